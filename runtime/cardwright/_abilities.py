@@ -1,0 +1,166 @@
+"""Turns the lines of a match's pieces into the tables through which an engine finds listeners.
+
+Every phrase of every line becomes a numbered node. For each listening phrase and each piece, `first`
+holds a cursor: in its low 16 bits a node that always applies, if the list starts with one, and above
+them where the list goes on in `cells`. A negative cell is a node that applies only at times.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any
+
+from ._catalog import Line, Node, Phrase, Slot
+from ._errors import Error
+
+if TYPE_CHECKING:
+    from ._match import Match, Piece
+
+CURSOR_SHIFT = 16
+ARGUMENTS_PER_PHRASE = 3
+CELLS_PER_PHRASE = 4
+
+
+class Route(IntEnum):
+    """How an ability reaches the pieces that hold it."""
+
+    PRINTED = 0
+    LENT = 1
+    GRANTED = 2
+    LASTING = 3
+
+
+@dataclass(frozen=True)
+class Origin:
+    piece: Piece
+    line: Line
+    line_number: int
+    holder: str
+    route: Route
+    grantor: int = 0  # the granting node, or a lasting ability's own root
+
+
+class AbilityTables:
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._tables = match.tables
+        self._sizes = match.layout["sizes"]
+        self.origins: list[Origin | None] = [None]
+        self.offers: list[tuple[int, int | None]] = []
+        """For each offer's number: its node, and its holder where the node may have several."""
+        self._arguments = 0
+        self._memory = 0
+        self._lists: dict[tuple[str, int, int], list[tuple[bool, int]]] = defaultdict(list)
+        for pieces in match.pieces.values():
+            for piece in pieces:
+                for number, line in enumerate(piece.card["lines"]):
+                    route = Route.LENT if line["lent"] else Route.PRINTED
+                    for node in line["nodes"]:
+                        self._add(node, Origin(piece, line, number, line["holder"], route), 0)
+        cells = self._write_lists()
+        self._check("phrases", len(self.origins))
+        self._check("phrases", -(-self._arguments // ARGUMENTS_PER_PHRASE))
+        self._check("phrases", -(-cells // CELLS_PER_PHRASE))
+        self._check("memory", self._memory)
+        self._check("offers", len(self.offers))
+
+    def _check(self, capacity: str, needed: int) -> None:
+        if needed > self._sizes[capacity]:
+            raise Error(
+                f"The cards of this battle need `capacity {capacity} {needed}`, "
+                f"and the game's rules allow {self._sizes[capacity]}."
+            )
+
+    def _add(self, node: Node, origin: Origin, parent: int) -> int:
+        number = len(self.origins)
+        if origin.route is Route.LASTING and not origin.grantor:
+            origin = replace(origin, grantor=number)
+        self.origins.append(origin)
+        phrase = self._match.catalog["phrases"][node["phrase"]]
+        card = origin.piece.card
+        holders = len(self._match.pieces[origin.holder])
+        shared = origin.route > Route.LENT or (origin.route is Route.LENT and origin.line["lent_to_many"])
+        row = {
+            "phrase": node["phrase"],
+            "parent": parent,
+            "source": origin.piece.number,
+            "source_kind": self._match.catalog["kinds"][card["kind"]]["number"],
+            "source_type": card["type_tag"],
+            "faces": origin.line["faces"],
+            "route": origin.route,
+            "grantor": origin.grantor,
+            "shared": shared,
+            "memory": self._memory,
+            "offer": len(self.offers) if phrase["offers"] else 0,
+            "arguments": self._arguments,
+        }
+        for column, value in row.items():
+            self._tables[f"node.{column}"][number] = int(value)
+        self._memory += phrase["memory"] * (holders if shared else 1)
+        if phrase["offers"] == "unbound" and shared:
+            self.offers += [(number, holder) for holder in range(holders)]
+        elif phrase["offers"]:
+            self.offers.append((number, None))
+        self._listen(number, phrase, origin)
+        self._write_arguments(number, node, phrase, origin)
+        return number
+
+    def _write_arguments(self, number: int, node: Node, phrase: Phrase, origin: Origin) -> None:
+        position = self._arguments
+        widths = [
+            (self._sizes[slot["set_of"]] + 63) // 64 if slot["set_of"] else 1 for slot in phrase["slots"]
+        ]
+        self._arguments += sum(widths)
+        for slot, width, argument in zip(phrase["slots"], widths, node["arguments"], strict=True):
+            value = self._argument(argument, slot, origin, number)
+            for word in range(width):
+                self._tables["node.values"][position + word] = value >> 64 * word & (1 << 64) - 1
+            position += width
+
+    def _argument(self, argument: Any, slot: Slot, origin: Origin, parent: int) -> int:
+        if argument is None or isinstance(argument, int):
+            return argument or 0
+        if "phrase" in argument:
+            if slot["role"] == "granted":
+                origin = replace(origin, holder=slot["holder"] or "", route=Route.GRANTED, grantor=parent)
+            elif slot["role"] == "lasting":
+                origin = replace(origin, holder=slot["holder"] or "", route=Route.LASTING, grantor=0)
+            return self._add(argument, origin, parent)
+        if not argument["spares"]:
+            return self._tables.get(f"{argument['kind']}.named.{argument['name']}", {}).get(0, 0)
+        spares = origin.piece.spares[argument["name"], origin.line_number]
+        return spares[0].number if argument["single"] else sum(1 << spare.number for spare in spares)
+
+    def _listen(self, number: int, phrase: Phrase, origin: Origin) -> None:
+        kind, listener = phrase["kind"], phrase["listener"]
+        if kind is None or listener is None:
+            return
+        printed = origin.route is Route.PRINTED
+        holders = [origin.piece.number] if printed else range(len(self._match.pieces[kind]))
+        always = printed and not origin.line["faces"] and kind not in self._match.layout["silenced_kinds"]
+        for holder in holders:
+            self._lists[kind, listener, holder].append(
+                (origin.route is Route.LASTING, number if always else -number)
+            )
+        mask = sum(1 << holder for holder in holders)
+        self._match.include(f"{kind}.holders", listener, mask)
+        for group in phrase["bound"]:
+            self._match.include(f"{kind}.listening", group, mask)
+        for hook in phrase["unbound"]:
+            self._match.include("match.heard", hook, 1)
+
+    def _write_lists(self) -> int:
+        positions: dict[tuple[int, ...], int] = {(): 0}
+        used = 1
+        for (kind, listener, holder), listed in self._lists.items():
+            cells = tuple(cell for _, cell in sorted(listed, key=lambda entry: entry[0]))
+            head, rest = (cells[0], cells[1:]) if cells[0] > 0 else (0, cells)
+            if rest not in positions:
+                positions[rest] = used
+                self._tables["node.cells"].update(enumerate(rest, used))
+                used += len(rest) + 1
+            cursor = positions[rest] << CURSOR_SHIFT | head
+            self._tables[f"{kind}.first"][listener * self._sizes[kind] + holder] = cursor
+        return used

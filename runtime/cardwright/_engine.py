@@ -1,0 +1,118 @@
+"""The contract between the runtime and an engine, and the codes that they share."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from ._catalog import Catalog, Source
+from ._layout import Layout, Variables
+
+if TYPE_CHECKING:
+    from ._match import Match
+    from ._state import State
+
+CHANCE = -1
+"""`State.player` when a die or a draw is due and chance is manual."""
+
+NOBODY = -2
+
+MOST_PLAYERS = 8
+MOST_STEPS = 1_000_000
+MOST_DEPTH = 500
+ODDS_BUDGET = {"compiled": 2_000_000, "reference": 200_000}
+
+
+class Status(IntEnum):
+    PLAYING = 0
+    WON = 1
+    DRAWN = 2
+    ABORTED = 3
+
+
+class PolicyCode(IntEnum):
+    """How a seat's choices are answered. `SEARCH + n` searches with n playouts."""
+
+    ASK = 0
+    RANDOM = 1
+    STANDARD = 2
+    BEST = 3
+    SEARCH = 4
+
+
+class Fault(IntEnum):
+    OVERFLOW = 1
+    OUT_OF_RANGE = 2
+    DIVISION_BY_ZERO = 3
+    NONE_USED = 4
+    NO_OPTION = 5
+    TOO_DEEP = 6
+    TOO_LONG = 7
+    TOO_MANY_LASTING = 8
+    POOL = 9
+    REFUSED = 10
+    NO_RESULT = 11
+    FIXED_TAG = 12
+
+
+FAULT_REASONS = {
+    Fault.OVERFLOW: "a number grew past 32 bits",
+    Fault.OUT_OF_RANGE: "a number left its declared range",
+    Fault.DIVISION_BY_ZERO: "a number was divided by zero",
+    Fault.NONE_USED: "the rules needed something and found none",
+    Fault.NO_OPTION: "there was nothing to choose from",
+    Fault.TOO_DEEP: f"triggers and rules set each other off more than {MOST_DEPTH} deep",
+    Fault.TOO_LONG: f"the battle took more than {MOST_STEPS:,} steps",
+    Fault.TOO_MANY_LASTING: "there were more lasting abilities than the game's `capacity lasting`",
+    Fault.POOL: "a pool lacked the die to take out, or had no room for another",
+    Fault.REFUSED: "the rules refused to go on",
+    Fault.NO_RESULT: "a routine ended without giving its result",
+    Fault.FIXED_TAG: "a tag changed that the kind does not list under `changing tags`",
+}
+
+LINE_BITS = 20
+"""A fault's place is its file's number, shifted by this, plus its line."""
+
+
+class Outcome(NamedTuple):
+    status: int
+    winner: int
+    fault: int
+    place: int
+
+
+class LogRecord(NamedTuple):
+    site: int
+    node: int  # the phrase that was running, or 0
+    values: tuple[int, ...]
+    variables: Variables
+
+
+class Engine(Protocol):
+    """One mode of a game, ready to run."""
+
+    name: str
+    layout: Layout
+
+    def new_state(self, match: Match) -> State:
+        """A state with the match's pieces, before muster."""
+
+
+class Playouts(Protocol):
+    def __call__(self, seed: int, first: int, count: int, policies: list[int], /) -> list[int]:
+        """Plays those battles. Counts aborts, draws, each seat's wins, then each measure's values."""
+
+
+class Build(Protocol):
+    """A game's rules and cards, compiled now or shipped as a rule module."""
+
+    catalog: Catalog
+
+    def engine(self, program: str, name: str | None) -> Engine:
+        """The named engine for a mode, or with no name the fastest that this machine has."""
+
+    def specialized(self, match: Match, policies: list[int]) -> Playouts | None:
+        """A build for this matchup alone, or None where there can be none."""
+
+    def address(self) -> str | list[Source]:
+        """What finds this build again in another process: a rule module's folder, or the sources."""

@@ -1,0 +1,224 @@
+"""A matchup: the pieces that the sides bring, and the constant tables that an engine reads."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from ._abilities import AbilityTables
+from ._catalog import Card, Catalog, Entry, Field, Mention, ValueType
+from ._errors import Error
+from ._layout import Cells, Layout, Variables, members
+from ._names import fold, spoken
+
+if TYPE_CHECKING:
+    from ._game import Game
+    from ._state import State
+
+SPARE_SECTION = 1
+HIDDEN = "a hidden card"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A matchup as the caller asked for it."""
+
+    sides: tuple[str | tuple[str, ...], ...]
+    mode: str
+    options: tuple[tuple[str, int], ...]
+    position: str
+
+
+@dataclass
+class Piece:
+    card: Card
+    number: int
+    owner: int
+    section: int
+    name: str
+    spares: dict[tuple[str, int], list[Piece]] = field(default_factory=dict)
+
+
+class Match:
+    origin: State
+    """The state after muster and position, from which every battle of this match is copied."""
+
+    def __init__(self, game: Game, setup: Setup, layout: Layout, sides: list[list[Entry]]) -> None:
+        self.game = game
+        self.setup = setup
+        self.catalog: Catalog = game._catalog
+        self.layout = layout
+        self.mode = self.catalog["modes"][setup.mode]
+        self.players = len(sides) or self.mode["fewest_players"]
+        self.teams = self.mode["teams"].get(str(self.players), self.players)
+        self.pieces: dict[str, list[Piece]] = {kind: [] for kind in self.catalog["kinds"]}
+        self.tables: Cells = defaultdict(dict)
+        self.start: Cells = defaultdict(dict)
+        self._copies: Counter[str] = Counter()
+        self._card_numbers: dict[str, int] = {}
+        self.tables["match.players"][0] = (1 << self.players) - 1
+        self.tables["match.teams"][0] = self.teams
+        self.tables["match.mode"][0] = self.mode["number"]
+        for variable, value in setup.options:
+            self.tables[variable][0] = value
+        for owner, entries in [*enumerate(sides), (-1, self.mode["supply"])]:
+            for place, entry in enumerate(entries):
+                card = self.catalog["cards"][entry["card"]]
+                self._add(card, owner, entry["section"], place, entry["face"], ())
+        self.abilities = AbilityTables(self)
+
+    def _add(
+        self, card: Card, owner: int, section: int, place: int, face: int, ancestors: tuple[Piece, ...]
+    ) -> Piece:
+        kind = card["kind"]
+        number, capacity = len(self.pieces[kind]), self.layout["sizes"][kind]
+        if number == capacity:
+            raise Error(
+                f"This battle has too many cards: {card['name']} would be {spoken(kind)} number "
+                f"{number + 1}, and the game has room for {capacity}."
+            )
+        folded = fold(card["name"])
+        self._copies[folded] += 1
+        name = card["name"] if self._copies[folded] == 1 else f"{card['name']} #{self._copies[folded]}"
+        piece = Piece(card, number, owner, section, name)
+        self.pieces[kind].append(piece)
+        self.start[f"{kind}.owner"][number] = owner
+        self.start[f"{kind}.face"][number] = face
+        self.tables[f"{kind}.place"][number] = place
+        self._enter_printed(piece)
+        self._add_dependants(piece, place, (*ancestors, piece))
+        return piece
+
+    def _enter_printed(self, piece: Piece) -> None:
+        card, number = piece.card, piece.number
+        kind = card["kind"]
+        about = self.catalog["kinds"][kind]
+        self.include(f"{kind}.all", 0, 1 << number)
+        self.tables[f"{kind}.section"][number] = piece.section
+        self.tables[f"{kind}.card"][number] = self._card_numbers.setdefault(
+            card["name"], len(self._card_numbers)
+        )
+        self.tables[f"{kind}.faces"][number] = len(card["faces"])
+        self.tables[f"{kind}.back"][number] = card["faces"][0]["tags"] & about["back"]
+        self.include(f"{kind}.named.{fold(card['name'])}", 0, 1 << number)
+        for tag in members(card["faces"][0]["tags"]):
+            self.include(f"{kind}.tagged", tag, 1 << number)
+        for offset, face in enumerate(card["faces"]):
+            row = number * about["faces"] + offset
+            self.tables[f"{kind}.printed_tags"][row] = face["tags"]
+            for stat in about["stats"]:
+                self.tables[stat["variable"]][row] = face["stats"].get(stat["name"], stat["default"])
+
+    def _add_dependants(self, piece: Piece, place: int, lineage: tuple[Piece, ...]) -> None:
+        faces = self.catalog["kinds"][piece.card["kind"]]["faces"]
+        for part in piece.card["parts"]:
+            added = self._add(part["card"], piece.owner, piece.section, place, 0, lineage)
+            for face in members(part["faces"] or (1 << faces) - 1):
+                self.include(part["variable"], piece.number * faces + face, 1 << added.number)
+        for line_number, line in enumerate(piece.card["lines"]):
+            for mention in _mentions(line["nodes"]):
+                key = (mention["name"], line_number)
+                if not mention["spares"] or key in piece.spares:
+                    continue
+                card = self.catalog["cards"][self.game._roster.cards[mention["name"]]]
+                # A spare that brings its own card would never end, so it shares its ancestor's spares.
+                earlier = next((p for p in lineage[:-1] if p.card is piece.card), None)
+                spares = piece.spares[key] = earlier.spares[key] if earlier and key in earlier.spares else []
+                if earlier is None or key not in earlier.spares:
+                    for _ in range(mention["spares"]):
+                        spares.append(self._add(card, piece.owner, SPARE_SECTION, place, 0, lineage))
+
+    def include(self, variable: str, index: int, mask: int) -> None:
+        cells = self.tables[variable]
+        cells[index] = cells.get(index, 0) | mask
+
+    def names(self, domain: str) -> list[str]:
+        """What the members of a domain are called in this match."""
+        return self._names[domain]
+
+    @cached_property
+    def _names(self) -> dict[str, list[str]]:
+        names = {
+            name: [spoken(m) for m in found["members"]] for name, found in self.catalog["domains"].items()
+        }
+        names.update({kind: [piece.name for piece in pieces] for kind, pieces in self.pieces.items()})
+        names["Player"] = [f"Player {seat + 1}" for seat in range(self.players)]
+        names["number"] = [str(number) for number in range(64)]
+        return names
+
+    def known(self, variables: Variables, player: int | None, domain: str) -> int:
+        """The members of a domain that a player can tell apart. None is the all-seeing player."""
+        if player is None or domain not in self.layout["secret_kinds"]:
+            return -1
+        return variables[f"{domain}.known"][player]
+
+    def show(self, value: int, value_type: ValueType, known: int = -1) -> Any:
+        """A stored value as JSON-ready data, without the names of members outside `known`."""
+        shape, domain = value_type["shape"], value_type["of"]
+        if shape in ("number", "flag"):
+            return value if shape == "number" else bool(value)
+        if shape == "zone":
+            return self.zone_names(domain)[value] if value >= 0 else None
+        names: list[Any] = list(range(64)) if domain == "number" else self.names(domain)
+        if shape == "member":
+            return None if not 0 <= value < len(names) else names[value] if known >> value & 1 else HIDDEN
+        if shape == "set":
+            return [names[member] for member in members(value & known)] + [HIDDEN] * (
+                value & ~known
+            ).bit_count()
+        return [name for face, name in enumerate(names[:16]) for _ in range(value >> 4 * face & 15)]
+
+    def zone_names(self, kind: str) -> dict[int, str]:
+        found = {}
+        for zone in self.catalog["kinds"][kind]["zones"]:
+            for owner, owner_name, index, index_name in self.slots(zone["of"], zone["index"]):
+                name = f"{owner_name}'s {spoken(zone['name'])}" if zone["of"] else spoken(zone["name"])
+                number = zone["first"] + self.offset(owner, zone["index"], index)
+                found[number] = f"{name} {index_name}".strip()
+        return found
+
+    def slots(self, of: str | None, index: str | None) -> list[tuple[int, str, int, str]]:
+        """Each owner and index of a field or zone, with their names."""
+        return [
+            (owner, owner_name, position, position_name)
+            for owner, owner_name in enumerate(self.names(of) if of else [""])
+            for position, position_name in enumerate(self.names(index) if index else [""])
+        ]
+
+    def offset(self, owner: int, index_domain: str | None, index: int) -> int:
+        return owner * self.layout["sizes"][index_domain] + index if index_domain else owner
+
+    def fields(self, of: str | None) -> list[Field]:
+        """The fields that this mode keeps for each member of a domain, or for the battle."""
+        kept = self.layout["state"]["variables"]
+        return [found for found in self.catalog["fields"] if found["of"] == of and found["variable"] in kept]
+
+    def read(self, variables: Variables, found: Field, owner: int = 0, index: int = 0) -> int:
+        cells = variables[found["variable"]]
+        if found["of"] and found["type"]["shape"] == "flag":
+            return cells[index] >> owner & 1
+        return cells[self.offset(owner, found["index"], index)]
+
+    def face(self, variables: Variables, kind: str, number: int) -> int:
+        return self._cell(variables, f"{kind}.face", number)
+
+    def owner(self, variables: Variables, kind: str, number: int) -> int:
+        return self._cell(variables, f"{kind}.owner", number)
+
+    def tags(self, variables: Variables, kind: str, number: int) -> int:
+        printed = self.pieces[kind][number].card["faces"][self.face(variables, kind, number)]["tags"]
+        return printed ^ self._cell(variables, f"{kind}.changed_tags", number)
+
+    def _cell(self, variables: Variables, name: str, index: int) -> int:
+        return variables[name][index] if name in variables else self.start.get(name, {}).get(index, 0)
+
+
+def _mentions(arguments: list[Any]) -> list[Mention]:
+    found: list[Any] = []
+    for argument in arguments:
+        if isinstance(argument, Mapping):
+            found += _mentions(argument["arguments"]) if "phrase" in argument else [argument]
+    return found

@@ -1,0 +1,50 @@
+"""A rule module: a folder with a game's catalog and its compiled modes, which needs no compiler."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ._catalog import Catalog
+from ._engine import Engine
+from ._errors import Error
+from ._files import read_bytes
+from ._match import Match
+from ._native import NativeEngine
+
+MANIFEST = "cardwright-game.json"
+"""Holds `runtime` (the version that wrote it), `catalog`, and `programs`: for each a `module` and `layout`."""
+
+
+class Prebuilt:
+    def __init__(self, folder: Path) -> None:
+        from . import __version__
+
+        self._folder = folder.resolve()
+        try:
+            manifest = json.loads(read_bytes(folder / MANIFEST, 1 << 30))
+            version = manifest["runtime"]
+            self.catalog: Catalog = manifest["catalog"]
+            self._programs: dict[str, Any] = manifest["programs"]
+        except (ValueError, KeyError, TypeError):
+            raise Error(f"{folder / MANIFEST} is damaged. Build the game again.") from None
+        if version != __version__:
+            raise Error(
+                f"{folder} was built by Cardwright {version}, and this is {__version__}. Build it again."
+            )
+        self._engines: dict[str, Engine] = {}
+
+    def engine(self, program: str, name: str | None) -> Engine:
+        if name == "reference":
+            raise Error("A built module has the compiled engine only. Load the game's sources for the other.")
+        if program not in self._engines:
+            built = self._programs[program]
+            self._engines[program] = NativeEngine(self._folder / Path(built["module"]).name, built["layout"])
+        return self._engines[program]
+
+    def specialized(self, match: Match, policies: list[int]) -> None:
+        return None
+
+    def address(self) -> str:
+        return str(self._folder)

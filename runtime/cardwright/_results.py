@@ -1,0 +1,77 @@
+"""The answers of `simulate` and `odds`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ._engine import MOST_PLAYERS
+
+if TYPE_CHECKING:
+    from ._match import Match
+
+ABORTED, DRAWN, FIRST_WIN = 0, 1, 2
+FIRST_MEASURE = FIRST_WIN + MOST_PLAYERS
+_Weight = TypeVar("_Weight", int, float)
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """Counts over the battles played. `wins` has an entry for each side, or each team."""
+
+    battles: int
+    wins: list[int]
+    draws: int
+    aborted: int
+    seed: int
+    engine: str
+    seconds: float
+    measures: dict[str, dict[Any, int]]
+    specialized: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        return _to_json(self)
+
+
+@dataclass(frozen=True)
+class Odds:
+    """Exact probabilities. `states` is how many distinct positions were solved."""
+
+    wins: list[float]
+    draws: float
+    aborted: float
+    measures: dict[str, dict[Any, float]]
+    states: int
+
+    def to_json(self) -> dict[str, Any]:
+        return _to_json(self)
+
+
+def _to_json(result: Simulation | Odds) -> dict[str, Any]:
+    measures = {
+        name: {
+            str(value).lower() if isinstance(value, bool) else str(value): n for value, n in counts.items()
+        }
+        for name, counts in result.measures.items()
+    }
+    return {**asdict(result), "measures": measures}
+
+
+def tally_size(match: Match) -> int:
+    return FIRST_MEASURE + sum(found["high"] - found["low"] + 1 for found in match.mode["measures"])
+
+
+def histograms(match: Match, tally: Sequence[_Weight]) -> dict[str, dict[Any, _Weight]]:
+    found = {}
+    position = FIRST_MEASURE
+    for measure in match.mode["measures"]:
+        values = range(measure["low"], measure["high"] + 1)
+        weights = tally[position : position + len(values)]
+        found[measure["name"]] = {
+            match.show(value, measure["type"]): weight
+            for value, weight in zip(values, weights, strict=True)
+            if weight
+        }
+        position += len(values)
+    return found

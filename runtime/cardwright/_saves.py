@@ -1,0 +1,185 @@
+"""Snapshots, which suit one build, and saved games, which suit every later release."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ._catalog import Source
+from ._engine import CHANCE, MOST_PLAYERS, LogRecord, PolicyCode
+from ._errors import Error
+from ._events import describe_action, in_words
+from ._files import read_bytes, write_atomically
+from ._match import Match, Setup
+
+if TYPE_CHECKING:
+    from ._game import Game
+    from ._state import State, Step
+
+SAVE_FORMAT = "cardwright saved game"
+SAVE_VERSION = 1
+_SNAPSHOT_MARK = b"CWSNAP"
+_DIGEST_SIZE = 16
+_MOST_SAVE_BYTES = 256 << 20
+
+
+def _digest(data: bytes) -> bytes:
+    return hashlib.blake2b(data, digest_size=_DIGEST_SIZE).digest()
+
+
+def _build_of(state: State) -> str:
+    match = state._match
+    return f"{state._engine_name} {match.catalog['fingerprint']} {match.layout['fingerprint']}"
+
+
+def snapshot(state: State) -> bytes:
+    header = {
+        "rules": state._match.catalog["fingerprint"],
+        "build": _build_of(state),
+        **_setup_json(state._match),
+    }
+    body = json.dumps(header).encode() + b"\n" + state._dump()
+    return _SNAPSHOT_MARK + _digest(body) + body
+
+
+def restore(game: Game, data: bytes) -> State:
+    if (
+        not isinstance(data, bytes | bytearray | memoryview)
+        or bytes(data[: len(_SNAPSHOT_MARK)]) != _SNAPSHOT_MARK
+    ):
+        raise Error("This is not a snapshot. Make one with state.to_bytes().")
+    data = bytes(data[len(_SNAPSHOT_MARK) :])
+    digest, body = data[:_DIGEST_SIZE], data[_DIGEST_SIZE:]
+    if _digest(body) != digest:
+        raise Error("This snapshot is cut short or altered.")
+    header_text, _, dump = body.partition(b"\n")
+    other_rules = Error(
+        "This snapshot is from other rules, cards or engine. Only a saved game outlasts a change."
+    )
+    try:
+        header = json.loads(header_text)
+        if header["rules"] != game._catalog["fingerprint"]:
+            raise other_rules
+        state = _origin(game, header)
+        if header["build"] != _build_of(state):
+            raise other_rules
+        state._do(("restore", dump))
+    except (KeyError, TypeError, ValueError):
+        raise Error("This snapshot is cut short or altered.") from None
+    return state
+
+
+def unpickle(game: Game, setup: Setup, steps: list[Step]) -> State:
+    state = game._matched(setup).origin.clone()
+    for step in steps:
+        state._do(step)
+    return state
+
+
+def _setup_json(match: Match) -> dict[str, Any]:
+    setup = match.setup
+    options = {option["variable"]: option for option in match.catalog["options"]}
+    return {
+        "sides": setup.sides,
+        "mode": setup.mode,
+        "options": {
+            options[name]["name"]: match.show(value, options[name]["type"]) for name, value in setup.options
+        },
+        "position": setup.position,
+    }
+
+
+def _origin(game: Game, setup: dict[str, Any]) -> State:
+    return game._match(setup["sides"], setup["mode"], setup["options"], setup["position"]).origin.clone()
+
+
+def save(state: State, path: str | os.PathLike[str]) -> None:
+    match = state._match
+    if any(isinstance(step, tuple) and step[0] == "restore" for step in state._steps()):
+        raise Error("A restored or resampled state has no history, so it cannot be saved. Use to_bytes().")
+    saved = {
+        "format": SAVE_FORMAT,
+        "version": SAVE_VERSION,
+        "game": match.catalog["game"],
+        **_setup_json(match),
+        "chance": "manual" if state._is_manual() else "auto",
+        # Steps are kept in words, because action numbers may differ in a later release.
+        "steps": [step for record in state._replayed() if (step := _step_text(match, record))],
+        "streams": [str(stream) for stream in state._streams()[: 1 + match.players]],
+        "sources": match.catalog["sources"],
+    }
+    write_atomically(path, json.dumps(saved, ensure_ascii=False, indent=1).encode("utf-8", "replace"))
+
+
+def _step_text(match: Match, record: LogRecord) -> str | None:
+    site = match.layout["sites"][record.site]
+    if site["kind"] == "choice":
+        return describe_action(match, record.values[1], record.variables, None)
+    if site["kind"] in ("roll", "pick"):
+        return f"{site['kind']} {in_words(match.show(record.values[0], site['values'][0][1]))}"
+    return None
+
+
+class SavedGame:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        data = read_bytes(path, _MOST_SAVE_BYTES)
+        self._path = Path(path)
+        try:
+            self._saved = saved = json.loads(data)
+        except (ValueError, RecursionError):
+            raise self._damaged("it is cut short, or is some other kind of file") from None
+        if not isinstance(saved, dict) or saved.get("format") != SAVE_FORMAT:
+            raise self._damaged("it is some other kind of file")
+        if self._field("version", int) > SAVE_VERSION:
+            raise Error(f"{path} was saved by a later release of Cardwright (format {saved['version']}).")
+        self.sources: list[Source] = self._field("sources", list)
+        shape = {"name": str, "text": str, "bundled": bool}
+        if not all(isinstance(s, dict) and {k: type(v) for k, v in s.items()} == shape for s in self.sources):
+            raise self._damaged('its "sources" are wrong')
+
+    def _damaged(self, why: str) -> Error:
+        return Error(f"{self._path} cannot be opened as a saved game: {why}.")
+
+    def _field(self, name: str, expected: type) -> Any:
+        if not isinstance(self._saved.get(name), expected):
+            raise self._damaged(f'its "{name}" is missing or wrong')
+        return self._saved[name]
+
+    def has_rules_of(self, game: Game) -> bool:
+        def texts(sources: list[Source]) -> list[str]:
+            return sorted("\n".join(source["text"].splitlines()) for source in sources)
+
+        return texts(self.sources) == texts(game._catalog["sources"])
+
+    def replay(self, game: Game) -> State:
+        wanted = {"sides": list, "mode": str, "options": dict, "position": str}
+        state = _origin(game, {name: self._field(name, expected) for name, expected in wanted.items()})
+        state._begin(0, 0, manual=True)
+        for number, step in enumerate(self._field("steps", list), 1):
+            action = next((a for a in state.legal_actions() if _true_text(state, a) == step), None)
+            if action is None:
+                raise self._damaged(f"its step {number}, {step!r}, does not fit the battle")
+            state.apply(action)
+        streams = self._field("streams", list)
+        if len(streams) != 1 + state.players or not all(map(_is_stream, streams)):
+            raise self._damaged('its "streams" are wrong')
+        state._do(("streams", (*map(int, streams), *[0] * (MOST_PLAYERS - state.players))))
+        if self._field("chance", str) != "manual":
+            state._do(("manual", False))
+            state._do(("play", (int(PolicyCode.ASK),) * state.players))
+        return state
+
+
+def _is_stream(text: object) -> bool:
+    return (
+        isinstance(text, str) and text.isascii() and text.isdigit() and len(text) <= 20 and int(text) < 2**64
+    )
+
+
+def _true_text(state: State, action: int) -> str:
+    if state.player == CHANCE:
+        return state.describe(action)
+    return describe_action(state._match, action, state._variables(), None)

@@ -1,0 +1,123 @@
+"""Reads a SIDE: an army's name, or card names joined by " + "."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
+
+from ._catalog import Catalog, Entry
+from ._errors import Error
+from ._names import fold, fold_word, suggest
+
+MOST_COPIES = 1000
+_COPIES = re.compile(r"(\d{1,9}) ?[x×] (.+)")
+_FACE = re.compile(r"(.+) \(([^()]+)\)")
+_SECTION = re.compile(r"([^:]+): ?(.+)")
+
+Side = str | Sequence[str]
+_Item = tuple[int | None, list[Entry]]
+_Reading = TypeVar("_Reading")
+
+
+class Roster:
+    """Finds a game's cards and armies by name."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self.cards = {fold(card["name"]): number for number, card in enumerate(catalog["cards"])}
+        self._armies = {fold(army["name"]): army for army in catalog["armies"]}
+        sections = catalog["domains"]["Section"]["members"]
+        self._sections = {fold_word(name): number for number, name in enumerate(sections)}
+        self._most_parts = 1 + max((name.count(" + ") for name in (*self.cards, *self._armies)), default=0)
+
+    def read_side(self, side: Side) -> list[Entry]:
+        if isinstance(side, str):
+            items = self._read_joined(side)
+        elif isinstance(side, Sequence) and all(isinstance(name, str) for name in side):
+            items = [self._read_listed(name) for name in side]
+        else:
+            raise Error(f"A side is a text or a list of names, not {side!r}.")
+        entries: list[Entry] = []
+        section = None
+        for named_section, found in items:
+            section = section if named_section is None else named_section
+            entries += found if section is None else [{**entry, "section": section} for entry in found]
+        if not entries:
+            raise Error("A side needs at least one card.")
+        return entries
+
+    def read_item(self, text: str) -> list[Entry]:
+        """One line of an army."""
+        return self._only(list(self._counted(fold(text))), text)
+
+    def _read_listed(self, name: str) -> _Item:
+        exact = list(self._whole(fold(name), None))
+        return (None, exact[0]) if exact else self._only(list(self._items(fold(name))), name)
+
+    def _read_joined(self, side: str) -> list[_Item]:
+        parts = re.split(r"(?<= )\+(?= )", " ".join(side.split()))
+        # readings[n] holds up to two ways to read the first n parts: a name may itself hold " + ".
+        readings: list[list[list[_Item]]] = [[[]]]
+        for end in range(1, len(parts) + 1):
+            ways = (
+                [*before, item]
+                for start in range(max(0, end - self._most_parts), end)
+                for before in readings[start]
+                for item in self._items(fold("+".join(parts[start:end])))
+            )
+            readings.append(list(islice(ways, 2)))
+        if not readings[-1]:
+            raise self._unknown(parts[max(n for n, found in enumerate(readings) if found)].strip())
+        return self._only(readings[-1], side)
+
+    def _only(self, readings: list[_Reading], text: str) -> _Reading:
+        if not readings:
+            raise self._unknown(text.strip())
+        if len(readings) > 1:
+            raise Error(f'"{text}" can be read in two ways. Put each card\'s name in double quotes.')
+        return readings[0]
+
+    def _items(self, text: str) -> Iterator[_Item]:
+        yield from ((None, entries) for entries in self._counted(text))
+        if (found := _SECTION.fullmatch(text)) and found[1] in self._sections:
+            yield from ((self._sections[found[1]], entries) for entries in self._counted(found[2]))
+
+    def _counted(self, text: str) -> Iterator[list[Entry]]:
+        yield from self._faced(text)
+        if (found := _COPIES.fullmatch(text)) and 0 < int(found[1]) <= MOST_COPIES:
+            yield from (entries * int(found[1]) for entries in self._faced(found[2]))
+
+    def _faced(self, text: str) -> Iterator[list[Entry]]:
+        yield from self._quoted(text, None)
+        if found := _FACE.fullmatch(text):
+            yield from self._quoted(found[1], found[2])
+
+    def _quoted(self, text: str, face: str | None) -> Iterator[list[Entry]]:
+        yield from self._whole(text, face)
+        if len(text) > 2 and text[0] == text[-1] == '"':
+            yield from self._whole(text[1:-1].strip(), face)
+
+    def _whole(self, name: str, face: str | None) -> Iterator[list[Entry]]:
+        if name in self.cards:
+            faces = [fold(found["name"]) for found in self._catalog["cards"][self.cards[name]]["faces"]]
+            if face is None or face in faces:
+                yield [{"card": self.cards[name], "face": faces.index(face) if face else 0, "section": 0}]
+        elif name in self._armies and face is None:
+            yield self._armies[name]["entries"]
+
+    def _unknown(self, text: str) -> Error:
+        if (found := _SECTION.fullmatch(text)) and fold(found[1]) in self._sections:
+            text = found[2]
+        if found := _COPIES.fullmatch(text):
+            if not 0 < int(found[1]) <= MOST_COPIES:
+                return Error(f'"{text}" has a wrong count. It must be from 1 to {MOST_COPIES}.')
+            text = found[2]
+        if (found := _FACE.fullmatch(text)) and fold(found[1]).strip('"') in self.cards:
+            card = self._catalog["cards"][self.cards[fold(found[1]).strip('"')]]
+            faces = [face["name"] for face in card["faces"] if face["name"]]
+            return Error(f'{card["name"]} has no face "{found[2]}". {suggest(found[2], faces)}')
+        names = [thing["name"] for thing in (*self._catalog["cards"], *self._catalog["armies"])]
+        hint = 'Join cards with " + ", spaces included.' if "+" in text else suggest(text, names)
+        return Error(f'There is no card or army named "{text}". {hint}')

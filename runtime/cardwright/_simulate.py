@@ -1,0 +1,181 @@
+"""Plays many battles on many threads, and solves exact odds."""
+
+from __future__ import annotations
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ._engine import ODDS_BUDGET, Playouts, PolicyCode
+from ._errors import Error, UsageError
+from ._policies import Policies, Seats, read_policies
+from ._results import ABORTED, DRAWN, FIRST_WIN, Odds, Simulation, histograms, tally_size
+
+if TYPE_CHECKING:
+    from ._state import State
+
+Progress = Callable[[int], object]
+
+_CHUNK_SECONDS = 0.02
+_PROGRESS_SECONDS = 0.1
+_TRIAL_SECONDS = 0.25
+# A specialised build takes some seconds and then saves over half of the time.
+_SECONDS_THAT_REPAY_A_BUILD = 15.0
+
+
+def whole_number(name: str, value: object, low: int, high: int) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value.__index__() <= high:
+        raise UsageError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+    return int(value.__index__())
+
+
+def read_seed(seed: int | None) -> int:
+    if seed is None:
+        return int.from_bytes(os.urandom(8)) >> 11
+    return whole_number("The seed", seed, 0, 2**64 - 1)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Run:
+    """Hands out battles in order, so that whenever it stops, exactly the first `done` were played."""
+
+    def __init__(self, size: int, seed: int, first: int, battles: int, codes: list[int]) -> None:
+        self.tally = [0] * size
+        self.done = 0
+        self.seconds = 0.0
+        self.stopped = False
+        self._seed, self._codes = seed, codes
+        self._next, self._end = first, first + battles
+        self._lock = threading.Lock()
+        self._failure: BaseException | None = None
+
+    def play(
+        self, playouts: Playouts, threads: int, progress: Progress | None, seconds: float | None = None
+    ) -> None:
+        started = time.perf_counter()
+        deadline = started + seconds if seconds else float("inf")
+        finished = [threading.Event() for _ in range(threads)]
+        for done in finished:
+            threading.Thread(target=self._work, args=(playouts, deadline, done), daemon=True).start()
+        try:
+            for done in finished:
+                while not done.wait(_PROGRESS_SECONDS):
+                    if progress and progress(self.done) is False:
+                        self.stopped = True
+        except BaseException:
+            self.stopped = True
+            raise
+        self.seconds += time.perf_counter() - started
+        if self._failure:
+            raise self._failure
+
+    def _work(self, playouts: Playouts, deadline: float, done: threading.Event) -> None:
+        chunk = 1
+        try:
+            while not self.stopped and (started := time.perf_counter()) < deadline:
+                with self._lock:
+                    first, count = self._next, min(chunk, self._end - self._next)
+                    self._next += count
+                if not count:
+                    break
+                tally = playouts(self._seed, first, count, self._codes)
+                with self._lock:
+                    self.tally = [a + b for a, b in zip(self.tally, tally, strict=True)]
+                    self.done += count
+                elapsed = max(time.perf_counter() - started, 1e-6)
+                chunk = max(1, min(chunk * 4, int(count * _CHUNK_SECONDS / elapsed)))
+        except BaseException as failure:
+            self._failure, self.stopped = failure, True
+        finally:
+            done.set()
+
+
+def simulate(
+    state: State,
+    battles: int,
+    seed: int | None,
+    policy: Policies,
+    threads: int | None,
+    progress: Progress | None,
+    specialize: bool | None = False,
+    first_battle: int = 0,
+) -> Simulation:
+    match = state._match
+    seats = read_policies(policy, match.players, state._engine_name)
+    battles = whole_number("The number of battles", battles, 1, 2**60)
+    first_battle = whole_number("The first battle", first_battle, 0, 2**60)
+    threads = _cores() if threads is None else whole_number("The number of threads", threads, 1, 1024)
+    seed = read_seed(seed)
+    if seats.choosers or state._engine_name == "reference":
+        threads, specialize = 1, False
+    if max(seats.codes) > PolicyCode.SEARCH:
+        specialize = False
+    run = _Run(tally_size(match), seed, first_battle, battles, seats.codes)
+    playouts = _stepping(state, seats) if seats.choosers else state._playouts
+    if specialize is None:
+        run.play(playouts, threads, progress, _TRIAL_SECONDS)
+        remaining = (battles - run.done) * run.seconds / max(run.done, 1)
+        specialize = remaining > _SECONDS_THAT_REPAY_A_BUILD and not run.stopped
+    special = match.game._build.specialized(match, seats.codes) if specialize else None
+    if run.done < battles:
+        run.play(special or playouts, threads, progress)
+    tally = run.tally
+    return Simulation(
+        battles=run.done,
+        wins=tally[FIRST_WIN : FIRST_WIN + match.teams],
+        draws=tally[DRAWN],
+        aborted=tally[ABORTED],
+        seed=seed,
+        engine=state._engine_name,
+        seconds=run.seconds,
+        measures=histograms(match, tally),
+        specialized=special is not None,
+    )
+
+
+def _stepping(state: State, seats: Seats) -> Playouts:
+    def playouts(seed: int, first: int, count: int, codes: list[int]) -> list[int]:
+        tally = [0] * tally_size(state._match)
+        for battle in range(first, first + count):
+            copy = state.clone()
+            copy._do(("seed", seed, battle))
+            copy._finish(seats)
+            for position in copy._tallied():
+                tally[position] += 1
+        return tally
+
+    return playouts
+
+
+def odds(state: State, policy: Policies, budget: int | None) -> Odds:
+    match = state._match
+    codes = read_policies(policy, match.players, state._engine_name, exact=True).codes
+    budget = (
+        ODDS_BUDGET[state._engine_name] if budget is None else whole_number("The budget", budget, 1, 10**8)
+    )
+    if PolicyCode.BEST in codes:
+        _check_solvable(state)
+    solved = state._solve(codes, budget)
+    if solved is None:
+        raise Error(
+            f"This battle has more than {budget:,} distinct states, which is the budget for exact odds. "
+            "Use simulate to estimate them."
+        )
+    tally, states = solved
+    wins = tally[FIRST_WIN : FIRST_WIN + match.teams]
+    return Odds(wins, tally[DRAWN], tally[ABORTED], histograms(match, tally), states)
+
+
+def _check_solvable(state: State) -> None:
+    match, variables = state._match, state._variables()
+    if match.teams > 2 and not match.layout["maximizes"]:
+        raise Error("The policy best needs two sides or teams, or a mode that says what to maximize.")
+    for kind in match.layout["secret_kinds"]:
+        everything = (1 << len(match.pieces[kind])) - 1
+        if any(~match.known(variables, player, kind) & everything for player in range(match.players)):
+            raise Error("The policy best cannot play where cards are hidden. Use simulate with search:1000.")

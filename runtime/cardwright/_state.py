@@ -1,0 +1,302 @@
+"""One battle in progress. Each engine supplies the methods under "What an engine provides"."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
+
+from . import _saves, _simulate
+from ._engine import CHANCE, LogRecord, Outcome, PolicyCode, Status
+from ._errors import Error, IllegalAction
+from ._events import Event, describe_action, in_words, tell, tell_end
+from ._layout import Cells, Variables
+from ._policies import Policies, Seats, read_policies
+from ._results import Odds, Simulation
+from ._simulate import Progress, read_seed, whole_number
+from ._view import view
+
+if TYPE_CHECKING:
+    from ._match import Match
+
+Step = int | tuple[Any, ...]
+"""An action, or a name and arguments for `State._do`."""
+
+History = tuple["History", Step] | None
+"""The steps taken, last first. Clones share it, and events are told by replaying it."""
+
+_RESAMPLE_TRIES = 200
+
+
+class State:
+    """A battle, paused at a choice or over. Get one from `Game.start`."""
+
+    __slots__ = ()
+
+    if TYPE_CHECKING:
+        _engine_name: ClassVar[str]
+        _match: Match
+        _history: History
+        _shadow: State | None
+
+    @property
+    def player(self) -> int | None:
+        """The seat that must act, `CHANCE` for a manual die or draw, or None when the battle is over."""
+        raise NotImplementedError
+
+    @property
+    def is_over(self) -> bool:
+        raise NotImplementedError
+
+    def legal_actions(self) -> tuple[int, ...]:
+        """The actions open to `player`, in rising order."""
+        raise NotImplementedError
+
+    def apply(self, action: int) -> None:
+        """Takes an action and plays on to the next choice. Raises `IllegalAction` if it is not open."""
+        raise NotImplementedError
+
+    def clone(self, seed: int | None = None) -> State:
+        """An independent copy. It rolls the same dice as this state, unless given a seed of its own."""
+        raise NotImplementedError
+
+    @property
+    def status(self) -> str:
+        """One of "playing", "won", "drawn" and "aborted"."""
+        return Status(self._outcome().status).name.lower()
+
+    @property
+    def winner(self) -> int | None:
+        """The winning side, or team where the mode has teams."""
+        outcome = self._outcome()
+        return outcome.winner if outcome.status == Status.WON else None
+
+    @property
+    def returns(self) -> list[float]:
+        """For each player: 1 for a win, -1 for a loss, otherwise 0."""
+        match, winner = self._match, self.winner
+        seats = range(match.players)
+        return [0.0 if winner is None else 1.0 if seat % match.teams == winner else -1.0 for seat in seats]
+
+    @property
+    def players(self) -> int:
+        return self._match.players
+
+    @property
+    def action_count(self) -> int:
+        """Every player's action is below this number, which depends on the rules and mode alone."""
+        return self._match.layout["action_count"]
+
+    def describe(self, action: int) -> str:
+        """An action in words, as the player to act would see it."""
+        match, player = self._match, self.player
+        if player != CHANCE:
+            if not isinstance(action, int) and hasattr(action, "__index__"):
+                action = action.__index__()
+            if not isinstance(action, int) or not 0 <= action < self.action_count:
+                raise IllegalAction(f"There is no action {action!r}.")
+            return describe_action(match, action, self._variables(), player)
+        if action not in self.legal_actions():
+            self._refuse(action)
+        site = match.layout["sites"][self._pending_site()]
+        value = sorted(set(site["faces"]))[action] if site["kind"] == "roll" else action
+        return f"{site['kind']} {in_words(match.show(value, site['values'][0][1]))}"
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        """The (action, probability) pairs of the manual die or draw that is due, if one is."""
+        if self.player != CHANCE:
+            return []
+        actions = self.legal_actions()
+        faces = self._match.layout["sites"][self._pending_site()]["faces"] or actions
+        counts = Counter(faces)
+        return [
+            (action, counts[face] / len(faces)) for action, face in zip(actions, sorted(counts), strict=True)
+        ]
+
+    def view(self, player: int | None) -> dict[str, Any]:
+        """What a player may know, as JSON-ready data. With None, everything."""
+        seen = view(self._match, self._variables(), self._viewer(player))
+        return {"player": player, "status": self.status, "to_act": self.player, "winner": self.winner, **seen}
+
+    def events(self, player: int | None = None) -> list[Event]:
+        """What has happened, as a player saw it. With None, everything.
+
+        A restored or resampled state tells only what has happened since.
+        """
+        return [event for event, _ in self._story(self._viewer(player))]
+
+    def playout(self, policy: Policies = "standard") -> None:
+        """Plays this battle to its end."""
+        self._finish(read_policies(policy, self.players, self._engine_name))
+
+    def suggest(self, policy: Policies = "standard") -> int:
+        """The action that a policy would take now. The state is unchanged."""
+        player = self.player
+        if player is None or player == CHANCE:
+            raise Error("No player is to act now.")
+        seats = read_policies(policy, self.players, self._engine_name)
+        copy = self.clone()
+        return seats.choosers[player](copy) if player in seats.choosers else copy._decide(seats.codes[player])
+
+    def simulate(
+        self,
+        battles: int = 10_000,
+        *,
+        seed: int | None = None,
+        policy: Policies = "standard",
+        threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> Simulation:
+        """Win rates from here, each battle with dice of its own. See `Game.simulate`."""
+        return _simulate.simulate(self.clone(), battles, seed, policy, threads, progress)
+
+    def odds(self, *, policy: Policies = "standard", budget: int | None = None) -> Odds:
+        """Exact odds from here. See `Game.odds`."""
+        return _simulate.odds(self.clone(), policy, budget)
+
+    def resample(self, player: int, seed: int | None = None) -> State:
+        """A state that looks the same to a player, with all that they do not know drawn afresh."""
+        player, seed = whole_number("The player", player, 0, self.players - 1), read_seed(seed)
+        for attempt in range(_RESAMPLE_TRIES):
+            copy = self.clone()
+            copy._reseed(seed, attempt)
+            if copy._redeal(player):
+                copy._history = (None, ("restore", copy._dump()))
+                return copy
+        raise Error("No other deal was found in which the battle waits for the same choice.")
+
+    def to_bytes(self) -> bytes:
+        """A snapshot for `Game.restore`, good for this build of the rules only. It holds all secrets."""
+        return _saves.snapshot(self)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a saved game, which `resume` opens in this and every later release."""
+        _saves.save(self, path)
+
+    def __copy__(self) -> State:
+        return self.clone()
+
+    def __deepcopy__(self, memo: dict[int, object]) -> State:
+        return self.clone()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _saves.unpickle, (self._match.game, self._match.setup, self._steps())
+
+    def __repr__(self) -> str:
+        waiting = (
+            "" if self.is_over else " for chance" if self.player == CHANCE else f" for player {self.player}"
+        )
+        return f"<State of {self._match.catalog['game']}: {'waiting' if waiting else self.status}{waiting}>"
+
+    def _viewer(self, player: int | None) -> int | None:
+        return None if player is None else whole_number("The player", player, 0, self.players - 1)
+
+    def _refuse(self, action: object) -> NoReturn:
+        if self.is_over:
+            raise IllegalAction("The battle is over.")
+        raise IllegalAction(f"Action {action!r} is not legal now. The legal ones are {self.legal_actions()}.")
+
+    def _clone_seeded(self, seed: int) -> State:
+        copy = self.clone()
+        copy._do(("seed", read_seed(seed), 0))
+        return copy
+
+    def _finish(self, seats: Seats) -> None:
+        self._do(("manual", False))
+        while not self.is_over:
+            self._do(("play", tuple(seats.codes)))
+            if (player := self.player) is not None:
+                self.apply(seats.choosers[player](self.clone()))
+
+    def _do(self, step: Step) -> None:
+        """Takes any step of a history, and records it."""
+        match step:
+            case int():
+                self.apply(step)
+                return
+            case ("seed", seed, battle):
+                self._reseed(seed, battle)
+            case ("manual", manual):
+                self._set_manual(manual)
+            case ("streams", streams):
+                self._set_streams(list(streams))
+            case ("play", codes):
+                self._advance(list(codes))
+            case ("restore", data):
+                self._load(data)
+        self._history = (self._history, step)
+
+    def _begin(self, seed: int, battle: int, manual: bool) -> None:
+        for step in (
+            ("seed", seed, battle),
+            ("manual", manual),
+            ("play", (int(PolicyCode.ASK),) * self.players),
+        ):
+            self._do(step)
+
+    def _steps(self, since: History = None) -> list[Step]:
+        steps, node = [], self._history
+        while node is not None and node is not since:
+            node, step = node
+            steps.append(step)
+        return steps[::-1]
+
+    def _replayed(self) -> list[LogRecord]:
+        """The log of this battle, from a second state that follows the history with logging on."""
+        shadow, history = self._shadow, self._history
+        self._shadow = None
+        if shadow is None:
+            shadow = self._match.origin.clone()
+            shadow._start_log()
+        for step in self._steps(shadow._history):
+            shadow._do(step)
+        shadow._history = history
+        log = shadow._log()
+        self._shadow = shadow
+        return log
+
+    def _story(self, viewer: int | None) -> list[tuple[Event, Variables]]:
+        """Each event, with the state at that moment."""
+        match, log = self._match, self._replayed()
+        told = [(event, record.variables) for record in log if (event := tell(match, record, viewer))]
+        if self.is_over:
+            told.append((tell_end(match, self._outcome(), log, viewer), self._variables()))
+        return told
+
+    # What an engine provides, beside the first five public members.
+
+    if TYPE_CHECKING:
+
+        def _muster(self) -> None:
+            """Runs the mode's muster for every player."""
+
+        def _advance(self, codes: list[int]) -> None:
+            """Plays until the end, a manual die, or a choice of a seat whose code is ASK."""
+
+        def _decide(self, code: int) -> int:
+            """The action that a policy takes at the pending choice. It may spoil the state."""
+
+        def _reseed(self, seed: int, battle: int) -> None: ...
+        def _streams(self) -> list[int]: ...
+        def _set_streams(self, streams: list[int]) -> None: ...
+        def _is_manual(self) -> bool: ...
+        def _set_manual(self, manual: bool) -> None: ...
+        def _pending_site(self) -> int: ...
+        def _outcome(self) -> Outcome: ...
+        def _variables(self) -> Variables: ...
+        def _set_variables(self, cells: Cells) -> None: ...
+        def _dump(self) -> bytes: ...
+        def _load(self, data: bytes) -> None: ...
+        def _start_log(self) -> None: ...
+        def _log(self) -> list[LogRecord]: ...
+
+        def _tallied(self) -> list[int]:
+            """The places in a tally that this finished battle adds one to."""
+
+        def _playouts(self, seed: int, first: int, count: int, codes: list[int], /) -> list[int]: ...
+
+        def _solve(self, codes: list[int], budget: int) -> tuple[list[float], int] | None:
+            """A tally of probabilities and the number of states, or None past the budget."""
+
+        def _redeal(self, player: int) -> bool:
+            """Shuffles what the player does not know. False if the pending choice did not survive."""
