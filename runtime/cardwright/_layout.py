@@ -15,12 +15,21 @@ Variables = Mapping[str, list[int]]
 """Every cell of the state's variables. A set is a bit mask, and `none` is -1."""
 
 
-class Storage(TypedDict):
-    offset: int
+class Stored(TypedDict):
+    """What one cell of a variable or a frame may hold."""
+
+    type: ValueType  # a pool and the internal shape "word" are any 64 bits
+    words: int
+    low: int  # of a number, flag, member or zone; a set has no bit at or above its domain's size
+    high: int
+
+
+class Storage(Stored):
+    offset: int  # a state's offsets count from the start of its header
     length: int
     format: str  # a struct code
-    words: int
     default: int
+    indexes: list[tuple[str | None, int]]  # each dimension's domain, if it has one, and size
 
 
 class Record(TypedDict):
@@ -56,6 +65,7 @@ class Layout(TypedDict):
     sites: list[Site]
     actions: list[ActionRange]
     action_count: int
+    frames: list[list[Stored]]  # for each resume point of the compiled engine, its live locals
     files: list[str]
     secret_kinds: list[str]
     silenced_kinds: list[str]

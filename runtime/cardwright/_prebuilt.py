@@ -14,7 +14,7 @@ from ._match import Match
 from ._native import NativeEngine
 
 MANIFEST = "cardwright-game.json"
-"""Holds `runtime` (the version that wrote it), `catalog`, and `programs`: for each a `module` and `layout`."""
+"""Holds `runtime` (the version that wrote it), `catalog`, and each program's `module` and `layout`."""
 
 
 class Prebuilt:

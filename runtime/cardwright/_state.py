@@ -31,13 +31,13 @@ _RESAMPLE_TRIES = 200
 class State:
     """A battle, paused at a choice or over. Get one from `Game.start`."""
 
-    __slots__ = ()
-
     if TYPE_CHECKING:
         _engine_name: ClassVar[str]
         _match: Match
         _history: History
         _shadow: State | None
+    else:
+        __slots__ = ()
 
     @property
     def player(self) -> int | None:

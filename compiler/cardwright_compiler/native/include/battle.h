@@ -1,0 +1,125 @@
+/* The contract between the core module, which knows no game, and a game's module.
+ *
+ * A battle in memory is a Control, then the game's variables, its scratch space and the match's tables.
+ * Its state is `state_size` bytes from `header` on, and `header.frame_words` words of `frames`.
+ */
+#ifndef CARDWRIGHT_BATTLE_H
+#define CARDWRIGHT_BATTLE_H
+
+#include <setjmp.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#define RARELY(x) __builtin_expect(!!(x), 0)
+
+/* These mirror cardwright._engine. */
+enum { MOST_PLAYERS = 8, MOST_MEASURES = 16, MOST_STEPS = 1000000 };
+enum { PLAYING, WON, DRAWN, ABORTED };
+enum { ASK, RANDOM, STANDARD, BEST, SEARCH };
+enum { CHANCE = -1, NOBODY = -2, NO_ANSWER = -1 };
+
+typedef struct {
+    /* Two states that differ only above `site` are the same position. */
+    uint64_t streams[1 + MOST_PLAYERS]; /* chance, then each seat's policy */
+    int32_t steps;
+    int32_t manual; /* dice and draws wait for an answer */
+    int32_t site;   /* where it waits; after a fault, the place */
+    int32_t frame_words; /* 0 before the start and after the end */
+    int8_t status, winner, fault;
+    int8_t player; /* who must answer: a seat, CHANCE or NOBODY */
+    int32_t unused;
+} Header;
+
+typedef struct {
+    int32_t action;
+    int32_t weight; /* an outcome's share of the chance, or a choice's score */
+} Option;
+
+typedef struct {
+    int64_t *words;
+    size_t used, room;
+} Buffer;
+
+typedef struct {
+    jmp_buf escape;
+
+    /* Set by the core before `run`. */
+    int32_t policies[MOST_PLAYERS]; /* RANDOM and STANDARD answer in place; any other code waits */
+    int32_t answer;                 /* a legal action for the waiting site, or NO_ANSWER; `run` clears it */
+    int32_t wants_scores;           /* a waiting choice also scores its options */
+    int32_t logging;
+
+    /* Left by `run` when the battle waits, in the rules' order. Running with no answer lists them again. */
+    Option *options; /* the core allocates `most_options` */
+    int32_t option_count;
+
+    /* Both grow by `reserve`; the core frees them. A frame is its live locals, then its resume point, and
+     * the outermost frame lies last. A log record is: site, node, a count, that many words of values,
+     * then the state's first `state_size` bytes, which are a whole number of words. */
+    Buffer frames, log;
+    size_t state_size;
+
+    /* The game's own. */
+    int32_t halted, resuming, effort, quick[MOST_PLAYERS];
+
+    Header header;
+} Control;
+
+typedef struct {
+    size_t battle_size, state_size, tables_offset, tables_size;
+    int32_t most_options;
+
+    /* Once for each match, with the GIL, when the tables and the starting variables are in. It fills
+     * tables of its own, so a second battle for the match must copy all `battle_size` bytes. */
+    void (*prepare)(Control *);
+    void (*muster)(Control *);
+    /* Starts or resumes a battle that is PLAYING, until it waits or ends. A fault ends it as ABORTED. */
+    void (*run)(Control *);
+    /* The places in a tally that this ended battle adds one to; returns how many (1 + MOST_MEASURES at most). */
+    int (*tallied)(Control *, int32_t *places);
+    /* The measure that the mode maximizes, for a battle that is WON or DRAWN. */
+    int32_t (*objective)(Control *);
+    /* Plays numbered battles on from the loaded state, which must be PLAYING, and adds them to the tally.
+     * Every policy must be RANDOM or STANDARD. A specialised module has this and `prepare` alone. */
+    void (*playouts)(Control *, uint64_t seed, uint64_t first, uint64_t count, int players, uint64_t *tally);
+} Rules;
+
+#define GOLDEN_RATIO 0x9E3779B97F4A7C15ULL
+
+/* SplitMix64. */
+INLINE uint64_t mix(uint64_t z) {
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9ULL;
+    z = (z ^ z >> 27) * 0x94D049BB133111EBULL;
+    return z ^ z >> 31;
+}
+
+INLINE void seed_streams(Header *header, uint64_t seed, uint64_t battle, int players) {
+    uint64_t start = mix(mix(seed) + battle * GOLDEN_RATIO);
+    /* The streams are far-apart stretches of one sequence. */
+    for (int stream = 0; stream <= players; stream++) header->streams[stream] = start + ((uint64_t)stream << 60);
+}
+
+/* An unbiased number below `bound`, by Lemire's method. A bound of 1 leaves the stream as it was. */
+INLINE uint32_t below(uint64_t *stream, uint32_t bound) {
+    uint64_t product = (mix(*stream + GOLDEN_RATIO) >> 32) * bound;
+    *stream += GOLDEN_RATIO & -(uint64_t)(bound > 1);
+    if (RARELY((uint32_t)product < bound))
+        while ((uint32_t)product < -bound % bound) product = (mix(*stream += GOLDEN_RATIO) >> 32) * bound;
+    return product >> 32;
+}
+
+/* Makes room for more words, or returns 0. */
+static inline int reserve(Buffer *buffer, size_t more) {
+    if (buffer->used + more <= buffer->room) return 1;
+    size_t room = 2 * (buffer->used + more) + 64;
+    int64_t *words = (int64_t *)realloc(buffer->words, room * sizeof(int64_t));
+    if (!words) return 0;
+    buffer->words = words;
+    buffer->room = room;
+    return 1;
+}
+
+#endif
