@@ -1,0 +1,51 @@
+# Cython's view of battle.h, which explains each name.
+from libc.stdint cimport int8_t, int32_t, int64_t, uint32_t, uint64_t
+
+cdef extern from "battle.h" nogil:
+    enum:
+        MOST_PLAYERS, MOST_MEASURES, MOST_STEPS
+        PLAYING, WON, DRAWN, ABORTED
+        ASK, RANDOM, STANDARD, BEST, SEARCH
+        CHANCE, NOBODY, NO_ANSWER
+
+    const uint64_t GOLDEN_RATIO
+
+    ctypedef struct Header:
+        uint64_t streams[9]
+        int32_t steps, manual, site, frame_words
+        int8_t status, winner, fault, player
+        int32_t unused
+
+    ctypedef struct Option:
+        int32_t action, weight
+
+    ctypedef struct Buffer:
+        int64_t *words
+        size_t used, room
+
+    ctypedef struct Control:
+        int32_t policies[8]
+        int32_t answer, wants_scores, logging
+        Option *options
+        int32_t option_count
+        Buffer frames, log
+        size_t state_size
+        int32_t halted, resuming, effort
+        int32_t quick[8]
+        Header header
+
+    ctypedef struct Rules:
+        size_t battle_size, state_size, tables_offset, tables_size
+        int32_t most_options
+        void (*prepare)(Control *) noexcept nogil
+        void (*muster)(Control *) noexcept nogil
+        void (*run)(Control *) noexcept nogil
+        int (*tallied)(Control *, int32_t *) noexcept nogil
+        int32_t (*objective)(Control *) noexcept nogil
+        void (*playouts)(Control *, uint64_t, uint64_t, uint64_t, int, uint64_t *) noexcept nogil
+
+    bint RARELY(bint)
+    uint64_t mix(uint64_t)
+    void seed_streams(Header *, uint64_t seed, uint64_t battle, int players)
+    uint32_t below(uint64_t *stream, uint32_t bound)
+    bint reserve(Buffer *, size_t more)

@@ -1,0 +1,70 @@
+"""A player's view as a flat array of whole numbers, the same on both engines."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._layout import Variables, members
+from .._state import State
+from ._features import Features, Form, Reading
+
+
+class Observer:
+    """Encodes the states of one matchup. Make it from any of them.
+
+    Each of the `size` entries has a name in `names`, and lies between its `low` and `high`.
+    """
+
+    def __init__(self, state: State) -> None:
+        self._match = state._match
+        self.features = features = Features(self._match)
+        self.names = features.names
+        self.size = len(self.names)
+        self.low = np.array(features.low, np.float32)
+        self.high = np.array(features.high, np.float32)
+
+    def observe(self, state: State, player: int) -> NDArray[np.float32]:
+        """What the player may know. It is the same for every `resample` of the state for that player."""
+        features, variables, to_act = self.features, state._variables(), state.player
+        known = self._known(variables, player)
+        seen = [0] * self.size
+        seen[player] = 1
+        if to_act is not None and to_act >= 0:
+            seen[self._match.players + to_act] = 1
+        if to_act == player:
+            seen[features.sites[state._pending_site()]] = 1
+        for reading in features.readings:
+            position = reading.position if known >> reading.owner & 1 else reading.hidden_position
+            if position >= 0 and known >> reading.about & 1:
+                _add(seen, position, reading, variables[reading.variable][reading.cell], known)
+        for slot in members(variables["lasting.used"][0]) if features.lasting else []:
+            position, source, holders, first = features.lasting.get(variables["lasting.node"][slot], _NOWHERE)
+            holder = variables["lasting.holder"][slot]
+            if holder < holders and known >> source & 1:
+                seen[position + (holder if not first or known >> first + holder & 1 else holders)] += 1
+        return np.array(seen, np.float32)
+
+    def _known(self, variables: Variables, player: int) -> int:
+        known = 1
+        for kind, first in self.features.first_pieces.items():
+            everything = (1 << len(self._match.pieces[kind])) - 1
+            known |= (self._match.known(variables, player, kind) & everything) << first
+        return known
+
+
+_NOWHERE = (0, 0, 0, 0)
+
+
+def _add(seen: list[int], position: int, reading: Reading, value: int, known: int) -> None:
+    size = reading.size
+    if reading.form == Form.NUMBER:
+        seen[position] += min(max(value, reading.low), reading.high)
+    elif reading.form == Form.POOL:
+        for face in range(size):
+            seen[position + face] += value >> 4 * face & 15
+    else:
+        mask = value if reading.form == Form.SET else 1 << value if value >= 0 else 0
+        for member in members(mask & (1 << size) - 1):
+            is_known = not reading.first or known >> reading.first + member & 1
+            seen[position + (member if is_known else size)] += 1
