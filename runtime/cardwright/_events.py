@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ._engine import FAULT_REASONS, LINE_BITS, Fault, LogRecord, Outcome, Status
-from ._layout import Site, Variables
+from ._layout import Site, Variables, members
 from ._match import HIDDEN
 
 if TYPE_CHECKING:
@@ -18,13 +18,14 @@ if TYPE_CHECKING:
 class Event:
     """Something that happened.
 
-    `kind` is roll, pick, choice, change, note, end, or the name of one of the game's events.
-    `fields` is JSON-ready. When a card's line caused the event, it has `card` and `line`.
+    `kind` is roll, pick, choice, change, trigger, note, reveal, end, or the name of one of the game's
+    events. `fields` is JSON-ready. `cause` is the `card` and `line` behind the event, if the viewer knows it.
     """
 
     kind: str
     fields: dict[str, Any]
     text: str
+    cause: dict[str, str] | None = None
 
 
 def in_words(value: Any) -> str:
@@ -58,7 +59,8 @@ def _describe_offer(match: Match, offer: int, variables: Variables, viewer: int 
         return f"use {HIDDEN}"
     text = f"use {source['card']}: {source['line']}"
     if holder is not None:
-        text += f" (with {match.names(origin.holder)[holder]})"
+        known = match.known(variables, viewer, origin.holder)
+        text += f" (with {match.show(holder, {'shape': 'member', 'of': origin.holder}, known)})"
     earlier = {other for other, _ in offers[:offer] if other != node}
     twins = sum(cause(match, other, variables, None) == source for other in earlier)
     return f"{text} #{twins + 1}" if twins else text
@@ -75,56 +77,131 @@ def cause(match: Match, node: int, variables: Variables, viewer: int | None) -> 
     return {"card": origin.piece.name, "line": origin.line["text"]}
 
 
+class Story:
+    """Tells a log to one viewer. What it tells never rests on a record that is kept from them."""
+
+    def __init__(self, match: Match, viewer: int | None) -> None:
+        self._match = match
+        self._viewer = viewer
+        self._secret_kinds = [] if viewer is None else match.layout["secret_kinds"]
+        self._announced: set[tuple[str, ...]] = set()
+
+    def tell(self, log: list[LogRecord], outcome: Outcome, now: Variables) -> list[tuple[Event, Variables]]:
+        records = [record for record in log if self._is_told(record)]
+        moments = [*(record.variables for record in records), now]
+        told = []
+        for record, after in zip(records, moments[1:], strict=True):
+            site = self._match.layout["sites"][record.site]
+            known = self._known(record.variables)
+            learnt = {kind: mask & ~known[kind] for kind, mask in self._known(after).items()}
+            if site["kind"] in ("event", "pick"):
+                self._name_what_turns_up(site, record, known, learnt)
+            told.append((self._event(site, record, known), record.variables))
+            if any(learnt.values()):
+                told.append((self._reveal(learnt), after))
+        if outcome.status != Status.PLAYING:
+            told.append((self._end(outcome, log), now))
+        return told
+
+    def _known(self, variables: Variables) -> dict[str, int]:
+        return {kind: self._match.known(variables, self._viewer, kind) for kind in self._secret_kinds}
+
+    def _is_told(self, record: LogRecord) -> bool:
+        match, viewer = self._match, self._viewer
+        site = match.layout["sites"][record.site]
+        if site["kind"] in ("trigger", "change"):
+            # These only explain, and even to say that there is something to explain gives a card away.
+            known = self._known(record.variables)
+            hidden_cause = record.node and not cause(match, record.node, record.variables, viewer)
+            return not hidden_cause and not any(
+                mask & ~known[kind] for kind, mask in self._about(site, record)
+            )
+        if site["secret"] and site["kind"] != "choice":
+            return viewer in (None, record.values[-1])
+        return site["kind"] != "fired"
+
+    def _about(self, site: Site, record: LogRecord) -> list[tuple[str, int]]:
+        """The single pieces of secret kinds among a record's values, as masks."""
+        return [
+            (value_type["of"], 1 << value)
+            for value, (_, value_type) in zip(record.values, site["values"], strict=True)
+            if value_type["shape"] == "member" and value_type["of"] in self._secret_kinds and value >= 0
+        ]
+
+    def _name_what_turns_up(
+        self, site: Site, record: LogRecord, known: dict[str, int], learnt: dict[str, int]
+    ) -> None:
+        """A draw or event is logged before it moves its piece. Among several new pieces, it stays unnamed."""
+        for kind, piece in self._about(site, record):
+            if learnt[kind] == piece:
+                known[kind] |= learnt[kind]
+                learnt[kind] = 0
+
+    def _event(self, site: Site, record: LogRecord, known: dict[str, int]) -> Event:
+        match, kind = self._match, site["kind"]
+        source = cause(match, record.node, record.variables, self._viewer) or None
+        if kind == "choice":
+            return self._choice(site, record, source)
+        fields, shown = {}, []
+        for value, (name, value_type) in zip(record.values, site["values"], strict=True):
+            fields[name] = match.show(value, value_type, known.get(value_type["of"], -1))
+            shown.append(in_words(fields[name]))
+        text = "".join(part if isinstance(part, str) else shown[part] for part in site["text"])
+        if kind == "trigger" and source:
+            self._announced.add(tuple(source.values()))
+            text = f"{source['card']}: {source['line']}"
+        elif kind == "change":
+            text = f"{source['line']} ({source['card']}) {text}" if source else f"{site['name']} {text}"
+        elif source and tuple(source.values()) not in self._announced:
+            text += f" [{source['line']}]"
+        if kind == "roll":
+            fields["die"] = site["name"]
+        return Event(site["name"] if kind == "event" else kind, fields, text, source)
+
+    def _choice(self, site: Site, record: LogRecord, source: dict[str, str] | None) -> Event:
+        seat, action = record.values
+        player = self._match.names("Player")[seat]
+        if site["secret"] and self._viewer not in (None, seat):
+            return Event("choice", {"player": player}, f"{player} chooses in secret")
+        choice = describe_action(self._match, action, record.variables, self._viewer)
+        return Event("choice", {"player": player, "choice": choice}, f"{player} chooses: {choice}", source)
+
+    def _reveal(self, learnt: dict[str, int]) -> Event:
+        names = [self._match.names(kind)[number] for kind, mask in learnt.items() for number in members(mask)]
+        player = self._match.names("Player")[self._viewer or 0]
+        return Event("reveal", {"player": player, "pieces": names}, f"{player} sees {in_words(names)}")
+
+    def _end(self, outcome: Outcome, log: list[LogRecord]) -> Event:
+        if outcome.status == Status.ABORTED:
+            reason = self.abort_reason(outcome, log)
+            return Event("end", {"status": "aborted", "reason": reason}, f"The battle is aborted: {reason}")
+        if outcome.status == Status.DRAWN:
+            return Event("end", {"status": "drawn"}, "The battle is a draw")
+        winner = f"{'Player' if self._match.teams == self._match.players else 'Team'} {outcome.winner + 1}"
+        return Event("end", {"status": "won", "winner": outcome.winner}, f"{winner} wins")
+
+    def abort_reason(self, outcome: Outcome, log: list[LogRecord]) -> str:
+        match = self._match
+        if outcome.fault == Fault.REFUSED and log and (refusal := tell(match, log[-1], self._viewer)):
+            return refusal.text
+        file = match.layout["files"][outcome.place >> LINE_BITS]
+        reason = f"{FAULT_REASONS[Fault(outcome.fault)]} ({file}:{outcome.place & (1 << LINE_BITS) - 1})"
+        if outcome.fault in (Fault.TOO_DEEP, Fault.TOO_LONG):
+            causes = [cause(match, record.node, record.variables, self._viewer) for record in log[-200:]]
+            if cards := sorted({f'{found["card"]} ("{found["line"]}")' for found in causes if found}):
+                reason += f", repeating {' and '.join(cards)}"
+        return reason
+
+
 def tell(match: Match, record: LogRecord, viewer: int | None) -> Event | None:
-    site = match.layout["sites"][record.site]
-    if site["kind"] == "fired":
-        return None
-    if site["kind"] == "choice":
-        return _tell_choice(match, site, record, viewer)
-    if site["secret"] and viewer not in (None, record.values[-1]):
-        return None
-    shown = [
-        match.show(value, value_type, match.known(record.variables, viewer, value_type["of"]))
-        for value, (_, value_type) in zip(record.values, site["values"], strict=True)
-    ]
-    source = cause(match, record.node, record.variables, viewer)
-    text = "".join(part if isinstance(part, str) else in_words(shown[part]) for part in site["text"])
-    if site["kind"] == "change":
-        text = f"{source['line']} ({source['card']}) {text}" if source else f"{site['name']} {text}"
-    elif source:
-        text += f" [{source['line']}]"
-    fields = {name: value for (name, _), value in zip(site["values"], shown, strict=True)}
-    if site["kind"] == "roll":
-        fields["die"] = site["name"]
-    return Event(site["name"] if site["kind"] == "event" else site["kind"], {**source, **fields}, text)
-
-
-def _tell_choice(match: Match, site: Site, record: LogRecord, viewer: int | None) -> Event:
-    seat, action = record.values
-    player = match.names("Player")[seat]
-    if site["secret"] and viewer not in (None, seat):
-        return Event("choice", {"player": player}, f"{player} chooses in secret")
-    choice = describe_action(match, action, record.variables, viewer)
-    return Event("choice", {"player": player, "choice": choice}, f"{player} chooses: {choice}")
+    """One record alone, with nothing that the viewer learns from it."""
+    story, site = Story(match, viewer), match.layout["sites"][record.site]
+    return story._event(site, record, story._known(record.variables)) if story._is_told(record) else None
 
 
 def tell_end(match: Match, outcome: Outcome, log: list[LogRecord], viewer: int | None) -> Event:
-    if outcome.status == Status.ABORTED:
-        reason = abort_reason(match, outcome, log, viewer)
-        return Event("end", {"status": "aborted", "reason": reason}, f"The battle is aborted: {reason}")
-    if outcome.status == Status.DRAWN:
-        return Event("end", {"status": "drawn"}, "The battle is a draw")
-    winner = f"{'Player' if match.teams == match.players else 'Team'} {outcome.winner + 1}"
-    return Event("end", {"status": "won", "winner": outcome.winner}, f"{winner} wins")
+    return Story(match, viewer)._end(outcome, log)
 
 
 def abort_reason(match: Match, outcome: Outcome, log: list[LogRecord], viewer: int | None) -> str:
-    if outcome.fault == Fault.REFUSED and log and (refusal := tell(match, log[-1], viewer)):
-        return refusal.text
-    file = match.layout["files"][outcome.place >> LINE_BITS]
-    reason = f"{FAULT_REASONS[Fault(outcome.fault)]} ({file}:{outcome.place & (1 << LINE_BITS) - 1})"
-    if outcome.fault in (Fault.TOO_DEEP, Fault.TOO_LONG):
-        causes = [cause(match, record.node, record.variables, viewer) for record in log[-200:]]
-        if cards := sorted({f'{found["card"]} ("{found["line"]}")' for found in causes if found}):
-            reason += f", repeating {' and '.join(cards)}"
-    return reason
+    return Story(match, viewer).abort_reason(outcome, log)

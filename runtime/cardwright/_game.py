@@ -141,7 +141,7 @@ class Game:
     def __reduce__(self) -> tuple[Any, ...]:
         from ._loader import reopen
 
-        return reopen, (self._build.address(), self._engine_name)
+        return reopen, (self._build.address(), self._engine_name, self._catalog["fingerprint"])
 
     @cached_property
     def _roster(self) -> Roster:

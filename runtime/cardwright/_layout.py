@@ -40,7 +40,7 @@ class Record(TypedDict):
 class Site(TypedDict):
     """A place in the rules that tells something, rolls or asks."""
 
-    kind: str  # roll, pick, choice, note, change, fired, or event
+    kind: str  # roll, pick, choice, note, change, trigger, fired, or event
     name: str
     file: str
     line: int

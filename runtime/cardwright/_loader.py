@@ -10,11 +10,14 @@ from types import ModuleType
 from ._catalog import Source
 from ._errors import Error, UsageError
 from ._game import Game
-from ._prebuilt import MANIFEST, Prebuilt
+from ._prebuilt import MANIFEST, Prebuilt, holds_sources
 from ._saves import SavedGame
 from ._state import State
 
 Location = str | os.PathLike[str]
+
+_REOPENED_KEPT = 8
+_reopened: dict[tuple[str, str | None, bool], Game] = {}
 
 
 def load(source: Location | Sequence[Location], *, engine: str | None = None) -> Game:
@@ -46,16 +49,25 @@ def from_sources(sources: list[Source], engine: str | None) -> Game:
     return Game(_compiler().open_sources(sources), engine)
 
 
-def reopen(address: str | list[Source], engine: str | None) -> Game:
-    return (
-        Game(Prebuilt(Path(address)), engine) if isinstance(address, str) else from_sources(address, engine)
-    )
+def reopen(address: str | list[Source], engine: str | None, fingerprint: str) -> Game:
+    """Unpickles a game. Many states of one game may arrive, so it is opened once."""
+    if (game := _reopened.get((fingerprint, engine, isinstance(address, str)))) is None:
+        build = Prebuilt(Path(address)) if isinstance(address, str) else _compiler().open_sources(address)
+        if isinstance(address, str) and build.catalog["fingerprint"] != fingerprint:
+            raise Error(f"The module in {address} has been built again from other rules or cards.")
+        if len(_reopened) >= _REOPENED_KEPT:
+            _reopened.clear()
+        game = _reopened[fingerprint, engine, isinstance(address, str)] = Game(build, engine)
+    return game
 
 
 def _built_folder(name: str) -> Path | None:
     path = Path(name)
     folder = path.parent if path.suffix in (".so", ".pyd") or path.name == MANIFEST else path
-    return folder if os.path.isfile(folder / MANIFEST) else None  # noqa: PTH113 - it raises for no name
+    if not os.path.isfile(folder / MANIFEST) or not path.exists():  # noqa: PTH113 - it raises for no name
+        return None
+    # A build beside its sources may be older than they are.
+    return None if folder == path and holds_sources(folder) else folder
 
 
 def _compiler() -> ModuleType:

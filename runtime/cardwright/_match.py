@@ -58,6 +58,7 @@ class Match:
         self.tables: Cells = defaultdict(dict)
         self.start: Cells = defaultdict(dict)
         self._copies: Counter[str] = Counter()
+        self._taken: set[str] = set()
         self._card_numbers: dict[str, int] = {}
         self.tables["match.players"][0] = (1 << self.players) - 1
         self.tables["match.teams"][0] = self.teams
@@ -80,10 +81,7 @@ class Match:
                 f"This battle has too many cards: {card['name']} would be {spoken(kind)} number "
                 f"{number + 1}, and the game has room for {capacity}."
             )
-        folded = fold(card["name"])
-        self._copies[folded] += 1
-        name = card["name"] if self._copies[folded] == 1 else f"{card['name']} #{self._copies[folded]}"
-        piece = Piece(card, number, owner, section, name)
+        piece = Piece(card, number, owner, section, self._new_name(card["name"]))
         self.pieces[kind].append(piece)
         self.start[f"{kind}.owner"][number] = owner
         self.start[f"{kind}.face"][number] = face
@@ -91,6 +89,15 @@ class Match:
         self._enter_printed(piece)
         self._add_dependants(piece, place, (*ancestors, piece))
         return piece
+
+    def _new_name(self, printed: str) -> str:
+        """Saved games tell pieces apart by name, and a card may itself be called "Guard #2"."""
+        name = printed
+        while fold(name) in self._taken:
+            self._copies[printed] += 1
+            name = f"{printed} #{self._copies[printed] + 1}"
+        self._taken.add(fold(name))
+        return name
 
     def _enter_printed(self, piece: Piece) -> None:
         card, number = piece.card, piece.number

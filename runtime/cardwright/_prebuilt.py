@@ -14,7 +14,11 @@ from ._match import Match
 from ._native import NativeEngine
 
 MANIFEST = "cardwright-game.json"
-"""Holds `runtime` (the version that wrote it), `catalog`, and each program's `module` and `layout`."""
+"""Holds `runtime` (the version that wrote it), `catalog`, `core`, and `programs` with their layouts."""
+
+
+def holds_sources(folder: Path) -> bool:
+    return any(next(folder.glob(pattern), None) for pattern in ("*.rules", "*.cards"))
 
 
 class Prebuilt:
@@ -26,6 +30,7 @@ class Prebuilt:
             manifest = json.loads(read_bytes(folder / MANIFEST, 1 << 30))
             version = manifest["runtime"]
             self.catalog: Catalog = manifest["catalog"]
+            self._core = self._folder / Path(manifest["core"]).name
             self._programs: dict[str, Any] = manifest["programs"]
         except (ValueError, KeyError, TypeError):
             raise Error(f"{folder / MANIFEST} is damaged. Build the game again.") from None
@@ -40,7 +45,8 @@ class Prebuilt:
             raise Error("A built module has the compiled engine only. Load the game's sources for the other.")
         if program not in self._engines:
             built = self._programs[program]
-            self._engines[program] = NativeEngine(self._folder / Path(built["module"]).name, built["layout"])
+            module = self._folder / Path(built["module"]).name
+            self._engines[program] = NativeEngine(self._core, module, built["layout"])
         return self._engines[program]
 
     def specialized(self, match: Match, policies: list[int]) -> None:

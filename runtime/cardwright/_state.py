@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 from . import _saves, _simulate
 from ._engine import CHANCE, LogRecord, Outcome, PolicyCode, Status
 from ._errors import Error, IllegalAction
-from ._events import Event, describe_action, in_words, tell, tell_end
+from ._events import Event, Story, describe_action, in_words
 from ._layout import Cells, Variables
 from ._policies import Policies, Seats, read_policies
 from ._results import Odds, Simulation
@@ -136,7 +136,11 @@ class State:
             raise Error("No player is to act now.")
         seats = read_policies(policy, self.players, self._engine_name)
         copy = self.clone()
-        return seats.choosers[player](copy) if player in seats.choosers else copy._decide(seats.codes[player])
+        if player in seats.choosers:
+            return seats.choosers[player](copy)
+        # `apply` leaves the policy's stream alone, so each suggestion would otherwise draw the same number.
+        copy._reseed(self._streams()[1 + player], len(self._steps()))
+        return copy._decide(seats.codes[player])
 
     def simulate(
         self,
@@ -256,12 +260,8 @@ class State:
         return log
 
     def _story(self, viewer: int | None) -> list[tuple[Event, Variables]]:
-        """Each event, with the state at that moment."""
-        match, log = self._match, self._replayed()
-        told = [(event, record.variables) for record in log if (event := tell(match, record, viewer))]
-        if self.is_over:
-            told.append((tell_end(match, self._outcome(), log, viewer), self._variables()))
-        return told
+        """Each event, with the state at the moment when it is told."""
+        return Story(self._match, viewer).tell(self._replayed(), self._outcome(), self._variables())
 
     # What an engine provides, beside the first five public members.
 

@@ -1,0 +1,48 @@
+"""`cardwright build`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardwright._errors import UsageError
+
+from .. import options, terminal
+
+
+def command(
+    source: options.Source,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", metavar="DIR", help="By default, generated/PACKAGE, or dist for a wheel."),
+    ] = None,
+    wheel: Annotated[
+        bool, typer.Option("--wheel", help="Make a wheel that runs without Cardwright or a compiler.")
+    ] = False,
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="PACKAGE", help="By default, GAME_rules.")
+    ] = None,
+    version: Annotated[str, typer.Option("--version", metavar="V", help="The wheel's version.")] = "1.0",
+    specialize: Annotated[
+        bool, typer.Option("--specialize", help="Leave out all that these cards do not use.")
+    ] = False,
+    sheet_game: options.SheetGame = None,
+    as_json: options.Json = False,
+) -> None:
+    """Compile a game and its cards into a module that can be shipped."""
+    from cardwright_compiler.builds import CompiledBuild
+
+    from .. import shipping
+
+    game = options.open_game(source, None, sheet_game)
+    if not isinstance(game._build, CompiledBuild):
+        raise UsageError(f"{source} is built already. Give the game's sources.")
+    package = shipping.package_name(game.name, name)
+    if wheel:
+        files = [shipping.write_wheel(game._build, out or Path("dist"), package, version, specialize)]
+    else:
+        files = shipping.write_module(game._build, out or Path("generated", package), specialize)
+    if as_json:
+        terminal.say_json({"game": game.name, "package": package, "files": [str(file) for file in files]})
+    else:
+        terminal.say("\n".join(map(str, files)))
