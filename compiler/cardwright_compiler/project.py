@@ -1,0 +1,192 @@
+"""A game's sources, checked. Each part is worked out when first asked for, and kept in the disk cache.
+
+Cards come in layers: the bundled ones, the author's, then each change made by `with_cards`. A card may
+replace one of an earlier layer. The checkers are imported late, so that a warm start loads no parser.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cardwright import CompileError, Diagnostic
+from cardwright._catalog import Catalog, Source
+
+from .cache import remember
+from .diagnostics import Report
+from .sources import RULES, as_file, suffix_of
+
+if TYPE_CHECKING:
+    from .cards.checker import CardChecker
+    from .cards.pool import CardPool
+    from .cards.tree import Block
+    from .check.model import Rules
+
+_CHANGE = "<change "
+
+
+class Project:
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self.sources = list(sources)
+        self._rules_sources = [source for source in sources if suffix_of(source["name"]) == RULES]
+
+    @cached_property
+    def rules_key(self) -> str:
+        """The same for any two projects that have the same rules files."""
+        return _key(self._rules_sources)
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        """Every error, warning and note. It never raises."""
+        return self._outcome[1]
+
+    @property
+    def has_errors(self) -> bool:
+        return self._outcome[0] is None
+
+    @property
+    def catalog(self) -> Catalog:
+        """Raises `CompileError` if anything has errors."""
+        if (catalog := self._outcome[0]) is None:
+            raise CompileError(self.diagnostics)
+        return catalog
+
+    @property
+    def rules(self) -> Rules:
+        """Raises `CompileError` if the rules have errors."""
+        rules, diagnostics = self._checked_rules
+        if rules is None:
+            raise CompileError(diagnostics)
+        return rules
+
+    @property
+    def pool(self) -> CardPool:
+        """Raises `CompileError` if the rules have errors. Cards with errors are in it, as far as understood."""
+        return self._checked_cards[0]
+
+    def with_cards(self, cards: str | Sequence[Block]) -> Project:
+        """This project with more cards and armies, which replace any of the same name and type.
+
+        They are the text of a .cards file, or blocks from `cards.reader.read_blocks`. Nothing else is
+        checked again, and the new project's diagnostics are only about them.
+        """
+        return _Changed(self, cards)
+
+    @cached_property
+    def checker(self) -> CardChecker:
+        from .cards.checker import CardChecker
+
+        return CardChecker(self.rules)
+
+    @cached_property
+    def _checked_rules(self) -> tuple[Rules | None, list[Diagnostic]]:
+        def check() -> tuple[Rules | None, list[Diagnostic]]:
+            from .check import check_rules
+
+            report = Report()
+            return check_rules(
+                [as_file(source) for source in self._rules_sources], report
+            ), report.diagnostics
+
+        return remember(f"rules {self.rules_key}", check)
+
+    @cached_property
+    def _checked_cards(self) -> tuple[CardPool, list[Diagnostic]]:
+        from .cards.pool import CardPool
+
+        bundled, *layers = self._layers()
+        pool, diagnostics = remember(
+            f"bundled cards {self.rules_key} {_key(bundled)}", lambda: self._layered(CardPool(), bundled)
+        )
+        for layer in layers:
+            pool, more = self._layered(pool, layer)
+            diagnostics = [*diagnostics, *more]
+        return pool, diagnostics
+
+    def _layers(self) -> list[list[Source]]:
+        cards = [source for source in self.sources if suffix_of(source["name"]) != RULES]
+        changes = [[source] for source in cards if source["name"].startswith(_CHANGE)]
+        own = [source for source in cards if not source["bundled"] and not source["name"].startswith(_CHANGE)]
+        return [[source for source in cards if source["bundled"]], own, *changes]
+
+    def _layered(self, pool: CardPool, sources: list[Source]) -> tuple[CardPool, list[Diagnostic]]:
+        if not sources:
+            return pool, []
+        report = Report()
+        return self.checker.extended(pool, _blocks(sources, report), report), report.diagnostics
+
+    @cached_property
+    def _outcome(self) -> tuple[Catalog | None, list[Diagnostic]]:
+        return remember(f"catalog {_key(self.sources)}", self._check)
+
+    def _check(self) -> tuple[Catalog | None, list[Diagnostic]]:
+        rules, diagnostics = self._checked_rules
+        if rules is None:
+            report = Report()
+            for layer in self._layers():
+                _blocks(layer, report)
+            return None, [*diagnostics, *report.diagnostics]
+        return self._assemble([*diagnostics, *self._checked_cards[1]])
+
+    def _assemble(self, diagnostics: list[Diagnostic]) -> tuple[Catalog | None, list[Diagnostic]]:
+        if any(found.severity == "error" for found in diagnostics):
+            return None, diagnostics
+        report = Report()
+        catalog = self.checker.catalog(self.pool, report)
+        catalog["sources"] = self.sources
+        catalog["fingerprint"] = _digest(sorted(source["text"] for source in self.sources))
+        catalog["notes"] = [
+            f"{found.file}:{found.line}: {found.message}" for found in diagnostics if found.severity == "note"
+        ]
+        return None if report.errors else catalog, [*diagnostics, *report.diagnostics]
+
+
+class _Changed(Project):
+    def __init__(self, base: Project, cards: str | Sequence[Block]) -> None:
+        self._base, self._cards = base, cards
+        text = cards if isinstance(cards, str) else "\n".join(block.source for block in cards)
+        name = f"{_CHANGE}{len(base._layers()) - 1}>.cards"
+        super().__init__([*base.sources, {"name": name, "text": text, "bundled": False}])
+
+    @cached_property
+    def rules_key(self) -> str:
+        return self._base.rules_key
+
+    @cached_property
+    def checker(self) -> CardChecker:
+        return self._base.checker
+
+    @cached_property
+    def _checked_rules(self) -> tuple[Rules | None, list[Diagnostic]]:
+        return self._base._checked_rules
+
+    @cached_property
+    def _checked_cards(self) -> tuple[CardPool, list[Diagnostic]]:
+        report = Report()
+        blocks = _blocks(self.sources[-1:], report) if isinstance(self._cards, str) else self._cards
+        return self.checker.extended(self._base.pool, blocks, report), report.diagnostics
+
+    @cached_property
+    def _outcome(self) -> tuple[Catalog | None, list[Diagnostic]]:
+        return self._base._outcome if self._base.has_errors else self._assemble(self._checked_cards[1])
+
+
+def _blocks(sources: list[Source], report: Report) -> list[Block]:
+    from .cards.reader import read_cards
+
+    return [block for source in sources for block in read_cards(as_file(source), report).blocks]
+
+
+def _key(sources: list[Source]) -> str:
+    return _digest(
+        part for source in sources for part in (source["name"], str(source["bundled"]), source["text"])
+    )
+
+
+def _digest(parts: Iterable[str]) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(f"{len(part)} {part}".encode("utf-8", "surrogatepass"))
+    return digest.hexdigest()[:32]
