@@ -1,0 +1,198 @@
+"""Turns Lark's trees into the syntax tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from lark import Token, Tree
+
+from ..diagnostics import Rejected, SourceFile, Span
+from . import declarations as d
+from . import tree as t
+
+MOST_NESTING = 150
+_MOST_DIGITS = 10
+
+Maker = Callable[..., object]
+
+
+def _tuple(span: Span, *children: object) -> object:
+    return children
+
+
+def _only(span: Span, child: object) -> object:
+    return child
+
+
+def _tagged(cls: Maker, tag: object) -> Maker:
+    return lambda span, *children: cls(span, tag, *children)
+
+
+def _clause(word: str, span: Span, *operands: object) -> d.Clause:
+    return d.Clause(span, word, operands)
+
+
+def _returning(span: Span, value: t.Node) -> t.Block:
+    return (t.Return(value.span, value),)
+
+
+def _roll(span: Span, *children: Any) -> t.Roll:
+    return t.Roll(span, children[0] if len(children) == 2 else None, *children[-1])
+
+
+def _bound(span: Span, minus: str | None, number: t.Integer) -> t.Integer:
+    return t.Integer(span, -number.value if minus else number.value)
+
+
+def _short_trigger(span: Span, before: str | None, pattern: Any, bindings: Any, guard: Any) -> t.Block:
+    return (d.Handler(span, before or "on", *pattern, None, bindings, guard, None, (t.Jump(span, "proceed"),)),)
+
+
+def _change(span: Span, pattern: Any, order: Any, bindings: Any, guard: Any, adjustment: Any) -> d.Handler:
+    return d.Handler(span, "change", *pattern, order, bindings, guard, adjustment=adjustment)
+
+
+_CLAUSES = """default_kind capacity printed faces changing_tags back active silenced lends reminder called label
+    stacks implies includes excludes overrides grants mentions needs worth is_default players teams no_sides
+    preset supply_cards supply_army maximize muster play"""
+_TUPLES = "names strings exprs param binding bindings members block clause_body empty_body dice"
+_WRAPPERS = "word_list long_definition order guard preference ability integer name text"
+
+_MAKERS: dict[str, Maker] = {
+    **{word: partial(_clause, word) for word in _CLAUSES.split()},
+    **dict.fromkeys(_TUPLES.split(), _tuple),
+    **dict.fromkeys(_WRAPPERS.split(), _only),
+    **{role: _tagged(d.Stored, role) for role in ("state", "option", "pronoun", "remember", "measure")},
+    "define_game": _tagged(d.Header, "define"),
+    "define_module": _tagged(d.Header, "module"),
+    "extend_game": _tagged(d.Header, "extend"),
+    "use": d.Use,
+    "constant": d.Constant,
+    "enum": d.Enum,
+    "tags": d.Tags,
+    "sections": d.Sections,
+    "die": d.Die,
+    "grid": d.Grid,
+    "rectangle": lambda span, columns, rows: (columns.value,) * min(rows.value, 1000),
+    "row_lengths": lambda span, *lengths: tuple(length.value for length in lengths),
+    "kind": d.Kind,
+    "each": d.Each,
+    "card_type": d.CardType,
+    "field": d.Field,
+    "stat": d.Stat,
+    "zone": d.Zone,
+    "parts": d.Parts,
+    "requirement": d.Requirement,
+    "params": _tuple,
+    "function": d.Routine,
+    "value": lambda span, name, given, result, shown, body: d.Routine(span, "value", name, given, result, body, shown),
+    "procedure": _tagged(d.Routine, "procedure"),
+    "event": lambda span, name, given, says, body=(): d.Routine(span, "event", name, given, None, body, says),
+    "action": _tagged(d.Routine, "action"),
+    "vocabulary": lambda span, name, given, result, how: d.Routine(span, "vocabulary", name, given, result, manner=how),
+    "short_definition": _returning,
+    "expression_body": _returning,
+    "phrase": d.Phrase,
+    "trigger": lambda span, *rest: d.Phrase(span, t.Name(span.part(0, 7), "trigger"), *rest),
+    "short_trigger": _short_trigger,
+    "mode": lambda span, name, like, *clauses: d.Mode(span, name, like, clauses),
+    "listener": lambda span, stage, pattern, *rest: d.Handler(span, stage, *pattern, *rest),
+    "change": _change,
+    "pattern": lambda span, name, *arguments: (name, arguments or None),
+    "adjustment": lambda span, *parts: (" ".join(parts[:-1]), parts[-1]),
+    "named_type": _tagged(t.TypeName, None),
+    "maybe_type": _tagged(t.TypeName, "maybe"),
+    "container_type": t.TypeName,
+    "range_type": t.NumberSpan,
+    "bound": _bound,
+    "conditional": t.Conditional,
+    "while_loop": t.While,
+    "repeat_loop": t.Repeat,
+    "for_loop": t.For,
+    "menu": lambda span, player, secretly, *items: t.Menu(span, player, secretly, items),
+    "menu_option": t.MenuOption,
+    "menu_offers": lambda span, action, guard, body=None: t.MenuOffers(span, action, guard, body),
+    "menu_otherwise": t.MenuOtherwise,
+    "let": t.Let,
+    "assign": t.Assign,
+    "perform": t.Perform,
+    "choose": t.Choose,
+    "return_statement": t.Return,
+    "jump": t.Jump,
+    "put": t.Put,
+    "reveal": t.Reveal,
+    "conceal": t.Conceal,
+    "give": t.Give,
+    "expire": t.Expire,
+    "expire_on": t.ExpireOn,
+    "expire_this": t.ExpireThis,
+    "say": t.Say,
+    "refuse": t.Refuse,
+    "declare": t.Declare,
+    "either": t.Either,
+    "binary": t.Binary,
+    "negate": _tagged(t.Unary, "not"),
+    "minus": t.Unary,
+    "quantified": t.Quantified,
+    "extremes": t.Extremes,
+    "aggregate": t.Aggregate,
+    "agrees": t.Agrees,
+    "membership": t.Membership,
+    "is_test": t.IsTest,
+    "has_test": t.HasTest,
+    "number_span": t.NumberSpan,
+    "roll": _roll,
+    "random_pick": t.RandomPick,
+    "attribute": t.Attribute,
+    "call": t.Call,
+    "this": _tagged(t.Name, "this"),
+    "collection": t.Collection,
+}
+
+
+class Builder:
+    """Builds from a piece of a file that starts at `origin`."""
+
+    def __init__(self, origin: Span, renames: t.Renames) -> None:
+        self._origin = origin
+        self._renames = renames
+        self._renamed = dict(renames)
+
+    def span(self, line: int, column: int, end_line: int, end_column: int) -> Span:
+        file: SourceFile = self._origin.file
+        shift = self._origin.column - 1 if line == 1 else 0
+        start = Span(file, self._origin.line + line - 1, column + shift)
+        end = end_column + shift if end_line == line else len(start.source.rstrip()) + 1
+        return replace(start, length=max(1, end - start.column))
+
+    def build(self, parsed: Tree[Token] | Token | None, depth: int = 0) -> Any:
+        if parsed is None:
+            return None
+        if isinstance(parsed, Token):
+            return self._token(parsed)
+        meta = parsed.meta
+        span = self._origin if meta.empty else self.span(meta.line, meta.column, meta.end_line, meta.end_column)
+        if depth > MOST_NESTING:
+            raise Rejected(
+                "too-deep",
+                span,
+                f"This is nested more than {MOST_NESTING} deep.",
+                "Move a part of it into a function or procedure of its own.",
+            )
+        return _MAKERS[parsed.data](span, *[self.build(child, depth + 1) for child in parsed.children])
+
+    def _token(self, token: Token) -> object:
+        if token.type not in ("NAME", "INT", "STRING"):
+            return str(token)
+        line, column = token.line or 1, token.column or 1
+        span = self.span(line, column, line, column + len(token))
+        if token.type == "NAME":
+            return t.Name(span, self._renamed.get(token.value, token.value))
+        if token.type == "STRING":
+            return t.Text(span, token[1:-1], self._renames)
+        if len(token) > _MOST_DIGITS or int(token) >= 2**31:
+            raise Rejected("out-of-range", span, "This number is too large.", "The largest is 2147483647.")
+        return t.Integer(span, int(token))

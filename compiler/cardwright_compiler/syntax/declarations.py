@@ -1,0 +1,177 @@
+"""The syntax tree of declarations and their clauses."""
+
+from __future__ import annotations
+
+from .tree import Block, Integer, Name, Node, Text, node
+
+Names = tuple[Name, ...]
+Parameters = tuple[tuple[Name, Node], ...]
+
+
+@node
+class Header(Node):
+    role: str  # define, extend or module
+    name: Name
+    parameters: Names | None = None
+
+
+@node
+class Use(Node):
+    module: Name
+    arguments: Names | None
+
+
+@node
+class Broken(Node):
+    """A declaration that did not parse. Its words are not reported as unknown elsewhere."""
+
+    words: frozenset[str]
+
+
+@node
+class Constant(Node):
+    name: Name
+    value: Node
+
+
+@node
+class Enum(Node):
+    name: Name
+    members: Names
+
+
+@node
+class Tags(Node):
+    name: Name
+    members: Names
+
+
+@node
+class Sections(Node):
+    members: Names
+
+
+@node
+class Die(Node):
+    name: Name
+    of: Name | None
+    faces: tuple[Node, ...]
+
+
+@node
+class Grid(Node):
+    shape: str
+    name: Name
+    rows: tuple[int, ...]
+
+
+@node
+class Kind(Node):
+    name: Name
+    capacity: Integer
+    members: Block
+
+
+@node
+class Each(Node):
+    name: Name
+    members: Block
+
+
+@node
+class CardType(Node):
+    name: Name
+    kind: Name
+    implied: Names | None
+    stats: Names | None
+    members: Block
+
+
+@node
+class Field(Node):
+    name: Name
+    index: Name | None
+    type: Node
+    default: Node | None
+
+
+@node
+class Stored(Node):
+    role: str  # state, option, pronoun, remember or measure
+    field: Field
+
+
+@node
+class Stat(Node):
+    name: Name
+    type: Node | None
+    word: Name | None
+    default: Node | None
+
+
+@node
+class Zone(Node):
+    name: Name
+    index: Name | None
+    kind: Name
+    seen_by: Name | None
+
+
+@node
+class Parts(Node):
+    block: Name
+    kind: Name
+    name: Name
+
+
+@node
+class Requirement(Node):
+    test: Node
+    message: Text
+
+
+@node
+class Clause(Node):
+    """Any clause that is a word and a few operands, such as `stacks` or `excludes "A", "B"`."""
+
+    word: str
+    operands: tuple[object, ...]
+
+
+@node
+class Routine(Node):
+    sort: str  # function, table, value, procedure, event, action or vocabulary
+    name: Name
+    parameters: Parameters
+    result: Node | None = None
+    body: Block = ()
+    text: Text | None = None  # what a value is shown as, or what an event says
+    manner: str | None = None  # of a vocabulary: acts or fixed
+
+
+@node
+class Handler(Node):
+    stage: str  # on, before, offer or change
+    hook: Name
+    pattern: tuple[Node, ...] | None
+    order: Node | None = None
+    bindings: tuple[tuple[Name, Node], ...] = ()
+    guard: Node | None = None
+    preference: Node | None = None
+    body: Block = ()
+    adjustment: tuple[str, Node] | None = None
+
+
+@node
+class Phrase(Node):
+    vocabulary: Name
+    patterns: tuple[Text, ...]
+    kinds: Names | None
+    body: Block
+
+
+@node
+class Mode(Node):
+    name: Name
+    like: Name | None
+    clauses: Block
