@@ -1,0 +1,23 @@
+"""The adapters need the extra "rl". Its absence gets one line that names it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from .._errors import Error
+
+
+class MissingExtra(Error, ImportError):
+    pass
+
+
+@contextmanager
+def needs_extra() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtra(
+            f'This adapter needs the extra "rl", for {error.name}. '
+            'In Cardwright\'s folder, run: pip install ".[rl]"'
+        ) from None

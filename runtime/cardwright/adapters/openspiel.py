@@ -1,0 +1,184 @@
+"""Registers the OpenSpiel game "cardwright", which plays one matchup of any game.
+
+Its parameters are `source`, `sides` and `options` (both separated by ";"), `mode` and `engine`.
+OpenSpiel reserves commas, brackets and "=", so values are percent-encoded; `load` does that.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+from urllib.parse import quote, unquote
+
+from .. import _loader
+from .._engine import CHANCE, MOST_PLAYERS, MOST_STEPS
+from .._errors import UsageError
+from .._game import Options
+from .._layout import Layout
+from .._state import State
+from ._extra import needs_extra
+
+with needs_extra():
+    import numpy as np
+    import pyspiel
+
+    from ._observations import Observer
+
+__all__ = ["load"]
+
+NAME = "cardwright"
+_PARAMETERS = dict.fromkeys(("source", "sides", "mode", "options", "engine"), "")
+
+
+def load(
+    source: str | os.PathLike[str],
+    sides: Sequence[str] = (),
+    *,
+    mode: str | None = None,
+    options: Options | None = None,
+    engine: str | None = None,
+) -> pyspiel.Game:
+    """A `pyspiel.Game` whose dice and draws are chance nodes. Each state's `battle` is a `State`."""
+    if isinstance(sides, str) or not all(isinstance(side, str) for side in sides):
+        raise UsageError('Give the sides as a list of texts, such as ["Army", "Card + Card"].')
+    settings = [
+        f"{name}={' + '.join(map(str, value)) if isinstance(value, list | tuple | set) else value}"
+        for name, value in (options or {}).items()
+    ]
+    parameters = {
+        "source": [os.fspath(source)],
+        "sides": sides,
+        "mode": [mode or ""],
+        "options": settings,
+        "engine": [engine or ""],
+    }
+    return _Game(
+        {name: ";".join(quote(v, safe=" +/:'") for v in values) for name, values in parameters.items()}
+    )
+
+
+def _game_type(players: range, secrets: bool, zero_sum: bool) -> pyspiel.GameType:
+    about = pyspiel.GameType
+    return about(
+        short_name=NAME,
+        long_name="Cardwright",
+        dynamics=about.Dynamics.SEQUENTIAL,
+        chance_mode=about.ChanceMode.EXPLICIT_STOCHASTIC,
+        information=about.Information.IMPERFECT_INFORMATION
+        if secrets
+        else about.Information.PERFECT_INFORMATION,
+        utility=about.Utility.ZERO_SUM if zero_sum else about.Utility.GENERAL_SUM,
+        reward_model=about.RewardModel.TERMINAL,
+        min_num_players=players[0],
+        max_num_players=players[-1],
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification=_PARAMETERS,
+        default_loadable=False,
+    )
+
+
+def _most_outcomes(layout: Layout) -> int:
+    return max(
+        (
+            len(set(site["faces"])) or layout["sizes"].get(site["values"][0][1]["of"], 64)
+            for site in layout["sites"]
+            if site["kind"] in ("roll", "pick")
+        ),
+        default=1,
+    )
+
+
+class _Game(pyspiel.Game):  # type: ignore[misc]
+    def __init__(self, parameters: dict[str, Any] | None = None) -> None:
+        given = {**_PARAMETERS, **(parameters or {})}
+        values = {name: [unquote(part) for part in text.split(";") if part] for name, text in given.items()}
+        if not values["source"]:
+            raise UsageError('The game "cardwright" needs the parameter "source".')
+        game = _loader.load(values["source"], engine=unquote(given["engine"]) or None)
+        options = dict(setting.partition("=")[::2] for setting in values["options"])
+        self._start = game.start(
+            values["sides"], seed=0, mode=unquote(given["mode"]) or None, options=options, chance="manual"
+        )
+        match, layout = self._start._match, self._start._match.layout
+        secrets = bool(layout["secret_kinds"]) or any(site["secret"] for site in layout["sites"])
+        zero_sum = match.teams == 2 and match.players % 2 == 0
+        info = pyspiel.GameInfo(
+            num_distinct_actions=max(1, layout["action_count"]),
+            max_chance_outcomes=_most_outcomes(layout),
+            num_players=match.players,
+            min_utility=-1.0,
+            max_utility=1.0,
+            utility_sum=0.0 if zero_sum else None,
+            max_game_length=MOST_STEPS,
+        )
+        super().__init__(_game_type(range(match.players, match.players + 1), secrets, zero_sum), info, given)
+
+    def new_initial_state(self) -> _State:
+        return _State(self, self._start.clone())
+
+    def make_py_observer(self, wanted: Any = None, parameters: Any = None) -> _Observer:
+        private = pyspiel.PrivateInfoType.SINGLE_PLAYER
+        if parameters or (wanted and (wanted.private_info != private or not wanted.public_info)):
+            raise UsageError("An observation is all that one player may know, and takes no parameters.")
+        return _Observer(self._start, bool(wanted and wanted.perfect_recall))
+
+
+class _State(pyspiel.State):  # type: ignore[misc]
+    def __init__(self, game: _Game, battle: State) -> None:
+        super().__init__(game)
+        self.battle = battle
+
+    def current_player(self) -> Any:
+        player = self.battle.player
+        if player is None:
+            return pyspiel.PlayerId.TERMINAL
+        return pyspiel.PlayerId.CHANCE if player == CHANCE else player
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return list(self.battle.legal_actions())
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return self.battle.chance_outcomes()
+
+    def _apply_action(self, action: int) -> None:
+        self.battle.apply(action)
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        is_due = player == self.battle.player and action in self.battle.legal_actions()
+        return self.battle.describe(action) if is_due else f"action {action}"
+
+    def is_terminal(self) -> bool:
+        return self.battle.is_over
+
+    def returns(self) -> list[float]:
+        return self.battle.returns
+
+    def resample_from_infostate(self, player: int, uniform: Callable[[], float]) -> _State:
+        """For information-set search. The new state has no history."""
+        return _State(self.get_game(), self.battle.resample(player, int(uniform() * 2**53)))
+
+    def __str__(self) -> str:
+        return json.dumps(self.battle.view(None))
+
+
+class _Observer:
+    def __init__(self, start: State, perfect_recall: bool) -> None:
+        self._observer = None if perfect_recall else Observer(start)
+        self.tensor = np.zeros(self._observer.size, np.float32) if self._observer else None
+        self.dict = {"observation": self.tensor} if self._observer else {}
+
+    def set_from(self, state: _State, player: int) -> None:
+        if self._observer and self.tensor is not None:
+            self.tensor[:] = self._observer.observe(state.battle, player)
+
+    def string_from(self, state: _State, player: int) -> str:
+        past = [] if self._observer else [event.text for event in state.battle.events(player)]
+        return "\n".join([*past, json.dumps(state.battle.view(player))])
+
+
+pyspiel.register_game(_game_type(range(1, MOST_PLAYERS + 1), secrets=True, zero_sum=False), _Game)

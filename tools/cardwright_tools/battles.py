@@ -1,0 +1,50 @@
+"""Opens the one battle that `explain` or `play` is about: a new one, or a saved game."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cardwright
+from cardwright import State
+from cardwright._errors import UsageError
+from cardwright._simulate import read_seed, whole_number
+
+from . import options
+
+SAVE_SUFFIX = ".cwsave"
+
+
+@dataclass(frozen=True)
+class Battle:
+    state: State
+    title: str
+    seed: int | None
+    """None for a saved game."""
+
+    def seat(self, player: int) -> int:
+        """People count players from 1."""
+        return whole_number("--player", player, 1, self.state.players) - 1
+
+
+def open_battle(
+    source: str,
+    sides: list[str] | None,
+    *,
+    seed: int | None,
+    number: int | None,
+    mode: str | None,
+    settings: list[str] | None,
+    engine: str | None,
+    sheet_game: str | None,
+) -> Battle:
+    if source.lower().endswith(SAVE_SUFFIX):
+        if sides or settings or mode or seed is not None or number is not None:
+            raise UsageError("A saved game holds its own sides, mode, options and dice, so leave them out.")
+        state = cardwright.resume(source, engine=engine)
+        return Battle(state, f"{state._match.game.name}, from {Path(source).name}", None)
+    game, seed = options.open_game(source, engine, sheet_game), read_seed(seed)
+    state = game.start(
+        sides or [], seed=seed, battle=number or 0, mode=mode, options=options.read_settings(settings)
+    )
+    return Battle(state, f"{game.name}, seed {seed}" + (f", battle {number}" if number else ""), seed)

@@ -1,0 +1,146 @@
+"""A person plays one seat in the terminal, and sees only what that seat may."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from cardwright import Error, State
+from cardwright._engine import PolicyCode
+from cardwright._names import fold, suggest
+from cardwright._policies import read_policies
+
+from . import terminal
+from .battles import SAVE_SUFFIX
+from .drawing import text
+from .drawing.replay import told
+from .drawing.scene import Stage
+
+HELP = """\
+3           take option 3; any words that fit one option alone will do too
+look        draw the position again, with each card's text
+card NAME   read a card
+hint        what the game's own policy would do
+undo        take back your last choice; the dice stay the same
+save FILE   write a saved game, which "cardwright play FILE" takes up again
+quit        stop without saving"""
+
+
+class Table:
+    def __init__(self, state: State, seat: int, policy: list[str]) -> None:
+        self._state, self._seat = state, seat
+        self._codes = read_policies(policy, state.players, state._engine_name).codes
+        self._codes[seat] = int(PolicyCode.ASK)
+        self._stage = Stage(state._match, seat)
+        self._earlier: list[State] = []
+        self._told = 0
+        self._commands: dict[str, Callable[[], None]] = {
+            "help": lambda: terminal.say(HELP),
+            "?": lambda: terminal.say(HELP),
+            "look": lambda: self._show(with_lines=True),
+            "hint": self._hint,
+            "undo": self._undo,
+        }
+
+    def play(self) -> None:
+        if sys.stdin.isatty():
+            with contextlib.suppress(ImportError):
+                import readline  # noqa: F401 - importing it gives `input` line editing
+        self._state._do(("manual", False))
+        self._let_others_play()
+        while (typed := _read_line()) is not None and fold(typed) not in ("quit", "exit"):
+            try:
+                self._obey(typed)
+            except Error as error:
+                terminal.say(str(error))
+
+    def _obey(self, typed: str) -> None:
+        word, _, rest = typed.partition(" ")
+        if fold(typed) in self._commands:
+            self._commands[fold(typed)]()
+        elif fold(word) in ("save", "card") and fold(typed) not in map(fold, self._options().values()):
+            (self._save if fold(word) == "save" else self._read_card)(rest.strip())
+        elif typed:
+            action = self._chosen(typed)
+            self._earlier.append(self._state.clone())
+            self._state.apply(action)
+            self._let_others_play()
+
+    def _let_others_play(self) -> None:
+        if not self._state.is_over:
+            self._state._do(("play", tuple(self._codes)))
+        events = self._state.events(self._seat)
+        terminal.say("\n".join(["", *told(events[self._told :])]))
+        self._told = len(events)
+        self._show()
+
+    def _show(self, with_lines: bool = False) -> None:
+        state = self._state
+        terminal.say("\n".join(["", *text.draw(self._stage.scene(state._variables()), with_lines), ""]))
+        if state.is_over:
+            result = {1.0: "You win.", -1.0: "You lose."}.get(state.returns[self._seat], "Nobody wins.")
+            terminal.say(f'{result} Type "undo", "save FILE" or "quit".')
+        terminal.say_table(
+            [(str(n), words) for n, words in enumerate(self._options().values(), 1)], "><", "  "
+        )
+
+    def _options(self) -> dict[int, str]:
+        return {action: self._state.describe(action) for action in self._state.legal_actions()}
+
+    def _chosen(self, typed: str) -> int:
+        options = self._options()
+        if not options:
+            raise Error('The battle is over. Type "undo", "save FILE" or "quit".')
+        if typed.isascii() and typed.isdigit():
+            if len(typed) > 9 or not 1 <= int(typed) <= len(options):
+                raise Error(f"The options are numbered from 1 to {len(options)}.")
+            return list(options)[int(typed) - 1]
+        exact = [action for action, words in options.items() if fold(words) == fold(typed)]
+        fitting = exact or [action for action, words in options.items() if fold(typed) in fold(words)]
+        if len(fitting) > 1:
+            raise Error(f'"{typed}" fits {len(fitting)} options. Type the number of one.')
+        if not fitting:
+            hint = suggest(typed, [*options.values(), *self._commands, "save", "card", "quit"])
+            raise Error(f'No option or command reads "{typed}". {hint}')
+        return fitting[0]
+
+    def _hint(self) -> None:
+        terminal.say(f"The standard policy would choose: {self._state.describe(self._state.suggest())}")
+
+    def _undo(self) -> None:
+        if not self._earlier:
+            raise Error("There is no choice of yours to take back.")
+        self._state = self._earlier.pop()
+        self._told = len(self._state.events(self._seat))
+        terminal.say("Your last choice is taken back.")
+        self._show()
+
+    def _save(self, name: str) -> None:
+        if not name:
+            raise Error(f"Say where, as in: save battle{SAVE_SUFFIX}")
+        # The suffix is how `play` knows a saved game, and it keeps a slip from overwriting a card file.
+        path = Path(name.strip('"').removesuffix(SAVE_SUFFIX) + SAVE_SUFFIX)
+        with contextlib.suppress(RuntimeError):
+            path = path.expanduser()
+        self._state.save(path)
+        seat = f" --player {self._seat + 1}" if self._seat else ""
+        terminal.say(f"Saved. To go on later: cardwright play {path}{seat}")
+
+    def _read_card(self, name: str) -> None:
+        game = self._state._match.game
+        number = game._roster.cards.get(fold(name), game._roster.cards.get(fold(name.rpartition(" #")[0])))
+        if number is None:
+            raise Error(f'There is no card named "{name}". {suggest(name, game.cards)}')
+        terminal.say("\n".join(text.card(self._stage.printed(game._catalog["cards"][number]))))
+
+
+def _read_line() -> str | None:
+    try:
+        return input("> ").strip()
+    except EOFError:
+        terminal.say()
+        return None
+    except UnicodeDecodeError:
+        return "?"
