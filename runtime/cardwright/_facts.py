@@ -120,6 +120,13 @@ class FactReader:
             f'"{text}" is not a fact. Write "NAME has FIELD VALUE", "NAME is FLAG" or "FIELD is VALUE".'
         )
 
+    def give(self, line: str, variables: dict[str, list[int]]) -> None:
+        """Makes a fact true."""
+        for fact in self.read(line):
+            if fact.property.write is None or fact.counts or fact.negated:
+                raise Error(f'"{line}" can be expected, but not given.')
+            fact.property.write(variables, fact.value)
+
     def _subjects(self, text: str) -> list[tuple[str, list[Thing]]]:
         names = [text] if self._things(text) else text.split(" + ")
         return [(name, self._things(name) or [self.thing(name)]) for name in names]
@@ -317,10 +324,7 @@ def position_cells(match: Match, variables: Variables, position: str) -> Cells:
         if not line or line.startswith("#"):
             continue
         try:
-            for fact in reader.read(line):
-                if fact.property.write is None or fact.counts or fact.negated:
-                    raise Error(f'"{line}" can be expected, but not given.')
-                fact.property.write(changed, fact.value)
+            reader.give(line, changed)
         except Error as error:
             raise Error(f"Line {number} of the position: {error}") from None
     return {name: dict(enumerate(cells)) for name, cells in changed.items()}

@@ -18,12 +18,13 @@ import cardwright
 from cardwright._errors import UsageError
 
 from . import terminal
+from .interrupts import INTERRUPTED
 
 COMMANDS = (
     *("new", "check", "test", "simulate", "odds", "explain", "play", "balance", "tune"),
     *("keywords", "fmt", "import", "export", "build", "serve", "lsp"),
 )
-FAULT, WRONG_CALL, INTERRUPTED = 1, 2, 130
+FAULT, WRONG_CALL = 1, 2
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

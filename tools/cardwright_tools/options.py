@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import cardwright
 from cardwright._errors import UsageError
+from cardwright._loader import _built_folder
 
+from . import terminal
+
+if TYPE_CHECKING:
+    from cardwright_compiler.project import Project
+
+_SHEETS = (".csv", ".tsv", ".xlsx")
 _SOURCE_HELP = "A bundled game's name, a file, a folder or a built module."
 
 Source = Annotated[str, typer.Argument(metavar="SOURCE", help=_SOURCE_HELP, show_default=False)]
-Sources = Annotated[list[str], typer.Argument(metavar="SOURCE...", help=_SOURCE_HELP, show_default=False)]
+Sources = Annotated[list[str], typer.Argument(metavar="SOURCE", help=_SOURCE_HELP, show_default=False)]
 Sides = Annotated[
     list[str] | None,
-    typer.Argument(metavar="SIDE...", help='An army, or cards joined as "A + 2x B".', show_default=False),
+    typer.Argument(metavar="SIDE", help='An army, or cards joined as "A + 2x B".', show_default=False),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Engine = Annotated[
@@ -62,4 +70,65 @@ def read_policy(policy: list[str] | None) -> list[str]:
 
 def open_game(source: str, engine: str | None = None, sheet_game: str | None = None) -> cardwright.Game:
     """Loads a SOURCE, and shows its warnings and notes."""
-    return cardwright.load(source, engine=engine)
+    if _built_folder(source):
+        return cardwright.load(source, engine=engine)
+    from cardwright_compiler.builds import CompiledBuild
+
+    project = open_project([source], sheet_game)
+    show_remarks(project)
+    return cardwright.Game(CompiledBuild(project), engine)
+
+
+def open_project(sources: Sequence[str], sheet_game: str | None = None) -> Project:
+    """The sources of one game. A built module gives those that it was built from."""
+    from cardwright_compiler.project import Project
+    from cardwright_compiler.sources import gather
+
+    if len(sources) == 1 and _built_folder(sources[0]):
+        return Project(cardwright.load(sources[0])._catalog["sources"])
+    return Project(gather(sources, sheet_game))
+
+
+def show_remarks(project: Project) -> None:
+    """Raises its errors, or else shows the warnings and notes about the author's own files."""
+    if project.has_errors:
+        raise cardwright.CompileError(project.diagnostics)
+    bundled = {source["name"] for source in project.sources if source["bundled"]}
+    terminal.show_diagnostics(found for found in project.diagnostics if found.file not in bundled)
+
+
+def without_sheets(sources: Sequence[str]) -> list[str]:
+    """Those that can hold scenarios."""
+    return [name for name in sources if not name.lower().endswith(_SHEETS) and not _built_folder(name)]
+
+
+def by_game(sources: Sequence[str]) -> list[list[str]]:
+    """Groups SOURCEs by the game that they name. Any that names none goes with the first."""
+    from cardwright_compiler.sources import files_of, heading_of
+
+    if len(sources) == 1:
+        return [list(sources)]
+    groups: dict[str, list[str]] = {}
+    for source in sources:
+        headings = map(heading_of, files_of(without_sheets([source])).values())
+        groups.setdefault(next((heading.game for heading in headings if heading), ""), []).append(source)
+    unnamed = groups.pop("", [])
+    first, *others = groups.values() or [[]]
+    return [[*first, *unnamed], *others]
+
+
+def has_c_compiler() -> bool:
+    from cardwright_compiler.native.toolchain import find_toolchain
+
+    return find_toolchain() is not None
+
+
+def engine_in_use(game: cardwright.Game, mode: str | None) -> str:
+    """Its name. If it is the slow one for want of a C compiler, this says how to get the fast one."""
+    name = game._engine(mode).name
+    if name == "reference" and game._engine_name is None:
+        terminal.note(
+            "note: There is no C compiler, so this runs on the slow reference engine. For the fast one, "
+            'install gcc or clang, or in Cardwright\'s folder run: pip install ".[zig]"'
+        )
+    return name

@@ -1,0 +1,1 @@
+"""Reads and runs .scenarios files, which docs/scenarios.md describes."""

@@ -1,0 +1,95 @@
+"""`cardwright check`"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cardwright import CompileError, Diagnostic, Game
+
+from .. import options, terminal, watching
+from ..terminal import counted
+
+if TYPE_CHECKING:
+    from cardwright_compiler.project import Project
+
+
+def command(
+    sources: options.Sources,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show how each card line is understood.")
+    ] = False,
+    ir: Annotated[bool, typer.Option("--ir", help="Print the compiled rules of a mode.")] = False,
+    mode: options.Mode = None,
+    watch: options.Watch = False,
+    sheet_game: options.SheetGame = None,
+    as_json: options.Json = False,
+) -> None:
+    """Check rules, cards, armies and scenarios for mistakes."""
+
+    def run() -> bool:
+        from .. import readings
+
+        diagnostics: list[Diagnostic] = []
+        result: dict[str, Any] = {"cards": 0, "armies": 0}
+        for group in options.by_game(sources):
+            try:
+                project = options.open_project(group, sheet_game)
+                diagnostics += [*project.diagnostics, *_scenario_faults(group)]
+                cards, armies = readings.own(project)
+            except CompileError as error:
+                diagnostics += [found for found in error.diagnostics if found not in diagnostics]
+                continue
+            result["cards"] += len(cards)
+            result["armies"] += len(armies)
+            if explain:
+                result.setdefault("lines", []).extend(readings.explained(cards, project.rules))
+            if ir and not project.has_errors:
+                result["ir"] = result.get("ir", "") + _ir(project, mode)
+        if as_json:
+            terminal.say_json({**result, "diagnostics": [found.to_json() for found in diagnostics]})
+        else:
+            readings.show(result.get("lines", []))
+            if "ir" in result:
+                terminal.say(result["ir"])
+            terminal.show_diagnostics(diagnostics)
+            terminal.say(_summary(result, diagnostics))
+        return all(found.severity != "error" for found in diagnostics)
+
+    watching.run(run, sources, sheet_game, watch, as_json)
+
+
+def _scenario_faults(locations: list[str]) -> list[Diagnostic]:
+    from cardwright_compiler.cache import remember
+    from cardwright_compiler.diagnostics import Report
+    from cardwright_compiler.sources import as_file, gather_scenarios
+
+    def read() -> list[Diagnostic]:
+        from cardwright_compiler.scenarios.reader import read_scenarios
+
+        report = Report()
+        for file in files:
+            read_scenarios(as_file(file), report)
+        return report.diagnostics
+
+    files = gather_scenarios(options.without_sheets(locations))
+    return remember(f"scenario faults {files}", read) if files else []
+
+
+def _ir(project: Project, mode: str | None) -> str:
+    from cardwright_compiler.builds import CompiledBuild
+    from cardwright_compiler.ir.printer import show
+
+    build = CompiledBuild(project)
+    return show(build.program(build.catalog["modes"][Game(build)._mode(mode)]["program"]))
+
+
+def _summary(result: dict[str, Any], diagnostics: list[Diagnostic]) -> str:
+    faults = [
+        counted(count, severity)
+        for severity in ("error", "warning")
+        if (count := sum(found.severity == severity for found in diagnostics))
+    ]
+    checked = f"{counted(result['cards'], 'card')}, {counted(result['armies'], 'army', 'armies')}"
+    return f"{checked}: {', '.join(faults) or 'no mistakes'}"

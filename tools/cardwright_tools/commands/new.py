@@ -1,0 +1,50 @@
+"""`cardwright new`"""
+
+import re
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardwright._errors import Error, UsageError
+from cardwright._files import write_atomically
+from cardwright._names import fold, suggest
+
+from .. import options, terminal
+
+
+def command(
+    folder: Annotated[
+        Path, typer.Argument(metavar="FOLDER", help="A new or empty folder.", show_default=False)
+    ],
+    game: Annotated[
+        str | None,
+        typer.Option(
+            "--game", metavar="GAME", help="Add to this bundled game. Without it, start a new game."
+        ),
+    ] = None,
+) -> None:
+    """Start a folder of your own cards and keywords, or a whole new game."""
+    from cardwright_compiler.sources import bundled_games
+
+    from .. import starters
+
+    if game is not None and fold(game) not in bundled_games():
+        raise UsageError(f'There is no bundled game "{game}". {suggest(game, bundled_games())}')
+    if folder.is_file() or (folder.is_dir() and any(path.name[0] != "." for path in folder.iterdir())):
+        raise Error(f"{folder} is there already, and is not an empty folder. Choose another name.")
+    name = re.sub(r"[^a-z0-9]+", "_", folder.resolve().name.lower()).strip("_")
+    if name in bundled_games():
+        raise UsageError(
+            f"{name} is a bundled game. To add to it, name another folder and give --game {name}."
+        )
+    name = name if name[:1].isalpha() else f"my_{name or 'game'}"
+    starter = starters.addition(name, options.open_project([game])) if game else starters.new_game(name)
+    folder.mkdir(parents=True, exist_ok=True)
+    for file, text in starter.files.items():
+        write_atomically(folder / file, text.encode())
+        terminal.say(str(folder / file))
+    sides = " ".join(f'"{side}"' for side in starter.sides)
+    place = shlex.quote(str(folder))
+    terminal.note(f"\nNext:\n  cardwright test {place}\n  cardwright simulate {place} {sides}")

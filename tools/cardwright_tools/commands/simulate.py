@@ -1,0 +1,74 @@
+"""`cardwright simulate`"""
+
+from typing import Annotated
+
+import typer
+
+from .. import options, outcomes, terminal
+from ..interrupts import INTERRUPTED, Interruption
+
+_BATTLES = {"compiled": 100_000, "reference": 1_000}
+_SEARCHED_BATTLES = 100
+
+
+def command(
+    source: options.Source,
+    sides: options.Sides = None,
+    battles: Annotated[
+        int | None,
+        typer.Option("-n", "--battles", metavar="N", help="By default, 100,000 where that is quick."),
+    ] = None,
+    seed: options.Seed = None,
+    policy: options.Policy = None,
+    mode: options.Mode = None,
+    settings: options.Settings = None,
+    threads: options.Threads = None,
+    specialize: Annotated[
+        bool | None,
+        typer.Option(
+            "--specialize/--no-specialize",
+            help="Build a module for this matchup alone. By default, when the run would repay it.",
+            show_default=False,
+        ),
+    ] = None,
+    engine: options.Engine = None,
+    sheet_game: options.SheetGame = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play many battles, and count who wins."""
+    game = options.open_game(source, engine, sheet_game)
+    sides, policies, values = sides or [], options.read_policy(policy), options.read_settings(settings)
+    game._match(sides, mode, values, None)
+    used = options.engine_in_use(game, mode)
+    if battles is None:
+        battles = _SEARCHED_BATTLES if any("search" in name.lower() for name in policies) else _BATTLES[used]
+    with terminal.ProgressBar("Battles", battles) as bar, Interruption() as interruption:
+
+        def progress(done: int) -> bool:
+            bar.update(done)
+            return interruption.allows_more()
+
+        result = game.simulate(
+            sides,
+            battles,
+            seed=seed,
+            policy=policies,
+            threads=threads,
+            mode=mode,
+            options=values,
+            specialize=specialize,
+            progress=progress,
+        )
+    if result.battles < battles:
+        terminal.note(f"Stopped after {result.battles:,} of {battles:,} battles.")
+    if result.aborted:
+        terminal.note(
+            f"warning: {terminal.counted(result.aborted, 'battle')} stopped at a limit. "
+            f"To see why, run explain with --seed {result.seed} and --battle K."
+        )
+    if as_json:
+        terminal.say_json(result.to_json())
+    else:
+        outcomes.show_simulation(result, sides)
+    if result.battles < battles:
+        raise typer.Exit(INTERRUPTED)
