@@ -1,7 +1,8 @@
-"""What all tests share: one build cache and the command line."""
+"""What all tests share: one build cache, the command line and a browser."""
 
 import json
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,3 +37,38 @@ def cli(capsys):
         return Ran(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if program is None:
+        pytest.skip("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(
+            executable_path=program, args=["--disable-gpu", "--disable-quic"]
+        )
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens an HTML file as a Playwright page. A console error, dialog or request fails the test."""
+    context = browser.new_context(viewport={"width": 1200, "height": 900}, offline=True)
+    faults = []
+
+    def open_file(path):
+        page, address = context.new_page(), Path(path).resolve().as_uri()
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("dialog", lambda dialog: (faults.append(f"dialog: {dialog.message}"), dialog.dismiss()))
+        page.on("request", lambda sent: sent.url.startswith((address, "data:")) or faults.append(sent.url))
+        page.goto(address)
+        return page
+
+    yield open_file
+    context.close()
+    assert not faults

@@ -33,7 +33,7 @@ def run(
 
 
 def _contents(sources: list[str], sheet_game: str | None) -> object:
-    """The texts themselves, so that it sees any editor's way of saving, and the files that a file brings in."""
+    """The texts themselves, so that any way of saving is seen, and any file that another brings in."""
     from cardwright_compiler.sources import gather_scenarios
 
     try:

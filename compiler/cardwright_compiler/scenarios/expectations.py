@@ -12,7 +12,7 @@ from ..check.model import Rules
 from ..reference.inspector import Inspector
 from .battle import DictatedBattle
 from .model import Expectation, Text, Unmet
-from .setup import located
+from .staging import located
 from .texts import bare, contains, split
 
 ABOUT_THE_MOMENT = ("fact", "that", "told", "sees")

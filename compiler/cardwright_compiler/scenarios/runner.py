@@ -16,7 +16,7 @@ from .battle import DictatedBattle
 from .expectations import ABOUT_THE_MOMENT, Judge
 from .model import Expectation, Scenario, Step, Unmet
 from .printed import ABOUT_CARDS, check_cards
-from .setup import mode_of, set_up
+from .staging import mode_of, set_up
 
 _LAST_EVENTS = 10
 
