@@ -63,7 +63,7 @@ class Project:
 
     @property
     def pool(self) -> CardPool:
-        """Raises `CompileError` if the rules have errors. Cards with errors are in it, as far as understood."""
+        """Raises `CompileError` for faulty rules. It holds faulty cards too, as far as understood."""
         return self._checked_cards[0]
 
     def with_cards(self, cards: str | Sequence[Block]) -> Project:

@@ -48,9 +48,9 @@ class Roster:
             raise Error("A side needs at least one card.")
         return entries
 
-    def read_item(self, text: str) -> list[Entry]:
-        """One line of an army."""
-        return self._only(list(self._counted(fold(text))), text)
+    def readings_of_item(self, text: str) -> list[list[Entry]]:
+        """Each way to read one line of an army."""
+        return list(self._counted(fold(text)))
 
     def _read_listed(self, name: str) -> _Item:
         exact = list(self._whole(fold(name), None))

@@ -1,0 +1,251 @@
+"""Checks cards and armies against a game's rules, one layer of the pool at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from cardwright._catalog import Catalog, Entry, Part
+from cardwright._names import fold, spoken, suggest
+from cardwright._sides import MOST_COPIES
+
+from ..check.catalog import describe_rules
+from ..check.model import Rules, Supply
+from ..diagnostics import MOST_DIAGNOSTICS, AlreadyReported, Rejected, Report
+from ..reference.printed import PrintedCard
+from .armies import check_armies
+from .describe import describe_card
+from .lines import LineParser
+from .loops import warn_of_loops
+from .meaning import CardTime, ReadLine, understand
+from .mistakes import Mistakes
+from .outline import Outline, Outliner, Side
+from .pool import CardPool, CheckedCard, Face
+from .pronouns import check_pronouns
+from .tree import Block, Text
+from .values import Context, Named, Names
+from .words import split
+
+
+class CardChecker:
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._outliner = Outliner(rules)
+
+    @cached_property
+    def parser(self) -> LineParser:
+        return LineParser(self._rules)
+
+    @cached_property
+    def _time(self) -> CardTime:
+        return CardTime(self._rules, self.parser)
+
+    @cached_property
+    def _mistakes(self) -> Mistakes:
+        return Mistakes(self.parser)
+
+    def extended(self, base: CardPool, blocks: Sequence[Block], report: Report) -> CardPool:
+        """The pool with these cards and armies, which may replace its own."""
+        outlines: dict[str, Outline] = {}
+        armies = {name: army.block for name, army in base.armies.items()}
+        broken, seen = set(), dict[str, Block]()
+        for block in blocks:
+            name = fold(block.name.raw)
+            with report:
+                if block.sort == "card":
+                    broken.add(name)
+                outline = (
+                    None if block.sort == "army" or block.broken else self._outliner.outline(block, report)
+                )
+                _check_name(name, block, outline, seen, base, report)
+                if outline:
+                    outlines[name] = outline
+                elif block.sort == "army":
+                    armies[name] = block
+        names = Names(_named(base, outlines))
+        added = {
+            name: self._card(o, Context(names, o.block.name.typed), report) for name, o in outlines.items()
+        }
+        pool = CardPool({**base.cards, **added})
+        if armies:
+            catalog = describe_rules(self._rules)
+            pool.armies.update(check_armies(pool, armies, broken - set(outlines), catalog, report))
+        warn_of_loops(self._rules, pool, added, report)
+        return pool
+
+    def _card(self, outline: Outline, context: Context, report: Report) -> CheckedCard:
+        before = report.errors
+        sides = [outline.common, *outline.faces]
+        lines = [self._read_all(side.bullets, outline, context, report) for side in sides]
+        parts = [tuple(self._card(part, context, report) for _, part in side.parts) for side in sides]
+        is_whole = not outline.has_errors and report.errors == before
+        faces = tuple(
+            self._face(outline, number, lines, parts, context, is_whole, report)
+            for number in (range(1, len(sides)) if outline.faces else [0])
+        )
+        described: list[Part] = [
+            {"variable": declared.variable.name, "faces": 1 << number >> 1, "card": part.described}
+            for number, side in enumerate(sides)
+            for (declared, _), part in zip(side.parts, parts[number], strict=True)
+        ]
+        common = self._common(outline, faces[0], parts[0]) if outline.faces else faces[0]
+        card_type = spoken(outline.type.name) if outline.type else outline.block.sort
+        name, block = outline.block.name.typed, outline.block
+        return CheckedCard(
+            name, card_type, outline.kind.name, block, faces, common, describe_card(outline, faces, described)
+        )
+
+    def _common(self, outline: Outline, first: Face, parts: tuple[CheckedCard, ...]) -> Face:
+        side = outline.common
+        lines = tuple(line for line in first.lines if any(line.text is text for text in side.bullets))
+        tags = tuple(self._outliner.tag_names[tag] for tag in side.tags)
+        return Face("", tags, self._mask(outline, side), side.stats, lines, parts, side.flavor, frozenset())
+
+    def _mask(self, outline: Outline, side: Side) -> int:
+        named = self._outliner.tags.get(split(side.name.raw)) if side.name else None
+        tags = {*outline.common.tags, *side.tags, *([] if named is None else [named])}
+        return sum(1 << tag for tag in tags) | (outline.type.tags if outline.type else 0)
+
+    def _face(
+        self,
+        outline: Outline,
+        number: int,
+        lines: list[list[ReadLine]],
+        parts: list[tuple[CheckedCard, ...]],
+        context: Context,
+        is_whole: bool,
+        report: Report,
+    ) -> Face:
+        """Number 0 is the card's common side, and its faces count from 1."""
+        common, side = outline.common, outline.faces[number - 1] if number else Side()
+        stats, mask = {**common.stats, **side.stats}, self._mask(outline, side)
+        values = {
+            name: stats[name].value if name in stats else s.default for name, s in outline.kind.stats.items()
+        }
+        name, count = outline.block.name, len(outline.faces) or 1
+        card = PrintedCard(
+            outline.kind.name, name.typed, mask, values, max(0, number - 1), count, frozenset()
+        )
+        face_lines = lines[0] + lines[number] if number else lines[0]
+        # A card with a stat or line missing would break rules that its author has kept.
+        faults = report if is_whole else Report()
+        understood, card = understand(self._time, card, face_lines, context, faults)
+        for found in [] if is_whole else faults.diagnostics:
+            if found.code not in ("requirement", "card-time-fault"):
+                report.add(found)
+        for rule in [*outline.kind.requirements, *(outline.type.requirements if outline.type else [])]:
+            with faults:
+                self._time.require([rule], card, (), (side.name or name).span)
+        return Face(
+            side.name.typed if side.name else "",
+            tuple(self._outliner.tag_names[tag] for tag in dict.fromkeys((*common.tags, *side.tags))),
+            mask,
+            stats,
+            tuple(understood),
+            parts[0] + parts[number] if number else parts[0],
+            side.flavor or common.flavor,
+            card.keywords,
+        )
+
+    def _read_all(
+        self, bullets: list[Text], outline: Outline, context: Context, report: Report
+    ) -> list[ReadLine]:
+        lines: list[ReadLine] = []
+        for text in bullets:
+            with report:
+                lines.append(self._read(text, outline, context, lines, report))
+        return lines
+
+    def _read(
+        self, text: Text, outline: Outline, context: Context, above: list[ReadLine], report: Report
+    ) -> ReadLine:
+        holders = [
+            outline.kind.name,
+            *([outline.type.lends_to] if outline.type and outline.type.lends_to else []),
+        ]
+        for position, holder in enumerate(holders):
+            parsed = self.parser.parse(text.raw, holder, context)
+            if len(parsed.readings) > 1:
+                raise self._mistakes.ambiguous(text, parsed.readings)
+            if parsed.readings:
+                check_pronouns(self._rules, text, parsed.wording, parsed.readings[0])
+                return ReadLine(text, parsed.readings[0], holder, position > 0)
+        if report.errors > MOST_DIAGNOSTICS:
+            raise AlreadyReported
+        raise self._mistakes.unknown(
+            text, holders, outline.noun, context, above[-1].reading if above else None
+        )
+
+    def catalog(self, pool: CardPool, report: Report) -> Catalog:
+        """All of a catalog but its sources, fingerprint and notes."""
+        catalog = describe_rules(self._rules).copy()
+        catalog["cards"] = [card.described for card in pool.cards.values()]
+        catalog["armies"] = [army.described for army in pool.armies.values()]
+        for name, mode in self._rules.modes.items():
+            entries = catalog["modes"][name]["supply"] = []
+            for supply in mode.supply:
+                with report:
+                    entries += self._supplied(supply, pool)
+        return catalog
+
+    def _supplied(self, supply: Supply, pool: CardPool) -> Iterator[Entry]:
+        if supply.army is not None:
+            if (army := pool.armies.get(fold(supply.army))) is None:
+                hint = suggest(supply.army, [army.name for army in pool.armies.values()])
+                raise Rejected("unknown-army", supply.span, f'There is no army named "{supply.army}".', hint)
+            yield from army.entries
+            return
+        # In order of name, so that the order of files changes no result.
+        for _, number, card in sorted((name, n, card) for n, (name, card) in enumerate(pool.cards.items())):
+            if card.kind != supply.kind:
+                continue
+            printed, span = self.printed(card), card.block.name.span
+            if not supply.test or self._time.evaluate(supply.test, printed, (), span):
+                copies = self._time.evaluate(supply.copies, printed, (), span) if supply.copies else 1
+                if not 0 <= copies <= MOST_COPIES:
+                    message = f"The game would supply {copies} copies of {card.name}."
+                    hint = f"The number must be from 0 to {MOST_COPIES}."
+                    raise Rejected("bad-supply", span, message, hint, [(supply.span, "it is supplied here")])
+                yield from [Entry(card=number, face=0, section=0)] * copies
+
+    def printed(self, card: CheckedCard) -> PrintedCard:
+        face, declared = card.faces[0], self._rules.kinds[card.kind].stats
+        stats = {
+            name: face.stats[name].value if name in face.stats else s.default for name, s in declared.items()
+        }
+        return PrintedCard(card.kind, card.name, face.mask, stats, 0, len(card.faces), face.keywords)
+
+
+def _check_name(
+    name: str, block: Block, outline: Outline | None, seen: dict[str, Block], base: CardPool, report: Report
+) -> None:
+    span, typed = block.name.span, block.name.typed
+    if (first := seen.setdefault(name, block)) is not block:
+        hint = "Rename one of them. Cards and armies share one set of names."
+        related = [(first.name.span, "the first is here")]
+        raise Rejected("duplicate-name", span, f'The name "{typed}" is used twice.', hint, related)
+    if block.broken or (old := base.cards.get(name) or base.armies.get(name)) is None:
+        return
+    old_type = old.type if isinstance(old, CheckedCard) else "army"
+    which = "bundled" if old.block.name.span.file.bundled else "earlier"
+    related = [(old.block.name.span, f"the {which} one is here")]
+    if old.block.sort != block.sort or (outline and outline.noun != old_type):
+        message = f'The name "{typed}" is taken by the {which} {old_type} {old.name}.'
+        hint = "Rename this one. Only a card of the same type, or an army, replaces another."
+        raise Rejected("duplicate-name", span, message, hint, related)
+    report.note("replaces-card", span, f"{typed} replaces the {which} {block.sort} of that name.")
+
+
+def _named(base: CardPool, outlines: dict[str, Outline]) -> Iterator[Named]:
+    def of_card(card: CheckedCard, is_part: bool) -> Iterator[Named]:
+        yield Named(card.name, card.kind, is_part)
+        for face in card.faces:
+            for part in face.parts:
+                yield from of_card(part, True)
+
+    for name, card in base.cards.items():
+        if name not in outlines:
+            yield from of_card(card, False)
+    for outline in outlines.values():
+        for found in outline.walk():
+            yield Named(found.block.name.typed, found.kind.name, found is not outline)

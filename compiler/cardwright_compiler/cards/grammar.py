@@ -1,0 +1,202 @@
+"""The grammar of a game's card lines, made from its phrases.
+
+Each pattern is spelt out into forms with no optional parts. A line can use only the forms whose words it
+holds in order, so the grammar that Earley sees has a handful of rules however large the game is.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from cardwright._names import spoken
+
+from ..check import model
+from .values import Leaf, leaf_of
+from .words import Words, as_a_line, split
+
+LINE = "<line>"
+_ABILITY = "<ability>"
+_MOST_FORMS = 4096
+
+
+class Category(NamedTuple):
+    """The phrases of one vocabulary that fit a holder. With no kind, it is that of the phrase around it."""
+
+    vocabulary: str
+    kind: str
+
+
+Symbol = str | Leaf | Category
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """One way to write a phrase. Phrase 0 only wraps the phrase in its one slot."""
+
+    phrase: int
+    vocabulary: str
+    kind: str | None
+    symbols: tuple[Symbol, ...]
+    slots: tuple[int | None, ...]  # the slot that each symbol fills
+    shown: str = ""
+
+    @property
+    def words(self) -> Words:
+        return tuple(symbol for symbol in self.symbols if isinstance(symbol, str))
+
+    def within(self, kind: str) -> tuple[Symbol, ...]:
+        return tuple(
+            Category(symbol.vocabulary, kind) if isinstance(symbol, Category) and not symbol.kind else symbol
+            for symbol in self.symbols
+        )
+
+
+Productions = dict[Category, list[Form]]
+
+
+class Grammar:
+    def __init__(self, rules: model.Rules) -> None:
+        self.forms = [*_wrappers(), *(form for phrase in rules.phrases for form in _forms(phrase))]
+        uses = Counter(word for form in self.forms for word in form.words)
+        self.words = frozenset(uses)
+        self._by_rarest_word: dict[str, list[tuple[Words, Form]]] = defaultdict(list)
+        for form in self.forms:
+            self._by_rarest_word[min(form.words, key=uses.__getitem__, default="")].append((form.words, form))
+
+    def fitting(self, words: Words) -> list[Form]:
+        """The forms whose words all occur in these, in order."""
+        listed = (
+            entry for word in dict.fromkeys(("", *words)) for entry in self._by_rarest_word.get(word, ())
+        )
+        return [form for wanted, form in listed if _occur_in_order(wanted, words)]
+
+
+def _occur_in_order(wanted: Words, words: Words) -> bool:
+    rest = iter(words)
+    return all(word in rest for word in wanted)
+
+
+def reachable(forms: Iterable[Form], start: Category) -> Productions:
+    by_vocabulary = defaultdict(list)
+    for form in forms:
+        by_vocabulary[form.vocabulary].append(form)
+    found: Productions = {}
+    waiting = [start]
+    while waiting:
+        if (category := waiting.pop()) not in found:
+            found[category] = [
+                f for f in by_vocabulary[category.vocabulary] if f.kind in (None, category.kind)
+            ]
+            for form in found[category]:
+                waiting += [symbol for symbol in form.within(category.kind) if isinstance(symbol, Category)]
+    return found
+
+
+def usable(productions: Productions, start: Category, occurs: Callable[[Leaf], bool]) -> Productions:
+    """Leaves out each form with a slot that nothing could fill."""
+    live: set[Category] = set()
+
+    def is_live(form: Form, kind: str) -> bool:
+        return all(
+            occurs(symbol) if isinstance(symbol, Leaf) else isinstance(symbol, str) or symbol in live
+            for symbol in form.within(kind)
+        )
+
+    before = -1
+    while len(live) > before:
+        before = len(live)
+        for category in reversed(productions):
+            if category not in live and any(is_live(form, category.kind) for form in productions[category]):
+                live.add(category)
+    if start not in live:
+        return {}
+    return {
+        c: [form for form in forms if is_live(form, c.kind)] for c, forms in productions.items() if c in live
+    }
+
+
+def _wrappers() -> Iterator[Form]:
+    for outer, inner in ((LINE, "keyword"), (LINE, "sentence"), (_ABILITY, "keyword")):
+        yield Form(0, outer, None, (Category(inner, ""),), (0,))
+    for quote in "\"'":
+        yield Form(0, _ABILITY, None, (quote, Category(LINE, ""), quote), (None, 0, None))
+
+
+def _forms(phrase: model.Phrase) -> Iterator[Form]:
+    seen = set()
+    for pattern in phrase.patterns:
+        for run in islice(_runs(pattern), _MOST_FORMS):
+            symbols, slots = _symbols(run, phrase)
+            if symbols and (symbols, slots) not in seen:
+                seen.add((symbols, slots))
+                shown = "".join(p if isinstance(p, str) else placeholder(phrase.slots[p]) for p in run)
+                yield Form(
+                    phrase.number, phrase.vocabulary, phrase.kind, symbols, slots, " ".join(shown.split())
+                )
+
+
+def _runs(pattern: model.Pattern) -> Iterator[list[str | int]]:
+    """Each way through a pattern, as texts and slot numbers. Texts are joined, since `card[s]` is one word."""
+    if not pattern:
+        yield []
+    elif isinstance(head := pattern[0], model.Alternatives):
+        for run in head.runs:
+            yield from _runs((*run, *pattern[1:]))
+    else:
+        for rest in _runs(pattern[1:]):
+            if isinstance(head, model.SlotUse):
+                yield [head.slot, *rest]
+            elif rest and isinstance(rest[0], str):
+                yield [head.text + rest[0], *rest[1:]]
+            else:
+                yield [head.text, *rest]
+
+
+def _symbols(run: list[str | int], phrase: model.Phrase) -> tuple[tuple[Symbol, ...], tuple[int | None, ...]]:
+    symbols: list[Symbol] = []
+    slots: list[int | None] = []
+    for position, part in enumerate(run):
+        if isinstance(part, int):
+            symbols.append(_slot_symbol(phrase.slots[part]))
+            slots.append(part)
+            continue
+        is_last = position == len(run) - 1
+        words = as_a_line(split(part)) if is_last else as_a_line((*split(part), "?"))[:-1]
+        before = symbols[-1] if symbols else None
+        if isinstance(before, Leaf) and before.form == "member" and part[:1].isalpha():
+            symbols[-1], words = before._replace(suffix=words[0]), words[1:]
+        symbols += words
+        slots += [None] * len(words)
+    return tuple(symbols), tuple(slots)
+
+
+def _slot_symbol(slot: model.Slot) -> Symbol:
+    if slot.form == "vocabulary":
+        return Category(slot.of, "")
+    return Category(_ABILITY, slot.of) if slot.form == "keyword" else leaf_of(slot)
+
+
+def placeholder(slot: model.Slot) -> str:
+    """How a slot is shown to an author."""
+    plain = {"signed": "+number", "name": "card name", "card": "card name", "own_name": "own name"}
+    if slot.form in ("member", "list", "vocabulary"):
+        return f"<{spoken(slot.of)}{' & ...' if slot.form == 'list' else ''}>"
+    return f"<{plain.get(slot.form, slot.form)}>"
+
+
+def shown_pattern(phrase: model.Phrase, pattern: model.Pattern) -> str:
+    """A pattern as an author would be told to write it."""
+
+    def show(part: model.Words | model.SlotUse | model.Alternatives) -> str:
+        if isinstance(part, model.Words):
+            return part.text
+        if isinstance(part, model.SlotUse):
+            return placeholder(phrase.slots[part.slot])
+        first = shown_pattern(phrase, part.runs[0])
+        return f"[{first}]" if () in part.runs else first
+
+    return "".join(map(show, pattern))

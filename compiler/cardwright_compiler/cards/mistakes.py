@@ -1,0 +1,232 @@
+"""Says what is wrong with a line that has no reading, or several, and what to type instead."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from cardwright._names import nearest, spoken
+
+from ..check.model import Phrase
+from ..diagnostics import Rejected, Span
+from .describe import show_reading
+from .grammar import shown_pattern
+from .lines import MOST_WORDS, LineParser
+from .pool import Reading
+from .repairs import Repairs
+from .tree import Text
+from .values import Context
+from .words import Wording, Words, split, wording
+
+_BREAKS = ("(", ":", "-", ".", "•", ",", ";", "[", "and", "&")
+_LONGEST_QUOTE = 80
+_MOST_WORDS_TO_REPAIR = 60
+
+
+@dataclass(frozen=True)
+class _Unread:
+    text: Text
+    line: Wording
+    holders: list[str]
+    context: Context
+
+    def span(self, start: int = 0, end: int | None = None) -> Span:
+        return self.text.at(*self.line.offsets(start, end or len(self.line.words)))
+
+    def quoted(self, start: int = 0, end: int | None = None) -> str:
+        typed = self.line.typed(start, end or len(self.line.words))
+        return f'"{typed}"' if len(typed) <= _LONGEST_QUOTE else f'"{typed[: _LONGEST_QUOTE - 3]}..."'
+
+
+class Mistakes:
+    def __init__(self, parser: LineParser) -> None:
+        self._parser, self._rules = parser, parser.rules
+        self._repairs = Repairs(parser)
+
+    def ambiguous(self, text: Text, readings: tuple[Reading, ...]) -> Rejected:
+        one, other = (show_reading(self._rules, reading).replace("\n", "\n   ") for reading in readings)
+        numbers = [{found.phrase for found in reading.walk()} for reading in readings]
+        related = [
+            (self._rules.phrases[min(own - others) - 1].span, f"only reading {position} uses this phrase")
+            for position, own, others in ((1, *numbers), (2, *numbers[::-1]))
+            if own - others
+        ]
+        hint = (
+            f"Reword it, or split it in two, so that it has only one of these meanings:\n1. {one}\n2. {other}"
+        )
+        return Rejected("ambiguous-line", text.span, "This line can be read in two ways.", hint, related)
+
+    def unknown(
+        self, text: Text, holders: list[str], noun: str, context: Context, above: Reading | None
+    ) -> Rejected:
+        unread = _Unread(text, wording(text.raw), holders, context)
+        if not unread.line.words:
+            return Rejected(
+                "empty-line", text.span, "This bullet has no text.", "Write a line, or delete it."
+            )
+        if len(unread.line.words) > MOST_WORDS:
+            message = f"This line has more than the limit of {MOST_WORDS} words and marks."
+            return Rejected("line-too-long", text.span, message, "Split it into several bullets.")
+        if len(unread.line.words) > _MOST_WORDS_TO_REPAIR:
+            return self._pasted(unread, above, 0) or self._not_understood(unread, [])
+        return (
+            self._for_other_cards(unread, noun)
+            or self._pasted(unread, above, 0.6)
+            or self._misspelt(unread)
+            or self._run_together(unread)
+            or self._wrong_value(unread)
+            or self._pasted(unread, None, 0)
+            or self._wrong_form(unread)
+            or self._not_understood(unread, holders)
+        )
+
+    def _for_other_cards(self, unread: _Unread, noun: str) -> Rejected | None:
+        for kind in self._rules.kinds:
+            if kind not in unread.holders and self._repairs.reads(unread.text.raw, [kind], unread.context):
+                types = [
+                    spoken(t.name) for t in self._rules.card_types.values() if kind in (t.kind, t.lends_to)
+                ]
+                blocks = [
+                    p.block for k in self._rules.kinds.values() for p in k.parts.values() if p.kind == kind
+                ]
+                hint = (
+                    f"It is for these types: {', '.join(types)}." if types else f"It is for a {spoken(kind)}."
+                )
+                hint = f'Indent it under a line "{blocks[0]} NAME".' if blocks else hint
+                return Rejected(
+                    "wrong-card-type", unread.span(), f"{noun} cards cannot have this line.", hint
+                )
+        return None
+
+    def _beginnings(self, unread: _Unread) -> Iterator[tuple[int, Reading]]:
+        """Each start of the line that is a line itself, longest first."""
+        line = unread.line
+        for end in reversed(range(1, min(len(line.words), _MOST_WORDS_TO_REPAIR))):
+            if line.words[end] in _BREAKS or unread.span(end - 1, end).line != unread.span(end).line:
+                for holder in unread.holders:
+                    for reading in self._parser.parse(line.typed(0, end), holder, unread.context).readings:
+                        yield end, reading
+
+    def _pasted(self, unread: _Unread, above: Reading | None, likeness: float) -> Rejected | None:
+        """With a likeness of 0, any sentence after a keyword is taken for its reminder."""
+        for start, reading in [*self._beginnings(unread), *([(0, above)] if above and likeness else [])]:
+            phrase, rest = self._rules.phrases[reading.phrase - 1], _letters(unread.line.words[start:])
+            reminder = _letters(split(" ".join(part for part in phrase.reminder if isinstance(part, str))))
+            is_like = (
+                SequenceMatcher(None, rest, reminder).ratio() >= likeness if likeness else len(rest) >= 4
+            )
+            if phrase.vocabulary == "keyword" and rest and is_like:
+                message = f'This looks like reminder text for "{reading.text}".'
+                hint = f'Delete it, and keep only "• {reading.text}". The keyword brings its own reminder.'
+                return Rejected("pasted-reminder", unread.span(start), message, hint)
+        return None
+
+    def _misspelt(self, unread: _Unread) -> Rejected | None:
+        if (found := self._repairs.respelt(unread.line, unread.holders, unread.context)) is None:
+            return None
+        position, meant = found
+        whole = self._keyword_spelt(meant)
+        span = unread.span() if whole else unread.span(position, position + 1)
+        message = f"The game has no phrase {unread.quoted()}."
+        return Rejected("unknown-phrase", span, message, f'Did you mean "{whole or meant}"?')
+
+    def _keyword_spelt(self, text: str) -> str | None:
+        words = wording(text).words
+        return next((form.shown for form in self._parser.grammar.forms if form.symbols == words), None)
+
+    def _run_together(self, unread: _Unread) -> Rejected | None:
+        words = unread.line.words
+        for end, reading in self._beginnings(unread):
+            start = end + (words[end] in _BREAKS)
+            rest = unread.line.typed(start, len(words)) if start < len(words) else ""
+            if self._repairs.reads(rest, unread.holders, unread.context):
+                hint = f"Give each a bullet of its own, at the same indent:\n• {reading.text}\n• {rest}"
+                return Rejected(
+                    "two-lines-in-one", unread.span(start), "This bullet holds two card lines.", hint
+                )
+        return None
+
+    def _wrong_value(self, unread: _Unread) -> Rejected | None:
+        for holder in unread.holders:
+            if found := self._repairs.wrong_value(unread.line, holder, unread.context):
+                phrase, (leaf, start, end, _) = self._rules.phrases[found[0] - 1], found[1]
+                message = (
+                    f"In place of {unread.quoted(start, end)}, expected {self._parser.values.expected(leaf)}."
+                )
+                hint = _written(phrase)
+                is_name = leaf.form in ("name", "card")
+                if is_name and (
+                    meant := nearest(unread.line.typed(start, end), unread.context.names.of_kind(leaf.of))
+                ):
+                    hint = f'Did you mean "{meant}"?'
+                return Rejected("bad-argument", unread.span(start, end), message, hint)
+        return None
+
+    def _wrong_form(self, unread: _Unread) -> Rejected | None:
+        """The line begins with a keyword's name, and goes on in some other way than the keyword does."""
+        words, fitting = unread.line.words, dict[Words, list[Phrase]]()
+        for phrase in self._rules.phrases:
+            if phrase.vocabulary == "keyword" and phrase.kind in (None, *unread.holders):
+                name = split(phrase.name)
+                opens = any(split(text)[: len(name)] == name for text in phrase.texts)
+                if name and opens and words[: len(name)] == name:
+                    fitting.setdefault(name, []).append(phrase)
+        if not fitting:
+            return None
+        name = max(fitting, key=len)
+        if (
+            any(slot.form in ("keyword", "vocabulary") for p in fitting[name] for slot in p.slots)
+            and len(words) > 8
+        ):
+            return None
+        span = unread.span(len(name) if len(name) < len(words) else 0)
+        message = f"This is not how {fitting[name][0].name} is written."
+        hint = "\n".join(dict.fromkeys(map(_written, fitting[name])))
+        return Rejected("bad-argument", span, message, hint)
+
+    def _not_understood(self, unread: _Unread, holders: list[str]) -> Rejected:
+        line, context = unread.line, unread.context
+        tries = [self._repairs.stuck(line, holder, context) for holder in unread.holders]
+        stuck = max(tries, key=lambda found: found.position)
+        if stuck.position == len(line.words):
+            span, message = unread.span(stuck.position - 1), "This line ends too early."
+        elif stuck.position == 0 or len(line.words) < 4:
+            span, message = unread.span(), f"The game has no phrase {unread.quoted()}."
+        else:
+            span = unread.span(stuck.position)
+            message = f"The game cannot read this line from {unread.quoted(stuck.position)} on."
+        listing = f'"cardwright keywords {self._rules.name}" lists what cards can say.'
+        repaired = self._repairs.one_word_off(line, stuck, holders, context) if holders else []
+        if 0 < len(repaired) <= 2:
+            hint = "Did you mean " + " or ".join(f'"{text}"' for text in repaired) + "?"
+        elif meant := self._nearest_form(_clause(line.words, stuck.position), unread.holders):
+            hint = f'Did you mean "{meant}"? {listing}'
+        else:
+            hint = listing
+        return Rejected("unknown-phrase", span, message, hint)
+
+    def _nearest_form(self, clause: Words, holders: list[str]) -> str | None:
+        matcher = SequenceMatcher(None, "", " ".join(_letters(clause)))
+        best: tuple[float, str | None] = (0.5, None)
+        for form in self._parser.grammar.forms:
+            if form.shown and form.kind in (None, *holders):
+                matcher.set_seq1(" ".join(_letters(form.words)))
+                if matcher.quick_ratio() > best[0] and matcher.ratio() > best[0]:
+                    best = (matcher.ratio(), form.shown)
+        return best[1]
+
+
+def _letters(words: Words) -> Words:
+    return tuple(word for word in words if word.isalpha())
+
+
+def _clause(words: Words, position: int) -> Words:
+    """The words between the commas on each side of a position."""
+    breaks = [-1, *(n for n, word in enumerate(words) if word in (",", ".", ";", "•")), len(words)]
+    position = min(position, len(words) - 1)
+    return words[max(n for n in breaks if n < position) + 1 : min(n for n in breaks if n >= position)]
+
+
+def _written(phrase: Phrase) -> str:
+    return "Write: " + "\n   or: ".join(shown_pattern(phrase, pattern) for pattern in phrase.patterns)

@@ -1,0 +1,203 @@
+"""The values that may fill a slot: finds them among a line's words, and says how each is written."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from cardwright._catalog import Mention
+from cardwright._layout import members
+from cardwright._names import fold, spoken
+
+from ..check.model import Rules, Slot
+from .words import Words, as_a_line, is_number, split
+
+NAMING_FORMS = ("name", "card", "own_name")
+_LIST_JOINS = ((",", "and"), (",", "or"), (",", "&"), (",",), ("&",), ("and",), ("or",))
+_MOST_DIGITS = 12
+
+Value = int | Mention | None
+Found = Iterator[tuple[int, Value]]
+"""For each value that begins at some word: where it ends, and what it is."""
+
+
+class Leaf(NamedTuple):
+    """What one value slot accepts. `suffix` holds letters that the pattern joins to the value's last word."""
+
+    form: str
+    of: str
+    low: int
+    high: int
+    allowed: int
+    count: int  # type: ignore[assignment]
+    single: bool
+    suffix: str = ""
+
+
+def leaf_of(slot: Slot) -> Leaf:
+    return Leaf(
+        slot.form, slot.of, slot.low, slot.high, slot.allowed, slot.count, slot.type.shape == "member"
+    )
+
+
+@dataclass(frozen=True)
+class Named:
+    name: str
+    kind: str
+    is_part: bool
+
+
+class Names:
+    """The cards that a line may mention. They are indexed only if some line might."""
+
+    def __init__(self, named: Iterable[Named] = ()) -> None:
+        self._named = named
+
+    @cached_property
+    def by_words(self) -> dict[Words, list[Named]]:
+        found = defaultdict(list)
+        for named in self._named:
+            words = split(named.name)
+            for form in {words, as_a_line(words)} - {()}:
+                found[form].append(named)
+        return dict(found)
+
+    @cached_property
+    def longest(self) -> dict[str, int]:
+        """The most words in a name, by its first word."""
+        return {words[0]: len(words) for words in sorted(self.by_words, key=len)}
+
+    def of_kind(self, kind: str) -> list[str]:
+        return [named.name for alike in self.by_words.values() for named in alike if named.kind == kind]
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a line is read against."""
+
+    names: Names
+    own_name: str = ""
+
+
+class Values:
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._members: dict[Leaf, dict[str, list[tuple[Words, int]]]] = {}
+
+    def find(self, leaf: Leaf, words: Words, start: int, context: Context) -> Found:
+        if leaf.form in ("number", "signed"):
+            return _numbers(leaf, words, start)
+        if leaf.form == "range":
+            return _ranges(leaf, words, start)
+        if leaf.form == "member":
+            return self._member(leaf, words, start)
+        if leaf.form == "list":
+            return self._list(leaf, words, start, 0)
+        if leaf.form == "own_name":
+            return _own_name(words, start, context.own_name)
+        return _mentions(leaf, words, start, context.names)
+
+    def choices(self, leaf: Leaf) -> dict[str, int]:
+        names = self._rules.domains[leaf.of].members
+        return {spoken(name): number for number, name in enumerate(names) if leaf.allowed >> number & 1}
+
+    def _member(self, leaf: Leaf, words: Words, start: int) -> Iterator[tuple[int, int]]:
+        if leaf not in self._members:
+            self._members[leaf] = {}
+            for name, number in self.choices(leaf).items():
+                spelt = split(name + leaf.suffix)
+                self._members[leaf].setdefault(spelt[0] if spelt else "", []).append((spelt, number))
+        for spelt, number in self._members[leaf].get(words[start], ()) if start < len(words) else ():
+            if words[start : start + len(spelt)] == spelt:
+                yield start + len(spelt), number
+
+    def _list(self, leaf: Leaf, words: Words, start: int, mask: int) -> Found:
+        for end, number in self._member(leaf, words, start):
+            if not mask >> number & 1:
+                yield end, mask | 1 << number
+                for join in _LIST_JOINS:
+                    if words[end : end + len(join)] == join:
+                        yield from self._list(leaf, words, end + len(join), mask | 1 << number)
+
+    def written(self, leaf: Leaf, value: int) -> str:
+        """A value as a card would print it."""
+        if leaf.form == "signed":
+            return f"{value:+}"
+        if leaf.form == "range":
+            numbers = list(members(value))
+            is_run = len(numbers) > 1 and numbers[-1] - numbers[0] == len(numbers) - 1
+            return f"{numbers[0]}-{numbers[-1]}" if is_run else ", ".join(map(str, numbers))
+        if leaf.form in ("member", "list"):
+            mask = value if leaf.form == "list" else 1 << value if value >= 0 else 0
+            return " & ".join(name for name, number in self.choices(leaf).items() if mask >> number & 1)
+        return str(value) if leaf.form == "number" else ""
+
+    def expected(self, leaf: Leaf) -> str:
+        """What may be typed, in a few words."""
+        if leaf.form in ("member", "list"):
+            names = list(self.choices(leaf))
+            listed = ", ".join(names[:16]) + (", ..." if len(names) > 16 else "")
+            return f"one of {listed}" if leaf.form == "member" else f'one or more of {listed}, joined by "&"'
+        if leaf.form == "range":
+            high = max(leaf.low, (leaf.low + leaf.high) // 2)
+            return f"a range within {leaf.low}-{leaf.high}, such as {leaf.low}-{high}, {high}+ or {high}"
+        if leaf.form == "own_name":
+            return "words from this card's own name"
+        if leaf.form in NAMING_FORMS:
+            return f"the name of a {spoken(leaf.of)} card"
+        if leaf.form == "signed":
+            return "a number with its sign, such as +1 or -1"
+        return f"a number from {leaf.low} to {leaf.high}"
+
+
+def _number_at(words: Words, position: int) -> int | None:
+    is_one = position < len(words) and is_number(words[position]) and len(words[position]) <= _MOST_DIGITS
+    return int(words[position]) if is_one else None
+
+
+def _numbers(leaf: Leaf, words: Words, start: int) -> Found:
+    signed = words[start] in ("+", "-")
+    number = _number_at(words, start + signed)
+    if number is not None and signed == (leaf.form == "signed"):
+        number = -number if words[start] == "-" else number
+        if leaf.low <= number <= leaf.high:
+            yield start + signed + 1, number
+
+
+def _ranges(leaf: Leaf, words: Words, start: int) -> Found:
+    if (low := _number_at(words, start)) is None:
+        return
+    mark = words[start + 1 : start + 2]
+    ends = [(1, low), (2, leaf.high if mark == ("+",) else None)]
+    ends.append((3, _number_at(words, start + 2) if mark == ("-",) else None))
+    for length, high in ends:
+        if high is not None and leaf.low <= low <= high <= min(leaf.high, 63):
+            yield start + length, (2 << high) - (1 << low)
+
+
+def _own_name(words: Words, start: int, name: str) -> Found:
+    own = split(name)
+    for end in range(start + 1, min(len(words), start + len(own)) + 1):
+        part = words[start:end]
+        if part[0].isalnum() and any(own[n : n + len(part)] == part for n in range(len(own))):
+            yield end, None
+
+
+def _mentions(leaf: Leaf, words: Words, start: int, names: Names) -> Found:
+    if words[start] == '"' and start + 1 < len(words):
+        for end, value in _bare_mentions(leaf, words, start + 1, names):
+            if words[end : end + 1] == ('"',):
+                yield end + 1, value
+    yield from _bare_mentions(leaf, words, start, names)
+
+
+def _bare_mentions(leaf: Leaf, words: Words, start: int, names: Names) -> Found:
+    brings = leaf.form == "card"
+    for end in range(start + 1, min(len(words), start + names.longest.get(words[start], 0)) + 1):
+        alike = names.by_words.get(words[start:end], ())
+        for name in sorted({fold(n.name) for n in alike if n.kind == leaf.of and not (brings and n.is_part)}):
+            spares = max(leaf.count, 1) if brings else 0
+            yield end, Mention(name=name, kind=leaf.of, spares=spares, single=brings and leaf.single)
