@@ -97,7 +97,7 @@ def _encode(storage: Storage, value: int) -> bytes:
 class Unpacked(Mapping[str, list[int]]):
     """The variables in a native struct's bytes, decoded when asked for."""
 
-    def __init__(self, record: Record, data: bytes) -> None:
+    def __init__(self, record: Record, data: bytes | memoryview) -> None:
         self._variables = record["variables"]
         self._data = data
         self._decoded: dict[str, list[int]] = {}

@@ -23,6 +23,7 @@ _PROGRESS_SECONDS = 0.1
 _TRIAL_SECONDS = 0.25
 # A specialised build takes some seconds and then saves over half of the time.
 _SECONDS_THAT_REPAY_A_BUILD = 15.0
+_worker = threading.local()
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
@@ -37,6 +38,13 @@ def read_seed(seed: int | None) -> int:
     return whole_number("The seed", seed, 0, 2**64 - 1)
 
 
+def check_wanted() -> None:
+    """A long native job calls this now and then, so that a worker stops when its caller has given up."""
+    run = getattr(_worker, "run", None)
+    if run and run.abandoned:
+        raise Error("The simulation was interrupted.")
+
+
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -48,7 +56,7 @@ class _Run:
         self.tally = [0] * size
         self.done = 0
         self.seconds = 0.0
-        self.stopped = False
+        self.stopped = self.abandoned = False
         self._seed, self._codes = seed, codes
         self._next, self._end = first, first + battles
         self._lock = threading.Lock()
@@ -68,14 +76,14 @@ class _Run:
                     if progress and progress(self.done) is False:
                         self.stopped = True
         except BaseException:
-            self.stopped = True
+            self.stopped = self.abandoned = True
             raise
         self.seconds += time.perf_counter() - started
         if self._failure:
             raise self._failure
 
     def _work(self, playouts: Playouts, deadline: float, done: threading.Event) -> None:
-        chunk = 1
+        chunk, _worker.run = 1, self
         try:
             while not self.stopped and (started := time.perf_counter()) < deadline:
                 with self._lock:

@@ -1,7 +1,7 @@
 """Lays out the entries of an observation, and says which cell of the state feeds each.
 
-Pieces of secret kinds are numbered from 1 across those kinds. Number 0 stands for anything public.
-Whatever concerns an unknown piece is summed into entries that all unknown pieces share.
+Pieces are numbered as in `Secrets`. Whatever concerns an unknown piece is summed into entries that all
+unknown pieces share.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from .._abilities import Route
 from .._match import HIDDEN, Match
+from .._secrets import Secrets
 
 # Sums of numbers this small are exact in a float32, so their order leaves no trace.
 _LARGEST = 2**14
@@ -45,11 +46,8 @@ class Features:
         self.low: list[int] = []
         self.high: list[int] = []
         self.readings: list[Reading] = []
-        self.first_pieces: dict[str, int] = {}
-        self.piece_count = 1
-        for kind in match.layout["secret_kinds"]:
-            self.first_pieces[kind] = self.piece_count
-            self.piece_count += len(match.pieces[kind])
+        secrets = Secrets(match)
+        self.first_pieces, self._piece = secrets.first_pieces, secrets.piece
         self._entries("viewer", match.names("Player"))
         self._entries("to act", match.names("Player"))
         self.sites = {
@@ -71,9 +69,6 @@ class Features:
         self.low += [low] * len(labels)
         self.high += [high] * len(labels)
         return position
-
-    def _piece(self, domain: str | None, member: int) -> int:
-        return self.first_pieces[domain] + member if domain in self.first_pieces else 0
 
     def _add_fields(self) -> None:
         match = self._match

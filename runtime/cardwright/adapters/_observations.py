@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
+from .._guide import locate, table
 from .._layout import Variables, members
+from .._native import NativeState
+from .._simulate import whole_number
 from .._state import State
 from ._features import Features, Form, Reading
 
@@ -23,9 +28,39 @@ class Observer:
         self.size = len(self.names)
         self.low = np.array(features.low, np.float32)
         self.high = np.array(features.high, np.float32)
+        self._arena = state._arena if isinstance(state, NativeState) else None
+        self.encoder: Any = self._arena and self._native_encoder(self._arena)
 
     def observe(self, state: State, player: int) -> NDArray[np.float32]:
         """What the player may know. It is the same for every `resample` of the state for that player."""
+        player = whole_number("The player", player, 0, self._match.players - 1)
+        if not isinstance(state, NativeState) or state._arena is not self._arena:
+            return self._observe_slowly(state, player)
+        seen = np.empty(self.size, np.float32)
+        self.encoder.observe(state, player, seen)
+        return seen
+
+    def _native_encoder(self, arena: Any) -> Any:
+        features, layout = self.features, self._match.layout
+        variables = layout["state"]["variables"]
+        readings = table(
+            (*locate(variables[name], cell), variables[name]["words"], *rest)
+            for name, cell, *rest in features.readings
+        )
+        sites = table([features.sites.get(site, 0)] for site in range(len(layout["sites"])))
+        nodes = range(max(features.lasting, default=-1) + 1)
+        slots = table(
+            (
+                variables["lasting.used"]["offset"],
+                *locate(variables["lasting.node"], slot),
+                *locate(variables["lasting.holder"], slot),
+            )
+            for slot in range(variables["lasting.node"]["length"] if nodes else 0)
+        )
+        lasting = table(features.lasting.get(node, _NOWHERE) for node in nodes)
+        return arena.guide.core.Encoder(arena, self.size, readings, sites, lasting, slots)
+
+    def _observe_slowly(self, state: State, player: int) -> NDArray[np.float32]:
         features, variables, to_act = self.features, state._variables(), state.player
         known = self._known(variables, player)
         seen = [0] * self.size

@@ -1,0 +1,32 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
+# cython: auto_pickle=False, binding=False, always_allow_keywords=True
+"""Steps, solves and searches any game, through the contract in battle.h. cardwright._native is its one user."""
+
+cimport cython
+from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
+from libc.math cimport fabs, sqrt
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free, qsort, realloc
+from libc.string cimport memcmp, memcpy, memset
+from posix.stdlib cimport posix_memalign
+from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
+
+from battle cimport *
+
+include "memory.pxi"
+include "arena.pxi"
+include "redeal.pxi"
+include "tree.pxi"
+include "search.pxi"
+include "policies.pxi"
+include "graph.pxi"
+include "components.pxi"
+include "best.pxi"
+include "flow.pxi"
+include "state.pxi"
+include "observe.pxi"
+include "batch.pxi"

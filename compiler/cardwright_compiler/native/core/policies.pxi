@@ -1,0 +1,83 @@
+# Plays battles on under a policy for each seat.
+
+
+@cython.final
+cdef class Policies:
+    cdef Arena arena
+    cdef Searcher searcher
+    cdef int32_t[MOST_PLAYERS] codes
+    cdef bint asks
+
+    def __cinit__(self, Arena arena, codes):
+        cdef int seat
+        if len(codes) != arena.players or not 0 <= min(codes) <= max(codes) < 1 << 30:
+            raise ValueError("There must be one policy code for each seat.")
+        self.arena = arena
+        for seat in range(arena.players):
+            self.codes[seat] = codes[seat]
+            self.asks |= self.codes[seat] in (ASK, BEST, SEARCH)
+            if self.codes[seat] > SEARCH and self.searcher is None:
+                self.searcher = Searcher(arena)
+
+    cdef int advance(self, Control *control, int32_t answer) except -1 nogil:
+        """Plays until the end, a manual die, or a choice that no policy makes."""
+        memcpy(control.policies, self.codes, sizeof(self.codes))
+        while control.header.status == PLAYING:
+            resume(self.arena.rules, control, answer)
+            if control.header.status != PLAYING or control.header.player < 0:
+                break
+            if self.codes[control.header.player] <= SEARCH:
+                break
+            answer = self.decide(control)
+        return 0
+
+    cdef int32_t decide(self, Control *control) except -1 nogil:
+        """For a choice whose options are listed, with scores if the policy is STANDARD."""
+        cdef int index = 0, ties, code = self.codes[control.header.player]
+        cdef uint64_t *stream = &control.header.streams[1 + control.header.player]
+        if code > SEARCH:
+            return self.searcher.decide(control, code - SEARCH)
+        if code != STANDARD:
+            return control.options[below(stream, control.option_count)].action
+        cdef int32_t top = top_score(control, &ties)
+        ties = below(stream, ties)
+        while control.options[index].weight != top or ties:
+            ties -= control.options[index].weight == top
+            index += 1
+        return control.options[index].action
+
+    cdef list playouts(self, const char *snapshot, uint64_t seed, uint64_t first, uint64_t count):
+        """The tally of those battles. With no snapshot, they start from what the module has compiled in."""
+        if self.asks:
+            raise ValueError("Every seat needs a policy that plays.")
+        cdef Arena arena = self.arena
+        cdef Battle battle = arena.take()
+        cdef Control *control = battle.control
+        cdef Store store = Store()
+        # The padding keeps other threads' tallies out of these cache lines.
+        cdef uint64_t *tally = <uint64_t *>(<char *>store.zeroed(8 * arena.tally_size + 2 * CACHE_LINE) + CACHE_LINE)
+        cdef bint searches = self.searcher is not None
+        cdef uint64_t number
+        with nogil:
+            load(control, <const char *>&arena.model.control.header if snapshot == NULL else snapshot)
+            control.header.manual = 0
+            if control.header.status != PLAYING:
+                arena.count(control, count, tally)
+            elif not searches:
+                memcpy(control.policies, self.codes, sizeof(self.codes))
+                arena.rules.playouts(control, seed, first, count, arena.players, tally)
+            else:
+                for number in range(first, first + count):
+                    load(control, snapshot)
+                    control.header.manual = 0
+                    seed_streams(&control.header, seed, number, arena.players)
+                    self.advance(control, NO_ANSWER)
+                    arena.count(control, 1, tally)
+        arena.give_back(battle)
+        return [tally[place] for place in range(arena.tally_size)]
+
+
+def specialized_playouts(Arena arena not None, uint64_t seed, uint64_t first, uint64_t count, codes):
+    if max(codes) > STANDARD:
+        raise ValueError("A specialised module plays by RANDOM and STANDARD alone.")
+    return Policies(arena, codes).playouts(NULL, seed, first, count)

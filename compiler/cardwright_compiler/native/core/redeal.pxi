@@ -1,0 +1,242 @@
+# Makes unknown pieces trade places. cardwright._secrets explains the plan and the method.
+
+ctypedef struct Piece:
+    int32_t back, bit, known_offset, known_stride, owner_offset, owner_width
+
+ctypedef struct Name:
+    int32_t piece, stride, rest
+
+ctypedef struct Cell:
+    int32_t offset, width, words, is_set, names, name_count, salt, usual
+    int32_t owner, owner_stride, about, about_stride
+
+ctypedef struct Frame:
+    int32_t words, first_cell, cell_count
+
+ctypedef struct Place:
+    uint64_t colour, gathered
+    int32_t group, is_linked
+
+
+@cython.final
+cdef class Secrets:
+    cdef tuple tables
+    cdef const Piece *pieces
+    cdef const Name *names
+    cdef const Cell *cells
+    cdef const Frame *frames
+    cdef int piece_count, cell_count, actions
+
+    def __cinit__(self, bytes pieces, bytes names, bytes cells, bytes frames, int cell_count, int actions):
+        self.tables = (pieces, names, cells, frames)
+        self.pieces, self.names = <const Piece *><char *>pieces, <const Name *><char *>names
+        self.cells, self.frames = <const Cell *><char *>cells, <const Frame *><char *>frames
+        self.piece_count, self.cell_count, self.actions = len(pieces) // sizeof(Piece), cell_count, actions
+
+    cdef inline bint is_known(self, const char *snapshot, int player, int number) noexcept nogil:
+        cdef const Piece *piece = &self.pieces[number]
+        return not number or has_bit(snapshot + piece.known_offset + player * piece.known_stride, piece.bit)
+
+
+@cython.final
+cdef class Dealer:
+    cdef Secrets secrets
+    cdef const Rules *rules
+    cdef Store memory, cell_store, dealt
+    cdef const char *truth
+    cdef size_t size
+    cdef int viewer, unknown, cell_count
+    cdef Cell *cells
+    cdef Place *places
+    cdef int32_t *slots  # the unknown pieces, in an order that owes nothing to which they are
+    cdef int32_t *cards  # the same pieces, by number
+    cdef int32_t *shuffled
+    cdef int32_t *targets
+
+    def __cinit__(self, Arena arena):
+        self.secrets, self.rules = arena.guide.secrets, arena.rules
+        self.memory, self.cell_store, self.dealt = Store(), Store(), Store()
+        cdef int count = self.secrets.piece_count
+        self.places = <Place *>self.memory.zeroed(count * (sizeof(Place) + 4 * sizeof(int32_t)))
+        self.slots = <int32_t *>(self.places + count)
+        self.cards, self.shuffled, self.targets = self.slots + count, self.slots + 2 * count, self.slots + 3 * count
+
+    cdef int study(self, const char *truth, int viewer) except -1 nogil:
+        """Readies deals of a snapshot, which must outlive them. Until the first, `renamed` is canonical."""
+        cdef const Piece *piece
+        cdef int number, owner
+        self.truth, self.viewer, self.unknown, self.cell_count = truth, viewer, 0, 0
+        self.size = self.rules.state_size + 8 * (<const Header *>truth).frame_words
+        for number in range(self.secrets.piece_count):
+            self.targets[number] = number
+            self.places[number] = Place(mix(number), 0, 0, 0)
+            if not self.secrets.is_known(truth, viewer, number):
+                piece = &self.secrets.pieces[number]
+                owner = read_cell(truth + piece.owner_offset, piece.owner_width) if piece.owner_width else 0
+                self.places[number].group = piece.back * (MOST_PLAYERS + 1) + owner + 2
+                self.places[number].colour = 0
+                self.slots[self.unknown] = number
+                self.unknown += 1
+        if self.unknown:
+            self.sort_slots()
+            memcpy(self.cards, self.slots, self.unknown * sizeof(int32_t))
+            self.gather_cells()
+            self.tell_apart()
+            for number in range(self.unknown):
+                self.targets[self.slots[number]] = self.cards[number]
+        return 0
+
+    cdef int gather_cells(self) except -1 nogil:
+        cdef const Frame *frame
+        cdef size_t end = self.size
+        cdef int index, depth = 0
+        self.cell_store.used = 0
+        for index in range(self.secrets.cell_count):
+            self.consider(self.secrets.cells[index], 0, 0)
+        while end > self.rules.state_size:
+            frame = &self.secrets.frames[word_at(self.truth + end - 8)]
+            end -= 8 * (frame.words + 1)
+            for index in range(frame.first_cell, frame.first_cell + frame.cell_count):
+                self.consider(self.secrets.cells[index], end, depth)
+            depth += 1
+        self.cells, self.cell_count = <Cell *>self.cell_store.data, self.cell_store.used // sizeof(Cell)
+        return 0
+
+    cdef int consider(self, Cell cell, size_t start, int depth) except -1 nogil:
+        cell.offset += start
+        cell.salt ^= depth << 16
+        if cell.name_count or self.places[cell.owner].group or self.places[cell.about].group:
+            (<Cell *>self.cell_store.add(sizeof(Cell)))[0] = cell
+        return 0
+
+    cdef void sort_slots(self) noexcept nogil:
+        cdef int index, at, piece
+        cdef Place *place
+        cdef Place *earlier
+        for index in range(1, self.unknown):
+            piece, at = self.slots[index], index
+            place = &self.places[piece]
+            while at:
+                earlier = &self.places[self.slots[at - 1]]
+                if earlier.group < place.group or earlier.group == place.group and earlier.colour <= place.colour:
+                    break
+                self.slots[at] = self.slots[at - 1]
+                at -= 1
+            self.slots[at] = piece
+
+    cdef void tell_apart(self) noexcept nogil:
+        cdef int index, ties, tied, ties_before = -1
+        cdef Place *place
+        for index in range(self.unknown):
+            place = &self.places[self.slots[index]]
+            place.colour = mix(GOLDEN_RATIO + place.group)
+        while True:
+            self.recolour()
+            self.sort_slots()
+            ties = tied = 0
+            for index in range(self.unknown - 1, 0, -1):
+                place = &self.places[self.slots[index]]
+                if place.colour == self.places[self.slots[index - 1]].colour and place.is_linked:
+                    ties, tied = ties + 1, self.slots[index - 1]
+            if not ties:
+                return
+            if ties == ties_before:
+                self.places[tied].colour += 1
+            ties_before = ties
+
+    cdef void recolour(self) noexcept nogil:
+        cdef const Cell *cell
+        cdef Place *place
+        cdef int64_t value
+        cdef uint64_t bits
+        cdef int index, word
+        for index in range(self.cell_count):
+            cell = &self.cells[index]
+            for word in range(cell.words):
+                value = read_cell(self.truth + cell.offset + 8 * word, cell.width)
+                bits = value if cell.is_set else 0
+                while bits:
+                    self.note(cell, 64 * word + lowest_bit(bits))
+                    bits &= bits - 1
+                if not cell.is_set and value != cell.usual:
+                    self.note(cell, value)
+        for index in range(self.unknown):
+            place = &self.places[self.slots[index]]
+            place.colour, place.gathered = mix(place.colour + place.gathered), 0
+
+    cdef inline void note(self, const Cell *cell, int64_t value) noexcept nogil:
+        cdef int32_t[3] pieces = [cell.owner, cell.about, 0]
+        cdef uint64_t colour
+        cdef int role, unknown = 0
+        if 0 <= value < cell.name_count:
+            pieces[2] = self.secrets.names[cell.names + value].piece
+            value = self.secrets.names[cell.names + value].rest
+        colour = mix(mix(cell.salt) + <uint64_t>value)
+        for role in range(3):
+            colour = mix(colour + self.places[pieces[role]].colour)
+            unknown += self.places[pieces[role]].group != 0
+        for role in range(3):
+            self.places[pieces[role]].gathered += mix(colour + role)
+            self.places[pieces[role]].is_linked |= unknown > 1
+
+    cdef inline int64_t renamed(self, int names, int64_t value) noexcept nogil:
+        cdef const Name *name = &self.secrets.names[names + value]
+        return value + (self.targets[name.piece] - name.piece) * name.stride
+
+    cdef inline int32_t renamed_action(self, int32_t action) noexcept nogil:
+        return self.renamed(self.secrets.actions, action) if self.unknown else action
+
+    cdef char *deal(self, uint64_t *stream) except NULL nogil:
+        cdef int index, other, first = 0
+        for index in range(self.unknown):
+            if self.places[self.cards[index]].group != self.places[self.cards[first]].group:
+                first = index
+            other = first + below(stream, index - first + 1)
+            self.shuffled[index] = self.shuffled[other]
+            self.shuffled[other] = self.cards[index]
+        for index in range(self.unknown):
+            self.targets[self.slots[index]] = self.shuffled[index]
+        self.dealt.used = 0
+        memcpy(self.dealt.add(self.size), self.truth, self.size)
+        for index in range(self.cell_count):
+            self.move(&self.cells[index])
+        (<Header *>self.dealt.data).streams[0] = stream[0]
+        return self.dealt.data
+
+    cdef inline void move(self, const Cell *cell) noexcept nogil:
+        cdef char *target = self.dealt.data + cell.offset + (
+            (self.targets[cell.owner] - cell.owner) * cell.owner_stride
+            + (self.targets[cell.about] - cell.about) * cell.about_stride
+        )
+        cdef bint names_a_set = cell.is_set and cell.name_count
+        cdef int64_t value
+        cdef uint64_t bits
+        cdef int word
+        for word in range(cell.words):
+            value = 0 if names_a_set else read_cell(self.truth + cell.offset + 8 * word, cell.width)
+            if not cell.is_set and 0 <= value < cell.name_count:
+                value = self.renamed(cell.names, value)
+            write_cell(target + 8 * word, cell.width, value)
+        for word in range(cell.words if names_a_set else 0):
+            bits = read_cell(self.truth + cell.offset + 8 * word, cell.width)
+            while bits:
+                value = self.renamed(cell.names, 64 * word + lowest_bit(bits))
+                target[value >> 3] |= 1 << (value & 7)
+                bits &= bits - 1
+
+    cdef int survives(self, Control *control, const Option *options, int count) except -1 nogil:
+        """Loads the last deal. True if it waits where the truth does, and offers the viewer the same."""
+        cdef uint64_t difference = 0
+        cdef int index
+        if not (<const Header *>self.truth).frame_words:
+            load(control, self.dealt.data)
+            return True
+        if not list_again(self.rules, control, self.dealt.data):
+            return False
+        if control.header.player != self.viewer:
+            return True
+        if control.option_count != count:
+            return False
+        for index in range(count):
+            difference += mix(control.options[index].action) - mix(self.renamed_action(options[index].action))
+        return difference == 0

@@ -1,0 +1,234 @@
+# The native half of a State. Its snapshot is an immutable bytes object, so clones and long jobs share it,
+# and a step swaps in a new one with the options that go with it.
+
+cdef enum:
+    OPTIONS_SORTED_BY_INSERTION = 64
+
+
+cdef tuple sorted_actions(Control *control):
+    """It leaves the options out of the rules' order."""
+    if control.header.status != PLAYING or not control.header.frame_words:
+        return ()
+    cdef Option *options = control.options
+    cdef int index, at, count = control.option_count
+    cdef int32_t action
+    if count > OPTIONS_SORTED_BY_INSERTION:
+        return tuple(sorted([options[index].action for index in range(count)]))
+    for index in range(1, count):
+        action, at = options[index].action, index
+        while at and options[at - 1].action > action:
+            options[at].action = options[at - 1].action
+            at -= 1
+        options[at].action = action
+    cdef tuple actions = PyTuple_New(count)
+    for index in range(count):
+        boxed = <object>options[index].action
+        Py_INCREF(boxed)
+        PyTuple_SET_ITEM(actions, index, boxed)
+    return actions
+
+
+cdef inline bytes bytes_of(const Control *control):
+    cdef bytes snapshot = PyBytes_FromStringAndSize(NULL, snapshot_size(control))
+    save(control, PyBytes_AS_STRING(snapshot))
+    return snapshot
+
+
+cdef inline Header *header_of(bytes snapshot) noexcept:
+    return <Header *>PyBytes_AS_STRING(snapshot)
+
+
+cdef extern from *:
+    """
+    #define new_instance(model, arguments) Py_TYPE(model)->tp_new(Py_TYPE(model), arguments, NULL)
+    """
+    object new_instance(object model, tuple arguments)
+
+# Without this no state can be made, so there is none that lacks a snapshot.
+cdef object UNLOCK = object()
+cdef tuple KEY = (UNLOCK,)
+
+
+cdef class Core:
+    cdef readonly Arena _arena
+    cdef bytes snapshot
+    cdef tuple actions
+    cdef public object _match, _history, _shadow
+    cdef readonly list _records
+
+    def __cinit__(self, key=None):
+        if key is not UNLOCK:
+            raise TypeError("A state comes from Game.start.")
+
+    @classmethod
+    def _create(cls, match, Arena arena not None):
+        cdef Core state = cls.__new__(cls, UNLOCK)
+        state._arena, state._match, state.actions = arena, match, ()
+        state.snapshot = bytes_of(arena.model.control)
+        return state
+
+    cdef inline Battle begin(self, bytes snapshot):
+        cdef Battle battle = self._arena.take()
+        load(battle.control, PyBytes_AS_STRING(snapshot))
+        battle.control.logging = self._records is not None
+        battle.control.log.used = 0
+        return battle
+
+    cdef inline int finish(self, Battle battle) except -1:
+        cdef Control *control = battle.control
+        cdef bytes snapshot = bytes_of(control)
+        cdef tuple actions = sorted_actions(control)
+        self.snapshot, self.actions = snapshot, actions
+        if RARELY(control.log.used):
+            log = (<char *>control.log.words)[:8 * control.log.used]
+            free(control.log.words)
+            control.log = Buffer(NULL, 0, 0)
+            self._records.extend(self._arena.guide.read_log(log))
+        return self._arena.give_back(battle)
+
+    cdef Header *edit(self) except NULL:
+        """The header of a new copy of the snapshot, to be written before any Python code runs."""
+        self.snapshot = PyBytes_FromStringAndSize(PyBytes_AS_STRING(self.snapshot), len(self.snapshot))
+        return header_of(self.snapshot)
+
+    @property
+    def player(self):
+        """The seat that must act, `CHANCE` for a manual die or draw, or None when the battle is over."""
+        return header_of(self.snapshot).player if self.actions else None
+
+    @property
+    def is_over(self):
+        return header_of(self.snapshot).status != PLAYING
+
+    def legal_actions(self):
+        """The actions open to `player`, in rising order."""
+        return self.actions
+
+    def apply(self, action):
+        """Takes an action and plays on to the next choice. Raises `IllegalAction` if it is not open."""
+        if type(action) is not int:
+            action = self._as_action(action)
+        cdef bytes snapshot = self.snapshot
+        history = self._history
+        if action not in self.actions:
+            self._refuse(action)
+        cdef Battle battle = self.begin(snapshot)
+        resume(self._arena.rules, battle.control, action)
+        history = (history, action)
+        self.finish(battle)
+        self._history = history
+
+    def clone(self, seed=None):
+        """An independent copy. It rolls the same dice as this state, unless given a seed of its own."""
+        if seed is not None:
+            return self._clone_seeded(seed)
+        cdef Core copy = new_instance(self, KEY)
+        copy._arena, copy._match, copy._history = self._arena, self._match, self._history
+        copy.snapshot, copy.actions = self.snapshot, self.actions
+        return copy
+
+    def _muster(self):
+        cdef Battle battle = self.begin(self.snapshot)
+        self._arena.rules.muster(battle.control)
+        self.finish(battle)
+
+    def _advance(self, codes):
+        cdef Policies policies = Policies(self._arena, codes)
+        cdef Battle battle = self.begin(self.snapshot)
+        if policies.searcher is None:
+            policies.advance(battle.control, NO_ANSWER)
+        else:
+            with nogil:
+                policies.advance(battle.control, NO_ANSWER)
+        self.finish(battle)
+
+    def _choose(self, int code):
+        cdef Policies policies = Policies(self._arena, [code] * self._arena.players)
+        cdef Battle battle = self._arena.take()
+        cdef bytes snapshot = self.snapshot
+        cdef const char *data = snapshot
+        cdef int32_t action
+        battle.control.wants_scores = code == STANDARD
+        if header_of(snapshot).player < 0 or not list_again(self._arena.rules, battle.control, data):
+            return None
+        with nogil:
+            action = policies.decide(battle.control)
+        self._arena.give_back(battle)
+        return action
+
+    def _playouts(self, uint64_t seed, uint64_t first, uint64_t count, codes, /):
+        cdef bytes snapshot = self.snapshot
+        return Policies(self._arena, codes).playouts(snapshot, seed, first, count)
+
+    def _explore(self, codes, size_t budget):
+        cdef bytes snapshot = self.snapshot
+        return solve(self._arena, snapshot, Policies(self._arena, codes), budget)
+
+    def _redeal(self, int player):
+        if not 0 <= player < self._arena.players:
+            raise ValueError("There is no such player.")
+        cdef Dealer dealer = Dealer(self._arena)
+        cdef Store store = Store()
+        cdef bytes snapshot = self.snapshot
+        cdef tuple actions = self.actions
+        cdef uint64_t stream = header_of(snapshot).streams[0]
+        cdef Option *options = <Option *>store.zeroed(len(actions) * sizeof(Option))
+        cdef int index
+        for index in range(len(actions)):
+            options[index].action = actions[index]
+        dealer.study(snapshot, player)
+        dealer.deal(&stream)
+        cdef Battle battle = self._arena.take()
+        if not dealer.survives(battle.control, options, len(actions)):
+            self._arena.give_back(battle)
+            return False
+        self.finish(battle)
+        return True
+
+    def _dump(self):
+        return self.snapshot
+
+    def _adopt(self, bytes snapshot not None):
+        """Takes a snapshot whose every cell is in range. False, with no change, if the rules disown it."""
+        cdef size_t size = len(snapshot), fixed = self._arena.rules.state_size
+        if size < fixed or size != fixed + 8 * <size_t>header_of(snapshot).frame_words:
+            return False
+        cdef Battle battle = self.begin(snapshot)
+        battle.control.logging = False
+        if battle.control.header.frame_words and not list_again(self._arena.rules, battle.control, snapshot):
+            return False
+        self.finish(battle)
+        return True
+
+    def _reseed(self, uint64_t seed, uint64_t battle):
+        seed_streams(self.edit(), seed, battle, self._arena.players)
+
+    def _streams(self):
+        return header_of(self.snapshot).streams
+
+    def _set_streams(self, streams):
+        cdef uint64_t[1 + MOST_PLAYERS] checked = streams
+        memcpy(self.edit().streams, checked, sizeof(checked))
+
+    def _is_manual(self):
+        return header_of(self.snapshot).manual != 0
+
+    def _set_manual(self, bint manual):
+        self.edit().manual = manual
+
+    def _pending_site(self):
+        return header_of(self.snapshot).site
+
+    def _result(self):
+        cdef Header header = header_of(self.snapshot)[0]
+        return header.status, header.winner, header.fault, header.site if header.status == ABORTED else 0
+
+    def _start_log(self):
+        self._records = []
+
+    def _tallied(self):
+        cdef int32_t[1 + MOST_MEASURES] places
+        cdef Battle battle = self.begin(self.snapshot)
+        cdef int count = 0 if battle.control.header.status == PLAYING else self._arena.rules.tallied(battle.control, places)
+        self._arena.give_back(battle)
+        return [places[index] for index in range(count)]

@@ -1,0 +1,126 @@
+"""What the core module needs to know of one match, in the forms that it reads."""
+
+from __future__ import annotations
+
+import struct
+from array import array
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain
+from types import ModuleType
+from typing import Any
+
+from ._catalog import ValueType
+from ._engine import LogRecord
+from ._layout import Storage, Unpacked
+from ._match import Match
+from ._results import tally_size
+from ._secrets import Secrets
+from ._simulate import check_wanted
+
+_CHOICE_VALUES = [(1, True), (1, True)]
+
+
+def table(rows: Iterable[Iterable[int]]) -> bytes:
+    return array("i", chain.from_iterable(rows)).tobytes()
+
+
+def cell_size(storage: Storage) -> int:
+    return struct.calcsize(storage["format"]) * storage["words"]
+
+
+def locate(storage: Storage, cell: int) -> tuple[int, int]:
+    """A cell's offset, and the width of its words, which is negative if they are signed."""
+    width = struct.calcsize(storage["format"])
+    return storage["offset"] + cell * cell_size(storage), -width if storage["format"].islower() else width
+
+
+class Guide:
+    def __init__(self, core: ModuleType, match: Match) -> None:
+        self.core = core
+        self._match = match
+        self.players, self.teams, self.tally_size = match.players, match.teams, tally_size(match)
+        self.check_wanted = check_wanted
+        self.objective = next(
+            ((m["low"], m["high"]) for m in match.mode["measures"] if m["name"] == match.layout["maximizes"]),
+            None,
+        )
+
+    def read_log(self, data: bytes) -> Iterator[LogRecord]:
+        record, view, position = self._match.layout["state"], memoryview(data), 0
+        while position < len(data):
+            site, node, count = struct.unpack_from("3q", data, position)
+            start, position, values = position + 24, position + 24 + 8 * count, []
+            for words, signed in self._logged[site]:
+                values.append(int.from_bytes(view[start : start + 8 * words], "little", signed=signed))
+                start += 8 * words
+            yield LogRecord(
+                site, node, tuple(values), Unpacked(record, view[position : position + record["size"]])
+            )
+            position += record["size"]
+
+    @cached_property
+    def _logged(self) -> list[list[tuple[int, bool]]]:
+        """For each site, the words that each of its values takes, and whether it is signed."""
+        sizes = self._match.layout["sizes"]
+
+        def form(value_type: ValueType) -> tuple[int, bool]:
+            if value_type["shape"] == "set":
+                return max(1, (sizes.get(value_type["of"], 64) + 63) // 64), False
+            return 1, value_type["shape"] not in ("pool", "word")
+
+        return [
+            _CHOICE_VALUES if site["kind"] == "choice" else [form(found) for _, found in site["values"]]
+            for site in self._match.layout["sites"]
+        ]
+
+    @property
+    def secrets(self) -> Any:
+        """The core's form of `Secrets`. Should two threads make it at once, both get the same one."""
+        return vars(self).get("_secrets") or vars(self).setdefault("_secrets", self._pack_secrets())
+
+    def _pack_secrets(self) -> Any:
+        layout, secrets = self._match.layout, Secrets(self._match)
+        variables = layout["state"]["variables"]
+        spans: dict[str | None, tuple[int, int]] = {None: (0, 0)}
+        for domain, names in secrets.names.items():
+            spans[domain] = (sum(count for _, count in spans.values()), len(names))
+
+        def holding(value_type: ValueType) -> tuple[int, ...]:
+            return value_type["shape"] == "set", *spans[secrets.domain(value_type)]
+
+        pieces: list[tuple[int, ...]] = [(0,) * 6]
+        for kind, number, back in secrets.pieces[1:]:
+            known, owners = variables[f"{kind}.known"], variables.get(f"{kind}.owner")
+            pieces.append(
+                (
+                    back,
+                    number,
+                    known["offset"],
+                    cell_size(known),
+                    *(locate(owners, number) if owners else (0, 0)),
+                )
+            )
+        cells: list[tuple[int, ...]] = []
+        for variable, cell, salt, owner, owner_stride, about, about_stride in secrets.cells:
+            storage = variables[variable]
+            size, usual = cell_size(storage), storage["default"] if abs(storage["default"]) < 2**31 else 0
+            roles = (owner, owner_stride * size, about, about_stride * size)
+            cells.append(
+                (*locate(storage, cell), storage["words"], *holding(storage["type"]), salt, usual, *roles)
+            )
+        state_cells, frames = len(cells), []
+        for frame in layout["frames"]:
+            first, words = len(cells), 0
+            for stored in frame:
+                if secrets.domain(stored["type"]):
+                    salt = len(cells) - first
+                    cells.append(
+                        (8 * words, 8, stored["words"], *holding(stored["type"]), salt, -1, 0, 0, 0, 0)
+                    )
+                words += stored["words"]
+            frames.append((words, first, len(cells) - first))
+        names_table = table(chain.from_iterable(secrets.names.values()))
+        return self.core.Secrets(
+            table(pieces), names_table, table(cells), table(frames), state_cells, spans["actions"][0]
+        )

@@ -1,0 +1,67 @@
+"""Checks a snapshot of the compiled engine before native code reads it."""
+
+from __future__ import annotations
+
+import struct
+
+from ._engine import CHANCE, LINE_BITS, MOST_PLAYERS, MOST_STEPS, NOBODY, Fault, Status
+from ._layout import Stored, Unpacked
+from ._match import Match
+
+# Header in battle.h, without its streams.
+_HEADER = struct.Struct(f"{8 * (1 + MOST_PLAYERS)}x4i4bi")
+
+
+def is_in_range(match: Match, data: bytes) -> bool:
+    """Whether the header, every variable and every frame hold only what the layout allows."""
+    record = match.layout["state"]
+    if type(data) is not bytes or len(data) < record["size"] or not _header_fits(match, data):
+        return False
+    variables = Unpacked(record, data)
+    return _frames_fit(match, data) and all(
+        _fits(match, storage, min(variables[name]), max(variables[name]))
+        for name, storage in record["variables"].items()
+        if storage["length"]
+    )
+
+
+def _header_fits(match: Match, data: bytes) -> bool:
+    layout = match.layout
+    steps, manual, site, frame_words, status, winner, fault, player, _ = _HEADER.unpack_from(data)
+    if len(data) != layout["state"]["size"] + 8 * frame_words or manual not in (0, 1):
+        return False
+    if not 0 <= steps <= 2 * MOST_STEPS or not NOBODY <= player < match.players:
+        return False
+    if status == Status.PLAYING:
+        if not frame_words:
+            return bool(player == NOBODY)
+        kind = layout["sites"][site]["kind"] if 0 <= site < len(layout["sites"]) else None
+        return bool(player >= 0 if kind == "choice" else kind in ("roll", "pick") and player == CHANCE)
+    if status == Status.ABORTED:
+        return not frame_words and fault in list(Fault) and 0 <= site >> LINE_BITS < len(layout["files"])
+    return not frame_words and (
+        status == Status.DRAWN or (status == Status.WON and 0 <= winner < match.teams)
+    )
+
+
+def _frames_fit(match: Match, data: bytes) -> bool:
+    frames, start, end = match.layout["frames"], match.layout["state"]["size"], len(data)
+    while end > start:
+        point = int.from_bytes(data[end - 8 : end], "little")
+        if point >= len(frames):
+            return False
+        end -= 8
+        for stored in reversed(frames[point]):
+            end -= 8 * stored["words"]
+            signed = stored["type"]["shape"] != "set"
+            value = int.from_bytes(data[end : end + 8 * stored["words"]], "little", signed=signed)
+            if end < start or not _fits(match, stored, value, value):
+                return False
+    return True
+
+
+def _fits(match: Match, stored: Stored, least: int, most: int) -> bool:
+    shape = stored["type"]["shape"]
+    if shape == "set":
+        return least >= 0 and not most >> match.layout["sizes"].get(stored["type"]["of"], 64)
+    return shape in ("pool", "word") or stored["low"] <= least <= most <= stored["high"]
