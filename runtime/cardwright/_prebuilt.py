@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,11 @@ from ._match import Match
 from ._native import NativeEngine
 
 MANIFEST = "cardwright-game.json"
-"""Holds `runtime` (the version that wrote it), `catalog`, `core`, and `programs` with their layouts."""
+"""Holds `runtime` (the version that wrote it), `catalog`, `core`, `programs`, and the `files`' checksums."""
+
+
+def checksum(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=16).hexdigest()
 
 
 def holds_sources(folder: Path) -> bool:
@@ -30,7 +35,8 @@ class Prebuilt:
             manifest = json.loads(read_bytes(folder / MANIFEST, 1 << 30))
             version = manifest["runtime"]
             self.catalog: Catalog = manifest["catalog"]
-            self._core = self._folder / Path(manifest["core"]).name
+            self._core: str = manifest["core"]
+            self._checksums: dict[str, str] = manifest["files"]
             self._programs: dict[str, Any] = manifest["programs"]
         except (ValueError, KeyError, TypeError):
             raise Error(f"{folder / MANIFEST} is damaged. Build the game again.") from None
@@ -45,9 +51,16 @@ class Prebuilt:
             raise Error("A built module has the compiled engine only. Load the game's sources for the other.")
         if program not in self._engines:
             built = self._programs[program]
-            module = self._folder / Path(built["module"]).name
-            self._engines[program] = NativeEngine(self._core, module, built["layout"])
+            core, module = self._whole(self._core), self._whole(built["module"])
+            self._engines[program] = NativeEngine(core, module, built["layout"])
         return self._engines[program]
+
+    def _whole(self, name: str) -> Path:
+        """Loading a module that is cut short would crash the interpreter."""
+        path = self._folder / Path(name).name
+        if checksum(read_bytes(path, 1 << 30)) != self._checksums.get(name):
+            raise Error(f"{path} is damaged. Build the game again.")
+        return path
 
     def specialized(self, match: Match, policies: list[int]) -> None:
         return None

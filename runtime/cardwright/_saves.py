@@ -5,13 +5,14 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ._catalog import Source
-from ._engine import CHANCE, MOST_PLAYERS, LogRecord, PolicyCode
+from ._engine import CHANCE, MOST_PLAYERS, PolicyCode
 from ._errors import Error
-from ._events import describe_action, in_words
+from ._events import describe_action
 from ._files import read_bytes, write_atomically
 from ._match import Match, Setup
 
@@ -106,21 +107,30 @@ def save(state: State, path: str | os.PathLike[str]) -> None:
         "game": match.catalog["game"],
         **_setup_json(match),
         "chance": "manual" if state._is_manual() else "auto",
-        # Steps are kept in words, because action numbers may differ in a later release.
-        "steps": [step for record in state._replayed() if (step := _step_text(match, record))],
+        "steps": list(_steps_in_words(state)),
         "streams": [str(stream) for stream in state._streams()[: 1 + match.players]],
         "sources": match.catalog["sources"],
     }
     write_atomically(path, json.dumps(saved, ensure_ascii=False, indent=1).encode("utf-8", "replace"))
 
 
-def _step_text(match: Match, record: LogRecord) -> str | None:
-    site = match.layout["sites"][record.site]
-    if site["kind"] == "choice":
-        return describe_action(match, record.values[1], record.variables, None)
-    if site["kind"] in ("roll", "pick"):
-        return f"{site['kind']} {in_words(match.show(record.values[0], site['values'][0][1]))}"
-    return None
+def _steps_in_words(state: State) -> Iterator[str | list[str | int]]:
+    """Action numbers may differ in a later release."""
+    follower = state._match.origin.clone()
+    follower._begin(0, 0, manual=True)
+    for record in state._replayed():
+        site = state._match.layout["sites"][record.site]
+        if site["kind"] in ("choice", "roll", "pick"):
+            action = record.values[site["kind"] == "choice"]
+            action = sorted(set(site["faces"])).index(action) if site["kind"] == "roll" else action
+            words = _true_text(follower, action)
+            alike = _reading(follower, words)
+            yield words if len(alike) == 1 else [words, alike.index(action) + 1]
+            follower.apply(action)
+
+
+def _reading(state: State, words: object) -> list[int]:
+    return [action for action in state.legal_actions() if _true_text(state, action) == words]
 
 
 class SavedGame:
@@ -128,13 +138,15 @@ class SavedGame:
         data = read_bytes(path, _MOST_SAVE_BYTES)
         self._path = Path(path)
         try:
-            self._saved = saved = json.loads(data)
+            self._saved = saved = json.loads(_decoded(data))
         except (ValueError, RecursionError):
             raise self._damaged("it is cut short, or is some other kind of file") from None
         if not isinstance(saved, dict) or saved.get("format") != SAVE_FORMAT:
             raise self._damaged("it is some other kind of file")
         if self._field("version", int) > SAVE_VERSION:
             raise Error(f"{path} was saved by a later release of Cardwright (format {saved['version']}).")
+        if saved["version"] < 1:
+            raise self._damaged('its "version" is wrong')
         self.sources: list[Source] = self._field("sources", list)
         shape = {"name": str, "text": str, "bundled": bool}
         if not all(isinstance(s, dict) and {k: type(v) for k, v in s.items()} == shape for s in self.sources):
@@ -156,21 +168,36 @@ class SavedGame:
 
     def replay(self, game: Game) -> State:
         wanted = {"sides": list, "mode": str, "options": dict, "position": str}
-        state = _origin(game, {name: self._field(name, expected) for name, expected in wanted.items()})
+        setup = {name: self._field(name, expected) for name, expected in wanted.items()}
+        try:
+            state = _origin(game, setup)
+        except Error as error:
+            raise self._damaged(f"its set-up is wrong. {str(error).removesuffix('.')}") from None
         state._begin(0, 0, manual=True)
         for number, step in enumerate(self._field("steps", list), 1):
-            action = next((a for a in state.legal_actions() if _true_text(state, a) == step), None)
-            if action is None:
-                raise self._damaged(f"its step {number}, {step!r}, does not fit the battle")
-            state.apply(action)
+            words, which = step if isinstance(step, list) and len(step) == 2 else (step, 1)
+            alike = _reading(state, words)
+            if type(which) is not int or not 0 < which <= len(alike):
+                raise self._damaged(f"its step {number}, {step!r:.200}, does not fit the battle")
+            state.apply(alike[which - 1])
         streams = self._field("streams", list)
         if len(streams) != 1 + state.players or not all(map(_is_stream, streams)):
             raise self._damaged('its "streams" are wrong')
         state._do(("streams", (*map(int, streams), *[0] * (MOST_PLAYERS - state.players))))
-        if self._field("chance", str) != "manual":
+        if self._saved.get("chance") not in ("auto", "manual"):
+            raise self._damaged('its "chance" is missing or wrong')
+        if self._saved["chance"] == "auto":
             state._do(("manual", False))
             state._do(("play", (int(PolicyCode.ASK),) * state.players))
         return state
+
+
+def _decoded(data: bytes) -> str:
+    """An editor may have saved the file again, in an encoding of its own."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        return data.decode("cp1252")
 
 
 def _is_stream(text: object) -> bool:

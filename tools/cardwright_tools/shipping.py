@@ -13,13 +13,13 @@ from pathlib import Path
 
 import jinja2
 from cardwright_compiler.builds import CompiledBuild
-from cardwright_compiler.native.build import core_module
 
 import cardwright
 from cardwright import Error
 from cardwright._errors import UsageError
 from cardwright._files import write_atomically
-from cardwright._prebuilt import MANIFEST, holds_sources
+from cardwright._prebuilt import MANIFEST, checksum, holds_sources
+from cardwright_compiler.native.build import core_module
 
 _TAKEN = {*sys.stdlib_module_names, "cardwright", "cardwright_compiler", "cardwright_tools"}
 _VERSION = re.compile(r"[0-9]+(\.[0-9]+)*((a|b|rc)[0-9]+)?(\.post[0-9]+)?(\.dev[0-9]+)?")
@@ -52,7 +52,7 @@ def write_module(build: CompiledBuild, folder: Path, specialize: bool) -> list[P
         write_atomically(folder / file.name, file.read_bytes())
     manifest = {
         "runtime": cardwright.__version__,
-        "files": names,
+        "files": {file.name: checksum(file.read_bytes()) for file in built},
         "core": core.name,
         "programs": programs,
         "catalog": build.catalog,

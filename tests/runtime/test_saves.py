@@ -1,0 +1,145 @@
+import json
+import os
+import shutil
+
+import pytest
+
+import cardwright
+from embedding import (
+    ENGINES,
+    OUTPOSTS,
+    ROOT,
+    SIDES,
+    edited,
+    in_nested_trigger,
+    loaded,
+    options,
+    piece,
+    take,
+    texts,
+    wander,
+)
+
+
+def finished(state):
+    state.playout("random")
+    return state.view(None), texts(state)[-5:]
+
+
+def test_a_snapshot_goes_on_as_its_original(game):
+    state = in_nested_trigger(game)
+    restored = game.restore(state.to_bytes())
+    assert options(restored) == ["hurt Nettle", "hurt Porter"]
+    assert restored.events() == []
+    assert finished(restored) == finished(state)
+
+
+def test_a_cut_or_altered_snapshot_is_refused(game):
+    data = in_nested_trigger(game).to_bytes()
+    cut = [data[:length] for length in range(len(data))]
+    altered = [data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :] for at in range(len(data))]
+    for wrong in (*cut, *altered, data + b"\0", "text", None):
+        with pytest.raises(cardwright.Error, match="snapshot"):
+            game.restore(wrong)
+
+
+def test_a_snapshot_of_other_cards_or_the_other_engine_is_refused(game, engine, tmp_path):
+    data = game.start(SIDES, seed=1).to_bytes()
+    other_cards = cardwright.load(edited(tmp_path, changes=[("Health 2", "Health 3")]), engine=engine)
+    for other in (other_cards, loaded(OUTPOSTS, ENGINES[engine == ENGINES[0]])):
+        with pytest.raises(cardwright.Error, match="other rules"):
+            other.restore(data)
+
+
+@pytest.mark.parametrize("other_engine", ENGINES)
+def test_a_saved_game_keeps_its_past_and_its_coming_dice(game, other_engine, tmp_path):
+    state = wander(game.start(["North", ["Nettle", "Porter"]], seed=4, options={"turns": 20}), 7)
+    state.save(tmp_path / "a.cwsave")
+    resumed = cardwright.resume(tmp_path / "a.cwsave", engine=other_engine)
+    resumed.save(tmp_path / "b.cwsave")
+    assert (tmp_path / "a.cwsave").read_bytes() == (tmp_path / "b.cwsave").read_bytes()
+    assert resumed.events(0) == state.events(0)
+    assert finished(resumed) == finished(state)
+    state.save(tmp_path / "a.cwsave")
+    assert texts(game.resume(tmp_path / "a.cwsave")) == texts(state)
+
+
+def test_the_first_saved_game_still_opens(engine):
+    """Never write this fixture again: every release must open it as it is."""
+    state = cardwright.resume(ROOT / "tests" / "fixtures" / "nested-trigger.cwsave", engine=engine)
+    assert (state.player, options(state)) == (0, ["hurt Nettle", "hurt Porter"])
+    take(state, "hurt Nettle", "hurt Lookout")
+    assert [piece(state, name)["zone"] for name in ("Nettle", "Lookout", "Briar")] == ["fallen"] * 2 + [
+        "field"
+    ]
+    assert state.player == 1
+
+
+def test_later_edits_cannot_spoil_a_saved_game(engine, tmp_path):
+    folder = edited(tmp_path / "game")
+    in_nested_trigger(cardwright.load(folder, engine=engine)).save(tmp_path / "a.cwsave")
+    changed = cardwright.load(edited(folder, changes=[("Health 2", "Health 1")]), engine=engine)
+    shutil.rmtree(folder)
+    assert piece(changed.resume(tmp_path / "a.cwsave"), "Nettle")["stats"] == {"Health": 2}
+
+
+def test_options_that_read_alike_are_saved_apart(tmp_path):
+    twins = '    "spy": turn += 2\n    "spy": reveal'
+    game = cardwright.load(edited(tmp_path, changes=[('    "spy": reveal', twins)]), engine="reference")
+    for which, turn in ((-2, 4), (-1, 2)):
+        state = game.start(SIDES, seed=1)
+        state.apply(state.legal_actions()[which])
+        state.save(tmp_path / "a.cwsave")
+        assert game.resume(tmp_path / "a.cwsave").view(None)["fields"]["turn"] == turn
+
+
+def test_a_state_without_history_says_so(game, tmp_path):
+    state = game.start(SIDES, seed=1)
+    for other in (game.restore(state.to_bytes()), state.resample(0)):
+        with pytest.raises(cardwright.Error, match="no history"):
+            wander(other, 1).save(tmp_path / "a.cwsave")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
+    def disk_full(_):
+        raise OSError(28, "No space left on device")
+
+    (path := tmp_path / "a.cwsave").write_text("the old game")
+    state = loaded(OUTPOSTS).start(SIDES, seed=1)
+    monkeypatch.setattr(os, "fsync", disk_full)
+    with pytest.raises(cardwright.Error, match="No space left"):
+        state.save(path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["the old game"]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    in_nested_trigger(loaded(OUTPOSTS)).save(tmp_path / "a.cwsave")
+    return tmp_path / "a.cwsave"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_saved_game_survives_an_editor(saved, encoding):
+    saved.write_bytes(saved.read_text("utf-8").replace("\n", "\r\n").encode(encoding))
+    assert options(loaded(OUTPOSTS).resume(saved)) == ["hurt Nettle", "hurt Porter"]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": 2}, "later release"),
+        ({"version": 0}, '"version"'),
+        ({"format": "other"}, "other kind of file"),
+        ({"steps": ["shoot Nettle", "roll 7"]}, "step 2"),
+        ({"streams": ["1"]}, '"streams"'),
+        ({"chance": "sometimes"}, '"chance"'),
+        ({"sources": [{"name": "x"}]}, '"sources"'),
+        ({"sides": ["North", "East"]}, "East"),
+    ],
+)
+def test_a_damaged_saved_game_is_explained(saved, change, message):
+    saved.write_text(json.dumps(json.loads(saved.read_bytes()) | change))
+    with pytest.raises(cardwright.Error, match=message) as caught:
+        loaded(OUTPOSTS).resume(saved)
+    assert saved.name in str(caught.value)
