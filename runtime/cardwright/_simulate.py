@@ -38,11 +38,15 @@ def read_seed(seed: int | None) -> int:
     return whole_number("The seed", seed, 0, 2**64 - 1)
 
 
+class _Unwanted(BaseException):
+    pass
+
+
 def check_wanted() -> None:
-    """A long native job calls this now and then, so that a worker stops when its caller has given up."""
+    """A long native job calls this now and then, so that a worker drops it when its run has stopped."""
     run = getattr(_worker, "run", None)
-    if run and run.abandoned:
-        raise Error("The simulation was interrupted.")
+    if run and run.stopped:
+        raise _Unwanted
 
 
 def _cores() -> int:
@@ -56,9 +60,10 @@ class _Run:
         self.tally = [0] * size
         self.done = 0
         self.seconds = 0.0
-        self.stopped = self.abandoned = False
+        self.stopped = False
         self._seed, self._codes = seed, codes
-        self._next, self._end = first, first + battles
+        self._first, self._next, self._end = first, first, first + battles
+        self._early: dict[int, tuple[int, list[int]]] = {}
         self._lock = threading.Lock()
         self._failure: BaseException | None = None
 
@@ -76,7 +81,7 @@ class _Run:
                     if progress and progress(self.done) is False:
                         self.stopped = True
         except BaseException:
-            self.stopped = self.abandoned = True
+            self.stopped = True
             raise
         self.seconds += time.perf_counter() - started
         if self._failure:
@@ -91,16 +96,23 @@ class _Run:
                     self._next += count
                 if not count:
                     break
-                tally = playouts(self._seed, first, count, self._codes)
-                with self._lock:
-                    self.tally = [a + b for a, b in zip(self.tally, tally, strict=True)]
-                    self.done += count
+                self._add(first, count, playouts(self._seed, first, count, self._codes))
                 elapsed = max(time.perf_counter() - started, 1e-6)
                 chunk = max(1, min(chunk * 4, int(count * _CHUNK_SECONDS / elapsed)))
+        except _Unwanted:
+            pass
         except BaseException as failure:
             self._failure, self.stopped = failure, True
         finally:
             done.set()
+
+    def _add(self, first: int, count: int, tally: list[int]) -> None:
+        """A chunk counts once all before it do, since one of those may yet be dropped."""
+        with self._lock:
+            self._early[first] = (count, tally)
+            while (due := self._early.pop(self._first + self.done, None)) is not None:
+                self.tally = [a + b for a, b in zip(self.tally, due[1], strict=True)]
+                self.done += due[0]
 
 
 def simulate(

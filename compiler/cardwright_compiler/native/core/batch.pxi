@@ -24,15 +24,15 @@ cdef class Batch:
     cdef size_t size, action_count
     cdef uint64_t seed
 
-    def __cinit__(self, Core origin not None, Encoder encoder not None, codes, size_t size, size_t action_count):
+    def __cinit__(self, Core origin not None, Encoder encoder not None, codes, size_t size, size_t actions):
         self.arena, self.origin, self.encoder = origin._arena, origin.snapshot, encoder
-        self.policies, self.battle, self.watch = Policies(self.arena, codes), self.arena.take(), Watch(self.arena)
-        self.mask_store = Store()
-        self.masks = <uint8_t *>self.mask_store.zeroed(size * action_count)
+        self.policies, self.battle = Policies(self.arena, codes), self.arena.take()
+        self.watch, self.mask_store = Watch(self.arena), Store()
+        self.masks = <uint8_t *>self.mask_store.zeroed(size * actions)
         self.lanes = <Lane *>calloc(size, sizeof(Lane))
         if self.lanes == NULL:
             raise MemoryError
-        self.size, self.action_count = size, action_count
+        self.size, self.action_count = size, actions
 
     def __dealloc__(self):
         cdef size_t lane
@@ -71,6 +71,7 @@ cdef class Batch:
         cdef const char *origin = self.origin
         cdef bint has_choices = True
         cdef size_t lane = 0
+        cdef float *returns = <float *>rewards.view.buf
         cdef int seat
         with nogil:
             while has_choices and lane < self.size:
@@ -81,7 +82,7 @@ cdef class Batch:
                     self.park(lane)
                 else:
                     for seat in range(self.arena.players):
-                        (<float *>rewards.view.buf)[lane * self.arena.players + seat] = self.arena.returns(control, seat)
+                        returns[lane * self.arena.players + seat] = self.arena.returns(control, seat)
                     self.lanes[lane].battle += self.size
                     has_choices = self.start(lane, origin)
                 lane += 1
@@ -93,6 +94,7 @@ cdef class Batch:
         cdef Borrowed masks = Borrowed(mask_array, self.size * self.action_count)
         cdef Borrowed players = Borrowed(player_array, self.size)
         cdef Borrowed battles = Borrowed(battle_array, self.size * sizeof(uint64_t))
+        cdef float *rows = <float *>seen.view.buf
         cdef const Header *header
         cdef size_t lane
         with nogil:
@@ -101,7 +103,7 @@ cdef class Batch:
                 header = <Header *>self.lanes[lane].snapshot.words
                 (<int8_t *>players.view.buf)[lane] = header.player
                 (<uint64_t *>battles.view.buf)[lane] = self.lanes[lane].battle
-                self.encoder.encode(<char *>header, header.player, <float *>seen.view.buf + lane * self.encoder.size)
+                self.encoder.encode(<char *>header, header.player, rows + lane * self.encoder.size)
 
     cdef int start(self, size_t lane, const char *origin) except -1 nogil:
         cdef Control *control = self.battle.control

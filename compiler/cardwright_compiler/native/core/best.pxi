@@ -55,7 +55,7 @@ cdef class Chooser:
         return node.role * value if node.role != AVERAGES else value / max(leaving, 1U)
 
     cdef int settle(self, const uint32_t *members, size_t count) except -1 nogil:
-        """Choices that go round in a circle can hold up a value that no way out bears out. Those start again."""
+        """Choices in a circle can hold up a value that no way out bears out. Those start again from 0."""
         cdef size_t index
         cdef bint is_sound = False
         while not is_sound:

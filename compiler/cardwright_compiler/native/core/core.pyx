@@ -1,6 +1,6 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
 # cython: auto_pickle=False, binding=False, always_allow_keywords=True
-"""Steps, solves and searches any game, through the contract in battle.h. cardwright._native is its one user."""
+"""Steps, solves and searches any game, through the contract in battle.h. Only the runtime uses it."""
 
 cimport cython
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer

@@ -21,7 +21,8 @@ cdef class Flow:
 
     cdef int pour(self) except -1 nogil:
         cdef size_t start, end = self.components.count
-        self.masses = <double *>self.memory.zeroed((self.graph.count + self.graph.arena.tally_size) * sizeof(double))
+        cdef size_t cells = self.graph.count + self.graph.arena.tally_size
+        self.masses = <double *>self.memory.zeroed(cells * sizeof(double))
         self.tally = self.masses + self.graph.count
         self.masses[0] = 1
         while end:
@@ -96,7 +97,9 @@ cdef class Flow:
             node = &self.graph.nodes[members[row]]
             for index in range(node.count):
                 edge = &self.graph.edges[node.first + index]
-                column = self.components.spare[edge.target] if marks[edge.target] == marks[members[0]] else count
+                column = count
+                if marks[edge.target] == marks[members[0]]:
+                    column = self.components.spare[edge.target]
                 rows[row * (count + 1) + column] += <double>edge.weight / node.weight
         return rows
 

@@ -175,14 +175,15 @@ cdef class Graph:
         cdef size_t at = tag & self.mask
         while slots[at].node:
             node = slots[at].node - 1
-            if slots[at].tag == tag and keys[node].low == arrival.key.low and keys[node].high == arrival.key.high:
+            if slots[at].tag == tag and memcmp(&keys[node], &arrival.key, sizeof(Key)) == 0:
                 return node
             at = at + 1 & self.mask
         node = self.count
         self.count += 1
         slots[at] = Slot(tag, node + 1)
         (<Key *>self.keys.add(sizeof(Key)))[0] = arrival.key
-        (<Node *>self.node_store.add(sizeof(Node)))[0] = Node(self.ending_store.used // sizeof(Ending), 0, 0, ENDS)
+        cdef uint32_t ending = self.ending_store.used // sizeof(Ending)
+        (<Node *>self.node_store.add(sizeof(Node)))[0] = Node(ending, 0, 0, ENDS)
         if arrival.option_count:
             arrival.node = node
         else:

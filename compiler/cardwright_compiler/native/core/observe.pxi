@@ -6,6 +6,10 @@ cdef enum:
 ctypedef struct Reading:
     int32_t offset, width, words, form, position, hidden_position, owner, about, size, first, low, high
 
+ctypedef struct View:
+    const char *snapshot
+    int player
+
 ctypedef struct Lasting:
     int32_t position, source, holders, first
 
@@ -23,7 +27,9 @@ cdef class Encoder:
     cdef const LastingSlot *slots
     cdef int players, size, reading_count, node_count, slot_count
 
-    def __cinit__(self, Arena arena not None, int size, bytes readings, bytes sites, bytes lasting, bytes slots):
+    def __cinit__(
+        self, Arena arena not None, int size, bytes readings, bytes sites, bytes lasting, bytes slots
+    ):
         self.secrets, self.players, self.size = arena.guide.secrets, arena.players, size
         self.tables = (readings, sites, lasting, slots)
         self.readings, self.reading_count = <Reading *><char *>readings, len(readings) // sizeof(Reading)
@@ -37,8 +43,12 @@ cdef class Encoder:
         cdef Borrowed seen = Borrowed(array, self.size * sizeof(float))
         self.encode(state.snapshot, player, <float *>seen.view.buf)
 
+    cdef inline bint knows(self, View view, int piece) noexcept nogil:
+        return self.secrets.is_known(view.snapshot, view.player, piece)
+
     cdef void encode(self, const char *snapshot, int player, float *seen) noexcept nogil:
         cdef const Header *header = <const Header *>snapshot
+        cdef View view = View(snapshot, player)
         cdef const Reading *reading
         cdef int index, position
         memset(seen, 0, self.size * sizeof(float))
@@ -50,43 +60,42 @@ cdef class Encoder:
         for index in range(self.reading_count):
             reading = &self.readings[index]
             position = reading.position
-            if not self.secrets.is_known(snapshot, player, reading.owner):
+            if not self.knows(view, reading.owner):
                 position = reading.hidden_position
-            if position >= 0 and self.secrets.is_known(snapshot, player, reading.about):
-                self.add(snapshot, player, reading, seen + position)
+            if position >= 0 and self.knows(view, reading.about):
+                self.add(view, reading, seen + position)
         for index in range(self.slot_count):
             if has_bit(snapshot + self.slots[index].used_offset, index):
-                self.add_lasting(snapshot, player, &self.slots[index], seen)
+                self.add_lasting(view, &self.slots[index], seen)
 
-    cdef inline void add(self, const char *snapshot, int player, const Reading *reading, float *seen) noexcept nogil:
-        cdef int64_t value = read_cell(snapshot + reading.offset, reading.width)
+    cdef inline void add(self, View view, const Reading *reading, float *seen) noexcept nogil:
+        cdef int64_t value = read_cell(view.snapshot + reading.offset, reading.width)
         cdef uint64_t bits
         cdef int index
         if reading.form == NUMBER:
             seen[0] += min(max(value, reading.low), reading.high)
         elif reading.form == MEMBER:
-            self.add_member(snapshot, player, value, reading.size, reading.first, seen)
+            self.add_member(view, value, reading.size, reading.first, seen)
         elif reading.form == POOL:
             for index in range(reading.size):
                 seen[index] += <uint64_t>value >> 4 * index & 15
         else:
             for index in range(reading.words):
-                bits = read_cell(snapshot + reading.offset + 8 * index, reading.width)
+                bits = read_cell(view.snapshot + reading.offset + 8 * index, reading.width)
                 while bits:
-                    self.add_member(snapshot, player, 64 * index + lowest_bit(bits), reading.size, reading.first, seen)
+                    value = 64 * index + lowest_bit(bits)
+                    self.add_member(view, value, reading.size, reading.first, seen)
                     bits &= bits - 1
 
-    cdef inline void add_member(
-        self, const char *snapshot, int player, int64_t member, int size, int first, float *seen
-    ) noexcept nogil:
+    cdef void add_member(self, View view, int64_t member, int size, int first, float *seen) noexcept nogil:
         if 0 <= member < size:
-            seen[member if not first or self.secrets.is_known(snapshot, player, first + member) else size] += 1
+            seen[member if not first or self.knows(view, first + member) else size] += 1
 
-    cdef void add_lasting(self, const char *snapshot, int player, const LastingSlot *slot, float *seen) noexcept nogil:
-        cdef int64_t node = read_cell(snapshot + slot.node_offset, slot.node_width)
-        cdef int64_t holder = read_cell(snapshot + slot.holder_offset, slot.holder_width)
+    cdef void add_lasting(self, View view, const LastingSlot *slot, float *seen) noexcept nogil:
+        cdef int64_t node = read_cell(view.snapshot + slot.node_offset, slot.node_width)
+        cdef int64_t holder = read_cell(view.snapshot + slot.holder_offset, slot.holder_width)
         cdef const Lasting *lasting
         if 0 <= node < self.node_count:
             lasting = &self.lasting[node]
-            if self.secrets.is_known(snapshot, player, lasting.source):
-                self.add_member(snapshot, player, holder, lasting.holders, lasting.first, seen + lasting.position)
+            if self.knows(view, lasting.source):
+                self.add_member(view, holder, lasting.holders, lasting.first, seen + lasting.position)

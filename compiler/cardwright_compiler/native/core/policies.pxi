@@ -55,7 +55,8 @@ cdef class Policies:
         cdef Control *control = battle.control
         cdef Store store = Store()
         # The padding keeps other threads' tallies out of these cache lines.
-        cdef uint64_t *tally = <uint64_t *>(<char *>store.zeroed(8 * arena.tally_size + 2 * CACHE_LINE) + CACHE_LINE)
+        store.zeroed(sizeof(uint64_t) * arena.tally_size + 2 * CACHE_LINE)
+        cdef uint64_t *tally = <uint64_t *>(store.data + CACHE_LINE)
         cdef bint searches = self.searcher is not None
         cdef uint64_t number
         with nogil:

@@ -59,7 +59,8 @@ cdef class Dealer:
         cdef int count = self.secrets.piece_count
         self.places = <Place *>self.memory.zeroed(count * (sizeof(Place) + 4 * sizeof(int32_t)))
         self.slots = <int32_t *>(self.places + count)
-        self.cards, self.shuffled, self.targets = self.slots + count, self.slots + 2 * count, self.slots + 3 * count
+        self.cards, self.shuffled = self.slots + count, self.slots + 2 * count
+        self.targets = self.slots + 3 * count
 
     cdef int study(self, const char *truth, int viewer) except -1 nogil:
         """Readies deals of a snapshot, which must outlive them. Until the first, `renamed` is canonical."""
@@ -118,7 +119,9 @@ cdef class Dealer:
             place = &self.places[piece]
             while at:
                 earlier = &self.places[self.slots[at - 1]]
-                if earlier.group < place.group or earlier.group == place.group and earlier.colour <= place.colour:
+                if earlier.group < place.group:
+                    break
+                if earlier.group == place.group and earlier.colour <= place.colour:
                     break
                 self.slots[at] = self.slots[at - 1]
                 at -= 1

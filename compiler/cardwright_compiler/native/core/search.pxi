@@ -49,8 +49,9 @@ cdef class Searcher:
         self.truth, self.store = Store(), Store()
 
     cdef int32_t decide(self, Control *real, int playouts) except -1 nogil:
-        """The action to take in a battle that waits for a seat. It takes one number from that seat's stream."""
+        """The action for the seat that a battle waits for. It takes one number from that seat's stream."""
         cdef int index, rounds, each, played = 0, left = real.option_count, seat = real.header.player
+        cdef Candidate *candidate
         if left == 1:
             return real.options[0].action
         real.header.streams[1 + seat] += GOLDEN_RATIO
@@ -69,9 +70,8 @@ cdef class Searcher:
                     self.sample(&self.candidates[index])
                 each, played = each - 1, played + 1
             for index in range(left if played else 0):
-                self.candidates[index].merit = (
-                    self.candidates[index].total + self.candidates[index].is_preferred * BENEFIT_OF_DOUBT * sqrt(played)
-                )
+                candidate = &self.candidates[index]
+                candidate.merit = candidate.total + candidate.is_preferred * BENEFIT_OF_DOUBT * sqrt(played)
             qsort(self.candidates, left, sizeof(Candidate), by_merit)
             left = (left + 1) // 2
         return self.candidates[0].action

@@ -229,6 +229,8 @@ cdef class Core:
     def _tallied(self):
         cdef int32_t[1 + MOST_MEASURES] places
         cdef Battle battle = self.begin(self.snapshot)
-        cdef int count = 0 if battle.control.header.status == PLAYING else self._arena.rules.tallied(battle.control, places)
+        cdef int count = 0
+        if battle.control.header.status != PLAYING:
+            count = self._arena.rules.tallied(battle.control, places)
         self._arena.give_back(battle)
         return [places[index] for index in range(count)]

@@ -75,7 +75,7 @@ cdef class Tree:
             path = path * GOLDEN_RATIO + control.options[index].action
         return mix(path)
 
-    cdef inline int32_t select(self, const Control *control, const Record *choice, uint64_t key) noexcept nogil:
+    cdef int32_t select(self, const Control *control, const Record *choice, uint64_t key) noexcept nogil:
         """The option with the best mean, plus a bonus for being little tried and for being preferred."""
         cdef int index, ties
         cdef int32_t top = top_score(control, &ties), chosen = 0
