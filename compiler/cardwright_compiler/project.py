@@ -1,7 +1,9 @@
 """A game's sources, checked. Each part is worked out when first asked for, and kept in the disk cache.
 
-Cards come in layers: the bundled ones, the author's, then each change made by `with_cards`. A card may
-replace one of an earlier layer. The checkers are imported late, so that a warm start loads no parser.
+Cards come in layers: the bundled ones, the author's files, spreadsheets, then each change made by
+`with_cards`. A card may replace one of an earlier layer.
+
+The checkers are imported late, so that a warm start loads no parser.
 """
 
 from __future__ import annotations
@@ -16,13 +18,14 @@ from cardwright._catalog import Catalog, Source
 
 from .cache import remember
 from .diagnostics import Report
-from .sources import RULES, as_file, suffix_of
+from .sources import RULES, as_file, is_sheet, suffix_of
 
 if TYPE_CHECKING:
     from .cards.checker import CardChecker
     from .cards.pool import CardPool
     from .cards.tree import Block
     from .check.model import Rules
+    from .sheets.reader import Sheet
 
 _CHANGE = "<change "
 
@@ -74,6 +77,10 @@ class Project:
         """
         return _Changed(self, cards)
 
+    def edited(self, sources: Sequence[Source]) -> Project:
+        """A project of other sources that reuses what it can of this one, and leaves the disk cache alone."""
+        return _Edited(sources, self)
+
     @cached_property
     def checker(self) -> CardChecker:
         from .cards.checker import CardChecker
@@ -82,40 +89,54 @@ class Project:
 
     @cached_property
     def _checked_rules(self) -> tuple[Rules | None, list[Diagnostic]]:
-        def check() -> tuple[Rules | None, list[Diagnostic]]:
-            from .check import check_rules
+        return remember(f"rules {self.rules_key}", self._check_rules)
 
-            report = Report()
-            return check_rules(
-                [as_file(source) for source in self._rules_sources], report
-            ), report.diagnostics
+    def _check_rules(self) -> tuple[Rules | None, list[Diagnostic]]:
+        from .check import check_rules
 
-        return remember(f"rules {self.rules_key}", check)
+        report = Report()
+        rules = check_rules([as_file(source) for source in self._rules_sources], report)
+        return rules, report.diagnostics
 
     @cached_property
     def _checked_cards(self) -> tuple[CardPool, list[Diagnostic]]:
-        from .cards.pool import CardPool
-
-        bundled, *layers = self._layers()
-        pool, diagnostics = remember(
-            f"bundled cards {self.rules_key} {_key(bundled)}", lambda: self._layered(CardPool(), bundled)
-        )
-        for layer in layers:
+        pool, diagnostics = self._bundled_cards
+        if not all(source["bundled"] for source in self.sources):
+            # An author cannot act on a warning about a bundled card.
+            diagnostics = [found for found in diagnostics if found.severity == "error"]
+        for layer in self._layers()[1:]:
             pool, more = self._layered(pool, layer)
             diagnostics = [*diagnostics, *more]
         return pool, diagnostics
+
+    @cached_property
+    def _bundled_cards(self) -> tuple[CardPool, list[Diagnostic]]:
+        from .cards.pool import CardPool
+
+        bundled = self._layers()[0]
+        return remember(f"bundled cards {self.rules_key} {_key(bundled)}", lambda: self._layered(CardPool(), bundled))
 
     def _layers(self) -> list[list[Source]]:
         cards = [source for source in self.sources if suffix_of(source["name"]) != RULES]
         changes = [[source] for source in cards if source["name"].startswith(_CHANGE)]
         own = [source for source in cards if not source["bundled"] and not source["name"].startswith(_CHANGE)]
-        return [[source for source in cards if source["bundled"]], own, *changes]
+        bundled = [source for source in cards if source["bundled"]]
+        sheets = [source for source in own if is_sheet(source["name"])]
+        return [bundled, [source for source in own if source not in sheets], sheets, *changes]
 
     def _layered(self, pool: CardPool, sources: list[Source]) -> tuple[CardPool, list[Diagnostic]]:
         if not sources:
             return pool, []
         report = Report()
-        return self.checker.extended(pool, _blocks(sources, report), report), report.diagnostics
+        sheets = [self._sheets[source["name"]] for source in sources if source["name"] in self._sheets]
+        blocks = [*_blocks(sources, report), *(block for sheet in sheets for block in sheet.blocks(report))]
+        return self.checker.extended(pool, blocks, report), report.diagnostics
+
+    @cached_property
+    def _sheets(self) -> dict[str, Sheet]:
+        from .sheets.reader import Sheet
+
+        return {source["name"]: Sheet(source, self.rules) for source in self.sources if is_sheet(source["name"])}
 
     @cached_property
     def _outcome(self) -> tuple[Catalog | None, list[Diagnostic]]:
@@ -128,7 +149,10 @@ class Project:
             for layer in self._layers():
                 _blocks(layer, report)
             return None, [*diagnostics, *report.diagnostics]
-        return self._assemble([*diagnostics, *self._checked_cards[1]])
+        catalog, diagnostics = self._assemble([*diagnostics, *self._checked_cards[1]])
+        for sheet in self._sheets.values():
+            diagnostics = list(map(sheet.placed, diagnostics))
+        return catalog, diagnostics
 
     def _assemble(self, diagnostics: list[Diagnostic]) -> tuple[Catalog | None, list[Diagnostic]]:
         if any(found.severity == "error" for found in diagnostics):
@@ -147,7 +171,7 @@ class _Changed(Project):
     def __init__(self, base: Project, cards: str | Sequence[Block]) -> None:
         self._base, self._cards = base, cards
         text = cards if isinstance(cards, str) else "\n".join(block.source for block in cards)
-        name = f"{_CHANGE}{len(base._layers()) - 1}>.cards"
+        name = f"{_CHANGE}{len(base._layers()) - 2}>.cards"
         super().__init__([*base.sources, {"name": name, "text": text, "bundled": False}])
 
     @cached_property
@@ -173,10 +197,26 @@ class _Changed(Project):
         return self._base._outcome if self._base.has_errors else self._assemble(self._checked_cards[1])
 
 
+class _Edited(Project):
+    def __init__(self, sources: Sequence[Source], earlier: Project) -> None:
+        super().__init__(sources)
+        if self.rules_key != earlier.rules_key:
+            self._checked_rules = self._check_rules()
+            return
+        self._checked_rules = earlier._checked_rules
+        if self._checked_rules[0] and self._layers()[0] == earlier._layers()[0]:
+            self.checker, self._bundled_cards = earlier.checker, earlier._bundled_cards
+
+    @cached_property
+    def _outcome(self) -> tuple[Catalog | None, list[Diagnostic]]:
+        return self._check()
+
+
 def _blocks(sources: list[Source], report: Report) -> list[Block]:
     from .cards.reader import read_cards
 
-    return [block for source in sources for block in read_cards(as_file(source), report).blocks]
+    files = (as_file(source) for source in sources if not is_sheet(source["name"]))
+    return [block for file in files for block in read_cards(file, report).blocks]
 
 
 def _key(sources: list[Source]) -> str:

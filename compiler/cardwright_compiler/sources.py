@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 from cardwright import CompileError, Error
 from cardwright._catalog import Source
+from cardwright._errors import UsageError
 from cardwright._files import read_bytes
 from cardwright._names import fold, nearest, suggest
 
-from . import games
-from .decoding import decode
+from .decoding import decode, plain_lines
 from .diagnostics import Related, SourceFile, Span, diagnose
 
 CARDS, RULES, SCENARIOS = ".cards", ".rules", ".scenarios"
@@ -25,7 +26,8 @@ MOST_BYTES = 64 << 20
 MOST_FOLDER_ENTRIES = 50_000
 LIBRARY = "std"
 
-_BUNDLE = Path(os.path.realpath(games.__file__)).parent
+_BUNDLE = Path(os.path.realpath(str(import_module(f"{__package__}.games").__file__))).parent
+_SHEET = re.compile(r"\.(csv|tsv|xlsx|xlsm|xls)( \[.*\])?$", re.IGNORECASE)
 _HEADING = re.compile(
     r"^(?:(define)[^\S\n]+)?game[^\S\n]+(\S.*?)[.\s]*?(?:#.*)?$", re.IGNORECASE | re.MULTILINE
 )
@@ -40,17 +42,21 @@ class Heading:
     span: Span
 
 
-def gather(locations: Sequence[str], game: str | None = None) -> list[Source]:
+def gather(locations: Sequence[str], game: str | None = None, unsaved: Mapping[Path, str] | None = None) -> list[Source]:
     """The rules and cards of these SOURCEs, with the game that they add to and the standard library.
 
-    `game`, a SOURCE too, is the game of files that name none. Raises `Error` or `CompileError`.
+    `game`, a SOURCE too, is the game of spreadsheets and of files that name none. `unsaved` holds an editor's
+    texts by their real paths. Raises `Error` or `CompileError`.
     """
-    found = _Gathering((CARDS, RULES))
+    if not game and locations and all(map(is_sheet, locations)):
+        raise UsageError(f"A spreadsheet does not say which game it is for. Add --game GAME after {locations[0]}.")
+    found = _Gathering((CARDS, RULES), unsaved)
     for location in [*([game] if game else []), *locations]:
         found.add(location)
-    found.add_the_game(locations)
+    found.add_the_game([*([game] if game else []), *locations])
     found.add_folder(_BUNDLE / LIBRARY, bundled=True)
     sources = [source for source in found.sources.values() if suffix_of(source["name"]) != SCENARIOS]
+    sources += found.sheets
     return sorted(sources, key=lambda source: (not source["bundled"], source["name"]))
 
 
@@ -88,6 +94,10 @@ def suffix_of(name: str) -> str:
     return name[name.rfind(".") :].lower() if "." in name else ""
 
 
+def is_sheet(name: str) -> bool:
+    return bool(_SHEET.search(name))
+
+
 def as_file(source: Source) -> SourceFile:
     return SourceFile(source["name"], source["text"], source["bundled"])
 
@@ -106,7 +116,9 @@ def _located(code: str, span: Span, message: str, hint: str, related: Related = 
 
 
 class _Gathering:
-    def __init__(self, suffixes: tuple[str, ...]) -> None:
+    def __init__(self, suffixes: tuple[str, ...], unsaved: Mapping[Path, str] | None = None) -> None:
+        self._unsaved = unsaved or {}
+        self.sheets: list[Source] = []
         self._suffixes = suffixes
         self._size = 0
         self.sources: dict[Path, Source] = {}
@@ -121,10 +133,12 @@ class _Gathering:
             if not any(_walk(path)):
                 raise Error(f"The folder {location} holds no .cards, .rules or .scenarios file.")
             self.add_folder(path)
-        elif is_file and suffix_of(path.name) in SUFFIXES:
+        elif (is_file or path in self._unsaved) and suffix_of(path.name) in SUFFIXES:
             self._add_file(path)
+        elif is_file and is_sheet(location):
+            self._add_sheet(path)
         elif is_file:
-            raise Error(f"{location} is not a source. Its name must end in .cards, .rules or .scenarios.")
+            raise Error(f"{location} is not a source. Its name must end in .cards, .rules, .scenarios, .csv, .tsv or .xlsx.")
         else:
             raise _not_found(location)
 
@@ -138,15 +152,23 @@ class _Gathering:
         # One file of a bundled game is still part of that game, and replaces nothing.
         if bundled or real not in self.sources:
             name = path.relative_to(_BUNDLE).as_posix() if bundled else str(path)
-            self.sources[real] = self._read(path, name, bundled)
+            name = name.encode("utf-8", "replace").decode()
+            text = plain_lines(self._unsaved[real]) if real in self._unsaved else decode(self._read(path), name)
+            self.sources[real] = {"name": name, "text": text, "bundled": bundled}
 
-    def _read(self, path: Path, name: str, bundled: bool = False) -> Source:
+    def _add_sheet(self, path: Path) -> None:
+        from .sheets.tables import read_sheet
+
+        if CARDS in self._suffixes:
+            tables = read_sheet(self._read(path), str(path).encode("utf-8", "replace").decode())
+            self.sheets += [table for table in tables if table not in self.sheets]
+
+    def _read(self, path: Path) -> bytes:
         data = read_bytes(path, MOST_FILE_BYTES)
         self._size += len(data)
         if self._size > MOST_BYTES:
-            raise Error(f"With {name}, the sources are larger than the limit of {MOST_BYTES >> 20} MB.")
-        name = name.encode("utf-8", "replace").decode()
-        return {"name": name, "text": decode(data, name), "bundled": bundled}
+            raise Error(f"With {path}, the sources are larger than the limit of {MOST_BYTES >> 20} MB.")
+        return data
 
     def add_the_game(self, locations: Sequence[str]) -> None:
         headings = self._headings() or self._headings_of_scenarios(locations)
@@ -183,10 +205,10 @@ class _Gathering:
     def _add_neighbours(self, game: str, locations: Sequence[str]) -> bool:
         """Adds an author's own game, if it is defined beside one of the files that were named."""
         for folder in dict.fromkeys(Path(name).parent for name in locations if Path(name).is_file()):
-            beside = (_heading_at(folder, path) for path in sorted(folder.glob(f"*{RULES}")))
+            beside = (heading_at(folder, path) for path in sorted(folder.glob(f"*{RULES}")))
             if any(heading and heading.defines and heading.game == game for heading in beside):
                 for path in _walk(folder):
-                    heading = _heading_at(folder, path) if suffix_of(path.name) in self._suffixes else None
+                    heading = heading_at(folder, path) if suffix_of(path.name) in self._suffixes else None
                     of_game = heading.game == game if heading else suffix_of(path.name) == RULES
                     if of_game:
                         self._add_file(_inside(folder, path))
@@ -194,7 +216,7 @@ class _Gathering:
         return False
 
 
-def _heading_at(folder: Path, path: Path) -> Heading | None:
+def heading_at(folder: Path, path: Path) -> Heading | None:
     try:
         text = decode(read_bytes(_inside(folder, path), MOST_FILE_BYTES), str(path))
     except Error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
@@ -49,6 +50,7 @@ Threads = Annotated[int | None, typer.Option("--threads", metavar="T", help="By 
 SheetGame = Annotated[
     str | None, typer.Option("--game", metavar="GAME", help="The game that a spreadsheet's cards are for.")
 ]
+Out = Annotated[str | None, typer.Option("--out", metavar="FILE", help="Write there, not to standard output.")]
 Watch = Annotated[bool, typer.Option("--watch", help="Run again whenever a file changes.")]
 
 
@@ -95,6 +97,11 @@ def show_remarks(project: Project) -> None:
         raise cardwright.CompileError(project.diagnostics)
     bundled = {source["name"] for source in project.sources if source["bundled"]}
     terminal.show_diagnostics(found for found in project.diagnostics if found.file not in bundled)
+
+
+def check_not_a_source(out: str | None, sources: Sequence[str]) -> None:
+    if out and os.path.realpath(out) in map(os.path.realpath, sources):
+        raise UsageError(f"{out} is the file that is being read. Write to another.")
 
 
 def without_sheets(sources: Sequence[str]) -> list[str]:

@@ -11,8 +11,7 @@ from cardwright._sides import Roster
 
 from ..diagnostics import MOST_DIAGNOSTICS, AlreadyReported, Rejected, Report
 from .pool import CardPool, CheckedArmy
-from .reader import BULLET
-from .tree import Block, Item, Row, Text
+from .tree import BULLET, Block, Item, Row, Text
 
 MOST_ARMY_CARDS = 10_000
 _MOST_NESTING = 16

@@ -182,7 +182,7 @@ class CardChecker:
         catalog["cards"] = [card.described for card in pool.cards.values()]
         catalog["armies"] = [army.described for army in pool.armies.values()]
         for name, mode in self._rules.modes.items():
-            entries = catalog["modes"][name]["supply"] = []
+            entries = catalog["modes"][name]["supply"] = list[Entry]()
             for supply in mode.supply:
                 with report:
                     entries += self._supplied(supply, pool)

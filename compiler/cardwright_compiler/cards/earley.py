@@ -100,7 +100,7 @@ def derive(
         root = parser.parse(_Positions(len(words)), named(start).name)  # type: ignore[no-untyped-call]
     except (UnexpectedToken, UnexpectedEOF) as error:
         position = error.token if isinstance(error, UnexpectedToken) else len(words)
-        return Stuck(position, frozenset(name for name in error.expected if " " not in name))  # type: ignore[arg-type]
+        return Stuck(position, frozenset(name for name in error.expected if " " not in name))
     forest = _Forest({symbol.name: meaning for meaning, symbol in symbols.items()})
     found = [parts[0][2] for parts in forest.sequences(root) if isinstance(parts[0][2], Derivation)]
     # Phrases that wrap each other with no word of their own can be read in endless ways.

@@ -140,7 +140,7 @@ def _forms(phrase: model.Phrase) -> Iterator[Form]:
 
 
 def _runs(pattern: model.Pattern) -> Iterator[list[str | int]]:
-    """Each way through a pattern, as texts and slot numbers. Texts are joined, since `card[s]` is one word."""
+    """Each way through a pattern, as texts and slot numbers. Texts are joined: `card[s]` is one word."""
     if not pattern:
         yield []
     elif isinstance(head := pattern[0], model.Alternatives):

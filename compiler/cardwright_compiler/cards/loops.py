@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 from cardwright._names import spoken
 
@@ -30,7 +31,7 @@ def warn_of_loops(rules: Rules, pool: CardPool, added: Mapping[str, CheckedCard]
                 if (way_back := _way(examples, raised, heard)) is not None:
                     _warn(
                         [heard, *way_back],
-                        [examples[a][b] for a, b in zip(way_back, way_back[1:], strict=False)],
+                        [examples[a][b] for a, b in pairwise(way_back)],
                         line,
                         report,
                     )

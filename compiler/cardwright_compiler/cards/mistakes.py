@@ -49,7 +49,7 @@ class Mistakes:
         numbers = [{found.phrase for found in reading.walk()} for reading in readings]
         related = [
             (self._rules.phrases[min(own - others) - 1].span, f"only reading {position} uses this phrase")
-            for position, own, others in ((1, *numbers), (2, *numbers[::-1]))
+            for position, own, others in zip((1, 2), numbers, numbers[::-1], strict=True)
             if own - others
         ]
         hint = (

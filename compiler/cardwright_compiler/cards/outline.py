@@ -61,7 +61,7 @@ class Outliner:
         self._types = {split(spoken(name)): found for name, found in rules.card_types.items()}
         self.tag_names = [spoken(name) for name in rules.domains["Tag"].members]
         self.tags = {split(name): number for number, name in enumerate(self.tag_names)}
-        grouped = [mask for mask in rules.tag_groups.values()]
+        grouped = rules.tag_groups.values()
         types = {found.tag for found in rules.card_types.values()}
         self._types_alone = {tag for tag in types if not any(mask >> tag & 1 for mask in grouped)}
         self._stat_words = {name: split(spoken(name)) for kind in rules.kinds.values() for name in kind.stats}

@@ -14,11 +14,10 @@ from lark.lexer import Lexer
 from cardwright._names import nearest
 
 from ..diagnostics import Rejected, Report, SourceFile, Span
-from .tree import ALTERNATIVE, Block, Bullet, CardsFile, Flavor, Item, Row, Text
+from .tree import ALTERNATIVE, BULLET, Block, Bullet, CardsFile, Flavor, Item, Row, Text
 
 MOST_DEPTH = 16
 MOST_LINE_LENGTH = 2000
-BULLET = re.compile(r"[•●▪◦·]\s*|[-*–—](?:\s+|$|(?=[^\W\d]|[\"“+]))")
 _OPENING = re.compile(r"(game|card|army)(?::?\s+|$)", re.IGNORECASE)
 _FLAVOR = re.compile(r"flavou?r:?\s*(?=[\"“„])", re.IGNORECASE)
 _OPENING_HINT = 'Begin a card with "card NAME" and an army with "army NAME", and indent the lines under it.'
@@ -97,7 +96,7 @@ def _read(lines: list[_Line], report: Report) -> Block | Text | None:
 
 def _parse(tokens: list[Token]) -> tuple[Item, ...]:
     try:
-        items: Any = _parser().parse(tokens)  # type: ignore[arg-type]
+        items: Any = _parser().parse(tokens)
     except UnexpectedToken as error:
         text: Text = error.token.value
         raise Rejected(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from cardwright._names import PLAIN_PUNCTUATION
 
 from ..diagnostics import Span
 
+BULLET = re.compile(r"[•●▪◦·]\s*|[-*–—](?:\s+|$|(?=[^\W\d]|[\"“+]))")
 ALTERNATIVE = "•"
 """Stands in a bullet's text where a deeper bullet begins."""
 

@@ -1,0 +1,51 @@
+"""`cardwright fmt`"""
+
+from typing import Annotated
+
+import typer
+
+from cardwright import CompileError, Diagnostic, Error
+from cardwright._files import read_bytes, write_atomically
+
+from .. import options, terminal
+
+
+def command(
+    sources: Annotated[
+        list[str] | None, typer.Argument(metavar="SOURCE...", help="Files or folders. By default, this folder.")
+    ] = None,
+    check: Annotated[bool, typer.Option("--check", help="Change nothing, and fail if a file would change.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Give .cards, .rules and .scenarios files one layout. Comments and meaning are kept."""
+    from cardwright_compiler.sources import MOST_FILE_BYTES, as_file, files_of, is_sheet
+
+    from ..editing.layout import formatted
+
+    if sheet := next(filter(is_sheet, sources or []), None):
+        raise Error(f'{sheet} is a spreadsheet. "cardwright import" turns it into a .cards file.')
+    files = files_of(sources or ["."])
+    if not check and any(source["bundled"] for source in files.values()):
+        raise Error("A bundled game is not yours to format. Name a file or a folder, or add --check.")
+    changed, faults = [], list[Diagnostic]()
+    for path, source in files.items():
+        try:
+            data = formatted(as_file(source)).encode()
+        except CompileError as error:
+            faults += error.diagnostics
+            continue
+        if data != read_bytes(path, MOST_FILE_BYTES):
+            changed.append(source["name"])
+            if not check:
+                write_atomically(path, data)
+    if as_json:
+        terminal.say_json({"files": len(files), "changed": changed, "diagnostics": [f.to_json() for f in faults]})
+    else:
+        terminal.show_diagnostics(faults)
+        verb = "would change" if check else "changed"
+        for name in changed:
+            terminal.say(f"{verb} {name}")
+        skipped = f", {len({f.file for f in faults})} left alone for its mistakes" if faults else ""
+        terminal.say(f"{terminal.counted(len(files), 'file')}: {len(changed)} {verb}{skipped}")
+    if faults or (check and changed):
+        raise typer.Exit(1)

@@ -1,0 +1,40 @@
+"""`cardwright import`"""
+
+from typing import Annotated
+
+import typer
+
+from cardwright import CompileError, Error
+
+from .. import options, terminal
+
+
+def command(
+    sheet: Annotated[str, typer.Argument(metavar="SHEET", help="A .csv, .tsv or .xlsx file.", show_default=False)],
+    sheet_game: options.SheetGame = None,
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Turn a spreadsheet into a .cards file."""
+    from cardwright_compiler.sources import is_sheet
+
+    from ..exporting import data, output
+
+    if not is_sheet(sheet):
+        raise Error(f"{sheet} is not a spreadsheet. Its name must end in .csv, .tsv or .xlsx.")
+    options.check_not_a_source(out, [sheet])
+    project = options.open_project([sheet], sheet_game)
+    remarks = [found for found in project.diagnostics if found.severity == "error" or is_sheet(found.file)]
+    if project.has_errors:
+        raise CompileError(remarks)
+    cards = [card for card in project.pool.cards.values() if is_sheet(card.block.name.span.file.name)]
+    if not cards:
+        raise Error(f"{sheet} has no cards under its header row.")
+    cards.sort(key=lambda card: (card.block.name.span.file.name, card.block.name.span.line))
+    text = data.as_cards(project.catalog["game"], cards)
+    if out or not as_json:
+        output.deliver(text, out)
+    if as_json:
+        terminal.say_json({"cards": len(cards), "text": text, "diagnostics": [r.to_json() for r in remarks]})
+    else:
+        terminal.show_diagnostics(remarks)

@@ -1,0 +1,1 @@
+"""What an editor needs: one layout for each file, and the language server."""

@@ -1,0 +1,1 @@
+"""Writes checked cards as a .cards file, JSON, CSV or printable HTML."""
