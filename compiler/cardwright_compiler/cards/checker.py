@@ -30,7 +30,7 @@ from .words import split
 class CardChecker:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self._outliner = Outliner(rules)
+        self.outliner = Outliner(rules)
 
     @cached_property
     def parser(self) -> LineParser:
@@ -55,7 +55,7 @@ class CardChecker:
                 if block.sort == "card":
                     broken.add(name)
                 outline = (
-                    None if block.sort == "army" or block.broken else self._outliner.outline(block, report)
+                    None if block.sort == "army" or block.broken else self.outliner.outline(block, report)
                 )
                 _check_name(name, block, outline, seen, base, report)
                 if outline:
@@ -98,11 +98,11 @@ class CardChecker:
     def _common(self, outline: Outline, first: Face, parts: tuple[CheckedCard, ...]) -> Face:
         side = outline.common
         lines = tuple(line for line in first.lines if any(line.text is text for text in side.bullets))
-        tags = tuple(self._outliner.tag_names[tag] for tag in side.tags)
+        tags = tuple(self.outliner.tag_names[tag] for tag in side.tags)
         return Face("", tags, self._mask(outline, side), side.stats, lines, parts, side.flavor, frozenset())
 
     def _mask(self, outline: Outline, side: Side) -> int:
-        named = self._outliner.tags.get(split(side.name.raw)) if side.name else None
+        named = self.outliner.tags.get(split(side.name.raw)) if side.name else None
         tags = {*outline.common.tags, *side.tags, *([] if named is None else [named])}
         return sum(1 << tag for tag in tags) | (outline.type.tags if outline.type else 0)
 
@@ -138,7 +138,7 @@ class CardChecker:
                 self._time.require([rule], card, (), (side.name or name).span)
         return Face(
             side.name.typed if side.name else "",
-            tuple(self._outliner.tag_names[tag] for tag in dict.fromkeys((*common.tags, *side.tags))),
+            tuple(self.outliner.tag_names[tag] for tag in dict.fromkeys((*common.tags, *side.tags))),
             mask,
             stats,
             tuple(understood),

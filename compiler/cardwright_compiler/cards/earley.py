@@ -51,10 +51,11 @@ class Derivation:
 
 
 class Stuck(NamedTuple):
-    """The first word that no reading gets past, and the words that could stand there."""
+    """The first word that no reading gets past, and the words and slots that could begin there."""
 
     position: int
-    expected: frozenset[str]
+    expected: frozenset[str] = frozenset()
+    slots: frozenset[Category | Leaf] = frozenset()
 
 
 _Part = tuple[int, int, Derivation | Occurrence | None]
@@ -65,7 +66,7 @@ def derive(
 ) -> list[Derivation] | Stuck:
     """One derivation, or two if the line is ambiguous. Those with the least guessing come first."""
     if not productions:
-        return Stuck(0, frozenset())
+        return Stuck(0)
     symbols: dict[object, NonTerminal] = {}
 
     def named(meaning: object) -> NonTerminal:
@@ -86,8 +87,9 @@ def derive(
     for value in values:
         spelling = [Terminal(f"word {value.start}"), *[Terminal(_ANY_WORD)] * (value.end - value.start - 1)]
         rules += [Rule(named(value.leaf), [named(value)]), Rule(named(value), spelling)]
-    defined = {rule.origin for rule in rules}
-    rules += [Rule(symbol, [Terminal("no word")]) for symbol in symbols.values() if symbol not in defined]
+    # No word matches these. They define the slots that nothing fills, and show which were expected.
+    slots = {f"slot {symbol.name}": s for s, symbol in symbols.items() if isinstance(s, Category | Leaf)}
+    rules += [Rule(named(slot), [Terminal(name)]) for name, slot in slots.items()]
 
     accepted = [{word, f"word {position}", _ANY_WORD} for position, word in enumerate(words)]
     parser = Parser(
@@ -100,7 +102,9 @@ def derive(
         root = parser.parse(_Positions(len(words)), named(start).name)  # type: ignore[no-untyped-call]
     except (UnexpectedToken, UnexpectedEOF) as error:
         position = error.token if isinstance(error, UnexpectedToken) else len(words)
-        return Stuck(position, frozenset(name for name in error.expected if " " not in name))
+        expected = {str(name) for name in error.expected}
+        begun = frozenset(slots[name] for name in expected if name in slots)
+        return Stuck(position, frozenset(name for name in expected if " " not in name), begun)
     forest = _Forest({symbol.name: meaning for meaning, symbol in symbols.items()})
     found = [parts[0][2] for parts in forest.sequences(root) if isinstance(parts[0][2], Derivation)]
     # Phrases that wrap each other with no word of their own can be read in endless ways.

@@ -98,7 +98,7 @@ class Repairs:
         productions = reachable(related, start)
         values = self._parser.occurrences(leaves_of(productions), line.words, context)
         found = derive(productions, start, line.words, list(values))
-        return found if isinstance(found, Stuck) else Stuck(0, frozenset())
+        return found if isinstance(found, Stuck) else Stuck(0)
 
     def one_word_off(self, line: Wording, stuck: Stuck, holders: list[str], context: Context) -> list[str]:
         """The readable lines that have a word more, less or other at the place where reading stopped."""

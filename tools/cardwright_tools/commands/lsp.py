@@ -1,0 +1,17 @@
+"""`cardwright lsp`"""
+
+from typing import Annotated
+
+import typer
+
+from .. import extras
+
+
+def command(
+    stdio: Annotated[bool, typer.Option("--stdio", hidden=True, help="Some editors always pass this.")] = False,
+) -> None:
+    """Run the language server for an editor, on standard input and output."""
+    extras.require("lsp", "The language server")
+    from ..editing.server import Server
+
+    Server().start_io()

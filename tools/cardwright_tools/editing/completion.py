@@ -1,0 +1,129 @@
+"""What may be typed next on a card: the game's phrases, types, tags and stats, and in an army its cards."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from cardwright._names import fold, spoken
+from cardwright_compiler.cards.earley import Stuck, derive
+from cardwright_compiler.cards.grammar import LINE, Category, reachable
+from cardwright_compiler.cards.lines import MOST_WORDS, leaves_of
+from cardwright_compiler.cards.tree import ALTERNATIVE, BULLET
+from cardwright_compiler.cards.values import Context, Leaf, Named, Names
+from cardwright_compiler.cards.words import Words, split, wording
+from cardwright_compiler.check.model import Phrase
+from cardwright_compiler.project import Project
+
+_WORDS_BACK = 4
+_COUNT = re.compile(r"\s*(?:\d+ ?[x×] +)?")
+_NO_WORD = "no word"
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    text: str  # a slot in it is written <like this>
+    replaces: int  # how many characters before the cursor
+    sort: str
+    reminder: str = ""
+    has_slots: bool = False
+
+
+def suggestions(project: Project, above: Sequence[str], typed: str) -> list[Suggestion]:
+    """`above` holds the lines before the cursor's, and `typed` what is before the cursor on its own."""
+    above = [line for line in above if line.strip() and not line.lstrip().startswith("#")]
+    around = _enclosing(above, typed)
+    openings = [fold(above[n]).partition(" ")[0] for n in around]
+    if typed.lstrip().startswith("#"):
+        return []
+    if "card" not in openings and "army" in openings:
+        count = _COUNT.match(typed)
+        rest = len(typed) - (count.end() if count else 0)
+        return [Suggestion(card.name, rest, card.type) for card in project.pool.cards.values()]
+    if "card" not in openings:
+        return []
+    first_row = above[around[openings.index("card")] + 1 :][:1]
+    holders = _holders(project, first_row[0] if first_row else "", openings)
+    bullets = [line for line in (*(above[n] for n in reversed(around)), typed) if BULLET.match(line.strip())]
+    if not bullets:
+        return list(_entries(project, holders[:1], typed, is_first=not first_row and "," not in typed))
+    since = [] if bullets[0] is typed else above[max(n for n in around if above[n] is bullets[0]) :]
+    text = " ".join(BULLET.sub(f"{ALTERNATIVE} ", line.lstrip(), 1) if BULLET.match(line.lstrip()) else line.lstrip() for line in (*since, typed))
+    found = (one for holder in holders for one in _phrases(project, text[2:], holder))
+    return list({one.text: one for one in found if one.replaces <= len(typed.lstrip())}.values())
+
+
+def _indent(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs())
+
+
+def _enclosing(above: Sequence[str], typed: str) -> list[int]:
+    """The lines that the cursor's is indented under, nearest first."""
+    found, indent = [], _indent(typed)
+    for number in reversed(range(len(above))):
+        if _indent(above[number]) < indent:
+            found.append(number)
+            indent = _indent(above[number])
+    return found
+
+
+def _holders(project: Project, type_line: str, openings: list[str]) -> list[str]:
+    rules, typed = project.rules, wording(type_line.split(",")[0]).words
+    for card_type in rules.card_types.values():
+        if split(spoken(card_type.name)) == typed:
+            parts = [p.kind for p in rules.kinds[card_type.kind].parts.values() if fold(p.block) in openings]
+            return parts or [card_type.kind, *filter(None, [card_type.lends_to])]
+    return list(rules.kinds)
+
+
+def _entries(project: Project, kinds: list[str], typed: str, is_first: bool) -> Iterator[Suggestion]:
+    rules, begun = project.rules, len(typed.split(",")[-1].lstrip())
+    if is_first:
+        yield from (Suggestion(spoken(name), begun, "type") for name in rules.card_types)
+        return
+    yield from (Suggestion(spoken(name), begun, "stat") for kind in kinds for name in rules.kinds[kind].stats)
+    tags = (name for name in rules.domains["Tag"].members if name not in rules.card_types)
+    yield from (Suggestion(spoken(name), begun, "tag") for name in tags)
+
+
+def _phrases(project: Project, text: str, holder: str) -> Iterator[Suggestion]:
+    """Tries the cursor and each of the last few words as the place where a phrase or value begins."""
+    line = wording(f"{text}?")
+    count = len(line.words) - 1
+    is_mid_word = text[-1:].isalnum()
+    for position in sorted({0, *range(max(0, count - _WORDS_BACK), count + (not is_mid_word))}):
+        begun = text[line.places[position][0] :]
+        for label, phrase, sort in _next(project, line.words[:position], holder) if count < MOST_WORDS else ():
+            if fold(label).startswith(fold(begun)) and fold(label) != fold(begun):
+                shown = label[0].upper() + label[1:] if not position else label
+                yield Suggestion(shown, len(begun), sort, _reminder(phrase), phrase is not None)
+
+
+def _next(project: Project, words: Words, holder: str) -> Iterator[tuple[str, Phrase | None, str]]:
+    parser, start = project.checker.parser, Category(LINE, holder)
+    forms = parser.grammar.forms
+    begun = [form for form in forms if not isinstance(form.symbols[0], str) or form.symbols[0] in words]
+    productions = reachable(begun, start)
+    names = Names(Named(card.name, card.kind, False) for card in project.pool.cards.values())
+    values = parser.occurrences(leaves_of(productions), words, Context(names))
+    stuck = derive(productions, start, (*words, _NO_WORD), list(values))
+    if not isinstance(stuck, Stuck) or stuck.position != len(words):
+        return
+    yield from ((word, None, "word") for word in sorted(stuck.expected) if word.isalpha() and words)
+    for slot in sorted(stuck.slots, key=str):
+        if isinstance(slot, Leaf):
+            choices = parser.values.choices(slot) if slot.form in ("member", "list") else {}
+            listed = names.of_kind(slot.of) if slot.form in ("name", "card") else choices
+            yield from ((name, None, spoken(slot.of)) for name in listed)
+            continue
+        for form in forms:
+            opens_plainly = isinstance(form.symbols[0], str) or form.vocabulary == "keyword"
+            if form.shown and opens_plainly and form.vocabulary == slot.vocabulary and form.kind in (None, slot.kind):
+                yield form.shown, project.rules.phrases[form.phrase - 1], spoken(form.vocabulary)
+
+
+def _reminder(phrase: Phrase | None) -> str:
+    if phrase is None:
+        return ""
+    return "".join(part if isinstance(part, str) else f"<{phrase.slots[part].name}>" for part in phrase.reminder)

@@ -1,0 +1,90 @@
+"""What stands at a place in a .cards file: its meaning for a hover, and where it is defined."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cardwright._names import fold, spoken
+from cardwright_compiler.cards.describe import show_reading
+from cardwright_compiler.cards.pool import CardLine, CheckedCard, Reading
+from cardwright_compiler.cards.tree import Text
+from cardwright_compiler.check.model import Rules
+from cardwright_compiler.diagnostics import Span
+
+from ..exporting.data import as_cards
+from .workspace import Checked
+
+_DECORATED_NAME = re.compile(r'(?:\d+ ?[x×] )?"?(.*?)"?(?: \([^()]*\))?')
+_MARKUP = re.compile(r"[\\`*_{}\[\]<>()#!|~&]")
+
+
+@dataclass(frozen=True)
+class Meaning:
+    markdown: str
+    defined: Span
+
+
+def meaning_at(checked: Checked, line: int, column: int) -> Meaning | None:
+    """Lines and columns count from 1."""
+    if (project := checked.project) is None:
+        return None
+    rules, pool = project.rules, project.pool
+    for army in pool.armies.values():
+        span = army.block.name.span
+        if span.line < line <= army.block.last_line and checked.path_of(span.file.name) == checked.path:
+            typed = fold(span.file.lines[line - 1])
+            bare = _DECORATED_NAME.fullmatch(typed)
+            listed = pool.cards.get(typed) or pool.cards.get(bare[1] if bare else "")
+            return listed and Meaning(_code(as_cards("", [listed]).split("\n", 2)[2]), listed.block.name.span)
+    for card in pool.cards.values():
+        span = card.block.name.span
+        if span.line < line <= card.block.last_line and checked.path_of(span.file.name) == checked.path:
+            return next(_meanings(rules, card, line, column), None)
+    return None
+
+
+def _meanings(rules: Rules, card: CheckedCard, line: int, column: int) -> Iterator[Meaning]:
+    for found in card.lines:
+        if (offset := _offset(found.text, line, column)) is not None:
+            phrase = rules.phrases[_innermost(found.reading, offset).phrase - 1]
+            yield Meaning(_described(rules, found), phrase.span)
+    for face in card.faces:
+        for name, stat in face.stats.items():
+            span, declared = stat.text.span, rules.kinds[card.kind].stats[name]
+            if span.line == line and span.column <= column <= span.column + span.length:
+                yield Meaning(_code(f"printed {name}: {declared.type}"), declared.span)
+        for part in face.parts:
+            yield from _meanings(rules, part, line, column)
+
+
+def _offset(text: Text, line: int, column: int) -> int | None:
+    start = 0
+    for span in text.spans:
+        if span.line == line and (column <= span.column + span.length or span is text.spans[-1]):
+            return start + max(0, column - span.column)
+        start += span.length + 1
+    return None
+
+
+def _innermost(reading: Reading, offset: int) -> Reading:
+    for fill in reading.fills:
+        if fill.start <= offset < fill.end and isinstance(inner := fill.source or fill.value, Reading):
+            return _innermost(inner, offset)
+    return reading
+
+
+def _described(rules: Rules, line: CardLine) -> str:
+    labels = f" ({', '.join(map(spoken, line.labels))})" if line.labels else ""
+    paragraphs = [f"**{_escaped(line.keyword)}**{_escaped(labels)}" if line.keyword else "", _escaped(line.reminder)]
+    return "\n\n".join([*filter(None, paragraphs), _code(show_reading(rules, line.reading))])
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def _code(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text.rstrip()}\n{fence}"

@@ -1,0 +1,96 @@
+"""Finds the game that an open file belongs to, and checks it with the editor's unsaved texts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardwright import CompileError, Diagnostic, Error
+from cardwright._catalog import Source
+from cardwright_compiler.decoding import plain_lines
+from cardwright_compiler.diagnostics import Report, SourceFile
+from cardwright_compiler.project import Project
+from cardwright_compiler.scenarios.reader import read_scenarios
+from cardwright_compiler.sources import RULES, SCENARIOS, gather, heading_at, heading_of, path_of, suffix_of
+
+_FOLDERS_UP = 3
+_MOST_PROJECTS = 8
+
+
+@dataclass(frozen=True)
+class Checked:
+    """One open file. `project` is the latest one whose rules had no errors, if there has been one."""
+
+    path: Path
+    diagnostics: list[Diagnostic]
+    project: Project | None = None
+    sources: Sequence[Source] = ()
+
+    def path_of(self, name: str) -> Path:
+        bundled = any(source["bundled"] and source["name"] == name for source in self.sources)
+        return path_of(name, bundled)
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self.roots: list[Path] = []
+        self._latest: dict[Path, Project] = {}
+        self._sound: dict[Path, Project] = {}
+
+    def check(self, path: Path, unsaved: Mapping[Path, str]) -> Checked:
+        file = SourceFile(str(path), plain_lines(unsaved[path]))
+        report = Report()
+        if suffix_of(path.name) == SCENARIOS:
+            read_scenarios(file, report)
+        try:
+            home, sources = self._gather(file, unsaved)
+        except CompileError as error:
+            return Checked(path, [*report.diagnostics, *(f for f in error.diagnostics if f.file == file.name)])
+        except Error as error:
+            return Checked(path, [Diagnostic("error", "unreadable", file.name, 1, 1, str(error), "")])
+        project = self._project(home, sources)
+        checked = Checked(path, report.diagnostics, self._sound.get(home), sources)
+        checked.diagnostics.extend(f for f in project.diagnostics if checked.path_of(f.file) == path)
+        faults = [found for found in project.diagnostics if suffix_of(found.file) == RULES and found.severity == "error"]
+        if suffix_of(path.name) != RULES and faults:
+            message = "This file is not fully checked, because the game's rules have errors."
+            waiting = Diagnostic("warning", "rules-have-errors", file.name, 1, 1, message, "", related=(faults[0],))
+            checked.diagnostics.append(waiting)
+        return checked
+
+    def _project(self, home: Path, sources: list[Source]) -> Project:
+        earlier = self._latest.pop(home, None)
+        project = Project(sources) if not earlier else earlier if earlier.sources == sources else earlier.edited(sources)
+        self._latest[home] = project
+        if not any(f.severity == "error" and suffix_of(f.file) == RULES for f in project.diagnostics):
+            self._sound[home] = project
+        for forgotten in list(self._latest)[:-_MOST_PROJECTS]:
+            del self._latest[forgotten]
+            self._sound.pop(forgotten, None)
+        return project
+
+    def _gather(self, file: SourceFile, unsaved: Mapping[Path, str]) -> tuple[Path, list[Source]]:
+        path = Path(file.name)
+        heading = heading_of({"name": file.name, "text": file.text, "bundled": False})
+        for home in self._homes(path, heading.game if heading else None):
+            # A folder may hold the files of several games, and then this one stands alone.
+            with suppress(Error):
+                return home, gather([str(home), file.name], unsaved=unsaved)
+        return path, gather([file.name], unsaved=unsaved)
+
+    def _homes(self, path: Path, game: str | None) -> Iterator[Path]:
+        """The folder that defines the file's game, or else one that adds rules to it."""
+        above = [f for f in path.parents[1:_FOLDERS_UP] if any(map(f.is_relative_to, self.roots))]
+        headings = {
+            folder: [
+                found
+                for rules in (*folder.glob(f"*{RULES}"), *folder.glob(f"rules/*{RULES}"))
+                if (found := heading_at(folder, rules)) and game in (None, found.game)
+            ]
+            for folder in (path.parent, *above)
+        }
+        defining = [folder for folder, found in headings.items() if any(heading.defines for heading in found)]
+        yield from reversed(defining)
+        yield from (folder for folder, found in reversed(headings.items()) if found and not defining)
