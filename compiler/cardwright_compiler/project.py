@@ -114,7 +114,9 @@ class Project:
         from .cards.pool import CardPool
 
         bundled = self._layers()[0]
-        return remember(f"bundled cards {self.rules_key} {_key(bundled)}", lambda: self._layered(CardPool(), bundled))
+        return remember(
+            f"bundled cards {self.rules_key} {_key(bundled)}", lambda: self._layered(CardPool(), bundled)
+        )
 
     def _layers(self) -> list[list[Source]]:
         cards = [source for source in self.sources if suffix_of(source["name"]) != RULES]
@@ -136,7 +138,9 @@ class Project:
     def _sheets(self) -> dict[str, Sheet]:
         from .sheets.reader import Sheet
 
-        return {source["name"]: Sheet(source, self.rules) for source in self.sources if is_sheet(source["name"])}
+        return {
+            source["name"]: Sheet(source, self.rules) for source in self.sources if is_sheet(source["name"])
+        }
 
     @cached_property
     def _outcome(self) -> tuple[Catalog | None, list[Diagnostic]]:

@@ -42,14 +42,18 @@ class Heading:
     span: Span
 
 
-def gather(locations: Sequence[str], game: str | None = None, unsaved: Mapping[Path, str] | None = None) -> list[Source]:
+def gather(
+    locations: Sequence[str], game: str | None = None, unsaved: Mapping[Path, str] | None = None
+) -> list[Source]:
     """The rules and cards of these SOURCEs, with the game that they add to and the standard library.
 
     `game`, a SOURCE too, is the game of spreadsheets and of files that name none. `unsaved` holds an editor's
     texts by their real paths. Raises `Error` or `CompileError`.
     """
     if not game and locations and all(map(is_sheet, locations)):
-        raise UsageError(f"A spreadsheet does not say which game it is for. Add --game GAME after {locations[0]}.")
+        raise UsageError(
+            f"A spreadsheet does not say which game it is for. Add --game GAME after {locations[0]}."
+        )
     found = _Gathering((CARDS, RULES), unsaved)
     for location in [*([game] if game else []), *locations]:
         found.add(location)
@@ -138,7 +142,9 @@ class _Gathering:
         elif is_file and is_sheet(location):
             self._add_sheet(path)
         elif is_file:
-            raise Error(f"{location} is not a source. Its name must end in .cards, .rules, .scenarios, .csv, .tsv or .xlsx.")
+            raise Error(
+                f"{location} is not a source. Name a .cards, .rules, .scenarios, .csv, .tsv or .xlsx file."
+            )
         else:
             raise _not_found(location)
 
@@ -153,7 +159,9 @@ class _Gathering:
         if bundled or real not in self.sources:
             name = path.relative_to(_BUNDLE).as_posix() if bundled else str(path)
             name = name.encode("utf-8", "replace").decode()
-            text = plain_lines(self._unsaved[real]) if real in self._unsaved else decode(self._read(path), name)
+            text = (
+                plain_lines(self._unsaved[real]) if real in self._unsaved else decode(self._read(path), name)
+            )
             self.sources[real] = {"name": name, "text": text, "bundled": bundled}
 
     def _add_sheet(self, path: Path) -> None:

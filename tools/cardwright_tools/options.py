@@ -50,7 +50,9 @@ Threads = Annotated[int | None, typer.Option("--threads", metavar="T", help="By 
 SheetGame = Annotated[
     str | None, typer.Option("--game", metavar="GAME", help="The game that a spreadsheet's cards are for.")
 ]
-Out = Annotated[str | None, typer.Option("--out", metavar="FILE", help="Write there, not to standard output.")]
+Out = Annotated[
+    str | None, typer.Option("--out", metavar="FILE", help="Write there, not to standard output.")
+]
 Watch = Annotated[bool, typer.Option("--watch", help="Run again whenever a file changes.")]
 
 

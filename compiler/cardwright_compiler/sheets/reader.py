@@ -90,15 +90,21 @@ class Sheet:
         for position, title in enumerate(self._header):
             column = heading(title)
             if column in self._columns:
-                span, first = (self._text(self._first, n, title).span for n in (position, self._columns[column]))
+                span, first = (
+                    self._text(self._first, n, title).span for n in (position, self._columns[column])
+                )
                 message = "Two columns have this heading."
                 report.error("bad-sheet", span, message, "Rename one.", [(first, "the first is here")])
             elif column in COLUMNS or column in self._stats:
                 self._columns[column] = position
-            elif column or any("".join(row[position : position + 1]).strip() for row in self._rows[self._first :]):
+            elif column or any(
+                "".join(row[position : position + 1]).strip() for row in self._rows[self._first :]
+            ):
                 extra[position] = " ".join(title.split())
         if extra:
-            missing = [name for name in (*COLUMNS[:4], *self._stats.values()) if fold(name) not in self._columns]
+            missing = [
+                name for name in (*COLUMNS[:4], *self._stats.values()) if fold(name) not in self._columns
+            ]
             close = ((title, nearest(title, missing)) for title in extra.values() if title)
             hint = " ".join(f'Did you mean "{meant}" for "{title}"?' for title, meant in close if meant)
             names = ", ".join(f'"{title}"' if title else column_name(n + 1) for n, title in extra.items())
@@ -127,14 +133,16 @@ class Sheet:
     def _check_width(self, row: int) -> None:
         for position in range(len(self._header), len(self._rows[row])):
             if self._rows[row][position].strip():
-                hint = "Put quotes around a cell that has a comma or semicolon in it, or give the column a heading."
+                hint = "Put quotes around a cell with a comma in it, or give the column a heading."
                 span = self._text(row, position, "").span
                 raise Rejected("bad-sheet", span, "This row has more cells than the header.", hint)
 
     def _read_type(self, row: int, card: _Card) -> None:
         typed = self._in(row, "type", self._cell(row, "type"))
         if not typed.raw and not card.type:
-            raise Rejected("missing-type", typed.span, f"{card.name.typed} has no type.", "Fill in this cell.")
+            raise Rejected(
+                "missing-type", typed.span, f"{card.name.typed} has no type.", "Fill in this cell."
+            )
         if typed.raw and card.type and fold(typed.raw) != fold(card.type.raw):
             message = f"{card.name.typed} already has the type {card.type.typed}."
             raise Rejected("second-type", typed.span, message, "A card has one type. Clear this cell.")

@@ -20,7 +20,13 @@ MOST_CELLS = 2_000_000
 MOST_UNPACKED_BYTES = 128 << 20
 _ROWS_ABOVE_HEADER = 50
 _DELIMITERS = ",;\t|"
-_SYNONYMS = {"card name": "name", "card type": "type", "card text": "text", "tag": "tags", "flavour": "flavor"}
+_SYNONYMS = {
+    "card name": "name",
+    "card type": "type",
+    "card text": "text",
+    "tag": "tags",
+    "flavour": "flavor",
+}
 _HEADER_HINT = 'One of the first rows must name the columns: "name", "type", "tags", each stat, and "text".'
 
 Rows = list[list[str]]
@@ -29,8 +35,14 @@ Rows = list[list[str]]
 def read_sheet(data: bytes, name: str) -> list[Source]:
     """One source for each table of cards in the file. Raises `Error`."""
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise _fault(name, 1, 1, "This workbook is in the old .xls format, or has a password.", "Save it as .xlsx.")
-    tables = _workbook(data, name) if data.startswith(b"PK\x03\x04") else {"": _delimited(decode(data, name), name)}
+        raise _fault(
+            name, 1, 1, "This workbook is in the old .xls format, or has a password.", "Save it as .xlsx."
+        )
+    tables = (
+        _workbook(data, name)
+        if data.startswith(b"PK\x03\x04")
+        else {"": _delimited(decode(data, name), name)}
+    )
     tables = {title: rows for title, rows in tables.items() if header_row(rows) is not None}
     if not tables:
         raise _fault(name, 1, 1, 'This sheet has no header row with "name" and "type".', _HEADER_HINT)
@@ -53,7 +65,10 @@ def heading(cell: str) -> str:
 
 
 def header_row(rows: Rows) -> int | None:
-    return next((n for n, row in enumerate(rows[:_ROWS_ABOVE_HEADER]) if {"name", "type"} <= set(map(heading, row))), None)
+    return next(
+        (n for n, row in enumerate(rows[:_ROWS_ABOVE_HEADER]) if {"name", "type"} <= set(map(heading, row))),
+        None,
+    )
 
 
 def column_name(column: int) -> str:
@@ -76,7 +91,7 @@ def _delimited(text: str, name: str) -> Rows:
         options: dict[str, Any] = {"delimiter": delimiter, "skipinitialspace": delimiter != "\t"}
         rows, is_whole = _split(text, strict=True, **options)
         if not is_whole:
-            # Quotes in card text are often left undoubled. That is safe to allow unless a cell swallows a row.
+            # Quotes in card text are often left undoubled. That is safe unless a cell swallows a row.
             loose, _ = _split(text, **options)
             if len(loose) == len(text.removesuffix("\n").split("\n")):
                 rows, is_whole = loose, True
@@ -100,7 +115,10 @@ def _split(text: str, **options: Any) -> tuple[Rows, bool]:
 
 def _workbook(data: bytes, name: str) -> dict[str, Rows]:
     if importlib.util.find_spec("openpyxl") is None:
-        raise Error(f'Reading {name} needs the extra "sheets", for openpyxl. In Cardwright\'s folder, run: pip install ".[sheets]"')
+        raise Error(
+            f'Reading {name} needs the extra "sheets", for openpyxl. '
+            'In Cardwright\'s folder, run: pip install ".[sheets]"'
+        )
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
@@ -122,7 +140,7 @@ def _worksheets(data: bytes, name: str, computed: bool) -> Iterator[tuple[str, l
         count = 0
         for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=computed).worksheets:
             # The size that a file claims for a sheet is often wrong.
-            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheet.reset_dimensions()
             rows = []
             for row in sheet.iter_rows() if sheet.sheet_state == "visible" else ():
                 if (count := count + len(row) + 1) > MOST_CELLS:

@@ -12,9 +12,12 @@ from .. import options, terminal
 
 def command(
     sources: Annotated[
-        list[str] | None, typer.Argument(metavar="SOURCE...", help="Files or folders. By default, this folder.")
+        list[str] | None,
+        typer.Argument(metavar="SOURCE...", help="Files or folders. By default, this folder."),
     ] = None,
-    check: Annotated[bool, typer.Option("--check", help="Change nothing, and fail if a file would change.")] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Change nothing, and fail if a file would change.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Give .cards, .rules and .scenarios files one layout. Comments and meaning are kept."""
@@ -39,7 +42,9 @@ def command(
             if not check:
                 write_atomically(path, data)
     if as_json:
-        terminal.say_json({"files": len(files), "changed": changed, "diagnostics": [f.to_json() for f in faults]})
+        terminal.say_json(
+            {"files": len(files), "changed": changed, "diagnostics": [f.to_json() for f in faults]}
+        )
     else:
         terminal.show_diagnostics(faults)
         verb = "would change" if check else "changed"

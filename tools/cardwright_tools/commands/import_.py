@@ -10,7 +10,9 @@ from .. import options, terminal
 
 
 def command(
-    sheet: Annotated[str, typer.Argument(metavar="SHEET", help="A .csv, .tsv or .xlsx file.", show_default=False)],
+    sheet: Annotated[
+        str, typer.Argument(metavar="SHEET", help="A .csv, .tsv or .xlsx file.", show_default=False)
+    ],
     sheet_game: options.SheetGame = None,
     out: options.Out = None,
     as_json: options.Json = False,

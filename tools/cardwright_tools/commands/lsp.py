@@ -8,7 +8,9 @@ from .. import extras
 
 
 def command(
-    stdio: Annotated[bool, typer.Option("--stdio", hidden=True, help="Some editors always pass this.")] = False,
+    stdio: Annotated[
+        bool, typer.Option("--stdio", hidden=True, help="Some editors always pass this.")
+    ] = False,
 ) -> None:
     """Run the language server for an editor, on standard input and output."""
     extras.require("lsp", "The language server")

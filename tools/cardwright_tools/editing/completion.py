@@ -49,7 +49,10 @@ def suggestions(project: Project, above: Sequence[str], typed: str) -> list[Sugg
     if not bullets:
         return list(_entries(project, holders[:1], typed, is_first=not first_row and "," not in typed))
     since = [] if bullets[0] is typed else above[max(n for n in around if above[n] is bullets[0]) :]
-    text = " ".join(BULLET.sub(f"{ALTERNATIVE} ", line.lstrip(), 1) if BULLET.match(line.lstrip()) else line.lstrip() for line in (*since, typed))
+    text = " ".join(
+        BULLET.sub(f"{ALTERNATIVE} ", line.lstrip(), 1) if BULLET.match(line.lstrip()) else line.lstrip()
+        for line in (*since, typed)
+    )
     found = (one for holder in holders for one in _phrases(project, text[2:], holder))
     return list({one.text: one for one in found if one.replaces <= len(typed.lstrip())}.values())
 
@@ -94,7 +97,9 @@ def _phrases(project: Project, text: str, holder: str) -> Iterator[Suggestion]:
     is_mid_word = text[-1:].isalnum()
     for position in sorted({0, *range(max(0, count - _WORDS_BACK), count + (not is_mid_word))}):
         begun = text[line.places[position][0] :]
-        for label, phrase, sort in _next(project, line.words[:position], holder) if count < MOST_WORDS else ():
+        for label, phrase, sort in (
+            _next(project, line.words[:position], holder) if count < MOST_WORDS else ()
+        ):
             if fold(label).startswith(fold(begun)) and fold(label) != fold(begun):
                 shown = label[0].upper() + label[1:] if not position else label
                 yield Suggestion(shown, len(begun), sort, _reminder(phrase), phrase is not None)
@@ -119,11 +124,18 @@ def _next(project: Project, words: Words, holder: str) -> Iterator[tuple[str, Ph
             continue
         for form in forms:
             opens_plainly = isinstance(form.symbols[0], str) or form.vocabulary == "keyword"
-            if form.shown and opens_plainly and form.vocabulary == slot.vocabulary and form.kind in (None, slot.kind):
+            if (
+                form.shown
+                and opens_plainly
+                and form.vocabulary == slot.vocabulary
+                and form.kind in (None, slot.kind)
+            ):
                 yield form.shown, project.rules.phrases[form.phrase - 1], spoken(form.vocabulary)
 
 
 def _reminder(phrase: Phrase | None) -> str:
     if phrase is None:
         return ""
-    return "".join(part if isinstance(part, str) else f"<{phrase.slots[part].name}>" for part in phrase.reminder)
+    return "".join(
+        part if isinstance(part, str) else f"<{phrase.slots[part].name}>" for part in phrase.reminder
+    )

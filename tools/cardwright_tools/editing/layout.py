@@ -80,7 +80,9 @@ def _item(item: Item, margin: str, on_card: bool, is_first: bool) -> Iterator[tu
     if isinstance(item, Row):
         text = item.text.typed
         # Any other row may hold a name, in which a comma's spacing counts.
-        if on_card and (is_first or (not item.items and _STATS.fullmatch(text) and text[:4].lower() != "face")):
+        if on_card and (
+            is_first or (not item.items and _STATS.fullmatch(text) and text[:4].lower() != "face")
+        ):
             text = ", ".join(filter(None, map(str.strip, text.rstrip(". ").split(",")))) or text
         yield item.text.span.line, margin + text
         for inner in item.items:
@@ -92,7 +94,10 @@ def _item(item: Item, margin: str, on_card: bool, is_first: bool) -> Iterator[tu
 def _wrapped(item: Bullet | Flavor, margin: str) -> Iterator[tuple[int, str]]:
     (first, opening), *rest = _typed_lines(item.text).items()
     plain = PLAIN_PUNCTUATION if isinstance(item, Bullet) else {}
-    yield first, f"{margin}{'•' if isinstance(item, Bullet) else 'flavor'} {opening.translate(plain)}".rstrip()
+    yield (
+        first,
+        f"{margin}{'•' if isinstance(item, Bullet) else 'flavor'} {opening.translate(plain)}".rstrip(),
+    )
     depth = 2
     for number, text in rest:
         is_alternative = text.startswith(ALTERNATIVE)

@@ -37,7 +37,9 @@ def meaning_at(checked: Checked, line: int, column: int) -> Meaning | None:
             typed = fold(span.file.lines[line - 1])
             bare = _DECORATED_NAME.fullmatch(typed)
             listed = pool.cards.get(typed) or pool.cards.get(bare[1] if bare else "")
-            return listed and Meaning(_code(as_cards("", [listed]).split("\n", 2)[2]), listed.block.name.span)
+            if listed is None:
+                return None
+            return Meaning(_code(as_cards("", [listed]).split("\n", 2)[2]), listed.block.name.span)
     for card in pool.cards.values():
         span = card.block.name.span
         if span.line < line <= card.block.last_line and checked.path_of(span.file.name) == checked.path:
@@ -77,7 +79,10 @@ def _innermost(reading: Reading, offset: int) -> Reading:
 
 def _described(rules: Rules, line: CardLine) -> str:
     labels = f" ({', '.join(map(spoken, line.labels))})" if line.labels else ""
-    paragraphs = [f"**{_escaped(line.keyword)}**{_escaped(labels)}" if line.keyword else "", _escaped(line.reminder)]
+    paragraphs = [
+        f"**{_escaped(line.keyword)}**{_escaped(labels)}" if line.keyword else "",
+        _escaped(line.reminder),
+    ]
     return "\n\n".join([*filter(None, paragraphs), _code(show_reading(rules, line.reading))])
 
 

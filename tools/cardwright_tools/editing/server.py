@@ -57,7 +57,9 @@ class Server(LanguageServer):
         for document in list(self.workspace.text_documents.values()):
             if checked := self._checked(document.uri):
                 found = [self._diagnostic(checked, one) for one in checked.diagnostics]
-                self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(document.uri, found, document.version))
+                self.text_document_publish_diagnostics(
+                    lsp.PublishDiagnosticsParams(document.uri, found, document.version)
+                )
 
     def _closed(self, params: lsp.DidCloseTextDocumentParams) -> None:
         self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(params.text_document.uri, []))
@@ -88,7 +90,9 @@ class Server(LanguageServer):
             _SEVERITIES[found.severity],
             code=found.code,
             source="cardwright",
-            related_information=[lsp.DiagnosticRelatedInformation(location(r), r.message) for r in found.related],
+            related_information=[
+                lsp.DiagnosticRelatedInformation(location(r), r.message) for r in found.related
+            ],
         )
 
     def _before(self, uri: str, position: lsp.Position) -> list[str]:

@@ -47,22 +47,36 @@ class Workspace:
         try:
             home, sources = self._gather(file, unsaved)
         except CompileError as error:
-            return Checked(path, [*report.diagnostics, *(f for f in error.diagnostics if f.file == file.name)])
+            return Checked(
+                path, [*report.diagnostics, *(f for f in error.diagnostics if f.file == file.name)]
+            )
         except Error as error:
             return Checked(path, [Diagnostic("error", "unreadable", file.name, 1, 1, str(error), "")])
         project = self._project(home, sources)
         checked = Checked(path, report.diagnostics, self._sound.get(home), sources)
         checked.diagnostics.extend(f for f in project.diagnostics if checked.path_of(f.file) == path)
-        faults = [found for found in project.diagnostics if suffix_of(found.file) == RULES and found.severity == "error"]
+        faults = [
+            found
+            for found in project.diagnostics
+            if suffix_of(found.file) == RULES and found.severity == "error"
+        ]
         if suffix_of(path.name) != RULES and faults:
             message = "This file is not fully checked, because the game's rules have errors."
-            waiting = Diagnostic("warning", "rules-have-errors", file.name, 1, 1, message, "", related=(faults[0],))
+            waiting = Diagnostic(
+                "warning", "rules-have-errors", file.name, 1, 1, message, "", related=(faults[0],)
+            )
             checked.diagnostics.append(waiting)
         return checked
 
     def _project(self, home: Path, sources: list[Source]) -> Project:
         earlier = self._latest.pop(home, None)
-        project = Project(sources) if not earlier else earlier if earlier.sources == sources else earlier.edited(sources)
+        project = (
+            Project(sources)
+            if not earlier
+            else earlier
+            if earlier.sources == sources
+            else earlier.edited(sources)
+        )
         self._latest[home] = project
         if not any(f.severity == "error" and suffix_of(f.file) == RULES for f in project.diagnostics):
             self._sound[home] = project

@@ -70,7 +70,9 @@ def _sides(card: CheckedCard) -> Iterator[Face]:
 
 def as_csv(catalog: Catalog, cards: Sequence[CheckedCard]) -> str:
     rows = [row for card in cards for row in _rows(card)]
-    stats = dict.fromkeys(spoken(stat["name"]) for kind in catalog["kinds"].values() for stat in kind["stats"])
+    stats = dict.fromkeys(
+        spoken(stat["name"]) for kind in catalog["kinds"].values() for stat in kind["stats"]
+    )
     used = {column for row in rows for column, cell in row.items() if cell}
     columns = ["name", "face", "part", "type", "tags", *stats, "text", "flavor"]
     columns = [column for column in columns if column in used or column in ("name", "type", "tags", "text")]
