@@ -1,0 +1,29 @@
+"""How long an author waits: for a check of many cards, and for a first result."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from invented import write_cards
+from measuring import BENCH_CARDS, BENCH_SIDES, Row, command, race
+
+
+def checking(folder: Path) -> Iterator[Row]:
+    seeds = count(100)
+
+    def check(cards: int) -> float:
+        """The cards are new each time, so that no earlier result is reused."""
+        return command("check", write_cards(folder / "many.cards", cards, next(seeds)))[0]
+
+    few, many = race(lambda: check(1000), lambda: check(10_000), heats=2)
+    result = f"{many / few:.1f} times, {many:.1f} s"
+    yield Row(
+        "check, 10,000 against 1,000 cards", result, "at most 12, under 15 s", many <= 12 * few and many < 15
+    )
+
+
+def first_result(folder: Path) -> Iterator[Row]:
+    (seconds,) = race(lambda: command("simulate", BENCH_CARDS, *BENCH_SIDES, "-n", 1000, "--seed", 1)[0])
+    yield Row("First result from a warm cache", f"{seconds:.2f} s", "under 0.5 s", seconds < 0.5)

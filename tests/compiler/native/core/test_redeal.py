@@ -1,0 +1,47 @@
+from collections import Counter
+
+import pytest
+
+from embedding import ROOT, loaded, wander
+
+SIDES = ["Heap", "Handful"]
+
+
+def played(game, seed):
+    return wander(game.start(SIDES, seed=seed), seed % 13, seed)
+
+
+@pytest.mark.parametrize("seed", range(26))
+def test_a_redeal_keeps_the_view_and_forgets_the_truth(shells, seed):
+    state = played(shells, seed)
+    for player in (0, 1):
+        other = state.resample(player, seed)
+        assert other.view(player) == state.view(player)
+        assert other.view(None) != state.view(None)
+        assert other.resample(player, 99)._dump() == state.resample(player, 99)._dump()
+
+
+@pytest.mark.parametrize("seed", range(13))
+def test_both_engines_deal_alike(shells, seed):
+    states = [played(game, seed) for game in (shells, loaded(ROOT / "tests" / "fixtures" / "shells"))]
+    compiled, reference = (state.resample(seed % 2, seed) for state in states)
+    assert compiled.view(None) == reference.view(None)
+    assert wander(compiled, 20).view(None) == wander(reference, 20).view(None)
+
+
+@pytest.mark.parametrize("seed", range(5, 13))
+def test_a_zone_goes_where_its_piece_goes(shells, seed):
+    variables = played(shells, seed).resample(0, seed)._variables()
+    zones = variables["Shell.zones"]
+    assert all(zones[zone] >> piece & 1 for piece, zone in enumerate(variables["Shell.zone"][:68]))
+    assert sum(mask.bit_count() for mask in zones) == 68
+
+
+def test_each_card_with_the_same_back_and_owner_is_as_likely(shells):
+    state = wander(shells.start(SIDES, seed=4), 12)
+    prizes = Counter(state.resample(0, seed)._variables()["prize"][0] for seed in range(2000))
+    hidden = [found for found in state.view(0)["pieces"] if found["name"] is None and found["owner"] == 1]
+    is_red = state._variables()["prize"][0] >= 64
+    assert len(prizes) == sum(("Red" in found["tags"]) == is_red for found in hidden) > 1
+    assert all(prize >= 60 and (prize >= 64) == is_red for prize in prizes)
+    assert list(prizes.values()) == pytest.approx([2000 / len(prizes)] * len(prizes), abs=100)
