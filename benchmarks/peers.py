@@ -39,7 +39,7 @@ def _icepool_duel() -> tuple[list[float], dict[int, float]]:
         return icepool.map(outcome, ogres_deal, wardens_deal) if ogres and wardens else (ogres, wardens)
 
     start = icepool.Die([(_OGRES_HEALTH, _WARDENS_HEALTH)])
-    ends = icepool.map_and_time(play_round, start, repeat=_ROUND_CAP, star=True)
+    ends = icepool.map_and_time(play_round, start, time_limit=_ROUND_CAP, star=True)
     wins, rounds = [0.0, 0.0], Counter[int]()
     for ((ogres, wardens), played), ways in ends.items():
         rounds[played] += ways / ends.denominator()

@@ -21,7 +21,8 @@ BUILD = f"""
 import sys
 from cardwright._native import import_extension
 from cardwright_compiler.native.build import build_module
-print(import_extension(build_module("9 lives", {SOURCE!r})).answer, *{{"Cython", "setuptools"}} & {{*sys.modules}})
+module = import_extension(build_module("9 lives", {SOURCE!r}))
+print(module.answer, *{{"Cython", "setuptools"}} & {{*sys.modules}})
 """
 
 

@@ -80,7 +80,7 @@ def test_a_policy_can_take_a_seat():
 
 
 def test_an_aborted_battle_is_truncated():
-    trap = "s0 has mover Player 1, onward left s1, onward middle s1\ns1 has onward left s1, onward middle s1, onward right s1"
+    trap = "s0 has mover Player 1\ns0 + s1 have onward left s1, onward middle s1, onward right s1"
     env = BatchEnv(loaded(PUZZLES, "compiled"), size=1, position=trap)
     step = env.step(env.reset(seed=1).masks.argmax(axis=1))
     assert (step.truncated[0], step.terminated[0], step.rewards.any()) == (True, False, False)
