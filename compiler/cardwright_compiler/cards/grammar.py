@@ -177,7 +177,9 @@ def _symbols(run: list[str | int], phrase: model.Phrase) -> tuple[tuple[Symbol, 
 def _slot_symbol(slot: model.Slot) -> Symbol:
     if slot.form == "vocabulary":
         return Category(slot.of, "")
-    return Category(_ABILITY, slot.of) if slot.form == "keyword" else leaf_of(slot)
+    if slot.form == "keyword":
+        return Category(_ABILITY, "" if slot.role == "included" else slot.of)
+    return leaf_of(slot)
 
 
 def placeholder(slot: model.Slot) -> str:

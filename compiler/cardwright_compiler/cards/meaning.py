@@ -11,8 +11,7 @@ from cardwright._names import PLAIN_PUNCTUATION, fold
 
 from ..check.model import Phrase, Requirement, Rules, Slot, Template
 from ..diagnostics import Rejected, Report, Span
-from ..ir.nodes import Read
-from ..ir.walk import callees, reachable, walk
+from ..ir.walk import walk
 from ..reference.printed import PrintedCard, PrintedRules
 from .lines import LineParser
 from .pool import CardLine, Fill, Reading
@@ -75,12 +74,8 @@ class CardTime:
 
     def _reads_this(self, function: str) -> bool:
         """Whether a card-time function asks about its card, and not only about its slots."""
-        functions = self.rules.functions
-        called = reachable([function], lambda name: callees(functions[name]) if name in functions else ())
-        return any(
-            name not in functions or any(isinstance(n, Read) for n in walk(functions[name]))
-            for name in called
-        )
+        found = self.rules.functions[function]
+        return found.parameters[0] in walk(found.body)
 
 
 def understand(
@@ -237,7 +232,7 @@ def _stays(slot: Slot) -> bool:
 
 
 def _holder(slot: Slot, around: str) -> str:
-    return slot.of or around if slot.form in ("keyword", "literal") else around
+    return around if _stays(slot) else slot.of
 
 
 def _stacks(phrase: Phrase) -> bool:
