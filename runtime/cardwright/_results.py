@@ -58,6 +58,22 @@ def _to_json(result: Simulation | Odds) -> dict[str, Any]:
     return {**asdict(result), "measures": measures}
 
 
+def simulation(
+    match: Match, tally: list[int], battles: int, seed: int, seconds: float, specialized: bool
+) -> Simulation:
+    return Simulation(
+        battles=battles,
+        wins=tally[FIRST_WIN : FIRST_WIN + match.teams],
+        draws=tally[DRAWN],
+        aborted=tally[ABORTED],
+        seed=seed,
+        engine=match.origin._engine_name,
+        seconds=seconds,
+        measures=histograms(match, tally),
+        specialized=specialized,
+    )
+
+
 def tally_size(match: Match) -> int:
     return FIRST_MEASURE + sum(found["high"] - found["low"] + 1 for found in match.mode["measures"])
 

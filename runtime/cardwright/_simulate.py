@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ._engine import ODDS_BUDGET, Playouts, PolicyCode
 from ._errors import Error, UsageError
 from ._policies import Policies, Seats, read_policies
-from ._results import ABORTED, DRAWN, FIRST_WIN, Odds, Simulation, histograms, tally_size
+from ._results import ABORTED, DRAWN, FIRST_WIN, Odds, Simulation, histograms, simulation, tally_size
 
 if TYPE_CHECKING:
     from ._state import State
@@ -144,18 +144,7 @@ def simulate(
     special = match.game._build.specialized(match, seats.codes) if specialize else None
     if run.done < battles:
         run.play(special or playouts, threads, progress)
-    tally = run.tally
-    return Simulation(
-        battles=run.done,
-        wins=tally[FIRST_WIN : FIRST_WIN + match.teams],
-        draws=tally[DRAWN],
-        aborted=tally[ABORTED],
-        seed=seed,
-        engine=state._engine_name,
-        seconds=run.seconds,
-        measures=histograms(match, tally),
-        specialized=special is not None,
-    )
+    return simulation(match, run.tally, run.done, seed, run.seconds, special is not None)
 
 
 def _stepping(state: State, seats: Seats) -> Playouts:

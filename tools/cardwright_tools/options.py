@@ -53,6 +53,12 @@ SheetGame = Annotated[
 Out = Annotated[
     str | None, typer.Option("--out", metavar="FILE", help="Write there, not to standard output.")
 ]
+Cluster = Annotated[
+    str | None,
+    typer.Option(
+        "--cluster", metavar="ADDRESS", help='Play on this Dask scheduler, or "local" to start one.'
+    ),
+]
 Watch = Annotated[bool, typer.Option("--watch", help="Run again whenever a file changes.")]
 
 

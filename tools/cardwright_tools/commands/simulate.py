@@ -31,6 +31,7 @@ def command(
             show_default=False,
         ),
     ] = None,
+    cluster: options.Cluster = None,
     engine: options.Engine = None,
     sheet_game: options.SheetGame = None,
     as_json: options.Json = False,
@@ -48,17 +49,24 @@ def command(
             bar.update(done)
             return interruption.allows_more()
 
-        result = game.simulate(
-            sides,
-            battles,
-            seed=seed,
-            policy=policies,
-            threads=threads,
-            mode=mode,
-            options=values,
-            specialize=specialize,
-            progress=progress,
-        )
+        if cluster is None:
+            result = game.simulate(
+                sides,
+                battles,
+                seed=seed,
+                policy=policies,
+                threads=threads,
+                mode=mode,
+                options=values,
+                specialize=specialize,
+                progress=progress,
+            )
+        else:
+            from ..batches.arena import Arena, Terms
+            from ..batches.spread import simulate_on
+
+            arena = Arena([game], Terms(mode, values, policies, bool(specialize)))
+            result = simulate_on(cluster, arena, sides, battles, seed, threads, bar.update)
     if result.battles < battles:
         terminal.note(f"Stopped after {result.battles:,} of {battles:,} battles.")
     if result.aborted:

@@ -1,0 +1,100 @@
+"""The findings of a study as one page, which needs no network."""
+
+from __future__ import annotations
+
+import io
+import warnings
+from typing import Any
+
+import matplotlib
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from matplotlib.figure import Figure
+
+from ..terminal import plain
+from . import summary
+from .study import Findings
+
+_MOST_DRAWN = 80
+_LONGEST_LABEL = 34
+_COLOURS = {"strong": "#b2182b", "weak": "#2166ac", None: "#37474f"}
+
+
+def render(findings: Findings) -> str:
+    templates = Environment(
+        loader=PackageLoader("cardwright_tools"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    templates.filters.update(
+        points=summary.points, span=summary.span, verdict=summary.verdict, percent="{:.1%}".format
+    )
+    drawn = _drawn(findings["entrants"])
+    return templates.get_template("balance.html.j2").render(
+        findings,
+        scope=summary.scope(findings),
+        peers=summary.peers(findings),
+        stats=list(dict.fromkeys(name for entrant in findings["entrants"] for name in entrant["stats"])),
+        is_addition=len({entrant["own"] for entrant in findings["entrants"]}) > 1,
+        drawn=drawn,
+        heat=_heat(findings),
+        plot=_rating_plot(drawn, findings["outlier_margin"]),
+    )
+
+
+def _drawn(entrants: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """All of them, or else the outliers and an even spread of the rest."""
+    stride = -(-len(entrants) // _MOST_DRAWN)
+    ranks = sorted(range(len(entrants)), key=lambda rank: (not entrants[rank]["outlier"], rank % stride))
+    return [entrants[rank] for rank in sorted(ranks[:_MOST_DRAWN])]
+
+
+def _heat(findings: Findings) -> dict[tuple[str, str], tuple[float, float, str]]:
+    """For each pair, over both seatings: how often each wins, and a colour for the difference."""
+    wins: dict[tuple[str, str], list[int]] = {}
+    for matchup in findings["matchups"]:
+        (one, other), (first, second) = matchup["sides"], matchup["wins"]
+        wins.setdefault((one, other), []).append(first)
+        wins.setdefault((other, one), []).append(second)
+    rates = {
+        pair: sum(counts) / len(counts) / findings["battles_per_matchup"] for pair, counts in wins.items()
+    }
+    scale = matplotlib.colormaps["RdBu_r"]
+    return {
+        pair: (
+            rate,
+            rates[pair[::-1]],
+            matplotlib.colors.to_hex(scale(0.5 + 0.42 * (rate - rates[pair[::-1]]))),
+        )
+        for pair, rate in rates.items()
+    }
+
+
+def _rating_plot(entrants: list[dict[str, Any]], margin: float) -> Markup:
+    settings: Any = {
+        "svg.fonttype": "none",
+        "svg.hashsalt": "ratings",
+        "text.parse_math": False,
+        "font.size": 8.5,
+    }
+    with matplotlib.rc_context(settings), warnings.catch_warnings():
+        warnings.simplefilter(
+            "ignore"
+        )  # The browser draws the names, so a glyph that this font lacks is no matter.
+        figure = Figure(figsize=(7.5, 0.9 + 0.17 * len(entrants)), layout="constrained")
+        axes = figure.subplots()
+        for row, entrant in enumerate(entrants):
+            usual, colour = entrant["expected_rating"], _COLOURS[entrant["outlier"]]
+            axes.plot(
+                [usual - margin, usual + margin], [row, row], color="#e3e8eb", lw=7, solid_capstyle="butt"
+            )
+            axes.plot([usual], [row], "|", color="#90a4ae")
+            axes.plot(entrant["rating_interval"], [row, row], color=colour, lw=1.2)
+            axes.plot([entrant["rating"]], [row], "o", color=colour, markersize=4)
+        names = [plain(entrant["name"]) for entrant in entrants]
+        labels = [name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…" for name in names]
+        axes.set_yticks(range(len(entrants)), labels)
+        axes.set_ylim(len(entrants) - 0.4, -0.6)
+        axes.tick_params(top=True, labeltop=True, left=False)
+        axes.spines[["left", "right"]].set_visible(False)
+        drawing = io.StringIO()
+        figure.savefig(drawing, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    return Markup(drawing.getvalue()[drawing.getvalue().index("<svg") :])

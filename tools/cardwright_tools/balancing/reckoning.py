@@ -1,0 +1,148 @@
+"""Ratings, outliers and paired differences. Nothing here knows of cards or engines."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import optimize, special
+
+Floats = NDArray[np.float64]
+
+AVERAGE_RATING = 1500
+_POINTS_PER_LOGIT = 400 / math.log(10)
+_PRIOR_WEIGHT = 0.05  # keeps the rating finite for one that never loses
+_FEWEST_PEERS = 4
+_OUTLIER_SPREADS = 2.5
+_OUTLIER_POINTS = 100
+_MAD_TO_SPREAD = 1.4826
+SIGNIFICANCE = 0.05
+
+
+class Meeting(NamedTuple):
+    first: int
+    second: int
+    score: float  # of the first seat, a draw counting half
+    battles: int
+
+
+def ratings(entrants: int, meetings: Sequence[Meeting]) -> tuple[Floats, Floats]:
+    """Bradley-Terry ratings on the Elo scale, net of the first seat's edge, and their standard errors."""
+    first, second = (np.array([meeting[n] for meeting in meetings]) for n in (0, 1))
+    score, battles = (np.array([meeting[n] for meeting in meetings], dtype=float) for n in (2, 3))
+    columns = ((first, 1.0), (second, -1.0), (np.full(len(meetings), entrants), 1.0))
+
+    def logits(strengths: Floats) -> Floats:
+        return np.asarray(strengths[first] - strengths[second] + strengths[entrants])
+
+    def loss(strengths: Floats) -> tuple[float, Floats]:
+        edge = logits(strengths)
+        misfit = battles * special.expit(edge) - score
+        slope = _PRIOR_WEIGHT * strengths
+        for column, sign in columns:
+            slope = slope + sign * np.bincount(column, misfit, entrants + 1)
+        fit = (battles * np.logaddexp(0, edge) - score * edge).sum()
+        return float(fit + _PRIOR_WEIGHT * strengths @ strengths / 2), slope
+
+    def curvature(strengths: Floats) -> Floats:
+        chance = special.expit(logits(strengths))
+        matrix = _PRIOR_WEIGHT * np.eye(entrants + 1)
+        for rows, row_sign in columns:
+            for column, sign in columns:
+                np.add.at(matrix, (rows, column), row_sign * sign * battles * chance * (1 - chance))
+        return matrix
+
+    strengths = optimize.minimize(
+        loss, np.zeros(entrants + 1), jac=True, hess=curvature, method="trust-exact"
+    ).x
+    covariance = np.linalg.inv(curvature(strengths))[:entrants, :entrants]
+    variance = np.diag(covariance) - 2 * covariance.mean(axis=1) + covariance.mean()
+    centred = strengths[:entrants] - strengths[:entrants].mean()
+    return AVERAGE_RATING + _POINTS_PER_LOGIT * centred, _POINTS_PER_LOGIT * np.sqrt(np.maximum(variance, 0))
+
+
+def expected_ratings(
+    rated: Floats, groupings: Sequence[Sequence[str]], costs: Sequence[int | None]
+) -> Floats:
+    """What each one's groups and cost would lead one to expect. An outlier cannot bend the fit."""
+    columns = [np.ones(len(rated))]
+    for labels in groupings:
+        common = [label for label, count in Counter(labels).items() if _FEWEST_PEERS <= count < len(rated)]
+        columns += [np.array([label == wanted for label in labels], dtype=float) for wanted in common]
+    priced = np.array([bool(cost and cost > 0) for cost in costs])
+    if priced.sum() >= _FEWEST_PEERS:
+        logarithms = np.log([cost if cost and cost > 0 else 1 for cost in costs])
+        columns += [np.where(priced, logarithms - logarithms[priced].mean(), 0), 1.0 - priced]
+    design, middle = np.column_stack(columns), np.median(rated)
+
+    def misfit(weights: Floats) -> Floats:
+        return np.concatenate([design @ weights + middle - rated, 0.01 * weights])
+
+    weights = optimize.least_squares(misfit, np.zeros(len(columns)), loss="soft_l1", f_scale=50).x
+    return np.asarray(design @ weights + middle)
+
+
+def outlier_margin(gaps: Floats) -> float:
+    """How far from its expected rating one must be, given how far the others are."""
+    spread = _MAD_TO_SPREAD * float(np.median(np.abs(gaps)))
+    return max(_OUTLIER_POINTS, _OUTLIER_SPREADS * spread) if len(gaps) >= _FEWEST_PEERS else _OUTLIER_POINTS
+
+
+@dataclass
+class Difference:
+    """Between two versions that played on the same dice, batch by batch. Dice that they share cancel out."""
+
+    gain: int = 0
+    battles: int = 0
+    _variance: float = 0.0
+    _instability: float = 0.0
+
+    def add(self, gains: Sequence[int], battles: int) -> None:
+        self.gain += sum(gains)
+        self.battles += battles
+        count, mean = len(gains), sum(gains) / len(gains)
+        # One batch shows no spread, and equal gains only seem to have none.
+        spread = sum((gain - mean) ** 2 for gain in gains) * count / max(1, count - 1)
+        variance = spread or abs(sum(gains))
+        self._variance += variance
+        self._instability += variance**2 / max(1, count - 1)
+
+    @property
+    def change(self) -> float:
+        return self.gain / max(self.battles, 1)
+
+    @property
+    def _freedom(self) -> float:
+        return self._variance**2 / self._instability  # Welch and Satterthwaite
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        if not self._variance:
+            return self.change, self.change
+        reach = (
+            float(special.stdtrit(self._freedom, 1 - SIGNIFICANCE / 2))
+            * math.sqrt(self._variance)
+            / self.battles
+        )
+        return self.change - reach, self.change + reach
+
+    @property
+    def p_value(self) -> float:
+        if not self._variance:
+            return 1.0
+        return 2 * float(special.stdtr(self._freedom, -abs(self.gain) / math.sqrt(self._variance)))
+
+
+def really_moved(p_values: Sequence[float]) -> list[bool]:
+    """Holm's method: the chance of naming any that did not move is at most `SIGNIFICANCE`."""
+    moved = [False] * len(p_values)
+    for rank, number in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        if p_values[number] * (len(p_values) - rank) > SIGNIFICANCE:
+            break
+        moved[number] = True
+    return moved

@@ -1,0 +1,104 @@
+"""Plays jobs on a Dask cluster. Counts depend on the seed alone, so a lost job is simply played again."""
+
+from __future__ import annotations
+
+import logging
+import pickle
+import re
+import threading
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import distributed
+
+import cardwright
+from cardwright._errors import Error, UsageError
+from cardwright_compiler.cache import digest
+
+from .. import terminal
+from .arena import Arena, Counts, Job
+from .local import Player, thread_count
+
+_ADDRESS = re.compile(r"(\w+://)?[^\s/]+:\d{1,5}/?")
+_SECONDS_TO_CONNECT = 5
+_TASKS_WANTED = 400
+_TASKS_IN_FLIGHT = 1000
+
+# Dask's own annotations are too few for strict checking.
+_dask: Any = distributed
+_arenas: dict[bytes, Arena] = {}
+_opening = threading.Lock()
+
+
+@contextmanager
+def connected(address: str, workers: int | None) -> Iterator[Any]:
+    if address != "local" and not _ADDRESS.fullmatch(address):
+        raise UsageError(
+            f'--cluster takes "local" or a scheduler\'s address, tcp://HOST:PORT, not "{address}".'
+        )
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    with ExitStack() as stack:
+        target = stack.enter_context(_local_cluster(thread_count(workers))) if address == "local" else address
+        try:
+            client = stack.enter_context(
+                _dask.Client(target, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+            )
+        except (OSError, ValueError):
+            raise Error(f"No Dask scheduler answers at {address}. Start one with: dask scheduler") from None
+        if not client.nthreads():
+            terminal.note(f"note: Waiting for a worker. Start one with: dask worker {address}")
+        yield client
+
+
+def _local_cluster(workers: int) -> Any:
+    return _dask.LocalCluster(
+        host="127.0.0.1",
+        n_workers=workers,
+        threads_per_worker=1,
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        silence_logs=logging.CRITICAL,
+    )
+
+
+def on_cluster(arena: Arena, client: Any) -> Player:
+    # A task, unlike scattered data, is made again if the workers that held it die.
+    packed = client.submit(bytes, pickle.dumps(arena))
+
+    def play(jobs: Sequence[Job]) -> Iterator[Counts]:
+        size = max(1, len(jobs) // _TASKS_WANTED)
+        flying: deque[Any] = deque()
+        for start in range(0, len(jobs), size):
+            share = pickle.dumps(list(jobs[start : start + size]))
+            flying.append(client.submit(_play_on_worker, cardwright.__version__, packed, share, pure=False))
+            if len(flying) >= _TASKS_IN_FLIGHT:
+                yield from _result(flying.popleft())
+        while flying:
+            yield from _result(flying.popleft())
+
+    return play
+
+
+def _result(future: Any) -> list[Counts]:
+    try:
+        counts: list[Counts] = future.result()
+    except distributed.KilledWorker:
+        raise Error("Several workers died while playing the same battles. See their logs.") from None
+    except (CancelledError, OSError):
+        raise Error("The connection to the cluster was lost.") from None
+    except ImportError as error:
+        raise Error(f"Cardwright must be installed on the scheduler and on each worker ({error}).") from None
+    return counts
+
+
+def _play_on_worker(version: str, packed: bytes, share: bytes) -> list[Counts]:
+    if version != cardwright.__version__:
+        raise Error(f"A worker has Cardwright {cardwright.__version__}, and this machine has {version}.")
+    with _opening:
+        if (arena := _arenas.get(key := digest(packed))) is None:
+            _arenas.clear()
+            arena = _arenas[key] = pickle.loads(packed)
+    return [arena.play(job) for job in pickle.loads(share)]

@@ -1,0 +1,57 @@
+"""Notes each job's counts in the cache as it ends, so that an interrupted run can go on from there."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+from collections.abc import Iterator, Sequence
+
+import cardwright
+from cardwright._simulate import read_seed
+from cardwright_compiler import cache
+
+from .arena import Arena, Counts, Job
+from .local import Player
+
+_MOST_BYTES = 256 << 20
+
+
+class Journal:
+    def __init__(self, arena: Arena, seed: int | None, plan: object) -> None:
+        """With no seed, it takes that of the run that it resumes. `plan` is whatever else picks the jobs."""
+        games = [
+            (game._catalog["fingerprint"], game._engine(arena.terms.mode).layout["fingerprint"])
+            for game in arena.games
+        ]
+        self._path = cache.folder("journals") / _key((cardwright.__version__, games, arena.terms, seed, plan))
+        self._done: dict[str, Counts] = {}
+        self.seed = read_seed(seed)
+        with contextlib.suppress(OSError):
+            cache.prune(self._path.parent, _MOST_BYTES)
+            for line in self._path.read_bytes().splitlines():
+                digest, _, entry = line.partition(b" ")
+                if digest == cache.digest(entry).hex().encode():  # The last line may be cut short.
+                    self.seed, job, counts = json.loads(entry)
+                    self._done[job] = Counts(*counts)
+        self.resumed = len(self._done)
+
+    def play(self, jobs: Sequence[Job], player: Player) -> Iterator[Counts]:
+        keys = [_key(job) for job in jobs]
+        fresh = player([job for job, key in zip(jobs, keys, strict=True) if key not in self._done])
+        for key in keys:
+            if (counts := self._done.get(key)) is None:
+                self._note(key, counts := next(fresh))
+            yield counts
+
+    def _note(self, key: str, counts: Counts) -> None:
+        entry = json.dumps([self.seed, key, counts], separators=(",", ":")).encode()
+        with contextlib.suppress(OSError), self._path.open("ab") as file:
+            file.write(b"\n" + cache.digest(entry).hex().encode() + b" " + entry)
+
+    def discard(self) -> None:
+        with contextlib.suppress(OSError):
+            self._path.unlink()
+
+
+def _key(value: object) -> str:
+    return cache.digest(ascii(value).encode()).hex()
