@@ -1,0 +1,179 @@
+"""Checks what only a phrase can say: `this`, `you`, slots, memory, pronouns, and giving abilities."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..diagnostics import Rejected
+from ..ir import build
+from ..ir.nodes import Argument, Call, Expr, Invoke, Read
+from ..ir.types import FLAG, HOLDER, NODE, NUMBER, PLAYER, member_of
+from ..ir.variables import MEMORY, RUNNING_SLOT, of_node
+from ..syntax import tree as t
+from . import calls, expressions, slots
+from .coercion import mismatch
+from .model import Pronoun, Slot
+from .scope import HOLDER_PARAMETER, NODE_PARAMETER, PhraseScope, Scope
+
+Arguments = tuple[t.Node, ...]
+
+
+def names(scope: Scope) -> list[str]:
+    within = scope.phrase
+    return [*(slot.name for slot in within.phrase.slots), *within.memory, "this", "you"] if within else []
+
+
+def enclosing(scope: Scope, node: t.Node, what: str) -> PhraseScope:
+    if scope.phrase is None:
+        hint = "Pass it to this routine as an argument."
+        raise Rejected("misplaced", node.span, f"{what} has a meaning only inside a phrase.", hint)
+    if scope.card_time:
+        hint = "Use slots, and the printed stats, tags and keywords of this."
+        raise Rejected("not-printed", node.span, f"{what} is not known when a card is checked.", hint)
+    return scope.phrase
+
+
+def slot_named(scope: Scope, name: str) -> Slot | None:
+    return next((slot for slot in scope.phrase.phrase.slots if slot.name == name), None) if scope.phrase else None
+
+
+def argument(within: PhraseScope, slot: Slot) -> Expr:
+    listed = within.phrase.slots
+    position = next(n for n, other in enumerate(listed) if other is slot)
+    return Argument(slot.type, NODE_PARAMETER, tuple(other.type for other in listed[:position]))
+
+
+def this(within: PhraseScope, node: t.Node) -> Expr:
+    if within.kind is None:
+        hint = 'Write "for Kind" after the pattern, or declare a "default kind".'
+        raise Rejected("no-kind", node.span, "This phrase does not say what kind of piece has it.", hint)
+    within.uses_this = True
+    return build.convert(HOLDER_PARAMETER, member_of(within.kind))
+
+
+def memory_cell(within: PhraseScope, name: str) -> Read:
+    row = build.arithmetic("multiply", HOLDER_PARAMETER, of_node("shared", NODE_PARAMETER), 0)
+    start = build.add(of_node("memory", NODE_PARAMETER), within.memory[name][0])
+    return build.read(MEMORY, build.add(start, build.scaled(row, len(within.memory))))
+
+
+def pronoun(scope: Scope, name: t.Name) -> Pronoun:
+    if name.text not in scope.rules.pronouns:
+        raise scope.checker.unknown(name, "pronoun", scope.rules.pronouns)
+    enclosing(scope, name, f'"{name.text}"')
+    scope.touches_pronouns = True
+    return scope.rules.pronouns[name.text]
+
+
+def is_tracked(scope: Scope, found: Pronoun) -> bool:
+    domain = scope.rules.domains.get(found.variable.type.of)
+    return domain is not None and domain.sort in ("kind", "grid", "player")
+
+
+def reference(scope: Scope, name: t.Name, arguments: Arguments) -> Expr | None:
+    if (slot := slot_named(scope, name.text)) is not None and (slot.role != "value" or not arguments):
+        return _slot_value(scope, name, slot, arguments)
+    if arguments:
+        return None
+    if name.text in ("this", "you"):
+        within = enclosing(scope, name, f'"{name.text}"')
+        return this(within, name) if name.text == "this" else Call(PLAYER.or_none, "ability controller", (scope.node,))
+    if scope.phrase and name.text in scope.phrase.memory:
+        within = enclosing(scope, name, "What a phrase remembers")
+        return build.convert(memory_cell(within, name.text), within.memory[name.text][1])
+    if name.text in scope.rules.pronouns:
+        found = pronoun(scope, name)
+        if scope.phrase and is_tracked(scope, found) and name.text not in scope.phrase.phrase.assigns:
+            scope.phrase.phrase.reads.add(name.text)
+        return build.read(found.variable)
+    return None
+
+
+def _slot_value(scope: Scope, name: t.Name, slot: Slot, arguments: Arguments) -> Expr:
+    within = enclosing(scope, name, f'What "{name.text}" does')
+    if slot.role == "value":
+        return argument(within, slot)
+    if slot.form != "vocabulary" or slot.of == "trigger":
+        use = f'"on {name.text}:"' if slot.of == "trigger" else '"includes", "grants" or "give"'
+        raise Rejected("misplaced", name.span, f'"{name.text}" has no value.', f"Use it with {use}.")
+    vocabulary = scope.rules.vocabularies[slot.of]
+    values = calls.checked_arguments(scope, name, replace(vocabulary, name=name.text), arguments)
+    scope.touches_pronouns = True
+    return calls.invoke(scope, name, f"do {slot.of}", vocabulary, [argument(within, slot), HOLDER_PARAMETER, *values])
+
+
+def built_in(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
+    subject = arguments[0]
+    if name.text == "source":
+        enclosing(scope, name, "source(...)")
+        kind = scope.checker.kind(subject if isinstance(subject, t.Name) else name)
+        of_type = member_of(kind.name).or_none
+        is_of_kind = build.equal(of_node("source_kind", scope.node), kind.number)
+        card = build.convert(of_node("source", scope.node), of_type)
+        return build.either(of_type, is_of_kind, card, build.constant(of_type, -1))
+    slot = slot_named(scope, subject.text) if isinstance(subject, t.Name) else None
+    is_phrase = slot is not None and slot.role == "phrase" and slot.of != "trigger"
+    if slot is None or not (is_phrase or (name.text == "present" and slot.role != "value")):
+        hint = "Give the name of one of this phrase's vocabulary slots."
+        raise Rejected("wrong-arguments", subject.span, f"{name.text}(...) asks about a slot's phrase.", hint)
+    if name.text == "present" and scope.card_time:
+        return build.negation(build.equal(scope.parameters[1 + names(scope).index(slot.name)], 0))
+    within = enclosing(scope, name, f"{name.text}(...)")
+    if name.text == "present":
+        return build.negation(build.equal(argument(within, slot), 0))
+    values = calls.checked_arguments(scope, name, scope.rules.vocabularies[slot.of], arguments[1:])
+    scope.touches_pronouns = True
+    result = FLAG if name.text == "can" else NUMBER
+    return Call(result, f"{name.text} {slot.of}", (argument(within, slot), HOLDER_PARAMETER, *values))
+
+
+def holders(scope: Scope, node: t.Node) -> Expr:
+    found = expressions.members(scope, node)
+    if found.type.of not in scope.rules.kinds:
+        raise mismatch(node, found.type, "a piece or a set of pieces")
+    return found
+
+
+def given_ability(scope: Scope, ability: t.Name | t.Text, kind: str, role: str) -> Expr:
+    """The node in a keyword slot, or in a new slot for a line that the phrase spells out."""
+    within = enclosing(scope, ability, "Giving an ability")
+    if isinstance(ability, t.Text):
+        return argument(within, slots.literal(scope.checker, within.phrase, ability, kind, role))
+    slot = slot_named(scope, ability.text)
+    if slot is None or slot.form != "keyword":
+        known = [other.name for other in within.phrase.slots if other.form == "keyword"]
+        raise scope.checker.unknown(ability, "keyword slot", known)
+    if slot.of != kind:
+        message = f'"{slot.name}" is a keyword for {slot.of}, but it would go to a {kind}.'
+        raise Rejected("wrong-type", ability.span, message, f'Declare the slot as "keyword for {kind}".')
+    if slot.role not in ("unused", role):
+        message = f'"{slot.name}" is already used in another way.'
+        raise Rejected("misplaced", ability.span, message, "A slot is included, granted or given, but only one.")
+    slot.role = role
+    return argument(within, slot)
+
+
+def _moment(scope: Scope, node: t.Node) -> Expr:
+    return calls.as_number(scope, node, expressions.check(scope, node))
+
+
+def give(scope: Scope, node: t.Give) -> None:
+    scope.must_act(node.span, "give an ability")
+    pieces, until = scope.in_order(lambda: holders(scope, node.holders), lambda: _moment(scope, node.until))
+    ability = given_ability(scope, node.ability, pieces.type.of, "lasting")
+    scope.touches_pronouns = True
+    scope.emit(Invoke(None, f"give to {pieces.type.of}", (build.convert(ability, NODE), pieces, until)))
+
+
+def expire(scope: Scope, node: t.Expire | t.ExpireOn | t.ExpireThis) -> None:
+    scope.must_act(node.span, "end an ability")
+    if isinstance(node, t.Expire):
+        scope.emit(Invoke(None, "expire at", (_moment(scope, node.when),)))
+    elif isinstance(node, t.ExpireOn):
+        pieces = holders(scope, node.holder)
+        scope.emit(Invoke(None, f"expire on {pieces.type.of}", (pieces,)))
+    else:
+        enclosing(scope, node, '"this ability"')
+        scope.touches_pronouns = True
+        arguments = (scope.node, build.convert(HOLDER_PARAMETER, HOLDER), build.read(RUNNING_SLOT))
+        scope.emit(Invoke(None, "expire own", arguments))

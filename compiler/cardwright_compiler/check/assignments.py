@@ -1,0 +1,141 @@
+"""Checks `let` and assignments."""
+
+from __future__ import annotations
+
+from cardwright._engine import Fault
+from cardwright._names import spoken
+
+from ..diagnostics import Rejected
+from ..ir import build
+from ..ir.nodes import Assign, Call, Const, Expr, Fail, If, Invoke, Local, Op, Read
+from ..ir.types import FLAG, NUMBER, TAGS, Type
+from ..syntax import tree as t
+from . import abilities, calls, expressions, operators, pieces
+from .coercion import coerce, in_words
+from .scope import Binding, Scope
+from .telling import Telling
+
+
+def let(scope: Scope, node: t.Let) -> None:
+    name = node.name.text
+    try:
+        declared = scope.checker.type(node.type) if node.type else None
+        value = expressions.typed(scope, node.value, declared) if declared else expressions.check(scope, node.value)
+        of_type = declared or _inferred(scope, node, value.type)
+    except Exception:
+        scope.bind(name, Binding(None))
+        raise
+    local = scope.declare(name, of_type, assignable=True)
+    if scope.acts and isinstance(value, Call) and _is_shown(scope, value.function):
+        told = Invoke(local, f"tell {value.function}", value.arguments)
+        scope.emit(If(Op(FLAG, "logging", ()), (told,), (Assign(local, value),)))
+    else:
+        scope.emit(Assign(local, value))
+
+
+def _is_shown(scope: Scope, function: str) -> bool:
+    return any(found.shown_as is not None for found in scope.rules.routines.get(function, ()))
+
+
+def _inferred(scope: Scope, node: t.Let, found: Type) -> Type:
+    if found.shape not in ("number", "flag") and not found.of:
+        hint = f'Give it a type, as in "let {node.name.text}: maybe Player = none".'
+        raise Rejected("wrong-type", node.value.span, f"This is {in_words(found)}, which tells no type.", hint)
+    if node.name.text not in scope.assigned:
+        return found
+    return NUMBER if found.shape == "number" else found.or_none if found.shape in ("member", "zone") else found
+
+
+def _new_value(scope: Scope, node: t.Assign, current: Expr, of_type: Type) -> Expr:
+    value = expressions.check(scope, node.value, of_type)
+    if node.operator != "=":
+        value = operators.combine(scope, t.Binary(node.span, node.target, node.operator[0], node.value), current, value)
+    return coerce(scope, value, of_type, node.value)
+
+
+def assign(scope: Scope, node: t.Assign) -> None:
+    target = node.target
+    if isinstance(target, t.Name) and (binding := scope.find(target.text)):
+        local = expressions.check(scope, target)
+        if not binding.assignable or not isinstance(local, Local):
+            raise _fixed(node, f'Copy it first, with "let copy = {target.text}".')
+        value = _new_value(scope, node, local, local.type)
+        if binding.announced:
+            value = scope.hold(value)
+            scope.emit(announce_change(scope, node, spoken(target.text), local, value))
+        scope.emit(Assign(local, value))
+        return
+    scope.must_act(node.span, "change the battle")
+    if isinstance(target, t.Name) and scope.phrase:
+        if target.text in scope.phrase.memory:
+            current = expressions.check(scope, target)
+            value = _new_value(scope, node, current, current.type)
+            scope.emit(build.write(abilities.memory_cell(scope.phrase, target.text), value))
+            return
+        if target.text in scope.rules.pronouns and node.operator == "=":
+            cell = build.read(abilities.pronoun(scope, target).variable)
+            scope.emit(build.write(cell, _new_value(scope, node, cell, cell.type)))
+            scope.phrase.phrase.assigns.add(target.text)
+            return
+    if isinstance(target, t.Attribute) and target.name.text in ("tags", "face"):
+        _assign_printed(scope, node, target)
+    else:
+        _assign_field(scope, node)
+
+
+def announce_change(scope: Scope, node: t.Node, name: str, old: Expr, new: Expr) -> If:
+    telling = Telling(scope)
+    telling.add(f"changes {name} from ", telling.field("from", old), " to ", telling.field("to", new))
+    changed = build.conjunction(Op(FLAG, "logging", ()), build.negation(build.equal(old, new)))
+    return If(changed, (telling.log("change", "A rule", node),))
+
+
+def _fixed(node: t.Assign, hint: str) -> Rejected:
+    return Rejected("not-assignable", node.target.span, "This cannot be changed.", hint)
+
+
+def _held(scope: Scope, cell: Read) -> Read:
+    indexes = (index if isinstance(index, Local) else scope.hold(index, "index") for index in cell.indexes)
+    return Read(cell.type, cell.variable, tuple(indexes))
+
+
+def _assign_field(scope: Scope, node: t.Assign) -> None:
+    found = expressions.check(scope, node.target)
+    cell, member = found.operands if isinstance(found, Op) and found.name == "contains" else (found, None)
+    if not isinstance(cell, Read) or cell.variable.space != "state" or not _names_a_field(node.target):
+        hint = "Only variables and fields can. Printed stats, options and constants stay as they are."
+        raise _fixed(node, 'Move pieces with "put ... into ...".' if found.type.shape == "zone" else hint)
+    if any(cell.variable.name == f"{kind}.zone" for kind in scope.rules.kinds):
+        raise _fixed(node, 'Move pieces with "put ... into ...".')
+    cell = _held(scope, cell)
+    if member is None:
+        scope.emit(build.write(cell, _new_value(scope, node, cell, cell.type)))
+        return
+    member = member if isinstance(member, Local) else scope.hold(member, "index")
+    value, bit = _new_value(scope, node, build.contains(cell, member), FLAG), build.single(member)
+    if isinstance(value, Const):
+        scope.emit(build.write(cell, build.union(cell, bit) if value.value else build.difference(cell, bit)))
+    else:
+        scope.emit(build.write(cell, build.union(build.difference(cell, bit), build.only_if(bit, value))))
+
+
+def _names_a_field(target: t.Node) -> bool:
+    return isinstance(target.callee if isinstance(target, t.Call) else target, t.Name | t.Attribute)
+
+
+def _assign_printed(scope: Scope, node: t.Assign, target: t.Attribute) -> None:
+    piece = scope.hold(calls.piece(scope, target.owner), "piece")
+    kind, variables, place = scope.rules.kinds[piece.type.of], scope.checker.variables(piece.type.of), scope.place(node)
+    if target.name.text == "face":
+        if kind.faces == 1:
+            raise _fixed(node, f'Give the kind {kind.name} a line such as "faces up to 2".')
+        face = scope.hold(_new_value(scope, node, pieces.face_of(scope, piece), variables.face.type), "face")
+        missing = build.op("at_most", FLAG, build.read(variables.faces, piece), face)
+        scope.emit(If(missing, (Fail(Fault.OUT_OF_RANGE, place),)), build.write(build.read(variables.face, piece), face))
+        return
+    if not kind.changing_tags:
+        raise _fixed(node, f'List the tags that may change in the kind {kind.name}, after "changing tags".')
+    tags = _new_value(scope, node, pieces.tags_of(scope, piece), TAGS)
+    changes = scope.hold(build.op("toggle", TAGS, tags, pieces.printed_tags(scope, piece)), "changes")
+    fixed = build.occupied(build.difference(changes, Const(TAGS, kind.changing_tags)))
+    scope.emit(If(fixed, (Fail(Fault.FIXED_TAG, place),)), build.write(build.read(variables.changed_tags, piece), changes))

@@ -1,0 +1,215 @@
+"""Checks calls of routines and of the built-in functions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from ..diagnostics import Rejected
+from ..ir import build
+from ..ir.nodes import Call, Const, Expr, Invoke
+from ..ir.types import FLAG, NUMBER, PLAYER, VOID, Type, between, member_of, set_of
+from ..syntax import tree as t
+from . import abilities, expressions, names
+from .coercion import as_set, coerce, fit, mismatch
+from .model import Signature
+from .scope import Scope
+
+Arguments = tuple[t.Node, ...]
+
+
+def call(scope: Scope, node: t.Call, callee: t.Name | t.Attribute, hint: Type | None) -> Expr:
+    arguments = node.arguments or ()
+    if isinstance(callee, t.Name) and callee.text in BUILT_IN and callee.text not in scope.checker.taken:
+        fewest, most, built_in = BUILT_IN[callee.text]
+        if not fewest <= len(arguments) <= most:
+            wanted = f"{fewest} argument{'s' * (fewest > 1)}" + (" or more" if most > fewest else "")
+            hint_text = "See Expressions in the language reference."
+            raise Rejected("wrong-arguments", node.span, f"{callee.text} takes {wanted}.", hint_text)
+        return built_in(scope, callee, arguments)
+    return names.reference(scope, callee, arguments, hint)
+
+
+def form(signature: Signature) -> str:
+    return f"{signature.name}({', '.join(f'{name}: {of_type}' for name, of_type in signature.parameters)})"
+
+
+def checked_arguments(scope: Scope, name: t.Name, signature: Signature, arguments: Arguments) -> list[Expr]:
+    if len(arguments) != len(signature.parameters):
+        message = f"{signature.name} takes {len(signature.parameters)} arguments, not {len(arguments)}."
+        raise Rejected("wrong-arguments", name.span, message, f"It is {form(signature)}.")
+    types = [of_type for _, of_type in signature.parameters]
+    return scope.in_order(*(partial(expressions.typed, scope, *pair) for pair in zip(arguments, types, strict=True)))
+
+
+def routine(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
+    overloads = scope.rules.routines[name.text]
+    candidates = [found for found in overloads if len(found.parameters) == len(arguments)] or overloads[:1]
+    if len(candidates) == 1:
+        signature, values = candidates[0], checked_arguments(scope, name, candidates[0], arguments)
+    else:
+        signature, values = _overload(scope, name, candidates, arguments)
+    if signature.sort == "action":
+        hint = f'Write "any {name.text}(...)" in a menu, or offered({name.text}(...)).'
+        raise Rejected("misplaced", name.span, "An action is not called; a player picks it.", hint)
+    return invoke(scope, name, signature.function, signature, values)
+
+
+def invoke(scope: Scope, name: t.Name, function: str, signature: Signature, values: Sequence[Expr]) -> Expr:
+    if not signature.acts:
+        return Call(signature.result, function, tuple(values))
+    scope.must_act(name.span, f'use "{name.text}", which acts')
+    target = None if signature.result == VOID else scope.local(f"{name.text}_result", signature.result)
+    scope.emit(Invoke(target, function, tuple(values)))
+    return target or Const(VOID, 0)
+
+
+def _overload(
+    scope: Scope, name: t.Name, candidates: list[Signature], arguments: Arguments
+) -> tuple[Signature, list[Expr]]:
+    def argument(position: int, node: t.Node) -> Expr:
+        wanted = [found.parameters[position][1] for found in candidates]
+        domains = {member.type.of for member in scope.rules.members.get(getattr(node, "text", ""), [])}
+        return expressions.check(scope, node, next((w for w in wanted if w.of in domains), None))
+
+    values = scope.in_order(*(partial(argument, *pair) for pair in enumerate(arguments)))
+    fitting = []
+    for found in candidates:
+        pairs = [(value, wanted) for value, (_, wanted) in zip(values, found.parameters, strict=True)]
+        fitted = [fit(scope, value, wanted, name) for value, wanted in pairs]
+        if None not in fitted:
+            changes = sum(value.type.shape != wanted.shape for value, wanted in pairs)
+            fitting.append((changes, found, [value for value in fitted if value]))
+    fitting.sort(key=lambda entry: entry[0])
+    if not fitting or (len(fitting) > 1 and fitting[0][0] == fitting[1][0]):
+        message = f"These arguments fit {'several' if fitting else 'none'} of the routines called {name.text}."
+        raise Rejected("wrong-arguments", name.span, message, f"They are: {'; '.join(map(form, candidates))}.")
+    return fitting[0][1:]
+
+
+def hook(scope: Scope, name: t.Name, sort: str) -> Signature:
+    found = scope.rules.routines.get(name.text)
+    if not found or found[0].sort != sort:
+        known = [other[0].name for other in scope.rules.routines.values() if other[0].sort == sort]
+        if found:
+            message = f'"{name.text}" is declared as a {found[0].sort}, and this needs {sort}s.'
+            raise Rejected("wrong-type", name.span, message, f'Declare it with "{sort}".')
+        raise scope.checker.unknown(name, sort, known)
+    return found[0]
+
+
+def action(scope: Scope, node: t.Node) -> tuple[str, list[Expr]]:
+    callee, arguments = (node.callee, node.arguments or ()) if isinstance(node, t.Call) else (node, ())
+    if not isinstance(callee, t.Name):
+        raise Rejected("wrong-type", node.span, "An action is needed here.", "Write its name and arguments.")
+    return callee.text, checked_arguments(scope, callee, hook(scope, callee, "action"), arguments)
+
+
+def offers(name: str, values: Sequence[Expr]) -> Expr:
+    return Call(set_of("offers"), f"offers of {name}", tuple(values))
+
+
+def member_at(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
+    if len(arguments) != 1:
+        raise Rejected("wrong-arguments", name.span, f"{name.text}(n) takes one number.", "Give its position.")
+    position = expressions.typed(scope, arguments[0], NUMBER)
+    everyone = scope.checker.everyone(name.text)
+    return build.op("member_at", member_of(name.text), position, everyone, place=scope.place(name))
+
+
+def _count(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
+    value = expressions.check(scope, arguments[0])
+    if value.type.shape != "pool":
+        if len(arguments) > 1:
+            raise mismatch(arguments[0], value.type, "a pool", "For sets, write count(A & B).")
+        members = as_set(scope, value, arguments[0])
+        return build.op("count", between(0, scope.rules.domains[members.type.of].size), members)
+    wanted = set_of(value.type.of)
+    everything = Const(wanted, (1 << min(16, scope.rules.domains[wanted.of].size)) - 1)
+    faces = partial(expressions.typed, scope, arguments[1], wanted) if len(arguments) > 1 else lambda: everything
+    return build.op("pool_count", between(0, 240), *scope.in_order(lambda: value, faces))
+
+
+def _faces(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
+    pool = expressions.check(scope, arguments[0])
+    if pool.type.shape != "pool":
+        raise mismatch(arguments[0], pool.type, "a pool")
+    return build.op("pool_faces", set_of(pool.type.of), pool)
+
+
+def _end(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
+    return build.first(expressions.members(scope, arguments[0]), name.text)
+
+
+def _extreme(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
+    best, *others = scope.in_order(*(partial(expressions.typed, scope, node, NUMBER) for node in arguments))
+    for other in others:
+        best = build.arithmetic(name.text, best, other, 0)
+    return best
+
+
+def _abs(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
+    value = expressions.typed(scope, arguments[0], NUMBER)
+    low, high = build.bounds(value)
+    return build.op("abs", between(0, max(-low, high)), value, place=scope.place(name) * (low == NUMBER.low))
+
+
+def as_number(scope: Scope, node: t.Node, value: Expr) -> Expr:
+    found = value.type
+    if found.shape == "member" and found.of:
+        return build.convert(value, between(-found.maybe, scope.rules.domains[found.of].size - 1))
+    return build.convert(value, between(0, 1)) if found == FLAG else coerce(scope, value, NUMBER, node)
+
+
+def _number(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
+    return as_number(scope, arguments[0], expressions.check(scope, arguments[0]))
+
+
+def piece(scope: Scope, node: t.Node) -> Expr:
+    value = expressions.check(scope, node)
+    if value.type.shape != "member" or value.type.of not in scope.rules.kinds:
+        raise mismatch(node, value.type, "a piece")
+    return build.present(value, scope.place(node))
+
+
+def _knows(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
+    player, known = scope.in_order(
+        partial(expressions.typed, scope, arguments[0], PLAYER), partial(piece, scope, arguments[1])
+    )
+    if not scope.rules.kinds[known.type.of].secret:
+        return build.TRUE
+    return build.contains(build.read(scope.checker.variables(known.type.of).known, player), known)
+
+
+def _face_with(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
+    card, tag = scope.in_order(
+        partial(piece, scope, arguments[0]), partial(expressions.typed, scope, arguments[1], member_of("Tag"))
+    )
+    return Call(between(-1, scope.rules.kinds[card.type.of].faces - 1), f"{card.type.of} face with", (card, tag))
+
+
+def _offered(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
+    return build.occupied(offers(*action(scope, arguments[0])))
+
+
+def _about_phrase(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
+    return abilities.built_in(scope, name, arguments)
+
+
+BUILT_IN: dict[str, tuple[int, int, Callable[[Scope, t.Name, Arguments], Expr]]] = {
+    "count": (1, 2, _count),
+    "faces": (1, 1, _faces),
+    "first": (1, 1, _end),
+    "last": (1, 1, _end),
+    "min": (2, 20, _extreme),
+    "max": (2, 20, _extreme),
+    "abs": (1, 1, _abs),
+    "number": (1, 1, _number),
+    "knows": (2, 2, _knows),
+    "face_with": (2, 2, _face_with),
+    "offered": (1, 1, _offered),
+    "present": (1, 1, _about_phrase),
+    "source": (1, 1, _about_phrase),
+    "can": (1, 20, _about_phrase),
+    "worth": (1, 20, _about_phrase),
+}

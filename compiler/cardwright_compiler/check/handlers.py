@@ -1,0 +1,241 @@
+"""Checks `on`, `before`, `change` and `offer` handlers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from cardwright._names import fold, spoken
+
+from ..diagnostics import Rejected
+from ..ir import build
+from ..ir.nodes import Assign, Block, Body, Call, Expr, If, Invoke, Local, Log, Return, Site, Variable
+from ..ir.types import FLAG, NUMBER, TAGS, VOID, Type
+from ..ir.variables import RUNNING_SLOT, of_node
+from ..syntax import declarations as d
+from ..syntax import tree as t
+from . import abilities, calls, choices, expressions, operators, pieces, statements
+from .checker import Checker, Listener
+from .coercion import coerce
+from .model import Signature
+from .scope import HOLDER_PARAMETER, NODE_PARAMETER, SLOT_PARAMETER, Binding, PhraseScope, Scope
+from .telling import Telling
+
+_HOOK_SORTS = {"on": "event", "before": "event", "change": "value", "offer": "action"}
+_ADJUSTMENT_RANKS = {"set to": 0, "add": 1, "subtract": 1, "multiply by": 2, "at least": 3, "at most": 4}
+_TO_PARENT = (of_node("parent", NODE_PARAMETER), HOLDER_PARAMETER, NODE_PARAMETER)
+PARENT_IS_READY = Call(FLAG, "ready to proceed", _TO_PARENT)
+PARENT_PREFERENCE = Call(NUMBER, "eagerness to proceed", _TO_PARENT)
+
+
+def changed_argument(hook: Signature, position: int) -> Variable:
+    """Where a `before` handler leaves an argument that it may have changed."""
+    name, of_type = hook.parameters[position]
+    return Variable(f"{hook.name}:{name}", "scratch", of_type)
+
+
+def with_own_pronouns(scope: Scope, body: Body) -> Body:
+    """Each run of a handler has its own pronouns, so the outer ones are put back after it."""
+    if not scope.touches_pronouns or scope.phrase is None:
+        return body
+    cells = [build.read(found.variable) for found in scope.rules.pronouns.values()]
+    cells += [build.read(RUNNING_SLOT)] * scope.acts
+    outer = [scope.local("outer_" + cell.variable.name.rpartition(":")[2], cell.type) for cell in cells]
+    return (
+        *map(Assign, outer, cells),
+        Invoke(None, f"begin pronouns of {scope.phrase.kind}", (NODE_PARAMETER, HOLDER_PARAMETER, SLOT_PARAMETER)),
+        *[build.write(build.read(RUNNING_SLOT), SLOT_PARAMETER)] * scope.acts,
+        *body,
+        *map(build.write, cells, outer),
+    )
+
+
+class _Head:
+    """A function for a handler, with its pattern checked."""
+
+    def __init__(
+        self, checker: Checker, node: d.Handler, hook: Signature, within: PhraseScope | None, acts: bool, result: Type
+    ) -> None:
+        self.node = node
+        self.scope = scope = Scope(checker, "This part of a handler", acts, result, within, node.body)
+        scope.proceeds = within is not None and within.phrase.vocabulary == "trigger"
+        scope.parameters += [SLOT_PARAMETER] * (within is not None)
+        self.result = scope.parameter("result", hook.result) if node.stage == "change" else None
+        self.bound: int | None = None
+        self.anywhere = False
+        self.assigns: list[int] = []
+        self.arguments: list[Local] = []
+        if node.pattern is not None and len(node.pattern) != len(hook.parameters):
+            message = f"{hook.name} has {len(hook.parameters)} arguments, not {len(node.pattern)}."
+            hint = f'It is {calls.form(hook)}. Write "_" for any that does not matter.'
+            raise Rejected("wrong-arguments", node.hook.span, message, hint)
+        patterns = node.pattern or [t.Name(node.span, "_")] * len(hook.parameters)
+        tests = [self._match(*parameter, pattern) for parameter, pattern in zip(hook.parameters, patterns, strict=True)]
+        self.matches = build.conjunction(*tests)
+
+    def _match(self, name: str, of_type: Type, pattern: t.Node) -> Expr:
+        scope, position = self.scope, len(self.arguments)
+        word = pattern.text if isinstance(pattern, t.Name) else ""
+        binds = word not in ("", "_") and not self._is_known(word, of_type)
+        argument = scope.local(word if binds else name, of_type)
+        scope.parameters.append(argument)
+        self.arguments.append(argument)
+        if binds:
+            is_before = self.node.stage == "before"
+            scope.bind(word, Binding(argument, assignable=is_before, announced=is_before))
+            self.assigns += [position] * (is_before and word in scope.assigned)
+        if binds or word == "_":
+            return build.TRUE
+        with scope.asking("A pattern"):
+            wanted = expressions.check(scope, pattern, TAGS if of_type.of in scope.rules.kinds else of_type)
+        self.anywhere |= word == "this"
+        if word == "this" and self.bound is None and of_type.present == wanted.type:
+            self.bound = position
+            return build.TRUE
+        return _fits(scope, argument, wanted, pattern)
+
+    def _is_known(self, word: str, of_type: Type) -> bool:
+        scope, rules = self.scope, self.scope.rules
+        if word in ("this", "you", "true", "false", "none") or abilities.slot_named(scope, word) or scope.find(word):
+            return word != "result" or self.result is None
+        domains = {of_type.of, "Tag"} if of_type.of in rules.kinds else {of_type.of}
+        is_member = any(member.type.of in domains for member in rules.members.get(word, ()))
+        return is_member or word in rules.constants or (word in rules.tag_groups and "Tag" in domains)
+
+    def bind_pronouns(self) -> None:
+        for name, value in self.node.bindings:
+            cell = build.read(abilities.pronoun(self.scope, name).variable)
+            with self.scope.asking("A pronoun's value"):
+                self.scope.emit(build.write(cell, expressions.typed(self.scope, value, cell.type)))
+            if self.scope.phrase:
+                self.scope.phrase.phrase.assigns.add(name.text)
+
+    def guard(self) -> Expr:
+        with self.scope.checker.report:
+            return expressions.typed(self.scope, self.node.guard, FLAG) if self.node.guard else build.TRUE
+        return build.FALSE
+
+    def body(self, mark: Body) -> Body:
+        scope = self.scope
+        scope.exit = "handler"
+        fired = [Log(Site("fired", "fired", 0), scope.node)] * (scope.phrase is not None and not scope.proceeds)
+        return (*mark, *fired, Block(scope.exit, statements.block(scope, self.node.body)))
+
+    def finish(self, name: str, test: Expr, start: Body = (), end: Body = ()) -> str:
+        inner = with_own_pronouns(self.scope, tuple(self.scope.statements))
+        return self.scope.finish(name, self.node.span, (*start, If(test, inner), *end))
+
+
+def _fits(scope: Scope, argument: Local, wanted: Expr, pattern: t.Node) -> Expr:
+    if wanted.type.of == "Tag" and argument.type.shape == "member" and argument.type.of in scope.rules.kinds:
+        piece = build.convert(argument, argument.type.present)
+        has_tag = pieces.has_any_tag(scope, piece, coerce(scope, wanted, TAGS, pattern))
+        return build.conjunction(build.is_present(argument) if argument.type.maybe else build.TRUE, has_tag)
+    if argument.type.shape == "set":
+        return build.occupied(build.intersect(argument, coerce(scope, wanted, argument.type, pattern)))
+    if wanted.type.shape == "set" or (wanted.type.shape, argument.type.shape) == ("zone", "member"):
+        return operators.contained(scope, argument, pattern, wanted, pattern)
+    of_type = NUMBER if argument.type.shape == "number" else argument.type.or_none if argument.type.of else FLAG
+    return build.equal(argument, coerce(scope, wanted, of_type, pattern))
+
+
+def check_handler(checker: Checker, node: d.Handler, within: PhraseScope | None, ordinal: int = 0) -> None:
+    plain = Scope(checker, "The order")
+    hook = calls.hook(plain, node.hook, _HOOK_SORTS[node.stage])
+    if node.stage == "offer" and within is None:
+        raise Rejected("misplaced", node.span, "Only a phrase can make an offer.", "Add an option to the menu instead.")
+    if node.preference and node.stage != "offer":
+        raise Rejected("misplaced", node.preference.span, "Only an offer has a preference.", "Remove it.")
+    at = expressions.fixed(plain, node.order) if node.order else build.number(0)
+    if within:
+        abilities.this(within, node)
+        within.phrase.hears.update([hook.name] * (hook.sort == "event"))
+    title = f"{node.stage} {hook.name}"
+    owner = within.phrase.name or within.phrase.texts[0] if within else ""
+    name = checker.fresh_name(f"{owner} {title}".strip() if within else f"rule {title}")
+    enabled, mark = checker.point("handler", f'"{owner}": {title}' if within else title, node.span)
+    check = {"change": _change, "offer": _offer}.get(node.stage, _event_handler)
+    head = check(checker, node, hook, within, name, enabled, mark)
+    rank = _ADJUSTMENT_RANKS[node.adjustment[0]] if node.adjustment else 0
+    text = fold(within.phrase.texts[0] if within else _source(node))
+    order = (at.value, rank, within is not None, text, ordinal)
+    listener = Listener(name, order, within.phrase if within else None, head.bound, head.anywhere, tuple(head.assigns))
+    checker.listeners.setdefault((hook.name, node.stage), []).append(listener)
+    if within and node.stage == "offer":
+        _note_offer(within, node, head.bound, checker.listeners[hook.name, "offer"][:-1])
+
+
+def _source(node: d.Handler) -> str:
+    """A rule's own text orders it among its equals, wherever it stands."""
+    return " ".join([node.span.source, *(statement.span.source for statement in node.body)])
+
+
+def _note_offer(within: PhraseScope, node: d.Handler, bound: int | None, others: Sequence[Listener]) -> None:
+    if any(other.phrase is within.phrase for other in others):
+        hint = "Ask which of them inside one offer."
+        raise Rejected("duplicate", node.span, f"This phrase offers {node.hook.text} twice.", hint)
+    within.phrase.offers = "unbound" if bound is None else within.phrase.offers or "bound"
+
+
+def _event_handler(
+    checker: Checker, node: d.Handler, hook: Signature, within: PhraseScope | None, name: str, enabled: Expr, mark: Body
+) -> _Head:
+    is_before = node.stage == "before"
+    head = _Head(checker, node, hook, within, True, FLAG if is_before else VOID)
+    scope = head.scope
+    scope.cancels = cancelled = scope.local("cancelled", FLAG) if is_before else None
+    head.bind_pronouns()
+    guard = head.guard()
+    scope.emit(If(guard, head.body(mark)))
+    test = build.conjunction(enabled, head.matches)
+    if cancelled is None:
+        head.finish(name, test)
+        return head
+    told = Telling(scope).add(f'The event "{spoken(hook.name)}" is prevented').log("note", "prevented", node)
+    left = [build.write(build.read(changed_argument(hook, n)), head.arguments[n]) for n in head.assigns]
+    head.finish(name, test, (Assign(cancelled, build.FALSE),), (If(cancelled, (told,)), *left, Return(cancelled)))
+    return head
+
+
+def _change(
+    checker: Checker, node: d.Handler, hook: Signature, within: PhraseScope | None, name: str, enabled: Expr, mark: Body
+) -> _Head:
+    head = _Head(checker, node, hook, within, False, hook.result)
+    scope, result = head.scope, head.result
+    assert node.adjustment is not None and result is not None
+    head.bind_pronouns()
+    guard = head.guard()
+    how, operand = node.adjustment
+    value = expressions.check(scope, operand, hook.result)
+    if how in ("at least", "at most"):
+        numbers = (coerce(scope, part, NUMBER, operand) for part in (result, value))
+        value = build.arithmetic("max" if how == "at least" else "min", next(numbers), next(numbers), 0)
+    elif how != "set to":
+        sign = {"add": "+", "subtract": "-", "multiply by": "*"}[how]
+        value = operators.combine(scope, t.Binary(operand.span, node.hook, sign, operand), result, value)
+    scope.emit(If(guard, (*mark, Assign(result, coerce(scope, value, hook.result, operand)))))
+    head.finish(name, build.conjunction(enabled, head.matches), end=(Return(result),))
+    return head
+
+
+def _offer(
+    checker: Checker, node: d.Handler, hook: Signature, within: PhraseScope | None, name: str, enabled: Expr, mark: Body
+) -> _Head:
+    """Three functions: whether the offer is open, how much it is preferred, and taking it."""
+    for suffix, of_type in (("is open", FLAG), ("score", NUMBER)):
+        head = _Head(checker, node, hook, within, False, of_type)
+        scope, answer = head.scope, head.scope.local("answer", of_type)
+        head.bind_pronouns()
+        scope.touches_pronouns |= scope.proceeds
+        if of_type == FLAG:
+            value = build.conjunction(head.guard(), PARENT_IS_READY if scope.proceeds else build.TRUE)
+        else:
+            passed_on = PARENT_PREFERENCE if scope.proceeds else build.number(0)
+            value = build.arithmetic("add", choices.score(scope, node.preference), passed_on, scope.place(node))
+        scope.emit(Assign(answer, value))
+        start = (Assign(answer, build.constant(of_type, 0)),)
+        head.finish(f"{name} {suffix}", build.conjunction(enabled, head.matches), start, (Return(answer),))
+    head = _Head(checker, node, hook, within, True, VOID)
+    head.bind_pronouns()
+    head.scope.emit(*head.body(mark))
+    head.finish(name, build.TRUE)
+    return head

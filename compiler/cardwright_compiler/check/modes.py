@@ -1,0 +1,179 @@
+"""Checks a game's modes, and the capacities that size their state."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from cardwright._engine import MOST_PLAYERS
+
+from ..diagnostics import Rejected
+from ..ir.build import MOST_MEMBERS
+from ..ir.nodes import Return
+from ..ir.types import NUMBER, PLAYER
+from ..syntax import declarations as d
+from ..syntax import tree as t
+from ..syntax.texts import plain
+from . import expressions, routines, statements
+from .checker import Checker
+from .domains import CAPACITIES, too_many
+from .model import Measure, Mode, Supply
+from .modules import Declarations
+from .scope import Scope
+from .storage import operands
+
+MOST_MEASURES = 16
+MOST_MEASURED_VALUES = 10_000
+_OF_THE_BUILD = ("capacity", "maximize", "muster", "play")
+
+
+def _clauses(mode: d.Mode, word: str) -> list[d.Clause]:
+    return [clause for clause in mode.clauses if isinstance(clause, d.Clause) and clause.word == word]
+
+
+def declare_modes(checker: Checker, declared: Declarations) -> None:
+    """Names the modes and settles their sizes. Afterwards, each domain has the largest size of any mode."""
+    rules = checker.rules
+    sizes = {name: domain.size for name, domain in rules.domains.items() if name in (*rules.kinds, *CAPACITIES)}
+    given: dict[str, int] = {}
+    for clause in declared.of(d.Clause):
+        with checker.report:
+            if clause.word == "capacity":
+                name, size = _capacity(checker, clause, sizes)
+                given[name] = max(size, given.get(name, 0))
+            else:
+                rules.default_kind = _default_kind(checker, clause)
+    if rules.default_kind is None and len(rules.kinds) == 1:
+        rules.default_kind = next(iter(rules.kinds))
+    for node in sorted(declared.of(d.Mode), key=lambda found: found.name.text):
+        with checker.report:
+            name = node.name.text
+            if name in rules.modes:
+                raise checker.duplicate(node.name, rules.modes[name].span)
+            mode = rules.modes[name] = Mode(name, len(rules.modes), node.name.span, name, sizes={**sizes, **given})
+            mode.sizes.update(_capacity(checker, clause, sizes) for clause in _clauses(node, "capacity"))
+    for name in sizes:
+        rules.domains[name].size = max((mode.sizes[name] for mode in rules.modes.values()), default=sizes[name])
+
+
+def _default_kind(checker: Checker, clause: d.Clause) -> str:
+    name = checker.kind(operands(clause)[0]).name
+    if checker.rules.default_kind not in (None, name):
+        raise Rejected("duplicate", clause.span, "The game has a default kind already.", "Remove one of the two.")
+    return name
+
+
+def _capacity(checker: Checker, clause: d.Clause, sizes: dict[str, int]) -> tuple[str, int]:
+    name, size = operands(clause)
+    if name.text not in sizes:
+        raise checker.unknown(name, "capacity", sizes)
+    most = CAPACITIES.get(name.text, (0, MOST_MEMBERS))[1]
+    if not 0 < size.value <= most:
+        raise too_many(size.span, f"for the capacity {name.text}", most)
+    return name.text, size.value
+
+
+def check_modes(checker: Checker, declared: Declarations) -> None:
+    rules = checker.rules
+    nodes = [node for node in declared.of(d.Mode) if rules.modes[node.name.text].span is node.name.span]
+    for node in sorted(nodes, key=lambda found: found.like is not None):
+        with checker.report:
+            if node.like:
+                _inherit(checker, node, node.like, {other.name.text for other in nodes if not other.like})
+            elif not _clauses(node, "play"):
+                raise Rejected("missing", node.name.span, "This mode does not say how to play.", 'Add a "play:" block.')
+            for clause in sorted(node.clauses, key=lambda found: isinstance(found, d.Clause)):
+                with checker.report:
+                    _clause(checker, rules.modes[node.name.text], clause, node.like is not None)
+    defaults = [node for node in nodes if _clauses(node, "is_default")] or nodes
+    if len(defaults) == 1:
+        rules.default_mode = defaults[0].name.text
+    elif defaults:
+        message = "Exactly one mode must be the default."
+        checker.report.error("missing", defaults[1].name.span, message, 'Give one of them the line "is default".')
+    elif declared.span and "mode" not in checker.excused:
+        checker.report.error("missing", declared.span, "This game has no mode.", 'Add "mode NAME:" with a "play:" block.')
+
+
+def _inherit(checker: Checker, node: d.Mode, like: t.Name, bases: set[str]) -> None:
+    modes = checker.rules.modes
+    if like.text not in bases:
+        raise checker.unknown(like, "mode with a play block", bases)
+    own, base = modes[node.name.text], modes[like.text]
+    modes[own.name] = replace(
+        base,
+        name=own.name,
+        number=own.number,
+        span=own.span,
+        teams={} if _clauses(node, "players") or _clauses(node, "teams") else base.teams,
+        presets=dict(base.presets),
+        supply=[] if _clauses(node, "supply_cards") or _clauses(node, "supply_army") else base.supply,
+    )
+
+
+def _clause(checker: Checker, mode: Mode, clause: t.Node, shares_build: bool) -> None:
+    if shares_build and (not isinstance(clause, d.Clause) or clause.word in _OF_THE_BUILD):
+        hint = f'Move it into {mode.program}, and test "mode is {mode.name}" there.'
+        raise Rejected("misplaced", clause.span, f"This mode shares the build of {mode.program}.", hint)
+    if not isinstance(clause, d.Clause):
+        assert isinstance(clause, d.Stored)
+        mode.measures.append(_measure(checker, mode, clause.field))
+        return
+    word, given = clause.word, operands(clause)
+    if word == "players":
+        mode.fewest_players, mode.most_players = given[0].value, (given[1] or given[0]).value
+        if not 0 < mode.fewest_players <= mode.most_players <= MOST_PLAYERS:
+            raise too_many(clause.span, "players", MOST_PLAYERS)
+    elif word == "teams":
+        if not 0 < given[0].value <= MOST_PLAYERS:
+            raise too_many(clause.span, "teams", MOST_PLAYERS)
+        counts = [given[1].value] if given[1] else range(given[0].value, MOST_PLAYERS + 1)
+        mode.teams.update({count: min(count, given[0].value) for count in counts})
+    elif word == "no_sides":
+        mode.takes_sides = False
+    elif word == "preset":
+        if given[0].text not in checker.rules.options:
+            raise checker.unknown(given[0], "option", checker.rules.options)
+        option = checker.rules.options[given[0].text]
+        mode.presets[option.variable.name] = expressions.fixed(Scope(checker, ""), given[1], option.type).value
+    elif word == "supply_army":
+        mode.supply.append(Supply(clause.span, army=plain(given[0])))
+    elif word == "supply_cards":
+        kind = checker.kind(given[0]).name
+        test = routines.card_time(checker, given[1], kind) if given[1] else None
+        copies = routines.card_time(checker, given[2], kind, NUMBER) if given[2] else None
+        mode.supply.append(Supply(clause.span, None, kind, test, copies))
+    elif word == "maximize":
+        known = {measure.name: measure.function for measure in mode.measures}
+        if given[0].text not in known:
+            raise checker.unknown(given[0], "measure", known)
+        mode.maximizes = given[0].text
+    elif word in ("muster", "play"):
+        _procedure(checker, mode, clause)
+
+
+def _procedure(checker: Checker, mode: Mode, clause: d.Clause) -> None:
+    *player, body = operands(clause)
+    if getattr(mode, clause.word):
+        raise Rejected("duplicate", clause.span, f'This mode has "{clause.word}" already.', "Join the two into one.")
+    scope = Scope(checker, clause.word, acts=True, source=body)
+    for name in player:
+        scope.parameter(name.text, PLAYER)
+    setattr(mode, clause.word, scope.finish(f"{clause.word} {mode.name}", clause.span, statements.block(scope, body)))
+
+
+def _measure(checker: Checker, mode: Mode, field: d.Field) -> Measure:
+    of_type, name = checker.type(field.type), field.name.text
+    checker.excused.add(name)
+    domain = checker.rules.domains.get(of_type.of)
+    low, high = (-of_type.maybe, domain.size - 1) if domain else (of_type.low, of_type.high)
+    is_word = of_type.shape == "member" and domain is not None and domain.sort != "kind"
+    if field.default is None or field.index or (domain and not is_word) or high - low >= MOST_MEASURED_VALUES:
+        hint = f'Write "measure {name}: 0..100 = ...", with a flag, an enum or up to {MOST_MEASURED_VALUES:,} numbers.'
+        raise Rejected("wrong-type", field.span, "A measure needs a bounded type and a value.", hint)
+    if any(other.name == name for other in mode.measures):
+        raise checker.duplicate(field.name, mode.span)
+    if len(mode.measures) == MOST_MEASURES:
+        raise too_many(field.span, "measures", MOST_MEASURES)
+    scope = Scope(checker, "A measure", result=of_type)
+    scope.emit(Return(expressions.typed(scope, field.default, of_type)))
+    return Measure(name, of_type, low, high, scope.finish(f"measure {mode.name} {name}", field.span))

@@ -1,0 +1,161 @@
+"""Checks keywords, sentences, triggers and the phrases of vocabularies."""
+
+from __future__ import annotations
+
+from cardwright._names import fold, suggest
+
+from ..diagnostics import Rejected
+from ..ir.types import FLAG, NUMBER, VOID
+from ..ir.variables import MEMORY
+from ..ir.walk import walk
+from ..syntax import declarations as d
+from ..syntax import tree as t
+from ..syntax.texts import plain
+from . import abilities, handlers, methods, routines, slots, statements
+from .checker import Checker
+from .model import Phrase
+from .modules import Declarations
+from .scope import PhraseScope, Scope
+from .storage import operands
+
+LINES = ("keyword", "sentence")
+_LINE_CLAUSES = ("reminder", "called", "label", "stacks", "implies", "includes", "excludes", "overrides")
+_CLAUSES = (d.Clause, d.Handler, d.Requirement, d.Stored)
+
+
+def declare_phrases(checker: Checker, declared: Declarations) -> list[tuple[d.Phrase, PhraseScope]]:
+    found = []
+    for node in sorted(declared.of(d.Phrase), key=lambda node: (fold(node.patterns[0].raw), node.vocabulary.text)):
+        for kind in node.kinds or (None,):
+            with checker.report:
+                found.append((node, _declare(checker, node, checker.kind(kind).name if kind else None)))
+                continue
+            checker.excused.update(node.patterns[0].raw.split())
+    return found
+
+
+def _declare(checker: Checker, node: d.Phrase, named_kind: str | None) -> PhraseScope:
+    rules, vocabulary = checker.rules, node.vocabulary.text
+    if vocabulary not in (*LINES, "trigger", *rules.vocabularies):
+        raise checker.unknown(node.vocabulary, "vocabulary", [*LINES, "trigger", *rules.vocabularies])
+    kind = named_kind or rules.default_kind
+    texts = [text.raw for text in node.patterns]
+    phrase = Phrase(len(rules.phrases) + 1, vocabulary, texts, node.patterns[0].span, node.span.file in checker.modules, kind)
+    within = PhraseScope(phrase, kind, uses_this=named_kind is not None)
+    if vocabulary in LINES:
+        abilities.this(within, node.patterns[0])
+    slots.read_patterns(checker, phrase, node.patterns, kind)
+    if vocabulary == "keyword":
+        called = [operands(c)[0] for c in node.body if isinstance(c, d.Clause) and c.word == "called"]
+        phrase.name = plain(called[0]) if called else slots.default_name(phrase.patterns[0])
+    phrase.stacks = vocabulary == "sentence"
+    rules.phrases.append(phrase)
+    return within
+
+
+def check_phrase(checker: Checker, node: d.Phrase, within: PhraseScope) -> None:
+    phrase, errors, earlier = within.phrase, checker.report.errors, len(checker.card_time)
+    for clause in node.body:
+        if isinstance(clause, d.Stored):
+            with checker.report:
+                _remember(checker, within, clause.field)
+    blocks: list[d.Handler] = []
+    for ordinal, clause in enumerate(node.body):
+        with checker.report:
+            if isinstance(clause, d.Handler) and any(slot.name == clause.hook.text for slot in phrase.slots):
+                blocks.append(clause)
+            elif isinstance(clause, d.Handler):
+                handlers.check_handler(checker, clause, within, ordinal)
+            elif isinstance(clause, d.Requirement):
+                phrase.requirements.append(routines.requirement(checker, clause, within.kind, within))
+            elif isinstance(clause, d.Clause):
+                _clause(checker, within, clause)
+    with checker.report:
+        methods.trigger_blocks(checker, within, blocks)
+    with checker.report:
+        _body(checker, node, within)
+    for clause in node.body:
+        if isinstance(clause, d.Clause) and clause.word == "mentions":
+            with checker.report:
+                name = abilities.pronoun(Scope(checker, "", phrase=within), operands(clause)[0]).name
+                phrase.assigns.add(name)
+                phrase.reads.discard(name)
+    for function in map(checker.rules.functions.__getitem__, checker.card_time[earlier:]):
+        within.uses_this |= within.kind is not None and function.parameters[0] in walk(function.body)
+    phrase.kind = within.kind if within.uses_this else None
+    if checker.report.errors == errors:
+        _check_slots_used(checker, phrase, blocks)
+
+
+def _check_slots_used(checker: Checker, phrase: Phrase, blocks: list[d.Handler]) -> None:
+    for slot in phrase.slots:
+        if slot.role == "unused" or (slot.of == "trigger" and all(b.hook.text != slot.name for b in blocks)):
+            use = f'"on {slot.name}:"' if slot.of == "trigger" else '"includes", "grants" or "give"'
+            checker.report.error("no-effect", slot.span, f'Nothing uses the slot "{slot.name}".', f"Use it with {use}.")
+
+
+def _remember(checker: Checker, within: PhraseScope, field: d.Field) -> None:
+    of_type = checker.type(field.type)
+    fits = MEMORY.type.low <= of_type.low <= 0 <= of_type.high <= MEMORY.type.high
+    if of_type.shape not in ("number", "flag") or not fits or field.index or field.default:
+        hint = 'Write "remember used: flag", or a range that holds 0, such as "remember uses: 0..9".'
+        raise Rejected("wrong-type", field.span, "A phrase remembers flags and small numbers, from 0.", hint)
+    if field.name.text in within.memory or any(slot.name == field.name.text for slot in within.phrase.slots):
+        raise checker.duplicate(field.name, within.phrase.span)
+    within.memory[field.name.text] = (len(within.memory), of_type)
+    within.phrase.memory = len(within.memory)
+
+
+def _clause(checker: Checker, within: PhraseScope, clause: d.Clause) -> None:
+    phrase, word, given = within.phrase, clause.word, operands(clause)
+    if word in _LINE_CLAUSES and word != "reminder" and phrase.vocabulary not in LINES:
+        hint = "Move it into a keyword or sentence."
+        raise Rejected("misplaced", clause.span, "This clause is about a whole card line.", hint)
+
+    def condition(node: t.Node | None) -> str | None:
+        return routines.card_time(checker, node, within.kind, FLAG, within) if node else None
+
+    if word == "reminder":
+        phrase.reminder = slots.template(phrase, given[0])
+    elif word == "label":
+        phrase.labels.append((given[0].text, condition(given[1])))
+    elif word == "stacks":
+        phrase.stacks = True
+    elif word == "implies":
+        test = condition(given[1])
+        slots.literal(checker, phrase, given[0], within.kind or "", "included").condition = test
+    elif word == "includes":
+        abilities.given_ability(Scope(checker, "", phrase=within), given[0], within.kind or "", "included")
+    elif word in ("excludes", "overrides"):
+        getattr(phrase, word).extend(_keyword_name(checker, text) for text in given[0])
+    elif word == "grants":
+        methods.grant(checker, within, clause.span, *given)
+    elif word in ("needs", "worth"):
+        methods.estimate(checker, within, "can" if word == "needs" else word, given[0], FLAG if word == "needs" else NUMBER)
+
+
+def _keyword_name(checker: Checker, text: t.Text) -> str:
+    known = [phrase.name for phrase in checker.rules.phrases if phrase.name]
+    if fold(plain(text)) not in map(fold, known) and not set(text.raw.split()) <= checker.excused:
+        raise Rejected("unknown-name", text.span, f'No keyword is called "{plain(text)}".', suggest(plain(text), known))
+    return plain(text)
+
+
+def _body(checker: Checker, node: d.Phrase, within: PhraseScope) -> None:
+    phrase = within.phrase
+    body = [part for part in node.body if not isinstance(part, _CLAUSES)]
+    vocabulary = checker.rules.vocabularies.get(phrase.vocabulary)
+    if vocabulary is None:
+        if body:
+            message = f"A {phrase.vocabulary} does nothing by itself."
+            raise Rejected("misplaced", body[0].span, message, 'Put this in a handler, such as "on EVENT:".')
+    elif not body and vocabulary.result != VOID:
+        hint = 'Add "= ..." after the pattern, or a "return".'
+        raise Rejected("wrong-type", phrase.span, f"This phrase must give a {vocabulary.result}.", hint)
+    elif vocabulary.fixed:
+        scope = routines.card_time_scope(checker, within.kind, vocabulary.result, within)
+        scope.emit(*statements.routine_body(scope, body, node))
+        phrase.fixed = scope.finish(checker.fresh_name("card check"), node.span)
+        checker.card_time.append(phrase.fixed)
+    elif body:
+        methods.action(checker, within, node, body)

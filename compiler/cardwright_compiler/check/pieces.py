@@ -1,0 +1,67 @@
+"""What every piece and cell has: owner, tags, faces, stats, rows and columns."""
+
+from __future__ import annotations
+
+from ..ir import build
+from ..ir.nodes import Const, Expr, Lookup
+from ..ir.types import TAGS, between
+from .model import Domain
+from .scope import Scope
+
+BUILT_IN = ("owner", "tags", "face", "faces", "section", "place", "card", "zone")
+
+
+def has_function(kind: str, folded_name: str) -> str:
+    return f"{kind} has {folded_name}"
+
+
+def face_of(scope: Scope, piece: Expr) -> Expr:
+    kind = scope.rules.kinds[piece.type.of]
+    return build.read(scope.checker.variables(kind.name).face, piece) if kind.faces > 1 else build.number(0)
+
+
+def printed_tags(scope: Scope, piece: Expr) -> Expr:
+    return build.read(scope.checker.variables(piece.type.of).printed_tags, piece, face_of(scope, piece))
+
+
+def tags_of(scope: Scope, piece: Expr) -> Expr:
+    kind = scope.rules.kinds[piece.type.of]
+    if not kind.changing_tags:
+        return printed_tags(scope, piece)
+    changes = build.read(scope.checker.variables(kind.name).changed_tags, piece)
+    return build.op("toggle", TAGS, printed_tags(scope, piece), changes)
+
+
+def has_any_tag(scope: Scope, piece: Expr, tags: Expr) -> Expr:
+    kind = scope.rules.kinds[piece.type.of]
+    if not isinstance(tags, Const) or tags.value & kind.changing_tags:
+        return build.occupied(build.intersect(tags_of(scope, piece), tags))
+    types = sum(1 << found.tag for found in scope.rules.card_types.values())
+    if (kind.faces > 1 and tags.value & ~types) or tags.value.bit_count() > 3:
+        return build.occupied(build.intersect(printed_tags(scope, piece), tags))
+    # As a test of a set of pieces, it can be done for many at once.
+    tagged = scope.checker.variables(kind.name).tagged
+    sets = (build.read(tagged, tag) for tag in range(64) if tags.value >> tag & 1)
+    return build.contains(build.union_of(tagged.type, sets), piece)
+
+
+def member(scope: Scope, owner: Expr, name: str) -> Expr | None:
+    """A printed or built-in member of a piece or cell, if there is one of that name."""
+    domain = scope.rules.domains[owner.type.of]
+    if domain.sort == "grid" and name in ("row", "column"):
+        return _coordinate(domain, name, owner)
+    kind = scope.rules.kinds.get(domain.name)
+    if kind is None:
+        return None
+    if name in kind.stats or name in kind.parts:
+        return build.read((kind.stats.get(name) or kind.parts[name]).variable, owner, face_of(scope, owner))
+    if name in ("tags", "face"):
+        return tags_of(scope, owner) if name == "tags" else face_of(scope, owner)
+    return build.read(getattr(scope.checker.variables(kind.name), name), owner) if name in BUILT_IN else None
+
+
+def _coordinate(grid: Domain, name: str, cell: Expr) -> Expr:
+    table = tuple(row if name == "row" else column for row, length in enumerate(grid.rows) for column in range(length))
+    if isinstance(cell, Const):
+        return build.number(table[cell.value])
+    return Lookup(between(0, max(table)), f"{grid.name} {name}", table, cell)

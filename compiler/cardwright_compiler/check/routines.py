@@ -1,0 +1,180 @@
+"""Checks functions, tables, procedures, values and events, and the code in kinds and card types."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ..diagnostics import Rejected
+from ..ir.nodes import Block, Expr, Return
+from ..ir.types import FLAG, NUMBER, VOID, Type, member_of
+from ..syntax import declarations as d
+from ..syntax import tree as t
+from ..syntax.texts import plain
+from . import abilities, expressions, statements
+from .checker import Checker
+from .coercion import as_set
+from .model import Requirement, Signature
+from .modules import Declarations
+from .scope import PhraseScope, Scope
+from .storage import members_of, operands
+from .telling import Telling
+
+MOST_TABLE_CELLS = 1_000_000
+_OVERLOADED = ("function", "table", "procedure")
+_NOT_VOCABULARIES = ("keyword", "sentence", "trigger", "number", "name", "card")
+
+
+def declare_routines(checker: Checker, declared: Declarations) -> list[tuple[d.Routine, Signature]]:
+    found = []
+    for routine in declared.of(d.Routine):
+        with checker.report:
+            checker.excused.add(routine.name.text)
+            found.append((routine, _declare(checker, routine)))
+    return found
+
+
+def _declare(checker: Checker, routine: d.Routine) -> Signature:
+    rules, name, sort = checker.rules, routine.name.text, routine.sort
+    seen: dict[str, t.Name] = {}
+    for parameter, _ in routine.parameters:
+        if seen.setdefault(parameter.text, parameter) is not parameter:
+            raise checker.duplicate(parameter, seen[parameter.text].span)
+    parameters = [(parameter.text, checker.type(of_type)) for parameter, of_type in routine.parameters]
+    result = checker.type(routine.result) if routine.result else FLAG if sort == "event" else VOID
+    acts = sort in ("procedure", "event") or routine.manner == "acts"
+    signature = Signature(sort, name, name, parameters, result, routine.name.span, acts, routine.manner == "fixed")
+    if sort == "vocabulary":
+        if name in rules.vocabularies or name in _NOT_VOCABULARIES:
+            raise checker.duplicate(routine.name, rules.vocabularies.get(name, signature).span)
+        if (signature.fixed and parameters) or (not acts and result == VOID):
+            hint = 'Give it a type or the word "acts". A fixed one has a type and no parameters.'
+            raise Rejected("wrong-type", routine.span, "Phrases of this vocabulary could do nothing.", hint)
+        rules.vocabularies[name] = signature
+        return signature
+    for other in rules.routines.get(name, ()):
+        same = [_outline(p) for _, p in other.parameters] == [_outline(p) for _, p in parameters]
+        if same or sort not in _OVERLOADED or other.sort not in _OVERLOADED:
+            raise checker.duplicate(routine.name, other.span)
+    if name not in rules.routines:
+        checker.claim(routine.name)
+    signature.function = checker.fresh_name(name)
+    signature.shown_as = plain(routine.text) if sort == "value" and routine.text else None
+    rules.routines.setdefault(name, []).append(signature)
+    return signature
+
+
+def _outline(of_type: Type) -> tuple[str, str]:
+    return of_type.shape, of_type.of
+
+
+def check_routine(checker: Checker, routine: d.Routine, signature: Signature) -> None:
+    if routine.sort in ("action", "vocabulary"):
+        return
+    scope = Scope(checker, f"The {routine.sort} {signature.name}", signature.acts, signature.result, None, routine.body)
+    parameters = [scope.parameter(*parameter) for parameter in signature.parameters]
+    if routine.sort == "event":
+        # Its handlers are put around this when the game is linked.
+        scope.exit = "event"
+        if routine.text:
+            telling = Telling(scope)
+            for parameter in parameters:
+                telling.field(parameter.name, parameter)
+            with checker.report:
+                scope.emit(telling.quote(routine.text).log("event", signature.name, routine))
+        scope.emit(Block(scope.exit, statements.block(scope, routine.body)))
+    else:
+        if routine.sort == "procedure":
+            scope.emit(*checker.point("procedure", signature.name, routine.name.span)[1])
+        scope.emit(*statements.routine_body(scope, routine.body, routine))
+    scope.finish(signature.function, routine.span, tabulated=routine.sort == "table")
+    if routine.sort == "table":
+        _check_table_size(checker, routine, signature)
+
+
+def _check_table_size(checker: Checker, routine: d.Routine, signature: Signature) -> None:
+    cells = 1
+    for (_, of_type), (name, _) in zip(signature.parameters, routine.parameters, strict=True):
+        domain = checker.rules.domains.get(of_type.of)
+        if of_type.shape != "member" or of_type.maybe or domain is None or domain.sort in ("kind", "player"):
+            message = "A table's parameters are cells or enum members."
+            raise Rejected("wrong-type", name.span, message, 'Declare this as a "function".')
+        cells *= domain.size
+    if cells > MOST_TABLE_CELLS:
+        message = f"This table would have {cells:,} cells, and the limit is {MOST_TABLE_CELLS:,}."
+        raise Rejected("limit", routine.name.span, message, 'Declare it as a "function".')
+
+
+def card_time_scope(checker: Checker, kind: str | None, result: Type, within: PhraseScope | None = None) -> Scope:
+    scope = Scope(checker, "What is worked out when a card is checked", result=result, phrase=within)
+    scope.card_time, scope.parameters = True, []
+    scope.parameter("this" if kind else "no piece", member_of(kind) if kind else NUMBER)
+    for slot in within.phrase.slots if within else ():
+        scope.parameter(slot.name if slot.role == "value" else f"{slot.name} is there", slot.type)
+    return scope
+
+
+def card_time(
+    checker: Checker, node: t.Node, kind: str | None, result: Type = FLAG, within: PhraseScope | None = None
+) -> str:
+    scope = card_time_scope(checker, kind, result, within)
+    scope.emit(Return(expressions.typed(scope, node, result)))
+    checker.card_time.append(scope.finish(checker.fresh_name("card check"), node.span))
+    return checker.card_time[-1]
+
+
+def requirement(checker: Checker, node: d.Requirement, kind: str | None, within: PhraseScope | None = None) -> Requirement:
+    return Requirement(card_time(checker, node.test, kind, FLAG, within), plain(node.message), node.span)
+
+
+def _about_piece(checker: Checker, name: str, kind: str, node: t.Node, check: Callable[[Scope], Expr]) -> str:
+    if name in checker.rules.functions:
+        raise Rejected("duplicate", node.span, "This is said twice.", "Join the two into one.")
+    scope = Scope(checker, "This clause")
+    scope.parameter("this", member_of(kind))
+    value = check(scope)
+    scope.result = value.type
+    return scope.finish(name, node.span, (Return(value),))
+
+
+def check_piece_code(checker: Checker, declared: Declarations) -> None:
+    for owner, member in members_of(declared):
+        if owner.text in checker.rules.kinds:
+            with checker.report:
+                _kind_code(checker, owner.text, member)
+    for card_type in declared.of(d.CardType):
+        for member in card_type.members if card_type.name.text in checker.rules.card_types else ():
+            with checker.report:
+                _type_code(checker, card_type.name.text, member)
+
+
+def _kind_code(checker: Checker, name: str, member: t.Node) -> None:
+    kind = checker.rules.kinds[name]
+    if isinstance(member, d.Requirement):
+        kind.requirements.append(requirement(checker, member, name))
+    elif isinstance(member, d.Clause) and member.word == "active":
+        pieces = operands(member)[0]
+        test = t.Membership(pieces.span, t.Name(pieces.span, "this"), None, pieces)
+        kind.active = _about_piece(checker, f"{name} is active", name, member, lambda s: expressions.asked(s, test))
+    elif isinstance(member, d.Clause) and member.word == "silenced":
+        kind.silenced = _about_piece(
+            checker, f"{name} is silenced", name, member, lambda s: expressions.asked(s, operands(member)[0])
+        )
+
+
+def _type_code(checker: Checker, name: str, member: t.Node) -> None:
+    card_type = checker.rules.card_types[name]
+
+    def borrowers(scope: Scope) -> Expr:
+        node = operands(member)[0] if isinstance(member, d.Clause) else member
+        found = expressions.check(scope, node)
+        card_type.lends_to = abilities.holders(scope, node).type.of
+        card_type.lends_to_many = found.type.shape != "member"
+        return as_set(scope, found, node)
+
+    if isinstance(member, d.Requirement):
+        card_type.requirements.append(requirement(checker, member, card_type.kind))
+    elif isinstance(member, d.Clause) and member.word == "lends":
+        card_type.lends = _about_piece(checker, f"{name} lends to", card_type.kind, member, borrowers)
+    else:
+        hint = f"Move it into the kind {card_type.kind}."
+        raise Rejected("misplaced", member.span, 'A card type has only "requires" and "lends to".', hint)

@@ -1,0 +1,171 @@
+"""Checks a phrase's patterns, and the slots in them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from cardwright._names import suggest
+
+from ..diagnostics import Rejected, Span
+from ..ir.types import NODE, NUMBER, between, member_of, set_of
+from ..syntax import parse_expression
+from ..syntax import tree as t
+from ..syntax.texts import Group, Hole, split_holes, split_pattern
+from . import expressions
+from .checker import Checker
+from .model import Alternatives, Pattern, Phrase, Slot, SlotUse, Template, Words
+from .scope import Scope
+
+MOST_TYPED = 9999
+_SLOT = re.compile(r"\s*([A-Za-z_]\w*)\s*:\s*([^=]*?)\s*(?:=\s*(.+?)\s*)?", re.ASCII)
+_FORMS = "number, signed number, 1..3, range of DIE, list of TYPE, keyword, name of KIND, card of KIND, own name"
+
+
+def read_patterns(checker: Checker, phrase: Phrase, texts: tuple[t.Text, ...], kind: str | None) -> None:
+    def convert(parts: tuple[str | Hole | Group, ...], text: t.Text) -> Pattern:
+        return tuple(
+            Words(part)
+            if isinstance(part, str)
+            else SlotUse(_declare(checker, phrase, part, text.renames, kind))
+            if isinstance(part, Hole)
+            else Alternatives(tuple(convert(run, text) for run in part.runs))
+            for part in parts
+        )
+
+    phrase.patterns = [convert(split_pattern(text), text) for text in texts]
+    for pattern, text in zip(phrase.patterns, texts, strict=True):
+        if _may_be_empty(pattern):
+            raise Rejected("bad-text", text.span, "This pattern can match no words at all.", "Give it a word.")
+        for position, slot in enumerate(phrase.slots):
+            fewest, most = _uses(pattern, position)
+            if most > 1:
+                message = f'The slot "{slot.name}" stands twice in one pattern.'
+                raise Rejected("duplicate", text.span, message, "Give each slot a name of its own.")
+            if not fewest and slot.default is None and slot.form not in ("vocabulary", "keyword", "own_name", "name"):
+                hint = f"Give it one, as in {{{slot.name}: ... = 1}}."
+                raise Rejected("no-default", slot.span, f'"{slot.name}" may be left out, but has no default.', hint)
+
+
+def default_name(pattern: Pattern) -> str:
+    """The words before the first slot or bracket, or else the first words that there are."""
+    words = (re.split(r"[(:,]", part.text)[0].strip(" -") for part in pattern if isinstance(part, Words))
+    return next((found for found in words if found), "")
+
+
+def _may_be_empty(pattern: Pattern) -> bool:
+    return all(
+        any(map(_may_be_empty, part.runs))
+        if isinstance(part, Alternatives)
+        else isinstance(part, Words) and not part.text.strip(" .")
+        for part in pattern
+    )
+
+
+def _uses(pattern: Pattern, slot: int) -> tuple[int, int]:
+    """The fewest and the most times that a slot can be filled."""
+    fewest = most = pattern.count(SlotUse(slot))
+    for part in pattern:
+        if isinstance(part, Alternatives):
+            counts = [_uses(run, slot) for run in part.runs]
+            fewest, most = fewest + min(low for low, _ in counts), most + max(high for _, high in counts)
+    return fewest, most
+
+
+def _declare(checker: Checker, phrase: Phrase, hole: Hole, renames: t.Renames, kind: str | None) -> int:
+    found = _SLOT.fullmatch(hole.text)
+    if not found or found[1] in ("this", "you"):
+        raise Rejected("bad-text", hole.span, "This is not a slot.", "Write {name: type}, as in {bonus: number}.")
+    words = [dict(renames).get(word, word) for word in found[2].split()]
+    slot = _slot(checker, found[1], words, hole.span, kind)
+    if found[3]:
+        default = parse_expression(found[3], hole.span.part(found.start(3), 1), renames)
+        slot.default = expressions.fixed(Scope(checker, "A default"), default, slot.type.or_none if slot.form == "member" else slot.type).value
+        slot.type = slot.type.or_none if slot.form == "member" and slot.default < 0 else slot.type
+    for position, other in enumerate(phrase.slots):
+        if other.name == slot.name:
+            if (other.form, other.of, other.type.present) != (slot.form, slot.of, slot.type.present):
+                related = [(other.span, "The other is here.")]
+                raise Rejected("wrong-type", hole.span, f'"{slot.name}" has two types.', "Give it one.", related)
+            if slot.default is not None:
+                other.default, other.type = slot.default, slot.type
+            return position
+    phrase.slots.append(slot)
+    return len(phrase.slots) - 1
+
+
+def _slot(checker: Checker, name: str, words: list[str], span: Span, kind: str | None) -> Slot:
+    rules = checker.rules
+
+    def named(word: str) -> t.Name:
+        return t.Name(span, word)
+
+    def numbers(form: str, low: int, high: int) -> Slot:
+        return Slot(name, form, between(low, high), span, low=low, high=high)
+
+    def listed(form: str, word: str) -> Slot:
+        domain = "Tag" if word in rules.tag_groups else checker.domain(named(word)).name
+        if rules.domains[domain].sort in ("kind", "player"):
+            raise Rejected("wrong-type", span, f"A card cannot spell out a {domain}.", "Use a vocabulary for it.")
+        of_type = set_of(domain) if form == "list" else member_of(domain)
+        return Slot(name, form, of_type, span, domain, allowed=rules.tag_groups.get(word, -1))
+
+    match words:
+        case ["number"]:
+            return numbers("number", 0, MOST_TYPED)
+        case ["signed", "number"]:
+            return numbers("signed", -MOST_TYPED, MOST_TYPED)
+        case [word] if (ends := re.fullmatch(r"(\d{1,9})\.\.(\d{1,9})", word)) and int(ends[1]) <= int(ends[2]):
+            return numbers("number", int(ends[1]), int(ends[2]))
+        case ["range", "of", die]:
+            fitting = {
+                other: faces
+                for other, (of_type, faces) in rules.dice.items()
+                if of_type.shape == "number" and of_type.low >= 0 and of_type.high < 64
+            }
+            if die not in fitting:
+                raise checker.unknown(named(die), "die with numbers from 0 to 63", fitting)
+            return Slot(name, "range", set_of("number"), span, die, low=min(fitting[die]), high=max(fitting[die]))
+        case ["list", "of", word]:
+            return listed("list", word)
+        case ["keyword"] | ["keyword", "for", _]:
+            holder = checker.kind(named(words[2] if len(words) > 1 else kind or "")).name
+            return Slot(name, "keyword", NODE, span, holder, "unused")
+        case ["name", "of", word]:
+            return Slot(name, "name", set_of(checker.kind(named(word)).name), span, word)
+        case ["card", "of", word]:
+            return Slot(name, "card", member_of(checker.kind(named(word)).name), span, word, count=1)
+        case [count, "cards", "of", word] if re.fullmatch(r"[1-9]\d?", count):
+            return Slot(name, "card", set_of(checker.kind(named(word)).name), span, word, count=int(count))
+        case ["own", "name"]:
+            return Slot(name, "own_name", NUMBER, span)
+        case [word] if word == "trigger" or word in rules.vocabularies:
+            if word != "trigger" and rules.vocabularies[word].fixed:
+                return Slot(name, "vocabulary", rules.vocabularies[word].result, span, word)
+            return Slot(name, "vocabulary", NODE, span, word, "phrase")
+        case [word] if word in rules.domains or word in rules.tag_groups:
+            return listed("member", word)
+        case [word]:
+            raise checker.unknown(named(word), "slot type", [*rules.vocabularies, *rules.domains, "trigger", "keyword"])
+    raise Rejected("bad-text", span, "This is not a slot's type.", f"Use a vocabulary, an enum, or one of: {_FORMS}.")
+
+
+def template(phrase: Phrase, text: t.Text) -> Template:
+    def parts() -> Iterator[str | int]:
+        names = [slot.name for slot in phrase.slots]
+        for part in split_holes(text):
+            if isinstance(part, Hole) and part.text.strip() not in names:
+                message = f'This phrase has no slot "{part.text}".'
+                raise Rejected("unknown-name", part.span, message, suggest(part.text, filter(None, names)))
+            yield part if isinstance(part, str) else names.index(part.text.strip())
+
+    return tuple(parts())
+
+
+def literal(checker: Checker, phrase: Phrase, text: t.Text, kind: str, role: str) -> Slot:
+    """The slot for a line that the phrase spells out. A clause may be checked twice, and gets the same one."""
+    for slot in phrase.slots:
+        if slot.form == "literal" and slot.span == text.span:
+            return slot
+    phrase.slots.append(Slot("", "literal", NODE, text.span, kind, role, literal=template(phrase, text)))
+    return phrase.slots[-1]

@@ -1,0 +1,198 @@
+"""Checks statements."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from cardwright._engine import Fault
+
+from ..diagnostics import Rejected
+from ..ir import build
+from ..ir import nodes as ir
+from ..ir.nodes import Assign, Body, Break, Expr, If, Invoke, Loop, Step
+from ..ir.types import FLAG, NUMBER, PLAYER, VOID, between, set_of
+from ..ir.variables import PLAYERS, TEAMS, of_node, zone_type
+from ..syntax import tree as t
+from . import abilities, assignments, choices, expressions
+from .scope import HOLDER_PARAMETER, Scope
+from .telling import Telling
+
+
+def block(scope: Scope, nodes: Sequence[t.Node]) -> Body:
+    with scope.nested() as made:
+        for node in nodes:
+            with scope.checker.report:
+                _statement(scope, node)
+    return tuple(made)
+
+
+def routine_body(scope: Scope, nodes: Sequence[t.Node], declaration: t.Node) -> Body:
+    missing = () if scope.result == VOID else (ir.Fail(Fault.NO_RESULT, scope.place(declaration)),)
+    return (*block(scope, nodes), *missing)
+
+
+def _statement(scope: Scope, node: t.Node) -> None:
+    match node:
+        case t.Let():
+            assignments.let(scope, node)
+        case t.Assign():
+            assignments.assign(scope, node)
+        case t.Perform():
+            _perform(scope, node.value)
+        case t.Conditional():
+            test: Expr = build.TRUE
+            with scope.checker.report:
+                test = expressions.typed(scope, node.test, FLAG)
+            otherwise = (node.otherwise,) if isinstance(node.otherwise, t.Conditional) else node.otherwise or ()
+            scope.emit(If(test, block(scope, node.then), block(scope, otherwise)))
+        case t.While():
+            with scope.nested() as before:
+                test = expressions.typed(scope, node.test, FLAG)
+            ending = If(build.negation(test), (Break(),))
+            scope.emit(Loop((*before, ending, Step(scope.place(node), scope.acts), *_loop_body(scope, node.body))))
+        case t.Repeat():
+            repeat(scope, node, expressions.typed(scope, node.count, NUMBER), _loop_body(scope, node.body))
+        case t.For(source=t.NumberSpan() as numbers):
+            _count_through(scope, node, numbers)
+        case t.For():
+            _for_each(scope, node)
+        case t.Menu():
+            choices.menu(scope, node)
+        case t.Choose():
+            choices.choose(scope, node)
+        case t.Return():
+            _return(scope, node)
+        case t.Jump():
+            _jump(scope, node)
+        case t.Put() | t.Reveal() | t.Conceal():
+            _move(scope, node)
+        case t.Give():
+            abilities.give(scope, node)
+        case t.Expire() | t.ExpireOn() | t.ExpireThis():
+            abilities.expire(scope, node)
+        case t.Say():
+            _say(scope, node)
+        case t.Refuse():
+            scope.emit(Telling(scope).quote(node.text).log("note", "refusal", node))
+            scope.emit(ir.Fail(Fault.REFUSED, scope.place(node)))
+        case t.Declare():
+            scope.must_act(node.span, "end the battle")
+            winner = expressions.typed(scope, node.winner, PLAYER) if node.winner else None
+            scope.emit(ir.Finish(build.arithmetic("modulo", winner, TEAMS, 0) if winner else build.number(-1)))
+        case _:
+            raise Rejected("misplaced", node.span, "This clause cannot stand here.", "Move it into a phrase.")
+
+
+def _perform(scope: Scope, node: t.Node) -> None:
+    before = len(scope.statements)
+    expressions.check(scope, node)
+    if len(scope.statements) == before:
+        hint = 'Use its value, as in "let x = ...", or remove it.'
+        raise Rejected("no-effect", node.span, "This only asks, so the line does nothing.", hint)
+
+
+def _loop_body(scope: Scope, nodes: t.Block) -> Body:
+    scope.loops += 1
+    body = block(scope, nodes)
+    scope.loops -= 1
+    return body
+
+
+def _step(scope: Scope, node: t.Node, turns: int) -> Body:
+    """A loop that is sure to be short need not be counted."""
+    return (Step(scope.place(node), scope.acts),) if turns > 64 else ()
+
+
+def repeat(scope: Scope, node: t.Node, count: Expr, body: Body) -> None:
+    low, high = build.bounds(count)
+    left = scope.local("turns_left", between(min(low, 0), max(high, 0)))
+    done = If(build.op("at_most", FLAG, left, build.number(0)), (Break(),))
+    fewer = Assign(left, ir.Op(left.type, "subtract", (left, build.number(1))))
+    scope.emit(Assign(left, count), Loop((done, fewer, *_step(scope, node, high), *body)))
+
+
+def _count_through(scope: Scope, node: t.For, numbers: t.NumberSpan) -> None:
+    low, high = scope.in_order(*(partial(expressions.typed, scope, end, NUMBER) for end in (numbers.low, numbers.high)))
+    least, most = build.bounds(low)[0], max(build.bounds(low)[0], build.bounds(high)[1])
+    upcoming = scope.local("upcoming", between(least, max(most + 1, build.bounds(low)[1])))
+    scope.emit(Assign(upcoming, low))
+    last = scope.hold(high, "last")
+    with scope.nested():
+        member = scope.declare(node.member.text, between(least, most))
+        wanted = expressions.asked(scope, node.test)
+        body = _loop_body(scope, node.body)
+    done = If(build.op("less", FLAG, last, upcoming), (Break(),))
+    advance = Assign(upcoming, build.arithmetic("add", member, build.number(1), scope.place(node)))
+    taken = Assign(member, build.convert(upcoming, member.type))
+    scope.emit(Loop((done, taken, advance, *_step(scope, node, most - least), If(wanted, body))))
+
+
+def _for_each(scope: Scope, node: t.For) -> None:
+    source = expressions.members(scope, node.source)
+    with scope.nested():
+        member = scope.declare(node.member.text, source.type.member)
+        if node.test:
+            test = expressions.asked(scope, node.test, "A loop's condition")
+            source = ir.Fold(source.type, "every", member, source, test, build.TRUE, scope.place(node))
+        body = _loop_body(scope, node.body)
+    scope.emit(ir.Each(member, source, body))
+
+
+def _return(scope: Scope, node: t.Return) -> None:
+    if scope.exit is None and scope.result != VOID:
+        if node.value is None:
+            raise Rejected("wrong-type", node.span, "This must give a result.", f"Return a {scope.result}.")
+        scope.emit(ir.Return(expressions.typed(scope, node.value, scope.result)))
+        return
+    if node.value is not None and node.value.span == node.span:
+        _perform(scope, node.value)  # The short form, `phrase "..." = procedure(...)`.
+    elif node.value is not None:
+        hint = 'Write "return" alone, or declare a procedure with "giving TYPE".'
+        raise Rejected("wrong-type", node.value.span, f"{scope.description} gives no result.", hint)
+    scope.emit(ir.Return() if scope.exit is None else ir.Leave(scope.exit))
+
+
+def _jump(scope: Scope, node: t.Jump) -> None:
+    def misplaced(where: str) -> Rejected:
+        return Rejected("misplaced", node.span, f'"{node.word}" belongs in {where}.', "Move it there, or remove it.")
+
+    if node.word in ("stop", "skip"):
+        if not scope.loops:
+            raise misplaced("a loop")
+        scope.emit(Break() if node.word == "stop" else ir.Continue())
+    elif node.word == "cancel":
+        if scope.cancels is None or scope.exit is None:
+            raise misplaced('a "before" handler')
+        scope.emit(Assign(scope.cancels, build.TRUE), ir.Leave(scope.exit))
+    elif node.word == "proceed":
+        if not scope.proceeds:
+            raise misplaced("a trigger's handler")
+        scope.touches_pronouns = True
+        scope.emit(Invoke(None, "proceed", (of_node("parent", scope.node), HOLDER_PARAMETER, scope.node)))
+
+
+def _move(scope: Scope, node: t.Put | t.Reveal | t.Conceal) -> None:
+    scope.must_act(node.span, "move or show pieces")
+    pieces = abilities.holders(scope, node.pieces)
+    kind = pieces.type.of
+    if isinstance(node, t.Put):
+        zone = partial(expressions.typed, scope, node.zone, zone_type(kind).or_none)
+        scope.emit(Invoke(None, f"put {kind}", tuple(scope.in_order(lambda: pieces, zone))))
+    elif scope.rules.kinds[kind].secret and isinstance(node, t.Conceal):
+        scope.emit(Invoke(None, f"conceal {kind}", (pieces,)))
+    elif scope.rules.kinds[kind].secret and isinstance(node, t.Reveal):
+        players = partial(expressions.typed, scope, node.player, set_of("Player")) if node.player else lambda: PLAYERS
+        scope.emit(Invoke(None, f"reveal {kind}", tuple(scope.in_order(lambda: pieces, players))))
+
+
+def _say(scope: Scope, node: t.Say) -> None:
+    scope.must_act(node.span, "tell anything")
+    telling = Telling(scope).quote(node.text)
+    if node.listener:
+        with scope.asking("What is told"):
+            listener = expressions.typed(scope, node.listener, PLAYER.or_none)
+        telling.field("told to", listener)
+    scope.emit(telling.log("note", "note", node, secret=node.listener is not None))
+
+

@@ -1,0 +1,202 @@
+"""Declares what pieces and battles hold: stats, fields, zones, options and pronouns."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..diagnostics import Rejected
+from ..ir import build
+from ..ir.nodes import Variable
+from ..ir.types import FLAG, Type, between, set_of
+from ..syntax import declarations as d
+from ..syntax import tree as t
+from . import expressions, names, pieces
+from .checker import Checker
+from .domains import tag_mask, too_many
+from .model import CardType, Field, Kind, Parts, Pronoun, Zone
+from .modules import Declarations
+from .scope import Scope
+
+MOST_FACES = 32
+MOST_CELLS = 100_000
+MOST_ZONES = 10_000
+_DEFAULT_STAT = between(0, 999)
+
+
+def operands(clause: d.Clause) -> Any:
+    return clause.operands
+
+
+def members_of(declared: Declarations) -> list[tuple[t.Name, t.Node]]:
+    blocks = [*((k.name, k.members) for k in declared.of(d.Kind)), *((e.name, e.members) for e in declared.of(d.Each))]
+    return [(name, member) for name, members in blocks for member in members]
+
+
+def declare_storage(checker: Checker, declared: Declarations) -> None:
+    # A kind's number of faces shapes its stats, so it comes first.
+    members = sorted(members_of(declared), key=lambda pair: getattr(pair[1], "word", "") != "faces")
+    for owner, member in members:
+        with checker.report:
+            _member(checker, owner, member)
+    for zone in declared.of(d.Zone):
+        with checker.report:
+            checker.claim(zone.name)
+            _zone(checker, None, zone)
+    for stored in declared.of(d.Stored):
+        with checker.report:
+            checker.excused.add(stored.field.name.text)
+            checker.claim(stored.field.name)
+            _global(checker, stored)
+    types = [found for found in declared.of(d.CardType) if found.name.text in checker.rules.card_types]
+    for found in types:
+        with checker.report:
+            _card_type(checker, found, checker.rules.card_types[found.name.text])
+    for card_type in [*checker.rules.card_types.values()] * len(types):
+        for other in checker.rules.card_types.values():
+            card_type.tags |= other.tags if card_type.tags >> other.tag & 1 else 0
+
+
+def _member(checker: Checker, owner: t.Name, member: t.Node) -> None:
+    if isinstance(member, d.Field | d.Zone):
+        checker.excused.add(member.name.text)
+        domain = checker.domain(owner).name
+        _claim_member(checker, domain, member.name)
+        if isinstance(member, d.Zone):
+            _zone(checker, domain, member)
+        else:
+            checker.rules.fields[domain, member.name.text] = _field(checker, domain, member, "state")
+        return
+    kind = checker.kind(owner)
+    if isinstance(member, d.Parts):
+        _claim_member(checker, kind.name, member.name)
+        of_type = set_of(checker.kind(member.kind).name)
+        variable = Variable(f"{kind.name}:{member.name.text}", "match", of_type, (kind.name, kind.faces))
+        kind.parts[member.name.text] = Parts(member.block.text, of_type.of, variable)
+    elif isinstance(member, d.Clause):
+        _kind_clause(checker, kind, member)
+
+
+def _kind_clause(checker: Checker, kind: Kind, clause: d.Clause) -> None:
+    given = operands(clause)
+    if clause.word == "faces":
+        if not 0 < given[0].value <= MOST_FACES:
+            raise too_many(clause.span, "faces on a card", MOST_FACES)
+        kind.faces = given[0].value
+    elif clause.word == "changing_tags":
+        kind.changing_tags |= tag_mask(checker, given[0])
+    elif clause.word == "back":
+        kind.back |= tag_mask(checker, given[0])
+    elif clause.word == "printed":
+        for stat in given:
+            with checker.report:
+                checker.excused.add(stat.name.text)
+                _stat(checker, kind, stat)
+    elif clause.word == "lends":
+        raise Rejected("misplaced", clause.span, '"lends to" belongs to a card type.', 'Put it under a "type" line.')
+
+
+def _claim_member(checker: Checker, domain: str, name: t.Name) -> None:
+    sort = checker.rules.domains[domain].sort
+    if name.text in (pieces.BUILT_IN if sort == "kind" else ("row", "column") if sort == "grid" else ()):
+        raise Rejected("duplicate", name.span, f'Every {domain} has "{name.text}" already.', "Pick another name.")
+    earlier = checker.members_taken.setdefault((domain, name.text), name.span)
+    if earlier is not name.span:
+        raise checker.duplicate(name, earlier)
+
+
+def stored_type(checker: Checker, node: t.Node) -> Type:
+    """What holds a piece, cell, player or zone starts as none."""
+    found = checker.type(node)
+    starts_none = found.shape == "member" and checker.rules.domains[found.of].sort in ("kind", "grid", "player")
+    return found.or_none if starts_none or found.shape == "zone" else found
+
+
+def _default(checker: Checker, node: t.Node | None, of_type: Type) -> int:
+    return build.blank(of_type) if node is None else expressions.fixed(Scope(checker, "A default"), node, of_type).value
+
+
+def _field(checker: Checker, of: str | None, field: d.Field, space: str) -> Field:
+    of_type = stored_type(checker, field.type)
+    index = checker.domain(field.index).name if field.index else None
+    default = _default(checker, field.default, of_type)
+    name = f"{of}:{field.name.text}" if of else field.name.text
+    cells = 1
+    for domain in filter(None, (of, index)):
+        cells *= checker.rules.domains[domain].size
+    if cells > MOST_CELLS:
+        raise too_many(field.span, "cells in one field", MOST_CELLS)
+    if of and of_type == FLAG:
+        # The members that have the flag. Muster fills in a default of true, since it knows who is there.
+        variable = Variable(name, space, set_of(of), (index,) if index else ())
+    else:
+        variable = Variable(name, space, of_type, tuple(filter(None, (of, index))), default)
+    return Field(field.name.text, of_type, variable, field.span, of, index, default)
+
+
+def _global(checker: Checker, stored: d.Stored) -> None:
+    field, name = stored.field, stored.field.name.text
+    if stored.role == "state":
+        checker.rules.fields[None, name] = _field(checker, None, field, "state")
+        return
+    if field.index:
+        raise Rejected("misplaced", field.index.span, f"An index is not for {stored.role}s.", 'Use "state".')
+    if stored.role == "pronoun":
+        of_type = stored_type(checker, field.type)
+        variable = Variable(f"pronoun:{name}", "state", of_type, (), build.blank(of_type))
+        checker.rules.pronouns[name] = Pronoun(name, variable, field.default is not None, field.span)
+        return
+    option = checker.rules.options[name] = _field(checker, None, field, "match")
+    if option.type.of and checker.rules.domains[option.type.of].sort in ("kind", "player"):
+        hint = "Use a number, a flag, an enum or a cell."
+        raise Rejected("wrong-type", field.type.span, f"An option cannot hold a {option.type.of}.", hint)
+
+
+def _stat(checker: Checker, kind: Kind, stat: d.Stat) -> None:
+    _claim_member(checker, kind.name, stat.name)
+    of_type = checker.type(stat.type) if stat.type else _DEFAULT_STAT
+    if of_type.shape in ("pool", "zone") or (of_type.of and checker.rules.domains[of_type.of].sort in ("kind", "player")):
+        raise Rejected("wrong-type", stat.span, "This cannot be printed on a card.", "Use a number, flag or enum.")
+    words: dict[str, int] = {}
+    if stat.word:
+        value = names.constant(Scope(checker, "A stat"), stat.word)
+        if value is None or not value.type.shape == of_type.shape == "number":
+            raise checker.unknown(stat.word, "number constant", checker.rules.constants)
+        words[stat.word.text] = value.value
+    # A card type without this stat reads 0.
+    readings = [0, of_type.low, of_type.high, *words.values()]
+    read_as = between(min(readings), max(readings)) if of_type.shape == "number" else of_type
+    default = _default(checker, stat.default, read_as)
+    variable = Variable(f"{kind.name}:{stat.name.text}", "match", read_as, (kind.name, kind.faces))
+    kind.stats[stat.name.text] = Field(
+        stat.name.text, of_type, variable, stat.span, kind.name, None, default, stat.default is None, words
+    )
+
+
+def _zone(checker: Checker, of: str | None, zone: d.Zone) -> None:
+    rules, kind = checker.rules, checker.kind(zone.kind)
+    index = checker.domain(zone.index) if zone.index else None
+    if zone.index and index and index.sort == "kind":
+        hint = f'Declare the zone under "each {index.name}:".'
+        raise Rejected("wrong-type", zone.index.span, "A zone's index cannot be a piece.", hint)
+    seen_by = zone.seen_by.text if zone.seen_by else "everyone"
+    allowed = ["everyone", "nobody", *["owner"] * (of == "Player")]
+    if zone.seen_by and seen_by not in allowed:
+        raise checker.unknown(zone.seen_by, "audience", allowed)
+    first = sum(other.count for other in kind.zones)
+    count = (rules.domains[of].size if of else 1) * (index.size if index else 1)
+    if first + count > MOST_ZONES:
+        raise too_many(zone.span, f"zones of {kind.name}", MOST_ZONES)
+    kind.zones.append(Zone(zone.name.text, kind.name, of, index.name if index else None, first, count, seen_by))
+    kind.secret |= seen_by != "everyone"
+    rules.zones[of, zone.name.text] = kind.zones[-1]
+    rules.domains[f"{kind.name} zones"].size = first + count
+
+
+def _card_type(checker: Checker, declared: d.CardType, card_type: CardType) -> None:
+    stats = checker.rules.kinds[card_type.kind].stats
+    card_type.tags |= tag_mask(checker, declared.implied or ())
+    card_type.stats = [name.text for name in declared.stats or ()] if declared.stats else list(stats)
+    for name in declared.stats or ():
+        if name.text not in stats and name.text != "nothing":
+            raise checker.unknown(name, f"stat of {card_type.kind}", stats)
+    card_type.stats = [name for name in card_type.stats if name in stats]

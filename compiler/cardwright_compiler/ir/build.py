@@ -1,0 +1,177 @@
+"""Short ways to make IR. They work out constants, and the range of each number."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import reduce
+from itertools import product
+
+from .nodes import Call, Const, Either, Expr, Function, Op, Read, Variable, Write
+from .operations import OPERATIONS, Abort
+from .types import FLAG, LARGEST, SMALLEST, Type, between, set_of
+
+TRUE = Const(FLAG, 1)
+FALSE = Const(FLAG, 0)
+MOST_MEMBERS = 1024
+
+
+def number(value: int) -> Const:
+    return Const(between(value, value), value)
+
+
+def constant(of_type: Type, value: int) -> Const:
+    return number(int(value)) if of_type.shape == "number" else Const(of_type, int(value))
+
+
+def blank(of_type: Type) -> int:
+    """What a cell of this type starts as."""
+    if of_type.maybe:
+        return -1
+    return min(max(0, of_type.low), of_type.high)
+
+
+def op(name: str, of_type: Type, *operands: Expr, place: int = 0) -> Expr:
+    values = [operand.value for operand in operands if isinstance(operand, Const)]
+    if len(values) == len(operands) and name in OPERATIONS:
+        try:
+            return constant(of_type, OPERATIONS[name](*values))
+        except Abort:
+            pass
+    return Op(of_type, name, operands, place)
+
+
+def bounds(value: Expr) -> tuple[int, int]:
+    if isinstance(value, Const):
+        return value.value, value.value
+    if value.type.shape in ("member", "zone"):
+        return -value.type.maybe, LARGEST
+    return value.type.low, value.type.high
+
+
+def arithmetic(name: str, left: Expr, right: Expr, place: int) -> Expr:
+    (a, b), (c, d) = bounds(left), bounds(right)
+    can_fault = name in ("divide", "modulo") and c <= 0 <= d
+    if name == "add":
+        low, high = a + c, b + d
+    elif name == "subtract":
+        low, high = a - d, b - c
+    elif name == "multiply":
+        low, high = min(x * y for x, y in product((a, b), (c, d))), max(x * y for x, y in product((a, b), (c, d)))
+    elif name == "divide":
+        low, high = (min(a // c, a // d), max(b // c, b // d)) if c > 0 else (-max(-a, b), max(-a, b))
+    elif name == "modulo":
+        low, high = min(0, c + 1), max(0, d - 1)
+    else:
+        pick = min if name == "min" else max
+        low, high = pick(a, c), pick(b, d)
+    can_fault |= low < SMALLEST or high > LARGEST
+    result = between(min(low, LARGEST), max(high, SMALLEST))
+    return op(name, result, left, right, place=place if can_fault else 0)
+
+
+def add(left: Expr, right: Expr | int) -> Expr:
+    """For the compiler's own small numbers, which cannot overflow."""
+    return arithmetic("add", left, number(right) if isinstance(right, int) else right, 0)
+
+
+def scaled(value: Expr, factor: int) -> Expr:
+    return convert(value, between(0, LARGEST)) if factor == 1 else arithmetic("multiply", value, number(factor), 0)
+
+
+def within(value: Expr, of_type: Type, place: int) -> Expr:
+    low, high = bounds(value)
+    if of_type.low <= low and high <= of_type.high:
+        return value
+    return op("within", of_type, value, number(of_type.low), number(of_type.high), place=place)
+
+
+def present(value: Expr, place: int) -> Expr:
+    return op("present", value.type.present, value, place=place) if value.type.maybe else value
+
+
+def convert(value: Expr, of_type: Type) -> Expr:
+    return value if value.type == of_type else op("convert", of_type, value)
+
+
+def negation(value: Expr) -> Expr:
+    if isinstance(value, Op) and value.name == "not":
+        return value.operands[0]
+    if isinstance(value, Op) and value.name in ("equal", "unequal"):
+        return Op(FLAG, "equal" if value.name == "unequal" else "unequal", value.operands)
+    return op("not", FLAG, value)
+
+
+def conjunction(*tests: Expr) -> Expr:
+    return reduce(lambda a, b: b if a == TRUE else a if a == FALSE or b == TRUE else Op(FLAG, "and", (a, b)), tests, TRUE)
+
+
+def disjunction(*tests: Expr) -> Expr:
+    return reduce(lambda a, b: b if a == FALSE else a if a == TRUE or b == FALSE else Op(FLAG, "or", (a, b)), tests, FALSE)
+
+
+def either(of_type: Type, test: Expr, then: Expr, otherwise: Expr) -> Expr:
+    if isinstance(test, Const):
+        return then if test.value else otherwise
+    return Either(of_type, test, then, otherwise)
+
+
+def equal(left: Expr, right: Expr | int) -> Expr:
+    return op("equal", FLAG, left, number(right) if isinstance(right, int) else right)
+
+
+def is_present(value: Expr) -> Expr:
+    return op("at_most", FLAG, number(0), value)
+
+
+def single(member: Expr) -> Expr:
+    return op("single", set_of(member.type.of or "number"), member)
+
+
+def contains(members: Expr, member: Expr) -> Expr:
+    return op("contains", FLAG, members, member)
+
+
+def union(left: Expr, right: Expr) -> Expr:
+    return op("union", left.type, left, right)
+
+
+def union_of(of_type: Type, sets: Iterable[Expr]) -> Expr:
+    listed = list(sets)
+    return reduce(union, listed) if listed else Const(of_type, 0)
+
+
+def intersect(left: Expr, right: Expr) -> Expr:
+    return op("intersect", left.type, left, right)
+
+
+def difference(left: Expr, right: Expr) -> Expr:
+    return op("difference", left.type, left, right)
+
+
+def only_if(members: Expr, test: Expr) -> Expr:
+    return op("only_if", members.type, members, test)
+
+
+def occupied(members: Expr) -> Expr:
+    return op("occupied", FLAG, members)
+
+
+def count(members: Expr) -> Expr:
+    return op("count", between(0, MOST_MEMBERS), members)
+
+
+def first(members: Expr, name: str = "first") -> Expr:
+    member = members.type.member
+    return op(name, between(-1, 63) if member.shape == "number" else member.or_none, members)
+
+
+def read(variable: Variable, *indexes: Expr | int) -> Read:
+    return Read(variable.type, variable, tuple(number(i) if isinstance(i, int) else i for i in indexes))
+
+
+def write(cell: Read, value: Expr | int) -> Write:
+    return Write(cell.variable, cell.indexes, constant(cell.type, value) if isinstance(value, int) else value)
+
+
+def call(function: Function, *arguments: Expr) -> Call:
+    return Call(function.result, function.name, arguments)
