@@ -30,6 +30,9 @@ def enclosing(scope: Scope, node: t.Node, what: str) -> PhraseScope:
     if scope.card_time:
         hint = "Use slots, and the printed stats, tags and keywords of this."
         raise Rejected("not-printed", node.span, f"{what} is not known when a card is checked.", hint)
+    if scope.detached and not what.startswith(("What \"", "worth", "present")):
+        hint = "Use the phrase's slots alone."
+        raise Rejected("misplaced", node.span, f"A keyword's worth is asked before it is given, so {what} is unknown.", hint)
     return scope.phrase
 
 
@@ -96,6 +99,7 @@ def _slot_value(scope: Scope, name: t.Name, slot: Slot, arguments: Arguments) ->
     if slot.form != "vocabulary" or slot.of == "trigger":
         use = f'"on {name.text}:"' if slot.of == "trigger" else '"includes", "grants" or "give"'
         raise Rejected("misplaced", name.span, f'"{name.text}" has no value.', f"Use it with {use}.")
+    enclosing(scope, name, "the piece that has it")
     vocabulary = scope.rules.vocabularies[slot.of]
     values = calls.checked_arguments(scope, name, replace(vocabulary, name=name.text), arguments)
     scope.touches_pronouns = True
@@ -112,8 +116,12 @@ def built_in(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
         card = build.convert(of_node("source", scope.node), of_type)
         return build.either(of_type, is_of_kind, card, build.constant(of_type, -1))
     slot = slot_named(scope, subject.text) if isinstance(subject, t.Name) else None
+    if slot and name.text == "present" and slot.role == "value":
+        return _was_typed(scope, subject, slot)
+    if slot and name.text == "worth" and slot.form == "keyword":
+        return Call(NUMBER, "worth keyword", (argument(enclosing(scope, name, "worth(...)"), slot), HOLDER_PARAMETER))
     is_phrase = slot is not None and slot.role == "phrase" and slot.of != "trigger"
-    if slot is None or not (is_phrase or (name.text == "present" and slot.role != "value")):
+    if slot is None or not (is_phrase or name.text == "present"):
         hint = "Give the name of one of this phrase's vocabulary slots."
         raise Rejected("wrong-arguments", subject.span, f"{name.text}(...) asks about a slot's phrase.", hint)
     if name.text == "present" and scope.card_time:
@@ -121,10 +129,20 @@ def built_in(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
     within = enclosing(scope, name, f"{name.text}(...)")
     if name.text == "present":
         return build.negation(build.equal(argument(within, slot), 0))
+    enclosing(scope, name, "the piece that has it")
     values = calls.checked_arguments(scope, name, scope.rules.vocabularies[slot.of], arguments[1:])
     scope.touches_pronouns = True
     result = FLAG if name.text == "can" else NUMBER
     return Call(result, f"{name.text} {slot.of}", (argument(within, slot), HOLDER_PARAMETER, *values))
+
+
+def _was_typed(scope: Scope, subject: t.Node, slot: Slot) -> Expr:
+    if not slots.tells_when_left_out(slot):
+        hint = "Leave its default out, or give it one that cannot be typed."
+        raise Rejected("wrong-arguments", subject.span, f'"{slot.name}" reads the same whether it was typed or not.', hint)
+    slot.awaits_test = False
+    value = expressions.check(scope, subject)
+    return build.negation(build.equal(value, build.constant(value.type, slot.default or 0)))
 
 
 def holders(scope: Scope, node: t.Node) -> Expr:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ..diagnostics import Rejected, Span
 from ..ir import build
-from ..ir.nodes import Assign, Block, Const, Expr, If, Local, Log, Return, Site
+from ..ir.nodes import Assign, Block, Const, Expr, If, Local, Log, Return, Role, Site
 from ..ir.types import FLAG, NODE, NUMBER, VOID, Type
 from ..syntax import declarations as d
 from ..syntax import tree as t
@@ -24,7 +24,7 @@ def _finish(scope: Scope, phrase: Phrase, dispatcher: str, span: Span) -> None:
     if dispatcher in phrase.methods:
         raise Rejected("duplicate", span, "This phrase has such a clause already.", "Join the two into one.")
     name = scope.checker.fresh_name(f"{dispatcher.partition(' ')[0]} {_title(phrase)}")
-    phrase.methods[dispatcher] = scope.finish(name, span)
+    phrase.methods[dispatcher] = scope.finish(name, span, role=Role.PHRASE)
 
 
 def action(checker: Checker, within: PhraseScope, node: d.Phrase, body: Sequence[t.Node]) -> None:
@@ -39,9 +39,15 @@ def action(checker: Checker, within: PhraseScope, node: d.Phrase, body: Sequence
 
 def estimate(checker: Checker, within: PhraseScope, method: str, node: t.Node, result: Type) -> None:
     vocabulary = checker.rules.vocabularies.get(within.phrase.vocabulary)
+    if within.phrase.vocabulary in ("keyword", "sentence") and method == "worth":
+        scope = Scope(checker, "This clause", False, result, within)
+        scope.detached = True
+        scope.emit(Return(choices.score(scope, node)))
+        _finish(scope, within.phrase, "worth keyword", node.span)
+        return
     if vocabulary is None or vocabulary.fixed:
         hint = 'In a handler, use "if" or "preferring".'
-        raise Rejected("misplaced", node.span, '"needs" and "worth" are for the phrases of a vocabulary.', hint)
+        raise Rejected("misplaced", node.span, "This clause is for the phrases of a vocabulary.", hint)
     scope = Scope(checker, "This clause", False, result, within)
     for parameter in vocabulary.parameters:
         scope.parameter(*parameter)
@@ -60,7 +66,7 @@ def grant(checker: Checker, within: PhraseScope, span: Span, ability: t.Name | t
     scope.result, result = pieces.type, scope.local("granted", pieces.type)
     inner = handlers.with_own_pronouns(scope, (If(build.conjunction(enabled, test), (*mark, Assign(result, pieces))),))
     body = (Assign(result, Const(pieces.type, 0)), *inner, Return(result))
-    function = scope.finish(checker.fresh_name(f"{_title(within.phrase)} grants"), span, body)
+    function = scope.finish(checker.fresh_name(f"{_title(within.phrase)} grants"), span, body, role=Role.SENTENCE)
     checker.grants.append(Grant(function, within.phrase, granted, pieces.type.of))
 
 

@@ -142,6 +142,7 @@ class Slot:
     allowed: int = -1
     count: int = 0
     default: int | None = None
+    awaits_test: bool = False  # it may be left out and has no default, so `present` must ask
     literal: Template = ()
     condition: str | None = None  # card time; the literal is left out (None) when it is false
 
@@ -247,7 +248,7 @@ class Point:
     span: Span
 
 
-@dataclass
+@dataclass(eq=False)
 class Rules:
     name: str
     files: list[str] = field(default_factory=list)

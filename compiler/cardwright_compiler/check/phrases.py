@@ -89,6 +89,9 @@ def check_phrase(checker: Checker, node: d.Phrase, within: PhraseScope) -> None:
 
 def _check_slots_used(checker: Checker, phrase: Phrase, blocks: list[d.Handler]) -> None:
     for slot in phrase.slots:
+        if slot.awaits_test:
+            hint = f"Give it one, as in {{{slot.name}: ... = 1}}, or test present({slot.name})."
+            checker.report.error("no-default", slot.span, f'"{slot.name}" may be left out, but has no default.', hint)
         if slot.role == "unused" or (slot.of == "trigger" and all(b.hook.text != slot.name for b in blocks)):
             use = f'"on {slot.name}:"' if slot.of == "trigger" else '"includes", "grants" or "give"'
             checker.report.error("no-effect", slot.span, f'Nothing uses the slot "{slot.name}".', f"Use it with {use}.")

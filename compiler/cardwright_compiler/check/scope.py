@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 
 from ..diagnostics import Rejected, Span
-from ..ir.nodes import Assign, Body, Const, Expr, Function, Local, Statement
+from ..ir.nodes import Assign, Body, Const, Expr, Function, Local, Role, Statement
 from ..ir.types import HOLDER, LASTING_SLOT, NODE, VOID, Type
 from ..syntax import tree as t
 from .checker import Checker
@@ -53,6 +53,7 @@ class Scope:
         self.result = result
         self.phrase = phrase
         self.card_time = False
+        self.detached = False  # no piece has the phrase yet
         self.quoted: Callable[[str], Expr] | None = None
         self.parameters: list[Local] = [NODE_PARAMETER, HOLDER_PARAMETER] if phrase else []
         self.statements: list[Statement] = []
@@ -149,11 +150,11 @@ class Scope:
             values.append(value)
         return values[::-1]
 
-    def finish(self, name: str, span: Span, body: Body | None = None, tabulated: bool = False) -> str:
+    def finish(self, name: str, span: Span, body: Body | None = None, tabulated: bool = False, role: Role = Role.ROUTINE) -> str:
         statements = tuple(self.statements) if body is None else body
         place = self.checker.place(span)
         return self.checker.define(
-            Function(name, tuple(self.parameters), self.result, statements, self.acts, span, place, tabulated)
+            Function(name, tuple(self.parameters), self.result, statements, self.acts, span, place, tabulated, role=role)
         )
 
 

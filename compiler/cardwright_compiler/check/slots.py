@@ -43,8 +43,24 @@ def read_patterns(checker: Checker, phrase: Phrase, texts: tuple[t.Text, ...], k
                 message = f'The slot "{slot.name}" stands twice in one pattern.'
                 raise Rejected("duplicate", text.span, message, "Give each slot a name of its own.")
             if not fewest and slot.default is None and slot.form not in ("vocabulary", "keyword", "own_name", "name"):
-                hint = f"Give it one, as in {{{slot.name}: ... = 1}}."
-                raise Rejected("no-default", slot.span, f'"{slot.name}" may be left out, but has no default.', hint)
+                slot.awaits_test = True
+                _set_default(slot, slot.low - 1 if slot.type.shape == "number" else -(slot.type.shape == "member"))
+
+
+def _set_default(slot: Slot, value: int) -> None:
+    slot.default = value
+    if slot.type.shape == "number":
+        slot.type = between(min(slot.type.low, value), max(slot.type.high, value))
+    elif slot.type.shape == "member" and value < 0:
+        slot.type = slot.type.or_none
+
+
+def tells_when_left_out(slot: Slot) -> bool:
+    if slot.default is None or slot.form == "vocabulary":
+        return False
+    if slot.type.shape == "number":
+        return not slot.low <= slot.default <= slot.high
+    return slot.default == -(slot.type.shape == "member")
 
 
 def default_name(pattern: Pattern) -> str:
@@ -80,11 +96,14 @@ def _declare(checker: Checker, phrase: Phrase, hole: Hole, renames: t.Renames, k
     slot = _slot(checker, found[1], words, hole.span, kind)
     if found[3]:
         default = parse_expression(found[3], hole.span.part(found.start(3), 1), renames)
-        slot.default = expressions.fixed(Scope(checker, "A default"), default, slot.type.or_none if slot.form == "member" else slot.type).value
-        slot.type = slot.type.or_none if slot.form == "member" and slot.default < 0 else slot.type
+        wanted = {"number": NUMBER, "member": slot.type.or_none}.get(slot.type.shape, slot.type)
+        value = expressions.fixed(Scope(checker, "A default"), default, wanted).value
+        if slot.role != "value" or slot.form in ("name", "card"):
+            raise Rejected("misplaced", default.span, "This slot cannot have a default.", "Test it with present(...).")
+        _set_default(slot, value)
     for position, other in enumerate(phrase.slots):
         if other.name == slot.name:
-            if (other.form, other.of, other.type.present) != (slot.form, slot.of, slot.type.present):
+            if (other.form, other.of, other.low, other.high) != (slot.form, slot.of, slot.low, slot.high):
                 related = [(other.span, "The other is here.")]
                 raise Rejected("wrong-type", hole.span, f'"{slot.name}" has two types.', "Give it one.", related)
             if slot.default is not None:

@@ -6,6 +6,7 @@ A `place` names a source line for a fault (see `cardwright._engine.LINE_BITS`).
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import TypeVar, dataclass_transform
 
 from ..diagnostics import Span
@@ -194,6 +195,11 @@ class EachAbility(Statement):
     slot: Local
     body: Body
 
+    @property
+    def function(self) -> str:
+        """What moves its cursor on."""
+        return f"{self.kind} next ability"
+
 
 @node
 class Break(Statement):
@@ -225,7 +231,7 @@ class Return(Statement):
 
 @node
 class Log(Statement):
-    """Its values are worked out only while logging. One that faults, and those after it, read 0 or none."""
+    """Its values are worked out only while logging. One that faults reads 0 or none."""
 
     site: Site
     node: Expr
@@ -295,6 +301,15 @@ class Mark(Statement):
     point: int
 
 
+class Role(IntEnum):
+    """Where recursion is best counted: the lower the role, the less a battle without such cards pays."""
+
+    SENTENCE = 0
+    LISTENERS = 1
+    ROUTINE = 2
+    PHRASE = 3  # it walks a card's line, which is finite
+
+
 @node
 class Function:
     name: str
@@ -306,3 +321,4 @@ class Function:
     place: int = 0
     tabulated: bool = False  # it reads nothing of the battle
     rare: bool = False  # it should stay out of its callers' way
+    role: Role = Role.ROUTINE

@@ -105,5 +105,6 @@ OPERATIONS: dict[str, Callable[..., int]] = {
     "join": lambda *words: sum(word << 64 * position for position, word in enumerate(words)),
     "quarter": lambda word, position: word >> 16 * position & 0xFFFF,
     "quarters": lambda *parts: sum(part << 16 * position for position, part in enumerate(parts)),
+    "past_node": lambda word: word & ~0xFFFF,
 }
 """Beside these, "logging" asks whether events are being told, and "enabled" whether a point is switched on."""

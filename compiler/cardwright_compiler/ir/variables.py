@@ -49,6 +49,7 @@ LASTING_NODE = _state("lasting.node", NODE, "lasting")
 LASTING_HOLDER = _state("lasting.holder", HOLDER, "lasting")
 LASTING_KIND = _state("lasting.kind", between(0, 127), "lasting")
 LASTING_UNTIL = _state("lasting.until", NUMBER, "lasting")
+LASTING_COPIES = _state("lasting.copies", _SMALL, "lasting")
 RUNNING_SLOT = _state("lasting.running", LASTING_SLOT)
 
 

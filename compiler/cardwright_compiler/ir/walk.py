@@ -7,7 +7,7 @@ from dataclasses import fields
 from functools import cache
 from typing import Any, TypeVar
 
-from .nodes import Body, Call, Expr, Function, Invoke, Statement
+from .nodes import Body, Call, EachAbility, Expr, Function, Invoke, Statement
 
 _Node = TypeVar("_Node")
 _CHILD_TYPES = ("Expr", "Local", "Body", "Case", "Group")
@@ -81,7 +81,7 @@ def rewrite(node: _Node, change: Callable[[Any], Any]) -> _Node:
 
 
 def callees(root: Function | Body | Statement | Expr) -> list[str]:
-    return list(dict.fromkeys(node.function for node in walk(root) if isinstance(node, Call | Invoke)))
+    return list(dict.fromkeys(node.function for node in walk(root) if isinstance(node, Call | Invoke | EachAbility)))
 
 
 def reachable(roots: Iterable[str], edges: Callable[[str], Iterable[str]]) -> list[str]:

@@ -11,9 +11,9 @@ from ..check.checker import Checker, Grant
 from ..check.model import Kind, Phrase
 from ..check.pieces import has_function
 from ..ir import build
-from ..ir.nodes import Assign, Body, Call, Case, Const, Each, EachAbility, Expr, Function, If, Local, Loop, Return, Switch
+from ..ir.nodes import Assign, Body, Call, Case, Const, Each, EachAbility, Expr, Function, If, Local, Loop, Return, Role, Switch
 from ..ir.types import FLAG, HOLDER, LASTING_SLOT, NODE, PLAYER, WORD, between, member_of, set_of
-from ..ir.variables import LASTING_HOLDER, LASTING_NODE, LASTING_USED, NODE_CELLS, of_node
+from ..ir.variables import LASTING_COPIES, LASTING_HOLDER, LASTING_NODE, LASTING_USED, NODE_CELLS, of_node
 from .hooks import listener_row
 
 _NODE = Local(NODE, "node")
@@ -22,7 +22,7 @@ QUARTER = between(0, 0xFFFF)
 
 
 def quarter(cursor: Expr, position: int) -> Expr:
-    """A cursor holds a node, the position of the next cell, and a lasting slot plus one."""
+    """A cursor holds a node, the position of the next cell, a lasting slot plus one, and the copies of it met so far."""
     return build.op("quarter", QUARTER, cursor, build.number(position))
 
 
@@ -91,7 +91,7 @@ def _define_holding(checker: Checker, kind: Kind) -> None:
         ),
         Return(Const(pieces, 0)),
     )
-    checker.define(Function(f"{kind.name} holding", (_NODE,), pieces, body, place=checker.place(kind.span)))
+    checker.define(Function(f"{kind.name} holding", (_NODE,), pieces, body, place=checker.place(kind.span), role=Role.PHRASE))
 
 
 def _granting(checker: Checker, grants: list[Grant]) -> Function:
@@ -121,7 +121,7 @@ def _granting(checker: Checker, grants: list[Grant]) -> Function:
         Return(result),
     )
     name = checker.fresh_name(f"granted by {phrase.name or phrase.texts[0]}")
-    function = Function(name, (_NODE, granted), pieces, body, span=phrase.span, place=checker.place(phrase.span))
+    function = Function(name, (_NODE, granted), pieces, body, span=phrase.span, place=checker.place(phrase.span), role=Role.PHRASE)
     checker.define(function)
     return function
 
@@ -147,7 +147,11 @@ def _define_cursor(checker: Checker, kind: Kind) -> None:
         Assign(after, zero),
         Assign(position, following),
     )
-    body = (Assign(position, quarter(cursor, 1)), Assign(after, quarter(cursor, 2)), Loop(scan))
+    met = build.add(quarter(cursor, 3), 1)
+    copies = build.read(LASTING_COPIES, build.convert(build.add(after, -1), _SLOT.type))
+    has_more = build.conjunction(build.op("less", FLAG, zero, after), build.op("less", FLAG, met, copies))
+    again = If(has_more, found(build.arithmetic("subtract", zero, build.read(NODE_CELLS, position), 0), position, after, met))
+    body = (Assign(position, quarter(cursor, 1)), Assign(after, quarter(cursor, 2)), again, Loop(scan))
     search = Function(f"{kind.name} search abilities", (cursor, piece), WORD, body, place=checker.place(kind.span))
     is_settled = build.op("any_of", FLAG, build.equal(cursor, Const(WORD, 0)), build.negation(build.equal(quarter(cursor, 0), 0)))
     settled = build.either(WORD, is_settled, cursor, build.call(search, cursor, piece))

@@ -15,7 +15,7 @@ from ..check.checker import Checker, Listener
 from ..check.handlers import changed_argument
 from ..check.model import Phrase, Signature
 from ..ir import build
-from ..ir.nodes import Assign, Body, Call, Const, Each, EachAbility, Expr, Function, If, Invoke, Local, Log, Return, Site
+from ..ir.nodes import Assign, Body, Break, Call, Const, Each, EachAbility, Expr, Function, If, Invoke, Local, Log, Return, Role, Site
 from ..ir.types import FLAG, HOLDER, LASTING_SLOT, NODE, NUMBER, VOID, member_of, set_of
 from ..ir.variables import HEARD, LASTING_USED, of_node
 
@@ -32,6 +32,11 @@ def listener_row(checker: Checker, phrase: Phrase) -> int:
         kind = checker.rules.kinds[phrase.kind or ""]
         phrase.listener, kind.listeners = kind.listeners, kind.listeners + 1
     return phrase.listener
+
+
+def works_once(phrase: Phrase) -> bool:
+    """To have a plain keyword twice is to have it."""
+    return phrase.vocabulary == "keyword" and not phrase.stacks and all(slot.form == "literal" for slot in phrase.slots)
 
 
 def link_hooks(checker: Checker) -> None:
@@ -89,6 +94,7 @@ class _Hook:
         holders = build.read(self.checker.variables(kind.name).holders, row)
         piece = Local(member_of(kind.name), f"{kind.name} listening")
         body = action(listener, (_NODE, build.convert(piece, HOLDER), _SLOT))
+        body += (Break(),) * works_once(listener.phrase)
         if listener.bound is not None:
             argument = self.arguments[listener.bound]
             taken = Assign(piece, build.convert(argument, piece.type))
@@ -104,7 +110,7 @@ class _Hook:
         name = self.checker.fresh_name(name)
         ending = (Return(result),) if result else ()
         span = self.signature.span
-        function = Function(name, parameters, result.type if result else VOID, body + ending, acts, span, self.checker.place(span))
+        function = Function(name, parameters, result.type if result else VOID, body + ending, acts, span, self.checker.place(span), role=Role.LISTENERS)
         self.checker.define(function)
         return function
 

@@ -8,7 +8,7 @@ from ..check.checker import Checker
 from ..check.model import Phrase, Signature, Slot
 from ..check.scope import HOLDER_PARAMETER, NODE_PARAMETER
 from ..ir import build
-from ..ir.nodes import Argument, Body, Call, Case, Expr, Function, Invoke, Local, Return, Switch
+from ..ir.nodes import Argument, Body, Call, Case, Expr, Function, Invoke, Local, Return, Role, Switch
 from ..ir.types import FLAG, NODE, NUMBER, VOID, Type
 from ..ir.variables import of_node
 
@@ -22,6 +22,7 @@ def link_vocabularies(checker: Checker) -> None:
         _dispatcher(checker, f"do {name}", parameters, vocabulary.result, vocabulary.acts, place)
         _dispatcher(checker, f"can {name}", parameters, FLAG, False, place, otherwise=1)
         _dispatcher(checker, f"worth {name}", parameters, NUMBER, False, place)
+    _dispatcher(checker, "worth keyword", (), NUMBER, False, 0)
     for name, result in (("proceed", VOID), ("ready to proceed", FLAG), ("eagerness to proceed", NUMBER)):
         _dispatcher(checker, name, (Local(NODE, "trigger"),), result, result == VOID, 0)
 
@@ -46,7 +47,7 @@ def _dispatcher(
     ending = () if result == VOID else (Return(build.constant(result, otherwise or build.blank(result))),)
     body = (Switch(of_node("phrase", NODE_PARAMETER), cases), *ending)
     place = place or next((checker.place(phrase.span) for phrase in phrases), 0)
-    checker.define(Function(name, parameters, result, body, acts, place=place))
+    checker.define(Function(name, parameters, result, body, acts, place=place, role=Role.SENTENCE if name == "proceed" else Role.PHRASE))
 
 
 def _add_defaults(checker: Checker, method: str, result: Type) -> None:
@@ -79,7 +80,7 @@ def _add_defaults(checker: Checker, method: str, result: Type) -> None:
             joined = build.conjunction(*answers) if result == FLAG else _total(answers, place)
             name = phrase.methods[dispatcher] = checker.fresh_name(f"{method} {phrase.texts[0]}")
             parameters = (NODE_PARAMETER, HOLDER_PARAMETER, *own)
-            checker.define(Function(name, parameters, result, (Return(joined),), False, phrase.span, place))
+            checker.define(Function(name, parameters, result, (Return(joined),), False, phrase.span, place, role=Role.PHRASE))
 
 
 def _total(numbers: list[Expr], place: int) -> Expr:

@@ -1,0 +1,1 @@
+"""Turns checked rules into the program of one mode, which both engines run."""

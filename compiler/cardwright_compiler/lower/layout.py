@@ -1,0 +1,81 @@
+"""Gives each variable its place in memory, and describes a program to the runtime."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterable
+from math import prod
+
+from cardwright import _layout as runtime
+from cardwright._engine import LINE_BITS
+
+from ..ir.nodes import Site, Variable
+from ..ir.program import extents
+from ..ir.types import Type
+
+HEADER_SIZE = 96
+"""`sizeof(Header)` in battle.h. The generated module asserts it."""
+
+_WORD = 8
+
+
+def words(of_type: Type, sizes: dict[str, int]) -> int:
+    return (sizes[of_type.of] + 63) // 64 if of_type.shape == "set" and of_type.of else 1
+
+
+def limits(of_type: Type, sizes: dict[str, int]) -> tuple[int, int]:
+    """The least and greatest integers that stand for a value of this type."""
+    if of_type.shape in ("member", "zone"):
+        return -of_type.maybe, sizes.get(f"{of_type.of} zones" if of_type.shape == "zone" else of_type.of, 1) - 1
+    if of_type.shape in ("set", "pool", "word"):
+        return 0, (1 << (sizes.get(of_type.of, 0) if of_type.shape == "set" else 64)) - 1
+    return of_type.low, of_type.high
+
+
+def storage_code(of_type: Type, sizes: dict[str, int]) -> str:
+    """The narrowest `struct` code for one word of it."""
+    low, high = limits(of_type, sizes)
+    if of_type.shape in ("set", "pool", "word"):
+        return next((code for code in "BHI" if high < 1 << 8 * struct.calcsize(code)), "Q")
+    for code in "bBhH":
+        bits = 8 * struct.calcsize(code) - code.islower()
+        if -(code.islower() << bits) <= low and high < 1 << bits:
+            return code
+    return "i"
+
+
+def stored(of_type: Type, sizes: dict[str, int]) -> runtime.Stored:
+    low, high = (0, 0) if of_type.shape in ("set", "pool", "word") else limits(of_type, sizes)
+    return {"type": of_type.described(), "words": words(of_type, sizes), "low": low, "high": high}
+
+
+def lay_out(variables: Iterable[Variable], sizes: dict[str, int], start: int = 0) -> runtime.Record:
+    """Widest first, so that there is no padding between them."""
+    placed: dict[str, runtime.Storage] = {}
+    offset = start
+    for variable in sorted(variables, key=lambda v: (-struct.calcsize(storage_code(v.type, sizes)), v.name)):
+        lengths, code = extents(variable, sizes), storage_code(variable.type, sizes)
+        domains = [dimension if isinstance(dimension, str) else None for dimension in variable.dimensions]
+        placed[variable.name] = {
+            **stored(variable.type, sizes),
+            "offset": offset,
+            "length": prod(lengths),
+            "format": code,
+            "default": variable.default,
+            "indexes": list(zip(domains, lengths, strict=True)),
+        }
+        offset += prod(lengths) * words(variable.type, sizes) * struct.calcsize(code)
+    return {"size": max(start + _WORD, -(-offset // _WORD) * _WORD), "variables": placed}
+
+
+def describe_site(site: Site, files: list[str]) -> runtime.Site:
+    return {
+        "kind": site.kind,
+        "name": site.name,
+        "file": files[site.place >> LINE_BITS],
+        "line": site.place & (1 << LINE_BITS) - 1,
+        "text": list(site.text),
+        "values": [(name, of_type.described()) for name, of_type in site.values],
+        "secret": site.secret,
+        "faces": list(site.faces),
+    }

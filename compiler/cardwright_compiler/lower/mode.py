@@ -1,0 +1,140 @@
+"""Settles what depends on the mode, and keeps only what that mode can reach."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from cardwright._abilities import ARGUMENTS_PER_PHRASE, CELLS_PER_PHRASE
+from cardwright._layout import ActionRange, Layout
+
+from ..check.model import Rules
+from ..ir import build
+from ..ir import nodes as ir
+from ..ir.program import Program
+from ..ir.variables import LASTING_HOLDER, LASTING_NODE, LASTING_USED, MODE, NODE_VALUES, KindVariables, of_node
+from ..ir.walk import callees, reachable, rewrite, walk
+from .layout import HEADER_SIZE, describe_site, lay_out, words
+from .pruning import prune
+from .recursion import guard_recursion
+
+
+class ModeRules:
+    """The functions of a game as one mode has them, each lowered when first asked for."""
+
+    def __init__(self, rules: Rules, program: str) -> None:
+        self.rules = rules
+        self._program = program
+        self.sizes = {name: domain.size for name, domain in rules.domains.items()} | rules.modes[program].sizes
+        self.sizes["arguments"] = ARGUMENTS_PER_PHRASE * self.sizes["phrases"]
+        self.sizes["cells"] = CELLS_PER_PHRASE * self.sizes["phrases"]
+        self._lowered: dict[str, ir.Function] = {}
+
+    def function(self, name: str) -> ir.Function:
+        if name not in self._lowered:
+            self._lowered[name] = self.lower(self.rules.functions[name])
+        return self._lowered[name]
+
+    def lower(self, function: ir.Function) -> ir.Function:
+        return rewrite(function, self._settle)
+
+    def reached_from(self, roots: Iterable[str]) -> dict[str, ir.Function]:
+        names = reachable(roots, lambda name: callees(self.function(name)))
+        return guard_recursion({name: self.function(name) for name in names})
+
+    def _settle(self, node: Any) -> Any:
+        match node:
+            case ir.ModeIs():
+                modes = self.rules.modes
+                if modes[node.mode].program != self._program:
+                    return build.FALSE
+                is_alone = sum(mode.program == self._program for mode in modes.values()) == 1
+                return build.TRUE if is_alone else build.equal(MODE, modes[node.mode].number)
+            case ir.Argument():
+                start = sum(words(earlier, self.sizes) for earlier in node.earlier)
+                positions = (build.add(of_node("arguments", node.node), start + n) for n in range(words(node.type, self.sizes)))
+                parts = [build.read(NODE_VALUES, position) for position in positions]
+                return build.op("join" if node.type.shape in ("set", "pool") else "signed", node.type, *parts)
+            case ir.Op(name="everyone"):
+                return ir.Const(node.type, (1 << self.sizes[node.type.of]) - 1)
+        return prune(node)
+
+
+class _Actions:
+    """Options with the same words share their action numbers, unless they stand in one menu."""
+
+    def __init__(self, sizes: dict[str, int]) -> None:
+        self._sizes = sizes
+        self._bases: dict[tuple[str, str | None, int], int] = {}
+        self.ranges: list[ActionRange] = []
+        self.count = 0
+
+    def number(self, node: Any) -> Any:
+        if not isinstance(node, ir.Choose):
+            return node
+        seen: Counter[tuple[str, str | None]] = Counter()
+        groups = []
+        for group in node.groups:
+            domain = group.options.type.of if group.member else None
+            seen[group.text, domain] += 1
+            key = (group.text, domain, seen[group.text, domain])
+            if key not in self._bases:
+                self._bases[key], size = self.count, self._sizes[domain] if domain else 1
+                text = group.text if key[2] == 1 else f"{group.text} (way {key[2]})"
+                self.ranges.append({"base": self.count, "size": size, "text": text, "of": domain})
+                self.count += size
+            groups.append(replace(group, base=self._bases[key]))
+        return replace(node, groups=tuple(groups))
+
+
+def lower(rules: Rules, program: str) -> Program:
+    mode, own = rules.modes[program], ModeRules(rules, program)
+    set_up = f"set up {program}"
+    reached = own.reached_from([set_up, mode.play, *(measure.function for measure in mode.measures)])
+    actions = _Actions(own.sizes)
+    functions = {name: rewrite(reached[name], actions.number) if reached[name].acts else reached[name] for name in sorted(reached)}
+    nodes = list(walk(list(functions.values())))
+    variables = _variables(rules, nodes)
+    sites = list(dict.fromkeys(node.site for node in nodes if isinstance(node, ir.Log | ir.Roll | ir.Pick | ir.Choose)))
+    layout: Layout = {
+        "fingerprint": "",
+        "sizes": own.sizes,
+        "state": lay_out((v for v in variables.values() if v.space == "state"), own.sizes, HEADER_SIZE),
+        "tables": lay_out((v for v in variables.values() if v.space == "match"), own.sizes),
+        "sites": [describe_site(site, rules.files) for site in sites],
+        "actions": actions.ranges,
+        "action_count": actions.count,
+        "frames": [],
+        "files": rules.files,
+        "secret_kinds": [name for name, kind in rules.kinds.items() if kind.secret],
+        "silenced_kinds": [name for name, kind in rules.kinds.items() if kind.silenced],
+        "maximizes": mode.maximizes,
+    }
+    layout["fingerprint"] = hashlib.blake2b(json.dumps(layout).encode(), digest_size=8).hexdigest()
+    numbered = {site: number for number, site in enumerate(sites)}
+    return Program(rules.name, program, own.sizes, functions, variables, numbered, set_up, mode.play, mode.measures, layout)
+
+
+def used_variables(nodes: Iterable[Any]) -> dict[str, ir.Variable]:
+    found = {}
+    for node in nodes:
+        if isinstance(node, ir.Read | ir.Write | ir.EachAbility):
+            variable = KindVariables(node.kind).first if isinstance(node, ir.EachAbility) else node.variable
+            found[variable.name] = variable
+    return found
+
+
+def _variables(rules: Rules, nodes: list[Any]) -> dict[str, ir.Variable]:
+    """Those that the code uses, and those that the runtime expects beside them."""
+    found = used_variables(nodes)
+    for name, kind in rules.kinds.items():
+        own = KindVariables(name, kind.faces)
+        together = [[own.zone, own.zones], [own.zone, own.zones, own.known, own.owner, own.all.variable] * kind.secret]
+        for group in [*together, [LASTING_USED.variable, LASTING_HOLDER, LASTING_NODE]]:
+            if any(variable.name in found for variable in group):
+                found.update({variable.name: variable for variable in group})
+    return dict(sorted(found.items()))

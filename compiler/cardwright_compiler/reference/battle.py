@@ -1,0 +1,107 @@
+"""What the interpreter runs on: one battle's variables, random streams, paused frames and log."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from cardwright._engine import CHANCE, MOST_PLAYERS, NOBODY, LogRecord, PolicyCode, Status
+
+_GOLDEN_RATIO = 0x9E3779B97F4A7C15
+_WORD = 2**64 - 1
+MOST_RECORDS = 200_000
+"""A log keeps to its dice and choices past this length, which only an endless battle reaches."""
+
+Cells = dict[str, list[int]]
+Frame = tuple[str, int, tuple[int, ...]]
+"""A paused function, its position, and its live locals."""
+
+
+class Waiting(Exception):
+    """Unwinds the battle to wait for an answer. Each function on the way leaves a frame."""
+
+
+class Finished(Exception):
+    pass
+
+
+@dataclass
+class Coverage:
+    """Positions in `Rules.points`."""
+
+    ran: set[int] = field(default_factory=set)
+    disabled: set[int] = field(default_factory=set)
+
+
+def _mix(word: int) -> int:
+    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 & _WORD
+    word = (word ^ word >> 27) * 0x94D049BB133111EB & _WORD
+    return word ^ word >> 31
+
+
+@dataclass(slots=True)
+class Battle:
+    state: Cells
+    tables: Cells
+    streams: list[int] = field(default_factory=lambda: [0] * (1 + MOST_PLAYERS))
+    frames: list[Frame] = field(default_factory=list)
+    steps: int = 0
+    manual: bool = False
+    status: int = Status.PLAYING
+    winner: int = -1
+    fault: int = 0
+    site: int = 0  # where it waits; after a fault, the place
+    player: int = NOBODY
+    options: list[tuple[int, int]] = field(default_factory=list)  # each action, with its weight or score
+
+    # These hold for one run.
+    policies: Sequence[int] = (PolicyCode.ASK,) * MOST_PLAYERS
+    answer: int | None = None
+    wants_scores: bool = False
+    effort: int = 0
+    scratch: dict[str, int] = field(default_factory=dict)
+    log: list[LogRecord] | None = None
+
+    def copy(self) -> Battle:
+        return replace(self, state=self.snapshot(), streams=self.streams[:], frames=self.frames[:], scratch={}, log=None)
+
+    def snapshot(self) -> Cells:
+        return {name: cells[:] for name, cells in self.state.items()}
+
+    def seed(self, seed: int, battle: int, players: int) -> None:
+        start = _mix(_mix(seed) + battle * _GOLDEN_RATIO & _WORD)
+        self.streams[: players + 1] = [start + (stream << 60) & _WORD for stream in range(players + 1)]
+
+    def skip(self, player: int) -> None:
+        self.streams[player + 1] = self.streams[player + 1] + _GOLDEN_RATIO & _WORD
+
+    def below(self, player: int, bound: int) -> int:
+        """The same draw as `below` in battle.h, from the stream of a seat or of chance."""
+        while bound > 1:
+            self.skip(player)
+            product = (_mix(self.streams[player + 1]) >> 32) * bound
+            if product % 2**32 >= 2**32 % bound:
+                return product >> 32
+        return 0
+
+    def wait(self, site: int, player: int, options: list[tuple[int, int]]) -> Waiting:
+        self.site, self.player, self.options = site, player, options
+        return Waiting()
+
+    def take_answer(self) -> int | None:
+        answer, self.answer = self.answer, None
+        return answer
+
+    def chance(self, site: int, options: list[tuple[int, int]]) -> int | None:
+        """The answer to a die or a draw, or None if it is to be left to the stream."""
+        if (answer := self.take_answer()) is None and self.manual:
+            raise self.wait(site, CHANCE, options)
+        return answer
+
+    def record(self, site: int, node: int, values: tuple[int, ...], is_step: bool = True) -> None:
+        if self.log is None:
+            return
+        is_long = len(self.log) >= MOST_RECORDS
+        if is_step or not is_long:
+            same = self.log and (is_long or self.log[-1].variables == self.state)
+            self.log.append(LogRecord(site, node, values, self.log[-1].variables if same else self.snapshot()))

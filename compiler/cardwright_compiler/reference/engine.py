@@ -1,0 +1,94 @@
+"""The reference engine behind the runtime's contract."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from math import prod
+
+from cardwright._engine import MOST_PLAYERS, NOBODY, Fault, PolicyCode, Status
+from cardwright._layout import Cells as SomeCells
+from cardwright._match import Match
+from cardwright._results import ABORTED, DRAWN, FIRST_MEASURE, FIRST_WIN
+from cardwright._state import State
+
+from ..ir.nodes import Variable
+from ..ir.operations import Abort
+from ..ir.program import Program, extents
+from ..lower.liveness import pausing_functions
+from .battle import Battle, Cells, Coverage, Finished, Waiting
+from .interpreter import Interpreter
+from .state import ReferenceState
+
+ASKING = (PolicyCode.ASK,) * MOST_PLAYERS
+
+
+def filled(variables: Iterable[Variable], sizes: dict[str, int], given: SomeCells) -> Cells:
+    found = {}
+    for variable in variables:
+        cells = found[variable.name] = [variable.default] * prod(extents(variable, sizes))
+        for index, value in given.get(variable.name, {}).items():
+            if index < len(cells):
+                cells[index] = value
+    return found
+
+
+class ReferenceEngine:
+    name = "reference"
+
+    def __init__(self, program: Program, coverage: Coverage | None = None) -> None:
+        self.program = program
+        self.layout = program.layout
+        pausing = pausing_functions(program.functions)
+        self.interpreter = Interpreter(program.functions.__getitem__, program.sizes, program.sites, pausing, coverage)
+
+    def new_state(self, match: Match) -> State:
+        variables, sizes = self.program.variables.values(), self.program.sizes
+        state = filled((variable for variable in variables if variable.space == "state"), sizes, match.start)
+        tables = filled((variable for variable in variables if variable.space == "match"), sizes, match.tables)
+        return ReferenceState(self, match, Battle(state, tables))
+
+    def muster(self, battle: Battle) -> None:
+        battle.manual = True
+        try:
+            self.interpreter.run(self.program.set_up, battle)
+        except Abort as abort:
+            _abort(battle, abort)
+        except (Waiting, Finished):
+            _abort(battle, Abort(Fault.NO_OPTION, self.program.functions[self.program.play].place))
+        battle.manual, battle.steps = False, 0
+
+    def run(self, battle: Battle, policies: Sequence[int] = ASKING, answer: int | None = None) -> None:
+        """Plays on until the battle waits or ends."""
+        if battle.status != Status.PLAYING:
+            return
+        battle.policies, battle.answer, battle.effort = policies, answer, 0
+        try:
+            try:
+                self.interpreter.run(self.program.play, battle)
+                battle.status = Status.DRAWN
+            except Finished:
+                pass
+            battle.site, battle.player, battle.options = 0, NOBODY, []
+            self.measures(battle)
+        except Waiting:
+            pass
+        except Abort as abort:
+            _abort(battle, abort)
+
+    def measures(self, battle: Battle) -> dict[str, int]:
+        battle.effort = 0
+        return {found.name: self.interpreter.run(found.function, battle) for found in self.program.measures}
+
+    def tallied(self, battle: Battle) -> list[int]:
+        if battle.status == Status.ABORTED:
+            return [ABORTED]
+        places, start = [DRAWN if battle.status == Status.DRAWN else FIRST_WIN + battle.winner], FIRST_MEASURE
+        for measure, value in zip(self.program.measures, self.measures(battle).values(), strict=True):
+            places.append(start + value - measure.low)
+            start += measure.high - measure.low + 1
+        return places
+
+
+def _abort(battle: Battle, abort: Abort) -> None:
+    battle.status, battle.winner, battle.fault, battle.site = Status.ABORTED, -1, abort.fault, abort.place
+    battle.player, battle.frames, battle.options = NOBODY, [], []
