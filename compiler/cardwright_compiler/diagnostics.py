@@ -60,10 +60,21 @@ class AlreadyReported(Exception):
     """Gives up in silence, because the cause has an error of its own."""
 
 
-def diagnose(severity: str, code: str, span: Span, message: str, hint: str, related: Related = ()) -> Diagnostic:
+def diagnose(
+    severity: str, code: str, span: Span, message: str, hint: str, related: Related = ()
+) -> Diagnostic:
     others = tuple(diagnose("note", code, other, words, "") for other, words in related)
     return Diagnostic(
-        severity, code, span.file.name, span.line, span.column, message, hint, span.source, span.length, others
+        severity,
+        code,
+        span.file.name,
+        span.line,
+        span.column,
+        message,
+        hint,
+        span.source,
+        span.length,
+        others,
     )
 
 

@@ -30,14 +30,23 @@ def enclosing(scope: Scope, node: t.Node, what: str) -> PhraseScope:
     if scope.card_time:
         hint = "Use slots, and the printed stats, tags and keywords of this."
         raise Rejected("not-printed", node.span, f"{what} is not known when a card is checked.", hint)
-    if scope.detached and not what.startswith(("What \"", "worth", "present")):
+    if scope.detached and not what.startswith(('What "', "worth", "present")):
         hint = "Use the phrase's slots alone."
-        raise Rejected("misplaced", node.span, f"A keyword's worth is asked before it is given, so {what} is unknown.", hint)
+        raise Rejected(
+            "misplaced",
+            node.span,
+            f"A keyword's worth is asked before it is given, so {what} is unknown.",
+            hint,
+        )
     return scope.phrase
 
 
 def slot_named(scope: Scope, name: str) -> Slot | None:
-    return next((slot for slot in scope.phrase.phrase.slots if slot.name == name), None) if scope.phrase else None
+    return (
+        next((slot for slot in scope.phrase.phrase.slots if slot.name == name), None)
+        if scope.phrase
+        else None
+    )
 
 
 def argument(within: PhraseScope, slot: Slot) -> Expr:
@@ -80,7 +89,11 @@ def reference(scope: Scope, name: t.Name, arguments: Arguments) -> Expr | None:
         return None
     if name.text in ("this", "you"):
         within = enclosing(scope, name, f'"{name.text}"')
-        return this(within, name) if name.text == "this" else Call(PLAYER.or_none, "ability controller", (scope.node,))
+        return (
+            this(within, name)
+            if name.text == "this"
+            else Call(PLAYER.or_none, "ability controller", (scope.node,))
+        )
     if scope.phrase and name.text in scope.phrase.memory:
         within = enclosing(scope, name, "What a phrase remembers")
         return build.convert(memory_cell(within, name.text), within.memory[name.text][1])
@@ -103,7 +116,9 @@ def _slot_value(scope: Scope, name: t.Name, slot: Slot, arguments: Arguments) ->
     vocabulary = scope.rules.vocabularies[slot.of]
     values = calls.checked_arguments(scope, name, replace(vocabulary, name=name.text), arguments)
     scope.touches_pronouns = True
-    return calls.invoke(scope, name, f"do {slot.of}", vocabulary, [argument(within, slot), HOLDER_PARAMETER, *values])
+    return calls.invoke(
+        scope, name, f"do {slot.of}", vocabulary, [argument(within, slot), HOLDER_PARAMETER, *values]
+    )
 
 
 def built_in(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
@@ -119,7 +134,9 @@ def built_in(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
     if slot and name.text == "present" and slot.role == "value":
         return _was_typed(scope, subject, slot)
     if slot and name.text == "worth" and slot.form == "keyword":
-        return Call(NUMBER, "worth keyword", (argument(enclosing(scope, name, "worth(...)"), slot), HOLDER_PARAMETER))
+        return Call(
+            NUMBER, "worth keyword", (argument(enclosing(scope, name, "worth(...)"), slot), HOLDER_PARAMETER)
+        )
     is_phrase = slot is not None and slot.role == "phrase" and slot.of != "trigger"
     if slot is None or not (is_phrase or name.text == "present"):
         hint = "Give the name of one of this phrase's vocabulary slots."
@@ -139,7 +156,12 @@ def built_in(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
 def _was_typed(scope: Scope, subject: t.Node, slot: Slot) -> Expr:
     if not slots.tells_when_left_out(slot):
         hint = "Leave its default out, or give it one that cannot be typed."
-        raise Rejected("wrong-arguments", subject.span, f'"{slot.name}" reads the same whether it was typed or not.', hint)
+        raise Rejected(
+            "wrong-arguments",
+            subject.span,
+            f'"{slot.name}" reads the same whether it was typed or not.',
+            hint,
+        )
     slot.awaits_test = False
     value = expressions.check(scope, subject)
     return build.negation(build.equal(value, build.constant(value.type, slot.default or 0)))
@@ -166,7 +188,9 @@ def given_ability(scope: Scope, ability: t.Name | t.Text, kind: str, role: str) 
         raise Rejected("wrong-type", ability.span, message, f'Declare the slot as "keyword for {kind}".')
     if slot.role not in ("unused", role):
         message = f'"{slot.name}" is already used in another way.'
-        raise Rejected("misplaced", ability.span, message, "A slot is included, granted or given, but only one.")
+        raise Rejected(
+            "misplaced", ability.span, message, "A slot is included, granted or given, but only one."
+        )
     slot.role = role
     return argument(within, slot)
 

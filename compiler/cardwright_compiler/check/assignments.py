@@ -20,7 +20,11 @@ def let(scope: Scope, node: t.Let) -> None:
     name = node.name.text
     try:
         declared = scope.checker.type(node.type) if node.type else None
-        value = expressions.typed(scope, node.value, declared) if declared else expressions.check(scope, node.value)
+        value = (
+            expressions.typed(scope, node.value, declared)
+            if declared
+            else expressions.check(scope, node.value)
+        )
         of_type = declared or _inferred(scope, node, value.type)
     except Exception:
         scope.bind(name, Binding(None))
@@ -40,16 +44,22 @@ def _is_shown(scope: Scope, function: str) -> bool:
 def _inferred(scope: Scope, node: t.Let, found: Type) -> Type:
     if found.shape not in ("number", "flag") and not found.of:
         hint = f'Give it a type, as in "let {node.name.text}: maybe Player = none".'
-        raise Rejected("wrong-type", node.value.span, f"This is {in_words(found)}, which tells no type.", hint)
+        raise Rejected(
+            "wrong-type", node.value.span, f"This is {in_words(found)}, which tells no type.", hint
+        )
     if node.name.text not in scope.assigned:
         return found
-    return NUMBER if found.shape == "number" else found.or_none if found.shape in ("member", "zone") else found
+    return (
+        NUMBER if found.shape == "number" else found.or_none if found.shape in ("member", "zone") else found
+    )
 
 
 def _new_value(scope: Scope, node: t.Assign, current: Expr, of_type: Type) -> Expr:
     value = expressions.check(scope, node.value, of_type)
     if node.operator != "=":
-        value = operators.combine(scope, t.Binary(node.span, node.target, node.operator[0], node.value), current, value)
+        value = operators.combine(
+            scope, t.Binary(node.span, node.target, node.operator[0], node.value), current, value
+        )
     return coerce(scope, value, of_type, node.value)
 
 
@@ -125,17 +135,27 @@ def _names_a_field(target: t.Node) -> bool:
 
 def _assign_printed(scope: Scope, node: t.Assign, target: t.Attribute) -> None:
     piece = scope.hold(calls.piece(scope, target.owner), "piece")
-    kind, variables, place = scope.rules.kinds[piece.type.of], scope.checker.variables(piece.type.of), scope.place(node)
+    kind, variables, place = (
+        scope.rules.kinds[piece.type.of],
+        scope.checker.variables(piece.type.of),
+        scope.place(node),
+    )
     if target.name.text == "face":
         if kind.faces == 1:
             raise _fixed(node, f'Give the kind {kind.name} a line such as "faces up to 2".')
         face = scope.hold(_new_value(scope, node, pieces.face_of(scope, piece), variables.face.type), "face")
         missing = build.op("at_most", FLAG, build.read(variables.faces, piece), face)
-        scope.emit(If(missing, (Fail(Fault.OUT_OF_RANGE, place),)), build.write(build.read(variables.face, piece), face))
+        scope.emit(
+            If(missing, (Fail(Fault.OUT_OF_RANGE, place),)),
+            build.write(build.read(variables.face, piece), face),
+        )
         return
     if not kind.changing_tags:
         raise _fixed(node, f'List the tags that may change in the kind {kind.name}, after "changing tags".')
     tags = _new_value(scope, node, pieces.tags_of(scope, piece), TAGS)
     changes = scope.hold(build.op("toggle", TAGS, tags, pieces.printed_tags(scope, piece)), "changes")
     fixed = build.occupied(build.difference(changes, Const(TAGS, kind.changing_tags)))
-    scope.emit(If(fixed, (Fail(Fault.FIXED_TAG, place),)), build.write(build.read(variables.changed_tags, piece), changes))
+    scope.emit(
+        If(fixed, (Fail(Fault.FIXED_TAG, place),)),
+        build.write(build.read(variables.changed_tags, piece), changes),
+    )

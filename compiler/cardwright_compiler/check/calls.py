@@ -39,7 +39,9 @@ def checked_arguments(scope: Scope, name: t.Name, signature: Signature, argument
         message = f"{signature.name} takes {len(signature.parameters)} arguments, not {len(arguments)}."
         raise Rejected("wrong-arguments", name.span, message, f"It is {form(signature)}.")
     types = [of_type for _, of_type in signature.parameters]
-    return scope.in_order(*(partial(expressions.typed, scope, *pair) for pair in zip(arguments, types, strict=True)))
+    return scope.in_order(
+        *(partial(expressions.typed, scope, *pair) for pair in zip(arguments, types, strict=True))
+    )
 
 
 def routine(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
@@ -82,8 +84,12 @@ def _overload(
             fitting.append((changes, found, [value for value in fitted if value]))
     fitting.sort(key=lambda entry: entry[0])
     if not fitting or (len(fitting) > 1 and fitting[0][0] == fitting[1][0]):
-        message = f"These arguments fit {'several' if fitting else 'none'} of the routines called {name.text}."
-        raise Rejected("wrong-arguments", name.span, message, f"They are: {'; '.join(map(form, candidates))}.")
+        message = (
+            f"These arguments fit {'several' if fitting else 'none'} of the routines called {name.text}."
+        )
+        raise Rejected(
+            "wrong-arguments", name.span, message, f"They are: {'; '.join(map(form, candidates))}."
+        )
     return fitting[0][1:]
 
 
@@ -111,7 +117,9 @@ def offers(name: str, values: Sequence[Expr]) -> Expr:
 
 def member_at(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
     if len(arguments) != 1:
-        raise Rejected("wrong-arguments", name.span, f"{name.text}(n) takes one number.", "Give its position.")
+        raise Rejected(
+            "wrong-arguments", name.span, f"{name.text}(n) takes one number.", "Give its position."
+        )
     position = expressions.typed(scope, arguments[0], NUMBER)
     everyone = scope.checker.everyone(name.text)
     return build.op("member_at", member_of(name.text), position, everyone, place=scope.place(name))
@@ -126,7 +134,9 @@ def _count(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
         return build.op("count", between(0, scope.rules.domains[members.type.of].size), members)
     wanted = set_of(value.type.of)
     everything = Const(wanted, (1 << min(16, scope.rules.domains[wanted.of].size)) - 1)
-    faces = partial(expressions.typed, scope, arguments[1], wanted) if len(arguments) > 1 else lambda: everything
+    faces = (
+        partial(expressions.typed, scope, arguments[1], wanted) if len(arguments) > 1 else lambda: everything
+    )
     return build.op("pool_count", between(0, 240), *scope.in_order(lambda: value, faces))
 
 
@@ -185,7 +195,9 @@ def _face_with(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
     card, tag = scope.in_order(
         partial(piece, scope, arguments[0]), partial(expressions.typed, scope, arguments[1], member_of("Tag"))
     )
-    return Call(between(-1, scope.rules.kinds[card.type.of].faces - 1), f"{card.type.of} face with", (card, tag))
+    return Call(
+        between(-1, scope.rules.kinds[card.type.of].faces - 1), f"{card.type.of} face with", (card, tag)
+    )
 
 
 def _offered(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:

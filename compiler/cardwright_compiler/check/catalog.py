@@ -26,7 +26,12 @@ def describe_rules(rules: Rules) -> catalog.Catalog:
         "default_mode": rules.default_mode,
         "modes": {name: _mode(mode) for name, mode in rules.modes.items()},
         "domains": {
-            name: {"sort": found.sort, "members": found.members, "rows": found.rows, "hexagonal": found.hexagonal}
+            name: {
+                "sort": found.sort,
+                "members": found.members,
+                "rows": found.rows,
+                "hexagonal": found.hexagonal,
+            }
             for name, found in rules.domains.items()
         },
         "kinds": {name: _kind(rules, kind) for name, kind in rules.kinds.items()},
@@ -63,7 +68,13 @@ def _kind(rules: Rules, kind: Kind) -> catalog.Kind:
         "changing_tags": kind.changing_tags,
         "stats": [_field(rules, stat) for stat in kind.stats.values()],
         "zones": [
-            {"name": zone.name, "of": zone.of, "index": zone.index, "first": zone.first, "seen_by": zone.seen_by}
+            {
+                "name": zone.name,
+                "of": zone.of,
+                "index": zone.index,
+                "first": zone.first,
+                "seen_by": zone.seen_by,
+            }
             for zone in kind.zones
         ],
     }

@@ -41,7 +41,9 @@ def roll(scope: Scope, node: t.Roll) -> Expr:
         raise Rejected("out-of-range", node.die.span, f"{name} cannot be rolled as a pool.", hint)
     count = expressions.typed(scope, node.count, NUMBER)
     pool = scope.local("pool", scope.checker.pool_of(of_type.of or "number", node.span))
-    grown = build.op("pool_add", pool.type, pool, build.op("pool_of", pool.type, result), place=scope.place(node))
+    grown = build.op(
+        "pool_add", pool.type, pool, build.op("pool_of", pool.type, result), place=scope.place(node)
+    )
     scope.emit(Assign(pool, Const(pool.type, 0)))
     statements.repeat(scope, node, count, (*once, Assign(pool, grown)))
     return pool

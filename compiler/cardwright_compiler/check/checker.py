@@ -77,7 +77,9 @@ class Checker:
     def unknown(self, name: t.Name, what: str, known: Iterable[str]) -> Exception:
         if name.text in self.excused:
             return AlreadyReported()
-        return Rejected("unknown-name", name.span, f'There is no {what} "{name.text}".', suggest(name.text, known))
+        return Rejected(
+            "unknown-name", name.span, f'There is no {what} "{name.text}".', suggest(name.text, known)
+        )
 
     def define(self, function: Function) -> str:
         self.rules.functions[function.name] = function
@@ -127,7 +129,9 @@ class Checker:
         if isinstance(node, t.NumberSpan):
             assert isinstance(node.low, t.Integer) and isinstance(node.high, t.Integer)
             if node.low.value > node.high.value:
-                raise Rejected("out-of-range", node.span, "This range is empty.", "Put the lower number first.")
+                raise Rejected(
+                    "out-of-range", node.span, "This range is empty.", "Put the lower number first."
+                )
             return between(node.low.value, node.high.value)
         assert isinstance(node, t.TypeName)
         name = node.name.text
@@ -143,7 +147,13 @@ class Checker:
         domain = "Tag" if name in self.rules.tag_groups else self.domain(node.name).name
         if node.form == "pool":
             return self.pool_of(domain, node.span)
-        return set_of(domain) if node.form == "set" else member_of(domain).or_none if node.form else member_of(domain)
+        return (
+            set_of(domain)
+            if node.form == "set"
+            else member_of(domain).or_none
+            if node.form
+            else member_of(domain)
+        )
 
     def pool_of(self, domain: str, span: Span) -> Type:
         found = self.rules.domains[domain]

@@ -39,7 +39,13 @@ def _chooser(scope: Scope, node: t.Agrees | t.Choose | t.Menu) -> Expr:
     return expressions.typed(scope, node.player, PLAYER)
 
 
-def _ask(scope: Scope, node: t.Agrees | t.Choose | t.Menu, player: Expr, groups: list[Group], optional: bool = False) -> Local:
+def _ask(
+    scope: Scope,
+    node: t.Agrees | t.Choose | t.Menu,
+    player: Expr,
+    groups: list[Group],
+    optional: bool = False,
+) -> Local:
     chosen = scope.local("option", between(-1, len(groups) - 1))
     site = Site("choice", "choice", scope.place(node), secret=bool(node.secretly))
     scope.emit(Choose(chosen, site, player, tuple(groups), optional))
@@ -71,7 +77,12 @@ def choose(scope: Scope, node: t.Choose) -> None:
         raise
     chosen = _ask(scope, node, player, [*groups, _declining(text)] if optional else groups)
     of_type = member.type.or_none if member.type.of else between(-1, 63)
-    if earlier and earlier.assignable and isinstance(earlier.value, Local) and earlier.value.type.of == member.type.of:
+    if (
+        earlier
+        and earlier.assignable
+        and isinstance(earlier.value, Local)
+        and earlier.value.type.of == member.type.of
+    ):
         target = earlier.value
     else:
         target = scope.declare(name, of_type if optional else member.type, assignable=True)

@@ -29,7 +29,11 @@ def mismatch(node: t.Node, found: Type, wanted: str, hint: str = "") -> Rejected
             "number": 'Compare it, as in "... > 0".',
         }.get(found.shape, "")
     elif not hint and wanted == "a number":
-        hint = "Write count(...) for its size." if found.shape in ("set", "pool", "zone") else "Write number(...)."
+        hint = (
+            "Write count(...) for its size."
+            if found.shape in ("set", "pool", "zone")
+            else "Write number(...)."
+        )
     hint = hint or f"Put {wanted} here."
     return Rejected("wrong-type", node.span, f"This is {in_words(found)}, but {wanted} is needed.", hint)
 

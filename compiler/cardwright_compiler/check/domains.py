@@ -19,7 +19,12 @@ from .model import CardType, Domain, Kind
 from .modules import Declarations
 from .scope import Scope
 
-CAPACITIES = {"lasting": (16, 256), "memory": (64, 4096), "offers": (64, MOST_MEMBERS), "phrases": (1024, 8000)}
+CAPACITIES = {
+    "lasting": (16, 256),
+    "memory": (64, 4096),
+    "offers": (64, MOST_MEMBERS),
+    "phrases": (1024, 8000),
+}
 """Each with its default and its limit."""
 
 MOST_TAGS = 64
@@ -82,7 +87,9 @@ def _check_distinct(checker: Checker, members: Iterable[t.Name]) -> None:
 
 def _new_domain(checker: Checker, name: t.Name, sort: str, size: int) -> Domain:
     if name.text in _INTERNAL:
-        raise Rejected("duplicate", name.span, f'"{name.text}" is built in.', "Begin the name with a capital.")
+        raise Rejected(
+            "duplicate", name.span, f'"{name.text}" is built in.', "Begin the name with a capital."
+        )
     if not 0 < size <= MOST_MEMBERS:
         raise too_many(name.span, f"members of {name.text}", MOST_MEMBERS)
     checker.claim(name)
@@ -142,7 +149,9 @@ def _tags(checker: Checker, declared: Declarations) -> None:
             if name in rules.card_types:
                 raise checker.duplicate(found.name, rules.card_types[name].span)
             tag = add(found.name)
-            rules.card_types[name] = CardType(name, checker.kind(found.kind).name, found.name.span, tag, 1 << tag)
+            rules.card_types[name] = CardType(
+                name, checker.kind(found.kind).name, found.name.span, tag, 1 << tag
+            )
     tags.size = max(tags.size, 1)
 
 

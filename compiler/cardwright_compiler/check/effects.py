@@ -18,7 +18,9 @@ class Reach:
         self._functions = checker.rules.functions
         self._calls = cache(lambda name: callees(self._functions[name]) if name in self._functions else [])
 
-    def functions(self, roots: list[str], stop: Callable[[str], bool] = lambda _: False) -> Iterator[Function]:
+    def functions(
+        self, roots: list[str], stop: Callable[[str], bool] = lambda _: False
+    ) -> Iterator[Function]:
         names = reachable(roots, lambda name: [callee for callee in self._calls(name) if not stop(callee)])
         return (self._functions[name] for name in names if name in self._functions)
 
@@ -44,9 +46,13 @@ def check_reach(checker: Checker) -> None:
 
     def forbid(root: str, is_wrong: Callable[[object], bool], code: str, message: str, hint: str) -> None:
         span = rules.functions[root].span
-        for function in reach.functions([root], lambda name: code == "not-printed" and name.startswith(asks_for_keyword)):
+        for function in reach.functions(
+            [root], lambda name: code == "not-printed" and name.startswith(asks_for_keyword)
+        ):
             if span and any(map(is_wrong, walk(function.body))):
-                related: list[tuple[Span, str]] = [(function.span, "It does so here.")] if function.span else []
+                related: list[tuple[Span, str]] = (
+                    [(function.span, "It does so here.")] if function.span else []
+                )
                 checker.report.error(code, span, message, hint, related if function.name != root else ())
                 return
 
@@ -54,14 +60,28 @@ def check_reach(checker: Checker) -> None:
         return isinstance(node, Read | ModeIs)
 
     def reads_more_than_print(node: object) -> bool:
-        is_printed = isinstance(node, Read) and (node.variable.name in printed or ".named." in node.variable.name)
+        is_printed = isinstance(node, Read) and (
+            node.variable.name in printed or ".named." in node.variable.name
+        )
         return reads_the_battle(node) and not is_printed
 
     for name in checker.card_time:
         message = "This is worked out when a card is checked, but it reads the battle."
-        forbid(name, reads_more_than_print, "not-printed", message, "Use slots, and printed stats, tags and keywords.")
+        forbid(
+            name,
+            reads_more_than_print,
+            "not-printed",
+            message,
+            "Use slots, and printed stats, tags and keywords.",
+        )
     for name in [function.name for function in rules.functions.values() if function.tabulated]:
-        forbid(name, reads_the_battle, "not-constant", "A table cannot read the battle.", 'Declare it as a "function".')
+        forbid(
+            name,
+            reads_the_battle,
+            "not-constant",
+            "A table cannot read the battle.",
+            'Declare it as a "function".',
+        )
 
 
 def check_musters(checker: Checker) -> None:
@@ -69,6 +89,8 @@ def check_musters(checker: Checker) -> None:
     reach = Reach(checker)
     for mode in checker.rules.modes.values():
         for function in reach.functions([mode.muster] if mode.muster and mode.program == mode.name else []):
-            if function.span and any(isinstance(node, Roll | Pick | Choose | Finish) for node in walk(function.body)):
+            if function.span and any(
+                isinstance(node, Roll | Pick | Choose | Finish) for node in walk(function.body)
+            ):
                 message = f"The muster of {mode.name} reaches this, which rolls, asks or ends the battle."
                 checker.report.error("cannot-act", function.span, message, 'Do that at the start of "play".')

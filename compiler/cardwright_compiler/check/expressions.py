@@ -32,11 +32,17 @@ def check(scope: Scope, node: t.Node, hint: Type | None = None) -> Expr:
         case t.Unary(operator="not"):
             return build.negation(typed(scope, node.operand, FLAG))
         case t.Unary():
-            return build.arithmetic("subtract", build.number(0), typed(scope, node.operand, NUMBER), scope.place(node))
+            return build.arithmetic(
+                "subtract", build.number(0), typed(scope, node.operand, NUMBER), scope.place(node)
+            )
         case t.Binary():
             return operators.binary(scope, node, hint)
         case t.Membership() | t.IsTest():
-            test = operators.membership(scope, node) if isinstance(node, t.Membership) else operators.is_test(scope, node)
+            test = (
+                operators.membership(scope, node)
+                if isinstance(node, t.Membership)
+                else operators.is_test(scope, node)
+            )
             return build.negation(test) if node.negated else test
         case t.HasTest():
             return operators.has_test(scope, node)
@@ -85,14 +91,20 @@ def _collection(scope: Scope, node: t.Collection, hint: Type | None) -> Expr:
         return values[-1]
 
     checked = scope.in_order(*(partial(item, entry) for entry in items))
-    domain = next((value.type.of or "number" for value in checked if value.type.of or value.type.shape == "number"), "")
+    domain = next(
+        (value.type.of or "number" for value in checked if value.type.of or value.type.shape == "number"), ""
+    )
     if hint and hint.shape == "pool" and domain in ("", hint.of):
         pool: Expr = Const(hint, 0)
         for value, entry in zip(checked, items, strict=True):
-            pool = build.op("pool_add", hint, pool, coerce(scope, value, hint, entry), place=scope.place(node))
+            pool = build.op(
+                "pool_add", hint, pool, coerce(scope, value, hint, entry), place=scope.place(node)
+            )
         return pool
     wanted = set_of(domain)
-    return build.union_of(wanted, (coerce(scope, v, wanted, entry) for v, entry in zip(checked, items, strict=True)))
+    return build.union_of(
+        wanted, (coerce(scope, v, wanted, entry) for v, entry in zip(checked, items, strict=True))
+    )
 
 
 def _either(scope: Scope, node: t.Either, hint: Type | None) -> Expr:
@@ -133,4 +145,6 @@ def _fold(scope: Scope, node: t.Quantified | t.Extremes | t.Aggregate, hint: Typ
         value = coerce(scope, value, NUMBER, node.value)
         terms = scope.rules.domains[source.type.of].size if node.how == "sum" else 1
         low, high = build.bounds(value)
-        return Fold(between(min(0, low * terms), max(0, high * terms)), node.how, member, source, test, value, place)
+        return Fold(
+            between(min(0, low * terms), max(0, high * terms)), node.how, member, source, test, value, place
+        )

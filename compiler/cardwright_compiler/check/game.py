@@ -22,7 +22,9 @@ def check_rules(files: list[SourceFile], report: Report) -> Rules | None:
     declared = gather(files, report)
     if not declared.game:
         return None
-    checker = Checker(Rules(declared.game, list(map(label, declared.files))), report, declared.files, declared.modules)
+    checker = Checker(
+        Rules(declared.game, list(map(label, declared.files))), report, declared.files, declared.modules
+    )
     checker.excused.update(word for broken in declared.of(d.Broken) for word in broken.words)
     domains.declare_domains(checker, declared)
     modes.declare_modes(checker, declared)

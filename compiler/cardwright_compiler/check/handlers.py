@@ -42,7 +42,9 @@ def with_own_pronouns(scope: Scope, body: Body) -> Body:
     outer = [scope.local("outer_" + cell.variable.name.rpartition(":")[2], cell.type) for cell in cells]
     return (
         *map(Assign, outer, cells),
-        Invoke(None, f"begin pronouns of {scope.phrase.kind}", (NODE_PARAMETER, HOLDER_PARAMETER, SLOT_PARAMETER)),
+        Invoke(
+            None, f"begin pronouns of {scope.phrase.kind}", (NODE_PARAMETER, HOLDER_PARAMETER, SLOT_PARAMETER)
+        ),
         *[build.write(build.read(RUNNING_SLOT), SLOT_PARAMETER)] * scope.acts,
         *body,
         *map(build.write, cells, outer),
@@ -53,7 +55,13 @@ class _Head:
     """A function for a handler, with its pattern checked."""
 
     def __init__(
-        self, checker: Checker, node: d.Handler, hook: Signature, within: PhraseScope | None, acts: bool, result: Type
+        self,
+        checker: Checker,
+        node: d.Handler,
+        hook: Signature,
+        within: PhraseScope | None,
+        acts: bool,
+        result: Type,
     ) -> None:
         self.node = node
         self.scope = scope = Scope(checker, "This part of a handler", acts, result, within, node.body)
@@ -69,7 +77,10 @@ class _Head:
             hint = f'It is {calls.form(hook)}. Write "_" for any that does not matter.'
             raise Rejected("wrong-arguments", node.hook.span, message, hint)
         patterns = node.pattern or [t.Name(node.span, "_")] * len(hook.parameters)
-        tests = [self._match(*parameter, pattern) for parameter, pattern in zip(hook.parameters, patterns, strict=True)]
+        tests = [
+            self._match(*parameter, pattern)
+            for parameter, pattern in zip(hook.parameters, patterns, strict=True)
+        ]
         self.matches = build.conjunction(*tests)
 
     def _match(self, name: str, of_type: Type, pattern: t.Node) -> Expr:
@@ -95,7 +106,11 @@ class _Head:
 
     def _is_known(self, word: str, of_type: Type) -> bool:
         scope, rules = self.scope, self.scope.rules
-        if word in ("this", "you", "true", "false", "none") or abilities.slot_named(scope, word) or scope.find(word):
+        if (
+            word in ("this", "you", "true", "false", "none")
+            or abilities.slot_named(scope, word)
+            or scope.find(word)
+        ):
             return word != "result" or self.result is None
         domains = {of_type.of, "Tag"} if of_type.of in rules.kinds else {of_type.of}
         is_member = any(member.type.of in domains for member in rules.members.get(word, ()))
@@ -117,7 +132,9 @@ class _Head:
     def body(self, mark: Body) -> Body:
         scope = self.scope
         scope.exit = "handler"
-        fired = [Log(Site("fired", "fired", 0), scope.node)] * (scope.phrase is not None and not scope.proceeds)
+        fired = [Log(Site("fired", "fired", 0), scope.node)] * (
+            scope.phrase is not None and not scope.proceeds
+        )
         return (*mark, *fired, Block(scope.exit, statements.block(scope, self.node.body)))
 
     def finish(self, name: str, test: Expr, start: Body = (), end: Body = ()) -> str:
@@ -134,7 +151,9 @@ def _fits(scope: Scope, argument: Local, wanted: Expr, pattern: t.Node) -> Expr:
         return build.occupied(build.intersect(argument, coerce(scope, wanted, argument.type, pattern)))
     if wanted.type.shape == "set" or (wanted.type.shape, argument.type.shape) == ("zone", "member"):
         return operators.contained(scope, argument, pattern, wanted, pattern)
-    of_type = NUMBER if argument.type.shape == "number" else argument.type.or_none if argument.type.of else FLAG
+    of_type = (
+        NUMBER if argument.type.shape == "number" else argument.type.or_none if argument.type.of else FLAG
+    )
     return build.equal(argument, coerce(scope, wanted, of_type, pattern))
 
 
@@ -142,7 +161,9 @@ def check_handler(checker: Checker, node: d.Handler, within: PhraseScope | None,
     plain = Scope(checker, "The order")
     hook = calls.hook(plain, node.hook, _HOOK_SORTS[node.stage])
     if node.stage == "offer" and within is None:
-        raise Rejected("misplaced", node.span, "Only a phrase can make an offer.", "Add an option to the menu instead.")
+        raise Rejected(
+            "misplaced", node.span, "Only a phrase can make an offer.", "Add an option to the menu instead."
+        )
     if node.preference and node.stage != "offer":
         raise Rejected("misplaced", node.preference.span, "Only an offer has a preference.", "Remove it.")
     at = expressions.fixed(plain, node.order) if node.order else build.number(0)
@@ -158,7 +179,9 @@ def check_handler(checker: Checker, node: d.Handler, within: PhraseScope | None,
     rank = _ADJUSTMENT_RANKS[node.adjustment[0]] if node.adjustment else 0
     text = fold(within.phrase.texts[0] if within else _source(node))
     order = (at.value, rank, within is not None, text, ordinal)
-    listener = Listener(name, order, within.phrase if within else None, head.bound, head.anywhere, tuple(head.assigns))
+    listener = Listener(
+        name, order, within.phrase if within else None, head.bound, head.anywhere, tuple(head.assigns)
+    )
     checker.listeners.setdefault((hook.name, node.stage), []).append(listener)
     if within and node.stage == "offer":
         _note_offer(within, node, head.bound, checker.listeners[hook.name, "offer"][:-1])
@@ -177,7 +200,13 @@ def _note_offer(within: PhraseScope, node: d.Handler, bound: int | None, others:
 
 
 def _event_handler(
-    checker: Checker, node: d.Handler, hook: Signature, within: PhraseScope | None, name: str, enabled: Expr, mark: Body
+    checker: Checker,
+    node: d.Handler,
+    hook: Signature,
+    within: PhraseScope | None,
+    name: str,
+    enabled: Expr,
+    mark: Body,
 ) -> _Head:
     is_before = node.stage == "before"
     head = _Head(checker, node, hook, within, True, FLAG if is_before else VOID)
@@ -192,12 +221,20 @@ def _event_handler(
         return head
     told = Telling(scope).add(f'The event "{spoken(hook.name)}" is prevented').log("note", "prevented", node)
     left = [build.write(build.read(changed_argument(hook, n)), head.arguments[n]) for n in head.assigns]
-    head.finish(name, test, (Assign(cancelled, build.FALSE),), (If(cancelled, (told,)), *left, Return(cancelled)))
+    head.finish(
+        name, test, (Assign(cancelled, build.FALSE),), (If(cancelled, (told,)), *left, Return(cancelled))
+    )
     return head
 
 
 def _change(
-    checker: Checker, node: d.Handler, hook: Signature, within: PhraseScope | None, name: str, enabled: Expr, mark: Body
+    checker: Checker,
+    node: d.Handler,
+    hook: Signature,
+    within: PhraseScope | None,
+    name: str,
+    enabled: Expr,
+    mark: Body,
 ) -> _Head:
     head = _Head(checker, node, hook, within, False, hook.result)
     scope, result = head.scope, head.result
@@ -218,7 +255,13 @@ def _change(
 
 
 def _offer(
-    checker: Checker, node: d.Handler, hook: Signature, within: PhraseScope | None, name: str, enabled: Expr, mark: Body
+    checker: Checker,
+    node: d.Handler,
+    hook: Signature,
+    within: PhraseScope | None,
+    name: str,
+    enabled: Expr,
+    mark: Body,
 ) -> _Head:
     """Three functions: whether the offer is open, how much it is preferred, and taking it."""
     for suffix, of_type in (("is open", FLAG), ("score", NUMBER)):
@@ -230,7 +273,9 @@ def _offer(
             value = build.conjunction(head.guard(), PARENT_IS_READY if scope.proceeds else build.TRUE)
         else:
             passed_on = PARENT_PREFERENCE if scope.proceeds else build.number(0)
-            value = build.arithmetic("add", choices.score(scope, node.preference), passed_on, scope.place(node))
+            value = build.arithmetic(
+                "add", choices.score(scope, node.preference), passed_on, scope.place(node)
+            )
         scope.emit(Assign(answer, value))
         start = (Assign(answer, build.constant(of_type, 0)),)
         head.finish(f"{name} {suffix}", build.conjunction(enabled, head.matches), start, (Return(answer),))

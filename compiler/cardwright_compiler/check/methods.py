@@ -29,7 +29,14 @@ def _finish(scope: Scope, phrase: Phrase, dispatcher: str, span: Span) -> None:
 
 def action(checker: Checker, within: PhraseScope, node: d.Phrase, body: Sequence[t.Node]) -> None:
     phrase, vocabulary = within.phrase, checker.rules.vocabularies[within.phrase.vocabulary]
-    scope = Scope(checker, f"A phrase of the vocabulary {vocabulary.name}", vocabulary.acts, vocabulary.result, within, body)
+    scope = Scope(
+        checker,
+        f"A phrase of the vocabulary {vocabulary.name}",
+        vocabulary.acts,
+        vocabulary.result,
+        within,
+        body,
+    )
     for parameter in vocabulary.parameters:
         scope.parameter(*parameter)
     scope.emit(*checker.point("phrase", f'{vocabulary.name} "{_title(phrase)}"', phrase.span)[1])
@@ -55,7 +62,14 @@ def estimate(checker: Checker, within: PhraseScope, method: str, node: t.Node, r
     _finish(scope, within.phrase, f"{method} {vocabulary.name}", node.span)
 
 
-def grant(checker: Checker, within: PhraseScope, span: Span, ability: t.Name | t.Text, to: t.Node, guard: t.Node | None) -> None:
+def grant(
+    checker: Checker,
+    within: PhraseScope,
+    span: Span,
+    ability: t.Name | t.Text,
+    to: t.Node,
+    guard: t.Node | None,
+) -> None:
     abilities.this(within, ability)
     scope = Scope(checker, 'A "grants" clause', phrase=within)
     scope.parameters.append(SLOT_PARAMETER)
@@ -64,9 +78,13 @@ def grant(checker: Checker, within: PhraseScope, span: Span, ability: t.Name | t
     pieces = abilities.holders(scope, to)
     granted = abilities.given_ability(scope, ability, pieces.type.of, "granted")
     scope.result, result = pieces.type, scope.local("granted", pieces.type)
-    inner = handlers.with_own_pronouns(scope, (If(build.conjunction(enabled, test), (*mark, Assign(result, pieces))),))
+    inner = handlers.with_own_pronouns(
+        scope, (If(build.conjunction(enabled, test), (*mark, Assign(result, pieces))),)
+    )
     body = (Assign(result, Const(pieces.type, 0)), *inner, Return(result))
-    function = scope.finish(checker.fresh_name(f"{_title(within.phrase)} grants"), span, body, role=Role.SENTENCE)
+    function = scope.finish(
+        checker.fresh_name(f"{_title(within.phrase)} grants"), span, body, role=Role.SENTENCE
+    )
     checker.grants.append(Grant(function, within.phrase, granted, pieces.type.of))
 
 
@@ -75,14 +93,20 @@ def trigger_blocks(checker: Checker, within: PhraseScope, blocks: Sequence[d.Han
     if not blocks:
         return
     abilities.this(within, blocks[0])
-    for dispatcher, result in (("proceed", VOID), ("ready to proceed", FLAG), ("eagerness to proceed", NUMBER)):
+    for dispatcher, result in (
+        ("proceed", VOID),
+        ("ready to proceed", FLAG),
+        ("eagerness to proceed", NUMBER),
+    ):
         source = [statement for block in blocks for statement in block.body]
         scope = Scope(checker, "The condition of a trigger's block", result == VOID, result, within, source)
         scope.proceeds = within.phrase.vocabulary == "trigger"
         trigger = Local(NODE, scope.local("trigger", NODE).name)
         scope.parameters.append(trigger)
         for position, block in enumerate(blocks):
-            enabled, mark = checker.point("handler", f'"{_title(within.phrase)}": on {block.hook.text}', block.span)
+            enabled, mark = checker.point(
+                "handler", f'"{_title(within.phrase)}": on {block.hook.text}', block.span
+            )
             is_its_own = build.conjunction(_is_for(scope, within, block, trigger), enabled)
             test = build.conjunction(is_its_own, expressions.asked(scope, block.guard))
             if result == VOID:
@@ -95,7 +119,9 @@ def trigger_blocks(checker: Checker, within: PhraseScope, blocks: Sequence[d.Han
             else:
                 preference = choices.score(scope, block.preference)
                 if scope.proceeds:
-                    preference = build.arithmetic("add", preference, handlers.PARENT_PREFERENCE, scope.place(block))
+                    preference = build.arithmetic(
+                        "add", preference, handlers.PARENT_PREFERENCE, scope.place(block)
+                    )
                 scope.emit(If(is_its_own, (Return(preference),)))
         scope.emit(*[Return(build.constant(result, 0))] * (result != VOID))
         _finish(scope, within.phrase, dispatcher, blocks[0].span)
@@ -103,7 +129,14 @@ def trigger_blocks(checker: Checker, within: PhraseScope, blocks: Sequence[d.Han
 
 def _is_for(scope: Scope, within: PhraseScope, block: d.Handler, trigger: Local) -> Expr:
     slot = abilities.slot_named(scope, block.hook.text)
-    if slot is None or slot.of != "trigger" or block.stage != "on" or block.pattern or block.order or block.bindings:
+    if (
+        slot is None
+        or slot.of != "trigger"
+        or block.stage != "on"
+        or block.pattern
+        or block.order
+        or block.bindings
+    ):
         hint = f'For a slot of the type trigger, write "on {block.hook.text}:", with "if" and "preferring" at most.'
         raise Rejected("misplaced", block.span, f'"{block.hook.text}" is a slot of this phrase.', hint)
     if sum(other.of == "trigger" for other in within.phrase.slots) == 1:

@@ -33,7 +33,9 @@ def _clauses(mode: d.Mode, word: str) -> list[d.Clause]:
 def declare_modes(checker: Checker, declared: Declarations) -> None:
     """Names the modes and settles their sizes. Afterwards, each domain has the largest size of any mode."""
     rules = checker.rules
-    sizes = {name: domain.size for name, domain in rules.domains.items() if name in (*rules.kinds, *CAPACITIES)}
+    sizes = {
+        name: domain.size for name, domain in rules.domains.items() if name in (*rules.kinds, *CAPACITIES)
+    }
     given: dict[str, int] = {}
     for clause in declared.of(d.Clause):
         with checker.report:
@@ -49,16 +51,22 @@ def declare_modes(checker: Checker, declared: Declarations) -> None:
             name = node.name.text
             if name in rules.modes:
                 raise checker.duplicate(node.name, rules.modes[name].span)
-            mode = rules.modes[name] = Mode(name, len(rules.modes), node.name.span, name, sizes={**sizes, **given})
+            mode = rules.modes[name] = Mode(
+                name, len(rules.modes), node.name.span, name, sizes={**sizes, **given}
+            )
             mode.sizes.update(_capacity(checker, clause, sizes) for clause in _clauses(node, "capacity"))
     for name in sizes:
-        rules.domains[name].size = max((mode.sizes[name] for mode in rules.modes.values()), default=sizes[name])
+        rules.domains[name].size = max(
+            (mode.sizes[name] for mode in rules.modes.values()), default=sizes[name]
+        )
 
 
 def _default_kind(checker: Checker, clause: d.Clause) -> str:
     name = checker.kind(operands(clause)[0]).name
     if checker.rules.default_kind not in (None, name):
-        raise Rejected("duplicate", clause.span, "The game has a default kind already.", "Remove one of the two.")
+        raise Rejected(
+            "duplicate", clause.span, "The game has a default kind already.", "Remove one of the two."
+        )
     return name
 
 
@@ -80,7 +88,9 @@ def check_modes(checker: Checker, declared: Declarations) -> None:
             if node.like:
                 _inherit(checker, node, node.like, {other.name.text for other in nodes if not other.like})
             elif not _clauses(node, "play"):
-                raise Rejected("missing", node.name.span, "This mode does not say how to play.", 'Add a "play:" block.')
+                raise Rejected(
+                    "missing", node.name.span, "This mode does not say how to play.", 'Add a "play:" block.'
+                )
             for clause in sorted(node.clauses, key=lambda found: isinstance(found, d.Clause)):
                 with checker.report:
                     _clause(checker, rules.modes[node.name.text], clause, node.like is not None)
@@ -89,9 +99,13 @@ def check_modes(checker: Checker, declared: Declarations) -> None:
         rules.default_mode = defaults[0].name.text
     elif defaults:
         message = "Exactly one mode must be the default."
-        checker.report.error("missing", defaults[1].name.span, message, 'Give one of them the line "is default".')
+        checker.report.error(
+            "missing", defaults[1].name.span, message, 'Give one of them the line "is default".'
+        )
     elif declared.span and "mode" not in checker.excused:
-        checker.report.error("missing", declared.span, "This game has no mode.", 'Add "mode NAME:" with a "play:" block.')
+        checker.report.error(
+            "missing", declared.span, "This game has no mode.", 'Add "mode NAME:" with a "play:" block.'
+        )
 
 
 def _inherit(checker: Checker, node: d.Mode, like: t.Name, bases: set[str]) -> None:
@@ -134,7 +148,9 @@ def _clause(checker: Checker, mode: Mode, clause: t.Node, shares_build: bool) ->
         if given[0].text not in checker.rules.options:
             raise checker.unknown(given[0], "option", checker.rules.options)
         option = checker.rules.options[given[0].text]
-        mode.presets[option.variable.name] = expressions.fixed(Scope(checker, ""), given[1], option.type).value
+        mode.presets[option.variable.name] = expressions.fixed(
+            Scope(checker, ""), given[1], option.type
+        ).value
     elif word == "supply_army":
         mode.supply.append(Supply(clause.span, army=plain(given[0])))
     elif word == "supply_cards":
@@ -154,11 +170,17 @@ def _clause(checker: Checker, mode: Mode, clause: t.Node, shares_build: bool) ->
 def _procedure(checker: Checker, mode: Mode, clause: d.Clause) -> None:
     *player, body = operands(clause)
     if getattr(mode, clause.word):
-        raise Rejected("duplicate", clause.span, f'This mode has "{clause.word}" already.', "Join the two into one.")
+        raise Rejected(
+            "duplicate", clause.span, f'This mode has "{clause.word}" already.', "Join the two into one."
+        )
     scope = Scope(checker, clause.word, acts=True, source=body)
     for name in player:
         scope.parameter(name.text, PLAYER)
-    setattr(mode, clause.word, scope.finish(f"{clause.word} {mode.name}", clause.span, statements.block(scope, body)))
+    setattr(
+        mode,
+        clause.word,
+        scope.finish(f"{clause.word} {mode.name}", clause.span, statements.block(scope, body)),
+    )
 
 
 def _measure(checker: Checker, mode: Mode, field: d.Field) -> Measure:

@@ -51,7 +51,9 @@ def gather(files: list[SourceFile], report: Report) -> Declarations:
             gathered.files.append(file)
         for position, declaration in enumerate(declarations):
             if isinstance(declaration, d.Header) and position:
-                report.error("misplaced", declaration.span, "A file names its game once.", "Remove this line.")
+                report.error(
+                    "misplaced", declaration.span, "A file names its game once.", "Remove this line."
+                )
             elif isinstance(declaration, d.Use):
                 pending.append(declaration)
             else:
@@ -77,7 +79,9 @@ def gather(files: list[SourceFile], report: Report) -> Declarations:
                 used.add(key)
                 file = _module_file(use, modules)
                 gathered.modules.add(file)
-                take(file, parse_rules(file, report, tuple(zip(_parameters(use, file), key[1:], strict=True))))
+                take(
+                    file, parse_rules(file, report, tuple(zip(_parameters(use, file), key[1:], strict=True)))
+                )
     return gathered
 
 
@@ -91,14 +95,18 @@ def _name_game(gathered: Declarations, headers: list[d.Header], report: Report) 
         gathered.game, gathered.span = defining[0].name.text, defining[0].span
     for header in headers:
         if header.role == "extend" and header.name.text.lower() != gathered.game.lower():
-            hint = f'The other files are for "{gathered.game}".' if defining else 'Start one with "define game".'
+            hint = (
+                f'The other files are for "{gathered.game}".' if defining else 'Start one with "define game".'
+            )
             report.error("unknown-game", header.name.span, f'No game "{header.name.text}" is defined.', hint)
 
 
 def _module_file(use: d.Use, modules: dict[str, SourceFile]) -> SourceFile:
     name = use.module.text
     if name not in modules:
-        raise Rejected("unknown-name", use.module.span, f'There is no module "{name}".', suggest(name, modules))
+        raise Rejected(
+            "unknown-name", use.module.span, f'There is no module "{name}".', suggest(name, modules)
+        )
     return modules[name]
 
 
@@ -107,5 +115,7 @@ def _parameters(use: d.Use, file: SourceFile) -> list[str]:
     names = re.findall(r"\w+", found[1] or "") if found else []
     if len(names) != len(use.arguments or ()):
         form = f"use {use.module.text}" + (f"({', '.join(names)})" if names else "")
-        raise Rejected("wrong-arguments", use.span, f"This module takes {len(names)} names.", f'Write "{form}".')
+        raise Rejected(
+            "wrong-arguments", use.span, f"This module takes {len(names)} names.", f'Write "{form}".'
+        )
     return names

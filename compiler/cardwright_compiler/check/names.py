@@ -95,7 +95,9 @@ def _attribute(scope: Scope, node: t.Attribute, arguments: Arguments) -> Expr:
             if member.type.of == domain:
                 return member
         flags = [found.name for (of, _), found in rules.fields.items() if of == domain and found.type == FLAG]
-        raise scope.checker.unknown(node.name, f"member or flag of {domain}", [*rules.domains[domain].members, *flags])
+        raise scope.checker.unknown(
+            node.name, f"member or flag of {domain}", [*rules.domains[domain].members, *flags]
+        )
     owner = expressions.check(scope, node.owner)
     domain = owner.type.of
     if owner.type.shape != "member" or not domain:
@@ -125,11 +127,15 @@ def _type_named(scope: Scope, node: t.Node) -> str | None:
 def _index(scope: Scope, name: t.Name, domain: str | None, arguments: Arguments) -> list[Expr]:
     if len(arguments) != (domain is not None):
         hint = f"Write {name.text}(a {domain})." if domain else "Remove the brackets."
-        raise Rejected("wrong-arguments", name.span, f'"{name.text}" takes {"one" if domain else "no"} index.', hint)
+        raise Rejected(
+            "wrong-arguments", name.span, f'"{name.text}" takes {"one" if domain else "no"} index.', hint
+        )
     return [expressions.typed(scope, argument, member_of(domain or "")) for argument in arguments]
 
 
-def _stored(scope: Scope, name: t.Name, stored: Field | Zone, owner: Expr | None, arguments: Arguments) -> Expr:
+def _stored(
+    scope: Scope, name: t.Name, stored: Field | Zone, owner: Expr | None, arguments: Arguments
+) -> Expr:
     def index() -> Expr:
         return next(iter(_index(scope, name, stored.index, arguments)), build.number(0))
 

@@ -28,7 +28,9 @@ def binary(scope: Scope, node: t.Binary, hint: Type | None) -> Expr:
         return combine(scope, node, left, right)
     common = common_type(left.type, right.type)
     if common is None or (node.operator not in ("==", "!=") and common.shape not in ("number", "member")):
-        message = f"{in_words(left.type).capitalize()} cannot be compared with {in_words(right.type)} in this way."
+        message = (
+            f"{in_words(left.type).capitalize()} cannot be compared with {in_words(right.type)} in this way."
+        )
         raise Rejected("wrong-type", node.span, message, "Compare two numbers, or two values of one type.")
     if node.operator not in ("==", "!="):
         common = common.present
@@ -51,7 +53,9 @@ def _operands(scope: Scope, left: t.Node, right: t.Node, hint: Type | None) -> l
 def combine(scope: Scope, node: t.Binary, left: Expr, right: Expr) -> Expr:
     operator, place = node.operator, scope.place(node)
     if left.type.shape == "pool" and operator in _POOL_ALGEBRA:
-        return build.op(_POOL_ALGEBRA[operator], left.type, left, coerce(scope, right, left.type, node.right), place=place)
+        return build.op(
+            _POOL_ALGEBRA[operator], left.type, left, coerce(scope, right, left.type, node.right), place=place
+        )
     common = common_type(left.type, right.type)
     if operator in _SET_ALGEBRA and common and common.shape in ("set", "member", "zone"):
         wanted = set_of(common.of)
@@ -80,14 +84,21 @@ def _logic(scope: Scope, node: t.Binary) -> Expr:
 def membership(scope: Scope, node: t.Membership) -> Expr:
     if isinstance(node.container, t.NumberSpan):
         value, low, high = scope.in_order(
-            *(lambda part=part: expressions.typed(scope, part, NUMBER) for part in (node.member, node.container.low, node.container.high))  # type: ignore[misc]
+            *(
+                lambda part=part: expressions.typed(scope, part, NUMBER)
+                for part in (node.member, node.container.low, node.container.high)
+            )  # type: ignore[misc]
         )
-        return build.conjunction(build.op("at_most", FLAG, low, value), build.op("at_most", FLAG, value, high))
+        return build.conjunction(
+            build.op("at_most", FLAG, low, value), build.op("at_most", FLAG, value, high)
+        )
     member, container = _operands(scope, node.member, node.container, None)
     return contained(scope, member, node.member, container, node.container)
 
 
-def contained(scope: Scope, member: Expr, member_node: t.Node, container: Expr, container_node: t.Node) -> Expr:
+def contained(
+    scope: Scope, member: Expr, member_node: t.Node, container: Expr, container_node: t.Node
+) -> Expr:
     if container.type.shape == "pool":
         container = build.op("pool_faces", set_of(container.type.of), container)
     if container.type == set_of(""):
@@ -138,7 +149,9 @@ def _piece_is(scope: Scope, piece: Expr, node: t.IsTest) -> Expr:
     quality = expressions.check(scope, node.quality, TAGS)
     if quality.type.of == kind:
         return contained(scope, piece, node.subject, quality, node.quality)
-    return pieces.has_any_tag(scope, build.present(piece, scope.place(node)), coerce(scope, quality, TAGS, node.quality))
+    return pieces.has_any_tag(
+        scope, build.present(piece, scope.place(node)), coerce(scope, quality, TAGS, node.quality)
+    )
 
 
 def has_test(scope: Scope, node: t.HasTest) -> Expr:

@@ -25,7 +25,9 @@ _CLAUSES = (d.Clause, d.Handler, d.Requirement, d.Stored)
 
 def declare_phrases(checker: Checker, declared: Declarations) -> list[tuple[d.Phrase, PhraseScope]]:
     found = []
-    for node in sorted(declared.of(d.Phrase), key=lambda node: (fold(node.patterns[0].raw), node.vocabulary.text)):
+    for node in sorted(
+        declared.of(d.Phrase), key=lambda node: (fold(node.patterns[0].raw), node.vocabulary.text)
+    ):
         for kind in node.kinds or (None,):
             with checker.report:
                 found.append((node, _declare(checker, node, checker.kind(kind).name if kind else None)))
@@ -40,7 +42,14 @@ def _declare(checker: Checker, node: d.Phrase, named_kind: str | None) -> Phrase
         raise checker.unknown(node.vocabulary, "vocabulary", [*LINES, "trigger", *rules.vocabularies])
     kind = named_kind or rules.default_kind
     texts = [text.raw for text in node.patterns]
-    phrase = Phrase(len(rules.phrases) + 1, vocabulary, texts, node.patterns[0].span, node.span.file in checker.modules, kind)
+    phrase = Phrase(
+        len(rules.phrases) + 1,
+        vocabulary,
+        texts,
+        node.patterns[0].span,
+        node.span.file in checker.modules,
+        kind,
+    )
     within = PhraseScope(phrase, kind, uses_this=named_kind is not None)
     if vocabulary in LINES:
         abilities.this(within, node.patterns[0])
@@ -91,10 +100,14 @@ def _check_slots_used(checker: Checker, phrase: Phrase, blocks: list[d.Handler])
     for slot in phrase.slots:
         if slot.awaits_test:
             hint = f"Give it one, as in {{{slot.name}: ... = 1}}, or test present({slot.name})."
-            checker.report.error("no-default", slot.span, f'"{slot.name}" may be left out, but has no default.', hint)
+            checker.report.error(
+                "no-default", slot.span, f'"{slot.name}" may be left out, but has no default.', hint
+            )
         if slot.role == "unused" or (slot.of == "trigger" and all(b.hook.text != slot.name for b in blocks)):
             use = f'"on {slot.name}:"' if slot.of == "trigger" else '"includes", "grants" or "give"'
-            checker.report.error("no-effect", slot.span, f'Nothing uses the slot "{slot.name}".', f"Use it with {use}.")
+            checker.report.error(
+                "no-effect", slot.span, f'Nothing uses the slot "{slot.name}".', f"Use it with {use}."
+            )
 
 
 def _remember(checker: Checker, within: PhraseScope, field: d.Field) -> None:
@@ -134,13 +147,17 @@ def _clause(checker: Checker, within: PhraseScope, clause: d.Clause) -> None:
     elif word == "grants":
         methods.grant(checker, within, clause.span, *given)
     elif word in ("needs", "worth"):
-        methods.estimate(checker, within, "can" if word == "needs" else word, given[0], FLAG if word == "needs" else NUMBER)
+        methods.estimate(
+            checker, within, "can" if word == "needs" else word, given[0], FLAG if word == "needs" else NUMBER
+        )
 
 
 def _keyword_name(checker: Checker, text: t.Text) -> str:
     known = [phrase.name for phrase in checker.rules.phrases if phrase.name]
     if fold(plain(text)) not in map(fold, known) and not set(text.raw.split()) <= checker.excused:
-        raise Rejected("unknown-name", text.span, f'No keyword is called "{plain(text)}".', suggest(plain(text), known))
+        raise Rejected(
+            "unknown-name", text.span, f'No keyword is called "{plain(text)}".', suggest(plain(text), known)
+        )
     return plain(text)
 
 

@@ -61,7 +61,9 @@ def member(scope: Scope, owner: Expr, name: str) -> Expr | None:
 
 
 def _coordinate(grid: Domain, name: str, cell: Expr) -> Expr:
-    table = tuple(row if name == "row" else column for row, length in enumerate(grid.rows) for column in range(length))
+    table = tuple(
+        row if name == "row" else column for row, length in enumerate(grid.rows) for column in range(length)
+    )
     if isinstance(cell, Const):
         return build.number(table[cell.value])
     return Lookup(between(0, max(table)), f"{grid.name} {name}", table, cell)

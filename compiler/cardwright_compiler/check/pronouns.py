@@ -17,11 +17,20 @@ from .scope import HOLDER_PARAMETER, NODE_PARAMETER, SLOT_PARAMETER, PhraseScope
 
 def check_pronouns(checker: Checker, declared: Declarations) -> None:
     rules = checker.rules
-    fields = {found.field.name.text: found.field for found in declared.of(d.Stored) if found.role == "pronoun"}
+    fields = {
+        found.field.name.text: found.field for found in declared.of(d.Stored) if found.role == "pronoun"
+    }
     starts = {name: _starts(checker, pronoun, fields[name]) for name, pronoun in rules.pronouns.items()}
     for kind in rules.kinds:
-        body = tuple(build.write(build.read(found.variable), starts[name][kind]) for name, found in rules.pronouns.items())
-        checker.define(Function(f"begin pronouns of {kind}", (NODE_PARAMETER, HOLDER_PARAMETER, SLOT_PARAMETER), VOID, body))
+        body = tuple(
+            build.write(build.read(found.variable), starts[name][kind])
+            for name, found in rules.pronouns.items()
+        )
+        checker.define(
+            Function(
+                f"begin pronouns of {kind}", (NODE_PARAMETER, HOLDER_PARAMETER, SLOT_PARAMETER), VOID, body
+            )
+        )
 
 
 def _starts(checker: Checker, pronoun: Pronoun, field: d.Field) -> dict[str, Expr]:
@@ -29,12 +38,18 @@ def _starts(checker: Checker, pronoun: Pronoun, field: d.Field) -> dict[str, Exp
     of_type = pronoun.variable.type
     blank = build.constant(of_type, pronoun.variable.default)
     if field.default is None:
-        kept = build.read(captured(pronoun.variable), build.convert(SLOT_PARAMETER, SLOT_PARAMETER.type.present))
-        return dict.fromkeys(checker.rules.kinds, build.either(of_type, build.is_present(SLOT_PARAMETER), kept, blank))
+        kept = build.read(
+            captured(pronoun.variable), build.convert(SLOT_PARAMETER, SLOT_PARAMETER.type.present)
+        )
+        return dict.fromkeys(
+            checker.rules.kinds, build.either(of_type, build.is_present(SLOT_PARAMETER), kept, blank)
+        )
     starts: dict[str, Expr] = dict.fromkeys(checker.rules.kinds, blank)
     failures = []
     for kind in starts:
-        scope = Scope(checker, "A pronoun's start", phrase=PhraseScope(Phrase(0, "", [], field.span, True), kind))
+        scope = Scope(
+            checker, "A pronoun's start", phrase=PhraseScope(Phrase(0, "", [], field.span, True), kind)
+        )
         try:
             starts[kind] = expressions.typed(scope, field.default, of_type)
         except (Rejected, AlreadyReported) as failure:

@@ -42,7 +42,9 @@ def _declare(checker: Checker, routine: d.Routine) -> Signature:
     parameters = [(parameter.text, checker.type(of_type)) for parameter, of_type in routine.parameters]
     result = checker.type(routine.result) if routine.result else FLAG if sort == "event" else VOID
     acts = sort in ("procedure", "event") or routine.manner == "acts"
-    signature = Signature(sort, name, name, parameters, result, routine.name.span, acts, routine.manner == "fixed")
+    signature = Signature(
+        sort, name, name, parameters, result, routine.name.span, acts, routine.manner == "fixed"
+    )
     if sort == "vocabulary":
         if name in rules.vocabularies or name in _NOT_VOCABULARIES:
             raise checker.duplicate(routine.name, rules.vocabularies.get(name, signature).span)
@@ -70,7 +72,9 @@ def _outline(of_type: Type) -> tuple[str, str]:
 def check_routine(checker: Checker, routine: d.Routine, signature: Signature) -> None:
     if routine.sort in ("action", "vocabulary"):
         return
-    scope = Scope(checker, f"The {routine.sort} {signature.name}", signature.acts, signature.result, None, routine.body)
+    scope = Scope(
+        checker, f"The {routine.sort} {signature.name}", signature.acts, signature.result, None, routine.body
+    )
     parameters = [scope.parameter(*parameter) for parameter in signature.parameters]
     if routine.sort == "event":
         # Its handlers are put around this when the game is linked.
@@ -104,7 +108,9 @@ def _check_table_size(checker: Checker, routine: d.Routine, signature: Signature
         raise Rejected("limit", routine.name.span, message, 'Declare it as a "function".')
 
 
-def card_time_scope(checker: Checker, kind: str | None, result: Type, within: PhraseScope | None = None) -> Scope:
+def card_time_scope(
+    checker: Checker, kind: str | None, result: Type, within: PhraseScope | None = None
+) -> Scope:
     scope = Scope(checker, "What is worked out when a card is checked", result=result, phrase=within)
     scope.card_time, scope.parameters = True, []
     scope.parameter("this" if kind else "no piece", member_of(kind) if kind else NUMBER)
@@ -122,7 +128,9 @@ def card_time(
     return checker.card_time[-1]
 
 
-def requirement(checker: Checker, node: d.Requirement, kind: str | None, within: PhraseScope | None = None) -> Requirement:
+def requirement(
+    checker: Checker, node: d.Requirement, kind: str | None, within: PhraseScope | None = None
+) -> Requirement:
     return Requirement(card_time(checker, node.test, kind, FLAG, within), plain(node.message), node.span)
 
 
@@ -154,7 +162,9 @@ def _kind_code(checker: Checker, name: str, member: t.Node) -> None:
     elif isinstance(member, d.Clause) and member.word == "active":
         pieces = operands(member)[0]
         test = t.Membership(pieces.span, t.Name(pieces.span, "this"), None, pieces)
-        kind.active = _about_piece(checker, f"{name} is active", name, member, lambda s: expressions.asked(s, test))
+        kind.active = _about_piece(
+            checker, f"{name} is active", name, member, lambda s: expressions.asked(s, test)
+        )
     elif isinstance(member, d.Clause) and member.word == "silenced":
         kind.silenced = _about_piece(
             checker, f"{name} is silenced", name, member, lambda s: expressions.asked(s, operands(member)[0])

@@ -150,11 +150,28 @@ class Scope:
             values.append(value)
         return values[::-1]
 
-    def finish(self, name: str, span: Span, body: Body | None = None, tabulated: bool = False, role: Role = Role.ROUTINE) -> str:
+    def finish(
+        self,
+        name: str,
+        span: Span,
+        body: Body | None = None,
+        tabulated: bool = False,
+        role: Role = Role.ROUTINE,
+    ) -> str:
         statements = tuple(self.statements) if body is None else body
         place = self.checker.place(span)
         return self.checker.define(
-            Function(name, tuple(self.parameters), self.result, statements, self.acts, span, place, tabulated, role=role)
+            Function(
+                name,
+                tuple(self.parameters),
+                self.result,
+                statements,
+                self.acts,
+                span,
+                place,
+                tabulated,
+                role=role,
+            )
         )
 
 

@@ -19,7 +19,9 @@ from .scope import Scope
 
 MOST_TYPED = 9999
 _SLOT = re.compile(r"\s*([A-Za-z_]\w*)\s*:\s*([^=]*?)\s*(?:=\s*(.+?)\s*)?", re.ASCII)
-_FORMS = "number, signed number, 1..3, range of DIE, list of TYPE, keyword, name of KIND, card of KIND, own name"
+_FORMS = (
+    "number, signed number, 1..3, range of DIE, list of TYPE, keyword, name of KIND, card of KIND, own name"
+)
 
 
 def read_patterns(checker: Checker, phrase: Phrase, texts: tuple[t.Text, ...], kind: str | None) -> None:
@@ -36,15 +38,23 @@ def read_patterns(checker: Checker, phrase: Phrase, texts: tuple[t.Text, ...], k
     phrase.patterns = [convert(split_pattern(text), text) for text in texts]
     for pattern, text in zip(phrase.patterns, texts, strict=True):
         if _may_be_empty(pattern):
-            raise Rejected("bad-text", text.span, "This pattern can match no words at all.", "Give it a word.")
+            raise Rejected(
+                "bad-text", text.span, "This pattern can match no words at all.", "Give it a word."
+            )
         for position, slot in enumerate(phrase.slots):
             fewest, most = _uses(pattern, position)
             if most > 1:
                 message = f'The slot "{slot.name}" stands twice in one pattern.'
                 raise Rejected("duplicate", text.span, message, "Give each slot a name of its own.")
-            if not fewest and slot.default is None and slot.form not in ("vocabulary", "keyword", "own_name", "name"):
+            if (
+                not fewest
+                and slot.default is None
+                and slot.form not in ("vocabulary", "keyword", "own_name", "name")
+            ):
                 slot.awaits_test = True
-                _set_default(slot, slot.low - 1 if slot.type.shape == "number" else -(slot.type.shape == "member"))
+                _set_default(
+                    slot, slot.low - 1 if slot.type.shape == "number" else -(slot.type.shape == "member")
+                )
 
 
 def _set_default(slot: Slot, value: int) -> None:
@@ -91,7 +101,9 @@ def _uses(pattern: Pattern, slot: int) -> tuple[int, int]:
 def _declare(checker: Checker, phrase: Phrase, hole: Hole, renames: t.Renames, kind: str | None) -> int:
     found = _SLOT.fullmatch(hole.text)
     if not found or found[1] in ("this", "you"):
-        raise Rejected("bad-text", hole.span, "This is not a slot.", "Write {name: type}, as in {bonus: number}.")
+        raise Rejected(
+            "bad-text", hole.span, "This is not a slot.", "Write {name: type}, as in {bonus: number}."
+        )
     words = [dict(renames).get(word, word) for word in found[2].split()]
     slot = _slot(checker, found[1], words, hole.span, kind)
     if found[3]:
@@ -99,13 +111,17 @@ def _declare(checker: Checker, phrase: Phrase, hole: Hole, renames: t.Renames, k
         wanted = {"number": NUMBER, "member": slot.type.or_none}.get(slot.type.shape, slot.type)
         value = expressions.fixed(Scope(checker, "A default"), default, wanted).value
         if slot.role != "value" or slot.form in ("name", "card"):
-            raise Rejected("misplaced", default.span, "This slot cannot have a default.", "Test it with present(...).")
+            raise Rejected(
+                "misplaced", default.span, "This slot cannot have a default.", "Test it with present(...)."
+            )
         _set_default(slot, value)
     for position, other in enumerate(phrase.slots):
         if other.name == slot.name:
             if (other.form, other.of, other.low, other.high) != (slot.form, slot.of, slot.low, slot.high):
                 related = [(other.span, "The other is here.")]
-                raise Rejected("wrong-type", hole.span, f'"{slot.name}" has two types.', "Give it one.", related)
+                raise Rejected(
+                    "wrong-type", hole.span, f'"{slot.name}" has two types.', "Give it one.", related
+                )
             if slot.default is not None:
                 other.default, other.type = slot.default, slot.type
             return position
@@ -125,7 +141,9 @@ def _slot(checker: Checker, name: str, words: list[str], span: Span, kind: str |
     def listed(form: str, word: str) -> Slot:
         domain = "Tag" if word in rules.tag_groups else checker.domain(named(word)).name
         if rules.domains[domain].sort in ("kind", "player"):
-            raise Rejected("wrong-type", span, f"A card cannot spell out a {domain}.", "Use a vocabulary for it.")
+            raise Rejected(
+                "wrong-type", span, f"A card cannot spell out a {domain}.", "Use a vocabulary for it."
+            )
         of_type = set_of(domain) if form == "list" else member_of(domain)
         return Slot(name, form, of_type, span, domain, allowed=rules.tag_groups.get(word, -1))
 
@@ -134,7 +152,9 @@ def _slot(checker: Checker, name: str, words: list[str], span: Span, kind: str |
             return numbers("number", 0, MOST_TYPED)
         case ["signed", "number"]:
             return numbers("signed", -MOST_TYPED, MOST_TYPED)
-        case [word] if (ends := re.fullmatch(r"(\d{1,9})\.\.(\d{1,9})", word)) and int(ends[1]) <= int(ends[2]):
+        case [word] if (ends := re.fullmatch(r"(\d{1,9})\.\.(\d{1,9})", word)) and int(ends[1]) <= int(
+            ends[2]
+        ):
             return numbers("number", int(ends[1]), int(ends[2]))
         case ["range", "of", die]:
             fitting = {
@@ -144,7 +164,9 @@ def _slot(checker: Checker, name: str, words: list[str], span: Span, kind: str |
             }
             if die not in fitting:
                 raise checker.unknown(named(die), "die with numbers from 0 to 63", fitting)
-            return Slot(name, "range", set_of("number"), span, die, low=min(fitting[die]), high=max(fitting[die]))
+            return Slot(
+                name, "range", set_of("number"), span, die, low=min(fitting[die]), high=max(fitting[die])
+            )
         case ["list", "of", word]:
             return listed("list", word)
         case ["keyword"] | ["keyword", "for", _]:
@@ -165,8 +187,12 @@ def _slot(checker: Checker, name: str, words: list[str], span: Span, kind: str |
         case [word] if word in rules.domains or word in rules.tag_groups:
             return listed("member", word)
         case [word]:
-            raise checker.unknown(named(word), "slot type", [*rules.vocabularies, *rules.domains, "trigger", "keyword"])
-    raise Rejected("bad-text", span, "This is not a slot's type.", f"Use a vocabulary, an enum, or one of: {_FORMS}.")
+            raise checker.unknown(
+                named(word), "slot type", [*rules.vocabularies, *rules.domains, "trigger", "keyword"]
+            )
+    raise Rejected(
+        "bad-text", span, "This is not a slot's type.", f"Use a vocabulary, an enum, or one of: {_FORMS}."
+    )
 
 
 def template(phrase: Phrase, text: t.Text) -> Template:

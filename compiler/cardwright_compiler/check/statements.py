@@ -44,13 +44,17 @@ def _statement(scope: Scope, node: t.Node) -> None:
             test: Expr = build.TRUE
             with scope.checker.report:
                 test = expressions.typed(scope, node.test, FLAG)
-            otherwise = (node.otherwise,) if isinstance(node.otherwise, t.Conditional) else node.otherwise or ()
+            otherwise = (
+                (node.otherwise,) if isinstance(node.otherwise, t.Conditional) else node.otherwise or ()
+            )
             scope.emit(If(test, block(scope, node.then), block(scope, otherwise)))
         case t.While():
             with scope.nested() as before:
                 test = expressions.typed(scope, node.test, FLAG)
             ending = If(build.negation(test), (Break(),))
-            scope.emit(Loop((*before, ending, Step(scope.place(node), scope.acts), *_loop_body(scope, node.body))))
+            scope.emit(
+                Loop((*before, ending, Step(scope.place(node), scope.acts), *_loop_body(scope, node.body)))
+            )
         case t.Repeat():
             repeat(scope, node, expressions.typed(scope, node.count, NUMBER), _loop_body(scope, node.body))
         case t.For(source=t.NumberSpan() as numbers):
@@ -79,7 +83,9 @@ def _statement(scope: Scope, node: t.Node) -> None:
         case t.Declare():
             scope.must_act(node.span, "end the battle")
             winner = expressions.typed(scope, node.winner, PLAYER) if node.winner else None
-            scope.emit(ir.Finish(build.arithmetic("modulo", winner, TEAMS, 0) if winner else build.number(-1)))
+            scope.emit(
+                ir.Finish(build.arithmetic("modulo", winner, TEAMS, 0) if winner else build.number(-1))
+            )
         case _:
             raise Rejected("misplaced", node.span, "This clause cannot stand here.", "Move it into a phrase.")
 
@@ -113,7 +119,9 @@ def repeat(scope: Scope, node: t.Node, count: Expr, body: Body) -> None:
 
 
 def _count_through(scope: Scope, node: t.For, numbers: t.NumberSpan) -> None:
-    low, high = scope.in_order(*(partial(expressions.typed, scope, end, NUMBER) for end in (numbers.low, numbers.high)))
+    low, high = scope.in_order(
+        *(partial(expressions.typed, scope, end, NUMBER) for end in (numbers.low, numbers.high))
+    )
     least, most = build.bounds(low)[0], max(build.bounds(low)[0], build.bounds(high)[1])
     upcoming = scope.local("upcoming", between(least, max(most + 1, build.bounds(low)[1])))
     scope.emit(Assign(upcoming, low))
@@ -155,7 +163,9 @@ def _return(scope: Scope, node: t.Return) -> None:
 
 def _jump(scope: Scope, node: t.Jump) -> None:
     def misplaced(where: str) -> Rejected:
-        return Rejected("misplaced", node.span, f'"{node.word}" belongs in {where}.', "Move it there, or remove it.")
+        return Rejected(
+            "misplaced", node.span, f'"{node.word}" belongs in {where}.', "Move it there, or remove it."
+        )
 
     if node.word in ("stop", "skip"):
         if not scope.loops:
@@ -182,7 +192,11 @@ def _move(scope: Scope, node: t.Put | t.Reveal | t.Conceal) -> None:
     elif scope.rules.kinds[kind].secret and isinstance(node, t.Conceal):
         scope.emit(Invoke(None, f"conceal {kind}", (pieces,)))
     elif scope.rules.kinds[kind].secret and isinstance(node, t.Reveal):
-        players = partial(expressions.typed, scope, node.player, set_of("Player")) if node.player else lambda: PLAYERS
+        players = (
+            partial(expressions.typed, scope, node.player, set_of("Player"))
+            if node.player
+            else lambda: PLAYERS
+        )
         scope.emit(Invoke(None, f"reveal {kind}", tuple(scope.in_order(lambda: pieces, players))))
 
 
@@ -194,5 +208,3 @@ def _say(scope: Scope, node: t.Say) -> None:
             listener = expressions.typed(scope, node.listener, PLAYER.or_none)
         telling.field("told to", listener)
     scope.emit(telling.log("note", "note", node, secret=node.listener is not None))
-
-

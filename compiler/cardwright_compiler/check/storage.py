@@ -28,7 +28,10 @@ def operands(clause: d.Clause) -> Any:
 
 
 def members_of(declared: Declarations) -> list[tuple[t.Name, t.Node]]:
-    blocks = [*((k.name, k.members) for k in declared.of(d.Kind)), *((e.name, e.members) for e in declared.of(d.Each))]
+    blocks = [
+        *((k.name, k.members) for k in declared.of(d.Kind)),
+        *((e.name, e.members) for e in declared.of(d.Each)),
+    ]
     return [(name, member) for name, members in blocks for member in members]
 
 
@@ -92,13 +95,17 @@ def _kind_clause(checker: Checker, kind: Kind, clause: d.Clause) -> None:
                 checker.excused.add(stat.name.text)
                 _stat(checker, kind, stat)
     elif clause.word == "lends":
-        raise Rejected("misplaced", clause.span, '"lends to" belongs to a card type.', 'Put it under a "type" line.')
+        raise Rejected(
+            "misplaced", clause.span, '"lends to" belongs to a card type.', 'Put it under a "type" line.'
+        )
 
 
 def _claim_member(checker: Checker, domain: str, name: t.Name) -> None:
     sort = checker.rules.domains[domain].sort
     if name.text in (pieces.BUILT_IN if sort == "kind" else ("row", "column") if sort == "grid" else ()):
-        raise Rejected("duplicate", name.span, f'Every {domain} has "{name.text}" already.', "Pick another name.")
+        raise Rejected(
+            "duplicate", name.span, f'Every {domain} has "{name.text}" already.', "Pick another name."
+        )
     earlier = checker.members_taken.setdefault((domain, name.text), name.span)
     if earlier is not name.span:
         raise checker.duplicate(name, earlier)
@@ -107,12 +114,20 @@ def _claim_member(checker: Checker, domain: str, name: t.Name) -> None:
 def stored_type(checker: Checker, node: t.Node) -> Type:
     """What holds a piece, cell, player or zone starts as none."""
     found = checker.type(node)
-    starts_none = found.shape == "member" and checker.rules.domains[found.of].sort in ("kind", "grid", "player")
+    starts_none = found.shape == "member" and checker.rules.domains[found.of].sort in (
+        "kind",
+        "grid",
+        "player",
+    )
     return found.or_none if starts_none or found.shape == "zone" else found
 
 
 def _default(checker: Checker, node: t.Node | None, of_type: Type) -> int:
-    return build.blank(of_type) if node is None else expressions.fixed(Scope(checker, "A default"), node, of_type).value
+    return (
+        build.blank(of_type)
+        if node is None
+        else expressions.fixed(Scope(checker, "A default"), node, of_type).value
+    )
 
 
 def _field(checker: Checker, of: str | None, field: d.Field, space: str) -> Field:
@@ -154,8 +169,12 @@ def _global(checker: Checker, stored: d.Stored) -> None:
 def _stat(checker: Checker, kind: Kind, stat: d.Stat) -> None:
     _claim_member(checker, kind.name, stat.name)
     of_type = checker.type(stat.type) if stat.type else _DEFAULT_STAT
-    if of_type.shape in ("pool", "zone") or (of_type.of and checker.rules.domains[of_type.of].sort in ("kind", "player")):
-        raise Rejected("wrong-type", stat.span, "This cannot be printed on a card.", "Use a number, flag or enum.")
+    if of_type.shape in ("pool", "zone") or (
+        of_type.of and checker.rules.domains[of_type.of].sort in ("kind", "player")
+    ):
+        raise Rejected(
+            "wrong-type", stat.span, "This cannot be printed on a card.", "Use a number, flag or enum."
+        )
     words: dict[str, int] = {}
     if stat.word:
         value = names.constant(Scope(checker, "A stat"), stat.word)
@@ -186,7 +205,9 @@ def _zone(checker: Checker, of: str | None, zone: d.Zone) -> None:
     count = (rules.domains[of].size if of else 1) * (index.size if index else 1)
     if first + count > MOST_ZONES:
         raise too_many(zone.span, f"zones of {kind.name}", MOST_ZONES)
-    kind.zones.append(Zone(zone.name.text, kind.name, of, index.name if index else None, first, count, seen_by))
+    kind.zones.append(
+        Zone(zone.name.text, kind.name, of, index.name if index else None, first, count, seen_by)
+    )
     kind.secret |= seen_by != "everyone"
     rules.zones[of, zone.name.text] = kind.zones[-1]
     rules.domains[f"{kind.name} zones"].size = first + count

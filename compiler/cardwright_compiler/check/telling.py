@@ -41,7 +41,9 @@ class Telling:
             self.add(self.field(part.text.strip(), value))
         return self
 
-    def log(self, kind: str, name: str, node: t.Node, secret: bool = False, faces: tuple[int, ...] = ()) -> Log:
+    def log(
+        self, kind: str, name: str, node: t.Node, secret: bool = False, faces: tuple[int, ...] = ()
+    ) -> Log:
         types = tuple((field, value.type) for field, value in self._values)
         site = Site(kind, name, self._scope.place(node), tuple(self._text), types, secret, faces)
         return Log(site, self._scope.node, tuple(value for _, value in self._values))

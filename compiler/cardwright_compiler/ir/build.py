@@ -56,7 +56,10 @@ def arithmetic(name: str, left: Expr, right: Expr, place: int) -> Expr:
     elif name == "subtract":
         low, high = a - d, b - c
     elif name == "multiply":
-        low, high = min(x * y for x, y in product((a, b), (c, d))), max(x * y for x, y in product((a, b), (c, d)))
+        low, high = (
+            min(x * y for x, y in product((a, b), (c, d))),
+            max(x * y for x, y in product((a, b), (c, d))),
+        )
     elif name == "divide":
         low, high = (min(a // c, a // d), max(b // c, b // d)) if c > 0 else (-max(-a, b), max(-a, b))
     elif name == "modulo":
@@ -75,7 +78,11 @@ def add(left: Expr, right: Expr | int) -> Expr:
 
 
 def scaled(value: Expr, factor: int) -> Expr:
-    return convert(value, between(0, LARGEST)) if factor == 1 else arithmetic("multiply", value, number(factor), 0)
+    return (
+        convert(value, between(0, LARGEST))
+        if factor == 1
+        else arithmetic("multiply", value, number(factor), 0)
+    )
 
 
 def within(value: Expr, of_type: Type, place: int) -> Expr:
@@ -102,11 +109,19 @@ def negation(value: Expr) -> Expr:
 
 
 def conjunction(*tests: Expr) -> Expr:
-    return reduce(lambda a, b: b if a == TRUE else a if a == FALSE or b == TRUE else Op(FLAG, "and", (a, b)), tests, TRUE)
+    return reduce(
+        lambda a, b: b if a == TRUE else a if a == FALSE or b == TRUE else Op(FLAG, "and", (a, b)),
+        tests,
+        TRUE,
+    )
 
 
 def disjunction(*tests: Expr) -> Expr:
-    return reduce(lambda a, b: b if a == FALSE else a if a == TRUE or b == FALSE else Op(FLAG, "or", (a, b)), tests, FALSE)
+    return reduce(
+        lambda a, b: b if a == FALSE else a if a == TRUE or b == FALSE else Op(FLAG, "or", (a, b)),
+        tests,
+        FALSE,
+    )
 
 
 def either(of_type: Type, test: Expr, then: Expr, otherwise: Expr) -> Expr:

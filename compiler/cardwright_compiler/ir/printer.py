@@ -30,7 +30,9 @@ def show(program: Program) -> str:
 
 def show_function(function: ir.Function) -> str:
     parameters = ", ".join(f"{parameter.name}: {parameter.type}" for parameter in function.parameters)
-    head = f"{'procedure' if function.acts else 'function'} `{function.name}`({parameters}) -> {function.result}"
+    head = (
+        f"{'procedure' if function.acts else 'function'} `{function.name}`({parameters}) -> {function.result}"
+    )
     return "\n".join(_block(head, function.body))
 
 
@@ -59,7 +61,9 @@ def expression(value: ir.Expr) -> str:
         case ir.Call():
             return f"`{value.function}`({_listed(value.arguments)})"
         case ir.Either():
-            return f"({expression(value.then)} if {expression(value.test)} else {expression(value.otherwise)})"
+            return (
+                f"({expression(value.then)} if {expression(value.test)} else {expression(value.otherwise)})"
+            )
         case ir.Fold():
             members = f"{value.member.name} in {expression(value.source)} where {expression(value.test)}"
             return f"{value.how}({expression(value.value)} for {members})"
@@ -91,9 +95,13 @@ def _statement(statement: ir.Statement) -> Iterator[str]:
         case ir.Block():
             yield from _block(f"block {statement.label}", statement.body)
         case ir.Each():
-            yield from _block(f"for {statement.member.name} in {expression(statement.source)}", statement.body)
+            yield from _block(
+                f"for {statement.member.name} in {expression(statement.source)}", statement.body
+            )
         case ir.EachAbility():
-            yield from _block(f"for each ability {statement.listener} of {expression(statement.piece)}", statement.body)
+            yield from _block(
+                f"for each ability {statement.listener} of {expression(statement.piece)}", statement.body
+            )
         case ir.Choose():
             yield f"{statement.target.name} = choice of {expression(statement.player)}:"
             for group in statement.groups:

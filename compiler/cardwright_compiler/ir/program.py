@@ -32,4 +32,6 @@ class Program:
 
 
 def extents(variable: Variable, sizes: dict[str, int]) -> list[int]:
-    return [dimension if isinstance(dimension, int) else sizes[dimension] for dimension in variable.dimensions]
+    return [
+        dimension if isinstance(dimension, int) else sizes[dimension] for dimension in variable.dimensions
+    ]

@@ -6,7 +6,20 @@ from cardwright._names import fold
 
 from .build import read
 from .nodes import Expr, Read, Variable
-from .types import FLAG, HOLDER, LASTING_SLOT, NODE, NUMBER, PLAYER, TAGS, WORD, Type, between, member_of, set_of
+from .types import (
+    FLAG,
+    HOLDER,
+    LASTING_SLOT,
+    NODE,
+    NUMBER,
+    PLAYER,
+    TAGS,
+    WORD,
+    Type,
+    between,
+    member_of,
+    set_of,
+)
 
 _SMALL = between(0, 2**15 - 1)
 _POSITION = between(0, 2**16 - 1)

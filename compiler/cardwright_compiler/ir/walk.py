@@ -17,7 +17,9 @@ _CHILD_TYPES = ("Expr", "Local", "Body", "Case", "Group")
 def _layout(cls: type) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """All the fields of a class, and those that hold IR."""
     found = fields(cls)
-    return tuple(f.name for f in found), tuple(f.name for f in found if any(t in str(f.type) for t in _CHILD_TYPES))
+    return tuple(f.name for f in found), tuple(
+        f.name for f in found if any(t in str(f.type) for t in _CHILD_TYPES)
+    )
 
 
 def children(node: object) -> Iterator[Any]:
@@ -81,7 +83,9 @@ def rewrite(node: _Node, change: Callable[[Any], Any]) -> _Node:
 
 
 def callees(root: Function | Body | Statement | Expr) -> list[str]:
-    return list(dict.fromkeys(node.function for node in walk(root) if isinstance(node, Call | Invoke | EachAbility)))
+    return list(
+        dict.fromkeys(node.function for node in walk(root) if isinstance(node, Call | Invoke | EachAbility))
+    )
 
 
 def reachable(roots: Iterable[str], edges: Callable[[str], Iterable[str]]) -> list[str]:

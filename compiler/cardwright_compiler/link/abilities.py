@@ -11,7 +11,23 @@ from ..check.checker import Checker, Grant
 from ..check.model import Kind, Phrase
 from ..check.pieces import has_function
 from ..ir import build
-from ..ir.nodes import Assign, Body, Call, Case, Const, Each, EachAbility, Expr, Function, If, Local, Loop, Return, Role, Switch
+from ..ir.nodes import (
+    Assign,
+    Body,
+    Call,
+    Case,
+    Const,
+    Each,
+    EachAbility,
+    Expr,
+    Function,
+    If,
+    Local,
+    Loop,
+    Return,
+    Role,
+    Switch,
+)
 from ..ir.types import FLAG, HOLDER, LASTING_SLOT, NODE, PLAYER, WORD, between, member_of, set_of
 from ..ir.variables import LASTING_COPIES, LASTING_HOLDER, LASTING_NODE, LASTING_USED, NODE_CELLS, of_node
 from .hooks import listener_row
@@ -28,8 +44,15 @@ def quarter(cursor: Expr, position: int) -> Expr:
 
 def link_abilities(checker: Checker) -> None:
     kinds = checker.rules.kinds.values()
-    owners = [Case(kind.number, (Return(build.read(checker.variables(kind.name).owner, _source(kind))),)) for kind in kinds]
-    checker.define(Function("ability controller", (_NODE,), PLAYER.or_none, _by_source(owners, Const(PLAYER.or_none, -1))))
+    owners = [
+        Case(kind.number, (Return(build.read(checker.variables(kind.name).owner, _source(kind))),))
+        for kind in kinds
+    ]
+    checker.define(
+        Function(
+            "ability controller", (_NODE,), PLAYER.or_none, _by_source(owners, Const(PLAYER.or_none, -1))
+        )
+    )
     live = [Case(kind.number, (Return(_is_live(checker, kind)),)) for kind in kinds]
     checker.define(Function("ability is live", (_NODE,), FLAG, _by_source(live, build.FALSE)))
     _define_root(checker)
@@ -67,22 +90,36 @@ def _define_root(checker: Checker) -> None:
 
 
 def _lasting_slots(node: Expr, body: Body) -> Each:
-    return Each(_SLOT, LASTING_USED, (If(build.equal(build.read(LASTING_NODE, _SLOT), of_node("grantor", node)), body),))
+    return Each(
+        _SLOT,
+        LASTING_USED,
+        (If(build.equal(build.read(LASTING_NODE, _SLOT), of_node("grantor", node)), body),),
+    )
 
 
 def _define_holding(checker: Checker, kind: Kind) -> None:
     """The pieces that have a node which is printed, lent or granted."""
     pieces, rules = set_of(kind.name), checker.rules
     lenders = [found for found in rules.card_types.values() if found.lends and found.lends_to == kind.name]
-    lent = [Case(found.tag, (Return(Call(pieces, found.lends or "", (_source(rules.kinds[found.kind]),))),)) for found in lenders]
+    lent = [
+        Case(found.tag, (Return(Call(pieces, found.lends or "", (_source(rules.kinds[found.kind]),))),))
+        for found in lenders
+    ]
     by_phrase: dict[int, list[Grant]] = defaultdict(list)
     for grant in checker.grants:
         if grant.kind == kind.name:
             by_phrase[grant.phrase.number].append(grant)
     grantor = of_node("grantor", _NODE)
-    granted = [Case(number, (Return(build.call(_granting(checker, found), grantor, _NODE)),)) for number, found in by_phrase.items()]
+    granted = [
+        Case(number, (Return(build.call(_granting(checker, found), grantor, _NODE)),))
+        for number, found in by_phrase.items()
+    ]
     route = of_node("route", _NODE)
-    printed = If(build.equal(route, Route.PRINTED), (Return(build.single(_source(kind))),), (Switch(of_node("source_type", _NODE), tuple(lent)),))
+    printed = If(
+        build.equal(route, Route.PRINTED),
+        (Return(build.single(_source(kind))),),
+        (Switch(of_node("source_type", _NODE), tuple(lent)),),
+    )
     body = (
         If(
             build.equal(route, Route.GRANTED),
@@ -91,19 +128,29 @@ def _define_holding(checker: Checker, kind: Kind) -> None:
         ),
         Return(Const(pieces, 0)),
     )
-    checker.define(Function(f"{kind.name} holding", (_NODE,), pieces, body, place=checker.place(kind.span), role=Role.PHRASE))
+    checker.define(
+        Function(
+            f"{kind.name} holding", (_NODE,), pieces, body, place=checker.place(kind.span), role=Role.PHRASE
+        )
+    )
 
 
 def _granting(checker: Checker, grants: list[Grant]) -> Function:
     """The pieces to which a node of one phrase grants a node under it."""
     phrase, pieces = grants[0].phrase, set_of(grants[0].kind)
     kind = checker.rules.kinds[phrase.kind or ""]
-    result, holder, granted = Local(pieces, "pieces"), Local(member_of(kind.name), "holder"), Local(NODE, "granted")
+    result, holder, granted = (
+        Local(pieces, "pieces"),
+        Local(member_of(kind.name), "holder"),
+        Local(NODE, "granted"),
+    )
 
     def add(piece: Expr, slot: Expr) -> Body:
         return tuple(
             If(
-                build.equal(grant.ability, Call(NODE, "granted root", (granted,))) if len(grants) > 1 else build.TRUE,
+                build.equal(grant.ability, Call(NODE, "granted root", (granted,)))
+                if len(grants) > 1
+                else build.TRUE,
                 (Assign(result, build.union(result, Call(pieces, grant.function, (_NODE, piece, slot)))),),
             )
             for grant in grants
@@ -116,33 +163,65 @@ def _granting(checker: Checker, grants: list[Grant]) -> Function:
         If(
             build.equal(of_node("route", _NODE), Route.LASTING),
             (_lasting_slots(_NODE, add(build.read(LASTING_HOLDER, _SLOT), _SLOT)),),
-            (Each(holder, holding, (If(is_active, add(build.convert(holder, HOLDER), Const(LASTING_SLOT, -1))),)),),
+            (
+                Each(
+                    holder,
+                    holding,
+                    (If(is_active, add(build.convert(holder, HOLDER), Const(LASTING_SLOT, -1))),),
+                ),
+            ),
         ),
         Return(result),
     )
     name = checker.fresh_name(f"granted by {phrase.name or phrase.texts[0]}")
-    function = Function(name, (_NODE, granted), pieces, body, span=phrase.span, place=checker.place(phrase.span), role=Role.PHRASE)
+    function = Function(
+        name,
+        (_NODE, granted),
+        pieces,
+        body,
+        span=phrase.span,
+        place=checker.place(phrase.span),
+        role=Role.PHRASE,
+    )
     checker.define(function)
     return function
 
 
 def _define_cursor(checker: Checker, kind: Kind) -> None:
     cursor, piece = Local(WORD, "cursor"), Local(member_of(kind.name), "piece")
-    position, after, cell = Local(QUARTER, "position"), Local(QUARTER, "after"), Local(NODE_CELLS.type, "cell")
+    position, after, cell = (
+        Local(QUARTER, "position"),
+        Local(QUARTER, "after"),
+        Local(NODE_CELLS.type, "cell"),
+    )
     zero, following = build.number(0), build.convert(build.add(position, 1), QUARTER)
 
     def found(*parts: Expr) -> Body:
         return (Return(build.op("quarters", WORD, *parts)),)
 
-    is_next = build.conjunction(build.op("at_most", FLAG, after, _SLOT), build.equal(build.read(LASTING_HOLDER, _SLOT), piece))
+    is_next = build.conjunction(
+        build.op("at_most", FLAG, after, _SLOT), build.equal(build.read(LASTING_HOLDER, _SLOT), piece)
+    )
     scan = (
         Assign(cell, build.read(NODE_CELLS, position)),
-        If(build.is_present(cell), found(cell, build.either(QUARTER, build.equal(cell, 0), zero, following), zero)),
+        If(
+            build.is_present(cell),
+            found(cell, build.either(QUARTER, build.equal(cell, 0), zero, following), zero),
+        ),
         Assign(_NODE, build.convert(build.arithmetic("subtract", zero, cell, 0), NODE)),
         If(
             build.equal(of_node("route", _NODE), Route.LASTING),
-            (_lasting_slots(_NODE, (If(is_next, found(_NODE, position, build.add(build.convert(_SLOT, QUARTER), 1))),)),),
-            (If(build.contains(Call(set_of(kind.name), f"{kind.name} holding", (_NODE,)), piece), found(_NODE, following, zero)),),
+            (
+                _lasting_slots(
+                    _NODE, (If(is_next, found(_NODE, position, build.add(build.convert(_SLOT, QUARTER), 1))),)
+                ),
+            ),
+            (
+                If(
+                    build.contains(Call(set_of(kind.name), f"{kind.name} holding", (_NODE,)), piece),
+                    found(_NODE, following, zero),
+                ),
+            ),
         ),
         Assign(after, zero),
         Assign(position, following),
@@ -150,10 +229,20 @@ def _define_cursor(checker: Checker, kind: Kind) -> None:
     met = build.add(quarter(cursor, 3), 1)
     copies = build.read(LASTING_COPIES, build.convert(build.add(after, -1), _SLOT.type))
     has_more = build.conjunction(build.op("less", FLAG, zero, after), build.op("less", FLAG, met, copies))
-    again = If(has_more, found(build.arithmetic("subtract", zero, build.read(NODE_CELLS, position), 0), position, after, met))
+    again = If(
+        has_more,
+        found(build.arithmetic("subtract", zero, build.read(NODE_CELLS, position), 0), position, after, met),
+    )
     body = (Assign(position, quarter(cursor, 1)), Assign(after, quarter(cursor, 2)), again, Loop(scan))
-    search = Function(f"{kind.name} search abilities", (cursor, piece), WORD, body, place=checker.place(kind.span))
-    is_settled = build.op("any_of", FLAG, build.equal(cursor, Const(WORD, 0)), build.negation(build.equal(quarter(cursor, 0), 0)))
+    search = Function(
+        f"{kind.name} search abilities", (cursor, piece), WORD, body, place=checker.place(kind.span)
+    )
+    is_settled = build.op(
+        "any_of",
+        FLAG,
+        build.equal(cursor, Const(WORD, 0)),
+        build.negation(build.equal(quarter(cursor, 0), 0)),
+    )
     settled = build.either(WORD, is_settled, cursor, build.call(search, cursor, piece))
     checker.define(search)
     checker.define(Function(f"{kind.name} next ability", (cursor, piece), WORD, (Return(settled),)))
@@ -169,16 +258,42 @@ def _define_has(checker: Checker, kind: Kind) -> None:
         body: Body = ()
         for phrase in phrases:
             is_only_asked = phrase.listener is None and name in checker.asked_keywords
-            mark = checker.point("phrase", f'keyword "{phrase.name}"', phrase.span)[1] if is_only_asked else ()
+            mark = (
+                checker.point("phrase", f'keyword "{phrase.name}"', phrase.span)[1] if is_only_asked else ()
+            )
             row = listener_row(checker, phrase)
-            visit = EachAbility(kind.name, row, piece, _NODE, Local(LASTING_SLOT, "slot"), (*mark, Return(build.TRUE)))
-            body += (If(build.contains(build.read(checker.variables(kind.name).holders, row), piece), (visit,)),)
+            visit = EachAbility(
+                kind.name, row, piece, _NODE, Local(LASTING_SLOT, "slot"), (*mark, Return(build.TRUE))
+            )
+            body += (
+                If(build.contains(build.read(checker.variables(kind.name).holders, row), piece), (visit,)),
+            )
         span = phrases[0].span
-        checker.define(Function(has_function(kind.name, name), (piece,), FLAG, (*body, Return(build.FALSE)), False, span, checker.place(span)))
+        checker.define(
+            Function(
+                has_function(kind.name, name),
+                (piece,),
+                FLAG,
+                (*body, Return(build.FALSE)),
+                False,
+                span,
+                checker.place(span),
+            )
+        )
 
 
 def _define_face_with(checker: Checker, kind: Kind) -> None:
     piece, tag = Local(member_of(kind.name), "piece"), Local(member_of("Tag"), "tag")
     tags = checker.variables(kind.name).printed_tags
-    tests = (If(build.contains(build.read(tags, piece, face), tag), (Return(build.number(face)),)) for face in range(kind.faces))
-    checker.define(Function(f"{kind.name} face with", (piece, tag), between(-1, kind.faces - 1), (*tests, Return(build.number(-1)))))
+    tests = (
+        If(build.contains(build.read(tags, piece, face), tag), (Return(build.number(face)),))
+        for face in range(kind.faces)
+    )
+    checker.define(
+        Function(
+            f"{kind.name} face with",
+            (piece, tag),
+            between(-1, kind.faces - 1),
+            (*tests, Return(build.number(-1))),
+        )
+    )

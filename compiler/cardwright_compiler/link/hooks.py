@@ -15,7 +15,24 @@ from ..check.checker import Checker, Listener
 from ..check.handlers import changed_argument
 from ..check.model import Phrase, Signature
 from ..ir import build
-from ..ir.nodes import Assign, Body, Break, Call, Const, Each, EachAbility, Expr, Function, If, Invoke, Local, Log, Return, Role, Site
+from ..ir.nodes import (
+    Assign,
+    Body,
+    Break,
+    Call,
+    Const,
+    Each,
+    EachAbility,
+    Expr,
+    Function,
+    If,
+    Invoke,
+    Local,
+    Log,
+    Return,
+    Role,
+    Site,
+)
 from ..ir.types import FLAG, HOLDER, LASTING_SLOT, NODE, NUMBER, VOID, member_of, set_of
 from ..ir.variables import HEARD, LASTING_USED, of_node
 
@@ -36,7 +53,11 @@ def listener_row(checker: Checker, phrase: Phrase) -> int:
 
 def works_once(phrase: Phrase) -> bool:
     """To have a plain keyword twice is to have it."""
-    return phrase.vocabulary == "keyword" and not phrase.stacks and all(slot.form == "literal" for slot in phrase.slots)
+    return (
+        phrase.vocabulary == "keyword"
+        and not phrase.stacks
+        and all(slot.form == "literal" for slot in phrase.slots)
+    )
 
 
 def link_hooks(checker: Checker) -> None:
@@ -53,7 +74,9 @@ class _Hook:
         self.signature = signature
         self.name = signature.name
         self.function = checker.rules.functions[signature.function]
-        self.arguments = self.function.parameters or tuple(Local(of_type, name) for name, of_type in signature.parameters)
+        self.arguments = self.function.parameters or tuple(
+            Local(of_type, name) for name, of_type in signature.parameters
+        )
 
     def listeners(self, stage: str) -> list[Listener]:
         return sorted(self.checker.listeners.get((self.name, stage), ()), key=lambda listener: listener.order)
@@ -61,7 +84,9 @@ class _Hook:
     def runs(self, stage: str, action: Action, apart: Callable[[list[Listener], Body], Body]) -> Body:
         """`apart` moves the body of a run into a function, and gives the statements that call it."""
         body: Body = ()
-        for of_the_game, group in groupby(self.listeners(stage), key=lambda listener: listener.phrase is None):
+        for of_the_game, group in groupby(
+            self.listeners(stage), key=lambda listener: listener.phrase is None
+        ):
             run = list(group)
             visits = self.visits(run, action)
             body += visits if of_the_game else (If(self.anyone_listens(run), apart(run, visits)),)
@@ -90,7 +115,10 @@ class _Hook:
     def _visit(self, listener: Listener, action: Action) -> Body:
         if listener.phrase is None:
             return action(listener, ())
-        kind, row = self.checker.rules.kinds[listener.phrase.kind or ""], listener_row(self.checker, listener.phrase)
+        kind, row = (
+            self.checker.rules.kinds[listener.phrase.kind or ""],
+            listener_row(self.checker, listener.phrase),
+        )
         holders = build.read(self.checker.variables(kind.name).holders, row)
         piece = Local(member_of(kind.name), f"{kind.name} listening")
         body = action(listener, (_NODE, build.convert(piece, HOLDER), _SLOT))
@@ -98,19 +126,44 @@ class _Hook:
         if listener.bound is not None:
             argument = self.arguments[listener.bound]
             taken = Assign(piece, build.convert(argument, piece.type))
-            return (If(build.contains(holders, argument), (taken, EachAbility(kind.name, row, piece, _NODE, _SLOT, body))),)
+            return (
+                If(
+                    build.contains(holders, argument),
+                    (taken, EachAbility(kind.name, row, piece, _NODE, _SLOT, body)),
+                ),
+            )
         if kind.active is None or listener.anywhere:
             return (Each(piece, holders, (EachAbility(kind.name, row, piece, _NODE, _SLOT, body),)),)
         awake = Local(FLAG, "is awake")
-        visit = EachAbility(kind.name, row, piece, _NODE, _SLOT, (If(build.disjunction(awake, build.is_present(_SLOT)), body),))
+        visit = EachAbility(
+            kind.name,
+            row,
+            piece,
+            _NODE,
+            _SLOT,
+            (If(build.disjunction(awake, build.is_present(_SLOT)), body),),
+        )
         may_work = build.disjunction(awake, build.occupied(LASTING_USED))
-        return (Each(piece, holders, (Assign(awake, Call(FLAG, kind.active, (piece,))), If(may_work, (visit,)))),)
+        return (
+            Each(piece, holders, (Assign(awake, Call(FLAG, kind.active, (piece,))), If(may_work, (visit,)))),
+        )
 
-    def define(self, name: str, parameters: tuple[Local, ...], result: Expr | None, body: Body, acts: bool) -> Function:
+    def define(
+        self, name: str, parameters: tuple[Local, ...], result: Expr | None, body: Body, acts: bool
+    ) -> Function:
         name = self.checker.fresh_name(name)
         ending = (Return(result),) if result else ()
         span = self.signature.span
-        function = Function(name, parameters, result.type if result else VOID, body + ending, acts, span, self.checker.place(span), role=Role.LISTENERS)
+        function = Function(
+            name,
+            parameters,
+            result.type if result else VOID,
+            body + ending,
+            acts,
+            span,
+            self.checker.place(span),
+            role=Role.LISTENERS,
+        )
         self.checker.define(function)
         return function
 
@@ -131,9 +184,15 @@ def _link_event(hook: _Hook) -> None:
 
     def before_apart(run: list[Listener], body: Body) -> Body:
         changed = sorted({position for listener in run for position in listener.assigns})
-        left = tuple(build.write(build.read(changed_argument(hook.signature, n)), arguments[n]) for n in changed)
+        left = tuple(
+            build.write(build.read(changed_argument(hook.signature, n)), arguments[n]) for n in changed
+        )
         function = hook.define(f"before {hook.name}", arguments, build.FALSE, body + left, True)
-        return (Invoke(cancelled, function.name, arguments), If(cancelled, (Return(build.FALSE),)), *take_changes(changed))
+        return (
+            Invoke(cancelled, function.name, arguments),
+            If(cancelled, (Return(build.FALSE),)),
+            *take_changes(changed),
+        )
 
     def after(listener: Listener, ability: tuple[Expr, ...]) -> Body:
         return (Invoke(None, listener.function, (*ability, *arguments)),)
@@ -141,7 +200,11 @@ def _link_event(hook: _Hook) -> None:
     def after_apart(run: list[Listener], body: Body) -> Body:
         return (Invoke(None, hook.define(f"on {hook.name}", arguments, None, body, True).name, arguments),)
 
-    body = (*hook.runs("before", before, before_apart), *hook.function.body, *hook.runs("on", after, after_apart))
+    body = (
+        *hook.runs("before", before, before_apart),
+        *hook.function.body,
+        *hook.runs("on", after, after_apart),
+    )
     hook.checker.define(replace(hook.function, body=(*body, Return(build.TRUE))))
 
 
@@ -163,9 +226,15 @@ def _link_value(hook: _Hook) -> None:
         text = (f"changes {shown_as} from ", 0, " to ", 1)
         site = Site("change", "A rule", hook.function.place, text, (("from", of_type), ("to", of_type)))
         told = Log(site, ability[0] if ability else Const(NODE, 0), (result, changed))
-        return (*change(listener, ability, changed), If(build.equal(result, changed), (), (told,)), Assign(result, changed))
+        return (
+            *change(listener, ability, changed),
+            If(build.equal(result, changed), (), (told,)),
+            Assign(result, changed),
+        )
 
-    hook.checker.define(replace(hook.function, body=(start, *hook.runs("change", change, apart), Return(result))))
+    hook.checker.define(
+        replace(hook.function, body=(start, *hook.runs("change", change, apart), Return(result)))
+    )
     if shown_as is not None:
         body = (start, *hook.visits(hook.listeners("change"), tell), Return(result))
         hook.checker.define(replace(hook.function, name=f"tell {hook.name}", body=body, rare=True))
@@ -190,19 +259,36 @@ def _link_action(hook: _Hook) -> None:
         return build.conjunction(build.equal(number(listener, ability), wanted), is_meant)
 
     def collect(listener: Listener, ability: tuple[Expr, ...]) -> Body:
-        return (If(is_open(listener, ability), (Assign(offers, build.union(offers, build.single(number(listener, ability)))),)),)
+        return (
+            If(
+                is_open(listener, ability),
+                (Assign(offers, build.union(offers, build.single(number(listener, ability)))),),
+            ),
+        )
 
     def collect_apart(run: list[Listener], body: Body) -> Body:
         function = hook.define(f"collect {hook.name}", (offers, *arguments), offers, body, False)
         return (Assign(offers, build.call(function, offers, *arguments)),)
 
     def score(listener: Listener, ability: tuple[Expr, ...]) -> Body:
-        return (If(is_wanted(listener, ability), (Return(Call(NUMBER, f"{listener.function} score", (*ability, *arguments))),)),)
+        return (
+            If(
+                is_wanted(listener, ability),
+                (Return(Call(NUMBER, f"{listener.function} score", (*ability, *arguments))),),
+            ),
+        )
 
     def take(listener: Listener, ability: tuple[Expr, ...]) -> Body:
-        return (If(is_wanted(listener, ability), (Invoke(None, listener.function, (*ability, *arguments)), Return())),)
+        return (
+            If(
+                is_wanted(listener, ability),
+                (Invoke(None, listener.function, (*ability, *arguments)), Return()),
+            ),
+        )
 
     collecting = (Assign(offers, Const(offers.type, 0)), *hook.runs("offer", collect, collect_apart))
     hook.define(f"offers of {hook.name}", arguments, offers, collecting, False)
-    hook.define(f"score of {hook.name}", (wanted, *arguments), Const(NUMBER, 0), hook.visits(listeners, score), False)
+    hook.define(
+        f"score of {hook.name}", (wanted, *arguments), Const(NUMBER, 0), hook.visits(listeners, score), False
+    )
     hook.define(f"take {hook.name}", (wanted, *arguments), None, hook.visits(listeners, take), True)

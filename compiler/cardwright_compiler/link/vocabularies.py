@@ -32,7 +32,13 @@ def _parameters(vocabulary: Signature) -> tuple[Local, ...]:
 
 
 def _dispatcher(
-    checker: Checker, name: str, own: tuple[Local, ...], result: Type, acts: bool, place: int, otherwise: int | None = None
+    checker: Checker,
+    name: str,
+    own: tuple[Local, ...],
+    result: Type,
+    acts: bool,
+    place: int,
+    otherwise: int | None = None,
 ) -> None:
     parameters = (NODE_PARAMETER, HOLDER_PARAMETER, *own)
     answer = Local(result, "answer")
@@ -40,20 +46,36 @@ def _dispatcher(
     def run(function: str) -> Body:
         if not acts:
             return (Return(Call(result, function, parameters)),)
-        return (Invoke(None, function, parameters),) if result == VOID else (Invoke(answer, function, parameters), Return(answer))
+        return (
+            (Invoke(None, function, parameters),)
+            if result == VOID
+            else (Invoke(answer, function, parameters), Return(answer))
+        )
 
     phrases = [phrase for phrase in checker.rules.phrases if name in phrase.methods]
     cases = tuple(Case(phrase.number, run(phrase.methods[name])) for phrase in phrases)
     ending = () if result == VOID else (Return(build.constant(result, otherwise or build.blank(result))),)
     body = (Switch(of_node("phrase", NODE_PARAMETER), cases), *ending)
     place = place or next((checker.place(phrase.span) for phrase in phrases), 0)
-    checker.define(Function(name, parameters, result, body, acts, place=place, role=Role.SENTENCE if name == "proceed" else Role.PHRASE))
+    checker.define(
+        Function(
+            name,
+            parameters,
+            result,
+            body,
+            acts,
+            place=place,
+            role=Role.SENTENCE if name == "proceed" else Role.PHRASE,
+        )
+    )
 
 
 def _add_defaults(checker: Checker, method: str, result: Type) -> None:
     """A phrase with no clause of its own asks its slots, but only those whose phrases can have an answer."""
     rules = checker.rules
-    phrases = [phrase for phrase in rules.phrases if phrase.vocabulary in rules.vocabularies and not phrase.fixed]
+    phrases = [
+        phrase for phrase in rules.phrases if phrase.vocabulary in rules.vocabularies and not phrase.fixed
+    ]
     answering = {phrase.vocabulary for phrase in phrases if f"{method} {phrase.vocabulary}" in phrase.methods}
 
     def asked(phrase: Phrase) -> list[tuple[int, Slot]]:
@@ -80,7 +102,11 @@ def _add_defaults(checker: Checker, method: str, result: Type) -> None:
             joined = build.conjunction(*answers) if result == FLAG else _total(answers, place)
             name = phrase.methods[dispatcher] = checker.fresh_name(f"{method} {phrase.texts[0]}")
             parameters = (NODE_PARAMETER, HOLDER_PARAMETER, *own)
-            checker.define(Function(name, parameters, result, (Return(joined),), False, phrase.span, place, role=Role.PHRASE))
+            checker.define(
+                Function(
+                    name, parameters, result, (Return(joined),), False, phrase.span, place, role=Role.PHRASE
+                )
+            )
 
 
 def _total(numbers: list[Expr], place: int) -> Expr:

@@ -29,19 +29,29 @@ def _sees(checker: Checker, kind: Kind, zone: Expr) -> Expr:
     viewers = [everyone]
     for found in kind.zones:
         for position in range(found.count):
-            viewers.append({"everyone": everyone, "nobody": 0}.get(found.seen_by, 1 << position * seats // found.count))
+            viewers.append(
+                {"everyone": everyone, "nobody": 0}.get(found.seen_by, 1 << position * seats // found.count)
+            )
     index = build.add(build.convert(zone, between(-1, len(viewers) - 2)), 1)
-    return build.contains(Lookup(set_of("Player"), f"{kind.name} zone viewers", tuple(viewers), index), _PLAYER)
+    return build.contains(
+        Lookup(set_of("Player"), f"{kind.name} zone viewers", tuple(viewers), index), _PLAYER
+    )
 
 
 def _define_put(checker: Checker, kind: Kind) -> None:
     variables = checker.variables(kind.name)
     pieces, piece = Local(set_of(kind.name), "pieces"), Local(member_of(kind.name), "piece")
     old, new = (Local(zone_type(kind.name).or_none, name) for name in ("old", "new"))
-    left, entered = (build.read(variables.zones, build.convert(zone, zone.type.present)) for zone in (old, new))
+    left, entered = (
+        build.read(variables.zones, build.convert(zone, zone.type.present)) for zone in (old, new)
+    )
     moved, known = build.single(piece), build.read(variables.known, _PLAYER)
     # A piece that moves unseen could be any piece of the zone that it left.
-    forgets = If(_sees(checker, kind, old), (), (build.write(known, build.difference(known, build.union(left, moved))),))
+    forgets = If(
+        _sees(checker, kind, old),
+        (),
+        (build.write(known, build.difference(known, build.union(left, moved))),),
+    )
     learning = If(_sees(checker, kind, new), (build.write(known, build.union(known, moved)),), (forgets,))
     move = (
         If(build.is_present(old), (build.write(left, build.difference(left, moved)),)),
@@ -49,7 +59,13 @@ def _define_put(checker: Checker, kind: Kind) -> None:
         build.write(build.read(variables.zone, piece), new),
         *[Each(_PLAYER, PLAYERS, (learning,))] * kind.secret,
     )
-    body = (Each(piece, pieces, (Assign(old, build.read(variables.zone, piece)), If(build.equal(old, new), (), move))),)
+    body = (
+        Each(
+            piece,
+            pieces,
+            (Assign(old, build.read(variables.zone, piece)), If(build.equal(old, new), (), move)),
+        ),
+    )
     checker.define(Function(f"put {kind.name}", (pieces, new), VOID, body, True))
 
 
@@ -61,7 +77,15 @@ def _define_secrecy(checker: Checker, kind: Kind) -> None:
     forget = build.write(known, build.difference(known, build.single(piece)))
     unseen = If(_sees(checker, kind, build.read(variables.zone, piece)), (), (forget,))
     checker.define(Function(f"reveal {kind.name}", (pieces, players), VOID, (reveal,), True))
-    checker.define(Function(f"conceal {kind.name}", (pieces,), VOID, (Each(_PLAYER, PLAYERS, (Each(piece, pieces, (unseen,)),)),), True))
+    checker.define(
+        Function(
+            f"conceal {kind.name}",
+            (pieces,),
+            VOID,
+            (Each(_PLAYER, PLAYERS, (Each(piece, pieces, (unseen,)),)),),
+            True,
+        )
+    )
 
 
 def _set_up(checker: Checker, mode: Mode) -> Body:
@@ -70,7 +94,11 @@ def _set_up(checker: Checker, mode: Mode) -> Body:
     defaults = [
         build.write(build.read(field.variable, *index), checker.everyone(field.of or ""))
         for field in flags
-        for index in ([[Const(member_of(field.index), n)] for n in range(_size(checker, mode, field.index))] if field.index else [[]])
+        for index in (
+            [[Const(member_of(field.index), n)] for n in range(_size(checker, mode, field.index))]
+            if field.index
+            else [[]]
+        )
     ]
     secret = {kind.name: checker.variables(kind.name).all for kind in rules.kinds.values() if kind.secret}
     return (

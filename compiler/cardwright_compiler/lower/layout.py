@@ -26,7 +26,9 @@ def words(of_type: Type, sizes: dict[str, int]) -> int:
 def limits(of_type: Type, sizes: dict[str, int]) -> tuple[int, int]:
     """The least and greatest integers that stand for a value of this type."""
     if of_type.shape in ("member", "zone"):
-        return -of_type.maybe, sizes.get(f"{of_type.of} zones" if of_type.shape == "zone" else of_type.of, 1) - 1
+        return -of_type.maybe, sizes.get(
+            f"{of_type.of} zones" if of_type.shape == "zone" else of_type.of, 1
+        ) - 1
     if of_type.shape in ("set", "pool", "word"):
         return 0, (1 << (sizes.get(of_type.of, 0) if of_type.shape == "set" else 64)) - 1
     return of_type.low, of_type.high

@@ -11,7 +11,11 @@ Live = frozenset[ir.Local]
 
 
 def pausing_functions(functions: Mapping[str, ir.Function]) -> set[str]:
-    asks = (name for name, found in functions.items() if any(isinstance(n, ir.Roll | ir.Pick | ir.Choose) for n in walk(found)))
+    asks = (
+        name
+        for name, found in functions.items()
+        if any(isinstance(n, ir.Roll | ir.Pick | ir.Choose) for n in walk(found))
+    )
     return spread(asks, {name: callees(found) for name, found in functions.items()})
 
 
@@ -19,7 +23,9 @@ def free_locals(value: object) -> Live:
     if isinstance(value, ir.Local):
         return frozenset((value,))
     if isinstance(value, ir.Fold):
-        return free_locals(value.source) | (free_locals(value.test) | free_locals(value.value)) - {value.member}
+        return free_locals(value.source) | (free_locals(value.test) | free_locals(value.value)) - {
+            value.member
+        }
     if isinstance(value, ir.Group):
         return free_locals(value.options) | free_locals(value.score) - {value.member}
     return frozenset().union(*map(free_locals, value if isinstance(value, tuple) else children(value)))
@@ -54,7 +60,9 @@ class Liveness:
                 return live - {node.target} | free_locals(node.value)
             case ir.Invoke():
                 live -= {node.target}
-                return (self._keep(node, live) if node.function in self._pausing else live) | free_locals(node.arguments)
+                return (self._keep(node, live) if node.function in self._pausing else live) | free_locals(
+                    node.arguments
+                )
             case ir.Roll():
                 return self._keep(node, live - {node.target})
             case ir.Pick():
@@ -63,9 +71,15 @@ class Liveness:
                 given = {node.target, *(group.member for group in node.groups)}
                 return self._keep(node, live - given | free_locals((node.player, *node.groups)))
             case ir.If():
-                return self._before(node.then, live) | self._before(node.otherwise, live) | free_locals(node.test)
+                return (
+                    self._before(node.then, live)
+                    | self._before(node.otherwise, live)
+                    | free_locals(node.test)
+                )
             case ir.Switch():
-                return live.union(*(self._before(case.body, live) for case in node.cases), free_locals(node.value))
+                return live.union(
+                    *(self._before(case.body, live) for case in node.cases), free_locals(node.value)
+                )
             case ir.Loop():
                 return self._before_loop(node, live)
             case ir.Block():

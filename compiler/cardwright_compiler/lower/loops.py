@@ -18,7 +18,11 @@ def spell_out_loops(function: Function) -> Function:
     def spell_out(node: Any) -> Any:
         if isinstance(node, Each):
             return _each(node, Local(node.source.type, f"rest {next(numbers)}"))
-        return _each_ability(node, Local(WORD, f"cursor {next(numbers)}")) if isinstance(node, EachAbility) else node
+        return (
+            _each_ability(node, Local(WORD, f"cursor {next(numbers)}"))
+            if isinstance(node, EachAbility)
+            else node
+        )
 
     return rewrite(function, spell_out)
 

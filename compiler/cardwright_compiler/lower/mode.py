@@ -16,7 +16,15 @@ from ..check.model import Rules
 from ..ir import build
 from ..ir import nodes as ir
 from ..ir.program import Program
-from ..ir.variables import LASTING_HOLDER, LASTING_NODE, LASTING_USED, MODE, NODE_VALUES, KindVariables, of_node
+from ..ir.variables import (
+    LASTING_HOLDER,
+    LASTING_NODE,
+    LASTING_USED,
+    MODE,
+    NODE_VALUES,
+    KindVariables,
+    of_node,
+)
 from ..ir.walk import callees, reachable, rewrite, walk
 from .layout import HEADER_SIZE, describe_site, lay_out, words
 from .pruning import prune
@@ -29,7 +37,9 @@ class ModeRules:
     def __init__(self, rules: Rules, program: str) -> None:
         self.rules = rules
         self._program = program
-        self.sizes = {name: domain.size for name, domain in rules.domains.items()} | rules.modes[program].sizes
+        self.sizes = {name: domain.size for name, domain in rules.domains.items()} | rules.modes[
+            program
+        ].sizes
         self.sizes["arguments"] = ARGUMENTS_PER_PHRASE * self.sizes["phrases"]
         self.sizes["cells"] = CELLS_PER_PHRASE * self.sizes["phrases"]
         self._lowered: dict[str, ir.Function] = {}
@@ -56,7 +66,10 @@ class ModeRules:
                 return build.TRUE if is_alone else build.equal(MODE, modes[node.mode].number)
             case ir.Argument():
                 start = sum(words(earlier, self.sizes) for earlier in node.earlier)
-                positions = (build.add(of_node("arguments", node.node), start + n) for n in range(words(node.type, self.sizes)))
+                positions = (
+                    build.add(of_node("arguments", node.node), start + n)
+                    for n in range(words(node.type, self.sizes))
+                )
                 parts = [build.read(NODE_VALUES, position) for position in positions]
                 return build.op("join" if node.type.shape in ("set", "pool") else "signed", node.type, *parts)
             case ir.Op(name="everyone"):
@@ -96,10 +109,15 @@ def lower(rules: Rules, program: str) -> Program:
     set_up = f"set up {program}"
     reached = own.reached_from([set_up, mode.play, *(measure.function for measure in mode.measures)])
     actions = _Actions(own.sizes)
-    functions = {name: rewrite(reached[name], actions.number) if reached[name].acts else reached[name] for name in sorted(reached)}
+    functions = {
+        name: rewrite(reached[name], actions.number) if reached[name].acts else reached[name]
+        for name in sorted(reached)
+    }
     nodes = list(walk(list(functions.values())))
     variables = _variables(rules, nodes)
-    sites = list(dict.fromkeys(node.site for node in nodes if isinstance(node, ir.Log | ir.Roll | ir.Pick | ir.Choose)))
+    sites = list(
+        dict.fromkeys(node.site for node in nodes if isinstance(node, ir.Log | ir.Roll | ir.Pick | ir.Choose))
+    )
     layout: Layout = {
         "fingerprint": "",
         "sizes": own.sizes,
@@ -116,7 +134,18 @@ def lower(rules: Rules, program: str) -> Program:
     }
     layout["fingerprint"] = hashlib.blake2b(json.dumps(layout).encode(), digest_size=8).hexdigest()
     numbered = {site: number for number, site in enumerate(sites)}
-    return Program(rules.name, program, own.sizes, functions, variables, numbered, set_up, mode.play, mode.measures, layout)
+    return Program(
+        rules.name,
+        program,
+        own.sizes,
+        functions,
+        variables,
+        numbered,
+        set_up,
+        mode.play,
+        mode.measures,
+        layout,
+    )
 
 
 def used_variables(nodes: Iterable[Any]) -> dict[str, ir.Variable]:
@@ -133,7 +162,10 @@ def _variables(rules: Rules, nodes: list[Any]) -> dict[str, ir.Variable]:
     found = used_variables(nodes)
     for name, kind in rules.kinds.items():
         own = KindVariables(name, kind.faces)
-        together = [[own.zone, own.zones], [own.zone, own.zones, own.known, own.owner, own.all.variable] * kind.secret]
+        together = [
+            [own.zone, own.zones],
+            [own.zone, own.zones, own.known, own.owner, own.all.variable] * kind.secret,
+        ]
         for group in [*together, [LASTING_USED.variable, LASTING_HOLDER, LASTING_NODE]]:
             if any(variable.name in found for variable in group):
                 found.update({variable.name: variable for variable in group})

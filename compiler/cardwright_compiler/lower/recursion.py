@@ -44,7 +44,9 @@ def _guard(function: Function, inner: Function) -> Function:
         If(build.equal(DEPTH, MOST_DEPTH), (Fail(Fault.TOO_DEEP, function.place),)),
         Step(function.place, function.acts),
         build.write(DEPTH, build.add(DEPTH, 1)),
-        Assign(result, build.call(inner, *arguments)) if result and not function.acts else Invoke(result, inner.name, arguments),
+        Assign(result, build.call(inner, *arguments))
+        if result and not function.acts
+        else Invoke(result, inner.name, arguments),
         build.write(DEPTH, build.add(DEPTH, -1)),
         Return(result),
     )

@@ -32,7 +32,9 @@ class Assembly:
         function = spell_out_loops(function)
         self._interpreter = interpreter
         self._made = Expressions(interpreter)
-        self._liveness = Liveness(function, interpreter.pausing) if function.name in interpreter.pausing else None
+        self._liveness = (
+            Liveness(function, interpreter.pausing) if function.name in interpreter.pausing else None
+        )
         self._loops: list[tuple[_Label, _Label]] = []
         self._blocks: dict[str, _Label] = {}
         self.code: list[Instruction] = []
@@ -155,13 +157,19 @@ def _invoke(made: Expressions, node: ir.Invoke) -> Action:
 
     def act(call: Locals) -> None:
         battle: Battle = call[BATTLE]
-        call[target] = routine.resume(battle) if battle.frames else routine.call(battle, [a(call) for a in arguments])
+        call[target] = (
+            routine.resume(battle) if battle.frames else routine.call(battle, [a(call) for a in arguments])
+        )
 
     return act
 
 
 def _log(made: Expressions, node: ir.Log) -> Action:
-    site, cause, thunks = made.interpreter.sites.get(node.site, 0), made.thunk(node.node), made.all(node.values)
+    site, cause, thunks = (
+        made.interpreter.sites.get(node.site, 0),
+        made.thunk(node.node),
+        made.all(node.values),
+    )
     blanks = [-(value.type.shape in ("member", "zone")) for value in node.values]
 
     def act(call: Locals) -> None:

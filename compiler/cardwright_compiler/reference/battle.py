@@ -63,7 +63,9 @@ class Battle:
     log: list[LogRecord] | None = None
 
     def copy(self) -> Battle:
-        return replace(self, state=self.snapshot(), streams=self.streams[:], frames=self.frames[:], scratch={}, log=None)
+        return replace(
+            self, state=self.snapshot(), streams=self.streams[:], frames=self.frames[:], scratch={}, log=None
+        )
 
     def snapshot(self) -> Cells:
         return {name: cells[:] for name, cells in self.state.items()}
@@ -104,4 +106,6 @@ class Battle:
         is_long = len(self.log) >= MOST_RECORDS
         if is_step or not is_long:
             same = self.log and (is_long or self.log[-1].variables == self.state)
-            self.log.append(LogRecord(site, node, values, self.log[-1].variables if same else self.snapshot()))
+            self.log.append(
+                LogRecord(site, node, values, self.log[-1].variables if same else self.snapshot())
+            )

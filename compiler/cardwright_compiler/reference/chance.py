@@ -30,7 +30,11 @@ def roll(made: Expressions, node: ir.Roll) -> Action:
 
 
 def pick(made: Expressions, node: ir.Pick) -> Action:
-    site, source, target = made.interpreter.sites[node.site], made.thunk(node.source), made.position(node.target)
+    site, source, target = (
+        made.interpreter.sites[node.site],
+        made.thunk(node.source),
+        made.position(node.target),
+    )
 
     def act(call: Locals) -> None:
         battle: Battle = call[BATTLE]
@@ -48,8 +52,15 @@ def pick(made: Expressions, node: ir.Pick) -> Action:
 
 
 def choose(made: Expressions, node: ir.Choose) -> Action:
-    site, chooser, target = made.interpreter.sites[node.site], made.thunk(node.player), made.position(node.target)
-    sets, scores = made.all(group.options for group in node.groups), made.all(group.score for group in node.groups)
+    site, chooser, target = (
+        made.interpreter.sites[node.site],
+        made.thunk(node.player),
+        made.position(node.target),
+    )
+    sets, scores = (
+        made.all(group.options for group in node.groups),
+        made.all(group.score for group in node.groups),
+    )
     places = [made.position(group.member) if group.member else target for group in node.groups]
 
     def score(call: Locals, group: int, member: int) -> int:
@@ -59,13 +70,17 @@ def choose(made: Expressions, node: ir.Choose) -> Action:
     def act(call: Locals) -> None:
         battle: Battle = call[BATTLE]
         player = chooser(call)
-        listed = [(group, member) for group, options in enumerate(sets) for member in members(int(options(call)))]
+        listed = [
+            (group, member) for group, options in enumerate(sets) for member in members(int(options(call)))
+        ]
         if not listed and not node.optional:
             raise Abort(Fault.NO_OPTION, node.site.place)
         position = 0
         if len(listed) > 1 or (listed and node.site.secret):
             actions = [node.groups[group].base + member for group, member in listed]
-            is_scored = battle.answer is None and (battle.wants_scores or battle.policies[player] == PolicyCode.STANDARD)
+            is_scored = battle.answer is None and (
+                battle.wants_scores or battle.policies[player] == PolicyCode.STANDARD
+            )
             weights = [score(call, *option) if is_scored else 0 for option in listed]
             position = _decide(battle, site, player, actions, weights)
             battle.record(site, 0, (player, actions[position]))

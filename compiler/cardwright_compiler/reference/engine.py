@@ -39,12 +39,16 @@ class ReferenceEngine:
         self.program = program
         self.layout = program.layout
         pausing = pausing_functions(program.functions)
-        self.interpreter = Interpreter(program.functions.__getitem__, program.sizes, program.sites, pausing, coverage)
+        self.interpreter = Interpreter(
+            program.functions.__getitem__, program.sizes, program.sites, pausing, coverage
+        )
 
     def new_state(self, match: Match) -> State:
         variables, sizes = self.program.variables.values(), self.program.sizes
         state = filled((variable for variable in variables if variable.space == "state"), sizes, match.start)
-        tables = filled((variable for variable in variables if variable.space == "match"), sizes, match.tables)
+        tables = filled(
+            (variable for variable in variables if variable.space == "match"), sizes, match.tables
+        )
         return ReferenceState(self, match, Battle(state, tables))
 
     def muster(self, battle: Battle) -> None:

@@ -70,7 +70,9 @@ class Inspector:
 
     def holds(self, expression: str, span: Span, variables: Variables) -> bool:
         questions = self._questions
-        question = questions.mode.lower(self._check(expression, span, f"{_QUESTION} {len(questions.functions)}"))
+        question = questions.mode.lower(
+            self._check(expression, span, f"{_QUESTION} {len(questions.functions)}")
+        )
         questions.add(callees(question))
         questions.take({question.name: question})
         return bool(self._ask(question.name, (), variables))
@@ -78,10 +80,15 @@ class Inspector:
     def properties(self, thing: Thing | None) -> list[Property]:
         wanted = [("member", thing.domain)] if thing else []
         return [
-            Property(fold_word(name), found.result.described(), partial(self._ask, found.function, (thing.number,) if thing else ()))
+            Property(
+                fold_word(name),
+                found.result.described(),
+                partial(self._ask, found.function, (thing.number,) if thing else ()),
+            )
             for name, overloads in self._rules.routines.items()
             for found in overloads
-            if found.sort in ("function", "table", "value") and [(of.shape, of.of) for _, of in found.parameters] == wanted
+            if found.sort in ("function", "table", "value")
+            and [(of.shape, of.of) for _, of in found.parameters] == wanted
         ]
 
     def _check(self, expression: str, span: Span, name: str) -> Function:
@@ -94,7 +101,9 @@ class Inspector:
             thing = FactReader(self._match).thing(text)
             return Const(member_of(thing.domain), thing.number)
 
-        scope = Scope(Checker(self._rules, Report(), taken=dict.fromkeys(self._rules.routines, span)), "An expectation")
+        scope = Scope(
+            Checker(self._rules, Report(), taken=dict.fromkeys(self._rules.routines, span)), "An expectation"
+        )
         scope.quoted = quoted
         try:
             test = expressions.typed(scope, parse_expression(expression, span), FLAG)
@@ -107,7 +116,9 @@ class Inspector:
 
     def _ask(self, function: str, arguments: tuple[int, ...], variables: Variables) -> int:
         self._questions.add([function])
-        state = _OnDemand(lambda name: list(variables[name]) if name in variables else self._given(self._match.start, name))
+        state = _OnDemand(
+            lambda name: list(variables[name]) if name in variables else self._given(self._match.start, name)
+        )
         try:
             return self._questions.interpreter.run(function, Battle(state, self._tables), *arguments)
         except Abort as abort:

@@ -33,7 +33,9 @@ class _Position:
     prefers: int = 0  # 1 or -1 where the policy `best` picks the highest or the lowest value
 
 
-def solve(engine: ReferenceEngine, match: Match, start: Battle, codes: list[int], budget: int) -> tuple[list[float], int] | None:
+def solve(
+    engine: ReferenceEngine, match: Match, start: Battle, codes: list[int], budget: int
+) -> tuple[list[float], int] | None:
     positions = _explore(engine, match, start, codes, budget)
     if positions is None:
         return None
@@ -53,7 +55,9 @@ def solve(engine: ReferenceEngine, match: Match, start: Battle, codes: list[int]
     return tally, len(positions)
 
 
-def _explore(engine: ReferenceEngine, match: Match, start: Battle, codes: list[int], budget: int) -> list[_Position] | None:
+def _explore(
+    engine: ReferenceEngine, match: Match, start: Battle, codes: list[int], budget: int
+) -> list[_Position] | None:
     positions: list[_Position] = []
     numbers: dict[bytes, int] = {}
     pending: list[tuple[_Position, Battle]] = []
@@ -70,7 +74,9 @@ def _explore(engine: ReferenceEngine, match: Match, start: Battle, codes: list[i
         else:
             position = _Position(places=engine.tallied(battle))
             if battle.status != Status.ABORTED:
-                position.value = engine.measures(battle)[objective] if objective else {0: 1, -1: 0}.get(battle.winner, -1)
+                position.value = (
+                    engine.measures(battle)[objective] if objective else {0: 1, -1: 0}.get(battle.winner, -1)
+                )
             key = repr(position.places).encode()
         if key not in numbers:
             numbers[key] = len(positions)
@@ -86,7 +92,9 @@ def _explore(engine: ReferenceEngine, match: Match, start: Battle, codes: list[i
         options = battle.options
         if battle.player != CHANCE:
             code, best = codes[battle.player], max(score for _, score in options)
-            options = [(action, 1) for action, score in options if code != PolicyCode.STANDARD or score == best]
+            options = [
+                (action, 1) for action, score in options if code != PolicyCode.STANDARD or score == best
+            ]
             if code == PolicyCode.BEST:
                 position.prefers = 1 if objective or battle.player % match.teams == 0 else -1
         shares: dict[int, float] = defaultdict(float)
@@ -121,7 +129,9 @@ def _choose_best(positions: list[_Position], groups: list[list[int]]) -> None:
         _repeat(partial(sweep, group))
     for position in positions:
         if position.prefers:
-            ties = [(n, share) for n, share in position.edges if abs(positions[n].value - position.value) <= _TIE]
+            ties = [
+                (n, share) for n, share in position.edges if abs(positions[n].value - position.value) <= _TIE
+            ]
             total = sum(share for _, share in ties)
             position.edges = [(number, share / total) for number, share in ties] or position.edges
 

@@ -26,7 +26,9 @@ class ReferenceState(State):
     __slots__ = ("_battle", "_engine", "_history", "_match", "_shadow")
     _engine_name = "reference"
 
-    def __init__(self, engine: ReferenceEngine, match: Match, battle: Battle, history: History = None) -> None:
+    def __init__(
+        self, engine: ReferenceEngine, match: Match, battle: Battle, history: History = None
+    ) -> None:
         self._engine = engine
         self._match = match
         self._battle = battle
@@ -45,7 +47,11 @@ class ReferenceState(State):
         return tuple(sorted(action for action, _ in self._battle.options))
 
     def apply(self, action: int) -> None:
-        if isinstance(action, bool) or not hasattr(action, "__index__") or index(action) not in self.legal_actions():
+        if (
+            isinstance(action, bool)
+            or not hasattr(action, "__index__")
+            or index(action) not in self.legal_actions()
+        ):
             self._refuse(action)
         self._run([], index(action))
         self._history = (self._history, index(action))

@@ -48,7 +48,9 @@ def _bound(span: Span, minus: str | None, number: t.Integer) -> t.Integer:
 
 
 def _short_trigger(span: Span, before: str | None, pattern: Any, bindings: Any, guard: Any) -> t.Block:
-    return (d.Handler(span, before or "on", *pattern, None, bindings, guard, None, (t.Jump(span, "proceed"),)),)
+    return (
+        d.Handler(span, before or "on", *pattern, None, bindings, guard, None, (t.Jump(span, "proceed"),)),
+    )
 
 
 def _change(span: Span, pattern: Any, order: Any, bindings: Any, guard: Any, adjustment: Any) -> d.Handler:
@@ -88,11 +90,15 @@ _MAKERS: dict[str, Maker] = {
     "requirement": d.Requirement,
     "params": _tuple,
     "function": d.Routine,
-    "value": lambda span, name, given, result, shown, body: d.Routine(span, "value", name, given, result, body, shown),
+    "value": lambda span, name, given, result, shown, body: d.Routine(
+        span, "value", name, given, result, body, shown
+    ),
     "procedure": _tagged(d.Routine, "procedure"),
     "event": lambda span, name, given, says, body=(): d.Routine(span, "event", name, given, None, body, says),
     "action": _tagged(d.Routine, "action"),
-    "vocabulary": lambda span, name, given, result, how: d.Routine(span, "vocabulary", name, given, result, manner=how),
+    "vocabulary": lambda span, name, given, result, how: d.Routine(
+        span, "vocabulary", name, given, result, manner=how
+    ),
     "short_definition": _returning,
     "expression_body": _returning,
     "phrase": d.Phrase,
@@ -174,7 +180,9 @@ class Builder:
         if isinstance(parsed, Token):
             return self._token(parsed)
         meta = parsed.meta
-        span = self._origin if meta.empty else self.span(meta.line, meta.column, meta.end_line, meta.end_column)
+        span = (
+            self._origin if meta.empty else self.span(meta.line, meta.column, meta.end_line, meta.end_column)
+        )
         if depth > MOST_NESTING:
             raise Rejected(
                 "too-deep",

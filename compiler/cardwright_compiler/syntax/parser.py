@@ -130,7 +130,9 @@ def _explain(error: UnexpectedInput, text: str, builder: Builder) -> Rejected:
     line, column = max(error.line, 1), max(error.column, 1)
     if not isinstance(error, UnexpectedToken):
         character = text[error.pos_in_stream or 0]
-        hint = "Close the text with a second quote." if character == '"' else "Remove it, or put it in quotes."
+        hint = (
+            "Close the text with a second quote." if character == '"' else "Remove it, or put it in quotes."
+        )
         span = builder.span(line, column, line, column + 1)
         return Rejected("syntax", span, f"The character {character!r} cannot stand here.", hint)
     token = error.token
@@ -157,7 +159,9 @@ def _explain(error: UnexpectedInput, text: str, builder: Builder) -> Rejected:
 
 
 def _misspelt_opening(word: str) -> str | None:
-    openings = [_terminal_words(name).strip('"') for name in _lark().parse_interactive("", "declaration").accepts()]
+    openings = [
+        _terminal_words(name).strip('"') for name in _lark().parse_interactive("", "declaration").accepts()
+    ]
     meant = nearest(word, [*openings, "keyword", "sentence"])
     return meant if meant != word and len(word) > 3 and meant and meant[0] == word[0].lower() else None
 
