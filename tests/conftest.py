@@ -39,6 +39,14 @@ def cli(capsys):
     return run
 
 
+@pytest.fixture
+def brawl(tmp_path, monkeypatch, cli):
+    """The game that `cardwright new` starts, in the folder "brawl" of an empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    assert cli("new", "brawl").status == 0
+    return Path("brawl")
+
+
 @pytest.fixture(scope="session")
 def browser():
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)

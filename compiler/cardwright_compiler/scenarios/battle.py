@@ -34,7 +34,6 @@ class DictatedBattle:
         self._log: list[LogRecord] = []
         self._is_told = False
         self._next_event = 0
-        self._forced_picks: list[str] = []
         self._usual_answers = 0
 
     @property
@@ -135,9 +134,6 @@ class DictatedBattle:
 
     def _answer(self, step: Step) -> None:
         while not (fitting := self._fitting(step)):
-            if step.verb == "draw" and (drawn := _same_card(step.text, dict(enumerate(self._forced_picks)))):
-                del self._forced_picks[: drawn[0] + 1]
-                return
             if not self._answer_as_usual(step.span):
                 raise self._misfit(step)
         if len(fitting) > 1:
@@ -145,7 +141,6 @@ class DictatedBattle:
             raise Unmet(step.span, f'"{step.text}" fits several options.', f"Write one of {options}.")
         kind, site, told = self.awaited, self._site, len(self.story)
         self._apply(fitting[0])
-        self._forced_picks = []
         story = self.story
         own = next((n for n in range(told, len(story)) if story[n][0].kind == kind), told - 1)
         self._next_event = own + 1
@@ -173,8 +168,8 @@ class DictatedBattle:
             hint += f"\n{guess}" if guess.startswith("Did") else ""
             return Unmet(step.span, f'No option contains "{step.text}".', hint)
         asked = {"rolls": "a roll", "draw": "a draw", "chooses": f"a choice of {step.who}"}[step.verb]
-        if step.verb == "chooses":
-            hint += "\nA choice with one option is made silently, and is not written."
+        if step.verb != "rolls":
+            hint += "\nA choice or draw with one option is made silently, and is not written."
         return Unmet(step.span, f"The battle does not ask for {asked} here.", hint)
 
     def settle(self, upcoming: Sequence[Step | Expectation]) -> None:
@@ -183,8 +178,6 @@ class DictatedBattle:
             pass
 
     def _is_wanted(self, upcoming: Sequence[Step | Expectation]) -> bool:
-        if self.awaited == "pick" and len(self.state.legal_actions()) == 1:
-            return False
         for line in upcoming:
             if isinstance(line, Step):
                 return bool(self._fitting(line))
@@ -194,21 +187,16 @@ class DictatedBattle:
         return False
 
     def _answer_as_usual(self, span: Span) -> bool:
-        kind = self.awaited
-        if kind in (None, "roll") or (kind == "choice" and not self._scenario.usual_choices):
-            return False
-        options = self.options()
-        if kind == "choice":
+        if self.awaited == "pick" and self._scenario.draws_any:
+            fitting = list(self.state.legal_actions())
+        elif self.awaited == "choice" and self._scenario.usual_choices:
+            options = self.options()
             fitting = [action for text in self._scenario.usual_choices for action in _matching(text, options)]
-            if not fitting:
-                return False
-            self.passed_over.append(self.state.player or 0)
+            self.passed_over += [self.state.player or 0] * bool(fitting)
         else:
-            fitting = list(options)
-            if len(options) == 1:
-                self._forced_picks += options.values()
-            elif not self._scenario.draws_any:
-                return False
+            return False
+        if not fitting:
+            return False
         self._usual_answers += 1
         if self._usual_answers > _MOST_USUAL_ANSWERS:
             raise Unmet(

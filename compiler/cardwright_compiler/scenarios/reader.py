@@ -133,8 +133,9 @@ def _parse(text: str) -> tuple[str, list[Token]]:
 
 def _misread(line: Text) -> Rejected:
     words = line.text.lower().split()
-    known = next((word for word in (words[0], *words[2:3], *words[1:]) if word in _FORMS), None)
-    meant = known or next(filter(None, (nearest(word, _FORMS) for word in words[:3] if len(word) > 3)), None)
+    verbs = [word for word in words[1:] if word in ("rolls", "chooses")]
+    guesses = [nearest(word, _FORMS) for word in words[:3] if len(word) > 2]
+    meant = words[0] if words[0] in _FORMS else next(filter(None, (*verbs, *guesses)), None)
     hint = f"Write: {_FORMS[meant]}." if meant else f"A line has one of the words {', '.join(_FORMS)}."
     return Rejected("syntax", line.span, "This is no line of a scenario.", hint)
 

@@ -1,0 +1,25 @@
+import shlex
+
+import pytest
+
+from cardwright_compiler.sources import bundled_games
+
+
+@pytest.mark.parametrize("game", [None, *bundled_games()])
+def test_the_commands_that_it_suggests_work(cli, tmp_path, game):
+    ran = cli("new", tmp_path / "2 Déjà vu", *(["--game", game] if game else []))
+    test, simulate = (shlex.split(line)[1:] for line in ran.err.splitlines()[-2:])
+    assert cli(*test, "--engine", "reference", "--json").json["failed"] == 0
+    assert cli(*simulate, "--engine", "reference", "-n", 1, "--json").json["aborted"] == 0
+
+
+def test_it_overwrites_nothing(cli, brawl):
+    (brawl / "words.rules").write_text("mine")
+    assert cli("new", brawl).status == 1
+    assert cli("new", brawl / "words.rules").status == 1
+    assert (brawl / "words.rules").read_text() == "mine"
+
+
+def test_a_misspelt_game_makes_no_folder(cli, tmp_path):
+    assert 'Did you mean "finalwar"?' in cli("new", tmp_path / "mine", "--game", "finalwra").err
+    assert not list(tmp_path.iterdir())

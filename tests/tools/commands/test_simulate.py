@@ -1,0 +1,55 @@
+import json
+import signal
+
+import pytest
+from running import duel_odds, fighter, start, write_cards
+from scipy.stats import binomtest
+
+from cardwright_tools.outcomes import interval
+
+
+@pytest.fixture
+def duel(brawl):
+    write_cards(brawl, fighter("Ox", 3, 3), fighter("Fox", 5, 2))
+    return brawl, "Ox", "Fox"
+
+
+def test_odds_are_those_worked_out_without_cardwright(cli, duel):
+    odds = cli("odds", *duel, "--json", "--engine", "reference").json
+    assert odds["wins"][0] == pytest.approx(duel_odds(3, 3, 5, 2), abs=1e-9)
+    assert sum(odds["measures"]["rounds"].values()) == pytest.approx(1)
+    assert f"{duel_odds(3, 3, 5, 2):.4%}" in cli("odds", *duel, "--engine", "reference").out
+
+
+def test_a_drawn_seed_is_reported_and_repeats_the_run(cli, duel):
+    arguments = ("simulate", *duel, "-n", 200, "--engine", "reference")
+    first = cli(*arguments, "--json").json
+    assert first["seed"] < 2**53
+    assert sum(first["wins"]) + first["draws"] == first["battles"] == 200
+    shown = cli(*arguments, "--seed", first["seed"]).out
+    assert shown.splitlines()[1].split()[:3] == ["Ox", str(first["wins"][0]), f"{first['wins'][0] / 200:.2%}"]
+    assert "rounds:" in shown
+    assert f"seed {first['seed']}" in shown
+
+
+@pytest.mark.parametrize(("count", "battles"), [(0, 10), (10, 10), (611, 1000), (1, 10**6)])
+def test_the_interval_is_wilsons(count, battles):
+    assert interval(count, battles) == pytest.approx(
+        binomtest(count, battles).proportion_ci(method="wilson"), abs=1e-7
+    )
+
+
+@pytest.mark.slow
+def test_ctrl_c_reports_exactly_the_battles_that_were_played(cli, duel):
+    arguments = ("simulate", *duel, "--seed", 1, "--json", "--no-specialize")
+    with start(*arguments, "-n", 10**15, "--threads", 1) as process:
+        try:
+            while "Battles: " not in (line := process.stderr.readline()):
+                assert line
+        finally:
+            process.send_signal(signal.SIGINT)
+        out, err = process.communicate()
+    partial = json.loads(out)
+    assert process.returncode == 130
+    assert f"Stopped after {partial['battles']:,} of" in err
+    assert cli(*arguments, "-n", partial["battles"]).json["wins"] == partial["wins"]
