@@ -109,9 +109,19 @@ def save(state: State, path: str | os.PathLike[str]) -> None:
         "chance": "manual" if state._is_manual() else "auto",
         "steps": list(_steps_in_words(state)),
         "streams": [str(stream) for stream in state._streams()[: 1 + match.players]],
-        "sources": match.catalog["sources"],
+        "sources": without_folders(match.catalog["sources"]),
     }
     write_atomically(path, json.dumps(saved, ensure_ascii=False, indent=1).encode("utf-8", "replace"))
+
+
+def without_folders(sources: list[Source]) -> list[Source]:
+    """What is handed to others does not say where its author keeps their files."""
+    folders = [Path(source["name"]).parts[:-1] for source in sources if not source["bundled"]]
+    shared = len(os.path.commonprefix(folders))
+    return [
+        source if source["bundled"] else {**source, "name": "/".join(Path(source["name"]).parts[shared:])}
+        for source in sources
+    ]
 
 
 def _steps_in_words(state: State) -> Iterator[str | list[str | int]]:

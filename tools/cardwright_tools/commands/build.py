@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from cardwright._errors import UsageError
+from cardwright._saves import without_folders
 
 from .. import options, terminal
 
@@ -31,6 +32,7 @@ def command(
 ) -> None:
     """Compile a game and its cards into a module that can be shipped."""
     from cardwright_compiler.builds import CompiledBuild
+    from cardwright_compiler.project import Project
 
     from .. import shipping
 
@@ -38,10 +40,11 @@ def command(
     if not isinstance(game._build, CompiledBuild):
         raise UsageError(f"{source} is built already. Give the game's sources.")
     package = shipping.package_name(game.name, name)
+    build = CompiledBuild(Project(without_folders(game._catalog["sources"])))
     if wheel:
-        files = [shipping.write_wheel(game._build, out or Path("dist"), package, version, specialize)]
+        files = [shipping.write_wheel(build, out or Path("dist"), package, version, specialize)]
     else:
-        files = shipping.write_module(game._build, out or Path("generated", package), specialize)
+        files = shipping.write_module(build, out or Path("generated", package), specialize)
     if as_json:
         terminal.say_json({"game": game.name, "package": package, "files": [str(file) for file in files]})
     else:
