@@ -19,7 +19,7 @@ class Event:
     """Something that happened.
 
     `kind` is roll, pick, choice, change, trigger, note, reveal, end, or the name of one of the game's
-    events. `fields` is JSON-ready. `cause` is the `card` and `line` behind the event, if the viewer knows it.
+    events. `fields` is JSON-ready. `cause` is the `card` and `line` that told it, if the viewer knows them.
     """
 
     kind: str
@@ -154,9 +154,20 @@ class Story:
             text = f"{source['line']} ({source['card']}) {text}" if source else f"{site['name']} {text}"
         elif source and tuple(source.values()) not in self._announced:
             text += f" [{source['line']}]"
-        if kind == "roll":
+        if kind == "pick":
+            text += self._drawn_from(site, record)
+        elif kind == "roll":
             fields["die"] = site["name"]
         return Event(site["name"] if kind == "event" else kind, fields, text, source)
+
+    def _drawn_from(self, site: Site, record: LogRecord) -> str:
+        match, kind = self._match, site["values"][0][1]["of"]
+        if kind not in match.layout["secret_kinds"]:
+            return ""
+        zone = (
+            record.variables[f"{kind}.zone"][record.values[0]] if f"{kind}.zone" in record.variables else -1
+        )
+        return f", from {match.zone_names(kind)[zone]}" if zone >= 0 else ""
 
     def _choice(self, site: Site, record: LogRecord, source: dict[str, str] | None) -> Event:
         seat, action = record.values

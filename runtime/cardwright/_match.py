@@ -179,6 +179,13 @@ class Match:
         return [name for face, name in enumerate(names[:16]) for _ in range(value >> 4 * face & 15)]
 
     def zone_names(self, kind: str) -> dict[int, str]:
+        return self._zone_names[kind]
+
+    @cached_property
+    def _zone_names(self) -> dict[str, dict[int, str]]:
+        return {kind: self._name_zones(kind) for kind in self.pieces}
+
+    def _name_zones(self, kind: str) -> dict[int, str]:
         found = {}
         for zone in self.catalog["kinds"][kind]["zones"]:
             for owner, owner_name, index, index_name in self.slots(zone["of"], zone["index"]):

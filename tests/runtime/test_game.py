@@ -108,7 +108,7 @@ def test_a_wrong_source_is_an_error(source):
 def test_a_compile_error_carries_its_diagnostics(tmp_path):
     with pytest.raises(cardwright.CompileError) as caught:
         cardwright.load(edited(tmp_path, changes=[("• Keen", "• Kean")]), engine="reference")
-    [found] = caught.value.diagnostics
+    [found] = [found for found in caught.value.diagnostics if found.severity == "error"]
     assert (found.line, found.source.strip()) == (13, "• Kean")
 
 

@@ -1,8 +1,7 @@
 import numpy as np
 import pyspiel
 import pytest
-from open_spiel.python.algorithms import evaluate_bots, ismcts, mcts
-from open_spiel.python.bots.uniform_random import UniformRandomBot
+from open_spiel.python.algorithms import ismcts, mcts
 
 from cardwright.adapters import openspiel
 from embedding import OUTPOSTS, SIDES, SKIRMISH, edited
@@ -39,8 +38,10 @@ def test_openspiels_search_plays_a_game(blind):
     else:
         bot = mcts.MCTSBot(game, 2.0, 20, rollouts, random_state=dice)
     state = game.new_initial_state()
-    returns = evaluate_bots.evaluate_bots(state, [bot, UniformRandomBot(1, dice)], dice)
-    assert state.battle.is_over and returns == state.battle.returns
+    while not state.is_terminal():
+        searches = state.current_player() == 0
+        state.apply_action(bot.step(state) if searches else dice.choice(state.legal_actions()))
+    assert state.battle.status in ("won", "drawn") and state.returns() == state.battle.returns
 
 
 def test_information_states_hide_the_rivals_draw():

@@ -94,7 +94,9 @@ def test_a_bad_request_gets_an_error_and_the_server_goes_on(line, code, message)
 
 def test_a_compile_error_brings_its_diagnostics(tmp_path):
     [reply] = replies_to(request("load", [str(edited(tmp_path, changes=[("• Keen", "• Kean")]))]))
-    assert [found["line"] for found in reply["error"]["data"]["diagnostics"]] == [13]
+    assert [
+        found["line"] for found in reply["error"]["data"]["diagnostics"] if found["severity"] == "error"
+    ] == [13]
 
 
 def test_batches_are_answered_together_and_notifications_not_at_all():

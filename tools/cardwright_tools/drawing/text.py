@@ -58,7 +58,7 @@ def _content(cell: Cell) -> str:
 
 def _board(board: Board) -> list[str]:
     rows = [[_content(cell) for cell in row] for row in board.rows]
-    inside = max(5, *(width(text) for row in rows for text in row)) | 1
+    inside = max(7 if board.hexagonal else 5, *(width(text) for row in rows for text in row)) | 1
     texts = ["|" + "|".join(_pad(text, inside, centred=True) for text in row) + "|" for row in rows]
     if not board.hexagonal:
         rule = "+" + ("-" * inside + "+") * len(rows[0])
