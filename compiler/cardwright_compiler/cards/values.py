@@ -161,7 +161,7 @@ def _number_at(words: Words, position: int) -> int | None:
 def _numbers(leaf: Leaf, words: Words, start: int) -> Found:
     signed = words[start] in ("+", "-")
     number = _number_at(words, start + signed)
-    if number is not None and signed == (leaf.form == "signed"):
+    if number is not None and (signed == (leaf.form == "signed") or (not signed and not number)):
         number = -number if words[start] == "-" else number
         if leaf.low <= number <= leaf.high:
             yield start + signed + 1, number
