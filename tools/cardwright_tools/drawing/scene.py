@@ -125,7 +125,8 @@ class Stage:
         }
         groups: dict[_Heading, list[Figure]] = defaultdict(list)
         for piece in seen["pieces"]:
-            if piece["name"] is None or id(self._pieces[piece["name"]].card) not in self._parts:
+            # A part is drawn on its card, unless the rules have put it somewhere.
+            if not piece["name"] or piece["zone"] or id(self._pieces[piece["name"]].card) not in self._parts:
                 self._set_down(piece, cells, groups)
         boards = [self._board(grid, cells) for grid in self._grids]
         areas = [Area("Table", None, self._table_marks(seen), [])]
@@ -195,7 +196,7 @@ class Stage:
         face = next((n for n, found in enumerate(card["faces"]) if found["name"] == piece["face"]), 0)
         name = piece["name"] + (f" ({piece['face']})" if piece["face"] else "")
         stats, lines = self._stats(card, face), self._lines(card, face)
-        return Figure(name, self._labels[piece["name"]], piece["owner"], False, stats, marks, lines)
+        return Figure(name, self._labels.get(piece["name"], ""), piece["owner"], False, stats, marks, lines)
 
     def printed(self, card: Card) -> list[Figure]:
         """Each face of a card, as it is printed."""
@@ -224,9 +225,8 @@ class Stage:
         """Its parts, then its text."""
         parts = [part["card"] for part in card["parts"] if not part["faces"] or part["faces"] >> face & 1]
         lines = [line["text"] for line in card["lines"] if not line["faces"] or line["faces"] >> face & 1]
-        return [
-            f"{part['name']}: {', '.join(self._stats(part, 0) + self._lines(part, 0))}" for part in parts
-        ] + lines
+        printed = [(part["name"], self._stats(part, 0) + self._lines(part, 0)) for part in parts]
+        return [f"{name}: {', '.join(words)}" for name, words in printed if words] + lines
 
     def _board(self, grid: str, cells: dict[tuple[str, str], Cell]) -> Board:
         about, names = self._match.catalog["domains"][grid], iter(self._match.names(grid))
