@@ -45,7 +45,7 @@ def main() -> int:
     if unknown := [name for name in wanted if name not in PARTS]:
         parser.error(f"there is no part {unknown[0]}; choose from {', '.join(PARTS)}")
     with tempfile.TemporaryDirectory(prefix="cardwright-bench-") as folder:
-        rows, builds = [], []
+        rows, builds = list[Row](), list[Row]()
         if not wanted:
             os.environ["CARDWRIGHT_CACHE"] = str(Path(folder, "cache"))
             print("Building every game...", file=sys.stderr)

@@ -15,7 +15,6 @@ from ._engine import LogRecord
 from ._layout import Storage, Unpacked
 from ._match import Match
 from ._results import tally_size
-from ._secrets import Secrets
 from ._simulate import check_wanted
 
 _CHOICE_VALUES = [(1, True), (1, True)]
@@ -80,7 +79,7 @@ class Guide:
         return vars(self).get("_secrets") or vars(self).setdefault("_secrets", self._pack_secrets())
 
     def _pack_secrets(self) -> Any:
-        layout, secrets = self._match.layout, Secrets(self._match)
+        layout, secrets = self._match.layout, self._match.secrets
         variables = layout["state"]["variables"]
         spans: dict[str | None, tuple[int, int]] = {None: (0, 0)}
         for domain, names in secrets.names.items():

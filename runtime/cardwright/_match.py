@@ -13,6 +13,7 @@ from ._catalog import Card, Catalog, Entry, Field, Mention, ValueType
 from ._errors import Error
 from ._layout import Cells, Layout, Variables, members
 from ._names import fold, spoken
+from ._secrets import Secrets
 
 if TYPE_CHECKING:
     from ._game import Game
@@ -155,6 +156,10 @@ class Match:
         names["Player"] = [f"Player {seat + 1}" for seat in range(self.players)]
         names["number"] = [str(number) for number in range(64)]
         return names
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        return Secrets(self)
 
     def known(self, variables: Variables, player: int | None, domain: str) -> int:
         """The members of a domain that a player can tell apart. None is the all-seeing player."""

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from .._abilities import Route
 from .._match import HIDDEN, Match
-from .._secrets import Secrets
 
 # Sums of numbers this small are exact in a float32, so their order leaves no trace.
 _LARGEST = 2**14
@@ -46,8 +45,7 @@ class Features:
         self.low: list[int] = []
         self.high: list[int] = []
         self.readings: list[Reading] = []
-        secrets = Secrets(match)
-        self.first_pieces, self._piece = secrets.first_pieces, secrets.piece
+        self.first_pieces, self._piece = match.secrets.first_pieces, match.secrets.piece
         self._entries("viewer", match.names("Player"))
         self._entries("to act", match.names("Player"))
         self.sites = {

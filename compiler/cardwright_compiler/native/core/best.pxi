@@ -1,4 +1,5 @@
-# The policy best: values every position by expectimax, and leaves each of its choices one edge.
+# The policy best: values every position by expectimax, and leaves each of its choices the best edges.
+# It takes one of those at random, so the order of options does not count.
 # A battle that never ends is worth 0, like an aborted one.
 
 cdef double SETTLED_CHANGE = 1e-15
@@ -19,7 +20,6 @@ cdef class Chooser:
     cdef int choose(self) except -1 nogil:
         cdef const uint32_t *order = self.components.order
         cdef size_t start = 0, end, index
-        cdef Node *node
         self.values = <double *>self.memory.zeroed(self.graph.count * sizeof(double))
         self.is_doubtful = <uint32_t *>memset(self.components.spare, 0, self.graph.count * sizeof(uint32_t))
         while start < self.components.count:
@@ -30,11 +30,8 @@ cdef class Chooser:
                 self.settle(order + start, end - start)
             else:
                 self.values[order[start]] = self.evaluate(order[start])
-                self.justify(order[start], False)
             for index in range(start, end):
-                node = &self.graph.nodes[order[index]]
-                if node.role == MAXIMIZES or node.role == MINIMIZES:
-                    node[0] = Node(node.first, 1, self.graph.edges[node.first].weight, AVERAGES)
+                self.prune(order[index])
             self.graph.watch.spend(1)
             start = end
         return 0
@@ -61,9 +58,8 @@ cdef class Chooser:
         while not is_sound:
             self.iterate(members, count)
             for index in range(count):
-                self.is_doubtful[members[index]] = True
-            self.spread_trust(members, count, False)
-            self.spread_trust(members, count, True)
+                self.is_doubtful[members[index]] = fabs(self.values[members[index]]) > EQUAL_VALUES
+            self.spread_trust(members, count)
             is_sound = True
             for index in range(count):
                 if self.is_doubtful[members[index]]:
@@ -82,35 +78,43 @@ cdef class Chooser:
                 self.graph.watch.spend(1)
         return 0
 
-    cdef int spread_trust(self, const uint32_t *members, size_t count, bint may_stall) except -1 nogil:
+    cdef int spread_trust(self, const uint32_t *members, size_t count) except -1 nogil:
         cdef bint has_spread = True
         cdef size_t index
         while has_spread:
             has_spread = False
             for index in range(count):
-                if self.is_doubtful[members[index]] and self.justify(members[index], may_stall):
+                if self.is_doubtful[members[index]] and self.makes_headway(members[index]):
                     self.is_doubtful[members[index]], has_spread = False, True
                 self.graph.watch.spend(1)
         return 0
 
-    cdef bint justify(self, uint32_t number, bint may_stall) noexcept nogil:
-        """Whether play from here makes headway. If so, the edge to take is moved to the front."""
+    cdef inline bint is_best(self, uint32_t number, const Edge *edge) noexcept nogil:
+        cdef int role = self.graph.nodes[number].role
+        return role * (self.values[number] - self.values[edge.target]) <= EQUAL_VALUES
+
+    cdef bint makes_headway(self, uint32_t number) noexcept nogil:
+        """A player who is behind would rather go round for ever, so all their best edges must lead on."""
         cdef const Node *node = &self.graph.nodes[number]
-        if node.role == ENDS:
-            return True
-        cdef Edge *edges = self.graph.edges + node.first
-        cdef double value = self.values[number]
-        cdef bint is_idle = may_stall and fabs(value) <= EQUAL_VALUES
-        cdef bint would_stall = node.role * value < -EQUAL_VALUES
-        cdef int64_t index, chosen = -1
+        cdef bint would_stall = node.role * self.values[number] < 0
+        cdef const Edge *edge
+        cdef size_t index
         for index in range(node.count):
-            if node.role * (value - self.values[edges[index].target]) > EQUAL_VALUES:
-                continue
-            if self.is_doubtful[edges[index].target] and not is_idle:
-                if would_stall:
-                    return False
-            elif chosen < 0:
-                chosen = index
-        if chosen > 0:
-            edges[0], edges[chosen] = edges[chosen], edges[0]
-        return chosen >= 0
+            edge = &self.graph.edges[node.first + index]
+            if self.is_best(number, edge) and self.is_doubtful[edge.target] == <uint32_t>would_stall:
+                return not would_stall
+        return would_stall
+
+    cdef inline void prune(self, uint32_t number) noexcept nogil:
+        cdef Node *node = &self.graph.nodes[number]
+        cdef Node pruned = Node(node.first, 0, 0, AVERAGES)
+        cdef Edge *edges = self.graph.edges + node.first
+        cdef size_t index
+        if node.role != MAXIMIZES and node.role != MINIMIZES:
+            return
+        for index in range(node.count):
+            if self.is_best(number, &edges[index]):
+                pruned.weight += edges[index].weight
+                edges[pruned.count] = edges[index]
+                pruned.count += 1
+        node[0] = pruned
