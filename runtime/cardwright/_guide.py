@@ -88,18 +88,14 @@ class Guide:
         def holding(value_type: ValueType) -> tuple[int, ...]:
             return value_type["shape"] == "set", *spans[secrets.domain(value_type)]
 
-        pieces: list[tuple[int, ...]] = [(0,) * 6]
-        for kind, number, back in secrets.pieces[1:]:
-            known, owners = variables[f"{kind}.known"], variables.get(f"{kind}.owner")
-            pieces.append(
-                (
-                    back,
-                    number,
-                    known["offset"],
-                    cell_size(known),
-                    *(locate(owners, number) if owners else (0, 0)),
-                )
-            )
+        def place(variable: str, cell: int) -> tuple[int, int]:
+            return locate(variables[variable], cell) if variable in variables else (0, 0)
+
+        pieces: list[tuple[int, ...]] = [(0,) * 11]
+        for kind, number, back, owner in secrets.pieces[1:]:
+            known = (number, variables[f"{kind}.known"]["offset"], cell_size(variables[f"{kind}.known"]))
+            zone = (*place(f"{kind}.zone", number), *spans.get(f"{kind} zones", (0, 0)))
+            pieces.append((back, *known, owner, *place(f"{kind}.owner", number), *zone))
         cells: list[tuple[int, ...]] = []
         for variable, cell, salt, owner, owner_stride, about, about_stride in secrets.cells:
             storage = variables[variable]

@@ -1,10 +1,10 @@
 """Where a match's state names its secret pieces, so that an engine can make unknown ones trade places.
 
 Pieces of secret kinds are numbered from 1 across those kinds, and 0 stands for anything public. Unknown
-pieces with one owner and one back form a group. A redeal first gives each a colour, a hash of all that the
-state says about it with unknown pieces standing for their colours. That puts the places in a group in an
-order that owes nothing to which card is where. It then deals the group's cards onto them. A card keeps its
-own face.
+pieces with one back form a group if they have one owner, or have none and lie in one zone. A redeal first
+gives each a colour, a hash of all that the state says about it with unknown pieces standing for their
+colours. That puts a group's places in an order that owes nothing to which card is where. It then deals the
+group's cards onto them. A card keeps its own face.
 """
 
 from __future__ import annotations
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 class Piece(NamedTuple):
     kind: str
     number: int
-    back: int  # equal for pieces that look alike, apart from an owner that the state holds
+    back: int
+    owner: int  # at the start, and for ever if the state does not keep owners
 
 
 class Name(NamedTuple):
@@ -48,22 +49,16 @@ class Cell(NamedTuple):
 class Secrets:
     def __init__(self, match: Match) -> None:
         self._match = match
-        self.pieces = [Piece("", 0, 0)]
+        self.pieces = [Piece("", 0, 0, 0)]
         self.first_pieces: dict[str, int] = {}
         self.names: dict[str, list[Name]] = {}
         """For each domain that can name a secret piece, and for "actions", what each value names."""
-        backs: dict[tuple[str, int, int], int] = {}
+        backs: dict[tuple[str, int], int] = {}
         for kind in match.layout["secret_kinds"]:
             self.first_pieces[kind] = len(self.pieces)
-            owner_is_fixed = f"{kind}.owner" not in match.layout["state"]["variables"]
             for piece in match.pieces[kind]:
-                looks = (
-                    kind,
-                    match.tables[f"{kind}.back"][piece.number],
-                    piece.owner if owner_is_fixed else 0,
-                )
-                back = backs.setdefault(looks, len(backs))
-                self.pieces.append(Piece(kind, piece.number, back))
+                back = backs.setdefault((kind, match.tables[f"{kind}.back"][piece.number]), len(backs))
+                self.pieces.append(Piece(kind, piece.number, back, piece.owner))
             self._name(kind, match.layout["sizes"][kind], kind, 0, 1)
         self._name_zones()
         self.names["actions"] = [Name(0, 0, action) for action in range(match.layout["action_count"])]

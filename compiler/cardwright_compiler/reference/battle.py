@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 
 from cardwright._engine import CHANCE, MOST_PLAYERS, NOBODY, LogRecord, PolicyCode, Status
 
-_GOLDEN_RATIO = 0x9E3779B97F4A7C15
-_WORD = 2**64 - 1
+GOLDEN_RATIO = 0x9E3779B97F4A7C15
+WORD = 2**64 - 1
 MOST_RECORDS = 200_000
 """A log keeps to its dice and choices past this length, which only an endless battle reaches."""
 
@@ -33,9 +33,9 @@ class Coverage:
     disabled: set[int] = field(default_factory=set)
 
 
-def _mix(word: int) -> int:
-    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 & _WORD
-    word = (word ^ word >> 27) * 0x94D049BB133111EB & _WORD
+def mix(word: int) -> int:
+    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 & WORD
+    word = (word ^ word >> 27) * 0x94D049BB133111EB & WORD
     return word ^ word >> 31
 
 
@@ -71,17 +71,17 @@ class Battle:
         return {name: cells[:] for name, cells in self.state.items()}
 
     def seed(self, seed: int, battle: int, players: int) -> None:
-        start = _mix(_mix(seed) + battle * _GOLDEN_RATIO & _WORD)
-        self.streams[: players + 1] = [start + (stream << 60) & _WORD for stream in range(players + 1)]
+        start = mix(mix(seed) + battle * GOLDEN_RATIO & WORD)
+        self.streams[: players + 1] = [start + (stream << 60) & WORD for stream in range(players + 1)]
 
     def skip(self, player: int) -> None:
-        self.streams[player + 1] = self.streams[player + 1] + _GOLDEN_RATIO & _WORD
+        self.streams[player + 1] = self.streams[player + 1] + GOLDEN_RATIO & WORD
 
     def below(self, player: int, bound: int) -> int:
         """The same draw as `below` in battle.h, from the stream of a seat or of chance."""
         while bound > 1:
             self.skip(player)
-            product = (_mix(self.streams[player + 1]) >> 32) * bound
+            product = (mix(self.streams[player + 1]) >> 32) * bound
             if product % 2**32 >= 2**32 % bound:
                 return product >> 32
         return 0

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from hashlib import blake2b
 from marshal import dumps
 from typing import TYPE_CHECKING
@@ -20,9 +18,9 @@ from .battle import Battle
 if TYPE_CHECKING:
     from .engine import ReferenceEngine
 
-_TOLERANCE = 1e-14
-_TIE = 1e-11
-_MOST_SWEEPS = 100_000
+_TOLERANCE = 1e-15
+_TIE = 1e-12
+_SWEEPS_BEFORE_ELIMINATION = 64
 
 
 @dataclass(slots=True)
@@ -61,7 +59,7 @@ def _explore(
     positions: list[_Position] = []
     numbers: dict[bytes, int] = {}
     pending: list[tuple[_Position, Battle]] = []
-    objective = match.layout["maximizes"]
+    objective = next((m for m in engine.program.measures if m.name == match.layout["maximizes"]), None)
 
     def reach(origin: Battle, answer: int | None) -> int:
         battle = origin.copy()
@@ -73,10 +71,11 @@ def _explore(
             position = _Position()
         else:
             position = _Position(places=engine.tallied(battle))
-            if battle.status != Status.ABORTED:
-                position.value = (
-                    engine.measures(battle)[objective] if objective else {0: 1, -1: 0}.get(battle.winner, -1)
-                )
+            if battle.status != Status.ABORTED and objective:
+                gained = engine.measures(battle)[objective.name] - objective.low
+                position.value = gained / max(1, objective.high - objective.low)
+            elif battle.status == Status.WON:
+                position.value = -1 if battle.winner else 1
             key = repr(position.places).encode()
         if key not in numbers:
             numbers[key] = len(positions)
@@ -105,35 +104,45 @@ def _explore(
     return positions
 
 
-def _repeat(sweep: Callable[[], float]) -> None:
-    for _ in range(_MOST_SWEEPS):
-        if sweep() < _TOLERANCE:
-            return
-
-
 def _choose_best(positions: list[_Position], groups: list[list[int]]) -> None:
     def update(position: _Position) -> float:
-        if not position.edges:
-            return 0.0
         old, sign = position.value, position.prefers
         if sign:
             position.value = sign * max(sign * positions[other].value for other, _ in position.edges)
-        else:
+        elif position.edges:
             position.value = sum(positions[other].value * share for other, share in position.edges)
         return abs(position.value - old)
 
-    def sweep(group: list[int]) -> float:
-        return max(update(positions[number]) for number in reversed(group))
-
     for group in groups:
-        _repeat(partial(sweep, group))
+        doubtful = {number for number in group if positions[number].edges}
+        while doubtful:
+            for number in doubtful:
+                positions[number].value = 0.0
+            while max(update(positions[number]) for number in reversed(group)) > _TOLERANCE:
+                pass
+            doubtful = _unfounded(positions, group)
     for position in positions:
         if position.prefers:
-            ties = [
-                (n, share) for n, share in position.edges if abs(positions[n].value - position.value) <= _TIE
-            ]
+            ties = _best_edges(positions, position)
             total = sum(share for _, share in ties)
-            position.edges = [(number, share / total) for number, share in ties] or position.edges
+            position.edges = [(number, share / total) for number, share in ties]
+
+
+def _best_edges(positions: list[_Position], position: _Position) -> list[tuple[int, float]]:
+    return [e for e in position.edges if position.prefers * (position.value - positions[e[0]].value) <= _TIE]
+
+
+def _unfounded(positions: list[_Position], group: list[int]) -> set[int]:
+    """Choices in a circle can hold up a value that no way out bears out. An endless battle is worth 0."""
+
+    def makes_headway(position: _Position) -> bool:
+        would_stall = position.prefers * position.value < 0
+        return (all if would_stall else any)(n not in doubtful for n, _ in _best_edges(positions, position))
+
+    doubtful = {number for number in group if abs(positions[number].value) > _TIE}
+    while founded := {number for number in doubtful if makes_headway(positions[number])}:
+        doubtful -= founded
+    return doubtful
 
 
 def _drain(positions: list[_Position], group: list[int], mass: list[float]) -> None:
@@ -141,16 +150,33 @@ def _drain(positions: list[_Position], group: list[int], mass: list[float]) -> N
     inside = set(group)
     if all(other in inside for number in group for other, _ in positions[number].edges):
         return
-    entered = sum(mass[number] for number in group) or 1.0
-
-    def sweep() -> float:
+    negligible = _TOLERANCE * sum(mass[number] for number in group)
+    for _ in range(_SWEEPS_BEFORE_ELIMINATION):
         for number in group:
             moving, mass[number] = mass[number], 0.0
             for other, share in positions[number].edges:
                 mass[other] += moving * share
-        return sum(mass[number] for number in group) / entered
+        if sum(mass[number] for number in group) <= negligible:
+            break
+    else:
+        _eliminate({number: dict(positions[number].edges) for number in group}, mass)
+    for number in group:
+        mass[number] = 0.0
 
-    _repeat(sweep)
-    if sum(mass[number] for number in group) < _TOLERANCE:
-        for number in group:
-            mass[number] = 0.0
+
+def _eliminate(rows: dict[int, dict[int, float]], mass: list[float]) -> None:
+    """Takes positions out one by one, rerouting what led to each. It is exact however rare the way out."""
+    sources: dict[int, set[int]] = defaultdict(set)
+    for number, row in rows.items():
+        for other in row:
+            sources[other].add(number)
+    while rows:
+        number, row = rows.popitem()
+        row.pop(number, None)
+        onward = sum(row.values()) or 1.0
+        entering = {source: rows[source].pop(number) for source in sources.pop(number, ()) if source in rows}
+        for other, share in row.items():
+            mass[other] += mass[number] * share / onward
+            sources[other].update(entering)
+            for source, inward in entering.items():
+                rows[source][other] = rows[source].get(other, 0.0) + inward * share / onward

@@ -9,7 +9,7 @@ from collections import defaultdict
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from cardwright._engine import CHANCE, MOST_PLAYERS
+from cardwright._engine import CHANCE
 from cardwright._layout import members
 from cardwright._match import Match
 from cardwright._secrets import Cell, Name, Secrets
@@ -53,15 +53,24 @@ def redeal(engine: ReferenceEngine, match: Match, truth: Battle, viewer: int) ->
     for cell, value, _, is_set, names in held:
         shift = (targets[cell.owner] - cell.owner) * cell.owner_stride
         shift += (targets[cell.about] - cell.about) * cell.about_stride
-        moved = sum(1 << renamed(names, member) for member in members(value)) if is_set else renamed(names, value)
+        moved = (
+            sum(1 << renamed(names, member) for member in members(value)) if is_set else renamed(names, value)
+        )
         (frames if cell.variable in frames else battle.state)[cell.variable][cell.cell + shift] = moved
-    battle.frames = [(*frame[:2], tuple(values)) for frame, values in zip(truth.frames, frames.values(), strict=True)]
+    battle.frames = [
+        (*frame[:2], tuple(values)) for frame, values in zip(truth.frames, frames.values(), strict=True)
+    ]
     if not truth.frames:
         return battle
     again = battle.copy()
     again.manual, again.steps, again.wants_scores = True, 0, False
     engine.run(again)
-    if (again.state, again.frames, again.site, again.player) != (battle.state, battle.frames, truth.site, truth.player):
+    if (again.state, again.frames, again.site, again.player) != (
+        battle.state,
+        battle.frames,
+        truth.site,
+        truth.player,
+    ):
         return None
     battle.options = again.options
     if truth.player != viewer:
@@ -76,14 +85,19 @@ def _name_of(names: list[Name], value: int) -> Name:
 
 def _unknown_groups(secrets: Secrets, battle: Battle, viewer: int) -> dict[int, int]:
     groups = {}
-    for piece, (kind, number, back) in enumerate(secrets.pieces):
+    for piece, (kind, number, back, first_owner) in enumerate(secrets.pieces):
         if piece and not battle.state[f"{kind}.known"][viewer] >> number & 1:
-            owner = battle.state[f"{kind}.owner"][number] if f"{kind}.owner" in battle.state else 0
-            groups[piece] = back * (MOST_PLAYERS + 1) + owner + 2
+            owners, zones = battle.state.get(f"{kind}.owner"), battle.state.get(f"{kind}.zone")
+            owner = owners[number] if owners else first_owner
+            zone = zones[number] if zones and owner < 0 else -1
+            zone = _name_of(secrets.names.get(f"{kind} zones", []), zone).rest
+            groups[piece] = (zone + 1 << 32) + (back << 4) + owner + 2
     return groups
 
 
-def _held_cells(engine: ReferenceEngine, secrets: Secrets, battle: Battle, groups: dict[int, int]) -> list[_Held]:
+def _held_cells(
+    engine: ReferenceEngine, secrets: Secrets, battle: Battle, groups: dict[int, int]
+) -> list[_Held]:
     held = []
     for cell in secrets.cells:
         storage = engine.layout["state"]["variables"][cell.variable]
@@ -93,7 +107,9 @@ def _held_cells(engine: ReferenceEngine, secrets: Secrets, battle: Battle, group
             held.append(_Held(cell, value, storage["default"], storage["type"]["shape"] == "set", names))
     for number, (function, position, values) in enumerate(battle.frames):
         types = [local.type for _, local in engine.interpreter.routine(function).assembly.kept[position]]
-        secret = [(at, domain) for at, found in enumerate(types) if (domain := secrets.domain(found.described()))]
+        secret = [
+            (at, domain) for at, found in enumerate(types) if (domain := secrets.domain(found.described()))
+        ]
         depth = len(battle.frames) - 1 - number
         for ordinal, (at, domain) in enumerate(secret):
             cell = Cell(f"frame {number}", at, ordinal ^ depth << 16, 0, 0, 0, 0)
@@ -121,7 +137,11 @@ def _canonical_order(held: list[_Held], groups: dict[int, int]) -> list[int]:
                 gathered[piece] += mix(colour + role & WORD)
         colours = {piece: mix(colour + gathered[piece] & WORD) for piece, colour in colours.items()}
         order.sort(key=lambda piece: (groups[piece], colours[piece]))
-        tied = [first for first, second in pairwise(order) if colours[first] == colours[second] and second in linked]
+        tied = [
+            first
+            for first, second in pairwise(order)
+            if colours[first] == colours[second] and second in linked
+        ]
         if not tied:
             return order
         # Pieces that point at each other and still look alike are interchangeable, so any may be singled out.

@@ -15,6 +15,7 @@ from cardwright._state import History, State
 
 from .battle import Battle
 from .odds import solve
+from .redeal import redeal
 
 if TYPE_CHECKING:
     from .engine import ReferenceEngine
@@ -152,3 +153,8 @@ class ReferenceState(State):
 
     def _solve(self, codes: list[int], budget: int) -> tuple[list[float], int] | None:
         return solve(self._engine, self._match, self._battle, codes, budget)
+
+    def _redeal(self, player: int) -> bool:
+        dealt = redeal(self._engine, self._match, self._battle, player)
+        self._battle = dealt or self._battle
+        return dealt is not None

@@ -1,7 +1,9 @@
 # Makes unknown pieces trade places. cardwright._secrets explains the plan and the method.
 
 ctypedef struct Piece:
-    int32_t back, bit, known_offset, known_stride, owner_offset, owner_width
+    int32_t back, bit, known_offset, known_stride
+    int32_t owner, owner_offset, owner_width
+    int32_t zone_offset, zone_width, zone_names, zone_name_count
 
 ctypedef struct Name:
     int32_t piece, stride, rest
@@ -15,7 +17,8 @@ ctypedef struct Frame:
 
 ctypedef struct Place:
     uint64_t colour, gathered
-    int32_t group, is_linked
+    uint64_t group  # 0 for a known piece
+    bint is_linked
 
 
 @cython.final
@@ -36,6 +39,17 @@ cdef class Secrets:
     cdef inline bint is_known(self, const char *snapshot, int player, int number) noexcept nogil:
         cdef const Piece *piece = &self.pieces[number]
         return not number or has_bit(snapshot + piece.known_offset + player * piece.known_stride, piece.bit)
+
+    cdef uint64_t group(self, const char *snapshot, int number) noexcept nogil:
+        cdef const Piece *piece = &self.pieces[number]
+        cdef int64_t owner = piece.owner, zone = -1
+        if piece.owner_width:
+            owner = read_cell(snapshot + piece.owner_offset, piece.owner_width)
+        if owner < 0 and piece.zone_width:
+            zone = read_cell(snapshot + piece.zone_offset, piece.zone_width)
+        if 0 <= zone < piece.zone_name_count:
+            zone = self.names[piece.zone_names + zone].rest
+        return (zone + 1 << 32) + (piece.back << 4) + owner + 2
 
 
 @cython.final
@@ -64,18 +78,14 @@ cdef class Dealer:
 
     cdef int study(self, const char *truth, int viewer) except -1 nogil:
         """Readies deals of a snapshot, which must outlive them. Until the first, `renamed` is canonical."""
-        cdef const Piece *piece
-        cdef int number, owner
+        cdef int number
         self.truth, self.viewer, self.unknown, self.cell_count = truth, viewer, 0, 0
         self.size = self.rules.state_size + 8 * (<const Header *>truth).frame_words
         for number in range(self.secrets.piece_count):
             self.targets[number] = number
             self.places[number] = Place(mix(number), 0, 0, 0)
             if not self.secrets.is_known(truth, viewer, number):
-                piece = &self.secrets.pieces[number]
-                owner = read_cell(truth + piece.owner_offset, piece.owner_width) if piece.owner_width else 0
-                self.places[number].group = piece.back * (MOST_PLAYERS + 1) + owner + 2
-                self.places[number].colour = 0
+                self.places[number] = Place(0, 0, self.secrets.group(truth, number), 0)
                 self.slots[self.unknown] = number
                 self.unknown += 1
         if self.unknown:

@@ -5,10 +5,16 @@ import numpy as np
 import pytest
 
 from cardwright import Error
+from embedding import ENGINES, ROOT, loaded
 
 SPOTS = ["s0", "s1", "s2", "s3", "s4", "s5", "first wins", "second wins", "level"]
 WAYS = ["left", "middle", "right"]
 INNER = 6
+
+
+@pytest.fixture(params=ENGINES)
+def puzzles(request):
+    return loaded(ROOT / "tests" / "fixtures" / "puzzles", request.param)
 
 
 def random_maze(dice):
@@ -108,7 +114,7 @@ def test_a_fault_counts_as_aborted(puzzles):
 
 
 def test_the_budget_is_the_number_of_states(puzzles):
-    options = {"puzzle": "counting", "size": 100_001}
+    options = {"puzzle": "counting", "size": 5001}
     odds = puzzles.odds(options=options)
     assert odds.measures["left_over"] == pytest.approx({1: 1}, abs=1e-10)
     assert puzzles.odds(options=options, budget=odds.states) == odds

@@ -33,8 +33,15 @@ def test_both_engines_deal_alike(shells, seed):
 def test_a_zone_goes_where_its_piece_goes(shells, seed):
     variables = played(shells, seed).resample(0, seed)._variables()
     zones = variables["Shell.zones"]
-    assert all(zones[zone] >> piece & 1 for piece, zone in enumerate(variables["Shell.zone"][:68]))
-    assert sum(mask.bit_count() for mask in zones) == 68
+    assert all(zones[zone] >> piece & 1 for piece, zone in enumerate(variables["Shell.zone"][:74]))
+    assert sum(mask.bit_count() for mask in zones) == 74
+
+
+def test_pieces_with_no_owner_stay_in_their_zone(shells):
+    state = played(shells, 3)
+    zones = state._variables()["Shell.zone"][68:74]
+    assert len(set(zones)) == 2
+    assert all(state.resample(0, seed)._variables()["Shell.zone"][68:74] == zones for seed in range(20))
 
 
 def test_each_card_with_the_same_back_and_owner_is_as_likely(shells):
