@@ -173,7 +173,7 @@ class Match:
         if shape in ("number", "flag"):
             return value if shape == "number" else bool(value)
         if shape == "zone":
-            return self.zone_names(domain)[value] if value >= 0 else None
+            return self.zone_names(domain, {domain: known})[value] if value >= 0 else None
         names: list[Any] = list(range(64)) if domain == "number" else self.names(domain)
         if shape == "member":
             return None if not 0 <= value < len(names) else names[value] if known >> value & 1 else HIDDEN
@@ -183,7 +183,12 @@ class Match:
             ).bit_count()
         return [name for face, name in enumerate(names[:16]) for _ in range(value >> 4 * face & 15)]
 
-    def zone_names(self, kind: str) -> dict[int, str]:
+    def zone_names(self, kind: str, known: Mapping[str, int] | None = None) -> dict[int, str]:
+        """A zone that belongs to a piece does not name it, if `known` leaves that piece out."""
+
+        def shown(domain: str | None, member: int, name: str) -> str:
+            return name if (known or {}).get(domain or "", -1) >> member & 1 else HIDDEN
+
         return self._zone_names[kind]
 
     @cached_property
@@ -194,9 +199,11 @@ class Match:
         found = {}
         for zone in self.catalog["kinds"][kind]["zones"]:
             for owner, owner_name, index, index_name in self.slots(zone["of"], zone["index"]):
-                name = f"{owner_name}'s {spoken(zone['name'])}" if zone["of"] else spoken(zone["name"])
+                whose = f"{shown(zone['of'], owner, owner_name)}'s " if zone["of"] else ""
                 number = zone["first"] + self.offset(owner, zone["index"], index)
-                found[number] = f"{name} {index_name}".strip()
+                found[number] = (
+                    f"{whose}{spoken(zone['name'])} {shown(zone['index'], index, index_name)}".strip()
+                )
         return found
 
     def slots(self, of: str | None, index: str | None) -> list[tuple[int, str, int, str]]:

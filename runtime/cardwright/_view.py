@@ -59,7 +59,7 @@ def _fields(
 def _pieces(match: Match, variables: Variables, viewer: int | None, kind: str) -> list[dict[str, Any]]:
     about = match.catalog["kinds"][kind]
     known = match.known(variables, viewer, kind)
-    zones = match.zone_names(kind)
+    zones = match.zone_names(kind, {other: match.known(variables, viewer, other) for other in match.pieces})
     seen, unseen = [], []
     for piece in match.pieces[kind]:
         number = piece.number

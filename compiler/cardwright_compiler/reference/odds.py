@@ -101,7 +101,7 @@ def _explore(
         for action, weight in options:
             shares[reach(battle, action)] += weight / total
         position.edges = list(shares.items())
-    return positions
+    return positions if len(positions) <= budget else None
 
 
 def _choose_best(positions: list[_Position], groups: list[list[int]]) -> None:
