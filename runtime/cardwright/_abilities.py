@@ -40,6 +40,7 @@ class Origin:
     holder: str
     route: Route
     grantor: int = 0  # the granting node, or a lasting ability's own root
+    implied: str = ""  # the text of the line that the printed one brings in, if the node is part of such
 
 
 class AbilityTables:
@@ -127,6 +128,8 @@ class AbilityTables:
                 origin = replace(origin, holder=slot["holder"] or "", route=Route.GRANTED, grantor=parent)
             elif slot["role"] == "lasting":
                 origin = replace(origin, holder=slot["holder"] or "", route=Route.LASTING, grantor=0)
+            elif "text" in argument:
+                origin = replace(origin, implied=argument["text"])
             return self._add(argument, origin, parent)
         if not argument["spares"]:
             return self._tables.get(f"{argument['kind']}.named.{argument['name']}", {}).get(0, 0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 
 class ValueType(TypedDict):
@@ -69,6 +69,7 @@ class Node(TypedDict):
 
     phrase: int
     arguments: list[Any]
+    text: NotRequired[str]  # for a line that the rules bring in, and the card does not print
 
 
 class Mention(TypedDict):

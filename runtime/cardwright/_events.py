@@ -30,6 +30,12 @@ class Event:
 
 def in_words(value: Any) -> str:
     if isinstance(value, list):
+        if (
+            len(value) > 1
+            and isinstance(value[0], int)
+            and value == [*range(value[0], value[0] + len(value))]
+        ):
+            return f"{value[0]}-{value[-1]}"
         return ", ".join(map(str, value)) or "nothing"
     return "none" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
@@ -57,11 +63,12 @@ def _describe_offer(match: Match, offer: int, variables: Variables, viewer: int 
     origin = match.abilities.origins[node]
     if not source or origin is None:
         return f"use {HIDDEN}"
-    text = f"use {source['card']}: {source['line']}"
+    text = f"use {source['card']}: {origin.implied or source['line']}"
     if holder is not None:
         known = match.known(variables, viewer, origin.holder)
         text += f" (with {match.show(holder, {'shape': 'member', 'of': origin.holder}, known)})"
-    earlier = {other for other, _ in offers[:offer] if other != node}
+    implied = [other and other.implied for other in match.abilities.origins]
+    earlier = {other for other, _ in offers[:offer] if other != node and implied[other] == origin.implied}
     twins = sum(cause(match, other, variables, None) == source for other in earlier)
     return f"{text} #{twins + 1}" if twins else text
 

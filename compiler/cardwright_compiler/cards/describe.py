@@ -59,6 +59,9 @@ def _node(reading: Reading) -> _catalog.Node:
     arguments: list[Any] = [
         _node(f.value) if isinstance(f.value, Reading) else f.value for f in reading.fills
     ]
+    for fill, argument in zip(reading.fills, arguments, strict=True):
+        if isinstance(fill.value, Reading) and not fill.end:
+            argument["text"] = fill.text
     return {"phrase": reading.phrase, "arguments": arguments}
 
 
