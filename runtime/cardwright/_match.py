@@ -185,17 +185,27 @@ class Match:
 
     def zone_names(self, kind: str, known: Mapping[str, int] | None = None) -> dict[int, str]:
         """A zone that belongs to a piece does not name it, if `known` leaves that piece out."""
-
-        def shown(domain: str | None, member: int, name: str) -> str:
-            return name if (known or {}).get(domain or "", -1) >> member & 1 else HIDDEN
-
-        return self._zone_names[kind]
+        return (
+            self._name_zones(kind, known)
+            if known and kind in self._zoned_by_secrets
+            else self._zone_names[kind]
+        )
 
     @cached_property
     def _zone_names(self) -> dict[str, dict[int, str]]:
-        return {kind: self._name_zones(kind) for kind in self.pieces}
+        return {kind: self._name_zones(kind, {}) for kind in self.pieces}
 
-    def _name_zones(self, kind: str) -> dict[int, str]:
+    @cached_property
+    def _zoned_by_secrets(self) -> set[str]:
+        secret, kinds = set(self.layout["secret_kinds"]), self.catalog["kinds"]
+        return {
+            kind for kind in kinds for zone in kinds[kind]["zones"] if {zone["of"], zone["index"]} & secret
+        }
+
+    def _name_zones(self, kind: str, known: Mapping[str, int]) -> dict[int, str]:
+        def shown(domain: str | None, member: int, name: str) -> str:
+            return name if known.get(domain or "", -1) >> member & 1 else HIDDEN
+
         found = {}
         for zone in self.catalog["kinds"][kind]["zones"]:
             for owner, owner_name, index, index_name in self.slots(zone["of"], zone["index"]):
