@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from cardwright._names import spoken
 
-from ..check.model import Rules
+from ..check.model import Phrase, Rules
 from ..diagnostics import Report
-from .pool import CardLine, CardPool, CheckedCard
+from .pool import CardLine, CardPool, CheckedCard, Reading
 
 _Link = tuple[str, str]
 """An event that a line hears, and one that it then raises."""
@@ -61,7 +61,23 @@ def _lines(card: CheckedCard) -> Iterator[CardLine]:
 
 
 def _links(rules: Rules, line: CardLine) -> list[_Link]:
-    phrases = [rules.phrases[reading.phrase - 1] for reading in line.reading.walk()]
+    abilities = [line.reading, *(r for r in list(line.reading.walk())[1:] if _is_ability(rules, r))]
+    return [link for ability in abilities for link in _links_of(list(_own_phrases(rules, ability)))]
+
+
+def _is_ability(rules: Rules, reading: Reading) -> bool:
+    return rules.phrases[reading.phrase - 1].vocabulary in ("keyword", "sentence")
+
+
+def _own_phrases(rules: Rules, reading: Reading) -> Iterator[Phrase]:
+    """A keyword or quoted line in a slot is an ability of its own: it does not run what gave it."""
+    yield rules.phrases[reading.phrase - 1]
+    for fill in reading.fills:
+        if isinstance(inner := fill.source or fill.value, Reading) and not _is_ability(rules, inner):
+            yield from _own_phrases(rules, inner)
+
+
+def _links_of(phrases: list[Phrase]) -> list[_Link]:
     # A phrase that remembers something is taken to be counting its uses.
     if any(phrase.memory for phrase in phrases):
         return []
