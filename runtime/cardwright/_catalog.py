@@ -44,6 +44,7 @@ class Kind(TypedDict):
     faces: int
     back: int  # the tags that show while a piece is hidden
     changing_tags: int
+    active_in: str  # the zone or flag of the pieces that are in play, where the rules name one
     stats: list[Field]
     zones: list[Zone]
 

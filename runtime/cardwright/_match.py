@@ -229,8 +229,15 @@ class Match:
 
     def fields(self, of: str | None) -> list[Field]:
         """The fields that this mode keeps for each member of a domain, or for the battle."""
-        kept = self.layout["state"]["variables"]
-        return [found for found in self.catalog["fields"] if found["of"] == of and found["variable"] in kept]
+        return self._fields.get(of, [])
+
+    @cached_property
+    def _fields(self) -> dict[str | None, list[Field]]:
+        kept: dict[str | None, list[Field]] = {}
+        for found in self.catalog["fields"]:
+            if found["variable"] in self.layout["state"]["variables"]:
+                kept.setdefault(found["of"], []).append(found)
+        return kept
 
     def read(self, variables: Variables, found: Field, owner: int = 0, index: int = 0) -> int:
         cells = variables[found["variable"]]

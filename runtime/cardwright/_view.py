@@ -46,13 +46,15 @@ def _fields(
     found = {}
     for field in match.fields(of):
         known = match.known(variables, viewer, field["type"]["of"])
-        index_known = match.known(variables, viewer, field["index"] or "")
-        values = {
+        if field["index"] is None:
+            found[field["name"]] = match.show(match.read(variables, field, owner), field["type"], known)
+            continue
+        index_known = match.known(variables, viewer, field["index"])
+        found[field["name"]] = {
             name: match.show(match.read(variables, field, owner, index), field["type"], known)
-            for _, _, index, name in match.slots(None, field["index"])
+            for index, name in enumerate(match.names(field["index"]))
             if index_known >> index & 1
         }
-        found[field["name"]] = values if field["index"] else values[""]
     return found
 
 

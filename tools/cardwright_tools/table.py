@@ -14,9 +14,9 @@ from cardwright._policies import read_policies
 
 from . import terminal
 from .battles import SAVE_SUFFIX
-from .drawing import text
+from .drawing import figures, text
 from .drawing.replay import told
-from .drawing.scene import Stage
+from .drawing.stage import Stage
 
 HELP = """\
 3           take option 3; any words that fit one option alone will do too
@@ -133,7 +133,11 @@ class Table:
         number = game._roster.cards.get(fold(name), game._roster.cards.get(fold(name.rpartition(" #")[0])))
         if number is None:
             raise Error(f'There is no card named "{name}". {suggest(name, game.cards)}')
-        terminal.say("\n".join(text.card(self._stage.printed(game._catalog["cards"][number]))))
+        match, card = self._state._match, game._catalog["cards"][number]
+        for face, about in enumerate(card["faces"]):
+            figure = figures.printed(match, card, face)
+            figure.marks = match.show(about["tags"], {"shape": "set", "of": "Tag"})
+            terminal.say("\n".join(text.card(figure)))
 
 
 def _read_line() -> str | None:

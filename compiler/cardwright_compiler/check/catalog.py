@@ -66,6 +66,7 @@ def _kind(rules: Rules, kind: Kind) -> catalog.Kind:
         "faces": kind.faces,
         "back": kind.back,
         "changing_tags": kind.changing_tags,
+        "active_in": kind.active_in,
         "stats": [_field(rules, stat) for stat in kind.stats.values()],
         "zones": [
             {

@@ -79,6 +79,7 @@ class Kind:
     zones: list[Zone] = field(default_factory=list)  # those that hold this kind
     requirements: list[Requirement] = field(default_factory=list)
     active: str | None = None
+    active_in: str = ""  # the zone or flag that `active in` names, if it is that simple
     silenced: str | None = None
     listeners: int = 0
     groups: int = 0

@@ -162,6 +162,8 @@ def _kind_code(checker: Checker, name: str, member: t.Node) -> None:
     elif isinstance(member, d.Clause) and member.word == "active":
         pieces = operands(member)[0]
         test = t.Membership(pieces.span, t.Name(pieces.span, "this"), None, pieces)
+        named = pieces.name if isinstance(pieces, t.Attribute) else pieces
+        kind.active_in = named.text if isinstance(named, t.Name) else ""
         kind.active = _about_piece(
             checker, f"{name} is active", name, member, lambda s: expressions.asked(s, test)
         )

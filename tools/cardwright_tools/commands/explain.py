@@ -64,6 +64,6 @@ def command(
         about = {"game": state._match.game.name, "seed": battle.seed, "battle": number or 0}
         terminal.say_json({**about, **outcome, "events": [asdict(event) for event in replay.events]})
     else:
-        terminal.say("\n".join([battle.title, *cast(state), "", *replay.lines(moves)]))
+        terminal.say("\n".join([battle.title, *cast(state), *replay.lines(moves)]).rstrip())
     for path in filter(None, (save, html)):
         terminal.note(f"Wrote {path}")

@@ -1,1 +1,1 @@
-"""Draws a battle from what its game declares: `scene` decides what to show, the others lay it out."""
+"""Draws a battle from what its game declares. `stage` makes a `scene`; `text` and `page` lay it out."""

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from cardwright import Event, State
 from cardwright._layout import Variables
 
 from . import text
-from .scene import Scene, Stage
+from .scene import Scene
+from .stage import Stage
 
 _DETAILS = ("roll", "pick", "change", "reveal")
 
@@ -45,12 +47,23 @@ class Replay:
         return scenes
 
     def lines(self, every_move: bool) -> Iterator[str]:
-        """The story between its first and last pictures, and with `every_move` the board as it changes."""
-        shown = self._stage.scene(self._moments[0])
-        yield from [*text.draw(shown), ""]
-        for number, line in enumerate(told(self.events), 1):
-            yield line
-            if every_move and (board := text.boards(self.scenes[number])) != text.boards(shown):
-                shown = self.scenes[number]
-                yield from board
-        yield from ["", *text.draw(self._stage.scene(self._moments[-1]))]
+        """The story with two pictures, and with `every_move` the board whenever a piece has moved."""
+        positions = [self._stage.positions(moment) for moment in self._moments]
+        opening = _end_of_set_up(positions)
+        for step, line in enumerate([None, *told(self.events)]):
+            if line is not None:
+                yield line
+            if step in (opening, len(self.events)):
+                yield from ["", *text.draw(self._stage.scene(self._moments[step])), ""]
+            elif every_move and step > opening and positions[step] != positions[step - 1]:
+                yield from text.boards(self._stage.scene(self._moments[step]))
+
+
+def _end_of_set_up(positions: list[set[tuple[str, int, int]]]) -> int:
+    """The step at which the last piece is placed, before any has moved or left."""
+    last = 0
+    for step, (before, after) in enumerate(pairwise(positions), 1):
+        if not before <= after:
+            break
+        last = step if after != before else last
+    return last

@@ -28,8 +28,8 @@ def boards(scene: Scene) -> list[str]:
     return [line for board in scene.boards for line in _board(board)]
 
 
-def card(figures: list[Figure]) -> list[str]:
-    return [line for figure in figures for line in _figure(figure, "", _room(), "", with_lines=True)]
+def card(figure: Figure) -> list[str]:
+    return _figure(figure, "", _room(), "", with_lines=True)
 
 
 def _room() -> int:
@@ -137,8 +137,9 @@ def _columns(groups: list[Group], room: int, with_lines: bool) -> list[str]:
 def _group(group: Group, room: int, with_lines: bool) -> list[str]:
     if group.layout == "count":
         return _wrapped(f"{group.title}: {len(group.figures)}", room, _INDENT)
-    if group.layout == "names" or all(figure.hidden and not figure.marks for figure in group.figures):
-        names = Counter(figure.name for figure in group.figures)
+    has_details = any(found.stats or found.marks or (with_lines and found.lines) for found in group.figures)
+    if group.layout == "names" or not has_details:
+        names = Counter(figure.card for figure in group.figures)
         listed = ", ".join(name if copies == 1 else f"{copies}x {name}" for name, copies in names.items())
         return _wrapped(f"{group.title}: {listed}", room, _INDENT)
     lines = [f"{_INDENT}{plain(group.title)}:"]

@@ -1,0 +1,180 @@
+"""Decides where each piece is drawn. It reads one player's view, so it can give nothing away."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from cardwright._catalog import Field, Zone
+from cardwright._events import in_words
+from cardwright._layout import Variables
+from cardwright._match import HIDDEN, SPARE_SECTION, Match
+from cardwright._names import fold, spoken
+from cardwright._view import view
+
+from . import figures
+from .scene import Area, Board, Cell, Figure, Group, Scene
+
+COLUMN = "column"
+"""A number field of this name lines a side's pieces up, as a cell's own `.column` does. 0 is no column."""
+
+BOARD = "board"
+"""A field of the battle with this name, which holds a set of cells, says which cells are drawn."""
+
+_LAYOUTS = ("column", "full", "names", "count")
+_MOST_IN_FULL = 12
+
+Seen = dict[str, Any]
+Cells = dict[tuple[str, str], Cell]
+
+
+class _Heading(NamedTuple):
+    """Groups are drawn in this order."""
+
+    layout: int
+    column: int
+    title: str
+    owner: int
+
+
+class _Lying(NamedTuple):
+    """A zone, with the member that it belongs to."""
+
+    zone: Zone
+    holder: int
+    holder_name: str
+
+
+class Stage:
+    """Makes the scenes of one match for one viewer."""
+
+    def __init__(self, match: Match, viewer: int | None) -> None:
+        self._match, self._viewer = match, viewer
+        self._pieces = {piece.name: piece for pieces in match.pieces.values() for piece in pieces}
+        self._parts = {id(part["card"]) for piece in self._pieces.values() for part in piece.card["parts"]}
+        self._grids = [name for name, about in match.catalog["domains"].items() if about["sort"] == "grid"]
+        self._places = {kind: self._place_fields(kind) for kind in match.pieces}
+        by_need = sorted(self._pieces.values(), key=lambda piece: not self._places[piece.card["kind"]])
+        self._labels = figures.labels(by_need)
+        self._printed: dict[tuple[str, str | None], Figure] = {}
+        self._zones: dict[tuple[str, str], _Lying] = {}
+        for kind, about in match.catalog["kinds"].items():
+            for zone in about["zones"]:
+                for holder, holder_name, index, _ in match.slots(zone["of"], zone["index"]):
+                    number = zone["first"] + match.offset(holder, zone["index"], index)
+                    self._zones[kind, match.zone_names(kind)[number]] = _Lying(zone, holder, holder_name)
+
+    def _place_fields(self, kind: str) -> list[Field]:
+        """For each grid, the field that is named after it, or else the first that holds one of its cells."""
+        places = []
+        for grid in self._grids:
+            cell = {"shape": "member", "of": grid}
+            fitting = [
+                found for found in self._match.fields(kind) if found["type"] == cell and not found["index"]
+            ]
+            places += sorted(fitting, key=lambda found: fold(found["name"]) != fold(grid))[:1]
+        return places
+
+    def positions(self, variables: Variables) -> set[tuple[str, int, int]]:
+        """Which piece stands on which cell. It is much quicker than a scene."""
+        return {
+            (found["variable"], number, cell)
+            for kind, places in self._places.items()
+            for found in places
+            for number, cell in enumerate(variables[found["variable"]][: len(self._match.pieces[kind])])
+            if cell >= 0
+        }
+
+    def scene(self, variables: Variables) -> Scene:
+        match, seen = self._match, view(self._match, variables, self._viewer)
+        cells = {
+            (grid, cell["name"]): Cell(cell["name"], figures.marks(match, grid, cell["fields"]))
+            for grid in self._grids
+            for cell in seen["grids"][grid]["cells"]
+        }
+        groups: dict[_Heading, list[Figure]] = defaultdict(list)
+        for piece in seen["pieces"]:
+            self._set_down(piece, cells, groups)
+        # A grid with nothing on it is not in use now, as between two fights.
+        used = {grid for (grid, _), cell in cells.items() if cell.figures or cell.marks}
+        boards = [self._board(grid, cells, seen["fields"]) for grid in self._grids if grid in used]
+        areas = [Area("Table", None, self._table_marks(seen))]
+        for seat, player in enumerate(seen["players"]):
+            areas.append(Area(player["name"], seat, figures.marks(match, "Player", player["fields"])))
+        for heading in sorted(groups):
+            layout = _LAYOUTS[heading.layout]
+            layout = "names" if layout == "full" and len(groups[heading]) > _MOST_IN_FULL else layout
+            areas[heading.owner + 1].groups.append(Group(heading.title, layout, groups[heading]))
+        return Scene(boards, areas)
+
+    def _set_down(self, piece: Seen, cells: Cells, groups: dict[_Heading, list[Figure]]) -> None:
+        kind, fields = piece["kind"], dict(piece["fields"])
+        lying = self._zones.get((kind, piece["zone"]))
+        known = self._pieces.get(piece["name"])
+        if known and id(known.card) in self._parts and not lying:
+            return  # It is drawn on its card.
+        standing = [(found["type"]["of"], fields.pop(found["name"])) for found in self._places[kind]]
+        standing += [(lying.zone["of"] or "", lying.holder_name)] if lying else []
+        column = fields.pop(COLUMN) if type(fields.get(COLUMN)) is int else 0
+        is_idle = self._is_idle(kind, lying, fields)
+        figure = self._figure(piece, fields)
+        if cell := next((cells[place] for place in standing if place in cells), None):
+            cell.figures.append(figure)
+            return
+        owner, title = -1 if piece["owner"] is None else piece["owner"], piece["zone"] or spoken(kind)
+        if lying and lying.zone["of"] == "Player":
+            owner, title = lying.holder, title.removeprefix(f"{lying.holder_name}'s ")
+        seen_by = lying.zone["seen_by"] if lying else "everyone"
+        if column and not (is_idle and seen_by == "everyone"):
+            figure.marks += [f"in {title}"] if seen_by != "everyone" else []
+            groups[_Heading(0, column, f"{COLUMN} {column}", owner)].append(figure)
+        elif lying or figure.marks or (known and owner >= 0 and known.section != SPARE_SECTION):
+            is_pile = lying and lying.zone["of"] == "Player" and not figure.marks
+            layout = "count" if seen_by == "nobody" else "full"
+            layout = "names" if seen_by == "everyone" and (is_idle or is_pile) else layout
+            title = "out of play" if is_idle and (column or not lying) else title
+            groups[_Heading(_LAYOUTS.index(layout), 0, title, owner)].append(figure)
+
+    def _is_idle(self, kind: str, lying: _Lying | None, fields: Seen) -> bool:
+        """Whether a piece is outside the flag or zone that its kind is `active in`. It takes out the flag."""
+        about = self._match.catalog["kinds"][kind]
+        if isinstance(fields.get(about["active_in"]), bool):
+            return not fields.pop(about["active_in"])
+        is_zone = any(zone["name"] == about["active_in"] for zone in about["zones"])
+        return is_zone and lying is not None and lying.zone["name"] != about["active_in"]
+
+    def _figure(self, piece: Seen, fields: Seen) -> Figure:
+        marks = figures.marks(self._match, piece["kind"], fields)
+        if piece["name"] is None:
+            name = HIDDEN + (f" ({in_words(piece['tags'])})" if piece["tags"] else "")
+            return Figure(name, name, owner=piece["owner"], hidden=True, marks=marks)
+        name, card = piece["name"], self._pieces[piece["name"]].card
+        if (name, piece["face"]) not in self._printed:
+            face = next((n for n, found in enumerate(card["faces"]) if found["name"] == piece["face"]), 0)
+            figure = self._printed[name, piece["face"]] = figures.printed(self._match, card, face)
+            figure.name, figure.label = name + figure.name.removeprefix(card["name"]), self._labels[name]
+        return replace(self._printed[name, piece["face"]], owner=piece["owner"], marks=marks)
+
+    def _board(self, grid: str, cells: Cells, fields: Seen) -> Board:
+        about, names = self._match.catalog["domains"][grid], iter(self._match.names(grid))
+        rows = [[cells[grid, next(names)] for _ in range(length)] for length in about["rows"]]
+        of_cells = {"shape": "set", "of": grid}
+        limits = any(
+            f["name"] == BOARD and f["type"] == of_cells and not f["index"] for f in self._match.fields(None)
+        )
+        if limits and (drawn := fields.pop(BOARD)):
+            rows = [
+                [cell if cell.name in drawn or cell.figures else Cell("") for cell in row] for row in rows
+            ]
+            while not any(cell.name for cell in rows[-1]):
+                rows.pop()
+        return Board(spoken(grid), about["hexagonal"], rows)
+
+    def _table_marks(self, seen: Seen) -> list[str]:
+        return figures.marks(self._match, None, seen["fields"]) + [
+            f"{member['name']}: {', '.join(marks)}"
+            for domain, members in seen["members"].items()
+            for member in members
+            if (marks := figures.marks(self._match, domain, member["fields"]))
+        ]
