@@ -1,0 +1,170 @@
+"""Underworlds: the odds of one attack against independent figures, and whole games."""
+
+import json
+import random
+from collections import Counter
+from fractions import Fraction
+from itertools import combinations_with_replacement, product
+from pathlib import Path
+
+import pytest
+
+import cardwright
+
+CASES = json.loads((Path(__file__).parent / "underworlds" / "attacks.json").read_text(encoding="utf-8"))
+ARMIES = ["Reavers", "Champions", "Boyz", "Cursebreakers", "Mirefolk"]
+MATCHES = list(combinations_with_replacement(ARMIES, 2))
+
+ATTACK_DIE = ["crit", "smash", "smash", "fury", "single", "double"]
+DEFENCE_DIE = ["crit", "block", "block", "dodge", "single", "double"]
+MAGIC_DIE = ["crit", "focus", "focus", "channel", "channel", "channel"]
+
+
+@pytest.fixture(scope="module")
+def reference():
+    return cardwright.load("underworlds", engine="reference")
+
+
+@pytest.fixture(scope="module")
+def compiled():
+    return cardwright.load("underworlds", engine="compiled")
+
+
+def measures(game, attacker, target):
+    options = {f"attacker_{name}": value for name, value in attacker.items()}
+    options |= {f"target_{name}": value for name, value in target.items()}
+    odds = game.odds([], mode="attack", options=options)
+    assert odds.aborted == 0
+    return odds.measures
+
+
+def close_to(chances):
+    return pytest.approx({key: float(Fraction(p)) for key, p in chances.items() if Fraction(p)}, abs=1e-9)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_attack_case(compiled, case):
+    found, expected = measures(compiled, case["attacker"], case["target"]), case["expected"]
+    assert found["result"] == close_to({name: expected[name] for name in ("hit", "draw", "miss")})
+    assert found["damage"] == close_to({int(points): p for points, p in expected["damage"].items()})
+    for name in ("critical_hit", "out_of_action", "backlash"):
+        assert found[name].get(1, 0) == pytest.approx(float(Fraction(expected[name])), abs=1e-9)
+
+
+def counting(fighter):
+    return {"crit", fighter["symbol"], *["single", "double"][: fighter["supporters"]]}
+
+
+def attack_rolls(attacker, staggered):
+    """Equally likely rolls. The last die thrown is the re-roll, whether or not it is needed."""
+    die = MAGIC_DIE if attacker["symbol"] in ("focus", "channel") else ATTACK_DIE
+    for *roll, spare in product(die, repeat=attacker["dice"] + 1):
+        failed = [n for n, face in enumerate(roll) if face not in counting(attacker)]
+        if staggered and failed:
+            roll[failed[0]] = spare
+        yield roll.count("crit"), sum(face in counting(attacker) for face in roll)
+
+
+def outcome(attacker, target, crits, successes, defence):
+    if attacker["symbol"] in ("focus", "channel") and attacker["vulnerable"] and crits >= 2:
+        return "miss", 0
+    good = counting(target) | ({"block", "dodge"} if target["guard"] else set())
+    good |= {"double"} if target["cover"] else set()
+    for keyword, face in (("cleave", "block"), ("ensnare", "dodge")):
+        if attacker[keyword] == "always" or (attacker[keyword] == "on_crit" and crits):
+            good -= {face}
+    ours = crits, successes + (target["trapped"] and successes > 0)
+    theirs = defence.count("crit"), sum(face in good for face in defence)
+    if ours > theirs:
+        return "hit", attacker["damage"] + (attacker["grievous_on_crit"] if crits else 0)
+    return ("draw" if ours == theirs and successes else "miss"), 0
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_attack_matches_a_count_of_every_roll(compiled, seed):
+    pick = random.Random(seed).choice
+    attacker = {
+        "dice": pick([1, 2, 3, 4]),
+        "symbol": pick(["smash", "fury", "focus", "channel"]),
+        "damage": pick([0, 1, 2, 5]),
+        "supporters": pick([0, 1, 2, 4]),
+        "cleave": pick(["no", "always", "on_crit"]),
+        "ensnare": pick(["no", "always", "on_crit"]),
+        "grievous_on_crit": pick([0, 1, 3]),
+        "vulnerable": pick([False, True]),
+    }
+    target = {
+        "dice": pick([1, 2, 3]),
+        "symbol": pick(["block", "dodge"]),
+        "wounds_left": pick([1, 3, 6]),
+        "supporters": pick([0, 1, 2, 3]),
+        **{flag: pick([False, True]) for flag in ("guard", "staggered", "cover", "trapped")},
+    }
+    rolls = Counter(attack_rolls(attacker, target["staggered"]))
+    share = Fraction(1, rolls.total() * 6 ** target["dice"])
+    results, damage = Counter(), Counter()
+    for (roll, ways), defence in product(rolls.items(), product(DEFENCE_DIE, repeat=target["dice"])):
+        result, points = outcome(attacker, target, *roll, defence)
+        results[result] += ways * share
+        damage[points] += ways * share
+    found = measures(compiled, attacker, target)
+    assert found["result"] == close_to(results)
+    assert found["damage"] == close_to(damage)
+
+
+def test_the_published_odds_of_two_fury_against_one_block(cli):
+    options = ["--set", "attacker_dice=2", "--set", "attacker_symbol=fury", "--set", "target_guard=false"]
+    found = cli("odds", "underworlds", "--mode", "attack", *options, "--engine", "reference", "--json").json
+    assert found["measures"]["result"] == close_to({"hit": "29/72", "draw": "1/9", "miss": "35/72"})
+
+
+def test_an_attack_cannot_roll_a_defence_symbol(reference):
+    with pytest.raises(cardwright.Error, match="block"):
+        reference.odds([], mode="attack", options={"attacker_symbol": "block"})
+
+
+def test_scenarios_pass(cli):
+    ran = cli("test", "underworlds", "--engine", "compiled", "--json")
+    assert (ran.status, ran.json["failed"]) == (0, 0)
+    assert ran.json["passed"] > 250
+
+
+@pytest.mark.parametrize("sides", MATCHES, ids="-".join)
+@pytest.mark.parametrize("policy", ["random", "standard"])
+def test_whole_games_end(compiled, sides, policy):
+    options = {"original_boards": True}
+    result = compiled.simulate(sides, battles=700, seed=1, policy=policy, options=options, specialize=False)
+    assert result.aborted == 0
+    assert min(result.wins) > 0
+
+
+@pytest.mark.parametrize("seed", range(len(ARMIES)))
+def test_the_engines_tell_the_same_game(reference, compiled, seed):
+    stories = []
+    for game in (reference, compiled):
+        state = game.start([ARMIES[seed], ARMIES[seed - 1]], seed=seed, options={"original_boards": True})
+        state.playout(policy=["standard", "random"])
+        stories.append([event.text for event in state.events()])
+    assert stories[0] == stories[1]
+    assert "Round 3 ends" in stories[0]
+
+
+@pytest.mark.parametrize("army", ARMIES)
+def test_the_standard_policy_beats_random_play(compiled, army):
+    result = compiled.simulate([army, army], battles=500, seed=2, policy=["random", "standard"], specialize=False)
+    assert result.wins[1] > 0.9 * result.battles
+
+
+def test_who_is_asked_next_does_not_depend_on_a_hidden_hand(compiled):
+    """Otherwise a pause for a reaction would tell the opponent that one is held."""
+    state, compared = compiled.start(["Boyz", "Reavers"], seed=3), 0
+    while not state.is_over:
+        action = state.suggest()
+        if state.player == 0:
+            twins = [state.resample(0, seed=seed).clone(seed=7) for seed in range(4)]
+            for twin in twins:
+                twin.apply(action)
+            compared += 1
+            assert len({twin.player for twin in twins}) == 1
+        state.apply(action)
+    assert compared > 50
