@@ -11,6 +11,7 @@ import pytest
 
 import cardwright
 
+ROOT = Path(__file__).resolve().parents[2]
 CASES = json.loads((Path(__file__).parent / "underworlds" / "attacks.json").read_text(encoding="utf-8"))
 ARMIES = ["Reavers", "Champions", "Boyz", "Cursebreakers", "Mirefolk"]
 MATCHES = list(combinations_with_replacement(ARMIES, 2))
@@ -129,6 +130,26 @@ def test_scenarios_pass(cli):
     assert ran.json["passed"] > 250
 
 
+def test_every_card_with_text_is_in_a_scenario():
+    folder = ROOT / "cards_src" / "underworlds"
+    scenarios = "".join(path.read_text(encoding="utf-8") for path in folder.rglob("*.scenarios"))
+    cards = "".join(path.read_text(encoding="utf-8") for path in folder.rglob("*.cards")).split("\ncard ")
+    with_text = [card.partition("\n")[0] for card in cards if "•" in card]
+    assert len(with_text) > 131
+    assert [name for name in with_text if name not in scenarios] == []
+
+
+def test_the_manual_s_cards_can_be_played(tmp_path):
+    manual = (ROOT / "docs" / "games" / "underworlds.md").read_text(encoding="utf-8")
+    cards, rules = (block for block in manual.split("```\n") if block.startswith("game underworlds"))
+    (tmp_path / "mine.cards").write_text(cards, encoding="utf-8")
+    (tmp_path / "mine.rules").write_text(rules, encoding="utf-8")
+    game = cardwright.load(tmp_path, engine="reference")
+    position = "Gorehound has hex d5\nBasha has hex e5\nSpiked Collar has bearer Gorehound"
+    state = game.start(["Basha", "Gorehound + Spiked Collar"], mode="casual", position=position, seed=1)
+    assert "attack with Basha" in map(state.describe, state.legal_actions())
+
+
 @pytest.mark.parametrize("sides", MATCHES, ids="-".join)
 @pytest.mark.parametrize("policy", ["random", "standard"])
 def test_whole_games_end(compiled, sides, policy):
@@ -151,7 +172,9 @@ def test_the_engines_tell_the_same_game(reference, compiled, seed):
 
 @pytest.mark.parametrize("army", ARMIES)
 def test_the_standard_policy_beats_random_play(compiled, army):
-    result = compiled.simulate([army, army], battles=500, seed=2, policy=["random", "standard"], specialize=False)
+    result = compiled.simulate(
+        [army, army], battles=500, seed=2, policy=["random", "standard"], specialize=False
+    )
     assert result.wins[1] > 0.9 * result.battles
 
 
