@@ -11,12 +11,12 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from cardwright import Error, Game
-from cardwright._names import fold
 from cardwright_compiler.builds import CompiledBuild
 from cardwright_compiler.cards.pool import CardLine, CheckedArmy, CheckedCard
 from cardwright_compiler.project import Project
 
 _CARD, _ARMY, _KEYWORD = "My First Card", "My First Army", "My First Keyword"
+_PLAIN_LINE = re.compile(r'[^"{}•\\]{1,50}')
 
 
 @dataclass(frozen=True)
@@ -32,16 +32,15 @@ def new_game(name: str) -> Starter:
 def addition(name: str, project: Project) -> Starter:
     """Its card is a copy of one of the game's, with one line swapped for a new keyword that implies it."""
     card, line, army, sides = _model(project)
-    source = card.block.source.replace(line.text.raw, _KEYWORD).splitlines()
     files = _rendered(
         "addition",
         name,
         game=project.rules.name,
         model=card.name,
         name=_CARD,
-        card="\n".join(
-            [f"card {_CARD}", *(row for row in source[1:] if not row.strip().startswith("flavor"))]
-        ),
+        card=_copy(card).replace(line.text.raw, _KEYWORD, 1),
+        kind="" if card.kind == project.rules.default_kind else card.kind,
+        line=line.text.typed,
         army=_army_with_copy(army, card) if army else "",
         keyword=_KEYWORD,
         borrowed=line.keyword,
@@ -61,25 +60,35 @@ def _rendered(folder: str, stem: str, **values: Any) -> dict[str, str]:
 
 
 def _model(project: Project) -> tuple[CheckedCard, CardLine, CheckedArmy | None, list[str]]:
-    """A short card with a plain keyword, which can be fielded alone or else in an army."""
-    game, pool = Game(CompiledBuild(project), "reference"), project.pool
-    players = game._catalog["modes"][game.modes[0]]["fewest_players"]
-    plain = [
+    """A short card with a keyword, whose copy can be fielded alone or else in its place in an army."""
+    catalog, pool = project.catalog, project.pool
+    players = catalog["modes"][catalog["default_mode"]]["fewest_players"]
+    models = [
         (number, card, line)
         for number, card in enumerate(pool.cards.values())
         for line in card.faces[0].lines
-        if fold(line.keyword) == fold(line.text.raw)
-        and line.holder == card.kind == project.rules.default_kind
+        if line.keyword and line.holder == card.kind and _PLAIN_LINE.fullmatch(line.text.raw)
     ]
-    plain.sort(key=lambda found: len(found[1].block.source))
+    models.sort(key=lambda found: (found[1].kind != project.rules.default_kind, len(found[1].block.source)))
+    game = Game(CompiledBuild(project), "reference")
     for army in (None, *pool.armies.values()):
-        for number, card, line in plain:
-            if army is None or sum(entry["card"] == number for entry in army.entries):
+        for number, card, line in models:
+            if army is None or any(entry["card"] == number for entry in army.entries):
                 rival = army.name if army else card.name
+                sides = [_ARMY if army else _CARD, *[rival] * (players - 1)]
                 with contextlib.suppress(Error):
                     game._match([rival] * players, None, None, None)
-                    return card, line, army, [_ARMY if army else _CARD, *[rival] * (players - 1)]
-    raise Error(f"{game.name} has no card with a plain keyword to start from.")
+                    copies = project.with_cards(
+                        f"{_copy(card)}\n{_army_with_copy(army, card) if army else ''}"
+                    )
+                    Game(CompiledBuild(copies), "reference")._match(sides, None, None, None)
+                    return card, line, army, sides
+    raise Error(f"{game.name} has no card with a keyword to start from.")
+
+
+def _copy(card: CheckedCard) -> str:
+    rows = card.block.source.splitlines()[1:]
+    return "\n".join([f"card {_CARD}", *(row for row in rows if not row.strip().startswith("flavor"))])
 
 
 def _army_with_copy(army: CheckedArmy, card: CheckedCard) -> str:

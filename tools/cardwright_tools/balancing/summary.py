@@ -27,7 +27,7 @@ def scope(findings: Findings) -> list[str]:
     ]
     if findings["sampled"]:
         lines.append(
-            f"This is a sample: of {findings['pool']:,} {noun}, each of {entrants:,} met about "
+            f"This is a sample: {entrants:,} of {findings['pool']:,} {noun} played, and each met about "
             f"{len(findings['matchups']) // entrants} others. Intervals allow for the dice, not for the "
             "draw of opponents, so go by the ratings."
         )
