@@ -40,6 +40,13 @@ def in_words(value: Any) -> str:
     return "none" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
+def _as_ranges(numbers: list[int]) -> str:
+    """As on a card: 1-6, 12."""
+    starts = [number for number in numbers if number - 1 not in numbers]
+    ends = [number for number in numbers if number + 1 not in numbers]
+    return in_words([f"{a}-{b}" if a < b else a for a, b in zip(starts, ends, strict=True)])
+
+
 def describe_action(match: Match, action: int, variables: Variables, viewer: int | None) -> str:
     ranges = match.layout["actions"]
     found = ranges[bisect_right(ranges, action, key=lambda candidate: candidate["base"]) - 1]
@@ -152,7 +159,8 @@ class Story:
         fields, shown = {}, []
         for value, (name, value_type) in zip(record.values, site["values"], strict=True):
             fields[name] = match.show(value, value_type, known.get(value_type["of"], -1))
-            shown.append(in_words(fields[name]))
+            is_range = value_type == {"shape": "set", "of": "number"}
+            shown.append(_as_ranges(fields[name]) if is_range else in_words(fields[name]))
         text = "".join(part if isinstance(part, str) else shown[part] for part in site["text"])
         if kind == "trigger" and source:
             self._announced.add(tuple(source.values()))

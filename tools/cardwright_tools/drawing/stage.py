@@ -130,10 +130,13 @@ class Stage:
             figure.marks += [f"in {title}"] if seen_by != "everyone" else []
             groups[_Heading(0, column, f"{COLUMN} {column}", owner)].append(figure)
         elif lying or figure.marks or (known and owner >= 0 and known.section != SPARE_SECTION):
-            is_pile = lying and lying.zone["of"] == "Player" and not figure.marks
+            active_in = self._match.catalog["kinds"][kind]["active_in"]
+            is_pile = lying and lying.zone["of"] == "Player" and lying.zone["name"] != active_in
             layout = "count" if seen_by == "nobody" else "full"
             layout = "names" if seen_by == "everyone" and (is_idle or is_pile) else layout
-            title = "out of play" if is_idle and (column or not lying) else title
+            title = "off the board" if self._places[kind] and not lying else title
+            if is_idle and layout == "names":
+                figure.marks, title = [], "out of play" if column or not lying else title
             groups[_Heading(_LAYOUTS.index(layout), 0, title, owner)].append(figure)
 
     def _is_idle(self, kind: str, lying: _Lying | None, fields: Seen) -> bool:

@@ -139,7 +139,7 @@ def _group(group: Group, room: int, with_lines: bool) -> list[str]:
         return _wrapped(f"{group.title}: {len(group.figures)}", room, _INDENT)
     has_details = any(found.stats or found.marks or (with_lines and found.lines) for found in group.figures)
     if group.layout == "names" or not has_details:
-        names = Counter(figure.card for figure in group.figures)
+        names = Counter(f"{f.name} [{', '.join(f.marks)}]" if f.marks else f.card for f in group.figures)
         listed = ", ".join(name if copies == 1 else f"{copies}x {name}" for name, copies in names.items())
         return _wrapped(f"{group.title}: {listed}", room, _INDENT)
     lines = [f"{_INDENT}{plain(group.title)}:"]
