@@ -1,4 +1,4 @@
--- Cardwright for Neovim 0.9 or later. Copy this file into ~/.config/nvim/plugin/.
+-- Cardwright for Neovim 0.10 or later. Copy this file into ~/.config/nvim/plugin/.
 vim.filetype.add({ extension = { cards = "cardwright", rules = "cardwright", scenarios = "cardwright" } })
 
 vim.api.nvim_create_autocmd("FileType", {

@@ -28,9 +28,9 @@ LIBRARY = "std"
 
 _BUNDLE = Path(os.path.realpath(str(import_module(f"{__package__}.games").__file__))).parent
 _SHEET = re.compile(r"\.(csv|tsv|xlsx|xlsm|xls)( \[.*\])?$", re.IGNORECASE)
-_HEADING = re.compile(
-    r"^(?:(define)[^\S\n]+)?game[^\S\n]+(\S.*?)[.\s]*?(?:#.*)?$", re.IGNORECASE | re.MULTILINE
-)
+_HEADING = r"(?:(define)[^\S\n]+)?game:?[^\S\n]+([^#\s][^#\n]{0,200})"
+_OPENING_HEADING = re.compile(rf"(?:\s++|#.*+)*+{_HEADING}", re.IGNORECASE)
+_LATER_HEADING = re.compile(f"^{_HEADING}", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -108,11 +108,13 @@ def as_file(source: Source) -> SourceFile:
 
 def heading_of(source: Source) -> Heading | None:
     text = source["text"]
-    if (found := _HEADING.search(text)) is None:
+    if (found := _OPENING_HEADING.match(text) or _LATER_HEADING.search(text)) is None:
         return None
-    column = found.start(2) - found.start() + 1
-    span = Span(as_file(source), text.count("\n", 0, found.start()) + 1, column, len(found[2]))
-    return Heading(fold(found[2]), bool(found[1]) and suffix_of(source["name"]) == RULES, span)
+    start, game = found.start(2), found[2].rstrip().rstrip(".")
+    span = Span(
+        as_file(source), text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start), len(game)
+    )
+    return Heading(fold(game), bool(found[1]) and suffix_of(source["name"]) == RULES, span)
 
 
 def _located(code: str, span: Span, message: str, hint: str, related: Related = ()) -> CompileError:
@@ -180,7 +182,7 @@ class _Gathering:
 
     def add_the_game(self, locations: Sequence[str]) -> None:
         headings = self._headings() or self._headings_of_scenarios(locations)
-        wanted = next((heading for heading in headings if heading.defines), headings[0])
+        wanted = min(headings, key=lambda heading: not heading.defines)
         if not wanted.defines and not self._add_neighbours(wanted.game, locations):
             if wanted.game not in bundled_games():
                 hint = suggest(wanted.game, bundled_games()) + " For a game of your own, name its folder too."

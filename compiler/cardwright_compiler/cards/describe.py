@@ -10,9 +10,7 @@ from cardwright._names import spoken
 
 from ..check.model import Rules
 from .outline import Outline
-from .pool import CardLine, CheckedCard, Face, Reading
-
-_LITERAL_ROLES = {"included": "implies", "granted": "grants", "lasting": "gives"}
+from .pool import Face, Reading
 
 
 def describe_card(outline: Outline, faces: tuple[Face, ...], parts: list[_catalog.Part]) -> _catalog.Card:
@@ -65,36 +63,17 @@ def _node(reading: Reading) -> _catalog.Node:
     return {"phrase": reading.phrase, "arguments": arguments}
 
 
-def show_reading(rules: Rules, reading: Reading, places: bool = False) -> str:
-    """Each phrase of a line, indented under the one whose slot it fills."""
-    return "\n".join(_shown(rules, reading, "", "", places))
+def outline_reading(rules: Rules, reading: Reading) -> str:
+    """The parts of a line in its own words, each indented under the part that holds it."""
+    return "\n".join(_outlined(rules, reading, ""))
 
 
-def _shown(rules: Rules, reading: Reading, indent: str, label: str, places: bool) -> Iterator[str]:
+def _outlined(rules: Rules, reading: Reading, indent: str) -> Iterator[str]:
     phrase = rules.phrases[reading.phrase - 1]
-    place = f"  ({phrase.span.file.name}:{phrase.span.line})" if places else ""
-    yield f'{indent}{label}{spoken(phrase.vocabulary)} "{phrase.texts[0]}"{place}'
-    for slot, fill in zip(phrase.slots, reading.fills, strict=True):
-        name = _LITERAL_ROLES[slot.role] if slot.form == "literal" else slot.name
-        if isinstance(inner := fill.source or fill.value, Reading):
-            yield from _shown(rules, inner, indent + "  ", f"{name}: ", places)
-        elif fill.text and slot.form != "literal":
-            yield f"{indent}  {name}: {fill.text}{'' if fill.end else ' (by default)'}"
-
-
-def explain_card(rules: Rules, card: CheckedCard) -> str:
-    """How each line of a card and of its parts was understood."""
-    shown = [card.name]
-    for line in card.lines:
-        shown += [f"  {text}" for text in _explained(rules, line)]
-    for part in {id(part): part for face in card.faces for part in face.parts}.values():
-        shown += [f"  {text}" for text in f"{part.type} {explain_card(rules, part)}".split("\n")]
-    return "\n".join(shown)
-
-
-def _explained(rules: Rules, line: CardLine) -> Iterator[str]:
-    remarks = [*map(spoken, line.labels), *([f"lent to a {spoken(line.holder)}"] if line.lent else [])]
-    yield f"• {line.text.plain}" + (f"  [{', '.join(remarks)}]" if remarks else "")
-    yield from _shown(rules, line.reading, "    ", "", False)
-    if line.reminder:
-        yield f"    reminder: {line.reminder}"
+    inner = [found for fill in reading.fills if isinstance(found := fill.source or fill.value, Reading)]
+    # A phrase that adds no word to the one inside it would only be said twice.
+    if len(inner) != 1 or inner[0].text != reading.text:
+        yield f"{indent}{spoken(phrase.vocabulary)}: {reading.text}"
+        indent += "  "
+    for found in inner:
+        yield from _outlined(rules, found, indent)

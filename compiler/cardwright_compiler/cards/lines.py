@@ -83,6 +83,8 @@ class LineParser:
         def fills(filled: Filled) -> Iterator[Fill]:
             filler, typed = filled.filler, line.typed(filled.start, filled.end)
             ways = values[filler] if isinstance(filler, Occurrence) else self._readings(filler, line, values)
+            if isinstance(filler, Occurrence) and filler.leaf.suffix:
+                typed = typed[: -len(filler.leaf.suffix)]
             return (Fill(typed, value, *line.offsets(filled.start, filled.end)) for value in ways)
 
         by_slot = {filled.slot: list(fills(filled)) for filled in found.filled}

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from itertools import pairwise, product
 
 from cardwright._names import spoken
 
-from ..check.model import Phrase, Rules
+from ..check.model import Rules
 from ..diagnostics import Report
 from .pool import CardLine, CardPool, CheckedCard, Reading
 
@@ -43,7 +43,7 @@ def _warn(
 ) -> None:
     names = list(dict.fromkeys(card.name for card, _ in others))
     subject = (
-        f"This line and {' and '.join(names)} can set each other" if names else "This line can set itself"
+        f"This line and {' and '.join(names)} may set each other" if names else "This line may set itself"
     )
     report.warning(
         "trigger-loop",
@@ -61,32 +61,32 @@ def _lines(card: CheckedCard) -> Iterator[CardLine]:
 
 
 def _links(rules: Rules, line: CardLine) -> list[_Link]:
-    abilities = [line.reading, *(r for r in list(line.reading.walk())[1:] if _is_ability(rules, r))]
-    return [link for ability in abilities for link in _links_of(list(_own_phrases(rules, ability)))]
+    return [link for ability in _abilities(rules, line.reading) for link in _links_of(rules, ability)]
 
 
-def _is_ability(rules: Rules, reading: Reading) -> bool:
-    return rules.phrases[reading.phrase - 1].vocabulary in ("keyword", "sentence")
+def _abilities(rules: Rules, reading: Reading) -> list[list[Reading]]:
+    """The phrases of this line, then those of each line within it, which listens on its own."""
+    own, within = [reading], []
+    for slot, fill in zip(rules.phrases[reading.phrase - 1].slots, reading.fills, strict=True):
+        if isinstance(fill.value, Reading):
+            first, *others = _abilities(rules, fill.value)
+            own += first if slot.role == "phrase" else []
+            within += others if slot.role == "phrase" else [first, *others]
+    return [own, *within]
 
 
-def _own_phrases(rules: Rules, reading: Reading) -> Iterator[Phrase]:
-    """A keyword or quoted line in a slot is an ability of its own: it does not run what gave it."""
-    yield rules.phrases[reading.phrase - 1]
-    for fill in reading.fills:
-        if isinstance(inner := fill.source or fill.value, Reading) and not _is_ability(rules, inner):
-            yield from _own_phrases(rules, inner)
-
-
-def _links_of(phrases: list[Phrase]) -> list[_Link]:
-    # A phrase that remembers something is taken to be counting its uses.
-    if any(phrase.memory for phrase in phrases):
-        return []
+def _links_of(rules: Rules, ability: list[Reading]) -> list[_Link]:
+    phrases = [rules.phrases[reading.phrase - 1] for reading in ability]
+    heard = sorted({event for phrase in phrases for event in phrase.hears})
     raised = sorted({event for phrase in phrases for event in phrase.raises})
-    return [
-        (heard, event)
-        for heard in sorted({e for phrase in phrases for e in phrase.hears})
-        for event in raised
-    ]
+    if not heard or not raised:
+        return []
+    triggers = (r for r, phrase in zip(ability, phrases, strict=True) if phrase.hears)
+    seen = {name for trigger in triggers for r in trigger.walk() for name in rules.phrases[r.phrase - 1].sees}
+    # The rules are taken to have a brake if the line counts its uses, or changes what its trigger asks about.
+    if any(phrase.memory or phrase.sets & seen for phrase in phrases):
+        return []
+    return list(product(heard, raised))
 
 
 def _way(links: Mapping[str, Mapping[str, object]], start: str, goal: str) -> list[str] | None:

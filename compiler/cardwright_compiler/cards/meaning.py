@@ -51,7 +51,7 @@ class CardTime:
         try:
             return self._printed.evaluate(function, card, arguments)
         except Error as error:
-            message = f"The game's rules cannot work this out: {error}"
+            message = f"The game's rules cannot work this out: {str(error).rstrip('.')}."
             raise Rejected(
                 "card-time-fault", span, message, "Try smaller numbers, or mend the rules."
             ) from None

@@ -10,8 +10,9 @@ from cardwright._names import nearest, spoken
 
 from ..check.model import Phrase
 from ..diagnostics import Rejected, Span
-from .describe import show_reading
-from .grammar import shown_pattern
+from .describe import outline_reading
+from .earley import Stuck
+from .grammar import Category, shown_pattern
 from .lines import MOST_WORDS, LineParser
 from .pool import Reading
 from .repairs import Repairs
@@ -21,6 +22,8 @@ from .words import Wording, Words, split, wording
 
 _BREAKS = ("(", ":", "-", ".", "•", ",", ";", "[", "and", "&")
 _LONGEST_QUOTE = 80
+_SHORT_LINE = 5
+_MOST_EXAMPLES = 4
 _MOST_WORDS_TO_REPAIR = 60
 
 
@@ -45,7 +48,7 @@ class Mistakes:
         self._repairs = Repairs(parser)
 
     def ambiguous(self, text: Text, readings: tuple[Reading, ...]) -> Rejected:
-        one, other = (show_reading(self._rules, reading).replace("\n", "\n   ") for reading in readings)
+        one, other = (outline_reading(self._rules, reading).replace("\n", "\n   ") for reading in readings)
         numbers = [{found.phrase for found in reading.walk()} for reading in readings]
         related = [
             (self._rules.phrases[min(own - others) - 1].span, f"only reading {position} uses this phrase")
@@ -129,6 +132,8 @@ class Mistakes:
         whole = self._keyword_spelt(meant)
         span = unread.span() if whole else unread.span(position, position + 1)
         message = f"The game has no phrase {unread.quoted()}."
+        if not whole and len(unread.line.words) > _SHORT_LINE:
+            message = f"The word {unread.quoted(position, position + 1)} does not fit in this line."
         return Rejected("unknown-phrase", span, message, f'Did you mean "{whole or meant}"?')
 
     def _keyword_spelt(self, text: str) -> str | None:
@@ -154,7 +159,7 @@ class Mistakes:
                 message = (
                     f"In place of {unread.quoted(start, end)}, expected {self._parser.values.expected(leaf)}."
                 )
-                hint = _written(phrase)
+                hint = self._written(phrase)
                 is_name = leaf.form in ("name", "card")
                 if is_name and (
                     meant := nearest(unread.line.typed(start, end), unread.context.names.of_kind(leaf.of))
@@ -182,7 +187,7 @@ class Mistakes:
             return None
         span = unread.span(len(name) if len(name) < len(words) else 0)
         message = f"This is not how {fitting[name][0].name} is written."
-        hint = "\n".join(dict.fromkeys(map(_written, fitting[name])))
+        hint = "\n".join(dict.fromkeys(map(self._written, fitting[name])))
         return Rejected("bad-argument", span, message, hint)
 
     def _not_understood(self, unread: _Unread, holders: list[str]) -> Rejected:
@@ -200,20 +205,32 @@ class Mistakes:
         repaired = self._repairs.one_word_off(line, stuck, holders, context) if holders else []
         if 0 < len(repaired) <= 2:
             hint = "Did you mean " + " or ".join(f'"{text}"' for text in repaired) + "?"
-        elif meant := self._nearest_form(_clause(line.words, stuck.position), unread.holders):
+        elif meant := self._nearest_form(_clause(line.words, stuck.position), stuck, unread.holders):
             hint = f'Did you mean "{meant}"? {listing}'
         else:
             hint = listing
         return Rejected("unknown-phrase", span, message, hint)
 
-    def _nearest_form(self, clause: Words, holders: list[str]) -> str | None:
+    def _written(self, phrase: Phrase) -> str:
+        lines = ["Write: " + "\n   or: ".join(shown_pattern(phrase, pattern) for pattern in phrase.patterns)]
+        for of in dict.fromkeys(slot.of for slot in phrase.slots if slot.form == "vocabulary"):
+            forms = list(
+                dict.fromkeys(f'"{f.shown}"' for f in self._parser.grammar.forms if f.vocabulary == of)
+            )
+            more = ", ..." if len(forms) > _MOST_EXAMPLES else ""
+            lines.append(f"where <{spoken(of)}> is one of {', '.join(forms[:_MOST_EXAMPLES])}{more}")
+        return "\n".join(lines)
+
+    def _nearest_form(self, clause: Words, stuck: Stuck, holders: list[str]) -> str | None:
         matcher = SequenceMatcher(None, "", " ".join(_letters(clause)))
-        best: tuple[float, str | None] = (0.5, None)
+        best: tuple[float, str | None] = (0.55, None)
+        expected = {slot.vocabulary for slot in stuck.slots if isinstance(slot, Category)}
         for form in self._parser.grammar.forms:
             if form.shown and form.kind in (None, *holders):
                 matcher.set_seq1(" ".join(_letters(form.words)))
-                if matcher.quick_ratio() > best[0] and matcher.ratio() > best[0]:
-                    best = (matcher.ratio(), form.shown)
+                bonus = 0.1 * (stuck.position > 0 and form.vocabulary in expected)
+                if matcher.quick_ratio() + bonus > best[0] and matcher.ratio() + bonus > best[0]:
+                    best = (matcher.ratio() + bonus, form.shown)
         return best[1]
 
 
@@ -226,7 +243,3 @@ def _clause(words: Words, position: int) -> Words:
     breaks = [-1, *(n for n, word in enumerate(words) if word in (",", ".", ";", "•")), len(words)]
     position = min(position, len(words) - 1)
     return words[max(n for n in breaks if n < position) + 1 : min(n for n in breaks if n >= position)]
-
-
-def _written(phrase: Phrase) -> str:
-    return "Write: " + "\n   or: ".join(shown_pattern(phrase, pattern) for pattern in phrase.patterns)

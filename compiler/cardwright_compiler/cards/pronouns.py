@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from cardwright._names import fold_word, spoken
+from cardwright._names import fold_word
 
 from ..check.model import Phrase, Rules, Slot
 from ..diagnostics import Rejected
@@ -31,9 +31,7 @@ def check_pronouns(rules: Rules, text: Text, line: Wording, reading: Reading) ->
                 continue
             word, span = text.raw[start:end], text.at(start, end)
             if not candidates:
-                message = f'Nothing before "{word}" says what {spoken(pronoun)!r} stands for.'.replace(
-                    "'", '"'
-                )
+                message = f'Nothing earlier in this line says what "{word}" stands for.'
                 raise Rejected("unknown-pronoun", span, message, "Name the piece that you mean in its place.")
             raise Rejected(
                 "ambiguous-pronoun",

@@ -93,7 +93,9 @@ class Repairs:
 
     def stuck(self, line: Wording, holder: str, context: Context) -> Stuck:
         forms = self._parser.grammar.forms
-        related = [form for form in forms if not form.words or not set(form.words).isdisjoint(line.words)]
+        related = [
+            form for form in forms if not isinstance(form.symbols[0], str) or form.symbols[0] in line.words
+        ]
         start = Category(LINE, holder)
         productions = reachable(related, start)
         values = self._parser.occurrences(leaves_of(productions), line.words, context)
@@ -126,6 +128,8 @@ def _guesses(leaf: Leaf, line: Wording) -> Iterator[Occurrence]:
             words = line.words[start:end]
             if words[-1] in "().•" or words[0] == ",":
                 break
+            if not words[-1].endswith(leaf.suffix) or len(words) == len(line.words):
+                continue
             is_numeric = leaf.form in ("number", "signed", "range")
             if not is_numeric or len(words) == 1 or all(is_number(w) or w in "+-" for w in words):
                 # A digit is more likely a wrong number than a wrong word.

@@ -16,7 +16,7 @@ from ..check.model import Rules, Slot
 from .words import Words, as_a_line, is_number, split
 
 NAMING_FORMS = ("name", "card", "own_name")
-_LIST_JOINS = ((",", "and"), (",", "or"), (",", "&"), (",",), ("&",), ("and",), ("or",))
+LIST_JOINS = ((",", "and"), (",", "or"), (",", "&"), (",",), ("&",), ("and",), ("or",))
 _MOST_DIGITS = 12
 
 Value = int | Mention | None
@@ -118,7 +118,7 @@ class Values:
         for end, number in self._member(leaf, words, start):
             if not mask >> number & 1:
                 yield end, mask | 1 << number
-                for join in _LIST_JOINS:
+                for join in LIST_JOINS:
                     if words[end : end + len(join)] == join:
                         yield from self._list(leaf, words, end + len(join), mask | 1 << number)
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from ..diagnostics import Span
-from ..ir.nodes import Choose, Finish, Function, ModeIs, Pick, Read, Roll
+from ..ir.nodes import Choose, Finish, Function, ModeIs, Pick, Read, Roll, Write
 from ..ir.walk import callees, reachable, walk
 from .checker import Checker
 
@@ -34,8 +34,28 @@ def note_raised_events(checker: Checker) -> None:
         for listener in listeners:
             if listener.phrase:
                 own[listener.phrase.number].append(listener.function)
+
+    @cache
+    def touched(name: str, how: type[Read | Write]) -> set[str]:
+        return {
+            node.variable.name for node in walk(checker.rules.functions[name].body) if isinstance(node, how)
+        }
+
+    def all_touched(functions: Iterable[Function], how: type[Read | Write]) -> set[str]:
+        return {variable for function in functions for variable in touched(function.name, how)}
+
+    # An event that takes a piece out of play, as a death does, runs out of pieces and so ends a loop.
+    in_play = all_touched(
+        reach.functions([kind.active for kind in checker.rules.kinds.values() if kind.active]), Read
+    )
+    departures = {
+        name for name in events if all_touched(reach.functions([name], events.__contains__), Write) & in_play
+    }
+    of_battle = {found.variable.name for found in checker.rules.fields.values() if not found.of}
     for phrase in checker.rules.phrases:
-        phrase.raises = {function.name for function in reach.functions(own[phrase.number])} & events
+        reached = list(reach.functions(own[phrase.number]))
+        phrase.raises = {function.name for function in reached} & events - departures
+        phrase.sees, phrase.sets = (all_touched(reached, how) & of_battle for how in (Read, Write))
 
 
 def check_reach(checker: Checker) -> None:

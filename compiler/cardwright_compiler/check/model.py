@@ -171,7 +171,11 @@ class Phrase:
     assigns: set[str] = field(default_factory=set)  # the pronouns that it is a candidate for
     reads: set[str] = field(default_factory=set)  # pieces, cells and players only
     hears: set[str] = field(default_factory=set)  # the events that it has handlers for
-    raises: set[str] = field(default_factory=set)  # the events that its own code can set off, however deep
+    raises: set[str] = field(
+        default_factory=set
+    )  # the events that its own code can set off, but for departures
+    sees: set[str] = field(default_factory=set)  # the fields of the battle that its own code reads
+    sets: set[str] = field(default_factory=set)  # and those that it writes
     memory: int = 0
     listener: int | None = None
     bound: list[int] = field(default_factory=list)

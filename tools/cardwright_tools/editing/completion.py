@@ -11,7 +11,7 @@ from cardwright_compiler.cards.earley import Stuck, derive
 from cardwright_compiler.cards.grammar import LINE, Category, reachable
 from cardwright_compiler.cards.lines import MOST_WORDS, leaves_of
 from cardwright_compiler.cards.tree import ALTERNATIVE, BULLET
-from cardwright_compiler.cards.values import Context, Leaf, Named, Names
+from cardwright_compiler.cards.values import LIST_JOINS, Context, Leaf, Named, Names
 from cardwright_compiler.cards.words import Words, split, wording
 from cardwright_compiler.check.model import Phrase
 from cardwright_compiler.project import Project
@@ -112,6 +112,10 @@ def _next(project: Project, words: Words, holder: str) -> Iterator[tuple[str, Ph
     productions = reachable(begun, start)
     names = Names(Named(card.name, card.kind, False) for card in project.pool.cards.values())
     values = parser.occurrences(leaves_of(productions), words, Context(names))
+    lists = [found for found in values if found.leaf.form == "list" and found.end == len(words) - 1]
+    for found in lists[:1] if words[-1:] in LIST_JOINS else ():
+        members = parser.values.choices(found.leaf)
+        yield from (one for one in _next(project, words[: found.start], holder) if one[0] in members)
     stuck = derive(productions, start, (*words, _NO_WORD), list(values))
     if not isinstance(stuck, Stuck) or stuck.position != len(words):
         return

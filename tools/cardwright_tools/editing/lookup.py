@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from cardwright._names import fold, spoken
-from cardwright_compiler.cards.describe import show_reading
+from cardwright_compiler.cards.describe import outline_reading
 from cardwright_compiler.cards.pool import CardLine, CheckedCard, Reading
 from cardwright_compiler.cards.tree import Text
 from cardwright_compiler.check.model import Rules
@@ -83,7 +83,7 @@ def _described(rules: Rules, line: CardLine) -> str:
         f"**{_escaped(line.keyword)}**{_escaped(labels)}" if line.keyword else "",
         _escaped(line.reminder),
     ]
-    return "\n\n".join([*filter(None, paragraphs), _code(show_reading(rules, line.reading))])
+    return "\n\n".join([*filter(None, paragraphs), _code(outline_reading(rules, line.reading))])
 
 
 def _escaped(text: str) -> str:

@@ -1,0 +1,182 @@
+"""The language server, through pygls's own client over standard input and output."""
+
+import asyncio
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from lsprotocol import types as lsp
+from pygls.lsp.client import LanguageClient
+
+import lantern
+
+HEAD = "game lantern\ncard Test\n  Creature\n  Might 1, Health 1\n"
+
+
+class Editor:
+    def __init__(self, folder):
+        self.folder, self.loop = folder, asyncio.new_event_loop()
+        self.client, self.version, self.published = LanguageClient("tests", "1"), 0, {}
+        self.client.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(
+            lambda p: self.published.update({p.uri: p})
+        )
+        self.wait(lambda: self.client.start_io(sys.executable, "-m", "cardwright_tools", "lsp"))
+        completion = lsp.CompletionClientCapabilities(
+            completion_item=lsp.ClientCompletionItemOptions(snippet_support=True)
+        )
+        abilities = lsp.ClientCapabilities(
+            text_document=lsp.TextDocumentClientCapabilities(completion=completion)
+        )
+        self.wait(
+            lambda: self.client.initialize_async(lsp.InitializeParams(abilities, root_uri=folder.as_uri()))
+        )
+        self.client.initialized(lsp.InitializedParams())
+        self.opened = set()
+
+    def wait(self, start):
+        async def run():
+            return await asyncio.wait_for(start(), 120)
+
+        # Playwright may have left a loop of its own running in the main thread.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(self.loop.run_until_complete, run()).result()
+
+    def uri(self, name):
+        return (self.folder / name).as_uri()
+
+    def type(self, text, name="cards/my.cards"):
+        """Replaces a file's text without saving it, and gives its diagnostics."""
+        uri = self.uri(name)
+        self.version += 1
+
+        async def send():
+            if uri in self.opened:
+                document = lsp.VersionedTextDocumentIdentifier(self.version, uri)
+                change = lsp.TextDocumentContentChangeWholeDocument(text)
+                self.client.text_document_did_change(lsp.DidChangeTextDocumentParams(document, [change]))
+            else:
+                item = lsp.TextDocumentItem(uri, "cardwright", self.version, text)
+                self.client.text_document_did_open(lsp.DidOpenTextDocumentParams(item))
+            while uri not in self.published or self.published[uri].version != self.version:
+                await asyncio.sleep(0.01)
+
+        self.wait(send)
+        self.opened.add(uri)
+        return list(self.published[uri].diagnostics)
+
+    def ask(self, method, parameters, line, character):
+        place = parameters(
+            lsp.TextDocumentIdentifier(self.uri("cards/my.cards")), lsp.Position(line, character)
+        )
+        return self.wait(lambda: getattr(self.client, f"text_document_{method}_async")(place))
+
+    def complete(self, text):
+        self.type(text)
+        lines = text.split("\n")
+        return {
+            i.label: i
+            for i in self.ask("completion", lsp.CompletionParams, len(lines) - 1, len(lines[-1])).items
+        }
+
+    def close(self):
+        self.wait(lambda: self.client.shutdown_async(None))
+        self.client.exit(None)
+        self.wait(self.client.stop)
+        self.loop.close()
+
+
+@pytest.fixture(scope="module")
+def editor(tmp_path_factory):
+    folder = shutil.copytree(lantern.FOLDER, tmp_path_factory.mktemp("lsp").resolve() / "my gàme")
+    (folder / "cards").mkdir()
+    editor = Editor(folder)
+    yield editor
+    editor.close()
+
+
+def test_a_mistake_shows_as_it_is_typed_and_goes_when_mended(editor):
+    (found,) = editor.type(f"{HEAD}  • Frist Strike\n")
+    assert (found.code, found.severity) == ("unknown-phrase", lsp.DiagnosticSeverity.Error)
+    assert found.range == lsp.Range(lsp.Position(4, 4), lsp.Position(4, 16))
+    assert 'Did you mean "First Strike"?' in found.message
+    assert editor.type(f"{HEAD}  • First Strike\n") == []
+
+
+def test_columns_count_as_the_editor_counts_them(editor):
+    (found,) = editor.type(HEAD.replace("Test", "🐉") + "  • Hates 🐉\n" + "army 🐉\n  🐉\n")
+    assert (found.code, found.range) == ("duplicate-name", lsp.Range(lsp.Position(5, 5), lsp.Position(5, 7)))
+    assert found.related_information[0].location.range.start == lsp.Position(1, 5)
+
+
+def test_hover_shows_the_reminder(editor):
+    editor.type(f"{HEAD}  • Poison (up to Might 9, 5+)\n")
+    assert "A hit poisons on 5+." in editor.ask("hover", lsp.HoverParams, 4, 6).contents.value
+    assert editor.ask("hover", lsp.HoverParams, 0, 2) is None
+
+
+@pytest.mark.parametrize(
+    ("line", "character", "file", "text"),
+    [
+        (4, 6, "words.rules", 'keyword "Regenerate"'),
+        (5, 8, "words.rules", 'trigger "at the end of each round"'),
+        (6, 7, "words.rules", 'effect "roar":'),
+        (8, 8, "lantern.cards", "card Marsh Hound"),
+    ],
+)
+def test_definition_leads_to_the_phrase_under_the_cursor(editor, line, character, file, text):
+    editor.type(
+        f"{HEAD}  • Regenerate\n  • At the end of each round,\n      roar\narmy Pack\n  2x Marsh Hound\n"
+    )
+    place = editor.ask("definition", lsp.DefinitionParams, line, character)
+    assert place.uri == editor.uri(file)
+    assert (editor.folder / file).read_text("utf-8").split("\n")[place.range.start.line].startswith(text)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered", "withheld"),
+    [
+        (f"{HEAD}  • ", "Regenerate", "Heavy"),
+        (f"{HEAD}  • first st", "First Strike", "Regenerate"),
+        (f"{HEAD}  • When th", "When this is hurt", "roar"),
+        (f"{HEAD}  • When this is hurt, ", "deal <number> damage to <target>", "Regenerate"),
+        (f"{HEAD}  • When this is hurt,\n      deal 2 damage to ea", "each <class>", "roar"),
+        (f"{HEAD}  • Immune to: Fire & ", "Deep Cold", "Wild"),
+        (f"{HEAD}  attack Bite\n    • ", "Cleave", "Regenerate"),
+        ("game lantern\ncard A\n  Cr", "Creature", "Wild"),
+        ("game lantern\ncard A\n  Creature, ", "Wild", "Item"),
+        ("game lantern\narmy A\n  2x M", "Marsh Hound", "Wild"),
+    ],
+)
+def test_completion_offers_what_fits_there(editor, typed, offered, withheld):
+    items = editor.complete(typed)
+    assert offered in items
+    assert withheld not in items
+
+
+def test_a_completion_replaces_what_was_begun_and_has_stops_at_its_slots(editor):
+    edit = editor.complete(f"{HEAD}  • lea")["Leap (<number> spaces)"].text_edit
+    assert (edit.new_text, edit.range.start.character, edit.range.end.character) == (
+        "Leap (${1:number} spaces)",
+        4,
+        7,
+    )
+
+
+def test_formatting(editor):
+    editor.type(f"{HEAD}  *   Regenerate")
+    request = lsp.DocumentFormattingParams(
+        lsp.TextDocumentIdentifier(editor.uri("cards/my.cards")), lsp.FormattingOptions(2, True)
+    )
+    (edit,) = editor.wait(lambda: editor.client.text_document_formatting_async(request))
+    assert edit.new_text.endswith("  • Regenerate\n")
+
+
+def test_unsaved_rules_serve_the_cards(editor):
+    words = (editor.folder / "words.rules").read_text("utf-8")
+    assert editor.type(f'{words}keyword "Shiny"\n', "words.rules") == []
+    assert editor.type(f"{HEAD}  • Shiny\n") == []
+    assert [found.code for found in editor.type(f'{words}keyword Shiny"\n', "words.rules")] == ["syntax"]
+    assert [found.code for found in editor.type(f"{HEAD}  • Shiny\n")] == ["rules-have-errors"]
+    assert "Shiny" in editor.complete(f"{HEAD}  • Sh")
+    assert editor.type(words, "words.rules") == []
