@@ -1,0 +1,66 @@
+"""Every word of a Final War sentence counts."""
+
+import pytest
+
+from cardwright_compiler.cards.pool import Reading
+from cardwright_compiler.cards.values import Context, Names
+from cardwright_compiler.project import Project
+from cardwright_compiler.sources import gather
+
+SENTENCES = [
+    "While this is damaged, it has +2 PR.",
+    "While this is damaged, it has Double Damage.",
+    "At the end of each round, heal 1.",
+    "When this misses, deal 1 damage to itself.",
+    "When this is slain, on 1-6, deal 2 damage to each enemy.",
+    "When this hits a Chaotic enemy, this gains +1 PR until the end of the combat.",
+    "Other allies have +1 PR.",
+    "Undead allies have First Strike.",
+    "Once per combat, as an action, deal 2 damage to an enemy of your choice, then heal 1.",
+]
+ARTICLES = {"a", "an", "the"}
+# Words that differ only in grammar.
+ALIKE = [ARTICLES, {"has", "have"}, {"gains", "gain"}, {"then", "and"}]
+STRANGERS = ["not", "and", "start", "twice", "3", "-1", "7-12", "ally", "enemies", "attacks", "Triple", "purple"]
+WORDS = sorted({word.strip(",.").lower() for line in SENTENCES for word in line.split()} | set(STRANGERS))
+
+
+@pytest.fixture(scope="module")
+def project():
+    return Project(gather(["finalwar"]))
+
+
+def tree(reading):
+    return reading.phrase, [tree(f.value) if isinstance(f.value, Reading) else f.value for f in reading.fills]
+
+
+def meanings(project, line):
+    """Each way to read a line, as the tree of phrases that the engines run. An error has none."""
+    return [tree(found) for found in project.checker.parser.parse(line, "Creature", Context(Names())).readings]
+
+
+def variants(line):
+    words = line.split()
+    for position, typed in enumerate(words):
+        word = typed.strip(",.")
+        others = [] if word.lower() in ARTICLES else [""]
+        others += [
+            other
+            for other in WORDS
+            if other.lower() != word.lower() and not any({word.lower(), other} <= group for group in ALIKE)
+        ]
+        for other in others:
+            yield " ".join([*words[:position], typed.replace(word, other), *words[position + 1 :]])
+
+
+@pytest.mark.parametrize("line", SENTENCES)
+def test_removing_or_changing_a_word_changes_the_meaning_or_is_an_error(project, line):
+    (original,) = meanings(project, line)
+    assert [variant for variant in variants(line) if original in meanings(project, variant)] == []
+
+
+def test_an_it_with_two_candidates_shows_both(project):
+    card = "game finalwar\ncard Probe\n  Unit, Good\n  PR 5, Health 3\n  • When this hits an enemy, it heals 1.\n"
+    (found,) = project.with_cards(card).diagnostics
+    assert found.code == "ambiguous-pronoun"
+    assert '"this"' in found.message and "an enemy" in found.message
