@@ -52,9 +52,7 @@ def random_card(name, dice):
 @pytest.fixture(scope="module")
 def duellists(tmp_path_factory):
     """One game with the cards of every duel, each under its duel's id."""
-    blocks = [
-        f"card {duel['id']} {block}" for duel in DUELS for block in duel["cards"].split("\ncard ")[1:]
-    ]
+    blocks = [f"card {duel['id']} {block}" for duel in DUELS for block in duel["cards"].split("\ncard ")[1:]]
     return load_cards(tmp_path_factory.mktemp("duels"), "\n".join(["game finalwar\n", *blocks]))
 
 

@@ -21,7 +21,20 @@ SENTENCES = [
 ARTICLES = {"a", "an", "the"}
 # Words that differ only in grammar.
 ALIKE = [ARTICLES, {"has", "have"}, {"gains", "gain"}, {"then", "and"}]
-STRANGERS = ["not", "and", "start", "twice", "3", "-1", "7-12", "ally", "enemies", "attacks", "Triple", "purple"]
+STRANGERS = [
+    "not",
+    "and",
+    "start",
+    "twice",
+    "3",
+    "-1",
+    "7-12",
+    "ally",
+    "enemies",
+    "attacks",
+    "Triple",
+    "purple",
+]
 WORDS = sorted({word.strip(",.").lower() for line in SENTENCES for word in line.split()} | set(STRANGERS))
 
 
@@ -36,7 +49,9 @@ def tree(reading):
 
 def meanings(project, line):
     """Each way to read a line, as the tree of phrases that the engines run. An error has none."""
-    return [tree(found) for found in project.checker.parser.parse(line, "Creature", Context(Names())).readings]
+    return [
+        tree(found) for found in project.checker.parser.parse(line, "Creature", Context(Names())).readings
+    ]
 
 
 def variants(line):

@@ -25,7 +25,9 @@ class Card:
 
     def chance(self, name):
         found = self.has(rf"{name} \(.*?(\d+)(?:-(\d+)|\+)\)")
-        return (int(found[2] or 12) - int(found[1]) + 1) / 12 if found else float(bool(self.has(name + r" \(")))
+        return (
+            (int(found[2] or 12) - int(found[1]) + 1) / 12 if found else float(bool(self.has(name + r" \(")))
+        )
 
     def reaches(self, name, other):
         found = self.has(rf"{name} \(up to PR (\d+)")
@@ -191,7 +193,9 @@ def duel_odds(first, second):
 
     @cache
     def whole_round(state, opening, initiative):
-        return spread(outcomes(state, "start_round"), lambda ready: rest_of_round(ready, opening, initiative, None))
+        return spread(
+            outcomes(state, "start_round"), lambda ready: rest_of_round(ready, opening, initiative, None)
+        )
 
     result = [0.0, 0.0, 0.0]
     for initiative, weight in enumerate(initiative_odds(cards)):
