@@ -14,8 +14,9 @@ from cardwright._names import spoken
 
 _MATCHUP_TRIES = 20
 _SIDE_TRIES = 60
-_SWAP_TRIES = 30
-_MOST_CARDS = 8
+_MOST_CHANGES = 20
+_MOST_CARDS = 5
+_SHARE_OF_SWAPS = 0.6
 _SHARE_OF_OPTIONS = 0.25
 
 
@@ -78,7 +79,7 @@ class MatchupPicker:
         return spoken(dice.choice(names)) if names else None
 
     def _side(self, mode: str, dice: random.Random) -> str:
-        """An army with some cards swapped, or a few cards at random. It is illegal if all tries were."""
+        """An army or a few cards at random, varied. It is illegal if all tries were."""
         entries: list[Entry] = []
         for _ in range(_SIDE_TRIES if self._catalog["cards"] else 0):
             if self._catalog["armies"] and dice.random() < 0.5:
@@ -86,32 +87,33 @@ class MatchupPicker:
             else:
                 entries = self._handful(dice)
             if self._is_legal(entries, mode):
-                return self._written(self._swapped(entries, mode, dice))
+                return self._written(self._varied(entries, mode, dice))
         return self._written(entries)
 
     def _handful(self, dice: random.Random) -> list[Entry]:
-        sections = set(range(len(self._catalog["domains"]["Section"]["members"]))) - {SPARE_SECTION}
         types = dice.sample(list(self._of_type), dice.randint(1, min(3, len(self._of_type))))
-        entries = [
-            self._entry(dice.choice(types), dice.choice(sorted(sections)) if dice.random() < 0.1 else 0, dice)
-            for _ in range(dice.randint(1, _MOST_CARDS))
-        ]
-        return sorted(entries, key=lambda entry: entry["section"])
+        return [self._entry(dice.choice(types), 0, dice) for _ in range(dice.randint(1, _MOST_CARDS))]
 
     def _entry(self, card_type: str, section: int, dice: random.Random) -> Entry:
         card = dice.choice(self._of_type[card_type])
         face = dice.randrange(len(self._catalog["cards"][card]["faces"])) if dice.random() < 0.3 else 0
         return {"card": card, "face": face, "section": section}
 
-    def _swapped(self, entries: list[Entry], mode: str, dice: random.Random) -> list[Entry]:
-        """This brings in the cards that no army lists."""
-        for _ in range(dice.randint(0, min(_SWAP_TRIES, 2 * len(entries)))):
+    def _varied(self, entries: list[Entry], mode: str, dice: random.Random) -> list[Entry]:
+        """Swaps and adds cards one by one while the side stays legal. This brings in those of no army."""
+        sections = [
+            n for n in range(len(self._catalog["domains"]["Section"]["members"])) if n != SPARE_SECTION
+        ]
+        for _ in range(dice.randint(0, _MOST_CHANGES)):
             place = dice.randrange(len(entries))
-            old = entries[place]
-            new = self._entry(self._catalog["cards"][old["card"]]["type"], old["section"], dice)
-            changed = [*entries[:place], new, *entries[place + 1 :]]
-            if self._is_legal(changed, mode):
-                entries = changed
+            before, old, after = entries[:place], entries[place], entries[place + 1 :]
+            if dice.random() < _SHARE_OF_SWAPS:
+                new = [self._entry(self._catalog["cards"][old["card"]]["type"], old["section"], dice)]
+            else:
+                section = dice.choice((old["section"], dice.choice(sections)))
+                new = [old, self._entry(dice.choice(list(self._of_type)), section, dice)]
+            if self._is_legal([*before, *new, *after], mode):
+                entries = [*before, *new, *after]
         return entries
 
     def _is_legal(self, entries: list[Entry], mode: str) -> bool:
