@@ -6,9 +6,9 @@ import random
 from pathlib import Path
 
 import pytest
-from games.finalwar.duel_model import duel_odds
 
 import cardwright
+from games.finalwar.duel_model import duel_odds
 
 DUELS = json.loads((Path(__file__).parent / "finalwar" / "duels.json").read_text(encoding="utf-8"))
 each_duel = pytest.mark.parametrize("duel", DUELS, ids=[duel["id"] for duel in DUELS])

@@ -75,7 +75,8 @@ def test_removing_or_changing_a_word_changes_the_meaning_or_is_an_error(project,
 
 
 def test_an_it_with_two_candidates_shows_both(project):
-    card = "game finalwar\ncard Probe\n  Unit, Good\n  PR 5, Health 3\n  • When this hits an enemy, it heals 1.\n"
+    line = "When this hits an enemy, it heals 1."
+    card = f"game finalwar\ncard Probe\n  Unit, Good\n  PR 5, Health 3\n  • {line}\n"
     (found,) = project.with_cards(card).diagnostics
     assert found.code == "ambiguous-pronoun"
     assert '"this"' in found.message and "an enemy" in found.message
