@@ -64,3 +64,10 @@ def test_standard_finishes_the_wounded_and_heals_the_badly_hurt():
     assert first_choice(["Rogues", "2x Gorgons"], "Gorgons #2 has damage 2") == "attack Gorgons #2"
     assert "Dark Healing" in first_choice(["Changelings", "Treants"], "Changelings has damage 2")
     assert first_choice(["Changelings", "Treants"], "Changelings has damage 1") == "attack Treants"
+
+
+def test_a_player_picked_by_a_comparison_is_a_plain_number_and_survives_a_snapshot():
+    game = cardwright.load("finalwar", engine="reference")
+    state = game.start(["Border Garrison", "Barrow Legion"], seed=0)
+    assert type(state.player) is int
+    assert game.restore(state.to_bytes()).legal_actions() == state.legal_actions()

@@ -14,7 +14,7 @@ from cardwright._layout import members
 from ..ir import nodes as ir
 from ..ir.operations import OPERATIONS, Abort
 from ..ir.program import extents
-from ..ir.types import LARGEST, SMALLEST
+from ..ir.types import FLAG, LARGEST, SMALLEST
 
 if TYPE_CHECKING:
     from .interpreter import Interpreter
@@ -84,7 +84,7 @@ class Expressions:
             case "enabled", [point]:
                 coverage = self.interpreter.coverage
                 return lambda call: point(call) not in coverage.disabled
-            case "convert", [only]:
+            case "convert", [only] if value.operands[0].type != FLAG:  # A flag must become a plain int.
                 return only
             case "and", [left, right]:
                 return lambda call: left(call) and right(call)
