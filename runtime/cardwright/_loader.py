@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -75,6 +76,4 @@ def _compiler() -> ModuleType:
         raise Error(
             "This rule module holds one build of its game. Install Cardwright to compile other sources."
         )
-    from cardwright_compiler import builds
-
-    return builds
+    return importlib.import_module("cardwright_compiler.builds")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING, Any
 
+from ._catalog import Field
 from ._events import cause
 from ._layout import Variables, members
 from ._names import spoken
@@ -17,13 +18,11 @@ def view(match: Match, variables: Variables, viewer: int | None) -> dict[str, An
     domains = match.catalog["domains"]
 
     def listed(domain: str) -> list[dict[str, Any]]:
-        return [
-            {"name": name, "fields": _fields(match, variables, viewer, domain, number)}
-            for number, name in enumerate(match.names(domain))
-        ]
+        rows = zip(match.names(domain), _fields(match, variables, viewer, domain), strict=True)
+        return [{"name": name, "fields": fields} for name, fields in rows]
 
     return {
-        "fields": _fields(match, variables, viewer, None, 0),
+        "fields": _fields(match, variables, viewer, None)[0],
         "players": listed("Player"),
         "pieces": [piece for kind in match.pieces for piece in _pieces(match, variables, viewer, kind)],
         "grids": {
@@ -40,22 +39,39 @@ def view(match: Match, variables: Variables, viewer: int | None) -> dict[str, An
     }
 
 
-def _fields(
-    match: Match, variables: Variables, viewer: int | None, of: str | None, owner: int
-) -> dict[str, Any]:
-    found = {}
+def _fields(match: Match, variables: Variables, viewer: int | None, of: str | None) -> list[dict[str, Any]]:
+    """The fields of each member of a domain, or of the battle."""
+    owners = len(match.names(of)) if of else 1
+    rows: list[dict[str, Any]] = [{} for _ in range(owners)]
     for field in match.fields(of):
-        known = match.known(variables, viewer, field["type"]["of"])
+        known, name = match.known(variables, viewer, field["type"]["of"]), field["name"]
         if field["index"] is None:
-            found[field["name"]] = match.show(match.read(variables, field, owner), field["type"], known)
-            continue
-        index_known = match.known(variables, viewer, field["index"])
-        found[field["name"]] = {
-            name: match.show(match.read(variables, field, owner, index), field["type"], known)
-            for index, name in enumerate(match.names(field["index"]))
-            if index_known >> index & 1
-        }
-    return found
+            values = _shown(match, variables, field, owners, 0, known)
+        else:
+            index_known = match.known(variables, viewer, field["index"])
+            columns = {
+                word: _shown(match, variables, field, owners, index, known)
+                for index, word in enumerate(match.names(field["index"]))
+                if index_known >> index & 1
+            }
+            values = [{word: column[owner] for word, column in columns.items()} for owner in range(owners)]
+        for row, value in zip(rows, values, strict=True):
+            row[name] = value
+    return rows
+
+
+def _shown(
+    match: Match, variables: Variables, field: Field, owners: int, index: int, known: int
+) -> list[Any]:
+    """One field of every owner. A big game has thousands of values, so the common shapes are read at once."""
+    cells, shape = variables[field["variable"]], field["type"]["shape"]
+    if field["of"] and shape == "flag":
+        return [cells[index] >> owner & 1 == 1 for owner in range(owners)]
+    values = cells[index :: match.offset(1, field["index"], 0)][:owners]
+    if shape in ("set", "pool"):
+        return [match.show(value, field["type"], known) if value else [] for value in values]
+    words = {value: match.show(value, field["type"], known) for value in set(values)}
+    return [words[value] for value in values]
 
 
 def _pieces(match: Match, variables: Variables, viewer: int | None, kind: str) -> list[dict[str, Any]]:
@@ -63,7 +79,7 @@ def _pieces(match: Match, variables: Variables, viewer: int | None, kind: str) -
     known = match.known(variables, viewer, kind)
     zones = match.zone_names(kind, {other: match.known(variables, viewer, other) for other in match.pieces})
     seen, unseen = [], []
-    for piece in match.pieces[kind]:
+    for piece, fields in zip(match.pieces[kind], _fields(match, variables, viewer, kind), strict=True):
         number = piece.number
         owner = match.owner(variables, kind, number)
         tags = match.tags(variables, kind, number)
@@ -74,7 +90,7 @@ def _pieces(match: Match, variables: Variables, viewer: int | None, kind: str) -
             "owner": owner if owner >= 0 else None,
             "zone": zones.get(variables[f"{kind}.zone"][number]) if f"{kind}.zone" in variables else None,
             "tags": match.show(tags if is_known else tags & about["back"], {"shape": "set", "of": "Tag"}),
-            "fields": _fields(match, variables, viewer, kind, number),
+            "fields": fields,
         }
         if not is_known:
             unseen.append(shown)

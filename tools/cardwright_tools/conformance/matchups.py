@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 import shlex
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from cardwright import Error, Game, State
@@ -12,12 +13,16 @@ from cardwright._catalog import Entry, Field
 from cardwright._match import SPARE_SECTION, Setup
 from cardwright._names import spoken
 
-_MATCHUP_TRIES = 20
-_SIDE_TRIES = 60
-_MOST_CHANGES = 20
+_TRIES = 60
+_TRIES_WITH_A_FALLBACK = 15
+_TRIES_OF_A_TYPE = 4
+_MOST_CHANGES = 12
 _MOST_CARDS = 5
 _SHARE_OF_SWAPS = 0.6
+_SHARE_OF_ARMIES = 0.6
 _SHARE_OF_OPTIONS = 0.25
+
+Sides = list[list[Entry]]
 
 
 @dataclass(frozen=True)
@@ -41,22 +46,48 @@ class MatchupPicker:
         self._of_type: dict[str, list[int]] = defaultdict(list)
         for number, card in enumerate(self._catalog["cards"]):
             self._of_type[card["type"]].append(number)
-        self._found: dict[str, Matchup] = {}
+        self._armies: dict[str, list[list[Entry]]] = {}
+        self._found: dict[str, Sides] = {}
 
     def pick(self, mode: str, dice: random.Random) -> Matchup | None:
-        """None if no legal sides have ever turned up for this mode."""
-        about = self._catalog["modes"][mode]
-        for attempt in range(_MATCHUP_TRIES):
-            players = dice.randint(about["fewest_players"], about["most_players"]) * about["takes_sides"]
-            sides = [self._side(mode, dice) for _ in range(players)]
-            options = self._options(mode, dice) if attempt < _MATCHUP_TRIES // 2 else {}
-            try:
-                self._game._match(sides, mode, options, None)
-            except Error:
-                continue
-            self._found[mode] = Matchup(mode, sides, options)
-            break
-        return self._found.get(mode)
+        """None if no legal sides turn up for this mode."""
+        candidates = self._candidates(mode, dice) if self._catalog["cards"] else iter([[]])
+        sides = next((sides for sides in candidates if self._is_legal(sides, mode)), None)
+        if sides is None:
+            return None
+        self._found[mode] = sides
+        sides = self._varied(sides, mode, dice)
+        options = self._options(mode, dice)
+        options = options if self._is_legal(sides, mode, options) else {}
+        return Matchup(mode, [self._written(side) for side in sides], options)
+
+    def _candidates(self, mode: str, dice: random.Random) -> Iterator[Sides]:
+        """Armies, or sides with the same few card types. Failing those, what served before, or lone cards."""
+        about, types = self._catalog["modes"][mode], list(self._of_type)
+
+        def seats() -> range:
+            return range(dice.randint(about["fewest_players"], about["most_players"]) * about["takes_sides"])
+
+        def of_types(wanted: list[str]) -> Sides:
+            return [[self._entry(card_type, 0, dice) for card_type in wanted] for _ in seats()]
+
+        for attempt in range(_TRIES):
+            if mode in self._found and attempt == _TRIES_WITH_A_FALLBACK:
+                yield self._found[mode]
+            if self._armies_for(mode) and dice.random() < _SHARE_OF_ARMIES:
+                yield [dice.choice(self._armies_for(mode)) for _ in seats()]
+            else:
+                few = dice.sample(types, dice.randint(1, min(3, len(types))))
+                yield of_types(dice.choices(few, k=dice.randint(1, _MOST_CARDS)))
+        for card_type in types * _TRIES_OF_A_TYPE:
+            yield of_types([card_type])
+
+    def _armies_for(self, mode: str) -> list[list[Entry]]:
+        """Those that muster alone. Where none does, the muster may need all the sides at once."""
+        if mode not in self._armies:
+            armies = [army["entries"] for army in self._catalog["armies"]]
+            self._armies[mode] = [army for army in armies if self._is_legal([army], mode)] or armies
+        return self._armies[mode]
 
     def _options(self, mode: str, dice: random.Random) -> dict[str, str]:
         read = self._game._engine(mode).layout["tables"]["variables"]
@@ -78,48 +109,33 @@ class MatchupPicker:
         names = self._catalog["domains"][domain]["members"] if shape in ("member", "set") else []
         return spoken(dice.choice(names)) if names else None
 
-    def _side(self, mode: str, dice: random.Random) -> str:
-        """An army or a few cards at random, varied. It is illegal if all tries were."""
-        entries: list[Entry] = []
-        for _ in range(_SIDE_TRIES if self._catalog["cards"] else 0):
-            if self._catalog["armies"] and dice.random() < 0.5:
-                entries = list(dice.choice(self._catalog["armies"])["entries"])
-            else:
-                entries = self._handful(dice)
-            if self._is_legal(entries, mode):
-                return self._written(self._varied(entries, mode, dice))
-        return self._written(entries)
-
-    def _handful(self, dice: random.Random) -> list[Entry]:
-        types = dice.sample(list(self._of_type), dice.randint(1, min(3, len(self._of_type))))
-        return [self._entry(dice.choice(types), 0, dice) for _ in range(dice.randint(1, _MOST_CARDS))]
-
     def _entry(self, card_type: str, section: int, dice: random.Random) -> Entry:
         card = dice.choice(self._of_type[card_type])
         face = dice.randrange(len(self._catalog["cards"][card]["faces"])) if dice.random() < 0.3 else 0
         return {"card": card, "face": face, "section": section}
 
-    def _varied(self, entries: list[Entry], mode: str, dice: random.Random) -> list[Entry]:
-        """Swaps and adds cards one by one while the side stays legal. This brings in those of no army."""
+    def _varied(self, sides: Sides, mode: str, dice: random.Random) -> Sides:
+        """Swaps and adds cards one by one while the sides stay legal. This brings in those of no army."""
         sections = [
-            n for n in range(len(self._catalog["domains"]["Section"]["members"])) if n != SPARE_SECTION
+            n for n, _ in enumerate(self._catalog["domains"]["Section"]["members"]) if n != SPARE_SECTION
         ]
-        for _ in range(dice.randint(0, _MOST_CHANGES)):
-            place = dice.randrange(len(entries))
-            before, old, after = entries[:place], entries[place], entries[place + 1 :]
+        for _ in range(dice.randint(0, _MOST_CHANGES * len(sides))):
+            changed = [list(side) for side in sides]
+            side = dice.choice(changed)
+            place = dice.randrange(len(side))
+            old = side[place]
             if dice.random() < _SHARE_OF_SWAPS:
-                new = [self._entry(self._catalog["cards"][old["card"]]["type"], old["section"], dice)]
+                side[place] = self._entry(self._catalog["cards"][old["card"]]["type"], old["section"], dice)
             else:
                 section = dice.choice((old["section"], dice.choice(sections)))
-                new = [old, self._entry(dice.choice(list(self._of_type)), section, dice)]
-            if self._is_legal([*before, *new, *after], mode):
-                entries = [*before, *new, *after]
-        return entries
+                side.insert(place + 1, self._entry(dice.choice(list(self._of_type)), section, dice))
+            sides = changed if self._is_legal(changed, mode) else sides
+        return sides
 
-    def _is_legal(self, entries: list[Entry], mode: str) -> bool:
-        setup = Setup((self._written(entries),), mode, self._game._read_options(mode, None), "")
+    def _is_legal(self, sides: Sides, mode: str, options: dict[str, str] | None = None) -> bool:
         try:
-            self._game._muster(setup, lone_side=True)
+            setup = Setup(tuple(map(self._written, sides)), mode, self._game._read_options(mode, options), "")
+            self._game._muster(setup, lone_side=len(sides) == 1)
         except Error:
             return False
         return True

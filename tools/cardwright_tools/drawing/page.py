@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from dataclasses import is_dataclass
 
 import jinja2
 
@@ -15,23 +14,24 @@ class _Parts:
 
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
+        self._by_identity: dict[int, int] = {}
 
     def pack(self, value: object) -> object:
         if isinstance(value, list):
             return [self.pack(item) for item in value]
-        if not is_dataclass(value):
+        if isinstance(value, str | int | None):
             return value
-        part = json.dumps({name: self.pack(item) for name, item in vars(value).items()})
-        return self.numbers.setdefault(part, len(self.numbers))
+        if id(value) not in self._by_identity:
+            part = json.dumps({name: self.pack(item) for name, item in vars(value).items()})
+            self._by_identity[id(value)] = self.numbers.setdefault(part, len(self.numbers))
+        return self._by_identity[id(value)]
 
 
 def render(replay: Replay, title: str) -> str:
     parts = _Parts()
-    distinct = {id(scene): scene for scene in replay.scenes}
-    numbers = {identity: parts.pack(scene) for identity, scene in distinct.items()}
     data = {
         "events": [[event.kind, event.text] for event in replay.events],
-        "scenes": [numbers[id(scene)] for scene in replay.scenes],
+        "scenes": parts.pack(replay.scenes),
         "parts": [json.loads(part) for part in parts.numbers],
     }
     templates = jinja2.Environment(loader=jinja2.PackageLoader("cardwright_tools.drawing"), autoescape=True)

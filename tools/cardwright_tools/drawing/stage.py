@@ -38,6 +38,10 @@ class _Heading(NamedTuple):
     owner: int
 
 
+_Placed = tuple[_Heading | tuple[str, str], Figure] | None
+"""A figure with its group, or with its grid and cell."""
+
+
 class _Lying(NamedTuple):
     """A zone, with the member that it belongs to."""
 
@@ -57,6 +61,7 @@ class Stage:
         self._places = {kind: self._place_fields(kind) for kind in match.pieces}
         by_need = sorted(self._pieces.values(), key=lambda piece: not self._places[piece.card["kind"]])
         self._labels = figures.labels(by_need)
+        self._latest: dict[int, tuple[Seen, _Placed]] = {}
         self._printed: dict[tuple[str, str | None], Figure] = {}
         self._zones: dict[tuple[str, str], _Lying] = {}
         for kind, about in match.catalog["kinds"].items():
@@ -94,8 +99,15 @@ class Stage:
             for cell in seen["grids"][grid]["cells"]
         }
         groups: dict[_Heading, list[Figure]] = defaultdict(list)
-        for piece in seen["pieces"]:
-            self._set_down(piece, cells, groups)
+        for number, piece in enumerate(seen["pieces"]):
+            # Few pieces change from one scene to the next.
+            if number not in self._latest or self._latest[number][0] != piece:
+                self._latest[number] = piece, self._set_down(piece)
+            match self._latest[number][1]:
+                case _Heading() as heading, figure:
+                    groups[heading].append(figure)
+                case place, figure:
+                    cells[place].figures.append(figure)
         # A grid with nothing on it is not in use now, as between two fights.
         used = {grid for (grid, _), cell in cells.items() if cell.figures or cell.marks}
         boards = [self._board(grid, cells, seen["fields"]) for grid in self._grids if grid in used]
@@ -108,36 +120,43 @@ class Stage:
             areas[heading.owner + 1].groups.append(Group(heading.title, layout, groups[heading]))
         return Scene(boards, areas)
 
-    def _set_down(self, piece: Seen, cells: Cells, groups: dict[_Heading, list[Figure]]) -> None:
+    def _set_down(self, piece: Seen) -> _Placed:
         kind, fields = piece["kind"], dict(piece["fields"])
         lying = self._zones.get((kind, piece["zone"]))
         known = self._pieces.get(piece["name"])
         if known and id(known.card) in self._parts and not lying:
-            return  # It is drawn on its card.
+            return None  # It is drawn on its card.
         standing = [(found["type"]["of"], fields.pop(found["name"])) for found in self._places[kind]]
         standing += [(lying.zone["of"] or "", lying.holder_name)] if lying else []
         column = fields.pop(COLUMN) if type(fields.get(COLUMN)) is int else 0
         is_idle = self._is_idle(kind, lying, fields)
         figure = self._figure(piece, fields)
-        if cell := next((cells[place] for place in standing if place in cells), None):
-            cell.figures.append(figure)
-            return
-        owner, title = -1 if piece["owner"] is None else piece["owner"], piece["zone"] or spoken(kind)
+        for grid, cell in standing:
+            if grid in self._grids and cell:
+                return (grid, cell), figure
+        is_boxed = not known or piece["owner"] is None or known.section == SPARE_SECTION
+        if is_boxed and not (lying or column or figure.marks):
+            return None
+        return self._heading(piece, figure, lying, column, is_idle), figure
+
+    def _heading(
+        self, piece: Seen, figure: Figure, lying: _Lying | None, column: int, is_idle: bool
+    ) -> _Heading:
+        kind, owner = piece["kind"], -1 if piece["owner"] is None else piece["owner"]
+        title = piece["zone"] or ("off the board" if self._places[kind] else spoken(kind))
+        is_public, layout = not lying or lying.zone["seen_by"] == "everyone", "full"
         if lying and lying.zone["of"] == "Player":
             owner, title = lying.holder, title.removeprefix(f"{lying.holder_name}'s ")
-        seen_by = lying.zone["seen_by"] if lying else "everyone"
-        if column and not (is_idle and seen_by == "everyone"):
-            figure.marks += [f"in {title}"] if seen_by != "everyone" else []
-            groups[_Heading(0, column, f"{COLUMN} {column}", owner)].append(figure)
-        elif lying or figure.marks or (known and owner >= 0 and known.section != SPARE_SECTION):
-            active_in = self._match.catalog["kinds"][kind]["active_in"]
-            is_pile = lying and lying.zone["of"] == "Player" and lying.zone["name"] != active_in
-            layout = "count" if seen_by == "nobody" else "full"
-            layout = "names" if seen_by == "everyone" and (is_idle or is_pile) else layout
-            title = "off the board" if self._places[kind] and not lying else title
-            if is_idle and layout == "names":
-                figure.marks, title = [], "out of play" if column or not lying else title
-            groups[_Heading(_LAYOUTS.index(layout), 0, title, owner)].append(figure)
+            is_pile = is_public and lying.zone["name"] != self._match.catalog["kinds"][kind]["active_in"]
+            layout = "names" if is_pile else layout
+        if is_idle and is_public:
+            layout, title, figure.marks = "names", title if lying and not column else "out of play", []
+        elif column:
+            figure.marks += [] if is_public else [f"in {title}"]
+            return _Heading(0, column, f"{COLUMN} {column}", owner)
+        elif lying and lying.zone["seen_by"] == "nobody":
+            layout = "count"
+        return _Heading(_LAYOUTS.index(layout), 0, title, owner)
 
     def _is_idle(self, kind: str, lying: _Lying | None, fields: Seen) -> bool:
         """Whether a piece is outside the flag or zone that its kind is `active in`. It takes out the flag."""
