@@ -8,8 +8,10 @@ The checkers are imported late, so that a warm start loads no parser.
 
 from __future__ import annotations
 
+import gc
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -28,6 +30,18 @@ if TYPE_CHECKING:
     from .sheets.reader import Sheet
 
 _CHANGE = "<change "
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Checking makes many objects and frees few, so looking for garbage would take much of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Project:
@@ -126,6 +140,7 @@ class Project:
         sheets = [source for source in own if is_sheet(source["name"])]
         return [bundled, [source for source in own if source not in sheets], sheets, *changes]
 
+    @_without_collection()
     def _layered(self, pool: CardPool, sources: list[Source]) -> tuple[CardPool, list[Diagnostic]]:
         if not sources:
             return pool, []

@@ -1,11 +1,14 @@
 """Runs Lark's Earley parser over one line, and takes the first two derivations from its forest.
 
-The rules are handed to Lark as objects, since reading them from text would cost more than the parse.
+Each line has a grammar of its own, and having Lark analyse it would cost more than the parse. So one parser
+serves them all, and is told at each word which rules can begin there.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -19,7 +22,7 @@ from .grammar import Category, Form, Productions, Symbol
 from .values import Leaf
 from .words import Words
 
-_ANY_WORD = "any word"
+_START = NonTerminal("line")
 
 
 class Occurrence(NamedTuple):
@@ -61,92 +64,164 @@ class Stuck(NamedTuple):
 _Part = tuple[int, int, Derivation | Occurrence | None]
 
 
-def derive(
-    productions: Productions, start: Category, words: Words, values: Sequence[Occurrence]
-) -> list[Derivation] | Stuck:
-    """One derivation, or two if the line is ambiguous. Those with the least guessing come first."""
-    if not productions:
-        return Stuck(0)
-    symbols: dict[object, NonTerminal] = {}
+class _Word(Terminal):
+    """These three compare by identity, which is quick, and keeps phrases with the same pattern apart."""
 
-    def named(meaning: object) -> NonTerminal:
-        return symbols.get(meaning) or symbols.setdefault(meaning, NonTerminal(str(len(symbols))))
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
-    def translated(symbol: Symbol) -> Terminal | NonTerminal:
-        return Terminal(symbol) if isinstance(symbol, str) else named(symbol)
 
-    rules = []
-    # Lark merges rules that have the same children, so each form and value has a symbol of its own.
-    for category, forms in productions.items():
-        for form in forms:
-            own = named((form, category.kind))
-            rules += [
-                Rule(named(category), [own]),
-                Rule(own, list(map(translated, form.within(category.kind)))),
-            ]
-    for value in values:
-        spelling = [Terminal(f"word {value.start}"), *[Terminal(_ANY_WORD)] * (value.end - value.start - 1)]
-        rules += [Rule(named(value.leaf), [named(value)]), Rule(named(value), spelling)]
-    # No word matches these. They define the slots that nothing fills, and show which were expected.
-    slots = {f"slot {symbol.name}": s for s, symbol in symbols.items() if isinstance(s, Category | Leaf)}
-    rules += [Rule(named(slot), [Terminal(name)]) for name, slot in slots.items()]
+class _Slot(NonTerminal):
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
-    accepted = [{word, f"word {position}", _ANY_WORD} for position, word in enumerate(words)]
-    parser = Parser(
-        LexerConf([], None),  # type: ignore[arg-type]
-        ParserConf(rules, {}, [named(start).name]),
-        lambda terminal, position: terminal.name in accepted[position],
-        tree_class=None,
-    )
-    try:
-        root = parser.parse(_Positions(len(words)), named(start).name)  # type: ignore[no-untyped-call]
-    except (UnexpectedToken, UnexpectedEOF) as error:
-        position = error.token if isinstance(error, UnexpectedToken) else len(words)
-        expected = {str(name) for name in error.expected}
+
+class _Rule(Rule):
+    __eq__, __hash__ = object.__eq__, object.__hash__
+    meaning: Form | Leaf | None = None
+
+
+_ANY_WORD = _Word("")
+_Predictions = dict[NonTerminal, list[Rule]]
+
+
+class Earley:
+    def __init__(self) -> None:
+        self._parser = Parser(
+            LexerConf([], None),  # type: ignore[arg-type]
+            ParserConf([Rule(_START, [_ANY_WORD])], {}, [_START.name]),
+            lambda terminal, word: terminal is _ANY_WORD or terminal.name == word,
+            tree_class=None,
+        )
+        self._symbols: dict[Symbol, Any] = {}
+        self._lock = threading.Lock()
+        self._words: Words = ()
+        self._predictions: list[_Predictions] = []
+        self._position = 0
+        self._rules: dict[tuple[Category, Form], list[_Rule]] = {}
+
+    def derive(
+        self, productions: Productions, start: Category, words: Words, values: Sequence[Occurrence]
+    ) -> list[Derivation]:
+        """One derivation, or two if the line is ambiguous. Those with the least guessing come first."""
+        by_first = defaultdict(list)
+        for rule in self._all_rules(productions, start):
+            by_first[rule.expansion[0]].append(rule)
+        predictions = self._value_rules(words, values)
+        for word, found in zip(words, predictions, strict=False):
+            begun: list[Any] = [self._symbols.get(word), *found]
+            for symbol in begun:
+                for rule in by_first.get(symbol, ()):
+                    begun += [] if rule.origin in found else [rule.origin]
+                    found[rule.origin].append(rule)
+        try:
+            root = self._parse(words, predictions)
+        except (UnexpectedToken, UnexpectedEOF):
+            return []
+        forest = _Forest(values)
+        read = [parts[0][2] for parts in forest.sequences(root) if isinstance(parts[0][2], Derivation)]
+        # Phrases that wrap each other with no word of their own can be read in endless ways.
+        return (read * 2)[:2] if forest.has_cycle else read
+
+    def stuck(
+        self, productions: Productions, start: Category, words: Words, values: Sequence[Occurrence]
+    ) -> Stuck:
+        """Where reading stops. If it gets past every word, this tells what could follow them."""
+        rules, slots = self._all_rules(productions, start), dict[str, Category | Leaf]()
+        for slot, symbol in list(self._symbols.items()):
+            if not isinstance(slot, str):
+                # No word matches this, so it only shows that the slot was expected.
+                slots[name := f"slot {len(slots)}"] = slot
+                rules.append(_Rule(symbol, [self._symbol(name)]))
+        predictions = self._value_rules((*words, "no word"), values)
+        for found in predictions:
+            for rule in rules:
+                found[rule.origin].append(rule)
+        try:
+            self._parse((*words, "no word"), predictions)
+        except (UnexpectedToken, UnexpectedEOF) as error:
+            expected = {str(name) for name in error.expected if name}
         begun = frozenset(slots[name] for name in expected if name in slots)
-        return Stuck(position, frozenset(name for name in expected if " " not in name), begun)
-    forest = _Forest({symbol.name: meaning for meaning, symbol in symbols.items()})
-    found = [parts[0][2] for parts in forest.sequences(root) if isinstance(parts[0][2], Derivation)]
-    # Phrases that wrap each other with no word of their own can be read in endless ways.
-    return (found * 2)[:2] if forest.has_cycle else found
+        return Stuck(self._position, frozenset(expected - set(slots)), begun)
 
+    def _parse(self, words: Words, predictions: list[_Predictions]) -> Any:
+        with self._lock:
+            self._words, self._predictions = words, predictions
+            self._parser.predictions = predictions[0]
+            return self._parser.parse(self, _START.name)  # type: ignore[no-untyped-call]
 
-class _Positions:
-    def __init__(self, count: int) -> None:
-        self._count = count
+    def lex(self, expected: object) -> Iterator[str]:
+        """Lark asks for each word before it predicts what begins there."""
+        for position, word in enumerate(self._words):
+            self._position, self._parser.predictions = position, self._predictions[position]
+            yield word
+        self._parser.predictions = self._predictions[-1]
 
-    def lex(self, expected: object) -> Iterator[int]:
-        return iter(range(self._count))
+    def _all_rules(self, productions: Productions, start: Category) -> list[_Rule]:
+        rules = [_Rule(_START, [self._symbol(start)])]
+        for category, forms in productions.items():
+            for form in forms:
+                if (category, form) not in self._rules:
+                    self._rules[category, form] = self._form_rules(category, form)
+                rules += self._rules[category, form]
+        return rules
+
+    def _form_rules(self, category: Category, form: Form) -> list[_Rule]:
+        origin = self._symbol(category)
+        # Lark merges two rules that have the same single child, unless their origins differ.
+        own = self._slot() if len(form.symbols) == 1 else origin
+        rule = _Rule(own, [self._symbol(symbol) for symbol in form.within(category.kind)])
+        rule.meaning = form
+        return [rule] if own is origin else [rule, _Rule(origin, [own])]
+
+    def _value_rules(self, words: Words, values: Sequence[Occurrence]) -> list[_Predictions]:
+        predictions: list[_Predictions] = [defaultdict(list) for _ in range(len(words) + 1)]
+        for value in values:
+            rule = _Rule(self._symbol(value.leaf), [_ANY_WORD] * (value.end - value.start))
+            rule.meaning = value.leaf
+            predictions[value.start][rule.origin].append(rule)
+        return predictions
+
+    def _symbol(self, symbol: Symbol) -> Any:
+        if symbol not in self._symbols:
+            self._symbols[symbol] = self._word(symbol) if isinstance(symbol, str) else self._slot()
+        return self._symbols[symbol]
+
+    def _word(self, name: str) -> _Word:
+        self._parser.TERMINALS.add(word := _Word(name))
+        return word
+
+    def _slot(self) -> _Slot:
+        self._parser.NON_TERMINALS.add(slot := _Slot("slot"))
+        return slot
 
 
 class _Forest:
-    def __init__(self, meanings: Mapping[str, object]) -> None:
-        self._meanings = meanings
+    def __init__(self, values: Sequence[Occurrence]) -> None:
+        self._values = {value[:3]: value for value in values}
         self._done: dict[int, list[tuple[_Part, ...]] | None] = {}
         self.has_cycle = False
 
     def sequences(self, node: Any) -> list[tuple[_Part, ...]]:
         """Up to two ways to read a node. A finished symbol is one part, and half a rule is several."""
-        if not isinstance(node, SymbolNode):
-            return [()] if node is None else [((node.token, node.token + 1, None),)]
+        if node is None:
+            return [()]
         if id(node) not in self._done:
             self._done[id(node)] = None
-            ways = dict.fromkeys(self._ways(node))
-            self._done[id(node)] = sorted(ways, key=_guesses)[:2]
+            ways = list(self._ways(node))
+            self._done[id(node)] = sorted(dict.fromkeys(ways), key=_guesses)[:2] if len(ways) > 1 else ways
         found = self._done[id(node)]
         self.has_cycle |= found is None
         return found or []
 
     def _ways(self, node: SymbolNode) -> Iterator[tuple[_Part, ...]]:
-        meaning = None if node.is_intermediate else self._meanings[node.s.name]
-        if isinstance(meaning, Occurrence):
-            yield ((node.start, node.end, meaning),)
-            return
-        form = meaning[0] if type(meaning) is tuple else None
-        for family in node.children:
+        for family in node:
+            meaning = None if node.is_intermediate else family.rule.meaning
+            if isinstance(meaning, Leaf):
+                yield ((node.start, node.end, self._values[meaning, node.start, node.end]),)
+                continue
+            is_word = not isinstance(family.right, SymbolNode)
             for left in self.sequences(family.left):
-                for right in self.sequences(family.right):
-                    yield (_applied(form, left + right),) if form else left + right
+                for right in [((node.end - 1, node.end, None),)] if is_word else self.sequences(family.right):
+                    yield (_applied(meaning, left + right),) if meaning else left + right
 
 
 def _guesses(parts: tuple[_Part, ...]) -> int:

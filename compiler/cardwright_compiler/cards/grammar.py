@@ -7,7 +7,7 @@ holds in order, so the grammar that Earley sees has a handful of rules however l
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -94,29 +94,6 @@ def reachable(forms: Iterable[Form], start: Category) -> Productions:
             for form in found[category]:
                 waiting += [symbol for symbol in form.within(category.kind) if isinstance(symbol, Category)]
     return found
-
-
-def usable(productions: Productions, start: Category, occurs: Callable[[Leaf], bool]) -> Productions:
-    """Leaves out each form with a slot that nothing could fill."""
-    live: set[Category] = set()
-
-    def is_live(form: Form, kind: str) -> bool:
-        return all(
-            occurs(symbol) if isinstance(symbol, Leaf) else isinstance(symbol, str) or symbol in live
-            for symbol in form.within(kind)
-        )
-
-    before = -1
-    while len(live) > before:
-        before = len(live)
-        for category in reversed(productions):
-            if category not in live and any(is_live(form, category.kind) for form in productions[category]):
-                live.add(category)
-    if start not in live:
-        return {}
-    return {
-        c: [form for form in forms if is_live(form, c.kind)] for c, forms in productions.items() if c in live
-    }
 
 
 def _wrappers() -> Iterator[Form]:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import islice, product
 
 from ..check.model import Rules, Slot
-from .earley import Derivation, Filled, Occurrence, Stuck, derive
-from .grammar import LINE, Category, Grammar, Productions, reachable, usable
+from .earley import Derivation, Earley, Filled, Occurrence
+from .grammar import LINE, Category, Grammar, Productions, reachable
 from .pool import Fill, Reading
 from .values import NAMING_FORMS, Context, Leaf, Value, Values, leaf_of
 from .words import Wording, Words, wording
@@ -29,6 +29,7 @@ class LineParser:
         self.rules = rules
         self.grammar = Grammar(rules)
         self.values = Values(rules)
+        self.earley = Earley()
         self._by_text: dict[tuple[str, str], Parsed] = {}
         self._by_words: dict[tuple[Words, str], tuple[Productions, list[Leaf]]] = {}
         self._by_shape: dict[tuple[Words, str, tuple[Occurrence, ...]], list[Derivation]] = {}
@@ -45,7 +46,7 @@ class LineParser:
         values = self.occurrences(leaves, line.words, context)
         shape = (words, kind, tuple(values))
         if shape not in self._by_shape:
-            self._by_shape[shape] = self.derivations(productions, kind, words, list(values))
+            self._by_shape[shape] = self.earley.derive(productions, Category(LINE, kind), words, list(values))
         readings = (r for found in self._by_shape[shape] for r in self._readings(found, line, values))
         parsed = Parsed(line, tuple(islice(readings, 2)))
         if not any(leaf.form in NAMING_FORMS for leaf in leaves):
@@ -55,7 +56,7 @@ class LineParser:
     def productions(self, words: Words, kind: str) -> tuple[Productions, list[Leaf]]:
         if (words, kind) not in self._by_words:
             start = Category(LINE, kind)
-            productions = usable(reachable(self.grammar.fitting(words), start), start, lambda leaf: True)
+            productions = reachable(self.grammar.fitting(words), start)
             self._by_words[words, kind] = productions, leaves_of(productions)
         return self._by_words[words, kind]
 
@@ -69,13 +70,6 @@ class LineParser:
                     if value not in (values := found.setdefault(Occurrence(leaf, start, end), [])):
                         values.append(value)
         return found
-
-    def derivations(
-        self, productions: Productions, kind: str, words: Words, values: list[Occurrence]
-    ) -> list[Derivation]:
-        start, present = Category(LINE, kind), {value.leaf for value in values}
-        found = derive(usable(productions, start, present.__contains__), start, words, values)
-        return [] if isinstance(found, Stuck) else found
 
     def _readings(
         self, found: Derivation, line: Wording, values: dict[Occurrence, list[Value]]

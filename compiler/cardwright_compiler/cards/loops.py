@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, partial
 from itertools import pairwise, product
 
 from cardwright._names import spoken
@@ -18,24 +19,27 @@ _Link = tuple[str, str]
 
 def warn_of_loops(rules: Rules, pool: CardPool, added: Mapping[str, CheckedCard], report: Report) -> None:
     """Each line of the added cards that is part of a loop gets a warning."""
-    if not any(True for card in added.values() for line in _lines(card) for _ in _links(rules, line)):
-        return
+    known: dict[tuple[str, str], list[_Link]] = {}
+
+    def links(cards: Iterable[CheckedCard]) -> Iterator[tuple[CheckedCard, CardLine, list[_Link]]]:
+        for card in cards:
+            for line in _lines(card):
+                if (key := (line.text.raw, line.holder)) not in known:
+                    known[key] = _links(rules, line)
+                if known[key]:
+                    yield card, line, known[key]
+
+    suspects = list(links(added.values()))
     examples: dict[str, dict[str, tuple[CheckedCard, CardLine]]] = {}
-    for card in pool.cards.values():
-        for line in _lines(card):
-            for heard, raised in _links(rules, line):
-                examples.setdefault(heard, {}).setdefault(raised, (card, line))
-    for card in added.values():
-        for line in _lines(card):
-            for heard, raised in _links(rules, line):
-                if (way_back := _way(examples, raised, heard)) is not None:
-                    _warn(
-                        [heard, *way_back],
-                        [examples[a][b] for a, b in pairwise(way_back)],
-                        line,
-                        report,
-                    )
-                    break
+    for card, line, found in links(pool.cards.values() if suspects else ()):
+        for heard, raised in found:
+            examples.setdefault(heard, {}).setdefault(raised, (card, line))
+    way = cache(partial(_way, examples))
+    for _, line, found in suspects:
+        for heard, raised in found:
+            if (way_back := way(raised, heard)) is not None:
+                _warn([heard, *way_back], [examples[a][b] for a, b in pairwise(way_back)], line, report)
+                break
 
 
 def _warn(

@@ -45,11 +45,16 @@ class CardTime:
     def __init__(self, rules: Rules, parser: LineParser) -> None:
         self.rules, self.parser = rules, parser
         self._printed = PrintedRules(rules)
+        self._known: dict[tuple[object, ...], int] = {}
         self.reads_this = cache(self._reads_this)
 
     def evaluate(self, function: str, card: PrintedCard, arguments: Sequence[int], span: Span) -> int:
         try:
-            return self._printed.evaluate(function, card, arguments)
+            if self.reads_this(function):
+                return self._printed.evaluate(function, card, arguments)
+            if (key := (function, *arguments)) not in self._known:
+                self._known[key] = self._printed.evaluate(function, card, arguments)
+            return self._known[key]
         except Error as error:
             message = f"The game's rules cannot work this out: {str(error).rstrip('.')}."
             raise Rejected(

@@ -9,7 +9,7 @@ from itertools import islice, product
 
 from cardwright._names import spoken
 
-from .earley import Derivation, Occurrence, Stuck, derive
+from .earley import Derivation, Occurrence, Stuck
 from .grammar import LINE, Category, reachable
 from .lines import LineParser, leaves_of
 from .values import Context, Leaf
@@ -86,7 +86,8 @@ class Repairs:
         productions, leaves = self._parser.productions(line.words, holder)
         values = self._parser.occurrences(leaves, line.words, context)
         guesses = [g for leaf in leaves for g in _guesses(leaf, line) if g._replace(guess=0) not in values]
-        for found in self._parser.derivations(productions, holder, line.words, [*values, *guesses])[:1]:
+        start = Category(LINE, holder)
+        for found in self._parser.earley.derive(productions, start, line.words, [*values, *guesses])[:1]:
             if len(wrong := list(_guessed(found))) == 1:
                 return wrong[0]
         return None
@@ -99,8 +100,7 @@ class Repairs:
         start = Category(LINE, holder)
         productions = reachable(related, start)
         values = self._parser.occurrences(leaves_of(productions), line.words, context)
-        found = derive(productions, start, line.words, list(values))
-        return found if isinstance(found, Stuck) else Stuck(0)
+        return self._parser.earley.stuck(productions, start, line.words, list(values))
 
     def one_word_off(self, line: Wording, stuck: Stuck, holders: list[str], context: Context) -> list[str]:
         """The readable lines that have a word more, less or other at the place where reading stopped."""

@@ -46,7 +46,7 @@ class Text:
         """Part of a text of one line, without the spaces around it."""
         part = self.raw[start:end]
         start += len(part) - len(part.lstrip())
-        return Text(part.strip(), (self.at(start, start + len(part.strip())),))
+        return Text(part.strip(), (self.span.part(start, len(part.strip())),))
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,6 +50,22 @@ def test_lines_of_one_shape_keep_their_own_values():
     ]
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        'keyword "Twin"\nkeyword "twin.":\n  stacks\n',
+        'keyword "Twin[s]"\nkeyword "<Twin|Pair>"\n',
+        'vocabulary word: number fixed\nword "twin" = 1\nkeyword "{a: word}"\nkeyword "{b: word}"\n',
+        'vocabulary word: number fixed\nword "twin" = 1\nword "{a: word}" = a\nkeyword "{b: word}"\n',
+    ],
+)
+def test_phrases_that_read_alike_are_never_told_apart_in_silence(rules):
+    files = {"my.rules": f"game lantern\n{rules}", "my.cards": creature("Twin")}
+    added = [{"name": name, "text": text, "bundled": False} for name, text in files.items()]
+    project = lantern.base().edited([*lantern.base().sources, *added])
+    assert [found.code for found in project.diagnostics] == ["ambiguous-line"]
+
+
 def test_a_name_is_looked_up_afresh_for_each_card():
     assert codes(creature("Fear Ash", name="Ash") + creature("Fear Ash", name="Birch")) == ["bad-argument"]
 

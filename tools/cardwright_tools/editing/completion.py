@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cardwright._names import fold, spoken
-from cardwright_compiler.cards.earley import Stuck, derive
 from cardwright_compiler.cards.grammar import LINE, Category, reachable
 from cardwright_compiler.cards.lines import MOST_WORDS, leaves_of
 from cardwright_compiler.cards.tree import ALTERNATIVE, BULLET
@@ -18,7 +17,6 @@ from cardwright_compiler.project import Project
 
 _WORDS_BACK = 4
 _COUNT = re.compile(r"\s*(?:\d+ ?[x×] +)?")
-_NO_WORD = "no word"
 
 
 @dataclass(frozen=True)
@@ -116,8 +114,8 @@ def _next(project: Project, words: Words, holder: str) -> Iterator[tuple[str, Ph
     for found in lists[:1] if words[-1:] in LIST_JOINS else ():
         members = parser.values.choices(found.leaf)
         yield from (one for one in _next(project, words[: found.start], holder) if one[0] in members)
-    stuck = derive(productions, start, (*words, _NO_WORD), list(values))
-    if not isinstance(stuck, Stuck) or stuck.position != len(words):
+    stuck = parser.earley.stuck(productions, start, words, list(values))
+    if stuck.position != len(words):
         return
     yield from ((word, None, "word") for word in sorted(stuck.expected) if word.isalpha() and words)
     for slot in sorted(stuck.slots, key=str):

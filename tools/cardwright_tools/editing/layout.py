@@ -109,7 +109,7 @@ def _typed_lines(text: Text) -> _Lines:
     lines: _Lines = {}
     start = 0
     for span in text.spans:
-        part = text.raw[start : start + span.length] if len(text.spans) > 1 else text.raw
+        part = text.raw[start : start + span.length]
         lines[span.line] = " ".join([*lines.get(span.line, "").split(), *part.split()])
         start += span.length + 1
     return lines
