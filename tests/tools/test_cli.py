@@ -5,10 +5,10 @@ import subprocess
 import sys
 
 import pytest
-from running import fighter, start, write_cards
 
 from cardwright_tools import options
 from cardwright_tools.cli import COMMANDS
+from running import fighter, start, write_cards
 
 SIDES = ("Hammer Guard", "Moss Walker")
 QUICK = ("--engine", "reference")

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from distributed import Client
+
 from running import fighter, start, wait_until, write_cards
 
 pytestmark = pytest.mark.slow

@@ -8,7 +8,7 @@ from cardwright import Error
 
 _MODULES = {
     "cluster": ("distributed",),
-    "lsp": ("pygls", "watchfiles"),
+    "lsp": ("pygls",),
     "report": ("matplotlib", "scipy"),
     "sheets": ("openpyxl",),
 }

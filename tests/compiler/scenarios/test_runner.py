@@ -39,6 +39,10 @@ given Ash Hound + Spark Runner + Pearl Diver + Reef Sentry are in field
 ATTACK = FIELD + "Player 1 chooses attack with Ash Hound; hit Reef Sentry\n"
 DECKS = "given Firebolt + 2x Ash Hound + Spark Runner against Riptide\n"
 CONTEST = "mode contest\ngiven Ash Hound against Pearl Diver\n"
+HURT = ATTACK + "d6 rolls 2\nafter takes 2\n"
+PASSING = FIELD + "otherwise choose end\n"
+DEALT = DECKS + "otherwise draw any\n"
+CROWD = "mode contest\ngiven Embers against Firebolt\n"
 CARD = "card Odd One\n  Fighter\n  Cost 1, Attack 1, Health 1\n  • {}\n"
 
 
@@ -81,23 +85,23 @@ def run(request):
         (ATTACK, "an attack rolls 2", "Ash Hound rolls 2, 2", "does not ask for a roll"),
         (ATTACK, "expect Ash Hound to roll", "expect Spark Runner to roll", "waits for a d6"),
         (ATTACK + "d6 rolls 2\n", "after takes 2 damage", "after Turn 9", "No later event"),
-        (ATTACK + "d6 rolls 2\nafter takes 2\n", "expect Reef Sentry has damage 0", "expect Reef Sentry has damage 2", "before its effects"),
+        (HURT, "expect Reef Sentry has damage 0", "expect Reef Sentry has damage 2", "before its effects"),
         (CONTEST, "a grip rolls 1", "Pearl Diver rolls 1", "no roll of"),
         (CONTEST + "d6 rolls 4\n", "expect Player 1 wins", "expect Player 3 wins", "Player 1 wins"),
         (CONTEST + "set endless = yes\nd6 rolls 4\n", "expect a draw", "expect play goes on", "is a draw"),
         (CONTEST + "expect d6 to roll\n", "set endless = no", "set endles = no", 'mean "endless"'),
         (DECKS, "draw Ash Hound + Ash Hound", "draw Firebolt + Firebolt", "cannot be drawn"),
         (DECKS, "draw Firebolt + Ash Hound #2 + Ash Hound", "draw Riptide", "cannot be drawn"),
-        (DECKS + "otherwise draw any\n", "expect Player 1 sees Firebolt", "expect Player 2 sees Firebolt", "does not see"),
-        (FIELD + "otherwise choose end the turn\n", "after Turn 12", "after Turn 40", "is over"),
-        (FIELD + "otherwise choose end\n", "expect Player 2 can choose attack", "expect Player 2 cannot choose attack", "no option"),
+        (DEALT, "expect Player 1 sees Firebolt", "expect Player 2 sees Firebolt", "does not see"),
+        (PASSING, "after Turn 12", "after Turn 40", "is over"),
+        (PASSING, "expect Player 2 can choose attack", "expect Player 2 cannot choose attack", "no option"),
         (CARD.format("Gaurd"), 'expect rejected "Guard"', 'expect rejected "Swift"', "Found error"),
         (CARD.format("Guard"), 'expect line "Mighty (3)" is major', 'expect rejected "Guard"', "accepted"),
         (CARD.format("Slow\n  • Swift"), 'expect warning "Swift"', 'expect warning "Guard"', "Found warning"),
         ("", 'expect line "Mighty (2)" is not major', 'expect line "Mighty (2)" is major', "is not major"),
         ("", 'expect line "Guard" is not major', 'expect line "Guard" is not mayor', 'mean "major"'),
         ("", 'expect line "Guard" is not major', 'expect line "Gaurd" is not major', "No card can"),
-        ("mode contest\ngiven Embers against Firebolt\n", 'expect refused "One card"', 'expect refused "Two"', "another reason"),
+        (CROWD, 'expect refused "One card"', 'expect refused "Two"', "another reason"),
         (CONTEST, "expect play goes on", 'expect refused "One card"', "legal"),
     ],
 )  # fmt: skip

@@ -3,6 +3,7 @@ import signal
 from pathlib import Path
 
 import pytest
+
 from running import duel_odds, fighter, start, wait_until, write_cards
 
 pytestmark = pytest.mark.slow

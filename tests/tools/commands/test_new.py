@@ -5,9 +5,12 @@ import pytest
 from cardwright_compiler.sources import bundled_games
 
 
-@pytest.mark.parametrize("game", [None, *bundled_games()])
-def test_the_commands_that_it_suggests_work(cli, tmp_path, game):
-    ran = cli("new", tmp_path / "2 Déjà vu", *(["--game", game] if game else []))
+@pytest.mark.parametrize(
+    "game", [None, *(pytest.param(name, marks=pytest.mark.slow) for name in bundled_games())]
+)
+def test_the_commands_that_it_suggests_work(cli, tmp_path, monkeypatch, game):
+    monkeypatch.chdir(tmp_path)
+    ran = cli("new", "2 Déjà vu", *(["--game", game] if game else []))
     test, simulate = (shlex.split(line)[1:] for line in ran.err.splitlines()[-2:])
     assert cli(*test, "--engine", "reference", "--json").json["failed"] == 0
     assert cli(*simulate, "--engine", "reference", "-n", 1, "--json").json["aborted"] == 0

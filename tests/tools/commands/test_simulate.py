@@ -2,10 +2,10 @@ import json
 import signal
 
 import pytest
-from running import duel_odds, fighter, start, write_cards
 from scipy.stats import binomtest
 
 from cardwright_tools.outcomes import interval
+from running import duel_odds, fighter, start, write_cards
 
 
 @pytest.fixture
@@ -30,6 +30,16 @@ def test_a_drawn_seed_is_reported_and_repeats_the_run(cli, duel):
     assert shown.splitlines()[1].split()[:3] == ["Ox", str(first["wins"][0]), f"{first['wins'][0] / 200:.2%}"]
     assert "rounds:" in shown
     assert f"seed {first['seed']}" in shown
+
+
+def test_aborted_battles_are_counted_apart_and_the_first_is_named(cli, duel):
+    (duel[0] / "rain.rules").write_text('game brawl\non round_ends if round == 5: refuse "It rains."\n')
+    same = (*duel, "--seed", 1, "--engine", "reference")
+    ran = cli("simulate", *same, "-n", 200, "--json")
+    assert ran.json["aborted"] == 200 - sum(ran.json["wins"]) > 0
+    first = int(ran.err.split()[-1])
+    assert "It rains" in cli("explain", *same, "--battle", first).out
+    assert cli("simulate", *same, "-n", first, "--json").json["aborted"] == 0
 
 
 @pytest.mark.parametrize(("count", "battles"), [(0, 10), (10, 10), (611, 1000), (1, 10**6)])

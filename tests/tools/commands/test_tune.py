@@ -1,7 +1,7 @@
 import pytest
-from running import duel_odds, fighter, write_cards
 
 from cardwright_compiler.native import build
+from running import duel_odds, fighter, write_cards
 
 QUICK = ("--engine", "reference", "--seed", 1)
 

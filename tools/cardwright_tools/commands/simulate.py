@@ -1,14 +1,19 @@
 """`cardwright simulate`"""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 import typer
+
+from cardwright import Simulation
 
 from .. import options, outcomes, terminal
 from ..interrupts import INTERRUPTED, Interruption
 
 _BATTLES = {"compiled": 100_000, "reference": 1_000}
 _SEARCHED_BATTLES = 100
+_SECONDS_TO_SEEK = 2
 
 
 def command(
@@ -70,9 +75,16 @@ def command(
     if result.battles < battles:
         terminal.note(f"Stopped after {result.battles:,} of {battles:,} battles.")
     if result.aborted:
+        again = partial(game.simulate, sides, seed=result.seed, policy=policies, mode=mode, options=values)
+        is_quick = (
+            result.battles == battles
+            and cluster is None
+            and result.seconds < _SECONDS_TO_SEEK * result.aborted
+        )
+        number = _first_aborted(again, result.battles) if is_quick else "K"
         terminal.note(
-            f"warning: {terminal.counted(result.aborted, 'battle')} stopped at a limit. "
-            f"To see why, run explain with --seed {result.seed} and --battle K."
+            f"warning: {terminal.counted(result.aborted, 'battle')} stopped at a limit. To see why, "
+            f"run explain on the same battle with --seed {result.seed} --battle {number}"
         )
     if as_json:
         terminal.say_json(result.to_json())
@@ -80,3 +92,16 @@ def command(
         outcomes.show_simulation(result, sides)
     if result.battles < battles:
         raise typer.Exit(INTERRUPTED)
+
+
+def _first_aborted(simulate: Callable[..., Simulation], battles: int) -> int:
+    """Strides double until one holds an abort, and then halve."""
+    first, stride, is_near = 0, 1, False
+    while True:
+        stride = min(stride, battles - first)
+        if not simulate(stride, first_battle=first, specialize=False).aborted:
+            first, stride = first + stride, stride if is_near else stride * 2
+        elif stride == 1:
+            return first
+        else:
+            stride, is_near = stride // 2, True

@@ -94,12 +94,12 @@ class _Session:
         suite = Suite(project, files, self.wanted)
         self._run(suite)
         if self.coverage:
-            self._name("not_run", suite.never_run(), "No scenario runs", f"{len(suite.places()):,} rules ran")
+            self._name("not_run", "runs", suite.never_run(), len(suite.places()), "rules are run")
         if self.mutate:
             handlers = len(suite.places("handler"))
             with terminal.ProgressBar("Handlers", handlers) as bar:
                 survivors = suite.never_missed(bar.update)
-            self._name("not_missed", survivors, "No scenario misses", f"{handlers:,} handlers are needed")
+            self._name("not_missed", "misses", survivors, handlers, "handlers would be missed")
         if self.battles:
             self._fuzz(project)
 
@@ -120,7 +120,7 @@ class _Session:
             for failure in {failure.diagnostic: failure for failure in failures}.values():
                 terminal.note(f"{failure}\n")
 
-    def _name(self, key: str, points: list[Point], opening: str, all_is_well: str) -> None:
+    def _name(self, key: str, verb: str, points: list[Point], total: int, claim: str) -> None:
         self.details.setdefault(key, []).extend(
             {"sort": point.sort, "name": point.name, "file": point.span.file.name, "line": point.span.line}
             for point in points
@@ -128,9 +128,9 @@ class _Session:
         if not self.as_json:
             for point in points:
                 terminal.say(
-                    f"{point.span.file.name}:{point.span.line}: {opening} the {point.sort} {point.name}"
+                    f"{point.span.file.name}:{point.span.line}: No scenario {verb} the {point.sort} {point.name}"
                 )
-            terminal.say(f"All but {len(points):,} of {all_is_well}." if points else f"All {all_is_well}.")
+            terminal.say(f"{total - len(points):,} of {total:,} {claim}.")
 
     def _fuzz(self, project: Project) -> None:
         from cardwright_compiler.builds import CompiledBuild
