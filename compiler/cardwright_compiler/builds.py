@@ -78,11 +78,7 @@ class CompiledBuild:
             return self._own.programs[program]
 
     def engine(self, program: str, name: str | None) -> Engine:
-        name = name or (
-            "compiled"
-            if find_toolchain() and Path(__file__).with_name("emit").joinpath("module.py").exists()
-            else "reference"
-        )
+        name = name or ("compiled" if find_toolchain() else "reference")
         with self._own.lock:
             if (program, name) not in self._own.engines:
                 make = self._compiled if name == "compiled" else self._reference

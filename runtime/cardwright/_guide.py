@@ -49,14 +49,14 @@ class Guide:
         record, view, position = self._match.layout["state"], memoryview(data), 0
         while position < len(data):
             site, node, count = struct.unpack_from("3q", data, position)
-            start, position, values = position + 24, position + 24 + 8 * count, []
+            start, position, values = position + 24, position + 24 + 8 * max(count, ~count), []
             for words, signed in self._logged[site]:
                 values.append(int.from_bytes(view[start : start + 8 * words], "little", signed=signed))
                 start += 8 * words
-            yield LogRecord(
-                site, node, tuple(values), Unpacked(record, view[position : position + record["size"]])
-            )
-            position += record["size"]
+            if count >= 0:
+                variables = Unpacked(record, view[position : position + record["size"]])
+                position += record["size"]
+            yield LogRecord(site, node, tuple(values), variables)
 
     @cached_property
     def _logged(self) -> list[list[tuple[int, bool]]]:

@@ -1,0 +1,1 @@
+"""Writes a program as Cython. Python decides, and the templates lay out."""

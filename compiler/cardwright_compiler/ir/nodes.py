@@ -22,7 +22,7 @@ def node(cls: _Class) -> _Class:
 
 @node
 class Variable:
-    """Cells that belong to the state, the match, or scratch space, which no pause outlasts."""
+    """Cells that belong to the state, the match, scratch space (which no pause outlasts) or the module."""
 
     name: str
     space: str
@@ -295,6 +295,13 @@ class Step(Statement):
 
 
 @node
+class Attempt(Statement):
+    """A fault ends this body and no more. Only the optimiser makes these."""
+
+    body: Body
+
+
+@node
 class Mark(Statement):
     """Notes that one of `Rules.points` ran."""
 
@@ -322,3 +329,4 @@ class Function:
     tabulated: bool = False  # it reads nothing of the battle
     rare: bool = False  # it should stay out of its callers' way
     role: Role = Role.ROUTINE
+    asks_cards: bool = False  # its answer often depends on the match's cards alone

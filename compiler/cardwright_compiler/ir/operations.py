@@ -83,6 +83,7 @@ OPERATIONS: dict[str, Callable[..., int]] = {
     "within": _within,
     "member_at": _member_at,
     "convert": int,
+    "usually": int,
     "single": lambda member: 0 if member < 0 else 1 << member,
     "contains": lambda members, member: member >= 0 and members >> member & 1,
     "union": operator.or_,

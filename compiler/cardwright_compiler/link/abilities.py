@@ -197,7 +197,7 @@ def _define_cursor(checker: Checker, kind: Kind) -> None:
     zero, following = build.number(0), build.convert(build.add(position, 1), QUARTER)
 
     def found(*parts: Expr) -> Body:
-        return (Return(build.op("quarters", WORD, *parts)),)
+        return (Return(build.op("quarters", WORD, *(*parts, zero)[:4])),)
 
     is_next = build.conjunction(
         build.op("at_most", FLAG, after, _SLOT), build.equal(build.read(LASTING_HOLDER, _SLOT), piece)
@@ -278,6 +278,7 @@ def _define_has(checker: Checker, kind: Kind) -> None:
                 False,
                 span,
                 checker.place(span),
+                asks_cards=True,
             )
         )
 

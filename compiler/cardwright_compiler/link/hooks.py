@@ -232,9 +232,9 @@ def _link_value(hook: _Hook) -> None:
             Assign(result, changed),
         )
 
-    hook.checker.define(
-        replace(hook.function, body=(start, *hook.runs("change", change, apart), Return(result)))
-    )
+    body = (start, *hook.runs("change", change, apart), Return(result))
+    asks_cards = any(listener.phrase for listener in hook.listeners("change"))
+    hook.checker.define(replace(hook.function, body=body, asks_cards=asks_cards))
     if shown_as is not None:
         body = (start, *hook.visits(hook.listeners("change"), tell), Return(result))
         hook.checker.define(replace(hook.function, name=f"tell {hook.name}", body=body, rare=True))

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from ..ir import build
 from ..ir import nodes as ir
-from ..ir.walk import walk
+from ..ir.walk import children, walk
 
 _JUMPS = (ir.Return, ir.Break, ir.Continue, ir.Leave, ir.Fail, ir.Finish)
 
@@ -16,7 +17,20 @@ def never_ends(statement: ir.Statement) -> bool:
     """Whether the statement after this one is out of reach."""
     if isinstance(statement, ir.If):
         return all(body and never_ends(body[-1]) for body in (statement.then, statement.otherwise))
+    if isinstance(statement, ir.Loop):
+        return not any(isinstance(jump, ir.Break) for jump in own_jumps(statement.body))
     return isinstance(statement, _JUMPS)
+
+
+def own_jumps(body: ir.Body) -> Iterator[ir.Break | ir.Continue]:
+    """Those in a loop's body that belong to that loop."""
+    stack: list[Any] = list(body)
+    while stack:
+        node = stack.pop()
+        if isinstance(node, ir.Break | ir.Continue):
+            yield node
+        elif isinstance(node, ir.If | ir.Switch | ir.Case | ir.Block):
+            stack += children(node)
 
 
 def cut(body: ir.Body) -> ir.Body:

@@ -111,17 +111,16 @@ class Expressions:
         position, gather, place = self.position(fold.member), _GATHER[fold.how], fold.place
 
         def run(call: Locals) -> int:
-            found = []
+            found, total = [], 0
             for member in members(source(call)):
                 call[position] = member
                 if test(call):
                     found.append((member, value(call)))
                     if fold.how == "any":
                         break
-            total = gather(found)
-            if fold.how == "sum" and not SMALLEST <= total <= LARGEST:
-                raise Abort(Fault.OVERFLOW, place)
-            return total
+                    if fold.how == "sum" and not SMALLEST <= (total := total + found[-1][1]) <= LARGEST:
+                        raise Abort(Fault.OVERFLOW, place)
+            return gather(found)
 
         return run
 

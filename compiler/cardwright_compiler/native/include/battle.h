@@ -14,6 +14,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define RARELY(x) __builtin_expect(!!(x), 0)
+#define usually(x) __builtin_expect(!!(x), 1)
 
 /* These mirror cardwright._engine. */
 enum { MOST_PLAYERS = 8, MOST_MEASURES = 16, MOST_STEPS = 1000000 };
@@ -58,12 +59,14 @@ typedef struct {
 
     /* Both grow by `reserve`; the core frees them. A frame is its live locals, then its resume point, and
      * the outermost frame lies last. A log record is: site, node, a count, that many words of values,
-     * then the state's first `state_size` bytes, which are a whole number of words. */
+     * then the state's first `state_size` bytes, which are a whole number of words. Where the variables
+     * are as in the record before, the count is inverted (~) and the state is left out. */
     Buffer frames, log;
     size_t state_size;
 
     /* The game's own. */
-    int32_t halted, resuming, effort, quick[MOST_PLAYERS];
+    int32_t halted, by_hand, effort, records, quick[MOST_PLAYERS];
+    size_t last_values, last_snapshot;
 
     Header header;
 } Control;

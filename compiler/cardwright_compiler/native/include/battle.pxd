@@ -30,8 +30,6 @@ cdef extern from "battle.h" nogil:
         int32_t option_count
         Buffer frames, log
         size_t state_size
-        int32_t halted, resuming, effort
-        int32_t quick[8]
         Header header
 
     ctypedef struct Rules:

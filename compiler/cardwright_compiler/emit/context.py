@@ -1,0 +1,99 @@
+"""What the functions of one module share while they are written."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from cardwright._layout import Stored
+
+from ..ir import nodes as ir
+from ..ir.program import Program
+from ..ir.types import Type, between
+from ..ir.walk import callees, spread, walk
+from ..lower.layout import storage_code, stored, words
+from ..lower.liveness import pausing_functions
+from ..optimize.traits import Traits, faults
+from .naming import Namer
+
+_STORAGE = {"b": "int8_t", "B": "uint8_t", "h": "int16_t", "H": "uint16_t", "i": "int32_t", "I": "uint32_t", "Q": "uint64_t"}
+_SPACES = {"state": "b.state", "match": "b.tables", "learnt": "b.learnt", "scratch": "b.scratch", "module": "shared"}
+_MASKS = ("set", "pool", "word")
+
+
+@dataclass(frozen=True)
+class ConstantTable:
+    name: str
+    c_type: str
+    cells: tuple[str, ...]
+
+
+class Context:
+    def __init__(self, program: Program, direct: Iterable[str], only_random: bool = False) -> None:
+        self.program = program
+        self.only_random = only_random
+        self.direct = set(direct)
+        """The functions that are only run by playouts, where every policy answers in place."""
+        functions = program.functions
+        calls = {name: callees(function) for name, function in functions.items()}
+        self.pausing = pausing_functions(functions) - self.direct
+        self.finishing = spread((name for name, found in functions.items() if any(isinstance(n, ir.Finish) for n in walk(found))), calls)
+        self._faulting = spread((name for name, found in functions.items() if faults(found, lambda _: Traits(False))), calls)
+        self.function_name = Namer()
+        self.field_name = Namer()
+        for name in functions:
+            self.function_name(name)
+        self.frames: list[list[Stored]] = []
+        self.tables: dict[tuple[str, tuple[str, ...]], ConstantTable] = {}
+        self.wide: set[int] = set()
+        self.most_options = 1
+
+    def can_fault(self, value: ir.Expr) -> bool:
+        return faults(value, lambda name: Traits(name in self._faulting))
+
+    def words(self, of_type: Type) -> int:
+        count = words(of_type, self.program.sizes)
+        self.wide.update([count] * (count > 1))
+        return count
+
+    def c_type(self, of_type: Type) -> str:
+        if of_type.shape in _MASKS:
+            return "uint64_t" if self.words(of_type) == 1 else f"Set{self.words(of_type)}"
+        return "void" if of_type.shape == "void" else "int"
+
+    def storage_type(self, of_type: Type) -> str:
+        return self.c_type(of_type) if self.words(of_type) > 1 else _STORAGE[storage_code(of_type, self.program.sizes)]
+
+    def cell(self, variable: ir.Variable) -> str:
+        return f"{_SPACES[variable.space]}.{self.field_name(variable.name)}"
+
+    def mask_words(self, of_type: Type, mask: int) -> list[str]:
+        return [f"0x{mask >> 64 * word & (1 << 64) - 1:X}ULL" for word in range(self.words(of_type))]
+
+    def resume_point(self, kept: Sequence[ir.Local]) -> int:
+        frame = [stored(local.type, self.program.sizes) for local in kept]
+        for cell in frame:
+            # A local that only some paths have set is 0 on the others.
+            cell["low"], cell["high"] = min(cell["low"], 0), max(cell["high"], 0)
+        self.frames.append(frame)
+        return len(self.frames) - 1
+
+    def table(self, name: str, of_type: Type, cells: Sequence[int]) -> str:
+        if self.words(of_type) > 1:
+            return self._table(name, self.c_type(of_type), [f"{{{{{', '.join(self.mask_words(of_type, cell))}}}}}" for cell in cells])
+        if of_type.shape in _MASKS:
+            return self._table(name, self.storage_type(of_type), [self.mask_words(of_type, cell)[0] for cell in cells])
+        return self._table(name, self.storage_type(between(min(cells), max(cells))), [str(cell) for cell in cells])
+
+    def outcomes(self, site: ir.Site) -> tuple[str, int]:
+        counts = sorted(Counter(site.faces).items())
+        self.most_options = max(self.most_options, len(counts))
+        cells = [f"{{{site.faces.index(face)}, {count}}}" for face, count in counts]
+        return self._table(f"{site.name} outcomes", "Option", cells), len(counts)
+
+    def _table(self, name: str, c_type: str, cells: list[str]) -> str:
+        key = (c_type, tuple(cells))
+        if key not in self.tables:
+            self.tables[key] = ConstantTable(self.function_name(f"table {len(self.tables) + 1} of {name}"), *key)
+        return self.tables[key].name

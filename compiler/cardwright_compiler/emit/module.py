@@ -1,0 +1,105 @@
+"""Writes a whole module: the general one for a mode, or the one for a single matchup."""
+
+from __future__ import annotations
+
+import hashlib
+import struct
+import sys
+from itertools import product
+
+from cardwright._catalog import Catalog
+from cardwright._engine import PolicyCode
+from cardwright._layout import Layout, Record
+from cardwright._match import Match
+from cardwright._results import FIRST_MEASURE
+
+from ..ir.program import Program, extents
+from ..lower.layout import HEADER_SIZE, lay_out
+from ..optimize.general import DIRECT, optimize
+from ..optimize.knowledge import CardPoolKnowledge, Knowledge
+from ..optimize.matchup import MatchKnowledge, specialize
+from ..optimize.tabling import FILL_TABLES, LEARN_THE_MATCH
+from .context import Context
+from .expressions import Expressions
+from .functions import flatten, inlined_functions, write_function
+from .naming import comment
+from .rendering import render
+
+_STRUCTS = {"Variables": "state", "Tables": "match", "Learnt": "learnt", "Scratch": "scratch", "Shared": "module"}
+_RECURSION_LIMIT = 100_000
+
+
+def general_module(program: Program, cards: Catalog | None = None) -> tuple[str, Layout]:
+    """With `cards`, it leaves out the phrases that they do not use."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    program = flatten(optimize(program, CardPoolKnowledge(cards) if cards else Knowledge()))
+    context = Context(program, (name for name in program.functions if name.endswith(DIRECT)))
+    named = context.function_name
+    source = _render(
+        context,
+        title=f"the mode {program.mode} of {program.game}",
+        play=named(program.play),
+        direct_play=program.play + DIRECT in program.functions and named(program.play + DIRECT),
+        set_up=named(program.set_up),
+        learn_the_match=named(LEARN_THE_MATCH),
+        place=program.functions[program.play].place,
+    )
+    fingerprint = hashlib.blake2b(f"{program.layout['fingerprint']}{source}".encode(), digest_size=8).hexdigest()
+    return source, {**program.layout, "frames": context.frames, "fingerprint": fingerprint}
+
+
+def matchup_module(program: Program, match: Match, policies: list[int]) -> str:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    knowledge = MatchKnowledge(program, match, policies)
+    program = flatten(specialize(program, knowledge))
+    context = Context(program, program.functions, only_random=set(policies) == {PolicyCode.RANDOM})
+    written = Expressions(context)
+    start = [
+        f"{context.cell(variable)}{''.join(f'[{index}]' for index in indexes)} = {written.constant(variable.type, value)}"
+        for variable in program.variables.values()
+        if variable.space == "state"
+        for indexes in product(*map(range, extents(variable, program.sizes)))
+        if (value := knowledge.cell(variable, indexes))
+    ]
+    title = f"one matchup in the mode {program.mode} of {program.game}"
+    return _render(context, title=title, play=None, direct_play=context.function_name(program.play), start=start)
+
+
+def _render(context: Context, title: str, **drivers: object) -> str:
+    program, inlined = context.program, inlined_functions(context)
+    functions = [write_function(context, function, name in inlined) for name, function in program.functions.items()]
+    records = {
+        name: lay_out((v for v in program.variables.values() if v.space == space), program.sizes)
+        for name, space in _STRUCTS.items()
+    }
+    measures, offset = [], FIRST_MEASURE
+    for position, measure in enumerate(program.measures, 1):
+        function = context.function_name(measure.function)
+        measures.append({"name": measure.name, "function": function, "offset": offset - measure.low, "position": position})
+        offset += measure.high - measure.low + 1
+    structs = {name: _members(context, record) for name, record in records.items()}
+    return render(
+        "module",
+        **drivers,
+        title=comment(title),
+        functions=functions,
+        structs=structs,
+        wide=sorted(context.wide),
+        tables=context.tables.values(),
+        measures=measures,
+        objective=next((found for found in measures if found["name"] == program.layout["maximizes"]), None),
+        fill_tables=context.function_name(FILL_TABLES),
+        state_size=HEADER_SIZE + records["Variables"]["size"],
+        most_options=context.most_options,
+    )
+
+
+def _members(context: Context, record: Record) -> list[str]:
+    """A prefix in C keeps an author's names clear of the system's macros."""
+    members, end = [], 0
+    for name, storage in record["variables"].items():
+        identifier, lengths = context.field_name(name), "".join(f"[{length}]" for _, length in storage["indexes"])
+        c_type = context.storage_type(context.program.variables[name].type)
+        members.append(f'{c_type} {identifier} "of_{identifier}"{lengths}')
+        end = storage["offset"] + storage["length"] * storage["words"] * struct.calcsize(storage["format"])
+    return members + [f"uint8_t padding_to_words0[{record['size'] - end}]"] * (record["size"] > end)

@@ -1,0 +1,53 @@
+"""Makes identifiers and comments. These are the only ways by which an author's text reaches generated code."""
+
+from __future__ import annotations
+
+import builtins
+import keyword
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from ..native.build import INCLUDE
+
+_CYTHON_WORDS = """cdef cpdef ctypedef cimport include extern public api inline nogil gil noexcept struct union enum
+    const volatile sizeof NULL new namespace readonly packed fused cppclass DEF IF ELIF ELSE print exec cython
+    void char short long signed unsigned double float bint size_t ssize_t unicode basestring xrange libc"""
+_TEMPLATE_WORDS = """b frame point attempt pick total chooser shared batch places control given rules RULES Battle Variables
+    Tables Learnt Scratch Shared tally_places play_battles has_tables set_up_battle play_on measure_battle memset"""
+_LONGEST = 56
+
+
+@cache
+def _reserved() -> frozenset[str]:
+    declared = " ".join(re.sub(r"#.*", "", path.read_text("utf-8")) for path in sorted(INCLUDE.glob("*.pxd")))
+    words = re.findall(r"\w+", f"{_CYTHON_WORDS} {_TEMPLATE_WORDS} {declared}")
+    return frozenset((*words, *keyword.kwlist, *dir(builtins)))
+
+
+class Namer:
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._names: dict[str, str] = {}
+        self._taken = set(taken)
+
+    def __call__(self, name: str) -> str:
+        if name not in self._names:
+            without_slots = re.sub(r"\{(\w*)[^{}]*\}|~\d+", r"\1", name)
+            stem = re.sub(r"[^A-Za-z0-9]+", "_", without_slots)[:_LONGEST].strip("_")
+            # Names that end in a digit, "_t" or "_safely", or start with "Py", may be the headers' or Cython's.
+            is_free = stem[:1].isalpha() and stem not in _reserved() and not re.search(r"^Py|[A-Za-z]\d+$|_t$", stem)
+            found = stem = stem if is_free else f"{stem}_" if stem[:1].isalpha() else f"the_{stem}"
+            copy = 1
+            while found in self._taken:
+                copy += 1
+                found = f"{stem.rstrip('_')}_{copy}"
+            self._taken.add(found)
+            self._names[name] = found
+        return self._names[name]
+
+    def taken(self) -> set[str]:
+        return self._taken
+
+
+def comment(text: str) -> str:
+    return re.sub(r"""[^A-Za-z0-9 _.,:;=+/<>|(){}\[\]'"&!-]""", " ", " ".join(text.split()))[:100].rstrip()

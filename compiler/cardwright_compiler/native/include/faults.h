@@ -1,0 +1,101 @@
+/* Arithmetic that aborts the battle where C would go wrong. `b` is always the battle. */
+#ifndef CARDWRIGHT_FAULTS_H
+#define CARDWRIGHT_FAULTS_H
+
+#include "sets.h"
+
+/* These mirror cardwright._engine.Fault. */
+enum { OVERFLOWED = 1, OUT_OF_RANGE, DIVISION_BY_ZERO, NONE_USED, NO_OPTION, TOO_LONG = 7, BAD_POOL = 9 };
+
+#define CONTROL(b) ((Control *)(b))
+#define COLD static __attribute__((cold, noinline, unused))
+
+COLD __attribute__((noreturn)) void fail(void *b, int fault, int place) {
+    CONTROL(b)->header.fault = fault;
+    CONTROL(b)->header.site = place;
+    _longjmp(CONTROL(b)->escape, 1);
+}
+
+#define FAIL_IF(test, fault) if (RARELY(test)) fail(b, fault, place)
+
+INLINE int plus(void *b, int x, int y, int place) { FAIL_IF(__builtin_add_overflow(x, y, &x), OVERFLOWED); return x; }
+INLINE int minus(void *b, int x, int y, int place) { FAIL_IF(__builtin_sub_overflow(x, y, &x), OVERFLOWED); return x; }
+INLINE int times(void *b, int x, int y, int place) { FAIL_IF(__builtin_mul_overflow(x, y, &x), OVERFLOWED); return x; }
+
+INLINE int least(int x, int y) { return x < y ? x : y; }
+INLINE int most(int x, int y) { return x > y ? x : y; }
+INLINE int magnitude(int x) { return x < 0 ? -x : x; }
+INLINE int floor_divide(int x, int y) { return x / y - (x % y != 0 && (x < 0) != (y < 0)); }
+INLINE int floor_modulo(int x, int y) { return y == -1 ? 0 : x % y + (x % y != 0 && (x < 0) != (y < 0) ? y : 0); }
+
+/* A choice between two numbers with no branch, for tests that a processor could not predict. */
+INLINE int blend(int test, int then, int otherwise) { return otherwise ^ ((then ^ otherwise) & -test); }
+
+INLINE int checked_magnitude(void *b, int x, int place) { FAIL_IF(x == INT32_MIN, OVERFLOWED); return magnitude(x); }
+INLINE int checked_modulo(void *b, int x, int y, int place) { FAIL_IF(!y, DIVISION_BY_ZERO); return floor_modulo(x, y); }
+
+INLINE int checked_divide(void *b, int x, int y, int place) {
+    FAIL_IF(!y, DIVISION_BY_ZERO);
+    FAIL_IF(x == INT32_MIN && y == -1, OVERFLOWED);
+    return floor_divide(x, y);
+}
+
+INLINE int present(void *b, int member, int place) { FAIL_IF(member < 0, NONE_USED); return member; }
+INLINE int within(void *b, int x, int low, int high, int place) { FAIL_IF(x < low || x > high, OUT_OF_RANGE); return x; }
+INLINE int member_if(void *b, int x, int is_member, int place) { FAIL_IF(!is_member, OUT_OF_RANGE); return x; }
+INLINE int unknown(void *b, int place) { fail(b, NONE_USED, place); }
+
+INLINE uint64_t span(void *b, int low, int high, int place) {
+    if (high < low) return 0;
+    FAIL_IF(low < 0 || high > 63, OUT_OF_RANGE);
+    return ((uint64_t)2 << high) - ((uint64_t)1 << low);
+}
+
+/* A carry or borrow between two nibbles shows in the lowest bit of the upper one. */
+INLINE uint64_t pool_add(void *b, uint64_t x, uint64_t y, int place) {
+    FAIL_IF((((x + y) ^ x ^ y) & LOW_BITS_OF_NIBBLES) || x + y < x, BAD_POOL);
+    return x + y;
+}
+
+INLINE uint64_t pool_take(void *b, uint64_t x, uint64_t y, int place) {
+    FAIL_IF((((x - y) ^ x ^ y) & LOW_BITS_OF_NIBBLES) || x < y, BAD_POOL);
+    return x - y;
+}
+
+INLINE void step(void *b, int place) {
+    CONTROL(b)->effort = 0;
+    FAIL_IF(++CONTROL(b)->header.steps > MOST_STEPS, TOO_LONG);
+}
+
+INLINE void exert(void *b, int place) { FAIL_IF(++CONTROL(b)->effort > MOST_STEPS, TOO_LONG); }
+
+/* A stretch of code whose fault ends only that stretch, and which leaves the state as it was. */
+typedef struct {
+    jmp_buf escape;
+    int32_t logging, effort;
+    void *state;
+} Attempt;
+
+COLD int begin_attempt(void *b, Attempt *attempt, int may_write) {
+    Control *c = CONTROL(b);
+    size_t size = may_write ? c->state_size : sizeof(Header);
+    memcpy(attempt->escape, c->escape, sizeof(jmp_buf));
+    attempt->logging = c->logging;
+    attempt->effort = c->effort;
+    c->logging = c->effort = 0;
+    if ((attempt->state = malloc(size))) memcpy(attempt->state, &c->header, size);
+    return attempt->state != NULL;
+}
+
+COLD void end_attempt(void *b, Attempt *attempt, int may_write) {
+    Control *c = CONTROL(b);
+    memcpy(c->escape, attempt->escape, sizeof(jmp_buf));
+    c->logging = attempt->logging;
+    c->effort = attempt->effort;
+    if (attempt->state) memcpy(&c->header, attempt->state, may_write ? c->state_size : sizeof(Header));
+    free(attempt->state);
+}
+
+#define ATTEMPT(b, attempt, may_write) (begin_attempt(b, attempt, may_write) && !_setjmp(CONTROL(b)->escape))
+
+#endif

@@ -1,0 +1,96 @@
+# Cython's view of play.h and the headers that it includes, which explain each name.
+from libc.stdint cimport int64_t, uint64_t
+
+from battle cimport Buffer, Control, Header, Option
+
+cdef extern from "play.h" nogil:
+    enum:
+        NONE_USED, NO_OPTION, INT32_MIN
+
+    ctypedef struct Attempt:
+        pass
+
+    ctypedef struct Batch:
+        uint64_t seed, next, end
+        uint64_t *tally
+        int players
+        Header header
+        Buffer frames
+
+    int usually(int)
+
+    uint64_t single(int)
+    uint64_t single_safely(int)
+    int contains(uint64_t, int)
+    int contains_safely(uint64_t, int)
+    uint64_t only_if(uint64_t, int)
+    uint64_t drop_first(uint64_t)
+    int count(uint64_t)
+    int first(uint64_t)
+    int first_safely(uint64_t)
+    int last_safely(uint64_t)
+    int nth_member(uint64_t, int)
+    uint64_t word_of(...)
+    uint64_t pool_of(int)
+    int pool_count(uint64_t, uint64_t)
+    uint64_t pool_faces(uint64_t)
+    int quarter(uint64_t, int)
+    uint64_t past_node(uint64_t)
+    uint64_t quarters(uint64_t, uint64_t, uint64_t, uint64_t)
+
+    void fail(void *, int, int)
+    int plus(void *, int, int, int)
+    int minus(void *, int, int, int)
+    int times(void *, int, int, int)
+    int least(int, int)
+    int most(int, int)
+    int magnitude(int)
+    int floor_divide(int, int)
+    int floor_modulo(int, int)
+    int blend(int, int, int)
+    int checked_magnitude(void *, int, int)
+    int checked_divide(void *, int, int, int)
+    int checked_modulo(void *, int, int, int)
+    int present(void *, int, int)
+    int within(void *, int, int, int, int)
+    int member_if(void *, int, int, int)
+    int unknown(void *, int)
+    uint64_t span(void *, int, int, int)
+    uint64_t pool_add(void *, uint64_t, uint64_t, int)
+    uint64_t pool_take(void *, uint64_t, uint64_t, int)
+    void step(void *, int)
+    void exert(void *, int)
+    bint ATTEMPT(void *, Attempt *, int)
+    void end_attempt(void *, Attempt *, int)
+
+    void LABEL(int)
+    void GOTO(int)
+    bint block()
+    bint is_halted(void *)
+    bint is_resuming(void *)
+    void pause_at(void *, ...)
+    int resume_point(void *)
+    const int64_t *pop_frame(void *, size_t)
+    void finish(void *, int)
+
+    bint is_logging(void *)
+    int tell(void *, ...)
+    int tell_step(void *, ...)
+    void amend(void *, int, int64_t)
+
+    int draw(void *, int, int)
+    bint is_by_hand(void *)
+    bint is_quick(void *, int)
+    bint is_scored(void *, int)
+    void begin_options(void *)
+    void add_option(void *, int, int)
+    void add_options(void *, int, uint64_t, int)
+    int roll_by_hand(void *, int, const Option *, int)
+    int pick_by_hand(void *, int)
+    int decide(void *, int, int)
+
+    bint conclude(void *)
+    bint next_battle(void *, Batch *)
+    bint survives(Control *, void (*)(void *, void *) noexcept nogil, void *)
+    void run_guarded(Control *, void (*)(void *, void *) noexcept nogil, void *)
+    void run_batch(Control *, Batch, void (*)(void *, void *) noexcept nogil)

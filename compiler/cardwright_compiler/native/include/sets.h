@@ -1,0 +1,107 @@
+/* Sets, pools and cursors. ir/operations.py says what each operation means. */
+#ifndef CARDWRIGHT_SETS_H
+#define CARDWRIGHT_SETS_H
+
+#include "battle.h"
+
+/* pdep is microcoded, and slow, on the first two Zen generations. */
+#if defined(__BMI2__) && !defined(__znver1__) && !defined(__znver2__)
+#include <immintrin.h>
+INLINE int nth_member(uint64_t set, int n) { return __builtin_ctzll(_pdep_u64((uint64_t)1 << n, set)); }
+#else
+INLINE int nth_member(uint64_t set, int n) {
+    for (; n > 0; n--) set &= set - 1;
+    return __builtin_ctzll(set);
+}
+#endif
+
+/* An operation whose name ends in "_safely" also takes none, a number out of range, or an empty set. */
+INLINE uint64_t single(int member) { return (uint64_t)1 << member; }
+INLINE uint64_t single_safely(int member) { return (uint64_t)(member >= 0) << (member & 63); }
+INLINE int contains(uint64_t set, int member) { return set >> member & 1; }
+INLINE int contains_safely(uint64_t set, int member) { return set >> (member & 63) & ((unsigned)member < 64); }
+INLINE uint64_t only_if(uint64_t set, int test) { return set & -(uint64_t)test; }
+INLINE uint64_t drop_first(uint64_t set) { return set & (set - 1); }
+INLINE int count(uint64_t set) { return __builtin_popcountll(set); }
+INLINE int first(uint64_t set) { return __builtin_ctzll(set); }
+INLINE int first_safely(uint64_t set) { return set ? __builtin_ctzll(set) : -1; }
+INLINE int last_safely(uint64_t set) { return set ? 63 - __builtin_clzll(set) : -1; }
+
+/* The same for a set of N words, with N after each name. */
+#define EACH_WORD(N) _Pragma("GCC unroll 16") for (int i = 0; i < N; i++)
+#define WORDWISE(N, name, value) \
+    INLINE Set##N name##N(Set##N a, Set##N b) { EACH_WORD(N) a.word[i] = (value); return a; }
+#define DEFINE_SET(N) \
+    typedef struct { uint64_t word[N]; } Set##N; \
+    WORDWISE(N, union, a.word[i] | b.word[i]) \
+    WORDWISE(N, intersect, a.word[i] & b.word[i]) \
+    WORDWISE(N, difference, a.word[i] & ~b.word[i]) \
+    WORDWISE(N, toggle, a.word[i] ^ b.word[i]) \
+    INLINE Set##N single##N(int member) { \
+        Set##N set; \
+        EACH_WORD(N) set.word[i] = (uint64_t)(member >> 6 == i) << (member & 63); \
+        return set; \
+    } \
+    INLINE int contains##N(Set##N set, int member) { \
+        uint64_t word = 0; \
+        EACH_WORD(N) word |= only_if(set.word[i], member >> 6 == i); \
+        return word >> (member & 63) & 1; \
+    } \
+    INLINE Set##N only_if##N(Set##N set, int test) { EACH_WORD(N) set.word[i] &= -(uint64_t)test; return set; } \
+    INLINE int occupied##N(Set##N set) { uint64_t any = 0; EACH_WORD(N) any |= set.word[i]; return any != 0; } \
+    INLINE int count##N(Set##N set) { int total = 0; EACH_WORD(N) total += count(set.word[i]); return total; } \
+    INLINE int first##N(Set##N set) { \
+        int found = -1; \
+        EACH_WORD(N) found = set.word[N - 1 - i] ? 64 * (N - 1 - i) + first(set.word[N - 1 - i]) : found; \
+        return found; \
+    } \
+    INLINE int last##N(Set##N set) { \
+        int found = -1; \
+        EACH_WORD(N) found = set.word[i] ? 64 * i + last_safely(set.word[i]) : found; \
+        return found; \
+    } \
+    INLINE Set##N drop_first##N(Set##N set) { \
+        uint64_t borrow = 1; \
+        EACH_WORD(N) { \
+            uint64_t word = set.word[i]; \
+            set.word[i] = word & (word - borrow); \
+            borrow &= !word; \
+        } \
+        return set; \
+    } \
+    INLINE int nth_member##N(Set##N set, int n) { \
+        EACH_WORD(N - 1) { \
+            if (n < count(set.word[i])) return 64 * i + nth_member(set.word[i], n); \
+            n -= count(set.word[i]); \
+        } \
+        return 64 * (N - 1) + nth_member(set.word[N - 1], n); \
+    }
+#define JOIN(N, ...) ((Set##N){{__VA_ARGS__}})
+#define word_of(set, position) ((set).word[position])
+
+#define LOW_BITS_OF_NIBBLES 0x1111111111111111ULL
+
+INLINE uint64_t pool_of(int face) { return (uint64_t)1 << 4 * face; }
+
+INLINE int pool_count(uint64_t pool, uint64_t faces) {
+    uint64_t spread = faces & 0xFFFF;
+    spread = (spread | spread << 24) & 0x000000FF000000FFULL;
+    spread = (spread | spread << 12) & 0x000F000F000F000FULL;
+    spread = (spread | spread << 6) & 0x0303030303030303ULL;
+    pool &= ((spread | spread << 3) & LOW_BITS_OF_NIBBLES) * 15;
+    return ((pool & 0x0F0F0F0F0F0F0F0FULL) + (pool >> 4 & 0x0F0F0F0F0F0F0F0FULL)) * 0x0101010101010101ULL >> 56;
+}
+
+INLINE uint64_t pool_faces(uint64_t pool) {
+    pool = (pool | pool >> 1 | pool >> 2 | pool >> 3) & LOW_BITS_OF_NIBBLES;
+    pool = (pool | pool >> 3) & 0x0303030303030303ULL;
+    pool = (pool | pool >> 6) & 0x000F000F000F000FULL;
+    pool = (pool | pool >> 12) & 0x000000FF000000FFULL;
+    return (pool | pool >> 24) & 0xFFFF;
+}
+
+INLINE int quarter(uint64_t word, int position) { return word >> 16 * position & 0xFFFF; }
+INLINE uint64_t past_node(uint64_t word) { return word & ~(uint64_t)0xFFFF; }
+INLINE uint64_t quarters(uint64_t a, uint64_t b, uint64_t c, uint64_t d) { return a | b << 16 | c << 32 | d << 48; }
+
+#endif

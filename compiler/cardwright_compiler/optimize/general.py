@@ -1,0 +1,69 @@
+"""Optimises the module that plays any match, and adds the copy of its core procedures that playouts use."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from ..ir import nodes as ir
+from ..ir.program import Program
+from ..ir.walk import callees, reachable, rewrite, walk
+from ..lower.mode import used_variables
+from .knowledge import Knowledge
+from .optimizer import Optimizer
+from .tabling import FILL_TABLES, LEARN_THE_MATCH, with_match_tables, with_tables
+from .traits import size
+
+DIRECT = " in a playout"
+"""Ends the name of a copy that neither pauses nor tells."""
+
+_MOST_COPIED = 6000
+
+
+class _InPlayouts(Knowledge):
+    tells = False
+
+
+def optimize(program: Program, knowledge: Knowledge) -> Program:
+    kinds = {name for name in program.sizes if f"{name} listeners" in program.sizes}
+    functions = with_tables(with_match_tables(program.functions, program.sizes, kinds), program.sizes)
+    roots = [*program.roots, FILL_TABLES, LEARN_THE_MATCH]
+    functions = Optimizer(functions, program.sizes, knowledge).reached_from(roots)
+    functions = _without_unused_learning(functions, program.roots)
+    functions |= _direct_copies(program, functions)
+    names = reachable([*roots, *[program.play + DIRECT] * (program.play + DIRECT in functions)], lambda name: callees(functions[name]))
+    functions = {name: functions[name] for name in names}
+    return replace(program, functions=functions, variables=program.variables | used_variables(walk(list(functions.values()))))
+
+
+def _without_unused_learning(functions: dict[str, ir.Function], roots: list[str]) -> dict[str, ir.Function]:
+    played = [functions[name] for name in reachable(roots, lambda name: callees(functions[name]))]
+    read = set(used_variables(walk(played)))
+    lessons = [
+        lesson
+        for lesson in functions[LEARN_THE_MATCH].body
+        if any(n.variable.name in read for name in callees(lesson) for n in walk(functions[name]) if isinstance(n, ir.Write))
+        or not callees(lesson)
+    ]
+    return functions | {LEARN_THE_MATCH: replace(functions[LEARN_THE_MATCH], body=tuple(lessons))}
+
+
+def _direct_copies(program: Program, functions: dict[str, ir.Function]) -> dict[str, ir.Function]:
+    """Nearest to `play` first, as far as build time allows. A copy may call any original."""
+
+    def is_core(name: str) -> bool:
+        return functions[name].acts and functions[name].role in (ir.Role.ROUTINE, ir.Role.LISTENERS)
+
+    copied, total = set(), 0
+    for name in reachable([program.play], lambda name: filter(is_core, callees(functions[name]))):
+        total += size(functions[name])
+        if total <= _MOST_COPIED:
+            copied.add(name)
+
+    def redirect(node: Any) -> Any:
+        return replace(node, function=node.function + DIRECT) if isinstance(node, ir.Invoke) and node.function in copied else node
+
+    copies = {name + DIRECT: replace(rewrite(functions[name], redirect), name=name + DIRECT) for name in copied}
+    optimizer = Optimizer(functions | copies, program.sizes, _InPlayouts(), finished=functions)
+    reached = optimizer.reached_from([program.play + DIRECT] * bool(copies))
+    return {name: function for name, function in reached.items() if name in copies}

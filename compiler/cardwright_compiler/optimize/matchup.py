@@ -1,0 +1,115 @@
+"""Partial evaluation against one match: its tables are constants, and so is all state that nothing can change."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+from cardwright._abilities import CURSOR_SHIFT
+from cardwright._engine import PolicyCode
+from cardwright._match import Match
+
+from ..ir import build
+from ..ir import nodes as ir
+from ..ir.program import Program, extents
+from ..ir.types import between
+from ..ir.variables import NODE_CELLS, NODE_VALUES
+from ..ir.walk import walk
+from ..lower.mode import used_variables
+from . import lookups
+from .algebra import Algebra
+from .knowledge import Knowledge
+from .optimizer import Optimizer
+from .tabling import FILL_TABLES, with_tables
+
+
+class MatchKnowledge(Knowledge):
+    tells = False
+    inlining_limit = 40
+    evaluates = True
+
+    def __init__(self, program: Program, match: Match, policies: list[int]) -> None:
+        self.scores = PolicyCode.STANDARD in policies
+        self.sizes = program.sizes | {kind: max(1, len(pieces)) for kind, pieces in match.pieces.items()}
+        self.sizes["phrases"] = len(match.abilities.origins)
+        self.sizes["offers"] = max(1, len(match.abilities.offers))
+        for domain, table in (("arguments", NODE_VALUES), ("cells", NODE_CELLS)):
+            self.sizes[domain] = max(match.tables.get(table.name, ()), default=0) + 2
+        self.changing: set[str] = set()
+        """The variables that some statement may change. It grows as such statements turn up."""
+        self.unread: set[str] = set()
+        self._full_sizes = program.sizes
+        self._tables = match.tables
+        self._start = match.origin._variables()
+
+    def cell(self, variable: ir.Variable, indexes: Sequence[int]) -> int:
+        position = 0
+        for index, length in zip(indexes, extents(variable, self._full_sizes), strict=True):
+            position = position * length + index
+        if variable.space == "match":
+            return self._tables.get(variable.name, {}).get(position, 0)
+        cells = self._start[variable.name]
+        return cells[position] if 0 <= position < len(cells) else variable.default
+
+    def read(self, algebra: Algebra, cell: ir.Read) -> ir.Expr:
+        variable = cell.variable
+        if variable.space not in ("match", "state") or variable.name in self.changing:
+            return cell
+        lengths = extents(variable, self.sizes)
+        choices = [[i.value] if isinstance(i, ir.Const) else range(n) for i, n in zip(cell.indexes, lengths, strict=True)]
+        varying = [(i, n) for i, n in zip(cell.indexes, lengths, strict=True) if not isinstance(i, ir.Const)]
+        index = varying[0][0] if varying else build.number(0)
+        for later, length in varying[1:]:
+            wide = between(0, lengths[0] * length)
+            index = algebra.op("add", wide, algebra.op("multiply", wide, index, build.number(length)), later)
+        return lookups.table(algebra, cell.type, variable.name, [self.cell(variable, at) for at in product(*choices)], index)
+
+    def keeps(self, algebra: Algebra, write: ir.Write) -> bool:
+        variable = write.variable
+        if variable.space != "state":
+            return True
+        if variable.name not in self.changing:
+            if _same(self.read(algebra, ir.Read(variable.type, variable, write.indexes)), write.value):
+                return False
+            self.changing.add(variable.name)
+        return variable.name not in self.unread
+
+    def sole_nodes(self, kind: str, listener: int) -> Sequence[int] | None:
+        row = self._tables.get(f"{kind}.first", {})
+        cursors = [row.get(listener * self._full_sizes[kind] + piece, 0) for piece in range(self.sizes[kind])]
+        return None if any(cursor >> CURSOR_SHIFT for cursor in cursors) else cursors
+
+
+def _same(one: ir.Expr, other: ir.Expr) -> bool:
+    return one.value == other.value if isinstance(one, ir.Const) and isinstance(other, ir.Const) else one == other
+
+
+def specialize(program: Program, knowledge: MatchKnowledge) -> Program:
+    """Starts by taking all state as constant, and tries again until no more of it turns out to change."""
+    roots = [program.play, *(measure.function for measure in program.measures)]
+    while True:
+        assumed = set(knowledge.changing)
+        functions = Optimizer(program.functions, knowledge.sizes, knowledge).reached_from(roots)
+        if knowledge.changing != assumed:
+            continue
+        unread = knowledge.changing - _read_variables(functions)
+        if unread <= knowledge.unread:
+            break
+        knowledge.unread |= unread
+    tabled = with_tables(functions, knowledge.sizes)
+    functions = Optimizer(tabled, knowledge.sizes, Knowledge()).reached_from([*roots, FILL_TABLES])
+    variables = used_variables(walk(list(functions.values())))
+    return replace(program, sizes=knowledge.sizes, functions=functions, variables=variables)
+
+
+def _read_variables(functions: dict[str, ir.Function]) -> set[str]:
+    """A variable that is read only to work out its own next value does not count, unless that can fault."""
+    counts: dict[str, int] = {}
+    for node in walk(list(functions.values())):
+        if isinstance(node, ir.Read):
+            counts[node.variable.name] = counts.get(node.variable.name, 0) + 1
+        elif isinstance(node, ir.Write) and all(isinstance(n, ir.Read | ir.Const | ir.Local) or (isinstance(n, ir.Op) and not n.place) for n in walk(node.value)):
+            own = sum(isinstance(n, ir.Read) and n.variable == node.variable for n in walk(node.value))
+            counts[node.variable.name] = counts.get(node.variable.name, 0) - own
+    return {name for name, count in counts.items() if count > 0}

@@ -1,0 +1,117 @@
+"""Optimises functions on demand, callees first, so that code which folds away is never even looked at."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import replace
+from itertools import count, product
+
+from ..ir import build
+from ..ir import nodes as ir
+from ..ir.operations import Abort
+from ..ir.types import between
+from ..ir.walk import callees, reachable, walk
+from ..reference.battle import Battle
+from ..reference.interpreter import Interpreter
+from . import inlining, lookups
+from .algebra import Algebra
+from .knowledge import Knowledge
+from .simplifier import simplify
+from .traits import Traits, faults, is_atom, size, uses_state
+
+_MOST_INLINED_FOR_CONSTANTS = 4
+_MOST_EVALUATED = 1024
+
+
+class Optimizer:
+    def __init__(self, functions: Mapping[str, ir.Function], sizes: dict[str, int], knowledge: Knowledge, finished: Container[str] = ()) -> None:
+        self._given = functions
+        self._finished = finished
+        self.knowledge = knowledge
+        self.algebra = Algebra(sizes, self.traits)
+        self.suffixes = count(1)
+        self._done: dict[str, ir.Function] = {}
+        self._started: set[str] = set()
+        self._traits: dict[str, Traits] = {}
+        self._expressions: dict[str, ir.Expr | None] = {}
+        self._results: dict[str, tuple[int, int]] = {}
+        self._interpreter = Interpreter(self._done.__getitem__, sizes)
+
+    def reached_from(self, roots: Iterable[str]) -> dict[str, ir.Function]:
+        names = reachable(roots, lambda name: callees(self._function(name) or self._given[name]))
+        return {name: self._done[name] for name in names}
+
+    def _function(self, name: str) -> ir.Function | None:
+        """None while it is being optimised: a recursive call is taken to do anything."""
+        if name not in self._started:
+            self._started.add(name)
+            function = self._given[name] if name in self._finished else simplify(self, self._given[name])
+            self._traits[name] = Traits(faults(function, self.traits), uses_state(function, self.traits))
+            self._done[name] = function
+            self._expressions[name] = inlining.as_expression(self.algebra, function)
+            returned = [self.algebra.bounds(n.value) for n in walk(function) if isinstance(n, ir.Return) and n.value]
+            if returned:
+                self._results[name] = min(low for low, _ in returned), max(high for _, high in returned)
+        return self._done.get(name)
+
+    def traits(self, name: str) -> Traits:
+        self._function(name)
+        return self._traits.get(name, Traits())
+
+    def in_place_of(self, call: ir.Call) -> ir.Expr | None:
+        """What a call amounts to, if that is known or small."""
+        function = self._function(call.function)
+        if function is None:
+            return None
+        expression = self._expressions[function.name]
+        if self.knowledge.evaluates and not self.traits(function.name).uses_state and not (expression and size(expression) <= 2):
+            if (found := self._evaluated(function, call)) is not None:
+                return found
+        return expression and inlining.inline_expression(self.algebra, function, expression, call, next(self.suffixes))
+
+    def narrowed(self, call: ir.Call) -> ir.Call:
+        low, high = self._results.get(call.function, (-1, -2))
+        if call.type.shape == "number" and low <= high:
+            return replace(call, type=between(low, high))
+        return replace(call, type=call.type.present) if low >= 0 else call
+
+    def statements_for(self, name: str, target: ir.Local | None, arguments: tuple[ir.Expr, ...]) -> ir.Body | None:
+        function = self._function(name)
+        if function is None or function.tabulated or function.rare:
+            return None
+        has_constants = any(isinstance(argument, ir.Const) for argument in arguments)
+        if size(function) > self.knowledge.inlining_limit * (_MOST_INLINED_FOR_CONSTANTS if has_constants else 1):
+            return None
+        return inlining.inline_statements(function, target, arguments, next(self.suffixes))
+
+    def _evaluated(self, function: ir.Function, call: ir.Call) -> ir.Expr | None:
+        algebra = self.algebra
+        ranges = [range(low, high + 1) for low, high in map(algebra.bounds, call.arguments) if high - low < _MOST_EVALUATED]
+        cells = 1
+        for values in ranges:
+            cells *= len(values)
+        if len(ranges) < len(call.arguments) or not 0 < cells <= _MOST_EVALUATED:
+            return None
+        if function.tabulated and cells > 1:
+            return None
+        try:
+            table = [self._interpreter.run(function.name, Battle({}, {}), *given) for given in product(*ranges)]
+        except (Abort, IndexError):
+            return None
+        varying = [(argument, values) for argument, values in zip(call.arguments, ranges, strict=True) if not is_atom(argument) or len(values) > 1]
+        # An argument that makes no difference is left out of the index.
+        for position in reversed(range(len(varying))):
+            argument, values = varying[position]
+            stride = 1
+            for _, later in varying[position + 1 :]:
+                stride *= len(later)
+            firsts = [table[n - n // stride % len(values) * stride] for n in range(len(table))]
+            if firsts == table and algebra.is_safe(argument):
+                table = [cell for n, cell in enumerate(table) if n // stride % len(values) == 0]
+                del varying[position]
+        index: ir.Expr = build.number(0)
+        for argument, values in varying:
+            offset = argument if not values.start else algebra.op("subtract", between(0, len(values) - 1), argument, build.number(values.start))
+            scaled = algebra.op("multiply", between(0, cells), index, build.number(len(values)))
+            index = offset if len(varying) == 1 else algebra.op("add", between(0, cells), scaled, offset)
+        return lookups.table(algebra, call.type, function.name, table, index)

@@ -1,0 +1,276 @@
+"""Simplifies one function, front to back, with what is known about its locals at each point."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import reduce
+from typing import TYPE_CHECKING, Any
+
+from cardwright._layout import members
+
+from ..ir import build
+from ..ir import nodes as ir
+from ..ir.types import FLAG, between
+from ..ir.walk import flattened, rewrite, walk, with_children
+from ..lower.pruning import never_ends, prune
+from . import inlining, lookups
+from .folds import simplify_fold
+from .traits import assigned, is_atom, jumps_out, mentions, plain, size, substituted
+
+if TYPE_CHECKING:
+    from .optimizer import Optimizer
+
+Known = dict[str, ir.Expr]
+"""For some locals, a constant, a table, another local, or themselves with a narrower type."""
+
+_MOST_UNROLLED = 4
+_MOST_UNROLLED_SIZE = 40
+_JOINS = {"any": "or", "every": "union", "union": "union"}
+
+
+def simplify(optimizer: Optimizer, function: ir.Function) -> ir.Function:
+    simplifier = _Simplifier(optimizer)
+    for _ in range(2):
+        before = function.body
+        function = replace(function, body=_without_dead_locals(optimizer, simplifier.body(before, {})))
+        if function.body == before:
+            break
+    return function
+
+
+def _without_dead_locals(optimizer: Optimizer, body: ir.Body) -> ir.Body:
+    while True:
+        assignments = [node for node in walk(body) if isinstance(node, ir.Assign)]
+        reads: dict[str, int] = {}
+        for node in walk(body):
+            if isinstance(node, ir.Local):
+                reads[node.name] = reads.get(node.name, 0) + 1
+        for node in assignments:
+            reads[node.target.name] -= mentions(node, node.target.name) if optimizer.algebra.is_safe(node.value) else 1
+        dead = {id(node) for node in assignments if not reads[node.target.name] and optimizer.algebra.is_safe(node.value)}
+        if not dead:
+            return body
+        body = rewrite(body, lambda node, dead=dead: () if id(node) in dead else node)  # type: ignore[misc]
+
+
+class _Simplifier:
+    def __init__(self, optimizer: Optimizer) -> None:
+        self._optimizer = optimizer
+        self._algebra = optimizer.algebra
+        self._knowledge = optimizer.knowledge
+
+    def value(self, node: ir.Expr, known: Known) -> ir.Expr:
+        if isinstance(node, ir.Const):
+            return node
+        if isinstance(node, ir.Local):
+            return inlining.typed_like(known[node.name], node) if node.name in known else node
+        return inlining.typed_like(self._value(node, known), node)
+
+    def _value(self, node: ir.Expr, known: Known) -> ir.Expr:
+        algebra = self._algebra
+        match node:
+            case ir.Op(name="enabled"):
+                return build.TRUE
+            case ir.Op(name="logging"):
+                return node if self._knowledge.tells else build.FALSE
+            case ir.Op(name="and" | "or"):
+                left = self.value(node.operands[0], known)
+                if isinstance(left, ir.Const) and bool(left.value) == (node.name == "or"):
+                    return left
+                return algebra.op(node.name, FLAG, left, self.value(node.operands[1], known))
+            case ir.Op():
+                return algebra.op(node.name, node.type, *(self.value(o, known) for o in node.operands), place=node.place)
+            case ir.Either():
+                test = self.value(node.test, known)
+                if isinstance(test, ir.Const):
+                    return self.value(node.then if test.value else node.otherwise, known)
+                return algebra.either(node.type, test, self.value(node.then, known), self.value(node.otherwise, known))
+            case ir.Fold():
+                return self._fold(node, known)
+            case ir.Lookup():
+                return lookups.table(algebra, node.type, node.name, node.table, self.value(node.index, known))
+        node = with_children(node, lambda child: self.value(child, known))
+        if isinstance(node, ir.Read):
+            return self._knowledge.read(algebra, node)
+        assert isinstance(node, ir.Call)
+        inlined = self._optimizer.in_place_of(node)
+        return self._optimizer.narrowed(node) if inlined is None else self.value(inlined, {})
+
+    def _fold(self, fold: ir.Fold, known: Known) -> ir.Expr:
+        source, inner = self.value(fold.source, known), _forgetting(known, {fold.member.name})
+        if source == ir.Const(source.type, 0):
+            return build.constant(fold.type, 0)
+        found = simplify_fold(self._algebra, replace(fold, source=source, test=self.value(fold.test, inner), value=self.value(fold.value, inner)))
+        if not isinstance(found, ir.Fold) or found.how not in _JOINS or not _is_short(found.source, found):
+            return found
+        assert isinstance(found.source, ir.Const)
+        one = {"every": build.single(found.member), "union": found.value}.get(found.how)
+        term = found.test if one is None else build.either(found.type, found.test, one, ir.Const(found.type, 0))
+        terms = (substituted(term, {found.member.name: build.constant(found.member.type, n)}) for n in members(found.source.value))
+        return self.value(reduce(lambda a, b: ir.Op(found.type, _JOINS[found.how], (a, b)), terms), {})
+
+    def body(self, statements: ir.Body, known: Known) -> ir.Body:
+        made: list[ir.Statement] = []
+        for statement in statements:
+            made += flattened([self._statement(statement, known)])
+            if made and never_ends(made[-1]):
+                break
+        return tuple(made)
+
+    def _statement(self, node: ir.Statement, known: Known) -> Any:
+        match node:
+            case ir.Assign():
+                return self._assign(node, known)
+            case ir.Invoke():
+                arguments = tuple(self.value(argument, known) for argument in node.arguments)
+                if (inlined := self._optimizer.statements_for(node.function, node.target, arguments)) is not None:
+                    return self.body(inlined, known)
+                node = replace(node, arguments=arguments)
+            case ir.Write():
+                node = with_children(node, lambda child: self.value(child, known))
+                return node if self._knowledge.keeps(self._algebra, node) else self._for_faults((*node.indexes, node.value))
+            case ir.If():
+                return self._branch(node, known)
+            case ir.Switch():
+                return self._switch(node, known)
+            case ir.Loop() | ir.Each() | ir.EachAbility() | ir.Attempt():
+                return self._loop(node, known)
+            case ir.Block():
+                found = prune(ir.Block(node.label, self.body(node.body, known)))
+                _forget(known, assigned(found) if isinstance(found, ir.Block) else set())
+                return found
+            case ir.Mark():
+                return ()
+            case ir.Log() if not self._knowledge.tells:
+                return ()
+            case ir.Choose():
+                node = self._choose(node, known)
+            case ir.Pick():
+                node = replace(node, source=self.value(node.source, known))
+            case ir.Return() | ir.Finish() | ir.Log():
+                return with_children(node, lambda child: self.value(child, known))
+        _forget(known, assigned(node))
+        return node
+
+    def _for_faults(self, values: tuple[ir.Expr, ...]) -> ir.Body:
+        """Statements that work out those values which could fault."""
+        risky = [value for value in values if not self._algebra.is_safe(value)]
+        return tuple(ir.Assign(ir.Local(value.type, f"checked~{next(self._optimizer.suffixes)}"), value) for value in risky)
+
+    def _assign(self, node: ir.Assign, known: Known) -> Any:
+        target, value = node.target, self.value(node.value, known)
+        if isinstance(value, ir.Call) and (inlined := self._optimizer.statements_for(value.function, target, value.arguments)) is not None:
+            return self.body(inlined, known)
+        if plain(value) == target:
+            return ()
+        _forget(known, {target.name})
+        is_table = isinstance(plain(value), ir.Lookup) or lookups.is_membership(value)
+        is_steady = is_atom(value) or (is_table and all(isinstance(n, ir.Lookup | ir.Const | ir.Local | ir.Op) for n in walk(value)))
+        if is_steady and not mentions(value, target.name) and self._algebra.is_safe(value):
+            known[target.name] = value
+        elif (narrower := self._narrower(target, self._algebra.bounds(value))) is not None:
+            known[target.name] = narrower
+        return ir.Assign(target, value)
+
+    def _narrower(self, local: ir.Local, bounds: tuple[int, int]) -> ir.Expr | None:
+        if local.type.shape == "number" and bounds != (local.type.low, local.type.high) and bounds[0] <= bounds[1]:
+            return build.convert(local, between(*bounds))
+        return build.convert(local, local.type.present) if local.type.maybe and bounds[0] >= 0 else None
+
+    def _join(self, known: Known, branches: list[tuple[ir.Body, Known]]) -> None:
+        """Keeps what holds at the end of every branch that goes on."""
+        ends = [own for body, own in branches if not (body and never_ends(body[-1]))]
+        targets = {n.target.name: n.target for body, _ in branches for n in walk(body) if isinstance(n, ir.Assign)}
+        known.clear()
+        for name, value in ends[0].items() if ends else ():
+            if all(own.get(name) == value for own in ends[1:]):
+                known[name] = value
+            elif name in targets and all(name in own for own in ends):
+                ranges = [self._algebra.bounds(own[name]) for own in ends]
+                narrower = self._narrower(targets[name], (min(low for low, _ in ranges), max(high for _, high in ranges)))
+                known.update({name: narrower} if narrower else {})
+
+    def _branch(self, node: ir.If, known: Known) -> Any:
+        test = self.value(node.test, known)
+        if isinstance(test, ir.Const):
+            return self.body(node.then if test.value else node.otherwise, known)
+        branches = [(self.body(body, own), own) for body, own in ((node.then, dict(known)), (node.otherwise, dict(known)))]
+        self._join(known, branches)
+        (then, _), (otherwise, _) = branches
+        if not then and not otherwise:
+            return self._for_faults((test,))
+        return ir.If(test, then, otherwise) if then else ir.If(self._algebra.op("not", FLAG, test), otherwise)
+
+    def _switch(self, node: ir.Switch, known: Known) -> Any:
+        value = self.value(node.value, known)
+        if isinstance(value, ir.Const):
+            return self.body(next((case.body for case in node.cases if case.value == value.value), ()), known)
+        inner, possible = plain(value), None
+        if isinstance(inner, ir.Lookup):
+            possible = set(inner.table)
+        elif isinstance(inner, ir.Read) and inner.variable.name == "node.phrase":
+            possible = self._knowledge.phrases()
+        cases = [(case, dict(known)) for case in node.cases if possible is None or case.value in possible]
+        branches = [(self.body(case.body, own), own) for case, own in cases]
+        self._join(known, [*branches, ((), dict(known))])
+        kept = tuple(ir.Case(case.value, body) for (case, _), (body, _) in zip(cases, branches, strict=True) if body)
+        return ir.Switch(value, kept) if kept else self._for_faults((value,))
+
+    def _loop(self, node: ir.Loop | ir.Each | ir.EachAbility | ir.Attempt, known: Known) -> Any:
+        if isinstance(node, ir.Each):
+            node = replace(node, source=self.value(node.source, known))
+            if isinstance(node.source, ir.Const) and _is_short(node.source, node.body) and not (node.source.value and jumps_out(node.body)):
+                turns = ((ir.Assign(node.member, build.constant(node.member.type, n)), *node.body) for n in members(node.source.value))
+                return self.body(flattened(turns), known)
+        elif isinstance(node, ir.EachAbility):
+            node = replace(node, piece=self.value(node.piece, known))
+            if (direct := self._sole_ability(node)) is not None:
+                return self.body(direct, known)
+        _forget(known, assigned(node))
+        body = self.body(node.body, dict(known))
+        if isinstance(node, ir.Each) and not body:
+            return self._for_faults((node.source,))
+        return prune(replace(node, body=body))
+
+    def _sole_ability(self, loop: ir.EachAbility) -> ir.Body | None:
+        nodes = self._knowledge.sole_nodes(loop.kind, loop.listener)
+        body = loop.body[:-1] if loop.body[-1:] == (ir.Break(),) else loop.body
+        if nodes is None or jumps_out(body):
+            return None
+        if not any(nodes):
+            return ()
+        # Its caller has made sure that the piece is a holder.
+        node = lookups.table(self._algebra, loop.node.type, "node", [node or max(nodes) for node in nodes], loop.piece)
+        return (ir.Assign(loop.node, node), ir.Assign(loop.slot, ir.Const(loop.slot.type, -1)), *body)
+
+    def _choose(self, node: ir.Choose, known: Known) -> ir.Choose:
+        inner = _forgetting(known, assigned(node))
+        groups = []
+        for group in node.groups:
+            options = self.value(group.options, known)
+            is_scored = self._knowledge.scores and options != ir.Const(options.type, 0)
+            groups.append(replace(group, options=options, score=self.value(group.score, inner) if is_scored else build.number(0)))
+        return replace(node, player=self.value(node.player, known), groups=tuple(groups))
+
+
+def _is_short(source: ir.Expr, body: object) -> bool:
+    if not isinstance(source, ir.Const):
+        return False
+    turns = source.value.bit_count()
+    return turns <= 1 or (turns <= _MOST_UNROLLED and turns * size(body) <= _MOST_UNROLLED_SIZE)
+
+
+def _forget(known: Known, names: set[str]) -> None:
+    if names:
+        for name in [name for name, value in known.items() if name in names or _mentions_any(value, names)]:
+            del known[name]
+
+
+def _forgetting(known: Known, names: set[str]) -> Known:
+    inner = dict(known)
+    _forget(inner, names)
+    return inner
+
+
+def _mentions_any(value: ir.Expr, names: set[str]) -> bool:
+    return not isinstance(value, ir.Const) and any(isinstance(n, ir.Local) and n.name in names for n in walk(value))
