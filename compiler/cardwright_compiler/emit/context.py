@@ -60,7 +60,7 @@ class Context:
     def c_type(self, of_type: Type) -> str:
         if of_type.shape in _MASKS:
             return "uint64_t" if self.words(of_type) == 1 else f"Set{self.words(of_type)}"
-        return "void" if of_type.shape == "void" else "int"
+        return {"void": "void", "flag": "bint"}.get(of_type.shape, "int")
 
     def storage_type(self, of_type: Type) -> str:
         return self.c_type(of_type) if self.words(of_type) > 1 else _STORAGE[storage_code(of_type, self.program.sizes)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..ir import nodes as ir
-from ..ir.types import SMALLEST, Type
+from ..ir.types import FLAG, SMALLEST, Type
 from ..lower.layout import limits
 from .context import Context
 from .naming import Namer
@@ -27,6 +27,7 @@ _INFIX = {
 }
 _CALLED = {"min": "least", "max": "most", "abs": "magnitude", "divide": "floor_divide", "modulo": "floor_modulo", "last": "last_safely"}
 _CHECKED = {"add": "plus", "subtract": "minus", "multiply": "times", "divide": "checked_divide", "modulo": "checked_modulo", "abs": "checked_magnitude"}
+_UNTYPED = ("convert", "signed", "unknown")
 _ALWAYS_CHECKED = ("present", "within", "span", "pool_add", "pool_take")
 
 
@@ -53,6 +54,8 @@ class Expressions:
         return name
 
     def constant(self, of_type: Type, value: int) -> str:
+        if of_type.shape == "flag":
+            return str(bool(value))
         if self.context.c_type(of_type) == "int":
             return "INT32_MIN" if value == SMALLEST else str(int(value))
         words = self.context.mask_words(of_type, value)
@@ -72,6 +75,12 @@ class Expressions:
         return self.context.cell(variable) + "".join(f"[{self.top(index)}]" for index in indexes)
 
     def code(self, value: ir.Expr) -> str:
+        """Cython makes a Python object of a choice between a `bint` and an `int`, so flags are always `bint`."""
+        code = self._code(value)
+        is_stored = isinstance(value, ir.Read | ir.Lookup) or (isinstance(value, ir.Op) and value.name in _UNTYPED)
+        return f"<bint>{code}" if value.type.shape == "flag" and is_stored else code
+
+    def _code(self, value: ir.Expr) -> str:
         match value:
             case ir.Const():
                 return self.constant(value.type, value.value)
@@ -107,16 +116,16 @@ class Expressions:
 
     def _operation(self, value: ir.Op) -> str:
         name, operands = value.name, value.operands
-        if name == "member_at":
-            is_member = ir.Op(value.type, "contains", operands[::-1])
+        if name == "member_at" and self.context.words(operands[1].type) > 1:
+            is_member = ir.Op(FLAG, "contains", operands[::-1])
             return self.call("member_if", "b", operands[0], is_member, value.place)
         if value.place or name in _ALWAYS_CHECKED:
             return self.call(_CHECKED.get(name, name), "b", *operands, value.place)
         match name, operands:
             case "convert" | "join", (only,):
-                return self.code(only)
+                return f"<int>{self.code(only)}" if only.type.shape == "flag" else self.code(only)
             case "signed", (word,):
-                return f"(<int>{self.code(word)})"
+                return f"<int>{self.code(word)}"
             case "not", (only,):
                 return f"(not {self.code(only)})"
             case "occupied", (members,):

@@ -14,14 +14,15 @@ _CYTHON_WORDS = """cdef cpdef ctypedef cimport include extern public api inline 
     const volatile sizeof NULL new namespace readonly packed fused cppclass DEF IF ELIF ELSE print exec cython
     void char short long signed unsigned double float bint size_t ssize_t unicode basestring xrange libc"""
 _TEMPLATE_WORDS = """b frame point attempt pick total chooser shared batch places control given rules RULES Battle Variables
-    Tables Learnt Scratch Shared tally_places play_battles has_tables set_up_battle play_on measure_battle memset"""
+    Tables Learnt Scratch Shared tally_places play_battles has_tables set_up_battle play_on measure_battle memset prepare muster run tallied
+    objective playouts first_battle battles"""
 _LONGEST = 56
 
 
 @cache
 def _reserved() -> frozenset[str]:
     declared = " ".join(re.sub(r"#.*", "", path.read_text("utf-8")) for path in sorted(INCLUDE.glob("*.pxd")))
-    words = re.findall(r"\w+", f"{_CYTHON_WORDS} {_TEMPLATE_WORDS} {declared}")
+    words = [*re.findall(r"\b[A-Z]\w+|\w+(?=\()", declared), *f"{_CYTHON_WORDS} {_TEMPLATE_WORDS}".split()]
     return frozenset((*words, *keyword.kwlist, *dir(builtins)))
 
 

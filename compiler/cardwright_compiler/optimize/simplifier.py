@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any
 
 from cardwright._layout import members
@@ -41,16 +41,24 @@ def simplify(optimizer: Optimizer, function: ir.Function) -> ir.Function:
 def _without_dead_locals(optimizer: Optimizer, body: ir.Body) -> ir.Body:
     while True:
         assignments = [node for node in walk(body) if isinstance(node, ir.Assign)]
+        results = [node for node in walk(body) if isinstance(node, ir.Invoke) and node.target]
         reads: dict[str, int] = {}
         for node in walk(body):
             if isinstance(node, ir.Local):
                 reads[node.name] = reads.get(node.name, 0) + 1
         for node in assignments:
             reads[node.target.name] -= mentions(node, node.target.name) if optimizer.algebra.is_safe(node.value) else 1
+        for call in results:
+            reads[call.target.name if call.target else ""] -= 1
+        unused = {id(call) for call in results if call.target and not reads[call.target.name]}
         dead = {id(node) for node in assignments if not reads[node.target.name] and optimizer.algebra.is_safe(node.value)}
-        if not dead:
+        if not dead and not unused:
             return body
-        body = rewrite(body, lambda node, dead=dead: () if id(node) in dead else node)  # type: ignore[misc]
+        body = rewrite(body, partial(_drop, dead, unused))
+
+
+def _drop(assignments: set[int], results: set[int], node: Any) -> Any:
+    return () if id(node) in assignments else replace(node, target=None) if id(node) in results else node
 
 
 class _Simplifier:

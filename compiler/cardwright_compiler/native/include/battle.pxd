@@ -30,6 +30,7 @@ cdef extern from "battle.h" nogil:
         int32_t option_count
         Buffer frames, log
         size_t state_size
+        int32_t effort
         Header header
 
     ctypedef struct Rules:

@@ -43,6 +43,7 @@ INLINE int checked_divide(void *b, int x, int y, int place) {
 INLINE int present(void *b, int member, int place) { FAIL_IF(member < 0, NONE_USED); return member; }
 INLINE int within(void *b, int x, int low, int high, int place) { FAIL_IF(x < low || x > high, OUT_OF_RANGE); return x; }
 INLINE int member_if(void *b, int x, int is_member, int place) { FAIL_IF(!is_member, OUT_OF_RANGE); return x; }
+INLINE int member_at(void *b, int x, uint64_t set, int place) { return member_if(b, x, contains_safely(set, x), place); }
 INLINE int unknown(void *b, int place) { fail(b, NONE_USED, place); }
 
 INLINE uint64_t span(void *b, int low, int high, int place) {

@@ -17,12 +17,12 @@ cdef extern from "play.h" nogil:
         Header header
         Buffer frames
 
-    int usually(int)
+    bint usually(int)
 
     uint64_t single(int)
     uint64_t single_safely(int)
-    int contains(uint64_t, int)
-    int contains_safely(uint64_t, int)
+    bint contains(uint64_t, int)
+    bint contains_safely(uint64_t, int)
     uint64_t only_if(uint64_t, int)
     uint64_t drop_first(uint64_t)
     int count(uint64_t)
@@ -54,6 +54,7 @@ cdef extern from "play.h" nogil:
     int present(void *, int, int)
     int within(void *, int, int, int, int)
     int member_if(void *, int, int, int)
+    int member_at(void *, int, uint64_t, int)
     int unknown(void *, int)
     uint64_t span(void *, int, int, int)
     uint64_t pool_add(void *, uint64_t, uint64_t, int)
