@@ -17,8 +17,22 @@ from ..lower.liveness import pausing_functions
 from ..optimize.traits import Traits, faults
 from .naming import Namer
 
-_STORAGE = {"b": "int8_t", "B": "uint8_t", "h": "int16_t", "H": "uint16_t", "i": "int32_t", "I": "uint32_t", "Q": "uint64_t"}
-_SPACES = {"state": "b.state", "match": "b.tables", "learnt": "b.learnt", "scratch": "b.scratch", "module": "shared"}
+_STORAGE = {
+    "b": "int8_t",
+    "B": "uint8_t",
+    "h": "int16_t",
+    "H": "uint16_t",
+    "i": "int32_t",
+    "I": "uint32_t",
+    "Q": "uint64_t",
+}
+_SPACES = {
+    "state": "b.state",
+    "match": "b.tables",
+    "learnt": "b.learnt",
+    "scratch": "b.scratch",
+    "module": "shared",
+}
 _MASKS = ("set", "pool", "word")
 
 
@@ -38,8 +52,13 @@ class Context:
         functions = program.functions
         calls = {name: callees(function) for name, function in functions.items()}
         self.pausing = pausing_functions(functions) - self.direct
-        self.finishing = spread((name for name, found in functions.items() if any(isinstance(n, ir.Finish) for n in walk(found))), calls)
-        self._faulting = spread((name for name, found in functions.items() if faults(found, lambda _: Traits(False))), calls)
+        self.finishing = spread(
+            (name for name, found in functions.items() if any(isinstance(n, ir.Finish) for n in walk(found))),
+            calls,
+        )
+        self._faulting = spread(
+            (name for name, found in functions.items() if faults(found, lambda _: Traits(False))), calls
+        )
         self.function_name = Namer()
         self.field_name = Namer()
         for name in functions:
@@ -63,7 +82,11 @@ class Context:
         return {"void": "void", "flag": "bint"}.get(of_type.shape, "int")
 
     def storage_type(self, of_type: Type) -> str:
-        return self.c_type(of_type) if self.words(of_type) > 1 else _STORAGE[storage_code(of_type, self.program.sizes)]
+        return (
+            self.c_type(of_type)
+            if self.words(of_type) > 1
+            else _STORAGE[storage_code(of_type, self.program.sizes)]
+        )
 
     def cell(self, variable: ir.Variable) -> str:
         return f"{_SPACES[variable.space]}.{self.field_name(variable.name)}"
@@ -81,10 +104,18 @@ class Context:
 
     def table(self, name: str, of_type: Type, cells: Sequence[int]) -> str:
         if self.words(of_type) > 1:
-            return self._table(name, self.c_type(of_type), [f"{{{{{', '.join(self.mask_words(of_type, cell))}}}}}" for cell in cells])
+            return self._table(
+                name,
+                self.c_type(of_type),
+                [f"{{{{{', '.join(self.mask_words(of_type, cell))}}}}}" for cell in cells],
+            )
         if of_type.shape in _MASKS:
-            return self._table(name, self.storage_type(of_type), [self.mask_words(of_type, cell)[0] for cell in cells])
-        return self._table(name, self.storage_type(between(min(cells), max(cells))), [str(cell) for cell in cells])
+            return self._table(
+                name, self.storage_type(of_type), [self.mask_words(of_type, cell)[0] for cell in cells]
+            )
+        return self._table(
+            name, self.storage_type(between(min(cells), max(cells))), [str(cell) for cell in cells]
+        )
 
     def outcomes(self, site: ir.Site) -> tuple[str, int]:
         counts = sorted(Counter(site.faces).items())
@@ -95,5 +126,7 @@ class Context:
     def _table(self, name: str, c_type: str, cells: list[str]) -> str:
         key = (c_type, tuple(cells))
         if key not in self.tables:
-            self.tables[key] = ConstantTable(self.function_name(f"table {len(self.tables) + 1} of {name}"), *key)
+            self.tables[key] = ConstantTable(
+                self.function_name(f"table {len(self.tables) + 1} of {name}"), *key
+            )
         return self.tables[key].name

@@ -25,9 +25,23 @@ _INFIX = {
     "toggle": "^",
     "difference": "& ~",
 }
-_CALLED = {"min": "least", "max": "most", "abs": "magnitude", "divide": "floor_divide", "modulo": "floor_modulo", "last": "last_safely"}
-_CHECKED = {"add": "plus", "subtract": "minus", "multiply": "times", "divide": "checked_divide", "modulo": "checked_modulo", "abs": "checked_magnitude"}
-_UNTYPED = ("convert", "signed", "unknown")
+_CALLED = {
+    "min": "least",
+    "max": "most",
+    "abs": "magnitude",
+    "divide": "floor_divide",
+    "modulo": "floor_modulo",
+    "last": "last_safely",
+}
+_CHECKED = {
+    "add": "plus",
+    "subtract": "minus",
+    "multiply": "times",
+    "divide": "checked_divide",
+    "modulo": "checked_modulo",
+    "abs": "checked_magnitude",
+}
+_UNTYPED = ("convert", "signed", "unknown", "both", "any_of")
 _ALWAYS_CHECKED = ("present", "within", "span", "pool_add", "pool_take")
 
 
@@ -69,7 +83,9 @@ class Expressions:
         return bare(self.code(value))
 
     def call(self, function: str, *arguments: ir.Expr | str | int) -> str:
-        return f"{function}({', '.join(self.top(a) if isinstance(a, ir.Expr) else str(a) for a in arguments)})"
+        return (
+            f"{function}({', '.join(self.top(a) if isinstance(a, ir.Expr) else str(a) for a in arguments)})"
+        )
 
     def cell(self, variable: ir.Variable, indexes: tuple[ir.Expr, ...]) -> str:
         return self.context.cell(variable) + "".join(f"[{self.top(index)}]" for index in indexes)
@@ -77,7 +93,9 @@ class Expressions:
     def code(self, value: ir.Expr) -> str:
         """Cython makes a Python object of a choice between a `bint` and an `int`, so flags are always `bint`."""
         code = self._code(value)
-        is_stored = isinstance(value, ir.Read | ir.Lookup) or (isinstance(value, ir.Op) and value.name in _UNTYPED)
+        is_stored = isinstance(value, ir.Read | ir.Lookup) or (
+            isinstance(value, ir.Op) and value.name in _UNTYPED
+        )
         return f"<bint>{code}" if value.type.shape == "flag" and is_stored else code
 
     def _code(self, value: ir.Expr) -> str:
@@ -92,8 +110,14 @@ class Expressions:
                 return f"{self.context.table(value.name, value.type, value.table)}[{self.top(value.index)}]"
             case ir.Call():
                 return self.call(self.context.function_name(value.function), "b", *value.arguments)
+            case ir.Either() if value.type.shape == "flag":
+                # Cython cannot make a number of a conditional whose branch is a bare "and" or "or".
+                then, otherwise = (f"<int>{self._code(branch)}" for branch in (value.then, value.otherwise))
+                return f"<bint>({then} if {self.code(value.test)} else {otherwise})"
             case ir.Either():
-                return f"({self.code(value.then)} if {self.code(value.test)} else {self.code(value.otherwise)})"
+                return (
+                    f"({self.code(value.then)} if {self.code(value.test)} else {self.code(value.otherwise)})"
+                )
             case ir.Op():
                 return self._wide_operation(value) or self._operation(value)
         raise AssertionError(f"{value} was not lowered")
@@ -111,7 +135,11 @@ class Expressions:
         return self.call(f"{name}{count}", *operands)
 
     def _may_be_outside(self, member: ir.Expr) -> bool:
-        low, high = (member.value, member.value) if isinstance(member, ir.Const) else limits(member.type, self.context.program.sizes)
+        low, high = (
+            (member.value, member.value)
+            if isinstance(member, ir.Const)
+            else limits(member.type, self.context.program.sizes)
+        )
         return low < 0 or high > 63
 
     def _operation(self, value: ir.Op) -> str:

@@ -39,7 +39,12 @@ class Written:
 
 def flatten(program: Program) -> Program:
     """With no fold, loop over a set, or long telling left inside any function."""
-    parts = (part for function in program.functions.values() for own in _lift_tellings(function) for part in lift_folds(own))
+    parts = (
+        part
+        for function in program.functions.values()
+        for own in _lift_tellings(function)
+        for part in lift_folds(own)
+    )
     return replace(program, functions={function.name: spell_out_loops(function) for function in parts})
 
 
@@ -48,10 +53,14 @@ def _lift_tellings(function: ir.Function) -> list[ir.Function]:
     lifted: list[ir.Function] = []
 
     def lift(node: Any) -> Any:
-        if not isinstance(node, ir.Log) or not any(isinstance(n, ir.Call | ir.Fold) or (isinstance(n, ir.Op) and n.place) for n in walk(node)):
+        if not isinstance(node, ir.Log) or not any(
+            isinstance(n, ir.Call | ir.Fold) or (isinstance(n, ir.Op) and n.place) for n in walk(node)
+        ):
             return node
         free = tuple(sorted(free_locals(node), key=lambda local: local.name))
-        lifted.append(ir.Function(f"tell {len(lifted) + 1} in {function.name}", free, VOID, (node,), rare=True))
+        lifted.append(
+            ir.Function(f"tell {len(lifted) + 1} in {function.name}", free, VOID, (node,), rare=True)
+        )
         return ir.If(ir.Op(FLAG, "logging", ()), (ir.Invoke(None, lifted[-1].name, free),))
 
     rewritten = rewrite(function, lift)
@@ -60,9 +69,15 @@ def _lift_tellings(function: ir.Function) -> list[ir.Function]:
 
 def inlined_functions(context: Context) -> set[str]:
     functions = context.program.functions
-    calls = {name: [n.function for n in walk(f) if isinstance(n, ir.Call | ir.Invoke)] for name, f in functions.items()}
+    calls = {
+        name: [n.function for n in walk(f) if isinstance(n, ir.Call | ir.Invoke)]
+        for name, f in functions.items()
+    }
     sites = Counter(callee for called in calls.values() for callee in called)
-    hot = reachable(sorted(context.direct), lambda name: (c for c in calls[name] if not functions[c].rare and not functions[c].acts))
+    hot = reachable(
+        sorted(context.direct),
+        lambda name: (c for c in calls[name] if not functions[c].rare and not functions[c].acts),
+    )
     limits = dict.fromkeys(hot, _INLINED_IN_PLAYOUTS)
     grown: dict[str, int] = {}
     for group in components(functions, lambda name: callees(functions[name])):
@@ -70,7 +85,9 @@ def inlined_functions(context: Context) -> set[str]:
             function = functions[name]
             total = size(function) + sum(grown.get(callee, 0) for callee in calls[name])
             is_small = total <= limits.get(name, _ALWAYS_INLINED) or (name in limits and sites[name] == 1)
-            is_in_inlined_cycle = name in reachable(calls[name], lambda other: calls[other] if other in grown and other in group else ())
+            is_in_inlined_cycle = name in reachable(
+                calls[name], lambda other: calls[other] if other in grown and other in group else ()
+            )
             if is_small and not function.rare and not is_in_inlined_cycle:
                 grown[name] = total
     return set(grown)
@@ -83,11 +100,19 @@ def write_function(context: Context, function: ir.Function, inline: bool) -> Wri
     by_type: dict[str, list[str]] = defaultdict(list)
     for name, c_type in writer.locals.items():
         if name not in parameters:
-            by_type[c_type].append(f"{name} = {'0' if not c_type.startswith('Set') else f'join{c_type[3:]}(0)'}")
+            by_type[c_type].append(
+                f"{name} = {'0' if not c_type.startswith('Set') else f'join{c_type[3:]}(0)'}"
+            )
     declarations = [f"{c_type} {', '.join(names)}" for c_type, names in by_type.items()]
-    declarations += ["int point", "const int64_t *frame"] * bool(writer.resumptions) + ["Attempt attempt"] * writer.attempts
+    declarations += ["int point", "const int64_t *frame"] * bool(writer.resumptions) + [
+        "Attempt attempt"
+    ] * writer.attempts
     span, files = function.span, context.program.layout["files"]
-    origin = f"{comment(files[function.place >> LINE_BITS])}:{span.line}  {comment(span.source)}" if span else ""
+    origin = (
+        f"{comment(files[function.place >> LINE_BITS])}:{span.line}  {comment(span.source)}" if span else ""
+    )
     typed = ["Battle *b", *(f"{writer.locals[name]} {name}" for name in parameters)]
     name = context.function_name(function.name)
-    return Written(name, origin, inline, context.c_type(function.result), typed, declarations, writer.resumptions, lines)
+    return Written(
+        name, origin, inline, context.c_type(function.result), typed, declarations, writer.resumptions, lines
+    )

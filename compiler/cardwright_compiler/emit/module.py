@@ -25,7 +25,13 @@ from .functions import flatten, inlined_functions, write_function
 from .naming import comment
 from .rendering import render
 
-_STRUCTS = {"Variables": "state", "Tables": "match", "Learnt": "learnt", "Scratch": "scratch", "Shared": "module"}
+_STRUCTS = {
+    "Variables": "state",
+    "Tables": "match",
+    "Learnt": "learnt",
+    "Scratch": "scratch",
+    "Shared": "module",
+}
 _RECURSION_LIMIT = 100_000
 
 
@@ -44,7 +50,9 @@ def general_module(program: Program, cards: Catalog | None = None) -> tuple[str,
         learn_the_match=named(LEARN_THE_MATCH),
         place=program.functions[program.play].place,
     )
-    fingerprint = hashlib.blake2b(f"{program.layout['fingerprint']}{source}".encode(), digest_size=8).hexdigest()
+    fingerprint = hashlib.blake2b(
+        f"{program.layout['fingerprint']}{source}".encode(), digest_size=8
+    ).hexdigest()
     return source, {**program.layout, "frames": context.frames, "fingerprint": fingerprint}
 
 
@@ -62,12 +70,16 @@ def matchup_module(program: Program, match: Match, policies: list[int]) -> str:
         if (value := knowledge.cell(variable, indexes))
     ]
     title = f"one matchup in the mode {program.mode} of {program.game}"
-    return _render(context, title=title, play=None, direct_play=context.function_name(program.play), start=start)
+    return _render(
+        context, title=title, play=None, direct_play=context.function_name(program.play), start=start
+    )
 
 
 def _render(context: Context, title: str, **drivers: object) -> str:
     program, inlined = context.program, inlined_functions(context)
-    functions = [write_function(context, function, name in inlined) for name, function in program.functions.items()]
+    functions = [
+        write_function(context, function, name in inlined) for name, function in program.functions.items()
+    ]
     records = {
         name: lay_out((v for v in program.variables.values() if v.space == space), program.sizes)
         for name, space in _STRUCTS.items()
@@ -75,7 +87,9 @@ def _render(context: Context, title: str, **drivers: object) -> str:
     measures, offset = [], FIRST_MEASURE
     for position, measure in enumerate(program.measures, 1):
         function = context.function_name(measure.function)
-        measures.append({"name": measure.name, "function": function, "offset": offset - measure.low, "position": position})
+        measures.append(
+            {"name": measure.name, "function": function, "offset": offset - measure.low, "position": position}
+        )
         offset += measure.high - measure.low + 1
     structs = {name: _members(context, record) for name, record in records.items()}
     return render(
@@ -98,7 +112,10 @@ def _members(context: Context, record: Record) -> list[str]:
     """A prefix in C keeps an author's names clear of the system's macros."""
     members, end = [], 0
     for name, storage in record["variables"].items():
-        identifier, lengths = context.field_name(name), "".join(f"[{length}]" for _, length in storage["indexes"])
+        identifier, lengths = (
+            context.field_name(name),
+            "".join(f"[{length}]" for _, length in storage["indexes"]),
+        )
         c_type = context.storage_type(context.program.variables[name].type)
         members.append(f'{c_type} {identifier} "of_{identifier}"{lengths}')
         end = storage["offset"] + storage["length"] * storage["words"] * struct.calcsize(storage["format"])

@@ -36,7 +36,11 @@ class Namer:
             without_slots = re.sub(r"\{(\w*)[^{}]*\}|~\d+", r"\1", name)
             stem = re.sub(r"[^A-Za-z0-9]+", "_", without_slots)[:_LONGEST].strip("_")
             # Names that end in a digit, "_t" or "_safely", or start with "Py", may be the headers' or Cython's.
-            is_free = stem[:1].isalpha() and stem not in _reserved() and not re.search(r"^Py|[A-Za-z]\d+$|_t$", stem)
+            is_free = (
+                stem[:1].isalpha()
+                and stem not in _reserved()
+                and not re.search(r"^Py|[A-Za-z]\d+$|_t$", stem)
+            )
             found = stem = stem if is_free else f"{stem}_" if stem[:1].isalpha() else f"the_{stem}"
             copy = 1
             while found in self._taken:

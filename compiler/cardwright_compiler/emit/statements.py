@@ -44,7 +44,9 @@ class Statements(Expressions):
     @property
     def way_out(self) -> str:
         """The statement that leaves the function when the battle has halted."""
-        return "return" if self.function.result == VOID else f"return {self.constant(self.function.result, 0)}"
+        return (
+            "return" if self.function.result == VOID else f"return {self.constant(self.function.result, 0)}"
+        )
 
     def temporary(self, stem: str, of_type: Type) -> ir.Local:
         return ir.Local(of_type, f"{stem}~{next(self._numbers)}~0")
@@ -56,7 +58,10 @@ class Statements(Expressions):
         point, position, restores = self.context.resume_point(kept), 0, []
         for local in kept:
             cells = [f"frame[{position + word}]" for word in range(self.context.words(local.type))]
-            restores.append(f"{self.local(local)} = " + (self.call(f"join{len(cells)}", *cells) if cells[1:] else cells[0]))
+            restores.append(
+                f"{self.local(local)} = "
+                + (self.call(f"join{len(cells)}", *cells) if cells[1:] else cells[0])
+            )
             position += len(cells)
         pause = self.call("pause_at", "b", *(word for local in kept for word in self.words(local)), point)
         self.resumptions.append(Resumption(point, position, restores, pause))
@@ -81,9 +86,15 @@ class Statements(Expressions):
                 yield from self._branch(node, "if")
             case ir.Switch():
                 value = node.value if is_atom(node.value) else self.temporary("selected", node.value.type)
-                yield from self._statement(ir.Assign(value, node.value)) if isinstance(value, ir.Local) and value is not node.value else ()
+                yield from (
+                    self._statement(ir.Assign(value, node.value))
+                    if isinstance(value, ir.Local) and value is not node.value
+                    else ()
+                )
                 for position, case in enumerate(node.cases):
-                    yield from self._block(f"{'elif' if position else 'if'} {self.code(value)} == {case.value}", case.body)
+                    yield from self._block(
+                        f"{'elif' if position else 'if'} {self.code(value)} == {case.value}", case.body
+                    )
             case ir.Loop(body=(ir.If(test=test, then=(ir.Break(),), otherwise=()), *rest)):
                 yield from self._block(f"while {self.top(build.negation(test))}", tuple(rest))
             case ir.Loop():
@@ -154,7 +165,9 @@ class Statements(Expressions):
         amendments: list[str] = []
         for value in node.values:
             if self.context.can_fault(value):
-                amended = [self.call("amend", "b", len(words) + n, word) for n, word in enumerate(self.words(value))]
+                amended = [
+                    self.call("amend", "b", len(words) + n, word) for n, word in enumerate(self.words(value))
+                ]
                 amendments += self._attempt(amended, True)
                 value = ir.Const(value.type, -(value.type.shape in ("member", "zone")))
             words += self.words(value)

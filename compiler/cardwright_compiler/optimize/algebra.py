@@ -25,7 +25,11 @@ class Algebra:
 
     def is_cheap(self, value: Expr) -> bool:
         """Whether working it out costs less than a branch around it."""
-        return size(value) <= _CHEAP and not any(isinstance(n, Call | Fold) for n in walk(value)) and self.is_safe(value)
+        return (
+            size(value) <= _CHEAP
+            and not any(isinstance(n, Call | Fold) for n in walk(value))
+            and self.is_safe(value)
+        )
 
     def bounds(self, value: Expr) -> tuple[int, int]:
         if isinstance(value, Const):
@@ -75,14 +79,22 @@ class Algebra:
 
     def _as_number(self, value: Expr) -> Expr:
         low, high = self.bounds(value)
-        return value if isinstance(value, Const) or low > high else build.convert(plain(value), between(low, high))
+        return (
+            value
+            if isinstance(value, Const) or low > high
+            else build.convert(plain(value), between(low, high))
+        )
 
     def _arithmetic(self, made: Op) -> Expr | None:
         left, right = map(self._as_number, made.operands)
         (a, b), (c, d) = self.bounds(left), self.bounds(right)
         neutral = {"add": 0, "subtract": 0, "multiply": 1, "divide": 1}.get(made.name)
-        keeps_left = {"min": b <= c, "max": a >= d, "modulo": a >= 0 and b < c}.get(made.name, c == d == neutral)
-        keeps_right = {"min": d <= a, "max": c >= b}.get(made.name, a == b == neutral and made.name in ("add", "multiply"))
+        keeps_left = {"min": b <= c, "max": a >= d, "modulo": a >= 0 and b < c}.get(
+            made.name, c == d == neutral
+        )
+        keeps_right = {"min": d <= a, "max": c >= b}.get(
+            made.name, a == b == neutral and made.name in ("add", "multiply")
+        )
         if keeps_left and self.is_safe(right):
             return left
         if keeps_right and self.is_safe(left):
@@ -106,11 +118,18 @@ class Algebra:
             if covered == (0 if name == "intersect" else everyone) and name != "toggle":
                 return self._known(made.type, everyone * (name == "union"), left)
             if isinstance(left, Op) and left.name == name and isinstance(left.operands[1], Const):
-                joined = build.op("union" if name == "difference" else name, made.type, left.operands[1], right)
+                joined = build.op(
+                    "union" if name == "difference" else name, made.type, left.operands[1], right
+                )
                 return self.op(name, made.type, left.operands[0], joined)
         if isinstance(left, Const) and not left.value:
             return self._known(made.type, 0, right)
-        if name == "intersect" and isinstance(right, Op) and right.name == "difference" and right.operands[0] == self.everyone(made.type):
+        if (
+            name == "intersect"
+            and isinstance(right, Op)
+            and right.name == "difference"
+            and right.operands[0] == self.everyone(made.type)
+        ):
             return self.op("difference", made.type, left, right.operands[1])
         if left == right:
             return left if name in ("union", "intersect") else self._known(made.type, 0, left)
@@ -121,12 +140,19 @@ class Algebra:
         for known, other in ((left, right), (right, left)):
             if isinstance(known, Const) and bool(known.value) == is_and:
                 return other
-            if isinstance(known, Const) and (self.is_safe(other) or (known is left and made.name in ("and", "or"))):
+            if isinstance(known, Const) and (
+                self.is_safe(other) or (known is left and made.name in ("and", "or"))
+            ):
                 return known
         if isinstance(left, Op) and isinstance(right, Op) and left.name == right.name == "contains":
             (one, member), (other_set, same) = left.operands, right.operands
             if member == same and one.type == other_set.type and self.is_cheap(other_set):
-                return self.op("contains", FLAG, self.op("intersect" if is_and else "union", one.type, one, other_set), member)
+                return self.op(
+                    "contains",
+                    FLAG,
+                    self.op("intersect" if is_and else "union", one.type, one, other_set),
+                    member,
+                )
         if made.name in ("and", "or") and self.is_cheap(right) and not lookups.may_be_out_of_reach(right):
             return Op(FLAG, "both" if is_and else "any_of", made.operands)
         return None
@@ -149,7 +175,11 @@ class Algebra:
         low, high = self.bounds(value)
         if made.name == "member_at":
             members = others[0]
-            passes = isinstance(members, Const) and low >= 0 and high < (~members.value & members.value + 1).bit_length() - 1
+            passes = (
+                isinstance(members, Const)
+                and low >= 0
+                and high < (~members.value & members.value + 1).bit_length() - 1
+            )
         else:
             least, most = limits(made.type, self.sizes)
             passes = least <= low and high <= most
@@ -182,7 +212,12 @@ class Algebra:
         if then == otherwise and self.is_safe(test):
             return then
         if of_type == FLAG and isinstance(then, Const):
-            return self.op("or" if then.value else "and", FLAG, test if then.value else self.op("not", FLAG, test), otherwise)
+            return self.op(
+                "or" if then.value else "and",
+                FLAG,
+                test if then.value else self.op("not", FLAG, test),
+                otherwise,
+            )
         if of_type == FLAG and isinstance(otherwise, Const):
             return self.either(FLAG, self.op("not", FLAG, test), otherwise, then)
         if of_type.shape in ("number", "member"):

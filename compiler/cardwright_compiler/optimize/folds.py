@@ -26,13 +26,22 @@ def simplify_fold(algebra: Algebra, fold: Fold) -> Expr:
         return build.constant(fold.type, 0)
     if test == build.TRUE and fold.how in ("every", "any"):
         return source if fold.how == "every" else algebra.op("occupied", FLAG, source)
-    if fold.how in ("every", "any") and isinstance(test, Op) and test.name in ("or", "any_of") and algebra.is_cheap(source):
+    if (
+        fold.how in ("every", "any")
+        and isinstance(test, Op)
+        and test.name in ("or", "any_of")
+        and algebra.is_cheap(source)
+    ):
         sure = _mask(algebra, test.operands[0], member)
         if sure is not None and (fold.how == "every" or algebra.is_safe(test)):
-            rest = replace(fold, source=algebra.op("difference", source.type, source, sure), test=test.operands[1])
+            rest = replace(
+                fold, source=algebra.op("difference", source.type, source, sure), test=test.operands[1]
+            )
             found = algebra.op("intersect", source.type, source, sure)
             if fold.how == "any":
-                return algebra.op("or", FLAG, algebra.op("occupied", FLAG, found), simplify_fold(algebra, rest))
+                return algebra.op(
+                    "or", FLAG, algebra.op("occupied", FLAG, found), simplify_fold(algebra, rest)
+                )
             return algebra.op("union", source.type, found, simplify_fold(algebra, rest))
     if fold.how.startswith("with_") and isinstance(fold.value, Const):
         return source
@@ -102,7 +111,11 @@ def lift_folds(function: ir.Function) -> list[ir.Function]:
 
 
 def _loop(fold: Fold, members: Local) -> ir.Body:
-    found, best, value = Local(fold.type, "the result"), Local(NUMBER, "the best"), Local(fold.value.type, "the value")
+    found, best, value = (
+        Local(fold.type, "the result"),
+        Local(NUMBER, "the best"),
+        Local(fold.value.type, "the value"),
+    )
     nothing, one = build.constant(fold.type, 0), build.single(fold.member)
     start: ir.Body = (Assign(found, nothing),)
     if fold.how == "any":
@@ -116,10 +129,15 @@ def _loop(fold: Fold, members: Local) -> ir.Body:
         turn = (Assign(found, Op(fold.type, name, (found, fold.value), place)),)
     else:
         is_highest, seen = fold.how.endswith("highest"), Local(FLAG, "has any")
-        start += (Assign(best, build.number(NUMBER.low if is_highest else NUMBER.high)), Assign(seen, build.FALSE))
+        start += (
+            Assign(best, build.number(NUMBER.low if is_highest else NUMBER.high)),
+            Assign(seen, build.FALSE),
+        )
         improved = Assign(best, Op(NUMBER, "max" if is_highest else "min", (best, value)))
         if fold.how.startswith("with_"):
-            still_tie = build.only_if(found, Op(FLAG, "at_most", (value, best) if is_highest else (best, value)))
+            still_tie = build.only_if(
+                found, Op(FLAG, "at_most", (value, best) if is_highest else (best, value))
+            )
             joined = Assign(found, build.union(found, build.only_if(one, build.equal(value, best))))
             turn = (Assign(value, fold.value), Assign(found, still_tie), improved, joined)
         else:

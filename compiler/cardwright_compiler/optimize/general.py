@@ -31,9 +31,16 @@ def optimize(program: Program, knowledge: Knowledge) -> Program:
     functions = Optimizer(functions, program.sizes, knowledge).reached_from(roots)
     functions = _without_unused_learning(functions, program.roots)
     functions |= _direct_copies(program, functions)
-    names = reachable([*roots, *[program.play + DIRECT] * (program.play + DIRECT in functions)], lambda name: callees(functions[name]))
+    names = reachable(
+        [*roots, *[program.play + DIRECT] * (program.play + DIRECT in functions)],
+        lambda name: callees(functions[name]),
+    )
     functions = {name: functions[name] for name in names}
-    return replace(program, functions=functions, variables=program.variables | used_variables(walk(list(functions.values()))))
+    return replace(
+        program,
+        functions=functions,
+        variables=program.variables | used_variables(walk(list(functions.values()))),
+    )
 
 
 def _without_unused_learning(functions: dict[str, ir.Function], roots: list[str]) -> dict[str, ir.Function]:
@@ -42,7 +49,12 @@ def _without_unused_learning(functions: dict[str, ir.Function], roots: list[str]
     lessons = [
         lesson
         for lesson in functions[LEARN_THE_MATCH].body
-        if any(n.variable.name in read for name in callees(lesson) for n in walk(functions[name]) if isinstance(n, ir.Write))
+        if any(
+            n.variable.name in read
+            for name in callees(lesson)
+            for n in walk(functions[name])
+            if isinstance(n, ir.Write)
+        )
         or not callees(lesson)
     ]
     return functions | {LEARN_THE_MATCH: replace(functions[LEARN_THE_MATCH], body=tuple(lessons))}
@@ -61,9 +73,15 @@ def _direct_copies(program: Program, functions: dict[str, ir.Function]) -> dict[
             copied.add(name)
 
     def redirect(node: Any) -> Any:
-        return replace(node, function=node.function + DIRECT) if isinstance(node, ir.Invoke) and node.function in copied else node
+        return (
+            replace(node, function=node.function + DIRECT)
+            if isinstance(node, ir.Invoke) and node.function in copied
+            else node
+        )
 
-    copies = {name + DIRECT: replace(rewrite(functions[name], redirect), name=name + DIRECT) for name in copied}
+    copies = {
+        name + DIRECT: replace(rewrite(functions[name], redirect), name=name + DIRECT) for name in copied
+    }
     optimizer = Optimizer(functions | copies, program.sizes, _InPlayouts(), finished=functions)
     reached = optimizer.reached_from([program.play + DIRECT] * bool(copies))
     return {name: function for name, function in reached.items() if name in copies}

@@ -19,7 +19,9 @@ def renamed(root: Any, suffix: int) -> Any:
     def rename(node: Any) -> Any:
         if isinstance(node, ir.Local):
             return ir.Local(node.type, f"{node.name}~{suffix}")
-        return replace(node, label=f"{node.label}~{suffix}") if isinstance(node, ir.Block | ir.Leave) else node
+        return (
+            replace(node, label=f"{node.label}~{suffix}") if isinstance(node, ir.Block | ir.Leave) else node
+        )
 
     return rewrite(root, rename)
 
@@ -39,7 +41,9 @@ def as_expression(algebra: Algebra, function: ir.Function) -> ir.Expr | None:
             case (ir.If(then=(ir.Assign() as change,), otherwise=()) as branch, *rest):
                 chosen = algebra.either(change.target.type, branch.test, change.value, change.target)
                 return value_of((ir.Assign(change.target, chosen), *rest))
-            case (ir.If() as branch, *rest) if any(b and never_ends(b[-1]) for b in (branch.then, branch.otherwise)):
+            case (ir.If() as branch, *rest) if any(
+                b and never_ends(b[-1]) for b in (branch.then, branch.otherwise)
+            ):
                 then, otherwise = value_of((*branch.then, *rest)), value_of((*branch.otherwise, *rest))
                 return then and otherwise and algebra.either(function.result, branch.test, then, otherwise)
         return None
@@ -61,14 +65,18 @@ def _bound(algebra: Algebra, value: ir.Expr, local: ir.Local, given: ir.Expr) ->
     return bound if size(bound) <= 3 * MOST_EXPRESSION else None
 
 
-def inline_expression(algebra: Algebra, function: ir.Function, value: ir.Expr, call: ir.Call, suffix: int) -> ir.Expr | None:
+def inline_expression(
+    algebra: Algebra, function: ir.Function, value: ir.Expr, call: ir.Call, suffix: int
+) -> ir.Expr | None:
     found: ir.Expr | None = renamed(value, suffix)
     for parameter, argument in zip(function.parameters, call.arguments, strict=True):
         found = found and _bound(algebra, found, renamed(parameter, suffix), argument)
     return found
 
 
-def inline_statements(function: ir.Function, target: ir.Local | None, arguments: tuple[ir.Expr, ...], suffix: int) -> ir.Body:
+def inline_statements(
+    function: ir.Function, target: ir.Local | None, arguments: tuple[ir.Expr, ...], suffix: int
+) -> ir.Body:
     function, label = renamed(function, suffix), f"{function.name}~{suffix}"
     unused = ir.Local(function.result, f"unused~{suffix}")
 

@@ -25,7 +25,12 @@ def bounds(value: Expr) -> tuple[int, int] | None:
 
 def may_be_out_of_reach(value: Expr) -> bool:
     """Whether it has an index that only an earlier test keeps within its table."""
-    indexes = [i for n in walk(value) if isinstance(n, Read | Lookup) for i in (n.indexes if isinstance(n, Read) else (n.index,))]
+    indexes = [
+        i
+        for n in walk(value)
+        if isinstance(n, Read | Lookup)
+        for i in (n.indexes if isinstance(n, Read) else (n.index,))
+    ]
     return any(isinstance(n, Op) and n.name in ("convert", "add", "signed") for n in walk(indexes))
 
 
@@ -33,7 +38,9 @@ def table(algebra: Algebra, of_type: Type, name: str, cells: Sequence[int], inde
     """Cells that the type rules out belong to indexes that cannot arise."""
     inner = plain(index)
     if isinstance(inner, Const):
-        return build.constant(of_type, cells[inner.value] if 0 <= inner.value < len(cells) else build.blank(of_type))
+        return build.constant(
+            of_type, cells[inner.value] if 0 <= inner.value < len(cells) else build.blank(of_type)
+        )
     if isinstance(inner, Lookup):
         reached = [cells[position] if 0 <= position < len(cells) else cells[0] for position in inner.table]
         return table(algebra, of_type, name, reached, inner.index)
@@ -69,7 +76,12 @@ def mapped(made: Op | Either, algebra: Algebra) -> Expr | None:
     if isinstance(made, Op) and made.name not in OPERATIONS:
         return None
     operands = made.operands if isinstance(made, Op) else (made.test, made.then, made.otherwise)
-    if isinstance(made, Op) and made.name == "contains" and isinstance(operands[0], Const) and not isinstance(plain(operands[1]), Lookup):
+    if (
+        isinstance(made, Op)
+        and made.name == "contains"
+        and isinstance(operands[0], Const)
+        and not isinstance(plain(operands[1]), Lookup)
+    ):
         return None
     tables = [None if isinstance(operand, Const) else _as_table(operand, algebra) for operand in operands]
     index = next((found[0] for found in tables if found), None)
@@ -86,7 +98,11 @@ def mapped(made: Op | Either, algebra: Algebra) -> Expr | None:
             columns.append(range(length))
         else:
             return None
-    operation = OPERATIONS[made.name] if isinstance(made, Op) else lambda test, then, otherwise: then if test else otherwise
+    operation = (
+        OPERATIONS[made.name]
+        if isinstance(made, Op)
+        else lambda test, then, otherwise: then if test else otherwise
+    )
     try:
         cells = list(map(operation, *columns))
     except (Abort, ValueError):

@@ -57,13 +57,18 @@ class MatchKnowledge(Knowledge):
         if variable.space not in ("match", "state") or variable.name in self.changing:
             return cell
         lengths = extents(variable, self.sizes)
-        choices = [[i.value] if isinstance(i, ir.Const) else range(n) for i, n in zip(cell.indexes, lengths, strict=True)]
+        choices = [
+            [i.value] if isinstance(i, ir.Const) else range(n)
+            for i, n in zip(cell.indexes, lengths, strict=True)
+        ]
         varying = [(i, n) for i, n in zip(cell.indexes, lengths, strict=True) if not isinstance(i, ir.Const)]
         index = varying[0][0] if varying else build.number(0)
         for later, length in varying[1:]:
             wide = between(0, lengths[0] * length)
             index = algebra.op("add", wide, algebra.op("multiply", wide, index, build.number(length)), later)
-        return lookups.table(algebra, cell.type, variable.name, [self.cell(variable, at) for at in product(*choices)], index)
+        return lookups.table(
+            algebra, cell.type, variable.name, [self.cell(variable, at) for at in product(*choices)], index
+        )
 
     def keeps(self, algebra: Algebra, write: ir.Write) -> bool:
         variable = write.variable
@@ -82,7 +87,11 @@ class MatchKnowledge(Knowledge):
 
 
 def _same(one: ir.Expr, other: ir.Expr) -> bool:
-    return one.value == other.value if isinstance(one, ir.Const) and isinstance(other, ir.Const) else one == other
+    return (
+        one.value == other.value
+        if isinstance(one, ir.Const) and isinstance(other, ir.Const)
+        else one == other
+    )
 
 
 def specialize(program: Program, knowledge: MatchKnowledge) -> Program:
@@ -109,7 +118,10 @@ def _read_variables(functions: dict[str, ir.Function]) -> set[str]:
     for node in walk(list(functions.values())):
         if isinstance(node, ir.Read):
             counts[node.variable.name] = counts.get(node.variable.name, 0) + 1
-        elif isinstance(node, ir.Write) and all(isinstance(n, ir.Read | ir.Const | ir.Local) or (isinstance(n, ir.Op) and not n.place) for n in walk(node.value)):
+        elif isinstance(node, ir.Write) and all(
+            isinstance(n, ir.Read | ir.Const | ir.Local) or (isinstance(n, ir.Op) and not n.place)
+            for n in walk(node.value)
+        ):
             own = sum(isinstance(n, ir.Read) and n.variable == node.variable for n in walk(node.value))
             counts[node.variable.name] = counts.get(node.variable.name, 0) - own
     return {name for name, count in counts.items() if count > 0}

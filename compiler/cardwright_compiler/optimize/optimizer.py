@@ -24,7 +24,13 @@ _MOST_EVALUATED = 1024
 
 
 class Optimizer:
-    def __init__(self, functions: Mapping[str, ir.Function], sizes: dict[str, int], knowledge: Knowledge, finished: Container[str] = ()) -> None:
+    def __init__(
+        self,
+        functions: Mapping[str, ir.Function],
+        sizes: dict[str, int],
+        knowledge: Knowledge,
+        finished: Container[str] = (),
+    ) -> None:
         self._given = functions
         self._finished = finished
         self.knowledge = knowledge
@@ -49,7 +55,9 @@ class Optimizer:
             self._traits[name] = Traits(faults(function, self.traits), uses_state(function, self.traits))
             self._done[name] = function
             self._expressions[name] = inlining.as_expression(self.algebra, function)
-            returned = [self.algebra.bounds(n.value) for n in walk(function) if isinstance(n, ir.Return) and n.value]
+            returned = [
+                self.algebra.bounds(n.value) for n in walk(function) if isinstance(n, ir.Return) and n.value
+            ]
             if returned:
                 self._results[name] = min(low for low, _ in returned), max(high for _, high in returned)
         return self._done.get(name)
@@ -64,10 +72,16 @@ class Optimizer:
         if function is None:
             return None
         expression = self._expressions[function.name]
-        if self.knowledge.evaluates and not self.traits(function.name).uses_state and not (expression and size(expression) <= 2):
+        if (
+            self.knowledge.evaluates
+            and not self.traits(function.name).uses_state
+            and not (expression and size(expression) <= 2)
+        ):
             if (found := self._evaluated(function, call)) is not None:
                 return found
-        return expression and inlining.inline_expression(self.algebra, function, expression, call, next(self.suffixes))
+        return expression and inlining.inline_expression(
+            self.algebra, function, expression, call, next(self.suffixes)
+        )
 
     def narrowed(self, call: ir.Call) -> ir.Call:
         low, high = self._results.get(call.function, (-1, -2))
@@ -75,18 +89,26 @@ class Optimizer:
             return replace(call, type=between(low, high))
         return replace(call, type=call.type.present) if low >= 0 else call
 
-    def statements_for(self, name: str, target: ir.Local | None, arguments: tuple[ir.Expr, ...]) -> ir.Body | None:
+    def statements_for(
+        self, name: str, target: ir.Local | None, arguments: tuple[ir.Expr, ...]
+    ) -> ir.Body | None:
         function = self._function(name)
         if function is None or function.tabulated or function.rare:
             return None
         has_constants = any(isinstance(argument, ir.Const) for argument in arguments)
-        if size(function) > self.knowledge.inlining_limit * (_MOST_INLINED_FOR_CONSTANTS if has_constants else 1):
+        if size(function) > self.knowledge.inlining_limit * (
+            _MOST_INLINED_FOR_CONSTANTS if has_constants else 1
+        ):
             return None
         return inlining.inline_statements(function, target, arguments, next(self.suffixes))
 
     def _evaluated(self, function: ir.Function, call: ir.Call) -> ir.Expr | None:
         algebra = self.algebra
-        ranges = [range(low, high + 1) for low, high in map(algebra.bounds, call.arguments) if high - low < _MOST_EVALUATED]
+        ranges = [
+            range(low, high + 1)
+            for low, high in map(algebra.bounds, call.arguments)
+            if high - low < _MOST_EVALUATED
+        ]
         cells = 1
         for values in ranges:
             cells *= len(values)
@@ -95,10 +117,16 @@ class Optimizer:
         if function.tabulated and cells > 1:
             return None
         try:
-            table = [self._interpreter.run(function.name, Battle({}, {}), *given) for given in product(*ranges)]
+            table = [
+                self._interpreter.run(function.name, Battle({}, {}), *given) for given in product(*ranges)
+            ]
         except (Abort, IndexError):
             return None
-        varying = [(argument, values) for argument, values in zip(call.arguments, ranges, strict=True) if not is_atom(argument) or len(values) > 1]
+        varying = [
+            (argument, values)
+            for argument, values in zip(call.arguments, ranges, strict=True)
+            if not is_atom(argument) or len(values) > 1
+        ]
         # An argument that makes no difference is left out of the index.
         for position in reversed(range(len(varying))):
             argument, values = varying[position]
@@ -111,7 +139,11 @@ class Optimizer:
                 del varying[position]
         index: ir.Expr = build.number(0)
         for argument, values in varying:
-            offset = argument if not values.start else algebra.op("subtract", between(0, len(values) - 1), argument, build.number(values.start))
+            offset = (
+                argument
+                if not values.start
+                else algebra.op("subtract", between(0, len(values) - 1), argument, build.number(values.start))
+            )
             scaled = algebra.op("multiply", between(0, cells), index, build.number(len(values)))
             index = offset if len(varying) == 1 else algebra.op("add", between(0, cells), scaled, offset)
         return lookups.table(algebra, call.type, function.name, table, index)

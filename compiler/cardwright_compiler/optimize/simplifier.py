@@ -47,11 +47,17 @@ def _without_dead_locals(optimizer: Optimizer, body: ir.Body) -> ir.Body:
             if isinstance(node, ir.Local):
                 reads[node.name] = reads.get(node.name, 0) + 1
         for node in assignments:
-            reads[node.target.name] -= mentions(node, node.target.name) if optimizer.algebra.is_safe(node.value) else 1
+            reads[node.target.name] -= (
+                mentions(node, node.target.name) if optimizer.algebra.is_safe(node.value) else 1
+            )
         for call in results:
             reads[call.target.name if call.target else ""] -= 1
         unused = {id(call) for call in results if call.target and not reads[call.target.name]}
-        dead = {id(node) for node in assignments if not reads[node.target.name] and optimizer.algebra.is_safe(node.value)}
+        dead = {
+            id(node)
+            for node in assignments
+            if not reads[node.target.name] and optimizer.algebra.is_safe(node.value)
+        }
         if not dead and not unused:
             return body
         body = rewrite(body, partial(_drop, dead, unused))
@@ -87,12 +93,16 @@ class _Simplifier:
                     return left
                 return algebra.op(node.name, FLAG, left, self.value(node.operands[1], known))
             case ir.Op():
-                return algebra.op(node.name, node.type, *(self.value(o, known) for o in node.operands), place=node.place)
+                return algebra.op(
+                    node.name, node.type, *(self.value(o, known) for o in node.operands), place=node.place
+                )
             case ir.Either():
                 test = self.value(node.test, known)
                 if isinstance(test, ir.Const):
                     return self.value(node.then if test.value else node.otherwise, known)
-                return algebra.either(node.type, test, self.value(node.then, known), self.value(node.otherwise, known))
+                return algebra.either(
+                    node.type, test, self.value(node.then, known), self.value(node.otherwise, known)
+                )
             case ir.Fold():
                 return self._fold(node, known)
             case ir.Lookup():
@@ -108,13 +118,23 @@ class _Simplifier:
         source, inner = self.value(fold.source, known), _forgetting(known, {fold.member.name})
         if source == ir.Const(source.type, 0):
             return build.constant(fold.type, 0)
-        found = simplify_fold(self._algebra, replace(fold, source=source, test=self.value(fold.test, inner), value=self.value(fold.value, inner)))
+        found = simplify_fold(
+            self._algebra,
+            replace(
+                fold, source=source, test=self.value(fold.test, inner), value=self.value(fold.value, inner)
+            ),
+        )
         if not isinstance(found, ir.Fold) or found.how not in _JOINS or not _is_short(found.source, found):
             return found
         assert isinstance(found.source, ir.Const)
         one = {"every": build.single(found.member), "union": found.value}.get(found.how)
-        term = found.test if one is None else build.either(found.type, found.test, one, ir.Const(found.type, 0))
-        terms = (substituted(term, {found.member.name: build.constant(found.member.type, n)}) for n in members(found.source.value))
+        term = (
+            found.test if one is None else build.either(found.type, found.test, one, ir.Const(found.type, 0))
+        )
+        terms = (
+            substituted(term, {found.member.name: build.constant(found.member.type, n)})
+            for n in members(found.source.value)
+        )
         return self.value(reduce(lambda a, b: ir.Op(found.type, _JOINS[found.how], (a, b)), terms), {})
 
     def body(self, statements: ir.Body, known: Known) -> ir.Body:
@@ -131,12 +151,18 @@ class _Simplifier:
                 return self._assign(node, known)
             case ir.Invoke():
                 arguments = tuple(self.value(argument, known) for argument in node.arguments)
-                if (inlined := self._optimizer.statements_for(node.function, node.target, arguments)) is not None:
+                if (
+                    inlined := self._optimizer.statements_for(node.function, node.target, arguments)
+                ) is not None:
                     return self.body(inlined, known)
                 node = replace(node, arguments=arguments)
             case ir.Write():
                 node = with_children(node, lambda child: self.value(child, known))
-                return node if self._knowledge.keeps(self._algebra, node) else self._for_faults((*node.indexes, node.value))
+                return (
+                    node
+                    if self._knowledge.keeps(self._algebra, node)
+                    else self._for_faults((*node.indexes, node.value))
+                )
             case ir.If():
                 return self._branch(node, known)
             case ir.Switch():
@@ -163,17 +189,26 @@ class _Simplifier:
     def _for_faults(self, values: tuple[ir.Expr, ...]) -> ir.Body:
         """Statements that work out those values which could fault."""
         risky = [value for value in values if not self._algebra.is_safe(value)]
-        return tuple(ir.Assign(ir.Local(value.type, f"checked~{next(self._optimizer.suffixes)}"), value) for value in risky)
+        return tuple(
+            ir.Assign(ir.Local(value.type, f"checked~{next(self._optimizer.suffixes)}"), value)
+            for value in risky
+        )
 
     def _assign(self, node: ir.Assign, known: Known) -> Any:
         target, value = node.target, self.value(node.value, known)
-        if isinstance(value, ir.Call) and (inlined := self._optimizer.statements_for(value.function, target, value.arguments)) is not None:
+        if (
+            isinstance(value, ir.Call)
+            and (inlined := self._optimizer.statements_for(value.function, target, value.arguments))
+            is not None
+        ):
             return self.body(inlined, known)
         if plain(value) == target:
             return ()
         _forget(known, {target.name})
         is_table = isinstance(plain(value), ir.Lookup) or lookups.is_membership(value)
-        is_steady = is_atom(value) or (is_table and all(isinstance(n, ir.Lookup | ir.Const | ir.Local | ir.Op) for n in walk(value)))
+        is_steady = is_atom(value) or (
+            is_table and all(isinstance(n, ir.Lookup | ir.Const | ir.Local | ir.Op) for n in walk(value))
+        )
         if is_steady and not mentions(value, target.name) and self._algebra.is_safe(value):
             known[target.name] = value
         elif (narrower := self._narrower(target, self._algebra.bounds(value))) is not None:
@@ -181,28 +216,39 @@ class _Simplifier:
         return ir.Assign(target, value)
 
     def _narrower(self, local: ir.Local, bounds: tuple[int, int]) -> ir.Expr | None:
-        if local.type.shape == "number" and bounds != (local.type.low, local.type.high) and bounds[0] <= bounds[1]:
+        if (
+            local.type.shape == "number"
+            and bounds != (local.type.low, local.type.high)
+            and bounds[0] <= bounds[1]
+        ):
             return build.convert(local, between(*bounds))
         return build.convert(local, local.type.present) if local.type.maybe and bounds[0] >= 0 else None
 
     def _join(self, known: Known, branches: list[tuple[ir.Body, Known]]) -> None:
         """Keeps what holds at the end of every branch that goes on."""
         ends = [own for body, own in branches if not (body and never_ends(body[-1]))]
-        targets = {n.target.name: n.target for body, _ in branches for n in walk(body) if isinstance(n, ir.Assign)}
+        targets = {
+            n.target.name: n.target for body, _ in branches for n in walk(body) if isinstance(n, ir.Assign)
+        }
         known.clear()
         for name, value in ends[0].items() if ends else ():
             if all(own.get(name) == value for own in ends[1:]):
                 known[name] = value
             elif name in targets and all(name in own for own in ends):
                 ranges = [self._algebra.bounds(own[name]) for own in ends]
-                narrower = self._narrower(targets[name], (min(low for low, _ in ranges), max(high for _, high in ranges)))
+                narrower = self._narrower(
+                    targets[name], (min(low for low, _ in ranges), max(high for _, high in ranges))
+                )
                 known.update({name: narrower} if narrower else {})
 
     def _branch(self, node: ir.If, known: Known) -> Any:
         test = self.value(node.test, known)
         if isinstance(test, ir.Const):
             return self.body(node.then if test.value else node.otherwise, known)
-        branches = [(self.body(body, own), own) for body, own in ((node.then, dict(known)), (node.otherwise, dict(known)))]
+        branches = [
+            (self.body(body, own), own)
+            for body, own in ((node.then, dict(known)), (node.otherwise, dict(known)))
+        ]
         self._join(known, branches)
         (then, _), (otherwise, _) = branches
         if not then and not otherwise:
@@ -221,14 +267,23 @@ class _Simplifier:
         cases = [(case, dict(known)) for case in node.cases if possible is None or case.value in possible]
         branches = [(self.body(case.body, own), own) for case, own in cases]
         self._join(known, [*branches, ((), dict(known))])
-        kept = tuple(ir.Case(case.value, body) for (case, _), (body, _) in zip(cases, branches, strict=True) if body)
+        kept = tuple(
+            ir.Case(case.value, body) for (case, _), (body, _) in zip(cases, branches, strict=True) if body
+        )
         return ir.Switch(value, kept) if kept else self._for_faults((value,))
 
     def _loop(self, node: ir.Loop | ir.Each | ir.EachAbility | ir.Attempt, known: Known) -> Any:
         if isinstance(node, ir.Each):
             node = replace(node, source=self.value(node.source, known))
-            if isinstance(node.source, ir.Const) and _is_short(node.source, node.body) and not (node.source.value and jumps_out(node.body)):
-                turns = ((ir.Assign(node.member, build.constant(node.member.type, n)), *node.body) for n in members(node.source.value))
+            if (
+                isinstance(node.source, ir.Const)
+                and _is_short(node.source, node.body)
+                and not (node.source.value and jumps_out(node.body))
+            ):
+                turns = (
+                    (ir.Assign(node.member, build.constant(node.member.type, n)), *node.body)
+                    for n in members(node.source.value)
+                )
                 return self.body(flattened(turns), known)
         elif isinstance(node, ir.EachAbility):
             node = replace(node, piece=self.value(node.piece, known))
@@ -248,7 +303,9 @@ class _Simplifier:
         if not any(nodes):
             return ()
         # Its caller has made sure that the piece is a holder.
-        node = lookups.table(self._algebra, loop.node.type, "node", [node or max(nodes) for node in nodes], loop.piece)
+        node = lookups.table(
+            self._algebra, loop.node.type, "node", [node or max(nodes) for node in nodes], loop.piece
+        )
         return (ir.Assign(loop.node, node), ir.Assign(loop.slot, ir.Const(loop.slot.type, -1)), *body)
 
     def _choose(self, node: ir.Choose, known: Known) -> ir.Choose:
@@ -257,7 +314,13 @@ class _Simplifier:
         for group in node.groups:
             options = self.value(group.options, known)
             is_scored = self._knowledge.scores and options != ir.Const(options.type, 0)
-            groups.append(replace(group, options=options, score=self.value(group.score, inner) if is_scored else build.number(0)))
+            groups.append(
+                replace(
+                    group,
+                    options=options,
+                    score=self.value(group.score, inner) if is_scored else build.number(0),
+                )
+            )
         return replace(node, player=self.value(node.player, known), groups=tuple(groups))
 
 
@@ -281,4 +344,6 @@ def _forgetting(known: Known, names: set[str]) -> Known:
 
 
 def _mentions_any(value: ir.Expr, names: set[str]) -> bool:
-    return not isinstance(value, ir.Const) and any(isinstance(n, ir.Local) and n.name in names for n in walk(value))
+    return not isinstance(value, ir.Const) and any(
+        isinstance(n, ir.Local) and n.name in names for n in walk(value)
+    )

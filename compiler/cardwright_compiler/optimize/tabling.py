@@ -30,10 +30,16 @@ _REMEMBERED = between(_UNSURE, 2**15 - 1)
 _GIVE_UP = ir.Fail(Fault.NONE_USED, 1)
 
 
-def _each_argument(function: ir.Function, sizes: Mapping[str, int], kinds: set[str], body: ir.Body) -> ir.Body:
+def _each_argument(
+    function: ir.Function, sizes: Mapping[str, int], kinds: set[str], body: ir.Body
+) -> ir.Body:
     for parameter in reversed(function.parameters):
         domain = parameter.type.of
-        everyone = KindVariables(domain).all if domain in kinds else ir.Const(set_of(domain), (1 << sizes[domain]) - 1)
+        everyone = (
+            KindVariables(domain).all
+            if domain in kinds
+            else ir.Const(set_of(domain), (1 << sizes[domain]) - 1)
+        )
         body = (ir.Each(parameter, everyone, body),)
     return body
 
@@ -49,14 +55,26 @@ def with_tables(functions: Mapping[str, ir.Function], sizes: Mapping[str, int]) 
     for group in components(functions, lambda name: callees(functions[name])):
         for function in (functions[name] for name in sorted(group) if functions[name].tabulated):
             arguments = function.parameters
-            cell = build.read(ir.Variable(function.name, "module", function.result, _domains(function)), *arguments)
+            cell = build.read(
+                ir.Variable(function.name, "module", function.result, _domains(function)), *arguments
+            )
             filled = build.read(ir.Variable(f"{function.name} cells filled", "module", NUMBER))
             slow = replace(function, name=f"{function.name} worked out", tabulated=False, rare=True)
-            attempt = ir.Attempt((build.write(cell, build.call(slow, *arguments)), build.write(filled, build.add(filled, 1))))
+            attempt = ir.Attempt(
+                (build.write(cell, build.call(slow, *arguments)), build.write(filled, build.add(filled, 1)))
+            )
             fill = ir.Function(f"fill {function.name}", arguments, VOID, (attempt,), True, rare=True)
-            is_whole = build.op("usually", FLAG, build.equal(filled, prod(sizes[domain] for domain in _domains(function))))
+            is_whole = build.op(
+                "usually", FLAG, build.equal(filled, prod(sizes[domain] for domain in _domains(function)))
+            )
             answer = ir.Return(ir.Either(function.result, is_whole, cell, build.call(slow, *arguments)))
-            found.update({slow.name: slow, fill.name: fill, function.name: replace(function, body=(answer,), tabulated=False)})
+            found.update(
+                {
+                    slow.name: slow,
+                    fill.name: fill,
+                    function.name: replace(function, body=(answer,), tabulated=False),
+                }
+            )
             filling += _each_argument(function, sizes, set(), (ir.Invoke(None, fill.name, arguments),))
     found[FILL_TABLES] = ir.Function(FILL_TABLES, (), VOID, tuple(filling), True, rare=True)
     return found
@@ -80,13 +98,23 @@ class _Probes:
                 body = rewrite(spell_out_loops(function), self._without_state).body
                 if body[:1] != (_GIVE_UP,):
                     self._names[name] = f"{name} by cards alone"
-                    self._functions[f"{name} by cards alone"] = replace(function, name=f"{name} by cards alone", body=body, rare=True, span=None)
+                    self._functions[f"{name} by cards alone"] = replace(
+                        function, name=f"{name} by cards alone", body=body, rare=True, span=None
+                    )
         return self._names[name]
 
     def _without_state(self, node: Any) -> Any:
-        is_lazy = isinstance(node, ir.Either | ir.Fold) or (isinstance(node, ir.Op) and node.name in ("and", "or"))
-        needed = [child for child in children(node) if isinstance(child, ir.Expr) and not (isinstance(node, ir.Fold) and child is node.member)]
-        is_lost = _touches_state(node) or any(_is_unknown(child) for child in needed[: 1 if is_lazy else None])
+        is_lazy = isinstance(node, ir.Either | ir.Fold) or (
+            isinstance(node, ir.Op) and node.name in ("and", "or")
+        )
+        needed = [
+            child
+            for child in children(node)
+            if isinstance(child, ir.Expr) and not (isinstance(node, ir.Fold) and child is node.member)
+        ]
+        is_lost = _touches_state(node) or any(
+            _is_unknown(child) for child in needed[: 1 if is_lazy else None]
+        )
         if not is_lost and isinstance(node, ir.Call | ir.Invoke):
             if (probe := self.probe(node.function)) is not None:
                 return replace(node, function=probe)
@@ -97,14 +125,18 @@ class _Probes:
 
 
 def _touches_state(node: Any) -> bool:
-    return isinstance(node, ir.Write | ir.Log) or (isinstance(node, ir.Read) and node.variable.space == "state")
+    return isinstance(node, ir.Write | ir.Log) or (
+        isinstance(node, ir.Read) and node.variable.space == "state"
+    )
 
 
 def _is_unknown(value: ir.Expr) -> bool:
     return isinstance(value, ir.Op) and value.name == "unknown"
 
 
-def with_match_tables(functions: Mapping[str, ir.Function], sizes: Mapping[str, int], kinds: set[str]) -> dict[str, ir.Function]:
+def with_match_tables(
+    functions: Mapping[str, ir.Function], sizes: Mapping[str, int], kinds: set[str]
+) -> dict[str, ir.Function]:
     originals, found = dict(functions), dict(functions)
     probes = _Probes(originals)
     learning: list[ir.Statement] = []
@@ -114,13 +146,21 @@ def with_match_tables(functions: Mapping[str, ir.Function], sizes: Mapping[str, 
             continue
         if not all(a.type.shape == "member" and not a.type.maybe for a in arguments) or len(arguments) > 2:
             continue
-        if prod(sizes[domain] for domain in _domains(function)) > _MOST_REMEMBERED or not (probe := probes.probe(function.name)):
+        if prod(sizes[domain] for domain in _domains(function)) > _MOST_REMEMBERED or not (
+            probe := probes.probe(function.name)
+        ):
             continue
         slow = replace(function, name=f"{function.name} worked out", rare=True)
         remember = _as_masks if function.result == FLAG and len(arguments) == 1 else _as_cells
-        answer, forget, note = remember(function, build.call(slow, *arguments), ir.Call(function.result, probe, arguments))
-        learn = ir.Function(f"learn {function.name}", arguments, VOID, (forget, ir.Attempt(note)), True, rare=True)
-        found.update({slow.name: slow, learn.name: learn, function.name: replace(function, body=(ir.Return(answer),))})
+        answer, forget, note = remember(
+            function, build.call(slow, *arguments), ir.Call(function.result, probe, arguments)
+        )
+        learn = ir.Function(
+            f"learn {function.name}", arguments, VOID, (forget, ir.Attempt(note)), True, rare=True
+        )
+        found.update(
+            {slow.name: slow, learn.name: learn, function.name: replace(function, body=(ir.Return(answer),))}
+        )
         learning += _each_argument(function, sizes, kinds, (ir.Invoke(None, learn.name, arguments),))
     found[LEARN_THE_MATCH] = ir.Function(LEARN_THE_MATCH, (), VOID, tuple(learning), True, rare=True)
     return originals | found
@@ -128,17 +168,37 @@ def with_match_tables(functions: Mapping[str, ir.Function], sizes: Mapping[str, 
 
 def _as_masks(function: ir.Function, slow: ir.Expr, probe: ir.Expr) -> tuple[ir.Expr, ir.Statement, ir.Body]:
     (member,), of_type = function.parameters, set_of(function.parameters[0].type.of)
-    sure, unsure = (build.read(ir.Variable(f"{function.name} {word}", "learnt", of_type)) for word in ("surely", "perhaps"))
+    sure, unsure = (
+        build.read(ir.Variable(f"{function.name} {word}", "learnt", of_type))
+        for word in ("surely", "perhaps")
+    )
     perhaps = build.conjunction(build.contains(unsure, member), slow)
     note = (
         build.write(sure, build.union(sure, build.only_if(build.single(member), probe))),
         build.write(unsure, build.difference(unsure, build.single(member))),
     )
-    return ir.Op(FLAG, "any_of", (build.contains(sure, member), perhaps)), build.write(unsure, build.union(unsure, build.single(member))), note
+    return (
+        ir.Op(FLAG, "any_of", (build.contains(sure, member), perhaps)),
+        build.write(unsure, build.union(unsure, build.single(member))),
+        note,
+    )
 
 
 def _as_cells(function: ir.Function, slow: ir.Expr, probe: ir.Expr) -> tuple[ir.Expr, ir.Statement, ir.Body]:
-    cell = build.read(ir.Variable(function.name, "learnt", _REMEMBERED, _domains(function)), *function.parameters)
+    cell = build.read(
+        ir.Variable(function.name, "learnt", _REMEMBERED, _domains(function)), *function.parameters
+    )
     is_sure = build.op("usually", FLAG, build.negation(build.equal(cell, _UNSURE)))
-    fitted = build.op("within", _REMEMBERED, build.convert(probe, NUMBER), build.number(_UNSURE), build.number(_REMEMBERED.high), place=1)
-    return ir.Either(function.result, is_sure, build.convert(cell, function.result), slow), build.write(cell, _UNSURE), (build.write(cell, fitted),)
+    fitted = build.op(
+        "within",
+        _REMEMBERED,
+        build.convert(probe, NUMBER),
+        build.number(_UNSURE),
+        build.number(_REMEMBERED.high),
+        place=1,
+    )
+    return (
+        ir.Either(function.result, is_sure, build.convert(cell, function.result), slow),
+        build.write(cell, _UNSURE),
+        (build.write(cell, fitted),),
+    )

@@ -50,7 +50,9 @@ def faults(root: object, summaries: Summaries) -> bool:
         elif isinstance(node, ir.Call | ir.Invoke | ir.EachAbility):
             if summaries(node.function).faults:
                 return True
-        elif isinstance(node, (ir.Fail, ir.Step, *_WAITS)) or (isinstance(node, ir.Fold) and can_overflow(node)):
+        elif isinstance(node, (ir.Fail, ir.Step, *_WAITS)) or (
+            isinstance(node, ir.Fold) and can_overflow(node)
+        ):
             return True
     return False
 
@@ -63,7 +65,9 @@ def uses_state(root: object, summaries: Summaries) -> bool:
         elif isinstance(node, ir.Call | ir.Invoke | ir.EachAbility):
             if summaries(node.function).uses_state:
                 return True
-        elif isinstance(node, (ir.Write, ir.Log, *_WAITS)) or (isinstance(node, ir.Op) and node.name == "logging"):
+        elif isinstance(node, (ir.Write, ir.Log, *_WAITS)) or (
+            isinstance(node, ir.Op) and node.name == "logging"
+        ):
             return True
     return False
 
