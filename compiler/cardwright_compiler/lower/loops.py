@@ -19,7 +19,7 @@ def spell_out_loops(function: Function) -> Function:
         if isinstance(node, Each):
             return _each(node, Local(node.source.type, f"rest {next(numbers)}"))
         return (
-            _each_ability(node, Local(WORD, f"cursor {next(numbers)}"))
+            spell_out_abilities(node, Local(WORD, f"cursor {next(numbers)}"))
             if isinstance(node, EachAbility)
             else node
         )
@@ -36,7 +36,7 @@ def _each(loop: Each, rest: Local) -> Body:
     return (Assign(rest, loop.source), Loop(turn + loop.body))
 
 
-def _each_ability(loop: EachAbility, cursor: Local) -> Body:
+def spell_out_abilities(loop: EachAbility, cursor: Local) -> Body:
     start = build.convert(build.read(KindVariables(loop.kind).first, loop.listener, loop.piece), WORD)
     slot = build.add(build.op("quarter", between(0, 0xFFFF), cursor, build.number(2)), -1)
     taken = (

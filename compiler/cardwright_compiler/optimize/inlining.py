@@ -7,7 +7,7 @@ from typing import Any
 
 from ..ir import build
 from ..ir import nodes as ir
-from ..ir.walk import rewrite, walk
+from ..ir.walk import rewrite, walk, with_children
 from ..lower.pruning import never_ends
 from .algebra import Algebra
 from .traits import always_uses, is_atom, mentions, size, substituted
@@ -106,3 +106,14 @@ def typed_like(value: ir.Expr, original: ir.Expr) -> ir.Expr:
     """Inlining may bare a number where a member was, which later steps must still see as one."""
     is_alike = (value.type.shape, value.type.of) == (original.type.shape, original.type.of)
     return value if is_alike else build.convert(value, original.type)
+
+
+def once(body: ir.Body, label: str) -> ir.Block:
+    """A loop's body, for a single turn."""
+
+    def leaving(node: Any) -> Any:
+        if isinstance(node, ir.Break | ir.Continue):
+            return ir.Leave(label)
+        return with_children(node, leaving) if isinstance(node, ir.If | ir.Switch | ir.Case | ir.Block) else node
+
+    return ir.Block(label, _without_last_leave(tuple(map(leaving, body)), label))

@@ -10,8 +10,9 @@ from cardwright._layout import members
 
 from ..ir import build
 from ..ir import nodes as ir
-from ..ir.types import FLAG, between
+from ..ir.types import FLAG, WORD, between
 from ..ir.walk import flattened, rewrite, walk, with_children
+from ..lower.loops import spell_out_abilities
 from ..lower.pruning import never_ends, prune
 from . import inlining, lookups
 from .folds import simplify_fold
@@ -287,26 +288,27 @@ class _Simplifier:
                 return self.body(flattened(turns), known)
         elif isinstance(node, ir.EachAbility):
             node = replace(node, piece=self.value(node.piece, known))
-            if (direct := self._sole_ability(node)) is not None:
-                return self.body(direct, known)
+            if self._knowledge.evaluates:
+                return self.body(self._known_abilities(node), known)
         _forget(known, assigned(node))
         body = self.body(node.body, dict(known))
         if isinstance(node, ir.Each) and not body:
             return self._for_faults((node.source,))
         return prune(replace(node, body=body))
 
-    def _sole_ability(self, loop: ir.EachAbility) -> ir.Body | None:
+    def _known_abilities(self, loop: ir.EachAbility) -> ir.Body:
+        """The loop, in a form whose tables fold away. Its caller has made sure that the piece is a holder."""
         nodes = self._knowledge.sole_nodes(loop.kind, loop.listener)
-        body = loop.body[:-1] if loop.body[-1:] == (ir.Break(),) else loop.body
-        if nodes is None or jumps_out(body):
-            return None
+        if nodes is None:
+            return spell_out_abilities(loop, ir.Local(WORD, f"cursor~{next(self._optimizer.suffixes)}"))
         if not any(nodes):
             return ()
-        # Its caller has made sure that the piece is a holder.
-        node = lookups.table(
-            self._algebra, loop.node.type, "node", [node or max(nodes) for node in nodes], loop.piece
+        cells = [node or max(nodes) for node in nodes]
+        return (
+            ir.Assign(loop.node, lookups.table(self._algebra, loop.node.type, "node", cells, loop.piece)),
+            ir.Assign(loop.slot, ir.Const(loop.slot.type, -1)),
+            inlining.once(loop.body, f"ability~{next(self._optimizer.suffixes)}"),
         )
-        return (ir.Assign(loop.node, node), ir.Assign(loop.slot, ir.Const(loop.slot.type, -1)), *body)
 
     def _choose(self, node: ir.Choose, known: Known) -> ir.Choose:
         inner = _forgetting(known, assigned(node))
