@@ -8,11 +8,11 @@ import time
 COMMAND = [sys.executable, "-m", "cardwright_tools"]
 
 
-def start(*arguments, **environment):
+def start(*arguments, stderr=subprocess.PIPE, **environment):
     return subprocess.Popen(
         [*COMMAND, *map(str, arguments)],
         stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
+        stderr=stderr,
         text=True,
         env={**os.environ, "CARDWRIGHT_DEBUG": "", **environment},
     )

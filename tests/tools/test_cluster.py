@@ -64,9 +64,9 @@ def test_a_cluster_gives_the_counts_of_one_machine_even_when_a_worker_dies(cli, 
 
 
 def test_local_starts_a_cluster_of_its_own(cli, brawl):
-    simulate = ("simulate", brawl, *SIDES, "-n", 1001, "--seed", 7, "--json")
+    simulate = ("simulate", brawl, *SIDES, "-n", 41, "--seed", 7, "--json")
     out, err = start(*simulate, "--cluster", "local", "--threads", 1).communicate()
-    assert err == ""
+    assert all(line.startswith("Battles: ") for line in err.splitlines())
     assert without_time(json.loads(out)) == without_time(cli(*simulate).json)
 
 

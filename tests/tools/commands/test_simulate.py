@@ -1,4 +1,6 @@
 import json
+import os
+import pty
 import signal
 
 import pytest
@@ -50,16 +52,21 @@ def test_the_interval_is_wilsons(count, battles):
 
 
 @pytest.mark.slow
-def test_ctrl_c_reports_exactly_the_battles_that_were_played(cli, duel):
+def test_a_long_run_shows_a_bar_and_ctrl_c_reports_exactly_what_was_played(cli, duel):
     arguments = ("simulate", *duel, "--seed", 1, "--json", "--no-specialize")
-    with start(*arguments, "-n", 10**15, "--threads", 1) as process:
+    screen, terminal = pty.openpty()
+    with start(*arguments, "-n", 10**15, "--threads", 1, stderr=terminal, TERM="xterm") as process:
+        os.close(terminal)
+        shown = b""
         try:
-            while "Battles: " not in (line := process.stderr.readline()):
-                assert line
+            while b"0%" not in shown:
+                shown += os.read(screen, 4096)
         finally:
             process.send_signal(signal.SIGINT)
-        out, err = process.communicate()
-    partial = json.loads(out)
+        while b" battles." not in shown:
+            shown += os.read(screen, 4096)
+        partial = json.loads(process.stdout.read())
+    os.close(screen)
     assert process.returncode == 130
-    assert f"Stopped after {partial['battles']:,} of" in err
+    assert f"Stopped after {partial['battles']:,} of" in shown.decode()
     assert cli(*arguments, "-n", partial["battles"]).json["wins"] == partial["wins"]

@@ -1,6 +1,7 @@
+import subprocess
+
 import pytest
 
-from cardwright_compiler.native import build
 from running import duel_odds, fighter, write_cards
 
 QUICK = ("--engine", "reference", "--seed", 1)
@@ -15,7 +16,7 @@ def duel(brawl):
 @pytest.mark.slow
 def test_the_curve_is_the_exact_one_and_needs_no_build(cli, duel, monkeypatch):
     cli("simulate", duel, "Fox", "Fox", "-n", 1)
-    monkeypatch.setattr(build.subprocess, "Popen", None)
+    monkeypatch.setattr(subprocess, "Popen", None)
     result = cli("tune", duel, "No. 9", "Fox", "--vary", "no. 9.health=1..6", "--seed", 1, "--json").json
     exact = [duel_odds(3, health, 4, 3) for health in range(1, 7)]
     assert [point["win_rate"] for point in result["points"]] == pytest.approx(exact, abs=0.015)

@@ -19,7 +19,8 @@ _POINTS_PER_LOGIT = 400 / math.log(10)
 _PRIOR_WEIGHT = 0.05  # keeps the rating finite for one that never loses
 _FEWEST_PEERS = 4
 _OUTLIER_SPREADS = 2.5
-_OUTLIER_POINTS = 100
+# Nearer than the first wins under 70% against a usual peer, and further than the second over 85%.
+_NARROWEST_MARGIN, _WIDEST_MARGIN = 150, 300
 _MAD_TO_SPREAD = 1.4826
 SIGNIFICANCE = 0.05
 
@@ -90,7 +91,8 @@ def expected_ratings(
 def outlier_margin(gaps: Floats) -> float:
     """How far from its expected rating one must be, given how far the others are."""
     spread = _MAD_TO_SPREAD * float(np.median(np.abs(gaps)))
-    return max(_OUTLIER_POINTS, _OUTLIER_SPREADS * spread) if len(gaps) >= _FEWEST_PEERS else _OUTLIER_POINTS
+    margin = _OUTLIER_SPREADS * spread if len(gaps) >= _FEWEST_PEERS else 0
+    return min(_WIDEST_MARGIN, max(_NARROWEST_MARGIN, margin))
 
 
 @dataclass

@@ -127,9 +127,8 @@ class _Session:
         )
         if not self.as_json:
             for point in points:
-                terminal.say(
-                    f"{point.span.file.name}:{point.span.line}: No scenario {verb} the {point.sort} {point.name}"
-                )
+                place = f"{point.span.file.name}:{point.span.line}"
+                terminal.say(f"{place}: No scenario {verb} the {point.sort} {point.name}")
             terminal.say(f"{total - len(points):,} of {total:,} {claim}.")
 
     def _fuzz(self, project: Project) -> None:
