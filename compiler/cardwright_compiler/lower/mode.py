@@ -162,6 +162,8 @@ def _variables(rules: Rules, nodes: list[Any]) -> dict[str, ir.Variable]:
     found = used_variables(nodes)
     for name, kind in rules.kinds.items():
         own = KindVariables(name, kind.faces)
+        # The optimiser loops over a kind to remember its values, after the layout is fixed.
+        found[own.all.variable.name] = own.all.variable
         together = [
             [own.zone, own.zones],
             [own.zone, own.zones, own.known, own.owner, own.all.variable] * kind.secret,
