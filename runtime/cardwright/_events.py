@@ -155,10 +155,12 @@ class Story:
         match, kind = self._match, site["kind"]
         source = cause(match, record.node, record.variables, self._viewer) or None
         if kind == "choice":
-            return self._choice(site, record, source)
+            return self._choice(site, record)
         fields, shown = {}, []
         for value, (name, value_type) in zip(record.values, site["values"], strict=True):
             fields[name] = match.show(value, value_type, known.get(value_type["of"], -1))
+            if value_type["shape"] == "zone" and value >= 0:
+                fields[name] = match.zone_names(value_type["of"], known)[value]
             is_range = value_type == {"shape": "set", "of": "number"}
             shown.append(_as_ranges(fields[name]) if is_range else in_words(fields[name]))
         text = "".join(part if isinstance(part, str) else shown[part] for part in site["text"])
@@ -182,15 +184,15 @@ class Story:
         zone = (
             record.variables[f"{kind}.zone"][record.values[0]] if f"{kind}.zone" in record.variables else -1
         )
-        return f", from {match.zone_names(kind)[zone]}" if zone >= 0 else ""
+        return f", from {match.zone_names(kind, self._known(record.variables))[zone]}" if zone >= 0 else ""
 
-    def _choice(self, site: Site, record: LogRecord, source: dict[str, str] | None) -> Event:
+    def _choice(self, site: Site, record: LogRecord) -> Event:
         seat, action = record.values
         player = self._match.names("Player")[seat]
         if site["secret"] and self._viewer not in (None, seat):
             return Event("choice", {"player": player}, f"{player} chooses in secret")
         choice = describe_action(self._match, action, record.variables, self._viewer)
-        return Event("choice", {"player": player, "choice": choice}, f"{player} chooses: {choice}", source)
+        return Event("choice", {"player": player, "choice": choice}, f"{player} chooses: {choice}")
 
     def _reveal(self, learnt: dict[str, int]) -> Event:
         names = [self._match.names(kind)[number] for kind, mask in learnt.items() for number in members(mask)]

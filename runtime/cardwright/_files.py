@@ -10,9 +10,10 @@ from ._errors import Error, UsageError
 
 
 def _as_path(path: str | os.PathLike[str]) -> Path:
-    if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path) or not Path(path).name:
-        raise UsageError(f"{path!r} is not the path of a file.")
-    return Path(path)
+    with contextlib.suppress(TypeError, UnicodeEncodeError):
+        if Path(path).name and b"\0" not in os.fsencode(path):
+            return Path(path)
+    raise UsageError(f"{path!r} is not the path of a file.")
 
 
 def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:

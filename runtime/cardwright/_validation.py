@@ -1,34 +1,41 @@
-"""Checks a snapshot of the compiled engine before native code reads it."""
+"""Checks a snapshot before an engine reads it."""
 
 from __future__ import annotations
 
 import struct
+from collections.abc import Sequence
 
 from ._engine import CHANCE, LINE_BITS, MOST_PLAYERS, MOST_STEPS, NOBODY, Fault, Status
-from ._layout import Stored, Unpacked
+from ._layout import Stored, Unpacked, Variables
 from ._match import Match
 
 # Header in battle.h, without its streams.
-_HEADER = struct.Struct(f"{8 * (1 + MOST_PLAYERS)}x4i4bi")
+_HEADER = struct.Struct(f"{8 * (1 + MOST_PLAYERS)}x4i4b4x")
 
 
 def is_in_range(match: Match, data: bytes) -> bool:
     """Whether the header, every variable and every frame hold only what the layout allows."""
     record = match.layout["state"]
-    if type(data) is not bytes or len(data) < record["size"] or not _header_fits(match, data):
+    if type(data) is not bytes or len(data) < record["size"]:
         return False
-    variables = Unpacked(record, data)
-    return _frames_fit(match, data) and all(
-        _fits(match, storage, min(variables[name]), max(variables[name]))
-        for name, storage in record["variables"].items()
-        if storage["length"]
+    header = _HEADER.unpack_from(data)
+    if len(data) != record["size"] + 8 * header[3] or not header_fits(match, header):
+        return False
+    return _frames_fit(match, data) and variables_fit(match, Unpacked(record, data))
+
+
+def variables_fit(match: Match, variables: Variables) -> bool:
+    return all(
+        len(variables[name]) == storage["length"]
+        and (not storage["length"] or _fits(match, storage, min(variables[name]), max(variables[name])))
+        for name, storage in match.layout["state"]["variables"].items()
     )
 
 
-def _header_fits(match: Match, data: bytes) -> bool:
+def header_fits(match: Match, header: Sequence[int]) -> bool:
     layout = match.layout
-    steps, manual, site, frame_words, status, winner, fault, player, _ = _HEADER.unpack_from(data)
-    if len(data) != layout["state"]["size"] + 8 * frame_words or manual not in (0, 1):
+    steps, manual, site, frame_words, status, winner, fault, player = header
+    if manual not in (0, 1):
         return False
     if not 0 <= steps <= 2 * MOST_STEPS or not NOBODY <= player < match.players:
         return False

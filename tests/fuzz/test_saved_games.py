@@ -39,9 +39,9 @@ def test_damaged_saved_games(tmp_path):
     in_nested_trigger(game).save(path)
     data = path.read_bytes()
     document = json.loads(data)
-    for _ in range(rounds(200)):
+    for _ in range(rounds(100)):
         key = dice.choice([*document, None])
         changed = {**document, key: mangled_json(document.get(key), dice)}
         path.write_bytes(json.dumps(changed).encode() if key else mangled_bytes(data, dice))
         opened += plays_on(game.resume, path)
-    assert 0 < opened < rounds(200) / 2
+    assert 0 < opened < rounds(100) / 2

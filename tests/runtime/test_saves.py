@@ -10,6 +10,7 @@ from embedding import (
     OUTPOSTS,
     ROOT,
     SIDES,
+    STANDOFF,
     edited,
     in_nested_trigger,
     loaded,
@@ -84,13 +85,15 @@ def test_later_edits_cannot_spoil_a_saved_game(engine, tmp_path):
 
 
 def test_options_that_read_alike_are_saved_apart(tmp_path):
-    twins = '    "spy": turn += 2\n    "spy": reveal'
-    game = cardwright.load(edited(tmp_path, changes=[('    "spy": reveal', twins)]), engine="reference")
-    for which, turn in ((-2, 4), (-1, 2)):
-        state = game.start(SIDES, seed=1)
-        state.apply(state.legal_actions()[which])
-        state.save(tmp_path / "a.cwsave")
-        assert game.resume(tmp_path / "a.cwsave").view(None)["fields"]["turn"] == turn
+    twin = ('    "spy": reveal', '    "shoot Nettle": turn += 2\n    "spy": reveal')
+    game, turns = cardwright.load(edited(tmp_path, changes=[twin]), engine="reference"), []
+    start = game.start(SIDES, chance="manual", position=STANDOFF)
+    for action in start.legal_actions():
+        if start.describe(action) == "shoot Nettle":
+            (state := start.clone()).apply(action)
+            state.save(tmp_path / "a.cwsave")
+            turns.append(game.resume(tmp_path / "a.cwsave").view(None)["fields"]["turn"])
+    assert sorted(turns) == [1, 4]
 
 
 def test_a_state_without_history_says_so(game, tmp_path):
@@ -99,6 +102,14 @@ def test_a_state_without_history_says_so(game, tmp_path):
         with pytest.raises(cardwright.Error, match="no history"):
             wander(other, 1).save(tmp_path / "a.cwsave")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("path", ["", "\0", "\ud800", b"a", 1, None], ids=ascii)
+def test_a_wrong_path_is_refused(path):
+    game = loaded(OUTPOSTS)
+    for use in (game.resume, game.start(SIDES).save):
+        with pytest.raises(cardwright.Error, match="not the path of a file"):
+            use(path)
 
 
 def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):

@@ -116,7 +116,7 @@ def test_events_are_data_and_name_their_cause(game):
     assert events[2].cause == {"card": "Lookout", "line": "Keen"}
     assert "needing 2" in events[3].text and 6 in events[3].fields.values()
     assert events[5].text == f"Nettle: {line}"
-    assert events[6].cause == {"card": "Nettle", "line": line}
+    assert events[5].cause == {"card": "Nettle", "line": line}
     assert events[7] == cardwright.Event("hurt", {"card": "Briar"}, "Briar is hurt")
 
 

@@ -20,7 +20,7 @@ def first_failure(*games):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (SPY, f'{SPY}\n    "spy": nothing', '2 options of one choice read "spy"'),
+        (SPY, f'{SPY}\n    "shoot Briar": nothing', '2 options of one choice read "shoot Briar"'),
         (SPY, f'{SPY}\n    "steal" for c in rival(player).deck: drawn(c)', "its chooser does not know"),
         ("card.damage += 1", "card.damage += 10", "left its declared range (outposts.rules:"),
     ],
@@ -79,6 +79,6 @@ def test_a_mode_without_legal_sides_is_reported(tmp_path):
 def test_the_command_fails_on_a_finding(cli, tmp_path):
     sound = cli("test", OUTPOSTS, "--fuzz", 2, "--engine", "reference")
     assert sound.status == 0 and "2 random battles" in sound.out
-    folder = edited(tmp_path, changes=[(SPY, f'{SPY}\n    "spy": nothing')])
-    faulty = cli("test", folder, "--fuzz", 2, "--engine", "reference")
+    folder = edited(tmp_path, changes=[(SPY, f'{SPY}\n    "shoot Briar": nothing')])
+    faulty = cli("test", folder, "--fuzz", 6, "--seed", 1, "--engine", "reference")
     assert faulty.status == 1 and "Give each a text of its own" in faulty.err

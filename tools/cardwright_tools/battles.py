@@ -8,6 +8,7 @@ from pathlib import Path
 import cardwright
 from cardwright import State
 from cardwright._errors import UsageError
+from cardwright._saves import SAVE_FORMAT
 from cardwright._simulate import read_seed, whole_number
 
 from . import options
@@ -27,6 +28,14 @@ class Battle:
         return whole_number("--player", player, 1, self.state.players) - 1
 
 
+def _is_saved_game(source: str) -> bool:
+    try:
+        with Path(source).open("rb") as file:
+            return source.lower().endswith(SAVE_SUFFIX) or SAVE_FORMAT.encode() in file.read(50)
+    except (OSError, ValueError):
+        return source.lower().endswith(SAVE_SUFFIX)
+
+
 def open_battle(
     source: str,
     sides: list[str] | None,
@@ -38,7 +47,7 @@ def open_battle(
     engine: str | None,
     sheet_game: str | None,
 ) -> Battle:
-    if source.lower().endswith(SAVE_SUFFIX):
+    if _is_saved_game(source):
         if sides or settings or mode or seed is not None or number is not None:
             raise UsageError("A saved game holds its own sides, mode, options and dice, so leave them out.")
         state = cardwright.resume(source, engine=engine)

@@ -120,7 +120,7 @@ class Table:
     def _save(self, name: str) -> None:
         if not name:
             raise Error(f"Say where, as in: save battle{SAVE_SUFFIX}")
-        # The suffix is how `play` knows a saved game, and it keeps a slip from overwriting a card file.
+        # The suffix keeps a slip from overwriting a card file.
         path = Path(name.strip('"').removesuffix(SAVE_SUFFIX) + SAVE_SUFFIX)
         with contextlib.suppress(RuntimeError):
             path = path.expanduser()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from itertools import chain
 from operator import index
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from cardwright._layout import Cells, Variables
 from cardwright._match import Match
 from cardwright._results import tally_size
 from cardwright._state import History, State
+from cardwright._validation import header_fits, variables_fit
 
 from .battle import Battle
 from .odds import solve
@@ -122,6 +124,8 @@ class ReferenceState(State):
         try:
             battle = Battle(tables=self._battle.tables, **dict(zip(_STORED, json.loads(data), strict=True)))
             battle.frames = [(name, position, tuple(values)) for name, position, values in battle.frames]
+            if not _is_in_range(self._match, battle):
+                raise ValueError
             if battle.frames:
                 self._engine.run(battle)
             restored = ReferenceState(self._engine, self._match, battle)._dump()
@@ -158,3 +162,15 @@ class ReferenceState(State):
         dealt = redeal(self._engine, self._match, self._battle, player)
         self._battle = dealt or self._battle
         return dealt is not None
+
+
+def _is_in_range(match: Match, battle: Battle) -> bool:
+    header = [battle.steps, int(battle.manual), battle.site, len(battle.frames)]
+    header += [battle.status, battle.winner, battle.fault, battle.player]
+    numbers = chain(header, battle.streams, *battle.state.values(), *(kept for *_, kept in battle.frames))
+    return (
+        set(map(type, numbers)) == {int}
+        and len(battle.streams) == 1 + MOST_PLAYERS
+        and header_fits(match, header)
+        and variables_fit(match, battle.state)
+    )

@@ -47,8 +47,8 @@ def test_a_saved_battle_is_told_again(cli, explain, tmp_path):
     assert texts(cardwright.resume(tmp_path / "a.cwsave", engine="reference")) == [
         e["text"] for e in told["events"]
     ]
-    in_nested_trigger(loaded(OUTPOSTS)).save(tmp_path / "b.cwsave")
-    command = ["explain", tmp_path / "b.cwsave", "--engine", "reference", "--json"]
+    in_nested_trigger(loaded(OUTPOSTS)).save(tmp_path / "b.json")
+    command = ["explain", tmp_path / "b.json", "--engine", "reference", "--json"]
     assert cli(*command).json["status"] == "playing"
     assert cli(*command, "--policy", "random").json["status"] != "playing"
     assert cli(*command, "--seed", 1).status == 2

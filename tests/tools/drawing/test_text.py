@@ -56,7 +56,10 @@ def test_without_a_grid_the_pieces_in_play_are_drawn_in_full():
 
 
 def test_a_field_named_column_lines_up_the_pieces_in_play(tmp_path):
-    position = "Briar + Lookout are in field\nGambler is in fallen\nBriar + Gambler have column 2\nLookout has column 1"
+    position = """Briar + Lookout are in field
+        Gambler is in fallen
+        Briar + Gambler have column 2
+        Lookout has column 1"""
     picture = variant(
         tmp_path,
         position,

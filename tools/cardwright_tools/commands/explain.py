@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from cardwright._errors import UsageError
 from cardwright._files import write_atomically
 
 from .. import options, terminal
@@ -39,6 +40,9 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Tell one battle, roll by roll. SOURCE may also be a saved game."""
+    for path in (save, html):
+        if path and path.suffix.lower() in (".cards", ".rules", ".scenarios"):
+            raise UsageError(f"{path} is a source's name, and would be overwritten. Name another file.")
     battle = open_battle(
         source,
         sides,
