@@ -35,6 +35,7 @@ class Toolchain:
     is_zig: bool = False
 
     def flags(self, portable: bool) -> list[str]:
+        """$CFLAGS comes last, and so has the last word."""
         flags = [*_COMMON_FLAGS, *(_SANITIZER_FLAGS if sanitizing() else ("-O2", "-g0"))]
         machine = os.uname().machine
         if self.is_zig:
@@ -45,7 +46,7 @@ class Toolchain:
             flags.append("-mpopcnt")
         if sys.platform == "darwin":
             flags += ["-undefined", "dynamic_lookup"]
-        return flags
+        return flags + _words(os.environ.get("CFLAGS", ""))
 
 
 def sanitizing() -> bool:
@@ -79,12 +80,16 @@ def _python_headers() -> tuple[str, ...]:
     return tuple(folders) if any(Path(folder, "Python.h").is_file() for folder in folders) else ()
 
 
+def _words(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError:
+        return []
+
+
 def _candidates() -> Iterator[tuple[tuple[str, ...], Path]]:
     chosen = os.environ.get("CC", "")
-    try:
-        words = [chosen] if shutil.which(chosen) else shlex.split(chosen)
-    except ValueError:
-        words = []
+    words = [chosen] if shutil.which(chosen) else _words(chosen)
     for name, *arguments in filter(None, (words, ["cc"], ["gcc"], ["clang"])):
         if found := shutil.which(name):
             program = Path(found).absolute()

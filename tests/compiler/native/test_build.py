@@ -107,6 +107,11 @@ def test_a_missing_compiler_gives_way_to_the_next(monkeypatch):
     assert find_toolchain().identity != usual.identity
 
 
+def test_cflags_have_the_last_word(monkeypatch):
+    monkeypatch.setenv("CFLAGS", "-O1 -g")
+    assert find_toolchain().flags(portable=True)[-2:] == ["-O1", "-g"]
+
+
 def test_there_is_no_toolchain_without_a_compiler_or_headers(monkeypatch, tmp_path):
     with monkeypatch.context() as patch:
         patch.setattr(toolchain.sysconfig, "get_path", lambda name: str(tmp_path))

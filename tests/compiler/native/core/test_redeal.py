@@ -17,7 +17,7 @@ def test_a_redeal_keeps_the_view_and_forgets_the_truth(shells, seed):
     for player in (0, 1):
         other = state.resample(player, seed)
         assert other.view(player) == state.view(player)
-        assert other.view(None) != state.view(None)
+        assert other._dump()[72:] != state._dump()[72:]
         assert other.resample(player, 99)._dump() == state.resample(player, 99)._dump()
 
 
