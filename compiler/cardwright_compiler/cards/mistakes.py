@@ -226,7 +226,7 @@ class Mistakes:
         best: tuple[float, str | None] = (0.55, None)
         expected = {slot.vocabulary for slot in stuck.slots if isinstance(slot, Category)}
         for form in self._parser.grammar.forms:
-            if form.shown and form.kind in (None, *holders):
+            if form.shown and _letters(form.words) and form.kind in (None, *holders):
                 matcher.set_seq1(" ".join(_letters(form.words)))
                 bonus = 0.1 * (stuck.position > 0 and form.vocabulary in expected)
                 if matcher.quick_ratio() + bonus > best[0] and matcher.ratio() + bonus > best[0]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from cardwright._names import PLAIN_PUNCTUATION
@@ -10,6 +11,7 @@ from cardwright._names import PLAIN_PUNCTUATION
 from ..cards.tree import ALTERNATIVE, BULLET
 
 _GUARDED = re.compile(r"'*[=+\-@]")
+_SCIENTIFIC = re.compile(r"[+-]?[0-9]([.,][0-9]+)?[eE][+-]?0*[0-9]")
 _WHOLE_NUMBER = re.compile(r"([+-]?\d+)[.,]0{1,2}|([+-]?\d+)\.0{4,}")
 
 
@@ -24,7 +26,9 @@ def unguarded(cell: str) -> str:
 
 def stat_value(cell: str) -> str:
     """`7.0` is 7, and a dash is no value. `1.000` may be a thousand, so it is left to be refused."""
-    text = " ".join(cell.translate(PLAIN_PUNCTUATION).split())
+    text = " ".join(unicodedata.normalize("NFKC", cell).translate(PLAIN_PUNCTUATION).split())
+    if _SCIENTIFIC.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
+        return str(int(number))
     if whole := _WHOLE_NUMBER.fullmatch(text):
         return whole[1] or whole[2]
     return {"-": "", "n/a": "", "true": "yes", "false": "no"}.get(text.lower(), text)

@@ -152,7 +152,7 @@ class Sheet:
         for tag in _TAG.findall(self._cell(row, "tags")):
             if stat_value(tag):
                 yield Row(self._in(row, "tags", tag))
-        for column in self._columns:
+        for column in self._stats:
             if column not in COLUMNS and (value := stat_value(self._cell(row, column))):
                 text = self._in(row, column, f"{self._stats[column]} {value}")
                 if "," in value or ";" in value:

@@ -64,6 +64,8 @@ SHEETS = {
     "titled.csv": delimited([["sep=,"], ["Beasts; by name, type"], [], *ROWS[:2], [], [""] * 6, ROWS[2]]),
     "shouting.csv": delimited([[f" {cell.upper()} " for cell in ROWS[0]], *ROWS[1:]]),
     "decimals.csv": delimited([[float(c) if isinstance(c, int) else c for c in row] for row in ROWS]),
+    "scientific.csv": delimited([[f"{c:.2E}" if isinstance(c, int) else c for c in row] for row in ROWS]),
+    "reversed.csv": delimited([row[::-1] for row in ROWS]),
     "shifted.csv": delimited([["", *row, ""] for row in ROWS]),
     "book.xlsx": workbook(Cards=[["Beasts"], [], *ROWS]),
     "books.xlsx": workbook(First=ROWS[:2], Second=ROWS[::2]),
