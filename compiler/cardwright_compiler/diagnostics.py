@@ -9,6 +9,9 @@ from functools import cached_property
 from cardwright import CompileError, Diagnostic
 
 MOST_DIAGNOSTICS = 1000
+MOST_SUGGESTIONS = 100
+"""Past this many errors, hints that take a search to find are left out."""
+LATER_HINT = "Mend the errors before it, and check again for a suggestion."
 
 
 @dataclass(frozen=True, eq=False)

@@ -91,6 +91,13 @@ def test_one_mistake_hides_no_other_and_causes_no_other():
         _ = project.catalog
 
 
+def test_a_flood_of_mistakes_is_reported_to_its_end():
+    cards = "".join(creature("Frist Strike", name=f"C{n}") for n in range(150))
+    found = lantern.project(f"{cards}army All\n  C1\n  Nobody\n").diagnostics
+    assert [one.code for one in found] == ["unknown-phrase"] * 150 + ["unknown-card"]
+    assert ["First Strike" in found[n].hint for n in (0, 149)] == [True, False]
+
+
 def test_a_warm_start_loads_no_parser():
     script = (
         "import sys; from cardwright_compiler import project, sources;"

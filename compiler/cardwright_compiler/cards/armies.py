@@ -9,7 +9,7 @@ from cardwright._catalog import Catalog, Entry
 from cardwright._names import fold, fold_word, spoken, suggest
 from cardwright._sides import Roster
 
-from ..diagnostics import MOST_DIAGNOSTICS, AlreadyReported, Rejected, Report
+from ..diagnostics import LATER_HINT, MOST_SUGGESTIONS, AlreadyReported, Rejected, Report
 from .pool import CardPool, CheckedArmy
 from .tree import BULLET, Block, Item, Row, Text
 
@@ -90,14 +90,16 @@ class _Armies:
             yield from self._listed(row.items, section if heading is None else heading)
 
     def _entries(self, text: Text) -> list[Entry]:
-        if self._report.errors > MOST_DIAGNOSTICS:
-            raise AlreadyReported
         bullet = BULLET.match(text.raw)
         bare = text.typed[bullet.end() :] if bullet else text.typed
         for typed in dict.fromkeys((text.typed, bare, bare.rstrip("."), bare + ".")):
             if len(readings := self._roster.readings_of_item(typed)) == 1:
                 return readings[0]
-        if any(name in fold(text.raw) for name in self._broken):
+        if self._report.errors > MOST_SUGGESTIONS and ":" not in bare and " + " not in bare:
+            if self._broken:
+                raise AlreadyReported
+            raise Rejected("unknown-card", text.span, f'There is no card or army named "{bare}".', LATER_HINT)
+        if any(map(fold(text.raw).__contains__, self._broken)):
             raise AlreadyReported
         if text.raw.endswith(":"):
             sections = [name for name in self._section_names if name not in ("main", "spare")]

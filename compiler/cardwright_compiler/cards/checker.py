@@ -11,7 +11,7 @@ from cardwright._sides import MOST_COPIES
 
 from ..check.catalog import describe_rules
 from ..check.model import Rules, Supply
-from ..diagnostics import MOST_DIAGNOSTICS, AlreadyReported, Rejected, Report
+from ..diagnostics import LATER_HINT, MOST_SUGGESTIONS, Rejected, Report
 from ..reference.printed import PrintedCard
 from .armies import check_armies
 from .describe import describe_card
@@ -170,8 +170,8 @@ class CardChecker:
             if parsed.readings:
                 check_pronouns(self._rules, text, parsed.wording, parsed.readings[0])
                 return ReadLine(text, parsed.readings[0], holder, position > 0)
-        if report.errors > MOST_DIAGNOSTICS:
-            raise AlreadyReported
+        if report.errors > MOST_SUGGESTIONS:
+            raise Rejected("unknown-phrase", text.span, "The game cannot read this line.", LATER_HINT)
         raise self._mistakes.unknown(
             text, holders, outline.noun, context, above[-1].reading if above else None
         )

@@ -76,6 +76,7 @@ class Mistakes:
         return (
             self._for_other_cards(unread, noun)
             or self._pasted(unread, above, 0.6)
+            or self._untimed(unread)
             or self._misspelt(unread)
             or self._run_together(unread)
             or self._wrong_value(unread)
@@ -124,6 +125,12 @@ class Mistakes:
                 hint = f'Delete it, and keep only "• {reading.text}". The keyword brings its own reminder.'
                 return Rejected("pasted-reminder", unread.span(start), message, hint)
         return None
+
+    def _untimed(self, unread: _Unread) -> Rejected | None:
+        if (meant := self._repairs.with_a_trigger(unread.line, unread.holders, unread.context)) is None:
+            return None
+        message = "This line does not say when it happens."
+        return Rejected("unknown-phrase", unread.span(), message, f'Begin with a trigger, as in "{meant}"')
 
     def _misspelt(self, unread: _Unread) -> Rejected | None:
         if (found := self._repairs.respelt(unread.line, unread.holders, unread.context)) is None:
@@ -223,7 +230,7 @@ class Mistakes:
 
     def _nearest_form(self, clause: Words, stuck: Stuck, holders: list[str]) -> str | None:
         matcher = SequenceMatcher(None, "", " ".join(_letters(clause)))
-        best: tuple[float, str | None] = (0.55, None)
+        best: tuple[float, str | None] = (0.66, None)
         expected = {slot.vocabulary for slot in stuck.slots if isinstance(slot, Category)}
         for form in self._parser.grammar.forms:
             if form.shown and _letters(form.words) and form.kind in (None, *holders):
@@ -239,7 +246,11 @@ def _letters(words: Words) -> Words:
 
 
 def _clause(words: Words, position: int) -> Words:
-    """The words between the commas on each side of a position."""
-    breaks = [-1, *(n for n, word in enumerate(words) if word in (",", ".", ";", "•")), len(words)]
+    """The words between the commas or joining words on each side of a position."""
+    breaks = [
+        -1,
+        *(n for n, word in enumerate(words) if word in (",", ".", ";", "•", "and", "then")),
+        len(words),
+    ]
     position = min(position, len(words) - 1)
     return words[max(n for n in breaks if n < position) + 1 : min(n for n in breaks if n >= position)]

@@ -65,6 +65,9 @@ class Repairs:
     def _close_to(self, word: str) -> list[str]:
         cutoff = 0.75 if word in self._spellings else 0.6
         close = difflib.get_close_matches(word[:40], self._spellings, 4, cutoff)
+        # People seldom get the first letter wrong, so such a word must be closer.
+        closer = difflib.get_close_matches(word[:40], close, 4, 0.75)
+        close = [other for other in close if other[0] == word[0] or other in closer]
         swapped = (word[:n] + word[n + 1] + word[n] + word[n + 2 :] for n in range(min(len(word), 40) - 1))
         parted = (f"{word[:n]} {word[n:]}" for n in range(1, min(len(word), 40)))
         plain = [
@@ -80,6 +83,17 @@ class Repairs:
             words = [word[0].upper() + word[1:] for word in words] if text[start].isupper() else words
             text = text[:start] + " ".join(words) + text[end:]
         return " ".join(text.split())
+
+    def with_a_trigger(self, line: Wording, holders: list[str], context: Context) -> str | None:
+        """The line after a trigger, if that is all that it lacks."""
+        forms = self._parser.grammar.forms
+        plain = (form.shown for form in forms if form.vocabulary == "trigger" and form.symbols == form.words)
+        rest = line.typed(0, len(line.words))
+        texts = (
+            f"{when[0].upper()}{when[1:]}, {rest[0].lower()}{rest[1:]}."
+            for when in islice(plain, _MOST_TRIES)
+        )
+        return next((text for text in texts if self.reads(text, holders, context)), None)
 
     def wrong_value(self, line: Wording, holder: str, context: Context) -> tuple[int, Occurrence] | None:
         """The phrase and words of the one value that stands between this line and a reading."""
@@ -136,9 +150,11 @@ def _guesses(leaf: Leaf, line: Wording) -> Iterator[Occurrence]:
                 yield Occurrence(leaf, start, end, 2 * len(words) + (is_numeric != is_number(words[-1])))
 
 
-def _guessed(found: Derivation) -> Iterator[tuple[int, Occurrence]]:
+def _guessed(found: Derivation, around: int = 0) -> Iterator[tuple[int, Occurrence]]:
+    """Each guessed value, with the nearest phrase that has more to it than that value."""
     for filled in found.filled:
+        phrase = around if around and (filled.start, filled.end) == (found.start, found.end) else found.phrase
         if isinstance(filled.filler, Derivation):
-            yield from _guessed(filled.filler)
+            yield from _guessed(filled.filler, phrase)
         elif filled.filler.guess:
-            yield found.phrase, filled.filler
+            yield phrase, filled.filler
