@@ -177,8 +177,11 @@ class _Observer:
             self.tensor[:] = self._observer.observe(state.battle, player)
 
     def string_from(self, state: _State, player: int) -> str:
-        past = [] if self._observer else [event.text for event in state.battle.events(player)]
-        return "\n".join([*past, json.dumps(state.battle.view(player))])
+        battle = state.battle
+        past = [] if self._observer else [event.text for event in battle.events(player)]
+        # One position may hold several choices in a row, which only their options tell apart.
+        options = battle.legal_actions() if battle.player == player else ()
+        return "\n".join([*past, json.dumps(battle.view(player)), *map(battle.describe, options)])
 
 
 pyspiel.register_game(_game_type(range(1, MOST_PLAYERS + 1), secrets=True, zero_sum=False), _Game)
