@@ -11,6 +11,7 @@ from embedding import ROOT
 
 EXAMPLES = ROOT / "examples" / "embedding"
 PRINTED = {
+    "batched.py": r"won [1-9]\d* of \d{4} battles",
     "bots.py": r"search beats random (1[4-9]|20) to",
     "hidden_cards.py": r"Player 1 sees: \[None, None, None\]",
     "openspiel_search.py": r"returns \[-?[01]\.0, -?[01]\.0\]",

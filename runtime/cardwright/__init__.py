@@ -1,15 +1,10 @@
 """Cardwright's runtime: load a game, then simulate it, solve it or step through it.
 
-This package uses the standard library alone. Only the names in `__all__` are public.
+This package uses the standard library alone. Only the names in `__all__` are public, and each is
+imported when it is first used.
 """
 
-from ._engine import CHANCE
-from ._errors import CompileError, Diagnostic, Error, IllegalAction
-from ._events import Event
-from ._game import Game
-from ._loader import load, resume
-from ._results import Odds, Simulation
-from ._state import State
+import importlib
 
 __version__ = "0.1.0"
 
@@ -27,3 +22,25 @@ __all__ = [
     "load",
     "resume",
 ]
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._engine import CHANCE
+    from ._errors import CompileError, Diagnostic, Error, IllegalAction
+    from ._events import Event
+    from ._game import Game
+    from ._loader import load, resume
+    from ._results import Odds, Simulation
+    from ._state import State
+else:
+    _MODULES = ("_errors", "_engine", "_results", "_events", "_state", "_game", "_loader")
+
+    def __getattr__(name: str) -> object:
+        for module in _MODULES if name in __all__ else ():
+            if found := vars(importlib.import_module(f".{module}", __name__)).get(name):
+                globals()[name] = found
+                return found
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

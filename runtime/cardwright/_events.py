@@ -30,12 +30,6 @@ class Event:
 
 def in_words(value: Any) -> str:
     if isinstance(value, list):
-        if (
-            len(value) > 1
-            and isinstance(value[0], int)
-            and value == [*range(value[0], value[0] + len(value))]
-        ):
-            return f"{value[0]}-{value[-1]}"
         return ", ".join(map(str, value)) or "nothing"
     return "none" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
 

@@ -10,7 +10,7 @@ from embedding import OUTPOSTS, SIDES, STANDOFF, edited, loaded, options, piece,
 
 def test_the_runtime_imports_the_standard_library_alone():
     script = (
-        "import sys; before = set(sys.modules); import cardwright; "
+        "import sys; before = set(sys.modules); from cardwright import *; "
         "print(*{name.partition('.')[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["cardwright"]

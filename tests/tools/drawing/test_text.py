@@ -1,7 +1,7 @@
 import cardwright
 from cardwright_tools.drawing import text
 from cardwright_tools.drawing.stage import Stage
-from embedding import HARDCARDS, OUTPOSTS, SIDES, SKIRMISH, STANDOFF, edited, loaded
+from embedding import HARDCARDS, OUTPOSTS, SIDES, SKIRMISH, STANDOFF, edited, loaded, take
 
 
 def drawn(state, viewer=None):
@@ -41,6 +41,13 @@ def test_a_hex_board_with_its_key_and_a_hidden_hand():
 def test_a_square_board_tells_copies_apart():
     lines = drawn(loaded(HARDCARDS).start(["2x Squire", "Ogre + Blood Price"], seed=1)).splitlines()
     assert lines[:2] == ["+" + "-----+" * 8, "|1:Sq |1:Sq2|2:Og | d1  | e1  | f1  | g1  | h1  |"]
+
+
+def test_a_lasting_ability_is_a_mark_on_its_holder():
+    state = loaded(HARDCARDS).start(["Ogre + Blood Price", "Raider"], seed=1)
+    assert "Ogre: Dice 2, Health 5 [damage 1, effect of Blood Price]" in drawn(
+        take(state, "cast Blood Price")
+    )
 
 
 def test_without_a_grid_the_pieces_in_play_are_drawn_in_full():

@@ -100,6 +100,9 @@ class Stage:
         }
         groups: dict[_Heading, list[Figure]] = defaultdict(list)
         for number, piece in enumerate(seen["pieces"]):
+            piece["lasting"] = [
+                found.get("card", HIDDEN) for found in seen["lasting"] if found["holder"] == piece["name"]
+            ]
             # Few pieces change from one scene to the next.
             if number not in self._latest or self._latest[number][0] != piece:
                 self._latest[number] = piece, self._set_down(piece)
@@ -167,7 +170,9 @@ class Stage:
         return is_zone and lying is not None and lying.zone["name"] != about["active_in"]
 
     def _figure(self, piece: Seen, fields: Seen) -> Figure:
-        marks = figures.marks(self._match, piece["kind"], fields)
+        marks = figures.marks(self._match, piece["kind"], fields) + [
+            f"effect of {card}" for card in piece["lasting"]
+        ]
         if piece["name"] is None:
             name = HIDDEN + (f" ({in_words(piece['tags'])})" if piece["tags"] else "")
             return Figure(name, name, owner=piece["owner"], hidden=True, marks=marks)
