@@ -25,6 +25,7 @@ class Program:
     play: str
     measures: list[Measure]
     layout: Layout
+    players: int | None  # where every battle has the same number
 
     @property
     def roots(self) -> list[str]:

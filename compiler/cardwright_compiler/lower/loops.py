@@ -45,9 +45,10 @@ def spell_out_abilities(loop: EachAbility, cursor: Local) -> Body:
     )
     used = {node for node in walk(loop.body) if isinstance(node, Local)}
     turn = (
+        Assign(cursor, Call(WORD, loop.function, (cursor, loop.piece))),
         If(build.equal(cursor, Const(WORD, 0)), (Break(),)),
         *(assignment for assignment in taken if assignment.target in used),
+        Assign(cursor, build.op("past_node", WORD, cursor)),
         *loop.body,
     )
-    onwards = Assign(cursor, Call(WORD, loop.function, (build.op("past_node", WORD, cursor), loop.piece)))
-    return (Assign(cursor, Call(WORD, loop.function, (start, loop.piece))), Loop((*turn, onwards)))
+    return (Assign(cursor, start), Loop(turn))

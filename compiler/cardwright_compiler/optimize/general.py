@@ -7,8 +7,11 @@ from typing import Any
 
 from ..ir import nodes as ir
 from ..ir.program import Program
+from ..ir.variables import PLAYERS
 from ..ir.walk import callees, reachable, rewrite, walk
 from ..lower.mode import used_variables
+from .algebra import Algebra
+from .heat import hottest_first
 from .knowledge import Knowledge
 from .optimizer import Optimizer
 from .tabling import FILL_TABLES, LEARN_THE_MATCH, with_match_tables, with_tables
@@ -17,11 +20,17 @@ from .traits import size
 DIRECT = " in a playout"
 """Ends the name of a copy that neither pauses nor tells."""
 
-_MOST_COPIED = 6000
+_MOST_COPIED = 1600
 
 
 class _InPlayouts(Knowledge):
     tells = False
+
+    def __init__(self, program: Program) -> None:
+        self._players = program.players
+
+    def read(self, algebra: Algebra, cell: ir.Read) -> ir.Expr:
+        return ir.Const(cell.type, (1 << self._players) - 1) if cell == PLAYERS and self._players else cell
 
 
 def optimize(program: Program, knowledge: Knowledge) -> Program:
@@ -61,13 +70,13 @@ def _without_unused_learning(functions: dict[str, ir.Function], roots: list[str]
 
 
 def _direct_copies(program: Program, functions: dict[str, ir.Function]) -> dict[str, ir.Function]:
-    """Nearest to `play` first, as far as build time allows. A copy may call any original."""
+    """The hottest first, as far as build time allows. A copy may call any original."""
 
-    def is_core(name: str) -> bool:
-        return functions[name].acts and functions[name].role in (ir.Role.ROUTINE, ir.Role.LISTENERS)
+    def is_core(function: ir.Function) -> bool:
+        return function.acts and function.role is ir.Role.ROUTINE and not function.rare
 
     copied, total = set(), 0
-    for name in reachable([program.play], lambda name: filter(is_core, callees(functions[name]))):
+    for name in hottest_first(functions, program.play, is_core):
         total += size(functions[name])
         if total <= _MOST_COPIED:
             copied.add(name)
@@ -82,6 +91,6 @@ def _direct_copies(program: Program, functions: dict[str, ir.Function]) -> dict[
     copies = {
         name + DIRECT: replace(rewrite(functions[name], redirect), name=name + DIRECT) for name in copied
     }
-    optimizer = Optimizer(functions | copies, program.sizes, _InPlayouts(), finished=functions)
+    optimizer = Optimizer(functions | copies, program.sizes, _InPlayouts(program), finished=functions)
     reached = optimizer.reached_from([program.play + DIRECT] * bool(copies))
     return {name: function for name, function in reached.items() if name in copies}
