@@ -128,7 +128,7 @@ def built_in(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
         kind = scope.checker.kind(subject if isinstance(subject, t.Name) else name)
         of_type = member_of(kind.name).or_none
         is_of_kind = build.equal(of_node("source_kind", scope.node), kind.number)
-        card = build.convert(of_node("source", scope.node), of_type)
+        card = build.assume(of_node("source", scope.node), of_type)
         return build.either(of_type, is_of_kind, card, build.constant(of_type, -1))
     slot = slot_named(scope, subject.text) if isinstance(subject, t.Name) else None
     if slot and name.text == "present" and slot.role == "value":

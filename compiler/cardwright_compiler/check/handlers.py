@@ -144,7 +144,7 @@ class _Head:
 
 def _fits(scope: Scope, argument: Local, wanted: Expr, pattern: t.Node) -> Expr:
     if wanted.type.of == "Tag" and argument.type.shape == "member" and argument.type.of in scope.rules.kinds:
-        piece = build.convert(argument, argument.type.present)
+        piece = build.assume(argument, argument.type.present)
         has_tag = pieces.has_any_tag(scope, piece, coerce(scope, wanted, TAGS, pattern))
         return build.conjunction(build.is_present(argument) if argument.type.maybe else build.TRUE, has_tag)
     if argument.type.shape == "set":

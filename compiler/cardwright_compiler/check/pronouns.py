@@ -39,7 +39,7 @@ def _starts(checker: Checker, pronoun: Pronoun, field: d.Field) -> dict[str, Exp
     blank = build.constant(of_type, pronoun.variable.default)
     if field.default is None:
         kept = build.read(
-            captured(pronoun.variable), build.convert(SLOT_PARAMETER, SLOT_PARAMETER.type.present)
+            captured(pronoun.variable), build.assume(SLOT_PARAMETER, SLOT_PARAMETER.type.present)
         )
         return dict.fromkeys(
             checker.rules.kinds, build.either(of_type, build.is_present(SLOT_PARAMETER), kept, blank)

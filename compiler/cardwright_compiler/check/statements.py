@@ -132,7 +132,7 @@ def _count_through(scope: Scope, node: t.For, numbers: t.NumberSpan) -> None:
         body = _loop_body(scope, node.body)
     done = If(build.op("less", FLAG, last, upcoming), (Break(),))
     advance = Assign(upcoming, build.arithmetic("add", member, build.number(1), scope.place(node)))
-    taken = Assign(member, build.convert(upcoming, member.type))
+    taken = Assign(member, build.assume(upcoming, member.type))
     scope.emit(Loop((done, taken, advance, *_step(scope, node, most - least), If(wanted, body))))
 
 

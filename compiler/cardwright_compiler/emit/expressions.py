@@ -41,7 +41,7 @@ _CHECKED = {
     "modulo": "checked_modulo",
     "abs": "checked_magnitude",
 }
-_UNTYPED = ("convert", "signed", "unknown", "both", "any_of")
+_UNTYPED = ("convert", "assume", "blend", "signed", "unknown", "both", "any_of")
 _ALWAYS_CHECKED = ("present", "within", "span", "pool_add", "pool_take")
 
 
@@ -125,7 +125,7 @@ class Expressions:
     def _wide_operation(self, value: ir.Op) -> str | None:
         count = max(self.context.words(part.type) for part in (value, *value.operands))
         name, operands = value.name, value.operands
-        if count == 1 or name in ("convert", "member_at"):
+        if count == 1 or name in ("convert", "assume", "member_at"):
             return None
         if name in ("equal", "unequal"):
             differs = f"occupied{count}({self.call(f'toggle{count}', *operands)})"
@@ -150,10 +150,12 @@ class Expressions:
         if value.place or name in _ALWAYS_CHECKED:
             return self.call(_CHECKED.get(name, name), "b", *operands, value.place)
         match name, operands:
-            case "convert" | "join", (only,):
+            case "convert" | "assume" | "join", (only,):
                 return f"<int>{self.code(only)}" if only.type.shape == "flag" else self.code(only)
             case "signed", (word,):
                 return f"<int>{self.code(word)}"
+            case "blend", _ if self.context.c_type(value.type) == "uint64_t":
+                return self.call("blend_sets", *operands)
             case "not", (only,):
                 return f"(not {self.code(only)})"
             case "occupied", (members,):

@@ -76,7 +76,11 @@ def inlined_functions(context: Context) -> set[str]:
     sites = Counter(callee for called in calls.values() for callee in called)
     hot = reachable(
         sorted(context.direct),
-        lambda name: (c for c in calls[name] if functions[c].role is ir.Role.ROUTINE and not functions[c].rare and not functions[c].acts),
+        lambda name: (
+            c
+            for c in calls[name]
+            if functions[c].role is ir.Role.ROUTINE and not functions[c].rare and not functions[c].acts
+        ),
     )
     limits = dict.fromkeys(hot, _INLINED_IN_PLAYOUTS)
     grown: dict[str, int] = {}

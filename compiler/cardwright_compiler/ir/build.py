@@ -100,6 +100,11 @@ def convert(value: Expr, of_type: Type) -> Expr:
     return value if value.type == of_type else op("convert", of_type, value)
 
 
+def assume(value: Expr, of_type: Type) -> Expr:
+    """A conversion that only an earlier test makes sound, so it must not be worked out ahead of that test."""
+    return value if value.type == of_type else op("assume", of_type, value)
+
+
 def negation(value: Expr) -> Expr:
     if isinstance(value, Op) and value.name == "not":
         return value.operands[0]

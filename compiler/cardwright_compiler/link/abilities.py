@@ -64,7 +64,7 @@ def link_abilities(checker: Checker) -> None:
 
 
 def _source(kind: Kind) -> Expr:
-    return build.convert(of_node("source", _NODE), member_of(kind.name))
+    return build.assume(of_node("source", _NODE), member_of(kind.name))
 
 
 def _by_source(cases: list[Case], otherwise: Expr) -> Body:
@@ -208,7 +208,7 @@ def _define_cursor(checker: Checker, kind: Kind) -> None:
             build.is_present(cell),
             found(cell, build.either(QUARTER, build.equal(cell, 0), zero, following), zero),
         ),
-        Assign(_NODE, build.convert(build.arithmetic("subtract", zero, cell, 0), NODE)),
+        Assign(_NODE, build.assume(build.arithmetic("subtract", zero, cell, 0), NODE)),
         If(
             build.equal(of_node("route", _NODE), Route.LASTING),
             (
@@ -227,7 +227,7 @@ def _define_cursor(checker: Checker, kind: Kind) -> None:
         Assign(position, following),
     )
     met = build.add(quarter(cursor, 3), 1)
-    copies = build.read(LASTING_COPIES, build.convert(build.add(after, -1), _SLOT.type))
+    copies = build.read(LASTING_COPIES, build.assume(build.add(after, -1), _SLOT.type))
     has_more = build.conjunction(build.op("less", FLAG, zero, after), build.op("less", FLAG, met, copies))
     again = If(
         has_more,

@@ -125,7 +125,7 @@ class _Hook:
         body += (Break(),) * works_once(listener.phrase)
         if listener.bound is not None:
             argument = self.arguments[listener.bound]
-            taken = Assign(piece, build.convert(argument, piece.type))
+            taken = Assign(piece, build.assume(argument, piece.type))
             return (
                 If(
                     build.contains(holders, argument),
@@ -248,7 +248,7 @@ def _link_action(hook: _Hook) -> None:
         found: Expr = of_node("offer", _NODE)
         if listener.phrase and listener.phrase.offers == "unbound":
             found = build.add(found, build.arithmetic("multiply", ability[1], of_node("shared", _NODE), 0))
-        return build.convert(found, wanted.type)
+        return build.assume(found, wanted.type)
 
     def is_open(listener: Listener, ability: tuple[Expr, ...]) -> Expr:
         return Call(FLAG, f"{listener.function} is open", (*ability, *arguments))

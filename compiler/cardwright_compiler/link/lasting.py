@@ -75,7 +75,7 @@ def link_lasting(checker: Checker) -> None:
         pieces = Local(set_of(kind.name), "pieces")
         is_held = build.conjunction(
             build.equal(build.read(LASTING_KIND, _SLOT), kind.number),
-            build.contains(pieces, build.convert(build.read(LASTING_HOLDER, _SLOT), member_of(kind.name))),
+            build.contains(pieces, build.assume(build.read(LASTING_HOLDER, _SLOT), member_of(kind.name))),
         )
         _procedure(checker, f"expire on {kind.name}", (pieces,), _end_each(is_held))
         _procedure(

@@ -43,7 +43,7 @@ def _define_put(checker: Checker, kind: Kind) -> None:
     pieces, piece = Local(set_of(kind.name), "pieces"), Local(member_of(kind.name), "piece")
     old, new = (Local(zone_type(kind.name).or_none, name) for name in ("old", "new"))
     left, entered = (
-        build.read(variables.zones, build.convert(zone, zone.type.present)) for zone in (old, new)
+        build.read(variables.zones, build.assume(zone, zone.type.present)) for zone in (old, new)
     )
     moved, known = build.single(piece), build.read(variables.known, _PLAYER)
     # A piece that moves unseen could be any piece of the zone that it left.

@@ -137,7 +137,19 @@ def lower(rules: Rules, program: str) -> Program:
     sharing = [other for other in rules.modes.values() if other.program == program]
     counts = {count for other in sharing for count in (other.fewest_players, other.most_players)}
     players = counts.pop() if len(counts) == 1 else None
-    return Program(rules.name, program, own.sizes, functions, variables, numbered, set_up, mode.play, mode.measures, layout, players)
+    return Program(
+        rules.name,
+        program,
+        own.sizes,
+        functions,
+        variables,
+        numbered,
+        set_up,
+        mode.play,
+        mode.measures,
+        layout,
+        players,
+    )
 
 
 def used_variables(nodes: Iterable[Any]) -> dict[str, ir.Variable]:

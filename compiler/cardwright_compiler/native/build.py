@@ -22,6 +22,8 @@ CORE = Path(__file__).parent / "core"
 MOST_BYTES = 1 << 30
 # Another process may be about to load a module that it found a moment ago.
 _SECONDS_SPARED = 3 * 3600
+# Without the cycle collector, Cython takes a third less time.
+_CYTHON = "import gc; gc.disable(); from Cython.Compiler.Main import setuptools_main; setuptools_main()"
 _LINES_SHOWN = 12
 _WAY_OUT = "The reference engine needs no build: --engine reference."
 
@@ -112,7 +114,7 @@ def _build_once(module: Path, name: str, source: str, toolchain: Toolchain, port
 
 def _compile(built: Path, name: str, source: str, toolchain: Toolchain, portable: bool) -> None:
     _companion(built, "pyx").write_text(source, encoding="utf-8", errors="replace")
-    cython = [sys.executable, "-m", "cython", "-3", "--fast-fail", "-I", str(INCLUDE), f"{name}.pyx"]
+    cython = [sys.executable, "-c", _CYTHON, "-3", "--fast-fail", "-I", str(INCLUDE), f"{name}.pyx"]
     _run("Cython", cython, _companion(built, "c"), "Reinstall Cython; if that does not help, report this.")
     headers = [f"-I{folder}" for folder in (INCLUDE, *toolchain.python_headers)]
     command = [*toolchain.command, *toolchain.flags(portable), *headers, f"{name}.c", "-o", built.name]

@@ -23,6 +23,8 @@ _COMMON_FLAGS = (
     "-DNDEBUG",
     "-DCYTHON_CLINE_IN_TRACEBACK=0",
 )
+# The emitter picks what to inline. Left to itself, the C compiler takes three times as long for no gain.
+_SPEED_FLAGS = ("-O2", "-g0", "-fno-inline-functions", "-fno-tree-vectorize")
 _SANITIZER_FLAGS = ("-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 
@@ -36,7 +38,7 @@ class Toolchain:
 
     def flags(self, portable: bool) -> list[str]:
         """$CFLAGS comes last, and so has the last word."""
-        flags = [*_COMMON_FLAGS, *(_SANITIZER_FLAGS if sanitizing() else ("-O2", "-g0"))]
+        flags = [*_COMMON_FLAGS, *(_SANITIZER_FLAGS if sanitizing() else _SPEED_FLAGS)]
         machine = os.uname().machine
         if self.is_zig:
             flags.append("-mcpu=baseline" if portable else "-mcpu=native")

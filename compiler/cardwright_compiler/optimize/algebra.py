@@ -12,6 +12,7 @@ from .traits import Summaries, faults, plain, size
 
 _ARITHMETIC = ("add", "subtract", "multiply", "divide", "modulo", "min", "max")
 _SET_ALGEBRA = ("union", "intersect", "difference", "toggle")
+_GUARDED = ("assume", "signed", "usually")
 _CHEAP = 6
 
 
@@ -25,11 +26,16 @@ class Algebra:
 
     def is_cheap(self, value: Expr) -> bool:
         """Whether working it out costs less than a branch around it."""
-        return (
-            size(value) <= _CHEAP
-            and not any(isinstance(n, Call | Fold) for n in walk(value))
-            and self.is_safe(value)
-        )
+        return size(value) <= _CHEAP and self.can_be_speculated(value)
+
+    def can_be_speculated(self, value: Expr) -> bool:
+        """Whether it is quick and sound to work it out even where the rules would not."""
+        for node in walk(value):
+            if isinstance(node, Call | Fold) or (
+                isinstance(node, Op) and (node.place or node.name in _GUARDED)
+            ):
+                return False
+        return True
 
     def bounds(self, value: Expr) -> tuple[int, int]:
         if isinstance(value, Const):
@@ -62,7 +68,7 @@ class Algebra:
             return self._logic(made)
         if name in ("equal", "unequal", "less", "at_most"):
             return self._comparison(made)
-        if name in ("present", "within", "member_at"):
+        if name in ("present", "within", "member_at", "assume"):
             return self._check(made)
         return self._other(made)
 
@@ -153,7 +159,7 @@ class Algebra:
                     self.op("intersect" if is_and else "union", one.type, one, other_set),
                     member,
                 )
-        if made.name in ("and", "or") and self.is_cheap(right) and not lookups.may_be_out_of_reach(right):
+        if made.name in ("and", "or") and self.is_cheap(right):
             return Op(FLAG, "both" if is_and else "any_of", made.operands)
         return None
 

@@ -12,7 +12,6 @@ from ..ir.types import FLAG, NUMBER, set_of
 from ..ir.walk import rewrite
 from ..lower.liveness import free_locals
 from .algebra import Algebra
-from .lookups import may_be_out_of_reach
 from .traits import can_overflow, mentions, plain
 
 
@@ -72,7 +71,7 @@ def _mask(algebra: Algebra, test: Expr, member: Local) -> Expr | None:
     everyone = algebra.everyone(of_type)
 
     def is_fixed(value: Expr) -> bool:
-        return not mentions(value, member.name) and algebra.is_cheap(value) and not may_be_out_of_reach(value)
+        return not mentions(value, member.name) and algebra.is_cheap(value)
 
     if is_fixed(test):
         return algebra.op("only_if", of_type, everyone, test)

@@ -15,7 +15,9 @@ _IN_A_CASE = 0.3
 _FOR_SOME_CARDS = 0.05
 
 
-def hottest_first(functions: Mapping[str, ir.Function], root: str, admits: Callable[[ir.Function], bool]) -> list[str]:
+def hottest_first(
+    functions: Mapping[str, ir.Function], root: str, admits: Callable[[ir.Function], bool]
+) -> list[str]:
     found: dict[str, None] = {}
     pending = [(-1.0, root)]
     while pending:
@@ -33,7 +35,9 @@ def _calls(node: object, share: float) -> Iterator[tuple[str, float]]:
         yield node.function, share
     if isinstance(node, ir.If):
         spaces = {inner.variable.space for inner in walk(node.test) if isinstance(inner, ir.Read)}
-        then = _FOR_SOME_CARDS if "match" in spaces and (spaces == {"match"} or node.otherwise) else _IN_A_BRANCH
+        then = (
+            _FOR_SOME_CARDS if "match" in spaces and (spaces == {"match"} or node.otherwise) else _IN_A_BRANCH
+        )
         parts = [(node.test, 1.0), *((s, then) for s in node.then), *((s, 1 - then) for s in node.otherwise)]
     else:
         factor = {ir.Loop: _IN_A_LOOP, ir.Case: _IN_A_CASE}.get(type(node), 1.0)

@@ -114,6 +114,8 @@ def once(body: ir.Body, label: str) -> ir.Block:
     def leaving(node: Any) -> Any:
         if isinstance(node, ir.Break | ir.Continue):
             return ir.Leave(label)
-        return with_children(node, leaving) if isinstance(node, ir.If | ir.Switch | ir.Case | ir.Block) else node
+        return (
+            with_children(node, leaving) if isinstance(node, ir.If | ir.Switch | ir.Case | ir.Block) else node
+        )
 
     return ir.Block(label, _without_last_leave(tuple(map(leaving, body)), label))

@@ -22,6 +22,8 @@ class Knowledge:
     inlining_limit = 4
     """The size up to which a body of statements is inlined here, and not left to the C compiler."""
 
+    inlining_limit_with_constants = 16
+
     evaluates = False
     """Whether functions of the match alone can be worked out now."""
 

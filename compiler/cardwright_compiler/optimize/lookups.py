@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..ir import build
-from ..ir.nodes import Const, Either, Expr, Lookup, Op, Read
+from ..ir.nodes import Const, Either, Expr, Lookup, Op
 from ..ir.operations import OPERATIONS, Abort
 from ..ir.types import FLAG, Type, between, set_of
-from ..ir.walk import walk
 from ..lower.layout import limits
 from .traits import plain
 
@@ -21,17 +20,6 @@ MOST_CELLS = 4096
 
 def bounds(value: Expr) -> tuple[int, int] | None:
     return (min(value.table), max(value.table)) if isinstance(value, Lookup) else None
-
-
-def may_be_out_of_reach(value: Expr) -> bool:
-    """Whether it has an index that only an earlier test keeps within its table."""
-    indexes = [
-        i
-        for n in walk(value)
-        if isinstance(n, Read | Lookup)
-        for i in (n.indexes if isinstance(n, Read) else (n.index,))
-    ]
-    return any(isinstance(n, Op) and n.name in ("convert", "add", "signed") for n in walk(indexes))
 
 
 def table(algebra: Algebra, of_type: Type, name: str, cells: Sequence[int], index: Expr) -> Expr:

@@ -21,12 +21,14 @@ from . import lookups
 from .algebra import Algebra
 from .knowledge import Knowledge
 from .optimizer import Optimizer
+from .predication import without_short_branches
 from .tabling import FILL_TABLES, with_tables
 
 
 class MatchKnowledge(Knowledge):
     tells = False
-    inlining_limit = 40
+    inlining_limit = 120
+    inlining_limit_with_constants = 200
     evaluates = True
 
     def __init__(self, program: Program, match: Match, policies: list[int]) -> None:
@@ -107,7 +109,11 @@ def specialize(program: Program, knowledge: MatchKnowledge) -> Program:
             break
         knowledge.unread |= unread
     tabled = with_tables(functions, knowledge.sizes)
-    functions = Optimizer(tabled, knowledge.sizes, Knowledge()).reached_from([*roots, FILL_TABLES])
+    optimizer = Optimizer(tabled, knowledge.sizes, Knowledge())
+    functions = {
+        name: without_short_branches(optimizer.algebra, function)
+        for name, function in optimizer.reached_from([*roots, FILL_TABLES]).items()
+    }
     variables = used_variables(walk(list(functions.values())))
     return replace(program, sizes=knowledge.sizes, functions=functions, variables=variables)
 

@@ -19,7 +19,6 @@ from .knowledge import Knowledge
 from .simplifier import simplify
 from .traits import Traits, faults, is_atom, size, uses_state
 
-_MOST_INLINED_FOR_CONSTANTS = 4
 _MOST_EVALUATED = 1024
 
 
@@ -96,9 +95,10 @@ class Optimizer:
         if function is None or function.tabulated or function.rare:
             return None
         has_constants = any(isinstance(argument, ir.Const) for argument in arguments)
-        if size(function) > self.knowledge.inlining_limit * (
-            _MOST_INLINED_FOR_CONSTANTS if has_constants else 1
-        ):
+        limit = (
+            self.knowledge.inlining_limit_with_constants if has_constants else self.knowledge.inlining_limit
+        )
+        if size(function) > limit:
             return None
         return inlining.inline_statements(function, target, arguments, next(self.suffixes))
 

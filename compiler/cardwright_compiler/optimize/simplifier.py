@@ -11,7 +11,7 @@ from cardwright._layout import members
 from ..ir import build
 from ..ir import nodes as ir
 from ..ir.types import FLAG, WORD, between
-from ..ir.walk import flattened, rewrite, walk, with_children
+from ..ir.walk import children, flattened, rewrite, walk, with_children
 from ..lower.loops import spell_out_abilities
 from ..lower.pruning import never_ends, prune
 from . import inlining, lookups
@@ -159,6 +159,7 @@ class _Simplifier:
                 node = replace(node, arguments=arguments)
             case ir.Write():
                 node = with_children(node, lambda child: self.value(child, known))
+                _note_checked(node, known)
                 return (
                     node
                     if self._knowledge.keeps(self._algebra, node)
@@ -203,6 +204,7 @@ class _Simplifier:
             is not None
         ):
             return self.body(inlined, known)
+        _note_checked(value, known)
         if plain(value) == target:
             return ()
         _forget(known, {target.name})
@@ -246,6 +248,7 @@ class _Simplifier:
         test = self.value(node.test, known)
         if isinstance(test, ir.Const):
             return self.body(node.then if test.value else node.otherwise, known)
+        _note_checked(test, known)
         branches = [
             (self.body(body, own), own)
             for body, own in ((node.then, dict(known)), (node.otherwise, dict(known)))
@@ -311,6 +314,8 @@ class _Simplifier:
         )
 
     def _choose(self, node: ir.Choose, known: Known) -> ir.Choose:
+        player = self.value(node.player, known)
+        _note_checked(player, known)
         inner = _forgetting(known, assigned(node))
         groups = []
         for group in node.groups:
@@ -323,7 +328,19 @@ class _Simplifier:
                     score=self.value(group.score, inner) if is_scored else build.number(0),
                 )
             )
-        return replace(node, player=self.value(node.player, known), groups=tuple(groups))
+        return replace(node, player=player, groups=tuple(groups))
+
+
+def _note_checked(node: ir.Expr | ir.Write, known: Known) -> None:
+    """A local that has passed its check is not none from then on."""
+    match node:
+        case ir.Op(name="present", operands=(ir.Local() as local,)):
+            known[local.name] = build.convert(local, local.type.present)
+        case ir.Op(name="and" | "or", operands=(first, _)) | ir.Either(test=first) | ir.Fold(source=first):
+            _note_checked(first, known)
+        case _:
+            for child in children(node):
+                _note_checked(child, known)
 
 
 def _is_short(source: ir.Expr, body: object) -> bool:

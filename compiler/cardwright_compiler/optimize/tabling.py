@@ -198,7 +198,7 @@ def _as_cells(function: ir.Function, slow: ir.Expr, probe: ir.Expr) -> tuple[ir.
         place=1,
     )
     return (
-        ir.Either(function.result, is_sure, build.convert(cell, function.result), slow),
+        ir.Either(function.result, is_sure, build.assume(cell, function.result), slow),
         build.write(cell, _UNSURE),
         (build.write(cell, fitted),),
     )

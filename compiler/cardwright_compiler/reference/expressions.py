@@ -84,7 +84,9 @@ class Expressions:
             case "enabled", [point]:
                 coverage = self.interpreter.coverage
                 return lambda call: point(call) not in coverage.disabled
-            case "convert", [only] if value.operands[0].type != FLAG:  # A flag must become a plain int.
+            case "convert" | "assume", [only] if (
+                value.operands[0].type != FLAG
+            ):  # A flag must become a plain int.
                 return only
             case "and", [left, right]:
                 return lambda call: left(call) and right(call)
