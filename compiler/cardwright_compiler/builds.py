@@ -57,7 +57,7 @@ class CompiledBuild:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.catalog = project.catalog
-        self._own = _shared[project.rules_key] = _shared.pop(project.rules_key, None) or _OfTheRules()
+        self._own = _shared[project.rules_key] = _shared.pop(project.rules_key, _OfTheRules())
         for key in list(_shared)[:-_RULES_KEPT]:
             _shared.pop(key, None)
 

@@ -61,9 +61,8 @@ def declare_domains(checker: Checker, declared: Declarations) -> None:
         with checker.report:
             _kind(checker, kind)
     _tags(checker, declared)
-    for declaration in (*declared.of(d.Enum), *declared.of(d.Grid), *declared.of(d.Kind)):
-        if declaration.name.text not in domains:
-            checker.excused.add(declaration.name.text)
+    named: list[d.Enum | d.Grid | d.Kind] = [*declared.of(d.Enum), *declared.of(d.Grid), *declared.of(d.Kind)]
+    checker.excused.update(found.name.text for found in named if found.name.text not in domains)
 
 
 def _most_players(declared: Declarations) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from typing import Any
 
 from ..diagnostics import Span
 from ..ir.nodes import Choose, Finish, Function, ModeIs, Pick, Read, Roll, Write
@@ -36,12 +37,12 @@ def note_raised_events(checker: Checker) -> None:
                 own[listener.phrase.number].append(listener.function)
 
     @cache
-    def touched(name: str, how: type[Read | Write]) -> set[str]:
+    def touched(name: str, how: Any) -> set[str]:
         return {
             node.variable.name for node in walk(checker.rules.functions[name].body) if isinstance(node, how)
         }
 
-    def all_touched(functions: Iterable[Function], how: type[Read | Write]) -> set[str]:
+    def all_touched(functions: Iterable[Function], how: Any) -> set[str]:
         return {variable for function in functions for variable in touched(function.name, how)}
 
     # An event that takes a piece out of play, as a death does, runs out of pieces and so ends a loop.

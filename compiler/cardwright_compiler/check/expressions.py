@@ -1,4 +1,4 @@
-"""Checks expressions. A hint is the type that the context would like; it settles literals and shared names."""
+"""Checks expressions. A hint is the type that the context wants; it settles literals and shared names."""
 
 from __future__ import annotations
 

@@ -137,7 +137,7 @@ def _is_for(scope: Scope, within: PhraseScope, block: d.Handler, trigger: Local)
         or block.order
         or block.bindings
     ):
-        hint = f'For a slot of the type trigger, write "on {block.hook.text}:", with "if" and "preferring" at most.'
+        hint = f'For a trigger slot, write "on {block.hook.text}:", with "if" and "preferring" at most.'
         raise Rejected("misplaced", block.span, f'"{block.hook.text}" is a slot of this phrase.', hint)
     if sum(other.of == "trigger" for other in within.phrase.slots) == 1:
         return build.TRUE

@@ -190,7 +190,8 @@ def _measure(checker: Checker, mode: Mode, field: d.Field) -> Measure:
     low, high = (-of_type.maybe, domain.size - 1) if domain else (of_type.low, of_type.high)
     is_word = of_type.shape == "member" and domain is not None and domain.sort != "kind"
     if field.default is None or field.index or (domain and not is_word) or high - low >= MOST_MEASURED_VALUES:
-        hint = f'Write "measure {name}: 0..100 = ...", with a flag, an enum or up to {MOST_MEASURED_VALUES:,} numbers.'
+        hint = f'Write "measure {name}: 0..100 = ...", with a flag, an enum or up to '
+        hint += f"{MOST_MEASURED_VALUES:,} numbers."
         raise Rejected("wrong-type", field.span, "A measure needs a bounded type and a value.", hint)
     if any(other.name == name for other in mode.measures):
         raise checker.duplicate(field.name, mode.span)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from cardwright._names import fold, suggest
 
 from ..diagnostics import AlreadyReported, Rejected
@@ -83,11 +85,9 @@ def _logic(scope: Scope, node: t.Binary) -> Expr:
 
 def membership(scope: Scope, node: t.Membership) -> Expr:
     if isinstance(node.container, t.NumberSpan):
+        parts = (node.member, node.container.low, node.container.high)
         value, low, high = scope.in_order(
-            *(
-                lambda part=part: expressions.typed(scope, part, NUMBER)
-                for part in (node.member, node.container.low, node.container.high)
-            )  # type: ignore[misc]
+            *(partial(expressions.typed, scope, part, NUMBER) for part in parts)
         )
         return build.conjunction(
             build.op("at_most", FLAG, low, value), build.op("at_most", FLAG, value, high)

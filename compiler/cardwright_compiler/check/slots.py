@@ -208,7 +208,7 @@ def template(phrase: Phrase, text: t.Text) -> Template:
 
 
 def literal(checker: Checker, phrase: Phrase, text: t.Text, kind: str, role: str) -> Slot:
-    """The slot for a line that the phrase spells out. A clause may be checked twice, and gets the same one."""
+    """The slot for a line that the phrase spells out. A clause checked twice gets the same one."""
     for slot in phrase.slots:
         if slot.form == "literal" and slot.span == text.span:
             return slot

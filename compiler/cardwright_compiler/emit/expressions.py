@@ -91,7 +91,7 @@ class Expressions:
         return self.context.cell(variable) + "".join(f"[{self.top(index)}]" for index in indexes)
 
     def code(self, value: ir.Expr) -> str:
-        """Cython makes a Python object of a choice between a `bint` and an `int`, so flags are always `bint`."""
+        """Flags are always `bint`: Cython makes a Python object of a choice between that and an `int`."""
         code = self._code(value)
         is_stored = isinstance(value, ir.Read | ir.Lookup) or (
             isinstance(value, ir.Op) and value.name in _UNTYPED

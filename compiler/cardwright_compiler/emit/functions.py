@@ -89,9 +89,8 @@ def inlined_functions(context: Context) -> set[str]:
             function = functions[name]
             total = size(function) + sum(grown.get(callee, 0) for callee in calls[name])
             is_small = total <= limits.get(name, _ALWAYS_INLINED) or (name in limits and sites[name] == 1)
-            is_in_inlined_cycle = name in reachable(
-                calls[name], lambda other: calls[other] if other in grown and other in group else ()
-            )
+            inlined_calls = {other: calls[other] if other in grown else [] for other in group}
+            is_in_inlined_cycle = name in reachable(calls[name], defaultdict(list, inlined_calls).__getitem__)
             if is_small and not function.rare and not is_in_inlined_cycle:
                 grown[name] = total
     return set(grown)

@@ -13,6 +13,7 @@ from cardwright._layout import Layout, Record
 from cardwright._match import Match
 from cardwright._results import FIRST_MEASURE
 
+from ..ir.build import number
 from ..ir.program import Program, extents
 from ..lower.layout import HEADER_SIZE, lay_out
 from ..optimize.general import DIRECT, optimize
@@ -63,7 +64,7 @@ def matchup_module(program: Program, match: Match, policies: list[int]) -> str:
     context = Context(program, program.functions, only_random=set(policies) == {PolicyCode.RANDOM})
     written = Expressions(context)
     start = [
-        f"{context.cell(variable)}{''.join(f'[{index}]' for index in indexes)} = {written.constant(variable.type, value)}"
+        f"{written.cell(variable, tuple(map(number, indexes)))} = {written.constant(variable.type, value)}"
         for variable in program.variables.values()
         if variable.space == "state"
         for indexes in product(*map(range, extents(variable, program.sizes)))

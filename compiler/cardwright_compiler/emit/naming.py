@@ -1,4 +1,4 @@
-"""Makes identifiers and comments. These are the only ways by which an author's text reaches generated code."""
+"""Makes identifiers and comments, the only ways by which an author's text reaches generated code."""
 
 from __future__ import annotations
 
@@ -10,12 +10,17 @@ from functools import cache
 
 from ..native.build import INCLUDE
 
-_CYTHON_WORDS = """cdef cpdef ctypedef cimport include extern public api inline nogil gil noexcept struct union enum
-    const volatile sizeof NULL new namespace readonly packed fused cppclass DEF IF ELIF ELSE print exec cython
-    void char short long signed unsigned double float bint size_t ssize_t unicode basestring xrange libc"""
-_TEMPLATE_WORDS = """b frame point attempt pick total chooser shared batch places control given rules RULES Battle Variables
-    Tables Learnt Scratch Shared tally_places play_battles has_tables set_up_battle play_on measure_battle memset prepare muster run tallied
-    objective playouts first_battle battles"""
+_CYTHON_WORDS = """
+    cdef cpdef ctypedef cimport include extern public api inline nogil gil noexcept struct union enum
+    const volatile sizeof NULL new namespace readonly packed fused cppclass DEF IF ELIF ELSE print exec
+    cython void char short long signed unsigned double float bint size_t ssize_t unicode basestring xrange
+    libc
+"""
+_TEMPLATE_WORDS = """
+    b frame point attempt pick total chooser shared batch places control given rules RULES Battle
+    Variables Tables Learnt Scratch Shared tally_places play_battles has_tables set_up_battle play_on
+    measure_battle memset prepare muster run tallied objective playouts first_battle battles
+"""
 _LONGEST = 56
 
 
@@ -35,7 +40,7 @@ class Namer:
         if name not in self._names:
             without_slots = re.sub(r"\{(\w*)[^{}]*\}|~\d+", r"\1", name)
             stem = re.sub(r"[^A-Za-z0-9]+", "_", without_slots)[:_LONGEST].strip("_")
-            # Names that end in a digit, "_t" or "_safely", or start with "Py", may be the headers' or Cython's.
+            # Names that end in a digit or "_t", or start with "Py", may be the headers' or Cython's.
             is_free = (
                 stem[:1].isalpha()
                 and stem not in _reserved()

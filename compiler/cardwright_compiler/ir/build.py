@@ -114,19 +114,19 @@ def negation(value: Expr) -> Expr:
 
 
 def conjunction(*tests: Expr) -> Expr:
-    return reduce(
-        lambda a, b: b if a == TRUE else a if a == FALSE or b == TRUE else Op(FLAG, "and", (a, b)),
-        tests,
-        TRUE,
-    )
+    return _joined("and", tests, TRUE, FALSE)
 
 
 def disjunction(*tests: Expr) -> Expr:
-    return reduce(
-        lambda a, b: b if a == FALSE else a if a == TRUE or b == FALSE else Op(FLAG, "or", (a, b)),
-        tests,
-        FALSE,
-    )
+    return _joined("or", tests, FALSE, TRUE)
+
+
+def _joined(name: str, tests: Iterable[Expr], neutral: Expr, deciding: Expr) -> Expr:
+    joined = neutral
+    for test in tests:
+        if joined != deciding and test != neutral:
+            joined = test if joined == neutral else Op(FLAG, name, (joined, test))
+    return joined
 
 
 def either(of_type: Type, test: Expr, then: Expr, otherwise: Expr) -> Expr:

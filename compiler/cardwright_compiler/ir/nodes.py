@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TypeVar, dataclass_transform
+from typing import Any, TypeVar, cast, dataclass_transform
 
 from ..diagnostics import Span
 from .types import Type
@@ -17,7 +17,8 @@ _Class = TypeVar("_Class", bound=type)
 
 @dataclass_transform(frozen_default=True)
 def node(cls: _Class) -> _Class:
-    return dataclass(frozen=True, slots=True)(cls)
+    made: Any = dataclass(frozen=True, slots=True)
+    return cast(_Class, made(cls))
 
 
 @node

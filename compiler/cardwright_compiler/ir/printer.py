@@ -22,8 +22,8 @@ _SIGNS = {
 
 def show(program: Program) -> str:
     variables = [
-        f"{variable.space} {variable.name}{''.join(f'[{size}]' for size in variable.dimensions)}: {variable.type}"
-        for variable in program.variables.values()
+        f"{found.space} {found.name}{''.join(f'[{size}]' for size in found.dimensions)}: {found.type}"
+        for found in program.variables.values()
     ]
     return "\n\n".join(["\n".join(variables), *map(show_function, program.functions.values())]) + "\n"
 
@@ -105,7 +105,8 @@ def _statement(statement: ir.Statement) -> Iterator[str]:
         case ir.Choose():
             yield f"{statement.target.name} = choice of {expression(statement.player)}:"
             for group in statement.groups:
-                yield f"  {group.base} {group.text!r}: {expression(group.options)} preferring {expression(group.score)}"
+                options, score = expression(group.options), expression(group.score)
+                yield f"  {group.base} {group.text!r}: {options} preferring {score}"
         case _:
             yield _simple(statement)
 

@@ -13,13 +13,15 @@ _Node = TypeVar("_Node")
 _CHILD_TYPES = ("Expr", "Local", "Body", "Case", "Group")
 
 
-@cache
-def _layout(cls: type) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _fields_of(cls: type) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """All the fields of a class, and those that hold IR."""
     found = fields(cls)
     return tuple(f.name for f in found), tuple(
         f.name for f in found if any(t in str(f.type) for t in _CHILD_TYPES)
     )
+
+
+_layout: Callable[[type], tuple[tuple[str, ...], tuple[str, ...]]] = cache(_fields_of)
 
 
 def children(node: object) -> Iterator[Any]:

@@ -38,7 +38,7 @@ QUARTER = between(0, 0xFFFF)
 
 
 def quarter(cursor: Expr, position: int) -> Expr:
-    """A cursor holds a node, the position of the next cell, a lasting slot plus one, and the copies of it met so far."""
+    """A cursor holds a node, the next cell's position, a lasting slot plus one, and its copies met."""
     return build.op("quarter", QUARTER, cursor, build.number(position))
 
 

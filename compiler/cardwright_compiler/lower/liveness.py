@@ -1,4 +1,4 @@
-"""Finds the locals that a paused procedure must keep. The others are dropped, so equal positions are equal."""
+"""Finds the locals that a paused procedure must keep. Dropping the others makes equal positions equal."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def free_locals(value: object) -> Live:
 
 
 class Liveness:
-    """For a function whose loops are spelt out. A roll or choice resumes at its start, a call after its arguments."""
+    """Loops must be spelt out. A roll or choice resumes at its start, a call after its arguments."""
 
     def __init__(self, function: ir.Function, pausing: Container[str]) -> None:
         self._pausing = pausing

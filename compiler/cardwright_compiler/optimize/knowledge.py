@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from cardwright._catalog import Catalog
@@ -48,7 +48,7 @@ class CardPoolKnowledge(Knowledge):
         self._used: set[int] = set()
         self._note(catalog["cards"])
         phrases = [catalog["phrases"][number] for number in self._used]
-        self._rows = {
+        self._rows: dict[str, Container[object]] = {
             "holders": {(phrase["kind"], phrase["listener"]) for phrase in phrases},
             "listening": {(phrase["kind"], group) for phrase in phrases for group in phrase["bound"]},
             "heard": {("match", hook) for phrase in phrases for hook in phrase["unbound"]},

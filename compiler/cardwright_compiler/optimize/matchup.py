@@ -1,4 +1,4 @@
-"""Partial evaluation against one match: its tables are constants, and so is all state that nothing can change."""
+"""Partial evaluation against one match: its tables are constants, as is state that nothing can change."""
 
 from __future__ import annotations
 

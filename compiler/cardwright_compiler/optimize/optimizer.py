@@ -71,13 +71,10 @@ class Optimizer:
         if function is None:
             return None
         expression = self._expressions[function.name]
-        if (
-            self.knowledge.evaluates
-            and not self.traits(function.name).uses_state
-            and not (expression and size(expression) <= 2)
-        ):
-            if (found := self._evaluated(function, call)) is not None:
-                return found
+        is_fixed = self.knowledge.evaluates and not self.traits(function.name).uses_state
+        is_trivial = expression and size(expression) <= 2
+        if is_fixed and not is_trivial and (found := self._evaluated(function, call)) is not None:
+            return found
         return expression and inlining.inline_expression(
             self.algebra, function, expression, call, next(self.suffixes)
         )

@@ -29,7 +29,7 @@ _QUESTION = "the question"
 
 
 class _Questions:
-    """The functions of one mode that questions have needed so far. They may be more than the mode plays with."""
+    """The functions of one mode that questions have needed. They may be more than the mode plays with."""
 
     def __init__(self, rules: Rules, program: str) -> None:
         self.mode = ModeRules(rules, program)

@@ -48,16 +48,17 @@ def _bound(span: Span, minus: str | None, number: t.Integer) -> t.Integer:
 
 
 def _short_trigger(span: Span, before: str | None, pattern: Any, bindings: Any, guard: Any) -> t.Block:
-    return (
-        d.Handler(span, before or "on", *pattern, None, bindings, guard, None, (t.Jump(span, "proceed"),)),
-    )
+    hook, arguments = pattern
+    body = (t.Jump(span, "proceed"),)
+    return (d.Handler(span, before or "on", hook, arguments, None, bindings, guard, None, body),)
 
 
 def _change(span: Span, pattern: Any, order: Any, bindings: Any, guard: Any, adjustment: Any) -> d.Handler:
-    return d.Handler(span, "change", *pattern, order, bindings, guard, adjustment=adjustment)
+    return d.Handler(span, "change", pattern[0], pattern[1], order, bindings, guard, adjustment=adjustment)
 
 
-_CLAUSES = """default_kind capacity printed faces changing_tags back active silenced lends reminder called label
+_CLAUSES = """default_kind capacity printed faces changing_tags back active silenced lends reminder
+    called label
     stacks implies includes excludes overrides grants mentions needs worth is_default players teams no_sides
     preset supply_cards supply_army maximize muster play"""
 _TUPLES = "names strings exprs param binding bindings members block clause_body empty_body dice"

@@ -159,9 +159,8 @@ def _explain(error: UnexpectedInput, text: str, builder: Builder) -> Rejected:
 
 
 def _misspelt_opening(word: str) -> str | None:
-    openings = [
-        _terminal_words(name).strip('"') for name in _lark().parse_interactive("", "declaration").accepts()
-    ]
+    start: Any = _lark().parse_interactive("", "declaration")
+    openings = [_terminal_words(name).strip('"') for name in start.accepts()]
     meant = nearest(word, [*openings, "keyword", "sentence"])
     return meant if meant != word and len(word) > 3 and meant and meant[0] == word[0].lower() else None
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TypeVar, dataclass_transform
+from typing import Any, TypeVar, cast, dataclass_transform
 
 from ..diagnostics import Span
 
@@ -14,7 +14,8 @@ Renames = tuple[tuple[str, str], ...]
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 def node(cls: _Class) -> _Class:
-    return dataclass(frozen=True, eq=False)(cls)
+    made: Any = dataclass(frozen=True, eq=False)
+    return cast(_Class, made(cls))
 
 
 @node
