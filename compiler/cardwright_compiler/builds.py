@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import threading
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,7 +15,7 @@ from cardwright._layout import Layout
 from cardwright._match import Match
 from cardwright._native import NativeEngine, specialized_playouts
 
-from .cache import remember
+from .cache import digest, folder, remember
 from .native.build import build_module, core_module
 from .native.toolchain import find_toolchain
 from .project import Project
@@ -85,6 +86,12 @@ class CompiledBuild:
                 self._own.engines[program, name] = make(program)
             return self._own.engines[program, name]
 
+    def needs_building(self, program: str) -> bool:
+        return find_toolchain() is not None and not self._mark_of_build(program).exists()
+
+    def _mark_of_build(self, program: str) -> Path:
+        return folder("modules") / f"{digest(f'{self.project.rules_key} {program}'.encode()).hex()}.built"
+
     def _reference(self, program: str) -> Engine:
         from .reference.engine import ReferenceEngine
 
@@ -96,6 +103,8 @@ class CompiledBuild:
         with ThreadPoolExecutor(1) as beside:
             core = beside.submit(core_module)
             module, layout = self.native(program)
+            with contextlib.suppress(OSError):
+                self._mark_of_build(program).touch()
             return NativeEngine(core.result(), module, layout)
 
     def native(self, program: str, portable: bool = False, specialize: bool = False) -> tuple[Path, Layout]:

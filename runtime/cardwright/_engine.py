@@ -111,6 +111,9 @@ class Build(Protocol):
     def engine(self, program: str, name: str | None) -> Engine:
         """The named engine for a mode, or with no name the fastest that this machine has."""
 
+    def needs_building(self, program: str) -> bool:
+        """Whether the fastest engine for a mode would probably have to wait for a C compiler."""
+
     def specialized(self, match: Match, policies: list[int]) -> Playouts | None:
         """A build for this matchup alone, or None where there can be none."""
 

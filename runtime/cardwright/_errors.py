@@ -19,6 +19,10 @@ class UsageError(Error):
     """The call itself is wrong, whatever the files say."""
 
 
+class OverBudget(Error):
+    """Exact odds would need more states than allowed."""
+
+
 @dataclass(frozen=True)
 class Diagnostic:
     """A fault or remark about a place in a source file. Lines and columns count from 1."""

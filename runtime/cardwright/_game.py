@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -10,7 +11,7 @@ from typing import Any
 from . import _saves, _simulate
 from ._catalog import Field
 from ._engine import Build, Engine, Status
-from ._errors import Error, UsageError
+from ._errors import Error, OverBudget, UsageError
 from ._events import abort_reason
 from ._facts import position_cells, read_value
 from ._match import Match, Setup
@@ -25,6 +26,7 @@ Options = Mapping[str, Any]
 
 ENGINES = ("compiled", "reference")
 _MATCHES_KEPT = 64
+_STATES_QUICKER_THAN_A_BUILD = 2000
 
 
 class Game:
@@ -117,6 +119,12 @@ class Game:
         budget: int | None = None,
     ) -> Odds:
         """Exact odds, under "standard", "random" or "best". Raises `Error` past `budget` states."""
+        program = self._catalog["modes"][self._mode(mode)]["program"]
+        if self._engine_name is None and budget is None and self._build.needs_building(program):
+            # A small position is solved sooner than a module is built.
+            with contextlib.suppress(OverBudget):
+                origin = Game(self._build, "reference")._match(sides, mode, options, position).origin
+                return _simulate.odds(origin, policy, _STATES_QUICKER_THAN_A_BUILD)
         return _simulate.odds(self._match(sides, mode, options, position).origin, policy, budget)
 
     def restore(self, snapshot: bytes) -> State:

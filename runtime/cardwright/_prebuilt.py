@@ -62,6 +62,9 @@ class Prebuilt:
             raise Error(f"{path} is damaged. Build the game again.")
         return path
 
+    def needs_building(self, program: str) -> bool:
+        return False
+
     def specialized(self, match: Match, policies: list[int]) -> None:
         return None
 

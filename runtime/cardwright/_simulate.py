@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ._engine import ODDS_BUDGET, Playouts, PolicyCode
-from ._errors import Error, UsageError
+from ._errors import Error, OverBudget, UsageError
 from ._policies import Policies, Seats, read_policies
 from ._results import ABORTED, DRAWN, FIRST_WIN, Odds, Simulation, histograms, simulation, tally_size
 
@@ -171,7 +171,7 @@ def odds(state: State, policy: Policies, budget: int | None) -> Odds:
         _check_solvable(state)
     solved = state._solve(codes, budget)
     if solved is None:
-        raise Error(
+        raise OverBudget(
             f"This battle has more than {budget:,} distinct states, which is the budget for exact odds. "
             "Use simulate to estimate them."
         )
