@@ -49,6 +49,7 @@ def write(writer: Statements, node: ir.Roll | ir.Pick | ir.Choose) -> str:
             else f"{context.table(f'{node.site.name} faces', NUMBER, faces)}[pick]"
         )
         outcomes = None if writer.is_direct else context.outcomes(node.site)
+        shared.update(is_watched=node.target in writer.tested_faces, lowest=min(faces))
         return render("roll", **shared, faces=len(faces), face=face, outcomes=outcomes)
     groups = (
         (ir.Group("", node.source, build.number(1), node.target),)

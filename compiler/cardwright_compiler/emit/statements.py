@@ -14,6 +14,7 @@ from ..optimize.traits import is_atom
 from . import decisions
 from .context import Context
 from .expressions import Expressions
+from .faces import only_tested, watched_test
 
 Lines = Iterator[str]
 
@@ -38,6 +39,7 @@ class Statements(Expressions):
         self.resumptions: list[Resumption] = []
         self.attempts = False
         self._liveness = Liveness(function, context.pausing) if function.name in context.pausing else None
+        self.tested_faces = only_tested(self, function, self._liveness) if self._liveness else set()
         self._numbers = count(1)
         self._labels: dict[str, int] = {}
 
@@ -47,6 +49,9 @@ class Statements(Expressions):
         return (
             "return" if self.function.result == VOID else f"return {self.constant(self.function.result, 0)}"
         )
+
+    def _code(self, value: ir.Expr) -> str:
+        return watched_test(self, value, self.tested_faces) or super()._code(value)
 
     def temporary(self, stem: str, of_type: Type) -> ir.Local:
         return ir.Local(of_type, f"{stem}~{next(self._numbers)}~0")

@@ -32,15 +32,29 @@ ctypedef struct Slot:
     uint32_t tag, node  # the node's number plus 1
 
 ctypedef struct Arrival:
-    # On the stack it follows its snapshot and its options, or an Ending.
+    # On the stack it follows its packed position and its options, or an Ending.
     Key key
-    uint32_t size, option_count, weight, node
+    uint32_t size, option_count, weight, node, frame_words
+    int32_t seat
+
+
+cdef inline uint32_t take_alike(const Control *control, Option *options, size_t count) noexcept nogil:
+    """The weight of the first option, just played, and of later ones that need not be, which lose it."""
+    cdef uint64_t alike = control.alike_faces >> control.lowest_face
+    cdef uint32_t weight = options[0].weight
+    cdef size_t index
+    for index in range(1, count if alike else 0):
+        if alike >> options[index].action & 1:
+            weight += options[index].weight
+            options[index].weight = 0
+    return weight
 
 
 @cython.final
 cdef class Graph:
     cdef Arena arena
     cdef Watch watch
+    cdef Packer packer
     cdef Store node_store, edge_store, ending_store, keys, table, old_table, stack, current, arrivals
     cdef int32_t[MOST_PLAYERS] codes
     cdef size_t count, mask
@@ -50,7 +64,7 @@ cdef class Graph:
     cdef bint has_choices
 
     def __cinit__(self, Arena arena, Policies policies):
-        self.arena, self.watch, self.codes = arena, Watch(arena), policies.codes
+        self.arena, self.watch, self.packer, self.codes = arena, Watch(arena), Packer(), policies.codes
         self.node_store, self.edge_store, self.ending_store = Store(), Store(), Store()
         self.keys, self.table, self.old_table = Store(), Store(), Store()
         self.stack, self.current, self.arrivals = Store(), Store(), Store()
@@ -67,6 +81,7 @@ cdef class Graph:
         control.header.manual, control.header.steps = 1, 0
         if control.header.status == PLAYING:
             resume(self.arena.rules, control, NO_ANSWER)
+        self.packer.begin(control)
         self.admit(self.arrive(control, 1))
         while self.stack.used and self.count <= budget:
             arrival = self.arrival_at(self.stack.used)
@@ -88,28 +103,26 @@ cdef class Graph:
         return <Arrival *>(self.stack.data + end) - 1
 
     cdef int expand(self, Control *control) except -1 nogil:
-        cdef const char *snapshot = self.current.data
-        cdef const Arrival *origin = <Arrival *>(snapshot + self.current.used) - 1
-        cdef const Option *options = <Option *>origin - origin.option_count
-        cdef Arrival *last = NULL
+        cdef const uint64_t *packed = <uint64_t *>self.current.data
+        cdef const Arrival *origin = <Arrival *>(self.current.data + self.current.used) - 1
+        cdef Option *options = <Option *>origin - origin.option_count
+        cdef Arrival *last
         cdef size_t index
         self.arrivals.used = 0
         for index in range(origin.option_count):
-            load(control, snapshot)
-            resume(self.arena.rules, control, options[index].action)
-            # Neighbouring faces of a die often do the same, and comparing is quicker than hashing.
-            if last != NULL and last.option_count and is_at(control, <char *>(last + 1) - last.size):
-                last.weight += options[index].weight
-            else:
-                last = self.arrive(control, options[index].weight)
+            if options[index].weight:
+                self.packer.unpack(packed, <uint64_t *>options - packed, origin.frame_words)
+                control.header.steps = control.alike_faces = 0
+                resume(self.arena.rules, control, options[index].action)
+                self.arrive(control, take_alike(control, options + index, origin.option_count - index))
                 (<size_t *>self.arrivals.add(sizeof(size_t)))[0] = self.stack.used
-            self.watch.spend(WORK_OF_A_RUN)
+                self.watch.spend(WORK_OF_A_RUN)
         # Looking up comes second, so that the table's cache misses overlap.
         cdef Node node = Node(self.edge_store.used // sizeof(Edge), 0, 0, AVERAGES)
         for index in range(self.arrivals.used // sizeof(size_t)):
             last = self.arrival_at((<size_t *>self.arrivals.data)[index])
             self.connect(&node, self.admit(last), last.weight)
-        cdef int seat = (<const Header *>snapshot).player
+        cdef int seat = origin.seat
         if seat >= 0 and self.codes[seat] == BEST and node.count > 1:
             node.role = MAXIMIZES if self.arena.maximizes or seat % self.arena.teams == 0 else MINIMIZES
             self.has_choices = True
@@ -132,29 +145,31 @@ cdef class Graph:
 
     cdef inline Arrival *arrive(self, Control *control, uint32_t weight) except NULL nogil:
         """Puts the battle on the stack. All endings that are tallied alike are one."""
-        cdef size_t size, start = self.stack.used
-        cdef uint32_t option_count = 0
+        cdef size_t start = self.stack.used
+        cdef uint32_t option_count = 0, frame_words = control.header.frame_words
+        cdef int seat = control.header.player
         cdef Ending *ending
         cdef Key key
         if control.header.status == PLAYING:
-            size, control.header.steps = snapshot_size(control), 0
-            save(control, <char *>self.stack.add(size))
-            key = hash_words(self.stack.data + start + POSITION_OFFSET, size - POSITION_OFFSET)
-            option_count = self.weigh_options(control)
+            self.packer.pack(self.stack)
+            key = hash_words(self.stack.data + start, self.stack.used - start)
+            key.high += frame_words
+            option_count = self.weigh_options(control, seat)
         else:
             ending = <Ending *>memset(self.stack.add(sizeof(Ending)), 0, sizeof(Ending))
             ending.value = self.arena.value(control, 0)
             ending.count = self.arena.rules.tallied(control, ending.places)
             key = hash_words(<char *>ending, sizeof(Ending))
-            key.high += 1
+            self.packer.pack(self.stack)
+            self.stack.used = start + sizeof(Ending)
         prefetch(<Slot *>self.table.data + (key.low & self.mask))
         cdef Arrival *arrival = <Arrival *>self.stack.add(sizeof(Arrival))
-        arrival[0] = Arrival(key, self.stack.used - start, option_count, weight, EXPLORED)
+        arrival[0] = Arrival(key, self.stack.used - start, option_count, weight, EXPLORED, frame_words, seat)
         return arrival
 
-    cdef inline int weigh_options(self, const Control *control) except -1 nogil:
+    cdef inline int weigh_options(self, const Control *control, int seat) except -1 nogil:
         """Stacks the options that may be taken, each with its share, and counts them."""
-        cdef int index, count = control.option_count, seat = control.header.player
+        cdef int index, count = control.option_count
         cdef bint is_standard = seat >= 0 and self.codes[seat] == STANDARD
         cdef int32_t top = top_score(control, &count) if is_standard else 0
         cdef Option *taken = <Option *>self.stack.add(count * sizeof(Option))

@@ -57,6 +57,11 @@ typedef struct {
     Option *options; /* the core allocates `most_options` */
     int32_t option_count;
 
+    /* A run that answers a die may leave the faces that would have done just the same, as a mask in which
+     * action 0 is bit `lowest_face`. Whoever wants this clears the mask first. */
+    int32_t lowest_face;
+    uint64_t alike_faces;
+
     /* Both grow by `reserve`; the core frees them. A frame is its live locals, then its resume point, and
      * the outermost frame lies last. A log record is: site, node, a count, that many words of values,
      * then the state's first `state_size` bytes, which are a whole number of words. Where the variables

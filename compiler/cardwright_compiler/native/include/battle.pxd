@@ -27,7 +27,8 @@ cdef extern from "battle.h" nogil:
         int32_t policies[8]
         int32_t answer, wants_scores, logging
         Option *options
-        int32_t option_count
+        int32_t option_count, lowest_face
+        uint64_t alike_faces
         Buffer frames, log
         size_t state_size
         int32_t effort

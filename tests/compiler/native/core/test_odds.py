@@ -1,5 +1,6 @@
 import itertools
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -106,6 +107,17 @@ def test_the_best_turn_of_pig_holds_at_twenty(puzzles):
     points = puzzles.odds(mode="pig", policy="best").measures["points"]
     assert sum(total * chance for total, chance in points.items()) == pytest.approx(worth[0], abs=1e-12)
     assert worth[0] == pytest.approx(8.1418, abs=1e-4)
+
+
+@pytest.mark.parametrize("size", [0, 3, 4, 6, 7, 9, 62, 63, 64, 1000])
+def test_faces_that_pass_the_same_tests_are_counted_together(puzzles, size):
+    faces, expected = (3, 4, 4, 5, 6, 6, 6, 7, 8, 9), Counter()
+    for first, second, third, fourth, coin in itertools.product(faces, faces, faces, faces, (0, 1)):
+        heap = (first < size) + 2 * (size < second) + (fourth <= size) + (coin and fourth > 7)
+        heap += 1 if third >= size and third != size + 1 else 3 * (third in (size - 2, 3, 9))
+        expected[heap % 4] += 1 / 20_000
+    odds = puzzles.odds(options={"puzzle": "sorting", "size": size})
+    assert odds.measures["left_over"] == pytest.approx(dict(expected), abs=1e-12)
 
 
 def test_a_fault_counts_as_aborted(puzzles):
