@@ -133,12 +133,8 @@ class Game:
 
     def resume(self, path: str | os.PathLike[str]) -> State:
         """Opens a saved game. If it was played under other sources, they are compiled for it."""
-        from ._loader import from_sources
-
         saved = _saves.SavedGame(path)
-        return saved.replay(
-            self if saved.has_rules_of(self) else from_sources(saved.sources, self._engine_name)
-        )
+        return saved.replay(self if saved.has_rules_of(self) else saved.own_game(self._engine_name))
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"

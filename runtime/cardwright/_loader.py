@@ -43,7 +43,7 @@ def load(source: Location | Sequence[Location], *, engine: str | None = None) ->
 def resume(path: Location, *, engine: str | None = None) -> State:
     """Opens a saved game, under the sources that it holds."""
     saved = SavedGame(path)
-    return saved.replay(from_sources(saved.sources, engine))
+    return saved.replay(saved.own_game(engine))
 
 
 def from_sources(sources: list[Source], engine: str | None) -> Game:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ._catalog import Source
 from ._engine import CHANCE, MOST_PLAYERS, PolicyCode
-from ._errors import Error
+from ._errors import CompileError, Error
 from ._events import describe_action
 from ._files import read_bytes, write_atomically
 from ._match import Match, Setup
@@ -25,6 +26,7 @@ SAVE_VERSION = 1
 _SNAPSHOT_MARK = b"CWSNAP"
 _DIGEST_SIZE = 16
 _MOST_SAVE_BYTES = 256 << 20
+_MODULE = re.compile(r"^define module (\w+)", re.MULTILINE)
 
 
 def _digest(data: bytes) -> bytes:
@@ -109,7 +111,7 @@ def save(state: State, path: str | os.PathLike[str]) -> None:
         "chance": "manual" if state._is_manual() else "auto",
         "steps": list(_steps_in_words(state)),
         "streams": [str(stream) for stream in state._streams()[: 1 + match.players]],
-        "sources": without_folders(match.catalog["sources"]),
+        "sources": without_folders(_in_use(match.catalog["sources"])),
     }
     write_atomically(path, json.dumps(saved, ensure_ascii=False, indent=1).encode("utf-8", "replace"))
 
@@ -117,11 +119,25 @@ def save(state: State, path: str | os.PathLike[str]) -> None:
 def without_folders(sources: list[Source]) -> list[Source]:
     """What is handed to others does not say where its author keeps their files."""
     folders = [Path(source["name"]).parts[:-1] for source in sources if not source["bundled"]]
-    shared = len(os.path.commonprefix(folders))
+    shared = len(os.path.commonprefix(folders))  # noqa: RUF071 - these are parts, not characters
     return [
         source if source["bundled"] else {**source, "name": "/".join(Path(source["name"]).parts[shared:])}
         for source in sources
     ]
+
+
+def _in_use(sources: list[Source]) -> list[Source]:
+    """Leaves out the library modules that nothing uses."""
+    while True:
+        used = {name for source in sources for name in re.findall(r"\buse\s+(\w+)", source["text"])}
+        kept = [
+            source
+            for source in sources
+            if not source["bundled"] or not (module := _MODULE.search(source["text"])) or module[1] in used
+        ]
+        if len(kept) == len(sources):
+            return kept
+        sources = kept
 
 
 def _steps_in_words(state: State) -> Iterator[str | list[str | int]]:
@@ -148,19 +164,34 @@ class SavedGame:
         data = read_bytes(path, _MOST_SAVE_BYTES)
         self._path = Path(path)
         try:
-            self._saved = saved = json.loads(_decoded(data))
+            self._saved = saved = json.loads(_decoded(data), parse_float=_number)
+        except json.JSONDecodeError as error:
+            raise self._damaged(f"it is cut short, or is not JSON at line {error.lineno}") from None
         except (ValueError, RecursionError):
-            raise self._damaged("it is cut short, or is some other kind of file") from None
+            raise self._damaged("it is some other kind of file") from None
         if not isinstance(saved, dict) or saved.get("format") != SAVE_FORMAT:
             raise self._damaged("it is some other kind of file")
         if self._field("version", int) > SAVE_VERSION:
             raise Error(f"{path} was saved by a later release of Cardwright (format {saved['version']}).")
         if saved["version"] < 1:
             raise self._damaged('its "version" is wrong')
-        self.sources: list[Source] = self._field("sources", list)
-        shape = {"name": str, "text": str, "bundled": bool}
-        if not all(isinstance(s, dict) and {k: type(v) for k, v in s.items()} == shape for s in self.sources):
-            raise self._damaged('its "sources" are wrong')
+        self.sources = [self._source(listed) for listed in self._field("sources", list)]
+
+    def _source(self, listed: object) -> Source:
+        match listed:
+            case {"name": str(name), "text": str(text), "bundled": bool(bundled)}:
+                return {"name": name, "text": text, "bundled": bundled}
+        raise self._damaged('each of its "sources" needs a "name", a "text" and "bundled"')
+
+    def own_game(self, engine: str | None) -> Game:
+        from ._loader import from_sources
+
+        try:
+            return from_sources(self.sources, engine)
+        except CompileError as error:
+            raise self._damaged(
+                f"the sources that it holds have errors:\n{str(error).removesuffix('.')}"
+            ) from None
 
     def _damaged(self, why: str) -> Error:
         return Error(f"{self._path} cannot be opened as a saved game: {why}.")
@@ -174,7 +205,7 @@ class SavedGame:
         def texts(sources: list[Source]) -> list[str]:
             return sorted("\n".join(source["text"].splitlines()) for source in sources)
 
-        return texts(self.sources) == texts(game._catalog["sources"])
+        return texts(self.sources) == texts(_in_use(game._catalog["sources"]))
 
     def replay(self, game: Game) -> State:
         wanted = {"sides": list, "mode": str, "options": dict, "position": str}
@@ -208,6 +239,10 @@ def _decoded(data: bytes) -> str:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
         return data.decode("cp1252")
+
+
+def _number(text: str) -> float:
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _is_stream(text: object) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import os
 from collections import Counter
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
@@ -90,10 +91,12 @@ class State:
     def describe(self, action: int) -> str:
         """An action in words, as the player to act would see it."""
         match, player = self._match, self.player
+        try:
+            action = operator.index(action)
+        except TypeError:
+            raise IllegalAction(f"There is no action {action!r}.") from None
         if player != CHANCE:
-            if not isinstance(action, int) and hasattr(action, "__index__"):
-                action = action.__index__()
-            if not isinstance(action, int) or not 0 <= action < self.action_count:
+            if not 0 <= action < self.action_count:
                 raise IllegalAction(f"There is no action {action!r}.")
             return describe_action(match, action, self._variables(), player)
         if action not in self.legal_actions():

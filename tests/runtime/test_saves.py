@@ -7,6 +7,7 @@ import pytest
 import cardwright
 from embedding import (
     ENGINES,
+    HARDCARDS,
     OUTPOSTS,
     ROOT,
     SIDES,
@@ -136,6 +137,23 @@ def test_a_saved_game_survives_an_editor(saved, encoding):
     assert options(loaded(OUTPOSTS).resume(saved)) == ["hurt Nettle", "hurt Porter"]
 
 
+def test_a_saved_game_survives_another_json_writer(saved):
+    document = json.loads(
+        saved.read_bytes(), parse_int=float, object_hook=lambda found: found and {**found, "note": 1}
+    )
+    saved.write_text(json.dumps(document, sort_keys=True))
+    assert options(loaded(OUTPOSTS).resume(saved)) == ["hurt Nettle", "hurt Porter"]
+
+
+def test_a_saved_game_holds_the_modules_that_it_uses_and_no_folder_of_its_author(tmp_path):
+    loaded(HARDCARDS).start(["Host", "Horde"], seed=1).save(tmp_path / "a.cwsave")
+    assert {source["name"] for source in json.loads((tmp_path / "a.cwsave").read_bytes())["sources"]} == {
+        *("std/squares.rules", "std/paths.rules", "std/radius.rules", "std/seats.rules"),
+        *("hardcards.cards", "hardcards.rules", "words.rules"),
+    }
+    assert cardwright.resume(tmp_path / "a.cwsave", engine="reference").player == 0
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -146,6 +164,10 @@ def test_a_saved_game_survives_an_editor(saved, encoding):
         ({"streams": ["1"]}, '"streams"'),
         ({"chance": "sometimes"}, '"chance"'),
         ({"sources": [{"name": "x"}]}, '"sources"'),
+        (
+            {"sources": [{"name": "x.rules", "text": "?", "bundled": False}]},
+            "sources that it holds have errors",
+        ),
         ({"sides": ["North", "East"]}, "East"),
     ],
 )

@@ -60,6 +60,22 @@ def test_an_illegal_action_changes_nothing(game, action):
     assert (state.to_bytes(), texts(state)) == before
 
 
+@pytest.mark.parametrize("chance", ["auto", "manual"])
+@pytest.mark.parametrize("action", [-1, 10**30, 1.0, None, "0"], ids=repr)
+def test_what_is_no_action_has_no_words(game, chance, action):
+    with pytest.raises(cardwright.IllegalAction):
+        game.start(SIDES, chance=chance).describe(action)
+
+
+def test_partners_share_a_win(tmp_path):
+    (tmp_path / "pairs.rules").write_text(
+        "define game pairs\n\nmode table:\n  is default\n  players 4\n  teams 2 with 4 players\n"
+        "  takes no sides\n  play: declare winner Player(3)\n"
+    )
+    state = cardwright.load(tmp_path, engine="reference").start()
+    assert (state.winner, state.returns, texts(state)) == (1, [-1, 1, -1, 1], ["Team 2 wins"])
+
+
 def test_an_action_keeps_its_number_from_battle_to_battle(game):
     meanings = {}
     for seed in range(5):

@@ -8,7 +8,7 @@ from pathlib import Path
 import cardwright
 from cardwright import State
 from cardwright._errors import UsageError
-from cardwright._saves import SAVE_FORMAT
+from cardwright._prebuilt import MANIFEST
 from cardwright._simulate import read_seed, whole_number
 
 from . import options
@@ -29,11 +29,14 @@ class Battle:
 
 
 def _is_saved_game(source: str) -> bool:
+    """Under another name it is known as JSON, which no source is but a built module's manifest."""
+    if source.lower().endswith(SAVE_SUFFIX):
+        return True
     try:
         with Path(source).open("rb") as file:
-            return source.lower().endswith(SAVE_SUFFIX) or SAVE_FORMAT.encode() in file.read(50)
+            return file.read(1) == b"{" and Path(source).name != MANIFEST
     except (OSError, ValueError):
-        return source.lower().endswith(SAVE_SUFFIX)
+        return False
 
 
 def open_battle(

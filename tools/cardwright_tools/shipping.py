@@ -9,16 +9,17 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from importlib import metadata
 from pathlib import Path
 
 import jinja2
-from cardwright_compiler.builds import CompiledBuild
 
 import cardwright
 from cardwright import Error
 from cardwright._errors import UsageError
 from cardwright._files import write_atomically
 from cardwright._prebuilt import MANIFEST, checksum, holds_sources
+from cardwright_compiler.builds import CompiledBuild
 from cardwright_compiler.native.build import core_module
 
 _TAKEN = {*sys.stdlib_module_names, "cardwright", "cardwright_compiler", "cardwright_tools"}
@@ -72,6 +73,9 @@ def write_wheel(build: CompiledBuild, folder: Path, package: str, version: str, 
         write_module(build, project / package, specialize)
         runtime = Path(cardwright.__file__).parent
         shutil.copytree(runtime, project / package / "_runtime", ignore=shutil.ignore_patterns("__pycache__"))
+        for notice in metadata.files("cardwright") or ():
+            if notice.name == "LICENSE":
+                shutil.copy(str(notice.locate()), project / package / "_runtime" / "LICENSE")
         (project / package / "py.typed").touch()
         values = {"package": package, "version": version, "game": build.catalog["game"]}
         (project / package / "__init__.py").write_text(_render("package", values), encoding="utf-8")
