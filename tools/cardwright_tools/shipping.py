@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import keyword
 import re
@@ -73,9 +74,7 @@ def write_wheel(build: CompiledBuild, folder: Path, package: str, version: str, 
         write_module(build, project / package, specialize)
         runtime = Path(cardwright.__file__).parent
         shutil.copytree(runtime, project / package / "_runtime", ignore=shutil.ignore_patterns("__pycache__"))
-        for notice in metadata.files("cardwright") or ():
-            if notice.name == "LICENSE":
-                shutil.copy(str(notice.locate()), project / package / "_runtime" / "LICENSE")
+        _copy_licence(project / package / "_runtime")
         (project / package / "py.typed").touch()
         values = {"package": package, "version": version, "game": build.catalog["game"]}
         (project / package / "__init__.py").write_text(_render("package", values), encoding="utf-8")
@@ -83,6 +82,13 @@ def write_wheel(build: CompiledBuild, folder: Path, package: str, version: str, 
         wheel = _run_setuptools(project)
         write_atomically(folder / wheel.name, wheel.read_bytes())
     return folder / wheel.name
+
+
+def _copy_licence(folder: Path) -> None:
+    with contextlib.suppress(metadata.PackageNotFoundError):
+        for file in metadata.files("cardwright") or ():
+            if file.name == "LICENSE":
+                (folder / file.name).write_bytes(file.read_binary())
 
 
 def _make_folder(folder: Path) -> None:
