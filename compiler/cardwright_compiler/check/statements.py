@@ -126,13 +126,20 @@ def _count_through(scope: Scope, node: t.For, numbers: t.NumberSpan) -> None:
     upcoming = scope.local("upcoming", between(least, max(most + 1, build.bounds(low)[1])))
     scope.emit(Assign(upcoming, low))
     last = scope.hold(high, "last")
+    if most == NUMBER.high:
+        last, high = scope.local("last", NUMBER), last
+        scope.emit(Assign(last, high))
     with scope.nested():
         member = scope.declare(node.member.text, between(least, most))
         wanted = expressions.asked(scope, node.test)
         body = _loop_body(scope, node.body)
     done = If(build.op("less", FLAG, last, upcoming), (Break(),))
-    advance = Assign(upcoming, build.arithmetic("add", member, build.number(1), scope.place(node)))
     taken = Assign(member, build.assume(upcoming, member.type))
+    advance: ir.Statement = Assign(upcoming, build.add(member, 1))
+    if most == NUMBER.high and isinstance(last, ir.Local):
+        # No number follows the largest, so the loop is ended by lowering its last one.
+        last_turn = (Assign(last, build.number(most - 1)),)
+        advance = If(build.equal(member, most), last_turn, (advance,))
     scope.emit(Loop((done, taken, advance, *_step(scope, node, most - least), If(wanted, body))))
 
 

@@ -50,7 +50,7 @@ class MatchKnowledge(Knowledge):
         for index, length in zip(indexes, extents(variable, self._full_sizes), strict=True):
             position = position * length + index
         if variable.space == "match":
-            return self._tables.get(variable.name, {}).get(position, 0)
+            return self._tables.get(variable.name, {}).get(position, variable.default)
         cells = self._start[variable.name]
         return cells[position] if 0 <= position < len(cells) else variable.default
 

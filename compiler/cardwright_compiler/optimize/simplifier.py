@@ -10,7 +10,7 @@ from cardwright._layout import members
 
 from ..ir import build
 from ..ir import nodes as ir
-from ..ir.types import FLAG, WORD, between
+from ..ir.types import FLAG, NODE, WORD, between
 from ..ir.walk import children, flattened, rewrite, walk, with_children
 from ..lower.loops import spell_out_abilities
 from ..lower.pruning import never_ends, prune
@@ -73,6 +73,7 @@ class _Simplifier:
         self._optimizer = optimizer
         self._algebra = optimizer.algebra
         self._knowledge = optimizer.knowledge
+        self._inlining: list[tuple[str, tuple[ir.Expr, ...]]] = []
 
     def value(self, node: ir.Expr, known: Known) -> ir.Expr:
         if isinstance(node, ir.Const):
@@ -152,10 +153,8 @@ class _Simplifier:
                 return self._assign(node, known)
             case ir.Invoke():
                 arguments = tuple(self.value(argument, known) for argument in node.arguments)
-                if (
-                    inlined := self._optimizer.statements_for(node.function, node.target, arguments)
-                ) is not None:
-                    return self.body(inlined, known)
+                if (inlined := self._inlined(node.function, node.target, arguments, known)) is not None:
+                    return inlined
                 node = replace(node, arguments=arguments)
             case ir.Write():
                 node = with_children(node, lambda child: self.value(child, known))
@@ -188,6 +187,19 @@ class _Simplifier:
         _forget(known, assigned(node))
         return node
 
+    def _inlined(
+        self, name: str, target: ir.Local | None, arguments: tuple[ir.Expr, ...], known: Known
+    ) -> ir.Body | None:
+        """A function goes inside itself only for another phrase of a card's line, which is finite."""
+        call = (name, tuple(given for given in arguments if isinstance(given, ir.Const) and given.type == NODE))
+        body = None if call in self._inlining else self._optimizer.statements_for(name, target, arguments)
+        if body is None:
+            return None
+        self._inlining.append(call)
+        body = self.body(body, known)
+        self._inlining.pop()
+        return body
+
     def _for_faults(self, values: tuple[ir.Expr, ...]) -> ir.Body:
         """Statements that work out those values which could fault."""
         risky = [value for value in values if not self._algebra.is_safe(value)]
@@ -200,10 +212,9 @@ class _Simplifier:
         target, value = node.target, self.value(node.value, known)
         if (
             isinstance(value, ir.Call)
-            and (inlined := self._optimizer.statements_for(value.function, target, value.arguments))
-            is not None
+            and (inlined := self._inlined(value.function, target, value.arguments, known)) is not None
         ):
-            return self.body(inlined, known)
+            return inlined
         _note_checked(value, known)
         if plain(value) == target:
             return ()
