@@ -174,6 +174,32 @@ def test_the_standard_policy_beats_random_play(compiled, army):
     assert result.wins[1] > 0.9 * result.battles
 
 
+def check_table(view):
+    cells = {cell["name"]: cell["fields"] for cell in view["grids"]["Hex"]["cells"]}
+    fighters = {piece["name"]: piece["fields"] for piece in view["pieces"] if piece["kind"] == "Fighter"}
+    taken = [fighter["hex"] for fighter in fighters.values() if not fighter["slain"]]
+    assert len(set(taken)) == len(taken)
+    assert not any(cells[name]["blocked"] for name in taken)
+    assert all(fighter["hex"] is None for fighter in fighters.values() if fighter["slain"])
+    assert all(cell["objective"] != cell["cover"] for cell in cells.values() if cell["token"])
+    bearers = [piece["fields"]["bearer"] for piece in view["pieces"] if piece["kind"] == "Power"]
+    assert not any(fighters[name]["slain"] for name in bearers if name)
+    assert all(player["fields"]["spent"] <= player["fields"]["glory"] for player in view["players"])
+    assert view["fields"]["innermost"] == "no deed"
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_table_is_in_order_at_each_of_the_24_activations(compiled, seed):
+    state = compiled.start(MATCHES[seed % len(MATCHES)], seed=seed, options={"original_boards": True})
+    pick, activations = random.Random(seed).choice, 0
+    while not state.is_over:
+        if state.describe(state.legal_actions()[-1]) == "forfeit the activation":
+            activations += 1
+            check_table(state.view(None))
+        state.apply(state.suggest(pick(["standard", "standard", "random"])))
+    assert activations == 24
+
+
 def test_who_is_asked_next_does_not_depend_on_a_hidden_hand(compiled):
     """Otherwise a pause for a reaction would tell the opponent that one is held."""
     state, compared = compiled.start(["Boyz", "Reavers"], seed=3), 0
