@@ -104,16 +104,16 @@ class Context:
 
     def table(self, name: str, of_type: Type, cells: Sequence[int]) -> str:
         if self.words(of_type) > 1:
-            return self._table(
+            return self.named_table(
                 name,
                 self.c_type(of_type),
                 [f"{{{{{', '.join(self.mask_words(of_type, cell))}}}}}" for cell in cells],
             )
         if of_type.shape in _MASKS:
-            return self._table(
+            return self.named_table(
                 name, self.storage_type(of_type), [self.mask_words(of_type, cell)[0] for cell in cells]
             )
-        return self._table(
+        return self.named_table(
             name, self.storage_type(between(min(cells), max(cells))), [str(cell) for cell in cells]
         )
 
@@ -121,9 +121,9 @@ class Context:
         counts = sorted(Counter(site.faces).items())
         self.most_options = max(self.most_options, len(counts))
         cells = [f"{{{site.faces.index(face)}, {count}}}" for face, count in counts]
-        return self._table(f"{site.name} outcomes", "Option", cells), len(counts)
+        return self.named_table(f"{site.name} outcomes", "Option", cells), len(counts)
 
-    def _table(self, name: str, c_type: str, cells: list[str]) -> str:
+    def named_table(self, name: str, c_type: str, cells: list[str]) -> str:
         key = (c_type, tuple(cells))
         if key not in self.tables:
             self.tables[key] = ConstantTable(

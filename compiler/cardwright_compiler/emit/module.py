@@ -23,6 +23,7 @@ from ..optimize.tabling import FILL_TABLES, LEARN_THE_MATCH
 from .context import Context
 from .expressions import Expressions
 from .functions import flatten, inlined_functions, write_function
+from .lanes.convoy import write_convoy
 from .naming import comment
 from .rendering import render
 
@@ -45,6 +46,7 @@ def general_module(program: Program, cards: Catalog | None = None) -> tuple[str,
     source = _render(
         context,
         title=f"the mode {program.mode} of {program.game}",
+        convoy=None,
         play=named(program.play),
         direct_play=program.play + DIRECT in program.functions and named(program.play + DIRECT),
         set_up=named(program.set_up),
@@ -60,7 +62,8 @@ def general_module(program: Program, cards: Catalog | None = None) -> tuple[str,
 def matchup_module(program: Program, match: Match, policies: list[int]) -> str:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     knowledge = MatchKnowledge(program, match, policies)
-    program = flatten(specialize(program, knowledge))
+    special = specialize(program, knowledge)
+    program = flatten(special)
     context = Context(program, program.functions, only_random=set(policies) == {PolicyCode.RANDOM})
     written = Expressions(context)
     start = [
@@ -71,9 +74,9 @@ def matchup_module(program: Program, match: Match, policies: list[int]) -> str:
         if (value := knowledge.cell(variable, indexes))
     ]
     title = f"one matchup in the mode {program.mode} of {program.game}"
-    return _render(
-        context, title=title, play=None, direct_play=context.function_name(program.play), start=start
-    )
+    convoy = write_convoy(context, special, policies, knowledge.cell)
+    direct_play = context.function_name(program.play)
+    return _render(context, title=title, play=None, direct_play=direct_play, start=start, convoy=convoy)
 
 
 def _render(context: Context, title: str, **drivers: object) -> str:

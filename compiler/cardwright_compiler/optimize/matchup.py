@@ -21,7 +21,6 @@ from . import lookups
 from .algebra import Algebra
 from .knowledge import Knowledge
 from .optimizer import Optimizer
-from .predication import without_short_branches
 from .tabling import FILL_TABLES, with_tables
 
 
@@ -109,11 +108,7 @@ def specialize(program: Program, knowledge: MatchKnowledge) -> Program:
             break
         knowledge.unread |= unread
     tabled = with_tables(functions, knowledge.sizes)
-    optimizer = Optimizer(tabled, knowledge.sizes, Knowledge())
-    functions = {
-        name: without_short_branches(optimizer.algebra, function)
-        for name, function in optimizer.reached_from([*roots, FILL_TABLES]).items()
-    }
+    functions = Optimizer(tabled, knowledge.sizes, Knowledge()).reached_from([*roots, FILL_TABLES])
     variables = used_variables(walk(list(functions.values())))
     return replace(program, sizes=knowledge.sizes, functions=functions, variables=variables)
 

@@ -9,6 +9,8 @@ from cardwright._engine import CHANCE, MOST_PLAYERS, NOBODY, LogRecord, PolicyCo
 
 GOLDEN_RATIO = 0x9E3779B97F4A7C15
 WORD = 2**64 - 1
+_STREAM_STEP = 0x2D358DCCAA6C78A5
+_STREAM_MASK = 0x8BB84B93962EACC9
 MOST_RECORDS = 200_000
 """A log keeps to its dice and choices past this length, which only an endless battle reaches."""
 
@@ -71,17 +73,18 @@ class Battle:
         return {name: cells[:] for name, cells in self.state.items()}
 
     def seed(self, seed: int, battle: int, players: int) -> None:
-        start = mix(mix(seed) + battle * GOLDEN_RATIO & WORD)
-        self.streams[: players + 1] = [start + (stream << 60) & WORD for stream in range(players + 1)]
+        start = mix(seed) + battle * (1 + MOST_PLAYERS) * GOLDEN_RATIO
+        self.streams[: players + 1] = [mix(start + n * GOLDEN_RATIO & WORD) for n in range(players + 1)]
 
     def skip(self, player: int) -> None:
-        self.streams[player + 1] = self.streams[player + 1] + GOLDEN_RATIO & WORD
+        self.streams[player + 1] = self.streams[player + 1] + _STREAM_STEP & WORD
 
     def below(self, player: int, bound: int) -> int:
         """The same draw as `below` in battle.h, from the stream of a seat or of chance."""
         while bound > 1:
             self.skip(player)
-            product = (mix(self.streams[player + 1]) >> 32) * bound
+            high, low = divmod(self.streams[player + 1] * (self.streams[player + 1] ^ _STREAM_MASK), 2**64)
+            product = ((high ^ low) >> 32) * bound
             if product % 2**32 >= 2**32 % bound:
                 return product >> 32
         return 0

@@ -105,18 +105,29 @@ INLINE uint64_t mix(uint64_t z) {
 }
 
 INLINE void seed_streams(Header *header, uint64_t seed, uint64_t battle, int players) {
-    uint64_t start = mix(mix(seed) + battle * GOLDEN_RATIO);
-    /* The streams are far-apart stretches of one sequence. */
-    for (int stream = 0; stream <= players; stream++) header->streams[stream] = start + ((uint64_t)stream << 60);
+    uint64_t start = mix(seed) + battle * (1 + MOST_PLAYERS) * GOLDEN_RATIO;
+    for (int stream = 0; stream <= players; stream++) header->streams[stream] = mix(start + stream * GOLDEN_RATIO);
+}
+
+/* A stream is Wang Yi's generator wyrand, of which the upper 32 bits are used. */
+#define STREAM_STEP 0x2D358DCCAA6C78A5ULL
+#define STREAM_MASK 0x8BB84B93962EACC9ULL
+
+INLINE uint64_t stream_output(uint64_t state) {
+    __uint128_t product = (__uint128_t)state * (state ^ STREAM_MASK);
+    return ((uint64_t)product ^ (uint64_t)(product >> 64)) >> 32;
+}
+
+static __attribute__((cold, noinline, unused)) uint64_t without_bias(uint64_t *stream, uint32_t bound, uint64_t product) {
+    while ((uint32_t)product < -bound % bound) product = stream_output(*stream += STREAM_STEP) * bound;
+    return product;
 }
 
 /* An unbiased number below `bound`, by Lemire's method. A bound of 1 leaves the stream as it was. */
 INLINE uint32_t below(uint64_t *stream, uint32_t bound) {
-    uint64_t product = (mix(*stream + GOLDEN_RATIO) >> 32) * bound;
-    *stream += GOLDEN_RATIO & -(uint64_t)(bound > 1);
-    if (RARELY((uint32_t)product < bound))
-        while ((uint32_t)product < -bound % bound) product = (mix(*stream += GOLDEN_RATIO) >> 32) * bound;
-    return product >> 32;
+    uint64_t next = *stream + STREAM_STEP, product = stream_output(next) * bound;
+    *stream = next - (STREAM_STEP & -(uint64_t)(bound < 2));
+    return (RARELY((uint32_t)product < bound) ? without_bias(stream, bound, product) : product) >> 32;
 }
 
 /* Makes room for more words, or returns 0. */

@@ -8,7 +8,7 @@ cdef extern from "battle.h" nogil:
         ASK, RANDOM, STANDARD, BEST, SEARCH
         CHANCE, NOBODY, NO_ANSWER
 
-    const uint64_t GOLDEN_RATIO
+    const uint64_t GOLDEN_RATIO, STREAM_STEP
 
     ctypedef struct Header:
         uint64_t streams[9]

@@ -1,0 +1,213 @@
+"""Writes one function for lanes. Control flow becomes masks: a jump takes its lanes out until they rejoin."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from math import prod
+
+from ...ir import build
+from ...ir import nodes as ir
+from ...ir.program import Program, extents
+from ...ir.types import FLAG, NUMBER
+from ...ir.walk import walk
+from ...optimize.traits import size
+from ..context import Context
+from ..naming import Namer
+from ..statements import indented
+
+_SAME_BITS = {"and": "intersect", "both": "intersect", "only_if": "intersect", "or": "union", "any_of": "union"}
+_WORTH_SKIPPING = 12
+_WIDEST_VECTOR = 16
+_JUMPS = (ir.Break, ir.Continue, ir.Leave, ir.Return, ir.Finish, ir.Fail)
+
+
+def lane_name(context: Context, function: str) -> str:
+    return context.function_name(f"{function} in lanes")
+
+
+def constant(value: ir.Const) -> str:
+    bits = -value.value if value.type == FLAG else (value.value + 2**31) % 2**32 - 2**31
+    return "lanes(INT32_MIN)" if bits == NUMBER.low else f"lanes({int(bits)})"
+
+
+class LaneWriter:
+    def __init__(self, context: Context, program: Program, function: ir.Function) -> None:
+        self._context = context
+        self._program = program
+        self._name = Namer({*context.function_name.taken(), "w", "mask", "result", "fresh", "playing"})
+        self._numbers = count(1)
+        self._mentions = Counter(node.name for node in walk(function) if isinstance(node, ir.Local))
+        self._rejoining: dict[object, str] = {}
+        self.locals: dict[str, None] = {}
+        self.lines: list[str] = []
+
+    def local(self, name: str) -> str:
+        self.locals[self._name(name)] = None
+        return self._name(name)
+
+    def hold(self, stem: str, code: str) -> str:
+        name = self.local(f"{stem}~{next(self._numbers)}~2")
+        self.lines.append(f"{name} = {code}")
+        return name
+
+    @contextmanager
+    def _under(self, head: str | None) -> Iterator[None]:
+        outer, self.lines = self.lines, []
+        yield
+        self.lines = outer + ([f"{head}:", *indented(self.lines)] if head else self.lines)
+
+    # ---- Expressions. A fault counts only in the lanes of `mask`.
+
+    def value(self, node: ir.Expr, mask: str) -> str:
+        match node:
+            case ir.Const():
+                return constant(node)
+            case ir.Local():
+                return self.local(node.name)
+            case ir.Read():
+                cells, index = self._cells(node.variable, node.indexes)
+                if isinstance(index, ir.Const):
+                    return f"{cells}[{index.value}]"
+                return f"lanes_read({cells}, {self._length(node.variable)}, {self.value(index, mask)})"
+            case ir.Lookup():
+                cells = [constant(ir.Const(node.type, cell))[6:-1] for cell in node.table]
+                table = self._context.named_table(node.name, "int32_t", cells + ["0"] * (-len(cells) % _WIDEST_VECTOR))
+                return f"lanes_lookup({table}, {len(cells)}, {self.value(node.index, mask)})"
+            case ir.Call():
+                return self._call(node, mask)
+            case ir.Either():
+                test = self.hold("test", self.value(node.test, mask))
+                then = self.value(node.then, f"lanes_intersect({mask}, {test})")
+                return f"lanes_blend({test}, {then}, {self.value(node.otherwise, f'lanes_difference({mask}, {test})')})"
+            case ir.Op():
+                return self._operation(node, mask)
+        raise AssertionError(f"{node} was not lowered")
+
+    def _call(self, node: ir.Call | ir.Invoke, mask: str) -> str:
+        arguments = [self.value(argument, mask) for argument in node.arguments]
+        return f"{lane_name(self._context, node.function)}({', '.join(('w', mask, *arguments))})"
+
+    def _length(self, variable: ir.Variable) -> int:
+        return prod(extents(variable, self._program.sizes))
+
+    def _cells(self, variable: ir.Variable, indexes: tuple[ir.Expr, ...]) -> tuple[str, ir.Expr]:
+        index = indexes[0] if indexes else build.number(0)
+        for later, length in zip(indexes[1:], extents(variable, self._program.sizes)[1:], strict=True):
+            index = build.add(build.scaled(index, length), later)
+        return f"w.{self._context.field_name(variable.name)}", index
+
+    def _operation(self, node: ir.Op, mask: str) -> str:
+        name = node.name
+        if name in ("and", "or") and any(isinstance(n, ir.Call) or getattr(n, "place", 0) for n in walk(node.operands[1])):
+            left = self.hold("test", self.value(node.operands[0], mask))
+            undecided = f"lanes_{'intersect' if name == 'and' else 'difference'}({mask}, {left})"
+            return f"lanes_{_SAME_BITS[name]}({left}, {self.value(node.operands[1], undecided)})"
+        operands = [self.value(operand, mask) for operand in node.operands]
+        match name, node.operands:
+            case "convert" | "assume" | "usually", (only,):
+                if (only.type == FLAG) == (node.type == FLAG):
+                    return operands[0]
+                return f"lanes_{'number' if only.type == FLAG else 'occupied'}({operands[0]})"
+            case "draw", (ir.Const(value=seats), _, _):
+                return f"lanes_draw(w, {mask}, {seats}, {operands[1]}, {operands[2]})"
+            case "nth_member", (members, _):
+                operands.append(str(min(32, self._program.sizes[members.type.of])))
+        if node.place or name in ("present", "within"):
+            return f"lanes_checked_{name}(w, {mask}, {', '.join(operands)})"
+        return f"lanes_{_SAME_BITS.get(name, name)}({', '.join(operands)})"
+
+    # ---- Statements. `mask` is a variable, from which a jump removes its lanes.
+
+    def body(self, statements: ir.Body, mask: str) -> None:
+        for position, statement in enumerate(statements):
+            if isinstance(statement, ir.Assign | ir.Invoke):
+                self._assign(statement, statements[position:], mask)
+            else:
+                self._statement(statement, mask)
+
+    def _assign(self, node: ir.Assign | ir.Invoke, rest: ir.Body, mask: str) -> None:
+        code = self.value(node.value, mask) if isinstance(node, ir.Assign) else self._call(node, mask)
+        if node.target is None:
+            self.lines.append(code)
+        else:
+            target = self.local(node.target.name)
+            here, onwards = (sum(isinstance(n, ir.Local) and n.name == node.target.name for n in walk(part)) for part in (node, rest))
+            # The other lanes need not keep a local that lives only from here to the end of its block.
+            is_new = here == 1 and onwards == self._mentions[node.target.name]
+            self.lines.append(f"{target} = {code if is_new else f'lanes_blend({mask}, {code}, {target})'}")
+        if isinstance(node, ir.Invoke) and node.function in self._context.finishing:
+            self.lines.append(f"{mask} = lanes_going(w, {mask})")
+
+    def _statement(self, node: ir.Statement, mask: str) -> None:
+        match node:
+            case ir.Write():
+                (cells, index), value = self._cells(node.variable, node.indexes), self.value(node.value, mask)
+                if isinstance(index, ir.Const):
+                    self.lines.append(f"{cells}[{index.value}] = lanes_blend({mask}, {value}, {cells}[{index.value}])")
+                else:
+                    self.lines.append(f"lanes_write({mask}, {cells}, {self._length(node.variable)}, {self.value(index, mask)}, {value})")
+            case ir.If():
+                test = self.hold("test", self.value(node.test, mask))
+                self._branches([(node.then, f"lanes_intersect({mask}, {test})"), (node.otherwise, f"lanes_difference({mask}, {test})")], mask)
+            case ir.Switch():
+                value = self.hold("selected", self.value(node.value, mask))
+                self._branches([(case.body, f"lanes_intersect({mask}, lanes_equal({value}, lanes({case.value})))") for case in node.cases], mask)
+            case ir.Loop():
+                self._loop(node, mask)
+            case ir.Block():
+                left = self._rejoining[node.label] = self.hold("left", "lanes(0)")
+                self.body(node.body, mask)
+                self.lines.append(f"{mask} = lanes_union({mask}, {left})")
+            case ir.Step():
+                self.lines.append("lanes_step(w)")
+            case _:
+                self._jump(node, mask)
+                self.lines.append(f"{mask} = lanes(0)")
+
+    def _jump(self, node: ir.Statement, mask: str) -> None:
+        match node:
+            case ir.Return(value=ir.Expr() as value):
+                self.lines.append(f"result = lanes_blend({mask}, {self.value(value, mask)}, result)")
+            case ir.Finish():
+                self.lines.append(f"lanes_finish(w, {mask}, {self.value(node.winner, mask)})")
+            case ir.Fail():
+                self.lines.append(f"lanes_give_up(w, {mask})")
+            case ir.Leave() | ir.Break() | ir.Continue():
+                waiting = self._rejoining[node.label if isinstance(node, ir.Leave) else type(node)]
+                self.lines.append(f"{waiting} = lanes_union({waiting}, {mask})")
+
+    def _may_lose_lanes(self, body: ir.Body) -> bool:
+        return any(isinstance(n, _JUMPS) or (isinstance(n, ir.Invoke) and n.function in self._context.finishing) for n in walk(body))
+
+    def _branches(self, branches: list[tuple[ir.Body, str]], mask: str) -> None:
+        taken = [(body, self.hold("taking", lanes)) for body, lanes in branches if body]
+        for body, own in taken:
+            may_lose = self._may_lose_lanes(body)
+            is_long = size(body) > _WORTH_SKIPPING or any(isinstance(n, ir.Call | ir.Invoke) or getattr(n, "name", "") == "draw" for n in walk(body))
+            self.lines += [f"{mask} = lanes_difference({mask}, {own})"] * may_lose
+            with self._under(f"if lanes_any({own})" if is_long else None):
+                self.body(body, own)
+            self.lines += [f"{mask} = lanes_union({mask}, {own})"] * may_lose
+
+    def _loop(self, node: ir.Loop, mask: str) -> None:
+        outer = dict(self._rejoining)
+        done = self.hold("done", "lanes(0)")
+        with self._under("while True"):
+            self.turn(node.body, mask, done, True)
+        self._rejoining = outer
+        self.lines.append(f"{mask} = {done}")
+
+    def turn(self, body: ir.Body, mask: str, done: str, may_break: bool) -> None:
+        """One turn of a loop. It leaves in `mask` the lanes that go round again."""
+        self._rejoining[ir.Break] = done
+        if may_break:
+            tests = 1 if body[:1] and isinstance(body[0], ir.If) and body[0] == ir.If(body[0].test, (ir.Break(),)) else 0
+            self.body(body[:tests], mask)
+            self.lines += [f"{mask} = lanes_going(w, {mask})", f"if not lanes_any({mask}): break"]
+            body = body[tests:]
+        again = self._rejoining[ir.Continue] = self.hold("again", "lanes(0)")
+        self.body(body, mask)
+        self.lines.append(f"{mask} = lanes_union({mask}, {again})")
