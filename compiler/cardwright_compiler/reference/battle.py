@@ -9,8 +9,6 @@ from cardwright._engine import CHANCE, MOST_PLAYERS, NOBODY, LogRecord, PolicyCo
 
 GOLDEN_RATIO = 0x9E3779B97F4A7C15
 WORD = 2**64 - 1
-_STREAM_STEP = 0x2D358DCCAA6C78A5
-_STREAM_MASK = 0x8BB84B93962EACC9
 MOST_RECORDS = 200_000
 """A log keeps to its dice and choices past this length, which only an endless battle reaches."""
 
@@ -76,15 +74,18 @@ class Battle:
         start = mix(seed) + battle * (1 + MOST_PLAYERS) * GOLDEN_RATIO
         self.streams[: players + 1] = [mix(start + n * GOLDEN_RATIO & WORD) for n in range(players + 1)]
 
-    def skip(self, player: int) -> None:
-        self.streams[player + 1] = self.streams[player + 1] + _STREAM_STEP & WORD
+    def skip(self, player: int) -> int:
+        """Moves a stream on, and gives its output."""
+        increment, state = divmod(self.streams[player + 1], 2**32)
+        state = (state * 747796405 + (increment | 1)) % 2**32
+        self.streams[player + 1] = increment << 32 | state
+        scrambled = (state >> (state >> 28) + 4 ^ state) * 277803737 % 2**32
+        return scrambled >> 22 ^ scrambled
 
     def below(self, player: int, bound: int) -> int:
         """The same draw as `below` in battle.h, from the stream of a seat or of chance."""
         while bound > 1:
-            self.skip(player)
-            high, low = divmod(self.streams[player + 1] * (self.streams[player + 1] ^ _STREAM_MASK), 2**64)
-            product = ((high ^ low) >> 32) * bound
+            product = self.skip(player) * bound
             if product % 2**32 >= 2**32 % bound:
                 return product >> 32
         return 0

@@ -54,13 +54,19 @@ class _Speller:
     def _choose(self, node: ir.Choose) -> Body:
         chooser = self._let("chooser", node.player)
         options = [self._let("options", group.options) for group in node.groups]
-        sizes = [build.count(own) if own.type != FLAG else build.convert(own, between(0, 1)) for own in options]
+        sizes = [
+            build.count(own) if own.type != FLAG else build.convert(own, between(0, 1)) for own in options
+        ]
         if self._weighing:
-            is_asked = build.op("less", FLAG, build.number(0 if node.site.secret else 1), reduce(build.add, sizes))
+            is_asked = build.op(
+                "less", FLAG, build.number(0 if node.site.secret else 1), reduce(build.add, sizes)
+            )
             weighs = build.contains(ir.Const(set_of("Player"), self._weighing), chooser)
             self._made.append(If(Op(FLAG, "both", (is_asked, weighs)), self._keep_the_best(node, options)))
         sizes = [self._let("size", size) for size in sizes]
-        pick = self._draw(self._seats, chooser, self._let("total", reduce(build.add, sizes)), not node.optional)
+        pick = self._draw(
+            self._seats, chooser, self._let("total", reduce(build.add, sizes)), not node.optional
+        )
         chosen: Expr = build.number(-1)
         tests = []
         for group, own, size in zip(node.groups, options, sizes, strict=True):
@@ -80,18 +86,26 @@ class _Speller:
             best = self._let("best", ir.Const(NUMBER, NUMBER.low))
             bests.append(best)
             if group.member is None or isinstance(group.score, ir.Const):
-                self._made.append(If(own if own.type == FLAG else build.occupied(own), (Assign(best, group.score),)))
+                self._made.append(
+                    If(own if own.type == FLAG else build.occupied(own), (Assign(best, group.score),))
+                )
                 continue
             score, ties = Local(NUMBER, f"score of {best.name}"), self._let("ties", ir.Const(own.type, 0))
             turn = (
                 Assign(score, group.score),
                 Assign(ties, build.only_if(ties, Op(FLAG, "at_most", (score, best)))),
                 Assign(best, Op(NUMBER, "max", (best, score))),
-                Assign(ties, build.union(ties, build.only_if(build.single(group.member), build.equal(score, best)))),
+                Assign(
+                    ties,
+                    build.union(ties, build.only_if(build.single(group.member), build.equal(score, best))),
+                ),
             )
             self._made += [ir.Each(group.member, own, turn), Assign(own, ties)]
         if bests[1:]:
             highest = self._let("highest", reduce(lambda a, b: Op(NUMBER, "max", (a, b)), list[Expr](bests)))
-            self._made += [Assign(own, build.only_if(own, build.equal(best, highest))) for own, best in zip(options, bests, strict=True)]
+            self._made += [
+                Assign(own, build.only_if(own, build.equal(best, highest)))
+                for own, best in zip(options, bests, strict=True)
+            ]
         made, self._made = tuple(self._made), outer
         return made

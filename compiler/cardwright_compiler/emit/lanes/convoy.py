@@ -28,28 +28,44 @@ _NOT_IN_LANES = ("span", "quarter", "quarters", "past_node", "signed", "join")
 
 
 def write_convoy(
-    context: Context, program: Program, policies: list[int], start: Callable[[ir.Variable, Sequence[int]], int]
+    context: Context,
+    program: Program,
+    policies: list[int],
+    start: Callable[[ir.Variable, Sequence[int]], int],
 ) -> dict[str, Any] | None:
     """What the template needs, or None if this matchup cannot be played in lanes."""
     measures = [measure.function for measure in program.measures]
     names = reachable([program.play, *measures], lambda name: callees(program.functions[name]))
     if not _suits_lanes(program, names):
         return None
-    program = flatten(replace(program, functions={name: spell_out_choices(program.functions[name], policies) for name in names}))
+    program = flatten(
+        replace(
+            program, functions={name: spell_out_choices(program.functions[name], policies) for name in names}
+        )
+    )
     for name in program.functions:
         lane_name(context, name)
     variables = [variable for variable in program.variables.values() if variable.space != "module"]
     starts = [
-        (f"w.{context.field_name(variable.name)}[{position}]", constant(ir.Const(variable.type, start(variable, indexes))))
+        (
+            f"w.{context.field_name(variable.name)}[{position}]",
+            constant(ir.Const(variable.type, start(variable, indexes))),
+        )
         for variable in variables
         if variable.space == "state"
         for position, indexes in enumerate(product(*map(range, extents(variable, program.sizes))))
     ]
     return {
         "members": [(context.field_name(v.name), prod(extents(v, program.sizes))) for v in variables],
-        "functions": [_function(context, program, found) for name, found in program.functions.items() if name != program.play],
+        "functions": [
+            _function(context, program, found)
+            for name, found in program.functions.items()
+            if name != program.play
+        ],
         "starts": starts,
-        "measures": [(lane_name(context, found.function), found.type.shape == "flag") for found in program.measures],
+        "measures": [
+            (lane_name(context, found.function), found.type.shape == "flag") for found in program.measures
+        ],
         **_play(context, program),
     }
 
@@ -57,19 +73,31 @@ def write_convoy(
 def _suits_lanes(program: Program, names: list[str]) -> bool:
     functions = [program.functions[name] for name in names]
     calls = {function.name: callees(function) for function in functions}
-    is_recursive = any(group[1:] or group[0] in calls[group[0]] for group in components(names, calls.__getitem__))
-    return not is_recursive and size(functions) <= _MOST_SIZE and all(_fits(node, program.sizes) for node in walk(functions))
+    is_recursive = any(
+        group[1:] or group[0] in calls[group[0]] for group in components(names, calls.__getitem__)
+    )
+    return (
+        not is_recursive
+        and size(functions) <= _MOST_SIZE
+        and all(_fits(node, program.sizes) for node in walk(functions))
+    )
 
 
 def _fits(node: object, sizes: dict[str, int]) -> bool:
     """A wider set is no trouble while it is a constant with small members."""
 
     def is_wide(of_type: Any) -> bool:
-        return of_type.shape in ("pool", "word") or (of_type.shape == "set" and sizes.get(of_type.of, 0) > _LANE_BITS)
+        return of_type.shape in ("pool", "word") or (
+            of_type.shape == "set" and sizes.get(of_type.of, 0) > _LANE_BITS
+        )
 
     match node:
         case ir.Read(variable=variable) | ir.Write(variable=variable):
-            return variable.space != "module" and not is_wide(variable.type) and prod(extents(variable, sizes)) <= _MOST_CELLS
+            return (
+                variable.space != "module"
+                and not is_wide(variable.type)
+                and prod(extents(variable, sizes)) <= _MOST_CELLS
+            )
         case ir.Expr() if node.type.shape in ("pool", "word"):
             return False
         case ir.Const():

@@ -18,7 +18,13 @@ from ..context import Context
 from ..naming import Namer
 from ..statements import indented
 
-_SAME_BITS = {"and": "intersect", "both": "intersect", "only_if": "intersect", "or": "union", "any_of": "union"}
+_SAME_BITS = {
+    "and": "intersect",
+    "both": "intersect",
+    "only_if": "intersect",
+    "or": "union",
+    "any_of": "union",
+}
 _WORTH_SKIPPING = 12
 _WIDEST_VECTOR = 16
 _JUMPS = (ir.Break, ir.Continue, ir.Leave, ir.Return, ir.Finish, ir.Fail)
@@ -74,7 +80,9 @@ class LaneWriter:
                 return f"lanes_read({cells}, {self._length(node.variable)}, {self.value(index, mask)})"
             case ir.Lookup():
                 cells = [constant(ir.Const(node.type, cell))[6:-1] for cell in node.table]
-                table = self._context.named_table(node.name, "int32_t", cells + ["0"] * (-len(cells) % _WIDEST_VECTOR))
+                table = self._context.named_table(
+                    node.name, "int32_t", cells + ["0"] * (-len(cells) % _WIDEST_VECTOR)
+                )
                 return f"lanes_lookup({table}, {len(cells)}, {self.value(node.index, mask)})"
             case ir.Call():
                 return self._call(node, mask)
@@ -101,7 +109,9 @@ class LaneWriter:
 
     def _operation(self, node: ir.Op, mask: str) -> str:
         name = node.name
-        if name in ("and", "or") and any(isinstance(n, ir.Call) or getattr(n, "place", 0) for n in walk(node.operands[1])):
+        if name in ("and", "or") and any(
+            isinstance(n, ir.Call) or getattr(n, "place", 0) for n in walk(node.operands[1])
+        ):
             left = self.hold("test", self.value(node.operands[0], mask))
             undecided = f"lanes_{'intersect' if name == 'and' else 'difference'}({mask}, {left})"
             return f"lanes_{_SAME_BITS[name]}({left}, {self.value(node.operands[1], undecided)})"
@@ -134,7 +144,10 @@ class LaneWriter:
             self.lines.append(code)
         else:
             target = self.local(node.target.name)
-            here, onwards = (sum(isinstance(n, ir.Local) and n.name == node.target.name for n in walk(part)) for part in (node, rest))
+            here, onwards = (
+                sum(isinstance(n, ir.Local) and n.name == node.target.name for n in walk(part))
+                for part in (node, rest)
+            )
             # The other lanes need not keep a local that lives only from here to the end of its block.
             is_new = here == 1 and onwards == self._mentions[node.target.name]
             self.lines.append(f"{target} = {code if is_new else f'lanes_blend({mask}, {code}, {target})'}")
@@ -146,15 +159,31 @@ class LaneWriter:
             case ir.Write():
                 (cells, index), value = self._cells(node.variable, node.indexes), self.value(node.value, mask)
                 if isinstance(index, ir.Const):
-                    self.lines.append(f"{cells}[{index.value}] = lanes_blend({mask}, {value}, {cells}[{index.value}])")
+                    self.lines.append(
+                        f"{cells}[{index.value}] = lanes_blend({mask}, {value}, {cells}[{index.value}])"
+                    )
                 else:
-                    self.lines.append(f"lanes_write({mask}, {cells}, {self._length(node.variable)}, {self.value(index, mask)}, {value})")
+                    self.lines.append(
+                        f"lanes_write({mask}, {cells}, {self._length(node.variable)}, {self.value(index, mask)}, {value})"
+                    )
             case ir.If():
                 test = self.hold("test", self.value(node.test, mask))
-                self._branches([(node.then, f"lanes_intersect({mask}, {test})"), (node.otherwise, f"lanes_difference({mask}, {test})")], mask)
+                self._branches(
+                    [
+                        (node.then, f"lanes_intersect({mask}, {test})"),
+                        (node.otherwise, f"lanes_difference({mask}, {test})"),
+                    ],
+                    mask,
+                )
             case ir.Switch():
                 value = self.hold("selected", self.value(node.value, mask))
-                self._branches([(case.body, f"lanes_intersect({mask}, lanes_equal({value}, lanes({case.value})))") for case in node.cases], mask)
+                self._branches(
+                    [
+                        (case.body, f"lanes_intersect({mask}, lanes_equal({value}, lanes({case.value})))")
+                        for case in node.cases
+                    ],
+                    mask,
+                )
             case ir.Loop():
                 self._loop(node, mask)
             case ir.Block():
@@ -180,13 +209,18 @@ class LaneWriter:
                 self.lines.append(f"{waiting} = lanes_union({waiting}, {mask})")
 
     def _may_lose_lanes(self, body: ir.Body) -> bool:
-        return any(isinstance(n, _JUMPS) or (isinstance(n, ir.Invoke) and n.function in self._context.finishing) for n in walk(body))
+        return any(
+            isinstance(n, _JUMPS) or (isinstance(n, ir.Invoke) and n.function in self._context.finishing)
+            for n in walk(body)
+        )
 
     def _branches(self, branches: list[tuple[ir.Body, str]], mask: str) -> None:
         taken = [(body, self.hold("taking", lanes)) for body, lanes in branches if body]
         for body, own in taken:
             may_lose = self._may_lose_lanes(body)
-            is_long = size(body) > _WORTH_SKIPPING or any(isinstance(n, ir.Call | ir.Invoke) or getattr(n, "name", "") == "draw" for n in walk(body))
+            is_long = size(body) > _WORTH_SKIPPING or any(
+                isinstance(n, ir.Call | ir.Invoke) or getattr(n, "name", "") == "draw" for n in walk(body)
+            )
             self.lines += [f"{mask} = lanes_difference({mask}, {own})"] * may_lose
             with self._under(f"if lanes_any({own})" if is_long else None):
                 self.body(body, own)
@@ -204,7 +238,11 @@ class LaneWriter:
         """One turn of a loop. It leaves in `mask` the lanes that go round again."""
         self._rejoining[ir.Break] = done
         if may_break:
-            tests = 1 if body[:1] and isinstance(body[0], ir.If) and body[0] == ir.If(body[0].test, (ir.Break(),)) else 0
+            tests = (
+                1
+                if body[:1] and isinstance(body[0], ir.If) and body[0] == ir.If(body[0].test, (ir.Break(),))
+                else 0
+            )
             self.body(body[:tests], mask)
             self.lines += [f"{mask} = lanes_going(w, {mask})", f"if not lanes_any({mask}): break"]
             body = body[tests:]

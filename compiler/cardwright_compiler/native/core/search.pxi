@@ -54,7 +54,7 @@ cdef class Searcher:
         cdef Candidate *candidate
         if left == 1:
             return real.options[0].action
-        real.header.streams[1 + seat] += STREAM_STEP
+        skip_draw(&real.header.streams[1 + seat])
         self.real, self.seed, self.samples = real, mix(real.header.streams[1 + seat]), 0
         self.dealer.study(keep(real, self.truth), seat)
         if not self.nominate():

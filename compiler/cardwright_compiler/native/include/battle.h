@@ -109,24 +109,30 @@ INLINE void seed_streams(Header *header, uint64_t seed, uint64_t battle, int pla
     for (int stream = 0; stream <= players; stream++) header->streams[stream] = mix(start + stream * GOLDEN_RATIO);
 }
 
-/* A stream is Wang Yi's generator wyrand, of which the upper 32 bits are used. */
-#define STREAM_STEP 0x2D358DCCAA6C78A5ULL
-#define STREAM_MASK 0x8BB84B93962EACC9ULL
+/* A stream is O'Neill's PCG RXS-M-XS on 32 bits, which is as cheap in vector lanes as out of them. The
+ * lower half of its word is the state, and the upper half, made odd, is the increment. */
+#define PCG_STEP(state, increment) ((state) * 747796405u + ((increment) | 1))
+#define PCG_SCRAMBLE(state) ((((state) >> (((state) >> 28) + 4)) ^ (state)) * 277803737u)
+#define PCG_OUTPUT(scrambled) ((scrambled) >> 22 ^ (scrambled))
 
-INLINE uint64_t stream_output(uint64_t state) {
-    __uint128_t product = (__uint128_t)state * (state ^ STREAM_MASK);
-    return ((uint64_t)product ^ (uint64_t)(product >> 64)) >> 32;
+INLINE uint32_t next_state(uint64_t stream) { return PCG_STEP((uint32_t)stream, (uint32_t)(stream >> 32)); }
+INLINE uint32_t skip_draw(uint64_t *stream) { return *stream = (*stream >> 32 << 32) | next_state(*stream); }
+
+INLINE uint64_t scaled_output(uint32_t state, uint32_t bound) {
+    uint32_t scrambled = PCG_SCRAMBLE(state);
+    return (uint64_t)PCG_OUTPUT(scrambled) * bound;
 }
 
 static __attribute__((cold, noinline, unused)) uint64_t without_bias(uint64_t *stream, uint32_t bound, uint64_t product) {
-    while ((uint32_t)product < -bound % bound) product = stream_output(*stream += STREAM_STEP) * bound;
+    while ((uint32_t)product < -bound % bound) product = scaled_output(skip_draw(stream), bound);
     return product;
 }
 
 /* An unbiased number below `bound`, by Lemire's method. A bound of 1 leaves the stream as it was. */
 INLINE uint32_t below(uint64_t *stream, uint32_t bound) {
-    uint64_t next = *stream + STREAM_STEP, product = stream_output(next) * bound;
-    *stream = next - (STREAM_STEP & -(uint64_t)(bound < 2));
+    uint32_t next = next_state(*stream);
+    uint64_t product = scaled_output(next, bound);
+    *stream ^= (next ^ (uint32_t)*stream) & -(uint32_t)(bound > 1);
     return (RARELY((uint32_t)product < bound) ? without_bias(stream, bound, product) : product) >> 32;
 }
 

@@ -8,7 +8,7 @@ cdef extern from "battle.h" nogil:
         ASK, RANDOM, STANDARD, BEST, SEARCH
         CHANCE, NOBODY, NO_ANSWER
 
-    const uint64_t GOLDEN_RATIO, STREAM_STEP
+    const uint64_t GOLDEN_RATIO
 
     ctypedef struct Header:
         uint64_t streams[9]
@@ -47,5 +47,6 @@ cdef extern from "battle.h" nogil:
     bint RARELY(bint)
     uint64_t mix(uint64_t)
     void seed_streams(Header *, uint64_t seed, uint64_t battle, int players)
+    uint32_t skip_draw(uint64_t *stream)
     uint32_t below(uint64_t *stream, uint32_t bound)
     bint reserve(Buffer *, size_t more)

@@ -27,7 +27,7 @@ typedef uint64_t LanePairs __attribute__((vector_size(4 * LANES)));
 
 typedef struct {
     Lanes alive, given_up, winner;
-    UnsignedLanes stream_low[1 + MOST_PLAYERS], stream_high[1 + MOST_PLAYERS];
+    Lanes states[1 + MOST_PLAYERS], increments[1 + MOST_PLAYERS];
     uint64_t battles[LANES];
     int steps;
 } Convoy;
@@ -73,13 +73,30 @@ INLINE Lanes lanes_count(Lanes set) {
 #define LANEWISE(name, value) INLINE Lanes lanes_##name(Lanes x, Lanes y) { return (Lanes)(value); }
 
 INLINE int lanes_any(Lanes mask) { return lanes_bits(mask) != 0; }
-INLINE Lanes lanes_blend(Lanes mask, Lanes then, Lanes otherwise) { return (then & mask) | (otherwise & ~mask); }
+INLINE Lanes lanes_blend(Lanes mask, Lanes then, Lanes otherwise) {
+#if defined(__AVX512F__)
+    /* One instruction, and none of the slow moves to and from the mask registers that the compiler would pick. */
+    if (!__builtin_constant_p(mask[0]))
+        return (Lanes)_mm512_ternarylogic_epi32((__m512i)mask, (__m512i)then, (__m512i)otherwise, 0xCA);
+#elif defined(__AVX2__)
+    if (!__builtin_constant_p(mask[0])) return (Lanes)_mm256_blendv_ps((__m256)otherwise, (__m256)then, (__m256)mask);
+#endif
+    return (then & mask) | (otherwise & ~mask);
+}
 
 LANEWISE(add, UNSIGNED(x) + UNSIGNED(y))
 LANEWISE(subtract, UNSIGNED(x) - UNSIGNED(y))
 LANEWISE(multiply, UNSIGNED(x) * UNSIGNED(y))
+#if defined(__AVX512F__)
+LANEWISE(min, _mm512_min_epi32((__m512i)x, (__m512i)y))
+LANEWISE(max, _mm512_max_epi32((__m512i)x, (__m512i)y))
+#elif defined(__AVX2__)
+LANEWISE(min, _mm256_min_epi32((__m256i)x, (__m256i)y))
+LANEWISE(max, _mm256_max_epi32((__m256i)x, (__m256i)y))
+#else
 LANEWISE(min, lanes_blend(x < y, x, y))
 LANEWISE(max, lanes_blend(x > y, x, y))
+#endif
 LANEWISE(equal, x == y)
 LANEWISE(unequal, x != y)
 LANEWISE(less, x < y)
@@ -95,7 +112,14 @@ INLINE Lanes lanes_number(Lanes flag) { return flag & 1; }
 INLINE Lanes lanes_occupied(Lanes set) { return set != 0; }
 INLINE Lanes lanes_abs(Lanes x) { return lanes_max(x, lanes_subtract(lanes(0), x)); }
 INLINE Lanes lanes_drop_first(Lanes set) { return set & lanes_subtract(set, lanes(1)); }
-INLINE Lanes lanes_first(Lanes set) { return lanes_count(~set & lanes_subtract(set, lanes(1))) | (set == 0); }
+
+/* The exponent of the lowest bit, as a float. An empty set gives -127. */
+INLINE Lanes lowest_bit(Lanes set) {
+    typedef float Floats __attribute__((vector_size(4 * LANES)));
+    return ((Lanes)__builtin_convertvector(set & lanes_subtract(lanes(0), set), Floats) >> 23 & 255) - 127;
+}
+
+INLINE Lanes lanes_first(Lanes set) { return lanes_max(lowest_bit(set), lanes(-1)); }
 
 INLINE Lanes lanes_last(Lanes set) {
     for (int shift = 1; shift < 32; shift *= 2) set |= (Lanes)(UNSIGNED(set) >> shift);
@@ -104,7 +128,7 @@ INLINE Lanes lanes_last(Lanes set) {
 
 INLINE Lanes lanes_nth_member(Lanes set, Lanes n, int size) {
     _Pragma("GCC unroll 32") for (int i = 0; i < size - 1; i++) set &= lanes_add(set, n > i);
-    return lanes_count(~set & lanes_subtract(set, lanes(1)));
+    return lowest_bit(set);
 }
 
 /* A divisor that could trap belongs to a lane that is idle or given up. */
@@ -133,15 +157,23 @@ INLINE Lanes lanes_lookup(const int32_t *table, int length, Lanes index) {
     return found;
 }
 
+INLINE Lanes where_equal(Lanes index, int wanted, Lanes then, Lanes otherwise) {
+#if defined(__AVX512F__)
+    return (Lanes)_mm512_mask_mov_epi32((__m512i)otherwise, _mm512_cmpeq_epi32_mask((__m512i)index, (__m512i)lanes(wanted)), (__m512i)then);
+#else
+    return lanes_blend(index == wanted, then, otherwise);
+#endif
+}
+
 INLINE Lanes lanes_read(const Lanes *cells, int length, Lanes index) {
     Lanes found = cells[0];
-    _Pragma("GCC unroll 32") for (int i = 1; i < length; i++) found = lanes_blend(index == i, cells[i], found);
+    _Pragma("GCC unroll 32") for (int i = 1; i < length; i++) found = where_equal(index, i, cells[i], found);
     return found;
 }
 
 INLINE void lanes_write(Lanes mask, Lanes *cells, int length, Lanes index, Lanes value) {
     index |= ~mask;
-    _Pragma("GCC unroll 32") for (int i = 0; i < length; i++) cells[i] = lanes_blend(index == i, value, cells[i]);
+    _Pragma("GCC unroll 32") for (int i = 0; i < length; i++) cells[i] = where_equal(index, i, value, cells[i]);
 }
 
 /* ---- Faults. A doubt is enough, since the battle is then played again. */
@@ -184,28 +216,18 @@ INLINE void lanes_finish(void *w, Lanes mask, Lanes winner) {
     CONVOY(w)->alive &= ~mask;
 }
 
-/* ---- Chance. This is `below` of battle.h, in 32-bit halves, for the even or the odd lanes. */
+/* ---- Chance */
 
-INLINE LanePairs drawn_product(LanePairs low, LanePairs high, LanePairs other_low, LanePairs other_high, LanePairs bound) {
-    LanePairs one = low_product(high, other_low) + (low_product(low, other_low) >> 32);
-    LanePairs two = low_product(low, other_high) + (one & UINT32_MAX);
-    LanePairs top = low_product(high, other_high) + (one >> 32) + (two >> 32);
-    return low_product(top >> 32 ^ two, bound);
-}
-
-/* The stream is that of chance if `seats` is 0, or else the chooser's. */
+/* This is `below` of battle.h. The stream is that of chance if `seats` is 0, or else the chooser's. */
 INLINE Lanes lanes_draw(void *w, Lanes mask, int seats, Lanes chooser, Lanes bound) {
-    UnsignedLanes *lows = CONVOY(w)->stream_low + (seats > 0), *highs = CONVOY(w)->stream_high + (seats > 0);
-    UnsignedLanes low = UNSIGNED(lanes_read((Lanes *)lows, seats, chooser)) + (uint32_t)STREAM_STEP;
-    UnsignedLanes high = UNSIGNED(lanes_read((Lanes *)highs, seats, chooser)) + (uint32_t)(STREAM_STEP >> 32);
-    high -= UNSIGNED(low < (uint32_t)STREAM_STEP);
-    mask &= bound > 1;
-    lanes_write(mask, (Lanes *)lows, seats ? seats : 1, chooser, (Lanes)low);
-    lanes_write(mask, (Lanes *)highs, seats ? seats : 1, chooser, (Lanes)high);
-    LanePairs a = (LanePairs)low, b = (LanePairs)high, n = (LanePairs)bound;
-    LanePairs c = (LanePairs)(low ^ (uint32_t)STREAM_MASK), d = (LanePairs)(high ^ (uint32_t)(STREAM_MASK >> 32));
-    LanePairs even = drawn_product(a, b, c, d, n), odd = drawn_product(a >> 32, b >> 32, c >> 32, d >> 32, n >> 32);
-    lanes_give_up(w, mask & (UNSIGNED((even & UINT32_MAX) | odd << 32) < UNSIGNED(bound)));
+    Lanes *states = CONVOY(w)->states + (seats > 0), *increments = CONVOY(w)->increments + (seats > 0);
+    UnsignedLanes state = PCG_STEP(UNSIGNED(lanes_read(states, seats, chooser)), UNSIGNED(lanes_read(increments, seats, chooser)));
+    UnsignedLanes scrambled = PCG_SCRAMBLE(state), output = PCG_OUTPUT(scrambled);
+    if (seats) lanes_write(mask & (bound > 1), states, seats, chooser, (Lanes)state);
+    else states[0] = lanes_blend(mask & (bound > 1), (Lanes)state, states[0]);
+    lanes_give_up(w, mask & (output * UNSIGNED(bound) < UNSIGNED(bound)));
+    LanePairs even = low_product((LanePairs)output, (LanePairs)bound);
+    LanePairs odd = low_product((LanePairs)output >> 32, (LanePairs)bound >> 32);
     return (Lanes)(even >> 32 | (odd & ~(uint64_t)UINT32_MAX));
 }
 
@@ -220,8 +242,8 @@ INLINE Lanes lanes_refill(void *w, Batch *batch) {
         filled |= 1u << lane;
         seed_streams(&seeded, batch->seed, convoy->battles[lane] = batch->next++, batch->players);
         for (int stream = 0; stream <= batch->players; stream++) {
-            convoy->stream_low[stream][lane] = seeded.streams[stream];
-            convoy->stream_high[stream][lane] = seeded.streams[stream] >> 32;
+            convoy->states[stream][lane] = (uint32_t)seeded.streams[stream];
+            convoy->increments[stream][lane] = seeded.streams[stream] >> 32;
         }
     }
     Lanes numbers = lanes(0);

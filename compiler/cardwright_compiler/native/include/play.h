@@ -140,7 +140,7 @@ static __attribute__((noinline, unused)) int decide(void *b, int site, int playe
     if (c->answer != NO_ANSWER) {
         position = answered_position(b);
         /* Or else asking a policy for each answer would reuse one random number. */
-        c->header.streams[player + 1] += STREAM_STEP;
+        skip_draw(&c->header.streams[player + 1]);
     } else if (c->policies[player] == RANDOM) {
         position = draw(b, player, c->option_count);
     } else if (c->policies[player] == STANDARD) {

@@ -1,0 +1,50 @@
+"""A specialised build plays the very battles that the general one does."""
+
+import platform
+
+import pytest
+
+import cardwright
+from cardwright_compiler.emit.module import matchup_module
+
+pytestmark = pytest.mark.slow
+
+PLAIN = ["Treants + Giant Trolls", "Gorgons + Gorgons + Treants"]
+
+
+@pytest.fixture(scope="module")
+def game():
+    return cardwright.load("finalwar", engine="compiled")
+
+
+def counts(result):
+    return result.wins, result.draws, result.aborted, result.measures
+
+
+@pytest.mark.parametrize(
+    ("sides", "policy"),
+    [(PLAIN, "random"), (PLAIN, ["standard", "random"]), (["Greenwood Host", "Moonlit Horde"], "standard")],
+)
+def test_the_counts_are_the_same(game, sides, policy):
+    general, special = (
+        game.simulate(sides, 60_000, seed=7, policy=policy, specialize=s) for s in (False, True)
+    )
+    assert special.specialized
+    assert counts(special) == counts(general)
+
+
+@pytest.mark.parametrize("flags", ["-mno-avx512f", "-mno-avx"])
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="these are x86 flags")
+def test_narrower_lanes_play_the_same_battles(game, monkeypatch, flags):
+    general = game.simulate(PLAIN, 30_000, seed=8, specialize=False)
+    monkeypatch.setenv("CFLAGS", flags)
+    assert counts(game.simulate(PLAIN, 30_000, seed=8, specialize=True)) == counts(general)
+
+
+def test_what_cannot_arise_is_left_out(game):
+    source = matchup_module(game._build.program("combat"), game._match(PLAIN, None, None, None), [1, 1])
+    assert "in_lanes" in source
+    assert "Creature_damage" in source
+    assert not any(
+        word in source for word in ("Card_", "lasting", "pause_at", "Creature_poisoned", "is_logging")
+    )
