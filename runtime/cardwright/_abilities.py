@@ -3,6 +3,7 @@
 Every phrase of every line becomes a numbered node. For each listening phrase and each piece, `first`
 holds a cursor: in its low 16 bits a node that always applies, if the list starts with one, and above
 them where the list goes on in `cells`. A negative cell is a node that applies only at times.
+A listener's nodes that are not printed on their holders are also listed in `cells`, from `roving` on.
 """
 
 from __future__ import annotations
@@ -54,6 +55,7 @@ class AbilityTables:
         self._arguments = 0
         self._memory = 0
         self._lists: dict[tuple[str, int, int], list[tuple[bool, int]]] = defaultdict(list)
+        self._roving: dict[tuple[str, int], list[int]] = defaultdict(list)
         for pieces in match.pieces.values():
             for piece in pieces:
                 for number, line in enumerate(piece.card["lines"]):
@@ -149,6 +151,10 @@ class AbilityTables:
             )
         mask = sum(1 << holder for holder in holders)
         self._match.include(f"{kind}.holders", listener, mask)
+        if printed:
+            self._match.include(f"{kind}.printed_on", listener, mask)
+        elif holders and phrase["unbound"]:
+            self._roving[kind, listener].append(number)
         for group in phrase["bound"]:
             self._match.include(f"{kind}.listening", group, mask)
         for hook in phrase["unbound"]:
@@ -166,4 +172,8 @@ class AbilityTables:
                 used += len(rest) + 1
             cursor = positions[rest] << CURSOR_SHIFT | head
             self._tables[f"{kind}.first"][listener * self._sizes[kind] + holder] = cursor
+        for (kind, listener), nodes in self._roving.items():
+            self._tables[f"{kind}.roving"][listener] = used
+            self._tables["node.cells"].update(enumerate(nodes, used))
+            used += len(nodes) + 1
         return used

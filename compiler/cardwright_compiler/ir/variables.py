@@ -90,6 +90,8 @@ class KindVariables:
         self.tagged = _match(f"{kind}.tagged", pieces, "Tag")
         self.printed_tags = _match(f"{kind}.printed_tags", TAGS, kind, faces)
         self.holders = _match(f"{kind}.holders", pieces, f"{kind} listeners")
+        self.printed_on = _match(f"{kind}.printed_on", pieces, f"{kind} listeners")
+        self.roving = _match(f"{kind}.roving", _POSITION, f"{kind} listeners")
         self.listening = _match(f"{kind}.listening", pieces, f"{kind} groups")
         self.first = _match(f"{kind}.first", between(0, 2**31 - 1), f"{kind} listeners", kind)
         self.owner = _state(f"{kind}.owner", PLAYER.or_none, kind)

@@ -58,6 +58,7 @@ def link_abilities(checker: Checker) -> None:
     _define_root(checker)
     for kind in kinds:
         _define_holding(checker, kind)
+        _define_roving(checker, kind)
         _define_cursor(checker, kind)
         _define_has(checker, kind)
         _define_face_with(checker, kind)
@@ -185,6 +186,33 @@ def _granting(checker: Checker, grants: list[Grant]) -> Function:
     )
     checker.define(function)
     return function
+
+
+def _define_roving(checker: Checker, kind: Kind) -> None:
+    """The pieces that now have any of a list of nodes which are lent, granted or given."""
+    position, found = Local(QUARTER, "position"), Local(set_of(kind.name), "found")
+    holder = build.single(build.assume(build.read(LASTING_HOLDER, _SLOT), member_of(kind.name)))
+    turn = (
+        Assign(_NODE, build.assume(build.read(NODE_CELLS, position), NODE)),
+        If(build.equal(_NODE, 0), (Return(found),)),
+        If(
+            build.equal(of_node("route", _NODE), Route.LASTING),
+            (_lasting_slots(_NODE, (Assign(found, build.union(found, holder)),)),),
+            (Assign(found, build.union(found, Call(found.type, f"{kind.name} holding", (_NODE,)))),),
+        ),
+        Assign(position, build.convert(build.add(position, 1), QUARTER)),
+    )
+    body = (Assign(found, Const(found.type, 0)), Loop(turn))
+    checker.define(
+        Function(
+            f"{kind.name} roving holders",
+            (position,),
+            found.type,
+            body,
+            place=checker.place(kind.span),
+            role=Role.PHRASE,
+        )
+    )
 
 
 def _define_cursor(checker: Checker, kind: Kind) -> None:

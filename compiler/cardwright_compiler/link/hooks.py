@@ -24,6 +24,7 @@ from ..ir.nodes import (
     Each,
     EachAbility,
     Expr,
+    Fold,
     Function,
     If,
     Invoke,
@@ -34,7 +35,7 @@ from ..ir.nodes import (
     Site,
 )
 from ..ir.types import FLAG, HOLDER, LASTING_SLOT, NODE, NUMBER, VOID, member_of, set_of
-from ..ir.variables import HEARD, LASTING_USED, of_node
+from ..ir.variables import HEARD, of_node
 
 _NODE = Local(NODE, "ability node")
 _SLOT = Local(LASTING_SLOT, "ability slot")
@@ -132,21 +133,19 @@ class _Hook:
                     (taken, EachAbility(kind.name, row, piece, _NODE, _SLOT, body)),
                 ),
             )
-        if kind.active is None or listener.anywhere:
-            return (Each(piece, holders, (EachAbility(kind.name, row, piece, _NODE, _SLOT, body),)),)
-        awake = Local(FLAG, "is awake")
-        visit = EachAbility(
-            kind.name,
-            row,
-            piece,
-            _NODE,
-            _SLOT,
-            (If(build.disjunction(awake, build.is_present(_SLOT)), body),),
+        variables = self.checker.variables(kind.name)
+        printed: Expr = build.read(variables.printed_on, row)
+        if kind.active and not listener.anywhere:
+            is_awake = Call(FLAG, kind.active, (piece,))
+            printed = Fold(printed.type, "every", piece, printed, is_awake, build.TRUE)
+            body = (If(build.disjunction(build.is_present(_SLOT), is_awake), body),)
+        start = build.read(variables.roving, row)
+        roving = Call(printed.type, f"{kind.name} roving holders", (start,))
+        others = build.either(printed.type, build.equal(start, 0), Const(printed.type, 0), roving)
+        visit = Each(
+            piece, build.union(printed, others), (EachAbility(kind.name, row, piece, _NODE, _SLOT, body),)
         )
-        may_work = build.disjunction(awake, build.occupied(LASTING_USED))
-        return (
-            Each(piece, holders, (Assign(awake, Call(FLAG, kind.active, (piece,))), If(may_work, (visit,)))),
-        )
+        return (If(build.occupied(holders), (visit,)),)
 
     def define(
         self, name: str, parameters: tuple[Local, ...], result: Expr | None, body: Body, acts: bool

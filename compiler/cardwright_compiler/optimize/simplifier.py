@@ -191,7 +191,10 @@ class _Simplifier:
         self, name: str, target: ir.Local | None, arguments: tuple[ir.Expr, ...], known: Known
     ) -> ir.Body | None:
         """A function goes inside itself only for another phrase of a card's line, which is finite."""
-        call = (name, tuple(given for given in arguments if isinstance(given, ir.Const) and given.type == NODE))
+        call = (
+            name,
+            tuple(given for given in arguments if isinstance(given, ir.Const) and given.type == NODE),
+        )
         body = None if call in self._inlining else self._optimizer.statements_for(name, target, arguments)
         if body is None:
             return None

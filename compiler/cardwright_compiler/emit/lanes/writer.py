@@ -89,7 +89,8 @@ class LaneWriter:
             case ir.Either():
                 test = self.hold("test", self.value(node.test, mask))
                 then = self.value(node.then, f"lanes_intersect({mask}, {test})")
-                return f"lanes_blend({test}, {then}, {self.value(node.otherwise, f'lanes_difference({mask}, {test})')})"
+                otherwise = self.value(node.otherwise, f"lanes_difference({mask}, {test})")
+                return f"lanes_blend({test}, {then}, {otherwise})"
             case ir.Op():
                 return self._operation(node, mask)
         raise AssertionError(f"{node} was not lowered")
@@ -163,9 +164,8 @@ class LaneWriter:
                         f"{cells}[{index.value}] = lanes_blend({mask}, {value}, {cells}[{index.value}])"
                     )
                 else:
-                    self.lines.append(
-                        f"lanes_write({mask}, {cells}, {self._length(node.variable)}, {self.value(index, mask)}, {value})"
-                    )
+                    length, position = self._length(node.variable), self.value(index, mask)
+                    self.lines.append(f"lanes_write({mask}, {cells}, {length}, {position}, {value})")
             case ir.If():
                 test = self.hold("test", self.value(node.test, mask))
                 self._branches(
