@@ -56,6 +56,16 @@ def test_a_planted_card_is_named(cli, brawl, balance):
     assert "Titan  too strong" in cli("balance", brawl).out
 
 
+def test_a_card_planted_in_a_bundled_game_with_twice_its_peers_health_is_named(cli, tmp_path):
+    (tmp_path / "planted.cards").write_text(
+        "game finalwar\ncard Planted\n  Unit, Neutral, Rare\n  PR 7, Health 6\n"
+    )
+    report = cli("balance", tmp_path, "--only", "Rare", "--no-worth", "--seed", 1, "--json").json
+    (planted,) = [row for row in report["entrants"] if row["own"]]
+    assert "Planted" in report["outliers"]
+    assert planted["outsized"] == {"Health": 3}
+
+
 def test_a_card_is_judged_against_its_cost(brawl, balance):
     rules = brawl / "brawl.rules"
     rules.write_text(rules.read_text().replace("Health: 1..20", "Health: 1..20, Cost"))

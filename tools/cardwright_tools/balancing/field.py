@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -17,6 +18,8 @@ from ..batches.arena import Arena
 
 MOST_ENTRANTS = 1000
 _FEWEST_OPPONENTS = 4
+_FEWEST_PEERS = 3
+_COST_OF_A_PEER = 0.25  # how far it may differ, as a share
 
 
 @dataclass(frozen=True)
@@ -142,6 +145,26 @@ class Field:
                 if isinstance(stat.shown, int):
                     totals[spoken(name)] = totals.get(spoken(name), 0) + stat.value
         return totals
+
+
+def outsized_stats(entrant: Entrant, entrants: list[Entrant]) -> dict[str, float]:
+    """Its stats that top all its peers' and are twice their median, each with that median."""
+    alike = [
+        other
+        for other in entrants
+        if other is not entrant and other.type == entrant.type
+        if abs((other.cost or 0) - (entrant.cost or 0)) <= (entrant.cost or 0) * _COST_OF_A_PEER
+    ]
+    peers = [other for other in alike if other.rarity == entrant.rarity]
+    peers = peers if len(peers) >= _FEWEST_PEERS else alike
+    found = {}
+    for name, value in entrant.stats.items():
+        others = [peer.stats[name] for peer in peers if name in peer.stats]
+        if len(others) >= _FEWEST_PEERS and value > max(others):
+            usual = statistics.median(others)
+            if value >= max(2 * usual, usual + 2):
+                found[name] = usual
+    return found
 
 
 def _named(what: str, typed: str | None, usual: str, known: set[str]) -> str | None:

@@ -17,7 +17,7 @@ from .study import Findings
 
 _MOST_DRAWN = 80
 _LONGEST_LABEL = 34
-_COLOURS = {"strong": "#b2182b", "weak": "#2166ac", None: "#37474f"}
+_COLOURS = {"strong": "#b2182b", "weak": "#2166ac", "outsized": "#9a6700", None: "#37474f"}
 
 
 def render(findings: Findings) -> str:

@@ -15,7 +15,7 @@ from cardwright_compiler.cache import digest
 from ..batches.arena import Arena, Counts, Job, added
 from ..outcomes import Z_95, interval
 from . import reckoning
-from .field import Field
+from .field import Field, outsized_stats
 from .reckoning import Difference, Meeting
 from .trials import Trial
 
@@ -121,6 +121,8 @@ class Study:
         for (number, position), entrant in zip(positions.items(), entrants, strict=True):
             total, battles = added(tallies[number]), self._battles * len(tallies[number])
             gap, reach = float(rated[position] - expected[position]), Z_95 * float(errors[position])
+            by_rating = ("strong" if gap > 0 else "weak") if abs(gap) - reach > margin else None
+            outsized = outsized_stats(entrant, entrants)
             rows.append(
                 {
                     **{
@@ -136,7 +138,8 @@ class Study:
                     "rating": round(float(rated[position]), 1),
                     "rating_interval": [round(float(rated[position]) + side, 1) for side in (-reach, reach)],
                     "expected_rating": round(float(expected[position]), 1),
-                    "outlier": ("strong" if gap > 0 else "weak") if abs(gap) - reach > margin else None,
+                    "outsized": outsized,
+                    "outlier": by_rating or ("outsized" if outsized else None),
                 }
             )
         return sorted(rows, key=lambda row: (-row["rating"], row["name"])), round(margin, 1)

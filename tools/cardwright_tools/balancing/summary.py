@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import textwrap
 from typing import Any
 
 from .. import terminal
 from ..terminal import counted
 from .study import Findings
+
+_MARKS = {"strong": "too strong", "weak": "too weak", "outsized": "outsized", None: ""}
 
 
 def points(share: float) -> str:
@@ -44,8 +47,12 @@ def peers(findings: Findings) -> str:
 
 
 def verdict(entrant: dict[str, Any]) -> str:
+    stats = "".join(
+        f"{name} {entrant['stats'][name]}, where its peers have {usual:g}; "
+        for name, usual in entrant["outsized"].items()
+    )
     return (
-        f"too {entrant['outlier']}: rated {entrant['rating']:.0f}, "
+        f"{_MARKS[entrant['outlier']]}: {stats}rated {entrant['rating']:.0f}, "
         f"where {entrant['expected_rating']:.0f} would be usual"
     )
 
@@ -60,17 +67,7 @@ def show(findings: Findings) -> None:
     lengths = "".join(f" Mean {name}: {mean:.2f}." for name, mean in findings["length"].items())
     terminal.say(f"Draws: {findings['draw_rate']:.1%}.{lengths}")
     if findings["worth"]:
-        terminal.say("\nWhat each is worth, in points of win rate\n")
-        rows = [
-            (
-                row["name"] + " +1" * (row["sort"] == "stat"),
-                points(row["win_rate"]),
-                span(row["interval"], True),
-                str(row["cards"]),
-            )
-            for row in findings["worth"]
-        ]
-        terminal.say_table([("", "worth", "95% interval", "cards tried"), *rows], "<>>>", "  ")
+        _show_worth(findings["worth"])
     outliers = [entrant for entrant in findings["entrants"] if entrant["outlier"]]
     terminal.say(f"\nOutliers for their {peers(findings)}:{'' if outliers else ' none'}")
     terminal.say_table([(entrant["name"], verdict(entrant)) for entrant in outliers], "<<", "  ")
@@ -90,10 +87,24 @@ def _show_entrants(findings: Findings) -> None:
                 span(entrant["interval"]),
                 f"{entrant['draw_rate']:.1%}",
                 f"{entrant['length'][length]:.1f}" if length in entrant["length"] else "",
-                f"too {entrant['outlier']}" if entrant["outlier"] else "",
+                _MARKS[entrant["outlier"]],
             )
         )
     terminal.say_table(rows, "<>>>>><")
+
+
+def _show_worth(worth: list[Findings]) -> None:
+    rows, idle = [("", "worth", "95% interval", "cards tried")], []
+    for row in worth:
+        name = row["name"] + " +1" * (row["sort"] == "stat")
+        if any(row["interval"]):
+            rows.append((name, points(row["win_rate"]), span(row["interval"], True), str(row["cards"])))
+        else:
+            idle.append(name)
+    terminal.say("\nWhat each is worth, in points of win rate\n")
+    terminal.say_table(rows, "<>>>", "  ")
+    if idle:
+        terminal.say("\n" + textwrap.fill(f"Changed no battle that was tried: {', '.join(idle)}.", 100))
 
 
 def _show_comparison(against: Findings) -> None:
