@@ -108,7 +108,7 @@ def test_a_warm_simulation_imports_no_parser_or_builder(cli, brawl):
     ran = subprocess.run(
         [sys.executable, "-c", script, "simulate", brawl, *SIDES], capture_output=True, text=True
     )
-    assert "100,000 battles" in ran.stdout
+    assert "10,000 battles" in ran.stdout
     assert not {"lark", "jinja2", "Cython", "numpy"} & set(ran.stdout.split())
 
 

@@ -2,9 +2,10 @@ import math
 import random
 from itertools import permutations
 
+import numpy as np
 import pytest
 
-from cardwright_tools.balancing.reckoning import Difference, Meeting, ratings, really_moved
+from cardwright_tools.balancing.reckoning import Difference, Meeting, expected_ratings, ratings, really_moved
 
 
 def test_ratings_recover_known_strengths_in_spite_of_a_first_seat_edge():
@@ -22,6 +23,12 @@ def test_one_that_never_loses_has_a_finite_rating():
     (best, worst), _ = ratings(2, [Meeting(0, 1, 1000, 1000), Meeting(1, 0, 0, 1000)])
     assert math.isfinite(best)
     assert best > worst + 1000
+
+
+def test_a_free_card_is_expected_to_be_weak_and_an_outlier_does_not_bend_the_curve():
+    costs = [*range(10), 2]
+    fair = [1000 + 400 * math.log(1 + cost) for cost in costs]
+    assert list(expected_ratings(np.array([*fair[:-1], 2500]), [], costs)) == pytest.approx(fair, abs=25)
 
 
 def test_chance_alone_is_called_a_change_about_one_time_in_twenty():

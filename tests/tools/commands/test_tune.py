@@ -17,7 +17,9 @@ def duel(brawl):
 def test_the_curve_is_the_exact_one_and_needs_no_build(cli, duel, monkeypatch):
     cli("simulate", duel, "Fox", "Fox", "-n", 1)
     monkeypatch.setattr(subprocess, "Popen", None)
-    result = cli("tune", duel, "No. 9", "Fox", "--vary", "no. 9.health=1..6", "--seed", 1, "--json").json
+    result = cli(
+        "tune", duel, "No. 9", "Fox", "--vary", "no. 9.health=1..6", "-n", 20_000, "--seed", 1, "--json"
+    ).json
     exact = [duel_odds(3, health, 4, 3) for health in range(1, 7)]
     assert [point["win_rate"] for point in result["points"]] == pytest.approx(exact, abs=0.015)
     assert result["nearest"] == [{"no. 9.health": min(range(1, 7), key=lambda h: abs(exact[h - 1] - 0.5))}]

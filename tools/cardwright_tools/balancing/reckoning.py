@@ -75,9 +75,9 @@ def expected_ratings(
     for labels in groupings:
         common = [label for label, count in Counter(labels).items() if _FEWEST_PEERS <= count < len(rated)]
         columns += [np.array([label == wanted for label in labels], dtype=float) for wanted in common]
-    priced = np.array([bool(cost and cost > 0) for cost in costs])
+    priced = np.array([cost is not None for cost in costs])
     if priced.sum() >= _FEWEST_PEERS:
-        logarithms = np.log([cost if cost and cost > 0 else 1 for cost in costs])
+        logarithms = np.log1p([max(cost or 0, 0) for cost in costs])
         columns += [np.where(priced, logarithms - logarithms[priced].mean(), 0), 1.0 - priced]
     design, middle = np.column_stack(columns), np.median(rated)
 

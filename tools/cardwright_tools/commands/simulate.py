@@ -11,7 +11,7 @@ from cardwright import Simulation
 from .. import options, outcomes, terminal
 from ..interrupts import INTERRUPTED, Interruption
 
-_BATTLES = {"compiled": 100_000, "reference": 1_000}
+_BATTLES = {"compiled": 10_000, "reference": 1_000}
 _SEARCHED_BATTLES = 100
 _SECONDS_TO_SEEK = 2
 
@@ -21,7 +21,7 @@ def command(
     sides: options.Sides = None,
     battles: Annotated[
         int | None,
-        typer.Option("-n", "--battles", metavar="N", help="By default, 100,000 where that is quick."),
+        typer.Option("-n", "--battles", metavar="N", help="By default, 10,000 where that is quick."),
     ] = None,
     seed: options.Seed = None,
     policy: options.Policy = None,

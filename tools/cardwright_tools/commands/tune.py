@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..batches.arena import Arena, Counts
     from ..tuning import Sweep
 
-_BATTLES = {"compiled": 20_000, "reference": 200}
+_BATTLES = {"compiled": 10_000, "reference": 200}
 
 
 def command(
