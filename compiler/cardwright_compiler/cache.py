@@ -17,6 +17,8 @@ from typing import TypeVar
 
 import cardwright
 
+from .stack import on_a_deep_stack
+
 T = TypeVar("T")
 
 MOST_BYTES = 256 << 20
@@ -39,7 +41,7 @@ def remember(key: str, make: Callable[[], T]) -> T:
             return found
     value = make()
     with contextlib.suppress(OSError, RecursionError):
-        body = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        body = on_a_deep_stack(pickle.dumps)(value, pickle.HIGHEST_PROTOCOL)
         _store(path, digest(name + body) + body)
     return value
 

@@ -13,6 +13,8 @@ from . import calls, chance, choices, names, operators
 from .coercion import as_set, coerce, common_type, in_words, mismatch
 from .scope import Scope
 
+MOST_LISTED_DICE = 64
+
 
 def check(scope: Scope, node: t.Node, hint: Type | None = None) -> Expr:
     match node:
@@ -95,6 +97,9 @@ def _collection(scope: Scope, node: t.Collection, hint: Type | None) -> Expr:
         (value.type.of or "number" for value in checked if value.type.of or value.type.shape == "number"), ""
     )
     if hint and hint.shape == "pool" and domain in ("", hint.of):
+        if len(items) > MOST_LISTED_DICE:
+            message = f"A pool can be written with up to {MOST_LISTED_DICE} dice."
+            raise Rejected("limit", node.span, message, 'Add the others with "+=".')
         pool: Expr = Const(hint, 0)
         for value, entry in zip(checked, items, strict=True):
             pool = build.op(

@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-import sys
-
 from ..diagnostics import Report, SourceFile
 from ..link import link
+from ..stack import on_a_deep_stack
 from ..syntax import declarations as d
-from . import domains, effects, handlers, modes, phrases, pronouns, routines, storage
+from . import domains, effects, handlers, modes, phrases, pronouns, routines, sizes, storage
 from .checker import Checker
 from .model import Rules
 from .modules import gather, label
 
-_RECURSION_LIMIT = 20_000
 
-
+@on_a_deep_stack
 def check_rules(files: list[SourceFile], report: Report) -> Rules | None:
     """The checked rules, or None if they have errors. Modules that nothing uses are passed over."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     errors = report.errors
     declared = gather(files, report)
-    if not declared.game:
+    if not declared.game or sizes.has_too_many_declarations(declared, report):
         return None
     checker = Checker(
         Rules(declared.game, list(map(label, declared.files))), report, declared.files, declared.modules
@@ -44,6 +41,7 @@ def check_rules(files: list[SourceFile], report: Report) -> Rules | None:
             handlers.check_handler(checker, handler, None)
     pronouns.check_pronouns(checker, declared)
     modes.check_modes(checker, declared)
+    sizes.check_sizes(checker)
     effects.check_musters(checker)
     if report.errors > errors:
         return None

@@ -15,7 +15,7 @@ from ..syntax import parse_rules
 from ..syntax.tree import Node
 
 _MODULE_LINE = re.compile(r"^define\s+module\s+(\w+)", re.MULTILINE)
-_MOST_USES = 200
+MOST_USES = 200
 _Declaration = TypeVar("_Declaration", bound=Node)
 
 
@@ -75,7 +75,10 @@ def gather(files: list[SourceFile], report: Report) -> Declarations:
     for use in pending:
         with report:
             key = (use.module.text, *(name.text for name in use.arguments or ()))
-            if key not in used and len(used) < _MOST_USES:
+            if key not in used:
+                if len(used) == MOST_USES:
+                    message = f"A game can use modules in {MOST_USES} ways."
+                    raise Rejected("limit", use.span, message, "Remove some of these lines.")
                 used.add(key)
                 file = _module_file(use, modules)
                 gathered.modules.add(file)

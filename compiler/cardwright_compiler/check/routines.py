@@ -19,7 +19,6 @@ from .scope import PhraseScope, Scope
 from .storage import members_of, operands
 from .telling import Telling
 
-MOST_TABLE_CELLS = 1_000_000
 _OVERLOADED = ("function", "table", "procedure")
 _NOT_VOCABULARIES = ("keyword", "sentence", "trigger", "number", "name", "card")
 
@@ -92,20 +91,15 @@ def check_routine(checker: Checker, routine: d.Routine, signature: Signature) ->
         scope.emit(*statements.routine_body(scope, routine.body, routine))
     scope.finish(signature.function, routine.span, tabulated=routine.sort == "table")
     if routine.sort == "table":
-        _check_table_size(checker, routine, signature)
+        _check_table_parameters(checker, routine, signature)
 
 
-def _check_table_size(checker: Checker, routine: d.Routine, signature: Signature) -> None:
-    cells = 1
+def _check_table_parameters(checker: Checker, routine: d.Routine, signature: Signature) -> None:
     for (_, of_type), (name, _) in zip(signature.parameters, routine.parameters, strict=True):
         domain = checker.rules.domains.get(of_type.of)
         if of_type.shape != "member" or of_type.maybe or domain is None or domain.sort in ("kind", "player"):
             message = "A table's parameters are cells or enum members."
             raise Rejected("wrong-type", name.span, message, 'Declare this as a "function".')
-        cells *= domain.size
-    if cells > MOST_TABLE_CELLS:
-        message = f"This table would have {cells:,} cells, and the limit is {MOST_TABLE_CELLS:,}."
-        raise Rejected("limit", routine.name.span, message, 'Declare it as a "function".')
 
 
 def card_time_scope(

@@ -139,7 +139,8 @@ def _count_through(scope: Scope, node: t.For, numbers: t.NumberSpan) -> None:
     if most == NUMBER.high and isinstance(last, ir.Local):
         # No number follows the largest, so the loop is ended by lowering its last one.
         last_turn = (Assign(last, build.number(most - 1)),)
-        advance = If(build.equal(member, most), last_turn, (advance,))
+        lower = build.assume(member, between(min(least, most - 1), most - 1))
+        advance = If(build.equal(member, most), last_turn, (Assign(upcoming, build.add(lower, 1)),))
     scope.emit(Loop((done, taken, advance, *_step(scope, node, most - least), If(wanted, body))))
 
 

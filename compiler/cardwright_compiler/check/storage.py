@@ -18,7 +18,6 @@ from .modules import Declarations
 from .scope import Scope
 
 MOST_FACES = 32
-MOST_CELLS = 100_000
 MOST_ZONES = 10_000
 _DEFAULT_STAT = between(0, 999)
 
@@ -135,11 +134,6 @@ def _field(checker: Checker, of: str | None, field: d.Field, space: str) -> Fiel
     index = checker.domain(field.index).name if field.index else None
     default = _default(checker, field.default, of_type)
     name = f"{of}:{field.name.text}" if of else field.name.text
-    cells = 1
-    for domain in filter(None, (of, index)):
-        cells *= checker.rules.domains[domain].size
-    if cells > MOST_CELLS:
-        raise too_many(field.span, "cells in one field", MOST_CELLS)
     if of and of_type == FLAG:
         # The members that have the flag. Muster fills in a default of true, since it knows who is there.
         variable = Variable(name, space, set_of(of), (index,) if index else ())

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import struct
-import sys
 from itertools import product
 
 from cardwright._catalog import Catalog
@@ -20,6 +19,7 @@ from ..optimize.general import DIRECT, optimize
 from ..optimize.knowledge import CardPoolKnowledge, Knowledge
 from ..optimize.matchup import MatchKnowledge, specialize
 from ..optimize.tabling import FILL_TABLES, LEARN_THE_MATCH
+from ..stack import on_a_deep_stack
 from .context import Context
 from .expressions import Expressions
 from .functions import flatten, inlined_functions, write_function
@@ -34,12 +34,11 @@ _STRUCTS = {
     "Scratch": "scratch",
     "Shared": "module",
 }
-_RECURSION_LIMIT = 100_000
 
 
+@on_a_deep_stack
 def general_module(program: Program, cards: Catalog | None = None) -> tuple[str, Layout]:
     """With `cards`, it leaves out the phrases that they do not use."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     program = flatten(optimize(program, CardPoolKnowledge(cards) if cards else Knowledge()))
     context = Context(program, (name for name in program.functions if name.endswith(DIRECT)))
     named = context.function_name
@@ -59,8 +58,8 @@ def general_module(program: Program, cards: Catalog | None = None) -> tuple[str,
     return source, {**program.layout, "frames": context.frames, "fingerprint": fingerprint}
 
 
+@on_a_deep_stack
 def matchup_module(program: Program, match: Match, policies: list[int]) -> str:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     knowledge = MatchKnowledge(program, match, policies)
     special = specialize(program, knowledge)
     program = flatten(special)

@@ -157,7 +157,9 @@ def union(left: Expr, right: Expr) -> Expr:
 
 def union_of(of_type: Type, sets: Iterable[Expr]) -> Expr:
     listed = list(sets)
-    return reduce(union, listed) if listed else Const(of_type, 0)
+    while len(listed) > 1:  # In pairs, so that a long list makes no deep expression.
+        listed = [reduce(union, listed[start : start + 2]) for start in range(0, len(listed), 2)]
+    return listed[0] if listed else Const(of_type, 0)
 
 
 def intersect(left: Expr, right: Expr) -> Expr:

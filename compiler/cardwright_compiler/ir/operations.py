@@ -110,4 +110,5 @@ OPERATIONS: dict[str, Callable[..., int]] = {
     "quarters": lambda *parts: sum(part << 16 * position for position, part in enumerate(parts)),
     "past_node": lambda word: word & ~0xFFFF,
 }
-"""Beside these, "logging" asks whether events are told, and "enabled" whether a point is switched on."""
+"""Beside these, "logging" asks whether events are told, "enabled" whether a point is switched on, and
+"is_stack_low" whether the thread has little C stack left."""

@@ -26,6 +26,7 @@ from ..ir.variables import (
     of_node,
 )
 from ..ir.walk import callees, reachable, rewrite, walk
+from ..stack import deep_calls, on_a_deep_stack
 from .layout import HEADER_SIZE, describe_site, lay_out, words
 from .pruning import prune
 from .recursion import guard_recursion
@@ -50,7 +51,8 @@ class ModeRules:
         return self._lowered[name]
 
     def lower(self, function: ir.Function) -> ir.Function:
-        return rewrite(function, self._settle)
+        with deep_calls:
+            return rewrite(function, self._settle)
 
     def reached_from(self, roots: Iterable[str]) -> dict[str, ir.Function]:
         names = reachable(roots, lambda name: callees(self.function(name)))
@@ -104,6 +106,7 @@ class _Actions:
         return replace(node, groups=tuple(groups))
 
 
+@on_a_deep_stack
 def lower(rules: Rules, program: str) -> Program:
     mode, own = rules.modes[program], ModeRules(rules, program)
     set_up = f"set up {program}"

@@ -81,6 +81,8 @@ class Expressions:
         match value.name, operands:
             case "logging", _:
                 return lambda call: call[BATTLE].log is not None
+            case "is_stack_low", _:
+                return lambda _: False
             case "enabled", [point]:
                 coverage = self.interpreter.coverage
                 return lambda call: point(call) not in coverage.disabled

@@ -70,9 +70,9 @@ class Inspector:
 
     def holds(self, expression: str, span: Span, variables: Variables) -> bool:
         questions = self._questions
-        question = questions.mode.lower(
-            self._check(expression, span, f"{_QUESTION} {len(questions.functions)}")
-        )
+        with deep_calls:
+            checked = self._check(expression, span, f"{_QUESTION} {len(questions.functions)}")
+        question = questions.mode.lower(checked)
         questions.add(callees(question))
         questions.take({question.name: question})
         return bool(self._ask(question.name, (), variables))
@@ -95,7 +95,8 @@ class Inspector:
         from ..check import expressions
         from ..check.checker import Checker
         from ..check.scope import Scope
-        from ..syntax import parse_expression
+        from ..stack import deep_calls
+from ..syntax import parse_expression
 
         def quoted(text: str) -> Expr:
             thing = FactReader(self._match).thing(text)

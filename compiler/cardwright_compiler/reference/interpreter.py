@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Container, Mapping
 from functools import cached_property
 
 from ..ir.nodes import Function, Site
+from ..stack import deep_calls
 from .assembler import END, Assembly
 from .battle import Battle, Coverage, Waiting
 from .expressions import BATTLE, RESULT, Locals
-
-# Calls between Python functions use no C stack, so this is safe, and the rules' own limit comes first.
-_RECURSION_LIMIT = 1_000_000
 
 
 class Interpreter:
@@ -39,13 +36,9 @@ class Interpreter:
 
     def run(self, name: str, battle: Battle, *arguments: int) -> int:
         """Calls a function from outside, or resumes it if the battle has frames."""
-        limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
-        try:
+        with deep_calls:
             routine = self.routine(name)
             return int(routine.resume(battle) if battle.frames else routine.call(battle, list(arguments)))
-        finally:
-            sys.setrecursionlimit(limit)
 
 
 class Routine:

@@ -2,6 +2,8 @@
 #ifndef CARDWRIGHT_FAULTS_H
 #define CARDWRIGHT_FAULTS_H
 
+#include <pthread.h>
+
 #include "sets.h"
 
 /* These mirror cardwright._engine.Fault. */
@@ -70,6 +72,27 @@ INLINE void step(void *b, int place) {
 }
 
 INLINE void exert(void *b, int place) { FAIL_IF(++CONTROL(b)->effort > MOST_STEPS, TOO_LONG); }
+
+/* Recursion that would overflow a thread's stack aborts the battle, as if it had reached its own limit. */
+COLD int is_stack_low(void) {
+    static __thread uintptr_t floor;
+    if (!floor) {
+        void *lowest = NULL;
+        size_t size = 0;
+#if defined(__APPLE__)
+        size = pthread_get_stacksize_np(pthread_self());
+        lowest = (char *)pthread_get_stackaddr_np(pthread_self()) - size;
+#elif defined(__linux__)
+        pthread_attr_t about;
+        if (!pthread_getattr_np(pthread_self(), &about)) {
+            pthread_attr_getstack(&about, &lowest, &size);
+            pthread_attr_destroy(&about);
+        }
+#endif
+        floor = (uintptr_t)lowest + (size / 4 < 1 << 20 ? size / 4 : 1 << 20) + 1;
+    }
+    return (uintptr_t)__builtin_frame_address(0) < floor;
+}
 
 /* A stretch of code whose fault ends only that stretch, and which leaves the state as it was. */
 typedef struct {

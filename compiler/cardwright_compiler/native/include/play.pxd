@@ -62,6 +62,7 @@ cdef extern from "play.h" nogil:
     uint64_t pool_take(void *, uint64_t, uint64_t, int)
     void step(void *, int)
     void exert(void *, int)
+    bint is_stack_low()
     bint ATTEMPT(void *, Attempt *, int)
     void end_attempt(void *, Attempt *, int)
 

@@ -1,0 +1,126 @@
+"""What must hold between the engines for any game. Which of two faults is named may differ."""
+
+from math import sqrt
+from random import Random
+
+import pytest
+
+from cardwright import Error
+from cardwright._engine import PolicyCode
+from cardwright._game import Game
+from cardwright_compiler.builds import CompiledBuild
+
+from . import optimised
+
+POLICIES = {"random": PolicyCode.RANDOM, "standard": PolicyCode.STANDARD}
+
+
+def story(state):
+    """An aborted battle may stop before or after a telling in the statement that faults."""
+    told = [(event.kind, event.text) for event in state.events()]
+    return [*told[:-1], "aborted"] if state.status == "aborted" else told
+
+
+def same_story(expected, found, what):
+    one, other = story(expected), story(found)
+    at = next((n for n, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), None)
+    assert one == other, (
+        f"{what}: after {one[max(0, (at or 0) - 3) : at]}, {expected.events()[at or 0].text!r} became {found.events()[at or 0].text!r}"
+    )
+
+
+def counts(result):
+    return result.wins, result.draws, result.aborted, result.measures
+
+
+def begun(origin, seed, battle):
+    state = origin.clone()
+    state._begin(seed, battle, False)
+    state._shadow = origin.clone()
+    state._shadow._start_log()
+    return state
+
+
+def optimising_changes_nothing(project, sides, battles, mode=None):
+    match = Game(CompiledBuild(project), "reference")._match(sides, mode, None, None)
+    general, direct = optimised.general(match)
+    special = optimised.specialised(match, list(POLICIES.values()))
+    for battle in range(battles):
+        policy = list(POLICIES)[battle % 2]
+        expected, found = (begun(origin, 1, battle) for origin in (match.origin, general))
+        expected.playout(policy)
+        found.playout(policy)
+        same_story(expected, found, f"battle {battle} under {policy}")
+        for name, origin in (("direct", direct), ("specialised", special)):
+            tally = origin._playouts(1, battle, 1, [POLICIES[policy]] * 2)
+            assert [n for n, count in enumerate(tally) if count] == expected._tallied(), (
+                f"{name} {battle} {policy}"
+            )
+
+
+def engines_agree(project, sides, trials, battles):
+    reference, compiled = (Game(CompiledBuild(project), engine) for engine in ("reference", "compiled"))
+    for battle in range(battles):
+        policy, mode = list(POLICIES)[battle % 2], "variant" if battle % 3 == 0 else None
+        expected, found = (
+            game.start(sides, seed=1, battle=battle, mode=mode) for game in (reference, compiled)
+        )
+        expected.playout(policy)
+        found.playout(policy)
+        same_story(expected, found, f"battle {battle} under {policy}")
+        stepping_agrees(reference, compiled, sides, battle)
+    for policy in POLICIES:
+        expected = counts(reference.simulate(sides, battles, seed=2, policy=policy))
+        assert counts(compiled.simulate(sides, battles, seed=2, policy=policy, specialize=False)) == expected
+    mixed = list(POLICIES)
+    special = compiled.simulate(sides, 2000, seed=3, policy=mixed, specialize=True)
+    assert special.specialized
+    assert counts(special) == counts(compiled.simulate(sides, 2000, seed=3, policy=mixed, specialize=False))
+    for trial in range(1, trials + 1):
+        odds_agree(reference, compiled, sides, {"options": {"trial": trial}, "policy": mixed[trial % 2]})
+
+
+def stepping_agrees(reference, compiled, sides, seed):
+    dice = Random(seed)
+    chance = dice.choice(("auto", "manual"))
+    expected, found = (game.start(sides, seed=seed, chance=chance) for game in (reference, compiled))
+    restored = [game.restore(state.to_bytes()) for game, state in ((reference, expected), (compiled, found))]
+    while not expected.is_over:
+        for state in (found, *restored):
+            assert (state.player, state.legal_actions()) == (expected.player, expected.legal_actions()), seed
+            assert state.chance_outcomes() == expected.chance_outcomes()
+        action = dice.choice(expected.legal_actions())
+        found = found.clone()
+        for state in (expected, found, *restored):
+            state.apply(action)
+        restored = [
+            game.restore(state.to_bytes())
+            for game, state in zip((reference, compiled), restored, strict=True)
+        ]
+    same_story(expected, found, f"stepping with seed {seed}")
+    assert {(state.status, state.winner) for state in (found, *restored)} == {
+        (expected.status, expected.winner)
+    }
+    if expected.status != "aborted":
+        assert found.view(0) == expected.view(0) == restored[1].view(0)
+
+
+def odds_agree(reference, compiled, sides, setup, battles=5000):
+    def shares(result):
+        return [*result.wins, result.draws, result.aborted]
+
+    try:
+        exact = compiled.odds(sides, budget=5000, **setup)
+    except Error as error:
+        assert "budget" in str(error)
+        return
+    assert sum(shares(exact)) == pytest.approx(1)
+    assert sum(exact.measures["trace"].values()) == pytest.approx(1 - exact.aborted)
+    sampled = compiled.simulate(sides, battles, seed=4, specialize=False, threads=1, **setup)
+    assert set(sampled.measures["trace"]) <= set(exact.measures["trace"])
+    for share, count in zip(shares(exact), shares(sampled), strict=True):
+        assert abs(count - share * battles) <= 5 * sqrt(abs(share * (1 - share)) * battles) + 3
+    if exact.states < 40:
+        expected = reference.odds(sides, **setup)
+        assert shares(expected) == pytest.approx(shares(exact))
+        assert expected.measures["trace"] == pytest.approx(exact.measures["trace"])
