@@ -1,4 +1,4 @@
-"""Makes room for deep recursion, whatever the thread that calls, and leaves Python's settings as they were."""
+"""Makes room for deep recursion in any thread, and leaves Python's settings as they were."""
 
 from __future__ import annotations
 

@@ -1,5 +1,6 @@
 """What must hold between the engines for any game. Which of two faults is named may differ."""
 
+from itertools import zip_longest
 from math import sqrt
 from random import Random
 
@@ -23,10 +24,8 @@ def story(state):
 
 def same_story(expected, found, what):
     one, other = story(expected), story(found)
-    at = next((n for n, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), None)
-    assert one == other, (
-        f"{what}: after {one[max(0, (at or 0) - 3) : at]}, {expected.events()[at or 0].text!r} became {found.events()[at or 0].text!r}"
-    )
+    for position, (told, retold) in enumerate(zip_longest(one, other)):
+        assert told == retold, f"{what}, after {one[:position][-3:]}: {told} became {retold}"
 
 
 def counts(result):

@@ -17,7 +17,17 @@ TYPES = (
 )
 
 # Words that C, Cython, the templates or the compiler's own locals use.
-NAMES = ["int", "double", "char", "long", "errno", "stdin", "NULL", "b", "frame", "pick", "total", "shared", "self", "lambda", "class", "def", "cdef", "print", "len", "printf", "main", "linux", "unix", "INT32_MAX", "Battle", "Control", "step", "fail", "tell", "__pyx_v_b", "__", "_x", "x_1", "x_2", "x", "label_1", "Set2", "join2", "plus", "y0", "j1", "index", "exit", "rest", "held", "node", "holder", "answer", "cursor", "point", "attempt", "chooser", "batch", "places", "control", "rules", "RULES", "least", "most", "within", "single", "block", "LABEL", "GOTO", "uint8_t", "None", "True", "object", "global", "pass", "import", "goto", "static", "struct", "size", "options", "selected", "argument", "upcoming", "turns_left", "picked", "holds", "either", "cancelled", "lasting_slot", "padding_to_words0", "header", "PyObject", "Py_None", "EOF", "I", "M_PI", "assert", "sizeof", "bint", "int_", "the_", "below", "draw_", "word_of", "quarter", "is_halted", "record", "amend", "grow", "finish", "reserve", "signal", "time", "y1", "gamma", "playouts", "prepare", "run", "exec", "nogil", "include", "property", "__name__", "__builtins__", "list_", "tally", "variables", "members"]
+_NAMES = """
+    int double char long errno stdin NULL b frame pick total shared self lambda class def cdef print len
+    printf main linux unix INT32_MAX Battle Control step fail tell __pyx_v_b __ _x x_1 x_2 x label_1 Set2
+    join2 plus y0 j1 index exit rest held node holder answer cursor point attempt chooser batch places
+    control rules RULES least most within single block LABEL GOTO uint8_t None True object global pass
+    import goto static struct size options selected argument upcoming turns_left picked holds either
+    cancelled lasting_slot padding_to_words0 header PyObject Py_None EOF I M_PI assert sizeof bint int_
+    the_ below draw_ word_of quarter is_halted record amend grow finish reserve signal time y1 gamma
+    playouts prepare run exec nogil include property __name__ __builtins__ list_ tally variables members
+"""
+NAMES = _NAMES.split()
 
 TEXTS = (
     r"a \"quote\" and \\",

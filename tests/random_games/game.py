@@ -88,7 +88,8 @@ class Author:
         divisor = divisor if self.dice.random() < self.recipe.risk * 3 else "3"
         self.lines += [
             f"table slope(c: Cell, m: Mood): number = (c.column {sign} number(m) * 200) / {divisor}",
-            f"table near(c: Cell): set of Cell = every o in Cell where o.row {sign} c.column == slope(c, calm)",
+            "table near(c: Cell): set of Cell =",
+            f"  every o in Cell where o.row {sign} c.column == slope(c, calm)",
             "table after(c: Cell): maybe Cell = first(every o in near(c) where o > c)",
         ]
         self.routines += [

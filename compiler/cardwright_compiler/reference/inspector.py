@@ -21,6 +21,7 @@ from ..ir.operations import Abort
 from ..ir.types import FLAG, member_of
 from ..ir.walk import callees, walk
 from ..lower.mode import ModeRules, used_variables
+from ..stack import deep_calls
 from .battle import Battle
 from .engine import filled
 from .interpreter import Interpreter
@@ -95,8 +96,7 @@ class Inspector:
         from ..check import expressions
         from ..check.checker import Checker
         from ..check.scope import Scope
-        from ..stack import deep_calls
-from ..syntax import parse_expression
+        from ..syntax import parse_expression
 
         def quoted(text: str) -> Expr:
             thing = FactReader(self._match).thing(text)

@@ -150,7 +150,13 @@ keyword "Hexed":
 
 def test_too_many_lasting_abilities_abort_the_battle():
     rules = (
-        HOOKS + STRONG + 'capacity lasting 1\nkeyword "Bless":\n  on dawn: give "Strong 2" to Unit until calm'
+        HOOKS
+        + STRONG
+        + """
+capacity lasting 1
+keyword "Bless":
+  on dawn: give "Strong 2" to Unit until calm
+"""
     )
     assert "capacity lasting" in start("dawn", rules, ["Bless"]).events()[-1].text
 
@@ -163,7 +169,14 @@ def test_a_card_lends_its_lines():
 
 
 def test_memory_is_kept_for_each_line_on_each_piece():
-    rules = 'keyword "Count {step: number}":\n  stacks\n  remember n: 0..9\n  on hit(this, _):\n    n += step\n    say "{n}"'
+    rules = """
+keyword "Count {step: number}":
+  stacks
+  remember n: 0..9
+  on hit(this, _):
+    n += step
+    say "{n}"
+"""
     found = told("hit(ann, 0)\nhit(ann, 0)\nhit(bob, 0)", rules, "Count 1", "Count 3", bob=["Count 1"])
     assert [text for text in found if text.isdigit()] == ["1", "3", "2", "6", "1"]
 
@@ -172,7 +185,7 @@ def test_slots_hold_what_the_card_says():
     rules = """
 vocabulary bar: number fixed
 bar "its Might" = this.Might + 1
-keyword "Odd {a: signed number} <on|at> {b: range of d6} {c: list of Mood} {d: Cell} {e: bar}[ x{f: 1..9 = 0}]":
+keyword "Odd {a: signed number} <on|at> {b: range of d6} {c: list of Mood} {d: Cell} {e: bar}[ {f: 1..9}]":
   on dawn: say "{a} {count(b)} {count(c)} {d.row} {e} {number(present(f))}"
 keyword "Calls {pup: card of Unit} and fears {foes: name of Unit}":
   on dawn: say "{number(pup.section == spare)} {count(foes)}"
