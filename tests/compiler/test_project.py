@@ -36,7 +36,7 @@ def test_an_army_has_copies_faces_and_sections():
     "rows",
     [
         "  Iron Collar\n  reserve:\n    Moss Troll\n    Dusk Moth\n",
-        "  - iron collar.\n  RESERVE:\n  * Moss Troll\n  • 1x Dusk Moth\n",
+        "  -   iron collar.\n  RESERVE:\n  * Moss Troll\n  • 1x Dusk Moth\n",
         "  Iron Collar\n  reserve: Moss Troll + Dusk Moth\n",
         "  Iron Collar\n  reserve:\n    Later\narmy Later\n  Moss Troll\n  Dusk Moth\n",
     ],

@@ -37,6 +37,7 @@ TYPINGS = {
     "non-breaking spaces": lambda text: text.replace(" ", "\u00a0"),
     "doubled spaces": lambda text: text.replace(" ", "  "),
     "trailing spaces": lambda text: text.replace("\n", " \t\n"),
+    "thin spaces between commas": on_lines("^ +Might .*", lambda line: f"{line},\u2009,"),
     "blank lines": lambda text: text.replace("\n", "\n\n"),
     "no full stops": on_lines(r"\.$", lambda stop: ""),
     "extra full stops": on_lines(

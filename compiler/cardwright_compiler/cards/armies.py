@@ -90,7 +90,7 @@ class _Armies:
             yield from self._listed(row.items, section if heading is None else heading)
 
     def _entries(self, text: Text) -> list[Entry]:
-        bullet = BULLET.match(text.raw)
+        bullet = BULLET.match(text.typed)
         bare = text.typed[bullet.end() :] if bullet else text.typed
         for typed in dict.fromkeys((text.typed, bare, bare.rstrip("."), bare + ".")):
             if len(readings := self._roster.readings_of_item(typed)) == 1:

@@ -224,7 +224,9 @@ class Outliner:
 
 
 def _entries(text: Text) -> list[Text]:
-    return [text.cut(*found.span()) for found in _ENTRY.finditer(text.raw) if found[0].strip(". \t\u00a0")]
+    return [
+        text.cut(*found.span()) for found in _ENTRY.finditer(text.raw) if found[0].replace(".", "").strip()
+    ]
 
 
 def _listed_stats(outline: Outline) -> str:
