@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from cardwright._engine import LINE_BITS
@@ -69,6 +70,19 @@ class Checker:
         if name.text in self.taken:
             raise self.duplicate(name, self.taken[name.text])
         self.taken[name.text] = name.span
+
+    @contextmanager
+    def declaring(self, *names: str) -> Iterator[None]:
+        """Reports a mistake in a declaration. Only then is it no mistake to use these names."""
+        with self.report:
+            try:
+                yield
+            except (Rejected, AlreadyReported):
+                self.excused.update(names)
+                raise
+
+    def excuses(self, words: str) -> bool:
+        return bool(words.split()) and set(words.split()) <= self.excused
 
     def duplicate(self, name: t.Name, earlier: Span) -> Rejected:
         related = [(earlier, "The other is here.")]

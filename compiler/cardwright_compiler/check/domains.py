@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from string import ascii_lowercase
 
 from cardwright._engine import MOST_PLAYERS
 from cardwright._names import fold_word
@@ -49,20 +50,19 @@ def declare_domains(checker: Checker, declared: Declarations) -> None:
     for name in dict.fromkeys(["main", "spare", *(name.text for name in sections)]):
         _add_member(checker, domains["Section"], name)
     for enum in declared.of(d.Enum):
-        with checker.report:
+        with checker.declaring(enum.name.text, *(member.text for member in enum.members)):
             _check_distinct(checker, enum.members)
             domain = _new_domain(checker, enum.name, "enum", len(enum.members))
             for member in enum.members:
                 _add_member(checker, domain, member.text)
     for grid in declared.of(d.Grid):
-        with checker.report:
+        cells = [f"{column}{row + 1}" for row in range(len(grid.rows)) for column in ascii_lowercase]
+        with checker.declaring(grid.name.text, *cells):
             _grid(checker, grid)
     for kind in sorted(declared.of(d.Kind), key=lambda found: found.name.text):
-        with checker.report:
+        with checker.declaring(kind.name.text):
             _kind(checker, kind)
     _tags(checker, declared)
-    named: list[d.Enum | d.Grid | d.Kind] = [*declared.of(d.Enum), *declared.of(d.Grid), *declared.of(d.Kind)]
-    checker.excused.update(found.name.text for found in named if found.name.text not in domains)
 
 
 def _most_players(declared: Declarations) -> int:
@@ -136,14 +136,14 @@ def _tags(checker: Checker, declared: Declarations) -> None:
         return _add_member(checker, tags, name.text)
 
     for group in sorted(declared.of(d.Tags), key=lambda found: found.name.text):
-        with checker.report:
+        with checker.declaring(group.name.text, *(member.text for member in group.members)):
             _check_distinct(checker, group.members)
             if group.name.text not in rules.tag_groups:
                 checker.claim(group.name)
             mask = sum(1 << add(member) for member in group.members)
             rules.tag_groups[group.name.text] = rules.tag_groups.get(group.name.text, 0) | mask
     for found in sorted(declared.of(d.CardType), key=lambda found: found.name.text):
-        with checker.report:
+        with checker.declaring(found.name.text):
             name = found.name.text
             if name in rules.card_types:
                 raise checker.duplicate(found.name, rules.card_types[name].span)
@@ -172,8 +172,7 @@ def declare_constants(checker: Checker, declared: Declarations) -> None:
     for constant in declared.of(d.Constant):
         names.constant(scope, constant.name)
     for die in declared.of(d.Die):
-        with checker.report:
-            checker.excused.add(die.name.text)
+        with checker.declaring(die.name.text):
             _die(scope, die)
 
 

@@ -130,7 +130,8 @@ def _clause(checker: Checker, mode: Mode, clause: t.Node, shares_build: bool) ->
         raise Rejected("misplaced", clause.span, f"This mode shares the build of {mode.program}.", hint)
     if not isinstance(clause, d.Clause):
         assert isinstance(clause, d.Stored)
-        mode.measures.append(_measure(checker, mode, clause.field))
+        with checker.declaring(clause.field.name.text):
+            mode.measures.append(_measure(checker, mode, clause.field))
         return
     word, given = clause.word, operands(clause)
     if word == "players":
@@ -185,7 +186,6 @@ def _procedure(checker: Checker, mode: Mode, clause: d.Clause) -> None:
 
 def _measure(checker: Checker, mode: Mode, field: d.Field) -> Measure:
     of_type, name = checker.type(field.type), field.name.text
-    checker.excused.add(name)
     domain = checker.rules.domains.get(of_type.of)
     low, high = (-of_type.maybe, domain.size - 1) if domain else (of_type.low, of_type.high)
     is_word = of_type.shape == "member" and domain is not None and domain.sort != "kind"

@@ -64,10 +64,9 @@ def constant(scope: Scope, node: t.Name) -> Const | None:
         if declaration is None:
             raise Rejected("not-constant", node.span, f'"{name}" is defined by itself.', "Give it a value.")
         checker.constants[name] = None
-        with checker.report:
+        with checker.declaring(name):
             checker.rules.constants[name] = expressions.fixed(Scope(checker, "A constant"), declaration.value)
         del checker.constants[name]
-        checker.excused.add(name)
     return checker.rules.constants.get(name)
 
 

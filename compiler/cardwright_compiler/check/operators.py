@@ -161,7 +161,7 @@ def has_test(scope: Scope, node: t.HasTest) -> Expr:
         raise mismatch(node.subject, piece.type, "a piece")
     known = [p.name for p in scope.rules.phrases if p.vocabulary == "keyword" and p.kind == kind]
     if name not in map(fold, known):
-        if set(plain(node.keyword).split()) <= scope.checker.excused:
+        if scope.checker.excuses(plain(node.keyword)):
             raise AlreadyReported
         message = f'No keyword for {kind} is called "{plain(node.keyword)}".'
         raise Rejected("unknown-name", node.keyword.span, message, suggest(name, known))

@@ -154,7 +154,7 @@ def _clause(checker: Checker, within: PhraseScope, clause: d.Clause) -> None:
 
 def _keyword_name(checker: Checker, text: t.Text) -> str:
     known = [phrase.name for phrase in checker.rules.phrases if phrase.name]
-    if fold(plain(text)) not in map(fold, known) and not set(text.raw.split()) <= checker.excused:
+    if fold(plain(text)) not in map(fold, known) and not checker.excuses(text.raw):
         raise Rejected(
             "unknown-name", text.span, f'No keyword is called "{plain(text)}".', suggest(plain(text), known)
         )

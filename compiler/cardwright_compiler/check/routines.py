@@ -26,8 +26,7 @@ _NOT_VOCABULARIES = ("keyword", "sentence", "trigger", "number", "name", "card")
 def declare_routines(checker: Checker, declared: Declarations) -> list[tuple[d.Routine, Signature]]:
     found = []
     for routine in declared.of(d.Routine):
-        with checker.report:
-            checker.excused.add(routine.name.text)
+        with checker.declaring(routine.name.text):
             found.append((routine, _declare(checker, routine)))
     return found
 

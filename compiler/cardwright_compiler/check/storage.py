@@ -38,15 +38,17 @@ def declare_storage(checker: Checker, declared: Declarations) -> None:
     # A kind's number of faces shapes its stats, so it comes first.
     members = sorted(members_of(declared), key=lambda pair: getattr(pair[1], "word", "") != "faces")
     for owner, member in members:
-        with checker.report:
+        own = [member.name.text] if isinstance(member, d.Field | d.Zone | d.Parts) else []
+        if isinstance(member, d.Clause) and member.word == "printed":
+            own = [stat.name.text for stat in operands(member)]
+        with checker.declaring(*own):
             _member(checker, owner, member)
     for zone in declared.of(d.Zone):
-        with checker.report:
+        with checker.declaring(zone.name.text):
             checker.claim(zone.name)
             _zone(checker, None, zone)
     for stored in declared.of(d.Stored):
-        with checker.report:
-            checker.excused.add(stored.field.name.text)
+        with checker.declaring(stored.field.name.text):
             checker.claim(stored.field.name)
             _global(checker, stored)
     types = [found for found in declared.of(d.CardType) if found.name.text in checker.rules.card_types]
@@ -60,7 +62,6 @@ def declare_storage(checker: Checker, declared: Declarations) -> None:
 
 def _member(checker: Checker, owner: t.Name, member: t.Node) -> None:
     if isinstance(member, d.Field | d.Zone):
-        checker.excused.add(member.name.text)
         domain = checker.domain(owner).name
         _claim_member(checker, domain, member.name)
         if isinstance(member, d.Zone):
@@ -90,8 +91,7 @@ def _kind_clause(checker: Checker, kind: Kind, clause: d.Clause) -> None:
         kind.back |= tag_mask(checker, given[0])
     elif clause.word == "printed":
         for stat in given:
-            with checker.report:
-                checker.excused.add(stat.name.text)
+            with checker.declaring(stat.name.text):
                 _stat(checker, kind, stat)
     elif clause.word == "lends":
         raise Rejected(
