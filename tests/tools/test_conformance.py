@@ -68,6 +68,21 @@ def test_legal_sides_are_found_and_bring_in_cards_that_no_army_lists(tmp_path):
     assert {found["card"] for view in views for found in view["pieces"]} == set(game.cards)
 
 
+def test_each_seat_gets_the_army_that_it_needs(tmp_path):
+    wanted = "if count(every c in Card where c.owner == player) != 7 + number(player): refuse"
+    armies = "".join(f"army Of {size}\n  {size}x Porter\n\n" for size in range(1, 40))
+    changes = [
+        ("if (every c in Card where c.owner == player) is empty: refuse", wanted),
+        ("army North", f"{armies}army North"),
+    ]
+    game = cardwright.load(edited(tmp_path, changes=changes), engine="reference")
+    for seed in range(5):
+        assert (
+            len(MatchupPicker(game).pick("duel", random.Random(seed)).start(game, 1).view(None)["pieces"])
+            == 15
+        )
+
+
 def test_a_mode_without_legal_sides_is_reported(tmp_path):
     game = cardwright.load(
         edited(tmp_path, changes=[("is empty: refuse", "is not empty: refuse")]), engine="reference"

@@ -7,6 +7,7 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from cardwright import Error, Game, State
 from cardwright._catalog import Entry, Field
@@ -62,7 +63,7 @@ class MatchupPicker:
         return Matchup(mode, [self._written(side) for side in sides], options)
 
     def _candidates(self, mode: str, dice: random.Random) -> Iterator[Sides]:
-        """Armies, or sides with the same few card types. Failing those, what served before, or lone cards."""
+        """Armies, or sides with the same few card types. Failing those, other ways are tried."""
         about, types = self._catalog["modes"][mode], list(self._of_type)
 
         def seats() -> range:
@@ -79,8 +80,23 @@ class MatchupPicker:
             else:
                 few = dice.sample(types, dice.randint(1, min(3, len(types))))
                 yield of_types(dice.choices(few, k=dice.randint(1, _MOST_CARDS)))
+        # Armies that are made to meet are mostly written together.
+        listed = [army["entries"] for army in self._catalog["armies"]]
+        for first in range(len(listed) - about["fewest_players"] + 1):
+            yield listed[first : first + about["fewest_players"]]
+        if armies := self._seat_by_seat(mode, dice):
+            yield armies
         for card_type in types * _TRIES_OF_A_TYPE:
             yield of_types([card_type])
+
+    def _seat_by_seat(self, mode: str, dice: random.Random) -> Sides:
+        """For a mode in which each seat needs an army of its own sort."""
+        armies: Sides = [army["entries"] for army in self._catalog["armies"]]
+        sides: Sides = []
+        for _ in range(self._catalog["modes"][mode]["fewest_players"]):
+            dice.shuffle(armies)
+            sides += islice((army for army in armies if self._is_legal([*sides, army], mode)), 1)
+        return sides if len(sides) == self._catalog["modes"][mode]["fewest_players"] else []
 
     def _armies_for(self, mode: str) -> list[list[Entry]]:
         """Those that muster alone. Where none does, the muster may need all the sides at once."""
@@ -135,7 +151,7 @@ class MatchupPicker:
     def _is_legal(self, sides: Sides, mode: str, options: dict[str, str] | None = None) -> bool:
         try:
             setup = Setup(tuple(map(self._written, sides)), mode, self._game._read_options(mode, options), "")
-            self._game._muster(setup, lone_side=len(sides) == 1)
+            self._game._muster(setup, lone_side=True)
         except Error:
             return False
         return True
