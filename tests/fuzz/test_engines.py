@@ -1,9 +1,13 @@
 """The engines cannot disagree, on random games. A failure leaves its game in the test's temporary folder."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from cardwright._game import Game
+from cardwright_compiler.builds import CompiledBuild
 from cardwright_compiler.stack import on_a_deep_stack
 from mangling import rounds
 from random_games import agreement
@@ -40,3 +44,10 @@ def test_optimising_changes_no_event_or_count(tmp_path_factory, recipe):
 def test_every_game_builds_and_plays_alike_on_all_engines(tmp_path_factory, recipe):
     project, sides = recipe.written(tmp_path_factory.mktemp("game"))
     agreement.engines_agree(project, sides, recipe.trials, 24)
+
+
+@games(1)
+@given(recipe=RECIPES, policy=st.sampled_from([("random", "standard"), ("random",) * 2, ("standard",) * 2]))
+def test_small_games_count_alike_in_vector_lanes(tmp_path_factory, recipe, policy):
+    project, sides = replace(recipe, trials=6, small=True).written(tmp_path_factory.mktemp("game"))
+    agreement.specialising_changes_no_count(Game(CompiledBuild(project), "compiled"), sides, policy)

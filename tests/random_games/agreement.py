@@ -71,12 +71,19 @@ def engines_agree(project, sides, trials, battles):
     for policy in POLICIES:
         expected = counts(reference.simulate(sides, battles, seed=2, policy=policy))
         assert counts(compiled.simulate(sides, battles, seed=2, policy=policy, specialize=False)) == expected
+    specialising_changes_no_count(compiled, sides)
     mixed = list(POLICIES)
-    special = compiled.simulate(sides, 2000, seed=3, policy=mixed, specialize=True)
-    assert special.specialized
-    assert counts(special) == counts(compiled.simulate(sides, 2000, seed=3, policy=mixed, specialize=False))
     for trial in range(1, trials + 1):
         odds_agree(reference, compiled, sides, {"options": {"trial": trial}, "policy": mixed[trial % 2]})
+
+
+def specialising_changes_no_count(compiled, sides, policy=("random", "standard"), battles=4000):
+    """A first batch is played in vector lanes, where the game suits them."""
+    match = compiled._match(sides, None, None, None)
+    codes = [POLICIES[name] for name in policy]
+    special = compiled._build.specialized(match, codes)
+    for first in (0, battles):
+        assert special(3, first, battles, codes) == match.origin._playouts(3, first, battles, codes)
 
 
 def stepping_agrees(reference, compiled, sides, seed):

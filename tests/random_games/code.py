@@ -7,6 +7,7 @@ from random import Random
 from . import forms
 
 HOLE = re.compile(r"<([-A-Za-z][-\w. ]*)>")
+NOT_SMALL = r"pool|set of number|give|expire|say|roll .* of"
 MOST_LOAD = 400
 SIZES = {"Cell": 100, "Unit": 6, "Gear": 4, "Mood": 4, "Player": 2}
 
@@ -52,8 +53,10 @@ def as_number(of_type, value):
 
 
 class Writer:
-    def __init__(self, dice: Random, local_names, risk):
+    def __init__(self, dice: Random, local_names, risk, small):
         self.dice, self.local_names, self.risk = dice, local_names, risk
+        self.small = small
+        self.types = [name for name in forms.TYPES if not (small and re.search(NOT_SMALL, name))]
 
     def pick(self, choices, scope):
         """A form that may stand here, without its marks and with X and K settled, and the scope inside it."""
@@ -71,10 +74,10 @@ class Writer:
                 "&": scope.in_phrase,
                 "^": scope.in_loop,
             }
-            if all(allowed[mark] for mark in marks):
+            if all(allowed[mark] for mark in marks) and not (self.small and re.search(NOT_SMALL, form)):
                 scope.routine.load = max(scope.routine.load, load)
                 form = re.sub(r"\bK\b", self.dice.choice(forms.KINDS), re.sub(r"\bX\b", domain, form))
-                return re.sub(r"\bT\b", self.dice.choice(forms.TYPES), form), replace(scope, load=load)
+                return re.sub(r"\bT\b", self.dice.choice(self.types), form), replace(scope, load=load)
 
     def filled(self, form, scope, depth, name=""):
         name = name or self.dice.choice(self.local_names)
@@ -91,7 +94,7 @@ class Writer:
                 wanted = wanted.removesuffix(" as number")
                 return as_number(wanted, self.value(wanted, scope, depth))
             if wanted == "told":
-                told = self.value(self.dice.choice(forms.TYPES), asking, depth)
+                told = self.value(self.dice.choice(self.types), asking, depth)
                 return "tally_" if '"' in told else told
             if wanted == "line":
                 return self.keyword()

@@ -37,6 +37,8 @@ class Recipe:
     trials: int
     risk: float
     """How readily a form that may fault is used."""
+    small: bool = False
+    """Whether it keeps to what a specialised build can play in vector lanes."""
 
     def written(self, folder):
         """Writes the game into the folder, and gives its project and two sides."""
@@ -55,16 +57,19 @@ class Author:
     def __init__(self, recipe):
         self.recipe, self.dice = recipe, Random(recipe.seed)
         self.names = self.dice.sample(forms.NAMES, len(forms.NAMES))
-        self.writer = Writer(self.dice, [self.names.pop() for _ in range(14)], recipe.risk)
-        self.units = self.dice.choice((8, 8, 64, 70, 130))
+        self.writer = Writer(self.dice, [self.names.pop() for _ in range(14)], recipe.risk, recipe.small)
+        self.units = 7 if recipe.small else self.dice.choice((8, 8, 64, 70, 130))
         self.routines, self.events, self.values, self.lines = [], [], [], []
+
+    def rarely(self, chance):
+        return not self.recipe.small and self.dice.random() < chance
 
     def rules(self):
         dice, frame = self.dice, FRAME.read_text("utf-8")
         sizes = {"UNITS": self.units, "LASTING": dice.choice((3, 16, 70)), "OFFERS": dice.choice((64, 200))}
-        for word, text in {"GRID": dice.choice(GRIDS), **sizes}.items():
+        for word, text in {"GRID": GRIDS[0] if self.recipe.small else dice.choice(GRIDS), **sizes}.items():
             frame = frame.replace(word, str(text))
-        self.lines = [frame]
+        self.lines = [frame.replace("  silenced if", "  # silenced if") if self.recipe.small else frame]
         for domain in (*forms.DOMAINS, "Tag", "number"):
             self.lines.append(
                 f"function checksum(s: set of {domain}): number = sum of number(m) + 1 for m in s"
@@ -92,6 +97,8 @@ class Author:
             f"  every o in Cell where o.row {sign} c.column == slope(c, calm)",
             "table after(c: Cell): maybe Cell = first(every o in near(c) where o > c)",
         ]
+        if self.recipe.small:
+            self.lines = [line.replace("table ", "function ") for line in self.lines]
         self.routines += [
             Routine("slope", ["Cell", "Mood"], "number"),
             Routine("near", ["Cell"], "set of Cell"),
@@ -109,7 +116,7 @@ class Author:
         return routine, scope, f"{routine.name}({', '.join(map('{}: {}'.format, names, parameters))})"
 
     def types(self, most):
-        return self.dice.choices(forms.TYPES, k=self.dice.randint(0, most))
+        return self.dice.choices(self.writer.types, k=self.dice.randint(0, most))
 
     def body(self, scope, depth=1, length=3):
         lines = []
@@ -126,15 +133,15 @@ class Author:
         return [f"  if {counter} in 1..3: {'return ' * bool(routine.result)}{call}"]
 
     def function(self):
-        routine, scope, head = self.begin(["number", *self.types(2)], self.dice.choice(forms.TYPES))
-        again = self.recursion(routine, scope) if self.dice.random() < 0.25 else []
+        routine, scope, head = self.begin(["number", *self.types(2)], self.dice.choice(self.writer.types))
+        again = self.recursion(routine, scope) if self.rarely(0.25) else []
         self.lines += [f"function {head}: {routine.result}:", *again, *self.body(scope, 2)]
 
     def procedure(self):
         routine, scope, head = self.begin(
-            ["number", *self.types(2)], self.dice.choice((None, *forms.TYPES)), True
+            ["number", *self.types(2)], self.dice.choice((None, *self.writer.types)), True
         )
-        again = self.recursion(routine, scope) if self.dice.random() < 0.4 else []
+        again = self.recursion(routine, scope) if self.rarely(0.4) else []
         giving = f" giving {routine.result}" if routine.result else ""
         self.lines += [f"to {head}{giving}:", *again, *self.body(scope, 2)]
 
@@ -209,7 +216,7 @@ class Author:
                 writer.filled(f"offer {pattern_} if <asked flag> preferring <asked number>:", scope, 1)
             )
             clauses += indented(writer.block(replace(scope, routine=Routine("", [], None)), 1))
-        if pattern != "Alpha" and dice.random() < 0.4:
+        if pattern != "Alpha" and self.rarely(0.4):
             scope = self.phrase_scope(slots, self.routines[:6], False)
             clauses.append(writer.filled('grants "Alpha" to <set of Unit> if <flag>', scope, 1))
         # A line that gives itself would never end.
@@ -319,6 +326,8 @@ class Author:
         dice = self.dice
 
         def bullets(indent):
+            if self.recipe.small:
+                return [f"  • {self.writer.keyword()}"] * (indent == "  " and "Unit" in lines[-2])
             made = (dice.choice((self.writer.keyword, self.sentence))() for _ in range(dice.randrange(3)))
             return [f"{indent}• {line}" for line in made]
 
@@ -334,5 +343,5 @@ class Author:
         return [*lines, "card Pawn", "  Fighter", "  Might 1", ""]
 
     def sides(self):
-        pawns = ["Pawn"] * (self.units - 5 if self.dice.random() < 0.15 else 0)
+        pawns = ["Pawn"] * (self.units - 5 if self.rarely(0.15) else 0)
         return [["Unit A", "Unit B", "Some Item"], [*pawns, "Unit C", "Unit D", "Unit B", "Some Banner"]]
