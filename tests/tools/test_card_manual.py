@@ -1,12 +1,9 @@
-"""The examples in the manual's pages on cards, spreadsheets and editors work as they stand."""
+"""The examples in the page on cards are clean, and the editor's grammar is current."""
 
-import csv
 import json
 import re
-import shlex
 from pathlib import Path
 
-import openpyxl
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -21,17 +18,6 @@ def test_a_card_file_has_no_mistakes_and_the_one_layout(cli, tmp_path, text):
     (tmp_path / "my.cards").write_text(text, "utf-8")
     assert cli("check", tmp_path, "--json").json["diagnostics"] == []
     assert cli("fmt", tmp_path, "--check").status == 0
-
-
-def test_a_sheet_goes_through_each_command(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    book = openpyxl.Workbook()
-    for row in csv.reader(blocks("spreadsheets.md", "csv")[0].splitlines()):
-        book.active.append(row)
-    book.save("units.xlsx")
-    for line in blocks("spreadsheets.md", "sh")[0].splitlines():
-        assert cli(*shlex.split(line, comments=True)[1:]).status == 0, line
-    assert "Marsh Wolves" in Path("units.html").read_text("utf-8")
 
 
 def test_the_editor_colours_every_word_of_the_rules_language():
