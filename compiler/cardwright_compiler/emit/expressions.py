@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..ir import nodes as ir
 from ..ir.types import FLAG, SMALLEST, Type
+from ..ir.walk import walk
 from ..lower.layout import limits
 from .context import Context
 from .naming import Namer
@@ -82,6 +83,13 @@ class Expressions:
     def top(self, value: ir.Expr) -> str:
         return bare(self.code(value))
 
+    def test(self, value: ir.Expr) -> str:
+        """Most hooks have no listener in any one battle, so the code for listeners is laid out of the way."""
+        is_positive = not (isinstance(value, ir.Op) and value.name == "not")
+        read = [node.variable.name for node in walk(value) if isinstance(node, ir.Read)]
+        is_for_listeners = read and all(name.endswith((".listening", ".heard")) for name in read)
+        return self.call("RARELY", value) if is_positive and is_for_listeners else self.code(value)
+
     def call(self, function: str, *arguments: ir.Expr | str | int) -> str:
         return (
             f"{function}({', '.join(self.top(a) if isinstance(a, ir.Expr) else str(a) for a in arguments)})"
@@ -113,10 +121,10 @@ class Expressions:
             case ir.Either() if value.type.shape == "flag":
                 # Cython cannot make a number of a conditional whose branch is a bare "and" or "or".
                 then, otherwise = (f"<int>{self._code(branch)}" for branch in (value.then, value.otherwise))
-                return f"<bint>({then} if {self.code(value.test)} else {otherwise})"
+                return f"<bint>({then} if {self.test(value.test)} else {otherwise})"
             case ir.Either():
                 return (
-                    f"({self.code(value.then)} if {self.code(value.test)} else {self.code(value.otherwise)})"
+                    f"({self.code(value.then)} if {self.test(value.test)} else {self.code(value.otherwise)})"
                 )
             case ir.Op():
                 return self._wide_operation(value) or self._operation(value)

@@ -13,7 +13,7 @@ from ..lower.liveness import Liveness
 from ..optimize.traits import is_atom
 from . import decisions
 from .context import Context
-from .expressions import Expressions
+from .expressions import Expressions, bare
 from .faces import only_tested, watched_test
 
 Lines = Iterator[str]
@@ -136,7 +136,7 @@ class Statements(Expressions):
                 raise AssertionError(f"{node} was not lowered")
 
     def _branch(self, node: ir.If, word: str) -> Lines:
-        yield from self._block(f"{word} {self.top(node.test)}", node.then)
+        yield from self._block(f"{word} {bare(self.test(node.test))}", node.then)
         match node.otherwise:
             case (ir.If() as other,):
                 yield from self._branch(other, "elif")

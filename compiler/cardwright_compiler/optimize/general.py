@@ -22,6 +22,7 @@ DIRECT = " in a playout"
 """Ends the name of a copy that neither pauses nor tells."""
 
 _MOST_COPIED = 1600
+_MOST_HOISTED = 8
 
 
 class _InPlayouts(Knowledge):
@@ -83,11 +84,21 @@ def _direct_copies(program: Program, functions: dict[str, ir.Function]) -> dict[
             copied.add(name)
 
     def redirect(node: Any) -> Any:
-        return (
-            replace(node, function=node.function + DIRECT)
-            if isinstance(node, ir.Invoke) and node.function in copied
-            else node
-        )
+        if not isinstance(node, ir.Invoke) or node.function not in copied:
+            return node
+        call = replace(node, function=node.function + DIRECT)
+        match functions[node.function]:
+            # A call that would do nothing at all costs more than its loop's first test.
+            case ir.Function(
+                parameters=(), body=(ir.Loop(body=(ir.If(test=ends, then=(ir.Break(),), otherwise=()), *_)),)
+            ):
+                return (
+                    ir.If(ends, (), (call,))
+                    if size(ends) <= _MOST_HOISTED
+                    and not any(isinstance(n, ir.Fold | ir.Local) for n in walk(ends))
+                    else call
+                )
+        return call
 
     copies = {
         name + DIRECT: replace(rewrite(functions[name], redirect), name=name + DIRECT) for name in copied

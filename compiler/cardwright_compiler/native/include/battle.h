@@ -22,9 +22,18 @@ enum { PLAYING, WON, DRAWN, ABORTED };
 enum { ASK, RANDOM, STANDARD, BEST, SEARCH };
 enum { CHANCE = -1, NOBODY = -2, NO_ANSWER = -1 };
 
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+typedef struct { uint32_t state, increment; } Stream;
+#else
+typedef struct { uint32_t increment, state; } Stream;
+#endif
+
 typedef struct {
     /* Two states that differ only above `site` are the same position. */
-    uint64_t streams[1 + MOST_PLAYERS]; /* chance, then each seat's policy */
+    union {
+        uint64_t streams[1 + MOST_PLAYERS]; /* chance, then each seat's policy */
+        Stream generators[1 + MOST_PLAYERS];
+    };
     int32_t steps;
     int32_t manual; /* dice and draws wait for an answer */
     int32_t site;   /* where it waits; after a fault, the place */
@@ -115,26 +124,36 @@ INLINE void seed_streams(Header *header, uint64_t seed, uint64_t battle, int pla
 #define PCG_SCRAMBLE(state) ((((state) >> (((state) >> 28) + 4)) ^ (state)) * 277803737u)
 #define PCG_OUTPUT(scrambled) ((scrambled) >> 22 ^ (scrambled))
 
-INLINE uint32_t next_state(uint64_t stream) { return PCG_STEP((uint32_t)stream, (uint32_t)(stream >> 32)); }
-INLINE uint32_t skip_draw(uint64_t *stream) { return *stream = (*stream >> 32 << 32) | next_state(*stream); }
-
 INLINE uint64_t scaled_output(uint32_t state, uint32_t bound) {
     uint32_t scrambled = PCG_SCRAMBLE(state);
     return (uint64_t)PCG_OUTPUT(scrambled) * bound;
 }
 
-static __attribute__((cold, noinline, unused)) uint64_t without_bias(uint64_t *stream, uint32_t bound, uint64_t product) {
-    while ((uint32_t)product < -bound % bound) product = scaled_output(skip_draw(stream), bound);
+static __attribute__((cold, noinline, unused)) uint64_t without_bias(Stream *stream, uint32_t bound, uint64_t product) {
+    while ((uint32_t)product < -bound % bound)
+        product = scaled_output(stream->state = PCG_STEP(stream->state, stream->increment), bound);
     return product;
 }
 
 /* An unbiased number below `bound`, by Lemire's method. A bound of 1 leaves the stream as it was. */
-INLINE uint32_t below(uint64_t *stream, uint32_t bound) {
-    uint32_t next = next_state(*stream);
+INLINE uint32_t draw_below(Stream *stream, uint32_t bound) {
+    uint32_t state = stream->state, next = PCG_STEP(state, stream->increment);
     uint64_t product = scaled_output(next, bound);
-    *stream ^= (next ^ (uint32_t)*stream) & -(uint32_t)(bound > 1);
-    return (RARELY((uint32_t)product < bound) ? without_bias(stream, bound, product) : product) >> 32;
+    stream->state = __builtin_expect_with_probability(bound > 1, 1, 0.5) ? next : state;
+    if (RARELY((uint32_t)product < bound)) product = without_bias(stream, bound, product);
+    return product >> 32;
 }
+
+/* The same, for a stream kept as one word. */
+INLINE uint32_t below(uint64_t *word, uint32_t bound) {
+    Stream stream;
+    memcpy(&stream, word, sizeof stream);
+    uint32_t drawn = draw_below(&stream, bound);
+    memcpy(word, &stream, sizeof stream);
+    return drawn;
+}
+
+INLINE void skip_draw(uint64_t *word) { *word = (*word >> 32 << 32) | PCG_STEP((uint32_t)*word, (uint32_t)(*word >> 32)); }
 
 /* Makes room for more words, or returns 0. */
 static inline int reserve(Buffer *buffer, size_t more) {

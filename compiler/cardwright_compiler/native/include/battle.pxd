@@ -47,6 +47,6 @@ cdef extern from "battle.h" nogil:
     bint RARELY(bint)
     uint64_t mix(uint64_t)
     void seed_streams(Header *, uint64_t seed, uint64_t battle, int players)
-    uint32_t skip_draw(uint64_t *stream)
+    void skip_draw(uint64_t *stream)
     uint32_t below(uint64_t *stream, uint32_t bound)
     bint reserve(Buffer *, size_t more)

@@ -89,7 +89,7 @@ INLINE void amend(void *b, int position, int64_t word) { CONTROL(b)->log.words[C
 
 /* ---- Chance and choice. Each gives a position among the options, or -1 to wait. */
 
-INLINE int draw(void *b, int player, int bound) { return below(&CONTROL(b)->header.streams[player + 1], bound); }
+INLINE int draw(void *b, int player, int bound) { return draw_below(&CONTROL(b)->header.generators[player + 1], bound); }
 INLINE int is_by_hand(void *b) { return RARELY(CONTROL(b)->by_hand); }
 INLINE int is_quick(void *b, int player) { return CONTROL(b)->quick[player]; }
 
@@ -140,7 +140,8 @@ static __attribute__((noinline, unused)) int decide(void *b, int site, int playe
     if (c->answer != NO_ANSWER) {
         position = answered_position(b);
         /* Or else asking a policy for each answer would reuse one random number. */
-        skip_draw(&c->header.streams[player + 1]);
+        Stream *own = &c->header.generators[player + 1];
+        own->state = PCG_STEP(own->state, own->increment);
     } else if (c->policies[player] == RANDOM) {
         position = draw(b, player, c->option_count);
     } else if (c->policies[player] == STANDARD) {
