@@ -199,3 +199,18 @@ def test_the_standard_policy_beats_random_play(compiled, mode, sides, seat):
     policies = ["standard" if player == seat else "random" for player in (0, 1)]
     result = compiled.simulate(sides, battles=200, seed=1, policy=policies, mode=mode, specialize=False)
     assert result.wins[seat] > 160
+
+
+@pytest.mark.slow
+def test_a_resampled_scenario_looks_the_same_to_its_player(compiled):
+    state, dice = compiled.start(["Tamika", "Mutare"], seed=4, mode="intro"), random.Random(4)
+    for step in range(400):
+        if state.is_over:
+            break
+        if step % 20 == 0:
+            twin = state.resample(state.player, seed=step)
+            assert twin.view(state.player) == state.view(state.player)
+            assert twin.legal_actions() == state.legal_actions()
+            twin.playout(policy="random")
+            assert twin.status != "aborted"
+        state.apply(dice.choice(state.legal_actions()))
