@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ._engine import FAULT_REASONS, LINE_BITS, Fault, LogRecord, Outcome, Status
-from ._layout import Site, Variables, members
+from ._layout import Site, Variables
 from ._match import HIDDEN
 
 if TYPE_CHECKING:
@@ -189,7 +189,11 @@ class Story:
         return Event("choice", {"player": player, "choice": choice}, f"{player} chooses: {choice}")
 
     def _reveal(self, learnt: dict[str, int]) -> Event:
-        names = [self._match.names(kind)[number] for kind, mask in learnt.items() for number in members(mask)]
+        names = [
+            name
+            for kind, mask in learnt.items()
+            for name in self._match.show(mask, {"shape": "set", "of": kind})
+        ]
         player = self._match.names("Player")[self._viewer or 0]
         return Event("reveal", {"player": player, "pieces": names}, f"{player} sees {in_words(names)}")
 

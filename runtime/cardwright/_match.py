@@ -178,9 +178,9 @@ class Match:
         if shape == "member":
             return None if not 0 <= value < len(names) else names[value] if known >> value & 1 else HIDDEN
         if shape == "set":
-            return [names[member] for member in members(value & known)] + [HIDDEN] * (
-                value & ~known
-            ).bit_count()
+            value &= (1 << len(names)) - 1
+            unknown = (value & ~known).bit_count()
+            return [names[member] for member in members(value & known)] + [HIDDEN] * unknown
         return [name for face, name in enumerate(names[:16]) for _ in range(value >> 4 * face & 15)]
 
     def zone_names(self, kind: str, known: Mapping[str, int] | None = None) -> dict[int, str]:
