@@ -86,6 +86,10 @@ PAST_A_LIMIT = {
 }
 
 
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+
+
 def run(script, *arguments, **options):
     done = subprocess.run(
         [sys.executable, "-c", dedent(script), *arguments],
@@ -109,7 +113,7 @@ def test_each_refusal_has_its_line_within_two_gigabytes():
     found = run(
         script,
         input=json.dumps({name: text for name, (_, text) in PAST_A_LIMIT.items()}),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30)),
+        preexec_fn=cap_memory,
     )
     assert {name: [code for code, _ in errors] for name, errors in found.items()} == {
         name: [code] for name, (code, _) in PAST_A_LIMIT.items()
@@ -216,3 +220,17 @@ def test_rules_near_the_limits_build_and_play(engine):
     )
     play = 'let n = roll d6 * 0 + 2\nsay "{f0(n)} {sum_up(n)} {branch(n + 120)} {count(many(n))}"'
     assert said(play, rules, engine=engine) == ["202 282 123 2"]
+
+
+@pytest.mark.slow
+def test_a_long_story_of_a_large_state_stays_within_two_gigabytes():
+    script = """
+        import json
+        from small_games import said
+
+        rules = "square grid Wide: 20 by 20\\neach Wide:\\n  far(Wide): number"
+        play = 'repeat 2500 times:\\n  Wide(0).far(Wide(1)) += 1\\n  say "{Wide(0).far(Wide(1))}"'
+        told = said(play, rules)
+        print(json.dumps(told[-1]))
+    """
+    assert run(script, preexec_fn=cap_memory) == "2500"

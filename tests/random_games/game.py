@@ -69,7 +69,11 @@ class Author:
         sizes = {"UNITS": self.units, "LASTING": dice.choice((3, 16, 70)), "OFFERS": dice.choice((64, 200))}
         for word, text in {"GRID": GRIDS[0] if self.recipe.small else dice.choice(GRIDS), **sizes}.items():
             frame = frame.replace(word, str(text))
-        self.lines = [frame.replace("  silenced if", "  # silenced if") if self.recipe.small else frame]
+        self.lines = [
+            frame.replace("  silenced", "  # silenced").replace("memory 1024", "memory 32")
+            if self.recipe.small
+            else frame
+        ]
         for domain in (*forms.DOMAINS, "Tag", "number"):
             self.lines.append(
                 f"function checksum(s: set of {domain}): number = sum of number(m) + 1 for m in s"

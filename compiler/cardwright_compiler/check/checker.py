@@ -20,6 +20,7 @@ from .model import Domain, Kind, Phrase, Point, Rules
 
 RESERVED = {"true", "false", "none", "you", "empty", "number", "flag", "mode"}
 _MOST_POOL_FACES = 16
+_DISPATCHERS = ("proceed", "ready to proceed", "eagerness to proceed", "worth keyword")
 
 
 @dataclass(frozen=True)
@@ -102,10 +103,15 @@ class Checker:
     def fresh_name(self, stem: str) -> str:
         """A name for a function, reserved until it is defined."""
         name, copy = stem, 1
-        while name in self.rules.functions:
+        while name in self.rules.functions or self._is_a_dispatcher(name):
             copy += 1
             name = f"{stem} {copy}"
         return self.define(Function(name, (), NUMBER, ()))
+
+    def _is_a_dispatcher(self, name: str) -> bool:
+        """The linker defines these last, and would replace a phrase or routine with the same words."""
+        verb, _, rest = name.partition(" ")
+        return name in _DISPATCHERS or (verb in ("do", "can", "worth") and rest in self.rules.vocabularies)
 
     def point(self, sort: str, name: str, span: Span) -> tuple[Expr, Body]:
         """The test that a point is switched on, and the statement that notes that it ran."""

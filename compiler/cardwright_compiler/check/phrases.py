@@ -68,6 +68,9 @@ def check_phrase(checker: Checker, node: d.Phrase, within: PhraseScope) -> None:
         if isinstance(clause, d.Stored):
             with checker.report:
                 _remember(checker, within, clause.field)
+    for word in ("reminder", "called"):
+        for again in [found for found in node.body if getattr(found, "word", "") == word][1:]:
+            checker.report.error("duplicate", again.span, f'This phrase has "{word}" already.', "Keep one.")
     blocks: list[d.Handler] = []
     for ordinal, clause in enumerate(node.body):
         with checker.report:

@@ -181,12 +181,12 @@ def _log(made: Expressions, node: ir.Log) -> Action:
         if log[-1].site != site or log[-1].values:
             return
         # Telling must not change the battle, even where it faults.
-        battle.log = None
+        battle.log, before = None, battle.snapshot() if log.is_full else log[-1].variables
         for position, thunk in enumerate(thunks):
             try:
                 values[position] = int(thunk(call))
             except Abort:
-                battle.state = {name: cells[:] for name, cells in log[-1].variables.items()}
+                battle.state = {name: list(cells) for name, cells in before.items()}
         battle.log, battle.effort = log, effort
         log[-1] = log[-1]._replace(values=tuple(values))
 

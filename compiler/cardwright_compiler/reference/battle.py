@@ -6,11 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from cardwright._engine import CHANCE, MOST_PLAYERS, NOBODY, LogRecord, PolicyCode, Status
+from cardwright._layout import Variables
 
 GOLDEN_RATIO = 0x9E3779B97F4A7C15
 WORD = 2**64 - 1
 MOST_RECORDS = 200_000
 """A log keeps to its dice and choices past this length, which only an endless battle reaches."""
+
+_MOST_LOGGED_CELLS = 1 << 25
+_CELLS_PER_NAME = 4
 
 Cells = dict[str, list[int]]
 Frame = tuple[str, int, tuple[int, ...]]
@@ -23,6 +27,26 @@ class Waiting(Exception):
 
 class Finished(Exception):
     pass
+
+
+class Log(list[LogRecord]):
+    """Its records share what did not change. Once it is full they share all, to bound its memory."""
+
+    _cells = 0
+
+    @property
+    def is_full(self) -> bool:
+        return len(self) >= MOST_RECORDS or self._cells > _MOST_LOGGED_CELLS
+
+    def snapshot_of(self, state: Cells) -> Variables:
+        last = self[-1].variables if self else {}
+        if self.is_full:
+            return last
+        changed = {name: cells[:] for name, cells in state.items() if last.get(name) != cells}
+        if not changed:
+            return last
+        self._cells += _CELLS_PER_NAME * len(state) + sum(map(len, changed.values()))
+        return {**last, **changed}
 
 
 @dataclass
@@ -60,7 +84,7 @@ class Battle:
     wants_scores: bool = False
     effort: int = 0
     scratch: dict[str, int] = field(default_factory=dict)
-    log: list[LogRecord] | None = None
+    log: Log | None = None
 
     def copy(self) -> Battle:
         return replace(
@@ -107,9 +131,5 @@ class Battle:
     def record(self, site: int, node: int, values: tuple[int, ...], is_step: bool = True) -> None:
         if self.log is None:
             return
-        is_long = len(self.log) >= MOST_RECORDS
-        if is_step or not is_long:
-            same = self.log and (is_long or self.log[-1].variables == self.state)
-            self.log.append(
-                LogRecord(site, node, values, self.log[-1].variables if same else self.snapshot())
-            )
+        if is_step or len(self.log) < MOST_RECORDS:
+            self.log.append(LogRecord(site, node, values, self.log.snapshot_of(self.state)))

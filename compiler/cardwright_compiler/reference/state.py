@@ -15,7 +15,7 @@ from cardwright._results import tally_size
 from cardwright._state import History, State
 from cardwright._validation import header_fits, variables_fit
 
-from .battle import Battle
+from .battle import Battle, Log
 from .odds import solve
 from .redeal import redeal
 
@@ -136,7 +136,7 @@ class ReferenceState(State):
         battle.log, self._battle = self._battle.log, battle
 
     def _start_log(self) -> None:
-        self._battle.log = []
+        self._battle.log = Log()
 
     def _log(self) -> list[LogRecord]:
         return list(self._battle.log or ())

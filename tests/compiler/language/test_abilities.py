@@ -235,3 +235,8 @@ def test_offers_are_options_of_a_menu_and_are_preferred_by_their_worth():
     assert len(state.legal_actions()) == 2
     state.playout()
     assert notes(state) == ["idle", "boast 5", "done"]
+
+
+def test_a_phrase_may_have_the_name_of_its_vocabulary():
+    rules = SENTENCES + 'effect "effect":\n  needs total == 0\n  say "done"'
+    assert told("dawn", rules, "At dawn, effect") == ["done"]

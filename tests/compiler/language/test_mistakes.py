@@ -72,3 +72,8 @@ def test_using_what_was_declared_wrongly_is_no_further_mistake(mistake, uses):
 )
 def test_a_name_that_means_something_elsewhere_is_still_unknown_here(line):
     assert found(f"to f:\n  while true:\n    {line}") == [(4, "unknown-name")]
+
+
+@pytest.mark.parametrize("clause", ["reminder", "called"])
+def test_a_second_clause_does_not_replace_the_first_in_silence(clause):
+    assert found(f'keyword "K":\n  {clause} "a"\n  {clause} "b"') == [(4, "duplicate")]

@@ -208,3 +208,7 @@ def test_modes_have_teams_presets_supply_muster_and_measures():
     result = played.odds(["Ann"] * 4, mode="rich")
     assert (result.wins, result.measures) == ([0, 1], {"pieces": {6 + 30 + 4: 1}})
     assert played.odds(["Ann"] * 3).wins == [0, 0, 1]
+
+
+def test_adding_to_a_field_keeps_what_the_addend_did_to_it():
+    assert said('total += bump\nsay "{total}"', BUMP) == ["2"]
