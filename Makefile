@@ -5,7 +5,7 @@ PYTEST := $(BIN)/python -m pytest -q -n auto --dist worksteal
 # How many times as many cases `make fuzz` tries as `make test` does.
 FUZZ ?= 100
 
-.PHONY: demo test quick lint fuzz sanitize bench
+.PHONY: demo test quick lint fuzz sanitize bench generated
 
 demo: $(VENV)/.installed
 	$(BIN)/cardwright simulate finalwar "Greenwood Host" "Moonlit Horde" -n 1000000 --seed 1
@@ -29,6 +29,9 @@ sanitize: $(VENV)/.installed-dev
 
 bench: $(VENV)/.installed-dev
 	$(BIN)/python benchmarks/run.py
+
+generated: $(VENV)/.installed-dev
+	$(BIN)/python tests/test_generated.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

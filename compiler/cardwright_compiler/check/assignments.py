@@ -47,11 +47,15 @@ def _inferred(scope: Scope, node: t.Let, found: Type) -> Type:
         raise Rejected(
             "wrong-type", node.value.span, f"This is {in_words(found)}, which tells no type.", hint
         )
+    if found.shape == "zone":
+        name = node.name.text
+        hint = f'Write "let {name}: set of {found.of}" or "let {name}: zone of {found.of}".'
+        raise Rejected(
+            "ambiguous", node.name.span, "This could be the zone itself, or the pieces in it now.", hint
+        )
     if node.name.text not in scope.assigned:
         return found
-    return (
-        NUMBER if found.shape == "number" else found.or_none if found.shape in ("member", "zone") else found
-    )
+    return NUMBER if found.shape == "number" else found.or_none if found.shape == "member" else found
 
 
 def _new_value(scope: Scope, node: t.Assign, current: Expr, of_type: Type) -> Expr:
