@@ -35,7 +35,7 @@ def test_a_drawn_seed_is_reported_and_repeats_the_run(cli, duel):
 
 
 def test_aborted_battles_are_counted_apart_and_the_first_is_named(cli, duel):
-    (duel[0] / "rain.rules").write_text('game brawl\non round_ends if round == 5: refuse "It rains."\n')
+    (duel[0] / "rain.rules").write_text('game brawl\non round_ends if round == 4: refuse "It rains."\n')
     same = (*duel, "--seed", 1, "--engine", "reference")
     ran = cli("simulate", *same, "-n", 200, "--json")
     assert ran.json["aborted"] == 200 - sum(ran.json["wins"]) > 0

@@ -148,7 +148,10 @@ class Field:
 
 
 def outsized_stats(entrant: Entrant, entrants: list[Entrant]) -> dict[str, float]:
-    """Its stats that top all its peers' and are twice their median, each with that median."""
+    """Its stats that top all its peers' and are twice their median, each with that median.
+
+    There are none if it pays for them with another stat of half the median.
+    """
     alike = [
         other
         for other in entrants
@@ -160,10 +163,12 @@ def outsized_stats(entrant: Entrant, entrants: list[Entrant]) -> dict[str, float
     found = {}
     for name, value in entrant.stats.items():
         others = [peer.stats[name] for peer in peers if name in peer.stats]
-        if len(others) >= _FEWEST_PEERS and value > max(others):
+        if len(others) >= _FEWEST_PEERS:
             usual = statistics.median(others)
-            if value >= max(2 * usual, usual + 2):
+            if value > max(others) and value >= max(2 * usual, usual + 2):
                 found[name] = usual
+            elif value <= min(usual / 2, usual - 2):
+                return {}
     return found
 
 
