@@ -80,7 +80,7 @@ def test_a_second_clause_does_not_replace_the_first_in_silence(clause):
 
 
 def test_a_local_must_say_whether_it_is_a_zone_or_its_pieces():
-    assert found("zone heap of Unit\nto f:\n  let held = heap") == [(3, "ambiguous")]
+    assert found("zone heap of Unit\nto f:\n  let held = heap") == [(4, "ambiguous")]
     assert (
         found("zone heap of Unit\nto f:\n  let held: set of Unit = heap\n  let place: zone of Unit = heap")
         == []
