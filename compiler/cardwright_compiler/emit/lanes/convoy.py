@@ -11,7 +11,7 @@ from typing import Any
 from ...ir import nodes as ir
 from ...ir.graphs import components
 from ...ir.program import Program, extents
-from ...ir.types import VOID
+from ...ir.types import VOID, Type
 from ...ir.walk import callees, reachable, walk
 from ...optimize.traits import size
 from ..context import Context
@@ -20,6 +20,7 @@ from .choices import spell_out_choices
 from .writer import LaneWriter, constant, lane_name
 
 _LANE_BITS = 32
+_LANE_LIMIT = 1 << _LANE_BITS
 _MOST_CELLS = 32
 _MOST_INLINED = 150
 # Past this, too few lanes take the same path at once.
@@ -86,7 +87,7 @@ def _suits_lanes(program: Program, names: list[str]) -> bool:
 def _fits(node: object, sizes: dict[str, int]) -> bool:
     """A wider set is no trouble while it is a constant with small members."""
 
-    def is_wide(of_type: Any) -> bool:
+    def is_wide(of_type: Type) -> bool:
         return of_type.shape in ("pool", "word") or (
             of_type.shape == "set" and sizes.get(of_type.of, 0) > _LANE_BITS
         )
@@ -101,9 +102,9 @@ def _fits(node: object, sizes: dict[str, int]) -> bool:
         case ir.Expr() if node.type.shape in ("pool", "word"):
             return False
         case ir.Const():
-            return node.value < 2**_LANE_BITS
+            return node.value < _LANE_LIMIT
         case ir.Lookup():
-            return max(node.table) < 2**_LANE_BITS
+            return max(node.table) < _LANE_LIMIT
         case ir.Op():
             return node.name not in _NOT_IN_LANES and not (node.name == "single" and is_wide(node.type))
         case ir.Fold(source=members) | ir.Group(options=members):

@@ -11,7 +11,7 @@ from math import prod
 from ...ir import build
 from ...ir import nodes as ir
 from ...ir.program import Program, extents
-from ...ir.types import FLAG, NUMBER
+from ...ir.types import FLAG, NUMBER, Type
 from ...ir.walk import walk
 from ...optimize.traits import size
 from ..context import Context
@@ -34,9 +34,13 @@ def lane_name(context: Context, function: str) -> str:
     return context.function_name(f"{function} in lanes")
 
 
+def _lane_number(of_type: Type, value: int) -> str:
+    bits = -value if of_type == FLAG else (value + 2**31) % 2**32 - 2**31
+    return "INT32_MIN" if bits == NUMBER.low else str(int(bits))
+
+
 def constant(value: ir.Const) -> str:
-    bits = -value.value if value.type == FLAG else (value.value + 2**31) % 2**32 - 2**31
-    return "lanes(INT32_MIN)" if bits == NUMBER.low else f"lanes({int(bits)})"
+    return f"lanes({_lane_number(value.type, value.value)})"
 
 
 class LaneWriter:
@@ -79,11 +83,11 @@ class LaneWriter:
                     return f"{cells}[{index.value}]"
                 return f"lanes_read({cells}, {self._length(node.variable)}, {self.value(index, mask)})"
             case ir.Lookup():
-                cells = [constant(ir.Const(node.type, cell))[6:-1] for cell in node.table]
+                entries = [_lane_number(node.type, cell) for cell in node.table]
                 table = self._context.named_table(
-                    node.name, "int32_t", cells + ["0"] * (-len(cells) % _WIDEST_VECTOR)
+                    node.name, "int32_t", entries + ["0"] * (-len(entries) % _WIDEST_VECTOR)
                 )
-                return f"lanes_lookup({table}, {len(cells)}, {self.value(node.index, mask)})"
+                return f"lanes_lookup({table}, {len(entries)}, {self.value(node.index, mask)})"
             case ir.Call():
                 return self._call(node, mask)
             case ir.Either():
