@@ -34,7 +34,7 @@ class Optimizer:
         self._finished = finished
         self.knowledge = knowledge
         self.algebra = Algebra(sizes, self.traits)
-        self.suffixes = count(1)
+        self.suffixes = count(inlining.last_suffix(list(functions.values())) + 1)
         self._done: dict[str, ir.Function] = {}
         self._started: set[str] = set()
         self._traits: dict[str, Traits] = {}

@@ -171,9 +171,7 @@ class _Simplifier:
             case ir.Loop() | ir.Each() | ir.EachAbility() | ir.Attempt():
                 return self._loop(node, known)
             case ir.Block():
-                found = prune(ir.Block(node.label, self.body(node.body, known)))
-                _forget(known, assigned(found) if isinstance(found, ir.Block) else set())
-                return found
+                return self._block(node, known)
             case ir.Mark():
                 return ()
             case ir.Log() if not self._knowledge.tells:
@@ -257,6 +255,15 @@ class _Simplifier:
                     targets[name], (min(low for low, _ in ranges), max(high for _, high in ranges))
                 )
                 known.update({name: narrower} if narrower else {})
+
+    def _block(self, node: ir.Block, known: Known) -> Any:
+        before = dict(known)
+        found = prune(ir.Block(node.label, self.body(node.body, known)))
+        if isinstance(found, ir.Block):
+            # A jump to its end may skip any assignment or check in it.
+            known.clear()
+            known.update(_forgetting(before, assigned(found)))
+        return found
 
     def _branch(self, node: ir.If, known: Known) -> Any:
         test = self.value(node.test, known)
