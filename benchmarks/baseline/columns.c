@@ -1,4 +1,4 @@
-/* Hand-written speed baseline: Final War, up to three Units a side, random choices.
+/* Speed baseline in plain C: Final War, up to three Units a side, random choices.
  *
  *   cc -O2 columns.c -o columns
  *   ./columns BATTLES SEED UNIT... -- UNIT...

@@ -1,0 +1,1 @@
+"""The `cardwright` command. Its modules are private, and may change in any release: import `cardwright`."""
