@@ -60,6 +60,8 @@ def test_an_installed_cardwright_simulates_from_any_folder(way, repository, tmp_
         if file.name not in shipped and file.suffix != ".pyc" and "egg-info" not in str(file)
     ] == []
     (elsewhere := tmp_path / "some földer").mkdir()
+    run(tmp_path / "env" / "bin" / "cardwright", "new", "tutorial", "--example", "skirmish", cwd=elsewhere)
+    assert (elsewhere / "tutorial" / "skirmish.rules").is_file()
     command = [
         tmp_path / "env" / "bin" / "cardwright",
         "simulate",

@@ -6,6 +6,7 @@ import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -14,6 +15,7 @@ from cardwright import Error, Game
 from cardwright_compiler.builds import CompiledBuild
 from cardwright_compiler.cards.pool import CardLine, CheckedArmy, CheckedCard
 from cardwright_compiler.project import Project
+from cardwright_compiler.sources import SUFFIXES
 
 _CARD, _ARMY, _KEYWORD = "My First Card", "My First Army", "My First Keyword"
 _PLAIN_LINE = re.compile(r'[^"{}•\\]{1,50}')
@@ -27,6 +29,18 @@ class Starter:
 
 def new_game(name: str) -> Starter:
     return Starter(_rendered("game", name, game=name), ["Hammer Guard", "Moss Walker"])
+
+
+def examples() -> dict[str, Path]:
+    """The manual's examples. A wheel carries them in this package, and a checkout at its top."""
+    package = Path(__file__).resolve().parent
+    top = package / "examples" if (package / "examples").is_dir() else package.parents[1] / "examples"
+    return {path.parent.name: path.parent for path in top.glob("*/*.rules")}
+
+
+def copy_of(example: Path) -> Starter:
+    paths = (path for path in sorted(example.iterdir()) if path.suffix in SUFFIXES)
+    return Starter({path.name: path.read_text("utf-8") for path in paths}, [])
 
 
 def addition(name: str, project: Project) -> Starter:

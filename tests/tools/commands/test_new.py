@@ -3,6 +3,7 @@ import shlex
 import pytest
 
 from cardwright_compiler.sources import bundled_games
+from embedding import ROOT
 
 
 @pytest.mark.parametrize(
@@ -25,4 +26,19 @@ def test_it_overwrites_nothing(cli, brawl):
 
 def test_a_misspelt_game_makes_no_folder(cli, tmp_path):
     assert 'Did you mean "finalwar"?' in cli("new", tmp_path / "mine", "--game", "finalwra").err
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["skirmish", "finalwar_extension"])
+def test_an_example_is_copied_whole(cli, tmp_path, name):
+    def files(folder):
+        return {path.name: path.read_text("utf-8") for path in folder.iterdir()}
+
+    assert cli("new", tmp_path / "copy", "--example", name).status == 0
+    assert files(tmp_path / "copy") == files(ROOT / "examples" / name)
+
+
+def test_a_wrong_example_makes_no_folder(cli, tmp_path):
+    assert 'Did you mean "skirmish"?' in cli("new", tmp_path / "mine", "--example", "skirmsh").err
+    assert cli("new", tmp_path / "mine", "--example", "skirmish", "--game", "finalwar").status == 2
     assert not list(tmp_path.iterdir())

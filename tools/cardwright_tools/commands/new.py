@@ -24,6 +24,9 @@ def command(
             "--game", metavar="GAME", help="Add to this bundled game. Without it, start a new game."
         ),
     ] = None,
+    example: Annotated[
+        str | None, typer.Option("--example", metavar="NAME", help="Copy this example from the manual.")
+    ] = None,
 ) -> None:
     """Start a folder of your own cards and keywords, or a whole new game."""
     from cardwright_compiler.sources import bundled_games
@@ -32,6 +35,11 @@ def command(
 
     if game is not None and fold(game) not in bundled_games():
         raise UsageError(f'There is no bundled game "{game}". {suggest(game, bundled_games())}')
+    examples = starters.examples()
+    if example is not None and game is not None:
+        raise UsageError("Give --game or --example, not both.")
+    if example is not None and fold(example) not in examples:
+        raise UsageError(f'There is no example "{example}". {suggest(example, examples)}')
     if folder.is_file() or (folder.is_dir() and any(path.name[0] != "." for path in folder.iterdir())):
         raise Error(f"{folder} is there already, and is not an empty folder. Choose another name.")
     name = re.sub(r"[^a-z0-9]+", "_", folder.resolve().name.lower()).strip("_")
@@ -40,11 +48,15 @@ def command(
             f"{name} is a bundled game. To add to it, name another folder and give --game {name}."
         )
     name = name if name[:1].isalpha() else f"my_{name or 'game'}"
-    starter = starters.addition(name, options.open_project([game])) if game else starters.new_game(name)
+    if example:
+        starter = starters.copy_of(examples[fold(example)])
+    else:
+        starter = starters.addition(name, options.open_project([game])) if game else starters.new_game(name)
     folder.mkdir(parents=True, exist_ok=True)
     for file, text in starter.files.items():
         write_atomically(folder / file, text.encode())
         terminal.say(str(folder / file))
     sides = " ".join(f'"{side}"' for side in starter.sides)
     place = shlex.quote(str(folder))
-    terminal.note(f"\nNext:\n  cardwright test {place}\n  cardwright simulate {place} {sides}")
+    then = f"simulate {place} {sides}" if sides else f"keywords {place}"
+    terminal.note(f"\nNext:\n  cardwright test {place}\n  cardwright {then}")

@@ -99,7 +99,7 @@ class _Session:
             handlers = len(suite.places("handler"))
             with terminal.ProgressBar("Handlers", handlers) as bar:
                 survivors = suite.never_missed(bar.update)
-            self._name("not_missed", "misses", survivors, handlers, "handlers would be missed")
+            self._name("not_missed", "misses", survivors, handlers, "handlers are tested")
         if self.battles:
             self._fuzz(project)
 
