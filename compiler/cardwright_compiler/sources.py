@@ -186,6 +186,8 @@ class _Gathering:
         if not wanted.defines and not self._add_neighbours(wanted.game, locations):
             if wanted.game not in bundled_games():
                 hint = suggest(wanted.game, bundled_games()) + " For a game of your own, name its folder too."
+                if any(suffix_of(source["name"]) == RULES for source in self.sources.values()):
+                    hint += f' One of its .rules files must begin "define game {wanted.game}".'
                 raise _located("unknown-game", wanted.span, f'There is no game "{wanted.game}".', hint)
             self.add_folder(_BUNDLE / wanted.game, bundled=True)
         for other in headings:

@@ -12,6 +12,7 @@ from ._errors import Error
 from ._names import fold, fold_word, suggest
 
 MOST_COPIES = 1000
+_MISCOUNTED = re.compile(r"(\d+) (.+)|(.+) [x×] ?(\d+)")
 _COPIES = re.compile(r"(\d{1,9}) ?[x×] (.+)")
 _FACE = re.compile(r"(.+) \(([^()]+)\)")
 _SECTION = re.compile(r"([^:]+): ?(.+)")
@@ -120,4 +121,8 @@ class Roster:
             return Error(f'{card["name"]} has no face "{found[2]}". {suggest(found[2], faces)}')
         names = [thing["name"] for thing in (*self._catalog["cards"], *self._catalog["armies"])]
         hint = 'Join cards with " + ", spaces included.' if "+" in text else suggest(text, names)
+        if (counted := _MISCOUNTED.fullmatch(text)) and fold(name := counted[2] or counted[3]) in self.cards:
+            hint = f'For copies, write "{counted[1] or counted[4]}x {name}".'
+        elif re.search(r" (vs?\.?|versus) ", text):
+            hint = 'Name each side by itself. In a scenario, put "against" between them.'
         return Error(f'There is no card or army named "{text}". {hint}')

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from ..ir.nodes import Body, Const, Expr, Function, Mark, Op
 from ..ir.types import FLAG, NUMBER, Type, between, member_of, set_of
 from ..ir.variables import PLAYERS, KindVariables
 from ..syntax import declarations as d
+from ..syntax import habits
 from ..syntax import tree as t
 from .model import Domain, Kind, Phrase, Point, Rules
 
@@ -53,6 +55,7 @@ class Checker:
     files: list[SourceFile] = field(default_factory=list)
     modules: set[SourceFile] = field(default_factory=set)
     excused: set[str] = field(default_factory=set)  # names whose declarations have errors
+    uses_for: dict[str, str] = field(default_factory=dict)  # the `use` line that would bring a routine
     taken: dict[str, Span] = field(default_factory=dict)
     members_taken: dict[tuple[str, str], Span] = field(default_factory=dict)
     constants: dict[str, d.Constant | None] = field(default_factory=dict)  # None while being worked out
@@ -92,9 +95,13 @@ class Checker:
     def unknown(self, name: t.Name, what: str, known: Iterable[str]) -> Exception:
         if name.text in self.excused:
             return AlreadyReported()
-        return Rejected(
-            "unknown-name", name.span, f'There is no {what} "{name.text}".', suggest(name.text, known)
-        )
+        hint = habits.for_name(name.text, what)
+        if what == "die" and (sides := re.fullmatch(r"d([1-9]\d?)", name.text)):
+            hint = f'Declare it with "die {name.text}: 1..{sides[1]}".'
+        elif what == "name" and (use := self.uses_for.get(name.text)):
+            hint = f'It is in a library module. Add the line "{use}".'
+        message = f'There is no {what} "{name.text}".'
+        return Rejected("unknown-name", name.span, message, hint or suggest(name.text, known))
 
     def define(self, function: Function) -> str:
         self.rules.functions[function.name] = function

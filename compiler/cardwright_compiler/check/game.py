@@ -23,6 +23,7 @@ def check_rules(files: list[SourceFile], report: Report) -> Rules | None:
         Rules(declared.game, list(map(label, declared.files))), report, declared.files, declared.modules
     )
     checker.excused.update(word for broken in declared.of(d.Broken) for word in broken.words)
+    checker.uses_for = declared.uses_for
     domains.declare_domains(checker, declared)
     modes.declare_modes(checker, declared)
     domains.declare_constants(checker, declared)

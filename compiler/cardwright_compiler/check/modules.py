@@ -14,6 +14,8 @@ from ..syntax import declarations as d
 from ..syntax import parse_rules
 from ..syntax.tree import Node
 
+_MODULE_HEADING = re.compile(r"^define module (\w+(?:\([\w, ]*\))?)", re.MULTILINE)
+_ROUTINE = re.compile(r"^(?:function|table|to|value|event) (\w+)", re.MULTILINE)
 _MODULE_LINE = re.compile(r"^define\s+module\s+(\w+)", re.MULTILINE)
 MOST_USES = 200
 _Declaration = TypeVar("_Declaration", bound=Node)
@@ -25,6 +27,7 @@ class Declarations:
     span: Span | None = None
     files: list[SourceFile] = field(default_factory=list)
     modules: set[SourceFile] = field(default_factory=set)
+    uses_for: dict[str, str] = field(default_factory=dict)
     _by_class: dict[type, list[Node]] = field(default_factory=lambda: defaultdict(list))
 
     def add(self, declaration: Node) -> None:
@@ -85,6 +88,9 @@ def gather(files: list[SourceFile], report: Report) -> Declarations:
                 take(
                     file, parse_rules(file, report, tuple(zip(_parameters(use, file), key[1:], strict=True)))
                 )
+    for file in modules.values():
+        if file not in gathered.modules and (heading := _MODULE_HEADING.search(file.text)):
+            gathered.uses_for |= dict.fromkeys(_ROUTINE.findall(file.text), f"use {heading[1]}")
     return gathered
 
 

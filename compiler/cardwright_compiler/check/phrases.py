@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cardwright._names import fold, suggest
 
-from ..diagnostics import Rejected
+from ..diagnostics import AlreadyReported, Rejected
 from ..ir.types import FLAG, NUMBER, VOID
 from ..ir.variables import MEMORY
 from ..ir.walk import walk
@@ -52,6 +52,8 @@ def _declare(checker: Checker, node: d.Phrase, named_kind: str | None) -> Phrase
     )
     within = PhraseScope(phrase, kind, uses_this=named_kind is not None)
     if vocabulary in LINES:
+        if kind is None and "kind" in checker.excused:
+            raise AlreadyReported  # the kind that it would be for did not parse
         abilities.this(within, node.patterns[0])
     slots.read_patterns(checker, phrase, node.patterns, kind)
     if vocabulary == "keyword":

@@ -16,6 +16,7 @@ from cardwright._names import nearest
 
 from ..cache import remember
 from ..diagnostics import Rejected, Report, SourceFile, Span
+from . import habits
 from .builder import Builder
 from .declarations import Broken
 from .tree import Node, Renames
@@ -134,7 +135,12 @@ def _explain(error: UnexpectedInput, text: str, builder: Builder) -> Rejected:
             "Close the text with a second quote." if character == '"' else "Remove it, or put it in quotes."
         )
         span = builder.span(line, column, line, column + 1)
-        return Rejected("syntax", span, f"The character {character!r} cannot stand here.", hint)
+        return Rejected(
+            "syntax",
+            span,
+            f"The character {character!r} cannot stand here.",
+            habits.for_syntax(span.source, span.column) or hint,
+        )
     token = error.token
     typed = token.type not in ("_NL", "_INDENT", "_DEDENT", "$END")
     span = builder.span(line, column, line, column + (len(token) if typed else 1))
@@ -143,7 +149,9 @@ def _explain(error: UnexpectedInput, text: str, builder: Builder) -> Rejected:
     hint = f"Expected {', '.join(expected[:10])}{', ...' if len(expected) > 10 else '.'}"
     words = [word.strip('"') for word in expected if _WORD.fullmatch(word.strip('"'))]
     opening = _WORD.match(span.source.lstrip())
-    if opening and span.source.lstrip() == span.source and (meant := _misspelt_opening(opening[0])):
+    if habit := habits.for_syntax(span.source, span.column):
+        hint = habit
+    elif opening and span.source.lstrip() == span.source and (meant := _misspelt_opening(opening[0])):
         hint = f'Did you mean "{meant}" at the start of the line?'
     elif typed and (meant := nearest(token, words)):
         hint = f'Did you mean "{meant}"?'
