@@ -13,7 +13,10 @@ from cardwright_compiler.native.build import core_module
 
 MATCHUPS = {
     "finalwar": ["Greenwood Host", "Moonlit Horde"],
-    "heroes3": ["Halberdiers + Marksmen + Griffins", "Skeletons + Zombies + Wraiths"],
+    "heroes3": [
+        "Halberdiers (Few) + Marksmen (Few) + Griffins (Few)",
+        "Skeletons (Few) + Zombies (Few) + Wraiths (Few)",
+    ],
     "mythic": ["Athena", "Hades"],
     "underworlds": ["Champions", "Reavers"],
 }

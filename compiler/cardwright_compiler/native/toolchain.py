@@ -25,7 +25,7 @@ _COMMON_FLAGS = (
 )
 # The emitter picks what to inline. Left to itself, the C compiler takes three times as long for no gain.
 _SPEED_FLAGS = ("-O2", "-g0", "-fno-inline-functions", "-fno-tree-vectorize")
-_SANITIZER_FLAGS = ("-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+_SANITIZER_FLAGS = ("-O1", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 
 @dataclass(frozen=True)

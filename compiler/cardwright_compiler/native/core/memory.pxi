@@ -140,3 +140,13 @@ cdef inline Key hash_words(const char *data, size_t size) noexcept nogil:
         right += 0x589965CC75374CC3ULL
         at += 16
     return Key(mix(low), high)
+
+
+cdef inline uint64_t hash_quickly(const char *data, size_t size) noexcept nogil:
+    """64 bits, in a third of the time, for where a rare clash does no harm."""
+    cdef uint64_t total = word_at(data + size - 8) if size % 16 else 0, salt = 0xA0761D6478BD642FULL
+    cdef size_t pair
+    for pair in range(size // 16):
+        total += folded_product(word_at(data + 16 * pair) ^ salt, word_at(data + 16 * pair + 8) - salt)
+        salt += 0x8EBC6AF09C88C6E3ULL
+    return mix(total)

@@ -32,7 +32,7 @@ cdef inline int32_t top_score(const Control *control, int *ties) noexcept nogil:
 
 @cython.final
 cdef class Tree:
-    """A choice is known by the actions that led to it and by its options, never by a hidden card."""
+    """A choice is known by its position or, where cards are hidden, by its options and the way to it."""
 
     cdef Arena arena
     cdef Store store
@@ -68,8 +68,8 @@ cdef class Tree:
         cdef const char *position = <const char *>&control.header + POSITION_OFFSET
         cdef int index
         if self.sees_all:
-            path = hash_words(<const char *>control.frames.words, 8 * control.header.frame_words).low
-            return mix(path + hash_words(position, control.state_size - POSITION_OFFSET).high)
+            path = hash_quickly(<const char *>control.frames.words, 8 * control.header.frame_words)
+            return mix(path) + hash_quickly(position, control.state_size - POSITION_OFFSET)
         path = mix(path + control.header.site * MOST_PLAYERS + control.header.player)
         for index in range(control.option_count):
             path = path * GOLDEN_RATIO + control.options[index].action
