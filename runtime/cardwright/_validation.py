@@ -1,12 +1,17 @@
-"""Checks a snapshot before an engine reads it."""
+"""Checks a snapshot before an engine reads it.
+
+Each cell is checked alone. The layout does not say which phrase a paused node must be of, so a snapshot
+that was forged on purpose, checksum and all, could still pass off one node for another.
+"""
 
 from __future__ import annotations
 
 import struct
 from collections.abc import Sequence
 
+from ._abilities import Route
 from ._engine import CHANCE, LINE_BITS, MOST_PLAYERS, MOST_STEPS, NOBODY, Fault, Status
-from ._layout import Stored, Unpacked, Variables
+from ._layout import Stored, Unpacked, Variables, members
 from ._match import Match
 
 # Header in battle.h, without its streams.
@@ -25,11 +30,31 @@ def is_in_range(match: Match, data: bytes) -> bool:
 
 
 def variables_fit(match: Match, variables: Variables) -> bool:
-    return all(
+    cells_fit = all(
         len(variables[name]) == storage["length"]
         and (not storage["length"] or _fits(match, storage, min(variables[name]), max(variables[name])))
         for name, storage in match.layout["state"]["variables"].items()
     )
+    return cells_fit and _lasting_fit(match, variables)
+
+
+def _lasting_fit(match: Match, variables: Variables) -> bool:
+    for slot in members(variables["lasting.used"][0]) if "lasting.holder" in variables else []:
+        origin = match.abilities.origins[variables["lasting.node"][slot]]
+        if origin is None or origin.route is not Route.LASTING:
+            return False
+        if variables["lasting.holder"][slot] >= len(match.pieces[origin.holder]):
+            return False
+    return True
+
+
+def _is_paused_cursor(match: Match, word: int) -> bool:
+    """It is past its node, at a cell of the match's lists, and perhaps at a lasting slot."""
+    node, position, after_slot, _ = struct.unpack("4H", word.to_bytes(8, "little", signed=True))
+    cells = match.tables.get("node.cells", {})
+    if after_slot:
+        return not node and cells.get(position, 0) < 0 and after_slot <= match.layout["sizes"]["lasting"]
+    return not node and position <= max(cells, default=-1) + 1
 
 
 def header_fits(match: Match, header: Sequence[int]) -> bool:
@@ -64,6 +89,8 @@ def _frames_fit(match: Match, data: bytes) -> bool:
             value = int.from_bytes(data[end : end + 8 * stored["words"]], "little", signed=signed)
             if end < start or not _fits(match, stored, value, value):
                 return False
+            if stored["type"]["shape"] == "word" and not _is_paused_cursor(match, value):
+                return False
     return True
 
 
@@ -71,4 +98,6 @@ def _fits(match: Match, stored: Stored, least: int, most: int) -> bool:
     shape = stored["type"]["shape"]
     if shape == "set":
         return least >= 0 and not most >> match.layout["sizes"].get(stored["type"]["of"], 64)
+    if stored["type"] == {"shape": "member", "of": "phrases"} and most >= len(match.abilities.origins):
+        return False
     return shape in ("pool", "word") or stored["low"] <= least <= most <= stored["high"]

@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import itertools
 import random
 import signal
 import subprocess
@@ -12,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cardwright import Error
-from embedding import OUTPOSTS, ROOT, SIDES, SKIRMISH, loaded, wander
+from embedding import OUTPOSTS, ROOT, SIDES, SKIRMISH, in_nested_trigger, loaded, wander
 from mangling import ODD_VALUES, rounds
 
 MATCHUPS = {
@@ -26,18 +27,19 @@ def forged(dump, others, dice):
     """A state's bytes with a cell changed, or with frames cut, repeated or taken from another state."""
     data, other = bytearray(dump), dice.choice(others)
     at, words = dice.randrange(72, len(data)), 8 * dice.randrange(1, 8)
+    frame_words = int.from_bytes(dump[84:88], "little")
     match dice.randrange(5):
         case 0:
             data[at] = dice.choice((0, 1, 2, 255, data[at] ^ 1 << dice.randrange(8)))
         case 1:
-            data[-words] = dice.randrange(40)
+            data[-8 * dice.randint(1, max(1, frame_words))] = dice.randrange(dice.choice((8, 64, 256)))
         case 2:
             data[at : at + words] = other[at : at + words]
         case 3:
             data[-words:] = other[-8 * dice.randrange(1, 8) :]
         case 4:
             data[80:96] = other[80:96]
-    frame_words = int.from_bytes(dump[84:88], "little") + (len(data) - len(dump)) // 8
+    frame_words += (len(data) - len(dump)) // 8
     data[84:88] = frame_words.to_bytes(4, "little", signed=True)
     return bytes(data)
 
@@ -62,6 +64,21 @@ def test_a_forged_state_is_refused_or_plays_out(source):
         state._redeal(0)
         assert sum(state._playouts(1, 0, 3, [1, 2])[:10]) == 3
     assert 0 < refused < rounds(1500)
+
+
+def test_a_paused_loop_over_abilities_cannot_be_sent_astray():
+    state = in_nested_trigger(loaded(OUTPOSTS, "compiled"))
+    dump, frames = state._dump(), state._match.layout["frames"]
+    end, cursors = len(dump), []
+    while end > state._match.layout["state"]["size"]:
+        end -= 8
+        for stored in reversed(frames[int.from_bytes(dump[end : end + 8], "little")]):
+            end -= 8 * stored["words"]
+            cursors += [end] * (stored["type"]["shape"] == "word")
+    assert cursors
+    for at, word in itertools.product(cursors, (0x8000, 0x8000 << 16, 0x8000 << 32)):
+        with pytest.raises(Error, match="altered"):
+            state._load(dump[:at] + word.to_bytes(8, "little") + dump[at + 8 :])
 
 
 def test_odd_arguments_raise_errors_of_our_own(shells):
