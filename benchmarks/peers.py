@@ -18,7 +18,7 @@ import cardwright
 _DUEL = ["Bridge Ogres", "Oak Wardens"]
 _ROUND_CAP = 100
 _OGRES_HEALTH, _WARDENS_HEALTH = 4, 5
-_STEPPED_GAMES = 500
+_STEPPED_GAMES = 200
 _CLONES = 50_000
 
 
@@ -55,7 +55,7 @@ def exact_odds(folder: Path) -> Iterator[Row]:
     pairs += [(odds.measures["rounds"].get(n, 0), rounds.get(n, 0)) for n in range(_ROUND_CAP + 1)]
     if any(abs(ours - theirs) > 1e-12 for ours, theirs in pairs):
         raise Disagreement(f"The duel: {odds.wins} against icepool's {wins}")
-    ours, theirs = race(lambda: timed(lambda: game.odds(_DUEL)), lambda: timed(_icepool_duel))
+    ours, theirs = race(lambda: timed(lambda: game.odds(_DUEL)), lambda: timed(_icepool_duel), heats=2)
     result = f"{ours * 1e3:.1f} against {theirs * 1e3:.1f} ms"
     yield Row("Exact odds of a duel, against icepool", result, "faster", ours < theirs)
 
@@ -77,10 +77,11 @@ class _Stepper:
             self._apply(self._midgame, self._midgame.legal_actions()[pick])
 
     def step(self) -> float:
-        states, apply = [start.clone() for start in self._starts], self._apply
+        apply = self._apply
 
         def play() -> None:
-            for state, picks in zip(states, self._games, strict=True):
+            for start, picks in zip(self._starts, self._games, strict=True):
+                state = start.clone()
                 for pick in picks:
                     apply(state, state.legal_actions()[pick])
 

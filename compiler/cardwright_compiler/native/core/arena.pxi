@@ -21,6 +21,7 @@ cdef void *own_lines(size_t size) except NULL:
 @cython.final
 cdef class Battle:
     cdef Control *control
+    cdef uint64_t stamp  # of the snapshot that it is known to hold, or 0
 
     def __dealloc__(self):
         if self.control != NULL:
@@ -56,14 +57,17 @@ cdef class Arena:
     cdef Battle model
     cdef Battle nearest
     cdef list others
+    cdef Menus menus
     cdef readonly object guide
     cdef int players, teams, tally_size
+    cdef uint64_t stamps
     cdef bint maximizes
     cdef double least, span
 
     def __cinit__(self, size_t rules, guide, bytes tables, bytes start):
         """With no tables and no start, the module has them compiled in."""
         self.rules, self.guide, self.others = <const Rules *>rules, guide, []
+        self.menus = Menus()
         self.players, self.teams, self.tally_size = guide.players, guide.teams, guide.tally_size
         self.maximizes = guide.objective is not None
         if self.maximizes:
@@ -86,7 +90,8 @@ cdef class Arena:
             return battle
         return self.others.pop() if self.others else new_battle(self.rules, self.model.control)
 
-    cdef inline int give_back(self, Battle battle) except -1:
+    cdef inline int give_back(self, Battle battle, uint64_t stamp) except -1:
+        battle.stamp = stamp
         cdef Control *control = battle.control
         memset(control.policies, 0, sizeof(control.policies))
         control.wants_scores = control.logging = 0

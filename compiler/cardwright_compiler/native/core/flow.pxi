@@ -148,5 +148,5 @@ cdef object solve(Arena arena, const char *snapshot, Policies policies, size_t b
                 chooser.memory.drop()
                 components.find()
             flow.pour()
-    arena.give_back(battle)
+    arena.give_back(battle, 0)
     return ([flow.tally[place] for place in range(arena.tally_size)], graph.count) if is_whole else None

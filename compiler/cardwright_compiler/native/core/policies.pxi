@@ -74,7 +74,7 @@ cdef class Policies:
                     seed_streams(&control.header, seed, number, arena.players)
                     self.advance(control, NO_ANSWER)
                     arena.count(control, 1, tally)
-        arena.give_back(battle)
+        arena.give_back(battle, 0)
         return [tally[place] for place in range(arena.tally_size)]
 
 

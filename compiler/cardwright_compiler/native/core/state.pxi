@@ -1,35 +1,20 @@
-# The native half of a State. Its snapshot is an immutable bytes object, so clones and long jobs share it,
-# and a step swaps in a new one with the options that go with it.
+# The native half of a State. Its snapshot lies at the start of a bytes object, which clones and long jobs
+# share. A step writes over it only when nothing else holds it.
 
 cdef enum:
-    OPTIONS_SORTED_BY_INSERTION = 64
+    ROOM_FOR_MORE_FRAMES = 128
 
 
-cdef tuple sorted_actions(Control *control):
-    """It leaves the options out of the rules' order."""
-    if control.header.status != PLAYING or not control.header.frame_words:
-        return ()
-    cdef Option *options = control.options
-    cdef int index, at, count = control.option_count
-    cdef int32_t action
-    if count > OPTIONS_SORTED_BY_INSERTION:
-        return tuple(sorted([options[index].action for index in range(count)]))
-    for index in range(1, count):
-        action, at = options[index].action, index
-        while at and options[at - 1].action > action:
-            options[at].action = options[at - 1].action
-            at -= 1
-        options[at].action = action
-    cdef tuple actions = PyTuple_New(count)
-    for index in range(count):
-        boxed = <object>options[index].action
-        Py_INCREF(boxed)
-        PyTuple_SET_ITEM(actions, index, boxed)
-    return actions
+cdef inline bint is_among(action, tuple actions) except -1:
+    cdef Py_ssize_t index
+    for index in range(len(actions)):
+        if PyTuple_GET_ITEM(actions, index) == <PyObject *>action:
+            return True
+    return action in actions
 
 
 cdef inline bytes bytes_of(const Control *control):
-    cdef bytes snapshot = PyBytes_FromStringAndSize(NULL, snapshot_size(control))
+    cdef bytes snapshot = PyBytes_FromStringAndSize(NULL, snapshot_size(control) + ROOM_FOR_MORE_FRAMES)
     save(control, PyBytes_AS_STRING(snapshot))
     return snapshot
 
@@ -41,7 +26,9 @@ cdef inline Header *header_of(bytes snapshot) noexcept:
 cdef extern from *:
     """
     #define new_instance(model, arguments) Py_TYPE(model)->tp_new(Py_TYPE(model), arguments, NULL)
+    #define is_unshared(object) (Py_REFCNT(object) == 1)
     """
+    bint is_unshared(PyObject *)
     object new_instance(object model, tuple arguments)
 
 # Without this no state can be made, so there is none that lacks a snapshot.
@@ -52,6 +39,7 @@ cdef tuple KEY = (UNLOCK,)
 cdef class Core:
     cdef readonly Arena _arena
     cdef bytes snapshot
+    cdef uint64_t stamp  # lets a battle that still holds this snapshot go on without loading it
     cdef tuple actions
     cdef public object _match, _history, _shadow
     cdef readonly list _records
@@ -67,28 +55,34 @@ cdef class Core:
         state.snapshot = bytes_of(arena.model.control)
         return state
 
-    cdef inline Battle begin(self, bytes snapshot):
-        cdef Battle battle = self._arena.take()
-        load(battle.control, PyBytes_AS_STRING(snapshot))
+    cdef inline Battle begin(self, Battle battle):
+        if not self.stamp or battle.stamp != self.stamp:
+            load(battle.control, PyBytes_AS_STRING(self.snapshot))
         battle.control.logging = self._records is not None
         battle.control.log.used = 0
         return battle
 
     cdef inline int finish(self, Battle battle) except -1:
         cdef Control *control = battle.control
-        cdef bytes snapshot = bytes_of(control)
-        cdef tuple actions = sorted_actions(control)
-        self.snapshot, self.actions = snapshot, actions
+        cdef tuple actions = self._arena.menus.actions(control)
+        if is_unshared(<PyObject *>self.snapshot) and snapshot_size(control) <= <size_t>len(self.snapshot):
+            save(control, PyBytes_AS_STRING(self.snapshot))
+        else:
+            self.snapshot = bytes_of(control)
+        self._arena.stamps += 1
+        cdef uint64_t stamp = self._arena.stamps
+        self.stamp, self.actions = stamp, actions
         if RARELY(control.log.used):
             log = (<char *>control.log.words)[:8 * control.log.used]
             free(control.log.words)
             control.log = Buffer(NULL, 0, 0)
             self._records.extend(self._arena.guide.read_log(log))
-        return self._arena.give_back(battle)
+        return self._arena.give_back(battle, stamp)
 
     cdef Header *edit(self) except NULL:
         """The header of a new copy of the snapshot, to be written before any Python code runs."""
         self.snapshot = PyBytes_FromStringAndSize(PyBytes_AS_STRING(self.snapshot), len(self.snapshot))
+        self.stamp = 0
         return header_of(self.snapshot)
 
     @property
@@ -108,11 +102,13 @@ cdef class Core:
         """Takes an action and plays on to the next choice. Raises `IllegalAction` if it is not open."""
         if type(action) is not int:
             action = self._as_action(action)
-        cdef bytes snapshot = self.snapshot
+        # Taking a battle may let another thread run, so it comes before the check.
+        cdef Battle battle = self._arena.take()
         history = self._history
-        if action not in self.actions:
+        if not is_among(action, self.actions):
+            self._arena.give_back(battle, battle.stamp)
             self._refuse(action)
-        cdef Battle battle = self.begin(snapshot)
+        self.begin(battle)
         resume(self._arena.rules, battle.control, action)
         history = (history, action)
         self.finish(battle)
@@ -124,17 +120,17 @@ cdef class Core:
             return self._clone_seeded(seed)
         cdef Core copy = new_instance(self, KEY)
         copy._arena, copy._match, copy._history = self._arena, self._match, self._history
-        copy.snapshot, copy.actions = self.snapshot, self.actions
+        copy.snapshot, copy.stamp, copy.actions = self.snapshot, self.stamp, self.actions
         return copy
 
     def _muster(self):
-        cdef Battle battle = self.begin(self.snapshot)
+        cdef Battle battle = self.begin(self._arena.take())
         self._arena.rules.muster(battle.control)
         self.finish(battle)
 
     def _advance(self, codes):
         cdef Policies policies = Policies(self._arena, codes)
-        cdef Battle battle = self.begin(self.snapshot)
+        cdef Battle battle = self.begin(self._arena.take())
         if policies.searcher is None:
             policies.advance(battle.control, NO_ANSWER)
         else:
@@ -153,7 +149,7 @@ cdef class Core:
             return None
         with nogil:
             action = policies.decide(battle.control)
-        self._arena.give_back(battle)
+        self._arena.give_back(battle, 0)
         return action
 
     def _playouts(self, uint64_t seed, uint64_t first, uint64_t count, codes, /):
@@ -180,21 +176,22 @@ cdef class Core:
         dealer.deal(&stream)
         cdef Battle battle = self._arena.take()
         if not dealer.survives(battle.control, options, len(actions)):
-            self._arena.give_back(battle)
+            self._arena.give_back(battle, 0)
             return False
         self.finish(battle)
         return True
 
     def _dump(self):
-        return self.snapshot
+        cdef size_t size = self._arena.rules.state_size + 8 * header_of(self.snapshot).frame_words
+        return PyBytes_FromStringAndSize(PyBytes_AS_STRING(self.snapshot), size)
 
     def _adopt(self, bytes snapshot not None):
         """Takes a snapshot whose every cell is in range. False, with no change, if the rules disown it."""
         cdef size_t size = len(snapshot), fixed = self._arena.rules.state_size
         if size < fixed or size != fixed + 8 * <size_t>header_of(snapshot).frame_words:
             return False
-        cdef Battle battle = self.begin(snapshot)
-        battle.control.logging = False
+        cdef Battle battle = self._arena.take()
+        load(battle.control, snapshot)
         if battle.control.header.frame_words and not list_again(self._arena.rules, battle.control, snapshot):
             return False
         self.finish(battle)
@@ -228,9 +225,9 @@ cdef class Core:
 
     def _tallied(self):
         cdef int32_t[1 + MOST_MEASURES] places
-        cdef Battle battle = self.begin(self.snapshot)
+        cdef Battle battle = self.begin(self._arena.take())
         cdef int count = 0
         if battle.control.header.status != PLAYING:
             count = self._arena.rules.tallied(battle.control, places)
-        self._arena.give_back(battle)
+        self._arena.give_back(battle, 0)
         return [places[index] for index in range(count)]
