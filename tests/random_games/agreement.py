@@ -32,6 +32,10 @@ def counts(result):
     return result.wins, result.draws, result.aborted, result.measures
 
 
+def seated(sides, mode):
+    return [*sides, ["Pawn"]] if mode == "variant" else sides
+
+
 def begun(origin, seed, battle):
     state = origin.clone()
     state._begin(seed, battle, False)
@@ -41,9 +45,9 @@ def begun(origin, seed, battle):
 
 
 def optimising_changes_nothing(project, sides, battles, mode=None):
-    match = Game(CompiledBuild(project), "reference")._match(sides, mode, None, None)
+    match = Game(CompiledBuild(project), "reference")._match(seated(sides, mode), mode, None, None)
     general, direct = optimised.general(match)
-    special = optimised.specialised(match, list(POLICIES.values()))
+    special = optimised.specialised(match, [*POLICIES.values(), PolicyCode.RANDOM][: match.players])
     for battle in range(battles):
         policy = list(POLICIES)[battle % 2]
         expected, found = (begun(origin, 1, battle) for origin in (match.origin, general))
@@ -51,7 +55,7 @@ def optimising_changes_nothing(project, sides, battles, mode=None):
         found.playout(policy)
         same_story(expected, found, f"battle {battle} under {policy}")
         for name, origin in (("direct", direct), ("specialised", special)):
-            tally = origin._playouts(1, battle, 1, [POLICIES[policy]] * 2)
+            tally = origin._playouts(1, battle, 1, [POLICIES[policy]] * match.players)
             assert [n for n, count in enumerate(tally) if count] == expected._tallied(), (
                 f"{name} {battle} {policy}"
             )
@@ -62,7 +66,8 @@ def engines_agree(project, sides, trials, battles):
     for battle in range(battles):
         policy, mode = list(POLICIES)[battle % 2], "variant" if battle % 3 == 0 else None
         expected, found = (
-            game.start(sides, seed=1, battle=battle, mode=mode) for game in (reference, compiled)
+            game.start(seated(sides, mode), seed=1, battle=battle, mode=mode)
+            for game in (reference, compiled)
         )
         expected.playout(policy)
         found.playout(policy)

@@ -143,6 +143,7 @@ BRANCHES = {
         *("*(any $ in <set of X> where <flag with X>)", "*(no $ in <set of X> where <flag with X>)"),
         *(f'?(<Unit> has "{name}")' for name in ("Alpha", "Beta", "Gamma", "Delta")),
         '@(<Player> agrees to "<text>" preferring <asked flag>)',
+        *("(<Gear>.home == <Gear>.zone)", "!(<Gear> in <Gear>.home)", "(any $ in Absent where $.level > 0)"),
         '@(<Player> secretly agrees to "go on")',
     ],
     "X": [
@@ -236,6 +237,8 @@ STATEMENTS = [
         "@put <maybe Gear> into shelf(<Mood>)",
     ),
     *("@put <Gear> into none", "@put <Unit> into field", "@put <Unit> into bench"),
+    *("@<Gear>.home = shelf(<Mood>)", "@<Gear>.home = <Gear>.zone", "@put <Gear> into <Gear>.home"),
+    "@for $ in Absent: $.level = 1",
     *("@reveal <set of Gear> to <Player>", "@reveal <Gear>", "@conceal <set of Gear>"),
     *("@expire <Mood>", "@expire all on <Unit>", "@&expire this ability"),
     *['@&give "<line>" to <Unit> until <Mood>'] * 2,

@@ -347,5 +347,5 @@ class Author:
         return [*lines, "card Pawn", "  Fighter", "  Might 1", ""]
 
     def sides(self):
-        pawns = ["Pawn"] * (self.units - 5 if self.rarely(0.15) else 0)
+        pawns = ["Pawn"] * (self.units - 6 if self.rarely(0.15) else 0)
         return [["Unit A", "Unit B", "Some Item"], [*pawns, "Unit C", "Unit D", "Unit B", "Some Banner"]]
