@@ -116,6 +116,8 @@ class FactReader:
                 errors.append((not self._things(subject), error))
         if errors:
             raise min(errors, key=lambda found: found[0])[1]
+        if fold(text).endswith((" wins", " loses")):
+            raise Error(f'"{text}" is not a fact. Name the winner by seat, as in "expect Player 1 wins".')
         raise Error(
             f'"{text}" is not a fact. Write "NAME has FIELD VALUE", "NAME is FLAG" or "FIELD is VALUE".'
         )

@@ -216,6 +216,8 @@ class Outliner:
             meant = nearest(name or entry.typed.split()[-1], stats)
             hint = f'Write the stat before its value, as in "{meant} 3".' if meant and not name else ""
             hint = hint or (f'Did you mean "{meant}"?' if meant else _listed_stats(outline))
+            if len(name.split()) == 2:
+                hint += ' If it is a card line, begin it with "•".'
             return Rejected("unknown-stat", entry.span, f'"{name or entry.typed}" is not a stat.', hint)
         meant = nearest(entry.typed, tags) or nearest(first_word, [*stats, *blocks])
         hint = f'Did you mean "{meant}"?' if meant else suggest(entry.typed, tags)
