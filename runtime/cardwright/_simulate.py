@@ -21,8 +21,9 @@ Progress = Callable[[int], object]
 _CHUNK_SECONDS = 0.02
 _PROGRESS_SECONDS = 0.1
 _TRIAL_SECONDS = 0.25
-# A specialised build takes some seconds and then saves over half of the time.
-_SECONDS_THAT_REPAY_A_BUILD = 15.0
+# With more pieces and phrases in a match, its specialised build takes longer and saves less.
+_SECONDS_THAT_REPAY_A_BUILD = 12.0
+_MORE_SECONDS_A_PART = 0.2
 _worker = threading.local()
 
 
@@ -140,7 +141,10 @@ def simulate(
     if specialize is None:
         run.play(playouts, threads, progress, _TRIAL_SECONDS)
         remaining = (battles - run.done) * run.seconds / max(run.done, 1)
-        specialize = remaining > _SECONDS_THAT_REPAY_A_BUILD and not run.stopped
+        parts = len(match.abilities.origins) + sum(map(len, match.pieces.values()))
+        specialize = (
+            remaining > _SECONDS_THAT_REPAY_A_BUILD + parts * _MORE_SECONDS_A_PART and not run.stopped
+        )
     special = match.game._build.specialized(match, seats.codes) if specialize else None
     if run.done < battles:
         run.play(special or playouts, threads, progress)
