@@ -5,6 +5,7 @@ import platform
 import pytest
 
 import cardwright
+import small_games
 from cardwright_compiler.emit.module import matchup_module
 
 pytestmark = pytest.mark.slow
@@ -48,3 +49,25 @@ def test_what_cannot_arise_is_left_out(game):
     assert not any(
         word in source for word in ("Card_", "lasting", "pause_at", "Creature_poisoned", "is_logging")
     )
+
+
+def test_lanes_look_up_a_table_by_a_flag():
+    rules = """
+        state convoy: 0..99
+        function bonus(lucky: flag): number:
+          let points = 1
+          while points < 5: points = points * (7 if lucky else 5)
+          return points
+    """
+    play = """
+        let face = roll d6
+        convoy = bonus(face > 2)
+        declare winner Player(0) if convoy == 7 else Player(1)
+    """
+    special, reference = (
+        small_games.game(play, rules, engine=engine).simulate(["Ann", "Bob"], 300, seed=1, specialize=True)
+        for engine in ("compiled", "reference")
+    )
+    assert special.specialized
+    assert special.wins == reference.wins
+    assert 170 < special.wins[0] < 230

@@ -87,7 +87,9 @@ class LaneWriter:
                 table = self._context.named_table(
                     node.name, "int32_t", entries + ["0"] * (-len(entries) % _WIDEST_VECTOR)
                 )
-                return f"lanes_lookup({table}, {len(entries)}, {self.value(node.index, mask)})"
+                # A true flag is all ones in a lane, which is no position.
+                index = build.convert(node.index, NUMBER) if node.index.type == FLAG else node.index
+                return f"lanes_lookup({table}, {len(entries)}, {self.value(index, mask)})"
             case ir.Call():
                 return self._call(node, mask)
             case ir.Either():
