@@ -180,9 +180,6 @@ class Project:
         catalog = self.checker.catalog(self.pool, report)
         catalog["sources"] = self.sources
         catalog["fingerprint"] = _digest(sorted(source["text"] for source in self.sources))
-        catalog["notes"] = [
-            f"{found.file}:{found.line}: {found.message}" for found in diagnostics if found.severity == "note"
-        ]
         return None if report.errors else catalog, [*diagnostics, *report.diagnostics]
 
 

@@ -160,4 +160,3 @@ class Catalog(TypedDict):
     phrases: list[Phrase]
     cards: list[Card]
     armies: list[Army]
-    notes: list[str]

@@ -177,7 +177,7 @@ class CardChecker:
         )
 
     def catalog(self, pool: CardPool, report: Report) -> Catalog:
-        """All of a catalog but its sources, fingerprint and notes."""
+        """All of a catalog but its sources and fingerprint."""
         catalog = describe_rules(self._rules).copy()
         catalog["cards"] = [card.described for card in pool.cards.values()]
         catalog["armies"] = [army.described for army in pool.armies.values()]

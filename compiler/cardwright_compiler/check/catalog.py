@@ -40,7 +40,6 @@ def describe_rules(rules: Rules) -> catalog.Catalog:
         "phrases": [_NO_PHRASE, *map(_phrase, rules.phrases)],
         "cards": [],
         "armies": [],
-        "notes": [],
     }
 
 

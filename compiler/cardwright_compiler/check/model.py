@@ -156,7 +156,6 @@ class Phrase:
     vocabulary: str  # keyword, sentence, trigger, or a vocabulary's name
     texts: list[str]
     span: Span
-    library: bool
     kind: str | None = None  # None if it fits a line of any kind
     name: str = ""
     patterns: list[Pattern] = field(default_factory=list)

@@ -42,14 +42,7 @@ def _declare(checker: Checker, node: d.Phrase, named_kind: str | None) -> Phrase
         raise checker.unknown(node.vocabulary, "vocabulary", [*LINES, "trigger", *rules.vocabularies])
     kind = named_kind or rules.default_kind
     texts = [text.raw for text in node.patterns]
-    phrase = Phrase(
-        len(rules.phrases) + 1,
-        vocabulary,
-        texts,
-        node.patterns[0].span,
-        node.span.file in checker.modules,
-        kind,
-    )
+    phrase = Phrase(len(rules.phrases) + 1, vocabulary, texts, node.patterns[0].span, kind)
     within = PhraseScope(phrase, kind, uses_this=named_kind is not None)
     if vocabulary in LINES:
         if kind is None and "kind" in checker.excused:

@@ -47,9 +47,7 @@ def _starts(checker: Checker, pronoun: Pronoun, field: d.Field) -> dict[str, Exp
     starts: dict[str, Expr] = dict.fromkeys(checker.rules.kinds, blank)
     failures = []
     for kind in starts:
-        scope = Scope(
-            checker, "A pronoun's start", phrase=PhraseScope(Phrase(0, "", [], field.span, True), kind)
-        )
+        scope = Scope(checker, "A pronoun's start", phrase=PhraseScope(Phrase(0, "", [], field.span), kind))
         try:
             starts[kind] = expressions.typed(scope, field.default, of_type)
         except (Rejected, AlreadyReported) as failure:

@@ -103,13 +103,13 @@ def write_function(context: Context, function: ir.Function, inline: bool) -> Wri
     by_type: dict[str, list[str]] = defaultdict(list)
     for name, c_type in writer.locals.items():
         if name not in parameters:
-            by_type[c_type].append(
-                f"{name} = {'0' if not c_type.startswith('Set') else f'join{c_type[3:]}(0)'}"
-            )
+            zero = f"join{c_type.removeprefix('Set')}(0)" if c_type.startswith("Set") else "0"
+            by_type[c_type].append(f"{name} = {zero}")
     declarations = [f"{c_type} {', '.join(names)}" for c_type, names in by_type.items()]
-    declarations += ["int point", "const int64_t *frame"] * bool(writer.resumptions) + [
-        "Attempt attempt"
-    ] * writer.attempts
+    if writer.resumptions:
+        declarations += ["int point", "const int64_t *frame"]
+    if writer.attempts:
+        declarations.append("Attempt attempt")
     span, files = function.span, context.program.layout["files"]
     origin = (
         f"{comment(files[function.place >> LINE_BITS])}:{span.line}  {comment(span.source)}" if span else ""

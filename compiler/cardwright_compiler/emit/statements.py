@@ -90,16 +90,7 @@ class Statements(Expressions):
             case ir.If():
                 yield from self._branch(node, "if")
             case ir.Switch():
-                value = node.value if is_atom(node.value) else self.temporary("selected", node.value.type)
-                yield from (
-                    self._statement(ir.Assign(value, node.value))
-                    if isinstance(value, ir.Local) and value is not node.value
-                    else ()
-                )
-                for position, case in enumerate(node.cases):
-                    yield from self._block(
-                        f"{'elif' if position else 'if'} {self.code(value)} == {case.value}", case.body
-                    )
+                yield from self._switch(node)
             case ir.Loop(body=(ir.If(test=test, then=(ir.Break(),), otherwise=()), *rest)):
                 yield from self._block(f"while {self.top(build.negation(test))}", tuple(rest))
             case ir.Loop():
@@ -142,6 +133,15 @@ class Statements(Expressions):
                 yield from self._branch(other, "elif")
             case (_, *_):
                 yield from self._block("else", node.otherwise)
+
+    def _switch(self, node: ir.Switch) -> Lines:
+        value = node.value
+        if not is_atom(value):
+            value = self.temporary("selected", value.type)
+            yield from self._statement(ir.Assign(value, node.value))
+        for position, case in enumerate(node.cases):
+            word = "elif" if position else "if"
+            yield from self._block(f"{word} {self.code(value)} == {case.value}", case.body)
 
     def _invoke(self, node: ir.Invoke) -> Lines:
         context, arguments = self.context, list(node.arguments)

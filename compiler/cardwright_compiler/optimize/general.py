@@ -57,18 +57,14 @@ def optimize(program: Program, knowledge: Knowledge) -> Program:
 def _without_unused_learning(functions: dict[str, ir.Function], roots: list[str]) -> dict[str, ir.Function]:
     played = [functions[name] for name in reachable(roots, lambda name: callees(functions[name]))]
     read = set(used_variables(walk(played)))
-    lessons = [
-        lesson
-        for lesson in functions[LEARN_THE_MATCH].body
-        if any(
-            n.variable.name in read
-            for name in callees(lesson)
-            for n in walk(functions[name])
-            if isinstance(n, ir.Write)
-        )
-        or not callees(lesson)
-    ]
-    return functions | {LEARN_THE_MATCH: replace(functions[LEARN_THE_MATCH], body=tuple(lessons))}
+
+    def is_used(lesson: ir.Statement) -> bool:
+        learners = [functions[name] for name in callees(lesson)]
+        written = {node.variable.name for node in walk(learners) if isinstance(node, ir.Write)}
+        return not learners or not written.isdisjoint(read)
+
+    learning = functions[LEARN_THE_MATCH]
+    return functions | {LEARN_THE_MATCH: replace(learning, body=tuple(filter(is_used, learning.body)))}
 
 
 def _direct_copies(program: Program, functions: dict[str, ir.Function]) -> dict[str, ir.Function]:
@@ -92,12 +88,9 @@ def _direct_copies(program: Program, functions: dict[str, ir.Function]) -> dict[
             case ir.Function(
                 parameters=(), body=(ir.Loop(body=(ir.If(test=ends, then=(ir.Break(),), otherwise=()), *_)),)
             ):
-                return (
-                    ir.If(ends, (), (call,))
-                    if size(ends) <= _MOST_HOISTED
-                    and not any(isinstance(n, ir.Fold | ir.Local) for n in walk(ends))
-                    else call
-                )
+                has_locals = any(isinstance(n, ir.Fold | ir.Local) for n in walk(ends))
+                if size(ends) <= _MOST_HOISTED and not has_locals:
+                    return ir.If(ends, (), (call,))
         return call
 
     copies = {

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 from itertools import count, product
+from math import prod
 
 from ..ir import build
 from ..ir import nodes as ir
@@ -106,9 +107,7 @@ class Optimizer:
             for low, high in map(algebra.bounds, call.arguments)
             if high - low < _MOST_EVALUATED
         ]
-        cells = 1
-        for values in ranges:
-            cells *= len(values)
+        cells = prod(map(len, ranges))
         if len(ranges) < len(call.arguments) or not 0 < cells <= _MOST_EVALUATED:
             return None
         if function.tabulated and cells > 1:
@@ -119,6 +118,11 @@ class Optimizer:
             ]
         except (Abort, IndexError):
             return None
+        return self._looked_up(call, ranges, table)
+
+    def _looked_up(self, call: ir.Call, ranges: list[range], table: list[int]) -> ir.Expr:
+        """The call as a look into a table of its answers, which has the last argument changing fastest."""
+        algebra, cells = self.algebra, len(table)
         varying = [
             (argument, values)
             for argument, values in zip(call.arguments, ranges, strict=True)
@@ -127,9 +131,7 @@ class Optimizer:
         # An argument that makes no difference is left out of the index.
         for position in reversed(range(len(varying))):
             argument, values = varying[position]
-            stride = 1
-            for _, later in varying[position + 1 :]:
-                stride *= len(later)
+            stride = prod(len(later) for _, later in varying[position + 1 :])
             firsts = [table[n - n // stride % len(values) * stride] for n in range(len(table))]
             if firsts == table and algebra.is_safe(argument):
                 table = [cell for n, cell in enumerate(table) if n // stride % len(values) == 0]
@@ -143,4 +145,4 @@ class Optimizer:
             )
             scaled = algebra.op("multiply", between(0, cells), index, build.number(len(values)))
             index = offset if len(varying) == 1 else algebra.op("add", between(0, cells), scaled, offset)
-        return lookups.table(algebra, call.type, function.name, table, index)
+        return lookups.table(algebra, call.type, call.function, table, index)

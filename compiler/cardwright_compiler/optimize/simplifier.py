@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial, reduce
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 from cardwright._layout import members
@@ -11,18 +11,17 @@ from cardwright._layout import members
 from ..ir import build
 from ..ir import nodes as ir
 from ..ir.types import FLAG, NODE, WORD, between
-from ..ir.walk import children, flattened, rewrite, walk, with_children
+from ..ir.walk import flattened, walk, with_children
 from ..lower.loops import spell_out_abilities
 from ..lower.pruning import never_ends, prune
 from . import inlining, lookups
+from .dead_locals import without_dead_locals
 from .folds import simplify_fold
+from .known import Known, forget, forgetting, note_checked
 from .traits import assigned, is_atom, jumps_out, mentions, plain, size, substituted
 
 if TYPE_CHECKING:
     from .optimizer import Optimizer
-
-Known = dict[str, ir.Expr]
-"""For some locals, a constant, a table, another local, or themselves with a narrower type."""
 
 _MOST_UNROLLED = 4
 _MOST_UNROLLED_SIZE = 40
@@ -33,39 +32,10 @@ def simplify(optimizer: Optimizer, function: ir.Function) -> ir.Function:
     simplifier = _Simplifier(optimizer)
     for _ in range(2):
         before = function.body
-        function = replace(function, body=_without_dead_locals(optimizer, simplifier.body(before, {})))
+        function = replace(function, body=without_dead_locals(optimizer.algebra, simplifier.body(before, {})))
         if function.body == before:
             break
     return function
-
-
-def _without_dead_locals(optimizer: Optimizer, body: ir.Body) -> ir.Body:
-    while True:
-        assignments = [node for node in walk(body) if isinstance(node, ir.Assign)]
-        results = [node for node in walk(body) if isinstance(node, ir.Invoke) and node.target]
-        reads: dict[str, int] = {}
-        for node in walk(body):
-            if isinstance(node, ir.Local):
-                reads[node.name] = reads.get(node.name, 0) + 1
-        for node in assignments:
-            reads[node.target.name] -= (
-                mentions(node, node.target.name) if optimizer.algebra.is_safe(node.value) else 1
-            )
-        for call in results:
-            reads[call.target.name if call.target else ""] -= 1
-        unused = {id(call) for call in results if call.target and not reads[call.target.name]}
-        dead = {
-            id(node)
-            for node in assignments
-            if not reads[node.target.name] and optimizer.algebra.is_safe(node.value)
-        }
-        if not dead and not unused:
-            return body
-        body = rewrite(body, partial(_drop, dead, unused))
-
-
-def _drop(assignments: set[int], results: set[int], node: Any) -> Any:
-    return () if id(node) in assignments else replace(node, target=None) if id(node) in results else node
 
 
 class _Simplifier:
@@ -117,7 +87,7 @@ class _Simplifier:
         return self._optimizer.narrowed(node) if inlined is None else self.value(inlined, {})
 
     def _fold(self, fold: ir.Fold, known: Known) -> ir.Expr:
-        source, inner = self.value(fold.source, known), _forgetting(known, {fold.member.name})
+        source, inner = self.value(fold.source, known), forgetting(known, {fold.member.name})
         if source == ir.Const(source.type, 0):
             return build.constant(fold.type, 0)
         found = simplify_fold(
@@ -158,12 +128,9 @@ class _Simplifier:
                 node = replace(node, arguments=arguments)
             case ir.Write():
                 node = with_children(node, lambda child: self.value(child, known))
-                _note_checked(node, known)
-                return (
-                    node
-                    if self._knowledge.keeps(self._algebra, node)
-                    else self._for_faults((*node.indexes, node.value))
-                )
+                note_checked(node, known)
+                is_kept = self._knowledge.keeps(self._algebra, node)
+                return node if is_kept else self._for_faults((*node.indexes, node.value))
             case ir.If():
                 return self._branch(node, known)
             case ir.Switch():
@@ -182,7 +149,7 @@ class _Simplifier:
                 node = replace(node, source=self.value(node.source, known))
             case ir.Return() | ir.Finish() | ir.Log():
                 return with_children(node, lambda child: self.value(child, known))
-        _forget(known, assigned(node))
+        forget(known, assigned(node))
         return node
 
     def _inlined(
@@ -216,10 +183,10 @@ class _Simplifier:
             and (inlined := self._inlined(value.function, target, value.arguments, known)) is not None
         ):
             return inlined
-        _note_checked(value, known)
+        note_checked(value, known)
         if plain(value) == target:
             return ()
-        _forget(known, {target.name})
+        forget(known, {target.name})
         is_table = isinstance(plain(value), ir.Lookup) or lookups.is_membership(value)
         is_steady = is_atom(value) or (
             is_table and all(isinstance(n, ir.Lookup | ir.Const | ir.Local | ir.Op) for n in walk(value))
@@ -262,20 +229,17 @@ class _Simplifier:
         if isinstance(found, ir.Block):
             # A jump to its end may skip any assignment or check in it.
             known.clear()
-            known.update(_forgetting(before, assigned(found)))
+            known.update(forgetting(before, assigned(found)))
         return found
 
     def _branch(self, node: ir.If, known: Known) -> Any:
         test = self.value(node.test, known)
         if isinstance(test, ir.Const):
             return self.body(node.then if test.value else node.otherwise, known)
-        _note_checked(test, known)
-        branches = [
-            (self.body(body, own), own)
-            for body, own in ((node.then, dict(known)), (node.otherwise, dict(known)))
-        ]
-        self._join(known, branches)
-        (then, _), (otherwise, _) = branches
+        note_checked(test, known)
+        after_then, after_otherwise = dict(known), dict(known)
+        then, otherwise = self.body(node.then, after_then), self.body(node.otherwise, after_otherwise)
+        self._join(known, [(then, after_then), (otherwise, after_otherwise)])
         if not then and not otherwise:
             return self._for_faults((test,))
         return ir.If(test, then, otherwise) if then else ir.If(self._algebra.op("not", FLAG, test), otherwise)
@@ -314,7 +278,7 @@ class _Simplifier:
             node = replace(node, piece=self.value(node.piece, known))
             if self._knowledge.evaluates:
                 return self.body(self._known_abilities(node), known)
-        _forget(known, assigned(node))
+        forget(known, assigned(node))
         body = self.body(node.body, dict(known))
         if isinstance(node, ir.Each) and not body:
             return self._for_faults((node.source,))
@@ -336,8 +300,8 @@ class _Simplifier:
 
     def _choose(self, node: ir.Choose, known: Known) -> ir.Choose:
         player = self.value(node.player, known)
-        _note_checked(player, known)
-        inner = _forgetting(known, assigned(node))
+        note_checked(player, known)
+        inner = forgetting(known, assigned(node))
         groups = []
         for group in node.groups:
             options = self.value(group.options, known)
@@ -352,38 +316,8 @@ class _Simplifier:
         return replace(node, player=player, groups=tuple(groups))
 
 
-def _note_checked(node: ir.Expr | ir.Write, known: Known) -> None:
-    """A local that has passed its check is not none from then on."""
-    match node:
-        case ir.Op(name="present", operands=(ir.Local() as local,)):
-            known[local.name] = build.convert(local, local.type.present)
-        case ir.Op(name="and" | "or", operands=(first, _)) | ir.Either(test=first) | ir.Fold(source=first):
-            _note_checked(first, known)
-        case _:
-            for child in children(node):
-                _note_checked(child, known)
-
-
 def _is_short(source: ir.Expr, body: object) -> bool:
     if not isinstance(source, ir.Const):
         return False
     turns = source.value.bit_count()
     return turns <= 1 or (turns <= _MOST_UNROLLED and turns * size(body) <= _MOST_UNROLLED_SIZE)
-
-
-def _forget(known: Known, names: set[str]) -> None:
-    if names:
-        for name in [name for name, value in known.items() if name in names or _mentions_any(value, names)]:
-            del known[name]
-
-
-def _forgetting(known: Known, names: set[str]) -> Known:
-    inner = dict(known)
-    _forget(inner, names)
-    return inner
-
-
-def _mentions_any(value: ir.Expr, names: set[str]) -> bool:
-    return not isinstance(value, ir.Const) and any(
-        isinstance(n, ir.Local) and n.name in names for n in walk(value)
-    )

@@ -244,14 +244,11 @@ class LaneWriter:
         """One turn of a loop. It leaves in `mask` the lanes that go round again."""
         self._rejoining[ir.Break] = done
         if may_break:
-            tests = (
-                1
-                if body[:1] and isinstance(body[0], ir.If) and body[0] == ir.If(body[0].test, (ir.Break(),))
-                else 0
-            )
-            self.body(body[:tests], mask)
+            match body:
+                case (ir.If(then=(ir.Break(),), otherwise=()), *_):
+                    self.body(body[:1], mask)
+                    body = body[1:]
             self.lines += [f"{mask} = lanes_going(w, {mask})", f"if not lanes_any({mask}): break"]
-            body = body[tests:]
         again = self._rejoining[ir.Continue] = self.hold("again", "lanes(0)")
         self.body(body, mask)
         self.lines.append(f"{mask} = lanes_union({mask}, {again})")
