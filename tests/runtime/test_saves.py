@@ -77,6 +77,17 @@ def test_the_first_saved_game_still_opens(engine):
     assert state.player == 1
 
 
+def test_a_whole_game_with_its_own_library_modules_still_opens():
+    """Never write this fixture again, either."""
+    path = ROOT / "tests" / "fixtures" / "whole-game.cwsave"
+    state = cardwright.resume(path, engine="reference")
+    assert (state.status, state.winner) == ("won", 0)
+    assert [player["fields"]["morale"] for player in state.view(None)["players"]] == [12, 0]
+    held = json.loads(path.read_text("utf-8"))["sources"]
+    assert "std/decks.rules" in [source["name"] for source in held]
+    assert state._match.catalog["sources"] == held
+
+
 def test_later_edits_cannot_spoil_a_saved_game(engine, tmp_path):
     folder = edited(tmp_path / "game")
     in_nested_trigger(cardwright.load(folder, engine=engine)).save(tmp_path / "a.cwsave")
