@@ -23,6 +23,7 @@ BUMP = "to bump giving number:\n  total += 1\n  return total"
         ('for n in 1..5:\n  if n == 2: skip\n  if n == 4: stop\n  say "{n}"', "1 3"),
         ('for a in 1..2:\n  for b in 1..2: stop\n  say "{a}"', "1 2"),
         ('say "a"\nreturn\nsay "b"', "a"),
+        ('repeat 4 times:\n  let u = random one of Unit - ann\n  say "{u}"', "Bob Bob Bob Bob"),
         ('let x = total * 100 + bump * 10 + bump\nsay "{x}"', "12"),
         ('if false and bump > 0 or true or bump > 0: say "{total}"', "0"),
         ('let x = bump if false else 7\nsay "{total}"', "0"),
