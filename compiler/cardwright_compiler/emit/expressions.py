@@ -42,7 +42,7 @@ _CHECKED = {
     "modulo": "checked_modulo",
     "abs": "checked_magnitude",
 }
-_UNTYPED = ("convert", "assume", "blend", "signed", "unknown", "both", "any_of")
+_UNTYPED = ("convert", "assume", "signed", "unknown", "both", "any_of")
 _ALWAYS_CHECKED = ("present", "within", "span", "pool_add", "pool_take")
 
 
@@ -162,8 +162,6 @@ class Expressions:
                 return f"<int>{self.code(only)}" if only.type.shape == "flag" else self.code(only)
             case "signed", (word,):
                 return f"<int>{self.code(word)}"
-            case "blend", _ if self.context.c_type(value.type) == "uint64_t":
-                return self.call("blend_sets", *operands)
             case "not", (only,):
                 return f"(not {self.code(only)})"
             case "occupied", (members,):

@@ -85,7 +85,6 @@ OPERATIONS: dict[str, Callable[..., int]] = {
     "convert": int,
     "assume": int,
     "usually": int,
-    "blend": lambda test, then, otherwise: then if test else otherwise,
     "single": lambda member: 0 if member < 0 else 1 << member,
     "contains": lambda members, member: member >= 0 and members >> member & 1,
     "union": operator.or_,

@@ -14,7 +14,6 @@ from .algebra import Algebra
 from .heat import hottest_first
 from .knowledge import Knowledge
 from .optimizer import Optimizer
-from .predication import without_short_branches
 from .tabling import FILL_TABLES, LEARN_THE_MATCH, with_match_tables, with_tables
 from .traits import size
 
@@ -98,6 +97,4 @@ def _direct_copies(program: Program, functions: dict[str, ir.Function]) -> dict[
     }
     optimizer = Optimizer(functions | copies, program.sizes, _InPlayouts(program), finished=functions)
     reached = optimizer.reached_from([program.play + DIRECT] * bool(copies))
-    return {
-        name: without_short_branches(optimizer.algebra, reached[name]) for name in reached if name in copies
-    }
+    return {name: reached[name] for name in reached if name in copies}

@@ -30,10 +30,6 @@ INLINE int magnitude(int x) { return x < 0 ? -x : x; }
 INLINE int floor_divide(int x, int y) { return x / y - (x % y != 0 && (x < 0) != (y < 0)); }
 INLINE int floor_modulo(int x, int y) { return y == -1 ? 0 : x % y + (x % y != 0 && (x < 0) != (y < 0) ? y : 0); }
 
-/* A choice between two numbers with no branch, for tests that a processor could not predict. */
-INLINE int blend(int test, int then, int otherwise) { return otherwise ^ ((then ^ otherwise) & -test); }
-INLINE uint64_t blend_sets(int test, uint64_t then, uint64_t otherwise) { return otherwise ^ only_if(then ^ otherwise, test); }
-
 INLINE int checked_magnitude(void *b, int x, int place) { FAIL_IF(x == INT32_MIN, OVERFLOWED); return magnitude(x); }
 INLINE int checked_modulo(void *b, int x, int y, int place) { FAIL_IF(!y, DIVISION_BY_ZERO); return floor_modulo(x, y); }
 

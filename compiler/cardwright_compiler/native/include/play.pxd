@@ -47,8 +47,6 @@ cdef extern from "play.h" nogil:
     int magnitude(int)
     int floor_divide(int, int)
     int floor_modulo(int, int)
-    int blend(int, int, int)
-    uint64_t blend_sets(int, uint64_t, uint64_t)
     int checked_magnitude(void *, int, int)
     int checked_divide(void *, int, int, int)
     int checked_modulo(void *, int, int, int)
