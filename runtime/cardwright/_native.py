@@ -93,7 +93,7 @@ class NativeState(State):
 
 @cache
 def _state_type(core: ModuleType) -> Any:
-    return type("State", (core.Core, NativeState), {"__slots__": (), "__module__": __package__})
+    return core.state_type(NativeState, __package__)
 
 
 class NativeEngine:

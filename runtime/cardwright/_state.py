@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 Step = int | tuple[Any, ...]
 """An action, or a name and arguments for `State._do`."""
 
-History = tuple["History", Step] | None
-"""The steps taken, last first. Clones share it, and events are told by replaying it."""
+History = tuple["History", Step | bytes] | None
+"""The steps taken, last first; bytes pack a run of actions. Clones share it, and events replay it."""
 
 _RESAMPLE_TRIES = 200
 
@@ -242,10 +242,11 @@ class State:
             self._do(step)
 
     def _steps(self, since: History = None) -> list[Step]:
-        steps, node = [], self._history
+        steps: list[Step] = []
+        node = self._history
         while node is not None and node is not since:
             node, step = node
-            steps.append(step)
+            steps += memoryview(step).cast("i")[::-1] if isinstance(step, bytes) else [step]
         return steps[::-1]
 
     def _replayed(self) -> list[LogRecord]:

@@ -3,6 +3,12 @@
 
 cdef enum:
     ROOM_FOR_MORE_FRAMES = 128
+    MOST_RECENT = 15
+
+# The last actions of a history, which have no Python object yet.
+ctypedef struct Recent:
+    int32_t count
+    int32_t actions[MOST_RECENT]
 
 
 cdef inline bint is_among(action, tuple actions) except -1:
@@ -27,7 +33,11 @@ cdef extern from *:
     """
     #define new_instance(model, arguments) Py_TYPE(model)->tp_new(Py_TYPE(model), arguments, NULL)
     #define is_unshared(object) (Py_REFCNT(object) == 1)
+    #define fill_pair(pair, a, b) (PyTuple_SET_ITEM(pair, 0, Py_NewRef(a)), PyTuple_SET_ITEM(pair, 1, Py_NewRef(b)))
+    #define method_for(type, method) PyDescr_NewMethod((PyTypeObject *)(type), ((PyMethodDescrObject *)(method))->d_method)
     """
+    void fill_pair(tuple, object, object)
+    object method_for(type, object)
     bint is_unshared(PyObject *)
     object new_instance(object model, tuple arguments)
 
@@ -41,7 +51,9 @@ cdef class Core:
     cdef bytes snapshot
     cdef uint64_t stamp  # lets a battle that still holds this snapshot go on without loading it
     cdef tuple actions
-    cdef public object _match, _history, _shadow
+    cdef Recent recent
+    cdef object earlier
+    cdef public object _match, _shadow
     cdef readonly list _records
 
     def __cinit__(self, key=None):
@@ -85,6 +97,24 @@ cdef class Core:
         self.stamp = 0
         return header_of(self.snapshot)
 
+    cdef int file_recent(self) except -1:
+        # Making a tuple may let another thread run, so nothing is read until it is made.
+        cdef tuple node = PyTuple_New(2)
+        cdef bytes actions = PyBytes_FromStringAndSize(<char *>self.recent.actions, 4 * self.recent.count)
+        fill_pair(node, self.earlier, actions)
+        self.recent.count, self.earlier = 0, node
+        return 0
+
+    @property
+    def _history(self):
+        if self.recent.count:
+            self.file_recent()
+        return self.earlier
+
+    @_history.setter
+    def _history(self, history):
+        self.recent.count, self.earlier = 0, history
+
     @property
     def player(self):
         """The seat that must act, `CHANCE` for a manual die or draw, or None when the battle is over."""
@@ -104,22 +134,24 @@ cdef class Core:
             action = self._as_action(action)
         # Taking a battle may let another thread run, so it comes before the check.
         cdef Battle battle = self._arena.take()
-        history = self._history
         if not is_among(action, self.actions):
             self._arena.give_back(battle, battle.stamp)
             self._refuse(action)
         self.begin(battle)
-        resume(self._arena.rules, battle.control, action)
-        history = (history, action)
+        cdef int32_t answer = action
+        resume(self._arena.rules, battle.control, answer)
         self.finish(battle)
-        self._history = history
+        if self.recent.count == MOST_RECENT:
+            self.file_recent()
+        self.recent.actions[self.recent.count] = answer
+        self.recent.count += 1
 
     def clone(self, seed=None):
         """An independent copy. It rolls the same dice as this state, unless given a seed of its own."""
         if seed is not None:
             return self._clone_seeded(seed)
         cdef Core copy = new_instance(self, KEY)
-        copy._arena, copy._match, copy._history = self._arena, self._match, self._history
+        copy._arena, copy._match, copy.earlier, copy.recent = self._arena, self._match, self.earlier, self.recent
         copy.snapshot, copy.stamp, copy.actions = self.snapshot, self.stamp, self.actions
         return copy
 
@@ -231,3 +263,11 @@ cdef class Core:
             count = self._arena.rules.tallied(battle.control, places)
         self._arena.give_back(battle, 0)
         return [places[index] for index in range(count)]
+
+
+def state_type(type python_half not None, module):
+    """Python calls a C method more quickly when it belongs to the object's own type, not to a base."""
+    cdef type made = type("State", (Core, python_half), {"__slots__": (), "__module__": module})
+    for name in ("legal_actions", "apply", "clone"):
+        setattr(made, name, method_for(made, Core.__dict__[name]))
+    return made
