@@ -1179,10 +1179,22 @@ cdef inline void play_round_in_a_playout(Battle *b) noexcept nogil:
     round_starts_in_a_playout(b)
     if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
         settle_in_a_playout(b)
-    play_phase_in_a_playout(b, 0)
-    play_phase_in_a_playout(b, 1)
-    play_phase_in_a_playout(b, 2)
-    play_phase_in_a_playout(b, 3)
+    if not ((b.state.waiting[0] & b.state.Creature_fighting) != 0):
+        b.state.waiting[0] = 0
+    else:
+        play_phase_in_a_playout(b, 0)
+    if not ((b.state.waiting[1] & b.state.Creature_fighting) != 0):
+        b.state.waiting[1] = 0
+    else:
+        play_phase_in_a_playout(b, 1)
+    if not ((b.state.waiting[2] & b.state.Creature_fighting) != 0):
+        b.state.waiting[2] = 0
+    else:
+        play_phase_in_a_playout(b, 2)
+    if not ((b.state.waiting[3] & b.state.Creature_fighting) != 0):
+        b.state.waiting[3] = 0
+    else:
+        play_phase_in_a_playout(b, 3)
 
 
 # finalwar/rules/combat.rules:98  to end_round:
@@ -16292,7 +16304,7 @@ cdef void play_battles(void *control, void *given) noexcept nogil:
     cdef Batch *batch = <Batch *>given
     cdef int32_t places[2]
     while next_battle(b, batch):
-        b.state = b.start
+        copy_words(&b.state, &b.start, sizeof(Variables))
         if is_resuming(b):
             play_combat(b)
         else:

@@ -2550,7 +2550,7 @@ cdef void play_battles(void *control, void *given) noexcept nogil:
     cdef Batch *batch = <Batch *>given
     cdef int32_t places[2]
     while next_battle(b, batch):
-        b.state = b.start
+        copy_words(&b.state, &b.start, sizeof(Variables))
         if is_resuming(b):
             play_duel(b)
         else:

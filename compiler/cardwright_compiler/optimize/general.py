@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+from ..ir import build
 from ..ir import nodes as ir
 from ..ir.program import Program
 from ..ir.variables import PLAYERS
@@ -15,13 +16,13 @@ from .heat import hottest_first
 from .knowledge import Knowledge
 from .optimizer import Optimizer
 from .tabling import FILL_TABLES, LEARN_THE_MATCH, with_match_tables, with_tables
-from .traits import size
+from .traits import Traits, assigned, faults, is_atom, size, substituted
 
 DIRECT = " in a playout"
 """Ends the name of a copy that neither pauses nor tells."""
 
 _MOST_COPIED = 1600
-_MOST_HOISTED = 8
+_MOST_HOISTED = 12
 
 
 class _InPlayouts(Knowledge):
@@ -81,16 +82,7 @@ def _direct_copies(program: Program, functions: dict[str, ir.Function]) -> dict[
     def redirect(node: Any) -> Any:
         if not isinstance(node, ir.Invoke) or node.function not in copied:
             return node
-        call = replace(node, function=node.function + DIRECT)
-        match functions[node.function]:
-            # A call that would do nothing at all costs more than its loop's first test.
-            case ir.Function(
-                parameters=(), body=(ir.Loop(body=(ir.If(test=ends, then=(ir.Break(),), otherwise=()), *_)),)
-            ):
-                has_locals = any(isinstance(n, ir.Fold | ir.Local) for n in walk(ends))
-                if size(ends) <= _MOST_HOISTED and not has_locals:
-                    return ir.If(ends, (), (call,))
-        return call
+        return _unless_idle(replace(node, function=node.function + DIRECT), functions[node.function])
 
     copies = {
         name + DIRECT: replace(rewrite(functions[name], redirect), name=name + DIRECT) for name in copied
@@ -98,3 +90,37 @@ def _direct_copies(program: Program, functions: dict[str, ir.Function]) -> dict[
     optimizer = Optimizer(functions | copies, program.sizes, _InPlayouts(program), finished=functions)
     reached = optimizer.reached_from([program.play + DIRECT] * bool(copies))
     return {name: reached[name] for name in reached if name in copies}
+
+
+def _unless_idle(call: ir.Invoke, function: ir.Function) -> ir.Statement:
+    """Tests at the call whether the procedure's loop would turn at all, which costs less than calling."""
+    body = function.body
+    while body and isinstance(body[0], ir.Assign) and not faults(body[0], lambda _: Traits()):
+        body = body[1:]
+    match body:
+        case (ir.Loop(body=(ir.If(test=ends, then=(ir.Break(),), otherwise=()), *_)), *after):
+            idle = ir.If(_first_reason(ends), tuple(after))
+        case _:
+            return call
+    given = {p.name: a for p, a in zip(function.parameters, call.arguments, strict=True)}
+    is_movable = (
+        call.target is None
+        and all(map(is_atom, call.arguments))
+        and all(isinstance(statement, ir.Write) for statement in idle.then)
+        and not any(isinstance(node, ir.Fold) for node in walk(idle))
+        and {node.name for node in walk(idle) if isinstance(node, ir.Local)}
+        <= given.keys() - assigned(function)
+    )
+    if not is_movable or size(idle) > _MOST_HOISTED:
+        return call
+    return replace(substituted(idle, given), otherwise=(call,))
+
+
+def _first_reason(test: ir.Expr) -> ir.Expr:
+    """The part of a test that is worked out first, and is enough to make it true."""
+    match test:
+        case ir.Op(name="or", operands=(first, _)):
+            return _first_reason(first)
+        case ir.Op(name="not", operands=(ir.Op(name="and", operands=(first, _)),)):
+            return _first_reason(build.negation(first))
+    return test

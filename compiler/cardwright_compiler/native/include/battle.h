@@ -80,8 +80,10 @@ typedef struct {
 
     /* The game's own. */
     int32_t halted, by_hand, effort, records, quick[MOST_PLAYERS];
+    uint32_t next_outputs[1 + MOST_PLAYERS]; /* of the streams of chance and the quick seats */
     size_t last_values, last_snapshot;
 
+    _Alignas(64) char padding[-sizeof(Header) % 64]; /* so that the variables start a cache line */
     Header header;
 } Control;
 

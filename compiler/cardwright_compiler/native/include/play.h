@@ -89,7 +89,31 @@ INLINE void amend(void *b, int position, int64_t word) { CONTROL(b)->log.words[C
 
 /* ---- Chance and choice. Each gives a position among the options, or -1 to wait. */
 
-INLINE int draw(void *b, int player, int bound) { return draw_below(&CONTROL(b)->header.generators[player + 1], bound); }
+/* A draw is on the processor's critical path, so the next number of a stream in use is worked out ahead. */
+INLINE void look_ahead(Control *c, int player) {
+    Stream *own = &c->header.generators[player + 1];
+    uint32_t scrambled = PCG_SCRAMBLE(PCG_STEP(own->state, own->increment));
+    c->next_outputs[player + 1] = PCG_OUTPUT(scrambled);
+}
+
+COLD int draw_with_care(Control *c, int player, int bound) {
+    int drawn = draw_below(&c->header.generators[player + 1], bound);
+    look_ahead(c, player);
+    return drawn;
+}
+
+/* What `draw_below` gives, for chance or a quick seat; or for anyone, if the bound is 1. */
+INLINE int draw(void *b, int player, uint32_t bound) {
+    if (bound == 1) return 0;
+    Control *c = CONTROL(b);
+    Stream *own = &c->header.generators[player + 1];
+    uint64_t product = (uint64_t)c->next_outputs[player + 1] * bound;
+    if (RARELY((uint32_t)product < bound)) return draw_with_care(c, player, bound);
+    own->state = PCG_STEP(own->state, own->increment);
+    look_ahead(c, player);
+    return product >> 32;
+}
+
 INLINE int is_by_hand(void *b) { return RARELY(CONTROL(b)->by_hand); }
 INLINE int is_quick(void *b, int player) { return CONTROL(b)->quick[player]; }
 
@@ -136,19 +160,19 @@ COLD int pick_by_hand(void *b, int site) {
 
 static __attribute__((noinline, unused)) int decide(void *b, int site, int player) {
     Control *c = CONTROL(b);
+    Stream *own = &c->header.generators[player + 1];
     int position = 0;
     if (c->answer != NO_ANSWER) {
         position = answered_position(b);
         /* Or else asking a policy for each answer would reuse one random number. */
-        Stream *own = &c->header.generators[player + 1];
         own->state = PCG_STEP(own->state, own->increment);
     } else if (c->policies[player] == RANDOM) {
-        position = draw(b, player, c->option_count);
+        position = draw_below(own, c->option_count);
     } else if (c->policies[player] == STANDARD) {
         int best = INT32_MIN, ties = 0;
         for (int i = 0; i < c->option_count; i++) best = most(best, c->options[i].weight);
         for (int i = 0; i < c->option_count; i++) ties += c->options[i].weight == best;
-        for (int tie = draw(b, player, ties); (tie -= c->options[position].weight == best) >= 0;) position++;
+        for (int tie = draw_below(own, ties); (tie -= c->options[position].weight == best) >= 0;) position++;
     } else {
         return wait_for(b, site, player);
     }
@@ -163,7 +187,10 @@ INLINE void begin_run(Control *c) {
     c->effort = 0;
     c->by_hand = c->header.manual || c->answer != NO_ANSWER;
     int is_plain = !c->logging && c->answer == NO_ANSWER;
-    for (int seat = 0; seat < MOST_PLAYERS; seat++) c->quick[seat] = is_plain && c->policies[seat] == RANDOM;
+    look_ahead(c, CHANCE);
+    memset(c->quick, 0, sizeof c->quick);
+    for (int seat = 0; is_plain && seat < MOST_PLAYERS; seat++)
+        if ((c->quick[seat] = c->policies[seat] == RANDOM)) look_ahead(c, seat);
 }
 
 INLINE void end_battle(Control *c, int status) {
@@ -207,12 +234,24 @@ typedef struct {
     Buffer frames;
 } Batch;
 
+/* Quicker than memcpy at the size of a state. The empty asm keeps the loop from being turned back into one. */
+INLINE void copy_words(void *to, const void *from, size_t size) {
+    typedef char Chunk __attribute__((vector_size(32), aligned(8), may_alias));
+    size_t chunks = size / sizeof(Chunk);
+    _Pragma("GCC unroll 16") for (size_t at = 0; at < chunks; at++) {
+        ((Chunk *)to)[at] = ((const Chunk *)from)[at];
+        __asm__("");
+    }
+    memcpy((Chunk *)to + chunks, (const Chunk *)from + chunks, size % sizeof(Chunk));
+}
+
 /* Puts all but the variables back as the batch began. Gives 0 when it is done. */
 INLINE int next_battle(void *b, Batch *batch) {
     Control *c = CONTROL(b);
     if (batch->next == batch->end) return 0;
     memcpy(&c->header.steps, &batch->header.steps, sizeof(Header) - offsetof(Header, steps));
     seed_streams(&c->header, batch->seed, batch->next++, batch->players);
+    for (int player = CHANCE; player < batch->players; player++) look_ahead(c, player);
     c->halted = RUNNING;
     c->effort = 0;
     if ((c->frames.used = batch->frames.used)) memcpy(c->frames.words, batch->frames.words, 8 * batch->frames.used);

@@ -80,6 +80,7 @@ cdef extern from "play.h" nogil:
     void amend(void *, int, int64_t)
 
     int draw(void *, int, int)
+    void copy_words(void *, const void *, size_t)
     bint is_by_hand(void *)
     bint is_quick(void *, int)
     bint is_scored(void *, int)
