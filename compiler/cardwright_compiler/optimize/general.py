@@ -113,7 +113,8 @@ def _unless_idle(call: ir.Invoke, function: ir.Function) -> ir.Statement:
     )
     if not is_movable or size(idle) > _MOST_HOISTED:
         return call
-    return replace(substituted(idle, given), otherwise=(call,))
+    idle = substituted(idle, given)
+    return replace(idle, otherwise=(call,))
 
 
 def _first_reason(test: ir.Expr) -> ir.Expr:
