@@ -58,10 +58,14 @@ cdef struct Variables:
     int16_t lasting_copies "of_lasting_copies"[32]
     int16_t lasting_holder "of_lasting_holder"[32]
     int16_t lasting_node "of_lasting_node"[32]
+    int8_t Card_came_from "of_Card_came_from"[64]
+    uint8_t Card_missed_by "of_Card_missed_by"[64]
     int8_t Card_owner "of_Card_owner"[64]
     int8_t Card_zone "of_Card_zone"[64]
     int8_t Card_castings "of_Card_castings"[64]
     int8_t Card_site "of_Card_site"[64]
+    int8_t Creature_came_from "of_Creature_came_from"[32]
+    uint8_t Creature_missed_by "of_Creature_missed_by"[32]
     int8_t Creature_owner "of_Creature_owner"[32]
     int8_t Creature_zone "of_Creature_zone"[32]
     int8_t Creature_column "of_Creature_column"[32]
@@ -471,23 +475,35 @@ cdef void play_combat_in_a_playout(Battle *b) noexcept nogil:
 
 
 cdef void reveal_Card(Battle *b, uint64_t pieces, uint64_t players) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int player = 0
+    cdef uint64_t rest_1 = 0, rest_2 = 0
+    cdef int player = 0, piece = 0
     rest_1 = players
     while rest_1 != 0:
         player = first(rest_1)
         rest_1 = drop_first(rest_1)
         b.state.Card_known[player] = b.state.Card_known[player] | pieces
+    rest_2 = pieces
+    while rest_2 != 0:
+        piece = first(rest_2)
+        rest_2 = drop_first(rest_2)
+        if b.state.Card_missed_by[piece] != 0:
+            follow_Card(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9))
 
 
 cdef void reveal_Creature(Battle *b, uint64_t pieces, uint64_t players) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int player = 0
+    cdef uint64_t rest_1 = 0, rest_2 = 0
+    cdef int player = 0, piece = 0
     rest_1 = players
     while rest_1 != 0:
         player = first(rest_1)
         rest_1 = drop_first(rest_1)
         b.state.Creature_known[player] = b.state.Creature_known[player] | pieces
+    rest_2 = pieces
+    while rest_2 != 0:
+        piece = first(rest_2)
+        rest_2 = drop_first(rest_2)
+        if b.state.Creature_missed_by[piece] != 0:
+            follow_Creature(b, piece, b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (b.state.Creature_zone[piece] + 9))
 
 
 cdef uint64_t every_c_in_deploy_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
@@ -1119,7 +1135,7 @@ cdef inline void open_combat_in_a_playout(Battle *b) noexcept nogil:
     if b.state.Creature_fighting != b.tables.Creature_all:
         scout_armies_in_a_playout(b)
     if b.tables.Card_all != 0:
-        play_opening_cards_in_a_playout(b)
+        play_opening_cards(b)
     if <bint>((not ((b.state.Player_army[0] & b.state.Creature_fighting) != 0)) | (not ((b.state.Player_army[1] & b.state.Creature_fighting) != 0))):
         end_combat_in_a_playout(b)
         if is_halted(b):
@@ -1225,6 +1241,50 @@ cdef inline void end_combat_in_a_playout(Battle *b) noexcept nogil:
     victory_in_a_playout(b, present(b, victor, 15728759))
     finish(b, present(b, victor, 15728760) % b.tables.match_teams)
     return
+
+
+cdef uint64_t every_player_in_follow_Card_1(Battle *b, uint64_t the_members, int piece) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int player = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(player), not contains(b.state.Card_known[player], piece))
+    return the_result
+
+
+cdef void follow_Card(Battle *b, int piece, int was) noexcept nogil:
+    if not (b.state.Card_missed_by[piece] != 0):
+        b.state.Card_came_from[piece] = was
+    b.state.Card_missed_by[piece] = every_player_in_follow_Card_1(b, b.state.Card_missed_by[piece] if (was == (b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9))) else b.tables.match_players, piece)
+    if b.state.Card_came_from[piece] == (b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9)):
+        b.state.Card_missed_by[piece] = 0
+    if not (b.state.Card_missed_by[piece] != 0):
+        b.state.Card_came_from[piece] = 0
+
+
+cdef uint64_t every_player_in_follow_Creature_1(Battle *b, uint64_t the_members, int piece) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int player = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(player), not contains(b.state.Creature_known[player], piece))
+    return the_result
+
+
+cdef void follow_Creature(Battle *b, int piece, int was) noexcept nogil:
+    if not (b.state.Creature_missed_by[piece] != 0):
+        b.state.Creature_came_from[piece] = was
+    b.state.Creature_missed_by[piece] = every_player_in_follow_Creature_1(b, b.state.Creature_missed_by[piece] if (was == (b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (b.state.Creature_zone[piece] + 9))) else b.tables.match_players, piece)
+    if b.state.Creature_came_from[piece] == (b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (b.state.Creature_zone[piece] + 9)):
+        b.state.Creature_missed_by[piece] = 0
+    if not (b.state.Creature_missed_by[piece] != 0):
+        b.state.Creature_came_from[piece] = 0
 
 
 cdef uint64_t every_c_in_line_up_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
@@ -2088,21 +2148,6 @@ cdef inline void scout_armies_in_a_playout(Battle *b) noexcept nogil:
         looks_around_in_a_playout(b, c)
 
 
-# finalwar/rules/hand.rules:26  to play_opening_cards:
-cdef inline void play_opening_cards_in_a_playout(Battle *b) noexcept nogil:
-    cdef int opener = 0, first_player_roll_result = 0, first_player_roll_result_2 = 0
-    opener = -1
-    if <bint>((not ((b.state.Card_zones[2] | b.state.Card_zones[4]) != 0)) | (not ((b.state.Card_zones[3] | b.state.Card_zones[5]) != 0))):
-        opener = 0
-    while not (0 <= opener):
-        step(b, 18874397)
-        first_player_roll_result = first_player_roll_in_a_playout(b, 0)
-        first_player_roll_result_2 = first_player_roll_in_a_playout(b, 1)
-        if first_player_roll_result != first_player_roll_result_2:
-            opener = <int>(first_player_roll_result < first_player_roll_result_2)
-    play_cards_in_a_playout(b, present(b, opener, 18874401))
-
-
 # finalwar/rules/combat.rules:32  event sides_meet
 cdef inline bint sides_meet_in_a_playout(Battle *b) noexcept nogil:
     if RARELY(<bint>b.tables.match_heard[12]):
@@ -2327,6 +2372,8 @@ cdef void put_Creature(Battle *b, uint64_t pieces, int new_) noexcept nogil:
                     b.state.Creature_known[player] = b.state.Creature_known[player] | single(piece)
                 elif not contains(table_2_of_Creature_zone_viewers[old + 1], player):
                     b.state.Creature_known[player] = b.state.Creature_known[player] & ~(b.state.Creature_zones[old] | single(piece))
+            if <bint>(<bint>((not (0 <= b.state.Creature_owner[piece])) & (old != b.state.Creature_zone[piece])) | (b.state.Creature_missed_by[piece] != 0)):
+                follow_Creature(b, piece, b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (old + 9))
 
 
 cdef void put_Card(Battle *b, uint64_t pieces, int new_) noexcept nogil:
@@ -2351,6 +2398,8 @@ cdef void put_Card(Battle *b, uint64_t pieces, int new_) noexcept nogil:
                     b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
                 elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
                     b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
+            if <bint>(<bint>((not (0 <= b.state.Card_owner[piece])) & (old != b.state.Card_zone[piece])) | (b.state.Card_missed_by[piece] != 0)):
+                follow_Card(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (old + 9))
 
 
 cdef uint64_t every_fort_in_fortification_of_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
@@ -2613,7 +2662,7 @@ cdef void discard(Battle *b, int c) noexcept nogil:
     b.state.Creature_damage[c] = 0
     b.state.Creature_discarded = b.state.Creature_discarded | single(c)
     if contains(b.state.Creature_roaming, c):
-        b.state.Creature_owner[c] = member_at(b, 1 - present(b, b.state.Creature_owner[c], 16777253), b.tables.match_players, 25165831)
+        set_Creature_owner(b, c, member_at(b, 1 - present(b, b.state.Creature_owner[c], 16777253), b.tables.match_players, 25165831))
         b.state.Creature_roaming = b.state.Creature_roaming & ~single(c)
 
 
@@ -4192,38 +4241,6 @@ cdef inline bint looks_around_in_a_playout(Battle *b, int c) noexcept nogil:
     return True
 
 
-cdef inline int highest_c_in_first_player_roll_in_a_playout_1(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef int the_result = 0, the_best = 0, c = 0, the_value = 0
-    cdef bint has_any = 0
-    cdef uint64_t rest_1 = 0
-    the_result = 0
-    the_best = INT32_MIN
-    has_any = False
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_value = b.learnt.first_player_dice[c] if usually(b.learnt.first_player_dice[c] != -32768) else first_player_dice_worked_out(b, c)
-            the_best = most(the_best, the_value)
-            has_any = True
-    return the_best if has_any else 0
-
-
-# finalwar/rules/hand.rules:35  to first_player_roll(player: Player) giving number:
-cdef inline int first_player_roll_in_a_playout(Battle *b, int player) noexcept nogil:
-    cdef int best = 0, turns_left = 0, pick = 0, die = 0
-    best = 0
-    turns_left = highest_c_in_first_player_roll_in_a_playout_1(b, b.state.Player_army[player])
-    while not (turns_left <= 0):
-        turns_left = turns_left - 1
-        step(b, 18874405)
-        pick = draw(b, CHANCE, 12)
-        die = pick + 1
-        best = most(best, die)
-    return best
-
-
 # finalwar/rules/deaths.rules:13  event slain(c: Creature) says "{c} is slain"
 cdef inline bint slain_in_a_playout(Battle *b, int c) noexcept nogil:
     if RARELY(<bint>(contains(b.tables.Creature_listening[36], c) | <bint>b.tables.match_heard[13])):
@@ -4244,7 +4261,7 @@ cdef inline void discard_in_a_playout(Battle *b, int c) noexcept nogil:
     b.state.Creature_damage[c] = 0
     b.state.Creature_discarded = b.state.Creature_discarded | single(c)
     if contains(b.state.Creature_roaming, c):
-        b.state.Creature_owner[c] = 1 - present(b, b.state.Creature_owner[c], 16777253)
+        set_Creature_owner_in_a_playout(b, c, 1 - present(b, b.state.Creature_owner[c], 16777253))
         b.state.Creature_roaming = b.state.Creature_roaming & ~single(c)
 
 
@@ -4722,6 +4739,13 @@ cdef void leave_army(Battle *b, int c) noexcept nogil:
     b.state.Player_army[index] = b.state.Player_army[index] & ~single(c)
     if contains(b.tables.Creature_tagged[43], c):
         rout(b, present(b, b.state.Creature_owner[c], 16777260))
+
+
+cdef void set_Creature_owner(Battle *b, int piece, int heir) noexcept nogil:
+    cdef int was = 0
+    was = b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (b.state.Creature_zone[piece] + 9)
+    b.state.Creature_owner[piece] = heir
+    follow_Creature(b, piece, was)
 
 
 # finalwar/keywords/defences.rules:74  change acts_late(c) if c in enemies(this) and can_frighten(c, limit, Threat.Fear)
@@ -6063,6 +6087,13 @@ cdef inline void leave_army_in_a_playout(Battle *b, int c) noexcept nogil:
         rout_in_a_playout(b, present(b, b.state.Creature_owner[c], 16777260))
 
 
+cdef inline void set_Creature_owner_in_a_playout(Battle *b, int piece, int heir) noexcept nogil:
+    cdef int was = 0
+    was = b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (b.state.Creature_zone[piece] + 9)
+    b.state.Creature_owner[piece] = heir
+    follow_Creature_in_a_playout(b, piece, was)
+
+
 # finalwar/rules/actions.rules:27  to choose_action(c: Creature):
 cdef inline void choose_action_in_a_playout(Battle *b, int c) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, victim = 0, size_2 = 0, offer = 0, size_3 = 0, offer_2 = 0, size_4 = 0, offer_3 = 0, size_5 = 0, offer_4 = 0, total = 0, chooser = 0
@@ -6188,7 +6219,7 @@ cdef inline void draw_card_in_a_playout(Battle *b, int player) noexcept nogil:
         while rest_1 != 0:
             c = first(rest_1)
             rest_1 = drop_first(rest_1)
-            sees_a_draw_in_a_playout(b, c, picked)
+            sees_a_draw(b, c, picked)
 
 
 # finalwar/rules/hand.rules:65  to play_card(player: Player, item: Card):
@@ -6346,7 +6377,7 @@ cdef void master(Battle *b, int warlord, int bandit) noexcept nogil:
     else:
         if is_logging(b): tell(b, 84, 0, bandit, player)
         leave_army(b, bandit)
-        b.state.Creature_owner[bandit] = player
+        set_Creature_owner(b, bandit, player)
         b.state.Creature_in_hand = b.state.Creature_in_hand | single(bandit)
 
 
@@ -8892,6 +8923,28 @@ cdef inline void rout_in_a_playout(Battle *b, int player) noexcept nogil:
     b.state.Player_army[player] = 0
 
 
+cdef inline uint64_t every_player_in_follow_Creature_in_a_playout_1(Battle *b, uint64_t the_members, int piece) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int player = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(player), not contains(b.state.Creature_known[player], piece))
+    return the_result
+
+
+cdef inline void follow_Creature_in_a_playout(Battle *b, int piece, int was) noexcept nogil:
+    if not (b.state.Creature_missed_by[piece] != 0):
+        b.state.Creature_came_from[piece] = was
+    b.state.Creature_missed_by[piece] = every_player_in_follow_Creature_in_a_playout_1(b, b.state.Creature_missed_by[piece] if (was == (b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (b.state.Creature_zone[piece] + 9))) else 0x3ULL, piece)
+    if b.state.Creature_came_from[piece] == (b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (b.state.Creature_zone[piece] + 9)):
+        b.state.Creature_missed_by[piece] = 0
+    if not (b.state.Creature_missed_by[piece] != 0):
+        b.state.Creature_came_from[piece] = 0
+
+
 cdef inline bint any_sort_in_add_feat_in_a_playout_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int sort = 0
@@ -9065,7 +9118,7 @@ cdef inline bint has_attacked_in_a_playout(Battle *b, int attacker) noexcept nog
     return True
 
 
-cdef inline void put_Card_in_a_playout(Battle *b, uint64_t pieces, int new_) noexcept nogil:
+cdef void put_Card_in_a_playout(Battle *b, uint64_t pieces, int new_) noexcept nogil:
     cdef uint64_t rest_2 = 0, rest_1 = 0
     cdef int piece = 0, old = 0, player = 0
     rest_2 = pieces
@@ -9087,10 +9140,12 @@ cdef inline void put_Card_in_a_playout(Battle *b, uint64_t pieces, int new_) noe
                     b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
                 elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
                     b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
+            if <bint>(<bint>((not (0 <= b.state.Card_owner[piece])) & (old != b.state.Card_zone[piece])) | (b.state.Card_missed_by[piece] != 0)):
+                follow_Card_in_a_playout(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (old + 9))
 
 
 # finalwar/rules/hand.rules:73  to spend(item: Card):
-cdef void spend_in_a_playout(Battle *b, int item) noexcept nogil:
+cdef inline void spend_in_a_playout(Battle *b, int item) noexcept nogil:
     if <bint>(contains(b.learnt.lingers_surely, item) | (RARELY(contains(b.learnt.lingers_perhaps, item)) and lingers_worked_out(b, item))):
         put_Card_in_a_playout(b, single(item), 8)
     else:
@@ -9105,17 +9160,10 @@ cdef inline void suffer_in_a_playout(Battle *b, int item, int drawer) noexcept n
         settle_in_a_playout(b)
 
 
-# finalwar/rules/hand.rules:18  event sees_a_draw(c: Creature, item: Card)
-cdef inline bint sees_a_draw_in_a_playout(Battle *b, int c, int item) noexcept nogil:
-    if RARELY(contains(b.tables.Creature_listening[35], c)):
-        on_sees_a_draw(b, c, item)
-    return True
-
-
 # finalwar/rules/hand.rules:77  to apply_card(item: Card, c: Creature):
 cdef inline void apply_card_in_a_playout(Battle *b, int item, int c) noexcept nogil:
     b.state.Card_bearers[item] = b.state.Card_bearers[item] | single(c)
-    takes_effect_in_a_playout(b, item, c)
+    takes_effect(b, item, c)
 
 
 # finalwar/rules/health.rules:30  event takes_damage(victim: Creature, points: number, left: number)
@@ -9282,7 +9330,7 @@ cdef void enlist(Battle *b, int c, int player, int n) noexcept nogil:
     cdef uint64_t rest_1 = 0
     index = present(b, b.state.Creature_owner[c], 13631559)
     b.state.Player_army[index] = b.state.Player_army[index] & ~single(c)
-    b.state.Creature_owner[c] = player
+    set_Creature_owner(b, c, player)
     b.state.Creature_column[c] = within(b, n, 0, 6, 13631561)
     b.state.Creature_fighting = b.state.Creature_fighting | single(c)
     b.state.Player_army[player] = b.state.Player_army[player] | single(c)
@@ -11443,17 +11491,32 @@ cdef inline void land_hit_in_a_playout(Battle *b, int attacker, int victim, bint
     hits_in_a_playout(b, attacker, victim, points, lost)
 
 
+cdef inline uint64_t every_player_in_follow_Card_in_a_playout_1(Battle *b, uint64_t the_members, int piece) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int player = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(player), not contains(b.state.Card_known[player], piece))
+    return the_result
+
+
+cdef inline void follow_Card_in_a_playout(Battle *b, int piece, int was) noexcept nogil:
+    if not (b.state.Card_missed_by[piece] != 0):
+        b.state.Card_came_from[piece] = was
+    b.state.Card_missed_by[piece] = every_player_in_follow_Card_in_a_playout_1(b, b.state.Card_missed_by[piece] if (was == (b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9))) else 0x3ULL, piece)
+    if b.state.Card_came_from[piece] == (b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9)):
+        b.state.Card_missed_by[piece] = 0
+    if not (b.state.Card_missed_by[piece] != 0):
+        b.state.Card_came_from[piece] = 0
+
+
 # finalwar/rules/hand.rules:16  event befalls(item: Card, drawer: Player) says "{item} befalls {drawer}"
 cdef inline bint befalls_in_a_playout(Battle *b, int item, int drawer) noexcept nogil:
     if RARELY(contains(b.tables.Card_listening[1], item)):
         on_befalls(b, item, drawer)
-    return True
-
-
-# finalwar/rules/hand.rules:15  event takes_effect(item: Card, c: Creature)
-cdef inline bint takes_effect_in_a_playout(Battle *b, int item, int c) noexcept nogil:
-    if RARELY(contains(b.tables.Card_listening[13], item)):
-        on_takes_effect(b, item, c)
     return True
 
 
@@ -11576,7 +11639,7 @@ cdef void lose_action(Battle *b, int c) noexcept nogil:
 cdef void hand_over(Battle *b, int item, int player) noexcept nogil:
     if b.state.Card_owner[item] == player:
         return
-    b.state.Card_owner[item] = player
+    set_Card_owner(b, item, player)
     b.state.Card_stolen = (b.state.Card_stolen & ~single(item)) | only_if(single(item), not contains(b.state.Card_stolen, item))
 
 
@@ -12996,7 +13059,7 @@ cdef inline uint64_t every_reply_in_hear_replies_of_in_a_playout_2(Battle *b, ui
 
 
 # finalwar/rules/hand.rules:127  to hear_replies_of(player: Player, concerned: maybe Creature):
-cdef void hear_replies_of_in_a_playout(Battle *b, int player, int concerned) noexcept nogil:
+cdef inline void hear_replies_of_in_a_playout(Battle *b, int player, int concerned) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, reply = 0, size_2 = 0, total = 0, chooser = 0
     cdef uint64_t options = 0
     while (b.state.Card_zones[player + 2] != 0) and any_item_in_hear_replies_of_in_a_playout_1(b, b.state.Card_zones[player + 2] | b.state.Card_zones[player + 4]):
@@ -13176,6 +13239,13 @@ cdef bint change_stands_within_limits(Battle *b, bint value_so_far, int fort) no
                     value_so_far = <bint>((not <bint>((b.state.actor == Creature_listening) & (b.state.Card_owner[fort] != b.state.Creature_owner[Creature_listening]))) & value_so_far)
                     break
     return value_so_far
+
+
+cdef void set_Card_owner(Battle *b, int piece, int heir) noexcept nogil:
+    cdef int was = 0
+    was = b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9)
+    b.state.Card_owner[piece] = heir
+    follow_Card(b, piece, was)
 
 
 cdef inline void do_allowance(Battle *b, int node, int holder) noexcept nogil:
@@ -14240,7 +14310,7 @@ cdef void when_me_is_healed_on_healed(Battle *b, int node, int holder, int lasti
 cdef inline void hand_over_in_a_playout(Battle *b, int item, int player) noexcept nogil:
     if b.state.Card_owner[item] == player:
         return
-    b.state.Card_owner[item] = player
+    set_Card_owner_in_a_playout(b, item, player)
     b.state.Card_stolen = (b.state.Card_stolen & ~single(item)) | only_if(single(item), not contains(b.state.Card_stolen, item))
 
 
@@ -15108,6 +15178,13 @@ cdef void Spell_Immunity_on_spell_threatens(Battle *b, int node, int holder, int
         if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
             if is_logging(b): tell(b, 29, node, holder)
             b.state.Creature_targeted = b.state.Creature_targeted & ~every_c_in_Spell_Immunity_on_spell_threatens_2(b, b.state.Player_army[present(b, b.state.Creature_owner[holder], 13631495)], holder)
+
+
+cdef inline void set_Card_owner_in_a_playout(Battle *b, int piece, int heir) noexcept nogil:
+    cdef int was = 0
+    was = b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9)
+    b.state.Card_owner[piece] = heir
+    follow_Card_in_a_playout(b, piece, was)
 
 
 cdef void do_steps(Battle *b, int node, int holder) noexcept nogil:
@@ -16386,7 +16463,7 @@ def rules():
     cdef Battle *b = <Battle *>&RULES  # Any address serves to work out offsets.
     RULES.battle_size, RULES.state_size = sizeof(Battle), sizeof(Header) + sizeof(Variables)
     RULES.tables_offset, RULES.tables_size = <size_t>&b.tables - <size_t>b, sizeof(Tables)
-    if RULES.state_size != 1728 or <size_t>&b.state - <size_t>b != sizeof(Control):
+    if RULES.state_size != 1920 or <size_t>&b.state - <size_t>b != sizeof(Control):
         raise ImportError("this C compiler lays out structs in an unforeseen way")
     RULES.most_options = 288
     RULES.prepare, RULES.playouts = prepare, playouts

@@ -31,6 +31,8 @@ cdef struct Variables:
     int16_t lasting_holder "of_lasting_holder"[16]
     int16_t lasting_node "of_lasting_node"[16]
     uint16_t lasting_used "of_lasting_used"
+    int8_t Card_came_from "of_Card_came_from"[40]
+    uint8_t Card_missed_by "of_Card_missed_by"[40]
     int8_t Card_owner "of_Card_owner"[40]
     int8_t Card_zone "of_Card_zone"[40]
     int8_t Card_damage "of_Card_damage"[40]
@@ -194,13 +196,19 @@ cdef void play_duel_in_a_playout(Battle *b) noexcept nogil:
 
 
 cdef void reveal_Card(Battle *b, uint64_t pieces, uint64_t players) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int player = 0
+    cdef uint64_t rest_1 = 0, rest_2 = 0
+    cdef int player = 0, piece = 0
     rest_1 = players
     while rest_1 != 0:
         player = first(rest_1)
         rest_1 = drop_first(rest_1)
         b.state.Card_known[player] = b.state.Card_known[player] | pieces
+    rest_2 = pieces
+    while rest_2 != 0:
+        piece = first(rest_2)
+        rest_2 = drop_first(rest_2)
+        if b.state.Card_missed_by[piece] != 0:
+            follow_Card(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9))
 
 
 cdef uint64_t every_c_in_muster_duel_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
@@ -582,6 +590,28 @@ cdef inline void take_turn_in_a_playout(Battle *b, int player) noexcept nogil:
             end_lasting_in_a_playout(b, slot)
 
 
+cdef uint64_t every_player_in_follow_Card_1(Battle *b, uint64_t the_members, int piece) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int player = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(player), not contains(b.state.Card_known[player], piece))
+    return the_result
+
+
+cdef void follow_Card(Battle *b, int piece, int was) noexcept nogil:
+    if not (b.state.Card_missed_by[piece] != 0):
+        b.state.Card_came_from[piece] = was
+    b.state.Card_missed_by[piece] = every_player_in_follow_Card_1(b, b.state.Card_missed_by[piece] if (was == (b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9))) else b.tables.match_players, piece)
+    if b.state.Card_came_from[piece] == (b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9)):
+        b.state.Card_missed_by[piece] = 0
+    if not (b.state.Card_missed_by[piece] != 0):
+        b.state.Card_came_from[piece] = 0
+
+
 cdef void put_Card(Battle *b, uint64_t pieces, int new_) noexcept nogil:
     cdef uint64_t rest_2 = 0, rest_1 = 0
     cdef int piece = 0, old = 0, player = 0
@@ -604,6 +634,8 @@ cdef void put_Card(Battle *b, uint64_t pieces, int new_) noexcept nogil:
                     b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
                 elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
                     b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
+            if <bint>(<bint>((not (0 <= b.state.Card_owner[piece])) & (old != b.state.Card_zone[piece])) | (b.state.Card_missed_by[piece] != 0)):
+                follow_Card(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (old + 9))
 
 
 cdef uint64_t every_c_in_lift_1(Battle *b, uint64_t the_members, int rank) noexcept nogil:
@@ -843,7 +875,7 @@ cdef inline void lift_in_a_playout(Battle *b, int card) noexcept nogil:
         b.state.Card_rank[c] = within(b, b.state.Card_rank[c] - (1 if (0 < rank) else -1), -250, 250, 2097187)
 
 
-cdef inline void put_Card_in_a_playout(Battle *b, uint64_t pieces, int new_) noexcept nogil:
+cdef void put_Card_in_a_playout(Battle *b, uint64_t pieces, int new_) noexcept nogil:
     cdef uint64_t rest_2 = 0, rest_1 = 0
     cdef int piece = 0, old = 0, player = 0
     rest_2 = pieces
@@ -865,16 +897,24 @@ cdef inline void put_Card_in_a_playout(Battle *b, uint64_t pieces, int new_) noe
                     b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
                 elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
                     b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
+            if <bint>(<bint>((not (0 <= b.state.Card_owner[piece])) & (old != b.state.Card_zone[piece])) | (b.state.Card_missed_by[piece] != 0)):
+                follow_Card_in_a_playout(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (old + 9))
 
 
 cdef inline void reveal_Card_in_a_playout(Battle *b, uint64_t pieces, uint64_t players) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int player = 0
+    cdef uint64_t rest_1 = 0, rest_2 = 0
+    cdef int player = 0, piece = 0
     rest_1 = players
     while rest_1 != 0:
         player = first(rest_1)
         rest_1 = drop_first(rest_1)
         b.state.Card_known[player] = b.state.Card_known[player] | pieces
+    rest_2 = pieces
+    while rest_2 != 0:
+        piece = first(rest_2)
+        rest_2 = drop_first(rest_2)
+        if b.state.Card_missed_by[piece] != 0:
+            follow_Card_in_a_playout(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9))
 
 
 # skirmish.rules:64  to draw_card(player: Player):
@@ -1214,6 +1254,28 @@ cdef int change_strength_by_cards_alone(Battle *b, int value_so_far, int card) n
             cursor_1 = past_node(cursor_1)
             value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 1048591)
     return value_so_far
+
+
+cdef inline uint64_t every_player_in_follow_Card_in_a_playout_1(Battle *b, uint64_t the_members, int piece) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int player = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(player), not contains(b.state.Card_known[player], piece))
+    return the_result
+
+
+cdef inline void follow_Card_in_a_playout(Battle *b, int piece, int was) noexcept nogil:
+    if not (b.state.Card_missed_by[piece] != 0):
+        b.state.Card_came_from[piece] = was
+    b.state.Card_missed_by[piece] = every_player_in_follow_Card_in_a_playout_1(b, b.state.Card_missed_by[piece] if (was == (b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9))) else 0x3ULL, piece)
+    if b.state.Card_came_from[piece] == (b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9)):
+        b.state.Card_missed_by[piece] = 0
+    if not (b.state.Card_missed_by[piece] != 0):
+        b.state.Card_came_from[piece] = 0
 
 
 # skirmish.rules:69  to swing(card: Card) giving number:
@@ -2632,7 +2694,7 @@ def rules():
     cdef Battle *b = <Battle *>&RULES  # Any address serves to work out offsets.
     RULES.battle_size, RULES.state_size = sizeof(Battle), sizeof(Header) + sizeof(Variables)
     RULES.tables_offset, RULES.tables_size = <size_t>&b.tables - <size_t>b, sizeof(Tables)
-    if RULES.state_size != 584 or <size_t>&b.state - <size_t>b != sizeof(Control):
+    if RULES.state_size != 664 or <size_t>&b.state - <size_t>b != sizeof(Control):
         raise ImportError("this C compiler lays out structs in an unforeseen way")
     RULES.most_options = 81
     RULES.prepare, RULES.playouts = prepare, playouts

@@ -18,6 +18,7 @@ CHANCE = -1
 NOBODY = -2
 
 MOST_PLAYERS = 8
+FIRST_UNOWNED = MOST_PLAYERS  # Where a piece came from is its owner, or this plus 1 plus its zone.
 MOST_STEPS = 1_000_000
 MOST_DEPTH = 500
 ODDS_BUDGET = {"compiled": 2_000_000, "reference": 200_000}

@@ -91,11 +91,12 @@ class Guide:
         def place(variable: str, cell: int) -> tuple[int, int]:
             return locate(variables[variable], cell) if variable in variables else (0, 0)
 
-        pieces: list[tuple[int, ...]] = [(0,) * 11]
+        pieces: list[tuple[int, ...]] = [(0,) * 15]
         for kind, number, back, owner in secrets.pieces[1:]:
             known = (number, variables[f"{kind}.known"]["offset"], cell_size(variables[f"{kind}.known"]))
             zone = (*place(f"{kind}.zone", number), *spans.get(f"{kind} zones", (0, 0)))
-            pieces.append((back, *known, owner, *place(f"{kind}.owner", number), *zone))
+            marks = (*place(f"{kind}.missed by", number), *place(f"{kind}.came from", number))
+            pieces.append((back, *known, owner, *place(f"{kind}.owner", number), *zone, *marks))
         cells: list[tuple[int, ...]] = []
         for variable, cell, salt, owner, owner_stride, about, about_stride in secrets.cells:
             storage = variables[variable]

@@ -5,6 +5,10 @@ pieces with one back form a group if they have one owner, or have none and lie i
 gives each a colour, a hash of all that the state says about it with unknown pieces standing for their
 colours. That puts a group's places in an order that owes nothing to which card is where. It then deals the
 group's cards onto them. A card keeps its own face.
+
+A piece that joined its group unseen, as a card taken in secret from a shared deck does, could be any piece of
+the group that it came from. So the state keeps who missed the move, and a redeal first draws afresh which of
+that group's cards are the strays. Those marks stay out of the colours: they would tell where a stray lies.
 """
 
 from __future__ import annotations
@@ -102,7 +106,7 @@ class Secrets:
     def _cells(self, variable: str) -> list[Cell]:
         storage = self._match.layout["state"]["variables"][variable]
         kind, _, role = variable.rpartition(".")
-        if role == "face" and kind in self.first_pieces:
+        if role in ("face", "missed by", "came from") and kind in self.first_pieces:
             return []
         indexes = [(f"{kind} zones", storage["length"])] if role == "zones" else storage["indexes"]
         naming = [

@@ -122,6 +122,10 @@ def _assign_field(scope: Scope, node: t.Assign) -> None:
     if any(cell.variable.name == f"{kind}.zone" for kind in scope.rules.kinds):
         raise _fixed(node, 'Move pieces with "put ... into ...".')
     cell = _held(scope, cell)
+    if any(cell.variable.name == f"{kind.name}.owner" and kind.secret for kind in scope.rules.kinds.values()):
+        owner = _new_value(scope, node, cell, cell.type)
+        scope.emit(Invoke(None, f"set {cell.variable.name}", (*cell.indexes, owner)))
+        return
     if member is None:
         scope.emit(build.write(cell, _new_value(scope, node, cell, cell.type)))
         return

@@ -143,7 +143,7 @@ class Checker:
         return self.rules.kinds[name.text]
 
     def variables(self, kind: str) -> KindVariables:
-        return KindVariables(kind, self.rules.kinds[kind].faces)
+        return self.rules.kinds[kind].variables
 
     def everyone(self, domain: str) -> Expr:
         if domain in self.rules.kinds:

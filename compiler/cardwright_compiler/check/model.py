@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from ..diagnostics import Span
 from ..ir.types import Type
+from ..ir.variables import KindVariables
 
 if TYPE_CHECKING:
     from ..ir.nodes import Const, Function, Variable
@@ -84,6 +85,10 @@ class Kind:
     listeners: int = 0
     groups: int = 0
     secret: bool = False
+
+    @property
+    def variables(self) -> KindVariables:
+        return KindVariables(self.name, self.faces, sum(zone.count for zone in self.zones))
 
 
 @dataclass

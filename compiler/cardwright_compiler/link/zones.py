@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from cardwright._engine import FIRST_UNOWNED
+
 from ..check.checker import Checker
 from ..check.model import Kind, Mode
 from ..ir import build
-from ..ir.nodes import Assign, Body, Const, Each, Expr, Function, If, Invoke, Local, Lookup
-from ..ir.types import FLAG, PLAYER, VOID, between, member_of, set_of
+from ..ir.nodes import Assign, Body, Const, Each, Expr, Fold, Function, If, Invoke, Local, Lookup
+from ..ir.types import FLAG, PLAYER, VOID, Type, between, member_of, set_of
 from ..ir.variables import PLAYERS, zone_type
 
 _PLAYER = Local(PLAYER, "player")
@@ -17,6 +19,7 @@ def link_zones(checker: Checker) -> None:
         _define_put(checker, kind)
         if kind.secret:
             _define_secrecy(checker, kind)
+            _define_straying(checker, kind)
     for mode in checker.rules.modes.values():
         if mode.program == mode.name:
             checker.define(Function(f"set up {mode.name}", (), VOID, _set_up(checker, mode), True))
@@ -57,7 +60,7 @@ def _define_put(checker: Checker, kind: Kind) -> None:
         If(build.is_present(old), (build.write(left, build.difference(left, moved)),)),
         If(build.is_present(new), (build.write(entered, build.union(entered, moved)),)),
         build.write(build.read(variables.zone, piece), new),
-        *[Each(_PLAYER, PLAYERS, (learning,))] * kind.secret,
+        *[Each(_PLAYER, PLAYERS, (learning,)), _follow(checker, kind, piece, old)] * kind.secret,
     )
     body = (
         Each(
@@ -74,9 +77,10 @@ def _define_secrecy(checker: Checker, kind: Kind) -> None:
     pieces, piece = Local(set_of(kind.name), "pieces"), Local(member_of(kind.name), "piece")
     players, known = Local(set_of("Player"), "players"), build.read(variables.known, _PLAYER)
     reveal = Each(_PLAYER, players, (build.write(known, build.union(known, pieces)),))
+    found = Each(piece, pieces, (_follow(checker, kind, piece, build.read(variables.zone, piece)),))
     forget = build.write(known, build.difference(known, build.single(piece)))
     unseen = If(_sees(checker, kind, build.read(variables.zone, piece)), (), (forget,))
-    checker.define(Function(f"reveal {kind.name}", (pieces, players), VOID, (reveal,), True))
+    checker.define(Function(f"reveal {kind.name}", (pieces, players), VOID, (reveal, found), True))
     checker.define(
         Function(
             f"conceal {kind.name}",
@@ -86,6 +90,52 @@ def _define_secrecy(checker: Checker, kind: Kind) -> None:
             True,
         )
     )
+
+
+def _whereabouts(owner: Expr, zone: Expr, of_type: Type) -> Expr:
+    """The owner, or else the zone, as one number."""
+    unowned = build.assume(
+        build.add(build.convert(zone, between(-1, of_type.high)), FIRST_UNOWNED + 1), of_type
+    )
+    return build.either(of_type, build.is_present(owner), build.assume(owner, of_type), unowned)
+
+
+def _follow(checker: Checker, kind: Kind, piece: Local, old_zone: Expr) -> If:
+    variables = checker.variables(kind.name)
+    owner = build.read(variables.owner, piece)
+    has_moved = build.conjunction(
+        build.negation(build.is_present(owner)),
+        build.negation(build.equal(old_zone, build.read(variables.zone, piece))),
+    )
+    was = _whereabouts(owner, old_zone, variables.came_from.type)
+    return If(
+        build.disjunction(has_moved, build.occupied(build.read(variables.missed_by, piece))),
+        (Invoke(None, f"follow {kind.name}", (piece, was)),),
+    )
+
+
+def _define_straying(checker: Checker, kind: Kind) -> None:
+    """Keeps who did not see a piece change hands, and where it came from. `cardwright._secrets` says why."""
+    variables = checker.variables(kind.name)
+    piece, heir = Local(member_of(kind.name), "piece"), Local(PLAYER.or_none, "heir")
+    owner, zone = build.read(variables.owner, piece), build.read(variables.zone, piece)
+    missed_by, came_from = build.read(variables.missed_by, piece), build.read(variables.came_from, piece)
+    was, now = Local(came_from.type, "was"), _whereabouts(owner, zone, came_from.type)
+    is_unknown = build.negation(build.contains(build.read(variables.known, _PLAYER), piece))
+    unaware = build.either(missed_by.type, build.equal(was, now), missed_by, PLAYERS)
+    follow = (
+        If(build.occupied(missed_by), (), (build.write(came_from, was),)),
+        build.write(missed_by, Fold(missed_by.type, "every", _PLAYER, unaware, is_unknown, build.TRUE)),
+        If(build.equal(came_from, now), (build.write(missed_by, 0),)),
+        If(build.occupied(missed_by), (), (build.write(came_from, 0),)),
+    )
+    hand_over = (
+        Assign(was, now),
+        build.write(owner, heir),
+        Invoke(None, f"follow {kind.name}", (piece, was)),
+    )
+    checker.define(Function(f"follow {kind.name}", (piece, was), VOID, follow, True))
+    checker.define(Function(f"set {variables.owner.name}", (piece, heir), VOID, hand_over, True))
 
 
 def _set_up(checker: Checker, mode: Mode) -> Body:

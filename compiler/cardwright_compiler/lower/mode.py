@@ -167,13 +167,14 @@ def used_variables(nodes: Iterable[Any]) -> dict[str, ir.Variable]:
 def _variables(rules: Rules, nodes: list[Any]) -> dict[str, ir.Variable]:
     """Those that the code uses, and those that the runtime expects beside them."""
     found = used_variables(nodes)
-    for name, kind in rules.kinds.items():
-        own = KindVariables(name, kind.faces)
+    for kind in rules.kinds.values():
+        own = kind.variables
         # The optimiser loops over a kind to remember its values, after the layout is fixed.
         found[own.all.variable.name] = own.all.variable
         together = [
             [own.zone, own.zones],
-            [own.zone, own.zones, own.known, own.owner, own.all.variable] * kind.secret,
+            [own.zone, own.zones, own.known, own.owner, own.missed_by, own.came_from, own.all.variable]
+            * kind.secret,
         ]
         for group in [*together, [LASTING_USED.variable, LASTING_HOLDER, LASTING_NODE]]:
             if any(variable.name in found for variable in group):

@@ -113,8 +113,7 @@ def _unless_idle(call: ir.Invoke, function: ir.Function) -> ir.Statement:
     )
     if not is_movable or size(idle) > _MOST_HOISTED:
         return call
-    idle = substituted(idle, given)
-    return replace(idle, otherwise=(call,))
+    return ir.If(substituted(idle.test, given), substituted(idle.then, given), (call,))
 
 
 def _first_reason(test: ir.Expr) -> ir.Expr:

@@ -6,10 +6,10 @@ The core module's redeal.pxi takes the same steps, so a seed gives one deal on b
 from __future__ import annotations
 
 from collections import defaultdict
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from cardwright._engine import CHANCE
+from cardwright._engine import CHANCE, FIRST_UNOWNED
 from cardwright._layout import members
 from cardwright._match import Match
 from cardwright._secrets import Cell, Name, Secrets
@@ -36,14 +36,9 @@ def redeal(engine: ReferenceEngine, match: Match, truth: Battle, viewer: int) ->
     groups = _unknown_groups(secrets, truth, viewer)
     held = _held_cells(engine, secrets, truth, groups)
     targets = list(range(len(secrets.pieces)))
-    for _, group in groupby(_canonical_order(held, groups), groups.__getitem__):
-        slots, shuffled = list(group), list[int]()
-        for card in sorted(slots):
-            other = battle.below(CHANCE, len(shuffled) + 1)
-            shuffled.append(card)
-            shuffled[other], shuffled[-1] = card, shuffled[other]
-        for slot, card in zip(slots, shuffled, strict=True):
-            targets[slot] = card
+    cards = _shuffled(battle, _with_new_strays(secrets, battle, viewer, groups), sorted(groups.values()))
+    for slot, card in zip(_canonical_order(held, groups), cards, strict=True):
+        targets[slot] = card
 
     def renamed(names: list[Name], value: int) -> int:
         name = _name_of(names, value)
@@ -83,15 +78,52 @@ def _name_of(names: list[Name], value: int) -> Name:
     return names[value] if 0 <= value < len(names) else Name(0, 0, value)
 
 
+def _shuffled(battle: Battle, cards: list[int], groups: list[int]) -> list[int]:
+    """Each run of cards in one group is shuffled apart."""
+    shuffled: list[int] = []
+    for card, group in zip(cards, groups, strict=True):
+        first = groups.index(group)
+        other = first + battle.below(CHANCE, len(shuffled) - first + 1)
+        shuffled.append(card)
+        shuffled[other], shuffled[-1] = card, shuffled[other]
+    return shuffled
+
+
+def _with_new_strays(secrets: Secrets, battle: Battle, viewer: int, groups: dict[int, int]) -> list[int]:
+    """The unknown cards, group by group, once it is drawn afresh which of them have strayed."""
+    marks, stocks = {}, dict(groups)
+    for piece in groups:
+        kind, number, back, _ = secrets.pieces[piece]
+        missed_by, came_from = (battle.state[f"{kind}.{role}"][number] for role in ("missed by", "came from"))
+        marks[piece] = came_from, missed_by
+        if missed_by >> viewer & 1:
+            owner = came_from if came_from < FIRST_UNOWNED else -1
+            stocks[piece] = _group(secrets, kind, back, owner, came_from - FIRST_UNOWNED - 1)
+    cards = sorted(groups, key=lambda piece: (groups[piece], marks[piece]))
+    if not any(missed_by for _, missed_by in marks.values()):
+        return cards
+    positions = sorted(range(len(cards)), key=lambda position: stocks[cards[position]])
+    drawn = _shuffled(battle, sorted(groups, key=stocks.__getitem__), sorted(stocks.values()))
+    for position, card in zip(positions, drawn, strict=True):
+        kind, number, _, _ = secrets.pieces[card]
+        state = battle.state
+        state[f"{kind}.came from"][number], state[f"{kind}.missed by"][number] = marks[cards[position]]
+        cards[position] = card
+    return cards
+
+
+def _group(secrets: Secrets, kind: str, back: int, owner: int, zone: int) -> int:
+    zone = _name_of(secrets.names.get(f"{kind} zones", []), zone if owner < 0 else -1).rest
+    return (zone + 1 << 32) + (back << 4) + owner + 2
+
+
 def _unknown_groups(secrets: Secrets, battle: Battle, viewer: int) -> dict[int, int]:
     groups = {}
     for piece, (kind, number, back, first_owner) in enumerate(secrets.pieces):
         if piece and not battle.state[f"{kind}.known"][viewer] >> number & 1:
             owners, zones = battle.state.get(f"{kind}.owner"), battle.state.get(f"{kind}.zone")
             owner = owners[number] if owners else first_owner
-            zone = zones[number] if zones and owner < 0 else -1
-            zone = _name_of(secrets.names.get(f"{kind} zones", []), zone).rest
-            groups[piece] = (zone + 1 << 32) + (back << 4) + owner + 2
+            groups[piece] = _group(secrets, kind, back, owner, zones[number] if zones else -1)
     return groups
 
 

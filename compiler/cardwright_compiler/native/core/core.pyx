@@ -20,6 +20,8 @@ from battle cimport *
 include "memory.pxi"
 include "menus.pxi"
 include "arena.pxi"
+include "secrets.pxi"
+include "strays.pxi"
 include "redeal.pxi"
 include "tree.pxi"
 include "search.pxi"

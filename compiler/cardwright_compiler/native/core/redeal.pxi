@@ -1,20 +1,5 @@
 # Makes unknown pieces trade places. cardwright._secrets explains the plan and the method.
 
-ctypedef struct Piece:
-    int32_t back, bit, known_offset, known_stride
-    int32_t owner, owner_offset, owner_width
-    int32_t zone_offset, zone_width, zone_names, zone_name_count
-
-ctypedef struct Name:
-    int32_t piece, stride, rest
-
-ctypedef struct Cell:
-    int32_t offset, width, words, is_set, names, name_count, salt, usual
-    int32_t owner, owner_stride, about, about_stride
-
-ctypedef struct Frame:
-    int32_t words, first_cell, cell_count
-
 ctypedef struct Place:
     uint64_t colour, gathered
     uint64_t group  # 0 for a known piece
@@ -22,40 +7,10 @@ ctypedef struct Place:
 
 
 @cython.final
-cdef class Secrets:
-    cdef tuple tables
-    cdef const Piece *pieces
-    cdef const Name *names
-    cdef const Cell *cells
-    cdef const Frame *frames
-    cdef int piece_count, cell_count, actions
-
-    def __cinit__(self, bytes pieces, bytes names, bytes cells, bytes frames, int cell_count, int actions):
-        self.tables = (pieces, names, cells, frames)
-        self.pieces, self.names = <const Piece *><char *>pieces, <const Name *><char *>names
-        self.cells, self.frames = <const Cell *><char *>cells, <const Frame *><char *>frames
-        self.piece_count, self.cell_count, self.actions = len(pieces) // sizeof(Piece), cell_count, actions
-
-    cdef inline bint is_known(self, const char *snapshot, int player, int number) noexcept nogil:
-        cdef const Piece *piece = &self.pieces[number]
-        return not number or has_bit(snapshot + piece.known_offset + player * piece.known_stride, piece.bit)
-
-    cdef uint64_t group(self, const char *snapshot, int number) noexcept nogil:
-        cdef const Piece *piece = &self.pieces[number]
-        cdef int64_t owner = piece.owner, zone = -1
-        if piece.owner_width:
-            owner = read_cell(snapshot + piece.owner_offset, piece.owner_width)
-        if owner < 0 and piece.zone_width:
-            zone = read_cell(snapshot + piece.zone_offset, piece.zone_width)
-        if 0 <= zone < piece.zone_name_count:
-            zone = self.names[piece.zone_names + zone].rest
-        return (zone + 1 << 32) + (piece.back << 4) + owner + 2
-
-
-@cython.final
 cdef class Dealer:
     cdef Secrets secrets
     cdef const Rules *rules
+    cdef Strays strays
     cdef Store memory, cell_store, dealt
     cdef const char *truth
     cdef size_t size
@@ -65,14 +20,16 @@ cdef class Dealer:
     cdef int32_t *slots  # the unknown pieces, in an order that owes nothing to which they are
     cdef int32_t *cards  # the same pieces, by number
     cdef int32_t *shuffled
+    cdef uint64_t *groups  # of the slots
     cdef int32_t *targets
 
     def __cinit__(self, Arena arena):
         self.secrets, self.rules = arena.guide.secrets, arena.rules
         self.memory, self.cell_store, self.dealt = Store(), Store(), Store()
         cdef int count = self.secrets.piece_count
-        self.places = <Place *>self.memory.zeroed(count * (sizeof(Place) + 4 * sizeof(int32_t)))
-        self.slots = <int32_t *>(self.places + count)
+        self.places = <Place *>self.memory.zeroed(count * (sizeof(Place) + 8 + 4 * sizeof(int32_t)))
+        self.strays, self.groups = Strays(self.secrets), <uint64_t *>(self.places + count)
+        self.slots = <int32_t *>(self.groups + count)
         self.cards, self.shuffled = self.slots + count, self.slots + 2 * count
         self.targets = self.slots + 3 * count
 
@@ -95,6 +52,8 @@ cdef class Dealer:
             self.tell_apart()
             for number in range(self.unknown):
                 self.targets[self.slots[number]] = self.cards[number]
+                self.groups[number] = self.places[self.slots[number]].group
+        self.strays.study(truth, viewer, self.cards, self.groups, self.unknown)
         return 0
 
     cdef int gather_cells(self) except -1 nogil:
@@ -200,17 +159,13 @@ cdef class Dealer:
         return self.renamed(self.secrets.actions, action) if self.unknown else action
 
     cdef char *deal(self, uint64_t *stream) except NULL nogil:
-        cdef int index, other, first = 0
-        for index in range(self.unknown):
-            if self.places[self.cards[index]].group != self.places[self.cards[first]].group:
-                first = index
-            other = first + below(stream, index - first + 1)
-            self.shuffled[index] = self.shuffled[other]
-            self.shuffled[other] = self.cards[index]
-        for index in range(self.unknown):
-            self.targets[self.slots[index]] = self.shuffled[index]
+        cdef int index
         self.dealt.used = 0
         memcpy(self.dealt.add(self.size), self.truth, self.size)
+        self.strays.draw(stream, self.cards, self.dealt.data)
+        shuffle(stream, self.cards, self.groups, self.unknown, self.shuffled)
+        for index in range(self.unknown):
+            self.targets[self.slots[index]] = self.shuffled[index]
         for index in range(self.cell_count):
             self.move(&self.cells[index])
         (<Header *>self.dealt.data).streams[0] = stream[0]
