@@ -73,7 +73,14 @@ class Match:
         self.abilities = AbilityTables(self)
 
     def _add(
-        self, card: Card, owner: int, section: int, place: int, face: int, ancestors: tuple[Piece, ...]
+        self,
+        card: Card,
+        owner: int,
+        section: int,
+        place: int,
+        face: int,
+        ancestors: tuple[Piece, ...],
+        name: str = "",
     ) -> Piece:
         kind = card["kind"]
         number, capacity = len(self.pieces[kind]), self.layout["sizes"][kind]
@@ -82,7 +89,7 @@ class Match:
                 f"This battle has too many cards: {card['name']} would be {spoken(kind)} number "
                 f"{number + 1}, and the game has room for {capacity}."
             )
-        piece = Piece(card, number, owner, section, self._new_name(card["name"]))
+        piece = Piece(card, number, owner, section, self._new_name(name or card["name"]))
         self.pieces[kind].append(piece)
         self.start[f"{kind}.owner"][number] = owner
         self.start[f"{kind}.face"][number] = face
@@ -122,8 +129,15 @@ class Match:
 
     def _add_dependants(self, piece: Piece, place: int, lineage: tuple[Piece, ...]) -> None:
         faces = self.catalog["kinds"][piece.card["kind"]]["faces"]
+        first_faces: dict[str, int] = {}
         for part in piece.card["parts"]:
-            added = self._add(part["card"], piece.owner, piece.section, place, 0, lineage)
+            name = part["card"]["name"]
+            # A part that another face prints again, or that is named for its card, is no second copy.
+            if first_faces.setdefault(name, part["faces"]) != part["faces"] and part["faces"]:
+                name += f" ({piece.card['faces'][members(part['faces'])[0]]['name']})"
+            elif name == piece.card["name"]:
+                name += f" ({spoken(part['card']['kind'])})"
+            added = self._add(part["card"], piece.owner, piece.section, place, 0, lineage, name)
             for face in members(part["faces"] or (1 << faces) - 1):
                 self.include(part["variable"], piece.number * faces + face, 1 << added.number)
         for line_number, line in enumerate(piece.card["lines"]):

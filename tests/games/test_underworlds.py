@@ -213,3 +213,10 @@ def test_who_is_asked_next_does_not_depend_on_a_hidden_hand(compiled):
             assert len({twin.player for twin in twins}) == 1
         state.apply(action)
     assert compared > 50
+
+
+def test_an_attack_is_not_numbered_as_a_copy_of_its_card_or_of_its_other_side():
+    state = cardwright.load("underworlds", engine="reference").start(["Reavers", "Champions"], seed=1)
+    names = {piece["name"] for piece in state.view(None)["pieces"]}
+    assert {"Lightning Blade (Attack)", "Piercing Blade and Axe (Inspired)"} <= names
+    assert not {"Lightning Blade #2", "Piercing Blade and Axe #2"} & names
