@@ -189,6 +189,8 @@ class _Gathering:
                 if any(suffix_of(source["name"]) == RULES for source in self.sources.values()):
                     hint += f' One of its .rules files must begin "define game {wanted.game}".'
                 raise _located("unknown-game", wanted.span, f'There is no game "{wanted.game}".', hint)
+            if all(suffix_of(name) == SCENARIOS for name in locations):
+                self._add_what_is_tested(wanted.game, locations)
             self.add_folder(_BUNDLE / wanted.game, bundled=True)
         for other in headings:
             if other.game != wanted.game:
@@ -213,6 +215,14 @@ class _Gathering:
         hint += f" The bundled games are: {', '.join(bundled_games())}." if bundled_games() else ""
         span = Span(as_file(sources[0]), 1)
         raise _located("missing-game", span, "This file does not say which game it is for.", hint)
+
+    def _add_what_is_tested(self, game: str, scenario_files: Sequence[str]) -> None:
+        """Scenarios named alone test the cards and rules of their game that lie beside them."""
+        for folder in dict.fromkeys(Path(name).parent for name in scenario_files):
+            for path in sorted(folder.glob("[!.]*")):
+                heading = heading_at(folder, path) if suffix_of(path.name) in self._suffixes else None
+                if heading and heading.game == game:
+                    self._add_file(path)
 
     def _add_neighbours(self, game: str, locations: Sequence[str]) -> bool:
         """Adds an author's own game, if it is defined beside one of the files that were named."""

@@ -44,6 +44,8 @@ keyword "Proud":
         ("round += 1", "round++", '"+= 1"'),
         ("round += 1", "round += 1 // next", '"#"'),
         ("round += 1", "elif round > 1: skip", '"else if"'),
+        ("round += 1", "volleys = 2", '"let volleys = ..."'),
+        ("round += 1", "ruond = 2", 'Did you mean "round"?'),
         ("round += 1", "break", '"stop"'),
         ("round += 1", "s.afloat = False", '"false"'),
         ("2x Tern", "2 Tern", '"2x Tern"'),

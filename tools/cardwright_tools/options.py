@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from decimal import Decimal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from cardwright_compiler.project import Project
 
 _SHEETS = (".csv", ".tsv", ".xlsx")
+_COUNT = re.compile(r"\d+(_\d+)*|\d{1,3}(,\d{3})+|\d+(\.\d+)?[eE]\d\d?", re.ASCII)
 _SOURCE_HELP = "A bundled game's name, a file, a folder or a built module."
 
 Source = Annotated[str, typer.Argument(metavar="SOURCE", help=_SOURCE_HELP, show_default=False)]
@@ -60,6 +63,18 @@ Cluster = Annotated[
     ),
 ]
 Watch = Annotated[bool, typer.Option("--watch", help="Run again whenever a file changes.")]
+
+
+def battles_option(about: str, most: int = 2**60) -> Any:
+    """`-n`, which may be written as 1000000, 1,000,000 or 1e6."""
+
+    def read(text: str) -> int:
+        number = Decimal(text.replace(",", "")) if _COUNT.fullmatch(text) else Decimal(0)
+        if not 1 <= number <= most or number != int(number):
+            raise typer.BadParameter(f"Write an integer from 1 to {most:,}, such as 10000 or 1e6.")
+        return int(number)
+
+    return typer.Option("-n", "--battles", metavar="N", parser=read, help=about)
 
 
 def read_settings(settings: list[str] | None) -> dict[str, str]:

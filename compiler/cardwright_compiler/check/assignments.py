@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from cardwright._engine import Fault
-from cardwright._names import spoken
+from cardwright._names import nearest, spoken
 
 from ..diagnostics import Rejected
 from ..ir import build
 from ..ir.nodes import Assign, Call, Const, Expr, Fail, If, Invoke, Local, Op, Read
 from ..ir.types import FLAG, NUMBER, TAGS, Type
 from ..syntax import tree as t
-from . import abilities, calls, expressions, operators, pieces
+from . import abilities, calls, expressions, names, operators, pieces
 from .coercion import coerce, in_words
 from .scope import Binding, Scope
 from .telling import Telling
@@ -79,6 +79,8 @@ def assign(scope: Scope, node: t.Assign) -> None:
             scope.emit(announce_change(scope, node, spoken(target.text), local, value))
         scope.emit(Assign(local, value))
         return
+    if isinstance(target, t.Name) and node.operator == "=":
+        _must_be_declared(scope, target)
     scope.must_act(node.span, "change the battle")
     if isinstance(target, t.Name) and scope.phrase:
         if target.text in scope.phrase.memory:
@@ -95,6 +97,15 @@ def assign(scope: Scope, node: t.Assign) -> None:
         _assign_printed(scope, node, target)
     else:
         _assign_field(scope, node)
+
+
+def _must_be_declared(scope: Scope, name: t.Name) -> None:
+    known = names.all_known(scope)
+    if name.text in known or name.text in scope.checker.excused or name.text in scope.checker.uses_for:
+        return
+    meant = nearest(name.text, known)
+    hint = f'Did you mean "{meant}"? ' * bool(meant) + f'For a new variable, write "let {name.text} = ...".'
+    raise Rejected("unknown-name", name.span, f'There is no name "{name.text}".', hint)
 
 
 def announce_change(scope: Scope, node: t.Node, name: str, old: Expr, new: Expr) -> If:

@@ -52,8 +52,12 @@ def reference(scope: Scope, node: t.Name | t.Attribute, arguments: Arguments, hi
         raise Rejected("ambiguous", node.span, f'"{name}" is a member of several types.', f"Write {forms}.")
     if members:
         return members[0]
-    known = [*scope.visible(), *scope.checker.taken, *rules.members, *calls.BUILT_IN, *abilities.names(scope)]
-    raise scope.checker.unknown(node, "name", known)
+    raise scope.checker.unknown(node, "name", all_known(scope))
+
+
+def all_known(scope: Scope) -> list[str]:
+    declared = [*scope.checker.taken, *scope.rules.members]
+    return [*scope.visible(), *declared, *calls.BUILT_IN, *abilities.names(scope)]
 
 
 def constant(scope: Scope, node: t.Name) -> Const | None:

@@ -70,3 +70,8 @@ def test_a_long_run_shows_a_bar_and_ctrl_c_reports_exactly_what_was_played(cli, 
     assert process.returncode == 130
     assert f"Stopped after {partial['battles']:,} of" in shown.decode()
     assert cli(*arguments, "-n", partial["battles"]).json["wins"] == partial["wins"]
+
+
+@pytest.mark.parametrize("typed", ["1200", "1,200", "1_200", "1.2e3"])
+def test_the_number_of_battles_may_be_written_as_people_write_it(cli, duel, typed):
+    assert cli("simulate", *duel, "-n", typed, "--json").json["battles"] == 1200

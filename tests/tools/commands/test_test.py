@@ -26,6 +26,12 @@ def test_a_scenario_that_cannot_be_read_is_a_failure(cli, brawl):
     assert (ran.status, ran.json["passed"], ran.json["failed"]) == (1, 2, 1)
 
 
+def test_a_scenario_file_alone_finds_the_cards_and_rules_beside_it(cli, tmp_path):
+    assert cli("new", tmp_path / "mine", "--game", "finalwar").status == 0
+    (tmp_path / "mine" / "other.cards").write_text("game mythic\n")
+    assert cli("test", tmp_path / "mine" / "mine.scenarios", "--json", *QUICK).json["passed"] == 1
+
+
 def test_coverage_names_what_never_ran_and_mutation_what_nothing_checks(cli, brawl):
     report = cli("test", brawl, "--coverage", "--mutate", "--json", *QUICK).json
     assert (report["not_run"], report["not_missed"]) == ([], [])

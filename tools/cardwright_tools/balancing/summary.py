@@ -37,7 +37,7 @@ def scope(findings: Findings) -> list[str]:
     if findings["refused"]:
         lines.append(f"The rules refused {counted(findings['refused'], 'matchup')}.")
     if findings["aborted"]:
-        lines.append(f"{counted(findings['aborted'], 'battle')} stopped at a limit, and count for nobody.")
+        lines.append(f"{counted(findings['aborted'], 'battle')} aborted, at a limit or a fault.")
     return lines
 
 

@@ -43,9 +43,7 @@ def command(
     worth: Annotated[
         bool, typer.Option("--worth/--no-worth", help="Measure each keyword and stat point.")
     ] = True,
-    battles: Annotated[
-        int | None, typer.Option("-n", "--battles", metavar="N", min=1, max=2**40, help="For each matchup.")
-    ] = None,
+    battles: Annotated[int | None, options.battles_option("For each matchup.", 2**40)] = None,
     matchups: Annotated[
         int, typer.Option("--matchups", metavar="N", min=2, help="Sample a pool that has more than this.")
     ] = 5000,

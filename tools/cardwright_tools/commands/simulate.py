@@ -19,10 +19,7 @@ _SECONDS_TO_SEEK = 2
 def command(
     source: options.Source,
     sides: options.Sides = None,
-    battles: Annotated[
-        int | None,
-        typer.Option("-n", "--battles", metavar="N", help="By default, 10,000 where that is quick."),
-    ] = None,
+    battles: Annotated[int | None, options.battles_option("By default, 10,000 where that is quick.")] = None,
     seed: options.Seed = None,
     policy: options.Policy = None,
     mode: options.Mode = None,
@@ -83,8 +80,8 @@ def command(
         )
         number = _first_aborted(again, result.battles) if is_quick else "K"
         terminal.note(
-            f"warning: {terminal.counted(result.aborted, 'battle')} stopped at a limit. To see why, "
-            f"run explain on the same battle with --seed {result.seed} --battle {number}"
+            f"warning: {terminal.counted(result.aborted, 'battle')} aborted, at a limit or a fault. "
+            f"To see why, run explain on the same battle with --seed {result.seed} --battle {number}"
         )
     if as_json:
         terminal.say_json(result.to_json())

@@ -36,9 +36,7 @@ def command(
     target: Annotated[
         float, typer.Option("--target", metavar="PERCENT", help="The win rate wanted for the first side.")
     ] = 50,
-    battles: Annotated[
-        int | None, typer.Option("-n", "--battles", metavar="N", min=1, max=2**60, help="For each value.")
-    ] = None,
+    battles: Annotated[int | None, options.battles_option("For each value.")] = None,
     seed: options.Seed = None,
     policy: options.Policy = None,
     mode: options.Mode = None,
@@ -124,4 +122,4 @@ def _show(result: dict[str, Any], side: str) -> None:
     for found in result["refused"]:
         terminal.note(f"note: Left out {named(found['values'])}. {found['reason']}")
     if aborted := sum(point["aborted"] for point in points):
-        terminal.note(f"warning: {terminal.counted(aborted, 'battle')} stopped at a limit.")
+        terminal.note(f"warning: {terminal.counted(aborted, 'battle')} aborted, at a limit or a fault.")
