@@ -4550,7 +4550,7 @@ cdef void Fearful_on_combat_starts(Battle *b, int node, int holder, int lasting_
         discard(b, holder)
 
 
-# finalwar/keywords/sentences.rules:72  trigger "at the start of [the ]combat" = combat_starts
+# finalwar/keywords/sentences.rules:78  trigger "at the start of [the ]combat" = combat_starts
 cdef void at_the_start_of_the_combat_on_combat_starts(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
@@ -4781,7 +4781,7 @@ cdef uint64_t Creature_search_abilities(Battle *b, uint64_t cursor, int piece) n
         position = position + 1
 
 
-# finalwar/keywords/sentences.rules:73  trigger "at the start of each round" = round_starts
+# finalwar/keywords/sentences.rules:79  trigger "at the start of each round" = round_starts
 cdef void at_the_start_of_each_round_on_round_starts(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
@@ -5789,7 +5789,7 @@ cdef void Regenerate_on_round_ends(Battle *b, int node, int holder, int lasting_
             return
 
 
-# finalwar/keywords/sentences.rules:74  trigger "at the end of each round" = round_ends
+# finalwar/keywords/sentences.rules:80  trigger "at the end of each round" = round_ends
 cdef void at_the_end_of_each_round_on_round_ends(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
@@ -5915,7 +5915,7 @@ cdef void Breath_Weapon_on_round_is_over_2(Battle *b, int node, int holder, int 
         b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = within(b, b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] - 1, 0, 2, 68)
 
 
-# finalwar/keywords/sentences.rules:111  on round_is_over: used = 0
+# finalwar/keywords/sentences.rules:117  on round_is_over: used = 0
 cdef inline void most_per_round_on_round_is_over(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     if is_logging(b): tell(b, 0, node)
     b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = 0
@@ -6316,13 +6316,13 @@ cdef uint64_t Creature_holding(Battle *b, int node) noexcept nogil:
     cdef int selected = 0, selected_2 = 0
     if b.tables.node_route[node] == 2:
         selected = b.tables.node_phrase[b.tables.node_grantor[node]]
-        if selected == 187:
+        if selected == 188:
             return granted_by_while_test_who_has_have_ability(b, b.tables.node_grantor[node], node)
-        elif selected == 188:
+        elif selected == 189:
             return granted_by_while_test_who_has_have_one_and_other(b, b.tables.node_grantor[node], node)
-        elif selected == 205:
-            return granted_by_who_has_have_ability(b, b.tables.node_grantor[node], node)
         elif selected == 206:
+            return granted_by_who_has_have_ability(b, b.tables.node_grantor[node], node)
+        elif selected == 207:
             return granted_by_who_has_have_one_and_other(b, b.tables.node_grantor[node], node)
     elif ability_is_live(b, node):
         if b.tables.node_route[node] == 0:
@@ -6408,7 +6408,7 @@ cdef void proceed(Battle *b, int node, int holder, int trigger) noexcept nogil:
     return
 
 
-# finalwar/keywords/sentences.rules:61  trigger "when {me: subject} is slain", "when {me: subject} dies" = slain(this)
+# finalwar/keywords/sentences.rules:67  trigger "when {me: subject} is slain", "when {me: subject} dies" = slain(this)
 cdef void when_me_is_slain_on_slain(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
@@ -6436,7 +6436,7 @@ cdef void when_me_is_slain_on_slain(Battle *b, int node, int holder, int lasting
     b.state.lasting_running = outer_lasting_running
 
 
-# finalwar/keywords/sentences.rules:68  trigger "when {me: subject} slays {whom: someone}" = slain(c)
+# finalwar/keywords/sentences.rules:74  trigger "when {me: subject} slays {whom: someone}" = slain(c)
 cdef void when_me_slays_whom_on_slain(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
@@ -6467,7 +6467,7 @@ cdef void when_me_slays_whom_on_slain(Battle *b, int node, int holder, int lasti
     b.state.lasting_running = outer_lasting_running
 
 
-# finalwar/keywords/sentences.rules:70  trigger "when {who: someone} is slain" = slain(c) with it = c, that = c if who(c)
+# finalwar/keywords/sentences.rules:76  trigger "when {who: someone} is slain" = slain(c) with it = c, that = c if who(c)
 cdef void when_who_is_slain_on_slain(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
@@ -6906,7 +6906,7 @@ cdef int change_full_health(Battle *b, int value_so_far, int c) noexcept nogil:
     return value_so_far
 
 
-# finalwar/keywords/sentences.rules:77  offer turn(this): proceed
+# finalwar/keywords/sentences.rules:83  offer turn(this): proceed
 cdef bint as_an_action_offer_turn_is_open(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef bint answer = 0
     cdef int outer_it = 0, outer_that = 0
@@ -9352,6 +9352,8 @@ cdef inline void proceed_within_limits(Battle *b, int node, int holder, int trig
         point = resume_point(b)
         if point == 155:
             GOTO(155)
+        elif point == 156:
+            GOTO(156)
         fail(b, NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == 7:
@@ -9359,6 +9361,12 @@ cdef inline void proceed_within_limits(Battle *b, int node, int holder, int trig
         proceed_limit_when_what(b, node, holder, trigger)
         if is_halted(b):
             pause_at(b, 155)
+            return
+    elif selected == 187:
+        LABEL(156)
+        proceed_while_test_limit_when_what(b, node, holder, trigger)
+        if is_halted(b):
+            pause_at(b, 156)
             return
 
 
@@ -9396,8 +9404,8 @@ cdef void raise_as(Battle *b, int victim, int body) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 156:
-            GOTO(156)
+        if point == 157:
+            GOTO(157)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 92, 0, victim, body)
     revive(b, victim)
@@ -9410,10 +9418,10 @@ cdef void raise_as(Battle *b, int victim, int body) noexcept nogil:
         fail(b, 12, 8388677)
     b.state.Creature_changed_tags[victim] = changes_2
     b.state.Creature_corrupted = b.state.Creature_corrupted | single(victim)
-    LABEL(156)
+    LABEL(157)
     change_sides(b, victim)
     if is_halted(b):
-        pause_at(b, 156)
+        pause_at(b, 157)
         return
 
 
@@ -9535,6 +9543,8 @@ cdef bint ready_to_proceed(Battle *b, int node, int holder, int trigger) noexcep
     selected = b.tables.node_phrase[node]
     if selected == 7:
         return can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+    elif selected == 187:
+        return (do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)) and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder)
     return False
 
 
@@ -9612,7 +9622,7 @@ cdef bint accepts_healing_worked_out(Battle *b, int c) noexcept nogil:
     return value_so_far
 
 
-# finalwar/keywords/sentences.rules:77  offer turn(this): proceed
+# finalwar/keywords/sentences.rules:83  offer turn(this): proceed
 cdef int as_an_action_offer_turn_score(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef int answer = 0, outer_it = 0, outer_that = 0
     answer = 0
@@ -9901,17 +9911,17 @@ cdef bint goes_with_melee_worked_out(Battle *b, int c, int sort) noexcept nogil:
     return value_so_far
 
 
-# finalwar/keywords/sentences.rules:77  offer turn(this): proceed
+# finalwar/keywords/sentences.rules:83  offer turn(this): proceed
 cdef void as_an_action_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 157:
+        if point == 158:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(157)
+            GOTO(158)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -9919,10 +9929,10 @@ cdef void as_an_action_offer_turn(Battle *b, int node, int holder, int lasting_s
     begin_pronouns_of_Creature(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    LABEL(157)
+    LABEL(158)
     proceed(b, argument, holder, node)
     if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 157)
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 158)
         return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
@@ -9961,21 +9971,21 @@ cdef void Crush_Fortification_offer_turn(Battle *b, int node, int holder, int la
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 158:
+        if point == 159:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(158)
-        elif point == 159:
-            frame = pop_frame(b, 4)
-            fort = frame[0]; holder = frame[1]; needed = frame[2]; node = frame[3]
             GOTO(159)
         elif point == 160:
+            frame = pop_frame(b, 4)
+            fort = frame[0]; holder = frame[1]; needed = frame[2]; node = frame[3]
+            GOTO(160)
+        elif point == 161:
             frame = pop_frame(b, 3)
             fort = frame[0]; holder = frame[1]; node = frame[2]
-            GOTO(160)
+            GOTO(161)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
-    LABEL(158)
+    LABEL(159)
     chooser = present(b, b.state.Creature_owner[holder], 5242912)
     options = every_fort_in_Crush_Fortification_offer_turn_2(b, b.tables.Card_all, holder)
     size = count(options)
@@ -9992,16 +10002,16 @@ cdef void Crush_Fortification_offer_turn(Battle *b, int node, int holder, int la
             add_option(b, 32 + fort, (b.learnt.defense[fort] if usually(b.learnt.defense[fort] != -32768) else defense_worked_out(b, fort)) if is_scored(b, chooser) else 0)
         pick = decide(b, 3, chooser)
         if pick < 0:
-            pause_at(b, holder, node, 158)
+            pause_at(b, holder, node, 159)
             return
     option = 0
     fort = nth_member(options, pick)
     needed = most(1, least(11, minus(b, b.learnt.rating[holder] if usually(b.learnt.rating[holder] != -32768) else rating_worked_out(b, holder), b.learnt.defense[fort] if usually(b.learnt.defense[fort] != -32768) else defense_worked_out(b, fort), 5242913)))
-    LABEL(159)
+    LABEL(160)
     if is_by_hand(b):
         pick = roll_by_hand(b, 4, table_3_of_d12_outcomes, 12)
         if pick < 0:
-            pause_at(b, fort, holder, needed, node, 159)
+            pause_at(b, fort, holder, needed, node, 160)
             return
         watch_faces(b, 1)
     else:
@@ -10009,10 +10019,10 @@ cdef void Crush_Fortification_offer_turn(Battle *b, int node, int holder, int la
     die = pick + 1
     if is_logging(b): tell_step(b, 4, node, die, holder, fort, needed)
     argument = 1 if face_at_most(b, die, needed) else 0
-    LABEL(160)
+    LABEL(161)
     hear_replies(b, argument, -1)
     if is_halted(b):
-        pause_at(b, fort, holder, node, 160)
+        pause_at(b, fort, holder, node, 161)
         return
     if b.state.pending_blow != 0:
         if is_logging(b): tell(b, 5, node, fort)
@@ -10043,20 +10053,20 @@ cdef void Enthral_offer_turn(Battle *b, int node, int holder, int lasting_slot, 
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 161:
+        if point == 162:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(161)
-        elif point == 162:
-            frame = pop_frame(b, 3)
-            holder = frame[0]; node = frame[1]; victim = frame[2]
             GOTO(162)
         elif point == 163:
+            frame = pop_frame(b, 3)
+            holder = frame[0]; node = frame[1]; victim = frame[2]
             GOTO(163)
+        elif point == 164:
+            GOTO(164)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = True
-    LABEL(161)
+    LABEL(162)
     chooser = present(b, b.state.Creature_owner[holder], 132)
     options = every_e_in_Enthral_offer_turn_1(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], node)
     size = count(options)
@@ -10073,15 +10083,15 @@ cdef void Enthral_offer_turn(Battle *b, int node, int holder, int lasting_slot, 
             add_option(b, 96 + victim, times(b, times(b, times(b, most(1, least(11, b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim))), b.learnt.attack_dice[victim][victim] if usually(b.learnt.attack_dice[victim][victim] != -32768) else attack_dice_worked_out(b, victim, victim), 22020102), most(1, b.learnt.base_damage[victim][victim] if usually(b.learnt.base_damage[victim][victim] != -32768) else base_damage_worked_out(b, victim, victim)), 22020102), 0 if contains(b.state.Creature_fallen, victim) else most(1, minus(b, b.learnt.full_health[victim] if usually(b.learnt.full_health[victim] != -32768) else full_health_worked_out(b, victim), b.state.Creature_damage[victim], 19922968)), 133) if is_scored(b, chooser) else 0)
         pick = decide(b, 8, chooser)
         if pick < 0:
-            pause_at(b, holder, node, 161)
+            pause_at(b, holder, node, 162)
             return
     option = 0
     victim = nth_member(options, pick)
-    LABEL(162)
+    LABEL(163)
     if is_by_hand(b):
         pick = roll_by_hand(b, 9, table_3_of_d12_outcomes, 12)
         if pick < 0:
-            pause_at(b, holder, node, victim, 162)
+            pause_at(b, holder, node, victim, 163)
             return
         watch_faces(b, 1)
     else:
@@ -10089,10 +10099,10 @@ cdef void Enthral_offer_turn(Battle *b, int node, int holder, int lasting_slot, 
     die = pick + 1
     if is_logging(b): tell_step(b, 9, node, die, holder, victim, b.tables.node_values[b.tables.node_arguments[node] + 1])
     if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node] + 1]):
-        LABEL(163)
+        LABEL(164)
         change_sides(b, victim)
         if is_halted(b):
-            pause_at(b, 163)
+            pause_at(b, 164)
             return
 
 
@@ -10104,15 +10114,15 @@ cdef void Ranged_Attack_offer_turn(Battle *b, int node, int holder, int lasting_
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 164:
+        if point == 165:
             frame = pop_frame(b, 1)
             holder = frame[0]
-            GOTO(164)
-        elif point == 165:
             GOTO(165)
+        elif point == 166:
+            GOTO(166)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
-    LABEL(164)
+    LABEL(165)
     chooser = present(b, b.state.Creature_owner[holder], 2097264)
     options = past_screen(b, holder, within_range(b, holder))
     size = count(options)
@@ -10129,15 +10139,15 @@ cdef void Ranged_Attack_offer_turn(Battle *b, int node, int holder, int lasting_
             add_option(b, 160 + victim, attack_worth(b, holder, victim) if is_scored(b, chooser) else 0)
         pick = decide(b, 22, chooser)
         if pick < 0:
-            pause_at(b, holder, 164)
+            pause_at(b, holder, 165)
             return
     option = 0
     victim = nth_member(options, pick)
     b.state.ranged = True
-    LABEL(165)
+    LABEL(166)
     attack(b, holder, victim)
     if is_halted(b):
-        pause_at(b, 165)
+        pause_at(b, 166)
         return
     b.state.ranged = False
 
@@ -10188,20 +10198,20 @@ cdef void Steal_Enemy_Item_offer_turn(Battle *b, int node, int holder, int lasti
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 166:
+        if point == 167:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(166)
-        elif point == 167:
-            frame = pop_frame(b, 3)
-            holder = frame[0]; item = frame[1]; node = frame[2]
             GOTO(167)
         elif point == 168:
+            frame = pop_frame(b, 3)
+            holder = frame[0]; item = frame[1]; node = frame[2]
             GOTO(168)
+        elif point == 169:
+            GOTO(169)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 174)
-    LABEL(166)
+    LABEL(167)
     chooser = present(b, b.state.Creature_owner[holder], 175)
     options = union_c_in_Steal_Enemy_Item_offer_turn_3(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)])
     size = count(options)
@@ -10214,17 +10224,17 @@ cdef void Steal_Enemy_Item_offer_turn(Battle *b, int node, int holder, int lasti
         add_options(b, 192, options, 0)
         pick = decide(b, 30, chooser)
         if pick < 0:
-            pause_at(b, holder, node, 166)
+            pause_at(b, holder, node, 167)
             return
     option = 0
     item = nth_member(options, pick)
     holds = b.tables.node_values[b.tables.node_arguments[node] + 1] == 0x1FFEULL
     if not holds:
-        LABEL(167)
+        LABEL(168)
         if is_by_hand(b):
             pick = roll_by_hand(b, 31, table_3_of_d12_outcomes, 12)
             if pick < 0:
-                pause_at(b, holder, item, node, 167)
+                pause_at(b, holder, item, node, 168)
                 return
             watch_faces(b, 1)
         else:
@@ -10233,10 +10243,10 @@ cdef void Steal_Enemy_Item_offer_turn(Battle *b, int node, int holder, int lasti
         if is_logging(b): tell_step(b, 31, node, die, holder, item, b.tables.node_values[b.tables.node_arguments[node] + 1])
         holds = face_in(b, die, b.tables.node_values[b.tables.node_arguments[node] + 1])
     if holds:
-        LABEL(168)
+        LABEL(169)
         keep_loot(b, holder, item)
         if is_halted(b):
-            pause_at(b, 168)
+            pause_at(b, 169)
             return
 
 
@@ -10345,24 +10355,24 @@ cdef void Breath_Weapon_offer_feat(Battle *b, int node, int holder, int lasting_
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 169:
+        if point == 170:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(169)
-        elif point == 170:
-            frame = pop_frame(b, 4)
-            holder = frame[0]; node = frame[1]; rest_1 = frame[2]; victim = frame[3]
             GOTO(170)
         elif point == 171:
+            frame = pop_frame(b, 4)
+            holder = frame[0]; node = frame[1]; rest_1 = frame[2]; victim = frame[3]
+            GOTO(171)
+        elif point == 172:
             frame = pop_frame(b, 3)
             holder = frame[0]; node = frame[1]; rest_1 = frame[2]
-            GOTO(171)
+            GOTO(172)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = 2
     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] != 0) or (<int>b.tables.node_values[b.tables.node_arguments[node]] != 3):
         b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = within(b, b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] + 1, 0, 9, 56)
-    LABEL(169)
+    LABEL(170)
     chooser = present(b, b.state.Creature_owner[holder], 57)
     options = every_c_in_Breath_Weapon_offer_feat_3(b, past_screen(b, holder, within_reach(b, holder)))
     size = count(options)
@@ -10379,7 +10389,7 @@ cdef void Breath_Weapon_offer_feat(Battle *b, int node, int holder, int lasting_
             add_option(b, 0 + aim, sum_c_in_Breath_Weapon_offer_feat_6(b, every_c_in_Breath_Weapon_offer_feat_5(b, every_c_in_Breath_Weapon_offer_feat_4(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)], aim)), node) if is_scored(b, chooser) else 0)
         pick = decide(b, 1, chooser)
         if pick < 0:
-            pause_at(b, holder, node, 169)
+            pause_at(b, holder, node, 170)
             return
     option = 0
     aim = nth_member(options, pick)
@@ -10390,17 +10400,17 @@ cdef void Breath_Weapon_offer_feat(Battle *b, int node, int holder, int lasting_
         rest_1 = drop_first(rest_1)
         argument = 2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 3) else 1
         argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        LABEL(170)
+        LABEL(171)
         harm(b, victim, argument, argument_2)
         if is_halted(b):
-            pause_at(b, holder, node, rest_1, victim, 170)
+            pause_at(b, holder, node, rest_1, victim, 171)
             return
         if b.tables.node_values[b.tables.node_arguments[node] + 1] != 0:
             argument_3 = b.tables.node_values[b.tables.node_arguments[node] + 1]
-            LABEL(171)
+            LABEL(172)
             try_to_paralyze(b, holder, victim, argument_3)
             if is_halted(b):
-                pause_at(b, holder, node, rest_1, 171)
+                pause_at(b, holder, node, rest_1, 172)
                 return
 
 
@@ -10472,20 +10482,20 @@ cdef void Breath_Weapon_offer_feat_2(Battle *b, int node, int holder, int lastin
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 172:
+        if point == 173:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(172)
-        elif point == 173:
+            GOTO(173)
+        elif point == 174:
             frame = pop_frame(b, 3)
             holder = frame[0]; node = frame[1]; rest_1 = frame[2]
-            GOTO(173)
+            GOTO(174)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = 2
     if <int>b.tables.node_values[b.tables.node_arguments[node] + 3] != 0:
         b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = within(b, b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] + 1, 0, 9, 73)
-    LABEL(172)
+    LABEL(173)
     chooser = present(b, b.state.Creature_owner[holder], 74)
     options = every_c_in_Breath_Weapon_offer_feat_2_3(b, within_reach(b, holder))
     size = count(options)
@@ -10502,7 +10512,7 @@ cdef void Breath_Weapon_offer_feat_2(Battle *b, int node, int holder, int lastin
             add_option(b, 0 + aim, cloud_worth(b, aim, <int>b.tables.node_values[b.tables.node_arguments[node]], <int>b.tables.node_values[b.tables.node_arguments[node] + 1]) if is_scored(b, chooser) else 0)
         pick = decide(b, 2, chooser)
         if pick < 0:
-            pause_at(b, holder, node, 172)
+            pause_at(b, holder, node, 173)
             return
     option = 0
     aim = nth_member(options, pick)
@@ -10515,10 +10525,10 @@ cdef void Breath_Weapon_offer_feat_2(Battle *b, int node, int holder, int lastin
             infect(b, victim, <int>b.tables.node_values[b.tables.node_arguments[node]])
         if b.tables.node_values[b.tables.node_arguments[node] + 2] != 0:
             argument = b.tables.node_values[b.tables.node_arguments[node] + 2]
-            LABEL(173)
+            LABEL(174)
             try_to_paralyze(b, holder, victim, argument)
             if is_halted(b):
-                pause_at(b, holder, node, rest_1, 173)
+                pause_at(b, holder, node, rest_1, 174)
                 return
 
 
@@ -10529,17 +10539,17 @@ cdef void Own_Spell_offer_feat(Battle *b, int node, int holder, int lasting_slot
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 174:
-            GOTO(174)
+        if point == 175:
+            GOTO(175)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     index = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
     b.state.Card_castings[index] = within(b, b.state.Card_castings[index] + 1, 0, 9, 7340053)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    LABEL(174)
+    LABEL(175)
     cast(b, holder, argument)
     if is_halted(b):
-        pause_at(b, 174)
+        pause_at(b, 175)
         return
 
 
@@ -10549,15 +10559,15 @@ cdef void Dark_Healing_offer_feat(Battle *b, int node, int holder, int lasting_s
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 175:
-            GOTO(175)
+        if point == 176:
+            GOTO(176)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 116)
-    LABEL(175)
+    LABEL(176)
     tend(b, holder, 0x4ULL)
     if is_halted(b):
-        pause_at(b, 175)
+        pause_at(b, 176)
         return
 
 
@@ -10567,15 +10577,15 @@ cdef void Healing_offer_feat(Battle *b, int node, int holder, int lasting_slot, 
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 176:
-            GOTO(176)
+        if point == 177:
+            GOTO(177)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 107)
-    LABEL(176)
+    LABEL(177)
     tend(b, holder, 0x3ULL)
     if is_halted(b):
-        pause_at(b, 176)
+        pause_at(b, 177)
         return
 
 
@@ -10599,18 +10609,18 @@ cdef void Mortal_Terror_offer_feat(Battle *b, int node, int holder, int lasting_
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 177:
+        if point == 178:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(177)
-        elif point == 178:
+            GOTO(178)
+        elif point == 179:
             frame = pop_frame(b, 3)
             holder = frame[0]; node = frame[1]; victim = frame[2]
-            GOTO(178)
+            GOTO(179)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = True
-    LABEL(177)
+    LABEL(178)
     chooser = present(b, b.state.Creature_owner[holder], 146)
     options = every_e_in_Mortal_Terror_offer_feat_1(b, past_screen(b, holder, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)]), node)
     size = count(options)
@@ -10627,15 +10637,15 @@ cdef void Mortal_Terror_offer_feat(Battle *b, int node, int holder, int lasting_
             add_option(b, 128 + victim, times(b, times(b, times(b, most(1, least(11, b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim))), b.learnt.attack_dice[victim][victim] if usually(b.learnt.attack_dice[victim][victim] != -32768) else attack_dice_worked_out(b, victim, victim), 22020102), most(1, b.learnt.base_damage[victim][victim] if usually(b.learnt.base_damage[victim][victim] != -32768) else base_damage_worked_out(b, victim, victim)), 22020102), 0 if contains(b.state.Creature_fallen, victim) else most(1, minus(b, b.learnt.full_health[victim] if usually(b.learnt.full_health[victim] != -32768) else full_health_worked_out(b, victim), b.state.Creature_damage[victim], 19922968)), 147) if is_scored(b, chooser) else 0)
         pick = decide(b, 17, chooser)
         if pick < 0:
-            pause_at(b, holder, node, 177)
+            pause_at(b, holder, node, 178)
             return
     option = 0
     victim = nth_member(options, pick)
-    LABEL(178)
+    LABEL(179)
     if is_by_hand(b):
         pick = roll_by_hand(b, 18, table_3_of_d12_outcomes, 12)
         if pick < 0:
-            pause_at(b, holder, node, victim, 178)
+            pause_at(b, holder, node, victim, 179)
             return
         watch_faces(b, 1)
     else:
@@ -10766,22 +10776,22 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 179:
+        if point == 180:
             frame = pop_frame(b, 3)
             attacker = frame[0]; cursor_1 = frame[1]; victim = frame[2]
-            GOTO(179)
-        elif point == 180:
-            frame = pop_frame(b, 3)
-            attacker = frame[0]; cursor_2 = frame[1]; victim = frame[2]
             GOTO(180)
         elif point == 181:
             frame = pop_frame(b, 3)
-            attacker = frame[0]; cursor_3 = frame[1]; victim = frame[2]
+            attacker = frame[0]; cursor_2 = frame[1]; victim = frame[2]
             GOTO(181)
         elif point == 182:
             frame = pop_frame(b, 3)
-            attacker = frame[0]; cursor_4 = frame[1]; victim = frame[2]
+            attacker = frame[0]; cursor_3 = frame[1]; victim = frame[2]
             GOTO(182)
+        elif point == 183:
+            frame = pop_frame(b, 3)
+            attacker = frame[0]; cursor_4 = frame[1]; victim = frame[2]
+            GOTO(183)
         fail(b, NONE_USED, 0)
     if contains(b.tables.Creature_holders[13], attacker):
         cursor_1 = b.tables.Creature_first[13][attacker]
@@ -10792,10 +10802,10 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            LABEL(179)
+            LABEL(180)
             when_me_attacks_on_attacks(b, ability_node, attacker, ability_slot, attacker, victim)
             if is_halted(b):
-                pause_at(b, attacker, cursor_1, victim, 179)
+                pause_at(b, attacker, cursor_1, victim, 180)
                 return
     if contains(b.tables.Creature_holders[14], attacker):
         cursor_2 = b.tables.Creature_first[14][attacker]
@@ -10806,10 +10816,10 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
-            LABEL(180)
+            LABEL(181)
             when_me_attacks_whom_on_attacks(b, ability_node, attacker, ability_slot, attacker, victim)
             if is_halted(b):
-                pause_at(b, attacker, cursor_2, victim, 180)
+                pause_at(b, attacker, cursor_2, victim, 181)
                 return
     if contains(b.tables.Creature_holders[15], victim):
         cursor_3 = b.tables.Creature_first[15][victim]
@@ -10820,10 +10830,10 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
             ability_node = quarter(cursor_3, 0)
             ability_slot = quarter(cursor_3, 2) + -1
             cursor_3 = past_node(cursor_3)
-            LABEL(181)
+            LABEL(182)
             when_me_is_attacked_on_attacks(b, ability_node, victim, ability_slot, attacker, victim)
             if is_halted(b):
-                pause_at(b, attacker, cursor_3, victim, 181)
+                pause_at(b, attacker, cursor_3, victim, 182)
                 return
     if contains(b.tables.Creature_holders[16], victim):
         cursor_4 = b.tables.Creature_first[16][victim]
@@ -10834,10 +10844,10 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
             ability_node = quarter(cursor_4, 0)
             ability_slot = quarter(cursor_4, 2) + -1
             cursor_4 = past_node(cursor_4)
-            LABEL(182)
+            LABEL(183)
             when_me_is_attacked_by_whom_on_attacks(b, ability_node, victim, ability_slot, attacker, victim)
             if is_halted(b):
-                pause_at(b, attacker, cursor_4, victim, 182)
+                pause_at(b, attacker, cursor_4, victim, 183)
                 return
 
 
@@ -10951,27 +10961,27 @@ cdef void hear_replies(Battle *b, int blow, int victim) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 183:
+        if point == 184:
             frame = pop_frame(b, 1)
             victim = frame[0]
-            GOTO(183)
-        elif point == 184:
             GOTO(184)
+        elif point == 185:
+            GOTO(185)
         fail(b, NONE_USED, 0)
     b.state.pending_blow = blow
     b.state.pending_victim = victim
     argument = present(b, b.state.Creature_owner[present(b, b.state.actor, 18874492)], 18874492)
     argument_2 = b.state.actor
-    LABEL(183)
+    LABEL(184)
     hear_replies_of(b, argument, argument_2)
     if is_halted(b):
-        pause_at(b, victim, 183)
+        pause_at(b, victim, 184)
         return
     argument_3 = member_at(b, 1 - present(b, b.state.Creature_owner[present(b, b.state.actor, 18874493)], 18874493), b.tables.match_players, 25165831)
-    LABEL(184)
+    LABEL(185)
     hear_replies_of(b, argument_3, victim)
     if is_halted(b):
-        pause_at(b, 184)
+        pause_at(b, 185)
         return
 
 
@@ -10981,15 +10991,15 @@ cdef inline bint misses(Battle *b, int attacker, int victim) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 185:
-            GOTO(185)
+        if point == 186:
+            GOTO(186)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 85, 0, attacker, victim)
     if RARELY(contains(b.tables.Creature_listening[30], attacker)):
-        LABEL(185)
+        LABEL(186)
         on_misses(b, attacker, victim)
         if is_halted(b):
-            pause_at(b, 185)
+            pause_at(b, 186)
             return False
     return True
 
@@ -11001,28 +11011,28 @@ cdef void land_hit(Battle *b, int attacker, int victim, bint critical, int relie
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 186:
+        if point == 187:
             frame = pop_frame(b, 4)
             attacker = frame[0]; critical = frame[1]; points = frame[2]; victim = frame[3]
-            GOTO(186)
-        elif point == 187:
-            frame = pop_frame(b, 6)
-            attacker = frame[0]; critical = frame[1]; lose_health_result = frame[2]; lost = frame[3]; points = frame[4]; victim = frame[5]
             GOTO(187)
         elif point == 188:
             frame = pop_frame(b, 6)
             attacker = frame[0]; critical = frame[1]; lose_health_result = frame[2]; lost = frame[3]; points = frame[4]; victim = frame[5]
             GOTO(188)
         elif point == 189:
-            frame = pop_frame(b, 5)
-            attacker = frame[0]; critical = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
+            frame = pop_frame(b, 6)
+            attacker = frame[0]; critical = frame[1]; lose_health_result = frame[2]; lost = frame[3]; points = frame[4]; victim = frame[5]
             GOTO(189)
         elif point == 190:
-            frame = pop_frame(b, 4)
-            attacker = frame[0]; lost = frame[1]; points = frame[2]; victim = frame[3]
+            frame = pop_frame(b, 5)
+            attacker = frame[0]; critical = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
             GOTO(190)
         elif point == 191:
+            frame = pop_frame(b, 4)
+            attacker = frame[0]; lost = frame[1]; points = frame[2]; victim = frame[3]
             GOTO(191)
+        elif point == 192:
+            GOTO(192)
         fail(b, NONE_USED, 0)
     if critical:
         if is_logging(b): tell(b, 80, 0, attacker)
@@ -11044,18 +11054,18 @@ cdef void land_hit(Battle *b, int attacker, int victim, bint critical, int relie
     points = most(0, minus(b, through, relief, 14680142))
     lost = 0
     if 0 < points:
-        LABEL(186)
+        LABEL(187)
         lose_health_result = lose_health(b, victim, points, element)
         if is_halted(b):
-            pause_at(b, attacker, critical, points, victim, 186)
+            pause_at(b, attacker, critical, points, victim, 187)
             return
         lost = lose_health_result
         if critical and <bint>(contains(b.learnt.fears_instant_kill_surely, victim) | (RARELY(contains(b.learnt.fears_instant_kill_perhaps, victim)) and fears_instant_kill_worked_out(b, victim))):
-            LABEL(187)
+            LABEL(188)
             if is_by_hand(b):
                 pick = roll_by_hand(b, 82, table_3_of_d12_outcomes, 12)
                 if pick < 0:
-                    pause_at(b, attacker, critical, lose_health_result, lost, points, victim, 187)
+                    pause_at(b, attacker, critical, lose_health_result, lost, points, victim, 188)
                     return
                 watch_faces(b, 1)
             else:
@@ -11063,26 +11073,26 @@ cdef void land_hit(Battle *b, int attacker, int victim, bint critical, int relie
             die = pick + 1
             if is_logging(b): tell_step(b, 82, 0, die, attacker)
             if face_is(b, die, 1):
-                LABEL(188)
+                LABEL(189)
                 kills_instantly(b, attacker, victim)
                 if is_halted(b):
-                    pause_at(b, attacker, critical, lose_health_result, lost, points, victim, 188)
+                    pause_at(b, attacker, critical, lose_health_result, lost, points, victim, 189)
                     return
-        LABEL(189)
+        LABEL(190)
         wounds(b, attacker, victim, lose_health_result)
         if is_halted(b):
-            pause_at(b, attacker, critical, lost, points, victim, 189)
+            pause_at(b, attacker, critical, lost, points, victim, 190)
             return
     if critical:
-        LABEL(190)
+        LABEL(191)
         hits_critically(b, attacker, victim)
         if is_halted(b):
-            pause_at(b, attacker, lost, points, victim, 190)
+            pause_at(b, attacker, lost, points, victim, 191)
             return
-    LABEL(191)
+    LABEL(192)
     hits(b, attacker, victim, points, lost)
     if is_halted(b):
-        pause_at(b, 191)
+        pause_at(b, 192)
         return
 
 
@@ -11118,15 +11128,15 @@ cdef inline bint befalls(Battle *b, int item, int drawer) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 192:
-            GOTO(192)
+        if point == 193:
+            GOTO(193)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 43, 0, item, drawer)
     if RARELY(contains(b.tables.Card_listening[1], item)):
-        LABEL(192)
+        LABEL(193)
         on_befalls(b, item, drawer)
         if is_halted(b):
-            pause_at(b, 192)
+            pause_at(b, 193)
             return False
     return True
 
@@ -11148,8 +11158,8 @@ cdef void on_sees_a_draw(Battle *b, int c, int item) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 193:
-            GOTO(193)
+        if point == 194:
+            GOTO(194)
         fail(b, NONE_USED, 0)
     if contains(b.tables.Creature_holders[66], c):
         cursor_1 = b.tables.Creature_first[66][c]
@@ -11160,10 +11170,10 @@ cdef void on_sees_a_draw(Battle *b, int c, int item) noexcept nogil:
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            LABEL(193)
+            LABEL(194)
             Scout_on_sees_a_draw(b, ability_node, c, ability_slot, c, item)
             if is_halted(b):
-                pause_at(b, 193)
+                pause_at(b, 194)
                 return
             break
 
@@ -11229,14 +11239,14 @@ cdef inline bint takes_effect(Battle *b, int item, int c) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 194:
-            GOTO(194)
+        if point == 195:
+            GOTO(195)
         fail(b, NONE_USED, 0)
     if RARELY(contains(b.tables.Card_listening[13], item)):
-        LABEL(194)
+        LABEL(195)
         on_takes_effect(b, item, c)
         if is_halted(b):
-            pause_at(b, 194)
+            pause_at(b, 195)
             return False
     return True
 
@@ -11285,22 +11295,22 @@ cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 195:
+        if point == 196:
             frame = pop_frame(b, 3)
             caster = frame[0]; spell = frame[1]; was_acting = frame[2]
-            GOTO(195)
-        elif point == 196:
-            frame = pop_frame(b, 2)
-            spell = frame[0]; was_acting = frame[1]
             GOTO(196)
         elif point == 197:
+            frame = pop_frame(b, 2)
+            spell = frame[0]; was_acting = frame[1]
+            GOTO(197)
+        elif point == 198:
             frame = pop_frame(b, 3)
             rest_1 = frame[0]; spell = frame[1]; was_acting = frame[2]
-            GOTO(197)
+            GOTO(198)
         fail(b, NONE_USED, 0)
     was_acting = b.state.actor
     b.state.actor = caster
-    LABEL(195)
+    LABEL(196)
     chooser = present(b, b.state.Creature_owner[caster], 23068708)
     options = every_c_in_cast_2(b, spell_targets(b, spell, caster), spell)
     size = count(options)
@@ -11317,17 +11327,17 @@ cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
             add_option(b, 516 + aim, aim_worth(b, spell, aim) if is_scored(b, chooser) else 0)
         pick = decide(b, 46, chooser)
         if pick < 0:
-            pause_at(b, caster, spell, was_acting, 195)
+            pause_at(b, caster, spell, was_acting, 196)
             return
     option = 0
     aim = nth_member(options, pick)
     if is_logging(b): tell(b, 48, 0, caster, spell, aim)
     b.state.Creature_targeted = change_spell_area(b, single(aim), spell, aim) if RARELY(contains(b.tables.Card_listening[11], spell)) else single(aim)
     if contains(b.tables.Card_tagged[15], spell):
-        LABEL(196)
+        LABEL(197)
         spell_threatens(b, caster)
         if is_halted(b):
-            pause_at(b, spell, was_acting, 196)
+            pause_at(b, spell, was_acting, 197)
             return
     reached = every_c_in_cast_3(b, b.state.Creature_targeted, spell)
     b.state.Creature_targeted = 0
@@ -11335,10 +11345,10 @@ cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
     while rest_1 != 0:
         c_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
-        LABEL(197)
+        LABEL(198)
         apply_card(b, spell, c_2)
         if is_halted(b):
-            pause_at(b, rest_1, spell, was_acting, 197)
+            pause_at(b, rest_1, spell, was_acting, 198)
             return
     b.state.actor = was_acting
 
@@ -11351,10 +11361,10 @@ cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept 
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 198:
+        if point == 199:
             frame = pop_frame(b, 4)
             cursor_1 = frame[0]; left = frame[1]; points = frame[2]; victim = frame[3]
-            GOTO(198)
+            GOTO(199)
         fail(b, NONE_USED, 0)
     if contains(b.tables.Creature_holders[95], victim):
         cursor_1 = b.tables.Creature_first[95][victim]
@@ -11365,10 +11375,10 @@ cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept 
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            LABEL(198)
+            LABEL(199)
             when_me_takes_damage_on_takes_damage(b, ability_node, victim, ability_slot, victim, points, left)
             if is_halted(b):
-                pause_at(b, cursor_1, left, points, victim, 198)
+                pause_at(b, cursor_1, left, points, victim, 199)
                 return
 
 
@@ -11378,17 +11388,17 @@ cdef bint healed(Battle *b, int c, int points) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 199:
-            GOTO(199)
+        if point == 200:
+            GOTO(200)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 69, 0, c, points)
     b.state.Creature_damage[c] = within(b, minus(b, b.state.Creature_damage[c], points, 19923001), 0, 250, 19923001)
     b.state.Creature_fallen = b.state.Creature_fallen & ~single(c)
     if RARELY(contains(b.tables.Creature_listening[20], c)):
-        LABEL(199)
+        LABEL(200)
         on_healed(b, c, points)
         if is_halted(b):
-            pause_at(b, 199)
+            pause_at(b, 200)
             return False
     return True
 
@@ -11399,14 +11409,14 @@ cdef void heal(Battle *b, int c, int points) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 200:
-            GOTO(200)
+        if point == 201:
+            GOTO(201)
         fail(b, NONE_USED, 0)
     if <bint>(contains(b.learnt.accepts_healing_surely, c) | (RARELY(contains(b.learnt.accepts_healing_perhaps, c)) and accepts_healing_worked_out(b, c))):
-        LABEL(200)
+        LABEL(201)
         restore(b, c, points)
         if is_halted(b):
-            pause_at(b, 200)
+            pause_at(b, 201)
             return
 
 
@@ -11650,17 +11660,39 @@ cdef void proceed_limit_when_what(Battle *b, int node, int holder, int trigger) 
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 201:
-            GOTO(201)
+        if point == 202:
+            GOTO(202)
         fail(b, NONE_USED, 0)
     if can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder):
         if is_logging(b): tell(b, 91, node)
         do_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
-        LABEL(201)
+        LABEL(202)
         do_script(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 201)
+            pause_at(b, 202)
+            return
+        rule_on_sentence_resolved(b)
+
+
+# finalwar/keywords/sentences.rules:44  on when if test and can(limit) and can(what) preferring worth(what):
+cdef void proceed_while_test_limit_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
+    cdef int argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 203:
+            GOTO(203)
+        fail(b, NONE_USED, 0)
+    if (do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)) and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder):
+        if is_logging(b): tell(b, 91, node)
+        do_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 3]
+        LABEL(203)
+        do_script(b, argument, holder)
+        if is_halted(b):
+            pause_at(b, 203)
             return
         rule_on_sentence_resolved(b)
 
@@ -11758,7 +11790,7 @@ cdef bint do_quality(Battle *b, int node, int holder, int given_piece) noexcept 
         return contains(b.state.Creature_poisoned | b.state.Creature_envenomed, given_piece)
     elif selected == 161:
         return b.state.Creature_damage[given_piece] == 0
-    elif selected == 204:
+    elif selected == 205:
         return ((b.tables.Creature_printed_tags[given_piece][0] ^ b.state.Creature_changed_tags[given_piece]) & b.tables.node_values[b.tables.node_arguments[node]]) != 0
     return False
 
@@ -11770,16 +11802,16 @@ cdef void change_sides(Battle *b, int c) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 202:
+        if point == 204:
             frame = pop_frame(b, 2)
             c = frame[0]; player = frame[1]
-            GOTO(202)
+            GOTO(204)
         fail(b, NONE_USED, 0)
     player = member_at(b, 1 - present(b, b.state.Creature_owner[c], 13631577), b.tables.match_players, 25165831)
-    LABEL(202)
+    LABEL(204)
     find_column_result = find_column(b, player, c)
     if is_halted(b):
-        pause_at(b, c, player, 202)
+        pause_at(b, c, player, 204)
         return
     if find_column_result == 0:
         if is_logging(b): tell(b, 49, 0, c)
@@ -11800,9 +11832,9 @@ cdef uint64_t Card_holding(Battle *b, int node) noexcept nogil:
 cdef bint can_allowance(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
-    if selected == 197:
+    if selected == 198:
         return b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] < <int>b.tables.node_values[b.tables.node_arguments[node]]
-    elif selected == 198:
+    elif selected == 199:
         return b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] < <int>b.tables.node_values[b.tables.node_arguments[node]]
     return True
 
@@ -11810,9 +11842,77 @@ cdef bint can_allowance(Battle *b, int node, int holder) noexcept nogil:
 cdef bint can_script(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
-    if selected == 202:
+    if selected == 203:
         return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     return True
+
+
+cdef bint any_c_in_do_condition_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int c = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if 0 < b.state.Creature_damage[c]:
+            return True
+    return False
+
+
+cdef bint any_p_in_do_condition_2(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int p = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p):
+            return True
+    return False
+
+
+cdef bint any_p_in_do_condition_3(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int p = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p):
+            return True
+    return False
+
+
+cdef bint any_c_in_do_condition_4(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int c = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, c) and do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
+            return True
+    return False
+
+
+cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == 150:
+        return (do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying) != 0
+    elif selected == 151:
+        return not ((do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying) != 0)
+    elif selected == 191:
+        return b.state.initiative == b.state.Creature_owner[holder]
+    elif selected == 208:
+        return not any_c_in_do_condition_1(b, do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder))
+    elif selected == 209:
+        return not any_p_in_do_condition_2(b, do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), holder, node)
+    elif selected == 210:
+        return any_p_in_do_condition_3(b, do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), holder, node)
+    elif selected == 211:
+        return any_c_in_do_condition_4(b, b.state.Creature_fighting & ~b.state.Creature_dying, holder, node)
+    return False
 
 
 # finalwar/rules/spells.rules:14  value spell_targets(spell: Card, caster: Creature): set of Creature = card_targets(spell, caster.own
@@ -11914,6 +12014,8 @@ cdef int eagerness_to_proceed(Battle *b, int node, int holder, int trigger) noex
     selected = b.tables.node_phrase[node]
     if selected == 7:
         return worth_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+    elif selected == 187:
+        return worth_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder)
     return 0
 
 
@@ -12000,16 +12102,16 @@ cdef void keep_loot(Battle *b, int thief, int item) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 203:
+        if point == 205:
             frame = pop_frame(b, 5)
             dropped_2 = frame[0]; hero = frame[1]; item = frame[2]; thief = frame[3]; wanted = frame[4]
-            GOTO(203)
+            GOTO(205)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 77, 0, thief, item)
     hero = thief if contains(b.tables.Creature_tagged[35], thief) else first_safely(every_c_in_keep_loot_1(b, b.state.Player_army[present(b, b.state.Creature_owner[thief], 13631495)], thief) & ~single(thief))
     wanted = (0 <= hero) and <bint>(<int>b.learnt.can_carry[present(b, hero, 160)][item] if usually(b.learnt.can_carry[present(b, hero, 160)][item] != -32768) else <int>can_carry_worked_out(b, present(b, hero, 160), item))
     if wanted and hands_full(b, present(b, hero, 161)):
-        LABEL(203)
+        LABEL(205)
         chooser = present(b, b.state.Creature_owner[thief], 162)
         options = items_of(b, present(b, hero, 162))
         size = count(options)
@@ -12023,7 +12125,7 @@ cdef void keep_loot(Battle *b, int thief, int item) noexcept nogil:
             if size_2: add_option(b, 873, 0)
             pick = decide(b, 78, chooser)
             if pick < 0:
-                pause_at(b, dropped_2, hero, item, thief, wanted, 203)
+                pause_at(b, dropped_2, hero, item, thief, wanted, 205)
                 return
         if pick < size:
             option = 0
@@ -12053,18 +12155,18 @@ cdef void try_to_paralyze(Battle *b, int c, int victim, uint64_t chance) noexcep
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 204:
+        if point == 206:
             frame = pop_frame(b, 3)
             c = frame[0]; chance = frame[1]; victim = frame[2]
-            GOTO(204)
+            GOTO(206)
         fail(b, NONE_USED, 0)
     holds = not ((((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & 0x1C8ULL) != 0) or <bint>(<int>b.learnt.immune[victim][3] if usually(b.learnt.immune[victim][3] != -32768) else <int>immune_worked_out(b, victim, 3)))
     if holds:
-        LABEL(204)
+        LABEL(206)
         if is_by_hand(b):
             pick = roll_by_hand(b, 112, table_3_of_d12_outcomes, 12)
             if pick < 0:
-                pause_at(b, c, chance, victim, 204)
+                pause_at(b, c, chance, victim, 206)
                 return
             watch_faces(b, 1)
         else:
@@ -12116,15 +12218,15 @@ cdef void tend(Battle *b, int healer, uint64_t alignments) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 205:
+        if point == 207:
             frame = pop_frame(b, 2)
             healer = frame[0]; needy = frame[1]
-            GOTO(205)
-        elif point == 206:
-            GOTO(206)
+            GOTO(207)
+        elif point == 208:
+            GOTO(208)
         fail(b, NONE_USED, 0)
     needy = every_c_in_tend_1(b, b.state.Player_army[present(b, b.state.Creature_owner[healer], 20971609)] & b.state.Creature_fighting, alignments)
-    LABEL(205)
+    LABEL(207)
     chooser = present(b, b.state.Creature_owner[healer], 94)
     options = every_p_in_tend_2(b, needy)
     size = count(options)
@@ -12148,7 +12250,7 @@ cdef void tend(Battle *b, int healer, uint64_t alignments) noexcept nogil:
             add_option(b, 1131 + c_2, (damage_worth(b, c_2, 1) if contains(b.state.Creature_poisoned, c_2) else 0) if is_scored(b, chooser) else 0)
         pick = decide(b, 110, chooser)
         if pick < 0:
-            pause_at(b, healer, needy, 205)
+            pause_at(b, healer, needy, 207)
             return
     if pick < size:
         option = 0
@@ -12159,76 +12261,17 @@ cdef void tend(Battle *b, int healer, uint64_t alignments) noexcept nogil:
         c_2 = nth_member(options_2, pick)
     if option == 0:
         argument = b.state.Creature_damage[c]
-        LABEL(206)
+        LABEL(208)
         heal(b, c, argument)
         if is_halted(b):
-            pause_at(b, 206)
+            pause_at(b, 208)
             return
     elif option == 1:
         is_cured(b, c_2)
 
 
-# finalwar/keywords/sentences.rules:53  trigger "when {me: subject} attacks" = attacks(this, _)
+# finalwar/keywords/sentences.rules:59  trigger "when {me: subject} attacks" = attacks(this, _)
 cdef void when_me_attacks_on_attacks(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 207:
-            frame = pop_frame(b, 3)
-            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(207)
-        fail(b, NONE_USED, 0)
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_lasting_running = b.state.lasting_running
-    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    b.state.lasting_running = lasting_slot
-    argument = b.tables.node_parent[node]
-    LABEL(207)
-    proceed(b, argument, holder, node)
-    if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 207)
-        return
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.lasting_running = outer_lasting_running
-
-
-# finalwar/keywords/sentences.rules:63  trigger "when {me: subject} attacks {whom: someone}" = attacks(this, c) with it = c, that = c if who
-cdef void when_me_attacks_whom_on_attacks(Battle *b, int node, int holder, int lasting_slot, int attacker, int c) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 208:
-            frame = pop_frame(b, 3)
-            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(208)
-        fail(b, NONE_USED, 0)
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_lasting_running = b.state.lasting_running
-    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    b.state.lasting_running = lasting_slot
-    b.state.pronoun_it = c
-    b.state.pronoun_that = c
-    if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
-        argument = b.tables.node_parent[node]
-        LABEL(208)
-        proceed(b, argument, holder, node)
-        if is_halted(b):
-            pause_at(b, outer_it, outer_lasting_running, outer_that, 208)
-            return
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.lasting_running = outer_lasting_running
-
-
-# finalwar/keywords/sentences.rules:57  trigger "when {me: subject} is attacked" = attacks(_, this)
-cdef void when_me_is_attacked_on_attacks(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
@@ -12255,8 +12298,8 @@ cdef void when_me_is_attacked_on_attacks(Battle *b, int node, int holder, int la
     b.state.lasting_running = outer_lasting_running
 
 
-# finalwar/keywords/sentences.rules:66  trigger "when {me: subject} is attacked by {whom: someone}" = attacks(c, this) with it = c, that = c
-cdef void when_me_is_attacked_by_whom_on_attacks(Battle *b, int node, int holder, int lasting_slot, int c, int victim) noexcept nogil:
+# finalwar/keywords/sentences.rules:69  trigger "when {me: subject} attacks {whom: someone}" = attacks(this, c) with it = c, that = c if who
+cdef void when_me_attacks_whom_on_attacks(Battle *b, int node, int holder, int lasting_slot, int attacker, int c) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
@@ -12280,6 +12323,65 @@ cdef void when_me_is_attacked_by_whom_on_attacks(Battle *b, int node, int holder
         proceed(b, argument, holder, node)
         if is_halted(b):
             pause_at(b, outer_it, outer_lasting_running, outer_that, 210)
+            return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.lasting_running = outer_lasting_running
+
+
+# finalwar/keywords/sentences.rules:63  trigger "when {me: subject} is attacked" = attacks(_, this)
+cdef void when_me_is_attacked_on_attacks(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 211:
+            frame = pop_frame(b, 3)
+            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
+            GOTO(211)
+        fail(b, NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_lasting_running = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    argument = b.tables.node_parent[node]
+    LABEL(211)
+    proceed(b, argument, holder, node)
+    if is_halted(b):
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 211)
+        return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.lasting_running = outer_lasting_running
+
+
+# finalwar/keywords/sentences.rules:72  trigger "when {me: subject} is attacked by {whom: someone}" = attacks(c, this) with it = c, that = c
+cdef void when_me_is_attacked_by_whom_on_attacks(Battle *b, int node, int holder, int lasting_slot, int c, int victim) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 212:
+            frame = pop_frame(b, 3)
+            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
+            GOTO(212)
+        fail(b, NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_lasting_running = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    b.state.pronoun_it = c
+    b.state.pronoun_that = c
+    if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
+        argument = b.tables.node_parent[node]
+        LABEL(212)
+        proceed(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(b, outer_it, outer_lasting_running, outer_that, 212)
             return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
@@ -12334,14 +12436,14 @@ cdef void hear_replies_of(Battle *b, int player, int concerned) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 211:
+        if point == 213:
             frame = pop_frame(b, 2)
             concerned = frame[0]; player = frame[1]
-            GOTO(211)
+            GOTO(213)
         fail(b, NONE_USED, 0)
     while (b.state.Card_zones[player + 2] != 0) and any_item_in_hear_replies_of_1(b, b.state.Card_zones[player + 2] | b.state.Card_zones[player + 4]):
         step(b, 18874496)
-        LABEL(211)
+        LABEL(213)
         chooser = player
         options = (b.state.Card_zones[player + 2] & b.learnt.answers_now_surely) | every_reply_in_hear_replies_of_2(b, (b.state.Card_zones[player + 2] & ~b.learnt.answers_now_surely) & b.learnt.answers_now_perhaps)
         size = count(options)
@@ -12355,7 +12457,7 @@ cdef void hear_replies_of(Battle *b, int player, int concerned) noexcept nogil:
             if size_2: add_option(b, 808, 0)
             pick = decide(b, 70, chooser)
             if pick < 0:
-                pause_at(b, concerned, player, 211)
+                pause_at(b, concerned, player, 213)
                 return
         if pick < size:
             option = 0
@@ -12379,14 +12481,14 @@ cdef void on_misses(Battle *b, int attacker, int victim) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 212:
+        if point == 214:
             frame = pop_frame(b, 3)
             attacker = frame[0]; cursor_1 = frame[1]; victim = frame[2]
-            GOTO(212)
-        elif point == 213:
+            GOTO(214)
+        elif point == 215:
             frame = pop_frame(b, 3)
             attacker = frame[0]; cursor_2 = frame[1]; victim = frame[2]
-            GOTO(213)
+            GOTO(215)
         fail(b, NONE_USED, 0)
     if contains(b.tables.Creature_holders[67], attacker):
         cursor_1 = b.tables.Creature_first[67][attacker]
@@ -12397,10 +12499,10 @@ cdef void on_misses(Battle *b, int attacker, int victim) noexcept nogil:
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            LABEL(212)
+            LABEL(214)
             when_me_misses_on_misses(b, ability_node, attacker, ability_slot, attacker, victim)
             if is_halted(b):
-                pause_at(b, attacker, cursor_1, victim, 212)
+                pause_at(b, attacker, cursor_1, victim, 214)
                 return
     if contains(b.tables.Creature_holders[68], attacker):
         cursor_2 = b.tables.Creature_first[68][attacker]
@@ -12411,10 +12513,10 @@ cdef void on_misses(Battle *b, int attacker, int victim) noexcept nogil:
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
-            LABEL(213)
+            LABEL(215)
             when_me_misses_whom_on_misses(b, ability_node, attacker, ability_slot, attacker, victim)
             if is_halted(b):
-                pause_at(b, attacker, cursor_2, victim, 213)
+                pause_at(b, attacker, cursor_2, victim, 215)
                 return
 
 
@@ -12561,16 +12663,16 @@ cdef bint kills_instantly(Battle *b, int attacker, int victim) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 214:
-            GOTO(214)
+        if point == 216:
+            GOTO(216)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 79, 0, attacker, victim)
     b.state.Creature_doomed = b.state.Creature_doomed | single(victim)
     if RARELY(contains(b.tables.Creature_listening[27], attacker)):
-        LABEL(214)
+        LABEL(216)
         on_kills_instantly(b, attacker, victim)
         if is_halted(b):
-            pause_at(b, 214)
+            pause_at(b, 216)
             return False
     return True
 
@@ -12581,14 +12683,14 @@ cdef bint wounds(Battle *b, int attacker, int victim, int lost) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 215:
-            GOTO(215)
+        if point == 217:
+            GOTO(217)
         fail(b, NONE_USED, 0)
     if RARELY(<bint>(contains(b.tables.Creature_listening[45], attacker) | contains(b.tables.Creature_listening[46], victim))):
-        LABEL(215)
+        LABEL(217)
         on_wounds(b, attacker, victim, lost)
         if is_halted(b):
-            pause_at(b, 215)
+            pause_at(b, 217)
             return False
     return True
 
@@ -12599,14 +12701,14 @@ cdef inline bint hits_critically(Battle *b, int attacker, int victim) noexcept n
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 216:
-            GOTO(216)
+        if point == 218:
+            GOTO(218)
         fail(b, NONE_USED, 0)
     if RARELY(contains(b.tables.Creature_listening[24], attacker)):
-        LABEL(216)
+        LABEL(218)
         on_hits_critically(b, attacker, victim)
         if is_halted(b):
-            pause_at(b, 216)
+            pause_at(b, 218)
             return False
     return True
 
@@ -12617,14 +12719,14 @@ cdef bint hits(Battle *b, int attacker, int victim, int points, int lost) noexce
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 217:
-            GOTO(217)
+        if point == 219:
+            GOTO(219)
         fail(b, NONE_USED, 0)
     if RARELY(<bint>(contains(b.tables.Creature_listening[22], attacker) | contains(b.tables.Creature_listening[23], victim))):
-        LABEL(217)
+        LABEL(219)
         on_hits(b, attacker, victim, points, lost)
         if is_halted(b):
-            pause_at(b, 217)
+            pause_at(b, 219)
             return False
     return True
 
@@ -12736,12 +12838,12 @@ cdef void on_befalls(Battle *b, int item, int drawer) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 218:
+        if point == 220:
             frame = pop_frame(b, 2)
             drawer = frame[0]; item = frame[1]
-            GOTO(218)
-        elif point == 219:
-            GOTO(219)
+            GOTO(220)
+        elif point == 221:
+            GOTO(221)
         fail(b, NONE_USED, 0)
     if contains(b.tables.Card_holders[4], item):
         cursor_1 = b.tables.Card_first[4][item]
@@ -12752,10 +12854,10 @@ cdef void on_befalls(Battle *b, int item, int drawer) noexcept nogil:
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            LABEL(218)
+            LABEL(220)
             Pestilence_on_befalls(b, ability_node, item, ability_slot, item, drawer)
             if is_halted(b):
-                pause_at(b, drawer, item, 218)
+                pause_at(b, drawer, item, 220)
                 return
             break
     if contains(b.tables.Card_holders[5], item):
@@ -12767,10 +12869,10 @@ cdef void on_befalls(Battle *b, int item, int drawer) noexcept nogil:
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
-            LABEL(219)
+            LABEL(221)
             Theft_on_befalls(b, ability_node, item, ability_slot, item, drawer)
             if is_halted(b):
-                pause_at(b, 219)
+                pause_at(b, 221)
                 return
             break
 
@@ -12794,18 +12896,18 @@ cdef void Scout_on_sees_a_draw(Battle *b, int node, int holder, int lasting_slot
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 220:
+        if point == 222:
             frame = pop_frame(b, 3)
             holder = frame[0]; item = frame[1]; node = frame[2]
-            GOTO(220)
+            GOTO(222)
         fail(b, NONE_USED, 0)
     if (not any_c_in_Scout_on_sees_a_draw_1(b, b.state.Player_army[member_at(b, 1 - present(b, b.state.Creature_owner[holder], 1048655), b.tables.match_players, 25165831)])) and (not contains(b.state.Card_known[present(b, b.state.Creature_owner[holder], 1048655)], item)):
         if is_logging(b): tell(b, 0, node)
-        LABEL(220)
+        LABEL(222)
         if is_by_hand(b):
             pick = roll_by_hand(b, 27, table_3_of_d12_outcomes, 12)
             if pick < 0:
-                pause_at(b, holder, item, node, 220)
+                pause_at(b, holder, item, node, 222)
                 return
             watch_faces(b, 1)
         else:
@@ -12839,16 +12941,16 @@ cdef void on_takes_effect(Battle *b, int item, int c) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 221:
+        if point == 223:
             frame = pop_frame(b, 3)
             c = frame[0]; cursor_1 = frame[1]; item = frame[2]
-            GOTO(221)
-        elif point == 222:
+            GOTO(223)
+        elif point == 224:
             frame = pop_frame(b, 3)
             c = frame[0]; cursor_3 = frame[1]; item = frame[2]
-            GOTO(222)
-        elif point == 223:
-            GOTO(223)
+            GOTO(224)
+        elif point == 225:
+            GOTO(225)
         fail(b, NONE_USED, 0)
     if contains(b.tables.Card_holders[13], item):
         cursor_1 = b.tables.Card_first[13][item]
@@ -12859,10 +12961,10 @@ cdef void on_takes_effect(Battle *b, int item, int c) noexcept nogil:
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            LABEL(221)
+            LABEL(223)
             Conjures_on_takes_effect(b, ability_node, item, ability_slot, item, c)
             if is_halted(b):
-                pause_at(b, c, cursor_1, item, 221)
+                pause_at(b, c, cursor_1, item, 223)
                 return
     if contains(b.tables.Card_holders[6], item):
         cursor_2 = b.tables.Card_first[6][item]
@@ -12884,10 +12986,10 @@ cdef void on_takes_effect(Battle *b, int item, int c) noexcept nogil:
             ability_node = quarter(cursor_3, 0)
             ability_slot = quarter(cursor_3, 2) + -1
             cursor_3 = past_node(cursor_3)
-            LABEL(222)
+            LABEL(224)
             Damage_on_takes_effect(b, ability_node, item, ability_slot, item, c)
             if is_halted(b):
-                pause_at(b, c, cursor_3, item, 222)
+                pause_at(b, c, cursor_3, item, 224)
                 return
     if contains(b.tables.Card_holders[7], item):
         cursor_4 = b.tables.Card_first[7][item]
@@ -12942,10 +13044,10 @@ cdef void on_takes_effect(Battle *b, int item, int c) noexcept nogil:
             cursor_8 = past_node(cursor_8)
             if is_logging(b): tell(b, 0, ability_node)
             argument = b.state.Creature_damage[c]
-            LABEL(223)
+            LABEL(225)
             restore(b, c, argument)
             if is_halted(b):
-                pause_at(b, 223)
+                pause_at(b, 225)
                 return
             break
 
@@ -12956,29 +13058,29 @@ cdef inline bint spell_threatens(Battle *b, int caster) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 224:
-            GOTO(224)
+        if point == 226:
+            GOTO(226)
         fail(b, NONE_USED, 0)
     if RARELY(<bint>b.tables.match_heard[14]):
-        LABEL(224)
+        LABEL(226)
         on_spell_threatens(b, caster)
         if is_halted(b):
-            pause_at(b, 224)
+            pause_at(b, 226)
             return False
     return True
 
 
-# finalwar/keywords/sentences.rules:59  trigger "when {me: subject} takes damage", "when {me: subject} is damaged" = takes_damage(this, _, _
+# finalwar/keywords/sentences.rules:65  trigger "when {me: subject} takes damage", "when {me: subject} is damaged" = takes_damage(this, _, _
 cdef void when_me_takes_damage_on_takes_damage(Battle *b, int node, int holder, int lasting_slot, int victim, int points, int left) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 225:
+        if point == 227:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(225)
+            GOTO(227)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -12986,10 +13088,10 @@ cdef void when_me_takes_damage_on_takes_damage(Battle *b, int node, int holder, 
     begin_pronouns_of_Creature(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    LABEL(225)
+    LABEL(227)
     proceed(b, argument, holder, node)
     if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 225)
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 227)
         return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
@@ -13004,10 +13106,10 @@ cdef void on_healed(Battle *b, int c, int points) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 226:
+        if point == 228:
             frame = pop_frame(b, 3)
             c = frame[0]; cursor_1 = frame[1]; points = frame[2]
-            GOTO(226)
+            GOTO(228)
         fail(b, NONE_USED, 0)
     if contains(b.tables.Creature_holders[54], c):
         cursor_1 = b.tables.Creature_first[54][c]
@@ -13018,10 +13120,10 @@ cdef void on_healed(Battle *b, int c, int points) noexcept nogil:
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            LABEL(226)
+            LABEL(228)
             when_me_is_healed_on_healed(b, ability_node, c, ability_slot, c, points)
             if is_halted(b):
-                pause_at(b, c, cursor_1, points, 226)
+                pause_at(b, c, cursor_1, points, 228)
                 return
 
 
@@ -13118,74 +13220,6 @@ cdef inline bint hits_in_a_playout(Battle *b, int attacker, int victim, int poin
     return True
 
 
-cdef bint any_c_in_do_condition_1(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int c = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if 0 < b.state.Creature_damage[c]:
-            return True
-    return False
-
-
-cdef bint any_p_in_do_condition_2(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int p = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p):
-            return True
-    return False
-
-
-cdef bint any_p_in_do_condition_3(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int p = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p):
-            return True
-    return False
-
-
-cdef bint any_c_in_do_condition_4(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int c = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, c) and do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
-            return True
-    return False
-
-
-cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == 150:
-        return (do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying) != 0
-    elif selected == 151:
-        return not ((do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying) != 0)
-    elif selected == 190:
-        return b.state.initiative == b.state.Creature_owner[holder]
-    elif selected == 207:
-        return not any_c_in_do_condition_1(b, do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder))
-    elif selected == 208:
-        return not any_p_in_do_condition_2(b, do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), holder, node)
-    elif selected == 209:
-        return any_p_in_do_condition_3(b, do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), holder, node)
-    elif selected == 210:
-        return any_c_in_do_condition_4(b, b.state.Creature_fighting & ~b.state.Creature_dying, holder, node)
-    return False
-
-
 cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
@@ -13251,9 +13285,9 @@ cdef void set_Card_owner(Battle *b, int piece, int heir) noexcept nogil:
 cdef inline void do_allowance(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
-    if selected == 197:
+    if selected == 198:
         do_most_per_combat(b, node, holder)
-    elif selected == 198:
+    elif selected == 199:
         do_most_per_round(b, node, holder)
 
 
@@ -13263,15 +13297,15 @@ cdef inline void do_script(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 227:
-            GOTO(227)
+        if point == 229:
+            GOTO(229)
         fail(b, NONE_USED, 0)
     selected = b.tables.node_phrase[node]
-    if selected == 202:
-        LABEL(227)
+    if selected == 203:
+        LABEL(229)
         do_opening_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 227)
+            pause_at(b, 229)
             return
 
 
@@ -13343,15 +13377,15 @@ cdef int find_column(Battle *b, int player, int newcomer) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 228:
+        if point == 230:
             frame = pop_frame(b, 2)
             hosts = frame[0]; player = frame[1]
-            GOTO(228)
+            GOTO(230)
         fail(b, NONE_USED, 0)
     hosts = every_c_in_find_column_2(b, b.state.Player_army[player] & b.state.Creature_fighting, newcomer)
     if not (hosts != 0):
         return lowest_n_in_find_column_4(b, 0x7EULL, player)
-    LABEL(228)
+    LABEL(230)
     chooser = player
     options = hosts
     size = count(options)
@@ -13364,7 +13398,7 @@ cdef int find_column(Battle *b, int player, int newcomer) noexcept nogil:
         add_options(b, 712, options, 0)
         pick = decide(b, 67, chooser)
         if pick < 0:
-            pause_at(b, hosts, player, 228)
+            pause_at(b, hosts, player, 230)
             return 0
     option = 0
     host = nth_member(options, pick)
@@ -13380,13 +13414,13 @@ cdef bint can_steps(Battle *b, int node, int holder) noexcept nogil:
         return do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
     elif selected == 111:
         return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    elif selected == 191:
+    elif selected == 192:
         return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    elif selected == 195:
+    elif selected == 196:
         return can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    elif selected == 201:
+    elif selected == 202:
         return can_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) or ((<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder))
-    elif selected == 203:
+    elif selected == 204:
         return can_cost(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
     return True
 
@@ -13453,7 +13487,7 @@ cdef bint has_room(Battle *b, int player, int newcomer) noexcept nogil:
 cdef int worth_script(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
-    if selected == 202:
+    if selected == 203:
         return plus(b, worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), worth_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), 26214425)
     return 0
 
@@ -13553,17 +13587,17 @@ cdef inline bint replies(Battle *b, int item) noexcept nogil:
     return True
 
 
-# finalwar/keywords/sentences.rules:55  trigger "when {me: subject} misses" = misses(this, _)
+# finalwar/keywords/sentences.rules:61  trigger "when {me: subject} misses" = misses(this, _)
 cdef void when_me_misses_on_misses(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 229:
+        if point == 231:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(229)
+            GOTO(231)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -13571,27 +13605,27 @@ cdef void when_me_misses_on_misses(Battle *b, int node, int holder, int lasting_
     begin_pronouns_of_Creature(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    LABEL(229)
+    LABEL(231)
     proceed(b, argument, holder, node)
     if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 229)
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 231)
         return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
     b.state.lasting_running = outer_lasting_running
 
 
-# finalwar/keywords/sentences.rules:65  trigger "when {me: subject} misses {whom: someone}" = misses(this, c) with it = c, that = c if whom(
+# finalwar/keywords/sentences.rules:71  trigger "when {me: subject} misses {whom: someone}" = misses(this, c) with it = c, that = c if whom(
 cdef void when_me_misses_whom_on_misses(Battle *b, int node, int holder, int lasting_slot, int attacker, int c) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 230:
+        if point == 232:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(230)
+            GOTO(232)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -13602,10 +13636,10 @@ cdef void when_me_misses_whom_on_misses(Battle *b, int node, int holder, int las
     b.state.pronoun_that = c
     if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
         argument = b.tables.node_parent[node]
-        LABEL(230)
+        LABEL(232)
         proceed(b, argument, holder, node)
         if is_halted(b):
-            pause_at(b, outer_it, outer_lasting_running, outer_that, 230)
+            pause_at(b, outer_it, outer_lasting_running, outer_that, 232)
             return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
@@ -13620,8 +13654,8 @@ cdef void on_kills_instantly(Battle *b, int attacker, int victim) noexcept nogil
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 231:
-            GOTO(231)
+        if point == 233:
+            GOTO(233)
         fail(b, NONE_USED, 0)
     if contains(b.tables.Creature_holders[55], attacker):
         cursor_1 = b.tables.Creature_first[55][attacker]
@@ -13632,10 +13666,10 @@ cdef void on_kills_instantly(Battle *b, int attacker, int victim) noexcept nogil
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            LABEL(231)
+            LABEL(233)
             Follow_Through_on_kills_instantly(b, ability_node, attacker, ability_slot, attacker, victim)
             if is_halted(b):
-                pause_at(b, 231)
+                pause_at(b, 233)
                 return
             break
 
@@ -13648,26 +13682,26 @@ cdef void on_wounds(Battle *b, int attacker, int victim, int lost) noexcept nogi
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 232:
+        if point == 234:
             frame = pop_frame(b, 4)
             attacker = frame[0]; cursor_2 = frame[1]; lost = frame[2]; victim = frame[3]
-            GOTO(232)
-        elif point == 233:
-            frame = pop_frame(b, 4)
-            attacker = frame[0]; cursor_3 = frame[1]; lost = frame[2]; victim = frame[3]
-            GOTO(233)
-        elif point == 234:
-            frame = pop_frame(b, 3)
-            attacker = frame[0]; lost = frame[1]; victim = frame[2]
             GOTO(234)
         elif point == 235:
-            frame = pop_frame(b, 3)
-            attacker = frame[0]; lost = frame[1]; victim = frame[2]
+            frame = pop_frame(b, 4)
+            attacker = frame[0]; cursor_3 = frame[1]; lost = frame[2]; victim = frame[3]
             GOTO(235)
         elif point == 236:
             frame = pop_frame(b, 3)
             attacker = frame[0]; lost = frame[1]; victim = frame[2]
             GOTO(236)
+        elif point == 237:
+            frame = pop_frame(b, 3)
+            attacker = frame[0]; lost = frame[1]; victim = frame[2]
+            GOTO(237)
+        elif point == 238:
+            frame = pop_frame(b, 3)
+            attacker = frame[0]; lost = frame[1]; victim = frame[2]
+            GOTO(238)
         fail(b, NONE_USED, 0)
     if contains(b.tables.Creature_holders[105], attacker):
         cursor_1 = b.tables.Creature_first[105][attacker]
@@ -13689,10 +13723,10 @@ cdef void on_wounds(Battle *b, int attacker, int victim, int lost) noexcept nogi
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
-            LABEL(232)
+            LABEL(234)
             Poison_on_wounds(b, ability_node, attacker, ability_slot, attacker, victim, lost)
             if is_halted(b):
-                pause_at(b, attacker, cursor_2, lost, victim, 232)
+                pause_at(b, attacker, cursor_2, lost, victim, 234)
                 return
     if contains(b.tables.Creature_holders[107], attacker):
         cursor_3 = b.tables.Creature_first[107][attacker]
@@ -13703,10 +13737,10 @@ cdef void on_wounds(Battle *b, int attacker, int victim, int lost) noexcept nogi
             ability_node = quarter(cursor_3, 0)
             ability_slot = quarter(cursor_3, 2) + -1
             cursor_3 = past_node(cursor_3)
-            LABEL(233)
+            LABEL(235)
             Deadly_Poison_on_wounds(b, ability_node, attacker, ability_slot, attacker, victim, lost)
             if is_halted(b):
-                pause_at(b, attacker, cursor_3, lost, victim, 233)
+                pause_at(b, attacker, cursor_3, lost, victim, 235)
                 return
     if contains(b.tables.Creature_holders[108], attacker):
         cursor_4 = b.tables.Creature_first[108][attacker]
@@ -13727,10 +13761,10 @@ cdef void on_wounds(Battle *b, int attacker, int victim, int lost) noexcept nogi
             ability_node = quarter(cursor_5, 0)
             ability_slot = quarter(cursor_5, 2) + -1
             cursor_5 = past_node(cursor_5)
-            LABEL(234)
+            LABEL(236)
             Energy_Drain_on_wounds(b, ability_node, attacker, ability_slot, attacker, victim, lost)
             if is_halted(b):
-                pause_at(b, attacker, lost, victim, 234)
+                pause_at(b, attacker, lost, victim, 236)
                 return
             break
     if contains(b.tables.Creature_holders[36], victim):
@@ -13742,10 +13776,10 @@ cdef void on_wounds(Battle *b, int attacker, int victim, int lost) noexcept nogi
             ability_node = quarter(cursor_6, 0)
             ability_slot = quarter(cursor_6, 2) + -1
             cursor_6 = past_node(cursor_6)
-            LABEL(235)
+            LABEL(237)
             Acid_Reprisal_on_wounds(b, ability_node, victim, ability_slot, attacker, victim, lost)
             if is_halted(b):
-                pause_at(b, attacker, lost, victim, 235)
+                pause_at(b, attacker, lost, victim, 237)
                 return
             break
     if contains(b.tables.Creature_holders[37], victim):
@@ -13757,10 +13791,10 @@ cdef void on_wounds(Battle *b, int attacker, int victim, int lost) noexcept nogi
             ability_node = quarter(cursor_7, 0)
             ability_slot = quarter(cursor_7, 2) + -1
             cursor_7 = past_node(cursor_7)
-            LABEL(236)
+            LABEL(238)
             Fire_Reprisal_on_wounds(b, ability_node, victim, ability_slot, attacker, victim, lost)
             if is_halted(b):
-                pause_at(b, attacker, lost, victim, 236)
+                pause_at(b, attacker, lost, victim, 238)
                 return
             break
     if contains(b.tables.Creature_holders[38], victim):
@@ -13804,10 +13838,10 @@ cdef void on_hits_critically(Battle *b, int attacker, int victim) noexcept nogil
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 237:
+        if point == 239:
             frame = pop_frame(b, 3)
             attacker = frame[0]; cursor_1 = frame[1]; victim = frame[2]
-            GOTO(237)
+            GOTO(239)
         fail(b, NONE_USED, 0)
     if contains(b.tables.Creature_holders[61], attacker):
         cursor_1 = b.tables.Creature_first[61][attacker]
@@ -13818,10 +13852,10 @@ cdef void on_hits_critically(Battle *b, int attacker, int victim) noexcept nogil
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            LABEL(237)
+            LABEL(239)
             when_me_scores_a_Critical_Hit_on_hits_critically(b, ability_node, attacker, ability_slot, attacker, victim)
             if is_halted(b):
-                pause_at(b, attacker, cursor_1, victim, 237)
+                pause_at(b, attacker, cursor_1, victim, 239)
                 return
 
 
@@ -13833,30 +13867,30 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 238:
+        if point == 240:
             frame = pop_frame(b, 4)
             attacker = frame[0]; lost = frame[1]; points = frame[2]; victim = frame[3]
-            GOTO(238)
-        elif point == 239:
-            frame = pop_frame(b, 4)
-            attacker = frame[0]; lost = frame[1]; points = frame[2]; victim = frame[3]
-            GOTO(239)
-        elif point == 240:
-            frame = pop_frame(b, 5)
-            attacker = frame[0]; cursor_3 = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
             GOTO(240)
         elif point == 241:
-            frame = pop_frame(b, 5)
-            attacker = frame[0]; cursor_4 = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
+            frame = pop_frame(b, 4)
+            attacker = frame[0]; lost = frame[1]; points = frame[2]; victim = frame[3]
             GOTO(241)
         elif point == 242:
             frame = pop_frame(b, 5)
-            attacker = frame[0]; cursor_5 = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
+            attacker = frame[0]; cursor_3 = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
             GOTO(242)
         elif point == 243:
             frame = pop_frame(b, 5)
-            attacker = frame[0]; cursor_6 = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
+            attacker = frame[0]; cursor_4 = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
             GOTO(243)
+        elif point == 244:
+            frame = pop_frame(b, 5)
+            attacker = frame[0]; cursor_5 = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
+            GOTO(244)
+        elif point == 245:
+            frame = pop_frame(b, 5)
+            attacker = frame[0]; cursor_6 = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
+            GOTO(245)
         fail(b, NONE_USED, 0)
     if contains(b.tables.Creature_holders[55], attacker):
         cursor_1 = b.tables.Creature_first[55][attacker]
@@ -13867,10 +13901,10 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            LABEL(238)
+            LABEL(240)
             Follow_Through_on_hits(b, ability_node, attacker, ability_slot, attacker, victim, points, lost)
             if is_halted(b):
-                pause_at(b, attacker, lost, points, victim, 238)
+                pause_at(b, attacker, lost, points, victim, 240)
                 return
             break
     if contains(b.tables.Creature_holders[56], attacker):
@@ -13882,10 +13916,10 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
-            LABEL(239)
+            LABEL(241)
             Hit_Column_on_hits(b, ability_node, attacker, ability_slot, attacker, victim, points, lost)
             if is_halted(b):
-                pause_at(b, attacker, lost, points, victim, 239)
+                pause_at(b, attacker, lost, points, victim, 241)
                 return
             break
     if contains(b.tables.Creature_holders[57], attacker):
@@ -13897,10 +13931,10 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
             ability_node = quarter(cursor_3, 0)
             ability_slot = quarter(cursor_3, 2) + -1
             cursor_3 = past_node(cursor_3)
-            LABEL(240)
+            LABEL(242)
             when_me_hits_on_hits(b, ability_node, attacker, ability_slot, attacker, victim, points, lost)
             if is_halted(b):
-                pause_at(b, attacker, cursor_3, lost, points, victim, 240)
+                pause_at(b, attacker, cursor_3, lost, points, victim, 242)
                 return
     if contains(b.tables.Creature_holders[58], attacker):
         cursor_4 = b.tables.Creature_first[58][attacker]
@@ -13911,10 +13945,10 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
             ability_node = quarter(cursor_4, 0)
             ability_slot = quarter(cursor_4, 2) + -1
             cursor_4 = past_node(cursor_4)
-            LABEL(241)
+            LABEL(243)
             when_me_hits_whom_on_hits(b, ability_node, attacker, ability_slot, attacker, victim, points, lost)
             if is_halted(b):
-                pause_at(b, attacker, cursor_4, lost, points, victim, 241)
+                pause_at(b, attacker, cursor_4, lost, points, victim, 243)
                 return
     if contains(b.tables.Creature_holders[59], victim):
         cursor_5 = b.tables.Creature_first[59][victim]
@@ -13925,10 +13959,10 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
             ability_node = quarter(cursor_5, 0)
             ability_slot = quarter(cursor_5, 2) + -1
             cursor_5 = past_node(cursor_5)
-            LABEL(242)
+            LABEL(244)
             when_me_is_hit_on_hits(b, ability_node, victim, ability_slot, attacker, victim, points, lost)
             if is_halted(b):
-                pause_at(b, attacker, cursor_5, lost, points, victim, 242)
+                pause_at(b, attacker, cursor_5, lost, points, victim, 244)
                 return
     if contains(b.tables.Creature_holders[60], victim):
         cursor_6 = b.tables.Creature_first[60][victim]
@@ -13939,10 +13973,10 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
             ability_node = quarter(cursor_6, 0)
             ability_slot = quarter(cursor_6, 2) + -1
             cursor_6 = past_node(cursor_6)
-            LABEL(243)
+            LABEL(245)
             when_me_is_hit_by_whom_on_hits(b, ability_node, victim, ability_slot, attacker, victim, points, lost)
             if is_halted(b):
-                pause_at(b, attacker, cursor_6, lost, points, victim, 243)
+                pause_at(b, attacker, cursor_6, lost, points, victim, 245)
                 return
 
 
@@ -13972,10 +14006,10 @@ cdef void Pestilence_on_befalls(Battle *b, int node, int holder, int lasting_slo
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 244:
+        if point == 246:
             frame = pop_frame(b, 5)
             c_2 = frame[0]; needed = frame[1]; node = frame[2]; penalty = frame[3]; rest_1 = frame[4]
-            GOTO(244)
+            GOTO(246)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     penalty = highest_c_in_Pestilence_on_befalls_1(b, b.state.Player_army[member_at(b, 1 - drawer, b.tables.match_players, 25165831)])
@@ -13985,11 +14019,11 @@ cdef void Pestilence_on_befalls(Battle *b, int node, int holder, int lasting_slo
         rest_1 = drop_first(rest_1)
         put_Creature(b, single(c_2), 2)
         needed = minus(b, b.learnt.rating[c_2] if usually(b.learnt.rating[c_2] != -32768) else rating_worked_out(b, c_2), penalty, 9437247)
-        LABEL(244)
+        LABEL(246)
         if is_by_hand(b):
             pick = roll_by_hand(b, 19, table_3_of_d12_outcomes, 12)
             if pick < 0:
-                pause_at(b, c_2, needed, node, penalty, rest_1, 244)
+                pause_at(b, c_2, needed, node, penalty, rest_1, 246)
                 return
             watch_faces(b, 1)
         else:
@@ -14045,16 +14079,16 @@ cdef void Theft_on_befalls(Battle *b, int node, int holder, int lasting_slot, in
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 245:
+        if point == 247:
             frame = pop_frame(b, 3)
             drawer = frame[0]; items = frame[1]; node = frame[2]
-            GOTO(245)
+            GOTO(247)
         fail(b, NONE_USED, 0)
     if not any_c_in_Theft_on_befalls_1(b, b.state.Player_army[drawer]):
         if is_logging(b): tell(b, 0, node)
         items = union_c_in_Theft_on_befalls_3(b, b.state.Player_army[drawer])
         if items != 0:
-            LABEL(245)
+            LABEL(247)
             options = items
             size = count(options)
             if size == 0: fail(b, NO_OPTION, 9437234)
@@ -14063,7 +14097,7 @@ cdef void Theft_on_befalls(Battle *b, int node, int holder, int lasting_slot, in
                 add_options(b, 0, options, 1)
                 pick = pick_by_hand(b, 32)
                 if pick < 0:
-                    pause_at(b, drawer, items, node, 245)
+                    pause_at(b, drawer, items, node, 247)
                     return
             else:
                 pick = draw(b, CHANCE, size)
@@ -14080,18 +14114,18 @@ cdef void Conjures_on_takes_effect(Battle *b, int node, int holder, int lasting_
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 246:
+        if point == 248:
             frame = pop_frame(b, 2)
             caster = frame[0]; node = frame[1]
-            GOTO(246)
+            GOTO(248)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     argument = present(b, b.state.Creature_owner[caster], 7340138)
     argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(246)
+    LABEL(248)
     find_column_result = find_column(b, argument, argument_2)
     if is_halted(b):
-        pause_at(b, caster, node, 246)
+        pause_at(b, caster, node, 248)
         return
     enlist(b, <int>b.tables.node_values[b.tables.node_arguments[node]], present(b, b.state.Creature_owner[caster], 7340139), find_column_result)
 
@@ -14111,10 +14145,10 @@ cdef void Damage_on_takes_effect(Battle *b, int node, int holder, int lasting_sl
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 247:
-            GOTO(247)
-        elif point == 248:
-            GOTO(248)
+        if point == 249:
+            GOTO(249)
+        elif point == 250:
+            GOTO(250)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     if is_logging(b):
@@ -14123,16 +14157,16 @@ cdef void Damage_on_takes_effect(Battle *b, int node, int holder, int lasting_sl
         total_ = spell_damage(b, present(b, b.state.actor, 7340115), holder, b.learnt.printed_damage[holder] if usually(b.learnt.printed_damage[holder] != -32768) else printed_damage_worked_out(b, holder))
     if <int>b.tables.node_values[b.tables.node_arguments[node] + 1] != -1:
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        LABEL(247)
+        LABEL(249)
         harm(b, victim, total_, argument)
         if is_halted(b):
-            pause_at(b, 247)
+            pause_at(b, 249)
             return
     else:
-        LABEL(248)
+        LABEL(250)
         harm(b, victim, total_, -1)
         if is_halted(b):
-            pause_at(b, 248)
+            pause_at(b, 250)
             return
 
 
@@ -14229,14 +14263,14 @@ cdef void on_spell_threatens(Battle *b, int caster) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 249:
+        if point == 251:
             frame = pop_frame(b, 4)
             Creature_listening = frame[0]; caster = frame[1]; cursor_1 = frame[2]; rest_2 = frame[3]
-            GOTO(249)
-        elif point == 250:
+            GOTO(251)
+        elif point == 252:
             frame = pop_frame(b, 4)
             Creature_listening = frame[0]; caster = frame[1]; cursor_3 = frame[2]; rest_4 = frame[3]
-            GOTO(250)
+            GOTO(252)
         fail(b, NONE_USED, 0)
     if b.tables.Creature_holders[90] != 0:
         rest_2 = (b.tables.Creature_printed_on[90] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[90] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[90]))
@@ -14252,10 +14286,10 @@ cdef void on_spell_threatens(Battle *b, int caster) noexcept nogil:
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(249)
+                    LABEL(251)
                     Reflect_Spell_on_spell_threatens(b, ability_node, Creature_listening, ability_slot, caster)
                     if is_halted(b):
-                        pause_at(b, Creature_listening, caster, cursor_1, rest_2, 249)
+                        pause_at(b, Creature_listening, caster, cursor_1, rest_2, 251)
                         return
     if b.tables.Creature_holders[91] != 0:
         rest_4 = (b.tables.Creature_printed_on[91] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[91] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[91]))
@@ -14271,24 +14305,24 @@ cdef void on_spell_threatens(Battle *b, int caster) noexcept nogil:
                 ability_slot = quarter(cursor_3, 2) + -1
                 cursor_3 = past_node(cursor_3)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(250)
+                    LABEL(252)
                     Spell_Immunity_on_spell_threatens(b, ability_node, Creature_listening, ability_slot, caster)
                     if is_halted(b):
-                        pause_at(b, Creature_listening, caster, cursor_3, rest_4, 250)
+                        pause_at(b, Creature_listening, caster, cursor_3, rest_4, 252)
                         return
 
 
-# finalwar/keywords/sentences.rules:60  trigger "when {me: subject} is healed" = healed(this, _)
+# finalwar/keywords/sentences.rules:66  trigger "when {me: subject} is healed" = healed(this, _)
 cdef void when_me_is_healed_on_healed(Battle *b, int node, int holder, int lasting_slot, int c, int points) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 251:
+        if point == 253:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(251)
+            GOTO(253)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -14296,10 +14330,10 @@ cdef void when_me_is_healed_on_healed(Battle *b, int node, int holder, int lasti
     begin_pronouns_of_Creature(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    LABEL(251)
+    LABEL(253)
     proceed(b, argument, holder, node)
     if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 251)
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 253)
         return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
@@ -14397,14 +14431,14 @@ cdef uint64_t do_plural(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
-# finalwar/keywords/sentences.rules:103  allowance "{most: frequency} per combat" for Creature:
+# finalwar/keywords/sentences.rules:109  allowance "{most: frequency} per combat" for Creature:
 cdef void do_most_per_combat(Battle *b, int node, int holder) noexcept nogil:
-    b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 10485866)
-
-
-# finalwar/keywords/sentences.rules:108  allowance "{most: frequency} per round" for Creature:
-cdef void do_most_per_round(Battle *b, int node, int holder) noexcept nogil:
     b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 10485872)
+
+
+# finalwar/keywords/sentences.rules:114  allowance "{most: frequency} per round" for Creature:
+cdef void do_most_per_round(Battle *b, int node, int holder) noexcept nogil:
+    b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 10485878)
 
 
 # std/sentences.rules:25  script "{opening: steps}[. {rest: script}]":
@@ -14414,24 +14448,24 @@ cdef void do_opening_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 252:
+        if point == 254:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(252)
-        elif point == 253:
-            GOTO(253)
+            GOTO(254)
+        elif point == 255:
+            GOTO(255)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(252)
+    LABEL(254)
     do_steps(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 252)
+        pause_at(b, holder, node, 254)
         return
     argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    LABEL(253)
+    LABEL(255)
     do_script(b, argument_2, holder)
     if is_halted(b):
-        pause_at(b, 253)
+        pause_at(b, 255)
         return
 
 
@@ -14458,9 +14492,9 @@ cdef bint can_effect(Battle *b, int node, int holder) noexcept nogil:
         return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == 140:
         return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    elif selected == 211:
-        return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == 212:
+        return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == 213:
         return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     return True
 
@@ -14483,14 +14517,14 @@ cdef int worth_steps(Battle *b, int node, int holder) noexcept nogil:
     elif selected == 93:
         return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
     elif selected == 111:
-        return floor_divide(times(b, worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), count(b.tables.node_values[b.tables.node_arguments[node]]), 10485852), 12)
-    elif selected == 191:
+        return floor_divide(times(b, worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), count(b.tables.node_values[b.tables.node_arguments[node]]), 10485858), 12)
+    elif selected == 192:
         return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    elif selected == 195:
+    elif selected == 196:
         return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    elif selected == 201:
+    elif selected == 202:
         return plus(b, worth_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), 26214430)
-    elif selected == 203:
+    elif selected == 204:
         return plus(b, worth_cost(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), 26214442)
     return 0
 
@@ -14618,8 +14652,8 @@ cdef void Follow_Through_on_kills_instantly(Battle *b, int node, int holder, int
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 254:
-            GOTO(254)
+        if point == 256:
+            GOTO(256)
         fail(b, NONE_USED, 0)
     if 0 <= (first_safely(every_c_in_Follow_Through_on_kills_instantly_1(b, b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)], victim) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1):
         if is_logging(b): tell(b, 0, node)
@@ -14628,10 +14662,10 @@ cdef void Follow_Through_on_kills_instantly(Battle *b, int node, int holder, int
             if is_logging(b): tell(b, 12, node, hero)
             b.state.Creature_doomed = b.state.Creature_doomed | single(hero)
             if RARELY(<bint>(contains(b.tables.Creature_listening[45], holder) | contains(b.tables.Creature_listening[46], hero))):
-                LABEL(254)
+                LABEL(256)
                 on_wounds(b, holder, hero, 0)
                 if is_halted(b):
-                    pause_at(b, 254)
+                    pause_at(b, 256)
                     return
 
 
@@ -14652,20 +14686,20 @@ cdef void Poison_on_wounds(Battle *b, int node, int holder, int lasting_slot, in
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 255:
+        if point == 257:
             frame = pop_frame(b, 3)
             holder = frame[0]; node = frame[1]; victim = frame[2]
-            GOTO(255)
+            GOTO(257)
         fail(b, NONE_USED, 0)
     if ((b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim)) <= <int>b.tables.node_values[b.tables.node_arguments[node]]) and (not poison_proof(b, victim)):
         if is_logging(b): tell(b, 0, node)
         holds = b.tables.node_values[b.tables.node_arguments[node] + 1] == 0x1FFEULL
         if not holds:
-            LABEL(255)
+            LABEL(257)
             if is_by_hand(b):
                 pick = roll_by_hand(b, 20, table_3_of_d12_outcomes, 12)
                 if pick < 0:
-                    pause_at(b, holder, node, victim, 255)
+                    pause_at(b, holder, node, victim, 257)
                     return
                 watch_faces(b, 1)
             else:
@@ -14685,20 +14719,20 @@ cdef void Deadly_Poison_on_wounds(Battle *b, int node, int holder, int lasting_s
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 256:
+        if point == 258:
             frame = pop_frame(b, 3)
             holder = frame[0]; node = frame[1]; victim = frame[2]
-            GOTO(256)
+            GOTO(258)
         fail(b, NONE_USED, 0)
     if ((b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim)) <= <int>b.tables.node_values[b.tables.node_arguments[node]]) and (not poison_proof(b, victim)):
         if is_logging(b): tell(b, 0, node)
         holds = b.tables.node_values[b.tables.node_arguments[node] + 1] == 0x1FFEULL
         if not holds:
-            LABEL(256)
+            LABEL(258)
             if is_by_hand(b):
                 pick = roll_by_hand(b, 6, table_3_of_d12_outcomes, 12)
                 if pick < 0:
-                    pause_at(b, holder, node, victim, 256)
+                    pause_at(b, holder, node, victim, 258)
                     return
                 watch_faces(b, 1)
             else:
@@ -14724,16 +14758,16 @@ cdef void Energy_Drain_on_wounds(Battle *b, int node, int holder, int lasting_sl
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 257:
-            GOTO(257)
+        if point == 259:
+            GOTO(259)
         fail(b, NONE_USED, 0)
     if (0 < b.state.Creature_damage[holder]) and drainable(b, victim):
         if is_logging(b): tell(b, 0, node)
         argument = b.state.Creature_damage[holder]
-        LABEL(257)
+        LABEL(259)
         restore(b, holder, argument)
         if is_halted(b):
-            pause_at(b, 257)
+            pause_at(b, 259)
             return
 
 
@@ -14743,16 +14777,16 @@ cdef void Acid_Reprisal_on_wounds(Battle *b, int node, int holder, int lasting_s
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 258:
-            GOTO(258)
+        if point == 260:
+            GOTO(260)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     if not ((lost == 0) or <bint>(<int>b.learnt.immune[attacker][4] if usually(b.learnt.immune[attacker][4] != -32768) else <int>immune_worked_out(b, attacker, 4))):
         if is_logging(b): tell(b, 45, 0, holder, attacker)
-        LABEL(258)
+        LABEL(260)
         harm(b, attacker, lost, 1)
         if is_halted(b):
-            pause_at(b, 258)
+            pause_at(b, 260)
             return
 
 
@@ -14762,16 +14796,16 @@ cdef void Fire_Reprisal_on_wounds(Battle *b, int node, int holder, int lasting_s
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 259:
-            GOTO(259)
+        if point == 261:
+            GOTO(261)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     if not ((lost == 0) or <bint>(<int>b.learnt.immune[attacker][4] if usually(b.learnt.immune[attacker][4] != -32768) else <int>immune_worked_out(b, attacker, 4))):
         if is_logging(b): tell(b, 45, 0, holder, attacker)
-        LABEL(259)
+        LABEL(261)
         harm(b, attacker, lost, 0)
         if is_halted(b):
-            pause_at(b, 259)
+            pause_at(b, 261)
             return
 
 
@@ -14788,17 +14822,17 @@ cdef void claim(Battle *b, int victim, int lost) noexcept nogil:
         b.state.Creature_claimed = b.state.Creature_claimed | single(victim)
 
 
-# finalwar/keywords/sentences.rules:56  trigger "when {me: subject} scores a Critical Hit" = hits_critically(this, _)
+# finalwar/keywords/sentences.rules:62  trigger "when {me: subject} scores a Critical Hit" = hits_critically(this, _)
 cdef void when_me_scores_a_Critical_Hit_on_hits_critically(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 260:
+        if point == 262:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(260)
+            GOTO(262)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -14806,10 +14840,10 @@ cdef void when_me_scores_a_Critical_Hit_on_hits_critically(Battle *b, int node, 
     begin_pronouns_of_Creature(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    LABEL(260)
+    LABEL(262)
     proceed(b, argument, holder, node)
     if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 260)
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 262)
         return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
@@ -14847,17 +14881,17 @@ cdef void Follow_Through_on_hits(Battle *b, int node, int holder, int lasting_sl
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 261:
-            GOTO(261)
+        if point == 263:
+            GOTO(263)
         fail(b, NONE_USED, 0)
     if contains(b.state.Creature_fallen, victim) and (0 <= (first_safely(every_c_in_Follow_Through_on_hits_1(b, b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)], victim) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1)):
         if is_logging(b): tell(b, 0, node)
         argument = present(b, first_safely(every_c_in_Follow_Through_on_hits_2(b, b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)], victim) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1, 2097286)
         argument_2 = plus(b, minus(b, points, lost, 2097286), <int>(0 < lost), 2097286)
-        LABEL(261)
+        LABEL(263)
         carry_hit(b, holder, argument, argument_2)
         if is_halted(b):
-            pause_at(b, 261)
+            pause_at(b, 263)
             return
 
 
@@ -14892,80 +14926,21 @@ cdef void Hit_Column_on_hits(Battle *b, int node, int holder, int lasting_slot, 
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 262:
-            GOTO(262)
+        if point == 264:
+            GOTO(264)
         fail(b, NONE_USED, 0)
     if 0 <= (first_safely(every_c_in_Hit_Column_on_hits_1(b, b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)], victim) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1):
         if is_logging(b): tell(b, 0, node)
         argument = present(b, first_safely(every_c_in_Hit_Column_on_hits_2(b, b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)], victim) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1, 2097280)
-        LABEL(262)
+        LABEL(264)
         carry_hit(b, holder, argument, points)
         if is_halted(b):
-            pause_at(b, 262)
+            pause_at(b, 264)
             return
 
 
-# finalwar/keywords/sentences.rules:54  trigger "when {me: subject} hits" = hits(this, _, _, _)
+# finalwar/keywords/sentences.rules:60  trigger "when {me: subject} hits" = hits(this, _, _, _)
 cdef void when_me_hits_on_hits(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int points, int lost) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 263:
-            frame = pop_frame(b, 3)
-            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(263)
-        fail(b, NONE_USED, 0)
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_lasting_running = b.state.lasting_running
-    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    b.state.lasting_running = lasting_slot
-    argument = b.tables.node_parent[node]
-    LABEL(263)
-    proceed(b, argument, holder, node)
-    if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 263)
-        return
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.lasting_running = outer_lasting_running
-
-
-# finalwar/keywords/sentences.rules:64  trigger "when {me: subject} hits {whom: someone}" = hits(this, c, _, _) with it = c, that = c if who
-cdef void when_me_hits_whom_on_hits(Battle *b, int node, int holder, int lasting_slot, int attacker, int c, int points, int lost) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 264:
-            frame = pop_frame(b, 3)
-            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(264)
-        fail(b, NONE_USED, 0)
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_lasting_running = b.state.lasting_running
-    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    b.state.lasting_running = lasting_slot
-    b.state.pronoun_it = c
-    b.state.pronoun_that = c
-    if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
-        argument = b.tables.node_parent[node]
-        LABEL(264)
-        proceed(b, argument, holder, node)
-        if is_halted(b):
-            pause_at(b, outer_it, outer_lasting_running, outer_that, 264)
-            return
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.lasting_running = outer_lasting_running
-
-
-# finalwar/keywords/sentences.rules:58  trigger "when {me: subject} is hit" = hits(_, this, _, _)
-cdef void when_me_is_hit_on_hits(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int points, int lost) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
@@ -14992,8 +14967,8 @@ cdef void when_me_is_hit_on_hits(Battle *b, int node, int holder, int lasting_sl
     b.state.lasting_running = outer_lasting_running
 
 
-# finalwar/keywords/sentences.rules:67  trigger "when {me: subject} is hit by {whom: someone}" = hits(c, this, _, _) with it = c, that = c i
-cdef void when_me_is_hit_by_whom_on_hits(Battle *b, int node, int holder, int lasting_slot, int c, int victim, int points, int lost) noexcept nogil:
+# finalwar/keywords/sentences.rules:70  trigger "when {me: subject} hits {whom: someone}" = hits(this, c, _, _) with it = c, that = c if who
+cdef void when_me_hits_whom_on_hits(Battle *b, int node, int holder, int lasting_slot, int attacker, int c, int points, int lost) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
@@ -15017,6 +14992,65 @@ cdef void when_me_is_hit_by_whom_on_hits(Battle *b, int node, int holder, int la
         proceed(b, argument, holder, node)
         if is_halted(b):
             pause_at(b, outer_it, outer_lasting_running, outer_that, 266)
+            return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.lasting_running = outer_lasting_running
+
+
+# finalwar/keywords/sentences.rules:64  trigger "when {me: subject} is hit" = hits(_, this, _, _)
+cdef void when_me_is_hit_on_hits(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int points, int lost) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 267:
+            frame = pop_frame(b, 3)
+            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
+            GOTO(267)
+        fail(b, NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_lasting_running = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    argument = b.tables.node_parent[node]
+    LABEL(267)
+    proceed(b, argument, holder, node)
+    if is_halted(b):
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 267)
+        return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.lasting_running = outer_lasting_running
+
+
+# finalwar/keywords/sentences.rules:73  trigger "when {me: subject} is hit by {whom: someone}" = hits(c, this, _, _) with it = c, that = c i
+cdef void when_me_is_hit_by_whom_on_hits(Battle *b, int node, int holder, int lasting_slot, int c, int victim, int points, int lost) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 268:
+            frame = pop_frame(b, 3)
+            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
+            GOTO(268)
+        fail(b, NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_lasting_running = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    b.state.pronoun_it = c
+    b.state.pronoun_that = c
+    if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
+        argument = b.tables.node_parent[node]
+        LABEL(268)
+        proceed(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(b, outer_it, outer_lasting_running, outer_that, 268)
             return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
@@ -15103,18 +15137,18 @@ cdef void Reflect_Spell_on_spell_threatens(Battle *b, int node, int holder, int 
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 267:
+        if point == 269:
             frame = pop_frame(b, 3)
             caster = frame[0]; holder = frame[1]; node = frame[2]
-            GOTO(267)
+            GOTO(269)
         fail(b, NONE_USED, 0)
     if (b.state.Creature_owner[caster] != b.state.Creature_owner[holder]) and ((every_c_in_Reflect_Spell_on_spell_threatens_1(b, b.state.Player_army[present(b, b.state.Creature_owner[holder], 13631495)], holder) & b.state.Creature_targeted) != 0):
         if is_logging(b): tell(b, 0, node)
-        LABEL(267)
+        LABEL(269)
         if is_by_hand(b):
             pick = roll_by_hand(b, 23, table_3_of_d12_outcomes, 12)
             if pick < 0:
-                pause_at(b, caster, holder, node, 267)
+                pause_at(b, caster, holder, node, 269)
                 return
             watch_faces(b, 1)
         else:
@@ -15157,18 +15191,18 @@ cdef void Spell_Immunity_on_spell_threatens(Battle *b, int node, int holder, int
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 268:
+        if point == 270:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(268)
+            GOTO(270)
         fail(b, NONE_USED, 0)
     if (every_c_in_Spell_Immunity_on_spell_threatens_1(b, b.state.Player_army[present(b, b.state.Creature_owner[holder], 13631495)], holder) & b.state.Creature_targeted) != 0:
         if is_logging(b): tell(b, 0, node)
-        LABEL(268)
+        LABEL(270)
         if is_by_hand(b):
             pick = roll_by_hand(b, 28, table_3_of_d12_outcomes, 12)
             if pick < 0:
-                pause_at(b, holder, node, 268)
+                pause_at(b, holder, node, 270)
                 return
             watch_faces(b, 1)
         else:
@@ -15193,11 +15227,7 @@ cdef void do_steps(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 269:
-            GOTO(269)
-        elif point == 270:
-            GOTO(270)
-        elif point == 271:
+        if point == 271:
             GOTO(271)
         elif point == 272:
             GOTO(272)
@@ -15207,49 +15237,53 @@ cdef void do_steps(Battle *b, int node, int holder) noexcept nogil:
             GOTO(274)
         elif point == 275:
             GOTO(275)
+        elif point == 276:
+            GOTO(276)
+        elif point == 277:
+            GOTO(277)
         fail(b, NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == 45:
-        LABEL(269)
-        do_choose_one_one_other(b, node, holder)
-        if is_halted(b):
-            pause_at(b, 269)
-            return
-    elif selected == 93:
-        LABEL(270)
-        do_if_test_rest(b, node, holder)
-        if is_halted(b):
-            pause_at(b, 270)
-            return
-    elif selected == 111:
         LABEL(271)
-        do_on_a_chance_rest(b, node, holder)
+        do_choose_one_one_other(b, node, holder)
         if is_halted(b):
             pause_at(b, 271)
             return
-    elif selected == 191:
+    elif selected == 93:
         LABEL(272)
-        do_you_may_rest(b, node, holder)
+        do_if_test_rest(b, node, holder)
         if is_halted(b):
             pause_at(b, 272)
             return
-    elif selected == 195:
+    elif selected == 111:
         LABEL(273)
-        do_limit_rest(b, node, holder)
+        do_on_a_chance_rest(b, node, holder)
         if is_halted(b):
             pause_at(b, 273)
             return
-    elif selected == 201:
+    elif selected == 192:
         LABEL(274)
-        do_opening_then_and_and_rest(b, node, holder)
+        do_you_may_rest(b, node, holder)
         if is_halted(b):
             pause_at(b, 274)
             return
-    elif selected == 203:
+    elif selected == 196:
         LABEL(275)
-        do_price_to_rest(b, node, holder)
+        do_limit_rest(b, node, holder)
         if is_halted(b):
             pause_at(b, 275)
+            return
+    elif selected == 202:
+        LABEL(276)
+        do_opening_then_and_and_rest(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 276)
+            return
+    elif selected == 204:
+        LABEL(277)
+        do_price_to_rest(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 277)
             return
 
 
@@ -15274,7 +15308,7 @@ cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
         return (do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying) != 0
     elif selected == 18:
         return any_c_in_can_target_1(b, ((b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971609)] & b.state.Creature_fighting) & ~single(holder)) & ~b.state.Creature_dying, holder, node)
-    elif selected == 196:
+    elif selected == 197:
         return (do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying) != 0
     return True
 
@@ -15283,7 +15317,7 @@ cdef int worth_effect(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
     if selected == 57:
-        return times(b, 30, do_quantity(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), 10485910)
+        return times(b, 30, do_quantity(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), 10485916)
     elif selected == 58:
         return 30 * do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == 81:
@@ -15300,9 +15334,9 @@ cdef int worth_effect(Battle *b, int node, int holder) noexcept nogil:
         return 30
     elif selected == 140:
         return 120
-    elif selected == 211:
-        return 1
     elif selected == 212:
+        return 1
+    elif selected == 213:
         return 60
     return 0
 
@@ -15311,9 +15345,9 @@ cdef int worth_cost(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
     if selected == 136:
-        return minus(b, 0, times(b, 12, times(b, times(b, most(1, least(11, b.learnt.rating[holder] if usually(b.learnt.rating[holder] != -32768) else rating_worked_out(b, holder))), b.learnt.attack_dice[holder][holder] if usually(b.learnt.attack_dice[holder][holder] != -32768) else attack_dice_worked_out(b, holder, holder), 22020102), most(1, b.learnt.base_damage[holder][holder] if usually(b.learnt.base_damage[holder][holder] != -32768) else base_damage_worked_out(b, holder, holder)), 22020102), 22020104), 10485886)
+        return minus(b, 0, times(b, 12, times(b, times(b, most(1, least(11, b.learnt.rating[holder] if usually(b.learnt.rating[holder] != -32768) else rating_worked_out(b, holder))), b.learnt.attack_dice[holder][holder] if usually(b.learnt.attack_dice[holder][holder] != -32768) else attack_dice_worked_out(b, holder, holder), 22020102), most(1, b.learnt.base_damage[holder][holder] if usually(b.learnt.base_damage[holder][holder] != -32768) else base_damage_worked_out(b, holder, holder)), 22020102), 22020104), 10485892)
     elif selected == 146:
-        return minus(b, 0, damage_worth(b, holder, <int>b.tables.node_values[b.tables.node_arguments[node]]), 10485881)
+        return minus(b, 0, damage_worth(b, holder, <int>b.tables.node_values[b.tables.node_arguments[node]]), 10485887)
     return 0
 
 
@@ -15339,12 +15373,12 @@ cdef void carry_hit(Battle *b, int attacker, int victim, int points) noexcept no
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 276:
+        if point == 278:
             frame = pop_frame(b, 2)
             attacker = frame[0]; victim = frame[1]
-            GOTO(276)
-        elif point == 277:
-            GOTO(277)
+            GOTO(278)
+        elif point == 279:
+            GOTO(279)
         fail(b, NONE_USED, 0)
     if is_logging(b):
         through = tell_hit_damage(b, victim, points)
@@ -15353,15 +15387,15 @@ cdef void carry_hit(Battle *b, int attacker, int victim, int points) noexcept no
     if (through <= 0) or (damage_taken(b, victim, b.learnt.attack_element[attacker] if usually(b.learnt.attack_element[attacker] != -32768) else attack_element_worked_out(b, attacker), 1) <= 0):
         return
     argument = b.learnt.attack_element[attacker] if usually(b.learnt.attack_element[attacker] != -32768) else attack_element_worked_out(b, attacker)
-    LABEL(276)
+    LABEL(278)
     lose_health_result = lose_health(b, victim, through, argument)
     if is_halted(b):
-        pause_at(b, attacker, victim, 276)
+        pause_at(b, attacker, victim, 278)
         return
-    LABEL(277)
+    LABEL(279)
     wounds(b, attacker, victim, lose_health_result)
     if is_halted(b):
-        pause_at(b, 277)
+        pause_at(b, 279)
         return
 
 
@@ -15397,16 +15431,16 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 278:
+        if point == 280:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(278)
-        elif point == 279:
-            GOTO(279)
-        elif point == 280:
             GOTO(280)
+        elif point == 281:
+            GOTO(281)
+        elif point == 282:
+            GOTO(282)
         fail(b, NONE_USED, 0)
-    LABEL(278)
+    LABEL(280)
     chooser = present(b, ability_controller(b, node), 26214450)
     size = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     size_2 = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
@@ -15422,7 +15456,7 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
             if size_2: add_option(b, 709, worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder) if is_scored(b, chooser) else 0)
             pick = decide(b, 62, chooser)
             if pick < 0:
-                pause_at(b, holder, node, 278)
+                pause_at(b, holder, node, 280)
                 return
         if pick < size:
             option = 0
@@ -15430,17 +15464,17 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
             option = 1
     if option == 0:
         argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        LABEL(279)
+        LABEL(281)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 279)
+            pause_at(b, 281)
             return
     elif option == 1:
         argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        LABEL(280)
+        LABEL(282)
         do_steps(b, argument_2, holder)
         if is_halted(b):
-            pause_at(b, 280)
+            pause_at(b, 282)
             return
 
 
@@ -15451,44 +15485,10 @@ cdef void do_if_test_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 281:
-            GOTO(281)
-        fail(b, NONE_USED, 0)
-    if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
-        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        LABEL(281)
-        do_steps(b, argument, holder)
-        if is_halted(b):
-            pause_at(b, 281)
-            return
-
-
-# finalwar/keywords/sentences.rules:91  steps "on [a ]{chance: range of d12}, {rest: steps}":
-cdef void do_on_a_chance_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef int pick = 0, die = 0, argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 282:
-            frame = pop_frame(b, 2)
-            holder = frame[0]; node = frame[1]
-            GOTO(282)
-        elif point == 283:
+        if point == 283:
             GOTO(283)
         fail(b, NONE_USED, 0)
-    LABEL(282)
-    if is_by_hand(b):
-        pick = roll_by_hand(b, 63, table_3_of_d12_outcomes, 12)
-        if pick < 0:
-            pause_at(b, holder, node, 282)
-            return
-        watch_faces(b, 1)
-    else:
-        pick = draw(b, CHANCE, 12)
-    die = pick + 1
-    if is_logging(b): tell_step(b, 63, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
-    if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
+    if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
         LABEL(283)
         do_steps(b, argument, holder)
@@ -15497,10 +15497,9 @@ cdef void do_on_a_chance_rest(Battle *b, int node, int holder) noexcept nogil:
             return
 
 
-# std/sentences.rules:39  steps "you may {rest: steps}":
-cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef bint holds = 0
-    cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, argument = 0
+# finalwar/keywords/sentences.rules:97  steps "on [a ]{chance: range of d12}, {rest: steps}":
+cdef void do_on_a_chance_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef int pick = 0, die = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -15512,9 +15511,44 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
         elif point == 285:
             GOTO(285)
         fail(b, NONE_USED, 0)
+    LABEL(284)
+    if is_by_hand(b):
+        pick = roll_by_hand(b, 63, table_3_of_d12_outcomes, 12)
+        if pick < 0:
+            pause_at(b, holder, node, 284)
+            return
+        watch_faces(b, 1)
+    else:
+        pick = draw(b, CHANCE, 12)
+    die = pick + 1
+    if is_logging(b): tell_step(b, 63, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
+    if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        LABEL(285)
+        do_steps(b, argument, holder)
+        if is_halted(b):
+            pause_at(b, 285)
+            return
+
+
+# std/sentences.rules:39  steps "you may {rest: steps}":
+cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef bint holds = 0
+    cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 286:
+            frame = pop_frame(b, 2)
+            holder = frame[0]; node = frame[1]
+            GOTO(286)
+        elif point == 287:
+            GOTO(287)
+        fail(b, NONE_USED, 0)
     holds = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     if holds:
-        LABEL(284)
+        LABEL(286)
         chooser = present(b, ability_controller(b, node), 26214440)
         size = True
         size_2 = True
@@ -15527,7 +15561,7 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
             if size_2: add_option(b, 711, 0)
             pick = decide(b, 64, chooser)
             if pick < 0:
-                pause_at(b, holder, node, 284)
+                pause_at(b, holder, node, 286)
                 return
         if pick < size:
             option = 0
@@ -15536,63 +15570,35 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
         holds = option == 0
     if holds:
         argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        LABEL(285)
+        LABEL(287)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 285)
+            pause_at(b, 287)
             return
 
 
-# finalwar/keywords/sentences.rules:114  steps "{limit: allowance}, {rest: steps}":
+# finalwar/keywords/sentences.rules:120  steps "{limit: allowance}, {rest: steps}":
 cdef void do_limit_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 286:
-            GOTO(286)
+        if point == 288:
+            GOTO(288)
         fail(b, NONE_USED, 0)
     if can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder):
         do_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        LABEL(286)
+        LABEL(288)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 286)
+            pause_at(b, 288)
             return
 
 
 # std/sentences.rules:30  steps "{opening: effect}[<, then|, and|and|;> {rest: steps}]":
 cdef void do_opening_then_and_and_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0, argument_2 = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 287:
-            frame = pop_frame(b, 2)
-            holder = frame[0]; node = frame[1]
-            GOTO(287)
-        elif point == 288:
-            GOTO(288)
-        fail(b, NONE_USED, 0)
-    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(287)
-    do_effect(b, argument, holder)
-    if is_halted(b):
-        pause_at(b, holder, node, 287)
-        return
-    argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    LABEL(288)
-    do_steps(b, argument_2, holder)
-    if is_halted(b):
-        pause_at(b, 288)
-        return
-
-
-# std/sentences.rules:42  steps "{price: cost} to {rest: steps}":
-cdef void do_price_to_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0
     cdef int point
     cdef const int64_t *frame
@@ -15605,18 +15611,46 @@ cdef void do_price_to_rest(Battle *b, int node, int holder) noexcept nogil:
         elif point == 290:
             GOTO(290)
         fail(b, NONE_USED, 0)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    LABEL(289)
+    do_effect(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, 289)
+        return
+    argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+    LABEL(290)
+    do_steps(b, argument_2, holder)
+    if is_halted(b):
+        pause_at(b, 290)
+        return
+
+
+# std/sentences.rules:42  steps "{price: cost} to {rest: steps}":
+cdef void do_price_to_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, argument_2 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 291:
+            frame = pop_frame(b, 2)
+            holder = frame[0]; node = frame[1]
+            GOTO(291)
+        elif point == 292:
+            GOTO(292)
+        fail(b, NONE_USED, 0)
     if can_cost(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder):
         argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        LABEL(289)
+        LABEL(291)
         do_cost(b, argument, holder)
         if is_halted(b):
-            pause_at(b, holder, node, 289)
+            pause_at(b, holder, node, 291)
             return
         argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        LABEL(290)
+        LABEL(292)
         do_steps(b, argument_2, holder)
         if is_halted(b):
-            pause_at(b, 290)
+            pause_at(b, 292)
             return
 
 
@@ -15624,9 +15658,9 @@ cdef int do_quantity(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
     if selected == 100:
-        return b.state.Creature_damage[present(b, b.state.pronoun_it, 10485906)]
+        return b.state.Creature_damage[present(b, b.state.pronoun_it, 10485912)]
     elif selected == 101:
-        return b.learnt.rating[present(b, b.state.pronoun_it, 10485905)] if usually(b.learnt.rating[present(b, b.state.pronoun_it, 10485905)] != -32768) else rating_worked_out(b, present(b, b.state.pronoun_it, 10485905))
+        return b.learnt.rating[present(b, b.state.pronoun_it, 10485911)] if usually(b.learnt.rating[present(b, b.state.pronoun_it, 10485911)] != -32768) else rating_worked_out(b, present(b, b.state.pronoun_it, 10485911))
     elif selected == 148:
         return count(do_plural(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying)
     return 0
@@ -15635,7 +15669,7 @@ cdef int do_quantity(Battle *b, int node, int holder) noexcept nogil:
 cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
-    if selected == 200:
+    if selected == 201:
         return <int>b.tables.node_values[b.tables.node_arguments[node]]
     return 0
 
@@ -15689,11 +15723,7 @@ cdef void do_effect(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 291:
-            GOTO(291)
-        elif point == 292:
-            GOTO(292)
-        elif point == 293:
+        if point == 293:
             GOTO(293)
         elif point == 294:
             GOTO(294)
@@ -15711,75 +15741,79 @@ cdef void do_effect(Battle *b, int node, int holder) noexcept nogil:
             GOTO(300)
         elif point == 301:
             GOTO(301)
+        elif point == 302:
+            GOTO(302)
+        elif point == 303:
+            GOTO(303)
         fail(b, NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == 50:
-        LABEL(291)
-        do_cure_who(b, node, holder)
-        if is_halted(b):
-            pause_at(b, 291)
-            return
-    elif selected == 57:
-        LABEL(292)
-        do_deal_damage_equal_to_points_to_victims(b, node, holder)
-        if is_halted(b):
-            pause_at(b, 292)
-            return
-    elif selected == 58:
         LABEL(293)
-        do_deal_points_element_damage_to_victims(b, node, holder)
+        do_cure_who(b, node, holder)
         if is_halted(b):
             pause_at(b, 293)
             return
-    elif selected == 81:
+    elif selected == 57:
         LABEL(294)
-        do_fully_heal_who(b, node, holder)
+        do_deal_damage_equal_to_points_to_victims(b, node, holder)
         if is_halted(b):
             pause_at(b, 294)
+            return
+    elif selected == 58:
+        LABEL(295)
+        do_deal_points_element_damage_to_victims(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 295)
+            return
+    elif selected == 81:
+        LABEL(296)
+        do_fully_heal_who(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 296)
             return
     elif selected == 82:
         do_gain_ability_ending(b, node, holder)
     elif selected == 84:
-        LABEL(295)
-        do_heal_points(b, node, holder)
-        if is_halted(b):
-            pause_at(b, 295)
-            return
-    elif selected == 85:
-        LABEL(296)
-        do_heal_who_by_points(b, node, holder)
-        if is_halted(b):
-            pause_at(b, 296)
-            return
-    elif selected == 119:
         LABEL(297)
-        do_paralyze_victims(b, node, holder)
+        do_heal_points(b, node, holder)
         if is_halted(b):
             pause_at(b, 297)
             return
-    elif selected == 124:
+    elif selected == 85:
         LABEL(298)
-        do_poison_victims(b, node, holder)
+        do_heal_who_by_points(b, node, holder)
         if is_halted(b):
             pause_at(b, 298)
             return
-    elif selected == 140:
+    elif selected == 119:
         LABEL(299)
-        do_slay_victims(b, node, holder)
+        do_paralyze_victims(b, node, holder)
         if is_halted(b):
             pause_at(b, 299)
             return
-    elif selected == 211:
+    elif selected == 124:
         LABEL(300)
-        do_who_gains_gain_ability_ending(b, node, holder)
+        do_poison_victims(b, node, holder)
         if is_halted(b):
             pause_at(b, 300)
             return
-    elif selected == 212:
+    elif selected == 140:
         LABEL(301)
-        do_who_gains_gain_one_and_other_ending(b, node, holder)
+        do_slay_victims(b, node, holder)
         if is_halted(b):
             pause_at(b, 301)
+            return
+    elif selected == 212:
+        LABEL(302)
+        do_who_gains_gain_ability_ending(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 302)
+            return
+    elif selected == 213:
+        LABEL(303)
+        do_who_gains_gain_one_and_other_ending(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 303)
             return
 
 
@@ -15789,21 +15823,21 @@ cdef void do_cost(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 302:
-            GOTO(302)
+        if point == 304:
+            GOTO(304)
         fail(b, NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == 136:
         do_sacrifice_this(b, node, holder)
     elif selected == 146:
-        LABEL(302)
+        LABEL(304)
         do_take_points_damage(b, node, holder)
         if is_halted(b):
-            pause_at(b, 302)
+            pause_at(b, 304)
             return
 
 
-# finalwar/keywords/sentences.rules:179  effect "cure {who: target}":
+# finalwar/keywords/sentences.rules:185  effect "cure {who: target}":
 cdef void do_cure_who(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, c = 0
     cdef uint64_t who_result = 0, rest_1 = 0
@@ -15811,14 +15845,14 @@ cdef void do_cure_who(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 303:
-            GOTO(303)
+        if point == 305:
+            GOTO(305)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(303)
+    LABEL(305)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, 303)
+        pause_at(b, 305)
         return
     rest_1 = who_result
     while rest_1 != 0:
@@ -15827,7 +15861,7 @@ cdef void do_cure_who(Battle *b, int node, int holder) noexcept nogil:
         cure_all_poisons(b, c)
 
 
-# finalwar/keywords/sentences.rules:149  effect "deal damage equal to {points: quantity} to {victims: target}":
+# finalwar/keywords/sentences.rules:155  effect "deal damage equal to {points: quantity} to {victims: target}":
 cdef void do_deal_damage_equal_to_points_to_victims(Battle *b, int node, int holder) noexcept nogil:
     cdef int total_ = 0, argument = 0, victim = 0
     cdef uint64_t victims_result = 0, rest_1 = 0
@@ -15835,34 +15869,34 @@ cdef void do_deal_damage_equal_to_points_to_victims(Battle *b, int node, int hol
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 304:
+        if point == 306:
             frame = pop_frame(b, 1)
             total_ = frame[0]
-            GOTO(304)
-        elif point == 305:
+            GOTO(306)
+        elif point == 307:
             frame = pop_frame(b, 2)
             rest_1 = frame[0]; total_ = frame[1]
-            GOTO(305)
+            GOTO(307)
         fail(b, NONE_USED, 0)
     total_ = do_quantity(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    LABEL(304)
+    LABEL(306)
     victims_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, total_, 304)
+        pause_at(b, total_, 306)
         return
     rest_1 = victims_result
     while rest_1 != 0:
         victim = first(rest_1)
         rest_1 = drop_first(rest_1)
-        LABEL(305)
+        LABEL(307)
         harm(b, victim, total_, -1)
         if is_halted(b):
-            pause_at(b, rest_1, total_, 305)
+            pause_at(b, rest_1, total_, 307)
             return
 
 
-# finalwar/keywords/sentences.rules:138  effect "deal {points: amount} [{element: Element} ]damage to {victims: target}":
+# finalwar/keywords/sentences.rules:144  effect "deal {points: amount} [{element: Element} ]damage to {victims: target}":
 cdef void do_deal_points_element_damage_to_victims(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, victim = 0, argument_2 = 0, argument_3 = 0, argument_4 = 0
     cdef uint64_t victims_result = 0, rest_1 = 0
@@ -15870,24 +15904,24 @@ cdef void do_deal_points_element_damage_to_victims(Battle *b, int node, int hold
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 306:
+        if point == 308:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(306)
-        elif point == 307:
-            frame = pop_frame(b, 3)
-            holder = frame[0]; node = frame[1]; rest_1 = frame[2]
-            GOTO(307)
-        elif point == 308:
-            frame = pop_frame(b, 3)
-            holder = frame[0]; node = frame[1]; rest_1 = frame[2]
             GOTO(308)
+        elif point == 309:
+            frame = pop_frame(b, 3)
+            holder = frame[0]; node = frame[1]; rest_1 = frame[2]
+            GOTO(309)
+        elif point == 310:
+            frame = pop_frame(b, 3)
+            holder = frame[0]; node = frame[1]; rest_1 = frame[2]
+            GOTO(310)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
-    LABEL(306)
+    LABEL(308)
     victims_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 306)
+        pause_at(b, holder, node, 308)
         return
     rest_1 = victims_result
     while rest_1 != 0:
@@ -15896,21 +15930,21 @@ cdef void do_deal_points_element_damage_to_victims(Battle *b, int node, int hold
         if <int>b.tables.node_values[b.tables.node_arguments[node] + 1] != -1:
             argument_2 = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             argument_3 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-            LABEL(307)
+            LABEL(309)
             harm(b, victim, argument_2, argument_3)
             if is_halted(b):
-                pause_at(b, holder, node, rest_1, 307)
+                pause_at(b, holder, node, rest_1, 309)
                 return
         else:
             argument_4 = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-            LABEL(308)
+            LABEL(310)
             harm(b, victim, argument_4, -1)
             if is_halted(b):
-                pause_at(b, holder, node, rest_1, 308)
+                pause_at(b, holder, node, rest_1, 310)
                 return
 
 
-# finalwar/keywords/sentences.rules:164  effect "fully heal {who: target}":
+# finalwar/keywords/sentences.rules:170  effect "fully heal {who: target}":
 cdef void do_fully_heal_who(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, c = 0, argument_2 = 0
     cdef uint64_t who_result = 0, rest_1 = 0
@@ -15918,55 +15952,55 @@ cdef void do_fully_heal_who(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 309:
-            GOTO(309)
-        elif point == 310:
+        if point == 311:
+            GOTO(311)
+        elif point == 312:
             frame = pop_frame(b, 1)
             rest_1 = frame[0]
-            GOTO(310)
+            GOTO(312)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(309)
+    LABEL(311)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, 309)
+        pause_at(b, 311)
         return
     rest_1 = who_result
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
         argument_2 = b.state.Creature_damage[c]
-        LABEL(310)
+        LABEL(312)
         heal(b, c, argument_2)
         if is_halted(b):
-            pause_at(b, rest_1, 310)
+            pause_at(b, rest_1, 312)
             return
 
 
-# finalwar/keywords/sentences.rules:168  effect "gain {ability: keyword} {ending: duration}":
+# finalwar/keywords/sentences.rules:174  effect "gain {ability: keyword} {ending: duration}":
 cdef void do_gain_ability_ending(Battle *b, int node, int holder) noexcept nogil:
     give_to_Creature(b, <int>b.tables.node_values[b.tables.node_arguments[node]], single(holder), do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder))
 
 
-# finalwar/keywords/sentences.rules:154  effect "heal {points: amount}":
+# finalwar/keywords/sentences.rules:160  effect "heal {points: amount}":
 cdef inline void do_heal_points(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 311:
-            GOTO(311)
+        if point == 313:
+            GOTO(313)
         fail(b, NONE_USED, 0)
     argument = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    LABEL(311)
+    LABEL(313)
     heal(b, holder, argument)
     if is_halted(b):
-        pause_at(b, 311)
+        pause_at(b, 313)
         return
 
 
-# finalwar/keywords/sentences.rules:159  effect "heal {who: target} [by ]{points: amount}", "heal {points: amount} damage from {who: target}"
+# finalwar/keywords/sentences.rules:165  effect "heal {who: target} [by ]{points: amount}", "heal {points: amount} damage from {who: target}"
 cdef void do_heal_who_by_points(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, c = 0, argument_2 = 0
     cdef uint64_t who_result = 0, rest_1 = 0
@@ -15974,87 +16008,37 @@ cdef void do_heal_who_by_points(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 312:
+        if point == 314:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(312)
-        elif point == 313:
+            GOTO(314)
+        elif point == 315:
             frame = pop_frame(b, 3)
             holder = frame[0]; node = frame[1]; rest_1 = frame[2]
-            GOTO(313)
+            GOTO(315)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(312)
+    LABEL(314)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 312)
+        pause_at(b, holder, node, 314)
         return
     rest_1 = who_result
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
         argument_2 = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-        LABEL(313)
+        LABEL(315)
         heal(b, c, argument_2)
         if is_halted(b):
-            pause_at(b, holder, node, rest_1, 313)
+            pause_at(b, holder, node, rest_1, 315)
             return
 
 
-# finalwar/keywords/sentences.rules:187  effect "paralyze {victims: target}":
+# finalwar/keywords/sentences.rules:193  effect "paralyze {victims: target}":
 cdef void do_paralyze_victims(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, victim = 0
     cdef uint64_t victims_result = 0, rest_1 = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 314:
-            GOTO(314)
-        fail(b, NONE_USED, 0)
-    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(314)
-    victims_result = do_target(b, argument, holder)
-    if is_halted(b):
-        pause_at(b, 314)
-        return
-    rest_1 = victims_result
-    while rest_1 != 0:
-        victim = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if not ((((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & 0x1C8ULL) != 0) or <bint>(<int>b.learnt.immune[victim][3] if usually(b.learnt.immune[victim][3] != -32768) else <int>immune_worked_out(b, victim, 3))):
-            is_paralyzed(b, victim)
-
-
-# finalwar/keywords/sentences.rules:182  effect "poison {victims: target}":
-cdef void do_poison_victims(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0, victim = 0
-    cdef uint64_t victims_result = 0, rest_1 = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 315:
-            GOTO(315)
-        fail(b, NONE_USED, 0)
-    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(315)
-    victims_result = do_target(b, argument, holder)
-    if is_halted(b):
-        pause_at(b, 315)
-        return
-    rest_1 = victims_result
-    while rest_1 != 0:
-        victim = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if not poison_proof(b, victim):
-            is_poisoned(b, victim)
-
-
-# finalwar/keywords/sentences.rules:192  effect "slay {victims: target}":
-cdef inline void do_slay_victims(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0
-    cdef uint64_t victims_result = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -16068,6 +16052,56 @@ cdef inline void do_slay_victims(Battle *b, int node, int holder) noexcept nogil
     if is_halted(b):
         pause_at(b, 316)
         return
+    rest_1 = victims_result
+    while rest_1 != 0:
+        victim = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if not ((((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & 0x1C8ULL) != 0) or <bint>(<int>b.learnt.immune[victim][3] if usually(b.learnt.immune[victim][3] != -32768) else <int>immune_worked_out(b, victim, 3))):
+            is_paralyzed(b, victim)
+
+
+# finalwar/keywords/sentences.rules:188  effect "poison {victims: target}":
+cdef void do_poison_victims(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, victim = 0
+    cdef uint64_t victims_result = 0, rest_1 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 317:
+            GOTO(317)
+        fail(b, NONE_USED, 0)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    LABEL(317)
+    victims_result = do_target(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, 317)
+        return
+    rest_1 = victims_result
+    while rest_1 != 0:
+        victim = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if not poison_proof(b, victim):
+            is_poisoned(b, victim)
+
+
+# finalwar/keywords/sentences.rules:198  effect "slay {victims: target}":
+cdef inline void do_slay_victims(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0
+    cdef uint64_t victims_result = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 318:
+            GOTO(318)
+        fail(b, NONE_USED, 0)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    LABEL(318)
+    victims_result = do_target(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, 318)
+        return
     b.state.Creature_doomed = b.state.Creature_doomed | victims_result
 
 
@@ -16079,21 +16113,21 @@ cdef void do_who_gains_gain_ability_ending(Battle *b, int node, int holder) noex
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 317:
+        if point == 319:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(317)
+            GOTO(319)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(317)
+    LABEL(319)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 317)
+        pause_at(b, holder, node, 319)
         return
     give_to_Creature(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], who_result, do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder))
 
 
-# finalwar/keywords/sentences.rules:173  effect "{who: target} <gains|gain> {one: keyword} and {other: keyword} {ending: duration}":
+# finalwar/keywords/sentences.rules:179  effect "{who: target} <gains|gain> {one: keyword} and {other: keyword} {ending: duration}":
 cdef void do_who_gains_gain_one_and_other_ending(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0
     cdef uint64_t who_result = 0
@@ -16101,41 +16135,41 @@ cdef void do_who_gains_gain_one_and_other_ending(Battle *b, int node, int holder
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 318:
+        if point == 320:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(318)
+            GOTO(320)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(318)
+    LABEL(320)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 318)
+        pause_at(b, holder, node, 320)
         return
     give_to_Creature(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], who_result, do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder))
     give_to_Creature(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], who_result, do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder))
 
 
-# finalwar/keywords/sentences.rules:124  cost "sacrifice this":
+# finalwar/keywords/sentences.rules:130  cost "sacrifice this":
 cdef inline void do_sacrifice_this(Battle *b, int node, int holder) noexcept nogil:
     b.state.Creature_doomed = b.state.Creature_doomed | single(holder)
 
 
-# finalwar/keywords/sentences.rules:119  cost "take {points: number} damage":
+# finalwar/keywords/sentences.rules:125  cost "take {points: number} damage":
 cdef inline void do_take_points_damage(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 319:
-            GOTO(319)
+        if point == 321:
+            GOTO(321)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(319)
+    LABEL(321)
     harm(b, holder, argument, -1)
     if is_halted(b):
-        pause_at(b, 319)
+        pause_at(b, 321)
         return
 
 
@@ -16146,36 +16180,36 @@ cdef uint64_t do_target(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 320:
-            GOTO(320)
-        elif point == 321:
-            GOTO(321)
-        elif point == 322:
+        if point == 322:
             GOTO(322)
+        elif point == 323:
+            GOTO(323)
+        elif point == 324:
+            GOTO(324)
         fail(b, NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == 5:
-        LABEL(320)
-        answer = do_a_an_members_of_your_choice(b, node, holder)
-        if is_halted(b):
-            pause_at(b, 320)
-            return 0
-        return answer
-    elif selected == 14:
-        LABEL(321)
-        answer = do_a_random_members(b, node, holder)
-        if is_halted(b):
-            pause_at(b, 321)
-            return 0
-        return answer
-    elif selected == 18:
         LABEL(322)
-        answer = do_another_which_ally_of_your_choice(b, node, holder)
+        answer = do_a_an_members_of_your_choice(b, node, holder)
         if is_halted(b):
             pause_at(b, 322)
             return 0
         return answer
-    elif selected == 196:
+    elif selected == 14:
+        LABEL(323)
+        answer = do_a_random_members(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 323)
+            return 0
+        return answer
+    elif selected == 18:
+        LABEL(324)
+        answer = do_another_which_ally_of_your_choice(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 324)
+            return 0
+        return answer
+    elif selected == 197:
         answer = do_members(b, node, holder)
         return answer
     return 0
@@ -16241,15 +16275,15 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 323:
+        if point == 325:
             frame = pop_frame(b, 2)
             choices = frame[0]; holder = frame[1]
-            GOTO(323)
+            GOTO(325)
         fail(b, NONE_USED, 0)
     choices = do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying
     if not (choices != 0):
         return 0
-    LABEL(323)
+    LABEL(325)
     chooser = present(b, b.state.Creature_owner[holder], 24117302)
     options = choices
     size = count(options)
@@ -16266,7 +16300,7 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
             add_option(b, 676 + chosen, appeal(b, present(b, b.state.Creature_owner[holder], 24117302), chosen) if is_scored(b, chooser) else 0)
         pick = decide(b, 59, chooser)
         if pick < 0:
-            pause_at(b, choices, holder, 323)
+            pause_at(b, choices, holder, 325)
             return 0
     option = 0
     chosen = nth_member(options, pick)
@@ -16283,15 +16317,15 @@ cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogi
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 324:
+        if point == 326:
             frame = pop_frame(b, 1)
             choices = frame[0]
-            GOTO(324)
+            GOTO(326)
         fail(b, NONE_USED, 0)
     choices = do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying
     if not (choices != 0):
         return 0
-    LABEL(324)
+    LABEL(326)
     options = choices
     size = count(options)
     if size == 0: fail(b, NO_OPTION, 24117311)
@@ -16300,7 +16334,7 @@ cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogi
         add_options(b, 0, options, 1)
         pick = pick_by_hand(b, 60)
         if pick < 0:
-            pause_at(b, choices, 324)
+            pause_at(b, choices, 326)
             return 0
     else:
         pick = draw(b, CHANCE, size)
@@ -16331,15 +16365,15 @@ cdef uint64_t do_another_which_ally_of_your_choice(Battle *b, int node, int hold
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 325:
+        if point == 327:
             frame = pop_frame(b, 2)
             choices = frame[0]; holder = frame[1]
-            GOTO(325)
+            GOTO(327)
         fail(b, NONE_USED, 0)
     choices = every_c_in_do_another_which_ally_of_your_choice_1(b, ((b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971609)] & b.state.Creature_fighting) & ~single(holder)) & ~b.state.Creature_dying, holder, node)
     if not (choices != 0):
         return 0
-    LABEL(325)
+    LABEL(327)
     chooser = present(b, b.state.Creature_owner[holder], 10485788)
     options = choices
     size = count(options)
@@ -16356,7 +16390,7 @@ cdef uint64_t do_another_which_ally_of_your_choice(Battle *b, int node, int hold
             add_option(b, 676 + chosen, appeal(b, present(b, b.state.Creature_owner[holder], 10485788), chosen) if is_scored(b, chooser) else 0)
         pick = decide(b, 61, chooser)
         if pick < 0:
-            pause_at(b, choices, holder, 325)
+            pause_at(b, choices, holder, 327)
             return 0
     option = 0
     chosen = nth_member(options, pick)
