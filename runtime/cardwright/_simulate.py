@@ -179,7 +179,8 @@ def odds(state: State, policy: Policies, budget: int | None) -> Odds:
             f"This battle has more than {budget:,} distinct states, which is the budget for exact odds. "
             "Use simulate to estimate them."
         )
-    tally, states = solved
+    # Rounding can carry a sum of many shares just past 1.
+    tally, states = [min(share, 1.0) for share in solved[0]], solved[1]
     wins = tally[FIRST_WIN : FIRST_WIN + match.teams]
     return Odds(wins, tally[DRAWN], tally[ABORTED], histograms(match, tally), states)
 

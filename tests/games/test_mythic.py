@@ -163,3 +163,10 @@ def test_the_card_in_the_manual_replaces_the_bundled_one(tmp_path):
     pieces = cardwright.load(typed).start(["Athena", "Hades"], seed=1).view(None)["pieces"]
     spartans = next(piece for piece in pieces if piece["name"] == "Spartans")
     assert (spartans["face"], spartans["stats"]["Marked"]) == ("Vitality 3", True)
+
+
+@pytest.mark.slow
+def test_a_certain_outcome_has_a_probability_of_no_more_than_one():
+    options = {"attacker_attack": 8, "target_defense": 9}
+    odds = cardwright.load("mythic").odds([], mode="attack", options=options, policy="best")
+    assert 1 - 1e-12 < odds.draws <= 1
