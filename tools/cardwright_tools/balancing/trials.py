@@ -14,7 +14,8 @@ from ..edits import Edit, rewritten, without_line
 from .field import Field
 
 _CARDS_TRIED = {"stat": 12, "keyword": 4}
-_OPPONENTS = 12
+# Shared among the cards tried, so that a rare keyword meets the few opponents that it may matter against.
+_PAIRINGS = {"stat": 144, "keyword": 48}
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,13 @@ def plan_trials(field: Field, seed: int) -> list[Trial]:
                     candidates[feature].append((number, card, edits))
     dice, trials = random.Random(seed), []
     for (sort, name), found in sorted(candidates.items(), key=lambda item: item[0]):
-        for number, card, edits in dice.sample(found, min(len(found), _CARDS_TRIED[sort])):
+        tried = dice.sample(found, min(len(found), _CARDS_TRIED[sort]))
+        for number, card, edits in tried:
             # An opponent that has the same card would change too.
             fair = [
                 n for n in opponents[number] if all(card is not other for other in field.entrants[n].cards)
             ]
-            chosen = dice.sample(fair, min(len(fair), _OPPONENTS))
+            chosen = dice.sample(fair, min(len(fair), _PAIRINGS[sort] // len(tried)))
             trials.append(Trial(sort, name, number, rewritten(card.block, edits), chosen))
     return trials
 
