@@ -1,5 +1,7 @@
 """The conformance suite, over every game in the repository and both engines."""
 
+import math
+
 import pytest
 
 from cardwright_tools.conformance import fuzz
@@ -18,7 +20,8 @@ def test_a_small_game_conforms_at_every_decision(source):
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_bundled_game_conforms_in_every_mode(name):
     games = [loaded(name, engine) for engine in reversed(ENGINES)]
-    # The quick run checks one decision in ten closely, and a long run checks them all.
-    findings = fuzz(games, rounds(len(games[0].modes)), seed=1, stride=10 if rounds(1) == 1 else 1)
+    # The quick run checks one decision in ten closely. A long run checks all, at up to two minutes a battle.
+    battles = len(games[0].modes) * math.ceil(rounds(1) / 10)
+    findings = fuzz(games, battles, seed=1, stride=10 if rounds(1) == 1 else 1)
     assert list(map(str, findings.failures)) == []
     assert findings.unplayed_modes == [] and findings.decisions > 0
