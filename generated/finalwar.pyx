@@ -1320,7 +1320,7 @@ cdef uint64_t with_highest_c_2_in_line_up_2(Battle *b, uint64_t the_members) noe
 
 # finalwar/rules/army.rules:39  to line_up(c: Creature):
 cdef void line_up(Battle *b, int c) noexcept nogil:
-    cdef int previous = 0, index = 0
+    cdef int previous = 0, index = 0, zone = 0
     cdef bint follows_a_unit = 0
     previous = first_safely(with_highest_c_2_in_line_up_2(b, every_c_in_line_up_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631528)], c)))
     follows_a_unit = <bint>(contains(b.tables.Creature_tagged[35], c) & (0 <= previous)) and contains(b.tables.Creature_tagged[41], present(b, previous, 13631529))
@@ -1332,9 +1332,10 @@ cdef void line_up(Battle *b, int c) noexcept nogil:
     b.state.Player_army[index] = b.state.Player_army[index] | single(c)
     b.state.Creature_fighting = (b.state.Creature_fighting & ~single(c)) | only_if(single(c), b.tables.Creature_section[c] == 0)
     if contains(b.state.Creature_fighting, c):
-        put_Creature(b, single(c), 2)
+        put_one_Creature(b, c, 2)
     else:
-        put_Creature(b, single(c), present(b, b.state.Creature_owner[c], 13631535))
+        zone = present(b, b.state.Creature_owner[c], 13631535)
+        put_one_Creature(b, c, zone)
 
 
 cdef uint64_t every_c_in_deal_out_1(Battle *b, uint64_t the_members, int item) noexcept nogil:
@@ -1382,12 +1383,14 @@ cdef uint64_t every_item_in_deal_out_3(Battle *b, uint64_t the_members, int host
 
 # finalwar/rules/army.rules:49  to deal_out(item: Card):
 cdef void deal_out(Battle *b, int item) noexcept nogil:
-    cdef int player = 0, host = 0
+    cdef int player = 0, zone = 0, zone_2 = 0, host = 0
     player = b.state.Card_owner[item]
     if b.tables.Card_section[item] == 4:
-        put_Card(b, single(item), present(b, player, 13631539) + 4)
+        zone = present(b, player, 13631539) + 4
+        put_one_Card(b, item, zone)
     elif contains((b.tables.Card_tagged[33] | b.tables.Card_tagged[39]) | b.tables.Card_tagged[40], item):
-        put_Card(b, single(item), present(b, player, 13631540) + 2)
+        zone_2 = present(b, player, 13631540) + 2
+        put_one_Card(b, item, zone_2)
     else:
         host = first_safely(with_highest_c_2_in_deal_out_2(b, every_c_in_deal_out_1(b, b.state.Player_army[present(b, player, 13631542)], item)))
         if not (0 <= host):
@@ -2315,19 +2318,7 @@ cdef inline bint victory_in_a_playout(Battle *b, int player) noexcept nogil:
     return True
 
 
-cdef bint any_c_in_vacant_column_1(Battle *b, uint64_t the_members, int n) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int c = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if b.state.Creature_column[c] == n:
-            return True
-    return False
-
-
-cdef int lowest_n_in_vacant_column_2(Battle *b, uint64_t the_members, int player) noexcept nogil:
+cdef int lowest_n_in_vacant_column_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
     cdef int the_result = 0, the_best = 0, n = 0, the_value = 0
     cdef bint has_any = 0
     cdef uint64_t rest_1 = 0
@@ -2338,7 +2329,7 @@ cdef int lowest_n_in_vacant_column_2(Battle *b, uint64_t the_members, int player
     while rest_1 != 0:
         n = first(rest_1)
         rest_1 = drop_first(rest_1)
-        if not any_c_in_vacant_column_1(b, b.state.Player_army[player], n):
+        if not ((b.state.Player_army[player] & scan(b.state.Creature_column, 32, n)) != 0):
             the_value = n
             the_best = least(the_best, the_value)
             has_any = True
@@ -2347,59 +2338,51 @@ cdef int lowest_n_in_vacant_column_2(Battle *b, uint64_t the_members, int player
 
 # finalwar/rules/army.rules:13  function vacant_column(player: Player): number =
 cdef inline int vacant_column(Battle *b, int player) noexcept nogil:
-    return lowest_n_in_vacant_column_2(b, 0x7EULL, player)
+    return lowest_n_in_vacant_column_1(b, 0x7EULL, player)
 
 
-cdef void put_Creature(Battle *b, uint64_t pieces, int new_) noexcept nogil:
-    cdef uint64_t rest_2 = 0, rest_1 = 0
-    cdef int piece = 0, old = 0, player = 0
-    rest_2 = pieces
-    while rest_2 != 0:
-        piece = first(rest_2)
-        rest_2 = drop_first(rest_2)
-        old = b.state.Creature_zone[piece]
-        if old != new_:
-            if 0 <= old:
-                b.state.Creature_zones[old] = b.state.Creature_zones[old] & ~single(piece)
-            if 0 <= new_:
-                b.state.Creature_zones[new_] = b.state.Creature_zones[new_] | single(piece)
-            b.state.Creature_zone[piece] = new_
-            rest_1 = b.tables.match_players
-            while rest_1 != 0:
-                player = first(rest_1)
-                rest_1 = drop_first(rest_1)
-                if contains(table_2_of_Creature_zone_viewers[new_ + 1], player):
-                    b.state.Creature_known[player] = b.state.Creature_known[player] | single(piece)
-                elif not contains(table_2_of_Creature_zone_viewers[old + 1], player):
-                    b.state.Creature_known[player] = b.state.Creature_known[player] & ~(b.state.Creature_zones[old] | single(piece))
-            if <bint>(<bint>((not (0 <= b.state.Creature_owner[piece])) & (old != b.state.Creature_zone[piece])) | (b.state.Creature_missed_by[piece] != 0)):
-                follow_Creature(b, piece, b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (old + 9))
+cdef void put_one_Creature(Battle *b, int piece, int new_) noexcept nogil:
+    cdef int old = 0, player = 0
+    cdef uint64_t rest_1 = 0
+    old = b.state.Creature_zone[piece]
+    if old != new_:
+        if 0 <= old:
+            b.state.Creature_zones[old] = b.state.Creature_zones[old] & ~single(piece)
+        if 0 <= new_:
+            b.state.Creature_zones[new_] = b.state.Creature_zones[new_] | single(piece)
+        b.state.Creature_zone[piece] = new_
+        rest_1 = b.tables.match_players
+        while rest_1 != 0:
+            player = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            if contains(table_2_of_Creature_zone_viewers[new_ + 1], player):
+                b.state.Creature_known[player] = b.state.Creature_known[player] | single(piece)
+            elif not contains(table_2_of_Creature_zone_viewers[old + 1], player):
+                b.state.Creature_known[player] = b.state.Creature_known[player] & ~(b.state.Creature_zones[old] | single(piece))
+        if <bint>(<bint>((not (0 <= b.state.Creature_owner[piece])) & (old != b.state.Creature_zone[piece])) | (b.state.Creature_missed_by[piece] != 0)):
+            follow_Creature(b, piece, b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (old + 9))
 
 
-cdef void put_Card(Battle *b, uint64_t pieces, int new_) noexcept nogil:
-    cdef uint64_t rest_2 = 0, rest_1 = 0
-    cdef int piece = 0, old = 0, player = 0
-    rest_2 = pieces
-    while rest_2 != 0:
-        piece = first(rest_2)
-        rest_2 = drop_first(rest_2)
-        old = b.state.Card_zone[piece]
-        if old != new_:
-            if 0 <= old:
-                b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
-            if 0 <= new_:
-                b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
-            b.state.Card_zone[piece] = new_
-            rest_1 = b.tables.match_players
-            while rest_1 != 0:
-                player = first(rest_1)
-                rest_1 = drop_first(rest_1)
-                if contains(table_1_of_Card_zone_viewers[new_ + 1], player):
-                    b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
-                elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
-                    b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
-            if <bint>(<bint>((not (0 <= b.state.Card_owner[piece])) & (old != b.state.Card_zone[piece])) | (b.state.Card_missed_by[piece] != 0)):
-                follow_Card(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (old + 9))
+cdef void put_one_Card(Battle *b, int piece, int new_) noexcept nogil:
+    cdef int old = 0, player = 0
+    cdef uint64_t rest_1 = 0
+    old = b.state.Card_zone[piece]
+    if old != new_:
+        if 0 <= old:
+            b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
+        if 0 <= new_:
+            b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
+        b.state.Card_zone[piece] = new_
+        rest_1 = b.tables.match_players
+        while rest_1 != 0:
+            player = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            if contains(table_1_of_Card_zone_viewers[new_ + 1], player):
+                b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
+            elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
+                b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
+        if <bint>(<bint>((not (0 <= b.state.Card_owner[piece])) & (old != b.state.Card_zone[piece])) | (b.state.Card_missed_by[piece] != 0)):
+            follow_Card(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (old + 9))
 
 
 cdef uint64_t every_fort_in_fortification_of_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
@@ -2421,10 +2404,12 @@ cdef inline int fortification_of(Battle *b, int c) noexcept nogil:
 
 # finalwar/rules/equipment.rules:27  to lay_beside(item: Card, host: Creature):
 cdef void lay_beside(Battle *b, int item, int host) noexcept nogil:
+    cdef int zone = 0
     if contains(b.state.Creature_fighting, host):
-        put_Card(b, single(item), 8)
+        put_one_Card(b, item, 8)
     else:
-        put_Card(b, single(item), present(b, b.state.Creature_owner[host], 17825821))
+        zone = present(b, b.state.Creature_owner[host], 17825821)
+        put_one_Card(b, item, zone)
 
 
 # finalwar/rules/equipment.rules:5  value can_carry(c: Creature, item: Card): flag = true
@@ -4845,19 +4830,7 @@ cdef int full_health_worked_out(Battle *b, int c) noexcept nogil:
     return value_so_far
 
 
-cdef uint64_t every_c_in_collect_turn_1(Battle *b, uint64_t the_members, int fort) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Card_site[fort])
-    return the_result
-
-
-cdef uint64_t every_fort_in_collect_turn_2(Battle *b, uint64_t the_members, int c) noexcept nogil:
+cdef uint64_t every_fort_in_collect_turn_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int fort = 0
     the_result = 0
@@ -4865,7 +4838,7 @@ cdef uint64_t every_fort_in_collect_turn_2(Battle *b, uint64_t the_members, int 
     while rest_1 != 0:
         fort = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(fort), (0 < b.state.Card_site[fort]) and ((every_c_in_collect_turn_1(b, b.state.Player_army[present(b, b.state.Card_owner[fort], 5242907)], fort) & (b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[c], 20971610)])) != 0))
+        the_result = the_result | only_if(single(fort), (0 < b.state.Card_site[fort]) and (((b.state.Player_army[present(b, b.state.Card_owner[fort], 5242907)] & scan(b.state.Creature_column, 32, b.state.Card_site[fort])) & (b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[c], 20971610)])) != 0))
     return the_result
 
 
@@ -4892,7 +4865,7 @@ cdef uint64_t collect_turn(Battle *b, uint64_t open_offers, int c) noexcept nogi
                 break
             ability_node = quarter(cursor_2, 0)
             cursor_2 = past_node(cursor_2)
-            if every_fort_in_collect_turn_2(b, b.tables.Card_all, c) != 0:
+            if every_fort_in_collect_turn_1(b, b.tables.Card_all, c) != 0:
                 open_offers = open_offers | single(b.tables.node_offer[ability_node])
             break
     if contains(b.tables.Creature_holders[101], c):
@@ -5199,19 +5172,7 @@ cdef inline uint64_t past_screen(Battle *b, int attacker, uint64_t reached) noex
     return reached if (not (screening != 0)) else screening
 
 
-cdef inline uint64_t every_c_in_within_reach_1(Battle *b, uint64_t the_members, int c_2) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[c_2])
-    return the_result
-
-
-cdef inline uint64_t every_c_2_in_within_reach_2(Battle *b, uint64_t the_members) noexcept nogil:
+cdef inline uint64_t every_c_2_in_within_reach_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int c_2 = 0
     the_result = 0
@@ -5219,7 +5180,7 @@ cdef inline uint64_t every_c_2_in_within_reach_2(Battle *b, uint64_t the_members
     while rest_1 != 0:
         c_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c_2), contains(b.tables.Creature_tagged[41], c_2) or (not (0 <= first_safely(every_c_in_within_reach_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c_2], 13631495)], c_2) & ~single(c_2)))))
+        the_result = the_result | only_if(single(c_2), contains(b.tables.Creature_tagged[41], c_2) or (not (0 <= first_safely((b.state.Player_army[present(b, b.state.Creature_owner[c_2], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c_2])) & ~single(c_2)))))
     return the_result
 
 
@@ -5229,7 +5190,7 @@ cdef inline uint64_t within_reach(Battle *b, int attacker) noexcept nogil:
     foes = b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[attacker], 20971610)]
     if not ((foes & b.tables.Creature_tagged[35]) != 0):
         return foes
-    return every_c_2_in_within_reach_2(b, within_range(b, attacker))
+    return every_c_2_in_within_reach_1(b, within_range(b, attacker))
 
 
 # finalwar/rules/policy.rules:14  function attack_worth(attacker: Creature, victim: Creature): number:
@@ -5300,7 +5261,7 @@ cdef void attack(Battle *b, int attacker, int victim) noexcept nogil:
 
 # finalwar/rules/hand.rules:87  to draw_card(player: Player):
 cdef void draw_card(Battle *b, int player) noexcept nogil:
-    cdef int pick = 0, picked = 0, size = 0, c = 0
+    cdef int pick = 0, picked = 0, size = 0, zone = 0, c = 0
     cdef uint64_t options = 0, rest_1 = 0
     cdef int point
     cdef const int64_t *frame
@@ -5334,7 +5295,8 @@ cdef void draw_card(Battle *b, int player) noexcept nogil:
         pick = draw(b, CHANCE, size)
     picked = nth_member(options, pick)
     if is_logging(b) and size > 1: tell_step(b, 65, 0, picked)
-    put_Card(b, single(picked), player + 2)
+    zone = player + 2
+    put_one_Card(b, picked, zone)
     if is_logging(b): tell(b, 66, 0, player)
     if <bint>(contains(b.learnt.is_misfortune_surely, picked) | (RARELY(contains(b.learnt.is_misfortune_perhaps, picked)) and is_misfortune_worked_out(b, picked))):
         spend(b, picked)
@@ -6200,14 +6162,15 @@ cdef void attack_in_a_playout(Battle *b, int attacker, int victim) noexcept nogi
 
 # finalwar/rules/hand.rules:87  to draw_card(player: Player):
 cdef inline void draw_card_in_a_playout(Battle *b, int player) noexcept nogil:
-    cdef int pick = 0, picked = 0, size = 0, c = 0
+    cdef int pick = 0, picked = 0, size = 0, zone = 0, c = 0
     cdef uint64_t options = 0, rest_1 = 0
     options = b.state.Card_zones[player + 4]
     size = count(options)
     if size == 0: fail(b, NO_OPTION, 18874456)
     pick = draw(b, CHANCE, size)
     picked = nth_member(options, pick)
-    put_Card_in_a_playout(b, single(picked), player + 2)
+    zone = player + 2
+    put_one_Card_in_a_playout(b, picked, zone)
     if <bint>(contains(b.learnt.is_misfortune_surely, picked) | (RARELY(contains(b.learnt.is_misfortune_perhaps, picked)) and is_misfortune_worked_out(b, picked))):
         spend_in_a_playout(b, picked)
         suffer_in_a_playout(b, picked, player)
@@ -6342,19 +6305,7 @@ cdef uint64_t Creature_holding(Battle *b, int node) noexcept nogil:
     return 0
 
 
-cdef uint64_t every_c_in_master_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c_2 = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c_2 = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c_2), b.state.Creature_column[c_2] == b.state.Creature_column[c])
-    return the_result
-
-
-cdef uint64_t every_c_in_master_2(Battle *b, uint64_t the_members, int bandit) noexcept nogil:
+cdef uint64_t every_c_in_master_1(Battle *b, uint64_t the_members, int bandit) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int c = 0
     the_result = 0
@@ -6362,7 +6313,7 @@ cdef uint64_t every_c_in_master_2(Battle *b, uint64_t the_members, int bandit) n
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), (contains(b.tables.Creature_tagged[41], c) != contains(b.tables.Creature_tagged[41], bandit)) and (not (0 <= first_safely(every_c_in_master_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)], c) & ~single(c)))))
+        the_result = the_result | only_if(single(c), (contains(b.tables.Creature_tagged[41], c) != contains(b.tables.Creature_tagged[41], bandit)) and (not (0 <= first_safely((b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) & ~single(c)))))
     return the_result
 
 
@@ -6370,7 +6321,7 @@ cdef uint64_t every_c_in_master_2(Battle *b, uint64_t the_members, int bandit) n
 cdef void master(Battle *b, int warlord, int bandit) noexcept nogil:
     cdef int player = 0, n = 0
     player = b.state.Creature_owner[warlord]
-    n = b.state.Creature_column[warlord] if (every_c_in_master_2(b, single(warlord), bandit) != 0) else vacant_column(b, present(b, player, 1048616))
+    n = b.state.Creature_column[warlord] if (every_c_in_master_1(b, single(warlord), bandit) != 0) else vacant_column(b, present(b, player, 1048616))
     b.state.Creature_roaming = (b.state.Creature_roaming & ~single(bandit)) | only_if(single(bandit), not contains(b.state.Creature_roaming, bandit))
     if 0 < n:
         enlist(b, bandit, present(b, player, 1048618), n)
@@ -6636,42 +6587,6 @@ cdef bint slips_past(Battle *b, int c, int item) noexcept nogil:
     return ((0 <= item) and contains(b.tables.Card_tagged[34], present(b, item, 5242904))) and <bint>(contains(b.learnt.Creature_has_infiltrate_surely, c) | (RARELY(contains(b.learnt.Creature_has_infiltrate_perhaps, c)) and Creature_has_infiltrate_worked_out(b, c)))
 
 
-cdef uint64_t every_c_in_change_rating_1(Battle *b, uint64_t the_members, int Creature_listening) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[Creature_listening])
-    return the_result
-
-
-cdef uint64_t every_c_in_change_rating_2(Battle *b, uint64_t the_members, int Creature_listening) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[Creature_listening])
-    return the_result
-
-
-cdef uint64_t every_c_in_change_rating_3(Battle *b, uint64_t the_members, int Creature_listening) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[Creature_listening])
-    return the_result
-
-
 # finalwar/rules/pieces.rules:93  value rating(c: Creature): number shown as "PR" = c.PR
 cdef int change_rating(Battle *b, int value_so_far, int c) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0, cursor_7 = 0
@@ -6690,7 +6605,7 @@ cdef int change_rating(Battle *b, int value_so_far, int c) noexcept nogil:
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 1048602) if (c == first_safely(every_c_in_change_rating_1(b, b.state.Player_army[present(b, b.state.Creature_owner[Creature_listening], 13631495)], Creature_listening) & ~single(Creature_listening))) else value_so_far
+                    value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 1048602) if (c == first_safely((b.state.Player_army[present(b, b.state.Creature_owner[Creature_listening], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[Creature_listening])) & ~single(Creature_listening))) else value_so_far
     if b.tables.Creature_holders[72] != 0:
         rest_4 = (b.tables.Creature_printed_on[72] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[72] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[72]))
         while rest_4 != 0:
@@ -6705,7 +6620,7 @@ cdef int change_rating(Battle *b, int value_so_far, int c) noexcept nogil:
                 ability_slot = quarter(cursor_3, 2) + -1
                 cursor_3 = past_node(cursor_3)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 1048595) if (<bint>((c == first_safely(every_c_in_change_rating_2(b, b.state.Player_army[present(b, b.state.Creature_owner[Creature_listening], 13631495)], Creature_listening) & ~single(Creature_listening))) & contains(b.tables.Creature_tagged[41], c)) and (((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & with_kin(b, b.tables.node_values[b.tables.node_arguments[ability_node] + 1])) != 0)) else value_so_far
+                    value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 1048595) if (<bint>((c == first_safely((b.state.Player_army[present(b, b.state.Creature_owner[Creature_listening], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[Creature_listening])) & ~single(Creature_listening))) & contains(b.tables.Creature_tagged[41], c)) and (((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & with_kin(b, b.tables.node_values[b.tables.node_arguments[ability_node] + 1])) != 0)) else value_so_far
     if b.tables.Creature_holders[73] != 0:
         rest_6 = (b.tables.Creature_printed_on[73] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[73] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[73]))
         while rest_6 != 0:
@@ -6720,7 +6635,7 @@ cdef int change_rating(Battle *b, int value_so_far, int c) noexcept nogil:
                 ability_slot = quarter(cursor_5, 2) + -1
                 cursor_5 = past_node(cursor_5)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], 1048607) if ((c == first_safely(every_c_in_change_rating_3(b, b.state.Player_army[present(b, b.state.Creature_owner[Creature_listening], 13631495)], Creature_listening) & ~single(Creature_listening))) and (((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & b.tables.node_values[b.tables.node_arguments[ability_node]]) != 0)) else value_so_far
+                    value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], 1048607) if ((c == first_safely((b.state.Player_army[present(b, b.state.Creature_owner[Creature_listening], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[Creature_listening])) & ~single(Creature_listening))) and (((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & b.tables.node_values[b.tables.node_arguments[ability_node]]) != 0)) else value_so_far
     if contains(b.tables.Creature_holders[74], c):
         Creature_listening = c
         cursor_7 = b.tables.Creature_first[74][c]
@@ -6865,18 +6780,6 @@ cdef int change_base_damage(Battle *b, int value_so_far, int attacker, int victi
     return value_so_far
 
 
-cdef uint64_t every_c_in_change_full_health_1(Battle *b, uint64_t the_members, int Card_listening) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Card_site[Card_listening])
-    return the_result
-
-
 # finalwar/rules/health.rules:20  value full_health(c: Creature): number = c.Health
 cdef int change_full_health(Battle *b, int value_so_far, int c) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, cursor_3 = 0
@@ -6893,7 +6796,7 @@ cdef int change_full_health(Battle *b, int value_so_far, int c) noexcept nogil:
                     break
                 ability_node = quarter(cursor_1, 0)
                 cursor_1 = past_node(cursor_1)
-                value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 4194329) if contains(b.state.Card_bearers[Card_listening] | (every_c_in_change_full_health_1(b, b.state.Player_army[present(b, b.state.Card_owner[Card_listening], 17825808)], Card_listening) if ((0 < b.state.Card_site[Card_listening]) and <bint>(contains(b.learnt.stands_surely, Card_listening) | (RARELY(contains(b.learnt.stands_perhaps, Card_listening)) and stands_worked_out(b, Card_listening)))) else 0), c) else value_so_far
+                value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 4194329) if contains(b.state.Card_bearers[Card_listening] | ((b.state.Player_army[present(b, b.state.Card_owner[Card_listening], 17825808)] & scan(b.state.Creature_column, 32, b.state.Card_site[Card_listening])) if ((0 < b.state.Card_site[Card_listening]) and <bint>(contains(b.learnt.stands_surely, Card_listening) | (RARELY(contains(b.learnt.stands_perhaps, Card_listening)) and stands_worked_out(b, Card_listening)))) else 0), c) else value_so_far
     if contains(b.tables.Creature_holders[49], c):
         cursor_3 = b.tables.Creature_first[49][c]
         while True:
@@ -6985,15 +6888,15 @@ cdef bint Steal_Enemy_Item_offer_turn_is_open(Battle *b, int node, int holder, i
     return answer
 
 
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_is_open_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
+cdef uint64_t every_c_in_Breath_Weapon_offer_feat_is_open_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c_2 = 0
+    cdef int c = 0
     the_result = 0
     rest_1 = the_members
     while rest_1 != 0:
-        c_2 = first(rest_1)
+        c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c_2), b.state.Creature_column[c_2] == b.state.Creature_column[c])
+        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
     return the_result
 
 
@@ -7005,19 +6908,7 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_is_open_2(Battle *b, uint64_t 
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
-    return the_result
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_is_open_3(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), every_c_in_Breath_Weapon_offer_feat_is_open_2(b, every_c_in_Breath_Weapon_offer_feat_is_open_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)], c)) != 0)
+        the_result = the_result | only_if(single(c), every_c_in_Breath_Weapon_offer_feat_is_open_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) != 0)
     return the_result
 
 
@@ -7026,19 +6917,19 @@ cdef bint Breath_Weapon_offer_feat_is_open(Battle *b, int node, int holder, int 
     cdef bint answer = 0
     answer = False
     if sort == 0:
-        answer = ((b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] == 0) and (b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] < most(<int>b.tables.node_values[b.tables.node_arguments[node] + 2], 1))) and (every_c_in_Breath_Weapon_offer_feat_is_open_3(b, past_screen(b, holder, within_reach(b, holder))) != 0)
+        answer = ((b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] == 0) and (b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] < most(<int>b.tables.node_values[b.tables.node_arguments[node] + 2], 1))) and (every_c_in_Breath_Weapon_offer_feat_is_open_2(b, past_screen(b, holder, within_reach(b, holder))) != 0)
     return answer
 
 
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_is_open_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
+cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_is_open_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c_2 = 0
+    cdef int c = 0
     the_result = 0
     rest_1 = the_members
     while rest_1 != 0:
-        c_2 = first(rest_1)
+        c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c_2), b.state.Creature_column[c_2] == b.state.Creature_column[c])
+        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
     return the_result
 
 
@@ -7050,19 +6941,7 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_is_open_2(Battle *b, uint64_
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
-    return the_result
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_is_open_3(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), every_c_in_Breath_Weapon_offer_feat_2_is_open_2(b, every_c_in_Breath_Weapon_offer_feat_2_is_open_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)], c)) != 0)
+        the_result = the_result | only_if(single(c), every_c_in_Breath_Weapon_offer_feat_2_is_open_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) != 0)
     return the_result
 
 
@@ -7071,7 +6950,7 @@ cdef bint Breath_Weapon_offer_feat_2_is_open(Battle *b, int node, int holder, in
     cdef bint answer = 0
     answer = False
     if sort == 0:
-        answer = ((b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] == 0) and ((<int>b.tables.node_values[b.tables.node_arguments[node] + 3] == 0) or (b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] < <int>b.tables.node_values[b.tables.node_arguments[node] + 3]))) and (every_c_in_Breath_Weapon_offer_feat_2_is_open_3(b, within_reach(b, holder)) != 0)
+        answer = ((b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] == 0) and ((<int>b.tables.node_values[b.tables.node_arguments[node] + 3] == 0) or (b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] < <int>b.tables.node_values[b.tables.node_arguments[node] + 3]))) and (every_c_in_Breath_Weapon_offer_feat_2_is_open_2(b, within_reach(b, holder)) != 0)
     return answer
 
 
@@ -7208,19 +7087,7 @@ cdef uint64_t spells_in_hand(Battle *b, int caster, bint in_combat) noexcept nog
     return every_spell_in_spells_in_hand_3(b, b.state.Card_zones[present(b, b.state.Creature_owner[caster], 23068718) + 2], caster, in_combat)
 
 
-cdef uint64_t every_c_in_score_of_turn_1(Battle *b, uint64_t the_members, int fort) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Card_site[fort])
-    return the_result
-
-
-cdef uint64_t every_fort_in_score_of_turn_2(Battle *b, uint64_t the_members, int c) noexcept nogil:
+cdef uint64_t every_fort_in_score_of_turn_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int fort = 0
     the_result = 0
@@ -7228,11 +7095,11 @@ cdef uint64_t every_fort_in_score_of_turn_2(Battle *b, uint64_t the_members, int
     while rest_1 != 0:
         fort = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(fort), (0 < b.state.Card_site[fort]) and ((every_c_in_score_of_turn_1(b, b.state.Player_army[present(b, b.state.Card_owner[fort], 5242907)], fort) & (b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[c], 20971610)])) != 0))
+        the_result = the_result | only_if(single(fort), (0 < b.state.Card_site[fort]) and (((b.state.Player_army[present(b, b.state.Card_owner[fort], 5242907)] & scan(b.state.Creature_column, 32, b.state.Card_site[fort])) & (b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[c], 20971610)])) != 0))
     return the_result
 
 
-cdef int highest_c_2_in_score_of_turn_3(Battle *b, uint64_t the_members, int c) noexcept nogil:
+cdef int highest_c_2_in_score_of_turn_2(Battle *b, uint64_t the_members, int c) noexcept nogil:
     cdef int the_result = 0, the_best = 0, c_2 = 0, the_value = 0
     cdef bint has_any = 0
     cdef uint64_t rest_1 = 0
@@ -7274,7 +7141,7 @@ cdef int score_of_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
-            if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or (every_fort_in_score_of_turn_2(b, b.tables.Card_all, c) != 0)):
+            if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or (every_fort_in_score_of_turn_1(b, b.tables.Card_all, c) != 0)):
                 return 4 * most(1, least(11, b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c)))
             break
     if contains(b.tables.Creature_holders[101], c):
@@ -7297,7 +7164,7 @@ cdef int score_of_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             ability_node = quarter(cursor_4, 0)
             cursor_4 = past_node(cursor_4)
             if b.tables.node_offer[ability_node] == wanted_offer:
-                return minus(b, highest_c_2_in_score_of_turn_3(b, past_screen(b, c, within_range(b, c)), c), 1, 2097263)
+                return minus(b, highest_c_2_in_score_of_turn_2(b, past_screen(b, c, within_range(b, c)), c), 1, 2097263)
             break
     if contains(b.tables.Creature_holders[103], c):
         cursor_5 = b.tables.Creature_first[103][c]
@@ -7642,19 +7509,7 @@ cdef void add_feat(Battle *b, int c) noexcept nogil:
         return
 
 
-cdef uint64_t every_c_in_take_turn_1(Battle *b, uint64_t the_members, int fort) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Card_site[fort])
-    return the_result
-
-
-cdef uint64_t every_fort_in_take_turn_2(Battle *b, uint64_t the_members, int c) noexcept nogil:
+cdef uint64_t every_fort_in_take_turn_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int fort = 0
     the_result = 0
@@ -7662,7 +7517,7 @@ cdef uint64_t every_fort_in_take_turn_2(Battle *b, uint64_t the_members, int c) 
     while rest_1 != 0:
         fort = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(fort), (0 < b.state.Card_site[fort]) and ((every_c_in_take_turn_1(b, b.state.Player_army[present(b, b.state.Card_owner[fort], 5242907)], fort) & (b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[c], 20971610)])) != 0))
+        the_result = the_result | only_if(single(fort), (0 < b.state.Card_site[fort]) and (((b.state.Player_army[present(b, b.state.Card_owner[fort], 5242907)] & scan(b.state.Creature_column, 32, b.state.Card_site[fort])) & (b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[c], 20971610)])) != 0))
     return the_result
 
 
@@ -7710,7 +7565,7 @@ cdef void take_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
-            if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or (every_fort_in_take_turn_2(b, b.tables.Card_all, c) != 0)):
+            if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or (every_fort_in_take_turn_1(b, b.tables.Card_all, c) != 0)):
                 LABEL(123)
                 Crush_Fortification_offer_turn(b, ability_node, c, ability_slot, c)
                 if is_halted(b):
@@ -8293,10 +8148,12 @@ cdef inline bint has_attacked(Battle *b, int attacker) noexcept nogil:
 
 # finalwar/rules/hand.rules:73  to spend(item: Card):
 cdef void spend(Battle *b, int item) noexcept nogil:
+    cdef int zone = 0
     if <bint>(contains(b.learnt.lingers_surely, item) | (RARELY(contains(b.learnt.lingers_perhaps, item)) and lingers_worked_out(b, item))):
-        put_Card(b, single(item), 8)
+        put_one_Card(b, item, 8)
     else:
-        put_Card(b, single(item), present(b, b.state.Card_owner[item], 18874443) + 6)
+        zone = present(b, b.state.Card_owner[item], 18874443) + 6
+        put_one_Card(b, item, zone)
 
 
 # finalwar/rules/hand.rules:82  to suffer(item: Card, drawer: Player):
@@ -8751,54 +8608,30 @@ cdef uint64_t every_c_in_refuge_1(Battle *b, uint64_t the_members, int c) noexce
     while rest_1 != 0:
         c_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c_2), b.state.Creature_column[c_2] == b.state.Creature_column[c])
-    return the_result
-
-
-cdef uint64_t every_c_in_refuge_2(Battle *b, uint64_t the_members, int c) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c_2 = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c_2 = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c_2), b.state.Creature_column[c_2] == b.state.Creature_column[c])
-    return the_result
-
-
-cdef uint64_t every_c_in_refuge_3(Battle *b, uint64_t the_members, int c) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c_2 = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c_2 = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c_2), (contains(b.tables.Creature_tagged[41], c_2) != contains(b.tables.Creature_tagged[41], c)) and (not (0 <= first_safely(every_c_in_refuge_2(b, b.state.Player_army[present(b, b.state.Creature_owner[c_2], 13631495)], c_2) & ~single(c_2)))))
+        the_result = the_result | only_if(single(c_2), (contains(b.tables.Creature_tagged[41], c_2) != contains(b.tables.Creature_tagged[41], c)) and (not (0 <= first_safely((b.state.Player_army[present(b, b.state.Creature_owner[c_2], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c_2])) & ~single(c_2)))))
     return the_result
 
 
 # finalwar/keywords/defences.rules:82  function refuge(c: Creature): number:
 cdef int refuge(Battle *b, int c) noexcept nogil:
     cdef int host = 0
-    if not (0 <= first_safely(every_c_in_refuge_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)], c) & ~single(c))):
+    if not (0 <= first_safely((b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) & ~single(c))):
         return b.state.Creature_column[c]
     if contains(b.tables.Creature_tagged[43], c):
         return 0
-    host = first_safely(every_c_in_refuge_3(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 3145813)] & ~b.state.Creature_fighting, c))
+    host = first_safely(every_c_in_refuge_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 3145813)] & ~b.state.Creature_fighting, c))
     return vacant_column(b, present(b, b.state.Creature_owner[c], 3145814)) if (not (0 <= host)) else b.state.Creature_column[present(b, host, 3145814)]
 
 
-cdef uint64_t every_c_in_withdraw_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
+cdef uint64_t every_fort_in_withdraw_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c_2 = 0
+    cdef int fort = 0
     the_result = 0
     rest_1 = the_members
     while rest_1 != 0:
-        c_2 = first(rest_1)
+        fort = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c_2), b.state.Creature_column[c_2] == b.state.Creature_column[c])
+        the_result = the_result | only_if(single(fort), <bint>((b.state.Card_site[fort] == b.state.Creature_column[c]) & (b.state.Card_owner[fort] == b.state.Creature_owner[c])))
     return the_result
 
 
@@ -8814,26 +8647,16 @@ cdef uint64_t every_fort_in_withdraw_2(Battle *b, uint64_t the_members, int c) n
     return the_result
 
 
-cdef uint64_t every_fort_in_withdraw_3(Battle *b, uint64_t the_members, int c) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int fort = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        fort = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(fort), <bint>((b.state.Card_site[fort] == b.state.Creature_column[c]) & (b.state.Card_owner[fort] == b.state.Creature_owner[c])))
-    return the_result
-
-
 # finalwar/keywords/defences.rules:88  to withdraw(c: Creature):
 cdef void withdraw(Battle *b, int c) noexcept nogil:
+    cdef int zone = 0
     if is_logging(b): tell(b, 113, 0, c)
-    if (not (0 <= first_safely(every_c_in_withdraw_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)], c) & ~single(c)))) and (0 <= first_safely(every_fort_in_withdraw_2(b, b.tables.Card_all, c))):
-        discard_card(b, present(b, first_safely(every_fort_in_withdraw_3(b, b.tables.Card_all, c)), 3145818))
+    if (not (0 <= first_safely((b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) & ~single(c)))) and (0 <= first_safely(every_fort_in_withdraw_1(b, b.tables.Card_all, c))):
+        discard_card(b, present(b, first_safely(every_fort_in_withdraw_2(b, b.tables.Card_all, c)), 3145818))
     b.state.Creature_column[c] = within(b, refuge(b, c), 0, 6, 3145819)
     leave_combat(b, c)
-    put_Creature(b, single(c), present(b, b.state.Creature_owner[c], 3145821))
+    zone = present(b, b.state.Creature_owner[c], 3145821)
+    put_one_Creature(b, c, zone)
 
 
 cdef uint64_t every_c_in_tend_after_victory_1(Battle *b, uint64_t the_members, uint64_t alignments) noexcept nogil:
@@ -9118,38 +8941,36 @@ cdef inline bint has_attacked_in_a_playout(Battle *b, int attacker) noexcept nog
     return True
 
 
-cdef void put_Card_in_a_playout(Battle *b, uint64_t pieces, int new_) noexcept nogil:
-    cdef uint64_t rest_2 = 0, rest_1 = 0
-    cdef int piece = 0, old = 0, player = 0
-    rest_2 = pieces
-    while rest_2 != 0:
-        piece = first(rest_2)
-        rest_2 = drop_first(rest_2)
-        old = b.state.Card_zone[piece]
-        if old != new_:
-            if 0 <= old:
-                b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
-            if 0 <= new_:
-                b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
-            b.state.Card_zone[piece] = new_
-            rest_1 = 0x3ULL
-            while rest_1 != 0:
-                player = first(rest_1)
-                rest_1 = drop_first(rest_1)
-                if contains(table_1_of_Card_zone_viewers[new_ + 1], player):
-                    b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
-                elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
-                    b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
-            if <bint>(<bint>((not (0 <= b.state.Card_owner[piece])) & (old != b.state.Card_zone[piece])) | (b.state.Card_missed_by[piece] != 0)):
-                follow_Card_in_a_playout(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (old + 9))
+cdef void put_one_Card_in_a_playout(Battle *b, int piece, int new_) noexcept nogil:
+    cdef int old = 0, player = 0
+    cdef uint64_t rest_1 = 0
+    old = b.state.Card_zone[piece]
+    if old != new_:
+        if 0 <= old:
+            b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
+        if 0 <= new_:
+            b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
+        b.state.Card_zone[piece] = new_
+        rest_1 = 0x3ULL
+        while rest_1 != 0:
+            player = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            if contains(table_1_of_Card_zone_viewers[new_ + 1], player):
+                b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
+            elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
+                b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
+        if <bint>(<bint>((not (0 <= b.state.Card_owner[piece])) & (old != b.state.Card_zone[piece])) | (b.state.Card_missed_by[piece] != 0)):
+            follow_Card_in_a_playout(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (old + 9))
 
 
 # finalwar/rules/hand.rules:73  to spend(item: Card):
 cdef inline void spend_in_a_playout(Battle *b, int item) noexcept nogil:
+    cdef int zone = 0
     if <bint>(contains(b.learnt.lingers_surely, item) | (RARELY(contains(b.learnt.lingers_perhaps, item)) and lingers_worked_out(b, item))):
-        put_Card_in_a_playout(b, single(item), 8)
+        put_one_Card_in_a_playout(b, item, 8)
     else:
-        put_Card_in_a_playout(b, single(item), present(b, b.state.Card_owner[item], 18874443) + 6)
+        zone = present(b, b.state.Card_owner[item], 18874443) + 6
+        put_one_Card_in_a_playout(b, item, zone)
 
 
 # finalwar/rules/hand.rules:82  to suffer(item: Card, drawer: Player):
@@ -9335,7 +9156,7 @@ cdef void enlist(Battle *b, int c, int player, int n) noexcept nogil:
     b.state.Creature_fighting = b.state.Creature_fighting | single(c)
     b.state.Player_army[player] = b.state.Player_army[player] | single(c)
     lose_action(b, c)
-    put_Creature(b, single(c), 2)
+    put_one_Creature(b, c, 2)
     rest_1 = every_item_in_enlist_1(b, b.tables.Card_all & b.tables.Card_tagged[36], c)
     while rest_1 != 0:
         item = first(rest_1)
@@ -9557,18 +9378,6 @@ cdef uint64_t spell_targets(Battle *b, int spell, int caster) noexcept nogil:
     return value_so_far
 
 
-cdef uint64_t every_c_in_change_spell_area_1(Battle *b, uint64_t the_members, int aim) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[aim])
-    return the_result
-
-
 # finalwar/rules/spells.rules:15  value spell_area(spell: Card, aim: Creature): set of Creature = aim
 cdef uint64_t change_spell_area(Battle *b, uint64_t value_so_far, int spell, int aim) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
@@ -9579,7 +9388,7 @@ cdef uint64_t change_spell_area(Battle *b, uint64_t value_so_far, int spell, int
             if cursor_1 == 0:
                 break
             cursor_1 = past_node(cursor_1)
-            value_so_far = every_c_in_change_spell_area_1(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)], aim)
+            value_so_far = b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[aim])
             break
     if contains(b.tables.Card_holders[20], spell):
         cursor_2 = b.tables.Card_first[20][spell]
@@ -9673,19 +9482,7 @@ cdef int Enthral_offer_turn_score(Battle *b, int node, int holder, int lasting_s
     return answer
 
 
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_score_1(Battle *b, uint64_t the_members, int c_2) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[c_2])
-    return the_result
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_score_2(Battle *b, uint64_t the_members) noexcept nogil:
+cdef uint64_t every_c_in_Breath_Weapon_offer_feat_score_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int c = 0
     the_result = 0
@@ -9697,7 +9494,7 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_score_2(Battle *b, uint64_t th
     return the_result
 
 
-cdef int sum_c_in_Breath_Weapon_offer_feat_score_3(Battle *b, uint64_t the_members, int node) noexcept nogil:
+cdef int sum_c_in_Breath_Weapon_offer_feat_score_2(Battle *b, uint64_t the_members, int node) noexcept nogil:
     cdef int the_result = 0, c = 0
     cdef uint64_t rest_1 = 0
     the_result = 0
@@ -9710,7 +9507,7 @@ cdef int sum_c_in_Breath_Weapon_offer_feat_score_3(Battle *b, uint64_t the_membe
     return the_result
 
 
-cdef int highest_c_2_in_Breath_Weapon_offer_feat_score_4(Battle *b, uint64_t the_members, int node) noexcept nogil:
+cdef int highest_c_2_in_Breath_Weapon_offer_feat_score_3(Battle *b, uint64_t the_members, int node) noexcept nogil:
     cdef int the_result = 0, the_best = 0, c_2 = 0, the_value = 0
     cdef bint has_any = 0
     cdef uint64_t rest_1 = 0
@@ -9722,7 +9519,7 @@ cdef int highest_c_2_in_Breath_Weapon_offer_feat_score_4(Battle *b, uint64_t the
         c_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
         if True:
-            the_value = sum_c_in_Breath_Weapon_offer_feat_score_3(b, every_c_in_Breath_Weapon_offer_feat_score_2(b, every_c_in_Breath_Weapon_offer_feat_score_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c_2], 13631495)], c_2)), node)
+            the_value = sum_c_in_Breath_Weapon_offer_feat_score_2(b, every_c_in_Breath_Weapon_offer_feat_score_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c_2], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c_2])), node)
             the_best = most(the_best, the_value)
             has_any = True
     return the_best if has_any else 0
@@ -9733,23 +9530,11 @@ cdef int Breath_Weapon_offer_feat_score(Battle *b, int node, int holder, int las
     cdef int answer = 0
     answer = 0
     if sort == 0:
-        answer = highest_c_2_in_Breath_Weapon_offer_feat_score_4(b, past_screen(b, holder, within_reach(b, holder)), node)
+        answer = highest_c_2_in_Breath_Weapon_offer_feat_score_3(b, past_screen(b, holder, within_reach(b, holder)), node)
     return answer
 
 
-cdef uint64_t every_c_in_cloud_worth_1(Battle *b, uint64_t the_members, int aim) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[aim])
-    return the_result
-
-
-cdef uint64_t every_c_in_cloud_worth_2(Battle *b, uint64_t the_members) noexcept nogil:
+cdef uint64_t every_c_in_cloud_worth_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int c = 0
     the_result = 0
@@ -9761,7 +9546,7 @@ cdef uint64_t every_c_in_cloud_worth_2(Battle *b, uint64_t the_members) noexcept
     return the_result
 
 
-cdef int sum_c_in_cloud_worth_3(Battle *b, uint64_t the_members, int limit, int venom) noexcept nogil:
+cdef int sum_c_in_cloud_worth_2(Battle *b, uint64_t the_members, int limit, int venom) noexcept nogil:
     cdef int the_result = 0, c = 0
     cdef uint64_t rest_1 = 0
     the_result = 0
@@ -9775,8 +9560,8 @@ cdef int sum_c_in_cloud_worth_3(Battle *b, uint64_t the_members, int limit, int 
 
 
 # finalwar/keywords/abilities.rules:30  function cloud_worth(aim: Creature, venom: Venom, limit: number): number =
-cdef inline int cloud_worth(Battle *b, int aim, int venom, int limit) noexcept nogil:
-    return sum_c_in_cloud_worth_3(b, every_c_in_cloud_worth_2(b, every_c_in_cloud_worth_1(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)], aim)), limit, venom)
+cdef int cloud_worth(Battle *b, int aim, int venom, int limit) noexcept nogil:
+    return sum_c_in_cloud_worth_2(b, every_c_in_cloud_worth_1(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[aim])), limit, venom)
 
 
 cdef uint64_t every_c_in_spell_worth_1(Battle *b, uint64_t the_members, int spell) noexcept nogil:
@@ -9939,19 +9724,7 @@ cdef void as_an_action_offer_turn(Battle *b, int node, int holder, int lasting_s
     b.state.lasting_running = outer_lasting_running
 
 
-cdef uint64_t every_c_in_Crush_Fortification_offer_turn_1(Battle *b, uint64_t the_members, int fort) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Card_site[fort])
-    return the_result
-
-
-cdef uint64_t every_fort_in_Crush_Fortification_offer_turn_2(Battle *b, uint64_t the_members, int holder) noexcept nogil:
+cdef uint64_t every_fort_in_Crush_Fortification_offer_turn_1(Battle *b, uint64_t the_members, int holder) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int fort = 0
     the_result = 0
@@ -9959,7 +9732,7 @@ cdef uint64_t every_fort_in_Crush_Fortification_offer_turn_2(Battle *b, uint64_t
     while rest_1 != 0:
         fort = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(fort), (0 < b.state.Card_site[fort]) and ((every_c_in_Crush_Fortification_offer_turn_1(b, b.state.Player_army[present(b, b.state.Card_owner[fort], 5242907)], fort) & (b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)])) != 0))
+        the_result = the_result | only_if(single(fort), (0 < b.state.Card_site[fort]) and (((b.state.Player_army[present(b, b.state.Card_owner[fort], 5242907)] & scan(b.state.Creature_column, 32, b.state.Card_site[fort])) & (b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)])) != 0))
     return the_result
 
 
@@ -9987,7 +9760,7 @@ cdef void Crush_Fortification_offer_turn(Battle *b, int node, int holder, int la
     if is_logging(b): tell(b, 0, node)
     LABEL(159)
     chooser = present(b, b.state.Creature_owner[holder], 5242912)
-    options = every_fort_in_Crush_Fortification_offer_turn_2(b, b.tables.Card_all, holder)
+    options = every_fort_in_Crush_Fortification_offer_turn_1(b, b.tables.Card_all, holder)
     size = count(options)
     total = size
     if total == 0: fail(b, NO_OPTION, 5242912)
@@ -10193,7 +9966,7 @@ cdef uint64_t union_c_in_Steal_Enemy_Item_offer_turn_3(Battle *b, uint64_t the_m
 cdef void Steal_Enemy_Item_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, item = 0, total = 0, chooser = 0, die = 0
     cdef uint64_t options = 0
-    cdef bint holds = 0
+    cdef bint holds_ = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -10228,8 +10001,8 @@ cdef void Steal_Enemy_Item_offer_turn(Battle *b, int node, int holder, int lasti
             return
     option = 0
     item = nth_member(options, pick)
-    holds = b.tables.node_values[b.tables.node_arguments[node] + 1] == 0x1FFEULL
-    if not holds:
+    holds_ = b.tables.node_values[b.tables.node_arguments[node] + 1] == 0x1FFEULL
+    if not holds_:
         LABEL(168)
         if is_by_hand(b):
             pick = roll_by_hand(b, 31, table_3_of_d12_outcomes, 12)
@@ -10241,8 +10014,8 @@ cdef void Steal_Enemy_Item_offer_turn(Battle *b, int node, int holder, int lasti
             pick = draw(b, CHANCE, 12)
         die = pick + 1
         if is_logging(b): tell_step(b, 31, node, die, holder, item, b.tables.node_values[b.tables.node_arguments[node] + 1])
-        holds = face_in(b, die, b.tables.node_values[b.tables.node_arguments[node] + 1])
-    if holds:
+        holds_ = face_in(b, die, b.tables.node_values[b.tables.node_arguments[node] + 1])
+    if holds_:
         LABEL(169)
         keep_loot(b, holder, item)
         if is_halted(b):
@@ -10250,15 +10023,15 @@ cdef void Steal_Enemy_Item_offer_turn(Battle *b, int node, int holder, int lasti
             return
 
 
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
+cdef uint64_t every_c_in_Breath_Weapon_offer_feat_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c_2 = 0
+    cdef int c = 0
     the_result = 0
     rest_1 = the_members
     while rest_1 != 0:
-        c_2 = first(rest_1)
+        c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c_2), b.state.Creature_column[c_2] == b.state.Creature_column[c])
+        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
     return the_result
 
 
@@ -10270,7 +10043,7 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2(Battle *b, uint64_t the_memb
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
+        the_result = the_result | only_if(single(c), every_c_in_Breath_Weapon_offer_feat_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) != 0)
     return the_result
 
 
@@ -10282,35 +10055,11 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_3(Battle *b, uint64_t the_memb
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), every_c_in_Breath_Weapon_offer_feat_2(b, every_c_in_Breath_Weapon_offer_feat_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)], c)) != 0)
-    return the_result
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_4(Battle *b, uint64_t the_members, int aim) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[aim])
-    return the_result
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_5(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
         the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
     return the_result
 
 
-cdef int sum_c_in_Breath_Weapon_offer_feat_6(Battle *b, uint64_t the_members, int node) noexcept nogil:
+cdef int sum_c_in_Breath_Weapon_offer_feat_4(Battle *b, uint64_t the_members, int node) noexcept nogil:
     cdef int the_result = 0, c = 0
     cdef uint64_t rest_1 = 0
     the_result = 0
@@ -10323,19 +10072,7 @@ cdef int sum_c_in_Breath_Weapon_offer_feat_6(Battle *b, uint64_t the_members, in
     return the_result
 
 
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_7(Battle *b, uint64_t the_members, int aim) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[aim])
-    return the_result
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_8(Battle *b, uint64_t the_members) noexcept nogil:
+cdef uint64_t every_c_in_Breath_Weapon_offer_feat_5(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int c = 0
     the_result = 0
@@ -10374,7 +10111,7 @@ cdef void Breath_Weapon_offer_feat(Battle *b, int node, int holder, int lasting_
         b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = within(b, b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] + 1, 0, 9, 56)
     LABEL(170)
     chooser = present(b, b.state.Creature_owner[holder], 57)
-    options = every_c_in_Breath_Weapon_offer_feat_3(b, past_screen(b, holder, within_reach(b, holder)))
+    options = every_c_in_Breath_Weapon_offer_feat_2(b, past_screen(b, holder, within_reach(b, holder)))
     size = count(options)
     total = size
     if total == 0: fail(b, NO_OPTION, 57)
@@ -10386,7 +10123,7 @@ cdef void Breath_Weapon_offer_feat(Battle *b, int node, int holder, int lasting_
         while unlisted != 0:
             aim = first(unlisted)
             unlisted = drop_first(unlisted)
-            add_option(b, 0 + aim, sum_c_in_Breath_Weapon_offer_feat_6(b, every_c_in_Breath_Weapon_offer_feat_5(b, every_c_in_Breath_Weapon_offer_feat_4(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)], aim)), node) if is_scored(b, chooser) else 0)
+            add_option(b, 0 + aim, sum_c_in_Breath_Weapon_offer_feat_4(b, every_c_in_Breath_Weapon_offer_feat_3(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[aim])), node) if is_scored(b, chooser) else 0)
         pick = decide(b, 1, chooser)
         if pick < 0:
             pause_at(b, holder, node, 170)
@@ -10394,7 +10131,7 @@ cdef void Breath_Weapon_offer_feat(Battle *b, int node, int holder, int lasting_
     option = 0
     aim = nth_member(options, pick)
     if is_logging(b): tell(b, 44, 0, holder, aim)
-    rest_1 = every_c_in_Breath_Weapon_offer_feat_8(b, every_c_in_Breath_Weapon_offer_feat_7(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)], aim))
+    rest_1 = every_c_in_Breath_Weapon_offer_feat_5(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[aim]))
     while rest_1 != 0:
         victim = first(rest_1)
         rest_1 = drop_first(rest_1)
@@ -10414,19 +10151,7 @@ cdef void Breath_Weapon_offer_feat(Battle *b, int node, int holder, int lasting_
                 return
 
 
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c_2 = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c_2 = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c_2), b.state.Creature_column[c_2] == b.state.Creature_column[c])
-    return the_result
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_2(Battle *b, uint64_t the_members) noexcept nogil:
+cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int c = 0
     the_result = 0
@@ -10438,31 +10163,19 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_2(Battle *b, uint64_t the_me
     return the_result
 
 
+cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_2(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(c), every_c_in_Breath_Weapon_offer_feat_2_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) != 0)
+    return the_result
+
+
 cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_3(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), every_c_in_Breath_Weapon_offer_feat_2_2(b, every_c_in_Breath_Weapon_offer_feat_2_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)], c)) != 0)
-    return the_result
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_4(Battle *b, uint64_t the_members, int aim) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[aim])
-    return the_result
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_5(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int c = 0
     the_result = 0
@@ -10497,7 +10210,7 @@ cdef void Breath_Weapon_offer_feat_2(Battle *b, int node, int holder, int lastin
         b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = within(b, b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] + 1, 0, 9, 73)
     LABEL(173)
     chooser = present(b, b.state.Creature_owner[holder], 74)
-    options = every_c_in_Breath_Weapon_offer_feat_2_3(b, within_reach(b, holder))
+    options = every_c_in_Breath_Weapon_offer_feat_2_2(b, within_reach(b, holder))
     size = count(options)
     total = size
     if total == 0: fail(b, NO_OPTION, 74)
@@ -10517,7 +10230,7 @@ cdef void Breath_Weapon_offer_feat_2(Battle *b, int node, int holder, int lastin
     option = 0
     aim = nth_member(options, pick)
     if is_logging(b): tell(b, 44, 0, holder, aim)
-    rest_1 = every_c_in_Breath_Weapon_offer_feat_2_5(b, every_c_in_Breath_Weapon_offer_feat_2_4(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)], aim))
+    rest_1 = every_c_in_Breath_Weapon_offer_feat_2_3(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[aim]))
     while rest_1 != 0:
         victim = first(rest_1)
         rest_1 = drop_first(rest_1)
@@ -10718,18 +10431,6 @@ cdef bint change_hits_surely(Battle *b, bint value_so_far, int attacker, int vic
     return value_so_far
 
 
-cdef uint64_t every_c_in_change_target_number_1(Battle *b, uint64_t the_members, int Card_listening) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Card_site[Card_listening])
-    return the_result
-
-
 # finalwar/rules/attacks.rules:14  value target_number(attacker: Creature, victim: Creature): number shown as "the roll needed" = ratin
 cdef int change_target_number(Battle *b, int value_so_far, int attacker, int victim) noexcept nogil:
     cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, cursor_4 = 0
@@ -10755,7 +10456,7 @@ cdef int change_target_number(Battle *b, int value_so_far, int attacker, int vic
                     break
                 ability_node = quarter(cursor_2, 0)
                 cursor_2 = past_node(cursor_2)
-                value_so_far = minus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 5242890) if contains(every_c_in_change_target_number_1(b, b.state.Player_army[present(b, b.state.Card_owner[Card_listening], 17825808)], Card_listening) if ((0 < b.state.Card_site[Card_listening]) and <bint>(contains(b.learnt.stands_surely, Card_listening) | (RARELY(contains(b.learnt.stands_perhaps, Card_listening)) and stands_worked_out(b, Card_listening)))) else 0, victim) else value_so_far
+                value_so_far = minus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 5242890) if contains((b.state.Player_army[present(b, b.state.Card_owner[Card_listening], 17825808)] & scan(b.state.Creature_column, 32, b.state.Card_site[Card_listening])) if ((0 < b.state.Card_site[Card_listening]) and <bint>(contains(b.learnt.stands_surely, Card_listening) | (RARELY(contains(b.learnt.stands_perhaps, Card_listening)) and stands_worked_out(b, Card_listening)))) else 0, victim) else value_so_far
     if contains(b.tables.Creature_holders[96], victim):
         cursor_4 = b.tables.Creature_first[96][victim]
         while True:
@@ -10885,18 +10586,6 @@ cdef bint tell_hits_surely(Battle *b, int attacker, int victim) noexcept nogil:
     return value_so_far
 
 
-cdef uint64_t every_c_in_tell_target_number_1(Battle *b, uint64_t the_members, int Card_listening) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Card_site[Card_listening])
-    return the_result
-
-
 # finalwar/rules/attacks.rules:14  value target_number(attacker: Creature, victim: Creature): number shown as "the roll needed" = ratin
 cdef int tell_target_number(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int value_so_far = 0, ability_node = 0, changed_value = 0, Card_listening = 0
@@ -10926,7 +10615,7 @@ cdef int tell_target_number(Battle *b, int attacker, int victim) noexcept nogil:
                     break
                 ability_node = quarter(cursor_2, 0)
                 cursor_2 = past_node(cursor_2)
-                changed_value = minus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 5242890) if contains(every_c_in_tell_target_number_1(b, b.state.Player_army[present(b, b.state.Card_owner[Card_listening], 17825808)], Card_listening) if ((0 < b.state.Card_site[Card_listening]) and <bint>(contains(b.learnt.stands_surely, Card_listening) | (RARELY(contains(b.learnt.stands_perhaps, Card_listening)) and stands_worked_out(b, Card_listening)))) else 0, victim) else value_so_far
+                changed_value = minus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 5242890) if contains((b.state.Player_army[present(b, b.state.Card_owner[Card_listening], 17825808)] & scan(b.state.Creature_column, 32, b.state.Card_site[Card_listening])) if ((0 < b.state.Card_site[Card_listening]) and <bint>(contains(b.learnt.stands_surely, Card_listening) | (RARELY(contains(b.learnt.stands_perhaps, Card_listening)) and stands_worked_out(b, Card_listening)))) else 0, victim) else value_so_far
                 if value_so_far != changed_value:
                     if is_logging(b): tell(b, 109, ability_node, value_so_far, changed_value)
                 value_so_far = changed_value
@@ -11143,11 +10832,13 @@ cdef inline bint befalls(Battle *b, int item, int drawer) noexcept nogil:
 
 # finalwar/rules/equipment.rules:36  to discard_card(item: Card):
 cdef void discard_card(Battle *b, int item) noexcept nogil:
+    cdef int zone = 0
     if contains(b.state.Card_stolen, item):
         hand_over(b, item, member_at(b, 1 - present(b, b.state.Card_owner[item], 17825829), b.tables.match_players, 25165831))
     b.state.Card_bearers[item] = 0
     b.state.Card_site[item] = 0
-    put_Card(b, single(item), present(b, b.state.Card_owner[item], 17825832) + 6)
+    zone = present(b, b.state.Card_owner[item], 17825832) + 6
+    put_one_Card(b, item, zone)
 
 
 # finalwar/rules/hand.rules:18  event sees_a_draw(c: Creature, item: Card)
@@ -12081,18 +11772,6 @@ cdef int defense_worked_out(Battle *b, int fort) noexcept nogil:
     return value_so_far
 
 
-cdef uint64_t every_c_in_keep_loot_1(Battle *b, uint64_t the_members, int thief) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[thief])
-    return the_result
-
-
 # finalwar/keywords/abilities.rules:157  to keep_loot(thief: Creature, item: Card):
 cdef void keep_loot(Battle *b, int thief, int item) noexcept nogil:
     cdef int hero = 0, pick = 0, option = 0, dropped_2 = 0, size = 0, dropped = 0, size_2 = 0, total = 0, chooser = 0, hero_2 = 0
@@ -12108,7 +11787,7 @@ cdef void keep_loot(Battle *b, int thief, int item) noexcept nogil:
             GOTO(205)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 77, 0, thief, item)
-    hero = thief if contains(b.tables.Creature_tagged[35], thief) else first_safely(every_c_in_keep_loot_1(b, b.state.Player_army[present(b, b.state.Creature_owner[thief], 13631495)], thief) & ~single(thief))
+    hero = thief if contains(b.tables.Creature_tagged[35], thief) else first_safely((b.state.Player_army[present(b, b.state.Creature_owner[thief], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[thief])) & ~single(thief))
     wanted = (0 <= hero) and <bint>(<int>b.learnt.can_carry[present(b, hero, 160)][item] if usually(b.learnt.can_carry[present(b, hero, 160)][item] != -32768) else <int>can_carry_worked_out(b, present(b, hero, 160), item))
     if wanted and hands_full(b, present(b, hero, 161)):
         LABEL(205)
@@ -12149,7 +11828,7 @@ cdef void keep_loot(Battle *b, int thief, int item) noexcept nogil:
 
 # finalwar/keywords/abilities.rules:36  to try_to_paralyze(c: Creature, victim: Creature, chance: set of number):
 cdef void try_to_paralyze(Battle *b, int c, int victim, uint64_t chance) noexcept nogil:
-    cdef bint holds = 0
+    cdef bint holds_ = 0
     cdef int pick = 0, die = 0
     cdef int point
     cdef const int64_t *frame
@@ -12160,8 +11839,8 @@ cdef void try_to_paralyze(Battle *b, int c, int victim, uint64_t chance) noexcep
             c = frame[0]; chance = frame[1]; victim = frame[2]
             GOTO(206)
         fail(b, NONE_USED, 0)
-    holds = not ((((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & 0x1C8ULL) != 0) or <bint>(<int>b.learnt.immune[victim][3] if usually(b.learnt.immune[victim][3] != -32768) else <int>immune_worked_out(b, victim, 3)))
-    if holds:
+    holds_ = not ((((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & 0x1C8ULL) != 0) or <bint>(<int>b.learnt.immune[victim][3] if usually(b.learnt.immune[victim][3] != -32768) else <int>immune_worked_out(b, victim, 3)))
+    if holds_:
         LABEL(206)
         if is_by_hand(b):
             pick = roll_by_hand(b, 112, table_3_of_d12_outcomes, 12)
@@ -12173,8 +11852,8 @@ cdef void try_to_paralyze(Battle *b, int c, int victim, uint64_t chance) noexcep
             pick = draw(b, CHANCE, 12)
         die = pick + 1
         if is_logging(b): tell_step(b, 112, 0, die, c, victim, chance)
-        holds = face_in(b, die, chance)
-    if holds:
+        holds_ = face_in(b, die, chance)
+    if holds_:
         is_paralyzed(b, victim)
 
 
@@ -12430,7 +12109,7 @@ cdef uint64_t every_reply_in_hear_replies_of_2(Battle *b, uint64_t the_members) 
 
 # finalwar/rules/hand.rules:127  to hear_replies_of(player: Player, concerned: maybe Creature):
 cdef void hear_replies_of(Battle *b, int player, int concerned) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, reply = 0, size_2 = 0, total = 0, chooser = 0
+    cdef int pick = 0, option = 0, size = 0, reply = 0, size_2 = 0, total = 0, chooser = 0, zone = 0
     cdef uint64_t options = 0
     cdef int point
     cdef const int64_t *frame
@@ -12465,7 +12144,8 @@ cdef void hear_replies_of(Battle *b, int player, int concerned) noexcept nogil:
         else:
             option = 1
         if option == 0:
-            put_Card(b, single(reply), player + 6)
+            zone = player + 6
+            put_one_Card(b, reply, zone)
             b.state.Card_bearers[reply] = b.state.Card_bearers[reply] | single_safely(concerned)
             if is_logging(b): tell(b, 90, 0, player, reply)
             replies(b, reply)
@@ -13129,11 +12809,13 @@ cdef void on_healed(Battle *b, int c, int points) noexcept nogil:
 
 # finalwar/rules/equipment.rules:36  to discard_card(item: Card):
 cdef inline void discard_card_in_a_playout(Battle *b, int item) noexcept nogil:
+    cdef int zone = 0
     if contains(b.state.Card_stolen, item):
         hand_over_in_a_playout(b, item, 1 - present(b, b.state.Card_owner[item], 17825829))
     b.state.Card_bearers[item] = 0
     b.state.Card_site[item] = 0
-    put_Card_in_a_playout(b, single(item), present(b, b.state.Card_owner[item], 17825832) + 6)
+    zone = present(b, b.state.Card_owner[item], 17825832) + 6
+    put_one_Card_in_a_playout(b, item, zone)
 
 
 cdef inline bint any_item_in_hear_replies_of_in_a_playout_1(Battle *b, uint64_t the_members) noexcept nogil:
@@ -13162,7 +12844,7 @@ cdef inline uint64_t every_reply_in_hear_replies_of_in_a_playout_2(Battle *b, ui
 
 # finalwar/rules/hand.rules:127  to hear_replies_of(player: Player, concerned: maybe Creature):
 cdef inline void hear_replies_of_in_a_playout(Battle *b, int player, int concerned) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, reply = 0, size_2 = 0, total = 0, chooser = 0
+    cdef int pick = 0, option = 0, size = 0, reply = 0, size_2 = 0, total = 0, chooser = 0, zone = 0
     cdef uint64_t options = 0
     while (b.state.Card_zones[player + 2] != 0) and any_item_in_hear_replies_of_in_a_playout_1(b, b.state.Card_zones[player + 2] | b.state.Card_zones[player + 4]):
         step(b, 18874496)
@@ -13184,7 +12866,8 @@ cdef inline void hear_replies_of_in_a_playout(Battle *b, int player, int concern
         else:
             option = 1
         if option == 0:
-            put_Card_in_a_playout(b, single(reply), player + 6)
+            zone = player + 6
+            put_one_Card_in_a_playout(b, reply, zone)
             b.state.Card_bearers[reply] = b.state.Card_bearers[reply] | single_safely(concerned)
             replies_in_a_playout(b, reply)
         elif option == 1:
@@ -13315,19 +12998,7 @@ cdef void rule_on_sentence_resolved(Battle *b) noexcept nogil:
         b.state.Creature_doomed = b.state.Creature_doomed | b.state.Creature_fallen
 
 
-cdef uint64_t every_c_in_find_column_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c_2 = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c_2 = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c_2), b.state.Creature_column[c_2] == b.state.Creature_column[c])
-    return the_result
-
-
-cdef uint64_t every_c_in_find_column_2(Battle *b, uint64_t the_members, int newcomer) noexcept nogil:
+cdef uint64_t every_c_in_find_column_1(Battle *b, uint64_t the_members, int newcomer) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int c = 0
     the_result = 0
@@ -13335,23 +13006,11 @@ cdef uint64_t every_c_in_find_column_2(Battle *b, uint64_t the_members, int newc
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), (contains(b.tables.Creature_tagged[41], c) != contains(b.tables.Creature_tagged[41], newcomer)) and (not (0 <= first_safely(every_c_in_find_column_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)], c) & ~single(c)))))
+        the_result = the_result | only_if(single(c), (contains(b.tables.Creature_tagged[41], c) != contains(b.tables.Creature_tagged[41], newcomer)) and (not (0 <= first_safely((b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) & ~single(c)))))
     return the_result
 
 
-cdef bint any_c_in_find_column_3(Battle *b, uint64_t the_members, int n) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int c = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if b.state.Creature_column[c] == n:
-            return True
-    return False
-
-
-cdef int lowest_n_in_find_column_4(Battle *b, uint64_t the_members, int player) noexcept nogil:
+cdef int lowest_n_in_find_column_2(Battle *b, uint64_t the_members, int player) noexcept nogil:
     cdef int the_result = 0, the_best = 0, n = 0, the_value = 0
     cdef bint has_any = 0
     cdef uint64_t rest_1 = 0
@@ -13362,7 +13021,7 @@ cdef int lowest_n_in_find_column_4(Battle *b, uint64_t the_members, int player) 
     while rest_1 != 0:
         n = first(rest_1)
         rest_1 = drop_first(rest_1)
-        if not any_c_in_find_column_3(b, b.state.Player_army[player], n):
+        if not ((b.state.Player_army[player] & scan(b.state.Creature_column, 32, n)) != 0):
             the_value = n
             the_best = least(the_best, the_value)
             has_any = True
@@ -13382,9 +13041,9 @@ cdef int find_column(Battle *b, int player, int newcomer) noexcept nogil:
             hosts = frame[0]; player = frame[1]
             GOTO(230)
         fail(b, NONE_USED, 0)
-    hosts = every_c_in_find_column_2(b, b.state.Player_army[player] & b.state.Creature_fighting, newcomer)
+    hosts = every_c_in_find_column_1(b, b.state.Player_army[player] & b.state.Creature_fighting, newcomer)
     if not (hosts != 0):
-        return lowest_n_in_find_column_4(b, 0x7EULL, player)
+        return lowest_n_in_find_column_2(b, 0x7EULL, player)
     LABEL(230)
     chooser = player
     options = hosts
@@ -13425,19 +13084,7 @@ cdef bint can_steps(Battle *b, int node, int holder) noexcept nogil:
     return True
 
 
-cdef bint any_c_in_has_room_1(Battle *b, uint64_t the_members, int n) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int c = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if b.state.Creature_column[c] == n:
-            return True
-    return False
-
-
-cdef int lowest_n_in_has_room_2(Battle *b, uint64_t the_members, int player) noexcept nogil:
+cdef int lowest_n_in_has_room_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
     cdef int the_result = 0, the_best = 0, n = 0, the_value = 0
     cdef bint has_any = 0
     cdef uint64_t rest_1 = 0
@@ -13448,26 +13095,14 @@ cdef int lowest_n_in_has_room_2(Battle *b, uint64_t the_members, int player) noe
     while rest_1 != 0:
         n = first(rest_1)
         rest_1 = drop_first(rest_1)
-        if not any_c_in_has_room_1(b, b.state.Player_army[player], n):
+        if not ((b.state.Player_army[player] & scan(b.state.Creature_column, 32, n)) != 0):
             the_value = n
             the_best = least(the_best, the_value)
             has_any = True
     return the_best if has_any else 0
 
 
-cdef uint64_t every_c_in_has_room_3(Battle *b, uint64_t the_members, int c) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c_2 = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c_2 = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c_2), b.state.Creature_column[c_2] == b.state.Creature_column[c])
-    return the_result
-
-
-cdef uint64_t every_c_in_has_room_4(Battle *b, uint64_t the_members, int newcomer) noexcept nogil:
+cdef uint64_t every_c_in_has_room_2(Battle *b, uint64_t the_members, int newcomer) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int c = 0
     the_result = 0
@@ -13475,13 +13110,13 @@ cdef uint64_t every_c_in_has_room_4(Battle *b, uint64_t the_members, int newcome
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), (contains(b.tables.Creature_tagged[41], c) != contains(b.tables.Creature_tagged[41], newcomer)) and (not (0 <= first_safely(every_c_in_has_room_3(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)], c) & ~single(c)))))
+        the_result = the_result | only_if(single(c), (contains(b.tables.Creature_tagged[41], c) != contains(b.tables.Creature_tagged[41], newcomer)) and (not (0 <= first_safely((b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) & ~single(c)))))
     return the_result
 
 
 # finalwar/rules/army.rules:20  function has_room(player: Player, newcomer: Creature): flag =
 cdef bint has_room(Battle *b, int player, int newcomer) noexcept nogil:
-    return (0 < lowest_n_in_has_room_2(b, 0x7EULL, player)) or (every_c_in_has_room_4(b, b.state.Player_army[player] & b.state.Creature_fighting, newcomer) != 0)
+    return (0 < lowest_n_in_has_room_1(b, 0x7EULL, player)) or (every_c_in_has_room_2(b, b.state.Player_army[player] & b.state.Creature_fighting, newcomer) != 0)
 
 
 cdef int worth_script(Battle *b, int node, int holder) noexcept nogil:
@@ -14017,7 +13652,7 @@ cdef void Pestilence_on_befalls(Battle *b, int node, int holder, int lasting_slo
     while rest_1 != 0:
         c_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
-        put_Creature(b, single(c_2), 2)
+        put_one_Creature(b, c_2, 2)
         needed = minus(b, b.learnt.rating[c_2] if usually(b.learnt.rating[c_2] != -32768) else rating_worked_out(b, c_2), penalty, 9437247)
         LABEL(246)
         if is_by_hand(b):
@@ -14216,19 +13851,7 @@ cdef uint64_t every_fort_in_Reinforcements_on_takes_effect_2(Battle *b, uint64_t
     return the_result
 
 
-cdef uint64_t every_c_in_Reinforcements_on_takes_effect_3(Battle *b, uint64_t the_members, int leader) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[leader])
-    return the_result
-
-
-cdef uint64_t every_item_in_Reinforcements_on_takes_effect_4(Battle *b, uint64_t the_members, int c) noexcept nogil:
+cdef uint64_t every_item_in_Reinforcements_on_takes_effect_3(Battle *b, uint64_t the_members, int c) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int item = 0
     the_result = 0
@@ -14242,16 +13865,23 @@ cdef uint64_t every_item_in_Reinforcements_on_takes_effect_4(Battle *b, uint64_t
 
 # finalwar/keywords/powers.rules:27  on takes_effect(this, leader):
 cdef void Reinforcements_on_takes_effect(Battle *b, int node, int holder, int lasting_slot, int item, int leader) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int c = 0
+    cdef int piece = 0, c = 0, piece_2 = 0
+    cdef uint64_t rest_2 = 0, pieces = 0, rest_1 = 0
     if is_logging(b): tell(b, 0, node)
     if 0 <= first_safely(every_fort_in_Reinforcements_on_takes_effect_1(b, b.tables.Card_all, leader)):
-        put_Card(b, single_safely(first_safely(every_fort_in_Reinforcements_on_takes_effect_2(b, b.tables.Card_all, leader))), 8)
-    rest_1 = every_c_in_Reinforcements_on_takes_effect_3(b, b.state.Player_army[present(b, b.state.Creature_owner[leader], 13631495)], leader)
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        put_Card(b, every_item_in_Reinforcements_on_takes_effect_4(b, b.tables.Card_all & b.tables.Card_tagged[36], c), 8)
+        piece = first_safely(every_fort_in_Reinforcements_on_takes_effect_2(b, b.tables.Card_all, leader))
+        if 0 <= piece:
+            put_one_Card(b, piece, 8)
+    rest_2 = b.state.Player_army[present(b, b.state.Creature_owner[leader], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[leader])
+    while rest_2 != 0:
+        c = first(rest_2)
+        rest_2 = drop_first(rest_2)
+        pieces = every_item_in_Reinforcements_on_takes_effect_3(b, b.tables.Card_all & b.tables.Card_tagged[36], c)
+        rest_1 = pieces
+        while rest_1 != 0:
+            piece_2 = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            put_one_Card(b, piece_2, 8)
         enlist(b, c, present(b, b.state.Creature_owner[c], 9437215), b.state.Creature_column[c])
 
 
@@ -14621,30 +14251,6 @@ cdef void on_replies(Battle *b, int item) noexcept nogil:
             break
 
 
-cdef uint64_t every_c_in_Follow_Through_on_kills_instantly_1(Battle *b, uint64_t the_members, int victim) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[victim])
-    return the_result
-
-
-cdef uint64_t every_c_in_Follow_Through_on_kills_instantly_2(Battle *b, uint64_t the_members, int victim) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[victim])
-    return the_result
-
-
 # finalwar/keywords/attacking.rules:135  on kills_instantly(this, victim) if hero_behind(victim) is not none:
 cdef void Follow_Through_on_kills_instantly(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim) noexcept nogil:
     cdef int hero = 0
@@ -14655,9 +14261,9 @@ cdef void Follow_Through_on_kills_instantly(Battle *b, int node, int holder, int
         if point == 256:
             GOTO(256)
         fail(b, NONE_USED, 0)
-    if 0 <= (first_safely(every_c_in_Follow_Through_on_kills_instantly_1(b, b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)], victim) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1):
+    if 0 <= (first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1):
         if is_logging(b): tell(b, 0, node)
-        hero = first_safely(every_c_in_Follow_Through_on_kills_instantly_2(b, b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)], victim) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1
+        hero = first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1
         if <bint>(contains(b.learnt.fears_instant_kill_surely, present(b, hero, 2097289)) | (RARELY(contains(b.learnt.fears_instant_kill_perhaps, present(b, hero, 2097289))) and fears_instant_kill_worked_out(b, present(b, hero, 2097289)))) and (not (damage_taken(b, present(b, hero, 2097289), b.learnt.attack_element[holder] if usually(b.learnt.attack_element[holder] != -32768) else attack_element_worked_out(b, holder), 1) <= 0)):
             if is_logging(b): tell(b, 12, node, hero)
             b.state.Creature_doomed = b.state.Creature_doomed | single(hero)
@@ -14680,7 +14286,7 @@ cdef void Turn_to_Stone_on_wounds(Battle *b, int node, int holder, int lasting_s
 
 # finalwar/keywords/on_a_hit.rules:24  on wounds(this, victim, _) at poisoning if can_poison(victim, limit):
 cdef void Poison_on_wounds(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int lost) noexcept nogil:
-    cdef bint holds = 0
+    cdef bint holds_ = 0
     cdef int pick = 0, die = 0
     cdef int point
     cdef const int64_t *frame
@@ -14693,8 +14299,8 @@ cdef void Poison_on_wounds(Battle *b, int node, int holder, int lasting_slot, in
         fail(b, NONE_USED, 0)
     if ((b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim)) <= <int>b.tables.node_values[b.tables.node_arguments[node]]) and (not poison_proof(b, victim)):
         if is_logging(b): tell(b, 0, node)
-        holds = b.tables.node_values[b.tables.node_arguments[node] + 1] == 0x1FFEULL
-        if not holds:
+        holds_ = b.tables.node_values[b.tables.node_arguments[node] + 1] == 0x1FFEULL
+        if not holds_:
             LABEL(257)
             if is_by_hand(b):
                 pick = roll_by_hand(b, 20, table_3_of_d12_outcomes, 12)
@@ -14706,14 +14312,14 @@ cdef void Poison_on_wounds(Battle *b, int node, int holder, int lasting_slot, in
                 pick = draw(b, CHANCE, 12)
             die = pick + 1
             if is_logging(b): tell_step(b, 20, node, die, holder, b.tables.node_values[b.tables.node_arguments[node] + 1])
-            holds = face_in(b, die, b.tables.node_values[b.tables.node_arguments[node] + 1])
-        if holds:
+            holds_ = face_in(b, die, b.tables.node_values[b.tables.node_arguments[node] + 1])
+        if holds_:
             is_poisoned(b, victim)
 
 
 # finalwar/keywords/on_a_hit.rules:30  on wounds(this, victim, _) at envenoming if can_poison(victim, limit):
 cdef void Deadly_Poison_on_wounds(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int lost) noexcept nogil:
-    cdef bint holds = 0
+    cdef bint holds_ = 0
     cdef int pick = 0, die = 0
     cdef int point
     cdef const int64_t *frame
@@ -14726,8 +14332,8 @@ cdef void Deadly_Poison_on_wounds(Battle *b, int node, int holder, int lasting_s
         fail(b, NONE_USED, 0)
     if ((b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim)) <= <int>b.tables.node_values[b.tables.node_arguments[node]]) and (not poison_proof(b, victim)):
         if is_logging(b): tell(b, 0, node)
-        holds = b.tables.node_values[b.tables.node_arguments[node] + 1] == 0x1FFEULL
-        if not holds:
+        holds_ = b.tables.node_values[b.tables.node_arguments[node] + 1] == 0x1FFEULL
+        if not holds_:
             LABEL(258)
             if is_by_hand(b):
                 pick = roll_by_hand(b, 6, table_3_of_d12_outcomes, 12)
@@ -14739,8 +14345,8 @@ cdef void Deadly_Poison_on_wounds(Battle *b, int node, int holder, int lasting_s
                 pick = draw(b, CHANCE, 12)
             die = pick + 1
             if is_logging(b): tell_step(b, 6, node, die, holder, b.tables.node_values[b.tables.node_arguments[node] + 1])
-            holds = face_in(b, die, b.tables.node_values[b.tables.node_arguments[node] + 1])
-        if holds:
+            holds_ = face_in(b, die, b.tables.node_values[b.tables.node_arguments[node] + 1])
+        if holds_:
             is_envenomed(b, victim)
 
 
@@ -14850,30 +14456,6 @@ cdef void when_me_scores_a_Critical_Hit_on_hits_critically(Battle *b, int node, 
     b.state.lasting_running = outer_lasting_running
 
 
-cdef uint64_t every_c_in_Follow_Through_on_hits_1(Battle *b, uint64_t the_members, int victim) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[victim])
-    return the_result
-
-
-cdef uint64_t every_c_in_Follow_Through_on_hits_2(Battle *b, uint64_t the_members, int victim) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[victim])
-    return the_result
-
-
 # finalwar/keywords/attacking.rules:133  on hits(this, victim, points, lost) at -1 if victim.fallen and hero_behind(victim) is not none:
 cdef void Follow_Through_on_hits(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int points, int lost) noexcept nogil:
     cdef int argument = 0, argument_2 = 0
@@ -14884,39 +14466,15 @@ cdef void Follow_Through_on_hits(Battle *b, int node, int holder, int lasting_sl
         if point == 263:
             GOTO(263)
         fail(b, NONE_USED, 0)
-    if contains(b.state.Creature_fallen, victim) and (0 <= (first_safely(every_c_in_Follow_Through_on_hits_1(b, b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)], victim) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1)):
+    if contains(b.state.Creature_fallen, victim) and (0 <= (first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1)):
         if is_logging(b): tell(b, 0, node)
-        argument = present(b, first_safely(every_c_in_Follow_Through_on_hits_2(b, b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)], victim) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1, 2097286)
+        argument = present(b, first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1, 2097286)
         argument_2 = plus(b, minus(b, points, lost, 2097286), <int>(0 < lost), 2097286)
         LABEL(263)
         carry_hit(b, holder, argument, argument_2)
         if is_halted(b):
             pause_at(b, 263)
             return
-
-
-cdef uint64_t every_c_in_Hit_Column_on_hits_1(Battle *b, uint64_t the_members, int victim) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[victim])
-    return the_result
-
-
-cdef uint64_t every_c_in_Hit_Column_on_hits_2(Battle *b, uint64_t the_members, int victim) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[victim])
-    return the_result
 
 
 # finalwar/keywords/attacking.rules:127  on hits(this, victim, points, _) at -1 if hero_behind(victim) is not none:
@@ -14929,9 +14487,9 @@ cdef void Hit_Column_on_hits(Battle *b, int node, int holder, int lasting_slot, 
         if point == 264:
             GOTO(264)
         fail(b, NONE_USED, 0)
-    if 0 <= (first_safely(every_c_in_Hit_Column_on_hits_1(b, b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)], victim) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1):
+    if 0 <= (first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1):
         if is_logging(b): tell(b, 0, node)
-        argument = present(b, first_safely(every_c_in_Hit_Column_on_hits_2(b, b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)], victim) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1, 2097280)
+        argument = present(b, first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1, 2097280)
         LABEL(264)
         carry_hit(b, holder, argument, points)
         if is_halted(b):
@@ -15118,18 +14676,6 @@ cdef inline int spell_damage(Battle *b, int caster, int spell, int points) noexc
     return value_so_far
 
 
-cdef uint64_t every_c_in_Reflect_Spell_on_spell_threatens_1(Battle *b, uint64_t the_members, int holder) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[holder])
-    return the_result
-
-
 # finalwar/keywords/magic.rules:40  on spell_threatens(caster) if caster.owner != this.owner and column_of(this) & Creature.targeted is
 cdef void Reflect_Spell_on_spell_threatens(Battle *b, int node, int holder, int lasting_slot, int caster) noexcept nogil:
     cdef int pick = 0, die = 0
@@ -15142,7 +14688,7 @@ cdef void Reflect_Spell_on_spell_threatens(Battle *b, int node, int holder, int 
             caster = frame[0]; holder = frame[1]; node = frame[2]
             GOTO(269)
         fail(b, NONE_USED, 0)
-    if (b.state.Creature_owner[caster] != b.state.Creature_owner[holder]) and ((every_c_in_Reflect_Spell_on_spell_threatens_1(b, b.state.Player_army[present(b, b.state.Creature_owner[holder], 13631495)], holder) & b.state.Creature_targeted) != 0):
+    if (b.state.Creature_owner[caster] != b.state.Creature_owner[holder]) and (((b.state.Player_army[present(b, b.state.Creature_owner[holder], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[holder])) & b.state.Creature_targeted) != 0):
         if is_logging(b): tell(b, 0, node)
         LABEL(269)
         if is_by_hand(b):
@@ -15160,30 +14706,6 @@ cdef void Reflect_Spell_on_spell_threatens(Battle *b, int node, int holder, int 
             b.state.Creature_targeted = single(caster)
 
 
-cdef uint64_t every_c_in_Spell_Immunity_on_spell_threatens_1(Battle *b, uint64_t the_members, int holder) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[holder])
-    return the_result
-
-
-cdef uint64_t every_c_in_Spell_Immunity_on_spell_threatens_2(Battle *b, uint64_t the_members, int holder) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Creature_column[holder])
-    return the_result
-
-
 # finalwar/keywords/immunities.rules:49  on spell_threatens(_) at 1 if column_of(this) & Creature.targeted is not empty:
 cdef void Spell_Immunity_on_spell_threatens(Battle *b, int node, int holder, int lasting_slot, int caster) noexcept nogil:
     cdef int pick = 0, die = 0
@@ -15196,7 +14718,7 @@ cdef void Spell_Immunity_on_spell_threatens(Battle *b, int node, int holder, int
             holder = frame[0]; node = frame[1]
             GOTO(270)
         fail(b, NONE_USED, 0)
-    if (every_c_in_Spell_Immunity_on_spell_threatens_1(b, b.state.Player_army[present(b, b.state.Creature_owner[holder], 13631495)], holder) & b.state.Creature_targeted) != 0:
+    if ((b.state.Player_army[present(b, b.state.Creature_owner[holder], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[holder])) & b.state.Creature_targeted) != 0:
         if is_logging(b): tell(b, 0, node)
         LABEL(270)
         if is_by_hand(b):
@@ -15211,7 +14733,7 @@ cdef void Spell_Immunity_on_spell_threatens(Battle *b, int node, int holder, int
         if is_logging(b): tell_step(b, 28, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
         if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
             if is_logging(b): tell(b, 29, node, holder)
-            b.state.Creature_targeted = b.state.Creature_targeted & ~every_c_in_Spell_Immunity_on_spell_threatens_2(b, b.state.Player_army[present(b, b.state.Creature_owner[holder], 13631495)], holder)
+            b.state.Creature_targeted = b.state.Creature_targeted & ~(b.state.Player_army[present(b, b.state.Creature_owner[holder], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[holder]))
 
 
 cdef inline void set_Card_owner_in_a_playout(Battle *b, int piece, int heir) noexcept nogil:
@@ -15533,7 +15055,7 @@ cdef void do_on_a_chance_rest(Battle *b, int node, int holder) noexcept nogil:
 
 # std/sentences.rules:39  steps "you may {rest: steps}":
 cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef bint holds = 0
+    cdef bint holds_ = 0
     cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
@@ -15546,8 +15068,8 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
         elif point == 287:
             GOTO(287)
         fail(b, NONE_USED, 0)
-    holds = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    if holds:
+    holds_ = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    if holds_:
         LABEL(286)
         chooser = present(b, ability_controller(b, node), 26214440)
         size = True
@@ -15567,8 +15089,8 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
             option = 0
         else:
             option = 1
-        holds = option == 0
-    if holds:
+        holds_ = option == 0
+    if holds_:
         argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
         LABEL(287)
         do_steps(b, argument, holder)

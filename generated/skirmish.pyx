@@ -211,21 +211,16 @@ cdef void reveal_Card(Battle *b, uint64_t pieces, uint64_t players) noexcept nog
             follow_Card(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9))
 
 
-cdef uint64_t every_c_in_muster_duel_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Card_owner[c] == player)
-    return the_result
-
-
 # skirmish.rules:100  muster player:
-cdef inline void muster_duel(Battle *b, int player) noexcept nogil:
-    put_Card(b, every_c_in_muster_duel_1(b, b.tables.Card_all, player), player)
+cdef void muster_duel(Battle *b, int player) noexcept nogil:
+    cdef uint64_t pieces = 0, rest_1 = 0
+    cdef int piece = 0
+    pieces = b.tables.Card_all & scan(b.state.Card_owner, 40, player)
+    rest_1 = pieces
+    while rest_1 != 0:
+        piece = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        put_one_Card(b, piece, player)
 
 
 cdef void conceal_Card(Battle *b, uint64_t pieces) noexcept nogil:
@@ -306,7 +301,7 @@ cdef int draw_(Battle *b, int pile, int destination) noexcept nogil:
     if is_logging(b) and size > 1: tell_step(b, 6, 0, picked)
     watchers = every_p_in_draw_2(b, b.tables.match_players & only_if(0x3ULL, b.state.Card_rank[picked] != 0), picked)
     lift(b, picked)
-    put_Card(b, single(picked), destination)
+    put_one_Card(b, picked, destination)
     rest_1 = watchers
     while rest_1 != 0:
         p_2 = first(rest_1)
@@ -315,19 +310,7 @@ cdef int draw_(Battle *b, int pile, int destination) noexcept nogil:
     return picked
 
 
-cdef uint64_t every_c_in_take_turn_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Card_owner[c] == player)
-    return the_result
-
-
-cdef uint64_t every_card_in_take_turn_2(Battle *b, uint64_t the_members) noexcept nogil:
+cdef uint64_t every_card_in_take_turn_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int card = 0
     the_result = 0
@@ -369,7 +352,7 @@ cdef void take_turn(Battle *b, int player) noexcept nogil:
             GOTO(7)
         fail(b, NONE_USED, 0)
     b.state.Player_energy[player] = least(5, (b.state.turn + 2) // 2)
-    b.state.Card_ready = every_c_in_take_turn_1(b, b.state.Card_zones[6], player)
+    b.state.Card_ready = b.state.Card_zones[6] & scan(b.state.Card_owner, 40, player)
     LABEL(3)
     draw_card(b, player)
     if is_halted(b):
@@ -384,7 +367,7 @@ cdef void take_turn(Battle *b, int player) noexcept nogil:
         step(b, 88)
         LABEL(5)
         chooser = player
-        options = every_card_in_take_turn_2(b, b.state.Card_zones[player + 2])
+        options = every_card_in_take_turn_1(b, b.state.Card_zones[player + 2])
         size = count(options)
         options_2 = b.state.Card_ready
         size_2 = count(options_2)
@@ -497,7 +480,7 @@ cdef int draw_in_a_playout(Battle *b, int pile, int destination) noexcept nogil:
     picked = nth_member(options, pick)
     watchers = every_p_in_draw_in_a_playout_2(b, only_if(0x3ULL, b.state.Card_rank[picked] != 0), picked)
     lift_in_a_playout(b, picked)
-    put_Card_in_a_playout(b, single(picked), destination)
+    put_one_Card_in_a_playout(b, picked, destination)
     rest_1 = watchers
     while rest_1 != 0:
         p_2 = first(rest_1)
@@ -506,19 +489,7 @@ cdef int draw_in_a_playout(Battle *b, int pile, int destination) noexcept nogil:
     return picked
 
 
-cdef inline uint64_t every_c_in_take_turn_in_a_playout_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Card_owner[c] == player)
-    return the_result
-
-
-cdef inline uint64_t every_card_in_take_turn_in_a_playout_2(Battle *b, uint64_t the_members) noexcept nogil:
+cdef inline uint64_t every_card_in_take_turn_in_a_playout_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int card = 0
     the_result = 0
@@ -535,7 +506,7 @@ cdef inline void take_turn_in_a_playout(Battle *b, int player) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, card = 0, size_2 = 0, card_2 = 0, size_3 = 0, total = 0, chooser = 0, slot = 0
     cdef uint64_t options = 0, unlisted = 0, options_2 = 0, rest_1 = 0
     b.state.Player_energy[player] = least(5, (b.state.turn + 2) // 2)
-    b.state.Card_ready = every_c_in_take_turn_in_a_playout_1(b, b.state.Card_zones[6], player)
+    b.state.Card_ready = b.state.Card_zones[6] & scan(b.state.Card_owner, 40, player)
     draw_card_in_a_playout(b, player)
     if is_halted(b):
         return
@@ -545,7 +516,7 @@ cdef inline void take_turn_in_a_playout(Battle *b, int player) noexcept nogil:
     while True:
         step(b, 88)
         chooser = player
-        options = every_card_in_take_turn_in_a_playout_2(b, b.state.Card_zones[player + 2])
+        options = every_card_in_take_turn_in_a_playout_1(b, b.state.Card_zones[player + 2])
         size = count(options)
         options_2 = b.state.Card_ready
         size_2 = count(options_2)
@@ -612,30 +583,26 @@ cdef void follow_Card(Battle *b, int piece, int was) noexcept nogil:
         b.state.Card_came_from[piece] = 0
 
 
-cdef void put_Card(Battle *b, uint64_t pieces, int new_) noexcept nogil:
-    cdef uint64_t rest_2 = 0, rest_1 = 0
-    cdef int piece = 0, old = 0, player = 0
-    rest_2 = pieces
-    while rest_2 != 0:
-        piece = first(rest_2)
-        rest_2 = drop_first(rest_2)
-        old = b.state.Card_zone[piece]
-        if old != new_:
-            if 0 <= old:
-                b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
-            if 0 <= new_:
-                b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
-            b.state.Card_zone[piece] = new_
-            rest_1 = b.tables.match_players
-            while rest_1 != 0:
-                player = first(rest_1)
-                rest_1 = drop_first(rest_1)
-                if contains(table_1_of_Card_zone_viewers[new_ + 1], player):
-                    b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
-                elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
-                    b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
-            if <bint>(<bint>((not (0 <= b.state.Card_owner[piece])) & (old != b.state.Card_zone[piece])) | (b.state.Card_missed_by[piece] != 0)):
-                follow_Card(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (old + 9))
+cdef void put_one_Card(Battle *b, int piece, int new_) noexcept nogil:
+    cdef int old = 0, player = 0
+    cdef uint64_t rest_1 = 0
+    old = b.state.Card_zone[piece]
+    if old != new_:
+        if 0 <= old:
+            b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
+        if 0 <= new_:
+            b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
+        b.state.Card_zone[piece] = new_
+        rest_1 = b.tables.match_players
+        while rest_1 != 0:
+            player = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            if contains(table_1_of_Card_zone_viewers[new_ + 1], player):
+                b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
+            elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
+                b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
+        if <bint>(<bint>((not (0 <= b.state.Card_owner[piece])) & (old != b.state.Card_zone[piece])) | (b.state.Card_missed_by[piece] != 0)):
+            follow_Card(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (old + 9))
 
 
 cdef uint64_t every_c_in_lift_1(Battle *b, uint64_t the_members, int rank) noexcept nogil:
@@ -734,7 +701,7 @@ cdef bint played(Battle *b, int card) noexcept nogil:
     b.state.Card_damage[card] = 0
     destination = 6 if contains(b.tables.Card_tagged[0], card) else (present(b, b.state.Card_owner[card], 49) + 4)
     lift(b, card)
-    put_Card(b, single(card), destination)
+    put_one_Card(b, card, destination)
     if RARELY(contains(b.tables.Card_listening[2], card)):
         LABEL(10)
         on_played(b, card)
@@ -875,30 +842,26 @@ cdef inline void lift_in_a_playout(Battle *b, int card) noexcept nogil:
         b.state.Card_rank[c] = within(b, b.state.Card_rank[c] - (1 if (0 < rank) else -1), -250, 250, 2097187)
 
 
-cdef void put_Card_in_a_playout(Battle *b, uint64_t pieces, int new_) noexcept nogil:
-    cdef uint64_t rest_2 = 0, rest_1 = 0
-    cdef int piece = 0, old = 0, player = 0
-    rest_2 = pieces
-    while rest_2 != 0:
-        piece = first(rest_2)
-        rest_2 = drop_first(rest_2)
-        old = b.state.Card_zone[piece]
-        if old != new_:
-            if 0 <= old:
-                b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
-            if 0 <= new_:
-                b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
-            b.state.Card_zone[piece] = new_
-            rest_1 = 0x3ULL
-            while rest_1 != 0:
-                player = first(rest_1)
-                rest_1 = drop_first(rest_1)
-                if contains(table_1_of_Card_zone_viewers[new_ + 1], player):
-                    b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
-                elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
-                    b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
-            if <bint>(<bint>((not (0 <= b.state.Card_owner[piece])) & (old != b.state.Card_zone[piece])) | (b.state.Card_missed_by[piece] != 0)):
-                follow_Card_in_a_playout(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (old + 9))
+cdef void put_one_Card_in_a_playout(Battle *b, int piece, int new_) noexcept nogil:
+    cdef int old = 0, player = 0
+    cdef uint64_t rest_1 = 0
+    old = b.state.Card_zone[piece]
+    if old != new_:
+        if 0 <= old:
+            b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
+        if 0 <= new_:
+            b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
+        b.state.Card_zone[piece] = new_
+        rest_1 = 0x3ULL
+        while rest_1 != 0:
+            player = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            if contains(table_1_of_Card_zone_viewers[new_ + 1], player):
+                b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
+            elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
+                b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
+        if <bint>(<bint>((not (0 <= b.state.Card_owner[piece])) & (old != b.state.Card_zone[piece])) | (b.state.Card_missed_by[piece] != 0)):
+            follow_Card_in_a_playout(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (old + 9))
 
 
 cdef inline void reveal_Card_in_a_playout(Battle *b, uint64_t pieces, uint64_t players) noexcept nogil:
@@ -945,7 +908,7 @@ cdef inline bint played_in_a_playout(Battle *b, int card) noexcept nogil:
     b.state.Card_damage[card] = 0
     destination = 6 if contains(b.tables.Card_tagged[0], card) else (present(b, b.state.Card_owner[card], 49) + 4)
     lift_in_a_playout(b, card)
-    put_Card_in_a_playout(b, single(card), destination)
+    put_one_Card_in_a_playout(b, card, destination)
     if RARELY(contains(b.tables.Card_listening[2], card)):
         on_played(b, card)
         if is_halted(b):
@@ -1124,21 +1087,9 @@ cdef void on_played(Battle *b, int card) noexcept nogil:
                 return
 
 
-cdef inline uint64_t every_c_in_fighters_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Card_owner[c] == player)
-    return the_result
-
-
 # skirmish.rules:33  function fighters(player: Player): set of Card = every c in field where c.owner == player
 cdef inline uint64_t fighters(Battle *b, int player) noexcept nogil:
-    return every_c_in_fighters_1(b, b.state.Card_zones[6], player)
+    return b.state.Card_zones[6] & scan(b.state.Card_owner, 40, player)
 
 
 # skirmish.rules:36  function appeal(chooser: Player, card: Card): number = card.Attack + card.damage
@@ -1507,7 +1458,7 @@ cdef bint falls(Battle *b, int card) noexcept nogil:
     expire_on_Card(b, single(card))
     destination = present(b, b.state.Card_owner[card], 58) + 4
     lift(b, card)
-    put_Card(b, single(card), destination)
+    put_one_Card(b, card, destination)
     if RARELY(contains(b.tables.Card_listening[0], card)):
         LABEL(23)
         on_falls(b, card)
@@ -1532,7 +1483,7 @@ cdef inline bint falls_in_a_playout(Battle *b, int card) noexcept nogil:
     expire_on_Card_in_a_playout(b, single(card))
     destination = present(b, b.state.Card_owner[card], 58) + 4
     lift_in_a_playout(b, card)
-    put_Card_in_a_playout(b, single(card), destination)
+    put_one_Card_in_a_playout(b, card, destination)
     if RARELY(contains(b.tables.Card_listening[0], card)):
         on_falls(b, card)
         if is_halted(b):
@@ -2145,7 +2096,7 @@ cdef void do_if_test_rest(Battle *b, int node, int holder) noexcept nogil:
 
 # std/sentences.rules:39  steps "you may {rest: steps}":
 cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef bint holds = 0
+    cdef bint holds_ = 0
     cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
@@ -2158,8 +2109,8 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
         elif point == 42:
             GOTO(42)
         fail(b, NONE_USED, 0)
-    holds = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    if holds:
+    holds_ = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    if holds_:
         LABEL(41)
         chooser = present(b, b.state.Card_owner[b.tables.node_source[node]], 5242920)
         size = True
@@ -2179,8 +2130,8 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
             option = 0
         else:
             option = 1
-        holds = option == 0
-    if holds:
+        holds_ = option == 0
+    if holds_:
         argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
         LABEL(42)
         do_steps(b, argument, holder)

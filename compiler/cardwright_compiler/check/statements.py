@@ -11,7 +11,7 @@ from ..diagnostics import Rejected
 from ..ir import build
 from ..ir import nodes as ir
 from ..ir.nodes import Assign, Body, Break, Expr, If, Invoke, Loop, Step
-from ..ir.types import FLAG, NUMBER, PLAYER, VOID, between, set_of
+from ..ir.types import FLAG, NUMBER, PLAYER, VOID, between, member_of, set_of
 from ..ir.variables import PLAYERS, TEAMS, of_node, zone_type
 from ..syntax import tree as t
 from . import abilities, assignments, choices, expressions
@@ -196,7 +196,13 @@ def _move(scope: Scope, node: t.Put | t.Reveal | t.Conceal) -> None:
     kind = pieces.type.of
     if isinstance(node, t.Put):
         zone = partial(expressions.typed, scope, node.zone, zone_type(kind).or_none)
-        scope.emit(Invoke(None, f"put {kind}", tuple(scope.in_order(lambda: pieces, zone))))
+        if isinstance(pieces, ir.Op) and pieces.name == "single":
+            piece, target = scope.in_order(lambda: pieces.operands[0], zone)
+            piece, target = scope.hold(piece, "piece"), scope.hold(target, "zone")
+            put = Invoke(None, f"put one {kind}", (build.assume(piece, member_of(kind)), target))
+            scope.emit(If(build.is_present(piece), (put,)) if piece.type.maybe else put)
+        else:
+            scope.emit(Invoke(None, f"put {kind}", tuple(scope.in_order(lambda: pieces, zone))))
     elif scope.rules.kinds[kind].secret and isinstance(node, t.Conceal):
         scope.emit(Invoke(None, f"conceal {kind}", (pieces,)))
     elif scope.rules.kinds[kind].secret and isinstance(node, t.Reveal):

@@ -126,6 +126,11 @@ class Expressions:
                 return (
                     f"({self.code(value.then)} if {self.test(value.test)} else {self.code(value.otherwise)})"
                 )
+            case ir.Op(name="scan", operands=(ir.Read(variable=variable), wanted)):
+                size, count = self.context.program.sizes[value.type.of], self.context.words(value.type)
+                return self.call(
+                    f"scan{count if count > 1 else ''}", self.context.cell(variable), size, wanted
+                )
             case ir.Op():
                 return self._wide_operation(value) or self._operation(value)
         raise AssertionError(f"{value} was not lowered")
@@ -138,9 +143,20 @@ class Expressions:
         if name in ("equal", "unequal"):
             differs = f"occupied{count}({self.call(f'toggle{count}', *operands)})"
             return differs if name == "unequal" else f"(not {differs})"
+        if (
+            name == "contains"
+            and isinstance(operands[0], ir.Read)
+            and self.is_within(operands[1], operands[0].type)
+        ):
+            return self.call("holds", f"&{self.code(operands[0])}", operands[1])
         if name == "unknown":
             return f"single{count}(unknown(b, {value.place}))"
         return self.call(f"{name}{count}", *operands)
+
+    def is_within(self, member: ir.Expr, of_set: Type) -> bool:
+        """Whether it is sure to have a bit in such a set."""
+        low, high = limits(member.type, self.context.program.sizes)
+        return low >= 0 and high < 64 * self.context.words(of_set)
 
     def _may_be_outside(self, member: ir.Expr) -> bool:
         low, high = (

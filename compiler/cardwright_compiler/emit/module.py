@@ -26,6 +26,7 @@ from .functions import flatten, inlined_functions, write_function
 from .lanes.convoy import write_convoy
 from .naming import comment
 from .rendering import render
+from .scans import with_scans
 
 _STRUCTS = {
     "Variables": "state",
@@ -39,7 +40,7 @@ _STRUCTS = {
 @on_a_deep_stack
 def general_module(program: Program, cards: Catalog | None = None) -> tuple[str, Layout]:
     """With `cards`, it leaves out the phrases that they do not use."""
-    program = flatten(optimize(program, CardPoolKnowledge(cards) if cards else Knowledge()))
+    program = flatten(with_scans(optimize(program, CardPoolKnowledge(cards) if cards else Knowledge())))
     context = Context(program, (name for name in program.functions if name.endswith(DIRECT)))
     named = context.function_name
     source = _render(

@@ -83,6 +83,19 @@ class Statements(Expressions):
         match node:
             case ir.Assign():
                 yield f"{self.local(node.target)} = {self.top(node.value)}"
+            case ir.Write(
+                value=ir.Op(
+                    name="union" | "difference" as how,
+                    operands=(ir.Read() as old, ir.Op(name="single", operands=(member,))),
+                )
+            ) if (
+                (old.variable, old.indexes) == (node.variable, node.indexes)
+                and self.context.words(old.type) > 1
+                and self.is_within(member, old.type)
+            ):
+                yield self.call(
+                    "add_member" if how == "union" else "drop_member", f"&{self.code(old)}", member
+                )
             case ir.Write():
                 yield f"{self.cell(node.variable, node.indexes)} = {self.top(node.value)}"
             case ir.Invoke():

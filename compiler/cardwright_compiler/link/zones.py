@@ -62,14 +62,10 @@ def _define_put(checker: Checker, kind: Kind) -> None:
         build.write(build.read(variables.zone, piece), new),
         *[Each(_PLAYER, PLAYERS, (learning,)), _follow(checker, kind, piece, old)] * kind.secret,
     )
-    body = (
-        Each(
-            piece,
-            pieces,
-            (Assign(old, build.read(variables.zone, piece)), If(build.equal(old, new), (), move)),
-        ),
-    )
-    checker.define(Function(f"put {kind.name}", (pieces, new), VOID, body, True))
+    one = (Assign(old, build.read(variables.zone, piece)), If(build.equal(old, new), (), move))
+    checker.define(Function(f"put one {kind.name}", (piece, new), VOID, one, True))
+    each = Each(piece, pieces, (Invoke(None, f"put one {kind.name}", (piece, new)),))
+    checker.define(Function(f"put {kind.name}", (pieces, new), VOID, (each,), True))
 
 
 def _define_secrecy(checker: Checker, kind: Kind) -> None:

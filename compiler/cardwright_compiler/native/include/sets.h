@@ -4,6 +4,10 @@
 
 #include "battle.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 /* pdep is microcoded, and slow, on the first two Zen generations. */
 #if defined(__BMI2__) && !defined(__znver1__) && !defined(__znver2__)
 #include <immintrin.h>
@@ -27,6 +31,25 @@ INLINE int first(uint64_t set) { return __builtin_ctzll(set); }
 INLINE int first_safely(uint64_t set) { return set ? __builtin_ctzll(set) : -1; }
 INLINE int last_safely(uint64_t set) { return set ? 63 - __builtin_clzll(set) : -1; }
 
+/* Which of up to 64 bytes equal a value. It may read 15 bytes past them, and set bits for those too. */
+INLINE uint64_t scan(const void *bytes, int size, int value) {
+    uint64_t found = 0;
+#ifdef __SSE2__
+    _Pragma("GCC unroll 4") for (int at = 0; at < size; at += 16) {
+        __m128i some = _mm_loadu_si128((const __m128i *)((const char *)bytes + at));
+        found |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(some, _mm_set1_epi8((char)value))) << at;
+    }
+#else
+    for (int at = 0; at < size; at++) found |= (uint64_t)(((const char *)bytes)[at] == (char)value) << at;
+#endif
+    return found;
+}
+
+/* A set of several words that lies in memory is touched in one word. */
+INLINE int holds(const void *set, int member) { return ((const uint64_t *)set)[member >> 6] >> (member & 63) & 1; }
+INLINE void add_member(void *set, int member) { ((uint64_t *)set)[member >> 6] |= single(member & 63); }
+INLINE void drop_member(void *set, int member) { ((uint64_t *)set)[member >> 6] &= ~single(member & 63); }
+
 /* The same for a set of N words, with N after each name. */
 #define EACH_WORD(N) _Pragma("GCC unroll 16") for (int i = 0; i < N; i++)
 #define WORDWISE(N, name, value) \
@@ -46,6 +69,11 @@ INLINE int last_safely(uint64_t set) { return set ? 63 - __builtin_clzll(set) : 
         uint64_t word = 0; \
         EACH_WORD(N) word |= only_if(set.word[i], member >> 6 == i); \
         return word >> (member & 63) & 1; \
+    } \
+    INLINE Set##N scan##N(const void *bytes, int size, int value) { \
+        Set##N set; \
+        EACH_WORD(N) set.word[i] = scan((const char *)bytes + 64 * i, i < N - 1 ? 64 : size - 64 * i, value); \
+        return set; \
     } \
     INLINE Set##N only_if##N(Set##N set, int test) { EACH_WORD(N) set.word[i] &= -(uint64_t)test; return set; } \
     INLINE int occupied##N(Set##N set) { uint64_t any = 0; EACH_WORD(N) any |= set.word[i]; return any != 0; } \
