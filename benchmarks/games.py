@@ -14,8 +14,8 @@ from cardwright_compiler.native.build import core_module
 MATCHUPS = {
     "finalwar": ["Greenwood Host", "Moonlit Horde"],
     "heroes3": [
-        "Halberdiers (Few) + Marksmen (Few) + Griffins (Few)",
-        "Skeletons (Few) + Zombies (Few) + Wraiths (Few)",
+        "Halberdiers (Few) + Marksmen (Few) + Griffins (Few) + Crusaders (Few) + Zealots (Few)",
+        "Skeletons (Few) + Zombies (Few) + Wraiths (Few) + Vampires (Few) + Liches (Few)",
     ],
     "mythic": ["Athena", "Hades"],
     "underworlds": ["Champions", "Reavers"],
