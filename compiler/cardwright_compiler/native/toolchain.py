@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib.util
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -25,6 +26,7 @@ _COMMON_FLAGS = (
 )
 # The emitter picks what to inline. Left to itself, the C compiler takes three times as long for no gain.
 _SPEED_FLAGS = ("-O2", "-g0", "-fno-inline-functions", "-fno-tree-vectorize")
+_GCC = re.compile(r"(.+-)?gcc(-[\d.]+)?")
 _SANITIZER_FLAGS = ("-O1", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 
@@ -35,6 +37,7 @@ class Toolchain:
     """It changes when the compiler is replaced."""
     python_headers: tuple[str, ...]
     is_zig: bool = False
+    is_gcc: bool = False
 
     def flags(self, portable: bool) -> list[str]:
         """$CFLAGS comes last, and so has the last word."""
@@ -46,6 +49,8 @@ class Toolchain:
             flags.append("-march=native")
         if machine == "x86_64":
             flags.append("-mpopcnt")
+            # Or else gcc makes each vector constant anew, in three instructions, and lanes lose a tenth.
+            flags += ["-mtune-ctrl=^inter_unit_moves_to_vec"] * self.is_gcc
         if sys.platform == "darwin":
             flags += ["-undefined", "dynamic_lookup"]
         return flags + _words(os.environ.get("CFLAGS", ""))
@@ -63,7 +68,9 @@ def find_toolchain() -> Toolchain | None:
     for command, program in _candidates():
         about = program.stat()
         identity = ascii((command[1:], str(program.resolve()), about.st_size, about.st_mtime_ns))
-        return Toolchain(command, identity, headers, "ziglang" in command or program.stem == "zig")
+        is_zig = "ziglang" in command or program.stem == "zig"
+        is_gcc = sys.platform == "linux" and bool(_GCC.fullmatch(program.resolve().name))
+        return Toolchain(command, identity, headers, is_zig, is_gcc)
     return None
 
 

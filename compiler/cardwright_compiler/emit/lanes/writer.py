@@ -25,7 +25,8 @@ _SAME_BITS = {
     "or": "union",
     "any_of": "union",
 }
-_WORTH_SKIPPING = 12
+_WORTH_SKIPPING = 50
+_SIZE_OF_A_DRAW = 15
 _WIDEST_VECTOR = 16
 _JUMPS = (ir.Break, ir.Continue, ir.Leave, ir.Return, ir.Finish, ir.Fail)
 
@@ -41,6 +42,14 @@ def _lane_number(of_type: Type, value: int) -> str:
 
 def constant(value: ir.Const) -> str:
     return f"lanes({_lane_number(value.type, value.value)})"
+
+
+def _is_worth_skipping(body: ir.Body) -> bool:
+    """Whether some lane takes a branch is hard to predict, so a short one is run for nobody instead."""
+    nodes = list(walk(body))
+    draws = sum(isinstance(node, ir.Op) and node.name == "draw" for node in nodes)
+    is_open_ended = any(isinstance(node, ir.Call | ir.Invoke | ir.Loop) for node in nodes)
+    return is_open_ended or size(body) + draws * _SIZE_OF_A_DRAW > _WORTH_SKIPPING
 
 
 class LaneWriter:
@@ -130,8 +139,8 @@ class LaneWriter:
                 return f"lanes_{'number' if only.type == FLAG else 'occupied'}({operands[0]})"
             case "draw", (ir.Const(value=seats), _, _):
                 return f"lanes_draw(w, {mask}, {seats}, {operands[1]}, {operands[2]})"
-            case "nth_member", (members, _):
-                operands.append(str(min(32, self._program.sizes[members.type.of])))
+            case "nth_member" | "count", (members, *_):
+                operands.append(str(min(32, self._program.sizes.get(members.type.of, 32))))
         if node.place or name in ("present", "within"):
             return f"lanes_checked_{name}(w, {mask}, {', '.join(operands)})"
         return f"lanes_{_SAME_BITS.get(name, name)}({', '.join(operands)})"
@@ -224,11 +233,8 @@ class LaneWriter:
         taken = [(body, self.hold("taking", lanes)) for body, lanes in branches if body]
         for body, own in taken:
             may_lose = self._may_lose_lanes(body)
-            is_long = size(body) > _WORTH_SKIPPING or any(
-                isinstance(n, ir.Call | ir.Invoke) or getattr(n, "name", "") == "draw" for n in walk(body)
-            )
             self.lines += [f"{mask} = lanes_difference({mask}, {own})"] * may_lose
-            with self._under(f"if lanes_any({own})" if is_long else None):
+            with self._under(f"if lanes_any({own})" if _is_worth_skipping(body) else None):
                 self.body(body, own)
             self.lines += [f"{mask} = lanes_union({mask}, {own})"] * may_lose
 

@@ -58,7 +58,17 @@ INLINE Lanes lanes_single(Lanes member) { return (Lanes)(UNSIGNED(lanes(1)) << U
 INLINE Lanes permuted(Lanes row, Lanes index) { EACH_LANE index[lane] = row[index[lane] & 3]; return index; }
 #endif
 
-INLINE Lanes lanes_count(Lanes set) {
+#if LANES == 8
+#define BYTES(...) _mm256_setr_epi8(__VA_ARGS__, __VA_ARGS__)
+#define BITS_IN_A_NIBBLE BYTES(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4)
+/* Each byte of the index picks from a row of 16. This is far quicker than moving words across the vector. */
+INLINE Lanes picked(__m256i row, Lanes index) { return (Lanes)_mm256_shuffle_epi8(row, (__m256i)index); }
+#endif
+
+INLINE Lanes lanes_count(Lanes set, int size) {
+#if LANES == 8
+    if (size <= 8) return picked(BITS_IN_A_NIBBLE, set & 15) + picked(BITS_IN_A_NIBBLE, set >> 4 & 15);
+#endif
 #if defined(__AVX512VPOPCNTDQ__)
     return (Lanes)_mm512_popcnt_epi32((__m512i)set);
 #else
@@ -123,10 +133,20 @@ INLINE Lanes lanes_first(Lanes set) { return lanes_max(lowest_bit(set), lanes(-1
 
 INLINE Lanes lanes_last(Lanes set) {
     for (int shift = 1; shift < 32; shift *= 2) set |= (Lanes)(UNSIGNED(set) >> shift);
-    return lanes_count(set) - 1;
+    return lanes_count(set, 32) - 1;
 }
 
 INLINE Lanes lanes_nth_member(Lanes set, Lanes n, int size) {
+#if LANES == 8
+    if (size <= 8) {
+        /* The positions of a nibble's bits, in two bits each. */
+        __m256i positions = BYTES(0, 0, 1, 4, 2, 8, 9, 36, 3, 12, 13, 52, 14, 56, 57, (char)228);
+        Lanes low = set & 15, below = picked(BITS_IN_A_NIBBLE, low), is_low = n < below;
+        Lanes packed = lanes_blend(is_low, picked(positions, low), picked(positions, set >> 4 & 15));
+        n = lanes_subtract(n, below & ~is_low);
+        return (lanes_shifted(packed, lanes_add(n, n)) & 3) | (4 & ~is_low);
+    }
+#endif
     _Pragma("GCC unroll 32") for (int i = 0; i < size - 1; i++) set &= lanes_add(set, n > i);
     return lowest_bit(set);
 }
@@ -146,6 +166,20 @@ INLINE Lanes lanes_divide(Lanes x, Lanes y) {
 /* A table is padded to a whole number of the widest vectors. */
 INLINE Lanes lanes_lookup(const int32_t *table, int length, Lanes index) {
     Lanes found = lanes(0), row;
+#if LANES == 8
+    int every_bit = 0; /* The C compiler works this out. */
+    _Pragma("GCC unroll 128") for (int i = 0; i < least(length, 128); i++) every_bit |= table[i];
+    if (length <= 128 && every_bit >> 8 == 0) {
+        _Pragma("GCC unroll 8") for (int start = 0; start < length; start += 16) {
+            const int32_t *t = table + start;
+            __m256i bytes = BYTES(t[0], t[1], t[2], t[3], t[4], t[5], t[6], t[7],
+                                  t[8], t[9], t[10], t[11], t[12], t[13], t[14], t[15]);
+            row = picked(bytes, index | ~255); /* A byte of the index with its top bit set picks 0. */
+            found = start ? lanes_blend(index >= start, row, found) : row;
+        }
+        return found;
+    }
+#endif
     if (length > 8 * LANES) {
         EACH_LANE found[lane] = table[(unsigned)index[lane] < (unsigned)length ? index[lane] : 0];
         return found;

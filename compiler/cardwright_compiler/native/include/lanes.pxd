@@ -17,7 +17,7 @@ cdef extern from "lanes.h" nogil:
     bint lanes_any(Lanes)
     Lanes lanes_blend(Lanes, Lanes, Lanes)
     Lanes lanes_single(Lanes)
-    Lanes lanes_count(Lanes)
+    Lanes lanes_count(Lanes, int)
     Lanes lanes_not(Lanes)
     Lanes lanes_number(Lanes)
     Lanes lanes_occupied(Lanes)
