@@ -88,6 +88,13 @@ def test_a_whole_game_with_its_own_library_modules_still_opens():
     assert state._match.catalog["sources"] == held
 
 
+def test_a_game_whose_steps_name_offers_and_parts_still_opens():
+    """Nor this one."""
+    state = cardwright.resume(ROOT / "tests" / "fixtures" / "offers-and-parts.cwsave", engine="reference")
+    assert [piece(state, name)["fields"]["score"] for name in ("Lancer", "Lancer #2")] == [1 + 2 + 5, 2 + 5]
+    assert take(state, "strike with Thrust (Roused) #2").winner == 1
+
+
 def test_later_edits_cannot_spoil_a_saved_game(engine, tmp_path):
     folder = edited(tmp_path / "game")
     in_nested_trigger(cardwright.load(folder, engine=engine)).save(tmp_path / "a.cwsave")
