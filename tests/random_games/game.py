@@ -4,6 +4,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
+from cardwright import Error
+from cardwright._game import Game
+from cardwright_compiler.builds import CompiledBuild
 from cardwright_compiler.project import Project
 from cardwright_compiler.sources import gather
 
@@ -50,7 +53,18 @@ class Recipe:
             (folder / "chaos.cards").write_text("\n".join(lines), "utf-8")
             project = Project(gather([str(folder)]))
             if not (refused := {found.line for found in project.diagnostics if found.code in REFUSALS}):
-                return project, author.sides()
+                return project, with_room(project, author.sides())
+
+
+def with_room(project, sides):
+    """A crowd whose lines need more memory or offers than the game has is refused, so it stays home."""
+    try:
+        Game(CompiledBuild(project), "reference")._match([*sides, ["Pawn"]], "variant", None, None)
+    except Error as error:
+        if "`capacity " not in str(error):
+            raise
+        return [[name for name in side if name != "Pawn"] for side in sides]
+    return sides
 
 
 class Author:
