@@ -9,6 +9,7 @@ from embedding import BUNDLED, ENGINES, HARDCARDS, OUTPOSTS, SKIRMISH, loaded
 from mangling import rounds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [OUTPOSTS, HARDCARDS, SKIRMISH], ids=lambda path: path.name)
 def test_a_small_game_conforms_at_every_decision(source):
     findings = fuzz([loaded(source, engine) for engine in ENGINES], rounds(4), seed=1)

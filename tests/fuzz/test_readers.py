@@ -117,6 +117,7 @@ def laid_out(source):
     return {**source, "text": text}
 
 
+@pytest.mark.slow
 @fuzz(150)
 @given(files_like(CARDS, " ".join(text for phrase in lantern.base().rules.phrases for text in phrase.texts)))
 def test_cards(data):
@@ -146,6 +147,7 @@ def game_in(folder):
     return Project(gather([str(folder)]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path",
     [*sorted(HARDCARDS.glob("*.rules")), *sorted(lantern.FOLDER.glob("*.rules"))],

@@ -17,6 +17,7 @@ def game():
     return cardwright.load("finalwar")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["finalwar", EXTENSION], ids=["bundled", "extension"])
 def test_scenarios_run_every_rule_and_need_every_handler(cli, source):
     ran = cli("test", source, "--engine", "reference", "--coverage", "--mutate")

@@ -68,6 +68,7 @@ def variants(line):
             yield " ".join([*words[:position], typed.replace(word, other), *words[position + 1 :]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", SENTENCES)
 def test_removing_or_changing_a_word_changes_the_meaning_or_is_an_error(project, line):
     (original,) = meanings(project, line)

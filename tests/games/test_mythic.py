@@ -65,6 +65,7 @@ def test_the_reference_engine_finds_the_same_odds(reference):
         assert mean(best_attack(reference, **options_of(case))["wounds"]) == pytest.approx(expected, abs=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("defense", range(1, 14))
 def test_the_boosts_on_offer_are_as_good_as_any_that_the_rules_allow(game, defense):
     for dice, vitality, impact in product((2, 4), (1, 2, 9), (False, True)):
@@ -91,6 +92,7 @@ def test_four_full_armies_fit_on_the_board(game):
     assert game.simulate(sides, 200, seed=1, options={"grand_armies": True}, policy="random").aborted == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("mode", "sides"), MATCHES)
 def test_the_engines_tell_the_same_story(game, reference, mode, sides):
     states = [engine.start(sides, seed=3, mode=mode) for engine in (game, reference)]
@@ -149,6 +151,7 @@ def test_explain_draws_the_board_and_the_maneuver_cards(cli):
     assert "3x Hoplites Maneuver" in ran.out
 
 
+@pytest.mark.slow
 def test_the_scenarios_pass_on_both_engines_and_notice_every_handler(cli):
     ran = cli("test", "mythic", "--coverage", "--mutate", "--json")
     assert (ran.status, ran.json["failed"]) == (0, 0)

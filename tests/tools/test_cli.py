@@ -112,6 +112,7 @@ def test_a_warm_simulation_imports_no_parser_or_builder(cli, brawl):
     assert not {"lark", "jinja2", "Cython", "numpy"} & set(ran.stdout.split())
 
 
+@pytest.mark.slow
 def test_with_no_c_compiler_everything_runs_on_the_reference_engine(brawl, tmp_path):
     def run(*arguments):
         process = start(*arguments, PATH="", CC="", CARDWRIGHT_CACHE=str(tmp_path / "cache"))

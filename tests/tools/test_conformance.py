@@ -17,6 +17,7 @@ def first_failure(*games):
     return fuzz(games, 6, seed=1).failures[0].message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
@@ -30,6 +31,7 @@ def test_a_fault_of_the_rules_is_found(tmp_path, monkeypatch, old, new, message)
     assert message in first_failure(cardwright.load(".", engine="reference"))
 
 
+@pytest.mark.slow
 def test_engines_that_differ_are_found(tmp_path):
     other = cardwright.load(edited(tmp_path, changes=[('is hurt":', 'is harmed":')]), engine="reference")
     assert "different events" in first_failure(loaded(OUTPOSTS), other)

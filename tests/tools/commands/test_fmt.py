@@ -69,6 +69,7 @@ def tree(name, text):
     return re.sub(r"Span\(.*?\)", "", repr(parse_rules(SourceFile(name, text), Report())))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", bundled_games())
 def test_real_files_keep_their_words_and_structure(game):
     for source in files_of([game]).values():

@@ -95,6 +95,7 @@ def editor(tmp_path_factory):
     editor.close()
 
 
+@pytest.mark.slow
 def test_a_mistake_shows_as_it_is_typed_and_goes_when_mended(editor):
     (found,) = editor.type(f"{HEAD}  • Frist Strike\n")
     assert (found.code, found.severity) == ("unknown-phrase", lsp.DiagnosticSeverity.Error)

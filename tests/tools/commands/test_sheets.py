@@ -150,12 +150,14 @@ def test_csv_imports_back_to_the_same_cards_and_holds_no_formula(cli, tmp_path):
     assert cli("export", "bare").json["cards"] == cli("export", "full").json["cards"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["finalwar", "heroes3", "underworlds", "mythic"])
 def test_a_bundled_game_survives_a_trip_through_csv(cli, name):
     assert cli("export", name, "--out", "all.csv").status == 0
     assert cli("export", "all.csv", "--game", name).json["cards"] == cli("export", name).json["cards"]
 
 
+@pytest.mark.slow
 def test_printed_cards_are_poker_size_and_keep_markup_as_text(cli, tmp_path, open_page):
     add_hostile_cards(tmp_path)
     assert cli("export", "full", "--out", "cards.html").status == 0
@@ -168,6 +170,7 @@ def test_printed_cards_are_poker_size_and_keep_markup_as_text(cli, tmp_path, ope
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["finalwar", "heroes3", "underworlds", "mythic"])
 def test_no_bundled_card_overflows_its_frame(cli, open_page, name):
     assert cli("export", name, "--out", "cards.html").status == 0

@@ -1,3 +1,5 @@
+import pytest
+
 QUICK = ("--engine", "reference")
 UNTESTED = """game brawl
 
@@ -26,6 +28,7 @@ def test_a_scenario_that_cannot_be_read_is_a_failure(cli, brawl):
     assert (ran.status, ran.json["passed"], ran.json["failed"]) == (1, 2, 1)
 
 
+@pytest.mark.slow
 def test_a_scenario_file_alone_finds_the_cards_and_rules_beside_it(cli, tmp_path):
     assert cli("new", tmp_path / "mine", "--game", "finalwar").status == 0
     (tmp_path / "mine" / "other.cards").write_text("game mythic\n")
