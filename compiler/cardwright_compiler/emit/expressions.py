@@ -146,25 +146,21 @@ class Expressions:
         if (
             name == "contains"
             and isinstance(operands[0], ir.Read)
-            and self.is_within(operands[1], operands[0].type)
+            and not self._may_be_outside(operands[1], count)
         ):
             return self.call("holds", f"&{self.code(operands[0])}", operands[1])
         if name == "unknown":
             return f"single{count}(unknown(b, {value.place}))"
         return self.call(f"{name}{count}", *operands)
 
-    def is_within(self, member: ir.Expr, of_set: Type) -> bool:
-        """Whether it is sure to have a bit in such a set."""
-        low, high = limits(member.type, self.context.program.sizes)
-        return low >= 0 and high < 64 * self.context.words(of_set)
-
-    def _may_be_outside(self, member: ir.Expr) -> bool:
+    def _may_be_outside(self, member: ir.Expr, words: int = 1) -> bool:
+        """Whether it may have no bit in a set of so many words."""
         low, high = (
             (member.value, member.value)
             if isinstance(member, ir.Const)
             else limits(member.type, self.context.program.sizes)
         )
-        return low < 0 or high > 63
+        return low < 0 or high >= 64 * words
 
     def _operation(self, value: ir.Op) -> str:
         name, operands = value.name, value.operands

@@ -90,8 +90,8 @@ class Statements(Expressions):
                 )
             ) if (
                 (old.variable, old.indexes) == (node.variable, node.indexes)
-                and self.context.words(old.type) > 1
-                and self.is_within(member, old.type)
+                and (words := self.context.words(old.type)) > 1
+                and not self._may_be_outside(member, words)
             ):
                 yield self.call(
                     "add_member" if how == "union" else "drop_member", f"&{self.code(old)}", member
