@@ -8,6 +8,23 @@ from pathlib import Path
 
 from ._errors import Error, UsageError
 
+TEXT_SUFFIXES = (".cards", ".rules", ".scenarios")
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def is_source_file(path: str | os.PathLike[str]) -> bool:
+    """Whether an author's file is there, under this name or at the end of a link."""
+    names = (os.fspath(_as_path(path)), os.path.realpath(path))
+    is_named_so = any(name.lower().endswith(TEXT_SUFFIXES + SHEET_SUFFIXES) for name in names)
+    return is_named_so and os.path.isfile(path)  # noqa: PTH113 - it raises for no name
+
+
+def is_same_file(one: str | os.PathLike[str], other: str | os.PathLike[str]) -> bool:
+    try:
+        return Path(one).samefile(other)
+    except (OSError, ValueError):
+        return False
+
 
 def _as_path(path: str | os.PathLike[str]) -> Path:
     with contextlib.suppress(TypeError, UnicodeEncodeError):
@@ -35,6 +52,8 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
         if target.exists() and not target.is_file() and not target.is_dir():
             target.write_bytes(data)  # A device or pipe must be written to, not replaced.
             return
+        if target.is_file() and not os.access(target, os.W_OK):
+            raise Error(f"{path} cannot be written: it is read-only.")
         with partial.open("xb") as file:
             file.write(data)
             file.flush()

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 from ._catalog import Source
 from ._engine import CHANCE, MOST_PLAYERS, PolicyCode
-from ._errors import CompileError, Error
+from ._errors import CompileError, Error, UsageError
 from ._events import describe_action
-from ._files import read_bytes, write_atomically
+from ._files import is_same_file, is_source_file, read_bytes, write_atomically
 from ._match import Match, Setup
 
 if TYPE_CHECKING:
@@ -100,6 +100,13 @@ def _origin(game: Game, setup: dict[str, Any]) -> State:
 
 
 def save(state: State, path: str | os.PathLike[str]) -> None:
+    own = (source["name"] for source in state._match.catalog["sources"] if not source["bundled"])
+    if is_source_file(path) or any(is_same_file(path, name) for name in own):
+        raise UsageError(f"{path} is a source file, which a saved game does not replace. Write to another.")
+    write_atomically(path, saved_game(state))
+
+
+def saved_game(state: State) -> bytes:
     match = state._match
     if any(isinstance(step, tuple) and step[0] == "restore" for step in state._steps()):
         raise Error("A restored or resampled state has no history, so it cannot be saved. Use to_bytes().")
@@ -113,7 +120,7 @@ def save(state: State, path: str | os.PathLike[str]) -> None:
         "streams": [str(stream) for stream in state._streams()[: 1 + match.players]],
         "sources": without_folders(_in_use(match.catalog["sources"])),
     }
-    write_atomically(path, json.dumps(saved, ensure_ascii=False, indent=1).encode("utf-8", "replace"))
+    return json.dumps(saved, ensure_ascii=False, indent=1).encode("utf-8", "replace")
 
 
 def without_folders(sources: list[Source]) -> list[Source]:

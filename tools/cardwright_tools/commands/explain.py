@@ -7,11 +7,13 @@ from typing import Annotated
 import typer
 
 from cardwright._errors import UsageError
-from cardwright._files import write_atomically
+from cardwright._files import TEXT_SUFFIXES
+from cardwright._saves import saved_game
 
 from .. import options, terminal
 from ..battles import open_battle
 from ..drawing.replay import Replay, cast
+from ..writing import Force, Writer
 
 
 def command(
@@ -32,6 +34,7 @@ def command(
         Path | None, typer.Option("--html", metavar="FILE", help="Write a replay to step through.")
     ] = None,
     save: Annotated[Path | None, typer.Option("--save", metavar="FILE", help="Write a saved game.")] = None,
+    force: Force = False,
     policy: options.Policy = None,
     mode: options.Mode = None,
     settings: options.Settings = None,
@@ -40,9 +43,13 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Tell one battle, roll by roll. SOURCE may also be a saved game."""
-    for path in (save, html):
-        if path and path.suffix.lower() in (".cards", ".rules", ".scenarios"):
-            raise UsageError(f"{path} is a source's name, and would be overwritten. Name another file.")
+    writer = Writer([source, sheet_game], force)
+    for path in filter(None, (save, html)):
+        writer.check(path)
+        if path.suffix.lower() in TEXT_SUFFIXES and not force:
+            raise UsageError(f"{path} is a source's name, and would be read as one. Name another file.")
+    if save and html and save.resolve() == html.resolve():
+        raise UsageError("--save and --html name the same file. Give each its own.")
     battle = open_battle(
         source,
         sides,
@@ -58,11 +65,11 @@ def command(
         state.playout(options.read_policy(policy))
     replay = Replay(state, viewer)
     if save:
-        state.save(save)
+        writer.write(save, saved_game(state))
     if html:
         from ..drawing import page
 
-        write_atomically(html, page.render(replay, battle.title).encode("utf-8", "replace"))
+        writer.write(html, page.render(replay, battle.title).encode("utf-8", "replace"))
     if as_json:
         outcome = {"status": state.status, "winner": state.winner, "returns": state.returns}
         about = {"game": state._match.game.name, "seed": battle.seed, "battle": number or 0}

@@ -1,6 +1,7 @@
 """`cardwright export`"""
 
 import json
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,8 +10,12 @@ from cardwright._errors import UsageError
 from cardwright._names import suggest
 
 from .. import options, readings
+from ..writing import Force, Writer
 
 _FORMATS = ("json", "csv", "html")
+_ENDINGS = {"json": "json", "csv": "csv", "html": "html", "htm": "html"}
+# Whatever opens a file with one of these endings would fail, so not even --format writes one.
+_OTHER_FORMATS = ("pdf", "png", "tsv", "xlsx", "xlsm", "xls", "ods")
 
 
 def command(
@@ -20,6 +25,7 @@ def command(
         typer.Option("--format", metavar="json|csv|html", help="By default, the ending of --out, or json."),
     ] = None,
     out: options.Out = None,
+    force: Force = False,
     everything: Annotated[
         bool, typer.Option("--all", help="Include the cards of the bundled game that SOURCE adds to.")
     ] = False,
@@ -29,13 +35,7 @@ def command(
     """Write cards as JSON, as a spreadsheet, or as sheets to print."""
     from ..exporting import data, output, page
 
-    ending = (out or "").rpartition(".")[2].lower()
-    form = (form or (ending if ending in _FORMATS and not as_json else "json")).lower()
-    if form not in _FORMATS:
-        raise UsageError(f'There is no format "{form}". {suggest(form, _FORMATS)}')
-    if as_json and form != "json":
-        raise UsageError(f"Give either --json or --format {form}.")
-    options.check_not_a_source(out, [source])
+    form = _format(form, out, as_json)
     project = options.open_project([source], sheet_game)
     options.show_remarks(project)
     catalog, pool = project.catalog, project.pool
@@ -47,4 +47,19 @@ def command(
         document = ("\ufeff" if out else "") + data.as_csv(catalog, cards)
     else:
         document = page.as_html(catalog["game"], cards)
-    output.deliver(document, out)
+    output.deliver(document, out, Writer([source, sheet_game], force))
+
+
+def _format(asked: str | None, out: str | None, as_json: bool) -> str:
+    ending = Path(out or "").suffix.lower().removeprefix(".")
+    form = (asked or ("json" if as_json else _ENDINGS.get(ending, ending)) or "json").lower()
+    if form not in _FORMATS and asked:
+        raise UsageError(f'There is no format "{form}". {suggest(form, _FORMATS)}')
+    if as_json and form != "json":
+        raise UsageError(f"Give either --json or --format {form}.")
+    if form not in _FORMATS or ending in _OTHER_FORMATS:
+        hint = " For a PDF, print the .html file from a browser." if ending == "pdf" else ""
+        raise UsageError(f"export writes no .{ending} file. End --out in .json, .csv or .html.{hint}")
+    if _ENDINGS.get(ending, form) != form:
+        raise UsageError(f"{out} is no name for a {form} file. End it in .{form}.")
+    return form

@@ -7,6 +7,7 @@ import typer
 from cardwright import CompileError, Error
 
 from .. import options, terminal
+from ..writing import Force, Writer
 
 
 def command(
@@ -15,6 +16,7 @@ def command(
     ],
     sheet_game: options.SheetGame = None,
     out: options.Out = None,
+    force: Force = False,
     as_json: options.Json = False,
 ) -> None:
     """Turn a spreadsheet into a .cards file."""
@@ -24,7 +26,6 @@ def command(
 
     if not is_sheet(sheet):
         raise Error(f"{sheet} is not a spreadsheet. Its name must end in .csv, .tsv or .xlsx.")
-    options.check_not_a_source(out, [sheet])
     project = options.open_project([sheet], sheet_game)
     remarks = [found for found in project.diagnostics if found.severity == "error" or is_sheet(found.file)]
     if project.has_errors:
@@ -35,7 +36,7 @@ def command(
     cards.sort(key=lambda card: (card.block.name.span.file.name, card.block.name.span.line))
     text = data.as_cards(project.catalog["game"], cards)
     if out or not as_json:
-        output.deliver(text, out)
+        output.deliver(text, out, Writer([sheet, sheet_game], force))
     if as_json:
         terminal.say_json({"cards": len(cards), "text": text, "diagnostics": [r.to_json() for r in remarks]})
     else:

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import sys
 
-from cardwright._files import write_atomically
-
 from .. import terminal
+from ..writing import Writer
 
 
-def deliver(document: str, out: str | None) -> None:
+def deliver(document: str, out: str | None, writer: Writer) -> None:
     """It is UTF-8 whatever the terminal's encoding, since it is meant to be kept."""
     data = document.encode("utf-8", "replace")
     if out is not None:
-        write_atomically(out, data)
+        writer.write(out, data)
         terminal.note(f"Wrote {out}")
     elif sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
         terminal.say(document.removesuffix("\n"))
