@@ -5,7 +5,7 @@ PYTEST := $(BIN)/python -m pytest -q -n auto --dist worksteal
 # How many times as many cases `make fuzz` tries as `make test` does.
 FUZZ ?= 100
 
-.PHONY: demo test quick lint fuzz sanitize bench generated
+.PHONY: demo test quick lint lowest fuzz sanitize bench generated
 
 demo: $(VENV)/.installed
 	$(BIN)/cardwright simulate finalwar "Greenwood Host" "Moonlit Horde" -n 1000000 --seed 1
@@ -20,6 +20,9 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python -m mypy
+
+lowest:
+	PYTHON=$(PYTHON) .ci/lowest
 
 fuzz: $(VENV)/.installed-dev
 	CARDWRIGHT_FUZZ=$(FUZZ) $(PYTEST) tests/fuzz

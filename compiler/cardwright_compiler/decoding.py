@@ -2,58 +2,59 @@
 
 from __future__ import annotations
 
-import codecs
+import math
 import re
+from typing import TYPE_CHECKING
 
 from cardwright import CompileError
 
 from .diagnostics import SourceFile, Span, diagnose
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_LINE_END = re.compile("\r\r\n|\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
+WINDOWS = "cp1252"
+_ENCODINGS = ["utf_8", WINDOWS, "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+_MOST_CHAOS = 0.2  # charset_normalizer's own limit for text that looks garbled
+LINE_END = re.compile("\r\r\n|\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 
 
 def decode(data: bytes, name: str) -> str:
     """Raises `CompileError` if the bytes are no text."""
-    encoding, body = _encoding(data)
-    try:
-        text = body.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if encoding:
-            raise _not_text(name, body[: error.start].decode(encoding)) from None
-        try:
-            text = body.decode("cp1252")
-        except UnicodeDecodeError as second_error:
-            raise _not_text(name, body[: second_error.start].decode("cp1252")) from None
-    if "\0" in text:
-        raise _not_text(name, text[: text.index("\0")])
-    return plain_lines(text)
+    return plain_lines(str(match_encoding(data, name)))
+
+
+def match_encoding(data: bytes, name: str) -> CharsetMatch:
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    match = min(matches, key=_rank, default=None)
+    if match is None or (match.encoding == WINDOWS and match.chaos >= _MOST_CHAOS):
+        before = re.split("[\ufffd\0]", data.decode("utf-8", "replace"), maxsplit=1)[0]
+        message = "This file is not in UTF-8, UTF-16 or Windows-1252, or it mixes them."
+        raise _not_text(name, before, message, "Save it as UTF-8, and see that this character is right.")
+    if "\0" in (text := str(match)):
+        message = "This file is not text from here on."
+        raise _not_text(name, text.partition("\0")[0], message, "Save it as plain text, in UTF-8.")
+    return match
+
+
+def _rank(match: CharsetMatch) -> tuple[int, int]:
+    """Most words first. The library's `best` suits prose, and takes some valid UTF-8 for Windows-1252."""
+    plain = str(match).encode("ascii", "ignore")
+    return plain.count(0) - len(plain.split()), _ENCODINGS.index(match.encoding)
 
 
 def plain_lines(text: str) -> str:
     # Files that were joined together have a byte-order mark at each seam.
-    return _LINE_END.sub("\n", text.replace("\ufeff", ""))
+    return with_line_feeds(text.replace("\ufeff", ""))
 
 
-def _encoding(data: bytes) -> tuple[str | None, bytes]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding, data[len(mark) :]
-    # With no mark, UTF-16 shows in the zero half of each Latin letter.
-    even, odd = data[:2000:2].count(0), data[1:2000:2].count(0)
-    if max(even, odd) > len(data[:2000]) // 8:
-        return "utf-16-be" if even > odd else "utf-16-le", data
-    return None, data
+def with_line_feeds(text: str) -> str:
+    return LINE_END.sub("\n", text)
 
 
-def _not_text(name: str, before: str) -> CompileError:
+def _not_text(name: str, before: str, message: str, hint: str) -> CompileError:
     file = SourceFile(name, plain_lines(before))
     span = Span(file, len(file.lines), len(file.lines[-1]) + 1)
-    hint = "Save it as plain text, in UTF-8."
-    return CompileError([diagnose("error", "not-text", span, "This file is not text from here on.", hint)])
+    return CompileError([diagnose("error", "not-text", span, message, hint)])

@@ -146,7 +146,8 @@ class Project:
             return pool, []
         report = Report()
         sheets = [self._sheets[source["name"]] for source in sources if source["name"] in self._sheets]
-        blocks = [*_blocks(sources, report), *(block for sheet in sheets for block in sheet.blocks(report))]
+        blocks = _blocks(sources, report)
+        blocks += (block for sheet in sheets for block in sheet.blocks(self.checker, pool, report))
         return self.checker.extended(pool, blocks, report), report.diagnostics
 
     @cached_property

@@ -13,23 +13,22 @@ from pathlib import Path
 from cardwright import CompileError, Error
 from cardwright._catalog import Source
 from cardwright._errors import UsageError
-from cardwright._files import read_bytes
-from cardwright._names import fold, nearest, suggest
+from cardwright._files import SHEET_SUFFIXES, TEXT_SUFFIXES, read_bytes
+from cardwright._names import INVISIBLE, fold, nearest, suggest
 
 from .decoding import decode, plain_lines
 from .diagnostics import Related, SourceFile, Span, diagnose
 
-CARDS, RULES, SCENARIOS = ".cards", ".rules", ".scenarios"
-SUFFIXES = (CARDS, RULES, SCENARIOS)
+CARDS, RULES, SCENARIOS = SUFFIXES = TEXT_SUFFIXES
 MOST_FILE_BYTES = 16 << 20
 MOST_BYTES = 64 << 20
 MOST_FOLDER_ENTRIES = 50_000
 LIBRARY = "std"
 
 _BUNDLE = Path(os.path.realpath(str(import_module(f"{__package__}.games").__file__))).parent
-_SHEET = re.compile(r"\.(csv|tsv|xlsx|xlsm|xls)( \[.*\])?$", re.IGNORECASE)
+_SHEET = re.compile(rf"({'|'.join(map(re.escape, SHEET_SUFFIXES))})( \[.*\])?$", re.IGNORECASE)
 _HEADING = r"(?:(define)[^\S\n]+)?game:?[^\S\n]+([^#\s][^#\n]{0,200})"
-_OPENING_HEADING = re.compile(rf"(?:\s++|#.*+)*+{_HEADING}", re.IGNORECASE)
+_OPENING_HEADING = re.compile(rf"(?:[\s{INVISIBLE}]++|#.*+)*+{_HEADING}", re.IGNORECASE)
 _LATER_HEADING = re.compile(f"^{_HEADING}", re.IGNORECASE | re.MULTILINE)
 
 
@@ -144,9 +143,8 @@ class _Gathering:
         elif is_file and is_sheet(location):
             self._add_sheet(path)
         elif is_file:
-            raise Error(
-                f"{location} is not a source. Name a .cards, .rules, .scenarios, .csv, .tsv or .xlsx file."
-            )
+            kinds = ".cards, .rules, .scenarios, .csv, .tsv, .xlsx or .ods"
+            raise Error(f"{location} is not a source. Name a {kinds} file.")
         else:
             raise _not_found(location)
 
@@ -161,9 +159,12 @@ class _Gathering:
         if bundled or real not in self.sources:
             name = path.relative_to(_BUNDLE).as_posix() if bundled else str(path)
             name = name.encode("utf-8", "replace").decode()
-            text = (
-                plain_lines(self._unsaved[real]) if real in self._unsaved else decode(self._read(path), name)
-            )
+            if real in self._unsaved:
+                text = plain_lines(self._unsaved[real])
+            elif bundled:
+                text = plain_lines(self._read(path).decode())
+            else:
+                text = decode(self._read(path), name)
             self.sources[real] = {"name": name, "text": text, "bundled": bundled}
 
     def _add_sheet(self, path: Path) -> None:

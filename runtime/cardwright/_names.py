@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
 PLAIN_PUNCTUATION = str.maketrans("‘’‚‛ʼ“”„‟‐‑‒–—−", "'''''\"\"\"\"------")
+INVISIBLE = (
+    "\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f"
+    "\u3164\ufe00-\ufe0f\ufeff\uffa0\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff"
+)
+"""Unicode's default ignorable code points, as the inside of a regular expression's character class."""
+
+
+def visible(text: str) -> str:
+    return text if text.isascii() else re.sub(f"[{INVISIBLE}]", "", text)
 
 
 def fold(name: str) -> str:
-    """The form in which names match: whatever the case, spacing, quotes and Unicode composition."""
+    """The form in which names match: whatever the case, spacing, quotes, composition and invisible marks."""
     if not name.isascii():
-        name = unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+        name = unicodedata.normalize("NFC", unicodedata.normalize("NFD", visible(name)).casefold())
         name = name.translate(PLAIN_PUNCTUATION)
     return " ".join(name.lower().split())
 

@@ -12,14 +12,24 @@ from ._errors import Error
 from ._names import fold, fold_word, suggest
 
 MOST_COPIES = 1000
-_MISCOUNTED = re.compile(r"(\d+) (.+)|(.+) [x×] ?(\d+)")
-_COPIES = re.compile(r"(\d{1,9}) ?[x×] (.+)")
+_COPIES = re.compile(r"(?P<count>\d{1,9}) ?[x×] (?P<name>.+)")
+# Deck builders write these. A name may look the same, so they count only where nothing else fits.
+_LISTED_COPIES = (
+    re.compile(r"[x×]?(?P<count>\d{1,9}) (?P<name>.+)"),
+    re.compile(r"(?P<name>.+) [x×] ?(?P<count>\d{1,9})"),
+    re.compile(r"(?P<name>.+) \([x×]?(?P<count>\d{1,9})\)"),
+)
 _FACE = re.compile(r"(.+) \(([^()]+)\)")
 _SECTION = re.compile(r"([^:]+): ?(.+)")
 
 Side = str | Sequence[str]
 _Item = tuple[int | None, list[Entry]]
 _Reading = TypeVar("_Reading")
+
+
+def match_copies(text: str) -> re.Match[str] | None:
+    """The `count` and `name`, if the text has the form of several copies."""
+    return next(filter(None, (form.fullmatch(text) for form in (_COPIES, *_LISTED_COPIES))), None)
 
 
 class Roster:
@@ -86,9 +96,12 @@ class Roster:
             yield from ((self._sections[found[1]], entries) for entries in self._counted(found[2]))
 
     def _counted(self, text: str) -> Iterator[list[Entry]]:
-        yield from self._faced(text)
-        if (found := _COPIES.fullmatch(text)) and 0 < int(found[1]) <= MOST_COPIES:
-            yield from (entries * int(found[1]) for entries in self._faced(found[2]))
+        readings = [*self._faced(text), *self._copies(text, _COPIES)]
+        yield from readings or (entries for form in _LISTED_COPIES for entries in self._copies(text, form))
+
+    def _copies(self, text: str, form: re.Pattern[str]) -> Iterator[list[Entry]]:
+        if (found := form.fullmatch(text)) and 0 < int(found["count"]) <= MOST_COPIES:
+            yield from (entries * int(found["count"]) for entries in self._faced(found["name"]))
 
     def _faced(self, text: str) -> Iterator[list[Entry]]:
         yield from self._quoted(text, None)
@@ -111,18 +124,16 @@ class Roster:
     def _unknown(self, text: str) -> Error:
         if (found := _SECTION.fullmatch(text)) and fold(found[1]) in self._sections:
             text = found[2]
-        if found := _COPIES.fullmatch(text):
-            if not 0 < int(found[1]) <= MOST_COPIES:
+        if found := match_copies(text):
+            if not 0 < int(found["count"]) <= MOST_COPIES:
                 return Error(f'"{text}" has a wrong count. It must be from 1 to {MOST_COPIES}.')
-            text = found[2]
+            text = found["name"]
         if (found := _FACE.fullmatch(text)) and fold(found[1]).strip('"') in self.cards:
             card = self._catalog["cards"][self.cards[fold(found[1]).strip('"')]]
             faces = [face["name"] for face in card["faces"] if face["name"]]
             return Error(f'{card["name"]} has no face "{found[2]}". {suggest(found[2], faces)}')
         names = [thing["name"] for thing in (*self._catalog["cards"], *self._catalog["armies"])]
         hint = 'Join cards with " + ", spaces included.' if "+" in text else suggest(text, names)
-        if (counted := _MISCOUNTED.fullmatch(text)) and fold(name := counted[2] or counted[3]) in self.cards:
-            hint = f'For copies, write "{counted[1] or counted[4]}x {name}".'
-        elif re.search(r" (vs?\.?|versus) ", text):
+        if re.search(r" (vs?\.?|versus) ", text):
             hint = 'Name each side by itself. In a scenario, put "against" between them.'
         return Error(f'There is no card or army named "{text}". {hint}')

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 import lantern
+from cardwright_compiler.sheets.tables import read_sheet
+from workbooks import xlsx
 
 ROOT = Path(__file__).parents[2]
 SNAPSHOTS = sorted((Path(__file__).parent / "snapshots").glob("*.txt"))
@@ -25,9 +27,18 @@ def written_out(source):
     return re.sub(r"\{\{(\d+)\*(.*?)\}\}", lambda m: m[2] * int(m[1]), source).replace("{{0}}", "\0")
 
 
+def workbook(text):
+    """A blank line stands between tabs, and each begins with its name."""
+    tabs = (tab.splitlines() for tab in text.split("\n\n"))
+    return xlsx({title: [row.split(",") for row in rows] for title, *rows in tabs})
+
+
 def messages(cli, name, source):
     first, *others = re.split(r"^=== and (\S+)\n", written_out(source), flags=re.MULTILINE)
     files = {name: first, **dict(zip(others[::2], others[1::2], strict=True))}
+    if name in ("my.csv", "my.xlsx"):
+        sheets = read_sheet(first.encode() if name == "my.csv" else workbook(first), name)
+        return "\n\n".join(map(str, lantern.base().edited([*lantern.base().sources, *sheets]).diagnostics))
     if not others and name.startswith("my."):
         return "\n\n".join(map(str, lantern.project(first, name).diagnostics))
     for file, text in files.items():

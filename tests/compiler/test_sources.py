@@ -1,5 +1,6 @@
 """Finding sources, and reading them as people save and type them."""
 
+import contextlib
 import re
 import shutil
 
@@ -43,6 +44,8 @@ TYPINGS = {
     "extra full stops": on_lines(
         r"^ +(•.*[^:,\n]|(Creature|Pack|Might|Cost|Dice).*)$", lambda line: f"{line}."
     ),
+    "invisible marks before lines": on_lines("^", lambda start: "\u200b"),
+    "soft hyphens": on_lines(r"Regen|Crea|Mig|Wi(?=ld)", lambda start: f"{start}\u00ad"),
     "full stop in quotes": lambda text: text.replace('roar".', 'roar."'),
 }
 ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
@@ -65,6 +68,29 @@ def test_every_typing_reads_the_same(typing):
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_every_encoding_reads_the_same(encoding):
     assert decode(CLEAN.replace("\n", "\r\n").encode(encoding), "my.cards") == CLEAN
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("opening", ["", "#" * 60 + "\n", "# ═══════\n", "# coding: cp1252\n"])
+def test_a_short_file_is_never_misread(encoding, opening):
+    for name in ("Café", "À", "Größe", "龍", "Страж", "🐉", "Treants\u200b", "O’Malley “Mad” – …", "חרב"):
+        for text in (f"{opening}card {name}\n", f"{opening}name;type;;;;\n{name};Unit;;;;\n\n"):
+            with contextlib.suppress(UnicodeEncodeError):
+                assert decode(text.encode(encoding), "my.cards") == text
+
+
+def test_a_stray_byte_is_located():
+    data = "game finalwar\n\ncard Garde Forestière\n    Unit, Good\n    PR 5, Health 2\n".encode()
+    data += "    • First Strike\n".encode() + b"# caf\xe9\n"
+    with pytest.raises(Error, match=r"my.cards:7:6: .*mixes"):
+        decode(data, "my.cards")
+
+
+@pytest.mark.parametrize("mark", "\u200b\u200d\u200e\u00ad\u2060\u202a\ufe0f")
+def test_invisible_characters_do_not_count_in_a_name(mark):
+    project = lantern.project(lantern.creature(name=f"{mark}Mar{mark}sh {mark} Hound{mark}"))
+    assert [found.code for found in project.diagnostics] == ["replaces-card"]
+    assert project.pool.cards["marsh hound"].common.stats["Might"].value == 1
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ _MODULES = {
     "cluster": ("distributed",),
     "lsp": ("pygls",),
     "report": ("matplotlib", "scipy"),
-    "sheets": ("openpyxl",),
+    "sheets": ("odfdo", "openpyxl"),
 }
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from cardwright import Error
@@ -15,6 +16,7 @@ from .tree import BULLET, Block, Item, Row, Text
 
 MOST_ARMY_CARDS = 10_000
 _MOST_NESTING = 16
+_HEADING = re.compile(r"(?://)? ?(.*?):?(?: ?\(\d+\))?:?")
 
 _Listing = tuple[Text, int | None, Entry]
 
@@ -36,6 +38,8 @@ class _Armies:
         self._done: dict[str, CheckedArmy] = {}
         self._section_names = [spoken(name) for name in catalog["domains"]["Section"]["members"]]
         self._sections = {fold_word(name): number for number, name in enumerate(self._section_names)}
+        types = {fold(card.type) for card in pool.cards.values()}
+        self._types = {f"{name}{ending}" for name in types for ending in ("", "s", "es")}
         # Until its own rows are read, an army stands in a list as a card with a negative number.
         self._roster = Roster(
             {
@@ -79,15 +83,22 @@ class _Armies:
     def _listed(self, rows: tuple[Item, ...], section: int | None) -> Iterator[_Listing]:
         for row in rows:
             assert isinstance(row, Row)
-            heading = self._sections.get(fold(row.text.raw[:-1])) if row.text.raw.endswith(":") else None
-            if heading is None:
+            title = self._title(row.text)
+            heading = self._sections.get(title)
+            if heading is None and title not in self._types:
                 found = []
                 with self._report:
                     found = self._entries(row.text)
                 yield from ((row.text, entry["section"] or section, entry) for entry in found)
-            elif not row.items:
+            elif heading is not None and not row.items:
                 section = heading
             yield from self._listed(row.items, section if heading is None else heading)
+
+    def _title(self, text: Text) -> str:
+        """The words of a heading such as `Reserve:` or `// Units (4)`. A line that names a card has none."""
+        is_card = not text.raw.endswith(":") and self._roster.readings_of_item(text.raw)
+        found = None if is_card else _HEADING.fullmatch(fold(text.raw))
+        return found[1] if found else ""
 
     def _entries(self, text: Text) -> list[Entry]:
         bullet = BULLET.match(text.typed)

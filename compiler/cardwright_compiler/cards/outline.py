@@ -226,9 +226,7 @@ class Outliner:
 
 
 def _entries(text: Text) -> list[Text]:
-    return [
-        text.cut(*found.span()) for found in _ENTRY.finditer(text.raw) if found[0].replace(".", "").strip()
-    ]
+    return [text.cut(*found.span()) for found in _ENTRY.finditer(text.raw) if fold(found[0].replace(".", ""))]
 
 
 def _listed_stats(outline: Outline) -> str:

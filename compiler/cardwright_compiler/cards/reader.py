@@ -11,14 +11,15 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedToken
 from lark.lexer import Lexer
 
-from cardwright._names import nearest
+from cardwright._names import INVISIBLE, nearest, visible
 
 from ..diagnostics import Rejected, Report, SourceFile, Span
 from .tree import ALTERNATIVE, BULLET, Block, Bullet, CardsFile, Flavor, Item, Row, Text
 
 MOST_DEPTH = 16
 MOST_LINE_LENGTH = 2000
-_OPENING = re.compile(r"(game|card|army)(?::?\s+|$)", re.IGNORECASE)
+_MARGIN = re.compile(rf"[\s{INVISIBLE}]*")
+_OPENING = re.compile(rf"(game|card|army)[{INVISIBLE}]*(?::?\s+|$)", re.IGNORECASE)
 _FLAVOR = re.compile(r"flavou?r:?\s*(?=[\"“„])", re.IGNORECASE)
 _OPENING_HINT = 'Begin a card with "card NAME" and an army with "army NAME", and indent the lines under it.'
 
@@ -49,10 +50,11 @@ def read_blocks(file: SourceFile, first_line: int, last_line: int, report: Repor
 
 def _lines(file: SourceFile, first: int, last: int) -> Iterator[_Line]:
     for number, line in enumerate(file.lines[first - 1 : last], first):
-        text = line.strip()
+        text = _MARGIN.sub("", line, count=1)
+        margin, text = line[: len(line) - len(text)], text.rstrip()
         if text and text[0] != "#":
-            margin = line[: len(line) - len(line.lstrip())]
-            yield len(margin.expandtabs()), Text(text, (Span(file, number, len(margin) + 1, len(text)),))
+            span = Span(file, number, len(margin) + 1, len(text))
+            yield len(visible(margin).expandtabs()), Text(text, (span,))
 
 
 def _split(lines: Iterator[_Line]) -> Iterator[list[_Line]]:
@@ -84,7 +86,7 @@ def _read(lines: list[_Line], report: Report) -> Block | Text | None:
             hint = f'Did you mean "{meant}"?' if meant else _OPENING_HINT
             raise Rejected("not-a-card", head.span, "This line is not part of a card or an army.", hint)
         sort, name = opening[1].lower(), head.cut(opening.end(), len(head.raw))
-        if not name.raw:
+        if not visible(name.raw).strip():
             raise Rejected("missing-name", head.span, f"This {sort} has no name.", f'Write "{sort} NAME".')
         last_line = lines[-1][1].span.line
         with report:

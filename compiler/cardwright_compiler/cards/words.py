@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from cardwright._names import fold
+from cardwright._names import INVISIBLE, fold
 
 from .tree import ALTERNATIVE
 
-_ACCENTS = "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\u3099\u309a\ufe20-\ufe2f"
-_WORD = re.compile(rf"(?:[^\W\d_]|[{_ACCENTS}])+|[0-9]+|[^\s\u200b-\u200f\u2060]")
+_ACCENTS = "\u0300-\u034e\u0350-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\u3099\u309a\ufe20-\ufe2f"
+_LETTER = rf"(?:[^\W\d_{INVISIBLE}]|[{_ACCENTS}])"
+_WORD = re.compile(rf"{_LETTER}(?:[{INVISIBLE}]*{_LETTER})*|[0-9](?:[{INVISIBLE}]*[0-9])*|[^\s{INVISIBLE}]")
 _CLOSERS = ("", ALTERNATIVE, '"')
 
 Words = tuple[str, ...]

@@ -1,26 +1,31 @@
-"""Turns the rows of a sheet into card blocks, and their faults back into rows and columns.
-
-Each piece of a cell is a line of a file that exists only here, so the card checker needs to know no sheet.
-"""
+"""Turns the rows of a sheet into card blocks."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from cardwright import Diagnostic
 from cardwright._catalog import Source
-from cardwright._names import fold, fold_word, nearest, spoken
+from cardwright._names import fold
 
+from ..cards.checker import CardChecker
+from ..cards.pool import CardPool
 from ..cards.tree import Block, Bullet, Flavor, Item, Row, Text
+from ..cards.words import wording
 from ..check.model import Rules
-from ..diagnostics import Rejected, Report, SourceFile, Span
-from .cells import split_lines, stat_value, unguarded
-from .tables import column_name, header_row, heading, rows_of
-
-COLUMNS = ("name", "type", "tags", "text", "flavor", "face", "part")
-_TAG = re.compile(r"[^,;/|\n]+")
+from ..diagnostics import Rejected, Report
+from .cells import UNCALCULATED, is_error_value, split_lines, split_tags, stat_value, tick
+from .columns import (
+    IGNORED,
+    Column,
+    Role,
+    stat_names,
+)
+from .grid import Grid
+from .phrases import Phrases
+from .tables import HEADER_HINT
+from .unread import report_unread_columns, settle_columns
 
 
 @dataclass
@@ -39,106 +44,88 @@ class _Card:
 
 class Sheet:
     def __init__(self, source: Source, rules: Rules) -> None:
-        self.name = source["name"]
-        self._file = SourceFile(self.name, "")
-        self._rows = rows_of(source)
-        self._first = header_row(self._rows) or 0
-        self._header = self._rows[self._first] if self._rows else []
-        self._stats = {fold_word(name): spoken(name) for kind in rules.kinds.values() for name in kind.stats}
-        self._cells = [(1, 1, "")]  # for each line of the file: its row, column and text
-        self._columns: dict[str, int] = {}
+        self._grid, self._rules = Grid(source, rules), rules
+        self._stat_names = list(stat_names(rules).values())
 
-    def blocks(self, report: Report) -> list[Block]:
-        self._read_header(report)
+    def blocks(self, checker: CardChecker, pool: CardPool, report: Report) -> list[Block]:
+        grid = self._grid
+        if not grid.rows:
+            hint = f'{HEADER_HINT} If it holds no cards, hide it or begin its name with "{IGNORED}".'
+            report.warning("unread-tab", grid.span(0, 0), "This tab has no header, so it is not read.", hint)
+            return []
+        phrases = Phrases(self._rules, checker, pool, (grid.value(row, Role.NAME) for row in grid.body))
+        if not grid.is_plain:
+            settle_columns(grid, phrases)
+        self._check_header(report)
+        report_unread_columns(grid, phrases, self._stat_names, report)
+        # A column of tick boxes says "no" in the empty rows too.
+        typed_in = [column.position for column in grid.columns if column.role is not Role.TICKS]
         cards: list[_Card] = []
-        for row in range(self._first + 1, len(self._rows)):
-            is_repeated_header = list(map(heading, self._rows[row])) == list(map(heading, self._header))
-            if not is_repeated_header and any(self._cell(row, column) for column in self._columns):
+        for row in grid.body:
+            if any(grid.cell(row, position) for position in typed_in):
                 with report:
-                    self._read_row(row, cards)
+                    self._read_row(row, cards, phrases)
         return [card.block() for card in cards]
 
     def placed(self, found: Diagnostic) -> Diagnostic:
-        """With its row as the line and its column as the column, if it is about this sheet."""
-        found = replace(found, related=tuple(map(self.placed, found.related)))
-        if found.file != self.name:
-            return found
-        row, column, text = self._cells[found.line - 1]
-        title = " ".join(self._header[column - 1].split()) if column <= len(self._header) else ""
-        message = f"Row {row}, column {column_name(column)}{f' ({title})' if title else ''}: {found.message}"
-        if found.code == "missing-stat":
-            found = replace(found, hint=found.hint.replace("stats line", "row"))
-        if heading(title) == "text" and text not in message:
-            message += f' The line is "{text}".'
-        return replace(found, line=row, column=column, message=message, source="", length=1)
+        return self._grid.placed(found)
 
-    def _text(self, row: int, column: int, text: str) -> Text:
-        text = " ".join(text.split())
-        self._cells.append((row + 1, column + 1, text))
-        return Text(text, (Span(self._file, len(self._cells), 1, len(text)),))
+    def _in(self, row: int, role: Role, text: str) -> Text:
+        return self._grid.text(row, self._grid.position(role) or 0, text)
 
-    def _cell(self, row: int, column: str) -> str:
-        cells, position = self._rows[row], self._columns.get(column)
-        cell = cells[position] if position is not None and position < len(cells) else ""
-        return unguarded(cell.strip() if column != "text" or "\n" not in cell else cell.rstrip())
-
-    def _in(self, row: int, column: str, text: str) -> Text:
-        return self._text(row, self._columns.get(column, 0), text)
-
-    def _read_header(self, report: Report) -> None:
-        extra = {}
-        for position, title in enumerate(self._header):
-            column = heading(title)
-            if column in self._columns:
-                span, first = (
-                    self._text(self._first, n, title).span for n in (position, self._columns[column])
-                )
+    def _check_header(self, report: Report) -> None:
+        seen: dict[tuple[Role, str], Column] = {}
+        for column in self._grid.columns:
+            first = seen.setdefault((column.role, column.stat), column)
+            if first is not column and not column.role.may_repeat:
+                span, other = (self._grid.span(self._grid.first, one.position) for one in (column, first))
                 message = "Two columns have this heading."
-                report.error("bad-sheet", span, message, "Rename one.", [(first, "the first is here")])
-            elif column in COLUMNS or column in self._stats:
-                self._columns[column] = position
-            elif column or any(
-                "".join(row[position : position + 1]).strip() for row in self._rows[self._first :]
-            ):
-                extra[position] = " ".join(title.split())
-        if extra:
-            missing = [
-                name for name in (*COLUMNS[:4], *self._stats.values()) if fold(name) not in self._columns
-            ]
-            close = ((title, nearest(title, missing)) for title in extra.values() if title)
-            hint = " ".join(f'Did you mean "{meant}" for "{title}"?' for title, meant in close if meant)
-            names = ", ".join(f'"{title}"' if title else column_name(n + 1) for n, title in extra.items())
-            span = self._text(self._first, min(extra), "").span
-            report.note("extra-columns", span, f"These columns are not read: {names}.", hint)
+                report.error("bad-sheet", span, message, "Rename one.", [(other, "the first is here")])
 
-    def _read_row(self, row: int, cards: list[_Card]) -> None:
-        name, face, part = (self._cell(row, column) for column in ("name", "face", "part"))
+    def _read_row(self, row: int, cards: list[_Card], phrases: Phrases) -> None:
+        name, face, part = (self._grid.value(row, role) for role in (Role.NAME, Role.FACE, Role.PART))
+        if not self._grid.is_plain:
+            self._check_values(row)
         goes_on = bool(cards and (face or part)) and fold(name) in ("", fold(cards[-1].name.raw))
         if not goes_on and not name:
-            span = self._in(row, "name", "").span
+            span = self._in(row, Role.NAME, "").span
             raise Rejected("missing-name", span, "This card has no name.", "Name it, or clear the row.")
         if not goes_on:
-            cards.append(_Card(self._in(row, "name", name)))
+            cards.append(_Card(self._in(row, Role.NAME, name)))
         card, was_broken = cards[-1], cards[-1].broken
         card.broken = True
         self._check_width(row)
         self._read_type(row, card)
-        items = list(self._items(row))
+        items = [*self._tags(row, phrases), *self._stats(row), *self._lines(row, phrases)]
+        if flavor := self._grid.value(row, Role.FLAVOR):
+            items.append(Flavor(self._in(row, Role.FLAVOR, f'"{flavor}"')))
         if face and fold(face) not in card.faces:
-            card.faces[fold(face)] = (self._in(row, "face", f"face {face}"), [])
+            card.faces[fold(face)] = (self._in(row, Role.FACE, f"face {face}"), [])
         side = card.faces[fold(face)][1] if face else card.common
-        side += [Row(self._in(row, "part", part), tuple(items))] if part else items
+        side += [Row(self._in(row, Role.PART, part), tuple(items))] if part else items
         card.broken = was_broken
 
+    def _check_values(self, row: int) -> None:
+        for column in self._grid.columns:
+            cell = self._grid.cell(row, column.position)
+            if cell == UNCALCULATED:
+                message = "This formula was saved without its result."
+                hint = "Open the file in a spreadsheet program, and save it again."
+            elif is_error_value(cell):
+                message, hint = f"This cell shows the error {cell}.", "Mend its formula, or type the value."
+            else:
+                continue
+            raise Rejected("bad-cell", self._grid.span(row, column.position), message, hint)
+
     def _check_width(self, row: int) -> None:
-        for position in range(len(self._header), len(self._rows[row])):
-            if self._rows[row][position].strip():
+        for position in range(len(self._grid.header), len(self._grid.rows[row])):
+            if self._grid.rows[row][position].strip():
                 hint = "Put quotes around a cell with a comma in it, or give the column a heading."
-                span = self._text(row, position, "").span
+                span = self._grid.span(row, position)
                 raise Rejected("bad-sheet", span, "This row has more cells than the header.", hint)
 
     def _read_type(self, row: int, card: _Card) -> None:
-        typed = self._in(row, "type", self._cell(row, "type"))
+        typed = self._in(row, Role.TYPE, self._grid.value(row, Role.TYPE))
         if not typed.raw and not card.type:
             raise Rejected(
                 "missing-type", typed.span, f"{card.name.typed} has no type.", "Fill in this cell."
@@ -148,18 +135,44 @@ class Sheet:
             raise Rejected("second-type", typed.span, message, "A card has one type. Clear this cell.")
         card.type = card.type or typed
 
-    def _items(self, row: int) -> Iterator[Item]:
-        for tag in _TAG.findall(self._cell(row, "tags")):
-            if stat_value(tag):
-                yield Row(self._in(row, "tags", tag))
-        for column in self._stats:
-            if column not in COLUMNS and (value := stat_value(self._cell(row, column))):
-                text = self._in(row, column, f"{self._stats[column]} {value}")
+    def _pieces(self, row: int, phrases: Phrases) -> Iterator[tuple[int, str, bool]]:
+        """Each tag and card line of a row: its position, its text, and whether it is a tag."""
+        for column in self._grid.columns:
+            position, cell = column.position, self._grid.cell(row, column.position)
+            if not stat_value(cell):
+                continue
+            if column.role is Role.TAGS:
+                yield from ((position, tag, True) for tag in split_tags(cell) if stat_value(tag))
+            elif column.role is Role.TEXT:
+                yield from ((position, line, False) for line in split_lines(cell))
+            elif column.role is Role.TRAITS:
+                traits = phrases.traits(cell, self._grid.value(row, Role.NAME))
+                yield from (
+                    (position, trait, not phrases.is_line(trait) and phrases.is_tag(trait))
+                    for trait in traits
+                )
+            elif column.role is Role.TICKS and tick(cell):
+                title = self._grid.title(position).rstrip("?:")
+                yield position, title, not phrases.is_line(title)
+
+    def _tags(self, row: int, phrases: Phrases) -> Iterator[Item]:
+        """Two columns may give the same tag."""
+        given_in = {wording(self._grid.value(row, Role.TYPE)).words: -1}
+        for position, tag, is_tag in self._pieces(row, phrases):
+            if is_tag and given_in.setdefault(wording(tag).words, position) == position:
+                yield Row(self._grid.text(row, position, tag))
+
+    def _stats(self, row: int) -> Iterator[Item]:
+        positions = {column.stat: column.position for column in self._grid.columns}
+        for stat in self._stat_names:
+            if stat in positions and (value := stat_value(self._grid.cell(row, positions[stat]))):
+                text = self._grid.text(row, positions[stat], f"{stat} {value}")
                 if "," in value or ";" in value:
-                    message = f'{self._stats[column]} cannot be "{value}".'
+                    message = f'{stat} cannot be "{value}".'
                     raise Rejected("bad-stat", text.span, message, "Write one whole number, or one word.")
                 yield Row(text)
-        if stat_value(self._cell(row, "text")):
-            yield from (Bullet(self._in(row, "text", line)) for line in split_lines(self._cell(row, "text")))
-        if flavor := self._cell(row, "flavor"):
-            yield Flavor(self._in(row, "flavor", f'"{flavor}"'))
+
+    def _lines(self, row: int, phrases: Phrases) -> Iterator[Item]:
+        for position, line, is_tag in self._pieces(row, phrases):
+            if not is_tag:
+                yield Bullet(self._grid.text(row, position, line))

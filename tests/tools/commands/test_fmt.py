@@ -42,7 +42,7 @@ def test_a_file_gets_one_layout(cli, tmp_path, name):
     before = messy.replace("\n", "\r\n").encode("utf-16")
     path.write_bytes(before)
     assert (cli("fmt", path, "--check").status, path.read_bytes()) == (1, before)
-    assert (cli("fmt", path).status, path.read_bytes().decode()) == (0, tidy)
+    assert (cli("fmt", path).status, path.read_bytes().decode("utf-16")) == (0, tidy.replace("\n", "\r\n"))
     assert cli("fmt", path, "--check").status == 0
 
 
@@ -79,3 +79,42 @@ def test_real_files_keep_their_words_and_structure(game):
         assert formatted(SourceFile(name, tidy)) == tidy, name
         if name.endswith(".rules") and tidy != text:
             assert tree(name, tidy) == tree(name, text), name
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        *((mark, name) for mark in ("", "\ufeff") for name in ("utf-8", "utf-16-le", "utf-16-be")),
+        ("\ufeff", "utf-32-be"),
+        ("", "cp1252"),
+    ],
+)
+def test_the_encoding_and_line_ends_are_kept(cli, tmp_path, mark, encoding, end):
+    path, tidy = tmp_path / "my.cards", f"{mark}card Café{end}  Item{end}  • Heavy{end}"
+    path.write_bytes(tidy.replace("  ", "\t").encode(encoding))
+    assert (cli("fmt", path).status, path.read_bytes()) == (0, tidy.encode(encoding))
+
+
+@pytest.mark.parametrize("prose", [0, 40], ids=["short", "long"])
+@pytest.mark.parametrize(
+    ("name", "comment"),
+    [
+        ("Garde Forestière".encode(), b"caf\xe9"),
+        ("Voilà – là".encode(), b"caf\xe9"),
+        ("Leśny Strażnik".encode("cp1250"), b""),
+        ("Страж".encode("cp1251"), b""),
+        ("Dame\u00a0Éa\u3000O’Malley “Mad” – \u200bJa\ufeffck".encode(), b""),
+    ],
+    ids=["stray byte", "stray byte and a0", "cp1250", "cp1251", "unicode"],
+)
+def test_no_byte_of_a_name_changes(cli, tmp_path, name, comment, prose):
+    path = tmp_path / "my.cards"
+    notes = b"# Some notes about the cards in this file.\n" * prose
+    path.write_bytes(
+        notes + b"card %b\n\tItem\n\t- Hates %b\narmy A\n\t2x %b\n# %b\n" % (name, name, name, comment)
+    )
+    ran = cli("fmt", path)
+    assert ran.status == 0 or "not-text" in ran.err
+    assert path.read_bytes().count(name) == 3
+    assert (b"\t" in path.read_bytes()) == bool(ran.status)

@@ -1,7 +1,11 @@
 """The language server, through pygls's own client over standard input and output."""
 
 import asyncio
+import json
+import select
 import shutil
+import signal
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,6 +14,7 @@ from lsprotocol import types as lsp
 from pygls.lsp.client import LanguageClient
 
 import lantern
+from running import COMMAND
 
 HEAD = "game lantern\ncard Test\n  Creature\n  Might 1, Health 1\n"
 
@@ -64,6 +69,15 @@ class Editor:
         self.wait(send)
         self.opened.add(uri)
         return list(self.published[uri].diagnostics)
+
+    def codes_become(self, name, codes):
+        async def watch():
+            uri = self.uri(name)
+            while uri not in self.published or [d.code for d in self.published[uri].diagnostics] != codes:
+                await asyncio.sleep(0.01)
+
+        self.wait(watch)
+        return self.published[self.uri(name)].diagnostics
 
     def ask(self, method, parameters, line, character):
         place = parameters(
@@ -181,3 +195,62 @@ def test_unsaved_rules_serve_the_cards(editor):
     assert [found.code for found in editor.type(f"{HEAD}  • Shiny\n")] == ["rules-have-errors"]
     assert "Shiny" in editor.complete(f"{HEAD}  • Sh")
     assert editor.type(words, "words.rules") == []
+
+
+@pytest.mark.parametrize(
+    ("opening", "lines"),
+    [("# a\u2028# b\n", 1), ("\x0c\n", 1), ("# a\x85\r", 1), ("#\r\r\n", 2), ("\ufeff", 0)],
+)
+def test_lines_count_as_the_protocol_counts_them(editor, opening, lines):
+    (found,) = editor.type(f"{opening}{HEAD}  • Regenerate\n  • Frist Strike")
+    assert found.range == lsp.Range(lsp.Position(5 + lines, 4), lsp.Position(5 + lines, 16))
+    assert "Regenerate" in editor.ask("hover", lsp.HoverParams, 4 + lines, 6).contents.value
+    items = editor.ask("completion", lsp.CompletionParams, 4 + lines, 7).items
+    assert {item.text_edit.range.end.line for item in items} == {4 + lines}
+
+
+def test_formatting_keeps_the_line_ends(editor):
+    editor.type("game lantern\r\ncard A\r\n\tItem")
+    request = lsp.DocumentFormattingParams(
+        lsp.TextDocumentIdentifier(editor.uri("cards/my.cards")), lsp.FormattingOptions(2, True)
+    )
+    (edit,) = editor.wait(lambda: editor.client.text_document_formatting_async(request))
+    assert (edit.new_text, edit.range.end) == ("game lantern\r\n\r\ncard A\r\n  Item\r\n", lsp.Position(2, 5))
+
+
+def test_an_edit_that_breaks_a_closed_file_is_reported(editor):
+    editor.type(HEAD)
+    words = (editor.folder / "words.rules").read_text("utf-8")
+    editor.type(words.replace('keyword "Cleave"', 'keyword "Hew"'), "words.rules")
+    (found,) = editor.codes_become("lantern.cards", ["unknown-phrase"])
+    assert (
+        "Cleave" in (editor.folder / "lantern.cards").read_text("utf-8").split("\n")[found.range.start.line]
+    )
+    editor.type(words, "words.rules")
+    editor.codes_become("lantern.cards", [])
+
+
+def framed(**message):
+    body = json.dumps({"jsonrpc": "2.0", **message})
+    return f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
+
+
+INITIALIZE = framed(id=1, method="initialize", params={"capabilities": {}})
+
+
+@pytest.mark.parametrize(
+    ("shutdown", "status"), [(framed(id=2, method="shutdown"), 0), (b"", 1)], ids=["yes", "no"]
+)
+def test_the_exit_status_says_whether_it_was_shut_down(shutdown, status):
+    said = INITIALIZE + shutdown + framed(method="exit")
+    ran = subprocess.run([*COMMAND, "lsp"], input=said, capture_output=True, timeout=60, check=False)
+    assert (ran.returncode, ran.stderr) == (status, b"")
+
+
+def test_ctrl_c_stops_it():
+    with subprocess.Popen([*COMMAND, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        server.stdin.write(INITIALIZE)
+        server.stdin.flush()
+        assert select.select([server.stdout], [], [], 60)[0]
+        server.send_signal(signal.SIGINT)
+        assert server.wait(30) == -signal.SIGINT

@@ -20,10 +20,10 @@ def command(
     ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Give .cards, .rules and .scenarios files one layout. Comments and meaning are kept."""
-    from cardwright_compiler.sources import MOST_FILE_BYTES, as_file, files_of, is_sheet
+    """Give .cards, .rules and .scenarios files one layout. Words and encoding are kept."""
+    from cardwright_compiler.sources import MOST_FILE_BYTES, files_of, is_sheet
 
-    from ..editing.layout import formatted
+    from ..editing.rewriting import formatted_bytes
 
     if sheet := next(filter(is_sheet, sources or []), None):
         raise Error(f'{sheet} is a spreadsheet. "cardwright import" turns it into a .cards file.')
@@ -32,12 +32,13 @@ def command(
         raise Error("A bundled game is not yours to format. Name a file or a folder, or add --check.")
     changed, faults = [], list[Diagnostic]()
     for path, source in files.items():
+        before = read_bytes(path, MOST_FILE_BYTES)
         try:
-            data = formatted(as_file(source)).encode()
+            data = formatted_bytes(before, source["name"])
         except CompileError as error:
             faults += error.diagnostics
             continue
-        if data != read_bytes(path, MOST_FILE_BYTES):
+        if data != before:
             changed.append(source["name"])
             if not check:
                 write_atomically(path, data)

@@ -12,7 +12,7 @@ from ..writing import Force, Writer
 
 def command(
     sheet: Annotated[
-        str, typer.Argument(metavar="SHEET", help="A .csv, .tsv or .xlsx file.", show_default=False)
+        str, typer.Argument(metavar="SHEET", help="A .csv, .tsv, .xlsx or .ods file.", show_default=False)
     ],
     sheet_game: options.SheetGame = None,
     out: options.Out = None,
@@ -25,7 +25,7 @@ def command(
     from ..exporting import data, output
 
     if not is_sheet(sheet):
-        raise Error(f"{sheet} is not a spreadsheet. Its name must end in .csv, .tsv or .xlsx.")
+        raise Error(f"{sheet} is not a spreadsheet. Its name must end in .csv, .tsv, .xlsx or .ods.")
     project = options.open_project([sheet], sheet_game)
     remarks = [found for found in project.diagnostics if found.severity == "error" or is_sheet(found.file)]
     if project.has_errors:

@@ -1,5 +1,6 @@
 """`cardwright lsp`"""
 
+import signal
 from typing import Annotated
 
 import typer
@@ -16,4 +17,6 @@ def command(
     extras.require("lsp", "The language server")
     from ..editing.server import Server
 
-    Server().start_io()
+    # The server has nothing to save, and its thread that waits for input would outlast a KeyboardInterrupt.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    raise typer.Exit(Server().serve())

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from cardwright._names import PLAIN_PUNCTUATION
+from cardwright._names import visible
 from cardwright_compiler.cards.reader import read_blocks, read_cards
 from cardwright_compiler.cards.tree import ALTERNATIVE, Block, Bullet, Flavor, Item, Row, Text
 from cardwright_compiler.diagnostics import Report, SourceFile
@@ -18,13 +18,19 @@ _BLOCK = re.compile(r"(card|army)\s(?!.*\brolls?\b)", re.IGNORECASE)
 _GAME = re.compile(r"game\s", re.IGNORECASE)
 _COMMENT = re.compile(r'((?:[^"#]|"(?:[^"\\]|\\.)*")*)#.*')
 _STATS = re.compile(r"[^,]*\d\s*(,[^,]*\d\s*)*\.?")
+_SPACES = re.compile(r"[ \t]+")
+_RANGE_DASH = re.compile(r"(?<=\d)[‐‑‒–—−](?=\d)")
+_ASCII = re.compile(r"[\0-\x7f]+")
 
 _Lines = dict[int, str]
 """The new text of each line that is neither blank nor a comment, by its number."""
 
 
-def formatted(file: SourceFile) -> str:
-    """Raises `CompileError` for a file that cannot be read, since its meaning could not be kept."""
+def formatted(file: SourceFile, ascii_only: bool = False) -> str:
+    """Raises `CompileError` for a file that cannot be read, since its meaning could not be kept.
+
+    With `ascii_only`, a line in which any other character would change is only indented.
+    """
     report, suffix = Report(), suffix_of(file.name)
     if suffix == CARDS:
         lines = _cards(file, report)
@@ -35,6 +41,10 @@ def formatted(file: SourceFile) -> str:
         read_scenarios(file, report)
         lines = _scenarios(file)
     report.raise_errors()
+    for number, line in lines.items():
+        typed = file.lines[number - 1].lstrip().rstrip(" \t")
+        if ascii_only and _ASCII.sub("", line) != _ASCII.sub("", typed):
+            lines[number] = line[: len(line) - len(line.lstrip())] + typed
     return "".join(f"{line}\n" for line in _with_comments(file, lines, keeps_blanks=suffix == RULES))
 
 
@@ -43,8 +53,8 @@ def _with_comments(file: SourceFile, lines: _Lines, keeps_blanks: bool) -> list[
     waiting: list[str] = []
     margin = ""
     for number, typed in enumerate([*file.lines, "end"], 1):
-        if not typed.strip() or typed.lstrip().startswith("#"):
-            waiting.append(typed.rstrip())
+        if not visible(typed).strip() or visible(typed).lstrip().startswith("#"):
+            waiting.append(typed.rstrip(" \t") if visible(typed).strip() else "")
             continue
         line = lines.get(number, "")
         next_margin = line[: len(line) - len(line.lstrip())]
@@ -71,14 +81,14 @@ def _cards(file: SourceFile, report: Report) -> _Lines:
 
 
 def _block(block: Block, margin: str) -> Iterator[tuple[int, str]]:
-    yield block.name.span.line, f"{margin}{block.sort} {block.name.typed}"
+    yield block.name.span.line, f"{margin}{block.sort} {_spaced(block.name.raw)}"
     for position, item in enumerate(block.items):
         yield from _item(item, margin + _STEP, block.sort == "card", position == 0)
 
 
 def _item(item: Item, margin: str, on_card: bool, is_first: bool) -> Iterator[tuple[int, str]]:
     if isinstance(item, Row):
-        text = item.text.typed
+        text = _spaced(item.text.raw)
         # Any other row may hold a name, in which a comma's spacing counts.
         if on_card and (
             is_first or (not item.items and _STATS.fullmatch(text) and text[:4].lower() != "face")
@@ -92,16 +102,15 @@ def _item(item: Item, margin: str, on_card: bool, is_first: bool) -> Iterator[tu
 
 
 def _wrapped(item: Bullet | Flavor, margin: str) -> Iterator[tuple[int, str]]:
-    (first, opening), *rest = _typed_lines(item.text).items()
-    plain = PLAIN_PUNCTUATION if isinstance(item, Bullet) else {}
-    yield (
-        first,
-        f"{margin}{'•' if isinstance(item, Bullet) else 'flavor'} {opening.translate(plain)}".rstrip(),
-    )
+    lines = _typed_lines(item.text)
+    if isinstance(item, Bullet):
+        lines = {number: _RANGE_DASH.sub("-", text) for number, text in lines.items()}
+    (first, opening), *rest = lines.items()
+    yield first, f"{margin}{'•' if isinstance(item, Bullet) else 'flavor'} {opening}".rstrip()
     depth = 2
     for number, text in rest:
         is_alternative = text.startswith(ALTERNATIVE)
-        yield number, margin + _STEP * (1 if is_alternative else depth) + text.translate(plain)
+        yield number, margin + _STEP * (1 if is_alternative else depth) + text
         depth = 3 if is_alternative else depth
 
 
@@ -110,9 +119,14 @@ def _typed_lines(text: Text) -> _Lines:
     start = 0
     for span in text.spans:
         part = text.raw[start : start + span.length]
-        lines[span.line] = " ".join([*lines.get(span.line, "").split(), *part.split()])
+        lines[span.line] = _spaced(f"{lines.get(span.line, '')} {part}")
         start += span.length + 1
     return lines
+
+
+def _spaced(text: str) -> str:
+    """Any other kind of space may be part of a name."""
+    return _SPACES.sub(" ", text).strip()
 
 
 def _code(file: SourceFile, tab: int) -> Iterator[tuple[int, int, str]]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from cardwright._names import fold, spoken
+from cardwright._sides import match_copies
 from cardwright_compiler.cards.describe import outline_reading
 from cardwright_compiler.cards.pool import CardLine, CheckedCard, Reading
 from cardwright_compiler.cards.tree import Text
@@ -16,7 +17,7 @@ from cardwright_compiler.diagnostics import Span
 from ..exporting.data import as_cards
 from .workspace import Checked
 
-_DECORATED_NAME = re.compile(r'(?:\d+ ?[x×] )?"?(.*?)"?(?: \([^()]*\))?')
+_DECORATED_NAME = re.compile(r'"?(.*?)"?(?: \([^()]*\))?')
 _MARKUP = re.compile(r"[\\`*_{}\[\]<>()#!|~&]")
 
 
@@ -35,7 +36,8 @@ def meaning_at(checked: Checked, line: int, column: int) -> Meaning | None:
         span = army.block.name.span
         if span.line < line <= army.block.last_line and checked.path_of(span.file.name) == checked.path:
             typed = fold(span.file.lines[line - 1])
-            bare = _DECORATED_NAME.fullmatch(typed)
+            copies = match_copies(typed)
+            bare = _DECORATED_NAME.fullmatch(copies["name"] if copies else typed)
             listed = pool.cards.get(typed) or pool.cards.get(bare[1] if bare else "")
             if listed is None:
                 return None

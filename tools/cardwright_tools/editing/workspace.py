@@ -4,16 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cardwright import CompileError, Diagnostic, Error
 from cardwright._catalog import Source
-from cardwright_compiler.decoding import plain_lines
+from cardwright._files import read_bytes
+from cardwright_compiler.decoding import match_encoding, plain_lines
 from cardwright_compiler.diagnostics import Report, SourceFile
 from cardwright_compiler.project import Project
 from cardwright_compiler.scenarios.reader import read_scenarios
-from cardwright_compiler.sources import RULES, SCENARIOS, gather, heading_at, heading_of, path_of, suffix_of
+from cardwright_compiler.sources import (
+    MOST_FILE_BYTES,
+    RULES,
+    SCENARIOS,
+    gather,
+    heading_at,
+    heading_of,
+    path_of,
+    suffix_of,
+)
 
 _FOLDERS_UP = 3
 _MOST_PROJECTS = 8
@@ -27,10 +37,26 @@ class Checked:
     diagnostics: list[Diagnostic]
     project: Project | None = None
     sources: Sequence[Source] = ()
+    elsewhere: dict[Path, list[Diagnostic]] = field(default_factory=dict)
+    """The diagnostics of the game's other files."""
 
     def path_of(self, name: str) -> Path:
         bundled = any(source["bundled"] and source["name"] == name for source in self.sources)
         return path_of(name, bundled)
+
+    def add(self, diagnostics: Sequence[Diagnostic]) -> None:
+        for found in diagnostics:
+            path = self.path_of(found.file)
+            is_bundled = path != Path(found.file)
+            if path == self.path:
+                self.diagnostics.append(found)
+            elif found.severity == "error" or not is_bundled:
+                self.elsewhere.setdefault(path, []).append(found)
+
+
+def saved_text(path: Path) -> str:
+    """As an editor would show the file."""
+    return str(match_encoding(read_bytes(path, MOST_FILE_BYTES), str(path)))
 
 
 class Workspace:
@@ -47,14 +73,14 @@ class Workspace:
         try:
             home, sources = self._gather(file, unsaved)
         except CompileError as error:
-            return Checked(
-                path, [*report.diagnostics, *(f for f in error.diagnostics if f.file == file.name)]
-            )
+            checked = Checked(path, report.diagnostics)
+            checked.add(error.diagnostics)
+            return checked
         except Error as error:
             return Checked(path, [Diagnostic("error", "unreadable", file.name, 1, 1, str(error), "")])
         project = self._project(home, sources)
         checked = Checked(path, report.diagnostics, self._sound.get(home), sources)
-        checked.diagnostics.extend(f for f in project.diagnostics if checked.path_of(f.file) == path)
+        checked.add(project.diagnostics)
         faults = [
             found
             for found in project.diagnostics

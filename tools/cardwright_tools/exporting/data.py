@@ -13,6 +13,7 @@ from cardwright._names import spoken
 from cardwright_compiler.cards.pool import CheckedArmy, CheckedCard, Face
 from cardwright_compiler.cards.tree import ALTERNATIVE
 from cardwright_compiler.sheets.cells import guarded, join_lines
+from cardwright_compiler.sheets.markup import escaped
 
 
 def as_json(catalog: Catalog, cards: Sequence[CheckedCard], armies: Sequence[CheckedArmy]) -> dict[str, Any]:
@@ -77,7 +78,7 @@ def as_csv(catalog: Catalog, cards: Sequence[CheckedCard]) -> str:
     columns = ["name", "face", "part", "type", "tags", *stats, "text", "flavor"]
     columns = [column for column in columns if column in used or column in ("name", "type", "tags", "text")]
     text = io.StringIO()
-    cells = ([guarded(row.get(column, "")) for column in columns] for row in rows)
+    cells = ([guarded(escaped(row.get(column, ""))) for column in columns] for row in rows)
     csv.writer(text, lineterminator="\n").writerows([columns, *cells])
     return text.getvalue()
 
