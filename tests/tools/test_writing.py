@@ -61,6 +61,18 @@ def test_writing_the_same_again_needs_no_force(cli, command, name):
     assert [cli(*WRITERS[command], name).status for _ in range(2)] == [0, 0]
 
 
+def test_importing_the_same_cards_into_their_game_again_changes_nothing(cli):
+    assert [cli(*WRITERS["import"], "brawl/new.cards").status for _ in range(2)] == [0, 0]
+
+
+def test_a_build_does_not_follow_a_link_to_a_source(cli):
+    before = Path("brawl/brawl.cards").read_bytes()
+    Path("built").mkdir()
+    Path("built/cardwright-game.json").symlink_to("../brawl/brawl.cards")
+    assert cli("build", "brawl", "--out", "built", "--force").status == 2
+    assert Path("brawl/brawl.cards").read_bytes() == before
+
+
 def test_a_report_is_replaced_without_force(cli):
     Path("cards.json").write_text("old")
     assert cli("export", "brawl", "--out", "cards.json").status == 0

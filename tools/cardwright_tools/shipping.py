@@ -18,10 +18,11 @@ import jinja2
 import cardwright
 from cardwright import Error
 from cardwright._errors import UsageError
-from cardwright._files import write_atomically
 from cardwright._prebuilt import MANIFEST, checksum, holds_sources
 from cardwright_compiler.builds import CompiledBuild
 from cardwright_compiler.native.build import core_module
+
+from .writing import Writer
 
 _TAKEN = {*sys.stdlib_module_names, "cardwright", "cardwright_compiler", "cardwright_tools"}
 _VERSION = re.compile(r"[0-9]+(\.[0-9]+)*((a|b|rc)[0-9]+)?(\.post[0-9]+)?(\.dev[0-9]+)?")
@@ -37,10 +38,11 @@ def package_name(game: str, asked: str | None) -> str:
     return name
 
 
-def write_module(build: CompiledBuild, folder: Path, specialize: bool) -> list[Path]:
+def write_module(build: CompiledBuild, folder: Path, specialize: bool, writer: Writer) -> list[Path]:
     """The manifest goes last, so a build that fails leaves the earlier one whole."""
     if holds_sources(folder):
         raise UsageError(f"{folder} holds a game's sources. Give --out a folder of its own.")
+    writer.check(folder / MANIFEST)
     _make_folder(folder)
     core = core_module(portable=True)
     built, programs = [core], {}
@@ -51,7 +53,7 @@ def write_module(build: CompiledBuild, folder: Path, specialize: bool) -> list[P
     names = [file.name for file in built]
     outdated = _files_of_earlier_build(folder) - set(names)
     for file in built:
-        write_atomically(folder / file.name, file.read_bytes())
+        writer.write(folder / file.name, file.read_bytes())
     manifest = {
         "runtime": cardwright.__version__,
         "files": {file.name: checksum(file.read_bytes()) for file in built},
@@ -59,19 +61,21 @@ def write_module(build: CompiledBuild, folder: Path, specialize: bool) -> list[P
         "programs": programs,
         "catalog": build.catalog,
     }
-    write_atomically(folder / MANIFEST, json.dumps(manifest, separators=(",", ":")).encode())
+    writer.write(folder / MANIFEST, json.dumps(manifest, separators=(",", ":")).encode())
     for name in outdated:
         (folder / name).unlink(missing_ok=True)
     return [folder / name for name in (*names, MANIFEST)]
 
 
-def write_wheel(build: CompiledBuild, folder: Path, package: str, version: str, specialize: bool) -> Path:
+def write_wheel(
+    build: CompiledBuild, folder: Path, package: str, version: str, specialize: bool, writer: Writer
+) -> Path:
     if not _VERSION.fullmatch(version):
         raise UsageError(f'"{version}" is not a version. Write one like 1.2.')
     _make_folder(folder)
     with tempfile.TemporaryDirectory(prefix="cardwright-") as scratch:
         project = Path(scratch)
-        write_module(build, project / package, specialize)
+        write_module(build, project / package, specialize, writer)
         runtime = Path(cardwright.__file__).parent
         shutil.copytree(runtime, project / package / "_runtime", ignore=shutil.ignore_patterns("__pycache__"))
         _copy_licence(project / package / "_runtime")
@@ -80,7 +84,7 @@ def write_wheel(build: CompiledBuild, folder: Path, package: str, version: str, 
         (project / package / "__init__.py").write_text(_render("package", values), encoding="utf-8")
         (project / "setup.py").write_text(_render("setup", values), encoding="utf-8")
         wheel = _run_setuptools(project)
-        write_atomically(folder / wheel.name, wheel.read_bytes())
+        writer.write(folder / wheel.name, wheel.read_bytes())
     return folder / wheel.name
 
 

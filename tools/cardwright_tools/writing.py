@@ -32,20 +32,29 @@ class Writer:
 
     def check(self, path: str | Path, data: bytes | None = None) -> None:
         """Raises if `path` may not be written. Call it with no `data` before work that takes long."""
-        if not os.path.isfile(path):  # noqa: PTH113 - it raises for no name
+        if not os.path.isfile(path) or _holds(Path(path), data):  # noqa: PTH113 - it raises for no name
             return
         if any(is_same_file(path, read) for source in self.sources if source for read in _files_read(source)):
             raise UsageError(f"{path} is a file that this command reads. Write to another.")
-        if is_source_file(path) and not self.force and not _holds(Path(path), data):
+        if is_source_file(path) and not self.force:
             raise UsageError(f"{path} is a source file. Write to another, or add --force to replace it.")
 
     def write(self, path: str | Path, data: bytes) -> None:
         self.check(path, data)
-        write_atomically(path, data)
+        if not _holds(Path(path), data):
+            write_atomically(path, data)
 
 
 def _holds(path: Path, data: bytes | None) -> bool:
-    return data is not None and path.stat().st_size == len(data) and path.read_bytes() == data
+    try:
+        return (
+            data is not None
+            and path.is_file()
+            and path.stat().st_size == len(data)
+            and path.read_bytes() == data
+        )
+    except (OSError, ValueError):
+        return False
 
 
 def _files_read(source: str) -> Iterator[Path]:

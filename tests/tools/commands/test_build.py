@@ -105,7 +105,9 @@ def test_a_built_folder_is_a_source_and_holds_the_readable_code(cli, tmp_path):
     expected = loaded(OUTPOSTS).simulate(SIDES, 50, seed=1).wins
     assert cli("simulate", tmp_path, *SIDES, "-n", 50, "--seed", 1, "--json").json["wins"] == expected
     assert pickle.loads(pickle.dumps(cardwright.load(module))).simulate(SIDES, 50, seed=1).wins == expected
-    assert "built already" in cli("build", tmp_path).err
+    assert "this command reads" in cli("build", tmp_path, "--out", tmp_path).err
+    assert cli("build", tmp_path, "--out", tmp_path / "again").status == 0
+    assert cardwright.load(tmp_path / "again").simulate(SIDES, 50, seed=1).wins == expected
     assert "compiled engine only" in cli("odds", tmp_path, *SIDES, "--engine", "reference").err
 
 

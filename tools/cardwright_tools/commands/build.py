@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from cardwright._errors import UsageError
 from cardwright._saves import without_folders
 
 from .. import options, terminal
+from ..writing import Force, Writer
 
 
 def command(
@@ -27,6 +27,7 @@ def command(
     specialize: Annotated[
         bool, typer.Option("--specialize", help="Leave out all that these cards do not use.")
     ] = False,
+    force: Force = False,
     sheet_game: options.SheetGame = None,
     as_json: options.Json = False,
 ) -> None:
@@ -37,14 +38,13 @@ def command(
     from .. import shipping
 
     game = options.open_game(source, None, sheet_game)
-    if not isinstance(game._build, CompiledBuild):
-        raise UsageError(f"{source} is built already. Give the game's sources.")
+    writer = Writer([source, sheet_game], force)
     package = shipping.package_name(game.name, name)
     build = CompiledBuild(Project(without_folders(game._catalog["sources"])))
     if wheel:
-        files = [shipping.write_wheel(build, out or Path("dist"), package, version, specialize)]
+        files = [shipping.write_wheel(build, out or Path("dist"), package, version, specialize, writer)]
     else:
-        files = shipping.write_module(build, out or Path("generated", package), specialize)
+        files = shipping.write_module(build, out or Path("generated", package), specialize, writer)
     if as_json:
         terminal.say_json({"game": game.name, "package": package, "files": [str(file) for file in files]})
     else:
