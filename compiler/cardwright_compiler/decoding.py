@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
 
 WINDOWS = "cp1252"
-_ENCODINGS = ["utf_8", WINDOWS, "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+_NARROW = ["utf_8", WINDOWS]
+_ENCODINGS = [*_NARROW, "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 _MOST_CHAOS = 0.2  # charset_normalizer's own limit for text that looks garbled
 LINE_END = re.compile("\r\r\n|\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 
@@ -27,7 +28,9 @@ def decode(data: bytes, name: str) -> str:
 def match_encoding(data: bytes, name: str) -> CharsetMatch:
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    # Any even number of letters also spells Chinese in UTF-16, where a real line end has a zero byte.
+    encodings = _ENCODINGS if 0 in data else _NARROW
+    matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
     match = min(matches, key=_rank, default=None)
     if match is None or (match.encoding == WINDOWS and match.chaos >= _MOST_CHAOS):
         before = re.split("[\ufffd\0]", data.decode("utf-8", "replace"), maxsplit=1)[0]
@@ -40,9 +43,9 @@ def match_encoding(data: bytes, name: str) -> CharsetMatch:
 
 
 def _rank(match: CharsetMatch) -> tuple[int, int]:
-    """Most words first. The library's `best` suits prose, and takes some valid UTF-8 for Windows-1252."""
-    plain = str(match).encode("ascii", "ignore")
-    return plain.count(0) - len(plain.split()), _ENCODINGS.index(match.encoding)
+    """Most lines first. The library's `best` suits prose, and takes some valid UTF-8 for Windows-1252."""
+    text = str(match)
+    return text.count("\0") - text.count("\n") - text.count("\r"), _ENCODINGS.index(match.encoding)
 
 
 def plain_lines(text: str) -> str:

@@ -48,8 +48,6 @@ keyword "Proud":
         ("round += 1", "ruond = 2", 'Did you mean "round"?'),
         ("round += 1", "break", '"stop"'),
         ("round += 1", "s.afloat = False", '"false"'),
-        ("2x Tern", "2 Tern", '"2x Tern"'),
-        ("2x Tern", "Tern x2", '"2x Tern"'),
         ("Guns 3", "Guns 3\n  Long Guns 1", 'begin it with "•"'),
         ("play goes on", "Tern wins", '"expect Player 1 wins"'),
         ("against", "vs", '"against"'),

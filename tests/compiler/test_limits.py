@@ -17,8 +17,8 @@ from small_games import abort_of, card, game, project, said
 
 TESTS = Path(__file__).parents[1]
 COMPILER = """
-    sources:MOST_FILE_BYTES sources:MOST_BYTES sources:MOST_FOLDER_ENTRIES sheets.tables:MOST_CELLS
-    sheets.tables:MOST_UNPACKED_BYTES @._saves:_MOST_SAVE_BYTES @_tools.serving.protocol:MOST_LINE_BYTES
+    sources:MOST_FILE_BYTES sources:MOST_BYTES sources:MOST_FOLDER_ENTRIES sheets.workbooks:MOST_CELLS
+    sheets.workbooks:MOST_UNPACKED_BYTES @._saves:_MOST_SAVE_BYTES @_tools.serving.protocol:MOST_LINE_BYTES
     diagnostics:MOST_DIAGNOSTICS cards.reader:MOST_LINE_LENGTH cards.lines:MOST_WORDS cards.reader:MOST_DEPTH
     check.slots:MOST_TYPED check.storage:MOST_FACES cards.armies:MOST_ARMY_CARDS @._sides:MOST_COPIES
     syntax.builder:MOST_NESTING syntax.texts:_MOST_GROUPS check.sizes:MOST_DECLARATIONS

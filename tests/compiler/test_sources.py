@@ -71,9 +71,22 @@ def test_every_encoding_reads_the_same(encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("opening", ["", "#" * 60 + "\n", "# ═══════\n", "# coding: cp1252\n"])
+@pytest.mark.parametrize(
+    "opening", ["", "#" * 60 + "\n", "# ═══════\n", "# " + "—" * 40 + "\n", "# coding: cp1252\n"]
+)
 def test_a_short_file_is_never_misread(encoding, opening):
-    for name in ("Café", "À", "Größe", "龍", "Страж", "🐉", "Treants\u200b", "O’Malley “Mad” – …", "חרב"):
+    for name in (
+        "Café",
+        "À",
+        "Ægir",
+        "Größe",
+        "龍",
+        "Страж",
+        "🐉",
+        "Treants\u200b",
+        "O’Malley “Mad” – …",
+        "חרב",
+    ):
         for text in (f"{opening}card {name}\n", f"{opening}name;type;;;;\n{name};Unit;;;;\n\n"):
             with contextlib.suppress(UnicodeEncodeError):
                 assert decode(text.encode(encoding), "my.cards") == text
