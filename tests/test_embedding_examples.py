@@ -1,39 +1,17 @@
-import os
 import re
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from embedding import ROOT
+from example_programs import PRINTED, run_example
 
 EXAMPLES = ROOT / "examples" / "embedding"
-PRINTED = {
-    "batched.py": r"won [1-9]\d* of \d{4} battles",
-    "bots.py": r"search beats random (1[4-9]|20) to",
-    "hidden_cards.py": r"Player 1 sees: \[None, None, None\]",
-    "openspiel_search.py": r"returns \[-?[01]\.0, -?[01]\.0\]",
-    "pettingzoo_agents.py": r"player_1 scores -?[01]\.0",
-    "real_dice.py": r"roll 6: 0\.167\nPlayer 1 wins\n",
-    "saving.py": r"(.+ on turn \d+\n)\1\1",
-    "serve_client.mjs": r"Player \d wins",
-    "stepping.py": r"end the turn: Embers win \d+%(.|\n)+won",
-}
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", PRINTED)
 def test_an_example_runs(name, tmp_path):
-    program = shutil.which("node") if name.endswith(".mjs") else sys.executable
-    if program is None:
-        pytest.skip("Node.js is not installed")
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    out = subprocess.check_output(
-        [program, EXAMPLES / name], cwd=tmp_path, env={**os.environ, "PATH": path}, text=True
-    )
-    assert re.search(PRINTED[name], out), out
+    run_example(EXAMPLES / name, tmp_path)
 
 
 @pytest.mark.slow
