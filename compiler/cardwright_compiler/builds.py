@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardwright._catalog import Source
-from cardwright._engine import Engine, Playouts
+from cardwright._engine import Engine, Playouts, Room
 from cardwright._layout import Layout
 from cardwright._match import Match
 from cardwright._native import NativeEngine, specialized_playouts
@@ -32,8 +32,8 @@ _RULES_KEPT = 16
 class _OfTheRules:
     """What every build of the same rules shares, whatever its cards."""
 
-    programs: dict[str, Program] = field(default_factory=dict)
-    engines: dict[tuple[str, str], Engine] = field(default_factory=dict)
+    programs: dict[tuple[str, Room], Program] = field(default_factory=dict)
+    engines: dict[tuple[str, str, Room], Engine] = field(default_factory=dict)
     lock: threading.RLock = field(default_factory=threading.RLock)
 
     @cached_property
@@ -69,22 +69,23 @@ class CompiledBuild:
     def address(self) -> list[Source]:
         return self.project.sources
 
-    def program(self, program: str) -> Program:
+    def program(self, program: str, room: Room = ()) -> Program:
         from .lower.mode import lower
 
         with self._own.lock:
-            if program not in self._own.programs:
-                key = f"program {self.project.rules_key} {program}"
-                self._own.programs[program] = remember(key, lambda: lower(self.project.rules, program))
-            return self._own.programs[program]
+            if (program, room) not in self._own.programs:
+                key = f"program {self.project.rules_key} {program} {room}"
+                lowered = remember(key, lambda: lower(self.project.rules, program, room))
+                self._own.programs[program, room] = lowered
+            return self._own.programs[program, room]
 
-    def engine(self, program: str, name: str | None) -> Engine:
+    def engine(self, program: str, name: str | None, room: Room = ()) -> Engine:
         name = name or ("compiled" if find_toolchain() else "reference")
         with self._own.lock:
-            if (program, name) not in self._own.engines:
+            if (program, name, room) not in self._own.engines:
                 make = self._compiled if name == "compiled" else self._reference
-                self._own.engines[program, name] = make(program)
-            return self._own.engines[program, name]
+                self._own.engines[program, name, room] = make(program, room)
+            return self._own.engines[program, name, room]
 
     def needs_building(self, program: str) -> bool:
         return find_toolchain() is not None and not self._mark_of_build(program).exists()
@@ -92,45 +93,47 @@ class CompiledBuild:
     def _mark_of_build(self, program: str) -> Path:
         return folder("modules") / f"{digest(f'{self.project.rules_key} {program}'.encode()).hex()}.built"
 
-    def _reference(self, program: str) -> Engine:
+    def _reference(self, program: str, room: Room) -> Engine:
         from .reference.engine import ReferenceEngine
 
-        return ReferenceEngine(self.program(program), self.coverage)
+        return ReferenceEngine(self.program(program, room), self.coverage)
 
-    def _compiled(self, program: str) -> Engine:
+    def _compiled(self, program: str, room: Room) -> Engine:
         from concurrent.futures import ThreadPoolExecutor
 
         with ThreadPoolExecutor(1) as beside:
             core = beside.submit(core_module)
-            module, layout = self.native(program)
+            module, layout = self.native(program, room=room)
             with contextlib.suppress(OSError):
                 self._mark_of_build(program).touch()
             return NativeEngine(core.result(), module, layout)
 
-    def native(self, program: str, portable: bool = False, specialize: bool = False) -> tuple[Path, Layout]:
+    def native(
+        self, program: str, portable: bool = False, specialize: bool = False, room: Room = ()
+    ) -> tuple[Path, Layout]:
         """A program's built module. A specialised one serves this build's cards and no others."""
-        source, layout = self.cython(program, specialize)
+        source, layout = self.cython(program, specialize, room)
         return build_module(f"{self.catalog['game']}_{program}", source, portable), layout
 
-    def cython(self, program: str, specialize: bool = False) -> tuple[str, Layout]:
+    def cython(self, program: str, specialize: bool = False, room: Room = ()) -> tuple[str, Layout]:
         def generate() -> tuple[str, Layout]:
             from .emit.module import general_module
 
-            return general_module(self.program(program), self.catalog if specialize else None)
+            return general_module(self.program(program, room), self.catalog if specialize else None)
 
         cards = self.catalog["fingerprint"] if specialize else "any cards"
-        return remember(f"cython {self.project.rules_key} {program} {cards}", generate)
+        return remember(f"cython {self.project.rules_key} {program} {room} {cards}", generate)
 
     def specialized(self, match: Match, policies: list[int]) -> Playouts | None:
         program = match.mode["program"]
-        engine = self.engine(program, "compiled")
+        engine = self.engine(program, "compiled", match.room)
         if not isinstance(engine, NativeEngine):
             return None
 
         def generate() -> str:
             from .emit.module import matchup_module
 
-            return matchup_module(self.program(program), match, policies)
+            return matchup_module(self.program(program, match.room), match, policies)
 
         source = remember(f"matchup {self.catalog['fingerprint']} {match.setup!a} {policies}", generate)
         return specialized_playouts(engine, build_module(f"{self.catalog['game']}_matchup", source), match)

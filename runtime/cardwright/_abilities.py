@@ -14,6 +14,7 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
 from ._catalog import Line, Node, Phrase, Slot
+from ._engine import MOST_ROOM, Room
 from ._errors import Error
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ class AbilityTables:
         self.offers: list[tuple[int, int | None]] = []
         """For each offer's number: its node, and its holder where the node may have several."""
         self._arguments = 0
-        self._memory = 0
+        self.memory = 0
         self._lists: dict[tuple[str, int, int], list[tuple[bool, int]]] = defaultdict(list)
         self._roving: dict[tuple[str, int], list[int]] = defaultdict(list)
         for pieces in match.pieces.values():
@@ -63,18 +64,26 @@ class AbilityTables:
                     for node in line["nodes"]:
                         self._add(node, Origin(piece, line, number, line["holder"], route), 0)
         cells = self._write_lists()
-        self._check("phrases", len(self.origins))
-        self._check("phrases", -(-self._arguments // ARGUMENTS_PER_PHRASE))
-        self._check("phrases", -(-cells // CELLS_PER_PHRASE))
-        self._check("memory", self._memory)
-        self._check("offers", len(self.offers))
+        phrases = max(
+            len(self.origins), -(-self._arguments // ARGUMENTS_PER_PHRASE), -(-cells // CELLS_PER_PHRASE)
+        )
+        self._needs = {"phrases": phrases, "memory": self.memory, "offers": len(self.offers)}
 
-    def _check(self, capacity: str, needed: int) -> None:
-        if needed > self._sizes[capacity]:
-            raise Error(
-                f"The cards of this battle need `capacity {capacity} {needed}`, "
-                f"and the game's rules allow {self._sizes[capacity]}."
-            )
+    def missing_room(self) -> Room:
+        """What a build must have for these tables, in large steps so that many battles share it."""
+        room = []
+        for capacity, needed in self._needs.items():
+            size, most = self._sizes[capacity], MOST_ROOM[capacity]
+            if needed > most:
+                raise Error(
+                    f"This battle has too many cards: their lines need {needed:,} places of "
+                    f"`capacity {capacity}`, and the limit is {most:,}."
+                )
+            while size < needed:
+                size = min(4 * size, most)
+            if size > self._sizes[capacity]:
+                room.append((capacity, size))
+        return tuple(room)
 
     def _add(self, node: Node, origin: Origin, parent: int) -> int:
         number = len(self.origins)
@@ -95,20 +104,27 @@ class AbilityTables:
             "route": origin.route,
             "grantor": origin.grantor,
             "shared": shared,
-            "memory": self._memory,
+            "memory": self.memory,
             "offer": len(self.offers) if phrase["offers"] else 0,
             "arguments": self._arguments,
         }
         for column, value in row.items():
             self._tables[f"node.{column}"][number] = int(value)
-        self._memory += phrase["memory"] * (holders if shared else 1)
+        self.memory += phrase["memory"] * (holders if shared else 1)
         if phrase["offers"] == "unbound" and shared:
             self.offers += [(number, holder) for holder in range(holders)]
         elif phrase["offers"]:
             self.offers.append((number, None))
+        if phrase["uses_pronouns"]:
+            self._keep_pronouns(number)
         self._listen(number, phrase, origin)
         self._write_arguments(number, node, phrase, origin)
         return number
+
+    def _keep_pronouns(self, number: int) -> None:
+        while number:
+            self._tables["node.keeps_pronouns"][number] = 1
+            number = self._tables["node.parent"][number]
 
     def _write_arguments(self, number: int, node: Node, phrase: Phrase, origin: Origin) -> None:
         position = self._arguments

@@ -62,6 +62,7 @@ class Phrase(TypedDict):
     unbound: list[int]  # the hooks that it listens to whoever they are about
     offers: str | None  # bound or unbound
     memory: int
+    uses_pronouns: bool  # any that a lasting ability remembers
     slots: list[Slot]
 
 

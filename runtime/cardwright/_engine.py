@@ -20,8 +20,15 @@ NOBODY = -2
 MOST_PLAYERS = 8
 FIRST_UNOWNED = MOST_PLAYERS  # Where a piece came from is its owner, or this plus 1 plus its zone.
 MOST_STEPS = 1_000_000
+MOST_TURNS = 100_000_000
 MOST_DEPTH = 500
+MOST_LASTING = 8192
+MOST_MEMORY = 32_768
+MOST_ROOM = {"lasting": MOST_LASTING, "memory": MOST_MEMORY, "offers": 4096, "phrases": 8000}
 ODDS_BUDGET = {"compiled": 2_000_000, "reference": 200_000}
+
+Room = tuple[tuple[str, int], ...]
+"""The capacities that a battle's cards need beyond those of the usual build."""
 
 
 class Status(IntEnum):
@@ -54,6 +61,7 @@ class Fault(IntEnum):
     REFUSED = 10
     NO_RESULT = 11
     FIXED_TAG = 12
+    TOO_MANY_TURNS = 13
 
 
 FAULT_REASONS = {
@@ -64,11 +72,12 @@ FAULT_REASONS = {
     Fault.NO_OPTION: "there was nothing to choose from",
     Fault.TOO_DEEP: f"triggers and rules set each other off more than {MOST_DEPTH} deep",
     Fault.TOO_LONG: f"the battle took more than {MOST_STEPS:,} steps",
-    Fault.TOO_MANY_LASTING: "there were more lasting abilities than the game's `capacity lasting`",
+    Fault.TOO_MANY_LASTING: "lasting abilities piled up without end",
     Fault.POOL: "a pool lacked the die to take out, or had no room for another",
     Fault.REFUSED: "the rules refused to go on",
     Fault.NO_RESULT: "a routine ended without giving its result",
     Fault.FIXED_TAG: "a tag changed that the kind does not list under `changing tags`",
+    Fault.TOO_MANY_TURNS: f"the battle passed its step limit: its loops need over {MOST_TURNS:,} turns",
 }
 
 LINE_BITS = 20
@@ -109,7 +118,7 @@ class Build(Protocol):
 
     catalog: Catalog
 
-    def engine(self, program: str, name: str | None) -> Engine:
+    def engine(self, program: str, name: str | None, room: Room = ()) -> Engine:
         """The named engine for a mode, or with no name the fastest that this machine has."""
 
     def needs_building(self, program: str) -> bool:

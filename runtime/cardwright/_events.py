@@ -212,7 +212,7 @@ class Story:
             return refusal.text
         file = match.layout["files"][outcome.place >> LINE_BITS]
         reason = f"{FAULT_REASONS[Fault(outcome.fault)]} ({file}:{outcome.place & (1 << LINE_BITS) - 1})"
-        if outcome.fault in (Fault.TOO_DEEP, Fault.TOO_LONG):
+        if outcome.fault in (Fault.TOO_DEEP, Fault.TOO_LONG, Fault.TOO_MANY_TURNS, Fault.TOO_MANY_LASTING):
             causes = [cause(match, record.node, record.variables, self._viewer) for record in log[-200:]]
             if cards := sorted({f'{found["card"]} ("{found["line"]}")' for found in causes if found}):
                 reason += f", repeating {' and '.join(cards)}"

@@ -10,7 +10,7 @@ from typing import Any
 
 from . import _saves, _simulate
 from ._catalog import Field
-from ._engine import Build, Engine, Status
+from ._engine import Build, Engine, Room, Status
 from ._errors import Error, OverBudget, UsageError
 from ._events import abort_reason
 from ._facts import position_cells, read_value
@@ -159,8 +159,10 @@ class Game:
                 return name
         raise UsageError(f'{self.name} has no mode "{mode}". {suggest(str(mode), self.modes)}')
 
-    def _engine(self, mode: str | None = None) -> Engine:
-        return self._build.engine(self._catalog["modes"][self._mode(mode)]["program"], self._engine_name)
+    def _engine(self, mode: str | None = None, room: Room = ()) -> Engine:
+        return self._build.engine(
+            self._catalog["modes"][self._mode(mode)]["program"], self._engine_name, room
+        )
 
     def _match(
         self, sides: Sequence[Side], mode: str | None, options: Options | None, position: str | None
@@ -221,6 +223,9 @@ class Game:
         sides = [self._roster.read_side(side) for side in setup.sides]
         engine = self._engine(setup.mode)
         match = Match(self, setup, engine.layout, sides)
+        if room := match.abilities.missing_room():
+            engine = self._engine(setup.mode, room)
+            match = Match(self, setup, engine.layout, sides, room)
         origin = engine.new_state(match)
         origin._muster()
         if origin._outcome().status != Status.PLAYING:

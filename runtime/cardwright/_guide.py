@@ -12,7 +12,7 @@ from typing import Any
 
 from ._catalog import ValueType
 from ._engine import LogRecord
-from ._layout import Storage, Unpacked
+from ._layout import Storage, Unpacked, size_with_rows
 from ._match import Match
 from ._results import tally_size
 from ._simulate import check_wanted
@@ -54,8 +54,9 @@ class Guide:
                 values.append(int.from_bytes(view[start : start + 8 * words], "little", signed=signed))
                 start += 8 * words
             if count >= 0:
-                variables = Unpacked(record, view[position : position + record["size"]])
-                position += record["size"]
+                size = size_with_rows(record, view[position:])
+                variables = Unpacked(record, view[position : position + size])
+                position += size
             yield LogRecord(site, node, tuple(values), variables)
 
     @cached_property
@@ -106,6 +107,11 @@ class Guide:
                 (*locate(storage, cell), storage["words"], *holding(storage["type"]), salt, usual, *roles)
             )
         state_cells, frames = len(cells), []
+        for column, salt in secrets.columns:
+            storage = layout["state"]["row"]["variables"][column]
+            cells.append(
+                (*locate(storage, 0), storage["words"], *holding(storage["type"]), salt, -1, 0, 0, 0, 0)
+            )
         for frame in layout["frames"]:
             first, words = len(cells), 0
             for stored in frame:
@@ -118,5 +124,11 @@ class Guide:
             frames.append((words, first, len(cells) - first))
         names_table = table(chain.from_iterable(secrets.names.values()))
         return self.core.Secrets(
-            table(pieces), names_table, table(cells), table(frames), state_cells, spans["actions"][0]
+            table(pieces),
+            names_table,
+            table(cells),
+            table(frames),
+            state_cells,
+            len(secrets.columns),
+            spans["actions"][0],
         )

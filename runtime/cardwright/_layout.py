@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import TypedDict
 
 from ._catalog import ValueType
@@ -13,6 +14,10 @@ Cells = dict[str, dict[int, int]]
 
 Variables = Mapping[str, list[int]]
 """Every cell of the state's variables. A set is a bit mask, and `none` is -1."""
+
+MEMORY = "ability.memory"
+ROW_COUNT = "lasting.count"
+ROW_COUNT_OFFSET = 92  # of Header.rows in battle.h
 
 
 class Stored(TypedDict):
@@ -35,6 +40,12 @@ class Storage(Stored):
 class Record(TypedDict):
     size: int
     variables: dict[str, Storage]
+
+
+class StateRecord(Record):
+    """A state is its header and fixed variables, the match's memory, then a row for each lasting ability."""
+
+    row: Record
 
 
 class Site(TypedDict):
@@ -60,7 +71,7 @@ class ActionRange(TypedDict):
 class Layout(TypedDict):
     fingerprint: str
     sizes: dict[str, int]
-    state: Record
+    state: StateRecord
     tables: Record
     sites: list[Site]
     actions: list[ActionRange]
@@ -70,6 +81,27 @@ class Layout(TypedDict):
     secret_kinds: list[str]
     silenced_kinds: list[str]
     maximizes: str | None
+
+
+def with_memory(record: StateRecord, cells: int) -> StateRecord:
+    """The state of a match whose cards remember this many values."""
+    if MEMORY not in record["variables"]:
+        return record
+    memory: Storage = {**record["variables"][MEMORY], "length": cells, "indexes": [("memory", cells)]}
+    words = -(-cells * struct.calcsize(memory["format"]) // 8)
+    return {
+        **record,
+        "size": record["size"] + 8 * words,
+        "variables": {**record["variables"], MEMORY: memory},
+    }
+
+
+def row_count(state: bytes | memoryview) -> int:
+    return int.from_bytes(state[ROW_COUNT_OFFSET : ROW_COUNT_OFFSET + 4], "little")
+
+
+def size_with_rows(record: StateRecord, state: bytes | memoryview) -> int:
+    return record["size"] + row_count(state) * record["row"]["size"]
 
 
 def pack(record: Record, cells: Cells, onto: bytes | None = None) -> bytes:
@@ -95,35 +127,51 @@ def _encode(storage: Storage, value: int) -> bytes:
 
 
 class Unpacked(Mapping[str, list[int]]):
-    """The variables in a native struct's bytes, decoded when asked for."""
+    """The variables in a native state's bytes, decoded when asked for. A column has a cell for each row."""
 
-    def __init__(self, record: Record, data: bytes | memoryview) -> None:
-        self._variables = record["variables"]
+    def __init__(self, record: StateRecord, data: bytes | memoryview) -> None:
+        self._record = record
+        self._variables, self._columns = record["variables"], record["row"]["variables"]
         self._data = data
         self._decoded: dict[str, list[int]] = {}
 
     def __getitem__(self, name: str) -> list[int]:
         if name not in self._decoded:
-            storage = self._variables[name]
-            words = storage["words"]
-            code = f"{storage['length'] * words}{storage['format']}"
-            cells = list(struct.unpack_from(code, self._data, storage["offset"]))
-            if words > 1:
-                cells = [
-                    sum(cells[start + word] << 64 * word for word in range(words))
-                    for start in range(0, len(cells), words)
-                ]
-            self._decoded[name] = cells
+            if name in self._columns:
+                record = self._record
+                rows = range(record["size"], size_with_rows(record, self._data), record["row"]["size"])
+                self._decoded[name] = [self._decode(self._columns[name], start)[0] for start in rows]
+            else:
+                self._decoded[name] = self._decode(self._variables[name], 0)
         return self._decoded[name]
 
+    def _decode(self, storage: Storage, start: int) -> list[int]:
+        words = storage["words"]
+        code = f"{storage['length'] * words}{storage['format']}"
+        cells = list(struct.unpack_from(code, self._data, start + storage["offset"]))
+        if words == 1:
+            return cells
+        return [
+            sum(cells[first + word] << 64 * word for word in range(words))
+            for first in range(0, len(cells), words)
+        ]
+
     def __contains__(self, name: object) -> bool:
-        return name in self._variables
+        return name in self._variables or name in self._columns
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._variables)
+        return chain(self._variables, self._columns)
 
     def __len__(self) -> int:
-        return len(self._variables)
+        return len(self._variables) + len(self._columns)
+
+
+def lasting_abilities(variables: Variables) -> list[tuple[int, int]]:
+    """The node and the holder of each."""
+    if "lasting.node" not in variables:
+        return []
+    rows = zip(variables["lasting.node"], variables["lasting.holder"], strict=True)
+    return [(node, holder) for node, holder in rows if node]
 
 
 def members(mask: int) -> list[int]:

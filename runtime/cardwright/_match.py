@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from ._abilities import AbilityTables
 from ._catalog import Card, Catalog, Entry, Field, Mention, ValueType
+from ._engine import Room
 from ._errors import Error
-from ._layout import Cells, Layout, Variables, members
+from ._layout import Cells, Layout, Variables, members, with_memory
 from ._names import fold, spoken
 from ._secrets import Secrets
 
@@ -47,11 +48,14 @@ class Match:
     origin: State
     """The state after muster and position, from which every battle of this match is copied."""
 
-    def __init__(self, game: Game, setup: Setup, layout: Layout, sides: list[list[Entry]]) -> None:
+    def __init__(
+        self, game: Game, setup: Setup, layout: Layout, sides: list[list[Entry]], room: Room = ()
+    ) -> None:
         self.game = game
         self.setup = setup
         self.catalog: Catalog = game._catalog
         self.layout = layout
+        self.room = room
         self.mode = self.catalog["modes"][setup.mode]
         self.players = len(sides) or self.mode["fewest_players"]
         self.teams = self.mode["teams"].get(str(self.players), self.players)
@@ -71,6 +75,7 @@ class Match:
                 card = self.catalog["cards"][entry["card"]]
                 self._add(card, owner, entry["section"], place, entry["face"], ())
         self.abilities = AbilityTables(self)
+        self.layout = {**layout, "state": with_memory(layout["state"], self.abilities.memory)}
 
     def _add(
         self,

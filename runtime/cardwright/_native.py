@@ -107,7 +107,7 @@ class NativeEngine:
         self._rules: int = import_extension(module_path).rules()
 
     def new_state(self, match: Match) -> State:
-        tables, start = pack(self.layout["tables"], match.tables), pack(self.layout["state"], match.start)
+        tables, start = pack(self.layout["tables"], match.tables), pack(match.layout["state"], match.start)
         arena = self.core.Arena(self._rules, Guide(self.core, match), tables, start)
         state: State = _state_type(self.core)._create(match, arena)
         return state

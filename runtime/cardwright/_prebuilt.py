@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ._catalog import Catalog
-from ._engine import Engine
+from ._engine import Engine, Room
 from ._errors import Error
 from ._files import read_bytes
 from ._match import Match
@@ -46,7 +46,13 @@ class Prebuilt:
             )
         self._engines: dict[str, Engine] = {}
 
-    def engine(self, program: str, name: str | None) -> Engine:
+    def engine(self, program: str, name: str | None, room: Room = ()) -> Engine:
+        if room:
+            lines = " and ".join(f"`capacity {capacity} {size}`" for capacity, size in room)
+            raise Error(
+                "These sides need a larger build than this module. Load the game's sources, "
+                f"or add {lines} to its rules and build it again."
+            )
         if name == "reference":
             raise Error("A built module has the compiled engine only. Load the game's sources for the other.")
         if program not in self._engines:

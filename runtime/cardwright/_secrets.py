@@ -71,6 +71,12 @@ class Secrets:
         self.cells = [
             cell for variable in match.layout["state"]["variables"] for cell in self._cells(variable)
         ]
+        self.columns = [
+            (column, crc32(column.encode()) >> 1)
+            for column, storage in match.layout["state"]["row"]["variables"].items()
+            if self.domain(storage["type"])
+        ]
+        """The columns of a lasting ability's row that can name a secret piece, each with its salt."""
 
     def piece(self, domain: str | None, member: int) -> int:
         is_secret = domain in self.first_pieces and member < len(self._match.pieces[domain])

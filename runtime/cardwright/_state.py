@@ -85,7 +85,7 @@ class State:
 
     @property
     def action_count(self) -> int:
-        """Every player's action is below this number, which depends on the rules and mode alone."""
+        """Every player's action is below this number, which depends on the rules, mode and sides."""
         return self._match.layout["action_count"]
 
     def describe(self, action: int) -> str:

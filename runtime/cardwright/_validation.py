@@ -10,8 +10,8 @@ import struct
 from collections.abc import Sequence
 
 from ._abilities import Route
-from ._engine import CHANCE, LINE_BITS, MOST_PLAYERS, MOST_STEPS, NOBODY, Fault, Status
-from ._layout import Stored, Unpacked, Variables, members
+from ._engine import CHANCE, LINE_BITS, MOST_LASTING, MOST_PLAYERS, MOST_STEPS, NOBODY, Fault, Status
+from ._layout import ROW_COUNT, Stored, Unpacked, Variables, lasting_abilities, size_with_rows
 from ._match import Match
 
 # Header in battle.h, without its streams.
@@ -24,26 +24,30 @@ def is_in_range(match: Match, data: bytes) -> bool:
     if type(data) is not bytes or len(data) < record["size"]:
         return False
     header = _HEADER.unpack_from(data)
-    if len(data) != record["size"] + 8 * header[3] or not header_fits(match, header):
+    if len(data) != size_with_rows(record, data) + 8 * header[3] or not header_fits(match, header):
         return False
     return _frames_fit(match, data) and variables_fit(match, Unpacked(record, data))
 
 
 def variables_fit(match: Match, variables: Variables) -> bool:
+    record = match.layout["state"]
+    rows = variables[ROW_COUNT][0] if ROW_COUNT in variables else 0
+    lengths = [
+        *((name, storage, storage["length"]) for name, storage in record["variables"].items()),
+        *((name, storage, rows) for name, storage in record["row"]["variables"].items()),
+    ]
     cells_fit = all(
-        len(variables[name]) == storage["length"]
-        and (not storage["length"] or _fits(match, storage, min(variables[name]), max(variables[name])))
-        for name, storage in match.layout["state"]["variables"].items()
+        len(variables[name]) == length
+        and (not length or _fits(match, storage, min(variables[name]), max(variables[name])))
+        for name, storage, length in lengths
     )
-    return cells_fit and _lasting_fit(match, variables)
+    return cells_fit and rows <= MOST_LASTING and _lasting_fit(match, variables)
 
 
 def _lasting_fit(match: Match, variables: Variables) -> bool:
-    for slot in members(variables["lasting.used"][0]) if "lasting.holder" in variables else []:
-        origin = match.abilities.origins[variables["lasting.node"][slot]]
-        if origin is None or origin.route is not Route.LASTING:
-            return False
-        if variables["lasting.holder"][slot] >= len(match.pieces[origin.holder]):
+    for node, holder in lasting_abilities(variables):
+        origin = match.abilities.origins[node]
+        if origin is None or origin.route is not Route.LASTING or holder >= len(match.pieces[origin.holder]):
             return False
     return True
 
@@ -77,7 +81,7 @@ def header_fits(match: Match, header: Sequence[int]) -> bool:
 
 
 def _frames_fit(match: Match, data: bytes) -> bool:
-    frames, start, end = match.layout["frames"], match.layout["state"]["size"], len(data)
+    frames, start, end = match.layout["frames"], size_with_rows(match.layout["state"], data), len(data)
     while end > start:
         point = int.from_bytes(data[end - 8 : end], "little")
         if point >= len(frames):

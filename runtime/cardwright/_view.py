@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._catalog import Field
 from ._events import cause
-from ._layout import Variables, members
+from ._layout import Variables, lasting_abilities
 from ._names import spoken
 
 if TYPE_CHECKING:
@@ -108,12 +108,9 @@ def _pieces(match: Match, variables: Variables, viewer: int | None, kind: str) -
 
 def _lasting(match: Match, variables: Variables, viewer: int | None) -> list[dict[str, Any]]:
     found = []
-    for slot in members(variables["lasting.used"][0]) if "lasting.holder" in variables else []:
-        node = variables["lasting.node"][slot]
+    for node, piece in lasting_abilities(variables):
         if origin := match.abilities.origins[node]:
             known = match.known(variables, viewer, origin.holder)
-            holder = match.show(
-                variables["lasting.holder"][slot], {"shape": "member", "of": origin.holder}, known
-            )
+            holder = match.show(piece, {"shape": "member", "of": origin.holder}, known)
             found.append({"holder": holder, **cause(match, node, variables, viewer)})
     return found

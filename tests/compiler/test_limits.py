@@ -11,8 +11,7 @@ from textwrap import dedent
 
 import pytest
 
-from cardwright._engine import ODDS_BUDGET
-from cardwright_compiler.check.domains import CAPACITIES
+from cardwright._engine import MOST_ROOM, ODDS_BUDGET
 from small_games import abort_of, card, game, project, said
 
 TESTS = Path(__file__).parents[1]
@@ -21,13 +20,17 @@ COMPILER = """
     sheets.workbooks:MOST_UNPACKED_BYTES @._saves:_MOST_SAVE_BYTES @_tools.serving.protocol:MOST_LINE_BYTES
     diagnostics:MOST_DIAGNOSTICS cards.reader:MOST_LINE_LENGTH cards.lines:MOST_WORDS cards.reader:MOST_DEPTH
     check.slots:MOST_TYPED check.storage:MOST_FACES cards.armies:MOST_ARMY_CARDS @._sides:MOST_COPIES
-    syntax.builder:MOST_NESTING syntax.texts:_MOST_GROUPS check.sizes:MOST_DECLARATIONS
+    syntax.builder:MOST_NESTING syntax.texts:_MOST_GROUPS check.spellings:MOST_SPELLINGS_OF_A_WORD
+    check.sizes:MOST_DECLARATIONS
     check.modules:MOST_USES check.domains:MOST_KINDS ir.build:MOST_MEMBERS check.domains:MOST_TAGS
     check.storage:MOST_ZONES check.domains:MOST_FACES_OF_A_DIE check.expressions:MOST_LISTED_DICE
     check.sizes:MOST_STATE_WORDS check.sizes:MOST_TABLE_WORDS @._engine:MOST_PLAYERS
     check.modes:MOST_MEASURES check.modes:MOST_MEASURED_VALUES
 """
-BATTLE = "ir.types:LARGEST @._engine:MOST_DEPTH @._engine:MOST_STEPS reference.battle:MOST_RECORDS"
+BATTLE = """
+    ir.types:LARGEST @._engine:MOST_DEPTH @._engine:MOST_STEPS @._engine:MOST_TURNS
+    reference.battle:MOST_RECORDS
+"""
 TOOLS = "@._policies:MOST_SEARCH @_tools.balancing.field:MOST_ENTRANTS @_tools.tuning:MOST_COMBINATIONS"
 
 
@@ -44,7 +47,7 @@ def test_the_manual_has_the_value_of_each_limit():
         int(found.replace(",", "")) for found in re.findall(r"\| ([\d,]+) \|$", manual, re.MULTILINE)
     ] == [
         *constants(COMPILER),
-        *(most for _, most in CAPACITIES.values()),
+        *MOST_ROOM.values(),
         *constants(BATTLE),
         *ODDS_BUDGET.values(),
         *constants(TOOLS),
@@ -179,7 +182,7 @@ def test_explain_replays_an_endless_chain_and_names_its_cards(engine, tmp_path, 
 
 
 @pytest.mark.slow
-def test_deep_recursion_overflows_no_stack_in_a_small_thread():
+def test_deep_recursion_ends_alike_in_a_small_thread():
     script = """
         import json, sys, threading
         from small_games import game
@@ -205,7 +208,7 @@ def test_deep_recursion_overflows_no_stack_in_a_small_thread():
             play(engine)
         print(json.dumps([*found, sys.getrecursionlimit() == limit]))
     """
-    assert run(script) == ["drawn", "drawn", "aborted", "drawn", True]
+    assert run(script) == ["drawn", "drawn", "drawn", "drawn", True]
 
 
 @pytest.mark.parametrize("engine", ENGINES)

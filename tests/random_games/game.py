@@ -4,9 +4,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from cardwright import Error
-from cardwright._game import Game
-from cardwright_compiler.builds import CompiledBuild
 from cardwright_compiler.project import Project
 from cardwright_compiler.sources import gather
 
@@ -53,18 +50,7 @@ class Recipe:
             (folder / "chaos.cards").write_text("\n".join(lines), "utf-8")
             project = Project(gather([str(folder)]))
             if not (refused := {found.line for found in project.diagnostics if found.code in REFUSALS}):
-                return project, with_room(project, author.sides())
-
-
-def with_room(project, sides):
-    """A crowd whose lines need more memory or offers than the game has is refused, so it stays home."""
-    try:
-        Game(CompiledBuild(project), "reference")._match([*sides, ["Pawn"]], "variant", None, None)
-    except Error as error:
-        if "`capacity " not in str(error):
-            raise
-        return [[name for name in side if name != "Pawn"] for side in sides]
-    return sides
+                return project, author.sides()
 
 
 class Author:
@@ -80,7 +66,7 @@ class Author:
 
     def rules(self):
         dice, frame = self.dice, FRAME.read_text("utf-8")
-        sizes = {"UNITS": self.units, "LASTING": dice.choice((3, 16, 70)), "OFFERS": dice.choice((64, 200))}
+        sizes = {"UNITS": self.units, "OFFERS": dice.choice((4, 64, 200))}
         for word, text in {"GRID": GRIDS[0] if self.recipe.small else dice.choice(GRIDS), **sizes}.items():
             frame = frame.replace(word, str(text))
         self.lines = [

@@ -56,6 +56,8 @@ def _interpreter(program, space):
                 name = f"attempt {len(special)}"
                 functions[name], special[name] = ir.Function(name, free, VOID, node.body, True), _Attempt
                 return ir.Invoke(None, name, free)
+            case ir.Turn():
+                return ()  # The interpreter counts every turn itself.
             case ir.Op(name="unknown"):
                 return ir.Op(node.type, "present", (build.number(-1),), node.place)
             case ir.Lookup():

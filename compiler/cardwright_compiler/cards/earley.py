@@ -18,7 +18,7 @@ from lark.grammar import NonTerminal, Rule, Terminal
 from lark.parsers.earley import Parser
 from lark.parsers.earley_forest import SymbolNode
 
-from .grammar import Category, Form, Productions, Symbol
+from .grammar import REST, Category, Form, Productions, Symbol
 from .values import Leaf
 from .words import Words
 
@@ -230,11 +230,12 @@ def _guesses(parts: tuple[_Part, ...]) -> int:
 
 def _applied(form: Form, parts: tuple[_Part, ...]) -> _Part:
     start, end = parts[0][0], parts[-1][1]
-    filled = tuple(
-        Filled(slot, first, last, filler)
-        for slot, (first, last, filler) in zip(form.slots, parts, strict=True)
-        if slot is not None and filler
-    )
+    filled: tuple[Filled, ...] = ()
+    for slot, (first, last, filler) in zip(form.slots, parts, strict=True):
+        if slot == REST and isinstance(filler, Derivation):
+            filled += filler.filled
+        elif slot is not None and filler:
+            filled += (Filled(slot, first, last, filler),)
     if not form.phrase:
         return start, end, filled[0].filler
     return start, end, Derivation(form.phrase, start, end, filled, _guesses(parts))

@@ -9,18 +9,19 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 from cardwright._names import spoken
 
 from ..check import model
+from ..check.spellings import Run, spell
 from .values import Leaf, leaf_of
 from .words import Words, as_a_line, split
 
 LINE = "<line>"
 _ABILITY = "<ability>"
-_MOST_FORMS = 4096
+REST = -1
+"""In place of a slot, for the symbol that stands for the rest of a long pattern."""
 
 
 class Category(NamedTuple):
@@ -105,35 +106,25 @@ def _wrappers() -> Iterator[Form]:
 
 def _forms(phrase: model.Phrase) -> Iterator[Form]:
     seen = set()
-    for pattern in phrase.patterns:
-        for run in islice(_runs(pattern), _MOST_FORMS):
-            symbols, slots = _symbols(run, phrase)
-            if symbols and (symbols, slots) not in seen:
-                seen.add((symbols, slots))
-                shown = "".join(p if isinstance(p, str) else placeholder(phrase.slots[p]) for p in run)
-                yield Form(
-                    phrase.number, phrase.vocabulary, phrase.kind, symbols, slots, " ".join(shown.split())
-                )
+    rests: dict[model.Pattern, str] = {}
+    pending = [(phrase.vocabulary, pattern) for pattern in phrase.patterns]
+    for vocabulary, pattern in pending:
+        for run, rest in spell(pattern):
+            symbols, slots = _symbols(run, phrase, is_whole=not rest)
+            shown = "".join(p if isinstance(p, str) else placeholder(phrase.slots[p]) for p in run)
+            if rest:
+                if rest not in rests:
+                    rests[rest] = f"rest {len(rests) + 1} of phrase {phrase.number}"
+                    pending.append((rests[rest], rest))
+                symbols, slots = (*symbols, Category(rests[rest], "")), (*slots, REST)
+            if symbols and (vocabulary, symbols, slots) not in seen:
+                seen.add((vocabulary, symbols, slots))
+                yield Form(phrase.number, vocabulary, phrase.kind, symbols, slots, " ".join(shown.split()))
 
 
-def _runs(pattern: model.Pattern) -> Iterator[list[str | int]]:
-    """Each way through a pattern, as texts and slot numbers. Texts are joined: `card[s]` is one word."""
-    if not pattern:
-        yield []
-    elif isinstance(head := pattern[0], model.Alternatives):
-        for run in head.runs:
-            yield from _runs((*run, *pattern[1:]))
-    else:
-        for rest in _runs(pattern[1:]):
-            if isinstance(head, model.SlotUse):
-                yield [head.slot, *rest]
-            elif rest and isinstance(rest[0], str):
-                yield [head.text + rest[0], *rest[1:]]
-            else:
-                yield [head.text, *rest]
-
-
-def _symbols(run: list[str | int], phrase: model.Phrase) -> tuple[tuple[Symbol, ...], tuple[int | None, ...]]:
+def _symbols(
+    run: Run, phrase: model.Phrase, is_whole: bool
+) -> tuple[tuple[Symbol, ...], tuple[int | None, ...]]:
     symbols: list[Symbol] = []
     slots: list[int | None] = []
     for position, part in enumerate(run):
@@ -141,7 +132,7 @@ def _symbols(run: list[str | int], phrase: model.Phrase) -> tuple[tuple[Symbol, 
             symbols.append(_slot_symbol(phrase.slots[part]))
             slots.append(part)
             continue
-        is_last = position == len(run) - 1
+        is_last = is_whole and position == len(run) - 1
         words = as_a_line(split(part)) if is_last else as_a_line((*split(part), "?"))[:-1]
         before = symbols[-1] if symbols else None
         if isinstance(before, Leaf) and before.form == "member" and part[:1].isalpha():

@@ -72,9 +72,10 @@ def memory_cell(within: PhraseScope, name: str) -> Read:
 def pronoun(scope: Scope, name: t.Name) -> Pronoun:
     if name.text not in scope.rules.pronouns:
         raise scope.checker.unknown(name, "pronoun", scope.rules.pronouns)
-    enclosing(scope, name, f'"{name.text}"')
+    found = scope.rules.pronouns[name.text]
+    enclosing(scope, name, f'"{name.text}"').phrase.uses_pronouns |= not found.has_start
     scope.touches_pronouns = True
-    return scope.rules.pronouns[name.text]
+    return found
 
 
 def is_tracked(scope: Scope, found: Pronoun) -> bool:

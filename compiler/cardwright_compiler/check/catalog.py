@@ -13,6 +13,7 @@ _NO_PHRASE: catalog.Phrase = {
     "unbound": [],
     "offers": None,
     "memory": 0,
+    "uses_pronouns": False,
     "slots": [],
 }
 
@@ -88,6 +89,7 @@ def _phrase(phrase: Phrase) -> catalog.Phrase:
         "unbound": phrase.unbound,
         "offers": phrase.offers,
         "memory": phrase.memory,
+        "uses_pronouns": phrase.uses_pronouns,
         "slots": [
             {
                 "role": slot.role,

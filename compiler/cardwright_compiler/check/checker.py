@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -22,7 +23,11 @@ from .model import Domain, Kind, Phrase, Point, Rules
 
 RESERVED = {"true", "false", "none", "you", "empty", "number", "flag", "mode"}
 _MOST_POOL_FACES = 16
-_DISPATCHERS = ("proceed", "ready to proceed", "eagerness to proceed", "worth keyword")
+
+
+def quoted(text: str) -> str:
+    """Text for a function's name, which no name that the compiler makes up can then be mistaken for."""
+    return json.dumps(text, ensure_ascii=False)
 
 
 @dataclass(frozen=True)
@@ -108,17 +113,12 @@ class Checker:
         return function.name
 
     def fresh_name(self, stem: str) -> str:
-        """A name for a function, reserved until it is defined."""
+        """A name for a function, reserved until it is defined. An author's text in it must be `quoted`."""
         name, copy = stem, 1
-        while name in self.rules.functions or self._is_a_dispatcher(name):
+        while name in self.rules.functions:
             copy += 1
             name = f"{stem} {copy}"
         return self.define(Function(name, (), NUMBER, ()))
-
-    def _is_a_dispatcher(self, name: str) -> bool:
-        """The linker defines these last, and would replace a phrase or routine with the same words."""
-        verb, _, rest = name.partition(" ")
-        return name in _DISPATCHERS or (verb in ("do", "can", "worth") and rest in self.rules.vocabularies)
 
     def point(self, sort: str, name: str, span: Span) -> tuple[Expr, Body]:
         """The test that a point is switched on, and the statement that notes that it ran."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from string import ascii_lowercase
 
-from cardwright._engine import MOST_PLAYERS
+from cardwright._engine import MOST_LASTING, MOST_MEMORY, MOST_PLAYERS
 from cardwright._names import fold_word
 
 from ..diagnostics import Rejected, Span
@@ -21,12 +21,15 @@ from .modules import Declarations
 from .scope import Scope
 
 CAPACITIES = {
-    "lasting": (16, 256),
-    "memory": (64, 4096),
-    "offers": (64, MOST_MEMBERS),
-    "phrases": (1024, 8000),
+    "lasting": MOST_LASTING,
+    "memory": MOST_MEMORY,
+    "offers": 64,
+    "phrases": 1024,
 }
-"""Each with its default and its limit."""
+"""What a build has room for, unless the rules say otherwise."""
+
+TAKEN_AS_NEEDED = ("lasting", "memory")
+"""A state holds only as much of these as its battle uses, so a build never has less than the most."""
 
 MOST_TAGS = 64
 MOST_KINDS = 100
@@ -45,7 +48,7 @@ def declare_domains(checker: Checker, declared: Declarations) -> None:
     domains["Player"] = Domain("Player", "player", _most_players(declared))
     domains["Section"] = Domain("Section", "enum", 0)
     for name in _INTERNAL:
-        domains[name] = Domain(name, "internal", CAPACITIES.get(name, (1, 1))[0])
+        domains[name] = Domain(name, "internal", CAPACITIES.get(name, 1))
     sections = [name for found in declared.of(d.Sections) for name in found.members]
     for name in dict.fromkeys(["main", "spare", *(name.text for name in sections)]):
         _add_member(checker, domains["Section"], name)

@@ -14,7 +14,7 @@ from ..ir.variables import RUNNING_SLOT, of_node
 from ..syntax import declarations as d
 from ..syntax import tree as t
 from . import abilities, calls, choices, expressions, operators, pieces, statements
-from .checker import Checker, Listener
+from .checker import Checker, Listener, quoted
 from .coercion import coerce
 from .model import Signature
 from .scope import HOLDER_PARAMETER, NODE_PARAMETER, SLOT_PARAMETER, Binding, PhraseScope, Scope
@@ -171,8 +171,8 @@ def check_handler(checker: Checker, node: d.Handler, within: PhraseScope | None,
         abilities.this(within, node)
         within.phrase.hears.update([hook.name] * (hook.sort == "event"))
     title = f"{node.stage} {hook.name}"
-    owner = within.phrase.name or within.phrase.texts[0] if within else ""
-    name = checker.fresh_name(f"{owner} {title}".strip() if within else f"rule {title}")
+    owner = within.phrase.title if within else ""
+    name = checker.fresh_name(f"{quoted(owner)} {title}" if within else f"rule {title}")
     enabled, mark = checker.point("handler", f'"{owner}": {title}' if within else title, node.span)
     check = {"change": _change, "offer": _offer}.get(node.stage, _event_handler)
     head = check(checker, node, hook, within, name, enabled, mark)

@@ -11,19 +11,15 @@ from ..ir.types import FLAG, NODE, NUMBER, VOID, Type
 from ..syntax import declarations as d
 from ..syntax import tree as t
 from . import abilities, choices, expressions, handlers, statements
-from .checker import Checker, Grant
+from .checker import Checker, Grant, quoted
 from .model import Phrase
 from .scope import NODE_PARAMETER, SLOT_PARAMETER, PhraseScope, Scope
-
-
-def _title(phrase: Phrase) -> str:
-    return phrase.name or phrase.texts[0]
 
 
 def _finish(scope: Scope, phrase: Phrase, dispatcher: str, span: Span) -> None:
     if dispatcher in phrase.methods:
         raise Rejected("duplicate", span, "This phrase has such a clause already.", "Join the two into one.")
-    name = scope.checker.fresh_name(f"{dispatcher.partition(' ')[0]} {_title(phrase)}")
+    name = scope.checker.fresh_name(f"{dispatcher.partition(' ')[0]} {quoted(phrase.title)}")
     phrase.methods[dispatcher] = scope.finish(name, span, role=Role.PHRASE)
 
 
@@ -39,7 +35,7 @@ def action(checker: Checker, within: PhraseScope, node: d.Phrase, body: Sequence
     )
     for parameter in vocabulary.parameters:
         scope.parameter(*parameter)
-    scope.emit(*checker.point("phrase", f'{vocabulary.name} "{_title(phrase)}"', phrase.span)[1])
+    scope.emit(*checker.point("phrase", f'{vocabulary.name} "{phrase.title}"', phrase.span)[1])
     scope.emit(*statements.routine_body(scope, body, node))
     _finish(scope, phrase, f"do {vocabulary.name}", node.span)
 
@@ -73,7 +69,7 @@ def grant(
     abilities.this(within, ability)
     scope = Scope(checker, 'A "grants" clause', phrase=within)
     scope.parameters.append(SLOT_PARAMETER)
-    enabled, mark = checker.point("handler", f'"{_title(within.phrase)}": grants', span)
+    enabled, mark = checker.point("handler", f'"{within.phrase.title}": grants', span)
     test = expressions.asked(scope, guard)
     pieces = abilities.holders(scope, to)
     granted = abilities.given_ability(scope, ability, pieces.type.of, "granted")
@@ -83,7 +79,7 @@ def grant(
     )
     body = (Assign(result, Const(pieces.type, 0)), *inner, Return(result))
     function = scope.finish(
-        checker.fresh_name(f"{_title(within.phrase)} grants"), span, body, role=Role.SENTENCE
+        checker.fresh_name(f"{quoted(within.phrase.title)} grants"), span, body, role=Role.SENTENCE
     )
     checker.grants.append(Grant(function, within.phrase, granted, pieces.type.of))
 
@@ -94,7 +90,7 @@ def trigger_blocks(checker: Checker, within: PhraseScope, blocks: Sequence[d.Han
         return
     abilities.this(within, blocks[0])
     for dispatcher, result in (
-        ("proceed", VOID),
+        ("do trigger", VOID),
         ("ready to proceed", FLAG),
         ("eagerness to proceed", NUMBER),
     ):
@@ -105,7 +101,7 @@ def trigger_blocks(checker: Checker, within: PhraseScope, blocks: Sequence[d.Han
         scope.parameters.append(trigger)
         for position, block in enumerate(blocks):
             enabled, mark = checker.point(
-                "handler", f'"{_title(within.phrase)}": on {block.hook.text}', block.span
+                "handler", f'"{within.phrase.title}": on {block.hook.text}', block.span
             )
             is_its_own = build.conjunction(_is_for(scope, within, block, trigger), enabled)
             test = build.conjunction(is_its_own, expressions.asked(scope, block.guard))

@@ -180,12 +180,17 @@ class Phrase:
     )  # the events that its own code can set off, but for departures
     sees: set[str] = field(default_factory=set)  # the fields of the battle that its own code reads
     sets: set[str] = field(default_factory=set)  # and those that it writes
+    uses_pronouns: bool = False  # any that a lasting ability remembers
     memory: int = 0
     listener: int | None = None
     bound: list[int] = field(default_factory=list)
     unbound: list[int] = field(default_factory=list)
     offers: str | None = None
     methods: dict[str, str] = field(default_factory=dict)  # its function for each dispatcher
+
+    @property
+    def title(self) -> str:
+        return self.name or self.texts[0]
 
 
 @dataclass

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from cardwright._engine import MOST_PLAYERS
+from cardwright._engine import MOST_PLAYERS, MOST_ROOM
 
 from ..diagnostics import Rejected
 from ..ir.build import MOST_MEMBERS
@@ -15,7 +15,7 @@ from ..syntax import tree as t
 from ..syntax.texts import plain
 from . import expressions, routines, statements
 from .checker import Checker
-from .domains import CAPACITIES, too_many
+from .domains import CAPACITIES, TAKEN_AS_NEEDED, too_many
 from .model import Measure, Mode, Supply
 from .modules import Declarations
 from .scope import Scope
@@ -51,10 +51,9 @@ def declare_modes(checker: Checker, declared: Declarations) -> None:
             name = node.name.text
             if name in rules.modes:
                 raise checker.duplicate(node.name, rules.modes[name].span)
-            mode = rules.modes[name] = Mode(
-                name, len(rules.modes), node.name.span, name, sizes={**sizes, **given}
-            )
-            mode.sizes.update(_capacity(checker, clause, sizes) for clause in _clauses(node, "capacity"))
+            own = dict(_capacity(checker, clause, sizes) for clause in _clauses(node, "capacity"))
+            asked = {key: max(own.get(key, 0), given.get(key, 0)) for key in (*own, *given)}
+            rules.modes[name] = Mode(name, len(rules.modes), node.name.span, name, sizes=sizes | asked)
     for name in sizes:
         rules.domains[name].size = max(
             (mode.sizes[name] for mode in rules.modes.values()), default=sizes[name]
@@ -74,10 +73,10 @@ def _capacity(checker: Checker, clause: d.Clause, sizes: dict[str, int]) -> tupl
     name, size = operands(clause)
     if name.text not in sizes:
         raise checker.unknown(name, "capacity", sizes)
-    most = CAPACITIES.get(name.text, (0, MOST_MEMBERS))[1]
+    most = MOST_ROOM.get(name.text, MOST_MEMBERS)
     if not 0 < size.value <= most:
         raise too_many(size.span, f"for the capacity {name.text}", most)
-    return name.text, size.value
+    return name.text, most if name.text in TAKEN_AS_NEEDED else size.value
 
 
 def check_modes(checker: Checker, declared: Declarations) -> None:

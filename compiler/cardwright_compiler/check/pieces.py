@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..ir import build
 from ..ir.nodes import Const, Expr, Lookup
 from ..ir.types import TAGS, between
+from .checker import quoted
 from .model import Domain
 from .scope import Scope
 
@@ -12,7 +13,7 @@ BUILT_IN = ("owner", "tags", "face", "faces", "section", "place", "card", "zone"
 
 
 def has_function(kind: str, folded_name: str) -> str:
-    return f"{kind} has {folded_name}"
+    return f"{kind} has {quoted(folded_name)}"
 
 
 def face_of(scope: Scope, piece: Expr) -> Expr:

@@ -52,6 +52,9 @@ def _starts(checker: Checker, pronoun: Pronoun, field: d.Field) -> dict[str, Exp
             starts[kind] = expressions.typed(scope, field.default, of_type)
         except (Rejected, AlreadyReported) as failure:
             failures.append(failure)
+        if scope.phrase and scope.phrase.phrase.uses_pronouns:
+            for phrase in checker.rules.phrases:
+                phrase.uses_pronouns = True
     if failures and len(failures) == len(starts):
         with checker.report:
             raise failures[0]

@@ -16,6 +16,7 @@ from . import expressions
 from .checker import Checker
 from .model import Alternatives, Pattern, Phrase, Slot, SlotUse, Template, Words
 from .scope import Scope
+from .spellings import MOST_SPELLINGS_OF_A_WORD, has_an_endless_word, may_be_empty
 
 MOST_TYPED = 9999
 _SLOT = re.compile(r"\s*([A-Za-z_]\w*)\s*:\s*([^=]*?)\s*(?:=\s*(.+?)\s*)?", re.ASCII)
@@ -37,10 +38,13 @@ def read_patterns(checker: Checker, phrase: Phrase, texts: tuple[t.Text, ...], k
 
     phrase.patterns = [convert(split_pattern(text), text) for text in texts]
     for pattern, text in zip(phrase.patterns, texts, strict=True):
-        if _may_be_empty(pattern):
+        if may_be_empty(pattern):
             raise Rejected(
                 "bad-text", text.span, "This pattern can match no words at all.", "Give it a word."
             )
+        if has_an_endless_word(pattern):
+            message = f"One word of this pattern has over {MOST_SPELLINGS_OF_A_WORD:,} spellings."
+            raise Rejected("limit", text.span, message, "Put spaces between its optional parts.")
         for position, slot in enumerate(phrase.slots):
             fewest, most = _uses(pattern, position)
             if most > 1:
@@ -77,15 +81,6 @@ def default_name(pattern: Pattern) -> str:
     """The words before the first slot or bracket, or else the first words that there are."""
     words = (re.split(r"[(:,]", part.text)[0].strip(" -") for part in pattern if isinstance(part, Words))
     return next((found for found in words if found), "")
-
-
-def _may_be_empty(pattern: Pattern) -> bool:
-    return all(
-        any(map(_may_be_empty, part.runs))
-        if isinstance(part, Alternatives)
-        else isinstance(part, Words) and not part.text.strip(" .")
-        for part in pattern
-    )
 
 
 def _uses(pattern: Pattern, slot: int) -> tuple[int, int]:

@@ -187,7 +187,7 @@ def _jump(scope: Scope, node: t.Jump) -> None:
         if not scope.proceeds:
             raise misplaced("a trigger's handler")
         scope.touches_pronouns = True
-        scope.emit(Invoke(None, "proceed", (of_node("parent", scope.node), HOLDER_PARAMETER, scope.node)))
+        scope.emit(Invoke(None, "do trigger", (of_node("parent", scope.node), HOLDER_PARAMETER, scope.node)))
 
 
 def _move(scope: Scope, node: t.Put | t.Reveal | t.Conceal) -> None:

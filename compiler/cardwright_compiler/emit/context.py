@@ -88,8 +88,17 @@ class Context:
             else _STORAGE[storage_code(of_type, self.program.sizes)]
         )
 
-    def cell(self, variable: ir.Variable) -> str:
-        return f"{_SPACES[variable.space]}.{self.field_name(variable.name)}"
+    def cell(self, variable: ir.Variable, indexes: Sequence[str] = ()) -> str:
+        subscripts = "".join(f"[{index}]" for index in indexes)
+        match variable.region:
+            case ir.Region.FIXED:
+                return f"{_SPACES[variable.space]}.{self.field_name(variable.name)}{subscripts}"
+            case ir.Region.ROW_COUNT:
+                return "b.control.header.rows"
+            case ir.Region.MEMORY:
+                return f"b.memory{subscripts}"
+            case ir.Region.ROW:
+                return f"lasting(b){subscripts}.{self.field_name(variable.name)}"
 
     def mask_words(self, of_type: Type, mask: int) -> list[str]:
         return [f"0x{mask >> 64 * word & (1 << 64) - 1:X}ULL" for word in range(self.words(of_type))]

@@ -96,7 +96,7 @@ class Expressions:
         )
 
     def cell(self, variable: ir.Variable, indexes: tuple[ir.Expr, ...]) -> str:
-        return self.context.cell(variable) + "".join(f"[{self.top(index)}]" for index in indexes)
+        return self.context.cell(variable, [self.top(index) for index in indexes])
 
     def code(self, value: ir.Expr) -> str:
         """Flags are always `bint`: Cython makes a Python object of a choice between that and an `int`."""

@@ -17,6 +17,7 @@ from ..lower.liveness import free_locals
 from ..lower.loops import spell_out_loops
 from ..optimize.folds import lift_folds
 from ..optimize.traits import size
+from ..optimize.turns import count_turns
 from .context import Context
 from .naming import comment
 from .statements import Resumption, Statements
@@ -39,13 +40,14 @@ class Written:
 
 def flatten(program: Program) -> Program:
     """With no fold, loop over a set, or long telling left inside any function."""
-    parts = (
-        part
+    parts = {
+        part.name: part
         for function in program.functions.values()
         for own in _lift_tellings(function)
         for part in lift_folds(own)
-    )
-    return replace(program, functions={function.name: spell_out_loops(function) for function in parts})
+    }
+    counted = count_turns(parts, program.sizes, program.functions[program.play].place)
+    return replace(program, functions={name: spell_out_loops(part) for name, part in counted.items()})
 
 
 def _lift_tellings(function: ir.Function) -> list[ir.Function]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import struct
-from itertools import product
 
 from cardwright._catalog import Catalog
 from cardwright._engine import PolicyCode
@@ -13,8 +12,10 @@ from cardwright._match import Match
 from cardwright._results import FIRST_MEASURE
 
 from ..ir.build import number
-from ..ir.program import Program, extents
-from ..lower.layout import HEADER_SIZE, lay_out
+from ..ir.nodes import Region
+from ..ir.program import Program
+from ..ir.variables import LASTING_COUNT, MEMORY
+from ..lower.layout import HEADER_SIZE, lay_out, lay_out_row
 from ..optimize.general import DIRECT, optimize
 from ..optimize.knowledge import CardPoolKnowledge, Knowledge
 from ..optimize.matchup import MatchKnowledge, specialize
@@ -27,6 +28,7 @@ from .lanes.convoy import write_convoy
 from .naming import comment
 from .rendering import render
 from .scans import with_scans
+from .stack_depth import stack_needed
 
 _STRUCTS = {
     "Variables": "state",
@@ -41,7 +43,7 @@ _STRUCTS = {
 def general_module(program: Program, cards: Catalog | None = None) -> tuple[str, Layout]:
     """With `cards`, it leaves out the phrases that they do not use."""
     program = flatten(with_scans(optimize(program, CardPoolKnowledge(cards) if cards else Knowledge())))
-    context = Context(program, (name for name in program.functions if name.endswith(DIRECT)))
+    context = Context(program, (name for name, found in program.functions.items() if found.direct))
     named = context.function_name
     source = _render(
         context,
@@ -66,11 +68,15 @@ def matchup_module(program: Program, match: Match, policies: list[int]) -> str:
     program = flatten(special)
     context = Context(program, program.functions, only_random=set(policies) == {PolicyCode.RANDOM})
     written = Expressions(context)
+    cells = [
+        (variable, indexes)
+        for variable in (*program.variables.values(), LASTING_COUNT.variable)
+        if variable.space == "state"
+        for indexes in knowledge.indexes_at_start(variable)
+    ]
     start = [
         f"{written.cell(variable, tuple(map(number, indexes)))} = {written.constant(variable.type, value)}"
-        for variable in program.variables.values()
-        if variable.space == "state"
-        for indexes in product(*map(range, extents(variable, program.sizes)))
+        for variable, indexes in dict.fromkeys(cells)
         if (value := knowledge.cell(variable, indexes))
     ]
     title = f"one matchup in the mode {program.mode} of {program.game}"
@@ -84,10 +90,13 @@ def _render(context: Context, title: str, **drivers: object) -> str:
     functions = [
         write_function(context, function, name in inlined) for name, function in program.functions.items()
     ]
+    fixed = [variable for variable in program.variables.values() if variable.region is Region.FIXED]
     records = {
-        name: lay_out((v for v in program.variables.values() if v.space == space), program.sizes)
+        name: lay_out((v for v in fixed if v.space == space), program.sizes)
         for name, space in _STRUCTS.items()
     }
+    records["Lasting"] = lay_out_row(program.variables.values(), program.sizes)
+    memory = program.sizes["memory"] if MEMORY.name in program.variables else 1
     measures, offset = [], FIRST_MEASURE
     for position, measure in enumerate(program.measures, 1):
         function = context.function_name(measure.function)
@@ -109,6 +118,9 @@ def _render(context: Context, title: str, **drivers: object) -> str:
         fill_tables=context.function_name(FILL_TABLES),
         state_size=HEADER_SIZE + records["Variables"]["size"],
         most_options=context.most_options,
+        memory_cells=-(-memory // 4) * 4,  # whole words
+        most_rows=program.sizes["lasting"] if records["Lasting"]["variables"] else 0,
+        stack_needed=stack_needed(program),
     )
 
 

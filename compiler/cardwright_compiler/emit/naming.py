@@ -18,8 +18,9 @@ _CYTHON_WORDS = """
 """
 _TEMPLATE_WORDS = """
     b frame point attempt pick total chooser shared batch places control given rules RULES Battle
-    Variables Tables Learnt Scratch Shared tally_places play_battles has_tables set_up_battle play_on
-    measure_battle memset prepare muster run tallied objective playouts first_battle battles
+    Variables Lasting lasting Tables Learnt Scratch Shared tally_places play_battles has_tables
+    set_up_battle play_on measure_battle memset prepare prepare_tables muster run tallied objective
+    playouts first_battle battles
     Wide wide convoy ways play_battles_in_lanes count_ended_lanes
 """
 _LONGEST = 56

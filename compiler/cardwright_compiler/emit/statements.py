@@ -136,6 +136,8 @@ class Statements(Expressions):
                 yield self.call("fail", "b", int(node.fault), node.place)
             case ir.Step():
                 yield self.call("step" if node.acts else "exert", "b", node.place)
+            case ir.Turn():
+                yield self.call("count_turns", "b", node.count, node.place)
             case _:
                 raise AssertionError(f"{node} was not lowered")
 

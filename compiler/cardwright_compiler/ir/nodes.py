@@ -6,7 +6,7 @@ A `place` names a source line for a fault (see `cardwright._engine.LINE_BITS`).
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
 from typing import Any, TypeVar, cast, dataclass_transform
 
 from ..diagnostics import Span
@@ -21,6 +21,15 @@ def node(cls: _Class) -> _Class:
     return cast(_Class, made(cls))
 
 
+class Region(Enum):
+    """Where in a state a variable lies. The last two take only the room that a battle needs."""
+
+    FIXED = auto()
+    ROW_COUNT = auto()  # in the header, since it gives a snapshot's size
+    MEMORY = auto()  # after the fixed variables; the match's cards give its length
+    ROW = auto()  # one column of the rows that end a state, one for each lasting ability
+
+
 @node
 class Variable:
     """Cells that belong to the state, the match, scratch space (which no pause outlasts) or the module."""
@@ -30,6 +39,7 @@ class Variable:
     type: Type
     dimensions: tuple[str | int, ...] = ()  # domains, or fixed lengths
     default: int = 0
+    region: Region = Region.FIXED
 
 
 @node
@@ -296,6 +306,14 @@ class Step(Statement):
 
 
 @node
+class Turn(Statement):
+    """Counts towards the limit on loop turns and calls. Only the optimiser makes these."""
+
+    place: int
+    count: int = 1
+
+
+@node
 class Attempt(Statement):
     """A fault ends this body and no more. Only the optimiser makes these."""
 
@@ -331,3 +349,4 @@ class Function:
     rare: bool = False  # it should stay out of its callers' way
     role: Role = Role.ROUTINE
     asks_cards: bool = False  # its answer often depends on the match's cards alone
+    direct: bool = False  # only playouts run it, so it neither pauses nor logs

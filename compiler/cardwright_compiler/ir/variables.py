@@ -6,7 +6,7 @@ from cardwright._engine import FIRST_UNOWNED
 from cardwright._names import fold
 
 from .build import read
-from .nodes import Expr, Read, Variable
+from .nodes import Expr, Read, Region, Variable
 from .types import (
     FLAG,
     HOLDER,
@@ -52,18 +52,24 @@ _NODE_COLUMNS = {
     "route": between(0, 3),
     "grantor": NODE,
     "shared": FLAG,
+    "keeps_pronouns": FLAG,
     "memory": _POSITION,
     "offer": _POSITION,
     "arguments": _POSITION,
 }
 
-MEMORY = _state("ability.memory", between(-(2**15), 2**15 - 1), "memory")
-LASTING_USED = read(_state("lasting.used", set_of("lasting")))
-LASTING_NODE = _state("lasting.node", NODE, "lasting")
-LASTING_HOLDER = _state("lasting.holder", HOLDER, "lasting")
-LASTING_KIND = _state("lasting.kind", between(0, 127), "lasting")
-LASTING_UNTIL = _state("lasting.until", NUMBER, "lasting")
-LASTING_COPIES = _state("lasting.copies", _SMALL, "lasting")
+
+def _column(name: str, of_type: Type, default: int = 0) -> Variable:
+    return Variable(f"lasting.{name}", "state", of_type, ("lasting",), default, Region.ROW)
+
+
+MEMORY = Variable("ability.memory", "state", between(-(2**15), 2**15 - 1), ("memory",), 0, Region.MEMORY)
+LASTING_COUNT = read(Variable("lasting.count", "state", _SMALL, (), 0, Region.ROW_COUNT))
+LASTING_NODE = _column("node", NODE)  # 0 in a free row
+LASTING_HOLDER = _column("holder", HOLDER)
+LASTING_KIND = _column("kind", between(0, 127))
+LASTING_UNTIL = _column("until", NUMBER)
+LASTING_COPIES = _column("copies", _SMALL)
 RUNNING_SLOT = _state("lasting.running", LASTING_SLOT)
 
 
@@ -72,7 +78,7 @@ def of_node(column: str, node: Expr) -> Read:
 
 
 def captured(pronoun: Variable) -> Variable:
-    return Variable(f"lasting.{pronoun.name}", "state", pronoun.type, ("lasting",), pronoun.default)
+    return _column(pronoun.name, pronoun.type, pronoun.default)
 
 
 def zone_type(kind: str) -> Type:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from cardwright._abilities import Route
 from cardwright._names import fold
 
-from ..check.checker import Checker, Grant
+from ..check.checker import Checker, Grant, quoted
 from ..check.model import Kind, Phrase
 from ..check.pieces import has_function
 from ..ir import build
@@ -29,11 +29,11 @@ from ..ir.nodes import (
     Switch,
 )
 from ..ir.types import FLAG, HOLDER, LASTING_SLOT, NODE, PLAYER, WORD, between, member_of, set_of
-from ..ir.variables import LASTING_COPIES, LASTING_HOLDER, LASTING_NODE, LASTING_USED, NODE_CELLS, of_node
+from ..ir.variables import LASTING_COPIES, LASTING_COUNT, LASTING_HOLDER, LASTING_NODE, NODE_CELLS, of_node
 from .hooks import listener_row
+from .lasting import SLOT, each_slot
 
 _NODE = Local(NODE, "node")
-_SLOT = Local(member_of("lasting"), "slot")
 QUARTER = between(0, 0xFFFF)
 
 
@@ -90,12 +90,8 @@ def _define_root(checker: Checker) -> None:
     checker.define(Function("granted root", (_NODE,), NODE, (climb,)))
 
 
-def _lasting_slots(node: Expr, body: Body) -> Each:
-    return Each(
-        _SLOT,
-        LASTING_USED,
-        (If(build.equal(build.read(LASTING_NODE, _SLOT), of_node("grantor", node)), body),),
-    )
+def _lasting_slots(node: Expr, body: Body) -> Body:
+    return each_slot(build.equal(build.read(LASTING_NODE, SLOT), of_node("grantor", node)), body)
 
 
 def _define_holding(checker: Checker, kind: Kind) -> None:
@@ -163,7 +159,7 @@ def _granting(checker: Checker, grants: list[Grant]) -> Function:
         Assign(result, Const(pieces, 0)),
         If(
             build.equal(of_node("route", _NODE), Route.LASTING),
-            (_lasting_slots(_NODE, add(build.read(LASTING_HOLDER, _SLOT), _SLOT)),),
+            _lasting_slots(_NODE, add(build.read(LASTING_HOLDER, SLOT), SLOT)),
             (
                 Each(
                     holder,
@@ -174,7 +170,7 @@ def _granting(checker: Checker, grants: list[Grant]) -> Function:
         ),
         Return(result),
     )
-    name = checker.fresh_name(f"granted by {phrase.name or phrase.texts[0]}")
+    name = checker.fresh_name(f"granted by {quoted(phrase.title)}")
     function = Function(
         name,
         (_NODE, granted),
@@ -191,13 +187,13 @@ def _granting(checker: Checker, grants: list[Grant]) -> Function:
 def _define_roving(checker: Checker, kind: Kind) -> None:
     """The pieces that now have any of a list of nodes which are lent, granted or given."""
     position, found = Local(QUARTER, "position"), Local(set_of(kind.name), "found")
-    holder = build.single(build.assume(build.read(LASTING_HOLDER, _SLOT), member_of(kind.name)))
+    holder = build.single(build.assume(build.read(LASTING_HOLDER, SLOT), member_of(kind.name)))
     turn = (
         Assign(_NODE, build.assume(build.read(NODE_CELLS, position), NODE)),
         If(build.equal(_NODE, 0), (Return(found),)),
         If(
             build.equal(of_node("route", _NODE), Route.LASTING),
-            (_lasting_slots(_NODE, (Assign(found, build.union(found, holder)),)),),
+            _lasting_slots(_NODE, (Assign(found, build.union(found, holder)),)),
             (Assign(found, build.union(found, Call(found.type, f"{kind.name} holding", (_NODE,)))),),
         ),
         Assign(position, build.convert(build.add(position, 1), QUARTER)),
@@ -227,8 +223,9 @@ def _define_cursor(checker: Checker, kind: Kind) -> None:
     def found(*parts: Expr) -> Body:
         return (Return(build.op("quarters", WORD, *(*parts, zero)[:4])),)
 
-    is_next = build.conjunction(
-        build.op("at_most", FLAG, after, _SLOT), build.equal(build.read(LASTING_HOLDER, _SLOT), piece)
+    is_held = build.conjunction(
+        build.equal(build.read(LASTING_NODE, SLOT), of_node("grantor", _NODE)),
+        build.equal(build.read(LASTING_HOLDER, SLOT), piece),
     )
     scan = (
         Assign(cell, build.read(NODE_CELLS, position)),
@@ -239,10 +236,10 @@ def _define_cursor(checker: Checker, kind: Kind) -> None:
         Assign(_NODE, build.assume(build.arithmetic("subtract", zero, cell, 0), NODE)),
         If(
             build.equal(of_node("route", _NODE), Route.LASTING),
-            (
-                _lasting_slots(
-                    _NODE, (If(is_next, found(_NODE, position, build.add(build.convert(_SLOT, QUARTER), 1))),)
-                ),
+            each_slot(
+                is_held,
+                found(_NODE, position, build.add(build.convert(SLOT, QUARTER), 1)),
+                build.assume(after, LASTING_COUNT.type),
             ),
             (
                 If(
@@ -255,8 +252,12 @@ def _define_cursor(checker: Checker, kind: Kind) -> None:
         Assign(position, following),
     )
     met = build.add(quarter(cursor, 3), 1)
-    copies = build.read(LASTING_COPIES, build.assume(build.add(after, -1), _SLOT.type))
-    has_more = build.conjunction(build.op("less", FLAG, zero, after), build.op("less", FLAG, met, copies))
+    copies = build.read(LASTING_COPIES, build.assume(build.add(after, -1), SLOT.type))
+    has_more = build.conjunction(
+        build.op("less", FLAG, zero, after),
+        build.op("at_most", FLAG, after, LASTING_COUNT),
+        build.op("less", FLAG, met, copies),
+    )
     again = If(
         has_more,
         found(build.arithmetic("subtract", zero, build.read(NODE_CELLS, position), 0), position, after, met),

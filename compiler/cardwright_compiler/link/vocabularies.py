@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import reduce
 
-from ..check.checker import Checker
+from ..check.checker import Checker, quoted
 from ..check.model import Phrase, Signature, Slot
 from ..check.scope import HOLDER_PARAMETER, NODE_PARAMETER
 from ..ir import build
@@ -23,7 +23,7 @@ def link_vocabularies(checker: Checker) -> None:
         _dispatcher(checker, f"can {name}", parameters, FLAG, False, place, otherwise=1)
         _dispatcher(checker, f"worth {name}", parameters, NUMBER, False, place)
     _dispatcher(checker, "worth keyword", (), NUMBER, False, 0)
-    for name, result in (("proceed", VOID), ("ready to proceed", FLAG), ("eagerness to proceed", NUMBER)):
+    for name, result in (("do trigger", VOID), ("ready to proceed", FLAG), ("eagerness to proceed", NUMBER)):
         _dispatcher(checker, name, (Local(NODE, "trigger"),), result, result == VOID, 0)
 
 
@@ -65,7 +65,7 @@ def _dispatcher(
             body,
             acts,
             place=place,
-            role=Role.SENTENCE if name == "proceed" else Role.PHRASE,
+            role=Role.SENTENCE if name == "do trigger" else Role.PHRASE,
         )
     )
 
@@ -100,7 +100,7 @@ def _add_defaults(checker: Checker, method: str, result: Type) -> None:
             answers.append(Call(result, f"{method} {slot.of}", (node, HOLDER_PARAMETER, *passed)))
         if answers:
             joined = build.conjunction(*answers) if result == FLAG else _total(answers, place)
-            name = phrase.methods[dispatcher] = checker.fresh_name(f"{method} {phrase.texts[0]}")
+            name = phrase.methods[dispatcher] = checker.fresh_name(f"{method} {quoted(phrase.title)}")
             parameters = (NODE_PARAMETER, HOLDER_PARAMETER, *own)
             checker.define(
                 Function(

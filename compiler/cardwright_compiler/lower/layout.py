@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterable
+from dataclasses import replace
 from math import prod
 
 from cardwright import _layout as runtime
 from cardwright._engine import LINE_BITS
 
-from ..ir.nodes import Site, Variable
+from ..ir.nodes import Region, Site, Variable
 from ..ir.program import extents
 from ..ir.types import Type
 
@@ -68,6 +69,24 @@ def lay_out(variables: Iterable[Variable], sizes: dict[str, int], start: int = 0
         }
         offset += prod(lengths) * words(variable.type, sizes) * struct.calcsize(code)
     return {"size": max(start + _WORD, -(-offset // _WORD) * _WORD), "variables": placed}
+
+
+def lay_out_row(variables: Iterable[Variable], sizes: dict[str, int]) -> runtime.Record:
+    return lay_out((replace(v, dimensions=()) for v in variables if v.region is Region.ROW), sizes)
+
+
+def lay_out_state(variables: Iterable[Variable], sizes: dict[str, int]) -> runtime.StateRecord:
+    """Its memory is empty: each match gives it a length."""
+    state = [variable for variable in variables if variable.space == "state"]
+    fixed = lay_out((variable for variable in state if variable.region is Region.FIXED), sizes, HEADER_SIZE)
+    placed = fixed["variables"]
+    for variable in state:
+        storage = lay_out([variable], sizes)["variables"][variable.name]
+        if variable.region is Region.MEMORY:
+            placed[variable.name] = {**storage, "offset": fixed["size"], "length": 0}
+        elif variable.region is Region.ROW_COUNT:
+            placed[variable.name] = {**storage, "offset": runtime.ROW_COUNT_OFFSET, "format": "i"}
+    return {"size": fixed["size"], "variables": placed, "row": lay_out_row(state, sizes)}
 
 
 def describe_site(site: Site, files: list[str]) -> runtime.Site:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from cardwright._abilities import ARGUMENTS_PER_PHRASE, CELLS_PER_PHRASE
+from cardwright._engine import Room
 from cardwright._layout import ActionRange, Layout
 
 from ..check.model import Rules
@@ -17,9 +18,9 @@ from ..ir import build
 from ..ir import nodes as ir
 from ..ir.program import Program
 from ..ir.variables import (
+    LASTING_COUNT,
     LASTING_HOLDER,
     LASTING_NODE,
-    LASTING_USED,
     MODE,
     NODE_VALUES,
     KindVariables,
@@ -27,20 +28,20 @@ from ..ir.variables import (
 )
 from ..ir.walk import callees, reachable, rewrite, walk
 from ..stack import deep_calls, on_a_deep_stack
-from .layout import HEADER_SIZE, describe_site, lay_out, words
+from .layout import describe_site, lay_out, lay_out_state, words
 from .pruning import prune
 from .recursion import guard_recursion
+from .runaways import cut_runaways
 
 
 class ModeRules:
     """The functions of a game as one mode has them, each lowered when first asked for."""
 
-    def __init__(self, rules: Rules, program: str) -> None:
+    def __init__(self, rules: Rules, program: str, room: Room = ()) -> None:
         self.rules = rules
         self._program = program
-        self.sizes = {name: domain.size for name, domain in rules.domains.items()} | rules.modes[
-            program
-        ].sizes
+        largest = {name: domain.size for name, domain in rules.domains.items()}
+        self.sizes = largest | rules.modes[program].sizes | dict(room)
         self.sizes["arguments"] = ARGUMENTS_PER_PHRASE * self.sizes["phrases"]
         self.sizes["cells"] = CELLS_PER_PHRASE * self.sizes["phrases"]
         self._lowered: dict[str, ir.Function] = {}
@@ -52,7 +53,7 @@ class ModeRules:
 
     def lower(self, function: ir.Function) -> ir.Function:
         with deep_calls:
-            return rewrite(function, self._settle)
+            return cut_runaways(rewrite(function, self._settle))
 
     def reached_from(self, roots: Iterable[str]) -> dict[str, ir.Function]:
         names = reachable(roots, lambda name: callees(self.function(name)))
@@ -74,8 +75,6 @@ class ModeRules:
                 )
                 parts = [build.read(NODE_VALUES, position) for position in positions]
                 return build.op("join" if node.type.shape in ("set", "pool") else "signed", node.type, *parts)
-            case ir.Op(name="everyone"):
-                return ir.Const(node.type, (1 << self.sizes[node.type.of]) - 1)
         return prune(node)
 
 
@@ -107,8 +106,8 @@ class _Actions:
 
 
 @on_a_deep_stack
-def lower(rules: Rules, program: str) -> Program:
-    mode, own = rules.modes[program], ModeRules(rules, program)
+def lower(rules: Rules, program: str, room: Room = ()) -> Program:
+    mode, own = rules.modes[program], ModeRules(rules, program, room)
     set_up = f"set up {program}"
     reached = own.reached_from([set_up, mode.play, *(measure.function for measure in mode.measures)])
     actions = _Actions(own.sizes)
@@ -124,7 +123,7 @@ def lower(rules: Rules, program: str) -> Program:
     layout: Layout = {
         "fingerprint": "",
         "sizes": own.sizes,
-        "state": lay_out((v for v in variables.values() if v.space == "state"), own.sizes, HEADER_SIZE),
+        "state": lay_out_state(variables.values(), own.sizes),
         "tables": lay_out((v for v in variables.values() if v.space == "match"), own.sizes),
         "sites": [describe_site(site, rules.files) for site in sites],
         "actions": actions.ranges,
@@ -176,7 +175,7 @@ def _variables(rules: Rules, nodes: list[Any]) -> dict[str, ir.Variable]:
             [own.zone, own.zones, own.known, own.owner, own.missed_by, own.came_from, own.all.variable]
             * kind.secret,
         ]
-        for group in [*together, [LASTING_USED.variable, LASTING_HOLDER, LASTING_NODE]]:
+        for group in [*together, [LASTING_COUNT.variable, LASTING_HOLDER, LASTING_NODE]]:
             if any(variable.name in found for variable in group):
                 found.update({variable.name: variable for variable in group})
     return dict(sorted(found.items()))

@@ -102,7 +102,11 @@ def lift_folds(function: ir.Function) -> list[ir.Function]:
         members = Local(node.source.type, "the members")
         free = sorted(free_locals(replace(node, source=build.TRUE)), key=lambda local: local.name)
         name = f"{node.how} {node.member.name.partition('~')[0]} in {function.name} {len(lifted) + 1}"
-        lifted.append(ir.Function(name, (members, *free), node.type, _loop(node, members)))
+        lifted.append(
+            ir.Function(
+                name, (members, *free), node.type, _loop(node, members), place=node.place or function.place
+            )
+        )
         return ir.Call(node.type, name, (node.source, *free))
 
     rewritten = rewrite(function, lift)

@@ -19,7 +19,6 @@ from .tabling import FILL_TABLES, LEARN_THE_MATCH, with_match_tables, with_table
 from .traits import Traits, assigned, faults, is_atom, size, substituted
 
 DIRECT = " in a playout"
-"""Ends the name of a copy that neither pauses nor tells."""
 
 _MOST_COPIED = 1600
 _MOST_HOISTED = 12
@@ -85,7 +84,8 @@ def _direct_copies(program: Program, functions: dict[str, ir.Function]) -> dict[
         return _unless_idle(replace(node, function=node.function + DIRECT), functions[node.function])
 
     copies = {
-        name + DIRECT: replace(rewrite(functions[name], redirect), name=name + DIRECT) for name in copied
+        name + DIRECT: replace(rewrite(functions[name], redirect), name=name + DIRECT, direct=True)
+        for name in copied
     }
     optimizer = Optimizer(functions | copies, program.sizes, _InPlayouts(program), finished=functions)
     reached = optimizer.reached_from([program.play + DIRECT] * bool(copies))

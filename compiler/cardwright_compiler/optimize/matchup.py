@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -34,6 +34,7 @@ class MatchKnowledge(Knowledge):
         self.scores = PolicyCode.STANDARD in policies
         self.sizes = program.sizes | {kind: max(1, len(pieces)) for kind, pieces in match.pieces.items()}
         self.sizes["phrases"] = len(match.abilities.origins)
+        self.sizes["memory"] = max(1, match.abilities.memory)
         self.sizes["offers"] = max(1, len(match.abilities.offers))
         for domain, table in (("arguments", NODE_VALUES), ("cells", NODE_CELLS)):
             self.sizes[domain] = max(match.tables.get(table.name, ()), default=0) + 2
@@ -50,13 +51,21 @@ class MatchKnowledge(Knowledge):
             position = position * length + index
         if variable.space == "match":
             return self._tables.get(variable.name, {}).get(position, variable.default)
-        cells = self._start[variable.name]
+        cells = self._start.get(variable.name, [])
         return cells[position] if 0 <= position < len(cells) else variable.default
+
+    def indexes_at_start(self, variable: ir.Variable) -> Iterator[tuple[int, ...]]:
+        is_column = variable.region is ir.Region.ROW
+        lengths = [len(self._start[variable.name])] if is_column else extents(variable, self.sizes)
+        return product(*map(range, lengths))
 
     def read(self, algebra: Algebra, cell: ir.Read) -> ir.Expr:
         variable = cell.variable
         if variable.space not in ("match", "state") or variable.name in self.changing:
             return cell
+        if variable.region is ir.Region.ROW:
+            rows = [*self._start[variable.name], variable.default]
+            return lookups.table(algebra, cell.type, variable.name, rows, cell.indexes[0])
         lengths = extents(variable, self.sizes)
         choices = [
             [i.value] if isinstance(i, ir.Const) else range(n)
@@ -76,7 +85,10 @@ class MatchKnowledge(Knowledge):
         if variable.space != "state":
             return True
         if variable.name not in self.changing:
-            if _same(self.read(algebra, ir.Read(variable.type, variable, write.indexes)), write.value):
+            # A table of the rows at the start has no cell for a new row.
+            if variable.region is not ir.Region.ROW and _same(
+                self.read(algebra, ir.Read(variable.type, variable, write.indexes)), write.value
+            ):
                 return False
             self.changing.add(variable.name)
         return variable.name not in self.unread

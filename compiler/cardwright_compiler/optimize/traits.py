@@ -50,7 +50,7 @@ def faults(root: object, summaries: Summaries) -> bool:
         elif isinstance(node, ir.Call | ir.Invoke | ir.EachAbility):
             if summaries(node.function).faults:
                 return True
-        elif isinstance(node, (ir.Fail, ir.Step, *_WAITS)) or (
+        elif isinstance(node, (ir.Fail, ir.Step, ir.Turn, *_WAITS)) or (
             isinstance(node, ir.Fold) and can_overflow(node)
         ):
             return True

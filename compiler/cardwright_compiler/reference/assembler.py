@@ -31,6 +31,7 @@ class Assembly:
     def __init__(self, interpreter: Interpreter, function: ir.Function) -> None:
         function = spell_out_loops(function)
         self._interpreter = interpreter
+        self._place = function.place
         self._made = Expressions(interpreter)
         self._liveness = (
             Liveness(function, interpreter.pausing) if function.name in interpreter.pausing else None
@@ -52,6 +53,15 @@ class Assembly:
 
     def _jump(self, label: _Label) -> None:
         self.code.append(lambda _: label[0])
+
+    def _turn_back(self, start: int) -> None:
+        place = self._place
+
+        def instruction(call: Locals) -> int:
+            call[BATTLE].count_turns(1, place)
+            return start
+
+        self.code.append(instruction)
 
     def _then_next(self, action: Action) -> None:
         following = len(self.code) + 1
@@ -82,9 +92,12 @@ class Assembly:
                     self._body(case.body)
                     self._jump(end)
             case ir.Loop():
-                self._loops.append((end, [here]))
+                again: _Label = []
+                self._loops.append((end, again))
                 self._body(node.body)
-                self._jump(self._loops.pop()[1])
+                self._loops.pop()
+                again.append(len(self.code))
+                self._turn_back(here)
             case ir.Block():
                 self._blocks[node.label] = end
                 self._body(node.body)
@@ -148,6 +161,15 @@ def _write(made: Expressions, node: ir.Write) -> Action:
     def to_state(call: Locals) -> None:
         call[BATTLE].state[name][cell(call)] = int(value(call))
 
+    def to_row_count(call: Locals) -> None:
+        state, rows = call[BATTLE].state, value(call)
+        state[name][0] = rows
+        for column in made.interpreter.columns:
+            state[column.name][rows:] = []
+            state[column.name] += [column.default] * (rows - len(state[column.name]))
+
+    if node.variable.region is ir.Region.ROW_COUNT:
+        return to_row_count
     return to_scratch if node.variable.space == "scratch" else to_state
 
 
@@ -177,7 +199,7 @@ def _log(made: Expressions, node: ir.Log) -> Action:
         if battle.log is None:
             return
         battle.record(site, cause(call), (), node.site.kind == "roll")
-        log, effort, values = battle.log, battle.effort, blanks[:]
+        log, counts, values = battle.log, (battle.effort, battle.turns), blanks[:]
         if log[-1].site != site or log[-1].values:
             return
         # Telling must not change the battle, even where it faults.
@@ -187,7 +209,7 @@ def _log(made: Expressions, node: ir.Log) -> Action:
                 values[position] = int(thunk(call))
             except Abort:
                 battle.state = {name: list(cells) for name, cells in before.items()}
-        battle.log, battle.effort = log, effort
+        battle.log, (battle.effort, battle.turns) = log, counts
         log[-1] = log[-1]._replace(values=tuple(values))
 
     return act

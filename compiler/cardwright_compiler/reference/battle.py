@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from cardwright._engine import CHANCE, MOST_PLAYERS, NOBODY, LogRecord, PolicyCode, Status
+from cardwright._engine import CHANCE, MOST_PLAYERS, MOST_TURNS, NOBODY, Fault, LogRecord, PolicyCode, Status
 from cardwright._layout import Variables
+
+from ..ir.operations import Abort
 
 GOLDEN_RATIO = 0x9E3779B97F4A7C15
 WORD = 2**64 - 1
@@ -83,6 +85,7 @@ class Battle:
     answer: int | None = None
     wants_scores: bool = False
     effort: int = 0
+    turns: int = 0
     scratch: dict[str, int] = field(default_factory=dict)
     log: Log | None = None
 
@@ -113,6 +116,11 @@ class Battle:
             if product % 2**32 >= 2**32 % bound:
                 return product >> 32
         return 0
+
+    def count_turns(self, turns: int, place: int) -> None:
+        self.turns += turns
+        if self.turns > MOST_TURNS:
+            raise Abort(Fault.TOO_MANY_TURNS, place)
 
     def wait(self, site: int, player: int, options: list[tuple[int, int]]) -> Waiting:
         self.site, self.player, self.options = site, player, options

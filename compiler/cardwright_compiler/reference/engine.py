@@ -11,7 +11,7 @@ from cardwright._match import Match
 from cardwright._results import ABORTED, DRAWN, FIRST_MEASURE, FIRST_WIN
 from cardwright._state import State
 
-from ..ir.nodes import Variable
+from ..ir.nodes import Region, Variable
 from ..ir.operations import Abort
 from ..ir.program import Program, extents
 from ..lower.liveness import pausing_functions
@@ -25,7 +25,8 @@ ASKING = (PolicyCode.ASK,) * MOST_PLAYERS
 def filled(variables: Iterable[Variable], sizes: dict[str, int], given: SomeCells) -> Cells:
     found = {}
     for variable in variables:
-        cells = found[variable.name] = [variable.default] * prod(extents(variable, sizes))
+        length = 0 if variable.region is Region.ROW else prod(extents(variable, sizes))
+        cells = found[variable.name] = [variable.default] * length
         for index, value in given.get(variable.name, {}).items():
             if index < len(cells):
                 cells[index] = value
@@ -39,12 +40,16 @@ class ReferenceEngine:
         self.program = program
         self.layout = program.layout
         pausing = pausing_functions(program.functions)
+        columns = [variable for variable in program.variables.values() if variable.region is Region.ROW]
         self.interpreter = Interpreter(
-            program.functions.__getitem__, program.sizes, program.sites, pausing, coverage
+            program.functions.__getitem__, program.sizes, program.sites, pausing, coverage, columns
         )
 
     def new_state(self, match: Match) -> State:
-        variables, sizes = self.program.variables.values(), self.program.sizes
+        variables, sizes = (
+            self.program.variables.values(),
+            self.program.sizes | {"memory": match.abilities.memory},
+        )
         state = filled((variable for variable in variables if variable.space == "state"), sizes, match.start)
         tables = filled(
             (variable for variable in variables if variable.space == "match"), sizes, match.tables
@@ -65,7 +70,7 @@ class ReferenceEngine:
         """Plays on until the battle waits or ends."""
         if battle.status != Status.PLAYING:
             return
-        battle.policies, battle.answer, battle.effort = policies, answer, 0
+        battle.policies, battle.answer, battle.effort, battle.turns = policies, answer, 0, 0
         try:
             try:
                 self.interpreter.run(self.program.play, battle)
@@ -80,7 +85,7 @@ class ReferenceEngine:
             _abort(battle, abort)
 
     def measures(self, battle: Battle) -> dict[str, int]:
-        battle.effort = 0
+        battle.effort = battle.turns = 0
         return {found.name: self.interpreter.run(found.function, battle) for found in self.program.measures}
 
     def tallied(self, battle: Battle) -> list[int]:

@@ -117,6 +117,7 @@ class Expressions:
         def run(call: Locals) -> int:
             found, total = [], 0
             for member in members(source(call)):
+                call[BATTLE].count_turns(1, place)
                 call[position] = member
                 if test(call):
                     found.append((member, value(call)))

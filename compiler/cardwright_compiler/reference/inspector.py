@@ -8,7 +8,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from cardwright import CompileError, Error
-from cardwright._engine import FAULT_REASONS, Fault
+from cardwright._engine import FAULT_REASONS, Fault, Room
 from cardwright._facts import FactReader, Property, Thing
 from cardwright._layout import Cells, Variables
 from cardwright._match import Match
@@ -32,8 +32,8 @@ _QUESTION = "the question"
 class _Questions:
     """The functions of one mode that questions have needed. They may be more than the mode plays with."""
 
-    def __init__(self, rules: Rules, program: str) -> None:
-        self.mode = ModeRules(rules, program)
+    def __init__(self, rules: Rules, program: str, room: Room) -> None:
+        self.mode = ModeRules(rules, program, room)
         self.functions: dict[str, Function] = {}
         self.variables: dict[str, Variable] = {}
         self.interpreter = Interpreter(self.functions.__getitem__, self.mode.sizes)
@@ -58,15 +58,15 @@ class _OnDemand(dict[str, Any]):
         return cells
 
 
-_shared: WeakKeyDictionary[Rules, dict[str, _Questions]] = WeakKeyDictionary()
+_shared: WeakKeyDictionary[Rules, dict[tuple[str, Room], _Questions]] = WeakKeyDictionary()
 
 
 class Inspector:
     def __init__(self, rules: Rules, match: Match) -> None:
         self._rules = rules
         self._match = match
-        program, known = match.mode["program"], _shared.setdefault(rules, {})
-        self._questions = known[program] = known.get(program) or _Questions(rules, program)
+        build, known = (match.mode["program"], match.room), _shared.setdefault(rules, {})
+        self._questions = known[build] = known.get(build) or _Questions(rules, *build)
         self._tables = _OnDemand(partial(self._given, match.tables))
 
     def holds(self, expression: str, span: Span, variables: Variables) -> bool:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import cached_property
 
-from ..ir.nodes import Function, Site
+from ..ir.nodes import Function, Site, Variable
 from ..stack import deep_calls
 from .assembler import END, Assembly
 from .battle import Battle, Coverage, Waiting
@@ -20,12 +20,14 @@ class Interpreter:
         sites: Mapping[Site, int] | None = None,
         pausing: Container[str] = (),
         coverage: Coverage | None = None,
+        columns: Sequence[Variable] = (),
     ) -> None:
         self.function = function
         self.sizes = sizes
         self.sites = sites or {}
         self.pausing = pausing
         self.coverage = coverage or Coverage()
+        self.columns = columns
         self._routines: dict[str, Routine] = {}
 
     def routine(self, name: str) -> Routine:
@@ -51,6 +53,7 @@ class Routine:
         return Assembly(self._interpreter, self.function)
 
     def call(self, battle: Battle, arguments: list[int]) -> int:
+        battle.count_turns(1, self.function.place)
         return self._go([battle, 0, *arguments, *self.assembly.blanks], 0)
 
     def resume(self, battle: Battle) -> int:
@@ -81,7 +84,7 @@ class Table(Routine):
     def call(self, battle: Battle, arguments: list[int]) -> int:
         key = tuple(arguments)
         if key not in self._known:
-            effort, battle.effort = battle.effort, 0
+            counts, battle.effort, battle.turns = (battle.effort, battle.turns), 0, 0
             self._known[key] = super().call(battle, arguments)
-            battle.effort = effort
+            battle.effort, battle.turns = counts
         return self._known[key]

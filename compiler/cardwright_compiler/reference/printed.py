@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -81,6 +82,6 @@ class PrintedRules:
     def _function(self, name: str) -> Function:
         kind, asks, keyword = name.partition(" has ")
         if asks and kind in self._rules.kinds:
-            printed = build.read(Variable(f"has {keyword}", "match", FLAG))
+            printed = build.read(Variable(f"has {json.loads(keyword)}", "match", FLAG))
             return replace(self._rules.functions[name], body=(Return(printed),))
         return self._mode.function(name)

@@ -137,6 +137,12 @@ def _held_cells(
         if names or cell.owner in groups or cell.about in groups:
             value = battle.state[cell.variable][cell.cell]
             held.append(_Held(cell, value, storage["default"], storage["type"]["shape"] == "set", names))
+    for column, salt in secrets.columns:
+        of_type = engine.layout["state"]["row"]["variables"][column]["type"]
+        names = secrets.names[secrets.domain(of_type) or ""]
+        for slot, value in enumerate(battle.state[column]):
+            cell = Cell(column, slot, salt ^ slot << 16, 0, 0, 0, 0)
+            held.append(_Held(cell, value, -1, of_type["shape"] == "set", names))
     for number, (function, position, values) in enumerate(battle.frames):
         types = [local.type for _, local in engine.interpreter.routine(function).assembly.kept[position]]
         secret = [

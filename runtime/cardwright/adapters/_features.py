@@ -58,7 +58,7 @@ class Features:
             self._add_pieces(kind)
         self.lasting: dict[int, tuple[int, int, int, int]] = {}
         """For a lasting ability's node: its position, its card, how many may hold it, and the first."""
-        if "lasting.holder" in self._variables:
+        if match.layout["state"]["row"]["variables"]:
             self._add_lasting()
 
     def _entries(self, subject: str, labels: list[str], low: int = 0, high: int = 1) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._guide import locate, table
-from .._layout import Variables, members
+from .._layout import Variables, lasting_abilities, members
 from .._native import NativeState
 from .._simulate import whole_number
 from .._state import State
@@ -49,16 +49,14 @@ class Observer:
         )
         sites = table([features.sites.get(site, 0)] for site in range(len(layout["sites"])))
         nodes = range(max(features.lasting, default=-1) + 1)
-        slots = table(
-            (
-                variables["lasting.used"]["offset"],
-                *locate(variables["lasting.node"], slot),
-                *locate(variables["lasting.holder"], slot),
+        record, rows = layout["state"], b""
+        if nodes:
+            columns = (record["row"]["variables"][name] for name in ("lasting.node", "lasting.holder"))
+            rows = table(
+                [(record["size"], record["row"]["size"]), *(locate(column, 0) for column in columns)]
             )
-            for slot in range(variables["lasting.node"]["length"] if nodes else 0)
-        )
         lasting = table(features.lasting.get(node, _NOWHERE) for node in nodes)
-        return arena.guide.core.Encoder(arena, self.size, readings, sites, lasting, slots)
+        return arena.guide.core.Encoder(arena, self.size, readings, sites, lasting, rows)
 
     def _observe_slowly(self, state: State, player: int) -> NDArray[np.float32]:
         features, variables, to_act = self.features, state._variables(), state.player
@@ -73,9 +71,8 @@ class Observer:
             position = reading.position if known >> reading.owner & 1 else reading.hidden_position
             if position >= 0 and known >> reading.about & 1:
                 _add(seen, position, reading, variables[reading.variable][reading.cell], known)
-        for slot in members(variables["lasting.used"][0]) if features.lasting else []:
-            position, source, holders, first = features.lasting.get(variables["lasting.node"][slot], _NOWHERE)
-            holder = variables["lasting.holder"][slot]
+        for node, holder in lasting_abilities(variables):
+            position, source, holders, first = features.lasting[node]
             if holder < holders and known >> source & 1:
                 seen[position + (holder if not first or known >> first + holder & 1 else holders)] += 1
         return np.array(seen, np.float32)

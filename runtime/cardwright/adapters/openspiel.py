@@ -14,7 +14,7 @@ from urllib.parse import quote, unquote
 
 from .. import _loader
 from .._engine import CHANCE, MOST_PLAYERS, MOST_STEPS
-from .._errors import UsageError
+from .._errors import Error, UsageError
 from .._game import Options
 from .._layout import Layout
 from .._state import State
@@ -156,6 +156,9 @@ class _State(pyspiel.State):  # type: ignore[misc]
         return self.battle.is_over
 
     def returns(self) -> list[float]:
+        if self.battle.status == "aborted":
+            # OpenSpiel has no truncation, and would take zeros for a draw.
+            raise Error(f"This battle has no returns. {self.battle.events(None)[-1].text}.")
         return self.battle.returns
 
     def resample_from_infostate(self, player: int, uniform: Callable[[], float]) -> _State:

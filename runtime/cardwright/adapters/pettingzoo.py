@@ -28,7 +28,7 @@ class Env(AECEnv):  # type: ignore[misc]
     """Agents are `player_0`, `player_1` and so on. Each is rewarded with its `returns` at the end.
 
     An observation has `observation`, whose entries `feature_names` names, and `action_mask`.
-    `battle` is the `State` being played. A battle that is aborted counts as truncated.
+    `battle` is the `State` being played. A battle that is aborted is truncated, with no reward.
     """
 
     metadata: ClassVar[dict[str, Any]] = {

@@ -148,19 +148,6 @@ keyword "Hexed":
     assert told("dawn\nhit(bob, 1)\nhit(bob, 2)", rules, "Hex") == ["Bob takes 1", "Ann 0 7", "Bob takes 2"]
 
 
-def test_too_many_lasting_abilities_abort_the_battle():
-    rules = (
-        HOOKS
-        + STRONG
-        + """
-capacity lasting 1
-keyword "Bless":
-  on dawn: give "Strong 2" to Unit until calm
-"""
-    )
-    assert "capacity lasting" in start("dawn", rules, ["Bless"]).events()[-1].text
-
-
 def test_a_card_lends_its_lines():
     rules = STRONG + "kind Gear up to 2:\n  bearer: Unit\ntype Item of Gear:\n  lends to this.bearer"
     cards = card("Ann") + card("Bob") + card("Axe", "Strong 4", head="Item")

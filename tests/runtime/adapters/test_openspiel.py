@@ -3,6 +3,8 @@ import pyspiel
 import pytest
 from open_spiel.python.algorithms import ismcts, mcts
 
+import cardwright
+import small_games
 from cardwright.adapters import openspiel
 from embedding import OUTPOSTS, SIDES, SKIRMISH, edited
 
@@ -50,3 +52,12 @@ def test_information_states_hide_the_rivals_draw():
     for read in ("information_state_string", "observation_string", "observation_tensor"):
         own, rival = ({str(getattr(state, read)(player)) for state in states} for player in (0, 1))
         assert (len(own), len(rival)) == (2, 1)
+
+
+def test_an_aborted_battle_is_never_scored_as_a_draw(tmp_path):
+    for source in small_games.project('if Player(0) agrees to "go": refuse "no way"').sources:
+        (tmp_path / source["name"]).write_text(source["text"], "utf-8")
+    state = openspiel.load(tmp_path, ["Ann", "Bob"], engine="reference").new_initial_state()
+    state.apply_action(state.legal_actions()[0])
+    with pytest.raises(cardwright.Error, match="no way"):
+        state.returns()

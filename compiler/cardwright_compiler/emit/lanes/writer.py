@@ -205,7 +205,7 @@ class LaneWriter:
                 left = self._rejoining[node.label] = self.hold("left", "lanes(0)")
                 self.body(node.body, mask)
                 self.lines.append(f"{mask} = lanes_union({mask}, {left})")
-            case ir.Step():
+            case ir.Step() | ir.Turn():
                 self.lines.append("lanes_step(w)")
             case _:
                 self._jump(node, mask)

@@ -1,5 +1,5 @@
 # A match's working battles, and the snapshots that go in and out of them.
-# A snapshot is the state's bytes, which begin with its header, and then its frames.
+# A snapshot is the state's bytes, which begin with its header and end with its rows, and then its frames.
 
 cdef enum:
     POSITION_OFFSET = 80  # of Header.site
@@ -36,11 +36,11 @@ cdef Battle new_battle(const Rules *rules, const Control *model):
     cdef Control *control = <Control *>own_lines(rules.battle_size)
     if model == NULL:
         memset(control, 0, rules.battle_size)
+        control.state_size, control.row_size = rules.state_size, rules.row_size
     else:
         memcpy(control, model, rules.battle_size)
     control.options = NULL
     control.frames = control.log = Buffer(NULL, 0, 0)
-    control.state_size = rules.state_size
     control.answer = NO_ANSWER
     battle.control = control
     control.options = <Option *>own_lines(rules.most_options * sizeof(Option))
@@ -75,8 +75,11 @@ cdef class Arena:
         self.model = new_battle(self.rules, NULL)
         cdef Control *control = self.model.control
         if tables is not None:
-            if <size_t>len(tables) > self.rules.tables_size or <size_t>len(start) != self.rules.state_size:
+            if <size_t>len(tables) > self.rules.tables_size or not (
+                self.rules.state_size <= <size_t>len(start) <= self.rules.state_size + self.rules.most_memory
+            ):
                 raise ValueError("The layout is not this module's.")
+            control.state_size = len(start)
             memcpy(<char *>control + self.rules.tables_offset, <char *>tables, len(tables))
             memcpy(&control.header, <char *>start, len(start))
             control.header.winner, control.header.player = -1, NOBODY
@@ -121,25 +124,31 @@ cdef class Arena:
         return 0
 
 
+cdef inline size_t size_of_snapshot(const Control *control, const Header *header) noexcept nogil:
+    return size_with_rows(control, header) + 8 * <size_t>header.frame_words
+
+
 cdef inline size_t snapshot_size(const Control *control) noexcept nogil:
-    return control.state_size + 8 * <size_t>control.header.frame_words
+    return size_of_snapshot(control, &control.header)
 
 
 cdef inline int load(Control *control, const char *snapshot) except -1 nogil:
     cdef size_t words = (<const Header *>snapshot).frame_words
+    cdef size_t size = size_with_rows(control, <const Header *>snapshot)
     if RARELY(words > control.frames.room):
         control.frames.used = 0
         if not reserve(&control.frames, words):
             out_of_memory()
-    memcpy(&control.header, snapshot, control.state_size)
-    memcpy(control.frames.words, snapshot + control.state_size, 8 * words)
+    memcpy(&control.header, snapshot, size)
+    memcpy(control.frames.words, snapshot + size, 8 * words)
     control.frames.used = words
     return 0
 
 
 cdef inline void save(const Control *control, char *snapshot) noexcept nogil:
-    memcpy(snapshot, &control.header, control.state_size)
-    memcpy(snapshot + control.state_size, control.frames.words, 8 * <size_t>control.header.frame_words)
+    cdef size_t size = size_with_rows(control, &control.header)
+    memcpy(snapshot, &control.header, size)
+    memcpy(snapshot + size, control.frames.words, 8 * <size_t>control.header.frame_words)
 
 
 cdef inline char *keep(const Control *control, Store store) except NULL nogil:
@@ -151,9 +160,10 @@ cdef inline char *keep(const Control *control, Store store) except NULL nogil:
 cdef inline bint is_at(const Control *control, const char *snapshot) noexcept nogil:
     """Whether the battle is in that position, whatever its streams and step count."""
     cdef const char *position = <const char *>&control.header + POSITION_OFFSET
+    cdef size_t size = size_with_rows(control, <const Header *>snapshot)
     return (
-        memcmp(position, snapshot + POSITION_OFFSET, control.state_size - POSITION_OFFSET) == 0
-        and memcmp(control.frames.words, snapshot + control.state_size, 8 * control.header.frame_words) == 0
+        memcmp(position, snapshot + POSITION_OFFSET, size - POSITION_OFFSET) == 0
+        and memcmp(control.frames.words, snapshot + size, 8 * control.header.frame_words) == 0
     )
 
 

@@ -35,7 +35,7 @@ ctypedef struct Arrival:
     # On the stack it follows its packed position and its options, or an Ending.
     Key key
     uint32_t size, option_count, weight, node, frame_words
-    int32_t seat
+    int16_t rows, seat
 
 
 cdef inline uint32_t take_alike(const Control *control, Option *options, size_t count) noexcept nogil:
@@ -111,7 +111,7 @@ cdef class Graph:
         self.arrivals.used = 0
         for index in range(origin.option_count):
             if options[index].weight:
-                self.packer.unpack(packed, <uint64_t *>options - packed, origin.frame_words)
+                self.packer.unpack(packed, <uint64_t *>options - packed, origin.frame_words, origin.rows)
                 control.header.steps = control.alike_faces = 0
                 resume(self.arena.rules, control, options[index].action)
                 self.arrive(control, take_alike(control, options + index, origin.option_count - index))
@@ -147,13 +147,13 @@ cdef class Graph:
         """Puts the battle on the stack. All endings that are tallied alike are one."""
         cdef size_t start = self.stack.used
         cdef uint32_t option_count = 0, frame_words = control.header.frame_words
-        cdef int seat = control.header.player
+        cdef int seat = control.header.player, rows = control.header.rows
         cdef Ending *ending
         cdef Key key
         if control.header.status == PLAYING:
             self.packer.pack(self.stack)
             key = hash_words(self.stack.data + start, self.stack.used - start)
-            key.high += frame_words
+            key.high += frame_words + (<uint64_t>rows << 32)
             option_count = self.weigh_options(control, seat)
         else:
             ending = <Ending *>memset(self.stack.add(sizeof(Ending)), 0, sizeof(Ending))
@@ -164,7 +164,7 @@ cdef class Graph:
             self.stack.used = start + sizeof(Ending)
         prefetch(<Slot *>self.table.data + (key.low & self.mask))
         cdef Arrival *arrival = <Arrival *>self.stack.add(sizeof(Arrival))
-        arrival[0] = Arrival(key, self.stack.used - start, option_count, weight, EXPLORED, frame_words, seat)
+        arrival[0] = Arrival(key, self.stack.used - start, option_count, weight, EXPLORED, frame_words, rows, seat)
         return arrival
 
     cdef inline int weigh_options(self, const Control *control, int seat) except -1 nogil:

@@ -13,8 +13,8 @@ ctypedef struct View:
 ctypedef struct Lasting:
     int32_t position, source, holders, first
 
-ctypedef struct LastingSlot:
-    int32_t used_offset, node_offset, node_width, holder_offset, holder_width
+ctypedef struct Rows:
+    int32_t start, size, node_offset, node_width, holder_offset, holder_width
 
 
 @cython.final
@@ -24,17 +24,17 @@ cdef class Encoder:
     cdef const Reading *readings
     cdef const int32_t *sites
     cdef const Lasting *lasting
-    cdef const LastingSlot *slots
-    cdef int players, size, reading_count, node_count, slot_count
+    cdef const Rows *rows
+    cdef int players, size, reading_count, node_count
 
     def __cinit__(
-        self, Arena arena not None, int size, bytes readings, bytes sites, bytes lasting, bytes slots
+        self, Arena arena not None, int size, bytes readings, bytes sites, bytes lasting, bytes rows
     ):
         self.secrets, self.players, self.size = arena.guide.secrets, arena.players, size
-        self.tables = (readings, sites, lasting, slots)
+        self.tables = (readings, sites, lasting, rows)
         self.readings, self.reading_count = <Reading *><char *>readings, len(readings) // sizeof(Reading)
         self.lasting, self.node_count = <Lasting *><char *>lasting, len(lasting) // sizeof(Lasting)
-        self.slots, self.slot_count = <LastingSlot *><char *>slots, len(slots) // sizeof(LastingSlot)
+        self.rows = <Rows *><char *>rows
         self.sites = <int32_t *><char *>sites
 
     def observe(self, Core state not None, int player, array):
@@ -64,9 +64,8 @@ cdef class Encoder:
                 position = reading.hidden_position
             if position >= 0 and self.knows(view, reading.about):
                 self.add(view, reading, seen + position)
-        for index in range(self.slot_count):
-            if has_bit(snapshot + self.slots[index].used_offset, index):
-                self.add_lasting(view, &self.slots[index], seen)
+        for index in range(header.rows if self.node_count else 0):
+            self.add_lasting(view, snapshot + self.rows.start + index * self.rows.size, seen)
 
     cdef inline void add(self, View view, const Reading *reading, float *seen) noexcept nogil:
         cdef int64_t value = read_cell(view.snapshot + reading.offset, reading.width)
@@ -91,9 +90,9 @@ cdef class Encoder:
         if 0 <= member < size:
             seen[member if not first or self.knows(view, first + member) else size] += 1
 
-    cdef void add_lasting(self, View view, const LastingSlot *slot, float *seen) noexcept nogil:
-        cdef int64_t node = read_cell(view.snapshot + slot.node_offset, slot.node_width)
-        cdef int64_t holder = read_cell(view.snapshot + slot.holder_offset, slot.holder_width)
+    cdef void add_lasting(self, View view, const char *row, float *seen) noexcept nogil:
+        cdef int64_t node = read_cell(row + self.rows.node_offset, self.rows.node_width)
+        cdef int64_t holder = read_cell(row + self.rows.holder_offset, self.rows.holder_width)
         cdef const Lasting *lasting
         if 0 <= node < self.node_count:
             lasting = &self.lasting[node]

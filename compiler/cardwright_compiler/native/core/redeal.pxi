@@ -10,6 +10,7 @@ ctypedef struct Place:
 cdef class Dealer:
     cdef Secrets secrets
     cdef const Rules *rules
+    cdef const Control *model
     cdef Strays strays
     cdef Store memory, cell_store, dealt
     cdef const char *truth
@@ -24,7 +25,7 @@ cdef class Dealer:
     cdef int32_t *targets
 
     def __cinit__(self, Arena arena):
-        self.secrets, self.rules = arena.guide.secrets, arena.rules
+        self.secrets, self.rules, self.model = arena.guide.secrets, arena.rules, arena.model.control
         self.memory, self.cell_store, self.dealt = Store(), Store(), Store()
         cdef int count = self.secrets.piece_count
         self.places = <Place *>self.memory.zeroed(count * (sizeof(Place) + 8 + 4 * sizeof(int32_t)))
@@ -37,7 +38,7 @@ cdef class Dealer:
         """Readies deals of a snapshot, which must outlive them. Until the first, `renamed` is canonical."""
         cdef int number
         self.truth, self.viewer, self.unknown, self.cell_count = truth, viewer, 0, 0
-        self.size = self.rules.state_size + 8 * (<const Header *>truth).frame_words
+        self.size = size_of_snapshot(self.model, <const Header *>truth)
         for number in range(self.secrets.piece_count):
             self.targets[number] = number
             self.places[number] = Place(mix(number), 0, 0, 0)
@@ -59,11 +60,14 @@ cdef class Dealer:
     cdef int gather_cells(self) except -1 nogil:
         cdef const Frame *frame
         cdef size_t end = self.size
-        cdef int index, depth = 0
+        cdef int index, slot, depth = 0
         self.cell_store.used = 0
         for index in range(self.secrets.cell_count):
             self.consider(self.secrets.cells[index], 0, 0)
-        while end > self.rules.state_size:
+        for slot in range((<const Header *>self.truth).rows):
+            for index in range(self.secrets.cell_count, self.secrets.cell_count + self.secrets.column_count):
+                self.consider(self.secrets.cells[index], self.model.state_size + slot * self.model.row_size, slot)
+        while end > size_with_rows(self.model, <const Header *>self.truth):
             frame = &self.secrets.frames[word_at(self.truth + end - 8)]
             end -= 8 * (frame.words + 1)
             for index in range(frame.first_cell, frame.first_cell + frame.cell_count):

@@ -24,9 +24,11 @@ cdef class Secrets:
     cdef const Name *names
     cdef const Cell *cells
     cdef const Frame *frames
-    cdef int piece_count, cell_count, actions
+    cdef int piece_count, cell_count, column_count, actions
 
-    def __cinit__(self, bytes pieces, bytes names, bytes cells, bytes frames, int cell_count, int actions):
+    def __cinit__(self, bytes pieces, bytes names, bytes cells, bytes frames, int cell_count, int columns, int actions):
+        """The cells are the state's, then those of one lasting ability's row, then the frames'."""
+        self.column_count = columns
         self.tables = (pieces, names, cells, frames)
         self.pieces, self.names = <const Piece *><char *>pieces, <const Name *><char *>names
         self.cells, self.frames = <const Cell *><char *>cells, <const Frame *><char *>frames

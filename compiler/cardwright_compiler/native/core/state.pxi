@@ -214,13 +214,16 @@ cdef class Core:
         return True
 
     def _dump(self):
-        cdef size_t size = self._arena.rules.state_size + 8 * header_of(self.snapshot).frame_words
+        cdef size_t size = size_of_snapshot(self._arena.model.control, header_of(self.snapshot))
         return PyBytes_FromStringAndSize(PyBytes_AS_STRING(self.snapshot), size)
 
     def _adopt(self, bytes snapshot not None):
         """Takes a snapshot whose every cell is in range. False, with no change, if the rules disown it."""
-        cdef size_t size = len(snapshot), fixed = self._arena.rules.state_size
-        if size < fixed or size != fixed + 8 * <size_t>header_of(snapshot).frame_words:
+        cdef const Control *model = self._arena.model.control
+        cdef size_t size = len(snapshot)
+        if size < model.state_size or size != size_of_snapshot(model, header_of(snapshot)):
+            return False
+        if not 0 <= header_of(snapshot).rows <= self._arena.rules.most_rows:
             return False
         cdef Battle battle = self._arena.take()
         load(battle.control, snapshot)

@@ -69,7 +69,7 @@ cdef class Tree:
         cdef int index
         if self.sees_all:
             path = hash_quickly(<const char *>control.frames.words, 8 * control.header.frame_words)
-            return mix(path) + hash_quickly(position, control.state_size - POSITION_OFFSET)
+            return mix(path) + hash_quickly(position, size_with_rows(control, &control.header) - POSITION_OFFSET)
         path = mix(path + control.header.site * MOST_PLAYERS + control.header.player)
         for index in range(control.option_count):
             path = path * GOLDEN_RATIO + control.options[index].action

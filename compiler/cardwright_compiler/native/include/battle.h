@@ -1,7 +1,8 @@
 /* The contract between the core module, which knows no game, and a game's module.
  *
- * A battle in memory is a Control, then the game's variables, its scratch space and the match's tables.
- * Its state is `state_size` bytes from `header` on, and `header.frame_words` words of `frames`.
+ * A battle in memory is a Control, then the game's variables, room for what the cards remember and for a row
+ * for each lasting ability, its scratch space and the match's tables. Its state is `state_size` bytes from
+ * `header` on, the `header.rows` rows that follow them, and `header.frame_words` words of `frames`.
  */
 #ifndef CARDWRIGHT_BATTLE_H
 #define CARDWRIGHT_BATTLE_H
@@ -17,7 +18,7 @@
 #define usually(x) __builtin_expect(!!(x), 1)
 
 /* These mirror cardwright._engine. */
-enum { MOST_PLAYERS = 8, MOST_MEASURES = 16, MOST_STEPS = 1000000, FIRST_UNOWNED = MOST_PLAYERS };
+enum { MOST_PLAYERS = 8, MOST_MEASURES = 16, MOST_STEPS = 1000000, MOST_TURNS = 100000000, FIRST_UNOWNED = MOST_PLAYERS };
 enum { PLAYING, WON, DRAWN, ABORTED };
 enum { ASK, RANDOM, STANDARD, BEST, SEARCH };
 enum { CHANCE = -1, NOBODY = -2, NO_ANSWER = -1 };
@@ -40,7 +41,7 @@ typedef struct {
     int32_t frame_words; /* 0 before the start and after the end */
     int8_t status, winner, fault;
     int8_t player; /* who must answer: a seat, CHANCE or NOBODY */
-    int32_t unused;
+    int32_t rows;
 } Header;
 
 typedef struct {
@@ -73,23 +74,27 @@ typedef struct {
 
     /* Both grow by `reserve`; the core frees them. A frame is its live locals, then its resume point, and
      * the outermost frame lies last. A log record is: site, node, a count, that many words of values,
-     * then the state's first `state_size` bytes, which are a whole number of words. Where the variables
+     * then the state with its rows, which is a whole number of words. Where the variables
      * are as in the record before, the count is inverted (~) and the state is left out. */
     Buffer frames, log;
-    size_t state_size;
+    size_t state_size, row_size; /* the first depends on how much the match's cards remember */
 
     /* The game's own. */
-    int32_t halted, by_hand, effort, records, quick[MOST_PLAYERS];
+    int32_t halted, by_hand, effort, turns_left, attempt_turns_left, records, quick[MOST_PLAYERS];
     uint32_t next_outputs[1 + MOST_PLAYERS]; /* of the streams of chance and the quick seats */
-    size_t last_values, last_snapshot;
+    size_t last_values, last_snapshot, stack_needed;
 
     _Alignas(64) char padding[-sizeof(Header) % 64]; /* so that the variables start a cache line */
     Header header;
 } Control;
 
+INLINE size_t size_with_rows(const Control *c, const Header *header) { return c->state_size + header->rows * c->row_size; }
+INLINE void *first_row(void *b) { return (char *)&((Control *)b)->header + ((Control *)b)->state_size; }
+
 typedef struct {
-    size_t battle_size, state_size, tables_offset, tables_size;
-    int32_t most_options;
+    size_t battle_size, tables_offset, tables_size;
+    size_t state_size, most_memory, row_size; /* the first is without memory and rows */
+    int32_t most_options, most_rows;
 
     /* Once for each match, with the GIL, when the tables and the starting variables are in. It fills
      * tables of its own, so a second battle for the match must copy all `battle_size` bytes. */

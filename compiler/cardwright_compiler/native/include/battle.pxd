@@ -14,7 +14,7 @@ cdef extern from "battle.h" nogil:
         uint64_t streams[9]
         int32_t steps, manual, site, frame_words
         int8_t status, winner, fault, player
-        int32_t unused
+        int32_t rows
 
     ctypedef struct Option:
         int32_t action, weight
@@ -30,13 +30,13 @@ cdef extern from "battle.h" nogil:
         int32_t option_count, lowest_face
         uint64_t alike_faces
         Buffer frames, log
-        size_t state_size
-        int32_t effort
+        size_t state_size, row_size, stack_needed
+        int32_t turns_left, attempt_turns_left
         Header header
 
     ctypedef struct Rules:
-        size_t battle_size, state_size, tables_offset, tables_size
-        int32_t most_options
+        size_t battle_size, state_size, tables_offset, tables_size, most_memory, row_size
+        int32_t most_options, most_rows
         void (*prepare)(Control *) noexcept nogil
         void (*muster)(Control *) noexcept nogil
         void (*run)(Control *) noexcept nogil
@@ -45,6 +45,8 @@ cdef extern from "battle.h" nogil:
         void (*playouts)(Control *, uint64_t, uint64_t, uint64_t, int, uint64_t *) noexcept nogil
 
     bint RARELY(bint)
+    size_t size_with_rows(const Control *, const Header *)
+    void *first_row(void *)
     uint64_t mix(uint64_t)
     void seed_streams(Header *, uint64_t seed, uint64_t battle, int players)
     void skip_draw(uint64_t *stream)

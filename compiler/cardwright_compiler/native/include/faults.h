@@ -2,12 +2,11 @@
 #ifndef CARDWRIGHT_FAULTS_H
 #define CARDWRIGHT_FAULTS_H
 
-#include <pthread.h>
-
 #include "sets.h"
+#include "stack.h"
 
 /* These mirror cardwright._engine.Fault. */
-enum { OVERFLOWED = 1, OUT_OF_RANGE, DIVISION_BY_ZERO, NONE_USED, NO_OPTION, TOO_LONG = 7, BAD_POOL = 9 };
+enum { OVERFLOWED = 1, OUT_OF_RANGE, DIVISION_BY_ZERO, NONE_USED, NO_OPTION, TOO_LONG = 7, BAD_POOL = 9, TOO_MANY_TURNS = 13 };
 
 #define CONTROL(b) ((Control *)(b))
 #define COLD static __attribute__((cold, noinline, unused))
@@ -69,31 +68,20 @@ INLINE void step(void *b, int place) {
 
 INLINE void exert(void *b, int place) { FAIL_IF(++CONTROL(b)->effort > MOST_STEPS, TOO_LONG); }
 
-/* Recursion that would overflow a thread's stack aborts the battle, as if it had reached its own limit. */
-COLD int is_stack_low(void) {
-    static __thread uintptr_t floor;
-    if (!floor) {
-        void *lowest = NULL;
-        size_t size = 0;
-#if defined(__APPLE__)
-        size = pthread_get_stacksize_np(pthread_self());
-        lowest = (char *)pthread_get_stackaddr_np(pthread_self()) - size;
-#elif defined(__linux__)
-        pthread_attr_t about;
-        if (!pthread_getattr_np(pthread_self(), &about)) {
-            pthread_attr_getstack(&about, &lowest, &size);
-            pthread_attr_destroy(&about);
-        }
-#endif
-        floor = (uintptr_t)lowest + (size / 4 < 1 << 20 ? size / 4 : 1 << 20) + 1;
-    }
-    return (uintptr_t)__builtin_frame_address(0) < floor;
+INLINE void count_turns(void *b, int count, int place) {
+    FAIL_IF((CONTROL(b)->turns_left -= count) < 0, TOO_MANY_TURNS);
 }
 
-/* A stretch of code whose fault ends only that stretch, and which leaves the state as it was. */
+INLINE void begin_counting(Control *c) {
+    c->effort = 0;
+    c->turns_left = c->attempt_turns_left = MOST_TURNS;
+}
+
+/* A stretch of code whose fault ends only that stretch, and which leaves the state as it was.
+ * All the attempts of one run share a count of turns, apart from the battle's. */
 typedef struct {
     jmp_buf escape;
-    int32_t logging, effort;
+    int32_t logging, effort, turns_left;
     void *state;
 } Attempt;
 
@@ -103,7 +91,9 @@ COLD int begin_attempt(void *b, Attempt *attempt, int may_write) {
     memcpy(attempt->escape, c->escape, sizeof(jmp_buf));
     attempt->logging = c->logging;
     attempt->effort = c->effort;
+    attempt->turns_left = c->turns_left;
     c->logging = c->effort = 0;
+    c->turns_left = c->attempt_turns_left;
     if ((attempt->state = malloc(size))) memcpy(attempt->state, &c->header, size);
     return attempt->state != NULL;
 }
@@ -113,6 +103,8 @@ COLD void end_attempt(void *b, Attempt *attempt, int may_write) {
     memcpy(c->escape, attempt->escape, sizeof(jmp_buf));
     c->logging = attempt->logging;
     c->effort = attempt->effort;
+    c->attempt_turns_left = c->turns_left;
+    c->turns_left = attempt->turns_left;
     if (attempt->state) memcpy(&c->header, attempt->state, may_write ? c->state_size : sizeof(Header));
     free(attempt->state);
 }

@@ -65,19 +65,20 @@ COLD int record(void *b, int is_step, const int64_t *words, size_t count) {
     Control *c = CONTROL(b);
     if (!c->log.used) c->records = 0;
     if (!is_step && c->records >= MOST_RECORDS) return 0;
-    grow(b, &c->log, count + c->state_size / sizeof(int64_t));
+    size_t size = size_with_rows(c, &c->header);
+    grow(b, &c->log, count + size / sizeof(int64_t));
     int64_t *made = (int64_t *)memcpy(c->log.words + c->log.used, words, count * sizeof(int64_t));
-    int is_same = c->records && (c->records >= MOST_RECORDS || c->log.used > MOST_LOG_WORDS ||
-                                 !memcmp((Header *)(c->log.words + c->last_snapshot) + 1, &c->header + 1,
-                                         c->state_size - sizeof(Header)));
+    const Header *last = c->records ? (Header *)(c->log.words + c->last_snapshot) : NULL;
+    int is_same = last && (c->records >= MOST_RECORDS || c->log.used > MOST_LOG_WORDS ||
+                           (last->rows == c->header.rows && !memcmp(last + 1, &c->header + 1, size - sizeof(Header))));
     made[2] = is_same ? ~(int64_t)(count - 3) : (int64_t)(count - 3);
     c->last_values = c->log.used + 3;
     c->log.used += count;
     c->records++;
     if (!is_same) {
-        memcpy(made + count, &c->header, c->state_size);
+        memcpy(made + count, &c->header, size);
         c->last_snapshot = c->log.used;
-        c->log.used += c->state_size / sizeof(int64_t);
+        c->log.used += size / sizeof(int64_t);
     }
     return 1;
 }
@@ -184,7 +185,7 @@ static __attribute__((noinline, unused)) int decide(void *b, int site, int playe
 
 INLINE void begin_run(Control *c) {
     c->halted = RUNNING;
-    c->effort = 0;
+    begin_counting(c);
     c->by_hand = c->header.manual || c->answer != NO_ANSWER;
     int is_plain = !c->logging && c->answer == NO_ANSWER;
     look_ahead(c, CHANCE);
@@ -207,15 +208,31 @@ INLINE int conclude(void *b) {
         return 0;
     }
     end_battle(c, c->header.winner < 0 ? DRAWN : WON);
-    c->header.site = c->effort = 0;
+    c->header.site = 0;
+    begin_counting(c);
     return 1;
 }
 
+typedef struct {
+    Control *control;
+    void (*procedure)(void *, void *), *given;
+    int has_survived;
+} Job;
+
 /* The jump lands here, in a frame that holds nothing of value. */
-static __attribute__((noinline, unused)) int survives(Control *c, void (*procedure)(void *, void *), void *given) {
-    if (_setjmp(c->escape)) return 0;
-    procedure(c, given);
-    return 1;
+static __attribute__((noinline, unused)) void *run_job(void *given) {
+    Job *job = (Job *)given;
+    if (_setjmp(job->control->escape)) return NULL;
+    job->procedure(job->control, job->given);
+    job->has_survived = 1;
+    return NULL;
+}
+
+INLINE int survives(Control *c, void (*procedure)(void *, void *), void *given) {
+    Job job = {c, procedure, given, 0};
+    int is_cramped = c->stack_needed && stack_left() < c->stack_needed + 2 * STACK_MARGIN;
+    if (!RARELY(is_cramped) || !on_a_larger_stack(run_job, &job, c->stack_needed)) run_job(&job);
+    return job.has_survived;
 }
 
 static __attribute__((unused)) void run_guarded(Control *c, void (*procedure)(void *, void *), void *given) {
@@ -232,6 +249,8 @@ typedef struct {
     int players;
     Header header;
     Buffer frames;
+    char *tail; /* where the memory and rows lie; the frames' buffer keeps a copy after them */
+    size_t tail_size;
 } Batch;
 
 /* Quicker than memcpy at the size of a state. The empty asm keeps the loop from being turned back into one. */
@@ -245,7 +264,7 @@ INLINE void copy_words(void *to, const void *from, size_t size) {
     memcpy((Chunk *)to + chunks, (const Chunk *)from + chunks, size % sizeof(Chunk));
 }
 
-/* Puts all but the variables back as the batch began. Gives 0 when it is done. */
+/* Puts all but the fixed variables back as the batch began. Gives 0 when it is done. */
 INLINE int next_battle(void *b, Batch *batch) {
     Control *c = CONTROL(b);
     if (batch->next == batch->end) return 0;
@@ -253,8 +272,9 @@ INLINE int next_battle(void *b, Batch *batch) {
     seed_streams(&c->header, batch->seed, batch->next++, batch->players);
     for (int player = CHANCE; player < batch->players; player++) look_ahead(c, player);
     c->halted = RUNNING;
-    c->effort = 0;
+    begin_counting(c);
     if ((c->frames.used = batch->frames.used)) memcpy(c->frames.words, batch->frames.words, 8 * batch->frames.used);
+    if (batch->tail_size) memcpy(batch->tail, batch->frames.words + batch->frames.used, batch->tail_size);
     return 1;
 }
 
@@ -264,11 +284,13 @@ static __attribute__((unused)) void run_batch(Control *c, Batch batch, void (*pl
     begin_run(c);
     batch.header = c->header;
     batch.frames = (Buffer){NULL, 0, 0};
-    if (!reserve(&batch.frames, c->header.frame_words + 1)) {
+    batch.tail_size = (char *)&c->header + size_with_rows(c, &c->header) - batch.tail;
+    if (!reserve(&batch.frames, c->header.frame_words + batch.tail_size / 8 + 1)) {
         batch.tally[0] += batch.end - batch.next;
         return;
     }
     if ((batch.frames.used = c->header.frame_words)) memcpy(batch.frames.words, c->frames.words, 8 * batch.frames.used);
+    memcpy(batch.frames.words + batch.frames.used, batch.tail, batch.tail_size);
     while (!survives(c, play_battles, &batch)) batch.tally[0]++;
     free(batch.frames.words);
 }

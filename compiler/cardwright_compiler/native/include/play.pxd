@@ -5,7 +5,7 @@ from battle cimport Buffer, Control, Header, Option
 
 cdef extern from "play.h" nogil:
     enum:
-        NONE_USED, NO_OPTION, INT32_MIN
+        NONE_USED, NO_OPTION, INT32_MIN, INT32_MAX
 
     ctypedef struct Attempt:
         pass
@@ -16,6 +16,7 @@ cdef extern from "play.h" nogil:
         int players
         Header header
         Buffer frames
+        char *tail
 
     bint usually(int)
 
@@ -64,6 +65,8 @@ cdef extern from "play.h" nogil:
     uint64_t pool_take(void *, uint64_t, uint64_t, int)
     void step(void *, int)
     void exert(void *, int)
+    void count_turns(void *, int, int)
+    void begin_counting(Control *)
     bint is_stack_low()
     bint ATTEMPT(void *, Attempt *, int)
     void end_attempt(void *, Attempt *, int)
