@@ -18,7 +18,6 @@ CHANCE = -1
 NOBODY = -2
 
 MOST_PLAYERS = 8
-FIRST_UNOWNED = MOST_PLAYERS  # Where a piece came from is its owner, or this plus 1 plus its zone.
 MOST_STEPS = 1_000_000
 MOST_TURNS = 100_000_000
 MOST_DEPTH = 500

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ._engine import FAULT_REASONS, LINE_BITS, Fault, LogRecord, Outcome, Status
-from ._layout import Site, Variables
+from ._layout import Site, Variables, action_range
+from ._masking import Masking, Masks
 from ._match import HIDDEN
 
 if TYPE_CHECKING:
     from ._match import Match
+
+WITHHELD = "(hidden)"
+"""Stands for a value that describes a hidden piece."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,7 @@ def _as_ranges(numbers: list[int]) -> str:
 
 
 def describe_action(match: Match, action: int, variables: Variables, viewer: int | None) -> str:
-    ranges = match.layout["actions"]
-    found = ranges[bisect_right(ranges, action, key=lambda candidate: candidate["base"]) - 1]
+    found = action_range(match.layout, action)
     member, domain = action - found["base"], found["of"]
     if domain is None:
         return found["text"]
@@ -95,21 +97,47 @@ class Story:
         self._announced: set[tuple[str, ...]] = set()
 
     def tell(self, log: list[LogRecord], outcome: Outcome, now: Variables) -> list[tuple[Event, Variables]]:
-        records = [record for record in log if self._is_told(record)]
-        moments = [*(record.variables for record in records), now]
+        records = self._masked(log, now)
+        moments = [*(variables for _, variables in records), now]
         told = []
-        for record, after in zip(records, moments[1:], strict=True):
+        for (record, before), after in zip(records, moments[1:], strict=True):
             site = self._match.layout["sites"][record.site]
-            known = self._known(record.variables)
-            learnt = {kind: mask & ~known[kind] for kind, mask in self._known(after).items()}
+            known, so_far = self._known(record.variables), self._known(before)
+            learnt = {kind: mask & ~so_far[kind] for kind, mask in self._known(after).items()}
             if site["kind"] in ("event", "pick"):
                 self._name_what_turns_up(site, record, known, learnt)
-            told.append((self._event(site, record, known), record.variables))
+            if self._is_told(record):
+                told.append((self._event(site, record, known), before))
             if any(learnt.values()):
                 told.append((self._reveal(learnt), after))
         if outcome.status != Status.PLAYING:
             told.append((self._end(outcome, log), now))
         return told
+
+    def _masked(self, log: list[LogRecord], now: Variables) -> list[tuple[LogRecord, Variables]]:
+        """The records to tell, each knowing only the pieces that it may name, with its true variables."""
+        if self._viewer is None or not self._secret_kinds:
+            return [(record, record.variables) for record in log if self._is_told(record)]
+        masking = Masking(self._match, self._viewer)
+        told: list[tuple[LogRecord, Masks, Masks]] = []
+        moments: list[tuple[Variables, Masks]] = []
+        for record in log:
+            if self._match.layout["sites"][record.site]["kind"] == "reveal":
+                masking.follow(record)
+            elif self._is_told(record):
+                moments.append((record.variables, masking.in_doubt(record.variables)))
+                masking.follow(record)
+                told.append((record, masking.in_doubt(record.variables), masking.shown))
+        moments.append((now, masking.in_doubt(now)))
+        masked = []
+        for (record, doubted, shown), (after, still) in zip(told, moments[1:], strict=True):
+            known, vanishing = self._known(after), masking.vanishing(record.variables, after)
+            hidden = {
+                kind: doubted[kind] & (still[kind] | ~known[kind]) | vanishing[kind] & ~shown[kind]
+                for kind in known
+            }
+            masked.append((masking.without(record, hidden), record.variables))
+        return masked
 
     def _known(self, variables: Variables) -> dict[str, int]:
         return {kind: self._match.known(variables, self._viewer, kind) for kind in self._secret_kinds}
@@ -124,16 +152,19 @@ class Story:
             return not hidden_cause and not any(
                 mask & ~known[kind] for kind, mask in self._about(site, record)
             )
-        if site["secret"] and site["kind"] != "choice":
+        if site["secret"] and site["kind"] == "note":
             return viewer in (None, record.values[-1])
-        return site["kind"] != "fired"
+        return site["kind"] not in ("fired", "reveal")
 
     def _about(self, site: Site, record: LogRecord) -> list[tuple[str, int]]:
         """The single pieces of secret kinds among a record's values, as masks."""
         return [
             (value_type["of"], 1 << value)
-            for value, (_, value_type) in zip(record.values, site["values"], strict=True)
-            if value_type["shape"] == "member" and value_type["of"] in self._secret_kinds and value >= 0
+            for value, (name, value_type) in zip(record.values, site["values"], strict=True)
+            if name
+            and value_type["shape"] == "member"
+            and value_type["of"] in self._secret_kinds
+            and value >= 0
         ]
 
     def _name_what_turns_up(
@@ -150,8 +181,19 @@ class Story:
         source = cause(match, record.node, record.variables, self._viewer) or None
         if kind == "choice":
             return self._choice(site, record)
-        fields, shown = {}, []
-        for value, (name, value_type) in zip(record.values, site["values"], strict=True):
+        fields: dict[str, Any] = {}
+        shown = []
+        withheld = {
+            about
+            for about, piece in site["describes"]
+            if record.values[piece] >= 0
+            and not known.get(site["values"][piece][1]["of"], -1) >> record.values[piece] & 1
+        }
+        for number, (value, (name, value_type)) in enumerate(zip(record.values, site["values"], strict=True)):
+            if not name or number in withheld:
+                fields.update({name: None} if name else {})
+                shown.append(WITHHELD)
+                continue
             fields[name] = match.show(value, value_type, known.get(value_type["of"], -1))
             if value_type["shape"] == "zone" and value >= 0:
                 fields[name] = match.zone_names(value_type["of"], known)[value]

@@ -290,17 +290,16 @@ class FactReader:
         zones = variables[f"{kind}.zones"]
         zones[:] = [mask & ~piece for mask in zones]
         variables[f"{kind}.zone"][number] = zone
-        viewers = -1
         if zone >= 0:
             zones[zone] |= piece
-            found = [z for z in match.catalog["kinds"][kind]["zones"] if z["first"] <= zone][-1]
-            seat = (zone - found["first"]) // match.offset(1, found["index"], 0)
-            viewers = {"everyone": -1, "nobody": 0, "owner": 1 << seat}[found["seen_by"]]
         if kind in match.layout["secret_kinds"]:
             known = variables[f"{kind}.known"]
             for player in range(len(known)):
                 known[player] &= ~piece
-            for player in members(viewers & (1 << match.players) - 1):
+            # The ways that pieces took before do not lead to a given position.
+            for name, blank in match.secrets.trails.get(kind, {}).items():
+                variables[name][:] = [blank] * len(variables[name])
+            for player in members(match.zone_viewers(kind, zone)):
                 known[player] |= piece
 
 

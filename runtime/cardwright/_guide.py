@@ -12,9 +12,10 @@ from typing import Any
 
 from ._catalog import ValueType
 from ._engine import LogRecord
-from ._layout import Storage, Unpacked, size_with_rows
+from ._layout import MEMORY, Storage, Unpacked, size_with_rows
 from ._match import Match
 from ._results import tally_size
+from ._secrets import TRACKING_ROLES
 from ._simulate import check_wanted
 
 _CHOICE_VALUES = [(1, True), (1, True)]
@@ -92,12 +93,12 @@ class Guide:
         def place(variable: str, cell: int) -> tuple[int, int]:
             return locate(variables[variable], cell) if variable in variables else (0, 0)
 
-        pieces: list[tuple[int, ...]] = [(0,) * 15]
+        pieces: list[tuple[int, ...]] = [(0,) * 12]
+        kinds = list(secrets.first_pieces)
         for kind, number, back, owner in secrets.pieces[1:]:
             known = (number, variables[f"{kind}.known"]["offset"], cell_size(variables[f"{kind}.known"]))
             zone = (*place(f"{kind}.zone", number), *spans.get(f"{kind} zones", (0, 0)))
-            marks = (*place(f"{kind}.missed by", number), *place(f"{kind}.came from", number))
-            pieces.append((back, *known, owner, *place(f"{kind}.owner", number), *zone, *marks))
+            pieces.append((kinds.index(kind), back, *known, owner, *place(f"{kind}.owner", number), *zone))
         cells: list[tuple[int, ...]] = []
         for variable, cell, salt, owner, owner_stride, about, about_stride in secrets.cells:
             storage = variables[variable]
@@ -123,12 +124,47 @@ class Guide:
                 words += stored["words"]
             frames.append((words, first, len(cells) - first))
         names_table = table(chain.from_iterable(secrets.names.values()))
-        return self.core.Secrets(
+        viewers = [
+            [self._match.zone_viewers(kind, zone) for zone in range(-1, variables[f"{kind}.zones"]["length"])]
+            for kind in kinds
+        ]
+        kinds_table = table(self._kind(kind, sum(map(len, viewers[:n]))) for n, kind in enumerate(kinds))
+        tables: tuple[bytes, ...] = (
+            kinds_table,
+            table(viewers),
             table(pieces),
             names_table,
             table(cells),
             table(frames),
-            state_cells,
-            len(secrets.columns),
-            spans["actions"][0],
         )
+        tables += (self._holders(spans), self._memories())
+        return self.core.Secrets(
+            *tables, self.players, state_cells, len(secrets.columns), spans["actions"][0]
+        )
+
+    def _holders(self, spans: dict[str | None, tuple[int, int]]) -> bytes:
+        columns, kinds = self._match.layout["state"]["row"]["variables"], self._match.secrets.holder_kinds
+        if not kinds or "lasting.node" not in columns:
+            return b""
+        places = (*locate(columns["lasting.node"], 0), *locate(columns["lasting.holder"], 0))
+        return table((*places, *spans[kinds.get(node)]) for node in range(max(kinds) + 1))
+
+    def _memories(self) -> bytes:
+        variables = self._match.layout["state"]["variables"]
+        return table(
+            (*locate(variables[MEMORY], cell), piece) for cell, piece in self._match.secrets.memories
+        )
+
+    def _kind(self, kind: str, first_viewers: int) -> list[int]:
+        match = self._match
+        variables = match.layout["state"]["variables"]
+        seats, trail = variables[f"{kind}.known"]["length"], variables.get(f"{kind}.trail piece")
+        packed = [match.secrets.first_pieces[kind], len(match.pieces[kind]), seats, first_viewers]
+        packed += [variables[f"{kind}.zones"]["length"] + 1, trail["length"] // seats if trail else 0]
+        for role in ("known", *TRACKING_ROLES):
+            if storage := variables.get(f"{kind}.{role}"):
+                row_size = cell_size(storage) * storage["length"] // seats
+                packed += [*locate(storage, 0), row_size, storage["default"]]
+            else:
+                packed += [0, 0, 0, 0]
+        return packed

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import TypedDict
@@ -58,6 +59,7 @@ class Site(TypedDict):
     text: list[str | int]  # a number stands for that value
     values: list[tuple[str, ValueType]]
     secret: bool
+    describes: list[tuple[int, int]]  # a value, and another that is the secret piece which it describes
     faces: list[int]  # of a die, with repeats
 
 
@@ -172,6 +174,11 @@ def lasting_abilities(variables: Variables) -> list[tuple[int, int]]:
         return []
     rows = zip(variables["lasting.node"], variables["lasting.holder"], strict=True)
     return [(node, holder) for node, holder in rows if node]
+
+
+def action_range(layout: Layout, action: int) -> ActionRange:
+    ranges = layout["actions"]
+    return ranges[bisect_right(ranges, action, key=lambda candidate: candidate["base"]) - 1]
 
 
 def members(mask: int) -> list[int]:

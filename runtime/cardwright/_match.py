@@ -186,6 +186,15 @@ class Match:
             return -1
         return variables[f"{domain}.known"][player]
 
+    def zone_viewers(self, kind: str, zone: int) -> int:
+        """The players who see a zone. Everyone sees what lies in none."""
+        everyone = (1 << self.players) - 1
+        if zone < 0:
+            return everyone
+        found = [z for z in self.catalog["kinds"][kind]["zones"] if z["first"] <= zone][-1]
+        seat = (zone - found["first"]) // self.offset(1, found["index"], 0)
+        return {"everyone": everyone, "nobody": 0, "owner": 1 << seat & everyone}[found["seen_by"]]
+
     def show(self, value: int, value_type: ValueType, known: int = -1) -> Any:
         """A stored value as JSON-ready data, without the names of members outside `known`."""
         shape, domain = value_type["shape"], value_type["of"]

@@ -151,15 +151,20 @@ def _steps_in_words(state: State) -> Iterator[str | list[str | int]]:
     """Action numbers may differ in a later release."""
     follower = state._match.origin.clone()
     follower._begin(0, 0, manual=True)
+    for action in manual_actions(state):
+        words = _true_text(follower, action)
+        alike = _reading(follower, words)
+        yield words if len(alike) == 1 else [words, alike.index(action) + 1]
+        follower.apply(action)
+
+
+def manual_actions(state: State) -> Iterator[int]:
+    """Every choice, die and draw so far, as the actions that play them again with manual chance."""
     for record in state._replayed():
         site = state._match.layout["sites"][record.site]
         if site["kind"] in ("choice", "roll", "pick"):
             action = record.values[site["kind"] == "choice"]
-            action = sorted(set(site["faces"])).index(action) if site["kind"] == "roll" else action
-            words = _true_text(follower, action)
-            alike = _reading(follower, words)
-            yield words if len(alike) == 1 else [words, alike.index(action) + 1]
-            follower.apply(action)
+            yield sorted(set(site["faces"])).index(action) if site["kind"] == "roll" else action
 
 
 def _reading(state: State, words: object) -> list[int]:

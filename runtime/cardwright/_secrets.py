@@ -6,21 +6,52 @@ gives each a colour, a hash of all that the state says about it with unknown pie
 colours. That puts a group's places in an order that owes nothing to which card is where. It then deals the
 group's cards onto them. A card keeps its own face.
 
-A piece that joined its group unseen, as a card taken in secret from a shared deck does, could be any piece of
-the group that it came from. So the state keeps who missed the move, and a redeal first draws afresh which of
-that group's cards are the strays. Those marks stay out of the colours: they would tell where a stray lies.
+Pieces also move unseen between groups. For each player, the state keeps these things:
+
+- The *stock* of each unknown piece. When a piece leaves a group unseen, the pieces of that group become a
+  stock, and each stays in it until the player sees it. The player knows each stock's cards, and at first
+  how many of them lie in each place. While there are stocks, each zone of an owner is a place of its own.
+- The *trail*. A move from a place that holds two stocks leaves those numbers in doubt. From then on, the
+  trail lists each unseen move, each piece of a stock that is seen, and each new stock.
+
+A redeal undoes the trail, which leads to numbers that the player knows, and plays it again by chance. It
+first finds ways for the pieces that were seen, and then lets each other move take any piece of its source.
+Last it shuffles each stock. When a trail is full, the stocks that it may have mixed become one. So the
+player forgets something, but learns nothing.
+
+Which pieces a rival knows may itself be a secret. So in a zone that neither of the two sees, a redeal has
+the rival know just what the player knows. It also drops the rivals' stocks and trails, and what the lines of
+unknown pieces remember, which could not go with a place to another card.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from enum import IntEnum
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
+from ._abilities import Route
 from ._catalog import ValueType
+from ._layout import MEMORY
 
 if TYPE_CHECKING:
     from ._match import Match
+
+NOWHERE = -1
+"""In a trail, where a piece goes that is seen. Other places count owners and then zones, from none."""
+
+TRAIL_COLUMNS = ("trail piece", "trail stock", "trail from", "trail to")
+"""An entry with no piece says that its stock begins here. Of a piece, only the back matters."""
+
+TRACKING_ROLES = ("tracking", "stock", "trail length", *TRAIL_COLUMNS)
+
+
+class Tracking(IntEnum):
+    NONE = 0
+    BY_ZONE = 1
+    BY_OWNER = 2  # once a trail has been full
 
 
 class Piece(NamedTuple):
@@ -65,6 +96,13 @@ class Secrets:
                 self.pieces.append(Piece(kind, piece.number, back, piece.owner))
             self._name(kind, match.layout["sizes"][kind], kind, 0, 1)
         self._name_zones()
+        stored = match.layout["state"]["variables"]
+        self.trails = {
+            kind: {f"{kind}.{role}": stored[f"{kind}.{role}"]["default"] for role in TRACKING_ROLES}
+            for kind in self.first_pieces
+            if f"{kind}.tracking" in stored
+        }
+        """For each kind that can stray, the variables that track it, with their blank values."""
         self.names["actions"] = [Name(0, 0, action) for action in range(match.layout["action_count"])]
         for actions in match.layout["actions"]:
             self._name("actions", 0, actions["of"], actions["base"], 1)
@@ -77,6 +115,14 @@ class Secrets:
             if self.domain(storage["type"])
         ]
         """The columns of a lasting ability's row that can name a secret piece, each with its salt."""
+        self.holder_kinds = {
+            node: origin.holder
+            for node, origin in enumerate(match.abilities.origins)
+            if origin and origin.route is Route.LASTING and origin.holder in self.first_pieces
+        }
+        """The lasting abilities whose holder is of a secret kind. A row keeps it as a plain number."""
+        self.memories = list(self._memories()) if MEMORY in stored else []
+        """Each cell of memory that a secret piece holds or prints, with that piece."""
 
     def piece(self, domain: str | None, member: int) -> int:
         is_secret = domain in self.first_pieces and member < len(self._match.pieces[domain])
@@ -109,10 +155,27 @@ class Secrets:
                     self._name(f"{kind} zones", size, zone["index"], zone["first"] + owner * width, 1)
                 self._name(f"{kind} zones", size, zone["of"], zone["first"], width, width)
 
+    def _memories(self) -> Iterator[tuple[int, int]]:
+        tables, origins = self._match.tables, self._match.abilities.origins
+        for node, origin in enumerate(origins):
+            if origin is None:
+                continue
+            size = self._match.catalog["phrases"][tables["node.phrase"][node]]["memory"]
+            source = self.piece(origin.piece.card["kind"], origin.piece.number)
+            is_shared = tables["node.shared"][node]
+            for holder in range(len(self._match.pieces[origin.holder]) if is_shared else 1):
+                # A lasting ability has left its card behind.
+                pieces = {
+                    source * (origin.route is not Route.LASTING),
+                    is_shared * self.piece(origin.holder, holder),
+                }
+                first = tables["node.memory"][node] + holder * size
+                yield from ((cell, piece) for piece in pieces - {0} for cell in range(first, first + size))
+
     def _cells(self, variable: str) -> list[Cell]:
         storage = self._match.layout["state"]["variables"][variable]
         kind, _, role = variable.rpartition(".")
-        if role in ("face", "missed by", "came from") and kind in self.first_pieces:
+        if role in ("face", *TRACKING_ROLES) and kind in self.first_pieces:
             return []
         indexes = [(f"{kind} zones", storage["length"])] if role == "zones" else storage["indexes"]
         naming = [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import operator
 import os
 from collections import Counter
@@ -12,7 +13,7 @@ from ._engine import CHANCE, LogRecord, Outcome, PolicyCode, Status
 from ._errors import Error, IllegalAction
 from ._events import Event, Story, describe_action, in_words
 from ._layout import Cells, Variables
-from ._policies import Policies, Seats, read_policies
+from ._policies import Chooser, Policies, Seats, read_policies
 from ._results import Odds, Simulation
 from ._simulate import Progress, read_seed, whole_number
 from ._view import view
@@ -27,6 +28,23 @@ History = tuple["History", Step | bytes] | None
 """The steps taken, last first; bytes pack a run of actions. Clones share it, and events replay it."""
 
 _RESAMPLE_TRIES = 200
+
+
+class _Recollection:
+    """The events that one player saw before a state was dealt afresh for them. They are told on demand."""
+
+    def __init__(self, player: int, past: State | list[Event]) -> None:
+        self._player, self._past = player, past
+
+    def events(self, viewer: int | None) -> list[Event]:
+        if viewer not in (None, self._player):
+            return []
+        if isinstance(self._past, State):
+            self._past = self._past.events(self._player)
+        return self._past
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Recollection, (self._player, self.events(None))
 
 
 class State:
@@ -126,7 +144,10 @@ class State:
 
         A restored or resampled state tells only what has happened since.
         """
-        return [event for event, _ in self._story(self._viewer(player))]
+        viewer = self._viewer(player)
+        recalled = [step[1] for step in self._steps() if isinstance(step, tuple) and step[0] == "recall"]
+        earlier = [event for past in recalled for event in past.events(viewer)]
+        return earlier + [event for event, _ in self._story(viewer)]
 
     def playout(self, policy: Policies = "standard") -> None:
         """Plays this battle to its end."""
@@ -138,9 +159,9 @@ class State:
         if player is None or player == CHANCE:
             raise Error("No player is to act now.")
         seats = read_policies(policy, self.players, self._engine_name)
-        copy = self.clone()
         if player in seats.choosers:
-            return seats.choosers[player](copy)
+            return self._ask(seats.choosers[player], player)
+        copy = self.clone()
         # `apply` leaves the policy's stream alone, so each suggestion would otherwise draw the same number.
         copy._reseed(self._streams()[1 + player], len(self._steps()))
         return copy._decide(seats.codes[player])
@@ -163,14 +184,7 @@ class State:
 
     def resample(self, player: int, seed: int | None = None) -> State:
         """A state that looks the same to a player, with all that they do not know drawn afresh."""
-        player, seed = whole_number("The player", player, 0, self.players - 1), read_seed(seed)
-        for attempt in range(_RESAMPLE_TRIES):
-            copy = self.clone()
-            copy._reseed(seed, attempt)
-            if copy._redeal(player):
-                copy._history = (None, ("restore", copy._dump()))
-                return copy
-        raise Error("No other deal was found in which the battle waits for the same choice.")
+        return self._resampled(whole_number("The player", player, 0, self.players - 1), read_seed(seed))[0]
 
     def to_bytes(self) -> bytes:
         """A snapshot for `Game.restore`, good for this build of the rules only. It holds all secrets."""
@@ -208,12 +222,34 @@ class State:
         copy._do(("seed", read_seed(seed), 0))
         return copy
 
+    def _resampled(self, player: int, seed: int) -> tuple[State, tuple[int, ...]]:
+        """Also gives what `_redeal` does."""
+        for attempt in range(_RESAMPLE_TRIES):
+            copy = self.clone()
+            copy._reseed(seed, attempt)
+            if (actions := copy._redeal(player)) is not None:
+                copy._history = (None, ("restore", copy._dump()))
+                return copy, actions
+        raise Error("No other deal was found in which the battle waits for the same choice.")
+
+    def _ask(self, chooser: Chooser, player: int) -> int:
+        """A function's answer for the player to act. It is shown only what that player may know."""
+        # The hash keeps the battle's own seed from being worked out of the new dice.
+        digest = hashlib.blake2b(str(self._streams()[1 + player]).encode(), digest_size=8).digest()
+        guess, actions = self._resampled(player, int.from_bytes(digest))
+        guess._do(("recall", _Recollection(player, self.clone())))
+        answer = chooser(guess.clone())
+        if actions == self.legal_actions():
+            return answer
+        guess.apply(answer)  # This refuses an illegal answer.
+        return self.legal_actions()[actions.index(answer)]
+
     def _finish(self, seats: Seats) -> None:
         self._do(("manual", False))
         while not self.is_over:
             self._do(("play", tuple(seats.codes)))
             if (player := self.player) is not None:
-                self.apply(seats.choosers[player](self.clone()))
+                self.apply(self._ask(seats.choosers[player], player))
 
     def _do(self, step: Step) -> None:
         """Takes any step of a history, and records it."""
@@ -302,5 +338,8 @@ class State:
         def _solve(self, codes: list[int], budget: int) -> tuple[list[float], int] | None:
             """A tally of probabilities and the number of states, or None past the budget."""
 
-        def _redeal(self, player: int) -> bool:
-            """Shuffles what the player does not know. False if the pending choice did not survive."""
+        def _redeal(self, player: int) -> tuple[int, ...] | None:
+            """Shuffles what the player does not know. None if the pending choice did not survive.
+
+            Otherwise gives what each of the player's legal actions has become, since it may name a piece.
+            """

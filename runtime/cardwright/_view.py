@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ._catalog import Field
 from ._events import cause
 from ._layout import Variables, lasting_abilities
+from ._match import HIDDEN
 from ._names import spoken
 
 if TYPE_CHECKING:
@@ -113,4 +114,5 @@ def _lasting(match: Match, variables: Variables, viewer: int | None) -> list[dic
             known = match.known(variables, viewer, origin.holder)
             holder = match.show(piece, {"shape": "member", "of": origin.holder}, known)
             found.append({"holder": holder, **cause(match, node, variables, viewer)})
-    return found
+    # Listed order would hint at the numbers of unknown holders.
+    return sorted(found, key=json.dumps) if any(row["holder"] == HIDDEN for row in found) else found

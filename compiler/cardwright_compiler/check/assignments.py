@@ -134,6 +134,7 @@ def _assign_field(scope: Scope, node: t.Assign) -> None:
         raise _fixed(node, 'Move pieces with "put ... into ...".')
     cell = _held(scope, cell)
     if any(cell.variable.name == f"{kind.name}.owner" and kind.secret for kind in scope.rules.kinds.values()):
+        scope.rules.kinds[cell.variable.name.removesuffix(".owner")].changes_owner = True
         owner = _new_value(scope, node, cell, cell.type)
         scope.emit(Invoke(None, f"set {cell.variable.name}", (*cell.indexes, owner)))
         return

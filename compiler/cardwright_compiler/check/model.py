@@ -85,10 +85,11 @@ class Kind:
     listeners: int = 0
     groups: int = 0
     secret: bool = False
+    changes_owner: bool = False
 
     @property
     def variables(self) -> KindVariables:
-        return KindVariables(self.name, self.faces, sum(zone.count for zone in self.zones))
+        return KindVariables(self.name, self.faces)
 
 
 @dataclass

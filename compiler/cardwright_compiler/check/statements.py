@@ -211,7 +211,11 @@ def _move(scope: Scope, node: t.Put | t.Reveal | t.Conceal) -> None:
             if node.player
             else lambda: PLAYERS
         )
-        scope.emit(Invoke(None, f"reveal {kind}", tuple(scope.in_order(lambda: pieces, players))))
+        shown, viewers = scope.in_order(lambda: pieces, players)
+        telling = Telling(scope)
+        telling.add(telling.field("pieces", shown), telling.field("players", viewers))
+        scope.emit(telling.log("reveal", "reveal", node, secret=True))
+        scope.emit(Invoke(None, f"reveal {kind}", (shown, viewers)))
 
 
 def _say(scope: Scope, node: t.Say) -> None:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from ..diagnostics import Rejected
-from ..ir.nodes import Expr, Log, Site
+from ..ir.nodes import Call, Expr, Fold, Log, Op, Read, Site
+from ..ir.walk import children, walk
 from ..syntax import parse_expression
 from ..syntax import tree as t
 from ..syntax.texts import split_holes
@@ -44,6 +47,31 @@ class Telling:
     def log(
         self, kind: str, name: str, node: t.Node, secret: bool = False, faces: tuple[int, ...] = ()
     ) -> Log:
+        # What is said to one player is meant for them, whatever it describes.
+        describes = () if secret else tuple(self._described_pieces())
         types = tuple((field, value.type) for field, value in self._values)
-        site = Site(kind, name, self._scope.place(node), tuple(self._text), types, secret, faces)
+        site = Site(kind, name, self._scope.place(node), tuple(self._text), types, secret, faces, describes)
         return Log(site, self._scope.node, tuple(value for _, value in self._values))
+
+    def _described_pieces(self) -> Iterator[tuple[int, int]]:
+        """Logs the secret pieces whose printed side a value reads, as values with no name."""
+        for position, (_, value) in enumerate(self._values[:]):
+            bound = {found.member for found in walk(value) if isinstance(found, Fold)}
+            for reader in filter(self._reads_printed_side, walk(value)):
+                for piece in children(reader):
+                    if self._is_secret_piece(piece) and bound.isdisjoint(walk(piece)):
+                        yield position, self.field("", piece)
+
+    def _is_secret_piece(self, value: Expr) -> bool:
+        kind = self._scope.rules.kinds.get(value.type.of)
+        return value.type.shape == "member" and kind is not None and kind.secret
+
+    def _reads_printed_side(self, value: Expr) -> bool:
+        if isinstance(value, Read):
+            own = [kind.variables for kind in self._scope.rules.kinds.values()]
+            if any(value.variable in (found.face, found.changed_tags) for found in own):
+                return True
+            return value.variable.space == "match" and all(value != found.all for found in own)
+        if isinstance(value, Op) and value.name == "contains":
+            return any(map(self._reads_printed_side, walk(value.operands[0])))
+        return isinstance(value, Call)

@@ -53,6 +53,7 @@ class Site:
     values: tuple[tuple[str, Type], ...] = ()
     secret: bool = False
     faces: tuple[int, ...] = ()
+    describes: tuple[tuple[int, int], ...] = ()  # a value, and the value that is the secret piece it is about
 
 
 # ---- Expressions

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from cardwright._engine import FIRST_UNOWNED
 from cardwright._names import fold
 
 from .build import read
@@ -86,7 +85,7 @@ def zone_type(kind: str) -> Type:
 
 
 class KindVariables:
-    def __init__(self, kind: str, faces: int = 1, zones: int = 0) -> None:
+    def __init__(self, kind: str, faces: int = 1) -> None:
         self._kind = kind
         pieces = set_of(kind)
         self.all = read(_match(f"{kind}.all", pieces))
@@ -107,8 +106,6 @@ class KindVariables:
         self.zone = _state(f"{kind}.zone", zone_type(kind).or_none, kind)
         self.zones = _state(f"{kind}.zones", pieces, f"{kind} zones")
         self.known = _state(f"{kind}.known", pieces, "Player")
-        self.missed_by = _state(f"{kind}.missed by", set_of("Player"), kind)
-        self.came_from = _state(f"{kind}.came from", between(0, FIRST_UNOWNED + zones), kind)
 
     def named(self, card: str) -> Read:
         return read(_match(f"{self._kind}.named.{fold(card)}", set_of(self._kind)))

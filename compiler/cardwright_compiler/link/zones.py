@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from cardwright._engine import FIRST_UNOWNED
-
 from ..check.checker import Checker
 from ..check.model import Kind, Mode
 from ..ir import build
-from ..ir.nodes import Assign, Body, Const, Each, Expr, Fold, Function, If, Invoke, Local, Lookup
-from ..ir.types import FLAG, PLAYER, VOID, Type, between, member_of, set_of
+from ..ir.nodes import Assign, Body, Const, Each, Expr, Fold, Function, If, Invoke, Local, Lookup, Read, Write
+from ..ir.types import FLAG, PLAYER, VOID, between, member_of, set_of
 from ..ir.variables import PLAYERS, zone_type
+from .strays import Strays, can_stray
 
 _PLAYER = Local(PLAYER, "player")
 
 
 def link_zones(checker: Checker) -> None:
     for kind in checker.rules.kinds.values():
-        _define_put(checker, kind)
+        strays = Strays(checker, kind) if can_stray(checker, kind) else None
+        _define_put(checker, kind, strays)
         if kind.secret:
-            _define_secrecy(checker, kind)
-            _define_straying(checker, kind)
+            _define_secrecy(checker, kind, strays)
+        if strays:
+            strays.define()
+            _define_handing_over(checker, kind, strays)
     for mode in checker.rules.modes.values():
         if mode.program == mode.name:
             checker.define(Function(f"set up {mode.name}", (), VOID, _set_up(checker, mode), True))
@@ -41,7 +43,15 @@ def _sees(checker: Checker, kind: Kind, zone: Expr) -> Expr:
     )
 
 
-def _define_put(checker: Checker, kind: Kind) -> None:
+def _remove(cell: Read, pieces: Expr) -> Write:
+    return build.write(cell, build.difference(cell, pieces))
+
+
+def _add(cell: Read, pieces: Expr) -> Write:
+    return build.write(cell, build.union(cell, pieces))
+
+
+def _define_put(checker: Checker, kind: Kind, strays: Strays | None) -> None:
     variables = checker.variables(kind.name)
     pieces, piece = Local(set_of(kind.name), "pieces"), Local(member_of(kind.name), "piece")
     old, new = (Local(zone_type(kind.name).or_none, name) for name in ("old", "new"))
@@ -50,88 +60,63 @@ def _define_put(checker: Checker, kind: Kind) -> None:
     )
     moved, known = build.single(piece), build.read(variables.known, _PLAYER)
     # A piece that moves unseen could be any piece of the zone that it left.
-    forgets = If(
-        _sees(checker, kind, old),
-        (),
-        (build.write(known, build.difference(known, build.union(left, moved))),),
-    )
-    learning = If(_sees(checker, kind, new), (build.write(known, build.union(known, moved)),), (forgets,))
-    move = (
-        If(build.is_present(old), (build.write(left, build.difference(left, moved)),)),
-        If(build.is_present(new), (build.write(entered, build.union(entered, moved)),)),
+    forgets = If(_sees(checker, kind, old), (), (_remove(known, build.union(left, moved)),))
+    learning = If(_sees(checker, kind, new), (_add(known, moved),), (forgets,))
+    move: Body = (
+        If(build.is_present(old), (_remove(left, moved),)),
+        If(build.is_present(new), (_add(entered, moved),)),
         build.write(build.read(variables.zone, piece), new),
-        *[Each(_PLAYER, PLAYERS, (learning,)), _follow(checker, kind, piece, old)] * kind.secret,
+        *[Each(_PLAYER, PLAYERS, (learning,))] * kind.secret,
     )
+    put_one = Invoke(None, f"put one {kind.name}", (piece, new))
+    put_all: Body = (Each(piece, pieces, (put_one,)),)
+    if strays:
+        is_unowned = build.negation(build.is_present(build.read(variables.owner, piece)))
+        may_stray = build.disjunction(is_unowned, strays.is_tracked())
+        move += (If(may_stray, (strays.follow(piece, strays.place(piece, old)),)),)
+        put_all = (If(strays.is_tracked(), _place_by_place(strays, pieces, piece, put_one), put_all),)
     one = (Assign(old, build.read(variables.zone, piece)), If(build.equal(old, new), (), move))
     checker.define(Function(f"put one {kind.name}", (piece, new), VOID, one, True))
-    each = Each(piece, pieces, (Invoke(None, f"put one {kind.name}", (piece, new)),))
-    checker.define(Function(f"put {kind.name}", (pieces, new), VOID, (each,), True))
+    checker.define(Function(f"put {kind.name}", (pieces, new), VOID, put_all, True))
 
 
-def _define_secrecy(checker: Checker, kind: Kind) -> None:
+def _place_by_place(strays: Strays, pieces: Local, piece: Local, put_one: Invoke) -> Body:
+    """Moves made in the order of the pieces' numbers would tell where those pieces lay."""
+    rest, turn, other = Local(pieces.type, "rest"), Local(piece.type, "turn"), Local(piece.type, "other")
+    nearest = Fold(pieces.type, "with_lowest", other, rest, build.TRUE, strays.place(other))
+    step = (
+        Assign(piece, build.assume(build.first(nearest), piece.type)),
+        Assign(rest, build.difference(rest, build.single(piece))),
+        put_one,
+    )
+    return Assign(rest, pieces), Each(turn, pieces, step)
+
+
+def _define_secrecy(checker: Checker, kind: Kind, strays: Strays | None) -> None:
     variables = checker.variables(kind.name)
     pieces, piece = Local(set_of(kind.name), "pieces"), Local(member_of(kind.name), "piece")
     players, known = Local(set_of("Player"), "players"), build.read(variables.known, _PLAYER)
-    reveal = Each(_PLAYER, players, (build.write(known, build.union(known, pieces)),))
-    found = Each(piece, pieces, (_follow(checker, kind, piece, build.read(variables.zone, piece)),))
-    forget = build.write(known, build.difference(known, build.single(piece)))
-    unseen = If(_sees(checker, kind, build.read(variables.zone, piece)), (), (forget,))
-    checker.define(Function(f"reveal {kind.name}", (pieces, players), VOID, (reveal, found), True))
-    checker.define(
-        Function(
-            f"conceal {kind.name}",
-            (pieces,),
-            VOID,
-            (Each(_PLAYER, PLAYERS, (Each(piece, pieces, (unseen,)),)),),
-            True,
-        )
-    )
+    reveal: Body = (Each(_PLAYER, players, (_add(known, pieces),)),)
+    if strays:
+        found = Each(piece, pieces, (strays.follow(piece, strays.place(piece)),))
+        reveal += (If(strays.is_tracked(), (found,)),)
+    is_seen = _sees(checker, kind, build.read(variables.zone, piece))
+    forget = If(is_seen, (), (_remove(known, build.single(piece)),))
+    conceal = Each(_PLAYER, PLAYERS, (Each(piece, pieces, (forget,)),))
+    checker.define(Function(f"reveal {kind.name}", (pieces, players), VOID, reveal, True))
+    checker.define(Function(f"conceal {kind.name}", (pieces,), VOID, (conceal,), True))
 
 
-def _whereabouts(owner: Expr, zone: Expr, of_type: Type) -> Expr:
-    """The owner, or else the zone, as one number."""
-    unowned = build.assume(
-        build.add(build.convert(zone, between(-1, of_type.high)), FIRST_UNOWNED + 1), of_type
-    )
-    return build.either(of_type, build.is_present(owner), build.assume(owner, of_type), unowned)
-
-
-def _follow(checker: Checker, kind: Kind, piece: Local, old_zone: Expr) -> If:
-    variables = checker.variables(kind.name)
-    owner = build.read(variables.owner, piece)
-    has_moved = build.conjunction(
-        build.negation(build.is_present(owner)),
-        build.negation(build.equal(old_zone, build.read(variables.zone, piece))),
-    )
-    was = _whereabouts(owner, old_zone, variables.came_from.type)
-    return If(
-        build.disjunction(has_moved, build.occupied(build.read(variables.missed_by, piece))),
-        (Invoke(None, f"follow {kind.name}", (piece, was)),),
-    )
-
-
-def _define_straying(checker: Checker, kind: Kind) -> None:
-    """Keeps who did not see a piece change hands, and where it came from. `cardwright._secrets` says why."""
-    variables = checker.variables(kind.name)
+def _define_handing_over(checker: Checker, kind: Kind, strays: Strays) -> None:
+    owner = checker.variables(kind.name).owner
     piece, heir = Local(member_of(kind.name), "piece"), Local(PLAYER.or_none, "heir")
-    owner, zone = build.read(variables.owner, piece), build.read(variables.zone, piece)
-    missed_by, came_from = build.read(variables.missed_by, piece), build.read(variables.came_from, piece)
-    was, now = Local(came_from.type, "was"), _whereabouts(owner, zone, came_from.type)
-    is_unknown = build.negation(build.contains(build.read(variables.known, _PLAYER), piece))
-    unaware = build.either(missed_by.type, build.equal(was, now), missed_by, PLAYERS)
-    follow = (
-        If(build.occupied(missed_by), (), (build.write(came_from, was),)),
-        build.write(missed_by, Fold(missed_by.type, "every", _PLAYER, unaware, is_unknown, build.TRUE)),
-        If(build.equal(came_from, now), (build.write(missed_by, 0),)),
-        If(build.occupied(missed_by), (), (build.write(came_from, 0),)),
+    was = Local(strays.place_type, "was")
+    body = (
+        Assign(was, strays.place(piece)),
+        build.write(build.read(owner, piece), heir),
+        strays.follow(piece, was),
     )
-    hand_over = (
-        Assign(was, now),
-        build.write(owner, heir),
-        Invoke(None, f"follow {kind.name}", (piece, was)),
-    )
-    checker.define(Function(f"follow {kind.name}", (piece, was), VOID, follow, True))
-    checker.define(Function(f"set {variables.owner.name}", (piece, heir), VOID, hand_over, True))
+    checker.define(Function(f"set {owner.name}", (piece, heir), VOID, body, True))
 
 
 def _set_up(checker: Checker, mode: Mode) -> Body:

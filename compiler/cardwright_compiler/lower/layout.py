@@ -98,5 +98,6 @@ def describe_site(site: Site, files: list[str]) -> runtime.Site:
         "text": list(site.text),
         "values": [(name, of_type.described()) for name, of_type in site.values],
         "secret": site.secret,
+        "describes": list(site.describes),
         "faces": list(site.faces),
     }

@@ -172,8 +172,7 @@ def _variables(rules: Rules, nodes: list[Any]) -> dict[str, ir.Variable]:
         found[own.all.variable.name] = own.all.variable
         together = [
             [own.zone, own.zones],
-            [own.zone, own.zones, own.known, own.owner, own.missed_by, own.came_from, own.all.variable]
-            * kind.secret,
+            [own.zone, own.zones, own.known, own.owner, own.all.variable] * kind.secret,
         ]
         for group in [*together, [LASTING_COUNT.variable, LASTING_HOLDER, LASTING_NODE]]:
             if any(variable.name in found for variable in group):

@@ -9,15 +9,18 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from cardwright._engine import CHANCE, FIRST_UNOWNED
 from cardwright._layout import members
 from cardwright._match import Match
-from cardwright._secrets import Cell, Name, Secrets
+from cardwright._secrets import Cell, Name, Secrets, Tracking
 
 from .battle import GOLDEN_RATIO, WORD, Battle, mix
+from .strays import group_of, keep_to_viewer, shuffled, tracking, with_new_strays
 
 if TYPE_CHECKING:
     from .engine import ReferenceEngine
+
+_HOLDER = "lasting.holder"
+_HOLDER_SALT = 1 << 15
 
 
 class _Held(NamedTuple):
@@ -30,13 +33,23 @@ class _Held(NamedTuple):
     names: list[Name]
 
 
-def redeal(engine: ReferenceEngine, match: Match, truth: Battle, viewer: int) -> Battle | None:
-    """None if the battle would not wait in the same place, with the same options for the viewer."""
+def redeal(
+    engine: ReferenceEngine, match: Match, truth: Battle, viewer: int
+) -> tuple[Battle, tuple[int, ...]] | None:
+    """The new battle, and what each of the viewer's actions has become.
+
+    None if the battle would not wait in the same place, with the same options for the viewer.
+    """
     secrets, battle = match.secrets, truth.copy()
-    groups = _unknown_groups(secrets, truth, viewer)
-    held = _held_cells(engine, secrets, truth, groups)
+    keep_to_viewer(match, battle, viewer)
+    battle.steps = 0  # The steps taken so far depend on the hidden cards.
+    groups = _unknown_groups(secrets, battle, viewer)
+    held = _held_cells(engine, secrets, battle, groups)
     targets = list(range(len(secrets.pieces)))
-    cards = _shuffled(battle, _with_new_strays(secrets, battle, viewer, groups), sorted(groups.values()))
+    cards = with_new_strays(secrets, battle, viewer, groups)
+    if cards is None:
+        return None
+    cards = shuffled(battle, cards, sorted(groups.values()))
     for slot, card in zip(_canonical_order(held, groups), cards, strict=True):
         targets[slot] = card
 
@@ -52,11 +65,16 @@ def redeal(engine: ReferenceEngine, match: Match, truth: Battle, viewer: int) ->
             sum(1 << renamed(names, member) for member in members(value)) if is_set else renamed(names, value)
         )
         (frames if cell.variable in frames else battle.state)[cell.variable][cell.cell + shift] = moved
+    if any(found.cell.variable == _HOLDER for found in held):
+        holders = battle.state[_HOLDER]
+        for slots, _ in _rows_alike(engine, secrets, battle):
+            for slot, holder in zip(slots, sorted(holders[slot] for slot in slots), strict=True):
+                holders[slot] = holder
     battle.frames = [
         (*frame[:2], tuple(values)) for frame, values in zip(truth.frames, frames.values(), strict=True)
     ]
     if not truth.frames:
-        return battle
+        return battle, ()
     again = battle.copy()
     again.manual, again.steps, again.wants_scores = True, 0, False
     engine.run(again)
@@ -69,52 +87,13 @@ def redeal(engine: ReferenceEngine, match: Match, truth: Battle, viewer: int) ->
         return None
     battle.options = again.options
     if truth.player != viewer:
-        return battle
-    offered = {renamed(secrets.names["actions"], action) for action, _ in truth.options}
-    return battle if offered == {action for action, _ in battle.options} else None
+        return battle, ()
+    offered = tuple(renamed(secrets.names["actions"], action) for action, _ in sorted(truth.options))
+    return (battle, offered) if set(offered) == {action for action, _ in battle.options} else None
 
 
 def _name_of(names: list[Name], value: int) -> Name:
     return names[value] if 0 <= value < len(names) else Name(0, 0, value)
-
-
-def _shuffled(battle: Battle, cards: list[int], groups: list[int]) -> list[int]:
-    """Each run of cards in one group is shuffled apart."""
-    shuffled: list[int] = []
-    for card, group in zip(cards, groups, strict=True):
-        first = groups.index(group)
-        other = first + battle.below(CHANCE, len(shuffled) - first + 1)
-        shuffled.append(card)
-        shuffled[other], shuffled[-1] = card, shuffled[other]
-    return shuffled
-
-
-def _with_new_strays(secrets: Secrets, battle: Battle, viewer: int, groups: dict[int, int]) -> list[int]:
-    """The unknown cards, group by group, once it is drawn afresh which of them have strayed."""
-    marks, stocks = {}, dict(groups)
-    for piece in groups:
-        kind, number, back, _ = secrets.pieces[piece]
-        missed_by, came_from = (battle.state[f"{kind}.{role}"][number] for role in ("missed by", "came from"))
-        marks[piece] = came_from, missed_by
-        if missed_by >> viewer & 1:
-            owner = came_from if came_from < FIRST_UNOWNED else -1
-            stocks[piece] = _group(secrets, kind, back, owner, came_from - FIRST_UNOWNED - 1)
-    cards = sorted(groups, key=lambda piece: (groups[piece], marks[piece]))
-    if not any(missed_by for _, missed_by in marks.values()):
-        return cards
-    positions = sorted(range(len(cards)), key=lambda position: stocks[cards[position]])
-    drawn = _shuffled(battle, sorted(groups, key=stocks.__getitem__), sorted(stocks.values()))
-    for position, card in zip(positions, drawn, strict=True):
-        kind, number, _, _ = secrets.pieces[card]
-        state = battle.state
-        state[f"{kind}.came from"][number], state[f"{kind}.missed by"][number] = marks[cards[position]]
-        cards[position] = card
-    return cards
-
-
-def _group(secrets: Secrets, kind: str, back: int, owner: int, zone: int) -> int:
-    zone = _name_of(secrets.names.get(f"{kind} zones", []), zone if owner < 0 else -1).rest
-    return (zone + 1 << 32) + (back << 4) + owner + 2
 
 
 def _unknown_groups(secrets: Secrets, battle: Battle, viewer: int) -> dict[int, int]:
@@ -123,7 +102,9 @@ def _unknown_groups(secrets: Secrets, battle: Battle, viewer: int) -> dict[int, 
         if piece and not battle.state[f"{kind}.known"][viewer] >> number & 1:
             owners, zones = battle.state.get(f"{kind}.owner"), battle.state.get(f"{kind}.zone")
             owner = owners[number] if owners else first_owner
-            groups[piece] = _group(secrets, kind, back, owner, zones[number] if zones else -1)
+            by_zone = owner < 0 or tracking(secrets, battle, kind, viewer) == Tracking.BY_ZONE
+            zone = zones[number] if zones and by_zone else -1
+            groups[piece] = group_of(back, owner, _name_of(secrets.names.get(f"{kind} zones", []), zone).rest)
     return groups
 
 
@@ -143,6 +124,12 @@ def _held_cells(
         for slot, value in enumerate(battle.state[column]):
             cell = Cell(column, slot, salt ^ slot << 16, 0, 0, 0, 0)
             held.append(_Held(cell, value, -1, of_type["shape"] == "set", names))
+    for slots, kind in _rows_alike(engine, secrets, battle):
+        for slot in slots:
+            holder = battle.state[_HOLDER][slot]
+            if _name_of(secrets.names[kind], holder).piece in groups:
+                cell = Cell(_HOLDER, slot, _HOLDER_SALT ^ slots[0] << 16, 0, 0, 0, 0)
+                held.append(_Held(cell, holder, -1, False, secrets.names[kind]))
     for number, (function, position, values) in enumerate(battle.frames):
         types = [local.type for _, local in engine.interpreter.routine(function).assembly.kept[position]]
         secret = [
@@ -153,6 +140,19 @@ def _held_cells(
             cell = Cell(f"frame {number}", at, ordinal ^ depth << 16, 0, 0, 0, 0)
             held.append(_Held(cell, values[at], -1, types[at].shape == "set", secrets.names[domain]))
     return held
+
+
+def _rows_alike(engine: ReferenceEngine, secrets: Secrets, battle: Battle) -> list[tuple[list[int], str]]:
+    """The slots of lasting abilities that differ only in their holders, with the holders' secret kind.
+
+    Those that were given together lie in the order of their holders' numbers, which must leave no trace.
+    """
+    columns = [battle.state[name] for name in engine.layout["state"]["row"]["variables"] if name != _HOLDER]
+    found: dict[tuple[int, ...], tuple[list[int], str]] = {}
+    for slot, node in enumerate(battle.state.get("lasting.node", [])):
+        if kind := secrets.holder_kinds.get(node):
+            found.setdefault(tuple(column[slot] for column in columns), ([], kind))[0].append(slot)
+    return list(found.values())
 
 
 def _canonical_order(held: list[_Held], groups: dict[int, int]) -> list[int]:

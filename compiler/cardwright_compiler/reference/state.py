@@ -158,10 +158,12 @@ class ReferenceState(State):
     def _solve(self, codes: list[int], budget: int) -> tuple[list[float], int] | None:
         return solve(self._engine, self._match, self._battle, codes, budget)
 
-    def _redeal(self, player: int) -> bool:
+    def _redeal(self, player: int) -> tuple[int, ...] | None:
         dealt = redeal(self._engine, self._match, self._battle, player)
-        self._battle = dealt or self._battle
-        return dealt is not None
+        if dealt is None:
+            return None
+        self._battle, actions = dealt
+        return actions
 
 
 def _is_in_range(match: Match, battle: Battle) -> bool:

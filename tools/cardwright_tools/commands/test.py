@@ -151,6 +151,8 @@ class _Session:
                 counted(findings.decisions, "decision"),
             )
             terminal.say(f"Checked {decisions} in {battles}, seed {self.seed}.")
+            if findings.pairs:
+                terminal.say(f"Compared {counted(findings.pairs, 'pair')} of positions for leaked secrets.")
 
     def finish(self) -> bool:
         if not self.passed and not self.failed and not self.battles:

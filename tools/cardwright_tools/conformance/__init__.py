@@ -1,6 +1,6 @@
 """Plays random battles of any game, and checks at each decision what embedders rely on.
 
-`matchups` finds legal sides, and `checks` holds the properties.
+`matchups` finds legal sides, `checks` holds the properties, and `pairs` checks secrets.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from typing import Any
 
 from cardwright import CHANCE, Error, Game, State
 
-from . import checks
+from . import checks, pairs
 from .matchups import Matchup, MatchupPicker
 
 _MOST_FAILURES = 10
@@ -37,6 +37,8 @@ class Failure:
 class Findings:
     battles: int = 0
     decisions: int = 0
+    pairs: int = 0
+    """Pairs of positions that differed only in what one player could not know."""
     failures: list[Failure] = field(default_factory=list)
     unplayed_modes: list[str] = field(default_factory=list)
     """The modes for which no legal sides were found. An army for each mends that."""
@@ -95,6 +97,7 @@ def _play(games: Sequence[Game], matchup: Matchup, dice: random.Random, stride: 
                     state.apply(action)
             decision += 1
         checks.check_ended(states)
+        into.pairs += pairs.secrets_hold(states[0], dice, stride)
     except (checks.Broken, Error) as error:
         into.failures.append(Failure(str(error), matchup, decision, states[0] if states else None))
 

@@ -137,7 +137,7 @@ class Service:
     def view(self, state: Any, player: Any) -> Json:
         return self._states.get(state).view(player)
 
-    def events(self, state: Any, player: Any = None) -> list[Json]:
+    def events(self, state: Any, player: Any) -> list[Json]:
         return [asdict(event) for event in self._states.get(state).events(player)]
 
     def clone(self, state: Any, seed: Any = None) -> Json:

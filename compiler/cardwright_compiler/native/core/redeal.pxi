@@ -1,5 +1,8 @@
 # Makes unknown pieces trade places. cardwright._secrets explains the plan and the method.
 
+cdef enum:
+    HOLDER_SALT = 1 << 15
+
 ctypedef struct Place:
     uint64_t colour, gathered
     uint64_t group  # 0 for a known piece
@@ -12,10 +15,12 @@ cdef class Dealer:
     cdef const Rules *rules
     cdef const Control *model
     cdef Strays strays
-    cdef Store memory, cell_store, dealt
-    cdef const char *truth
+    cdef Store memory, cell_store, studied, dealt
+    cdef const Header *header
+    cdef const char *truth  # without what only the rivals know
     cdef size_t size
     cdef int viewer, unknown, cell_count
+    cdef bint is_dealt, has_unknown_holder
     cdef Cell *cells
     cdef Place *places
     cdef int32_t *slots  # the unknown pieces, in an order that owes nothing to which they are
@@ -26,7 +31,7 @@ cdef class Dealer:
 
     def __cinit__(self, Arena arena):
         self.secrets, self.rules, self.model = arena.guide.secrets, arena.rules, arena.model.control
-        self.memory, self.cell_store, self.dealt = Store(), Store(), Store()
+        self.memory, self.cell_store, self.studied, self.dealt = Store(), Store(), Store(), Store()
         cdef int count = self.secrets.piece_count
         self.places = <Place *>self.memory.zeroed(count * (sizeof(Place) + 8 + 4 * sizeof(int32_t)))
         self.strays, self.groups = Strays(self.secrets), <uint64_t *>(self.places + count)
@@ -37,13 +42,19 @@ cdef class Dealer:
     cdef int study(self, const char *truth, int viewer) except -1 nogil:
         """Readies deals of a snapshot, which must outlive them. Until the first, `renamed` is canonical."""
         cdef int number
-        self.truth, self.viewer, self.unknown, self.cell_count = truth, viewer, 0, 0
-        self.size = size_of_snapshot(self.model, <const Header *>truth)
+        cdef bint by_zone
+        self.has_unknown_holder = False
+        self.header, self.viewer, self.unknown, self.cell_count = <const Header *>truth, viewer, 0, 0
+        self.size, self.studied.used = size_of_snapshot(self.model, self.header), 0
+        memcpy(self.studied.add(self.size), truth, self.size)
+        self.secrets.keep_to_viewer(self.studied.data, viewer)
+        self.truth = truth = self.studied.data
         for number in range(self.secrets.piece_count):
             self.targets[number] = number
             self.places[number] = Place(mix(number), 0, 0, 0)
             if not self.secrets.is_known(truth, viewer, number):
-                self.places[number] = Place(0, 0, self.secrets.group(truth, number), 0)
+                by_zone = tracking(&self.secrets.kinds[self.secrets.pieces[number].kind], truth, viewer) == BY_ZONE
+                self.places[number] = Place(0, 0, self.secrets.group(truth, number, by_zone), 0)
                 self.slots[self.unknown] = number
                 self.unknown += 1
         if self.unknown:
@@ -66,7 +77,8 @@ cdef class Dealer:
             self.consider(self.secrets.cells[index], 0, 0)
         for slot in range((<const Header *>self.truth).rows):
             for index in range(self.secrets.cell_count, self.secrets.cell_count + self.secrets.column_count):
-                self.consider(self.secrets.cells[index], self.model.state_size + slot * self.model.row_size, slot)
+                self.consider(self.secrets.cells[index], self.row_start(slot), slot)
+            self.consider_holder(slot)
         while end > size_with_rows(self.model, <const Header *>self.truth):
             frame = &self.secrets.frames[word_at(self.truth + end - 8)]
             end -= 8 * (frame.words + 1)
@@ -82,6 +94,55 @@ cdef class Dealer:
         if cell.name_count or self.places[cell.owner].group or self.places[cell.about].group:
             (<Cell *>self.cell_store.add(sizeof(Cell)))[0] = cell
         return 0
+
+    cdef inline size_t row_start(self, int slot) noexcept nogil:
+        return self.model.state_size + slot * self.model.row_size
+
+    cdef bint differ_by_holder(self, const char *one, const char *other, const Holder *holder) noexcept nogil:
+        """Whether two rows are the same, but for their holders."""
+        cdef int at
+        for at in range(self.model.row_size):
+            if one[at] != other[at] and not 0 <= at - holder.offset < max(holder.width, -holder.width):
+                return False
+        return True
+
+    cdef int consider_holder(self, int slot) except -1 nogil:
+        """Rows that were given together lie in the order of their holders' numbers, so they share a salt."""
+        cdef const char *row = self.truth + self.row_start(slot)
+        cdef const Holder *holder = self.secrets.holder_in(row)
+        cdef int first = 0
+        if holder == NULL:
+            return 0
+        cdef int64_t number = read_cell(row + holder.offset, holder.width)
+        if not 0 <= number < holder.name_count:
+            return 0
+        if not self.places[self.secrets.names[holder.names + number].piece].group:
+            return 0
+        while not self.differ_by_holder(row, self.truth + self.row_start(first), holder):
+            first += 1
+        self.has_unknown_holder = True
+        return self.consider(
+            Cell(holder.offset, holder.width, 1, 0, holder.names, holder.name_count, HOLDER_SALT, -1, 0, 0, 0, 0),
+            self.row_start(slot),
+            first,
+        )
+
+    cdef void sort_holders(self) noexcept nogil:
+        cdef const Holder *holder
+        cdef char *row
+        cdef char *later
+        cdef int slot, other
+        cdef int64_t first, second
+        for slot in range(self.header.rows):
+            row = self.dealt.data + self.row_start(slot)
+            holder = self.secrets.holder_in(row)
+            for other in range(slot + 1, self.header.rows if holder != NULL else 0):
+                later = self.dealt.data + self.row_start(other)
+                first = read_cell(row + holder.offset, holder.width)
+                second = read_cell(later + holder.offset, holder.width)
+                if first > second and self.differ_by_holder(row, later, holder):
+                    write_cell(row + holder.offset, holder.width, second)
+                    write_cell(later + holder.offset, holder.width, first)
 
     cdef void sort_slots(self) noexcept nogil:
         cdef int index, at, piece
@@ -166,12 +227,17 @@ cdef class Dealer:
         cdef int index
         self.dealt.used = 0
         memcpy(self.dealt.add(self.size), self.truth, self.size)
-        self.strays.draw(stream, self.cards, self.dealt.data)
+        memcpy(self.dealt.data, self.header, sizeof(Header))
+        # The steps taken so far depend on the hidden cards.
+        (<Header *>self.dealt.data).steps = 0
+        self.is_dealt = self.strays.draw(stream, self.cards, self.groups, self.dealt.data)
         shuffle(stream, self.cards, self.groups, self.unknown, self.shuffled)
         for index in range(self.unknown):
             self.targets[self.slots[index]] = self.shuffled[index]
         for index in range(self.cell_count):
             self.move(&self.cells[index])
+        if self.has_unknown_holder:
+            self.sort_holders()
         (<Header *>self.dealt.data).streams[0] = stream[0]
         return self.dealt.data
 
@@ -200,7 +266,9 @@ cdef class Dealer:
         """Loads the last deal. True if it waits where the truth does, and offers the viewer the same."""
         cdef uint64_t difference = 0
         cdef int index
-        if not (<const Header *>self.truth).frame_words:
+        if not self.is_dealt:
+            return False
+        if not self.header.frame_words:
             load(control, self.dealt.data)
             return True
         if not list_again(self.rules, control, self.dealt.data):

@@ -1,10 +1,26 @@
 # Where a state names its secret pieces: the core's form of cardwright._secrets.
 
+cdef enum:
+    TRAIL_PIECE, TRAIL_STOCK, TRAIL_FROM, TRAIL_TO, TRAIL_COLUMNS
+
+cdef enum:
+    BY_ZONE = 1
+
+# A variable with a row of cells for each seat.
+ctypedef struct BySeat:
+    int32_t offset, width, size, blank
+
+ctypedef struct Kind:
+    int32_t first, count, seats
+    int32_t viewers, zones  # its run of `Secrets.viewers`, which starts with no zone
+    int32_t room  # for entries in a trail; 0 if no piece can stray
+    BySeat known, tracking, stock, length
+    BySeat trail[4]
+
 ctypedef struct Piece:
-    int32_t back, bit, known_offset, known_stride
+    int32_t kind, back, bit, known_offset, known_stride
     int32_t owner, owner_offset, owner_width
     int32_t zone_offset, zone_width, zone_names, zone_name_count
-    int32_t missed_offset, missed_width, origin_offset, origin_width
 
 ctypedef struct Name:
     int32_t piece, stride, rest
@@ -16,20 +32,67 @@ ctypedef struct Cell:
 ctypedef struct Frame:
     int32_t words, first_cell, cell_count
 
+# For a node: where a row keeps it and its holder, and the names of that holder if it is of a secret kind.
+ctypedef struct Holder:
+    int32_t node_offset, node_width, offset, width, names, name_count
+
+ctypedef struct Remembered:
+    int32_t offset, width, piece
+
+
+cdef inline size_t offset_in(BySeat rows, int seat, int cell) noexcept nogil:
+    return rows.offset + seat * rows.size + cell * max(rows.width, -rows.width)
+
+
+cdef inline int64_t read_row(const char *snapshot, BySeat rows, int seat, int cell) noexcept nogil:
+    return read_cell(snapshot + offset_in(rows, seat, cell), rows.width)
+
+
+cdef inline void write_row(char *snapshot, BySeat rows, int seat, int cell, int64_t value) noexcept nogil:
+    write_cell(snapshot + offset_in(rows, seat, cell), rows.width, value)
+
+
+cdef inline void blank_row(char *snapshot, BySeat rows, int seat) noexcept nogil:
+    memset(snapshot + offset_in(rows, seat, 0), rows.blank, rows.size)
+
+
+cdef inline int tracking(const Kind *kind, const char *snapshot, int seat) noexcept nogil:
+    return read_row(snapshot, kind.tracking, seat, 0) if kind.room else 0
+
+
+cdef inline uint64_t group_of(int back, int64_t owner, int64_t zone) noexcept nogil:
+    return (zone + 1 << 32) + (back << 4) + owner + 2
+
+
+cdef inline uint64_t group_in(const Kind *kind, int back, int64_t place) noexcept nogil:
+    return 0 if place < 0 else group_of(back, place // kind.zones - 1, place % kind.zones - 1)
+
 
 @cython.final
 cdef class Secrets:
     cdef tuple tables
+    cdef const Kind *kinds
+    cdef const int32_t *viewers  # for each zone, the seats that see it
     cdef const Piece *pieces
     cdef const Name *names
     cdef const Cell *cells
     cdef const Frame *frames
-    cdef int piece_count, cell_count, column_count, actions
+    cdef const Holder *holders
+    cdef const Remembered *memories
+    cdef int players, kind_count, piece_count, cell_count, column_count, holder_count, memory_count, actions
 
-    def __cinit__(self, bytes pieces, bytes names, bytes cells, bytes frames, int cell_count, int columns, int actions):
+    def __cinit__(
+        self, bytes kinds, bytes viewers, bytes pieces, bytes names, bytes cells, bytes frames,
+        bytes holders, bytes memories, int players, int cell_count, int columns, int actions
+    ):
         """The cells are the state's, then those of one lasting ability's row, then the frames'."""
         self.column_count = columns
-        self.tables = (pieces, names, cells, frames)
+        self.tables = (kinds, viewers, pieces, names, cells, frames, holders, memories)
+        self.holders, self.holder_count = <const Holder *><char *>holders, len(holders) // sizeof(Holder)
+        self.memories = <const Remembered *><char *>memories
+        self.memory_count = len(memories) // sizeof(Remembered)
+        self.players, self.viewers = players, <const int32_t *><char *>viewers
+        self.kinds, self.kind_count = <const Kind *><char *>kinds, len(kinds) // sizeof(Kind)
         self.pieces, self.names = <const Piece *><char *>pieces, <const Name *><char *>names
         self.cells, self.frames = <const Cell *><char *>cells, <const Frame *><char *>frames
         self.piece_count, self.cell_count, self.actions = len(pieces) // sizeof(Piece), cell_count, actions
@@ -38,19 +101,79 @@ cdef class Secrets:
         cdef const Piece *piece = &self.pieces[number]
         return not number or has_bit(snapshot + piece.known_offset + player * piece.known_stride, piece.bit)
 
-    cdef uint64_t group(self, const char *snapshot, int number) noexcept nogil:
+    cdef uint64_t group(self, const char *snapshot, int number, bint by_zone) noexcept nogil:
         cdef const Piece *piece = &self.pieces[number]
         cdef int64_t owner = piece.owner, zone = -1
         if piece.owner_width:
             owner = read_cell(snapshot + piece.owner_offset, piece.owner_width)
-        if piece.zone_width:
+        if piece.zone_width and (by_zone or owner < 0):
             zone = read_cell(snapshot + piece.zone_offset, piece.zone_width)
-        return self.group_at(number, owner, zone)
-
-    cdef uint64_t group_at(self, int number, int64_t owner, int64_t zone) noexcept nogil:
-        cdef const Piece *piece = &self.pieces[number]
-        if owner >= 0:
-            zone = -1
         if 0 <= zone < piece.zone_name_count:
             zone = self.names[piece.zone_names + zone].rest
-        return (zone + 1 << 32) + (piece.back << 4) + owner + 2
+        return group_of(piece.back, owner, zone)
+
+    cdef inline const Holder *holder_in(self, const char *row) noexcept nogil:
+        """NULL unless the lasting ability in this row is held by a piece of a secret kind."""
+        if not self.holder_count:
+            return NULL
+        cdef int64_t node = read_cell(row + self.holders.node_offset, self.holders.node_width)
+        return &self.holders[node] if 0 <= node < self.holder_count and self.holders[node].name_count else NULL
+
+    cdef void keep_to_viewer(self, char *snapshot, int viewer) noexcept nogil:
+        """Takes out what only the rivals know, and what memory and the trail tell of unknown pieces."""
+        cdef const Kind *kind
+        cdef int index, seat, at
+        for index in range(self.memory_count):
+            if not self.is_known(snapshot, viewer, self.memories[index].piece):
+                write_cell(snapshot + self.memories[index].offset, self.memories[index].width, 0)
+        for index in range(self.kind_count):
+            kind = &self.kinds[index]
+            for seat in range(kind.seats):
+                if seat < self.players:
+                    self.level_knowledge(snapshot, kind, seat, viewer)
+                if kind.room and seat != viewer:
+                    blank_row(snapshot, kind.tracking, seat)
+                    blank_row(snapshot, kind.stock, seat)
+                    blank_row(snapshot, kind.length, seat)
+                    for at in range(TRAIL_COLUMNS):
+                        blank_row(snapshot, kind.trail[at], seat)
+            if kind.room:
+                self.sort_by_back(snapshot, kind, viewer)
+
+    cdef void level_knowledge(self, char *snapshot, const Kind *kind, int seat, int viewer) noexcept nogil:
+        cdef const Piece *piece
+        cdef char *byte
+        cdef int number
+        cdef int64_t zone
+        for number in range(kind.first, kind.first + kind.count):
+            piece = &self.pieces[number]
+            zone = read_cell(snapshot + piece.zone_offset, piece.zone_width)
+            if not self.viewers[kind.viewers + 1 + zone] & (1 << seat | 1 << viewer):
+                byte = snapshot + offset_in(kind.known, seat, 0) + (piece.bit >> 3)
+                if self.is_known(snapshot, viewer, number):
+                    byte[0] |= 1 << (piece.bit & 7)
+                else:
+                    byte[0] &= ~(1 << (piece.bit & 7))
+
+    cdef void sort_by_back(self, char *snapshot, const Kind *kind, int viewer) noexcept nogil:
+        """Pieces with different backs move apart, and the order between them would hint at their numbers."""
+        cdef int64_t[4] values
+        cdef int entry, at, column, first
+        for entry in range(read_row(snapshot, kind.length, viewer, 0)):
+            for column in range(TRAIL_COLUMNS):
+                values[column] = read_row(snapshot, kind.trail[column], viewer, entry)
+            at, first = entry, -1
+            if 0 <= values[TRAIL_PIECE] < kind.count:
+                first = 0
+                while self.pieces[kind.first + first].back != self.pieces[kind.first + values[TRAIL_PIECE]].back:
+                    first += 1
+                while at and read_row(snapshot, kind.trail[TRAIL_PIECE], viewer, at - 1) > first:
+                    for column in range(TRAIL_COLUMNS):
+                        write_row(
+                            snapshot, kind.trail[column], viewer, at,
+                            read_row(snapshot, kind.trail[column], viewer, at - 1),
+                        )
+                    at -= 1
+            values[TRAIL_PIECE] = first
+            for column in range(TRAIL_COLUMNS):
+                write_row(snapshot, kind.trail[column], viewer, at, values[column])

@@ -209,9 +209,11 @@ cdef class Core:
         cdef Battle battle = self._arena.take()
         if not dealer.survives(battle.control, options, len(actions)):
             self._arena.give_back(battle, 0)
-            return False
+            return None
         self.finish(battle)
-        return True
+        if header_of(snapshot).player != player:
+            return ()
+        return tuple([dealer.renamed_action(options[index].action) for index in range(len(actions))])
 
     def _dump(self):
         cdef size_t size = size_of_snapshot(self._arena.model.control, header_of(self.snapshot))

@@ -18,7 +18,7 @@
 #define usually(x) __builtin_expect(!!(x), 1)
 
 /* These mirror cardwright._engine. */
-enum { MOST_PLAYERS = 8, MOST_MEASURES = 16, MOST_STEPS = 1000000, MOST_TURNS = 100000000, FIRST_UNOWNED = MOST_PLAYERS };
+enum { MOST_PLAYERS = 8, MOST_MEASURES = 16, MOST_STEPS = 1000000, MOST_TURNS = 100000000 };
 enum { PLAYING, WON, DRAWN, ABORTED };
 enum { ASK, RANDOM, STANDARD, BEST, SEARCH };
 enum { CHANCE = -1, NOBODY = -2, NO_ANSWER = -1 };

@@ -3,7 +3,7 @@ from libc.stdint cimport int8_t, int32_t, int64_t, uint32_t, uint64_t
 
 cdef extern from "battle.h" nogil:
     enum:
-        MOST_PLAYERS, MOST_MEASURES, MOST_STEPS, FIRST_UNOWNED
+        MOST_PLAYERS, MOST_MEASURES, MOST_STEPS
         PLAYING, WON, DRAWN, ABORTED
         ASK, RANDOM, STANDARD, BEST, SEARCH
         CHANCE, NOBODY, NO_ANSWER

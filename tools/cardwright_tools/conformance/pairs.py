@@ -1,0 +1,187 @@
+"""Checks secrets with pairs of battles that differ only in what one player cannot know.
+
+The second of a pair is played, not resampled, so it owes nothing to the code that it checks. It takes
+another card at one hidden draw or choice, and then follows the first for as long as the two look alike.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+from itertools import groupby, zip_longest
+
+from cardwright import CHANCE, State
+from cardwright._events import tell
+from cardwright._layout import action_range
+from cardwright._saves import manual_actions
+from cardwright._view import view
+
+from .checks import Broken
+
+_MOST_STEPS = 24
+
+
+class Leak(Broken):
+    """Something tells a player's pair of battles apart. `source` is where it shows.
+
+    That is in "events", in a resampled state's "variables" or "locals", or in the standard "policy".
+    """
+
+    def __init__(self, source: str, message: str) -> None:
+        super().__init__(message)
+        self.source = source
+
+
+def secrets_hold(state: State, dice: random.Random, stride: int = 1) -> int:
+    """Checks the battle that led to a state. Gives the number of pairs of positions that were compared."""
+    return sum(pair.check(dice) for pair in pairs_of(state, dice, stride))
+
+
+def pairs_of(state: State, dice: random.Random, stride: int = 1) -> Iterator[Pair]:
+    match = state._match
+    if not match.layout["secret_kinds"]:
+        return
+    actions, follower = list(manual_actions(state)), match.origin.clone()
+    follower._begin(0, 0, manual=True)
+    for number, action in enumerate(actions):
+        for player in range(state.players):
+            others = _other_hidden_actions(follower, action, player)
+            if others and not dice.randrange(stride):
+                pair = Pair(follower, player, action, dice.choice(others))
+                pair.follow(actions[number + 1 : number + _MOST_STEPS])
+                yield pair
+        follower.apply(action)
+
+
+def _piece_of(state: State, action: int) -> tuple[str, int]:
+    """The domain and the member that an action names."""
+    layout = state._match.layout
+    if state.player != CHANCE:
+        found = action_range(layout, action)
+        return found["of"] or "", action - found["base"]
+    site = layout["sites"][state._pending_site()]
+    return site["values"][0][1]["of"] if site["kind"] == "pick" else "", action
+
+
+def _other_hidden_actions(state: State, action: int, player: int) -> list[int]:
+    """The actions that do the same with another piece of a zone that the player cannot see."""
+    match, (kind, piece) = state._match, _piece_of(state, action)
+    if state.player == player or kind not in match.layout["secret_kinds"]:
+        return []
+    zones = state._variables()[f"{kind}.zone"]
+    if match.zone_viewers(kind, zones[piece]) >> player & 1:
+        return []
+    beside = {
+        action - piece + other.number for other in match.pieces[kind] if zones[other.number] == zones[piece]
+    }
+    return [other for other in state.legal_actions() if other in beside and other != action]
+
+
+class Pair:
+    """Two battles from one position on, at each step where they still look alike to the player."""
+
+    def __init__(self, start: State, player: int, action: int, other: int) -> None:
+        self._match, self._player, self._who = start._match, player, f"Player {player + 1}"
+        self._kind, first = _piece_of(start, action)
+        second = first + other - action
+        self._swapped = {first: second, second: first}
+        self._difference = f'"{start.describe(action)}" and "{start.describe(other)}"'
+        self._steps: list[tuple[State, State]] = []
+        start = start.clone()
+        start._history = (None, ("restore", start._dump()))  # Their events start here.
+        self._step(start, start, action, other)
+        # Two cards drawn in either order make one position, but nobody hid the order of those turned up.
+        for one, _ in self._steps[:1]:
+            zones = one._variables()[f"{self._kind}.zone"]
+            if any(
+                self._match.zone_viewers(self._kind, zones[piece]) >> player & 1 for piece in self._swapped
+            ):
+                self._steps.clear()
+
+    def follow(self, actions: list[int]) -> None:
+        for taken, action in enumerate(actions, 1):
+            if len(self._steps) < taken:
+                return
+            one, two = self._steps[-1]
+            kind, piece = _piece_of(one, action)
+            swapped = action - piece + self._swapped.get(piece, piece) if kind == self._kind else action
+            fitting = [other for other in (action, swapped) if other in two.legal_actions()]
+            if not fitting or one._pending_site() != two._pending_site():
+                return
+            # A player knows their own answers and sees the dice, so only another's pieces may differ.
+            if fitting[0] != action and one.player == self._player:
+                return
+            self._step(one, two, action, fitting[0])
+
+    def _step(self, one: State, two: State, action: int, other: int) -> None:
+        one, two = one.clone(), two.clone()
+        one.apply(action)
+        two.apply(other)
+        if one.status != "aborted" and self._seen(one) == self._seen(two):
+            self._steps.append((one, two))
+
+    def _seen(self, state: State) -> tuple[object, ...]:
+        return state.view(self._player), state.legal_actions() if state.player == self._player else ()
+
+    def check(self, dice: random.Random) -> int:
+        """Raises `Leak`, or gives the number of pairs of positions that were compared."""
+        if not self._steps:
+            return 0
+        seed = dice.getrandbits(32)
+        if self._event_leak(*self._steps[-1]) is None and not any(
+            self._state_leak(*step, seed) for step in self._steps
+        ):
+            return len(self._steps)
+        # This is slow, so it is only asked of a pair that would otherwise fail.
+        for number, (one, two) in enumerate(self._steps):
+            if self._glimpses(one) != self._glimpses(two):
+                return number
+            if leak := self._event_leak(one, two) or self._state_leak(one, two, seed):
+                raise leak
+        return len(self._steps)
+
+    def _glimpses(self, state: State) -> tuple[object, ...]:
+        """What the player saw between the pauses too, and what was shown or said to them alone."""
+        match, player, log = self._match, self._player, state._replayed()
+        views = [seen for seen, _ in groupby(view(match, record.variables, player) for record in log)]
+        private: list[object] = []
+        for record in log:
+            site = match.layout["sites"][record.site]
+            if site["kind"] == "reveal" and record.values[1] >> player & 1:
+                private.append(record.values[0])
+            elif site["kind"] == "note" and site["secret"] and (event := tell(match, record, player)):
+                private.append(event)
+        return views, private
+
+    def _event_leak(self, one: State, two: State) -> Leak | None:
+        for events in zip_longest(one.events(self._player), two.events(self._player)):
+            if events[0] != events[1]:
+                texts = [f'"{event.text}"' if event else "nothing" for event in events]
+                details = [str(event and event.fields) for event in events]
+                first, second = texts if texts[0] != texts[1] else details
+                advice = 'Tell it with "say ... to PLAYER" if it is meant for them, or reveal the card first.'
+                return self._leak("events", f"they are told {first} or {second}. {advice}")
+        return None
+
+    def _state_leak(self, one: State, two: State, seed: int) -> Leak | None:
+        guesses = [state.resample(self._player, seed) for state in (one, two)]
+        first, second = (guess._variables() for guess in guesses)
+        if differing := [name for name in first if first[name] != second[name]]:
+            advice = " Reveal a card before it gives a lasting ability." * ("lasting.node" in differing)
+            return self._leak("variables", f"what is dealt afresh differs in {', '.join(differing)}.{advice}")
+        if one.player != self._player:
+            return None
+        site = self._match.layout["sites"][one._pending_site()]
+        choice = f"their choice at {site['file']}:{site['line']}"
+        if guesses[0]._dump() != guesses[1]._dump():
+            return self._leak(
+                "locals",
+                f"a search can, from what the rules hold in locals during {choice}. Move the card before "
+                "that choice, read its stats afterwards, and reveal it before its own text asks anything.",
+            )
+        if one.suggest() != two.suggest():
+            return self._leak("policy", f'a "preferring" of {choice} reads a hidden card.')
+        return None
+
+    def _leak(self, source: str, how: str) -> Leak:
+        return Leak(source, f"{self._who}'s view does not tell {self._difference} apart, but {how}")
