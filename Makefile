@@ -25,7 +25,7 @@ lowest:
 	PYTHON=$(PYTHON) .ci/lowest
 
 fuzz: $(VENV)/.installed-dev
-	CARDWRIGHT_FUZZ=$(FUZZ) $(PYTEST) tests/fuzz
+	CARDWRIGHT_FUZZ=$(FUZZ) $(PYTEST) --timeout=$$((900 * $(FUZZ))) tests/fuzz
 
 sanitize: $(VENV)/.installed-dev
 	$(BIN)/python tests/sanitize.py

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,9 @@ ROOT = Path(__file__).resolve().parent.parent
 os.environ.setdefault("CARDWRIGHT_CACHE", str(ROOT / "generated" / "cache"))
 # A bug must fail its test with a traceback, and not pass for a fault in the input.
 os.environ["CARDWRIGHT_DEBUG"] = "1"
+# A script's background job ignores SIGINT, and would pass that on to the commands that tests interrupt.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @dataclass

@@ -8,13 +8,24 @@ import time
 COMMAND = [sys.executable, "-m", "cardwright_tools"]
 
 
-def start(*arguments, stderr=subprocess.PIPE, **environment):
-    return subprocess.Popen(
+class _Process(subprocess.Popen):
+    def __exit__(self, error, *rest):
+        """A failed test does not wait for a command that may never end."""
+        if error:
+            self.kill()
+        super().__exit__(error, *rest)
+
+
+def start(*arguments, stdin=None, stderr=subprocess.PIPE, **environment):
+    """In a process group of its own, as a terminal would."""
+    return _Process(
         [*COMMAND, *map(str, arguments)],
+        stdin=stdin,
         stdout=subprocess.PIPE,
         stderr=stderr,
         text=True,
         env={**os.environ, "CARDWRIGHT_DEBUG": "", **environment},
+        process_group=0,
     )
 
 

@@ -94,12 +94,18 @@ def test_no_stage_of_the_compiler_imports_a_later_one():
 def neutral_texts():
     suffixes = (".py", ".lark", ".j2", ".h", ".pyx", ".pxi", ".pxd")
     paths = [path for folder in ("compiler", "runtime", "grammar") for path in files(folder, *suffixes)]
-    return {path.name: path.read_text("utf-8").lower() for path in paths}
+    return {path.relative_to(ROOT).as_posix(): path.read_text("utf-8").lower() for path in paths}
 
 
 def mentions(texts, words):
     pattern = re.compile(rf"\b({'|'.join(map(re.escape, words))})")
     return {(name, found) for name, text in texts.items() for found in pattern.findall(text)}
+
+
+def test_files_that_share_a_name_are_all_searched(neutral_texts):
+    assert {"runtime/cardwright/__init__.py", "compiler/cardwright_compiler/__init__.py"} <= set(
+        neutral_texts
+    )
 
 
 def test_no_word_of_a_game_is_in_the_compiler_or_runtime(neutral_texts):

@@ -23,6 +23,10 @@ class OverBudget(Error):
     """Exact odds would need more states than allowed."""
 
 
+class NoBestPlay(Error):
+    """Some line of play aborts, so the policy best cannot tell what it is worth."""
+
+
 @dataclass(frozen=True)
 class Diagnostic:
     """A fault or remark about a place in a source file. Lines and columns count from 1."""

@@ -29,6 +29,8 @@ class Simulation:
     seconds: float
     measures: dict[str, dict[Any, int]]
     specialized: bool = False
+    first_aborted: int | None = None
+    """The number of the first battle that aborted, if one did and no policy is a function."""
 
     def to_json(self) -> dict[str, Any]:
         return _to_json(self)
@@ -59,7 +61,13 @@ def _to_json(result: Simulation | Odds) -> dict[str, Any]:
 
 
 def simulation(
-    match: Match, tally: list[int], battles: int, seed: int, seconds: float, specialized: bool
+    match: Match,
+    tally: list[int],
+    battles: int,
+    seed: int,
+    seconds: float,
+    specialized: bool,
+    first_aborted: int | None,
 ) -> Simulation:
     return Simulation(
         battles=battles,
@@ -71,6 +79,7 @@ def simulation(
         seconds=seconds,
         measures=histograms(match, tally),
         specialized=specialized,
+        first_aborted=first_aborted,
     )
 
 

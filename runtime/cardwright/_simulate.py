@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from ._engine import ODDS_BUDGET, Playouts, PolicyCode
-from ._errors import Error, OverBudget, UsageError
+from ._errors import Error, NoBestPlay, OverBudget, UsageError
 from ._policies import Policies, Seats, read_policies
 from ._results import ABORTED, DRAWN, FIRST_WIN, Odds, Simulation, histograms, simulation, tally_size
 
@@ -21,6 +22,7 @@ Progress = Callable[[int], object]
 _CHUNK_SECONDS = 0.02
 _PROGRESS_SECONDS = 0.1
 _TRIAL_SECONDS = 0.25
+_SECONDS_TO_STOP = 0.3
 # With more pieces and phrases in a match, its specialised build takes longer and saves less.
 _SECONDS_THAT_REPAY_A_BUILD = 12.0
 _MORE_SECONDS_A_PART = 0.2
@@ -45,9 +47,32 @@ class _Unwanted(BaseException):
 
 def check_wanted() -> None:
     """A long native job calls this now and then, so that a worker drops it when its run has stopped."""
-    run = getattr(_worker, "run", None)
-    if run and run.stopped:
+    if getattr(_worker, "is_stopped", bool)():
         raise _Unwanted
+
+
+@contextmanager
+def until(is_stopped: Callable[[], bool]) -> Iterator[None]:
+    """Leaves the block at the first `check_wanted` in this thread after `is_stopped` turns true."""
+    _worker.is_stopped = is_stopped
+    try:
+        with suppress(_Unwanted):
+            yield
+    finally:
+        del _worker.is_stopped
+
+
+def next_chunk(count: int, seconds: float) -> int:
+    """How many battles to play between two looks at the clock, given how long the last `count` took."""
+    return max(1, min(count * 4, int(count * _CHUNK_SECONDS / max(seconds, 1e-6))))
+
+
+def first_aborted(playouts: Playouts, seed: int, battles: range, codes: list[int]) -> int:
+    """The number of the first that aborts, among battles of which some do."""
+    while len(battles) > 1:
+        half = len(battles) // 2
+        battles = battles[:half] if playouts(seed, battles.start, half, codes)[ABORTED] else battles[half:]
+    return battles.start
 
 
 def _cores() -> int:
@@ -62,10 +87,12 @@ class _Run:
         self.done = 0
         self.seconds = 0.0
         self.stopped = False
+        self.with_first_abort: range | None = None
         self._seed, self._codes = seed, codes
         self._first, self._next, self._end = first, first, first + battles
         self._early: dict[int, tuple[int, list[int]]] = {}
         self._lock = threading.Lock()
+        self._is_closed = False
         self._failure: BaseException | None = None
 
     def play(
@@ -78,9 +105,15 @@ class _Run:
             threading.Thread(target=self._work, args=(playouts, deadline, done), daemon=True).start()
         try:
             for done in finished:
-                while not done.wait(_PROGRESS_SECONDS):
+                while not self.stopped and not done.wait(_PROGRESS_SECONDS):
                     if progress and progress(self.done) is False:
                         self.stopped = True
+            # A stopped run does not wait for the end of a very long battle.
+            patience = time.perf_counter() + _SECONDS_TO_STOP
+            for done in finished:
+                done.wait(max(0, patience - time.perf_counter()))
+            with self._lock:
+                self._is_closed = self.stopped
         except BaseException:
             self.stopped = True
             raise
@@ -89,19 +122,17 @@ class _Run:
             raise self._failure
 
     def _work(self, playouts: Playouts, deadline: float, done: threading.Event) -> None:
-        chunk, _worker.run = 1, self
+        chunk = 1
         try:
-            while not self.stopped and (started := time.perf_counter()) < deadline:
-                with self._lock:
-                    first, count = self._next, min(chunk, self._end - self._next)
-                    self._next += count
-                if not count:
-                    break
-                self._add(first, count, playouts(self._seed, first, count, self._codes))
-                elapsed = max(time.perf_counter() - started, 1e-6)
-                chunk = max(1, min(chunk * 4, int(count * _CHUNK_SECONDS / elapsed)))
-        except _Unwanted:
-            pass
+            with until(lambda: self.stopped):
+                while not self.stopped and (started := time.perf_counter()) < deadline:
+                    with self._lock:
+                        first, count = self._next, min(chunk, self._end - self._next)
+                        self._next += count
+                    if not count:
+                        break
+                    self._add(first, count, playouts(self._seed, first, count, self._codes))
+                    chunk = next_chunk(count, time.perf_counter() - started)
         except BaseException as failure:
             self._failure, self.stopped = failure, True
         finally:
@@ -110,8 +141,12 @@ class _Run:
     def _add(self, first: int, count: int, tally: list[int]) -> None:
         """A chunk counts once all before it do, since one of those may yet be dropped."""
         with self._lock:
+            if self._is_closed:
+                return
             self._early[first] = (count, tally)
-            while (due := self._early.pop(self._first + self.done, None)) is not None:
+            while (due := self._early.pop(start := self._first + self.done, None)) is not None:
+                if due[1][ABORTED] and not self.with_first_abort:
+                    self.with_first_abort = range(start, start + due[0])
                 self.tally = [a + b for a, b in zip(self.tally, due[1], strict=True)]
                 self.done += due[0]
 
@@ -148,7 +183,10 @@ def simulate(
     special = match.game._build.specialized(match, seats.codes) if specialize else None
     if run.done < battles:
         run.play(special or playouts, threads, progress)
-    return simulation(match, run.tally, run.done, seed, run.seconds, special is not None)
+    aborted = None
+    if run.with_first_abort and not seats.choosers:
+        aborted = first_aborted(playouts, seed, run.with_first_abort, seats.codes)
+    return simulation(match, run.tally, run.done, seed, run.seconds, special is not None, aborted)
 
 
 def _stepping(state: State, seats: Seats) -> Playouts:
@@ -178,6 +216,10 @@ def odds(state: State, policy: Policies, budget: int | None) -> Odds:
         raise OverBudget(
             f"This battle has more than {budget:,} distinct states, which is the budget for exact odds. "
             "Use simulate to estimate them."
+        )
+    if not solved[0]:
+        raise NoBestPlay(
+            "There is no best play, because some line of play aborts and could have ended any way."
         )
     # Rounding can carry a sum of many shares just past 1.
     tally, states = [min(share, 1.0) for share in solved[0]], solved[1]

@@ -336,7 +336,10 @@ class State:
         def _playouts(self, seed: int, first: int, count: int, codes: list[int], /) -> list[int]: ...
 
         def _solve(self, codes: list[int], budget: int) -> tuple[list[float], int] | None:
-            """A tally of probabilities and the number of states, or None past the budget."""
+            """A tally of probabilities and the number of states, or None past the budget.
+
+            The tally is empty if a seat plays `best` and some line of play aborts.
+            """
 
         def _redeal(self, player: int) -> tuple[int, ...] | None:
             """Shuffles what the player does not know. None if the pending choice did not survive.

@@ -81,4 +81,5 @@ def test_the_manual_lists_every_code_and_no_other():
 
 def test_every_code_has_a_snapshot():
     only_in_an_editor = {"unreadable", "rules-have-errors"}
-    assert reported_codes() - snapshot_codes() == only_in_an_editor
+    only_in_check = {"illegal-army"}
+    assert reported_codes() - snapshot_codes() == only_in_an_editor | only_in_check

@@ -1,12 +1,14 @@
 """Against a real scheduler and worker processes on 127.0.0.1."""
 
+import importlib.util
 import json
+import signal
 import socket
 import subprocess
 import sys
 
 import pytest
-from distributed import Client
+from distributed import Client, LocalCluster
 
 from running import fighter, start, wait_until, write_cards
 
@@ -76,3 +78,31 @@ def test_a_scheduler_that_is_not_there_is_one_line(cli, brawl):
         ran = cli("simulate", brawl, *SIDES, "--cluster", f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
     assert (ran.status, ran.err.count("\n")) == (1, 1)
     assert "No Dask scheduler answers" in ran.err
+
+
+def test_ctrl_c_frees_the_workers(brawl, cluster):
+    client, _ = cluster
+
+    def running():
+        return sum(client.run(lambda dask_worker: len(dask_worker.state.executing)).values())
+
+    endless = ("tune", brawl, *SIDES, "--vary", "Hammer Guard.Health=1..4", "-n", "1e12")
+    with start(*endless, "--cluster", client.scheduler.address) as process:
+        wait_until(lambda: any("play" in key for keys in client.processing().values() for key in keys))
+        wait_until(running)
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.communicate(timeout=20)[1]
+    assert process.returncode == 130
+    wait_until(lambda: not running(), 60)
+
+
+@pytest.mark.skipif(importlib.util.find_spec("ziglang") is not None, reason="The zig extra is a C compiler")
+def test_a_worker_with_no_c_compiler_is_an_error_unless_the_slow_engine_is_asked_for(cli, brawl):
+    with LocalCluster(
+        host="127.0.0.1", n_workers=1, dashboard_address="127.0.0.1:0", env={"PATH": "", "CC": ""}
+    ) as bare:
+        simulate = ("simulate", brawl, *SIDES, "-n", 5, "--json", "--cluster", bare.scheduler_address)
+        ran = cli(*simulate)
+        assert ran.status == 1
+        assert "has no C compiler" in ran.err
+        assert cli(*simulate, "--engine", "reference").json["engine"] == "reference"

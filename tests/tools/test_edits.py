@@ -1,6 +1,7 @@
 import pytest
 
 from cardwright_compiler.project import Project
+from cardwright_compiler.sources import bundled_games, gather
 from cardwright_tools.edits import dials, rewritten
 
 RULES = """define game dials
@@ -64,3 +65,24 @@ def test_a_dial_changes_its_number_and_no_other(name, changes):
     changed = project.with_cards(rewritten(card.block, [dial.set_to(6)]))
     assert not changed.has_errors, changed.diagnostics
     assert numbers(changed) == {**numbers(project), **changes}
+
+
+@pytest.mark.parametrize("game", bundled_games())
+def test_every_bundled_card_means_the_same_when_written_again(game):
+    project = Project(gather([game]))
+    again = project.with_cards("".join(rewritten(card.block, []) for card in project.pool.cards.values()))
+    for name, card in project.pool.cards.items():
+        assert meaning(again.pool.cards[name]) == meaning(card)
+
+
+def meaning(card):
+    return [
+        (
+            face.name,
+            face.mask,
+            {name: stat.value for name, stat in face.stats.items()},
+            [(line.text.typed, line.reading.phrase) for line in face.lines],
+            [(part.name, meaning(part)) for part in face.parts],
+        )
+        for face in card.faces
+    ]

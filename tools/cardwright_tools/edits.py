@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import re
-import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from cardwright._names import spoken
+from cardwright._names import fold, spoken
 from cardwright_compiler.cards.pool import CardLine, CheckedCard, Face, Reading
-from cardwright_compiler.cards.tree import Block, Row
+from cardwright_compiler.cards.tree import ALTERNATIVE, Block, Bullet, Item, Row, Text
 from cardwright_compiler.check.model import Rules
 from cardwright_compiler.diagnostics import Span
 
-Edit = tuple[Span, str]
-
 _NUMERIC_SLOTS = ("number", "signed", "range")
 _LAST_NUMBER = re.compile(r"\d+(?!.*\d)")
+_FACE_OPENING = re.compile(r"face[\s:]+(.+?):?", re.IGNORECASE)
+
+
+class Edit(NamedTuple):
+    span: Span
+    text: str
+    is_new_row: bool = False  # It goes under the row at `span`, and replaces nothing.
 
 
 @dataclass(frozen=True)
@@ -28,24 +33,50 @@ class Dial:
     span: Span
     opening: str = ""
     signed: bool = False
+    is_new_row: bool = False
+    unaffected_faces: tuple[str, ...] = ()  # They print this stat for themselves.
 
     def set_to(self, value: int) -> Edit:
-        return self.span, f"{self.opening}{value:+d}" if self.signed else f"{self.opening}{value}"
+        number = f"{value:+d}" if self.signed else str(value)
+        return Edit(self.span, self.opening + number, self.is_new_row)
 
 
 def rewritten(block: Block, edits: Iterable[Edit]) -> str:
-    first, file = block.name.span.line, block.name.span.file
-    lines = file.lines[first - 1 : block.last_line]
-    for span, text in sorted(edits, key=lambda edit: -edit[0].column):
-        line, start = lines[span.line - first], span.column - 1
-        lines[span.line - first] = line[:start] + text + line[start + span.length :]
-    kept = (line.expandtabs() for line in "\n".join(lines).split("\n") if line.strip()[:1] not in ("", "#"))
-    return textwrap.dedent("\n".join(kept)) + "\n"
+    """It is written from the syntax tree, since a card from a spreadsheet has no lines of its own."""
+    lines = _lines(block.items, sorted(edits, key=lambda edit: -edit.span.column), "  ")
+    return "\n".join([f"card {block.name.typed}", *lines]) + "\n"
+
+
+def _lines(items: Sequence[Item], edits: list[Edit], margin: str) -> Iterator[str]:
+    for item in items:
+        text = _edited(item.text, edits)
+        if isinstance(item, Row):
+            yield margin + text
+            for edit in edits:
+                if edit.is_new_row and edit.span.line == item.text.span.line:
+                    yield f"{margin}  {edit.text}"
+            yield from _lines(item.items, edits, margin + "  ")
+        elif isinstance(item, Bullet) and text:
+            first, *alternatives = text.split(ALTERNATIVE)
+            yield f"{margin}• {first.strip()}"
+            yield from (f"{margin}  • {alternative.strip()}" for alternative in alternatives)
+
+
+def _edited(text: Text, edits: list[Edit]) -> str:
+    parts, offset = [], 0
+    for span in text.spans:
+        part = text.raw[offset : offset + span.length]
+        for edit in edits:
+            start = edit.span.column - span.column
+            if not edit.is_new_row and edit.span.line == span.line and 0 <= start < span.length:
+                part = part[:start] + edit.text + part[start + edit.span.length :]
+        parts.append(part)
+        offset += span.length + 1
+    return " ".join(parts).strip()
 
 
 def without_line(line: CardLine) -> list[Edit]:
-    spans = {span.line: Span(span.file, span.line, 1, len(span.source)) for span in line.text.spans}
-    return [(span, "") for span in spans.values()]
+    return [Edit(span, "") for span in line.text.spans]
 
 
 def dials(card: CheckedCard, rules: Rules) -> Iterator[Dial]:
@@ -67,10 +98,11 @@ def _side_dials(whole: CheckedCard, card: CheckedCard, side: Face, path: str, ru
         if declared[name].type.shape != "number":
             continue
         if stat and not (inherited and inherited.stats.get(name) is stat):
-            yield Dial((f"{path}.{word}",), whole, stat.text.span, f"{word} ")
+            others = () if side.name else tuple(f.name for f in card.faces if f.stats[name] is not stat)
+            yield Dial((f"{path}.{word}",), whole, stat.text.span, f"{word} ", unaffected_faces=others)
         elif side.name or not any(name in face.stats for face in card.faces):
-            span, margin = _room_for_a_row(card, side, card is whole)
-            yield Dial((f"{path}.{word}",), whole, span, f"\n{margin}{word} ")
+            span = _opening_row(card, side, card is whole)
+            yield Dial((f"{path}.{word}",), whole, span, f"{word} ", is_new_row=True)
     for line in side.lines:
         if not inherited or all(line.text is not other.text for other in inherited.lines):
             yield from _line_dials(whole, line, path, rules)
@@ -79,22 +111,22 @@ def _side_dials(whole: CheckedCard, card: CheckedCard, side: Face, path: str, ru
             yield from _side_dials(whole, part, part.common, f"{path}.{part.name}", rules)
 
 
-def _room_for_a_row(card: CheckedCard, side: Face, is_whole: bool) -> tuple[Span, str]:
-    """The end of the line after which a stat may be added, and the margin to give it."""
-    rows = [item for item in card.block.items if isinstance(item, Row)]
-    if side.name:
-        row = next(row for row in rows if row.text.typed.rstrip(":").endswith(side.name))
-        above, beside = row.text.span, row.items
-    else:
-        above, beside = (
-            (rows[0].text.span, card.block.items) if is_whole else (card.block.name.span, card.block.items)
-        )
-    margin = _margin(beside[0].text.span) if beside else _margin(above) + "  "
-    return Span(above.file, above.line, len(above.source) + 1, 0), margin
+def _opening_row(card: CheckedCard, side: Face, is_whole: bool) -> Span:
+    """The row under which a stat may be added: a face's or a part's first, or the card's type line."""
+    if not is_whole:
+        return card.block.name.span
+    for row in _rows(card.block.items):
+        opening = _FACE_OPENING.fullmatch(row.text.typed)
+        if not side.name or (opening and fold(opening[1]) == fold(side.name)):
+            return row.text.span
+    raise LookupError(f"{card.name} has no row for its face {side.name}.")
 
 
-def _margin(span: Span) -> str:
-    return span.source[: len(span.source) - len(span.source.lstrip())]
+def _rows(items: Sequence[Item]) -> Iterator[Row]:
+    for item in items:
+        if isinstance(item, Row):
+            yield item
+            yield from _rows(item.items)
 
 
 def _line_dials(card: CheckedCard, line: CardLine, path: str, rules: Rules) -> Iterator[Dial]:

@@ -11,17 +11,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import cardwright
+from cardwright._catalog import Source as SourceText
 from cardwright._errors import UsageError
 from cardwright._loader import _built_folder
+from cardwright._names import fold
 
 from . import terminal
 
 if TYPE_CHECKING:
     from cardwright_compiler.project import Project
 
-_SHEETS = (".csv", ".tsv", ".xlsx")
 _COUNT = re.compile(r"\d+(_\d+)*|\d{1,3}(,\d{3})+|\d+(\.\d+)?[eE]\d\d?", re.ASCII)
-_SOURCE_HELP = "A bundled game's name, a file, a folder or a built module."
+_SOURCE_HELP = "A bundled game's name, a file, a folder, a spreadsheet or a built module."
 
 Source = Annotated[str, typer.Argument(metavar="SOURCE", help=_SOURCE_HELP, show_default=False)]
 Sources = Annotated[list[str], typer.Argument(metavar="SOURCE", help=_SOURCE_HELP, show_default=False)]
@@ -93,9 +94,15 @@ def read_policy(policy: list[str] | None) -> list[str]:
     return policy or ["standard"]
 
 
-def open_game(source: str, engine: str | None = None, sheet_game: str | None = None) -> cardwright.Game:
-    """Loads a SOURCE, and shows its warnings and notes."""
-    if _built_folder(source):
+def open_game(
+    source: str, engine: str | None = None, sheet_game: str | None = None, editable: bool = False
+) -> cardwright.Game:
+    """Loads a SOURCE, and shows its warnings and notes.
+
+    A built module is compiled afresh from the sources that it holds, where its own code will not do:
+    for the reference engine, and if its cards are to be `editable`.
+    """
+    if _built_folder(source) and engine != "reference" and not editable:
         return cardwright.load(source, engine=engine)
     from cardwright_compiler.builds import CompiledBuild
 
@@ -109,9 +116,29 @@ def open_project(sources: Sequence[str], sheet_game: str | None = None) -> Proje
     from cardwright_compiler.project import Project
     from cardwright_compiler.sources import gather
 
-    if len(sources) == 1 and _built_folder(sources[0]):
-        return Project(cardwright.load(sources[0])._catalog["sources"])
-    return Project(gather(sources, sheet_game))
+    built = [name for name in sources if _built_folder(name)]
+    if not built and sheet_game and _built_folder(sheet_game):
+        built = [sheet_game]
+    if not built:
+        return Project(gather(sources, sheet_game))
+    if len(built) > 1:
+        raise UsageError(f"{built[0]} and {built[1]} are each a whole game. Name one at a time.")
+    return Project(_with_additions(built[0], [name for name in sources if name not in built]))
+
+
+def _with_additions(module: str, additions: Sequence[str]) -> list[SourceText]:
+    from cardwright_compiler.sources import CARDS, RULES, SCENARIOS, _Gathering, heading_of, suffix_of
+
+    game, found = cardwright.load(module), _Gathering((CARDS, RULES))
+    for location in additions:
+        found.add(location)
+    added = [source for source in found.sources.values() if suffix_of(source["name"]) != SCENARIOS]
+    for source in added:
+        if (heading := heading_of(source)) and heading.game != fold(game.name):
+            raise cardwright.Error(
+                f"{source['name']} is for {heading.game}, and {module} is for {game.name}."
+            )
+    return [*game._catalog["sources"], *added, *found.sheets]
 
 
 def show_remarks(project: Project) -> None:
@@ -129,7 +156,9 @@ def check_not_a_source(out: str | None, sources: Sequence[str]) -> None:
 
 def without_sheets(sources: Sequence[str]) -> list[str]:
     """Those that can hold scenarios."""
-    return [name for name in sources if not name.lower().endswith(_SHEETS) and not _built_folder(name)]
+    from cardwright_compiler.sources import is_sheet
+
+    return [name for name in sources if not is_sheet(name) and not _built_folder(name)]
 
 
 def by_game(sources: Sequence[str]) -> list[list[str]]:
@@ -141,7 +170,10 @@ def by_game(sources: Sequence[str]) -> list[list[str]]:
     groups: dict[str, list[str]] = {}
     for source in sources:
         headings = map(heading_of, files_of(without_sheets([source])).values())
-        groups.setdefault(next((heading.game for heading in headings if heading), ""), []).append(source)
+        game = next((heading.game for heading in headings if heading), "")
+        groups.setdefault(fold(cardwright.load(source).name) if _built_folder(source) else game, []).append(
+            source
+        )
     unnamed = groups.pop("", [])
     first, *others = groups.values() or [[]]
     return [[*first, *unnamed], *others]

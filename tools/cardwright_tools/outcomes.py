@@ -3,38 +3,33 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
 
 from cardwright import Odds, Simulation
 from cardwright._events import in_words
 from cardwright._names import spoken
 
-from . import terminal
+from . import rates, terminal
 
-Z_95 = 1.959964
 _MOST_BARS = 12
 _TAIL = 0.001
 _LONGEST_LABEL = 60
 
 
-def interval(count: float, battles: float) -> tuple[float, float]:
-    """Wilson's 95% interval for a rate, which stays sound near 0 and 1."""
-    if not battles:
-        return 0.0, 1.0
-    centre = (count + Z_95**2 / 2) / (battles + Z_95**2)
-    spread = Z_95 * math.sqrt(count * (battles - count) / battles + Z_95**2 / 4) / (battles + Z_95**2)
-    return max(0.0, centre - spread), min(1.0, centre + spread)
-
-
 def show_simulation(result: Simulation, sides: Sequence[str]) -> None:
     battles = result.battles
     rows = [("", "battles", "rate", "95% interval")]
-    for label, count in _outcomes(result, sides):
-        low, high = interval(count, battles)
-        rows.append((label, f"{count:,}", f"{count / max(battles, 1):.2%}", f"{low:.2%} to {high:.2%}"))
+
+    def add_row(label: str, count: int, aborted: int) -> None:
+        rate = rates.observed(count, max(battles, 1), aborted, 2)
+        rows.append((label, f"{count:,}", rate, rates.span(rates.interval(count, battles, aborted), 2)))
+
+    for label, count in zip(_labels(result, sides), [*result.wins, result.draws], strict=True):
+        add_row(label, count, result.aborted)
+    if result.aborted:
+        add_row("Aborted", result.aborted, 0)
     terminal.say_table(rows, "<>>>")
-    _show_measures(result.measures)
+    _show_measures(result)
     engine = "specialised build" if result.specialized else f"{result.engine} engine"
     terminal.say(
         f"\n{terminal.counted(battles, 'battle')} in {result.seconds:.2f} s "
@@ -43,34 +38,48 @@ def show_simulation(result: Simulation, sides: Sequence[str]) -> None:
 
 
 def show_odds(odds: Odds, sides: Sequence[str]) -> None:
-    terminal.say_table([(label, f"{chance:.4%}") for label, chance in _outcomes(odds, sides)], "<>")
-    _show_measures(odds.measures)
+    chances, rows = [*odds.wins, odds.draws], []
+    for place, label in enumerate(_labels(odds, sides)):
+        own, others = chances[place], sum(chances[:place] + chances[place + 1 :])
+        least, most = rates.chance(own, others + odds.aborted, 4), rates.chance(own + odds.aborted, others, 4)
+        ends = own, (own + odds.aborted if others else 1)
+        rows.append((label, least if least == most else rates.span(ends, 4)))
+    if odds.aborted:
+        rows.append(("Aborted", rates.chance(odds.aborted, sum(chances), 4)))
+    terminal.say_table(rows, "<>")
+    _show_measures(odds)
     terminal.say(f"\nExact, over {terminal.counted(odds.states, 'state')}")
 
 
-def _outcomes(result: Simulation | Odds, sides: Sequence[str]) -> list[tuple[str, float]]:
+def _labels(result: Simulation | Odds, sides: Sequence[str]) -> Iterator[str]:
     teams = len(result.wins)
-    rows: list[tuple[str, float]] = []
-    for team, won in enumerate(result.wins):
+    for team in range(teams):
         label = " with ".join(" ".join(side.split()) for side in sides[team::teams]) or f"Player {team + 1}"
-        rows.append((label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 3] + "...", won))
-    return [*rows, ("Draws", result.draws), *([("Aborted", result.aborted)] if result.aborted else [])]
+        yield label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 3] + "..."
+    yield "Draws"
 
 
-def _show_measures(measures: Mapping[str, Mapping[Any, float]]) -> None:
-    for name, weights in measures.items():
+def _show_measures(result: Simulation | Odds) -> None:
+    for name, weights in result.measures.items():
         total = sum(weights.values())
         if not total:
             continue
+        title = spoken(name) + (", in the battles that finished" if result.aborted else "")
         shares = {value: weight / total for value, weight in weights.items()}
         if all(type(value) is int for value in shares):
-            terminal.say(f"\n{spoken(name)}: {sum(v * share for v, share in shares.items()):.2f} on average")
+            terminal.say(f"\n{title}: {sum(v * share for v, share in shares.items()):.2f} on average")
             bars = _binned(shares)
         else:
-            terminal.say(f"\n{spoken(name)}:")
+            terminal.say(f"\n{title}:")
             bars = [(in_words(value), share) for value, share in shares.items()]
-        tallest = max(share for _, share in bars)
-        rows = [(label, f"{share:.1%}", terminal.bar(share / tallest)) for label, share in bars]
+        tallest, rows = max(share for _, share in bars), []
+        for place, (label, share) in enumerate(bars):
+            others = sum(other for _, other in bars[:place] + bars[place + 1 :])
+            if isinstance(result, Odds) and not result.aborted:
+                written = rates.chance(share, others, 1)
+            else:
+                written = rates.percent(share if others else 1)
+            rows.append((label, written, terminal.bar(share / tallest)))
         terminal.say_table(rows, ">><", "  ")
 
 

@@ -14,6 +14,7 @@ import cardwright
 from cardwright import Error
 
 from .. import cache
+from . import processes
 from .toolchain import Toolchain, find_toolchain, processor, sanitizing
 
 INCLUDE = Path(__file__).parent / "include"
@@ -122,27 +123,17 @@ def _compile(built: Path, name: str, source: str, toolchain: Toolchain, portable
 
 
 def _run(who: str, command: list[str], product: Path, advice: str) -> None:
-    import subprocess
-
     environment = {**os.environ, "ZIG_LOCAL_CACHE_DIR": str(product.parent)}
     if "ziglang" in command:
         environment.setdefault("ZIG_GLOBAL_CACHE_DIR", str(cache.folder("zig")))
     if sanitizing():
         environment.pop("LD_PRELOAD", None)
     try:
-        done = subprocess.run(
-            command,
-            cwd=product.parent,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            check=False,
-        )
+        status, printed = processes.run(command, product.parent, environment)
     except OSError as error:
         raise Error(f"{who} could not be started: {error.strerror}. {advice} {_WAY_OUT}") from None
-    if done.returncode or not product.is_file() or not product.stat().st_size:
-        lines = done.stdout.decode(errors="replace").strip().splitlines()[-_LINES_SHOWN:]
+    if status or not product.is_file() or not product.stat().st_size:
+        lines = printed.decode(errors="replace").strip().splitlines()[-_LINES_SHOWN:]
         said = "".join(f"\n  {line[:300]}" for line in lines)
-        how = f"failed with status {done.returncode}" if done.returncode else "made nothing"
+        how = f"failed with status {status}" if status else "made nothing"
         raise Error(f"{who} {how}. {advice} {_WAY_OUT}{said}")

@@ -42,6 +42,8 @@ def solve(
         return components([0], lambda number: (other for other, _ in positions[number].edges))
 
     if PolicyCode.BEST in codes:
+        if any(ABORTED in position.places for position in positions):
+            return [], len(positions)
         _choose_best(positions, groups())
     tally = [0.0] * tally_size(match)
     mass = [1.0] + [0.0] * (len(positions) - 1)

@@ -18,6 +18,16 @@ PEERS = {
     "Oak": (3, 5),
     "Yew": (6, 2),
 }
+UNCHANGED = {
+    "compared": 7,
+    "moved": [],
+    "added": [],
+    "removed": [],
+    "dropped_out": [],
+    "came_in": [],
+    "aborted": [],
+    "abort_reason": None,
+}
 
 
 def field(**changes):
@@ -85,19 +95,14 @@ def test_worth_is_the_exact_gain_in_win_rate(brawl, balance):
 
 
 def test_a_source_does_not_differ_from_itself(cli, brawl, balance):
-    assert balance("--against", brawl)["against"] == {"compared": 7, "moved": [], "added": [], "removed": []}
+    assert balance("--against", brawl)["against"] == UNCHANGED
     assert "no change in any of 7 win rates" in cli("balance", brawl, "--against", brawl).out
 
 
 def test_an_edit_moves_its_card_and_a_new_card_moves_nothing(brawl, balance):
     shutil.copytree(brawl, "old")
     write_cards(brawl, *field(Newcomer=(6, 9)))
-    assert balance("--against", "old")["against"] == {
-        "compared": 7,
-        "moved": [],
-        "added": ["Newcomer"],
-        "removed": [],
-    }
+    assert balance("--against", "old")["against"] == {**UNCHANGED, "added": ["Newcomer"]}
     write_cards(brawl, *field(Elm=(4, 4)))
     elm, *others = balance("--against", "old")["against"]["moved"]
     assert elm["name"] == "Elm"

@@ -1,5 +1,9 @@
 import signal
+import subprocess
 
+import pytest
+
+from cardwright_compiler.sources import bundled_games
 from running import fighter, start, write_cards
 
 
@@ -60,3 +64,40 @@ def test_watch_checks_again_after_each_edit(brawl):
             process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.stderr.read()
     assert process.returncode == 130
+
+
+def test_an_army_that_no_mode_accepts_is_an_error_and_needs_no_build(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(subprocess, "Popen", None)
+    (tmp_path / "mine.cards").write_text(
+        "game finalwar\narmy My Horde\n  7x Gorgons\narmy My Guard\n  3x Treants\n"
+    )
+    ran = cli("check", tmp_path, "--json")
+    (fault,) = ran.json["diagnostics"]
+    assert (ran.status, fault["code"], fault["line"]) == (1, "illegal-army", 2)
+    assert "My Horde" in fault["message"] and "six columns" in fault["message"]
+
+
+def test_a_part_a_supply_and_an_army_for_another_mode_or_seat_are_no_mistakes(cli, brawl):
+    rules = brawl / "brawl.rules"
+    muster = """  muster player:
+    let size = count(every c in Card where c.owner == player)
+    if size != (5 if big else 2 if player == Player(0) else 3): refuse "That is the wrong size."
+"""
+    modes = 'option big: flag = false\nmode war like battle:\n  set big = true\n  supply army "Scenery"\n'
+    rules.write_text(rules.read_text().replace("  muster player:\n", muster) + modes)
+    armies = {
+        "Part": "Ox",
+        "Scenery": "Ox",
+        "First": "Part\n  Ox",
+        "Second": "3x Ox",
+        "Host": "5x Ox",
+        "Odd": "4x Ox",
+    }
+    write_cards(brawl, fighter("Ox", 3, 3), *(f"army {name}\n  {rows}\n" for name, rows in armies.items()))
+    faults = cli("check", brawl, "--json").json["diagnostics"]
+    assert [fault["message"].partition(".")[0] for fault in faults] == ["No mode accepts the army Odd"]
+
+
+@pytest.mark.parametrize("game", bundled_games())
+def test_every_bundled_army_has_a_use(cli, game):
+    assert cli("check", game, "--json").json["diagnostics"] == []

@@ -6,7 +6,7 @@ import signal
 import pytest
 from scipy.stats import binomtest
 
-from cardwright_tools.outcomes import interval
+from cardwright_tools.rates import interval
 from running import duel_odds, fighter, start, write_cards
 
 

@@ -59,3 +59,34 @@ def test_a_wrong_sweep_gets_advice(cli, duel, vary, status, advice):
     ran = cli("tune", duel, "Ox", "Fox", "--vary", vary, *QUICK)
     assert ran.status == status
     assert advice in ran.err
+
+
+@pytest.mark.slow
+def test_an_edit_lands_on_the_face_that_was_asked_for(cli, tmp_path):
+    (tmp_path / "faces.cards").write_text(
+        "game underworlds\ncard Night Watch\n  Leader, Champions\n"
+        "  Move 3, Defence 1, Symbol block, Wounds 3\n"
+        "  attack Lantern Pole\n    Range 2, Dice 2, Symbol smash, Damage 1\n"
+        "  face uninspired\n    Move 3\n  face inspired\n    Defence 2\n"
+    )
+    same = (
+        "tune",
+        tmp_path,
+        "Night Watch",
+        "Karsus the Chained",
+        "--mode",
+        "casual",
+        "-n",
+        6,
+        "--json",
+        *QUICK,
+    )
+
+    def rates(face):
+        points = cli(*same, "--vary", f"Night Watch ({face}).Wounds=1,3,9").json["points"]
+        return [point["win_rate"] for point in points]
+
+    # It has no way to become inspired.
+    assert len(set(rates("inspired"))) == 1
+    assert len(set(rates("uninspired"))) > 1
+    assert "leaves the face uninspired alone" in cli(*same, "--vary", "Night Watch.Move=4").err

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import random
 import statistics
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
-from cardwright._catalog import Entry
 from cardwright._errors import Error, UsageError
-from cardwright._match import Setup
 from cardwright._names import fold, fold_word, spoken, suggest
-from cardwright_compiler.cards.pool import CheckedCard
 
 from ..batches.arena import Arena
+from .census import Absentee, Census, Entrant, Roll
 
 MOST_ENTRANTS = 1000
+_REASONS_IN_AN_ERROR = 20
 _FEWEST_OPPONENTS = 4
 _FEWEST_PEERS = 3
 _COST_OF_A_PEER = 0.25  # how far it may differ, as a share
@@ -32,119 +30,61 @@ class Selection:
     rarity: str | None
 
 
-@dataclass(frozen=True)
-class Entrant:
-    name: str
-    side: str
-    type: str
-    cards: tuple[CheckedCard, ...]
-    stats: dict[str, int]  # a card's numbers, or an army's totals
-    cost: int | None
-    rarity: str
-    lines: tuple[str, ...]
-    own: bool  # as against bundled
-    keywords: frozenset[str] = frozenset()  # of a lone card's face
-
-
 class Field:
     def __init__(self, arena: Arena, selection: Selection, seed: int, most_matchups: int) -> None:
-        self._arena, self._game = arena, arena.games[0]
-        self._mode = self._game._mode(arena.terms.mode)
-        self._options = self._game._read_options(self._mode, arena.terms.options)
-        about = self._game._catalog["modes"][self._mode]
+        self._arena, self._tags = arena, selection.tags
+        mode = arena.games[0]._mode(arena.terms.mode)
+        about = arena.games[0]._catalog["modes"][mode]
         if not about["takes_sides"] or not about["fewest_players"] <= 2 <= about["most_players"]:
-            raise UsageError(f"balance needs a mode with two sides, and {self._mode} is not one.")
-        self._rules, self._pool = arena.project().rules, arena.project().pool
-        self._cards = list(self._pool.cards.values())
-        self._tags = [spoken(name) for name in self._rules.domains["Tag"].members]
+            raise UsageError(f"balance needs a mode with two sides, and {mode} is not one.")
+        rules = arena.project().rules
         stats = {
             name
-            for kind in self._rules.kinds.values()
+            for kind in rules.kinds.values()
             for name, s in kind.stats.items()
             if s.type.shape == "number"
         }
         self.cost = _named("stat", selection.cost, "cost", stats)
-        self.rarity = _named("group of tags", selection.rarity, "rarity", set(self._rules.tag_groups))
-        self._wanted = sum(
-            {1 << self._tags.index(str(_named("tag", tag, "", set(self._tags)))) for tag in selection.tags}
-        )
-        found = [] if selection.armies else list(self._lone_cards())
+        self.rarity = _named("group of tags", selection.rarity, "rarity", set(rules.tag_groups))
+        for tag in selection.tags:
+            _named("tag", tag, "", set(rules.domains["Tag"].members))
+        census = Census(arena, 0, self.cost, self.rarity)
+        cards = Roll() if selection.armies else census.lone_cards(selection.tags)
         self.of_armies = selection.armies or (
-            selection.armies is None and len(found) < 2 and not selection.tags
+            selection.armies is None and len(cards.entrants) < 2 and not selection.tags
         )
-        found = sorted(self._armies() if self.of_armies else found, key=lambda entrant: fold(entrant.name))
+        self.roll = census.armies() if self.of_armies else cards
+        found = sorted(self.roll.entrants, key=lambda entrant: fold(entrant.name))
         if len(found) < 2:
-            what = "legal armies" if self.of_armies else "cards that can be fielded alone"
-            raise Error(f"balance needs two or more {what}, and found {len(found)}.")
+            raise self._too_few()
         self.pool_size = len(found)
         dice = random.Random(seed)
         dice.shuffle(found)
-        self.entrants = sorted(found, key=lambda entrant: not entrant.own)[:MOST_ENTRANTS]
+        found.sort(key=lambda entrant: not entrant.own)
+        self.entrants = found[:MOST_ENTRANTS]
+        self.absentees = self.roll.absentees + [
+            Absentee(entrant.name, f"It is not in the sample of {MOST_ENTRANTS:,}.", entrant.own)
+            for entrant in found[MOST_ENTRANTS:]
+        ]
         dice.shuffle(self.entrants)
         self.pairs = _pairs(len(self.entrants), most_matchups)
         self.is_sampled = len(self.pairs) < self.pool_size * (self.pool_size - 1) // 2
+        # Of the opponents that an entrant could have met.
+        self.unplayed_share = 1 - 2 * len(self.pairs) / (len(self.entrants) * (self.pool_size - 1))
 
-    def _is_legal(self, side: str) -> bool:
-        try:
-            self._game._muster(Setup((side,), self._mode, self._options, ""), lone_side=True)
-        except Error:
-            return False
-        return True
+    def roll_of(self, version: int) -> Roll:
+        """Who would enter from another version of the game."""
+        census = Census(self._arena, version, None, None)
+        return census.armies() if self.of_armies else census.lone_cards(self._tags)
 
-    def _lone_cards(self) -> Iterator[Entrant]:
-        """Faces that are named like tags are a card's variants, so each of them enters."""
-        tags = set(map(fold, self._tags))
-        kinds = {card.kind for card in self._cards} & {self._rules.default_kind} or set(self._rules.kinds)
-        for number, card in enumerate(self._cards):
-            variants = [n for n, face in enumerate(card.faces) if fold(face.name) in tags]
-            for position in variants or [0]:
-                face = card.faces[position]
-                suffix = f" ({face.name})" if variants else ""
-                side = f'"{card.name}"{suffix}'
-                if (
-                    card.kind in kinds
-                    and (not self._wanted or face.mask & self._wanted)
-                    and self._is_legal(side)
-                ):
-                    stats = self._totals([{"card": number, "face": position, "section": 0}])
-                    ranks = face.mask & self._rules.tag_groups[self.rarity] if self.rarity else 0
-                    rarity = ", ".join(name for tag, name in enumerate(self._tags) if ranks >> tag & 1)
-                    lines = tuple(line.text.typed for line in face.lines)
-                    cost = stats.get(spoken(self.cost or ""))
-                    keywords = frozenset(line.keyword for line in face.lines)
-                    yield Entrant(
-                        card.name + suffix,
-                        side,
-                        card.type,
-                        (card,),
-                        stats,
-                        cost,
-                        rarity,
-                        lines,
-                        not card.bundled,
-                        keywords,
-                    )
-
-    def _armies(self) -> Iterator[Entrant]:
-        supplied = {fold(supply.army or "") for mode in self._rules.modes.values() for supply in mode.supply}
-        for name, army in self._pool.armies.items():
-            if name not in supplied and self._is_legal(side := f'"{army.name}"'):
-                cards = tuple(self._cards[n] for n in dict.fromkeys(entry["card"] for entry in army.entries))
-                cost = self._totals(army.entries).get(spoken(self.cost or ""))
-                stats = {} if cost is None else {spoken(self.cost or ""): cost}
-                own = not army.block.name.span.file.bundled
-                yield Entrant(
-                    army.name, side, "army", cards, stats, cost, "", tuple(c.name for c in cards), own
-                )
-
-    def _totals(self, entries: list[Entry]) -> dict[str, int]:
-        totals: dict[str, int] = {}
-        for entry in entries:
-            card = self._cards[entry["card"]]
-            for name, stat in card.faces[entry["face"]].stats.items():
-                if isinstance(stat.shown, int):
-                    totals[spoken(name)] = totals.get(spoken(name), 0) + stat.value
-        return totals
+    def _too_few(self) -> Error:
+        what = "legal armies" if self.of_armies else "cards that can be fielded alone"
+        absentees = sorted(self.roll.absentees, key=lambda absentee: not absentee.own)
+        lines = [f"balance needs two or more {what}, and found {len(self.roll.entrants)}."]
+        lines += [f"  {absentee.name}: {absentee.reason}" for absentee in absentees[:_REASONS_IN_AN_ERROR]]
+        if others := absentees[_REASONS_IN_AN_ERROR:]:
+            lines.append(f"  Also left out: {', '.join(absentee.name for absentee in others)}")
+        return Error("\n".join(lines))
 
 
 def outsized_stats(entrant: Entrant, entrants: list[Entrant]) -> dict[str, float]:

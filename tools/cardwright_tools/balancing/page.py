@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import warnings
+from collections import Counter
 from typing import Any
 
 import matplotlib
@@ -11,9 +12,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from .. import rates
 from ..terminal import plain
 from . import summary
-from .study import Findings
+from .comparisons import Findings
 
 _MOST_DRAWN = 80
 _LONGEST_LABEL = 34
@@ -25,12 +27,19 @@ def render(findings: Findings) -> str:
         loader=PackageLoader("cardwright_tools"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
     templates.filters.update(
-        points=summary.points, span=summary.span, verdict=summary.verdict, percent="{:.1%}".format
+        points=summary.points,
+        span=summary.span,
+        verdict=summary.verdict,
+        percent=rates.percent,
+        feature=summary.feature,
+        comparison=summary.comparison,
     )
     drawn = _drawn(findings["entrants"])
     return templates.get_template("balance.html.j2").render(
         findings,
         scope=summary.scope(findings),
+        headlines=summary.headlines(findings),
+        footnotes=summary.footnotes(findings),
         peers=summary.peers(findings),
         stats=list(dict.fromkeys(name for entrant in findings["entrants"] for name in entrant["stats"])),
         is_addition=len({entrant["own"] for entrant in findings["entrants"]}) > 1,
@@ -47,25 +56,29 @@ def _drawn(entrants: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [entrants[rank] for rank in sorted(ranks[:_MOST_DRAWN])]
 
 
-def _heat(findings: Findings) -> dict[tuple[str, str], tuple[float, float, str]]:
+def _heat(findings: Findings) -> dict[tuple[str, str], dict[str, Any]]:
     """For each pair, over both seatings: how often each wins, and a colour for the difference."""
-    wins: dict[tuple[str, str], list[int]] = {}
+    wins: Counter[tuple[str, str]] = Counter()
+    battles, aborted = wins.copy(), wins.copy()
     for matchup in findings["matchups"]:
-        (one, other), (first, second) = matchup["sides"], matchup["wins"]
-        wins.setdefault((one, other), []).append(first)
-        wins.setdefault((other, one), []).append(second)
-    rates = {
-        pair: sum(counts) / len(counts) / findings["battles_per_matchup"] for pair, counts in wins.items()
-    }
-    scale = matplotlib.colormaps["RdBu_r"]
-    return {
-        pair: (
-            rate,
-            rates[pair[::-1]],
-            matplotlib.colors.to_hex(scale(0.5 + 0.42 * (rate - rates[pair[::-1]]))),
-        )
-        for pair, rate in rates.items()
-    }
+        one, other = matchup["sides"]
+        for pair, won in zip(((one, other), (other, one)), matchup["wins"], strict=True):
+            wins[pair] += won
+            battles[pair] += findings["battles_per_matchup"]
+            aborted[pair] += matchup["aborted"]
+    scale, squares = matplotlib.colormaps["RdBu_r"], {}
+    for pair, played in battles.items():
+        lead = (wins[pair] - wins[pair[::-1]]) / max(played - aborted[pair], 1)
+        won, lost = (rates.observed(wins[side], played, aborted[pair]) for side in (pair, pair[::-1]))
+        label = rates.observed(wins[pair], played, aborted[pair], 0).replace("%", "")
+        squares[pair] = {
+            "won": won,
+            "lost": lost,
+            "label": "?" if " " in label or label == "unknown" else label,
+            "colour": matplotlib.colors.to_hex(scale(0.5 + 0.42 * lead)),
+            "is_dark": abs(lead) > 0.65,
+        }
+    return squares
 
 
 def _rating_plot(entrants: list[dict[str, Any]], margin: float) -> Markup:

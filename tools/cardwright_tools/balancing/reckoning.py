@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -67,6 +67,45 @@ def ratings(entrants: int, meetings: Sequence[Meeting]) -> tuple[Floats, Floats]
     return AVERAGE_RATING + _POINTS_PER_LOGIT * centred, _POINTS_PER_LOGIT * np.sqrt(np.maximum(variance, 0))
 
 
+def rating_sway(error: float, battles: int) -> float:
+    """How far so many battles could move a rating that has this standard error, by one step of Newton's."""
+    return battles * error**2 / _POINTS_PER_LOGIT
+
+
+def sampling_errors(rated: Floats, meetings: Sequence[Meeting], unplayed_share: float) -> Floats:
+    """What the draw of opponents adds to each rating's standard error, by the sandwich estimator."""
+    surprises: dict[tuple[int, int], float] = defaultdict(float)
+    information, variance = np.full(len(rated), _PRIOR_WEIGHT), np.zeros(len(rated))
+    # The first seat's edge is left out, since it cancels between the two seatings of a pair.
+    for first, second, score, battles in meetings if unplayed_share else ():
+        chance = special.expit((rated[first] - rated[second]) / _POINTS_PER_LOGIT)
+        surprises[first, second] += score - battles * chance
+        surprises[second, first] -= score - battles * chance
+        information[[first, second]] += battles * chance * (1 - chance)
+    for (entrant, _), surprise in surprises.items():
+        variance[entrant] += surprise**2
+    return np.asarray(_POINTS_PER_LOGIT * np.sqrt(unplayed_share * variance) / information)
+
+
+def widened(
+    interval: tuple[float, float], sample: Sequence[Sequence[tuple[int, int]]], unplayed_share: float
+) -> tuple[float, float]:
+    """Widens an interval for the dice by the error of having played only a sample of the pairs.
+
+    `sample` has, for each pair that played, a count and a number of battles for each seating.
+    """
+    counts, battles = np.array([np.sum(seatings, axis=0, dtype=float) for seatings in sample]).T
+    if not unplayed_share or not battles.sum():
+        return interval
+    if len(sample) < 2:
+        return 0.0, 1.0
+    rate, freedom = float(counts.sum() / battles.sum()), len(sample) - 1
+    variance = unplayed_share * ((counts - rate * battles) ** 2).sum() * len(sample) / freedom
+    reach = float(special.stdtrit(freedom, 1 - SIGNIFICANCE / 2) * math.sqrt(variance) / battles.sum())
+    low, high = (math.hypot(end - rate, reach) for end in interval)
+    return max(0.0, rate - low), min(1.0, rate + high)
+
+
 def expected_ratings(
     rated: Floats, groupings: Sequence[Sequence[str]], costs: Sequence[int | None]
 ) -> Floats:
@@ -99,12 +138,12 @@ def outlier_margin(gaps: Floats) -> float:
 class Difference:
     """Between two versions that played on the same dice, batch by batch. Dice that they share cancel out."""
 
-    gain: int = 0
+    gain: float = 0
     battles: int = 0
     _variance: float = 0.0
     _instability: float = 0.0
 
-    def add(self, gains: Sequence[int], battles: int) -> None:
+    def add(self, gains: Sequence[float], battles: int) -> None:
         self.gain += sum(gains)
         self.battles += battles
         count, mean = len(gains), sum(gains) / len(gains)

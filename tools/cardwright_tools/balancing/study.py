@@ -1,107 +1,144 @@
-"""Turns a field into jobs, and their counts into findings, which are JSON-ready."""
+"""Turns the counts of a schedule's jobs into findings, which are JSON-ready."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from typing import Any
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from cardwright import Error
 from cardwright._match import Match
-from cardwright._names import fold, spoken
+from cardwright._names import spoken
 from cardwright._results import ABORTED, DRAWN, FIRST_WIN, histograms
-from cardwright_compiler.cache import digest
 
-from ..batches.arena import Arena, Counts, Job, added
-from ..outcomes import Z_95, interval
-from . import reckoning
-from .field import Field, outsized_stats
-from .reckoning import Difference, Meeting
-from .trials import Trial
+from .. import aborts
+from ..batches.arena import Arena, Counts, Job, added, slowest_engine
+from ..rates import Z_95, interval
+from . import comparisons, reckoning
+from .census import Absentee
+from .comparisons import Findings
+from .field import outsized_stats
+from .reckoning import Meeting
+from .schedule import Schedule, Seating
 
-Findings = dict[str, Any]
-_OLD = 1
+_RATING_POINTS_THAT_MATTER = 1
+
+
+class Unanswerable(Error):
+    """Aborted battles could change the findings."""
 
 
 class Study:
-    def __init__(self, arena: Arena, field: Field, trials: list[Trial], battles: int, seed: int) -> None:
-        self._arena, self._field, self._trials = arena, field, trials
-        self._battles, self._seed = battles, seed
-        self._seatings = [seating for one, other in field.pairs for seating in ((one, other), (other, one))]
-        self._counts: Mapping[Job, Counts] = {}
+    def __init__(self, arena: Arena, schedule: Schedule) -> None:
+        self._arena, self._schedule = arena, schedule
+        self._field, self._battles = schedule.field, schedule.battles
+        self.counts: dict[Job, Counts] = {}
+        self._aborted: Counter[str] = Counter()  # by side
+        self._seats = Counter(self._field.entrants[n].side for seating in schedule.seatings for n in seating)
 
-    def _job(self, seating: tuple[int, int], version: int = 0, change: str = "") -> Job:
-        """Its dice depend on the two names alone, so every version of the matchup gets the same."""
-        entrants = [self._field.entrants[number] for number in seating]
-        key = ascii((self._seed, *(fold(entrant.name) for entrant in entrants)))
-        seed = int.from_bytes(digest(key.encode())[:8]) >> 11
-        return Job(tuple(entrant.side for entrant in entrants), seed, self._battles, 0, version, change)
+    def add(self, job: Job, counts: Counts) -> None:
+        """Gives up as soon as too many battles have aborted, since a runaway battle is also a slow one."""
+        self.counts[job] = counts
+        if counts.aborted and not job.version and not job.change:
+            for side in job.sides:
+                self._aborted[side] += counts.aborted
+                if aborts.can_matter(self._aborted[side], self._battles * self._seats[side]):
+                    raise self._unanswerable(side)
 
-    def jobs(self) -> list[Job]:
-        jobs = [
-            self._job(seating, version)
-            for version in range(len(self._arena.games))
-            for seating in self._seatings
-        ]
-        jobs += [
-            self._job(seating, 0, trial.change) for trial in self._trials for seating in _seatings(trial)
-        ]
-        return list(dict.fromkeys(jobs))
+    def _unanswerable(self, side: str) -> Unanswerable:
+        return Unanswerable(
+            f"There is no report, because aborted battles could change it. {self._worst_abort(side)}"
+        )
 
-    def findings(self, counts: Mapping[Job, Counts]) -> Findings:
-        self._counts = counts
-        played = {seating: found for seating in self._seatings if (found := counts[self._job(seating)]).tally}
+    def _worst_abort(self, side: str | None = None) -> str:
+        jobs = (
+            job for job in self.counts if not job.version and not job.change and side in (None, *job.sides)
+        )
+        job = max(jobs, key=lambda job: self.counts[job].aborted)
+        return aborts.described(self._arena, job, self.counts[job])
+
+    def findings(self) -> Findings:
+        schedule, field = self._schedule, self._field
+        counts = {seating: self.counts[schedule.job(seating)] for seating in schedule.seatings}
+        played = {seating: found for seating, found in counts.items() if found.tally}
         if not played:
-            raise Error(f"No two of them can meet. {counts[self._job(self._seatings[0])].refusal}")
-        field, names = self._field, [entrant.name for entrant in self._field.entrants]
+            raise Error(f"No two of them can meet. {counts[schedule.seatings[0]].refusal}")
+        names = [entrant.name for entrant in field.entrants]
         match = self._arena.match([field.entrants[number].side for number in next(iter(played))])
         total = added([found.tally for found in played.values()])
         battles = self._battles * len(played)
-        first, second = total[FIRST_WIN : FIRST_WIN + 2]
         entrants, margin = self._entrants(played, match)
-        return {
+        findings = {
             "game": self._arena.games[0].name,
             "mode": match.setup.mode,
             "of": "armies" if field.of_armies else "cards",
             "policy": self._arena.terms.policies,
-            "seed": self._seed,
-            "engine": self._arena.engine,
+            "seed": schedule.seed,
+            "engine": slowest_engine(played.values()),
             "pool": field.pool_size,
             "sampled": field.is_sampled,
-            "refused": len(self._seatings) - len(played),
+            "left_out": [vars(absentee) for absentee in self._absentees(played)],
+            "refused": len(counts) - len(played),
+            "refusals": [
+                {"sides": [names[n] for n in seating], "reason": found.refusal}
+                for seating, found in counts.items()
+                if seating not in played
+            ],
             "battles": battles,
             "battles_per_matchup": self._battles,
             "aborted": total[ABORTED],
-            "draw_rate": total[DRAWN] / battles,
-            "first_player": {
-                "win_rate": first / max(first + second, 1),
-                "interval": interval(first, first + second),
-            },
+            "abort_reason": self._worst_abort() if total[ABORTED] else None,
+            "draw_rate": total[DRAWN] / (battles - total[ABORTED]),
+            "first_player": self._first_player(played, total),
             "length": _means(match, total),
-            "peers": [spoken(name) for name in (field.cost, field.rarity) if name],
+            "peers": [spoken(name) for name in (field.cost, not field.of_armies and field.rarity) if name],
             "outlier_margin": margin,
             "entrants": entrants,
             "outliers": [entrant["name"] for entrant in entrants if entrant["outlier"]],
             "matchups": [
                 {
                     "sides": [names[n] for n in seating],
-                    "seed": self._job(seating).seed,
+                    "seed": schedule.job(seating).seed,
                     "wins": found.tally[FIRST_WIN : FIRST_WIN + 2],
                     "draws": found.tally[DRAWN],
+                    "aborted": found.aborted,
                 }
                 for seating, found in played.items()
             ],
-            "worth": self._worth(),
-            **({"against": self._comparison(played)} if len(self._arena.games) > 1 else {}),
+            **comparisons.worth(self._arena, schedule, self.counts),
+        }
+        if len(self._arena.games) > 1:
+            findings["against"] = comparisons.against(self._arena, schedule, self.counts)
+        return findings
+
+    def _absentees(self, played: Iterable[Seating]) -> list[Absentee]:
+        met = {number for seating in played for number in seating}
+        return self._field.absentees + [
+            Absentee(entrant.name, "The rules refused each of its matchups.", entrant.own)
+            for number, entrant in enumerate(self._field.entrants)
+            if number not in met
+        ]
+
+    def _first_player(self, played: dict[Seating, Counts], total: list[int]) -> Findings:
+        first, second = total[FIRST_WIN : FIRST_WIN + 2]
+        by_pair: dict[frozenset[int], list[tuple[int, int]]] = defaultdict(list)
+        for seating, (tally, *_) in played.items():
+            by_pair[frozenset(seating)].append((tally[FIRST_WIN], tally[FIRST_WIN] + tally[FIRST_WIN + 1]))
+        dice = interval(first, first + second + total[ABORTED], total[ABORTED])
+        is_known = first + second and not aborts.can_matter(total[ABORTED], first + second)
+        return {
+            "win_rate": first / (first + second) if is_known else None,
+            "interval": reckoning.widened(dice, list(by_pair.values()), self._field.unplayed_share),
         }
 
-    def _entrants(self, played: dict[tuple[int, int], Counts], match: Match) -> tuple[list[Findings], float]:
+    def _entrants(self, played: dict[Seating, Counts], match: Match) -> tuple[list[Findings], float]:
         tallies: dict[int, list[list[int]]] = defaultdict(list)
-        wins: dict[int, int] = defaultdict(int)
+        wins: dict[int, dict[int, list[tuple[int, int]]]] = defaultdict(lambda: defaultdict(list))
         for seating, found in played.items():
             for seat, number in enumerate(seating):
                 tallies[number].append(found.tally)
-                wins[number] += found.tally[FIRST_WIN + seat]
+                finished = self._battles - found.aborted
+                wins[number][seating[1 - seat]].append((found.tally[FIRST_WIN + seat], finished))
         positions = {number: position for position, number in enumerate(tallies)}
         entrants = [self._field.entrants[number] for number in positions]
         meetings = [
@@ -114,15 +151,23 @@ class Study:
             for (one, other), (tally, *_) in played.items()
         ]
         rated, errors = reckoning.ratings(len(entrants), meetings)
+        sampling = reckoning.sampling_errors(rated, meetings, self._field.unplayed_share)
         groupings = [[entrant.type for entrant in entrants], [entrant.rarity for entrant in entrants]]
         expected = reckoning.expected_ratings(rated, groupings, [entrant.cost for entrant in entrants])
         margin = reckoning.outlier_margin(rated - expected)
         rows = []
         for (number, position), entrant in zip(positions.items(), entrants, strict=True):
             total, battles = added(tallies[number]), self._battles * len(tallies[number])
-            gap, reach = float(rated[position] - expected[position]), Z_95 * float(errors[position])
+            aborted, error = total[ABORTED], float(errors[position])
+            sway = reckoning.rating_sway(error, aborted)
+            if aborts.can_matter(aborted, battles) or sway > _RATING_POINTS_THAT_MATTER:
+                raise self._unanswerable(entrant.side)
+            gap = float(rated[position] - expected[position])
+            reach = Z_95 * math.hypot(error, sampling[position]) + sway
             by_rating = ("strong" if gap > 0 else "weak") if abs(gap) - reach > margin else None
             outsized = outsized_stats(entrant, entrants)
+            by_opponent = list(wins[number].values())
+            won = sum(count for seats in by_opponent for count, _ in seats)
             rows.append(
                 {
                     **{
@@ -130,10 +175,13 @@ class Study:
                         for key in ("name", "type", "rarity", "cost", "stats", "lines", "own")
                     },
                     "battles": battles,
-                    "wins": wins[number],
-                    "win_rate": wins[number] / battles,
-                    "interval": interval(wins[number], battles),
-                    "draw_rate": total[DRAWN] / battles,
+                    "wins": won,
+                    "aborted": aborted,
+                    "win_rate": won / (battles - aborted),
+                    "interval": reckoning.widened(
+                        interval(won, battles, aborted), by_opponent, self._field.unplayed_share
+                    ),
+                    "draw_rate": total[DRAWN] / (battles - aborted),
                     "length": _means(match, total),
                     "rating": round(float(rated[position]), 1),
                     "rating_interval": [round(float(rated[position]) + side, 1) for side in (-reach, reach)],
@@ -143,71 +191,6 @@ class Study:
                 }
             )
         return sorted(rows, key=lambda row: (-row["rating"], row["name"])), round(margin, 1)
-
-    def _compare(self, into: Difference, seat: int, better: Job, worse: Job) -> bool:
-        new, old = self._counts[better], self._counts[worse]
-        if new.tally and old.tally:
-            pairs = zip(new.batches, old.batches, strict=True)
-            into.add([one[FIRST_WIN + seat] - other[FIRST_WIN + seat] for one, other in pairs], self._battles)
-        return bool(new.tally and old.tally)
-
-    def _worth(self) -> list[Findings]:
-        differences: dict[tuple[str, str], Difference] = defaultdict(Difference)
-        tried: dict[tuple[str, str], set[str]] = defaultdict(set)
-        for trial in self._trials:
-            for seating in _seatings(trial):
-                changed, printed = self._job(seating, 0, trial.change), self._job(seating)
-                versions = (changed, printed) if trial.sort == "stat" else (printed, changed)
-                if self._compare(
-                    differences[trial.sort, trial.name], seating.index(trial.entrant), *versions
-                ):
-                    tried[trial.sort, trial.name].add(trial.change)
-        rows: list[Findings] = [
-            {
-                "sort": sort,
-                "name": name,
-                "win_rate": found.change,
-                "interval": found.interval,
-                "cards": len(tried[sort, name]),
-            }
-            for (sort, name), found in differences.items()
-            if found.battles
-        ]
-        return sorted(rows, key=lambda row: (row["sort"] != "stat", -row["win_rate"], row["name"]))
-
-    def _comparison(self, played: dict[tuple[int, int], Counts]) -> Findings:
-        """Over the matchups that both versions can play, so that a new card moves nothing by being there."""
-        differences: dict[int, Difference] = defaultdict(Difference)
-        wins: dict[int, int] = defaultdict(int)
-        for seating, found in played.items():
-            for seat, number in enumerate(seating):
-                if self._compare(differences[number], seat, self._job(seating), self._job(seating, _OLD)):
-                    wins[number] += found.tally[FIRST_WIN + seat]
-        shared = {number: found for number, found in differences.items() if found.battles}
-        moved = reckoning.really_moved([found.p_value for found in shared.values()])
-        changes: list[Findings] = [
-            {
-                "name": self._field.entrants[number].name,
-                "old": (wins[number] - found.gain) / found.battles,
-                "new": wins[number] / found.battles,
-                "change": found.change,
-                "interval": found.interval,
-            }
-            for (number, found), has_moved in zip(shared.items(), moved, strict=True)
-            if has_moved
-        ]
-        new, old = ({fold(name): name for name in (*game.cards, *game.armies)} for game in self._arena.games)
-        return {
-            "compared": len(shared),
-            "moved": sorted(changes, key=lambda row: (-abs(row["change"]), row["name"])),
-            "added": sorted(name for key, name in new.items() if key not in old),
-            "removed": sorted(name for key, name in old.items() if key not in new),
-        }
-
-
-def _seatings(trial: Trial) -> Iterator[tuple[int, int]]:
-    for other in trial.opponents:
-        yield from ((trial.entrant, other), (other, trial.entrant))
 
 
 def _means(match: Match, tally: list[int]) -> dict[str, float]:

@@ -26,6 +26,10 @@ class Trial:
     change: str
     opponents: list[int]
 
+    @property
+    def seatings(self) -> list[tuple[int, int]]:
+        return [pair for other in self.opponents for pair in ((self.entrant, other), (other, self.entrant))]
+
 
 def plan_trials(field: Field, seed: int) -> list[Trial]:
     opponents: dict[int, list[int]] = defaultdict(list)
@@ -57,9 +61,8 @@ def _experiments(card: CheckedCard, cost: str | None) -> dict[tuple[str, str], l
         for face in part.faces:
             for name, stat in face.stats.items():
                 if isinstance(stat.shown, int) and name != cost:
-                    found["stat", prefix + spoken(name)][
-                        stat.text.span, f"{spoken(name)} {stat.value + 1}"
-                    ] = None
+                    edit = Edit(stat.text.span, f"{spoken(name)} {stat.value + 1}")
+                    found["stat", prefix + spoken(name)][edit] = None
             for line in face.lines:
                 if line.keyword:
                     found["keyword", line.keyword].update(dict.fromkeys(without_line(line)))

@@ -13,7 +13,8 @@ from .local import Player, on_threads
 @contextmanager
 def player(arena: Arena, cluster: str | None, threads: int | None) -> Iterator[Player]:
     if cluster is None:
-        yield on_threads(arena, threads)
+        with on_threads(arena, threads) as play:
+            yield play
         return
     extras.require("cluster", "--cluster")
     from .cluster import connected, on_cluster

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import platform
 import threading
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardwright import CompileError, Error, Game
 from cardwright._catalog import Source
+from cardwright._engine import Playouts
 from cardwright._errors import UsageError
 from cardwright._match import Match
 from cardwright._policies import read_policies
-from cardwright._results import FIRST_WIN
+from cardwright._results import ABORTED, FIRST_WIN
+from cardwright._simulate import check_wanted, first_aborted, next_chunk, until
 
 if TYPE_CHECKING:
     from cardwright_compiler.project import Project
@@ -22,6 +27,7 @@ BATCHES = 8
 """A job's battles are counted in this many parts, whose spread tells how sure a paired difference is."""
 
 _CHANGES_KEPT = 16
+_FIRST_CHUNK = {"compiled": 128, "reference": 1}
 
 
 class Job(NamedTuple):
@@ -37,6 +43,12 @@ class Counts(NamedTuple):
     tally: list[int]  # as `cardwright._results` lays it out
     batches: list[list[int]]  # the start of each batch's tally: aborts, draws and wins
     refusal: str = ""  # why nothing was played
+    first_aborted: int | None = None
+    engine: str = ""  # that of the machine that played it
+
+    @property
+    def aborted(self) -> int:
+        return self.tally[ABORTED] if self.tally else 0
 
 
 @dataclass(frozen=True)
@@ -59,7 +71,9 @@ class Arena:
 
     def __reduce__(self) -> tuple[Any, ...]:
         sources = [game._catalog["sources"] for game in self.games]
-        return _reopened, (sources, self.games[0]._engine_name, self.terms)
+        # A worker may be faster than this machine, but must not fall back on the reference engine unasked.
+        engine = "compiled" if self.engine == "compiled" else self.games[0]._engine_name
+        return _reopened, (sources, engine, self.terms)
 
     def project(self, version: int = 0) -> Project:
         from cardwright_compiler.project import Project
@@ -83,12 +97,11 @@ class Arena:
         return self._changed[version, change] if change else self.games[version]
 
     def play(self, job: Job, is_stopped: Callable[[], bool] = bool) -> Counts:
-        if self.engine == "reference":
-            with self._lock:
-                return self._play(job, is_stopped)
-        return self._play(job, is_stopped)
+        with until(is_stopped), self._lock if self.engine == "reference" else nullcontext():
+            return self._play(job)
+        return Counts([], [], "The run was stopped.")
 
-    def _play(self, job: Job, is_stopped: Callable[[], bool]) -> Counts:
+    def _play(self, job: Job) -> Counts:
         try:
             match = self.match(job.sides, job.version, job.change)
         except UsageError:
@@ -101,13 +114,34 @@ class Arena:
         codes = read_policies(self.terms.policies, match.players, match.origin._engine_name).codes
         with self._lock:
             special = match.game._build.specialized(match, codes) if self.terms.specialize else None
-        playouts, tallies = special or match.origin._playouts, []
-        for start, end in pairwise(job.battles * part // BATCHES for part in range(BATCHES + 1)):
-            if is_stopped():
-                return Counts([], [], "The run was stopped.")
-            if end > start:
-                tallies.append(playouts(job.seed, job.first + start, end - start, codes))
-        return Counts(added(tallies), [tally[: FIRST_WIN + match.teams] for tally in tallies])
+        return _counted(job, match, special or match.origin._playouts, codes)
+
+
+def _counted(job: Job, match: Match, playouts: Playouts, codes: list[int]) -> Counts:
+    """Plays in short chunks, between which the job can be stopped."""
+    engine = match.origin._engine_name
+    chunk, tallies, aborted = _FIRST_CHUNK[engine], [], None
+    for start, end in pairwise(job.first + job.battles * part // BATCHES for part in range(BATCHES + 1)):
+        batch: list[int] = []
+        while start < end:
+            check_wanted()
+            count, started = min(chunk, end - start), time.perf_counter()
+            tally = playouts(job.seed, start, count, codes)
+            if count == chunk:
+                chunk = next_chunk(count, time.perf_counter() - started)
+            if tally[ABORTED] and aborted is None:
+                aborted = first_aborted(playouts, job.seed, range(start, start + count), codes)
+            batch = added([batch, tally]) if batch else tally
+            start += count
+        if batch:
+            tallies.append(batch)
+    return Counts(
+        added(tallies), [tally[: FIRST_WIN + match.teams] for tally in tallies], "", aborted, engine
+    )
+
+
+def slowest_engine(counts: Iterable[Counts]) -> str:
+    return "reference" if any(found.engine == "reference" for found in counts) else "compiled"
 
 
 def added(tallies: Sequence[list[int]]) -> list[int]:
@@ -116,5 +150,11 @@ def added(tallies: Sequence[list[int]]) -> list[int]:
 
 def _reopened(sources: list[list[Source]], engine: str | None, terms: Terms) -> Arena:
     from cardwright._loader import from_sources
+    from cardwright_compiler.native.toolchain import find_toolchain
 
+    if engine == "compiled" and find_toolchain() is None:
+        raise Error(
+            f"The worker on {platform.node()} has no C compiler, or lacks Python's header files. "
+            "Install gcc, clang or the package ziglang there, or give the far slower --engine reference."
+        )
     return Arena([from_sources(listed, engine) for listed in sources], terms)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import logging
 import pickle
 import re
+import signal
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from multiprocessing import resource_tracker
 from typing import Any
 
 import distributed
@@ -54,14 +56,22 @@ def connected(address: str, workers: int | None) -> Iterator[Any]:
 
 
 def _local_cluster(workers: int) -> Any:
-    return _dask.LocalCluster(
-        host="127.0.0.1",
-        n_workers=workers,
-        threads_per_worker=1,
-        dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"dashboard": False},
-        silence_logs=logging.CRITICAL,
-    )
+    """Its processes inherit a mask that keeps the terminal's Ctrl-C from them, since they would print it."""
+
+    def start() -> Any:
+        resource_tracker.ensure_running()  # Starting it lifts the mask.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        return _dask.LocalCluster(
+            host="127.0.0.1",
+            n_workers=workers,
+            threads_per_worker=1,
+            dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"dashboard": False},
+            silence_logs=logging.CRITICAL,
+        )
+
+    with ThreadPoolExecutor(1) as masked:
+        return masked.submit(start).result()
 
 
 def on_cluster(arena: Arena, client: Any) -> Player:
@@ -101,4 +111,15 @@ def _play_on_worker(version: str, packed: bytes, share: bytes) -> list[Counts]:
         if (arena := _arenas.get(key := digest(packed))) is None:
             _arenas.clear()
             arena = _arenas[key] = pickle.loads(packed)
-    return [arena.play(job) for job in pickle.loads(share)]
+    worker = _dask.get_worker()
+    task, counts = worker.state.tasks[worker.get_current_task()], []
+
+    def is_unwanted() -> bool:
+        return bool(task.state == "cancelled" or worker.status.name in ("closing", "closed"))
+
+    for job in pickle.loads(share):
+        counts.append(arena.play(job, is_unwanted))
+        if is_unwanted():
+            # A result would be taken for the whole, if the scheduler came to want this task again.
+            raise distributed.Reschedule
+    return counts

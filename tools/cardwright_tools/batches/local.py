@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 from cardwright._simulate import _cores, whole_number
 
@@ -18,15 +19,12 @@ def thread_count(threads: int | None) -> int:
     return _cores() if threads is None else whole_number("The number of threads", threads, 1, 1024)
 
 
-def on_threads(arena: Arena, threads: int | None) -> Player:
-    workers = thread_count(threads)
-
-    def play(jobs: Sequence[Job]) -> Iterator[Counts]:
-        stop, pool = threading.Event(), ThreadPoolExecutor(workers)
-        try:
-            yield from pool.map(lambda job: arena.play(job, stop.is_set), jobs)
-        finally:
-            stop.set()
-            pool.shutdown(wait=False, cancel_futures=True)
-
-    return play
+@contextmanager
+def on_threads(arena: Arena, threads: int | None) -> Iterator[Player]:
+    """Jobs that are unfinished at its end are dropped."""
+    stop, pool = threading.Event(), ThreadPoolExecutor(thread_count(threads))
+    try:
+        yield lambda jobs: pool.map(lambda job: arena.play(job, stop.is_set), jobs)
+    finally:
+        stop.set()
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from cardwright import Error, Simulation
-from cardwright._results import simulation, tally_size
+from cardwright._results import FIRST_MEASURE, simulation
 from cardwright._simulate import read_seed, whole_number
 
 from . import player
-from .arena import Arena, Job, added
+from .arena import Arena, Counts, Job, added, slowest_engine
 
 _FEWEST_JOBS, _MOST_JOBS = 256, 100_000
 _BATTLES_IN_A_JOB = 1_000_000
@@ -30,19 +31,23 @@ def simulate_on(
     battles = whole_number("The number of battles", battles, 1, 2**60)
     size = max(min(battles // _FEWEST_JOBS, _BATTLES_IN_A_JOB), battles // _MOST_JOBS, 1)
     jobs = [Job(tuple(sides), seed, min(size, battles - first), first) for first in range(0, battles, size)]
-    done, tally = 0, [0] * tally_size(match)
+    played: list[Counts] = []
+    done = 0
     with player(arena, cluster, workers) as play:
         started = time.perf_counter()
         try:
             for job, counts in zip(jobs, play(jobs), strict=True):
                 if counts.refusal:
                     raise Error(counts.refusal)
-                done, tally = done + job.battles, added([tally, counts.tally])
+                played.append(counts._replace(batches=[]))
+                done += job.battles
                 progress(done)
         except KeyboardInterrupt:
-            if not done:
+            if not played:
                 raise
         seconds = time.perf_counter() - started
-    return simulation(
-        match, tally, done, seed, seconds, arena.terms.specialize and arena.engine == "compiled"
-    )
+    tally, engine = added([counts.tally for counts in played]), slowest_engine(played)
+    aborted = next((counts.first_aborted for counts in played if counts.first_aborted is not None), None)
+    specialized = arena.terms.specialize and engine == "compiled"
+    result = simulation(match, tally, sum(tally[:FIRST_MEASURE]), seed, seconds, specialized, aborted)
+    return replace(result, engine=engine)

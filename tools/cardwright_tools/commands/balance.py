@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from cardwright import Error
-from cardwright._files import write_atomically
 
 from .. import extras, options, terminal
+from ..writing import Force, Writer
 
 _BATTLES = {"compiled": 1000, "reference": 16}
 
@@ -22,6 +22,7 @@ def command(
     html: Annotated[
         Path | None, typer.Option("--html", metavar="FILE", help="Write the report as a page.")
     ] = None,
+    force: Force = False,
     armies: Annotated[
         bool | None,
         typer.Option(
@@ -61,15 +62,23 @@ def command(
     extras.require("report", "balance")
     from ..balancing import summary
     from ..balancing.field import Field, Selection
-    from ..balancing.study import Study
+    from ..balancing.schedule import Schedule
+    from ..balancing.study import Study, Unanswerable
     from ..balancing.trials import plan_trials
+    from ..balancing.versions import check_distinct
     from ..batches import player
     from ..batches.arena import Arena, Terms
     from ..batches.journal import Journal
 
     if html and (html.is_dir() or not html.parent.is_dir()):
         raise Error(f"{html} cannot be written: it must be a file in a folder that exists.")
-    games = [options.open_game(name, engine, sheet_game) for name in (source, against) if name is not None]
+    writer = Writer([source, against, sheet_game], force)
+    if html:
+        writer.check(html)
+    games = [options.open_game(source, engine, sheet_game, editable=worth)]
+    if against is not None:
+        games.append(options.open_game(against, engine, sheet_game, editable=worth))
+        check_distinct(source, games[0], against, games[1])
     if games[0].name != games[-1].name:
         raise Error(f"{source} is for {games[0].name}, and {against} is for {games[-1].name}.")
     battles = battles or _BATTLES[options.engine_in_use(games[0], mode)]
@@ -77,8 +86,8 @@ def command(
     selection = Selection(armies, only or [], cost, rarity)
     journal = Journal(arena, seed, (selection, battles, matchups, worth))
     field = Field(arena, selection, journal.seed, matchups)
-    study = Study(arena, field, plan_trials(field, journal.seed) if worth else [], battles, journal.seed)
-    jobs, counts = study.jobs(), {}
+    schedule = Schedule(field, plan_trials(field, journal.seed) if worth else [], battles, journal.seed)
+    study, jobs = Study(arena, schedule), schedule.jobs(len(games))
     if journal.resumed:
         terminal.note(
             f"note: Resuming an earlier run, which played {journal.resumed:,} of {len(jobs):,} matchups."
@@ -86,14 +95,18 @@ def command(
     try:
         with player(arena, cluster, threads) as play, terminal.ProgressBar("Matchups", len(jobs)) as bar:
             for job, found in zip(jobs, journal.play(jobs, play), strict=True):
-                counts[job] = found
-                bar.update(len(counts))
+                study.add(job, found)
+                bar.update(len(study.counts))
+        findings = study.findings()
     except KeyboardInterrupt:
         terminal.note(
-            f"Stopped after {len(counts):,} of {len(jobs):,} matchups. Run it again to go on from there."
+            f"Stopped after {len(study.counts):,} of {len(jobs):,} matchups. "
+            "Run it again to go on from there."
         )
         raise
-    findings = study.findings(counts)
+    except Unanswerable:
+        journal.discard()
+        raise
     if as_json:
         terminal.say_json(findings)
     else:
@@ -101,6 +114,6 @@ def command(
     if html:
         from ..balancing.page import render
 
-        write_atomically(html, render(findings).encode("utf-8", "replace"))
+        writer.write(html, render(findings).encode("utf-8", "replace"))
         terminal.note(f"Wrote {html}")
     journal.discard()

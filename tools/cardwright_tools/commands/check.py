@@ -29,7 +29,7 @@ def command(
     """Check rules, cards, armies and scenarios for mistakes."""
 
     def run() -> bool:
-        from .. import readings
+        from .. import legality, readings
 
         diagnostics: list[Diagnostic] = []
         result: dict[str, Any] = {"cards": 0, "armies": 0}
@@ -37,6 +37,8 @@ def command(
             try:
                 project = options.open_project(group, sheet_game)
                 diagnostics += [*project.diagnostics, *_scenario_faults(group)]
+                if not project.has_errors:
+                    diagnostics += legality.illegal_armies(project)
                 cards, armies = readings.own(project)
             except CompileError as error:
                 diagnostics += [found for found in error.diagnostics if found not in diagnostics]

@@ -6,6 +6,7 @@ import typer
 
 from cardwright import CompileError, Diagnostic, Error
 from cardwright._files import read_bytes, write_atomically
+from cardwright._loader import _built_folder
 
 from .. import options, terminal
 
@@ -27,6 +28,8 @@ def command(
 
     if sheet := next(filter(is_sheet, sources or []), None):
         raise Error(f'{sheet} is a spreadsheet. "cardwright import" turns it into a .cards file.')
+    if built := next(filter(_built_folder, sources or []), None):
+        raise Error(f"{built} is a built module. Name the files that it was built from.")
     files = files_of(sources or ["."])
     if not check and any(source["bundled"] for source in files.values()):
         raise Error("A bundled game is not yours to format. Name a file or a folder, or add --check.")

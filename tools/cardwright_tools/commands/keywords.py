@@ -23,10 +23,11 @@ def command(
         list[str] | None,
         typer.Argument(metavar="WORD", help="List only what has all these words.", show_default=False),
     ] = None,
+    sheet_game: options.SheetGame = None,
     as_json: options.Json = False,
 ) -> None:
     """List or search the keywords and vocabulary that a game's cards can use."""
-    project = options.open_project([source])
+    project = options.open_project([source], sheet_game)
     examples = {
         reading.phrase: {"card": card.name, "text": line.text.typed}
         for card in reversed(project.pool.cards.values())

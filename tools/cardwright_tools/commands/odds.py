@@ -4,7 +4,10 @@ from typing import Annotated
 
 import typer
 
-from .. import options, outcomes, terminal
+from cardwright import Error, Game
+from cardwright._errors import NoBestPlay
+
+from .. import aborts, options, outcomes, terminal
 
 
 def command(
@@ -22,14 +25,27 @@ def command(
 ) -> None:
     """Work out the exact odds of a small battle."""
     game = options.open_game(source, engine, sheet_game)
-    odds = game.odds(
-        sides or [],
-        policy=options.read_policy(policy),
-        mode=mode,
-        options=options.read_settings(settings),
-        budget=budget,
-    )
+    sides, policies, values = sides or [], options.read_policy(policy), options.read_settings(settings)
+
+    def abort_reason(policies: list[str], chance: float) -> str:
+        program = game._catalog["modes"][game._mode(mode)]["program"]
+        # A small battle is solved on the reference engine, to spare a build, and so it is played there too.
+        is_unbuilt = engine is None and game._build.needs_building(program)
+        match = (Game(game._build, "reference") if is_unbuilt else game)._match(sides, mode, values, None)
+        return aborts.reason_in_odds(match, policies, chance, budget)
+
+    try:
+        odds = game.odds(sides, policy=policies, mode=mode, options=values, budget=budget)
+    except NoBestPlay as error:
+        anyhow = ["random" if name.strip().lower() == "best" else name for name in policies]
+        chance = game.odds(sides, policy=anyhow, mode=mode, options=values, budget=budget).aborted
+        raise Error(f"{error} One does so because {abort_reason(anyhow, chance)}.") from None
+    reason = abort_reason(policies, odds.aborted) if odds.aborted else None
+    if reason:
+        terminal.note(
+            f"warning: Some battles abort, and could have ended any way. One does so because {reason}."
+        )
     if as_json:
-        terminal.say_json(odds.to_json())
+        terminal.say_json({**odds.to_json(), "abort_reason": reason})
     else:
-        outcomes.show_odds(odds, sides or [])
+        outcomes.show_odds(odds, sides)

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from cardwright._errors import UsageError
+
 from .. import options
 
 
@@ -13,12 +15,13 @@ def command(
         str | None, typer.Argument(metavar="[SOURCE]", help="A game to load at once.", show_default=False)
     ] = None,
     engine: options.Engine = None,
+    sheet_game: options.SheetGame = None,
 ) -> None:
     """Answer JSON-RPC 2.0 on standard input and output, one message a line."""
     from ..serving.methods import Service, methods_of
     from ..serving.protocol import serve
 
-    service = Service(engine)
-    if source is not None:
-        service.load(source)
+    if source is None and sheet_game is not None:
+        raise UsageError("--game says which game a SOURCE is for, so name a SOURCE too.")
+    service = Service(engine, None if source is None else options.open_game(source, engine, sheet_game))
     serve(methods_of(service), sys.stdin.buffer, sys.stdout.buffer)

@@ -1,19 +1,14 @@
 """`cardwright simulate`"""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Annotated
 
 import typer
 
-from cardwright import Simulation
-
-from .. import options, outcomes, terminal
+from .. import aborts, options, outcomes, terminal
 from ..interrupts import INTERRUPTED, Interruption
 
 _BATTLES = {"compiled": 10_000, "reference": 1_000}
 _SEARCHED_BATTLES = 100
-_SECONDS_TO_SEEK = 2
 
 
 def command(
@@ -41,7 +36,7 @@ def command(
     """Play many battles, and count who wins."""
     game = options.open_game(source, engine, sheet_game)
     sides, policies, values = sides or [], options.read_policy(policy), options.read_settings(settings)
-    game._match(sides, mode, values, None)
+    match = game._match(sides, mode, values, None)
     used = options.engine_in_use(game, mode)
     if battles is None:
         battles = _SEARCHED_BATTLES if any("search" in name.lower() for name in policies) else _BATTLES[used]
@@ -71,34 +66,19 @@ def command(
             result = simulate_on(cluster, arena, sides, battles, seed, threads, bar.update)
     if result.battles < battles:
         terminal.note(f"Stopped after {result.battles:,} of {battles:,} battles.")
-    if result.aborted:
-        again = partial(game.simulate, sides, seed=result.seed, policy=policies, mode=mode, options=values)
-        is_quick = (
-            result.battles == battles
-            and cluster is None
-            and result.seconds < _SECONDS_TO_SEEK * result.aborted
-        )
-        number = _first_aborted(again, result.battles) if is_quick else "K"
+    reason = None
+    if result.first_aborted is not None:
+        # After Ctrl-C there is no time to play a runaway battle again.
+        if result.battles == battles:
+            reason = aborts.reason_in_battle(match, result.seed, result.first_aborted, policies)
         terminal.note(
-            f"warning: {terminal.counted(result.aborted, 'battle')} aborted, at a limit or a fault. "
-            f"To see why, run explain on the same battle with --seed {result.seed} --battle {number}"
+            f"warning: {terminal.counted(result.aborted, 'battle')} aborted, and could have ended any way. "
+            + (f"The first did so because {reason}. " if reason else "")
+            + f"To see it, run explain with --seed {result.seed} --battle {result.first_aborted}"
         )
     if as_json:
-        terminal.say_json(result.to_json())
+        terminal.say_json({**result.to_json(), "abort_reason": reason})
     else:
         outcomes.show_simulation(result, sides)
     if result.battles < battles:
         raise typer.Exit(INTERRUPTED)
-
-
-def _first_aborted(simulate: Callable[..., Simulation], battles: int) -> int:
-    """Strides double until one holds an abort, and then halve."""
-    first, stride, is_near = 0, 1, False
-    while True:
-        stride = min(stride, battles - first)
-        if not simulate(stride, first_battle=first, specialize=False).aborted:
-            first, stride = first + stride, stride if is_near else stride * 2
-        elif stride == 1:
-            return first
-        else:
-            stride, is_near = stride // 2, True

@@ -90,7 +90,10 @@ class _Session:
         options.show_remarks(project)
         files = gather_scenarios(options.without_sheets(locations))
         if not files and not self.battles:
-            raise Error(f"There is no .scenarios file in {', '.join(locations)}.")
+            raise Error(
+                f"There is no .scenarios file in {', '.join(locations)}. "
+                "Name one as a further SOURCE, or play random battles with --fuzz N."
+            )
         suite = Suite(project, files, self.wanted)
         self._run(suite)
         if self.coverage:

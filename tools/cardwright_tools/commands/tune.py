@@ -8,11 +8,10 @@ import typer
 
 from cardwright import Error
 from cardwright._errors import UsageError
-from cardwright._results import ABORTED, DRAWN, FIRST_WIN
+from cardwright._results import DRAWN, FIRST_WIN
 from cardwright._simulate import read_seed
 
-from .. import options, terminal
-from ..outcomes import interval
+from .. import aborts, options, rates, terminal
 
 if TYPE_CHECKING:
     from ..batches.arena import Arena, Counts
@@ -54,31 +53,62 @@ def command(
 
     if not 0 <= target <= 100:
         raise UsageError(f"--target is a percentage from 0 to 100, not {target}.")
-    game, listed, seed = options.open_game(source, engine, sheet_game), tuple(sides or []), read_seed(seed)
+    game = options.open_game(source, engine, sheet_game, editable=True)
+    listed, seed = tuple(sides or []), read_seed(seed)
     battles = battles or _BATTLES[options.engine_in_use(game, mode)]
     arena = Arena([game], Terms(mode, options.read_settings(settings), options.read_policy(policy)))
     sweeps = read_sweeps(vary, arena.project())
     _check_present(sweeps, arena, listed)
     grid = dict(combinations(sweeps))
     jobs = [Job(listed, seed, battles, change=change) for change in grid.values()]
-    points, refused = [], []
+    points, refused, aborted = [], [], []
     with player(arena, cluster, threads) as play, terminal.ProgressBar("Values", len(jobs)) as bar:
-        for values, counts in zip(grid, play(jobs), strict=True):
+        for values, job, counts in zip(grid, jobs, play(jobs), strict=True):
             named = {sweep.name: value for sweep, value in zip(sweeps, values, strict=True)}
             if counts.refusal:
                 refused.append({"values": named, "reason": counts.refusal})
             else:
                 points.append({"values": named, **_point(counts, battles)})
+            if counts.aborted:
+                aborted.append((named, job, counts))
             bar.update(len(points) + len(refused))
     if not points:
         raise Error(f"No value makes a legal battle. {refused[0]['reason']}")
-    best = min(abs(point["win_rate"] - target / 100) for point in points)
-    nearest = [point["values"] for point in points if abs(point["win_rate"] - target / 100) == best]
+    reason = None
+    if aborted:
+        named, job, counts = max(aborted, key=lambda found: found[2].aborted)
+        reason = f"With {_named(named)}, {aborts.described(arena, job, counts)}"
+    nearest = _nearest(points, target / 100)
     result = {"seed": seed, "target": target / 100, "points": points, "nearest": nearest, "refused": refused}
+    result["abort_reason"] = reason
+    if not nearest:
+        result["error"] = f"There is no answer, because aborted battles could change it. {reason}"
     if as_json:
         terminal.say_json(result)
     else:
         _show(result, listed[0] if listed else "Player 1")
+    if not nearest:
+        terminal.note(f"error: {result['error']}")
+        raise typer.Exit(1)
+    if reason:
+        terminal.note(f"warning: Some battles aborted, but they cannot change the answer. {reason}")
+
+
+def _bounds(point: dict[str, Any]) -> tuple[float, float]:
+    """Its win rate if the first side were to lose every aborted battle, and if it were to win them all."""
+    return point["wins"][0] / point["battles"], (point["wins"][0] + point["aborted"]) / point["battles"]
+
+
+def _nearest(points: list[dict[str, Any]], target: float) -> list[dict[str, int]]:
+    """The values that are nearest however the aborted battles would have ended. There may be none."""
+    bounds = [_bounds(point) for point in points]
+    least = [max(low - target, target - high, 0) for low, high in bounds]
+    most = [max(target - low, high - target) for low, high in bounds]
+    return [
+        point["values"]
+        for place, point in enumerate(points)
+        if all(most[place] <= distance for distance in least[:place] + least[place + 1 :])
+    ]
 
 
 def _check_present(sweeps: list[Sweep], arena: Arena, sides: tuple[str, ...]) -> None:
@@ -86,40 +116,53 @@ def _check_present(sweeps: list[Sweep], arena: Arena, sides: tuple[str, ...]) ->
     for sweep in sweeps:
         if sweep.dial.card.name not in present:
             raise Error(f"{sweep.dial.card.name} is not in this battle, so varying it would change nothing.")
+        for face in sweep.dial.unaffected_faces:
+            terminal.note(
+                f"note: {sweep.name} leaves the face {face} alone, which prints a number of its own."
+            )
 
 
 def _point(counts: Counts, battles: int) -> dict[str, Any]:
-    wins = counts.tally[FIRST_WIN : len(counts.batches[0])]
+    wins, aborted = counts.tally[FIRST_WIN : len(counts.batches[0])], counts.aborted
     return {
         "battles": battles,
         "wins": wins,
         "draws": counts.tally[DRAWN],
-        "aborted": counts.tally[ABORTED],
-        "win_rate": wins[0] / battles,
-        "interval": interval(wins[0], battles),
+        "aborted": aborted,
+        "win_rate": None if aborts.can_matter(aborted, battles) else wins[0] / (battles - aborted),
+        "interval": rates.interval(wins[0], battles, aborted),
     }
 
 
-def _show(result: dict[str, Any], side: str) -> None:
-    def named(values: dict[str, int]) -> str:
-        return ", ".join(f"{name} = {value}" for name, value in values.items())
+def _named(values: dict[str, int]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in values.items())
 
-    points = result["points"]
-    rows = [(*points[0]["values"], "wins", "95% interval", "draws", "")]
+
+def _show(result: dict[str, Any], side: str) -> None:
+    points, target = result["points"], result["target"]
+    has_aborts = any(point["aborted"] for point in points)
+    rows = [(*points[0]["values"], "wins", "95% interval", "draws", "aborted", "")]
     for point in points:
-        rate, (low, high) = point["win_rate"], point["interval"]
-        curve = terminal.bar(rate) + (" <" if point["values"] in result["nearest"] else "")
-        drawn = f"{point['draws'] / point['battles']:.1%}"
+        battles, aborted = point["battles"], point["aborted"]
         rows.append(
-            (*map(str, point["values"].values()), f"{rate:.1%}", f"{low:.1%} to {high:.1%}", drawn, curve)
+            (
+                *map(str, point["values"].values()),
+                rates.observed(point["wins"][0], battles, aborted),
+                rates.span(point["interval"]),
+                rates.observed(point["draws"], battles, aborted),
+                f"{aborted:,}",
+                terminal.bar(point["win_rate"] or 0) + (" <" if point["values"] in result["nearest"] else ""),
+            )
         )
+    if not has_aborts:
+        rows = [(*row[:-2], row[-1]) for row in rows]
     terminal.say(f"How often {side} wins, in {points[0]['battles']:,} battles each, seed {result['seed']}\n")
     terminal.say_table(rows, ">" * (len(rows[0]) - 1) + "<")
-    terminal.say(f"\nNearest to {result['target'] * 100:g}%: {'; '.join(map(named, result['nearest']))}")
-    rates = [point["win_rate"] for point in points]
-    if not min(rates) <= result["target"] <= max(rates):
-        terminal.say(f"Every value is {'below' if max(rates) < result['target'] else 'above'} the target.")
+    if result["nearest"]:
+        terminal.say(f"\nNearest to {target * 100:g}%: {'; '.join(map(_named, result['nearest']))}")
+    if all(_bounds(point)[1] < target for point in points):
+        terminal.say("Every value is below the target.")
+    if all(_bounds(point)[0] > target for point in points):
+        terminal.say("Every value is above the target.")
     for found in result["refused"]:
-        terminal.note(f"note: Left out {named(found['values'])}. {found['reason']}")
-    if aborted := sum(point["aborted"] for point in points):
-        terminal.note(f"warning: {terminal.counted(aborted, 'battle')} aborted, at a limit or a fault.")
+        terminal.note(f"note: Left out {_named(found['values'])}. {found['reason']}")

@@ -51,11 +51,11 @@ class _Handles(Generic[_Thing]):
 class Service:
     """Each public method is a method of the server."""
 
-    def __init__(self, engine: str | None) -> None:
+    def __init__(self, engine: str | None, first: Game | None = None) -> None:
         self._engine = engine
         self._games: _Handles[Game] = _Handles("game")
         self._states: _Handles[State] = _Handles("state")
-        self._latest: int | None = None
+        self._latest = None if first is None else self._games.add(first)
 
     def load(self, source: Any, engine: Any = None) -> Json:
         game = cardwright.load(source, engine=self._engine if engine is None else engine)

@@ -1,6 +1,6 @@
 # The policy best: values every position by expectimax, and leaves each of its choices the best edges.
 # It takes one of those at random, so the order of options does not count.
-# A battle that never ends is worth 0, like an aborted one.
+# A battle that never ends is worth 0.
 
 cdef double SETTLED_CHANGE = 1e-15
 cdef double EQUAL_VALUES = 1e-12

@@ -131,17 +131,29 @@ cdef class Flow:
         return 0
 
 
+cdef bint best_meets_abort(Graph graph) noexcept nogil:
+    cdef size_t index
+    cdef bint has_best = False
+    for index in range(graph.arena.players):
+        has_best |= graph.codes[index] == BEST
+    for index in range(graph.ending_store.used // sizeof(Ending) if has_best else 0):
+        if graph.endings[index].places[0] == ABORTED_PLACE:
+            return True
+    return False
+
+
 cdef object solve(Arena arena, const char *snapshot, Policies policies, size_t budget):
-    """A tally of probabilities and the number of positions, or None past the budget."""
+    """As `State._solve`."""
     cdef Graph graph = Graph(arena, policies)
     cdef Components components = Components(graph)
     cdef Chooser chooser = Chooser(components)
     cdef Flow flow = Flow(components)
     cdef Battle battle = arena.take()
-    cdef bint is_whole
+    cdef bint is_whole, is_open
     with nogil:
         is_whole = graph.explore(battle.control, snapshot, min(budget, <size_t>1 << 30))
-        if is_whole:
+        is_open = is_whole and best_meets_abort(graph)
+        if is_whole and not is_open:
             components.find()
             if graph.has_choices:
                 chooser.choose()
@@ -149,4 +161,6 @@ cdef object solve(Arena arena, const char *snapshot, Policies policies, size_t b
                 components.find()
             flow.pour()
     arena.give_back(battle, 0)
+    if is_open:
+        return [], graph.count
     return ([flow.tally[place] for place in range(arena.tally_size)], graph.count) if is_whole else None
