@@ -10,19 +10,27 @@ from play cimport *
 
 cdef extern from * nogil:
     """
-    static const uint8_t table_1_of_Card_zone_viewers[] = {
+    static const int8_t table_1_of_Card_zone_places[] = {
+        0, 1, 2, 3, 4, 5, 6, 7, 8, 9,
+    };
+    static const int8_t table_2_of_Creature_zone_places[] = {
+        0, 1, 2, 3,
+    };
+    static const uint8_t table_3_of_Card_zone_viewers[] = {
         0x3ULL, 0x1ULL, 0x2ULL, 0x1ULL, 0x2ULL, 0x0ULL, 0x0ULL, 0x3ULL, 0x3ULL, 0x3ULL,
     };
-    static const uint8_t table_2_of_Creature_zone_viewers[] = {
+    static const uint8_t table_4_of_Creature_zone_viewers[] = {
         0x3ULL, 0x1ULL, 0x2ULL, 0x3ULL,
     };
-    static const Option table_3_of_d12_outcomes[] = {
+    static const Option table_5_of_d12_outcomes[] = {
         {0, 1}, {1, 1}, {2, 1}, {3, 1}, {4, 1}, {5, 1}, {6, 1}, {7, 1}, {8, 1}, {9, 1}, {10, 1}, {11, 1},
     };
     """
-    const uint8_t *table_1_of_Card_zone_viewers
-    const uint8_t *table_2_of_Creature_zone_viewers
-    const Option *table_3_of_d12_outcomes
+    const int8_t *table_1_of_Card_zone_places
+    const int8_t *table_2_of_Creature_zone_places
+    const uint8_t *table_3_of_Card_zone_viewers
+    const uint8_t *table_4_of_Creature_zone_viewers
+    const Option *table_5_of_d12_outcomes
 
 cdef struct Variables:
     uint64_t Card_known "of_Card_known"[2]
@@ -43,6 +51,7 @@ cdef struct Variables:
     uint32_t Creature_has_tried_to_rise "of_Creature_has_tried_to_rise"
     uint32_t Creature_in_bandit_pool "of_Creature_in_bandit_pool"
     uint32_t Creature_in_hand "of_Creature_in_hand"
+    uint32_t Creature_overrun "of_Creature_overrun"
     uint32_t Creature_petrified "of_Creature_petrified"
     uint32_t Creature_poisoned "of_Creature_poisoned"
     uint32_t Creature_roaming "of_Creature_roaming"
@@ -50,31 +59,33 @@ cdef struct Variables:
     uint32_t Creature_sluggish "of_Creature_sluggish"
     uint32_t Creature_targeted "of_Creature_targeted"
     uint32_t Player_army "of_Player_army"[2]
-    int32_t lasting_until "of_lasting_until"[32]
-    uint32_t lasting_used "of_lasting_used"
     uint32_t waiting "of_waiting"[4]
-    int16_t ability_memory "of_ability_memory"[64]
     int16_t battle_depth "of_battle_depth"
-    int16_t lasting_copies "of_lasting_copies"[32]
-    int16_t lasting_holder "of_lasting_holder"[32]
-    int16_t lasting_node "of_lasting_node"[32]
-    int8_t Card_came_from "of_Card_came_from"[64]
-    uint8_t Card_missed_by "of_Card_missed_by"[64]
+    int16_t lasting_running "of_lasting_running"
     int8_t Card_owner "of_Card_owner"[64]
+    int8_t Card_stock "of_Card_stock"[2][64]
+    int8_t Card_tracking "of_Card_tracking"[2]
+    int8_t Card_trail_from "of_Card_trail_from"[2][32]
+    int8_t Card_trail_length "of_Card_trail_length"[2]
+    int8_t Card_trail_piece "of_Card_trail_piece"[2][32]
+    int8_t Card_trail_stock "of_Card_trail_stock"[2][32]
+    int8_t Card_trail_to "of_Card_trail_to"[2][32]
     int8_t Card_zone "of_Card_zone"[64]
     int8_t Card_castings "of_Card_castings"[64]
     int8_t Card_site "of_Card_site"[64]
-    int8_t Creature_came_from "of_Creature_came_from"[32]
-    uint8_t Creature_missed_by "of_Creature_missed_by"[32]
     int8_t Creature_owner "of_Creature_owner"[32]
+    int8_t Creature_stock "of_Creature_stock"[2][32]
+    int8_t Creature_tracking "of_Creature_tracking"[2]
+    int8_t Creature_trail_from "of_Creature_trail_from"[2][32]
+    int8_t Creature_trail_length "of_Creature_trail_length"[2]
+    int8_t Creature_trail_piece "of_Creature_trail_piece"[2][32]
+    int8_t Creature_trail_stock "of_Creature_trail_stock"[2][32]
+    int8_t Creature_trail_to "of_Creature_trail_to"[2][32]
     int8_t Creature_zone "of_Creature_zone"[32]
     int8_t Creature_column "of_Creature_column"[32]
     uint8_t Creature_damage "of_Creature_damage"[32]
     int8_t actor "of_actor"
     int8_t initiative "of_initiative"
-    int8_t lasting_kind "of_lasting_kind"[32]
-    int8_t lasting_pronoun_that "of_lasting_pronoun_that"[32]
-    int8_t lasting_running "of_lasting_running"
     int8_t pending_blow "of_pending_blow"
     int8_t pending_relief "of_pending_relief"
     int8_t pending_victim "of_pending_victim"
@@ -82,11 +93,12 @@ cdef struct Variables:
     int8_t pronoun_that "of_pronoun_that"
     int8_t ranged "of_ranged"
     int8_t round_ "of_round_"
+    uint8_t padding_to_words0[7]
 
 cdef struct Tables:
     uint64_t Card_all "of_Card_all"
     uint64_t Card_holders "of_Card_holders"[21]
-    uint64_t Card_listening "of_Card_listening"[14]
+    uint64_t Card_listening "of_Card_listening"[15]
     uint64_t Card_printed_on "of_Card_printed_on"[21]
     uint64_t Card_printed_tags "of_Card_printed_tags"[64][1]
     uint64_t Card_tagged "of_Card_tagged"[44]
@@ -96,7 +108,7 @@ cdef struct Tables:
     uint32_t Creature_all "of_Creature_all"
     int32_t Creature_first "of_Creature_first"[112][32]
     uint32_t Creature_holders "of_Creature_holders"[112]
-    uint32_t Creature_listening "of_Creature_listening"[47]
+    uint32_t Creature_listening "of_Creature_listening"[48]
     uint32_t Creature_printed_on "of_Creature_printed_on"[112]
     uint32_t Creature_tagged "of_Creature_tagged"[44]
     int16_t Card_place "of_Card_place"[64]
@@ -116,16 +128,19 @@ cdef struct Tables:
     int8_t Creature_Health "of_Creature_Health"[32][1]
     int8_t Creature_PR "of_Creature_PR"[32][1]
     int8_t final_war "of_final_war"
-    int8_t match_heard "of_match_heard"[20]
+    int8_t match_heard "of_match_heard"[22]
     uint8_t match_players "of_match_players"
     int8_t match_teams "of_match_teams"
+    int8_t node_keeps_pronouns "of_node_keeps_pronouns"[1024]
     int8_t node_route "of_node_route"[1024]
     int8_t node_shared "of_node_shared"[1024]
     int8_t node_source_kind "of_node_source_kind"[1024]
     int8_t node_source_type "of_node_source_type"[1024]
-    uint8_t padding_to_words0[7]
+    uint8_t padding_to_words0[1]
 
 cdef struct Learnt:
+    uint64_t Card_has_damage_perhaps "of_Card_has_damage_perhaps"
+    uint64_t Card_has_damage_surely "of_Card_has_damage_surely"
     uint64_t Card_has_extra_health_perhaps "of_Card_has_extra_health_perhaps"
     uint64_t Card_has_extra_health_surely "of_Card_has_extra_health_surely"
     uint64_t answers_now_perhaps "of_answers_now_perhaps"
@@ -140,8 +155,16 @@ cdef struct Learnt:
     uint64_t lingers_surely "of_lingers_surely"
     uint64_t stands_perhaps "of_stands_perhaps"
     uint64_t stands_surely "of_stands_surely"
+    uint32_t Creature_has_acid_reprisal_perhaps "of_Creature_has_acid_reprisal_perhaps"
+    uint32_t Creature_has_acid_reprisal_surely "of_Creature_has_acid_reprisal_surely"
+    uint32_t Creature_has_fire_reprisal_perhaps "of_Creature_has_fire_reprisal_perhaps"
+    uint32_t Creature_has_fire_reprisal_surely "of_Creature_has_fire_reprisal_surely"
+    uint32_t Creature_has_hit_column_perhaps "of_Creature_has_hit_column_perhaps"
+    uint32_t Creature_has_hit_column_surely "of_Creature_has_hit_column_surely"
     uint32_t Creature_has_infiltrate_perhaps "of_Creature_has_infiltrate_perhaps"
     uint32_t Creature_has_infiltrate_surely "of_Creature_has_infiltrate_surely"
+    uint32_t Creature_has_invulnerable_perhaps "of_Creature_has_invulnerable_perhaps"
+    uint32_t Creature_has_invulnerable_surely "of_Creature_has_invulnerable_surely"
     uint32_t accepts_healing_perhaps "of_accepts_healing_perhaps"
     uint32_t accepts_healing_surely "of_accepts_healing_surely"
     uint32_t acts_early_perhaps "of_acts_early_perhaps"
@@ -182,9 +205,20 @@ cdef struct Scratch:
 cdef struct Shared:
     uint8_t padding_to_words0[8]
 
+cdef struct Lasting:
+    int32_t lasting_until "of_lasting_until"
+    int16_t lasting_copies "of_lasting_copies"
+    int16_t lasting_holder "of_lasting_holder"
+    int16_t lasting_node "of_lasting_node"
+    int8_t lasting_kind "of_lasting_kind"
+    int8_t lasting_pronoun_that "of_lasting_pronoun_that"
+    uint8_t padding_to_words0[4]
+
 cdef struct Battle:
     Control control
     Variables state
+    int16_t memory[32768]
+    Lasting room_for_rows[8192]
     Scratch scratch
     Learnt learnt
     Tables tables
@@ -193,21 +227,27 @@ cdef struct Battle:
 cdef Shared shared
 
 
+cdef inline Lasting *lasting(Battle *b) noexcept nogil:
+    return <Lasting *>first_row(b)
+
+
 cdef void set_up_combat(Battle *b) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int player = 0
+    count_turns(b, 3, 15728658)
     reveal_Card(b, b.tables.Card_all, b.tables.match_players)
     reveal_Creature(b, b.tables.Creature_all, b.tables.match_players)
     rest_1 = b.tables.match_players
     while rest_1 != 0:
         player = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 15728658)
         deploy(b, player)
     conceal_Card(b, b.tables.Card_all)
     conceal_Creature(b, b.tables.Creature_all)
 
 
-# finalwar/rules/combat.rules:19  play:
+# finalwar/rules/combat.rules:18  play:
 cdef void play_combat(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -230,7 +270,8 @@ cdef void play_combat(Battle *b) noexcept nogil:
             return
     b.state.round_ = most(b.state.round_, 1)
     while True:
-        step(b, 15728662)
+        count_turns(b, 1, 15728658)
+        step(b, 15728661)
         LABEL(1)
         play_round(b)
         if is_halted(b):
@@ -241,16 +282,16 @@ cdef void play_combat(Battle *b) noexcept nogil:
         if is_halted(b):
             pause_at(b, 2)
             return
-        if <bint>(((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0))) | (b.state.round_ == 100)):
+        if <bint>(((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0))) | (b.state.round_ == 100)):
             LABEL(3)
             end_combat(b)
             if is_halted(b):
                 pause_at(b, 3)
                 return
-        b.state.round_ = within(b, b.state.round_ + 1, 0, 100, 15728666)
+        b.state.round_ = within(b, b.state.round_ + 1, 0, 100, 15728665)
 
 
-# finalwar/rules/combat.rules:17  measure rounds: 0..100 = round
+# finalwar/rules/combat.rules:16  measure rounds: 0..100 = round
 cdef inline int measure_combat_rounds(Battle *b) noexcept nogil:
     return b.state.round_
 
@@ -260,218 +301,267 @@ cdef void fill_the_tables(Battle *b) noexcept nogil:
 
 
 cdef void learn_the_match(Battle *b) noexcept nogil:
-    cdef uint64_t rest_1 = 0, rest_2 = 0, rest_3 = 0, rest_4 = 0, rest_5 = 0, rest_6 = 0, rest_8 = 0, rest_7 = 0, rest_9 = 0, rest_11 = 0, rest_10 = 0, rest_13 = 0, rest_12 = 0, rest_14 = 0, rest_15 = 0, rest_16 = 0, rest_17 = 0, rest_18 = 0, rest_19 = 0, rest_20 = 0, rest_21 = 0, rest_23 = 0, rest_22 = 0, rest_25 = 0, rest_24 = 0, rest_26 = 0, rest_27 = 0, rest_28 = 0, rest_29 = 0, rest_30 = 0, rest_31 = 0, rest_32 = 0, rest_34 = 0, rest_33 = 0, rest_35 = 0, rest_36 = 0, rest_38 = 0, rest_37 = 0, rest_39 = 0
+    cdef uint64_t rest_1 = 0, rest_2 = 0, rest_3 = 0, rest_4 = 0, rest_5 = 0, rest_6 = 0, rest_7 = 0, rest_8 = 0, rest_9 = 0, rest_10 = 0, rest_11 = 0, rest_13 = 0, rest_12 = 0, rest_14 = 0, rest_16 = 0, rest_15 = 0, rest_18 = 0, rest_17 = 0, rest_19 = 0, rest_20 = 0, rest_21 = 0, rest_22 = 0, rest_23 = 0, rest_24 = 0, rest_25 = 0, rest_26 = 0, rest_28 = 0, rest_27 = 0, rest_30 = 0, rest_29 = 0, rest_31 = 0, rest_32 = 0, rest_33 = 0, rest_34 = 0, rest_35 = 0, rest_36 = 0, rest_37 = 0, rest_39 = 0, rest_38 = 0, rest_40 = 0, rest_41 = 0, rest_43 = 0, rest_42 = 0, rest_44 = 0
     cdef int piece = 0, c = 0, item = 0, attacker = 0, victim = 0, spell = 0, fort = 0, threat = 0
+    count_turns(b, 1, 15728658)
     rest_1 = b.tables.Card_all
     while rest_1 != 0:
         piece = first(rest_1)
         rest_1 = drop_first(rest_1)
-        learn_Card_has_extra_health(b, piece)
-    rest_2 = b.tables.Creature_all
+        learn_Card_has_damage(b, piece)
+    rest_2 = b.tables.Card_all
     while rest_2 != 0:
         piece = first(rest_2)
         rest_2 = drop_first(rest_2)
-        learn_Creature_has_infiltrate(b, piece)
+        learn_Card_has_extra_health(b, piece)
     rest_3 = b.tables.Creature_all
     while rest_3 != 0:
-        c = first(rest_3)
+        piece = first(rest_3)
         rest_3 = drop_first(rest_3)
-        learn_accepts_healing(b, c)
+        learn_Creature_has_acid_reprisal(b, piece)
     rest_4 = b.tables.Creature_all
     while rest_4 != 0:
-        c = first(rest_4)
+        piece = first(rest_4)
         rest_4 = drop_first(rest_4)
-        learn_acts_early(b, c)
+        learn_Creature_has_fire_reprisal(b, piece)
     rest_5 = b.tables.Creature_all
     while rest_5 != 0:
-        c = first(rest_5)
+        piece = first(rest_5)
         rest_5 = drop_first(rest_5)
-        learn_acts_late(b, c)
-    rest_6 = b.tables.Card_all
+        learn_Creature_has_hit_column(b, piece)
+    rest_6 = b.tables.Creature_all
     while rest_6 != 0:
-        item = first(rest_6)
+        piece = first(rest_6)
         rest_6 = drop_first(rest_6)
-        learn_answers_now(b, item)
+        learn_Creature_has_infiltrate(b, piece)
+    rest_7 = b.tables.Creature_all
+    while rest_7 != 0:
+        piece = first(rest_7)
+        rest_7 = drop_first(rest_7)
+        learn_Creature_has_invulnerable(b, piece)
     rest_8 = b.tables.Creature_all
     while rest_8 != 0:
-        attacker = first(rest_8)
+        c = first(rest_8)
         rest_8 = drop_first(rest_8)
-        rest_7 = b.tables.Creature_all
-        while rest_7 != 0:
-            victim = first(rest_7)
-            rest_7 = drop_first(rest_7)
-            learn_attack_dice(b, attacker, victim)
+        learn_accepts_healing(b, c)
     rest_9 = b.tables.Creature_all
     while rest_9 != 0:
-        attacker = first(rest_9)
+        c = first(rest_9)
         rest_9 = drop_first(rest_9)
-        learn_attack_element(b, attacker)
-    rest_11 = b.tables.Creature_all
+        learn_acts_early(b, c)
+    rest_10 = b.tables.Creature_all
+    while rest_10 != 0:
+        c = first(rest_10)
+        rest_10 = drop_first(rest_10)
+        count_turns(b, 1, 15728658)
+        learn_acts_late(b, c)
+    rest_11 = b.tables.Card_all
     while rest_11 != 0:
-        attacker = first(rest_11)
+        item = first(rest_11)
         rest_11 = drop_first(rest_11)
-        rest_10 = b.tables.Creature_all
-        while rest_10 != 0:
-            victim = first(rest_10)
-            rest_10 = drop_first(rest_10)
-            learn_base_damage(b, attacker, victim)
+        learn_answers_now(b, item)
     rest_13 = b.tables.Creature_all
     while rest_13 != 0:
-        c = first(rest_13)
+        attacker = first(rest_13)
         rest_13 = drop_first(rest_13)
-        rest_12 = b.tables.Card_all
+        count_turns(b, 1, 15728658)
+        rest_12 = b.tables.Creature_all
         while rest_12 != 0:
-            item = first(rest_12)
+            victim = first(rest_12)
             rest_12 = drop_first(rest_12)
-            learn_can_carry(b, c, item)
-    rest_14 = b.tables.Card_all
+            learn_attack_dice(b, attacker, victim)
+    rest_14 = b.tables.Creature_all
     while rest_14 != 0:
-        spell = first(rest_14)
+        attacker = first(rest_14)
         rest_14 = drop_first(rest_14)
-        learn_combat_timed(b, spell)
-    rest_15 = b.tables.Creature_all
-    while rest_15 != 0:
-        attacker = first(rest_15)
-        rest_15 = drop_first(rest_15)
-        learn_critical_range(b, attacker)
-    rest_16 = b.tables.Card_all
+        learn_attack_element(b, attacker)
+    rest_16 = b.tables.Creature_all
     while rest_16 != 0:
-        fort = first(rest_16)
+        attacker = first(rest_16)
         rest_16 = drop_first(rest_16)
-        learn_defense(b, fort)
-    rest_17 = b.tables.Creature_all
-    while rest_17 != 0:
-        c = first(rest_17)
-        rest_17 = drop_first(rest_17)
-        learn_dispellable(b, c)
+        count_turns(b, 1, 15728658)
+        rest_15 = b.tables.Creature_all
+        while rest_15 != 0:
+            victim = first(rest_15)
+            rest_15 = drop_first(rest_15)
+            learn_base_damage(b, attacker, victim)
     rest_18 = b.tables.Creature_all
     while rest_18 != 0:
-        victim = first(rest_18)
+        c = first(rest_18)
         rest_18 = drop_first(rest_18)
-        learn_fears_instant_kill(b, victim)
-    rest_19 = b.tables.Creature_all
+        count_turns(b, 1, 15728658)
+        rest_17 = b.tables.Card_all
+        while rest_17 != 0:
+            item = first(rest_17)
+            rest_17 = drop_first(rest_17)
+            learn_can_carry(b, c, item)
+    rest_19 = b.tables.Card_all
     while rest_19 != 0:
-        c = first(rest_19)
+        spell = first(rest_19)
         rest_19 = drop_first(rest_19)
-        learn_first_player_dice(b, c)
+        learn_combat_timed(b, spell)
     rest_20 = b.tables.Creature_all
     while rest_20 != 0:
-        c = first(rest_20)
+        attacker = first(rest_20)
         rest_20 = drop_first(rest_20)
-        learn_full_health(b, c)
-    rest_21 = b.tables.Creature_all
+        learn_critical_range(b, attacker)
+    rest_21 = b.tables.Card_all
     while rest_21 != 0:
-        c = first(rest_21)
+        fort = first(rest_21)
         rest_21 = drop_first(rest_21)
-        learn_goes_with_melee(b, c, 0)
-        learn_goes_with_melee(b, c, 1)
-        learn_goes_with_melee(b, c, 2)
+        learn_defense(b, fort)
+    rest_22 = b.tables.Creature_all
+    while rest_22 != 0:
+        c = first(rest_22)
+        rest_22 = drop_first(rest_22)
+        learn_dispellable(b, c)
     rest_23 = b.tables.Creature_all
     while rest_23 != 0:
-        attacker = first(rest_23)
+        victim = first(rest_23)
         rest_23 = drop_first(rest_23)
-        rest_22 = b.tables.Creature_all
-        while rest_22 != 0:
-            victim = first(rest_22)
-            rest_22 = drop_first(rest_22)
-            learn_hits_surely(b, attacker, victim)
+        learn_fears_instant_kill(b, victim)
+    rest_24 = b.tables.Creature_all
+    while rest_24 != 0:
+        c = first(rest_24)
+        rest_24 = drop_first(rest_24)
+        learn_first_player_dice(b, c)
     rest_25 = b.tables.Creature_all
     while rest_25 != 0:
         c = first(rest_25)
         rest_25 = drop_first(rest_25)
-        rest_24 = 0x3FFULL
-        while rest_24 != 0:
-            threat = first(rest_24)
-            rest_24 = drop_first(rest_24)
-            learn_immune(b, c, threat)
-    learn_initiative_dice(b, 0)
-    learn_initiative_dice(b, 1)
-    rest_26 = b.tables.Card_all
+        learn_full_health(b, c)
+    rest_26 = b.tables.Creature_all
     while rest_26 != 0:
-        item = first(rest_26)
+        c = first(rest_26)
         rest_26 = drop_first(rest_26)
-        learn_is_misfortune(b, item)
-    rest_27 = b.tables.Card_all
-    while rest_27 != 0:
-        item = first(rest_27)
-        rest_27 = drop_first(rest_27)
-        learn_is_reply(b, item)
-    rest_28 = b.tables.Card_all
+        count_turns(b, 1, 15728658)
+        learn_goes_with_melee(b, c, 0)
+        learn_goes_with_melee(b, c, 1)
+        learn_goes_with_melee(b, c, 2)
+    rest_28 = b.tables.Creature_all
     while rest_28 != 0:
-        item = first(rest_28)
+        attacker = first(rest_28)
         rest_28 = drop_first(rest_28)
-        learn_lingers(b, item)
-    rest_29 = b.tables.Creature_all
-    while rest_29 != 0:
-        c = first(rest_29)
-        rest_29 = drop_first(rest_29)
-        learn_lost_for_good(b, c)
+        count_turns(b, 1, 15728658)
+        rest_27 = b.tables.Creature_all
+        while rest_27 != 0:
+            victim = first(rest_27)
+            rest_27 = drop_first(rest_27)
+            learn_hits_surely(b, attacker, victim)
     rest_30 = b.tables.Creature_all
     while rest_30 != 0:
         c = first(rest_30)
         rest_30 = drop_first(rest_30)
-        learn_plague(b, c)
+        count_turns(b, 1, 15728658)
+        rest_29 = 0x3FFULL
+        while rest_29 != 0:
+            threat = first(rest_29)
+            rest_29 = drop_first(rest_29)
+            learn_immune(b, c, threat)
+    learn_initiative_dice(b, 0)
+    learn_initiative_dice(b, 1)
     rest_31 = b.tables.Card_all
     while rest_31 != 0:
-        spell = first(rest_31)
+        item = first(rest_31)
         rest_31 = drop_first(rest_31)
-        learn_printed_damage(b, spell)
-    rest_32 = b.tables.Creature_all
+        learn_is_misfortune(b, item)
+    rest_32 = b.tables.Card_all
     while rest_32 != 0:
-        c = first(rest_32)
+        item = first(rest_32)
         rest_32 = drop_first(rest_32)
-        learn_rating(b, c)
-    rest_34 = b.tables.Card_all
+        learn_is_reply(b, item)
+    rest_33 = b.tables.Card_all
+    while rest_33 != 0:
+        item = first(rest_33)
+        rest_33 = drop_first(rest_33)
+        learn_lingers(b, item)
+    rest_34 = b.tables.Creature_all
     while rest_34 != 0:
-        spell = first(rest_34)
+        c = first(rest_34)
         rest_34 = drop_first(rest_34)
-        rest_33 = b.tables.Creature_all
-        while rest_33 != 0:
-            c = first(rest_33)
-            rest_33 = drop_first(rest_33)
-            learn_spell_affects(b, spell, c)
+        learn_lost_for_good(b, c)
     rest_35 = b.tables.Creature_all
     while rest_35 != 0:
-        attacker = first(rest_35)
+        c = first(rest_35)
         rest_35 = drop_first(rest_35)
-        learn_splits_dice(b, attacker)
+        learn_plague(b, c)
     rest_36 = b.tables.Card_all
     while rest_36 != 0:
-        fort = first(rest_36)
+        spell = first(rest_36)
         rest_36 = drop_first(rest_36)
-        learn_stands(b, fort)
-    rest_38 = b.tables.Creature_all
-    while rest_38 != 0:
-        attacker = first(rest_38)
-        rest_38 = drop_first(rest_38)
-        rest_37 = b.tables.Creature_all
-        while rest_37 != 0:
-            victim = first(rest_37)
-            rest_37 = drop_first(rest_37)
-            learn_target_number(b, attacker, victim)
-    rest_39 = b.tables.Creature_all
+        learn_printed_damage(b, spell)
+    rest_37 = b.tables.Creature_all
+    while rest_37 != 0:
+        c = first(rest_37)
+        rest_37 = drop_first(rest_37)
+        count_turns(b, 1, 15728658)
+        learn_rating(b, c)
+    rest_39 = b.tables.Card_all
     while rest_39 != 0:
-        c = first(rest_39)
+        spell = first(rest_39)
         rest_39 = drop_first(rest_39)
+        count_turns(b, 1, 15728658)
+        rest_38 = b.tables.Creature_all
+        while rest_38 != 0:
+            c = first(rest_38)
+            rest_38 = drop_first(rest_38)
+            learn_spell_affects(b, spell, c)
+    rest_40 = b.tables.Creature_all
+    while rest_40 != 0:
+        attacker = first(rest_40)
+        rest_40 = drop_first(rest_40)
+        learn_splits_dice(b, attacker)
+    rest_41 = b.tables.Card_all
+    while rest_41 != 0:
+        fort = first(rest_41)
+        rest_41 = drop_first(rest_41)
+        learn_stands(b, fort)
+    rest_43 = b.tables.Creature_all
+    while rest_43 != 0:
+        attacker = first(rest_43)
+        rest_43 = drop_first(rest_43)
+        rest_42 = b.tables.Creature_all
+        while rest_42 != 0:
+            victim = first(rest_42)
+            rest_42 = drop_first(rest_42)
+            count_turns(b, 1, 15728658)
+            learn_target_number(b, attacker, victim)
+    rest_44 = b.tables.Creature_all
+    while rest_44 != 0:
+        c = first(rest_44)
+        rest_44 = drop_first(rest_44)
         learn_vigilant(b, c)
 
 
-# finalwar/rules/combat.rules:19  play:
+# finalwar/rules/combat.rules:18  play:
 cdef void play_combat_in_a_playout(Battle *b) noexcept nogil:
     if not (0 <= b.state.initiative):
-        open_combat_in_a_playout(b)
+        open_combat(b)
         if is_halted(b):
             return
     b.state.round_ = most(b.state.round_, 1)
     while True:
-        step(b, 15728662)
+        count_turns(b, 1, 15728658)
+        step(b, 15728661)
         play_round_in_a_playout(b)
         end_round_in_a_playout(b)
         if <bint>(<bint>((not ((b.state.Player_army[0] & b.state.Creature_fighting) != 0)) | (not ((b.state.Player_army[1] & b.state.Creature_fighting) != 0))) | (b.state.round_ == 100)):
             end_combat_in_a_playout(b)
             if is_halted(b):
                 return
-        b.state.round_ = within(b, b.state.round_ + 1, 0, 100, 15728666)
+        b.state.round_ = within(b, b.state.round_ + 1, 0, 100, 15728665)
+
+
+cdef bint any_player_in_reveal_Card_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int player = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if b.state.Card_tracking[player] != 0:
+            return True
+    return False
 
 
 cdef void reveal_Card(Battle *b, uint64_t pieces, uint64_t players) noexcept nogil:
@@ -482,12 +572,24 @@ cdef void reveal_Card(Battle *b, uint64_t pieces, uint64_t players) noexcept nog
         player = first(rest_1)
         rest_1 = drop_first(rest_1)
         b.state.Card_known[player] = b.state.Card_known[player] | pieces
-    rest_2 = pieces
-    while rest_2 != 0:
-        piece = first(rest_2)
-        rest_2 = drop_first(rest_2)
-        if b.state.Card_missed_by[piece] != 0:
-            follow_Card(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9))
+    if any_player_in_reveal_Card_1(b, b.tables.match_players):
+        rest_2 = pieces
+        while rest_2 != 0:
+            piece = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            follow_Card(b, piece, ((b.state.Card_owner[piece] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[piece] + 1])
+
+
+cdef bint any_player_in_reveal_Creature_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int player = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if b.state.Creature_tracking[player] != 0:
+            return True
+    return False
 
 
 cdef void reveal_Creature(Battle *b, uint64_t pieces, uint64_t players) noexcept nogil:
@@ -498,12 +600,12 @@ cdef void reveal_Creature(Battle *b, uint64_t pieces, uint64_t players) noexcept
         player = first(rest_1)
         rest_1 = drop_first(rest_1)
         b.state.Creature_known[player] = b.state.Creature_known[player] | pieces
-    rest_2 = pieces
-    while rest_2 != 0:
-        piece = first(rest_2)
-        rest_2 = drop_first(rest_2)
-        if b.state.Creature_missed_by[piece] != 0:
-            follow_Creature(b, piece, b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (b.state.Creature_zone[piece] + 9))
+    if any_player_in_reveal_Creature_1(b, b.tables.match_players):
+        rest_2 = pieces
+        while rest_2 != 0:
+            piece = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            follow_Creature(b, piece, ((b.state.Creature_owner[piece] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[piece] + 1])
 
 
 cdef uint64_t every_c_in_deploy_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
@@ -551,10 +653,11 @@ cdef void deploy(Battle *b, int player) noexcept nogil:
     while rest_1 != 0:
         c_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
-        if is_logging(b): tell(b, 56, 0, c_2)
+        count_turns(b, 1, 13631513)
+        if is_logging(b): tell(b, 57, 0, c_2)
         fail(b, 10, 13631516)
     if 1 < count(listed & b.tables.Creature_tagged[43]):
-        if is_logging(b): tell(b, 57, 0)
+        if is_logging(b): tell(b, 58, 0)
         fail(b, 10, 13631517)
     rest_2 = listed
     while rest_2 != 0:
@@ -562,12 +665,13 @@ cdef void deploy(Battle *b, int player) noexcept nogil:
         rest_2 = drop_first(rest_2)
         line_up(b, c_4)
     if not ((b.state.Player_army[player] & b.state.Creature_fighting) != 0):
-        if is_logging(b): tell(b, 58, 0)
+        if is_logging(b): tell(b, 59, 0)
         fail(b, 10, 13631519)
     rest_3 = every_item_in_deploy_3(b, b.tables.Card_all, player)
     while rest_3 != 0:
         item = first(rest_3)
         rest_3 = drop_first(rest_3)
+        count_turns(b, 1, 13631513)
         deal_out(b, item)
 
 
@@ -578,11 +682,12 @@ cdef void conceal_Card(Battle *b, uint64_t pieces) noexcept nogil:
     while rest_2 != 0:
         player = first(rest_2)
         rest_2 = drop_first(rest_2)
+        count_turns(b, 1, 15728658)
         rest_1 = pieces
         while rest_1 != 0:
             piece = first(rest_1)
             rest_1 = drop_first(rest_1)
-            if not contains(table_1_of_Card_zone_viewers[b.state.Card_zone[piece] + 1], player):
+            if not contains(table_3_of_Card_zone_viewers[b.state.Card_zone[piece] + 1], player):
                 b.state.Card_known[player] = b.state.Card_known[player] & ~single(piece)
 
 
@@ -593,15 +698,16 @@ cdef void conceal_Creature(Battle *b, uint64_t pieces) noexcept nogil:
     while rest_2 != 0:
         player = first(rest_2)
         rest_2 = drop_first(rest_2)
+        count_turns(b, 1, 15728658)
         rest_1 = pieces
         while rest_1 != 0:
             piece = first(rest_1)
             rest_1 = drop_first(rest_1)
-            if not contains(table_2_of_Creature_zone_viewers[b.state.Creature_zone[piece] + 1], player):
+            if not contains(table_4_of_Creature_zone_viewers[b.state.Creature_zone[piece] + 1], player):
                 b.state.Creature_known[player] = b.state.Creature_known[player] & ~single(piece)
 
 
-# finalwar/rules/combat.rules:36  to open_combat:
+# finalwar/rules/combat.rules:35  to open_combat:
 cdef void open_combat(Battle *b) noexcept nogil:
     cdef int argument = 0, initiative_roll_result = 0, argument_2 = 0, initiative_roll_result_2 = 0
     cdef int point
@@ -617,16 +723,19 @@ cdef void open_combat(Battle *b) noexcept nogil:
         elif point == 7:
             GOTO(7)
         elif point == 8:
-            frame = pop_frame(b, 1)
-            initiative_roll_result = frame[0]
             GOTO(8)
         elif point == 9:
+            frame = pop_frame(b, 1)
+            initiative_roll_result = frame[0]
             GOTO(9)
         elif point == 10:
             GOTO(10)
         elif point == 11:
             GOTO(11)
+        elif point == 12:
+            GOTO(12)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 15728675)
     if b.state.Creature_fighting != b.tables.Creature_all:
         scout_armies(b)
     if b.tables.Card_all != 0:
@@ -635,7 +744,7 @@ cdef void open_combat(Battle *b) noexcept nogil:
         if is_halted(b):
             pause_at(b, 4)
             return
-    if (not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0)):
+    if (not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)):
         LABEL(5)
         end_combat(b)
         if is_halted(b):
@@ -646,38 +755,45 @@ cdef void open_combat(Battle *b) noexcept nogil:
     if is_halted(b):
         pause_at(b, 6)
         return
-    while not (0 <= b.state.initiative):
-        step(b, 15728681)
-        argument = member_at(b, 0, b.tables.match_players, 15728682)
+    if (not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)):
         LABEL(7)
-        initiative_roll_result = initiative_roll(b, argument)
+        end_combat(b)
         if is_halted(b):
             pause_at(b, 7)
             return
-        argument_2 = member_at(b, 1, b.tables.match_players, 15728683)
+    while not (0 <= b.state.initiative):
+        count_turns(b, 1, 15728675)
+        step(b, 15728681)
+        argument = member_at(b, 0, b.tables.match_players, 15728682)
         LABEL(8)
+        initiative_roll_result = initiative_roll(b, argument)
+        if is_halted(b):
+            pause_at(b, 8)
+            return
+        argument_2 = member_at(b, 1, b.tables.match_players, 15728683)
+        LABEL(9)
         initiative_roll_result_2 = initiative_roll(b, argument_2)
         if is_halted(b):
-            pause_at(b, initiative_roll_result, 8)
+            pause_at(b, initiative_roll_result, 9)
             return
         if initiative_roll_result != initiative_roll_result_2:
             b.state.initiative = member_at(b, <int>(initiative_roll_result < initiative_roll_result_2), b.tables.match_players, 15728684)
-    if is_logging(b): tell(b, 87, 0, b.state.initiative)
-    LABEL(9)
-    combat_starts(b)
-    if is_halted(b):
-        pause_at(b, 9)
-        return
+    if is_logging(b): tell(b, 89, 0, b.state.initiative)
     LABEL(10)
-    settle(b)
+    combat_starts(b)
     if is_halted(b):
         pause_at(b, 10)
         return
-    if (not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0)):
-        LABEL(11)
+    LABEL(11)
+    settle(b)
+    if is_halted(b):
+        pause_at(b, 11)
+        return
+    if (not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)):
+        LABEL(12)
         end_combat(b)
         if is_halted(b):
-            pause_at(b, 11)
+            pause_at(b, 12)
             return
 
 
@@ -689,6 +805,7 @@ cdef uint64_t every_c_in_play_round_1(Battle *b, uint64_t the_members) noexcept 
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 15728707)
         the_result = the_result | only_if(single(c), acts_late_worked_out(b, c))
     return the_result
 
@@ -701,20 +818,19 @@ cdef uint64_t every_c_2_in_play_round_2(Battle *b, uint64_t the_members) noexcep
     while rest_1 != 0:
         c_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 15728708)
         the_result = the_result | only_if(single(c_2), acts_early_worked_out(b, c_2))
     return the_result
 
 
-# finalwar/rules/combat.rules:64  to play_round:
+# finalwar/rules/combat.rules:66  to play_round:
 cdef void play_round(Battle *b) noexcept nogil:
     cdef uint64_t slow = 0, swift = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 12:
-            GOTO(12)
-        elif point == 13:
+        if point == 13:
             GOTO(13)
         elif point == 14:
             GOTO(14)
@@ -724,6 +840,8 @@ cdef void play_round(Battle *b) noexcept nogil:
             GOTO(16)
         elif point == 17:
             GOTO(17)
+        elif point == 18:
+            GOTO(18)
         fail(b, NONE_USED, 0)
     slow = b.state.Creature_sluggish | ((b.state.Creature_fighting & b.learnt.acts_late_surely) | every_c_in_play_round_1(b, (b.state.Creature_fighting & ~b.learnt.acts_late_surely) & b.learnt.acts_late_perhaps))
     swift = ((b.state.Creature_fighting & b.learnt.acts_early_surely) | every_c_2_in_play_round_2(b, (b.state.Creature_fighting & ~b.learnt.acts_early_surely) & b.learnt.acts_early_perhaps)) & ~slow
@@ -732,48 +850,48 @@ cdef void play_round(Battle *b) noexcept nogil:
     b.state.waiting[1] = (b.state.Creature_fighting & ~swift) & ~slow
     b.state.waiting[2] = slow
     b.state.waiting[3] = 0
-    LABEL(12)
-    round_starts(b)
-    if is_halted(b):
-        pause_at(b, 12)
-        return
     LABEL(13)
-    settle(b)
+    round_starts(b)
     if is_halted(b):
         pause_at(b, 13)
         return
     LABEL(14)
-    play_phase(b, 0)
+    settle(b)
     if is_halted(b):
         pause_at(b, 14)
         return
+    if RARELY(<bint>b.tables.match_heard[7]):
+        on_order_is_reviewed(b, 0)
     LABEL(15)
-    play_phase(b, 1)
+    play_phase(b, 0)
     if is_halted(b):
         pause_at(b, 15)
         return
     LABEL(16)
-    play_phase(b, 2)
+    play_phase(b, 1)
     if is_halted(b):
         pause_at(b, 16)
         return
     LABEL(17)
-    play_phase(b, 3)
+    play_phase(b, 2)
     if is_halted(b):
         pause_at(b, 17)
         return
+    LABEL(18)
+    play_phase(b, 3)
+    if is_halted(b):
+        pause_at(b, 18)
+        return
 
 
-# finalwar/rules/combat.rules:98  to end_round:
+# finalwar/rules/combat.rules:112  to end_round:
 cdef void end_round(Battle *b) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 18:
-            GOTO(18)
-        elif point == 19:
+        if point == 19:
             GOTO(19)
         elif point == 20:
             GOTO(20)
@@ -783,71 +901,83 @@ cdef void end_round(Battle *b) noexcept nogil:
             GOTO(22)
         elif point == 23:
             GOTO(23)
+        elif point == 24:
+            GOTO(24)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 15728752)
     if b.tables.Card_all != 0:
-        argument = present(b, b.state.initiative, 15728739)
-        LABEL(18)
-        play_cards(b, argument)
-        if is_halted(b):
-            pause_at(b, 18)
-            return
-    if (b.state.Creature_poisoned | b.state.Creature_envenomed) != 0:
+        argument = present(b, b.state.initiative, 15728753)
         LABEL(19)
-        suffer_poisons(b)
+        play_cards(b, argument)
         if is_halted(b):
             pause_at(b, 19)
             return
-    LABEL(20)
-    round_ends(b)
-    if is_halted(b):
-        pause_at(b, 20)
-        return
+    if (b.state.Creature_poisoned | b.state.Creature_envenomed) != 0:
+        LABEL(20)
+        suffer_poisons(b)
+        if is_halted(b):
+            pause_at(b, 20)
+            return
     LABEL(21)
-    settle(b)
+    round_ends(b)
     if is_halted(b):
         pause_at(b, 21)
         return
-    if not ((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0))):
-        LABEL(22)
+    LABEL(22)
+    settle(b)
+    if is_halted(b):
+        pause_at(b, 22)
+        return
+    if not ((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0))):
+        LABEL(23)
         time_to_flee(b)
         if is_halted(b):
-            pause_at(b, 22)
+            pause_at(b, 23)
             return
-    if not ((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0))):
-        LABEL(23)
+    if not ((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0))):
+        LABEL(24)
         time_to_withdraw(b)
         if is_halted(b):
-            pause_at(b, 23)
+            pause_at(b, 24)
             return
     expire_at(b, 1 + (b.state.round_ % 2))
     round_is_over(b)
 
 
-# finalwar/rules/combat.rules:115  to end_combat:
+# finalwar/rules/combat.rules:129  to end_combat:
 cdef void end_combat(Battle *b) noexcept nogil:
     cdef int victor = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 24:
+        if point == 25:
             frame = pop_frame(b, 1)
             victor = frame[0]
-            GOTO(24)
+            GOTO(25)
         fail(b, NONE_USED, 0)
     b.state.Creature_poisoned = 0
-    if (not (b.state.Creature_fighting != 0)) or (not ((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0)))):
+    if (not (b.state.Creature_fighting != 0)) or (not ((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)))):
         finish(b, -1)
         return
-    victor = b.state.Creature_owner[present(b, first_safely(b.state.Creature_fighting), 15728758)]
-    argument = present(b, victor, 15728759)
-    LABEL(24)
+    victor = b.state.Creature_owner[present(b, first_safely(b.state.Creature_fighting), 15728772)]
+    argument = present(b, victor, 15728773)
+    LABEL(25)
     victory(b, argument)
     if is_halted(b):
-        pause_at(b, victor, 24)
+        pause_at(b, victor, 25)
         return
-    finish(b, present(b, victor, 15728760) % b.tables.match_teams)
+    finish(b, present(b, victor, 15728774) % b.tables.match_teams)
     return
+
+
+cdef void learn_Card_has_damage(Battle *b, int piece) noexcept nogil:
+    cdef Attempt attempt
+    b.learnt.Card_has_damage_perhaps = b.learnt.Card_has_damage_perhaps | single(piece)
+    if ATTEMPT(b, &attempt, 0):
+        b.learnt.Card_has_damage_surely = b.learnt.Card_has_damage_surely | only_if(single(piece), Card_has_damage_by_cards_alone(b, piece))
+        b.learnt.Card_has_damage_perhaps = b.learnt.Card_has_damage_perhaps & ~single(piece)
+    end_attempt(b, &attempt, 0)
 
 
 cdef void learn_Card_has_extra_health(Battle *b, int piece) noexcept nogil:
@@ -859,12 +989,48 @@ cdef void learn_Card_has_extra_health(Battle *b, int piece) noexcept nogil:
     end_attempt(b, &attempt, 0)
 
 
+cdef void learn_Creature_has_acid_reprisal(Battle *b, int piece) noexcept nogil:
+    cdef Attempt attempt
+    b.learnt.Creature_has_acid_reprisal_perhaps = b.learnt.Creature_has_acid_reprisal_perhaps | single(piece)
+    if ATTEMPT(b, &attempt, 0):
+        b.learnt.Creature_has_acid_reprisal_surely = b.learnt.Creature_has_acid_reprisal_surely | only_if(single(piece), Creature_has_acid_reprisal_by_cards_alone(b, piece))
+        b.learnt.Creature_has_acid_reprisal_perhaps = b.learnt.Creature_has_acid_reprisal_perhaps & ~single(piece)
+    end_attempt(b, &attempt, 0)
+
+
+cdef void learn_Creature_has_fire_reprisal(Battle *b, int piece) noexcept nogil:
+    cdef Attempt attempt
+    b.learnt.Creature_has_fire_reprisal_perhaps = b.learnt.Creature_has_fire_reprisal_perhaps | single(piece)
+    if ATTEMPT(b, &attempt, 0):
+        b.learnt.Creature_has_fire_reprisal_surely = b.learnt.Creature_has_fire_reprisal_surely | only_if(single(piece), Creature_has_fire_reprisal_by_cards_alone(b, piece))
+        b.learnt.Creature_has_fire_reprisal_perhaps = b.learnt.Creature_has_fire_reprisal_perhaps & ~single(piece)
+    end_attempt(b, &attempt, 0)
+
+
+cdef void learn_Creature_has_hit_column(Battle *b, int piece) noexcept nogil:
+    cdef Attempt attempt
+    b.learnt.Creature_has_hit_column_perhaps = b.learnt.Creature_has_hit_column_perhaps | single(piece)
+    if ATTEMPT(b, &attempt, 0):
+        b.learnt.Creature_has_hit_column_surely = b.learnt.Creature_has_hit_column_surely | only_if(single(piece), Creature_has_hit_column_by_cards_alone(b, piece))
+        b.learnt.Creature_has_hit_column_perhaps = b.learnt.Creature_has_hit_column_perhaps & ~single(piece)
+    end_attempt(b, &attempt, 0)
+
+
 cdef void learn_Creature_has_infiltrate(Battle *b, int piece) noexcept nogil:
     cdef Attempt attempt
     b.learnt.Creature_has_infiltrate_perhaps = b.learnt.Creature_has_infiltrate_perhaps | single(piece)
     if ATTEMPT(b, &attempt, 0):
         b.learnt.Creature_has_infiltrate_surely = b.learnt.Creature_has_infiltrate_surely | only_if(single(piece), Creature_has_infiltrate_by_cards_alone(b, piece))
         b.learnt.Creature_has_infiltrate_perhaps = b.learnt.Creature_has_infiltrate_perhaps & ~single(piece)
+    end_attempt(b, &attempt, 0)
+
+
+cdef void learn_Creature_has_invulnerable(Battle *b, int piece) noexcept nogil:
+    cdef Attempt attempt
+    b.learnt.Creature_has_invulnerable_perhaps = b.learnt.Creature_has_invulnerable_perhaps | single(piece)
+    if ATTEMPT(b, &attempt, 0):
+        b.learnt.Creature_has_invulnerable_surely = b.learnt.Creature_has_invulnerable_surely | only_if(single(piece), Creature_has_invulnerable_by_cards_alone(b, piece))
+        b.learnt.Creature_has_invulnerable_perhaps = b.learnt.Creature_has_invulnerable_perhaps & ~single(piece)
     end_attempt(b, &attempt, 0)
 
 
@@ -1129,35 +1295,6 @@ cdef void learn_vigilant(Battle *b, int c) noexcept nogil:
     end_attempt(b, &attempt, 0)
 
 
-# finalwar/rules/combat.rules:36  to open_combat:
-cdef inline void open_combat_in_a_playout(Battle *b) noexcept nogil:
-    cdef int initiative_roll_result = 0, initiative_roll_result_2 = 0
-    if b.state.Creature_fighting != b.tables.Creature_all:
-        scout_armies_in_a_playout(b)
-    if b.tables.Card_all != 0:
-        play_opening_cards(b)
-    if <bint>((not ((b.state.Player_army[0] & b.state.Creature_fighting) != 0)) | (not ((b.state.Player_army[1] & b.state.Creature_fighting) != 0))):
-        end_combat_in_a_playout(b)
-        if is_halted(b):
-            return
-    sides_meet_in_a_playout(b)
-    if is_halted(b):
-        return
-    while not (0 <= b.state.initiative):
-        step(b, 15728681)
-        initiative_roll_result = initiative_roll_in_a_playout(b, 0)
-        initiative_roll_result_2 = initiative_roll_in_a_playout(b, 1)
-        if initiative_roll_result != initiative_roll_result_2:
-            b.state.initiative = <int>(initiative_roll_result < initiative_roll_result_2)
-    combat_starts_in_a_playout(b)
-    if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
-        settle_in_a_playout(b)
-    if <bint>((not ((b.state.Player_army[0] & b.state.Creature_fighting) != 0)) | (not ((b.state.Player_army[1] & b.state.Creature_fighting) != 0))):
-        end_combat_in_a_playout(b)
-        if is_halted(b):
-            return
-
-
 cdef inline uint64_t every_c_in_play_round_in_a_playout_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int c = 0
@@ -1166,6 +1303,7 @@ cdef inline uint64_t every_c_in_play_round_in_a_playout_1(Battle *b, uint64_t th
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 15728707)
         the_result = the_result | only_if(single(c), acts_late_worked_out(b, c))
     return the_result
 
@@ -1178,11 +1316,12 @@ cdef inline uint64_t every_c_2_in_play_round_in_a_playout_2(Battle *b, uint64_t 
     while rest_1 != 0:
         c_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 15728708)
         the_result = the_result | only_if(single(c_2), acts_early_worked_out(b, c_2))
     return the_result
 
 
-# finalwar/rules/combat.rules:64  to play_round:
+# finalwar/rules/combat.rules:66  to play_round:
 cdef inline void play_round_in_a_playout(Battle *b) noexcept nogil:
     cdef uint64_t slow = 0, swift = 0
     slow = b.state.Creature_sluggish | ((b.state.Creature_fighting & b.learnt.acts_late_surely) | every_c_in_play_round_in_a_playout_1(b, (b.state.Creature_fighting & ~b.learnt.acts_late_surely) & b.learnt.acts_late_perhaps))
@@ -1195,6 +1334,8 @@ cdef inline void play_round_in_a_playout(Battle *b) noexcept nogil:
     round_starts_in_a_playout(b)
     if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
         settle_in_a_playout(b)
+    if RARELY(<bint>b.tables.match_heard[7]):
+        on_order_is_reviewed(b, 0)
     if not ((b.state.waiting[0] & b.state.Creature_fighting) != 0):
         b.state.waiting[0] = 0
     else:
@@ -1213,10 +1354,11 @@ cdef inline void play_round_in_a_playout(Battle *b) noexcept nogil:
         play_phase_in_a_playout(b, 3)
 
 
-# finalwar/rules/combat.rules:98  to end_round:
+# finalwar/rules/combat.rules:112  to end_round:
 cdef inline void end_round_in_a_playout(Battle *b) noexcept nogil:
+    count_turns(b, 1, 15728752)
     if b.tables.Card_all != 0:
-        play_cards_in_a_playout(b, present(b, b.state.initiative, 15728739))
+        play_cards(b, present(b, b.state.initiative, 15728753))
     if (b.state.Creature_poisoned | b.state.Creature_envenomed) != 0:
         suffer_poisons_in_a_playout(b)
     round_ends_in_a_playout(b)
@@ -1230,61 +1372,47 @@ cdef inline void end_round_in_a_playout(Battle *b) noexcept nogil:
     round_is_over_in_a_playout(b)
 
 
-# finalwar/rules/combat.rules:115  to end_combat:
+# finalwar/rules/combat.rules:129  to end_combat:
 cdef inline void end_combat_in_a_playout(Battle *b) noexcept nogil:
     cdef int victor = 0
     b.state.Creature_poisoned = 0
     if (not (b.state.Creature_fighting != 0)) or (not <bint>((not ((b.state.Player_army[0] & b.state.Creature_fighting) != 0)) | (not ((b.state.Player_army[1] & b.state.Creature_fighting) != 0)))):
         finish(b, -1)
         return
-    victor = b.state.Creature_owner[present(b, first_safely(b.state.Creature_fighting), 15728758)]
-    victory_in_a_playout(b, present(b, victor, 15728759))
-    finish(b, present(b, victor, 15728760) % b.tables.match_teams)
+    victor = b.state.Creature_owner[present(b, first_safely(b.state.Creature_fighting), 15728772)]
+    victory_in_a_playout(b, present(b, victor, 15728773))
+    finish(b, present(b, victor, 15728774) % b.tables.match_teams)
     return
 
 
-cdef uint64_t every_player_in_follow_Card_1(Battle *b, uint64_t the_members, int piece) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int player = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        player = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(player), not contains(b.state.Card_known[player], piece))
-    return the_result
-
-
 cdef void follow_Card(Battle *b, int piece, int was) noexcept nogil:
-    if not (b.state.Card_missed_by[piece] != 0):
-        b.state.Card_came_from[piece] = was
-    b.state.Card_missed_by[piece] = every_player_in_follow_Card_1(b, b.state.Card_missed_by[piece] if (was == (b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9))) else b.tables.match_players, piece)
-    if b.state.Card_came_from[piece] == (b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9)):
-        b.state.Card_missed_by[piece] = 0
-    if not (b.state.Card_missed_by[piece] != 0):
-        b.state.Card_came_from[piece] = 0
-
-
-cdef uint64_t every_player_in_follow_Creature_1(Battle *b, uint64_t the_members, int piece) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef uint64_t rest_1 = 0
     cdef int player = 0
-    the_result = 0
-    rest_1 = the_members
+    rest_1 = b.tables.match_players
     while rest_1 != 0:
         player = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(player), not contains(b.state.Creature_known[player], piece))
-    return the_result
+        count_turns(b, 1, 15728658)
+        if contains(b.state.Card_known[player], piece):
+            if 0 <= b.state.Card_stock[player][piece]:
+                identify_Card(b, player, piece, was)
+        elif was != (((b.state.Card_owner[piece] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[piece] + 1]):
+            lose_sight_of_Card(b, player, piece, was)
 
 
 cdef void follow_Creature(Battle *b, int piece, int was) noexcept nogil:
-    if not (b.state.Creature_missed_by[piece] != 0):
-        b.state.Creature_came_from[piece] = was
-    b.state.Creature_missed_by[piece] = every_player_in_follow_Creature_1(b, b.state.Creature_missed_by[piece] if (was == (b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (b.state.Creature_zone[piece] + 9))) else b.tables.match_players, piece)
-    if b.state.Creature_came_from[piece] == (b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (b.state.Creature_zone[piece] + 9)):
-        b.state.Creature_missed_by[piece] = 0
-    if not (b.state.Creature_missed_by[piece] != 0):
-        b.state.Creature_came_from[piece] = 0
+    cdef uint64_t rest_1 = 0
+    cdef int player = 0
+    rest_1 = b.tables.match_players
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 15728658)
+        if contains(b.state.Creature_known[player], piece):
+            if 0 <= b.state.Creature_stock[player][piece]:
+                identify_Creature(b, player, piece, was)
+        elif was != (((b.state.Creature_owner[piece] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[piece] + 1]):
+            lose_sight_of_Creature(b, player, piece, was)
 
 
 cdef uint64_t every_c_in_line_up_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
@@ -1322,11 +1450,12 @@ cdef uint64_t with_highest_c_2_in_line_up_2(Battle *b, uint64_t the_members) noe
 cdef void line_up(Battle *b, int c) noexcept nogil:
     cdef int previous = 0, index = 0, zone = 0
     cdef bint follows_a_unit = 0
+    count_turns(b, 1, 13631527)
     previous = first_safely(with_highest_c_2_in_line_up_2(b, every_c_in_line_up_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631528)], c)))
     follows_a_unit = <bint>(contains(b.tables.Creature_tagged[35], c) & (0 <= previous)) and contains(b.tables.Creature_tagged[41], present(b, previous, 13631529))
     b.state.Creature_column[c] = within(b, b.state.Creature_column[present(b, previous, 13631530)] if follows_a_unit else vacant_column(b, present(b, b.state.Creature_owner[c], 13631530)), 0, 6, 13631530)
     if b.state.Creature_column[c] == 0:
-        if is_logging(b): tell(b, 83, 0, c)
+        if is_logging(b): tell(b, 85, 0, c)
         fail(b, 10, 13631531)
     index = present(b, b.state.Creature_owner[c], 13631532)
     b.state.Player_army[index] = b.state.Player_army[index] | single(c)
@@ -1384,6 +1513,7 @@ cdef uint64_t every_item_in_deal_out_3(Battle *b, uint64_t the_members, int host
 # finalwar/rules/army.rules:49  to deal_out(item: Card):
 cdef void deal_out(Battle *b, int item) noexcept nogil:
     cdef int player = 0, zone = 0, zone_2 = 0, host = 0
+    count_turns(b, 1, 13631537)
     player = b.state.Card_owner[item]
     if b.tables.Card_section[item] == 4:
         zone = present(b, player, 13631539) + 4
@@ -1394,23 +1524,23 @@ cdef void deal_out(Battle *b, int item) noexcept nogil:
     else:
         host = first_safely(with_highest_c_2_in_deal_out_2(b, every_c_in_deal_out_1(b, b.state.Player_army[present(b, player, 13631542)], item)))
         if not (0 <= host):
-            if is_logging(b): tell(b, 51, 0, item)
+            if is_logging(b): tell(b, 52, 0, item)
             fail(b, 10, 13631543)
         if contains(b.tables.Card_tagged[34], item):
             if 0 <= fortification_of(b, present(b, host, 13631545)):
-                if is_logging(b): tell(b, 52, 0, item, host)
+                if is_logging(b): tell(b, 53, 0, item, host)
                 fail(b, 10, 13631545)
             b.state.Card_site[item] = b.state.Creature_column[host]
             lay_beside(b, item, host)
         else:
             if not contains(b.tables.Creature_tagged[35], present(b, host, 13631548)):
-                if is_logging(b): tell(b, 53, 0, item, host)
+                if is_logging(b): tell(b, 54, 0, item, host)
                 fail(b, 10, 13631548)
             if not <bint>(<int>b.learnt.can_carry[host][item] if usually(b.learnt.can_carry[host][item] != -32768) else <int>can_carry_worked_out(b, host, item)):
-                if is_logging(b): tell(b, 54, 0, host, item)
+                if is_logging(b): tell(b, 55, 0, host, item)
                 fail(b, 10, 13631549)
             if 2 <= count(every_item_in_deal_out_3(b, b.tables.Card_all & b.tables.Card_tagged[36], host)):
-                if is_logging(b): tell(b, 55, 0, host, item)
+                if is_logging(b): tell(b, 56, 0, host, item)
                 fail(b, 10, 13631550)
             b.state.Card_bearers[item] = single(host)
             lay_beside(b, item, host)
@@ -1424,6 +1554,7 @@ cdef void scout_armies(Battle *b) noexcept nogil:
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 13631591)
         looks_around(b, c)
 
 
@@ -1446,58 +1577,59 @@ cdef void play_opening_cards(Battle *b) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 25:
+        if point == 26:
             frame = pop_frame(b, 1)
             opener = frame[0]
-            GOTO(25)
-        elif point == 26:
-            frame = pop_frame(b, 2)
-            first_player_roll_result = frame[0]; opener = frame[1]
             GOTO(26)
         elif point == 27:
+            frame = pop_frame(b, 2)
+            first_player_roll_result = frame[0]; opener = frame[1]
             GOTO(27)
+        elif point == 28:
+            GOTO(28)
         fail(b, NONE_USED, 0)
     opener = -1
     if any_player_in_play_opening_cards_1(b, b.tables.match_players):
         opener = member_at(b, 0, b.tables.match_players, 18874396)
     while not (0 <= opener):
+        count_turns(b, 1, 18874394)
         step(b, 18874397)
         argument = member_at(b, 0, b.tables.match_players, 18874398)
-        LABEL(25)
+        LABEL(26)
         first_player_roll_result = first_player_roll(b, argument)
         if is_halted(b):
-            pause_at(b, opener, 25)
+            pause_at(b, opener, 26)
             return
         argument_2 = member_at(b, 1, b.tables.match_players, 18874399)
-        LABEL(26)
+        LABEL(27)
         first_player_roll_result_2 = first_player_roll(b, argument_2)
         if is_halted(b):
-            pause_at(b, first_player_roll_result, opener, 26)
+            pause_at(b, first_player_roll_result, opener, 27)
             return
         if first_player_roll_result != first_player_roll_result_2:
             opener = member_at(b, <int>(first_player_roll_result < first_player_roll_result_2), b.tables.match_players, 18874400)
     argument_3 = present(b, opener, 18874401)
-    LABEL(27)
+    LABEL(28)
     play_cards(b, argument_3)
     if is_halted(b):
-        pause_at(b, 27)
+        pause_at(b, 28)
         return
 
 
-# finalwar/rules/combat.rules:32  event sides_meet
+# finalwar/rules/combat.rules:31  event sides_meet
 cdef inline bint sides_meet(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 28:
-            GOTO(28)
+        if point == 29:
+            GOTO(29)
         fail(b, NONE_USED, 0)
-    if RARELY(<bint>b.tables.match_heard[12]):
-        LABEL(28)
+    if RARELY(<bint>b.tables.match_heard[13]):
+        LABEL(29)
         on_sides_meet(b)
         if is_halted(b):
-            pause_at(b, 28)
+            pause_at(b, 29)
             return False
     return True
 
@@ -1509,10 +1641,10 @@ cdef int initiative_roll(Battle *b, int player) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 29:
+        if point == 30:
             frame = pop_frame(b, 3)
             best = frame[0]; player = frame[1]; turns_left = frame[2]
-            GOTO(29)
+            GOTO(30)
         fail(b, NONE_USED, 0)
     if is_logging(b):
         dice = tell_initiative_dice(b, player)
@@ -1521,36 +1653,37 @@ cdef int initiative_roll(Battle *b, int player) noexcept nogil:
     best = 0
     turns_left = dice
     while not (turns_left <= 0):
+        count_turns(b, 1, 15728690)
         turns_left = turns_left - 1
         step(b, 15728693)
-        LABEL(29)
+        LABEL(30)
         if is_by_hand(b):
-            pick = roll_by_hand(b, 71, table_3_of_d12_outcomes, 12)
+            pick = roll_by_hand(b, 73, table_5_of_d12_outcomes, 12)
             if pick < 0:
-                pause_at(b, best, player, turns_left, 29)
+                pause_at(b, best, player, turns_left, 30)
                 return 0
         else:
             pick = draw(b, CHANCE, 12)
         die = pick + 1
-        if is_logging(b): tell_step(b, 71, 0, die, player)
+        if is_logging(b): tell_step(b, 73, 0, die, player)
         best = most(best, die)
     return best
 
 
-# finalwar/rules/combat.rules:33  event combat_starts
+# finalwar/rules/combat.rules:32  event combat_starts
 cdef inline bint combat_starts(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 30:
-            GOTO(30)
+        if point == 31:
+            GOTO(31)
         fail(b, NONE_USED, 0)
     if RARELY(<bint>b.tables.match_heard[3]):
-        LABEL(30)
+        LABEL(31)
         on_combat_starts(b)
         if is_halted(b):
-            pause_at(b, 30)
+            pause_at(b, 31)
             return False
     return True
 
@@ -1563,16 +1696,17 @@ cdef void settle(Battle *b) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 31:
+        if point == 32:
             frame = pop_frame(b, 2)
             dead = frame[0]; rest_1 = frame[1]
-            GOTO(31)
-        elif point == 32:
+            GOTO(32)
+        elif point == 33:
             frame = pop_frame(b, 1)
             rest_2 = frame[0]
-            GOTO(32)
+            GOTO(33)
         fail(b, NONE_USED, 0)
     while (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
+        count_turns(b, 1, 16777235)
         step(b, 16777236)
         dead = b.state.Creature_fallen | b.state.Creature_doomed
         b.state.Creature_dying = dead
@@ -1580,10 +1714,10 @@ cdef void settle(Battle *b) noexcept nogil:
         while rest_1 != 0:
             c = first(rest_1)
             rest_1 = drop_first(rest_1)
-            LABEL(31)
+            LABEL(32)
             slain(b, c)
             if is_halted(b):
-                pause_at(b, dead, rest_1, 31)
+                pause_at(b, dead, rest_1, 32)
                 return
         b.state.Creature_fallen = b.state.Creature_fallen & ~dead
         b.state.Creature_doomed = b.state.Creature_doomed & ~dead
@@ -1591,15 +1725,17 @@ cdef void settle(Battle *b) noexcept nogil:
         while rest_2 != 0:
             c_2 = first(rest_2)
             rest_2 = drop_first(rest_2)
-            LABEL(32)
+            count_turns(b, 1, 16777235)
+            LABEL(33)
             fate_is_decided(b, c_2)
             if is_halted(b):
-                pause_at(b, rest_2, 32)
+                pause_at(b, rest_2, 33)
                 return
         rest_3 = b.state.Creature_dying
         while rest_3 != 0:
             c_3 = first(rest_3)
             rest_3 = drop_first(rest_3)
+            count_turns(b, 1, 16777235)
             discard(b, c_3)
         b.state.Creature_dying = 0
         b.state.Creature_claimed = 0
@@ -1650,20 +1786,77 @@ cdef inline bint round_starts(Battle *b) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 33:
-            GOTO(33)
+        if point == 34:
+            GOTO(34)
         fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 94, 0, b.state.round_)
-    if RARELY(<bint>b.tables.match_heard[10]):
-        LABEL(33)
+    if is_logging(b): tell(b, 95, 0, b.state.round_)
+    if RARELY(<bint>b.tables.match_heard[11]):
+        LABEL(34)
         on_round_starts(b)
         if is_halted(b):
-            pause_at(b, 33)
+            pause_at(b, 34)
             return False
     return True
 
 
-# finalwar/rules/combat.rules:77  to play_phase(phase: Phase):
+# finalwar/rules/combat.rules:64  event order_is_reviewed(phase: Phase)
+cdef void on_order_is_reviewed(Battle *b, int phase) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0
+    cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
+    if b.tables.Creature_holders[3] != 0:
+        rest_2 = (b.tables.Creature_printed_on[3] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[3] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[3]))
+        while rest_2 != 0:
+            Creature_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            cursor_1 = b.tables.Creature_first[3][Creature_listening]
+            while True:
+                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
+                if cursor_1 == 0:
+                    break
+                ability_node = quarter(cursor_1, 0)
+                ability_slot = quarter(cursor_1, 2) + -1
+                cursor_1 = past_node(cursor_1)
+                count_turns(b, 1, 15728704)
+                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
+                    Attack_Last_on_order_is_reviewed(b, ability_node, Creature_listening, ability_slot, phase)
+                    break
+    if b.tables.Creature_holders[1] != 0:
+        rest_4 = (b.tables.Creature_printed_on[1] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[1] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[1]))
+        while rest_4 != 0:
+            Creature_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            cursor_3 = b.tables.Creature_first[1][Creature_listening]
+            while True:
+                cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
+                if cursor_3 == 0:
+                    break
+                ability_node = quarter(cursor_3, 0)
+                ability_slot = quarter(cursor_3, 2) + -1
+                cursor_3 = past_node(cursor_3)
+                count_turns(b, 1, 15728704)
+                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
+                    First_Strike_on_order_is_reviewed(b, ability_node, Creature_listening, ability_slot, phase)
+                    break
+    if b.tables.Creature_holders[2] != 0:
+        rest_6 = (b.tables.Creature_printed_on[2] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[2] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[2]))
+        while rest_6 != 0:
+            Creature_listening = first(rest_6)
+            rest_6 = drop_first(rest_6)
+            cursor_5 = b.tables.Creature_first[2][Creature_listening]
+            while True:
+                cursor_5 = Creature_next_ability(b, cursor_5, Creature_listening)
+                if cursor_5 == 0:
+                    break
+                ability_node = quarter(cursor_5, 0)
+                ability_slot = quarter(cursor_5, 2) + -1
+                cursor_5 = past_node(cursor_5)
+                count_turns(b, 1, 15728704)
+                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
+                    Overriding_First_Strike_on_order_is_reviewed(b, ability_node, Creature_listening, ability_slot, phase)
+                    break
+
+
+# finalwar/rules/combat.rules:80  to play_phase(phase: Phase):
 cdef void play_phase(Battle *b, int phase) noexcept nogil:
     cdef int player = 0, pick = 0, option = 0, size = 0, c = 0, total = 0, chooser = 0
     cdef uint64_t ready = 0, options = 0, unlisted = 0
@@ -1671,27 +1864,28 @@ cdef void play_phase(Battle *b, int phase) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 34:
+        if point == 35:
             frame = pop_frame(b, 3)
             phase = frame[0]; player = frame[1]; ready = frame[2]
-            GOTO(34)
-        elif point == 35:
+            GOTO(35)
+        elif point == 36:
             frame = pop_frame(b, 2)
             phase = frame[0]; player = frame[1]
-            GOTO(35)
+            GOTO(36)
         fail(b, NONE_USED, 0)
     player = b.state.initiative
-    while ((b.state.waiting[phase] & b.state.Creature_fighting) != 0) and (not ((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0)))):
-        step(b, 15728719)
+    while ((b.state.waiting[phase] & b.state.Creature_fighting) != 0) and (not ((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)))):
+        count_turns(b, 1, 15728720)
+        step(b, 15728722)
         ready = b.state.waiting[phase] & b.state.Creature_fighting
-        if not ((ready & b.state.Player_army[present(b, player, 15728721)]) != 0):
+        if not ((ready & b.state.Player_army[present(b, player, 15728724)]) != 0):
             player = member_at(b, 1 - player, b.tables.match_players, 25165831)
-        LABEL(34)
+        LABEL(35)
         chooser = player
         options = ready & b.state.Player_army[player]
         size = count(options)
         total = size
-        if total == 0: fail(b, NO_OPTION, 15728722)
+        if total == 0: fail(b, NO_OPTION, 15728725)
         if is_quick(b, chooser) or total == 1:
             pick = draw(b, chooser, total)
         else:
@@ -1701,18 +1895,20 @@ cdef void play_phase(Battle *b, int phase) noexcept nogil:
                 c = first(unlisted)
                 unlisted = drop_first(unlisted)
                 add_option(b, 938 + c, damage_worth(b, c, 1) if is_scored(b, chooser) else 0)
-            pick = decide(b, 89, chooser)
+            pick = decide(b, 91, chooser)
             if pick < 0:
-                pause_at(b, phase, player, ready, 34)
+                pause_at(b, phase, player, ready, 35)
                 return
         option = 0
         c = nth_member(options, pick)
         b.state.waiting[phase] = ready & ~single(c)
-        LABEL(35)
+        LABEL(36)
         take_action(b, c)
         if is_halted(b):
-            pause_at(b, phase, player, 35)
+            pause_at(b, phase, player, 36)
             return
+        if phase < 2:
+            order_is_reviewed(b, phase)
         player = member_at(b, 1 - player, b.tables.match_players, 25165831)
     b.state.waiting[phase] = 0
 
@@ -1724,27 +1920,27 @@ cdef inline void play_cards(Battle *b, int opener) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 36:
+        if point == 37:
             frame = pop_frame(b, 1)
             opener = frame[0]
-            GOTO(36)
-        elif point == 37:
             GOTO(37)
+        elif point == 38:
+            GOTO(38)
         fail(b, NONE_USED, 0)
-    LABEL(36)
+    LABEL(37)
     take_card_step(b, opener)
     if is_halted(b):
-        pause_at(b, opener, 36)
+        pause_at(b, opener, 37)
         return
     argument = member_at(b, 1 - opener, b.tables.match_players, 25165831)
-    LABEL(37)
+    LABEL(38)
     take_card_step(b, argument)
     if is_halted(b):
-        pause_at(b, 37)
+        pause_at(b, 38)
         return
 
 
-# finalwar/rules/health.rules:95  to suffer_poisons:
+# finalwar/rules/health.rules:99  to suffer_poisons:
 cdef void suffer_poisons(Battle *b) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int c = 0
@@ -1752,51 +1948,33 @@ cdef void suffer_poisons(Battle *b) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 38:
+        if point == 39:
             frame = pop_frame(b, 1)
             rest_1 = frame[0]
-            GOTO(38)
-        elif point == 39:
             GOTO(39)
+        elif point == 40:
+            GOTO(40)
         fail(b, NONE_USED, 0)
     rest_1 = b.state.Creature_poisoned
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        if is_logging(b): tell(b, 98, 0, c)
-        LABEL(38)
+        if is_logging(b): tell(b, 99, 0, c)
+        LABEL(39)
         harm(b, c, 1, 2)
         if is_halted(b):
-            pause_at(b, rest_1, 38)
+            pause_at(b, rest_1, 39)
             return
     b.state.Creature_doomed = b.state.Creature_doomed | b.state.Creature_envenomed
-    LABEL(39)
+    LABEL(40)
     settle(b)
     if is_halted(b):
-        pause_at(b, 39)
+        pause_at(b, 40)
         return
 
 
-# finalwar/rules/combat.rules:93  event round_ends
+# finalwar/rules/combat.rules:107  event round_ends
 cdef inline bint round_ends(Battle *b) noexcept nogil:
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 40:
-            GOTO(40)
-        fail(b, NONE_USED, 0)
-    if RARELY(<bint>b.tables.match_heard[8]):
-        LABEL(40)
-        on_round_ends(b)
-        if is_halted(b):
-            pause_at(b, 40)
-            return False
-    return True
-
-
-# finalwar/rules/combat.rules:94  event time_to_flee
-cdef inline bint time_to_flee(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -1804,17 +1982,17 @@ cdef inline bint time_to_flee(Battle *b) noexcept nogil:
         if point == 41:
             GOTO(41)
         fail(b, NONE_USED, 0)
-    if RARELY(<bint>b.tables.match_heard[17]):
+    if RARELY(<bint>b.tables.match_heard[9]):
         LABEL(41)
-        on_time_to_flee(b)
+        on_round_ends(b)
         if is_halted(b):
             pause_at(b, 41)
             return False
     return True
 
 
-# finalwar/rules/combat.rules:95  event time_to_withdraw
-cdef inline bint time_to_withdraw(Battle *b) noexcept nogil:
+# finalwar/rules/combat.rules:108  event time_to_flee
+cdef inline bint time_to_flee(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -1822,36 +2000,17 @@ cdef inline bint time_to_withdraw(Battle *b) noexcept nogil:
         if point == 42:
             GOTO(42)
         fail(b, NONE_USED, 0)
-    if RARELY(<bint>b.tables.match_heard[18]):
+    if RARELY(<bint>b.tables.match_heard[19]):
         LABEL(42)
-        on_time_to_withdraw(b)
+        on_time_to_flee(b)
         if is_halted(b):
             pause_at(b, 42)
             return False
     return True
 
 
-cdef void expire_at(Battle *b, int until) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int slot = 0
-    rest_1 = b.state.lasting_used
-    while rest_1 != 0:
-        slot = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if b.state.lasting_until[slot] == until:
-            end_lasting(b, slot)
-
-
-# finalwar/rules/combat.rules:96  event round_is_over says "Round {round} ends"
-cdef inline bint round_is_over(Battle *b) noexcept nogil:
-    if is_logging(b): tell(b, 93, 0, b.state.round_)
-    if RARELY(<bint>b.tables.match_heard[9]):
-        on_round_is_over(b)
-    return True
-
-
-# finalwar/rules/combat.rules:113  event victory(player: Player)
-cdef inline bint victory(Battle *b, int player) noexcept nogil:
+# finalwar/rules/combat.rules:109  event time_to_withdraw
+cdef inline bint time_to_withdraw(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -1859,21 +2018,115 @@ cdef inline bint victory(Battle *b, int player) noexcept nogil:
         if point == 43:
             GOTO(43)
         fail(b, NONE_USED, 0)
-    if RARELY(<bint>b.tables.match_heard[19]):
+    if RARELY(<bint>b.tables.match_heard[20]):
         LABEL(43)
-        on_victory(b, player)
+        on_time_to_withdraw(b)
         if is_halted(b):
             pause_at(b, 43)
             return False
     return True
 
 
+cdef void expire_at(Battle *b, int until) noexcept nogil:
+    cdef int next_slot = 0, slot = 0
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, 15728658)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if <bint>((lasting(b)[slot].lasting_node != 0) & (lasting(b)[slot].lasting_until == until)):
+            end_lasting(b, slot)
+
+
+# finalwar/rules/combat.rules:110  event round_is_over says "Round {round} ends"
+cdef inline bint round_is_over(Battle *b) noexcept nogil:
+    if is_logging(b): tell(b, 94, 0, b.state.round_)
+    if RARELY(<bint>b.tables.match_heard[10]):
+        on_round_is_over(b)
+    return True
+
+
+# finalwar/rules/combat.rules:127  event victory(player: Player)
+cdef inline bint victory(Battle *b, int player) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 44:
+            GOTO(44)
+        fail(b, NONE_USED, 0)
+    if RARELY(<bint>b.tables.match_heard[21]):
+        LABEL(44)
+        on_victory(b, player)
+        if is_halted(b):
+            pause_at(b, 44)
+            return False
+    return True
+
+
+cdef bint Card_has_damage_by_cards_alone(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Card_holders[16], piece):
+        cursor_1 = b.tables.Card_first[16][piece]
+        while True:
+            count_turns(b, 1, 7340112)
+            cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
 cdef bint Card_has_extra_health_by_cards_alone(Battle *b, int piece) noexcept nogil:
     cdef uint64_t cursor_1 = 0
-    if contains(b.tables.Card_holders[12], piece):
-        cursor_1 = b.tables.Card_first[12][piece]
+    if contains(b.tables.Card_holders[14], piece):
+        cursor_1 = b.tables.Card_first[14][piece]
         while True:
+            count_turns(b, 1, 4194325)
             cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+cdef bint Creature_has_acid_reprisal_by_cards_alone(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[38], piece):
+        cursor_1 = b.tables.Creature_first[38][piece]
+        while True:
+            count_turns(b, 1, 3145776)
+            cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+cdef bint Creature_has_fire_reprisal_by_cards_alone(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[39], piece):
+        cursor_1 = b.tables.Creature_first[39][piece]
+        while True:
+            count_turns(b, 1, 3145766)
+            cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+cdef bint Creature_has_hit_column_by_cards_alone(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[58], piece):
+        cursor_1 = b.tables.Creature_first[58][piece]
+        while True:
+            count_turns(b, 1, 2097278)
+            cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, piece)
             if cursor_1 == 0:
                 break
             cursor_1 = past_node(cursor_1)
@@ -1883,9 +2136,24 @@ cdef bint Card_has_extra_health_by_cards_alone(Battle *b, int piece) noexcept no
 
 cdef bint Creature_has_infiltrate_by_cards_alone(Battle *b, int piece) noexcept nogil:
     cdef uint64_t cursor_1 = 0
-    if contains(b.tables.Creature_holders[94], piece):
-        cursor_1 = b.tables.Creature_first[94][piece]
+    if contains(b.tables.Creature_holders[96], piece):
+        cursor_1 = b.tables.Creature_first[96][piece]
         while True:
+            count_turns(b, 1, 5242897)
+            cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+cdef bint Creature_has_invulnerable_by_cards_alone(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[44], piece):
+        cursor_1 = b.tables.Creature_first[44][piece]
+        while True:
+            count_turns(b, 1, 3145735)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, piece)
             if cursor_1 == 0:
                 break
@@ -1921,7 +2189,7 @@ cdef bint acts_late_by_cards_alone(Battle *b, int c) noexcept nogil:
 cdef bint answers_now_by_cards_alone(Battle *b, int item) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(contains(b.tables.Card_listening[0], item)):
+    if RARELY(contains(b.tables.Card_listening[1], item)):
         value_so_far = change_answers_now_by_cards_alone(b, False, item)
     return value_so_far
 
@@ -1953,7 +2221,7 @@ cdef int base_damage_by_cards_alone(Battle *b, int attacker, int victim) noexcep
 cdef bint can_carry_by_cards_alone(Battle *b, int c, int item) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = True
-    if RARELY(contains(b.tables.Creature_listening[8], c)):
+    if RARELY(contains(b.tables.Creature_listening[9], c)):
         value_so_far = change_can_carry_by_cards_alone(b, True, c, item)
     return value_so_far
 
@@ -1961,7 +2229,7 @@ cdef bint can_carry_by_cards_alone(Battle *b, int c, int item) noexcept nogil:
 cdef bint combat_timed_by_cards_alone(Battle *b, int spell) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = True
-    if RARELY(contains(b.tables.Card_listening[3], spell)):
+    if RARELY(contains(b.tables.Card_listening[4], spell)):
         value_so_far = change_combat_timed_by_cards_alone(b, True, spell)
     return value_so_far
 
@@ -1969,7 +2237,7 @@ cdef bint combat_timed_by_cards_alone(Battle *b, int spell) noexcept nogil:
 cdef int critical_range_by_cards_alone(Battle *b, int attacker) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 1
-    if RARELY(contains(b.tables.Creature_listening[9], attacker)):
+    if RARELY(contains(b.tables.Creature_listening[10], attacker)):
         value_so_far = change_critical_range_by_cards_alone(b, 1, attacker)
     return value_so_far
 
@@ -1977,7 +2245,7 @@ cdef int critical_range_by_cards_alone(Battle *b, int attacker) noexcept nogil:
 cdef int defense_by_cards_alone(Battle *b, int fort) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 0
-    if RARELY(contains(b.tables.Card_listening[4], fort)):
+    if RARELY(contains(b.tables.Card_listening[5], fort)):
         value_so_far = change_defense_by_cards_alone(b, 0, fort)
     return value_so_far
 
@@ -1985,7 +2253,7 @@ cdef int defense_by_cards_alone(Battle *b, int fort) noexcept nogil:
 cdef bint dispellable_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(contains(b.tables.Creature_listening[11], c)):
+    if RARELY(contains(b.tables.Creature_listening[12], c)):
         value_so_far = change_dispellable_by_cards_alone(b, False, c)
     return value_so_far
 
@@ -1993,7 +2261,7 @@ cdef bint dispellable_by_cards_alone(Battle *b, int c) noexcept nogil:
 cdef bint fears_instant_kill_by_cards_alone(Battle *b, int victim) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = True
-    if RARELY(contains(b.tables.Creature_listening[14], victim)):
+    if RARELY(contains(b.tables.Creature_listening[15], victim)):
         value_so_far = change_fears_instant_kill_by_cards_alone(b, True, victim)
     return value_so_far
 
@@ -2001,7 +2269,7 @@ cdef bint fears_instant_kill_by_cards_alone(Battle *b, int victim) noexcept nogi
 cdef int first_player_dice_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 1
-    if RARELY(contains(b.tables.Creature_listening[16], c)):
+    if RARELY(contains(b.tables.Creature_listening[17], c)):
         value_so_far = change_first_player_dice_by_cards_alone(b, 1, c)
     return value_so_far
 
@@ -2009,7 +2277,7 @@ cdef int first_player_dice_by_cards_alone(Battle *b, int c) noexcept nogil:
 cdef int full_health_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Creature_Health[c][0]
-    if RARELY(<bint>(<bint>b.tables.match_heard[5] | contains(b.tables.Creature_listening[17], c))):
+    if RARELY(<bint>(<bint>b.tables.match_heard[5] | contains(b.tables.Creature_listening[18], c))):
         value_so_far = change_full_health_by_cards_alone(b, value_so_far, c)
     return value_so_far
 
@@ -2017,7 +2285,7 @@ cdef int full_health_by_cards_alone(Battle *b, int c) noexcept nogil:
 cdef bint goes_with_melee_by_cards_alone(Battle *b, int c, int sort) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(contains(b.tables.Creature_listening[18], c)):
+    if RARELY(contains(b.tables.Creature_listening[19], c)):
         value_so_far = change_goes_with_melee_by_cards_alone(b, False, c, sort)
     return value_so_far
 
@@ -2025,7 +2293,7 @@ cdef bint goes_with_melee_by_cards_alone(Battle *b, int c, int sort) noexcept no
 cdef bint hits_surely_by_cards_alone(Battle *b, int attacker, int victim) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(contains(b.tables.Creature_listening[25], attacker)):
+    if RARELY(contains(b.tables.Creature_listening[26], attacker)):
         value_so_far = change_hits_surely_by_cards_alone(b, False, attacker, victim)
     return value_so_far
 
@@ -2033,7 +2301,7 @@ cdef bint hits_surely_by_cards_alone(Battle *b, int attacker, int victim) noexce
 cdef bint immune_by_cards_alone(Battle *b, int c, int threat) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(contains(b.tables.Creature_listening[26], c)):
+    if RARELY(contains(b.tables.Creature_listening[27], c)):
         value_so_far = change_immune_by_cards_alone(b, False, c, threat)
     return value_so_far
 
@@ -2049,7 +2317,7 @@ cdef int initiative_dice_by_cards_alone(Battle *b, int player) noexcept nogil:
 cdef bint is_misfortune_by_cards_alone(Battle *b, int item) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(contains(b.tables.Card_listening[5], item)):
+    if RARELY(contains(b.tables.Card_listening[6], item)):
         value_so_far = change_is_misfortune_by_cards_alone(b, False, item)
     return value_so_far
 
@@ -2057,7 +2325,7 @@ cdef bint is_misfortune_by_cards_alone(Battle *b, int item) noexcept nogil:
 cdef bint is_reply_by_cards_alone(Battle *b, int item) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(contains(b.tables.Card_listening[6], item)):
+    if RARELY(contains(b.tables.Card_listening[7], item)):
         value_so_far = change_is_reply_by_cards_alone(b, False, item)
     return value_so_far
 
@@ -2065,7 +2333,7 @@ cdef bint is_reply_by_cards_alone(Battle *b, int item) noexcept nogil:
 cdef bint lingers_by_cards_alone(Battle *b, int item) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = True
-    if RARELY(contains(b.tables.Card_listening[7], item)):
+    if RARELY(contains(b.tables.Card_listening[8], item)):
         value_so_far = change_lingers_by_cards_alone(b, True, item)
     return value_so_far
 
@@ -2073,7 +2341,7 @@ cdef bint lingers_by_cards_alone(Battle *b, int item) noexcept nogil:
 cdef int lost_for_good_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 0
-    if RARELY(contains(b.tables.Creature_listening[29], c)):
+    if RARELY(contains(b.tables.Creature_listening[30], c)):
         value_so_far = change_lost_for_good_by_cards_alone(b, 0, c)
     return value_so_far
 
@@ -2081,7 +2349,7 @@ cdef int lost_for_good_by_cards_alone(Battle *b, int c) noexcept nogil:
 cdef int plague_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 0
-    if RARELY(contains(b.tables.Creature_listening[31], c)):
+    if RARELY(contains(b.tables.Creature_listening[32], c)):
         value_so_far = change_plague_by_cards_alone(b, 0, c)
     return value_so_far
 
@@ -2089,7 +2357,7 @@ cdef int plague_by_cards_alone(Battle *b, int c) noexcept nogil:
 cdef int printed_damage_by_cards_alone(Battle *b, int spell) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 0
-    if RARELY(contains(b.tables.Card_listening[8], spell)):
+    if RARELY(contains(b.tables.Card_listening[9], spell)):
         value_so_far = change_printed_damage_by_cards_alone(b, 0, spell)
     return value_so_far
 
@@ -2097,7 +2365,7 @@ cdef int printed_damage_by_cards_alone(Battle *b, int spell) noexcept nogil:
 cdef int rating_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Creature_PR[c][0]
-    if RARELY(<bint>(<bint>b.tables.match_heard[7] | contains(b.tables.Creature_listening[33], c))):
+    if RARELY(<bint>(<bint>b.tables.match_heard[8] | contains(b.tables.Creature_listening[34], c))):
         value_so_far = change_rating_by_cards_alone(b, value_so_far, c)
     return value_so_far
 
@@ -2105,7 +2373,7 @@ cdef int rating_by_cards_alone(Battle *b, int c) noexcept nogil:
 cdef bint spell_affects_by_cards_alone(Battle *b, int spell, int c) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = spell_affects_unchanged_by_cards_alone(b, spell, c)
-    if RARELY(<bint>(contains(b.tables.Creature_listening[37], c) | contains(b.tables.Card_listening[10], spell))):
+    if RARELY(<bint>(contains(b.tables.Creature_listening[38], c) | contains(b.tables.Card_listening[11], spell))):
         value_so_far = change_spell_affects_by_cards_alone(b, value_so_far, spell, c)
     return value_so_far
 
@@ -2113,13 +2381,13 @@ cdef bint spell_affects_by_cards_alone(Battle *b, int spell, int c) noexcept nog
 cdef bint splits_dice_by_cards_alone(Battle *b, int attacker) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(contains(b.tables.Creature_listening[39], attacker)):
+    if RARELY(contains(b.tables.Creature_listening[40], attacker)):
         value_so_far = change_splits_dice_by_cards_alone(b, False, attacker)
     return value_so_far
 
 
 cdef bint stands_by_cards_alone(Battle *b, int fort) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[15]):
+    if RARELY(<bint>b.tables.match_heard[17]):
         fail(b, 4, 1)
     return True
 
@@ -2127,7 +2395,7 @@ cdef bint stands_by_cards_alone(Battle *b, int fort) noexcept nogil:
 cdef int target_number_by_cards_alone(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = target_number_unchanged_by_cards_alone(b, attacker, victim)
-    if RARELY(<bint>(<bint>(contains(b.tables.Creature_listening[41], attacker) | <bint>b.tables.match_heard[16]) | contains(b.tables.Creature_listening[42], victim))):
+    if RARELY(<bint>(<bint>(contains(b.tables.Creature_listening[42], attacker) | <bint>b.tables.match_heard[18]) | contains(b.tables.Creature_listening[43], victim))):
         value_so_far = change_target_number_by_cards_alone(b, value_so_far, attacker, victim)
     return value_so_far
 
@@ -2135,50 +2403,15 @@ cdef int target_number_by_cards_alone(Battle *b, int attacker, int victim) noexc
 cdef bint vigilant_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(contains(b.tables.Creature_listening[44], c)):
+    if RARELY(contains(b.tables.Creature_listening[45], c)):
         value_so_far = change_vigilant_by_cards_alone(b, False, c)
     return value_so_far
 
 
-# finalwar/rules/army.rules:103  to scout_armies:
-cdef inline void scout_armies_in_a_playout(Battle *b) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int c = 0
-    rest_1 = b.state.Player_army[0] | b.state.Player_army[1]
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        looks_around_in_a_playout(b, c)
-
-
-# finalwar/rules/combat.rules:32  event sides_meet
-cdef inline bint sides_meet_in_a_playout(Battle *b) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[12]):
-        on_sides_meet(b)
-        if is_halted(b):
-            return False
-    return True
-
-
-# finalwar/rules/combat.rules:50  to initiative_roll(player: Player) giving number:
-cdef inline int initiative_roll_in_a_playout(Battle *b, int player) noexcept nogil:
-    cdef int dice = 0, best = 0, turns_left = 0, pick = 0, die = 0
-    dice = b.learnt.initiative_dice[player] if usually(b.learnt.initiative_dice[player] != -32768) else initiative_dice_worked_out(b, player)
-    best = 0
-    turns_left = dice
-    while not (turns_left <= 0):
-        turns_left = turns_left - 1
-        step(b, 15728693)
-        pick = draw(b, CHANCE, 12)
-        die = pick + 1
-        best = most(best, die)
-    return best
-
-
-# finalwar/rules/combat.rules:33  event combat_starts
-cdef inline bint combat_starts_in_a_playout(Battle *b) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[3]):
-        on_combat_starts(b)
+# finalwar/rules/combat.rules:62  event round_starts says "Round {round} begins"
+cdef inline bint round_starts_in_a_playout(Battle *b) noexcept nogil:
+    if RARELY(<bint>b.tables.match_heard[11]):
+        on_round_starts(b)
     return True
 
 
@@ -2187,6 +2420,7 @@ cdef void settle_in_a_playout(Battle *b) noexcept nogil:
     cdef uint64_t dead = 0, rest_1 = 0, rest_2 = 0, rest_3 = 0
     cdef int c = 0, c_2 = 0, c_3 = 0
     while (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
+        count_turns(b, 1, 16777235)
         step(b, 16777236)
         dead = b.state.Creature_fallen | b.state.Creature_doomed
         b.state.Creature_dying = dead
@@ -2201,39 +2435,35 @@ cdef void settle_in_a_playout(Battle *b) noexcept nogil:
         while rest_2 != 0:
             c_2 = first(rest_2)
             rest_2 = drop_first(rest_2)
+            count_turns(b, 1, 16777235)
             fate_is_decided_in_a_playout(b, c_2)
         rest_3 = b.state.Creature_dying
         while rest_3 != 0:
             c_3 = first(rest_3)
             rest_3 = drop_first(rest_3)
+            count_turns(b, 1, 16777235)
             discard_in_a_playout(b, c_3)
         b.state.Creature_dying = 0
         b.state.Creature_claimed = 0
         b.state.Creature_petrified = 0
 
 
-# finalwar/rules/combat.rules:62  event round_starts says "Round {round} begins"
-cdef inline bint round_starts_in_a_playout(Battle *b) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[10]):
-        on_round_starts(b)
-    return True
-
-
-# finalwar/rules/combat.rules:77  to play_phase(phase: Phase):
+# finalwar/rules/combat.rules:80  to play_phase(phase: Phase):
 cdef void play_phase_in_a_playout(Battle *b, int phase) noexcept nogil:
     cdef int player = 0, pick = 0, option = 0, size = 0, c = 0, total = 0, chooser = 0
     cdef uint64_t ready = 0, options = 0, unlisted = 0
     player = b.state.initiative
     while ((b.state.waiting[phase] & b.state.Creature_fighting) != 0) and (not <bint>((not ((b.state.Player_army[0] & b.state.Creature_fighting) != 0)) | (not ((b.state.Player_army[1] & b.state.Creature_fighting) != 0)))):
-        step(b, 15728719)
+        count_turns(b, 1, 15728720)
+        step(b, 15728722)
         ready = b.state.waiting[phase] & b.state.Creature_fighting
-        if not ((ready & b.state.Player_army[present(b, player, 15728721)]) != 0):
+        if not ((ready & b.state.Player_army[present(b, player, 15728724)]) != 0):
             player = 1 - player
         chooser = player
         options = ready & b.state.Player_army[player]
         size = count(options)
         total = size
-        if total == 0: fail(b, NO_OPTION, 15728722)
+        if total == 0: fail(b, NO_OPTION, 15728725)
         if is_quick(b, chooser) or total == 1:
             pick = draw(b, chooser, total)
         else:
@@ -2243,22 +2473,18 @@ cdef void play_phase_in_a_playout(Battle *b, int phase) noexcept nogil:
                 c = first(unlisted)
                 unlisted = drop_first(unlisted)
                 add_option(b, 938 + c, damage_worth(b, c, 1) if is_scored(b, chooser) else 0)
-            pick = decide(b, 89, chooser)
+            pick = decide(b, 91, chooser)
         option = 0
         c = nth_member(options, pick)
         b.state.waiting[phase] = ready & ~single(c)
         take_action_in_a_playout(b, c)
+        if phase < 2:
+            order_is_reviewed_in_a_playout(b, phase)
         player = 1 - player
     b.state.waiting[phase] = 0
 
 
-# finalwar/rules/hand.rules:42  to play_cards(opener: Player):
-cdef inline void play_cards_in_a_playout(Battle *b, int opener) noexcept nogil:
-    take_card_step_in_a_playout(b, opener)
-    take_card_step_in_a_playout(b, 1 - opener)
-
-
-# finalwar/rules/health.rules:95  to suffer_poisons:
+# finalwar/rules/health.rules:99  to suffer_poisons:
 cdef inline void suffer_poisons_in_a_playout(Battle *b) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int c = 0
@@ -2272,50 +2498,420 @@ cdef inline void suffer_poisons_in_a_playout(Battle *b) noexcept nogil:
         settle_in_a_playout(b)
 
 
-# finalwar/rules/combat.rules:93  event round_ends
+# finalwar/rules/combat.rules:107  event round_ends
 cdef inline bint round_ends_in_a_playout(Battle *b) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[8]):
+    if RARELY(<bint>b.tables.match_heard[9]):
         on_round_ends(b)
     return True
 
 
-# finalwar/rules/combat.rules:94  event time_to_flee
+# finalwar/rules/combat.rules:108  event time_to_flee
 cdef inline bint time_to_flee_in_a_playout(Battle *b) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[17]):
+    if RARELY(<bint>b.tables.match_heard[19]):
         on_time_to_flee(b)
     return True
 
 
-# finalwar/rules/combat.rules:95  event time_to_withdraw
+# finalwar/rules/combat.rules:109  event time_to_withdraw
 cdef inline bint time_to_withdraw_in_a_playout(Battle *b) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[18]):
+    if RARELY(<bint>b.tables.match_heard[20]):
         on_time_to_withdraw(b)
     return True
 
 
 cdef inline void expire_at_in_a_playout(Battle *b, int until) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int slot = 0
-    rest_1 = b.state.lasting_used
-    while rest_1 != 0:
-        slot = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if b.state.lasting_until[slot] == until:
+    cdef int next_slot = 0, slot = 0
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, 15728658)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if <bint>((lasting(b)[slot].lasting_node != 0) & (lasting(b)[slot].lasting_until == until)):
             end_lasting_in_a_playout(b, slot)
 
 
-# finalwar/rules/combat.rules:96  event round_is_over says "Round {round} ends"
+# finalwar/rules/combat.rules:110  event round_is_over says "Round {round} ends"
 cdef inline bint round_is_over_in_a_playout(Battle *b) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[9]):
+    if RARELY(<bint>b.tables.match_heard[10]):
         on_round_is_over(b)
     return True
 
 
-# finalwar/rules/combat.rules:113  event victory(player: Player)
+# finalwar/rules/combat.rules:127  event victory(player: Player)
 cdef inline bint victory_in_a_playout(Battle *b, int player) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[19]):
+    if RARELY(<bint>b.tables.match_heard[21]):
         on_victory(b, player)
     return True
+
+
+cdef bint any_other_in_identify_Card_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int other = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if 0 <= b.state.Card_stock[player][other]:
+            return True
+    return False
+
+
+cdef void identify_Card(Battle *b, int player, int piece, int was) noexcept nogil:
+    if b.state.Card_trail_length[player] == 32:
+        blur_Card(b, player, piece, was)
+    if b.state.Card_trail_length[player] != 0:
+        b.state.Card_trail_piece[player][b.state.Card_trail_length[player]] = piece
+        b.state.Card_trail_stock[player][b.state.Card_trail_length[player]] = b.state.Card_stock[player][piece]
+        b.state.Card_trail_from[player][b.state.Card_trail_length[player]] = (was if (was < 10) else (was - floor_modulo(was, 10))) if (b.state.Card_tracking[player] == 2) else was
+        b.state.Card_trail_to[player][b.state.Card_trail_length[player]] = -1
+        b.state.Card_trail_length[player] = b.state.Card_trail_length[player] + 1
+    b.state.Card_stock[player][piece] = -1
+    if not any_other_in_identify_Card_1(b, b.tables.Card_all, player):
+        stop_tracking_Card(b, player)
+
+
+cdef uint64_t union_other_in_lose_sight_of_Card_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result | single_safely(b.state.Card_stock[player][other])
+    return the_result
+
+
+cdef uint64_t union_entry_in_lose_sight_of_Card_2(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int entry = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        entry = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result | single_safely(b.state.Card_trail_stock[player][entry])
+    return the_result
+
+
+cdef uint64_t union_other_in_lose_sight_of_Card_3(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result | single_safely(b.state.Card_stock[player][other])
+    return the_result
+
+
+cdef uint64_t union_entry_in_lose_sight_of_Card_4(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int entry = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        entry = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result | single_safely(b.state.Card_trail_stock[player][entry])
+    return the_result
+
+
+cdef uint64_t every_other_in_lose_sight_of_Card_5(Battle *b, uint64_t the_members, int piece, int player, int source, int was) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(other), (((was if (other == piece) else (((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1])) if ((was if (other == piece) else (((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1])) < 10) else ((was if (other == piece) else (((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1])) - floor_modulo(was if (other == piece) else (((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1]), 10))) if (b.state.Card_tracking[player] == 2) else (was if (other == piece) else (((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1]))) == source)
+    return the_result
+
+
+cdef uint64_t union_other_in_lose_sight_of_Card_6(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result | single_safely(b.state.Card_stock[player][other])
+    return the_result
+
+
+cdef uint64_t every_other_in_lose_sight_of_Card_7(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(other), 0 <= b.state.Card_stock[player][other])
+    return the_result
+
+
+cdef uint64_t every_other_in_lose_sight_of_Card_8(Battle *b, uint64_t the_members, int piece, int was) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(other), ((was if (other == piece) else (((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1])) if ((was if (other == piece) else (((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1])) < 10) else ((was if (other == piece) else (((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1])) - floor_modulo(was if (other == piece) else (((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1]), 10))) == (was if (was < 10) else (was - floor_modulo(was, 10))))
+    return the_result
+
+
+cdef bint any_other_in_lose_sight_of_Card_9(Battle *b, uint64_t the_members, int now, int player) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int other = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if ((0 <= b.state.Card_stock[player][other]) or (((((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1]) if ((((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1]) < 10) else ((((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1]) - ((((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1]) % 10))) == (now if (now < 10) else (now - (now % 10))))) and ((((((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1]) if ((((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1]) < 10) else ((((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1]) - ((((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1]) % 10))) if (b.state.Card_tracking[player] == 2) else (((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1])) != ((now if (now < 10) else (now - (now % 10))) if (b.state.Card_tracking[player] == 2) else now)):
+            return True
+    return False
+
+
+cdef void lose_sight_of_Card(Battle *b, int player, int piece, int was) noexcept nogil:
+    cdef int now = 0, source = 0, name = 0, other = 0
+    cdef uint64_t free = 0, here = 0, stocks = 0, plain = 0, rest_1 = 0
+    count_turns(b, 1, 15728658)
+    now = ((b.state.Card_owner[piece] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[piece] + 1]
+    if <bint>(((was if (was < 10) else (was - floor_modulo(was, 10))) == (now if (now < 10) else (now - (now % 10)))) & (b.state.Card_tracking[player] == 0)):
+        return
+    free = b.tables.Card_all & ~(union_other_in_lose_sight_of_Card_1(b, b.tables.Card_all, player) | union_entry_in_lose_sight_of_Card_2(b, 0xFFFFFFFFULL, player))
+    if <bint>((b.state.Card_trail_length[player] != 0) & <bint>((30 < b.state.Card_trail_length[player]) | (not (free != 0)))):
+        blur_Card(b, player, piece, was)
+        free = b.tables.Card_all & ~(union_other_in_lose_sight_of_Card_3(b, b.tables.Card_all, player) | union_entry_in_lose_sight_of_Card_4(b, 0xFFFFFFFFULL, player))
+    source = (was if (was < 10) else (was - floor_modulo(was, 10))) if (b.state.Card_tracking[player] == 2) else was
+    if source == ((now if (now < 10) else (now - (now % 10))) if (b.state.Card_tracking[player] == 2) else now):
+        return
+    here = every_other_in_lose_sight_of_Card_5(b, b.tables.Card_all & ~b.state.Card_known[player], piece, player, source, was)
+    stocks = union_other_in_lose_sight_of_Card_6(b, here, player)
+    if <bint>(((was if (was < 10) else (was - floor_modulo(was, 10))) == (now if (now < 10) else (now - (now % 10)))) & (not (stocks != 0))):
+        return
+    plain = (b.tables.Card_all & ~b.state.Card_known[player]) & ~every_other_in_lose_sight_of_Card_7(b, b.tables.Card_all, player)
+    plain = every_other_in_lose_sight_of_Card_8(b, plain, piece, was)
+    if (plain & here) != 0:
+        name = first_safely((plain & free) if ((plain & free) != 0) else free)
+        rest_1 = plain
+        while rest_1 != 0:
+            other = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            b.state.Card_stock[player][other] = name
+        stocks = stocks | single_safely(name)
+        if b.state.Card_trail_length[player] != 0:
+            b.state.Card_trail_piece[player][b.state.Card_trail_length[player]] = -1
+            b.state.Card_trail_stock[player][b.state.Card_trail_length[player]] = name
+            b.state.Card_trail_from[player][b.state.Card_trail_length[player]] = -1
+            b.state.Card_trail_to[player][b.state.Card_trail_length[player]] = -1
+            b.state.Card_trail_length[player] = b.state.Card_trail_length[player] + 1
+        if b.state.Card_tracking[player] == 0:
+            b.state.Card_tracking[player] = 1
+    if <bint>((b.state.Card_trail_length[player] != 0) | (1 < count(stocks))):
+        b.state.Card_trail_piece[player][b.state.Card_trail_length[player]] = piece
+        b.state.Card_trail_stock[player][b.state.Card_trail_length[player]] = b.state.Card_stock[player][piece]
+        b.state.Card_trail_from[player][b.state.Card_trail_length[player]] = source
+        b.state.Card_trail_to[player][b.state.Card_trail_length[player]] = (now if (now < 10) else (now - (now % 10))) if (b.state.Card_tracking[player] == 2) else now
+        b.state.Card_trail_length[player] = b.state.Card_trail_length[player] + 1
+    if not any_other_in_lose_sight_of_Card_9(b, b.tables.Card_all & ~b.state.Card_known[player], now, player):
+        stop_tracking_Card(b, player)
+
+
+cdef bint any_other_in_identify_Creature_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int other = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if 0 <= b.state.Creature_stock[player][other]:
+            return True
+    return False
+
+
+cdef void identify_Creature(Battle *b, int player, int piece, int was) noexcept nogil:
+    if b.state.Creature_trail_length[player] == 32:
+        blur_Creature(b, player, piece, was)
+    if b.state.Creature_trail_length[player] != 0:
+        b.state.Creature_trail_piece[player][b.state.Creature_trail_length[player]] = piece
+        b.state.Creature_trail_stock[player][b.state.Creature_trail_length[player]] = b.state.Creature_stock[player][piece]
+        b.state.Creature_trail_from[player][b.state.Creature_trail_length[player]] = (was if (was < 4) else (was - floor_modulo(was, 4))) if (b.state.Creature_tracking[player] == 2) else was
+        b.state.Creature_trail_to[player][b.state.Creature_trail_length[player]] = -1
+        b.state.Creature_trail_length[player] = b.state.Creature_trail_length[player] + 1
+    b.state.Creature_stock[player][piece] = -1
+    if not any_other_in_identify_Creature_1(b, b.tables.Creature_all, player):
+        stop_tracking_Creature(b, player)
+
+
+cdef uint64_t union_other_in_lose_sight_of_Creature_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result | single_safely(b.state.Creature_stock[player][other])
+    return the_result
+
+
+cdef uint64_t union_entry_in_lose_sight_of_Creature_2(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int entry = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        entry = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result | single_safely(b.state.Creature_trail_stock[player][entry])
+    return the_result
+
+
+cdef uint64_t union_other_in_lose_sight_of_Creature_3(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result | single_safely(b.state.Creature_stock[player][other])
+    return the_result
+
+
+cdef uint64_t union_entry_in_lose_sight_of_Creature_4(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int entry = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        entry = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result | single_safely(b.state.Creature_trail_stock[player][entry])
+    return the_result
+
+
+cdef uint64_t every_other_in_lose_sight_of_Creature_5(Battle *b, uint64_t the_members, int piece, int player, int source, int was) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(other), (((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) if ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) < 4) else ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) - floor_modulo(was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]), 4))) if (b.state.Creature_tracking[player] == 2) else (was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]))) == source)
+    return the_result
+
+
+cdef uint64_t union_other_in_lose_sight_of_Creature_6(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result | single_safely(b.state.Creature_stock[player][other])
+    return the_result
+
+
+cdef uint64_t every_other_in_lose_sight_of_Creature_7(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(other), 0 <= b.state.Creature_stock[player][other])
+    return the_result
+
+
+cdef uint64_t every_other_in_lose_sight_of_Creature_8(Battle *b, uint64_t the_members, int piece, int was) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(other), ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) if ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) < 4) else ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) - floor_modulo(was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]), 4))) == (was if (was < 4) else (was - floor_modulo(was, 4))))
+    return the_result
+
+
+cdef bint any_other_in_lose_sight_of_Creature_9(Battle *b, uint64_t the_members, int now, int player) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int other = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if ((0 <= b.state.Creature_stock[player][other]) or (((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) if ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) < 4) else ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) - ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) % 4))) == (now if (now < 4) else (now - (now % 4))))) and ((((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) if ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) < 4) else ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) - ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) % 4))) if (b.state.Creature_tracking[player] == 2) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) != ((now if (now < 4) else (now - (now % 4))) if (b.state.Creature_tracking[player] == 2) else now)):
+            return True
+    return False
+
+
+cdef void lose_sight_of_Creature(Battle *b, int player, int piece, int was) noexcept nogil:
+    cdef int now = 0, source = 0, name = 0, other = 0
+    cdef uint64_t free = 0, here = 0, stocks = 0, plain = 0, rest_1 = 0
+    count_turns(b, 1, 15728658)
+    now = ((b.state.Creature_owner[piece] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[piece] + 1]
+    if <bint>(((was if (was < 4) else (was - floor_modulo(was, 4))) == (now if (now < 4) else (now - (now % 4)))) & (b.state.Creature_tracking[player] == 0)):
+        return
+    free = b.tables.Creature_all & ~(union_other_in_lose_sight_of_Creature_1(b, b.tables.Creature_all, player) | union_entry_in_lose_sight_of_Creature_2(b, 0xFFFFFFFFULL, player))
+    if <bint>((b.state.Creature_trail_length[player] != 0) & <bint>((30 < b.state.Creature_trail_length[player]) | (not (free != 0)))):
+        blur_Creature(b, player, piece, was)
+        free = b.tables.Creature_all & ~(union_other_in_lose_sight_of_Creature_3(b, b.tables.Creature_all, player) | union_entry_in_lose_sight_of_Creature_4(b, 0xFFFFFFFFULL, player))
+    source = (was if (was < 4) else (was - floor_modulo(was, 4))) if (b.state.Creature_tracking[player] == 2) else was
+    if source == ((now if (now < 4) else (now - (now % 4))) if (b.state.Creature_tracking[player] == 2) else now):
+        return
+    here = every_other_in_lose_sight_of_Creature_5(b, b.tables.Creature_all & ~b.state.Creature_known[player], piece, player, source, was)
+    stocks = union_other_in_lose_sight_of_Creature_6(b, here, player)
+    if <bint>(((was if (was < 4) else (was - floor_modulo(was, 4))) == (now if (now < 4) else (now - (now % 4)))) & (not (stocks != 0))):
+        return
+    plain = (b.tables.Creature_all & ~b.state.Creature_known[player]) & ~every_other_in_lose_sight_of_Creature_7(b, b.tables.Creature_all, player)
+    plain = every_other_in_lose_sight_of_Creature_8(b, plain, piece, was)
+    if (plain & here) != 0:
+        name = first_safely((plain & free) if ((plain & free) != 0) else free)
+        rest_1 = plain
+        while rest_1 != 0:
+            other = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            b.state.Creature_stock[player][other] = name
+        stocks = stocks | single_safely(name)
+        if b.state.Creature_trail_length[player] != 0:
+            b.state.Creature_trail_piece[player][b.state.Creature_trail_length[player]] = -1
+            b.state.Creature_trail_stock[player][b.state.Creature_trail_length[player]] = name
+            b.state.Creature_trail_from[player][b.state.Creature_trail_length[player]] = -1
+            b.state.Creature_trail_to[player][b.state.Creature_trail_length[player]] = -1
+            b.state.Creature_trail_length[player] = b.state.Creature_trail_length[player] + 1
+        if b.state.Creature_tracking[player] == 0:
+            b.state.Creature_tracking[player] = 1
+    if <bint>((b.state.Creature_trail_length[player] != 0) | (1 < count(stocks))):
+        b.state.Creature_trail_piece[player][b.state.Creature_trail_length[player]] = piece
+        b.state.Creature_trail_stock[player][b.state.Creature_trail_length[player]] = b.state.Creature_stock[player][piece]
+        b.state.Creature_trail_from[player][b.state.Creature_trail_length[player]] = source
+        b.state.Creature_trail_to[player][b.state.Creature_trail_length[player]] = (now if (now < 4) else (now - (now % 4))) if (b.state.Creature_tracking[player] == 2) else now
+        b.state.Creature_trail_length[player] = b.state.Creature_trail_length[player] + 1
+    if not any_other_in_lose_sight_of_Creature_9(b, b.tables.Creature_all & ~b.state.Creature_known[player], now, player):
+        stop_tracking_Creature(b, player)
 
 
 cdef int lowest_n_in_vacant_column_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
@@ -2341,6 +2937,18 @@ cdef inline int vacant_column(Battle *b, int player) noexcept nogil:
     return lowest_n_in_vacant_column_1(b, 0x7EULL, player)
 
 
+cdef bint any_player_in_put_one_Creature_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int player = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if b.state.Creature_tracking[player] != 0:
+            return True
+    return False
+
+
 cdef void put_one_Creature(Battle *b, int piece, int new_) noexcept nogil:
     cdef int old = 0, player = 0
     cdef uint64_t rest_1 = 0
@@ -2355,12 +2963,24 @@ cdef void put_one_Creature(Battle *b, int piece, int new_) noexcept nogil:
         while rest_1 != 0:
             player = first(rest_1)
             rest_1 = drop_first(rest_1)
-            if contains(table_2_of_Creature_zone_viewers[new_ + 1], player):
+            if contains(table_4_of_Creature_zone_viewers[new_ + 1], player):
                 b.state.Creature_known[player] = b.state.Creature_known[player] | single(piece)
-            elif not contains(table_2_of_Creature_zone_viewers[old + 1], player):
+            elif not contains(table_4_of_Creature_zone_viewers[old + 1], player):
                 b.state.Creature_known[player] = b.state.Creature_known[player] & ~(b.state.Creature_zones[old] | single(piece))
-        if <bint>(<bint>((not (0 <= b.state.Creature_owner[piece])) & (old != b.state.Creature_zone[piece])) | (b.state.Creature_missed_by[piece] != 0)):
-            follow_Creature(b, piece, b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (old + 9))
+        if (not (0 <= b.state.Creature_owner[piece])) or any_player_in_put_one_Creature_1(b, b.tables.match_players):
+            follow_Creature(b, piece, ((b.state.Creature_owner[piece] + 1) * 4) + table_2_of_Creature_zone_places[old + 1])
+
+
+cdef bint any_player_in_put_one_Card_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int player = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if b.state.Card_tracking[player] != 0:
+            return True
+    return False
 
 
 cdef void put_one_Card(Battle *b, int piece, int new_) noexcept nogil:
@@ -2377,12 +2997,12 @@ cdef void put_one_Card(Battle *b, int piece, int new_) noexcept nogil:
         while rest_1 != 0:
             player = first(rest_1)
             rest_1 = drop_first(rest_1)
-            if contains(table_1_of_Card_zone_viewers[new_ + 1], player):
+            if contains(table_3_of_Card_zone_viewers[new_ + 1], player):
                 b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
-            elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
+            elif not contains(table_3_of_Card_zone_viewers[old + 1], player):
                 b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
-        if <bint>(<bint>((not (0 <= b.state.Card_owner[piece])) & (old != b.state.Card_zone[piece])) | (b.state.Card_missed_by[piece] != 0)):
-            follow_Card(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (old + 9))
+        if (not (0 <= b.state.Card_owner[piece])) or any_player_in_put_one_Card_1(b, b.tables.match_players):
+            follow_Card(b, piece, ((b.state.Card_owner[piece] + 1) * 10) + table_1_of_Card_zone_places[old + 1])
 
 
 cdef uint64_t every_fort_in_fortification_of_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
@@ -2416,14 +3036,14 @@ cdef void lay_beside(Battle *b, int item, int host) noexcept nogil:
 cdef bint can_carry_worked_out(Battle *b, int c, int item) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = True
-    if RARELY(contains(b.tables.Creature_listening[8], c)):
+    if RARELY(contains(b.tables.Creature_listening[9], c)):
         value_so_far = change_can_carry(b, True, c, item)
     return value_so_far
 
 
 # finalwar/rules/army.rules:101  event looks_around(c: Creature)
 cdef inline bint looks_around(Battle *b, int c) noexcept nogil:
-    if RARELY(contains(b.tables.Creature_listening[28], c)):
+    if RARELY(contains(b.tables.Creature_listening[29], c)):
         on_looks_around(b, c)
     return True
 
@@ -2439,6 +3059,7 @@ cdef int highest_c_in_first_player_roll_1(Battle *b, uint64_t the_members) noexc
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 18874405)
         if True:
             the_value = b.learnt.first_player_dice[c] if usually(b.learnt.first_player_dice[c] != -32768) else first_player_dice_worked_out(b, c)
             the_best = most(the_best, the_value)
@@ -2453,31 +3074,32 @@ cdef int first_player_roll(Battle *b, int player) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 44:
+        if point == 45:
             frame = pop_frame(b, 3)
             best = frame[0]; player = frame[1]; turns_left = frame[2]
-            GOTO(44)
+            GOTO(45)
         fail(b, NONE_USED, 0)
     best = 0
     turns_left = highest_c_in_first_player_roll_1(b, b.state.Player_army[player])
     while not (turns_left <= 0):
+        count_turns(b, 1, 18874403)
         turns_left = turns_left - 1
         step(b, 18874405)
-        LABEL(44)
+        LABEL(45)
         if is_by_hand(b):
-            pick = roll_by_hand(b, 68, table_3_of_d12_outcomes, 12)
+            pick = roll_by_hand(b, 70, table_5_of_d12_outcomes, 12)
             if pick < 0:
-                pause_at(b, best, player, turns_left, 44)
+                pause_at(b, best, player, turns_left, 45)
                 return 0
         else:
             pick = draw(b, CHANCE, 12)
         die = pick + 1
-        if is_logging(b): tell_step(b, 68, 0, die, player)
+        if is_logging(b): tell_step(b, 70, 0, die, player)
         best = most(best, die)
     return best
 
 
-# finalwar/rules/combat.rules:32  event sides_meet
+# finalwar/rules/combat.rules:31  event sides_meet
 cdef void on_sides_meet(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -2485,17 +3107,17 @@ cdef void on_sides_meet(Battle *b) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 45:
+        if point == 46:
             frame = pop_frame(b, 3)
             Creature_listening = frame[0]; cursor_1 = frame[1]; rest_2 = frame[2]
-            GOTO(45)
+            GOTO(46)
         fail(b, NONE_USED, 0)
-    if b.tables.Creature_holders[80] != 0:
-        rest_2 = (b.tables.Creature_printed_on[80] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[80] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[80]))
+    if b.tables.Creature_holders[82] != 0:
+        rest_2 = (b.tables.Creature_printed_on[82] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[82] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[82]))
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[80][Creature_listening]
+            cursor_1 = b.tables.Creature_first[82][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
                 if cursor_1 == 0:
@@ -2503,25 +3125,27 @@ cdef void on_sides_meet(Battle *b) noexcept nogil:
                 ability_node = quarter(cursor_1, 0)
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
+                count_turns(b, 1, 15728671)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(45)
+                    LABEL(46)
                     Mastery_on_sides_meet(b, ability_node, Creature_listening, ability_slot)
                     if is_halted(b):
-                        pause_at(b, Creature_listening, cursor_1, rest_2, 45)
+                        pause_at(b, Creature_listening, cursor_1, rest_2, 46)
                         return
 
 
-# finalwar/rules/combat.rules:34  value initiative_dice(player: Player): number shown as "Initiative dice" = 1
+# finalwar/rules/combat.rules:33  value initiative_dice(player: Player): number shown as "Initiative dice" = 1
 cdef int tell_initiative_dice(Battle *b, int player) noexcept nogil:
     cdef int value_so_far = 0, Creature_listening = 0, ability_node = 0, ability_slot = 0, changed_value = 0
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     value_so_far = 1
-    if b.tables.Creature_holders[48] != 0:
-        rest_2 = (b.tables.Creature_printed_on[48] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[48] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[48]))
+    if b.tables.Creature_holders[50] != 0:
+        rest_2 = (b.tables.Creature_printed_on[50] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[50] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[50]))
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[48][Creature_listening]
+            count_turns(b, 1, 15728673)
+            cursor_1 = b.tables.Creature_first[50][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
                 if cursor_1 == 0:
@@ -2532,13 +3156,13 @@ cdef int tell_initiative_dice(Battle *b, int player) noexcept nogil:
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     changed_value = most(value_so_far, 2) if (player == b.state.Creature_owner[Creature_listening]) else value_so_far
                     if value_so_far != changed_value:
-                        if is_logging(b): tell(b, 107, ability_node, value_so_far, changed_value)
+                        if is_logging(b): tell(b, 108, ability_node, value_so_far, changed_value)
                     value_so_far = changed_value
                     break
     return value_so_far
 
 
-# finalwar/rules/combat.rules:34  value initiative_dice(player: Player): number shown as "Initiative dice" = 1
+# finalwar/rules/combat.rules:33  value initiative_dice(player: Player): number shown as "Initiative dice" = 1
 cdef int initiative_dice_worked_out(Battle *b, int player) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 1
@@ -2547,7 +3171,7 @@ cdef int initiative_dice_worked_out(Battle *b, int player) noexcept nogil:
     return value_so_far
 
 
-# finalwar/rules/combat.rules:33  event combat_starts
+# finalwar/rules/combat.rules:32  event combat_starts
 cdef void on_combat_starts(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -2555,21 +3179,21 @@ cdef void on_combat_starts(Battle *b) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 46:
+        if point == 47:
             frame = pop_frame(b, 3)
             Creature_listening = frame[0]; cursor_1 = frame[1]; rest_2 = frame[2]
-            GOTO(46)
-        elif point == 47:
+            GOTO(47)
+        elif point == 48:
             frame = pop_frame(b, 3)
             Creature_listening = frame[0]; cursor_3 = frame[1]; rest_4 = frame[2]
-            GOTO(47)
+            GOTO(48)
         fail(b, NONE_USED, 0)
-    if b.tables.Creature_holders[28] != 0:
-        rest_2 = (b.tables.Creature_printed_on[28] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[28] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[28]))
+    if b.tables.Creature_holders[30] != 0:
+        rest_2 = (b.tables.Creature_printed_on[30] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[30] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[30]))
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[28][Creature_listening]
+            cursor_1 = b.tables.Creature_first[30][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
                 if cursor_1 == 0:
@@ -2577,18 +3201,20 @@ cdef void on_combat_starts(Battle *b) noexcept nogil:
                 ability_node = quarter(cursor_1, 0)
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
+                count_turns(b, 1, 15728672)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(46)
+                    LABEL(47)
                     Fearful_on_combat_starts(b, ability_node, Creature_listening, ability_slot)
                     if is_halted(b):
-                        pause_at(b, Creature_listening, cursor_1, rest_2, 46)
+                        pause_at(b, Creature_listening, cursor_1, rest_2, 47)
                         return
-    if b.tables.Creature_holders[29] != 0:
-        rest_4 = (b.tables.Creature_printed_on[29] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[29] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[29]))
+    if b.tables.Creature_holders[31] != 0:
+        rest_4 = (b.tables.Creature_printed_on[31] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[31] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[31]))
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            cursor_3 = b.tables.Creature_first[29][Creature_listening]
+            count_turns(b, 1, 15728672)
+            cursor_3 = b.tables.Creature_first[31][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
                 if cursor_3 == 0:
@@ -2597,10 +3223,10 @@ cdef void on_combat_starts(Battle *b) noexcept nogil:
                 ability_slot = quarter(cursor_3, 2) + -1
                 cursor_3 = past_node(cursor_3)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(47)
+                    LABEL(48)
                     at_the_start_of_the_combat_on_combat_starts(b, ability_node, Creature_listening, ability_slot)
                     if is_halted(b):
-                        pause_at(b, Creature_listening, cursor_3, rest_4, 47)
+                        pause_at(b, Creature_listening, cursor_3, rest_4, 48)
                         return
 
 
@@ -2610,15 +3236,15 @@ cdef bint slain(Battle *b, int c) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 48:
-            GOTO(48)
+        if point == 49:
+            GOTO(49)
         fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 96, 0, c)
-    if RARELY(<bint>(contains(b.tables.Creature_listening[36], c) | <bint>b.tables.match_heard[13])):
-        LABEL(48)
+    if is_logging(b): tell(b, 97, 0, c)
+    if RARELY(<bint>(contains(b.tables.Creature_listening[37], c) | <bint>b.tables.match_heard[14])):
+        LABEL(49)
         on_slain(b, c)
         if is_halted(b):
-            pause_at(b, 48)
+            pause_at(b, 49)
             return False
     return True
 
@@ -2629,14 +3255,14 @@ cdef inline bint fate_is_decided(Battle *b, int c) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 49:
-            GOTO(49)
+        if point == 50:
+            GOTO(50)
         fail(b, NONE_USED, 0)
-    if RARELY(<bint>(contains(b.tables.Creature_listening[13], c) | <bint>b.tables.match_heard[4])):
-        LABEL(49)
+    if RARELY(<bint>(contains(b.tables.Creature_listening[14], c) | <bint>b.tables.match_heard[4])):
+        LABEL(50)
         on_fate_is_decided(b, c)
         if is_halted(b):
-            pause_at(b, 49)
+            pause_at(b, 50)
             return False
     return True
 
@@ -2678,6 +3304,7 @@ cdef bint change_acts_late(Battle *b, bint value_so_far, int c) noexcept nogil:
                 ability_node = quarter(cursor_2, 0)
                 ability_slot = quarter(cursor_2, 2) + -1
                 cursor_2 = past_node(cursor_2)
+                count_turns(b, 1, 15728701)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     value_so_far = Fear_change_acts_late(b, ability_node, Creature_listening, ability_slot, value_so_far, c)
     if contains(b.tables.Creature_holders[2], c):
@@ -2705,17 +3332,18 @@ cdef void on_round_starts(Battle *b) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 50:
+        if point == 51:
             frame = pop_frame(b, 3)
             Creature_listening = frame[0]; cursor_1 = frame[1]; rest_2 = frame[2]
-            GOTO(50)
+            GOTO(51)
         fail(b, NONE_USED, 0)
-    if b.tables.Creature_holders[78] != 0:
-        rest_2 = (b.tables.Creature_printed_on[78] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[78] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[78]))
+    if b.tables.Creature_holders[80] != 0:
+        rest_2 = (b.tables.Creature_printed_on[80] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[80] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[80]))
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[78][Creature_listening]
+            count_turns(b, 1, 15728702)
+            cursor_1 = b.tables.Creature_first[80][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
                 if cursor_1 == 0:
@@ -2724,15 +3352,61 @@ cdef void on_round_starts(Battle *b) noexcept nogil:
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(50)
+                    LABEL(51)
                     at_the_start_of_each_round_on_round_starts(b, ability_node, Creature_listening, ability_slot)
                     if is_halted(b):
-                        pause_at(b, Creature_listening, cursor_1, rest_2, 50)
+                        pause_at(b, Creature_listening, cursor_1, rest_2, 51)
                         return
+
+
+cdef uint64_t Creature_roving_holders(Battle *b, int position) noexcept nogil:
+    cdef uint64_t found = 0
+    cdef int node = 0, next_slot = 0, slot = 0
+    found = 0
+    while True:
+        count_turns(b, 1, 20971542)
+        node = b.tables.node_cells[position]
+        if node == 0:
+            return found
+        if b.tables.node_route[node] == 3:
+            next_slot = 0
+            while not (b.control.header.rows <= next_slot):
+                count_turns(b, 1, 20971542)
+                slot = next_slot
+                next_slot = next_slot + 1
+                if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
+                    found = found | single(lasting(b)[slot].lasting_holder)
+        else:
+            found = found | Creature_holding(b, node)
+        position = position + 1
+
+
+# finalwar/keywords/weaknesses.rules:11  on order_is_reviewed(_) if this in waiting(early) + waiting(normal): delay(this)
+cdef void Attack_Last_on_order_is_reviewed(Battle *b, int node, int holder, int lasting_slot, int phase) noexcept nogil:
+    if contains(b.state.waiting[0] | b.state.waiting[1], holder):
+        if is_logging(b): tell(b, 0, node)
+        delay(b, holder)
+
+
+# finalwar/keywords/attacking.rules:8  on order_is_reviewed(early) if this in waiting(normal): hasten(this)
+cdef void First_Strike_on_order_is_reviewed(Battle *b, int node, int holder, int lasting_slot, int phase) noexcept nogil:
+    if phase == 0:
+        if contains(b.state.waiting[1], holder):
+            if is_logging(b): tell(b, 0, node)
+            hasten(b, holder)
+
+
+# finalwar/keywords/attacking.rules:16  on order_is_reviewed(early) if this in waiting(normal): hasten(this)
+cdef void Overriding_First_Strike_on_order_is_reviewed(Battle *b, int node, int holder, int lasting_slot, int phase) noexcept nogil:
+    if phase == 0:
+        if contains(b.state.waiting[1], holder):
+            if is_logging(b): tell(b, 0, node)
+            hasten(b, holder)
 
 
 # finalwar/rules/policy.rules:10  function damage_worth(victim: Creature, points: number): number:
 cdef inline int damage_worth(Battle *b, int victim, int points) noexcept nogil:
+    count_turns(b, 1, 22020106)
     if <bint>(contains((b.state.Creature_fallen | b.state.Creature_doomed) | b.state.Creature_envenomed, victim) | (points <= 0)):
         return 0
     return checked_divide(b, times(b, times(b, 12, times(b, times(b, most(1, least(11, b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim))), b.learnt.attack_dice[victim][victim] if usually(b.learnt.attack_dice[victim][victim] != -32768) else attack_dice_worked_out(b, victim, victim), 22020102), most(1, b.learnt.base_damage[victim][victim] if usually(b.learnt.base_damage[victim][victim] != -32768) else base_damage_worked_out(b, victim, victim)), 22020102), 22020104), least(points, 0 if contains(b.state.Creature_fallen, victim) else most(1, minus(b, b.learnt.full_health[victim] if usually(b.learnt.full_health[victim] != -32768) else full_health_worked_out(b, victim), b.state.Creature_damage[victim], 19922968))), 22020108), 0 if contains(b.state.Creature_fallen, victim) else most(1, minus(b, b.learnt.full_health[victim] if usually(b.learnt.full_health[victim] != -32768) else full_health_worked_out(b, victim), b.state.Creature_damage[victim], 19922968)), 22020108)
@@ -2746,24 +3420,24 @@ cdef void take_action(Battle *b, int c) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 51:
-            GOTO(51)
-        elif point == 52:
-            frame = pop_frame(b, 1)
-            c = frame[0]
+        if point == 52:
             GOTO(52)
         elif point == 53:
+            frame = pop_frame(b, 1)
+            c = frame[0]
             GOTO(53)
+        elif point == 54:
+            GOTO(54)
         fail(b, NONE_USED, 0)
     b.state.actor = c
-    if ((((collect_turn(b, 0, c) if RARELY(contains(b.tables.Creature_listening[43], c)) else 0) != 0) or ((collect_feat(b, 0, c, 0) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0) != 0)) or ((collect_feat(b, 0, c, 1) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0) != 0)) or (((collect_feat(b, 0, c, 2) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0) != 0) or (((change_schools(b, 0, c) if RARELY(contains(b.tables.Creature_listening[34], c)) else 0) != 0) and (b.state.Card_zones[present(b, b.state.Creature_owner[c], 12582937) + 2] != 0))):
-        LABEL(51)
+    if ((((collect_turn(b, 0, c) if RARELY(contains(b.tables.Creature_listening[44], c)) else 0) != 0) or ((collect_feat(b, 0, c, 0) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) != 0)) or ((collect_feat(b, 0, c, 1) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) != 0)) or (((collect_feat(b, 0, c, 2) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) != 0) or (((change_schools(b, 0, c) if RARELY(contains(b.tables.Creature_listening[35], c)) else 0) != 0) and (b.state.Card_zones[present(b, b.state.Creature_owner[c], 12582937) + 2] != 0))):
+        LABEL(52)
         choose_action(b, c)
         if is_halted(b):
-            pause_at(b, 51)
+            pause_at(b, 52)
             return
     else:
-        LABEL(52)
+        LABEL(53)
         chooser = present(b, b.state.Creature_owner[c], 12582931)
         options = past_screen(b, c, within_reach(b, c))
         size = count(options)
@@ -2778,18 +3452,25 @@ cdef void take_action(Battle *b, int c) noexcept nogil:
                 victim = first(unlisted)
                 unlisted = drop_first(unlisted)
                 add_option(b, 451 + victim, attack_worth(b, c, victim) if is_scored(b, chooser) else 0)
-            pick = decide(b, 99, chooser)
+            pick = decide(b, 100, chooser)
             if pick < 0:
-                pause_at(b, c, 52)
+                pause_at(b, c, 53)
                 return
         option = 0
         victim = nth_member(options, pick)
-        LABEL(53)
+        LABEL(54)
         attack(b, c, victim)
         if is_halted(b):
-            pause_at(b, 53)
+            pause_at(b, 54)
             return
     b.state.actor = -1
+
+
+# finalwar/rules/combat.rules:64  event order_is_reviewed(phase: Phase)
+cdef inline bint order_is_reviewed(Battle *b, int phase) noexcept nogil:
+    if RARELY(<bint>b.tables.match_heard[7]):
+        on_order_is_reviewed(b, phase)
+    return True
 
 
 cdef uint64_t every_item_in_take_card_step_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
@@ -2800,6 +3481,7 @@ cdef uint64_t every_item_in_take_card_step_1(Battle *b, uint64_t the_members, in
     while rest_1 != 0:
         item = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 18874417)
         the_result = the_result | only_if(single(item), (not <bint>(contains(b.learnt.is_reply_surely, item) | (RARELY(contains(b.learnt.is_reply_perhaps, item)) and is_reply_worked_out(b, item)))) and (<bint>(contains(b.learnt.is_misfortune_surely, item) | (RARELY(contains(b.learnt.is_misfortune_perhaps, item)) and is_misfortune_worked_out(b, item))) or (card_targets(b, item, player) != 0)))
     return the_result
 
@@ -2812,11 +3494,7 @@ cdef void take_card_step(Battle *b, int player) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 54:
-            frame = pop_frame(b, 1)
-            player = frame[0]
-            GOTO(54)
-        elif point == 55:
+        if point == 55:
             frame = pop_frame(b, 1)
             player = frame[0]
             GOTO(55)
@@ -2832,16 +3510,21 @@ cdef void take_card_step(Battle *b, int player) noexcept nogil:
             frame = pop_frame(b, 1)
             player = frame[0]
             GOTO(58)
+        elif point == 59:
+            frame = pop_frame(b, 1)
+            player = frame[0]
+            GOTO(59)
         fail(b, NONE_USED, 0)
     if b.state.Card_zones[player + 4] != 0:
-        LABEL(54)
+        LABEL(55)
         draw_card(b, player)
         if is_halted(b):
-            pause_at(b, player, 54)
+            pause_at(b, player, 55)
             return
     while may_have_a_play(b, player):
+        count_turns(b, 1, 18874424)
         step(b, 18874426)
-        LABEL(55)
+        LABEL(56)
         chooser = player
         options = every_item_in_take_card_step_1(b, b.state.Card_zones[player + 2] & ~b.tables.Card_tagged[40], player)
         size = count(options)
@@ -2860,9 +3543,9 @@ cdef void take_card_step(Battle *b, int player) noexcept nogil:
                 unlisted = drop_first(unlisted)
                 add_option(b, 1034 + offer, score_of_between_rounds(b, offer, player) if is_scored(b, chooser) else 0)
             if size_3: add_option(b, 1098, 0)
-            pick = decide(b, 100, chooser)
+            pick = decide(b, 101, chooser)
             if pick < 0:
-                pause_at(b, player, 55)
+                pause_at(b, player, 56)
                 return
         if pick < size:
             option = 0
@@ -2874,51 +3557,55 @@ cdef void take_card_step(Battle *b, int player) noexcept nogil:
         else:
             option = 2
         if option == 0:
-            LABEL(56)
-            play_card(b, player, item)
-            if is_halted(b):
-                pause_at(b, player, 56)
-                return
-        elif option == 1:
             LABEL(57)
-            take_between_rounds(b, offer, player)
+            play_card(b, player, item)
             if is_halted(b):
                 pause_at(b, player, 57)
                 return
+        elif option == 1:
+            LABEL(58)
+            take_between_rounds(b, offer, player)
+            if is_halted(b):
+                pause_at(b, player, 58)
+                return
         elif option == 2:
             return
-        LABEL(58)
+        LABEL(59)
         settle(b)
         if is_halted(b):
-            pause_at(b, player, 58)
+            pause_at(b, player, 59)
             return
 
 
-# finalwar/rules/health.rules:34  to harm(victim: Creature, points: number, element: maybe Element):
-cdef void harm(Battle *b, int victim, int points, int element) noexcept nogil:
+# finalwar/rules/health.rules:34  to harm(victim: Creature, points: number, element: maybe Element) giving flag:
+cdef bint harm(Battle *b, int victim, int points, int element) noexcept nogil:
     cdef int taken = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 59:
-            GOTO(59)
+        if point == 60:
+            frame = pop_frame(b, 1)
+            taken = frame[0]
+            GOTO(60)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 19922978)
     if <bint>((points <= 0) | contains(b.state.Creature_dying, victim)) or ((element == 2) and poison_proof(b, victim)):
-        return
+        return False
     if is_logging(b):
         taken = tell_damage_taken(b, victim, element, points)
     else:
-        taken = change_damage_taken(b, points, victim, element, points) if RARELY(contains(b.tables.Creature_listening[10], victim)) else points
+        taken = change_damage_taken(b, points, victim, element, points) if RARELY(contains(b.tables.Creature_listening[11], victim)) else points
     if 0 < taken:
-        LABEL(59)
+        LABEL(60)
         lose_health(b, victim, taken, element)
         if is_halted(b):
-            pause_at(b, 59)
-            return
+            pause_at(b, taken, 60)
+            return False
+    return 0 < taken
 
 
-# finalwar/rules/combat.rules:93  event round_ends
+# finalwar/rules/combat.rules:107  event round_ends
 cdef void on_round_ends(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -2926,21 +3613,21 @@ cdef void on_round_ends(Battle *b) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 60:
+        if point == 61:
             frame = pop_frame(b, 1)
             rest_2 = frame[0]
-            GOTO(60)
-        elif point == 61:
+            GOTO(61)
+        elif point == 62:
             frame = pop_frame(b, 3)
             Creature_listening = frame[0]; cursor_3 = frame[1]; rest_4 = frame[2]
-            GOTO(61)
+            GOTO(62)
         fail(b, NONE_USED, 0)
-    if b.tables.Creature_holders[75] != 0:
-        rest_2 = (b.tables.Creature_printed_on[75] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[75] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[75]))
+    if b.tables.Creature_holders[77] != 0:
+        rest_2 = (b.tables.Creature_printed_on[77] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[77] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[77]))
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[75][Creature_listening]
+            cursor_1 = b.tables.Creature_first[77][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
                 if cursor_1 == 0:
@@ -2948,19 +3635,21 @@ cdef void on_round_ends(Battle *b) noexcept nogil:
                 ability_node = quarter(cursor_1, 0)
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
+                count_turns(b, 1, 15728747)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(60)
+                    LABEL(61)
                     Regenerate_on_round_ends(b, ability_node, Creature_listening, ability_slot)
                     if is_halted(b):
-                        pause_at(b, rest_2, 60)
+                        pause_at(b, rest_2, 61)
                         return
                     break
-    if b.tables.Creature_holders[76] != 0:
-        rest_4 = (b.tables.Creature_printed_on[76] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[76] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[76]))
+    if b.tables.Creature_holders[78] != 0:
+        rest_4 = (b.tables.Creature_printed_on[78] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[78] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[78]))
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            cursor_3 = b.tables.Creature_first[76][Creature_listening]
+            count_turns(b, 1, 15728747)
+            cursor_3 = b.tables.Creature_first[78][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
                 if cursor_3 == 0:
@@ -2969,49 +3658,15 @@ cdef void on_round_ends(Battle *b) noexcept nogil:
                 ability_slot = quarter(cursor_3, 2) + -1
                 cursor_3 = past_node(cursor_3)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(61)
+                    LABEL(62)
                     at_the_end_of_each_round_on_round_ends(b, ability_node, Creature_listening, ability_slot)
                     if is_halted(b):
-                        pause_at(b, Creature_listening, cursor_3, rest_4, 61)
+                        pause_at(b, Creature_listening, cursor_3, rest_4, 62)
                         return
 
 
-# finalwar/rules/combat.rules:94  event time_to_flee
+# finalwar/rules/combat.rules:108  event time_to_flee
 cdef void on_time_to_flee(Battle *b) noexcept nogil:
-    cdef uint64_t rest_2 = 0, cursor_1 = 0
-    cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 62:
-            frame = pop_frame(b, 3)
-            Creature_listening = frame[0]; cursor_1 = frame[1]; rest_2 = frame[2]
-            GOTO(62)
-        fail(b, NONE_USED, 0)
-    if b.tables.Creature_holders[97] != 0:
-        rest_2 = (b.tables.Creature_printed_on[97] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[97] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[97]))
-        while rest_2 != 0:
-            Creature_listening = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[97][Creature_listening]
-            while True:
-                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
-                if cursor_1 == 0:
-                    break
-                ability_node = quarter(cursor_1, 0)
-                ability_slot = quarter(cursor_1, 2) + -1
-                cursor_1 = past_node(cursor_1)
-                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(62)
-                    Hit_Run_on_time_to_flee(b, ability_node, Creature_listening, ability_slot)
-                    if is_halted(b):
-                        pause_at(b, Creature_listening, cursor_1, rest_2, 62)
-                        return
-
-
-# finalwar/rules/combat.rules:95  event time_to_withdraw
-cdef void on_time_to_withdraw(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
     cdef int point
@@ -3023,12 +3678,12 @@ cdef void on_time_to_withdraw(Battle *b) noexcept nogil:
             Creature_listening = frame[0]; cursor_1 = frame[1]; rest_2 = frame[2]
             GOTO(63)
         fail(b, NONE_USED, 0)
-    if b.tables.Creature_holders[98] != 0:
-        rest_2 = (b.tables.Creature_printed_on[98] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[98] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[98]))
+    if b.tables.Creature_holders[99] != 0:
+        rest_2 = (b.tables.Creature_printed_on[99] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[99] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[99]))
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[98][Creature_listening]
+            cursor_1 = b.tables.Creature_first[99][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
                 if cursor_1 == 0:
@@ -3036,34 +3691,76 @@ cdef void on_time_to_withdraw(Battle *b) noexcept nogil:
                 ability_node = quarter(cursor_1, 0)
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
+                count_turns(b, 1, 15728748)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     LABEL(63)
-                    Withdraw_on_time_to_withdraw(b, ability_node, Creature_listening, ability_slot)
+                    Hit_Run_on_time_to_flee(b, ability_node, Creature_listening, ability_slot)
                     if is_halted(b):
                         pause_at(b, Creature_listening, cursor_1, rest_2, 63)
                         return
 
 
-cdef void end_lasting(Battle *b, int slot) noexcept nogil:
-    b.state.lasting_used = b.state.lasting_used & ~single(slot)
-    b.state.lasting_node[slot] = 0
-    b.state.lasting_holder[slot] = 0
-    b.state.lasting_kind[slot] = 0
-    b.state.lasting_until[slot] = 0
-    b.state.lasting_copies[slot] = 0
-    b.state.lasting_pronoun_that[slot] = -1
-
-
-# finalwar/rules/combat.rules:96  event round_is_over says "Round {round} ends"
-cdef void on_round_is_over(Battle *b) noexcept nogil:
-    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0
+# finalwar/rules/combat.rules:109  event time_to_withdraw
+cdef void on_time_to_withdraw(Battle *b) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
-    if b.tables.Creature_holders[43] != 0:
-        rest_2 = (b.tables.Creature_printed_on[43] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[43] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[43]))
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 64:
+            frame = pop_frame(b, 3)
+            Creature_listening = frame[0]; cursor_1 = frame[1]; rest_2 = frame[2]
+            GOTO(64)
+        fail(b, NONE_USED, 0)
+    if b.tables.Creature_holders[100] != 0:
+        rest_2 = (b.tables.Creature_printed_on[100] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[100] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[100]))
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[43][Creature_listening]
+            cursor_1 = b.tables.Creature_first[100][Creature_listening]
+            while True:
+                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
+                if cursor_1 == 0:
+                    break
+                ability_node = quarter(cursor_1, 0)
+                ability_slot = quarter(cursor_1, 2) + -1
+                cursor_1 = past_node(cursor_1)
+                count_turns(b, 1, 15728749)
+                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
+                    LABEL(64)
+                    Withdraw_on_time_to_withdraw(b, ability_node, Creature_listening, ability_slot)
+                    if is_halted(b):
+                        pause_at(b, Creature_listening, cursor_1, rest_2, 64)
+                        return
+
+
+cdef void end_lasting(Battle *b, int slot) noexcept nogil:
+    lasting(b)[slot].lasting_node = 0
+    lasting(b)[slot].lasting_holder = 0
+    lasting(b)[slot].lasting_kind = 0
+    lasting(b)[slot].lasting_until = 0
+    lasting(b)[slot].lasting_copies = 0
+    lasting(b)[slot].lasting_pronoun_that = -1
+    while b.control.header.rows != 0:
+        count_turns(b, 1, 15728658)
+        slot = b.control.header.rows + -1
+        if lasting(b)[slot].lasting_node != 0:
+            break
+        b.control.header.rows = slot
+
+
+# finalwar/rules/combat.rules:110  event round_is_over says "Round {round} ends"
+cdef void on_round_is_over(Battle *b) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0
+    cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
+    if b.tables.Creature_holders[45] != 0:
+        rest_2 = (b.tables.Creature_printed_on[45] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[45] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[45]))
+        while rest_2 != 0:
+            Creature_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, 15728750)
+            cursor_1 = b.tables.Creature_first[45][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
                 if cursor_1 == 0:
@@ -3073,12 +3770,13 @@ cdef void on_round_is_over(Battle *b) noexcept nogil:
                 cursor_1 = past_node(cursor_1)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     Breath_Weapon_on_round_is_over(b, ability_node, Creature_listening, ability_slot)
-    if b.tables.Creature_holders[44] != 0:
-        rest_4 = (b.tables.Creature_printed_on[44] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[44] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[44]))
+    if b.tables.Creature_holders[46] != 0:
+        rest_4 = (b.tables.Creature_printed_on[46] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[46] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[46]))
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            cursor_3 = b.tables.Creature_first[44][Creature_listening]
+            count_turns(b, 1, 15728750)
+            cursor_3 = b.tables.Creature_first[46][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
                 if cursor_3 == 0:
@@ -3088,12 +3786,13 @@ cdef void on_round_is_over(Battle *b) noexcept nogil:
                 cursor_3 = past_node(cursor_3)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     Breath_Weapon_on_round_is_over_2(b, ability_node, Creature_listening, ability_slot)
-    if b.tables.Creature_holders[77] != 0:
-        rest_6 = (b.tables.Creature_printed_on[77] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[77] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[77]))
+    if b.tables.Creature_holders[79] != 0:
+        rest_6 = (b.tables.Creature_printed_on[79] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[79] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[79]))
         while rest_6 != 0:
             Creature_listening = first(rest_6)
             rest_6 = drop_first(rest_6)
-            cursor_5 = b.tables.Creature_first[77][Creature_listening]
+            count_turns(b, 1, 15728750)
+            cursor_5 = b.tables.Creature_first[79][Creature_listening]
             while True:
                 cursor_5 = Creature_next_ability(b, cursor_5, Creature_listening)
                 if cursor_5 == 0:
@@ -3105,7 +3804,7 @@ cdef void on_round_is_over(Battle *b) noexcept nogil:
                     most_per_round_on_round_is_over(b, ability_node, Creature_listening, ability_slot)
 
 
-# finalwar/rules/combat.rules:113  event victory(player: Player)
+# finalwar/rules/combat.rules:127  event victory(player: Player)
 cdef void on_victory(Battle *b, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -3113,21 +3812,22 @@ cdef void on_victory(Battle *b, int player) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 64:
+        if point == 65:
             frame = pop_frame(b, 4)
             Creature_listening = frame[0]; cursor_1 = frame[1]; player = frame[2]; rest_2 = frame[3]
-            GOTO(64)
-        elif point == 65:
+            GOTO(65)
+        elif point == 66:
             frame = pop_frame(b, 4)
             Creature_listening = frame[0]; cursor_3 = frame[1]; player = frame[2]; rest_4 = frame[3]
-            GOTO(65)
+            GOTO(66)
         fail(b, NONE_USED, 0)
-    if b.tables.Creature_holders[45] != 0:
-        rest_2 = (b.tables.Creature_printed_on[45] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[45] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[45]))
+    if b.tables.Creature_holders[47] != 0:
+        rest_2 = (b.tables.Creature_printed_on[47] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[47] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[47]))
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[45][Creature_listening]
+            count_turns(b, 1, 15728767)
+            cursor_1 = b.tables.Creature_first[47][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
                 if cursor_1 == 0:
@@ -3136,17 +3836,18 @@ cdef void on_victory(Battle *b, int player) noexcept nogil:
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(64)
+                    LABEL(65)
                     Dark_Healing_on_victory(b, ability_node, Creature_listening, ability_slot, player)
                     if is_halted(b):
-                        pause_at(b, Creature_listening, cursor_1, player, rest_2, 64)
+                        pause_at(b, Creature_listening, cursor_1, player, rest_2, 65)
                         return
-    if b.tables.Creature_holders[46] != 0:
-        rest_4 = (b.tables.Creature_printed_on[46] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[46] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[46]))
+    if b.tables.Creature_holders[48] != 0:
+        rest_4 = (b.tables.Creature_printed_on[48] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[48] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[48]))
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            cursor_3 = b.tables.Creature_first[46][Creature_listening]
+            count_turns(b, 1, 15728767)
+            cursor_3 = b.tables.Creature_first[48][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
                 if cursor_3 == 0:
@@ -3155,10 +3856,10 @@ cdef void on_victory(Battle *b, int player) noexcept nogil:
                 ability_slot = quarter(cursor_3, 2) + -1
                 cursor_3 = past_node(cursor_3)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(65)
+                    LABEL(66)
                     Healing_on_victory(b, ability_node, Creature_listening, ability_slot, player)
                     if is_halted(b):
-                        pause_at(b, Creature_listening, cursor_3, player, rest_4, 65)
+                        pause_at(b, Creature_listening, cursor_3, player, rest_4, 66)
                         return
 
 
@@ -3175,6 +3876,7 @@ cdef bint change_accepts_healing_by_cards_alone(Battle *b, bint value_so_far, in
     if contains(b.tables.Creature_holders[0], c):
         cursor_1 = b.tables.Creature_first[0][c]
         while True:
+            count_turns(b, 1, 19923000)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
@@ -3189,6 +3891,7 @@ cdef bint change_acts_early_by_cards_alone(Battle *b, bint value_so_far, int c) 
     if contains(b.tables.Creature_holders[1], c):
         cursor_1 = b.tables.Creature_first[1][c]
         while True:
+            count_turns(b, 1, 15728700)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
@@ -3198,6 +3901,7 @@ cdef bint change_acts_early_by_cards_alone(Battle *b, bint value_so_far, int c) 
     if contains(b.tables.Creature_holders[2], c):
         cursor_2 = b.tables.Creature_first[2][c]
         while True:
+            count_turns(b, 1, 15728700)
             cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, c)
             if cursor_2 == 0:
                 break
@@ -3226,6 +3930,7 @@ cdef bint change_acts_late_by_cards_alone(Battle *b, bint value_so_far, int c) n
         Creature_listening = c
         cursor_1 = b.tables.Creature_first[3][c]
         while True:
+            count_turns(b, 1, 15728701)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
@@ -3237,10 +3942,12 @@ cdef bint change_acts_late_by_cards_alone(Battle *b, bint value_so_far, int c) n
     if b.tables.Creature_holders[4] != 0:
         rest_3 = every_Creature_listening_in_change_acts_late_by_cards_al(b, b.tables.Creature_printed_on[4]) | (0 if (b.tables.Creature_roving[4] == 0) else unknown(b, 1))
         while rest_3 != 0:
+            count_turns(b, 1, 15728701)
             Creature_listening = first(rest_3)
             rest_3 = drop_first(rest_3)
             cursor_2 = b.tables.Creature_first[4][Creature_listening]
             while True:
+                count_turns(b, 1, 15728701)
                 cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, Creature_listening)
                 if cursor_2 == 0:
                     break
@@ -3253,6 +3960,7 @@ cdef bint change_acts_late_by_cards_alone(Battle *b, bint value_so_far, int c) n
         Creature_listening = c
         cursor_4 = b.tables.Creature_first[2][c]
         while True:
+            count_turns(b, 1, 15728701)
             cursor_4 = Creature_next_ability_by_cards_alone(b, cursor_4, c)
             if cursor_4 == 0:
                 break
@@ -3267,9 +3975,10 @@ cdef bint change_acts_late_by_cards_alone(Battle *b, bint value_so_far, int c) n
 cdef bint change_answers_now_by_cards_alone(Battle *b, bint value_so_far, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
     cdef int ability_node = 0, ability_slot = 0
-    if contains(b.tables.Card_holders[0], item):
-        cursor_1 = b.tables.Card_first[0][item]
+    if contains(b.tables.Card_holders[2], item):
+        cursor_1 = b.tables.Card_first[2][item]
         while True:
+            count_turns(b, 1, 18874485)
             cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, item)
             if cursor_1 == 0:
                 break
@@ -3278,9 +3987,10 @@ cdef bint change_answers_now_by_cards_alone(Battle *b, bint value_so_far, int it
             cursor_1 = past_node(cursor_1)
             value_so_far = Automatic_Hit_change_answers_now_by_cards_alone(b, ability_node, item, ability_slot, value_so_far, item)
             break
-    if contains(b.tables.Card_holders[1], item):
-        cursor_2 = b.tables.Card_first[1][item]
+    if contains(b.tables.Card_holders[3], item):
+        cursor_2 = b.tables.Card_first[3][item]
         while True:
+            count_turns(b, 1, 18874485)
             cursor_2 = Card_next_ability_by_cards_alone(b, cursor_2, item)
             if cursor_2 == 0:
                 break
@@ -3289,9 +3999,10 @@ cdef bint change_answers_now_by_cards_alone(Battle *b, bint value_so_far, int it
             cursor_2 = past_node(cursor_2)
             value_so_far = Critical_Hit_change_answers_now_by_cards_alone(b, ability_node, item, ability_slot, value_so_far, item)
             break
-    if contains(b.tables.Card_holders[2], item):
-        cursor_3 = b.tables.Card_first[2][item]
+    if contains(b.tables.Card_holders[4], item):
+        cursor_3 = b.tables.Card_first[4][item]
         while True:
+            count_turns(b, 1, 18874485)
             cursor_3 = Card_next_ability_by_cards_alone(b, cursor_3, item)
             if cursor_3 == 0:
                 break
@@ -3300,9 +4011,10 @@ cdef bint change_answers_now_by_cards_alone(Battle *b, bint value_so_far, int it
             cursor_3 = past_node(cursor_3)
             value_so_far = Flesh_Wound_change_answers_now_by_cards_alone(b, ability_node, item, ability_slot, value_so_far, item)
             break
-    if contains(b.tables.Card_holders[3], item):
-        cursor_4 = b.tables.Card_first[3][item]
+    if contains(b.tables.Card_holders[5], item):
+        cursor_4 = b.tables.Card_first[5][item]
         while True:
+            count_turns(b, 1, 18874485)
             cursor_4 = Card_next_ability_by_cards_alone(b, cursor_4, item)
             if cursor_4 == 0:
                 break
@@ -3320,6 +4032,7 @@ cdef int change_attack_dice_by_cards_alone(Battle *b, int value_so_far, int atta
     if contains(b.tables.Creature_holders[5], attacker):
         cursor_1 = b.tables.Creature_first[5][attacker]
         while True:
+            count_turns(b, 1, 14680076)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, attacker)
             if cursor_1 == 0:
                 break
@@ -3331,17 +4044,19 @@ cdef int change_attack_dice_by_cards_alone(Battle *b, int value_so_far, int atta
     if contains(b.tables.Creature_holders[6], attacker):
         cursor_2 = b.tables.Creature_first[6][attacker]
         while True:
+            count_turns(b, 1, 14680076)
             cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, attacker)
             if cursor_2 == 0:
                 break
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
-            value_so_far = Attack_Thrice_in_1st_Round_change_attack_dice_by_cards_a(b, ability_node, attacker, ability_slot, value_so_far, attacker, victim)
+            value_so_far = Attack_Thrice_in_1st_Round_change_attack_dice_by_cards(b, ability_node, attacker, ability_slot, value_so_far, attacker, victim)
             break
     if contains(b.tables.Creature_holders[7], attacker):
         cursor_3 = b.tables.Creature_first[7][attacker]
         while True:
+            count_turns(b, 1, 14680076)
             cursor_3 = Creature_next_ability_by_cards_alone(b, cursor_3, attacker)
             if cursor_3 == 0:
                 break
@@ -3352,6 +4067,7 @@ cdef int change_attack_dice_by_cards_alone(Battle *b, int value_so_far, int atta
     if contains(b.tables.Creature_holders[8], attacker):
         cursor_4 = b.tables.Creature_first[8][attacker]
         while True:
+            count_turns(b, 1, 14680076)
             cursor_4 = Creature_next_ability_by_cards_alone(b, cursor_4, attacker)
             if cursor_4 == 0:
                 break
@@ -3363,17 +4079,19 @@ cdef int change_attack_dice_by_cards_alone(Battle *b, int value_so_far, int atta
     if contains(b.tables.Creature_holders[9], attacker):
         cursor_5 = b.tables.Creature_first[9][attacker]
         while True:
+            count_turns(b, 1, 14680076)
             cursor_5 = Creature_next_ability_by_cards_alone(b, cursor_5, attacker)
             if cursor_5 == 0:
                 break
             ability_node = quarter(cursor_5, 0)
             ability_slot = quarter(cursor_5, 2) + -1
             cursor_5 = past_node(cursor_5)
-            value_so_far = Attack_Twice_in_1st_Round_change_attack_dice_by_cards_al(b, ability_node, attacker, ability_slot, value_so_far, attacker, victim)
+            value_so_far = Attack_Twice_in_1st_Round_change_attack_dice_by_cards_a(b, ability_node, attacker, ability_slot, value_so_far, attacker, victim)
             break
     if contains(b.tables.Creature_holders[10], attacker):
         cursor_6 = b.tables.Creature_first[10][attacker]
         while True:
+            count_turns(b, 1, 14680076)
             cursor_6 = Creature_next_ability_by_cards_alone(b, cursor_6, attacker)
             if cursor_6 == 0:
                 break
@@ -3389,6 +4107,7 @@ cdef int change_attack_element_by_cards_alone(Battle *b, int value_so_far, int a
     if contains(b.tables.Creature_holders[11], attacker):
         cursor_1 = b.tables.Creature_first[11][attacker]
         while True:
+            count_turns(b, 1, 14680082)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, attacker)
             if cursor_1 == 0:
                 break
@@ -3398,6 +4117,7 @@ cdef int change_attack_element_by_cards_alone(Battle *b, int value_so_far, int a
     if contains(b.tables.Creature_holders[12], attacker):
         cursor_2 = b.tables.Creature_first[12][attacker]
         while True:
+            count_turns(b, 1, 14680082)
             cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, attacker)
             if cursor_2 == 0:
                 break
@@ -3413,6 +4133,7 @@ cdef int change_base_damage_by_cards_alone(Battle *b, int value_so_far, int atta
     if contains(b.tables.Creature_holders[17], attacker):
         cursor_1 = b.tables.Creature_first[17][attacker]
         while True:
+            count_turns(b, 1, 14680081)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, attacker)
             if cursor_1 == 0:
                 break
@@ -3424,17 +4145,19 @@ cdef int change_base_damage_by_cards_alone(Battle *b, int value_so_far, int atta
     if contains(b.tables.Creature_holders[18], attacker):
         cursor_2 = b.tables.Creature_first[18][attacker]
         while True:
+            count_turns(b, 1, 14680081)
             cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, attacker)
             if cursor_2 == 0:
                 break
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
-            value_so_far = Double_Damage_in_1st_Round_change_base_damage_by_cards_a(b, ability_node, attacker, ability_slot, value_so_far, attacker, victim)
+            value_so_far = Double_Damage_in_1st_Round_change_base_damage_by_cards(b, ability_node, attacker, ability_slot, value_so_far, attacker, victim)
             break
     if contains(b.tables.Creature_holders[19], attacker):
         cursor_3 = b.tables.Creature_first[19][attacker]
         while True:
+            count_turns(b, 1, 14680081)
             cursor_3 = Creature_next_ability_by_cards_alone(b, cursor_3, attacker)
             if cursor_3 == 0:
                 break
@@ -3445,6 +4168,7 @@ cdef int change_base_damage_by_cards_alone(Battle *b, int value_so_far, int atta
     if contains(b.tables.Creature_holders[20], attacker):
         cursor_4 = b.tables.Creature_first[20][attacker]
         while True:
+            count_turns(b, 1, 14680081)
             cursor_4 = Creature_next_ability_by_cards_alone(b, cursor_4, attacker)
             if cursor_4 == 0:
                 break
@@ -3456,17 +4180,19 @@ cdef int change_base_damage_by_cards_alone(Battle *b, int value_so_far, int atta
     if contains(b.tables.Creature_holders[21], attacker):
         cursor_5 = b.tables.Creature_first[21][attacker]
         while True:
+            count_turns(b, 1, 14680081)
             cursor_5 = Creature_next_ability_by_cards_alone(b, cursor_5, attacker)
             if cursor_5 == 0:
                 break
             ability_node = quarter(cursor_5, 0)
             ability_slot = quarter(cursor_5, 2) + -1
             cursor_5 = past_node(cursor_5)
-            value_so_far = Triple_Damage_in_1st_Round_change_base_damage_by_cards_a(b, ability_node, attacker, ability_slot, value_so_far, attacker, victim)
+            value_so_far = Triple_Damage_in_1st_Round_change_base_damage_by_cards(b, ability_node, attacker, ability_slot, value_so_far, attacker, victim)
             break
     if contains(b.tables.Creature_holders[22], attacker):
         cursor_6 = b.tables.Creature_first[22][attacker]
         while True:
+            count_turns(b, 1, 14680081)
             cursor_6 = Creature_next_ability_by_cards_alone(b, cursor_6, attacker)
             if cursor_6 == 0:
                 break
@@ -3477,6 +4203,7 @@ cdef int change_base_damage_by_cards_alone(Battle *b, int value_so_far, int atta
     if contains(b.tables.Creature_holders[23], attacker):
         cursor_7 = b.tables.Creature_first[23][attacker]
         while True:
+            count_turns(b, 1, 14680081)
             cursor_7 = Creature_next_ability_by_cards_alone(b, cursor_7, attacker)
             if cursor_7 == 0:
                 break
@@ -3490,9 +4217,10 @@ cdef int change_base_damage_by_cards_alone(Battle *b, int value_so_far, int atta
 cdef bint change_can_carry_by_cards_alone(Battle *b, bint value_so_far, int c, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0
     cdef int ability_node = 0, ability_slot = 0
-    if contains(b.tables.Creature_holders[26], c):
-        cursor_1 = b.tables.Creature_first[26][c]
+    if contains(b.tables.Creature_holders[28], c):
+        cursor_1 = b.tables.Creature_first[28][c]
         while True:
+            count_turns(b, 1, 17825797)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
@@ -3501,9 +4229,10 @@ cdef bint change_can_carry_by_cards_alone(Battle *b, bint value_so_far, int c, i
             cursor_1 = past_node(cursor_1)
             value_so_far = <bint>((not contains(b.tables.Card_tagged[36], item)) & value_so_far)
             break
-    if contains(b.tables.Creature_holders[27], c):
-        cursor_2 = b.tables.Creature_first[27][c]
+    if contains(b.tables.Creature_holders[29], c):
+        cursor_2 = b.tables.Creature_first[29][c]
         while True:
+            count_turns(b, 1, 17825797)
             cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, c)
             if cursor_2 == 0:
                 break
@@ -3514,6 +4243,7 @@ cdef bint change_can_carry_by_cards_alone(Battle *b, bint value_so_far, int c, i
     if contains(b.tables.Creature_holders[0], c):
         cursor_3 = b.tables.Creature_first[0][c]
         while True:
+            count_turns(b, 1, 17825797)
             cursor_3 = Creature_next_ability_by_cards_alone(b, cursor_3, c)
             if cursor_3 == 0:
                 break
@@ -3527,9 +4257,10 @@ cdef bint change_can_carry_by_cards_alone(Battle *b, bint value_so_far, int c, i
 
 cdef bint change_combat_timed_by_cards_alone(Battle *b, bint value_so_far, int spell) noexcept nogil:
     cdef uint64_t cursor_1 = 0
-    if contains(b.tables.Card_holders[10], spell):
-        cursor_1 = b.tables.Card_first[10][spell]
+    if contains(b.tables.Card_holders[12], spell):
+        cursor_1 = b.tables.Card_first[12][spell]
         while True:
+            count_turns(b, 1, 23068685)
             cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, spell)
             if cursor_1 == 0:
                 break
@@ -3542,9 +4273,10 @@ cdef bint change_combat_timed_by_cards_alone(Battle *b, bint value_so_far, int s
 cdef int change_critical_range_by_cards_alone(Battle *b, int value_so_far, int attacker) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     cdef int ability_node = 0, ability_slot = 0
-    if contains(b.tables.Creature_holders[30], attacker):
-        cursor_1 = b.tables.Creature_first[30][attacker]
+    if contains(b.tables.Creature_holders[32], attacker):
+        cursor_1 = b.tables.Creature_first[32][attacker]
         while True:
+            count_turns(b, 1, 14680080)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, attacker)
             if cursor_1 == 0:
                 break
@@ -3558,9 +4290,10 @@ cdef int change_critical_range_by_cards_alone(Battle *b, int value_so_far, int a
 cdef int change_defense_by_cards_alone(Battle *b, int value_so_far, int fort) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     cdef int ability_node = 0, ability_slot = 0
-    if contains(b.tables.Card_holders[11], fort):
-        cursor_1 = b.tables.Card_first[11][fort]
+    if contains(b.tables.Card_holders[13], fort):
+        cursor_1 = b.tables.Card_first[13][fort]
         while True:
+            count_turns(b, 1, 5242884)
             cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, fort)
             if cursor_1 == 0:
                 break
@@ -3573,9 +4306,10 @@ cdef int change_defense_by_cards_alone(Battle *b, int value_so_far, int fort) no
 
 cdef bint change_dispellable_by_cards_alone(Battle *b, bint value_so_far, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0
-    if contains(b.tables.Creature_holders[35], c):
-        cursor_1 = b.tables.Creature_first[35][c]
+    if contains(b.tables.Creature_holders[37], c):
+        cursor_1 = b.tables.Creature_first[37][c]
         while True:
+            count_turns(b, 1, 11534349)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
@@ -3587,9 +4321,10 @@ cdef bint change_dispellable_by_cards_alone(Battle *b, bint value_so_far, int c)
 
 cdef bint change_fears_instant_kill_by_cards_alone(Battle *b, bint value_so_far, int victim) noexcept nogil:
     cdef uint64_t cursor_1 = 0
-    if contains(b.tables.Creature_holders[42], victim):
-        cursor_1 = b.tables.Creature_first[42][victim]
+    if contains(b.tables.Creature_holders[44], victim):
+        cursor_1 = b.tables.Creature_first[44][victim]
         while True:
+            count_turns(b, 1, 14680085)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, victim)
             if cursor_1 == 0:
                 break
@@ -3601,9 +4336,10 @@ cdef bint change_fears_instant_kill_by_cards_alone(Battle *b, bint value_so_far,
 
 cdef int change_first_player_dice_by_cards_alone(Battle *b, int value_so_far, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0
-    if contains(b.tables.Creature_holders[48], c):
-        cursor_1 = b.tables.Creature_first[48][c]
+    if contains(b.tables.Creature_holders[50], c):
+        cursor_1 = b.tables.Creature_first[50][c]
         while True:
+            count_turns(b, 1, 18874380)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
@@ -3616,13 +4352,15 @@ cdef int change_first_player_dice_by_cards_alone(Battle *b, int value_so_far, in
 cdef int change_full_health_by_cards_alone(Battle *b, int value_so_far, int c) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, cursor_3 = 0
     cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
-    if b.tables.Card_holders[12] != 0:
-        rest_2 = b.tables.Card_printed_on[12] | (0 if (b.tables.Card_roving[12] == 0) else unknown(b, 1))
+    if b.tables.Card_holders[14] != 0:
+        rest_2 = b.tables.Card_printed_on[14] | (0 if (b.tables.Card_roving[14] == 0) else unknown(b, 1))
         while rest_2 != 0:
+            count_turns(b, 1, 19922964)
             Card_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Card_first[12][Card_listening]
+            cursor_1 = b.tables.Card_first[14][Card_listening]
             while True:
+                count_turns(b, 1, 19922964)
                 cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, Card_listening)
                 if cursor_1 == 0:
                     break
@@ -3630,9 +4368,10 @@ cdef int change_full_health_by_cards_alone(Battle *b, int value_so_far, int c) n
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
                 value_so_far = Extra_Health_change_full_health_by_cards_alone(b, ability_node, Card_listening, ability_slot, value_so_far, c)
-    if contains(b.tables.Creature_holders[49], c):
-        cursor_3 = b.tables.Creature_first[49][c]
+    if contains(b.tables.Creature_holders[51], c):
+        cursor_3 = b.tables.Creature_first[51][c]
         while True:
+            count_turns(b, 1, 19922964)
             cursor_3 = Creature_next_ability_by_cards_alone(b, cursor_3, c)
             if cursor_3 == 0:
                 break
@@ -3645,27 +4384,30 @@ cdef int change_full_health_by_cards_alone(Battle *b, int value_so_far, int c) n
 
 cdef bint change_goes_with_melee_by_cards_alone(Battle *b, bint value_so_far, int c, int sort) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0
-    if contains(b.tables.Creature_holders[50], c):
-        cursor_1 = b.tables.Creature_first[50][c]
+    if contains(b.tables.Creature_holders[52], c):
+        cursor_1 = b.tables.Creature_first[52][c]
         while True:
+            count_turns(b, 1, 12582924)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
             cursor_1 = past_node(cursor_1)
             value_so_far = <bint>((sort == 0) | value_so_far)
             break
-    if contains(b.tables.Creature_holders[51], c):
-        cursor_2 = b.tables.Creature_first[51][c]
+    if contains(b.tables.Creature_holders[53], c):
+        cursor_2 = b.tables.Creature_first[53][c]
         while True:
+            count_turns(b, 1, 12582924)
             cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, c)
             if cursor_2 == 0:
                 break
             cursor_2 = past_node(cursor_2)
             value_so_far = <bint>((sort == 1) | value_so_far)
             break
-    if contains(b.tables.Creature_holders[52], c):
-        cursor_3 = b.tables.Creature_first[52][c]
+    if contains(b.tables.Creature_holders[54], c):
+        cursor_3 = b.tables.Creature_first[54][c]
         while True:
+            count_turns(b, 1, 12582924)
             cursor_3 = Creature_next_ability_by_cards_alone(b, cursor_3, c)
             if cursor_3 == 0:
                 break
@@ -3678,9 +4420,10 @@ cdef bint change_goes_with_melee_by_cards_alone(Battle *b, bint value_so_far, in
 cdef bint change_hits_surely_by_cards_alone(Battle *b, bint value_so_far, int attacker, int victim) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
     cdef int ability_node = 0, ability_slot = 0
-    if contains(b.tables.Creature_holders[62], attacker):
-        cursor_1 = b.tables.Creature_first[62][attacker]
+    if contains(b.tables.Creature_holders[64], attacker):
+        cursor_1 = b.tables.Creature_first[64][attacker]
         while True:
+            count_turns(b, 1, 14680079)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, attacker)
             if cursor_1 == 0:
                 break
@@ -3688,16 +4431,17 @@ cdef bint change_hits_surely_by_cards_alone(Battle *b, bint value_so_far, int at
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
             value_so_far = Automatic_Hit_change_hits_surely_by_cards_alone(b, ability_node, attacker, ability_slot, value_so_far, attacker, victim)
-    if contains(b.tables.Creature_holders[63], attacker):
-        cursor_2 = b.tables.Creature_first[63][attacker]
+    if contains(b.tables.Creature_holders[65], attacker):
+        cursor_2 = b.tables.Creature_first[65][attacker]
         while True:
+            count_turns(b, 1, 14680079)
             cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, attacker)
             if cursor_2 == 0:
                 break
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
-            value_so_far = Automatic_Hit_in_1st_Round_change_hits_surely_by_cards_a(b, ability_node, attacker, ability_slot, value_so_far, attacker, victim)
+            value_so_far = Automatic_Hit_in_1st_Round_change_hits_surely_by_cards(b, ability_node, attacker, ability_slot, value_so_far, attacker, victim)
             break
     return value_so_far
 
@@ -3705,18 +4449,20 @@ cdef bint change_hits_surely_by_cards_alone(Battle *b, bint value_so_far, int at
 cdef bint change_immune_by_cards_alone(Battle *b, bint value_so_far, int c, int threat) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
     cdef int ability_node = 0
-    if contains(b.tables.Creature_holders[64], c):
-        cursor_1 = b.tables.Creature_first[64][c]
+    if contains(b.tables.Creature_holders[66], c):
+        cursor_1 = b.tables.Creature_first[66][c]
         while True:
+            count_turns(b, 1, 19922965)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
             ability_node = quarter(cursor_1, 0)
             cursor_1 = past_node(cursor_1)
             value_so_far = <bint>(contains(b.tables.node_values[b.tables.node_arguments[ability_node]], threat) | value_so_far)
-    if contains(b.tables.Creature_holders[65], c):
-        cursor_2 = b.tables.Creature_first[65][c]
+    if contains(b.tables.Creature_holders[67], c):
+        cursor_2 = b.tables.Creature_first[67][c]
         while True:
+            count_turns(b, 1, 19922965)
             cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, c)
             if cursor_2 == 0:
                 break
@@ -3742,13 +4488,15 @@ cdef uint64_t every_Creature_listening_in_change_initiative_dice_by_ca(Battle *b
 cdef int change_initiative_dice_by_cards_alone(Battle *b, int value_so_far, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
-    if b.tables.Creature_holders[48] != 0:
-        rest_2 = every_Creature_listening_in_change_initiative_dice_by_ca(b, b.tables.Creature_printed_on[48]) | (0 if (b.tables.Creature_roving[48] == 0) else unknown(b, 1))
+    if b.tables.Creature_holders[50] != 0:
+        rest_2 = every_Creature_listening_in_change_initiative_dice_by_ca(b, b.tables.Creature_printed_on[50]) | (0 if (b.tables.Creature_roving[50] == 0) else unknown(b, 1))
         while rest_2 != 0:
+            count_turns(b, 1, 15728673)
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[48][Creature_listening]
+            cursor_1 = b.tables.Creature_first[50][Creature_listening]
             while True:
+                count_turns(b, 1, 15728673)
                 cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, Creature_listening)
                 if cursor_1 == 0:
                     break
@@ -3763,18 +4511,20 @@ cdef int change_initiative_dice_by_cards_alone(Battle *b, int value_so_far, int 
 
 cdef bint change_is_misfortune_by_cards_alone(Battle *b, bint value_so_far, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
-    if contains(b.tables.Card_holders[4], item):
-        cursor_1 = b.tables.Card_first[4][item]
+    if contains(b.tables.Card_holders[6], item):
+        cursor_1 = b.tables.Card_first[6][item]
         while True:
+            count_turns(b, 1, 18874378)
             cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, item)
             if cursor_1 == 0:
                 break
             cursor_1 = past_node(cursor_1)
             value_so_far = True
             break
-    if contains(b.tables.Card_holders[5], item):
-        cursor_2 = b.tables.Card_first[5][item]
+    if contains(b.tables.Card_holders[7], item):
+        cursor_2 = b.tables.Card_first[7][item]
         while True:
+            count_turns(b, 1, 18874378)
             cursor_2 = Card_next_ability_by_cards_alone(b, cursor_2, item)
             if cursor_2 == 0:
                 break
@@ -3786,36 +4536,40 @@ cdef bint change_is_misfortune_by_cards_alone(Battle *b, bint value_so_far, int 
 
 cdef bint change_is_reply_by_cards_alone(Battle *b, bint value_so_far, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
-    if contains(b.tables.Card_holders[0], item):
-        cursor_1 = b.tables.Card_first[0][item]
+    if contains(b.tables.Card_holders[2], item):
+        cursor_1 = b.tables.Card_first[2][item]
         while True:
+            count_turns(b, 1, 18874379)
             cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, item)
             if cursor_1 == 0:
                 break
             cursor_1 = past_node(cursor_1)
             value_so_far = True
             break
-    if contains(b.tables.Card_holders[1], item):
-        cursor_2 = b.tables.Card_first[1][item]
+    if contains(b.tables.Card_holders[3], item):
+        cursor_2 = b.tables.Card_first[3][item]
         while True:
+            count_turns(b, 1, 18874379)
             cursor_2 = Card_next_ability_by_cards_alone(b, cursor_2, item)
             if cursor_2 == 0:
                 break
             cursor_2 = past_node(cursor_2)
             value_so_far = True
             break
-    if contains(b.tables.Card_holders[2], item):
-        cursor_3 = b.tables.Card_first[2][item]
+    if contains(b.tables.Card_holders[4], item):
+        cursor_3 = b.tables.Card_first[4][item]
         while True:
+            count_turns(b, 1, 18874379)
             cursor_3 = Card_next_ability_by_cards_alone(b, cursor_3, item)
             if cursor_3 == 0:
                 break
             cursor_3 = past_node(cursor_3)
             value_so_far = True
             break
-    if contains(b.tables.Card_holders[3], item):
-        cursor_4 = b.tables.Card_first[3][item]
+    if contains(b.tables.Card_holders[5], item):
+        cursor_4 = b.tables.Card_first[5][item]
         while True:
+            count_turns(b, 1, 18874379)
             cursor_4 = Card_next_ability_by_cards_alone(b, cursor_4, item)
             if cursor_4 == 0:
                 break
@@ -3827,87 +4581,97 @@ cdef bint change_is_reply_by_cards_alone(Battle *b, bint value_so_far, int item)
 
 cdef bint change_lingers_by_cards_alone(Battle *b, bint value_so_far, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0, cursor_7 = 0, cursor_8 = 0, cursor_9 = 0, cursor_10 = 0
-    if contains(b.tables.Card_holders[13], item):
-        cursor_1 = b.tables.Card_first[13][item]
+    if contains(b.tables.Card_holders[15], item):
+        cursor_1 = b.tables.Card_first[15][item]
         while True:
+            count_turns(b, 1, 18874376)
             cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, item)
             if cursor_1 == 0:
                 break
             cursor_1 = past_node(cursor_1)
             value_so_far = False
-    if contains(b.tables.Card_holders[6], item):
-        cursor_2 = b.tables.Card_first[6][item]
+    if contains(b.tables.Card_holders[8], item):
+        cursor_2 = b.tables.Card_first[8][item]
         while True:
+            count_turns(b, 1, 18874376)
             cursor_2 = Card_next_ability_by_cards_alone(b, cursor_2, item)
             if cursor_2 == 0:
                 break
             cursor_2 = past_node(cursor_2)
             value_so_far = False
             break
-    if contains(b.tables.Card_holders[14], item):
-        cursor_3 = b.tables.Card_first[14][item]
+    if contains(b.tables.Card_holders[16], item):
+        cursor_3 = b.tables.Card_first[16][item]
         while True:
+            count_turns(b, 1, 18874376)
             cursor_3 = Card_next_ability_by_cards_alone(b, cursor_3, item)
             if cursor_3 == 0:
                 break
             cursor_3 = past_node(cursor_3)
             value_so_far = False
-    if contains(b.tables.Card_holders[7], item):
-        cursor_4 = b.tables.Card_first[7][item]
+    if contains(b.tables.Card_holders[9], item):
+        cursor_4 = b.tables.Card_first[9][item]
         while True:
+            count_turns(b, 1, 18874376)
             cursor_4 = Card_next_ability_by_cards_alone(b, cursor_4, item)
             if cursor_4 == 0:
                 break
             cursor_4 = past_node(cursor_4)
             value_so_far = False
             break
-    if contains(b.tables.Card_holders[15], item):
-        cursor_5 = b.tables.Card_first[15][item]
+    if contains(b.tables.Card_holders[0], item):
+        cursor_5 = b.tables.Card_first[0][item]
         while True:
+            count_turns(b, 1, 18874376)
             cursor_5 = Card_next_ability_by_cards_alone(b, cursor_5, item)
             if cursor_5 == 0:
                 break
             cursor_5 = past_node(cursor_5)
             value_so_far = False
             break
-    if contains(b.tables.Card_holders[16], item):
-        cursor_6 = b.tables.Card_first[16][item]
+    if contains(b.tables.Card_holders[1], item):
+        cursor_6 = b.tables.Card_first[1][item]
         while True:
+            count_turns(b, 1, 18874376)
             cursor_6 = Card_next_ability_by_cards_alone(b, cursor_6, item)
             if cursor_6 == 0:
                 break
             cursor_6 = past_node(cursor_6)
             value_so_far = False
-    if contains(b.tables.Card_holders[4], item):
-        cursor_7 = b.tables.Card_first[4][item]
+    if contains(b.tables.Card_holders[6], item):
+        cursor_7 = b.tables.Card_first[6][item]
         while True:
+            count_turns(b, 1, 18874376)
             cursor_7 = Card_next_ability_by_cards_alone(b, cursor_7, item)
             if cursor_7 == 0:
                 break
             cursor_7 = past_node(cursor_7)
             value_so_far = False
             break
-    if contains(b.tables.Card_holders[8], item):
-        cursor_8 = b.tables.Card_first[8][item]
+    if contains(b.tables.Card_holders[10], item):
+        cursor_8 = b.tables.Card_first[10][item]
         while True:
+            count_turns(b, 1, 18874376)
             cursor_8 = Card_next_ability_by_cards_alone(b, cursor_8, item)
             if cursor_8 == 0:
                 break
             cursor_8 = past_node(cursor_8)
             value_so_far = False
             break
-    if contains(b.tables.Card_holders[5], item):
-        cursor_9 = b.tables.Card_first[5][item]
+    if contains(b.tables.Card_holders[7], item):
+        cursor_9 = b.tables.Card_first[7][item]
         while True:
+            count_turns(b, 1, 18874376)
             cursor_9 = Card_next_ability_by_cards_alone(b, cursor_9, item)
             if cursor_9 == 0:
                 break
             cursor_9 = past_node(cursor_9)
             value_so_far = False
             break
-    if contains(b.tables.Card_holders[9], item):
-        cursor_10 = b.tables.Card_first[9][item]
+    if contains(b.tables.Card_holders[11], item):
+        cursor_10 = b.tables.Card_first[11][item]
         while True:
+            count_turns(b, 1, 18874376)
             cursor_10 = Card_next_ability_by_cards_alone(b, cursor_10, item)
             if cursor_10 == 0:
                 break
@@ -3923,6 +4687,7 @@ cdef int change_lost_for_good_by_cards_alone(Battle *b, int value_so_far, int c)
     if contains(b.tables.Creature_holders[0], c):
         cursor_1 = b.tables.Creature_first[0][c]
         while True:
+            count_turns(b, 1, 19923002)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
@@ -3937,9 +4702,10 @@ cdef int change_lost_for_good_by_cards_alone(Battle *b, int value_so_far, int c)
 cdef int change_plague_by_cards_alone(Battle *b, int value_so_far, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     cdef int ability_node = 0
-    if contains(b.tables.Creature_holders[69], c):
-        cursor_1 = b.tables.Creature_first[69][c]
+    if contains(b.tables.Creature_holders[71], c):
+        cursor_1 = b.tables.Creature_first[71][c]
         while True:
+            count_turns(b, 1, 1048634)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
@@ -3952,15 +4718,16 @@ cdef int change_plague_by_cards_alone(Battle *b, int value_so_far, int c) noexce
 cdef int change_printed_damage_by_cards_alone(Battle *b, int value_so_far, int spell) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     cdef int ability_node = 0
-    if contains(b.tables.Card_holders[14], spell):
-        cursor_1 = b.tables.Card_first[14][spell]
+    if contains(b.tables.Card_holders[16], spell):
+        cursor_1 = b.tables.Card_first[16][spell]
         while True:
+            count_turns(b, 1, 23068689)
             cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, spell)
             if cursor_1 == 0:
                 break
             ability_node = quarter(cursor_1, 0)
             cursor_1 = past_node(cursor_1)
-            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 7340113)
+            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 7340118)
     return value_so_far
 
 
@@ -4003,13 +4770,15 @@ cdef uint64_t every_Creature_listening_in_change_rating_by_cards_alone_3(Battle 
 cdef int change_rating_by_cards_alone(Battle *b, int value_so_far, int c) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0, cursor_7 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
-    if b.tables.Creature_holders[71] != 0:
-        rest_2 = every_Creature_listening_in_change_rating_by_cards_alone(b, b.tables.Creature_printed_on[71]) | (0 if (b.tables.Creature_roving[71] == 0) else unknown(b, 1))
+    if b.tables.Creature_holders[73] != 0:
+        rest_2 = every_Creature_listening_in_change_rating_by_cards_alone(b, b.tables.Creature_printed_on[73]) | (0 if (b.tables.Creature_roving[73] == 0) else unknown(b, 1))
         while rest_2 != 0:
+            count_turns(b, 1, 20971613)
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[71][Creature_listening]
+            cursor_1 = b.tables.Creature_first[73][Creature_listening]
             while True:
+                count_turns(b, 1, 20971613)
                 cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, Creature_listening)
                 if cursor_1 == 0:
                     break
@@ -4018,13 +4787,15 @@ cdef int change_rating_by_cards_alone(Battle *b, int value_so_far, int c) noexce
                 cursor_1 = past_node(cursor_1)
                 if (0 <= ability_slot) or <bint>unknown(b, 1):
                     value_so_far = Hero_Bonus_change_rating_by_cards_alone(b, ability_node, Creature_listening, ability_slot, value_so_far, c)
-    if b.tables.Creature_holders[72] != 0:
-        rest_4 = every_Creature_listening_in_change_rating_by_cards_alone_2(b, b.tables.Creature_printed_on[72]) | (0 if (b.tables.Creature_roving[72] == 0) else unknown(b, 1))
+    if b.tables.Creature_holders[74] != 0:
+        rest_4 = every_Creature_listening_in_change_rating_by_cards_alone_2(b, b.tables.Creature_printed_on[74]) | (0 if (b.tables.Creature_roving[74] == 0) else unknown(b, 1))
         while rest_4 != 0:
+            count_turns(b, 1, 20971613)
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            cursor_3 = b.tables.Creature_first[72][Creature_listening]
+            cursor_3 = b.tables.Creature_first[74][Creature_listening]
             while True:
+                count_turns(b, 1, 20971613)
                 cursor_3 = Creature_next_ability_by_cards_alone(b, cursor_3, Creature_listening)
                 if cursor_3 == 0:
                     break
@@ -4033,13 +4804,15 @@ cdef int change_rating_by_cards_alone(Battle *b, int value_so_far, int c) noexce
                 cursor_3 = past_node(cursor_3)
                 if (0 <= ability_slot) or <bint>unknown(b, 1):
                     value_so_far = Hero_Bonus_change_rating_2_by_cards_alone(b, ability_node, Creature_listening, ability_slot, value_so_far, c)
-    if b.tables.Creature_holders[73] != 0:
-        rest_6 = every_Creature_listening_in_change_rating_by_cards_alone_3(b, b.tables.Creature_printed_on[73]) | (0 if (b.tables.Creature_roving[73] == 0) else unknown(b, 1))
+    if b.tables.Creature_holders[75] != 0:
+        rest_6 = every_Creature_listening_in_change_rating_by_cards_alone_3(b, b.tables.Creature_printed_on[75]) | (0 if (b.tables.Creature_roving[75] == 0) else unknown(b, 1))
         while rest_6 != 0:
+            count_turns(b, 1, 20971613)
             Creature_listening = first(rest_6)
             rest_6 = drop_first(rest_6)
-            cursor_5 = b.tables.Creature_first[73][Creature_listening]
+            cursor_5 = b.tables.Creature_first[75][Creature_listening]
             while True:
+                count_turns(b, 1, 20971613)
                 cursor_5 = Creature_next_ability_by_cards_alone(b, cursor_5, Creature_listening)
                 if cursor_5 == 0:
                     break
@@ -4048,10 +4821,11 @@ cdef int change_rating_by_cards_alone(Battle *b, int value_so_far, int c) noexce
                 cursor_5 = past_node(cursor_5)
                 if (0 <= ability_slot) or <bint>unknown(b, 1):
                     value_so_far = Bonus_to_Hero_change_rating_by_cards_alone(b, ability_node, Creature_listening, ability_slot, value_so_far, c)
-    if contains(b.tables.Creature_holders[74], c):
+    if contains(b.tables.Creature_holders[76], c):
         Creature_listening = c
-        cursor_7 = b.tables.Creature_first[74][c]
+        cursor_7 = b.tables.Creature_first[76][c]
         while True:
+            count_turns(b, 1, 20971613)
             cursor_7 = Creature_next_ability_by_cards_alone(b, cursor_7, c)
             if cursor_7 == 0:
                 break
@@ -4069,9 +4843,10 @@ cdef bint spell_affects_unchanged_by_cards_alone(Battle *b, int spell, int c) no
 cdef bint change_spell_affects_by_cards_alone(Battle *b, bint value_so_far, int spell, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0, cursor_7 = 0
     cdef int ability_node = 0, ability_slot = 0
-    if contains(b.tables.Creature_holders[84], c):
-        cursor_1 = b.tables.Creature_first[84][c]
+    if contains(b.tables.Creature_holders[86], c):
+        cursor_1 = b.tables.Creature_first[86][c]
         while True:
+            count_turns(b, 1, 23068688)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
@@ -4080,9 +4855,10 @@ cdef bint change_spell_affects_by_cards_alone(Battle *b, bint value_so_far, int 
             cursor_1 = past_node(cursor_1)
             value_so_far = <bint>((not contains(b.tables.Card_tagged[15] & b.tables.Card_tagged[28], spell)) & value_so_far)
             break
-    if contains(b.tables.Creature_holders[85], c):
-        cursor_2 = b.tables.Creature_first[85][c]
+    if contains(b.tables.Creature_holders[87], c):
+        cursor_2 = b.tables.Creature_first[87][c]
         while True:
+            count_turns(b, 1, 23068688)
             cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, c)
             if cursor_2 == 0:
                 break
@@ -4091,9 +4867,10 @@ cdef bint change_spell_affects_by_cards_alone(Battle *b, bint value_so_far, int 
             cursor_2 = past_node(cursor_2)
             value_so_far = <bint>((not contains(b.tables.Card_tagged[15] & b.tables.Card_tagged[29], spell)) & value_so_far)
             break
-    if contains(b.tables.Creature_holders[86], c):
-        cursor_3 = b.tables.Creature_first[86][c]
+    if contains(b.tables.Creature_holders[88], c):
+        cursor_3 = b.tables.Creature_first[88][c]
         while True:
+            count_turns(b, 1, 23068688)
             cursor_3 = Creature_next_ability_by_cards_alone(b, cursor_3, c)
             if cursor_3 == 0:
                 break
@@ -4102,9 +4879,10 @@ cdef bint change_spell_affects_by_cards_alone(Battle *b, bint value_so_far, int 
             cursor_3 = past_node(cursor_3)
             value_so_far = <bint>((not contains(b.tables.Card_tagged[15], spell)) & value_so_far)
             break
-    if contains(b.tables.Creature_holders[87], c):
-        cursor_4 = b.tables.Creature_first[87][c]
+    if contains(b.tables.Creature_holders[89], c):
+        cursor_4 = b.tables.Creature_first[89][c]
         while True:
+            count_turns(b, 1, 23068688)
             cursor_4 = Creature_next_ability_by_cards_alone(b, cursor_4, c)
             if cursor_4 == 0:
                 break
@@ -4113,9 +4891,10 @@ cdef bint change_spell_affects_by_cards_alone(Battle *b, bint value_so_far, int 
             cursor_4 = past_node(cursor_4)
             value_so_far = <bint>((not contains(b.tables.Card_tagged[15] & b.tables.Card_tagged[30], spell)) & value_so_far)
             break
-    if contains(b.tables.Creature_holders[65], c):
-        cursor_5 = b.tables.Creature_first[65][c]
+    if contains(b.tables.Creature_holders[67], c):
+        cursor_5 = b.tables.Creature_first[67][c]
         while True:
+            count_turns(b, 1, 23068688)
             cursor_5 = Creature_next_ability_by_cards_alone(b, cursor_5, c)
             if cursor_5 == 0:
                 break
@@ -4127,6 +4906,7 @@ cdef bint change_spell_affects_by_cards_alone(Battle *b, bint value_so_far, int 
     if contains(b.tables.Card_holders[17], spell):
         cursor_6 = b.tables.Card_first[17][spell]
         while True:
+            count_turns(b, 1, 23068688)
             cursor_6 = Card_next_ability_by_cards_alone(b, cursor_6, spell)
             if cursor_6 == 0:
                 break
@@ -4137,6 +4917,7 @@ cdef bint change_spell_affects_by_cards_alone(Battle *b, bint value_so_far, int 
     if contains(b.tables.Card_holders[18], spell):
         cursor_7 = b.tables.Card_first[18][spell]
         while True:
+            count_turns(b, 1, 23068688)
             cursor_7 = Card_next_ability_by_cards_alone(b, cursor_7, spell)
             if cursor_7 == 0:
                 break
@@ -4149,9 +4930,10 @@ cdef bint change_spell_affects_by_cards_alone(Battle *b, bint value_so_far, int 
 
 cdef bint change_splits_dice_by_cards_alone(Battle *b, bint value_so_far, int attacker) noexcept nogil:
     cdef uint64_t cursor_1 = 0
-    if contains(b.tables.Creature_holders[92], attacker):
-        cursor_1 = b.tables.Creature_first[92][attacker]
+    if contains(b.tables.Creature_holders[94], attacker):
+        cursor_1 = b.tables.Creature_first[94][attacker]
         while True:
+            count_turns(b, 1, 14680077)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, attacker)
             if cursor_1 == 0:
                 break
@@ -4168,9 +4950,10 @@ cdef int target_number_unchanged_by_cards_alone(Battle *b, int attacker, int vic
 cdef int change_target_number_by_cards_alone(Battle *b, int value_so_far, int attacker, int victim) noexcept nogil:
     cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, cursor_4 = 0
     cdef int ability_node = 0, ability_slot = 0, Card_listening = 0
-    if contains(b.tables.Creature_holders[30], attacker):
-        cursor_1 = b.tables.Creature_first[30][attacker]
+    if contains(b.tables.Creature_holders[32], attacker):
+        cursor_1 = b.tables.Creature_first[32][attacker]
         while True:
+            count_turns(b, 1, 14680078)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, attacker)
             if cursor_1 == 0:
                 break
@@ -4178,13 +4961,15 @@ cdef int change_target_number_by_cards_alone(Battle *b, int value_so_far, int at
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
             value_so_far = Backstab_change_target_number_by_cards_alone(b, ability_node, attacker, ability_slot, value_so_far, attacker, victim)
-    if b.tables.Card_holders[11] != 0:
-        rest_3 = b.tables.Card_printed_on[11] | (0 if (b.tables.Card_roving[11] == 0) else unknown(b, 1))
+    if b.tables.Card_holders[13] != 0:
+        rest_3 = b.tables.Card_printed_on[13] | (0 if (b.tables.Card_roving[13] == 0) else unknown(b, 1))
         while rest_3 != 0:
+            count_turns(b, 1, 14680078)
             Card_listening = first(rest_3)
             rest_3 = drop_first(rest_3)
-            cursor_2 = b.tables.Card_first[11][Card_listening]
+            cursor_2 = b.tables.Card_first[13][Card_listening]
             while True:
+                count_turns(b, 1, 14680078)
                 cursor_2 = Card_next_ability_by_cards_alone(b, cursor_2, Card_listening)
                 if cursor_2 == 0:
                     break
@@ -4192,24 +4977,26 @@ cdef int change_target_number_by_cards_alone(Battle *b, int value_so_far, int at
                 ability_slot = quarter(cursor_2, 2) + -1
                 cursor_2 = past_node(cursor_2)
                 value_so_far = Defense_change_target_number_by_cards_alone(b, ability_node, Card_listening, ability_slot, value_so_far, attacker, victim)
-    if contains(b.tables.Creature_holders[96], victim):
-        cursor_4 = b.tables.Creature_first[96][victim]
+    if contains(b.tables.Creature_holders[98], victim):
+        cursor_4 = b.tables.Creature_first[98][victim]
         while True:
+            count_turns(b, 1, 14680078)
             cursor_4 = Creature_next_ability_by_cards_alone(b, cursor_4, victim)
             if cursor_4 == 0:
                 break
             ability_node = quarter(cursor_4, 0)
             ability_slot = quarter(cursor_4, 2) + -1
             cursor_4 = past_node(cursor_4)
-            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 11534369)
+            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 11534370)
     return value_so_far
 
 
 cdef bint change_vigilant_by_cards_alone(Battle *b, bint value_so_far, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0
-    if contains(b.tables.Creature_holders[104], c):
-        cursor_1 = b.tables.Creature_first[104][c]
+    if contains(b.tables.Creature_holders[106], c):
+        cursor_1 = b.tables.Creature_first[106][c]
         while True:
+            count_turns(b, 1, 1048640)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
@@ -4219,23 +5006,16 @@ cdef bint change_vigilant_by_cards_alone(Battle *b, bint value_so_far, int c) no
     return value_so_far
 
 
-# finalwar/rules/army.rules:101  event looks_around(c: Creature)
-cdef inline bint looks_around_in_a_playout(Battle *b, int c) noexcept nogil:
-    if RARELY(contains(b.tables.Creature_listening[28], c)):
-        on_looks_around(b, c)
-    return True
-
-
 # finalwar/rules/deaths.rules:13  event slain(c: Creature) says "{c} is slain"
 cdef inline bint slain_in_a_playout(Battle *b, int c) noexcept nogil:
-    if RARELY(<bint>(contains(b.tables.Creature_listening[36], c) | <bint>b.tables.match_heard[13])):
+    if RARELY(<bint>(contains(b.tables.Creature_listening[37], c) | <bint>b.tables.match_heard[14])):
         on_slain(b, c)
     return True
 
 
 # finalwar/rules/deaths.rules:15  event fate_is_decided(c: Creature)
 cdef inline bint fate_is_decided_in_a_playout(Battle *b, int c) noexcept nogil:
-    if RARELY(<bint>(contains(b.tables.Creature_listening[13], c) | <bint>b.tables.match_heard[4])):
+    if RARELY(<bint>(contains(b.tables.Creature_listening[14], c) | <bint>b.tables.match_heard[4])):
         on_fate_is_decided(b, c)
     return True
 
@@ -4255,8 +5035,8 @@ cdef inline void take_action_in_a_playout(Battle *b, int c) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, victim = 0, total = 0, chooser = 0
     cdef uint64_t options = 0, unlisted = 0
     b.state.actor = c
-    if ((((collect_turn(b, 0, c) if RARELY(contains(b.tables.Creature_listening[43], c)) else 0) != 0) or ((collect_feat(b, 0, c, 0) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0) != 0)) or ((collect_feat(b, 0, c, 1) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0) != 0)) or (((collect_feat(b, 0, c, 2) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0) != 0) or (((change_schools(b, 0, c) if RARELY(contains(b.tables.Creature_listening[34], c)) else 0) != 0) and (b.state.Card_zones[present(b, b.state.Creature_owner[c], 12582937) + 2] != 0))):
-        choose_action_in_a_playout(b, c)
+    if ((((collect_turn(b, 0, c) if RARELY(contains(b.tables.Creature_listening[44], c)) else 0) != 0) or ((collect_feat(b, 0, c, 0) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) != 0)) or ((collect_feat(b, 0, c, 1) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) != 0)) or (((collect_feat(b, 0, c, 2) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) != 0) or (((change_schools(b, 0, c) if RARELY(contains(b.tables.Creature_listening[35], c)) else 0) != 0) and (b.state.Card_zones[present(b, b.state.Creature_owner[c], 12582937) + 2] != 0))):
+        choose_action(b, c)
     else:
         chooser = present(b, b.state.Creature_owner[c], 12582931)
         options = past_screen(b, c, within_reach(b, c))
@@ -4272,97 +5052,217 @@ cdef inline void take_action_in_a_playout(Battle *b, int c) noexcept nogil:
                 victim = first(unlisted)
                 unlisted = drop_first(unlisted)
                 add_option(b, 451 + victim, attack_worth(b, c, victim) if is_scored(b, chooser) else 0)
-            pick = decide(b, 99, chooser)
+            pick = decide(b, 100, chooser)
         option = 0
         victim = nth_member(options, pick)
         attack_in_a_playout(b, c, victim)
     b.state.actor = -1
 
 
-cdef inline uint64_t every_item_in_take_card_step_in_a_playout_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int item = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        item = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(item), (not <bint>(contains(b.learnt.is_reply_surely, item) | (RARELY(contains(b.learnt.is_reply_perhaps, item)) and is_reply_worked_out(b, item)))) and (<bint>(contains(b.learnt.is_misfortune_surely, item) | (RARELY(contains(b.learnt.is_misfortune_perhaps, item)) and is_misfortune_worked_out(b, item))) or (card_targets(b, item, player) != 0)))
-    return the_result
+# finalwar/rules/combat.rules:64  event order_is_reviewed(phase: Phase)
+cdef inline bint order_is_reviewed_in_a_playout(Battle *b, int phase) noexcept nogil:
+    if RARELY(<bint>b.tables.match_heard[7]):
+        on_order_is_reviewed(b, phase)
+    return True
 
 
-# finalwar/rules/hand.rules:56  to take_card_step(player: Player):
-cdef void take_card_step_in_a_playout(Battle *b, int player) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, item = 0, size_2 = 0, offer = 0, size_3 = 0, total = 0, chooser = 0
-    cdef uint64_t options = 0, options_2 = 0, unlisted = 0
-    if b.state.Card_zones[player + 4] != 0:
-        draw_card_in_a_playout(b, player)
-    while may_have_a_play(b, player):
-        step(b, 18874426)
-        chooser = player
-        options = every_item_in_take_card_step_in_a_playout_1(b, b.state.Card_zones[player + 2] & ~b.tables.Card_tagged[40], player)
-        size = count(options)
-        options_2 = collect_between_rounds(b, 0, player) if RARELY(<bint>b.tables.match_heard[2]) else 0
-        size_2 = count(options_2)
-        size_3 = True
-        total = size + size_2 + size_3
-        if is_quick(b, chooser):
-            pick = draw(b, chooser, total)
-        else:
-            begin_options(b)
-            add_options(b, 970, options, 1)
-            unlisted = options_2
-            while unlisted != 0:
-                offer = first(unlisted)
-                unlisted = drop_first(unlisted)
-                add_option(b, 1034 + offer, score_of_between_rounds(b, offer, player) if is_scored(b, chooser) else 0)
-            if size_3: add_option(b, 1098, 0)
-            pick = decide(b, 100, chooser)
-        if pick < size:
-            option = 0
-            item = nth_member(options, pick)
-        elif pick < size + size_2:
-            pick -= size
-            option = 1
-            offer = nth_member(options_2, pick)
-        else:
-            option = 2
-        if option == 0:
-            play_card_in_a_playout(b, player, item)
-        elif option == 1:
-            take_between_rounds(b, offer, player)
-        elif option == 2:
-            return
-        if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
-            settle_in_a_playout(b)
-
-
-# finalwar/rules/health.rules:34  to harm(victim: Creature, points: number, element: maybe Element):
-cdef inline void harm_in_a_playout(Battle *b, int victim, int points, int element) noexcept nogil:
+# finalwar/rules/health.rules:34  to harm(victim: Creature, points: number, element: maybe Element) giving flag:
+cdef inline bint harm_in_a_playout(Battle *b, int victim, int points, int element) noexcept nogil:
     cdef int taken = 0
+    count_turns(b, 1, 19922978)
     if <bint>((points <= 0) | contains(b.state.Creature_dying, victim)) or ((element == 2) and poison_proof(b, victim)):
-        return
-    taken = change_damage_taken(b, points, victim, element, points) if RARELY(contains(b.tables.Creature_listening[10], victim)) else points
+        return False
+    taken = change_damage_taken(b, points, victim, element, points) if RARELY(contains(b.tables.Creature_listening[11], victim)) else points
     if 0 < taken:
         lose_health_in_a_playout(b, victim, taken, element)
+    return 0 < taken
 
 
 cdef inline void end_lasting_in_a_playout(Battle *b, int slot) noexcept nogil:
-    b.state.lasting_used = b.state.lasting_used & ~single(slot)
-    b.state.lasting_node[slot] = 0
-    b.state.lasting_holder[slot] = 0
-    b.state.lasting_kind[slot] = 0
-    b.state.lasting_until[slot] = 0
-    b.state.lasting_copies[slot] = 0
-    b.state.lasting_pronoun_that[slot] = -1
+    lasting(b)[slot].lasting_node = 0
+    lasting(b)[slot].lasting_holder = 0
+    lasting(b)[slot].lasting_kind = 0
+    lasting(b)[slot].lasting_until = 0
+    lasting(b)[slot].lasting_copies = 0
+    lasting(b)[slot].lasting_pronoun_that = -1
+    while b.control.header.rows != 0:
+        count_turns(b, 1, 15728658)
+        slot = b.control.header.rows + -1
+        if lasting(b)[slot].lasting_node != 0:
+            break
+        b.control.header.rows = slot
+
+
+cdef uint64_t union_other_in_blur_Card_1(Battle *b, uint64_t the_members, int holder, int piece, int player, int was) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if ((was if (other == piece) else (((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1])) if ((was if (other == piece) else (((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1])) < 10) else ((was if (other == piece) else (((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1])) - floor_modulo(was if (other == piece) else (((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1]), 10))) == holder:
+            the_result = the_result | single_safely(b.state.Card_stock[player][other])
+    return the_result
+
+
+cdef uint64_t union_later_in_blur_Card_2(Battle *b, uint64_t the_members, int holder, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int later = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        later = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if (b.state.Card_trail_from[player][later] if (b.state.Card_trail_from[player][later] < 10) else (b.state.Card_trail_from[player][later] - floor_modulo(b.state.Card_trail_from[player][later], 10))) == holder:
+            the_result = the_result | single_safely(b.state.Card_trail_stock[player][later])
+    return the_result
+
+
+cdef void blur_Card(Battle *b, int player, int piece, int was) noexcept nogil:
+    cdef uint64_t rest_3 = 0, stocks = 0, rest_1 = 0, rest_2 = 0, rest_4 = 0
+    cdef int entry = 0, holder = 0, other = 0, later = 0
+    rest_3 = 0xFFFFFFFFULL
+    while rest_3 != 0:
+        entry = first(rest_3)
+        rest_3 = drop_first(rest_3)
+        count_turns(b, 1, 15728658)
+        holder = b.state.Card_trail_from[player][entry] if (b.state.Card_trail_from[player][entry] < 10) else (b.state.Card_trail_from[player][entry] - floor_modulo(b.state.Card_trail_from[player][entry], 10))
+        if <bint>((entry < b.state.Card_trail_length[player]) & (b.state.Card_trail_to[player][entry] != -1)) and ((b.state.Card_trail_to[player][entry] if (b.state.Card_trail_to[player][entry] < 10) else (b.state.Card_trail_to[player][entry] - floor_modulo(b.state.Card_trail_to[player][entry], 10))) != holder):
+            stocks = union_other_in_blur_Card_1(b, b.tables.Card_all, holder, piece, player, was) | union_later_in_blur_Card_2(b, 0xFFFFFFFFULL, holder, player)
+            rest_1 = b.tables.Card_all
+            while rest_1 != 0:
+                other = first(rest_1)
+                rest_1 = drop_first(rest_1)
+                if contains_safely(stocks, b.state.Card_stock[player][other]):
+                    b.state.Card_stock[player][other] = first_safely(stocks)
+            rest_2 = 0xFFFFFFFFULL
+            while rest_2 != 0:
+                later = first(rest_2)
+                rest_2 = drop_first(rest_2)
+                if contains_safely(stocks, b.state.Card_trail_stock[player][later]):
+                    b.state.Card_trail_stock[player][later] = first_safely(stocks)
+    rest_4 = 0xFFFFFFFFULL
+    while rest_4 != 0:
+        entry = first(rest_4)
+        rest_4 = drop_first(rest_4)
+        b.state.Card_trail_piece[player][entry] = -1
+        b.state.Card_trail_stock[player][entry] = -1
+        b.state.Card_trail_from[player][entry] = 0
+        b.state.Card_trail_to[player][entry] = 0
+    b.state.Card_trail_length[player] = 0
+    b.state.Card_tracking[player] = 2
+
+
+cdef void stop_tracking_Card(Battle *b, int player) noexcept nogil:
+    cdef uint64_t rest_1 = 0, rest_2 = 0
+    cdef int other = 0, entry = 0
+    rest_1 = b.tables.Card_all
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        b.state.Card_stock[player][other] = -1
+    if b.state.Card_trail_length[player] != 0:
+        rest_2 = 0xFFFFFFFFULL
+        while rest_2 != 0:
+            entry = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            b.state.Card_trail_piece[player][entry] = -1
+            b.state.Card_trail_stock[player][entry] = -1
+            b.state.Card_trail_from[player][entry] = 0
+            b.state.Card_trail_to[player][entry] = 0
+        b.state.Card_trail_length[player] = 0
+    b.state.Card_tracking[player] = 0
+
+
+cdef uint64_t union_other_in_blur_Creature_1(Battle *b, uint64_t the_members, int holder, int piece, int player, int was) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) if ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) < 4) else ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) - floor_modulo(was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]), 4))) == holder:
+            the_result = the_result | single_safely(b.state.Creature_stock[player][other])
+    return the_result
+
+
+cdef uint64_t union_later_in_blur_Creature_2(Battle *b, uint64_t the_members, int holder, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int later = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        later = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if (b.state.Creature_trail_from[player][later] if (b.state.Creature_trail_from[player][later] < 4) else (b.state.Creature_trail_from[player][later] - floor_modulo(b.state.Creature_trail_from[player][later], 4))) == holder:
+            the_result = the_result | single_safely(b.state.Creature_trail_stock[player][later])
+    return the_result
+
+
+cdef void blur_Creature(Battle *b, int player, int piece, int was) noexcept nogil:
+    cdef uint64_t rest_3 = 0, stocks = 0, rest_1 = 0, rest_2 = 0, rest_4 = 0
+    cdef int entry = 0, holder = 0, other = 0, later = 0
+    rest_3 = 0xFFFFFFFFULL
+    while rest_3 != 0:
+        entry = first(rest_3)
+        rest_3 = drop_first(rest_3)
+        count_turns(b, 1, 15728658)
+        holder = b.state.Creature_trail_from[player][entry] if (b.state.Creature_trail_from[player][entry] < 4) else (b.state.Creature_trail_from[player][entry] - floor_modulo(b.state.Creature_trail_from[player][entry], 4))
+        if <bint>((entry < b.state.Creature_trail_length[player]) & (b.state.Creature_trail_to[player][entry] != -1)) and ((b.state.Creature_trail_to[player][entry] if (b.state.Creature_trail_to[player][entry] < 4) else (b.state.Creature_trail_to[player][entry] - floor_modulo(b.state.Creature_trail_to[player][entry], 4))) != holder):
+            stocks = union_other_in_blur_Creature_1(b, b.tables.Creature_all, holder, piece, player, was) | union_later_in_blur_Creature_2(b, 0xFFFFFFFFULL, holder, player)
+            rest_1 = b.tables.Creature_all
+            while rest_1 != 0:
+                other = first(rest_1)
+                rest_1 = drop_first(rest_1)
+                if contains_safely(stocks, b.state.Creature_stock[player][other]):
+                    b.state.Creature_stock[player][other] = first_safely(stocks)
+            rest_2 = 0xFFFFFFFFULL
+            while rest_2 != 0:
+                later = first(rest_2)
+                rest_2 = drop_first(rest_2)
+                if contains_safely(stocks, b.state.Creature_trail_stock[player][later]):
+                    b.state.Creature_trail_stock[player][later] = first_safely(stocks)
+    rest_4 = 0xFFFFFFFFULL
+    while rest_4 != 0:
+        entry = first(rest_4)
+        rest_4 = drop_first(rest_4)
+        b.state.Creature_trail_piece[player][entry] = -1
+        b.state.Creature_trail_stock[player][entry] = -1
+        b.state.Creature_trail_from[player][entry] = 0
+        b.state.Creature_trail_to[player][entry] = 0
+    b.state.Creature_trail_length[player] = 0
+    b.state.Creature_tracking[player] = 2
+
+
+cdef void stop_tracking_Creature(Battle *b, int player) noexcept nogil:
+    cdef uint64_t rest_1 = 0, rest_2 = 0
+    cdef int other = 0, entry = 0
+    rest_1 = b.tables.Creature_all
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        b.state.Creature_stock[player][other] = -1
+    if b.state.Creature_trail_length[player] != 0:
+        rest_2 = 0xFFFFFFFFULL
+        while rest_2 != 0:
+            entry = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            b.state.Creature_trail_piece[player][entry] = -1
+            b.state.Creature_trail_stock[player][entry] = -1
+            b.state.Creature_trail_from[player][entry] = 0
+            b.state.Creature_trail_to[player][entry] = 0
+        b.state.Creature_trail_length[player] = 0
+    b.state.Creature_tracking[player] = 0
 
 
 # finalwar/rules/equipment.rules:5  value can_carry(c: Creature, item: Card): flag = true
 cdef bint change_can_carry(Battle *b, bint value_so_far, int c, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0
     cdef int ability_node = 0
-    if contains(b.tables.Creature_holders[26], c):
-        cursor_1 = b.tables.Creature_first[26][c]
+    if contains(b.tables.Creature_holders[28], c):
+        cursor_1 = b.tables.Creature_first[28][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -4370,8 +5270,8 @@ cdef bint change_can_carry(Battle *b, bint value_so_far, int c, int item) noexce
             cursor_1 = past_node(cursor_1)
             value_so_far = <bint>((not contains(b.tables.Card_tagged[36], item)) & value_so_far)
             break
-    if contains(b.tables.Creature_holders[27], c):
-        cursor_2 = b.tables.Creature_first[27][c]
+    if contains(b.tables.Creature_holders[29], c):
+        cursor_2 = b.tables.Creature_first[29][c]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, c)
             if cursor_2 == 0:
@@ -4386,6 +5286,7 @@ cdef bint change_can_carry(Battle *b, bint value_so_far, int c, int item) noexce
             if cursor_3 == 0:
                 break
             cursor_3 = past_node(cursor_3)
+            count_turns(b, 1, 17825797)
             value_so_far = <bint>((not <bint>(contains(b.learnt.Card_has_extra_health_surely, item) | (RARELY(contains(b.learnt.Card_has_extra_health_perhaps, item)) and Card_has_extra_health_worked_out(b, item)))) & value_so_far)
             break
     return value_so_far
@@ -4395,8 +5296,8 @@ cdef bint change_can_carry(Battle *b, bint value_so_far, int c, int item) noexce
 cdef void on_looks_around(Battle *b, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     cdef int ability_node = 0, ability_slot = 0
-    if contains(b.tables.Creature_holders[66], c):
-        cursor_1 = b.tables.Creature_first[66][c]
+    if contains(b.tables.Creature_holders[68], c):
+        cursor_1 = b.tables.Creature_first[68][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -4413,10 +5314,10 @@ cdef int first_player_dice_worked_out(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0
     value_so_far = 1
-    if RARELY(contains(b.tables.Creature_listening[16], c)):
+    if RARELY(contains(b.tables.Creature_listening[17], c)):
         value_so_far_2 = 1
-        if contains(b.tables.Creature_holders[48], c):
-            cursor_1 = b.tables.Creature_first[48][c]
+        if contains(b.tables.Creature_holders[50], c):
+            cursor_1 = b.tables.Creature_first[50][c]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, c)
                 if cursor_1 == 0:
@@ -4428,26 +5329,6 @@ cdef int first_player_dice_worked_out(Battle *b, int c) noexcept nogil:
     return value_so_far
 
 
-cdef uint64_t Creature_roving_holders(Battle *b, int position) noexcept nogil:
-    cdef uint64_t found = 0, rest_1 = 0
-    cdef int node = 0, slot = 0
-    found = 0
-    while True:
-        node = b.tables.node_cells[position]
-        if node == 0:
-            return found
-        if b.tables.node_route[node] == 3:
-            rest_1 = b.state.lasting_used
-            while rest_1 != 0:
-                slot = first(rest_1)
-                rest_1 = drop_first(rest_1)
-                if b.state.lasting_node[slot] == b.tables.node_grantor[node]:
-                    found = found | single(b.state.lasting_holder[slot])
-        else:
-            found = found | Creature_holding(b, node)
-        position = position + 1
-
-
 # finalwar/keywords/army.rules:52  on sides_meet:
 cdef void Mastery_on_sides_meet(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef uint64_t rest_1 = 0
@@ -4456,44 +5337,42 @@ cdef void Mastery_on_sides_meet(Battle *b, int node, int holder, int lasting_slo
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 66:
+        if point == 67:
             frame = pop_frame(b, 4)
             bandit = frame[0]; holder = frame[1]; node = frame[2]; rest_1 = frame[3]
-            GOTO(66)
+            GOTO(67)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     rest_1 = ((b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)]) & b.tables.Creature_tagged[19]) & ~b.tables.Creature_tagged[43]
     while rest_1 != 0:
         bandit = first(rest_1)
         rest_1 = drop_first(rest_1)
-        LABEL(66)
+        LABEL(67)
         if is_by_hand(b):
-            pick = roll_by_hand(b, 16, table_3_of_d12_outcomes, 12)
+            pick = roll_by_hand(b, 15, table_5_of_d12_outcomes, 12)
             if pick < 0:
-                pause_at(b, bandit, holder, node, rest_1, 66)
+                pause_at(b, bandit, holder, node, rest_1, 67)
                 return
             watch_faces(b, 1)
         else:
             pick = draw(b, CHANCE, 12)
         die = pick + 1
-        if is_logging(b): tell_step(b, 16, node, die, holder, bandit, b.tables.node_values[b.tables.node_arguments[node]])
+        if is_logging(b): tell_step(b, 15, node, die, holder, bandit, b.tables.node_values[b.tables.node_arguments[node]])
         if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
             master(b, holder, bandit)
-    if not ((b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)]) != 0):
-        finish(b, -1)
-        return
 
 
-# finalwar/rules/combat.rules:34  value initiative_dice(player: Player): number shown as "Initiative dice" = 1
+# finalwar/rules/combat.rules:33  value initiative_dice(player: Player): number shown as "Initiative dice" = 1
 cdef int change_initiative_dice(Battle *b, int value_so_far, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Creature_listening = 0, ability_slot = 0
-    if b.tables.Creature_holders[48] != 0:
-        rest_2 = (b.tables.Creature_printed_on[48] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[48] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[48]))
+    if b.tables.Creature_holders[50] != 0:
+        rest_2 = (b.tables.Creature_printed_on[50] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[50] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[50]))
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[48][Creature_listening]
+            count_turns(b, 1, 15728673)
+            cursor_1 = b.tables.Creature_first[50][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
                 if cursor_1 == 0:
@@ -4506,32 +5385,32 @@ cdef int change_initiative_dice(Battle *b, int value_so_far, int player) noexcep
     return value_so_far
 
 
-# finalwar/keywords/weaknesses.rules:37  on combat_starts at -1:
+# finalwar/keywords/weaknesses.rules:38  on combat_starts at -1:
 cdef void Fearful_on_combat_starts(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef int pick = 0, die = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 67:
+        if point == 68:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(67)
+            GOTO(68)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
-    LABEL(67)
+    LABEL(68)
     if is_by_hand(b):
-        pick = roll_by_hand(b, 10, table_3_of_d12_outcomes, 12)
+        pick = roll_by_hand(b, 9, table_5_of_d12_outcomes, 12)
         if pick < 0:
-            pause_at(b, holder, node, 67)
+            pause_at(b, holder, node, 68)
             return
         watch_faces(b, 1)
     else:
         pick = draw(b, CHANCE, 12)
     die = pick + 1
-    if is_logging(b): tell_step(b, 10, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
+    if is_logging(b): tell_step(b, 9, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
     if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
-        if is_logging(b): tell(b, 11, node, holder)
+        if is_logging(b): tell(b, 10, node, holder)
         discard(b, holder)
 
 
@@ -4542,10 +5421,10 @@ cdef void at_the_start_of_the_combat_on_combat_starts(Battle *b, int node, int h
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 68:
+        if point == 69:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(68)
+            GOTO(69)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -4553,10 +5432,10 @@ cdef void at_the_start_of_the_combat_on_combat_starts(Battle *b, int node, int h
     begin_pronouns_of_Creature(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    LABEL(68)
-    proceed(b, argument, holder, node)
+    LABEL(69)
+    do_trigger(b, argument, holder, node)
     if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 68)
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 69)
         return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
@@ -4571,22 +5450,23 @@ cdef void on_slain(Battle *b, int c) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 69:
+        if point == 70:
             frame = pop_frame(b, 2)
             c = frame[0]; cursor_1 = frame[1]
-            GOTO(69)
-        elif point == 70:
-            frame = pop_frame(b, 4)
-            Creature_listening = frame[0]; c = frame[1]; cursor_2 = frame[2]; rest_3 = frame[3]
             GOTO(70)
         elif point == 71:
             frame = pop_frame(b, 4)
-            Creature_listening = frame[0]; c = frame[1]; cursor_4 = frame[2]; rest_5 = frame[3]
+            Creature_listening = frame[0]; c = frame[1]; cursor_2 = frame[2]; rest_3 = frame[3]
             GOTO(71)
+        elif point == 72:
+            frame = pop_frame(b, 4)
+            Creature_listening = frame[0]; c = frame[1]; cursor_4 = frame[2]; rest_5 = frame[3]
+            GOTO(72)
         fail(b, NONE_USED, 0)
-    if contains(b.tables.Creature_holders[81], c):
+    count_turns(b, 1, 16777229)
+    if contains(b.tables.Creature_holders[83], c):
         Creature_listening = c
-        cursor_1 = b.tables.Creature_first[81][c]
+        cursor_1 = b.tables.Creature_first[83][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -4594,17 +5474,17 @@ cdef void on_slain(Battle *b, int c) noexcept nogil:
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            LABEL(69)
+            LABEL(70)
             when_me_is_slain_on_slain(b, ability_node, c, ability_slot, c)
             if is_halted(b):
-                pause_at(b, c, cursor_1, 69)
+                pause_at(b, c, cursor_1, 70)
                 return
-    if b.tables.Creature_holders[82] != 0:
-        rest_3 = (b.tables.Creature_printed_on[82] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[82] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[82]))
+    if b.tables.Creature_holders[84] != 0:
+        rest_3 = (b.tables.Creature_printed_on[84] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[84] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[84]))
         while rest_3 != 0:
             Creature_listening = first(rest_3)
             rest_3 = drop_first(rest_3)
-            cursor_2 = b.tables.Creature_first[82][Creature_listening]
+            cursor_2 = b.tables.Creature_first[84][Creature_listening]
             while True:
                 cursor_2 = Creature_next_ability(b, cursor_2, Creature_listening)
                 if cursor_2 == 0:
@@ -4612,18 +5492,19 @@ cdef void on_slain(Battle *b, int c) noexcept nogil:
                 ability_node = quarter(cursor_2, 0)
                 ability_slot = quarter(cursor_2, 2) + -1
                 cursor_2 = past_node(cursor_2)
+                count_turns(b, 1, 16777229)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(70)
+                    LABEL(71)
                     when_me_slays_whom_on_slain(b, ability_node, Creature_listening, ability_slot, c)
                     if is_halted(b):
-                        pause_at(b, Creature_listening, c, cursor_2, rest_3, 70)
+                        pause_at(b, Creature_listening, c, cursor_2, rest_3, 71)
                         return
-    if b.tables.Creature_holders[83] != 0:
-        rest_5 = (b.tables.Creature_printed_on[83] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[83] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[83]))
+    if b.tables.Creature_holders[85] != 0:
+        rest_5 = (b.tables.Creature_printed_on[85] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[85] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[85]))
         while rest_5 != 0:
             Creature_listening = first(rest_5)
             rest_5 = drop_first(rest_5)
-            cursor_4 = b.tables.Creature_first[83][Creature_listening]
+            cursor_4 = b.tables.Creature_first[85][Creature_listening]
             while True:
                 cursor_4 = Creature_next_ability(b, cursor_4, Creature_listening)
                 if cursor_4 == 0:
@@ -4631,11 +5512,12 @@ cdef void on_slain(Battle *b, int c) noexcept nogil:
                 ability_node = quarter(cursor_4, 0)
                 ability_slot = quarter(cursor_4, 2) + -1
                 cursor_4 = past_node(cursor_4)
+                count_turns(b, 1, 16777229)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(71)
+                    LABEL(72)
                     when_who_is_slain_on_slain(b, ability_node, Creature_listening, ability_slot, c)
                     if is_halted(b):
-                        pause_at(b, Creature_listening, c, cursor_4, rest_5, 71)
+                        pause_at(b, Creature_listening, c, cursor_4, rest_5, 72)
                         return
 
 
@@ -4647,22 +5529,22 @@ cdef void on_fate_is_decided(Battle *b, int c) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 72:
+        if point == 73:
             frame = pop_frame(b, 2)
             c = frame[0]; cursor_1 = frame[1]
-            GOTO(72)
-        elif point == 73:
-            frame = pop_frame(b, 4)
-            Creature_listening = frame[0]; c = frame[1]; cursor_2 = frame[2]; rest_3 = frame[3]
             GOTO(73)
         elif point == 74:
             frame = pop_frame(b, 4)
-            Creature_listening = frame[0]; c = frame[1]; cursor_4 = frame[2]; rest_5 = frame[3]
+            Creature_listening = frame[0]; c = frame[1]; cursor_2 = frame[2]; rest_3 = frame[3]
             GOTO(74)
+        elif point == 75:
+            frame = pop_frame(b, 4)
+            Creature_listening = frame[0]; c = frame[1]; cursor_4 = frame[2]; rest_5 = frame[3]
+            GOTO(75)
         fail(b, NONE_USED, 0)
-    if contains(b.tables.Creature_holders[39], c):
+    if contains(b.tables.Creature_holders[41], c):
         Creature_listening = c
-        cursor_1 = b.tables.Creature_first[39][c]
+        cursor_1 = b.tables.Creature_first[41][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -4670,17 +5552,18 @@ cdef void on_fate_is_decided(Battle *b, int c) noexcept nogil:
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            LABEL(72)
+            count_turns(b, 1, 16777231)
+            LABEL(73)
             Resurrect_on_fate_is_decided(b, ability_node, c, ability_slot, c)
             if is_halted(b):
-                pause_at(b, c, cursor_1, 72)
+                pause_at(b, c, cursor_1, 73)
                 return
-    if b.tables.Creature_holders[40] != 0:
-        rest_3 = (b.tables.Creature_printed_on[40] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[40] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[40]))
+    if b.tables.Creature_holders[42] != 0:
+        rest_3 = (b.tables.Creature_printed_on[42] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[42] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[42]))
         while rest_3 != 0:
             Creature_listening = first(rest_3)
             rest_3 = drop_first(rest_3)
-            cursor_2 = b.tables.Creature_first[40][Creature_listening]
+            cursor_2 = b.tables.Creature_first[42][Creature_listening]
             while True:
                 cursor_2 = Creature_next_ability(b, cursor_2, Creature_listening)
                 if cursor_2 == 0:
@@ -4688,18 +5571,19 @@ cdef void on_fate_is_decided(Battle *b, int c) noexcept nogil:
                 ability_node = quarter(cursor_2, 0)
                 ability_slot = quarter(cursor_2, 2) + -1
                 cursor_2 = past_node(cursor_2)
+                count_turns(b, 1, 16777231)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(73)
+                    LABEL(74)
                     Lycanthropy_on_fate_is_decided(b, ability_node, Creature_listening, ability_slot, c)
                     if is_halted(b):
-                        pause_at(b, Creature_listening, c, cursor_2, rest_3, 73)
+                        pause_at(b, Creature_listening, c, cursor_2, rest_3, 74)
                         return
-    if b.tables.Creature_holders[41] != 0:
-        rest_5 = (b.tables.Creature_printed_on[41] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[41] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[41]))
+    if b.tables.Creature_holders[43] != 0:
+        rest_5 = (b.tables.Creature_printed_on[43] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[43] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[43]))
         while rest_5 != 0:
             Creature_listening = first(rest_5)
             rest_5 = drop_first(rest_5)
-            cursor_4 = b.tables.Creature_first[41][Creature_listening]
+            cursor_4 = b.tables.Creature_first[43][Creature_listening]
             while True:
                 cursor_4 = Creature_next_ability(b, cursor_4, Creature_listening)
                 if cursor_4 == 0:
@@ -4707,11 +5591,12 @@ cdef void on_fate_is_decided(Battle *b, int c) noexcept nogil:
                 ability_node = quarter(cursor_4, 0)
                 ability_slot = quarter(cursor_4, 2) + -1
                 cursor_4 = past_node(cursor_4)
+                count_turns(b, 1, 16777231)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(74)
+                    LABEL(75)
                     Raise_Dead_on_fate_is_decided(b, ability_node, Creature_listening, ability_slot, c)
                     if is_halted(b):
-                        pause_at(b, Creature_listening, c, cursor_4, rest_5, 74)
+                        pause_at(b, Creature_listening, c, cursor_4, rest_5, 75)
                         return
 
 
@@ -4728,12 +5613,12 @@ cdef void leave_army(Battle *b, int c) noexcept nogil:
 
 cdef void set_Creature_owner(Battle *b, int piece, int heir) noexcept nogil:
     cdef int was = 0
-    was = b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (b.state.Creature_zone[piece] + 9)
+    was = ((b.state.Creature_owner[piece] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[piece] + 1]
     b.state.Creature_owner[piece] = heir
     follow_Creature(b, piece, was)
 
 
-# finalwar/keywords/defences.rules:74  change acts_late(c) if c in enemies(this) and can_frighten(c, limit, Threat.Fear)
+# finalwar/keywords/defences.rules:76  change acts_late(c) if c in enemies(this) and can_frighten(c, limit, Threat.Fear)
 cdef bint Fear_change_acts_late(Battle *b, int node, int holder, int lasting_slot, bint result, int c) noexcept nogil:
     if (contains(b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], c) and (((not (((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & 0x80000000118ULL) != 0)) and ((b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[c][5] if usually(b.learnt.immune[c][5] != -32768) else <int>immune_worked_out(b, c, 5))))) and (not slips_past(b, c, b.tables.node_source[node] if (b.tables.node_source_kind[node] == 0) else -1)):
         result = True
@@ -4741,25 +5626,25 @@ cdef bint Fear_change_acts_late(Battle *b, int node, int holder, int lasting_slo
 
 
 cdef uint64_t Creature_search_abilities(Battle *b, uint64_t cursor, int piece) noexcept nogil:
-    cdef int position = 0, after = 0, cell = 0, node = 0, slot = 0
-    cdef uint64_t rest_1 = 0
+    cdef int position = 0, after = 0, cell = 0, node = 0, next_slot = 0, slot = 0
     position = quarter(cursor, 1)
     after = quarter(cursor, 2)
-    if (0 < after) and ((quarter(cursor, 3) + 1) < b.state.lasting_copies[after + -1]):
+    if <bint>((0 < after) & (after <= b.control.header.rows)) and ((quarter(cursor, 3) + 1) < lasting(b)[after + -1].lasting_copies):
         return quarters(0 - b.tables.node_cells[position], position, after, quarter(cursor, 3) + 1)
     while True:
+        count_turns(b, 1, 20971542)
         cell = b.tables.node_cells[position]
         if 0 <= cell:
             return quarters(cell, 0 if (cell == 0) else (position + 1), 0, 0)
         node = 0 - cell
         if b.tables.node_route[node] == 3:
-            rest_1 = b.state.lasting_used
-            while rest_1 != 0:
-                slot = first(rest_1)
-                rest_1 = drop_first(rest_1)
-                if b.state.lasting_node[slot] == b.tables.node_grantor[node]:
-                    if <bint>((after <= slot) & (b.state.lasting_holder[slot] == piece)):
-                        return quarters(node, position, slot + 1, 0)
+            next_slot = after
+            while not (b.control.header.rows <= next_slot):
+                count_turns(b, 1, 20971542)
+                slot = next_slot
+                next_slot = next_slot + 1
+                if <bint>((lasting(b)[slot].lasting_node == b.tables.node_grantor[node]) & (lasting(b)[slot].lasting_holder == piece)):
+                    return quarters(node, position, slot + 1, 0)
         elif contains(Creature_holding(b, node), piece):
             return quarters(node, position + 1, 0, 0)
         after = 0
@@ -4773,10 +5658,10 @@ cdef void at_the_start_of_each_round_on_round_starts(Battle *b, int node, int ho
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 75:
+        if point == 76:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(75)
+            GOTO(76)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -4784,21 +5669,79 @@ cdef void at_the_start_of_each_round_on_round_starts(Battle *b, int node, int ho
     begin_pronouns_of_Creature(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    LABEL(75)
-    proceed(b, argument, holder, node)
+    LABEL(76)
+    do_trigger(b, argument, holder, node)
     if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 75)
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 76)
         return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
     b.state.lasting_running = outer_lasting_running
 
 
+cdef uint64_t every_c_in_Creature_holding_1(Battle *b, uint64_t the_members, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Card_site[b.tables.node_source[node]])
+    return the_result
+
+
+cdef uint64_t Creature_holding(Battle *b, int node) noexcept nogil:
+    cdef int selected = 0, selected_2 = 0
+    if b.tables.node_route[node] == 2:
+        selected = b.tables.node_phrase[b.tables.node_grantor[node]]
+        if selected == 188:
+            return granted_by_while_test_who_has_have_ability(b, b.tables.node_grantor[node], node)
+        elif selected == 189:
+            return granted_by_while_test_who_has_have_one_and_other(b, b.tables.node_grantor[node], node)
+        elif selected == 206:
+            return granted_by_who_has_have_ability(b, b.tables.node_grantor[node], node)
+        elif selected == 207:
+            return granted_by_who_has_have_one_and_other(b, b.tables.node_grantor[node], node)
+    elif ability_is_live(b, node):
+        if b.tables.node_route[node] == 0:
+            return single(b.tables.node_source[node])
+        else:
+            selected_2 = b.tables.node_source_type[node]
+            if selected_2 == 33:
+                return b.state.Card_bearers[b.tables.node_source[node]]
+            elif selected_2 == 34:
+                return every_c_in_Creature_holding_1(b, b.state.Player_army[present(b, b.state.Card_owner[b.tables.node_source[node]], 17825808)], node) if ((0 < b.state.Card_site[b.tables.node_source[node]]) and <bint>(contains(b.learnt.stands_surely, b.tables.node_source[node]) | (RARELY(contains(b.learnt.stands_perhaps, b.tables.node_source[node])) and stands_worked_out(b, b.tables.node_source[node])))) else 0
+            elif selected_2 == 36:
+                return single_safely(first_safely(b.state.Card_bearers[b.tables.node_source[node]]))
+            elif selected_2 == 39:
+                return b.state.Card_bearers[b.tables.node_source[node]]
+            elif selected_2 == 40:
+                return b.state.Card_bearers[b.tables.node_source[node]]
+    return 0
+
+
+# finalwar/rules/combat.rules:100  to delay(c: Creature):
+cdef void delay(Battle *b, int c) noexcept nogil:
+    if not <bint>(contains(b.learnt.acts_late_surely, c) | (RARELY(contains(b.learnt.acts_late_perhaps, c)) and acts_late_worked_out(b, c))):
+        return
+    lose_action(b, c)
+    b.state.waiting[2] = b.state.waiting[2] | single(c)
+
+
+# finalwar/rules/combat.rules:95  to hasten(c: Creature):
+cdef void hasten(Battle *b, int c) noexcept nogil:
+    if (not <bint>(contains(b.learnt.acts_early_surely, c) | (RARELY(contains(b.learnt.acts_early_perhaps, c)) and acts_early_worked_out(b, c)))) or <bint>(contains(b.learnt.acts_late_surely, c) | (RARELY(contains(b.learnt.acts_late_perhaps, c)) and acts_late_worked_out(b, c))):
+        return
+    lose_action(b, c)
+    b.state.waiting[0] = b.state.waiting[0] | single(c)
+
+
 # finalwar/rules/pieces.rules:93  value rating(c: Creature): number shown as "PR" = c.PR
 cdef int rating_worked_out(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Creature_PR[c][0]
-    if RARELY(<bint>(<bint>b.tables.match_heard[7] | contains(b.tables.Creature_listening[33], c))):
+    if RARELY(<bint>(<bint>b.tables.match_heard[8] | contains(b.tables.Creature_listening[34], c))):
         value_so_far = change_rating(b, value_so_far, c)
     return value_so_far
 
@@ -4825,7 +5768,7 @@ cdef int base_damage_worked_out(Battle *b, int attacker, int victim) noexcept no
 cdef int full_health_worked_out(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Creature_Health[c][0]
-    if RARELY(<bint>(<bint>b.tables.match_heard[5] | contains(b.tables.Creature_listening[17], c))):
+    if RARELY(<bint>(<bint>b.tables.match_heard[5] | contains(b.tables.Creature_listening[18], c))):
         value_so_far = change_full_health(b, value_so_far, c)
     return value_so_far
 
@@ -4846,8 +5789,9 @@ cdef uint64_t every_fort_in_collect_turn_1(Battle *b, uint64_t the_members, int 
 cdef uint64_t collect_turn(Battle *b, uint64_t open_offers, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0
     cdef int ability_node = 0, ability_slot = 0
-    if contains(b.tables.Creature_holders[99], c):
-        cursor_1 = b.tables.Creature_first[99][c]
+    count_turns(b, 1, 12582922)
+    if contains(b.tables.Creature_holders[101], c):
+        cursor_1 = b.tables.Creature_first[101][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -4857,19 +5801,20 @@ cdef uint64_t collect_turn(Battle *b, uint64_t open_offers, int c) noexcept nogi
             cursor_1 = past_node(cursor_1)
             if as_an_action_offer_turn_is_open(b, ability_node, c, ability_slot, c):
                 open_offers = open_offers | single(b.tables.node_offer[ability_node])
-    if contains(b.tables.Creature_holders[100], c):
-        cursor_2 = b.tables.Creature_first[100][c]
+    if contains(b.tables.Creature_holders[102], c):
+        cursor_2 = b.tables.Creature_first[102][c]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, c)
             if cursor_2 == 0:
                 break
             ability_node = quarter(cursor_2, 0)
             cursor_2 = past_node(cursor_2)
+            count_turns(b, 1, 12582922)
             if every_fort_in_collect_turn_1(b, b.tables.Card_all, c) != 0:
                 open_offers = open_offers | single(b.tables.node_offer[ability_node])
             break
-    if contains(b.tables.Creature_holders[101], c):
-        cursor_3 = b.tables.Creature_first[101][c]
+    if contains(b.tables.Creature_holders[103], c):
+        cursor_3 = b.tables.Creature_first[103][c]
         while True:
             cursor_3 = Creature_next_ability(b, cursor_3, c)
             if cursor_3 == 0:
@@ -4879,8 +5824,8 @@ cdef uint64_t collect_turn(Battle *b, uint64_t open_offers, int c) noexcept nogi
             cursor_3 = past_node(cursor_3)
             if Enthral_offer_turn_is_open(b, ability_node, c, ability_slot, c):
                 open_offers = open_offers | single(b.tables.node_offer[ability_node])
-    if contains(b.tables.Creature_holders[102], c):
-        cursor_4 = b.tables.Creature_first[102][c]
+    if contains(b.tables.Creature_holders[104], c):
+        cursor_4 = b.tables.Creature_first[104][c]
         while True:
             cursor_4 = Creature_next_ability(b, cursor_4, c)
             if cursor_4 == 0:
@@ -4889,8 +5834,8 @@ cdef uint64_t collect_turn(Battle *b, uint64_t open_offers, int c) noexcept nogi
             cursor_4 = past_node(cursor_4)
             open_offers = open_offers | single(b.tables.node_offer[ability_node])
             break
-    if contains(b.tables.Creature_holders[103], c):
-        cursor_5 = b.tables.Creature_first[103][c]
+    if contains(b.tables.Creature_holders[105], c):
+        cursor_5 = b.tables.Creature_first[105][c]
         while True:
             cursor_5 = Creature_next_ability(b, cursor_5, c)
             if cursor_5 == 0:
@@ -4907,8 +5852,9 @@ cdef uint64_t collect_turn(Battle *b, uint64_t open_offers, int c) noexcept nogi
 cdef uint64_t collect_feat(Battle *b, uint64_t open_offers, int c, int sort) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0, cursor_7 = 0
     cdef int ability_node = 0, ability_slot = 0
-    if contains(b.tables.Creature_holders[43], c):
-        cursor_1 = b.tables.Creature_first[43][c]
+    count_turns(b, 1, 12582923)
+    if contains(b.tables.Creature_holders[45], c):
+        cursor_1 = b.tables.Creature_first[45][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -4916,10 +5862,11 @@ cdef uint64_t collect_feat(Battle *b, uint64_t open_offers, int c, int sort) noe
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
+            count_turns(b, 1, 12582923)
             if Breath_Weapon_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort):
                 open_offers = open_offers | single(b.tables.node_offer[ability_node])
-    if contains(b.tables.Creature_holders[44], c):
-        cursor_2 = b.tables.Creature_first[44][c]
+    if contains(b.tables.Creature_holders[46], c):
+        cursor_2 = b.tables.Creature_first[46][c]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, c)
             if cursor_2 == 0:
@@ -4927,6 +5874,7 @@ cdef uint64_t collect_feat(Battle *b, uint64_t open_offers, int c, int sort) noe
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
+            count_turns(b, 1, 12582923)
             if Breath_Weapon_offer_feat_2_is_open(b, ability_node, c, ability_slot, c, sort):
                 open_offers = open_offers | single(b.tables.node_offer[ability_node])
     if contains(b.tables.Creature_holders[24], c):
@@ -4937,10 +5885,11 @@ cdef uint64_t collect_feat(Battle *b, uint64_t open_offers, int c, int sort) noe
                 break
             ability_node = quarter(cursor_3, 0)
             cursor_3 = past_node(cursor_3)
+            count_turns(b, 1, 12582923)
             if (sort == 2) and ((b.state.Card_castings[<int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]] < <int>b.tables.node_values[b.tables.node_arguments[ability_node]]) and castable(b, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], c, True)):
                 open_offers = open_offers | single(b.tables.node_offer[ability_node] + (c * <int><bint>b.tables.node_shared[ability_node]))
-    if contains(b.tables.Creature_holders[45], c):
-        cursor_4 = b.tables.Creature_first[45][c]
+    if contains(b.tables.Creature_holders[47], c):
+        cursor_4 = b.tables.Creature_first[47][c]
         while True:
             cursor_4 = Creature_next_ability(b, cursor_4, c)
             if cursor_4 == 0:
@@ -4950,8 +5899,8 @@ cdef uint64_t collect_feat(Battle *b, uint64_t open_offers, int c, int sort) noe
             cursor_4 = past_node(cursor_4)
             if Dark_Healing_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort):
                 open_offers = open_offers | single(b.tables.node_offer[ability_node])
-    if contains(b.tables.Creature_holders[46], c):
-        cursor_5 = b.tables.Creature_first[46][c]
+    if contains(b.tables.Creature_holders[48], c):
+        cursor_5 = b.tables.Creature_first[48][c]
         while True:
             cursor_5 = Creature_next_ability(b, cursor_5, c)
             if cursor_5 == 0:
@@ -4961,8 +5910,8 @@ cdef uint64_t collect_feat(Battle *b, uint64_t open_offers, int c, int sort) noe
             cursor_5 = past_node(cursor_5)
             if Healing_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort):
                 open_offers = open_offers | single(b.tables.node_offer[ability_node])
-    if contains(b.tables.Creature_holders[47], c):
-        cursor_6 = b.tables.Creature_first[47][c]
+    if contains(b.tables.Creature_holders[49], c):
+        cursor_6 = b.tables.Creature_first[49][c]
         while True:
             cursor_6 = Creature_next_ability(b, cursor_6, c)
             if cursor_6 == 0:
@@ -5009,50 +5958,51 @@ cdef void choose_action(Battle *b, int c) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 76:
-            frame = pop_frame(b, 1)
-            c = frame[0]
-            GOTO(76)
-        elif point == 77:
+        if point == 77:
             frame = pop_frame(b, 1)
             c = frame[0]
             GOTO(77)
         elif point == 78:
+            frame = pop_frame(b, 1)
+            c = frame[0]
             GOTO(78)
         elif point == 79:
             GOTO(79)
         elif point == 80:
             GOTO(80)
         elif point == 81:
-            frame = pop_frame(b, 1)
-            c = frame[0]
             GOTO(81)
         elif point == 82:
+            frame = pop_frame(b, 1)
+            c = frame[0]
             GOTO(82)
         elif point == 83:
-            frame = pop_frame(b, 1)
-            c = frame[0]
             GOTO(83)
         elif point == 84:
-            GOTO(84)
-        elif point == 85:
             frame = pop_frame(b, 1)
             c = frame[0]
+            GOTO(84)
+        elif point == 85:
             GOTO(85)
         elif point == 86:
+            frame = pop_frame(b, 1)
+            c = frame[0]
             GOTO(86)
+        elif point == 87:
+            GOTO(87)
         fail(b, NONE_USED, 0)
-    LABEL(76)
+    count_turns(b, 1, 12582939)
+    LABEL(77)
     chooser = present(b, b.state.Creature_owner[c], 12582940)
     options = past_screen(b, c, within_reach(b, c))
     size = count(options)
-    options_2 = collect_turn(b, 0, c) if RARELY(contains(b.tables.Creature_listening[43], c)) else 0
+    options_2 = collect_turn(b, 0, c) if RARELY(contains(b.tables.Creature_listening[44], c)) else 0
     size_2 = count(options_2)
-    options_3 = collect_feat(b, 0, c, 0) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0
+    options_3 = collect_feat(b, 0, c, 0) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0
     size_3 = count(options_3)
-    options_4 = collect_feat(b, 0, c, 1) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0
+    options_4 = collect_feat(b, 0, c, 1) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0
     size_4 = count(options_4)
-    options_5 = collect_feat(b, 0, c, 2) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0
+    options_5 = collect_feat(b, 0, c, 2) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0
     size_5 = count(options_5)
     total = size + size_2 + size_3 + size_4 + size_5
     if total == 0: fail(b, NO_OPTION, 12582940)
@@ -5085,9 +6035,9 @@ cdef void choose_action(Battle *b, int c) noexcept nogil:
             offer_4 = first(unlisted_5)
             unlisted_5 = drop_first(unlisted_5)
             add_option(b, 386 + offer_4, score_of_feat(b, offer_4, c, 2) if is_scored(b, chooser) else 0)
-        pick = decide(b, 50, chooser)
+        pick = decide(b, 51, chooser)
         if pick < 0:
-            pause_at(b, c, 76)
+            pause_at(b, c, 77)
             return
     if pick < size:
         option = 0
@@ -5109,59 +6059,59 @@ cdef void choose_action(Battle *b, int c) noexcept nogil:
         option = 4
         offer_4 = nth_member(options_5, pick)
     if option == 0:
-        LABEL(77)
+        LABEL(78)
         attack(b, c, victim)
         if is_halted(b):
-            pause_at(b, c, 77)
+            pause_at(b, c, 78)
             return
-        LABEL(78)
-        add_feat(b, c)
-        if is_halted(b):
-            pause_at(b, 78)
-            return
-    elif option == 1:
         LABEL(79)
-        take_turn(b, offer, c)
+        add_feat(b, c)
         if is_halted(b):
             pause_at(b, 79)
             return
+    elif option == 1:
         LABEL(80)
-        settle(b)
+        take_turn(b, offer, c)
         if is_halted(b):
             pause_at(b, 80)
             return
-    elif option == 2:
         LABEL(81)
+        settle(b)
+        if is_halted(b):
+            pause_at(b, 81)
+            return
+    elif option == 2:
+        LABEL(82)
         take_feat(b, offer_2, c, 0)
         if is_halted(b):
-            pause_at(b, c, 81)
+            pause_at(b, c, 82)
             return
-        LABEL(82)
+        LABEL(83)
         add_melee(b, c, 0)
         if is_halted(b):
-            pause_at(b, 82)
+            pause_at(b, 83)
             return
     elif option == 3:
-        LABEL(83)
+        LABEL(84)
         take_feat(b, offer_3, c, 1)
         if is_halted(b):
-            pause_at(b, c, 83)
+            pause_at(b, c, 84)
             return
-        LABEL(84)
+        LABEL(85)
         add_melee(b, c, 1)
         if is_halted(b):
-            pause_at(b, 84)
+            pause_at(b, 85)
             return
     elif option == 4:
-        LABEL(85)
+        LABEL(86)
         take_feat(b, offer_4, c, 2)
         if is_halted(b):
-            pause_at(b, c, 85)
+            pause_at(b, c, 86)
             return
-        LABEL(86)
+        LABEL(87)
         add_melee(b, c, 2)
         if is_halted(b):
-            pause_at(b, 86)
+            pause_at(b, 87)
             return
 
 
@@ -5196,6 +6146,7 @@ cdef inline uint64_t within_reach(Battle *b, int attacker) noexcept nogil:
 # finalwar/rules/policy.rules:14  function attack_worth(attacker: Creature, victim: Creature): number:
 cdef int attack_worth(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int points = 0, chance = 0
+    count_turns(b, 1, 22020110)
     points = hit_damage(b, victim, damage_taken(b, victim, b.learnt.attack_element[attacker] if usually(b.learnt.attack_element[attacker] != -32768) else attack_element_worked_out(b, attacker), b.learnt.base_damage[attacker][victim] if usually(b.learnt.base_damage[attacker][victim] != -32768) else base_damage_worked_out(b, attacker, victim)))
     chance = 12 if <bint>(<int>b.learnt.hits_surely[attacker][victim] if usually(b.learnt.hits_surely[attacker][victim] != -32768) else <int>hits_surely_worked_out(b, attacker, victim)) else most(1, least(11, b.learnt.target_number[attacker][victim] if usually(b.learnt.target_number[attacker][victim] != -32768) else target_number_worked_out(b, attacker, victim)))
     return floor_divide(times(b, damage_worth(b, victim, times(b, points, b.learnt.attack_dice[attacker][victim] if usually(b.learnt.attack_dice[attacker][victim] != -32768) else attack_dice_worked_out(b, attacker, victim), 22020113)), chance, 22020113), 12)
@@ -5208,25 +6159,26 @@ cdef void attack(Battle *b, int attacker, int victim) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 87:
+        if point == 88:
             frame = pop_frame(b, 2)
             attacker = frame[0]; victim = frame[1]
-            GOTO(87)
-        elif point == 88:
-            frame = pop_frame(b, 3)
-            aim = frame[0]; attacker = frame[1]; dice = frame[2]
             GOTO(88)
         elif point == 89:
-            frame = pop_frame(b, 2)
-            attacker = frame[0]; dice = frame[1]
+            frame = pop_frame(b, 3)
+            aim = frame[0]; attacker = frame[1]; dice = frame[2]
             GOTO(89)
         elif point == 90:
+            frame = pop_frame(b, 2)
+            attacker = frame[0]; dice = frame[1]
             GOTO(90)
+        elif point == 91:
+            GOTO(91)
         fail(b, NONE_USED, 0)
-    LABEL(87)
+    count_turns(b, 2, 14680099)
+    LABEL(88)
     attacks(b, attacker, victim)
     if is_halted(b):
-        pause_at(b, attacker, victim, 87)
+        pause_at(b, attacker, victim, 88)
         return
     if is_logging(b):
         dice = tell_attack_dice(b, attacker, victim)
@@ -5234,28 +6186,29 @@ cdef void attack(Battle *b, int attacker, int victim) noexcept nogil:
         dice = b.learnt.attack_dice[attacker][victim] if usually(b.learnt.attack_dice[attacker][victim] != -32768) else attack_dice_worked_out(b, attacker, victim)
     aim = victim
     while True:
+        count_turns(b, 1, 14680099)
         step(b, 14680103)
         argument = present(b, aim, 14680104)
-        LABEL(88)
+        LABEL(89)
         strike(b, attacker, argument)
         if is_halted(b):
-            pause_at(b, aim, attacker, dice, 88)
+            pause_at(b, aim, attacker, dice, 89)
             return
         dice = minus(b, dice, 1, 14680105)
         if dice <= 0:
             break
         if <bint>(contains(b.learnt.splits_dice_surely, attacker) | (RARELY(contains(b.learnt.splits_dice_perhaps, attacker)) and splits_dice_worked_out(b, attacker))):
-            LABEL(89)
+            LABEL(90)
             next_victim_result = next_victim(b, attacker)
             if is_halted(b):
-                pause_at(b, attacker, dice, 89)
+                pause_at(b, attacker, dice, 90)
                 return
             aim = next_victim_result
     has_attacked(b, attacker)
-    LABEL(90)
+    LABEL(91)
     settle(b)
     if is_halted(b):
-        pause_at(b, 90)
+        pause_at(b, 91)
         return
 
 
@@ -5267,49 +6220,50 @@ cdef void draw_card(Battle *b, int player) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 91:
+        if point == 92:
             frame = pop_frame(b, 1)
             player = frame[0]
-            GOTO(91)
-        elif point == 92:
             GOTO(92)
         elif point == 93:
             GOTO(93)
         elif point == 94:
+            GOTO(94)
+        elif point == 95:
             frame = pop_frame(b, 2)
             picked = frame[0]; rest_1 = frame[1]
-            GOTO(94)
+            GOTO(95)
         fail(b, NONE_USED, 0)
-    LABEL(91)
+    count_turns(b, 1, 18874455)
+    LABEL(92)
     options = b.state.Card_zones[player + 4]
     size = count(options)
     if size == 0: fail(b, NO_OPTION, 18874456)
     if is_by_hand(b) and size > 1:
         begin_options(b)
         add_options(b, 0, options, 1)
-        pick = pick_by_hand(b, 65)
+        pick = pick_by_hand(b, 67)
         if pick < 0:
-            pause_at(b, player, 91)
+            pause_at(b, player, 92)
             return
     else:
         pick = draw(b, CHANCE, size)
     picked = nth_member(options, pick)
-    if is_logging(b) and size > 1: tell_step(b, 65, 0, picked)
+    if is_logging(b) and size > 1: tell_step(b, 67, 0, picked)
     zone = player + 2
     put_one_Card(b, picked, zone)
-    if is_logging(b): tell(b, 66, 0, player)
+    if is_logging(b): tell(b, 68, 0, player)
     if <bint>(contains(b.learnt.is_misfortune_surely, picked) | (RARELY(contains(b.learnt.is_misfortune_perhaps, picked)) and is_misfortune_worked_out(b, picked))):
         spend(b, picked)
-        LABEL(92)
+        LABEL(93)
         suffer(b, picked, player)
         if is_halted(b):
-            pause_at(b, 92)
+            pause_at(b, 93)
             return
     elif contains(b.tables.Card_tagged[34] | b.tables.Card_tagged[36], picked):
-        LABEL(93)
+        LABEL(94)
         add_to_army(b, picked, player)
         if is_halted(b):
-            pause_at(b, 93)
+            pause_at(b, 94)
             return
         scout_armies(b)
     else:
@@ -5317,27 +6271,28 @@ cdef void draw_card(Battle *b, int player) noexcept nogil:
         while rest_1 != 0:
             c = first(rest_1)
             rest_1 = drop_first(rest_1)
-            LABEL(94)
+            LABEL(95)
             sees_a_draw(b, c, picked)
             if is_halted(b):
-                pause_at(b, picked, rest_1, 94)
+                pause_at(b, picked, rest_1, 95)
                 return
 
 
-cdef inline bint any_item_in_may_have_a_play_1(Battle *b, uint64_t the_members) noexcept nogil:
+cdef bint any_item_in_may_have_a_play_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int item = 0
     rest_1 = the_members
     while rest_1 != 0:
         item = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 18874422)
         if <bint>(<int>(not <bint>(contains(b.learnt.combat_timed_surely, item) | (RARELY(contains(b.learnt.combat_timed_perhaps, item)) and combat_timed_worked_out(b, item)))) if contains(b.tables.Card_tagged[40], item) else <int>(contains(b.tables.Card_tagged[33] | b.tables.Card_tagged[39], item) and (not <bint>(contains(b.learnt.is_reply_surely, item) | (RARELY(contains(b.learnt.is_reply_perhaps, item)) and is_reply_worked_out(b, item)))))):
             return True
     return False
 
 
 # finalwar/rules/hand.rules:53  function may_have_a_play(player: Player): flag = offered(between_rounds(player))
-cdef inline bint may_have_a_play(Battle *b, int player) noexcept nogil:
+cdef bint may_have_a_play(Battle *b, int player) noexcept nogil:
     return ((collect_between_rounds(b, 0, player) if RARELY(<bint>b.tables.match_heard[2]) else 0) != 0) or ((b.state.Card_zones[player + 2] != 0) and any_item_in_may_have_a_play_1(b, b.state.Card_zones[player + 2] | b.state.Card_zones[player + 4]))
 
 
@@ -5345,7 +6300,7 @@ cdef inline bint may_have_a_play(Battle *b, int player) noexcept nogil:
 cdef bint is_reply_worked_out(Battle *b, int item) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(contains(b.tables.Card_listening[6], item)):
+    if RARELY(contains(b.tables.Card_listening[7], item)):
         value_so_far = change_is_reply(b, False, item)
     return value_so_far
 
@@ -5355,10 +6310,10 @@ cdef bint is_misfortune_worked_out(Battle *b, int item) noexcept nogil:
     cdef bint value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
     value_so_far = False
-    if RARELY(contains(b.tables.Card_listening[5], item)):
+    if RARELY(contains(b.tables.Card_listening[6], item)):
         value_so_far_2 = False
-        if contains(b.tables.Card_holders[4], item):
-            cursor_1 = b.tables.Card_first[4][item]
+        if contains(b.tables.Card_holders[6], item):
+            cursor_1 = b.tables.Card_first[6][item]
             while True:
                 cursor_1 = Card_next_ability(b, cursor_1, item)
                 if cursor_1 == 0:
@@ -5366,8 +6321,8 @@ cdef bint is_misfortune_worked_out(Battle *b, int item) noexcept nogil:
                 cursor_1 = past_node(cursor_1)
                 value_so_far_2 = True
                 break
-        if contains(b.tables.Card_holders[5], item):
-            cursor_2 = b.tables.Card_first[5][item]
+        if contains(b.tables.Card_holders[7], item):
+            cursor_2 = b.tables.Card_first[7][item]
             while True:
                 cursor_2 = Card_next_ability(b, cursor_2, item)
                 if cursor_2 == 0:
@@ -5379,7 +6334,7 @@ cdef bint is_misfortune_worked_out(Battle *b, int item) noexcept nogil:
     return value_so_far
 
 
-cdef inline uint64_t every_c_in_card_targets_1(Battle *b, uint64_t the_members, int item) noexcept nogil:
+cdef uint64_t every_c_in_card_targets_1(Battle *b, uint64_t the_members, int item) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int c = 0
     the_result = 0
@@ -5387,15 +6342,16 @@ cdef inline uint64_t every_c_in_card_targets_1(Battle *b, uint64_t the_members, 
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 18874373)
         the_result = the_result | only_if(single(c), <bint>(<int>b.learnt.can_carry[c][item] if usually(b.learnt.can_carry[c][item] != -32768) else <int>can_carry_worked_out(b, c, item)))
     return the_result
 
 
 # finalwar/rules/hand.rules:4  value card_targets(item: Card, player: Player): set of Creature =
-cdef inline uint64_t card_targets(Battle *b, int item, int player) noexcept nogil:
+cdef uint64_t card_targets(Battle *b, int item, int player) noexcept nogil:
     cdef uint64_t value_so_far = 0
     value_so_far = every_c_in_card_targets_1(b, b.state.Player_army[member_at(b, 1 - player, b.tables.match_players, 25165831) if contains(b.tables.Card_tagged[15], item) else player] & b.state.Creature_fighting, item)
-    if RARELY(contains(b.tables.Card_listening[2], item)):
+    if RARELY(contains(b.tables.Card_listening[3], item)):
         value_so_far = change_card_targets(b, value_so_far, item, player)
     return value_so_far
 
@@ -5417,6 +6373,7 @@ cdef uint64_t collect_between_rounds(Battle *b, uint64_t open_offers, int player
                 ability_node = quarter(cursor_1, 0)
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
+                count_turns(b, 1, 18874387)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     if ((player == b.state.Creature_owner[Creature_listening]) and (b.state.Card_castings[<int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]] < <int>b.tables.node_values[b.tables.node_arguments[ability_node]])) and castable(b, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], Creature_listening, False):
                         open_offers = open_offers | single(b.tables.node_offer[ability_node] + (Creature_listening * <int><bint>b.tables.node_shared[ability_node]))
@@ -5425,6 +6382,7 @@ cdef uint64_t collect_between_rounds(Battle *b, uint64_t open_offers, int player
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
+            count_turns(b, 1, 18874387)
             cursor_3 = b.tables.Creature_first[25][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
@@ -5456,6 +6414,7 @@ cdef int score_of_between_rounds(Battle *b, int wanted_offer, int player) noexce
                 ability_node = quarter(cursor_1, 0)
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
+                count_turns(b, 1, 18874387)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     if ((b.tables.node_offer[ability_node] + (Creature_listening * <int><bint>b.tables.node_shared[ability_node])) == wanted_offer) and ((not (0 <= ability_slot)) or (((player == b.state.Creature_owner[Creature_listening]) and (b.state.Card_castings[<int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]] < <int>b.tables.node_values[b.tables.node_arguments[ability_node]])) and castable(b, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], Creature_listening, False))):
                         return 1
@@ -5464,6 +6423,7 @@ cdef int score_of_between_rounds(Battle *b, int wanted_offer, int player) noexce
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
+            count_turns(b, 1, 18874387)
             cursor_3 = b.tables.Creature_first[25][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
@@ -5486,26 +6446,27 @@ cdef void play_card(Battle *b, int player, int item) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 95:
-            GOTO(95)
-        elif point == 96:
-            frame = pop_frame(b, 2)
-            item = frame[0]; player = frame[1]
+        if point == 96:
             GOTO(96)
         elif point == 97:
+            frame = pop_frame(b, 2)
+            item = frame[0]; player = frame[1]
             GOTO(97)
+        elif point == 98:
+            GOTO(98)
         fail(b, NONE_USED, 0)
+    count_turns(b, 2, 18874433)
     spend(b, item)
-    if is_logging(b): tell(b, 90, 0, player, item)
+    if is_logging(b): tell(b, 92, 0, player, item)
     if <bint>(contains(b.learnt.is_misfortune_surely, item) | (RARELY(contains(b.learnt.is_misfortune_perhaps, item)) and is_misfortune_worked_out(b, item))):
         argument = member_at(b, 1 - player, b.tables.match_players, 25165831)
-        LABEL(95)
+        LABEL(96)
         suffer(b, item, argument)
         if is_halted(b):
-            pause_at(b, 95)
+            pause_at(b, 96)
             return
     else:
-        LABEL(96)
+        LABEL(97)
         chooser = player
         options = card_targets(b, item, player)
         size = count(options)
@@ -5520,16 +6481,16 @@ cdef void play_card(Battle *b, int player, int item) noexcept nogil:
                 c = first(unlisted)
                 unlisted = drop_first(unlisted)
                 add_option(b, 906 + c, appeal(b, player, c) if is_scored(b, chooser) else 0)
-            pick = decide(b, 88, chooser)
+            pick = decide(b, 90, chooser)
             if pick < 0:
-                pause_at(b, item, player, 96)
+                pause_at(b, item, player, 97)
                 return
         option = 0
         c = nth_member(options, pick)
-        LABEL(97)
+        LABEL(98)
         apply_card(b, item, c)
         if is_halted(b):
-            pause_at(b, 97)
+            pause_at(b, 98)
             return
 
 
@@ -5541,10 +6502,10 @@ cdef void take_between_rounds(Battle *b, int wanted_offer, int player) noexcept 
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 98:
-            GOTO(98)
-        elif point == 99:
+        if point == 99:
             GOTO(99)
+        elif point == 100:
+            GOTO(100)
         fail(b, NONE_USED, 0)
     if b.tables.Creature_holders[24] != 0:
         rest_2 = (b.tables.Creature_printed_on[24] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[24] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[24]))
@@ -5559,12 +6520,13 @@ cdef void take_between_rounds(Battle *b, int wanted_offer, int player) noexcept 
                 ability_node = quarter(cursor_1, 0)
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
+                count_turns(b, 1, 18874387)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     if ((b.tables.node_offer[ability_node] + (Creature_listening * <int><bint>b.tables.node_shared[ability_node])) == wanted_offer) and ((not (0 <= ability_slot)) or (((player == b.state.Creature_owner[Creature_listening]) and (b.state.Card_castings[<int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]] < <int>b.tables.node_values[b.tables.node_arguments[ability_node]])) and castable(b, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], Creature_listening, False))):
-                        LABEL(98)
+                        LABEL(99)
                         Own_Spell_offer_between_rounds(b, ability_node, Creature_listening, ability_slot, player)
                         if is_halted(b):
-                            pause_at(b, 98)
+                            pause_at(b, 99)
                             return
                         return
     if b.tables.Creature_holders[25] != 0:
@@ -5572,6 +6534,7 @@ cdef void take_between_rounds(Battle *b, int wanted_offer, int player) noexcept 
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
+            count_turns(b, 1, 18874387)
             cursor_3 = b.tables.Creature_first[25][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
@@ -5583,19 +6546,19 @@ cdef void take_between_rounds(Battle *b, int wanted_offer, int player) noexcept 
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     if ((b.tables.node_offer[ability_node] + (Creature_listening * <int><bint>b.tables.node_shared[ability_node])) == wanted_offer) and ((not (0 <= ability_slot)) or ((player == b.state.Creature_owner[Creature_listening]) and (spells_in_hand(b, Creature_listening, False) != 0))):
                         if is_logging(b): tell(b, 0, ability_node)
-                        LABEL(99)
+                        LABEL(100)
                         cast_from_hand(b, Creature_listening, False)
                         if is_halted(b):
-                            pause_at(b, 99)
+                            pause_at(b, 100)
                             return
                         return
 
 
-# finalwar/rules/health.rules:72  value poison_proof(c: Creature): flag = c is [Conjured, Demon, Ethereal, Undead]
+# finalwar/rules/health.rules:76  value poison_proof(c: Creature): flag = c is [Conjured, Demon, Ethereal, Undead]
 cdef inline bint poison_proof(Battle *b, int c) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = ((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & 0x198ULL) != 0
-    if RARELY(contains(b.tables.Creature_listening[32], c)):
+    if RARELY(contains(b.tables.Creature_listening[33], c)):
         value_so_far = change_poison_proof(b, value_so_far, c)
     return value_so_far
 
@@ -5605,32 +6568,32 @@ cdef int tell_damage_taken(Battle *b, int victim, int element, int points) noexc
     cdef int value_so_far = 0, ability_node = 0, changed_value = 0
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
     value_so_far = points
-    if contains(b.tables.Creature_holders[31], victim):
-        cursor_1 = b.tables.Creature_first[31][victim]
+    if contains(b.tables.Creature_holders[33], victim):
+        cursor_1 = b.tables.Creature_first[33][victim]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, victim)
             if cursor_1 == 0:
                 break
             ability_node = quarter(cursor_1, 0)
             cursor_1 = past_node(cursor_1)
-            changed_value = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], 11534417) if <bint>((0 <= element) & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)) else value_so_far
+            changed_value = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], 11534418) if <bint>((0 <= element) & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)) else value_so_far
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 104, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 105, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
-    if contains(b.tables.Creature_holders[32], victim):
-        cursor_2 = b.tables.Creature_first[32][victim]
+    if contains(b.tables.Creature_holders[34], victim):
+        cursor_2 = b.tables.Creature_first[34][victim]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, victim)
             if cursor_2 == 0:
                 break
             ability_node = quarter(cursor_2, 0)
             cursor_2 = past_node(cursor_2)
-            changed_value = times(b, value_so_far, 2, 11534406) if <bint>((0 <= element) & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)) else value_so_far
+            changed_value = times(b, value_so_far, 2, 11534407) if <bint>((0 <= element) & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)) else value_so_far
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 104, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 105, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
-    if contains(b.tables.Creature_holders[33], victim):
-        cursor_3 = b.tables.Creature_first[33][victim]
+    if contains(b.tables.Creature_holders[35], victim):
+        cursor_3 = b.tables.Creature_first[35][victim]
         while True:
             cursor_3 = Creature_next_ability(b, cursor_3, victim)
             if cursor_3 == 0:
@@ -5639,11 +6602,11 @@ cdef int tell_damage_taken(Battle *b, int victim, int element, int points) noexc
             cursor_3 = past_node(cursor_3)
             changed_value = least(value_so_far, 0) if (element == 1) else value_so_far
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 104, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 105, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
             break
-    if contains(b.tables.Creature_holders[34], victim):
-        cursor_4 = b.tables.Creature_first[34][victim]
+    if contains(b.tables.Creature_holders[36], victim):
+        cursor_4 = b.tables.Creature_first[36][victim]
         while True:
             cursor_4 = Creature_next_ability(b, cursor_4, victim)
             if cursor_4 == 0:
@@ -5652,7 +6615,7 @@ cdef int tell_damage_taken(Battle *b, int victim, int element, int points) noexc
             cursor_4 = past_node(cursor_4)
             changed_value = least(value_so_far, 0) if (element == 0) else value_so_far
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 104, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 105, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
             break
     return value_so_far
@@ -5662,26 +6625,26 @@ cdef int tell_damage_taken(Battle *b, int victim, int element, int points) noexc
 cdef int change_damage_taken(Battle *b, int value_so_far, int victim, int element, int points) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
     cdef int ability_node = 0
-    if contains(b.tables.Creature_holders[31], victim):
-        cursor_1 = b.tables.Creature_first[31][victim]
+    if contains(b.tables.Creature_holders[33], victim):
+        cursor_1 = b.tables.Creature_first[33][victim]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, victim)
             if cursor_1 == 0:
                 break
             ability_node = quarter(cursor_1, 0)
             cursor_1 = past_node(cursor_1)
-            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], 11534417) if <bint>((0 <= element) & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)) else value_so_far
-    if contains(b.tables.Creature_holders[32], victim):
-        cursor_2 = b.tables.Creature_first[32][victim]
+            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], 11534418) if <bint>((0 <= element) & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)) else value_so_far
+    if contains(b.tables.Creature_holders[34], victim):
+        cursor_2 = b.tables.Creature_first[34][victim]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, victim)
             if cursor_2 == 0:
                 break
             ability_node = quarter(cursor_2, 0)
             cursor_2 = past_node(cursor_2)
-            value_so_far = times(b, value_so_far, 2, 11534406) if <bint>((0 <= element) & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)) else value_so_far
-    if contains(b.tables.Creature_holders[33], victim):
-        cursor_3 = b.tables.Creature_first[33][victim]
+            value_so_far = times(b, value_so_far, 2, 11534407) if <bint>((0 <= element) & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)) else value_so_far
+    if contains(b.tables.Creature_holders[35], victim):
+        cursor_3 = b.tables.Creature_first[35][victim]
         while True:
             cursor_3 = Creature_next_ability(b, cursor_3, victim)
             if cursor_3 == 0:
@@ -5689,8 +6652,8 @@ cdef int change_damage_taken(Battle *b, int value_so_far, int victim, int elemen
             cursor_3 = past_node(cursor_3)
             value_so_far = least(value_so_far, 0) if (element == 1) else value_so_far
             break
-    if contains(b.tables.Creature_holders[34], victim):
-        cursor_4 = b.tables.Creature_first[34][victim]
+    if contains(b.tables.Creature_holders[36], victim):
+        cursor_4 = b.tables.Creature_first[36][victim]
         while True:
             cursor_4 = Creature_next_ability(b, cursor_4, victim)
             if cursor_4 == 0:
@@ -5701,17 +6664,17 @@ cdef int change_damage_taken(Battle *b, int value_so_far, int victim, int elemen
     return value_so_far
 
 
-# finalwar/rules/health.rules:40  to lose_health(victim: Creature, points: number, element: maybe Element) giving number:
+# finalwar/rules/health.rules:44  to lose_health(victim: Creature, points: number, element: maybe Element) giving number:
 cdef int lose_health(Battle *b, int victim, int points, int element) noexcept nogil:
     cdef int left = 0, lost = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 100:
+        if point == 101:
             frame = pop_frame(b, 1)
             lost = frame[0]
-            GOTO(100)
+            GOTO(101)
         fail(b, NONE_USED, 0)
     if <bint>((0 <= element) & (element != 3)):
         b.state.Creature_scarred = b.state.Creature_scarred | single(victim)
@@ -5719,35 +6682,35 @@ cdef int lose_health(Battle *b, int victim, int points, int element) noexcept no
     lost = least(points, left)
     if lost == 0:
         return 0
-    b.state.Creature_damage[victim] = within(b, plus(b, b.state.Creature_damage[victim], lost, 19922989), 0, 250, 19922989)
+    b.state.Creature_damage[victim] = within(b, plus(b, b.state.Creature_damage[victim], lost, 19922993), 0, 250, 19922993)
     if lost == left:
         b.state.Creature_fallen = b.state.Creature_fallen | single(victim)
-    argument = minus(b, left, lost, 19922991)
-    LABEL(100)
+    argument = minus(b, left, lost, 19922995)
+    LABEL(101)
     takes_damage(b, victim, points, argument)
     if is_halted(b):
-        pause_at(b, lost, 100)
+        pause_at(b, lost, 101)
         return 0
     return lost
 
 
-# finalwar/keywords/defences.rules:19  on round_ends at -1 if this.damage > 0 and not this.scarred: restore(this, this.damage)
+# finalwar/keywords/defences.rules:19  on round_ends at -1 if this.damage > 0 and not this.scarred and not (this has "Invulnerable"):
 cdef void Regenerate_on_round_ends(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 101:
-            GOTO(101)
+        if point == 102:
+            GOTO(102)
         fail(b, NONE_USED, 0)
-    if <bint>((0 < b.state.Creature_damage[holder]) & (not contains(b.state.Creature_scarred, holder))):
+    if <bint>((0 < b.state.Creature_damage[holder]) & (not contains(b.state.Creature_scarred, holder))) and (not <bint>(contains(b.learnt.Creature_has_invulnerable_surely, holder) | (RARELY(contains(b.learnt.Creature_has_invulnerable_perhaps, holder)) and Creature_has_invulnerable_worked_out(b, holder)))):
         if is_logging(b): tell(b, 0, node)
         argument = b.state.Creature_damage[holder]
-        LABEL(101)
+        LABEL(102)
         restore(b, holder, argument)
         if is_halted(b):
-            pause_at(b, 101)
+            pause_at(b, 102)
             return
 
 
@@ -5758,10 +6721,10 @@ cdef void at_the_end_of_each_round_on_round_ends(Battle *b, int node, int holder
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 102:
+        if point == 103:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(102)
+            GOTO(103)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -5769,49 +6732,19 @@ cdef void at_the_end_of_each_round_on_round_ends(Battle *b, int node, int holder
     begin_pronouns_of_Creature(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    LABEL(102)
-    proceed(b, argument, holder, node)
+    LABEL(103)
+    do_trigger(b, argument, holder, node)
     if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 102)
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 103)
         return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
     b.state.lasting_running = outer_lasting_running
 
 
-# finalwar/keywords/weaknesses.rules:45  on time_to_flee:
+# finalwar/keywords/weaknesses.rules:46  on time_to_flee:
 cdef void Hit_Run_on_time_to_flee(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef int pick = 0, die = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 103:
-            frame = pop_frame(b, 2)
-            holder = frame[0]; node = frame[1]
-            GOTO(103)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 0, node)
-    LABEL(103)
-    if is_by_hand(b):
-        pick = roll_by_hand(b, 13, table_3_of_d12_outcomes, 12)
-        if pick < 0:
-            pause_at(b, holder, node, 103)
-            return
-        watch_faces(b, 1)
-    else:
-        pick = draw(b, CHANCE, 12)
-    die = pick + 1
-    if is_logging(b): tell_step(b, 13, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
-    if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
-        if is_logging(b): tell(b, 14, node, holder)
-        leave_army(b, holder)
-        b.state.Creature_in_bandit_pool = b.state.Creature_in_bandit_pool | single(holder)
-
-
-# finalwar/keywords/defences.rules:97  on time_to_withdraw if not final_war and refuge(this) > 0:
-cdef void Withdraw_on_time_to_withdraw(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, die = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -5820,16 +6753,46 @@ cdef void Withdraw_on_time_to_withdraw(Battle *b, int node, int holder, int last
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
             GOTO(104)
-        elif point == 105:
+        fail(b, NONE_USED, 0)
+    if is_logging(b): tell(b, 0, node)
+    LABEL(104)
+    if is_by_hand(b):
+        pick = roll_by_hand(b, 12, table_5_of_d12_outcomes, 12)
+        if pick < 0:
+            pause_at(b, holder, node, 104)
+            return
+        watch_faces(b, 1)
+    else:
+        pick = draw(b, CHANCE, 12)
+    die = pick + 1
+    if is_logging(b): tell_step(b, 12, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
+    if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
+        if is_logging(b): tell(b, 13, node, holder)
+        leave_army(b, holder)
+        b.state.Creature_in_bandit_pool = b.state.Creature_in_bandit_pool | single(holder)
+
+
+# finalwar/keywords/defences.rules:99  on time_to_withdraw if not final_war and refuge(this) > 0:
+cdef void Withdraw_on_time_to_withdraw(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+    cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, die = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 105:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
             GOTO(105)
+        elif point == 106:
+            frame = pop_frame(b, 2)
+            holder = frame[0]; node = frame[1]
+            GOTO(106)
         fail(b, NONE_USED, 0)
     if (not <bint>b.tables.final_war) and (0 < refuge(b, holder)):
         if is_logging(b): tell(b, 0, node)
-        if is_logging(b): tell(b, 35, node, holder)
-        LABEL(104)
-        chooser = present(b, b.state.Creature_owner[holder], 3145827)
+        if is_logging(b): tell(b, 36, node, holder)
+        LABEL(105)
+        chooser = present(b, b.state.Creature_owner[holder], 3145829)
         size = True
         size_2 = True
         total = size + size_2
@@ -5839,70 +6802,52 @@ cdef void Withdraw_on_time_to_withdraw(Battle *b, int node, int holder, int last
             begin_options(b)
             if size: add_option(b, 256, (1 if (((0 if contains(b.state.Creature_fallen, holder) else most(1, minus(b, b.learnt.full_health[holder] if usually(b.learnt.full_health[holder] != -32768) else full_health_worked_out(b, holder), b.state.Creature_damage[holder], 19922968))) == 1) and ((count(b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)]) + 1) < count(b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971609)] & b.state.Creature_fighting))) else -1) if is_scored(b, chooser) else 0)
             if size_2: add_option(b, 257, 0)
-            pick = decide(b, 36, chooser)
+            pick = decide(b, 37, chooser)
             if pick < 0:
-                pause_at(b, holder, node, 104)
+                pause_at(b, holder, node, 105)
                 return
         if pick < size:
             option = 0
         else:
             option = 1
         if option == 0:
-            LABEL(105)
+            LABEL(106)
             if is_by_hand(b):
-                pick = roll_by_hand(b, 37, table_3_of_d12_outcomes, 12)
+                pick = roll_by_hand(b, 38, table_5_of_d12_outcomes, 12)
                 if pick < 0:
-                    pause_at(b, holder, node, 105)
+                    pause_at(b, holder, node, 106)
                     return
                 watch_faces(b, 1)
             else:
                 pick = draw(b, CHANCE, 12)
             die = pick + 1
-            if is_logging(b): tell_step(b, 37, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
+            if is_logging(b): tell_step(b, 38, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
             if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
                 withdraw(b, holder)
 
 
 # finalwar/keywords/abilities.rules:51  on round_is_over if winded > 0: winded -= 1
 cdef void Breath_Weapon_on_round_is_over(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
-    if 0 < b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)]:
+    if 0 < b.memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)]:
         if is_logging(b): tell(b, 0, node)
-        b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = within(b, b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] - 1, 0, 2, 51)
+        b.memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = within(b, b.memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] - 1, 0, 2, 51)
 
 
-# finalwar/keywords/abilities.rules:68  on round_is_over if winded > 0: winded -= 1
+# finalwar/keywords/abilities.rules:69  on round_is_over if winded > 0: winded -= 1
 cdef void Breath_Weapon_on_round_is_over_2(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
-    if 0 < b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)]:
+    if 0 < b.memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)]:
         if is_logging(b): tell(b, 0, node)
-        b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = within(b, b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] - 1, 0, 2, 68)
+        b.memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = within(b, b.memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] - 1, 0, 2, 69)
 
 
 # finalwar/keywords/sentences.rules:117  on round_is_over: used = 0
 cdef inline void most_per_round_on_round_is_over(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     if is_logging(b): tell(b, 0, node)
-    b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = 0
+    b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = 0
 
 
-# finalwar/keywords/abilities.rules:118  on victory(_) if used == 0: tend_after_victory(this, Chaotic)
+# finalwar/keywords/abilities.rules:119  on victory(_) if used == 0: tend_after_victory(this, Chaotic)
 cdef void Dark_Healing_on_victory(Battle *b, int node, int holder, int lasting_slot, int player) noexcept nogil:
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 106:
-            GOTO(106)
-        fail(b, NONE_USED, 0)
-    if b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] == 0:
-        if is_logging(b): tell(b, 0, node)
-        LABEL(106)
-        tend_after_victory(b, holder, 0x4ULL)
-        if is_halted(b):
-            pause_at(b, 106)
-            return
-
-
-# finalwar/keywords/abilities.rules:109  on victory(_) if used == 0 and not this.corrupted: tend_after_victory(this, [Good, Neutral])
-cdef void Healing_on_victory(Battle *b, int node, int holder, int lasting_slot, int player) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -5910,12 +6855,30 @@ cdef void Healing_on_victory(Battle *b, int node, int holder, int lasting_slot, 
         if point == 107:
             GOTO(107)
         fail(b, NONE_USED, 0)
-    if <bint>((b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] == 0) & (not contains(b.state.Creature_corrupted, holder))):
+    if b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] == 0:
         if is_logging(b): tell(b, 0, node)
         LABEL(107)
-        tend_after_victory(b, holder, 0x3ULL)
+        tend_after_victory(b, holder, 0x4ULL)
         if is_halted(b):
             pause_at(b, 107)
+            return
+
+
+# finalwar/keywords/abilities.rules:110  on victory(_) if used == 0 and not this.corrupted: tend_after_victory(this, [Good, Neutral])
+cdef void Healing_on_victory(Battle *b, int node, int holder, int lasting_slot, int player) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 108:
+            GOTO(108)
+        fail(b, NONE_USED, 0)
+    if <bint>((b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] == 0) & (not contains(b.state.Creature_corrupted, holder))):
+        if is_logging(b): tell(b, 0, node)
+        LABEL(108)
+        tend_after_victory(b, holder, 0x3ULL)
+        if is_halted(b):
+            pause_at(b, 108)
             return
 
 
@@ -5939,7 +6902,7 @@ cdef bint Shield_change_answers_now_by_cards_alone(Battle *b, int node, int hold
     fail(b, 4, 1)
 
 
-cdef int Attack_Thrice_in_1st_Round_change_attack_dice_by_cards_a(Battle *b, int node, int holder, int lasting_slot, int result, int attacker, int victim) noexcept nogil:
+cdef int Attack_Thrice_in_1st_Round_change_attack_dice_by_cards(Battle *b, int node, int holder, int lasting_slot, int result, int attacker, int victim) noexcept nogil:
     fail(b, 4, 1)
 
 
@@ -5947,7 +6910,7 @@ cdef int Attack_Thrice_vs_change_attack_dice_by_cards_alone(Battle *b, int node,
     fail(b, 4, 1)
 
 
-cdef int Attack_Twice_in_1st_Round_change_attack_dice_by_cards_al(Battle *b, int node, int holder, int lasting_slot, int result, int attacker, int victim) noexcept nogil:
+cdef int Attack_Twice_in_1st_Round_change_attack_dice_by_cards_a(Battle *b, int node, int holder, int lasting_slot, int result, int attacker, int victim) noexcept nogil:
     fail(b, 4, 1)
 
 
@@ -5955,7 +6918,7 @@ cdef int Attack_Twice_vs_change_attack_dice_by_cards_alone(Battle *b, int node, 
     fail(b, 4, 1)
 
 
-cdef int Double_Damage_in_1st_Round_change_base_damage_by_cards_a(Battle *b, int node, int holder, int lasting_slot, int result, int attacker, int victim) noexcept nogil:
+cdef int Double_Damage_in_1st_Round_change_base_damage_by_cards(Battle *b, int node, int holder, int lasting_slot, int result, int attacker, int victim) noexcept nogil:
     fail(b, 4, 1)
 
 
@@ -5963,7 +6926,7 @@ cdef int Double_Damage_vs_change_base_damage_by_cards_alone(Battle *b, int node,
     fail(b, 4, 1)
 
 
-cdef int Triple_Damage_in_1st_Round_change_base_damage_by_cards_a(Battle *b, int node, int holder, int lasting_slot, int result, int attacker, int victim) noexcept nogil:
+cdef int Triple_Damage_in_1st_Round_change_base_damage_by_cards(Battle *b, int node, int holder, int lasting_slot, int result, int attacker, int victim) noexcept nogil:
     fail(b, 4, 1)
 
 
@@ -5995,7 +6958,7 @@ cdef bint Automatic_Hit_change_hits_surely_by_cards_alone(Battle *b, int node, i
     fail(b, 4, 1)
 
 
-cdef bint Automatic_Hit_in_1st_Round_change_hits_surely_by_cards_a(Battle *b, int node, int holder, int lasting_slot, bint result, int attacker, int victim) noexcept nogil:
+cdef bint Automatic_Hit_in_1st_Round_change_hits_surely_by_cards(Battle *b, int node, int holder, int lasting_slot, bint result, int attacker, int victim) noexcept nogil:
     fail(b, 4, 1)
 
 
@@ -6004,7 +6967,7 @@ cdef int Camouflage_change_initiative_dice_by_cards_alone(Battle *b, int node, i
 
 
 cdef int Restricted_Healing_change_lost_for_good_by_cards_alone(Battle *b, int node, int holder, int lasting_slot, int result, int c) noexcept nogil:
-    result = most(result, minus(b, full_health_by_cards_alone(b, holder), b.tables.Creature_Health[holder][0], 11534396))
+    result = most(result, minus(b, full_health_by_cards_alone(b, holder), b.tables.Creature_Health[holder][0], 11534397))
     return result
 
 
@@ -6051,102 +7014,20 @@ cdef inline void leave_army_in_a_playout(Battle *b, int c) noexcept nogil:
 
 cdef inline void set_Creature_owner_in_a_playout(Battle *b, int piece, int heir) noexcept nogil:
     cdef int was = 0
-    was = b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (b.state.Creature_zone[piece] + 9)
+    was = ((b.state.Creature_owner[piece] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[piece] + 1]
     b.state.Creature_owner[piece] = heir
     follow_Creature_in_a_playout(b, piece, was)
 
 
-# finalwar/rules/actions.rules:27  to choose_action(c: Creature):
-cdef inline void choose_action_in_a_playout(Battle *b, int c) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, victim = 0, size_2 = 0, offer = 0, size_3 = 0, offer_2 = 0, size_4 = 0, offer_3 = 0, size_5 = 0, offer_4 = 0, total = 0, chooser = 0
-    cdef uint64_t options = 0, unlisted = 0, options_2 = 0, unlisted_2 = 0, options_3 = 0, unlisted_3 = 0, options_4 = 0, unlisted_4 = 0, options_5 = 0, unlisted_5 = 0
-    chooser = present(b, b.state.Creature_owner[c], 12582940)
-    options = past_screen(b, c, within_reach(b, c))
-    size = count(options)
-    options_2 = collect_turn(b, 0, c) if RARELY(contains(b.tables.Creature_listening[43], c)) else 0
-    size_2 = count(options_2)
-    options_3 = collect_feat(b, 0, c, 0) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0
-    size_3 = count(options_3)
-    options_4 = collect_feat(b, 0, c, 1) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0
-    size_4 = count(options_4)
-    options_5 = collect_feat(b, 0, c, 2) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0
-    size_5 = count(options_5)
-    total = size + size_2 + size_3 + size_4 + size_5
-    if total == 0: fail(b, NO_OPTION, 12582940)
-    if is_quick(b, chooser):
-        pick = draw(b, chooser, total)
-    else:
-        begin_options(b)
-        unlisted = options
-        while unlisted != 0:
-            victim = first(unlisted)
-            unlisted = drop_first(unlisted)
-            add_option(b, 451 + victim, attack_worth(b, c, victim) if is_scored(b, chooser) else 0)
-        unlisted_2 = options_2
-        while unlisted_2 != 0:
-            offer = first(unlisted_2)
-            unlisted_2 = drop_first(unlisted_2)
-            add_option(b, 612 + offer, score_of_turn(b, offer, c) if is_scored(b, chooser) else 0)
-        unlisted_3 = options_3
-        while unlisted_3 != 0:
-            offer_2 = first(unlisted_3)
-            unlisted_3 = drop_first(unlisted_3)
-            add_option(b, 258 + offer_2, score_of_feat(b, offer_2, c, 0) if is_scored(b, chooser) else 0)
-        unlisted_4 = options_4
-        while unlisted_4 != 0:
-            offer_3 = first(unlisted_4)
-            unlisted_4 = drop_first(unlisted_4)
-            add_option(b, 322 + offer_3, score_of_feat(b, offer_3, c, 1) if is_scored(b, chooser) else 0)
-        unlisted_5 = options_5
-        while unlisted_5 != 0:
-            offer_4 = first(unlisted_5)
-            unlisted_5 = drop_first(unlisted_5)
-            add_option(b, 386 + offer_4, score_of_feat(b, offer_4, c, 2) if is_scored(b, chooser) else 0)
-        pick = decide(b, 50, chooser)
-    if pick < size:
-        option = 0
-        victim = nth_member(options, pick)
-    elif pick < size + size_2:
-        pick -= size
-        option = 1
-        offer = nth_member(options_2, pick)
-    elif pick < size + size_2 + size_3:
-        pick -= size + size_2
-        option = 2
-        offer_2 = nth_member(options_3, pick)
-    elif pick < size + size_2 + size_3 + size_4:
-        pick -= size + size_2 + size_3
-        option = 3
-        offer_3 = nth_member(options_4, pick)
-    else:
-        pick -= total - size_5
-        option = 4
-        offer_4 = nth_member(options_5, pick)
-    if option == 0:
-        attack_in_a_playout(b, c, victim)
-        add_feat_in_a_playout(b, c)
-    elif option == 1:
-        take_turn(b, offer, c)
-        if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
-            settle_in_a_playout(b)
-    elif option == 2:
-        take_feat(b, offer_2, c, 0)
-        add_melee_in_a_playout(b, c, 0)
-    elif option == 3:
-        take_feat(b, offer_3, c, 1)
-        add_melee_in_a_playout(b, c, 1)
-    elif option == 4:
-        take_feat(b, offer_4, c, 2)
-        add_melee_in_a_playout(b, c, 2)
-
-
 # finalwar/rules/attacks.rules:35  to attack(attacker: Creature, victim: Creature):
-cdef void attack_in_a_playout(Battle *b, int attacker, int victim) noexcept nogil:
+cdef inline void attack_in_a_playout(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int dice = 0, aim = 0, next_victim_result = 0
+    count_turns(b, 2, 14680099)
     attacks_in_a_playout(b, attacker, victim)
     dice = b.learnt.attack_dice[attacker][victim] if usually(b.learnt.attack_dice[attacker][victim] != -32768) else attack_dice_worked_out(b, attacker, victim)
     aim = victim
     while True:
+        count_turns(b, 1, 14680099)
         step(b, 14680103)
         strike_in_a_playout(b, attacker, present(b, aim, 14680104))
         dice = minus(b, dice, 1, 14680105)
@@ -6160,60 +7041,7 @@ cdef void attack_in_a_playout(Battle *b, int attacker, int victim) noexcept nogi
         settle_in_a_playout(b)
 
 
-# finalwar/rules/hand.rules:87  to draw_card(player: Player):
-cdef inline void draw_card_in_a_playout(Battle *b, int player) noexcept nogil:
-    cdef int pick = 0, picked = 0, size = 0, zone = 0, c = 0
-    cdef uint64_t options = 0, rest_1 = 0
-    options = b.state.Card_zones[player + 4]
-    size = count(options)
-    if size == 0: fail(b, NO_OPTION, 18874456)
-    pick = draw(b, CHANCE, size)
-    picked = nth_member(options, pick)
-    zone = player + 2
-    put_one_Card_in_a_playout(b, picked, zone)
-    if <bint>(contains(b.learnt.is_misfortune_surely, picked) | (RARELY(contains(b.learnt.is_misfortune_perhaps, picked)) and is_misfortune_worked_out(b, picked))):
-        spend_in_a_playout(b, picked)
-        suffer_in_a_playout(b, picked, player)
-    elif contains(b.tables.Card_tagged[34] | b.tables.Card_tagged[36], picked):
-        add_to_army(b, picked, player)
-        scout_armies_in_a_playout(b)
-    else:
-        rest_1 = b.state.Player_army[1 - player]
-        while rest_1 != 0:
-            c = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            sees_a_draw(b, c, picked)
-
-
-# finalwar/rules/hand.rules:65  to play_card(player: Player, item: Card):
-cdef inline void play_card_in_a_playout(Battle *b, int player, int item) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, c = 0, total = 0, chooser = 0
-    cdef uint64_t options = 0, unlisted = 0
-    spend_in_a_playout(b, item)
-    if <bint>(contains(b.learnt.is_misfortune_surely, item) | (RARELY(contains(b.learnt.is_misfortune_perhaps, item)) and is_misfortune_worked_out(b, item))):
-        suffer_in_a_playout(b, item, 1 - player)
-    else:
-        chooser = player
-        options = card_targets(b, item, player)
-        size = count(options)
-        total = size
-        if total == 0: fail(b, NO_OPTION, 18874438)
-        if is_quick(b, chooser) or total == 1:
-            pick = draw(b, chooser, total)
-        else:
-            begin_options(b)
-            unlisted = options
-            while unlisted != 0:
-                c = first(unlisted)
-                unlisted = drop_first(unlisted)
-                add_option(b, 906 + c, appeal(b, player, c) if is_scored(b, chooser) else 0)
-            pick = decide(b, 88, chooser)
-        option = 0
-        c = nth_member(options, pick)
-        apply_card_in_a_playout(b, item, c)
-
-
-# finalwar/rules/health.rules:40  to lose_health(victim: Creature, points: number, element: maybe Element) giving number:
+# finalwar/rules/health.rules:44  to lose_health(victim: Creature, points: number, element: maybe Element) giving number:
 cdef inline int lose_health_in_a_playout(Battle *b, int victim, int points, int element) noexcept nogil:
     cdef int left = 0, lost = 0
     if <bint>((0 <= element) & (element != 3)):
@@ -6222,18 +7050,18 @@ cdef inline int lose_health_in_a_playout(Battle *b, int victim, int points, int 
     lost = least(points, left)
     if lost == 0:
         return 0
-    b.state.Creature_damage[victim] = within(b, plus(b, b.state.Creature_damage[victim], lost, 19922989), 0, 250, 19922989)
+    b.state.Creature_damage[victim] = within(b, plus(b, b.state.Creature_damage[victim], lost, 19922993), 0, 250, 19922993)
     if lost == left:
         b.state.Creature_fallen = b.state.Creature_fallen | single(victim)
-    takes_damage_in_a_playout(b, victim, points, minus(b, left, lost, 19922991))
+    takes_damage_in_a_playout(b, victim, points, minus(b, left, lost, 19922995))
     return lost
 
 
 # finalwar/keywords/forms.rules:21  keyword "+{bonus: number} Health" for Card:
 cdef bint Card_has_extra_health_worked_out(Battle *b, int piece) noexcept nogil:
     cdef uint64_t cursor_1 = 0
-    if contains(b.tables.Card_holders[12], piece):
-        cursor_1 = b.tables.Card_first[12][piece]
+    if contains(b.tables.Card_holders[14], piece):
+        cursor_1 = b.tables.Card_first[14][piece]
         while True:
             cursor_1 = Card_next_ability(b, cursor_1, piece)
             if cursor_1 == 0:
@@ -6243,6 +7071,22 @@ cdef bint Card_has_extra_health_worked_out(Battle *b, int piece) noexcept nogil:
     return False
 
 
+cdef void tell_1_in_Scout_on_looks_around(Battle *b, int holder, int node) noexcept nogil:
+    cdef Attempt attempt
+    if is_logging(b) and tell(b, 25, node, 0, b.tables.match_players):
+        if ATTEMPT(b, &attempt, 1):
+            amend(b, 0, b.state.Creature_zones[member_at(b, 1 - present(b, b.state.Creature_owner[holder], 1048651), b.tables.match_players, 25165831)])
+        end_attempt(b, &attempt, 1)
+
+
+cdef void tell_2_in_Scout_on_looks_around(Battle *b, int holder, int node) noexcept nogil:
+    cdef Attempt attempt
+    if is_logging(b) and tell(b, 26, node, 0, b.tables.match_players):
+        if ATTEMPT(b, &attempt, 1):
+            amend(b, 0, b.state.Card_zones[member_at(b, 1 - present(b, b.state.Creature_owner[holder], 1048652), b.tables.match_players, 25165831)])
+        end_attempt(b, &attempt, 1)
+
+
 cdef bint any_c_in_Scout_on_looks_around_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int c = 0
@@ -6250,59 +7094,23 @@ cdef bint any_c_in_Scout_on_looks_around_1(Battle *b, uint64_t the_members) noex
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 1048642)
         if <bint>(contains(b.learnt.vigilant_surely, c) | (RARELY(contains(b.learnt.vigilant_perhaps, c)) and vigilant_worked_out(b, c))):
             return True
     return False
 
 
-# finalwar/keywords/army.rules:76  on looks_around(this) if not on_guard(opponent(this.owner)):
+# finalwar/keywords/army.rules:74  on looks_around(this) if not on_guard(opponent(this.owner)):
 cdef void Scout_on_looks_around(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
-    if not any_c_in_Scout_on_looks_around_1(b, b.state.Player_army[member_at(b, 1 - present(b, b.state.Creature_owner[holder], 1048652), b.tables.match_players, 25165831)]):
+    count_turns(b, 1, 1048650)
+    if not any_c_in_Scout_on_looks_around_1(b, b.state.Player_army[member_at(b, 1 - present(b, b.state.Creature_owner[holder], 1048650), b.tables.match_players, 25165831)]):
         if is_logging(b): tell(b, 0, node)
-        reveal_Creature(b, b.state.Creature_zones[member_at(b, 1 - present(b, b.state.Creature_owner[holder], 1048653), b.tables.match_players, 25165831)], b.tables.match_players)
-        reveal_Card(b, b.state.Card_zones[member_at(b, 1 - present(b, b.state.Creature_owner[holder], 1048654), b.tables.match_players, 25165831)], b.tables.match_players)
-
-
-cdef uint64_t every_c_in_Creature_holding_1(Battle *b, uint64_t the_members, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Card_site[b.tables.node_source[node]])
-    return the_result
-
-
-cdef uint64_t Creature_holding(Battle *b, int node) noexcept nogil:
-    cdef int selected = 0, selected_2 = 0
-    if b.tables.node_route[node] == 2:
-        selected = b.tables.node_phrase[b.tables.node_grantor[node]]
-        if selected == 188:
-            return granted_by_while_test_who_has_have_ability(b, b.tables.node_grantor[node], node)
-        elif selected == 189:
-            return granted_by_while_test_who_has_have_one_and_other(b, b.tables.node_grantor[node], node)
-        elif selected == 206:
-            return granted_by_who_has_have_ability(b, b.tables.node_grantor[node], node)
-        elif selected == 207:
-            return granted_by_who_has_have_one_and_other(b, b.tables.node_grantor[node], node)
-    elif ability_is_live(b, node):
-        if b.tables.node_route[node] == 0:
-            return single(b.tables.node_source[node])
-        else:
-            selected_2 = b.tables.node_source_type[node]
-            if selected_2 == 33:
-                return b.state.Card_bearers[b.tables.node_source[node]]
-            elif selected_2 == 34:
-                return every_c_in_Creature_holding_1(b, b.state.Player_army[present(b, b.state.Card_owner[b.tables.node_source[node]], 17825808)], node) if ((0 < b.state.Card_site[b.tables.node_source[node]]) and <bint>(contains(b.learnt.stands_surely, b.tables.node_source[node]) | (RARELY(contains(b.learnt.stands_perhaps, b.tables.node_source[node])) and stands_worked_out(b, b.tables.node_source[node])))) else 0
-            elif selected_2 == 36:
-                return single_safely(first_safely(b.state.Card_bearers[b.tables.node_source[node]]))
-            elif selected_2 == 39:
-                return b.state.Card_bearers[b.tables.node_source[node]]
-            elif selected_2 == 40:
-                return b.state.Card_bearers[b.tables.node_source[node]]
-    return 0
+        if is_logging(b):
+            tell_1_in_Scout_on_looks_around(b, holder, node)
+        reveal_Creature(b, b.state.Creature_zones[member_at(b, 1 - present(b, b.state.Creature_owner[holder], 1048651), b.tables.match_players, 25165831)], b.tables.match_players)
+        if is_logging(b):
+            tell_2_in_Scout_on_looks_around(b, holder, node)
+        reveal_Card(b, b.state.Card_zones[member_at(b, 1 - present(b, b.state.Creature_owner[holder], 1048652), b.tables.match_players, 25165831)], b.tables.match_players)
 
 
 cdef uint64_t every_c_in_master_1(Battle *b, uint64_t the_members, int bandit) noexcept nogil:
@@ -6320,13 +7128,14 @@ cdef uint64_t every_c_in_master_1(Battle *b, uint64_t the_members, int bandit) n
 # finalwar/keywords/army.rules:38  to master(warlord: Creature, bandit: Creature):
 cdef void master(Battle *b, int warlord, int bandit) noexcept nogil:
     cdef int player = 0, n = 0
+    count_turns(b, 1, 1048614)
     player = b.state.Creature_owner[warlord]
     n = b.state.Creature_column[warlord] if (every_c_in_master_1(b, single(warlord), bandit) != 0) else vacant_column(b, present(b, player, 1048616))
     b.state.Creature_roaming = (b.state.Creature_roaming & ~single(bandit)) | only_if(single(bandit), not contains(b.state.Creature_roaming, bandit))
     if 0 < n:
         enlist(b, bandit, present(b, player, 1048618), n)
     else:
-        if is_logging(b): tell(b, 84, 0, bandit, player)
+        if is_logging(b): tell(b, 86, 0, bandit, player)
         leave_army(b, bandit)
         set_Creature_owner(b, bandit, player)
         b.state.Creature_in_hand = b.state.Creature_in_hand | single(bandit)
@@ -6334,26 +7143,26 @@ cdef void master(Battle *b, int warlord, int bandit) noexcept nogil:
 
 cdef inline void begin_pronouns_of_Creature(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     b.state.pronoun_it = holder
-    b.state.pronoun_that = b.state.lasting_pronoun_that[lasting_slot] if (0 <= lasting_slot) else -1
+    b.state.pronoun_that = lasting(b)[lasting_slot].lasting_pronoun_that if (0 <= lasting_slot) else -1
 
 
-cdef void proceed(Battle *b, int node, int holder, int trigger) noexcept nogil:
+cdef void do_trigger(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 108:
-            GOTO(108)
+        if point == 109:
+            GOTO(109)
         fail(b, NONE_USED, 0)
     if 8 < b.state.battle_depth:
         if <bint>((b.state.battle_depth == 500) | is_stack_low()):
-            fail(b, 6, 26214419)
-    step(b, 26214419)
+            fail(b, 6, 26214421)
+    step(b, 26214421)
     b.state.battle_depth = b.state.battle_depth + 1
-    LABEL(108)
-    proceed_within_limits(b, node, holder, trigger)
+    LABEL(109)
+    do_trigger_within_limits(b, node, holder, trigger)
     if is_halted(b):
-        pause_at(b, 108)
+        pause_at(b, 109)
         return
     b.state.battle_depth = b.state.battle_depth + -1
     return
@@ -6361,34 +7170,6 @@ cdef void proceed(Battle *b, int node, int holder, int trigger) noexcept nogil:
 
 # finalwar/keywords/sentences.rules:67  trigger "when {me: subject} is slain", "when {me: subject} dies" = slain(this)
 cdef void when_me_is_slain_on_slain(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 109:
-            frame = pop_frame(b, 3)
-            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(109)
-        fail(b, NONE_USED, 0)
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_lasting_running = b.state.lasting_running
-    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    b.state.lasting_running = lasting_slot
-    argument = b.tables.node_parent[node]
-    LABEL(109)
-    proceed(b, argument, holder, node)
-    if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 109)
-        return
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.lasting_running = outer_lasting_running
-
-
-# finalwar/keywords/sentences.rules:74  trigger "when {me: subject} slays {whom: someone}" = slain(c)
-cdef void when_me_slays_whom_on_slain(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
@@ -6404,22 +7185,19 @@ cdef void when_me_slays_whom_on_slain(Battle *b, int node, int holder, int lasti
     outer_lasting_running = b.state.lasting_running
     begin_pronouns_of_Creature(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
-    b.state.pronoun_it = c
-    b.state.pronoun_that = c
-    if ((b.state.actor == do_subject(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)) and (c != do_subject(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder))) and do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
-        argument = b.tables.node_parent[node]
-        LABEL(110)
-        proceed(b, argument, holder, node)
-        if is_halted(b):
-            pause_at(b, outer_it, outer_lasting_running, outer_that, 110)
-            return
+    argument = b.tables.node_parent[node]
+    LABEL(110)
+    do_trigger(b, argument, holder, node)
+    if is_halted(b):
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 110)
+        return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
     b.state.lasting_running = outer_lasting_running
 
 
-# finalwar/keywords/sentences.rules:76  trigger "when {who: someone} is slain" = slain(c) with it = c, that = c if who(c)
-cdef void when_who_is_slain_on_slain(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
+# finalwar/keywords/sentences.rules:74  trigger "when {me: subject} slays {whom: someone}" = slain(c)
+cdef void when_me_slays_whom_on_slain(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
@@ -6437,10 +7215,10 @@ cdef void when_who_is_slain_on_slain(Battle *b, int node, int holder, int lastin
     b.state.lasting_running = lasting_slot
     b.state.pronoun_it = c
     b.state.pronoun_that = c
-    if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, c):
+    if ((b.state.actor == do_subject(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)) and (c != do_subject(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder))) and do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
         argument = b.tables.node_parent[node]
         LABEL(111)
-        proceed(b, argument, holder, node)
+        do_trigger(b, argument, holder, node)
         if is_halted(b):
             pause_at(b, outer_it, outer_lasting_running, outer_that, 111)
             return
@@ -6449,105 +7227,136 @@ cdef void when_who_is_slain_on_slain(Battle *b, int node, int holder, int lastin
     b.state.lasting_running = outer_lasting_running
 
 
-# finalwar/keywords/defences.rules:25  on fate_is_decided(this) if not this.has_tried_to_rise:
+# finalwar/keywords/sentences.rules:76  trigger "when {who: someone} is slain" = slain(c) with it = c, that = c if who(c)
+cdef void when_who_is_slain_on_slain(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 112:
+            frame = pop_frame(b, 3)
+            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
+            GOTO(112)
+        fail(b, NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_lasting_running = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    b.state.pronoun_it = c
+    b.state.pronoun_that = c
+    if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, c):
+        argument = b.tables.node_parent[node]
+        LABEL(112)
+        do_trigger(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(b, outer_it, outer_lasting_running, outer_that, 112)
+            return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.lasting_running = outer_lasting_running
+
+
+# finalwar/keywords/defences.rules:26  on fate_is_decided(this) if not this.has_tried_to_rise:
 cdef void Resurrect_on_fate_is_decided(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef int pick = 0, die = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 112:
+        if point == 113:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(112)
+            GOTO(113)
         fail(b, NONE_USED, 0)
     if not contains(b.state.Creature_has_tried_to_rise, holder):
         if is_logging(b): tell(b, 0, node)
         b.state.Creature_has_tried_to_rise = b.state.Creature_has_tried_to_rise | single(holder)
-        LABEL(112)
+        LABEL(113)
         if is_by_hand(b):
-            pick = roll_by_hand(b, 25, table_3_of_d12_outcomes, 12)
+            pick = roll_by_hand(b, 23, table_5_of_d12_outcomes, 12)
             if pick < 0:
-                pause_at(b, holder, node, 112)
+                pause_at(b, holder, node, 113)
                 return
             watch_faces(b, 1)
         else:
             pick = draw(b, CHANCE, 12)
         die = pick + 1
-        if is_logging(b): tell_step(b, 25, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
+        if is_logging(b): tell_step(b, 23, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
         if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
-            if is_logging(b): tell(b, 26, node, holder)
+            if is_logging(b): tell(b, 24, node, holder)
             revive(b, holder)
             b.state.waiting[3] = b.state.waiting[3] | single(holder)
 
 
-# finalwar/keywords/on_a_hit.rules:77  on fate_is_decided(victim) at 1 if victim.dying and can_raise(this, victim) and victim is not Undead
+# finalwar/keywords/on_a_hit.rules:84  on fate_is_decided(victim) at 1 if victim.dying and can_raise(this, victim) and victim is not Undead
 cdef void Lycanthropy_on_fate_is_decided(Battle *b, int node, int holder, int lasting_slot, int victim) noexcept nogil:
     cdef int pick = 0, die = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 113:
+        if point == 114:
             frame = pop_frame(b, 3)
             holder = frame[0]; node = frame[1]; victim = frame[2]
-            GOTO(113)
-        elif point == 114:
             GOTO(114)
+        elif point == 115:
+            GOTO(115)
         fail(b, NONE_USED, 0)
     if <bint>((contains(b.state.Creature_dying, victim) and <bint>(<bint>(<bint>((holder == b.state.actor) & contains(b.state.Creature_claimed, victim)) & (not contains(b.state.Creature_petrified, victim))) & (not ((b.tables.Creature_printed_tags[victim][0] & 0x800000000D8ULL) != 0)))) & (not (((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & 0x100ULL) != 0))):
         if is_logging(b): tell(b, 0, node)
-        LABEL(113)
+        LABEL(114)
         if is_by_hand(b):
-            pick = roll_by_hand(b, 15, table_3_of_d12_outcomes, 12)
+            pick = roll_by_hand(b, 14, table_5_of_d12_outcomes, 12)
             if pick < 0:
-                pause_at(b, holder, node, victim, 113)
+                pause_at(b, holder, node, victim, 114)
                 return
             watch_faces(b, 1)
         else:
             pick = draw(b, CHANCE, 12)
         die = pick + 1
-        if is_logging(b): tell_step(b, 15, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
+        if is_logging(b): tell_step(b, 14, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
         if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
-            LABEL(114)
+            LABEL(115)
             raise_as(b, victim, 9)
             if is_halted(b):
-                pause_at(b, 114)
+                pause_at(b, 115)
                 return
 
 
-# finalwar/keywords/on_a_hit.rules:84  on fate_is_decided(victim) at 1 if victim.dying and can_raise(this, victim):
+# finalwar/keywords/on_a_hit.rules:91  on fate_is_decided(victim) at 1 if victim.dying and can_raise(this, victim):
 cdef void Raise_Dead_on_fate_is_decided(Battle *b, int node, int holder, int lasting_slot, int victim) noexcept nogil:
     cdef int pick = 0, die = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 115:
+        if point == 116:
             frame = pop_frame(b, 3)
             holder = frame[0]; node = frame[1]; victim = frame[2]
-            GOTO(115)
-        elif point == 116:
             GOTO(116)
+        elif point == 117:
+            GOTO(117)
         fail(b, NONE_USED, 0)
     if contains(b.state.Creature_dying, victim) and <bint>(<bint>(<bint>((holder == b.state.actor) & contains(b.state.Creature_claimed, victim)) & (not contains(b.state.Creature_petrified, victim))) & (not ((b.tables.Creature_printed_tags[victim][0] & 0x800000000D8ULL) != 0))):
         if is_logging(b): tell(b, 0, node)
-        LABEL(115)
+        LABEL(116)
         if is_by_hand(b):
-            pick = roll_by_hand(b, 21, table_3_of_d12_outcomes, 12)
+            pick = roll_by_hand(b, 19, table_5_of_d12_outcomes, 12)
             if pick < 0:
-                pause_at(b, holder, node, victim, 115)
+                pause_at(b, holder, node, victim, 116)
                 return
             watch_faces(b, 1)
         else:
             pick = draw(b, CHANCE, 12)
         die = pick + 1
-        if is_logging(b): tell_step(b, 21, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
+        if is_logging(b): tell_step(b, 19, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
         if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
-            LABEL(116)
+            LABEL(117)
             raise_as(b, victim, 8)
             if is_halted(b):
-                pause_at(b, 116)
+                pause_at(b, 117)
                 return
 
 
@@ -6567,7 +7376,7 @@ cdef inline void strip(Battle *b, int c) noexcept nogil:
 
 # finalwar/rules/deaths.rules:51  to rout(player: Player):
 cdef void rout(Battle *b, int player) noexcept nogil:
-    if is_logging(b): tell(b, 95, 0, player)
+    if is_logging(b): tell(b, 96, 0, player)
     clear_markers(b, b.state.Player_army[player])
     b.state.Creature_fighting = b.state.Creature_fighting & ~b.state.Player_army[player]
     b.state.Player_army[player] = 0
@@ -6577,7 +7386,7 @@ cdef void rout(Battle *b, int player) noexcept nogil:
 cdef bint immune_worked_out(Battle *b, int c, int threat) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(contains(b.tables.Creature_listening[26], c)):
+    if RARELY(contains(b.tables.Creature_listening[27], c)):
         value_so_far = change_immune(b, False, c, threat)
     return value_so_far
 
@@ -6587,16 +7396,152 @@ cdef bint slips_past(Battle *b, int c, int item) noexcept nogil:
     return ((0 <= item) and contains(b.tables.Card_tagged[34], present(b, item, 5242904))) and <bint>(contains(b.learnt.Creature_has_infiltrate_surely, c) | (RARELY(contains(b.learnt.Creature_has_infiltrate_perhaps, c)) and Creature_has_infiltrate_worked_out(b, c)))
 
 
+# std/groups.rules:76  sentence "while {test: condition}, {who: group} <has|have> {ability: keyword for Piece}" for Piece:
+cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
+    cdef uint64_t pieces = 0, rest_1 = 0
+    cdef int next_slot = 0, slot = 0, holder = 0
+    pieces = 0
+    if b.tables.node_route[node] == 3:
+        next_slot = 0
+        while not (b.control.header.rows <= next_slot):
+            count_turns(b, 1, 24117324)
+            slot = next_slot
+            next_slot = next_slot + 1
+            if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
+                pieces = pieces | while_test_who_has_have_ability_grants(b, node, lasting(b)[slot].lasting_holder, slot)
+    else:
+        rest_1 = Creature_holding(b, node)
+        while rest_1 != 0:
+            holder = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            count_turns(b, 1, 24117324)
+            if contains(b.state.Creature_fighting, holder):
+                pieces = pieces | while_test_who_has_have_ability_grants(b, node, holder, -1)
+    return pieces
+
+
+# finalwar/keywords/sentences.rules:37  sentence "while {test: condition}, {who: group} <has|have> {one: keyword} and {other: keyword}":
+cdef uint64_t granted_by_while_test_who_has_have_one_and_other(Battle *b, int node, int granted) noexcept nogil:
+    cdef uint64_t pieces = 0, rest_1 = 0
+    cdef int next_slot = 0, slot = 0, holder = 0
+    pieces = 0
+    if b.tables.node_route[node] == 3:
+        next_slot = 0
+        while not (b.control.header.rows <= next_slot):
+            count_turns(b, 1, 10485797)
+            slot = next_slot
+            next_slot = next_slot + 1
+            if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
+                if <int>b.tables.node_values[b.tables.node_arguments[node] + 2] == granted_root(b, granted):
+                    pieces = pieces | while_test_who_has_have_one_and_other_grants(b, node, lasting(b)[slot].lasting_holder, slot)
+                if <int>b.tables.node_values[b.tables.node_arguments[node] + 3] == granted_root(b, granted):
+                    pieces = pieces | while_test_who_has_have_one_and_other_grants_2(b, node, lasting(b)[slot].lasting_holder, slot)
+    else:
+        rest_1 = Creature_holding(b, node)
+        while rest_1 != 0:
+            holder = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            count_turns(b, 1, 10485797)
+            if contains(b.state.Creature_fighting, holder):
+                if <int>b.tables.node_values[b.tables.node_arguments[node] + 2] == granted_root(b, granted):
+                    pieces = pieces | while_test_who_has_have_one_and_other_grants(b, node, holder, -1)
+                if <int>b.tables.node_values[b.tables.node_arguments[node] + 3] == granted_root(b, granted):
+                    pieces = pieces | while_test_who_has_have_one_and_other_grants_2(b, node, holder, -1)
+    return pieces
+
+
+# std/groups.rules:73  sentence "{who: group} <has|have> {ability: keyword for Piece}" for Piece:
+cdef uint64_t granted_by_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
+    cdef uint64_t pieces = 0, rest_1 = 0
+    cdef int next_slot = 0, slot = 0, holder = 0
+    pieces = 0
+    if b.tables.node_route[node] == 3:
+        next_slot = 0
+        while not (b.control.header.rows <= next_slot):
+            count_turns(b, 1, 24117321)
+            slot = next_slot
+            next_slot = next_slot + 1
+            if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
+                pieces = pieces | who_has_have_ability_grants(b, node, lasting(b)[slot].lasting_holder, slot)
+    else:
+        rest_1 = Creature_holding(b, node)
+        while rest_1 != 0:
+            holder = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            count_turns(b, 1, 24117321)
+            if contains(b.state.Creature_fighting, holder):
+                pieces = pieces | who_has_have_ability_grants(b, node, holder, -1)
+    return pieces
+
+
+# finalwar/keywords/sentences.rules:33  sentence "{who: group} <has|have> {one: keyword} and {other: keyword}":
+cdef uint64_t granted_by_who_has_have_one_and_other(Battle *b, int node, int granted) noexcept nogil:
+    cdef uint64_t pieces = 0, rest_1 = 0
+    cdef int next_slot = 0, slot = 0, holder = 0
+    pieces = 0
+    if b.tables.node_route[node] == 3:
+        next_slot = 0
+        while not (b.control.header.rows <= next_slot):
+            count_turns(b, 1, 10485793)
+            slot = next_slot
+            next_slot = next_slot + 1
+            if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
+                if <int>b.tables.node_values[b.tables.node_arguments[node] + 1] == granted_root(b, granted):
+                    pieces = pieces | who_has_have_one_and_other_grants(b, node, lasting(b)[slot].lasting_holder, slot)
+                if <int>b.tables.node_values[b.tables.node_arguments[node] + 2] == granted_root(b, granted):
+                    pieces = pieces | who_has_have_one_and_other_grants_2(b, node, lasting(b)[slot].lasting_holder, slot)
+    else:
+        rest_1 = Creature_holding(b, node)
+        while rest_1 != 0:
+            holder = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            count_turns(b, 1, 10485793)
+            if contains(b.state.Creature_fighting, holder):
+                if <int>b.tables.node_values[b.tables.node_arguments[node] + 1] == granted_root(b, granted):
+                    pieces = pieces | who_has_have_one_and_other_grants(b, node, holder, -1)
+                if <int>b.tables.node_values[b.tables.node_arguments[node] + 2] == granted_root(b, granted):
+                    pieces = pieces | who_has_have_one_and_other_grants_2(b, node, holder, -1)
+    return pieces
+
+
+cdef inline bint ability_is_live(Battle *b, int node) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_source_kind[node]
+    if selected == 0:
+        return True
+    elif selected == 1:
+        return True
+    return False
+
+
+# finalwar/rules/equipment.rules:7  value stands(fort: Card): flag = true
+cdef bint stands_worked_out(Battle *b, int fort) noexcept nogil:
+    cdef bint value_so_far = 0
+    value_so_far = True
+    if RARELY(<bint>b.tables.match_heard[17]):
+        value_so_far = change_stands(b, True, fort)
+    return value_so_far
+
+
+# finalwar/rules/combat.rules:92  to lose_action(c: Creature):
+cdef void lose_action(Battle *b, int c) noexcept nogil:
+    b.state.waiting[0] = b.state.waiting[0] & ~single(c)
+    b.state.waiting[1] = b.state.waiting[1] & ~single(c)
+    b.state.waiting[2] = b.state.waiting[2] & ~single(c)
+    b.state.waiting[3] = b.state.waiting[3] & ~single(c)
+
+
 # finalwar/rules/pieces.rules:93  value rating(c: Creature): number shown as "PR" = c.PR
 cdef int change_rating(Battle *b, int value_so_far, int c) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0, cursor_7 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
-    if b.tables.Creature_holders[71] != 0:
-        rest_2 = (b.tables.Creature_printed_on[71] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[71] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[71]))
+    if b.tables.Creature_holders[73] != 0:
+        rest_2 = (b.tables.Creature_printed_on[73] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[73] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[73]))
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[71][Creature_listening]
+            count_turns(b, 1, 20971613)
+            cursor_1 = b.tables.Creature_first[73][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
                 if cursor_1 == 0:
@@ -6606,12 +7551,13 @@ cdef int change_rating(Battle *b, int value_so_far, int c) noexcept nogil:
                 cursor_1 = past_node(cursor_1)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 1048602) if (c == first_safely((b.state.Player_army[present(b, b.state.Creature_owner[Creature_listening], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[Creature_listening])) & ~single(Creature_listening))) else value_so_far
-    if b.tables.Creature_holders[72] != 0:
-        rest_4 = (b.tables.Creature_printed_on[72] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[72] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[72]))
+    if b.tables.Creature_holders[74] != 0:
+        rest_4 = (b.tables.Creature_printed_on[74] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[74] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[74]))
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            cursor_3 = b.tables.Creature_first[72][Creature_listening]
+            count_turns(b, 1, 20971613)
+            cursor_3 = b.tables.Creature_first[74][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
                 if cursor_3 == 0:
@@ -6621,12 +7567,13 @@ cdef int change_rating(Battle *b, int value_so_far, int c) noexcept nogil:
                 cursor_3 = past_node(cursor_3)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 1048595) if (<bint>((c == first_safely((b.state.Player_army[present(b, b.state.Creature_owner[Creature_listening], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[Creature_listening])) & ~single(Creature_listening))) & contains(b.tables.Creature_tagged[41], c)) and (((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & with_kin(b, b.tables.node_values[b.tables.node_arguments[ability_node] + 1])) != 0)) else value_so_far
-    if b.tables.Creature_holders[73] != 0:
-        rest_6 = (b.tables.Creature_printed_on[73] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[73] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[73]))
+    if b.tables.Creature_holders[75] != 0:
+        rest_6 = (b.tables.Creature_printed_on[75] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[75] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[75]))
         while rest_6 != 0:
             Creature_listening = first(rest_6)
             rest_6 = drop_first(rest_6)
-            cursor_5 = b.tables.Creature_first[73][Creature_listening]
+            count_turns(b, 1, 20971613)
+            cursor_5 = b.tables.Creature_first[75][Creature_listening]
             while True:
                 cursor_5 = Creature_next_ability(b, cursor_5, Creature_listening)
                 if cursor_5 == 0:
@@ -6636,9 +7583,9 @@ cdef int change_rating(Battle *b, int value_so_far, int c) noexcept nogil:
                 cursor_5 = past_node(cursor_5)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], 1048607) if ((c == first_safely((b.state.Player_army[present(b, b.state.Creature_owner[Creature_listening], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[Creature_listening])) & ~single(Creature_listening))) and (((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & b.tables.node_values[b.tables.node_arguments[ability_node]]) != 0)) else value_so_far
-    if contains(b.tables.Creature_holders[74], c):
+    if contains(b.tables.Creature_holders[76], c):
         Creature_listening = c
-        cursor_7 = b.tables.Creature_first[74][c]
+        cursor_7 = b.tables.Creature_first[76][c]
         while True:
             cursor_7 = Creature_next_ability(b, cursor_7, c)
             if cursor_7 == 0:
@@ -6784,12 +7731,13 @@ cdef int change_base_damage(Battle *b, int value_so_far, int attacker, int victi
 cdef int change_full_health(Battle *b, int value_so_far, int c) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, cursor_3 = 0
     cdef int Card_listening = 0, ability_node = 0
-    if b.tables.Card_holders[12] != 0:
-        rest_2 = b.tables.Card_printed_on[12] | (0 if (b.tables.Card_roving[12] == 0) else Card_roving_holders(b, b.tables.Card_roving[12]))
+    if b.tables.Card_holders[14] != 0:
+        rest_2 = b.tables.Card_printed_on[14] | (0 if (b.tables.Card_roving[14] == 0) else Card_roving_holders(b, b.tables.Card_roving[14]))
         while rest_2 != 0:
             Card_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Card_first[12][Card_listening]
+            count_turns(b, 1, 19922964)
+            cursor_1 = b.tables.Card_first[14][Card_listening]
             while True:
                 cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
                 if cursor_1 == 0:
@@ -6797,8 +7745,8 @@ cdef int change_full_health(Battle *b, int value_so_far, int c) noexcept nogil:
                 ability_node = quarter(cursor_1, 0)
                 cursor_1 = past_node(cursor_1)
                 value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 4194329) if contains(b.state.Card_bearers[Card_listening] | ((b.state.Player_army[present(b, b.state.Card_owner[Card_listening], 17825808)] & scan(b.state.Creature_column, 32, b.state.Card_site[Card_listening])) if ((0 < b.state.Card_site[Card_listening]) and <bint>(contains(b.learnt.stands_surely, Card_listening) | (RARELY(contains(b.learnt.stands_perhaps, Card_listening)) and stands_worked_out(b, Card_listening)))) else 0), c) else value_so_far
-    if contains(b.tables.Creature_holders[49], c):
-        cursor_3 = b.tables.Creature_first[49][c]
+    if contains(b.tables.Creature_holders[51], c):
+        cursor_3 = b.tables.Creature_first[51][c]
         while True:
             cursor_3 = Creature_next_ability(b, cursor_3, c)
             if cursor_3 == 0:
@@ -6831,15 +7779,16 @@ cdef uint64_t every_e_in_Enthral_offer_turn_is_open_1(Battle *b, uint64_t the_me
     while rest_1 != 0:
         e = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 123)
         the_result = the_result | only_if(single(e), ((not (((b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e]) & 0x80000000108ULL) != 0)) and ((b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[e][8] if usually(b.learnt.immune[e][8] != -32768) else <int>immune_worked_out(b, e, 8))))
     return the_result
 
 
-# finalwar/keywords/abilities.rules:129  offer turn(this) if not used and weak_willed(this, limit) is not empty
+# finalwar/keywords/abilities.rules:130  offer turn(this) if not used and weak_willed(this, limit) is not empty
 cdef bint Enthral_offer_turn_is_open(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef bint answer = 0
     answer = False
-    answer = (not <bint>b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])]) and (every_e_in_Enthral_offer_turn_is_open_1(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], node) != 0)
+    answer = (not <bint>b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])]) and (every_e_in_Enthral_offer_turn_is_open_1(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], node) != 0)
     return answer
 
 
@@ -6850,6 +7799,7 @@ cdef bint any_guard_in_Steal_Enemy_Item_offer_turn_is_open_1(Battle *b, uint64_t
     while rest_1 != 0:
         guard = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 154)
         if <bint>(<bint>(contains(b.learnt.vigilant_surely, guard) | (RARELY(contains(b.learnt.vigilant_perhaps, guard)) and vigilant_worked_out(b, guard))) & (magnitude(b.state.Creature_column[guard] - b.state.Creature_column[c]) <= 1)):
             return True
     return False
@@ -6875,16 +7825,17 @@ cdef uint64_t union_c_in_Steal_Enemy_Item_offer_turn_is_open_3(Battle *b, uint64
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        if not any_guard_in_Steal_Enemy_Item_offer_turn_is_open_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 153)], c):
+        count_turns(b, 1, 156)
+        if not any_guard_in_Steal_Enemy_Item_offer_turn_is_open_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 154)], c):
             the_result = the_result | every_item_in_Steal_Enemy_Item_offer_turn_is_open_2(b, b.tables.Card_all & b.tables.Card_tagged[36], c)
     return the_result
 
 
-# finalwar/keywords/abilities.rules:172  offer turn(this) if used < uses and Card is not empty and loot(this) is not empty
+# finalwar/keywords/abilities.rules:173  offer turn(this) if used < uses and Card is not empty and loot(this) is not empty
 cdef bint Steal_Enemy_Item_offer_turn_is_open(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef bint answer = 0
     answer = False
-    answer = <bint>((b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] < <int>b.tables.node_values[b.tables.node_arguments[node]]) & (b.tables.Card_all != 0)) and (union_c_in_Steal_Enemy_Item_offer_turn_is_open_3(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)]) != 0)
+    answer = <bint>((b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] < <int>b.tables.node_values[b.tables.node_arguments[node]]) & (b.tables.Card_all != 0)) and (union_c_in_Steal_Enemy_Item_offer_turn_is_open_3(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)]) != 0)
     return answer
 
 
@@ -6896,6 +7847,7 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_is_open_1(Battle *b, uint64_t 
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 22)
         the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
     return the_result
 
@@ -6917,7 +7869,7 @@ cdef bint Breath_Weapon_offer_feat_is_open(Battle *b, int node, int holder, int 
     cdef bint answer = 0
     answer = False
     if sort == 0:
-        answer = ((b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] == 0) and (b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] < most(<int>b.tables.node_values[b.tables.node_arguments[node] + 2], 1))) and (every_c_in_Breath_Weapon_offer_feat_is_open_2(b, past_screen(b, holder, within_reach(b, holder))) != 0)
+        answer = ((b.memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] == 0) and (b.memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] < most(<int>b.tables.node_values[b.tables.node_arguments[node] + 2], 1))) and (every_c_in_Breath_Weapon_offer_feat_is_open_2(b, past_screen(b, holder, within_reach(b, holder))) != 0)
     return answer
 
 
@@ -6929,6 +7881,7 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_is_open_1(Battle *b, uint64_
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 22)
         the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
     return the_result
 
@@ -6945,12 +7898,12 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_is_open_2(Battle *b, uint64_
     return the_result
 
 
-# finalwar/keywords/abilities.rules:69  offer feat(this, breath) if winded == 0 and (not present(uses) or used < uses)
+# finalwar/keywords/abilities.rules:70  offer feat(this, breath) if winded == 0 and (not present(uses) or used < uses)
 cdef bint Breath_Weapon_offer_feat_2_is_open(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
     cdef bint answer = 0
     answer = False
     if sort == 0:
-        answer = ((b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] == 0) and ((<int>b.tables.node_values[b.tables.node_arguments[node] + 3] == 0) or (b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] < <int>b.tables.node_values[b.tables.node_arguments[node] + 3]))) and (every_c_in_Breath_Weapon_offer_feat_2_is_open_2(b, within_reach(b, holder)) != 0)
+        answer = ((b.memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] == 0) and ((<int>b.tables.node_values[b.tables.node_arguments[node] + 3] == 0) or (b.memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] < <int>b.tables.node_values[b.tables.node_arguments[node] + 3]))) and (every_c_in_Breath_Weapon_offer_feat_2_is_open_2(b, within_reach(b, holder)) != 0)
     return answer
 
 
@@ -6974,11 +7927,12 @@ cdef uint64_t every_c_in_castable_2(Battle *b, uint64_t the_members, int spell) 
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), every_c_in_castable_1(b, change_spell_area(b, single(c), spell, c) if RARELY(contains(b.tables.Card_listening[11], spell)) else single(c), spell) != 0)
+        count_turns(b, 1, 23068701)
+        the_result = the_result | only_if(single(c), every_c_in_castable_1(b, change_spell_area(b, single(c), spell, c) if RARELY(contains(b.tables.Card_listening[12], spell)) else single(c), spell) != 0)
     return the_result
 
 
-# finalwar/rules/spells.rules:30  function castable(spell: Card, caster: Creature, in_combat: flag): flag =
+# finalwar/rules/spells.rules:31  function castable(spell: Card, caster: Creature, in_combat: flag): flag =
 cdef bint castable(Battle *b, int spell, int caster, bint in_combat) noexcept nogil:
     return (contains(b.tables.Card_tagged[40], spell) and (<bint>(contains(b.learnt.combat_timed_surely, spell) | (RARELY(contains(b.learnt.combat_timed_perhaps, spell)) and combat_timed_worked_out(b, spell))) == in_combat)) and (every_c_in_castable_2(b, spell_targets(b, spell, caster), spell) != 0)
 
@@ -6991,16 +7945,17 @@ cdef uint64_t every_c_in_Dark_Healing_offer_feat_is_open_1(Battle *b, uint64_t t
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 85)
         the_result = the_result | only_if(single(c), (((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & 0x4ULL) != 0) and <bint>(((0 < b.state.Creature_damage[c]) and <bint>(contains(b.learnt.accepts_healing_surely, c) | (RARELY(contains(b.learnt.accepts_healing_perhaps, c)) and accepts_healing_worked_out(b, c)))) | contains(b.state.Creature_poisoned, c)))
     return the_result
 
 
-# finalwar/keywords/abilities.rules:114  offer feat(this, magic) if used < uses and patients(this, Chaotic) is not empty
+# finalwar/keywords/abilities.rules:115  offer feat(this, magic) if used < uses and patients(this, Chaotic) is not empty
 cdef bint Dark_Healing_offer_feat_is_open(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
     cdef bint answer = 0
     answer = False
     if sort == 2:
-        answer = (b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] < <int>b.tables.node_values[b.tables.node_arguments[node]]) and (every_c_in_Dark_Healing_offer_feat_is_open_1(b, b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971609)] & b.state.Creature_fighting) != 0)
+        answer = (b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] < <int>b.tables.node_values[b.tables.node_arguments[node]]) and (every_c_in_Dark_Healing_offer_feat_is_open_1(b, b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971609)] & b.state.Creature_fighting) != 0)
     return answer
 
 
@@ -7012,16 +7967,17 @@ cdef uint64_t every_c_in_Healing_offer_feat_is_open_1(Battle *b, uint64_t the_me
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 85)
         the_result = the_result | only_if(single(c), (((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & 0x3ULL) != 0) and <bint>(((0 < b.state.Creature_damage[c]) and <bint>(contains(b.learnt.accepts_healing_surely, c) | (RARELY(contains(b.learnt.accepts_healing_perhaps, c)) and accepts_healing_worked_out(b, c)))) | contains(b.state.Creature_poisoned, c)))
     return the_result
 
 
-# finalwar/keywords/abilities.rules:105  offer feat(this, magic) if used < uses and not this.corrupted and patients(this, [Good, Neutral]) is
+# finalwar/keywords/abilities.rules:106  offer feat(this, magic) if used < uses and not this.corrupted and patients(this, [Good, Neutral]) is
 cdef bint Healing_offer_feat_is_open(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
     cdef bint answer = 0
     answer = False
     if sort == 2:
-        answer = <bint>((b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] < <int>b.tables.node_values[b.tables.node_arguments[node]]) & (not contains(b.state.Creature_corrupted, holder))) and (every_c_in_Healing_offer_feat_is_open_1(b, b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971609)] & b.state.Creature_fighting) != 0)
+        answer = <bint>((b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] < <int>b.tables.node_values[b.tables.node_arguments[node]]) & (not contains(b.state.Creature_corrupted, holder))) and (every_c_in_Healing_offer_feat_is_open_1(b, b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971609)] & b.state.Creature_fighting) != 0)
     return answer
 
 
@@ -7033,16 +7989,17 @@ cdef uint64_t every_e_in_Mortal_Terror_offer_feat_is_open_1(Battle *b, uint64_t 
     while rest_1 != 0:
         e = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 138)
         the_result = the_result | only_if(single(e), ((not (((b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e]) & 0x80000000118ULL) != 0)) and ((b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[e][6] if usually(b.learnt.immune[e][6] != -32768) else <int>immune_worked_out(b, e, 6))))
     return the_result
 
 
-# finalwar/keywords/abilities.rules:143  offer feat(this, terror) if not used and terror_targets(this, limit) is not empty
+# finalwar/keywords/abilities.rules:144  offer feat(this, terror) if not used and terror_targets(this, limit) is not empty
 cdef bint Mortal_Terror_offer_feat_is_open(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
     cdef bint answer = 0
     answer = False
     if sort == 1:
-        answer = (not <bint>b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])]) and (every_e_in_Mortal_Terror_offer_feat_is_open_1(b, past_screen(b, holder, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)]), node) != 0)
+        answer = (not <bint>b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])]) and (every_e_in_Mortal_Terror_offer_feat_is_open_1(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], node) != 0)
     return answer
 
 
@@ -7066,7 +8023,8 @@ cdef uint64_t every_c_in_spells_in_hand_2(Battle *b, uint64_t the_members, int s
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), every_c_in_spells_in_hand_1(b, change_spell_area(b, single(c), spell, c) if RARELY(contains(b.tables.Card_listening[11], spell)) else single(c), spell) != 0)
+        count_turns(b, 1, 23068701)
+        the_result = the_result | only_if(single(c), every_c_in_spells_in_hand_1(b, change_spell_area(b, single(c), spell, c) if RARELY(contains(b.tables.Card_listening[12], spell)) else single(c), spell) != 0)
     return the_result
 
 
@@ -7078,13 +8036,14 @@ cdef uint64_t every_spell_in_spells_in_hand_3(Battle *b, uint64_t the_members, i
     while rest_1 != 0:
         spell = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(spell), (<bint>(((b.tables.Card_printed_tags[spell][0] & (change_schools(b, 0, caster) if RARELY(contains(b.tables.Creature_listening[34], caster)) else 0)) != 0) & contains(b.tables.Card_tagged[40], spell)) and (<bint>(contains(b.learnt.combat_timed_surely, spell) | (RARELY(contains(b.learnt.combat_timed_perhaps, spell)) and combat_timed_worked_out(b, spell))) == in_combat)) and (every_c_in_spells_in_hand_2(b, spell_targets(b, spell, caster), spell) != 0))
+        count_turns(b, 1, 23068721)
+        the_result = the_result | only_if(single(spell), (<bint>(((b.tables.Card_printed_tags[spell][0] & (change_schools(b, 0, caster) if RARELY(contains(b.tables.Creature_listening[35], caster)) else 0)) != 0) & contains(b.tables.Card_tagged[40], spell)) and (<bint>(contains(b.learnt.combat_timed_surely, spell) | (RARELY(contains(b.learnt.combat_timed_perhaps, spell)) and combat_timed_worked_out(b, spell))) == in_combat)) and (every_c_in_spells_in_hand_2(b, spell_targets(b, spell, caster), spell) != 0))
     return the_result
 
 
-# finalwar/rules/spells.rules:45  function spells_in_hand(caster: Creature, in_combat: flag): set of Card =
+# finalwar/rules/spells.rules:48  function spells_in_hand(caster: Creature, in_combat: flag): set of Card =
 cdef uint64_t spells_in_hand(Battle *b, int caster, bint in_combat) noexcept nogil:
-    return every_spell_in_spells_in_hand_3(b, b.state.Card_zones[present(b, b.state.Creature_owner[caster], 23068718) + 2], caster, in_combat)
+    return every_spell_in_spells_in_hand_3(b, b.state.Card_zones[present(b, b.state.Creature_owner[caster], 23068721) + 2], caster, in_combat)
 
 
 cdef uint64_t every_fort_in_score_of_turn_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
@@ -7121,8 +8080,9 @@ cdef int highest_c_2_in_score_of_turn_2(Battle *b, uint64_t the_members, int c) 
 cdef int score_of_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0
     cdef int ability_node = 0, ability_slot = 0
-    if contains(b.tables.Creature_holders[99], c):
-        cursor_1 = b.tables.Creature_first[99][c]
+    count_turns(b, 1, 12582922)
+    if contains(b.tables.Creature_holders[101], c):
+        cursor_1 = b.tables.Creature_first[101][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -7130,10 +8090,11 @@ cdef int score_of_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
+            count_turns(b, 1, 12582922)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or as_an_action_offer_turn_is_open(b, ability_node, c, ability_slot, c)):
                 return as_an_action_offer_turn_score(b, ability_node, c, ability_slot, c)
-    if contains(b.tables.Creature_holders[100], c):
-        cursor_2 = b.tables.Creature_first[100][c]
+    if contains(b.tables.Creature_holders[102], c):
+        cursor_2 = b.tables.Creature_first[102][c]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, c)
             if cursor_2 == 0:
@@ -7141,11 +8102,12 @@ cdef int score_of_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
+            count_turns(b, 1, 12582922)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or (every_fort_in_score_of_turn_1(b, b.tables.Card_all, c) != 0)):
                 return 4 * most(1, least(11, b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c)))
             break
-    if contains(b.tables.Creature_holders[101], c):
-        cursor_3 = b.tables.Creature_first[101][c]
+    if contains(b.tables.Creature_holders[103], c):
+        cursor_3 = b.tables.Creature_first[103][c]
         while True:
             cursor_3 = Creature_next_ability(b, cursor_3, c)
             if cursor_3 == 0:
@@ -7155,19 +8117,20 @@ cdef int score_of_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             cursor_3 = past_node(cursor_3)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Enthral_offer_turn_is_open(b, ability_node, c, ability_slot, c)):
                 return Enthral_offer_turn_score(b, ability_node, c, ability_slot, c)
-    if contains(b.tables.Creature_holders[102], c):
-        cursor_4 = b.tables.Creature_first[102][c]
+    if contains(b.tables.Creature_holders[104], c):
+        cursor_4 = b.tables.Creature_first[104][c]
         while True:
             cursor_4 = Creature_next_ability(b, cursor_4, c)
             if cursor_4 == 0:
                 break
             ability_node = quarter(cursor_4, 0)
             cursor_4 = past_node(cursor_4)
+            count_turns(b, 1, 12582922)
             if b.tables.node_offer[ability_node] == wanted_offer:
-                return minus(b, highest_c_2_in_score_of_turn_2(b, past_screen(b, c, within_range(b, c)), c), 1, 2097263)
+                return minus(b, highest_c_2_in_score_of_turn_2(b, past_screen(b, c, within_range(b, c)), c), 1, 2097265)
             break
-    if contains(b.tables.Creature_holders[103], c):
-        cursor_5 = b.tables.Creature_first[103][c]
+    if contains(b.tables.Creature_holders[105], c):
+        cursor_5 = b.tables.Creature_first[105][c]
         while True:
             cursor_5 = Creature_next_ability(b, cursor_5, c)
             if cursor_5 == 0:
@@ -7206,6 +8169,7 @@ cdef uint64_t every_c_in_score_of_feat_2(Battle *b, uint64_t the_members) noexce
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 85)
         the_result = the_result | only_if(single(c), (((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & 0x4ULL) != 0) and <bint>(((0 < b.state.Creature_damage[c]) and <bint>(contains(b.learnt.accepts_healing_surely, c) | (RARELY(contains(b.learnt.accepts_healing_perhaps, c)) and accepts_healing_worked_out(b, c)))) | contains(b.state.Creature_poisoned, c)))
     return the_result
 
@@ -7236,6 +8200,7 @@ cdef uint64_t every_c_in_score_of_feat_4(Battle *b, uint64_t the_members) noexce
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 85)
         the_result = the_result | only_if(single(c), (((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & 0x3ULL) != 0) and <bint>(((0 < b.state.Creature_damage[c]) and <bint>(contains(b.learnt.accepts_healing_surely, c) | (RARELY(contains(b.learnt.accepts_healing_perhaps, c)) and accepts_healing_worked_out(b, c)))) | contains(b.state.Creature_poisoned, c)))
     return the_result
 
@@ -7278,7 +8243,8 @@ cdef uint64_t every_c_in_score_of_feat_7(Battle *b, uint64_t the_members, int sp
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), every_c_in_score_of_feat_6(b, change_spell_area(b, single(c), spell, c) if RARELY(contains(b.tables.Card_listening[11], spell)) else single(c), spell) != 0)
+        count_turns(b, 1, 23068701)
+        the_result = the_result | only_if(single(c), every_c_in_score_of_feat_6(b, change_spell_area(b, single(c), spell, c) if RARELY(contains(b.tables.Card_listening[12], spell)) else single(c), spell) != 0)
     return the_result
 
 
@@ -7293,6 +8259,7 @@ cdef int highest_c_in_score_of_feat_8(Battle *b, uint64_t the_members, int spell
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 22020122)
         if True:
             the_value = aim_worth(b, spell, c)
             the_best = most(the_best, the_value)
@@ -7322,8 +8289,8 @@ cdef int highest_spell_in_score_of_feat_9(Battle *b, uint64_t the_members, int c
 cdef int score_of_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0, cursor_7 = 0
     cdef int ability_node = 0, ability_slot = 0
-    if contains(b.tables.Creature_holders[43], c):
-        cursor_1 = b.tables.Creature_first[43][c]
+    if contains(b.tables.Creature_holders[45], c):
+        cursor_1 = b.tables.Creature_first[45][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -7331,10 +8298,11 @@ cdef int score_of_feat(Battle *b, int wanted_offer, int c, int sort) noexcept no
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
+            count_turns(b, 1, 12582923)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Breath_Weapon_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort)):
                 return Breath_Weapon_offer_feat_score(b, ability_node, c, ability_slot, c, sort)
-    if contains(b.tables.Creature_holders[44], c):
-        cursor_2 = b.tables.Creature_first[44][c]
+    if contains(b.tables.Creature_holders[46], c):
+        cursor_2 = b.tables.Creature_first[46][c]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, c)
             if cursor_2 == 0:
@@ -7342,6 +8310,7 @@ cdef int score_of_feat(Battle *b, int wanted_offer, int c, int sort) noexcept no
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
+            count_turns(b, 1, 12582923)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Breath_Weapon_offer_feat_2_is_open(b, ability_node, c, ability_slot, c, sort)):
                 return highest_c_2_in_score_of_feat_1(b, within_reach(b, c), ability_node) if (sort == 0) else 0
     if contains(b.tables.Creature_holders[24], c):
@@ -7353,10 +8322,11 @@ cdef int score_of_feat(Battle *b, int wanted_offer, int c, int sort) noexcept no
             ability_node = quarter(cursor_3, 0)
             ability_slot = quarter(cursor_3, 2) + -1
             cursor_3 = past_node(cursor_3)
+            count_turns(b, 1, 12582923)
             if ((b.tables.node_offer[ability_node] + (c * <int><bint>b.tables.node_shared[ability_node])) == wanted_offer) and ((not (0 <= ability_slot)) or ((sort == 2) and ((b.state.Card_castings[<int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]] < <int>b.tables.node_values[b.tables.node_arguments[ability_node]]) and castable(b, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], c, True)))):
                 return spell_worth(b, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], c) if (sort == 2) else 0
-    if contains(b.tables.Creature_holders[45], c):
-        cursor_4 = b.tables.Creature_first[45][c]
+    if contains(b.tables.Creature_holders[47], c):
+        cursor_4 = b.tables.Creature_first[47][c]
         while True:
             cursor_4 = Creature_next_ability(b, cursor_4, c)
             if cursor_4 == 0:
@@ -7364,10 +8334,11 @@ cdef int score_of_feat(Battle *b, int wanted_offer, int c, int sort) noexcept no
             ability_node = quarter(cursor_4, 0)
             ability_slot = quarter(cursor_4, 2) + -1
             cursor_4 = past_node(cursor_4)
+            count_turns(b, 1, 12582923)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Dark_Healing_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort)):
                 return highest_c_2_in_score_of_feat_3(b, every_c_in_score_of_feat_2(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 20971609)] & b.state.Creature_fighting)) if (sort == 2) else 0
-    if contains(b.tables.Creature_holders[46], c):
-        cursor_5 = b.tables.Creature_first[46][c]
+    if contains(b.tables.Creature_holders[48], c):
+        cursor_5 = b.tables.Creature_first[48][c]
         while True:
             cursor_5 = Creature_next_ability(b, cursor_5, c)
             if cursor_5 == 0:
@@ -7375,10 +8346,11 @@ cdef int score_of_feat(Battle *b, int wanted_offer, int c, int sort) noexcept no
             ability_node = quarter(cursor_5, 0)
             ability_slot = quarter(cursor_5, 2) + -1
             cursor_5 = past_node(cursor_5)
+            count_turns(b, 1, 12582923)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Healing_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort)):
                 return highest_c_2_in_score_of_feat_5(b, every_c_in_score_of_feat_4(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 20971609)] & b.state.Creature_fighting)) if (sort == 2) else 0
-    if contains(b.tables.Creature_holders[47], c):
-        cursor_6 = b.tables.Creature_first[47][c]
+    if contains(b.tables.Creature_holders[49], c):
+        cursor_6 = b.tables.Creature_first[49][c]
         while True:
             cursor_6 = Creature_next_ability(b, cursor_6, c)
             if cursor_6 == 0:
@@ -7397,6 +8369,7 @@ cdef int score_of_feat(Battle *b, int wanted_offer, int c, int sort) noexcept no
             ability_node = quarter(cursor_7, 0)
             ability_slot = quarter(cursor_7, 2) + -1
             cursor_7 = past_node(cursor_7)
+            count_turns(b, 1, 12582923)
             if ((b.tables.node_offer[ability_node] + (c * <int><bint>b.tables.node_shared[ability_node])) == wanted_offer) and ((not (0 <= ability_slot)) or ((sort == 2) and (spells_in_hand(b, c, True) != 0))):
                 return highest_spell_in_score_of_feat_9(b, spells_in_hand(b, c, True), c) if (sort == 2) else 0
     return 0
@@ -7409,7 +8382,8 @@ cdef bint any_sort_in_add_feat_1(Battle *b, uint64_t the_members, int c) noexcep
     while rest_1 != 0:
         sort = first(rest_1)
         rest_1 = drop_first(rest_1)
-        if <bint>(<int>b.learnt.goes_with_melee[c][sort] if usually(b.learnt.goes_with_melee[c][sort] != -32768) else <int>goes_with_melee_worked_out(b, c, sort)) and (((collect_feat(b, 0, c, sort) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0) != 0) or (((sort == 2) and ((change_schools(b, 0, c) if RARELY(contains(b.tables.Creature_listening[34], c)) else 0) != 0)) and (b.state.Card_zones[present(b, b.state.Creature_owner[c], 12582937) + 2] != 0))):
+        count_turns(b, 1, 12582952)
+        if <bint>(<int>b.learnt.goes_with_melee[c][sort] if usually(b.learnt.goes_with_melee[c][sort] != -32768) else <int>goes_with_melee_worked_out(b, c, sort)) and (((collect_feat(b, 0, c, sort) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) != 0) or (((sort == 2) and ((change_schools(b, 0, c) if RARELY(contains(b.tables.Creature_listening[35], c)) else 0) != 0)) and (b.state.Card_zones[present(b, b.state.Creature_owner[c], 12582937) + 2] != 0))):
             return True
     return False
 
@@ -7422,11 +8396,9 @@ cdef void add_feat(Battle *b, int c) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 117:
+        if point == 118:
             frame = pop_frame(b, 1)
             c = frame[0]
-            GOTO(117)
-        elif point == 118:
             GOTO(118)
         elif point == 119:
             GOTO(119)
@@ -7434,16 +8406,19 @@ cdef void add_feat(Battle *b, int c) noexcept nogil:
             GOTO(120)
         elif point == 121:
             GOTO(121)
+        elif point == 122:
+            GOTO(122)
         fail(b, NONE_USED, 0)
-    if (not (<bint>(contains(b.state.Creature_fighting, c) & (not contains(b.state.waiting[3], c))) and (not ((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0)))))) or (not any_sort_in_add_feat_1(b, 0x7ULL, c)):
+    count_turns(b, 1, 12582951)
+    if (not (<bint>(contains(b.state.Creature_fighting, c) & (not contains(b.state.waiting[3], c))) and (not ((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)))))) or (not any_sort_in_add_feat_1(b, 0x7ULL, c)):
         return
-    LABEL(117)
+    LABEL(118)
     chooser = present(b, b.state.Creature_owner[c], 12582953)
-    options = (collect_feat(b, 0, c, 0) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0) if <bint>(<int>b.learnt.goes_with_melee[c][0] if usually(b.learnt.goes_with_melee[c][0] != -32768) else <int>goes_with_melee_worked_out(b, c, 0)) else 0
+    options = (collect_feat(b, 0, c, 0) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) if <bint>(<int>b.learnt.goes_with_melee[c][0] if usually(b.learnt.goes_with_melee[c][0] != -32768) else <int>goes_with_melee_worked_out(b, c, 0)) else 0
     size = count(options)
-    options_2 = (collect_feat(b, 0, c, 1) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0) if <bint>(<int>b.learnt.goes_with_melee[c][1] if usually(b.learnt.goes_with_melee[c][1] != -32768) else <int>goes_with_melee_worked_out(b, c, 1)) else 0
+    options_2 = (collect_feat(b, 0, c, 1) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) if <bint>(<int>b.learnt.goes_with_melee[c][1] if usually(b.learnt.goes_with_melee[c][1] != -32768) else <int>goes_with_melee_worked_out(b, c, 1)) else 0
     size_2 = count(options_2)
-    options_3 = (collect_feat(b, 0, c, 2) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0) if <bint>(<int>b.learnt.goes_with_melee[c][2] if usually(b.learnt.goes_with_melee[c][2] != -32768) else <int>goes_with_melee_worked_out(b, c, 2)) else 0
+    options_3 = (collect_feat(b, 0, c, 2) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) if <bint>(<int>b.learnt.goes_with_melee[c][2] if usually(b.learnt.goes_with_melee[c][2] != -32768) else <int>goes_with_melee_worked_out(b, c, 2)) else 0
     size_3 = count(options_3)
     size_4 = True
     total = size + size_2 + size_3 + size_4
@@ -7467,9 +8442,9 @@ cdef void add_feat(Battle *b, int c) noexcept nogil:
             unlisted_3 = drop_first(unlisted_3)
             add_option(b, 386 + offer_3, score_of_feat(b, offer_3, c, 2) if is_scored(b, chooser) else 0)
         if size_4: add_option(b, 450, 0)
-        pick = decide(b, 38, chooser)
+        pick = decide(b, 39, chooser)
         if pick < 0:
-            pause_at(b, c, 117)
+            pause_at(b, c, 118)
             return
     if pick < size:
         option = 0
@@ -7485,27 +8460,27 @@ cdef void add_feat(Battle *b, int c) noexcept nogil:
     else:
         option = 3
     if option == 0:
-        LABEL(118)
-        take_feat(b, offer, c, 0)
-        if is_halted(b):
-            pause_at(b, 118)
-            return
-    elif option == 1:
         LABEL(119)
-        take_feat(b, offer_2, c, 1)
+        take_feat(b, offer, c, 0)
         if is_halted(b):
             pause_at(b, 119)
             return
-    elif option == 2:
+    elif option == 1:
         LABEL(120)
-        take_feat(b, offer_3, c, 2)
+        take_feat(b, offer_2, c, 1)
         if is_halted(b):
             pause_at(b, 120)
             return
-    LABEL(121)
+    elif option == 2:
+        LABEL(121)
+        take_feat(b, offer_3, c, 2)
+        if is_halted(b):
+            pause_at(b, 121)
+            return
+    LABEL(122)
     settle(b)
     if is_halted(b):
-        pause_at(b, 121)
+        pause_at(b, 122)
         return
 
 
@@ -7529,9 +8504,7 @@ cdef void take_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 122:
-            GOTO(122)
-        elif point == 123:
+        if point == 123:
             GOTO(123)
         elif point == 124:
             GOTO(124)
@@ -7539,9 +8512,12 @@ cdef void take_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             GOTO(125)
         elif point == 126:
             GOTO(126)
+        elif point == 127:
+            GOTO(127)
         fail(b, NONE_USED, 0)
-    if contains(b.tables.Creature_holders[99], c):
-        cursor_1 = b.tables.Creature_first[99][c]
+    count_turns(b, 1, 12582922)
+    if contains(b.tables.Creature_holders[101], c):
+        cursor_1 = b.tables.Creature_first[101][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -7550,14 +8526,14 @@ cdef void take_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or as_an_action_offer_turn_is_open(b, ability_node, c, ability_slot, c)):
-                LABEL(122)
+                LABEL(123)
                 as_an_action_offer_turn(b, ability_node, c, ability_slot, c)
                 if is_halted(b):
-                    pause_at(b, 122)
+                    pause_at(b, 123)
                     return
                 return
-    if contains(b.tables.Creature_holders[100], c):
-        cursor_2 = b.tables.Creature_first[100][c]
+    if contains(b.tables.Creature_holders[102], c):
+        cursor_2 = b.tables.Creature_first[102][c]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, c)
             if cursor_2 == 0:
@@ -7565,16 +8541,17 @@ cdef void take_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
+            count_turns(b, 1, 12582922)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or (every_fort_in_take_turn_1(b, b.tables.Card_all, c) != 0)):
-                LABEL(123)
+                LABEL(124)
                 Crush_Fortification_offer_turn(b, ability_node, c, ability_slot, c)
                 if is_halted(b):
-                    pause_at(b, 123)
+                    pause_at(b, 124)
                     return
                 return
             break
-    if contains(b.tables.Creature_holders[101], c):
-        cursor_3 = b.tables.Creature_first[101][c]
+    if contains(b.tables.Creature_holders[103], c):
+        cursor_3 = b.tables.Creature_first[103][c]
         while True:
             cursor_3 = Creature_next_ability(b, cursor_3, c)
             if cursor_3 == 0:
@@ -7583,14 +8560,14 @@ cdef void take_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             ability_slot = quarter(cursor_3, 2) + -1
             cursor_3 = past_node(cursor_3)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Enthral_offer_turn_is_open(b, ability_node, c, ability_slot, c)):
-                LABEL(124)
+                LABEL(125)
                 Enthral_offer_turn(b, ability_node, c, ability_slot, c)
                 if is_halted(b):
-                    pause_at(b, 124)
+                    pause_at(b, 125)
                     return
                 return
-    if contains(b.tables.Creature_holders[102], c):
-        cursor_4 = b.tables.Creature_first[102][c]
+    if contains(b.tables.Creature_holders[104], c):
+        cursor_4 = b.tables.Creature_first[104][c]
         while True:
             cursor_4 = Creature_next_ability(b, cursor_4, c)
             if cursor_4 == 0:
@@ -7598,16 +8575,17 @@ cdef void take_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             ability_node = quarter(cursor_4, 0)
             ability_slot = quarter(cursor_4, 2) + -1
             cursor_4 = past_node(cursor_4)
+            count_turns(b, 1, 12582922)
             if b.tables.node_offer[ability_node] == wanted_offer:
-                LABEL(125)
+                LABEL(126)
                 Ranged_Attack_offer_turn(b, ability_node, c, ability_slot, c)
                 if is_halted(b):
-                    pause_at(b, 125)
+                    pause_at(b, 126)
                     return
                 return
             break
-    if contains(b.tables.Creature_holders[103], c):
-        cursor_5 = b.tables.Creature_first[103][c]
+    if contains(b.tables.Creature_holders[105], c):
+        cursor_5 = b.tables.Creature_first[105][c]
         while True:
             cursor_5 = Creature_next_ability(b, cursor_5, c)
             if cursor_5 == 0:
@@ -7616,10 +8594,10 @@ cdef void take_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             ability_slot = quarter(cursor_5, 2) + -1
             cursor_5 = past_node(cursor_5)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Steal_Enemy_Item_offer_turn_is_open(b, ability_node, c, ability_slot, c)):
-                LABEL(126)
+                LABEL(127)
                 Steal_Enemy_Item_offer_turn(b, ability_node, c, ability_slot, c)
                 if is_halted(b):
-                    pause_at(b, 126)
+                    pause_at(b, 127)
                     return
                 return
 
@@ -7632,9 +8610,7 @@ cdef void take_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 127:
-            GOTO(127)
-        elif point == 128:
+        if point == 128:
             GOTO(128)
         elif point == 129:
             GOTO(129)
@@ -7646,9 +8622,12 @@ cdef void take_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil
             GOTO(132)
         elif point == 133:
             GOTO(133)
+        elif point == 134:
+            GOTO(134)
         fail(b, NONE_USED, 0)
-    if contains(b.tables.Creature_holders[43], c):
-        cursor_1 = b.tables.Creature_first[43][c]
+    count_turns(b, 1, 12582923)
+    if contains(b.tables.Creature_holders[45], c):
+        cursor_1 = b.tables.Creature_first[45][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -7656,15 +8635,16 @@ cdef void take_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
+            count_turns(b, 1, 12582923)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Breath_Weapon_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort)):
-                LABEL(127)
+                LABEL(128)
                 Breath_Weapon_offer_feat(b, ability_node, c, ability_slot, c, sort)
                 if is_halted(b):
-                    pause_at(b, 127)
+                    pause_at(b, 128)
                     return
                 return
-    if contains(b.tables.Creature_holders[44], c):
-        cursor_2 = b.tables.Creature_first[44][c]
+    if contains(b.tables.Creature_holders[46], c):
+        cursor_2 = b.tables.Creature_first[46][c]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, c)
             if cursor_2 == 0:
@@ -7672,11 +8652,12 @@ cdef void take_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
+            count_turns(b, 1, 12582923)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Breath_Weapon_offer_feat_2_is_open(b, ability_node, c, ability_slot, c, sort)):
-                LABEL(128)
+                LABEL(129)
                 Breath_Weapon_offer_feat_2(b, ability_node, c, ability_slot, c, sort)
                 if is_halted(b):
-                    pause_at(b, 128)
+                    pause_at(b, 129)
                     return
                 return
     if contains(b.tables.Creature_holders[24], c):
@@ -7688,15 +8669,16 @@ cdef void take_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil
             ability_node = quarter(cursor_3, 0)
             ability_slot = quarter(cursor_3, 2) + -1
             cursor_3 = past_node(cursor_3)
+            count_turns(b, 1, 12582923)
             if ((b.tables.node_offer[ability_node] + (c * <int><bint>b.tables.node_shared[ability_node])) == wanted_offer) and ((not (0 <= ability_slot)) or ((sort == 2) and ((b.state.Card_castings[<int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]] < <int>b.tables.node_values[b.tables.node_arguments[ability_node]]) and castable(b, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], c, True)))):
-                LABEL(129)
+                LABEL(130)
                 Own_Spell_offer_feat(b, ability_node, c, ability_slot, c, sort)
                 if is_halted(b):
-                    pause_at(b, 129)
+                    pause_at(b, 130)
                     return
                 return
-    if contains(b.tables.Creature_holders[45], c):
-        cursor_4 = b.tables.Creature_first[45][c]
+    if contains(b.tables.Creature_holders[47], c):
+        cursor_4 = b.tables.Creature_first[47][c]
         while True:
             cursor_4 = Creature_next_ability(b, cursor_4, c)
             if cursor_4 == 0:
@@ -7705,14 +8687,14 @@ cdef void take_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil
             ability_slot = quarter(cursor_4, 2) + -1
             cursor_4 = past_node(cursor_4)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Dark_Healing_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort)):
-                LABEL(130)
+                LABEL(131)
                 Dark_Healing_offer_feat(b, ability_node, c, ability_slot, c, sort)
                 if is_halted(b):
-                    pause_at(b, 130)
+                    pause_at(b, 131)
                     return
                 return
-    if contains(b.tables.Creature_holders[46], c):
-        cursor_5 = b.tables.Creature_first[46][c]
+    if contains(b.tables.Creature_holders[48], c):
+        cursor_5 = b.tables.Creature_first[48][c]
         while True:
             cursor_5 = Creature_next_ability(b, cursor_5, c)
             if cursor_5 == 0:
@@ -7721,14 +8703,14 @@ cdef void take_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil
             ability_slot = quarter(cursor_5, 2) + -1
             cursor_5 = past_node(cursor_5)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Healing_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort)):
-                LABEL(131)
+                LABEL(132)
                 Healing_offer_feat(b, ability_node, c, ability_slot, c, sort)
                 if is_halted(b):
-                    pause_at(b, 131)
+                    pause_at(b, 132)
                     return
                 return
-    if contains(b.tables.Creature_holders[47], c):
-        cursor_6 = b.tables.Creature_first[47][c]
+    if contains(b.tables.Creature_holders[49], c):
+        cursor_6 = b.tables.Creature_first[49][c]
         while True:
             cursor_6 = Creature_next_ability(b, cursor_6, c)
             if cursor_6 == 0:
@@ -7737,10 +8719,10 @@ cdef void take_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil
             ability_slot = quarter(cursor_6, 2) + -1
             cursor_6 = past_node(cursor_6)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Mortal_Terror_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort)):
-                LABEL(132)
+                LABEL(133)
                 Mortal_Terror_offer_feat(b, ability_node, c, ability_slot, c, sort)
                 if is_halted(b):
-                    pause_at(b, 132)
+                    pause_at(b, 133)
                     return
                 return
     if contains(b.tables.Creature_holders[25], c):
@@ -7754,10 +8736,10 @@ cdef void take_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil
             cursor_7 = past_node(cursor_7)
             if ((b.tables.node_offer[ability_node] + (c * <int><bint>b.tables.node_shared[ability_node])) == wanted_offer) and ((not (0 <= ability_slot)) or ((sort == 2) and (spells_in_hand(b, c, True) != 0))):
                 if is_logging(b): tell(b, 0, ability_node)
-                LABEL(133)
+                LABEL(134)
                 cast_from_hand(b, c, True)
                 if is_halted(b):
-                    pause_at(b, 133)
+                    pause_at(b, 134)
                     return
                 return
 
@@ -7770,25 +8752,25 @@ cdef void add_melee(Battle *b, int c, int sort) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 134:
+        if point == 135:
             frame = pop_frame(b, 3)
             c = frame[0]; sort = frame[1]; victim_2 = frame[2]
-            GOTO(134)
-        elif point == 135:
-            frame = pop_frame(b, 2)
-            c = frame[0]; victim_2 = frame[1]
             GOTO(135)
         elif point == 136:
+            frame = pop_frame(b, 2)
+            c = frame[0]; victim_2 = frame[1]
             GOTO(136)
+        elif point == 137:
+            GOTO(137)
         fail(b, NONE_USED, 0)
-    LABEL(134)
+    LABEL(135)
     settle(b)
     if is_halted(b):
-        pause_at(b, c, sort, victim_2, 134)
+        pause_at(b, c, sort, victim_2, 135)
         return
-    if (not (<bint>(contains(b.state.Creature_fighting, c) & (not contains(b.state.waiting[3], c))) and (not ((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728668)] & b.state.Creature_fighting) != 0)))))) or (not <bint>(<int>b.learnt.goes_with_melee[c][sort] if usually(b.learnt.goes_with_melee[c][sort] != -32768) else <int>goes_with_melee_worked_out(b, c, sort))):
+    if (not (<bint>(contains(b.state.Creature_fighting, c) & (not contains(b.state.waiting[3], c))) and (not ((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)))))) or (not <bint>(<int>b.learnt.goes_with_melee[c][sort] if usually(b.learnt.goes_with_melee[c][sort] != -32768) else <int>goes_with_melee_worked_out(b, c, sort))):
         return
-    LABEL(135)
+    LABEL(136)
     chooser = present(b, b.state.Creature_owner[c], 12582963)
     options = past_screen(b, c, within_reach(b, c))
     size = count(options)
@@ -7804,9 +8786,9 @@ cdef void add_melee(Battle *b, int c, int sort) noexcept nogil:
             unlisted = drop_first(unlisted)
             add_option(b, 451 + victim, (1 + attack_worth(b, c, victim)) if is_scored(b, chooser) else 0)
         if size_2: add_option(b, 483, 0)
-        pick = decide(b, 39, chooser)
+        pick = decide(b, 40, chooser)
         if pick < 0:
-            pause_at(b, c, victim_2, 135)
+            pause_at(b, c, victim_2, 136)
             return
     if pick < size:
         option = 0
@@ -7819,10 +8801,10 @@ cdef void add_melee(Battle *b, int c, int sort) noexcept nogil:
         victim_2 = -1
     if 0 <= victim_2:
         argument = present(b, victim_2, 12582964)
-        LABEL(136)
+        LABEL(137)
         attack(b, c, argument)
         if is_halted(b):
-            pause_at(b, 136)
+            pause_at(b, 137)
             return
 
 
@@ -7830,7 +8812,7 @@ cdef void add_melee(Battle *b, int c, int sort) noexcept nogil:
 cdef inline uint64_t screen(Battle *b, int player) noexcept nogil:
     cdef uint64_t value_so_far = 0
     value_so_far = 0
-    if RARELY(<bint>b.tables.match_heard[11]):
+    if RARELY(<bint>b.tables.match_heard[12]):
         value_so_far = change_screen(b, 0, player)
     return value_so_far
 
@@ -7846,7 +8828,7 @@ cdef inline uint64_t within_range(Battle *b, int attacker) noexcept nogil:
 cdef inline int hit_damage(Battle *b, int victim, int points) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = points
-    if RARELY(contains(b.tables.Creature_listening[21], victim)):
+    if RARELY(contains(b.tables.Creature_listening[22], victim)):
         value_so_far = change_hit_damage(b, points, victim, points)
     return value_so_far
 
@@ -7855,7 +8837,7 @@ cdef inline int hit_damage(Battle *b, int victim, int points) noexcept nogil:
 cdef inline int damage_taken(Battle *b, int victim, int element, int points) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = points
-    if RARELY(contains(b.tables.Creature_listening[10], victim)):
+    if RARELY(contains(b.tables.Creature_listening[11], victim)):
         value_so_far = change_damage_taken(b, points, victim, element, points)
     return value_so_far
 
@@ -7893,7 +8875,7 @@ cdef int attack_element_worked_out(Battle *b, int attacker) noexcept nogil:
 cdef bint hits_surely_worked_out(Battle *b, int attacker, int victim) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(contains(b.tables.Creature_listening[25], attacker)):
+    if RARELY(contains(b.tables.Creature_listening[26], attacker)):
         value_so_far = change_hits_surely(b, False, attacker, victim)
     return value_so_far
 
@@ -7902,7 +8884,7 @@ cdef bint hits_surely_worked_out(Battle *b, int attacker, int victim) noexcept n
 cdef int target_number_worked_out(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.learnt.rating[attacker] if usually(b.learnt.rating[attacker] != -32768) else rating_worked_out(b, attacker)
-    if RARELY(<bint>(<bint>(contains(b.tables.Creature_listening[41], attacker) | <bint>b.tables.match_heard[16]) | contains(b.tables.Creature_listening[42], victim))):
+    if RARELY(<bint>(<bint>(contains(b.tables.Creature_listening[42], attacker) | <bint>b.tables.match_heard[18]) | contains(b.tables.Creature_listening[43], victim))):
         value_so_far = change_target_number(b, value_so_far, attacker, victim)
     return value_so_far
 
@@ -7913,15 +8895,15 @@ cdef bint attacks(Battle *b, int attacker, int victim) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 137:
-            GOTO(137)
+        if point == 138:
+            GOTO(138)
         fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 42, 0, attacker, victim)
+    if is_logging(b): tell(b, 43, 0, attacker, victim)
     if RARELY(<bint>(contains(b.tables.Creature_listening[5], attacker) | contains(b.tables.Creature_listening[6], victim))):
-        LABEL(137)
+        LABEL(138)
         on_attacks(b, attacker, victim)
         if is_halted(b):
-            pause_at(b, 137)
+            pause_at(b, 138)
             return False
     return True
 
@@ -7941,7 +8923,7 @@ cdef int tell_attack_dice(Battle *b, int attacker, int victim) noexcept nogil:
             cursor_1 = past_node(cursor_1)
             changed_value = most(value_so_far, 3)
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 102, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 103, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
             break
     if contains(b.tables.Creature_holders[6], attacker):
@@ -7954,7 +8936,7 @@ cdef int tell_attack_dice(Battle *b, int attacker, int victim) noexcept nogil:
             cursor_2 = past_node(cursor_2)
             changed_value = most(value_so_far, 3) if (b.state.round_ == 1) else value_so_far
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 102, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 103, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
             break
     if contains(b.tables.Creature_holders[7], attacker):
@@ -7967,7 +8949,7 @@ cdef int tell_attack_dice(Battle *b, int attacker, int victim) noexcept nogil:
             cursor_3 = past_node(cursor_3)
             changed_value = most(value_so_far, 3) if (((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & b.tables.node_values[b.tables.node_arguments[ability_node]]) != 0) else value_so_far
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 102, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 103, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
     if contains(b.tables.Creature_holders[8], attacker):
         cursor_4 = b.tables.Creature_first[8][attacker]
@@ -7979,7 +8961,7 @@ cdef int tell_attack_dice(Battle *b, int attacker, int victim) noexcept nogil:
             cursor_4 = past_node(cursor_4)
             changed_value = most(value_so_far, 2)
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 102, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 103, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
             break
     if contains(b.tables.Creature_holders[9], attacker):
@@ -7992,7 +8974,7 @@ cdef int tell_attack_dice(Battle *b, int attacker, int victim) noexcept nogil:
             cursor_5 = past_node(cursor_5)
             changed_value = most(value_so_far, 2) if (b.state.round_ == 1) else value_so_far
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 102, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 103, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
             break
     if contains(b.tables.Creature_holders[10], attacker):
@@ -8005,7 +8987,7 @@ cdef int tell_attack_dice(Battle *b, int attacker, int victim) noexcept nogil:
             cursor_6 = past_node(cursor_6)
             changed_value = most(value_so_far, 2) if (((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & b.tables.node_values[b.tables.node_arguments[ability_node]]) != 0) else value_so_far
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 102, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 103, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
     return value_so_far
 
@@ -8018,19 +9000,20 @@ cdef void strike(Battle *b, int attacker, int victim) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 138:
+        if point == 139:
             frame = pop_frame(b, 3)
             attacker = frame[0]; needed = frame[1]; victim = frame[2]
-            GOTO(138)
-        elif point == 139:
-            frame = pop_frame(b, 2)
-            attacker = frame[0]; victim = frame[1]
             GOTO(139)
         elif point == 140:
+            frame = pop_frame(b, 2)
+            attacker = frame[0]; victim = frame[1]
             GOTO(140)
         elif point == 141:
             GOTO(141)
+        elif point == 142:
+            GOTO(142)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 14680119)
     if is_logging(b):
         surely = tell_hits_surely(b, attacker, victim)
     else:
@@ -8040,26 +9023,26 @@ cdef void strike(Battle *b, int attacker, int victim) noexcept nogil:
     else:
         number_needed = b.learnt.target_number[attacker][victim] if usually(b.learnt.target_number[attacker][victim] != -32768) else target_number_worked_out(b, attacker, victim)
     needed = 12 if surely else most(1, least(11, number_needed))
-    LABEL(138)
+    LABEL(139)
     if is_by_hand(b):
-        pick = roll_by_hand(b, 97, table_3_of_d12_outcomes, 12)
+        pick = roll_by_hand(b, 98, table_5_of_d12_outcomes, 12)
         if pick < 0:
-            pause_at(b, attacker, needed, victim, 138)
+            pause_at(b, attacker, needed, victim, 139)
             return
         watch_faces(b, 1)
     else:
         pick = draw(b, CHANCE, 12)
     die = pick + 1
-    if is_logging(b): tell_step(b, 97, 0, die, attacker, needed)
+    if is_logging(b): tell_step(b, 98, 0, die, attacker, needed)
     blow = 0
     if face_at_most(b, die, needed):
         blow = 2 if <bint>(face_at_most(b, die, b.learnt.critical_range[attacker] if usually(b.learnt.critical_range[attacker] != -32768) else critical_range_worked_out(b, attacker)) & (1 < needed)) else 1
     relief = 0
     if b.tables.Card_all != 0:
-        LABEL(139)
+        LABEL(140)
         hear_replies(b, blow, victim)
         if is_halted(b):
-            pause_at(b, attacker, victim, 139)
+            pause_at(b, attacker, victim, 140)
             return
         blow = b.state.pending_blow
         relief = b.state.pending_relief
@@ -8067,17 +9050,17 @@ cdef void strike(Battle *b, int attacker, int victim) noexcept nogil:
         b.state.pending_relief = 0
         b.state.pending_victim = -1
     if blow == 0:
-        LABEL(140)
+        LABEL(141)
         misses(b, attacker, victim)
         if is_halted(b):
-            pause_at(b, 140)
+            pause_at(b, 141)
             return
     else:
         argument = blow == 2
-        LABEL(141)
+        LABEL(142)
         land_hit(b, attacker, victim, argument, relief)
         if is_halted(b):
-            pause_at(b, 141)
+            pause_at(b, 142)
             return
 
 
@@ -8086,10 +9069,10 @@ cdef bint splits_dice_worked_out(Battle *b, int attacker) noexcept nogil:
     cdef bint value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0
     value_so_far = False
-    if RARELY(contains(b.tables.Creature_listening[39], attacker)):
+    if RARELY(contains(b.tables.Creature_listening[40], attacker)):
         value_so_far_2 = False
-        if contains(b.tables.Creature_holders[92], attacker):
-            cursor_1 = b.tables.Creature_first[92][attacker]
+        if contains(b.tables.Creature_holders[94], attacker):
+            cursor_1 = b.tables.Creature_first[94][attacker]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, attacker)
                 if cursor_1 == 0:
@@ -8109,13 +9092,13 @@ cdef int next_victim(Battle *b, int attacker) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 142:
+        if point == 143:
             frame = pop_frame(b, 2)
             attacker = frame[0]; choices = frame[1]
-            GOTO(142)
+            GOTO(143)
         fail(b, NONE_USED, 0)
     choices = past_screen(b, attacker, within_range(b, attacker)) if <bint>b.state.ranged else past_screen(b, attacker, within_reach(b, attacker))
-    LABEL(142)
+    LABEL(143)
     chooser = present(b, b.state.Creature_owner[attacker], 14680113)
     options = choices
     size = count(options)
@@ -8130,9 +9113,9 @@ cdef int next_victim(Battle *b, int attacker) noexcept nogil:
             victim = first(unlisted)
             unlisted = drop_first(unlisted)
             add_option(b, 874 + victim, attack_worth(b, attacker, victim) if is_scored(b, chooser) else 0)
-        pick = decide(b, 86, chooser)
+        pick = decide(b, 88, chooser)
         if pick < 0:
-            pause_at(b, attacker, choices, 142)
+            pause_at(b, attacker, choices, 143)
             return 0
     option = 0
     victim = nth_member(options, pick)
@@ -8141,7 +9124,7 @@ cdef int next_victim(Battle *b, int attacker) noexcept nogil:
 
 # finalwar/rules/attacks.rules:30  event has_attacked(attacker: Creature)
 cdef inline bint has_attacked(Battle *b, int attacker) noexcept nogil:
-    if RARELY(contains(b.tables.Creature_listening[19], attacker)):
+    if RARELY(contains(b.tables.Creature_listening[20], attacker)):
         on_has_attacked(b, attacker)
     return True
 
@@ -8162,21 +9145,21 @@ cdef void suffer(Battle *b, int item, int drawer) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 143:
-            GOTO(143)
-        elif point == 144:
+        if point == 144:
             GOTO(144)
+        elif point == 145:
+            GOTO(145)
         fail(b, NONE_USED, 0)
     b.state.Card_bearers[item] = b.state.Player_army[drawer]
-    LABEL(143)
+    LABEL(144)
     befalls(b, item, drawer)
     if is_halted(b):
-        pause_at(b, 143)
+        pause_at(b, 144)
         return
-    LABEL(144)
+    LABEL(145)
     settle(b)
     if is_halted(b):
-        pause_at(b, 144)
+        pause_at(b, 145)
         return
 
 
@@ -8212,6 +9195,7 @@ cdef uint64_t every_c_in_add_to_army_3(Battle *b, uint64_t the_members, int item
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 18874469)
         the_result = the_result | only_if(single(c), <bint>(<int>(not (0 <= first_safely(every_fort_in_add_to_army_1(b, b.tables.Card_all, c)))) if contains(b.tables.Card_tagged[34], item) else <int>((contains(b.tables.Creature_tagged[35], c) and <bint>(<int>b.learnt.can_carry[c][item] if usually(b.learnt.can_carry[c][item] != -32768) else <int>can_carry_worked_out(b, c, item))) and (not (2 <= count(every_item_in_add_to_army_2(b, b.tables.Card_all & b.tables.Card_tagged[36], c)))))))
     return the_result
 
@@ -8224,16 +9208,17 @@ cdef void add_to_army(Battle *b, int item, int player) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 145:
+        if point == 146:
             frame = pop_frame(b, 3)
             hosts = frame[0]; item = frame[1]; player = frame[2]
-            GOTO(145)
+            GOTO(146)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 18874468)
     hosts = every_c_in_add_to_army_3(b, b.state.Player_army[player], item)
     if not (hosts != 0):
         discard_card(b, item)
         return
-    LABEL(145)
+    LABEL(146)
     chooser = player
     options = hosts
     size = count(options)
@@ -8248,9 +9233,9 @@ cdef void add_to_army(Battle *b, int item, int player) noexcept nogil:
             host = first(unlisted)
             unlisted = drop_first(unlisted)
             add_option(b, 484 + host, (1 if contains(b.state.Creature_fighting, host) else -1) if is_scored(b, chooser) else 0)
-        pick = decide(b, 40, chooser)
+        pick = decide(b, 41, chooser)
         if pick < 0:
-            pause_at(b, hosts, item, player, 145)
+            pause_at(b, hosts, item, player, 146)
             return
     option = 0
     host = nth_member(options, pick)
@@ -8268,14 +9253,14 @@ cdef inline bint sees_a_draw(Battle *b, int c, int item) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 146:
-            GOTO(146)
+        if point == 147:
+            GOTO(147)
         fail(b, NONE_USED, 0)
-    if RARELY(contains(b.tables.Creature_listening[35], c)):
-        LABEL(146)
+    if RARELY(contains(b.tables.Creature_listening[36], c)):
+        LABEL(147)
         on_sees_a_draw(b, c, item)
         if is_halted(b):
-            pause_at(b, 146)
+            pause_at(b, 147)
             return False
     return True
 
@@ -8285,10 +9270,10 @@ cdef bint combat_timed_worked_out(Battle *b, int spell) noexcept nogil:
     cdef bint value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0
     value_so_far = True
-    if RARELY(contains(b.tables.Card_listening[3], spell)):
+    if RARELY(contains(b.tables.Card_listening[4], spell)):
         value_so_far_2 = True
-        if contains(b.tables.Card_holders[10], spell):
-            cursor_1 = b.tables.Card_first[10][spell]
+        if contains(b.tables.Card_holders[12], spell):
+            cursor_1 = b.tables.Card_first[12][spell]
             while True:
                 cursor_1 = Card_next_ability(b, cursor_1, spell)
                 if cursor_1 == 0:
@@ -8303,8 +9288,8 @@ cdef bint combat_timed_worked_out(Battle *b, int spell) noexcept nogil:
 # finalwar/rules/hand.rules:11  value is_reply(item: Card): flag = false
 cdef bint change_is_reply(Battle *b, bint value_so_far, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
-    if contains(b.tables.Card_holders[0], item):
-        cursor_1 = b.tables.Card_first[0][item]
+    if contains(b.tables.Card_holders[2], item):
+        cursor_1 = b.tables.Card_first[2][item]
         while True:
             cursor_1 = Card_next_ability(b, cursor_1, item)
             if cursor_1 == 0:
@@ -8312,8 +9297,8 @@ cdef bint change_is_reply(Battle *b, bint value_so_far, int item) noexcept nogil
             cursor_1 = past_node(cursor_1)
             value_so_far = True
             break
-    if contains(b.tables.Card_holders[1], item):
-        cursor_2 = b.tables.Card_first[1][item]
+    if contains(b.tables.Card_holders[3], item):
+        cursor_2 = b.tables.Card_first[3][item]
         while True:
             cursor_2 = Card_next_ability(b, cursor_2, item)
             if cursor_2 == 0:
@@ -8321,8 +9306,8 @@ cdef bint change_is_reply(Battle *b, bint value_so_far, int item) noexcept nogil
             cursor_2 = past_node(cursor_2)
             value_so_far = True
             break
-    if contains(b.tables.Card_holders[2], item):
-        cursor_3 = b.tables.Card_first[2][item]
+    if contains(b.tables.Card_holders[4], item):
+        cursor_3 = b.tables.Card_first[4][item]
         while True:
             cursor_3 = Card_next_ability(b, cursor_3, item)
             if cursor_3 == 0:
@@ -8330,8 +9315,8 @@ cdef bint change_is_reply(Battle *b, bint value_so_far, int item) noexcept nogil
             cursor_3 = past_node(cursor_3)
             value_so_far = True
             break
-    if contains(b.tables.Card_holders[3], item):
-        cursor_4 = b.tables.Card_first[3][item]
+    if contains(b.tables.Card_holders[5], item):
+        cursor_4 = b.tables.Card_first[5][item]
         while True:
             cursor_4 = Card_next_ability(b, cursor_4, item)
             if cursor_4 == 0:
@@ -8354,6 +9339,7 @@ cdef uint64_t every_c_in_change_card_targets_1(Battle *b, uint64_t the_members) 
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 9437193)
         the_result = the_result | only_if(single(c), <bint>(contains(b.learnt.dispellable_surely, c) | (RARELY(contains(b.learnt.dispellable_perhaps, c)) and dispellable_worked_out(b, c))))
     return the_result
 
@@ -8373,8 +9359,8 @@ cdef uint64_t every_c_in_change_card_targets_2(Battle *b, uint64_t the_members) 
 # finalwar/rules/hand.rules:4  value card_targets(item: Card, player: Player): set of Creature =
 cdef uint64_t change_card_targets(Battle *b, uint64_t value_so_far, int item, int player) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
-    if contains(b.tables.Card_holders[6], item):
-        cursor_1 = b.tables.Card_first[6][item]
+    if contains(b.tables.Card_holders[8], item):
+        cursor_1 = b.tables.Card_first[8][item]
         while True:
             cursor_1 = Card_next_ability(b, cursor_1, item)
             if cursor_1 == 0:
@@ -8382,8 +9368,8 @@ cdef uint64_t change_card_targets(Battle *b, uint64_t value_so_far, int item, in
             cursor_1 = past_node(cursor_1)
             value_so_far = (b.state.Player_army[player] & b.state.Creature_fighting) & (b.state.Creature_poisoned | b.state.Creature_envenomed)
             break
-    if contains(b.tables.Card_holders[7], item):
-        cursor_2 = b.tables.Card_first[7][item]
+    if contains(b.tables.Card_holders[9], item):
+        cursor_2 = b.tables.Card_first[9][item]
         while True:
             cursor_2 = Card_next_ability(b, cursor_2, item)
             if cursor_2 == 0:
@@ -8391,8 +9377,8 @@ cdef uint64_t change_card_targets(Battle *b, uint64_t value_so_far, int item, in
             cursor_2 = past_node(cursor_2)
             value_so_far = every_c_in_change_card_targets_1(b, b.state.Player_army[member_at(b, 1 - player, b.tables.match_players, 25165831)] & b.state.Creature_fighting)
             break
-    if contains(b.tables.Card_holders[8], item):
-        cursor_3 = b.tables.Card_first[8][item]
+    if contains(b.tables.Card_holders[10], item):
+        cursor_3 = b.tables.Card_first[10][item]
         while True:
             cursor_3 = Card_next_ability(b, cursor_3, item)
             if cursor_3 == 0:
@@ -8400,13 +9386,14 @@ cdef uint64_t change_card_targets(Battle *b, uint64_t value_so_far, int item, in
             cursor_3 = past_node(cursor_3)
             value_so_far = b.state.Player_army[player] & ~b.state.Creature_fighting
             break
-    if contains(b.tables.Card_holders[9], item):
-        cursor_4 = b.tables.Card_first[9][item]
+    if contains(b.tables.Card_holders[11], item):
+        cursor_4 = b.tables.Card_first[11][item]
         while True:
             cursor_4 = Card_next_ability(b, cursor_4, item)
             if cursor_4 == 0:
                 break
             cursor_4 = past_node(cursor_4)
+            count_turns(b, 1, 18874372)
             value_so_far = every_c_in_change_card_targets_2(b, b.state.Player_army[player] & b.state.Creature_fighting)
             break
     return value_so_far
@@ -8414,6 +9401,7 @@ cdef uint64_t change_card_targets(Battle *b, uint64_t value_so_far, int item, in
 
 # finalwar/rules/policy.rules:32  function appeal(chooser: Player, c: Creature): number =
 cdef int appeal(Battle *b, int chooser_, int c) noexcept nogil:
+    count_turns(b, 1, 22020128)
     return plus(b, times(b, times(b, most(1, least(11, b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c))), b.learnt.attack_dice[c][c] if usually(b.learnt.attack_dice[c][c] != -32768) else attack_dice_worked_out(b, c, c), 22020102), most(1, b.learnt.base_damage[c][c] if usually(b.learnt.base_damage[c][c] != -32768) else base_damage_worked_out(b, c, c)), 22020102), floor_divide(times(b, times(b, 12, times(b, times(b, most(1, least(11, b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c))), b.learnt.attack_dice[c][c] if usually(b.learnt.attack_dice[c][c] != -32768) else attack_dice_worked_out(b, c, c), 22020102), most(1, b.learnt.base_damage[c][c] if usually(b.learnt.base_damage[c][c] != -32768) else base_damage_worked_out(b, c, c)), 22020102), 22020104), b.state.Creature_damage[c], 22020115), most(1, b.learnt.full_health[c] if usually(b.learnt.full_health[c] != -32768) else full_health_worked_out(b, c))), 22020129) if (b.state.Creature_owner[c] == chooser_) else damage_worth(b, c, 1)
 
 
@@ -8423,16 +9411,16 @@ cdef void apply_card(Battle *b, int item, int c) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 147:
-            GOTO(147)
+        if point == 148:
+            GOTO(148)
         fail(b, NONE_USED, 0)
     if <bint>(contains(b.learnt.lingers_surely, item) | (RARELY(contains(b.learnt.lingers_perhaps, item)) and lingers_worked_out(b, item))):
-        if is_logging(b): tell(b, 41, 0, item, c)
+        if is_logging(b): tell(b, 42, 0, item, c)
     b.state.Card_bearers[item] = b.state.Card_bearers[item] | single(c)
-    LABEL(147)
+    LABEL(148)
     takes_effect(b, item, c)
     if is_halted(b):
-        pause_at(b, 147)
+        pause_at(b, 148)
         return
 
 
@@ -8443,17 +9431,17 @@ cdef void Own_Spell_offer_between_rounds(Battle *b, int node, int holder, int la
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 148:
-            GOTO(148)
+        if point == 149:
+            GOTO(149)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     index = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
     b.state.Card_castings[index] = within(b, b.state.Card_castings[index] + 1, 0, 9, 7340057)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    LABEL(148)
+    LABEL(149)
     cast(b, holder, argument)
     if is_halted(b):
-        pause_at(b, 148)
+        pause_at(b, 149)
         return
 
 
@@ -8477,7 +9465,8 @@ cdef uint64_t every_c_in_cast_from_hand_2(Battle *b, uint64_t the_members, int s
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), every_c_in_cast_from_hand_1(b, change_spell_area(b, single(c), spell, c) if RARELY(contains(b.tables.Card_listening[11], spell)) else single(c), spell) != 0)
+        count_turns(b, 1, 23068701)
+        the_result = the_result | only_if(single(c), every_c_in_cast_from_hand_1(b, change_spell_area(b, single(c), spell, c) if RARELY(contains(b.tables.Card_listening[12], spell)) else single(c), spell) != 0)
     return the_result
 
 
@@ -8492,6 +9481,7 @@ cdef int highest_c_in_cast_from_hand_3(Battle *b, uint64_t the_members, int spel
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 22020122)
         if True:
             the_value = aim_worth(b, spell, c)
             the_best = most(the_best, the_value)
@@ -8499,7 +9489,7 @@ cdef int highest_c_in_cast_from_hand_3(Battle *b, uint64_t the_members, int spel
     return the_best if has_any else 0
 
 
-# finalwar/rules/spells.rules:48  to cast_from_hand(caster: Creature, in_combat: flag):
+# finalwar/rules/spells.rules:51  to cast_from_hand(caster: Creature, in_combat: flag):
 cdef void cast_from_hand(Battle *b, int caster, bint in_combat) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, spell = 0, total = 0, chooser = 0
     cdef uint64_t options = 0, unlisted = 0
@@ -8507,21 +9497,22 @@ cdef void cast_from_hand(Battle *b, int caster, bint in_combat) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 149:
+        if point == 150:
             frame = pop_frame(b, 2)
             caster = frame[0]; in_combat = frame[1]
-            GOTO(149)
-        elif point == 150:
+            GOTO(150)
+        elif point == 151:
             frame = pop_frame(b, 1)
             spell = frame[0]
-            GOTO(150)
+            GOTO(151)
         fail(b, NONE_USED, 0)
-    LABEL(149)
-    chooser = present(b, b.state.Creature_owner[caster], 23068721)
+    count_turns(b, 1, 23068723)
+    LABEL(150)
+    chooser = present(b, b.state.Creature_owner[caster], 23068724)
     options = spells_in_hand(b, caster, in_combat)
     size = count(options)
     total = size
-    if total == 0: fail(b, NO_OPTION, 23068721)
+    if total == 0: fail(b, NO_OPTION, 23068724)
     if is_quick(b, chooser):
         pick = draw(b, chooser, total)
     else:
@@ -8531,27 +9522,27 @@ cdef void cast_from_hand(Battle *b, int caster, bint in_combat) noexcept nogil:
             spell = first(unlisted)
             unlisted = drop_first(unlisted)
             add_option(b, 548 + spell, highest_c_in_cast_from_hand_3(b, every_c_in_cast_from_hand_2(b, spell_targets(b, spell, caster), spell), spell) if is_scored(b, chooser) else 0)
-        pick = decide(b, 47, chooser)
+        pick = decide(b, 48, chooser)
         if pick < 0:
-            pause_at(b, caster, in_combat, 149)
+            pause_at(b, caster, in_combat, 150)
             return
     option = 0
     spell = nth_member(options, pick)
     spend(b, spell)
-    LABEL(150)
+    LABEL(151)
     cast(b, caster, spell)
     if is_halted(b):
-        pause_at(b, spell, 150)
+        pause_at(b, spell, 151)
         return
     if not (b.state.Card_bearers[spell] != 0):
         discard_card(b, spell)
 
 
-# finalwar/rules/health.rules:72  value poison_proof(c: Creature): flag = c is [Conjured, Demon, Ethereal, Undead]
+# finalwar/rules/health.rules:76  value poison_proof(c: Creature): flag = c is [Conjured, Demon, Ethereal, Undead]
 cdef bint change_poison_proof(Battle *b, bint value_so_far, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0
-    if contains(b.tables.Creature_holders[70], c):
-        cursor_1 = b.tables.Creature_first[70][c]
+    if contains(b.tables.Creature_holders[72], c):
+        cursor_1 = b.tables.Creature_first[72][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -8568,35 +9559,49 @@ cdef inline bint takes_damage(Battle *b, int victim, int points, int left) noexc
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 151:
-            GOTO(151)
+        if point == 152:
+            GOTO(152)
         fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 101, 0, victim, points, left)
-    if RARELY(contains(b.tables.Creature_listening[40], victim)):
-        LABEL(151)
+    if is_logging(b): tell(b, 102, 0, victim, points, left)
+    if RARELY(contains(b.tables.Creature_listening[41], victim)):
+        LABEL(152)
         on_takes_damage(b, victim, points, left)
         if is_halted(b):
-            pause_at(b, 151)
+            pause_at(b, 152)
             return False
     return True
 
 
-# finalwar/rules/health.rules:66  to restore(c: Creature, points: number):
+# finalwar/keywords/defences.rules:7  keyword "Invulnerable":
+cdef bint Creature_has_invulnerable_worked_out(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[44], piece):
+        cursor_1 = b.tables.Creature_first[44][piece]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+# finalwar/rules/health.rules:70  to restore(c: Creature, points: number):
 cdef void restore(Battle *b, int c, int points) noexcept nogil:
     cdef int regained = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 152:
-            GOTO(152)
+        if point == 153:
+            GOTO(153)
         fail(b, NONE_USED, 0)
-    regained = least(points, minus(b, b.state.Creature_damage[c], b.learnt.lost_for_good[c] if usually(b.learnt.lost_for_good[c] != -32768) else lost_for_good_worked_out(b, c), 19923011))
+    regained = least(points, minus(b, b.state.Creature_damage[c], b.learnt.lost_for_good[c] if usually(b.learnt.lost_for_good[c] != -32768) else lost_for_good_worked_out(b, c), 19923015))
     if <bint>((0 < regained) & (not contains(b.state.Creature_dying, c))):
-        LABEL(152)
+        LABEL(153)
         healed(b, c, regained)
         if is_halted(b):
-            pause_at(b, 152)
+            pause_at(b, 153)
             return
 
 
@@ -8612,15 +9617,15 @@ cdef uint64_t every_c_in_refuge_1(Battle *b, uint64_t the_members, int c) noexce
     return the_result
 
 
-# finalwar/keywords/defences.rules:82  function refuge(c: Creature): number:
+# finalwar/keywords/defences.rules:84  function refuge(c: Creature): number:
 cdef int refuge(Battle *b, int c) noexcept nogil:
     cdef int host = 0
     if not (0 <= first_safely((b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) & ~single(c))):
         return b.state.Creature_column[c]
     if contains(b.tables.Creature_tagged[43], c):
         return 0
-    host = first_safely(every_c_in_refuge_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 3145813)] & ~b.state.Creature_fighting, c))
-    return vacant_column(b, present(b, b.state.Creature_owner[c], 3145814)) if (not (0 <= host)) else b.state.Creature_column[present(b, host, 3145814)]
+    host = first_safely(every_c_in_refuge_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 3145815)] & ~b.state.Creature_fighting, c))
+    return vacant_column(b, present(b, b.state.Creature_owner[c], 3145816)) if (not (0 <= host)) else b.state.Creature_column[present(b, host, 3145816)]
 
 
 cdef uint64_t every_fort_in_withdraw_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
@@ -8647,15 +9652,16 @@ cdef uint64_t every_fort_in_withdraw_2(Battle *b, uint64_t the_members, int c) n
     return the_result
 
 
-# finalwar/keywords/defences.rules:88  to withdraw(c: Creature):
+# finalwar/keywords/defences.rules:90  to withdraw(c: Creature):
 cdef void withdraw(Battle *b, int c) noexcept nogil:
     cdef int zone = 0
-    if is_logging(b): tell(b, 113, 0, c)
+    count_turns(b, 1, 3145818)
+    if is_logging(b): tell(b, 116, 0, c)
     if (not (0 <= first_safely((b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) & ~single(c)))) and (0 <= first_safely(every_fort_in_withdraw_1(b, b.tables.Card_all, c))):
-        discard_card(b, present(b, first_safely(every_fort_in_withdraw_2(b, b.tables.Card_all, c)), 3145818))
-    b.state.Creature_column[c] = within(b, refuge(b, c), 0, 6, 3145819)
+        discard_card(b, present(b, first_safely(every_fort_in_withdraw_2(b, b.tables.Card_all, c)), 3145820))
+    b.state.Creature_column[c] = within(b, refuge(b, c), 0, 6, 3145821)
     leave_combat(b, c)
-    zone = present(b, b.state.Creature_owner[c], 3145821)
+    zone = present(b, b.state.Creature_owner[c], 3145823)
     put_one_Creature(b, c, zone)
 
 
@@ -8667,11 +9673,12 @@ cdef uint64_t every_c_in_tend_after_victory_1(Battle *b, uint64_t the_members, u
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 85)
         the_result = the_result | only_if(single(c), (((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & alignments) != 0) and <bint>(((0 < b.state.Creature_damage[c]) and <bint>(contains(b.learnt.accepts_healing_surely, c) | (RARELY(contains(b.learnt.accepts_healing_perhaps, c)) and accepts_healing_worked_out(b, c)))) | contains(b.state.Creature_poisoned, c)))
     return the_result
 
 
-# finalwar/keywords/abilities.rules:98  to tend_after_victory(healer: Creature, alignments: set of Tag):
+# finalwar/keywords/abilities.rules:99  to tend_after_victory(healer: Creature, alignments: set of Tag):
 cdef void tend_after_victory(Battle *b, int healer, uint64_t alignments) noexcept nogil:
     cdef int pick = 0, option = 0, c_2 = 0, size = 0, c = 0, size_2 = 0, total = 0, chooser = 0, argument = 0, argument_2 = 0
     cdef uint64_t options = 0, unlisted = 0
@@ -8679,15 +9686,16 @@ cdef void tend_after_victory(Battle *b, int healer, uint64_t alignments) noexcep
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 153:
+        if point == 154:
             frame = pop_frame(b, 3)
             alignments = frame[0]; c_2 = frame[1]; healer = frame[2]
-            GOTO(153)
-        elif point == 154:
             GOTO(154)
+        elif point == 155:
+            GOTO(155)
         fail(b, NONE_USED, 0)
-    LABEL(153)
-    chooser = present(b, b.state.Creature_owner[healer], 99)
+    count_turns(b, 1, 99)
+    LABEL(154)
+    chooser = present(b, b.state.Creature_owner[healer], 100)
     options = every_c_in_tend_after_victory_1(b, b.state.Player_army[present(b, b.state.Creature_owner[healer], 20971609)] & b.state.Creature_fighting, alignments)
     size = count(options)
     size_2 = True
@@ -8702,9 +9710,9 @@ cdef void tend_after_victory(Battle *b, int healer, uint64_t alignments) noexcep
             unlisted = drop_first(unlisted)
             add_option(b, 1099 + c, floor_divide(times(b, times(b, 12, times(b, times(b, most(1, least(11, b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c))), b.learnt.attack_dice[c][c] if usually(b.learnt.attack_dice[c][c] != -32768) else attack_dice_worked_out(b, c, c), 22020102), most(1, b.learnt.base_damage[c][c] if usually(b.learnt.base_damage[c][c] != -32768) else base_damage_worked_out(b, c, c)), 22020102), 22020104), b.state.Creature_damage[c], 22020115), most(1, b.learnt.full_health[c] if usually(b.learnt.full_health[c] != -32768) else full_health_worked_out(b, c))) if is_scored(b, chooser) else 0)
         if size_2: add_option(b, 1163, 0)
-        pick = decide(b, 111, chooser)
+        pick = decide(b, 112, chooser)
         if pick < 0:
-            pause_at(b, alignments, c_2, healer, 153)
+            pause_at(b, alignments, c_2, healer, 154)
             return
     if pick < size:
         option = 0
@@ -8716,12 +9724,12 @@ cdef void tend_after_victory(Battle *b, int healer, uint64_t alignments) noexcep
     elif option == 1:
         c_2 = -1
     if 0 <= c_2:
-        argument = present(b, c_2, 100)
-        argument_2 = b.state.Creature_damage[present(b, c_2, 100)]
-        LABEL(154)
+        argument = present(b, c_2, 101)
+        argument_2 = b.state.Creature_damage[present(b, c_2, 101)]
+        LABEL(155)
         heal(b, argument, argument_2)
         if is_halted(b):
-            pause_at(b, 154)
+            pause_at(b, 155)
             return
 
 
@@ -8746,134 +9754,18 @@ cdef inline void rout_in_a_playout(Battle *b, int player) noexcept nogil:
     b.state.Player_army[player] = 0
 
 
-cdef inline uint64_t every_player_in_follow_Creature_in_a_playout_1(Battle *b, uint64_t the_members, int piece) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int player = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        player = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(player), not contains(b.state.Creature_known[player], piece))
-    return the_result
-
-
 cdef inline void follow_Creature_in_a_playout(Battle *b, int piece, int was) noexcept nogil:
-    if not (b.state.Creature_missed_by[piece] != 0):
-        b.state.Creature_came_from[piece] = was
-    b.state.Creature_missed_by[piece] = every_player_in_follow_Creature_in_a_playout_1(b, b.state.Creature_missed_by[piece] if (was == (b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (b.state.Creature_zone[piece] + 9))) else 0x3ULL, piece)
-    if b.state.Creature_came_from[piece] == (b.state.Creature_owner[piece] if (0 <= b.state.Creature_owner[piece]) else (b.state.Creature_zone[piece] + 9)):
-        b.state.Creature_missed_by[piece] = 0
-    if not (b.state.Creature_missed_by[piece] != 0):
-        b.state.Creature_came_from[piece] = 0
-
-
-cdef inline bint any_sort_in_add_feat_in_a_playout_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int sort = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        sort = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if <bint>(<int>b.learnt.goes_with_melee[c][sort] if usually(b.learnt.goes_with_melee[c][sort] != -32768) else <int>goes_with_melee_worked_out(b, c, sort)) and (((collect_feat(b, 0, c, sort) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0) != 0) or (((sort == 2) and ((change_schools(b, 0, c) if RARELY(contains(b.tables.Creature_listening[34], c)) else 0) != 0)) and (b.state.Card_zones[present(b, b.state.Creature_owner[c], 12582937) + 2] != 0))):
-            return True
-    return False
-
-
-# finalwar/rules/actions.rules:39  to add_feat(c: Creature):
-cdef inline void add_feat_in_a_playout(Battle *b, int c) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, offer = 0, size_2 = 0, offer_2 = 0, size_3 = 0, offer_3 = 0, size_4 = 0, total = 0, chooser = 0
-    cdef uint64_t options = 0, unlisted = 0, options_2 = 0, unlisted_2 = 0, options_3 = 0, unlisted_3 = 0
-    if (not (<bint>(contains(b.state.Creature_fighting, c) & (not contains(b.state.waiting[3], c))) and (not <bint>((not ((b.state.Player_army[0] & b.state.Creature_fighting) != 0)) | (not ((b.state.Player_army[1] & b.state.Creature_fighting) != 0)))))) or (not any_sort_in_add_feat_in_a_playout_1(b, 0x7ULL, c)):
-        return
-    chooser = present(b, b.state.Creature_owner[c], 12582953)
-    options = (collect_feat(b, 0, c, 0) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0) if <bint>(<int>b.learnt.goes_with_melee[c][0] if usually(b.learnt.goes_with_melee[c][0] != -32768) else <int>goes_with_melee_worked_out(b, c, 0)) else 0
-    size = count(options)
-    options_2 = (collect_feat(b, 0, c, 1) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0) if <bint>(<int>b.learnt.goes_with_melee[c][1] if usually(b.learnt.goes_with_melee[c][1] != -32768) else <int>goes_with_melee_worked_out(b, c, 1)) else 0
-    size_2 = count(options_2)
-    options_3 = (collect_feat(b, 0, c, 2) if RARELY(contains(b.tables.Creature_listening[15], c)) else 0) if <bint>(<int>b.learnt.goes_with_melee[c][2] if usually(b.learnt.goes_with_melee[c][2] != -32768) else <int>goes_with_melee_worked_out(b, c, 2)) else 0
-    size_3 = count(options_3)
-    size_4 = True
-    total = size + size_2 + size_3 + size_4
-    if is_quick(b, chooser):
-        pick = draw(b, chooser, total)
-    else:
-        begin_options(b)
-        unlisted = options
-        while unlisted != 0:
-            offer = first(unlisted)
-            unlisted = drop_first(unlisted)
-            add_option(b, 258 + offer, score_of_feat(b, offer, c, 0) if is_scored(b, chooser) else 0)
-        unlisted_2 = options_2
-        while unlisted_2 != 0:
-            offer_2 = first(unlisted_2)
-            unlisted_2 = drop_first(unlisted_2)
-            add_option(b, 322 + offer_2, score_of_feat(b, offer_2, c, 1) if is_scored(b, chooser) else 0)
-        unlisted_3 = options_3
-        while unlisted_3 != 0:
-            offer_3 = first(unlisted_3)
-            unlisted_3 = drop_first(unlisted_3)
-            add_option(b, 386 + offer_3, score_of_feat(b, offer_3, c, 2) if is_scored(b, chooser) else 0)
-        if size_4: add_option(b, 450, 0)
-        pick = decide(b, 38, chooser)
-    if pick < size:
-        option = 0
-        offer = nth_member(options, pick)
-    elif pick < size + size_2:
-        pick -= size
-        option = 1
-        offer_2 = nth_member(options_2, pick)
-    elif pick < size + size_2 + size_3:
-        pick -= size + size_2
-        option = 2
-        offer_3 = nth_member(options_3, pick)
-    else:
-        option = 3
-    if option == 0:
-        take_feat(b, offer, c, 0)
-    elif option == 1:
-        take_feat(b, offer_2, c, 1)
-    elif option == 2:
-        take_feat(b, offer_3, c, 2)
-    if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
-        settle_in_a_playout(b)
-
-
-# finalwar/rules/actions.rules:48  to add_melee(c: Creature, sort: Feat):
-cdef void add_melee_in_a_playout(Battle *b, int c, int sort) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, victim = 0, size_2 = 0, total = 0, chooser = 0, victim_2 = 0
-    cdef uint64_t options = 0, unlisted = 0
-    if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
-        settle_in_a_playout(b)
-    if (not (<bint>(contains(b.state.Creature_fighting, c) & (not contains(b.state.waiting[3], c))) and (not <bint>((not ((b.state.Player_army[0] & b.state.Creature_fighting) != 0)) | (not ((b.state.Player_army[1] & b.state.Creature_fighting) != 0)))))) or (not <bint>(<int>b.learnt.goes_with_melee[c][sort] if usually(b.learnt.goes_with_melee[c][sort] != -32768) else <int>goes_with_melee_worked_out(b, c, sort))):
-        return
-    chooser = present(b, b.state.Creature_owner[c], 12582963)
-    options = past_screen(b, c, within_reach(b, c))
-    size = count(options)
-    size_2 = True
-    total = size + size_2
-    if is_quick(b, chooser) or total == 1:
-        pick = draw(b, chooser, total)
-    else:
-        begin_options(b)
-        unlisted = options
-        while unlisted != 0:
-            victim = first(unlisted)
-            unlisted = drop_first(unlisted)
-            add_option(b, 451 + victim, (1 + attack_worth(b, c, victim)) if is_scored(b, chooser) else 0)
-        if size_2: add_option(b, 483, 0)
-        pick = decide(b, 39, chooser)
-    if pick < size:
-        option = 0
-        victim = nth_member(options, pick)
-    else:
-        option = 1
-    if option == 0:
-        victim_2 = victim
-    elif option == 1:
-        victim_2 = -1
-    if 0 <= victim_2:
-        attack_in_a_playout(b, c, present(b, victim_2, 12582964))
+    count_turns(b, 1, 15728658)
+    if contains(b.state.Creature_known[0], piece):
+        if 0 <= b.state.Creature_stock[0][piece]:
+            identify_Creature_in_a_playout(b, 0, piece, was)
+    elif was != (((b.state.Creature_owner[piece] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[piece] + 1]):
+        lose_sight_of_Creature_in_a_playout(b, 0, piece, was)
+    if contains(b.state.Creature_known[1], piece):
+        if 0 <= b.state.Creature_stock[1][piece]:
+            identify_Creature_in_a_playout(b, 1, piece, was)
+    elif was != (((b.state.Creature_owner[piece] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[piece] + 1]):
+        lose_sight_of_Creature_in_a_playout(b, 1, piece, was)
 
 
 # finalwar/rules/attacks.rules:23  event attacks(attacker: Creature, victim: Creature) says "{attacker} attacks {victim}"
@@ -8887,6 +9779,7 @@ cdef inline bint attacks_in_a_playout(Battle *b, int attacker, int victim) noexc
 cdef inline void strike_in_a_playout(Battle *b, int attacker, int victim) noexcept nogil:
     cdef bint surely = 0
     cdef int number_needed = 0, needed = 0, pick = 0, die = 0, blow = 0, relief = 0
+    count_turns(b, 1, 14680119)
     surely = <bint>(<int>b.learnt.hits_surely[attacker][victim] if usually(b.learnt.hits_surely[attacker][victim] != -32768) else <int>hits_surely_worked_out(b, attacker, victim))
     number_needed = b.learnt.target_number[attacker][victim] if usually(b.learnt.target_number[attacker][victim] != -32768) else target_number_worked_out(b, attacker, victim)
     needed = 12 if surely else most(1, least(11, number_needed))
@@ -8928,7 +9821,7 @@ cdef inline int next_victim_in_a_playout(Battle *b, int attacker) noexcept nogil
             victim = first(unlisted)
             unlisted = drop_first(unlisted)
             add_option(b, 874 + victim, attack_worth(b, attacker, victim) if is_scored(b, chooser) else 0)
-        pick = decide(b, 86, chooser)
+        pick = decide(b, 88, chooser)
     option = 0
     victim = nth_member(options, pick)
     return victim
@@ -8936,73 +9829,27 @@ cdef inline int next_victim_in_a_playout(Battle *b, int attacker) noexcept nogil
 
 # finalwar/rules/attacks.rules:30  event has_attacked(attacker: Creature)
 cdef inline bint has_attacked_in_a_playout(Battle *b, int attacker) noexcept nogil:
-    if RARELY(contains(b.tables.Creature_listening[19], attacker)):
+    if RARELY(contains(b.tables.Creature_listening[20], attacker)):
         on_has_attacked(b, attacker)
     return True
 
 
-cdef void put_one_Card_in_a_playout(Battle *b, int piece, int new_) noexcept nogil:
-    cdef int old = 0, player = 0
-    cdef uint64_t rest_1 = 0
-    old = b.state.Card_zone[piece]
-    if old != new_:
-        if 0 <= old:
-            b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
-        if 0 <= new_:
-            b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
-        b.state.Card_zone[piece] = new_
-        rest_1 = 0x3ULL
-        while rest_1 != 0:
-            player = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            if contains(table_1_of_Card_zone_viewers[new_ + 1], player):
-                b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
-            elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
-                b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
-        if <bint>(<bint>((not (0 <= b.state.Card_owner[piece])) & (old != b.state.Card_zone[piece])) | (b.state.Card_missed_by[piece] != 0)):
-            follow_Card_in_a_playout(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (old + 9))
-
-
-# finalwar/rules/hand.rules:73  to spend(item: Card):
-cdef inline void spend_in_a_playout(Battle *b, int item) noexcept nogil:
-    cdef int zone = 0
-    if <bint>(contains(b.learnt.lingers_surely, item) | (RARELY(contains(b.learnt.lingers_perhaps, item)) and lingers_worked_out(b, item))):
-        put_one_Card_in_a_playout(b, item, 8)
-    else:
-        zone = present(b, b.state.Card_owner[item], 18874443) + 6
-        put_one_Card_in_a_playout(b, item, zone)
-
-
-# finalwar/rules/hand.rules:82  to suffer(item: Card, drawer: Player):
-cdef inline void suffer_in_a_playout(Battle *b, int item, int drawer) noexcept nogil:
-    b.state.Card_bearers[item] = b.state.Player_army[drawer]
-    befalls_in_a_playout(b, item, drawer)
-    if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
-        settle_in_a_playout(b)
-
-
-# finalwar/rules/hand.rules:77  to apply_card(item: Card, c: Creature):
-cdef inline void apply_card_in_a_playout(Battle *b, int item, int c) noexcept nogil:
-    b.state.Card_bearers[item] = b.state.Card_bearers[item] | single(c)
-    takes_effect(b, item, c)
-
-
 # finalwar/rules/health.rules:30  event takes_damage(victim: Creature, points: number, left: number)
 cdef inline bint takes_damage_in_a_playout(Battle *b, int victim, int points, int left) noexcept nogil:
-    if RARELY(contains(b.tables.Creature_listening[40], victim)):
+    if RARELY(contains(b.tables.Creature_listening[41], victim)):
         on_takes_damage(b, victim, points, left)
     return True
 
 
-# finalwar/keywords/army.rules:66  value vigilant(c: Creature): flag = false
+# finalwar/keywords/army.rules:64  value vigilant(c: Creature): flag = false
 cdef bint vigilant_worked_out(Battle *b, int c) noexcept nogil:
     cdef bint value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0
     value_so_far = False
-    if RARELY(contains(b.tables.Creature_listening[44], c)):
+    if RARELY(contains(b.tables.Creature_listening[45], c)):
         value_so_far_2 = False
-        if contains(b.tables.Creature_holders[104], c):
-            cursor_1 = b.tables.Creature_first[104][c]
+        if contains(b.tables.Creature_holders[106], c):
+            cursor_1 = b.tables.Creature_first[106][c]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, c)
                 if cursor_1 == 0:
@@ -9011,125 +9858,6 @@ cdef bint vigilant_worked_out(Battle *b, int c) noexcept nogil:
                 value_so_far_2 = True
                 break
         value_so_far = value_so_far_2
-    return value_so_far
-
-
-# std/groups.rules:76  sentence "while {test: condition}, {who: group} <has|have> {ability: keyword for Piece}" for Piece:
-cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
-    cdef uint64_t pieces = 0, rest_1 = 0, rest_2 = 0
-    cdef int slot = 0, holder = 0
-    pieces = 0
-    if b.tables.node_route[node] == 3:
-        rest_1 = b.state.lasting_used
-        while rest_1 != 0:
-            slot = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            if b.state.lasting_node[slot] == b.tables.node_grantor[node]:
-                pieces = pieces | while_test_who_has_have_ability_grants(b, node, b.state.lasting_holder[slot], slot)
-    else:
-        rest_2 = Creature_holding(b, node)
-        while rest_2 != 0:
-            holder = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            if contains(b.state.Creature_fighting, holder):
-                pieces = pieces | while_test_who_has_have_ability_grants(b, node, holder, -1)
-    return pieces
-
-
-# finalwar/keywords/sentences.rules:37  sentence "while {test: condition}, {who: group} <has|have> {one: keyword} and {other: keyword}":
-cdef uint64_t granted_by_while_test_who_has_have_one_and_other(Battle *b, int node, int granted) noexcept nogil:
-    cdef uint64_t pieces = 0, rest_1 = 0, rest_2 = 0
-    cdef int slot = 0, holder = 0
-    pieces = 0
-    if b.tables.node_route[node] == 3:
-        rest_1 = b.state.lasting_used
-        while rest_1 != 0:
-            slot = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            if b.state.lasting_node[slot] == b.tables.node_grantor[node]:
-                if <int>b.tables.node_values[b.tables.node_arguments[node] + 2] == granted_root(b, granted):
-                    pieces = pieces | while_test_who_has_have_one_and_other_grants(b, node, b.state.lasting_holder[slot], slot)
-                if <int>b.tables.node_values[b.tables.node_arguments[node] + 3] == granted_root(b, granted):
-                    pieces = pieces | while_test_who_has_have_one_and_other_grants_2(b, node, b.state.lasting_holder[slot], slot)
-    else:
-        rest_2 = Creature_holding(b, node)
-        while rest_2 != 0:
-            holder = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            if contains(b.state.Creature_fighting, holder):
-                if <int>b.tables.node_values[b.tables.node_arguments[node] + 2] == granted_root(b, granted):
-                    pieces = pieces | while_test_who_has_have_one_and_other_grants(b, node, holder, -1)
-                if <int>b.tables.node_values[b.tables.node_arguments[node] + 3] == granted_root(b, granted):
-                    pieces = pieces | while_test_who_has_have_one_and_other_grants_2(b, node, holder, -1)
-    return pieces
-
-
-# std/groups.rules:73  sentence "{who: group} <has|have> {ability: keyword for Piece}" for Piece:
-cdef uint64_t granted_by_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
-    cdef uint64_t pieces = 0, rest_1 = 0, rest_2 = 0
-    cdef int slot = 0, holder = 0
-    pieces = 0
-    if b.tables.node_route[node] == 3:
-        rest_1 = b.state.lasting_used
-        while rest_1 != 0:
-            slot = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            if b.state.lasting_node[slot] == b.tables.node_grantor[node]:
-                pieces = pieces | who_has_have_ability_grants(b, node, b.state.lasting_holder[slot], slot)
-    else:
-        rest_2 = Creature_holding(b, node)
-        while rest_2 != 0:
-            holder = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            if contains(b.state.Creature_fighting, holder):
-                pieces = pieces | who_has_have_ability_grants(b, node, holder, -1)
-    return pieces
-
-
-# finalwar/keywords/sentences.rules:33  sentence "{who: group} <has|have> {one: keyword} and {other: keyword}":
-cdef uint64_t granted_by_who_has_have_one_and_other(Battle *b, int node, int granted) noexcept nogil:
-    cdef uint64_t pieces = 0, rest_1 = 0, rest_2 = 0
-    cdef int slot = 0, holder = 0
-    pieces = 0
-    if b.tables.node_route[node] == 3:
-        rest_1 = b.state.lasting_used
-        while rest_1 != 0:
-            slot = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            if b.state.lasting_node[slot] == b.tables.node_grantor[node]:
-                if <int>b.tables.node_values[b.tables.node_arguments[node] + 1] == granted_root(b, granted):
-                    pieces = pieces | who_has_have_one_and_other_grants(b, node, b.state.lasting_holder[slot], slot)
-                if <int>b.tables.node_values[b.tables.node_arguments[node] + 2] == granted_root(b, granted):
-                    pieces = pieces | who_has_have_one_and_other_grants_2(b, node, b.state.lasting_holder[slot], slot)
-    else:
-        rest_2 = Creature_holding(b, node)
-        while rest_2 != 0:
-            holder = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            if contains(b.state.Creature_fighting, holder):
-                if <int>b.tables.node_values[b.tables.node_arguments[node] + 1] == granted_root(b, granted):
-                    pieces = pieces | who_has_have_one_and_other_grants(b, node, holder, -1)
-                if <int>b.tables.node_values[b.tables.node_arguments[node] + 2] == granted_root(b, granted):
-                    pieces = pieces | who_has_have_one_and_other_grants_2(b, node, holder, -1)
-    return pieces
-
-
-cdef inline bint ability_is_live(Battle *b, int node) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_source_kind[node]
-    if selected == 0:
-        return True
-    elif selected == 1:
-        return True
-    return False
-
-
-# finalwar/rules/equipment.rules:7  value stands(fort: Card): flag = true
-cdef bint stands_worked_out(Battle *b, int fort) noexcept nogil:
-    cdef bint value_so_far = 0
-    value_so_far = True
-    if RARELY(<bint>b.tables.match_heard[15]):
-        value_so_far = change_stands(b, True, fort)
     return value_so_far
 
 
@@ -9161,33 +9889,34 @@ cdef void enlist(Battle *b, int c, int player, int n) noexcept nogil:
     while rest_1 != 0:
         item = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 13631558)
         hand_over(b, item, player)
-    if is_logging(b): tell(b, 76, 0, c, player)
+    if is_logging(b): tell(b, 78, 0, c, player)
 
 
-cdef inline void proceed_within_limits(Battle *b, int node, int holder, int trigger) noexcept nogil:
+cdef inline void do_trigger_within_limits(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int selected = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 155:
-            GOTO(155)
-        elif point == 156:
+        if point == 156:
             GOTO(156)
+        elif point == 157:
+            GOTO(157)
         fail(b, NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == 7:
-        LABEL(155)
-        proceed_limit_when_what(b, node, holder, trigger)
-        if is_halted(b):
-            pause_at(b, 155)
-            return
-    elif selected == 187:
         LABEL(156)
-        proceed_while_test_limit_when_what(b, node, holder, trigger)
+        do_limit_when_what(b, node, holder, trigger)
         if is_halted(b):
             pause_at(b, 156)
+            return
+    elif selected == 187:
+        LABEL(157)
+        do_while_test_limit_when_what(b, node, holder, trigger)
+        if is_halted(b):
+            pause_at(b, 157)
             return
 
 
@@ -9218,35 +9947,35 @@ cdef void revive(Battle *b, int c) noexcept nogil:
     lose_action(b, c)
 
 
-# finalwar/keywords/on_a_hit.rules:65  to raise_as(victim: Creature, body: Tag):
+# finalwar/keywords/on_a_hit.rules:72  to raise_as(victim: Creature, body: Tag):
 cdef void raise_as(Battle *b, int victim, int body) noexcept nogil:
     cdef uint64_t changes = 0, changes_2 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 157:
-            GOTO(157)
+        if point == 158:
+            GOTO(158)
         fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 92, 0, victim, body)
+    if is_logging(b): tell(b, 93, 0, victim, body)
     revive(b, victim)
     changes = ((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & 0xFFFFFFFFFF8ULL) ^ b.tables.Creature_printed_tags[victim][0]
     if (changes & 0xFFFFFFFFCF8ULL) != 0:
-        fail(b, 12, 8388676)
+        fail(b, 12, 8388683)
     b.state.Creature_changed_tags[victim] = changes
     changes_2 = ((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) | (single(body) | 0x4ULL)) ^ b.tables.Creature_printed_tags[victim][0]
     if (changes_2 & 0xFFFFFFFFCF8ULL) != 0:
-        fail(b, 12, 8388677)
+        fail(b, 12, 8388684)
     b.state.Creature_changed_tags[victim] = changes_2
     b.state.Creature_corrupted = b.state.Creature_corrupted | single(victim)
-    LABEL(157)
+    LABEL(158)
     change_sides(b, victim)
     if is_halted(b):
-        pause_at(b, 157)
+        pause_at(b, 158)
         return
 
 
-# finalwar/rules/health.rules:102  to clear_markers(creatures: set of Creature):
+# finalwar/rules/health.rules:106  to clear_markers(creatures: set of Creature):
 cdef void clear_markers(Battle *b, uint64_t creatures) noexcept nogil:
     b.state.Creature_poisoned = b.state.Creature_poisoned & ~creatures
     b.state.Creature_envenomed = b.state.Creature_envenomed & ~creatures
@@ -9254,13 +9983,13 @@ cdef void clear_markers(Battle *b, uint64_t creatures) noexcept nogil:
 
 
 cdef void expire_on_Creature(Battle *b, uint64_t pieces) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int slot = 0
-    rest_1 = b.state.lasting_used
-    while rest_1 != 0:
-        slot = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if (b.state.lasting_kind[slot] == 1) and contains(pieces, b.state.lasting_holder[slot]):
+    cdef int next_slot = 0, slot = 0
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, 15728658)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if (lasting(b)[slot].lasting_node != 0) and ((lasting(b)[slot].lasting_kind == 1) and contains(pieces, lasting(b)[slot].lasting_holder)):
             end_lasting(b, slot)
 
 
@@ -9284,6 +10013,7 @@ cdef void drop_cards(Battle *b, int c) noexcept nogil:
     while rest_1 != 0:
         item = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 17825834)
         b.state.Card_bearers[item] = b.state.Card_bearers[item] & ~single(c)
         if <bint>((not (b.state.Card_bearers[item] != 0)) & (b.tables.Card_section[item] != 1)):
             discard_card(b, item)
@@ -9293,8 +10023,8 @@ cdef void drop_cards(Battle *b, int c) noexcept nogil:
 cdef bint change_immune(Battle *b, bint value_so_far, int c, int threat) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
     cdef int ability_node = 0
-    if contains(b.tables.Creature_holders[64], c):
-        cursor_1 = b.tables.Creature_first[64][c]
+    if contains(b.tables.Creature_holders[66], c):
+        cursor_1 = b.tables.Creature_first[66][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -9302,8 +10032,8 @@ cdef bint change_immune(Battle *b, bint value_so_far, int c, int threat) noexcep
             ability_node = quarter(cursor_1, 0)
             cursor_1 = past_node(cursor_1)
             value_so_far = <bint>(contains(b.tables.node_values[b.tables.node_arguments[ability_node]], threat) | value_so_far)
-    if contains(b.tables.Creature_holders[65], c):
-        cursor_2 = b.tables.Creature_first[65][c]
+    if contains(b.tables.Creature_holders[67], c):
+        cursor_2 = b.tables.Creature_first[67][c]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, c)
             if cursor_2 == 0:
@@ -9317,8 +10047,8 @@ cdef bint change_immune(Battle *b, bint value_so_far, int c, int threat) noexcep
 # finalwar/keywords/fortifications.rules:17  keyword "Infiltrate":
 cdef bint Creature_has_infiltrate_worked_out(Battle *b, int piece) noexcept nogil:
     cdef uint64_t cursor_1 = 0
-    if contains(b.tables.Creature_holders[94], piece):
-        cursor_1 = b.tables.Creature_first[94][piece]
+    if contains(b.tables.Creature_holders[96], piece):
+        cursor_1 = b.tables.Creature_first[96][piece]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, piece)
             if cursor_1 == 0:
@@ -9326,1899 +10056,6 @@ cdef bint Creature_has_infiltrate_worked_out(Battle *b, int piece) noexcept nogi
             cursor_1 = past_node(cursor_1)
             return True
     return False
-
-
-# finalwar/keywords/army.rules:9  function with_kin(races: set of Tag): set of Tag:
-cdef uint64_t with_kin(Battle *b, uint64_t races) noexcept nogil:
-    cdef uint64_t kin = 0
-    kin = races
-    if contains(races, 17):
-        kin = races | 0x80000ULL
-    if contains(races, 18):
-        kin = kin | 0x200ULL
-    return kin
-
-
-cdef uint64_t Card_roving_holders(Battle *b, int position) noexcept nogil:
-    cdef uint64_t found = 0, rest_1 = 0
-    cdef int node = 0, slot = 0
-    found = 0
-    while True:
-        node = b.tables.node_cells[position]
-        if node == 0:
-            return found
-        if b.tables.node_route[node] == 3:
-            rest_1 = b.state.lasting_used
-            while rest_1 != 0:
-                slot = first(rest_1)
-                rest_1 = drop_first(rest_1)
-                if b.state.lasting_node[slot] == b.tables.node_grantor[node]:
-                    found = found | single(b.state.lasting_holder[slot])
-        else:
-            found = found | Card_holding(b, node)
-        position = position + 1
-
-
-cdef bint ready_to_proceed(Battle *b, int node, int holder, int trigger) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == 7:
-        return can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
-    elif selected == 187:
-        return (do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)) and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder)
-    return False
-
-
-# finalwar/rules/spells.rules:14  value spell_targets(spell: Card, caster: Creature): set of Creature = card_targets(spell, caster.own
-cdef uint64_t spell_targets(Battle *b, int spell, int caster) noexcept nogil:
-    cdef uint64_t value_so_far = 0
-    value_so_far = card_targets(b, spell, present(b, b.state.Creature_owner[caster], 23068686))
-    if RARELY(contains(b.tables.Card_listening[12], spell)):
-        value_so_far = change_spell_targets(b, value_so_far, spell, caster)
-    return value_so_far
-
-
-# finalwar/rules/spells.rules:15  value spell_area(spell: Card, aim: Creature): set of Creature = aim
-cdef uint64_t change_spell_area(Battle *b, uint64_t value_so_far, int spell, int aim) noexcept nogil:
-    cdef uint64_t cursor_1 = 0, cursor_2 = 0
-    if contains(b.tables.Card_holders[19], spell):
-        cursor_1 = b.tables.Card_first[19][spell]
-        while True:
-            cursor_1 = Card_next_ability(b, cursor_1, spell)
-            if cursor_1 == 0:
-                break
-            cursor_1 = past_node(cursor_1)
-            value_so_far = b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[aim])
-            break
-    if contains(b.tables.Card_holders[20], spell):
-        cursor_2 = b.tables.Card_first[20][spell]
-        while True:
-            cursor_2 = Card_next_ability(b, cursor_2, spell)
-            if cursor_2 == 0:
-                break
-            cursor_2 = past_node(cursor_2)
-            value_so_far = b.state.Player_army[present(b, b.state.Creature_owner[aim], 20971609)] & b.state.Creature_fighting
-            break
-    return value_so_far
-
-
-# finalwar/rules/spells.rules:16  value spell_affects(spell: Card, c: Creature): flag = can_carry(c, spell)
-cdef bint spell_affects_worked_out(Battle *b, int spell, int c) noexcept nogil:
-    cdef bint value_so_far = 0
-    value_so_far = <bint>(<int>b.learnt.can_carry[c][spell] if usually(b.learnt.can_carry[c][spell] != -32768) else <int>can_carry_worked_out(b, c, spell))
-    if RARELY(<bint>(contains(b.tables.Creature_listening[37], c) | contains(b.tables.Card_listening[10], spell))):
-        value_so_far = change_spell_affects(b, value_so_far, spell, c)
-    return value_so_far
-
-
-# finalwar/rules/health.rules:52  value accepts_healing(c: Creature): flag = true
-cdef bint accepts_healing_worked_out(Battle *b, int c) noexcept nogil:
-    cdef bint value_so_far = 0, value_so_far_2 = 0
-    cdef uint64_t cursor_1 = 0
-    value_so_far = True
-    if RARELY(contains(b.tables.Creature_listening[0], c)):
-        value_so_far_2 = True
-        if contains(b.tables.Creature_holders[0], c):
-            cursor_1 = b.tables.Creature_first[0][c]
-            while True:
-                cursor_1 = Creature_next_ability(b, cursor_1, c)
-                if cursor_1 == 0:
-                    break
-                cursor_1 = past_node(cursor_1)
-                value_so_far_2 = False
-                break
-        value_so_far = value_so_far_2
-    return value_so_far
-
-
-# finalwar/keywords/sentences.rules:83  offer turn(this): proceed
-cdef int as_an_action_offer_turn_score(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
-    cdef int answer = 0, outer_it = 0, outer_that = 0
-    answer = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    answer = eagerness_to_proceed(b, b.tables.node_parent[node], holder, node)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    return answer
-
-
-cdef uint64_t every_e_in_Enthral_offer_turn_score_1(Battle *b, uint64_t the_members, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int e = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        e = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(e), ((not (((b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e]) & 0x80000000108ULL) != 0)) and ((b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[e][8] if usually(b.learnt.immune[e][8] != -32768) else <int>immune_worked_out(b, e, 8))))
-    return the_result
-
-
-cdef int highest_e_in_Enthral_offer_turn_score_2(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef int the_result = 0, the_best = 0, e = 0, the_value = 0
-    cdef bint has_any = 0
-    cdef uint64_t rest_1 = 0
-    the_result = 0
-    the_best = INT32_MIN
-    has_any = False
-    rest_1 = the_members
-    while rest_1 != 0:
-        e = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_value = times(b, times(b, most(1, least(11, b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e))), b.learnt.attack_dice[e][e] if usually(b.learnt.attack_dice[e][e] != -32768) else attack_dice_worked_out(b, e, e), 22020102), most(1, b.learnt.base_damage[e][e] if usually(b.learnt.base_damage[e][e] != -32768) else base_damage_worked_out(b, e, e)), 22020102)
-            the_best = most(the_best, the_value)
-            has_any = True
-    return the_best if has_any else 0
-
-
-# finalwar/keywords/abilities.rules:129  offer turn(this) if not used and weak_willed(this, limit) is not empty
-cdef int Enthral_offer_turn_score(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
-    cdef int answer = 0
-    answer = 0
-    answer = times(b, 2 * count(b.tables.node_values[b.tables.node_arguments[node] + 1]), highest_e_in_Enthral_offer_turn_score_2(b, every_e_in_Enthral_offer_turn_score_1(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], node)), 130)
-    return answer
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_score_1(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
-    return the_result
-
-
-cdef int sum_c_in_Breath_Weapon_offer_feat_score_2(Battle *b, uint64_t the_members, int node) noexcept nogil:
-    cdef int the_result = 0, c = 0
-    cdef uint64_t rest_1 = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_result = plus(b, the_result, damage_worth(b, c, change_damage_taken(b, 2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 3) else 1, c, <int>b.tables.node_values[b.tables.node_arguments[node]], 2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 3) else 1) if RARELY(contains(b.tables.Creature_listening[10], c)) else (2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 3) else 1)), 28)
-    return the_result
-
-
-cdef int highest_c_2_in_Breath_Weapon_offer_feat_score_3(Battle *b, uint64_t the_members, int node) noexcept nogil:
-    cdef int the_result = 0, the_best = 0, c_2 = 0, the_value = 0
-    cdef bint has_any = 0
-    cdef uint64_t rest_1 = 0
-    the_result = 0
-    the_best = INT32_MIN
-    has_any = False
-    rest_1 = the_members
-    while rest_1 != 0:
-        c_2 = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_value = sum_c_in_Breath_Weapon_offer_feat_score_2(b, every_c_in_Breath_Weapon_offer_feat_score_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c_2], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c_2])), node)
-            the_best = most(the_best, the_value)
-            has_any = True
-    return the_best if has_any else 0
-
-
-# finalwar/keywords/abilities.rules:52  offer feat(this, breath) if winded == 0 and used < max(uses, 1)
-cdef int Breath_Weapon_offer_feat_score(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
-    cdef int answer = 0
-    answer = 0
-    if sort == 0:
-        answer = highest_c_2_in_Breath_Weapon_offer_feat_score_3(b, past_screen(b, holder, within_reach(b, holder)), node)
-    return answer
-
-
-cdef uint64_t every_c_in_cloud_worth_1(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
-    return the_result
-
-
-cdef int sum_c_in_cloud_worth_2(Battle *b, uint64_t the_members, int limit, int venom) noexcept nogil:
-    cdef int the_result = 0, c = 0
-    cdef uint64_t rest_1 = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if ((b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c)) <= limit) and (not poison_proof(b, c)):
-            the_result = plus(b, the_result, damage_worth(b, c, 99 if (venom == 1) else (2 * <int>(not contains(b.state.Creature_poisoned, c)))), 31)
-    return the_result
-
-
-# finalwar/keywords/abilities.rules:30  function cloud_worth(aim: Creature, venom: Venom, limit: number): number =
-cdef int cloud_worth(Battle *b, int aim, int venom, int limit) noexcept nogil:
-    return sum_c_in_cloud_worth_2(b, every_c_in_cloud_worth_1(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[aim])), limit, venom)
-
-
-cdef uint64_t every_c_in_spell_worth_1(Battle *b, uint64_t the_members, int spell) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), <bint>(<int>b.learnt.spell_affects[spell][c] if usually(b.learnt.spell_affects[spell][c] != -32768) else <int>spell_affects_worked_out(b, spell, c)))
-    return the_result
-
-
-cdef uint64_t every_c_in_spell_worth_2(Battle *b, uint64_t the_members, int spell) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), every_c_in_spell_worth_1(b, change_spell_area(b, single(c), spell, c) if RARELY(contains(b.tables.Card_listening[11], spell)) else single(c), spell) != 0)
-    return the_result
-
-
-cdef int highest_c_in_spell_worth_3(Battle *b, uint64_t the_members, int spell) noexcept nogil:
-    cdef int the_result = 0, the_best = 0, c = 0, the_value = 0
-    cdef bint has_any = 0
-    cdef uint64_t rest_1 = 0
-    the_result = 0
-    the_best = INT32_MIN
-    has_any = False
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_value = aim_worth(b, spell, c)
-            the_best = most(the_best, the_value)
-            has_any = True
-    return the_best if has_any else 0
-
-
-# finalwar/rules/policy.rules:25  function spell_worth(spell: Card, caster: Creature): number =
-cdef inline int spell_worth(Battle *b, int spell, int caster) noexcept nogil:
-    return highest_c_in_spell_worth_3(b, every_c_in_spell_worth_2(b, spell_targets(b, spell, caster), spell), spell)
-
-
-# finalwar/keywords/abilities.rules:89  function care_worth(c: Creature): number =
-cdef int care_worth(Battle *b, int c) noexcept nogil:
-    return most(damage_worth(b, c, 1) if contains(b.state.Creature_poisoned, c) else 0, floor_divide(times(b, times(b, 12, times(b, times(b, most(1, least(11, b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c))), b.learnt.attack_dice[c][c] if usually(b.learnt.attack_dice[c][c] != -32768) else attack_dice_worked_out(b, c, c), 22020102), most(1, b.learnt.base_damage[c][c] if usually(b.learnt.base_damage[c][c] != -32768) else base_damage_worked_out(b, c, c)), 22020102), 22020104), b.state.Creature_damage[c], 22020115), most(1, b.learnt.full_health[c] if usually(b.learnt.full_health[c] != -32768) else full_health_worked_out(b, c))) if (((0 < b.state.Creature_damage[c]) and <bint>(contains(b.learnt.accepts_healing_surely, c) | (RARELY(contains(b.learnt.accepts_healing_perhaps, c)) and accepts_healing_worked_out(b, c)))) and ((0 if contains(b.state.Creature_fallen, c) else most(1, minus(b, b.learnt.full_health[c] if usually(b.learnt.full_health[c] != -32768) else full_health_worked_out(b, c), b.state.Creature_damage[c], 19922968))) <= b.state.Creature_damage[c])) else 0)
-
-
-cdef uint64_t every_e_in_Mortal_Terror_offer_feat_score_1(Battle *b, uint64_t the_members, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int e = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        e = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(e), ((not (((b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e]) & 0x80000000118ULL) != 0)) and ((b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[e][6] if usually(b.learnt.immune[e][6] != -32768) else <int>immune_worked_out(b, e, 6))))
-    return the_result
-
-
-cdef int highest_e_in_Mortal_Terror_offer_feat_score_2(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef int the_result = 0, the_best = 0, e = 0, the_value = 0
-    cdef bint has_any = 0
-    cdef uint64_t rest_1 = 0
-    the_result = 0
-    the_best = INT32_MIN
-    has_any = False
-    rest_1 = the_members
-    while rest_1 != 0:
-        e = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_value = times(b, times(b, most(1, least(11, b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e))), b.learnt.attack_dice[e][e] if usually(b.learnt.attack_dice[e][e] != -32768) else attack_dice_worked_out(b, e, e), 22020102), most(1, b.learnt.base_damage[e][e] if usually(b.learnt.base_damage[e][e] != -32768) else base_damage_worked_out(b, e, e)), 22020102)
-            the_best = most(the_best, the_value)
-            has_any = True
-    return the_best if has_any else 0
-
-
-# finalwar/keywords/abilities.rules:143  offer feat(this, terror) if not used and terror_targets(this, limit) is not empty
-cdef int Mortal_Terror_offer_feat_score(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
-    cdef int answer = 0
-    answer = 0
-    if sort == 1:
-        answer = times(b, count(b.tables.node_values[b.tables.node_arguments[node] + 1]), highest_e_in_Mortal_Terror_offer_feat_score_2(b, every_e_in_Mortal_Terror_offer_feat_score_1(b, past_screen(b, holder, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)]), node)), 144)
-    return answer
-
-
-cdef uint64_t every_c_in_aim_worth_1(Battle *b, uint64_t the_members, int spell) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), <bint>(<int>b.learnt.spell_affects[spell][c] if usually(b.learnt.spell_affects[spell][c] != -32768) else <int>spell_affects_worked_out(b, spell, c)))
-    return the_result
-
-
-cdef int sum_c_in_aim_worth_2(Battle *b, uint64_t the_members, int points) noexcept nogil:
-    cdef int the_result = 0, c = 0
-    cdef uint64_t rest_1 = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_result = plus(b, the_result, damage_worth(b, c, points) if (0 < points) else times(b, 5, times(b, times(b, most(1, least(11, b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c))), b.learnt.attack_dice[c][c] if usually(b.learnt.attack_dice[c][c] != -32768) else attack_dice_worked_out(b, c, c), 22020102), most(1, b.learnt.base_damage[c][c] if usually(b.learnt.base_damage[c][c] != -32768) else base_damage_worked_out(b, c, c)), 22020102), 22020119), 22020119)
-    return the_result
-
-
-# finalwar/rules/policy.rules:21  function aim_worth(spell: Card, aim: Creature): number:
-cdef int aim_worth(Battle *b, int spell, int aim) noexcept nogil:
-    cdef int points = 0
-    points = b.learnt.printed_damage[spell] if usually(b.learnt.printed_damage[spell] != -32768) else printed_damage_worked_out(b, spell)
-    return sum_c_in_aim_worth_2(b, every_c_in_aim_worth_1(b, change_spell_area(b, single(aim), spell, aim) if RARELY(contains(b.tables.Card_listening[11], spell)) else single(aim), spell), points)
-
-
-# finalwar/rules/actions.rules:12  value goes_with_melee(c: Creature, sort: Feat): flag = false
-cdef bint goes_with_melee_worked_out(Battle *b, int c, int sort) noexcept nogil:
-    cdef bint value_so_far = 0
-    value_so_far = False
-    if RARELY(contains(b.tables.Creature_listening[18], c)):
-        value_so_far = change_goes_with_melee(b, False, c, sort)
-    return value_so_far
-
-
-# finalwar/keywords/sentences.rules:83  offer turn(this): proceed
-cdef void as_an_action_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 158:
-            frame = pop_frame(b, 3)
-            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(158)
-        fail(b, NONE_USED, 0)
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_lasting_running = b.state.lasting_running
-    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    b.state.lasting_running = lasting_slot
-    argument = b.tables.node_parent[node]
-    LABEL(158)
-    proceed(b, argument, holder, node)
-    if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 158)
-        return
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.lasting_running = outer_lasting_running
-
-
-cdef uint64_t every_fort_in_Crush_Fortification_offer_turn_1(Battle *b, uint64_t the_members, int holder) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int fort = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        fort = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(fort), (0 < b.state.Card_site[fort]) and (((b.state.Player_army[present(b, b.state.Card_owner[fort], 5242907)] & scan(b.state.Creature_column, 32, b.state.Card_site[fort])) & (b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)])) != 0))
-    return the_result
-
-
-# finalwar/keywords/fortifications.rules:31  offer turn(this) if enemy_fortifications(this) is not empty preferring 4   within_die(rating(this)):
-cdef void Crush_Fortification_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, fort = 0, total = 0, chooser = 0, needed = 0, die = 0, argument = 0
-    cdef uint64_t options = 0, unlisted = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 159:
-            frame = pop_frame(b, 2)
-            holder = frame[0]; node = frame[1]
-            GOTO(159)
-        elif point == 160:
-            frame = pop_frame(b, 4)
-            fort = frame[0]; holder = frame[1]; needed = frame[2]; node = frame[3]
-            GOTO(160)
-        elif point == 161:
-            frame = pop_frame(b, 3)
-            fort = frame[0]; holder = frame[1]; node = frame[2]
-            GOTO(161)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 0, node)
-    LABEL(159)
-    chooser = present(b, b.state.Creature_owner[holder], 5242912)
-    options = every_fort_in_Crush_Fortification_offer_turn_1(b, b.tables.Card_all, holder)
-    size = count(options)
-    total = size
-    if total == 0: fail(b, NO_OPTION, 5242912)
-    if is_quick(b, chooser) or total == 1:
-        pick = draw(b, chooser, total)
-    else:
-        begin_options(b)
-        unlisted = options
-        while unlisted != 0:
-            fort = first(unlisted)
-            unlisted = drop_first(unlisted)
-            add_option(b, 32 + fort, (b.learnt.defense[fort] if usually(b.learnt.defense[fort] != -32768) else defense_worked_out(b, fort)) if is_scored(b, chooser) else 0)
-        pick = decide(b, 3, chooser)
-        if pick < 0:
-            pause_at(b, holder, node, 159)
-            return
-    option = 0
-    fort = nth_member(options, pick)
-    needed = most(1, least(11, minus(b, b.learnt.rating[holder] if usually(b.learnt.rating[holder] != -32768) else rating_worked_out(b, holder), b.learnt.defense[fort] if usually(b.learnt.defense[fort] != -32768) else defense_worked_out(b, fort), 5242913)))
-    LABEL(160)
-    if is_by_hand(b):
-        pick = roll_by_hand(b, 4, table_3_of_d12_outcomes, 12)
-        if pick < 0:
-            pause_at(b, fort, holder, needed, node, 160)
-            return
-        watch_faces(b, 1)
-    else:
-        pick = draw(b, CHANCE, 12)
-    die = pick + 1
-    if is_logging(b): tell_step(b, 4, node, die, holder, fort, needed)
-    argument = 1 if face_at_most(b, die, needed) else 0
-    LABEL(161)
-    hear_replies(b, argument, -1)
-    if is_halted(b):
-        pause_at(b, fort, holder, node, 161)
-        return
-    if b.state.pending_blow != 0:
-        if is_logging(b): tell(b, 5, node, fort)
-        discard_card(b, fort)
-    b.state.pending_blow = 0
-    b.state.pending_relief = 0
-    b.state.pending_victim = -1
-    has_attacked(b, holder)
-
-
-cdef uint64_t every_e_in_Enthral_offer_turn_1(Battle *b, uint64_t the_members, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int e = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        e = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(e), ((not (((b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e]) & 0x80000000108ULL) != 0)) and ((b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[e][8] if usually(b.learnt.immune[e][8] != -32768) else <int>immune_worked_out(b, e, 8))))
-    return the_result
-
-
-# finalwar/keywords/abilities.rules:129  offer turn(this) if not used and weak_willed(this, limit) is not empty
-cdef void Enthral_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, victim = 0, total = 0, chooser = 0, die = 0
-    cdef uint64_t options = 0, unlisted = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 162:
-            frame = pop_frame(b, 2)
-            holder = frame[0]; node = frame[1]
-            GOTO(162)
-        elif point == 163:
-            frame = pop_frame(b, 3)
-            holder = frame[0]; node = frame[1]; victim = frame[2]
-            GOTO(163)
-        elif point == 164:
-            GOTO(164)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 0, node)
-    b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = True
-    LABEL(162)
-    chooser = present(b, b.state.Creature_owner[holder], 132)
-    options = every_e_in_Enthral_offer_turn_1(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], node)
-    size = count(options)
-    total = size
-    if total == 0: fail(b, NO_OPTION, 132)
-    if is_quick(b, chooser) or total == 1:
-        pick = draw(b, chooser, total)
-    else:
-        begin_options(b)
-        unlisted = options
-        while unlisted != 0:
-            victim = first(unlisted)
-            unlisted = drop_first(unlisted)
-            add_option(b, 96 + victim, times(b, times(b, times(b, most(1, least(11, b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim))), b.learnt.attack_dice[victim][victim] if usually(b.learnt.attack_dice[victim][victim] != -32768) else attack_dice_worked_out(b, victim, victim), 22020102), most(1, b.learnt.base_damage[victim][victim] if usually(b.learnt.base_damage[victim][victim] != -32768) else base_damage_worked_out(b, victim, victim)), 22020102), 0 if contains(b.state.Creature_fallen, victim) else most(1, minus(b, b.learnt.full_health[victim] if usually(b.learnt.full_health[victim] != -32768) else full_health_worked_out(b, victim), b.state.Creature_damage[victim], 19922968)), 133) if is_scored(b, chooser) else 0)
-        pick = decide(b, 8, chooser)
-        if pick < 0:
-            pause_at(b, holder, node, 162)
-            return
-    option = 0
-    victim = nth_member(options, pick)
-    LABEL(163)
-    if is_by_hand(b):
-        pick = roll_by_hand(b, 9, table_3_of_d12_outcomes, 12)
-        if pick < 0:
-            pause_at(b, holder, node, victim, 163)
-            return
-        watch_faces(b, 1)
-    else:
-        pick = draw(b, CHANCE, 12)
-    die = pick + 1
-    if is_logging(b): tell_step(b, 9, node, die, holder, victim, b.tables.node_values[b.tables.node_arguments[node] + 1])
-    if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node] + 1]):
-        LABEL(164)
-        change_sides(b, victim)
-        if is_halted(b):
-            pause_at(b, 164)
-            return
-
-
-# finalwar/keywords/attacking.rules:111  offer turn(this) preferring (highest of attack_worth(this, c) for c in ranged_targets(this)) - 1:
-cdef void Ranged_Attack_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, victim = 0, total = 0, chooser = 0
-    cdef uint64_t options = 0, unlisted = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 165:
-            frame = pop_frame(b, 1)
-            holder = frame[0]
-            GOTO(165)
-        elif point == 166:
-            GOTO(166)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 0, node)
-    LABEL(165)
-    chooser = present(b, b.state.Creature_owner[holder], 2097264)
-    options = past_screen(b, holder, within_range(b, holder))
-    size = count(options)
-    total = size
-    if total == 0: fail(b, NO_OPTION, 2097264)
-    if is_quick(b, chooser) or total == 1:
-        pick = draw(b, chooser, total)
-    else:
-        begin_options(b)
-        unlisted = options
-        while unlisted != 0:
-            victim = first(unlisted)
-            unlisted = drop_first(unlisted)
-            add_option(b, 160 + victim, attack_worth(b, holder, victim) if is_scored(b, chooser) else 0)
-        pick = decide(b, 22, chooser)
-        if pick < 0:
-            pause_at(b, holder, 165)
-            return
-    option = 0
-    victim = nth_member(options, pick)
-    b.state.ranged = True
-    LABEL(166)
-    attack(b, holder, victim)
-    if is_halted(b):
-        pause_at(b, 166)
-        return
-    b.state.ranged = False
-
-
-cdef bint any_guard_in_Steal_Enemy_Item_offer_turn_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int guard = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        guard = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if <bint>(<bint>(contains(b.learnt.vigilant_surely, guard) | (RARELY(contains(b.learnt.vigilant_perhaps, guard)) and vigilant_worked_out(b, guard))) & (magnitude(b.state.Creature_column[guard] - b.state.Creature_column[c]) <= 1)):
-            return True
-    return False
-
-
-cdef uint64_t every_item_in_Steal_Enemy_Item_offer_turn_2(Battle *b, uint64_t the_members, int c) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int item = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        item = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(item), contains(b.state.Card_bearers[item], c))
-    return the_result
-
-
-cdef uint64_t union_c_in_Steal_Enemy_Item_offer_turn_3(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if not any_guard_in_Steal_Enemy_Item_offer_turn_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 153)], c):
-            the_result = the_result | every_item_in_Steal_Enemy_Item_offer_turn_2(b, b.tables.Card_all & b.tables.Card_tagged[36], c)
-    return the_result
-
-
-# finalwar/keywords/abilities.rules:172  offer turn(this) if used < uses and Card is not empty and loot(this) is not empty
-cdef void Steal_Enemy_Item_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, item = 0, total = 0, chooser = 0, die = 0
-    cdef uint64_t options = 0
-    cdef bint holds_ = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 167:
-            frame = pop_frame(b, 2)
-            holder = frame[0]; node = frame[1]
-            GOTO(167)
-        elif point == 168:
-            frame = pop_frame(b, 3)
-            holder = frame[0]; item = frame[1]; node = frame[2]
-            GOTO(168)
-        elif point == 169:
-            GOTO(169)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 0, node)
-    b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 174)
-    LABEL(167)
-    chooser = present(b, b.state.Creature_owner[holder], 175)
-    options = union_c_in_Steal_Enemy_Item_offer_turn_3(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)])
-    size = count(options)
-    total = size
-    if total == 0: fail(b, NO_OPTION, 175)
-    if is_quick(b, chooser) or total == 1:
-        pick = draw(b, chooser, total)
-    else:
-        begin_options(b)
-        add_options(b, 192, options, 0)
-        pick = decide(b, 30, chooser)
-        if pick < 0:
-            pause_at(b, holder, node, 167)
-            return
-    option = 0
-    item = nth_member(options, pick)
-    holds_ = b.tables.node_values[b.tables.node_arguments[node] + 1] == 0x1FFEULL
-    if not holds_:
-        LABEL(168)
-        if is_by_hand(b):
-            pick = roll_by_hand(b, 31, table_3_of_d12_outcomes, 12)
-            if pick < 0:
-                pause_at(b, holder, item, node, 168)
-                return
-            watch_faces(b, 1)
-        else:
-            pick = draw(b, CHANCE, 12)
-        die = pick + 1
-        if is_logging(b): tell_step(b, 31, node, die, holder, item, b.tables.node_values[b.tables.node_arguments[node] + 1])
-        holds_ = face_in(b, die, b.tables.node_values[b.tables.node_arguments[node] + 1])
-    if holds_:
-        LABEL(169)
-        keep_loot(b, holder, item)
-        if is_halted(b):
-            pause_at(b, 169)
-            return
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_1(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
-    return the_result
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), every_c_in_Breath_Weapon_offer_feat_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) != 0)
-    return the_result
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_3(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
-    return the_result
-
-
-cdef int sum_c_in_Breath_Weapon_offer_feat_4(Battle *b, uint64_t the_members, int node) noexcept nogil:
-    cdef int the_result = 0, c = 0
-    cdef uint64_t rest_1 = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_result = plus(b, the_result, damage_worth(b, c, change_damage_taken(b, 2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 3) else 1, c, <int>b.tables.node_values[b.tables.node_arguments[node]], 2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 3) else 1) if RARELY(contains(b.tables.Creature_listening[10], c)) else (2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 3) else 1)), 28)
-    return the_result
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_5(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
-    return the_result
-
-
-# finalwar/keywords/abilities.rules:52  offer feat(this, breath) if winded == 0 and used < max(uses, 1)
-cdef void Breath_Weapon_offer_feat(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, aim = 0, total = 0, chooser = 0, victim = 0, argument = 0, argument_2 = 0
-    cdef uint64_t options = 0, unlisted = 0, rest_1 = 0, argument_3 = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 170:
-            frame = pop_frame(b, 2)
-            holder = frame[0]; node = frame[1]
-            GOTO(170)
-        elif point == 171:
-            frame = pop_frame(b, 4)
-            holder = frame[0]; node = frame[1]; rest_1 = frame[2]; victim = frame[3]
-            GOTO(171)
-        elif point == 172:
-            frame = pop_frame(b, 3)
-            holder = frame[0]; node = frame[1]; rest_1 = frame[2]
-            GOTO(172)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 0, node)
-    b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = 2
-    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] != 0) or (<int>b.tables.node_values[b.tables.node_arguments[node]] != 3):
-        b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = within(b, b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] + 1, 0, 9, 56)
-    LABEL(170)
-    chooser = present(b, b.state.Creature_owner[holder], 57)
-    options = every_c_in_Breath_Weapon_offer_feat_2(b, past_screen(b, holder, within_reach(b, holder)))
-    size = count(options)
-    total = size
-    if total == 0: fail(b, NO_OPTION, 57)
-    if is_quick(b, chooser) or total == 1:
-        pick = draw(b, chooser, total)
-    else:
-        begin_options(b)
-        unlisted = options
-        while unlisted != 0:
-            aim = first(unlisted)
-            unlisted = drop_first(unlisted)
-            add_option(b, 0 + aim, sum_c_in_Breath_Weapon_offer_feat_4(b, every_c_in_Breath_Weapon_offer_feat_3(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[aim])), node) if is_scored(b, chooser) else 0)
-        pick = decide(b, 1, chooser)
-        if pick < 0:
-            pause_at(b, holder, node, 170)
-            return
-    option = 0
-    aim = nth_member(options, pick)
-    if is_logging(b): tell(b, 44, 0, holder, aim)
-    rest_1 = every_c_in_Breath_Weapon_offer_feat_5(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[aim]))
-    while rest_1 != 0:
-        victim = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        argument = 2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 3) else 1
-        argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        LABEL(171)
-        harm(b, victim, argument, argument_2)
-        if is_halted(b):
-            pause_at(b, holder, node, rest_1, victim, 171)
-            return
-        if b.tables.node_values[b.tables.node_arguments[node] + 1] != 0:
-            argument_3 = b.tables.node_values[b.tables.node_arguments[node] + 1]
-            LABEL(172)
-            try_to_paralyze(b, holder, victim, argument_3)
-            if is_halted(b):
-                pause_at(b, holder, node, rest_1, 172)
-                return
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_1(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
-    return the_result
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_2(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), every_c_in_Breath_Weapon_offer_feat_2_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) != 0)
-    return the_result
-
-
-cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_3(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
-    return the_result
-
-
-# finalwar/keywords/abilities.rules:69  offer feat(this, breath) if winded == 0 and (not present(uses) or used < uses)
-cdef void Breath_Weapon_offer_feat_2(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, aim = 0, total = 0, chooser = 0, victim = 0
-    cdef uint64_t options = 0, unlisted = 0, rest_1 = 0, argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 173:
-            frame = pop_frame(b, 2)
-            holder = frame[0]; node = frame[1]
-            GOTO(173)
-        elif point == 174:
-            frame = pop_frame(b, 3)
-            holder = frame[0]; node = frame[1]; rest_1 = frame[2]
-            GOTO(174)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 0, node)
-    b.state.ability_memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = 2
-    if <int>b.tables.node_values[b.tables.node_arguments[node] + 3] != 0:
-        b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = within(b, b.state.ability_memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] + 1, 0, 9, 73)
-    LABEL(173)
-    chooser = present(b, b.state.Creature_owner[holder], 74)
-    options = every_c_in_Breath_Weapon_offer_feat_2_2(b, within_reach(b, holder))
-    size = count(options)
-    total = size
-    if total == 0: fail(b, NO_OPTION, 74)
-    if is_quick(b, chooser) or total == 1:
-        pick = draw(b, chooser, total)
-    else:
-        begin_options(b)
-        unlisted = options
-        while unlisted != 0:
-            aim = first(unlisted)
-            unlisted = drop_first(unlisted)
-            add_option(b, 0 + aim, cloud_worth(b, aim, <int>b.tables.node_values[b.tables.node_arguments[node]], <int>b.tables.node_values[b.tables.node_arguments[node] + 1]) if is_scored(b, chooser) else 0)
-        pick = decide(b, 2, chooser)
-        if pick < 0:
-            pause_at(b, holder, node, 173)
-            return
-    option = 0
-    aim = nth_member(options, pick)
-    if is_logging(b): tell(b, 44, 0, holder, aim)
-    rest_1 = every_c_in_Breath_Weapon_offer_feat_2_3(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[aim]))
-    while rest_1 != 0:
-        victim = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if ((b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim)) <= <int>b.tables.node_values[b.tables.node_arguments[node] + 1]) and (not poison_proof(b, victim)):
-            infect(b, victim, <int>b.tables.node_values[b.tables.node_arguments[node]])
-        if b.tables.node_values[b.tables.node_arguments[node] + 2] != 0:
-            argument = b.tables.node_values[b.tables.node_arguments[node] + 2]
-            LABEL(174)
-            try_to_paralyze(b, holder, victim, argument)
-            if is_halted(b):
-                pause_at(b, holder, node, rest_1, 174)
-                return
-
-
-# finalwar/keywords/magic.rules:19  offer feat(this, magic) if spell.castings < uses and castable(spell, this, true)
-cdef void Own_Spell_offer_feat(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
-    cdef int index = 0, argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 175:
-            GOTO(175)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 0, node)
-    index = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    b.state.Card_castings[index] = within(b, b.state.Card_castings[index] + 1, 0, 9, 7340053)
-    argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    LABEL(175)
-    cast(b, holder, argument)
-    if is_halted(b):
-        pause_at(b, 175)
-        return
-
-
-# finalwar/keywords/abilities.rules:114  offer feat(this, magic) if used < uses and patients(this, Chaotic) is not empty
-cdef void Dark_Healing_offer_feat(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 176:
-            GOTO(176)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 0, node)
-    b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 116)
-    LABEL(176)
-    tend(b, holder, 0x4ULL)
-    if is_halted(b):
-        pause_at(b, 176)
-        return
-
-
-# finalwar/keywords/abilities.rules:105  offer feat(this, magic) if used < uses and not this.corrupted and patients(this, [Good, Neutral]) is
-cdef void Healing_offer_feat(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 177:
-            GOTO(177)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 0, node)
-    b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 107)
-    LABEL(177)
-    tend(b, holder, 0x3ULL)
-    if is_halted(b):
-        pause_at(b, 177)
-        return
-
-
-cdef uint64_t every_e_in_Mortal_Terror_offer_feat_1(Battle *b, uint64_t the_members, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int e = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        e = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(e), ((not (((b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e]) & 0x80000000118ULL) != 0)) and ((b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[e][6] if usually(b.learnt.immune[e][6] != -32768) else <int>immune_worked_out(b, e, 6))))
-    return the_result
-
-
-# finalwar/keywords/abilities.rules:143  offer feat(this, terror) if not used and terror_targets(this, limit) is not empty
-cdef void Mortal_Terror_offer_feat(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, victim = 0, total = 0, chooser = 0, die = 0
-    cdef uint64_t options = 0, unlisted = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 178:
-            frame = pop_frame(b, 2)
-            holder = frame[0]; node = frame[1]
-            GOTO(178)
-        elif point == 179:
-            frame = pop_frame(b, 3)
-            holder = frame[0]; node = frame[1]; victim = frame[2]
-            GOTO(179)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 0, node)
-    b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = True
-    LABEL(178)
-    chooser = present(b, b.state.Creature_owner[holder], 146)
-    options = every_e_in_Mortal_Terror_offer_feat_1(b, past_screen(b, holder, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)]), node)
-    size = count(options)
-    total = size
-    if total == 0: fail(b, NO_OPTION, 146)
-    if is_quick(b, chooser) or total == 1:
-        pick = draw(b, chooser, total)
-    else:
-        begin_options(b)
-        unlisted = options
-        while unlisted != 0:
-            victim = first(unlisted)
-            unlisted = drop_first(unlisted)
-            add_option(b, 128 + victim, times(b, times(b, times(b, most(1, least(11, b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim))), b.learnt.attack_dice[victim][victim] if usually(b.learnt.attack_dice[victim][victim] != -32768) else attack_dice_worked_out(b, victim, victim), 22020102), most(1, b.learnt.base_damage[victim][victim] if usually(b.learnt.base_damage[victim][victim] != -32768) else base_damage_worked_out(b, victim, victim)), 22020102), 0 if contains(b.state.Creature_fallen, victim) else most(1, minus(b, b.learnt.full_health[victim] if usually(b.learnt.full_health[victim] != -32768) else full_health_worked_out(b, victim), b.state.Creature_damage[victim], 19922968)), 147) if is_scored(b, chooser) else 0)
-        pick = decide(b, 17, chooser)
-        if pick < 0:
-            pause_at(b, holder, node, 178)
-            return
-    option = 0
-    victim = nth_member(options, pick)
-    LABEL(179)
-    if is_by_hand(b):
-        pick = roll_by_hand(b, 18, table_3_of_d12_outcomes, 12)
-        if pick < 0:
-            pause_at(b, holder, node, victim, 179)
-            return
-        watch_faces(b, 1)
-    else:
-        pick = draw(b, CHANCE, 12)
-    die = pick + 1
-    if is_logging(b): tell_step(b, 18, node, die, holder, victim, b.tables.node_values[b.tables.node_arguments[node] + 1])
-    if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node] + 1]):
-        b.state.Creature_doomed = b.state.Creature_doomed | single(victim)
-
-
-# finalwar/rules/actions.rules:57  value screen(player: Player): set of Creature = []
-cdef uint64_t change_screen(Battle *b, uint64_t value_so_far, int player) noexcept nogil:
-    cdef uint64_t rest_2 = 0, cursor_1 = 0
-    cdef int Creature_listening = 0, ability_slot = 0
-    if b.tables.Creature_holders[79] != 0:
-        rest_2 = (b.tables.Creature_printed_on[79] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[79] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[79]))
-        while rest_2 != 0:
-            Creature_listening = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[79][Creature_listening]
-            while True:
-                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
-                if cursor_1 == 0:
-                    break
-                ability_slot = quarter(cursor_1, 2) + -1
-                cursor_1 = past_node(cursor_1)
-                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    value_so_far = (value_so_far | single(Creature_listening)) if (player == b.state.Creature_owner[Creature_listening]) else value_so_far
-                    break
-    return value_so_far
-
-
-# finalwar/rules/attacks.rules:20  value hit_damage(victim: Creature, points: number): number shown as "damage" = points
-cdef int change_hit_damage(Battle *b, int value_so_far, int victim, int points) noexcept nogil:
-    cdef uint64_t cursor_1 = 0
-    if contains(b.tables.Creature_holders[42], victim):
-        cursor_1 = b.tables.Creature_first[42][victim]
-        while True:
-            cursor_1 = Creature_next_ability(b, cursor_1, victim)
-            if cursor_1 == 0:
-                break
-            cursor_1 = past_node(cursor_1)
-            value_so_far = least(value_so_far, 1)
-            break
-    return value_so_far
-
-
-# finalwar/rules/attacks.rules:15  value hits_surely(attacker: Creature, victim: Creature): flag shown as "automatic hit" = false
-cdef bint change_hits_surely(Battle *b, bint value_so_far, int attacker, int victim) noexcept nogil:
-    cdef uint64_t cursor_1 = 0, cursor_2 = 0
-    cdef int ability_node = 0
-    if contains(b.tables.Creature_holders[62], attacker):
-        cursor_1 = b.tables.Creature_first[62][attacker]
-        while True:
-            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
-            if cursor_1 == 0:
-                break
-            ability_node = quarter(cursor_1, 0)
-            cursor_1 = past_node(cursor_1)
-            value_so_far = <bint>((((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & b.tables.node_values[b.tables.node_arguments[ability_node]]) != 0) | value_so_far)
-    if contains(b.tables.Creature_holders[63], attacker):
-        cursor_2 = b.tables.Creature_first[63][attacker]
-        while True:
-            cursor_2 = Creature_next_ability(b, cursor_2, attacker)
-            if cursor_2 == 0:
-                break
-            cursor_2 = past_node(cursor_2)
-            value_so_far = <bint>((b.state.round_ == 1) | value_so_far)
-            break
-    return value_so_far
-
-
-# finalwar/rules/attacks.rules:14  value target_number(attacker: Creature, victim: Creature): number shown as "the roll needed" = ratin
-cdef int change_target_number(Battle *b, int value_so_far, int attacker, int victim) noexcept nogil:
-    cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, cursor_4 = 0
-    cdef int ability_node = 0, Card_listening = 0
-    if contains(b.tables.Creature_holders[30], attacker):
-        cursor_1 = b.tables.Creature_first[30][attacker]
-        while True:
-            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
-            if cursor_1 == 0:
-                break
-            ability_node = quarter(cursor_1, 0)
-            cursor_1 = past_node(cursor_1)
-            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 2097255) if <bint>(<bint>((b.state.round_ == 1) & (b.state.initiative == b.state.Creature_owner[attacker])) & (not <bint>b.state.ranged)) else value_so_far
-    if b.tables.Card_holders[11] != 0:
-        rest_3 = b.tables.Card_printed_on[11] | (0 if (b.tables.Card_roving[11] == 0) else Card_roving_holders(b, b.tables.Card_roving[11]))
-        while rest_3 != 0:
-            Card_listening = first(rest_3)
-            rest_3 = drop_first(rest_3)
-            cursor_2 = b.tables.Card_first[11][Card_listening]
-            while True:
-                cursor_2 = Card_next_ability(b, cursor_2, Card_listening)
-                if cursor_2 == 0:
-                    break
-                ability_node = quarter(cursor_2, 0)
-                cursor_2 = past_node(cursor_2)
-                value_so_far = minus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 5242890) if contains((b.state.Player_army[present(b, b.state.Card_owner[Card_listening], 17825808)] & scan(b.state.Creature_column, 32, b.state.Card_site[Card_listening])) if ((0 < b.state.Card_site[Card_listening]) and <bint>(contains(b.learnt.stands_surely, Card_listening) | (RARELY(contains(b.learnt.stands_perhaps, Card_listening)) and stands_worked_out(b, Card_listening)))) else 0, victim) else value_so_far
-    if contains(b.tables.Creature_holders[96], victim):
-        cursor_4 = b.tables.Creature_first[96][victim]
-        while True:
-            cursor_4 = Creature_next_ability(b, cursor_4, victim)
-            if cursor_4 == 0:
-                break
-            ability_node = quarter(cursor_4, 0)
-            cursor_4 = past_node(cursor_4)
-            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 11534369)
-    return value_so_far
-
-
-# finalwar/rules/attacks.rules:23  event attacks(attacker: Creature, victim: Creature) says "{attacker} attacks {victim}"
-cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
-    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
-    cdef int ability_node = 0, ability_slot = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 180:
-            frame = pop_frame(b, 3)
-            attacker = frame[0]; cursor_1 = frame[1]; victim = frame[2]
-            GOTO(180)
-        elif point == 181:
-            frame = pop_frame(b, 3)
-            attacker = frame[0]; cursor_2 = frame[1]; victim = frame[2]
-            GOTO(181)
-        elif point == 182:
-            frame = pop_frame(b, 3)
-            attacker = frame[0]; cursor_3 = frame[1]; victim = frame[2]
-            GOTO(182)
-        elif point == 183:
-            frame = pop_frame(b, 3)
-            attacker = frame[0]; cursor_4 = frame[1]; victim = frame[2]
-            GOTO(183)
-        fail(b, NONE_USED, 0)
-    if contains(b.tables.Creature_holders[13], attacker):
-        cursor_1 = b.tables.Creature_first[13][attacker]
-        while True:
-            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
-            if cursor_1 == 0:
-                break
-            ability_node = quarter(cursor_1, 0)
-            ability_slot = quarter(cursor_1, 2) + -1
-            cursor_1 = past_node(cursor_1)
-            LABEL(180)
-            when_me_attacks_on_attacks(b, ability_node, attacker, ability_slot, attacker, victim)
-            if is_halted(b):
-                pause_at(b, attacker, cursor_1, victim, 180)
-                return
-    if contains(b.tables.Creature_holders[14], attacker):
-        cursor_2 = b.tables.Creature_first[14][attacker]
-        while True:
-            cursor_2 = Creature_next_ability(b, cursor_2, attacker)
-            if cursor_2 == 0:
-                break
-            ability_node = quarter(cursor_2, 0)
-            ability_slot = quarter(cursor_2, 2) + -1
-            cursor_2 = past_node(cursor_2)
-            LABEL(181)
-            when_me_attacks_whom_on_attacks(b, ability_node, attacker, ability_slot, attacker, victim)
-            if is_halted(b):
-                pause_at(b, attacker, cursor_2, victim, 181)
-                return
-    if contains(b.tables.Creature_holders[15], victim):
-        cursor_3 = b.tables.Creature_first[15][victim]
-        while True:
-            cursor_3 = Creature_next_ability(b, cursor_3, victim)
-            if cursor_3 == 0:
-                break
-            ability_node = quarter(cursor_3, 0)
-            ability_slot = quarter(cursor_3, 2) + -1
-            cursor_3 = past_node(cursor_3)
-            LABEL(182)
-            when_me_is_attacked_on_attacks(b, ability_node, victim, ability_slot, attacker, victim)
-            if is_halted(b):
-                pause_at(b, attacker, cursor_3, victim, 182)
-                return
-    if contains(b.tables.Creature_holders[16], victim):
-        cursor_4 = b.tables.Creature_first[16][victim]
-        while True:
-            cursor_4 = Creature_next_ability(b, cursor_4, victim)
-            if cursor_4 == 0:
-                break
-            ability_node = quarter(cursor_4, 0)
-            ability_slot = quarter(cursor_4, 2) + -1
-            cursor_4 = past_node(cursor_4)
-            LABEL(183)
-            when_me_is_attacked_by_whom_on_attacks(b, ability_node, victim, ability_slot, attacker, victim)
-            if is_halted(b):
-                pause_at(b, attacker, cursor_4, victim, 183)
-                return
-
-
-# finalwar/rules/attacks.rules:15  value hits_surely(attacker: Creature, victim: Creature): flag shown as "automatic hit" = false
-cdef bint tell_hits_surely(Battle *b, int attacker, int victim) noexcept nogil:
-    cdef bint value_so_far = 0, changed_value = 0
-    cdef uint64_t cursor_1 = 0, cursor_2 = 0
-    cdef int ability_node = 0
-    value_so_far = False
-    if contains(b.tables.Creature_holders[62], attacker):
-        cursor_1 = b.tables.Creature_first[62][attacker]
-        while True:
-            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
-            if cursor_1 == 0:
-                break
-            ability_node = quarter(cursor_1, 0)
-            cursor_1 = past_node(cursor_1)
-            changed_value = <bint>((((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & b.tables.node_values[b.tables.node_arguments[ability_node]]) != 0) | value_so_far)
-            if value_so_far != changed_value:
-                if is_logging(b): tell(b, 106, ability_node, value_so_far, changed_value)
-            value_so_far = changed_value
-    if contains(b.tables.Creature_holders[63], attacker):
-        cursor_2 = b.tables.Creature_first[63][attacker]
-        while True:
-            cursor_2 = Creature_next_ability(b, cursor_2, attacker)
-            if cursor_2 == 0:
-                break
-            ability_node = quarter(cursor_2, 0)
-            cursor_2 = past_node(cursor_2)
-            changed_value = <bint>((b.state.round_ == 1) | value_so_far)
-            if value_so_far != changed_value:
-                if is_logging(b): tell(b, 106, ability_node, value_so_far, changed_value)
-            value_so_far = changed_value
-            break
-    return value_so_far
-
-
-# finalwar/rules/attacks.rules:14  value target_number(attacker: Creature, victim: Creature): number shown as "the roll needed" = ratin
-cdef int tell_target_number(Battle *b, int attacker, int victim) noexcept nogil:
-    cdef int value_so_far = 0, ability_node = 0, changed_value = 0, Card_listening = 0
-    cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, cursor_4 = 0
-    value_so_far = b.learnt.rating[attacker] if usually(b.learnt.rating[attacker] != -32768) else rating_worked_out(b, attacker)
-    if contains(b.tables.Creature_holders[30], attacker):
-        cursor_1 = b.tables.Creature_first[30][attacker]
-        while True:
-            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
-            if cursor_1 == 0:
-                break
-            ability_node = quarter(cursor_1, 0)
-            cursor_1 = past_node(cursor_1)
-            changed_value = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 2097255) if <bint>(<bint>((b.state.round_ == 1) & (b.state.initiative == b.state.Creature_owner[attacker])) & (not <bint>b.state.ranged)) else value_so_far
-            if value_so_far != changed_value:
-                if is_logging(b): tell(b, 109, ability_node, value_so_far, changed_value)
-            value_so_far = changed_value
-    if b.tables.Card_holders[11] != 0:
-        rest_3 = b.tables.Card_printed_on[11] | (0 if (b.tables.Card_roving[11] == 0) else Card_roving_holders(b, b.tables.Card_roving[11]))
-        while rest_3 != 0:
-            Card_listening = first(rest_3)
-            rest_3 = drop_first(rest_3)
-            cursor_2 = b.tables.Card_first[11][Card_listening]
-            while True:
-                cursor_2 = Card_next_ability(b, cursor_2, Card_listening)
-                if cursor_2 == 0:
-                    break
-                ability_node = quarter(cursor_2, 0)
-                cursor_2 = past_node(cursor_2)
-                changed_value = minus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 5242890) if contains((b.state.Player_army[present(b, b.state.Card_owner[Card_listening], 17825808)] & scan(b.state.Creature_column, 32, b.state.Card_site[Card_listening])) if ((0 < b.state.Card_site[Card_listening]) and <bint>(contains(b.learnt.stands_surely, Card_listening) | (RARELY(contains(b.learnt.stands_perhaps, Card_listening)) and stands_worked_out(b, Card_listening)))) else 0, victim) else value_so_far
-                if value_so_far != changed_value:
-                    if is_logging(b): tell(b, 109, ability_node, value_so_far, changed_value)
-                value_so_far = changed_value
-    if contains(b.tables.Creature_holders[96], victim):
-        cursor_4 = b.tables.Creature_first[96][victim]
-        while True:
-            cursor_4 = Creature_next_ability(b, cursor_4, victim)
-            if cursor_4 == 0:
-                break
-            ability_node = quarter(cursor_4, 0)
-            cursor_4 = past_node(cursor_4)
-            changed_value = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 11534369)
-            if value_so_far != changed_value:
-                if is_logging(b): tell(b, 109, ability_node, value_so_far, changed_value)
-            value_so_far = changed_value
-    return value_so_far
-
-
-# finalwar/rules/attacks.rules:16  value critical_range(attacker: Creature): number = 1
-cdef int critical_range_worked_out(Battle *b, int attacker) noexcept nogil:
-    cdef int value_so_far = 0
-    value_so_far = 1
-    if RARELY(contains(b.tables.Creature_listening[9], attacker)):
-        value_so_far = change_critical_range(b, 1, attacker)
-    return value_so_far
-
-
-# finalwar/rules/hand.rules:121  to hear_replies(blow: Blow, victim: maybe Creature):
-cdef void hear_replies(Battle *b, int blow, int victim) noexcept nogil:
-    cdef int argument = 0, argument_2 = 0, argument_3 = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 184:
-            frame = pop_frame(b, 1)
-            victim = frame[0]
-            GOTO(184)
-        elif point == 185:
-            GOTO(185)
-        fail(b, NONE_USED, 0)
-    b.state.pending_blow = blow
-    b.state.pending_victim = victim
-    argument = present(b, b.state.Creature_owner[present(b, b.state.actor, 18874492)], 18874492)
-    argument_2 = b.state.actor
-    LABEL(184)
-    hear_replies_of(b, argument, argument_2)
-    if is_halted(b):
-        pause_at(b, victim, 184)
-        return
-    argument_3 = member_at(b, 1 - present(b, b.state.Creature_owner[present(b, b.state.actor, 18874493)], 18874493), b.tables.match_players, 25165831)
-    LABEL(185)
-    hear_replies_of(b, argument_3, victim)
-    if is_halted(b):
-        pause_at(b, 185)
-        return
-
-
-# finalwar/rules/attacks.rules:24  event misses(attacker: Creature, victim: Creature) says "{attacker} misses"
-cdef inline bint misses(Battle *b, int attacker, int victim) noexcept nogil:
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 186:
-            GOTO(186)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 85, 0, attacker, victim)
-    if RARELY(contains(b.tables.Creature_listening[30], attacker)):
-        LABEL(186)
-        on_misses(b, attacker, victim)
-        if is_halted(b):
-            pause_at(b, 186)
-            return False
-    return True
-
-
-# finalwar/rules/attacks.rules:71  to land_hit(attacker: Creature, victim: Creature, critical: flag, relief: number):
-cdef void land_hit(Battle *b, int attacker, int victim, bint critical, int relief) noexcept nogil:
-    cdef int base = 0, element = 0, dealt = 0, through = 0, points = 0, lost = 0, lose_health_result = 0, pick = 0, die = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 187:
-            frame = pop_frame(b, 4)
-            attacker = frame[0]; critical = frame[1]; points = frame[2]; victim = frame[3]
-            GOTO(187)
-        elif point == 188:
-            frame = pop_frame(b, 6)
-            attacker = frame[0]; critical = frame[1]; lose_health_result = frame[2]; lost = frame[3]; points = frame[4]; victim = frame[5]
-            GOTO(188)
-        elif point == 189:
-            frame = pop_frame(b, 6)
-            attacker = frame[0]; critical = frame[1]; lose_health_result = frame[2]; lost = frame[3]; points = frame[4]; victim = frame[5]
-            GOTO(189)
-        elif point == 190:
-            frame = pop_frame(b, 5)
-            attacker = frame[0]; critical = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
-            GOTO(190)
-        elif point == 191:
-            frame = pop_frame(b, 4)
-            attacker = frame[0]; lost = frame[1]; points = frame[2]; victim = frame[3]
-            GOTO(191)
-        elif point == 192:
-            GOTO(192)
-        fail(b, NONE_USED, 0)
-    if critical:
-        if is_logging(b): tell(b, 80, 0, attacker)
-    else:
-        if is_logging(b): tell(b, 81, 0, attacker)
-    if is_logging(b):
-        base = tell_base_damage(b, attacker, victim)
-    else:
-        base = b.learnt.base_damage[attacker][victim] if usually(b.learnt.base_damage[attacker][victim] != -32768) else base_damage_worked_out(b, attacker, victim)
-    element = b.learnt.attack_element[attacker] if usually(b.learnt.attack_element[attacker] != -32768) else attack_element_worked_out(b, attacker)
-    if is_logging(b):
-        dealt = tell_damage_taken(b, victim, element, most(0, plus(b, base, <int>critical, 14680140)))
-    else:
-        dealt = damage_taken(b, victim, element, most(0, plus(b, base, <int>critical, 14680140)))
-    if is_logging(b):
-        through = tell_hit_damage(b, victim, dealt)
-    else:
-        through = change_hit_damage(b, dealt, victim, dealt) if RARELY(contains(b.tables.Creature_listening[21], victim)) else dealt
-    points = most(0, minus(b, through, relief, 14680142))
-    lost = 0
-    if 0 < points:
-        LABEL(187)
-        lose_health_result = lose_health(b, victim, points, element)
-        if is_halted(b):
-            pause_at(b, attacker, critical, points, victim, 187)
-            return
-        lost = lose_health_result
-        if critical and <bint>(contains(b.learnt.fears_instant_kill_surely, victim) | (RARELY(contains(b.learnt.fears_instant_kill_perhaps, victim)) and fears_instant_kill_worked_out(b, victim))):
-            LABEL(188)
-            if is_by_hand(b):
-                pick = roll_by_hand(b, 82, table_3_of_d12_outcomes, 12)
-                if pick < 0:
-                    pause_at(b, attacker, critical, lose_health_result, lost, points, victim, 188)
-                    return
-                watch_faces(b, 1)
-            else:
-                pick = draw(b, CHANCE, 12)
-            die = pick + 1
-            if is_logging(b): tell_step(b, 82, 0, die, attacker)
-            if face_is(b, die, 1):
-                LABEL(189)
-                kills_instantly(b, attacker, victim)
-                if is_halted(b):
-                    pause_at(b, attacker, critical, lose_health_result, lost, points, victim, 189)
-                    return
-        LABEL(190)
-        wounds(b, attacker, victim, lose_health_result)
-        if is_halted(b):
-            pause_at(b, attacker, critical, lost, points, victim, 190)
-            return
-    if critical:
-        LABEL(191)
-        hits_critically(b, attacker, victim)
-        if is_halted(b):
-            pause_at(b, attacker, lost, points, victim, 191)
-            return
-    LABEL(192)
-    hits(b, attacker, victim, points, lost)
-    if is_halted(b):
-        pause_at(b, 192)
-        return
-
-
-# finalwar/rules/attacks.rules:30  event has_attacked(attacker: Creature)
-cdef void on_has_attacked(Battle *b, int attacker) noexcept nogil:
-    cdef uint64_t cursor_1 = 0
-    cdef int ability_node = 0, ability_slot = 0
-    if contains(b.tables.Creature_holders[53], attacker):
-        cursor_1 = b.tables.Creature_first[53][attacker]
-        while True:
-            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
-            if cursor_1 == 0:
-                break
-            ability_node = quarter(cursor_1, 0)
-            ability_slot = quarter(cursor_1, 2) + -1
-            cursor_1 = past_node(cursor_1)
-            Slain_After_Attacking_on_has_attacked(b, ability_node, attacker, ability_slot, attacker)
-            break
-
-
-# finalwar/rules/hand.rules:8  value lingers(item: Card): flag = true
-cdef bint lingers_worked_out(Battle *b, int item) noexcept nogil:
-    cdef bint value_so_far = 0
-    value_so_far = True
-    if RARELY(contains(b.tables.Card_listening[7], item)):
-        value_so_far = change_lingers(b, True, item)
-    return value_so_far
-
-
-# finalwar/rules/hand.rules:16  event befalls(item: Card, drawer: Player) says "{item} befalls {drawer}"
-cdef inline bint befalls(Battle *b, int item, int drawer) noexcept nogil:
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 193:
-            GOTO(193)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 43, 0, item, drawer)
-    if RARELY(contains(b.tables.Card_listening[1], item)):
-        LABEL(193)
-        on_befalls(b, item, drawer)
-        if is_halted(b):
-            pause_at(b, 193)
-            return False
-    return True
-
-
-# finalwar/rules/equipment.rules:36  to discard_card(item: Card):
-cdef void discard_card(Battle *b, int item) noexcept nogil:
-    cdef int zone = 0
-    if contains(b.state.Card_stolen, item):
-        hand_over(b, item, member_at(b, 1 - present(b, b.state.Card_owner[item], 17825829), b.tables.match_players, 25165831))
-    b.state.Card_bearers[item] = 0
-    b.state.Card_site[item] = 0
-    zone = present(b, b.state.Card_owner[item], 17825832) + 6
-    put_one_Card(b, item, zone)
-
-
-# finalwar/rules/hand.rules:18  event sees_a_draw(c: Creature, item: Card)
-cdef void on_sees_a_draw(Battle *b, int c, int item) noexcept nogil:
-    cdef uint64_t cursor_1 = 0
-    cdef int ability_node = 0, ability_slot = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 194:
-            GOTO(194)
-        fail(b, NONE_USED, 0)
-    if contains(b.tables.Creature_holders[66], c):
-        cursor_1 = b.tables.Creature_first[66][c]
-        while True:
-            cursor_1 = Creature_next_ability(b, cursor_1, c)
-            if cursor_1 == 0:
-                break
-            ability_node = quarter(cursor_1, 0)
-            ability_slot = quarter(cursor_1, 2) + -1
-            cursor_1 = past_node(cursor_1)
-            LABEL(194)
-            Scout_on_sees_a_draw(b, ability_node, c, ability_slot, c, item)
-            if is_halted(b):
-                pause_at(b, 194)
-                return
-            break
-
-
-cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexcept nogil:
-    cdef int position = 0, after = 0, cell = 0, node = 0, slot = 0
-    cdef uint64_t rest_1 = 0
-    position = quarter(cursor, 1)
-    after = quarter(cursor, 2)
-    if (0 < after) and ((quarter(cursor, 3) + 1) < b.state.lasting_copies[after + -1]):
-        return quarters(0 - b.tables.node_cells[position], position, after, quarter(cursor, 3) + 1)
-    while True:
-        cell = b.tables.node_cells[position]
-        if 0 <= cell:
-            return quarters(cell, 0 if (cell == 0) else (position + 1), 0, 0)
-        node = 0 - cell
-        if b.tables.node_route[node] == 3:
-            rest_1 = b.state.lasting_used
-            while rest_1 != 0:
-                slot = first(rest_1)
-                rest_1 = drop_first(rest_1)
-                if b.state.lasting_node[slot] == b.tables.node_grantor[node]:
-                    if <bint>((after <= slot) & (b.state.lasting_holder[slot] == piece)):
-                        return quarters(node, position, slot + 1, 0)
-        elif contains(Card_holding(b, node), piece):
-            return quarters(node, position + 1, 0, 0)
-        after = 0
-        position = position + 1
-
-
-# finalwar/keywords/weaknesses.rules:12  value dispellable(c: Creature): flag = false
-cdef bint dispellable_worked_out(Battle *b, int c) noexcept nogil:
-    cdef bint value_so_far = 0, value_so_far_2 = 0
-    cdef uint64_t cursor_1 = 0
-    value_so_far = False
-    if RARELY(contains(b.tables.Creature_listening[11], c)):
-        value_so_far_2 = False
-        if contains(b.tables.Creature_holders[35], c):
-            cursor_1 = b.tables.Creature_first[35][c]
-            while True:
-                cursor_1 = Creature_next_ability(b, cursor_1, c)
-                if cursor_1 == 0:
-                    break
-                cursor_1 = past_node(cursor_1)
-                value_so_far_2 = True
-                break
-        value_so_far = value_so_far_2
-    return value_so_far
-
-
-# finalwar/rules/health.rules:54  value lost_for_good(c: Creature): number = 0
-cdef int lost_for_good_worked_out(Battle *b, int c) noexcept nogil:
-    cdef int value_so_far = 0
-    value_so_far = 0
-    if RARELY(contains(b.tables.Creature_listening[29], c)):
-        value_so_far = change_lost_for_good(b, 0, c)
-    return value_so_far
-
-
-# finalwar/rules/hand.rules:15  event takes_effect(item: Card, c: Creature)
-cdef inline bint takes_effect(Battle *b, int item, int c) noexcept nogil:
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 195:
-            GOTO(195)
-        fail(b, NONE_USED, 0)
-    if RARELY(contains(b.tables.Card_listening[13], item)):
-        LABEL(195)
-        on_takes_effect(b, item, c)
-        if is_halted(b):
-            pause_at(b, 195)
-            return False
-    return True
-
-
-cdef uint64_t every_c_in_cast_1(Battle *b, uint64_t the_members, int spell) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), <bint>(<int>b.learnt.spell_affects[spell][c] if usually(b.learnt.spell_affects[spell][c] != -32768) else <int>spell_affects_worked_out(b, spell, c)))
-    return the_result
-
-
-cdef uint64_t every_c_in_cast_2(Battle *b, uint64_t the_members, int spell) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), every_c_in_cast_1(b, change_spell_area(b, single(c), spell, c) if RARELY(contains(b.tables.Card_listening[11], spell)) else single(c), spell) != 0)
-    return the_result
-
-
-cdef uint64_t every_c_in_cast_3(Battle *b, uint64_t the_members, int spell) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), <bint>(<int>b.learnt.spell_affects[spell][c] if usually(b.learnt.spell_affects[spell][c] != -32768) else <int>spell_affects_worked_out(b, spell, c)))
-    return the_result
-
-
-# finalwar/rules/spells.rules:33  to cast(caster: Creature, spell: Card):
-cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
-    cdef int was_acting = 0, pick = 0, option = 0, size = 0, aim = 0, total = 0, chooser = 0, c_2 = 0
-    cdef uint64_t options = 0, unlisted = 0, reached = 0, rest_1 = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 196:
-            frame = pop_frame(b, 3)
-            caster = frame[0]; spell = frame[1]; was_acting = frame[2]
-            GOTO(196)
-        elif point == 197:
-            frame = pop_frame(b, 2)
-            spell = frame[0]; was_acting = frame[1]
-            GOTO(197)
-        elif point == 198:
-            frame = pop_frame(b, 3)
-            rest_1 = frame[0]; spell = frame[1]; was_acting = frame[2]
-            GOTO(198)
-        fail(b, NONE_USED, 0)
-    was_acting = b.state.actor
-    b.state.actor = caster
-    LABEL(196)
-    chooser = present(b, b.state.Creature_owner[caster], 23068708)
-    options = every_c_in_cast_2(b, spell_targets(b, spell, caster), spell)
-    size = count(options)
-    total = size
-    if total == 0: fail(b, NO_OPTION, 23068708)
-    if is_quick(b, chooser) or total == 1:
-        pick = draw(b, chooser, total)
-    else:
-        begin_options(b)
-        unlisted = options
-        while unlisted != 0:
-            aim = first(unlisted)
-            unlisted = drop_first(unlisted)
-            add_option(b, 516 + aim, aim_worth(b, spell, aim) if is_scored(b, chooser) else 0)
-        pick = decide(b, 46, chooser)
-        if pick < 0:
-            pause_at(b, caster, spell, was_acting, 196)
-            return
-    option = 0
-    aim = nth_member(options, pick)
-    if is_logging(b): tell(b, 48, 0, caster, spell, aim)
-    b.state.Creature_targeted = change_spell_area(b, single(aim), spell, aim) if RARELY(contains(b.tables.Card_listening[11], spell)) else single(aim)
-    if contains(b.tables.Card_tagged[15], spell):
-        LABEL(197)
-        spell_threatens(b, caster)
-        if is_halted(b):
-            pause_at(b, spell, was_acting, 197)
-            return
-    reached = every_c_in_cast_3(b, b.state.Creature_targeted, spell)
-    b.state.Creature_targeted = 0
-    rest_1 = reached
-    while rest_1 != 0:
-        c_2 = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        LABEL(198)
-        apply_card(b, spell, c_2)
-        if is_halted(b):
-            pause_at(b, rest_1, spell, was_acting, 198)
-            return
-    b.state.actor = was_acting
-
-
-# finalwar/rules/health.rules:30  event takes_damage(victim: Creature, points: number, left: number)
-cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept nogil:
-    cdef uint64_t cursor_1 = 0
-    cdef int ability_node = 0, ability_slot = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 199:
-            frame = pop_frame(b, 4)
-            cursor_1 = frame[0]; left = frame[1]; points = frame[2]; victim = frame[3]
-            GOTO(199)
-        fail(b, NONE_USED, 0)
-    if contains(b.tables.Creature_holders[95], victim):
-        cursor_1 = b.tables.Creature_first[95][victim]
-        while True:
-            cursor_1 = Creature_next_ability(b, cursor_1, victim)
-            if cursor_1 == 0:
-                break
-            ability_node = quarter(cursor_1, 0)
-            ability_slot = quarter(cursor_1, 2) + -1
-            cursor_1 = past_node(cursor_1)
-            LABEL(199)
-            when_me_takes_damage_on_takes_damage(b, ability_node, victim, ability_slot, victim, points, left)
-            if is_halted(b):
-                pause_at(b, cursor_1, left, points, victim, 199)
-                return
-
-
-# finalwar/rules/health.rules:56  event healed(c: Creature, points: number) says "{c} heals {points}":
-cdef bint healed(Battle *b, int c, int points) noexcept nogil:
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 200:
-            GOTO(200)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 69, 0, c, points)
-    b.state.Creature_damage[c] = within(b, minus(b, b.state.Creature_damage[c], points, 19923001), 0, 250, 19923001)
-    b.state.Creature_fallen = b.state.Creature_fallen & ~single(c)
-    if RARELY(contains(b.tables.Creature_listening[20], c)):
-        LABEL(200)
-        on_healed(b, c, points)
-        if is_halted(b):
-            pause_at(b, 200)
-            return False
-    return True
-
-
-# finalwar/rules/health.rules:62  to heal(c: Creature, points: number):
-cdef void heal(Battle *b, int c, int points) noexcept nogil:
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 201:
-            GOTO(201)
-        fail(b, NONE_USED, 0)
-    if <bint>(contains(b.learnt.accepts_healing_surely, c) | (RARELY(contains(b.learnt.accepts_healing_perhaps, c)) and accepts_healing_worked_out(b, c))):
-        LABEL(201)
-        restore(b, c, points)
-        if is_halted(b):
-            pause_at(b, 201)
-            return
-
-
-# finalwar/rules/health.rules:102  to clear_markers(creatures: set of Creature):
-cdef inline void clear_markers_in_a_playout(Battle *b, uint64_t creatures) noexcept nogil:
-    b.state.Creature_poisoned = b.state.Creature_poisoned & ~creatures
-    b.state.Creature_envenomed = b.state.Creature_envenomed & ~creatures
-    b.state.Creature_sluggish = b.state.Creature_sluggish & ~creatures
-
-
-cdef inline void expire_on_Creature_in_a_playout(Battle *b, uint64_t pieces) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int slot = 0
-    rest_1 = b.state.lasting_used
-    while rest_1 != 0:
-        slot = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if (b.state.lasting_kind[slot] == 1) and contains(pieces, b.state.lasting_holder[slot]):
-            end_lasting_in_a_playout(b, slot)
-
-
-cdef inline uint64_t every_item_in_drop_cards_in_a_playout_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int item = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        item = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(item), contains(b.state.Card_bearers[item], c))
-    return the_result
-
-
-# finalwar/rules/equipment.rules:42  to drop_cards(c: Creature):
-cdef inline void drop_cards_in_a_playout(Battle *b, int c) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int item = 0
-    rest_1 = every_item_in_drop_cards_in_a_playout_1(b, b.tables.Card_all, c)
-    while rest_1 != 0:
-        item = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        b.state.Card_bearers[item] = b.state.Card_bearers[item] & ~single(c)
-        if <bint>((not (b.state.Card_bearers[item] != 0)) & (b.tables.Card_section[item] != 1)):
-            discard_card_in_a_playout(b, item)
-
-
-# finalwar/rules/hand.rules:121  to hear_replies(blow: Blow, victim: maybe Creature):
-cdef inline void hear_replies_in_a_playout(Battle *b, int blow, int victim) noexcept nogil:
-    b.state.pending_blow = blow
-    b.state.pending_victim = victim
-    hear_replies_of_in_a_playout(b, present(b, b.state.Creature_owner[present(b, b.state.actor, 18874492)], 18874492), b.state.actor)
-    hear_replies_of_in_a_playout(b, 1 - present(b, b.state.Creature_owner[present(b, b.state.actor, 18874493)], 18874493), victim)
-
-
-# finalwar/rules/attacks.rules:24  event misses(attacker: Creature, victim: Creature) says "{attacker} misses"
-cdef inline bint misses_in_a_playout(Battle *b, int attacker, int victim) noexcept nogil:
-    if RARELY(contains(b.tables.Creature_listening[30], attacker)):
-        on_misses(b, attacker, victim)
-    return True
-
-
-# finalwar/rules/attacks.rules:71  to land_hit(attacker: Creature, victim: Creature, critical: flag, relief: number):
-cdef inline void land_hit_in_a_playout(Battle *b, int attacker, int victim, bint critical, int relief) noexcept nogil:
-    cdef int base = 0, element = 0, dealt = 0, through = 0, points = 0, lost = 0, lose_health_result = 0, pick = 0, die = 0
-    base = b.learnt.base_damage[attacker][victim] if usually(b.learnt.base_damage[attacker][victim] != -32768) else base_damage_worked_out(b, attacker, victim)
-    element = b.learnt.attack_element[attacker] if usually(b.learnt.attack_element[attacker] != -32768) else attack_element_worked_out(b, attacker)
-    dealt = damage_taken(b, victim, element, most(0, plus(b, base, <int>critical, 14680140)))
-    through = change_hit_damage(b, dealt, victim, dealt) if RARELY(contains(b.tables.Creature_listening[21], victim)) else dealt
-    points = most(0, minus(b, through, relief, 14680142))
-    lost = 0
-    if 0 < points:
-        lose_health_result = lose_health_in_a_playout(b, victim, points, element)
-        lost = lose_health_result
-        if critical and <bint>(contains(b.learnt.fears_instant_kill_surely, victim) | (RARELY(contains(b.learnt.fears_instant_kill_perhaps, victim)) and fears_instant_kill_worked_out(b, victim))):
-            pick = draw(b, CHANCE, 12)
-            die = pick + 1
-            if die == 1:
-                kills_instantly_in_a_playout(b, attacker, victim)
-        wounds_in_a_playout(b, attacker, victim, lose_health_result)
-    if critical:
-        hits_critically_in_a_playout(b, attacker, victim)
-    hits_in_a_playout(b, attacker, victim, points, lost)
-
-
-cdef inline uint64_t every_player_in_follow_Card_in_a_playout_1(Battle *b, uint64_t the_members, int piece) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int player = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        player = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(player), not contains(b.state.Card_known[player], piece))
-    return the_result
-
-
-cdef inline void follow_Card_in_a_playout(Battle *b, int piece, int was) noexcept nogil:
-    if not (b.state.Card_missed_by[piece] != 0):
-        b.state.Card_came_from[piece] = was
-    b.state.Card_missed_by[piece] = every_player_in_follow_Card_in_a_playout_1(b, b.state.Card_missed_by[piece] if (was == (b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9))) else 0x3ULL, piece)
-    if b.state.Card_came_from[piece] == (b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9)):
-        b.state.Card_missed_by[piece] = 0
-    if not (b.state.Card_missed_by[piece] != 0):
-        b.state.Card_came_from[piece] = 0
-
-
-# finalwar/rules/hand.rules:16  event befalls(item: Card, drawer: Player) says "{item} befalls {drawer}"
-cdef inline bint befalls_in_a_playout(Battle *b, int item, int drawer) noexcept nogil:
-    if RARELY(contains(b.tables.Card_listening[1], item)):
-        on_befalls(b, item, drawer)
-    return True
 
 
 # std/groups.rules:77  grants ability to who if test
@@ -11238,6 +10075,7 @@ cdef uint64_t while_test_who_has_have_ability_grants(Battle *b, int node, int ho
 
 cdef int granted_root(Battle *b, int node) noexcept nogil:
     while True:
+        count_turns(b, 1, 15728658)
         if b.tables.node_parent[node] == b.tables.node_grantor[node]:
             return node
         node = b.tables.node_parent[node]
@@ -11328,12 +10166,2133 @@ cdef bint change_stands(Battle *b, bint value_so_far, int fort) noexcept nogil:
     return inner_result
 
 
-# finalwar/rules/combat.rules:88  to lose_action(c: Creature):
-cdef void lose_action(Battle *b, int c) noexcept nogil:
-    b.state.waiting[0] = b.state.waiting[0] & ~single(c)
-    b.state.waiting[1] = b.state.waiting[1] & ~single(c)
-    b.state.waiting[2] = b.state.waiting[2] & ~single(c)
-    b.state.waiting[3] = b.state.waiting[3] & ~single(c)
+# finalwar/keywords/army.rules:9  function with_kin(races: set of Tag): set of Tag:
+cdef uint64_t with_kin(Battle *b, uint64_t races) noexcept nogil:
+    cdef uint64_t kin = 0
+    kin = races
+    if contains(races, 17):
+        kin = races | 0x80000ULL
+    if contains(races, 18):
+        kin = kin | 0x200ULL
+    return kin
+
+
+cdef uint64_t Card_roving_holders(Battle *b, int position) noexcept nogil:
+    cdef uint64_t found = 0
+    cdef int node = 0, next_slot = 0, slot = 0
+    found = 0
+    while True:
+        count_turns(b, 1, 20971567)
+        node = b.tables.node_cells[position]
+        if node == 0:
+            return found
+        if b.tables.node_route[node] == 3:
+            next_slot = 0
+            while not (b.control.header.rows <= next_slot):
+                count_turns(b, 1, 20971567)
+                slot = next_slot
+                next_slot = next_slot + 1
+                if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
+                    found = found | single(lasting(b)[slot].lasting_holder)
+        else:
+            found = found | Card_holding(b, node)
+        position = position + 1
+
+
+cdef bint ready_to_proceed(Battle *b, int node, int holder, int trigger) noexcept nogil:
+    cdef int selected = 0
+    count_turns(b, 1, 26214421)
+    selected = b.tables.node_phrase[node]
+    if selected == 7:
+        return can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+    elif selected == 187:
+        return (do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)) and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder)
+    return False
+
+
+# finalwar/rules/spells.rules:14  value spell_targets(spell: Card, caster: Creature): set of Creature = card_targets(spell, caster.own
+cdef uint64_t spell_targets(Battle *b, int spell, int caster) noexcept nogil:
+    cdef uint64_t value_so_far = 0
+    count_turns(b, 1, 23068686)
+    value_so_far = card_targets(b, spell, present(b, b.state.Creature_owner[caster], 23068686))
+    if RARELY(contains(b.tables.Card_listening[13], spell)):
+        value_so_far = change_spell_targets(b, value_so_far, spell, caster)
+    return value_so_far
+
+
+# finalwar/rules/spells.rules:15  value spell_area(spell: Card, aim: Creature): set of Creature = aim
+cdef uint64_t change_spell_area(Battle *b, uint64_t value_so_far, int spell, int aim) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0
+    if contains(b.tables.Card_holders[19], spell):
+        cursor_1 = b.tables.Card_first[19][spell]
+        while True:
+            cursor_1 = Card_next_ability(b, cursor_1, spell)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            value_so_far = b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[aim])
+            break
+    if contains(b.tables.Card_holders[20], spell):
+        cursor_2 = b.tables.Card_first[20][spell]
+        while True:
+            cursor_2 = Card_next_ability(b, cursor_2, spell)
+            if cursor_2 == 0:
+                break
+            cursor_2 = past_node(cursor_2)
+            value_so_far = b.state.Player_army[present(b, b.state.Creature_owner[aim], 20971609)] & b.state.Creature_fighting
+            break
+    return value_so_far
+
+
+# finalwar/rules/spells.rules:16  value spell_affects(spell: Card, c: Creature): flag = can_carry(c, spell)
+cdef bint spell_affects_worked_out(Battle *b, int spell, int c) noexcept nogil:
+    cdef bint value_so_far = 0
+    count_turns(b, 1, 23068688)
+    value_so_far = <bint>(<int>b.learnt.can_carry[c][spell] if usually(b.learnt.can_carry[c][spell] != -32768) else <int>can_carry_worked_out(b, c, spell))
+    if RARELY(<bint>(contains(b.tables.Creature_listening[38], c) | contains(b.tables.Card_listening[11], spell))):
+        value_so_far = change_spell_affects(b, value_so_far, spell, c)
+    return value_so_far
+
+
+# finalwar/rules/health.rules:56  value accepts_healing(c: Creature): flag = true
+cdef bint accepts_healing_worked_out(Battle *b, int c) noexcept nogil:
+    cdef bint value_so_far = 0, value_so_far_2 = 0
+    cdef uint64_t cursor_1 = 0
+    value_so_far = True
+    if RARELY(contains(b.tables.Creature_listening[0], c)):
+        value_so_far_2 = True
+        if contains(b.tables.Creature_holders[0], c):
+            cursor_1 = b.tables.Creature_first[0][c]
+            while True:
+                cursor_1 = Creature_next_ability(b, cursor_1, c)
+                if cursor_1 == 0:
+                    break
+                cursor_1 = past_node(cursor_1)
+                value_so_far_2 = False
+                break
+        value_so_far = value_so_far_2
+    return value_so_far
+
+
+# finalwar/keywords/sentences.rules:83  offer turn(this): proceed
+cdef int as_an_action_offer_turn_score(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
+    cdef int answer = 0, outer_it = 0, outer_that = 0
+    answer = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    answer = eagerness_to_proceed(b, b.tables.node_parent[node], holder, node)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    return answer
+
+
+cdef uint64_t every_e_in_Enthral_offer_turn_score_1(Battle *b, uint64_t the_members, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int e = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        e = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 123)
+        the_result = the_result | only_if(single(e), ((not (((b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e]) & 0x80000000108ULL) != 0)) and ((b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[e][8] if usually(b.learnt.immune[e][8] != -32768) else <int>immune_worked_out(b, e, 8))))
+    return the_result
+
+
+cdef int highest_e_in_Enthral_offer_turn_score_2(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef int the_result = 0, the_best = 0, e = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    the_result = 0
+    the_best = INT32_MIN
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        e = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 131)
+        if True:
+            the_value = times(b, times(b, most(1, least(11, b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e))), b.learnt.attack_dice[e][e] if usually(b.learnt.attack_dice[e][e] != -32768) else attack_dice_worked_out(b, e, e), 22020102), most(1, b.learnt.base_damage[e][e] if usually(b.learnt.base_damage[e][e] != -32768) else base_damage_worked_out(b, e, e)), 22020102)
+            the_best = most(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+# finalwar/keywords/abilities.rules:130  offer turn(this) if not used and weak_willed(this, limit) is not empty
+cdef int Enthral_offer_turn_score(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
+    cdef int answer = 0
+    answer = 0
+    answer = times(b, 2 * count(b.tables.node_values[b.tables.node_arguments[node] + 1]), highest_e_in_Enthral_offer_turn_score_2(b, every_e_in_Enthral_offer_turn_score_1(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], node)), 131)
+    return answer
+
+
+cdef uint64_t every_c_in_Breath_Weapon_offer_feat_score_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 22)
+        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
+    return the_result
+
+
+cdef int sum_c_in_Breath_Weapon_offer_feat_score_2(Battle *b, uint64_t the_members, int node) noexcept nogil:
+    cdef int the_result = 0, c = 0
+    cdef uint64_t rest_1 = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 28)
+        if True:
+            the_result = plus(b, the_result, damage_worth(b, c, change_damage_taken(b, 2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 3) else 1, c, <int>b.tables.node_values[b.tables.node_arguments[node]], 2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 3) else 1) if RARELY(contains(b.tables.Creature_listening[11], c)) else (2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 3) else 1)), 28)
+    return the_result
+
+
+cdef int highest_c_2_in_Breath_Weapon_offer_feat_score_3(Battle *b, uint64_t the_members, int node) noexcept nogil:
+    cdef int the_result = 0, the_best = 0, c_2 = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    the_result = 0
+    the_best = INT32_MIN
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        c_2 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_value = sum_c_in_Breath_Weapon_offer_feat_score_2(b, every_c_in_Breath_Weapon_offer_feat_score_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c_2], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c_2])), node)
+            the_best = most(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+# finalwar/keywords/abilities.rules:52  offer feat(this, breath) if winded == 0 and used < max(uses, 1)
+cdef int Breath_Weapon_offer_feat_score(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
+    cdef int answer = 0
+    answer = 0
+    if sort == 0:
+        answer = highest_c_2_in_Breath_Weapon_offer_feat_score_3(b, past_screen(b, holder, within_reach(b, holder)), node)
+    return answer
+
+
+cdef uint64_t every_c_in_cloud_worth_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 22)
+        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
+    return the_result
+
+
+cdef int sum_c_in_cloud_worth_2(Battle *b, uint64_t the_members, int limit, int venom) noexcept nogil:
+    cdef int the_result = 0, c = 0
+    cdef uint64_t rest_1 = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 31)
+        if ((b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c)) <= limit) and (not poison_proof(b, c)):
+            the_result = plus(b, the_result, damage_worth(b, c, 99 if (venom == 1) else (2 * <int>(not contains(b.state.Creature_poisoned, c)))), 31)
+    return the_result
+
+
+# finalwar/keywords/abilities.rules:30  function cloud_worth(aim: Creature, venom: Venom, limit: number): number =
+cdef int cloud_worth(Battle *b, int aim, int venom, int limit) noexcept nogil:
+    return sum_c_in_cloud_worth_2(b, every_c_in_cloud_worth_1(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[aim])), limit, venom)
+
+
+cdef uint64_t every_c_in_spell_worth_1(Battle *b, uint64_t the_members, int spell) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(c), <bint>(<int>b.learnt.spell_affects[spell][c] if usually(b.learnt.spell_affects[spell][c] != -32768) else <int>spell_affects_worked_out(b, spell, c)))
+    return the_result
+
+
+cdef uint64_t every_c_in_spell_worth_2(Battle *b, uint64_t the_members, int spell) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 23068701)
+        the_result = the_result | only_if(single(c), every_c_in_spell_worth_1(b, change_spell_area(b, single(c), spell, c) if RARELY(contains(b.tables.Card_listening[12], spell)) else single(c), spell) != 0)
+    return the_result
+
+
+cdef int highest_c_in_spell_worth_3(Battle *b, uint64_t the_members, int spell) noexcept nogil:
+    cdef int the_result = 0, the_best = 0, c = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    the_result = 0
+    the_best = INT32_MIN
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 22020122)
+        if True:
+            the_value = aim_worth(b, spell, c)
+            the_best = most(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+# finalwar/rules/policy.rules:25  function spell_worth(spell: Card, caster: Creature): number =
+cdef inline int spell_worth(Battle *b, int spell, int caster) noexcept nogil:
+    return highest_c_in_spell_worth_3(b, every_c_in_spell_worth_2(b, spell_targets(b, spell, caster), spell), spell)
+
+
+# finalwar/keywords/abilities.rules:90  function care_worth(c: Creature): number =
+cdef int care_worth(Battle *b, int c) noexcept nogil:
+    count_turns(b, 1, 90)
+    return most(damage_worth(b, c, 1) if contains(b.state.Creature_poisoned, c) else 0, floor_divide(times(b, times(b, 12, times(b, times(b, most(1, least(11, b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c))), b.learnt.attack_dice[c][c] if usually(b.learnt.attack_dice[c][c] != -32768) else attack_dice_worked_out(b, c, c), 22020102), most(1, b.learnt.base_damage[c][c] if usually(b.learnt.base_damage[c][c] != -32768) else base_damage_worked_out(b, c, c)), 22020102), 22020104), b.state.Creature_damage[c], 22020115), most(1, b.learnt.full_health[c] if usually(b.learnt.full_health[c] != -32768) else full_health_worked_out(b, c))) if (((0 < b.state.Creature_damage[c]) and <bint>(contains(b.learnt.accepts_healing_surely, c) | (RARELY(contains(b.learnt.accepts_healing_perhaps, c)) and accepts_healing_worked_out(b, c)))) and ((0 if contains(b.state.Creature_fallen, c) else most(1, minus(b, b.learnt.full_health[c] if usually(b.learnt.full_health[c] != -32768) else full_health_worked_out(b, c), b.state.Creature_damage[c], 19922968))) <= b.state.Creature_damage[c])) else 0)
+
+
+cdef uint64_t every_e_in_Mortal_Terror_offer_feat_score_1(Battle *b, uint64_t the_members, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int e = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        e = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 138)
+        the_result = the_result | only_if(single(e), ((not (((b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e]) & 0x80000000118ULL) != 0)) and ((b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[e][6] if usually(b.learnt.immune[e][6] != -32768) else <int>immune_worked_out(b, e, 6))))
+    return the_result
+
+
+cdef int highest_e_in_Mortal_Terror_offer_feat_score_2(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef int the_result = 0, the_best = 0, e = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    the_result = 0
+    the_best = INT32_MIN
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        e = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 145)
+        if True:
+            the_value = times(b, times(b, most(1, least(11, b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e))), b.learnt.attack_dice[e][e] if usually(b.learnt.attack_dice[e][e] != -32768) else attack_dice_worked_out(b, e, e), 22020102), most(1, b.learnt.base_damage[e][e] if usually(b.learnt.base_damage[e][e] != -32768) else base_damage_worked_out(b, e, e)), 22020102)
+            the_best = most(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+# finalwar/keywords/abilities.rules:144  offer feat(this, terror) if not used and terror_targets(this, limit) is not empty
+cdef int Mortal_Terror_offer_feat_score(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
+    cdef int answer = 0
+    answer = 0
+    if sort == 1:
+        answer = times(b, count(b.tables.node_values[b.tables.node_arguments[node] + 1]), highest_e_in_Mortal_Terror_offer_feat_score_2(b, every_e_in_Mortal_Terror_offer_feat_score_1(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], node)), 145)
+    return answer
+
+
+cdef uint64_t every_c_in_aim_worth_1(Battle *b, uint64_t the_members, int spell) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(c), <bint>(<int>b.learnt.spell_affects[spell][c] if usually(b.learnt.spell_affects[spell][c] != -32768) else <int>spell_affects_worked_out(b, spell, c)))
+    return the_result
+
+
+cdef int sum_c_in_aim_worth_2(Battle *b, uint64_t the_members, int points) noexcept nogil:
+    cdef int the_result = 0, c = 0
+    cdef uint64_t rest_1 = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 22020119)
+        if True:
+            the_result = plus(b, the_result, damage_worth(b, c, points) if (0 < points) else times(b, 5, times(b, times(b, most(1, least(11, b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c))), b.learnt.attack_dice[c][c] if usually(b.learnt.attack_dice[c][c] != -32768) else attack_dice_worked_out(b, c, c), 22020102), most(1, b.learnt.base_damage[c][c] if usually(b.learnt.base_damage[c][c] != -32768) else base_damage_worked_out(b, c, c)), 22020102), 22020119), 22020119)
+    return the_result
+
+
+# finalwar/rules/policy.rules:21  function aim_worth(spell: Card, aim: Creature): number:
+cdef int aim_worth(Battle *b, int spell, int aim) noexcept nogil:
+    cdef int points = 0
+    points = b.learnt.printed_damage[spell] if usually(b.learnt.printed_damage[spell] != -32768) else printed_damage_worked_out(b, spell)
+    return sum_c_in_aim_worth_2(b, every_c_in_aim_worth_1(b, change_spell_area(b, single(aim), spell, aim) if RARELY(contains(b.tables.Card_listening[12], spell)) else single(aim), spell), points)
+
+
+# finalwar/rules/actions.rules:12  value goes_with_melee(c: Creature, sort: Feat): flag = false
+cdef bint goes_with_melee_worked_out(Battle *b, int c, int sort) noexcept nogil:
+    cdef bint value_so_far = 0
+    value_so_far = False
+    if RARELY(contains(b.tables.Creature_listening[19], c)):
+        value_so_far = change_goes_with_melee(b, False, c, sort)
+    return value_so_far
+
+
+# finalwar/keywords/sentences.rules:83  offer turn(this): proceed
+cdef void as_an_action_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 159:
+            frame = pop_frame(b, 3)
+            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
+            GOTO(159)
+        fail(b, NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_lasting_running = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    argument = b.tables.node_parent[node]
+    LABEL(159)
+    do_trigger(b, argument, holder, node)
+    if is_halted(b):
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 159)
+        return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.lasting_running = outer_lasting_running
+
+
+cdef uint64_t every_fort_in_Crush_Fortification_offer_turn_1(Battle *b, uint64_t the_members, int holder) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int fort = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        fort = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(fort), (0 < b.state.Card_site[fort]) and (((b.state.Player_army[present(b, b.state.Card_owner[fort], 5242907)] & scan(b.state.Creature_column, 32, b.state.Card_site[fort])) & (b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)])) != 0))
+    return the_result
+
+
+# finalwar/keywords/fortifications.rules:31  offer turn(this) if enemy_fortifications(this) is not empty preferring 4   within_die(rating(this)):
+cdef void Crush_Fortification_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
+    cdef int pick = 0, option = 0, size = 0, fort = 0, total = 0, chooser = 0, needed = 0, die = 0, argument = 0
+    cdef uint64_t options = 0, unlisted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 160:
+            frame = pop_frame(b, 2)
+            holder = frame[0]; node = frame[1]
+            GOTO(160)
+        elif point == 161:
+            frame = pop_frame(b, 4)
+            fort = frame[0]; holder = frame[1]; needed = frame[2]; node = frame[3]
+            GOTO(161)
+        elif point == 162:
+            frame = pop_frame(b, 3)
+            fort = frame[0]; holder = frame[1]; node = frame[2]
+            GOTO(162)
+        fail(b, NONE_USED, 0)
+    count_turns(b, 1, 5242911)
+    if is_logging(b): tell(b, 0, node)
+    LABEL(160)
+    chooser = present(b, b.state.Creature_owner[holder], 5242912)
+    options = every_fort_in_Crush_Fortification_offer_turn_1(b, b.tables.Card_all, holder)
+    size = count(options)
+    total = size
+    if total == 0: fail(b, NO_OPTION, 5242912)
+    if is_quick(b, chooser) or total == 1:
+        pick = draw(b, chooser, total)
+    else:
+        begin_options(b)
+        unlisted = options
+        while unlisted != 0:
+            fort = first(unlisted)
+            unlisted = drop_first(unlisted)
+            add_option(b, 32 + fort, (b.learnt.defense[fort] if usually(b.learnt.defense[fort] != -32768) else defense_worked_out(b, fort)) if is_scored(b, chooser) else 0)
+        pick = decide(b, 3, chooser)
+        if pick < 0:
+            pause_at(b, holder, node, 160)
+            return
+    option = 0
+    fort = nth_member(options, pick)
+    needed = most(1, least(11, minus(b, b.learnt.rating[holder] if usually(b.learnt.rating[holder] != -32768) else rating_worked_out(b, holder), b.learnt.defense[fort] if usually(b.learnt.defense[fort] != -32768) else defense_worked_out(b, fort), 5242913)))
+    LABEL(161)
+    if is_by_hand(b):
+        pick = roll_by_hand(b, 4, table_5_of_d12_outcomes, 12)
+        if pick < 0:
+            pause_at(b, fort, holder, needed, node, 161)
+            return
+        watch_faces(b, 1)
+    else:
+        pick = draw(b, CHANCE, 12)
+    die = pick + 1
+    if is_logging(b): tell_step(b, 4, node, die, holder, fort, needed)
+    argument = 1 if face_at_most(b, die, needed) else 0
+    LABEL(162)
+    hear_replies(b, argument, -1)
+    if is_halted(b):
+        pause_at(b, fort, holder, node, 162)
+        return
+    if b.state.pending_blow != 0:
+        if is_logging(b): tell(b, 5, node, fort)
+        discard_card(b, fort)
+    b.state.pending_blow = 0
+    b.state.pending_relief = 0
+    b.state.pending_victim = -1
+    has_attacked(b, holder)
+
+
+cdef uint64_t every_e_in_Enthral_offer_turn_1(Battle *b, uint64_t the_members, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int e = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        e = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 123)
+        the_result = the_result | only_if(single(e), ((not (((b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e]) & 0x80000000108ULL) != 0)) and ((b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[e][8] if usually(b.learnt.immune[e][8] != -32768) else <int>immune_worked_out(b, e, 8))))
+    return the_result
+
+
+# finalwar/keywords/abilities.rules:130  offer turn(this) if not used and weak_willed(this, limit) is not empty
+cdef void Enthral_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
+    cdef int pick = 0, option = 0, size = 0, victim = 0, total = 0, chooser = 0, die = 0
+    cdef uint64_t options = 0, unlisted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 163:
+            frame = pop_frame(b, 2)
+            holder = frame[0]; node = frame[1]
+            GOTO(163)
+        elif point == 164:
+            frame = pop_frame(b, 3)
+            holder = frame[0]; node = frame[1]; victim = frame[2]
+            GOTO(164)
+        elif point == 165:
+            GOTO(165)
+        fail(b, NONE_USED, 0)
+    count_turns(b, 1, 130)
+    if is_logging(b): tell(b, 0, node)
+    b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = True
+    LABEL(163)
+    chooser = present(b, b.state.Creature_owner[holder], 133)
+    options = every_e_in_Enthral_offer_turn_1(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], node)
+    size = count(options)
+    total = size
+    if total == 0: fail(b, NO_OPTION, 133)
+    if is_quick(b, chooser) or total == 1:
+        pick = draw(b, chooser, total)
+    else:
+        begin_options(b)
+        unlisted = options
+        while unlisted != 0:
+            victim = first(unlisted)
+            unlisted = drop_first(unlisted)
+            add_option(b, 96 + victim, times(b, times(b, times(b, most(1, least(11, b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim))), b.learnt.attack_dice[victim][victim] if usually(b.learnt.attack_dice[victim][victim] != -32768) else attack_dice_worked_out(b, victim, victim), 22020102), most(1, b.learnt.base_damage[victim][victim] if usually(b.learnt.base_damage[victim][victim] != -32768) else base_damage_worked_out(b, victim, victim)), 22020102), 0 if contains(b.state.Creature_fallen, victim) else most(1, minus(b, b.learnt.full_health[victim] if usually(b.learnt.full_health[victim] != -32768) else full_health_worked_out(b, victim), b.state.Creature_damage[victim], 19922968)), 134) if is_scored(b, chooser) else 0)
+        pick = decide(b, 7, chooser)
+        if pick < 0:
+            pause_at(b, holder, node, 163)
+            return
+    option = 0
+    victim = nth_member(options, pick)
+    LABEL(164)
+    if is_by_hand(b):
+        pick = roll_by_hand(b, 8, table_5_of_d12_outcomes, 12)
+        if pick < 0:
+            pause_at(b, holder, node, victim, 164)
+            return
+        watch_faces(b, 1)
+    else:
+        pick = draw(b, CHANCE, 12)
+    die = pick + 1
+    if is_logging(b): tell_step(b, 8, node, die, holder, victim, b.tables.node_values[b.tables.node_arguments[node] + 1])
+    if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node] + 1]):
+        LABEL(165)
+        change_sides(b, victim)
+        if is_halted(b):
+            pause_at(b, 165)
+            return
+
+
+# finalwar/keywords/attacking.rules:113  offer turn(this) preferring (highest of attack_worth(this, c) for c in ranged_targets(this)) - 1:
+cdef void Ranged_Attack_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
+    cdef int pick = 0, option = 0, size = 0, victim = 0, total = 0, chooser = 0
+    cdef uint64_t options = 0, unlisted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 166:
+            frame = pop_frame(b, 1)
+            holder = frame[0]
+            GOTO(166)
+        elif point == 167:
+            GOTO(167)
+        fail(b, NONE_USED, 0)
+    if is_logging(b): tell(b, 0, node)
+    LABEL(166)
+    chooser = present(b, b.state.Creature_owner[holder], 2097266)
+    options = past_screen(b, holder, within_range(b, holder))
+    size = count(options)
+    total = size
+    if total == 0: fail(b, NO_OPTION, 2097266)
+    if is_quick(b, chooser) or total == 1:
+        pick = draw(b, chooser, total)
+    else:
+        begin_options(b)
+        unlisted = options
+        while unlisted != 0:
+            victim = first(unlisted)
+            unlisted = drop_first(unlisted)
+            add_option(b, 160 + victim, attack_worth(b, holder, victim) if is_scored(b, chooser) else 0)
+        pick = decide(b, 20, chooser)
+        if pick < 0:
+            pause_at(b, holder, 166)
+            return
+    option = 0
+    victim = nth_member(options, pick)
+    b.state.ranged = True
+    LABEL(167)
+    attack(b, holder, victim)
+    if is_halted(b):
+        pause_at(b, 167)
+        return
+    b.state.ranged = False
+
+
+cdef bint any_guard_in_Steal_Enemy_Item_offer_turn_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int guard = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        guard = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 154)
+        if <bint>(<bint>(contains(b.learnt.vigilant_surely, guard) | (RARELY(contains(b.learnt.vigilant_perhaps, guard)) and vigilant_worked_out(b, guard))) & (magnitude(b.state.Creature_column[guard] - b.state.Creature_column[c]) <= 1)):
+            return True
+    return False
+
+
+cdef uint64_t every_item_in_Steal_Enemy_Item_offer_turn_2(Battle *b, uint64_t the_members, int c) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int item = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        item = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(item), contains(b.state.Card_bearers[item], c))
+    return the_result
+
+
+cdef uint64_t union_c_in_Steal_Enemy_Item_offer_turn_3(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 156)
+        if not any_guard_in_Steal_Enemy_Item_offer_turn_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 154)], c):
+            the_result = the_result | every_item_in_Steal_Enemy_Item_offer_turn_2(b, b.tables.Card_all & b.tables.Card_tagged[36], c)
+    return the_result
+
+
+# finalwar/keywords/abilities.rules:173  offer turn(this) if used < uses and Card is not empty and loot(this) is not empty
+cdef void Steal_Enemy_Item_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
+    cdef int pick = 0, option = 0, size = 0, item = 0, total = 0, chooser = 0, die = 0
+    cdef uint64_t options = 0
+    cdef bint holds_ = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 168:
+            frame = pop_frame(b, 2)
+            holder = frame[0]; node = frame[1]
+            GOTO(168)
+        elif point == 169:
+            frame = pop_frame(b, 3)
+            holder = frame[0]; item = frame[1]; node = frame[2]
+            GOTO(169)
+        elif point == 170:
+            GOTO(170)
+        fail(b, NONE_USED, 0)
+    if is_logging(b): tell(b, 0, node)
+    b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 175)
+    LABEL(168)
+    chooser = present(b, b.state.Creature_owner[holder], 176)
+    options = union_c_in_Steal_Enemy_Item_offer_turn_3(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)])
+    size = count(options)
+    total = size
+    if total == 0: fail(b, NO_OPTION, 176)
+    if is_quick(b, chooser) or total == 1:
+        pick = draw(b, chooser, total)
+    else:
+        begin_options(b)
+        add_options(b, 192, options, 0)
+        pick = decide(b, 31, chooser)
+        if pick < 0:
+            pause_at(b, holder, node, 168)
+            return
+    option = 0
+    item = nth_member(options, pick)
+    holds_ = b.tables.node_values[b.tables.node_arguments[node] + 1] == 0x1FFEULL
+    if not holds_:
+        LABEL(169)
+        if is_by_hand(b):
+            pick = roll_by_hand(b, 32, table_5_of_d12_outcomes, 12)
+            if pick < 0:
+                pause_at(b, holder, item, node, 169)
+                return
+            watch_faces(b, 1)
+        else:
+            pick = draw(b, CHANCE, 12)
+        die = pick + 1
+        if is_logging(b): tell_step(b, 32, node, die, holder, item, b.tables.node_values[b.tables.node_arguments[node] + 1])
+        holds_ = face_in(b, die, b.tables.node_values[b.tables.node_arguments[node] + 1])
+    if holds_:
+        LABEL(170)
+        keep_loot(b, holder, item)
+        if is_halted(b):
+            pause_at(b, 170)
+            return
+
+
+cdef uint64_t every_c_in_Breath_Weapon_offer_feat_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 22)
+        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
+    return the_result
+
+
+cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(c), every_c_in_Breath_Weapon_offer_feat_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) != 0)
+    return the_result
+
+
+cdef uint64_t every_c_in_Breath_Weapon_offer_feat_3(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 22)
+        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
+    return the_result
+
+
+cdef int sum_c_in_Breath_Weapon_offer_feat_4(Battle *b, uint64_t the_members, int node) noexcept nogil:
+    cdef int the_result = 0, c = 0
+    cdef uint64_t rest_1 = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 28)
+        if True:
+            the_result = plus(b, the_result, damage_worth(b, c, change_damage_taken(b, 2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 3) else 1, c, <int>b.tables.node_values[b.tables.node_arguments[node]], 2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 3) else 1) if RARELY(contains(b.tables.Creature_listening[11], c)) else (2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 3) else 1)), 28)
+    return the_result
+
+
+cdef uint64_t every_c_in_Breath_Weapon_offer_feat_5(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 22)
+        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
+    return the_result
+
+
+# finalwar/keywords/abilities.rules:52  offer feat(this, breath) if winded == 0 and used < max(uses, 1)
+cdef void Breath_Weapon_offer_feat(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
+    cdef int pick = 0, option = 0, size = 0, aim = 0, total = 0, chooser = 0, victim = 0, argument = 0, argument_2 = 0
+    cdef uint64_t options = 0, unlisted = 0, rest_1 = 0, argument_3 = 0
+    cdef bint harm_result = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 171:
+            frame = pop_frame(b, 2)
+            holder = frame[0]; node = frame[1]
+            GOTO(171)
+        elif point == 172:
+            frame = pop_frame(b, 4)
+            holder = frame[0]; node = frame[1]; rest_1 = frame[2]; victim = frame[3]
+            GOTO(172)
+        elif point == 173:
+            frame = pop_frame(b, 4)
+            holder = frame[0]; node = frame[1]; rest_1 = frame[2]; victim = frame[3]
+            GOTO(173)
+        elif point == 174:
+            frame = pop_frame(b, 3)
+            holder = frame[0]; node = frame[1]; rest_1 = frame[2]
+            GOTO(174)
+        fail(b, NONE_USED, 0)
+    if is_logging(b): tell(b, 0, node)
+    b.memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = 2
+    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] != 0) or (<int>b.tables.node_values[b.tables.node_arguments[node]] != 3):
+        b.memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = within(b, b.memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] + 1, 0, 9, 56)
+    LABEL(171)
+    chooser = present(b, b.state.Creature_owner[holder], 57)
+    options = every_c_in_Breath_Weapon_offer_feat_2(b, past_screen(b, holder, within_reach(b, holder)))
+    size = count(options)
+    total = size
+    if total == 0: fail(b, NO_OPTION, 57)
+    if is_quick(b, chooser) or total == 1:
+        pick = draw(b, chooser, total)
+    else:
+        begin_options(b)
+        unlisted = options
+        while unlisted != 0:
+            aim = first(unlisted)
+            unlisted = drop_first(unlisted)
+            add_option(b, 0 + aim, sum_c_in_Breath_Weapon_offer_feat_4(b, every_c_in_Breath_Weapon_offer_feat_3(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[aim])), node) if is_scored(b, chooser) else 0)
+        pick = decide(b, 1, chooser)
+        if pick < 0:
+            pause_at(b, holder, node, 171)
+            return
+    option = 0
+    aim = nth_member(options, pick)
+    if is_logging(b): tell(b, 45, 0, holder, aim)
+    rest_1 = every_c_in_Breath_Weapon_offer_feat_5(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[aim]))
+    while rest_1 != 0:
+        victim = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 52)
+        argument = 2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 3) else 1
+        argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node]]
+        LABEL(172)
+        harm_result = harm(b, victim, argument, argument_2)
+        if is_halted(b):
+            pause_at(b, holder, node, rest_1, victim, 172)
+            return
+        if not harm_result:
+            continue
+        LABEL(173)
+        blasts(b, holder, victim)
+        if is_halted(b):
+            pause_at(b, holder, node, rest_1, victim, 173)
+            return
+        if b.tables.node_values[b.tables.node_arguments[node] + 1] != 0:
+            argument_3 = b.tables.node_values[b.tables.node_arguments[node] + 1]
+            LABEL(174)
+            try_to_paralyze(b, holder, victim, argument_3)
+            if is_halted(b):
+                pause_at(b, holder, node, rest_1, 174)
+                return
+
+
+cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 22)
+        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
+    return the_result
+
+
+cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_2(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(c), every_c_in_Breath_Weapon_offer_feat_2_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) != 0)
+    return the_result
+
+
+cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_3(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 22)
+        the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
+    return the_result
+
+
+# finalwar/keywords/abilities.rules:70  offer feat(this, breath) if winded == 0 and (not present(uses) or used < uses)
+cdef void Breath_Weapon_offer_feat_2(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
+    cdef int pick = 0, option = 0, size = 0, aim = 0, total = 0, chooser = 0, victim = 0
+    cdef uint64_t options = 0, unlisted = 0, rest_1 = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 175:
+            frame = pop_frame(b, 2)
+            holder = frame[0]; node = frame[1]
+            GOTO(175)
+        elif point == 176:
+            frame = pop_frame(b, 3)
+            holder = frame[0]; node = frame[1]; rest_1 = frame[2]
+            GOTO(176)
+        fail(b, NONE_USED, 0)
+    if is_logging(b): tell(b, 0, node)
+    b.memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = 2
+    if <int>b.tables.node_values[b.tables.node_arguments[node] + 3] != 0:
+        b.memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = within(b, b.memory[b.tables.node_memory[node] + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] + 1, 0, 9, 74)
+    LABEL(175)
+    chooser = present(b, b.state.Creature_owner[holder], 75)
+    options = every_c_in_Breath_Weapon_offer_feat_2_2(b, within_reach(b, holder))
+    size = count(options)
+    total = size
+    if total == 0: fail(b, NO_OPTION, 75)
+    if is_quick(b, chooser) or total == 1:
+        pick = draw(b, chooser, total)
+    else:
+        begin_options(b)
+        unlisted = options
+        while unlisted != 0:
+            aim = first(unlisted)
+            unlisted = drop_first(unlisted)
+            add_option(b, 0 + aim, cloud_worth(b, aim, <int>b.tables.node_values[b.tables.node_arguments[node]], <int>b.tables.node_values[b.tables.node_arguments[node] + 1]) if is_scored(b, chooser) else 0)
+        pick = decide(b, 2, chooser)
+        if pick < 0:
+            pause_at(b, holder, node, 175)
+            return
+    option = 0
+    aim = nth_member(options, pick)
+    if is_logging(b): tell(b, 45, 0, holder, aim)
+    rest_1 = every_c_in_Breath_Weapon_offer_feat_2_3(b, b.state.Player_army[present(b, b.state.Creature_owner[aim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[aim]))
+    while rest_1 != 0:
+        victim = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 70)
+        if ((b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim)) <= <int>b.tables.node_values[b.tables.node_arguments[node] + 1]) and (not poison_proof(b, victim)):
+            infect(b, victim, <int>b.tables.node_values[b.tables.node_arguments[node]])
+        if b.tables.node_values[b.tables.node_arguments[node] + 2] != 0:
+            argument = b.tables.node_values[b.tables.node_arguments[node] + 2]
+            LABEL(176)
+            try_to_paralyze(b, holder, victim, argument)
+            if is_halted(b):
+                pause_at(b, holder, node, rest_1, 176)
+                return
+
+
+# finalwar/keywords/magic.rules:19  offer feat(this, magic) if spell.castings < uses and castable(spell, this, true)
+cdef void Own_Spell_offer_feat(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
+    cdef int index = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 177:
+            GOTO(177)
+        fail(b, NONE_USED, 0)
+    if is_logging(b): tell(b, 0, node)
+    index = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+    b.state.Card_castings[index] = within(b, b.state.Card_castings[index] + 1, 0, 9, 7340053)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+    LABEL(177)
+    cast(b, holder, argument)
+    if is_halted(b):
+        pause_at(b, 177)
+        return
+
+
+# finalwar/keywords/abilities.rules:115  offer feat(this, magic) if used < uses and patients(this, Chaotic) is not empty
+cdef void Dark_Healing_offer_feat(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 178:
+            GOTO(178)
+        fail(b, NONE_USED, 0)
+    if is_logging(b): tell(b, 0, node)
+    b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 117)
+    LABEL(178)
+    tend(b, holder, 0x4ULL)
+    if is_halted(b):
+        pause_at(b, 178)
+        return
+
+
+# finalwar/keywords/abilities.rules:106  offer feat(this, magic) if used < uses and not this.corrupted and patients(this, [Good, Neutral]) is
+cdef void Healing_offer_feat(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 179:
+            GOTO(179)
+        fail(b, NONE_USED, 0)
+    if is_logging(b): tell(b, 0, node)
+    b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 108)
+    LABEL(179)
+    tend(b, holder, 0x3ULL)
+    if is_halted(b):
+        pause_at(b, 179)
+        return
+
+
+cdef uint64_t every_e_in_Mortal_Terror_offer_feat_1(Battle *b, uint64_t the_members, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int e = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        e = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 138)
+        the_result = the_result | only_if(single(e), ((not (((b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e]) & 0x80000000118ULL) != 0)) and ((b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[e][6] if usually(b.learnt.immune[e][6] != -32768) else <int>immune_worked_out(b, e, 6))))
+    return the_result
+
+
+# finalwar/keywords/abilities.rules:144  offer feat(this, terror) if not used and terror_targets(this, limit) is not empty
+cdef void Mortal_Terror_offer_feat(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
+    cdef int pick = 0, option = 0, size = 0, victim = 0, total = 0, chooser = 0, die = 0
+    cdef uint64_t options = 0, unlisted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 180:
+            frame = pop_frame(b, 2)
+            holder = frame[0]; node = frame[1]
+            GOTO(180)
+        elif point == 181:
+            frame = pop_frame(b, 3)
+            holder = frame[0]; node = frame[1]; victim = frame[2]
+            GOTO(181)
+        fail(b, NONE_USED, 0)
+    count_turns(b, 1, 144)
+    if is_logging(b): tell(b, 0, node)
+    b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = True
+    LABEL(180)
+    chooser = present(b, b.state.Creature_owner[holder], 147)
+    options = every_e_in_Mortal_Terror_offer_feat_1(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], node)
+    size = count(options)
+    total = size
+    if total == 0: fail(b, NO_OPTION, 147)
+    if is_quick(b, chooser) or total == 1:
+        pick = draw(b, chooser, total)
+    else:
+        begin_options(b)
+        unlisted = options
+        while unlisted != 0:
+            victim = first(unlisted)
+            unlisted = drop_first(unlisted)
+            add_option(b, 128 + victim, times(b, times(b, times(b, most(1, least(11, b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim))), b.learnt.attack_dice[victim][victim] if usually(b.learnt.attack_dice[victim][victim] != -32768) else attack_dice_worked_out(b, victim, victim), 22020102), most(1, b.learnt.base_damage[victim][victim] if usually(b.learnt.base_damage[victim][victim] != -32768) else base_damage_worked_out(b, victim, victim)), 22020102), 0 if contains(b.state.Creature_fallen, victim) else most(1, minus(b, b.learnt.full_health[victim] if usually(b.learnt.full_health[victim] != -32768) else full_health_worked_out(b, victim), b.state.Creature_damage[victim], 19922968)), 148) if is_scored(b, chooser) else 0)
+        pick = decide(b, 16, chooser)
+        if pick < 0:
+            pause_at(b, holder, node, 180)
+            return
+    option = 0
+    victim = nth_member(options, pick)
+    LABEL(181)
+    if is_by_hand(b):
+        pick = roll_by_hand(b, 17, table_5_of_d12_outcomes, 12)
+        if pick < 0:
+            pause_at(b, holder, node, victim, 181)
+            return
+        watch_faces(b, 1)
+    else:
+        pick = draw(b, CHANCE, 12)
+    die = pick + 1
+    if is_logging(b): tell_step(b, 17, node, die, holder, victim, b.tables.node_values[b.tables.node_arguments[node] + 1])
+    if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node] + 1]):
+        b.state.Creature_doomed = b.state.Creature_doomed | single(victim)
+
+
+# finalwar/rules/actions.rules:57  value screen(player: Player): set of Creature = []
+cdef uint64_t change_screen(Battle *b, uint64_t value_so_far, int player) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0
+    cdef int Creature_listening = 0, ability_slot = 0
+    if b.tables.Creature_holders[81] != 0:
+        rest_2 = (b.tables.Creature_printed_on[81] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[81] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[81]))
+        while rest_2 != 0:
+            Creature_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, 12582969)
+            cursor_1 = b.tables.Creature_first[81][Creature_listening]
+            while True:
+                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
+                if cursor_1 == 0:
+                    break
+                ability_slot = quarter(cursor_1, 2) + -1
+                cursor_1 = past_node(cursor_1)
+                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
+                    value_so_far = (value_so_far | single(Creature_listening)) if (player == b.state.Creature_owner[Creature_listening]) else value_so_far
+                    break
+    return value_so_far
+
+
+# finalwar/rules/attacks.rules:20  value hit_damage(victim: Creature, points: number): number shown as "damage" = points
+cdef int change_hit_damage(Battle *b, int value_so_far, int victim, int points) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[44], victim):
+        cursor_1 = b.tables.Creature_first[44][victim]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, victim)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            value_so_far = least(value_so_far, 1)
+            break
+    return value_so_far
+
+
+# finalwar/rules/attacks.rules:15  value hits_surely(attacker: Creature, victim: Creature): flag shown as "automatic hit" = false
+cdef bint change_hits_surely(Battle *b, bint value_so_far, int attacker, int victim) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0
+    cdef int ability_node = 0
+    if contains(b.tables.Creature_holders[64], attacker):
+        cursor_1 = b.tables.Creature_first[64][attacker]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
+            if cursor_1 == 0:
+                break
+            ability_node = quarter(cursor_1, 0)
+            cursor_1 = past_node(cursor_1)
+            value_so_far = <bint>((((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & b.tables.node_values[b.tables.node_arguments[ability_node]]) != 0) | value_so_far)
+    if contains(b.tables.Creature_holders[65], attacker):
+        cursor_2 = b.tables.Creature_first[65][attacker]
+        while True:
+            cursor_2 = Creature_next_ability(b, cursor_2, attacker)
+            if cursor_2 == 0:
+                break
+            cursor_2 = past_node(cursor_2)
+            value_so_far = <bint>((b.state.round_ == 1) | value_so_far)
+            break
+    return value_so_far
+
+
+# finalwar/rules/attacks.rules:14  value target_number(attacker: Creature, victim: Creature): number shown as "the roll needed" = ratin
+cdef int change_target_number(Battle *b, int value_so_far, int attacker, int victim) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, cursor_4 = 0
+    cdef int ability_node = 0, Card_listening = 0
+    if contains(b.tables.Creature_holders[32], attacker):
+        cursor_1 = b.tables.Creature_first[32][attacker]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
+            if cursor_1 == 0:
+                break
+            ability_node = quarter(cursor_1, 0)
+            cursor_1 = past_node(cursor_1)
+            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 2097257) if <bint>(<bint>((b.state.round_ == 1) & (b.state.initiative == b.state.Creature_owner[attacker])) & (not <bint>b.state.ranged)) else value_so_far
+    if b.tables.Card_holders[13] != 0:
+        rest_3 = b.tables.Card_printed_on[13] | (0 if (b.tables.Card_roving[13] == 0) else Card_roving_holders(b, b.tables.Card_roving[13]))
+        while rest_3 != 0:
+            Card_listening = first(rest_3)
+            rest_3 = drop_first(rest_3)
+            count_turns(b, 1, 14680078)
+            cursor_2 = b.tables.Card_first[13][Card_listening]
+            while True:
+                cursor_2 = Card_next_ability(b, cursor_2, Card_listening)
+                if cursor_2 == 0:
+                    break
+                ability_node = quarter(cursor_2, 0)
+                cursor_2 = past_node(cursor_2)
+                value_so_far = minus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 5242890) if contains((b.state.Player_army[present(b, b.state.Card_owner[Card_listening], 17825808)] & scan(b.state.Creature_column, 32, b.state.Card_site[Card_listening])) if ((0 < b.state.Card_site[Card_listening]) and <bint>(contains(b.learnt.stands_surely, Card_listening) | (RARELY(contains(b.learnt.stands_perhaps, Card_listening)) and stands_worked_out(b, Card_listening)))) else 0, victim) else value_so_far
+    if contains(b.tables.Creature_holders[98], victim):
+        cursor_4 = b.tables.Creature_first[98][victim]
+        while True:
+            cursor_4 = Creature_next_ability(b, cursor_4, victim)
+            if cursor_4 == 0:
+                break
+            ability_node = quarter(cursor_4, 0)
+            cursor_4 = past_node(cursor_4)
+            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 11534370)
+    return value_so_far
+
+
+# finalwar/rules/attacks.rules:23  event attacks(attacker: Creature, victim: Creature) says "{attacker} attacks {victim}"
+cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
+    cdef int ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 182:
+            frame = pop_frame(b, 3)
+            attacker = frame[0]; cursor_1 = frame[1]; victim = frame[2]
+            GOTO(182)
+        elif point == 183:
+            frame = pop_frame(b, 3)
+            attacker = frame[0]; cursor_2 = frame[1]; victim = frame[2]
+            GOTO(183)
+        elif point == 184:
+            frame = pop_frame(b, 3)
+            attacker = frame[0]; cursor_3 = frame[1]; victim = frame[2]
+            GOTO(184)
+        elif point == 185:
+            frame = pop_frame(b, 3)
+            attacker = frame[0]; cursor_4 = frame[1]; victim = frame[2]
+            GOTO(185)
+        fail(b, NONE_USED, 0)
+    count_turns(b, 1, 14680087)
+    if contains(b.tables.Creature_holders[13], attacker):
+        cursor_1 = b.tables.Creature_first[13][attacker]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
+            if cursor_1 == 0:
+                break
+            ability_node = quarter(cursor_1, 0)
+            ability_slot = quarter(cursor_1, 2) + -1
+            cursor_1 = past_node(cursor_1)
+            LABEL(182)
+            when_me_attacks_on_attacks(b, ability_node, attacker, ability_slot, attacker, victim)
+            if is_halted(b):
+                pause_at(b, attacker, cursor_1, victim, 182)
+                return
+    if contains(b.tables.Creature_holders[14], attacker):
+        cursor_2 = b.tables.Creature_first[14][attacker]
+        while True:
+            cursor_2 = Creature_next_ability(b, cursor_2, attacker)
+            if cursor_2 == 0:
+                break
+            ability_node = quarter(cursor_2, 0)
+            ability_slot = quarter(cursor_2, 2) + -1
+            cursor_2 = past_node(cursor_2)
+            count_turns(b, 1, 14680087)
+            LABEL(183)
+            when_me_attacks_whom_on_attacks(b, ability_node, attacker, ability_slot, attacker, victim)
+            if is_halted(b):
+                pause_at(b, attacker, cursor_2, victim, 183)
+                return
+    if contains(b.tables.Creature_holders[15], victim):
+        cursor_3 = b.tables.Creature_first[15][victim]
+        while True:
+            cursor_3 = Creature_next_ability(b, cursor_3, victim)
+            if cursor_3 == 0:
+                break
+            ability_node = quarter(cursor_3, 0)
+            ability_slot = quarter(cursor_3, 2) + -1
+            cursor_3 = past_node(cursor_3)
+            LABEL(184)
+            when_me_is_attacked_on_attacks(b, ability_node, victim, ability_slot, attacker, victim)
+            if is_halted(b):
+                pause_at(b, attacker, cursor_3, victim, 184)
+                return
+    if contains(b.tables.Creature_holders[16], victim):
+        cursor_4 = b.tables.Creature_first[16][victim]
+        while True:
+            cursor_4 = Creature_next_ability(b, cursor_4, victim)
+            if cursor_4 == 0:
+                break
+            ability_node = quarter(cursor_4, 0)
+            ability_slot = quarter(cursor_4, 2) + -1
+            cursor_4 = past_node(cursor_4)
+            count_turns(b, 1, 14680087)
+            LABEL(185)
+            when_me_is_attacked_by_whom_on_attacks(b, ability_node, victim, ability_slot, attacker, victim)
+            if is_halted(b):
+                pause_at(b, attacker, cursor_4, victim, 185)
+                return
+
+
+# finalwar/rules/attacks.rules:15  value hits_surely(attacker: Creature, victim: Creature): flag shown as "automatic hit" = false
+cdef bint tell_hits_surely(Battle *b, int attacker, int victim) noexcept nogil:
+    cdef bint value_so_far = 0, changed_value = 0
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0
+    cdef int ability_node = 0
+    value_so_far = False
+    if contains(b.tables.Creature_holders[64], attacker):
+        cursor_1 = b.tables.Creature_first[64][attacker]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
+            if cursor_1 == 0:
+                break
+            ability_node = quarter(cursor_1, 0)
+            cursor_1 = past_node(cursor_1)
+            changed_value = <bint>((((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & b.tables.node_values[b.tables.node_arguments[ability_node]]) != 0) | value_so_far)
+            if value_so_far != changed_value:
+                if is_logging(b): tell(b, 107, ability_node, value_so_far, changed_value)
+            value_so_far = changed_value
+    if contains(b.tables.Creature_holders[65], attacker):
+        cursor_2 = b.tables.Creature_first[65][attacker]
+        while True:
+            cursor_2 = Creature_next_ability(b, cursor_2, attacker)
+            if cursor_2 == 0:
+                break
+            ability_node = quarter(cursor_2, 0)
+            cursor_2 = past_node(cursor_2)
+            changed_value = <bint>((b.state.round_ == 1) | value_so_far)
+            if value_so_far != changed_value:
+                if is_logging(b): tell(b, 107, ability_node, value_so_far, changed_value)
+            value_so_far = changed_value
+            break
+    return value_so_far
+
+
+# finalwar/rules/attacks.rules:14  value target_number(attacker: Creature, victim: Creature): number shown as "the roll needed" = ratin
+cdef int tell_target_number(Battle *b, int attacker, int victim) noexcept nogil:
+    cdef int value_so_far = 0, ability_node = 0, changed_value = 0, Card_listening = 0
+    cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, cursor_4 = 0
+    value_so_far = b.learnt.rating[attacker] if usually(b.learnt.rating[attacker] != -32768) else rating_worked_out(b, attacker)
+    if contains(b.tables.Creature_holders[32], attacker):
+        cursor_1 = b.tables.Creature_first[32][attacker]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
+            if cursor_1 == 0:
+                break
+            ability_node = quarter(cursor_1, 0)
+            cursor_1 = past_node(cursor_1)
+            changed_value = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 2097257) if <bint>(<bint>((b.state.round_ == 1) & (b.state.initiative == b.state.Creature_owner[attacker])) & (not <bint>b.state.ranged)) else value_so_far
+            if value_so_far != changed_value:
+                if is_logging(b): tell(b, 110, ability_node, value_so_far, changed_value)
+            value_so_far = changed_value
+    if b.tables.Card_holders[13] != 0:
+        rest_3 = b.tables.Card_printed_on[13] | (0 if (b.tables.Card_roving[13] == 0) else Card_roving_holders(b, b.tables.Card_roving[13]))
+        while rest_3 != 0:
+            Card_listening = first(rest_3)
+            rest_3 = drop_first(rest_3)
+            count_turns(b, 1, 14680078)
+            cursor_2 = b.tables.Card_first[13][Card_listening]
+            while True:
+                cursor_2 = Card_next_ability(b, cursor_2, Card_listening)
+                if cursor_2 == 0:
+                    break
+                ability_node = quarter(cursor_2, 0)
+                cursor_2 = past_node(cursor_2)
+                changed_value = minus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 5242890) if contains((b.state.Player_army[present(b, b.state.Card_owner[Card_listening], 17825808)] & scan(b.state.Creature_column, 32, b.state.Card_site[Card_listening])) if ((0 < b.state.Card_site[Card_listening]) and <bint>(contains(b.learnt.stands_surely, Card_listening) | (RARELY(contains(b.learnt.stands_perhaps, Card_listening)) and stands_worked_out(b, Card_listening)))) else 0, victim) else value_so_far
+                if value_so_far != changed_value:
+                    if is_logging(b): tell(b, 110, ability_node, value_so_far, changed_value)
+                value_so_far = changed_value
+    if contains(b.tables.Creature_holders[98], victim):
+        cursor_4 = b.tables.Creature_first[98][victim]
+        while True:
+            cursor_4 = Creature_next_ability(b, cursor_4, victim)
+            if cursor_4 == 0:
+                break
+            ability_node = quarter(cursor_4, 0)
+            cursor_4 = past_node(cursor_4)
+            changed_value = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 11534370)
+            if value_so_far != changed_value:
+                if is_logging(b): tell(b, 110, ability_node, value_so_far, changed_value)
+            value_so_far = changed_value
+    return value_so_far
+
+
+# finalwar/rules/attacks.rules:16  value critical_range(attacker: Creature): number = 1
+cdef int critical_range_worked_out(Battle *b, int attacker) noexcept nogil:
+    cdef int value_so_far = 0
+    value_so_far = 1
+    if RARELY(contains(b.tables.Creature_listening[10], attacker)):
+        value_so_far = change_critical_range(b, 1, attacker)
+    return value_so_far
+
+
+# finalwar/rules/hand.rules:121  to hear_replies(blow: Blow, victim: maybe Creature):
+cdef void hear_replies(Battle *b, int blow, int victim) noexcept nogil:
+    cdef int argument = 0, argument_2 = 0, argument_3 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 186:
+            frame = pop_frame(b, 1)
+            victim = frame[0]
+            GOTO(186)
+        elif point == 187:
+            GOTO(187)
+        fail(b, NONE_USED, 0)
+    b.state.pending_blow = blow
+    b.state.pending_victim = victim
+    argument = present(b, b.state.Creature_owner[present(b, b.state.actor, 18874492)], 18874492)
+    argument_2 = b.state.actor
+    LABEL(186)
+    hear_replies_of(b, argument, argument_2)
+    if is_halted(b):
+        pause_at(b, victim, 186)
+        return
+    argument_3 = member_at(b, 1 - present(b, b.state.Creature_owner[present(b, b.state.actor, 18874493)], 18874493), b.tables.match_players, 25165831)
+    LABEL(187)
+    hear_replies_of(b, argument_3, victim)
+    if is_halted(b):
+        pause_at(b, 187)
+        return
+
+
+# finalwar/rules/attacks.rules:24  event misses(attacker: Creature, victim: Creature) says "{attacker} misses"
+cdef inline bint misses(Battle *b, int attacker, int victim) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 188:
+            GOTO(188)
+        fail(b, NONE_USED, 0)
+    if is_logging(b): tell(b, 87, 0, attacker, victim)
+    if RARELY(contains(b.tables.Creature_listening[31], attacker)):
+        LABEL(188)
+        on_misses(b, attacker, victim)
+        if is_halted(b):
+            pause_at(b, 188)
+            return False
+    return True
+
+
+# finalwar/rules/attacks.rules:71  to land_hit(attacker: Creature, victim: Creature, critical: flag, relief: number):
+cdef void land_hit(Battle *b, int attacker, int victim, bint critical, int relief) noexcept nogil:
+    cdef int base = 0, element = 0, dealt = 0, through = 0, points = 0, lost = 0, lose_health_result = 0, pick = 0, die = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 189:
+            frame = pop_frame(b, 4)
+            attacker = frame[0]; critical = frame[1]; points = frame[2]; victim = frame[3]
+            GOTO(189)
+        elif point == 190:
+            frame = pop_frame(b, 6)
+            attacker = frame[0]; critical = frame[1]; lose_health_result = frame[2]; lost = frame[3]; points = frame[4]; victim = frame[5]
+            GOTO(190)
+        elif point == 191:
+            frame = pop_frame(b, 6)
+            attacker = frame[0]; critical = frame[1]; lose_health_result = frame[2]; lost = frame[3]; points = frame[4]; victim = frame[5]
+            GOTO(191)
+        elif point == 192:
+            frame = pop_frame(b, 5)
+            attacker = frame[0]; critical = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
+            GOTO(192)
+        elif point == 193:
+            frame = pop_frame(b, 4)
+            attacker = frame[0]; lost = frame[1]; points = frame[2]; victim = frame[3]
+            GOTO(193)
+        elif point == 194:
+            GOTO(194)
+        fail(b, NONE_USED, 0)
+    count_turns(b, 1, 14680135)
+    if critical:
+        if is_logging(b): tell(b, 82, 0, attacker)
+    else:
+        if is_logging(b): tell(b, 83, 0, attacker)
+    if is_logging(b):
+        base = tell_base_damage(b, attacker, victim)
+    else:
+        base = b.learnt.base_damage[attacker][victim] if usually(b.learnt.base_damage[attacker][victim] != -32768) else base_damage_worked_out(b, attacker, victim)
+    element = b.learnt.attack_element[attacker] if usually(b.learnt.attack_element[attacker] != -32768) else attack_element_worked_out(b, attacker)
+    if is_logging(b):
+        dealt = tell_damage_taken(b, victim, element, most(0, plus(b, base, <int>critical, 14680140)))
+    else:
+        dealt = damage_taken(b, victim, element, most(0, plus(b, base, <int>critical, 14680140)))
+    if is_logging(b):
+        through = tell_hit_damage(b, victim, dealt)
+    else:
+        through = change_hit_damage(b, dealt, victim, dealt) if RARELY(contains(b.tables.Creature_listening[22], victim)) else dealt
+    points = most(0, minus(b, through, relief, 14680142))
+    lost = 0
+    if 0 < points:
+        LABEL(189)
+        lose_health_result = lose_health(b, victim, points, element)
+        if is_halted(b):
+            pause_at(b, attacker, critical, points, victim, 189)
+            return
+        lost = lose_health_result
+        if critical and <bint>(contains(b.learnt.fears_instant_kill_surely, victim) | (RARELY(contains(b.learnt.fears_instant_kill_perhaps, victim)) and fears_instant_kill_worked_out(b, victim))):
+            LABEL(190)
+            if is_by_hand(b):
+                pick = roll_by_hand(b, 84, table_5_of_d12_outcomes, 12)
+                if pick < 0:
+                    pause_at(b, attacker, critical, lose_health_result, lost, points, victim, 190)
+                    return
+                watch_faces(b, 1)
+            else:
+                pick = draw(b, CHANCE, 12)
+            die = pick + 1
+            if is_logging(b): tell_step(b, 84, 0, die, attacker)
+            if face_is(b, die, 1):
+                LABEL(191)
+                kills_instantly(b, attacker, victim)
+                if is_halted(b):
+                    pause_at(b, attacker, critical, lose_health_result, lost, points, victim, 191)
+                    return
+        LABEL(192)
+        wounds(b, attacker, victim, lose_health_result)
+        if is_halted(b):
+            pause_at(b, attacker, critical, lost, points, victim, 192)
+            return
+    if critical:
+        LABEL(193)
+        hits_critically(b, attacker, victim)
+        if is_halted(b):
+            pause_at(b, attacker, lost, points, victim, 193)
+            return
+    LABEL(194)
+    hits(b, attacker, victim, points, lost)
+    if is_halted(b):
+        pause_at(b, 194)
+        return
+
+
+# finalwar/rules/attacks.rules:30  event has_attacked(attacker: Creature)
+cdef void on_has_attacked(Battle *b, int attacker) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0
+    cdef int ability_node = 0, ability_slot = 0
+    if contains(b.tables.Creature_holders[55], attacker):
+        cursor_1 = b.tables.Creature_first[55][attacker]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
+            if cursor_1 == 0:
+                break
+            ability_node = quarter(cursor_1, 0)
+            cursor_1 = past_node(cursor_1)
+            if is_logging(b): tell(b, 0, ability_node)
+            b.state.Creature_overrun = 0
+            break
+    if contains(b.tables.Creature_holders[56], attacker):
+        cursor_2 = b.tables.Creature_first[56][attacker]
+        while True:
+            cursor_2 = Creature_next_ability(b, cursor_2, attacker)
+            if cursor_2 == 0:
+                break
+            ability_node = quarter(cursor_2, 0)
+            ability_slot = quarter(cursor_2, 2) + -1
+            cursor_2 = past_node(cursor_2)
+            Slain_After_Attacking_on_has_attacked(b, ability_node, attacker, ability_slot, attacker)
+            break
+
+
+# finalwar/rules/hand.rules:8  value lingers(item: Card): flag = true
+cdef bint lingers_worked_out(Battle *b, int item) noexcept nogil:
+    cdef bint value_so_far = 0
+    value_so_far = True
+    if RARELY(contains(b.tables.Card_listening[8], item)):
+        value_so_far = change_lingers(b, True, item)
+    return value_so_far
+
+
+# finalwar/rules/hand.rules:16  event befalls(item: Card, drawer: Player) says "{item} befalls {drawer}"
+cdef inline bint befalls(Battle *b, int item, int drawer) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 195:
+            GOTO(195)
+        fail(b, NONE_USED, 0)
+    if is_logging(b): tell(b, 44, 0, item, drawer)
+    if RARELY(contains(b.tables.Card_listening[2], item)):
+        LABEL(195)
+        on_befalls(b, item, drawer)
+        if is_halted(b):
+            pause_at(b, 195)
+            return False
+    return True
+
+
+# finalwar/rules/equipment.rules:36  to discard_card(item: Card):
+cdef void discard_card(Battle *b, int item) noexcept nogil:
+    cdef int zone = 0
+    if contains(b.state.Card_stolen, item):
+        hand_over(b, item, member_at(b, 1 - present(b, b.state.Card_owner[item], 17825829), b.tables.match_players, 25165831))
+    b.state.Card_bearers[item] = 0
+    b.state.Card_site[item] = 0
+    zone = present(b, b.state.Card_owner[item], 17825832) + 6
+    put_one_Card(b, item, zone)
+
+
+# finalwar/rules/hand.rules:18  event sees_a_draw(c: Creature, item: Card)
+cdef void on_sees_a_draw(Battle *b, int c, int item) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    cdef int ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 196:
+            GOTO(196)
+        fail(b, NONE_USED, 0)
+    if contains(b.tables.Creature_holders[68], c):
+        cursor_1 = b.tables.Creature_first[68][c]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, c)
+            if cursor_1 == 0:
+                break
+            ability_node = quarter(cursor_1, 0)
+            ability_slot = quarter(cursor_1, 2) + -1
+            cursor_1 = past_node(cursor_1)
+            count_turns(b, 1, 18874386)
+            LABEL(196)
+            Scout_on_sees_a_draw(b, ability_node, c, ability_slot, c, item)
+            if is_halted(b):
+                pause_at(b, 196)
+                return
+            break
+
+
+cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexcept nogil:
+    cdef int position = 0, after = 0, cell = 0, node = 0, next_slot = 0, slot = 0
+    position = quarter(cursor, 1)
+    after = quarter(cursor, 2)
+    if <bint>((0 < after) & (after <= b.control.header.rows)) and ((quarter(cursor, 3) + 1) < lasting(b)[after + -1].lasting_copies):
+        return quarters(0 - b.tables.node_cells[position], position, after, quarter(cursor, 3) + 1)
+    while True:
+        count_turns(b, 1, 20971567)
+        cell = b.tables.node_cells[position]
+        if 0 <= cell:
+            return quarters(cell, 0 if (cell == 0) else (position + 1), 0, 0)
+        node = 0 - cell
+        if b.tables.node_route[node] == 3:
+            next_slot = after
+            while not (b.control.header.rows <= next_slot):
+                count_turns(b, 1, 20971567)
+                slot = next_slot
+                next_slot = next_slot + 1
+                if <bint>((lasting(b)[slot].lasting_node == b.tables.node_grantor[node]) & (lasting(b)[slot].lasting_holder == piece)):
+                    return quarters(node, position, slot + 1, 0)
+        elif contains(Card_holding(b, node), piece):
+            return quarters(node, position + 1, 0, 0)
+        after = 0
+        position = position + 1
+
+
+# finalwar/keywords/weaknesses.rules:13  value dispellable(c: Creature): flag = false
+cdef bint dispellable_worked_out(Battle *b, int c) noexcept nogil:
+    cdef bint value_so_far = 0, value_so_far_2 = 0
+    cdef uint64_t cursor_1 = 0
+    value_so_far = False
+    if RARELY(contains(b.tables.Creature_listening[12], c)):
+        value_so_far_2 = False
+        if contains(b.tables.Creature_holders[37], c):
+            cursor_1 = b.tables.Creature_first[37][c]
+            while True:
+                cursor_1 = Creature_next_ability(b, cursor_1, c)
+                if cursor_1 == 0:
+                    break
+                cursor_1 = past_node(cursor_1)
+                value_so_far_2 = True
+                break
+        value_so_far = value_so_far_2
+    return value_so_far
+
+
+# finalwar/rules/health.rules:58  value lost_for_good(c: Creature): number = 0
+cdef int lost_for_good_worked_out(Battle *b, int c) noexcept nogil:
+    cdef int value_so_far = 0
+    value_so_far = 0
+    if RARELY(contains(b.tables.Creature_listening[30], c)):
+        value_so_far = change_lost_for_good(b, 0, c)
+    return value_so_far
+
+
+# finalwar/rules/hand.rules:15  event takes_effect(item: Card, c: Creature)
+cdef inline bint takes_effect(Battle *b, int item, int c) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 197:
+            frame = pop_frame(b, 2)
+            c = frame[0]; item = frame[1]
+            GOTO(197)
+        fail(b, NONE_USED, 0)
+    count_turns(b, 1, 18874383)
+    if RARELY(contains(b.tables.Card_listening[14], item)):
+        LABEL(197)
+        on_takes_effect(b, item, c)
+        if is_halted(b):
+            pause_at(b, c, item, 197)
+            return False
+    rule_on_takes_effect(b, item, c)
+    return True
+
+
+cdef uint64_t every_c_in_cast_1(Battle *b, uint64_t the_members, int spell) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(c), <bint>(<int>b.learnt.spell_affects[spell][c] if usually(b.learnt.spell_affects[spell][c] != -32768) else <int>spell_affects_worked_out(b, spell, c)))
+    return the_result
+
+
+cdef uint64_t every_c_in_cast_2(Battle *b, uint64_t the_members, int spell) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 23068701)
+        the_result = the_result | only_if(single(c), every_c_in_cast_1(b, change_spell_area(b, single(c), spell, c) if RARELY(contains(b.tables.Card_listening[12], spell)) else single(c), spell) != 0)
+    return the_result
+
+
+cdef uint64_t every_c_in_cast_3(Battle *b, uint64_t the_members, int spell) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(c), <bint>(<int>b.learnt.spell_affects[spell][c] if usually(b.learnt.spell_affects[spell][c] != -32768) else <int>spell_affects_worked_out(b, spell, c)))
+    return the_result
+
+
+# finalwar/rules/spells.rules:34  to cast(caster: Creature, spell: Card):
+cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
+    cdef int was_acting = 0, pick = 0, option = 0, size = 0, aim = 0, total = 0, chooser = 0, c_2 = 0
+    cdef uint64_t options = 0, unlisted = 0, reached = 0, rest_1 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 198:
+            frame = pop_frame(b, 3)
+            caster = frame[0]; spell = frame[1]; was_acting = frame[2]
+            GOTO(198)
+        elif point == 199:
+            frame = pop_frame(b, 3)
+            caster = frame[0]; spell = frame[1]; was_acting = frame[2]
+            GOTO(199)
+        elif point == 200:
+            frame = pop_frame(b, 2)
+            spell = frame[0]; was_acting = frame[1]
+            GOTO(200)
+        elif point == 201:
+            frame = pop_frame(b, 3)
+            rest_1 = frame[0]; spell = frame[1]; was_acting = frame[2]
+            GOTO(201)
+        fail(b, NONE_USED, 0)
+    count_turns(b, 1, 23068706)
+    was_acting = b.state.actor
+    b.state.actor = caster
+    LABEL(198)
+    chooser = present(b, b.state.Creature_owner[caster], 23068709)
+    options = every_c_in_cast_2(b, spell_targets(b, spell, caster), spell)
+    size = count(options)
+    total = size
+    if total == 0: fail(b, NO_OPTION, 23068709)
+    if is_quick(b, chooser) or total == 1:
+        pick = draw(b, chooser, total)
+    else:
+        begin_options(b)
+        unlisted = options
+        while unlisted != 0:
+            aim = first(unlisted)
+            unlisted = drop_first(unlisted)
+            add_option(b, 516 + aim, aim_worth(b, spell, aim) if is_scored(b, chooser) else 0)
+        pick = decide(b, 47, chooser)
+        if pick < 0:
+            pause_at(b, caster, spell, was_acting, 198)
+            return
+    option = 0
+    aim = nth_member(options, pick)
+    if is_logging(b): tell(b, 49, 0, caster, spell, aim)
+    b.state.Creature_targeted = change_spell_area(b, single(aim), spell, aim) if RARELY(contains(b.tables.Card_listening[12], spell)) else single(aim)
+    if contains(b.tables.Card_tagged[15], spell):
+        LABEL(199)
+        spell_flies(b, caster, spell)
+        if is_halted(b):
+            pause_at(b, caster, spell, was_acting, 199)
+            return
+        LABEL(200)
+        spell_threatens(b, caster)
+        if is_halted(b):
+            pause_at(b, spell, was_acting, 200)
+            return
+    reached = every_c_in_cast_3(b, b.state.Creature_targeted, spell)
+    b.state.Creature_targeted = 0
+    rest_1 = reached
+    while rest_1 != 0:
+        c_2 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        LABEL(201)
+        apply_card(b, spell, c_2)
+        if is_halted(b):
+            pause_at(b, rest_1, spell, was_acting, 201)
+            return
+    b.state.actor = was_acting
+
+
+# finalwar/rules/health.rules:30  event takes_damage(victim: Creature, points: number, left: number)
+cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    cdef int ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 202:
+            frame = pop_frame(b, 4)
+            cursor_1 = frame[0]; left = frame[1]; points = frame[2]; victim = frame[3]
+            GOTO(202)
+        fail(b, NONE_USED, 0)
+    if contains(b.tables.Creature_holders[97], victim):
+        cursor_1 = b.tables.Creature_first[97][victim]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, victim)
+            if cursor_1 == 0:
+                break
+            ability_node = quarter(cursor_1, 0)
+            ability_slot = quarter(cursor_1, 2) + -1
+            cursor_1 = past_node(cursor_1)
+            LABEL(202)
+            when_me_takes_damage_on_takes_damage(b, ability_node, victim, ability_slot, victim, points, left)
+            if is_halted(b):
+                pause_at(b, cursor_1, left, points, victim, 202)
+                return
+
+
+# finalwar/rules/health.rules:60  event healed(c: Creature, points: number) says "{c} heals {points}":
+cdef bint healed(Battle *b, int c, int points) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 203:
+            GOTO(203)
+        fail(b, NONE_USED, 0)
+    if is_logging(b): tell(b, 71, 0, c, points)
+    b.state.Creature_damage[c] = within(b, minus(b, b.state.Creature_damage[c], points, 19923005), 0, 250, 19923005)
+    b.state.Creature_fallen = b.state.Creature_fallen & ~single(c)
+    if RARELY(contains(b.tables.Creature_listening[21], c)):
+        LABEL(203)
+        on_healed(b, c, points)
+        if is_halted(b):
+            pause_at(b, 203)
+            return False
+    return True
+
+
+# finalwar/rules/health.rules:66  to heal(c: Creature, points: number):
+cdef void heal(Battle *b, int c, int points) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 204:
+            GOTO(204)
+        fail(b, NONE_USED, 0)
+    if <bint>(contains(b.learnt.accepts_healing_surely, c) | (RARELY(contains(b.learnt.accepts_healing_perhaps, c)) and accepts_healing_worked_out(b, c))):
+        LABEL(204)
+        restore(b, c, points)
+        if is_halted(b):
+            pause_at(b, 204)
+            return
+
+
+# finalwar/rules/health.rules:106  to clear_markers(creatures: set of Creature):
+cdef inline void clear_markers_in_a_playout(Battle *b, uint64_t creatures) noexcept nogil:
+    b.state.Creature_poisoned = b.state.Creature_poisoned & ~creatures
+    b.state.Creature_envenomed = b.state.Creature_envenomed & ~creatures
+    b.state.Creature_sluggish = b.state.Creature_sluggish & ~creatures
+
+
+cdef inline void expire_on_Creature_in_a_playout(Battle *b, uint64_t pieces) noexcept nogil:
+    cdef int next_slot = 0, slot = 0
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, 15728658)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if (lasting(b)[slot].lasting_node != 0) and ((lasting(b)[slot].lasting_kind == 1) and contains(pieces, lasting(b)[slot].lasting_holder)):
+            end_lasting_in_a_playout(b, slot)
+
+
+cdef inline uint64_t every_item_in_drop_cards_in_a_playout_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int item = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        item = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(item), contains(b.state.Card_bearers[item], c))
+    return the_result
+
+
+# finalwar/rules/equipment.rules:42  to drop_cards(c: Creature):
+cdef inline void drop_cards_in_a_playout(Battle *b, int c) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int item = 0
+    rest_1 = every_item_in_drop_cards_in_a_playout_1(b, b.tables.Card_all, c)
+    while rest_1 != 0:
+        item = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 17825834)
+        b.state.Card_bearers[item] = b.state.Card_bearers[item] & ~single(c)
+        if <bint>((not (b.state.Card_bearers[item] != 0)) & (b.tables.Card_section[item] != 1)):
+            discard_card(b, item)
+
+
+cdef inline bint any_other_in_identify_Creature_in_a_playout_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int other = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if 0 <= b.state.Creature_stock[player][other]:
+            return True
+    return False
+
+
+cdef inline void identify_Creature_in_a_playout(Battle *b, int player, int piece, int was) noexcept nogil:
+    if b.state.Creature_trail_length[player] == 32:
+        blur_Creature_in_a_playout(b, player, piece, was)
+    if b.state.Creature_trail_length[player] != 0:
+        b.state.Creature_trail_piece[player][b.state.Creature_trail_length[player]] = piece
+        b.state.Creature_trail_stock[player][b.state.Creature_trail_length[player]] = b.state.Creature_stock[player][piece]
+        b.state.Creature_trail_from[player][b.state.Creature_trail_length[player]] = (was if (was < 4) else (was - floor_modulo(was, 4))) if (b.state.Creature_tracking[player] == 2) else was
+        b.state.Creature_trail_to[player][b.state.Creature_trail_length[player]] = -1
+        b.state.Creature_trail_length[player] = b.state.Creature_trail_length[player] + 1
+    b.state.Creature_stock[player][piece] = -1
+    if not any_other_in_identify_Creature_in_a_playout_1(b, b.tables.Creature_all, player):
+        stop_tracking_Creature_in_a_playout(b, player)
+
+
+cdef inline uint64_t union_other_in_lose_sight_of_Creature_in_a_playout_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result | single_safely(b.state.Creature_stock[player][other])
+    return the_result
+
+
+cdef inline uint64_t union_entry_in_lose_sight_of_Creature_in_a_playout_2(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int entry = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        entry = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result | single_safely(b.state.Creature_trail_stock[player][entry])
+    return the_result
+
+
+cdef inline uint64_t union_other_in_lose_sight_of_Creature_in_a_playout_3(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result | single_safely(b.state.Creature_stock[player][other])
+    return the_result
+
+
+cdef inline uint64_t union_entry_in_lose_sight_of_Creature_in_a_playout_4(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int entry = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        entry = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result | single_safely(b.state.Creature_trail_stock[player][entry])
+    return the_result
+
+
+cdef inline uint64_t every_other_in_lose_sight_of_Creature_in_a_playout_5(Battle *b, uint64_t the_members, int piece, int player, int source, int was) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(other), (((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) if ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) < 4) else ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) - floor_modulo(was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]), 4))) if (b.state.Creature_tracking[player] == 2) else (was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]))) == source)
+    return the_result
+
+
+cdef inline uint64_t union_other_in_lose_sight_of_Creature_in_a_playout_6(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result | single_safely(b.state.Creature_stock[player][other])
+    return the_result
+
+
+cdef inline uint64_t every_other_in_lose_sight_of_Creature_in_a_playout_7(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(other), 0 <= b.state.Creature_stock[player][other])
+    return the_result
+
+
+cdef inline uint64_t every_other_in_lose_sight_of_Creature_in_a_playout_8(Battle *b, uint64_t the_members, int piece, int was) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(other), ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) if ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) < 4) else ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) - floor_modulo(was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]), 4))) == (was if (was < 4) else (was - floor_modulo(was, 4))))
+    return the_result
+
+
+cdef inline bint any_other_in_lose_sight_of_Creature_in_a_playout_9(Battle *b, uint64_t the_members, int now, int player) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int other = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if ((0 <= b.state.Creature_stock[player][other]) or (((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) if ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) < 4) else ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) - ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) % 4))) == (now if (now < 4) else (now - (now % 4))))) and ((((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) if ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) < 4) else ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) - ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) % 4))) if (b.state.Creature_tracking[player] == 2) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) != ((now if (now < 4) else (now - (now % 4))) if (b.state.Creature_tracking[player] == 2) else now)):
+            return True
+    return False
+
+
+cdef void lose_sight_of_Creature_in_a_playout(Battle *b, int player, int piece, int was) noexcept nogil:
+    cdef int now = 0, source = 0, name = 0, other = 0
+    cdef uint64_t free = 0, here = 0, stocks = 0, plain = 0, rest_1 = 0
+    count_turns(b, 1, 15728658)
+    now = ((b.state.Creature_owner[piece] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[piece] + 1]
+    if <bint>(((was if (was < 4) else (was - floor_modulo(was, 4))) == (now if (now < 4) else (now - (now % 4)))) & (b.state.Creature_tracking[player] == 0)):
+        return
+    free = b.tables.Creature_all & ~(union_other_in_lose_sight_of_Creature_in_a_playout_1(b, b.tables.Creature_all, player) | union_entry_in_lose_sight_of_Creature_in_a_playout_2(b, 0xFFFFFFFFULL, player))
+    if <bint>((b.state.Creature_trail_length[player] != 0) & <bint>((30 < b.state.Creature_trail_length[player]) | (not (free != 0)))):
+        blur_Creature_in_a_playout(b, player, piece, was)
+        free = b.tables.Creature_all & ~(union_other_in_lose_sight_of_Creature_in_a_playout_3(b, b.tables.Creature_all, player) | union_entry_in_lose_sight_of_Creature_in_a_playout_4(b, 0xFFFFFFFFULL, player))
+    source = (was if (was < 4) else (was - floor_modulo(was, 4))) if (b.state.Creature_tracking[player] == 2) else was
+    if source == ((now if (now < 4) else (now - (now % 4))) if (b.state.Creature_tracking[player] == 2) else now):
+        return
+    here = every_other_in_lose_sight_of_Creature_in_a_playout_5(b, b.tables.Creature_all & ~b.state.Creature_known[player], piece, player, source, was)
+    stocks = union_other_in_lose_sight_of_Creature_in_a_playout_6(b, here, player)
+    if <bint>(((was if (was < 4) else (was - floor_modulo(was, 4))) == (now if (now < 4) else (now - (now % 4)))) & (not (stocks != 0))):
+        return
+    plain = (b.tables.Creature_all & ~b.state.Creature_known[player]) & ~every_other_in_lose_sight_of_Creature_in_a_playout_7(b, b.tables.Creature_all, player)
+    plain = every_other_in_lose_sight_of_Creature_in_a_playout_8(b, plain, piece, was)
+    if (plain & here) != 0:
+        name = first_safely((plain & free) if ((plain & free) != 0) else free)
+        rest_1 = plain
+        while rest_1 != 0:
+            other = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            b.state.Creature_stock[player][other] = name
+        stocks = stocks | single_safely(name)
+        if b.state.Creature_trail_length[player] != 0:
+            b.state.Creature_trail_piece[player][b.state.Creature_trail_length[player]] = -1
+            b.state.Creature_trail_stock[player][b.state.Creature_trail_length[player]] = name
+            b.state.Creature_trail_from[player][b.state.Creature_trail_length[player]] = -1
+            b.state.Creature_trail_to[player][b.state.Creature_trail_length[player]] = -1
+            b.state.Creature_trail_length[player] = b.state.Creature_trail_length[player] + 1
+        if b.state.Creature_tracking[player] == 0:
+            b.state.Creature_tracking[player] = 1
+    if <bint>((b.state.Creature_trail_length[player] != 0) | (1 < count(stocks))):
+        b.state.Creature_trail_piece[player][b.state.Creature_trail_length[player]] = piece
+        b.state.Creature_trail_stock[player][b.state.Creature_trail_length[player]] = b.state.Creature_stock[player][piece]
+        b.state.Creature_trail_from[player][b.state.Creature_trail_length[player]] = source
+        b.state.Creature_trail_to[player][b.state.Creature_trail_length[player]] = (now if (now < 4) else (now - (now % 4))) if (b.state.Creature_tracking[player] == 2) else now
+        b.state.Creature_trail_length[player] = b.state.Creature_trail_length[player] + 1
+    if not any_other_in_lose_sight_of_Creature_in_a_playout_9(b, b.tables.Creature_all & ~b.state.Creature_known[player], now, player):
+        stop_tracking_Creature_in_a_playout(b, player)
+
+
+# finalwar/rules/hand.rules:121  to hear_replies(blow: Blow, victim: maybe Creature):
+cdef inline void hear_replies_in_a_playout(Battle *b, int blow, int victim) noexcept nogil:
+    b.state.pending_blow = blow
+    b.state.pending_victim = victim
+    hear_replies_of_in_a_playout(b, present(b, b.state.Creature_owner[present(b, b.state.actor, 18874492)], 18874492), b.state.actor)
+    hear_replies_of_in_a_playout(b, 1 - present(b, b.state.Creature_owner[present(b, b.state.actor, 18874493)], 18874493), victim)
+
+
+# finalwar/rules/attacks.rules:24  event misses(attacker: Creature, victim: Creature) says "{attacker} misses"
+cdef inline bint misses_in_a_playout(Battle *b, int attacker, int victim) noexcept nogil:
+    if RARELY(contains(b.tables.Creature_listening[31], attacker)):
+        on_misses(b, attacker, victim)
+    return True
+
+
+# finalwar/rules/attacks.rules:71  to land_hit(attacker: Creature, victim: Creature, critical: flag, relief: number):
+cdef inline void land_hit_in_a_playout(Battle *b, int attacker, int victim, bint critical, int relief) noexcept nogil:
+    cdef int base = 0, element = 0, dealt = 0, through = 0, points = 0, lost = 0, lose_health_result = 0, pick = 0, die = 0
+    count_turns(b, 1, 14680135)
+    base = b.learnt.base_damage[attacker][victim] if usually(b.learnt.base_damage[attacker][victim] != -32768) else base_damage_worked_out(b, attacker, victim)
+    element = b.learnt.attack_element[attacker] if usually(b.learnt.attack_element[attacker] != -32768) else attack_element_worked_out(b, attacker)
+    dealt = damage_taken(b, victim, element, most(0, plus(b, base, <int>critical, 14680140)))
+    through = change_hit_damage(b, dealt, victim, dealt) if RARELY(contains(b.tables.Creature_listening[22], victim)) else dealt
+    points = most(0, minus(b, through, relief, 14680142))
+    lost = 0
+    if 0 < points:
+        lose_health_result = lose_health_in_a_playout(b, victim, points, element)
+        lost = lose_health_result
+        if critical and <bint>(contains(b.learnt.fears_instant_kill_surely, victim) | (RARELY(contains(b.learnt.fears_instant_kill_perhaps, victim)) and fears_instant_kill_worked_out(b, victim))):
+            pick = draw(b, CHANCE, 12)
+            die = pick + 1
+            if die == 1:
+                kills_instantly_in_a_playout(b, attacker, victim)
+        wounds_in_a_playout(b, attacker, victim, lose_health_result)
+    if critical:
+        hits_critically_in_a_playout(b, attacker, victim)
+    hits_in_a_playout(b, attacker, victim, points, lost)
 
 
 # finalwar/rules/equipment.rules:31  to hand_over(item: Card, player: Player):
@@ -11344,46 +12303,47 @@ cdef void hand_over(Battle *b, int item, int player) noexcept nogil:
     b.state.Card_stolen = (b.state.Card_stolen & ~single(item)) | only_if(single(item), not contains(b.state.Card_stolen, item))
 
 
-# std/sentences.rules:20  on when if can(limit) and can(what) preferring worth(what):
-cdef void proceed_limit_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
+# std/sentences.rules:22  on when if can(limit) and can(what) preferring worth(what):
+cdef void do_limit_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 202:
-            GOTO(202)
+        if point == 205:
+            GOTO(205)
         fail(b, NONE_USED, 0)
     if can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder):
-        if is_logging(b): tell(b, 91, node)
+        if is_logging(b): tell(b, 61, node)
         do_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
-        LABEL(202)
+        LABEL(205)
         do_script(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 202)
+            pause_at(b, 205)
             return
         rule_on_sentence_resolved(b)
 
 
 # finalwar/keywords/sentences.rules:44  on when if test and can(limit) and can(what) preferring worth(what):
-cdef void proceed_while_test_limit_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
+cdef void do_while_test_limit_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 203:
-            GOTO(203)
+        if point == 206:
+            GOTO(206)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 10485804)
     if (do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)) and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder):
-        if is_logging(b): tell(b, 91, node)
+        if is_logging(b): tell(b, 61, node)
         do_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 3]
-        LABEL(203)
+        LABEL(206)
         do_script(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 203)
+            pause_at(b, 206)
             return
         rule_on_sentence_resolved(b)
 
@@ -11493,49 +12453,24 @@ cdef void change_sides(Battle *b, int c) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 204:
+        if point == 207:
             frame = pop_frame(b, 2)
             c = frame[0]; player = frame[1]
-            GOTO(204)
+            GOTO(207)
         fail(b, NONE_USED, 0)
+    count_turns(b, 2, 13631576)
     player = member_at(b, 1 - present(b, b.state.Creature_owner[c], 13631577), b.tables.match_players, 25165831)
-    LABEL(204)
+    LABEL(207)
     find_column_result = find_column(b, player, c)
     if is_halted(b):
-        pause_at(b, c, player, 204)
+        pause_at(b, c, player, 207)
         return
     if find_column_result == 0:
-        if is_logging(b): tell(b, 49, 0, c)
+        if is_logging(b): tell(b, 50, 0, c)
         discard(b, c)
     else:
         b.state.Creature_roaming = (b.state.Creature_roaming & ~single(c)) | only_if(single(c), not contains(b.state.Creature_roaming, c))
         enlist(b, c, player, find_column_result)
-
-
-cdef uint64_t Card_holding(Battle *b, int node) noexcept nogil:
-    if b.tables.node_route[node] != 2:
-        if ability_is_live(b, node):
-            if b.tables.node_route[node] == 0:
-                return single(b.tables.node_source[node])
-    return 0
-
-
-cdef bint can_allowance(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == 198:
-        return b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] < <int>b.tables.node_values[b.tables.node_arguments[node]]
-    elif selected == 199:
-        return b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] < <int>b.tables.node_values[b.tables.node_arguments[node]]
-    return True
-
-
-cdef bint can_script(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == 203:
-        return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    return True
 
 
 cdef bint any_c_in_do_condition_1(Battle *b, uint64_t the_members) noexcept nogil:
@@ -11581,6 +12516,7 @@ cdef bint any_c_in_do_condition_4(Battle *b, uint64_t the_members, int holder, i
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 10485854)
         if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, c) and do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
             return True
     return False
@@ -11606,21 +12542,105 @@ cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
     return False
 
 
+cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == 6:
+        return do_plural(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == 66:
+        return do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == 99:
+        return single_safely(b.state.pronoun_it)
+    elif selected == 102:
+        return single(holder)
+    elif selected == 147:
+        return single_safely(b.state.pronoun_that) & do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == 152:
+        return single(holder)
+    return 0
+
+
+# finalwar/rules/equipment.rules:7  value stands(fort: Card): flag = true
+cdef bint change_stands_within_limits(Battle *b, bint value_so_far, int fort) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
+    cdef int Creature_listening = 0, ability_slot = 0
+    if b.tables.Creature_holders[95] != 0:
+        rest_2 = (b.tables.Creature_printed_on[95] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[95] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[95]))
+        while rest_2 != 0:
+            Creature_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, 17825799)
+            cursor_1 = b.tables.Creature_first[95][Creature_listening]
+            while True:
+                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
+                if cursor_1 == 0:
+                    break
+                ability_slot = quarter(cursor_1, 2) + -1
+                cursor_1 = past_node(cursor_1)
+                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
+                    value_so_far = <bint>((b.state.Card_owner[fort] == b.state.Creature_owner[Creature_listening]) & value_so_far)
+                    break
+    if b.tables.Creature_holders[96] != 0:
+        rest_4 = (b.tables.Creature_printed_on[96] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[96] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[96]))
+        while rest_4 != 0:
+            Creature_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            count_turns(b, 1, 17825799)
+            cursor_3 = b.tables.Creature_first[96][Creature_listening]
+            while True:
+                cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
+                if cursor_3 == 0:
+                    break
+                ability_slot = quarter(cursor_3, 2) + -1
+                cursor_3 = past_node(cursor_3)
+                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
+                    value_so_far = <bint>((not <bint>((b.state.actor == Creature_listening) & (b.state.Card_owner[fort] != b.state.Creature_owner[Creature_listening]))) & value_so_far)
+                    break
+    return value_so_far
+
+
+cdef uint64_t Card_holding(Battle *b, int node) noexcept nogil:
+    if b.tables.node_route[node] != 2:
+        if ability_is_live(b, node):
+            if b.tables.node_route[node] == 0:
+                return single(b.tables.node_source[node])
+    return 0
+
+
+cdef bint can_allowance(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == 198:
+        return b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] < <int>b.tables.node_values[b.tables.node_arguments[node]]
+    elif selected == 199:
+        return b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] < <int>b.tables.node_values[b.tables.node_arguments[node]]
+    return True
+
+
+cdef bint can_script(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == 203:
+        return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    return True
+
+
 # finalwar/rules/spells.rules:14  value spell_targets(spell: Card, caster: Creature): set of Creature = card_targets(spell, caster.own
 cdef uint64_t change_spell_targets(Battle *b, uint64_t value_so_far, int spell, int caster) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
     cdef int ability_node = 0
-    if contains(b.tables.Card_holders[13], spell):
-        cursor_1 = b.tables.Card_first[13][spell]
+    if contains(b.tables.Card_holders[15], spell):
+        cursor_1 = b.tables.Card_first[15][spell]
         while True:
             cursor_1 = Card_next_ability(b, cursor_1, spell)
             if cursor_1 == 0:
                 break
             ability_node = quarter(cursor_1, 0)
             cursor_1 = past_node(cursor_1)
-            value_so_far = single(caster) if ((b.state.Creature_column[<int>b.tables.node_values[b.tables.node_arguments[ability_node]]] == 0) and has_room(b, present(b, b.state.Creature_owner[caster], 7340136), <int>b.tables.node_values[b.tables.node_arguments[ability_node]])) else 0
-    if contains(b.tables.Card_holders[14], spell):
-        cursor_2 = b.tables.Card_first[14][spell]
+            count_turns(b, 1, 23068686)
+            value_so_far = single(caster) if ((b.state.Creature_column[<int>b.tables.node_values[b.tables.node_arguments[ability_node]]] == 0) and has_room(b, present(b, b.state.Creature_owner[caster], 7340142), <int>b.tables.node_values[b.tables.node_arguments[ability_node]])) else 0
+    if contains(b.tables.Card_holders[16], spell):
+        cursor_2 = b.tables.Card_first[16][spell]
         while True:
             cursor_2 = Card_next_ability(b, cursor_2, spell)
             if cursor_2 == 0:
@@ -11634,8 +12654,8 @@ cdef uint64_t change_spell_targets(Battle *b, uint64_t value_so_far, int spell, 
 cdef bint change_spell_affects(Battle *b, bint value_so_far, int spell, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0, cursor_7 = 0
     cdef int ability_node = 0
-    if contains(b.tables.Creature_holders[84], c):
-        cursor_1 = b.tables.Creature_first[84][c]
+    if contains(b.tables.Creature_holders[86], c):
+        cursor_1 = b.tables.Creature_first[86][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -11643,8 +12663,8 @@ cdef bint change_spell_affects(Battle *b, bint value_so_far, int spell, int c) n
             cursor_1 = past_node(cursor_1)
             value_so_far = <bint>((not contains(b.tables.Card_tagged[15] & b.tables.Card_tagged[28], spell)) & value_so_far)
             break
-    if contains(b.tables.Creature_holders[85], c):
-        cursor_2 = b.tables.Creature_first[85][c]
+    if contains(b.tables.Creature_holders[87], c):
+        cursor_2 = b.tables.Creature_first[87][c]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, c)
             if cursor_2 == 0:
@@ -11652,8 +12672,8 @@ cdef bint change_spell_affects(Battle *b, bint value_so_far, int spell, int c) n
             cursor_2 = past_node(cursor_2)
             value_so_far = <bint>((not contains(b.tables.Card_tagged[15] & b.tables.Card_tagged[29], spell)) & value_so_far)
             break
-    if contains(b.tables.Creature_holders[86], c):
-        cursor_3 = b.tables.Creature_first[86][c]
+    if contains(b.tables.Creature_holders[88], c):
+        cursor_3 = b.tables.Creature_first[88][c]
         while True:
             cursor_3 = Creature_next_ability(b, cursor_3, c)
             if cursor_3 == 0:
@@ -11661,8 +12681,8 @@ cdef bint change_spell_affects(Battle *b, bint value_so_far, int spell, int c) n
             cursor_3 = past_node(cursor_3)
             value_so_far = <bint>((not contains(b.tables.Card_tagged[15], spell)) & value_so_far)
             break
-    if contains(b.tables.Creature_holders[87], c):
-        cursor_4 = b.tables.Creature_first[87][c]
+    if contains(b.tables.Creature_holders[89], c):
+        cursor_4 = b.tables.Creature_first[89][c]
         while True:
             cursor_4 = Creature_next_ability(b, cursor_4, c)
             if cursor_4 == 0:
@@ -11670,8 +12690,8 @@ cdef bint change_spell_affects(Battle *b, bint value_so_far, int spell, int c) n
             cursor_4 = past_node(cursor_4)
             value_so_far = <bint>((not contains(b.tables.Card_tagged[15] & b.tables.Card_tagged[30], spell)) & value_so_far)
             break
-    if contains(b.tables.Creature_holders[65], c):
-        cursor_5 = b.tables.Creature_first[65][c]
+    if contains(b.tables.Creature_holders[67], c):
+        cursor_5 = b.tables.Creature_first[67][c]
         while True:
             cursor_5 = Creature_next_ability(b, cursor_5, c)
             if cursor_5 == 0:
@@ -11696,6 +12716,7 @@ cdef bint change_spell_affects(Battle *b, bint value_so_far, int spell, int c) n
                 break
             ability_node = quarter(cursor_7, 0)
             cursor_7 = past_node(cursor_7)
+            count_turns(b, 1, 23068688)
             value_so_far = <bint>((not (<int>b.tables.node_values[b.tables.node_arguments[ability_node]] < (b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c)))) & value_so_far)
     return value_so_far
 
@@ -11715,17 +12736,17 @@ cdef int printed_damage_worked_out(Battle *b, int spell) noexcept nogil:
     cdef int value_so_far = 0, value_so_far_2 = 0, ability_node = 0
     cdef uint64_t cursor_1 = 0
     value_so_far = 0
-    if RARELY(contains(b.tables.Card_listening[8], spell)):
+    if RARELY(contains(b.tables.Card_listening[9], spell)):
         value_so_far_2 = 0
-        if contains(b.tables.Card_holders[14], spell):
-            cursor_1 = b.tables.Card_first[14][spell]
+        if contains(b.tables.Card_holders[16], spell):
+            cursor_1 = b.tables.Card_first[16][spell]
             while True:
                 cursor_1 = Card_next_ability(b, cursor_1, spell)
                 if cursor_1 == 0:
                     break
                 ability_node = quarter(cursor_1, 0)
                 cursor_1 = past_node(cursor_1)
-                value_so_far_2 = plus(b, value_so_far_2, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 7340113)
+                value_so_far_2 = plus(b, value_so_far_2, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 7340118)
         value_so_far = value_so_far_2
     return value_so_far
 
@@ -11733,8 +12754,8 @@ cdef int printed_damage_worked_out(Battle *b, int spell) noexcept nogil:
 # finalwar/rules/actions.rules:12  value goes_with_melee(c: Creature, sort: Feat): flag = false
 cdef bint change_goes_with_melee(Battle *b, bint value_so_far, int c, int sort) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0
-    if contains(b.tables.Creature_holders[50], c):
-        cursor_1 = b.tables.Creature_first[50][c]
+    if contains(b.tables.Creature_holders[52], c):
+        cursor_1 = b.tables.Creature_first[52][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -11742,8 +12763,8 @@ cdef bint change_goes_with_melee(Battle *b, bint value_so_far, int c, int sort) 
             cursor_1 = past_node(cursor_1)
             value_so_far = <bint>((sort == 0) | value_so_far)
             break
-    if contains(b.tables.Creature_holders[51], c):
-        cursor_2 = b.tables.Creature_first[51][c]
+    if contains(b.tables.Creature_holders[53], c):
+        cursor_2 = b.tables.Creature_first[53][c]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, c)
             if cursor_2 == 0:
@@ -11751,8 +12772,8 @@ cdef bint change_goes_with_melee(Battle *b, bint value_so_far, int c, int sort) 
             cursor_2 = past_node(cursor_2)
             value_so_far = <bint>((sort == 1) | value_so_far)
             break
-    if contains(b.tables.Creature_holders[52], c):
-        cursor_3 = b.tables.Creature_first[52][c]
+    if contains(b.tables.Creature_holders[54], c):
+        cursor_3 = b.tables.Creature_first[54][c]
         while True:
             cursor_3 = Creature_next_ability(b, cursor_3, c)
             if cursor_3 == 0:
@@ -11767,12 +12788,12 @@ cdef bint change_goes_with_melee(Battle *b, bint value_so_far, int c, int sort) 
 cdef int defense_worked_out(Battle *b, int fort) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 0
-    if RARELY(contains(b.tables.Card_listening[4], fort)):
+    if RARELY(contains(b.tables.Card_listening[5], fort)):
         value_so_far = change_defense(b, 0, fort)
     return value_so_far
 
 
-# finalwar/keywords/abilities.rules:157  to keep_loot(thief: Creature, item: Card):
+# finalwar/keywords/abilities.rules:158  to keep_loot(thief: Creature, item: Card):
 cdef void keep_loot(Battle *b, int thief, int item) noexcept nogil:
     cdef int hero = 0, pick = 0, option = 0, dropped_2 = 0, size = 0, dropped = 0, size_2 = 0, total = 0, chooser = 0, hero_2 = 0
     cdef bint wanted = 0
@@ -11781,18 +12802,19 @@ cdef void keep_loot(Battle *b, int thief, int item) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 205:
+        if point == 208:
             frame = pop_frame(b, 5)
             dropped_2 = frame[0]; hero = frame[1]; item = frame[2]; thief = frame[3]; wanted = frame[4]
-            GOTO(205)
+            GOTO(208)
         fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 77, 0, thief, item)
+    count_turns(b, 1, 158)
+    if is_logging(b): tell(b, 79, 0, thief, item)
     hero = thief if contains(b.tables.Creature_tagged[35], thief) else first_safely((b.state.Player_army[present(b, b.state.Creature_owner[thief], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[thief])) & ~single(thief))
-    wanted = (0 <= hero) and <bint>(<int>b.learnt.can_carry[present(b, hero, 160)][item] if usually(b.learnt.can_carry[present(b, hero, 160)][item] != -32768) else <int>can_carry_worked_out(b, present(b, hero, 160), item))
-    if wanted and hands_full(b, present(b, hero, 161)):
-        LABEL(205)
-        chooser = present(b, b.state.Creature_owner[thief], 162)
-        options = items_of(b, present(b, hero, 162))
+    wanted = (0 <= hero) and <bint>(<int>b.learnt.can_carry[present(b, hero, 161)][item] if usually(b.learnt.can_carry[present(b, hero, 161)][item] != -32768) else <int>can_carry_worked_out(b, present(b, hero, 161), item))
+    if wanted and hands_full(b, present(b, hero, 162)):
+        LABEL(208)
+        chooser = present(b, b.state.Creature_owner[thief], 163)
+        options = items_of(b, present(b, hero, 163))
         size = count(options)
         size_2 = True
         total = size + size_2
@@ -11802,9 +12824,9 @@ cdef void keep_loot(Battle *b, int thief, int item) noexcept nogil:
             begin_options(b)
             add_options(b, 809, options, 0)
             if size_2: add_option(b, 873, 0)
-            pick = decide(b, 78, chooser)
+            pick = decide(b, 80, chooser)
             if pick < 0:
-                pause_at(b, dropped_2, hero, item, thief, wanted, 205)
+                pause_at(b, dropped_2, hero, item, thief, wanted, 208)
                 return
         if pick < size:
             option = 0
@@ -11816,14 +12838,32 @@ cdef void keep_loot(Battle *b, int thief, int item) noexcept nogil:
         elif option == 1:
             dropped_2 = -1
         if 0 <= dropped_2:
-            discard_card(b, present(b, dropped_2, 163))
-    if wanted and (not hands_full(b, present(b, hero, 164))):
-        hand_over(b, item, present(b, b.state.Creature_owner[thief], 165))
-        hero_2 = present(b, hero, 166)
+            discard_card(b, present(b, dropped_2, 164))
+    if wanted and (not hands_full(b, present(b, hero, 165))):
+        hand_over(b, item, present(b, b.state.Creature_owner[thief], 166))
+        hero_2 = present(b, hero, 167)
         b.state.Card_bearers[item] = single(hero_2)
         lay_beside(b, item, hero_2)
     else:
         discard_card(b, item)
+
+
+# finalwar/rules/health.rules:41  event blasts(c: Creature, victim: Creature)
+cdef inline bint blasts(Battle *b, int c, int victim) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 209:
+            GOTO(209)
+        fail(b, NONE_USED, 0)
+    if RARELY(contains(b.tables.Creature_listening[8], c)):
+        LABEL(209)
+        on_blasts(b, c, victim)
+        if is_halted(b):
+            pause_at(b, 209)
+            return False
+    return True
 
 
 # finalwar/keywords/abilities.rules:36  to try_to_paralyze(c: Creature, victim: Creature, chance: set of number):
@@ -11834,24 +12874,24 @@ cdef void try_to_paralyze(Battle *b, int c, int victim, uint64_t chance) noexcep
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 206:
+        if point == 210:
             frame = pop_frame(b, 3)
             c = frame[0]; chance = frame[1]; victim = frame[2]
-            GOTO(206)
+            GOTO(210)
         fail(b, NONE_USED, 0)
     holds_ = not ((((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & 0x1C8ULL) != 0) or <bint>(<int>b.learnt.immune[victim][3] if usually(b.learnt.immune[victim][3] != -32768) else <int>immune_worked_out(b, victim, 3)))
     if holds_:
-        LABEL(206)
+        LABEL(210)
         if is_by_hand(b):
-            pick = roll_by_hand(b, 112, table_3_of_d12_outcomes, 12)
+            pick = roll_by_hand(b, 115, table_5_of_d12_outcomes, 12)
             if pick < 0:
-                pause_at(b, c, chance, victim, 206)
+                pause_at(b, c, chance, victim, 210)
                 return
             watch_faces(b, 1)
         else:
             pick = draw(b, CHANCE, 12)
         die = pick + 1
-        if is_logging(b): tell_step(b, 112, 0, die, c, victim, chance)
+        if is_logging(b): tell_step(b, 115, 0, die, c, victim, chance)
         holds_ = face_in(b, die, chance)
     if holds_:
         is_paralyzed(b, victim)
@@ -11873,6 +12913,7 @@ cdef uint64_t every_c_in_tend_1(Battle *b, uint64_t the_members, uint64_t alignm
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 85)
         the_result = the_result | only_if(single(c), (((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & alignments) != 0) and <bint>(((0 < b.state.Creature_damage[c]) and <bint>(contains(b.learnt.accepts_healing_surely, c) | (RARELY(contains(b.learnt.accepts_healing_perhaps, c)) and accepts_healing_worked_out(b, c)))) | contains(b.state.Creature_poisoned, c)))
     return the_result
 
@@ -11885,11 +12926,12 @@ cdef uint64_t every_p_in_tend_2(Battle *b, uint64_t the_members) noexcept nogil:
     while rest_1 != 0:
         p = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 96)
         the_result = the_result | only_if(single(p), (0 < b.state.Creature_damage[p]) and <bint>(contains(b.learnt.accepts_healing_surely, p) | (RARELY(contains(b.learnt.accepts_healing_perhaps, p)) and accepts_healing_worked_out(b, p))))
     return the_result
 
 
-# finalwar/keywords/abilities.rules:92  to tend(healer: Creature, alignments: set of Tag):
+# finalwar/keywords/abilities.rules:93  to tend(healer: Creature, alignments: set of Tag):
 cdef void tend(Battle *b, int healer, uint64_t alignments) noexcept nogil:
     cdef uint64_t needy = 0, options = 0, unlisted = 0, options_2 = 0, unlisted_2 = 0
     cdef int pick = 0, option = 0, size = 0, c = 0, size_2 = 0, c_2 = 0, total = 0, chooser = 0, argument = 0
@@ -11897,22 +12939,23 @@ cdef void tend(Battle *b, int healer, uint64_t alignments) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 207:
+        if point == 211:
             frame = pop_frame(b, 2)
             healer = frame[0]; needy = frame[1]
-            GOTO(207)
-        elif point == 208:
-            GOTO(208)
+            GOTO(211)
+        elif point == 212:
+            GOTO(212)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 93)
     needy = every_c_in_tend_1(b, b.state.Player_army[present(b, b.state.Creature_owner[healer], 20971609)] & b.state.Creature_fighting, alignments)
-    LABEL(207)
-    chooser = present(b, b.state.Creature_owner[healer], 94)
+    LABEL(211)
+    chooser = present(b, b.state.Creature_owner[healer], 95)
     options = every_p_in_tend_2(b, needy)
     size = count(options)
     options_2 = needy & b.state.Creature_poisoned
     size_2 = count(options_2)
     total = size + size_2
-    if total == 0: fail(b, NO_OPTION, 94)
+    if total == 0: fail(b, NO_OPTION, 95)
     if is_quick(b, chooser) or total == 1:
         pick = draw(b, chooser, total)
     else:
@@ -11927,9 +12970,9 @@ cdef void tend(Battle *b, int healer, uint64_t alignments) noexcept nogil:
             c_2 = first(unlisted_2)
             unlisted_2 = drop_first(unlisted_2)
             add_option(b, 1131 + c_2, (damage_worth(b, c_2, 1) if contains(b.state.Creature_poisoned, c_2) else 0) if is_scored(b, chooser) else 0)
-        pick = decide(b, 110, chooser)
+        pick = decide(b, 111, chooser)
         if pick < 0:
-            pause_at(b, healer, needy, 207)
+            pause_at(b, healer, needy, 211)
             return
     if pick < size:
         option = 0
@@ -11940,10 +12983,10 @@ cdef void tend(Battle *b, int healer, uint64_t alignments) noexcept nogil:
         c_2 = nth_member(options_2, pick)
     if option == 0:
         argument = b.state.Creature_damage[c]
-        LABEL(208)
+        LABEL(212)
         heal(b, c, argument)
         if is_halted(b):
-            pause_at(b, 208)
+            pause_at(b, 212)
             return
     elif option == 1:
         is_cured(b, c_2)
@@ -11956,10 +12999,10 @@ cdef void when_me_attacks_on_attacks(Battle *b, int node, int holder, int lastin
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 209:
+        if point == 213:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(209)
+            GOTO(213)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -11967,10 +13010,10 @@ cdef void when_me_attacks_on_attacks(Battle *b, int node, int holder, int lastin
     begin_pronouns_of_Creature(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    LABEL(209)
-    proceed(b, argument, holder, node)
+    LABEL(213)
+    do_trigger(b, argument, holder, node)
     if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 209)
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 213)
         return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
@@ -11984,10 +13027,10 @@ cdef void when_me_attacks_whom_on_attacks(Battle *b, int node, int holder, int l
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 210:
+        if point == 214:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(210)
+            GOTO(214)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -11998,10 +13041,10 @@ cdef void when_me_attacks_whom_on_attacks(Battle *b, int node, int holder, int l
     b.state.pronoun_that = c
     if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
         argument = b.tables.node_parent[node]
-        LABEL(210)
-        proceed(b, argument, holder, node)
+        LABEL(214)
+        do_trigger(b, argument, holder, node)
         if is_halted(b):
-            pause_at(b, outer_it, outer_lasting_running, outer_that, 210)
+            pause_at(b, outer_it, outer_lasting_running, outer_that, 214)
             return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
@@ -12015,10 +13058,10 @@ cdef void when_me_is_attacked_on_attacks(Battle *b, int node, int holder, int la
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 211:
+        if point == 215:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(211)
+            GOTO(215)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -12026,10 +13069,10 @@ cdef void when_me_is_attacked_on_attacks(Battle *b, int node, int holder, int la
     begin_pronouns_of_Creature(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    LABEL(211)
-    proceed(b, argument, holder, node)
+    LABEL(215)
+    do_trigger(b, argument, holder, node)
     if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 211)
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 215)
         return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
@@ -12043,10 +13086,10 @@ cdef void when_me_is_attacked_by_whom_on_attacks(Battle *b, int node, int holder
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 212:
+        if point == 216:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(212)
+            GOTO(216)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -12057,10 +13100,10 @@ cdef void when_me_is_attacked_by_whom_on_attacks(Battle *b, int node, int holder
     b.state.pronoun_that = c
     if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
         argument = b.tables.node_parent[node]
-        LABEL(212)
-        proceed(b, argument, holder, node)
+        LABEL(216)
+        do_trigger(b, argument, holder, node)
         if is_halted(b):
-            pause_at(b, outer_it, outer_lasting_running, outer_that, 212)
+            pause_at(b, outer_it, outer_lasting_running, outer_that, 216)
             return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
@@ -12071,8 +13114,8 @@ cdef void when_me_is_attacked_by_whom_on_attacks(Battle *b, int node, int holder
 cdef int change_critical_range(Battle *b, int value_so_far, int attacker) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     cdef int ability_node = 0
-    if contains(b.tables.Creature_holders[30], attacker):
-        cursor_1 = b.tables.Creature_first[30][attacker]
+    if contains(b.tables.Creature_holders[32], attacker):
+        cursor_1 = b.tables.Creature_first[32][attacker]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, attacker)
             if cursor_1 == 0:
@@ -12090,6 +13133,7 @@ cdef bint any_item_in_hear_replies_of_1(Battle *b, uint64_t the_members) noexcep
     while rest_1 != 0:
         item = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 18874496)
         if <bint>(contains(b.learnt.is_reply_surely, item) | (RARELY(contains(b.learnt.is_reply_perhaps, item)) and is_reply_worked_out(b, item))):
             return True
     return False
@@ -12103,6 +13147,7 @@ cdef uint64_t every_reply_in_hear_replies_of_2(Battle *b, uint64_t the_members) 
     while rest_1 != 0:
         reply = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 18874498)
         the_result = the_result | only_if(single(reply), answers_now_worked_out(b, reply))
     return the_result
 
@@ -12115,14 +13160,15 @@ cdef void hear_replies_of(Battle *b, int player, int concerned) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 213:
+        if point == 217:
             frame = pop_frame(b, 2)
             concerned = frame[0]; player = frame[1]
-            GOTO(213)
+            GOTO(217)
         fail(b, NONE_USED, 0)
     while (b.state.Card_zones[player + 2] != 0) and any_item_in_hear_replies_of_1(b, b.state.Card_zones[player + 2] | b.state.Card_zones[player + 4]):
+        count_turns(b, 1, 18874495)
         step(b, 18874496)
-        LABEL(213)
+        LABEL(217)
         chooser = player
         options = (b.state.Card_zones[player + 2] & b.learnt.answers_now_surely) | every_reply_in_hear_replies_of_2(b, (b.state.Card_zones[player + 2] & ~b.learnt.answers_now_surely) & b.learnt.answers_now_perhaps)
         size = count(options)
@@ -12134,9 +13180,9 @@ cdef void hear_replies_of(Battle *b, int player, int concerned) noexcept nogil:
             begin_options(b)
             add_options(b, 744, options, 1)
             if size_2: add_option(b, 808, 0)
-            pick = decide(b, 70, chooser)
+            pick = decide(b, 72, chooser)
             if pick < 0:
-                pause_at(b, concerned, player, 213)
+                pause_at(b, concerned, player, 217)
                 return
         if pick < size:
             option = 0
@@ -12147,7 +13193,7 @@ cdef void hear_replies_of(Battle *b, int player, int concerned) noexcept nogil:
             zone = player + 6
             put_one_Card(b, reply, zone)
             b.state.Card_bearers[reply] = b.state.Card_bearers[reply] | single_safely(concerned)
-            if is_logging(b): tell(b, 90, 0, player, reply)
+            if is_logging(b): tell(b, 92, 0, player, reply)
             replies(b, reply)
         elif option == 1:
             return
@@ -12161,17 +13207,17 @@ cdef void on_misses(Battle *b, int attacker, int victim) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 214:
+        if point == 218:
             frame = pop_frame(b, 3)
             attacker = frame[0]; cursor_1 = frame[1]; victim = frame[2]
-            GOTO(214)
-        elif point == 215:
+            GOTO(218)
+        elif point == 219:
             frame = pop_frame(b, 3)
             attacker = frame[0]; cursor_2 = frame[1]; victim = frame[2]
-            GOTO(215)
+            GOTO(219)
         fail(b, NONE_USED, 0)
-    if contains(b.tables.Creature_holders[67], attacker):
-        cursor_1 = b.tables.Creature_first[67][attacker]
+    if contains(b.tables.Creature_holders[69], attacker):
+        cursor_1 = b.tables.Creature_first[69][attacker]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, attacker)
             if cursor_1 == 0:
@@ -12179,13 +13225,13 @@ cdef void on_misses(Battle *b, int attacker, int victim) noexcept nogil:
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            LABEL(214)
+            LABEL(218)
             when_me_misses_on_misses(b, ability_node, attacker, ability_slot, attacker, victim)
             if is_halted(b):
-                pause_at(b, attacker, cursor_1, victim, 214)
+                pause_at(b, attacker, cursor_1, victim, 218)
                 return
-    if contains(b.tables.Creature_holders[68], attacker):
-        cursor_2 = b.tables.Creature_first[68][attacker]
+    if contains(b.tables.Creature_holders[70], attacker):
+        cursor_2 = b.tables.Creature_first[70][attacker]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, attacker)
             if cursor_2 == 0:
@@ -12193,10 +13239,11 @@ cdef void on_misses(Battle *b, int attacker, int victim) noexcept nogil:
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
-            LABEL(215)
+            count_turns(b, 1, 14680088)
+            LABEL(219)
             when_me_misses_whom_on_misses(b, ability_node, attacker, ability_slot, attacker, victim)
             if is_halted(b):
-                pause_at(b, attacker, cursor_2, victim, 215)
+                pause_at(b, attacker, cursor_2, victim, 219)
                 return
 
 
@@ -12215,7 +13262,7 @@ cdef int tell_base_damage(Battle *b, int attacker, int victim) noexcept nogil:
             cursor_1 = past_node(cursor_1)
             changed_value = most(value_so_far, 2)
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 103, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 104, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
             break
     if contains(b.tables.Creature_holders[18], attacker):
@@ -12228,7 +13275,7 @@ cdef int tell_base_damage(Battle *b, int attacker, int victim) noexcept nogil:
             cursor_2 = past_node(cursor_2)
             changed_value = most(value_so_far, 2) if (b.state.round_ == 1) else value_so_far
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 103, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 104, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
             break
     if contains(b.tables.Creature_holders[19], attacker):
@@ -12241,7 +13288,7 @@ cdef int tell_base_damage(Battle *b, int attacker, int victim) noexcept nogil:
             cursor_3 = past_node(cursor_3)
             changed_value = most(value_so_far, 2) if (((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & b.tables.node_values[b.tables.node_arguments[ability_node]]) != 0) else value_so_far
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 103, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 104, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
     if contains(b.tables.Creature_holders[20], attacker):
         cursor_4 = b.tables.Creature_first[20][attacker]
@@ -12253,7 +13300,7 @@ cdef int tell_base_damage(Battle *b, int attacker, int victim) noexcept nogil:
             cursor_4 = past_node(cursor_4)
             changed_value = most(value_so_far, 3)
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 103, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 104, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
             break
     if contains(b.tables.Creature_holders[21], attacker):
@@ -12266,7 +13313,7 @@ cdef int tell_base_damage(Battle *b, int attacker, int victim) noexcept nogil:
             cursor_5 = past_node(cursor_5)
             changed_value = most(value_so_far, 3) if (b.state.round_ == 1) else value_so_far
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 103, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 104, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
             break
     if contains(b.tables.Creature_holders[22], attacker):
@@ -12279,7 +13326,7 @@ cdef int tell_base_damage(Battle *b, int attacker, int victim) noexcept nogil:
             cursor_6 = past_node(cursor_6)
             changed_value = most(value_so_far, 3) if (((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & b.tables.node_values[b.tables.node_arguments[ability_node]]) != 0) else value_so_far
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 103, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 104, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
     if contains(b.tables.Creature_holders[23], attacker):
         cursor_7 = b.tables.Creature_first[23][attacker]
@@ -12291,7 +13338,7 @@ cdef int tell_base_damage(Battle *b, int attacker, int victim) noexcept nogil:
             cursor_7 = past_node(cursor_7)
             changed_value = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 4194335)
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 103, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 104, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
     return value_so_far
 
@@ -12301,8 +13348,8 @@ cdef int tell_hit_damage(Battle *b, int victim, int points) noexcept nogil:
     cdef int value_so_far = 0, ability_node = 0, changed_value = 0
     cdef uint64_t cursor_1 = 0
     value_so_far = points
-    if contains(b.tables.Creature_holders[42], victim):
-        cursor_1 = b.tables.Creature_first[42][victim]
+    if contains(b.tables.Creature_holders[44], victim):
+        cursor_1 = b.tables.Creature_first[44][victim]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, victim)
             if cursor_1 == 0:
@@ -12311,7 +13358,7 @@ cdef int tell_hit_damage(Battle *b, int victim, int points) noexcept nogil:
             cursor_1 = past_node(cursor_1)
             changed_value = least(value_so_far, 1)
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 105, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 106, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
             break
     return value_so_far
@@ -12322,10 +13369,10 @@ cdef bint fears_instant_kill_worked_out(Battle *b, int victim) noexcept nogil:
     cdef bint value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0
     value_so_far = True
-    if RARELY(contains(b.tables.Creature_listening[14], victim)):
+    if RARELY(contains(b.tables.Creature_listening[15], victim)):
         value_so_far_2 = True
-        if contains(b.tables.Creature_holders[42], victim):
-            cursor_1 = b.tables.Creature_first[42][victim]
+        if contains(b.tables.Creature_holders[44], victim):
+            cursor_1 = b.tables.Creature_first[44][victim]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, victim)
                 if cursor_1 == 0:
@@ -12343,16 +13390,16 @@ cdef bint kills_instantly(Battle *b, int attacker, int victim) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 216:
-            GOTO(216)
+        if point == 220:
+            GOTO(220)
         fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 79, 0, attacker, victim)
+    if is_logging(b): tell(b, 81, 0, attacker, victim)
     b.state.Creature_doomed = b.state.Creature_doomed | single(victim)
-    if RARELY(contains(b.tables.Creature_listening[27], attacker)):
-        LABEL(216)
+    if RARELY(contains(b.tables.Creature_listening[28], attacker)):
+        LABEL(220)
         on_kills_instantly(b, attacker, victim)
         if is_halted(b):
-            pause_at(b, 216)
+            pause_at(b, 220)
             return False
     return True
 
@@ -12363,14 +13410,14 @@ cdef bint wounds(Battle *b, int attacker, int victim, int lost) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 217:
-            GOTO(217)
+        if point == 221:
+            GOTO(221)
         fail(b, NONE_USED, 0)
-    if RARELY(<bint>(contains(b.tables.Creature_listening[45], attacker) | contains(b.tables.Creature_listening[46], victim))):
-        LABEL(217)
+    if RARELY(<bint>(contains(b.tables.Creature_listening[46], attacker) | contains(b.tables.Creature_listening[47], victim))):
+        LABEL(221)
         on_wounds(b, attacker, victim, lost)
         if is_halted(b):
-            pause_at(b, 217)
+            pause_at(b, 221)
             return False
     return True
 
@@ -12381,14 +13428,14 @@ cdef inline bint hits_critically(Battle *b, int attacker, int victim) noexcept n
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 218:
-            GOTO(218)
+        if point == 222:
+            GOTO(222)
         fail(b, NONE_USED, 0)
-    if RARELY(contains(b.tables.Creature_listening[24], attacker)):
-        LABEL(218)
+    if RARELY(contains(b.tables.Creature_listening[25], attacker)):
+        LABEL(222)
         on_hits_critically(b, attacker, victim)
         if is_halted(b):
-            pause_at(b, 218)
+            pause_at(b, 222)
             return False
     return True
 
@@ -12399,19 +13446,19 @@ cdef bint hits(Battle *b, int attacker, int victim, int points, int lost) noexce
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 219:
-            GOTO(219)
+        if point == 223:
+            GOTO(223)
         fail(b, NONE_USED, 0)
-    if RARELY(<bint>(contains(b.tables.Creature_listening[22], attacker) | contains(b.tables.Creature_listening[23], victim))):
-        LABEL(219)
+    if RARELY(<bint>(contains(b.tables.Creature_listening[23], attacker) | contains(b.tables.Creature_listening[24], victim))):
+        LABEL(223)
         on_hits(b, attacker, victim, points, lost)
         if is_halted(b):
-            pause_at(b, 219)
+            pause_at(b, 223)
             return False
     return True
 
 
-# finalwar/keywords/weaknesses.rules:53  on has_attacked(this): this.doomed = true
+# finalwar/keywords/weaknesses.rules:54  on has_attacked(this): this.doomed = true
 cdef inline void Slain_After_Attacking_on_has_attacked(Battle *b, int node, int holder, int lasting_slot, int attacker) noexcept nogil:
     if is_logging(b): tell(b, 0, node)
     b.state.Creature_doomed = b.state.Creature_doomed | single(holder)
@@ -12420,16 +13467,17 @@ cdef inline void Slain_After_Attacking_on_has_attacked(Battle *b, int node, int 
 # finalwar/rules/hand.rules:8  value lingers(item: Card): flag = true
 cdef bint change_lingers(Battle *b, bint value_so_far, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0, cursor_7 = 0, cursor_8 = 0, cursor_9 = 0, cursor_10 = 0
-    if contains(b.tables.Card_holders[13], item):
-        cursor_1 = b.tables.Card_first[13][item]
+    count_turns(b, 1, 18874376)
+    if contains(b.tables.Card_holders[15], item):
+        cursor_1 = b.tables.Card_first[15][item]
         while True:
             cursor_1 = Card_next_ability(b, cursor_1, item)
             if cursor_1 == 0:
                 break
             cursor_1 = past_node(cursor_1)
             value_so_far = False
-    if contains(b.tables.Card_holders[6], item):
-        cursor_2 = b.tables.Card_first[6][item]
+    if contains(b.tables.Card_holders[8], item):
+        cursor_2 = b.tables.Card_first[8][item]
         while True:
             cursor_2 = Card_next_ability(b, cursor_2, item)
             if cursor_2 == 0:
@@ -12437,16 +13485,16 @@ cdef bint change_lingers(Battle *b, bint value_so_far, int item) noexcept nogil:
             cursor_2 = past_node(cursor_2)
             value_so_far = False
             break
-    if contains(b.tables.Card_holders[14], item):
-        cursor_3 = b.tables.Card_first[14][item]
+    if contains(b.tables.Card_holders[16], item):
+        cursor_3 = b.tables.Card_first[16][item]
         while True:
             cursor_3 = Card_next_ability(b, cursor_3, item)
             if cursor_3 == 0:
                 break
             cursor_3 = past_node(cursor_3)
             value_so_far = False
-    if contains(b.tables.Card_holders[7], item):
-        cursor_4 = b.tables.Card_first[7][item]
+    if contains(b.tables.Card_holders[9], item):
+        cursor_4 = b.tables.Card_first[9][item]
         while True:
             cursor_4 = Card_next_ability(b, cursor_4, item)
             if cursor_4 == 0:
@@ -12454,8 +13502,8 @@ cdef bint change_lingers(Battle *b, bint value_so_far, int item) noexcept nogil:
             cursor_4 = past_node(cursor_4)
             value_so_far = False
             break
-    if contains(b.tables.Card_holders[15], item):
-        cursor_5 = b.tables.Card_first[15][item]
+    if contains(b.tables.Card_holders[0], item):
+        cursor_5 = b.tables.Card_first[0][item]
         while True:
             cursor_5 = Card_next_ability(b, cursor_5, item)
             if cursor_5 == 0:
@@ -12463,16 +13511,16 @@ cdef bint change_lingers(Battle *b, bint value_so_far, int item) noexcept nogil:
             cursor_5 = past_node(cursor_5)
             value_so_far = False
             break
-    if contains(b.tables.Card_holders[16], item):
-        cursor_6 = b.tables.Card_first[16][item]
+    if contains(b.tables.Card_holders[1], item):
+        cursor_6 = b.tables.Card_first[1][item]
         while True:
             cursor_6 = Card_next_ability(b, cursor_6, item)
             if cursor_6 == 0:
                 break
             cursor_6 = past_node(cursor_6)
             value_so_far = False
-    if contains(b.tables.Card_holders[4], item):
-        cursor_7 = b.tables.Card_first[4][item]
+    if contains(b.tables.Card_holders[6], item):
+        cursor_7 = b.tables.Card_first[6][item]
         while True:
             cursor_7 = Card_next_ability(b, cursor_7, item)
             if cursor_7 == 0:
@@ -12480,8 +13528,8 @@ cdef bint change_lingers(Battle *b, bint value_so_far, int item) noexcept nogil:
             cursor_7 = past_node(cursor_7)
             value_so_far = False
             break
-    if contains(b.tables.Card_holders[8], item):
-        cursor_8 = b.tables.Card_first[8][item]
+    if contains(b.tables.Card_holders[10], item):
+        cursor_8 = b.tables.Card_first[10][item]
         while True:
             cursor_8 = Card_next_ability(b, cursor_8, item)
             if cursor_8 == 0:
@@ -12489,8 +13537,8 @@ cdef bint change_lingers(Battle *b, bint value_so_far, int item) noexcept nogil:
             cursor_8 = past_node(cursor_8)
             value_so_far = False
             break
-    if contains(b.tables.Card_holders[5], item):
-        cursor_9 = b.tables.Card_first[5][item]
+    if contains(b.tables.Card_holders[7], item):
+        cursor_9 = b.tables.Card_first[7][item]
         while True:
             cursor_9 = Card_next_ability(b, cursor_9, item)
             if cursor_9 == 0:
@@ -12498,8 +13546,8 @@ cdef bint change_lingers(Battle *b, bint value_so_far, int item) noexcept nogil:
             cursor_9 = past_node(cursor_9)
             value_so_far = False
             break
-    if contains(b.tables.Card_holders[9], item):
-        cursor_10 = b.tables.Card_first[9][item]
+    if contains(b.tables.Card_holders[11], item):
+        cursor_10 = b.tables.Card_first[11][item]
         while True:
             cursor_10 = Card_next_ability(b, cursor_10, item)
             if cursor_10 == 0:
@@ -12518,15 +13566,15 @@ cdef void on_befalls(Battle *b, int item, int drawer) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 220:
+        if point == 224:
             frame = pop_frame(b, 2)
             drawer = frame[0]; item = frame[1]
-            GOTO(220)
-        elif point == 221:
-            GOTO(221)
+            GOTO(224)
+        elif point == 225:
+            GOTO(225)
         fail(b, NONE_USED, 0)
-    if contains(b.tables.Card_holders[4], item):
-        cursor_1 = b.tables.Card_first[4][item]
+    if contains(b.tables.Card_holders[6], item):
+        cursor_1 = b.tables.Card_first[6][item]
         while True:
             cursor_1 = Card_next_ability(b, cursor_1, item)
             if cursor_1 == 0:
@@ -12534,14 +13582,14 @@ cdef void on_befalls(Battle *b, int item, int drawer) noexcept nogil:
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            LABEL(220)
+            LABEL(224)
             Pestilence_on_befalls(b, ability_node, item, ability_slot, item, drawer)
             if is_halted(b):
-                pause_at(b, drawer, item, 220)
+                pause_at(b, drawer, item, 224)
                 return
             break
-    if contains(b.tables.Card_holders[5], item):
-        cursor_2 = b.tables.Card_first[5][item]
+    if contains(b.tables.Card_holders[7], item):
+        cursor_2 = b.tables.Card_first[7][item]
         while True:
             cursor_2 = Card_next_ability(b, cursor_2, item)
             if cursor_2 == 0:
@@ -12549,10 +13597,11 @@ cdef void on_befalls(Battle *b, int item, int drawer) noexcept nogil:
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
-            LABEL(221)
+            count_turns(b, 1, 18874384)
+            LABEL(225)
             Theft_on_befalls(b, ability_node, item, ability_slot, item, drawer)
             if is_halted(b):
-                pause_at(b, 221)
+                pause_at(b, 225)
                 return
             break
 
@@ -12564,30 +13613,31 @@ cdef bint any_c_in_Scout_on_sees_a_draw_1(Battle *b, uint64_t the_members) noexc
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 1048642)
         if <bint>(contains(b.learnt.vigilant_surely, c) | (RARELY(contains(b.learnt.vigilant_perhaps, c)) and vigilant_worked_out(b, c))):
             return True
     return False
 
 
-# finalwar/keywords/army.rules:79  on sees_a_draw(this, item) if not on_guard(opponent(this.owner)) and not knows(this.owner, item):
+# finalwar/keywords/army.rules:77  on sees_a_draw(this, item) if not on_guard(opponent(this.owner)) and not knows(this.owner, item):
 cdef void Scout_on_sees_a_draw(Battle *b, int node, int holder, int lasting_slot, int c, int item) noexcept nogil:
     cdef int pick = 0, die = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 222:
+        if point == 226:
             frame = pop_frame(b, 3)
             holder = frame[0]; item = frame[1]; node = frame[2]
-            GOTO(222)
+            GOTO(226)
         fail(b, NONE_USED, 0)
-    if (not any_c_in_Scout_on_sees_a_draw_1(b, b.state.Player_army[member_at(b, 1 - present(b, b.state.Creature_owner[holder], 1048655), b.tables.match_players, 25165831)])) and (not contains(b.state.Card_known[present(b, b.state.Creature_owner[holder], 1048655)], item)):
+    if (not any_c_in_Scout_on_sees_a_draw_1(b, b.state.Player_army[member_at(b, 1 - present(b, b.state.Creature_owner[holder], 1048653), b.tables.match_players, 25165831)])) and (not contains(b.state.Card_known[present(b, b.state.Creature_owner[holder], 1048653)], item)):
         if is_logging(b): tell(b, 0, node)
-        LABEL(222)
+        LABEL(226)
         if is_by_hand(b):
-            pick = roll_by_hand(b, 27, table_3_of_d12_outcomes, 12)
+            pick = roll_by_hand(b, 27, table_5_of_d12_outcomes, 12)
             if pick < 0:
-                pause_at(b, holder, item, node, 222)
+                pause_at(b, holder, item, node, 226)
                 return
             watch_faces(b, 1)
         else:
@@ -12595,10 +13645,11 @@ cdef void Scout_on_sees_a_draw(Battle *b, int node, int holder, int lasting_slot
         die = pick + 1
         if is_logging(b): tell_step(b, 27, node, die, b.state.Creature_owner[holder])
         if face_at_most(b, die, 4):
+            if is_logging(b): tell(b, 28, node, single(item), single_safely(b.state.Creature_owner[holder]))
             reveal_Card(b, single(item), single_safely(b.state.Creature_owner[holder]))
 
 
-# finalwar/rules/health.rules:54  value lost_for_good(c: Creature): number = 0
+# finalwar/rules/health.rules:58  value lost_for_good(c: Creature): number = 0
 cdef int change_lost_for_good(Battle *b, int value_so_far, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     if contains(b.tables.Creature_holders[0], c):
@@ -12608,32 +13659,33 @@ cdef int change_lost_for_good(Battle *b, int value_so_far, int c) noexcept nogil
             if cursor_1 == 0:
                 break
             cursor_1 = past_node(cursor_1)
-            value_so_far = most(value_so_far, minus(b, b.learnt.full_health[c] if usually(b.learnt.full_health[c] != -32768) else full_health_worked_out(b, c), b.tables.Creature_Health[c][0], 11534396))
+            count_turns(b, 1, 19923002)
+            value_so_far = most(value_so_far, minus(b, b.learnt.full_health[c] if usually(b.learnt.full_health[c] != -32768) else full_health_worked_out(b, c), b.tables.Creature_Health[c][0], 11534397))
             break
     return value_so_far
 
 
 # finalwar/rules/hand.rules:15  event takes_effect(item: Card, c: Creature)
 cdef void on_takes_effect(Battle *b, int item, int c) noexcept nogil:
-    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0, cursor_7 = 0, cursor_8 = 0
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0
     cdef int ability_node = 0, ability_slot = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 223:
+        if point == 227:
             frame = pop_frame(b, 3)
             c = frame[0]; cursor_1 = frame[1]; item = frame[2]
-            GOTO(223)
-        elif point == 224:
+            GOTO(227)
+        elif point == 228:
             frame = pop_frame(b, 3)
             c = frame[0]; cursor_3 = frame[1]; item = frame[2]
-            GOTO(224)
-        elif point == 225:
-            GOTO(225)
+            GOTO(228)
+        elif point == 229:
+            GOTO(229)
         fail(b, NONE_USED, 0)
-    if contains(b.tables.Card_holders[13], item):
-        cursor_1 = b.tables.Card_first[13][item]
+    if contains(b.tables.Card_holders[15], item):
+        cursor_1 = b.tables.Card_first[15][item]
         while True:
             cursor_1 = Card_next_ability(b, cursor_1, item)
             if cursor_1 == 0:
@@ -12641,13 +13693,14 @@ cdef void on_takes_effect(Battle *b, int item, int c) noexcept nogil:
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            LABEL(223)
+            count_turns(b, 1, 18874383)
+            LABEL(227)
             Conjures_on_takes_effect(b, ability_node, item, ability_slot, item, c)
             if is_halted(b):
-                pause_at(b, c, cursor_1, item, 223)
+                pause_at(b, c, cursor_1, item, 227)
                 return
-    if contains(b.tables.Card_holders[6], item):
-        cursor_2 = b.tables.Card_first[6][item]
+    if contains(b.tables.Card_holders[8], item):
+        cursor_2 = b.tables.Card_first[8][item]
         while True:
             cursor_2 = Card_next_ability(b, cursor_2, item)
             if cursor_2 == 0:
@@ -12657,8 +13710,8 @@ cdef void on_takes_effect(Battle *b, int item, int c) noexcept nogil:
             if is_logging(b): tell(b, 0, ability_node)
             cure_all_poisons(b, c)
             break
-    if contains(b.tables.Card_holders[14], item):
-        cursor_3 = b.tables.Card_first[14][item]
+    if contains(b.tables.Card_holders[16], item):
+        cursor_3 = b.tables.Card_first[16][item]
         while True:
             cursor_3 = Card_next_ability(b, cursor_3, item)
             if cursor_3 == 0:
@@ -12666,13 +13719,14 @@ cdef void on_takes_effect(Battle *b, int item, int c) noexcept nogil:
             ability_node = quarter(cursor_3, 0)
             ability_slot = quarter(cursor_3, 2) + -1
             cursor_3 = past_node(cursor_3)
-            LABEL(224)
+            count_turns(b, 1, 18874383)
+            LABEL(228)
             Damage_on_takes_effect(b, ability_node, item, ability_slot, item, c)
             if is_halted(b):
-                pause_at(b, c, cursor_3, item, 224)
+                pause_at(b, c, cursor_3, item, 228)
                 return
-    if contains(b.tables.Card_holders[7], item):
-        cursor_4 = b.tables.Card_first[7][item]
+    if contains(b.tables.Card_holders[9], item):
+        cursor_4 = b.tables.Card_first[9][item]
         while True:
             cursor_4 = Card_next_ability(b, cursor_4, item)
             if cursor_4 == 0:
@@ -12680,10 +13734,11 @@ cdef void on_takes_effect(Battle *b, int item, int c) noexcept nogil:
             ability_node = quarter(cursor_4, 0)
             ability_slot = quarter(cursor_4, 2) + -1
             cursor_4 = past_node(cursor_4)
+            count_turns(b, 1, 18874383)
             Dispel_on_takes_effect(b, ability_node, item, ability_slot, item, c)
             break
-    if contains(b.tables.Card_holders[15], item):
-        cursor_5 = b.tables.Card_first[15][item]
+    if contains(b.tables.Card_holders[10], item):
+        cursor_5 = b.tables.Card_first[10][item]
         while True:
             cursor_5 = Card_next_ability(b, cursor_5, item)
             if cursor_5 == 0:
@@ -12691,61 +13746,65 @@ cdef void on_takes_effect(Battle *b, int item, int c) noexcept nogil:
             ability_node = quarter(cursor_5, 0)
             ability_slot = quarter(cursor_5, 2) + -1
             cursor_5 = past_node(cursor_5)
-            Inflicts_Paralyze_on_takes_effect(b, ability_node, item, ability_slot, item, c)
+            count_turns(b, 1, 18874383)
+            Reinforcements_on_takes_effect(b, ability_node, item, ability_slot, item, c)
             break
-    if contains(b.tables.Card_holders[16], item):
-        cursor_6 = b.tables.Card_first[16][item]
+    if contains(b.tables.Card_holders[11], item):
+        cursor_6 = b.tables.Card_first[11][item]
         while True:
             cursor_6 = Card_next_ability(b, cursor_6, item)
             if cursor_6 == 0:
                 break
             ability_node = quarter(cursor_6, 0)
-            ability_slot = quarter(cursor_6, 2) + -1
             cursor_6 = past_node(cursor_6)
-            Inflicts_on_takes_effect(b, ability_node, item, ability_slot, item, c)
-    if contains(b.tables.Card_holders[8], item):
-        cursor_7 = b.tables.Card_first[8][item]
-        while True:
-            cursor_7 = Card_next_ability(b, cursor_7, item)
-            if cursor_7 == 0:
-                break
-            ability_node = quarter(cursor_7, 0)
-            ability_slot = quarter(cursor_7, 2) + -1
-            cursor_7 = past_node(cursor_7)
-            Reinforcements_on_takes_effect(b, ability_node, item, ability_slot, item, c)
-            break
-    if contains(b.tables.Card_holders[9], item):
-        cursor_8 = b.tables.Card_first[9][item]
-        while True:
-            cursor_8 = Card_next_ability(b, cursor_8, item)
-            if cursor_8 == 0:
-                break
-            ability_node = quarter(cursor_8, 0)
-            cursor_8 = past_node(cursor_8)
             if is_logging(b): tell(b, 0, ability_node)
             argument = b.state.Creature_damage[c]
-            LABEL(225)
+            LABEL(229)
             restore(b, c, argument)
             if is_halted(b):
-                pause_at(b, 225)
+                pause_at(b, 229)
                 return
             break
 
 
-# finalwar/rules/spells.rules:22  event spell_threatens(caster: Creature)
+# finalwar/keywords/magic.rules:78  on takes_effect(item, victim) at 1 if item is Harmful and not (item has "Damage"): afflicts(item, vi
+cdef void rule_on_takes_effect(Battle *b, int item, int victim) noexcept nogil:
+    if contains(b.tables.Card_tagged[15], item) and (not <bint>(contains(b.learnt.Card_has_damage_surely, item) | (RARELY(contains(b.learnt.Card_has_damage_perhaps, item)) and Card_has_damage_worked_out(b, item)))):
+        afflicts(b, item, victim)
+
+
+# finalwar/rules/spells.rules:22  event spell_flies(caster: Creature, spell: Card)
+cdef inline bint spell_flies(Battle *b, int caster, int spell) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 230:
+            GOTO(230)
+        fail(b, NONE_USED, 0)
+    if RARELY(<bint>b.tables.match_heard[15]):
+        LABEL(230)
+        on_spell_flies(b, caster, spell)
+        if is_halted(b):
+            pause_at(b, 230)
+            return False
+    return True
+
+
+# finalwar/rules/spells.rules:23  event spell_threatens(caster: Creature)
 cdef inline bint spell_threatens(Battle *b, int caster) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 226:
-            GOTO(226)
+        if point == 231:
+            GOTO(231)
         fail(b, NONE_USED, 0)
-    if RARELY(<bint>b.tables.match_heard[14]):
-        LABEL(226)
+    if RARELY(<bint>b.tables.match_heard[16]):
+        LABEL(231)
         on_spell_threatens(b, caster)
         if is_halted(b):
-            pause_at(b, 226)
+            pause_at(b, 231)
             return False
     return True
 
@@ -12757,10 +13816,10 @@ cdef void when_me_takes_damage_on_takes_damage(Battle *b, int node, int holder, 
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 227:
+        if point == 232:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(227)
+            GOTO(232)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -12768,17 +13827,17 @@ cdef void when_me_takes_damage_on_takes_damage(Battle *b, int node, int holder, 
     begin_pronouns_of_Creature(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    LABEL(227)
-    proceed(b, argument, holder, node)
+    LABEL(232)
+    do_trigger(b, argument, holder, node)
     if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 227)
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 232)
         return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
     b.state.lasting_running = outer_lasting_running
 
 
-# finalwar/rules/health.rules:56  event healed(c: Creature, points: number) says "{c} heals {points}":
+# finalwar/rules/health.rules:60  event healed(c: Creature, points: number) says "{c} heals {points}":
 cdef void on_healed(Battle *b, int c, int points) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     cdef int ability_node = 0, ability_slot = 0
@@ -12786,13 +13845,13 @@ cdef void on_healed(Battle *b, int c, int points) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 228:
+        if point == 233:
             frame = pop_frame(b, 3)
             c = frame[0]; cursor_1 = frame[1]; points = frame[2]
-            GOTO(228)
+            GOTO(233)
         fail(b, NONE_USED, 0)
-    if contains(b.tables.Creature_holders[54], c):
-        cursor_1 = b.tables.Creature_first[54][c]
+    if contains(b.tables.Creature_holders[57], c):
+        cursor_1 = b.tables.Creature_first[57][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -12800,22 +13859,93 @@ cdef void on_healed(Battle *b, int c, int points) noexcept nogil:
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            LABEL(228)
+            LABEL(233)
             when_me_is_healed_on_healed(b, ability_node, c, ability_slot, c, points)
             if is_halted(b):
-                pause_at(b, c, cursor_1, points, 228)
+                pause_at(b, c, cursor_1, points, 233)
                 return
 
 
-# finalwar/rules/equipment.rules:36  to discard_card(item: Card):
-cdef inline void discard_card_in_a_playout(Battle *b, int item) noexcept nogil:
-    cdef int zone = 0
-    if contains(b.state.Card_stolen, item):
-        hand_over_in_a_playout(b, item, 1 - present(b, b.state.Card_owner[item], 17825829))
-    b.state.Card_bearers[item] = 0
-    b.state.Card_site[item] = 0
-    zone = present(b, b.state.Card_owner[item], 17825832) + 6
-    put_one_Card_in_a_playout(b, item, zone)
+cdef inline uint64_t union_other_in_blur_Creature_in_a_playout_1(Battle *b, uint64_t the_members, int holder, int piece, int player, int was) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) if ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) < 4) else ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) - floor_modulo(was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]), 4))) == holder:
+            the_result = the_result | single_safely(b.state.Creature_stock[player][other])
+    return the_result
+
+
+cdef inline uint64_t union_later_in_blur_Creature_in_a_playout_2(Battle *b, uint64_t the_members, int holder, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int later = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        later = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if (b.state.Creature_trail_from[player][later] if (b.state.Creature_trail_from[player][later] < 4) else (b.state.Creature_trail_from[player][later] - floor_modulo(b.state.Creature_trail_from[player][later], 4))) == holder:
+            the_result = the_result | single_safely(b.state.Creature_trail_stock[player][later])
+    return the_result
+
+
+cdef void blur_Creature_in_a_playout(Battle *b, int player, int piece, int was) noexcept nogil:
+    cdef uint64_t rest_3 = 0, stocks = 0, rest_1 = 0, rest_2 = 0, rest_4 = 0
+    cdef int entry = 0, holder = 0, other = 0, later = 0
+    rest_3 = 0xFFFFFFFFULL
+    while rest_3 != 0:
+        entry = first(rest_3)
+        rest_3 = drop_first(rest_3)
+        count_turns(b, 1, 15728658)
+        holder = b.state.Creature_trail_from[player][entry] if (b.state.Creature_trail_from[player][entry] < 4) else (b.state.Creature_trail_from[player][entry] - floor_modulo(b.state.Creature_trail_from[player][entry], 4))
+        if <bint>((entry < b.state.Creature_trail_length[player]) & (b.state.Creature_trail_to[player][entry] != -1)) and ((b.state.Creature_trail_to[player][entry] if (b.state.Creature_trail_to[player][entry] < 4) else (b.state.Creature_trail_to[player][entry] - floor_modulo(b.state.Creature_trail_to[player][entry], 4))) != holder):
+            stocks = union_other_in_blur_Creature_in_a_playout_1(b, b.tables.Creature_all, holder, piece, player, was) | union_later_in_blur_Creature_in_a_playout_2(b, 0xFFFFFFFFULL, holder, player)
+            rest_1 = b.tables.Creature_all
+            while rest_1 != 0:
+                other = first(rest_1)
+                rest_1 = drop_first(rest_1)
+                if contains_safely(stocks, b.state.Creature_stock[player][other]):
+                    b.state.Creature_stock[player][other] = first_safely(stocks)
+            rest_2 = 0xFFFFFFFFULL
+            while rest_2 != 0:
+                later = first(rest_2)
+                rest_2 = drop_first(rest_2)
+                if contains_safely(stocks, b.state.Creature_trail_stock[player][later]):
+                    b.state.Creature_trail_stock[player][later] = first_safely(stocks)
+    rest_4 = 0xFFFFFFFFULL
+    while rest_4 != 0:
+        entry = first(rest_4)
+        rest_4 = drop_first(rest_4)
+        b.state.Creature_trail_piece[player][entry] = -1
+        b.state.Creature_trail_stock[player][entry] = -1
+        b.state.Creature_trail_from[player][entry] = 0
+        b.state.Creature_trail_to[player][entry] = 0
+    b.state.Creature_trail_length[player] = 0
+    b.state.Creature_tracking[player] = 2
+
+
+cdef inline void stop_tracking_Creature_in_a_playout(Battle *b, int player) noexcept nogil:
+    cdef uint64_t rest_1 = 0, rest_2 = 0
+    cdef int other = 0, entry = 0
+    rest_1 = b.tables.Creature_all
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        b.state.Creature_stock[player][other] = -1
+    if b.state.Creature_trail_length[player] != 0:
+        rest_2 = 0xFFFFFFFFULL
+        while rest_2 != 0:
+            entry = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            b.state.Creature_trail_piece[player][entry] = -1
+            b.state.Creature_trail_stock[player][entry] = -1
+            b.state.Creature_trail_from[player][entry] = 0
+            b.state.Creature_trail_to[player][entry] = 0
+        b.state.Creature_trail_length[player] = 0
+    b.state.Creature_tracking[player] = 0
 
 
 cdef inline bint any_item_in_hear_replies_of_in_a_playout_1(Battle *b, uint64_t the_members) noexcept nogil:
@@ -12825,6 +13955,7 @@ cdef inline bint any_item_in_hear_replies_of_in_a_playout_1(Battle *b, uint64_t 
     while rest_1 != 0:
         item = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 18874496)
         if <bint>(contains(b.learnt.is_reply_surely, item) | (RARELY(contains(b.learnt.is_reply_perhaps, item)) and is_reply_worked_out(b, item))):
             return True
     return False
@@ -12838,6 +13969,7 @@ cdef inline uint64_t every_reply_in_hear_replies_of_in_a_playout_2(Battle *b, ui
     while rest_1 != 0:
         reply = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 18874498)
         the_result = the_result | only_if(single(reply), answers_now_worked_out(b, reply))
     return the_result
 
@@ -12847,6 +13979,7 @@ cdef inline void hear_replies_of_in_a_playout(Battle *b, int player, int concern
     cdef int pick = 0, option = 0, size = 0, reply = 0, size_2 = 0, total = 0, chooser = 0, zone = 0
     cdef uint64_t options = 0
     while (b.state.Card_zones[player + 2] != 0) and any_item_in_hear_replies_of_in_a_playout_1(b, b.state.Card_zones[player + 2] | b.state.Card_zones[player + 4]):
+        count_turns(b, 1, 18874495)
         step(b, 18874496)
         chooser = player
         options = (b.state.Card_zones[player + 2] & b.learnt.answers_now_surely) | every_reply_in_hear_replies_of_in_a_playout_2(b, (b.state.Card_zones[player + 2] & ~b.learnt.answers_now_surely) & b.learnt.answers_now_perhaps)
@@ -12859,7 +13992,7 @@ cdef inline void hear_replies_of_in_a_playout(Battle *b, int player, int concern
             begin_options(b)
             add_options(b, 744, options, 1)
             if size_2: add_option(b, 808, 0)
-            pick = decide(b, 70, chooser)
+            pick = decide(b, 72, chooser)
         if pick < size:
             option = 0
             reply = nth_member(options, pick)
@@ -12867,9 +14000,9 @@ cdef inline void hear_replies_of_in_a_playout(Battle *b, int player, int concern
             option = 1
         if option == 0:
             zone = player + 6
-            put_one_Card_in_a_playout(b, reply, zone)
+            put_one_Card(b, reply, zone)
             b.state.Card_bearers[reply] = b.state.Card_bearers[reply] | single_safely(concerned)
-            replies_in_a_playout(b, reply)
+            replies(b, reply)
         elif option == 1:
             return
 
@@ -12877,90 +14010,35 @@ cdef inline void hear_replies_of_in_a_playout(Battle *b, int player, int concern
 # finalwar/rules/attacks.rules:32  event kills_instantly(attacker: Creature, victim: Creature) says "Instant Kill on {victim}":
 cdef inline bint kills_instantly_in_a_playout(Battle *b, int attacker, int victim) noexcept nogil:
     b.state.Creature_doomed = b.state.Creature_doomed | single(victim)
-    if RARELY(contains(b.tables.Creature_listening[27], attacker)):
+    if RARELY(contains(b.tables.Creature_listening[28], attacker)):
         on_kills_instantly(b, attacker, victim)
     return True
 
 
 # finalwar/rules/attacks.rules:28  event wounds(attacker: Creature, victim: Creature, lost: number)
 cdef inline bint wounds_in_a_playout(Battle *b, int attacker, int victim, int lost) noexcept nogil:
-    if RARELY(<bint>(contains(b.tables.Creature_listening[45], attacker) | contains(b.tables.Creature_listening[46], victim))):
+    if RARELY(<bint>(contains(b.tables.Creature_listening[46], attacker) | contains(b.tables.Creature_listening[47], victim))):
         on_wounds(b, attacker, victim, lost)
     return True
 
 
 # finalwar/rules/attacks.rules:29  event hits_critically(attacker: Creature, victim: Creature)
 cdef inline bint hits_critically_in_a_playout(Battle *b, int attacker, int victim) noexcept nogil:
-    if RARELY(contains(b.tables.Creature_listening[24], attacker)):
+    if RARELY(contains(b.tables.Creature_listening[25], attacker)):
         on_hits_critically(b, attacker, victim)
     return True
 
 
 # finalwar/rules/attacks.rules:26  event hits(attacker: Creature, victim: Creature, points: number, lost: number)
 cdef inline bint hits_in_a_playout(Battle *b, int attacker, int victim, int points, int lost) noexcept nogil:
-    if RARELY(<bint>(contains(b.tables.Creature_listening[22], attacker) | contains(b.tables.Creature_listening[23], victim))):
+    if RARELY(<bint>(contains(b.tables.Creature_listening[23], attacker) | contains(b.tables.Creature_listening[24], victim))):
         on_hits(b, attacker, victim, points, lost)
     return True
 
 
-cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == 6:
-        return do_plural(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    elif selected == 66:
-        return do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    elif selected == 99:
-        return single_safely(b.state.pronoun_it)
-    elif selected == 102:
-        return single(holder)
-    elif selected == 147:
-        return single_safely(b.state.pronoun_that) & do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    elif selected == 152:
-        return single(holder)
-    return 0
-
-
-# finalwar/rules/equipment.rules:7  value stands(fort: Card): flag = true
-cdef bint change_stands_within_limits(Battle *b, bint value_so_far, int fort) noexcept nogil:
-    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
-    cdef int Creature_listening = 0, ability_slot = 0
-    if b.tables.Creature_holders[93] != 0:
-        rest_2 = (b.tables.Creature_printed_on[93] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[93] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[93]))
-        while rest_2 != 0:
-            Creature_listening = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[93][Creature_listening]
-            while True:
-                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
-                if cursor_1 == 0:
-                    break
-                ability_slot = quarter(cursor_1, 2) + -1
-                cursor_1 = past_node(cursor_1)
-                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    value_so_far = <bint>((b.state.Card_owner[fort] == b.state.Creature_owner[Creature_listening]) & value_so_far)
-                    break
-    if b.tables.Creature_holders[94] != 0:
-        rest_4 = (b.tables.Creature_printed_on[94] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[94] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[94]))
-        while rest_4 != 0:
-            Creature_listening = first(rest_4)
-            rest_4 = drop_first(rest_4)
-            cursor_3 = b.tables.Creature_first[94][Creature_listening]
-            while True:
-                cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
-                if cursor_3 == 0:
-                    break
-                ability_slot = quarter(cursor_3, 2) + -1
-                cursor_3 = past_node(cursor_3)
-                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    value_so_far = <bint>((not <bint>((b.state.actor == Creature_listening) & (b.state.Card_owner[fort] != b.state.Creature_owner[Creature_listening]))) & value_so_far)
-                    break
-    return value_so_far
-
-
 cdef void set_Card_owner(Battle *b, int piece, int heir) noexcept nogil:
     cdef int was = 0
-    was = b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9)
+    was = ((b.state.Card_owner[piece] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[piece] + 1]
     b.state.Card_owner[piece] = heir
     follow_Card(b, piece, was)
 
@@ -12980,15 +14058,15 @@ cdef inline void do_script(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 229:
-            GOTO(229)
+        if point == 234:
+            GOTO(234)
         fail(b, NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == 203:
-        LABEL(229)
+        LABEL(234)
         do_opening_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 229)
+            pause_at(b, 234)
             return
 
 
@@ -13036,15 +14114,15 @@ cdef int find_column(Battle *b, int player, int newcomer) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 230:
+        if point == 235:
             frame = pop_frame(b, 2)
             hosts = frame[0]; player = frame[1]
-            GOTO(230)
+            GOTO(235)
         fail(b, NONE_USED, 0)
     hosts = every_c_in_find_column_1(b, b.state.Player_army[player] & b.state.Creature_fighting, newcomer)
     if not (hosts != 0):
         return lowest_n_in_find_column_2(b, 0x7EULL, player)
-    LABEL(230)
+    LABEL(235)
     chooser = player
     options = hosts
     size = count(options)
@@ -13055,934 +14133,13 @@ cdef int find_column(Battle *b, int player, int newcomer) noexcept nogil:
     else:
         begin_options(b)
         add_options(b, 712, options, 0)
-        pick = decide(b, 67, chooser)
+        pick = decide(b, 69, chooser)
         if pick < 0:
-            pause_at(b, hosts, player, 230)
+            pause_at(b, hosts, player, 235)
             return 0
     option = 0
     host = nth_member(options, pick)
     return b.state.Creature_column[host]
-
-
-cdef bint can_steps(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == 45:
-        return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) or can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    elif selected == 93:
-        return do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    elif selected == 111:
-        return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    elif selected == 192:
-        return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    elif selected == 196:
-        return can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    elif selected == 202:
-        return can_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) or ((<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder))
-    elif selected == 204:
-        return can_cost(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    return True
-
-
-cdef int lowest_n_in_has_room_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
-    cdef int the_result = 0, the_best = 0, n = 0, the_value = 0
-    cdef bint has_any = 0
-    cdef uint64_t rest_1 = 0
-    the_result = 0
-    the_best = 2147483647
-    has_any = False
-    rest_1 = the_members
-    while rest_1 != 0:
-        n = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if not ((b.state.Player_army[player] & scan(b.state.Creature_column, 32, n)) != 0):
-            the_value = n
-            the_best = least(the_best, the_value)
-            has_any = True
-    return the_best if has_any else 0
-
-
-cdef uint64_t every_c_in_has_room_2(Battle *b, uint64_t the_members, int newcomer) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), (contains(b.tables.Creature_tagged[41], c) != contains(b.tables.Creature_tagged[41], newcomer)) and (not (0 <= first_safely((b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) & ~single(c)))))
-    return the_result
-
-
-# finalwar/rules/army.rules:20  function has_room(player: Player, newcomer: Creature): flag =
-cdef bint has_room(Battle *b, int player, int newcomer) noexcept nogil:
-    return (0 < lowest_n_in_has_room_1(b, 0x7EULL, player)) or (every_c_in_has_room_2(b, b.state.Player_army[player] & b.state.Creature_fighting, newcomer) != 0)
-
-
-cdef int worth_script(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == 203:
-        return plus(b, worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), worth_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), 26214425)
-    return 0
-
-
-# finalwar/keywords/fortifications.rules:4  value defense(fort: Card): number = 0
-cdef int change_defense(Battle *b, int value_so_far, int fort) noexcept nogil:
-    cdef uint64_t cursor_1 = 0
-    cdef int ability_node = 0
-    if contains(b.tables.Card_holders[11], fort):
-        cursor_1 = b.tables.Card_first[11][fort]
-        while True:
-            cursor_1 = Card_next_ability(b, cursor_1, fort)
-            if cursor_1 == 0:
-                break
-            ability_node = quarter(cursor_1, 0)
-            cursor_1 = past_node(cursor_1)
-            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 5242889) if <bint>(contains(b.learnt.stands_surely, fort) | (RARELY(contains(b.learnt.stands_perhaps, fort)) and stands_worked_out(b, fort))) else value_so_far
-    return value_so_far
-
-
-cdef uint64_t every_item_in_hands_full_1(Battle *b, uint64_t the_members, int hero) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int item = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        item = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(item), contains(b.state.Card_bearers[item], hero))
-    return the_result
-
-
-# finalwar/rules/equipment.rules:10  function hands_full(hero: Creature): flag = count(items_of(hero)) >= 2
-cdef inline bint hands_full(Battle *b, int hero) noexcept nogil:
-    return 2 <= count(every_item_in_hands_full_1(b, b.tables.Card_all & b.tables.Card_tagged[36], hero))
-
-
-cdef uint64_t every_item_in_items_of_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int item = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        item = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(item), contains(b.state.Card_bearers[item], c))
-    return the_result
-
-
-# finalwar/rules/equipment.rules:9  function items_of(c: Creature): set of Card = every item in Card where item is Item and c in item.be
-cdef inline uint64_t items_of(Battle *b, int c) noexcept nogil:
-    return every_item_in_items_of_1(b, b.tables.Card_all & b.tables.Card_tagged[36], c)
-
-
-# finalwar/rules/health.rules:83  event is_paralyzed(c: Creature) says "{c} is paralyzed":
-cdef inline bint is_paralyzed(Battle *b, int c) noexcept nogil:
-    if is_logging(b): tell(b, 74, 0, c)
-    lose_action(b, c)
-    b.state.Creature_sluggish = b.state.Creature_sluggish | single(c)
-    return True
-
-
-# finalwar/rules/health.rules:80  event is_envenomed(c: Creature) says "{c} is poisoned, and will die at the End of Round":
-cdef inline bint is_envenomed(Battle *b, int c) noexcept nogil:
-    if is_logging(b): tell(b, 73, 0, c)
-    b.state.Creature_envenomed = b.state.Creature_envenomed | single(c)
-    return True
-
-
-# finalwar/rules/health.rules:77  event is_poisoned(c: Creature) says "{c} is poisoned":
-cdef inline bint is_poisoned(Battle *b, int c) noexcept nogil:
-    if is_logging(b): tell(b, 75, 0, c)
-    b.state.Creature_poisoned = b.state.Creature_poisoned | single(c)
-    return True
-
-
-# finalwar/rules/health.rules:87  event is_cured(c: Creature) says "{c} is cured of poison":
-cdef inline bint is_cured(Battle *b, int c) noexcept nogil:
-    if is_logging(b): tell(b, 72, 0, c)
-    b.state.Creature_poisoned = b.state.Creature_poisoned & ~single(c)
-    return True
-
-
-# finalwar/rules/hand.rules:117  value answers_now(item: Card): flag = false
-cdef bint answers_now_worked_out(Battle *b, int item) noexcept nogil:
-    cdef bint value_so_far = 0
-    value_so_far = False
-    if RARELY(contains(b.tables.Card_listening[0], item)):
-        value_so_far = change_answers_now(b, False, item)
-    return value_so_far
-
-
-# finalwar/rules/hand.rules:118  event replies(item: Card)
-cdef inline bint replies(Battle *b, int item) noexcept nogil:
-    if RARELY(contains(b.tables.Card_listening[9], item)):
-        on_replies(b, item)
-    return True
-
-
-# finalwar/keywords/sentences.rules:61  trigger "when {me: subject} misses" = misses(this, _)
-cdef void when_me_misses_on_misses(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 231:
-            frame = pop_frame(b, 3)
-            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(231)
-        fail(b, NONE_USED, 0)
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_lasting_running = b.state.lasting_running
-    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    b.state.lasting_running = lasting_slot
-    argument = b.tables.node_parent[node]
-    LABEL(231)
-    proceed(b, argument, holder, node)
-    if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 231)
-        return
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.lasting_running = outer_lasting_running
-
-
-# finalwar/keywords/sentences.rules:71  trigger "when {me: subject} misses {whom: someone}" = misses(this, c) with it = c, that = c if whom(
-cdef void when_me_misses_whom_on_misses(Battle *b, int node, int holder, int lasting_slot, int attacker, int c) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 232:
-            frame = pop_frame(b, 3)
-            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(232)
-        fail(b, NONE_USED, 0)
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_lasting_running = b.state.lasting_running
-    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    b.state.lasting_running = lasting_slot
-    b.state.pronoun_it = c
-    b.state.pronoun_that = c
-    if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
-        argument = b.tables.node_parent[node]
-        LABEL(232)
-        proceed(b, argument, holder, node)
-        if is_halted(b):
-            pause_at(b, outer_it, outer_lasting_running, outer_that, 232)
-            return
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.lasting_running = outer_lasting_running
-
-
-# finalwar/rules/attacks.rules:32  event kills_instantly(attacker: Creature, victim: Creature) says "Instant Kill on {victim}":
-cdef void on_kills_instantly(Battle *b, int attacker, int victim) noexcept nogil:
-    cdef uint64_t cursor_1 = 0
-    cdef int ability_node = 0, ability_slot = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 233:
-            GOTO(233)
-        fail(b, NONE_USED, 0)
-    if contains(b.tables.Creature_holders[55], attacker):
-        cursor_1 = b.tables.Creature_first[55][attacker]
-        while True:
-            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
-            if cursor_1 == 0:
-                break
-            ability_node = quarter(cursor_1, 0)
-            ability_slot = quarter(cursor_1, 2) + -1
-            cursor_1 = past_node(cursor_1)
-            LABEL(233)
-            Follow_Through_on_kills_instantly(b, ability_node, attacker, ability_slot, attacker, victim)
-            if is_halted(b):
-                pause_at(b, 233)
-                return
-            break
-
-
-# finalwar/rules/attacks.rules:28  event wounds(attacker: Creature, victim: Creature, lost: number)
-cdef void on_wounds(Battle *b, int attacker, int victim, int lost) noexcept nogil:
-    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0, cursor_7 = 0, cursor_8 = 0, cursor_9 = 0, cursor_10 = 0
-    cdef int ability_node = 0, ability_slot = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 234:
-            frame = pop_frame(b, 4)
-            attacker = frame[0]; cursor_2 = frame[1]; lost = frame[2]; victim = frame[3]
-            GOTO(234)
-        elif point == 235:
-            frame = pop_frame(b, 4)
-            attacker = frame[0]; cursor_3 = frame[1]; lost = frame[2]; victim = frame[3]
-            GOTO(235)
-        elif point == 236:
-            frame = pop_frame(b, 3)
-            attacker = frame[0]; lost = frame[1]; victim = frame[2]
-            GOTO(236)
-        elif point == 237:
-            frame = pop_frame(b, 3)
-            attacker = frame[0]; lost = frame[1]; victim = frame[2]
-            GOTO(237)
-        elif point == 238:
-            frame = pop_frame(b, 3)
-            attacker = frame[0]; lost = frame[1]; victim = frame[2]
-            GOTO(238)
-        fail(b, NONE_USED, 0)
-    if contains(b.tables.Creature_holders[105], attacker):
-        cursor_1 = b.tables.Creature_first[105][attacker]
-        while True:
-            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
-            if cursor_1 == 0:
-                break
-            ability_node = quarter(cursor_1, 0)
-            ability_slot = quarter(cursor_1, 2) + -1
-            cursor_1 = past_node(cursor_1)
-            Turn_to_Stone_on_wounds(b, ability_node, attacker, ability_slot, attacker, victim, lost)
-            break
-    if contains(b.tables.Creature_holders[106], attacker):
-        cursor_2 = b.tables.Creature_first[106][attacker]
-        while True:
-            cursor_2 = Creature_next_ability(b, cursor_2, attacker)
-            if cursor_2 == 0:
-                break
-            ability_node = quarter(cursor_2, 0)
-            ability_slot = quarter(cursor_2, 2) + -1
-            cursor_2 = past_node(cursor_2)
-            LABEL(234)
-            Poison_on_wounds(b, ability_node, attacker, ability_slot, attacker, victim, lost)
-            if is_halted(b):
-                pause_at(b, attacker, cursor_2, lost, victim, 234)
-                return
-    if contains(b.tables.Creature_holders[107], attacker):
-        cursor_3 = b.tables.Creature_first[107][attacker]
-        while True:
-            cursor_3 = Creature_next_ability(b, cursor_3, attacker)
-            if cursor_3 == 0:
-                break
-            ability_node = quarter(cursor_3, 0)
-            ability_slot = quarter(cursor_3, 2) + -1
-            cursor_3 = past_node(cursor_3)
-            LABEL(235)
-            Deadly_Poison_on_wounds(b, ability_node, attacker, ability_slot, attacker, victim, lost)
-            if is_halted(b):
-                pause_at(b, attacker, cursor_3, lost, victim, 235)
-                return
-    if contains(b.tables.Creature_holders[108], attacker):
-        cursor_4 = b.tables.Creature_first[108][attacker]
-        while True:
-            cursor_4 = Creature_next_ability(b, cursor_4, attacker)
-            if cursor_4 == 0:
-                break
-            ability_node = quarter(cursor_4, 0)
-            ability_slot = quarter(cursor_4, 2) + -1
-            cursor_4 = past_node(cursor_4)
-            Paralyze_on_wounds(b, ability_node, attacker, ability_slot, attacker, victim, lost)
-    if contains(b.tables.Creature_holders[109], attacker):
-        cursor_5 = b.tables.Creature_first[109][attacker]
-        while True:
-            cursor_5 = Creature_next_ability(b, cursor_5, attacker)
-            if cursor_5 == 0:
-                break
-            ability_node = quarter(cursor_5, 0)
-            ability_slot = quarter(cursor_5, 2) + -1
-            cursor_5 = past_node(cursor_5)
-            LABEL(236)
-            Energy_Drain_on_wounds(b, ability_node, attacker, ability_slot, attacker, victim, lost)
-            if is_halted(b):
-                pause_at(b, attacker, lost, victim, 236)
-                return
-            break
-    if contains(b.tables.Creature_holders[36], victim):
-        cursor_6 = b.tables.Creature_first[36][victim]
-        while True:
-            cursor_6 = Creature_next_ability(b, cursor_6, victim)
-            if cursor_6 == 0:
-                break
-            ability_node = quarter(cursor_6, 0)
-            ability_slot = quarter(cursor_6, 2) + -1
-            cursor_6 = past_node(cursor_6)
-            LABEL(237)
-            Acid_Reprisal_on_wounds(b, ability_node, victim, ability_slot, attacker, victim, lost)
-            if is_halted(b):
-                pause_at(b, attacker, lost, victim, 237)
-                return
-            break
-    if contains(b.tables.Creature_holders[37], victim):
-        cursor_7 = b.tables.Creature_first[37][victim]
-        while True:
-            cursor_7 = Creature_next_ability(b, cursor_7, victim)
-            if cursor_7 == 0:
-                break
-            ability_node = quarter(cursor_7, 0)
-            ability_slot = quarter(cursor_7, 2) + -1
-            cursor_7 = past_node(cursor_7)
-            LABEL(238)
-            Fire_Reprisal_on_wounds(b, ability_node, victim, ability_slot, attacker, victim, lost)
-            if is_halted(b):
-                pause_at(b, attacker, lost, victim, 238)
-                return
-            break
-    if contains(b.tables.Creature_holders[38], victim):
-        cursor_8 = b.tables.Creature_first[38][victim]
-        while True:
-            cursor_8 = Creature_next_ability(b, cursor_8, victim)
-            if cursor_8 == 0:
-                break
-            ability_node = quarter(cursor_8, 0)
-            ability_slot = quarter(cursor_8, 2) + -1
-            cursor_8 = past_node(cursor_8)
-            Poison_Reprisal_on_wounds(b, ability_node, victim, ability_slot, attacker, victim, lost)
-            break
-    if contains(b.tables.Creature_holders[40], attacker):
-        cursor_9 = b.tables.Creature_first[40][attacker]
-        while True:
-            cursor_9 = Creature_next_ability(b, cursor_9, attacker)
-            if cursor_9 == 0:
-                break
-            ability_node = quarter(cursor_9, 0)
-            cursor_9 = past_node(cursor_9)
-            if is_logging(b): tell(b, 0, ability_node)
-            claim(b, victim, lost)
-    if contains(b.tables.Creature_holders[41], attacker):
-        cursor_10 = b.tables.Creature_first[41][attacker]
-        while True:
-            cursor_10 = Creature_next_ability(b, cursor_10, attacker)
-            if cursor_10 == 0:
-                break
-            ability_node = quarter(cursor_10, 0)
-            cursor_10 = past_node(cursor_10)
-            if is_logging(b): tell(b, 0, ability_node)
-            claim(b, victim, lost)
-
-
-# finalwar/rules/attacks.rules:29  event hits_critically(attacker: Creature, victim: Creature)
-cdef void on_hits_critically(Battle *b, int attacker, int victim) noexcept nogil:
-    cdef uint64_t cursor_1 = 0
-    cdef int ability_node = 0, ability_slot = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 239:
-            frame = pop_frame(b, 3)
-            attacker = frame[0]; cursor_1 = frame[1]; victim = frame[2]
-            GOTO(239)
-        fail(b, NONE_USED, 0)
-    if contains(b.tables.Creature_holders[61], attacker):
-        cursor_1 = b.tables.Creature_first[61][attacker]
-        while True:
-            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
-            if cursor_1 == 0:
-                break
-            ability_node = quarter(cursor_1, 0)
-            ability_slot = quarter(cursor_1, 2) + -1
-            cursor_1 = past_node(cursor_1)
-            LABEL(239)
-            when_me_scores_a_Critical_Hit_on_hits_critically(b, ability_node, attacker, ability_slot, attacker, victim)
-            if is_halted(b):
-                pause_at(b, attacker, cursor_1, victim, 239)
-                return
-
-
-# finalwar/rules/attacks.rules:26  event hits(attacker: Creature, victim: Creature, points: number, lost: number)
-cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noexcept nogil:
-    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0
-    cdef int ability_node = 0, ability_slot = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 240:
-            frame = pop_frame(b, 4)
-            attacker = frame[0]; lost = frame[1]; points = frame[2]; victim = frame[3]
-            GOTO(240)
-        elif point == 241:
-            frame = pop_frame(b, 4)
-            attacker = frame[0]; lost = frame[1]; points = frame[2]; victim = frame[3]
-            GOTO(241)
-        elif point == 242:
-            frame = pop_frame(b, 5)
-            attacker = frame[0]; cursor_3 = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
-            GOTO(242)
-        elif point == 243:
-            frame = pop_frame(b, 5)
-            attacker = frame[0]; cursor_4 = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
-            GOTO(243)
-        elif point == 244:
-            frame = pop_frame(b, 5)
-            attacker = frame[0]; cursor_5 = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
-            GOTO(244)
-        elif point == 245:
-            frame = pop_frame(b, 5)
-            attacker = frame[0]; cursor_6 = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
-            GOTO(245)
-        fail(b, NONE_USED, 0)
-    if contains(b.tables.Creature_holders[55], attacker):
-        cursor_1 = b.tables.Creature_first[55][attacker]
-        while True:
-            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
-            if cursor_1 == 0:
-                break
-            ability_node = quarter(cursor_1, 0)
-            ability_slot = quarter(cursor_1, 2) + -1
-            cursor_1 = past_node(cursor_1)
-            LABEL(240)
-            Follow_Through_on_hits(b, ability_node, attacker, ability_slot, attacker, victim, points, lost)
-            if is_halted(b):
-                pause_at(b, attacker, lost, points, victim, 240)
-                return
-            break
-    if contains(b.tables.Creature_holders[56], attacker):
-        cursor_2 = b.tables.Creature_first[56][attacker]
-        while True:
-            cursor_2 = Creature_next_ability(b, cursor_2, attacker)
-            if cursor_2 == 0:
-                break
-            ability_node = quarter(cursor_2, 0)
-            ability_slot = quarter(cursor_2, 2) + -1
-            cursor_2 = past_node(cursor_2)
-            LABEL(241)
-            Hit_Column_on_hits(b, ability_node, attacker, ability_slot, attacker, victim, points, lost)
-            if is_halted(b):
-                pause_at(b, attacker, lost, points, victim, 241)
-                return
-            break
-    if contains(b.tables.Creature_holders[57], attacker):
-        cursor_3 = b.tables.Creature_first[57][attacker]
-        while True:
-            cursor_3 = Creature_next_ability(b, cursor_3, attacker)
-            if cursor_3 == 0:
-                break
-            ability_node = quarter(cursor_3, 0)
-            ability_slot = quarter(cursor_3, 2) + -1
-            cursor_3 = past_node(cursor_3)
-            LABEL(242)
-            when_me_hits_on_hits(b, ability_node, attacker, ability_slot, attacker, victim, points, lost)
-            if is_halted(b):
-                pause_at(b, attacker, cursor_3, lost, points, victim, 242)
-                return
-    if contains(b.tables.Creature_holders[58], attacker):
-        cursor_4 = b.tables.Creature_first[58][attacker]
-        while True:
-            cursor_4 = Creature_next_ability(b, cursor_4, attacker)
-            if cursor_4 == 0:
-                break
-            ability_node = quarter(cursor_4, 0)
-            ability_slot = quarter(cursor_4, 2) + -1
-            cursor_4 = past_node(cursor_4)
-            LABEL(243)
-            when_me_hits_whom_on_hits(b, ability_node, attacker, ability_slot, attacker, victim, points, lost)
-            if is_halted(b):
-                pause_at(b, attacker, cursor_4, lost, points, victim, 243)
-                return
-    if contains(b.tables.Creature_holders[59], victim):
-        cursor_5 = b.tables.Creature_first[59][victim]
-        while True:
-            cursor_5 = Creature_next_ability(b, cursor_5, victim)
-            if cursor_5 == 0:
-                break
-            ability_node = quarter(cursor_5, 0)
-            ability_slot = quarter(cursor_5, 2) + -1
-            cursor_5 = past_node(cursor_5)
-            LABEL(244)
-            when_me_is_hit_on_hits(b, ability_node, victim, ability_slot, attacker, victim, points, lost)
-            if is_halted(b):
-                pause_at(b, attacker, cursor_5, lost, points, victim, 244)
-                return
-    if contains(b.tables.Creature_holders[60], victim):
-        cursor_6 = b.tables.Creature_first[60][victim]
-        while True:
-            cursor_6 = Creature_next_ability(b, cursor_6, victim)
-            if cursor_6 == 0:
-                break
-            ability_node = quarter(cursor_6, 0)
-            ability_slot = quarter(cursor_6, 2) + -1
-            cursor_6 = past_node(cursor_6)
-            LABEL(245)
-            when_me_is_hit_by_whom_on_hits(b, ability_node, victim, ability_slot, attacker, victim, points, lost)
-            if is_halted(b):
-                pause_at(b, attacker, cursor_6, lost, points, victim, 245)
-                return
-
-
-cdef int highest_c_in_Pestilence_on_befalls_1(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef int the_result = 0, the_best = 0, c = 0, the_value = 0
-    cdef bint has_any = 0
-    cdef uint64_t rest_1 = 0
-    the_result = 0
-    the_best = INT32_MIN
-    has_any = False
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_value = b.learnt.plague[c] if usually(b.learnt.plague[c] != -32768) else plague_worked_out(b, c)
-            the_best = most(the_best, the_value)
-            has_any = True
-    return the_best if has_any else 0
-
-
-# finalwar/keywords/powers.rules:59  on befalls(this, drawer):
-cdef void Pestilence_on_befalls(Battle *b, int node, int holder, int lasting_slot, int item, int drawer) noexcept nogil:
-    cdef int penalty = 0, c_2 = 0, needed = 0, pick = 0, die = 0
-    cdef uint64_t rest_1 = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 246:
-            frame = pop_frame(b, 5)
-            c_2 = frame[0]; needed = frame[1]; node = frame[2]; penalty = frame[3]; rest_1 = frame[4]
-            GOTO(246)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 0, node)
-    penalty = highest_c_in_Pestilence_on_befalls_1(b, b.state.Player_army[member_at(b, 1 - drawer, b.tables.match_players, 25165831)])
-    rest_1 = b.state.Player_army[drawer]
-    while rest_1 != 0:
-        c_2 = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        put_one_Creature(b, c_2, 2)
-        needed = minus(b, b.learnt.rating[c_2] if usually(b.learnt.rating[c_2] != -32768) else rating_worked_out(b, c_2), penalty, 9437247)
-        LABEL(246)
-        if is_by_hand(b):
-            pick = roll_by_hand(b, 19, table_3_of_d12_outcomes, 12)
-            if pick < 0:
-                pause_at(b, c_2, needed, node, penalty, rest_1, 246)
-                return
-            watch_faces(b, 1)
-        else:
-            pick = draw(b, CHANCE, 12)
-        die = pick + 1
-        if is_logging(b): tell_step(b, 19, node, die, c_2, needed)
-        if not face_at_most(b, die, needed):
-            b.state.Creature_doomed = b.state.Creature_doomed | single(c_2)
-
-
-cdef bint any_c_in_Theft_on_befalls_1(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int c = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if <bint>(contains(b.learnt.vigilant_surely, c) | (RARELY(contains(b.learnt.vigilant_perhaps, c)) and vigilant_worked_out(b, c))):
-            return True
-    return False
-
-
-cdef uint64_t every_item_in_Theft_on_befalls_2(Battle *b, uint64_t the_members, int c) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int item = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        item = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(item), contains(b.state.Card_bearers[item], c))
-    return the_result
-
-
-cdef uint64_t union_c_in_Theft_on_befalls_3(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_result = the_result | every_item_in_Theft_on_befalls_2(b, b.tables.Card_all & b.tables.Card_tagged[36], c)
-    return the_result
-
-
-# finalwar/keywords/powers.rules:47  on befalls(this, drawer) if not on_guard(drawer):
-cdef void Theft_on_befalls(Battle *b, int node, int holder, int lasting_slot, int item, int drawer) noexcept nogil:
-    cdef uint64_t items = 0, options = 0
-    cdef int pick = 0, picked = 0, size = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 247:
-            frame = pop_frame(b, 3)
-            drawer = frame[0]; items = frame[1]; node = frame[2]
-            GOTO(247)
-        fail(b, NONE_USED, 0)
-    if not any_c_in_Theft_on_befalls_1(b, b.state.Player_army[drawer]):
-        if is_logging(b): tell(b, 0, node)
-        items = union_c_in_Theft_on_befalls_3(b, b.state.Player_army[drawer])
-        if items != 0:
-            LABEL(247)
-            options = items
-            size = count(options)
-            if size == 0: fail(b, NO_OPTION, 9437234)
-            if is_by_hand(b) and size > 1:
-                begin_options(b)
-                add_options(b, 0, options, 1)
-                pick = pick_by_hand(b, 32)
-                if pick < 0:
-                    pause_at(b, drawer, items, node, 247)
-                    return
-            else:
-                pick = draw(b, CHANCE, size)
-            picked = nth_member(options, pick)
-            if is_logging(b) and size > 1: tell_step(b, 32, 0, picked)
-            discard_card(b, picked)
-            if is_logging(b): tell(b, 33, node, drawer, picked)
-
-
-# finalwar/keywords/magic.rules:105  on takes_effect(this, caster):
-cdef void Conjures_on_takes_effect(Battle *b, int node, int holder, int lasting_slot, int item, int caster) noexcept nogil:
-    cdef int argument = 0, argument_2 = 0, find_column_result = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 248:
-            frame = pop_frame(b, 2)
-            caster = frame[0]; node = frame[1]
-            GOTO(248)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 0, node)
-    argument = present(b, b.state.Creature_owner[caster], 7340138)
-    argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(248)
-    find_column_result = find_column(b, argument, argument_2)
-    if is_halted(b):
-        pause_at(b, caster, node, 248)
-        return
-    enlist(b, <int>b.tables.node_values[b.tables.node_arguments[node]], present(b, b.state.Creature_owner[caster], 7340139), find_column_result)
-
-
-# finalwar/rules/health.rules:90  to cure_all_poisons(c: Creature):
-cdef void cure_all_poisons(Battle *b, int c) noexcept nogil:
-    if <bint>((not contains(b.state.Creature_poisoned, c)) & (not contains(b.state.Creature_envenomed, c))):
-        return
-    b.state.Creature_envenomed = b.state.Creature_envenomed & ~single(c)
-    is_cured(b, c)
-
-
-# finalwar/keywords/magic.rules:82  on takes_effect(this, victim):
-cdef void Damage_on_takes_effect(Battle *b, int node, int holder, int lasting_slot, int item, int victim) noexcept nogil:
-    cdef int total_ = 0, argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 249:
-            GOTO(249)
-        elif point == 250:
-            GOTO(250)
-        fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 0, node)
-    if is_logging(b):
-        total_ = tell_spell_damage(b, present(b, b.state.actor, 7340115), holder, b.learnt.printed_damage[holder] if usually(b.learnt.printed_damage[holder] != -32768) else printed_damage_worked_out(b, holder))
-    else:
-        total_ = spell_damage(b, present(b, b.state.actor, 7340115), holder, b.learnt.printed_damage[holder] if usually(b.learnt.printed_damage[holder] != -32768) else printed_damage_worked_out(b, holder))
-    if <int>b.tables.node_values[b.tables.node_arguments[node] + 1] != -1:
-        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        LABEL(249)
-        harm(b, victim, total_, argument)
-        if is_halted(b):
-            pause_at(b, 249)
-            return
-    else:
-        LABEL(250)
-        harm(b, victim, total_, -1)
-        if is_halted(b):
-            pause_at(b, 250)
-            return
-
-
-# finalwar/keywords/powers.rules:10  on takes_effect(this, c) if dispellable(c):
-cdef void Dispel_on_takes_effect(Battle *b, int node, int holder, int lasting_slot, int item, int c) noexcept nogil:
-    if <bint>(contains(b.learnt.dispellable_surely, c) | (RARELY(contains(b.learnt.dispellable_perhaps, c)) and dispellable_worked_out(b, c))):
-        if is_logging(b): tell(b, 0, node)
-        if is_logging(b): tell(b, 7, node, c)
-        discard(b, c)
-
-
-# finalwar/keywords/magic.rules:97  on takes_effect(this, victim) if not paralysis_proof(victim): is_paralyzed(victim)
-cdef void Inflicts_Paralyze_on_takes_effect(Battle *b, int node, int holder, int lasting_slot, int item, int victim) noexcept nogil:
-    if not ((((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & 0x1C8ULL) != 0) or <bint>(<int>b.learnt.immune[victim][3] if usually(b.learnt.immune[victim][3] != -32768) else <int>immune_worked_out(b, victim, 3))):
-        if is_logging(b): tell(b, 0, node)
-        is_paralyzed(b, victim)
-
-
-# finalwar/keywords/magic.rules:91  on takes_effect(this, victim) if not poison_proof(victim): infect(victim, venom)
-cdef void Inflicts_on_takes_effect(Battle *b, int node, int holder, int lasting_slot, int item, int victim) noexcept nogil:
-    if not poison_proof(b, victim):
-        if is_logging(b): tell(b, 0, node)
-        infect(b, victim, <int>b.tables.node_values[b.tables.node_arguments[node]])
-
-
-cdef uint64_t every_fort_in_Reinforcements_on_takes_effect_1(Battle *b, uint64_t the_members, int leader) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int fort = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        fort = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(fort), <bint>((b.state.Card_site[fort] == b.state.Creature_column[leader]) & (b.state.Card_owner[fort] == b.state.Creature_owner[leader])))
-    return the_result
-
-
-cdef uint64_t every_fort_in_Reinforcements_on_takes_effect_2(Battle *b, uint64_t the_members, int leader) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int fort = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        fort = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(fort), <bint>((b.state.Card_site[fort] == b.state.Creature_column[leader]) & (b.state.Card_owner[fort] == b.state.Creature_owner[leader])))
-    return the_result
-
-
-cdef uint64_t every_item_in_Reinforcements_on_takes_effect_3(Battle *b, uint64_t the_members, int c) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int item = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        item = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(item), contains(b.state.Card_bearers[item], c))
-    return the_result
-
-
-# finalwar/keywords/powers.rules:27  on takes_effect(this, leader):
-cdef void Reinforcements_on_takes_effect(Battle *b, int node, int holder, int lasting_slot, int item, int leader) noexcept nogil:
-    cdef int piece = 0, c = 0, piece_2 = 0
-    cdef uint64_t rest_2 = 0, pieces = 0, rest_1 = 0
-    if is_logging(b): tell(b, 0, node)
-    if 0 <= first_safely(every_fort_in_Reinforcements_on_takes_effect_1(b, b.tables.Card_all, leader)):
-        piece = first_safely(every_fort_in_Reinforcements_on_takes_effect_2(b, b.tables.Card_all, leader))
-        if 0 <= piece:
-            put_one_Card(b, piece, 8)
-    rest_2 = b.state.Player_army[present(b, b.state.Creature_owner[leader], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[leader])
-    while rest_2 != 0:
-        c = first(rest_2)
-        rest_2 = drop_first(rest_2)
-        pieces = every_item_in_Reinforcements_on_takes_effect_3(b, b.tables.Card_all & b.tables.Card_tagged[36], c)
-        rest_1 = pieces
-        while rest_1 != 0:
-            piece_2 = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            put_one_Card(b, piece_2, 8)
-        enlist(b, c, present(b, b.state.Creature_owner[c], 9437215), b.state.Creature_column[c])
-
-
-# finalwar/rules/spells.rules:22  event spell_threatens(caster: Creature)
-cdef void on_spell_threatens(Battle *b, int caster) noexcept nogil:
-    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
-    cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 251:
-            frame = pop_frame(b, 4)
-            Creature_listening = frame[0]; caster = frame[1]; cursor_1 = frame[2]; rest_2 = frame[3]
-            GOTO(251)
-        elif point == 252:
-            frame = pop_frame(b, 4)
-            Creature_listening = frame[0]; caster = frame[1]; cursor_3 = frame[2]; rest_4 = frame[3]
-            GOTO(252)
-        fail(b, NONE_USED, 0)
-    if b.tables.Creature_holders[90] != 0:
-        rest_2 = (b.tables.Creature_printed_on[90] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[90] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[90]))
-        while rest_2 != 0:
-            Creature_listening = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[90][Creature_listening]
-            while True:
-                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
-                if cursor_1 == 0:
-                    break
-                ability_node = quarter(cursor_1, 0)
-                ability_slot = quarter(cursor_1, 2) + -1
-                cursor_1 = past_node(cursor_1)
-                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(251)
-                    Reflect_Spell_on_spell_threatens(b, ability_node, Creature_listening, ability_slot, caster)
-                    if is_halted(b):
-                        pause_at(b, Creature_listening, caster, cursor_1, rest_2, 251)
-                        return
-    if b.tables.Creature_holders[91] != 0:
-        rest_4 = (b.tables.Creature_printed_on[91] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[91] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[91]))
-        while rest_4 != 0:
-            Creature_listening = first(rest_4)
-            rest_4 = drop_first(rest_4)
-            cursor_3 = b.tables.Creature_first[91][Creature_listening]
-            while True:
-                cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
-                if cursor_3 == 0:
-                    break
-                ability_node = quarter(cursor_3, 0)
-                ability_slot = quarter(cursor_3, 2) + -1
-                cursor_3 = past_node(cursor_3)
-                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    LABEL(252)
-                    Spell_Immunity_on_spell_threatens(b, ability_node, Creature_listening, ability_slot, caster)
-                    if is_halted(b):
-                        pause_at(b, Creature_listening, caster, cursor_3, rest_4, 252)
-                        return
-
-
-# finalwar/keywords/sentences.rules:66  trigger "when {me: subject} is healed" = healed(this, _)
-cdef void when_me_is_healed_on_healed(Battle *b, int node, int holder, int lasting_slot, int c, int points) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 253:
-            frame = pop_frame(b, 3)
-            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(253)
-        fail(b, NONE_USED, 0)
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_lasting_running = b.state.lasting_running
-    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    b.state.lasting_running = lasting_slot
-    argument = b.tables.node_parent[node]
-    LABEL(253)
-    proceed(b, argument, holder, node)
-    if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 253)
-        return
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.lasting_running = outer_lasting_running
-
-
-# finalwar/rules/equipment.rules:31  to hand_over(item: Card, player: Player):
-cdef inline void hand_over_in_a_playout(Battle *b, int item, int player) noexcept nogil:
-    if b.state.Card_owner[item] == player:
-        return
-    set_Card_owner_in_a_playout(b, item, player)
-    b.state.Card_stolen = (b.state.Card_stolen & ~single(item)) | only_if(single(item), not contains(b.state.Card_stolen, item))
-
-
-# finalwar/rules/hand.rules:118  event replies(item: Card)
-cdef inline bint replies_in_a_playout(Battle *b, int item) noexcept nogil:
-    if RARELY(contains(b.tables.Card_listening[9], item)):
-        on_replies(b, item)
-    return True
 
 
 cdef uint64_t every_p_in_do_plural_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
@@ -14061,41 +14218,1033 @@ cdef uint64_t do_plural(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
+cdef bint can_steps(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == 45:
+        return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) or can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    elif selected == 93:
+        return do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    elif selected == 111:
+        return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    elif selected == 192:
+        return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == 196:
+        return can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    elif selected == 202:
+        return can_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) or ((<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder))
+    elif selected == 204:
+        return can_cost(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    return True
+
+
+cdef int lowest_n_in_has_room_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef int the_result = 0, the_best = 0, n = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    the_result = 0
+    the_best = 2147483647
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        n = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if not ((b.state.Player_army[player] & scan(b.state.Creature_column, 32, n)) != 0):
+            the_value = n
+            the_best = least(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+cdef uint64_t every_c_in_has_room_2(Battle *b, uint64_t the_members, int newcomer) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(c), (contains(b.tables.Creature_tagged[41], c) != contains(b.tables.Creature_tagged[41], newcomer)) and (not (0 <= first_safely((b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) & ~single(c)))))
+    return the_result
+
+
+# finalwar/rules/army.rules:20  function has_room(player: Player, newcomer: Creature): flag =
+cdef bint has_room(Battle *b, int player, int newcomer) noexcept nogil:
+    return (0 < lowest_n_in_has_room_1(b, 0x7EULL, player)) or (every_c_in_has_room_2(b, b.state.Player_army[player] & b.state.Creature_fighting, newcomer) != 0)
+
+
+cdef int worth_script(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == 203:
+        return plus(b, worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), worth_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), 26214427)
+    return 0
+
+
+# finalwar/keywords/fortifications.rules:4  value defense(fort: Card): number = 0
+cdef int change_defense(Battle *b, int value_so_far, int fort) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    cdef int ability_node = 0
+    if contains(b.tables.Card_holders[13], fort):
+        cursor_1 = b.tables.Card_first[13][fort]
+        while True:
+            cursor_1 = Card_next_ability(b, cursor_1, fort)
+            if cursor_1 == 0:
+                break
+            ability_node = quarter(cursor_1, 0)
+            cursor_1 = past_node(cursor_1)
+            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 5242889) if <bint>(contains(b.learnt.stands_surely, fort) | (RARELY(contains(b.learnt.stands_perhaps, fort)) and stands_worked_out(b, fort))) else value_so_far
+    return value_so_far
+
+
+cdef uint64_t every_item_in_hands_full_1(Battle *b, uint64_t the_members, int hero) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int item = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        item = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(item), contains(b.state.Card_bearers[item], hero))
+    return the_result
+
+
+# finalwar/rules/equipment.rules:10  function hands_full(hero: Creature): flag = count(items_of(hero)) >= 2
+cdef inline bint hands_full(Battle *b, int hero) noexcept nogil:
+    return 2 <= count(every_item_in_hands_full_1(b, b.tables.Card_all & b.tables.Card_tagged[36], hero))
+
+
+cdef uint64_t every_item_in_items_of_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int item = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        item = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(item), contains(b.state.Card_bearers[item], c))
+    return the_result
+
+
+# finalwar/rules/equipment.rules:9  function items_of(c: Creature): set of Card = every item in Card where item is Item and c in item.be
+cdef inline uint64_t items_of(Battle *b, int c) noexcept nogil:
+    return every_item_in_items_of_1(b, b.tables.Card_all & b.tables.Card_tagged[36], c)
+
+
+# finalwar/rules/health.rules:41  event blasts(c: Creature, victim: Creature)
+cdef void on_blasts(Battle *b, int c, int victim) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0
+    cdef int ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 236:
+            frame = pop_frame(b, 3)
+            c = frame[0]; cursor_1 = frame[1]; victim = frame[2]
+            GOTO(236)
+        elif point == 237:
+            frame = pop_frame(b, 3)
+            c = frame[0]; cursor_2 = frame[1]; victim = frame[2]
+            GOTO(237)
+        fail(b, NONE_USED, 0)
+    if contains(b.tables.Creature_holders[26], c):
+        cursor_1 = b.tables.Creature_first[26][c]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, c)
+            if cursor_1 == 0:
+                break
+            ability_node = quarter(cursor_1, 0)
+            ability_slot = quarter(cursor_1, 2) + -1
+            cursor_1 = past_node(cursor_1)
+            count_turns(b, 1, 19922985)
+            LABEL(236)
+            Poison_on_blasts(b, ability_node, c, ability_slot, c, victim)
+            if is_halted(b):
+                pause_at(b, c, cursor_1, victim, 236)
+                return
+    if contains(b.tables.Creature_holders[27], c):
+        cursor_2 = b.tables.Creature_first[27][c]
+        while True:
+            cursor_2 = Creature_next_ability(b, cursor_2, c)
+            if cursor_2 == 0:
+                break
+            ability_node = quarter(cursor_2, 0)
+            ability_slot = quarter(cursor_2, 2) + -1
+            cursor_2 = past_node(cursor_2)
+            count_turns(b, 1, 19922985)
+            LABEL(237)
+            Deadly_Poison_on_blasts(b, ability_node, c, ability_slot, c, victim)
+            if is_halted(b):
+                pause_at(b, c, cursor_2, victim, 237)
+                return
+
+
+# finalwar/rules/health.rules:87  event is_paralyzed(c: Creature) says "{c} is paralyzed":
+cdef inline bint is_paralyzed(Battle *b, int c) noexcept nogil:
+    if is_logging(b): tell(b, 76, 0, c)
+    lose_action(b, c)
+    b.state.Creature_sluggish = b.state.Creature_sluggish | single(c)
+    return True
+
+
+# finalwar/rules/health.rules:84  event is_envenomed(c: Creature) says "{c} is poisoned, and will die at the End of Round":
+cdef inline bint is_envenomed(Battle *b, int c) noexcept nogil:
+    if is_logging(b): tell(b, 75, 0, c)
+    b.state.Creature_envenomed = b.state.Creature_envenomed | single(c)
+    return True
+
+
+# finalwar/rules/health.rules:81  event is_poisoned(c: Creature) says "{c} is poisoned":
+cdef inline bint is_poisoned(Battle *b, int c) noexcept nogil:
+    if is_logging(b): tell(b, 77, 0, c)
+    b.state.Creature_poisoned = b.state.Creature_poisoned | single(c)
+    return True
+
+
+# finalwar/rules/health.rules:91  event is_cured(c: Creature) says "{c} is cured of poison":
+cdef inline bint is_cured(Battle *b, int c) noexcept nogil:
+    if is_logging(b): tell(b, 74, 0, c)
+    b.state.Creature_poisoned = b.state.Creature_poisoned & ~single(c)
+    return True
+
+
+# finalwar/rules/hand.rules:117  value answers_now(item: Card): flag = false
+cdef bint answers_now_worked_out(Battle *b, int item) noexcept nogil:
+    cdef bint value_so_far = 0
+    value_so_far = False
+    if RARELY(contains(b.tables.Card_listening[1], item)):
+        value_so_far = change_answers_now(b, False, item)
+    return value_so_far
+
+
+# finalwar/rules/hand.rules:118  event replies(item: Card)
+cdef inline bint replies(Battle *b, int item) noexcept nogil:
+    if RARELY(contains(b.tables.Card_listening[10], item)):
+        on_replies(b, item)
+    return True
+
+
+# finalwar/keywords/sentences.rules:61  trigger "when {me: subject} misses" = misses(this, _)
+cdef void when_me_misses_on_misses(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 238:
+            frame = pop_frame(b, 3)
+            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
+            GOTO(238)
+        fail(b, NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_lasting_running = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    argument = b.tables.node_parent[node]
+    LABEL(238)
+    do_trigger(b, argument, holder, node)
+    if is_halted(b):
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 238)
+        return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.lasting_running = outer_lasting_running
+
+
+# finalwar/keywords/sentences.rules:71  trigger "when {me: subject} misses {whom: someone}" = misses(this, c) with it = c, that = c if whom(
+cdef void when_me_misses_whom_on_misses(Battle *b, int node, int holder, int lasting_slot, int attacker, int c) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 239:
+            frame = pop_frame(b, 3)
+            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
+            GOTO(239)
+        fail(b, NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_lasting_running = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    b.state.pronoun_it = c
+    b.state.pronoun_that = c
+    if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
+        argument = b.tables.node_parent[node]
+        LABEL(239)
+        do_trigger(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(b, outer_it, outer_lasting_running, outer_that, 239)
+            return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.lasting_running = outer_lasting_running
+
+
+# finalwar/rules/attacks.rules:32  event kills_instantly(attacker: Creature, victim: Creature) says "Instant Kill on {victim}":
+cdef void on_kills_instantly(Battle *b, int attacker, int victim) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    cdef int ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 240:
+            GOTO(240)
+        fail(b, NONE_USED, 0)
+    if contains(b.tables.Creature_holders[55], attacker):
+        cursor_1 = b.tables.Creature_first[55][attacker]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
+            if cursor_1 == 0:
+                break
+            ability_node = quarter(cursor_1, 0)
+            ability_slot = quarter(cursor_1, 2) + -1
+            cursor_1 = past_node(cursor_1)
+            LABEL(240)
+            Follow_Through_on_kills_instantly(b, ability_node, attacker, ability_slot, attacker, victim)
+            if is_halted(b):
+                pause_at(b, 240)
+                return
+            break
+
+
+# finalwar/rules/attacks.rules:28  event wounds(attacker: Creature, victim: Creature, lost: number)
+cdef void on_wounds(Battle *b, int attacker, int victim, int lost) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0, cursor_7 = 0, cursor_8 = 0, cursor_9 = 0, cursor_10 = 0
+    cdef int ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 241:
+            frame = pop_frame(b, 4)
+            attacker = frame[0]; cursor_2 = frame[1]; lost = frame[2]; victim = frame[3]
+            GOTO(241)
+        elif point == 242:
+            frame = pop_frame(b, 4)
+            attacker = frame[0]; cursor_3 = frame[1]; lost = frame[2]; victim = frame[3]
+            GOTO(242)
+        elif point == 243:
+            frame = pop_frame(b, 3)
+            attacker = frame[0]; lost = frame[1]; victim = frame[2]
+            GOTO(243)
+        elif point == 244:
+            frame = pop_frame(b, 3)
+            attacker = frame[0]; lost = frame[1]; victim = frame[2]
+            GOTO(244)
+        elif point == 245:
+            frame = pop_frame(b, 3)
+            attacker = frame[0]; lost = frame[1]; victim = frame[2]
+            GOTO(245)
+        fail(b, NONE_USED, 0)
+    if contains(b.tables.Creature_holders[107], attacker):
+        cursor_1 = b.tables.Creature_first[107][attacker]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
+            if cursor_1 == 0:
+                break
+            ability_node = quarter(cursor_1, 0)
+            ability_slot = quarter(cursor_1, 2) + -1
+            cursor_1 = past_node(cursor_1)
+            count_turns(b, 1, 14680092)
+            Turn_to_Stone_on_wounds(b, ability_node, attacker, ability_slot, attacker, victim, lost)
+            break
+    if contains(b.tables.Creature_holders[26], attacker):
+        cursor_2 = b.tables.Creature_first[26][attacker]
+        while True:
+            cursor_2 = Creature_next_ability(b, cursor_2, attacker)
+            if cursor_2 == 0:
+                break
+            ability_node = quarter(cursor_2, 0)
+            ability_slot = quarter(cursor_2, 2) + -1
+            cursor_2 = past_node(cursor_2)
+            count_turns(b, 1, 14680092)
+            LABEL(241)
+            Poison_on_wounds(b, ability_node, attacker, ability_slot, attacker, victim, lost)
+            if is_halted(b):
+                pause_at(b, attacker, cursor_2, lost, victim, 241)
+                return
+    if contains(b.tables.Creature_holders[27], attacker):
+        cursor_3 = b.tables.Creature_first[27][attacker]
+        while True:
+            cursor_3 = Creature_next_ability(b, cursor_3, attacker)
+            if cursor_3 == 0:
+                break
+            ability_node = quarter(cursor_3, 0)
+            ability_slot = quarter(cursor_3, 2) + -1
+            cursor_3 = past_node(cursor_3)
+            count_turns(b, 1, 14680092)
+            LABEL(242)
+            Deadly_Poison_on_wounds(b, ability_node, attacker, ability_slot, attacker, victim, lost)
+            if is_halted(b):
+                pause_at(b, attacker, cursor_3, lost, victim, 242)
+                return
+    if contains(b.tables.Creature_holders[108], attacker):
+        cursor_4 = b.tables.Creature_first[108][attacker]
+        while True:
+            cursor_4 = Creature_next_ability(b, cursor_4, attacker)
+            if cursor_4 == 0:
+                break
+            ability_node = quarter(cursor_4, 0)
+            ability_slot = quarter(cursor_4, 2) + -1
+            cursor_4 = past_node(cursor_4)
+            count_turns(b, 1, 14680092)
+            Paralyze_on_wounds(b, ability_node, attacker, ability_slot, attacker, victim, lost)
+    if contains(b.tables.Creature_holders[109], attacker):
+        cursor_5 = b.tables.Creature_first[109][attacker]
+        while True:
+            cursor_5 = Creature_next_ability(b, cursor_5, attacker)
+            if cursor_5 == 0:
+                break
+            ability_node = quarter(cursor_5, 0)
+            ability_slot = quarter(cursor_5, 2) + -1
+            cursor_5 = past_node(cursor_5)
+            count_turns(b, 1, 14680092)
+            LABEL(243)
+            Energy_Drain_on_wounds(b, ability_node, attacker, ability_slot, attacker, victim, lost)
+            if is_halted(b):
+                pause_at(b, attacker, lost, victim, 243)
+                return
+            break
+    if contains(b.tables.Creature_holders[38], victim):
+        cursor_6 = b.tables.Creature_first[38][victim]
+        while True:
+            cursor_6 = Creature_next_ability(b, cursor_6, victim)
+            if cursor_6 == 0:
+                break
+            ability_node = quarter(cursor_6, 0)
+            ability_slot = quarter(cursor_6, 2) + -1
+            cursor_6 = past_node(cursor_6)
+            count_turns(b, 1, 14680092)
+            LABEL(244)
+            Acid_Reprisal_on_wounds(b, ability_node, victim, ability_slot, attacker, victim, lost)
+            if is_halted(b):
+                pause_at(b, attacker, lost, victim, 244)
+                return
+            break
+    if contains(b.tables.Creature_holders[39], victim):
+        cursor_7 = b.tables.Creature_first[39][victim]
+        while True:
+            cursor_7 = Creature_next_ability(b, cursor_7, victim)
+            if cursor_7 == 0:
+                break
+            ability_node = quarter(cursor_7, 0)
+            ability_slot = quarter(cursor_7, 2) + -1
+            cursor_7 = past_node(cursor_7)
+            count_turns(b, 1, 14680092)
+            LABEL(245)
+            Fire_Reprisal_on_wounds(b, ability_node, victim, ability_slot, attacker, victim, lost)
+            if is_halted(b):
+                pause_at(b, attacker, lost, victim, 245)
+                return
+            break
+    if contains(b.tables.Creature_holders[40], victim):
+        cursor_8 = b.tables.Creature_first[40][victim]
+        while True:
+            cursor_8 = Creature_next_ability(b, cursor_8, victim)
+            if cursor_8 == 0:
+                break
+            ability_node = quarter(cursor_8, 0)
+            ability_slot = quarter(cursor_8, 2) + -1
+            cursor_8 = past_node(cursor_8)
+            count_turns(b, 1, 14680092)
+            Poison_Reprisal_on_wounds(b, ability_node, victim, ability_slot, attacker, victim, lost)
+            break
+    if contains(b.tables.Creature_holders[42], attacker):
+        cursor_9 = b.tables.Creature_first[42][attacker]
+        while True:
+            cursor_9 = Creature_next_ability(b, cursor_9, attacker)
+            if cursor_9 == 0:
+                break
+            ability_node = quarter(cursor_9, 0)
+            cursor_9 = past_node(cursor_9)
+            if is_logging(b): tell(b, 0, ability_node)
+            claim(b, victim, lost)
+    if contains(b.tables.Creature_holders[43], attacker):
+        cursor_10 = b.tables.Creature_first[43][attacker]
+        while True:
+            cursor_10 = Creature_next_ability(b, cursor_10, attacker)
+            if cursor_10 == 0:
+                break
+            ability_node = quarter(cursor_10, 0)
+            cursor_10 = past_node(cursor_10)
+            if is_logging(b): tell(b, 0, ability_node)
+            claim(b, victim, lost)
+
+
+# finalwar/rules/attacks.rules:29  event hits_critically(attacker: Creature, victim: Creature)
+cdef void on_hits_critically(Battle *b, int attacker, int victim) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    cdef int ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 246:
+            frame = pop_frame(b, 3)
+            attacker = frame[0]; cursor_1 = frame[1]; victim = frame[2]
+            GOTO(246)
+        fail(b, NONE_USED, 0)
+    if contains(b.tables.Creature_holders[63], attacker):
+        cursor_1 = b.tables.Creature_first[63][attacker]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
+            if cursor_1 == 0:
+                break
+            ability_node = quarter(cursor_1, 0)
+            ability_slot = quarter(cursor_1, 2) + -1
+            cursor_1 = past_node(cursor_1)
+            LABEL(246)
+            when_me_scores_a_Critical_Hit_on_hits_critically(b, ability_node, attacker, ability_slot, attacker, victim)
+            if is_halted(b):
+                pause_at(b, attacker, cursor_1, victim, 246)
+                return
+
+
+# finalwar/rules/attacks.rules:26  event hits(attacker: Creature, victim: Creature, points: number, lost: number)
+cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0
+    cdef int ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 247:
+            frame = pop_frame(b, 4)
+            attacker = frame[0]; lost = frame[1]; points = frame[2]; victim = frame[3]
+            GOTO(247)
+        elif point == 248:
+            frame = pop_frame(b, 5)
+            attacker = frame[0]; cursor_2 = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
+            GOTO(248)
+        elif point == 249:
+            frame = pop_frame(b, 5)
+            attacker = frame[0]; cursor_3 = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
+            GOTO(249)
+        elif point == 250:
+            frame = pop_frame(b, 5)
+            attacker = frame[0]; cursor_4 = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
+            GOTO(250)
+        elif point == 251:
+            frame = pop_frame(b, 5)
+            attacker = frame[0]; cursor_5 = frame[1]; lost = frame[2]; points = frame[3]; victim = frame[4]
+            GOTO(251)
+        elif point == 252:
+            GOTO(252)
+        fail(b, NONE_USED, 0)
+    count_turns(b, 1, 14680090)
+    if contains(b.tables.Creature_holders[58], attacker):
+        cursor_1 = b.tables.Creature_first[58][attacker]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
+            if cursor_1 == 0:
+                break
+            ability_node = quarter(cursor_1, 0)
+            ability_slot = quarter(cursor_1, 2) + -1
+            cursor_1 = past_node(cursor_1)
+            LABEL(247)
+            Hit_Column_on_hits(b, ability_node, attacker, ability_slot, attacker, victim, points, lost)
+            if is_halted(b):
+                pause_at(b, attacker, lost, points, victim, 247)
+                return
+            break
+    if contains(b.tables.Creature_holders[59], attacker):
+        cursor_2 = b.tables.Creature_first[59][attacker]
+        while True:
+            cursor_2 = Creature_next_ability(b, cursor_2, attacker)
+            if cursor_2 == 0:
+                break
+            ability_node = quarter(cursor_2, 0)
+            ability_slot = quarter(cursor_2, 2) + -1
+            cursor_2 = past_node(cursor_2)
+            LABEL(248)
+            when_me_hits_on_hits(b, ability_node, attacker, ability_slot, attacker, victim, points, lost)
+            if is_halted(b):
+                pause_at(b, attacker, cursor_2, lost, points, victim, 248)
+                return
+    if contains(b.tables.Creature_holders[60], attacker):
+        cursor_3 = b.tables.Creature_first[60][attacker]
+        while True:
+            cursor_3 = Creature_next_ability(b, cursor_3, attacker)
+            if cursor_3 == 0:
+                break
+            ability_node = quarter(cursor_3, 0)
+            ability_slot = quarter(cursor_3, 2) + -1
+            cursor_3 = past_node(cursor_3)
+            count_turns(b, 1, 14680090)
+            LABEL(249)
+            when_me_hits_whom_on_hits(b, ability_node, attacker, ability_slot, attacker, victim, points, lost)
+            if is_halted(b):
+                pause_at(b, attacker, cursor_3, lost, points, victim, 249)
+                return
+    if contains(b.tables.Creature_holders[61], victim):
+        cursor_4 = b.tables.Creature_first[61][victim]
+        while True:
+            cursor_4 = Creature_next_ability(b, cursor_4, victim)
+            if cursor_4 == 0:
+                break
+            ability_node = quarter(cursor_4, 0)
+            ability_slot = quarter(cursor_4, 2) + -1
+            cursor_4 = past_node(cursor_4)
+            LABEL(250)
+            when_me_is_hit_on_hits(b, ability_node, victim, ability_slot, attacker, victim, points, lost)
+            if is_halted(b):
+                pause_at(b, attacker, cursor_4, lost, points, victim, 250)
+                return
+    if contains(b.tables.Creature_holders[62], victim):
+        cursor_5 = b.tables.Creature_first[62][victim]
+        while True:
+            cursor_5 = Creature_next_ability(b, cursor_5, victim)
+            if cursor_5 == 0:
+                break
+            ability_node = quarter(cursor_5, 0)
+            ability_slot = quarter(cursor_5, 2) + -1
+            cursor_5 = past_node(cursor_5)
+            count_turns(b, 1, 14680090)
+            LABEL(251)
+            when_me_is_hit_by_whom_on_hits(b, ability_node, victim, ability_slot, attacker, victim, points, lost)
+            if is_halted(b):
+                pause_at(b, attacker, cursor_5, lost, points, victim, 251)
+                return
+    if contains(b.tables.Creature_holders[55], attacker):
+        cursor_6 = b.tables.Creature_first[55][attacker]
+        while True:
+            cursor_6 = Creature_next_ability(b, cursor_6, attacker)
+            if cursor_6 == 0:
+                break
+            ability_node = quarter(cursor_6, 0)
+            ability_slot = quarter(cursor_6, 2) + -1
+            cursor_6 = past_node(cursor_6)
+            count_turns(b, 1, 14680090)
+            LABEL(252)
+            Follow_Through_on_hits(b, ability_node, attacker, ability_slot, attacker, victim, points, lost)
+            if is_halted(b):
+                pause_at(b, 252)
+                return
+            break
+
+
+cdef int highest_c_in_Pestilence_on_befalls_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef int the_result = 0, the_best = 0, c = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    the_result = 0
+    the_best = INT32_MIN
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 9437244)
+        if True:
+            the_value = b.learnt.plague[c] if usually(b.learnt.plague[c] != -32768) else plague_worked_out(b, c)
+            the_best = most(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+# finalwar/keywords/powers.rules:59  on befalls(this, drawer):
+cdef void Pestilence_on_befalls(Battle *b, int node, int holder, int lasting_slot, int item, int drawer) noexcept nogil:
+    cdef int penalty = 0, c_2 = 0, needed = 0, pick = 0, die = 0
+    cdef uint64_t rest_1 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 253:
+            frame = pop_frame(b, 5)
+            c_2 = frame[0]; needed = frame[1]; node = frame[2]; penalty = frame[3]; rest_1 = frame[4]
+            GOTO(253)
+        fail(b, NONE_USED, 0)
+    if is_logging(b): tell(b, 0, node)
+    penalty = highest_c_in_Pestilence_on_befalls_1(b, b.state.Player_army[member_at(b, 1 - drawer, b.tables.match_players, 25165831)])
+    rest_1 = b.state.Player_army[drawer]
+    while rest_1 != 0:
+        c_2 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 9437243)
+        put_one_Creature(b, c_2, 2)
+        needed = minus(b, b.learnt.rating[c_2] if usually(b.learnt.rating[c_2] != -32768) else rating_worked_out(b, c_2), penalty, 9437247)
+        LABEL(253)
+        if is_by_hand(b):
+            pick = roll_by_hand(b, 18, table_5_of_d12_outcomes, 12)
+            if pick < 0:
+                pause_at(b, c_2, needed, node, penalty, rest_1, 253)
+                return
+            watch_faces(b, 1)
+        else:
+            pick = draw(b, CHANCE, 12)
+        die = pick + 1
+        if is_logging(b): tell_step(b, 18, node, die, c_2, needed)
+        if not face_at_most(b, die, needed):
+            b.state.Creature_doomed = b.state.Creature_doomed | single(c_2)
+
+
+cdef bint any_c_in_Theft_on_befalls_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int c = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 1048642)
+        if <bint>(contains(b.learnt.vigilant_surely, c) | (RARELY(contains(b.learnt.vigilant_perhaps, c)) and vigilant_worked_out(b, c))):
+            return True
+    return False
+
+
+cdef uint64_t every_item_in_Theft_on_befalls_2(Battle *b, uint64_t the_members, int c) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int item = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        item = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(item), contains(b.state.Card_bearers[item], c))
+    return the_result
+
+
+cdef uint64_t union_c_in_Theft_on_befalls_3(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 9437232)
+        if True:
+            the_result = the_result | every_item_in_Theft_on_befalls_2(b, b.tables.Card_all & b.tables.Card_tagged[36], c)
+    return the_result
+
+
+# finalwar/keywords/powers.rules:47  on befalls(this, drawer) if not on_guard(drawer):
+cdef void Theft_on_befalls(Battle *b, int node, int holder, int lasting_slot, int item, int drawer) noexcept nogil:
+    cdef uint64_t items = 0, options = 0
+    cdef int pick = 0, picked = 0, size = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 254:
+            frame = pop_frame(b, 3)
+            drawer = frame[0]; items = frame[1]; node = frame[2]
+            GOTO(254)
+        fail(b, NONE_USED, 0)
+    if not any_c_in_Theft_on_befalls_1(b, b.state.Player_army[drawer]):
+        if is_logging(b): tell(b, 0, node)
+        items = union_c_in_Theft_on_befalls_3(b, b.state.Player_army[drawer])
+        if items != 0:
+            LABEL(254)
+            options = items
+            size = count(options)
+            if size == 0: fail(b, NO_OPTION, 9437234)
+            if is_by_hand(b) and size > 1:
+                begin_options(b)
+                add_options(b, 0, options, 1)
+                pick = pick_by_hand(b, 33)
+                if pick < 0:
+                    pause_at(b, drawer, items, node, 254)
+                    return
+            else:
+                pick = draw(b, CHANCE, size)
+            picked = nth_member(options, pick)
+            if is_logging(b) and size > 1: tell_step(b, 33, 0, picked)
+            discard_card(b, picked)
+            if is_logging(b): tell(b, 34, node, drawer, picked)
+
+
+# finalwar/keywords/magic.rules:111  on takes_effect(this, caster):
+cdef void Conjures_on_takes_effect(Battle *b, int node, int holder, int lasting_slot, int item, int caster) noexcept nogil:
+    cdef int argument = 0, argument_2 = 0, find_column_result = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 255:
+            frame = pop_frame(b, 2)
+            caster = frame[0]; node = frame[1]
+            GOTO(255)
+        fail(b, NONE_USED, 0)
+    if is_logging(b): tell(b, 0, node)
+    argument = present(b, b.state.Creature_owner[caster], 7340144)
+    argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    LABEL(255)
+    find_column_result = find_column(b, argument, argument_2)
+    if is_halted(b):
+        pause_at(b, caster, node, 255)
+        return
+    enlist(b, <int>b.tables.node_values[b.tables.node_arguments[node]], present(b, b.state.Creature_owner[caster], 7340145), find_column_result)
+
+
+# finalwar/rules/health.rules:94  to cure_all_poisons(c: Creature):
+cdef void cure_all_poisons(Battle *b, int c) noexcept nogil:
+    if <bint>((not contains(b.state.Creature_poisoned, c)) & (not contains(b.state.Creature_envenomed, c))):
+        return
+    b.state.Creature_envenomed = b.state.Creature_envenomed & ~single(c)
+    is_cured(b, c)
+
+
+# finalwar/keywords/magic.rules:87  on takes_effect(this, victim):
+cdef void Damage_on_takes_effect(Battle *b, int node, int holder, int lasting_slot, int item, int victim) noexcept nogil:
+    cdef int total_ = 0, argument = 0, argument_2 = 0
+    cdef bint harm_result = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 256:
+            frame = pop_frame(b, 2)
+            holder = frame[0]; victim = frame[1]
+            GOTO(256)
+        elif point == 257:
+            frame = pop_frame(b, 2)
+            holder = frame[0]; victim = frame[1]
+            GOTO(257)
+        fail(b, NONE_USED, 0)
+    if is_logging(b): tell(b, 0, node)
+    if is_logging(b):
+        total_ = tell_spell_damage(b, present(b, b.state.actor, 7340120), holder, b.learnt.printed_damage[holder] if usually(b.learnt.printed_damage[holder] != -32768) else printed_damage_worked_out(b, holder))
+    else:
+        total_ = spell_damage(b, present(b, b.state.actor, 7340120), holder, b.learnt.printed_damage[holder] if usually(b.learnt.printed_damage[holder] != -32768) else printed_damage_worked_out(b, holder))
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1] if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != -1) else -1
+    LABEL(256)
+    harm_result = harm(b, victim, total_, argument)
+    if is_halted(b):
+        pause_at(b, holder, victim, 256)
+        return
+    if harm_result:
+        if b.state.Creature_owner[victim] != b.state.Creature_owner[present(b, b.state.actor, 7340122)]:
+            argument_2 = present(b, b.state.actor, 7340122)
+            LABEL(257)
+            blasts(b, argument_2, victim)
+            if is_halted(b):
+                pause_at(b, holder, victim, 257)
+                return
+        afflicts(b, holder, victim)
+
+
+# finalwar/keywords/powers.rules:10  on takes_effect(this, c) if dispellable(c):
+cdef void Dispel_on_takes_effect(Battle *b, int node, int holder, int lasting_slot, int item, int c) noexcept nogil:
+    if <bint>(contains(b.learnt.dispellable_surely, c) | (RARELY(contains(b.learnt.dispellable_perhaps, c)) and dispellable_worked_out(b, c))):
+        if is_logging(b): tell(b, 0, node)
+        if is_logging(b): tell(b, 6, node, c)
+        discard(b, c)
+
+
+cdef uint64_t every_fort_in_Reinforcements_on_takes_effect_1(Battle *b, uint64_t the_members, int leader) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int fort = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        fort = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(fort), <bint>((b.state.Card_site[fort] == b.state.Creature_column[leader]) & (b.state.Card_owner[fort] == b.state.Creature_owner[leader])))
+    return the_result
+
+
+cdef uint64_t every_fort_in_Reinforcements_on_takes_effect_2(Battle *b, uint64_t the_members, int leader) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int fort = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        fort = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(fort), <bint>((b.state.Card_site[fort] == b.state.Creature_column[leader]) & (b.state.Card_owner[fort] == b.state.Creature_owner[leader])))
+    return the_result
+
+
+cdef uint64_t every_item_in_Reinforcements_on_takes_effect_3(Battle *b, uint64_t the_members, int c) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int item = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        item = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(item), contains(b.state.Card_bearers[item], c))
+    return the_result
+
+
+# finalwar/keywords/powers.rules:27  on takes_effect(this, leader):
+cdef void Reinforcements_on_takes_effect(Battle *b, int node, int holder, int lasting_slot, int item, int leader) noexcept nogil:
+    cdef int piece = 0, c = 0
+    cdef uint64_t rest_1 = 0
+    if is_logging(b): tell(b, 0, node)
+    if 0 <= first_safely(every_fort_in_Reinforcements_on_takes_effect_1(b, b.tables.Card_all, leader)):
+        piece = first_safely(every_fort_in_Reinforcements_on_takes_effect_2(b, b.tables.Card_all, leader))
+        if 0 <= piece:
+            put_one_Card(b, piece, 8)
+    rest_1 = b.state.Player_army[present(b, b.state.Creature_owner[leader], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[leader])
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 9437211)
+        put_Card(b, every_item_in_Reinforcements_on_takes_effect_3(b, b.tables.Card_all & b.tables.Card_tagged[36], c), 8)
+        enlist(b, c, present(b, b.state.Creature_owner[c], 9437215), b.state.Creature_column[c])
+
+
+# finalwar/keywords/magic.rules:80  keyword "Damage {points: number}[ ({element: Element})]" for Card:
+cdef bint Card_has_damage_worked_out(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Card_holders[16], piece):
+        cursor_1 = b.tables.Card_first[16][piece]
+        while True:
+            cursor_1 = Card_next_ability(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+# finalwar/keywords/magic.rules:76  event afflicts(item: Card, victim: Creature)
+cdef inline bint afflicts(Battle *b, int item, int victim) noexcept nogil:
+    if RARELY(contains(b.tables.Card_listening[0], item)):
+        on_afflicts(b, item, victim)
+    return True
+
+
+# finalwar/rules/spells.rules:22  event spell_flies(caster: Creature, spell: Card)
+cdef void on_spell_flies(Battle *b, int caster, int spell) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0
+    cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 258:
+            frame = pop_frame(b, 5)
+            Creature_listening = frame[0]; caster = frame[1]; cursor_1 = frame[2]; rest_2 = frame[3]; spell = frame[4]
+            GOTO(258)
+        fail(b, NONE_USED, 0)
+    if b.tables.Creature_holders[92] != 0:
+        rest_2 = (b.tables.Creature_printed_on[92] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[92] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[92]))
+        while rest_2 != 0:
+            Creature_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            cursor_1 = b.tables.Creature_first[92][Creature_listening]
+            while True:
+                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
+                if cursor_1 == 0:
+                    break
+                ability_node = quarter(cursor_1, 0)
+                ability_slot = quarter(cursor_1, 2) + -1
+                cursor_1 = past_node(cursor_1)
+                count_turns(b, 1, 23068694)
+                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
+                    LABEL(258)
+                    Reflect_Spell_on_spell_flies(b, ability_node, Creature_listening, ability_slot, caster, spell)
+                    if is_halted(b):
+                        pause_at(b, Creature_listening, caster, cursor_1, rest_2, spell, 258)
+                        return
+
+
+# finalwar/rules/spells.rules:23  event spell_threatens(caster: Creature)
+cdef void on_spell_threatens(Battle *b, int caster) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0
+    cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 259:
+            frame = pop_frame(b, 4)
+            Creature_listening = frame[0]; caster = frame[1]; cursor_1 = frame[2]; rest_2 = frame[3]
+            GOTO(259)
+        fail(b, NONE_USED, 0)
+    if b.tables.Creature_holders[93] != 0:
+        rest_2 = (b.tables.Creature_printed_on[93] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[93] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[93]))
+        while rest_2 != 0:
+            Creature_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, 23068695)
+            cursor_1 = b.tables.Creature_first[93][Creature_listening]
+            while True:
+                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
+                if cursor_1 == 0:
+                    break
+                ability_node = quarter(cursor_1, 0)
+                ability_slot = quarter(cursor_1, 2) + -1
+                cursor_1 = past_node(cursor_1)
+                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
+                    LABEL(259)
+                    Spell_Immunity_on_spell_threatens(b, ability_node, Creature_listening, ability_slot, caster)
+                    if is_halted(b):
+                        pause_at(b, Creature_listening, caster, cursor_1, rest_2, 259)
+                        return
+
+
+# finalwar/keywords/sentences.rules:66  trigger "when {me: subject} is healed" = healed(this, _)
+cdef void when_me_is_healed_on_healed(Battle *b, int node, int holder, int lasting_slot, int c, int points) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 260:
+            frame = pop_frame(b, 3)
+            outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
+            GOTO(260)
+        fail(b, NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_lasting_running = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    argument = b.tables.node_parent[node]
+    LABEL(260)
+    do_trigger(b, argument, holder, node)
+    if is_halted(b):
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 260)
+        return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.lasting_running = outer_lasting_running
+
+
 # finalwar/keywords/sentences.rules:109  allowance "{most: frequency} per combat" for Creature:
 cdef void do_most_per_combat(Battle *b, int node, int holder) noexcept nogil:
-    b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 10485872)
+    b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 10485872)
 
 
 # finalwar/keywords/sentences.rules:114  allowance "{most: frequency} per round" for Creature:
 cdef void do_most_per_round(Battle *b, int node, int holder) noexcept nogil:
-    b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.state.ability_memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 10485878)
+    b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 10485878)
 
 
-# std/sentences.rules:25  script "{opening: steps}[. {rest: script}]":
+# std/sentences.rules:27  script "{opening: steps}[. {rest: script}]":
 cdef void do_opening_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 254:
+        if point == 261:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(254)
-        elif point == 255:
-            GOTO(255)
+            GOTO(261)
+        elif point == 262:
+            GOTO(262)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(254)
+    LABEL(261)
     do_steps(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 254)
+        pause_at(b, holder, node, 261)
         return
     argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    LABEL(255)
+    LABEL(262)
     do_script(b, argument_2, holder)
     if is_halted(b):
-        pause_at(b, 255)
+        pause_at(b, 262)
         return
 
 
@@ -14153,17 +15302,57 @@ cdef int worth_steps(Battle *b, int node, int holder) noexcept nogil:
     elif selected == 196:
         return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
     elif selected == 202:
-        return plus(b, worth_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), 26214430)
+        return plus(b, worth_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), 26214432)
     elif selected == 204:
-        return plus(b, worth_cost(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), 26214442)
+        return plus(b, worth_cost(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), 26214444)
     return 0
+
+
+# finalwar/keywords/on_a_hit.rules:31  on blasts(this, victim) at poisoning if can_poison(victim, limit): try_poison(this, victim, chance)
+cdef void Poison_on_blasts(Battle *b, int node, int holder, int lasting_slot, int c, int victim) noexcept nogil:
+    cdef uint64_t argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 263:
+            GOTO(263)
+        fail(b, NONE_USED, 0)
+    if ((b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim)) <= <int>b.tables.node_values[b.tables.node_arguments[node]]) and (not poison_proof(b, victim)):
+        if is_logging(b): tell(b, 0, node)
+        argument = b.tables.node_values[b.tables.node_arguments[node] + 1]
+        LABEL(263)
+        try_poison(b, holder, victim, argument)
+        if is_halted(b):
+            pause_at(b, 263)
+            return
+
+
+# finalwar/keywords/on_a_hit.rules:37  on blasts(this, victim) at envenoming if can_poison(victim, limit): try_deadly_poison(this, victim,
+cdef void Deadly_Poison_on_blasts(Battle *b, int node, int holder, int lasting_slot, int c, int victim) noexcept nogil:
+    cdef uint64_t argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 264:
+            GOTO(264)
+        fail(b, NONE_USED, 0)
+    if ((b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim)) <= <int>b.tables.node_values[b.tables.node_arguments[node]]) and (not poison_proof(b, victim)):
+        if is_logging(b): tell(b, 0, node)
+        argument = b.tables.node_values[b.tables.node_arguments[node] + 1]
+        LABEL(264)
+        try_deadly_poison(b, holder, victim, argument)
+        if is_halted(b):
+            pause_at(b, 264)
+            return
 
 
 # finalwar/rules/hand.rules:117  value answers_now(item: Card): flag = false
 cdef bint change_answers_now(Battle *b, bint value_so_far, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
-    if contains(b.tables.Card_holders[0], item):
-        cursor_1 = b.tables.Card_first[0][item]
+    if contains(b.tables.Card_holders[2], item):
+        cursor_1 = b.tables.Card_first[2][item]
         while True:
             cursor_1 = Card_next_ability(b, cursor_1, item)
             if cursor_1 == 0:
@@ -14171,8 +15360,8 @@ cdef bint change_answers_now(Battle *b, bint value_so_far, int item) noexcept no
             cursor_1 = past_node(cursor_1)
             value_so_far = <bint>(<bint>((b.state.Card_owner[item] == b.state.Creature_owner[present(b, b.state.actor, 9437252)]) & (b.state.pending_blow == 0)) | value_so_far)
             break
-    if contains(b.tables.Card_holders[1], item):
-        cursor_2 = b.tables.Card_first[1][item]
+    if contains(b.tables.Card_holders[3], item):
+        cursor_2 = b.tables.Card_first[3][item]
         while True:
             cursor_2 = Card_next_ability(b, cursor_2, item)
             if cursor_2 == 0:
@@ -14180,8 +15369,8 @@ cdef bint change_answers_now(Battle *b, bint value_so_far, int item) noexcept no
             cursor_2 = past_node(cursor_2)
             value_so_far = <bint>(<bint>((b.state.Card_owner[item] == b.state.Creature_owner[present(b, b.state.actor, 9437252)]) & (b.state.pending_blow != 2)) | value_so_far)
             break
-    if contains(b.tables.Card_holders[2], item):
-        cursor_3 = b.tables.Card_first[2][item]
+    if contains(b.tables.Card_holders[4], item):
+        cursor_3 = b.tables.Card_first[4][item]
         while True:
             cursor_3 = Card_next_ability(b, cursor_3, item)
             if cursor_3 == 0:
@@ -14189,8 +15378,8 @@ cdef bint change_answers_now(Battle *b, bint value_so_far, int item) noexcept no
             cursor_3 = past_node(cursor_3)
             value_so_far = <bint>(<bint>(<bint>((b.state.Card_owner[item] != b.state.Creature_owner[present(b, b.state.actor, 9437252)]) & (b.state.pending_blow != 0)) & (0 <= b.state.pending_victim)) | value_so_far)
             break
-    if contains(b.tables.Card_holders[3], item):
-        cursor_4 = b.tables.Card_first[3][item]
+    if contains(b.tables.Card_holders[5], item):
+        cursor_4 = b.tables.Card_first[5][item]
         while True:
             cursor_4 = Card_next_ability(b, cursor_4, item)
             if cursor_4 == 0:
@@ -14205,8 +15394,8 @@ cdef bint change_answers_now(Battle *b, bint value_so_far, int item) noexcept no
 cdef void on_replies(Battle *b, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
     cdef int ability_node = 0, ability_slot = 0
-    if contains(b.tables.Card_holders[0], item):
-        cursor_1 = b.tables.Card_first[0][item]
+    if contains(b.tables.Card_holders[2], item):
+        cursor_1 = b.tables.Card_first[2][item]
         while True:
             cursor_1 = Card_next_ability(b, cursor_1, item)
             if cursor_1 == 0:
@@ -14216,8 +15405,8 @@ cdef void on_replies(Battle *b, int item) noexcept nogil:
             if is_logging(b): tell(b, 0, ability_node)
             b.state.pending_blow = 1
             break
-    if contains(b.tables.Card_holders[1], item):
-        cursor_2 = b.tables.Card_first[1][item]
+    if contains(b.tables.Card_holders[3], item):
+        cursor_2 = b.tables.Card_first[3][item]
         while True:
             cursor_2 = Card_next_ability(b, cursor_2, item)
             if cursor_2 == 0:
@@ -14227,8 +15416,8 @@ cdef void on_replies(Battle *b, int item) noexcept nogil:
             if is_logging(b): tell(b, 0, ability_node)
             b.state.pending_blow = 2
             break
-    if contains(b.tables.Card_holders[2], item):
-        cursor_3 = b.tables.Card_first[2][item]
+    if contains(b.tables.Card_holders[4], item):
+        cursor_3 = b.tables.Card_first[4][item]
         while True:
             cursor_3 = Card_next_ability(b, cursor_3, item)
             if cursor_3 == 0:
@@ -14238,8 +15427,8 @@ cdef void on_replies(Battle *b, int item) noexcept nogil:
             cursor_3 = past_node(cursor_3)
             Flesh_Wound_on_replies(b, ability_node, item, ability_slot, item)
             break
-    if contains(b.tables.Card_holders[3], item):
-        cursor_4 = b.tables.Card_first[3][item]
+    if contains(b.tables.Card_holders[5], item):
+        cursor_4 = b.tables.Card_first[5][item]
         while True:
             cursor_4 = Card_next_ability(b, cursor_4, item)
             if cursor_4 == 0:
@@ -14251,178 +15440,155 @@ cdef void on_replies(Battle *b, int item) noexcept nogil:
             break
 
 
-# finalwar/keywords/attacking.rules:135  on kills_instantly(this, victim) if hero_behind(victim) is not none:
+# finalwar/keywords/attacking.rules:149  on kills_instantly(this, victim) if follows_through(this, victim):
 cdef void Follow_Through_on_kills_instantly(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim) noexcept nogil:
     cdef int hero = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 256:
-            GOTO(256)
+        if point == 265:
+            GOTO(265)
         fail(b, NONE_USED, 0)
-    if 0 <= (first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1):
+    count_turns(b, 1, 2097301)
+    if (0 <= (first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1)) and (not <bint>(contains(b.learnt.Creature_has_hit_column_surely, holder) | (RARELY(contains(b.learnt.Creature_has_hit_column_perhaps, holder)) and Creature_has_hit_column_worked_out(b, holder)))):
         if is_logging(b): tell(b, 0, node)
         hero = first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1
-        if <bint>(contains(b.learnt.fears_instant_kill_surely, present(b, hero, 2097289)) | (RARELY(contains(b.learnt.fears_instant_kill_perhaps, present(b, hero, 2097289))) and fears_instant_kill_worked_out(b, present(b, hero, 2097289)))) and (not (damage_taken(b, present(b, hero, 2097289), b.learnt.attack_element[holder] if usually(b.learnt.attack_element[holder] != -32768) else attack_element_worked_out(b, holder), 1) <= 0)):
-            if is_logging(b): tell(b, 12, node, hero)
+        if <bint>(contains(b.learnt.fears_instant_kill_surely, present(b, hero, 2097303)) | (RARELY(contains(b.learnt.fears_instant_kill_perhaps, present(b, hero, 2097303))) and fears_instant_kill_worked_out(b, present(b, hero, 2097303)))) and (not (damage_taken(b, present(b, hero, 2097303), b.learnt.attack_element[holder] if usually(b.learnt.attack_element[holder] != -32768) else attack_element_worked_out(b, holder), 1) <= 0)):
+            if is_logging(b): tell(b, 11, node, hero)
             b.state.Creature_doomed = b.state.Creature_doomed | single(hero)
-            if RARELY(<bint>(contains(b.tables.Creature_listening[45], holder) | contains(b.tables.Creature_listening[46], hero))):
-                LABEL(256)
+            b.state.Creature_overrun = b.state.Creature_overrun | single(victim)
+            if RARELY(<bint>(contains(b.tables.Creature_listening[46], holder) | contains(b.tables.Creature_listening[47], hero))):
+                LABEL(265)
                 on_wounds(b, holder, hero, 0)
                 if is_halted(b):
-                    pause_at(b, 256)
+                    pause_at(b, 265)
                     return
 
 
-# finalwar/keywords/on_a_hit.rules:51  on wounds(this, victim, _) at petrifying if not ranged and victim is not Ethereal
+# finalwar/keywords/on_a_hit.rules:58  on wounds(this, victim, _) at petrifying if not ranged and victim is not Ethereal
 cdef void Turn_to_Stone_on_wounds(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int lost) noexcept nogil:
     if <bint>((not <bint>b.state.ranged) & (not contains(b.tables.Creature_tagged[7], victim))) and ((b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim)) <= (b.learnt.rating[holder] if usually(b.learnt.rating[holder] != -32768) else rating_worked_out(b, holder))):
         if is_logging(b): tell(b, 0, node)
-        if is_logging(b): tell(b, 34, node, victim)
+        if is_logging(b): tell(b, 35, node, victim)
         b.state.Creature_doomed = b.state.Creature_doomed | single(victim)
         b.state.Creature_petrified = b.state.Creature_petrified | single(victim)
 
 
-# finalwar/keywords/on_a_hit.rules:24  on wounds(this, victim, _) at poisoning if can_poison(victim, limit):
+# finalwar/keywords/on_a_hit.rules:30  on wounds(this, victim, _) at poisoning if can_poison(victim, limit): try_poison(this, victim, chanc
 cdef void Poison_on_wounds(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int lost) noexcept nogil:
-    cdef bint holds_ = 0
-    cdef int pick = 0, die = 0
+    cdef uint64_t argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 257:
-            frame = pop_frame(b, 3)
-            holder = frame[0]; node = frame[1]; victim = frame[2]
-            GOTO(257)
+        if point == 266:
+            GOTO(266)
         fail(b, NONE_USED, 0)
     if ((b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim)) <= <int>b.tables.node_values[b.tables.node_arguments[node]]) and (not poison_proof(b, victim)):
         if is_logging(b): tell(b, 0, node)
-        holds_ = b.tables.node_values[b.tables.node_arguments[node] + 1] == 0x1FFEULL
-        if not holds_:
-            LABEL(257)
-            if is_by_hand(b):
-                pick = roll_by_hand(b, 20, table_3_of_d12_outcomes, 12)
-                if pick < 0:
-                    pause_at(b, holder, node, victim, 257)
-                    return
-                watch_faces(b, 1)
-            else:
-                pick = draw(b, CHANCE, 12)
-            die = pick + 1
-            if is_logging(b): tell_step(b, 20, node, die, holder, b.tables.node_values[b.tables.node_arguments[node] + 1])
-            holds_ = face_in(b, die, b.tables.node_values[b.tables.node_arguments[node] + 1])
-        if holds_:
-            is_poisoned(b, victim)
+        argument = b.tables.node_values[b.tables.node_arguments[node] + 1]
+        LABEL(266)
+        try_poison(b, holder, victim, argument)
+        if is_halted(b):
+            pause_at(b, 266)
+            return
 
 
-# finalwar/keywords/on_a_hit.rules:30  on wounds(this, victim, _) at envenoming if can_poison(victim, limit):
+# finalwar/keywords/on_a_hit.rules:36  on wounds(this, victim, _) at envenoming if can_poison(victim, limit): try_deadly_poison(this, victi
 cdef void Deadly_Poison_on_wounds(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int lost) noexcept nogil:
-    cdef bint holds_ = 0
-    cdef int pick = 0, die = 0
+    cdef uint64_t argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 258:
-            frame = pop_frame(b, 3)
-            holder = frame[0]; node = frame[1]; victim = frame[2]
-            GOTO(258)
+        if point == 267:
+            GOTO(267)
         fail(b, NONE_USED, 0)
     if ((b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim)) <= <int>b.tables.node_values[b.tables.node_arguments[node]]) and (not poison_proof(b, victim)):
         if is_logging(b): tell(b, 0, node)
-        holds_ = b.tables.node_values[b.tables.node_arguments[node] + 1] == 0x1FFEULL
-        if not holds_:
-            LABEL(258)
-            if is_by_hand(b):
-                pick = roll_by_hand(b, 6, table_3_of_d12_outcomes, 12)
-                if pick < 0:
-                    pause_at(b, holder, node, victim, 258)
-                    return
-                watch_faces(b, 1)
-            else:
-                pick = draw(b, CHANCE, 12)
-            die = pick + 1
-            if is_logging(b): tell_step(b, 6, node, die, holder, b.tables.node_values[b.tables.node_arguments[node] + 1])
-            holds_ = face_in(b, die, b.tables.node_values[b.tables.node_arguments[node] + 1])
-        if holds_:
-            is_envenomed(b, victim)
+        argument = b.tables.node_values[b.tables.node_arguments[node] + 1]
+        LABEL(267)
+        try_deadly_poison(b, holder, victim, argument)
+        if is_halted(b):
+            pause_at(b, 267)
+            return
 
 
-# finalwar/keywords/on_a_hit.rules:35  on wounds(this, victim, _) at paralyzing if rating(victim) <= limit and not paralysis_proof(victim):
+# finalwar/keywords/on_a_hit.rules:41  on wounds(this, victim, _) at paralyzing if rating(victim) <= limit and not paralysis_proof(victim):
 cdef void Paralyze_on_wounds(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int lost) noexcept nogil:
     if ((b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim)) <= <int>b.tables.node_values[b.tables.node_arguments[node]]) and (not ((((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & 0x1C8ULL) != 0) or <bint>(<int>b.learnt.immune[victim][3] if usually(b.learnt.immune[victim][3] != -32768) else <int>immune_worked_out(b, victim, 3)))):
         if is_logging(b): tell(b, 0, node)
         is_paralyzed(b, victim)
 
 
-# finalwar/keywords/on_a_hit.rules:45  on wounds(this, victim, _) at draining if this.damage > 0 and drainable(victim):
+# finalwar/keywords/on_a_hit.rules:51  on wounds(this, victim, _) at draining if this.damage > 0 and drainable(victim)
 cdef void Energy_Drain_on_wounds(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int lost) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 259:
-            GOTO(259)
+        if point == 268:
+            GOTO(268)
         fail(b, NONE_USED, 0)
-    if (0 < b.state.Creature_damage[holder]) and drainable(b, victim):
+    if ((0 < b.state.Creature_damage[holder]) and drainable(b, victim)) and (not <bint>(contains(b.learnt.Creature_has_invulnerable_surely, holder) | (RARELY(contains(b.learnt.Creature_has_invulnerable_perhaps, holder)) and Creature_has_invulnerable_worked_out(b, holder)))):
         if is_logging(b): tell(b, 0, node)
         argument = b.state.Creature_damage[holder]
-        LABEL(259)
+        LABEL(268)
         restore(b, holder, argument)
         if is_halted(b):
-            pause_at(b, 259)
+            pause_at(b, 268)
             return
 
 
-# finalwar/keywords/defences.rules:55  on wounds(attacker, this, lost) at avenging: burn_back(this, attacker, lost, Acid)
+# finalwar/keywords/defences.rules:56  on wounds(attacker, this, lost) at avenging if not (this has "Fire Reprisal"):
 cdef void Acid_Reprisal_on_wounds(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int lost) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 260:
-            GOTO(260)
+        if point == 269:
+            GOTO(269)
         fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 0, node)
-    if not ((lost == 0) or <bint>(<int>b.learnt.immune[attacker][4] if usually(b.learnt.immune[attacker][4] != -32768) else <int>immune_worked_out(b, attacker, 4))):
-        if is_logging(b): tell(b, 45, 0, holder, attacker)
-        LABEL(260)
-        harm(b, attacker, lost, 1)
-        if is_halted(b):
-            pause_at(b, 260)
-            return
+    if not <bint>(contains(b.learnt.Creature_has_fire_reprisal_surely, holder) | (RARELY(contains(b.learnt.Creature_has_fire_reprisal_perhaps, holder)) and Creature_has_fire_reprisal_worked_out(b, holder))):
+        if is_logging(b): tell(b, 0, node)
+        if not ((lost == 0) or <bint>(<int>b.learnt.immune[attacker][4] if usually(b.learnt.immune[attacker][4] != -32768) else <int>immune_worked_out(b, attacker, 4))):
+            if is_logging(b): tell(b, 46, 0, holder, attacker)
+            LABEL(269)
+            harm(b, attacker, lost, 1)
+            if is_halted(b):
+                pause_at(b, 269)
+                return
 
 
-# finalwar/keywords/defences.rules:45  on wounds(attacker, this, lost) at avenging: burn_back(this, attacker, lost, Fire)
+# finalwar/keywords/defences.rules:46  on wounds(attacker, this, lost) at avenging: burn_back(this, attacker, lost, Fire)
 cdef void Fire_Reprisal_on_wounds(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int lost) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 261:
-            GOTO(261)
+        if point == 270:
+            GOTO(270)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     if not ((lost == 0) or <bint>(<int>b.learnt.immune[attacker][4] if usually(b.learnt.immune[attacker][4] != -32768) else <int>immune_worked_out(b, attacker, 4))):
-        if is_logging(b): tell(b, 45, 0, holder, attacker)
-        LABEL(261)
+        if is_logging(b): tell(b, 46, 0, holder, attacker)
+        LABEL(270)
         harm(b, attacker, lost, 0)
         if is_halted(b):
-            pause_at(b, 261)
+            pause_at(b, 270)
             return
 
 
-# finalwar/keywords/defences.rules:64  on wounds(attacker, this, _) at avenging if not immune(attacker, Threat.Reprisal)
+# finalwar/keywords/defences.rules:66  on wounds(attacker, this, _) at avenging if not immune(attacker, Threat.Reprisal)
 cdef void Poison_Reprisal_on_wounds(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int lost) noexcept nogil:
-    if (not <bint>(<int>b.learnt.immune[attacker][4] if usually(b.learnt.immune[attacker][4] != -32768) else <int>immune_worked_out(b, attacker, 4))) and (not poison_proof(b, attacker)):
+    if ((not <bint>(<int>b.learnt.immune[attacker][4] if usually(b.learnt.immune[attacker][4] != -32768) else <int>immune_worked_out(b, attacker, 4))) and (not poison_proof(b, attacker))) and (not (<bint>(contains(b.learnt.Creature_has_fire_reprisal_surely, holder) | (RARELY(contains(b.learnt.Creature_has_fire_reprisal_perhaps, holder)) and Creature_has_fire_reprisal_worked_out(b, holder))) or <bint>(contains(b.learnt.Creature_has_acid_reprisal_surely, holder) | (RARELY(contains(b.learnt.Creature_has_acid_reprisal_perhaps, holder)) and Creature_has_acid_reprisal_worked_out(b, holder))))):
         if is_logging(b): tell(b, 0, node)
         is_poisoned(b, attacker)
 
 
-# finalwar/keywords/on_a_hit.rules:59  to claim(victim: Creature, lost: number):
+# finalwar/keywords/on_a_hit.rules:66  to claim(victim: Creature, lost: number):
 cdef void claim(Battle *b, int victim, int lost) noexcept nogil:
     if (not <bint>b.state.ranged) and <bint>(contains(b.state.Creature_doomed, victim) | <bint>(contains(b.state.Creature_fallen, victim) & (0 < lost))):
         b.state.Creature_claimed = b.state.Creature_claimed | single(victim)
@@ -14435,10 +15601,10 @@ cdef void when_me_scores_a_Critical_Hit_on_hits_critically(Battle *b, int node, 
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 262:
+        if point == 271:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(262)
+            GOTO(271)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -14446,54 +15612,33 @@ cdef void when_me_scores_a_Critical_Hit_on_hits_critically(Battle *b, int node, 
     begin_pronouns_of_Creature(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    LABEL(262)
-    proceed(b, argument, holder, node)
+    LABEL(271)
+    do_trigger(b, argument, holder, node)
     if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 262)
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 271)
         return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
     b.state.lasting_running = outer_lasting_running
 
 
-# finalwar/keywords/attacking.rules:133  on hits(this, victim, points, lost) at -1 if victim.fallen and hero_behind(victim) is not none:
-cdef void Follow_Through_on_hits(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int points, int lost) noexcept nogil:
-    cdef int argument = 0, argument_2 = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 263:
-            GOTO(263)
-        fail(b, NONE_USED, 0)
-    if contains(b.state.Creature_fallen, victim) and (0 <= (first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1)):
-        if is_logging(b): tell(b, 0, node)
-        argument = present(b, first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1, 2097286)
-        argument_2 = plus(b, minus(b, points, lost, 2097286), <int>(0 < lost), 2097286)
-        LABEL(263)
-        carry_hit(b, holder, argument, argument_2)
-        if is_halted(b):
-            pause_at(b, 263)
-            return
-
-
-# finalwar/keywords/attacking.rules:127  on hits(this, victim, points, _) at -1 if hero_behind(victim) is not none:
+# finalwar/keywords/attacking.rules:129  on hits(this, victim, points, _) at -1 if hero_behind(victim) is not none:
 cdef void Hit_Column_on_hits(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int points, int lost) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 264:
-            GOTO(264)
+        if point == 272:
+            GOTO(272)
         fail(b, NONE_USED, 0)
     if 0 <= (first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1):
         if is_logging(b): tell(b, 0, node)
-        argument = present(b, first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1, 2097280)
-        LABEL(264)
+        argument = present(b, first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1, 2097282)
+        LABEL(272)
         carry_hit(b, holder, argument, points)
         if is_halted(b):
-            pause_at(b, 264)
+            pause_at(b, 272)
             return
 
 
@@ -14504,10 +15649,10 @@ cdef void when_me_hits_on_hits(Battle *b, int node, int holder, int lasting_slot
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 265:
+        if point == 273:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(265)
+            GOTO(273)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -14515,10 +15660,10 @@ cdef void when_me_hits_on_hits(Battle *b, int node, int holder, int lasting_slot
     begin_pronouns_of_Creature(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    LABEL(265)
-    proceed(b, argument, holder, node)
+    LABEL(273)
+    do_trigger(b, argument, holder, node)
     if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 265)
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 273)
         return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
@@ -14532,10 +15677,10 @@ cdef void when_me_hits_whom_on_hits(Battle *b, int node, int holder, int lasting
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 266:
+        if point == 274:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(266)
+            GOTO(274)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -14546,10 +15691,10 @@ cdef void when_me_hits_whom_on_hits(Battle *b, int node, int holder, int lasting
     b.state.pronoun_that = c
     if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
         argument = b.tables.node_parent[node]
-        LABEL(266)
-        proceed(b, argument, holder, node)
+        LABEL(274)
+        do_trigger(b, argument, holder, node)
         if is_halted(b):
-            pause_at(b, outer_it, outer_lasting_running, outer_that, 266)
+            pause_at(b, outer_it, outer_lasting_running, outer_that, 274)
             return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
@@ -14563,10 +15708,10 @@ cdef void when_me_is_hit_on_hits(Battle *b, int node, int holder, int lasting_sl
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 267:
+        if point == 275:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(267)
+            GOTO(275)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -14574,10 +15719,10 @@ cdef void when_me_is_hit_on_hits(Battle *b, int node, int holder, int lasting_sl
     begin_pronouns_of_Creature(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    LABEL(267)
-    proceed(b, argument, holder, node)
+    LABEL(275)
+    do_trigger(b, argument, holder, node)
     if is_halted(b):
-        pause_at(b, outer_it, outer_lasting_running, outer_that, 267)
+        pause_at(b, outer_it, outer_lasting_running, outer_that, 275)
         return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
@@ -14591,10 +15736,10 @@ cdef void when_me_is_hit_by_whom_on_hits(Battle *b, int node, int holder, int la
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 268:
+        if point == 276:
             frame = pop_frame(b, 3)
             outer_it = frame[0]; outer_lasting_running = frame[1]; outer_that = frame[2]
-            GOTO(268)
+            GOTO(276)
         fail(b, NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -14605,25 +15750,48 @@ cdef void when_me_is_hit_by_whom_on_hits(Battle *b, int node, int holder, int la
     b.state.pronoun_that = c
     if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
         argument = b.tables.node_parent[node]
-        LABEL(268)
-        proceed(b, argument, holder, node)
+        LABEL(276)
+        do_trigger(b, argument, holder, node)
         if is_halted(b):
-            pause_at(b, outer_it, outer_lasting_running, outer_that, 268)
+            pause_at(b, outer_it, outer_lasting_running, outer_that, 276)
             return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
     b.state.lasting_running = outer_lasting_running
 
 
-# finalwar/keywords/army.rules:60  value plague(c: Creature): number = 0
+# finalwar/keywords/attacking.rules:144  on hits(this, victim, points, lost) at 1 if (victim.fallen or victim.doomed) and follows_through(thi
+cdef void Follow_Through_on_hits(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int points, int lost) noexcept nogil:
+    cdef int first_point = 0, argument = 0, argument_2 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 277:
+            GOTO(277)
+        fail(b, NONE_USED, 0)
+    if contains(b.state.Creature_fallen | b.state.Creature_doomed, victim) and ((0 <= (first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1)) and (not <bint>(contains(b.learnt.Creature_has_hit_column_surely, holder) | (RARELY(contains(b.learnt.Creature_has_hit_column_perhaps, holder)) and Creature_has_hit_column_worked_out(b, holder))))):
+        if is_logging(b): tell(b, 0, node)
+        first_point = <int>(not contains(b.state.Creature_overrun, victim))
+        b.state.Creature_overrun = b.state.Creature_overrun | single(victim)
+        argument = present(b, first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1, 2097299)
+        argument_2 = plus(b, minus(b, points, lost, 2097299), first_point, 2097299)
+        LABEL(277)
+        carry_hit(b, holder, argument, argument_2)
+        if is_halted(b):
+            pause_at(b, 277)
+            return
+
+
+# finalwar/keywords/army.rules:58  value plague(c: Creature): number = 0
 cdef int plague_worked_out(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0, value_so_far_2 = 0, ability_node = 0
     cdef uint64_t cursor_1 = 0
     value_so_far = 0
-    if RARELY(contains(b.tables.Creature_listening[31], c)):
+    if RARELY(contains(b.tables.Creature_listening[32], c)):
         value_so_far_2 = 0
-        if contains(b.tables.Creature_holders[69], c):
-            cursor_1 = b.tables.Creature_first[69][c]
+        if contains(b.tables.Creature_holders[71], c):
+            cursor_1 = b.tables.Creature_first[71][c]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, c)
                 if cursor_1 == 0:
@@ -14640,8 +15808,8 @@ cdef int tell_spell_damage(Battle *b, int caster, int spell, int points) noexcep
     cdef int value_so_far = 0, ability_node = 0, changed_value = 0
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
     value_so_far = points
-    if contains(b.tables.Creature_holders[88], caster):
-        cursor_1 = b.tables.Creature_first[88][caster]
+    if contains(b.tables.Creature_holders[90], caster):
+        cursor_1 = b.tables.Creature_first[90][caster]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, caster)
             if cursor_1 == 0:
@@ -14650,10 +15818,10 @@ cdef int tell_spell_damage(Battle *b, int caster, int spell, int points) noexcep
             cursor_1 = past_node(cursor_1)
             changed_value = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 7340063)
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 108, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 109, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
-    if contains(b.tables.Creature_holders[89], caster):
-        cursor_2 = b.tables.Creature_first[89][caster]
+    if contains(b.tables.Creature_holders[91], caster):
+        cursor_2 = b.tables.Creature_first[91][caster]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, caster)
             if cursor_2 == 0:
@@ -14662,7 +15830,7 @@ cdef int tell_spell_damage(Battle *b, int caster, int spell, int points) noexcep
             cursor_2 = past_node(cursor_2)
             changed_value = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], 7340068) if ((b.tables.Card_printed_tags[spell][0] & single(<int>b.tables.node_values[b.tables.node_arguments[ability_node]])) != 0) else value_so_far
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 108, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 109, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
     return value_so_far
 
@@ -14671,76 +15839,151 @@ cdef int tell_spell_damage(Battle *b, int caster, int spell, int points) noexcep
 cdef inline int spell_damage(Battle *b, int caster, int spell, int points) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = points
-    if RARELY(contains(b.tables.Creature_listening[38], caster)):
+    if RARELY(contains(b.tables.Creature_listening[39], caster)):
         value_so_far = change_spell_damage(b, points, caster, spell, points)
     return value_so_far
 
 
-# finalwar/keywords/magic.rules:40  on spell_threatens(caster) if caster.owner != this.owner and column_of(this) & Creature.targeted is
-cdef void Reflect_Spell_on_spell_threatens(Battle *b, int node, int holder, int lasting_slot, int caster) noexcept nogil:
+cdef bint any_player_in_put_Card_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int player = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if b.state.Card_tracking[player] != 0:
+            return True
+    return False
+
+
+cdef uint64_t with_lowest_other_in_put_Card_2(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int the_best = 0, other = 0, the_value = 0
+    cdef bint has_any = 0
+    the_result = 0
+    the_best = 2147483647
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_value = ((b.state.Card_owner[other] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[other] + 1]
+            the_result = only_if(the_result, the_best <= the_value)
+            the_best = least(the_best, the_value)
+            the_result = the_result | only_if(single(other), the_value == the_best)
+    return the_result
+
+
+cdef void put_Card(Battle *b, uint64_t pieces, int new_) noexcept nogil:
+    cdef uint64_t rest = 0, rest_1 = 0, rest_2 = 0
+    cdef int turn = 0, piece = 0
+    if any_player_in_put_Card_1(b, b.tables.match_players):
+        rest = pieces
+        rest_1 = pieces
+        while rest_1 != 0:
+            turn = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            count_turns(b, 1, 15728658)
+            piece = first_safely(with_lowest_other_in_put_Card_2(b, rest))
+            rest = rest & ~single(piece)
+            put_one_Card(b, piece, new_)
+    else:
+        rest_2 = pieces
+        while rest_2 != 0:
+            piece = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, 15728658)
+            put_one_Card(b, piece, new_)
+
+
+# finalwar/keywords/magic.rules:76  event afflicts(item: Card, victim: Creature)
+cdef void on_afflicts(Battle *b, int item, int victim) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0
+    cdef int ability_node = 0, ability_slot = 0
+    if contains(b.tables.Card_holders[0], item):
+        cursor_1 = b.tables.Card_first[0][item]
+        while True:
+            cursor_1 = Card_next_ability(b, cursor_1, item)
+            if cursor_1 == 0:
+                break
+            ability_node = quarter(cursor_1, 0)
+            ability_slot = quarter(cursor_1, 2) + -1
+            cursor_1 = past_node(cursor_1)
+            count_turns(b, 1, 7340108)
+            Inflicts_Paralyze_on_afflicts(b, ability_node, item, ability_slot, item, victim)
+            break
+    if contains(b.tables.Card_holders[1], item):
+        cursor_2 = b.tables.Card_first[1][item]
+        while True:
+            cursor_2 = Card_next_ability(b, cursor_2, item)
+            if cursor_2 == 0:
+                break
+            ability_node = quarter(cursor_2, 0)
+            ability_slot = quarter(cursor_2, 2) + -1
+            cursor_2 = past_node(cursor_2)
+            count_turns(b, 1, 7340108)
+            Inflicts_on_afflicts(b, ability_node, item, ability_slot, item, victim)
+
+
+# finalwar/keywords/magic.rules:40  on spell_flies(caster, spell) if caster.owner != this.owner and column_of(this) & Creature.targeted
+cdef void Reflect_Spell_on_spell_flies(Battle *b, int node, int holder, int lasting_slot, int caster, int spell) noexcept nogil:
     cdef int pick = 0, die = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 269:
-            frame = pop_frame(b, 3)
-            caster = frame[0]; holder = frame[1]; node = frame[2]
-            GOTO(269)
+        if point == 278:
+            frame = pop_frame(b, 4)
+            caster = frame[0]; holder = frame[1]; node = frame[2]; spell = frame[3]
+            GOTO(278)
         fail(b, NONE_USED, 0)
     if (b.state.Creature_owner[caster] != b.state.Creature_owner[holder]) and (((b.state.Player_army[present(b, b.state.Creature_owner[holder], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[holder])) & b.state.Creature_targeted) != 0):
         if is_logging(b): tell(b, 0, node)
-        LABEL(269)
+        LABEL(278)
         if is_by_hand(b):
-            pick = roll_by_hand(b, 23, table_3_of_d12_outcomes, 12)
+            pick = roll_by_hand(b, 21, table_5_of_d12_outcomes, 12)
             if pick < 0:
-                pause_at(b, caster, holder, node, 269)
+                pause_at(b, caster, holder, node, spell, 278)
                 return
             watch_faces(b, 1)
         else:
             pick = draw(b, CHANCE, 12)
         die = pick + 1
-        if is_logging(b): tell_step(b, 23, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
+        if is_logging(b): tell_step(b, 21, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
         if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
-            if is_logging(b): tell(b, 24, node, holder, caster)
-            b.state.Creature_targeted = single(caster)
+            if is_logging(b): tell(b, 22, node, holder, caster)
+            b.state.Creature_targeted = change_spell_area(b, single(caster), spell, caster) if RARELY(contains(b.tables.Card_listening[12], spell)) else single(caster)
 
 
-# finalwar/keywords/immunities.rules:49  on spell_threatens(_) at 1 if column_of(this) & Creature.targeted is not empty:
+# finalwar/keywords/immunities.rules:50  on spell_threatens(_) at 1 if column_of(this) & Creature.targeted is not empty:
 cdef void Spell_Immunity_on_spell_threatens(Battle *b, int node, int holder, int lasting_slot, int caster) noexcept nogil:
     cdef int pick = 0, die = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 270:
+        if point == 279:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(270)
+            GOTO(279)
         fail(b, NONE_USED, 0)
     if ((b.state.Player_army[present(b, b.state.Creature_owner[holder], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[holder])) & b.state.Creature_targeted) != 0:
         if is_logging(b): tell(b, 0, node)
-        LABEL(270)
+        LABEL(279)
         if is_by_hand(b):
-            pick = roll_by_hand(b, 28, table_3_of_d12_outcomes, 12)
+            pick = roll_by_hand(b, 29, table_5_of_d12_outcomes, 12)
             if pick < 0:
-                pause_at(b, holder, node, 270)
+                pause_at(b, holder, node, 279)
                 return
             watch_faces(b, 1)
         else:
             pick = draw(b, CHANCE, 12)
         die = pick + 1
-        if is_logging(b): tell_step(b, 28, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
+        if is_logging(b): tell_step(b, 29, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
         if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
-            if is_logging(b): tell(b, 29, node, holder)
+            if is_logging(b): tell(b, 30, node, holder)
             b.state.Creature_targeted = b.state.Creature_targeted & ~(b.state.Player_army[present(b, b.state.Creature_owner[holder], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[holder]))
-
-
-cdef inline void set_Card_owner_in_a_playout(Battle *b, int piece, int heir) noexcept nogil:
-    cdef int was = 0
-    was = b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9)
-    b.state.Card_owner[piece] = heir
-    follow_Card_in_a_playout(b, piece, was)
 
 
 cdef void do_steps(Battle *b, int node, int holder) noexcept nogil:
@@ -14749,63 +15992,63 @@ cdef void do_steps(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 271:
-            GOTO(271)
-        elif point == 272:
-            GOTO(272)
-        elif point == 273:
-            GOTO(273)
-        elif point == 274:
-            GOTO(274)
-        elif point == 275:
-            GOTO(275)
-        elif point == 276:
-            GOTO(276)
-        elif point == 277:
-            GOTO(277)
+        if point == 280:
+            GOTO(280)
+        elif point == 281:
+            GOTO(281)
+        elif point == 282:
+            GOTO(282)
+        elif point == 283:
+            GOTO(283)
+        elif point == 284:
+            GOTO(284)
+        elif point == 285:
+            GOTO(285)
+        elif point == 286:
+            GOTO(286)
         fail(b, NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == 45:
-        LABEL(271)
+        LABEL(280)
         do_choose_one_one_other(b, node, holder)
         if is_halted(b):
-            pause_at(b, 271)
+            pause_at(b, 280)
             return
     elif selected == 93:
-        LABEL(272)
+        LABEL(281)
         do_if_test_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 272)
+            pause_at(b, 281)
             return
     elif selected == 111:
-        LABEL(273)
+        LABEL(282)
         do_on_a_chance_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 273)
+            pause_at(b, 282)
             return
     elif selected == 192:
-        LABEL(274)
+        LABEL(283)
         do_you_may_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 274)
+            pause_at(b, 283)
             return
     elif selected == 196:
-        LABEL(275)
+        LABEL(284)
         do_limit_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 275)
+            pause_at(b, 284)
             return
     elif selected == 202:
-        LABEL(276)
+        LABEL(285)
         do_opening_then_and_and_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 276)
+            pause_at(b, 285)
             return
     elif selected == 204:
-        LABEL(277)
+        LABEL(286)
         do_price_to_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 277)
+            pause_at(b, 286)
             return
 
 
@@ -14865,6 +16108,7 @@ cdef int worth_effect(Battle *b, int node, int holder) noexcept nogil:
 
 cdef int worth_cost(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
+    count_turns(b, 1, 26214409)
     selected = b.tables.node_phrase[node]
     if selected == 136:
         return minus(b, 0, times(b, 12, times(b, times(b, most(1, least(11, b.learnt.rating[holder] if usually(b.learnt.rating[holder] != -32768) else rating_worked_out(b, holder))), b.learnt.attack_dice[holder][holder] if usually(b.learnt.attack_dice[holder][holder] != -32768) else attack_dice_worked_out(b, holder, holder), 22020102), most(1, b.learnt.base_damage[holder][holder] if usually(b.learnt.base_damage[holder][holder] != -32768) else base_damage_worked_out(b, holder, holder)), 22020102), 22020104), 10485892)
@@ -14873,19 +16117,123 @@ cdef int worth_cost(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
+# finalwar/keywords/on_a_hit.rules:22  to try_poison(c: Creature, victim: Creature, chance: set of number):
+cdef void try_poison(Battle *b, int c, int victim, uint64_t chance) noexcept nogil:
+    cdef bint holds_ = 0
+    cdef int pick = 0, die = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 287:
+            frame = pop_frame(b, 3)
+            c = frame[0]; chance = frame[1]; victim = frame[2]
+            GOTO(287)
+        fail(b, NONE_USED, 0)
+    holds_ = chance == 0x1FFEULL
+    if not holds_:
+        LABEL(287)
+        if is_by_hand(b):
+            pick = roll_by_hand(b, 114, table_5_of_d12_outcomes, 12)
+            if pick < 0:
+                pause_at(b, c, chance, victim, 287)
+                return
+            watch_faces(b, 1)
+        else:
+            pick = draw(b, CHANCE, 12)
+        die = pick + 1
+        if is_logging(b): tell_step(b, 114, 0, die, c, chance)
+        holds_ = face_in(b, die, chance)
+    if holds_:
+        is_poisoned(b, victim)
+
+
+# finalwar/keywords/on_a_hit.rules:25  to try_deadly_poison(c: Creature, victim: Creature, chance: set of number):
+cdef void try_deadly_poison(Battle *b, int c, int victim, uint64_t chance) noexcept nogil:
+    cdef bint holds_ = 0
+    cdef int pick = 0, die = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 288:
+            frame = pop_frame(b, 3)
+            c = frame[0]; chance = frame[1]; victim = frame[2]
+            GOTO(288)
+        fail(b, NONE_USED, 0)
+    holds_ = chance == 0x1FFEULL
+    if not holds_:
+        LABEL(288)
+        if is_by_hand(b):
+            pick = roll_by_hand(b, 113, table_5_of_d12_outcomes, 12)
+            if pick < 0:
+                pause_at(b, c, chance, victim, 288)
+                return
+            watch_faces(b, 1)
+        else:
+            pick = draw(b, CHANCE, 12)
+        die = pick + 1
+        if is_logging(b): tell_step(b, 113, 0, die, c, chance)
+        holds_ = face_in(b, die, chance)
+    if holds_:
+        is_envenomed(b, victim)
+
+
 # finalwar/keywords/powers.rules:84  on replies(this): pending_relief += 1
 cdef inline void Flesh_Wound_on_replies(Battle *b, int node, int holder, int lasting_slot, int item) noexcept nogil:
     if is_logging(b): tell(b, 0, node)
     b.state.pending_relief = within(b, b.state.pending_relief + 1, 0, 64, 9437268)
 
 
-# finalwar/keywords/on_a_hit.rules:38  value drainable(c: Creature): flag = c is not [Conjured, Elemental, Ethereal, Undead]
+# finalwar/keywords/attacking.rules:126  keyword "Hit Column":
+cdef bint Creature_has_hit_column_worked_out(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[58], piece):
+        cursor_1 = b.tables.Creature_first[58][piece]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+# finalwar/keywords/on_a_hit.rules:44  value drainable(c: Creature): flag = c is not [Conjured, Elemental, Ethereal, Undead]
 cdef bint drainable(Battle *b, int c) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = not (((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & 0x1C8ULL) != 0)
-    if RARELY(contains(b.tables.Creature_listening[12], c)):
+    if RARELY(contains(b.tables.Creature_listening[13], c)):
         value_so_far = change_drainable(b, value_so_far, c)
     return value_so_far
+
+
+# finalwar/keywords/defences.rules:38  keyword "Reprisal (Fire)":
+cdef bint Creature_has_fire_reprisal_worked_out(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[39], piece):
+        cursor_1 = b.tables.Creature_first[39][piece]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+# finalwar/keywords/defences.rules:48  keyword "Reprisal (Acid)":
+cdef bint Creature_has_acid_reprisal_worked_out(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[38], piece):
+        cursor_1 = b.tables.Creature_first[38][piece]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
 
 
 # finalwar/rules/attacks.rules:89  to carry_hit(attacker: Creature, victim: Creature, points: number):
@@ -14895,29 +16243,30 @@ cdef void carry_hit(Battle *b, int attacker, int victim, int points) noexcept no
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 278:
+        if point == 289:
             frame = pop_frame(b, 2)
             attacker = frame[0]; victim = frame[1]
-            GOTO(278)
-        elif point == 279:
-            GOTO(279)
+            GOTO(289)
+        elif point == 290:
+            GOTO(290)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 14680153)
     if is_logging(b):
         through = tell_hit_damage(b, victim, points)
     else:
-        through = change_hit_damage(b, points, victim, points) if RARELY(contains(b.tables.Creature_listening[21], victim)) else points
+        through = change_hit_damage(b, points, victim, points) if RARELY(contains(b.tables.Creature_listening[22], victim)) else points
     if (through <= 0) or (damage_taken(b, victim, b.learnt.attack_element[attacker] if usually(b.learnt.attack_element[attacker] != -32768) else attack_element_worked_out(b, attacker), 1) <= 0):
         return
     argument = b.learnt.attack_element[attacker] if usually(b.learnt.attack_element[attacker] != -32768) else attack_element_worked_out(b, attacker)
-    LABEL(278)
+    LABEL(289)
     lose_health_result = lose_health(b, victim, through, argument)
     if is_halted(b):
-        pause_at(b, attacker, victim, 278)
+        pause_at(b, attacker, victim, 289)
         return
-    LABEL(279)
+    LABEL(290)
     wounds(b, attacker, victim, lose_health_result)
     if is_halted(b):
-        pause_at(b, 279)
+        pause_at(b, 290)
         return
 
 
@@ -14925,8 +16274,8 @@ cdef void carry_hit(Battle *b, int attacker, int victim, int points) noexcept no
 cdef int change_spell_damage(Battle *b, int value_so_far, int caster, int spell, int points) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
     cdef int ability_node = 0
-    if contains(b.tables.Creature_holders[88], caster):
-        cursor_1 = b.tables.Creature_first[88][caster]
+    if contains(b.tables.Creature_holders[90], caster):
+        cursor_1 = b.tables.Creature_first[90][caster]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, caster)
             if cursor_1 == 0:
@@ -14934,8 +16283,8 @@ cdef int change_spell_damage(Battle *b, int value_so_far, int caster, int spell,
             ability_node = quarter(cursor_1, 0)
             cursor_1 = past_node(cursor_1)
             value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 7340063)
-    if contains(b.tables.Creature_holders[89], caster):
-        cursor_2 = b.tables.Creature_first[89][caster]
+    if contains(b.tables.Creature_holders[91], caster):
+        cursor_2 = b.tables.Creature_first[91][caster]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, caster)
             if cursor_2 == 0:
@@ -14946,24 +16295,39 @@ cdef int change_spell_damage(Battle *b, int value_so_far, int caster, int spell,
     return value_so_far
 
 
-# std/sentences.rules:47  steps "choose one:   {one: steps}   {other: steps}":
+# finalwar/keywords/magic.rules:103  on afflicts(this, victim) if not paralysis_proof(victim): is_paralyzed(victim)
+cdef void Inflicts_Paralyze_on_afflicts(Battle *b, int node, int holder, int lasting_slot, int item, int victim) noexcept nogil:
+    if not ((((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & 0x1C8ULL) != 0) or <bint>(<int>b.learnt.immune[victim][3] if usually(b.learnt.immune[victim][3] != -32768) else <int>immune_worked_out(b, victim, 3))):
+        if is_logging(b): tell(b, 0, node)
+        is_paralyzed(b, victim)
+
+
+# finalwar/keywords/magic.rules:97  on afflicts(this, victim) if not poison_proof(victim): infect(victim, venom)
+cdef void Inflicts_on_afflicts(Battle *b, int node, int holder, int lasting_slot, int item, int victim) noexcept nogil:
+    if not poison_proof(b, victim):
+        if is_logging(b): tell(b, 0, node)
+        infect(b, victim, <int>b.tables.node_values[b.tables.node_arguments[node]])
+
+
+# std/sentences.rules:49  steps "choose one:   {one: steps}   {other: steps}":
 cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, argument = 0, argument_2 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 280:
+        if point == 291:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(280)
-        elif point == 281:
-            GOTO(281)
-        elif point == 282:
-            GOTO(282)
+            GOTO(291)
+        elif point == 292:
+            GOTO(292)
+        elif point == 293:
+            GOTO(293)
         fail(b, NONE_USED, 0)
-    LABEL(280)
-    chooser = present(b, ability_controller(b, node), 26214450)
+    count_turns(b, 1, 26214449)
+    LABEL(291)
+    chooser = present(b, ability_controller(b, node), 26214452)
     size = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     size_2 = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
     total = size + size_2
@@ -14976,9 +16340,9 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
             begin_options(b)
             if size: add_option(b, 708, worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) if is_scored(b, chooser) else 0)
             if size_2: add_option(b, 709, worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder) if is_scored(b, chooser) else 0)
-            pick = decide(b, 62, chooser)
+            pick = decide(b, 64, chooser)
             if pick < 0:
-                pause_at(b, holder, node, 280)
+                pause_at(b, holder, node, 291)
                 return
         if pick < size:
             option = 0
@@ -14986,36 +16350,36 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
             option = 1
     if option == 0:
         argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        LABEL(281)
+        LABEL(292)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 281)
+            pause_at(b, 292)
             return
     elif option == 1:
         argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        LABEL(282)
+        LABEL(293)
         do_steps(b, argument_2, holder)
         if is_halted(b):
-            pause_at(b, 282)
+            pause_at(b, 293)
             return
 
 
-# std/sentences.rules:35  steps "if {test: condition}, {rest: steps}":
+# std/sentences.rules:37  steps "if {test: condition}, {rest: steps}":
 cdef void do_if_test_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 283:
-            GOTO(283)
+        if point == 294:
+            GOTO(294)
         fail(b, NONE_USED, 0)
     if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        LABEL(283)
+        LABEL(294)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 283)
+            pause_at(b, 294)
             return
 
 
@@ -15026,34 +16390,34 @@ cdef void do_on_a_chance_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 284:
+        if point == 295:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(284)
-        elif point == 285:
-            GOTO(285)
+            GOTO(295)
+        elif point == 296:
+            GOTO(296)
         fail(b, NONE_USED, 0)
-    LABEL(284)
+    LABEL(295)
     if is_by_hand(b):
-        pick = roll_by_hand(b, 63, table_3_of_d12_outcomes, 12)
+        pick = roll_by_hand(b, 65, table_5_of_d12_outcomes, 12)
         if pick < 0:
-            pause_at(b, holder, node, 284)
+            pause_at(b, holder, node, 295)
             return
         watch_faces(b, 1)
     else:
         pick = draw(b, CHANCE, 12)
     die = pick + 1
-    if is_logging(b): tell_step(b, 63, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
+    if is_logging(b): tell_step(b, 65, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
     if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        LABEL(285)
+        LABEL(296)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 285)
+            pause_at(b, 296)
             return
 
 
-# std/sentences.rules:39  steps "you may {rest: steps}":
+# std/sentences.rules:41  steps "you may {rest: steps}":
 cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef bint holds_ = 0
     cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, argument = 0
@@ -15061,17 +16425,17 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 286:
+        if point == 297:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(286)
-        elif point == 287:
-            GOTO(287)
+            GOTO(297)
+        elif point == 298:
+            GOTO(298)
         fail(b, NONE_USED, 0)
     holds_ = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     if holds_:
-        LABEL(286)
-        chooser = present(b, ability_controller(b, node), 26214440)
+        LABEL(297)
+        chooser = present(b, ability_controller(b, node), 26214442)
         size = True
         size_2 = True
         total = size + size_2
@@ -15081,9 +16445,9 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
             begin_options(b)
             if size: add_option(b, 710, (1 if (0 <= worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)) else -1) if is_scored(b, chooser) else 0)
             if size_2: add_option(b, 711, 0)
-            pick = decide(b, 64, chooser)
+            pick = decide(b, 66, chooser)
             if pick < 0:
-                pause_at(b, holder, node, 286)
+                pause_at(b, holder, node, 297)
                 return
         if pick < size:
             option = 0
@@ -15092,10 +16456,10 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
         holds_ = option == 0
     if holds_:
         argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        LABEL(287)
+        LABEL(298)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 287)
+            pause_at(b, 298)
             return
 
 
@@ -15106,73 +16470,73 @@ cdef void do_limit_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 288:
-            GOTO(288)
+        if point == 299:
+            GOTO(299)
         fail(b, NONE_USED, 0)
     if can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder):
         do_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        LABEL(288)
+        LABEL(299)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 288)
+            pause_at(b, 299)
             return
 
 
-# std/sentences.rules:30  steps "{opening: effect}[<, then|, and|and|;> {rest: steps}]":
+# std/sentences.rules:32  steps "{opening: effect}[<, then|, and|and|;> {rest: steps}]":
 cdef void do_opening_then_and_and_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 289:
+        if point == 300:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(289)
-        elif point == 290:
-            GOTO(290)
+            GOTO(300)
+        elif point == 301:
+            GOTO(301)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(289)
+    LABEL(300)
     do_effect(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 289)
+        pause_at(b, holder, node, 300)
         return
     argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    LABEL(290)
+    LABEL(301)
     do_steps(b, argument_2, holder)
     if is_halted(b):
-        pause_at(b, 290)
+        pause_at(b, 301)
         return
 
 
-# std/sentences.rules:42  steps "{price: cost} to {rest: steps}":
+# std/sentences.rules:44  steps "{price: cost} to {rest: steps}":
 cdef void do_price_to_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 291:
+        if point == 302:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(291)
-        elif point == 292:
-            GOTO(292)
+            GOTO(302)
+        elif point == 303:
+            GOTO(303)
         fail(b, NONE_USED, 0)
     if can_cost(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder):
         argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        LABEL(291)
+        LABEL(302)
         do_cost(b, argument, holder)
         if is_halted(b):
-            pause_at(b, holder, node, 291)
+            pause_at(b, holder, node, 302)
             return
         argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        LABEL(292)
+        LABEL(303)
         do_steps(b, argument_2, holder)
         if is_halted(b):
-            pause_at(b, 292)
+            pause_at(b, 303)
             return
 
 
@@ -15196,11 +16560,11 @@ cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
-# finalwar/keywords/on_a_hit.rules:38  value drainable(c: Creature): flag = c is not [Conjured, Elemental, Ethereal, Undead]
+# finalwar/keywords/on_a_hit.rules:44  value drainable(c: Creature): flag = c is not [Conjured, Elemental, Ethereal, Undead]
 cdef bint change_drainable(Battle *b, bint value_so_far, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0
-    if contains(b.tables.Creature_holders[36], c):
-        cursor_1 = b.tables.Creature_first[36][c]
+    if contains(b.tables.Creature_holders[38], c):
+        cursor_1 = b.tables.Creature_first[38][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -15208,8 +16572,8 @@ cdef bint change_drainable(Battle *b, bint value_so_far, int c) noexcept nogil:
             cursor_1 = past_node(cursor_1)
             value_so_far = False
             break
-    if contains(b.tables.Creature_holders[37], c):
-        cursor_2 = b.tables.Creature_first[37][c]
+    if contains(b.tables.Creature_holders[39], c):
+        cursor_2 = b.tables.Creature_first[39][c]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, c)
             if cursor_2 == 0:
@@ -15217,8 +16581,8 @@ cdef bint change_drainable(Battle *b, bint value_so_far, int c) noexcept nogil:
             cursor_2 = past_node(cursor_2)
             value_so_far = False
             break
-    if contains(b.tables.Creature_holders[38], c):
-        cursor_3 = b.tables.Creature_first[38][c]
+    if contains(b.tables.Creature_holders[40], c):
+        cursor_3 = b.tables.Creature_first[40][c]
         while True:
             cursor_3 = Creature_next_ability(b, cursor_3, c)
             if cursor_3 == 0:
@@ -15245,97 +16609,97 @@ cdef void do_effect(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 293:
-            GOTO(293)
-        elif point == 294:
-            GOTO(294)
-        elif point == 295:
-            GOTO(295)
-        elif point == 296:
-            GOTO(296)
-        elif point == 297:
-            GOTO(297)
-        elif point == 298:
-            GOTO(298)
-        elif point == 299:
-            GOTO(299)
-        elif point == 300:
-            GOTO(300)
-        elif point == 301:
-            GOTO(301)
-        elif point == 302:
-            GOTO(302)
-        elif point == 303:
-            GOTO(303)
+        if point == 304:
+            GOTO(304)
+        elif point == 305:
+            GOTO(305)
+        elif point == 306:
+            GOTO(306)
+        elif point == 307:
+            GOTO(307)
+        elif point == 308:
+            GOTO(308)
+        elif point == 309:
+            GOTO(309)
+        elif point == 310:
+            GOTO(310)
+        elif point == 311:
+            GOTO(311)
+        elif point == 312:
+            GOTO(312)
+        elif point == 313:
+            GOTO(313)
+        elif point == 314:
+            GOTO(314)
         fail(b, NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == 50:
-        LABEL(293)
+        LABEL(304)
         do_cure_who(b, node, holder)
         if is_halted(b):
-            pause_at(b, 293)
+            pause_at(b, 304)
             return
     elif selected == 57:
-        LABEL(294)
+        LABEL(305)
         do_deal_damage_equal_to_points_to_victims(b, node, holder)
         if is_halted(b):
-            pause_at(b, 294)
+            pause_at(b, 305)
             return
     elif selected == 58:
-        LABEL(295)
+        LABEL(306)
         do_deal_points_element_damage_to_victims(b, node, holder)
         if is_halted(b):
-            pause_at(b, 295)
+            pause_at(b, 306)
             return
     elif selected == 81:
-        LABEL(296)
+        LABEL(307)
         do_fully_heal_who(b, node, holder)
         if is_halted(b):
-            pause_at(b, 296)
+            pause_at(b, 307)
             return
     elif selected == 82:
         do_gain_ability_ending(b, node, holder)
     elif selected == 84:
-        LABEL(297)
+        LABEL(308)
         do_heal_points(b, node, holder)
         if is_halted(b):
-            pause_at(b, 297)
+            pause_at(b, 308)
             return
     elif selected == 85:
-        LABEL(298)
+        LABEL(309)
         do_heal_who_by_points(b, node, holder)
         if is_halted(b):
-            pause_at(b, 298)
+            pause_at(b, 309)
             return
     elif selected == 119:
-        LABEL(299)
+        LABEL(310)
         do_paralyze_victims(b, node, holder)
         if is_halted(b):
-            pause_at(b, 299)
+            pause_at(b, 310)
             return
     elif selected == 124:
-        LABEL(300)
+        LABEL(311)
         do_poison_victims(b, node, holder)
         if is_halted(b):
-            pause_at(b, 300)
+            pause_at(b, 311)
             return
     elif selected == 140:
-        LABEL(301)
+        LABEL(312)
         do_slay_victims(b, node, holder)
         if is_halted(b):
-            pause_at(b, 301)
+            pause_at(b, 312)
             return
     elif selected == 212:
-        LABEL(302)
+        LABEL(313)
         do_who_gains_gain_ability_ending(b, node, holder)
         if is_halted(b):
-            pause_at(b, 302)
+            pause_at(b, 313)
             return
     elif selected == 213:
-        LABEL(303)
+        LABEL(314)
         do_who_gains_gain_one_and_other_ending(b, node, holder)
         if is_halted(b):
-            pause_at(b, 303)
+            pause_at(b, 314)
             return
 
 
@@ -15345,17 +16709,17 @@ cdef void do_cost(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 304:
-            GOTO(304)
+        if point == 315:
+            GOTO(315)
         fail(b, NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == 136:
         do_sacrifice_this(b, node, holder)
     elif selected == 146:
-        LABEL(304)
+        LABEL(315)
         do_take_points_damage(b, node, holder)
         if is_halted(b):
-            pause_at(b, 304)
+            pause_at(b, 315)
             return
 
 
@@ -15367,14 +16731,14 @@ cdef void do_cure_who(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 305:
-            GOTO(305)
+        if point == 316:
+            GOTO(316)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(305)
+    LABEL(316)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, 305)
+        pause_at(b, 316)
         return
     rest_1 = who_result
     while rest_1 != 0:
@@ -15391,30 +16755,30 @@ cdef void do_deal_damage_equal_to_points_to_victims(Battle *b, int node, int hol
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 306:
+        if point == 317:
             frame = pop_frame(b, 1)
             total_ = frame[0]
-            GOTO(306)
-        elif point == 307:
+            GOTO(317)
+        elif point == 318:
             frame = pop_frame(b, 2)
             rest_1 = frame[0]; total_ = frame[1]
-            GOTO(307)
+            GOTO(318)
         fail(b, NONE_USED, 0)
     total_ = do_quantity(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    LABEL(306)
+    LABEL(317)
     victims_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, total_, 306)
+        pause_at(b, total_, 317)
         return
     rest_1 = victims_result
     while rest_1 != 0:
         victim = first(rest_1)
         rest_1 = drop_first(rest_1)
-        LABEL(307)
+        LABEL(318)
         harm(b, victim, total_, -1)
         if is_halted(b):
-            pause_at(b, rest_1, total_, 307)
+            pause_at(b, rest_1, total_, 318)
             return
 
 
@@ -15426,24 +16790,24 @@ cdef void do_deal_points_element_damage_to_victims(Battle *b, int node, int hold
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 308:
+        if point == 319:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(308)
-        elif point == 309:
+            GOTO(319)
+        elif point == 320:
             frame = pop_frame(b, 3)
             holder = frame[0]; node = frame[1]; rest_1 = frame[2]
-            GOTO(309)
-        elif point == 310:
+            GOTO(320)
+        elif point == 321:
             frame = pop_frame(b, 3)
             holder = frame[0]; node = frame[1]; rest_1 = frame[2]
-            GOTO(310)
+            GOTO(321)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
-    LABEL(308)
+    LABEL(319)
     victims_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 308)
+        pause_at(b, holder, node, 319)
         return
     rest_1 = victims_result
     while rest_1 != 0:
@@ -15452,17 +16816,17 @@ cdef void do_deal_points_element_damage_to_victims(Battle *b, int node, int hold
         if <int>b.tables.node_values[b.tables.node_arguments[node] + 1] != -1:
             argument_2 = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             argument_3 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-            LABEL(309)
+            LABEL(320)
             harm(b, victim, argument_2, argument_3)
             if is_halted(b):
-                pause_at(b, holder, node, rest_1, 309)
+                pause_at(b, holder, node, rest_1, 320)
                 return
         else:
             argument_4 = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-            LABEL(310)
+            LABEL(321)
             harm(b, victim, argument_4, -1)
             if is_halted(b):
-                pause_at(b, holder, node, rest_1, 310)
+                pause_at(b, holder, node, rest_1, 321)
                 return
 
 
@@ -15474,28 +16838,28 @@ cdef void do_fully_heal_who(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 311:
-            GOTO(311)
-        elif point == 312:
+        if point == 322:
+            GOTO(322)
+        elif point == 323:
             frame = pop_frame(b, 1)
             rest_1 = frame[0]
-            GOTO(312)
+            GOTO(323)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(311)
+    LABEL(322)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, 311)
+        pause_at(b, 322)
         return
     rest_1 = who_result
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
         argument_2 = b.state.Creature_damage[c]
-        LABEL(312)
+        LABEL(323)
         heal(b, c, argument_2)
         if is_halted(b):
-            pause_at(b, rest_1, 312)
+            pause_at(b, rest_1, 323)
             return
 
 
@@ -15511,14 +16875,14 @@ cdef inline void do_heal_points(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 313:
-            GOTO(313)
+        if point == 324:
+            GOTO(324)
         fail(b, NONE_USED, 0)
     argument = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    LABEL(313)
+    LABEL(324)
     heal(b, holder, argument)
     if is_halted(b):
-        pause_at(b, 313)
+        pause_at(b, 324)
         return
 
 
@@ -15530,30 +16894,31 @@ cdef void do_heal_who_by_points(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 314:
+        if point == 325:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(314)
-        elif point == 315:
+            GOTO(325)
+        elif point == 326:
             frame = pop_frame(b, 3)
             holder = frame[0]; node = frame[1]; rest_1 = frame[2]
-            GOTO(315)
+            GOTO(326)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(314)
+    LABEL(325)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 314)
+        pause_at(b, holder, node, 325)
         return
     rest_1 = who_result
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 10485925)
         argument_2 = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-        LABEL(315)
+        LABEL(326)
         heal(b, c, argument_2)
         if is_halted(b):
-            pause_at(b, holder, node, rest_1, 315)
+            pause_at(b, holder, node, rest_1, 326)
             return
 
 
@@ -15565,19 +16930,20 @@ cdef void do_paralyze_victims(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 316:
-            GOTO(316)
+        if point == 327:
+            GOTO(327)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(316)
+    LABEL(327)
     victims_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, 316)
+        pause_at(b, 327)
         return
     rest_1 = victims_result
     while rest_1 != 0:
         victim = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 10485953)
         if not ((((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & 0x1C8ULL) != 0) or <bint>(<int>b.learnt.immune[victim][3] if usually(b.learnt.immune[victim][3] != -32768) else <int>immune_worked_out(b, victim, 3))):
             is_paralyzed(b, victim)
 
@@ -15590,19 +16956,20 @@ cdef void do_poison_victims(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 317:
-            GOTO(317)
+        if point == 328:
+            GOTO(328)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(317)
+    LABEL(328)
     victims_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, 317)
+        pause_at(b, 328)
         return
     rest_1 = victims_result
     while rest_1 != 0:
         victim = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 10485948)
         if not poison_proof(b, victim):
             is_poisoned(b, victim)
 
@@ -15615,14 +16982,14 @@ cdef inline void do_slay_victims(Battle *b, int node, int holder) noexcept nogil
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 318:
-            GOTO(318)
+        if point == 329:
+            GOTO(329)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(318)
+    LABEL(329)
     victims_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, 318)
+        pause_at(b, 329)
         return
     b.state.Creature_doomed = b.state.Creature_doomed | victims_result
 
@@ -15635,16 +17002,16 @@ cdef void do_who_gains_gain_ability_ending(Battle *b, int node, int holder) noex
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 319:
+        if point == 330:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(319)
+            GOTO(330)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(319)
+    LABEL(330)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 319)
+        pause_at(b, holder, node, 330)
         return
     give_to_Creature(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], who_result, do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder))
 
@@ -15657,16 +17024,16 @@ cdef void do_who_gains_gain_one_and_other_ending(Battle *b, int node, int holder
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 320:
+        if point == 331:
             frame = pop_frame(b, 2)
             holder = frame[0]; node = frame[1]
-            GOTO(320)
+            GOTO(331)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(320)
+    LABEL(331)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 320)
+        pause_at(b, holder, node, 331)
         return
     give_to_Creature(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], who_result, do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder))
     give_to_Creature(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], who_result, do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder))
@@ -15684,14 +17051,14 @@ cdef inline void do_take_points_damage(Battle *b, int node, int holder) noexcept
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 321:
-            GOTO(321)
+        if point == 332:
+            GOTO(332)
         fail(b, NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    LABEL(321)
+    LABEL(332)
     harm(b, holder, argument, -1)
     if is_halted(b):
-        pause_at(b, 321)
+        pause_at(b, 332)
         return
 
 
@@ -15702,33 +17069,33 @@ cdef uint64_t do_target(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 322:
-            GOTO(322)
-        elif point == 323:
-            GOTO(323)
-        elif point == 324:
-            GOTO(324)
+        if point == 333:
+            GOTO(333)
+        elif point == 334:
+            GOTO(334)
+        elif point == 335:
+            GOTO(335)
         fail(b, NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == 5:
-        LABEL(322)
+        LABEL(333)
         answer = do_a_an_members_of_your_choice(b, node, holder)
         if is_halted(b):
-            pause_at(b, 322)
+            pause_at(b, 333)
             return 0
         return answer
     elif selected == 14:
-        LABEL(323)
+        LABEL(334)
         answer = do_a_random_members(b, node, holder)
         if is_halted(b):
-            pause_at(b, 323)
+            pause_at(b, 334)
             return 0
         return answer
     elif selected == 18:
-        LABEL(324)
+        LABEL(335)
         answer = do_another_which_ally_of_your_choice(b, node, holder)
         if is_halted(b):
-            pause_at(b, 324)
+            pause_at(b, 335)
             return 0
         return answer
     elif selected == 197:
@@ -15737,44 +17104,15 @@ cdef uint64_t do_target(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
-cdef uint64_t every_slot_in_give_to_Creature_1(Battle *b, uint64_t the_members, int node, int piece, int until) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int slot = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        slot = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(slot), <bint>(<bint>(<bint>(<bint>((b.state.lasting_node[slot] == node) & (b.state.lasting_holder[slot] == piece)) & (b.state.lasting_kind[slot] == 1)) & (b.state.lasting_until[slot] == until)) & (b.state.lasting_pronoun_that[slot] == b.state.pronoun_that)))
-    return the_result
-
-
 cdef void give_to_Creature(Battle *b, int node, uint64_t pieces, int until) noexcept nogil:
-    cdef uint64_t rest_1 = 0, same = 0, free = 0
-    cdef int piece = 0, slot = 0
+    cdef uint64_t rest_1 = 0
+    cdef int piece = 0
     if node != 0:
         rest_1 = pieces
         while rest_1 != 0:
             piece = first(rest_1)
             rest_1 = drop_first(rest_1)
-            same = every_slot_in_give_to_Creature_1(b, b.state.lasting_used, node, piece, until)
-            if same != 0:
-                slot = first(same)
-                if b.state.lasting_copies[slot] == 32767:
-                    fail(b, 8, 20971542)
-                b.state.lasting_copies[slot] = b.state.lasting_copies[slot] + 1
-                continue
-            free = 0xFFFFFFFFULL & ~b.state.lasting_used
-            if not (free != 0):
-                fail(b, 8, 20971542)
-            slot = first(free)
-            b.state.lasting_used = b.state.lasting_used | single(slot)
-            b.state.lasting_node[slot] = node
-            b.state.lasting_holder[slot] = piece
-            b.state.lasting_kind[slot] = 1
-            b.state.lasting_until[slot] = until
-            b.state.lasting_pronoun_that[slot] = b.state.pronoun_that
-            b.state.lasting_copies[slot] = 1
+            give_to_one_Creature(b, node, piece, until)
 
 
 cdef int do_duration(Battle *b, int node, int holder) noexcept nogil:
@@ -15797,15 +17135,15 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 325:
+        if point == 336:
             frame = pop_frame(b, 2)
             choices = frame[0]; holder = frame[1]
-            GOTO(325)
+            GOTO(336)
         fail(b, NONE_USED, 0)
     choices = do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying
     if not (choices != 0):
         return 0
-    LABEL(325)
+    LABEL(336)
     chooser = present(b, b.state.Creature_owner[holder], 24117302)
     options = choices
     size = count(options)
@@ -15820,9 +17158,9 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
             chosen = first(unlisted)
             unlisted = drop_first(unlisted)
             add_option(b, 676 + chosen, appeal(b, present(b, b.state.Creature_owner[holder], 24117302), chosen) if is_scored(b, chooser) else 0)
-        pick = decide(b, 59, chooser)
+        pick = decide(b, 60, chooser)
         if pick < 0:
-            pause_at(b, choices, holder, 325)
+            pause_at(b, choices, holder, 336)
             return 0
     option = 0
     chosen = nth_member(options, pick)
@@ -15839,29 +17177,29 @@ cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogi
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 326:
+        if point == 337:
             frame = pop_frame(b, 1)
             choices = frame[0]
-            GOTO(326)
+            GOTO(337)
         fail(b, NONE_USED, 0)
     choices = do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying
     if not (choices != 0):
         return 0
-    LABEL(326)
+    LABEL(337)
     options = choices
     size = count(options)
     if size == 0: fail(b, NO_OPTION, 24117311)
     if is_by_hand(b) and size > 1:
         begin_options(b)
         add_options(b, 0, options, 1)
-        pick = pick_by_hand(b, 60)
+        pick = pick_by_hand(b, 62)
         if pick < 0:
-            pause_at(b, choices, 326)
+            pause_at(b, choices, 337)
             return 0
     else:
         pick = draw(b, CHANCE, size)
     picked = nth_member(options, pick)
-    if is_logging(b) and size > 1: tell_step(b, 60, 0, picked)
+    if is_logging(b) and size > 1: tell_step(b, 62, 0, picked)
     b.state.pronoun_it = picked
     b.state.pronoun_that = picked
     return single(picked)
@@ -15887,15 +17225,15 @@ cdef uint64_t do_another_which_ally_of_your_choice(Battle *b, int node, int hold
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 327:
+        if point == 338:
             frame = pop_frame(b, 2)
             choices = frame[0]; holder = frame[1]
-            GOTO(327)
+            GOTO(338)
         fail(b, NONE_USED, 0)
     choices = every_c_in_do_another_which_ally_of_your_choice_1(b, ((b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971609)] & b.state.Creature_fighting) & ~single(holder)) & ~b.state.Creature_dying, holder, node)
     if not (choices != 0):
         return 0
-    LABEL(327)
+    LABEL(338)
     chooser = present(b, b.state.Creature_owner[holder], 10485788)
     options = choices
     size = count(options)
@@ -15910,9 +17248,9 @@ cdef uint64_t do_another_which_ally_of_your_choice(Battle *b, int node, int hold
             chosen = first(unlisted)
             unlisted = drop_first(unlisted)
             add_option(b, 676 + chosen, appeal(b, present(b, b.state.Creature_owner[holder], 10485788), chosen) if is_scored(b, chooser) else 0)
-        pick = decide(b, 61, chooser)
+        pick = decide(b, 63, chooser)
         if pick < 0:
-            pause_at(b, choices, holder, 327)
+            pause_at(b, choices, holder, 338)
             return 0
     option = 0
     chosen = nth_member(options, pick)
@@ -15924,6 +17262,44 @@ cdef uint64_t do_another_which_ally_of_your_choice(Battle *b, int node, int hold
 # std/groups.rules:46  target "{members: group}":
 cdef inline uint64_t do_members(Battle *b, int node, int holder) noexcept nogil:
     return do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying
+
+
+cdef void give_to_one_Creature(Battle *b, int node, int piece, int until) noexcept nogil:
+    cdef int next_slot = 0, slot = 0
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, 15728658)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if <bint>(<bint>(<bint>(<bint>((lasting(b)[slot].lasting_node == node) & (lasting(b)[slot].lasting_holder == piece)) & (lasting(b)[slot].lasting_kind == 1)) & (lasting(b)[slot].lasting_until == until)) & (lasting(b)[slot].lasting_pronoun_that == (b.state.pronoun_that if <bint>b.tables.node_keeps_pronouns[node] else -1))):
+            if lasting(b)[slot].lasting_copies == 32767:
+                fail(b, 8, 20971542)
+            lasting(b)[slot].lasting_copies = lasting(b)[slot].lasting_copies + 1
+            return
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, 15728658)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if lasting(b)[slot].lasting_node == 0:
+            lasting(b)[slot].lasting_node = node
+            lasting(b)[slot].lasting_holder = piece
+            lasting(b)[slot].lasting_kind = 1
+            lasting(b)[slot].lasting_until = until
+            lasting(b)[slot].lasting_pronoun_that = b.state.pronoun_that if <bint>b.tables.node_keeps_pronouns[node] else -1
+            lasting(b)[slot].lasting_copies = 1
+            return
+    if b.control.header.rows == 8192:
+        fail(b, 8, 20971542)
+    slot = b.control.header.rows
+    b.control.header.rows = b.control.header.rows + 1
+    lasting(b)[slot].lasting_node = node
+    lasting(b)[slot].lasting_holder = piece
+    lasting(b)[slot].lasting_kind = 1
+    lasting(b)[slot].lasting_until = until
+    lasting(b)[slot].lasting_pronoun_that = b.state.pronoun_that if <bint>b.tables.node_keeps_pronouns[node] else -1
+    lasting(b)[slot].lasting_copies = 1
+    return
 
 
 cdef inline int tally_places(Battle *b, int32_t *places) noexcept nogil:
@@ -15953,14 +17329,14 @@ cdef void playouts(
 ) noexcept nogil:
     cdef Batch batch
     batch.seed, batch.next, batch.end = seed, first_battle, first_battle + battles
-    batch.players, batch.tally = players, tally
+    batch.players, batch.tally, batch.tail = players, tally, <char *>(<Battle *>control).memory
     (<Battle *>control).start = (<Battle *>control).state
     run_batch(control, batch, play_battles)
 
 
 cdef bint has_tables = False
 
-cdef void prepare(Control *control) noexcept nogil:
+cdef void prepare_tables(void *control, void *given) noexcept nogil:
     global has_tables
     cdef Battle *b = <Battle *>control
     if not has_tables:
@@ -15969,11 +17345,17 @@ cdef void prepare(Control *control) noexcept nogil:
     learn_the_match(b)
 
 
+cdef void prepare(Control *control) noexcept nogil:
+    control.stack_needed = 2744000
+    control.turns_left = control.attempt_turns_left = INT32_MAX
+    survives(control, prepare_tables, NULL)
+
+
 cdef void set_up_battle(void *control, void *given) noexcept nogil:
     cdef Battle *b = <Battle *>control
     set_up_combat(b)
     if is_halted(b):
-        fail(b, NO_OPTION, 15728659)
+        fail(b, NO_OPTION, 15728658)
 
 
 cdef void muster(Control *control) noexcept nogil:
@@ -15997,7 +17379,7 @@ cdef void run(Control *control) noexcept nogil:
 
 
 cdef void measure_battle(void *control, void *given) noexcept nogil:
-    (<Control *>control).effort = 0
+    begin_counting(<Control *>control)
     tally_places(<Battle *>control, <int32_t *>given)
 
 
@@ -16019,9 +17401,10 @@ def rules():
     cdef Battle *b = <Battle *>&RULES  # Any address serves to work out offsets.
     RULES.battle_size, RULES.state_size = sizeof(Battle), sizeof(Header) + sizeof(Variables)
     RULES.tables_offset, RULES.tables_size = <size_t>&b.tables - <size_t>b, sizeof(Tables)
-    if RULES.state_size != 1920 or <size_t>&b.state - <size_t>b != sizeof(Control):
+    if RULES.state_size != 1936 or <size_t>&b.state - <size_t>b != sizeof(Control):
         raise ImportError("this C compiler lays out structs in an unforeseen way")
-    RULES.most_options = 288
+    RULES.most_options, RULES.most_rows = 288, 8192
+    RULES.most_memory, RULES.row_size = sizeof(b.memory), sizeof(Lasting)
     RULES.prepare, RULES.playouts = prepare, playouts
     RULES.muster, RULES.run, RULES.tallied, RULES.objective = muster, run, tallied, objective
     return <size_t>&RULES

@@ -24,27 +24,18 @@ cdef struct Variables:
     uint64_t Card_known "of_Card_known"[2]
     uint64_t Card_zones "of_Card_zones"[7]
     uint64_t Card_ready "of_Card_ready"
-    int32_t lasting_until "of_lasting_until"[16]
     int16_t Card_rank "of_Card_rank"[40]
     int16_t battle_depth "of_battle_depth"
-    int16_t lasting_copies "of_lasting_copies"[16]
-    int16_t lasting_holder "of_lasting_holder"[16]
-    int16_t lasting_node "of_lasting_node"[16]
-    uint16_t lasting_used "of_lasting_used"
-    int8_t Card_came_from "of_Card_came_from"[40]
-    uint8_t Card_missed_by "of_Card_missed_by"[40]
+    int16_t lasting_running "of_lasting_running"
     int8_t Card_owner "of_Card_owner"[40]
     int8_t Card_zone "of_Card_zone"[40]
     int8_t Card_damage "of_Card_damage"[40]
     int8_t Player_energy "of_Player_energy"[2]
     int8_t Player_morale "of_Player_morale"[2]
-    int8_t lasting_kind "of_lasting_kind"[16]
-    int8_t lasting_pronoun_that "of_lasting_pronoun_that"[16]
-    int8_t lasting_running "of_lasting_running"
     int8_t pronoun_it "of_pronoun_it"
     int8_t pronoun_that "of_pronoun_that"
     int8_t turn "of_turn"
-    uint8_t padding_to_words0[4]
+    uint8_t padding_to_words0[5]
 
 cdef struct Tables:
     uint64_t Card_all "of_Card_all"
@@ -68,6 +59,7 @@ cdef struct Tables:
     int8_t match_heard "of_match_heard"[3]
     uint8_t match_players "of_match_players"
     int8_t match_teams "of_match_teams"
+    int8_t node_keeps_pronouns "of_node_keeps_pronouns"[1024]
     int8_t node_route "of_node_route"[1024]
     int8_t node_source_type "of_node_source_type"[1024]
     uint8_t padding_to_words0[5]
@@ -84,15 +76,30 @@ cdef struct Scratch:
 cdef struct Shared:
     uint8_t padding_to_words0[8]
 
+cdef struct Lasting:
+    int32_t lasting_until "of_lasting_until"
+    int16_t lasting_copies "of_lasting_copies"
+    int16_t lasting_holder "of_lasting_holder"
+    int16_t lasting_node "of_lasting_node"
+    int8_t lasting_kind "of_lasting_kind"
+    int8_t lasting_pronoun_that "of_lasting_pronoun_that"
+    uint8_t padding_to_words0[4]
+
 cdef struct Battle:
     Control control
     Variables state
+    int16_t memory[4]
+    Lasting room_for_rows[8192]
     Scratch scratch
     Learnt learnt
     Tables tables
     Variables start
 
 cdef Shared shared
+
+
+cdef inline Lasting *lasting(Battle *b) noexcept nogil:
+    return <Lasting *>first_row(b)
 
 
 cdef void set_up_duel(Battle *b) noexcept nogil:
@@ -130,6 +137,7 @@ cdef void play_duel(Battle *b) noexcept nogil:
             destination = player + 2
             turns_left = 3
             while not (turns_left <= 0):
+                count_turns(b, 1, 102)
                 turns_left = turns_left - 1
                 step(b, 2097208)
                 LABEL(0)
@@ -138,6 +146,7 @@ cdef void play_duel(Battle *b) noexcept nogil:
                     pause_at(b, destination, player, rest_1, turns_left, 0)
                     return
     while b.state.turn < 60:
+        count_turns(b, 1, 102)
         step(b, 105)
         b.state.turn = within(b, b.state.turn + 1, 0, 60, 106)
         argument = member_at(b, floor_modulo(b.state.turn - 1, 2), b.tables.match_players, 107)
@@ -177,15 +186,18 @@ cdef void play_duel_in_a_playout(Battle *b) noexcept nogil:
     if b.state.turn == 0:
         turns_left = 3
         while not (turns_left <= 0):
+            count_turns(b, 1, 102)
             turns_left = turns_left - 1
             step(b, 2097208)
             draw_in_a_playout(b, 0, 2)
         turns_left = 3
         while not (turns_left <= 0):
+            count_turns(b, 1, 102)
             turns_left = turns_left - 1
             step(b, 2097208)
             draw_in_a_playout(b, 1, 3)
     while b.state.turn < 60:
+        count_turns(b, 1, 102)
         step(b, 105)
         b.state.turn = within(b, b.state.turn + 1, 0, 60, 106)
         take_turn_in_a_playout(b, floor_modulo(b.state.turn - 1, 2))
@@ -196,19 +208,13 @@ cdef void play_duel_in_a_playout(Battle *b) noexcept nogil:
 
 
 cdef void reveal_Card(Battle *b, uint64_t pieces, uint64_t players) noexcept nogil:
-    cdef uint64_t rest_1 = 0, rest_2 = 0
-    cdef int player = 0, piece = 0
+    cdef uint64_t rest_1 = 0
+    cdef int player = 0
     rest_1 = players
     while rest_1 != 0:
         player = first(rest_1)
         rest_1 = drop_first(rest_1)
         b.state.Card_known[player] = b.state.Card_known[player] | pieces
-    rest_2 = pieces
-    while rest_2 != 0:
-        piece = first(rest_2)
-        rest_2 = drop_first(rest_2)
-        if b.state.Card_missed_by[piece] != 0:
-            follow_Card(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9))
 
 
 # skirmish.rules:100  muster player:
@@ -220,6 +226,7 @@ cdef void muster_duel(Battle *b, int player) noexcept nogil:
     while rest_1 != 0:
         piece = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 100)
         put_one_Card(b, piece, player)
 
 
@@ -230,6 +237,7 @@ cdef void conceal_Card(Battle *b, uint64_t pieces) noexcept nogil:
     while rest_2 != 0:
         player = first(rest_2)
         rest_2 = drop_first(rest_2)
+        count_turns(b, 1, 102)
         rest_1 = pieces
         while rest_1 != 0:
             piece = first(rest_1)
@@ -291,14 +299,14 @@ cdef int draw_(Battle *b, int pile, int destination) noexcept nogil:
     if is_by_hand(b) and size > 1:
         begin_options(b)
         add_options(b, 0, options, 1)
-        pick = pick_by_hand(b, 6)
+        pick = pick_by_hand(b, 7)
         if pick < 0:
             pause_at(b, destination, pile, 2)
             return 0
     else:
         pick = draw(b, CHANCE, size)
     picked = nth_member(options, pick)
-    if is_logging(b) and size > 1: tell_step(b, 6, 0, picked)
+    if is_logging(b) and size > 1: tell_step(b, 7, 0, picked)
     watchers = every_p_in_draw_2(b, b.tables.match_players & only_if(0x3ULL, b.state.Card_rank[picked] != 0), picked)
     lift(b, picked)
     put_one_Card(b, picked, destination)
@@ -306,6 +314,8 @@ cdef int draw_(Battle *b, int pile, int destination) noexcept nogil:
     while rest_1 != 0:
         p_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 2097198)
+        if is_logging(b): tell(b, 8, 0, single(picked), single(p_2))
         reveal_Card(b, single(picked), single(p_2))
     return picked
 
@@ -324,8 +334,8 @@ cdef uint64_t every_card_in_take_turn_1(Battle *b, uint64_t the_members) noexcep
 
 # skirmish.rules:83  to take_turn(player: Player):
 cdef void take_turn(Battle *b, int player) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, card = 0, size_2 = 0, card_2 = 0, size_3 = 0, total = 0, chooser = 0, slot = 0
-    cdef uint64_t options = 0, unlisted = 0, options_2 = 0, rest_1 = 0
+    cdef int pick = 0, option = 0, size = 0, card = 0, size_2 = 0, card_2 = 0, size_3 = 0, total = 0, chooser = 0
+    cdef uint64_t options = 0, unlisted = 0, options_2 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -364,6 +374,7 @@ cdef void take_turn(Battle *b, int player) noexcept nogil:
         pause_at(b, player, 4)
         return
     while True:
+        count_turns(b, 1, 83)
         step(b, 88)
         LABEL(5)
         chooser = player
@@ -384,7 +395,7 @@ cdef void take_turn(Battle *b, int player) noexcept nogil:
                 add_option(b, 85 + card, (2 + b.tables.Card_Cost[card][0]) if is_scored(b, chooser) else 0)
             add_options(b, 125, options_2, 1)
             if size_3: add_option(b, 165, 0)
-            pick = decide(b, 13, chooser)
+            pick = decide(b, 14, chooser)
             if pick < 0:
                 pause_at(b, player, 5)
                 return
@@ -411,12 +422,7 @@ cdef void take_turn(Battle *b, int player) noexcept nogil:
                 return
         elif option == 2:
             break
-    rest_1 = b.state.lasting_used
-    while rest_1 != 0:
-        slot = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if b.state.lasting_until[slot] == 0:
-            end_lasting(b, slot)
+    expire_at(b, 0)
 
 
 cdef void learn_guarded(Battle *b, int player) noexcept nogil:
@@ -485,6 +491,7 @@ cdef int draw_in_a_playout(Battle *b, int pile, int destination) noexcept nogil:
     while rest_1 != 0:
         p_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 2097198)
         reveal_Card_in_a_playout(b, single(picked), single(p_2))
     return picked
 
@@ -503,8 +510,8 @@ cdef inline uint64_t every_card_in_take_turn_in_a_playout_1(Battle *b, uint64_t 
 
 # skirmish.rules:83  to take_turn(player: Player):
 cdef inline void take_turn_in_a_playout(Battle *b, int player) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, card = 0, size_2 = 0, card_2 = 0, size_3 = 0, total = 0, chooser = 0, slot = 0
-    cdef uint64_t options = 0, unlisted = 0, options_2 = 0, rest_1 = 0
+    cdef int pick = 0, option = 0, size = 0, card = 0, size_2 = 0, card_2 = 0, size_3 = 0, total = 0, chooser = 0
+    cdef uint64_t options = 0, unlisted = 0, options_2 = 0
     b.state.Player_energy[player] = least(5, (b.state.turn + 2) // 2)
     b.state.Card_ready = b.state.Card_zones[6] & scan(b.state.Card_owner, 40, player)
     draw_card_in_a_playout(b, player)
@@ -514,6 +521,7 @@ cdef inline void take_turn_in_a_playout(Battle *b, int player) noexcept nogil:
     if is_halted(b):
         return
     while True:
+        count_turns(b, 1, 83)
         step(b, 88)
         chooser = player
         options = every_card_in_take_turn_in_a_playout_1(b, b.state.Card_zones[player + 2])
@@ -533,7 +541,7 @@ cdef inline void take_turn_in_a_playout(Battle *b, int player) noexcept nogil:
                 add_option(b, 85 + card, (2 + b.tables.Card_Cost[card][0]) if is_scored(b, chooser) else 0)
             add_options(b, 125, options_2, 1)
             if size_3: add_option(b, 165, 0)
-            pick = decide(b, 13, chooser)
+            pick = decide(b, 14, chooser)
         if pick < size:
             option = 0
             card = nth_member(options, pick)
@@ -553,34 +561,7 @@ cdef inline void take_turn_in_a_playout(Battle *b, int player) noexcept nogil:
                 return
         elif option == 2:
             break
-    rest_1 = b.state.lasting_used
-    while rest_1 != 0:
-        slot = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if b.state.lasting_until[slot] == 0:
-            end_lasting_in_a_playout(b, slot)
-
-
-cdef uint64_t every_player_in_follow_Card_1(Battle *b, uint64_t the_members, int piece) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int player = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        player = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(player), not contains(b.state.Card_known[player], piece))
-    return the_result
-
-
-cdef void follow_Card(Battle *b, int piece, int was) noexcept nogil:
-    if not (b.state.Card_missed_by[piece] != 0):
-        b.state.Card_came_from[piece] = was
-    b.state.Card_missed_by[piece] = every_player_in_follow_Card_1(b, b.state.Card_missed_by[piece] if (was == (b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9))) else b.tables.match_players, piece)
-    if b.state.Card_came_from[piece] == (b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9)):
-        b.state.Card_missed_by[piece] = 0
-    if not (b.state.Card_missed_by[piece] != 0):
-        b.state.Card_came_from[piece] = 0
+    expire_at_in_a_playout(b, 0)
 
 
 cdef void put_one_Card(Battle *b, int piece, int new_) noexcept nogil:
@@ -601,8 +582,6 @@ cdef void put_one_Card(Battle *b, int piece, int new_) noexcept nogil:
                 b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
             elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
                 b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
-        if <bint>(<bint>((not (0 <= b.state.Card_owner[piece])) & (old != b.state.Card_zone[piece])) | (b.state.Card_missed_by[piece] != 0)):
-            follow_Card(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (old + 9))
 
 
 cdef uint64_t every_c_in_lift_1(Battle *b, uint64_t the_members, int rank) noexcept nogil:
@@ -631,6 +610,7 @@ cdef void lift(Battle *b, int card) noexcept nogil:
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 2097181)
         b.state.Card_rank[c] = within(b, b.state.Card_rank[c] - (1 if (0 < rank) else -1), -250, 250, 2097187)
 
 
@@ -666,7 +646,7 @@ cdef inline bint turn_starts(Battle *b, int player) noexcept nogil:
         if point == 9:
             GOTO(9)
         fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 15, 0, player, b.state.turn)
+    if is_logging(b): tell(b, 16, 0, player, b.state.turn)
     if RARELY(<bint>b.tables.match_heard[2]):
         LABEL(9)
         on_turn_starts(b, player)
@@ -695,7 +675,7 @@ cdef bint played(Battle *b, int card) noexcept nogil:
         if point == 10:
             GOTO(10)
         fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 9, 0, card, b.state.Card_owner[card])
+    if is_logging(b): tell(b, 11, 0, card, b.state.Card_owner[card])
     index = present(b, b.state.Card_owner[card], 47)
     b.state.Player_energy[index] = within(b, b.state.Player_energy[index] - b.tables.Card_Cost[card][0], 0, 5, 47)
     b.state.Card_damage[card] = 0
@@ -786,14 +766,15 @@ cdef void attack_with(Battle *b, int card) noexcept nogil:
             return
 
 
-cdef void end_lasting(Battle *b, int slot) noexcept nogil:
-    b.state.lasting_used = b.state.lasting_used & ~single(slot)
-    b.state.lasting_node[slot] = 0
-    b.state.lasting_holder[slot] = 0
-    b.state.lasting_kind[slot] = 0
-    b.state.lasting_until[slot] = 0
-    b.state.lasting_copies[slot] = 0
-    b.state.lasting_pronoun_that[slot] = -1
+cdef void expire_at(Battle *b, int until) noexcept nogil:
+    cdef int next_slot = 0, slot = 0
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, 102)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if <bint>((lasting(b)[slot].lasting_node != 0) & (lasting(b)[slot].lasting_until == until)):
+            end_lasting(b, slot)
 
 
 cdef bint guarded_by_cards_alone(Battle *b, int player) noexcept nogil:
@@ -839,10 +820,11 @@ cdef inline void lift_in_a_playout(Battle *b, int card) noexcept nogil:
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 2097181)
         b.state.Card_rank[c] = within(b, b.state.Card_rank[c] - (1 if (0 < rank) else -1), -250, 250, 2097187)
 
 
-cdef void put_one_Card_in_a_playout(Battle *b, int piece, int new_) noexcept nogil:
+cdef inline void put_one_Card_in_a_playout(Battle *b, int piece, int new_) noexcept nogil:
     cdef int old = 0, player = 0
     cdef uint64_t rest_1 = 0
     old = b.state.Card_zone[piece]
@@ -860,24 +842,16 @@ cdef void put_one_Card_in_a_playout(Battle *b, int piece, int new_) noexcept nog
                 b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
             elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
                 b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
-        if <bint>(<bint>((not (0 <= b.state.Card_owner[piece])) & (old != b.state.Card_zone[piece])) | (b.state.Card_missed_by[piece] != 0)):
-            follow_Card_in_a_playout(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (old + 9))
 
 
 cdef inline void reveal_Card_in_a_playout(Battle *b, uint64_t pieces, uint64_t players) noexcept nogil:
-    cdef uint64_t rest_1 = 0, rest_2 = 0
-    cdef int player = 0, piece = 0
+    cdef uint64_t rest_1 = 0
+    cdef int player = 0
     rest_1 = players
     while rest_1 != 0:
         player = first(rest_1)
         rest_1 = drop_first(rest_1)
         b.state.Card_known[player] = b.state.Card_known[player] | pieces
-    rest_2 = pieces
-    while rest_2 != 0:
-        piece = first(rest_2)
-        rest_2 = drop_first(rest_2)
-        if b.state.Card_missed_by[piece] != 0:
-            follow_Card_in_a_playout(b, piece, b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9))
 
 
 # skirmish.rules:64  to draw_card(player: Player):
@@ -958,19 +932,20 @@ cdef inline void attack_with_in_a_playout(Battle *b, int card) noexcept nogil:
             return
 
 
-cdef inline void end_lasting_in_a_playout(Battle *b, int slot) noexcept nogil:
-    b.state.lasting_used = b.state.lasting_used & ~single(slot)
-    b.state.lasting_node[slot] = 0
-    b.state.lasting_holder[slot] = 0
-    b.state.lasting_kind[slot] = 0
-    b.state.lasting_until[slot] = 0
-    b.state.lasting_copies[slot] = 0
-    b.state.lasting_pronoun_that[slot] = -1
+cdef inline void expire_at_in_a_playout(Battle *b, int until) noexcept nogil:
+    cdef int next_slot = 0, slot = 0
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, 102)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if <bint>((lasting(b)[slot].lasting_node != 0) & (lasting(b)[slot].lasting_until == until)):
+            end_lasting_in_a_playout(b, slot)
 
 
 # skirmish.rules:60  event shaken(player: Player, points: number) says "{player} loses {points} morale":
 cdef bint shaken(Battle *b, int player, int points) noexcept nogil:
-    if is_logging(b): tell(b, 11, 0, player, points)
+    if is_logging(b): tell(b, 12, 0, player, points)
     b.state.Player_morale[player] = within(b, most(0, minus(b, b.state.Player_morale[player], points, 61)), 0, 12, 61)
     if b.state.Player_morale[player] == 0:
         finish(b, member_at(b, 1 - player, b.tables.match_players, 4194311) % b.tables.match_teams)
@@ -996,6 +971,7 @@ cdef void on_turn_starts(Battle *b, int player) noexcept nogil:
         while rest_2 != 0:
             Card_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
+            count_turns(b, 1, 44)
             cursor_1 = b.tables.Card_first[6][Card_listening]
             while True:
                 cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
@@ -1025,6 +1001,7 @@ cdef bint change_playable(Battle *b, bint value_so_far, int card) noexcept nogil
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
+            count_turns(b, 1, 39)
             value_so_far = what_change_playable(b, ability_node, card, ability_slot, value_so_far, card)
     return value_so_far
 
@@ -1046,6 +1023,7 @@ cdef void on_played(Battle *b, int card) noexcept nogil:
             card = frame[0]; cursor_3 = frame[1]
             GOTO(17)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 46)
     if contains(b.tables.Card_holders[3], card):
         cursor_1 = b.tables.Card_first[3][card]
         while True:
@@ -1124,7 +1102,7 @@ cdef int swing(Battle *b, int card) noexcept nogil:
         points = b.learnt.strength[card] if usually(b.learnt.strength[card] != -32768) else strength_worked_out(b, card)
     LABEL(18)
     if is_by_hand(b):
-        pick = roll_by_hand(b, 12, table_2_of_d6_outcomes, 6)
+        pick = roll_by_hand(b, 13, table_2_of_d6_outcomes, 6)
         if pick < 0:
             pause_at(b, card, points, 18)
             return 0
@@ -1132,7 +1110,7 @@ cdef int swing(Battle *b, int card) noexcept nogil:
     else:
         pick = draw(b, CHANCE, 6)
     die = pick + 1
-    if is_logging(b): tell_step(b, 12, 0, die, card)
+    if is_logging(b): tell_step(b, 13, 0, die, card)
     if face_is(b, die, 1):
         return 0
     return plus(b, points, 1, 73) if face_is(b, die, 6) else points
@@ -1147,7 +1125,7 @@ cdef bint hurt(Battle *b, int card, int points) noexcept nogil:
         if point == 19:
             GOTO(19)
         fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 8, 0, card, points)
+    if is_logging(b): tell(b, 10, 0, card, points)
     b.state.Card_damage[card] = within(b, least(b.tables.Card_Health[card][0], plus(b, b.state.Card_damage[card], points, 52)), 0, 9, 52)
     if <bint>(contains(b.state.Card_zones[6], card) & (b.state.Card_damage[card] == b.tables.Card_Health[card][0])):
         LABEL(19)
@@ -1156,6 +1134,21 @@ cdef bint hurt(Battle *b, int card, int points) noexcept nogil:
             pause_at(b, 19)
             return False
     return True
+
+
+cdef void end_lasting(Battle *b, int slot) noexcept nogil:
+    lasting(b)[slot].lasting_node = 0
+    lasting(b)[slot].lasting_holder = 0
+    lasting(b)[slot].lasting_kind = 0
+    lasting(b)[slot].lasting_until = 0
+    lasting(b)[slot].lasting_copies = 0
+    lasting(b)[slot].lasting_pronoun_that = -1
+    while b.control.header.rows != 0:
+        count_turns(b, 1, 102)
+        slot = b.control.header.rows + -1
+        if lasting(b)[slot].lasting_node != 0:
+            break
+        b.control.header.rows = slot
 
 
 cdef uint64_t every_Card_listening_in_change_guarded_by_cards_alone_1(Battle *b, uint64_t the_members) noexcept nogil:
@@ -1176,10 +1169,12 @@ cdef bint change_guarded_by_cards_alone(Battle *b, bint value_so_far, int player
     if b.tables.Card_holders[1] != 0:
         rest_2 = every_Card_listening_in_change_guarded_by_cards_alone_1(b, b.tables.Card_printed_on[1]) | (0 if (b.tables.Card_roving[1] == 0) else unknown(b, 1))
         while rest_2 != 0:
+            count_turns(b, 1, 40)
             Card_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
             cursor_1 = b.tables.Card_first[1][Card_listening]
             while True:
+                count_turns(b, 1, 40)
                 cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, Card_listening)
                 if cursor_1 == 0:
                     break
@@ -1198,6 +1193,7 @@ cdef int change_strength_by_cards_alone(Battle *b, int value_so_far, int card) n
     if contains(b.tables.Card_holders[5], card):
         cursor_1 = b.tables.Card_first[5][card]
         while True:
+            count_turns(b, 1, 38)
             cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, card)
             if cursor_1 == 0:
                 break
@@ -1205,28 +1201,6 @@ cdef int change_strength_by_cards_alone(Battle *b, int value_so_far, int card) n
             cursor_1 = past_node(cursor_1)
             value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 1048591)
     return value_so_far
-
-
-cdef inline uint64_t every_player_in_follow_Card_in_a_playout_1(Battle *b, uint64_t the_members, int piece) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int player = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        player = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(player), not contains(b.state.Card_known[player], piece))
-    return the_result
-
-
-cdef inline void follow_Card_in_a_playout(Battle *b, int piece, int was) noexcept nogil:
-    if not (b.state.Card_missed_by[piece] != 0):
-        b.state.Card_came_from[piece] = was
-    b.state.Card_missed_by[piece] = every_player_in_follow_Card_in_a_playout_1(b, b.state.Card_missed_by[piece] if (was == (b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9))) else 0x3ULL, piece)
-    if b.state.Card_came_from[piece] == (b.state.Card_owner[piece] if (0 <= b.state.Card_owner[piece]) else (b.state.Card_zone[piece] + 9)):
-        b.state.Card_missed_by[piece] = 0
-    if not (b.state.Card_missed_by[piece] != 0):
-        b.state.Card_came_from[piece] = 0
 
 
 # skirmish.rules:69  to swing(card: Card) giving number:
@@ -1259,21 +1233,38 @@ cdef inline bint shaken_in_a_playout(Battle *b, int player, int points) noexcept
     return True
 
 
+cdef inline void end_lasting_in_a_playout(Battle *b, int slot) noexcept nogil:
+    lasting(b)[slot].lasting_node = 0
+    lasting(b)[slot].lasting_holder = 0
+    lasting(b)[slot].lasting_kind = 0
+    lasting(b)[slot].lasting_until = 0
+    lasting(b)[slot].lasting_copies = 0
+    lasting(b)[slot].lasting_pronoun_that = -1
+    while b.control.header.rows != 0:
+        count_turns(b, 1, 102)
+        slot = b.control.header.rows + -1
+        if lasting(b)[slot].lasting_node != 0:
+            break
+        b.control.header.rows = slot
+
+
 cdef uint64_t Card_roving_holders(Battle *b, int position) noexcept nogil:
-    cdef uint64_t found = 0, rest_1 = 0
-    cdef int node = 0, slot = 0
+    cdef uint64_t found = 0
+    cdef int node = 0, next_slot = 0, slot = 0
     found = 0
     while True:
+        count_turns(b, 1, 14)
         node = b.tables.node_cells[position]
         if node == 0:
             return found
         if b.tables.node_route[node] == 3:
-            rest_1 = b.state.lasting_used
-            while rest_1 != 0:
-                slot = first(rest_1)
-                rest_1 = drop_first(rest_1)
-                if b.state.lasting_node[slot] == b.tables.node_grantor[node]:
-                    found = found | single(b.state.lasting_holder[slot])
+            next_slot = 0
+            while not (b.control.header.rows <= next_slot):
+                count_turns(b, 1, 14)
+                slot = next_slot
+                next_slot = next_slot + 1
+                if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
+                    found = found | single(lasting(b)[slot].lasting_holder)
         else:
             found = found | Card_holding(b, node)
         position = position + 1
@@ -1303,7 +1294,7 @@ cdef void at_the_start_of_your_turn_on_turn_starts(Battle *b, int node, int hold
         b.state.lasting_running = lasting_slot
         argument = b.tables.node_parent[node]
         LABEL(20)
-        proceed(b, argument, holder, node)
+        do_trigger(b, argument, holder, node)
         if is_halted(b):
             pause_at(b, outer_it, outer_lasting_running, outer_that, 20)
             return
@@ -1349,7 +1340,7 @@ cdef void when_this_is_played_on_played(Battle *b, int node, int holder, int las
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
     LABEL(21)
-    proceed(b, argument, holder, node)
+    do_trigger(b, argument, holder, node)
     if is_halted(b):
         pause_at(b, outer_it, outer_lasting_running, outer_that, 21)
         return
@@ -1396,6 +1387,7 @@ cdef bint change_guarded(Battle *b, bint value_so_far, int player) noexcept nogi
         while rest_2 != 0:
             Card_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
+            count_turns(b, 1, 40)
             cursor_1 = b.tables.Card_first[1][Card_listening]
             while True:
                 cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
@@ -1424,11 +1416,11 @@ cdef int tell_strength(Battle *b, int card) noexcept nogil:
             cursor_1 = past_node(cursor_1)
             changed_value = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 1048591)
             if value_so_far != changed_value:
-                if is_logging(b): tell(b, 14, ability_node, value_so_far, changed_value)
+                if is_logging(b): tell(b, 15, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
     changed_value = most(value_so_far, 0)
     if value_so_far != changed_value:
-        if is_logging(b): tell(b, 14, 0, value_so_far, changed_value)
+        if is_logging(b): tell(b, 15, 0, value_so_far, changed_value)
     value_so_far = changed_value
     return changed_value
 
@@ -1453,7 +1445,7 @@ cdef bint falls(Battle *b, int card) noexcept nogil:
         if point == 23:
             GOTO(23)
         fail(b, NONE_USED, 0)
-    if is_logging(b): tell(b, 7, 0, card)
+    if is_logging(b): tell(b, 9, 0, card)
     b.state.Card_ready = b.state.Card_ready & ~single(card)
     expire_on_Card(b, single(card))
     destination = present(b, b.state.Card_owner[card], 58) + 4
@@ -1505,25 +1497,25 @@ cdef uint64_t Card_holding(Battle *b, int node) noexcept nogil:
 
 
 cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexcept nogil:
-    cdef int position = 0, after = 0, cell = 0, node = 0, slot = 0
-    cdef uint64_t rest_1 = 0
+    cdef int position = 0, after = 0, cell = 0, node = 0, next_slot = 0, slot = 0
     position = quarter(cursor, 1)
     after = quarter(cursor, 2)
-    if (0 < after) and ((quarter(cursor, 3) + 1) < b.state.lasting_copies[after + -1]):
+    if <bint>((0 < after) & (after <= b.control.header.rows)) and ((quarter(cursor, 3) + 1) < lasting(b)[after + -1].lasting_copies):
         return quarters(0 - b.tables.node_cells[position], position, after, quarter(cursor, 3) + 1)
     while True:
+        count_turns(b, 1, 14)
         cell = b.tables.node_cells[position]
         if 0 <= cell:
             return quarters(cell, 0 if (cell == 0) else (position + 1), 0, 0)
         node = 0 - cell
         if b.tables.node_route[node] == 3:
-            rest_1 = b.state.lasting_used
-            while rest_1 != 0:
-                slot = first(rest_1)
-                rest_1 = drop_first(rest_1)
-                if b.state.lasting_node[slot] == b.tables.node_grantor[node]:
-                    if <bint>((after <= slot) & (b.state.lasting_holder[slot] == piece)):
-                        return quarters(node, position, slot + 1, 0)
+            next_slot = after
+            while not (b.control.header.rows <= next_slot):
+                count_turns(b, 1, 14)
+                slot = next_slot
+                next_slot = next_slot + 1
+                if <bint>((lasting(b)[slot].lasting_node == b.tables.node_grantor[node]) & (lasting(b)[slot].lasting_holder == piece)):
+                    return quarters(node, position, slot + 1, 0)
         elif contains(Card_holding(b, node), piece):
             return quarters(node, position + 1, 0, 0)
         after = 0
@@ -1532,10 +1524,10 @@ cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexc
 
 cdef inline void begin_pronouns_of_Card(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     b.state.pronoun_it = holder
-    b.state.pronoun_that = b.state.lasting_pronoun_that[lasting_slot] if (0 <= lasting_slot) else -1
+    b.state.pronoun_that = lasting(b)[lasting_slot].lasting_pronoun_that if (0 <= lasting_slot) else -1
 
 
-cdef void proceed(Battle *b, int node, int holder, int trigger) noexcept nogil:
+cdef void do_trigger(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -1545,11 +1537,11 @@ cdef void proceed(Battle *b, int node, int holder, int trigger) noexcept nogil:
         fail(b, NONE_USED, 0)
     if 8 < b.state.battle_depth:
         if <bint>((b.state.battle_depth == 500) | is_stack_low()):
-            fail(b, 6, 5242899)
-    step(b, 5242899)
+            fail(b, 6, 5242901)
+    step(b, 5242901)
     b.state.battle_depth = b.state.battle_depth + 1
     LABEL(24)
-    proceed_within_limits(b, node, holder, trigger)
+    do_trigger_within_limits(b, node, holder, trigger)
     if is_halted(b):
         pause_at(b, 24)
         return
@@ -1600,13 +1592,13 @@ cdef int change_strength(Battle *b, int value_so_far, int card) noexcept nogil:
 
 
 cdef void expire_on_Card(Battle *b, uint64_t pieces) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int slot = 0
-    rest_1 = b.state.lasting_used
-    while rest_1 != 0:
-        slot = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if (b.state.lasting_kind[slot] == 0) and contains(pieces, b.state.lasting_holder[slot]):
+    cdef int next_slot = 0, slot = 0
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, 102)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if (lasting(b)[slot].lasting_node != 0) and ((lasting(b)[slot].lasting_kind == 0) and contains(pieces, lasting(b)[slot].lasting_holder)):
             end_lasting(b, slot)
 
 
@@ -1640,33 +1632,35 @@ cdef void on_falls(Battle *b, int card) noexcept nogil:
 
 
 cdef inline void expire_on_Card_in_a_playout(Battle *b, uint64_t pieces) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int slot = 0
-    rest_1 = b.state.lasting_used
-    while rest_1 != 0:
-        slot = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if (b.state.lasting_kind[slot] == 0) and contains(pieces, b.state.lasting_holder[slot]):
+    cdef int next_slot = 0, slot = 0
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, 102)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if (lasting(b)[slot].lasting_node != 0) and ((lasting(b)[slot].lasting_kind == 0) and contains(pieces, lasting(b)[slot].lasting_holder)):
             end_lasting_in_a_playout(b, slot)
 
 
 # std/groups.rules:76  sentence "while {test: condition}, {who: group} <has|have> {ability: keyword for Piece}" for Piece:
 cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
-    cdef uint64_t pieces = 0, rest_1 = 0, rest_2 = 0
-    cdef int slot = 0, holder = 0
+    cdef uint64_t pieces = 0, rest_1 = 0
+    cdef int next_slot = 0, slot = 0, holder = 0
     pieces = 0
     if b.tables.node_route[node] == 3:
-        rest_1 = b.state.lasting_used
-        while rest_1 != 0:
-            slot = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            if b.state.lasting_node[slot] == b.tables.node_grantor[node]:
-                pieces = pieces | while_test_who_has_have_ability_grants(b, node, b.state.lasting_holder[slot], slot)
+        next_slot = 0
+        while not (b.control.header.rows <= next_slot):
+            count_turns(b, 1, 3145804)
+            slot = next_slot
+            next_slot = next_slot + 1
+            if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
+                pieces = pieces | while_test_who_has_have_ability_grants(b, node, lasting(b)[slot].lasting_holder, slot)
     else:
-        rest_2 = Card_holding(b, node)
-        while rest_2 != 0:
-            holder = first(rest_2)
-            rest_2 = drop_first(rest_2)
+        rest_1 = Card_holding(b, node)
+        while rest_1 != 0:
+            holder = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            count_turns(b, 1, 3145804)
             if contains(b.state.Card_zones[6], holder):
                 pieces = pieces | while_test_who_has_have_ability_grants(b, node, holder, -1)
     return pieces
@@ -1674,27 +1668,29 @@ cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, in
 
 # std/groups.rules:73  sentence "{who: group} <has|have> {ability: keyword for Piece}" for Piece:
 cdef uint64_t granted_by_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
-    cdef uint64_t pieces = 0, rest_1 = 0, rest_2 = 0
-    cdef int slot = 0, holder = 0
+    cdef uint64_t pieces = 0, rest_1 = 0
+    cdef int next_slot = 0, slot = 0, holder = 0
     pieces = 0
     if b.tables.node_route[node] == 3:
-        rest_1 = b.state.lasting_used
-        while rest_1 != 0:
-            slot = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            if b.state.lasting_node[slot] == b.tables.node_grantor[node]:
-                pieces = pieces | who_has_have_ability_grants(b, node, b.state.lasting_holder[slot], slot)
+        next_slot = 0
+        while not (b.control.header.rows <= next_slot):
+            count_turns(b, 1, 3145801)
+            slot = next_slot
+            next_slot = next_slot + 1
+            if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
+                pieces = pieces | who_has_have_ability_grants(b, node, lasting(b)[slot].lasting_holder, slot)
     else:
-        rest_2 = Card_holding(b, node)
-        while rest_2 != 0:
-            holder = first(rest_2)
-            rest_2 = drop_first(rest_2)
+        rest_1 = Card_holding(b, node)
+        while rest_1 != 0:
+            holder = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            count_turns(b, 1, 3145801)
             if contains(b.state.Card_zones[6], holder):
                 pieces = pieces | who_has_have_ability_grants(b, node, holder, -1)
     return pieces
 
 
-cdef inline void proceed_within_limits(Battle *b, int node, int holder, int trigger) noexcept nogil:
+cdef inline void do_trigger_within_limits(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int selected = 0
     cdef int point
     cdef const int64_t *frame
@@ -1706,7 +1702,7 @@ cdef inline void proceed_within_limits(Battle *b, int node, int holder, int trig
     selected = b.tables.node_phrase[node]
     if selected == 3:
         LABEL(27)
-        proceed_limit_when_what(b, node, holder, trigger)
+        do_limit_when_what(b, node, holder, trigger)
         if is_halted(b):
             pause_at(b, 27)
             return
@@ -1728,7 +1724,7 @@ cdef bint can_steps(Battle *b, int node, int holder) noexcept nogil:
     return True
 
 
-# std/sentences.rules:25  script "{opening: steps}[. {rest: script}]":
+# std/sentences.rules:27  script "{opening: steps}[. {rest: script}]":
 cdef void do_opening_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0
     cdef int point
@@ -1775,7 +1771,7 @@ cdef void when_this_falls_on_falls(Battle *b, int node, int holder, int lasting_
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
     LABEL(30)
-    proceed(b, argument, holder, node)
+    do_trigger(b, argument, holder, node)
     if is_halted(b):
         pause_at(b, outer_it, outer_lasting_running, outer_that, 30)
         return
@@ -1813,8 +1809,8 @@ cdef uint64_t who_has_have_ability_grants(Battle *b, int node, int holder, int l
     return granted
 
 
-# std/sentences.rules:20  on when if can(limit) and can(what) preferring worth(what):
-cdef void proceed_limit_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
+# std/sentences.rules:22  on when if can(limit) and can(what) preferring worth(what):
+cdef void do_limit_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
@@ -1824,7 +1820,7 @@ cdef void proceed_limit_when_what(Battle *b, int node, int holder, int trigger) 
             GOTO(31)
         fail(b, NONE_USED, 0)
     if can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder):
-        if is_logging(b): tell(b, 10, node)
+        if is_logging(b): tell(b, 3, node)
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
         LABEL(31)
         do_script(b, argument, holder)
@@ -2021,7 +2017,7 @@ cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
     return True
 
 
-# std/sentences.rules:47  steps "choose one:   {one: steps}   {other: steps}":
+# std/sentences.rules:49  steps "choose one:   {one: steps}   {other: steps}":
 cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, argument = 0, argument_2 = 0
     cdef int point
@@ -2037,8 +2033,9 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
         elif point == 39:
             GOTO(39)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 5242929)
     LABEL(37)
-    chooser = present(b, b.state.Card_owner[b.tables.node_source[node]], 5242930)
+    chooser = present(b, b.state.Card_owner[b.tables.node_source[node]], 5242932)
     size = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     size_2 = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
     total = size + size_2
@@ -2051,7 +2048,7 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
             begin_options(b)
             if size: add_option(b, 81, worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) if is_scored(b, chooser) else 0)
             if size_2: add_option(b, 82, worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder) if is_scored(b, chooser) else 0)
-            pick = decide(b, 4, chooser)
+            pick = decide(b, 5, chooser)
             if pick < 0:
                 pause_at(b, holder, node, 37)
                 return
@@ -2075,7 +2072,7 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
             return
 
 
-# std/sentences.rules:35  steps "if {test: condition}, {rest: steps}":
+# std/sentences.rules:37  steps "if {test: condition}, {rest: steps}":
 cdef void do_if_test_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0
     cdef int point
@@ -2094,7 +2091,7 @@ cdef void do_if_test_rest(Battle *b, int node, int holder) noexcept nogil:
             return
 
 
-# std/sentences.rules:39  steps "you may {rest: steps}":
+# std/sentences.rules:41  steps "you may {rest: steps}":
 cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef bint holds_ = 0
     cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, argument = 0
@@ -2112,7 +2109,7 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
     holds_ = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     if holds_:
         LABEL(41)
-        chooser = present(b, b.state.Card_owner[b.tables.node_source[node]], 5242920)
+        chooser = present(b, b.state.Card_owner[b.tables.node_source[node]], 5242922)
         size = True
         size_2 = True
         total = size + size_2
@@ -2122,7 +2119,7 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
             begin_options(b)
             if size: add_option(b, 83, (1 if (0 <= worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)) else -1) if is_scored(b, chooser) else 0)
             if size_2: add_option(b, 84, 0)
-            pick = decide(b, 5, chooser)
+            pick = decide(b, 6, chooser)
             if pick < 0:
                 pause_at(b, holder, node, 41)
                 return
@@ -2140,7 +2137,7 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
             return
 
 
-# std/sentences.rules:30  steps "{opening: effect}[<, then|, and|and|;> {rest: steps}]":
+# std/sentences.rules:32  steps "{opening: effect}[<, then|, and|and|;> {rest: steps}]":
 cdef void do_opening_then_and_and_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0
     cdef int point
@@ -2168,7 +2165,7 @@ cdef void do_opening_then_and_and_rest(Battle *b, int node, int holder) noexcept
         return
 
 
-# std/sentences.rules:42  steps "{price: cost} to {rest: steps}":
+# std/sentences.rules:44  steps "{price: cost} to {rest: steps}":
 cdef void do_price_to_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0
     cdef int point
@@ -2245,7 +2242,7 @@ cdef int worth_steps(Battle *b, int node, int holder) noexcept nogil:
     elif selected == 33:
         return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == 37:
-        return plus(b, worth_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), 5242910)
+        return plus(b, worth_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), 5242912)
     elif selected == 39:
         return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
     return 0
@@ -2421,44 +2418,15 @@ cdef uint64_t do_target(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
-cdef uint64_t every_slot_in_give_to_Card_1(Battle *b, uint64_t the_members, int node, int piece, int until) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int slot = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        slot = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(slot), <bint>(<bint>(<bint>(<bint>((b.state.lasting_node[slot] == node) & (b.state.lasting_holder[slot] == piece)) & (b.state.lasting_kind[slot] == 0)) & (b.state.lasting_until[slot] == until)) & (b.state.lasting_pronoun_that[slot] == b.state.pronoun_that)))
-    return the_result
-
-
 cdef void give_to_Card(Battle *b, int node, uint64_t pieces, int until) noexcept nogil:
-    cdef uint64_t rest_1 = 0, same = 0, free = 0
-    cdef int piece = 0, slot = 0
+    cdef uint64_t rest_1 = 0
+    cdef int piece = 0
     if node != 0:
         rest_1 = pieces
         while rest_1 != 0:
             piece = first(rest_1)
             rest_1 = drop_first(rest_1)
-            same = every_slot_in_give_to_Card_1(b, b.state.lasting_used, node, piece, until)
-            if same != 0:
-                slot = first(same)
-                if b.state.lasting_copies[slot] == 32767:
-                    fail(b, 8, 14)
-                b.state.lasting_copies[slot] = b.state.lasting_copies[slot] + 1
-                continue
-            free = 0xFFFFULL & ~b.state.lasting_used
-            if not (free != 0):
-                fail(b, 8, 14)
-            slot = first(free)
-            b.state.lasting_used = b.state.lasting_used | single(slot)
-            b.state.lasting_node[slot] = node
-            b.state.lasting_holder[slot] = piece
-            b.state.lasting_kind[slot] = 0
-            b.state.lasting_until[slot] = until
-            b.state.lasting_pronoun_that[slot] = b.state.pronoun_that
-            b.state.lasting_copies[slot] = 1
+            give_to_one_Card(b, node, piece, until)
 
 
 cdef inline int do_duration(Battle *b, int node, int holder) noexcept nogil:
@@ -2534,14 +2502,14 @@ cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogi
     if is_by_hand(b) and size > 1:
         begin_options(b)
         add_options(b, 0, options, 1)
-        pick = pick_by_hand(b, 3)
+        pick = pick_by_hand(b, 4)
         if pick < 0:
             pause_at(b, choices, 56)
             return 0
     else:
         pick = draw(b, CHANCE, size)
     picked = nth_member(options, pick)
-    if is_logging(b) and size > 1: tell_step(b, 3, 0, picked)
+    if is_logging(b) and size > 1: tell_step(b, 4, 0, picked)
     b.state.pronoun_it = picked
     b.state.pronoun_that = picked
     return single(picked)
@@ -2550,6 +2518,44 @@ cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogi
 # std/groups.rules:46  target "{members: group}":
 cdef inline uint64_t do_members(Battle *b, int node, int holder) noexcept nogil:
     return do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+
+
+cdef void give_to_one_Card(Battle *b, int node, int piece, int until) noexcept nogil:
+    cdef int next_slot = 0, slot = 0
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, 102)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if <bint>(<bint>(<bint>(<bint>((lasting(b)[slot].lasting_node == node) & (lasting(b)[slot].lasting_holder == piece)) & (lasting(b)[slot].lasting_kind == 0)) & (lasting(b)[slot].lasting_until == until)) & (lasting(b)[slot].lasting_pronoun_that == (b.state.pronoun_that if <bint>b.tables.node_keeps_pronouns[node] else -1))):
+            if lasting(b)[slot].lasting_copies == 32767:
+                fail(b, 8, 14)
+            lasting(b)[slot].lasting_copies = lasting(b)[slot].lasting_copies + 1
+            return
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, 102)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if lasting(b)[slot].lasting_node == 0:
+            lasting(b)[slot].lasting_node = node
+            lasting(b)[slot].lasting_holder = piece
+            lasting(b)[slot].lasting_kind = 0
+            lasting(b)[slot].lasting_until = until
+            lasting(b)[slot].lasting_pronoun_that = b.state.pronoun_that if <bint>b.tables.node_keeps_pronouns[node] else -1
+            lasting(b)[slot].lasting_copies = 1
+            return
+    if b.control.header.rows == 8192:
+        fail(b, 8, 14)
+    slot = b.control.header.rows
+    b.control.header.rows = b.control.header.rows + 1
+    lasting(b)[slot].lasting_node = node
+    lasting(b)[slot].lasting_holder = piece
+    lasting(b)[slot].lasting_kind = 0
+    lasting(b)[slot].lasting_until = until
+    lasting(b)[slot].lasting_pronoun_that = b.state.pronoun_that if <bint>b.tables.node_keeps_pronouns[node] else -1
+    lasting(b)[slot].lasting_copies = 1
+    return
 
 
 cdef inline int tally_places(Battle *b, int32_t *places) noexcept nogil:
@@ -2579,20 +2585,26 @@ cdef void playouts(
 ) noexcept nogil:
     cdef Batch batch
     batch.seed, batch.next, batch.end = seed, first_battle, first_battle + battles
-    batch.players, batch.tally = players, tally
+    batch.players, batch.tally, batch.tail = players, tally, <char *>(<Battle *>control).memory
     (<Battle *>control).start = (<Battle *>control).state
     run_batch(control, batch, play_battles)
 
 
 cdef bint has_tables = False
 
-cdef void prepare(Control *control) noexcept nogil:
+cdef void prepare_tables(void *control, void *given) noexcept nogil:
     global has_tables
     cdef Battle *b = <Battle *>control
     if not has_tables:
         fill_the_tables(b)
         has_tables = True
     learn_the_match(b)
+
+
+cdef void prepare(Control *control) noexcept nogil:
+    control.stack_needed = 2008000
+    control.turns_left = control.attempt_turns_left = INT32_MAX
+    survives(control, prepare_tables, NULL)
 
 
 cdef void set_up_battle(void *control, void *given) noexcept nogil:
@@ -2623,7 +2635,7 @@ cdef void run(Control *control) noexcept nogil:
 
 
 cdef void measure_battle(void *control, void *given) noexcept nogil:
-    (<Control *>control).effort = 0
+    begin_counting(<Control *>control)
     tally_places(<Battle *>control, <int32_t *>given)
 
 
@@ -2645,9 +2657,10 @@ def rules():
     cdef Battle *b = <Battle *>&RULES  # Any address serves to work out offsets.
     RULES.battle_size, RULES.state_size = sizeof(Battle), sizeof(Header) + sizeof(Variables)
     RULES.tables_offset, RULES.tables_size = <size_t>&b.tables - <size_t>b, sizeof(Tables)
-    if RULES.state_size != 664 or <size_t>&b.state - <size_t>b != sizeof(Control):
+    if RULES.state_size != 392 or <size_t>&b.state - <size_t>b != sizeof(Control):
         raise ImportError("this C compiler lays out structs in an unforeseen way")
-    RULES.most_options = 81
+    RULES.most_options, RULES.most_rows = 81, 8192
+    RULES.most_memory, RULES.row_size = sizeof(b.memory), sizeof(Lasting)
     RULES.prepare, RULES.playouts = prepare, playouts
     RULES.muster, RULES.run, RULES.tallied, RULES.objective = muster, run, tallied, objective
     return <size_t>&RULES

@@ -51,3 +51,10 @@ def test_every_game_builds_and_plays_alike_on_all_engines(tmp_path_factory, reci
 def test_small_games_count_alike_in_vector_lanes(tmp_path_factory, recipe, policy):
     project, sides = replace(recipe, trials=6, small=True).written(tmp_path_factory.mktemp("game"))
     agreement.specialising_changes_no_count(Game(CompiledBuild(project), "compiled"), sides, policy)
+
+
+@games(2)
+@given(recipe=RECIPES)
+def test_secrets_hold_after_hidden_moves(tmp_path_factory, recipe):
+    project, sides = recipe.written(tmp_path_factory.mktemp("game"))
+    assert agreement.secrets_hold(Game(CompiledBuild(project), "reference"), sides, 12) > 0

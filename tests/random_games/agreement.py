@@ -10,6 +10,7 @@ from cardwright import Error
 from cardwright._engine import PolicyCode
 from cardwright._game import Game
 from cardwright_compiler.builds import CompiledBuild
+from cardwright_tools.conformance.pairs import Leak, pairs_of
 
 from . import optimised
 
@@ -135,3 +136,21 @@ def odds_agree(reference, compiled, sides, setup, battles=5000):
         expected = reference.odds(sides, **setup)
         assert shares(expected) == pytest.approx(shares(exact))
         assert expected.measures["trace"] == pytest.approx(exact.measures["trace"])
+
+
+def secrets_hold(game, sides, battles):
+    """Gives the number of pairs compared.
+
+    Random code may itself copy a hidden card into a public field, or say its name. Then the views
+    differ, or the game has told, so only what a resample deals is held against the runtime.
+    """
+    compared = 0
+    for seed in range(battles):
+        state, dice = game.start(sides, seed=seed, options={"hidden_moves": 6}), Random(seed)
+        state.playout("random")
+        for pair in pairs_of(state, dice):
+            try:
+                compared += pair.check(dice)
+            except Leak as leak:
+                assert leak.source != "variables", f"seed {seed}: {leak}"
+    return compared

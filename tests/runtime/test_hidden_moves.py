@@ -180,3 +180,24 @@ def test_a_card_passed_twice_resamples_alike(engine):
     assert len({json.dumps(state.view(3)) for state in states}) == 1
     for seed in range(20):
         assert len({state.resample(3, seed).to_bytes() for state in states}) == 1
+
+
+def test_a_python_policy_sees_neither_hidden_cards_nor_coming_dice(engine):
+    game, shown = loaded(PASSING, engine), []
+
+    def watching(state):
+        shown.append(state)
+        return state.legal_actions()[0]
+
+    states = [
+        take(game.start(PAIRS[:4], seed=1), f"pass {first}", f"pass {second}")
+        for first, second in (("A1", "A1"), ("A2", "B1"))
+    ]
+    for state in states:
+        while state.player != 3:
+            state.apply(state.legal_actions()[0])
+        state.suggest(watching)
+        assert shown[-1].view(3) == state.view(3) and shown[-1].events(3) == state.events(3)
+        assert shown[-1]._streams()[0] != state._streams()[0]
+    assert states[0].view(None) != states[1].view(None)
+    assert shown[0].view(None) == shown[1].view(None)

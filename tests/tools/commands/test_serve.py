@@ -64,6 +64,14 @@ def test_a_served_battle_is_the_battle_that_python_plays(call):
     assert call("status", state=number)["code"] == -32602
 
 
+def test_secrets_are_told_only_when_asked_for_in_so_many_words():
+    unasked, asked = replies_to(
+        request("events", {"state": 1}), request("events", {"state": 1, "player": None})
+    )
+    assert "player" in unasked["error"]["message"]
+    assert [event["text"] for event in asked["result"]] == texts(loaded(OUTPOSTS).start(SIDES, seed=1))
+
+
 @pytest.mark.parametrize(
     ("line", "code", "message"),
     [

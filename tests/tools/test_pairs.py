@@ -1,0 +1,38 @@
+"""Pairs of battles that one player cannot tell apart find the leaks that are planted here."""
+
+import pytest
+
+import cardwright
+from cardwright import _masking
+from cardwright_compiler.link import strays
+from cardwright_tools.conformance import fuzz
+from embedding import ROOT, edited, loaded, texts
+
+PASSING = ROOT / "tests" / "fixtures" / "passing"
+UNSHUFFLED = ROOT / "tests" / "fixtures" / "unshuffled"
+
+
+@pytest.mark.parametrize("source", [PASSING, UNSHUFFLED], ids=lambda path: path.name)
+def test_secrets_hold(source):
+    findings = fuzz([loaded(source)], 12, seed=1)
+    assert list(map(str, findings.failures)) == []
+    assert findings.pairs > 0
+
+
+def test_a_draw_from_a_known_deck_is_not_named():
+    state = loaded(UNSHUFFLED).start([], seed=1)
+    (drawn,) = [piece["name"] for piece in state.view(0)["pieces"] if "hand" in piece["zone"]]
+    assert drawn in " ".join(texts(state, 0))
+    assert [text for text in texts(state, 1) if drawn in text] == []
+
+
+def test_events_that_name_a_hidden_draw_are_found(monkeypatch):
+    monkeypatch.setattr(_masking.Masking, "without", lambda self, record, pieces: record)
+    assert "Player 2" in fuzz([loaded(UNSHUFFLED)], 12, seed=1).failures[0].message
+
+
+def test_a_resample_that_knows_where_a_card_came_from_is_found(monkeypatch, tmp_path):
+    monkeypatch.setenv("CARDWRIGHT_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(strays.Strays, "_lose_sight", lambda self: ())
+    game = cardwright.load(edited(tmp_path / "passing", PASSING), engine="reference")
+    assert "what is dealt afresh differs" in fuzz([game], 12, seed=1).failures[0].message
