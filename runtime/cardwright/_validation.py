@@ -64,7 +64,7 @@ def _is_paused_cursor(match: Match, word: int) -> bool:
 def header_fits(match: Match, header: Sequence[int]) -> bool:
     layout = match.layout
     steps, manual, site, frame_words, status, winner, fault, player = header
-    if manual not in (0, 1):
+    if manual not in (0, 1) or frame_words < 0:
         return False
     if not 0 <= steps <= 2 * MOST_STEPS or not NOBODY <= player < match.players:
         return False

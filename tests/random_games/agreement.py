@@ -145,6 +145,7 @@ def secrets_hold(game, sides, battles):
     differ, or the game has told, so only what a resample deals is held against the runtime.
     """
     compared = 0
+    sides = [[*side, "Some Item", "Some Banner"] for side in sides]  # Hidden cards need others like them.
     for seed in range(battles):
         state, dice = game.start(sides, seed=seed, options={"hidden_moves": 6}), Random(seed)
         state.playout("random")
