@@ -130,7 +130,7 @@ def test_events_are_data_and_name_their_cause(game):
     ]
     line = "When this is hurt, hurt an enemy of your choice."
     assert events[2].cause == {"card": "Lookout", "line": "Keen"}
-    assert "needing 2" in events[3].text and 6 in events[3].fields.values()
+    assert "a hit on Nettle" in events[3].text and 6 in events[3].fields.values()
     assert events[5].text == f"Nettle: {line}"
     assert events[5].cause == {"card": "Nettle", "line": line}
     assert events[7] == cardwright.Event("hurt", {"card": "Briar"}, "Briar is hurt")

@@ -16,7 +16,7 @@ def test_a_battle_is_told_with_its_rolls_reasons_and_pictures(explain):
     assert lines[:3] == ["outposts, seed 1", "Player 1: North", "Player 2: South"]
     assert [line.strip() for line in lines if line.strip() in texts(state)] == texts(state)
     assert "    Keen (Lookout) changes the roll needed from 3 to 2" in lines
-    assert any("for a hit, needing 2" in line for line in lines)
+    assert any("for a hit on " in line for line in lines)
     assert sum(" c1" in line and line.startswith("|") for line in lines) == 2
     assert explain("--seed", 1, "--moves").out.count("\n|") > 4
 
