@@ -11,7 +11,8 @@ FOLDERS = {
     folder.name: folder
     for parent in (ROOT / "examples", ROOT / "tests" / "fixtures")
     for folder in sorted(parent.iterdir())
-    if any(folder.rglob("*.scenarios")) and not folder.name.startswith("release-")  # A release has several games.
+    if any(folder.rglob("*.scenarios"))
+    and not folder.name.startswith("release-")  # A release has several games.
 }
 
 

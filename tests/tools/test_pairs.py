@@ -36,3 +36,12 @@ def test_a_resample_that_knows_where_a_card_came_from_is_found(monkeypatch, tmp_
     monkeypatch.setattr(strays.Strays, "_lose_sight", lambda self: ())
     game = cardwright.load(edited(tmp_path / "passing", PASSING), engine="reference")
     assert "what is dealt afresh differs" in fuzz([game], 12, seed=1).failures[0].message
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["heroes3", "underworlds", "mythic"])
+def test_a_bundled_game_keeps_its_secrets(name):
+    game = loaded(name, "compiled")
+    findings = fuzz([game], min(6, 2 * len(game.modes)), seed=2, stride=10)
+    assert list(map(str, findings.failures)) == []
+    assert findings.pairs > 0

@@ -108,7 +108,9 @@ def test_a_built_folder_is_a_source_and_holds_the_readable_code(cli, tmp_path):
     assert "this command reads" in cli("build", tmp_path, "--out", tmp_path).err
     assert cli("build", tmp_path, "--out", tmp_path / "again").status == 0
     assert cardwright.load(tmp_path / "again").simulate(SIDES, 50, seed=1).wins == expected
-    interpreted = cli("simulate", tmp_path, *SIDES, "-n", 50, "--seed", 1, "--engine", "reference", "--json").json
+    interpreted = cli(
+        "simulate", tmp_path, *SIDES, "-n", 50, "--seed", 1, "--engine", "reference", "--json"
+    ).json
     assert (interpreted["engine"], interpreted["wins"]) == ("reference", expected)
     with pytest.raises(cardwright.Error, match="compiled engine only"):
         cardwright.load(tmp_path, engine="reference").start(SIDES)
