@@ -128,7 +128,7 @@ cdef struct Tables:
     int8_t Creature_Health "of_Creature_Health"[32][1]
     int8_t Creature_PR "of_Creature_PR"[32][1]
     int8_t final_war "of_final_war"
-    int8_t match_heard "of_match_heard"[22]
+    int8_t match_heard "of_match_heard"[21]
     uint8_t match_players "of_match_players"
     int8_t match_teams "of_match_teams"
     int8_t node_keeps_pronouns "of_node_keeps_pronouns"[1024]
@@ -136,7 +136,7 @@ cdef struct Tables:
     int8_t node_shared "of_node_shared"[1024]
     int8_t node_source_kind "of_node_source_kind"[1024]
     int8_t node_source_type "of_node_source_type"[1024]
-    uint8_t padding_to_words0[1]
+    uint8_t padding_to_words0[2]
 
 cdef struct Learnt:
     uint64_t Card_has_damage_perhaps "of_Card_has_damage_perhaps"
@@ -270,7 +270,6 @@ cdef void play_combat(Battle *b) noexcept nogil:
             return
     b.state.round_ = most(b.state.round_, 1)
     while True:
-        count_turns(b, 1, 15728658)
         step(b, 15728661)
         LABEL(1)
         play_round(b)
@@ -353,7 +352,6 @@ cdef void learn_the_match(Battle *b) noexcept nogil:
     while rest_10 != 0:
         c = first(rest_10)
         rest_10 = drop_first(rest_10)
-        count_turns(b, 1, 15728658)
         learn_acts_late(b, c)
     rest_11 = b.tables.Card_all
     while rest_11 != 0:
@@ -494,7 +492,6 @@ cdef void learn_the_match(Battle *b) noexcept nogil:
     while rest_37 != 0:
         c = first(rest_37)
         rest_37 = drop_first(rest_37)
-        count_turns(b, 1, 15728658)
         learn_rating(b, c)
     rest_39 = b.tables.Card_all
     while rest_39 != 0:
@@ -520,11 +517,11 @@ cdef void learn_the_match(Battle *b) noexcept nogil:
     while rest_43 != 0:
         attacker = first(rest_43)
         rest_43 = drop_first(rest_43)
+        count_turns(b, 1, 15728658)
         rest_42 = b.tables.Creature_all
         while rest_42 != 0:
             victim = first(rest_42)
             rest_42 = drop_first(rest_42)
-            count_turns(b, 1, 15728658)
             learn_target_number(b, attacker, victim)
     rest_44 = b.tables.Creature_all
     while rest_44 != 0:
@@ -536,12 +533,11 @@ cdef void learn_the_match(Battle *b) noexcept nogil:
 # finalwar/rules/combat.rules:18  play:
 cdef void play_combat_in_a_playout(Battle *b) noexcept nogil:
     if not (0 <= b.state.initiative):
-        open_combat(b)
+        open_combat_in_a_playout(b)
         if is_halted(b):
             return
     b.state.round_ = most(b.state.round_, 1)
     while True:
-        count_turns(b, 1, 15728658)
         step(b, 15728661)
         play_round_in_a_playout(b)
         end_round_in_a_playout(b)
@@ -735,7 +731,6 @@ cdef void open_combat(Battle *b) noexcept nogil:
         elif point == 12:
             GOTO(12)
         fail(b, NONE_USED, 0)
-    count_turns(b, 1, 15728675)
     if b.state.Creature_fighting != b.tables.Creature_all:
         scout_armies(b)
     if b.tables.Card_all != 0:
@@ -762,7 +757,6 @@ cdef void open_combat(Battle *b) noexcept nogil:
             pause_at(b, 7)
             return
     while not (0 <= b.state.initiative):
-        count_turns(b, 1, 15728675)
         step(b, 15728681)
         argument = member_at(b, 0, b.tables.match_players, 15728682)
         LABEL(8)
@@ -797,35 +791,8 @@ cdef void open_combat(Battle *b) noexcept nogil:
             return
 
 
-cdef uint64_t every_c_in_play_round_1(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 15728707)
-        the_result = the_result | only_if(single(c), acts_late_worked_out(b, c))
-    return the_result
-
-
-cdef uint64_t every_c_2_in_play_round_2(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c_2 = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c_2 = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 15728708)
-        the_result = the_result | only_if(single(c_2), acts_early_worked_out(b, c_2))
-    return the_result
-
-
-# finalwar/rules/combat.rules:66  to play_round:
+# finalwar/rules/combat.rules:64  to play_round:
 cdef void play_round(Battle *b) noexcept nogil:
-    cdef uint64_t slow = 0, swift = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -843,12 +810,9 @@ cdef void play_round(Battle *b) noexcept nogil:
         elif point == 18:
             GOTO(18)
         fail(b, NONE_USED, 0)
-    slow = b.state.Creature_sluggish | ((b.state.Creature_fighting & b.learnt.acts_late_surely) | every_c_in_play_round_1(b, (b.state.Creature_fighting & ~b.learnt.acts_late_surely) & b.learnt.acts_late_perhaps))
-    swift = ((b.state.Creature_fighting & b.learnt.acts_early_surely) | every_c_2_in_play_round_2(b, (b.state.Creature_fighting & ~b.learnt.acts_early_surely) & b.learnt.acts_early_perhaps)) & ~slow
+    b.state.waiting[1] = b.state.Creature_fighting & ~b.state.Creature_sluggish
+    b.state.waiting[2] = b.state.Creature_sluggish
     b.state.Creature_sluggish = 0
-    b.state.waiting[0] = swift
-    b.state.waiting[1] = (b.state.Creature_fighting & ~swift) & ~slow
-    b.state.waiting[2] = slow
     b.state.waiting[3] = 0
     LABEL(13)
     round_starts(b)
@@ -860,8 +824,7 @@ cdef void play_round(Battle *b) noexcept nogil:
     if is_halted(b):
         pause_at(b, 14)
         return
-    if RARELY(<bint>b.tables.match_heard[7]):
-        on_order_is_reviewed(b, 0)
+    review_order(b, 0)
     LABEL(15)
     play_phase(b, 0)
     if is_halted(b):
@@ -884,7 +847,7 @@ cdef void play_round(Battle *b) noexcept nogil:
         return
 
 
-# finalwar/rules/combat.rules:112  to end_round:
+# finalwar/rules/combat.rules:110  to end_round:
 cdef void end_round(Battle *b) noexcept nogil:
     cdef int argument = 0
     cdef int point
@@ -904,9 +867,8 @@ cdef void end_round(Battle *b) noexcept nogil:
         elif point == 24:
             GOTO(24)
         fail(b, NONE_USED, 0)
-    count_turns(b, 1, 15728752)
     if b.tables.Card_all != 0:
-        argument = present(b, b.state.initiative, 15728753)
+        argument = present(b, b.state.initiative, 15728751)
         LABEL(19)
         play_cards(b, argument)
         if is_halted(b):
@@ -944,7 +906,7 @@ cdef void end_round(Battle *b) noexcept nogil:
     round_is_over(b)
 
 
-# finalwar/rules/combat.rules:129  to end_combat:
+# finalwar/rules/combat.rules:127  to end_combat:
 cdef void end_combat(Battle *b) noexcept nogil:
     cdef int victor = 0, argument = 0
     cdef int point
@@ -960,14 +922,14 @@ cdef void end_combat(Battle *b) noexcept nogil:
     if (not (b.state.Creature_fighting != 0)) or (not ((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)))):
         finish(b, -1)
         return
-    victor = b.state.Creature_owner[present(b, first_safely(b.state.Creature_fighting), 15728772)]
-    argument = present(b, victor, 15728773)
+    victor = b.state.Creature_owner[present(b, first_safely(b.state.Creature_fighting), 15728770)]
+    argument = present(b, victor, 15728771)
     LABEL(25)
     victory(b, argument)
     if is_halted(b):
         pause_at(b, victor, 25)
         return
-    finish(b, present(b, victor, 15728774) % b.tables.match_teams)
+    finish(b, present(b, victor, 15728772) % b.tables.match_teams)
     return
 
 
@@ -1295,47 +1257,47 @@ cdef void learn_vigilant(Battle *b, int c) noexcept nogil:
     end_attempt(b, &attempt, 0)
 
 
-cdef inline uint64_t every_c_in_play_round_in_a_playout_1(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 15728707)
-        the_result = the_result | only_if(single(c), acts_late_worked_out(b, c))
-    return the_result
+# finalwar/rules/combat.rules:35  to open_combat:
+cdef inline void open_combat_in_a_playout(Battle *b) noexcept nogil:
+    cdef int initiative_roll_result = 0, initiative_roll_result_2 = 0
+    if b.state.Creature_fighting != b.tables.Creature_all:
+        scout_armies_in_a_playout(b)
+    if b.tables.Card_all != 0:
+        play_opening_cards(b)
+    if <bint>((not ((b.state.Player_army[0] & b.state.Creature_fighting) != 0)) | (not ((b.state.Player_army[1] & b.state.Creature_fighting) != 0))):
+        end_combat_in_a_playout(b)
+        if is_halted(b):
+            return
+    sides_meet_in_a_playout(b)
+    if <bint>((not ((b.state.Player_army[0] & b.state.Creature_fighting) != 0)) | (not ((b.state.Player_army[1] & b.state.Creature_fighting) != 0))):
+        end_combat_in_a_playout(b)
+        if is_halted(b):
+            return
+    while not (0 <= b.state.initiative):
+        step(b, 15728681)
+        initiative_roll_result = initiative_roll_in_a_playout(b, 0)
+        initiative_roll_result_2 = initiative_roll_in_a_playout(b, 1)
+        if initiative_roll_result != initiative_roll_result_2:
+            b.state.initiative = <int>(initiative_roll_result < initiative_roll_result_2)
+    combat_starts_in_a_playout(b)
+    if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
+        settle_in_a_playout(b)
+    if <bint>((not ((b.state.Player_army[0] & b.state.Creature_fighting) != 0)) | (not ((b.state.Player_army[1] & b.state.Creature_fighting) != 0))):
+        end_combat_in_a_playout(b)
+        if is_halted(b):
+            return
 
 
-cdef inline uint64_t every_c_2_in_play_round_in_a_playout_2(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c_2 = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c_2 = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 15728708)
-        the_result = the_result | only_if(single(c_2), acts_early_worked_out(b, c_2))
-    return the_result
-
-
-# finalwar/rules/combat.rules:66  to play_round:
+# finalwar/rules/combat.rules:64  to play_round:
 cdef inline void play_round_in_a_playout(Battle *b) noexcept nogil:
-    cdef uint64_t slow = 0, swift = 0
-    slow = b.state.Creature_sluggish | ((b.state.Creature_fighting & b.learnt.acts_late_surely) | every_c_in_play_round_in_a_playout_1(b, (b.state.Creature_fighting & ~b.learnt.acts_late_surely) & b.learnt.acts_late_perhaps))
-    swift = ((b.state.Creature_fighting & b.learnt.acts_early_surely) | every_c_2_in_play_round_in_a_playout_2(b, (b.state.Creature_fighting & ~b.learnt.acts_early_surely) & b.learnt.acts_early_perhaps)) & ~slow
+    b.state.waiting[1] = b.state.Creature_fighting & ~b.state.Creature_sluggish
+    b.state.waiting[2] = b.state.Creature_sluggish
     b.state.Creature_sluggish = 0
-    b.state.waiting[0] = swift
-    b.state.waiting[1] = (b.state.Creature_fighting & ~swift) & ~slow
-    b.state.waiting[2] = slow
     b.state.waiting[3] = 0
     round_starts_in_a_playout(b)
     if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
         settle_in_a_playout(b)
-    if RARELY(<bint>b.tables.match_heard[7]):
-        on_order_is_reviewed(b, 0)
+    review_order_in_a_playout(b, 0)
     if not ((b.state.waiting[0] & b.state.Creature_fighting) != 0):
         b.state.waiting[0] = 0
     else:
@@ -1354,11 +1316,10 @@ cdef inline void play_round_in_a_playout(Battle *b) noexcept nogil:
         play_phase_in_a_playout(b, 3)
 
 
-# finalwar/rules/combat.rules:112  to end_round:
+# finalwar/rules/combat.rules:110  to end_round:
 cdef inline void end_round_in_a_playout(Battle *b) noexcept nogil:
-    count_turns(b, 1, 15728752)
     if b.tables.Card_all != 0:
-        play_cards(b, present(b, b.state.initiative, 15728753))
+        play_cards_in_a_playout(b, present(b, b.state.initiative, 15728751))
     if (b.state.Creature_poisoned | b.state.Creature_envenomed) != 0:
         suffer_poisons_in_a_playout(b)
     round_ends_in_a_playout(b)
@@ -1372,27 +1333,27 @@ cdef inline void end_round_in_a_playout(Battle *b) noexcept nogil:
     round_is_over_in_a_playout(b)
 
 
-# finalwar/rules/combat.rules:129  to end_combat:
+# finalwar/rules/combat.rules:127  to end_combat:
 cdef inline void end_combat_in_a_playout(Battle *b) noexcept nogil:
     cdef int victor = 0
     b.state.Creature_poisoned = 0
     if (not (b.state.Creature_fighting != 0)) or (not <bint>((not ((b.state.Player_army[0] & b.state.Creature_fighting) != 0)) | (not ((b.state.Player_army[1] & b.state.Creature_fighting) != 0)))):
         finish(b, -1)
         return
-    victor = b.state.Creature_owner[present(b, first_safely(b.state.Creature_fighting), 15728772)]
-    victory_in_a_playout(b, present(b, victor, 15728773))
-    finish(b, present(b, victor, 15728774) % b.tables.match_teams)
+    victor = b.state.Creature_owner[present(b, first_safely(b.state.Creature_fighting), 15728770)]
+    victory_in_a_playout(b, present(b, victor, 15728771))
+    finish(b, present(b, victor, 15728772) % b.tables.match_teams)
     return
 
 
 cdef void follow_Card(Battle *b, int piece, int was) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int player = 0
+    count_turns(b, 1, 15728658)
     rest_1 = b.tables.match_players
     while rest_1 != 0:
         player = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 15728658)
         if contains(b.state.Card_known[player], piece):
             if 0 <= b.state.Card_stock[player][piece]:
                 identify_Card(b, player, piece, was)
@@ -1403,11 +1364,11 @@ cdef void follow_Card(Battle *b, int piece, int was) noexcept nogil:
 cdef void follow_Creature(Battle *b, int piece, int was) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int player = 0
+    count_turns(b, 1, 15728658)
     rest_1 = b.tables.match_players
     while rest_1 != 0:
         player = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 15728658)
         if contains(b.state.Creature_known[player], piece):
             if 0 <= b.state.Creature_stock[player][piece]:
                 identify_Creature(b, player, piece, was)
@@ -1554,7 +1515,6 @@ cdef void scout_armies(Battle *b) noexcept nogil:
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 13631591)
         looks_around(b, c)
 
 
@@ -1592,7 +1552,6 @@ cdef void play_opening_cards(Battle *b) noexcept nogil:
     if any_player_in_play_opening_cards_1(b, b.tables.match_players):
         opener = member_at(b, 0, b.tables.match_players, 18874396)
     while not (0 <= opener):
-        count_turns(b, 1, 18874394)
         step(b, 18874397)
         argument = member_at(b, 0, b.tables.match_players, 18874398)
         LABEL(26)
@@ -1625,7 +1584,7 @@ cdef inline bint sides_meet(Battle *b) noexcept nogil:
         if point == 29:
             GOTO(29)
         fail(b, NONE_USED, 0)
-    if RARELY(<bint>b.tables.match_heard[13]):
+    if RARELY(<bint>b.tables.match_heard[12]):
         LABEL(29)
         on_sides_meet(b)
         if is_halted(b):
@@ -1653,7 +1612,6 @@ cdef int initiative_roll(Battle *b, int player) noexcept nogil:
     best = 0
     turns_left = dice
     while not (turns_left <= 0):
-        count_turns(b, 1, 15728690)
         turns_left = turns_left - 1
         step(b, 15728693)
         LABEL(30)
@@ -1706,7 +1664,6 @@ cdef void settle(Battle *b) noexcept nogil:
             GOTO(33)
         fail(b, NONE_USED, 0)
     while (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
-        count_turns(b, 1, 16777235)
         step(b, 16777236)
         dead = b.state.Creature_fallen | b.state.Creature_doomed
         b.state.Creature_dying = dead
@@ -1725,7 +1682,6 @@ cdef void settle(Battle *b) noexcept nogil:
         while rest_2 != 0:
             c_2 = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, 16777235)
             LABEL(33)
             fate_is_decided(b, c_2)
             if is_halted(b):
@@ -1742,44 +1698,6 @@ cdef void settle(Battle *b) noexcept nogil:
         b.state.Creature_petrified = 0
 
 
-# finalwar/rules/combat.rules:61  value acts_late(c: Creature): flag = false
-cdef bint acts_late_worked_out(Battle *b, int c) noexcept nogil:
-    cdef bint value_so_far = 0
-    value_so_far = False
-    if RARELY(<bint>(contains(b.tables.Creature_listening[2], c) | <bint>b.tables.match_heard[1])):
-        value_so_far = change_acts_late(b, False, c)
-    return value_so_far
-
-
-# finalwar/rules/combat.rules:60  value acts_early(c: Creature): flag = false
-cdef bint acts_early_worked_out(Battle *b, int c) noexcept nogil:
-    cdef bint value_so_far = 0, value_so_far_2 = 0
-    cdef uint64_t cursor_1 = 0, cursor_2 = 0
-    value_so_far = False
-    if RARELY(contains(b.tables.Creature_listening[1], c)):
-        value_so_far_2 = False
-        if contains(b.tables.Creature_holders[1], c):
-            cursor_1 = b.tables.Creature_first[1][c]
-            while True:
-                cursor_1 = Creature_next_ability(b, cursor_1, c)
-                if cursor_1 == 0:
-                    break
-                cursor_1 = past_node(cursor_1)
-                value_so_far_2 = True
-                break
-        if contains(b.tables.Creature_holders[2], c):
-            cursor_2 = b.tables.Creature_first[2][c]
-            while True:
-                cursor_2 = Creature_next_ability(b, cursor_2, c)
-                if cursor_2 == 0:
-                    break
-                cursor_2 = past_node(cursor_2)
-                value_so_far_2 = True
-                break
-        value_so_far = value_so_far_2
-    return value_so_far
-
-
 # finalwar/rules/combat.rules:62  event round_starts says "Round {round} begins"
 cdef inline bint round_starts(Battle *b) noexcept nogil:
     cdef int point
@@ -1790,7 +1708,7 @@ cdef inline bint round_starts(Battle *b) noexcept nogil:
             GOTO(34)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 95, 0, b.state.round_)
-    if RARELY(<bint>b.tables.match_heard[11]):
+    if RARELY(<bint>b.tables.match_heard[10]):
         LABEL(34)
         on_round_starts(b)
         if is_halted(b):
@@ -1799,64 +1717,47 @@ cdef inline bint round_starts(Battle *b) noexcept nogil:
     return True
 
 
-# finalwar/rules/combat.rules:64  event order_is_reviewed(phase: Phase)
-cdef void on_order_is_reviewed(Battle *b, int phase) noexcept nogil:
-    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0
-    cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
-    if b.tables.Creature_holders[3] != 0:
-        rest_2 = (b.tables.Creature_printed_on[3] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[3] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[3]))
-        while rest_2 != 0:
-            Creature_listening = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            cursor_1 = b.tables.Creature_first[3][Creature_listening]
-            while True:
-                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
-                if cursor_1 == 0:
-                    break
-                ability_node = quarter(cursor_1, 0)
-                ability_slot = quarter(cursor_1, 2) + -1
-                cursor_1 = past_node(cursor_1)
-                count_turns(b, 1, 15728704)
-                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    Attack_Last_on_order_is_reviewed(b, ability_node, Creature_listening, ability_slot, phase)
-                    break
-    if b.tables.Creature_holders[1] != 0:
-        rest_4 = (b.tables.Creature_printed_on[1] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[1] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[1]))
-        while rest_4 != 0:
-            Creature_listening = first(rest_4)
-            rest_4 = drop_first(rest_4)
-            cursor_3 = b.tables.Creature_first[1][Creature_listening]
-            while True:
-                cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
-                if cursor_3 == 0:
-                    break
-                ability_node = quarter(cursor_3, 0)
-                ability_slot = quarter(cursor_3, 2) + -1
-                cursor_3 = past_node(cursor_3)
-                count_turns(b, 1, 15728704)
-                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    First_Strike_on_order_is_reviewed(b, ability_node, Creature_listening, ability_slot, phase)
-                    break
-    if b.tables.Creature_holders[2] != 0:
-        rest_6 = (b.tables.Creature_printed_on[2] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[2] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[2]))
-        while rest_6 != 0:
-            Creature_listening = first(rest_6)
-            rest_6 = drop_first(rest_6)
-            cursor_5 = b.tables.Creature_first[2][Creature_listening]
-            while True:
-                cursor_5 = Creature_next_ability(b, cursor_5, Creature_listening)
-                if cursor_5 == 0:
-                    break
-                ability_node = quarter(cursor_5, 0)
-                ability_slot = quarter(cursor_5, 2) + -1
-                cursor_5 = past_node(cursor_5)
-                count_turns(b, 1, 15728704)
-                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    Overriding_First_Strike_on_order_is_reviewed(b, ability_node, Creature_listening, ability_slot, phase)
-                    break
+cdef uint64_t every_c_in_review_order_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(c), acts_late_worked_out(b, c))
+    return the_result
 
 
-# finalwar/rules/combat.rules:80  to play_phase(phase: Phase):
+cdef uint64_t every_c_2_in_review_order_2(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c_2 = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c_2 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(c_2), acts_early_worked_out(b, c_2))
+    return the_result
+
+
+# finalwar/rules/combat.rules:91  to review_order(phase: Phase):
+cdef void review_order(Battle *b, int phase) noexcept nogil:
+    cdef uint64_t slowed = 0, hastened = 0
+    slowed = ((b.state.waiting[0] | b.state.waiting[1]) & b.learnt.acts_late_surely) | every_c_in_review_order_1(b, ((b.state.waiting[0] | b.state.waiting[1]) & ~b.learnt.acts_late_surely) & b.learnt.acts_late_perhaps)
+    if slowed != 0:
+        b.state.waiting[0] = b.state.waiting[0] & ~slowed
+        b.state.waiting[1] = b.state.waiting[1] & ~slowed
+        b.state.waiting[2] = b.state.waiting[2] | slowed
+    if phase != 0:
+        return
+    hastened = (b.state.waiting[1] & b.learnt.acts_early_surely) | every_c_2_in_review_order_2(b, (b.state.waiting[1] & ~b.learnt.acts_early_surely) & b.learnt.acts_early_perhaps)
+    if hastened != 0:
+        b.state.waiting[0] = b.state.waiting[0] | hastened
+        b.state.waiting[1] = b.state.waiting[1] & ~hastened
+
+
+# finalwar/rules/combat.rules:75  to play_phase(phase: Phase):
 cdef void play_phase(Battle *b, int phase) noexcept nogil:
     cdef int player = 0, pick = 0, option = 0, size = 0, c = 0, total = 0, chooser = 0
     cdef uint64_t ready = 0, options = 0, unlisted = 0
@@ -1875,17 +1776,16 @@ cdef void play_phase(Battle *b, int phase) noexcept nogil:
         fail(b, NONE_USED, 0)
     player = b.state.initiative
     while ((b.state.waiting[phase] & b.state.Creature_fighting) != 0) and (not ((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)))):
-        count_turns(b, 1, 15728720)
-        step(b, 15728722)
+        step(b, 15728717)
         ready = b.state.waiting[phase] & b.state.Creature_fighting
-        if not ((ready & b.state.Player_army[present(b, player, 15728724)]) != 0):
+        if not ((ready & b.state.Player_army[present(b, player, 15728719)]) != 0):
             player = member_at(b, 1 - player, b.tables.match_players, 25165831)
         LABEL(35)
         chooser = player
         options = ready & b.state.Player_army[player]
         size = count(options)
         total = size
-        if total == 0: fail(b, NO_OPTION, 15728725)
+        if total == 0: fail(b, NO_OPTION, 15728720)
         if is_quick(b, chooser) or total == 1:
             pick = draw(b, chooser, total)
         else:
@@ -1907,8 +1807,7 @@ cdef void play_phase(Battle *b, int phase) noexcept nogil:
         if is_halted(b):
             pause_at(b, phase, player, 36)
             return
-        if phase < 2:
-            order_is_reviewed(b, phase)
+        review_order(b, phase)
         player = member_at(b, 1 - player, b.tables.match_players, 25165831)
     b.state.waiting[phase] = 0
 
@@ -1959,6 +1858,7 @@ cdef void suffer_poisons(Battle *b) noexcept nogil:
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 19923043)
         if is_logging(b): tell(b, 99, 0, c)
         LABEL(39)
         harm(b, c, 1, 2)
@@ -1973,7 +1873,7 @@ cdef void suffer_poisons(Battle *b) noexcept nogil:
         return
 
 
-# finalwar/rules/combat.rules:107  event round_ends
+# finalwar/rules/combat.rules:105  event round_ends
 cdef inline bint round_ends(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -1982,7 +1882,7 @@ cdef inline bint round_ends(Battle *b) noexcept nogil:
         if point == 41:
             GOTO(41)
         fail(b, NONE_USED, 0)
-    if RARELY(<bint>b.tables.match_heard[9]):
+    if RARELY(<bint>b.tables.match_heard[8]):
         LABEL(41)
         on_round_ends(b)
         if is_halted(b):
@@ -1991,7 +1891,7 @@ cdef inline bint round_ends(Battle *b) noexcept nogil:
     return True
 
 
-# finalwar/rules/combat.rules:108  event time_to_flee
+# finalwar/rules/combat.rules:106  event time_to_flee
 cdef inline bint time_to_flee(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -2000,7 +1900,7 @@ cdef inline bint time_to_flee(Battle *b) noexcept nogil:
         if point == 42:
             GOTO(42)
         fail(b, NONE_USED, 0)
-    if RARELY(<bint>b.tables.match_heard[19]):
+    if RARELY(<bint>b.tables.match_heard[18]):
         LABEL(42)
         on_time_to_flee(b)
         if is_halted(b):
@@ -2009,7 +1909,7 @@ cdef inline bint time_to_flee(Battle *b) noexcept nogil:
     return True
 
 
-# finalwar/rules/combat.rules:109  event time_to_withdraw
+# finalwar/rules/combat.rules:107  event time_to_withdraw
 cdef inline bint time_to_withdraw(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -2018,7 +1918,7 @@ cdef inline bint time_to_withdraw(Battle *b) noexcept nogil:
         if point == 43:
             GOTO(43)
         fail(b, NONE_USED, 0)
-    if RARELY(<bint>b.tables.match_heard[20]):
+    if RARELY(<bint>b.tables.match_heard[19]):
         LABEL(43)
         on_time_to_withdraw(b)
         if is_halted(b):
@@ -2038,15 +1938,15 @@ cdef void expire_at(Battle *b, int until) noexcept nogil:
             end_lasting(b, slot)
 
 
-# finalwar/rules/combat.rules:110  event round_is_over says "Round {round} ends"
+# finalwar/rules/combat.rules:108  event round_is_over says "Round {round} ends"
 cdef inline bint round_is_over(Battle *b) noexcept nogil:
     if is_logging(b): tell(b, 94, 0, b.state.round_)
-    if RARELY(<bint>b.tables.match_heard[10]):
+    if RARELY(<bint>b.tables.match_heard[9]):
         on_round_is_over(b)
     return True
 
 
-# finalwar/rules/combat.rules:127  event victory(player: Player)
+# finalwar/rules/combat.rules:125  event victory(player: Player)
 cdef inline bint victory(Battle *b, int player) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -2055,7 +1955,7 @@ cdef inline bint victory(Battle *b, int player) noexcept nogil:
         if point == 44:
             GOTO(44)
         fail(b, NONE_USED, 0)
-    if RARELY(<bint>b.tables.match_heard[21]):
+    if RARELY(<bint>b.tables.match_heard[20]):
         LABEL(44)
         on_victory(b, player)
         if is_halted(b):
@@ -2125,7 +2025,7 @@ cdef bint Creature_has_hit_column_by_cards_alone(Battle *b, int piece) noexcept 
     if contains(b.tables.Creature_holders[58], piece):
         cursor_1 = b.tables.Creature_first[58][piece]
         while True:
-            count_turns(b, 1, 2097278)
+            count_turns(b, 1, 2097276)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, piece)
             if cursor_1 == 0:
                 break
@@ -2365,7 +2265,7 @@ cdef int printed_damage_by_cards_alone(Battle *b, int spell) noexcept nogil:
 cdef int rating_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Creature_PR[c][0]
-    if RARELY(<bint>(<bint>b.tables.match_heard[8] | contains(b.tables.Creature_listening[34], c))):
+    if RARELY(<bint>(<bint>b.tables.match_heard[7] | contains(b.tables.Creature_listening[34], c))):
         value_so_far = change_rating_by_cards_alone(b, value_so_far, c)
     return value_so_far
 
@@ -2387,7 +2287,7 @@ cdef bint splits_dice_by_cards_alone(Battle *b, int attacker) noexcept nogil:
 
 
 cdef bint stands_by_cards_alone(Battle *b, int fort) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[17]):
+    if RARELY(<bint>b.tables.match_heard[16]):
         fail(b, 4, 1)
     return True
 
@@ -2395,7 +2295,7 @@ cdef bint stands_by_cards_alone(Battle *b, int fort) noexcept nogil:
 cdef int target_number_by_cards_alone(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = target_number_unchanged_by_cards_alone(b, attacker, victim)
-    if RARELY(<bint>(<bint>(contains(b.tables.Creature_listening[42], attacker) | <bint>b.tables.match_heard[18]) | contains(b.tables.Creature_listening[43], victim))):
+    if RARELY(<bint>(<bint>(contains(b.tables.Creature_listening[42], attacker) | <bint>b.tables.match_heard[17]) | contains(b.tables.Creature_listening[43], victim))):
         value_so_far = change_target_number_by_cards_alone(b, value_so_far, attacker, victim)
     return value_so_far
 
@@ -2408,10 +2308,43 @@ cdef bint vigilant_by_cards_alone(Battle *b, int c) noexcept nogil:
     return value_so_far
 
 
-# finalwar/rules/combat.rules:62  event round_starts says "Round {round} begins"
-cdef inline bint round_starts_in_a_playout(Battle *b) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[11]):
-        on_round_starts(b)
+# finalwar/rules/army.rules:103  to scout_armies:
+cdef inline void scout_armies_in_a_playout(Battle *b) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int c = 0
+    rest_1 = b.state.Player_army[0] | b.state.Player_army[1]
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        looks_around_in_a_playout(b, c)
+
+
+# finalwar/rules/combat.rules:31  event sides_meet
+cdef inline bint sides_meet_in_a_playout(Battle *b) noexcept nogil:
+    if RARELY(<bint>b.tables.match_heard[12]):
+        on_sides_meet(b)
+    return True
+
+
+# finalwar/rules/combat.rules:50  to initiative_roll(player: Player) giving number:
+cdef inline int initiative_roll_in_a_playout(Battle *b, int player) noexcept nogil:
+    cdef int dice = 0, best = 0, turns_left = 0, pick = 0, die = 0
+    dice = b.learnt.initiative_dice[player] if usually(b.learnt.initiative_dice[player] != -32768) else initiative_dice_worked_out(b, player)
+    best = 0
+    turns_left = dice
+    while not (turns_left <= 0):
+        turns_left = turns_left - 1
+        step(b, 15728693)
+        pick = draw(b, CHANCE, 12)
+        die = pick + 1
+        best = most(best, die)
+    return best
+
+
+# finalwar/rules/combat.rules:32  event combat_starts
+cdef inline bint combat_starts_in_a_playout(Battle *b) noexcept nogil:
+    if RARELY(<bint>b.tables.match_heard[3]):
+        on_combat_starts(b)
     return True
 
 
@@ -2420,7 +2353,6 @@ cdef void settle_in_a_playout(Battle *b) noexcept nogil:
     cdef uint64_t dead = 0, rest_1 = 0, rest_2 = 0, rest_3 = 0
     cdef int c = 0, c_2 = 0, c_3 = 0
     while (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
-        count_turns(b, 1, 16777235)
         step(b, 16777236)
         dead = b.state.Creature_fallen | b.state.Creature_doomed
         b.state.Creature_dying = dead
@@ -2435,7 +2367,6 @@ cdef void settle_in_a_playout(Battle *b) noexcept nogil:
         while rest_2 != 0:
             c_2 = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, 16777235)
             fate_is_decided_in_a_playout(b, c_2)
         rest_3 = b.state.Creature_dying
         while rest_3 != 0:
@@ -2448,22 +2379,68 @@ cdef void settle_in_a_playout(Battle *b) noexcept nogil:
         b.state.Creature_petrified = 0
 
 
-# finalwar/rules/combat.rules:80  to play_phase(phase: Phase):
+# finalwar/rules/combat.rules:62  event round_starts says "Round {round} begins"
+cdef inline bint round_starts_in_a_playout(Battle *b) noexcept nogil:
+    if RARELY(<bint>b.tables.match_heard[10]):
+        on_round_starts(b)
+    return True
+
+
+cdef inline uint64_t every_c_in_review_order_in_a_playout_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(c), acts_late_worked_out(b, c))
+    return the_result
+
+
+cdef inline uint64_t every_c_2_in_review_order_in_a_playout_2(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c_2 = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c_2 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(c_2), acts_early_worked_out(b, c_2))
+    return the_result
+
+
+# finalwar/rules/combat.rules:91  to review_order(phase: Phase):
+cdef inline void review_order_in_a_playout(Battle *b, int phase) noexcept nogil:
+    cdef uint64_t slowed = 0, hastened = 0
+    slowed = ((b.state.waiting[0] | b.state.waiting[1]) & b.learnt.acts_late_surely) | every_c_in_review_order_in_a_playout_1(b, ((b.state.waiting[0] | b.state.waiting[1]) & ~b.learnt.acts_late_surely) & b.learnt.acts_late_perhaps)
+    if slowed != 0:
+        b.state.waiting[0] = b.state.waiting[0] & ~slowed
+        b.state.waiting[1] = b.state.waiting[1] & ~slowed
+        b.state.waiting[2] = b.state.waiting[2] | slowed
+    if phase != 0:
+        return
+    hastened = (b.state.waiting[1] & b.learnt.acts_early_surely) | every_c_2_in_review_order_in_a_playout_2(b, (b.state.waiting[1] & ~b.learnt.acts_early_surely) & b.learnt.acts_early_perhaps)
+    if hastened != 0:
+        b.state.waiting[0] = b.state.waiting[0] | hastened
+        b.state.waiting[1] = b.state.waiting[1] & ~hastened
+
+
+# finalwar/rules/combat.rules:75  to play_phase(phase: Phase):
 cdef void play_phase_in_a_playout(Battle *b, int phase) noexcept nogil:
     cdef int player = 0, pick = 0, option = 0, size = 0, c = 0, total = 0, chooser = 0
     cdef uint64_t ready = 0, options = 0, unlisted = 0
     player = b.state.initiative
     while ((b.state.waiting[phase] & b.state.Creature_fighting) != 0) and (not <bint>((not ((b.state.Player_army[0] & b.state.Creature_fighting) != 0)) | (not ((b.state.Player_army[1] & b.state.Creature_fighting) != 0)))):
-        count_turns(b, 1, 15728720)
-        step(b, 15728722)
+        step(b, 15728717)
         ready = b.state.waiting[phase] & b.state.Creature_fighting
-        if not ((ready & b.state.Player_army[present(b, player, 15728724)]) != 0):
+        if not ((ready & b.state.Player_army[present(b, player, 15728719)]) != 0):
             player = 1 - player
         chooser = player
         options = ready & b.state.Player_army[player]
         size = count(options)
         total = size
-        if total == 0: fail(b, NO_OPTION, 15728725)
+        if total == 0: fail(b, NO_OPTION, 15728720)
         if is_quick(b, chooser) or total == 1:
             pick = draw(b, chooser, total)
         else:
@@ -2478,10 +2455,15 @@ cdef void play_phase_in_a_playout(Battle *b, int phase) noexcept nogil:
         c = nth_member(options, pick)
         b.state.waiting[phase] = ready & ~single(c)
         take_action_in_a_playout(b, c)
-        if phase < 2:
-            order_is_reviewed_in_a_playout(b, phase)
+        review_order_in_a_playout(b, phase)
         player = 1 - player
     b.state.waiting[phase] = 0
+
+
+# finalwar/rules/hand.rules:42  to play_cards(opener: Player):
+cdef inline void play_cards_in_a_playout(Battle *b, int opener) noexcept nogil:
+    take_card_step_in_a_playout(b, opener)
+    take_card_step_in_a_playout(b, 1 - opener)
 
 
 # finalwar/rules/health.rules:99  to suffer_poisons:
@@ -2492,29 +2474,30 @@ cdef inline void suffer_poisons_in_a_playout(Battle *b) noexcept nogil:
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 19923043)
         harm_in_a_playout(b, c, 1, 2)
     b.state.Creature_doomed = b.state.Creature_doomed | b.state.Creature_envenomed
     if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
         settle_in_a_playout(b)
 
 
-# finalwar/rules/combat.rules:107  event round_ends
+# finalwar/rules/combat.rules:105  event round_ends
 cdef inline bint round_ends_in_a_playout(Battle *b) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[9]):
+    if RARELY(<bint>b.tables.match_heard[8]):
         on_round_ends(b)
     return True
 
 
-# finalwar/rules/combat.rules:108  event time_to_flee
+# finalwar/rules/combat.rules:106  event time_to_flee
 cdef inline bint time_to_flee_in_a_playout(Battle *b) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[19]):
+    if RARELY(<bint>b.tables.match_heard[18]):
         on_time_to_flee(b)
     return True
 
 
-# finalwar/rules/combat.rules:109  event time_to_withdraw
+# finalwar/rules/combat.rules:107  event time_to_withdraw
 cdef inline bint time_to_withdraw_in_a_playout(Battle *b) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[20]):
+    if RARELY(<bint>b.tables.match_heard[19]):
         on_time_to_withdraw(b)
     return True
 
@@ -2530,16 +2513,16 @@ cdef inline void expire_at_in_a_playout(Battle *b, int until) noexcept nogil:
             end_lasting_in_a_playout(b, slot)
 
 
-# finalwar/rules/combat.rules:110  event round_is_over says "Round {round} ends"
+# finalwar/rules/combat.rules:108  event round_is_over says "Round {round} ends"
 cdef inline bint round_is_over_in_a_playout(Battle *b) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[10]):
+    if RARELY(<bint>b.tables.match_heard[9]):
         on_round_is_over(b)
     return True
 
 
-# finalwar/rules/combat.rules:127  event victory(player: Player)
+# finalwar/rules/combat.rules:125  event victory(player: Player)
 cdef inline bint victory_in_a_playout(Battle *b, int player) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[21]):
+    if RARELY(<bint>b.tables.match_heard[20]):
         on_victory(b, player)
     return True
 
@@ -2557,6 +2540,7 @@ cdef bint any_other_in_identify_Card_1(Battle *b, uint64_t the_members, int play
 
 
 cdef void identify_Card(Battle *b, int player, int piece, int was) noexcept nogil:
+    count_turns(b, 1, 15728658)
     if b.state.Card_trail_length[player] == 32:
         blur_Card(b, player, piece, was)
     if b.state.Card_trail_length[player] != 0:
@@ -2742,6 +2726,7 @@ cdef bint any_other_in_identify_Creature_1(Battle *b, uint64_t the_members, int 
 
 
 cdef void identify_Creature(Battle *b, int player, int piece, int was) noexcept nogil:
+    count_turns(b, 1, 15728658)
     if b.state.Creature_trail_length[player] == 32:
         blur_Creature(b, player, piece, was)
     if b.state.Creature_trail_length[player] != 0:
@@ -3082,7 +3067,6 @@ cdef int first_player_roll(Battle *b, int player) noexcept nogil:
     best = 0
     turns_left = highest_c_in_first_player_roll_1(b, b.state.Player_army[player])
     while not (turns_left <= 0):
-        count_turns(b, 1, 18874403)
         turns_left = turns_left - 1
         step(b, 18874405)
         LABEL(45)
@@ -3112,6 +3096,7 @@ cdef void on_sides_meet(Battle *b) noexcept nogil:
             Creature_listening = frame[0]; cursor_1 = frame[1]; rest_2 = frame[2]
             GOTO(46)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 15728671)
     if b.tables.Creature_holders[82] != 0:
         rest_2 = (b.tables.Creature_printed_on[82] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[82] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[82]))
         while rest_2 != 0:
@@ -3188,6 +3173,7 @@ cdef void on_combat_starts(Battle *b) noexcept nogil:
             Creature_listening = frame[0]; cursor_3 = frame[1]; rest_4 = frame[2]
             GOTO(48)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 15728672)
     if b.tables.Creature_holders[30] != 0:
         rest_2 = (b.tables.Creature_printed_on[30] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[30] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[30]))
         while rest_2 != 0:
@@ -3240,7 +3226,7 @@ cdef bint slain(Battle *b, int c) noexcept nogil:
             GOTO(49)
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 97, 0, c)
-    if RARELY(<bint>(contains(b.tables.Creature_listening[37], c) | <bint>b.tables.match_heard[14])):
+    if RARELY(<bint>(contains(b.tables.Creature_listening[37], c) | <bint>b.tables.match_heard[13])):
         LABEL(49)
         on_slain(b, c)
         if is_halted(b):
@@ -3275,53 +3261,6 @@ cdef void discard(Battle *b, int c) noexcept nogil:
     if contains(b.state.Creature_roaming, c):
         set_Creature_owner(b, c, member_at(b, 1 - present(b, b.state.Creature_owner[c], 16777253), b.tables.match_players, 25165831))
         b.state.Creature_roaming = b.state.Creature_roaming & ~single(c)
-
-
-# finalwar/rules/combat.rules:61  value acts_late(c: Creature): flag = false
-cdef bint change_acts_late(Battle *b, bint value_so_far, int c) noexcept nogil:
-    cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
-    cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, cursor_4 = 0
-    if contains(b.tables.Creature_holders[3], c):
-        Creature_listening = c
-        cursor_1 = b.tables.Creature_first[3][c]
-        while True:
-            cursor_1 = Creature_next_ability(b, cursor_1, c)
-            if cursor_1 == 0:
-                break
-            cursor_1 = past_node(cursor_1)
-            value_so_far = True
-            break
-    if b.tables.Creature_holders[4] != 0:
-        rest_3 = (b.tables.Creature_printed_on[4] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[4] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[4]))
-        while rest_3 != 0:
-            Creature_listening = first(rest_3)
-            rest_3 = drop_first(rest_3)
-            cursor_2 = b.tables.Creature_first[4][Creature_listening]
-            while True:
-                cursor_2 = Creature_next_ability(b, cursor_2, Creature_listening)
-                if cursor_2 == 0:
-                    break
-                ability_node = quarter(cursor_2, 0)
-                ability_slot = quarter(cursor_2, 2) + -1
-                cursor_2 = past_node(cursor_2)
-                count_turns(b, 1, 15728701)
-                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    value_so_far = Fear_change_acts_late(b, ability_node, Creature_listening, ability_slot, value_so_far, c)
-    if contains(b.tables.Creature_holders[2], c):
-        Creature_listening = c
-        cursor_4 = b.tables.Creature_first[2][c]
-        while True:
-            cursor_4 = Creature_next_ability(b, cursor_4, c)
-            if cursor_4 == 0:
-                break
-            cursor_4 = past_node(cursor_4)
-            value_so_far = False
-            break
-    return value_so_far
-
-
-cdef inline uint64_t Creature_next_ability(Battle *b, uint64_t cursor, int piece) noexcept nogil:
-    return cursor if <bint>((cursor == 0) | (quarter(cursor, 0) != 0)) else Creature_search_abilities(b, cursor, piece)
 
 
 # finalwar/rules/combat.rules:62  event round_starts says "Round {round} begins"
@@ -3359,54 +3298,47 @@ cdef void on_round_starts(Battle *b) noexcept nogil:
                         return
 
 
-cdef uint64_t Creature_roving_holders(Battle *b, int position) noexcept nogil:
-    cdef uint64_t found = 0
-    cdef int node = 0, next_slot = 0, slot = 0
-    found = 0
-    while True:
-        count_turns(b, 1, 20971542)
-        node = b.tables.node_cells[position]
-        if node == 0:
-            return found
-        if b.tables.node_route[node] == 3:
-            next_slot = 0
-            while not (b.control.header.rows <= next_slot):
-                count_turns(b, 1, 20971542)
-                slot = next_slot
-                next_slot = next_slot + 1
-                if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
-                    found = found | single(lasting(b)[slot].lasting_holder)
-        else:
-            found = found | Creature_holding(b, node)
-        position = position + 1
+# finalwar/rules/combat.rules:61  value acts_late(c: Creature): flag = false
+cdef bint acts_late_worked_out(Battle *b, int c) noexcept nogil:
+    cdef bint value_so_far = 0
+    value_so_far = False
+    if RARELY(<bint>(contains(b.tables.Creature_listening[2], c) | <bint>b.tables.match_heard[1])):
+        value_so_far = change_acts_late(b, False, c)
+    return value_so_far
 
 
-# finalwar/keywords/weaknesses.rules:11  on order_is_reviewed(_) if this in waiting(early) + waiting(normal): delay(this)
-cdef void Attack_Last_on_order_is_reviewed(Battle *b, int node, int holder, int lasting_slot, int phase) noexcept nogil:
-    if contains(b.state.waiting[0] | b.state.waiting[1], holder):
-        if is_logging(b): tell(b, 0, node)
-        delay(b, holder)
-
-
-# finalwar/keywords/attacking.rules:8  on order_is_reviewed(early) if this in waiting(normal): hasten(this)
-cdef void First_Strike_on_order_is_reviewed(Battle *b, int node, int holder, int lasting_slot, int phase) noexcept nogil:
-    if phase == 0:
-        if contains(b.state.waiting[1], holder):
-            if is_logging(b): tell(b, 0, node)
-            hasten(b, holder)
-
-
-# finalwar/keywords/attacking.rules:16  on order_is_reviewed(early) if this in waiting(normal): hasten(this)
-cdef void Overriding_First_Strike_on_order_is_reviewed(Battle *b, int node, int holder, int lasting_slot, int phase) noexcept nogil:
-    if phase == 0:
-        if contains(b.state.waiting[1], holder):
-            if is_logging(b): tell(b, 0, node)
-            hasten(b, holder)
+# finalwar/rules/combat.rules:60  value acts_early(c: Creature): flag = false
+cdef bint acts_early_worked_out(Battle *b, int c) noexcept nogil:
+    cdef bint value_so_far = 0, value_so_far_2 = 0
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0
+    count_turns(b, 1, 15728700)
+    value_so_far = False
+    if RARELY(contains(b.tables.Creature_listening[1], c)):
+        value_so_far_2 = False
+        if contains(b.tables.Creature_holders[1], c):
+            cursor_1 = b.tables.Creature_first[1][c]
+            while True:
+                cursor_1 = Creature_next_ability(b, cursor_1, c)
+                if cursor_1 == 0:
+                    break
+                cursor_1 = past_node(cursor_1)
+                value_so_far_2 = True
+                break
+        if contains(b.tables.Creature_holders[2], c):
+            cursor_2 = b.tables.Creature_first[2][c]
+            while True:
+                cursor_2 = Creature_next_ability(b, cursor_2, c)
+                if cursor_2 == 0:
+                    break
+                cursor_2 = past_node(cursor_2)
+                value_so_far_2 = True
+                break
+        value_so_far = value_so_far_2
+    return value_so_far
 
 
 # finalwar/rules/policy.rules:10  function damage_worth(victim: Creature, points: number): number:
 cdef inline int damage_worth(Battle *b, int victim, int points) noexcept nogil:
-    count_turns(b, 1, 22020106)
     if <bint>(contains((b.state.Creature_fallen | b.state.Creature_doomed) | b.state.Creature_envenomed, victim) | (points <= 0)):
         return 0
     return checked_divide(b, times(b, times(b, 12, times(b, times(b, most(1, least(11, b.learnt.rating[victim] if usually(b.learnt.rating[victim] != -32768) else rating_worked_out(b, victim))), b.learnt.attack_dice[victim][victim] if usually(b.learnt.attack_dice[victim][victim] != -32768) else attack_dice_worked_out(b, victim, victim), 22020102), most(1, b.learnt.base_damage[victim][victim] if usually(b.learnt.base_damage[victim][victim] != -32768) else base_damage_worked_out(b, victim, victim)), 22020102), 22020104), least(points, 0 if contains(b.state.Creature_fallen, victim) else most(1, minus(b, b.learnt.full_health[victim] if usually(b.learnt.full_health[victim] != -32768) else full_health_worked_out(b, victim), b.state.Creature_damage[victim], 19922968))), 22020108), 0 if contains(b.state.Creature_fallen, victim) else most(1, minus(b, b.learnt.full_health[victim] if usually(b.learnt.full_health[victim] != -32768) else full_health_worked_out(b, victim), b.state.Creature_damage[victim], 19922968)), 22020108)
@@ -3429,6 +3361,7 @@ cdef void take_action(Battle *b, int c) noexcept nogil:
         elif point == 54:
             GOTO(54)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 12582926)
     b.state.actor = c
     if ((((collect_turn(b, 0, c) if RARELY(contains(b.tables.Creature_listening[44], c)) else 0) != 0) or ((collect_feat(b, 0, c, 0) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) != 0)) or ((collect_feat(b, 0, c, 1) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) != 0)) or (((collect_feat(b, 0, c, 2) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) != 0) or (((change_schools(b, 0, c) if RARELY(contains(b.tables.Creature_listening[35], c)) else 0) != 0) and (b.state.Card_zones[present(b, b.state.Creature_owner[c], 12582937) + 2] != 0))):
         LABEL(52)
@@ -3464,13 +3397,6 @@ cdef void take_action(Battle *b, int c) noexcept nogil:
             pause_at(b, 54)
             return
     b.state.actor = -1
-
-
-# finalwar/rules/combat.rules:64  event order_is_reviewed(phase: Phase)
-cdef inline bint order_is_reviewed(Battle *b, int phase) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[7]):
-        on_order_is_reviewed(b, phase)
-    return True
 
 
 cdef uint64_t every_item_in_take_card_step_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
@@ -3522,7 +3448,6 @@ cdef void take_card_step(Battle *b, int player) noexcept nogil:
             pause_at(b, player, 55)
             return
     while may_have_a_play(b, player):
-        count_turns(b, 1, 18874424)
         step(b, 18874426)
         LABEL(56)
         chooser = player
@@ -3589,7 +3514,6 @@ cdef bint harm(Battle *b, int victim, int points, int element) noexcept nogil:
             taken = frame[0]
             GOTO(60)
         fail(b, NONE_USED, 0)
-    count_turns(b, 1, 19922978)
     if <bint>((points <= 0) | contains(b.state.Creature_dying, victim)) or ((element == 2) and poison_proof(b, victim)):
         return False
     if is_logging(b):
@@ -3605,7 +3529,7 @@ cdef bint harm(Battle *b, int victim, int points, int element) noexcept nogil:
     return 0 < taken
 
 
-# finalwar/rules/combat.rules:107  event round_ends
+# finalwar/rules/combat.rules:105  event round_ends
 cdef void on_round_ends(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -3622,6 +3546,7 @@ cdef void on_round_ends(Battle *b) noexcept nogil:
             Creature_listening = frame[0]; cursor_3 = frame[1]; rest_4 = frame[2]
             GOTO(62)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 15728745)
     if b.tables.Creature_holders[77] != 0:
         rest_2 = (b.tables.Creature_printed_on[77] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[77] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[77]))
         while rest_2 != 0:
@@ -3635,7 +3560,7 @@ cdef void on_round_ends(Battle *b) noexcept nogil:
                 ability_node = quarter(cursor_1, 0)
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
-                count_turns(b, 1, 15728747)
+                count_turns(b, 1, 15728745)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     LABEL(61)
                     Regenerate_on_round_ends(b, ability_node, Creature_listening, ability_slot)
@@ -3648,7 +3573,7 @@ cdef void on_round_ends(Battle *b) noexcept nogil:
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            count_turns(b, 1, 15728747)
+            count_turns(b, 1, 15728745)
             cursor_3 = b.tables.Creature_first[78][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
@@ -3665,7 +3590,7 @@ cdef void on_round_ends(Battle *b) noexcept nogil:
                         return
 
 
-# finalwar/rules/combat.rules:108  event time_to_flee
+# finalwar/rules/combat.rules:106  event time_to_flee
 cdef void on_time_to_flee(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -3678,6 +3603,7 @@ cdef void on_time_to_flee(Battle *b) noexcept nogil:
             Creature_listening = frame[0]; cursor_1 = frame[1]; rest_2 = frame[2]
             GOTO(63)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 15728746)
     if b.tables.Creature_holders[99] != 0:
         rest_2 = (b.tables.Creature_printed_on[99] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[99] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[99]))
         while rest_2 != 0:
@@ -3691,7 +3617,7 @@ cdef void on_time_to_flee(Battle *b) noexcept nogil:
                 ability_node = quarter(cursor_1, 0)
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
-                count_turns(b, 1, 15728748)
+                count_turns(b, 1, 15728746)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     LABEL(63)
                     Hit_Run_on_time_to_flee(b, ability_node, Creature_listening, ability_slot)
@@ -3700,7 +3626,7 @@ cdef void on_time_to_flee(Battle *b) noexcept nogil:
                         return
 
 
-# finalwar/rules/combat.rules:109  event time_to_withdraw
+# finalwar/rules/combat.rules:107  event time_to_withdraw
 cdef void on_time_to_withdraw(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -3713,6 +3639,7 @@ cdef void on_time_to_withdraw(Battle *b) noexcept nogil:
             Creature_listening = frame[0]; cursor_1 = frame[1]; rest_2 = frame[2]
             GOTO(64)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 15728747)
     if b.tables.Creature_holders[100] != 0:
         rest_2 = (b.tables.Creature_printed_on[100] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[100] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[100]))
         while rest_2 != 0:
@@ -3726,7 +3653,7 @@ cdef void on_time_to_withdraw(Battle *b) noexcept nogil:
                 ability_node = quarter(cursor_1, 0)
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
-                count_turns(b, 1, 15728749)
+                count_turns(b, 1, 15728747)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     LABEL(64)
                     Withdraw_on_time_to_withdraw(b, ability_node, Creature_listening, ability_slot)
@@ -3750,7 +3677,7 @@ cdef void end_lasting(Battle *b, int slot) noexcept nogil:
         b.control.header.rows = slot
 
 
-# finalwar/rules/combat.rules:110  event round_is_over says "Round {round} ends"
+# finalwar/rules/combat.rules:108  event round_is_over says "Round {round} ends"
 cdef void on_round_is_over(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -3759,7 +3686,7 @@ cdef void on_round_is_over(Battle *b) noexcept nogil:
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, 15728750)
+            count_turns(b, 1, 15728748)
             cursor_1 = b.tables.Creature_first[45][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
@@ -3775,7 +3702,7 @@ cdef void on_round_is_over(Battle *b) noexcept nogil:
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            count_turns(b, 1, 15728750)
+            count_turns(b, 1, 15728748)
             cursor_3 = b.tables.Creature_first[46][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
@@ -3791,7 +3718,7 @@ cdef void on_round_is_over(Battle *b) noexcept nogil:
         while rest_6 != 0:
             Creature_listening = first(rest_6)
             rest_6 = drop_first(rest_6)
-            count_turns(b, 1, 15728750)
+            count_turns(b, 1, 15728748)
             cursor_5 = b.tables.Creature_first[79][Creature_listening]
             while True:
                 cursor_5 = Creature_next_ability(b, cursor_5, Creature_listening)
@@ -3804,7 +3731,7 @@ cdef void on_round_is_over(Battle *b) noexcept nogil:
                     most_per_round_on_round_is_over(b, ability_node, Creature_listening, ability_slot)
 
 
-# finalwar/rules/combat.rules:127  event victory(player: Player)
+# finalwar/rules/combat.rules:125  event victory(player: Player)
 cdef void on_victory(Battle *b, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -3821,12 +3748,12 @@ cdef void on_victory(Battle *b, int player) noexcept nogil:
             Creature_listening = frame[0]; cursor_3 = frame[1]; player = frame[2]; rest_4 = frame[3]
             GOTO(66)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 15728765)
     if b.tables.Creature_holders[47] != 0:
         rest_2 = (b.tables.Creature_printed_on[47] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[47] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[47]))
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, 15728767)
             cursor_1 = b.tables.Creature_first[47][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
@@ -3835,6 +3762,7 @@ cdef void on_victory(Battle *b, int player) noexcept nogil:
                 ability_node = quarter(cursor_1, 0)
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
+                count_turns(b, 1, 15728765)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     LABEL(65)
                     Dark_Healing_on_victory(b, ability_node, Creature_listening, ability_slot, player)
@@ -3846,7 +3774,6 @@ cdef void on_victory(Battle *b, int player) noexcept nogil:
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            count_turns(b, 1, 15728767)
             cursor_3 = b.tables.Creature_first[48][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
@@ -3855,6 +3782,7 @@ cdef void on_victory(Battle *b, int player) noexcept nogil:
                 ability_node = quarter(cursor_3, 0)
                 ability_slot = quarter(cursor_3, 2) + -1
                 cursor_3 = past_node(cursor_3)
+                count_turns(b, 1, 15728765)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     LABEL(66)
                     Healing_on_victory(b, ability_node, Creature_listening, ability_slot, player)
@@ -3926,6 +3854,7 @@ cdef uint64_t every_Creature_listening_in_change_acts_late_by_cards_al(Battle *b
 cdef bint change_acts_late_by_cards_alone(Battle *b, bint value_so_far, int c) noexcept nogil:
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
     cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, cursor_4 = 0
+    count_turns(b, 1, 15728701)
     if contains(b.tables.Creature_holders[3], c):
         Creature_listening = c
         cursor_1 = b.tables.Creature_first[3][c]
@@ -4309,7 +4238,7 @@ cdef bint change_dispellable_by_cards_alone(Battle *b, bint value_so_far, int c)
     if contains(b.tables.Creature_holders[37], c):
         cursor_1 = b.tables.Creature_first[37][c]
         while True:
-            count_turns(b, 1, 11534349)
+            count_turns(b, 1, 11534348)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
@@ -4488,6 +4417,7 @@ cdef uint64_t every_Creature_listening_in_change_initiative_dice_by_ca(Battle *b
 cdef int change_initiative_dice_by_cards_alone(Battle *b, int value_so_far, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
+    count_turns(b, 1, 15728673)
     if b.tables.Creature_holders[50] != 0:
         rest_2 = every_Creature_listening_in_change_initiative_dice_by_ca(b, b.tables.Creature_printed_on[50]) | (0 if (b.tables.Creature_roving[50] == 0) else unknown(b, 1))
         while rest_2 != 0:
@@ -4770,6 +4700,7 @@ cdef uint64_t every_Creature_listening_in_change_rating_by_cards_alone_3(Battle 
 cdef int change_rating_by_cards_alone(Battle *b, int value_so_far, int c) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0, cursor_7 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
+    count_turns(b, 1, 20971613)
     if b.tables.Creature_holders[73] != 0:
         rest_2 = every_Creature_listening_in_change_rating_by_cards_alone(b, b.tables.Creature_printed_on[73]) | (0 if (b.tables.Creature_roving[73] == 0) else unknown(b, 1))
         while rest_2 != 0:
@@ -4987,7 +4918,7 @@ cdef int change_target_number_by_cards_alone(Battle *b, int value_so_far, int at
             ability_node = quarter(cursor_4, 0)
             ability_slot = quarter(cursor_4, 2) + -1
             cursor_4 = past_node(cursor_4)
-            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 11534370)
+            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 11534369)
     return value_so_far
 
 
@@ -5006,9 +4937,16 @@ cdef bint change_vigilant_by_cards_alone(Battle *b, bint value_so_far, int c) no
     return value_so_far
 
 
+# finalwar/rules/army.rules:101  event looks_around(c: Creature)
+cdef inline bint looks_around_in_a_playout(Battle *b, int c) noexcept nogil:
+    if RARELY(contains(b.tables.Creature_listening[29], c)):
+        on_looks_around(b, c)
+    return True
+
+
 # finalwar/rules/deaths.rules:13  event slain(c: Creature) says "{c} is slain"
 cdef inline bint slain_in_a_playout(Battle *b, int c) noexcept nogil:
-    if RARELY(<bint>(contains(b.tables.Creature_listening[37], c) | <bint>b.tables.match_heard[14])):
+    if RARELY(<bint>(contains(b.tables.Creature_listening[37], c) | <bint>b.tables.match_heard[13])):
         on_slain(b, c)
     return True
 
@@ -5026,7 +4964,7 @@ cdef inline void discard_in_a_playout(Battle *b, int c) noexcept nogil:
     b.state.Creature_damage[c] = 0
     b.state.Creature_discarded = b.state.Creature_discarded | single(c)
     if contains(b.state.Creature_roaming, c):
-        set_Creature_owner_in_a_playout(b, c, 1 - present(b, b.state.Creature_owner[c], 16777253))
+        set_Creature_owner(b, c, 1 - present(b, b.state.Creature_owner[c], 16777253))
         b.state.Creature_roaming = b.state.Creature_roaming & ~single(c)
 
 
@@ -5034,9 +4972,10 @@ cdef inline void discard_in_a_playout(Battle *b, int c) noexcept nogil:
 cdef inline void take_action_in_a_playout(Battle *b, int c) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, victim = 0, total = 0, chooser = 0
     cdef uint64_t options = 0, unlisted = 0
+    count_turns(b, 1, 12582926)
     b.state.actor = c
     if ((((collect_turn(b, 0, c) if RARELY(contains(b.tables.Creature_listening[44], c)) else 0) != 0) or ((collect_feat(b, 0, c, 0) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) != 0)) or ((collect_feat(b, 0, c, 1) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) != 0)) or (((collect_feat(b, 0, c, 2) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) != 0) or (((change_schools(b, 0, c) if RARELY(contains(b.tables.Creature_listening[35], c)) else 0) != 0) and (b.state.Card_zones[present(b, b.state.Creature_owner[c], 12582937) + 2] != 0))):
-        choose_action(b, c)
+        choose_action_in_a_playout(b, c)
     else:
         chooser = present(b, b.state.Creature_owner[c], 12582931)
         options = past_screen(b, c, within_reach(b, c))
@@ -5059,17 +4998,68 @@ cdef inline void take_action_in_a_playout(Battle *b, int c) noexcept nogil:
     b.state.actor = -1
 
 
-# finalwar/rules/combat.rules:64  event order_is_reviewed(phase: Phase)
-cdef inline bint order_is_reviewed_in_a_playout(Battle *b, int phase) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[7]):
-        on_order_is_reviewed(b, phase)
-    return True
+cdef inline uint64_t every_item_in_take_card_step_in_a_playout_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int item = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        item = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 18874417)
+        the_result = the_result | only_if(single(item), (not <bint>(contains(b.learnt.is_reply_surely, item) | (RARELY(contains(b.learnt.is_reply_perhaps, item)) and is_reply_worked_out(b, item)))) and (<bint>(contains(b.learnt.is_misfortune_surely, item) | (RARELY(contains(b.learnt.is_misfortune_perhaps, item)) and is_misfortune_worked_out(b, item))) or (card_targets(b, item, player) != 0)))
+    return the_result
+
+
+# finalwar/rules/hand.rules:56  to take_card_step(player: Player):
+cdef void take_card_step_in_a_playout(Battle *b, int player) noexcept nogil:
+    cdef int pick = 0, option = 0, size = 0, item = 0, size_2 = 0, offer = 0, size_3 = 0, total = 0, chooser = 0
+    cdef uint64_t options = 0, options_2 = 0, unlisted = 0
+    if b.state.Card_zones[player + 4] != 0:
+        draw_card_in_a_playout(b, player)
+    while may_have_a_play(b, player):
+        step(b, 18874426)
+        chooser = player
+        options = every_item_in_take_card_step_in_a_playout_1(b, b.state.Card_zones[player + 2] & ~b.tables.Card_tagged[40], player)
+        size = count(options)
+        options_2 = collect_between_rounds(b, 0, player) if RARELY(<bint>b.tables.match_heard[2]) else 0
+        size_2 = count(options_2)
+        size_3 = True
+        total = size + size_2 + size_3
+        if is_quick(b, chooser):
+            pick = draw(b, chooser, total)
+        else:
+            begin_options(b)
+            add_options(b, 970, options, 1)
+            unlisted = options_2
+            while unlisted != 0:
+                offer = first(unlisted)
+                unlisted = drop_first(unlisted)
+                add_option(b, 1034 + offer, score_of_between_rounds(b, offer, player) if is_scored(b, chooser) else 0)
+            if size_3: add_option(b, 1098, 0)
+            pick = decide(b, 101, chooser)
+        if pick < size:
+            option = 0
+            item = nth_member(options, pick)
+        elif pick < size + size_2:
+            pick -= size
+            option = 1
+            offer = nth_member(options_2, pick)
+        else:
+            option = 2
+        if option == 0:
+            play_card_in_a_playout(b, player, item)
+        elif option == 1:
+            take_between_rounds(b, offer, player)
+        elif option == 2:
+            return
+        if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
+            settle_in_a_playout(b)
 
 
 # finalwar/rules/health.rules:34  to harm(victim: Creature, points: number, element: maybe Element) giving flag:
 cdef inline bint harm_in_a_playout(Battle *b, int victim, int points, int element) noexcept nogil:
     cdef int taken = 0
-    count_turns(b, 1, 19922978)
     if <bint>((points <= 0) | contains(b.state.Creature_dying, victim)) or ((element == 2) and poison_proof(b, victim)):
         return False
     taken = change_damage_taken(b, points, victim, element, points) if RARELY(contains(b.tables.Creature_listening[11], victim)) else points
@@ -5157,6 +5147,7 @@ cdef void blur_Card(Battle *b, int player, int piece, int was) noexcept nogil:
 cdef void stop_tracking_Card(Battle *b, int player) noexcept nogil:
     cdef uint64_t rest_1 = 0, rest_2 = 0
     cdef int other = 0, entry = 0
+    count_turns(b, 1, 15728658)
     rest_1 = b.tables.Card_all
     while rest_1 != 0:
         other = first(rest_1)
@@ -5239,6 +5230,7 @@ cdef void blur_Creature(Battle *b, int player, int piece, int was) noexcept nogi
 cdef void stop_tracking_Creature(Battle *b, int player) noexcept nogil:
     cdef uint64_t rest_1 = 0, rest_2 = 0
     cdef int other = 0, entry = 0
+    count_turns(b, 1, 15728658)
     rest_1 = b.tables.Creature_all
     while rest_1 != 0:
         other = first(rest_1)
@@ -5261,6 +5253,7 @@ cdef void stop_tracking_Creature(Battle *b, int player) noexcept nogil:
 cdef bint change_can_carry(Battle *b, bint value_so_far, int c, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0
     cdef int ability_node = 0
+    count_turns(b, 1, 17825797)
     if contains(b.tables.Creature_holders[28], c):
         cursor_1 = b.tables.Creature_first[28][c]
         while True:
@@ -5296,6 +5289,7 @@ cdef bint change_can_carry(Battle *b, bint value_so_far, int c, int item) noexce
 cdef void on_looks_around(Battle *b, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     cdef int ability_node = 0, ability_slot = 0
+    count_turns(b, 1, 13631589)
     if contains(b.tables.Creature_holders[68], c):
         cursor_1 = b.tables.Creature_first[68][c]
         while True:
@@ -5327,6 +5321,32 @@ cdef int first_player_dice_worked_out(Battle *b, int c) noexcept nogil:
                 break
         value_so_far = value_so_far_2
     return value_so_far
+
+
+cdef uint64_t Creature_roving_holders(Battle *b, int position) noexcept nogil:
+    cdef uint64_t found = 0
+    cdef int node = 0, next_slot = 0, slot = 0
+    found = 0
+    while True:
+        count_turns(b, 1, 20971542)
+        node = b.tables.node_cells[position]
+        if node == 0:
+            return found
+        if b.tables.node_route[node] == 3:
+            next_slot = 0
+            while not (b.control.header.rows <= next_slot):
+                count_turns(b, 1, 20971542)
+                slot = next_slot
+                next_slot = next_slot + 1
+                if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
+                    found = found | single(lasting(b)[slot].lasting_holder)
+        else:
+            found = found | Creature_holding(b, node)
+        position = position + 1
+
+
+cdef inline uint64_t Creature_next_ability(Battle *b, uint64_t cursor, int piece) noexcept nogil:
+    return cursor if <bint>((cursor == 0) | (quarter(cursor, 0) != 0)) else Creature_search_abilities(b, cursor, piece)
 
 
 # finalwar/keywords/army.rules:52  on sides_meet:
@@ -5385,7 +5405,7 @@ cdef int change_initiative_dice(Battle *b, int value_so_far, int player) noexcep
     return value_so_far
 
 
-# finalwar/keywords/weaknesses.rules:38  on combat_starts at -1:
+# finalwar/keywords/weaknesses.rules:37  on combat_starts at -1:
 cdef void Fearful_on_combat_starts(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef int pick = 0, die = 0
     cdef int point
@@ -5504,6 +5524,7 @@ cdef void on_slain(Battle *b, int c) noexcept nogil:
         while rest_5 != 0:
             Creature_listening = first(rest_5)
             rest_5 = drop_first(rest_5)
+            count_turns(b, 1, 16777229)
             cursor_4 = b.tables.Creature_first[85][Creature_listening]
             while True:
                 cursor_4 = Creature_next_ability(b, cursor_4, Creature_listening)
@@ -5512,7 +5533,6 @@ cdef void on_slain(Battle *b, int c) noexcept nogil:
                 ability_node = quarter(cursor_4, 0)
                 ability_slot = quarter(cursor_4, 2) + -1
                 cursor_4 = past_node(cursor_4)
-                count_turns(b, 1, 16777229)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     LABEL(72)
                     when_who_is_slain_on_slain(b, ability_node, Creature_listening, ability_slot, c)
@@ -5542,6 +5562,7 @@ cdef void on_fate_is_decided(Battle *b, int c) noexcept nogil:
             Creature_listening = frame[0]; c = frame[1]; cursor_4 = frame[2]; rest_5 = frame[3]
             GOTO(75)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 16777231)
     if contains(b.tables.Creature_holders[41], c):
         Creature_listening = c
         cursor_1 = b.tables.Creature_first[41][c]
@@ -5618,39 +5639,6 @@ cdef void set_Creature_owner(Battle *b, int piece, int heir) noexcept nogil:
     follow_Creature(b, piece, was)
 
 
-# finalwar/keywords/defences.rules:76  change acts_late(c) if c in enemies(this) and can_frighten(c, limit, Threat.Fear)
-cdef bint Fear_change_acts_late(Battle *b, int node, int holder, int lasting_slot, bint result, int c) noexcept nogil:
-    if (contains(b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], c) and (((not (((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & 0x80000000118ULL) != 0)) and ((b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[c][5] if usually(b.learnt.immune[c][5] != -32768) else <int>immune_worked_out(b, c, 5))))) and (not slips_past(b, c, b.tables.node_source[node] if (b.tables.node_source_kind[node] == 0) else -1)):
-        result = True
-    return result
-
-
-cdef uint64_t Creature_search_abilities(Battle *b, uint64_t cursor, int piece) noexcept nogil:
-    cdef int position = 0, after = 0, cell = 0, node = 0, next_slot = 0, slot = 0
-    position = quarter(cursor, 1)
-    after = quarter(cursor, 2)
-    if <bint>((0 < after) & (after <= b.control.header.rows)) and ((quarter(cursor, 3) + 1) < lasting(b)[after + -1].lasting_copies):
-        return quarters(0 - b.tables.node_cells[position], position, after, quarter(cursor, 3) + 1)
-    while True:
-        count_turns(b, 1, 20971542)
-        cell = b.tables.node_cells[position]
-        if 0 <= cell:
-            return quarters(cell, 0 if (cell == 0) else (position + 1), 0, 0)
-        node = 0 - cell
-        if b.tables.node_route[node] == 3:
-            next_slot = after
-            while not (b.control.header.rows <= next_slot):
-                count_turns(b, 1, 20971542)
-                slot = next_slot
-                next_slot = next_slot + 1
-                if <bint>((lasting(b)[slot].lasting_node == b.tables.node_grantor[node]) & (lasting(b)[slot].lasting_holder == piece)):
-                    return quarters(node, position, slot + 1, 0)
-        elif contains(Creature_holding(b, node), piece):
-            return quarters(node, position + 1, 0, 0)
-        after = 0
-        position = position + 1
-
-
 # finalwar/keywords/sentences.rules:79  trigger "at the start of each round" = round_starts
 cdef void at_the_start_of_each_round_on_round_starts(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_lasting_running = 0, argument = 0
@@ -5679,69 +5667,55 @@ cdef void at_the_start_of_each_round_on_round_starts(Battle *b, int node, int ho
     b.state.lasting_running = outer_lasting_running
 
 
-cdef uint64_t every_c_in_Creature_holding_1(Battle *b, uint64_t the_members, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Card_site[b.tables.node_source[node]])
-    return the_result
-
-
-cdef uint64_t Creature_holding(Battle *b, int node) noexcept nogil:
-    cdef int selected = 0, selected_2 = 0
-    if b.tables.node_route[node] == 2:
-        selected = b.tables.node_phrase[b.tables.node_grantor[node]]
-        if selected == 188:
-            return granted_by_while_test_who_has_have_ability(b, b.tables.node_grantor[node], node)
-        elif selected == 189:
-            return granted_by_while_test_who_has_have_one_and_other(b, b.tables.node_grantor[node], node)
-        elif selected == 206:
-            return granted_by_who_has_have_ability(b, b.tables.node_grantor[node], node)
-        elif selected == 207:
-            return granted_by_who_has_have_one_and_other(b, b.tables.node_grantor[node], node)
-    elif ability_is_live(b, node):
-        if b.tables.node_route[node] == 0:
-            return single(b.tables.node_source[node])
-        else:
-            selected_2 = b.tables.node_source_type[node]
-            if selected_2 == 33:
-                return b.state.Card_bearers[b.tables.node_source[node]]
-            elif selected_2 == 34:
-                return every_c_in_Creature_holding_1(b, b.state.Player_army[present(b, b.state.Card_owner[b.tables.node_source[node]], 17825808)], node) if ((0 < b.state.Card_site[b.tables.node_source[node]]) and <bint>(contains(b.learnt.stands_surely, b.tables.node_source[node]) | (RARELY(contains(b.learnt.stands_perhaps, b.tables.node_source[node])) and stands_worked_out(b, b.tables.node_source[node])))) else 0
-            elif selected_2 == 36:
-                return single_safely(first_safely(b.state.Card_bearers[b.tables.node_source[node]]))
-            elif selected_2 == 39:
-                return b.state.Card_bearers[b.tables.node_source[node]]
-            elif selected_2 == 40:
-                return b.state.Card_bearers[b.tables.node_source[node]]
-    return 0
-
-
-# finalwar/rules/combat.rules:100  to delay(c: Creature):
-cdef void delay(Battle *b, int c) noexcept nogil:
-    if not <bint>(contains(b.learnt.acts_late_surely, c) | (RARELY(contains(b.learnt.acts_late_perhaps, c)) and acts_late_worked_out(b, c))):
-        return
-    lose_action(b, c)
-    b.state.waiting[2] = b.state.waiting[2] | single(c)
-
-
-# finalwar/rules/combat.rules:95  to hasten(c: Creature):
-cdef void hasten(Battle *b, int c) noexcept nogil:
-    if (not <bint>(contains(b.learnt.acts_early_surely, c) | (RARELY(contains(b.learnt.acts_early_perhaps, c)) and acts_early_worked_out(b, c)))) or <bint>(contains(b.learnt.acts_late_surely, c) | (RARELY(contains(b.learnt.acts_late_perhaps, c)) and acts_late_worked_out(b, c))):
-        return
-    lose_action(b, c)
-    b.state.waiting[0] = b.state.waiting[0] | single(c)
+# finalwar/rules/combat.rules:61  value acts_late(c: Creature): flag = false
+cdef bint change_acts_late(Battle *b, bint value_so_far, int c) noexcept nogil:
+    cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
+    cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, cursor_4 = 0
+    count_turns(b, 1, 15728701)
+    if contains(b.tables.Creature_holders[3], c):
+        Creature_listening = c
+        cursor_1 = b.tables.Creature_first[3][c]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, c)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            value_so_far = True
+            break
+    if b.tables.Creature_holders[4] != 0:
+        rest_3 = (b.tables.Creature_printed_on[4] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[4] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[4]))
+        while rest_3 != 0:
+            Creature_listening = first(rest_3)
+            rest_3 = drop_first(rest_3)
+            cursor_2 = b.tables.Creature_first[4][Creature_listening]
+            while True:
+                cursor_2 = Creature_next_ability(b, cursor_2, Creature_listening)
+                if cursor_2 == 0:
+                    break
+                ability_node = quarter(cursor_2, 0)
+                ability_slot = quarter(cursor_2, 2) + -1
+                cursor_2 = past_node(cursor_2)
+                count_turns(b, 1, 15728701)
+                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
+                    value_so_far = Fear_change_acts_late(b, ability_node, Creature_listening, ability_slot, value_so_far, c)
+    if contains(b.tables.Creature_holders[2], c):
+        Creature_listening = c
+        cursor_4 = b.tables.Creature_first[2][c]
+        while True:
+            cursor_4 = Creature_next_ability(b, cursor_4, c)
+            if cursor_4 == 0:
+                break
+            cursor_4 = past_node(cursor_4)
+            value_so_far = False
+            break
+    return value_so_far
 
 
 # finalwar/rules/pieces.rules:93  value rating(c: Creature): number shown as "PR" = c.PR
 cdef int rating_worked_out(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Creature_PR[c][0]
-    if RARELY(<bint>(<bint>b.tables.match_heard[8] | contains(b.tables.Creature_listening[34], c))):
+    if RARELY(<bint>(<bint>b.tables.match_heard[7] | contains(b.tables.Creature_listening[34], c))):
         value_so_far = change_rating(b, value_so_far, c)
     return value_so_far
 
@@ -5799,6 +5773,7 @@ cdef uint64_t collect_turn(Battle *b, uint64_t open_offers, int c) noexcept nogi
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
+            count_turns(b, 1, 12582922)
             if as_an_action_offer_turn_is_open(b, ability_node, c, ability_slot, c):
                 open_offers = open_offers | single(b.tables.node_offer[ability_node])
     if contains(b.tables.Creature_holders[102], c):
@@ -5822,6 +5797,7 @@ cdef uint64_t collect_turn(Battle *b, uint64_t open_offers, int c) noexcept nogi
             ability_node = quarter(cursor_3, 0)
             ability_slot = quarter(cursor_3, 2) + -1
             cursor_3 = past_node(cursor_3)
+            count_turns(b, 1, 12582922)
             if Enthral_offer_turn_is_open(b, ability_node, c, ability_slot, c):
                 open_offers = open_offers | single(b.tables.node_offer[ability_node])
     if contains(b.tables.Creature_holders[104], c):
@@ -5919,6 +5895,7 @@ cdef uint64_t collect_feat(Battle *b, uint64_t open_offers, int c, int sort) noe
             ability_node = quarter(cursor_6, 0)
             ability_slot = quarter(cursor_6, 2) + -1
             cursor_6 = past_node(cursor_6)
+            count_turns(b, 1, 12582923)
             if Mortal_Terror_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort):
                 open_offers = open_offers | single(b.tables.node_offer[ability_node])
     if contains(b.tables.Creature_holders[25], c):
@@ -6146,7 +6123,6 @@ cdef inline uint64_t within_reach(Battle *b, int attacker) noexcept nogil:
 # finalwar/rules/policy.rules:14  function attack_worth(attacker: Creature, victim: Creature): number:
 cdef int attack_worth(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int points = 0, chance = 0
-    count_turns(b, 1, 22020110)
     points = hit_damage(b, victim, damage_taken(b, victim, b.learnt.attack_element[attacker] if usually(b.learnt.attack_element[attacker] != -32768) else attack_element_worked_out(b, attacker), b.learnt.base_damage[attacker][victim] if usually(b.learnt.base_damage[attacker][victim] != -32768) else base_damage_worked_out(b, attacker, victim)))
     chance = 12 if <bint>(<int>b.learnt.hits_surely[attacker][victim] if usually(b.learnt.hits_surely[attacker][victim] != -32768) else <int>hits_surely_worked_out(b, attacker, victim)) else most(1, least(11, b.learnt.target_number[attacker][victim] if usually(b.learnt.target_number[attacker][victim] != -32768) else target_number_worked_out(b, attacker, victim)))
     return floor_divide(times(b, damage_worth(b, victim, times(b, points, b.learnt.attack_dice[attacker][victim] if usually(b.learnt.attack_dice[attacker][victim] != -32768) else attack_dice_worked_out(b, attacker, victim), 22020113)), chance, 22020113), 12)
@@ -6174,7 +6150,6 @@ cdef void attack(Battle *b, int attacker, int victim) noexcept nogil:
         elif point == 91:
             GOTO(91)
         fail(b, NONE_USED, 0)
-    count_turns(b, 2, 14680099)
     LABEL(88)
     attacks(b, attacker, victim)
     if is_halted(b):
@@ -6186,7 +6161,6 @@ cdef void attack(Battle *b, int attacker, int victim) noexcept nogil:
         dice = b.learnt.attack_dice[attacker][victim] if usually(b.learnt.attack_dice[attacker][victim] != -32768) else attack_dice_worked_out(b, attacker, victim)
     aim = victim
     while True:
-        count_turns(b, 1, 14680099)
         step(b, 14680103)
         argument = present(b, aim, 14680104)
         LABEL(89)
@@ -6278,7 +6252,7 @@ cdef void draw_card(Battle *b, int player) noexcept nogil:
                 return
 
 
-cdef bint any_item_in_may_have_a_play_1(Battle *b, uint64_t the_members) noexcept nogil:
+cdef inline bint any_item_in_may_have_a_play_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int item = 0
     rest_1 = the_members
@@ -6292,7 +6266,7 @@ cdef bint any_item_in_may_have_a_play_1(Battle *b, uint64_t the_members) noexcep
 
 
 # finalwar/rules/hand.rules:53  function may_have_a_play(player: Player): flag = offered(between_rounds(player))
-cdef bint may_have_a_play(Battle *b, int player) noexcept nogil:
+cdef inline bint may_have_a_play(Battle *b, int player) noexcept nogil:
     return ((collect_between_rounds(b, 0, player) if RARELY(<bint>b.tables.match_heard[2]) else 0) != 0) or ((b.state.Card_zones[player + 2] != 0) and any_item_in_may_have_a_play_1(b, b.state.Card_zones[player + 2] | b.state.Card_zones[player + 4]))
 
 
@@ -6309,6 +6283,7 @@ cdef bint is_reply_worked_out(Battle *b, int item) noexcept nogil:
 cdef bint is_misfortune_worked_out(Battle *b, int item) noexcept nogil:
     cdef bint value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
+    count_turns(b, 1, 18874378)
     value_so_far = False
     if RARELY(contains(b.tables.Card_listening[6], item)):
         value_so_far_2 = False
@@ -6334,7 +6309,7 @@ cdef bint is_misfortune_worked_out(Battle *b, int item) noexcept nogil:
     return value_so_far
 
 
-cdef uint64_t every_c_in_card_targets_1(Battle *b, uint64_t the_members, int item) noexcept nogil:
+cdef inline uint64_t every_c_in_card_targets_1(Battle *b, uint64_t the_members, int item) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int c = 0
     the_result = 0
@@ -6342,13 +6317,12 @@ cdef uint64_t every_c_in_card_targets_1(Battle *b, uint64_t the_members, int ite
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 18874373)
         the_result = the_result | only_if(single(c), <bint>(<int>b.learnt.can_carry[c][item] if usually(b.learnt.can_carry[c][item] != -32768) else <int>can_carry_worked_out(b, c, item)))
     return the_result
 
 
 # finalwar/rules/hand.rules:4  value card_targets(item: Card, player: Player): set of Creature =
-cdef uint64_t card_targets(Battle *b, int item, int player) noexcept nogil:
+cdef inline uint64_t card_targets(Battle *b, int item, int player) noexcept nogil:
     cdef uint64_t value_so_far = 0
     value_so_far = every_c_in_card_targets_1(b, b.state.Player_army[member_at(b, 1 - player, b.tables.match_players, 25165831) if contains(b.tables.Card_tagged[15], item) else player] & b.state.Creature_fighting, item)
     if RARELY(contains(b.tables.Card_listening[3], item)):
@@ -6360,6 +6334,7 @@ cdef uint64_t card_targets(Battle *b, int item, int player) noexcept nogil:
 cdef uint64_t collect_between_rounds(Battle *b, uint64_t open_offers, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
+    count_turns(b, 1, 18874387)
     if b.tables.Creature_holders[24] != 0:
         rest_2 = (b.tables.Creature_printed_on[24] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[24] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[24]))
         while rest_2 != 0:
@@ -6401,6 +6376,7 @@ cdef uint64_t collect_between_rounds(Battle *b, uint64_t open_offers, int player
 cdef int score_of_between_rounds(Battle *b, int wanted_offer, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
+    count_turns(b, 1, 18874387)
     if b.tables.Creature_holders[24] != 0:
         rest_2 = (b.tables.Creature_printed_on[24] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[24] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[24]))
         while rest_2 != 0:
@@ -6507,6 +6483,7 @@ cdef void take_between_rounds(Battle *b, int wanted_offer, int player) noexcept 
         elif point == 100:
             GOTO(100)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 18874387)
     if b.tables.Creature_holders[24] != 0:
         rest_2 = (b.tables.Creature_printed_on[24] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[24] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[24]))
         while rest_2 != 0:
@@ -6567,6 +6544,7 @@ cdef inline bint poison_proof(Battle *b, int c) noexcept nogil:
 cdef int tell_damage_taken(Battle *b, int victim, int element, int points) noexcept nogil:
     cdef int value_so_far = 0, ability_node = 0, changed_value = 0
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
+    count_turns(b, 1, 19922972)
     value_so_far = points
     if contains(b.tables.Creature_holders[33], victim):
         cursor_1 = b.tables.Creature_first[33][victim]
@@ -6576,7 +6554,7 @@ cdef int tell_damage_taken(Battle *b, int victim, int element, int points) noexc
                 break
             ability_node = quarter(cursor_1, 0)
             cursor_1 = past_node(cursor_1)
-            changed_value = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], 11534418) if <bint>((0 <= element) & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)) else value_so_far
+            changed_value = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], 11534417) if <bint>((0 <= element) & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)) else value_so_far
             if value_so_far != changed_value:
                 if is_logging(b): tell(b, 105, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
@@ -6588,7 +6566,7 @@ cdef int tell_damage_taken(Battle *b, int victim, int element, int points) noexc
                 break
             ability_node = quarter(cursor_2, 0)
             cursor_2 = past_node(cursor_2)
-            changed_value = times(b, value_so_far, 2, 11534407) if <bint>((0 <= element) & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)) else value_so_far
+            changed_value = times(b, value_so_far, 2, 11534406) if <bint>((0 <= element) & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)) else value_so_far
             if value_so_far != changed_value:
                 if is_logging(b): tell(b, 105, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
@@ -6625,6 +6603,7 @@ cdef int tell_damage_taken(Battle *b, int victim, int element, int points) noexc
 cdef int change_damage_taken(Battle *b, int value_so_far, int victim, int element, int points) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
     cdef int ability_node = 0
+    count_turns(b, 1, 19922972)
     if contains(b.tables.Creature_holders[33], victim):
         cursor_1 = b.tables.Creature_first[33][victim]
         while True:
@@ -6633,7 +6612,7 @@ cdef int change_damage_taken(Battle *b, int value_so_far, int victim, int elemen
                 break
             ability_node = quarter(cursor_1, 0)
             cursor_1 = past_node(cursor_1)
-            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], 11534418) if <bint>((0 <= element) & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)) else value_so_far
+            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1], 11534417) if <bint>((0 <= element) & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)) else value_so_far
     if contains(b.tables.Creature_holders[34], victim):
         cursor_2 = b.tables.Creature_first[34][victim]
         while True:
@@ -6642,7 +6621,7 @@ cdef int change_damage_taken(Battle *b, int value_so_far, int victim, int elemen
                 break
             ability_node = quarter(cursor_2, 0)
             cursor_2 = past_node(cursor_2)
-            value_so_far = times(b, value_so_far, 2, 11534407) if <bint>((0 <= element) & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)) else value_so_far
+            value_so_far = times(b, value_so_far, 2, 11534406) if <bint>((0 <= element) & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)) else value_so_far
     if contains(b.tables.Creature_holders[35], victim):
         cursor_3 = b.tables.Creature_first[35][victim]
         while True:
@@ -6742,7 +6721,7 @@ cdef void at_the_end_of_each_round_on_round_ends(Battle *b, int node, int holder
     b.state.lasting_running = outer_lasting_running
 
 
-# finalwar/keywords/weaknesses.rules:46  on time_to_flee:
+# finalwar/keywords/weaknesses.rules:45  on time_to_flee:
 cdef void Hit_Run_on_time_to_flee(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef int pick = 0, die = 0
     cdef int point
@@ -6967,7 +6946,7 @@ cdef int Camouflage_change_initiative_dice_by_cards_alone(Battle *b, int node, i
 
 
 cdef int Restricted_Healing_change_lost_for_good_by_cards_alone(Battle *b, int node, int holder, int lasting_slot, int result, int c) noexcept nogil:
-    result = most(result, minus(b, full_health_by_cards_alone(b, holder), b.tables.Creature_Health[holder][0], 11534397))
+    result = most(result, minus(b, full_health_by_cards_alone(b, holder), b.tables.Creature_Health[holder][0], 11534396))
     return result
 
 
@@ -7012,22 +6991,98 @@ cdef inline void leave_army_in_a_playout(Battle *b, int c) noexcept nogil:
         rout_in_a_playout(b, present(b, b.state.Creature_owner[c], 16777260))
 
 
-cdef inline void set_Creature_owner_in_a_playout(Battle *b, int piece, int heir) noexcept nogil:
-    cdef int was = 0
-    was = ((b.state.Creature_owner[piece] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[piece] + 1]
-    b.state.Creature_owner[piece] = heir
-    follow_Creature_in_a_playout(b, piece, was)
+# finalwar/rules/actions.rules:27  to choose_action(c: Creature):
+cdef inline void choose_action_in_a_playout(Battle *b, int c) noexcept nogil:
+    cdef int pick = 0, option = 0, size = 0, victim = 0, size_2 = 0, offer = 0, size_3 = 0, offer_2 = 0, size_4 = 0, offer_3 = 0, size_5 = 0, offer_4 = 0, total = 0, chooser = 0
+    cdef uint64_t options = 0, unlisted = 0, options_2 = 0, unlisted_2 = 0, options_3 = 0, unlisted_3 = 0, options_4 = 0, unlisted_4 = 0, options_5 = 0, unlisted_5 = 0
+    count_turns(b, 1, 12582939)
+    chooser = present(b, b.state.Creature_owner[c], 12582940)
+    options = past_screen(b, c, within_reach(b, c))
+    size = count(options)
+    options_2 = collect_turn(b, 0, c) if RARELY(contains(b.tables.Creature_listening[44], c)) else 0
+    size_2 = count(options_2)
+    options_3 = collect_feat(b, 0, c, 0) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0
+    size_3 = count(options_3)
+    options_4 = collect_feat(b, 0, c, 1) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0
+    size_4 = count(options_4)
+    options_5 = collect_feat(b, 0, c, 2) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0
+    size_5 = count(options_5)
+    total = size + size_2 + size_3 + size_4 + size_5
+    if total == 0: fail(b, NO_OPTION, 12582940)
+    if is_quick(b, chooser):
+        pick = draw(b, chooser, total)
+    else:
+        begin_options(b)
+        unlisted = options
+        while unlisted != 0:
+            victim = first(unlisted)
+            unlisted = drop_first(unlisted)
+            add_option(b, 451 + victim, attack_worth(b, c, victim) if is_scored(b, chooser) else 0)
+        unlisted_2 = options_2
+        while unlisted_2 != 0:
+            offer = first(unlisted_2)
+            unlisted_2 = drop_first(unlisted_2)
+            add_option(b, 612 + offer, score_of_turn(b, offer, c) if is_scored(b, chooser) else 0)
+        unlisted_3 = options_3
+        while unlisted_3 != 0:
+            offer_2 = first(unlisted_3)
+            unlisted_3 = drop_first(unlisted_3)
+            add_option(b, 258 + offer_2, score_of_feat(b, offer_2, c, 0) if is_scored(b, chooser) else 0)
+        unlisted_4 = options_4
+        while unlisted_4 != 0:
+            offer_3 = first(unlisted_4)
+            unlisted_4 = drop_first(unlisted_4)
+            add_option(b, 322 + offer_3, score_of_feat(b, offer_3, c, 1) if is_scored(b, chooser) else 0)
+        unlisted_5 = options_5
+        while unlisted_5 != 0:
+            offer_4 = first(unlisted_5)
+            unlisted_5 = drop_first(unlisted_5)
+            add_option(b, 386 + offer_4, score_of_feat(b, offer_4, c, 2) if is_scored(b, chooser) else 0)
+        pick = decide(b, 51, chooser)
+    if pick < size:
+        option = 0
+        victim = nth_member(options, pick)
+    elif pick < size + size_2:
+        pick -= size
+        option = 1
+        offer = nth_member(options_2, pick)
+    elif pick < size + size_2 + size_3:
+        pick -= size + size_2
+        option = 2
+        offer_2 = nth_member(options_3, pick)
+    elif pick < size + size_2 + size_3 + size_4:
+        pick -= size + size_2 + size_3
+        option = 3
+        offer_3 = nth_member(options_4, pick)
+    else:
+        pick -= total - size_5
+        option = 4
+        offer_4 = nth_member(options_5, pick)
+    if option == 0:
+        attack_in_a_playout(b, c, victim)
+        add_feat_in_a_playout(b, c)
+    elif option == 1:
+        take_turn(b, offer, c)
+        if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
+            settle_in_a_playout(b)
+    elif option == 2:
+        take_feat(b, offer_2, c, 0)
+        add_melee_in_a_playout(b, c, 0)
+    elif option == 3:
+        take_feat(b, offer_3, c, 1)
+        add_melee_in_a_playout(b, c, 1)
+    elif option == 4:
+        take_feat(b, offer_4, c, 2)
+        add_melee_in_a_playout(b, c, 2)
 
 
 # finalwar/rules/attacks.rules:35  to attack(attacker: Creature, victim: Creature):
-cdef inline void attack_in_a_playout(Battle *b, int attacker, int victim) noexcept nogil:
+cdef void attack_in_a_playout(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int dice = 0, aim = 0, next_victim_result = 0
-    count_turns(b, 2, 14680099)
     attacks_in_a_playout(b, attacker, victim)
     dice = b.learnt.attack_dice[attacker][victim] if usually(b.learnt.attack_dice[attacker][victim] != -32768) else attack_dice_worked_out(b, attacker, victim)
     aim = victim
     while True:
-        count_turns(b, 1, 14680099)
         step(b, 14680103)
         strike_in_a_playout(b, attacker, present(b, aim, 14680104))
         dice = minus(b, dice, 1, 14680105)
@@ -7039,6 +7094,61 @@ cdef inline void attack_in_a_playout(Battle *b, int attacker, int victim) noexce
     has_attacked_in_a_playout(b, attacker)
     if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
         settle_in_a_playout(b)
+
+
+# finalwar/rules/hand.rules:87  to draw_card(player: Player):
+cdef inline void draw_card_in_a_playout(Battle *b, int player) noexcept nogil:
+    cdef int pick = 0, picked = 0, size = 0, zone = 0, c = 0
+    cdef uint64_t options = 0, rest_1 = 0
+    count_turns(b, 1, 18874455)
+    options = b.state.Card_zones[player + 4]
+    size = count(options)
+    if size == 0: fail(b, NO_OPTION, 18874456)
+    pick = draw(b, CHANCE, size)
+    picked = nth_member(options, pick)
+    zone = player + 2
+    put_one_Card_in_a_playout(b, picked, zone)
+    if <bint>(contains(b.learnt.is_misfortune_surely, picked) | (RARELY(contains(b.learnt.is_misfortune_perhaps, picked)) and is_misfortune_worked_out(b, picked))):
+        spend_in_a_playout(b, picked)
+        suffer_in_a_playout(b, picked, player)
+    elif contains(b.tables.Card_tagged[34] | b.tables.Card_tagged[36], picked):
+        add_to_army(b, picked, player)
+        scout_armies_in_a_playout(b)
+    else:
+        rest_1 = b.state.Player_army[1 - player]
+        while rest_1 != 0:
+            c = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            sees_a_draw(b, c, picked)
+
+
+# finalwar/rules/hand.rules:65  to play_card(player: Player, item: Card):
+cdef inline void play_card_in_a_playout(Battle *b, int player, int item) noexcept nogil:
+    cdef int pick = 0, option = 0, size = 0, c = 0, total = 0, chooser = 0
+    cdef uint64_t options = 0, unlisted = 0
+    count_turns(b, 2, 18874433)
+    spend_in_a_playout(b, item)
+    if <bint>(contains(b.learnt.is_misfortune_surely, item) | (RARELY(contains(b.learnt.is_misfortune_perhaps, item)) and is_misfortune_worked_out(b, item))):
+        suffer_in_a_playout(b, item, 1 - player)
+    else:
+        chooser = player
+        options = card_targets(b, item, player)
+        size = count(options)
+        total = size
+        if total == 0: fail(b, NO_OPTION, 18874438)
+        if is_quick(b, chooser) or total == 1:
+            pick = draw(b, chooser, total)
+        else:
+            begin_options(b)
+            unlisted = options
+            while unlisted != 0:
+                c = first(unlisted)
+                unlisted = drop_first(unlisted)
+                add_option(b, 906 + c, appeal(b, player, c) if is_scored(b, chooser) else 0)
+            pick = decide(b, 90, chooser)
+        option = 0
+        c = nth_member(options, pick)
+        apply_card_in_a_playout(b, item, c)
 
 
 # finalwar/rules/health.rules:44  to lose_health(victim: Creature, points: number, element: maybe Element) giving number:
@@ -7111,6 +7221,75 @@ cdef void Scout_on_looks_around(Battle *b, int node, int holder, int lasting_slo
         if is_logging(b):
             tell_2_in_Scout_on_looks_around(b, holder, node)
         reveal_Card(b, b.state.Card_zones[member_at(b, 1 - present(b, b.state.Creature_owner[holder], 1048652), b.tables.match_players, 25165831)], b.tables.match_players)
+
+
+cdef uint64_t every_c_in_Creature_holding_1(Battle *b, uint64_t the_members, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(c), b.state.Creature_column[c] == b.state.Card_site[b.tables.node_source[node]])
+    return the_result
+
+
+cdef uint64_t Creature_holding(Battle *b, int node) noexcept nogil:
+    cdef int selected = 0, selected_2 = 0
+    count_turns(b, 1, 20971542)
+    if b.tables.node_route[node] == 2:
+        selected = b.tables.node_phrase[b.tables.node_grantor[node]]
+        if selected == 188:
+            return granted_by_while_test_who_has_have_ability(b, b.tables.node_grantor[node], node)
+        elif selected == 189:
+            return granted_by_while_test_who_has_have_one_and_other(b, b.tables.node_grantor[node], node)
+        elif selected == 206:
+            return granted_by_who_has_have_ability(b, b.tables.node_grantor[node], node)
+        elif selected == 207:
+            return granted_by_who_has_have_one_and_other(b, b.tables.node_grantor[node], node)
+    elif ability_is_live(b, node):
+        if b.tables.node_route[node] == 0:
+            return single(b.tables.node_source[node])
+        else:
+            selected_2 = b.tables.node_source_type[node]
+            if selected_2 == 33:
+                return b.state.Card_bearers[b.tables.node_source[node]]
+            elif selected_2 == 34:
+                return every_c_in_Creature_holding_1(b, b.state.Player_army[present(b, b.state.Card_owner[b.tables.node_source[node]], 17825808)], node) if ((0 < b.state.Card_site[b.tables.node_source[node]]) and <bint>(contains(b.learnt.stands_surely, b.tables.node_source[node]) | (RARELY(contains(b.learnt.stands_perhaps, b.tables.node_source[node])) and stands_worked_out(b, b.tables.node_source[node])))) else 0
+            elif selected_2 == 36:
+                return single_safely(first_safely(b.state.Card_bearers[b.tables.node_source[node]]))
+            elif selected_2 == 39:
+                return b.state.Card_bearers[b.tables.node_source[node]]
+            elif selected_2 == 40:
+                return b.state.Card_bearers[b.tables.node_source[node]]
+    return 0
+
+
+cdef uint64_t Creature_search_abilities(Battle *b, uint64_t cursor, int piece) noexcept nogil:
+    cdef int position = 0, after = 0, cell = 0, node = 0, next_slot = 0, slot = 0
+    position = quarter(cursor, 1)
+    after = quarter(cursor, 2)
+    if <bint>((0 < after) & (after <= b.control.header.rows)) and ((quarter(cursor, 3) + 1) < lasting(b)[after + -1].lasting_copies):
+        return quarters(0 - b.tables.node_cells[position], position, after, quarter(cursor, 3) + 1)
+    while True:
+        count_turns(b, 1, 20971542)
+        cell = b.tables.node_cells[position]
+        if 0 <= cell:
+            return quarters(cell, 0 if (cell == 0) else (position + 1), 0, 0)
+        node = 0 - cell
+        if b.tables.node_route[node] == 3:
+            next_slot = after
+            while not (b.control.header.rows <= next_slot):
+                count_turns(b, 1, 20971542)
+                slot = next_slot
+                next_slot = next_slot + 1
+                if <bint>((lasting(b)[slot].lasting_node == b.tables.node_grantor[node]) & (lasting(b)[slot].lasting_holder == piece)):
+                    return quarters(node, position, slot + 1, 0)
+        elif contains(Creature_holding(b, node), piece):
+            return quarters(node, position + 1, 0, 0)
+        after = 0
+        position = position + 1
 
 
 cdef uint64_t every_c_in_master_1(Battle *b, uint64_t the_members, int bandit) noexcept nogil:
@@ -7382,159 +7561,18 @@ cdef void rout(Battle *b, int player) noexcept nogil:
     b.state.Player_army[player] = 0
 
 
-# finalwar/rules/health.rules:21  value immune(c: Creature, threat: Threat): flag = false
-cdef bint immune_worked_out(Battle *b, int c, int threat) noexcept nogil:
-    cdef bint value_so_far = 0
-    value_so_far = False
-    if RARELY(contains(b.tables.Creature_listening[27], c)):
-        value_so_far = change_immune(b, False, c, threat)
-    return value_so_far
-
-
-# finalwar/keywords/fortifications.rules:23  function slips_past(c: Creature, item: maybe Card): flag =
-cdef bint slips_past(Battle *b, int c, int item) noexcept nogil:
-    return ((0 <= item) and contains(b.tables.Card_tagged[34], present(b, item, 5242904))) and <bint>(contains(b.learnt.Creature_has_infiltrate_surely, c) | (RARELY(contains(b.learnt.Creature_has_infiltrate_perhaps, c)) and Creature_has_infiltrate_worked_out(b, c)))
-
-
-# std/groups.rules:76  sentence "while {test: condition}, {who: group} <has|have> {ability: keyword for Piece}" for Piece:
-cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
-    cdef uint64_t pieces = 0, rest_1 = 0
-    cdef int next_slot = 0, slot = 0, holder = 0
-    pieces = 0
-    if b.tables.node_route[node] == 3:
-        next_slot = 0
-        while not (b.control.header.rows <= next_slot):
-            count_turns(b, 1, 24117324)
-            slot = next_slot
-            next_slot = next_slot + 1
-            if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
-                pieces = pieces | while_test_who_has_have_ability_grants(b, node, lasting(b)[slot].lasting_holder, slot)
-    else:
-        rest_1 = Creature_holding(b, node)
-        while rest_1 != 0:
-            holder = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            count_turns(b, 1, 24117324)
-            if contains(b.state.Creature_fighting, holder):
-                pieces = pieces | while_test_who_has_have_ability_grants(b, node, holder, -1)
-    return pieces
-
-
-# finalwar/keywords/sentences.rules:37  sentence "while {test: condition}, {who: group} <has|have> {one: keyword} and {other: keyword}":
-cdef uint64_t granted_by_while_test_who_has_have_one_and_other(Battle *b, int node, int granted) noexcept nogil:
-    cdef uint64_t pieces = 0, rest_1 = 0
-    cdef int next_slot = 0, slot = 0, holder = 0
-    pieces = 0
-    if b.tables.node_route[node] == 3:
-        next_slot = 0
-        while not (b.control.header.rows <= next_slot):
-            count_turns(b, 1, 10485797)
-            slot = next_slot
-            next_slot = next_slot + 1
-            if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
-                if <int>b.tables.node_values[b.tables.node_arguments[node] + 2] == granted_root(b, granted):
-                    pieces = pieces | while_test_who_has_have_one_and_other_grants(b, node, lasting(b)[slot].lasting_holder, slot)
-                if <int>b.tables.node_values[b.tables.node_arguments[node] + 3] == granted_root(b, granted):
-                    pieces = pieces | while_test_who_has_have_one_and_other_grants_2(b, node, lasting(b)[slot].lasting_holder, slot)
-    else:
-        rest_1 = Creature_holding(b, node)
-        while rest_1 != 0:
-            holder = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            count_turns(b, 1, 10485797)
-            if contains(b.state.Creature_fighting, holder):
-                if <int>b.tables.node_values[b.tables.node_arguments[node] + 2] == granted_root(b, granted):
-                    pieces = pieces | while_test_who_has_have_one_and_other_grants(b, node, holder, -1)
-                if <int>b.tables.node_values[b.tables.node_arguments[node] + 3] == granted_root(b, granted):
-                    pieces = pieces | while_test_who_has_have_one_and_other_grants_2(b, node, holder, -1)
-    return pieces
-
-
-# std/groups.rules:73  sentence "{who: group} <has|have> {ability: keyword for Piece}" for Piece:
-cdef uint64_t granted_by_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
-    cdef uint64_t pieces = 0, rest_1 = 0
-    cdef int next_slot = 0, slot = 0, holder = 0
-    pieces = 0
-    if b.tables.node_route[node] == 3:
-        next_slot = 0
-        while not (b.control.header.rows <= next_slot):
-            count_turns(b, 1, 24117321)
-            slot = next_slot
-            next_slot = next_slot + 1
-            if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
-                pieces = pieces | who_has_have_ability_grants(b, node, lasting(b)[slot].lasting_holder, slot)
-    else:
-        rest_1 = Creature_holding(b, node)
-        while rest_1 != 0:
-            holder = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            count_turns(b, 1, 24117321)
-            if contains(b.state.Creature_fighting, holder):
-                pieces = pieces | who_has_have_ability_grants(b, node, holder, -1)
-    return pieces
-
-
-# finalwar/keywords/sentences.rules:33  sentence "{who: group} <has|have> {one: keyword} and {other: keyword}":
-cdef uint64_t granted_by_who_has_have_one_and_other(Battle *b, int node, int granted) noexcept nogil:
-    cdef uint64_t pieces = 0, rest_1 = 0
-    cdef int next_slot = 0, slot = 0, holder = 0
-    pieces = 0
-    if b.tables.node_route[node] == 3:
-        next_slot = 0
-        while not (b.control.header.rows <= next_slot):
-            count_turns(b, 1, 10485793)
-            slot = next_slot
-            next_slot = next_slot + 1
-            if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
-                if <int>b.tables.node_values[b.tables.node_arguments[node] + 1] == granted_root(b, granted):
-                    pieces = pieces | who_has_have_one_and_other_grants(b, node, lasting(b)[slot].lasting_holder, slot)
-                if <int>b.tables.node_values[b.tables.node_arguments[node] + 2] == granted_root(b, granted):
-                    pieces = pieces | who_has_have_one_and_other_grants_2(b, node, lasting(b)[slot].lasting_holder, slot)
-    else:
-        rest_1 = Creature_holding(b, node)
-        while rest_1 != 0:
-            holder = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            count_turns(b, 1, 10485793)
-            if contains(b.state.Creature_fighting, holder):
-                if <int>b.tables.node_values[b.tables.node_arguments[node] + 1] == granted_root(b, granted):
-                    pieces = pieces | who_has_have_one_and_other_grants(b, node, holder, -1)
-                if <int>b.tables.node_values[b.tables.node_arguments[node] + 2] == granted_root(b, granted):
-                    pieces = pieces | who_has_have_one_and_other_grants_2(b, node, holder, -1)
-    return pieces
-
-
-cdef inline bint ability_is_live(Battle *b, int node) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_source_kind[node]
-    if selected == 0:
-        return True
-    elif selected == 1:
-        return True
-    return False
-
-
-# finalwar/rules/equipment.rules:7  value stands(fort: Card): flag = true
-cdef bint stands_worked_out(Battle *b, int fort) noexcept nogil:
-    cdef bint value_so_far = 0
-    value_so_far = True
-    if RARELY(<bint>b.tables.match_heard[17]):
-        value_so_far = change_stands(b, True, fort)
-    return value_so_far
-
-
-# finalwar/rules/combat.rules:92  to lose_action(c: Creature):
-cdef void lose_action(Battle *b, int c) noexcept nogil:
-    b.state.waiting[0] = b.state.waiting[0] & ~single(c)
-    b.state.waiting[1] = b.state.waiting[1] & ~single(c)
-    b.state.waiting[2] = b.state.waiting[2] & ~single(c)
-    b.state.waiting[3] = b.state.waiting[3] & ~single(c)
+# finalwar/keywords/defences.rules:76  change acts_late(c) if c in enemies(this) and can_frighten(c, limit, Threat.Fear)
+cdef bint Fear_change_acts_late(Battle *b, int node, int holder, int lasting_slot, bint result, int c) noexcept nogil:
+    if (contains(b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], c) and (((not (((b.tables.Creature_printed_tags[c][0] ^ b.state.Creature_changed_tags[c]) & 0x80000000118ULL) != 0)) and ((b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[c][5] if usually(b.learnt.immune[c][5] != -32768) else <int>immune_worked_out(b, c, 5))))) and (not slips_past(b, c, b.tables.node_source[node] if (b.tables.node_source_kind[node] == 0) else -1)):
+        result = True
+    return result
 
 
 # finalwar/rules/pieces.rules:93  value rating(c: Creature): number shown as "PR" = c.PR
 cdef int change_rating(Battle *b, int value_so_far, int c) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0, cursor_7 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
+    count_turns(b, 1, 20971613)
     if b.tables.Creature_holders[73] != 0:
         rest_2 = (b.tables.Creature_printed_on[73] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[73] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[73]))
         while rest_2 != 0:
@@ -7600,6 +7638,7 @@ cdef int change_rating(Battle *b, int value_so_far, int c) noexcept nogil:
 cdef int change_attack_dice(Battle *b, int value_so_far, int attacker, int victim) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0
     cdef int ability_node = 0
+    count_turns(b, 1, 14680076)
     if contains(b.tables.Creature_holders[5], attacker):
         cursor_1 = b.tables.Creature_first[5][attacker]
         while True:
@@ -7661,6 +7700,7 @@ cdef int change_attack_dice(Battle *b, int value_so_far, int attacker, int victi
 cdef int change_base_damage(Battle *b, int value_so_far, int attacker, int victim) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0, cursor_7 = 0
     cdef int ability_node = 0
+    count_turns(b, 1, 14680081)
     if contains(b.tables.Creature_holders[17], attacker):
         cursor_1 = b.tables.Creature_first[17][attacker]
         while True:
@@ -7731,6 +7771,7 @@ cdef int change_base_damage(Battle *b, int value_so_far, int attacker, int victi
 cdef int change_full_health(Battle *b, int value_so_far, int c) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, cursor_3 = 0
     cdef int Card_listening = 0, ability_node = 0
+    count_turns(b, 1, 19922964)
     if b.tables.Card_holders[14] != 0:
         rest_2 = b.tables.Card_printed_on[14] | (0 if (b.tables.Card_roving[14] == 0) else Card_roving_holders(b, b.tables.Card_roving[14]))
         while rest_2 != 0:
@@ -7779,7 +7820,6 @@ cdef uint64_t every_e_in_Enthral_offer_turn_is_open_1(Battle *b, uint64_t the_me
     while rest_1 != 0:
         e = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 123)
         the_result = the_result | only_if(single(e), ((not (((b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e]) & 0x80000000108ULL) != 0)) and ((b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[e][8] if usually(b.learnt.immune[e][8] != -32768) else <int>immune_worked_out(b, e, 8))))
     return the_result
 
@@ -7847,7 +7887,6 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_is_open_1(Battle *b, uint64_t 
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 22)
         the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
     return the_result
 
@@ -7860,6 +7899,7 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_is_open_2(Battle *b, uint64_t 
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 24)
         the_result = the_result | only_if(single(c), every_c_in_Breath_Weapon_offer_feat_is_open_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) != 0)
     return the_result
 
@@ -7881,7 +7921,6 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_is_open_1(Battle *b, uint64_
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 22)
         the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
     return the_result
 
@@ -7894,6 +7933,7 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_is_open_2(Battle *b, uint64_
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 24)
         the_result = the_result | only_if(single(c), every_c_in_Breath_Weapon_offer_feat_2_is_open_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) != 0)
     return the_result
 
@@ -7989,7 +8029,6 @@ cdef uint64_t every_e_in_Mortal_Terror_offer_feat_is_open_1(Battle *b, uint64_t 
     while rest_1 != 0:
         e = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 138)
         the_result = the_result | only_if(single(e), ((not (((b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e]) & 0x80000000118ULL) != 0)) and ((b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[e][6] if usually(b.learnt.immune[e][6] != -32768) else <int>immune_worked_out(b, e, 6))))
     return the_result
 
@@ -8069,6 +8108,7 @@ cdef int highest_c_2_in_score_of_turn_2(Battle *b, uint64_t the_members, int c) 
     while rest_1 != 0:
         c_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 2097263)
         if True:
             the_value = attack_worth(b, c, c_2)
             the_best = most(the_best, the_value)
@@ -8115,6 +8155,7 @@ cdef int score_of_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             ability_node = quarter(cursor_3, 0)
             ability_slot = quarter(cursor_3, 2) + -1
             cursor_3 = past_node(cursor_3)
+            count_turns(b, 1, 12582922)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Enthral_offer_turn_is_open(b, ability_node, c, ability_slot, c)):
                 return Enthral_offer_turn_score(b, ability_node, c, ability_slot, c)
     if contains(b.tables.Creature_holders[104], c):
@@ -8125,9 +8166,8 @@ cdef int score_of_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
                 break
             ability_node = quarter(cursor_4, 0)
             cursor_4 = past_node(cursor_4)
-            count_turns(b, 1, 12582922)
             if b.tables.node_offer[ability_node] == wanted_offer:
-                return minus(b, highest_c_2_in_score_of_turn_2(b, past_screen(b, c, within_range(b, c)), c), 1, 2097265)
+                return minus(b, highest_c_2_in_score_of_turn_2(b, past_screen(b, c, within_range(b, c)), c), 1, 2097263)
             break
     if contains(b.tables.Creature_holders[105], c):
         cursor_5 = b.tables.Creature_first[105][c]
@@ -8154,6 +8194,7 @@ cdef int highest_c_2_in_score_of_feat_1(Battle *b, uint64_t the_members, int abi
     while rest_1 != 0:
         c_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 72)
         if True:
             the_value = cloud_worth(b, c_2, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1])
             the_best = most(the_best, the_value)
@@ -8185,6 +8226,7 @@ cdef int highest_c_2_in_score_of_feat_3(Battle *b, uint64_t the_members) noexcep
     while rest_1 != 0:
         c_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 116)
         if True:
             the_value = care_worth(b, c_2)
             the_best = most(the_best, the_value)
@@ -8216,6 +8258,7 @@ cdef int highest_c_2_in_score_of_feat_5(Battle *b, uint64_t the_members) noexcep
     while rest_1 != 0:
         c_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 107)
         if True:
             the_value = care_worth(b, c_2)
             the_best = most(the_best, the_value)
@@ -8278,6 +8321,7 @@ cdef int highest_spell_in_score_of_feat_9(Battle *b, uint64_t the_members, int c
     while rest_1 != 0:
         spell = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 7340042)
         if True:
             the_value = highest_c_in_score_of_feat_8(b, every_c_in_score_of_feat_7(b, spell_targets(b, spell, c), spell), spell)
             the_best = most(the_best, the_value)
@@ -8289,6 +8333,7 @@ cdef int highest_spell_in_score_of_feat_9(Battle *b, uint64_t the_members, int c
 cdef int score_of_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0, cursor_7 = 0
     cdef int ability_node = 0, ability_slot = 0
+    count_turns(b, 1, 12582923)
     if contains(b.tables.Creature_holders[45], c):
         cursor_1 = b.tables.Creature_first[45][c]
         while True:
@@ -8334,7 +8379,6 @@ cdef int score_of_feat(Battle *b, int wanted_offer, int c, int sort) noexcept no
             ability_node = quarter(cursor_4, 0)
             ability_slot = quarter(cursor_4, 2) + -1
             cursor_4 = past_node(cursor_4)
-            count_turns(b, 1, 12582923)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Dark_Healing_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort)):
                 return highest_c_2_in_score_of_feat_3(b, every_c_in_score_of_feat_2(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 20971609)] & b.state.Creature_fighting)) if (sort == 2) else 0
     if contains(b.tables.Creature_holders[48], c):
@@ -8346,7 +8390,6 @@ cdef int score_of_feat(Battle *b, int wanted_offer, int c, int sort) noexcept no
             ability_node = quarter(cursor_5, 0)
             ability_slot = quarter(cursor_5, 2) + -1
             cursor_5 = past_node(cursor_5)
-            count_turns(b, 1, 12582923)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Healing_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort)):
                 return highest_c_2_in_score_of_feat_5(b, every_c_in_score_of_feat_4(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 20971609)] & b.state.Creature_fighting)) if (sort == 2) else 0
     if contains(b.tables.Creature_holders[49], c):
@@ -8358,6 +8401,7 @@ cdef int score_of_feat(Battle *b, int wanted_offer, int c, int sort) noexcept no
             ability_node = quarter(cursor_6, 0)
             ability_slot = quarter(cursor_6, 2) + -1
             cursor_6 = past_node(cursor_6)
+            count_turns(b, 1, 12582923)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Mortal_Terror_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort)):
                 return Mortal_Terror_offer_feat_score(b, ability_node, c, ability_slot, c, sort)
     if contains(b.tables.Creature_holders[25], c):
@@ -8369,7 +8413,6 @@ cdef int score_of_feat(Battle *b, int wanted_offer, int c, int sort) noexcept no
             ability_node = quarter(cursor_7, 0)
             ability_slot = quarter(cursor_7, 2) + -1
             cursor_7 = past_node(cursor_7)
-            count_turns(b, 1, 12582923)
             if ((b.tables.node_offer[ability_node] + (c * <int><bint>b.tables.node_shared[ability_node])) == wanted_offer) and ((not (0 <= ability_slot)) or ((sort == 2) and (spells_in_hand(b, c, True) != 0))):
                 return highest_spell_in_score_of_feat_9(b, spells_in_hand(b, c, True), c) if (sort == 2) else 0
     return 0
@@ -8409,7 +8452,6 @@ cdef void add_feat(Battle *b, int c) noexcept nogil:
         elif point == 122:
             GOTO(122)
         fail(b, NONE_USED, 0)
-    count_turns(b, 1, 12582951)
     if (not (<bint>(contains(b.state.Creature_fighting, c) & (not contains(b.state.waiting[3], c))) and (not ((not ((b.state.Player_army[member_at(b, 0, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)) or (not ((b.state.Player_army[member_at(b, 1, b.tables.match_players, 15728667)] & b.state.Creature_fighting) != 0)))))) or (not any_sort_in_add_feat_1(b, 0x7ULL, c)):
         return
     LABEL(118)
@@ -8525,6 +8567,7 @@ cdef void take_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
+            count_turns(b, 1, 12582922)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or as_an_action_offer_turn_is_open(b, ability_node, c, ability_slot, c)):
                 LABEL(123)
                 as_an_action_offer_turn(b, ability_node, c, ability_slot, c)
@@ -8559,6 +8602,7 @@ cdef void take_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             ability_node = quarter(cursor_3, 0)
             ability_slot = quarter(cursor_3, 2) + -1
             cursor_3 = past_node(cursor_3)
+            count_turns(b, 1, 12582922)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Enthral_offer_turn_is_open(b, ability_node, c, ability_slot, c)):
                 LABEL(125)
                 Enthral_offer_turn(b, ability_node, c, ability_slot, c)
@@ -8686,6 +8730,7 @@ cdef void take_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil
             ability_node = quarter(cursor_4, 0)
             ability_slot = quarter(cursor_4, 2) + -1
             cursor_4 = past_node(cursor_4)
+            count_turns(b, 1, 12582923)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Dark_Healing_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort)):
                 LABEL(131)
                 Dark_Healing_offer_feat(b, ability_node, c, ability_slot, c, sort)
@@ -8702,6 +8747,7 @@ cdef void take_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil
             ability_node = quarter(cursor_5, 0)
             ability_slot = quarter(cursor_5, 2) + -1
             cursor_5 = past_node(cursor_5)
+            count_turns(b, 1, 12582923)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Healing_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort)):
                 LABEL(132)
                 Healing_offer_feat(b, ability_node, c, ability_slot, c, sort)
@@ -8718,6 +8764,7 @@ cdef void take_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil
             ability_node = quarter(cursor_6, 0)
             ability_slot = quarter(cursor_6, 2) + -1
             cursor_6 = past_node(cursor_6)
+            count_turns(b, 1, 12582923)
             if (b.tables.node_offer[ability_node] == wanted_offer) and ((not (0 <= ability_slot)) or Mortal_Terror_offer_feat_is_open(b, ability_node, c, ability_slot, c, sort)):
                 LABEL(133)
                 Mortal_Terror_offer_feat(b, ability_node, c, ability_slot, c, sort)
@@ -8812,7 +8859,7 @@ cdef void add_melee(Battle *b, int c, int sort) noexcept nogil:
 cdef inline uint64_t screen(Battle *b, int player) noexcept nogil:
     cdef uint64_t value_so_far = 0
     value_so_far = 0
-    if RARELY(<bint>b.tables.match_heard[12]):
+    if RARELY(<bint>b.tables.match_heard[11]):
         value_so_far = change_screen(b, 0, player)
     return value_so_far
 
@@ -8846,6 +8893,7 @@ cdef inline int damage_taken(Battle *b, int victim, int element, int points) noe
 cdef int attack_element_worked_out(Battle *b, int attacker) noexcept nogil:
     cdef int value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
+    count_turns(b, 1, 14680082)
     value_so_far = -1
     if RARELY(contains(b.tables.Creature_listening[4], attacker)):
         value_so_far_2 = -1
@@ -8884,7 +8932,7 @@ cdef bint hits_surely_worked_out(Battle *b, int attacker, int victim) noexcept n
 cdef int target_number_worked_out(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.learnt.rating[attacker] if usually(b.learnt.rating[attacker] != -32768) else rating_worked_out(b, attacker)
-    if RARELY(<bint>(<bint>(contains(b.tables.Creature_listening[42], attacker) | <bint>b.tables.match_heard[18]) | contains(b.tables.Creature_listening[43], victim))):
+    if RARELY(<bint>(<bint>(contains(b.tables.Creature_listening[42], attacker) | <bint>b.tables.match_heard[17]) | contains(b.tables.Creature_listening[43], victim))):
         value_so_far = change_target_number(b, value_so_far, attacker, victim)
     return value_so_far
 
@@ -8912,6 +8960,7 @@ cdef bint attacks(Battle *b, int attacker, int victim) noexcept nogil:
 cdef int tell_attack_dice(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int value_so_far = 0, ability_node = 0, changed_value = 0
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0
+    count_turns(b, 1, 14680076)
     value_so_far = 1
     if contains(b.tables.Creature_holders[5], attacker):
         cursor_1 = b.tables.Creature_first[5][attacker]
@@ -9013,7 +9062,6 @@ cdef void strike(Battle *b, int attacker, int victim) noexcept nogil:
         elif point == 142:
             GOTO(142)
         fail(b, NONE_USED, 0)
-    count_turns(b, 1, 14680119)
     if is_logging(b):
         surely = tell_hits_surely(b, attacker, victim)
     else:
@@ -9288,6 +9336,7 @@ cdef bint combat_timed_worked_out(Battle *b, int spell) noexcept nogil:
 # finalwar/rules/hand.rules:11  value is_reply(item: Card): flag = false
 cdef bint change_is_reply(Battle *b, bint value_so_far, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
+    count_turns(b, 1, 18874379)
     if contains(b.tables.Card_holders[2], item):
         cursor_1 = b.tables.Card_first[2][item]
         while True:
@@ -9359,6 +9408,7 @@ cdef uint64_t every_c_in_change_card_targets_2(Battle *b, uint64_t the_members) 
 # finalwar/rules/hand.rules:4  value card_targets(item: Card, player: Player): set of Creature =
 cdef uint64_t change_card_targets(Battle *b, uint64_t value_so_far, int item, int player) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
+    count_turns(b, 1, 18874372)
     if contains(b.tables.Card_holders[8], item):
         cursor_1 = b.tables.Card_first[8][item]
         while True:
@@ -9401,7 +9451,6 @@ cdef uint64_t change_card_targets(Battle *b, uint64_t value_so_far, int item, in
 
 # finalwar/rules/policy.rules:32  function appeal(chooser: Player, c: Creature): number =
 cdef int appeal(Battle *b, int chooser_, int c) noexcept nogil:
-    count_turns(b, 1, 22020128)
     return plus(b, times(b, times(b, most(1, least(11, b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c))), b.learnt.attack_dice[c][c] if usually(b.learnt.attack_dice[c][c] != -32768) else attack_dice_worked_out(b, c, c), 22020102), most(1, b.learnt.base_damage[c][c] if usually(b.learnt.base_damage[c][c] != -32768) else base_damage_worked_out(b, c, c)), 22020102), floor_divide(times(b, times(b, 12, times(b, times(b, most(1, least(11, b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c))), b.learnt.attack_dice[c][c] if usually(b.learnt.attack_dice[c][c] != -32768) else attack_dice_worked_out(b, c, c), 22020102), most(1, b.learnt.base_damage[c][c] if usually(b.learnt.base_damage[c][c] != -32768) else base_damage_worked_out(b, c, c)), 22020102), 22020104), b.state.Creature_damage[c], 22020115), most(1, b.learnt.full_health[c] if usually(b.learnt.full_health[c] != -32768) else full_health_worked_out(b, c))), 22020129) if (b.state.Creature_owner[c] == chooser_) else damage_worth(b, c, 1)
 
 
@@ -9693,7 +9742,6 @@ cdef void tend_after_victory(Battle *b, int healer, uint64_t alignments) noexcep
         elif point == 155:
             GOTO(155)
         fail(b, NONE_USED, 0)
-    count_turns(b, 1, 99)
     LABEL(154)
     chooser = present(b, b.state.Creature_owner[healer], 100)
     options = every_c_in_tend_after_victory_1(b, b.state.Player_army[present(b, b.state.Creature_owner[healer], 20971609)] & b.state.Creature_fighting, alignments)
@@ -9754,18 +9802,113 @@ cdef inline void rout_in_a_playout(Battle *b, int player) noexcept nogil:
     b.state.Player_army[player] = 0
 
 
-cdef inline void follow_Creature_in_a_playout(Battle *b, int piece, int was) noexcept nogil:
-    count_turns(b, 1, 15728658)
-    if contains(b.state.Creature_known[0], piece):
-        if 0 <= b.state.Creature_stock[0][piece]:
-            identify_Creature_in_a_playout(b, 0, piece, was)
-    elif was != (((b.state.Creature_owner[piece] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[piece] + 1]):
-        lose_sight_of_Creature_in_a_playout(b, 0, piece, was)
-    if contains(b.state.Creature_known[1], piece):
-        if 0 <= b.state.Creature_stock[1][piece]:
-            identify_Creature_in_a_playout(b, 1, piece, was)
-    elif was != (((b.state.Creature_owner[piece] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[piece] + 1]):
-        lose_sight_of_Creature_in_a_playout(b, 1, piece, was)
+cdef inline bint any_sort_in_add_feat_in_a_playout_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int sort = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        sort = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 12582952)
+        if <bint>(<int>b.learnt.goes_with_melee[c][sort] if usually(b.learnt.goes_with_melee[c][sort] != -32768) else <int>goes_with_melee_worked_out(b, c, sort)) and (((collect_feat(b, 0, c, sort) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) != 0) or (((sort == 2) and ((change_schools(b, 0, c) if RARELY(contains(b.tables.Creature_listening[35], c)) else 0) != 0)) and (b.state.Card_zones[present(b, b.state.Creature_owner[c], 12582937) + 2] != 0))):
+            return True
+    return False
+
+
+# finalwar/rules/actions.rules:39  to add_feat(c: Creature):
+cdef inline void add_feat_in_a_playout(Battle *b, int c) noexcept nogil:
+    cdef int pick = 0, option = 0, size = 0, offer = 0, size_2 = 0, offer_2 = 0, size_3 = 0, offer_3 = 0, size_4 = 0, total = 0, chooser = 0
+    cdef uint64_t options = 0, unlisted = 0, options_2 = 0, unlisted_2 = 0, options_3 = 0, unlisted_3 = 0
+    if (not (<bint>(contains(b.state.Creature_fighting, c) & (not contains(b.state.waiting[3], c))) and (not <bint>((not ((b.state.Player_army[0] & b.state.Creature_fighting) != 0)) | (not ((b.state.Player_army[1] & b.state.Creature_fighting) != 0)))))) or (not any_sort_in_add_feat_in_a_playout_1(b, 0x7ULL, c)):
+        return
+    chooser = present(b, b.state.Creature_owner[c], 12582953)
+    options = (collect_feat(b, 0, c, 0) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) if <bint>(<int>b.learnt.goes_with_melee[c][0] if usually(b.learnt.goes_with_melee[c][0] != -32768) else <int>goes_with_melee_worked_out(b, c, 0)) else 0
+    size = count(options)
+    options_2 = (collect_feat(b, 0, c, 1) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) if <bint>(<int>b.learnt.goes_with_melee[c][1] if usually(b.learnt.goes_with_melee[c][1] != -32768) else <int>goes_with_melee_worked_out(b, c, 1)) else 0
+    size_2 = count(options_2)
+    options_3 = (collect_feat(b, 0, c, 2) if RARELY(contains(b.tables.Creature_listening[16], c)) else 0) if <bint>(<int>b.learnt.goes_with_melee[c][2] if usually(b.learnt.goes_with_melee[c][2] != -32768) else <int>goes_with_melee_worked_out(b, c, 2)) else 0
+    size_3 = count(options_3)
+    size_4 = True
+    total = size + size_2 + size_3 + size_4
+    if is_quick(b, chooser):
+        pick = draw(b, chooser, total)
+    else:
+        begin_options(b)
+        unlisted = options
+        while unlisted != 0:
+            offer = first(unlisted)
+            unlisted = drop_first(unlisted)
+            add_option(b, 258 + offer, score_of_feat(b, offer, c, 0) if is_scored(b, chooser) else 0)
+        unlisted_2 = options_2
+        while unlisted_2 != 0:
+            offer_2 = first(unlisted_2)
+            unlisted_2 = drop_first(unlisted_2)
+            add_option(b, 322 + offer_2, score_of_feat(b, offer_2, c, 1) if is_scored(b, chooser) else 0)
+        unlisted_3 = options_3
+        while unlisted_3 != 0:
+            offer_3 = first(unlisted_3)
+            unlisted_3 = drop_first(unlisted_3)
+            add_option(b, 386 + offer_3, score_of_feat(b, offer_3, c, 2) if is_scored(b, chooser) else 0)
+        if size_4: add_option(b, 450, 0)
+        pick = decide(b, 39, chooser)
+    if pick < size:
+        option = 0
+        offer = nth_member(options, pick)
+    elif pick < size + size_2:
+        pick -= size
+        option = 1
+        offer_2 = nth_member(options_2, pick)
+    elif pick < size + size_2 + size_3:
+        pick -= size + size_2
+        option = 2
+        offer_3 = nth_member(options_3, pick)
+    else:
+        option = 3
+    if option == 0:
+        take_feat(b, offer, c, 0)
+    elif option == 1:
+        take_feat(b, offer_2, c, 1)
+    elif option == 2:
+        take_feat(b, offer_3, c, 2)
+    if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
+        settle_in_a_playout(b)
+
+
+# finalwar/rules/actions.rules:48  to add_melee(c: Creature, sort: Feat):
+cdef void add_melee_in_a_playout(Battle *b, int c, int sort) noexcept nogil:
+    cdef int pick = 0, option = 0, size = 0, victim = 0, size_2 = 0, total = 0, chooser = 0, victim_2 = 0
+    cdef uint64_t options = 0, unlisted = 0
+    if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
+        settle_in_a_playout(b)
+    if (not (<bint>(contains(b.state.Creature_fighting, c) & (not contains(b.state.waiting[3], c))) and (not <bint>((not ((b.state.Player_army[0] & b.state.Creature_fighting) != 0)) | (not ((b.state.Player_army[1] & b.state.Creature_fighting) != 0)))))) or (not <bint>(<int>b.learnt.goes_with_melee[c][sort] if usually(b.learnt.goes_with_melee[c][sort] != -32768) else <int>goes_with_melee_worked_out(b, c, sort))):
+        return
+    chooser = present(b, b.state.Creature_owner[c], 12582963)
+    options = past_screen(b, c, within_reach(b, c))
+    size = count(options)
+    size_2 = True
+    total = size + size_2
+    if is_quick(b, chooser) or total == 1:
+        pick = draw(b, chooser, total)
+    else:
+        begin_options(b)
+        unlisted = options
+        while unlisted != 0:
+            victim = first(unlisted)
+            unlisted = drop_first(unlisted)
+            add_option(b, 451 + victim, (1 + attack_worth(b, c, victim)) if is_scored(b, chooser) else 0)
+        if size_2: add_option(b, 483, 0)
+        pick = decide(b, 40, chooser)
+    if pick < size:
+        option = 0
+        victim = nth_member(options, pick)
+    else:
+        option = 1
+    if option == 0:
+        victim_2 = victim
+    elif option == 1:
+        victim_2 = -1
+    if 0 <= victim_2:
+        attack_in_a_playout(b, c, present(b, victim_2, 12582964))
 
 
 # finalwar/rules/attacks.rules:23  event attacks(attacker: Creature, victim: Creature) says "{attacker} attacks {victim}"
@@ -9779,7 +9922,6 @@ cdef inline bint attacks_in_a_playout(Battle *b, int attacker, int victim) noexc
 cdef inline void strike_in_a_playout(Battle *b, int attacker, int victim) noexcept nogil:
     cdef bint surely = 0
     cdef int number_needed = 0, needed = 0, pick = 0, die = 0, blow = 0, relief = 0
-    count_turns(b, 1, 14680119)
     surely = <bint>(<int>b.learnt.hits_surely[attacker][victim] if usually(b.learnt.hits_surely[attacker][victim] != -32768) else <int>hits_surely_worked_out(b, attacker, victim))
     number_needed = b.learnt.target_number[attacker][victim] if usually(b.learnt.target_number[attacker][victim] != -32768) else target_number_worked_out(b, attacker, victim)
     needed = 12 if surely else most(1, least(11, number_needed))
@@ -9834,6 +9976,52 @@ cdef inline bint has_attacked_in_a_playout(Battle *b, int attacker) noexcept nog
     return True
 
 
+cdef inline void put_one_Card_in_a_playout(Battle *b, int piece, int new_) noexcept nogil:
+    cdef int old = 0, player = 0
+    cdef uint64_t rest_1 = 0
+    old = b.state.Card_zone[piece]
+    if old != new_:
+        if 0 <= old:
+            b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
+        if 0 <= new_:
+            b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
+        b.state.Card_zone[piece] = new_
+        rest_1 = 0x3ULL
+        while rest_1 != 0:
+            player = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            if contains(table_3_of_Card_zone_viewers[new_ + 1], player):
+                b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
+            elif not contains(table_3_of_Card_zone_viewers[old + 1], player):
+                b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
+        if <bint>((not (0 <= b.state.Card_owner[piece])) | <bint>((b.state.Card_tracking[0] != 0) | (b.state.Card_tracking[1] != 0))):
+            follow_Card(b, piece, ((b.state.Card_owner[piece] + 1) * 10) + table_1_of_Card_zone_places[old + 1])
+
+
+# finalwar/rules/hand.rules:73  to spend(item: Card):
+cdef void spend_in_a_playout(Battle *b, int item) noexcept nogil:
+    cdef int zone = 0
+    if <bint>(contains(b.learnt.lingers_surely, item) | (RARELY(contains(b.learnt.lingers_perhaps, item)) and lingers_worked_out(b, item))):
+        put_one_Card_in_a_playout(b, item, 8)
+    else:
+        zone = present(b, b.state.Card_owner[item], 18874443) + 6
+        put_one_Card_in_a_playout(b, item, zone)
+
+
+# finalwar/rules/hand.rules:82  to suffer(item: Card, drawer: Player):
+cdef inline void suffer_in_a_playout(Battle *b, int item, int drawer) noexcept nogil:
+    b.state.Card_bearers[item] = b.state.Player_army[drawer]
+    befalls_in_a_playout(b, item, drawer)
+    if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
+        settle_in_a_playout(b)
+
+
+# finalwar/rules/hand.rules:77  to apply_card(item: Card, c: Creature):
+cdef inline void apply_card_in_a_playout(Battle *b, int item, int c) noexcept nogil:
+    b.state.Card_bearers[item] = b.state.Card_bearers[item] | single(c)
+    takes_effect_in_a_playout(b, item, c)
+
+
 # finalwar/rules/health.rules:30  event takes_damage(victim: Creature, points: number, left: number)
 cdef inline bint takes_damage_in_a_playout(Battle *b, int victim, int points, int left) noexcept nogil:
     if RARELY(contains(b.tables.Creature_listening[41], victim)):
@@ -9858,6 +10046,133 @@ cdef bint vigilant_worked_out(Battle *b, int c) noexcept nogil:
                 value_so_far_2 = True
                 break
         value_so_far = value_so_far_2
+    return value_so_far
+
+
+# std/groups.rules:76  sentence "while {test: condition}, {who: group} <has|have> {ability: keyword for Piece}" for Piece:
+cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
+    cdef uint64_t pieces = 0, rest_1 = 0
+    cdef int next_slot = 0, slot = 0, holder = 0
+    count_turns(b, 1, 24117324)
+    pieces = 0
+    if b.tables.node_route[node] == 3:
+        next_slot = 0
+        while not (b.control.header.rows <= next_slot):
+            count_turns(b, 1, 24117324)
+            slot = next_slot
+            next_slot = next_slot + 1
+            if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
+                pieces = pieces | while_test_who_has_have_ability_grants(b, node, lasting(b)[slot].lasting_holder, slot)
+    else:
+        rest_1 = Creature_holding(b, node)
+        while rest_1 != 0:
+            holder = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            if contains(b.state.Creature_fighting, holder):
+                pieces = pieces | while_test_who_has_have_ability_grants(b, node, holder, -1)
+    return pieces
+
+
+# finalwar/keywords/sentences.rules:37  sentence "while {test: condition}, {who: group} <has|have> {one: keyword} and {other: keyword}":
+cdef uint64_t granted_by_while_test_who_has_have_one_and_other(Battle *b, int node, int granted) noexcept nogil:
+    cdef uint64_t pieces = 0, rest_1 = 0
+    cdef int next_slot = 0, slot = 0, holder = 0
+    pieces = 0
+    if b.tables.node_route[node] == 3:
+        next_slot = 0
+        while not (b.control.header.rows <= next_slot):
+            count_turns(b, 1, 10485797)
+            slot = next_slot
+            next_slot = next_slot + 1
+            if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
+                if <int>b.tables.node_values[b.tables.node_arguments[node] + 2] == granted_root(b, granted):
+                    pieces = pieces | while_test_who_has_have_one_and_other_grants(b, node, lasting(b)[slot].lasting_holder, slot)
+                if <int>b.tables.node_values[b.tables.node_arguments[node] + 3] == granted_root(b, granted):
+                    pieces = pieces | while_test_who_has_have_one_and_other_grants_2(b, node, lasting(b)[slot].lasting_holder, slot)
+    else:
+        rest_1 = Creature_holding(b, node)
+        while rest_1 != 0:
+            holder = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            count_turns(b, 1, 10485797)
+            if contains(b.state.Creature_fighting, holder):
+                if <int>b.tables.node_values[b.tables.node_arguments[node] + 2] == granted_root(b, granted):
+                    pieces = pieces | while_test_who_has_have_one_and_other_grants(b, node, holder, -1)
+                if <int>b.tables.node_values[b.tables.node_arguments[node] + 3] == granted_root(b, granted):
+                    pieces = pieces | while_test_who_has_have_one_and_other_grants_2(b, node, holder, -1)
+    return pieces
+
+
+# std/groups.rules:73  sentence "{who: group} <has|have> {ability: keyword for Piece}" for Piece:
+cdef uint64_t granted_by_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
+    cdef uint64_t pieces = 0, rest_1 = 0
+    cdef int next_slot = 0, slot = 0, holder = 0
+    count_turns(b, 1, 24117321)
+    pieces = 0
+    if b.tables.node_route[node] == 3:
+        next_slot = 0
+        while not (b.control.header.rows <= next_slot):
+            count_turns(b, 1, 24117321)
+            slot = next_slot
+            next_slot = next_slot + 1
+            if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
+                pieces = pieces | who_has_have_ability_grants(b, node, lasting(b)[slot].lasting_holder, slot)
+    else:
+        rest_1 = Creature_holding(b, node)
+        while rest_1 != 0:
+            holder = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            if contains(b.state.Creature_fighting, holder):
+                pieces = pieces | who_has_have_ability_grants(b, node, holder, -1)
+    return pieces
+
+
+# finalwar/keywords/sentences.rules:33  sentence "{who: group} <has|have> {one: keyword} and {other: keyword}":
+cdef uint64_t granted_by_who_has_have_one_and_other(Battle *b, int node, int granted) noexcept nogil:
+    cdef uint64_t pieces = 0, rest_1 = 0
+    cdef int next_slot = 0, slot = 0, holder = 0
+    pieces = 0
+    if b.tables.node_route[node] == 3:
+        next_slot = 0
+        while not (b.control.header.rows <= next_slot):
+            count_turns(b, 1, 10485793)
+            slot = next_slot
+            next_slot = next_slot + 1
+            if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
+                if <int>b.tables.node_values[b.tables.node_arguments[node] + 1] == granted_root(b, granted):
+                    pieces = pieces | who_has_have_one_and_other_grants(b, node, lasting(b)[slot].lasting_holder, slot)
+                if <int>b.tables.node_values[b.tables.node_arguments[node] + 2] == granted_root(b, granted):
+                    pieces = pieces | who_has_have_one_and_other_grants_2(b, node, lasting(b)[slot].lasting_holder, slot)
+    else:
+        rest_1 = Creature_holding(b, node)
+        while rest_1 != 0:
+            holder = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            count_turns(b, 1, 10485793)
+            if contains(b.state.Creature_fighting, holder):
+                if <int>b.tables.node_values[b.tables.node_arguments[node] + 1] == granted_root(b, granted):
+                    pieces = pieces | who_has_have_one_and_other_grants(b, node, holder, -1)
+                if <int>b.tables.node_values[b.tables.node_arguments[node] + 2] == granted_root(b, granted):
+                    pieces = pieces | who_has_have_one_and_other_grants_2(b, node, holder, -1)
+    return pieces
+
+
+cdef inline bint ability_is_live(Battle *b, int node) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_source_kind[node]
+    if selected == 0:
+        return True
+    elif selected == 1:
+        return True
+    return False
+
+
+# finalwar/rules/equipment.rules:7  value stands(fort: Card): flag = true
+cdef bint stands_worked_out(Battle *b, int fort) noexcept nogil:
+    cdef bint value_so_far = 0
+    value_so_far = True
+    if RARELY(<bint>b.tables.match_heard[16]):
+        value_so_far = change_stands(b, True, fort)
     return value_so_far
 
 
@@ -10020,150 +10335,17 @@ cdef void drop_cards(Battle *b, int c) noexcept nogil:
 
 
 # finalwar/rules/health.rules:21  value immune(c: Creature, threat: Threat): flag = false
-cdef bint change_immune(Battle *b, bint value_so_far, int c, int threat) noexcept nogil:
-    cdef uint64_t cursor_1 = 0, cursor_2 = 0
-    cdef int ability_node = 0
-    if contains(b.tables.Creature_holders[66], c):
-        cursor_1 = b.tables.Creature_first[66][c]
-        while True:
-            cursor_1 = Creature_next_ability(b, cursor_1, c)
-            if cursor_1 == 0:
-                break
-            ability_node = quarter(cursor_1, 0)
-            cursor_1 = past_node(cursor_1)
-            value_so_far = <bint>(contains(b.tables.node_values[b.tables.node_arguments[ability_node]], threat) | value_so_far)
-    if contains(b.tables.Creature_holders[67], c):
-        cursor_2 = b.tables.Creature_first[67][c]
-        while True:
-            cursor_2 = Creature_next_ability(b, cursor_2, c)
-            if cursor_2 == 0:
-                break
-            cursor_2 = past_node(cursor_2)
-            value_so_far = <bint>(contains(0x160ULL, threat) | value_so_far)
-            break
+cdef bint immune_worked_out(Battle *b, int c, int threat) noexcept nogil:
+    cdef bint value_so_far = 0
+    value_so_far = False
+    if RARELY(contains(b.tables.Creature_listening[27], c)):
+        value_so_far = change_immune(b, False, c, threat)
     return value_so_far
 
 
-# finalwar/keywords/fortifications.rules:17  keyword "Infiltrate":
-cdef bint Creature_has_infiltrate_worked_out(Battle *b, int piece) noexcept nogil:
-    cdef uint64_t cursor_1 = 0
-    if contains(b.tables.Creature_holders[96], piece):
-        cursor_1 = b.tables.Creature_first[96][piece]
-        while True:
-            cursor_1 = Creature_next_ability(b, cursor_1, piece)
-            if cursor_1 == 0:
-                break
-            cursor_1 = past_node(cursor_1)
-            return True
-    return False
-
-
-# std/groups.rules:77  grants ability to who if test
-cdef uint64_t while_test_who_has_have_ability_grants(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
-    cdef uint64_t granted = 0
-    cdef int outer_it = 0, outer_that = 0
-    granted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
-        granted = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    return granted
-
-
-cdef int granted_root(Battle *b, int node) noexcept nogil:
-    while True:
-        count_turns(b, 1, 15728658)
-        if b.tables.node_parent[node] == b.tables.node_grantor[node]:
-            return node
-        node = b.tables.node_parent[node]
-
-
-# finalwar/keywords/sentences.rules:38  grants one to who if test
-cdef uint64_t while_test_who_has_have_one_and_other_grants(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
-    cdef uint64_t granted = 0
-    cdef int outer_it = 0, outer_that = 0
-    granted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
-        granted = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    return granted
-
-
-# finalwar/keywords/sentences.rules:39  grants other to who if test
-cdef uint64_t while_test_who_has_have_one_and_other_grants_2(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
-    cdef uint64_t granted = 0
-    cdef int outer_it = 0, outer_that = 0
-    granted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
-        granted = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    return granted
-
-
-# std/groups.rules:74  grants ability to who
-cdef uint64_t who_has_have_ability_grants(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
-    cdef uint64_t granted = 0
-    cdef int outer_it = 0, outer_that = 0
-    granted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    granted = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    return granted
-
-
-# finalwar/keywords/sentences.rules:34  grants one to who
-cdef uint64_t who_has_have_one_and_other_grants(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
-    cdef uint64_t granted = 0
-    cdef int outer_it = 0, outer_that = 0
-    granted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    granted = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    return granted
-
-
-# finalwar/keywords/sentences.rules:35  grants other to who
-cdef uint64_t who_has_have_one_and_other_grants_2(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
-    cdef uint64_t granted = 0
-    cdef int outer_it = 0, outer_that = 0
-    granted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    granted = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    return granted
-
-
-# finalwar/rules/equipment.rules:7  value stands(fort: Card): flag = true
-cdef bint change_stands(Battle *b, bint value_so_far, int fort) noexcept nogil:
-    cdef bint inner_result = 0
-    if 8 < b.state.battle_depth:
-        if <bint>((b.state.battle_depth == 500) | is_stack_low()):
-            fail(b, 6, 17825799)
-    exert(b, 17825799)
-    b.state.battle_depth = b.state.battle_depth + 1
-    inner_result = change_stands_within_limits(b, value_so_far, fort)
-    b.state.battle_depth = b.state.battle_depth + -1
-    return inner_result
+# finalwar/keywords/fortifications.rules:23  function slips_past(c: Creature, item: maybe Card): flag =
+cdef bint slips_past(Battle *b, int c, int item) noexcept nogil:
+    return ((0 <= item) and contains(b.tables.Card_tagged[34], present(b, item, 5242904))) and <bint>(contains(b.learnt.Creature_has_infiltrate_surely, c) | (RARELY(contains(b.learnt.Creature_has_infiltrate_perhaps, c)) and Creature_has_infiltrate_worked_out(b, c)))
 
 
 # finalwar/keywords/army.rules:9  function with_kin(races: set of Tag): set of Tag:
@@ -10201,7 +10383,6 @@ cdef uint64_t Card_roving_holders(Battle *b, int position) noexcept nogil:
 
 cdef bint ready_to_proceed(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int selected = 0
-    count_turns(b, 1, 26214421)
     selected = b.tables.node_phrase[node]
     if selected == 7:
         return can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
@@ -10213,7 +10394,6 @@ cdef bint ready_to_proceed(Battle *b, int node, int holder, int trigger) noexcep
 # finalwar/rules/spells.rules:14  value spell_targets(spell: Card, caster: Creature): set of Creature = card_targets(spell, caster.own
 cdef uint64_t spell_targets(Battle *b, int spell, int caster) noexcept nogil:
     cdef uint64_t value_so_far = 0
-    count_turns(b, 1, 23068686)
     value_so_far = card_targets(b, spell, present(b, b.state.Creature_owner[caster], 23068686))
     if RARELY(contains(b.tables.Card_listening[13], spell)):
         value_so_far = change_spell_targets(b, value_so_far, spell, caster)
@@ -10223,6 +10403,7 @@ cdef uint64_t spell_targets(Battle *b, int spell, int caster) noexcept nogil:
 # finalwar/rules/spells.rules:15  value spell_area(spell: Card, aim: Creature): set of Creature = aim
 cdef uint64_t change_spell_area(Battle *b, uint64_t value_so_far, int spell, int aim) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
+    count_turns(b, 1, 23068687)
     if contains(b.tables.Card_holders[19], spell):
         cursor_1 = b.tables.Card_first[19][spell]
         while True:
@@ -10247,7 +10428,6 @@ cdef uint64_t change_spell_area(Battle *b, uint64_t value_so_far, int spell, int
 # finalwar/rules/spells.rules:16  value spell_affects(spell: Card, c: Creature): flag = can_carry(c, spell)
 cdef bint spell_affects_worked_out(Battle *b, int spell, int c) noexcept nogil:
     cdef bint value_so_far = 0
-    count_turns(b, 1, 23068688)
     value_so_far = <bint>(<int>b.learnt.can_carry[c][spell] if usually(b.learnt.can_carry[c][spell] != -32768) else <int>can_carry_worked_out(b, c, spell))
     if RARELY(<bint>(contains(b.tables.Creature_listening[38], c) | contains(b.tables.Card_listening[11], spell))):
         value_so_far = change_spell_affects(b, value_so_far, spell, c)
@@ -10295,7 +10475,6 @@ cdef uint64_t every_e_in_Enthral_offer_turn_score_1(Battle *b, uint64_t the_memb
     while rest_1 != 0:
         e = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 123)
         the_result = the_result | only_if(single(e), ((not (((b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e]) & 0x80000000108ULL) != 0)) and ((b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[e][8] if usually(b.learnt.immune[e][8] != -32768) else <int>immune_worked_out(b, e, 8))))
     return the_result
 
@@ -10311,7 +10490,6 @@ cdef int highest_e_in_Enthral_offer_turn_score_2(Battle *b, uint64_t the_members
     while rest_1 != 0:
         e = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 131)
         if True:
             the_value = times(b, times(b, most(1, least(11, b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e))), b.learnt.attack_dice[e][e] if usually(b.learnt.attack_dice[e][e] != -32768) else attack_dice_worked_out(b, e, e), 22020102), most(1, b.learnt.base_damage[e][e] if usually(b.learnt.base_damage[e][e] != -32768) else base_damage_worked_out(b, e, e)), 22020102)
             the_best = most(the_best, the_value)
@@ -10322,6 +10500,7 @@ cdef int highest_e_in_Enthral_offer_turn_score_2(Battle *b, uint64_t the_members
 # finalwar/keywords/abilities.rules:130  offer turn(this) if not used and weak_willed(this, limit) is not empty
 cdef int Enthral_offer_turn_score(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef int answer = 0
+    count_turns(b, 1, 130)
     answer = 0
     answer = times(b, 2 * count(b.tables.node_values[b.tables.node_arguments[node] + 1]), highest_e_in_Enthral_offer_turn_score_2(b, every_e_in_Enthral_offer_turn_score_1(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], node)), 131)
     return answer
@@ -10335,7 +10514,6 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_score_1(Battle *b, uint64_t th
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 22)
         the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
     return the_result
 
@@ -10365,6 +10543,7 @@ cdef int highest_c_2_in_Breath_Weapon_offer_feat_score_3(Battle *b, uint64_t the
     while rest_1 != 0:
         c_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 54)
         if True:
             the_value = sum_c_in_Breath_Weapon_offer_feat_score_2(b, every_c_in_Breath_Weapon_offer_feat_score_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c_2], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c_2])), node)
             the_best = most(the_best, the_value)
@@ -10389,7 +10568,6 @@ cdef uint64_t every_c_in_cloud_worth_1(Battle *b, uint64_t the_members) noexcept
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 22)
         the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
     return the_result
 
@@ -10464,7 +10642,6 @@ cdef inline int spell_worth(Battle *b, int spell, int caster) noexcept nogil:
 
 # finalwar/keywords/abilities.rules:90  function care_worth(c: Creature): number =
 cdef int care_worth(Battle *b, int c) noexcept nogil:
-    count_turns(b, 1, 90)
     return most(damage_worth(b, c, 1) if contains(b.state.Creature_poisoned, c) else 0, floor_divide(times(b, times(b, 12, times(b, times(b, most(1, least(11, b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c))), b.learnt.attack_dice[c][c] if usually(b.learnt.attack_dice[c][c] != -32768) else attack_dice_worked_out(b, c, c), 22020102), most(1, b.learnt.base_damage[c][c] if usually(b.learnt.base_damage[c][c] != -32768) else base_damage_worked_out(b, c, c)), 22020102), 22020104), b.state.Creature_damage[c], 22020115), most(1, b.learnt.full_health[c] if usually(b.learnt.full_health[c] != -32768) else full_health_worked_out(b, c))) if (((0 < b.state.Creature_damage[c]) and <bint>(contains(b.learnt.accepts_healing_surely, c) | (RARELY(contains(b.learnt.accepts_healing_perhaps, c)) and accepts_healing_worked_out(b, c)))) and ((0 if contains(b.state.Creature_fallen, c) else most(1, minus(b, b.learnt.full_health[c] if usually(b.learnt.full_health[c] != -32768) else full_health_worked_out(b, c), b.state.Creature_damage[c], 19922968))) <= b.state.Creature_damage[c])) else 0)
 
 
@@ -10476,7 +10653,6 @@ cdef uint64_t every_e_in_Mortal_Terror_offer_feat_score_1(Battle *b, uint64_t th
     while rest_1 != 0:
         e = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 138)
         the_result = the_result | only_if(single(e), ((not (((b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e]) & 0x80000000118ULL) != 0)) and ((b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[e][6] if usually(b.learnt.immune[e][6] != -32768) else <int>immune_worked_out(b, e, 6))))
     return the_result
 
@@ -10492,7 +10668,6 @@ cdef int highest_e_in_Mortal_Terror_offer_feat_score_2(Battle *b, uint64_t the_m
     while rest_1 != 0:
         e = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 145)
         if True:
             the_value = times(b, times(b, most(1, least(11, b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e))), b.learnt.attack_dice[e][e] if usually(b.learnt.attack_dice[e][e] != -32768) else attack_dice_worked_out(b, e, e), 22020102), most(1, b.learnt.base_damage[e][e] if usually(b.learnt.base_damage[e][e] != -32768) else base_damage_worked_out(b, e, e)), 22020102)
             the_best = most(the_best, the_value)
@@ -10503,6 +10678,7 @@ cdef int highest_e_in_Mortal_Terror_offer_feat_score_2(Battle *b, uint64_t the_m
 # finalwar/keywords/abilities.rules:144  offer feat(this, terror) if not used and terror_targets(this, limit) is not empty
 cdef int Mortal_Terror_offer_feat_score(Battle *b, int node, int holder, int lasting_slot, int c, int sort) noexcept nogil:
     cdef int answer = 0
+    count_turns(b, 1, 144)
     answer = 0
     if sort == 1:
         answer = times(b, count(b.tables.node_values[b.tables.node_arguments[node] + 1]), highest_e_in_Mortal_Terror_offer_feat_score_2(b, every_e_in_Mortal_Terror_offer_feat_score_1(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], node)), 145)
@@ -10612,7 +10788,6 @@ cdef void Crush_Fortification_offer_turn(Battle *b, int node, int holder, int la
             fort = frame[0]; holder = frame[1]; node = frame[2]
             GOTO(162)
         fail(b, NONE_USED, 0)
-    count_turns(b, 1, 5242911)
     if is_logging(b): tell(b, 0, node)
     LABEL(160)
     chooser = present(b, b.state.Creature_owner[holder], 5242912)
@@ -10670,7 +10845,6 @@ cdef uint64_t every_e_in_Enthral_offer_turn_1(Battle *b, uint64_t the_members, i
     while rest_1 != 0:
         e = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 123)
         the_result = the_result | only_if(single(e), ((not (((b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e]) & 0x80000000108ULL) != 0)) and ((b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[e][8] if usually(b.learnt.immune[e][8] != -32768) else <int>immune_worked_out(b, e, 8))))
     return the_result
 
@@ -10694,7 +10868,6 @@ cdef void Enthral_offer_turn(Battle *b, int node, int holder, int lasting_slot, 
         elif point == 165:
             GOTO(165)
         fail(b, NONE_USED, 0)
-    count_turns(b, 1, 130)
     if is_logging(b): tell(b, 0, node)
     b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = True
     LABEL(163)
@@ -10737,7 +10910,7 @@ cdef void Enthral_offer_turn(Battle *b, int node, int holder, int lasting_slot, 
             return
 
 
-# finalwar/keywords/attacking.rules:113  offer turn(this) preferring (highest of attack_worth(this, c) for c in ranged_targets(this)) - 1:
+# finalwar/keywords/attacking.rules:111  offer turn(this) preferring (highest of attack_worth(this, c) for c in ranged_targets(this)) - 1:
 cdef void Ranged_Attack_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, victim = 0, total = 0, chooser = 0
     cdef uint64_t options = 0, unlisted = 0
@@ -10754,11 +10927,11 @@ cdef void Ranged_Attack_offer_turn(Battle *b, int node, int holder, int lasting_
         fail(b, NONE_USED, 0)
     if is_logging(b): tell(b, 0, node)
     LABEL(166)
-    chooser = present(b, b.state.Creature_owner[holder], 2097266)
+    chooser = present(b, b.state.Creature_owner[holder], 2097264)
     options = past_screen(b, holder, within_range(b, holder))
     size = count(options)
     total = size
-    if total == 0: fail(b, NO_OPTION, 2097266)
+    if total == 0: fail(b, NO_OPTION, 2097264)
     if is_quick(b, chooser) or total == 1:
         pick = draw(b, chooser, total)
     else:
@@ -10891,7 +11064,6 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_1(Battle *b, uint64_t the_memb
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 22)
         the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
     return the_result
 
@@ -10904,6 +11076,7 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2(Battle *b, uint64_t the_memb
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 24)
         the_result = the_result | only_if(single(c), every_c_in_Breath_Weapon_offer_feat_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) != 0)
     return the_result
 
@@ -10916,7 +11089,6 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_3(Battle *b, uint64_t the_memb
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 22)
         the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
     return the_result
 
@@ -10943,7 +11115,6 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_5(Battle *b, uint64_t the_memb
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 22)
         the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
     return the_result
 
@@ -10974,6 +11145,7 @@ cdef void Breath_Weapon_offer_feat(Battle *b, int node, int holder, int lasting_
             holder = frame[0]; node = frame[1]; rest_1 = frame[2]
             GOTO(174)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 52)
     if is_logging(b): tell(b, 0, node)
     b.memory[(b.tables.node_memory[node] + 1) + ((holder * <int><bint>b.tables.node_shared[node]) * 2)] = 2
     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] != 0) or (<int>b.tables.node_values[b.tables.node_arguments[node]] != 3):
@@ -11036,7 +11208,6 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_1(Battle *b, uint64_t the_me
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 22)
         the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
     return the_result
 
@@ -11049,6 +11220,7 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_2(Battle *b, uint64_t the_me
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 24)
         the_result = the_result | only_if(single(c), every_c_in_Breath_Weapon_offer_feat_2_1(b, b.state.Player_army[present(b, b.state.Creature_owner[c], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[c])) != 0)
     return the_result
 
@@ -11061,7 +11233,6 @@ cdef uint64_t every_c_in_Breath_Weapon_offer_feat_2_3(Battle *b, uint64_t the_me
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 22)
         the_result = the_result | only_if(single(c), not <bint>(<int>b.learnt.immune[c][7] if usually(b.learnt.immune[c][7] != -32768) else <int>immune_worked_out(b, c, 7)))
     return the_result
 
@@ -11190,7 +11361,6 @@ cdef uint64_t every_e_in_Mortal_Terror_offer_feat_1(Battle *b, uint64_t the_memb
     while rest_1 != 0:
         e = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 138)
         the_result = the_result | only_if(single(e), ((not (((b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e]) & 0x80000000118ULL) != 0)) and ((b.learnt.rating[e] if usually(b.learnt.rating[e] != -32768) else rating_worked_out(b, e)) <= <int>b.tables.node_values[b.tables.node_arguments[node]])) and (not <bint>(<int>b.learnt.immune[e][6] if usually(b.learnt.immune[e][6] != -32768) else <int>immune_worked_out(b, e, 6))))
     return the_result
 
@@ -11212,7 +11382,6 @@ cdef void Mortal_Terror_offer_feat(Battle *b, int node, int holder, int lasting_
             holder = frame[0]; node = frame[1]; victim = frame[2]
             GOTO(181)
         fail(b, NONE_USED, 0)
-    count_turns(b, 1, 144)
     if is_logging(b): tell(b, 0, node)
     b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = True
     LABEL(180)
@@ -11293,6 +11462,7 @@ cdef int change_hit_damage(Battle *b, int value_so_far, int victim, int points) 
 cdef bint change_hits_surely(Battle *b, bint value_so_far, int attacker, int victim) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
     cdef int ability_node = 0
+    count_turns(b, 1, 14680079)
     if contains(b.tables.Creature_holders[64], attacker):
         cursor_1 = b.tables.Creature_first[64][attacker]
         while True:
@@ -11318,6 +11488,7 @@ cdef bint change_hits_surely(Battle *b, bint value_so_far, int attacker, int vic
 cdef int change_target_number(Battle *b, int value_so_far, int attacker, int victim) noexcept nogil:
     cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, cursor_4 = 0
     cdef int ability_node = 0, Card_listening = 0
+    count_turns(b, 1, 14680078)
     if contains(b.tables.Creature_holders[32], attacker):
         cursor_1 = b.tables.Creature_first[32][attacker]
         while True:
@@ -11326,7 +11497,7 @@ cdef int change_target_number(Battle *b, int value_so_far, int attacker, int vic
                 break
             ability_node = quarter(cursor_1, 0)
             cursor_1 = past_node(cursor_1)
-            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 2097257) if <bint>(<bint>((b.state.round_ == 1) & (b.state.initiative == b.state.Creature_owner[attacker])) & (not <bint>b.state.ranged)) else value_so_far
+            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 2097255) if <bint>(<bint>((b.state.round_ == 1) & (b.state.initiative == b.state.Creature_owner[attacker])) & (not <bint>b.state.ranged)) else value_so_far
     if b.tables.Card_holders[13] != 0:
         rest_3 = b.tables.Card_printed_on[13] | (0 if (b.tables.Card_roving[13] == 0) else Card_roving_holders(b, b.tables.Card_roving[13]))
         while rest_3 != 0:
@@ -11349,7 +11520,7 @@ cdef int change_target_number(Battle *b, int value_so_far, int attacker, int vic
                 break
             ability_node = quarter(cursor_4, 0)
             cursor_4 = past_node(cursor_4)
-            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 11534370)
+            value_so_far = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 11534369)
     return value_so_far
 
 
@@ -11402,7 +11573,6 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
-            count_turns(b, 1, 14680087)
             LABEL(183)
             when_me_attacks_whom_on_attacks(b, ability_node, attacker, ability_slot, attacker, victim)
             if is_halted(b):
@@ -11431,7 +11601,6 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
             ability_node = quarter(cursor_4, 0)
             ability_slot = quarter(cursor_4, 2) + -1
             cursor_4 = past_node(cursor_4)
-            count_turns(b, 1, 14680087)
             LABEL(185)
             when_me_is_attacked_by_whom_on_attacks(b, ability_node, victim, ability_slot, attacker, victim)
             if is_halted(b):
@@ -11444,6 +11613,7 @@ cdef bint tell_hits_surely(Battle *b, int attacker, int victim) noexcept nogil:
     cdef bint value_so_far = 0, changed_value = 0
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
     cdef int ability_node = 0
+    count_turns(b, 1, 14680079)
     value_so_far = False
     if contains(b.tables.Creature_holders[64], attacker):
         cursor_1 = b.tables.Creature_first[64][attacker]
@@ -11477,6 +11647,7 @@ cdef bint tell_hits_surely(Battle *b, int attacker, int victim) noexcept nogil:
 cdef int tell_target_number(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int value_so_far = 0, ability_node = 0, changed_value = 0, Card_listening = 0
     cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, cursor_4 = 0
+    count_turns(b, 1, 14680078)
     value_so_far = b.learnt.rating[attacker] if usually(b.learnt.rating[attacker] != -32768) else rating_worked_out(b, attacker)
     if contains(b.tables.Creature_holders[32], attacker):
         cursor_1 = b.tables.Creature_first[32][attacker]
@@ -11486,7 +11657,7 @@ cdef int tell_target_number(Battle *b, int attacker, int victim) noexcept nogil:
                 break
             ability_node = quarter(cursor_1, 0)
             cursor_1 = past_node(cursor_1)
-            changed_value = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 2097257) if <bint>(<bint>((b.state.round_ == 1) & (b.state.initiative == b.state.Creature_owner[attacker])) & (not <bint>b.state.ranged)) else value_so_far
+            changed_value = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 2097255) if <bint>(<bint>((b.state.round_ == 1) & (b.state.initiative == b.state.Creature_owner[attacker])) & (not <bint>b.state.ranged)) else value_so_far
             if value_so_far != changed_value:
                 if is_logging(b): tell(b, 110, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
@@ -11515,7 +11686,7 @@ cdef int tell_target_number(Battle *b, int attacker, int victim) noexcept nogil:
                 break
             ability_node = quarter(cursor_4, 0)
             cursor_4 = past_node(cursor_4)
-            changed_value = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 11534370)
+            changed_value = plus(b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], 11534369)
             if value_so_far != changed_value:
                 if is_logging(b): tell(b, 110, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
@@ -11525,6 +11696,7 @@ cdef int tell_target_number(Battle *b, int attacker, int victim) noexcept nogil:
 # finalwar/rules/attacks.rules:16  value critical_range(attacker: Creature): number = 1
 cdef int critical_range_worked_out(Battle *b, int attacker) noexcept nogil:
     cdef int value_so_far = 0
+    count_turns(b, 1, 14680080)
     value_so_far = 1
     if RARELY(contains(b.tables.Creature_listening[10], attacker)):
         value_so_far = change_critical_range(b, 1, attacker)
@@ -11611,7 +11783,6 @@ cdef void land_hit(Battle *b, int attacker, int victim, bint critical, int relie
         elif point == 194:
             GOTO(194)
         fail(b, NONE_USED, 0)
-    count_turns(b, 1, 14680135)
     if critical:
         if is_logging(b): tell(b, 82, 0, attacker)
     else:
@@ -11678,6 +11849,7 @@ cdef void land_hit(Battle *b, int attacker, int victim, bint critical, int relie
 cdef void on_has_attacked(Battle *b, int attacker) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
     cdef int ability_node = 0, ability_slot = 0
+    count_turns(b, 1, 14680094)
     if contains(b.tables.Creature_holders[55], attacker):
         cursor_1 = b.tables.Creature_first[55][attacker]
         while True:
@@ -11796,7 +11968,7 @@ cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexc
         position = position + 1
 
 
-# finalwar/keywords/weaknesses.rules:13  value dispellable(c: Creature): flag = false
+# finalwar/keywords/weaknesses.rules:12  value dispellable(c: Creature): flag = false
 cdef bint dispellable_worked_out(Battle *b, int c) noexcept nogil:
     cdef bint value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0
@@ -11836,7 +12008,6 @@ cdef inline bint takes_effect(Battle *b, int item, int c) noexcept nogil:
             c = frame[0]; item = frame[1]
             GOTO(197)
         fail(b, NONE_USED, 0)
-    count_turns(b, 1, 18874383)
     if RARELY(contains(b.tables.Card_listening[14], item)):
         LABEL(197)
         on_takes_effect(b, item, c)
@@ -11952,6 +12123,7 @@ cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
     while rest_1 != 0:
         c_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 23068706)
         LABEL(201)
         apply_card(b, spell, c_2)
         if is_halted(b):
@@ -11973,6 +12145,7 @@ cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept 
             cursor_1 = frame[0]; left = frame[1]; points = frame[2]; victim = frame[3]
             GOTO(202)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 19922974)
     if contains(b.tables.Creature_holders[97], victim):
         cursor_1 = b.tables.Creature_first[97][victim]
         while True:
@@ -12068,192 +12241,7 @@ cdef inline void drop_cards_in_a_playout(Battle *b, int c) noexcept nogil:
         count_turns(b, 1, 17825834)
         b.state.Card_bearers[item] = b.state.Card_bearers[item] & ~single(c)
         if <bint>((not (b.state.Card_bearers[item] != 0)) & (b.tables.Card_section[item] != 1)):
-            discard_card(b, item)
-
-
-cdef inline bint any_other_in_identify_Creature_in_a_playout_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int other = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        other = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if 0 <= b.state.Creature_stock[player][other]:
-            return True
-    return False
-
-
-cdef inline void identify_Creature_in_a_playout(Battle *b, int player, int piece, int was) noexcept nogil:
-    if b.state.Creature_trail_length[player] == 32:
-        blur_Creature_in_a_playout(b, player, piece, was)
-    if b.state.Creature_trail_length[player] != 0:
-        b.state.Creature_trail_piece[player][b.state.Creature_trail_length[player]] = piece
-        b.state.Creature_trail_stock[player][b.state.Creature_trail_length[player]] = b.state.Creature_stock[player][piece]
-        b.state.Creature_trail_from[player][b.state.Creature_trail_length[player]] = (was if (was < 4) else (was - floor_modulo(was, 4))) if (b.state.Creature_tracking[player] == 2) else was
-        b.state.Creature_trail_to[player][b.state.Creature_trail_length[player]] = -1
-        b.state.Creature_trail_length[player] = b.state.Creature_trail_length[player] + 1
-    b.state.Creature_stock[player][piece] = -1
-    if not any_other_in_identify_Creature_in_a_playout_1(b, b.tables.Creature_all, player):
-        stop_tracking_Creature_in_a_playout(b, player)
-
-
-cdef inline uint64_t union_other_in_lose_sight_of_Creature_in_a_playout_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int other = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        other = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_result = the_result | single_safely(b.state.Creature_stock[player][other])
-    return the_result
-
-
-cdef inline uint64_t union_entry_in_lose_sight_of_Creature_in_a_playout_2(Battle *b, uint64_t the_members, int player) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int entry = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        entry = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_result = the_result | single_safely(b.state.Creature_trail_stock[player][entry])
-    return the_result
-
-
-cdef inline uint64_t union_other_in_lose_sight_of_Creature_in_a_playout_3(Battle *b, uint64_t the_members, int player) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int other = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        other = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_result = the_result | single_safely(b.state.Creature_stock[player][other])
-    return the_result
-
-
-cdef inline uint64_t union_entry_in_lose_sight_of_Creature_in_a_playout_4(Battle *b, uint64_t the_members, int player) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int entry = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        entry = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_result = the_result | single_safely(b.state.Creature_trail_stock[player][entry])
-    return the_result
-
-
-cdef inline uint64_t every_other_in_lose_sight_of_Creature_in_a_playout_5(Battle *b, uint64_t the_members, int piece, int player, int source, int was) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int other = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        other = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(other), (((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) if ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) < 4) else ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) - floor_modulo(was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]), 4))) if (b.state.Creature_tracking[player] == 2) else (was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]))) == source)
-    return the_result
-
-
-cdef inline uint64_t union_other_in_lose_sight_of_Creature_in_a_playout_6(Battle *b, uint64_t the_members, int player) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int other = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        other = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_result = the_result | single_safely(b.state.Creature_stock[player][other])
-    return the_result
-
-
-cdef inline uint64_t every_other_in_lose_sight_of_Creature_in_a_playout_7(Battle *b, uint64_t the_members, int player) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int other = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        other = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(other), 0 <= b.state.Creature_stock[player][other])
-    return the_result
-
-
-cdef inline uint64_t every_other_in_lose_sight_of_Creature_in_a_playout_8(Battle *b, uint64_t the_members, int piece, int was) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int other = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        other = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(other), ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) if ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) < 4) else ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) - floor_modulo(was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]), 4))) == (was if (was < 4) else (was - floor_modulo(was, 4))))
-    return the_result
-
-
-cdef inline bint any_other_in_lose_sight_of_Creature_in_a_playout_9(Battle *b, uint64_t the_members, int now, int player) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int other = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        other = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if ((0 <= b.state.Creature_stock[player][other]) or (((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) if ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) < 4) else ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) - ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) % 4))) == (now if (now < 4) else (now - (now % 4))))) and ((((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) if ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) < 4) else ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) - ((((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]) % 4))) if (b.state.Creature_tracking[player] == 2) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) != ((now if (now < 4) else (now - (now % 4))) if (b.state.Creature_tracking[player] == 2) else now)):
-            return True
-    return False
-
-
-cdef void lose_sight_of_Creature_in_a_playout(Battle *b, int player, int piece, int was) noexcept nogil:
-    cdef int now = 0, source = 0, name = 0, other = 0
-    cdef uint64_t free = 0, here = 0, stocks = 0, plain = 0, rest_1 = 0
-    count_turns(b, 1, 15728658)
-    now = ((b.state.Creature_owner[piece] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[piece] + 1]
-    if <bint>(((was if (was < 4) else (was - floor_modulo(was, 4))) == (now if (now < 4) else (now - (now % 4)))) & (b.state.Creature_tracking[player] == 0)):
-        return
-    free = b.tables.Creature_all & ~(union_other_in_lose_sight_of_Creature_in_a_playout_1(b, b.tables.Creature_all, player) | union_entry_in_lose_sight_of_Creature_in_a_playout_2(b, 0xFFFFFFFFULL, player))
-    if <bint>((b.state.Creature_trail_length[player] != 0) & <bint>((30 < b.state.Creature_trail_length[player]) | (not (free != 0)))):
-        blur_Creature_in_a_playout(b, player, piece, was)
-        free = b.tables.Creature_all & ~(union_other_in_lose_sight_of_Creature_in_a_playout_3(b, b.tables.Creature_all, player) | union_entry_in_lose_sight_of_Creature_in_a_playout_4(b, 0xFFFFFFFFULL, player))
-    source = (was if (was < 4) else (was - floor_modulo(was, 4))) if (b.state.Creature_tracking[player] == 2) else was
-    if source == ((now if (now < 4) else (now - (now % 4))) if (b.state.Creature_tracking[player] == 2) else now):
-        return
-    here = every_other_in_lose_sight_of_Creature_in_a_playout_5(b, b.tables.Creature_all & ~b.state.Creature_known[player], piece, player, source, was)
-    stocks = union_other_in_lose_sight_of_Creature_in_a_playout_6(b, here, player)
-    if <bint>(((was if (was < 4) else (was - floor_modulo(was, 4))) == (now if (now < 4) else (now - (now % 4)))) & (not (stocks != 0))):
-        return
-    plain = (b.tables.Creature_all & ~b.state.Creature_known[player]) & ~every_other_in_lose_sight_of_Creature_in_a_playout_7(b, b.tables.Creature_all, player)
-    plain = every_other_in_lose_sight_of_Creature_in_a_playout_8(b, plain, piece, was)
-    if (plain & here) != 0:
-        name = first_safely((plain & free) if ((plain & free) != 0) else free)
-        rest_1 = plain
-        while rest_1 != 0:
-            other = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            b.state.Creature_stock[player][other] = name
-        stocks = stocks | single_safely(name)
-        if b.state.Creature_trail_length[player] != 0:
-            b.state.Creature_trail_piece[player][b.state.Creature_trail_length[player]] = -1
-            b.state.Creature_trail_stock[player][b.state.Creature_trail_length[player]] = name
-            b.state.Creature_trail_from[player][b.state.Creature_trail_length[player]] = -1
-            b.state.Creature_trail_to[player][b.state.Creature_trail_length[player]] = -1
-            b.state.Creature_trail_length[player] = b.state.Creature_trail_length[player] + 1
-        if b.state.Creature_tracking[player] == 0:
-            b.state.Creature_tracking[player] = 1
-    if <bint>((b.state.Creature_trail_length[player] != 0) | (1 < count(stocks))):
-        b.state.Creature_trail_piece[player][b.state.Creature_trail_length[player]] = piece
-        b.state.Creature_trail_stock[player][b.state.Creature_trail_length[player]] = b.state.Creature_stock[player][piece]
-        b.state.Creature_trail_from[player][b.state.Creature_trail_length[player]] = source
-        b.state.Creature_trail_to[player][b.state.Creature_trail_length[player]] = (now if (now < 4) else (now - (now % 4))) if (b.state.Creature_tracking[player] == 2) else now
-        b.state.Creature_trail_length[player] = b.state.Creature_trail_length[player] + 1
-    if not any_other_in_lose_sight_of_Creature_in_a_playout_9(b, b.tables.Creature_all & ~b.state.Creature_known[player], now, player):
-        stop_tracking_Creature_in_a_playout(b, player)
+            discard_card_in_a_playout(b, item)
 
 
 # finalwar/rules/hand.rules:121  to hear_replies(blow: Blow, victim: maybe Creature):
@@ -12274,7 +12262,6 @@ cdef inline bint misses_in_a_playout(Battle *b, int attacker, int victim) noexce
 # finalwar/rules/attacks.rules:71  to land_hit(attacker: Creature, victim: Creature, critical: flag, relief: number):
 cdef inline void land_hit_in_a_playout(Battle *b, int attacker, int victim, bint critical, int relief) noexcept nogil:
     cdef int base = 0, element = 0, dealt = 0, through = 0, points = 0, lost = 0, lose_health_result = 0, pick = 0, die = 0
-    count_turns(b, 1, 14680135)
     base = b.learnt.base_damage[attacker][victim] if usually(b.learnt.base_damage[attacker][victim] != -32768) else base_damage_worked_out(b, attacker, victim)
     element = b.learnt.attack_element[attacker] if usually(b.learnt.attack_element[attacker] != -32768) else attack_element_worked_out(b, attacker)
     dealt = damage_taken(b, victim, element, most(0, plus(b, base, <int>critical, 14680140)))
@@ -12295,6 +12282,137 @@ cdef inline void land_hit_in_a_playout(Battle *b, int attacker, int victim, bint
     hits_in_a_playout(b, attacker, victim, points, lost)
 
 
+# finalwar/rules/hand.rules:16  event befalls(item: Card, drawer: Player) says "{item} befalls {drawer}"
+cdef inline bint befalls_in_a_playout(Battle *b, int item, int drawer) noexcept nogil:
+    if RARELY(contains(b.tables.Card_listening[2], item)):
+        on_befalls(b, item, drawer)
+    return True
+
+
+# finalwar/rules/hand.rules:15  event takes_effect(item: Card, c: Creature)
+cdef inline bint takes_effect_in_a_playout(Battle *b, int item, int c) noexcept nogil:
+    if RARELY(contains(b.tables.Card_listening[14], item)):
+        on_takes_effect(b, item, c)
+    rule_on_takes_effect_in_a_playout(b, item, c)
+    return True
+
+
+# std/groups.rules:77  grants ability to who if test
+cdef uint64_t while_test_who_has_have_ability_grants(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+    cdef uint64_t granted = 0
+    cdef int outer_it = 0, outer_that = 0
+    granted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
+        granted = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    return granted
+
+
+cdef int granted_root(Battle *b, int node) noexcept nogil:
+    while True:
+        count_turns(b, 1, 15728658)
+        if b.tables.node_parent[node] == b.tables.node_grantor[node]:
+            return node
+        node = b.tables.node_parent[node]
+
+
+# finalwar/keywords/sentences.rules:38  grants one to who if test
+cdef uint64_t while_test_who_has_have_one_and_other_grants(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+    cdef uint64_t granted = 0
+    cdef int outer_it = 0, outer_that = 0
+    granted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
+        granted = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    return granted
+
+
+# finalwar/keywords/sentences.rules:39  grants other to who if test
+cdef uint64_t while_test_who_has_have_one_and_other_grants_2(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+    cdef uint64_t granted = 0
+    cdef int outer_it = 0, outer_that = 0
+    granted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
+        granted = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    return granted
+
+
+# std/groups.rules:74  grants ability to who
+cdef uint64_t who_has_have_ability_grants(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+    cdef uint64_t granted = 0
+    cdef int outer_it = 0, outer_that = 0
+    granted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    granted = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    return granted
+
+
+# finalwar/keywords/sentences.rules:34  grants one to who
+cdef uint64_t who_has_have_one_and_other_grants(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+    cdef uint64_t granted = 0
+    cdef int outer_it = 0, outer_that = 0
+    granted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    granted = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    return granted
+
+
+# finalwar/keywords/sentences.rules:35  grants other to who
+cdef uint64_t who_has_have_one_and_other_grants_2(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+    cdef uint64_t granted = 0
+    cdef int outer_it = 0, outer_that = 0
+    granted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    granted = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    return granted
+
+
+# finalwar/rules/equipment.rules:7  value stands(fort: Card): flag = true
+cdef bint change_stands(Battle *b, bint value_so_far, int fort) noexcept nogil:
+    cdef bint inner_result = 0
+    if 8 < b.state.battle_depth:
+        if <bint>((b.state.battle_depth == 500) | is_stack_low()):
+            fail(b, 6, 17825799)
+    exert(b, 17825799)
+    b.state.battle_depth = b.state.battle_depth + 1
+    inner_result = change_stands_within_limits(b, value_so_far, fort)
+    b.state.battle_depth = b.state.battle_depth + -1
+    return inner_result
+
+
+# finalwar/rules/combat.rules:87  to lose_action(c: Creature):
+cdef void lose_action(Battle *b, int c) noexcept nogil:
+    b.state.waiting[0] = b.state.waiting[0] & ~single(c)
+    b.state.waiting[1] = b.state.waiting[1] & ~single(c)
+    b.state.waiting[2] = b.state.waiting[2] & ~single(c)
+    b.state.waiting[3] = b.state.waiting[3] & ~single(c)
+
+
 # finalwar/rules/equipment.rules:31  to hand_over(item: Card, player: Player):
 cdef void hand_over(Battle *b, int item, int player) noexcept nogil:
     if b.state.Card_owner[item] == player:
@@ -12313,6 +12431,7 @@ cdef void do_limit_when_what(Battle *b, int node, int holder, int trigger) noexc
         if point == 205:
             GOTO(205)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 26214422)
     if can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder):
         if is_logging(b): tell(b, 61, node)
         do_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
@@ -12410,6 +12529,7 @@ cdef uint64_t every_c_in_do_class_5(Battle *b, uint64_t the_members, int holder,
 
 cdef uint64_t do_class(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
+    count_turns(b, 1, 24117265)
     selected = b.tables.node_phrase[node]
     if selected == 9:
         return every_p_in_do_class_1(b, b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971609)] & b.state.Creature_fighting, holder, node)
@@ -12473,6 +12593,72 @@ cdef void change_sides(Battle *b, int c) noexcept nogil:
         enlist(b, c, player, find_column_result)
 
 
+# finalwar/rules/health.rules:21  value immune(c: Creature, threat: Threat): flag = false
+cdef bint change_immune(Battle *b, bint value_so_far, int c, int threat) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0
+    cdef int ability_node = 0
+    count_turns(b, 1, 19922965)
+    if contains(b.tables.Creature_holders[66], c):
+        cursor_1 = b.tables.Creature_first[66][c]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, c)
+            if cursor_1 == 0:
+                break
+            ability_node = quarter(cursor_1, 0)
+            cursor_1 = past_node(cursor_1)
+            value_so_far = <bint>(contains(b.tables.node_values[b.tables.node_arguments[ability_node]], threat) | value_so_far)
+    if contains(b.tables.Creature_holders[67], c):
+        cursor_2 = b.tables.Creature_first[67][c]
+        while True:
+            cursor_2 = Creature_next_ability(b, cursor_2, c)
+            if cursor_2 == 0:
+                break
+            cursor_2 = past_node(cursor_2)
+            value_so_far = <bint>(contains(0x160ULL, threat) | value_so_far)
+            break
+    return value_so_far
+
+
+# finalwar/keywords/fortifications.rules:17  keyword "Infiltrate":
+cdef bint Creature_has_infiltrate_worked_out(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[96], piece):
+        cursor_1 = b.tables.Creature_first[96][piece]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+cdef uint64_t Card_holding(Battle *b, int node) noexcept nogil:
+    if b.tables.node_route[node] != 2:
+        if ability_is_live(b, node):
+            if b.tables.node_route[node] == 0:
+                return single(b.tables.node_source[node])
+    return 0
+
+
+cdef bint can_allowance(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == 198:
+        return b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] < <int>b.tables.node_values[b.tables.node_arguments[node]]
+    elif selected == 199:
+        return b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] < <int>b.tables.node_values[b.tables.node_arguments[node]]
+    return True
+
+
+cdef bint can_script(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == 203:
+        return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    return True
+
+
 cdef bint any_c_in_do_condition_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int c = 0
@@ -12516,7 +12702,6 @@ cdef bint any_c_in_do_condition_4(Battle *b, uint64_t the_members, int holder, i
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 10485854)
         if do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, c) and do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, c):
             return True
     return False
@@ -12524,6 +12709,7 @@ cdef bint any_c_in_do_condition_4(Battle *b, uint64_t the_members, int holder, i
 
 cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
+    count_turns(b, 1, 26214406)
     selected = b.tables.node_phrase[node]
     if selected == 150:
         return (do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying) != 0
@@ -12542,93 +12728,11 @@ cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
     return False
 
 
-cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == 6:
-        return do_plural(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    elif selected == 66:
-        return do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    elif selected == 99:
-        return single_safely(b.state.pronoun_it)
-    elif selected == 102:
-        return single(holder)
-    elif selected == 147:
-        return single_safely(b.state.pronoun_that) & do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    elif selected == 152:
-        return single(holder)
-    return 0
-
-
-# finalwar/rules/equipment.rules:7  value stands(fort: Card): flag = true
-cdef bint change_stands_within_limits(Battle *b, bint value_so_far, int fort) noexcept nogil:
-    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
-    cdef int Creature_listening = 0, ability_slot = 0
-    if b.tables.Creature_holders[95] != 0:
-        rest_2 = (b.tables.Creature_printed_on[95] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[95] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[95]))
-        while rest_2 != 0:
-            Creature_listening = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            count_turns(b, 1, 17825799)
-            cursor_1 = b.tables.Creature_first[95][Creature_listening]
-            while True:
-                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
-                if cursor_1 == 0:
-                    break
-                ability_slot = quarter(cursor_1, 2) + -1
-                cursor_1 = past_node(cursor_1)
-                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    value_so_far = <bint>((b.state.Card_owner[fort] == b.state.Creature_owner[Creature_listening]) & value_so_far)
-                    break
-    if b.tables.Creature_holders[96] != 0:
-        rest_4 = (b.tables.Creature_printed_on[96] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[96] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[96]))
-        while rest_4 != 0:
-            Creature_listening = first(rest_4)
-            rest_4 = drop_first(rest_4)
-            count_turns(b, 1, 17825799)
-            cursor_3 = b.tables.Creature_first[96][Creature_listening]
-            while True:
-                cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
-                if cursor_3 == 0:
-                    break
-                ability_slot = quarter(cursor_3, 2) + -1
-                cursor_3 = past_node(cursor_3)
-                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
-                    value_so_far = <bint>((not <bint>((b.state.actor == Creature_listening) & (b.state.Card_owner[fort] != b.state.Creature_owner[Creature_listening]))) & value_so_far)
-                    break
-    return value_so_far
-
-
-cdef uint64_t Card_holding(Battle *b, int node) noexcept nogil:
-    if b.tables.node_route[node] != 2:
-        if ability_is_live(b, node):
-            if b.tables.node_route[node] == 0:
-                return single(b.tables.node_source[node])
-    return 0
-
-
-cdef bint can_allowance(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == 198:
-        return b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] < <int>b.tables.node_values[b.tables.node_arguments[node]]
-    elif selected == 199:
-        return b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] < <int>b.tables.node_values[b.tables.node_arguments[node]]
-    return True
-
-
-cdef bint can_script(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == 203:
-        return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    return True
-
-
 # finalwar/rules/spells.rules:14  value spell_targets(spell: Card, caster: Creature): set of Creature = card_targets(spell, caster.own
 cdef uint64_t change_spell_targets(Battle *b, uint64_t value_so_far, int spell, int caster) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
     cdef int ability_node = 0
+    count_turns(b, 1, 23068686)
     if contains(b.tables.Card_holders[15], spell):
         cursor_1 = b.tables.Card_first[15][spell]
         while True:
@@ -12654,6 +12758,7 @@ cdef uint64_t change_spell_targets(Battle *b, uint64_t value_so_far, int spell, 
 cdef bint change_spell_affects(Battle *b, bint value_so_far, int spell, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0, cursor_7 = 0
     cdef int ability_node = 0
+    count_turns(b, 1, 23068688)
     if contains(b.tables.Creature_holders[86], c):
         cursor_1 = b.tables.Creature_first[86][c]
         while True:
@@ -12716,7 +12821,6 @@ cdef bint change_spell_affects(Battle *b, bint value_so_far, int spell, int c) n
                 break
             ability_node = quarter(cursor_7, 0)
             cursor_7 = past_node(cursor_7)
-            count_turns(b, 1, 23068688)
             value_so_far = <bint>((not (<int>b.tables.node_values[b.tables.node_arguments[ability_node]] < (b.learnt.rating[c] if usually(b.learnt.rating[c] != -32768) else rating_worked_out(b, c)))) & value_so_far)
     return value_so_far
 
@@ -12754,6 +12858,7 @@ cdef int printed_damage_worked_out(Battle *b, int spell) noexcept nogil:
 # finalwar/rules/actions.rules:12  value goes_with_melee(c: Creature, sort: Feat): flag = false
 cdef bint change_goes_with_melee(Battle *b, bint value_so_far, int c, int sort) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0
+    count_turns(b, 1, 12582924)
     if contains(b.tables.Creature_holders[52], c):
         cursor_1 = b.tables.Creature_first[52][c]
         while True:
@@ -12946,7 +13051,6 @@ cdef void tend(Battle *b, int healer, uint64_t alignments) noexcept nogil:
         elif point == 212:
             GOTO(212)
         fail(b, NONE_USED, 0)
-    count_turns(b, 1, 93)
     needy = every_c_in_tend_1(b, b.state.Player_army[present(b, b.state.Creature_owner[healer], 20971609)] & b.state.Creature_fighting, alignments)
     LABEL(211)
     chooser = present(b, b.state.Creature_owner[healer], 95)
@@ -13133,7 +13237,6 @@ cdef bint any_item_in_hear_replies_of_1(Battle *b, uint64_t the_members) noexcep
     while rest_1 != 0:
         item = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 18874496)
         if <bint>(contains(b.learnt.is_reply_surely, item) | (RARELY(contains(b.learnt.is_reply_perhaps, item)) and is_reply_worked_out(b, item))):
             return True
     return False
@@ -13147,7 +13250,6 @@ cdef uint64_t every_reply_in_hear_replies_of_2(Battle *b, uint64_t the_members) 
     while rest_1 != 0:
         reply = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 18874498)
         the_result = the_result | only_if(single(reply), answers_now_worked_out(b, reply))
     return the_result
 
@@ -13166,7 +13268,6 @@ cdef void hear_replies_of(Battle *b, int player, int concerned) noexcept nogil:
             GOTO(217)
         fail(b, NONE_USED, 0)
     while (b.state.Card_zones[player + 2] != 0) and any_item_in_hear_replies_of_1(b, b.state.Card_zones[player + 2] | b.state.Card_zones[player + 4]):
-        count_turns(b, 1, 18874495)
         step(b, 18874496)
         LABEL(217)
         chooser = player
@@ -13216,6 +13317,7 @@ cdef void on_misses(Battle *b, int attacker, int victim) noexcept nogil:
             attacker = frame[0]; cursor_2 = frame[1]; victim = frame[2]
             GOTO(219)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 14680088)
     if contains(b.tables.Creature_holders[69], attacker):
         cursor_1 = b.tables.Creature_first[69][attacker]
         while True:
@@ -13239,7 +13341,6 @@ cdef void on_misses(Battle *b, int attacker, int victim) noexcept nogil:
             ability_node = quarter(cursor_2, 0)
             ability_slot = quarter(cursor_2, 2) + -1
             cursor_2 = past_node(cursor_2)
-            count_turns(b, 1, 14680088)
             LABEL(219)
             when_me_misses_whom_on_misses(b, ability_node, attacker, ability_slot, attacker, victim)
             if is_halted(b):
@@ -13251,6 +13352,7 @@ cdef void on_misses(Battle *b, int attacker, int victim) noexcept nogil:
 cdef int tell_base_damage(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int value_so_far = 0, ability_node = 0, changed_value = 0
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0, cursor_7 = 0
+    count_turns(b, 1, 14680081)
     value_so_far = 1
     if contains(b.tables.Creature_holders[17], attacker):
         cursor_1 = b.tables.Creature_first[17][attacker]
@@ -13458,7 +13560,7 @@ cdef bint hits(Battle *b, int attacker, int victim, int points, int lost) noexce
     return True
 
 
-# finalwar/keywords/weaknesses.rules:54  on has_attacked(this): this.doomed = true
+# finalwar/keywords/weaknesses.rules:53  on has_attacked(this): this.doomed = true
 cdef inline void Slain_After_Attacking_on_has_attacked(Battle *b, int node, int holder, int lasting_slot, int attacker) noexcept nogil:
     if is_logging(b): tell(b, 0, node)
     b.state.Creature_doomed = b.state.Creature_doomed | single(holder)
@@ -13573,6 +13675,7 @@ cdef void on_befalls(Battle *b, int item, int drawer) noexcept nogil:
         elif point == 225:
             GOTO(225)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 18874384)
     if contains(b.tables.Card_holders[6], item):
         cursor_1 = b.tables.Card_first[6][item]
         while True:
@@ -13652,6 +13755,7 @@ cdef void Scout_on_sees_a_draw(Battle *b, int node, int holder, int lasting_slot
 # finalwar/rules/health.rules:58  value lost_for_good(c: Creature): number = 0
 cdef int change_lost_for_good(Battle *b, int value_so_far, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0
+    count_turns(b, 1, 19923002)
     if contains(b.tables.Creature_holders[0], c):
         cursor_1 = b.tables.Creature_first[0][c]
         while True:
@@ -13659,8 +13763,7 @@ cdef int change_lost_for_good(Battle *b, int value_so_far, int c) noexcept nogil
             if cursor_1 == 0:
                 break
             cursor_1 = past_node(cursor_1)
-            count_turns(b, 1, 19923002)
-            value_so_far = most(value_so_far, minus(b, b.learnt.full_health[c] if usually(b.learnt.full_health[c] != -32768) else full_health_worked_out(b, c), b.tables.Creature_Health[c][0], 11534397))
+            value_so_far = most(value_so_far, minus(b, b.learnt.full_health[c] if usually(b.learnt.full_health[c] != -32768) else full_health_worked_out(b, c), b.tables.Creature_Health[c][0], 11534396))
             break
     return value_so_far
 
@@ -13684,6 +13787,7 @@ cdef void on_takes_effect(Battle *b, int item, int c) noexcept nogil:
         elif point == 229:
             GOTO(229)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 18874383)
     if contains(b.tables.Card_holders[15], item):
         cursor_1 = b.tables.Card_first[15][item]
         while True:
@@ -13782,7 +13886,7 @@ cdef inline bint spell_flies(Battle *b, int caster, int spell) noexcept nogil:
         if point == 230:
             GOTO(230)
         fail(b, NONE_USED, 0)
-    if RARELY(<bint>b.tables.match_heard[15]):
+    if RARELY(<bint>b.tables.match_heard[14]):
         LABEL(230)
         on_spell_flies(b, caster, spell)
         if is_halted(b):
@@ -13800,7 +13904,7 @@ cdef inline bint spell_threatens(Battle *b, int caster) noexcept nogil:
         if point == 231:
             GOTO(231)
         fail(b, NONE_USED, 0)
-    if RARELY(<bint>b.tables.match_heard[16]):
+    if RARELY(<bint>b.tables.match_heard[15]):
         LABEL(231)
         on_spell_threatens(b, caster)
         if is_halted(b):
@@ -13850,6 +13954,7 @@ cdef void on_healed(Battle *b, int c, int points) noexcept nogil:
             c = frame[0]; cursor_1 = frame[1]; points = frame[2]
             GOTO(233)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 19923004)
     if contains(b.tables.Creature_holders[57], c):
         cursor_1 = b.tables.Creature_first[57][c]
         while True:
@@ -13866,86 +13971,15 @@ cdef void on_healed(Battle *b, int c, int points) noexcept nogil:
                 return
 
 
-cdef inline uint64_t union_other_in_blur_Creature_in_a_playout_1(Battle *b, uint64_t the_members, int holder, int piece, int player, int was) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int other = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        other = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) if ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) < 4) else ((was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1])) - floor_modulo(was if (other == piece) else (((b.state.Creature_owner[other] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[other] + 1]), 4))) == holder:
-            the_result = the_result | single_safely(b.state.Creature_stock[player][other])
-    return the_result
-
-
-cdef inline uint64_t union_later_in_blur_Creature_in_a_playout_2(Battle *b, uint64_t the_members, int holder, int player) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int later = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        later = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if (b.state.Creature_trail_from[player][later] if (b.state.Creature_trail_from[player][later] < 4) else (b.state.Creature_trail_from[player][later] - floor_modulo(b.state.Creature_trail_from[player][later], 4))) == holder:
-            the_result = the_result | single_safely(b.state.Creature_trail_stock[player][later])
-    return the_result
-
-
-cdef void blur_Creature_in_a_playout(Battle *b, int player, int piece, int was) noexcept nogil:
-    cdef uint64_t rest_3 = 0, stocks = 0, rest_1 = 0, rest_2 = 0, rest_4 = 0
-    cdef int entry = 0, holder = 0, other = 0, later = 0
-    rest_3 = 0xFFFFFFFFULL
-    while rest_3 != 0:
-        entry = first(rest_3)
-        rest_3 = drop_first(rest_3)
-        count_turns(b, 1, 15728658)
-        holder = b.state.Creature_trail_from[player][entry] if (b.state.Creature_trail_from[player][entry] < 4) else (b.state.Creature_trail_from[player][entry] - floor_modulo(b.state.Creature_trail_from[player][entry], 4))
-        if <bint>((entry < b.state.Creature_trail_length[player]) & (b.state.Creature_trail_to[player][entry] != -1)) and ((b.state.Creature_trail_to[player][entry] if (b.state.Creature_trail_to[player][entry] < 4) else (b.state.Creature_trail_to[player][entry] - floor_modulo(b.state.Creature_trail_to[player][entry], 4))) != holder):
-            stocks = union_other_in_blur_Creature_in_a_playout_1(b, b.tables.Creature_all, holder, piece, player, was) | union_later_in_blur_Creature_in_a_playout_2(b, 0xFFFFFFFFULL, holder, player)
-            rest_1 = b.tables.Creature_all
-            while rest_1 != 0:
-                other = first(rest_1)
-                rest_1 = drop_first(rest_1)
-                if contains_safely(stocks, b.state.Creature_stock[player][other]):
-                    b.state.Creature_stock[player][other] = first_safely(stocks)
-            rest_2 = 0xFFFFFFFFULL
-            while rest_2 != 0:
-                later = first(rest_2)
-                rest_2 = drop_first(rest_2)
-                if contains_safely(stocks, b.state.Creature_trail_stock[player][later]):
-                    b.state.Creature_trail_stock[player][later] = first_safely(stocks)
-    rest_4 = 0xFFFFFFFFULL
-    while rest_4 != 0:
-        entry = first(rest_4)
-        rest_4 = drop_first(rest_4)
-        b.state.Creature_trail_piece[player][entry] = -1
-        b.state.Creature_trail_stock[player][entry] = -1
-        b.state.Creature_trail_from[player][entry] = 0
-        b.state.Creature_trail_to[player][entry] = 0
-    b.state.Creature_trail_length[player] = 0
-    b.state.Creature_tracking[player] = 2
-
-
-cdef inline void stop_tracking_Creature_in_a_playout(Battle *b, int player) noexcept nogil:
-    cdef uint64_t rest_1 = 0, rest_2 = 0
-    cdef int other = 0, entry = 0
-    rest_1 = b.tables.Creature_all
-    while rest_1 != 0:
-        other = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        b.state.Creature_stock[player][other] = -1
-    if b.state.Creature_trail_length[player] != 0:
-        rest_2 = 0xFFFFFFFFULL
-        while rest_2 != 0:
-            entry = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            b.state.Creature_trail_piece[player][entry] = -1
-            b.state.Creature_trail_stock[player][entry] = -1
-            b.state.Creature_trail_from[player][entry] = 0
-            b.state.Creature_trail_to[player][entry] = 0
-        b.state.Creature_trail_length[player] = 0
-    b.state.Creature_tracking[player] = 0
+# finalwar/rules/equipment.rules:36  to discard_card(item: Card):
+cdef inline void discard_card_in_a_playout(Battle *b, int item) noexcept nogil:
+    cdef int zone = 0
+    if contains(b.state.Card_stolen, item):
+        hand_over_in_a_playout(b, item, 1 - present(b, b.state.Card_owner[item], 17825829))
+    b.state.Card_bearers[item] = 0
+    b.state.Card_site[item] = 0
+    zone = present(b, b.state.Card_owner[item], 17825832) + 6
+    put_one_Card_in_a_playout(b, item, zone)
 
 
 cdef inline bint any_item_in_hear_replies_of_in_a_playout_1(Battle *b, uint64_t the_members) noexcept nogil:
@@ -13955,7 +13989,6 @@ cdef inline bint any_item_in_hear_replies_of_in_a_playout_1(Battle *b, uint64_t 
     while rest_1 != 0:
         item = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 18874496)
         if <bint>(contains(b.learnt.is_reply_surely, item) | (RARELY(contains(b.learnt.is_reply_perhaps, item)) and is_reply_worked_out(b, item))):
             return True
     return False
@@ -13969,17 +14002,15 @@ cdef inline uint64_t every_reply_in_hear_replies_of_in_a_playout_2(Battle *b, ui
     while rest_1 != 0:
         reply = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 18874498)
         the_result = the_result | only_if(single(reply), answers_now_worked_out(b, reply))
     return the_result
 
 
 # finalwar/rules/hand.rules:127  to hear_replies_of(player: Player, concerned: maybe Creature):
-cdef inline void hear_replies_of_in_a_playout(Battle *b, int player, int concerned) noexcept nogil:
+cdef void hear_replies_of_in_a_playout(Battle *b, int player, int concerned) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, reply = 0, size_2 = 0, total = 0, chooser = 0, zone = 0
     cdef uint64_t options = 0
     while (b.state.Card_zones[player + 2] != 0) and any_item_in_hear_replies_of_in_a_playout_1(b, b.state.Card_zones[player + 2] | b.state.Card_zones[player + 4]):
-        count_turns(b, 1, 18874495)
         step(b, 18874496)
         chooser = player
         options = (b.state.Card_zones[player + 2] & b.learnt.answers_now_surely) | every_reply_in_hear_replies_of_in_a_playout_2(b, (b.state.Card_zones[player + 2] & ~b.learnt.answers_now_surely) & b.learnt.answers_now_perhaps)
@@ -14000,9 +14031,9 @@ cdef inline void hear_replies_of_in_a_playout(Battle *b, int player, int concern
             option = 1
         if option == 0:
             zone = player + 6
-            put_one_Card(b, reply, zone)
+            put_one_Card_in_a_playout(b, reply, zone)
             b.state.Card_bearers[reply] = b.state.Card_bearers[reply] | single_safely(concerned)
-            replies(b, reply)
+            replies_in_a_playout(b, reply)
         elif option == 1:
             return
 
@@ -14034,6 +14065,69 @@ cdef inline bint hits_in_a_playout(Battle *b, int attacker, int victim, int poin
     if RARELY(<bint>(contains(b.tables.Creature_listening[23], attacker) | contains(b.tables.Creature_listening[24], victim))):
         on_hits(b, attacker, victim, points, lost)
     return True
+
+
+# finalwar/keywords/magic.rules:78  on takes_effect(item, victim) at 1 if item is Harmful and not (item has "Damage"): afflicts(item, vi
+cdef inline void rule_on_takes_effect_in_a_playout(Battle *b, int item, int victim) noexcept nogil:
+    if contains(b.tables.Card_tagged[15], item) and (not <bint>(contains(b.learnt.Card_has_damage_surely, item) | (RARELY(contains(b.learnt.Card_has_damage_perhaps, item)) and Card_has_damage_worked_out(b, item)))):
+        afflicts(b, item, victim)
+
+
+cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == 6:
+        return do_plural(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == 66:
+        return do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == 99:
+        return single_safely(b.state.pronoun_it)
+    elif selected == 102:
+        return single(holder)
+    elif selected == 147:
+        return single_safely(b.state.pronoun_that) & do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == 152:
+        return single(holder)
+    return 0
+
+
+# finalwar/rules/equipment.rules:7  value stands(fort: Card): flag = true
+cdef bint change_stands_within_limits(Battle *b, bint value_so_far, int fort) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
+    cdef int Creature_listening = 0, ability_slot = 0
+    if b.tables.Creature_holders[95] != 0:
+        rest_2 = (b.tables.Creature_printed_on[95] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[95] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[95]))
+        while rest_2 != 0:
+            Creature_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, 17825799)
+            cursor_1 = b.tables.Creature_first[95][Creature_listening]
+            while True:
+                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
+                if cursor_1 == 0:
+                    break
+                ability_slot = quarter(cursor_1, 2) + -1
+                cursor_1 = past_node(cursor_1)
+                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
+                    value_so_far = <bint>((b.state.Card_owner[fort] == b.state.Creature_owner[Creature_listening]) & value_so_far)
+                    break
+    if b.tables.Creature_holders[96] != 0:
+        rest_4 = (b.tables.Creature_printed_on[96] & b.state.Creature_fighting) | (0 if (b.tables.Creature_roving[96] == 0) else Creature_roving_holders(b, b.tables.Creature_roving[96]))
+        while rest_4 != 0:
+            Creature_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            count_turns(b, 1, 17825799)
+            cursor_3 = b.tables.Creature_first[96][Creature_listening]
+            while True:
+                cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
+                if cursor_3 == 0:
+                    break
+                ability_slot = quarter(cursor_3, 2) + -1
+                cursor_3 = past_node(cursor_3)
+                if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
+                    value_so_far = <bint>((not <bint>((b.state.actor == Creature_listening) & (b.state.Card_owner[fort] != b.state.Creature_owner[Creature_listening]))) & value_so_far)
+                    break
+    return value_so_far
 
 
 cdef void set_Card_owner(Battle *b, int piece, int heir) noexcept nogil:
@@ -14142,82 +14236,6 @@ cdef int find_column(Battle *b, int player, int newcomer) noexcept nogil:
     return b.state.Creature_column[host]
 
 
-cdef uint64_t every_p_in_do_plural_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int p = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(p), (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0) or do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p))
-    return the_result
-
-
-cdef uint64_t every_c_in_do_plural_2(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0) or do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, c))
-    return the_result
-
-
-cdef uint64_t every_p_in_do_plural_3(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int p = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(p), (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0) or do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p))
-    return the_result
-
-
-cdef uint64_t every_p_in_do_plural_4(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int p = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(p), (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0) or do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p))
-    return the_result
-
-
-cdef uint64_t every_c_in_do_plural_5(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(c), (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0) or do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, c))
-    return the_result
-
-
-cdef uint64_t do_plural(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == 8:
-        return every_p_in_do_plural_1(b, b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971609)] & b.state.Creature_fighting, holder, node)
-    elif selected == 11:
-        return every_c_in_do_plural_2(b, b.state.Creature_fighting, holder, node)
-    elif selected == 12:
-        return every_p_in_do_plural_3(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], holder, node)
-    elif selected == 114:
-        return every_p_in_do_plural_4(b, (b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971609)] & b.state.Creature_fighting) & ~single(holder), holder, node)
-    elif selected == 117:
-        return every_c_in_do_plural_5(b, b.state.Creature_fighting & ~single(holder), holder, node)
-    return 0
-
-
 cdef bint can_steps(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
@@ -14285,6 +14303,7 @@ cdef int worth_script(Battle *b, int node, int holder) noexcept nogil:
 cdef int change_defense(Battle *b, int value_so_far, int fort) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     cdef int ability_node = 0
+    count_turns(b, 1, 5242884)
     if contains(b.tables.Card_holders[13], fort):
         cursor_1 = b.tables.Card_first[13][fort]
         while True:
@@ -14504,6 +14523,7 @@ cdef void on_kills_instantly(Battle *b, int attacker, int victim) noexcept nogil
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
+            count_turns(b, 1, 14680096)
             LABEL(240)
             Follow_Through_on_kills_instantly(b, ability_node, attacker, ability_slot, attacker, victim)
             if is_halted(b):
@@ -14541,6 +14561,7 @@ cdef void on_wounds(Battle *b, int attacker, int victim, int lost) noexcept nogi
             attacker = frame[0]; lost = frame[1]; victim = frame[2]
             GOTO(245)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 14680092)
     if contains(b.tables.Creature_holders[107], attacker):
         cursor_1 = b.tables.Creature_first[107][attacker]
         while True:
@@ -14550,7 +14571,6 @@ cdef void on_wounds(Battle *b, int attacker, int victim, int lost) noexcept nogi
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            count_turns(b, 1, 14680092)
             Turn_to_Stone_on_wounds(b, ability_node, attacker, ability_slot, attacker, victim, lost)
             break
     if contains(b.tables.Creature_holders[26], attacker):
@@ -14592,7 +14612,6 @@ cdef void on_wounds(Battle *b, int attacker, int victim, int lost) noexcept nogi
             ability_node = quarter(cursor_4, 0)
             ability_slot = quarter(cursor_4, 2) + -1
             cursor_4 = past_node(cursor_4)
-            count_turns(b, 1, 14680092)
             Paralyze_on_wounds(b, ability_node, attacker, ability_slot, attacker, victim, lost)
     if contains(b.tables.Creature_holders[109], attacker):
         cursor_5 = b.tables.Creature_first[109][attacker]
@@ -14689,6 +14708,7 @@ cdef void on_hits_critically(Battle *b, int attacker, int victim) noexcept nogil
             attacker = frame[0]; cursor_1 = frame[1]; victim = frame[2]
             GOTO(246)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 14680093)
     if contains(b.tables.Creature_holders[63], attacker):
         cursor_1 = b.tables.Creature_first[63][attacker]
         while True:
@@ -14746,6 +14766,7 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
+            count_turns(b, 1, 14680090)
             LABEL(247)
             Hit_Column_on_hits(b, ability_node, attacker, ability_slot, attacker, victim, points, lost)
             if is_halted(b):
@@ -14775,7 +14796,6 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
             ability_node = quarter(cursor_3, 0)
             ability_slot = quarter(cursor_3, 2) + -1
             cursor_3 = past_node(cursor_3)
-            count_turns(b, 1, 14680090)
             LABEL(249)
             when_me_hits_whom_on_hits(b, ability_node, attacker, ability_slot, attacker, victim, points, lost)
             if is_halted(b):
@@ -14804,7 +14824,6 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
             ability_node = quarter(cursor_5, 0)
             ability_slot = quarter(cursor_5, 2) + -1
             cursor_5 = past_node(cursor_5)
-            count_turns(b, 1, 14680090)
             LABEL(251)
             when_me_is_hit_by_whom_on_hits(b, ability_node, victim, ability_slot, attacker, victim, points, lost)
             if is_halted(b):
@@ -15130,6 +15149,7 @@ cdef void on_spell_flies(Battle *b, int caster, int spell) noexcept nogil:
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
+            count_turns(b, 1, 23068694)
             cursor_1 = b.tables.Creature_first[92][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
@@ -15138,7 +15158,6 @@ cdef void on_spell_flies(Battle *b, int caster, int spell) noexcept nogil:
                 ability_node = quarter(cursor_1, 0)
                 ability_slot = quarter(cursor_1, 2) + -1
                 cursor_1 = past_node(cursor_1)
-                count_turns(b, 1, 23068694)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     LABEL(258)
                     Reflect_Spell_on_spell_flies(b, ability_node, Creature_listening, ability_slot, caster, spell)
@@ -15210,6 +15229,98 @@ cdef void when_me_is_healed_on_healed(Battle *b, int node, int holder, int lasti
     b.state.lasting_running = outer_lasting_running
 
 
+# finalwar/rules/equipment.rules:31  to hand_over(item: Card, player: Player):
+cdef inline void hand_over_in_a_playout(Battle *b, int item, int player) noexcept nogil:
+    if b.state.Card_owner[item] == player:
+        return
+    set_Card_owner(b, item, player)
+    b.state.Card_stolen = (b.state.Card_stolen & ~single(item)) | only_if(single(item), not contains(b.state.Card_stolen, item))
+
+
+# finalwar/rules/hand.rules:118  event replies(item: Card)
+cdef inline bint replies_in_a_playout(Battle *b, int item) noexcept nogil:
+    if RARELY(contains(b.tables.Card_listening[10], item)):
+        on_replies(b, item)
+    return True
+
+
+cdef uint64_t every_p_in_do_plural_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int p = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(p), (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0) or do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p))
+    return the_result
+
+
+cdef uint64_t every_c_in_do_plural_2(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(c), (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0) or do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, c))
+    return the_result
+
+
+cdef uint64_t every_p_in_do_plural_3(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int p = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(p), (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0) or do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p))
+    return the_result
+
+
+cdef uint64_t every_p_in_do_plural_4(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int p = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(p), (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0) or do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p))
+    return the_result
+
+
+cdef uint64_t every_c_in_do_plural_5(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(c), (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0) or do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, c))
+    return the_result
+
+
+cdef uint64_t do_plural(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    count_turns(b, 1, 24117266)
+    selected = b.tables.node_phrase[node]
+    if selected == 8:
+        return every_p_in_do_plural_1(b, b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971609)] & b.state.Creature_fighting, holder, node)
+    elif selected == 11:
+        return every_c_in_do_plural_2(b, b.state.Creature_fighting, holder, node)
+    elif selected == 12:
+        return every_p_in_do_plural_3(b, b.state.Creature_fighting & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971610)], holder, node)
+    elif selected == 114:
+        return every_p_in_do_plural_4(b, (b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971609)] & b.state.Creature_fighting) & ~single(holder), holder, node)
+    elif selected == 117:
+        return every_c_in_do_plural_5(b, b.state.Creature_fighting & ~single(holder), holder, node)
+    return 0
+
+
 # finalwar/keywords/sentences.rules:109  allowance "{most: frequency} per combat" for Creature:
 cdef void do_most_per_combat(Battle *b, int node, int holder) noexcept nogil:
     b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] = within(b, b.memory[b.tables.node_memory[node] + (holder * <int><bint>b.tables.node_shared[node])] + 1, 0, 9, 10485872)
@@ -15250,6 +15361,7 @@ cdef void do_opening_rest(Battle *b, int node, int holder) noexcept nogil:
 
 cdef bint can_effect(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
+    count_turns(b, 1, 26214405)
     selected = b.tables.node_phrase[node]
     if selected == 50:
         return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
@@ -15351,6 +15463,7 @@ cdef void Deadly_Poison_on_blasts(Battle *b, int node, int holder, int lasting_s
 # finalwar/rules/hand.rules:117  value answers_now(item: Card): flag = false
 cdef bint change_answers_now(Battle *b, bint value_so_far, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
+    count_turns(b, 1, 18874485)
     if contains(b.tables.Card_holders[2], item):
         cursor_1 = b.tables.Card_first[2][item]
         while True:
@@ -15394,6 +15507,7 @@ cdef bint change_answers_now(Battle *b, bint value_so_far, int item) noexcept no
 cdef void on_replies(Battle *b, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
     cdef int ability_node = 0, ability_slot = 0
+    count_turns(b, 1, 18874486)
     if contains(b.tables.Card_holders[2], item):
         cursor_1 = b.tables.Card_first[2][item]
         while True:
@@ -15440,7 +15554,7 @@ cdef void on_replies(Battle *b, int item) noexcept nogil:
             break
 
 
-# finalwar/keywords/attacking.rules:149  on kills_instantly(this, victim) if follows_through(this, victim):
+# finalwar/keywords/attacking.rules:147  on kills_instantly(this, victim) if follows_through(this, victim):
 cdef void Follow_Through_on_kills_instantly(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim) noexcept nogil:
     cdef int hero = 0
     cdef int point
@@ -15450,11 +15564,10 @@ cdef void Follow_Through_on_kills_instantly(Battle *b, int node, int holder, int
         if point == 265:
             GOTO(265)
         fail(b, NONE_USED, 0)
-    count_turns(b, 1, 2097301)
     if (0 <= (first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1)) and (not <bint>(contains(b.learnt.Creature_has_hit_column_surely, holder) | (RARELY(contains(b.learnt.Creature_has_hit_column_perhaps, holder)) and Creature_has_hit_column_worked_out(b, holder)))):
         if is_logging(b): tell(b, 0, node)
         hero = first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1
-        if <bint>(contains(b.learnt.fears_instant_kill_surely, present(b, hero, 2097303)) | (RARELY(contains(b.learnt.fears_instant_kill_perhaps, present(b, hero, 2097303))) and fears_instant_kill_worked_out(b, present(b, hero, 2097303)))) and (not (damage_taken(b, present(b, hero, 2097303), b.learnt.attack_element[holder] if usually(b.learnt.attack_element[holder] != -32768) else attack_element_worked_out(b, holder), 1) <= 0)):
+        if <bint>(contains(b.learnt.fears_instant_kill_surely, present(b, hero, 2097301)) | (RARELY(contains(b.learnt.fears_instant_kill_perhaps, present(b, hero, 2097301))) and fears_instant_kill_worked_out(b, present(b, hero, 2097301)))) and (not (damage_taken(b, present(b, hero, 2097301), b.learnt.attack_element[holder] if usually(b.learnt.attack_element[holder] != -32768) else attack_element_worked_out(b, holder), 1) <= 0)):
             if is_logging(b): tell(b, 11, node, hero)
             b.state.Creature_doomed = b.state.Creature_doomed | single(hero)
             b.state.Creature_overrun = b.state.Creature_overrun | single(victim)
@@ -15622,7 +15735,7 @@ cdef void when_me_scores_a_Critical_Hit_on_hits_critically(Battle *b, int node, 
     b.state.lasting_running = outer_lasting_running
 
 
-# finalwar/keywords/attacking.rules:129  on hits(this, victim, points, _) at -1 if hero_behind(victim) is not none:
+# finalwar/keywords/attacking.rules:127  on hits(this, victim, points, _) at -1 if hero_behind(victim) is not none:
 cdef void Hit_Column_on_hits(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int points, int lost) noexcept nogil:
     cdef int argument = 0
     cdef int point
@@ -15634,7 +15747,7 @@ cdef void Hit_Column_on_hits(Battle *b, int node, int holder, int lasting_slot, 
         fail(b, NONE_USED, 0)
     if 0 <= (first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1):
         if is_logging(b): tell(b, 0, node)
-        argument = present(b, first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1, 2097282)
+        argument = present(b, first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1, 2097280)
         LABEL(272)
         carry_hit(b, holder, argument, points)
         if is_halted(b):
@@ -15760,7 +15873,7 @@ cdef void when_me_is_hit_by_whom_on_hits(Battle *b, int node, int holder, int la
     b.state.lasting_running = outer_lasting_running
 
 
-# finalwar/keywords/attacking.rules:144  on hits(this, victim, points, lost) at 1 if (victim.fallen or victim.doomed) and follows_through(thi
+# finalwar/keywords/attacking.rules:142  on hits(this, victim, points, lost) at 1 if (victim.fallen or victim.doomed) and follows_through(thi
 cdef void Follow_Through_on_hits(Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int points, int lost) noexcept nogil:
     cdef int first_point = 0, argument = 0, argument_2 = 0
     cdef int point
@@ -15774,8 +15887,8 @@ cdef void Follow_Through_on_hits(Battle *b, int node, int holder, int lasting_sl
         if is_logging(b): tell(b, 0, node)
         first_point = <int>(not contains(b.state.Creature_overrun, victim))
         b.state.Creature_overrun = b.state.Creature_overrun | single(victim)
-        argument = present(b, first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1, 2097299)
-        argument_2 = plus(b, minus(b, points, lost, 2097299), first_point, 2097299)
+        argument = present(b, first_safely((b.state.Player_army[present(b, b.state.Creature_owner[victim], 13631495)] & scan(b.state.Creature_column, 32, b.state.Creature_column[victim])) & ~single(victim)) if contains(b.tables.Creature_tagged[41], victim) else -1, 2097297)
+        argument_2 = plus(b, minus(b, points, lost, 2097297), first_point, 2097297)
         LABEL(277)
         carry_hit(b, holder, argument, argument_2)
         if is_halted(b):
@@ -15807,6 +15920,7 @@ cdef int plague_worked_out(Battle *b, int c) noexcept nogil:
 cdef int tell_spell_damage(Battle *b, int caster, int spell, int points) noexcept nogil:
     cdef int value_so_far = 0, ability_node = 0, changed_value = 0
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
+    count_turns(b, 1, 23068690)
     value_so_far = points
     if contains(b.tables.Creature_holders[90], caster):
         cursor_1 = b.tables.Creature_first[90][caster]
@@ -15901,6 +16015,7 @@ cdef void put_Card(Battle *b, uint64_t pieces, int new_) noexcept nogil:
 cdef void on_afflicts(Battle *b, int item, int victim) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
     cdef int ability_node = 0, ability_slot = 0
+    count_turns(b, 1, 7340108)
     if contains(b.tables.Card_holders[0], item):
         cursor_1 = b.tables.Card_first[0][item]
         while True:
@@ -15910,7 +16025,6 @@ cdef void on_afflicts(Battle *b, int item, int victim) noexcept nogil:
             ability_node = quarter(cursor_1, 0)
             ability_slot = quarter(cursor_1, 2) + -1
             cursor_1 = past_node(cursor_1)
-            count_turns(b, 1, 7340108)
             Inflicts_Paralyze_on_afflicts(b, ability_node, item, ability_slot, item, victim)
             break
     if contains(b.tables.Card_holders[1], item):
@@ -16066,6 +16180,7 @@ cdef bint any_c_in_can_target_1(Battle *b, uint64_t the_members, int holder, int
 
 cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
+    count_turns(b, 1, 24117268)
     selected = b.tables.node_phrase[node]
     if selected == 5:
         return (do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying) != 0
@@ -16185,7 +16300,7 @@ cdef inline void Flesh_Wound_on_replies(Battle *b, int node, int holder, int las
     b.state.pending_relief = within(b, b.state.pending_relief + 1, 0, 64, 9437268)
 
 
-# finalwar/keywords/attacking.rules:126  keyword "Hit Column":
+# finalwar/keywords/attacking.rules:124  keyword "Hit Column":
 cdef bint Creature_has_hit_column_worked_out(Battle *b, int piece) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     if contains(b.tables.Creature_holders[58], piece):
@@ -16250,7 +16365,6 @@ cdef void carry_hit(Battle *b, int attacker, int victim, int points) noexcept no
         elif point == 290:
             GOTO(290)
         fail(b, NONE_USED, 0)
-    count_turns(b, 1, 14680153)
     if is_logging(b):
         through = tell_hit_damage(b, victim, points)
     else:
@@ -16274,6 +16388,7 @@ cdef void carry_hit(Battle *b, int attacker, int victim, int points) noexcept no
 cdef int change_spell_damage(Battle *b, int value_so_far, int caster, int spell, int points) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
     cdef int ability_node = 0
+    count_turns(b, 1, 23068690)
     if contains(b.tables.Creature_holders[90], caster):
         cursor_1 = b.tables.Creature_first[90][caster]
         while True:
@@ -16432,6 +16547,7 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
         elif point == 298:
             GOTO(298)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 26214441)
     holds_ = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     if holds_:
         LABEL(297)
@@ -16473,6 +16589,7 @@ cdef void do_limit_rest(Battle *b, int node, int holder) noexcept nogil:
         if point == 299:
             GOTO(299)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 10485880)
     if can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder):
         do_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
@@ -16525,6 +16642,7 @@ cdef void do_price_to_rest(Battle *b, int node, int holder) noexcept nogil:
         elif point == 303:
             GOTO(303)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 26214444)
     if can_cost(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder):
         argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
         LABEL(302)
@@ -16563,6 +16681,7 @@ cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
 # finalwar/keywords/on_a_hit.rules:44  value drainable(c: Creature): flag = c is not [Conjured, Elemental, Ethereal, Undead]
 cdef bint change_drainable(Battle *b, bint value_so_far, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0
+    count_turns(b, 1, 8388652)
     if contains(b.tables.Creature_holders[38], c):
         cursor_1 = b.tables.Creature_first[38][c]
         while True:
@@ -16734,6 +16853,7 @@ cdef void do_cure_who(Battle *b, int node, int holder) noexcept nogil:
         if point == 316:
             GOTO(316)
         fail(b, NONE_USED, 0)
+    count_turns(b, 2, 10485945)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     LABEL(316)
     who_result = do_target(b, argument, holder)
@@ -16764,6 +16884,7 @@ cdef void do_deal_damage_equal_to_points_to_victims(Battle *b, int node, int hol
             rest_1 = frame[0]; total_ = frame[1]
             GOTO(318)
         fail(b, NONE_USED, 0)
+    count_turns(b, 2, 10485915)
     total_ = do_quantity(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
     LABEL(317)
@@ -16813,6 +16934,7 @@ cdef void do_deal_points_element_damage_to_victims(Battle *b, int node, int hold
     while rest_1 != 0:
         victim = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, 10485904)
         if <int>b.tables.node_values[b.tables.node_arguments[node] + 1] != -1:
             argument_2 = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             argument_3 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
@@ -16845,6 +16967,7 @@ cdef void do_fully_heal_who(Battle *b, int node, int holder) noexcept nogil:
             rest_1 = frame[0]
             GOTO(323)
         fail(b, NONE_USED, 0)
+    count_turns(b, 2, 10485930)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     LABEL(322)
     who_result = do_target(b, argument, holder)
@@ -16865,6 +16988,7 @@ cdef void do_fully_heal_who(Battle *b, int node, int holder) noexcept nogil:
 
 # finalwar/keywords/sentences.rules:174  effect "gain {ability: keyword} {ending: duration}":
 cdef void do_gain_ability_ending(Battle *b, int node, int holder) noexcept nogil:
+    count_turns(b, 2, 10485934)
     give_to_Creature(b, <int>b.tables.node_values[b.tables.node_arguments[node]], single(holder), do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder))
 
 
@@ -16878,6 +17002,7 @@ cdef inline void do_heal_points(Battle *b, int node, int holder) noexcept nogil:
         if point == 324:
             GOTO(324)
         fail(b, NONE_USED, 0)
+    count_turns(b, 2, 10485920)
     argument = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     LABEL(324)
     heal(b, holder, argument)
@@ -16933,6 +17058,7 @@ cdef void do_paralyze_victims(Battle *b, int node, int holder) noexcept nogil:
         if point == 327:
             GOTO(327)
         fail(b, NONE_USED, 0)
+    count_turns(b, 2, 10485953)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     LABEL(327)
     victims_result = do_target(b, argument, holder)
@@ -16943,7 +17069,6 @@ cdef void do_paralyze_victims(Battle *b, int node, int holder) noexcept nogil:
     while rest_1 != 0:
         victim = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, 10485953)
         if not ((((b.tables.Creature_printed_tags[victim][0] ^ b.state.Creature_changed_tags[victim]) & 0x1C8ULL) != 0) or <bint>(<int>b.learnt.immune[victim][3] if usually(b.learnt.immune[victim][3] != -32768) else <int>immune_worked_out(b, victim, 3))):
             is_paralyzed(b, victim)
 
@@ -17007,6 +17132,7 @@ cdef void do_who_gains_gain_ability_ending(Battle *b, int node, int holder) noex
             holder = frame[0]; node = frame[1]
             GOTO(330)
         fail(b, NONE_USED, 0)
+    count_turns(b, 3, 24117327)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     LABEL(330)
     who_result = do_target(b, argument, holder)
@@ -17029,6 +17155,7 @@ cdef void do_who_gains_gain_one_and_other_ending(Battle *b, int node, int holder
             holder = frame[0]; node = frame[1]
             GOTO(331)
         fail(b, NONE_USED, 0)
+    count_turns(b, 4, 10485939)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     LABEL(331)
     who_result = do_target(b, argument, holder)
@@ -17054,6 +17181,7 @@ cdef inline void do_take_points_damage(Battle *b, int node, int holder) noexcept
         if point == 332:
             GOTO(332)
         fail(b, NONE_USED, 0)
+    count_turns(b, 2, 10485885)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     LABEL(332)
     harm(b, holder, argument, -1)
@@ -17140,6 +17268,7 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
             choices = frame[0]; holder = frame[1]
             GOTO(336)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 24117298)
     choices = do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying
     if not (choices != 0):
         return 0
@@ -17230,6 +17359,7 @@ cdef uint64_t do_another_which_ally_of_your_choice(Battle *b, int node, int hold
             choices = frame[0]; holder = frame[1]
             GOTO(338)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 10485784)
     choices = every_c_in_do_another_which_ally_of_your_choice_1(b, ((b.state.Player_army[present(b, b.state.Creature_owner[holder], 20971609)] & b.state.Creature_fighting) & ~single(holder)) & ~b.state.Creature_dying, holder, node)
     if not (choices != 0):
         return 0

@@ -137,7 +137,6 @@ cdef void play_duel(Battle *b) noexcept nogil:
             destination = player + 2
             turns_left = 3
             while not (turns_left <= 0):
-                count_turns(b, 1, 102)
                 turns_left = turns_left - 1
                 step(b, 2097208)
                 LABEL(0)
@@ -146,7 +145,6 @@ cdef void play_duel(Battle *b) noexcept nogil:
                     pause_at(b, destination, player, rest_1, turns_left, 0)
                     return
     while b.state.turn < 60:
-        count_turns(b, 1, 102)
         step(b, 105)
         b.state.turn = within(b, b.state.turn + 1, 0, 60, 106)
         argument = member_at(b, floor_modulo(b.state.turn - 1, 2), b.tables.match_players, 107)
@@ -171,6 +169,7 @@ cdef void fill_the_tables(Battle *b) noexcept nogil:
 cdef void learn_the_match(Battle *b) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int card = 0
+    count_turns(b, 3, 102)
     learn_guarded(b, 0)
     learn_guarded(b, 1)
     rest_1 = b.tables.Card_all
@@ -186,18 +185,15 @@ cdef void play_duel_in_a_playout(Battle *b) noexcept nogil:
     if b.state.turn == 0:
         turns_left = 3
         while not (turns_left <= 0):
-            count_turns(b, 1, 102)
             turns_left = turns_left - 1
             step(b, 2097208)
             draw_in_a_playout(b, 0, 2)
         turns_left = 3
         while not (turns_left <= 0):
-            count_turns(b, 1, 102)
             turns_left = turns_left - 1
             step(b, 2097208)
             draw_in_a_playout(b, 1, 3)
     while b.state.turn < 60:
-        count_turns(b, 1, 102)
         step(b, 105)
         b.state.turn = within(b, b.state.turn + 1, 0, 60, 106)
         take_turn_in_a_playout(b, floor_modulo(b.state.turn - 1, 2))
@@ -374,7 +370,6 @@ cdef void take_turn(Battle *b, int player) noexcept nogil:
         pause_at(b, player, 4)
         return
     while True:
-        count_turns(b, 1, 83)
         step(b, 88)
         LABEL(5)
         chooser = player
@@ -521,7 +516,6 @@ cdef inline void take_turn_in_a_playout(Battle *b, int player) noexcept nogil:
     if is_halted(b):
         return
     while True:
-        count_turns(b, 1, 83)
         step(b, 88)
         chooser = player
         options = every_card_in_take_turn_in_a_playout_1(b, b.state.Card_zones[player + 2])
@@ -1166,6 +1160,7 @@ cdef uint64_t every_Card_listening_in_change_guarded_by_cards_alone_1(Battle *b,
 cdef bint change_guarded_by_cards_alone(Battle *b, bint value_so_far, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
+    count_turns(b, 1, 40)
     if b.tables.Card_holders[1] != 0:
         rest_2 = every_Card_listening_in_change_guarded_by_cards_alone_1(b, b.tables.Card_printed_on[1]) | (0 if (b.tables.Card_roving[1] == 0) else unknown(b, 1))
         while rest_2 != 0:
@@ -1428,6 +1423,7 @@ cdef int tell_strength(Battle *b, int card) noexcept nogil:
 # skirmish.rules:38  value strength(card: Card): number shown as "Attack" = card.Attack
 cdef int strength_worked_out(Battle *b, int card) noexcept nogil:
     cdef int value_so_far = 0
+    count_turns(b, 1, 38)
     value_so_far = b.tables.Card_Attack[card][0]
     if RARELY(contains(b.tables.Card_listening[3], card)):
         value_so_far = change_strength(b, value_so_far, card)
@@ -1615,6 +1611,7 @@ cdef void on_falls(Battle *b, int card) noexcept nogil:
             card = frame[0]; cursor_1 = frame[1]
             GOTO(26)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 55)
     if contains(b.tables.Card_holders[0], card):
         cursor_1 = b.tables.Card_first[0][card]
         while True:
@@ -1646,6 +1643,7 @@ cdef inline void expire_on_Card_in_a_playout(Battle *b, uint64_t pieces) noexcep
 cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
     cdef uint64_t pieces = 0, rest_1 = 0
     cdef int next_slot = 0, slot = 0, holder = 0
+    count_turns(b, 1, 3145804)
     pieces = 0
     if b.tables.node_route[node] == 3:
         next_slot = 0
@@ -1660,7 +1658,6 @@ cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, in
         while rest_1 != 0:
             holder = first(rest_1)
             rest_1 = drop_first(rest_1)
-            count_turns(b, 1, 3145804)
             if contains(b.state.Card_zones[6], holder):
                 pieces = pieces | while_test_who_has_have_ability_grants(b, node, holder, -1)
     return pieces
@@ -1670,6 +1667,7 @@ cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, in
 cdef uint64_t granted_by_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
     cdef uint64_t pieces = 0, rest_1 = 0
     cdef int next_slot = 0, slot = 0, holder = 0
+    count_turns(b, 1, 3145801)
     pieces = 0
     if b.tables.node_route[node] == 3:
         next_slot = 0
@@ -1684,7 +1682,6 @@ cdef uint64_t granted_by_who_has_have_ability(Battle *b, int node, int granted) 
         while rest_1 != 0:
             holder = first(rest_1)
             rest_1 = drop_first(rest_1)
-            count_turns(b, 1, 3145801)
             if contains(b.state.Card_zones[6], holder):
                 pieces = pieces | who_has_have_ability_grants(b, node, holder, -1)
     return pieces
@@ -1855,6 +1852,7 @@ cdef bint any_p_in_do_condition_2(Battle *b, uint64_t the_members, int holder, i
 
 cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
+    count_turns(b, 1, 5242886)
     selected = b.tables.node_phrase[node]
     if selected == 25:
         return do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) != 0
@@ -1985,6 +1983,7 @@ cdef uint64_t every_p_in_do_class_3(Battle *b, uint64_t the_members, int holder,
 
 cdef uint64_t do_class(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
+    count_turns(b, 1, 3145745)
     selected = b.tables.node_phrase[node]
     if selected == 5:
         return every_p_in_do_class_1(b, fighters(b, present(b, b.state.Card_owner[holder], 34)), holder, node)
@@ -2106,6 +2105,7 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
         elif point == 42:
             GOTO(42)
         fail(b, NONE_USED, 0)
+    count_turns(b, 1, 5242921)
     holds_ = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     if holds_:
         LABEL(41)
@@ -2222,6 +2222,7 @@ cdef uint64_t every_p_in_do_plural_3(Battle *b, uint64_t the_members, int holder
 
 cdef uint64_t do_plural(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
+    count_turns(b, 1, 3145746)
     selected = b.tables.node_phrase[node]
     if selected == 4:
         return every_p_in_do_plural_1(b, fighters(b, present(b, b.state.Card_owner[holder], 34)), holder, node)
@@ -2313,6 +2314,7 @@ cdef void do_deal_points_damage_to_victims(Battle *b, int node, int holder) noex
             node = frame[0]; rest_1 = frame[1]
             GOTO(50)
         fail(b, NONE_USED, 0)
+    count_turns(b, 2, 1048607)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
     LABEL(49)
     victims_result = do_target(b, argument, holder)
@@ -2341,6 +2343,7 @@ cdef inline void do_draw_a_card(Battle *b, int node, int holder) noexcept nogil:
         if point == 51:
             GOTO(51)
         fail(b, NONE_USED, 0)
+    count_turns(b, 2, 1048610)
     argument = present(b, b.state.Card_owner[b.tables.node_source[node]], 1048610)
     LABEL(51)
     draw_card(b, argument)
@@ -2376,6 +2379,7 @@ cdef void do_who_gains_gain_ability_ending(Battle *b, int node, int holder) noex
             holder = frame[0]; node = frame[1]
             GOTO(52)
         fail(b, NONE_USED, 0)
+    count_turns(b, 3, 3145807)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     LABEL(52)
     who_result = do_target(b, argument, holder)

@@ -267,4 +267,4 @@ class Strays:
         return Invoke(None, f"{verb} {self._kind.name}", arguments)
 
     def _define(self, verb: str, parameters: tuple[Local, ...], body: Body) -> None:
-        self._checker.define(Function(f"{verb} {self._kind.name}", parameters, VOID, body, True))
+        self._checker.define(Function(f"{verb} {self._kind.name}", parameters, VOID, body, True, rare=True))

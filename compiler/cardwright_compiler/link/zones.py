@@ -116,7 +116,7 @@ def _define_handing_over(checker: Checker, kind: Kind, strays: Strays) -> None:
         build.write(build.read(owner, piece), heir),
         strays.follow(piece, was),
     )
-    checker.define(Function(f"set {owner.name}", (piece, heir), VOID, body, True))
+    checker.define(Function(f"set {owner.name}", (piece, heir), VOID, body, True, rare=True))
 
 
 def _set_up(checker: Checker, mode: Mode) -> Body:

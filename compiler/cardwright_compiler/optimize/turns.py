@@ -13,7 +13,7 @@ from typing import Any
 
 from ..ir import nodes as ir
 from ..ir.graphs import components
-from ..ir.walk import callees, children, with_children
+from ..ir.walk import callees, children, walk, with_children
 
 _MOST_UNCOUNTED = 64
 _LARGEST_SHORT_SET = 64
@@ -44,7 +44,9 @@ class _Counter:
         self._place = place
         function = with_children(function, self._counted)
         uncounted, sure_calls = self._uncounted(function), self._sure_calls(function.body)
-        if uncounted > _MOST_UNCOUNTED:
+        # Code that few battles run counts for itself, which spares the callers that all battles run.
+        is_cold = function.rare or function.role is not ir.Role.ROUTINE
+        if uncounted > (_TURNS_OF_A_SHORT_LOOP if is_cold else _MOST_UNCOUNTED):
             return replace(function, body=(ir.Turn(place, 1 + sure_calls), *function.body))
         self._uncounted_in[function.name] = uncounted
         self._sure_calls_in[function.name] = sure_calls
@@ -67,7 +69,7 @@ class _Counter:
 
     def _is_short(self, loop: ir.Each | ir.EachAbility | ir.Loop) -> bool:
         if isinstance(loop, ir.Loop):
-            return False
+            return _takes_steps(loop)
         if isinstance(loop, ir.Each) and self._sizes.get(loop.source.type.of, 0) > _LARGEST_SHORT_SET:
             return False
         return self._uncounted(loop) <= _MOST_UNCOUNTED
@@ -94,3 +96,11 @@ def _opens_with_its_test(loop: ir.Statement) -> bool:
         case ir.Loop(body=(ir.If(then=(ir.Break(),), otherwise=()), *_)):
             return True
     return False
+
+
+def _takes_steps(loop: ir.Loop) -> bool:
+    """Whether each turn is a step of the battle, which has a lower limit of its own."""
+    opening = takewhile(
+        lambda statement: not any(isinstance(n, ir.Continue) for n in walk(statement)), loop.body
+    )
+    return any(isinstance(statement, ir.Step) and statement.acts for statement in opening)
