@@ -9,7 +9,8 @@ from pathlib import Path
 from measuring import BENCH_CARDS, BENCH_SIDES, Row, command, race, timed
 
 import cardwright
-from cardwright_compiler.native.build import core_module
+from cardwright.toolkit import machine_of
+from cardwright_compiler.host.modules import core_module
 
 MATCHUPS = {
     "finalwar": ["Greenwood Host", "Moonlit Horde"],
@@ -48,7 +49,7 @@ def _survey(game: cardwright.Game, sides: list[str]) -> tuple[float, int]:
     for battle in range(_COUNTED_BATTLES):
         state = game.start(sides, seed=1, battle=battle)
         while not state.is_over:
-            decisions, size = decisions + 1, max(size, len(state._dump()))
+            decisions, size = decisions + 1, max(size, len(machine_of(state).dump()))
             state.apply(dice.choice(state.legal_actions()))
     return decisions / _COUNTED_BATTLES, size
 

@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from cardwright._names import fold
-from cardwright_compiler.project import Project
-from cardwright_compiler.sources import gather
+from cardwright.contract.names import fold
+from cardwright_compiler.host.builds import cached_project
+from cardwright_compiler.host.gathering import gather
 
 FOLDER = Path(__file__).parent / "fixtures" / "lantern"
 
@@ -16,7 +16,7 @@ def base():
     renamed = [
         {**s, "name": s["name"] if s["bundled"] else f"lantern/{Path(s['name']).name}"} for s in sources
     ]
-    return Project([{**source, "bundled": True} for source in renamed])
+    return cached_project([{**source, "bundled": True} for source in renamed])
 
 
 def project(text, name="my.cards"):

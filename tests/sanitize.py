@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from cardwright_compiler.native.toolchain import find_toolchain
+from cardwright_compiler.host.toolchain import find_toolchain
 
 ROOT = Path(__file__).resolve().parent.parent
 TESTS = ["tests/fuzz", "tests/runtime", "tests/compiler/native/core"]

@@ -3,8 +3,7 @@
 from textwrap import dedent, indent
 
 from cardwright._game import Game
-from cardwright_compiler.builds import CompiledBuild
-from cardwright_compiler.project import Project
+from cardwright_compiler.host.builds import CompiledBuild, cached_project
 
 FRAME = """define game small
 enum Mood: calm, wild, sly
@@ -41,7 +40,7 @@ def project(play, rules="", cards=None):
         "more.rules": "game small\n" + dedent(rules).strip() + "\n",
         "small.cards": "game small\n" + (cards or card("Ann") + card("Bob")),
     }
-    return Project([{"name": name, "text": text, "bundled": False} for name, text in texts.items()])
+    return cached_project([{"name": name, "text": text, "bundled": False} for name, text in texts.items()])
 
 
 def game(play, rules="", cards=None, engine="reference"):

@@ -22,8 +22,10 @@ from pathlib import Path
 import pytest
 
 from cardwright_compiler.diagnostics import Report, SourceFile
-from cardwright_compiler.sources import SUFFIXES, bundled_games
-from cardwright_compiler.syntax.parser import parse_rules
+from cardwright_compiler.host.disk_cache import DISK_CACHE
+from cardwright_compiler.host.gathering import bundled_games
+from cardwright_compiler.sources import SUFFIXES
+from cardwright_compiler.syntax.parser import RulesParser
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [
@@ -135,7 +137,7 @@ class Reader:
 
 
 def syntax_errors(text):
-    parse_rules(SourceFile("example.rules", text), report := Report())
+    RulesParser(DISK_CACHE).declarations(SourceFile("example.rules", text), report := Report())
     return "\n".join(map(str, report.diagnostics))
 
 

@@ -26,6 +26,11 @@ class SourceFile:
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
+    @property
+    def label(self) -> str:
+        """Its name without the folders of this machine."""
+        return self.name if self.bundled else self.name.replace("\\", "/").rpartition("/")[2]
+
     def __repr__(self) -> str:
         return f"<{self.name}>"
 

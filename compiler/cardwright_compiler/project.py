@@ -1,4 +1,4 @@
-"""A game's sources, checked. Each part is worked out when first asked for, and kept in the disk cache.
+"""A game's sources, checked. Each part is worked out when first asked for, and kept in the cache.
 
 Cards come in layers: the bundled ones, the author's files, spreadsheets, then each change made by
 `with_cards`. A card may replace one of an earlier layer.
@@ -9,24 +9,29 @@ The checkers are imported late, so that a warm start loads no parser.
 from __future__ import annotations
 
 import gc
-import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cardwright import CompileError, Diagnostic
-from cardwright._catalog import Catalog, Source
+from cardwright.contract.catalog import Catalog, Source
+from cardwright.contract.codes import Room
+from cardwright.contract.digests import digest
+from cardwright.contract.layout import Layout, Variables
+from cardwright.contract.match import Match
 
-from .cache import remember
+from .cache import NO_CACHE, Cache
 from .diagnostics import Report
 from .sources import RULES, as_file, is_sheet, suffix_of
+from .stack import on_a_deep_stack
 
 if TYPE_CHECKING:
     from .cards.checker import CardChecker
     from .cards.pool import CardPool
     from .cards.tree import Block
-    from .check.model import Rules
+    from .ir.program import Observer, Program
+    from .model.rules import Rules
     from .sheets.reader import Sheet
 
 _CHANGE = "<change "
@@ -45,14 +50,17 @@ def _without_collection() -> Iterator[None]:
 
 
 class Project:
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[Source], cache: Cache = NO_CACHE, verifies: bool = False) -> None:
+        """If it `verifies`, the IR is checked after every stage and pass."""
         self.sources = list(sources)
+        self.cache = cache
+        self.verifies = verifies
         self._rules_sources = [source for source in sources if suffix_of(source["name"]) == RULES]
 
     @cached_property
     def rules_key(self) -> str:
         """The same for any two projects that have the same rules files."""
-        return _key(self._rules_sources)
+        return digest(_key(self._rules_sources), str(self.verifies)).hex()
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
@@ -83,6 +91,53 @@ class Project:
         """Raises `CompileError` for faulty rules. It holds faulty cards too, as far as understood."""
         return self._checked_cards[0]
 
+    def program(self, program: str, room: Room = ()) -> Program:
+        """The IR of a mode, and of those that share its code."""
+
+        def make() -> Program:
+            from .pipeline import lower_mode
+
+            return lower_mode(self.rules, program, room, self._observer)
+
+        return self.cache.remember(f"program {self.rules_key} {program} {room}", make)
+
+    def cython(self, program: str, specialize: bool = False, room: Room = ()) -> tuple[str, Layout]:
+        """A specialised module serves this project's cards and no others."""
+
+        def make() -> tuple[str, Layout]:
+            from .pipeline import general_module
+
+            return general_module(
+                self.program(program, room), self.catalog if specialize else None, self._observer
+            )
+
+        cards = self.catalog["fingerprint"] if specialize else "any cards"
+        return self.cache.remember(f"cython {self.rules_key} {program} {room} {cards}", make)
+
+    def matchup_cython(self, match: Match, start: Variables, policies: list[int]) -> str:
+        def make() -> str:
+            from .pipeline import matchup_module
+
+            program = self.program(match.mode["program"], match.room)
+            return matchup_module(program, match, start, policies, self._observer)
+
+        key = f"matchup {self.rules_key} {self.catalog['fingerprint']} {match.setup!a} {policies}"
+        return self.cache.remember(key, make)
+
+    @property
+    def _observer(self) -> Observer:
+        from .ir.program import ignore_pass
+        from .ir.verifier import verify_pass
+
+        return verify_pass if self.verifies else ignore_pass
+
+    def placed(self, diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+        """Those that are about a card of a spreadsheet get its row and column."""
+        found = list(diagnostics)
+        for sheet in self._sheets.values():
+            found = list(map(sheet.placed, found))
+        return found
+
     def with_cards(self, cards: str | Sequence[Block]) -> Project:
         """This project with more cards and armies, which replace any of the same name and type.
 
@@ -92,7 +147,7 @@ class Project:
         return _Changed(self, cards)
 
     def edited(self, sources: Sequence[Source]) -> Project:
-        """A project of other sources that reuses what it can of this one, and leaves the disk cache alone."""
+        """A project of other sources that reuses what it can of this one, and adds nothing to the cache."""
         return _Edited(sources, self)
 
     @cached_property
@@ -103,14 +158,17 @@ class Project:
 
     @cached_property
     def _checked_rules(self) -> tuple[Rules | None, list[Diagnostic]]:
-        return remember(f"rules {self.rules_key}", self._check_rules)
+        return self.cache.remember(f"rules {self.rules_key}", self._check_rules)
 
     def _check_rules(self) -> tuple[Rules | None, list[Diagnostic]]:
-        from .check import check_rules
+        from .ir.nodes import Level
+        from .ir.verifier import verify
+        from .pipeline import check_rules
 
-        report = Report()
-        rules = check_rules([as_file(source) for source in self._rules_sources], report)
-        return rules, report.diagnostics
+        rules, diagnostics = check_rules([as_file(source) for source in self._rules_sources], self.cache)
+        if rules and self.verifies:
+            on_a_deep_stack(verify)("link", rules.functions, Level.LINKED)
+        return rules, diagnostics
 
     @cached_property
     def _checked_cards(self) -> tuple[CardPool, list[Diagnostic]]:
@@ -128,7 +186,7 @@ class Project:
         from .cards.pool import CardPool
 
         bundled = self._layers()[0]
-        return remember(
+        return self.cache.remember(
             f"bundled cards {self.rules_key} {_key(bundled)}", lambda: self._layered(CardPool(), bundled)
         )
 
@@ -160,7 +218,7 @@ class Project:
 
     @cached_property
     def _outcome(self) -> tuple[Catalog | None, list[Diagnostic]]:
-        return remember(f"catalog {_key(self.sources)}", self._check)
+        return self.cache.remember(f"catalog {_key(self.sources)}", self._check)
 
     def _check(self) -> tuple[Catalog | None, list[Diagnostic]]:
         rules, diagnostics = self._checked_rules
@@ -170,9 +228,7 @@ class Project:
                 _blocks(layer, report)
             return None, [*diagnostics, *report.diagnostics]
         catalog, diagnostics = self._assemble([*diagnostics, *self._checked_cards[1]])
-        for sheet in self._sheets.values():
-            diagnostics = list(map(sheet.placed, diagnostics))
-        return catalog, diagnostics
+        return catalog, self.placed(diagnostics)
 
     def _assemble(self, diagnostics: list[Diagnostic]) -> tuple[Catalog | None, list[Diagnostic]]:
         if any(found.severity == "error" for found in diagnostics):
@@ -180,7 +236,7 @@ class Project:
         report = Report()
         catalog = self.checker.catalog(self.pool, report)
         catalog["sources"] = self.sources
-        catalog["fingerprint"] = _digest(sorted(source["text"] for source in self.sources))
+        catalog["fingerprint"] = digest(*sorted(source["text"] for source in self.sources)).hex()
         return None if report.errors else catalog, [*diagnostics, *report.diagnostics]
 
 
@@ -189,7 +245,9 @@ class _Changed(Project):
         self._base, self._cards = base, cards
         text = cards if isinstance(cards, str) else "\n".join(block.source for block in cards)
         name = f"{_CHANGE}{len(base._layers()) - 2}>.cards"
-        super().__init__([*base.sources, {"name": name, "text": text, "bundled": False}])
+        super().__init__(
+            [*base.sources, {"name": name, "text": text, "bundled": False}], base.cache, base.verifies
+        )
 
     @cached_property
     def rules_key(self) -> str:
@@ -216,7 +274,7 @@ class _Changed(Project):
 
 class _Edited(Project):
     def __init__(self, sources: Sequence[Source], earlier: Project) -> None:
-        super().__init__(sources)
+        super().__init__(sources, earlier.cache, earlier.verifies)
         if self.rules_key != earlier.rules_key:
             self._checked_rules = self._check_rules()
             return
@@ -237,13 +295,5 @@ def _blocks(sources: list[Source], report: Report) -> list[Block]:
 
 
 def _key(sources: list[Source]) -> str:
-    return _digest(
-        part for source in sources for part in (source["name"], str(source["bundled"]), source["text"])
-    )
-
-
-def _digest(parts: Iterable[str]) -> str:
-    digest = hashlib.sha256()
-    for part in parts:
-        digest.update(f"{len(part)} {part}".encode("utf-8", "surrogatepass"))
-    return digest.hexdigest()[:32]
+    parts = (part for source in sources for part in (source["name"], str(source["bundled"]), source["text"]))
+    return digest(*parts).hex()

@@ -25,15 +25,15 @@ __all__ = [
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ._engine import CHANCE
-    from ._errors import CompileError, Diagnostic, Error, IllegalAction
     from ._events import Event
     from ._game import Game
     from ._loader import load, resume
     from ._results import Odds, Simulation
     from ._state import State
+    from .contract.codes import CHANCE
+    from .contract.errors import CompileError, Diagnostic, Error, IllegalAction
 else:
-    _MODULES = ("_errors", "_engine", "_results", "_events", "_state", "_game", "_loader")
+    _MODULES = ("contract.errors", "contract.codes", "_results", "_events", "_state", "_game", "_loader")
 
     def __getattr__(name: str) -> object:
         for module in _MODULES if name in __all__ else ():

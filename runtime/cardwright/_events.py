@@ -5,13 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ._engine import FAULT_REASONS, LINE_BITS, Fault, LogRecord, Outcome, Status
-from ._layout import Site, Variables, action_range
 from ._masking import Masking, Masks
-from ._match import HIDDEN
+from .contract.catalog import Shape
+from .contract.codes import FAULT_REASONS, Fault, Status, file_and_line
+from .contract.engine import LogRecord, Outcome
+from .contract.layout import Site, SiteKind, Variables, action_range
+from .contract.match import HIDDEN
+from .contract.variables import KindVariable
 
 if TYPE_CHECKING:
-    from ._match import Match
+    from .contract.match import Match
 
 WITHHELD = "(hidden)"
 """Stands for a value that describes a hidden piece."""
@@ -52,7 +55,7 @@ def describe_action(match: Match, action: int, variables: Variables, viewer: int
     if domain == "offers":
         return _describe_offer(match, member, variables, viewer)
     name = in_words(
-        match.show(member, {"shape": "member", "of": domain}, match.known(variables, viewer, domain))
+        match.show(member, {"shape": Shape.MEMBER, "of": domain}, match.known(variables, viewer, domain))
     )
     return found["text"].replace("{}", name) if "{}" in found["text"] else f"{found['text']} {name}"
 
@@ -69,7 +72,7 @@ def _describe_offer(match: Match, offer: int, variables: Variables, viewer: int 
     text = f"use {source['card']}: {origin.implied or source['line']}"
     if holder is not None:
         known = match.known(variables, viewer, origin.holder)
-        text += f" (with {match.show(holder, {'shape': 'member', 'of': origin.holder}, known)})"
+        text += f" (with {match.show(holder, {'shape': Shape.MEMBER, 'of': origin.holder}, known)})"
     implied = [other and other.implied for other in match.abilities.origins]
     earlier = {other for other, _ in offers[:offer] if other != node and implied[other] == origin.implied}
     twins = sum(cause(match, other, variables, None) == source for other in earlier)
@@ -96,20 +99,20 @@ class Story:
         self._secret_kinds = [] if viewer is None else match.layout["secret_kinds"]
         self._announced: set[tuple[str, ...]] = set()
 
-    def tell(self, log: list[LogRecord], outcome: Outcome, now: Variables) -> list[tuple[Event, Variables]]:
+    def events(self, log: list[LogRecord], outcome: Outcome, now: Variables) -> list[tuple[Event, Variables]]:
         records = self._masked(log, now)
         moments = [*(variables for _, variables in records), now]
         told = []
         for (record, before), after in zip(records, moments[1:], strict=True):
             site = self._match.layout["sites"][record.site]
             known, so_far = self._known(record.variables), self._known(before)
-            learnt = {kind: mask & ~so_far[kind] for kind, mask in self._known(after).items()}
-            if site["kind"] in ("event", "pick"):
-                self._name_what_turns_up(site, record, known, learnt)
+            newly_known = {kind: mask & ~so_far[kind] for kind, mask in self._known(after).items()}
+            if site["kind"] in (SiteKind.EVENT, SiteKind.PICK):
+                self._name_what_turns_up(site, record, known, newly_known)
             if self._is_told(record):
                 told.append((self._event(site, record, known), before))
-            if any(learnt.values()):
-                told.append((self._reveal(learnt), after))
+            if any(newly_known.values()):
+                told.append((self._reveal(newly_known), after))
         if outcome.status != Status.PLAYING:
             told.append((self._end(outcome, log), now))
         return told
@@ -122,7 +125,7 @@ class Story:
         told: list[tuple[LogRecord, Masks, Masks]] = []
         moments: list[tuple[Variables, Masks]] = []
         for record in log:
-            if self._match.layout["sites"][record.site]["kind"] == "reveal":
+            if self._match.layout["sites"][record.site]["kind"] == SiteKind.REVEAL:
                 masking.follow(record)
             elif self._is_told(record):
                 moments.append((record.variables, masking.in_doubt(record.variables)))
@@ -145,16 +148,16 @@ class Story:
     def _is_told(self, record: LogRecord) -> bool:
         match, viewer = self._match, self._viewer
         site = match.layout["sites"][record.site]
-        if site["kind"] in ("trigger", "change"):
+        if site["kind"] in (SiteKind.TRIGGER, SiteKind.CHANGE):
             # These only explain, and even to say that there is something to explain gives a card away.
             known = self._known(record.variables)
             hidden_cause = record.node and not cause(match, record.node, record.variables, viewer)
             return not hidden_cause and not any(
                 mask & ~known[kind] for kind, mask in self._about(site, record)
             )
-        if site["secret"] and site["kind"] == "note":
+        if site["secret"] and site["kind"] == SiteKind.NOTE:
             return viewer in (None, record.values[-1])
-        return site["kind"] not in ("fired", "reveal")
+        return site["kind"] not in (SiteKind.FIRED, SiteKind.REVEAL)
 
     def _about(self, site: Site, record: LogRecord) -> list[tuple[str, int]]:
         """The single pieces of secret kinds among a record's values, as masks."""
@@ -162,24 +165,24 @@ class Story:
             (value_type["of"], 1 << value)
             for value, (name, value_type) in zip(record.values, site["values"], strict=True)
             if name
-            and value_type["shape"] == "member"
+            and value_type["shape"] == Shape.MEMBER
             and value_type["of"] in self._secret_kinds
             and value >= 0
         ]
 
     def _name_what_turns_up(
-        self, site: Site, record: LogRecord, known: dict[str, int], learnt: dict[str, int]
+        self, site: Site, record: LogRecord, known: dict[str, int], newly_known: dict[str, int]
     ) -> None:
         """A draw or event is logged before it moves its piece. Among several new pieces, it stays unnamed."""
         for kind, piece in self._about(site, record):
-            if learnt[kind] == piece:
-                known[kind] |= learnt[kind]
-                learnt[kind] = 0
+            if newly_known[kind] == piece:
+                known[kind] |= newly_known[kind]
+                newly_known[kind] = 0
 
     def _event(self, site: Site, record: LogRecord, known: dict[str, int]) -> Event:
         match, kind = self._match, site["kind"]
         source = cause(match, record.node, record.variables, self._viewer) or None
-        if kind == "choice":
+        if kind == SiteKind.CHOICE:
             return self._choice(site, record)
         fields: dict[str, Any] = {}
         shown = []
@@ -195,30 +198,32 @@ class Story:
                 shown.append(WITHHELD)
                 continue
             fields[name] = match.show(value, value_type, known.get(value_type["of"], -1))
-            if value_type["shape"] == "zone" and value >= 0:
+            if value_type["shape"] == Shape.ZONE and value >= 0:
                 fields[name] = match.zone_names(value_type["of"], known)[value]
-            is_range = value_type == {"shape": "set", "of": "number"}
+            is_range = value_type == {"shape": Shape.SET, "of": "number"}
             shown.append(_as_ranges(fields[name]) if is_range else in_words(fields[name]))
         text = "".join(part if isinstance(part, str) else shown[part] for part in site["text"])
-        if kind == "trigger" and source:
+        if kind == SiteKind.TRIGGER and source:
             self._announced.add(tuple(source.values()))
             text = f"{source['card']}: {source['line']}"
-        elif kind == "change":
+        elif kind == SiteKind.CHANGE:
             text = f"{source['line']} ({source['card']}) {text}" if source else f"{site['name']} {text}"
         elif source and tuple(source.values()) not in self._announced:
             text += f" [{source['line']}]"
-        if kind == "pick":
+        if kind == SiteKind.PICK:
             text += self._drawn_from(site, record)
-        elif kind == "roll":
+        elif kind == SiteKind.ROLL:
             fields["die"] = site["name"]
-        return Event(site["name"] if kind == "event" else kind, fields, text, source)
+        return Event(site["name"] if kind == SiteKind.EVENT else kind, fields, text, source)
 
     def _drawn_from(self, site: Site, record: LogRecord) -> str:
         match, kind = self._match, site["values"][0][1]["of"]
         if kind not in match.layout["secret_kinds"]:
             return ""
         zone = (
-            record.variables[f"{kind}.zone"][record.values[0]] if f"{kind}.zone" in record.variables else -1
+            record.variables[KindVariable.ZONE.of(kind)][record.values[0]]
+            if KindVariable.ZONE.of(kind) in record.variables
+            else -1
         )
         return f", from {match.zone_names(kind, self._known(record.variables))[zone]}" if zone >= 0 else ""
 
@@ -230,11 +235,11 @@ class Story:
         choice = describe_action(self._match, action, record.variables, self._viewer)
         return Event("choice", {"player": player, "choice": choice}, f"{player} chooses: {choice}")
 
-    def _reveal(self, learnt: dict[str, int]) -> Event:
+    def _reveal(self, newly_known: dict[str, int]) -> Event:
         names = [
             name
-            for kind, mask in learnt.items()
-            for name in self._match.show(mask, {"shape": "set", "of": kind})
+            for kind, mask in newly_known.items()
+            for name in self._match.show(mask, {"shape": Shape.SET, "of": kind})
         ]
         player = self._match.names("Player")[self._viewer or 0]
         return Event("reveal", {"player": player, "pieces": names}, f"{player} sees {in_words(names)}")
@@ -250,10 +255,10 @@ class Story:
 
     def abort_reason(self, outcome: Outcome, log: list[LogRecord]) -> str:
         match = self._match
-        if outcome.fault == Fault.REFUSED and log and (refusal := tell(match, log[-1], self._viewer)):
+        if outcome.fault == Fault.REFUSED and log and (refusal := event_of(match, log[-1], self._viewer)):
             return refusal.text
-        file = match.layout["files"][outcome.place >> LINE_BITS]
-        reason = f"{FAULT_REASONS[Fault(outcome.fault)]} ({file}:{outcome.place & (1 << LINE_BITS) - 1})"
+        file, line = file_and_line(outcome.place)
+        reason = f"{FAULT_REASONS[Fault(outcome.fault)]} ({match.layout['files'][file]}:{line})"
         if outcome.fault in (Fault.TOO_DEEP, Fault.TOO_LONG, Fault.TOO_MANY_TURNS, Fault.TOO_MANY_LASTING):
             causes = [cause(match, record.node, record.variables, self._viewer) for record in log[-200:]]
             if cards := sorted({f'{found["card"]} ("{found["line"]}")' for found in causes if found}):
@@ -261,13 +266,13 @@ class Story:
         return reason
 
 
-def tell(match: Match, record: LogRecord, viewer: int | None) -> Event | None:
+def event_of(match: Match, record: LogRecord, viewer: int | None) -> Event | None:
     """One record alone, with nothing that the viewer learns from it."""
     story, site = Story(match, viewer), match.layout["sites"][record.site]
     return story._event(site, record, story._known(record.variables)) if story._is_told(record) else None
 
 
-def tell_end(match: Match, outcome: Outcome, log: list[LogRecord], viewer: int | None) -> Event:
+def end_event(match: Match, outcome: Outcome, log: list[LogRecord], viewer: int | None) -> Event:
     return Story(match, viewer)._end(outcome, log)
 
 

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ._catalog import Field, ValueType
-from ._errors import Error
-from ._layout import Cells, Variables, members
-from ._names import fold, fold_word, spoken, suggest
+from .contract.catalog import DomainSort, Field, Shape, ValueType
+from .contract.errors import Error
+from .contract.layout import Cells, Variables, members
+from .contract.names import fold, fold_word, spoken, suggest
+from .contract.variables import KindVariable
 
 if TYPE_CHECKING:
-    from ._match import Match
+    from .contract.match import Match
 
 _FLAGS = {"yes": 1, "true": 1, "no": 0, "false": 0}
 _NUMBER = re.compile(r"[+-]?\d{1,10}")
@@ -55,20 +56,22 @@ def read_value(text: str, value_type: ValueType, names: list[str]) -> int:
     """A typed value of a field or an option."""
     text = fold(text).strip('"')
     shape = value_type["shape"]
-    if shape == "number":
+    if shape == Shape.NUMBER:
         if not _NUMBER.fullmatch(text):
             raise Error(f'"{text}" is not a whole number.')
         return int(text)
-    if shape == "flag":
+    if shape == Shape.FLAG:
         if text not in _FLAGS:
             raise Error(f'"{text}" is not true or false.')
         return _FLAGS[text]
-    if shape in ("set", "pool"):
+    if shape in (Shape.SET, Shape.POOL):
         parts = [] if text in ("nothing", "") else re.split(r" \+ " if " + " in text else r"(?<=\S)\+", text)
-        listed = [read_value(part, {"shape": "member", "of": ""}, names) for part in parts]
-        if -1 in listed or (shape == "pool" and max(listed, default=0) > 15):
+        listed = [read_value(part, {"shape": Shape.MEMBER, "of": ""}, names) for part in parts]
+        if -1 in listed or (shape == Shape.POOL and max(listed, default=0) > 15):
             raise Error(f'"{text}" cannot stand here.')
-        return sum(1 << m for m in set(listed)) if shape == "set" else sum(1 << 4 * m for m in listed[:15])
+        return (
+            sum(1 << m for m in set(listed)) if shape == Shape.SET else sum(1 << 4 * m for m in listed[:15])
+        )
     folded = [fold_word(name) for name in names]
     if fold_word(text) in folded:
         return folded.index(fold_word(text))
@@ -83,8 +86,8 @@ class FactReader:
         self._extras = extras
         self.things: dict[str, list[Thing]] = {}
         domains = match.catalog["domains"]
-        for domain in sorted(domains, key=lambda name: domains[name]["sort"] != "kind"):
-            if domains[domain]["sort"] not in ("number", "internal"):
+        for domain in sorted(domains, key=lambda name: domains[name]["sort"] != DomainSort.KIND):
+            if domains[domain]["sort"] not in (DomainSort.NUMBER, DomainSort.INTERNAL):
                 for number, name in enumerate(match.names(domain)):
                     self.things.setdefault(fold(name), []).append(Thing(domain, number))
 
@@ -164,7 +167,7 @@ class FactReader:
         facts = []
         for name, things in self._subjects(subject):
             found = [p for thing in reversed(things) for p in self._properties(thing)]
-            flags = {p.name: p for p in [*self._marks(things[0]), *found] if p.type["shape"] == "flag"}
+            flags = {p.name: p for p in [*self._marks(things[0]), *found] if p.type["shape"] == Shape.FLAG}
             zones = [p for p in found if p.name == "zone"]
             if fold_word(rest) in flags:
                 facts.append(Fact(name, flags[fold_word(rest)], int(not negated)))
@@ -176,9 +179,9 @@ class FactReader:
 
     def _fact(self, subject: str, found: Property, text: str, negated: bool = False) -> Fact:
         shape, domain = found.type["shape"], found.type["of"]
-        if shape == "set" and domain != "number" and _NUMBER.fullmatch(text):
+        if shape == Shape.SET and domain != "number" and _NUMBER.fullmatch(text):
             return Fact(subject, found, int(text), True, negated)
-        if shape == "zone":
+        if shape == Shape.ZONE:
             zones = self._match.zone_names(domain)
             names = [zones.get(number, "") for number in range(max(zones, default=-1) + 1)]
         else:
@@ -194,12 +197,16 @@ class FactReader:
                 found.append(self._field(field, owner, index, index_name))
         for kind, about in match.catalog["kinds"].items():
             for zone in about["zones"]:
-                if zone["of"] == domain and f"{kind}.zones" in match.layout["state"]["variables"]:
+                if zone["of"] == domain and KindVariable.ZONES.of(kind) in match.layout["state"]["variables"]:
                     for _, _, index, index_name in match.slots(None, zone["index"]):
                         number = zone["first"] + match.offset(owner, zone["index"], index)
                         name = fold_word(f"{zone['name']} {index_name}")
                         found.append(
-                            Property(name, {"shape": "set", "of": kind}, _reader(f"{kind}.zones", number))
+                            Property(
+                                name,
+                                {"shape": Shape.SET, "of": kind},
+                                _reader(KindVariable.ZONES.of(kind), number),
+                            )
                         )
         if thing and thing.domain in match.pieces:
             found += self._built_in(thing.domain, owner)
@@ -210,13 +217,15 @@ class FactReader:
 
         def write(variables: dict[str, list[int]], value: int) -> None:
             cells = variables[field["variable"]]
-            if field["of"] and field["type"]["shape"] == "flag":
+            if field["of"] and field["type"]["shape"] == Shape.FLAG:
                 cells[index] = cells[index] & ~(1 << owner) | value << owner
-            elif field["type"]["shape"] in ("set", "pool") or field["low"] <= value <= field["high"]:
+            elif field["type"]["shape"] in (Shape.SET, Shape.POOL) or field["low"] <= value <= field["high"]:
                 cells[match.offset(owner, field["index"], index)] = value
             else:
                 limits = (
-                    f"from {field['low']} to {field['high']}" if field["type"]["shape"] == "number" else "set"
+                    f"from {field['low']} to {field['high']}"
+                    if field["type"]["shape"] == Shape.NUMBER
+                    else "set"
                 )
                 raise Error(f"{spoken(field['name'])} must be {limits}.")
 
@@ -237,22 +246,24 @@ class FactReader:
         def turn(variables: dict[str, list[int]], face: int) -> None:
             if not 0 <= face < len(faces):
                 raise Error(f"This card's faces are numbered from 0 to {len(faces) - 1}.")
-            _writer(f"{kind}.face", number)(variables, face)
+            _writer(KindVariable.FACE.of(kind), number)(variables, face)
 
         for stat in match.catalog["kinds"][kind]["stats"]:
             yield Property(fold_word(stat["name"]), stat["type"], stat_reader(stat))
-        yield Property("face", {"shape": "number", "of": ""}, lambda now: match.face(now, kind, number), turn)
+        yield Property(
+            "face", {"shape": Shape.NUMBER, "of": ""}, lambda now: match.face(now, kind, number), turn
+        )
         yield Property(
             "owner",
-            {"shape": "member", "of": "Player"},
+            {"shape": Shape.MEMBER, "of": "Player"},
             lambda now: match.owner(now, kind, number),
-            _writer(f"{kind}.owner", number),
+            _writer(KindVariable.OWNER.of(kind), number),
         )
-        if f"{kind}.zone" in match.layout["state"]["variables"]:
+        if KindVariable.ZONE.of(kind) in match.layout["state"]["variables"]:
             yield Property(
                 "zone",
-                {"shape": "zone", "of": kind},
-                _reader(f"{kind}.zone", number),
+                {"shape": Shape.ZONE, "of": kind},
+                _reader(KindVariable.ZONE.of(kind), number),
                 lambda variables, zone: self._move(variables, kind, number, zone),
             )
 
@@ -265,9 +276,9 @@ class FactReader:
         def tag_property(tag: int, name: str) -> Property:
             def write(variables: dict[str, list[int]], value: int) -> None:
                 if match.tags(variables, kind, number) >> tag & 1 != value:
-                    if f"{kind}.changed_tags" not in variables or not changing >> tag & 1:
+                    if KindVariable.CHANGED_TAGS.of(kind) not in variables or not changing >> tag & 1:
                         raise Error(f"The tag {name} is printed on the card, so it cannot be given.")
-                    variables[f"{kind}.changed_tags"][number] ^= 1 << tag
+                    variables[KindVariable.CHANGED_TAGS.of(kind)][number] ^= 1 << tag
 
             return Property(fold(name), flag, lambda now: match.tags(now, kind, number) >> tag & 1, write)
 
@@ -275,11 +286,11 @@ class FactReader:
             def write(variables: dict[str, list[int]], value: int) -> None:
                 if not value:
                     raise Error("Say which face it shows, not which it does not.")
-                _writer(f"{kind}.face", number)(variables, face)
+                _writer(KindVariable.FACE.of(kind), number)(variables, face)
 
             return Property(fold(name), flag, lambda now: int(match.face(now, kind, number) == face), write)
 
-        flag: ValueType = {"shape": "flag", "of": ""}
+        flag: ValueType = {"shape": Shape.FLAG, "of": ""}
         changing = match.catalog["kinds"][kind]["changing_tags"]
         yield from (tag_property(tag, name) for tag, name in enumerate(match.names("Tag")))
         faces = match.pieces[kind][number].card["faces"]
@@ -287,13 +298,13 @@ class FactReader:
 
     def _move(self, variables: dict[str, list[int]], kind: str, number: int, zone: int) -> None:
         match, piece = self._match, 1 << number
-        zones = variables[f"{kind}.zones"]
+        zones = variables[KindVariable.ZONES.of(kind)]
         zones[:] = [mask & ~piece for mask in zones]
-        variables[f"{kind}.zone"][number] = zone
+        variables[KindVariable.ZONE.of(kind)][number] = zone
         if zone >= 0:
             zones[zone] |= piece
         if kind in match.layout["secret_kinds"]:
-            known = variables[f"{kind}.known"]
+            known = variables[KindVariable.KNOWN.of(kind)]
             for player in range(len(known)):
                 known[player] &= ~piece
             # The ways that pieces took before do not lead to a given position.

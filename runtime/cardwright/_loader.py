@@ -5,20 +5,21 @@ from __future__ import annotations
 import importlib
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 
-from ._catalog import Source
-from ._errors import Error, UsageError
 from ._game import Game
 from ._prebuilt import MANIFEST, Prebuilt, holds_sources
 from ._saves import SavedGame
 from ._state import State
+from .contract.catalog import Source
+from .contract.errors import Error, UsageError
 
 Location = str | os.PathLike[str]
 
 _REOPENED_KEPT = 8
-_reopened: dict[tuple[str, str | None, bool], Game] = {}
 
 
 def load(source: Location | Sequence[Location], *, engine: str | None = None) -> Game:
@@ -35,7 +36,7 @@ def load(source: Location | Sequence[Location], *, engine: str | None = None) ->
     ):
         raise UsageError(f"A source is a game's name or a path, not {source!r}.")
     names = [os.fspath(item) for item in listed]
-    if len(names) == 1 and (folder := _built_folder(names[0])):
+    if len(names) == 1 and (folder := built_folder(names[0])):
         return Game(Prebuilt(folder), engine)
     return Game(_compiler().open_locations(names), engine)
 
@@ -52,17 +53,28 @@ def from_sources(sources: list[Source], engine: str | None) -> Game:
 
 def reopen(address: str | list[Source], engine: str | None, fingerprint: str) -> Game:
     """Unpickles a game. Many states of one game may arrive, so it is opened once."""
-    if (game := _reopened.get((fingerprint, engine, isinstance(address, str)))) is None:
-        build = Prebuilt(Path(address)) if isinstance(address, str) else _compiler().open_sources(address)
-        if isinstance(address, str) and build.catalog["fingerprint"] != fingerprint:
-            raise Error(f"The module in {address} has been built again from other rules or cards.")
-        if len(_reopened) >= _REOPENED_KEPT:
-            _reopened.clear()
-        game = _reopened[fingerprint, engine, isinstance(address, str)] = Game(build, engine)
-    return game
+    return _reopened(_Pickled(fingerprint, engine, isinstance(address, str), address))
 
 
-def _built_folder(name: str) -> Path | None:
+@dataclass(frozen=True)
+class _Pickled:
+    fingerprint: str
+    engine: str | None
+    is_built: bool
+    address: str | list[Source] = field(compare=False)
+
+
+@lru_cache(_REOPENED_KEPT)
+def _reopened(pickled: _Pickled) -> Game:
+    if not isinstance(pickled.address, str):
+        return from_sources(pickled.address, pickled.engine)
+    build = Prebuilt(Path(pickled.address))
+    if build.catalog["fingerprint"] != pickled.fingerprint:
+        raise Error(f"The module in {pickled.address} has been built again from other rules or cards.")
+    return Game(build, pickled.engine)
+
+
+def built_folder(name: str) -> Path | None:
     path = Path(name)
     folder = path.parent if path.suffix in (".so", ".pyd") or path.name == MANIFEST else path
     if not os.path.isfile(folder / MANIFEST) or not path.exists():  # noqa: PTH113 - it raises for no name
@@ -76,4 +88,4 @@ def _compiler() -> ModuleType:
         raise Error(
             "This rule module holds one build of its game. Install Cardwright to compile other sources."
         )
-    return importlib.import_module("cardwright_compiler.builds")
+    return importlib.import_module("cardwright_compiler")

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from ._engine import LogRecord
-from ._layout import Variables, action_range, members
+from .contract.engine import LogRecord
+from .contract.layout import SiteKind, Variables, action_range, members
+from .contract.variables import KindVariable
 
 if TYPE_CHECKING:
-    from ._match import Match
+    from .contract.match import Match
 
 Masks = dict[str, int]
 """A set of pieces for each secret kind."""
@@ -39,16 +40,16 @@ class Masking:
 
     def follow(self, record: LogRecord) -> None:
         site = self._match.layout["sites"][record.site]
-        if site["kind"] == "reveal":
+        if site["kind"] == SiteKind.REVEAL:
             kind, (pieces, players) = site["values"][0][1]["of"], record.values
             if players >> self._viewer & 1:
                 self.shown = {**self.shown, kind: self.shown[kind] | pieces}
                 self._selections = [
                     s for s in self._selections if s.kind != kind or not pieces >> s.piece & 1
                 ]
-        elif site["kind"] == "pick":
+        elif site["kind"] == SiteKind.PICK:
             self._select(site["values"][0][1]["of"], record.values[0], False, record.variables)
-        elif site["kind"] == "choice":
+        elif site["kind"] == SiteKind.CHOICE:
             seat, action = record.values
             found = action_range(self._match.layout, action)
             self._select(found["of"] or "", action - found["base"], seat == self._viewer, record.variables)
@@ -57,14 +58,18 @@ class Masking:
         if kind not in self._kinds:
             return
         self.shown = {**self.shown, kind: by_viewer << piece}
-        zone = variables[f"{kind}.zone"][piece]
+        zone = variables[KindVariable.ZONE.of(kind)][piece]
         if not by_viewer and not self._sees(kind, zone):
-            self._selections.append(_Selection(kind, piece, zone, variables[f"{kind}.zones"][zone]))
+            self._selections.append(
+                _Selection(kind, piece, zone, variables[KindVariable.ZONES.of(kind)][zone])
+            )
 
     def in_doubt(self, variables: Variables) -> Masks:
         """The pieces that may be the one selected. That lasts until one of them leaves its zone."""
         self._selections = [
-            s for s in self._selections if not s.candidates & ~variables[f"{s.kind}.zones"][s.zone]
+            s
+            for s in self._selections
+            if not s.candidates & ~variables[KindVariable.ZONES.of(s.kind)][s.zone]
         ]
         doubted = dict.fromkeys(self._kinds, 0)
         for selection in self._selections:
@@ -75,23 +80,29 @@ class Masking:
         """The known pieces that move, or may have moved, out of a zone that the viewer cannot see."""
         vanished = dict.fromkeys(self._kinds, 0)
         for kind in self._kinds:
-            forgotten = before[f"{kind}.known"][self._viewer] & ~after[f"{kind}.known"][self._viewer]
+            forgotten = (
+                before[KindVariable.KNOWN.of(kind)][self._viewer]
+                & ~after[KindVariable.KNOWN.of(kind)][self._viewer]
+            )
             for piece in members(forgotten):
-                zone = before[f"{kind}.zone"][piece]
+                zone = before[KindVariable.ZONE.of(kind)][piece]
                 if (
                     not self._sees(kind, zone)
-                    and before[f"{kind}.zones"][zone] & ~after[f"{kind}.zones"][zone]
+                    and before[KindVariable.ZONES.of(kind)][zone] & ~after[KindVariable.ZONES.of(kind)][zone]
                 ):
                     vanished[kind] |= 1 << piece
         return vanished
 
     def without(self, record: LogRecord, pieces: Masks) -> LogRecord:
         """The record, as if the viewer did not know these pieces."""
-        known = {f"{kind}.known": list(record.variables[f"{kind}.known"]) for kind in self._kinds}
-        if not any(known[f"{kind}.known"][self._viewer] & mask for kind, mask in pieces.items()):
+        known = {
+            KindVariable.KNOWN.of(kind): list(record.variables[KindVariable.KNOWN.of(kind)])
+            for kind in self._kinds
+        }
+        if not any(known[KindVariable.KNOWN.of(kind)][self._viewer] & mask for kind, mask in pieces.items()):
             return record
         for kind, mask in pieces.items():
-            known[f"{kind}.known"][self._viewer] &= ~mask
+            known[KindVariable.KNOWN.of(kind)][self._viewer] &= ~mask
         return record._replace(variables={**record.variables, **known})
 
     def _sees(self, kind: str, zone: int) -> bool:

@@ -1,4 +1,4 @@
-"""The compiled engine: the core module and a game's module, behind the `Engine` contract."""
+"""The compiled engine: the core module and a game's module."""
 
 from __future__ import annotations
 
@@ -9,13 +9,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ._engine import LogRecord, Outcome, Playouts
-from ._errors import Error
-from ._guide import Guide
-from ._layout import Cells, Layout, Unpacked, Variables, pack
-from ._match import Match
+from ._core_tables import CoreTables
 from ._state import State
-from ._validation import is_in_range
+from .contract.engine import BuiltModule, EngineName, LogRecord, Machine, Outcome, Playouts
+from .contract.errors import Error
+from .contract.layout import Cells, Unpacked, Variables, pack
+from .contract.match import Match
+from .contract.validation import is_in_range
 
 _imported: dict[str, ModuleType] = {}
 _importing = threading.Lock()
@@ -39,56 +39,97 @@ def import_extension(path: Path) -> ModuleType:
 
 
 class NativeState(State):
-    """The part of the engine's contract that needs the layout, which the modules do not hold."""
+    """The Python half of a compiled state. The core module adds the other."""
 
     __slots__ = ()
-    _engine_name = "compiled"
-    _arena: Any
-    _adopt: Any
-    _choose: Any
-    _explore: Any
-    _records: list[LogRecord]
-    _result: Any
+    _workspace: Any
 
-    def _variables(self) -> Variables:
-        return Unpacked(self._match.layout["state"], self._dump())
+    @property
+    def _machine(self) -> Machine:
+        return _NativeMachine(self)
 
-    def _set_variables(self, cells: Cells) -> None:
-        if not self._adopt(pack(self._match.layout["state"], cells, self._dump())):
-            raise Error("The battle would not wait for the same choice in that position.")
 
-    def _load(self, data: bytes) -> None:
-        if not is_in_range(self._match, data) or not self._adopt(data):
-            raise Error("This snapshot is cut short or altered.")
+class _NativeMachine:
+    """The core's methods, and those that need the layout, which the modules do not hold."""
 
-    def _outcome(self) -> Outcome:
-        return Outcome(*self._result())
+    __slots__ = ("_core", "_match")
 
-    def _log(self) -> list[LogRecord]:
-        return list(self._records or ())
+    def __init__(self, state: NativeState) -> None:
+        self._core: Any = state
+        self._match = state._match
 
-    def _decide(self, code: int) -> int:
-        action: int | None = self._choose(code)
+    def muster(self) -> None:
+        self._core._muster()
+
+    def advance(self, codes: list[int]) -> None:
+        self._core._advance(codes)
+
+    def decide(self, code: int) -> int:
+        action: int | None = self._core._choose(code)
         if action is None:
             raise Error("The rules abort the battle when they weigh the options of this choice.")
         return action
 
-    def _solve(self, codes: list[int], budget: int) -> tuple[list[float], int] | None:
+    def reseed(self, seed: int, battle: int) -> None:
+        self._core._reseed(seed, battle)
+
+    def streams(self) -> list[int]:
+        return list(self._core._streams())
+
+    def set_streams(self, streams: list[int]) -> None:
+        self._core._set_streams(streams)
+
+    def is_manual(self) -> bool:
+        return bool(self._core._is_manual())
+
+    def set_manual(self, manual: bool) -> None:
+        self._core._set_manual(manual)
+
+    def pending_site(self) -> int:
+        return int(self._core._pending_site())
+
+    def outcome(self) -> Outcome:
+        return Outcome(*self._core._result())
+
+    def variables(self) -> Variables:
+        return Unpacked(self._match.layout["state"], self._core._dump())
+
+    def set_variables(self, cells: Cells) -> None:
+        if not self._core._adopt(pack(self._match.layout["state"], cells, self.dump())):
+            raise Error("The battle would not wait for the same choice in that position.")
+
+    def dump(self) -> bytes:
+        return bytes(self._core._dump())
+
+    def load(self, data: bytes) -> None:
+        if not is_in_range(self._match, data) or not self._core._adopt(data):
+            raise Error("This snapshot is cut short or altered.")
+
+    def start_log(self) -> None:
+        self._core._start_log()
+
+    def log(self) -> list[LogRecord]:
+        return list(self._core._records or ())
+
+    def tallied(self) -> list[int]:
+        return list(self._core._tallied())
+
+    def playouts(self, seed: int, first: int, count: int, codes: list[int], /) -> list[int]:
+        tally: list[int] = self._core._playouts(seed, first, count, codes)
+        return tally
+
+    def solve(self, codes: list[int], budget: int) -> tuple[list[float], int] | None:
         try:
-            solved: tuple[list[float], int] | None = self._explore(codes, budget)
+            solved: tuple[list[float], int] | None = self._core._explore(codes, budget)
         except MemoryError:
             raise Error(
                 "This battle's exact odds need too much memory. Use simulate to estimate them."
             ) from None
         return solved
 
-    def _as_action(self, action: Any) -> int:
-        if not hasattr(action, "__index__") or isinstance(action, bool):
-            self._refuse(action)
-        try:
-            return int(action.__index__())
-        except TypeError:
-            self._refuse(action)
+    def redeal(self, player: int) -> tuple[int, ...] | None:
+        actions: tuple[int, ...] | None = self._core._redeal(player)
+        return actions
 
 
 @cache
@@ -97,23 +138,21 @@ def _state_type(core: ModuleType) -> Any:
 
 
 class NativeEngine:
-    name = "compiled"
+    name = EngineName.COMPILED
 
-    def __init__(self, core_path: Path, module_path: Path, layout: Layout) -> None:
-        self.layout = layout
-        self.core_path = core_path
-        self.path = module_path
-        self.core = import_extension(core_path)
-        self._rules: int = import_extension(module_path).rules()
+    def __init__(self, built: BuiltModule) -> None:
+        self.layout = built.layout
+        self.core = import_extension(built.core)
+        self._rules: int = import_extension(built.module).rules()
 
     def new_state(self, match: Match) -> State:
         tables, start = pack(self.layout["tables"], match.tables), pack(match.layout["state"], match.start)
-        arena = self.core.Arena(self._rules, Guide(self.core, match), tables, start)
-        state: State = _state_type(self.core)._create(match, arena)
+        workspace = self.core.Workspace(self._rules, CoreTables(self.core, match), tables, start)
+        state: State = _state_type(self.core)._create(match, workspace)
         return state
 
-
-def specialized_playouts(engine: NativeEngine, module_path: Path, match: Match) -> Playouts:
-    """Plays with a module that has the match's tables and starting state compiled in."""
-    arena = engine.core.Arena(import_extension(module_path).rules(), Guide(engine.core, match), None, None)
-    return partial(engine.core.specialized_playouts, arena)
+    def specialized_playouts(self, module: Path, match: Match) -> Playouts:
+        """Plays with a module that has the match's tables and starting state compiled in."""
+        rules = import_extension(module).rules()
+        workspace = self.core.Workspace(rules, CoreTables(self.core, match), None, None)
+        return partial(self.core.specialized_playouts, workspace)

@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ._engine import PolicyCode
-from ._errors import UsageError
-from ._names import suggest
+from .contract.codes import PolicyCode
+from .contract.engine import EngineName
+from .contract.errors import UsageError
+from .contract.names import suggest
 
 if TYPE_CHECKING:
     from ._state import State
@@ -39,7 +40,7 @@ def read_policies(policy: Policies, players: int, engine: str, exact: bool = Fal
         raise UsageError("Exact odds need the policy standard, random or best. Use simulate for the others.")
     if not exact and PolicyCode.BEST in codes:
         raise UsageError("The policy best is for exact odds only. To play battles, try search:1000.")
-    if engine == "reference" and max(codes) > PolicyCode.SEARCH:
+    if engine == EngineName.REFERENCE and max(codes) > PolicyCode.SEARCH:
         raise UsageError("Tree search needs the compiled engine.")
     return Seats(codes, {seat: found for seat, found in enumerate(listed) if not isinstance(found, str)})
 

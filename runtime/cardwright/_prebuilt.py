@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
-from ._catalog import Catalog
-from ._engine import Engine, Room
-from ._errors import Error
-from ._files import read_bytes
-from ._match import Match
-from ._native import NativeEngine
+from .contract.catalog import Catalog
+from .contract.codes import Room
+from .contract.digests import digest
+from .contract.engine import BuiltModule, EngineName
+from .contract.errors import Error
+from .contract.files import read_bytes
+from .contract.layout import Variables
+from .contract.match import Match
 
 MANIFEST = "cardwright-game.json"
 """Holds `runtime` (the version that wrote it), `catalog`, `core`, `programs`, and the `files`' checksums."""
-
-
-def checksum(data: bytes) -> str:
-    return hashlib.blake2b(data, digest_size=16).hexdigest()
 
 
 def holds_sources(folder: Path) -> bool:
@@ -44,34 +41,34 @@ class Prebuilt:
             raise Error(
                 f"{folder} was built by Cardwright {version}, and this is {__version__}. Build it again."
             )
-        self._engines: dict[str, Engine] = {}
 
-    def engine(self, program: str, name: str | None, room: Room = ()) -> Engine:
+    def fastest_engine(self) -> EngineName:
+        return EngineName.COMPILED
+
+    def interpreter(self, program: str, room: Room = ()) -> NoReturn:
+        raise Error("A built module has the compiled engine only. Load the game's sources for the other.")
+
+    def module(self, program: str, room: Room = ()) -> BuiltModule:
         if room:
             lines = " and ".join(f"`capacity {capacity} {size}`" for capacity, size in room)
             raise Error(
                 "These sides need a larger build than this module. Load the game's sources, "
                 f"or add {lines} to its rules and build it again."
             )
-        if name == "reference":
-            raise Error("A built module has the compiled engine only. Load the game's sources for the other.")
-        if program not in self._engines:
-            built = self._programs[program]
-            core, module = self._whole(self._core), self._whole(built["module"])
-            self._engines[program] = NativeEngine(core, module, built["layout"])
-        return self._engines[program]
+        built = self._programs[program]
+        return BuiltModule(self._whole(self._core), self._whole(built["module"]), built["layout"])
 
     def _whole(self, name: str) -> Path:
         """Loading a module that is cut short would crash the interpreter."""
         path = self._folder / Path(name).name
-        if checksum(read_bytes(path, 1 << 30)) != self._checksums.get(name):
+        if digest(read_bytes(path, 1 << 30)).hex() != self._checksums.get(name):
             raise Error(f"{path} is damaged. Build the game again.")
         return path
 
     def needs_building(self, program: str) -> bool:
         return False
 
-    def specialized(self, match: Match, policies: list[int]) -> None:
+    def specialized(self, match: Match, start: Variables, policies: list[int]) -> None:
         return None
 
     def address(self) -> str:

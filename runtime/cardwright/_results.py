@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ._engine import MOST_PLAYERS
+from .contract.tally import ABORTED, DRAWN, FIRST_MEASURE, FIRST_WIN
 
 if TYPE_CHECKING:
-    from ._match import Match
+    from ._matchups import Matchup
+    from .contract.match import Match
 
-ABORTED, DRAWN, FIRST_WIN = 0, 1, 2
-FIRST_MEASURE = FIRST_WIN + MOST_PLAYERS
 _Weight = TypeVar("_Weight", int, float)
 
 
@@ -61,7 +60,7 @@ def _to_json(result: Simulation | Odds) -> dict[str, Any]:
 
 
 def simulation(
-    match: Match,
+    match: Matchup,
     tally: list[int],
     battles: int,
     seed: int,
@@ -75,16 +74,12 @@ def simulation(
         draws=tally[DRAWN],
         aborted=tally[ABORTED],
         seed=seed,
-        engine=match.origin._engine_name,
+        engine=match.engine.name.value,
         seconds=seconds,
         measures=histograms(match, tally),
         specialized=specialized,
         first_aborted=first_aborted,
     )
-
-
-def tally_size(match: Match) -> int:
-    return FIRST_MEASURE + sum(found["high"] - found["low"] + 1 for found in match.mode["measures"])
 
 
 def histograms(match: Match, tally: Sequence[_Weight]) -> dict[str, dict[Any, _Weight]]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import re
@@ -10,32 +9,30 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ._catalog import Source
-from ._engine import CHANCE, MOST_PLAYERS, PolicyCode
-from ._errors import CompileError, Error, UsageError
 from ._events import describe_action
-from ._files import is_same_file, is_source_file, read_bytes, write_atomically
-from ._match import Match, Setup
+from ._history import Step, begin, log_of, steps_of, take_step
+from .contract.catalog import Source
+from .contract.codes import CHANCE, MOST_PLAYERS, PolicyCode
+from .contract.digests import DIGEST_SIZE, digest
+from .contract.errors import CompileError, Error, UsageError
+from .contract.files import is_same_file, is_source_file, read_bytes, write_atomically
+from .contract.layout import SiteKind
+from .contract.match import Match, Setup
 
 if TYPE_CHECKING:
     from ._game import Game
-    from ._state import State, Step
+    from ._state import State
 
 SAVE_FORMAT = "cardwright saved game"
 SAVE_VERSION = 1
 _SNAPSHOT_MARK = b"CWSNAP"
-_DIGEST_SIZE = 16
-_MOST_SAVE_BYTES = 256 << 20
+MOST_SAVE_BYTES = 256 << 20
 _MODULE = re.compile(r"^define module (\w+)", re.MULTILINE)
-
-
-def _digest(data: bytes) -> bytes:
-    return hashlib.blake2b(data, digest_size=_DIGEST_SIZE).digest()
 
 
 def _build_of(state: State) -> str:
     match = state._match
-    return f"{state._engine_name} {match.catalog['fingerprint']} {match.layout['fingerprint']}"
+    return f"{state._match.engine.name} {match.catalog['fingerprint']} {match.layout['fingerprint']}"
 
 
 def snapshot(state: State) -> bytes:
@@ -44,8 +41,8 @@ def snapshot(state: State) -> bytes:
         "build": _build_of(state),
         **_setup_json(state._match),
     }
-    body = json.dumps(header).encode() + b"\n" + state._dump()
-    return _SNAPSHOT_MARK + _digest(body) + body
+    body = json.dumps(header).encode() + b"\n" + state._machine.dump()
+    return _SNAPSHOT_MARK + digest(body) + body
 
 
 def restore(game: Game, data: bytes) -> State:
@@ -55,8 +52,8 @@ def restore(game: Game, data: bytes) -> State:
     ):
         raise Error("This is not a snapshot. Make one with state.to_bytes().")
     data = bytes(data[len(_SNAPSHOT_MARK) :])
-    digest, body = data[:_DIGEST_SIZE], data[_DIGEST_SIZE:]
-    if _digest(body) != digest:
+    checksum, body = data[:DIGEST_SIZE], data[DIGEST_SIZE:]
+    if digest(body) != checksum:
         raise Error("This snapshot is cut short or altered.")
     header_text, _, dump = body.partition(b"\n")
     other_rules = Error(
@@ -69,16 +66,16 @@ def restore(game: Game, data: bytes) -> State:
         state = _origin(game, header)
         if header["build"] != _build_of(state):
             raise other_rules
-        state._do(("restore", dump))
+        take_step(state, ("restore", dump))
     except (KeyError, TypeError, ValueError):
         raise Error("This snapshot is cut short or altered.") from None
     return state
 
 
 def unpickle(game: Game, setup: Setup, steps: list[Step]) -> State:
-    state = game._matched(setup).origin.clone()
+    state = game._matchmaker.matched(setup).origin.clone()
     for step in steps:
-        state._do(step)
+        take_step(state, step)
     return state
 
 
@@ -96,7 +93,9 @@ def _setup_json(match: Match) -> dict[str, Any]:
 
 
 def _origin(game: Game, setup: dict[str, Any]) -> State:
-    return game._match(setup["sides"], setup["mode"], setup["options"], setup["position"]).origin.clone()
+    return game._matchmaker.match(
+        setup["sides"], setup["mode"], setup["options"], setup["position"]
+    ).origin.clone()
 
 
 def save(state: State, path: str | os.PathLike[str]) -> None:
@@ -108,16 +107,16 @@ def save(state: State, path: str | os.PathLike[str]) -> None:
 
 def saved_game(state: State) -> bytes:
     match = state._match
-    if any(isinstance(step, tuple) and step[0] == "restore" for step in state._steps()):
+    if any(isinstance(step, tuple) and step[0] == "restore" for step in steps_of(state)):
         raise Error("A restored or resampled state has no history, so it cannot be saved. Use to_bytes().")
     saved = {
         "format": SAVE_FORMAT,
         "version": SAVE_VERSION,
         "game": match.catalog["game"],
         **_setup_json(match),
-        "chance": "manual" if state._is_manual() else "auto",
+        "chance": "manual" if state._machine.is_manual() else "auto",
         "steps": list(_steps_in_words(state)),
-        "streams": [str(stream) for stream in state._streams()[: 1 + match.players]],
+        "streams": [str(stream) for stream in state._machine.streams()[: 1 + match.players]],
         "sources": without_folders(_in_use(match.catalog["sources"])),
     }
     return json.dumps(saved, ensure_ascii=False, indent=1).encode("utf-8", "replace")
@@ -150,7 +149,7 @@ def _in_use(sources: list[Source]) -> list[Source]:
 def _steps_in_words(state: State) -> Iterator[str | list[str | int]]:
     """Action numbers may differ in a later release."""
     follower = state._match.origin.clone()
-    follower._begin(0, 0, manual=True)
+    begin(follower, 0, 0, manual=True)
     for action in manual_actions(state):
         words = _true_text(follower, action)
         alike = _reading(follower, words)
@@ -160,11 +159,11 @@ def _steps_in_words(state: State) -> Iterator[str | list[str | int]]:
 
 def manual_actions(state: State) -> Iterator[int]:
     """Every choice, die and draw so far, as the actions that play them again with manual chance."""
-    for record in state._replayed():
+    for record in log_of(state):
         site = state._match.layout["sites"][record.site]
-        if site["kind"] in ("choice", "roll", "pick"):
-            action = record.values[site["kind"] == "choice"]
-            yield sorted(set(site["faces"])).index(action) if site["kind"] == "roll" else action
+        if site["kind"] in (SiteKind.CHOICE, SiteKind.ROLL, SiteKind.PICK):
+            action = record.values[site["kind"] == SiteKind.CHOICE]
+            yield sorted(set(site["faces"])).index(action) if site["kind"] == SiteKind.ROLL else action
 
 
 def _reading(state: State, words: object) -> list[int]:
@@ -173,7 +172,7 @@ def _reading(state: State, words: object) -> list[int]:
 
 class SavedGame:
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        data = read_bytes(path, _MOST_SAVE_BYTES)
+        data = read_bytes(path, MOST_SAVE_BYTES)
         self._path = Path(path)
         try:
             self._saved = saved = json.loads(_decoded(data), parse_float=_number)
@@ -226,7 +225,7 @@ class SavedGame:
             state = _origin(game, setup)
         except Error as error:
             raise self._damaged(f"its set-up is wrong. {str(error).removesuffix('.')}") from None
-        state._begin(0, 0, manual=True)
+        begin(state, 0, 0, manual=True)
         for number, step in enumerate(self._field("steps", list), 1):
             words, which = step if isinstance(step, list) and len(step) == 2 else (step, 1)
             alike = _reading(state, words)
@@ -236,12 +235,12 @@ class SavedGame:
         streams = self._field("streams", list)
         if len(streams) != 1 + state.players or not all(map(_is_stream, streams)):
             raise self._damaged('its "streams" are wrong')
-        state._do(("streams", (*map(int, streams), *[0] * (MOST_PLAYERS - state.players))))
+        take_step(state, ("streams", (*map(int, streams), *[0] * (MOST_PLAYERS - state.players))))
         if self._saved.get("chance") not in ("auto", "manual"):
             raise self._damaged('its "chance" is missing or wrong')
         if self._saved["chance"] == "auto":
-            state._do(("manual", False))
-            state._do(("play", (int(PolicyCode.ASK),) * state.players))
+            take_step(state, ("manual", False))
+            take_step(state, ("play", (int(PolicyCode.ASK),) * state.players))
         return state
 
 
@@ -266,4 +265,4 @@ def _is_stream(text: object) -> bool:
 def _true_text(state: State, action: int) -> str:
     if state.player == CHANCE:
         return state.describe(action)
-    return describe_action(state._match, action, state._variables(), None)
+    return describe_action(state._match, action, state._machine.variables(), None)

@@ -9,15 +9,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from ._engine import ODDS_BUDGET, Playouts, PolicyCode
-from ._errors import Error, NoBestPlay, OverBudget, UsageError
+from ._history import take_step
 from ._policies import Policies, Seats, read_policies
-from ._results import ABORTED, DRAWN, FIRST_WIN, Odds, Simulation, histograms, simulation, tally_size
+from ._results import Odds, Simulation, histograms, simulation
+from .contract.codes import PolicyCode
+from .contract.engine import EngineName, Playouts
+from .contract.errors import Error, NoBestPlay, OverBudget, UsageError
+from .contract.tally import ABORTED, DRAWN, FIRST_WIN, tally_size
 
 if TYPE_CHECKING:
     from ._state import State
 
 Progress = Callable[[int], object]
+
+ODDS_BUDGET = {EngineName.COMPILED: 2_000_000, EngineName.REFERENCE: 200_000}
 
 _CHUNK_SECONDS = 0.02
 _PROGRESS_SECONDS = 0.1
@@ -75,7 +80,7 @@ def first_aborted(playouts: Playouts, seed: int, battles: range, codes: list[int
     return battles.start
 
 
-def _cores() -> int:
+def count_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -162,17 +167,17 @@ def simulate(
     first_battle: int = 0,
 ) -> Simulation:
     match = state._match
-    seats = read_policies(policy, match.players, state._engine_name)
+    seats = read_policies(policy, match.players, state._match.engine.name)
     battles = whole_number("The number of battles", battles, 1, 2**60)
     first_battle = whole_number("The first battle", first_battle, 0, 2**60)
-    threads = _cores() if threads is None else whole_number("The number of threads", threads, 1, 1024)
+    threads = count_cores() if threads is None else whole_number("The number of threads", threads, 1, 1024)
     seed = read_seed(seed)
-    if seats.choosers or state._engine_name == "reference":
+    if seats.choosers or state._match.engine.name is EngineName.REFERENCE:
         threads, specialize = 1, False
     if max(seats.codes) > PolicyCode.SEARCH:
         specialize = False
     run = _Run(tally_size(match), seed, first_battle, battles, seats.codes)
-    playouts = _stepping(state, seats) if seats.choosers else state._playouts
+    playouts = _stepping(state, seats) if seats.choosers else state._machine.playouts
     if specialize is None:
         run.play(playouts, threads, progress, _TRIAL_SECONDS)
         remaining = (battles - run.done) * run.seconds / max(run.done, 1)
@@ -180,7 +185,7 @@ def simulate(
         specialize = (
             remaining > _SECONDS_THAT_REPAY_A_BUILD + parts * _MORE_SECONDS_A_PART and not run.stopped
         )
-    special = match.game._build.specialized(match, seats.codes) if specialize else None
+    special = match.specialized(seats.codes) if specialize else None
     if run.done < battles:
         run.play(special or playouts, threads, progress)
     aborted = None
@@ -194,9 +199,9 @@ def _stepping(state: State, seats: Seats) -> Playouts:
         tally = [0] * tally_size(state._match)
         for battle in range(first, first + count):
             copy = state.clone()
-            copy._do(("seed", seed, battle))
+            take_step(copy, ("seed", seed, battle))
             copy._finish(seats)
-            for position in copy._tallied():
+            for position in copy._machine.tallied():
                 tally[position] += 1
         return tally
 
@@ -205,13 +210,15 @@ def _stepping(state: State, seats: Seats) -> Playouts:
 
 def odds(state: State, policy: Policies, budget: int | None) -> Odds:
     match = state._match
-    codes = read_policies(policy, match.players, state._engine_name, exact=True).codes
+    codes = read_policies(policy, match.players, state._match.engine.name, exact=True).codes
     budget = (
-        ODDS_BUDGET[state._engine_name] if budget is None else whole_number("The budget", budget, 1, 10**8)
+        ODDS_BUDGET[state._match.engine.name]
+        if budget is None
+        else whole_number("The budget", budget, 1, 10**8)
     )
     if PolicyCode.BEST in codes:
         _check_solvable(state)
-    solved = state._solve(codes, budget)
+    solved = state._machine.solve(codes, budget)
     if solved is None:
         raise OverBudget(
             f"This battle has more than {budget:,} distinct states, which is the budget for exact odds. "
@@ -228,7 +235,7 @@ def odds(state: State, policy: Policies, budget: int | None) -> Odds:
 
 
 def _check_solvable(state: State) -> None:
-    match, variables = state._match, state._variables()
+    match, variables = state._match, state._machine.variables()
     if match.teams > 2 and not match.layout["maximizes"]:
         raise Error("The policy best needs two sides or teams, or a mode that says what to maximize.")
     for kind in match.layout["secret_kinds"]:

@@ -1,31 +1,28 @@
-"""One battle in progress. Each engine supplies the methods under "What an engine provides"."""
+"""One battle in progress. Each engine supplies its first five members, and its `Machine`."""
 
 from __future__ import annotations
 
-import hashlib
 import operator
 import os
 from collections import Counter
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import _saves, _simulate
-from ._engine import CHANCE, LogRecord, Outcome, PolicyCode, Status
-from ._errors import Error, IllegalAction
-from ._events import Event, Story, describe_action, in_words
-from ._layout import Cells, Variables
+from ._events import Event, describe_action, in_words
+from ._history import History, forget_history, steps_of, story_of, take_step
 from ._policies import Chooser, Policies, Seats, read_policies
 from ._results import Odds, Simulation
 from ._simulate import Progress, read_seed, whole_number
 from ._view import view
+from .contract.codes import CHANCE, Status
+from .contract.digests import digest
+from .contract.engine import Machine
+from .contract.errors import Error, IllegalAction
+from .contract.layout import SiteKind
 
 if TYPE_CHECKING:
-    from ._match import Match
+    from ._matchups import Matchup
 
-Step = int | tuple[Any, ...]
-"""An action, or a name and arguments for `State._do`."""
-
-History = tuple["History", Step | bytes] | None
-"""The steps taken, last first; bytes pack a run of actions. Clones share it, and events replay it."""
 
 _RESAMPLE_TRIES = 200
 
@@ -51,8 +48,7 @@ class State:
     """A battle, paused at a choice or over. Get one from `Game.start`."""
 
     if TYPE_CHECKING:
-        _engine_name: ClassVar[str]
-        _match: Match
+        _match: Matchup
         _history: History
         _shadow: State | None
     else:
@@ -82,12 +78,12 @@ class State:
     @property
     def status(self) -> str:
         """One of "playing", "won", "drawn" and "aborted"."""
-        return Status(self._outcome().status).name.lower()
+        return Status(self._machine.outcome().status).name.lower()
 
     @property
     def winner(self) -> int | None:
         """The winning side, or team where the mode has teams."""
-        outcome = self._outcome()
+        outcome = self._machine.outcome()
         return outcome.winner if outcome.status == Status.WON else None
 
     @property
@@ -116,11 +112,11 @@ class State:
         if player != CHANCE:
             if not 0 <= action < self.action_count:
                 raise IllegalAction(f"There is no action {action!r}.")
-            return describe_action(match, action, self._variables(), player)
+            return describe_action(match, action, self._machine.variables(), player)
         if action not in self.legal_actions():
             self._refuse(action)
-        site = match.layout["sites"][self._pending_site()]
-        value = sorted(set(site["faces"]))[action] if site["kind"] == "roll" else action
+        site = match.layout["sites"][self._machine.pending_site()]
+        value = sorted(set(site["faces"]))[action] if site["kind"] == SiteKind.ROLL else action
         return f"{site['kind']} {in_words(match.show(value, site['values'][0][1]))}"
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
@@ -128,7 +124,7 @@ class State:
         if self.player != CHANCE:
             return []
         actions = self.legal_actions()
-        faces = self._match.layout["sites"][self._pending_site()]["faces"] or actions
+        faces = self._match.layout["sites"][self._machine.pending_site()]["faces"] or actions
         counts = Counter(faces)
         return [
             (action, counts[face] / len(faces)) for action, face in zip(actions, sorted(counts), strict=True)
@@ -136,7 +132,7 @@ class State:
 
     def view(self, player: int | None) -> dict[str, Any]:
         """What a player may know, as JSON-ready data. With None, everything."""
-        seen = view(self._match, self._variables(), self._viewer(player))
+        seen = view(self._match, self._machine.variables(), self._viewer(player))
         return {"player": player, "status": self.status, "to_act": self.player, "winner": self.winner, **seen}
 
     def events(self, player: int | None = None) -> list[Event]:
@@ -145,26 +141,26 @@ class State:
         A restored or resampled state tells only what has happened since.
         """
         viewer = self._viewer(player)
-        recalled = [step[1] for step in self._steps() if isinstance(step, tuple) and step[0] == "recall"]
+        recalled = [step[1] for step in steps_of(self) if isinstance(step, tuple) and step[0] == "recall"]
         earlier = [event for past in recalled for event in past.events(viewer)]
-        return earlier + [event for event, _ in self._story(viewer)]
+        return earlier + [event for event, _ in story_of(self, viewer)]
 
     def playout(self, policy: Policies = "standard") -> None:
         """Plays this battle to its end."""
-        self._finish(read_policies(policy, self.players, self._engine_name))
+        self._finish(read_policies(policy, self.players, self._match.engine.name))
 
     def suggest(self, policy: Policies = "standard") -> int:
         """The action that a policy would take now. The state is unchanged."""
         player = self.player
         if player is None or player == CHANCE:
             raise Error("No player is to act now.")
-        seats = read_policies(policy, self.players, self._engine_name)
+        seats = read_policies(policy, self.players, self._match.engine.name)
         if player in seats.choosers:
             return self._ask(seats.choosers[player], player)
         copy = self.clone()
         # `apply` leaves the policy's stream alone, so each suggestion would otherwise draw the same number.
-        copy._reseed(self._streams()[1 + player], len(self._steps()))
-        return copy._decide(seats.codes[player])
+        copy._machine.reseed(self._machine.streams()[1 + player], len(steps_of(self)))
+        return copy._machine.decide(seats.codes[player])
 
     def simulate(
         self,
@@ -201,13 +197,17 @@ class State:
         return self.clone()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _saves.unpickle, (self._match.game, self._match.setup, self._steps())
+        return _saves.unpickle, (self._match.game, self._match.setup, steps_of(self))
 
     def __repr__(self) -> str:
         waiting = (
             "" if self.is_over else " for chance" if self.player == CHANCE else f" for player {self.player}"
         )
         return f"<State of {self._match.catalog['game']}: {'waiting' if waiting else self.status}{waiting}>"
+
+    @property
+    def _machine(self) -> Machine:
+        raise NotImplementedError
 
     def _viewer(self, player: int | None) -> int | None:
         return None if player is None else whole_number("The player", player, 0, self.players - 1)
@@ -217,27 +217,35 @@ class State:
             raise IllegalAction("The battle is over.")
         raise IllegalAction(f"Action {action!r} is not legal now. The legal ones are {self.legal_actions()}.")
 
+    def _as_action(self, action: Any) -> int:
+        if not hasattr(action, "__index__") or isinstance(action, bool):
+            self._refuse(action)
+        try:
+            return int(action.__index__())
+        except TypeError:
+            self._refuse(action)
+
     def _clone_seeded(self, seed: int) -> State:
         copy = self.clone()
-        copy._do(("seed", read_seed(seed), 0))
+        take_step(copy, ("seed", read_seed(seed), 0))
         return copy
 
     def _resampled(self, player: int, seed: int) -> tuple[State, tuple[int, ...]]:
         """Also gives what `_redeal` does."""
         for attempt in range(_RESAMPLE_TRIES):
             copy = self.clone()
-            copy._reseed(seed, attempt)
-            if (actions := copy._redeal(player)) is not None:
-                copy._history = (None, ("restore", copy._dump()))
+            copy._machine.reseed(seed, attempt)
+            if (actions := copy._machine.redeal(player)) is not None:
+                forget_history(copy)
                 return copy, actions
         raise Error("No other deal was found in which the battle waits for the same choice.")
 
     def _ask(self, chooser: Chooser, player: int) -> int:
         """A function's answer for the player to act. It is shown only what that player may know."""
         # The hash keeps the battle's own seed from being worked out of the new dice.
-        digest = hashlib.blake2b(str(self._streams()[1 + player]).encode(), digest_size=8).digest()
-        guess, actions = self._resampled(player, int.from_bytes(digest))
-        guess._do(("recall", _Recollection(player, self.clone())))
+        seed = int.from_bytes(digest(str(self._machine.streams()[1 + player]))[:8])
+        guess, actions = self._resampled(player, seed)
+        take_step(guess, ("recall", _Recollection(player, self.clone())))
         answer = chooser(guess.clone())
         if actions == self.legal_actions():
             return answer
@@ -245,104 +253,8 @@ class State:
         return self.legal_actions()[actions.index(answer)]
 
     def _finish(self, seats: Seats) -> None:
-        self._do(("manual", False))
+        take_step(self, ("manual", False))
         while not self.is_over:
-            self._do(("play", tuple(seats.codes)))
+            take_step(self, ("play", tuple(seats.codes)))
             if (player := self.player) is not None:
                 self.apply(self._ask(seats.choosers[player], player))
-
-    def _do(self, step: Step) -> None:
-        """Takes any step of a history, and records it."""
-        match step:
-            case int():
-                self.apply(step)
-                return
-            case ("seed", seed, battle):
-                self._reseed(seed, battle)
-            case ("manual", manual):
-                self._set_manual(manual)
-            case ("streams", streams):
-                self._set_streams(list(streams))
-            case ("play", codes):
-                self._advance(list(codes))
-            case ("restore", data):
-                self._load(data)
-        self._history = (self._history, step)
-
-    def _begin(self, seed: int, battle: int, manual: bool) -> None:
-        for step in (
-            ("seed", seed, battle),
-            ("manual", manual),
-            ("play", (int(PolicyCode.ASK),) * self.players),
-        ):
-            self._do(step)
-
-    def _steps(self, since: History = None) -> list[Step]:
-        steps: list[Step] = []
-        node = self._history
-        while node is not None and node is not since:
-            node, step = node
-            steps += memoryview(step).cast("i")[::-1] if isinstance(step, bytes) else [step]
-        return steps[::-1]
-
-    def _replayed(self) -> list[LogRecord]:
-        """The log of this battle, from a second state that follows the history with logging on."""
-        shadow, history = self._shadow, self._history
-        self._shadow = None
-        if shadow is None:
-            shadow = self._match.origin.clone()
-            shadow._start_log()
-        for step in self._steps(shadow._history):
-            shadow._do(step)
-        shadow._history = history
-        log = shadow._log()
-        self._shadow = shadow
-        return log
-
-    def _story(self, viewer: int | None) -> list[tuple[Event, Variables]]:
-        """Each event, with the state at the moment when it is told."""
-        return Story(self._match, viewer).tell(self._replayed(), self._outcome(), self._variables())
-
-    # What an engine provides, beside the first five public members.
-
-    if TYPE_CHECKING:
-
-        def _muster(self) -> None:
-            """Runs the mode's muster for every player."""
-
-        def _advance(self, codes: list[int]) -> None:
-            """Plays until the end, a manual die, or a choice of a seat whose code is ASK."""
-
-        def _decide(self, code: int) -> int:
-            """The action that a policy takes at the pending choice. It may spoil the state."""
-
-        def _reseed(self, seed: int, battle: int) -> None: ...
-        def _streams(self) -> list[int]: ...
-        def _set_streams(self, streams: list[int]) -> None: ...
-        def _is_manual(self) -> bool: ...
-        def _set_manual(self, manual: bool) -> None: ...
-        def _pending_site(self) -> int: ...
-        def _outcome(self) -> Outcome: ...
-        def _variables(self) -> Variables: ...
-        def _set_variables(self, cells: Cells) -> None: ...
-        def _dump(self) -> bytes: ...
-        def _load(self, data: bytes) -> None: ...
-        def _start_log(self) -> None: ...
-        def _log(self) -> list[LogRecord]: ...
-
-        def _tallied(self) -> list[int]:
-            """The places in a tally that this finished battle adds one to."""
-
-        def _playouts(self, seed: int, first: int, count: int, codes: list[int], /) -> list[int]: ...
-
-        def _solve(self, codes: list[int], budget: int) -> tuple[list[float], int] | None:
-            """A tally of probabilities and the number of states, or None past the budget.
-
-            The tally is empty if a seat plays `best` and some line of play aborts.
-            """
-
-        def _redeal(self, player: int) -> tuple[int, ...] | None:
-            """Shuffles what the player does not know. None if the pending choice did not survive.
-
-            Otherwise gives what each of the player's legal actions has become, since it may name a piece.
-            """

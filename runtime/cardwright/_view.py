@@ -5,14 +5,15 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING, Any
 
-from ._catalog import Field
 from ._events import cause
-from ._layout import Variables, lasting_abilities
-from ._match import HIDDEN
-from ._names import spoken
+from .contract.catalog import DomainSort, Field, Shape
+from .contract.layout import Variables, lasting_abilities
+from .contract.match import HIDDEN
+from .contract.names import spoken
+from .contract.variables import KindVariable
 
 if TYPE_CHECKING:
-    from ._match import Match
+    from .contract.match import Match
 
 
 def view(match: Match, variables: Variables, viewer: int | None) -> dict[str, Any]:
@@ -29,12 +30,12 @@ def view(match: Match, variables: Variables, viewer: int | None) -> dict[str, An
         "grids": {
             name: {"rows": about["rows"], "hexagonal": about["hexagonal"], "cells": listed(name)}
             for name, about in domains.items()
-            if about["sort"] == "grid"
+            if about["sort"] == DomainSort.GRID
         },
         "members": {
             name: listed(name)
             for name, about in domains.items()
-            if about["sort"] in ("enum", "tag") and match.fields(name)
+            if about["sort"] in (DomainSort.ENUM, DomainSort.TAG) and match.fields(name)
         },
         "lasting": _lasting(match, variables, viewer),
     }
@@ -66,10 +67,10 @@ def _shown(
 ) -> list[Any]:
     """One field of every owner. A big game has thousands of values, so the common shapes are read at once."""
     cells, shape = variables[field["variable"]], field["type"]["shape"]
-    if field["of"] and shape == "flag":
+    if field["of"] and shape == Shape.FLAG:
         return [cells[index] >> owner & 1 == 1 for owner in range(owners)]
     values = cells[index :: match.offset(1, field["index"], 0)][:owners]
-    if shape in ("set", "pool"):
+    if shape in (Shape.SET, Shape.POOL):
         return [match.show(value, field["type"], known) if value else [] for value in values]
     words = {value: match.show(value, field["type"], known) for value in set(values)}
     return [words[value] for value in values]
@@ -89,8 +90,10 @@ def _pieces(match: Match, variables: Variables, viewer: int | None, kind: str) -
             "kind": kind,
             "name": piece.name if is_known else None,
             "owner": owner if owner >= 0 else None,
-            "zone": zones.get(variables[f"{kind}.zone"][number]) if f"{kind}.zone" in variables else None,
-            "tags": match.show(tags if is_known else tags & about["back"], {"shape": "set", "of": "Tag"}),
+            "zone": zones.get(variables[KindVariable.ZONE.of(kind)][number])
+            if KindVariable.ZONE.of(kind) in variables
+            else None,
+            "tags": match.show(tags if is_known else tags & about["back"], {"shape": Shape.SET, "of": "Tag"}),
             "fields": fields,
         }
         if not is_known:
@@ -112,7 +115,7 @@ def _lasting(match: Match, variables: Variables, viewer: int | None) -> list[dic
     for node, piece in lasting_abilities(variables):
         if origin := match.abilities.origins[node]:
             known = match.known(variables, viewer, origin.holder)
-            holder = match.show(piece, {"shape": "member", "of": origin.holder}, known)
+            holder = match.show(piece, {"shape": Shape.MEMBER, "of": origin.holder}, known)
             found.append({"holder": holder, **cause(match, node, variables, viewer)})
     # Listed order would hint at the numbers of unknown holders.
     return sorted(found, key=json.dumps) if any(row["holder"] == HIDDEN for row in found) else found

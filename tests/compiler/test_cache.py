@@ -5,7 +5,8 @@ import tempfile
 
 import pytest
 
-from cardwright_compiler import cache
+from cardwright_compiler.host import disk_cache
+from cardwright_compiler.host.disk_cache import DISK_CACHE, cache_folder
 
 
 @pytest.fixture(autouse=True)
@@ -17,43 +18,43 @@ def root(tmp_path, monkeypatch):
 
 
 def test_a_value_is_made_once_for_each_key():
-    assert cache.remember("a", lambda: [1]) == [1]
-    assert cache.remember("a", lambda: [2]) == [1]
-    assert cache.remember("b\ud800", lambda: None) is None
-    assert cache.remember("b\ud800", lambda: 3) is None
+    assert DISK_CACHE.remember("a", lambda: [1]) == [1]
+    assert DISK_CACHE.remember("a", lambda: [2]) == [1]
+    assert DISK_CACHE.remember("b\ud800", lambda: None) is None
+    assert DISK_CACHE.remember("b\ud800", lambda: 3) is None
 
 
 def test_another_process_finds_it():
-    cache.remember("a", lambda: "first")
-    code = "from cardwright_compiler.cache import remember; print(remember('a', lambda: 'second'))"
+    DISK_CACHE.remember("a", lambda: "first")
+    code = "from cardwright_compiler import DISK_CACHE as cache; print(cache.remember('a', lambda: 'second'))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "first\n"
 
 
 def test_a_failure_is_not_remembered():
     with pytest.raises(ZeroDivisionError):
-        cache.remember("a", lambda: 1 // 0)
-    assert cache.remember("a", lambda: 2) == 2
+        DISK_CACHE.remember("a", lambda: 1 // 0)
+    assert DISK_CACHE.remember("a", lambda: 2) == 2
 
 
 @pytest.mark.parametrize("damage", [lambda d: b"", lambda d: d[:-1], lambda d: d.replace(b"right", b"wrong")])
 def test_a_damaged_entry_is_made_again(root, damage):
-    cache.remember("a", lambda: "right")
+    DISK_CACHE.remember("a", lambda: "right")
     (entry,) = (root / "values").iterdir()
     entry.write_bytes(damage(entry.read_bytes()))
-    assert cache.remember("a", lambda: "again") == "again"
-    assert cache.remember("a", lambda: "a third") == "again"
+    assert DISK_CACHE.remember("a", lambda: "again") == "again"
+    assert DISK_CACHE.remember("a", lambda: "a third") == "again"
 
 
 def test_a_change_to_cardwright_itself_hides_old_entries(monkeypatch):
-    cache.remember("a", lambda: 1)
-    monkeypatch.setattr(cache, "_own_fingerprint", lambda: "edited")
-    assert cache.remember("a", lambda: 2) == 2
+    DISK_CACHE.remember("a", lambda: 1)
+    monkeypatch.setattr(disk_cache, "_own_fingerprint", lambda: "edited")
+    assert DISK_CACHE.remember("a", lambda: 2) == 2
 
 
 def test_an_unwritable_cache_gives_way_to_a_private_folder(root, tmp_path):
     root.write_text("a file stands in the way")
-    assert cache.remember("a", lambda: 1) == cache.remember("a", lambda: 2) == 1
-    assert cache.folder("values").is_relative_to(tmp_path / "tmp")
+    assert DISK_CACHE.remember("a", lambda: 1) == DISK_CACHE.remember("a", lambda: 2) == 1
+    assert cache_folder("values").is_relative_to(tmp_path / "tmp")
 
 
 def test_a_temporary_folder_that_others_can_write_to_is_not_trusted(root, tmp_path):
@@ -61,15 +62,15 @@ def test_a_temporary_folder_that_others_can_write_to_is_not_trusted(root, tmp_pa
     planted = tmp_path / "tmp" / f"cardwright-{os.getuid()}"
     planted.mkdir()
     planted.chmod(0o777)
-    assert not cache.folder("values").is_relative_to(planted)
+    assert not cache_folder("values").is_relative_to(planted)
 
 
 def test_the_entries_used_longest_ago_go_first(root, monkeypatch):
-    monkeypatch.setattr(cache, "MOST_BYTES", 5000)
+    monkeypatch.setattr(disk_cache, "MOST_BYTES", 5000)
     for number in range(20):
-        cache.remember(str(number), lambda: bytes(1000))
+        DISK_CACHE.remember(str(number), lambda: bytes(1000))
         for entry in (root / "values").iterdir():
             os.utime(entry, (0, entry.stat().st_mtime - 10))
     assert sum(entry.stat().st_size for entry in (root / "values").iterdir()) <= 5000
-    assert cache.remember("19", lambda: None) == bytes(1000)
-    assert cache.remember("0", lambda: None) is None
+    assert DISK_CACHE.remember("19", lambda: None) == bytes(1000)
+    assert DISK_CACHE.remember("0", lambda: None) is None

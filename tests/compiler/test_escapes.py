@@ -7,10 +7,9 @@ import tokenize
 import pytest
 
 from cardwright._game import Game
-from cardwright_compiler.builds import CompiledBuild
-from cardwright_compiler.emit.module import matchup_module
+from cardwright.toolkit import machine_of, matchmaker_of
 from cardwright_compiler.emit.naming import Namer, comment
-from cardwright_compiler.project import Project
+from cardwright_compiler.host.builds import CompiledBuild, cached_project
 from random_games.forms import NAMES
 from small_games import notes, project
 
@@ -34,13 +33,18 @@ def hostile():
     """Its file's name is hostile too."""
     sources = project(PLAY, RULES).sources
     name = 'a\nimport(CANARY) """ \r.rules'
-    return CompiledBuild(Project([{**s, "name": s["name"].replace("more.rules", name)} for s in sources]))
+    return CompiledBuild(
+        cached_project([{**s, "name": s["name"].replace("more.rules", name)} for s in sources])
+    )
 
 
 def test_texts_stay_out_of_the_code():
     build = hostile()
-    match = Game(build, "reference")._match(["Ann", "Bob"], None, None, None)
-    for source in (build.cython("only")[0], matchup_module(build.program("only"), match, [1, 1])):
+    match = matchmaker_of(Game(build, "reference")).match(["Ann", "Bob"])
+    for source in (
+        build.project.cython("only")[0],
+        build.project.matchup_cython(match, machine_of(match.origin).variables(), [1, 1]),
+    ):
         assert source.isascii()
         assert "1337" not in source
         assert not re.search(r"[^\n -~]", source)

@@ -11,25 +11,26 @@ from textwrap import dedent
 
 import pytest
 
-from cardwright._engine import MOST_ROOM, ODDS_BUDGET
+from cardwright._simulate import ODDS_BUDGET
+from cardwright.contract.codes import MOST_ROOM
 from small_games import abort_of, card, game, project, said
 
 TESTS = Path(__file__).parents[1]
 COMPILER = """
-    sources:MOST_FILE_BYTES sources:MOST_BYTES sources:MOST_FOLDER_ENTRIES sheets.workbooks:MOST_CELLS
-    sheets.workbooks:MOST_UNPACKED_BYTES @._saves:_MOST_SAVE_BYTES @_tools.serving.protocol:MOST_LINE_BYTES
-    diagnostics:MOST_DIAGNOSTICS cards.reader:MOST_LINE_LENGTH cards.lines:MOST_WORDS cards.reader:MOST_DEPTH
-    check.slots:MOST_TYPED check.storage:MOST_FACES cards.armies:MOST_ARMY_CARDS @._sides:MOST_COPIES
-    syntax.builder:MOST_NESTING syntax.texts:_MOST_GROUPS check.spellings:MOST_SPELLINGS_OF_A_WORD
-    check.sizes:MOST_DECLARATIONS
-    check.modules:MOST_USES check.domains:MOST_KINDS ir.build:MOST_MEMBERS check.domains:MOST_TAGS
+    host.gathering:MOST_FILE_BYTES host.gathering:MOST_BYTES host.gathering:MOST_FOLDER_ENTRIES
+    sheets.workbooks:MOST_CELLS sheets.workbooks:MOST_UNPACKED_BYTES @._saves:MOST_SAVE_BYTES
+    @_tools.serving.protocol:MOST_LINE_BYTES diagnostics:MOST_DIAGNOSTICS cards.reader:MOST_LINE_LENGTH
+    cards.lines:MOST_WORDS cards.reader:MOST_DEPTH check.slots:MOST_TYPED check.storage:MOST_FACES
+    cards.armies:MOST_ARMY_CARDS @.contract.sides:MOST_COPIES syntax.builder:MOST_NESTING
+    syntax.texts:_MOST_GROUPS model.spellings:MOST_SPELLINGS_OF_A_WORD check.sizes:MOST_DECLARATIONS
+    syntax.modules:MOST_USES check.domains:MOST_KINDS ir.build:MOST_MEMBERS check.domains:MOST_TAGS
     check.storage:MOST_ZONES check.domains:MOST_FACES_OF_A_DIE check.expressions:MOST_LISTED_DICE
-    check.sizes:MOST_STATE_WORDS check.sizes:MOST_TABLE_WORDS @._engine:MOST_PLAYERS
-    check.modes:MOST_MEASURES check.modes:MOST_MEASURED_VALUES
+    check.sizes:MOST_STATE_WORDS check.sizes:MOST_TABLE_WORDS @.contract.codes:MOST_PLAYERS
+    @.contract.codes:MOST_MEASURES check.modes:MOST_MEASURED_VALUES
 """
 BATTLE = """
-    ir.types:LARGEST @._engine:MOST_DEPTH @._engine:MOST_STEPS @._engine:MOST_TURNS
-    reference.battle:MOST_RECORDS
+    ir.types:LARGEST @.contract.codes:MOST_DEPTH @.contract.codes:MOST_STEPS @.contract.codes:MOST_TURNS
+    @.contract.codes:MOST_RECORDS
 """
 TOOLS = "@._policies:MOST_SEARCH @_tools.balancing.field:MOST_ENTRANTS @_tools.tuning:MOST_COMBINATIONS"
 

@@ -7,7 +7,7 @@ import pytest
 
 import lantern
 from cardwright import CompileError
-from cardwright_compiler.project import Project
+from cardwright_compiler.host.builds import cached_project
 from lantern import creature
 
 
@@ -70,7 +70,7 @@ def test_a_changed_project_can_be_rebuilt_from_its_sources():
     for value in (2, 3):
         changed = changed.with_cards(creature(stats=f"Might {value}, Health 1"))
     assert (might(first, "Test"), might(changed, "Test")) == (1, 3)
-    rebuilt = Project(changed.catalog["sources"]).catalog
+    rebuilt = cached_project(changed.catalog["sources"]).catalog
     assert (rebuilt["cards"], rebuilt["fingerprint"]) == (
         changed.catalog["cards"],
         changed.catalog["fingerprint"],
@@ -100,8 +100,8 @@ def test_a_flood_of_mistakes_is_reported_to_its_end():
 
 def test_a_warm_start_loads_no_parser():
     script = (
-        "import sys; from cardwright_compiler import project, sources;"
-        f"found = project.Project(sources.gather([{str(lantern.FOLDER)!r}])).catalog;"
+        "import sys; from cardwright_compiler import cached_project, gather;"
+        f"found = cached_project(gather([{str(lantern.FOLDER)!r}])).catalog;"
         "print(len(found['cards']), 'lark' in sys.modules or 'jinja2' in sys.modules)"
     )
     runs = [

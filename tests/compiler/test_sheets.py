@@ -10,7 +10,8 @@ import pytest
 
 import cardwright
 import lantern
-from cardwright_compiler.project import Project
+from cardwright.toolkit import match_of
+from cardwright_compiler.host.builds import cached_project
 from cardwright_compiler.sheets.markup import escaped, without_markup
 from cardwright_compiler.sheets.tables import read_sheet
 from workbooks import ods, xlsx
@@ -200,4 +201,4 @@ def test_a_saved_game_keeps_the_reading_of_its_sheet():
     """This one is of table format 1, which reads neither its Description nor its Gimmick."""
     state = cardwright.resume(FIXTURES / "format-1.cwsave", engine="reference")
     assert state.is_over
-    assert not Project(state._match.catalog["sources"]).pool.cards["elk"].common.lines
+    assert not cached_project(match_of(state).catalog["sources"]).pool.cards["elk"].common.lines

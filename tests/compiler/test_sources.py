@@ -10,7 +10,7 @@ import lantern
 from cardwright import Error
 from cardwright_compiler import sources
 from cardwright_compiler.decoding import decode
-from cardwright_compiler.sources import gather, gather_scenarios
+from cardwright_compiler.host.gathering import MOST_FILE_BYTES, gather, gather_scenarios
 
 CLEAN = (lantern.FOLDER / "lantern.cards").read_text("utf-8") + lantern.creature(name="Café Rat")
 
@@ -157,7 +157,7 @@ def test_a_game_line_cannot_be_a_path(folder):
 
 def test_a_file_past_the_limit_is_refused(folder):
     with (folder / "big.cards").open("wb") as file:
-        file.truncate(sources.MOST_FILE_BYTES + 1)
+        file.truncate(MOST_FILE_BYTES + 1)
     with pytest.raises(Error, match="larger than the limit of 16 MB"):
         gather(["game"])
 

@@ -6,7 +6,7 @@ import pytest
 
 import cardwright
 import small_games
-from cardwright_compiler.emit.module import matchup_module
+from cardwright.toolkit import machine_of, matchmaker_of
 
 pytestmark = pytest.mark.slow
 
@@ -38,13 +38,20 @@ def test_the_counts_are_the_same(game, sides, policy):
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="these are x86 flags")
 def test_narrower_lanes_play_the_same_battles(game, monkeypatch, flags):
     general = game.simulate(PLAIN, 30_000, seed=8, specialize=False)
+    assert "play_battles_in_lanes" in matchup_source(game, PLAIN)
     monkeypatch.setenv("CFLAGS", flags)
     assert counts(game.simulate(PLAIN, 30_000, seed=8, specialize=True)) == counts(general)
 
 
+def matchup_source(game, sides):
+    match = matchmaker_of(game).match(sides)
+    start = machine_of(match.origin).variables()
+    return matchmaker_of(game).build.project.matchup_cython(match, start, [1, 1])
+
+
 def test_what_cannot_arise_is_left_out(game):
-    source = matchup_module(game._build.program("combat"), game._match(PLAIN, None, None, None), [1, 1])
-    assert "in_lanes" in source
+    source = matchup_source(game, PLAIN)
+    assert "play_battles_in_lanes" in source
     assert "Creature_damage" in source
     assert not any(
         word in source for word in ("Card_", "lasting", "pause_at", "Creature_poisoned", "is_logging")
@@ -53,7 +60,7 @@ def test_what_cannot_arise_is_left_out(game):
 
 def test_lanes_look_up_a_table_by_a_flag():
     rules = """
-        state convoy: 0..99
+        state points_won: 0..99
         function bonus(lucky: flag): number:
           let points = 1
           while points < 5: points = points * (7 if lucky else 5)
@@ -61,13 +68,14 @@ def test_lanes_look_up_a_table_by_a_flag():
     """
     play = """
         let face = roll d6
-        convoy = bonus(face > 2)
-        declare winner Player(0) if convoy == 7 else Player(1)
+        points_won = bonus(face > 2)
+        declare winner Player(0) if points_won == 7 else Player(1)
     """
     special, reference = (
         small_games.game(play, rules, engine=engine).simulate(["Ann", "Bob"], 300, seed=1, specialize=True)
         for engine in ("compiled", "reference")
     )
     assert special.specialized
+    assert "play_battles_in_lanes" in matchup_source(small_games.game(play, rules), ["Ann", "Bob"])
     assert special.wins == reference.wins
     assert 170 < special.wins[0] < 230

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
+from cardwright_compiler.host.builds import cached_project
+from cardwright_compiler.host.gathering import gather
 from cardwright_compiler.lower.mode import lower
-from cardwright_compiler.project import Project
-from cardwright_compiler.sources import gather
 from mangling import rounds
 
 pytestmark = pytest.mark.slow
@@ -28,7 +28,7 @@ def slipped(text, dice, slips):
 @pytest.mark.parametrize("name", ["finalwar", "heroes3", "underworlds", "mythic"])
 def test_slips(name):
     sources = [source for source in gather([name]) if source["name"].endswith(".rules")]
-    base, dice = Project([]), Random(name)
+    base, dice = cached_project([]), Random(name)
     for attempt in range(rounds(1)):
         # Mistakes do not hide each other, so one check tries hundreds. A single one may reach the linker.
         lone = dice.choice(sources) if attempt % 2 else None

@@ -7,7 +7,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from cardwright._game import Game
-from cardwright_compiler.builds import CompiledBuild
+from cardwright_compiler.host.builds import CompiledBuild
 from cardwright_compiler.stack import on_a_deep_stack
 from mangling import rounds
 from random_games import agreement

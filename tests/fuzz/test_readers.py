@@ -14,13 +14,14 @@ from hypothesis import strategies as st
 
 import lantern
 from cardwright import CompileError, Game
-from cardwright_compiler.builds import CompiledBuild
+from cardwright.toolkit import matchmaker_of
 from cardwright_compiler.decoding import decode
 from cardwright_compiler.diagnostics import Report, SourceFile
-from cardwright_compiler.project import Project
+from cardwright_compiler.host.builds import CompiledBuild, cached_project
+from cardwright_compiler.host.gathering import gather
 from cardwright_compiler.scenarios.reader import read_scenarios
 from cardwright_compiler.sheets.tables import read_sheet
-from cardwright_compiler.sources import gather, heading_of
+from cardwright_compiler.sources import heading_of
 from cardwright_tools.editing.completion import suggestions
 from cardwright_tools.editing.layout import formatted
 from cardwright_tools.exporting.data import as_cards, as_csv
@@ -144,7 +145,7 @@ def test_completion(text, dice):
 
 @cache
 def game_in(folder):
-    return Project(gather([str(folder)]))
+    return cached_project(gather([str(folder)]))
 
 
 @pytest.mark.slow
@@ -165,7 +166,7 @@ def test_rules(path):
         laid_out(source)
         if not project.has_errors:
             game = Game(CompiledBuild(project), "reference")
-            assert all(game._engine(mode) for mode in game.modes)
+            assert all(matchmaker_of(game).engine(mode) for mode in game.modes)
 
     run()
 

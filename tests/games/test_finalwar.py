@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import cardwright
-from cardwright_compiler.project import Project
-from cardwright_compiler.sources import gather
+from cardwright_compiler.host.builds import cached_project
+from cardwright_compiler.host.gathering import gather
 
 EXTENSION = Path(__file__).parents[2] / "examples" / "finalwar_extension"
 ARMIES = ["Greenwood Host", "Guild Company", "Moonlit Horde", "Border Garrison", "Barrow Legion"]
@@ -37,7 +37,7 @@ def test_the_cards_draw_no_warning(cli):
 
 
 def test_every_keyword_and_card_type_is_on_a_shipped_card():
-    project = Project(gather(["finalwar"]))
+    project = cached_project(gather(["finalwar"]))
     cards = project.pool.cards.values()
     used = {reading.phrase for card in cards for line in card.lines for reading in line.reading.walk()}
     keywords = [phrase for phrase in project.rules.phrases if phrase.vocabulary == "keyword"]

@@ -4,8 +4,8 @@ import pytest
 
 from cardwright_compiler.cards.pool import Reading
 from cardwright_compiler.cards.values import Context, Names
-from cardwright_compiler.project import Project
-from cardwright_compiler.sources import gather
+from cardwright_compiler.host.builds import cached_project
+from cardwright_compiler.host.gathering import gather
 
 SENTENCES = [
     "While this is damaged, it has +2 PR.",
@@ -40,7 +40,7 @@ WORDS = sorted({word.strip(",.").lower() for line in SENTENCES for word in line.
 
 @pytest.fixture(scope="module")
 def project():
-    return Project(gather(["finalwar"]))
+    return cached_project(gather(["finalwar"]))
 
 
 def tree(reading):

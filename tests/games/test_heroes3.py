@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import cardwright
-from cardwright_compiler.project import Project
-from cardwright_compiler.sources import gather
+from cardwright_compiler.host.builds import cached_project
+from cardwright_compiler.host.gathering import gather
 
 PAGE = Path(__file__).parents[2] / "docs" / "games" / "heroes3.md"
 HELD = ("Statistic", "Ability", "Spell", "Artifact", "Specialty")
@@ -28,7 +28,7 @@ PLAIN_UNITS = {
 
 @pytest.fixture(scope="module")
 def project():
-    return Project(gather(["heroes3"]))
+    return cached_project(gather(["heroes3"]))
 
 
 @pytest.fixture(scope="module")

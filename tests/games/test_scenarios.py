@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cardwright_compiler.sources import bundled_games
+from cardwright_compiler.host.gathering import bundled_games
 
 ROOT = Path(__file__).resolve().parents[2]
 FOLDERS = {

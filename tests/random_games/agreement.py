@@ -7,9 +7,12 @@ from random import Random
 import pytest
 
 from cardwright import Error
-from cardwright._engine import PolicyCode
 from cardwright._game import Game
-from cardwright_compiler.builds import CompiledBuild
+from cardwright._history import begin
+from cardwright._interpreted import InterpretedState
+from cardwright.contract.codes import PolicyCode
+from cardwright.toolkit import machine_of, matchmaker_of
+from cardwright_compiler.host.builds import CompiledBuild
 from cardwright_tools.conformance.pairs import Leak, pairs_of
 
 from . import optimised
@@ -39,25 +42,29 @@ def seated(sides, mode):
 
 def begun(origin, seed, battle):
     state = origin.clone()
-    state._begin(seed, battle, False)
+    begin(state, seed, battle, False)
     state._shadow = origin.clone()
-    state._shadow._start_log()
+    machine_of(state._shadow).start_log()
     return state
 
 
 def optimising_changes_nothing(project, sides, battles, mode=None):
-    match = Game(CompiledBuild(project), "reference")._match(seated(sides, mode), mode, None, None)
+    match = matchmaker_of(Game(CompiledBuild(project), "reference")).match(
+        seated(sides, mode), mode, None, None
+    )
     general, direct = optimised.general(match)
     special = optimised.specialised(match, [*POLICIES.values(), PolicyCode.RANDOM][: match.players])
     for battle in range(battles):
         policy = list(POLICIES)[battle % 2]
-        expected, found = (begun(origin, 1, battle) for origin in (match.origin, general))
+        expected, found = (
+            begun(origin, 1, battle) for origin in (match.origin, InterpretedState(match, general))
+        )
         expected.playout(policy)
         found.playout(policy)
         same_story(expected, found, f"battle {battle} under {policy}")
         for name, origin in (("direct", direct), ("specialised", special)):
-            tally = origin._playouts(1, battle, 1, [POLICIES[policy]] * match.players)
-            assert [n for n, count in enumerate(tally) if count] == expected._tallied(), (
+            tally = origin.playouts(1, battle, 1, [POLICIES[policy]] * match.players)
+            assert [n for n, count in enumerate(tally) if count] == machine_of(expected).tallied(), (
                 f"{name} {battle} {policy}"
             )
 
@@ -85,11 +92,13 @@ def engines_agree(project, sides, trials, battles):
 
 def specialising_changes_no_count(compiled, sides, policy=("random", "standard"), battles=4000):
     """A first batch is played in vector lanes, where the game suits them."""
-    match = compiled._match(sides, None, None, None)
+    match = matchmaker_of(compiled).match(sides)
     codes = [POLICIES[name] for name in policy]
-    special = compiled._build.specialized(match, codes)
+    special = match.specialized(codes)
     for first in (0, battles):
-        assert special(3, first, battles, codes) == match.origin._playouts(3, first, battles, codes)
+        assert special(3, first, battles, codes) == machine_of(match.origin).playouts(
+            3, first, battles, codes
+        )
 
 
 def stepping_agrees(reference, compiled, sides, seed):

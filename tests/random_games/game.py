@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from cardwright_compiler.project import Project
-from cardwright_compiler.sources import gather
+from cardwright_compiler.host.builds import cached_project
+from cardwright_compiler.host.gathering import gather
 
 from . import forms
 from .code import Routine, Scope, Writer, indented
@@ -48,7 +48,7 @@ class Recipe:
         while True:
             lines = [line for number, line in enumerate(lines, 1) if number not in refused]
             (folder / "chaos.cards").write_text("\n".join(lines), "utf-8")
-            project = Project(gather([str(folder)]))
+            project = cached_project(gather([str(folder)]))
             if not (refused := {found.line for found in project.diagnostics if found.code in REFUSALS}):
                 return project, author.sides()
 

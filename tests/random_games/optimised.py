@@ -2,25 +2,23 @@
 
 from dataclasses import replace
 
-from cardwright_compiler.emit.functions import flatten
+from cardwright.toolkit import machine_of
 from cardwright_compiler.ir import build
 from cardwright_compiler.ir import nodes as ir
-from cardwright_compiler.ir.operations import Abort
+from cardwright_compiler.ir.liveness import free_locals
+from cardwright_compiler.ir.operations import Abort, Operation
 from cardwright_compiler.ir.program import extents
 from cardwright_compiler.ir.types import VOID
+from cardwright_compiler.ir.verifier import verify_pass
 from cardwright_compiler.ir.walk import rewrite
 from cardwright_compiler.lower.layout import limits
-from cardwright_compiler.lower.liveness import free_locals
-from cardwright_compiler.optimize.general import DIRECT, optimize
-from cardwright_compiler.optimize.knowledge import Knowledge
-from cardwright_compiler.optimize.matchup import MatchKnowledge, specialize
-from cardwright_compiler.optimize.tabling import FILL_TABLES, LEARN_THE_MATCH
-from cardwright_compiler.reference.battle import Battle
+from cardwright_compiler.optimize.plans import plan_matchup, plan_module
 from cardwright_compiler.reference.engine import ReferenceEngine, filled
 from cardwright_compiler.reference.interpreter import Interpreter, Routine
-from cardwright_compiler.reference.state import ReferenceState
+from cardwright_compiler.reference.machine import ReferenceMachine
+from cardwright_compiler.reference.run import Run
 
-PREPARED = ("module", "learnt")
+PREPARED = (ir.Space.MODULE, ir.Space.MEMO)
 
 
 class _Attempt(Routine):
@@ -58,8 +56,8 @@ def _interpreter(program, space):
                 return ir.Invoke(None, name, free)
             case ir.Turn():
                 return ()  # The interpreter counts every turn itself.
-            case ir.Op(name="unknown"):
-                return ir.Op(node.type, "present", (build.number(-1),), node.place)
+            case ir.Op(operation=Operation.UNKNOWN):
+                return ir.Op(node.type, Operation.PRESENT, (build.number(-1),), node.place)
             case ir.Lookup():
                 return replace(node, index=bounded(node.index, 0, len(node.table) - 1))
             case ir.Read() | ir.Write():
@@ -88,37 +86,37 @@ def _prepared(program, battle, roots):
     variables = [
         replace(v, name=f"prepared {v.name}") for v in program.variables.values() if v.space in PREPARED
     ]
-    cells, interpreter = filled(variables, program.sizes, {}), _interpreter(program, "state")
-    for root in roots:
-        interpreter.run(root, Battle(battle.snapshot() | cells, battle.tables))
+    cells, interpreter = filled(variables, program.sizes, {}), _interpreter(program, ir.Space.STATE)
+    for root in filter(None, roots):
+        interpreter.run(root, Run(battle.snapshot() | cells, battle.tables))
     battle.tables = battle.tables | cells
 
 
 def _state(program, match, battle):
     engine = ReferenceEngine(program)
-    engine.interpreter = _interpreter(program, "match")
-    return ReferenceState(engine, match, battle)
+    engine.interpreter = _interpreter(program, ir.Space.MATCH)
+    return ReferenceMachine(engine, match, battle)
 
 
 def general(match):
     """A match of the reference engine, at its start in the general module and in its copy for playouts."""
-    program, battle = (
-        flatten(optimize(match.origin._engine.program, Knowledge())),
-        match.origin._battle.copy(),
-    )
-    _prepared(program, battle, [FILL_TABLES, LEARN_THE_MATCH])
-    direct = program.play + DIRECT if program.play + DIRECT in program.functions else program.play
-    return _state(program, match, battle), _state(replace(program, play=direct), match, battle.copy())
+    start = machine_of(match.origin)
+    program, battle = plan_module(start._engine.program, None, verify_pass).program, start._battle.copy()
+    _prepared(program, battle, [program.fill_tables, program.fill_memos])
+    direct = replace(program, play=program.direct_play or program.play)
+    return _state(program, match, battle), _state(direct, match, battle.copy())
 
 
 def specialised(match, policies):
-    knowledge = MatchKnowledge(match.origin._engine.program, match, policies)
-    program = flatten(specialize(match.origin._engine.program, knowledge))
-    battle = Battle({}, {})
-    for variable in (found for found in program.variables.values() if found.space == "state"):
-        places = [[]]
-        for length in extents(variable, program.sizes):
-            places = [[*place, index] for place in places for index in range(length)]
-        battle.state[variable.name] = [knowledge.cell(variable, place) for place in places]
-    _prepared(program, battle, [FILL_TABLES])
-    return _state(program, match, battle)
+    start = machine_of(match.origin)
+    plan = plan_matchup(start._engine.program, match, start.variables(), policies, verify_pass)
+    variables = [found for found in plan.program.variables.values() if found.space is ir.Space.STATE]
+    battle = Run(filled(variables, plan.program.sizes, {}), {})
+    for variable, indexes, value in plan.matchup.start:
+        position = 0
+        for index, length in zip(indexes, extents(variable, plan.program.sizes), strict=True):
+            position = position * length + index
+        if variable.name in battle.state:
+            battle.state[variable.name][position] = value
+    _prepared(plan.program, battle, [plan.program.fill_tables])
+    return _state(plan.program, match, battle)

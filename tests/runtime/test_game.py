@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import cardwright
-from cardwright._errors import UsageError
+from cardwright.contract.errors import UsageError
 from embedding import OUTPOSTS, SIDES, STANDOFF, edited, loaded, options, piece, texts
 
 

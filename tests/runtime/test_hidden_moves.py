@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from cardwright import CHANCE
+from cardwright.toolkit import machine_of
 from embedding import ENGINES, ROOT, loaded, options, take
 from mangling import rounds
 
@@ -54,7 +55,7 @@ def look_alikes(sides, calls, viewer, engine="compiled"):
 
 
 def deal(state):
-    return tuple(state._variables()["Letter.zone"])
+    return tuple(machine_of(state).variables()["Letter.zone"])
 
 
 RUNS = {
@@ -63,9 +64,9 @@ RUNS = {
     "a swap, then one is played": (3, [passed(1, 2), passed(2, 1), played(1)]),
     "a swap, then three are played": (3, [passed(1, 2), passed(2, 1), passed(1, 2), *map(played, (2, 1, 2))]),
     "two ways to one hand": (4, [passed(1, 2), passed(1, 3), passed(2, 3), played(3)]),
-    "through the stock": (
+    "through the cohort": (
         4,
-        [passed(1, 1, target="stock"), passed(2, 2, target="stock"), passed(3, 3, source="stock")],
+        [passed(1, 1, target="cohort"), passed(2, 2, target="cohort"), passed(3, 3, source="cohort")],
     ),
     "through a deck": (3, [passed(1, 2, target="deck"), passed(2, 2, target="deck"), passed(2, 1, "deck")]),
     "a card comes too late to have left": (
@@ -142,7 +143,9 @@ def test_long_runs_fill_the_trail_and_still_give_nothing_away(seed):
             assert guess.to_bytes() == twin.resample(viewer, step).to_bytes()
             assert guess.view(viewer) == state.view(viewer)
             if step % 4 == 0:
-                assert dict(guess._variables()) == slow.resample(viewer, step)._variables()
+                assert (
+                    dict(machine_of(guess).variables()) == machine_of(slow.resample(viewer, step)).variables()
+                )
 
 
 def _sending(state):
@@ -198,6 +201,6 @@ def test_a_python_policy_sees_neither_hidden_cards_nor_coming_dice(engine):
             state.apply(state.legal_actions()[0])
         state.suggest(watching)
         assert shown[-1].view(3) == state.view(3) and shown[-1].events(3) == state.events(3)
-        assert shown[-1]._streams()[0] != state._streams()[0]
+        assert shown[-1]._streams()[0] != machine_of(state).streams()[0]
     assert states[0].view(None) != states[1].view(None)
     assert shown[0].view(None) == shown[1].view(None)

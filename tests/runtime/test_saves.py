@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 import cardwright
+from cardwright.toolkit import match_of
 from embedding import (
     ENGINES,
     HARDCARDS,
@@ -85,7 +86,7 @@ def test_a_whole_game_with_its_own_library_modules_still_opens():
     assert [player["fields"]["morale"] for player in state.view(None)["players"]] == [12, 0]
     held = json.loads(path.read_text("utf-8"))["sources"]
     assert "std/decks.rules" in [source["name"] for source in held]
-    assert state._match.catalog["sources"] == held
+    assert match_of(state).catalog["sources"] == held
 
 
 def test_a_game_whose_steps_name_offers_and_parts_still_opens():

@@ -1,7 +1,7 @@
 import pytest
 
-from cardwright_compiler.project import Project
-from cardwright_compiler.sources import bundled_games, gather
+from cardwright_compiler.host.builds import cached_project
+from cardwright_compiler.host.gathering import bundled_games, gather
 from cardwright_tools.edits import dials, rewritten
 
 RULES = """define game dials
@@ -59,7 +59,7 @@ def numbers(project):
 )
 def test_a_dial_changes_its_number_and_no_other(name, changes):
     files = {"a.rules": RULES, "a.cards": CARD}
-    project = Project([{"name": file, "text": text, "bundled": False} for file, text in files.items()])
+    project = cached_project([{"name": file, "text": text, "bundled": False} for file, text in files.items()])
     card = project.pool.cards["asp"]
     (dial,) = [dial for dial in dials(card, project.rules) if dial.names[0] == name]
     changed = project.with_cards(rewritten(card.block, [dial.set_to(6)]))
@@ -69,7 +69,7 @@ def test_a_dial_changes_its_number_and_no_other(name, changes):
 
 @pytest.mark.parametrize("game", bundled_games())
 def test_every_bundled_card_means_the_same_when_written_again(game):
-    project = Project(gather([game]))
+    project = cached_project(gather([game]))
     again = project.with_cards("".join(rewritten(card.block, []) for card in project.pool.cards.values()))
     for name, card in project.pool.cards.items():
         assert meaning(again.pool.cards[name]) == meaning(card)

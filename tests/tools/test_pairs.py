@@ -4,7 +4,7 @@ import pytest
 
 import cardwright
 from cardwright import _masking
-from cardwright_compiler.link import strays
+from cardwright_compiler.link import hidden_moves
 from cardwright_tools.conformance import fuzz
 from embedding import ROOT, edited, loaded, texts
 
@@ -33,7 +33,7 @@ def test_events_that_name_a_hidden_draw_are_found(monkeypatch):
 
 def test_a_resample_that_knows_where_a_card_came_from_is_found(monkeypatch, tmp_path):
     monkeypatch.setenv("CARDWRIGHT_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(strays.Strays, "_lose_sight", lambda self: ())
+    monkeypatch.setattr(hidden_moves.HiddenMoves, "_lose_sight", lambda self: ())
     game = cardwright.load(edited(tmp_path / "passing", PASSING), engine="reference")
     assert "what is dealt afresh differs" in fuzz([game], 12, seed=1).failures[0].message
 

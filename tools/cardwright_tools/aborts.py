@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from cardwright import CHANCE, State
-from cardwright._engine import LINE_BITS, Fault
-from cardwright._events import abort_reason, cause
-from cardwright._match import Match
+from cardwright.contract.codes import LINE_BITS, Fault
+from cardwright.toolkit import Matchup, abort_reason, begin, cause, log_of, machine_of, match_of
+from cardwright_compiler import cached_project
 
 if TYPE_CHECKING:
-    from cardwright_compiler.diagnostics import Span
+    from cardwright_compiler import Span
 
-    from .batches.arena import Arena, Counts, Job
+    from .batches.jobs import Counts, Job, JobRunner
 
 _NEGLIGIBLE = 0.0005  # half of the last digit that a report prints
 _LIKELY = 0.01
@@ -27,7 +27,7 @@ def can_matter(aborted: int, battles: int) -> bool:
 
 def reason(state: State) -> str:
     """Why a battle aborted, with the line of the rules and the cards whose text led there."""
-    match, outcome, log = state._match, state._outcome(), state._replayed()
+    match, outcome, log = match_of(state), machine_of(state).outcome(), log_of(state)
     number, line = divmod(outcome.place, 1 << LINE_BITS)
     file = match.layout["files"][number]
     cards = _cards_with_phrase_at(match, file, line)
@@ -46,15 +46,11 @@ def _named(card: str, line: str) -> str:
     return f'{card} ("{line}")'
 
 
-def _cards_with_phrase_at(match: Match, file: str, line: int) -> list[str]:
-    from cardwright_compiler.check.modules import label
-    from cardwright_compiler.project import Project
+def _cards_with_phrase_at(match: Matchup, file: str, line: int) -> list[str]:
 
-    phrases = Project(match.catalog["sources"]).rules.phrases
+    phrases = cached_project(match.catalog["sources"]).rules.phrases
     numbers = {
-        phrase.number
-        for phrase in phrases
-        if label(phrase.span.file) == file and _declares(phrase.span, line)
+        phrase.number for phrase in phrases if phrase.span.file.label == file and _declares(phrase.span, line)
     }
     return sorted(
         {
@@ -82,28 +78,28 @@ def _uses(argument: Any, phrases: set[int]) -> bool:
     return argument["phrase"] in phrases or any(_uses(inner, phrases) for inner in argument["arguments"])
 
 
-def reason_in_battle(match: Match, seed: int, number: int, policies: Sequence[str]) -> str:
+def reason_in_battle(match: Matchup, seed: int, number: int, policies: Sequence[str]) -> str:
     state = match.origin.clone()
-    state._begin(seed, number, manual=False)
+    begin(state, seed, number, manual=False)
     state.playout(policies)
     return reason(state)
 
 
-def described(arena: Arena, job: Job, counts: Counts) -> str:
+def described(runner: JobRunner, job: Job, counts: Counts) -> str:
     """For a job in which some battles aborted."""
     sides = " against ".join(job.sides) or "Some battles"
     said = f"{sides}: {counts.aborted:,} of {job.battles:,} aborted"
     if counts.first_aborted is None:
         return f"{said}."
-    match = arena.match(job.sides, job.version, job.change)
-    why = reason_in_battle(match, job.seed, counts.first_aborted, arena.terms.policies)
+    match = runner.match(job.sides, job.version, job.change)
+    why = reason_in_battle(match, job.seed, counts.first_aborted, runner.terms.policies)
     return f"{said}, the first because {why}."
 
 
-def reason_in_odds(match: Match, policies: Sequence[str], chance: float, budget: int | None) -> str:
+def reason_in_odds(match: Matchup, policies: Sequence[str], chance: float, budget: int | None) -> str:
     """Finds an abort, however rare, by stepping towards it until play is likely to meet it."""
     state, dice = match.origin.clone(), random.Random(0)
-    state._begin(0, 0, manual=True)
+    begin(state, 0, 0, manual=True)
     while 0 < chance < _LIKELY:
         state, chance = _step_towards_abort(state, policies, budget, dice)
     for seed in range(_BATTLES_TRIED):

@@ -15,7 +15,7 @@ from typing import Annotated
 import typer
 
 import cardwright
-from cardwright._errors import UsageError
+from cardwright.contract.errors import UsageError
 
 from . import interrupts, terminal
 

@@ -7,9 +7,8 @@ from pathlib import Path
 
 import cardwright
 from cardwright import State
-from cardwright._errors import UsageError
-from cardwright._prebuilt import MANIFEST
-from cardwright._simulate import read_seed, whole_number
+from cardwright.contract.errors import UsageError
+from cardwright.toolkit import MANIFEST, match_of, read_seed, whole_number
 
 from . import options
 
@@ -17,7 +16,7 @@ SAVE_SUFFIX = ".cwsave"
 
 
 @dataclass(frozen=True)
-class Battle:
+class OpenedBattle:
     state: State
     title: str
     seed: int | None
@@ -49,14 +48,14 @@ def open_battle(
     settings: list[str] | None,
     engine: str | None,
     sheet_game: str | None,
-) -> Battle:
+) -> OpenedBattle:
     if _is_saved_game(source):
         if sides or settings or mode or seed is not None or number is not None:
             raise UsageError("A saved game holds its own sides, mode, options and dice, so leave them out.")
         state = cardwright.resume(source, engine=engine)
-        return Battle(state, f"{state._match.game.name}, from {Path(source).name}", None)
+        return OpenedBattle(state, f"{match_of(state).game.name}, from {Path(source).name}", None)
     game, seed = options.open_game(source, engine, sheet_game), read_seed(seed)
     state = game.start(
         sides or [], seed=seed, battle=number or 0, mode=mode, options=options.read_settings(settings)
     )
-    return Battle(state, f"{game.name}, seed {seed}" + (f", battle {number}" if number else ""), seed)
+    return OpenedBattle(state, f"{game.name}, seed {seed}" + (f", battle {number}" if number else ""), seed)

@@ -7,11 +7,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardwright._names import fold, spoken
-from cardwright_compiler.cards.pool import CardLine, CheckedCard, Face, Reading
-from cardwright_compiler.cards.tree import ALTERNATIVE, Block, Bullet, Item, Row, Text
-from cardwright_compiler.check.model import Rules
-from cardwright_compiler.diagnostics import Span
+from cardwright.contract.catalog import Shape
+from cardwright.contract.names import fold, spoken
+from cardwright_compiler import (
+    ALTERNATIVE,
+    Block,
+    Bullet,
+    CardLine,
+    CheckedCard,
+    Face,
+    Item,
+    Reading,
+    Row,
+    Rules,
+    SlotForm,
+    Span,
+    Text,
+)
 
 _NUMERIC_SLOTS = ("number", "signed", "range")
 _LAST_NUMBER = re.compile(r"\d+(?!.*\d)")
@@ -95,7 +107,7 @@ def _side_dials(whole: CheckedCard, card: CheckedCard, side: Face, path: str, ru
     )
     for name in printed if card is whole else declared:
         stat, word = side.stats.get(name), spoken(name)
-        if declared[name].type.shape != "number":
+        if declared[name].type.shape != Shape.NUMBER:
             continue
         if stat and not (inherited and inherited.stats.get(name) is stat):
             others = () if side.name else tuple(f.name for f in card.faces if f.stats[name] is not stat)
@@ -133,9 +145,9 @@ def _line_dials(card: CheckedCard, line: CardLine, path: str, rules: Rules) -> I
     """For a range such as 1-6, the dial is its last number."""
     for name, form, start, end in _numbers(line.reading, rules):
         if typed := _LAST_NUMBER.search(line.text.raw[start:end]):
-            span = line.text.at(start + typed.start() * (form == "range"), start + typed.end())
+            span = line.text.at(start + typed.start() * (form == SlotForm.RANGE), start + typed.end())
             names = [f"{line.keyword}.{name}", line.keyword, name] if line.keyword else [name]
-            yield Dial(tuple(f"{path}.{name}" for name in names), card, span, signed=form == "signed")
+            yield Dial(tuple(f"{path}.{name}" for name in names), card, span, signed=form == SlotForm.SIGNED)
 
 
 def _numbers(reading: Reading, rules: Rules) -> Iterator[tuple[str, str, int, int]]:
@@ -143,5 +155,5 @@ def _numbers(reading: Reading, rules: Rules) -> Iterator[tuple[str, str, int, in
         inner = fill.source or fill.value
         if slot.form in _NUMERIC_SLOTS:
             yield spoken(slot.name), slot.form, fill.start, fill.end
-        elif isinstance(inner, Reading) and slot.form != "literal" and fill.end:
+        elif isinstance(inner, Reading) and slot.form != SlotForm.LITERAL and fill.end:
             yield from _numbers(inner, rules)

@@ -7,25 +7,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from cardwright import Diagnostic, Error, Game
-from cardwright._match import Setup
-from cardwright._names import fold
-from cardwright_compiler.builds import CompiledBuild
-from cardwright_compiler.cache import remember
-from cardwright_compiler.cards.tree import Item, Row
-from cardwright_compiler.diagnostics import diagnose
+from cardwright.contract.match import Setup
+from cardwright.contract.names import fold
+from cardwright.toolkit import matchmaker_of
+from cardwright_compiler import CompiledBuild, Item, Row, diagnose
 
 from . import readings
 
 if TYPE_CHECKING:
-    from cardwright_compiler.cards.pool import CheckedArmy
-    from cardwright_compiler.project import Project
+    from cardwright_compiler import CheckedArmy, Project
 
 
 def refusal(game: Game, sides: Sequence[str], mode: str, options: Mapping[str, str] | None = None) -> str:
     """Why these sides cannot take the first seats, or nothing if they can."""
-    setup = Setup(tuple(sides), mode, game._read_options(mode, options), "")
+    setup = Setup(tuple(sides), mode, matchmaker_of(game).read_options(mode, options), "")
     try:
-        game._muster(setup, lone_side=True)
+        matchmaker_of(game).muster(setup, lone_side=True)
     except Error as error:
         return str(error).removeprefix("These sides cannot be fielded: ")
     return ""
@@ -38,21 +35,15 @@ def supplied_armies(project: Project) -> set[str]:
 
 def illegal_armies(project: Project) -> list[Diagnostic]:
     """For a project with no errors: the armies that its author wrote or changed, and no mode accepts."""
-
-    def find() -> list[Diagnostic]:
-        found = list(_illegal_armies(project))
-        for sheet in project._sheets.values():
-            found = list(map(sheet.placed, found))
-        return found
-
-    return remember(f"illegal armies {project.sources}", find)
+    key = f"illegal armies {project.sources}"
+    return project.cache.remember(key, lambda: project.placed(_illegal_armies(project)))
 
 
 def _illegal_armies(project: Project) -> Iterator[Diagnostic]:
     game, supplied = Game(CompiledBuild(project), "reference"), supplied_armies(project)
     cards, armies = list(project.pool.cards.values()), list(project.pool.armies.values())
     own = {army.name for army in readings.own(project)[1]}
-    modes = [mode for mode in game.modes if game._catalog["modes"][mode]["takes_sides"]]
+    modes = [mode for mode in game.modes if matchmaker_of(game).catalog["modes"][mode]["takes_sides"]]
     for army in armies if modes else []:
         changed = next((cards[e["card"]] for e in army.entries if not cards[e["card"]].bundled), None)
         if fold(army.name) in supplied or not (army.name in own or changed):
@@ -73,7 +64,7 @@ def _illegal_armies(project: Project) -> Iterator[Diagnostic]:
 
 def _is_legal_in_company(game: Game, side: str, mode: str) -> bool:
     """A muster may want a different sort of army in each seat, or look at all the sides at once."""
-    about, rivals = game._catalog["modes"][mode], [f'"{name}"' for name in game.armies]
+    about, rivals = matchmaker_of(game).catalog["modes"][mode], [f'"{name}"' for name in game.armies]
     seated: list[str] = []
     while len(seated) + 1 < about["most_players"]:
         rival = next((rival for rival in rivals if not refusal(game, [*seated, rival], mode)), None)

@@ -11,15 +11,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import cardwright
-from cardwright._catalog import Source as SourceText
-from cardwright._errors import UsageError
-from cardwright._loader import _built_folder
-from cardwright._names import fold
+from cardwright.contract.catalog import Source as SourceText
+from cardwright.contract.errors import UsageError
+from cardwright.contract.names import fold
+from cardwright.toolkit import built_folder, matchmaker_of
+from cardwright_compiler import cached_project, is_sheet
 
 from . import terminal
 
 if TYPE_CHECKING:
-    from cardwright_compiler.project import Project
+    from cardwright_compiler import Project
 
 _COUNT = re.compile(r"\d+(_\d+)*|\d{1,3}(,\d{3})+|\d+(\.\d+)?[eE]\d\d?", re.ASCII)
 _SOURCE_HELP = "A bundled game's name, a file, a folder, a spreadsheet or a built module."
@@ -102,9 +103,9 @@ def open_game(
     A built module is compiled afresh from the sources that it holds, where its own code will not do:
     for the reference engine, and if its cards are to be `editable`.
     """
-    if _built_folder(source) and engine != "reference" and not editable:
+    if built_folder(source) and engine != "reference" and not editable:
         return cardwright.load(source, engine=engine)
-    from cardwright_compiler.builds import CompiledBuild
+    from cardwright_compiler import CompiledBuild
 
     project = open_project([source], sheet_game)
     show_remarks(project)
@@ -113,32 +114,29 @@ def open_game(
 
 def open_project(sources: Sequence[str], sheet_game: str | None = None) -> Project:
     """The sources of one game. A built module gives those that it was built from."""
-    from cardwright_compiler.project import Project
-    from cardwright_compiler.sources import gather
+    from cardwright_compiler import gather
 
-    built = [name for name in sources if _built_folder(name)]
-    if not built and sheet_game and _built_folder(sheet_game):
+    built = [name for name in sources if built_folder(name)]
+    if not built and sheet_game and built_folder(sheet_game):
         built = [sheet_game]
     if not built:
-        return Project(gather(sources, sheet_game))
+        return cached_project(gather(sources, sheet_game))
     if len(built) > 1:
         raise UsageError(f"{built[0]} and {built[1]} are each a whole game. Name one at a time.")
-    return Project(_with_additions(built[0], [name for name in sources if name not in built]))
+    return cached_project(_with_additions(built[0], [name for name in sources if name not in built]))
 
 
 def _with_additions(module: str, additions: Sequence[str]) -> list[SourceText]:
-    from cardwright_compiler.sources import CARDS, RULES, SCENARIOS, _Gathering, heading_of, suffix_of
+    from cardwright_compiler import gather_additions, heading_of
 
-    game, found = cardwright.load(module), _Gathering((CARDS, RULES))
-    for location in additions:
-        found.add(location)
-    added = [source for source in found.sources.values() if suffix_of(source["name"]) != SCENARIOS]
+    game, added = cardwright.load(module), gather_additions(additions)
     for source in added:
-        if (heading := heading_of(source)) and heading.game != fold(game.name):
+        heading = None if is_sheet(source["name"]) else heading_of(source)
+        if heading and heading.game != fold(game.name):
             raise cardwright.Error(
                 f"{source['name']} is for {heading.game}, and {module} is for {game.name}."
             )
-    return [*game._catalog["sources"], *added, *found.sheets]
+    return [*matchmaker_of(game).catalog["sources"], *added]
 
 
 def show_remarks(project: Project) -> None:
@@ -156,14 +154,14 @@ def check_not_a_source(out: str | None, sources: Sequence[str]) -> None:
 
 def without_sheets(sources: Sequence[str]) -> list[str]:
     """Those that can hold scenarios."""
-    from cardwright_compiler.sources import is_sheet
+    from cardwright_compiler import is_sheet
 
-    return [name for name in sources if not is_sheet(name) and not _built_folder(name)]
+    return [name for name in sources if not is_sheet(name) and not built_folder(name)]
 
 
 def by_game(sources: Sequence[str]) -> list[list[str]]:
     """Groups SOURCEs by the game that they name. Any that names none goes with the first."""
-    from cardwright_compiler.sources import files_of, heading_of
+    from cardwright_compiler import files_of, heading_of
 
     if len(sources) == 1:
         return [list(sources)]
@@ -171,7 +169,7 @@ def by_game(sources: Sequence[str]) -> list[list[str]]:
     for source in sources:
         headings = map(heading_of, files_of(without_sheets([source])).values())
         game = next((heading.game for heading in headings if heading), "")
-        groups.setdefault(fold(cardwright.load(source).name) if _built_folder(source) else game, []).append(
+        groups.setdefault(fold(cardwright.load(source).name) if built_folder(source) else game, []).append(
             source
         )
     unnamed = groups.pop("", [])
@@ -180,15 +178,15 @@ def by_game(sources: Sequence[str]) -> list[list[str]]:
 
 
 def has_c_compiler() -> bool:
-    from cardwright_compiler.native.toolchain import find_toolchain
+    from cardwright_compiler import find_toolchain
 
     return find_toolchain() is not None
 
 
 def engine_in_use(game: cardwright.Game, mode: str | None) -> str:
     """Its name. If it is the slow one for want of a C compiler, this says how to get the fast one."""
-    name = game._engine(mode).name
-    if name == "reference" and game._engine_name is None:
+    name = matchmaker_of(game).engine(mode).name
+    if name == "reference" and matchmaker_of(game).asked_engine is None:
         terminal.note(
             "note: There is no C compiler, so this runs on the slow reference engine. For the fast one, "
             'install gcc or clang, or in Cardwright\'s folder run: pip install ".[zig]"'

@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from cardwright import Odds, Simulation
-from cardwright._events import in_words
-from cardwright._names import spoken
+from cardwright.contract.names import spoken
+from cardwright.toolkit import in_words
 
 from . import rates, terminal
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from cardwright_compiler import SlotForm
+
 from . import terminal
 
 if TYPE_CHECKING:
-    from cardwright_compiler.cards.pool import CheckedArmy, CheckedCard, Reading
-    from cardwright_compiler.check.model import Rules
-    from cardwright_compiler.project import Project
+    from cardwright_compiler import CheckedArmy, CheckedCard, Project, Reading, Rules
 
 
 def own(project: Project) -> tuple[list[CheckedCard], list[CheckedArmy]]:
@@ -38,14 +38,14 @@ def explained(cards: list[CheckedCard], rules: Rules, within: str = "") -> Itera
 
 
 def _tree(reading: Reading, rules: Rules) -> dict[str, Any]:
-    from cardwright_compiler.cards.pool import Reading
+    from cardwright_compiler import Reading
 
     phrase = rules.phrases[reading.phrase - 1]
     slots = []
     for slot, fill in zip(phrase.slots, reading.fills, strict=True):
         inner = fill.source or fill.value
         if isinstance(inner, Reading):
-            name = "implies" if slot.form == "literal" else slot.name
+            name = "implies" if slot.form == SlotForm.LITERAL else slot.name
             slots.append({"slot": name, "text": fill.text or inner.text, **_tree(inner, rules)})
         elif fill.text and inner is not None:
             slots.append({"slot": slot.name, "text": fill.text})

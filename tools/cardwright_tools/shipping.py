@@ -14,18 +14,18 @@ from importlib import metadata
 from pathlib import Path
 
 import jinja2
+from packaging.version import InvalidVersion, Version
 
 import cardwright
 from cardwright import Error
-from cardwright._errors import UsageError
-from cardwright._prebuilt import MANIFEST, checksum, holds_sources
-from cardwright_compiler.builds import CompiledBuild
-from cardwright_compiler.native.build import core_module
+from cardwright.contract.digests import digest
+from cardwright.contract.errors import UsageError
+from cardwright.toolkit import MANIFEST, holds_sources
+from cardwright_compiler import CompiledBuild, core_module
 
 from .writing import Writer
 
 _TAKEN = {*sys.stdlib_module_names, "cardwright", "cardwright_compiler", "cardwright_tools"}
-_VERSION = re.compile(r"[0-9]+(\.[0-9]+)*((a|b|rc)[0-9]+)?(\.post[0-9]+)?(\.dev[0-9]+)?")
 _BUILT_NAME = re.compile(r"[\w.-]+\.(so|pyd|pyx)")
 
 
@@ -56,7 +56,7 @@ def write_module(build: CompiledBuild, folder: Path, specialize: bool, writer: W
         writer.write(folder / file.name, file.read_bytes())
     manifest = {
         "runtime": cardwright.__version__,
-        "files": {file.name: checksum(file.read_bytes()) for file in built},
+        "files": {file.name: digest(file.read_bytes()).hex() for file in built},
         "core": core.name,
         "programs": programs,
         "catalog": build.catalog,
@@ -70,8 +70,10 @@ def write_module(build: CompiledBuild, folder: Path, specialize: bool, writer: W
 def write_wheel(
     build: CompiledBuild, folder: Path, package: str, version: str, specialize: bool, writer: Writer
 ) -> Path:
-    if not _VERSION.fullmatch(version):
-        raise UsageError(f'"{version}" is not a version. Write one like 1.2.')
+    try:
+        version = str(Version(version))
+    except InvalidVersion:
+        raise UsageError(f'"{version}" is not a version. Write one like 1.2.') from None
     _make_folder(folder)
     with tempfile.TemporaryDirectory(prefix="cardwright-") as scratch:
         project = Path(scratch)

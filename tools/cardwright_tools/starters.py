@@ -12,10 +12,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from cardwright import Error, Game
-from cardwright_compiler.builds import CompiledBuild
-from cardwright_compiler.cards.pool import CardLine, CheckedArmy, CheckedCard
-from cardwright_compiler.project import Project
-from cardwright_compiler.sources import SUFFIXES
+from cardwright.toolkit import matchmaker_of
+from cardwright_compiler import SUFFIXES, CardLine, CheckedArmy, CheckedCard, CompiledBuild, Project
 
 _CARD, _ARMY, _KEYWORD = "My First Card", "My First Army", "My First Keyword"
 _PLAIN_LINE = re.compile(r'[^"{}•\\]{1,50}')
@@ -91,11 +89,11 @@ def _model(project: Project) -> tuple[CheckedCard, CardLine, CheckedArmy | None,
                 rival = army.name if army else card.name
                 sides = [_ARMY if army else _CARD, *[rival] * (players - 1)]
                 with contextlib.suppress(Error):
-                    game._match([rival] * players, None, None, None)
+                    matchmaker_of(game).match([rival] * players)
                     copies = project.with_cards(
                         f"{_copy(card)}\n{_army_with_copy(army, card) if army else ''}"
                     )
-                    Game(CompiledBuild(copies), "reference")._match(sides, None, None, None)
+                    matchmaker_of(Game(CompiledBuild(copies), "reference")).match(sides)
                     return card, line, army, sides
     raise Error(f"{game.name} has no card with a keyword to start from.")
 

@@ -8,9 +8,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cardwright import Error, State
-from cardwright._engine import PolicyCode
-from cardwright._names import fold, suggest
-from cardwright._policies import read_policies
+from cardwright.contract.catalog import Shape
+from cardwright.contract.codes import PolicyCode
+from cardwright.contract.names import fold, suggest
+from cardwright.toolkit import machine_of, match_of, matchmaker_of, read_policies, take_step
 
 from . import terminal
 from .battles import SAVE_SUFFIX
@@ -31,9 +32,9 @@ quit        stop without saving"""
 class Table:
     def __init__(self, state: State, seat: int, policy: list[str]) -> None:
         self._state, self._seat = state, seat
-        self._codes = read_policies(policy, state.players, state._engine_name).codes
+        self._codes = read_policies(policy, state.players, match_of(state).engine.name).codes
         self._codes[seat] = int(PolicyCode.ASK)
-        self._stage = Stage(state._match, seat)
+        self._stage = Stage(match_of(state), seat)
         self._earlier: list[State] = []
         self._told = 0
         self._commands: dict[str, Callable[[], None]] = {
@@ -48,7 +49,7 @@ class Table:
         if sys.stdin.isatty():
             with contextlib.suppress(ImportError):
                 import readline  # noqa: F401 - importing it gives `input` line editing
-        self._state._do(("manual", False))
+        take_step(self._state, ("manual", False))
         self._let_others_play()
         while (typed := _read_line()) is not None and fold(typed) not in ("quit", "exit"):
             try:
@@ -70,7 +71,7 @@ class Table:
 
     def _let_others_play(self) -> None:
         if not self._state.is_over:
-            self._state._do(("play", tuple(self._codes)))
+            take_step(self._state, ("play", tuple(self._codes)))
         events = self._state.events(self._seat)
         terminal.say("\n".join(["", *told(events[self._told :])]))
         self._told = len(events)
@@ -78,7 +79,9 @@ class Table:
 
     def _show(self, with_lines: bool = False) -> None:
         state = self._state
-        terminal.say("\n".join(["", *text.draw(self._stage.scene(state._variables()), with_lines), ""]))
+        terminal.say(
+            "\n".join(["", *text.draw(self._stage.scene(machine_of(state).variables()), with_lines), ""])
+        )
         if state.is_over:
             result = {1.0: "You win.", -1.0: "You lose."}.get(state.returns[self._seat], "Nobody wins.")
             terminal.say(f'{result} Type "undo", "save FILE" or "quit".')
@@ -129,14 +132,16 @@ class Table:
         terminal.say(f"Saved. To go on later: cardwright play {path}{seat}")
 
     def _read_card(self, name: str) -> None:
-        game = self._state._match.game
-        number = game._roster.cards.get(fold(name), game._roster.cards.get(fold(name.rpartition(" #")[0])))
+        game = match_of(self._state).game
+        number = matchmaker_of(game).roster.cards.get(
+            fold(name), matchmaker_of(game).roster.cards.get(fold(name.rpartition(" #")[0]))
+        )
         if number is None:
             raise Error(f'There is no card named "{name}". {suggest(name, game.cards)}')
-        match, card = self._state._match, game._catalog["cards"][number]
+        match, card = match_of(self._state), matchmaker_of(game).catalog["cards"][number]
         for face, about in enumerate(card["faces"]):
             figure = figures.printed(match, card, face)
-            figure.marks = match.show(about["tags"], {"shape": "set", "of": "Tag"})
+            figure.marks = match.show(about["tags"], {"shape": Shape.SET, "of": "Tag"})
             terminal.say("\n".join(text.card(figure)))
 
 

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from cardwright._errors import Error, UsageError
-from cardwright._names import fold_word, suggest
-from cardwright_compiler.project import Project
+from cardwright import Error
+from cardwright.contract.errors import UsageError
+from cardwright.contract.names import fold_word, suggest
+from cardwright_compiler import Project
 
 from .edits import Dial, dials, rewritten
 

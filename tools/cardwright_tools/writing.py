@@ -12,10 +12,9 @@ from typing import Annotated
 import typer
 
 from cardwright import Error
-from cardwright._errors import UsageError
-from cardwright._files import is_same_file, is_source_file, write_atomically
-from cardwright._loader import _built_folder
-from cardwright._prebuilt import MANIFEST
+from cardwright.contract.errors import UsageError
+from cardwright.contract.files import is_same_file, is_source_file, write_atomically
+from cardwright.toolkit import MANIFEST, built_folder
 
 Force = Annotated[
     bool, typer.Option("--force", help="Replace a .cards, .rules, .scenarios or spreadsheet file.")
@@ -58,10 +57,10 @@ def _holds(path: Path, data: bytes | None) -> bool:
 
 
 def _files_read(source: str) -> Iterator[Path]:
-    from cardwright_compiler.sources import files_of, gather, path_of
+    from cardwright_compiler import files_of, gather, path_of
 
     yield Path(source)
-    if folder := _built_folder(source):
+    if folder := built_folder(source):
         yield folder / MANIFEST
         yield from (path for path in folder.iterdir() if path.suffix in (".so", ".pyd"))
         return

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from cardwright import Error
-from cardwright._catalog import Catalog, Entry
-from cardwright._names import fold, fold_word, spoken, suggest
-from cardwright._sides import Roster
+from cardwright.contract.catalog import Catalog, Entry
+from cardwright.contract.names import fold, fold_word, spoken, suggest
+from cardwright.contract.sides import Roster
 
 from ..diagnostics import LATER_HINT, MOST_SUGGESTIONS, AlreadyReported, Rejected, Report
 from .pool import CardPool, CheckedArmy

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from cardwright._catalog import Catalog, Entry, Part
-from cardwright._names import fold, spoken, suggest
-from cardwright._sides import MOST_COPIES
+from cardwright.contract.catalog import Catalog, Entry, Part
+from cardwright.contract.names import fold, spoken, suggest
+from cardwright.contract.sides import MOST_COPIES
 
-from ..check.catalog import describe_rules
-from ..check.model import Rules, Supply
 from ..diagnostics import LATER_HINT, MOST_SUGGESTIONS, Rejected, Report
-from ..reference.printed import PrintedCard
+from ..model.catalog import describe_rules
+from ..model.rules import Rules, Supply
 from .armies import check_armies
 from .describe import describe_card
 from .lines import LineParser
@@ -21,6 +20,7 @@ from .meaning import CardTime, ReadLine, understand
 from .mistakes import Mistakes
 from .outline import Outline, Outliner, Side
 from .pool import CardPool, CheckedCard, Face
+from .printed import PrintedCard
 from .pronouns import check_pronouns
 from .tree import Block, Text
 from .values import Context, Named, Names

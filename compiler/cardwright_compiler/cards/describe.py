@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from cardwright import _catalog
-from cardwright._names import spoken
+from cardwright.contract import catalog
+from cardwright.contract.names import spoken
 
-from ..check.model import Rules
+from ..model.rules import Rules
 from .outline import Outline
 from .pool import Face, Reading
 
 
-def describe_card(outline: Outline, faces: tuple[Face, ...], parts: list[_catalog.Part]) -> _catalog.Card:
+def describe_card(outline: Outline, faces: tuple[Face, ...], parts: list[catalog.Part]) -> catalog.Card:
     return {
         "name": outline.block.name.typed,
         "type": outline.type.name if outline.type else outline.kind.name,
@@ -28,9 +28,9 @@ def describe_card(outline: Outline, faces: tuple[Face, ...], parts: list[_catalo
     }
 
 
-def _lines(faces: tuple[Face, ...], lends_to_many: bool) -> list[_catalog.Line]:
+def _lines(faces: tuple[Face, ...], lends_to_many: bool) -> list[catalog.Line]:
     """A bullet that all faces share is one line, unless it means different things on them."""
-    by_bullet: dict[int, list[_catalog.Line]] = {}
+    by_bullet: dict[int, list[catalog.Line]] = {}
     for number, face in enumerate(faces):
         for line in face.lines:
             versions, nodes = by_bullet.setdefault(id(line.text), []), [_node(line.reading)]
@@ -53,7 +53,7 @@ def _lines(faces: tuple[Face, ...], lends_to_many: bool) -> list[_catalog.Line]:
     return lines
 
 
-def _node(reading: Reading) -> _catalog.Node:
+def _node(reading: Reading) -> catalog.Node:
     arguments: list[Any] = [
         _node(f.value) if isinstance(f.value, Reading) else f.value for f in reading.fills
     ]

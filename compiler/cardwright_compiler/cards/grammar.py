@@ -11,10 +11,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardwright._names import spoken
+from cardwright.contract.catalog import SlotRole
+from cardwright.contract.names import spoken
 
-from ..check import model
-from ..check.spellings import Run, spell
+from ..model import phrases as model
+from ..model.phrases import SlotForm
+from ..model.rules import Rules
+from ..model.spellings import Run, spell
 from .values import Leaf, leaf_of
 from .words import Words, as_a_line, split
 
@@ -60,7 +63,7 @@ Productions = dict[Category, list[Form]]
 
 
 class Grammar:
-    def __init__(self, rules: model.Rules) -> None:
+    def __init__(self, rules: Rules) -> None:
         self.forms = [*_wrappers(), *(form for phrase in rules.phrases for form in _forms(phrase))]
         uses = Counter(word for form in self.forms for word in form.words)
         self.words = frozenset(uses)
@@ -135,7 +138,7 @@ def _symbols(
         is_last = is_whole and position == len(run) - 1
         words = as_a_line(split(part)) if is_last else as_a_line((*split(part), "?"))[:-1]
         before = symbols[-1] if symbols else None
-        if isinstance(before, Leaf) and before.form == "member" and part[:1].isalpha():
+        if isinstance(before, Leaf) and before.form == SlotForm.MEMBER and part[:1].isalpha():
             symbols[-1], words = before._replace(suffix=words[0]), words[1:]
         symbols += words
         slots += [None] * len(words)
@@ -143,18 +146,23 @@ def _symbols(
 
 
 def _slot_symbol(slot: model.Slot) -> Symbol:
-    if slot.form == "vocabulary":
+    if slot.form == SlotForm.VOCABULARY:
         return Category(slot.of, "")
-    if slot.form == "keyword":
-        return Category(_ABILITY, "" if slot.role == "included" else slot.of)
+    if slot.form == SlotForm.KEYWORD:
+        return Category(_ABILITY, "" if slot.role == SlotRole.INCLUDED else slot.of)
     return leaf_of(slot)
 
 
 def placeholder(slot: model.Slot) -> str:
     """How a slot is shown to an author."""
-    plain = {"signed": "+number", "name": "card name", "card": "card name", "own_name": "own name"}
-    if slot.form in ("member", "list", "vocabulary"):
-        return f"<{spoken(slot.of)}{' & ...' if slot.form == 'list' else ''}>"
+    plain = {
+        SlotForm.SIGNED: "+number",
+        SlotForm.NAME: "card name",
+        SlotForm.CARD: "card name",
+        SlotForm.OWN_NAME: "own name",
+    }
+    if slot.form in (SlotForm.MEMBER, SlotForm.LIST, SlotForm.VOCABULARY):
+        return f"<{spoken(slot.of)}{' & ...' if slot.form == SlotForm.LIST else ''}>"
     return f"<{plain.get(slot.form, slot.form)}>"
 
 

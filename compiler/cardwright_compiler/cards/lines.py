@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, product
 
-from ..check.model import Rules, Slot
+from cardwright.contract.catalog import SlotRole
+
+from ..model.phrases import Slot, SlotForm
+from ..model.rules import Rules
 from .earley import Derivation, Earley, Filled, Occurrence
 from .grammar import LINE, Category, Grammar, Productions, reachable
 from .pool import Fill, Reading
@@ -88,10 +91,10 @@ class LineParser:
         return [Reading(found.phrase, text, start, end, chosen) for chosen in islice(choices, 2)]
 
     def _absent(self, slot: Slot) -> Fill:
-        if slot.default is None or (slot.form != "vocabulary" and slot.role != "value"):
+        if slot.default is None or (slot.form != SlotForm.VOCABULARY and slot.role != SlotRole.VALUE):
             return Fill("", None)
-        if slot.form == "vocabulary":
-            return Fill(str(slot.default), slot.default) if slot.role == "value" else Fill("", None)
+        if slot.form == SlotForm.VOCABULARY:
+            return Fill(str(slot.default), slot.default) if slot.role == SlotRole.VALUE else Fill("", None)
         return Fill(self.values.written(leaf_of(slot), slot.default), slot.default)
 
 

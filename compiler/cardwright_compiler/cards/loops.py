@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, partial
 from itertools import pairwise, product
 
-from cardwright._names import spoken
+from cardwright.contract.catalog import SlotRole
+from cardwright.contract.names import spoken
 
-from ..check.model import Rules
 from ..diagnostics import Report
+from ..model.rules import Rules
 from .pool import CardLine, CardPool, CheckedCard, Reading
 
 _Link = tuple[str, str]
@@ -74,21 +75,26 @@ def _abilities(rules: Rules, reading: Reading) -> list[list[Reading]]:
     for slot, fill in zip(rules.phrases[reading.phrase - 1].slots, reading.fills, strict=True):
         if isinstance(fill.value, Reading):
             first, *others = _abilities(rules, fill.value)
-            own += first if slot.role == "phrase" else []
-            within += others if slot.role == "phrase" else [first, *others]
+            own += first if slot.role == SlotRole.PHRASE else []
+            within += others if slot.role == SlotRole.PHRASE else [first, *others]
     return [own, *within]
 
 
 def _links_of(rules: Rules, ability: list[Reading]) -> list[_Link]:
     phrases = [rules.phrases[reading.phrase - 1] for reading in ability]
-    heard = sorted({event for phrase in phrases for event in phrase.hears})
-    raised = sorted({event for phrase in phrases for event in phrase.raises})
+    heard = sorted({event for phrase in phrases for event in phrase.footprint.hears})
+    raised = sorted({event for phrase in phrases for event in phrase.footprint.raises})
     if not heard or not raised:
         return []
-    triggers = (r for r, phrase in zip(ability, phrases, strict=True) if phrase.hears)
-    seen = {name for trigger in triggers for r in trigger.walk() for name in rules.phrases[r.phrase - 1].sees}
+    triggers = (r for r, phrase in zip(ability, phrases, strict=True) if phrase.footprint.hears)
+    seen = {
+        name
+        for trigger in triggers
+        for r in trigger.walk()
+        for name in rules.phrases[r.phrase - 1].footprint.sees
+    }
     # The rules are taken to have a brake if the line counts its uses, or changes what its trigger asks about.
-    if any(phrase.memory or phrase.sets & seen for phrase in phrases):
+    if any(phrase.footprint.memory or phrase.footprint.sets & seen for phrase in phrases):
         return []
     return list(product(heard, raised))
 

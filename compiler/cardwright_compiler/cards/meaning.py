@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from cardwright import Error
-from cardwright._names import PLAIN_PUNCTUATION, fold
+from cardwright.contract.catalog import SlotRole
+from cardwright.contract.names import PLAIN_PUNCTUATION, fold
 
-from ..check.model import Phrase, Requirement, Rules, Slot, Template
 from ..diagnostics import Rejected, Report, Span
 from ..ir.walk import walk
-from ..reference.printed import PrintedCard, PrintedRules
+from ..model.phrases import Phrase, Requirement, Slot, SlotForm, Template
+from ..model.rules import Rules
 from .lines import LineParser
 from .pool import CardLine, Fill, Reading
+from .printed import PrintedCard, PrintedRules
 from .tree import Text
 from .values import Context
 
@@ -128,7 +130,7 @@ class _Face:
         phrase = self._phrases[reading.phrase - 1]
         yield fold(phrase.name)
         for slot, fill in zip(phrase.slots, reading.fills, strict=True):
-            if slot.role == "included" and isinstance(fill.value, Reading):
+            if slot.role == SlotRole.INCLUDED and isinstance(fill.value, Reading):
                 yield from self._printed_keywords(fill.value)
 
     def _check_single(self, line: ReadLine) -> None:
@@ -151,13 +153,13 @@ class _Face:
         for number, (slot, fill) in enumerate(zip(phrase.slots, fills, strict=True)):
             if isinstance(fill.value, Reading):
                 inner = self._resolve(fill.value, line, _holder(slot, holder), own and _stays(slot), within)
-                if fixed := self._phrases[inner.phrase - 1].fixed:
+                if fixed := self._phrases[inner.phrase - 1].clauses.fixed:
                     value = self._ask(fixed, inner.fills, line, holder)
                     fills[number] = replace(fill, value=value, source=inner)
                 elif inner is not fill.value:
                     fills[number] = replace(fill, value=inner)
         for number, slot in enumerate(phrase.slots):
-            if slot.form == "literal" and (
+            if slot.form == SlotForm.LITERAL and (
                 not slot.condition or self._ask(slot.condition, fills, line, holder)
             ):
                 text = _filled_in(slot.literal, fills)
@@ -193,9 +195,12 @@ class _Face:
 
     def check_pairs(self, report: Report) -> None:
         for had in self._had:
-            if not had.phrase.excludes and not had.phrase.overrides:
+            if not had.phrase.clauses.excludes and not had.phrase.clauses.overrides:
                 continue
-            excludes, overrides = map(fold, had.phrase.excludes), map(fold, had.phrase.overrides)
+            excludes, overrides = (
+                map(fold, had.phrase.clauses.excludes),
+                map(fold, had.phrase.clauses.overrides),
+            )
             relations = {**dict.fromkeys(overrides, False), **dict.fromkeys(excludes, True)}
             for other in self._had:
                 is_error = relations.get(fold(other.phrase.name))
@@ -214,17 +219,21 @@ class _Face:
         self._require(line.reading, line, line.holder, True)
         phrase, fills = self._phrases[line.reading.phrase - 1], line.reading.fills
         labels = [
-            name for name, test in phrase.labels if not test or self._ask(test, fills, line, line.holder)
+            name
+            for name, test in phrase.clauses.labels
+            if not test or self._ask(test, fills, line, line.holder)
         ]
         keyword = phrase.name if phrase.vocabulary == "keyword" else ""
-        reminder = _filled_in(phrase.reminder, fills)
+        reminder = _filled_in(phrase.clauses.reminder, fills)
         return CardLine(
             line.text, line.reading, line.holder, line.lent, keyword, tuple(dict.fromkeys(labels)), reminder
         )
 
     def _require(self, reading: Reading, line: ReadLine, holder: str, own: bool) -> None:
         phrase = self._phrases[reading.phrase - 1]
-        if rules := [rule for rule in phrase.requirements if own or not self._time.reads_this(rule.test)]:
+        if rules := [
+            rule for rule in phrase.clauses.requirements if own or not self._time.reads_this(rule.test)
+        ]:
             card = self._time.as_kind(self.card, holder)
             self._time.require(rules, card, _arguments(reading.fills), line.text.span)
         for slot, fill in zip(phrase.slots, reading.fills, strict=True):
@@ -233,7 +242,7 @@ class _Face:
 
 
 def _stays(slot: Slot) -> bool:
-    return slot.role in ("value", "phrase", "included")
+    return slot.role in (SlotRole.VALUE, SlotRole.PHRASE, SlotRole.INCLUDED)
 
 
 def _holder(slot: Slot, around: str) -> str:
@@ -241,7 +250,7 @@ def _holder(slot: Slot, around: str) -> str:
 
 
 def _stacks(phrase: Phrase) -> bool:
-    return phrase.stacks or phrase.vocabulary == "sentence"
+    return phrase.clauses.stacks or phrase.vocabulary == "sentence"
 
 
 def _identity(reading: Reading) -> object:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from cardwright._names import nearest, spoken
+from cardwright.contract.names import nearest, spoken
 
-from ..check.model import Phrase
 from ..diagnostics import Rejected, Span
+from ..model.phrases import Phrase, SlotForm
 from .describe import outline_reading
 from .earley import Stuck
 from .grammar import Category, shown_pattern
@@ -116,7 +116,9 @@ class Mistakes:
         """With a likeness of 0, any sentence after a keyword is taken for its reminder."""
         for start, reading in [*self._beginnings(unread), *([(0, above)] if above and likeness else [])]:
             phrase, rest = self._rules.phrases[reading.phrase - 1], _letters(unread.line.words[start:])
-            reminder = _letters(split(" ".join(part for part in phrase.reminder if isinstance(part, str))))
+            reminder = _letters(
+                split(" ".join(part for part in phrase.clauses.reminder if isinstance(part, str)))
+            )
             is_like = (
                 SequenceMatcher(None, rest, reminder).ratio() >= likeness if likeness else len(rest) >= 4
             )
@@ -167,7 +169,7 @@ class Mistakes:
                     f"In place of {unread.quoted(start, end)}, expected {self._parser.values.expected(leaf)}."
                 )
                 hint = self._written(phrase)
-                is_name = leaf.form in ("name", "card")
+                is_name = leaf.form in (SlotForm.NAME, SlotForm.CARD)
                 if is_name and (
                     meant := nearest(unread.line.typed(start, end), unread.context.names.of_kind(leaf.of))
                 ):
@@ -188,7 +190,11 @@ class Mistakes:
             return None
         name = max(fitting, key=len)
         if (
-            any(slot.form in ("keyword", "vocabulary") for p in fitting[name] for slot in p.slots)
+            any(
+                slot.form in (SlotForm.KEYWORD, SlotForm.VOCABULARY)
+                for p in fitting[name]
+                for slot in p.slots
+            )
             and len(words) > 8
         ):
             return None
@@ -220,7 +226,7 @@ class Mistakes:
 
     def _written(self, phrase: Phrase) -> str:
         lines = ["Write: " + "\n   or: ".join(shown_pattern(phrase, pattern) for pattern in phrase.patterns)]
-        for of in dict.fromkeys(slot.of for slot in phrase.slots if slot.form == "vocabulary"):
+        for of in dict.fromkeys(slot.of for slot in phrase.slots if slot.form == SlotForm.VOCABULARY):
             forms = list(
                 dict.fromkeys(f'"{f.shown}"' for f in self._parser.grammar.forms if f.vocabulary == of)
             )

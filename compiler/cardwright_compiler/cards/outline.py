@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from cardwright._names import fold, fold_word, nearest, spoken, suggest
+from cardwright.contract.names import fold, fold_word, nearest, spoken, suggest
 
-from ..check.model import CardType, Field, Kind, Parts, Rules
 from ..diagnostics import Rejected, Report
+from ..model.rules import CardType, Field, Kind, Parts, Rules
 from .pool import Stat
 from .stats import read_stat
 from .tree import Block, Bullet, Flavor, Item, Row, Text
@@ -210,7 +210,9 @@ class Outliner:
         stats = [spoken(stat.name) for stat in outline.stats]
         name = re.sub(r"[\s:=+-]*\d.*", "", entry.typed)
         first_word = entry.typed.split()[0]
-        blocks = [FACE] * (outline.kind.faces > 1) + [parts.block for parts in outline.kind.parts.values()]
+        blocks = [parts.block for parts in outline.kind.parts.values()]
+        if outline.kind.faces > 1:
+            blocks.insert(0, FACE)
         tags = [name for tag, name in enumerate(self.tag_names) if tag not in self._types_alone]
         if name != entry.typed and len(name.split()) <= 2:
             meant = nearest(name or entry.typed.split()[-1], stats)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from cardwright._catalog import Army, Card, Entry, Mention
+from cardwright.contract.catalog import Army, Card, Entry, Mention
 
 from .tree import Block, Text
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from cardwright._names import fold_word
+from cardwright.contract.catalog import SlotRole
+from cardwright.contract.names import fold_word
 
-from ..check.model import Phrase, Rules, Slot
 from ..diagnostics import Rejected
+from ..model.phrases import Phrase, Slot, SlotForm
+from ..model.rules import Rules
 from .pool import Reading
 from .tree import ALTERNATIVE, Text
 from .words import Wording
@@ -24,7 +26,7 @@ class _Use:
 def check_pronouns(rules: Rules, text: Text, line: Wording, reading: Reading) -> None:
     uses = list(_uses(rules, reading, ()))
     for use in uses:
-        for pronoun in sorted(use.phrase.reads):
+        for pronoun in sorted(use.phrase.footprint.reads):
             start, end = _place(use.reading, pronoun, line)
             candidates = _candidates(rules, pronoun, use, start, uses, text.raw)
             if len(candidates) == 1:
@@ -67,12 +69,12 @@ def _candidates(
 ) -> list[Reading]:
     remembered = not rules.pronouns[pronoun].has_start
     own_scope = _scope(use, ())
-    scopes = {own_scope, _scope(use, ("lasting",))} if remembered else {own_scope}
+    scopes = {own_scope, _scope(use, (SlotRole.LASTING,))} if remembered else {own_scope}
     sure: dict[int | tuple[int], Reading] = {}
     enclosing = []
     for other in uses:
         found = other.reading
-        if other is use or pronoun not in other.phrase.assigns or _scope(other, ()) not in scopes:
+        if other is use or pronoun not in other.phrase.footprint.assigns or _scope(other, ()) not in scopes:
             continue
         slot = next((slot for around, slot in use.path if around is found), None)
         if slot is None and (found.end > place or _in_another_alternative(found, place, raw)):
@@ -91,9 +93,11 @@ def _candidates(
     return list(sure.values()) or enclosing
 
 
-def _scope(use: _Use, open_roles: tuple[str, ...]) -> int:
+def _scope(use: _Use, open_roles: tuple[SlotRole, ...]) -> int:
     """A line that is granted or given has pronouns of its own."""
-    walls = [around for around, slot in use.path if slot.form == "keyword" and slot.role not in open_roles]
+    walls = [
+        around for around, slot in use.path if slot.form == SlotForm.KEYWORD and slot.role not in open_roles
+    ]
     return id(walls[-1]) if walls else 0
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedToken
 from lark.lexer import Lexer
 
-from cardwright._names import INVISIBLE, nearest, visible
+from cardwright.contract.names import INVISIBLE, nearest, visible
 
 from ..diagnostics import Rejected, Report, SourceFile, Span
 from .tree import ALTERNATIVE, BULLET, Block, Bullet, CardsFile, Flavor, Item, Row, Text

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice, product
 
-from cardwright._names import spoken
+from cardwright.contract.names import spoken
 
+from ..model.phrases import SlotForm
 from .earley import Derivation, Occurrence, Stuck
 from .grammar import LINE, Category, reachable
 from .lines import LineParser, leaves_of
@@ -144,7 +145,7 @@ def _guesses(leaf: Leaf, line: Wording) -> Iterator[Occurrence]:
                 break
             if not words[-1].endswith(leaf.suffix) or len(words) == len(line.words):
                 continue
-            is_numeric = leaf.form in ("number", "signed", "range")
+            is_numeric = leaf.form in (SlotForm.NUMBER, SlotForm.SIGNED, SlotForm.RANGE)
             if not is_numeric or len(words) == 1 or all(is_number(w) or w in "+-" for w in words):
                 # A digit is more likely a wrong number than a wrong word.
                 yield Occurrence(leaf, start, end, 2 * len(words) + (is_numeric != is_number(words[-1])))

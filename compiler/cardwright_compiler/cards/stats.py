@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from cardwright._names import nearest, spoken
+from cardwright.contract.catalog import Shape
+from cardwright.contract.names import nearest, spoken
 
-from ..check.model import Field, Rules
 from ..diagnostics import Rejected
+from ..model.rules import Field, Rules
 from .pool import Stat
 from .tree import Text
 from .words import Wording, Words, is_number, split
@@ -20,9 +21,9 @@ def read_stat(rules: Rules, stat: Field, entry: Text, line: Wording, start: int)
     by_words = {split(name): name for name in choices}
     if words in by_words:
         return Stat(choices[by_words[words]], by_words[words], entry)
-    if stat.type.shape == "set" and all(names := [by_words.get(part, "") for part in _parts(words)]):
+    if stat.type.shape == Shape.SET and all(names := [by_words.get(part, "") for part in _parts(words)]):
         return Stat(sum({choices[name] for name in names}), " & ".join(names), entry)
-    number = _number(words) if stat.type.shape == "number" else None
+    number = _number(words) if stat.type.shape == Shape.NUMBER else None
     if number is not None and stat.type.low <= number <= stat.type.high:
         return Stat(number, number, entry)
     name = spoken(stat.name)
@@ -42,10 +43,10 @@ def read_stat(rules: Rules, stat: Field, entry: Text, line: Wording, start: int)
 def stat_words(rules: Rules, stat: Field) -> dict[str, int]:
     """The words that may be typed for a stat, with their values."""
     found = {spoken(word): value for word, value in stat.words.items()}
-    if stat.type.shape == "flag":
+    if stat.type.shape == Shape.FLAG:
         return {"yes": 1, "no": 0, **found}
-    if stat.type.shape in ("member", "set") and stat.type.of in rules.domains:
-        is_set = stat.type.shape == "set"
+    if stat.type.shape in (Shape.MEMBER, Shape.SET) and stat.type.of in rules.domains:
+        is_set = stat.type.shape == Shape.SET
         names = enumerate(rules.domains[stat.type.of].members)
         found = {**{spoken(name): 1 << number if is_set else number for number, name in names}, **found}
         if is_set or stat.type.maybe:
@@ -55,10 +56,10 @@ def stat_words(rules: Rules, stat: Field) -> dict[str, int]:
 
 def expected_value(rules: Rules, stat: Field) -> str:
     words = list(stat_words(rules, stat))
-    if stat.type.shape == "number":
+    if stat.type.shape == Shape.NUMBER:
         return " or ".join([f"a number from {stat.type.low} to {stat.type.high}", *(f'"{w}"' for w in words)])
     listed = ", ".join(words[:16]) + (", ..." if len(words) > 16 else "")
-    return f'one or more of {listed}, joined by "&"' if stat.type.shape == "set" else f"one of {listed}"
+    return f'one or more of {listed}, joined by "&"' if stat.type.shape == Shape.SET else f"one of {listed}"
 
 
 def _number(words: Words) -> int | None:

@@ -6,7 +6,7 @@ import re
 import textwrap
 from dataclasses import dataclass
 
-from cardwright._names import PLAIN_PUNCTUATION
+from cardwright.contract.names import PLAIN_PUNCTUATION
 
 from ..diagnostics import Span
 

@@ -8,14 +8,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from cardwright._catalog import Mention
-from cardwright._layout import members
-from cardwright._names import fold, spoken
+from cardwright.contract.catalog import Mention, Shape
+from cardwright.contract.layout import members
+from cardwright.contract.names import fold, spoken
 
-from ..check.model import Rules, Slot
+from ..model.phrases import Slot, SlotForm
+from ..model.rules import Rules
 from .words import Words, as_a_line, is_number, split
 
-NAMING_FORMS = ("name", "card", "own_name")
+NAMING_FORMS = (SlotForm.NAME, SlotForm.CARD, SlotForm.OWN_NAME)
 LIST_JOINS = ((",", "and"), (",", "or"), (",", "&"), (",",), ("&",), ("and",), ("or",))
 _MOST_DIGITS = 12
 
@@ -39,7 +40,7 @@ class Leaf(NamedTuple):
 
 def leaf_of(slot: Slot) -> Leaf:
     return Leaf(
-        slot.form, slot.of, slot.low, slot.high, slot.allowed, slot.count, slot.type.shape == "member"
+        slot.form, slot.of, slot.low, slot.high, slot.allowed, slot.count, slot.type.shape == Shape.MEMBER
     )
 
 
@@ -88,15 +89,15 @@ class Values:
         self._members: dict[Leaf, dict[str, list[tuple[Words, int]]]] = {}
 
     def find(self, leaf: Leaf, words: Words, start: int, context: Context) -> Found:
-        if leaf.form in ("number", "signed"):
+        if leaf.form in (SlotForm.NUMBER, SlotForm.SIGNED):
             return _numbers(leaf, words, start)
-        if leaf.form == "range":
+        if leaf.form == SlotForm.RANGE:
             return _ranges(leaf, words, start)
-        if leaf.form == "member":
+        if leaf.form == SlotForm.MEMBER:
             return self._member(leaf, words, start)
-        if leaf.form == "list":
+        if leaf.form == SlotForm.LIST:
             return self._list(leaf, words, start, 0)
-        if leaf.form == "own_name":
+        if leaf.form == SlotForm.OWN_NAME:
             return _own_name(words, start, context.own_name)
         return _mentions(leaf, words, start, context.names)
 
@@ -124,31 +125,35 @@ class Values:
 
     def written(self, leaf: Leaf, value: int) -> str:
         """A value as a card would print it."""
-        if leaf.form == "signed":
+        if leaf.form == SlotForm.SIGNED:
             return f"{value:+}"
-        if leaf.form == "range":
+        if leaf.form == SlotForm.RANGE:
             numbers = list(members(value))
             is_run = len(numbers) > 1 and numbers[-1] - numbers[0] == len(numbers) - 1
             return f"{numbers[0]}-{numbers[-1]}" if is_run else ", ".join(map(str, numbers))
-        if leaf.form in ("member", "list"):
-            mask = value if leaf.form == "list" else 1 << value if value >= 0 else 0
+        if leaf.form in (SlotForm.MEMBER, SlotForm.LIST):
+            mask = value if leaf.form == SlotForm.LIST else 1 << value if value >= 0 else 0
             return " & ".join(name for name, number in self.choices(leaf).items() if mask >> number & 1)
-        return str(value) if leaf.form == "number" else ""
+        return str(value) if leaf.form == SlotForm.NUMBER else ""
 
     def expected(self, leaf: Leaf) -> str:
         """What may be typed, in a few words."""
-        if leaf.form in ("member", "list"):
+        if leaf.form in (SlotForm.MEMBER, SlotForm.LIST):
             names = list(self.choices(leaf))
             listed = ", ".join(names[:16]) + (", ..." if len(names) > 16 else "")
-            return f"one of {listed}" if leaf.form == "member" else f'one or more of {listed}, joined by "&"'
-        if leaf.form == "range":
+            return (
+                f"one of {listed}"
+                if leaf.form == SlotForm.MEMBER
+                else f'one or more of {listed}, joined by "&"'
+            )
+        if leaf.form == SlotForm.RANGE:
             high = max(leaf.low, (leaf.low + leaf.high) // 2)
             return f"a range within {leaf.low}-{leaf.high}, such as {leaf.low}-{high}, {high}+ or {high}"
-        if leaf.form == "own_name":
+        if leaf.form == SlotForm.OWN_NAME:
             return "words from this card's own name"
         if leaf.form in NAMING_FORMS:
             return f"the name of a {spoken(leaf.of)} card"
-        if leaf.form == "signed":
+        if leaf.form == SlotForm.SIGNED:
             return "a number with its sign, such as +1 or -1"
         return f"a number from {leaf.low} to {leaf.high}"
 
@@ -161,7 +166,7 @@ def _number_at(words: Words, position: int) -> int | None:
 def _numbers(leaf: Leaf, words: Words, start: int) -> Found:
     signed = words[start] in ("+", "-")
     number = _number_at(words, start + signed)
-    if number is not None and (signed == (leaf.form == "signed") or (not signed and not number)):
+    if number is not None and (signed == (leaf.form == SlotForm.SIGNED) or (not signed and not number)):
         number = -number if words[start] == "-" else number
         if leaf.low <= number <= leaf.high:
             yield start + signed + 1, number
@@ -195,7 +200,7 @@ def _mentions(leaf: Leaf, words: Words, start: int, names: Names) -> Found:
 
 
 def _bare_mentions(leaf: Leaf, words: Words, start: int, names: Names) -> Found:
-    brings = leaf.form == "card"
+    brings = leaf.form == SlotForm.CARD
     for end in range(start + 1, min(len(words), start + names.longest.get(words[start], 0)) + 1):
         alike = names.by_words.get(words[start:end], ())
         for name in sorted({fold(n.name) for n in alike if n.kind == leaf.of and not (brings and n.is_part)}):

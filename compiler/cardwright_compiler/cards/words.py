@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from cardwright._names import INVISIBLE, fold
+from cardwright.contract.names import INVISIBLE, fold
 
 from .tree import ALTERNATIVE
 

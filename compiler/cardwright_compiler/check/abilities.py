@@ -4,23 +4,31 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from cardwright.contract.abilities import NodeColumn
+from cardwright.contract.catalog import DomainSort, SlotRole
+
 from ..diagnostics import Rejected
 from ..ir import build
 from ..ir.nodes import Argument, Call, Expr, Invoke, Read
+from ..ir.operations import Operation
 from ..ir.types import FLAG, HOLDER, NODE, NUMBER, PLAYER, member_of
 from ..ir.variables import MEMORY, RUNNING_SLOT, of_node
+from ..model import linked
+from ..model.handlers import HOLDER_PARAMETER, NODE_PARAMETER
+from ..model.linked import Method
+from ..model.phrases import Slot, SlotForm
+from ..model.rules import Pronoun
 from ..syntax import tree as t
 from . import calls, expressions, slots
 from .coercion import mismatch
-from .model import Pronoun, Slot
-from .scope import HOLDER_PARAMETER, NODE_PARAMETER, PhraseScope, Scope
+from .scope import PhraseScope, Scope
 
 Arguments = tuple[t.Node, ...]
 
 
 def names(scope: Scope) -> list[str]:
     within = scope.phrase
-    return [*(slot.name for slot in within.phrase.slots), *within.memory, "this", "you"] if within else []
+    return [*(slot.name for slot in within.slots), *within.memory, "this", "you"] if within else []
 
 
 def enclosing(scope: Scope, node: t.Node, what: str) -> PhraseScope:
@@ -42,15 +50,11 @@ def enclosing(scope: Scope, node: t.Node, what: str) -> PhraseScope:
 
 
 def slot_named(scope: Scope, name: str) -> Slot | None:
-    return (
-        next((slot for slot in scope.phrase.phrase.slots if slot.name == name), None)
-        if scope.phrase
-        else None
-    )
+    return next((slot for slot in scope.phrase.slots if slot.name == name), None) if scope.phrase else None
 
 
 def argument(within: PhraseScope, slot: Slot) -> Expr:
-    listed = within.phrase.slots
+    listed = within.slots
     position = next(n for n, other in enumerate(listed) if other is slot)
     return Argument(slot.type, NODE_PARAMETER, tuple(other.type for other in listed[:position]))
 
@@ -64,8 +68,10 @@ def this(within: PhraseScope, node: t.Node) -> Expr:
 
 
 def memory_cell(within: PhraseScope, name: str) -> Read:
-    row = build.arithmetic("multiply", HOLDER_PARAMETER, of_node("shared", NODE_PARAMETER), 0)
-    start = build.add(of_node("memory", NODE_PARAMETER), within.memory[name][0])
+    row = build.arithmetic(
+        Operation.MULTIPLY, HOLDER_PARAMETER, of_node(NodeColumn.SHARED, NODE_PARAMETER), 0
+    )
+    start = build.add(of_node(NodeColumn.MEMORY, NODE_PARAMETER), within.memory[name][0])
     return build.read(MEMORY, build.add(start, build.scaled(row, len(within.memory))))
 
 
@@ -73,18 +79,20 @@ def pronoun(scope: Scope, name: t.Name) -> Pronoun:
     if name.text not in scope.rules.pronouns:
         raise scope.checker.unknown(name, "pronoun", scope.rules.pronouns)
     found = scope.rules.pronouns[name.text]
-    enclosing(scope, name, f'"{name.text}"').phrase.uses_pronouns |= not found.has_start
+    within = enclosing(scope, name, f'"{name.text}"')
+    if not found.has_start:
+        within.footprint = replace(within.footprint, uses_pronouns=True)
     scope.touches_pronouns = True
     return found
 
 
 def is_tracked(scope: Scope, found: Pronoun) -> bool:
     domain = scope.rules.domains.get(found.variable.type.of)
-    return domain is not None and domain.sort in ("kind", "grid", "player")
+    return domain is not None and domain.sort in (DomainSort.KIND, DomainSort.GRID, DomainSort.PLAYER)
 
 
 def reference(scope: Scope, name: t.Name, arguments: Arguments) -> Expr | None:
-    if (slot := slot_named(scope, name.text)) is not None and (slot.role != "value" or not arguments):
+    if (slot := slot_named(scope, name.text)) is not None and (slot.role != SlotRole.VALUE or not arguments):
         return _slot_value(scope, name, slot, arguments)
     if arguments:
         return None
@@ -93,24 +101,25 @@ def reference(scope: Scope, name: t.Name, arguments: Arguments) -> Expr | None:
         return (
             this(within, name)
             if name.text == "this"
-            else Call(PLAYER.or_none, "ability controller", (scope.node,))
+            else Call(PLAYER.or_none, linked.CONTROLLER, (scope.node,))
         )
     if scope.phrase and name.text in scope.phrase.memory:
         within = enclosing(scope, name, "What a phrase remembers")
         return build.convert(memory_cell(within, name.text), within.memory[name.text][1])
     if name.text in scope.rules.pronouns:
         found = pronoun(scope, name)
-        if scope.phrase and is_tracked(scope, found) and name.text not in scope.phrase.phrase.assigns:
-            scope.phrase.phrase.reads.add(name.text)
+        if scope.phrase and is_tracked(scope, found) and name.text not in scope.phrase.footprint.assigns:
+            footprint = scope.phrase.footprint
+            scope.phrase.footprint = replace(footprint, reads=footprint.reads | {name.text})
         return build.read(found.variable)
     return None
 
 
 def _slot_value(scope: Scope, name: t.Name, slot: Slot, arguments: Arguments) -> Expr:
     within = enclosing(scope, name, f'What "{name.text}" does')
-    if slot.role == "value":
+    if slot.role == SlotRole.VALUE:
         return argument(within, slot)
-    if slot.form != "vocabulary" or slot.of == "trigger":
+    if slot.form != SlotForm.VOCABULARY or slot.of == "trigger":
         use = f'"on {name.text}:"' if slot.of == "trigger" else '"includes", "grants" or "give"'
         raise Rejected("misplaced", name.span, f'"{name.text}" has no value.', f"Use it with {use}.")
     enclosing(scope, name, "the piece that has it")
@@ -118,7 +127,7 @@ def _slot_value(scope: Scope, name: t.Name, slot: Slot, arguments: Arguments) ->
     values = calls.checked_arguments(scope, name, replace(vocabulary, name=name.text), arguments)
     scope.touches_pronouns = True
     return calls.invoke(
-        scope, name, f"do {slot.of}", vocabulary, [argument(within, slot), HOLDER_PARAMETER, *values]
+        scope, name, Method.DO.of(slot.of), vocabulary, [argument(within, slot), HOLDER_PARAMETER, *values]
     )
 
 
@@ -128,17 +137,19 @@ def built_in(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
         enclosing(scope, name, "source(...)")
         kind = scope.checker.kind(subject if isinstance(subject, t.Name) else name)
         of_type = member_of(kind.name).or_none
-        is_of_kind = build.equal(of_node("source_kind", scope.node), kind.number)
-        card = build.assume(of_node("source", scope.node), of_type)
+        is_of_kind = build.equal(of_node(NodeColumn.SOURCE_KIND, scope.node), kind.number)
+        card = build.assume(of_node(NodeColumn.SOURCE, scope.node), of_type)
         return build.either(of_type, is_of_kind, card, build.constant(of_type, -1))
     slot = slot_named(scope, subject.text) if isinstance(subject, t.Name) else None
-    if slot and name.text == "present" and slot.role == "value":
+    if slot and name.text == "present" and slot.role == SlotRole.VALUE:
         return _was_typed(scope, subject, slot)
-    if slot and name.text == "worth" and slot.form == "keyword":
+    if slot and name.text == "worth" and slot.form == SlotForm.KEYWORD:
         return Call(
-            NUMBER, "worth keyword", (argument(enclosing(scope, name, "worth(...)"), slot), HOLDER_PARAMETER)
+            NUMBER,
+            Method.WORTH.of("keyword"),
+            (argument(enclosing(scope, name, "worth(...)"), slot), HOLDER_PARAMETER),
         )
-    is_phrase = slot is not None and slot.role == "phrase" and slot.of != "trigger"
+    is_phrase = slot is not None and slot.role == SlotRole.PHRASE and slot.of != "trigger"
     if slot is None or not (is_phrase or name.text == "present"):
         hint = "Give the name of one of this phrase's vocabulary slots."
         raise Rejected("wrong-arguments", subject.span, f"{name.text}(...) asks about a slot's phrase.", hint)
@@ -151,7 +162,7 @@ def built_in(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
     values = calls.checked_arguments(scope, name, scope.rules.vocabularies[slot.of], arguments[1:])
     scope.touches_pronouns = True
     result = FLAG if name.text == "can" else NUMBER
-    return Call(result, f"{name.text} {slot.of}", (argument(within, slot), HOLDER_PARAMETER, *values))
+    return Call(result, Method(name.text).of(slot.of), (argument(within, slot), HOLDER_PARAMETER, *values))
 
 
 def _was_typed(scope: Scope, subject: t.Node, slot: Slot) -> Expr:
@@ -163,7 +174,8 @@ def _was_typed(scope: Scope, subject: t.Node, slot: Slot) -> Expr:
             f'"{slot.name}" reads the same whether it was typed or not.',
             hint,
         )
-    slot.awaits_test = False
+    if scope.phrase:
+        scope.phrase.awaiting_test.discard(slot.name)
     value = expressions.check(scope, subject)
     return build.negation(build.equal(value, build.constant(value.type, slot.default or 0)))
 
@@ -175,25 +187,24 @@ def holders(scope: Scope, node: t.Node) -> Expr:
     return found
 
 
-def given_ability(scope: Scope, ability: t.Name | t.Text, kind: str, role: str) -> Expr:
+def given_ability(scope: Scope, ability: t.Name | t.Text, kind: str, role: SlotRole) -> Expr:
     """The node in a keyword slot, or in a new slot for a line that the phrase spells out."""
     within = enclosing(scope, ability, "Giving an ability")
     if isinstance(ability, t.Text):
-        return argument(within, slots.literal(scope.checker, within.phrase, ability, kind, role))
+        return argument(within, slots.literal(within, ability, kind, role))
     slot = slot_named(scope, ability.text)
-    if slot is None or slot.form != "keyword":
-        known = [other.name for other in within.phrase.slots if other.form == "keyword"]
+    if slot is None or slot.form != SlotForm.KEYWORD:
+        known = [other.name for other in within.slots if other.form == SlotForm.KEYWORD]
         raise scope.checker.unknown(ability, "keyword slot", known)
     if slot.of != kind:
         message = f'"{slot.name}" is a keyword for {slot.of}, but it would go to a {kind}.'
         raise Rejected("wrong-type", ability.span, message, f'Declare the slot as "keyword for {kind}".')
-    if slot.role not in ("unused", role):
+    if slot.role not in (SlotRole.UNUSED, role):
         message = f'"{slot.name}" is already used in another way.'
         raise Rejected(
             "misplaced", ability.span, message, "A slot is included, granted or given, but only one."
         )
-    slot.role = role
-    return argument(within, slot)
+    return argument(within, within.change_slot(slot, replace(slot, role=role)))
 
 
 def _moment(scope: Scope, node: t.Node) -> Expr:
@@ -203,20 +214,20 @@ def _moment(scope: Scope, node: t.Node) -> Expr:
 def give(scope: Scope, node: t.Give) -> None:
     scope.must_act(node.span, "give an ability")
     pieces, until = scope.in_order(lambda: holders(scope, node.holders), lambda: _moment(scope, node.until))
-    ability = given_ability(scope, node.ability, pieces.type.of, "lasting")
+    ability = given_ability(scope, node.ability, pieces.type.of, SlotRole.LASTING)
     scope.touches_pronouns = True
-    scope.emit(Invoke(None, f"give to {pieces.type.of}", (build.convert(ability, NODE), pieces, until)))
+    scope.emit(Invoke(None, linked.give_to(pieces.type.of), (build.convert(ability, NODE), pieces, until)))
 
 
 def expire(scope: Scope, node: t.Expire | t.ExpireOn | t.ExpireThis) -> None:
     scope.must_act(node.span, "end an ability")
     if isinstance(node, t.Expire):
-        scope.emit(Invoke(None, "expire at", (_moment(scope, node.when),)))
+        scope.emit(Invoke(None, linked.EXPIRE_AT, (_moment(scope, node.when),)))
     elif isinstance(node, t.ExpireOn):
         pieces = holders(scope, node.holder)
-        scope.emit(Invoke(None, f"expire on {pieces.type.of}", (pieces,)))
+        scope.emit(Invoke(None, linked.expire_on(pieces.type.of), (pieces,)))
     else:
         enclosing(scope, node, '"this ability"')
         scope.touches_pronouns = True
         arguments = (scope.node, build.convert(HOLDER_PARAMETER, HOLDER), build.read(RUNNING_SLOT))
-        scope.emit(Invoke(None, "expire own", arguments))
+        scope.emit(Invoke(None, linked.EXPIRE_OWN, arguments))

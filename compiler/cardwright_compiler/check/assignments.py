@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from cardwright._engine import Fault
-from cardwright._names import nearest, spoken
+from cardwright.contract.catalog import Shape
+from cardwright.contract.codes import Fault
+from cardwright.contract.layout import SiteKind
+from cardwright.contract.names import nearest, spoken
+from cardwright.contract.variables import KindVariable
 
 from ..diagnostics import Rejected
 from ..ir import build
-from ..ir.nodes import Assign, Call, Const, Expr, Fail, If, Invoke, Local, Op, Read
+from ..ir.nodes import Assign, Call, Const, Expr, Fail, If, Invoke, Local, Op, Read, Space
+from ..ir.operations import Operation
 from ..ir.types import FLAG, NUMBER, TAGS, Type
+from ..model import linked
 from ..syntax import tree as t
 from . import abilities, calls, expressions, names, operators, pieces
 from .coercion import coerce, in_words
+from .messages import Message
 from .scope import Binding, Scope
-from .telling import Telling
 
 
 def let(scope: Scope, node: t.Let) -> None:
@@ -31,8 +36,8 @@ def let(scope: Scope, node: t.Let) -> None:
         raise
     local = scope.declare(name, of_type, assignable=True)
     if scope.acts and isinstance(value, Call) and _is_shown(scope, value.function):
-        told = Invoke(local, f"tell {value.function}", value.arguments)
-        scope.emit(If(Op(FLAG, "logging", ()), (told,), (Assign(local, value),)))
+        logged = Invoke(local, linked.logged(value.function), value.arguments)
+        scope.emit(If(build.logging(), (logged,), (Assign(local, value),)))
     else:
         scope.emit(Assign(local, value))
 
@@ -42,12 +47,12 @@ def _is_shown(scope: Scope, function: str) -> bool:
 
 
 def _inferred(scope: Scope, node: t.Let, found: Type) -> Type:
-    if found.shape not in ("number", "flag") and not found.of:
+    if found.shape not in (Shape.NUMBER, Shape.FLAG) and not found.of:
         hint = f'Give it a type, as in "let {node.name.text}: maybe Player = none".'
         raise Rejected(
             "wrong-type", node.value.span, f"This is {in_words(found)}, which tells no type.", hint
         )
-    if found.shape == "zone":
+    if found.shape == Shape.ZONE:
         name = node.name.text
         hint = f'Write "let {name}: set of {found.of}" or "let {name}: zone of {found.of}".'
         raise Rejected(
@@ -55,7 +60,7 @@ def _inferred(scope: Scope, node: t.Let, found: Type) -> Type:
         )
     if node.name.text not in scope.assigned:
         return found
-    return NUMBER if found.shape == "number" else found.or_none if found.shape == "member" else found
+    return NUMBER if found.shape == Shape.NUMBER else found.or_none if found.shape == Shape.MEMBER else found
 
 
 def _new_value(scope: Scope, node: t.Assign, current: Expr, of_type: Type) -> Expr:
@@ -86,12 +91,13 @@ def assign(scope: Scope, node: t.Assign) -> None:
         if target.text in scope.phrase.memory:
             current = expressions.check(scope, target)
             value = _new_value(scope, node, current, current.type)
-            scope.emit(build.write(abilities.memory_cell(scope.phrase, target.text), value))
+            kept = abilities.memory_cell(scope.phrase, target.text)
+            scope.emit(build.write(kept, build.convert(value, kept.type)))
             return
         if target.text in scope.rules.pronouns and node.operator == "=":
             cell = build.read(abilities.pronoun(scope, target).variable)
             scope.emit(build.write(cell, _new_value(scope, node, cell, cell.type)))
-            scope.phrase.phrase.assigns.add(target.text)
+            scope.phrase.note_assigned(target.text)
             return
     if isinstance(target, t.Attribute) and target.name.text in ("tags", "face"):
         _assign_printed(scope, node, target)
@@ -104,15 +110,17 @@ def _must_be_declared(scope: Scope, name: t.Name) -> None:
     if name.text in known or name.text in scope.checker.excused or name.text in scope.checker.uses_for:
         return
     meant = nearest(name.text, known)
-    hint = f'Did you mean "{meant}"? ' * bool(meant) + f'For a new variable, write "let {name.text} = ...".'
+    hint = f'For a new variable, write "let {name.text} = ...".'
+    if meant:
+        hint = f'Did you mean "{meant}"? {hint}'
     raise Rejected("unknown-name", name.span, f'There is no name "{name.text}".', hint)
 
 
 def announce_change(scope: Scope, node: t.Node, name: str, old: Expr, new: Expr) -> If:
-    telling = Telling(scope)
-    telling.add(f"changes {name} from ", telling.field("from", old), " to ", telling.field("to", new))
-    changed = build.conjunction(Op(FLAG, "logging", ()), build.negation(build.equal(old, new)))
-    return If(changed, (telling.log("change", "A rule", node),))
+    message = Message(scope)
+    message.add(f"changes {name} from ", message.field("from", old), " to ", message.field("to", new))
+    changed = build.conjunction(build.logging(), build.negation(build.equal(old, new)))
+    return If(changed, (message.log(SiteKind.CHANGE, "A rule", node),))
 
 
 def _fixed(node: t.Assign, hint: str) -> Rejected:
@@ -126,17 +134,19 @@ def _held(scope: Scope, cell: Read) -> Read:
 
 def _assign_field(scope: Scope, node: t.Assign) -> None:
     found = expressions.check(scope, node.target)
-    cell, member = found.operands if isinstance(found, Op) and found.name == "contains" else (found, None)
-    if not isinstance(cell, Read) or cell.variable.space != "state" or not _names_a_field(node.target):
+    cell, member = (
+        found.operands if isinstance(found, Op) and found.operation == Operation.CONTAINS else (found, None)
+    )
+    if not isinstance(cell, Read) or cell.variable.space != Space.STATE or not _names_a_field(node.target):
         hint = "Only variables and fields can. Printed stats, options and constants stay as they are."
-        raise _fixed(node, 'Move pieces with "put ... into ...".' if found.type.shape == "zone" else hint)
-    if any(cell.variable.name == f"{kind}.zone" for kind in scope.rules.kinds):
+        raise _fixed(node, 'Move pieces with "put ... into ...".' if found.type.shape == Shape.ZONE else hint)
+    if cell.variable.role is KindVariable.ZONE:
         raise _fixed(node, 'Move pieces with "put ... into ...".')
     cell = _held(scope, cell)
-    if any(cell.variable.name == f"{kind.name}.owner" and kind.secret for kind in scope.rules.kinds.values()):
-        scope.rules.kinds[cell.variable.name.removesuffix(".owner")].changes_owner = True
+    if cell.variable.role is KindVariable.OWNER and scope.rules.kinds[cell.variable.kind].secret:
+        scope.rules.kinds[cell.variable.kind].changes_owner = True
         owner = _new_value(scope, node, cell, cell.type)
-        scope.emit(Invoke(None, f"set {cell.variable.name}", (*cell.indexes, owner)))
+        scope.emit(Invoke(None, linked.set_owner(cell.variable.kind), (*cell.indexes, owner)))
         return
     if member is None:
         scope.emit(build.write(cell, _new_value(scope, node, cell, cell.type)))
@@ -164,7 +174,7 @@ def _assign_printed(scope: Scope, node: t.Assign, target: t.Attribute) -> None:
         if kind.faces == 1:
             raise _fixed(node, f'Give the kind {kind.name} a line such as "faces up to 2".')
         face = scope.hold(_new_value(scope, node, pieces.face_of(scope, piece), variables.face.type), "face")
-        missing = build.op("at_most", FLAG, build.read(variables.faces, piece), face)
+        missing = build.op(Operation.AT_MOST, FLAG, build.read(variables.faces, piece), face)
         scope.emit(
             If(missing, (Fail(Fault.OUT_OF_RANGE, place),)),
             build.write(build.read(variables.face, piece), face),
@@ -173,7 +183,7 @@ def _assign_printed(scope: Scope, node: t.Assign, target: t.Attribute) -> None:
     if not kind.changing_tags:
         raise _fixed(node, f'List the tags that may change in the kind {kind.name}, after "changing tags".')
     tags = _new_value(scope, node, pieces.tags_of(scope, piece), TAGS)
-    changes = scope.hold(build.op("toggle", TAGS, tags, pieces.printed_tags(scope, piece)), "changes")
+    changes = scope.hold(build.op(Operation.TOGGLE, TAGS, tags, pieces.printed_tags(scope, piece)), "changes")
     fixed = build.occupied(build.difference(changes, Const(TAGS, kind.changing_tags)))
     scope.emit(
         If(fixed, (Fail(Fault.FIXED_TAG, place),)),

@@ -5,14 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from cardwright.contract.catalog import Shape
+
 from ..diagnostics import Rejected
 from ..ir import build
 from ..ir.nodes import Call, Const, Expr, Invoke
+from ..ir.operations import Operation
 from ..ir.types import FLAG, NUMBER, PLAYER, VOID, Type, between, member_of, set_of
+from ..model import linked
+from ..model.rules import RoutineSort, Signature
 from ..syntax import tree as t
 from . import abilities, expressions, names
 from .coercion import as_set, coerce, fit, mismatch
-from .model import Signature
 from .scope import Scope
 
 Arguments = tuple[t.Node, ...]
@@ -23,7 +27,7 @@ def call(scope: Scope, node: t.Call, callee: t.Name | t.Attribute, hint: Type | 
     if isinstance(callee, t.Name) and callee.text in BUILT_IN and callee.text not in scope.checker.taken:
         fewest, most, built_in = BUILT_IN[callee.text]
         if not fewest <= len(arguments) <= most:
-            wanted = f"{fewest} argument{'s' * (fewest > 1)}" + (" or more" if most > fewest else "")
+            wanted = f"{fewest} argument{'s' if fewest > 1 else ''}" + (" or more" if most > fewest else "")
             hint_text = "See Expressions in the language reference."
             raise Rejected("wrong-arguments", node.span, f"{callee.text} takes {wanted}.", hint_text)
         return built_in(scope, callee, arguments)
@@ -51,7 +55,7 @@ def routine(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
         signature, values = candidates[0], checked_arguments(scope, name, candidates[0], arguments)
     else:
         signature, values = _overload(scope, name, candidates, arguments)
-    if signature.sort == "action":
+    if signature.sort == RoutineSort.ACTION:
         hint = f'Write "any {name.text}(...)" in a menu, or offered({name.text}(...)).'
         raise Rejected("misplaced", name.span, "An action is not called; a player picks it.", hint)
     return invoke(scope, name, signature.function, signature, values)
@@ -93,7 +97,7 @@ def _overload(
     return fitting[0][1:]
 
 
-def hook(scope: Scope, name: t.Name, sort: str) -> Signature:
+def hook(scope: Scope, name: t.Name, sort: RoutineSort) -> Signature:
     found = scope.rules.routines.get(name.text)
     if not found or found[0].sort != sort:
         known = [other[0].name for other in scope.rules.routines.values() if other[0].sort == sort]
@@ -108,11 +112,11 @@ def action(scope: Scope, node: t.Node) -> tuple[str, list[Expr]]:
     callee, arguments = (node.callee, node.arguments or ()) if isinstance(node, t.Call) else (node, ())
     if not isinstance(callee, t.Name):
         raise Rejected("wrong-type", node.span, "An action is needed here.", "Write its name and arguments.")
-    return callee.text, checked_arguments(scope, callee, hook(scope, callee, "action"), arguments)
+    return callee.text, checked_arguments(scope, callee, hook(scope, callee, RoutineSort.ACTION), arguments)
 
 
 def offers(name: str, values: Sequence[Expr]) -> Expr:
-    return Call(set_of("offers"), f"offers of {name}", tuple(values))
+    return Call(set_of("offers"), linked.offers_of(name), tuple(values))
 
 
 def member_at(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
@@ -122,51 +126,55 @@ def member_at(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
         )
     position = expressions.typed(scope, arguments[0], NUMBER)
     everyone = scope.checker.everyone(name.text)
-    return build.op("member_at", member_of(name.text), position, everyone, place=scope.place(name))
+    return build.op(Operation.MEMBER_AT, member_of(name.text), position, everyone, place=scope.place(name))
 
 
 def _count(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
     value = expressions.check(scope, arguments[0])
-    if value.type.shape != "pool":
+    if value.type.shape != Shape.POOL:
         if len(arguments) > 1:
             raise mismatch(arguments[0], value.type, "a pool", "For sets, write count(A & B).")
         members = as_set(scope, value, arguments[0])
-        return build.op("count", between(0, scope.rules.domains[members.type.of].size), members)
+        return build.op(Operation.COUNT, between(0, scope.rules.domains[members.type.of].size), members)
     wanted = set_of(value.type.of)
     everything = Const(wanted, (1 << min(16, scope.rules.domains[wanted.of].size)) - 1)
     faces = (
         partial(expressions.typed, scope, arguments[1], wanted) if len(arguments) > 1 else lambda: everything
     )
-    return build.op("pool_count", between(0, 240), *scope.in_order(lambda: value, faces))
+    return build.op(Operation.POOL_COUNT, between(0, 240), *scope.in_order(lambda: value, faces))
 
 
 def _faces(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
     pool = expressions.check(scope, arguments[0])
-    if pool.type.shape != "pool":
+    if pool.type.shape != Shape.POOL:
         raise mismatch(arguments[0], pool.type, "a pool")
-    return build.op("pool_faces", set_of(pool.type.of), pool)
+    return build.op(Operation.POOL_FACES, set_of(pool.type.of), pool)
 
 
 def _end(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
-    return build.first(expressions.members(scope, arguments[0]), name.text)
+    return build.first(
+        expressions.members(scope, arguments[0]), Operation.FIRST if name.text == "first" else Operation.LAST
+    )
 
 
 def _extreme(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
     best, *others = scope.in_order(*(partial(expressions.typed, scope, node, NUMBER) for node in arguments))
     for other in others:
-        best = build.arithmetic(name.text, best, other, 0)
+        best = build.arithmetic(Operation.MIN if name.text == "min" else Operation.MAX, best, other, 0)
     return best
 
 
 def _abs(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
     value = expressions.typed(scope, arguments[0], NUMBER)
     low, high = build.bounds(value)
-    return build.op("abs", between(0, max(-low, high)), value, place=scope.place(name) * (low == NUMBER.low))
+    return build.op(
+        Operation.ABS, between(0, max(-low, high)), value, place=scope.place(name) if low == NUMBER.low else 0
+    )
 
 
 def as_number(scope: Scope, node: t.Node, value: Expr) -> Expr:
     found = value.type
-    if found.shape == "member" and found.of:
+    if found.shape == Shape.MEMBER and found.of:
         return build.convert(value, between(-found.maybe, scope.rules.domains[found.of].size - 1))
     return build.convert(value, between(0, 1)) if found == FLAG else coerce(scope, value, NUMBER, node)
 
@@ -177,7 +185,7 @@ def _number(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
 
 def piece(scope: Scope, node: t.Node) -> Expr:
     value = expressions.check(scope, node)
-    if value.type.shape != "member" or value.type.of not in scope.rules.kinds:
+    if value.type.shape != Shape.MEMBER or value.type.of not in scope.rules.kinds:
         raise mismatch(node, value.type, "a piece")
     return build.present(value, scope.place(node))
 
@@ -196,7 +204,7 @@ def _face_with(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
         partial(piece, scope, arguments[0]), partial(expressions.typed, scope, arguments[1], member_of("Tag"))
     )
     return Call(
-        between(-1, scope.rules.kinds[card.type.of].faces - 1), f"{card.type.of} face with", (card, tag)
+        between(-1, scope.rules.kinds[card.type.of].faces - 1), linked.face_with(card.type.of), (card, tag)
     )
 
 

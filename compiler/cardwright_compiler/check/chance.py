@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from cardwright.contract.catalog import Shape
+from cardwright.contract.layout import SiteKind
+
 from ..diagnostics import Rejected
 from ..ir import build
 from ..ir.nodes import Assign, Const, Expr, Pick, Roll, Site
+from ..ir.operations import Operation
 from ..ir.types import NUMBER
 from ..syntax import tree as t
 from . import expressions, statements
 from .coercion import mismatch
+from .messages import Message
 from .scope import Scope
-from .telling import Telling
 
 
 def roll(scope: Scope, node: t.Roll) -> Expr:
@@ -20,18 +24,18 @@ def roll(scope: Scope, node: t.Roll) -> Expr:
         raise scope.checker.unknown(node.die, "die", scope.rules.dice)
     of_type, faces = scope.rules.dice[name]
     result = scope.local("die", of_type)
-    telling = Telling(scope)
-    shown = telling.field("result", result)
+    message = Message(scope)
+    shown = message.field("result", result)
     if node.roller is None:
-        telling.add(f"The {name.replace('_', ' ')} die shows " if of_type.of else f"The {name} shows ", shown)
+        message.add(f"The {name.replace('_', ' ')} die shows " if of_type.of else f"The {name} shows ", shown)
     else:
         roller = expressions.check(scope, node.roller)
-        if roller.type.shape != "member" or not roller.type.of:
+        if roller.type.shape != Shape.MEMBER or not roller.type.of:
             raise mismatch(node.roller, roller.type, "a piece or a player")
-        telling.add(telling.field("roller", roller), " rolls ", shown)
+        message.add(message.field("roller", roller), " rolls ", shown)
     if node.purpose:
-        telling.add(" for ").quote(node.purpose)
-    log = telling.log("roll", name, node, faces=faces)
+        message.add(" for ").quote(node.purpose)
+    log = message.log(SiteKind.ROLL, name, node, faces=faces)
     once = (Roll(result, log.site), log)
     if node.count is None:
         scope.emit(*once)
@@ -42,7 +46,11 @@ def roll(scope: Scope, node: t.Roll) -> Expr:
     count = expressions.typed(scope, node.count, NUMBER)
     pool = scope.local("pool", scope.checker.pool_of(of_type.of or "number", node.span))
     grown = build.op(
-        "pool_add", pool.type, pool, build.op("pool_of", pool.type, result), place=scope.place(node)
+        Operation.POOL_ADD,
+        pool.type,
+        pool,
+        build.op(Operation.POOL_OF, pool.type, result),
+        place=scope.place(node),
     )
     scope.emit(Assign(pool, Const(pool.type, 0)))
     statements.repeat(scope, node, count, (*once, Assign(pool, grown)))
@@ -53,6 +61,8 @@ def pick(scope: Scope, node: t.RandomPick) -> Expr:
     scope.must_act(node.span, "pick at random")
     source = expressions.members(scope, node.source)
     result = scope.local("picked", source.type.member)
-    site = Site("pick", source.type.of, scope.place(node), ("At random: ", 0), (("result", result.type),))
+    site = Site(
+        SiteKind.PICK, source.type.of, scope.place(node), ("At random: ", 0), (("result", result.type),)
+    )
     scope.emit(Pick(result, site, source))
     return result

@@ -2,10 +2,28 @@
 
 from __future__ import annotations
 
+from cardwright.contract.layout import SiteKind
+
 from ..diagnostics import Rejected
 from ..ir import build
-from ..ir.nodes import Assign, Body, Call, Case, Choose, Const, Expr, Fold, Group, Invoke, Local, Site, Switch
+from ..ir.nodes import (
+    Assign,
+    Body,
+    Call,
+    Case,
+    Choose,
+    Const,
+    Expr,
+    Fold,
+    FoldKind,
+    Group,
+    Invoke,
+    Local,
+    Site,
+    Switch,
+)
 from ..ir.types import FLAG, NUMBER, PLAYER, between, member_of
+from ..model import linked
 from ..syntax import tree as t
 from ..syntax.texts import Hole, split_holes
 from . import calls, expressions, statements
@@ -47,7 +65,7 @@ def _ask(
     optional: bool = False,
 ) -> Local:
     chosen = scope.local("option", between(-1, len(groups) - 1))
-    site = Site("choice", "choice", scope.place(node), secret=bool(node.secretly))
+    site = Site(SiteKind.CHOICE, "choice", scope.place(node), secret=bool(node.secretly))
     scope.emit(Choose(chosen, site, player, tuple(groups), optional))
     return chosen
 
@@ -121,7 +139,7 @@ def _option(scope: Scope, item: t.MenuOption) -> tuple[Group, Body]:
         member = scope.declare(item.member.text, options.type.member)
         if item.guard:
             test = expressions.asked(scope, item.guard)
-            options = Fold(options.type, "every", member, options, test, build.TRUE, scope.place(item))
+            options = Fold(options.type, FoldKind.EVERY, member, options, test, build.TRUE, scope.place(item))
     else:
         options = expressions.asked(scope, item.guard)
     return Group(text, options, score(scope, item.preference), member), statements.block(scope, item.body)
@@ -133,5 +151,8 @@ def _offers(scope: Scope, item: t.MenuOffers) -> tuple[Group, Body]:
     offer = scope.local("offer", member_of("offers"))
     offers = calls.offers(name, values)
     options = build.either(offers.type, expressions.asked(scope, item.guard), offers, Const(offers.type, 0))
-    group = Group(name, options, Call(NUMBER, f"score of {name}", (offer, *values)), offer)
-    return group, (Invoke(None, f"take {name}", (offer, *values)), *statements.block(scope, item.body or ()))
+    group = Group(name, options, Call(NUMBER, linked.score_of(name), (offer, *values)), offer)
+    return group, (
+        Invoke(None, linked.take(name), (offer, *values)),
+        *statements.block(scope, item.body or ()),
+    )

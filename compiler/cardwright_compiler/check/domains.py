@@ -5,19 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable
 from string import ascii_lowercase
 
-from cardwright._engine import MOST_LASTING, MOST_MEMORY, MOST_PLAYERS
-from cardwright._names import fold_word
+from cardwright.contract.catalog import DomainSort
+from cardwright.contract.codes import MOST_LASTING, MOST_MEMORY, MOST_PLAYERS
+from cardwright.contract.names import fold_word
+from cardwright.contract.variables import zones_domain
 
 from ..diagnostics import Rejected, Span
 from ..ir.build import MOST_MEMBERS
 from ..ir.nodes import Const
 from ..ir.types import NUMBER, between, member_of
+from ..ir.variables import groups_domain, listeners_domain
+from ..model.rules import CardType, Domain, Kind
 from ..syntax import declarations as d
 from ..syntax import tree as t
+from ..syntax.declarations import ClauseWord
+from ..syntax.modules import Declarations
 from . import expressions, names
 from .checker import Checker
-from .model import CardType, Domain, Kind
-from .modules import Declarations
 from .scope import Scope
 
 CAPACITIES = {
@@ -43,19 +47,19 @@ def too_many(span: Span, what: str, most: int, fewest: int = 1) -> Rejected:
 
 def declare_domains(checker: Checker, declared: Declarations) -> None:
     domains = checker.rules.domains
-    domains["number"] = Domain("number", "number", 64)
-    domains["Tag"] = Domain("Tag", "tag", 0)
-    domains["Player"] = Domain("Player", "player", _most_players(declared))
-    domains["Section"] = Domain("Section", "enum", 0)
+    domains["number"] = Domain("number", DomainSort.NUMBER, 64)
+    domains["Tag"] = Domain("Tag", DomainSort.TAG, 0)
+    domains["Player"] = Domain("Player", DomainSort.PLAYER, _most_players(declared))
+    domains["Section"] = Domain("Section", DomainSort.ENUM, 0)
     for name in _INTERNAL:
-        domains[name] = Domain(name, "internal", CAPACITIES.get(name, 1))
+        domains[name] = Domain(name, DomainSort.INTERNAL, CAPACITIES.get(name, 1))
     sections = [name for found in declared.of(d.Sections) for name in found.members]
     for name in dict.fromkeys(["main", "spare", *(name.text for name in sections)]):
         _add_member(checker, domains["Section"], name)
     for enum in declared.of(d.Enum):
         with checker.declaring(enum.name.text, *(member.text for member in enum.members)):
             _check_distinct(checker, enum.members)
-            domain = _new_domain(checker, enum.name, "enum", len(enum.members))
+            domain = _new_domain(checker, enum.name, DomainSort.ENUM, len(enum.members))
             for member in enum.members:
                 _add_member(checker, domain, member.text)
     for grid in declared.of(d.Grid):
@@ -72,7 +76,7 @@ def _most_players(declared: Declarations) -> int:
     counts = [2]
     for mode in declared.of(d.Mode):
         for clause in mode.clauses:
-            if isinstance(clause, d.Clause) and clause.word == "players":
+            if isinstance(clause, d.Clause) and clause.word == ClauseWord.PLAYERS:
                 counts += [count.value for count in clause.operands if isinstance(count, t.Integer)]
     return min(max(counts), MOST_PLAYERS)
 
@@ -87,7 +91,7 @@ def _check_distinct(checker: Checker, members: Iterable[t.Name]) -> None:
             raise Rejected("duplicate", member.span, f'"{member.text}" is built in.', "Pick another name.")
 
 
-def _new_domain(checker: Checker, name: t.Name, sort: str, size: int) -> Domain:
+def _new_domain(checker: Checker, name: t.Name, sort: DomainSort, size: int) -> Domain:
     if name.text in _INTERNAL:
         raise Rejected(
             "duplicate", name.span, f'"{name.text}" is built in.', "Begin the name with a capital."
@@ -109,7 +113,7 @@ def _add_member(checker: Checker, domain: Domain, name: str) -> int:
 def _grid(checker: Checker, grid: d.Grid) -> None:
     if not grid.rows or not all(0 < length <= 26 for length in grid.rows):
         raise too_many(grid.name.span, "cells in a row", 26)
-    domain = _new_domain(checker, grid.name, "grid", sum(grid.rows))
+    domain = _new_domain(checker, grid.name, DomainSort.GRID, sum(grid.rows))
     domain.rows, domain.hexagonal = list(grid.rows), grid.shape == "hex"
     for row, length in enumerate(grid.rows, 1):
         for column in range(length):
@@ -120,10 +124,10 @@ def _kind(checker: Checker, kind: d.Kind) -> None:
     rules, name = checker.rules, kind.name.text
     if len(rules.kinds) == MOST_KINDS:
         raise too_many(kind.name.span, "kinds", MOST_KINDS)
-    _new_domain(checker, kind.name, "kind", kind.capacity.value)
+    _new_domain(checker, kind.name, DomainSort.KIND, kind.capacity.value)
     rules.kinds[name] = Kind(name, len(rules.kinds), kind.span)
-    for table in ("zones", "listeners", "groups"):
-        rules.domains[f"{name} {table}"] = Domain(f"{name} {table}", "internal", 1)
+    for table in (zones_domain(name), listeners_domain(name), groups_domain(name)):
+        rules.domains[table] = Domain(table, DomainSort.INTERNAL, 1)
 
 
 def _tags(checker: Checker, declared: Declarations) -> None:

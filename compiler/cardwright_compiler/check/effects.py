@@ -2,21 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from ..diagnostics import Span
-from ..ir.nodes import Choose, Finish, Function, ModeIs, Pick, Read, Roll, Write
+from cardwright.contract.variables import KindVariable
+
+from ..diagnostics import Report, Span
+from ..ir.nodes import Choose, Declared, Finish, Function, ModeIs, Pick, Read, Roll, Write
 from ..ir.walk import callees, reachable, walk
+from ..model.rules import RoutineSort, Rules
 from .checker import Checker
 
-_PRINTED = ("all", "printed_tags", "tagged", "face", "faces", "changed_tags")
+_PRINTED = (
+    KindVariable.ALL,
+    KindVariable.PRINTED_TAGS,
+    KindVariable.TAGGED,
+    KindVariable.FACE,
+    KindVariable.FACES,
+    KindVariable.CHANGED_TAGS,
+    KindVariable.NAMED,
+    Declared.STAT,
+)
 
 
 class Reach:
-    def __init__(self, checker: Checker) -> None:
-        self._functions = checker.rules.functions
+    def __init__(self, rules: Rules) -> None:
+        self._functions = rules.functions
         self._calls = cache(lambda name: callees(self._functions[name]) if name in self._functions else [])
 
     def functions(
@@ -28,13 +41,13 @@ class Reach:
 
 def note_raised_events(checker: Checker) -> None:
     """Runs before linking, so a phrase is not held to raise what its slots or other handlers do."""
-    reach = Reach(checker)
-    events = {name for name, (first, *_) in checker.rules.routines.items() if first.sort == "event"}
+    reach = Reach(checker.rules)
+    events = {name for name, (first, *_) in checker.rules.routines.items() if first.sort == RoutineSort.EVENT}
     own = {phrase.number: list(phrase.methods.values()) for phrase in checker.rules.phrases}
     for listeners in checker.listeners.values():
         for listener in listeners:
             if listener.phrase:
-                own[listener.phrase.number].append(listener.function)
+                own[listener.phrase].append(listener.function)
 
     @cache
     def touched(name: str, how: Any) -> set[str]:
@@ -53,40 +66,40 @@ def note_raised_events(checker: Checker) -> None:
         name for name in events if all_touched(reach.functions([name], events.__contains__), Write) & in_play
     }
     of_battle = {found.variable.name for found in checker.rules.fields.values() if not found.of}
-    for phrase in checker.rules.phrases:
+    for position, phrase in enumerate(checker.rules.phrases):
         reached = list(reach.functions(own[phrase.number]))
-        phrase.raises = {function.name for function in reached} & events - departures
-        phrase.sees, phrase.sets = (all_touched(reached, how) & of_battle for how in (Read, Write))
+        footprint = replace(
+            phrase.footprint,
+            raises=frozenset({function.name for function in reached} & events - departures),
+            sees=frozenset(all_touched(reached, Read) & of_battle),
+            sets=frozenset(all_touched(reached, Write) & of_battle),
+        )
+        checker.rules.phrases[position] = replace(phrase, footprint=footprint)
 
 
-def check_reach(checker: Checker) -> None:
-    rules, reach = checker.rules, Reach(checker)
-    printed = {f"{name}.{variable}" for name in rules.kinds for variable in _PRINTED}
-    printed |= {stat.variable.name for kind in rules.kinds.values() for stat in kind.stats.values()}
-    asks_for_keyword = tuple(f"{kind} has " for kind in rules.kinds)
+def check_linked(rules: Rules, card_time: Sequence[str], report: Report) -> None:
+    """What a function reaches through handlers shows only once they are linked."""
+    reach = Reach(rules)
 
     def forbid(root: str, is_wrong: Callable[[object], bool], code: str, message: str, hint: str) -> None:
         span = rules.functions[root].span
         for function in reach.functions(
-            [root], lambda name: code == "not-printed" and name.startswith(asks_for_keyword)
+            [root], lambda name: code == "not-printed" and bool(rules.functions[name].keyword)
         ):
             if span and any(map(is_wrong, walk(function.body))):
                 related: list[tuple[Span, str]] = (
                     [(function.span, "It does so here.")] if function.span else []
                 )
-                checker.report.error(code, span, message, hint, related if function.name != root else ())
+                report.error(code, span, message, hint, related if function.name != root else ())
                 return
 
     def reads_the_battle(node: object) -> bool:
         return isinstance(node, Read | ModeIs)
 
     def reads_more_than_print(node: object) -> bool:
-        is_printed = isinstance(node, Read) and (
-            node.variable.name in printed or ".named." in node.variable.name
-        )
-        return reads_the_battle(node) and not is_printed
+        return reads_the_battle(node) and not (isinstance(node, Read) and node.variable.role in _PRINTED)
 
-    for name in checker.card_time:
+    for name in card_time:
         message = "This is worked out when a card is checked, but it reads the battle."
         forbid(
             name,
@@ -107,7 +120,7 @@ def check_reach(checker: Checker) -> None:
 
 def check_musters(checker: Checker) -> None:
     """Runs before linking. A handler that waits during muster aborts it instead."""
-    reach = Reach(checker)
+    reach = Reach(checker.rules)
     for mode in checker.rules.modes.values():
         for function in reach.functions([mode.muster] if mode.muster and mode.program == mode.name else []):
             if function.span and any(

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 
+from cardwright.contract.catalog import Shape
+
 from ..diagnostics import Rejected
 from ..ir import build
-from ..ir.nodes import Assign, Const, Expr, Fold, If
+from ..ir.nodes import Assign, Const, Expr, Fold, FoldKind, If
+from ..ir.operations import Operation
 from ..ir.types import FLAG, NUMBER, Type, between, set_of
 from ..syntax import tree as t
 from . import calls, chance, choices, names, operators
@@ -14,6 +17,7 @@ from .coercion import as_set, coerce, common_type, in_words, mismatch
 from .scope import Scope
 
 MOST_LISTED_DICE = 64
+_AGGREGATES = {"sum": FoldKind.SUM, "highest": FoldKind.HIGHEST, "lowest": FoldKind.LOWEST}
 
 
 def check(scope: Scope, node: t.Node, hint: Type | None = None) -> Expr:
@@ -30,12 +34,12 @@ def check(scope: Scope, node: t.Node, hint: Type | None = None) -> Expr:
             return _collection(scope, node, hint)
         case t.NumberSpan():
             ends = scope.in_order(*(partial(typed, scope, end, NUMBER) for end in (node.low, node.high)))
-            return build.op("span", set_of("number"), *ends, place=scope.place(node))
+            return build.op(Operation.SPAN, set_of("number"), *ends, place=scope.place(node))
         case t.Unary(operator="not"):
             return build.negation(typed(scope, node.operand, FLAG))
         case t.Unary():
             return build.arithmetic(
-                "subtract", build.number(0), typed(scope, node.operand, NUMBER), scope.place(node)
+                Operation.SUBTRACT, build.number(0), typed(scope, node.operand, NUMBER), scope.place(node)
             )
         case t.Binary():
             return operators.binary(scope, node, hint)
@@ -94,16 +98,17 @@ def _collection(scope: Scope, node: t.Collection, hint: Type | None) -> Expr:
 
     checked = scope.in_order(*(partial(item, entry) for entry in items))
     domain = next(
-        (value.type.of or "number" for value in checked if value.type.of or value.type.shape == "number"), ""
+        (value.type.of or "number" for value in checked if value.type.of or value.type.shape == Shape.NUMBER),
+        "",
     )
-    if hint and hint.shape == "pool" and domain in ("", hint.of):
+    if hint and hint.shape == Shape.POOL and domain in ("", hint.of):
         if len(items) > MOST_LISTED_DICE:
             message = f"A pool can be written with up to {MOST_LISTED_DICE} dice."
             raise Rejected("limit", node.span, message, 'Add the others with "+=".')
         pool: Expr = Const(hint, 0)
         for value, entry in zip(checked, items, strict=True):
             pool = build.op(
-                "pool_add", hint, pool, coerce(scope, value, hint, entry), place=scope.place(node)
+                Operation.POOL_ADD, hint, pool, coerce(scope, value, hint, entry), place=scope.place(node)
             )
         return pool
     wanted = set_of(domain)
@@ -136,20 +141,34 @@ def _fold(scope: Scope, node: t.Quantified | t.Extremes | t.Aggregate, hint: Typ
         member = scope.declare(node.member.text, source.type.member)
         if isinstance(node, t.Extremes):
             score = choices.score(scope, node.value, flags=(0, 1))
-            return Fold(source.type, f"with_{node.how}", member, source, build.TRUE, score, place)
+            return Fold(
+                source.type,
+                FoldKind.WITH_HIGHEST if node.how == "highest" else FoldKind.WITH_LOWEST,
+                member,
+                source,
+                build.TRUE,
+                score,
+                place,
+            )
         test = build.TRUE if node.test is None else typed(scope, node.test, FLAG)
         if isinstance(node, t.Quantified):
             if node.how == "every":
-                return Fold(source.type, "every", member, source, test, build.TRUE, place)
-            found = Fold(FLAG, "any", member, source, test, build.TRUE, place)
+                return Fold(source.type, FoldKind.EVERY, member, source, test, build.TRUE, place)
+            found = Fold(FLAG, FoldKind.ANY, member, source, test, build.TRUE, place)
             return found if node.how == "any" else build.negation(found)
         value = check(scope, node.value, hint)
-        if node.how == "sum" and value.type.shape in ("set", "member", "zone"):
+        if node.how == "sum" and value.type.shape in (Shape.SET, Shape.MEMBER, Shape.ZONE):
             value = as_set(scope, value, node.value)
-            return Fold(value.type, "union", member, source, test, value, place)
+            return Fold(value.type, FoldKind.UNION, member, source, test, value, place)
         value = coerce(scope, value, NUMBER, node.value)
         terms = scope.rules.domains[source.type.of].size if node.how == "sum" else 1
         low, high = build.bounds(value)
         return Fold(
-            between(min(0, low * terms), max(0, high * terms)), node.how, member, source, test, value, place
+            between(min(0, low * terms), max(0, high * terms)),
+            _AGGREGATES[node.how],
+            member,
+            source,
+            test,
+            value,
+            place,
         )

@@ -2,26 +2,21 @@
 
 from __future__ import annotations
 
-from ..diagnostics import Report, SourceFile
-from ..link import link
-from ..stack import on_a_deep_stack
+from ..diagnostics import Report
+from ..model.handlers import CheckedGame
+from ..model.rules import Rules
 from ..syntax import declarations as d
+from ..syntax.modules import Declarations
+from ..syntax.parser import RulesParser
 from . import domains, effects, handlers, modes, phrases, pronouns, routines, sizes, storage
 from .checker import Checker
-from .model import Rules
-from .modules import gather, label
 
 
-@on_a_deep_stack
-def check_rules(files: list[SourceFile], report: Report) -> Rules | None:
-    """The checked rules, or None if they have errors. Modules that nothing uses are passed over."""
-    errors = report.errors
-    declared = gather(files, report)
+def check_game(declared: Declarations, parser: RulesParser, report: Report) -> CheckedGame | None:
+    """None if the report has errors, even those of the parser."""
     if not declared.game or sizes.has_too_many_declarations(declared, report):
         return None
-    checker = Checker(
-        Rules(declared.game, list(map(label, declared.files))), report, declared.files, declared.modules
-    )
+    checker = Checker(Rules(declared.game, declared.files, declared.modules), report, parser)
     checker.excused.update(word for broken in declared.of(d.Broken) for word in broken.words)
     checker.uses_for = declared.uses_for
     domains.declare_domains(checker, declared)
@@ -44,9 +39,8 @@ def check_rules(files: list[SourceFile], report: Report) -> Rules | None:
     modes.check_modes(checker, declared)
     sizes.check_sizes(checker)
     effects.check_musters(checker)
-    if report.errors > errors:
+    if report.errors:
         return None
     effects.note_raised_events(checker)
-    link(checker)
-    effects.check_reach(checker)
-    return checker.rules if report.errors == errors else None
+    asked = frozenset(checker.asked_keywords)
+    return CheckedGame(checker.rules, checker.listeners, checker.grants, asked, checker.card_time)

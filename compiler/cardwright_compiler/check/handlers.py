@@ -3,34 +3,48 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from cardwright._names import fold, spoken
+from cardwright.contract.abilities import NodeColumn
+from cardwright.contract.catalog import OfferScope, Shape
+from cardwright.contract.layout import SiteKind
+from cardwright.contract.names import fold, spoken
 
 from ..diagnostics import Rejected
 from ..ir import build
-from ..ir.nodes import Assign, Block, Body, Call, Expr, If, Invoke, Local, Log, Return, Site, Variable
+from ..ir.nodes import Assign, Block, Body, Call, Expr, If, Invoke, Local, Log, Return, Site
+from ..ir.operations import Operation
 from ..ir.types import FLAG, NUMBER, TAGS, VOID, Type
 from ..ir.variables import RUNNING_SLOT, of_node
+from ..model import linked
+from ..model.handlers import (
+    HOLDER_PARAMETER,
+    NODE_PARAMETER,
+    SLOT_PARAMETER,
+    Listener,
+    Stage,
+    changed_argument,
+)
+from ..model.linked import Method, quoted
+from ..model.rules import PointSort, RoutineSort, Signature
 from ..syntax import declarations as d
 from ..syntax import tree as t
 from . import abilities, calls, choices, expressions, operators, pieces, statements
-from .checker import Checker, Listener, quoted
+from .checker import Checker
 from .coercion import coerce
-from .model import Signature
-from .scope import HOLDER_PARAMETER, NODE_PARAMETER, SLOT_PARAMETER, Binding, PhraseScope, Scope
-from .telling import Telling
+from .messages import Message
+from .scope import Binding, PhraseScope, Scope
 
-_HOOK_SORTS = {"on": "event", "before": "event", "change": "value", "offer": "action"}
+_HOOK_SORTS = {
+    Stage.ON: RoutineSort.EVENT,
+    Stage.BEFORE: RoutineSort.EVENT,
+    Stage.CHANGE: RoutineSort.VALUE,
+    Stage.OFFER: RoutineSort.ACTION,
+}
 _ADJUSTMENT_RANKS = {"set to": 0, "add": 1, "subtract": 1, "multiply by": 2, "at least": 3, "at most": 4}
-_TO_PARENT = (of_node("parent", NODE_PARAMETER), HOLDER_PARAMETER, NODE_PARAMETER)
-PARENT_IS_READY = Call(FLAG, "ready to proceed", _TO_PARENT)
-PARENT_PREFERENCE = Call(NUMBER, "eagerness to proceed", _TO_PARENT)
-
-
-def changed_argument(hook: Signature, position: int) -> Variable:
-    """Where a `before` handler leaves an argument that it may have changed."""
-    name, of_type = hook.parameters[position]
-    return Variable(f"{hook.name}:{name}", "scratch", of_type)
+_TO_PARENT = (of_node(NodeColumn.PARENT, NODE_PARAMETER), HOLDER_PARAMETER, NODE_PARAMETER)
+PARENT_IS_READY = Call(FLAG, Method.READY.of("trigger"), _TO_PARENT)
+PARENT_PREFERENCE = Call(NUMBER, Method.EAGERNESS.of("trigger"), _TO_PARENT)
 
 
 def with_own_pronouns(scope: Scope, body: Body) -> Body:
@@ -38,17 +52,15 @@ def with_own_pronouns(scope: Scope, body: Body) -> Body:
     if not scope.touches_pronouns or scope.phrase is None:
         return body
     cells = [build.read(found.variable) for found in scope.rules.pronouns.values()]
-    cells += [build.read(RUNNING_SLOT)] * scope.acts
-    outer = [scope.local("outer_" + cell.variable.name.rpartition(":")[2], cell.type) for cell in cells]
-    return (
-        *map(Assign, outer, cells),
-        Invoke(
-            None, f"begin pronouns of {scope.phrase.kind}", (NODE_PARAMETER, HOLDER_PARAMETER, SLOT_PARAMETER)
-        ),
-        *[build.write(build.read(RUNNING_SLOT), SLOT_PARAMETER)] * scope.acts,
-        *body,
-        *map(build.write, cells, outer),
-    )
+    names = list(scope.rules.pronouns)
+    arguments = (NODE_PARAMETER, HOLDER_PARAMETER, SLOT_PARAMETER)
+    opening: Body = (Invoke(None, linked.begin_pronouns(scope.phrase.kind or ""), arguments),)
+    if scope.acts:
+        cells.append(build.read(RUNNING_SLOT))
+        names.append("running_slot")
+        opening += (build.write(cells[-1], SLOT_PARAMETER),)
+    outer = [scope.local(f"outer_{name}", cell.type) for name, cell in zip(names, cells, strict=True)]
+    return (*map(Assign, outer, cells), *opening, *body, *map(build.write, cells, outer))
 
 
 class _Head:
@@ -66,8 +78,9 @@ class _Head:
         self.node = node
         self.scope = scope = Scope(checker, "This part of a handler", acts, result, within, node.body)
         scope.proceeds = within is not None and within.phrase.vocabulary == "trigger"
-        scope.parameters += [SLOT_PARAMETER] * (within is not None)
-        self.result = scope.parameter("result", hook.result) if node.stage == "change" else None
+        if within:
+            scope.parameters.append(SLOT_PARAMETER)
+        self.result = scope.parameter("result", hook.result) if node.stage == Stage.CHANGE else None
         self.bound: int | None = None
         self.anywhere = False
         self.assigns: list[int] = []
@@ -91,9 +104,10 @@ class _Head:
         scope.parameters.append(argument)
         self.arguments.append(argument)
         if binds:
-            is_before = self.node.stage == "before"
+            is_before = self.node.stage == Stage.BEFORE
             scope.bind(word, Binding(argument, assignable=is_before, announced=is_before))
-            self.assigns += [position] * (is_before and word in scope.assigned)
+            if is_before and word in scope.assigned:
+                self.assigns.append(position)
         if binds or word == "_":
             return build.TRUE
         with scope.asking("A pattern"):
@@ -122,7 +136,7 @@ class _Head:
             with self.scope.asking("A pronoun's value"):
                 self.scope.emit(build.write(cell, expressions.typed(self.scope, value, cell.type)))
             if self.scope.phrase:
-                self.scope.phrase.phrase.assigns.add(name.text)
+                self.scope.phrase.note_assigned(name.text)
 
     def guard(self) -> Expr:
         with self.scope.checker.report:
@@ -132,9 +146,8 @@ class _Head:
     def body(self, mark: Body) -> Body:
         scope = self.scope
         scope.exit = "handler"
-        fired = [Log(Site("fired", "fired", 0), scope.node)] * (
-            scope.phrase is not None and not scope.proceeds
-        )
+        is_logged = scope.phrase is not None and not scope.proceeds
+        fired = (Log(Site(SiteKind.FIRED, "fired", 0), scope.node),) if is_logged else ()
         return (*mark, *fired, Block(scope.exit, statements.block(scope, self.node.body)))
 
     def finish(self, name: str, test: Expr, start: Body = (), end: Body = ()) -> str:
@@ -143,16 +156,23 @@ class _Head:
 
 
 def _fits(scope: Scope, argument: Local, wanted: Expr, pattern: t.Node) -> Expr:
-    if wanted.type.of == "Tag" and argument.type.shape == "member" and argument.type.of in scope.rules.kinds:
+    if (
+        wanted.type.of == "Tag"
+        and argument.type.shape == Shape.MEMBER
+        and argument.type.of in scope.rules.kinds
+    ):
         piece = build.assume(argument, argument.type.present)
         has_tag = pieces.has_any_tag(scope, piece, coerce(scope, wanted, TAGS, pattern))
         return build.conjunction(build.is_present(argument) if argument.type.maybe else build.TRUE, has_tag)
-    if argument.type.shape == "set":
+    if argument.type.shape == Shape.SET:
         return build.occupied(build.intersect(argument, coerce(scope, wanted, argument.type, pattern)))
-    if wanted.type.shape == "set" or (wanted.type.shape, argument.type.shape) == ("zone", "member"):
+    if wanted.type.shape == Shape.SET or (wanted.type.shape, argument.type.shape) == (
+        Shape.ZONE,
+        Shape.MEMBER,
+    ):
         return operators.contained(scope, argument, pattern, wanted, pattern)
     of_type = (
-        NUMBER if argument.type.shape == "number" else argument.type.or_none if argument.type.of else FLAG
+        NUMBER if argument.type.shape == Shape.NUMBER else argument.type.or_none if argument.type.of else FLAG
     )
     return build.equal(argument, coerce(scope, wanted, of_type, pattern))
 
@@ -160,31 +180,32 @@ def _fits(scope: Scope, argument: Local, wanted: Expr, pattern: t.Node) -> Expr:
 def check_handler(checker: Checker, node: d.Handler, within: PhraseScope | None, ordinal: int = 0) -> None:
     plain = Scope(checker, "The order")
     hook = calls.hook(plain, node.hook, _HOOK_SORTS[node.stage])
-    if node.stage == "offer" and within is None:
+    if node.stage == Stage.OFFER and within is None:
         raise Rejected(
             "misplaced", node.span, "Only a phrase can make an offer.", "Add an option to the menu instead."
         )
-    if node.preference and node.stage != "offer":
+    if node.preference and node.stage != Stage.OFFER:
         raise Rejected("misplaced", node.preference.span, "Only an offer has a preference.", "Remove it.")
     at = expressions.fixed(plain, node.order) if node.order else build.number(0)
     if within:
         abilities.this(within, node)
-        within.phrase.hears.update([hook.name] * (hook.sort == "event"))
+        if hook.sort is RoutineSort.EVENT:
+            within.footprint = replace(within.footprint, hears=within.footprint.hears | {hook.name})
     title = f"{node.stage} {hook.name}"
     owner = within.phrase.title if within else ""
     name = checker.fresh_name(f"{quoted(owner)} {title}" if within else f"rule {title}")
-    enabled, mark = checker.point("handler", f'"{owner}": {title}' if within else title, node.span)
-    check = {"change": _change, "offer": _offer}.get(node.stage, _event_handler)
+    enabled, mark = checker.point(PointSort.HANDLER, f'"{owner}": {title}' if within else title, node.span)
+    check = {Stage.CHANGE: _change, Stage.OFFER: _offer}.get(node.stage, _event_handler)
     head = check(checker, node, hook, within, name, enabled, mark)
     rank = _ADJUSTMENT_RANKS[node.adjustment[0]] if node.adjustment else 0
     text = fold(within.phrase.texts[0] if within else _source(node))
     order = (at.value, rank, within is not None, text, ordinal)
     listener = Listener(
-        name, order, within.phrase if within else None, head.bound, head.anywhere, tuple(head.assigns)
+        name, order, within.phrase.number if within else 0, head.bound, head.anywhere, tuple(head.assigns)
     )
     checker.listeners.setdefault((hook.name, node.stage), []).append(listener)
-    if within and node.stage == "offer":
-        _note_offer(within, node, head.bound, checker.listeners[hook.name, "offer"][:-1])
+    if within and node.stage == Stage.OFFER:
+        _note_offer(within, node, head.bound, checker.listeners[hook.name, Stage.OFFER][:-1])
 
 
 def _source(node: d.Handler) -> str:
@@ -193,10 +214,11 @@ def _source(node: d.Handler) -> str:
 
 
 def _note_offer(within: PhraseScope, node: d.Handler, bound: int | None, others: Sequence[Listener]) -> None:
-    if any(other.phrase is within.phrase for other in others):
+    if any(other.phrase == within.phrase.number for other in others):
         hint = "Ask which of them inside one offer."
         raise Rejected("duplicate", node.span, f"This phrase offers {node.hook.text} twice.", hint)
-    within.phrase.offers = "unbound" if bound is None else within.phrase.offers or "bound"
+    offers = OfferScope.UNBOUND if bound is None else within.footprint.offers or OfferScope.BOUND
+    within.footprint = replace(within.footprint, offers=offers)
 
 
 def _event_handler(
@@ -208,7 +230,7 @@ def _event_handler(
     enabled: Expr,
     mark: Body,
 ) -> _Head:
-    is_before = node.stage == "before"
+    is_before = node.stage == Stage.BEFORE
     head = _Head(checker, node, hook, within, True, FLAG if is_before else VOID)
     scope = head.scope
     scope.cancels = cancelled = scope.local("cancelled", FLAG) if is_before else None
@@ -219,10 +241,14 @@ def _event_handler(
     if cancelled is None:
         head.finish(name, test)
         return head
-    told = Telling(scope).add(f'The event "{spoken(hook.name)}" is prevented').log("note", "prevented", node)
+    logged = (
+        Message(scope)
+        .add(f'The event "{spoken(hook.name)}" is prevented')
+        .log(SiteKind.NOTE, "prevented", node)
+    )
     left = [build.write(build.read(changed_argument(hook, n)), head.arguments[n]) for n in head.assigns]
     head.finish(
-        name, test, (Assign(cancelled, build.FALSE),), (If(cancelled, (told,)), *left, Return(cancelled))
+        name, test, (Assign(cancelled, build.FALSE),), (If(cancelled, (logged,)), *left, Return(cancelled))
     )
     return head
 
@@ -245,7 +271,9 @@ def _change(
     value = expressions.check(scope, operand, hook.result)
     if how in ("at least", "at most"):
         numbers = (coerce(scope, part, NUMBER, operand) for part in (result, value))
-        value = build.arithmetic("max" if how == "at least" else "min", next(numbers), next(numbers), 0)
+        value = build.arithmetic(
+            Operation.MAX if how == "at least" else Operation.MIN, next(numbers), next(numbers), 0
+        )
     elif how != "set to":
         sign = {"add": "+", "subtract": "-", "multiply by": "*"}[how]
         value = operators.combine(scope, t.Binary(operand.span, node.hook, sign, operand), result, value)
@@ -264,7 +292,7 @@ def _offer(
     mark: Body,
 ) -> _Head:
     """Three functions: whether the offer is open, how much it is preferred, and taking it."""
-    for suffix, of_type in (("is open", FLAG), ("score", NUMBER)):
+    for function, of_type in ((linked.offer_is_open(name), FLAG), (linked.offer_score(name), NUMBER)):
         head = _Head(checker, node, hook, within, False, of_type)
         scope, answer = head.scope, head.scope.local("answer", of_type)
         head.bind_pronouns()
@@ -274,11 +302,11 @@ def _offer(
         else:
             passed_on = PARENT_PREFERENCE if scope.proceeds else build.number(0)
             value = build.arithmetic(
-                "add", choices.score(scope, node.preference), passed_on, scope.place(node)
+                Operation.ADD, choices.score(scope, node.preference), passed_on, scope.place(node)
             )
         scope.emit(Assign(answer, value))
         start = (Assign(answer, build.constant(of_type, 0)),)
-        head.finish(f"{name} {suffix}", build.conjunction(enabled, head.matches), start, (Return(answer),))
+        head.finish(function, build.conjunction(enabled, head.matches), start, (Return(answer),))
     head = _Head(checker, node, hook, within, True, VOID)
     head.bind_pronouns()
     head.scope.emit(*head.body(mark))

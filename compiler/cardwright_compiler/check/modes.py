@@ -4,29 +4,31 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from cardwright._engine import MOST_PLAYERS, MOST_ROOM
+from cardwright.contract.catalog import DomainSort, Shape
+from cardwright.contract.codes import MOST_MEASURES, MOST_PLAYERS, MOST_ROOM
 
 from ..diagnostics import Rejected
 from ..ir.build import MOST_MEMBERS
 from ..ir.nodes import Return
+from ..ir.program import Measure
 from ..ir.types import NUMBER, PLAYER
+from ..model.rules import Mode, Supply
 from ..syntax import declarations as d
 from ..syntax import tree as t
+from ..syntax.declarations import ClauseWord
+from ..syntax.modules import Declarations
 from ..syntax.texts import plain
 from . import expressions, routines, statements
 from .checker import Checker
 from .domains import CAPACITIES, TAKEN_AS_NEEDED, too_many
-from .model import Measure, Mode, Supply
-from .modules import Declarations
 from .scope import Scope
-from .storage import operands
+from .storage import operands, refuse_not_shown
 
-MOST_MEASURES = 16
 MOST_MEASURED_VALUES = 10_000
-_OF_THE_BUILD = ("capacity", "maximize", "muster", "play")
+_OF_THE_BUILD = (ClauseWord.CAPACITY, ClauseWord.MAXIMIZE, ClauseWord.MUSTER, ClauseWord.PLAY)
 
 
-def _clauses(mode: d.Mode, word: str) -> list[d.Clause]:
+def _clauses(mode: d.Mode, word: ClauseWord) -> list[d.Clause]:
     return [clause for clause in mode.clauses if isinstance(clause, d.Clause) and clause.word == word]
 
 
@@ -39,7 +41,7 @@ def declare_modes(checker: Checker, declared: Declarations) -> None:
     given: dict[str, int] = {}
     for clause in declared.of(d.Clause):
         with checker.report:
-            if clause.word == "capacity":
+            if clause.word == ClauseWord.CAPACITY:
                 name, size = _capacity(checker, clause, sizes)
                 given[name] = max(size, given.get(name, 0))
             else:
@@ -51,7 +53,7 @@ def declare_modes(checker: Checker, declared: Declarations) -> None:
             name = node.name.text
             if name in rules.modes:
                 raise checker.duplicate(node.name, rules.modes[name].span)
-            own = dict(_capacity(checker, clause, sizes) for clause in _clauses(node, "capacity"))
+            own = dict(_capacity(checker, clause, sizes) for clause in _clauses(node, ClauseWord.CAPACITY))
             asked = {key: max(own.get(key, 0), given.get(key, 0)) for key in (*own, *given)}
             rules.modes[name] = Mode(name, len(rules.modes), node.name.span, name, sizes=sizes | asked)
     for name in sizes:
@@ -86,14 +88,14 @@ def check_modes(checker: Checker, declared: Declarations) -> None:
         with checker.report:
             if node.like:
                 _inherit(checker, node, node.like, {other.name.text for other in nodes if not other.like})
-            elif not _clauses(node, "play"):
+            elif not _clauses(node, ClauseWord.PLAY):
                 raise Rejected(
                     "missing", node.name.span, "This mode does not say how to play.", 'Add a "play:" block.'
                 )
             for clause in sorted(node.clauses, key=lambda found: isinstance(found, d.Clause)):
                 with checker.report:
                     _clause(checker, rules.modes[node.name.text], clause, node.like is not None)
-    defaults = [node for node in nodes if _clauses(node, "is_default")] or nodes
+    defaults = [node for node in nodes if _clauses(node, ClauseWord.IS_DEFAULT)] or nodes
     if len(defaults) == 1:
         rules.default_mode = defaults[0].name.text
     elif defaults:
@@ -117,9 +119,11 @@ def _inherit(checker: Checker, node: d.Mode, like: t.Name, bases: set[str]) -> N
         name=own.name,
         number=own.number,
         span=own.span,
-        teams={} if _clauses(node, "players") or _clauses(node, "teams") else base.teams,
+        teams={} if _clauses(node, ClauseWord.PLAYERS) or _clauses(node, ClauseWord.TEAMS) else base.teams,
         presets=dict(base.presets),
-        supply=[] if _clauses(node, "supply_cards") or _clauses(node, "supply_army") else base.supply,
+        supply=[]
+        if _clauses(node, ClauseWord.SUPPLY_CARDS) or _clauses(node, ClauseWord.SUPPLY_ARMY)
+        else base.supply,
     )
 
 
@@ -133,37 +137,37 @@ def _clause(checker: Checker, mode: Mode, clause: t.Node, shares_build: bool) ->
             mode.measures.append(_measure(checker, mode, clause.field))
         return
     word, given = clause.word, operands(clause)
-    if word == "players":
+    if word == ClauseWord.PLAYERS:
         mode.fewest_players, mode.most_players = given[0].value, (given[1] or given[0]).value
         if not 0 < mode.fewest_players <= mode.most_players <= MOST_PLAYERS:
             raise too_many(clause.span, "players", MOST_PLAYERS)
-    elif word == "teams":
+    elif word == ClauseWord.TEAMS:
         if not 0 < given[0].value <= MOST_PLAYERS:
             raise too_many(clause.span, "teams", MOST_PLAYERS)
         counts = [given[1].value] if given[1] else range(given[0].value, MOST_PLAYERS + 1)
         mode.teams.update({count: min(count, given[0].value) for count in counts})
-    elif word == "no_sides":
+    elif word == ClauseWord.NO_SIDES:
         mode.takes_sides = False
-    elif word == "preset":
+    elif word == ClauseWord.PRESET:
         if given[0].text not in checker.rules.options:
             raise checker.unknown(given[0], "option", checker.rules.options)
         option = checker.rules.options[given[0].text]
         mode.presets[option.variable.name] = expressions.fixed(
             Scope(checker, ""), given[1], option.type
         ).value
-    elif word == "supply_army":
+    elif word == ClauseWord.SUPPLY_ARMY:
         mode.supply.append(Supply(clause.span, army=plain(given[0])))
-    elif word == "supply_cards":
+    elif word == ClauseWord.SUPPLY_CARDS:
         kind = checker.kind(given[0]).name
         test = routines.card_time(checker, given[1], kind) if given[1] else None
         copies = routines.card_time(checker, given[2], kind, NUMBER) if given[2] else None
         mode.supply.append(Supply(clause.span, None, kind, test, copies))
-    elif word == "maximize":
+    elif word == ClauseWord.MAXIMIZE:
         known = {measure.name: measure.function for measure in mode.measures}
         if given[0].text not in known:
             raise checker.unknown(given[0], "measure", known)
         mode.maximizes = given[0].text
-    elif word in ("muster", "play"):
+    elif word in (ClauseWord.MUSTER, ClauseWord.PLAY):
         _procedure(checker, mode, clause)
 
 
@@ -184,10 +188,11 @@ def _procedure(checker: Checker, mode: Mode, clause: d.Clause) -> None:
 
 
 def _measure(checker: Checker, mode: Mode, field: d.Field) -> Measure:
+    refuse_not_shown(field)
     of_type, name = checker.type(field.type), field.name.text
     domain = checker.rules.domains.get(of_type.of)
     low, high = (-of_type.maybe, domain.size - 1) if domain else (of_type.low, of_type.high)
-    is_word = of_type.shape == "member" and domain is not None and domain.sort != "kind"
+    is_word = of_type.shape == Shape.MEMBER and domain is not None and domain.sort != DomainSort.KIND
     if field.default is None or field.index or (domain and not is_word) or high - low >= MOST_MEASURED_VALUES:
         hint = f'Write "measure {name}: 0..100 = ...", with a flag, an enum or up to '
         hint += f"{MOST_MEASURED_VALUES:,} numbers."

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from functools import partial
 
+from cardwright.contract.catalog import DomainSort, Shape
+
 from ..diagnostics import AlreadyReported, Rejected
 from ..ir import build
 from ..ir.nodes import Const, Expr
 from ..ir.types import FLAG, NONE, TAGS, Type, member_of
 from ..ir.variables import zone_type
+from ..model.rules import Field, Zone
 from ..syntax import tree as t
 from ..syntax.texts import plain
 from . import abilities, calls, expressions, pieces
 from .coercion import mismatch
-from .model import Field, Zone
 from .scope import Scope
 
 Arguments = tuple[t.Node, ...]
@@ -43,7 +45,7 @@ def reference(scope: Scope, node: t.Name | t.Attribute, arguments: Arguments, hi
         return _stored(scope, node, stored, None, arguments)
     if name in rules.tag_groups and not arguments:
         return Const(TAGS, rules.tag_groups[name])
-    if name in rules.domains and rules.domains[name].sort not in ("internal", "number"):
+    if name in rules.domains and rules.domains[name].sort not in (DomainSort.INTERNAL, DomainSort.NUMBER):
         return calls.member_at(scope, node, arguments) if arguments else scope.checker.everyone(name)
     if arguments and (binding or members or name in rules.constants):
         raise Rejected("wrong-arguments", node.span, f'"{name}" takes no arguments.', "Remove the brackets.")
@@ -103,7 +105,7 @@ def _attribute(scope: Scope, node: t.Attribute, arguments: Arguments) -> Expr:
         )
     owner = expressions.check(scope, node.owner)
     domain = owner.type.of
-    if owner.type.shape != "member" or not domain:
+    if owner.type.shape != Shape.MEMBER or not domain:
         raise mismatch(node.owner, owner.type, "one piece, cell, player or member")
     owner = build.present(owner, scope.place(node))
     if stored := rules.fields.get((domain, name)) or rules.zones.get((domain, name)):
@@ -124,7 +126,7 @@ def _type_named(scope: Scope, node: t.Node) -> str | None:
     if not isinstance(node, t.Name) or scope.find(node.text) or node.text in abilities.names(scope):
         return None
     domain = scope.rules.domains.get("Tag" if node.text in scope.rules.tag_groups else node.text)
-    return domain.name if domain and domain.sort not in ("internal", "number") else None
+    return domain.name if domain and domain.sort not in (DomainSort.INTERNAL, DomainSort.NUMBER) else None
 
 
 def _index(scope: Scope, name: t.Name, domain: str | None, arguments: Arguments) -> list[Expr]:

@@ -4,21 +4,38 @@ from __future__ import annotations
 
 from functools import partial
 
-from cardwright._names import fold, suggest
+from cardwright.contract.catalog import Shape
+from cardwright.contract.names import fold, suggest
 
 from ..diagnostics import AlreadyReported, Rejected
 from ..ir import build
 from ..ir.nodes import Assign, Call, Const, Expr, If, ModeIs
+from ..ir.operations import Operation
 from ..ir.types import FLAG, NUMBER, TAGS, Type, set_of
+from ..model import linked
 from ..syntax import tree as t
 from ..syntax.texts import plain
 from . import expressions, names, pieces
 from .coercion import as_set, coerce, common_type, in_words, mismatch
 from .scope import Scope
 
-_ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "mod": "modulo"}
-_SET_ALGEBRA = {"+": "union", "-": "difference", "&": "intersect"}
-_POOL_ALGEBRA = {"+": "pool_add", "-": "pool_take"}
+_ARITHMETIC = {
+    "+": Operation.ADD,
+    "-": Operation.SUBTRACT,
+    "*": Operation.MULTIPLY,
+    "/": Operation.DIVIDE,
+    "mod": Operation.MODULO,
+}
+_SET_ALGEBRA = {"+": Operation.UNION, "-": Operation.DIFFERENCE, "&": Operation.INTERSECT}
+_POOL_ALGEBRA = {"+": Operation.POOL_ADD, "-": Operation.POOL_TAKE}
+_COMPARISONS = {
+    "==": Operation.EQUAL,
+    "!=": Operation.UNEQUAL,
+    "<": Operation.LESS,
+    ">": Operation.LESS,
+    "<=": Operation.AT_MOST,
+    ">=": Operation.AT_MOST,
+}
 
 
 def binary(scope: Scope, node: t.Binary, hint: Type | None) -> Expr:
@@ -29,7 +46,9 @@ def binary(scope: Scope, node: t.Binary, hint: Type | None) -> Expr:
     if algebraic:
         return combine(scope, node, left, right)
     common = common_type(left.type, right.type)
-    if common is None or (node.operator not in ("==", "!=") and common.shape not in ("number", "member")):
+    if common is None or (
+        node.operator not in ("==", "!=") and common.shape not in (Shape.NUMBER, Shape.MEMBER)
+    ):
         message = (
             f"{in_words(left.type).capitalize()} cannot be compared with {in_words(right.type)} in this way."
         )
@@ -39,8 +58,7 @@ def binary(scope: Scope, node: t.Binary, hint: Type | None) -> Expr:
     left, right = coerce(scope, left, common, node.left), coerce(scope, right, common, node.right)
     if node.operator in (">", ">="):
         left, right = right, left
-    name = {"==": "equal", "!=": "unequal", "<": "less", ">": "less"}.get(node.operator, "at_most")
-    return build.op(name, FLAG, left, right)
+    return build.op(_COMPARISONS[node.operator], FLAG, left, right)
 
 
 def _operands(scope: Scope, left: t.Node, right: t.Node, hint: Type | None) -> list[Expr]:
@@ -54,16 +72,16 @@ def _operands(scope: Scope, left: t.Node, right: t.Node, hint: Type | None) -> l
 
 def combine(scope: Scope, node: t.Binary, left: Expr, right: Expr) -> Expr:
     operator, place = node.operator, scope.place(node)
-    if left.type.shape == "pool" and operator in _POOL_ALGEBRA:
+    if left.type.shape == Shape.POOL and operator in _POOL_ALGEBRA:
         return build.op(
             _POOL_ALGEBRA[operator], left.type, left, coerce(scope, right, left.type, node.right), place=place
         )
     common = common_type(left.type, right.type)
-    if operator in _SET_ALGEBRA and common and common.shape in ("set", "member", "zone"):
+    if operator in _SET_ALGEBRA and common and common.shape in (Shape.SET, Shape.MEMBER, Shape.ZONE):
         wanted = set_of(common.of)
         operands = coerce(scope, left, wanted, node.left), coerce(scope, right, wanted, node.right)
         return build.op(_SET_ALGEBRA[operator], wanted, *operands)
-    if operator == "&" or left.type.shape in ("set", "zone"):
+    if operator == "&" or left.type.shape in (Shape.SET, Shape.ZONE):
         hint = 'Write "and" between conditions.' if left.type == FLAG else "Use two sets of one type."
         message = f'"{operator}" cannot join {in_words(left.type)} and {in_words(right.type)}.'
         raise Rejected("wrong-type", node.span, message, hint)
@@ -90,7 +108,7 @@ def membership(scope: Scope, node: t.Membership) -> Expr:
             *(partial(expressions.typed, scope, part, NUMBER) for part in parts)
         )
         return build.conjunction(
-            build.op("at_most", FLAG, low, value), build.op("at_most", FLAG, value, high)
+            build.op(Operation.AT_MOST, FLAG, low, value), build.op(Operation.AT_MOST, FLAG, value, high)
         )
     member, container = _operands(scope, node.member, node.container, None)
     return contained(scope, member, node.member, container, node.container)
@@ -99,13 +117,13 @@ def membership(scope: Scope, node: t.Membership) -> Expr:
 def contained(
     scope: Scope, member: Expr, member_node: t.Node, container: Expr, container_node: t.Node
 ) -> Expr:
-    if container.type.shape == "pool":
-        container = build.op("pool_faces", set_of(container.type.of), container)
+    if container.type.shape == Shape.POOL:
+        container = build.op(Operation.POOL_FACES, set_of(container.type.of), container)
     if container.type == set_of(""):
         return build.FALSE
     container = as_set(scope, container, container_node)
     wanted = NUMBER if container.type.of == "number" else container.type.member.or_none
-    if member.type.shape == "set":
+    if member.type.shape == Shape.SET:
         raise mismatch(member_node, member.type, in_words(wanted), 'For sets, write "A & B is not empty".')
     return build.contains(container, coerce(scope, member, wanted, member_node))
 
@@ -119,21 +137,21 @@ def is_test(scope: Scope, node: t.IsTest) -> Expr:
     subject = expressions.check(scope, node.subject)
     found = subject.type
     if word == "empty":
-        if found.shape == "pool":
+        if found.shape == Shape.POOL:
             return build.equal(subject, Const(found, 0))
-        if found.shape == "number":
+        if found.shape == Shape.NUMBER:
             raise mismatch(node.subject, found, "a set", 'Write "== 0" for a number.')
         return build.negation(build.occupied(as_set(scope, subject, node.subject)))
     if word == "none":
-        if found.shape not in ("member", "zone"):
+        if found.shape not in (Shape.MEMBER, Shape.ZONE):
             raise mismatch(node.subject, found, "something that can be none", 'For a set, write "is empty".')
         return build.negation(build.is_present(subject))
-    if found.shape == "member" and found.of in scope.rules.kinds:
+    if found.shape == Shape.MEMBER and found.of in scope.rules.kinds:
         return _piece_is(scope, subject, node)
-    if found.shape not in ("member", "zone"):
+    if found.shape not in (Shape.MEMBER, Shape.ZONE):
         raise mismatch(node.subject, found, "a piece or a member", 'Write "==" to compare.')
     quality = expressions.check(scope, node.quality, found)
-    if found.shape == "zone":
+    if found.shape == Shape.ZONE:
         return build.equal(subject, coerce(scope, quality, found.or_none, node.quality))
     return contained(scope, subject, node.subject, quality, node.quality)
 
@@ -157,7 +175,7 @@ def _piece_is(scope: Scope, piece: Expr, node: t.IsTest) -> Expr:
 def has_test(scope: Scope, node: t.HasTest) -> Expr:
     piece = expressions.check(scope, node.subject)
     kind, name = piece.type.of, fold(plain(node.keyword))
-    if piece.type.shape != "member" or kind not in scope.rules.kinds:
+    if piece.type.shape != Shape.MEMBER or kind not in scope.rules.kinds:
         raise mismatch(node.subject, piece.type, "a piece")
     known = [p.name for p in scope.rules.phrases if p.vocabulary == "keyword" and p.kind == kind]
     if name not in map(fold, known):
@@ -167,4 +185,4 @@ def has_test(scope: Scope, node: t.HasTest) -> Expr:
         raise Rejected("unknown-name", node.keyword.span, message, suggest(name, known))
     if not scope.card_time:
         scope.checker.asked_keywords.add(name)
-    return Call(FLAG, pieces.has_function(kind, name), (build.present(piece, scope.place(node)),))
+    return Call(FLAG, linked.has_keyword(kind, name), (build.present(piece, scope.place(node)),))

@@ -2,24 +2,39 @@
 
 from __future__ import annotations
 
-from cardwright._names import fold, suggest
+from collections.abc import Iterable
+from dataclasses import replace
+
+from cardwright.contract.catalog import Shape, SlotRole
+from cardwright.contract.names import fold, suggest
 
 from ..diagnostics import AlreadyReported, Rejected
 from ..ir.types import FLAG, NUMBER, VOID
 from ..ir.variables import MEMORY
 from ..ir.walk import walk
+from ..model.linked import Method
+from ..model.phrases import Clauses, Phrase
 from ..syntax import declarations as d
 from ..syntax import tree as t
+from ..syntax.declarations import ClauseWord
+from ..syntax.modules import Declarations
 from ..syntax.texts import plain
 from . import abilities, handlers, methods, routines, slots, statements
 from .checker import Checker
-from .model import Phrase
-from .modules import Declarations
 from .scope import PhraseScope, Scope
-from .storage import operands
+from .storage import operands, refuse_not_shown
 
 LINES = ("keyword", "sentence")
-_LINE_CLAUSES = ("reminder", "called", "label", "stacks", "implies", "includes", "excludes", "overrides")
+_LINE_CLAUSES = (
+    ClauseWord.REMINDER,
+    ClauseWord.CALLED,
+    ClauseWord.LABEL,
+    ClauseWord.STACKS,
+    ClauseWord.IMPLIES,
+    ClauseWord.INCLUDES,
+    ClauseWord.EXCLUDES,
+    ClauseWord.OVERRIDES,
+)
 _CLAUSES = (d.Clause, d.Handler, d.Requirement, d.Stored)
 
 
@@ -41,40 +56,45 @@ def _declare(checker: Checker, node: d.Phrase, named_kind: str | None) -> Phrase
     if vocabulary not in (*LINES, "trigger", *rules.vocabularies):
         raise checker.unknown(node.vocabulary, "vocabulary", [*LINES, "trigger", *rules.vocabularies])
     kind = named_kind or rules.default_kind
-    texts = [text.raw for text in node.patterns]
+    texts = tuple(text.raw for text in node.patterns)
     phrase = Phrase(len(rules.phrases) + 1, vocabulary, texts, node.patterns[0].span, kind)
-    within = PhraseScope(phrase, kind, uses_this=named_kind is not None)
+    within = PhraseScope(
+        phrase, kind, named_kind is not None, clauses=Clauses(stacks=vocabulary == "sentence")
+    )
     if vocabulary in LINES:
         if kind is None and "kind" in checker.excused:
             raise AlreadyReported  # the kind that it would be for did not parse
         abilities.this(within, node.patterns[0])
-    slots.read_patterns(checker, phrase, node.patterns, kind)
+    patterns, name = slots.read_patterns(checker, within, node.patterns), ""
     if vocabulary == "keyword":
-        called = [operands(c)[0] for c in node.body if isinstance(c, d.Clause) and c.word == "called"]
-        phrase.name = plain(called[0]) if called else slots.default_name(phrase.patterns[0])
-    phrase.stacks = vocabulary == "sentence"
-    rules.phrases.append(phrase)
+        called = [
+            operands(c)[0] for c in node.body if isinstance(c, d.Clause) and c.word is ClauseWord.CALLED
+        ]
+        name = plain(called[0]) if called else slots.default_name(patterns[0])
+    within.phrase = replace(phrase, name=name, patterns=patterns)
+    rules.phrases.append(within.phrase)
     return within
 
 
 def check_phrase(checker: Checker, node: d.Phrase, within: PhraseScope) -> None:
-    phrase, errors, earlier = within.phrase, checker.report.errors, len(checker.card_time)
+    errors, earlier = checker.report.errors, len(checker.card_time)
     for clause in node.body:
         if isinstance(clause, d.Stored):
             with checker.report:
                 _remember(checker, within, clause.field)
-    for word in ("reminder", "called"):
+    for word in (ClauseWord.REMINDER, ClauseWord.CALLED):
         for again in [found for found in node.body if getattr(found, "word", "") == word][1:]:
             checker.report.error("duplicate", again.span, f'This phrase has "{word}" already.', "Keep one.")
     blocks: list[d.Handler] = []
     for ordinal, clause in enumerate(node.body):
         with checker.report:
-            if isinstance(clause, d.Handler) and any(slot.name == clause.hook.text for slot in phrase.slots):
+            if isinstance(clause, d.Handler) and any(slot.name == clause.hook.text for slot in within.slots):
                 blocks.append(clause)
             elif isinstance(clause, d.Handler):
                 handlers.check_handler(checker, clause, within, ordinal)
             elif isinstance(clause, d.Requirement):
-                phrase.requirements.append(routines.requirement(checker, clause, within.kind, within))
+                added = routines.requirement(checker, clause, within.kind, within)
+                within.clauses = replace(within.clauses, requirements=(*within.clauses.requirements, added))
             elif isinstance(clause, d.Clause):
                 _clause(checker, within, clause)
     with checker.report:
@@ -82,26 +102,28 @@ def check_phrase(checker: Checker, node: d.Phrase, within: PhraseScope) -> None:
     with checker.report:
         _body(checker, node, within)
     for clause in node.body:
-        if isinstance(clause, d.Clause) and clause.word == "mentions":
+        if isinstance(clause, d.Clause) and clause.word == ClauseWord.MENTIONS:
             with checker.report:
                 name = abilities.pronoun(Scope(checker, "", phrase=within), operands(clause)[0]).name
-                phrase.assigns.add(name)
-                phrase.reads.discard(name)
+                within.note_assigned(name)
+                within.footprint = replace(within.footprint, reads=within.footprint.reads - {name})
     for function in map(checker.rules.functions.__getitem__, checker.card_time[earlier:]):
         within.uses_this |= within.kind is not None and function.parameters[0] in walk(function.body)
-    phrase.kind = within.kind if within.uses_this else None
+    checker.rules.phrases[within.phrase.number - 1] = within.finished()
     if checker.report.errors == errors:
-        _check_slots_used(checker, phrase, blocks)
+        _check_slots_used(checker, within, blocks)
 
 
-def _check_slots_used(checker: Checker, phrase: Phrase, blocks: list[d.Handler]) -> None:
-    for slot in phrase.slots:
-        if slot.awaits_test:
+def _check_slots_used(checker: Checker, within: PhraseScope, blocks: list[d.Handler]) -> None:
+    for slot in within.slots:
+        if slot.name in within.awaiting_test:
             hint = f"Give it one, as in {{{slot.name}: ... = 1}}, or test present({slot.name})."
             checker.report.error(
                 "no-default", slot.span, f'"{slot.name}" may be left out, but has no default.', hint
             )
-        if slot.role == "unused" or (slot.of == "trigger" and all(b.hook.text != slot.name for b in blocks)):
+        if slot.role == SlotRole.UNUSED or (
+            slot.of == "trigger" and all(b.hook.text != slot.name for b in blocks)
+        ):
             use = f'"on {slot.name}:"' if slot.of == "trigger" else '"includes", "grants" or "give"'
             checker.report.error(
                 "no-effect", slot.span, f'Nothing uses the slot "{slot.name}".', f"Use it with {use}."
@@ -109,45 +131,53 @@ def _check_slots_used(checker: Checker, phrase: Phrase, blocks: list[d.Handler])
 
 
 def _remember(checker: Checker, within: PhraseScope, field: d.Field) -> None:
+    refuse_not_shown(field)
     of_type = checker.type(field.type)
     fits = MEMORY.type.low <= of_type.low <= 0 <= of_type.high <= MEMORY.type.high
-    if of_type.shape not in ("number", "flag") or not fits or field.index or field.default:
+    if of_type.shape not in (Shape.NUMBER, Shape.FLAG) or not fits or field.index or field.default:
         hint = 'Write "remember used: flag", or a range that holds 0, such as "remember uses: 0..9".'
         raise Rejected("wrong-type", field.span, "A phrase remembers flags and small numbers, from 0.", hint)
-    if field.name.text in within.memory or any(slot.name == field.name.text for slot in within.phrase.slots):
+    if field.name.text in within.memory or any(slot.name == field.name.text for slot in within.slots):
         raise checker.duplicate(field.name, within.phrase.span)
     within.memory[field.name.text] = (len(within.memory), of_type)
-    within.phrase.memory = len(within.memory)
 
 
 def _clause(checker: Checker, within: PhraseScope, clause: d.Clause) -> None:
     phrase, word, given = within.phrase, clause.word, operands(clause)
-    if word in _LINE_CLAUSES and word != "reminder" and phrase.vocabulary not in LINES:
+    if word in _LINE_CLAUSES and word != ClauseWord.REMINDER and phrase.vocabulary not in LINES:
         hint = "Move it into a keyword or sentence."
         raise Rejected("misplaced", clause.span, "This clause is about a whole card line.", hint)
 
     def condition(node: t.Node | None) -> str | None:
         return routines.card_time(checker, node, within.kind, FLAG, within) if node else None
 
-    if word == "reminder":
-        phrase.reminder = slots.template(phrase, given[0])
-    elif word == "label":
-        phrase.labels.append((given[0].text, condition(given[1])))
-    elif word == "stacks":
-        phrase.stacks = True
-    elif word == "implies":
+    so_far, kind = within.clauses, within.kind or ""
+    if word is ClauseWord.REMINDER:
+        within.clauses = replace(so_far, reminder=slots.template(within, given[0]))
+    elif word is ClauseWord.LABEL:
+        within.clauses = replace(so_far, labels=(*so_far.labels, (given[0].text, condition(given[1]))))
+    elif word is ClauseWord.STACKS:
+        within.clauses = replace(so_far, stacks=True)
+    elif word is ClauseWord.IMPLIES:
         test = condition(given[1])
-        slots.literal(checker, phrase, given[0], within.kind or "", "included").condition = test
-    elif word == "includes":
-        abilities.given_ability(Scope(checker, "", phrase=within), given[0], within.kind or "", "included")
-    elif word in ("excludes", "overrides"):
-        getattr(phrase, word).extend(_keyword_name(checker, text) for text in given[0])
-    elif word == "grants":
+        slot = slots.literal(within, given[0], kind, SlotRole.INCLUDED)
+        within.change_slot(slot, replace(slot, condition=test))
+    elif word is ClauseWord.INCLUDES:
+        abilities.given_ability(Scope(checker, "", phrase=within), given[0], kind, SlotRole.INCLUDED)
+    elif word is ClauseWord.EXCLUDES:
+        within.clauses = replace(so_far, excludes=so_far.excludes + _keyword_names(checker, given[0]))
+    elif word is ClauseWord.OVERRIDES:
+        within.clauses = replace(so_far, overrides=so_far.overrides + _keyword_names(checker, given[0]))
+    elif word is ClauseWord.GRANTS:
         methods.grant(checker, within, clause.span, *given)
-    elif word in ("needs", "worth"):
-        methods.estimate(
-            checker, within, "can" if word == "needs" else word, given[0], FLAG if word == "needs" else NUMBER
-        )
+    elif word is ClauseWord.NEEDS:
+        methods.estimate(checker, within, Method.CAN, given[0], FLAG)
+    elif word is ClauseWord.WORTH:
+        methods.estimate(checker, within, Method.WORTH, given[0], NUMBER)
+
+
+def _keyword_names(checker: Checker, texts: Iterable[t.Text]) -> tuple[str, ...]:
+    return tuple(_keyword_name(checker, text) for text in texts)
 
 
 def _keyword_name(checker: Checker, text: t.Text) -> str:
@@ -173,7 +203,7 @@ def _body(checker: Checker, node: d.Phrase, within: PhraseScope) -> None:
     elif vocabulary.fixed:
         scope = routines.card_time_scope(checker, within.kind, vocabulary.result, within)
         scope.emit(*statements.routine_body(scope, body, node))
-        phrase.fixed = scope.finish(checker.fresh_name("card check"), node.span)
-        checker.card_time.append(phrase.fixed)
+        checker.card_time.append(scope.finish(checker.fresh_name("card check"), node.span))
+        within.clauses = replace(within.clauses, fixed=checker.card_time[-1])
     elif body:
         methods.action(checker, within, node, body)

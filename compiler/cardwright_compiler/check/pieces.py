@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
+from cardwright.contract.catalog import DomainSort
+
 from ..ir import build
 from ..ir.nodes import Const, Expr, Lookup
+from ..ir.operations import Operation
 from ..ir.types import TAGS, between
-from .checker import quoted
-from .model import Domain
+from ..model.rules import Domain
 from .scope import Scope
 
 BUILT_IN = ("owner", "tags", "face", "faces", "section", "place", "card", "zone")
-
-
-def has_function(kind: str, folded_name: str) -> str:
-    return f"{kind} has {quoted(folded_name)}"
 
 
 def face_of(scope: Scope, piece: Expr) -> Expr:
@@ -30,7 +28,7 @@ def tags_of(scope: Scope, piece: Expr) -> Expr:
     if not kind.changing_tags:
         return printed_tags(scope, piece)
     changes = build.read(scope.checker.variables(kind.name).changed_tags, piece)
-    return build.op("toggle", TAGS, printed_tags(scope, piece), changes)
+    return build.op(Operation.TOGGLE, TAGS, printed_tags(scope, piece), changes)
 
 
 def has_any_tag(scope: Scope, piece: Expr, tags: Expr) -> Expr:
@@ -49,7 +47,7 @@ def has_any_tag(scope: Scope, piece: Expr, tags: Expr) -> Expr:
 def member(scope: Scope, owner: Expr, name: str) -> Expr | None:
     """A printed or built-in member of a piece or cell, if there is one of that name."""
     domain = scope.rules.domains[owner.type.of]
-    if domain.sort == "grid" and name in ("row", "column"):
+    if domain.sort == DomainSort.GRID and name in ("row", "column"):
         return _coordinate(domain, name, owner)
     kind = scope.rules.kinds.get(domain.name)
     if kind is None:

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..diagnostics import AlreadyReported, Rejected
 from ..ir import build
 from ..ir.nodes import Expr, Function
 from ..ir.types import VOID
 from ..ir.variables import captured
+from ..model import linked
+from ..model.handlers import HOLDER_PARAMETER, NODE_PARAMETER, SLOT_PARAMETER
+from ..model.phrases import Phrase
+from ..model.rules import Pronoun
 from ..syntax import declarations as d
+from ..syntax.modules import Declarations
 from . import expressions
 from .checker import Checker
-from .model import Phrase, Pronoun
-from .modules import Declarations
-from .scope import HOLDER_PARAMETER, NODE_PARAMETER, SLOT_PARAMETER, PhraseScope, Scope
+from .scope import PhraseScope, Scope
 
 
 def check_pronouns(checker: Checker, declared: Declarations) -> None:
@@ -28,7 +33,7 @@ def check_pronouns(checker: Checker, declared: Declarations) -> None:
         )
         checker.define(
             Function(
-                f"begin pronouns of {kind}", (NODE_PARAMETER, HOLDER_PARAMETER, SLOT_PARAMETER), VOID, body
+                linked.begin_pronouns(kind), (NODE_PARAMETER, HOLDER_PARAMETER, SLOT_PARAMETER), VOID, body
             )
         )
 
@@ -47,14 +52,16 @@ def _starts(checker: Checker, pronoun: Pronoun, field: d.Field) -> dict[str, Exp
     starts: dict[str, Expr] = dict.fromkeys(checker.rules.kinds, blank)
     failures = []
     for kind in starts:
-        scope = Scope(checker, "A pronoun's start", phrase=PhraseScope(Phrase(0, "", [], field.span), kind))
+        scope = Scope(checker, "A pronoun's start", phrase=PhraseScope(Phrase(0, "", (), field.span), kind))
         try:
             starts[kind] = expressions.typed(scope, field.default, of_type)
         except (Rejected, AlreadyReported) as failure:
             failures.append(failure)
-        if scope.phrase and scope.phrase.phrase.uses_pronouns:
-            for phrase in checker.rules.phrases:
-                phrase.uses_pronouns = True
+        if scope.phrase and scope.phrase.footprint.uses_pronouns:
+            checker.rules.phrases[:] = [
+                replace(phrase, footprint=replace(phrase.footprint, uses_pronouns=True))
+                for phrase in checker.rules.phrases
+            ]
     if failures and len(failures) == len(starts):
         with checker.report:
             raise failures[0]

@@ -4,22 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from cardwright.contract.catalog import DomainSort, Shape, SlotRole
+from cardwright.contract.layout import SiteKind
+
 from ..diagnostics import Rejected
 from ..ir.nodes import Block, Expr, Return
 from ..ir.types import FLAG, NUMBER, VOID, Type, member_of
+from ..model.phrases import Requirement
+from ..model.rules import PointSort, RoutineSort, Signature
 from ..syntax import declarations as d
 from ..syntax import tree as t
+from ..syntax.declarations import ClauseWord
+from ..syntax.modules import Declarations
 from ..syntax.texts import plain
 from . import abilities, expressions, statements
 from .checker import Checker
 from .coercion import as_set
-from .model import Requirement, Signature
-from .modules import Declarations
+from .messages import Message
 from .scope import PhraseScope, Scope
 from .storage import members_of, operands
-from .telling import Telling
 
-_OVERLOADED = ("function", "table", "procedure")
+_OVERLOADED = (RoutineSort.FUNCTION, RoutineSort.TABLE, RoutineSort.PROCEDURE)
 _NOT_VOCABULARIES = ("keyword", "sentence", "trigger", "number", "name", "card")
 
 
@@ -38,12 +43,12 @@ def _declare(checker: Checker, routine: d.Routine) -> Signature:
         if seen.setdefault(parameter.text, parameter) is not parameter:
             raise checker.duplicate(parameter, seen[parameter.text].span)
     parameters = [(parameter.text, checker.type(of_type)) for parameter, of_type in routine.parameters]
-    result = checker.type(routine.result) if routine.result else FLAG if sort == "event" else VOID
-    acts = sort in ("procedure", "event") or routine.manner == "acts"
+    result = checker.type(routine.result) if routine.result else FLAG if sort == RoutineSort.EVENT else VOID
+    acts = sort in (RoutineSort.PROCEDURE, RoutineSort.EVENT) or routine.manner == "acts"
     signature = Signature(
         sort, name, name, parameters, result, routine.name.span, acts, routine.manner == "fixed"
     )
-    if sort == "vocabulary":
+    if sort == RoutineSort.VOCABULARY:
         if name in rules.vocabularies or name in _NOT_VOCABULARIES:
             raise checker.duplicate(routine.name, rules.vocabularies.get(name, signature).span)
         if (signature.fixed and parameters) or (not acts and result == VOID):
@@ -58,7 +63,7 @@ def _declare(checker: Checker, routine: d.Routine) -> Signature:
     if name not in rules.routines:
         checker.claim(routine.name)
     signature.function = checker.fresh_name(name)
-    signature.shown_as = plain(routine.text) if sort == "value" and routine.text else None
+    signature.shown_as = plain(routine.text) if sort == RoutineSort.VALUE and routine.text else None
     rules.routines.setdefault(name, []).append(signature)
     return signature
 
@@ -68,35 +73,40 @@ def _outline(of_type: Type) -> tuple[str, str]:
 
 
 def check_routine(checker: Checker, routine: d.Routine, signature: Signature) -> None:
-    if routine.sort in ("action", "vocabulary"):
+    if routine.sort in (RoutineSort.ACTION, RoutineSort.VOCABULARY):
         return
     scope = Scope(
         checker, f"The {routine.sort} {signature.name}", signature.acts, signature.result, None, routine.body
     )
     parameters = [scope.parameter(*parameter) for parameter in signature.parameters]
-    if routine.sort == "event":
+    if routine.sort == RoutineSort.EVENT:
         # Its handlers are put around this when the game is linked.
         scope.exit = "event"
         if routine.text:
-            telling = Telling(scope)
+            message = Message(scope)
             for parameter in parameters:
-                telling.field(parameter.name, parameter)
+                message.field(parameter.name, parameter)
             with checker.report:
-                scope.emit(telling.quote(routine.text).log("event", signature.name, routine))
+                scope.emit(message.quote(routine.text).log(SiteKind.EVENT, signature.name, routine))
         scope.emit(Block(scope.exit, statements.block(scope, routine.body)))
     else:
-        if routine.sort == "procedure":
-            scope.emit(*checker.point("procedure", signature.name, routine.name.span)[1])
+        if routine.sort == RoutineSort.PROCEDURE:
+            scope.emit(*checker.point(PointSort.PROCEDURE, signature.name, routine.name.span)[1])
         scope.emit(*statements.routine_body(scope, routine.body, routine))
-    scope.finish(signature.function, routine.span, tabulated=routine.sort == "table")
-    if routine.sort == "table":
+    scope.finish(signature.function, routine.span, tabulated=routine.sort == RoutineSort.TABLE)
+    if routine.sort == RoutineSort.TABLE:
         _check_table_parameters(checker, routine, signature)
 
 
 def _check_table_parameters(checker: Checker, routine: d.Routine, signature: Signature) -> None:
     for (_, of_type), (name, _) in zip(signature.parameters, routine.parameters, strict=True):
         domain = checker.rules.domains.get(of_type.of)
-        if of_type.shape != "member" or of_type.maybe or domain is None or domain.sort in ("kind", "player"):
+        if (
+            of_type.shape != Shape.MEMBER
+            or of_type.maybe
+            or domain is None
+            or domain.sort in (DomainSort.KIND, DomainSort.PLAYER)
+        ):
             message = "A table's parameters are cells or enum members."
             raise Rejected("wrong-type", name.span, message, 'Declare this as a "function".')
 
@@ -107,8 +117,8 @@ def card_time_scope(
     scope = Scope(checker, "What is worked out when a card is checked", result=result, phrase=within)
     scope.card_time, scope.parameters = True, []
     scope.parameter("this" if kind else "no piece", member_of(kind) if kind else NUMBER)
-    for slot in within.phrase.slots if within else ():
-        scope.parameter(slot.name if slot.role == "value" else f"{slot.name} is there", slot.type)
+    for slot in within.slots if within else ():
+        scope.parameter(slot.name if slot.role == SlotRole.VALUE else f"{slot.name} is there", slot.type)
     return scope
 
 
@@ -152,7 +162,7 @@ def _kind_code(checker: Checker, name: str, member: t.Node) -> None:
     kind = checker.rules.kinds[name]
     if isinstance(member, d.Requirement):
         kind.requirements.append(requirement(checker, member, name))
-    elif isinstance(member, d.Clause) and member.word == "active":
+    elif isinstance(member, d.Clause) and member.word == ClauseWord.ACTIVE:
         pieces = operands(member)[0]
         test = t.Membership(pieces.span, t.Name(pieces.span, "this"), None, pieces)
         named = pieces.name if isinstance(pieces, t.Attribute) else pieces
@@ -160,7 +170,7 @@ def _kind_code(checker: Checker, name: str, member: t.Node) -> None:
         kind.active = _about_piece(
             checker, f"{name} is active", name, member, lambda s: expressions.asked(s, test)
         )
-    elif isinstance(member, d.Clause) and member.word == "silenced":
+    elif isinstance(member, d.Clause) and member.word == ClauseWord.SILENCED:
         kind.silenced = _about_piece(
             checker, f"{name} is silenced", name, member, lambda s: expressions.asked(s, operands(member)[0])
         )
@@ -173,12 +183,12 @@ def _type_code(checker: Checker, name: str, member: t.Node) -> None:
         node = operands(member)[0] if isinstance(member, d.Clause) else member
         found = expressions.check(scope, node)
         card_type.lends_to = abilities.holders(scope, node).type.of
-        card_type.lends_to_many = found.type.shape != "member"
+        card_type.lends_to_many = found.type.shape != Shape.MEMBER
         return as_set(scope, found, node)
 
     if isinstance(member, d.Requirement):
         card_type.requirements.append(requirement(checker, member, card_type.kind))
-    elif isinstance(member, d.Clause) and member.word == "lends":
+    elif isinstance(member, d.Clause) and member.word == ClauseWord.LENDS:
         card_type.lends = _about_piece(checker, f"{name} lends to", card_type.kind, member, borrowers)
     else:
         hint = f"Move it into the kind {card_type.kind}."

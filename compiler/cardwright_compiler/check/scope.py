@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 
 from ..diagnostics import Rejected, Span
 from ..ir.nodes import Assign, Body, Const, Expr, Function, Local, Role, Statement
-from ..ir.types import HOLDER, LASTING_SLOT, NODE, VOID, Type
+from ..ir.types import NODE, VOID, Type
+from ..model.handlers import HOLDER_PARAMETER, NODE_PARAMETER, SLOT_PARAMETER
+from ..model.phrases import Clauses, Footprint, Phrase, Slot
 from ..syntax import tree as t
 from .checker import Checker
-from .model import Phrase
 
-NODE_PARAMETER = Local(NODE, "node")
-HOLDER_PARAMETER = Local(HOLDER, "holder")
-SLOT_PARAMETER = Local(LASTING_SLOT, "lasting_slot")
 NO_NODE = Const(NODE, 0)
 
 
@@ -28,12 +26,36 @@ class Binding:
 
 @dataclass
 class PhraseScope:
-    """What the functions of one phrase share."""
+    """One phrase while it is being checked, and what its functions share."""
 
-    phrase: Phrase
+    phrase: Phrase  # as its first line declares it
     kind: str | None
-    memory: dict[str, tuple[int, Type]] = field(default_factory=dict)
     uses_this: bool = False
+    slots: list[Slot] = field(default_factory=list)
+    awaiting_test: set[str] = field(
+        default_factory=set
+    )  # slots with no default, which `present` must ask about
+    memory: dict[str, tuple[int, Type]] = field(default_factory=dict)
+    clauses: Clauses = field(default_factory=Clauses)
+    footprint: Footprint = field(default_factory=Footprint)
+    methods: dict[str, str] = field(default_factory=dict)
+
+    def change_slot(self, old: Slot, new: Slot) -> Slot:
+        self.slots[self.slots.index(old)] = new
+        return new
+
+    def note_assigned(self, pronoun: str) -> None:
+        self.footprint = replace(self.footprint, assigns=self.footprint.assigns | {pronoun})
+
+    def finished(self) -> Phrase:
+        return replace(
+            self.phrase,
+            kind=self.kind if self.uses_this else None,
+            slots=tuple(self.slots),
+            clauses=self.clauses,
+            footprint=replace(self.footprint, memory=len(self.memory)),
+            methods=self.methods,
+        )
 
 
 class Scope:

@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 from math import prod
 
+from cardwright.contract.abilities import words_of_set
+from cardwright.contract.catalog import Shape
+
 from ..diagnostics import Report, Span
 from ..ir.types import Type
+from ..model.rules import RoutineSort
 from ..syntax import declarations as d
+from ..syntax.modules import Declarations
 from .checker import Checker
-from .modules import Declarations
 
 MOST_DECLARATIONS = 5000
 MOST_STATE_WORDS = 500_000
@@ -33,7 +37,7 @@ def check_sizes(checker: Checker) -> None:
     rules = checker.rules
 
     def words(of_type: Type, dimensions: Iterable[str | int]) -> int:
-        width = (rules.domains[of_type.of].size + 63) // 64 if of_type.shape == "set" else 1
+        width = words_of_set(rules.domains[of_type.of].size) if of_type.shape == Shape.SET else 1
         return width * prod(n if isinstance(n, int) else rules.domains[n].size for n in dimensions)
 
     def limit(parts: list[tuple[int, Span]], most: int, what: str, hint: str) -> None:
@@ -51,6 +55,6 @@ def check_sizes(checker: Checker) -> None:
         (words(found.result, (of_type.of or 1 for _, of_type in found.parameters)), found.span)
         for overloads in rules.routines.values()
         for found in overloads
-        if found.sort == "table"
+        if found.sort == RoutineSort.TABLE
     ]
     limit(tables, MOST_TABLE_WORDS, "tables", 'This is the largest. Declare it as a "function".')

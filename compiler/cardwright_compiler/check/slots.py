@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from cardwright._names import suggest
+from cardwright.contract.catalog import DomainSort, Shape, SlotRole
+from cardwright.contract.names import suggest
 
 from ..diagnostics import Rejected, Span
 from ..ir.types import NODE, NUMBER, between, member_of, set_of
-from ..syntax import parse_expression
+from ..model.phrases import Alternatives, Pattern, Slot, SlotForm, SlotUse, Template, Words
+from ..model.spellings import MOST_SPELLINGS_OF_A_WORD, has_an_endless_word, may_be_empty
 from ..syntax import tree as t
 from ..syntax.texts import Group, Hole, split_holes, split_pattern
 from . import expressions
 from .checker import Checker
-from .model import Alternatives, Pattern, Phrase, Slot, SlotUse, Template, Words
-from .scope import Scope
-from .spellings import MOST_SPELLINGS_OF_A_WORD, has_an_endless_word, may_be_empty
+from .scope import PhraseScope, Scope
 
 MOST_TYPED = 9999
 _SLOT = re.compile(r"\s*([A-Za-z_]\w*)\s*:\s*([^=]*?)\s*(?:=\s*(.+?)\s*)?", re.ASCII)
@@ -25,19 +26,21 @@ _FORMS = (
 )
 
 
-def read_patterns(checker: Checker, phrase: Phrase, texts: tuple[t.Text, ...], kind: str | None) -> None:
+def read_patterns(checker: Checker, within: PhraseScope, texts: tuple[t.Text, ...]) -> tuple[Pattern, ...]:
+    """Also declares their slots."""
+
     def convert(parts: tuple[str | Hole | Group, ...], text: t.Text) -> Pattern:
         return tuple(
             Words(part)
             if isinstance(part, str)
-            else SlotUse(_declare(checker, phrase, part, text.renames, kind))
+            else SlotUse(_declare(checker, within, part, text.renames))
             if isinstance(part, Hole)
             else Alternatives(tuple(convert(run, text) for run in part.runs))
             for part in parts
         )
 
-    phrase.patterns = [convert(split_pattern(text), text) for text in texts]
-    for pattern, text in zip(phrase.patterns, texts, strict=True):
+    patterns = tuple(convert(split_pattern(text), text) for text in texts)
+    for pattern, text in zip(patterns, texts, strict=True):
         if may_be_empty(pattern):
             raise Rejected(
                 "bad-text", text.span, "This pattern can match no words at all.", "Give it a word."
@@ -45,7 +48,7 @@ def read_patterns(checker: Checker, phrase: Phrase, texts: tuple[t.Text, ...], k
         if has_an_endless_word(pattern):
             message = f"One word of this pattern has over {MOST_SPELLINGS_OF_A_WORD:,} spellings."
             raise Rejected("limit", text.span, message, "Put spaces between its optional parts.")
-        for position, slot in enumerate(phrase.slots):
+        for position, slot in enumerate(within.slots):
             fewest, most = _uses(pattern, position)
             if most > 1:
                 message = f'The slot "{slot.name}" stands twice in one pattern.'
@@ -53,28 +56,33 @@ def read_patterns(checker: Checker, phrase: Phrase, texts: tuple[t.Text, ...], k
             if (
                 not fewest
                 and slot.default is None
-                and slot.form not in ("vocabulary", "keyword", "own_name", "name")
+                and slot.form not in (SlotForm.VOCABULARY, SlotForm.KEYWORD, SlotForm.OWN_NAME, SlotForm.NAME)
             ):
-                slot.awaits_test = True
-                _set_default(
-                    slot, slot.low - 1 if slot.type.shape == "number" else -(slot.type.shape == "member")
-                )
+                within.awaiting_test.add(slot.name)
+                untyped = slot.low - 1 if slot.type.shape == Shape.NUMBER else _nothing(slot)
+                within.slots[position] = _with_default(slot, untyped)
+    return patterns
 
 
-def _set_default(slot: Slot, value: int) -> None:
-    slot.default = value
-    if slot.type.shape == "number":
-        slot.type = between(min(slot.type.low, value), max(slot.type.high, value))
-    elif slot.type.shape == "member" and value < 0:
-        slot.type = slot.type.or_none
+def _nothing(slot: Slot) -> int:
+    return -1 if slot.type.shape == Shape.MEMBER else 0
+
+
+def _with_default(slot: Slot, value: int) -> Slot:
+    of_type = slot.type
+    if of_type.shape == Shape.NUMBER:
+        of_type = between(min(of_type.low, value), max(of_type.high, value))
+    elif of_type.shape == Shape.MEMBER and value < 0:
+        of_type = of_type.or_none
+    return replace(slot, default=value, type=of_type)
 
 
 def tells_when_left_out(slot: Slot) -> bool:
-    if slot.default is None or slot.form == "vocabulary":
+    if slot.default is None or slot.form == SlotForm.VOCABULARY:
         return False
-    if slot.type.shape == "number":
+    if slot.type.shape == Shape.NUMBER:
         return not slot.low <= slot.default <= slot.high
-    return slot.default == -(slot.type.shape == "member")
+    return slot.default == _nothing(slot)
 
 
 def default_name(pattern: Pattern) -> str:
@@ -93,24 +101,24 @@ def _uses(pattern: Pattern, slot: int) -> tuple[int, int]:
     return fewest, most
 
 
-def _declare(checker: Checker, phrase: Phrase, hole: Hole, renames: t.Renames, kind: str | None) -> int:
+def _declare(checker: Checker, within: PhraseScope, hole: Hole, renames: t.Renames) -> int:
     found = _SLOT.fullmatch(hole.text)
     if not found or found[1] in ("this", "you"):
         raise Rejected(
             "bad-text", hole.span, "This is not a slot.", "Write {name: type}, as in {bonus: number}."
         )
     words = [dict(renames).get(word, word) for word in found[2].split()]
-    slot = _slot(checker, found[1], words, hole.span, kind)
+    slot = _slot(checker, found[1], words, hole.span, within.kind)
     if found[3]:
-        default = parse_expression(found[3], hole.span.part(found.start(3), 1), renames)
-        wanted = {"number": NUMBER, "member": slot.type.or_none}.get(slot.type.shape, slot.type)
+        default = checker.parser.expression(found[3], hole.span.part(found.start(3), 1), renames)
+        wanted = {Shape.NUMBER: NUMBER, Shape.MEMBER: slot.type.or_none}.get(slot.type.shape, slot.type)
         value = expressions.fixed(Scope(checker, "A default"), default, wanted).value
-        if slot.role != "value" or slot.form in ("name", "card"):
+        if slot.role != SlotRole.VALUE or slot.form in (SlotForm.NAME, SlotForm.CARD):
             raise Rejected(
                 "misplaced", default.span, "This slot cannot have a default.", "Test it with present(...)."
             )
-        _set_default(slot, value)
-    for position, other in enumerate(phrase.slots):
+        slot = _with_default(slot, value)
+    for position, other in enumerate(within.slots):
         if other.name == slot.name:
             if (other.form, other.of, other.low, other.high) != (slot.form, slot.of, slot.low, slot.high):
                 related = [(other.span, "The other is here.")]
@@ -118,10 +126,10 @@ def _declare(checker: Checker, phrase: Phrase, hole: Hole, renames: t.Renames, k
                     "wrong-type", hole.span, f'"{slot.name}" has two types.', "Give it one.", related
                 )
             if slot.default is not None:
-                other.default, other.type = slot.default, slot.type
+                within.slots[position] = replace(other, default=slot.default, type=slot.type)
             return position
-    phrase.slots.append(slot)
-    return len(phrase.slots) - 1
+    within.slots.append(slot)
+    return len(within.slots) - 1
 
 
 def _slot(checker: Checker, name: str, words: list[str], span: Span, kind: str | None) -> Slot:
@@ -130,57 +138,65 @@ def _slot(checker: Checker, name: str, words: list[str], span: Span, kind: str |
     def named(word: str) -> t.Name:
         return t.Name(span, word)
 
-    def numbers(form: str, low: int, high: int) -> Slot:
+    def numbers(form: SlotForm, low: int, high: int) -> Slot:
         return Slot(name, form, between(low, high), span, low=low, high=high)
 
-    def listed(form: str, word: str) -> Slot:
+    def listed(form: SlotForm, word: str) -> Slot:
         domain = "Tag" if word in rules.tag_groups else checker.domain(named(word)).name
-        if rules.domains[domain].sort in ("kind", "player"):
+        if rules.domains[domain].sort in (DomainSort.KIND, DomainSort.PLAYER):
             raise Rejected(
                 "wrong-type", span, f"A card cannot spell out a {domain}.", "Use a vocabulary for it."
             )
-        of_type = set_of(domain) if form == "list" else member_of(domain)
+        of_type = set_of(domain) if form == SlotForm.LIST else member_of(domain)
         return Slot(name, form, of_type, span, domain, allowed=rules.tag_groups.get(word, -1))
 
     match words:
         case ["number"]:
-            return numbers("number", 0, MOST_TYPED)
+            return numbers(SlotForm.NUMBER, 0, MOST_TYPED)
         case ["signed", "number"]:
-            return numbers("signed", -MOST_TYPED, MOST_TYPED)
+            return numbers(SlotForm.SIGNED, -MOST_TYPED, MOST_TYPED)
         case [word] if (ends := re.fullmatch(r"(\d{1,9})\.\.(\d{1,9})", word)) and int(ends[1]) <= int(
             ends[2]
         ):
-            return numbers("number", int(ends[1]), int(ends[2]))
+            return numbers(SlotForm.NUMBER, int(ends[1]), int(ends[2]))
         case ["range", "of", die]:
             fitting = {
                 other: faces
                 for other, (of_type, faces) in rules.dice.items()
-                if of_type.shape == "number" and of_type.low >= 0 and of_type.high < 64
+                if of_type.shape == Shape.NUMBER and of_type.low >= 0 and of_type.high < 64
             }
             if die not in fitting:
                 raise checker.unknown(named(die), "die with numbers from 0 to 63", fitting)
             return Slot(
-                name, "range", set_of("number"), span, die, low=min(fitting[die]), high=max(fitting[die])
+                name,
+                SlotForm.RANGE,
+                set_of("number"),
+                span,
+                die,
+                low=min(fitting[die]),
+                high=max(fitting[die]),
             )
         case ["list", "of", word]:
-            return listed("list", word)
+            return listed(SlotForm.LIST, word)
         case ["keyword"] | ["keyword", "for", _]:
             holder = checker.kind(named(words[2] if len(words) > 1 else kind or "")).name
-            return Slot(name, "keyword", NODE, span, holder, "unused")
+            return Slot(name, SlotForm.KEYWORD, NODE, span, holder, SlotRole.UNUSED)
         case ["name", "of", word]:
-            return Slot(name, "name", set_of(checker.kind(named(word)).name), span, word)
+            return Slot(name, SlotForm.NAME, set_of(checker.kind(named(word)).name), span, word)
         case ["card", "of", word]:
-            return Slot(name, "card", member_of(checker.kind(named(word)).name), span, word, count=1)
+            return Slot(name, SlotForm.CARD, member_of(checker.kind(named(word)).name), span, word, count=1)
         case [count, "cards", "of", word] if re.fullmatch(r"[1-9]\d?", count):
-            return Slot(name, "card", set_of(checker.kind(named(word)).name), span, word, count=int(count))
+            return Slot(
+                name, SlotForm.CARD, set_of(checker.kind(named(word)).name), span, word, count=int(count)
+            )
         case ["own", "name"]:
-            return Slot(name, "own_name", NUMBER, span)
+            return Slot(name, SlotForm.OWN_NAME, NUMBER, span)
         case [word] if word == "trigger" or word in rules.vocabularies:
             if word != "trigger" and rules.vocabularies[word].fixed:
-                return Slot(name, "vocabulary", rules.vocabularies[word].result, span, word)
-            return Slot(name, "vocabulary", NODE, span, word, "phrase")
+                return Slot(name, SlotForm.VOCABULARY, rules.vocabularies[word].result, span, word)
+            return Slot(name, SlotForm.VOCABULARY, NODE, span, word, SlotRole.PHRASE)
         case [word] if word in rules.domains or word in rules.tag_groups:
-            return listed("member", word)
+            return listed(SlotForm.MEMBER, word)
         case [word]:
             raise checker.unknown(
                 named(word), "slot type", [*rules.vocabularies, *rules.domains, "trigger", "keyword"]
@@ -190,9 +206,9 @@ def _slot(checker: Checker, name: str, words: list[str], span: Span, kind: str |
     )
 
 
-def template(phrase: Phrase, text: t.Text) -> Template:
+def template(within: PhraseScope, text: t.Text) -> Template:
     def parts() -> Iterator[str | int]:
-        names = [slot.name for slot in phrase.slots]
+        names = [slot.name for slot in within.slots]
         for part in split_holes(text):
             if isinstance(part, Hole) and part.text.strip() not in names:
                 message = f'This phrase has no slot "{part.text}".'
@@ -202,10 +218,12 @@ def template(phrase: Phrase, text: t.Text) -> Template:
     return tuple(parts())
 
 
-def literal(checker: Checker, phrase: Phrase, text: t.Text, kind: str, role: str) -> Slot:
+def literal(within: PhraseScope, text: t.Text, kind: str, role: SlotRole) -> Slot:
     """The slot for a line that the phrase spells out. A clause checked twice gets the same one."""
-    for slot in phrase.slots:
-        if slot.form == "literal" and slot.span == text.span:
+    for slot in within.slots:
+        if slot.form == SlotForm.LITERAL and slot.span == text.span:
             return slot
-    phrase.slots.append(Slot("", "literal", NODE, text.span, kind, role, literal=template(phrase, text)))
-    return phrase.slots[-1]
+    within.slots.append(
+        Slot("", SlotForm.LITERAL, NODE, text.span, kind, role, literal=template(within, text))
+    )
+    return within.slots[-1]

@@ -4,25 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from typing import assert_never
 
-from cardwright._engine import Fault
+from cardwright.contract.abilities import NodeColumn
+from cardwright.contract.codes import Fault
+from cardwright.contract.layout import SiteKind
 
 from ..diagnostics import Rejected
 from ..ir import build
 from ..ir import nodes as ir
-from ..ir.nodes import Assign, Body, Break, Expr, If, Invoke, Loop, Step
+from ..ir.nodes import Assign, Body, Break, Expr, FoldKind, If, Invoke, Loop, Step
+from ..ir.operations import Operation
 from ..ir.types import FLAG, NUMBER, PLAYER, VOID, between, member_of, set_of
 from ..ir.variables import PLAYERS, TEAMS, of_node, zone_type
+from ..model import linked
+from ..model.handlers import HOLDER_PARAMETER
+from ..model.linked import Method
 from ..syntax import tree as t
 from . import abilities, assignments, choices, expressions
-from .scope import HOLDER_PARAMETER, Scope
-from .telling import Telling
+from .messages import Message
+from .scope import Scope
 
 
 def block(scope: Scope, nodes: Sequence[t.Node]) -> Body:
     with scope.nested() as made:
         for node in nodes:
             with scope.checker.report:
+                if not isinstance(node, t.Statement):
+                    raise Rejected(
+                        "misplaced", node.span, "This clause cannot stand here.", "Move it into a phrase."
+                    )
                 _statement(scope, node)
     return tuple(made)
 
@@ -32,7 +43,7 @@ def routine_body(scope: Scope, nodes: Sequence[t.Node], declaration: t.Node) -> 
     return (*block(scope, nodes), *missing)
 
 
-def _statement(scope: Scope, node: t.Node) -> None:
+def _statement(scope: Scope, node: t.Statement) -> None:
     match node:
         case t.Let():
             assignments.let(scope, node)
@@ -78,16 +89,18 @@ def _statement(scope: Scope, node: t.Node) -> None:
         case t.Say():
             _say(scope, node)
         case t.Refuse():
-            scope.emit(Telling(scope).quote(node.text).log("note", "refusal", node))
+            scope.emit(Message(scope).quote(node.text).log(SiteKind.NOTE, "refusal", node))
             scope.emit(ir.Fail(Fault.REFUSED, scope.place(node)))
         case t.Declare():
             scope.must_act(node.span, "end the battle")
             winner = expressions.typed(scope, node.winner, PLAYER) if node.winner else None
             scope.emit(
-                ir.Finish(build.arithmetic("modulo", winner, TEAMS, 0) if winner else build.number(-1))
+                ir.Finish(
+                    build.arithmetic(Operation.MODULO, winner, TEAMS, 0) if winner else build.number(-1)
+                )
             )
         case _:
-            raise Rejected("misplaced", node.span, "This clause cannot stand here.", "Move it into a phrase.")
+            assert_never(node)
 
 
 def _perform(scope: Scope, node: t.Node) -> None:
@@ -113,8 +126,8 @@ def _step(scope: Scope, node: t.Node, turns: int) -> Body:
 def repeat(scope: Scope, node: t.Node, count: Expr, body: Body) -> None:
     low, high = build.bounds(count)
     left = scope.local("turns_left", between(min(low, 0), max(high, 0)))
-    done = If(build.op("at_most", FLAG, left, build.number(0)), (Break(),))
-    fewer = Assign(left, ir.Op(left.type, "subtract", (left, build.number(1))))
+    done = If(build.op(Operation.AT_MOST, FLAG, left, build.number(0)), (Break(),))
+    fewer = Assign(left, ir.Op(left.type, Operation.SUBTRACT, (left, build.number(1))))
     scope.emit(Assign(left, count), Loop((done, fewer, *_step(scope, node, high), *body)))
 
 
@@ -133,7 +146,7 @@ def _count_through(scope: Scope, node: t.For, numbers: t.NumberSpan) -> None:
         member = scope.declare(node.member.text, between(least, most))
         wanted = expressions.asked(scope, node.test)
         body = _loop_body(scope, node.body)
-    done = If(build.op("less", FLAG, last, upcoming), (Break(),))
+    done = If(build.op(Operation.LESS, FLAG, last, upcoming), (Break(),))
     taken = Assign(member, build.assume(upcoming, member.type))
     advance: ir.Statement = Assign(upcoming, build.add(member, 1))
     if most == NUMBER.high and isinstance(last, ir.Local):
@@ -150,7 +163,7 @@ def _for_each(scope: Scope, node: t.For) -> None:
         member = scope.declare(node.member.text, source.type.member)
         if node.test:
             test = expressions.asked(scope, node.test, "A loop's condition")
-            source = ir.Fold(source.type, "every", member, source, test, build.TRUE, scope.place(node))
+            source = ir.Fold(source.type, FoldKind.EVERY, member, source, test, build.TRUE, scope.place(node))
         body = _loop_body(scope, node.body)
     scope.emit(ir.Each(member, source, body))
 
@@ -187,7 +200,13 @@ def _jump(scope: Scope, node: t.Jump) -> None:
         if not scope.proceeds:
             raise misplaced("a trigger's handler")
         scope.touches_pronouns = True
-        scope.emit(Invoke(None, "do trigger", (of_node("parent", scope.node), HOLDER_PARAMETER, scope.node)))
+        scope.emit(
+            Invoke(
+                None,
+                Method.DO.of("trigger"),
+                (of_node(NodeColumn.PARENT, scope.node), HOLDER_PARAMETER, scope.node),
+            )
+        )
 
 
 def _move(scope: Scope, node: t.Put | t.Reveal | t.Conceal) -> None:
@@ -196,15 +215,15 @@ def _move(scope: Scope, node: t.Put | t.Reveal | t.Conceal) -> None:
     kind = pieces.type.of
     if isinstance(node, t.Put):
         zone = partial(expressions.typed, scope, node.zone, zone_type(kind).or_none)
-        if isinstance(pieces, ir.Op) and pieces.name == "single":
+        if isinstance(pieces, ir.Op) and pieces.operation == Operation.SINGLE:
             piece, target = scope.in_order(lambda: pieces.operands[0], zone)
             piece, target = scope.hold(piece, "piece"), scope.hold(target, "zone")
-            put = Invoke(None, f"put one {kind}", (build.assume(piece, member_of(kind)), target))
+            put = Invoke(None, linked.put_one(kind), (build.assume(piece, member_of(kind)), target))
             scope.emit(If(build.is_present(piece), (put,)) if piece.type.maybe else put)
         else:
-            scope.emit(Invoke(None, f"put {kind}", tuple(scope.in_order(lambda: pieces, zone))))
+            scope.emit(Invoke(None, linked.put(kind), tuple(scope.in_order(lambda: pieces, zone))))
     elif scope.rules.kinds[kind].secret and isinstance(node, t.Conceal):
-        scope.emit(Invoke(None, f"conceal {kind}", (pieces,)))
+        scope.emit(Invoke(None, linked.conceal(kind), (pieces,)))
     elif scope.rules.kinds[kind].secret and isinstance(node, t.Reveal):
         players = (
             partial(expressions.typed, scope, node.player, set_of("Player"))
@@ -212,17 +231,17 @@ def _move(scope: Scope, node: t.Put | t.Reveal | t.Conceal) -> None:
             else lambda: PLAYERS
         )
         shown, viewers = scope.in_order(lambda: pieces, players)
-        telling = Telling(scope)
-        telling.add(telling.field("pieces", shown), telling.field("players", viewers))
-        scope.emit(telling.log("reveal", "reveal", node, secret=True))
-        scope.emit(Invoke(None, f"reveal {kind}", (shown, viewers)))
+        message = Message(scope)
+        message.add(message.field("pieces", shown), message.field("players", viewers))
+        scope.emit(message.log(SiteKind.REVEAL, "reveal", node, secret=True))
+        scope.emit(Invoke(None, linked.reveal(kind), (shown, viewers)))
 
 
 def _say(scope: Scope, node: t.Say) -> None:
     scope.must_act(node.span, "tell anything")
-    telling = Telling(scope).quote(node.text)
+    message = Message(scope).quote(node.text)
     if node.listener:
         with scope.asking("What is told"):
             listener = expressions.typed(scope, node.listener, PLAYER.or_none)
-        telling.field("told to", listener)
-    scope.emit(telling.log("note", "note", node, secret=node.listener is not None))
+        message.field("told to", listener)
+    scope.emit(message.log(SiteKind.NOTE, "note", node, secret=node.listener is not None))

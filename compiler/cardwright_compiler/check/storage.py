@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from typing import Any
 
+from cardwright.contract.catalog import Audience, DomainSort, Shape
+from cardwright.contract.variables import zones_domain
+
 from ..diagnostics import Rejected
 from ..ir import build
-from ..ir.nodes import Variable
+from ..ir.nodes import Declared, Space, Variable
 from ..ir.types import FLAG, Type, between, set_of
+from ..model.rules import CardType, Field, Kind, Parts, Pronoun, Zone
 from ..syntax import declarations as d
 from ..syntax import tree as t
+from ..syntax.declarations import ClauseWord
+from ..syntax.modules import Declarations
 from . import expressions, names, pieces
 from .checker import Checker
 from .domains import tag_mask, too_many
-from .model import CardType, Field, Kind, Parts, Pronoun, Zone
-from .modules import Declarations
 from .scope import Scope
 
 MOST_FACES = 32
@@ -36,10 +40,10 @@ def members_of(declared: Declarations) -> list[tuple[t.Name, t.Node]]:
 
 def declare_storage(checker: Checker, declared: Declarations) -> None:
     # A kind's number of faces shapes its stats, so it comes first.
-    members = sorted(members_of(declared), key=lambda pair: getattr(pair[1], "word", "") != "faces")
+    members = sorted(members_of(declared), key=lambda pair: getattr(pair[1], "word", "") != ClauseWord.FACES)
     for owner, member in members:
         own = [member.name.text] if isinstance(member, d.Field | d.Zone | d.Parts) else []
-        if isinstance(member, d.Clause) and member.word == "printed":
+        if isinstance(member, d.Clause) and member.word == ClauseWord.PRINTED:
             own = [stat.name.text for stat in operands(member)]
         with checker.declaring(*own):
             _member(checker, owner, member)
@@ -67,13 +71,19 @@ def _member(checker: Checker, owner: t.Name, member: t.Node) -> None:
         if isinstance(member, d.Zone):
             _zone(checker, domain, member)
         else:
-            checker.rules.fields[domain, member.name.text] = _field(checker, domain, member, "state")
+            checker.rules.fields[domain, member.name.text] = _field(checker, domain, member, Space.STATE)
         return
     kind = checker.kind(owner)
     if isinstance(member, d.Parts):
         _claim_member(checker, kind.name, member.name)
         of_type = set_of(checker.kind(member.kind).name)
-        variable = Variable(f"{kind.name}:{member.name.text}", "match", of_type, (kind.name, kind.faces))
+        variable = Variable(
+            f"{kind.name}:{member.name.text}",
+            Space.MATCH,
+            of_type,
+            (kind.name, kind.faces),
+            role=Declared.PARTS,
+        )
         kind.parts[member.name.text] = Parts(member.block.text, of_type.of, variable)
     elif isinstance(member, d.Clause):
         _kind_clause(checker, kind, member)
@@ -81,19 +91,19 @@ def _member(checker: Checker, owner: t.Name, member: t.Node) -> None:
 
 def _kind_clause(checker: Checker, kind: Kind, clause: d.Clause) -> None:
     given = operands(clause)
-    if clause.word == "faces":
+    if clause.word == ClauseWord.FACES:
         if not 0 < given[0].value <= MOST_FACES:
             raise too_many(clause.span, "faces on a card", MOST_FACES)
         kind.faces = given[0].value
-    elif clause.word == "changing_tags":
+    elif clause.word == ClauseWord.CHANGING_TAGS:
         kind.changing_tags |= tag_mask(checker, given[0])
-    elif clause.word == "back":
+    elif clause.word == ClauseWord.BACK:
         kind.back |= tag_mask(checker, given[0])
-    elif clause.word == "printed":
+    elif clause.word == ClauseWord.PRINTED:
         for stat in given:
             with checker.declaring(stat.name.text):
                 _stat(checker, kind, stat)
-    elif clause.word == "lends":
+    elif clause.word == ClauseWord.LENDS:
         raise Rejected(
             "misplaced", clause.span, '"lends to" belongs to a card type.', 'Put it under a "type" line.'
         )
@@ -101,7 +111,9 @@ def _kind_clause(checker: Checker, kind: Kind, clause: d.Clause) -> None:
 
 def _claim_member(checker: Checker, domain: str, name: t.Name) -> None:
     sort = checker.rules.domains[domain].sort
-    if name.text in (pieces.BUILT_IN if sort == "kind" else ("row", "column") if sort == "grid" else ()):
+    if name.text in (
+        pieces.BUILT_IN if sort == DomainSort.KIND else ("row", "column") if sort == DomainSort.GRID else ()
+    ):
         raise Rejected(
             "duplicate", name.span, f'Every {domain} has "{name.text}" already.', "Pick another name."
         )
@@ -113,12 +125,12 @@ def _claim_member(checker: Checker, domain: str, name: t.Name) -> None:
 def stored_type(checker: Checker, node: t.Node) -> Type:
     """What holds a piece, cell, player or zone starts as none."""
     found = checker.type(node)
-    starts_none = found.shape == "member" and checker.rules.domains[found.of].sort in (
-        "kind",
-        "grid",
-        "player",
+    starts_none = found.shape == Shape.MEMBER and checker.rules.domains[found.of].sort in (
+        DomainSort.KIND,
+        DomainSort.GRID,
+        DomainSort.PLAYER,
     )
-    return found.or_none if starts_none or found.shape == "zone" else found
+    return found.or_none if starts_none or found.shape == Shape.ZONE else found
 
 
 def _default(checker: Checker, node: t.Node | None, of_type: Type) -> int:
@@ -129,33 +141,51 @@ def _default(checker: Checker, node: t.Node | None, of_type: Type) -> int:
     )
 
 
-def _field(checker: Checker, of: str | None, field: d.Field, space: str) -> Field:
+def _field(checker: Checker, of: str | None, field: d.Field, space: Space) -> Field:
     of_type = stored_type(checker, field.type)
     index = checker.domain(field.index).name if field.index else None
     default = _default(checker, field.default, of_type)
     name = f"{of}:{field.name.text}" if of else field.name.text
     if of and of_type == FLAG:
         # The members that have the flag. Muster fills in a default of true, since it knows who is there.
-        variable = Variable(name, space, set_of(of), (index,) if index else ())
+        variable = Variable(name, space, set_of(of), (index,) if index else (), role=Declared.FIELD)
     else:
-        variable = Variable(name, space, of_type, tuple(filter(None, (of, index))), default)
-    return Field(field.name.text, of_type, variable, field.span, of, index, default)
+        variable = Variable(
+            name, space, of_type, tuple(filter(None, (of, index))), default, role=Declared.FIELD
+        )
+    return Field(
+        field.name.text, of_type, variable, field.span, of, index, default, is_shown=not field.not_shown
+    )
+
+
+def refuse_not_shown(field: d.Field) -> None:
+    if field.not_shown:
+        raise Rejected("misplaced", field.span, "Pictures never show this.", 'Remove ", not shown".')
 
 
 def _global(checker: Checker, stored: d.Stored) -> None:
     field, name = stored.field, stored.field.name.text
     if stored.role == "state":
-        checker.rules.fields[None, name] = _field(checker, None, field, "state")
+        checker.rules.fields[None, name] = _field(checker, None, field, Space.STATE)
         return
+    refuse_not_shown(field)
     if field.index:
         raise Rejected("misplaced", field.index.span, f"An index is not for {stored.role}s.", 'Use "state".')
     if stored.role == "pronoun":
         of_type = stored_type(checker, field.type)
-        variable = Variable(f"pronoun:{name}", "state", of_type, (), build.blank(of_type))
+        variable = Variable(
+            f"pronoun:{name}",
+            Space.STATE,
+            of_type,
+            (),
+            build.blank(of_type),
+            role=Declared.PRONOUN,
+            subject=name,
+        )
         checker.rules.pronouns[name] = Pronoun(name, variable, field.default is not None, field.span)
         return
-    option = checker.rules.options[name] = _field(checker, None, field, "match")
-    if option.type.of and checker.rules.domains[option.type.of].sort in ("kind", "player"):
+    option = checker.rules.options[name] = _field(checker, None, field, Space.MATCH)
+    if option.type.of and checker.rules.domains[option.type.of].sort in (DomainSort.KIND, DomainSort.PLAYER):
         hint = "Use a number, a flag, an enum or a cell."
         raise Rejected("wrong-type", field.type.span, f"An option cannot hold a {option.type.of}.", hint)
 
@@ -163,8 +193,8 @@ def _global(checker: Checker, stored: d.Stored) -> None:
 def _stat(checker: Checker, kind: Kind, stat: d.Stat) -> None:
     _claim_member(checker, kind.name, stat.name)
     of_type = checker.type(stat.type) if stat.type else _DEFAULT_STAT
-    if of_type.shape in ("pool", "zone") or (
-        of_type.of and checker.rules.domains[of_type.of].sort in ("kind", "player")
+    if of_type.shape in (Shape.POOL, Shape.ZONE) or (
+        of_type.of and checker.rules.domains[of_type.of].sort in (DomainSort.KIND, DomainSort.PLAYER)
     ):
         raise Rejected(
             "wrong-type", stat.span, "This cannot be printed on a card.", "Use a number, flag or enum."
@@ -172,14 +202,22 @@ def _stat(checker: Checker, kind: Kind, stat: d.Stat) -> None:
     words: dict[str, int] = {}
     if stat.word:
         value = names.constant(Scope(checker, "A stat"), stat.word)
-        if value is None or not value.type.shape == of_type.shape == "number":
+        if value is None or not value.type.shape == of_type.shape == Shape.NUMBER:
             raise checker.unknown(stat.word, "number constant", checker.rules.constants)
         words[stat.word.text] = value.value
     # A card type without this stat reads 0.
     readings = [0, of_type.low, of_type.high, *words.values()]
-    read_as = between(min(readings), max(readings)) if of_type.shape == "number" else of_type
+    read_as = between(min(readings), max(readings)) if of_type.shape == Shape.NUMBER else of_type
     default = _default(checker, stat.default, read_as)
-    variable = Variable(f"{kind.name}:{stat.name.text}", "match", read_as, (kind.name, kind.faces))
+    variable = Variable(
+        f"{kind.name}:{stat.name.text}",
+        Space.MATCH,
+        read_as,
+        (kind.name, kind.faces),
+        role=Declared.STAT,
+        kind=kind.name,
+        subject=stat.name.text,
+    )
     kind.stats[stat.name.text] = Field(
         stat.name.text, of_type, variable, stat.span, kind.name, None, default, stat.default is None, words
     )
@@ -188,13 +226,15 @@ def _stat(checker: Checker, kind: Kind, stat: d.Stat) -> None:
 def _zone(checker: Checker, of: str | None, zone: d.Zone) -> None:
     rules, kind = checker.rules, checker.kind(zone.kind)
     index = checker.domain(zone.index) if zone.index else None
-    if zone.index and index and index.sort == "kind":
+    if zone.index and index and index.sort == DomainSort.KIND:
         hint = f'Declare the zone under "each {index.name}:".'
         raise Rejected("wrong-type", zone.index.span, "A zone's index cannot be a piece.", hint)
-    seen_by = zone.seen_by.text if zone.seen_by else "everyone"
-    allowed = ["everyone", "nobody", *["owner"] * (of == "Player")]
-    if zone.seen_by and seen_by not in allowed:
+    allowed = [Audience.EVERYONE, Audience.NOBODY]
+    if of == "Player":
+        allowed.append(Audience.OWNER)
+    if zone.seen_by and zone.seen_by.text not in allowed:
         raise checker.unknown(zone.seen_by, "audience", allowed)
+    seen_by = Audience(zone.seen_by.text) if zone.seen_by else Audience.EVERYONE
     first = sum(other.count for other in kind.zones)
     count = (rules.domains[of].size if of else 1) * (index.size if index else 1)
     if first + count > MOST_ZONES:
@@ -202,9 +242,9 @@ def _zone(checker: Checker, of: str | None, zone: d.Zone) -> None:
     kind.zones.append(
         Zone(zone.name.text, kind.name, of, index.name if index else None, first, count, seen_by)
     )
-    kind.secret |= seen_by != "everyone"
+    kind.secret |= seen_by != Audience.EVERYONE
     rules.zones[of, zone.name.text] = kind.zones[-1]
-    rules.domains[f"{kind.name} zones"].size = first + count
+    rules.domains[zones_domain(kind.name)].size = first + count
 
 
 def _card_type(checker: Checker, declared: d.CardType, card_type: CardType) -> None:

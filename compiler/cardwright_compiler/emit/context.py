@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cardwright._layout import Stored
+from cardwright.contract.catalog import Shape
+from cardwright.contract.layout import Stored
 
 from ..ir import nodes as ir
+from ..ir.liveness import pausing_functions
+from ..ir.nodes import Space
 from ..ir.program import Program
+from ..ir.traits import Traits, faults, functions_that
 from ..ir.types import Type, between
-from ..ir.walk import callees, spread, walk
+from ..ir.walk import callees, spread
 from ..lower.layout import storage_code, stored, words
-from ..lower.liveness import pausing_functions
-from ..optimize.traits import Traits, faults
+from .constants import Constants
 from .naming import Namer
+from .wrapping import in_runs
 
 _STORAGE = {
     "b": "int8_t",
@@ -27,13 +31,13 @@ _STORAGE = {
     "Q": "uint64_t",
 }
 _SPACES = {
-    "state": "b.state",
-    "match": "b.tables",
-    "learnt": "b.learnt",
-    "scratch": "b.scratch",
-    "module": "shared",
+    Space.STATE: "b.state",
+    Space.MATCH: "b.tables",
+    Space.MEMO: "b.memos",
+    Space.SCRATCH: "b.scratch",
+    Space.MODULE: "shared",
 }
-_MASKS = ("set", "pool", "word")
+_MASKS = (Shape.SET, Shape.POOL, Shape.WORD)
 
 
 @dataclass(frozen=True)
@@ -42,27 +46,25 @@ class ConstantTable:
     c_type: str
     cells: tuple[str, ...]
 
+    @property
+    def rows(self) -> list[str]:
+        return in_runs(self.cells)
+
 
 class Context:
-    def __init__(self, program: Program, direct: Iterable[str], only_random: bool = False) -> None:
+    def __init__(self, program: Program, only_random: bool = False) -> None:
         self.program = program
         self.only_random = only_random
-        self.direct = set(direct)
-        """The functions that are only run by playouts, where every policy answers in place."""
         functions = program.functions
-        calls = {name: callees(function) for name, function in functions.items()}
-        self.pausing = pausing_functions(functions) - self.direct
-        self.finishing = spread(
-            (name for name, found in functions.items() if any(isinstance(n, ir.Finish) for n in walk(found))),
-            calls,
-        )
-        self._faulting = spread(
-            (name for name, found in functions.items() if faults(found, lambda _: Traits(False))), calls
-        )
+        self.pausing = pausing_functions(functions)
+        self.finishing = functions_that(functions, lambda node: isinstance(node, ir.Finish))
+        faulting = (name for name, found in functions.items() if faults(found, lambda _: Traits(False)))
+        self._faulting = spread(faulting, {name: callees(found) for name, found in functions.items()})
         self.function_name = Namer()
         self.field_name = Namer()
         for name in functions:
             self.function_name(name)
+        self.constants = Constants(program, self.function_name)
         self.frames: list[list[Stored]] = []
         self.tables: dict[tuple[str, tuple[str, ...]], ConstantTable] = {}
         self.wide: set[int] = set()
@@ -73,13 +75,14 @@ class Context:
 
     def words(self, of_type: Type) -> int:
         count = words(of_type, self.program.sizes)
-        self.wide.update([count] * (count > 1))
+        if count > 1:
+            self.wide.add(count)
         return count
 
     def c_type(self, of_type: Type) -> str:
         if of_type.shape in _MASKS:
             return "uint64_t" if self.words(of_type) == 1 else f"Set{self.words(of_type)}"
-        return {"void": "void", "flag": "bint"}.get(of_type.shape, "int")
+        return {Shape.VOID: "void", Shape.FLAG: "bint"}.get(of_type.shape, "int")
 
     def storage_type(self, of_type: Type) -> str:
         return (

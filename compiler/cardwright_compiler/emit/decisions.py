@@ -2,80 +2,126 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..ir import build
 from ..ir import nodes as ir
+from ..ir.operations import Operation
 from ..ir.types import NUMBER
 from .rendering import render
 
 if TYPE_CHECKING:
-    from .statements import Statements
+    from .statements import Resumption, Statements
+
+
+@dataclass(frozen=True)
+class _Question:
+    """What all three templates need."""
+
+    site: str
+    place: str
+    target: str
+    resumption: Resumption | None
+    way_out: str
+    is_direct: bool
+
+
+@dataclass(frozen=True)
+class _Roll:
+    question: _Question
+    faces: int
+    face: str  # the one at position `pick`
+    outcomes: str  # the table of its different faces, where it may wait
+    different: int
+    lowest_watched: int | None
+
+
+@dataclass(frozen=True)
+class _ScoringLoop:
+    start: str
+    test: str
+    member: str
+    onwards: str
 
 
 @dataclass(frozen=True)
 class _Options:
-    """One group, as the templates need it."""
+    """One group."""
 
     position: int
     base: int
     preparation: list[str]
     size: str
-    member: str | None
-    nth: str  # its member at position `pick`
     score: str
     listing: list[str]  # adds them all with one score, where that needs no loop
-    loop: dict[str, str]
+    member: str | None = None
+    nth: str = ""  # its member at position `pick`
+    loop: _ScoringLoop | None = None
+
+
+@dataclass(frozen=True)
+class _Pick:
+    question: _Question
+    group: _Options
+
+
+@dataclass(frozen=True)
+class _Choice:
+    question: _Question
+    chooser: str
+    groups: list[_Options]
+    may_be_empty: bool
+    optional: bool
+    secret: bool
+    only_random: bool
 
 
 def write(writer: Statements, node: ir.Roll | ir.Pick | ir.Choose) -> str:
-    context = writer.context
     writer.locals.setdefault("pick", "int")
-    shared = {
-        "site": context.program.sites[node.site],
-        "place": node.site.place,
-        "target": writer.local(node.target),
-        "resumption": writer.resumption(node),
-        "way_out": writer.way_out,
-        "is_direct": writer.is_direct,
-    }
+    site, place = writer.context.constants.site(node.site), writer.place(node.site.place)
+    target = writer.local(node.target)
+    question = _Question(site, place, target, writer.resumption(node), writer.way_out, writer.is_direct)
     if isinstance(node, ir.Roll):
-        faces = node.site.faces
-        is_run = faces == tuple(range(faces[0], faces[0] + len(faces)))
-        face = (
-            f"pick + {faces[0]}"
-            if is_run
-            else f"{context.table(f'{node.site.name} faces', NUMBER, faces)}[pick]"
-        )
-        outcomes = None if writer.is_direct else context.outcomes(node.site)
-        shared.update(is_watched=node.target in writer.tested_faces, lowest=min(faces))
-        return render("roll", **shared, faces=len(faces), face=face, outcomes=outcomes)
-    groups = (
-        (ir.Group("", node.source, build.number(1), node.target),)
-        if isinstance(node, ir.Pick)
-        else node.groups
+        return render("roll", _roll(writer, node, question))
+    if isinstance(node, ir.Pick):
+        (group,) = _groups(writer, [ir.Group("", node.source, build.number(1), node.target)])
+        return render("pick", _Pick(question, group))
+    groups = _groups(writer, node.groups)
+    writer.locals.update(total="int", chooser="int")
+    may_be_empty = all(group.options != build.TRUE for group in node.groups)
+    choice = _Choice(
+        question,
+        writer.top(node.player),
+        groups,
+        may_be_empty,
+        node.optional,
+        node.site.secret,
+        writer.context.only_random,
     )
+    return render("choice", choice)
+
+
+def _roll(writer: Statements, node: ir.Roll, question: _Question) -> _Roll:
+    faces, context = node.site.faces, writer.context
+    is_run = faces == tuple(range(faces[0], faces[0] + len(faces)))
+    face = (
+        f"pick + {faces[0]}" if is_run else f"{context.table(f'{node.site.name} faces', NUMBER, faces)}[pick]"
+    )
+    outcomes, different = ("", 0) if writer.is_direct else context.outcomes(node.site)
+    return _Roll(question, len(faces), face, outcomes, different, min(faces) if node.is_watched else None)
+
+
+def _groups(writer: Statements, groups: Sequence[ir.Group]) -> list[_Options]:
+    context = writer.context
     sizes = [context.program.sizes[group.options.type.of] if group.member else 1 for group in groups]
     context.most_options = max(context.most_options, sum(sizes))
-    listed = [
-        _options(writer, n, group)
-        for n, group in enumerate(groups)
-        if group.options != ir.Const(group.options.type, 0) or not n
+    return [
+        _options(writer, position, group)
+        for position, group in enumerate(groups)
+        if group.options != ir.Const(group.options.type, 0) or not position
     ]
-    if isinstance(node, ir.Pick):
-        return render("pick", **shared, group=listed[0])
-    writer.locals.update(total="int", chooser="int")
-    return render(
-        "choice",
-        **shared,
-        chooser=writer.top(node.player),
-        groups=listed,
-        may_be_empty=all(group.options != build.TRUE for group in groups),
-        optional=node.optional,
-        secret=node.site.secret,
-        only_random=context.only_random,
-    )
 
 
 def _options(writer: Statements, position: int, group: ir.Group) -> _Options:
@@ -90,35 +136,27 @@ def _options(writer: Statements, position: int, group: ir.Group) -> _Options:
             group.base,
             preparation,
             size,
-            None,
-            "",
             score,
             [f"if {size}: add_option(b, {group.base}, {score})"],
-            {},
         )
     options, rest = (writer.temporary(stem, group.options.type) for stem in ("options", "unlisted"))
-    width = writer.context.words(options.type)
     preparation = [
         f"{writer.local(options)} = {writer.top(group.options)}",
         f"{size} = {writer.top(build.count(options))}",
     ]
+    width = writer.context.words(options.type)
     nth = writer.call(f"nth_member{width if width > 1 else ''}", options, "pick")
-    words = enumerate(writer.words(options))
-    listing = (
-        [writer.call("add_options", "b", group.base + 64 * n, word, score) for n, word in words]
-        if is_fixed
-        else []
-    )
-    loop = (
-        {}
-        if is_fixed
-        else {
-            "start": f"{writer.local(rest)} = {writer.local(options)}",
-            "test": writer.top(build.occupied(rest)),
-            "member": writer.top(ir.Op(group.member.type, "first", (rest,))),
-            "onwards": f"{writer.local(rest)} = {writer.top(ir.Op(rest.type, 'drop_first', (rest,)))}",
-        }
-    )
+    listing, loop = [], None
+    if is_fixed:
+        words = enumerate(writer.words(options))
+        listing = [writer.call("add_options", "b", group.base + 64 * n, word, score) for n, word in words]
+    else:
+        loop = _ScoringLoop(
+            start=f"{writer.local(rest)} = {writer.local(options)}",
+            test=writer.top(build.occupied(rest)),
+            member=writer.top(ir.Op(group.member.type, Operation.FIRST, (rest,))),
+            onwards=f"{writer.local(rest)} = {writer.top(ir.Op(rest.type, Operation.DROP_FIRST, (rest,)))}",
+        )
     return _Options(
-        position, group.base, preparation, size, writer.local(group.member), nth, score, listing, loop
+        position, group.base, preparation, size, score, listing, writer.local(group.member), nth, loop
     )

@@ -2,48 +2,20 @@
 
 from __future__ import annotations
 
+import keyword
+from typing import assert_never
+
+from cardwright.contract.abilities import CursorField
+from cardwright.contract.catalog import Shape
+
+from ..ir import build
 from ..ir import nodes as ir
-from ..ir.types import FLAG, SMALLEST, Type
-from ..ir.walk import walk
+from ..ir.operations import Family, Operation
+from ..ir.types import SMALLEST, Type
 from ..lower.layout import limits
+from .constants import domain_of
 from .context import Context
 from .naming import Namer
-
-_INFIX = {
-    "add": "+",
-    "subtract": "-",
-    "multiply": "*",
-    "equal": "==",
-    "unequal": "!=",
-    "less": "<",
-    "at_most": "<=",
-    "and": "and",
-    "or": "or",
-    "both": "&",
-    "any_of": "|",
-    "union": "|",
-    "intersect": "&",
-    "toggle": "^",
-    "difference": "& ~",
-}
-_CALLED = {
-    "min": "least",
-    "max": "most",
-    "abs": "magnitude",
-    "divide": "floor_divide",
-    "modulo": "floor_modulo",
-    "last": "last_safely",
-}
-_CHECKED = {
-    "add": "plus",
-    "subtract": "minus",
-    "multiply": "times",
-    "divide": "checked_divide",
-    "modulo": "checked_modulo",
-    "abs": "checked_magnitude",
-}
-_UNTYPED = ("convert", "assume", "signed", "unknown", "both", "any_of")
-_ALWAYS_CHECKED = ("present", "within", "span", "pool_add", "pool_take")
 
 
 def bare(code: str) -> str:
@@ -61,7 +33,7 @@ class Expressions:
         self.context = context
         self.locals: dict[str, str] = {}
         """Each local's identifier and C type."""
-        self._name = Namer(context.function_name.taken())
+        self._name = Namer(context.function_name)
 
     def local(self, local: ir.Local) -> str:
         name = self._name(local.name)
@@ -69,12 +41,21 @@ class Expressions:
         return name
 
     def constant(self, of_type: Type, value: int) -> str:
-        if of_type.shape == "flag":
+        if of_type.shape == Shape.FLAG:
             return str(bool(value))
         if self.context.c_type(of_type) == "int":
-            return "INT32_MIN" if value == SMALLEST else str(int(value))
+            return self.named(domain_of(ir.Const(of_type, value)), value)
         words = self.context.mask_words(of_type, value)
-        return f"join{len(words)}({', '.join(words)})" if words[1:] else words[0] if value else "0"
+        if words[1:]:
+            return f"join{len(words)}({', '.join(words)})"
+        named = self.context.constants.members(of_type.of, value) if of_type.shape == Shape.SET else None
+        return named or (words[0] if value else "0")
+
+    def named(self, domain: str, value: int) -> str:
+        return "INT32_MIN" if value == SMALLEST else self.context.constants.member(domain, int(value))
+
+    def place(self, place: int) -> str:
+        return self.context.constants.place(place)
 
     def words(self, value: ir.Expr) -> list[str]:
         code, count = self.top(value), self.context.words(value.type)
@@ -83,28 +64,28 @@ class Expressions:
     def top(self, value: ir.Expr) -> str:
         return bare(self.code(value))
 
-    def test(self, value: ir.Expr) -> str:
-        """Most hooks have no listener in any one battle, so the code for listeners is laid out of the way."""
-        is_positive = not (isinstance(value, ir.Op) and value.name == "not")
-        read = [node.variable.name for node in walk(value) if isinstance(node, ir.Read)]
-        is_for_listeners = read and all(name.endswith((".listening", ".heard")) for name in read)
-        return self.call("RARELY", value) if is_positive and is_for_listeners else self.code(value)
-
     def call(self, function: str, *arguments: ir.Expr | str | int) -> str:
         return (
             f"{function}({', '.join(self.top(a) if isinstance(a, ir.Expr) else str(a) for a in arguments)})"
         )
 
     def cell(self, variable: ir.Variable, indexes: tuple[ir.Expr, ...]) -> str:
-        return self.context.cell(variable, [self.top(index) for index in indexes])
+        pairs = zip(indexes, variable.dimensions, strict=True)
+        return self.context.cell(variable, [bare(self._as_member(index, str(of))) for index, of in pairs])
+
+    def _as_member(self, value: ir.Expr, domain: str) -> str:
+        """A number that stands for a member of that domain gets its name."""
+        if domain and isinstance(value, ir.Const) and self.context.c_type(value.type) == "int":
+            return self.named(domain, value.value)
+        return self.code(value)
 
     def code(self, value: ir.Expr) -> str:
         """Flags are always `bint`: Cython makes a Python object of a choice between that and an `int`."""
         code = self._code(value)
-        is_stored = isinstance(value, ir.Read | ir.Lookup) or (
-            isinstance(value, ir.Op) and value.name in _UNTYPED
+        is_int = isinstance(value, ir.Read | ir.Lookup) or (
+            isinstance(value, ir.Op) and value.operation.facts.is_untyped
         )
-        return f"<bint>{code}" if value.type.shape == "flag" and is_stored else code
+        return f"<bint>{code}" if value.type.shape == Shape.FLAG and is_int else code
 
     def _code(self, value: ir.Expr) -> str:
         match value:
@@ -118,40 +99,41 @@ class Expressions:
                 return f"{self.context.table(value.name, value.type, value.table)}[{self.top(value.index)}]"
             case ir.Call():
                 return self.call(self.context.function_name(value.function), "b", *value.arguments)
-            case ir.Either() if value.type.shape == "flag":
+            case ir.Either() if value.type.shape == Shape.FLAG:
                 # Cython cannot make a number of a conditional whose branch is a bare "and" or "or".
                 then, otherwise = (f"<int>{self._code(branch)}" for branch in (value.then, value.otherwise))
-                return f"<bint>({then} if {self.test(value.test)} else {otherwise})"
+                return f"<bint>({then} if {self.code(value.test)} else {otherwise})"
             case ir.Either():
                 return (
-                    f"({self.code(value.then)} if {self.test(value.test)} else {self.code(value.otherwise)})"
-                )
-            case ir.Op(name="scan", operands=(ir.Read(variable=variable), wanted)):
-                size, count = self.context.program.sizes[value.type.of], self.context.words(value.type)
-                return self.call(
-                    f"scan{count if count > 1 else ''}", self.context.cell(variable), size, wanted
+                    f"({self.code(value.then)} if {self.code(value.test)} else {self.code(value.otherwise)})"
                 )
             case ir.Op():
-                return self._wide_operation(value) or self._operation(value)
-        raise AssertionError(f"{value} was not lowered")
+                return self._wide_operation(value) or self._shortcut(value) or self._operation(value)
+            case ir.Fold() | ir.Argument() | ir.ModeIs():
+                raise ir.NotLowered(value)
+            case _:
+                assert_never(value)
 
     def _wide_operation(self, value: ir.Op) -> str | None:
         count = max(self.context.words(part.type) for part in (value, *value.operands))
-        name, operands = value.name, value.operands
-        if count == 1 or name in ("convert", "assume", "member_at"):
+        if count == 1:
             return None
-        if name in ("equal", "unequal"):
-            differs = f"occupied{count}({self.call(f'toggle{count}', *operands)})"
-            return differs if name == "unequal" else f"(not {differs})"
-        if (
-            name == "contains"
-            and isinstance(operands[0], ir.Read)
-            and not self._may_be_outside(operands[1], count)
-        ):
-            return self.call("holds", f"&{self.code(operands[0])}", operands[1])
-        if name == "unknown":
-            return f"single{count}(unknown(b, {value.place}))"
-        return self.call(f"{name}{count}", *operands)
+        match value.operation, value.operands:
+            case Operation.EQUAL | Operation.UNEQUAL, operands:
+                differs = f"occupied{count}({self.call(f'toggle{count}', *operands)})"
+                return differs if value.operation is Operation.UNEQUAL else f"(not {differs})"
+            case Operation.CONTAINS, (ir.Read() as members, member) if not self._may_be_outside(
+                member, count
+            ):
+                return self.call("holds", f"&{self.code(members)}", member)
+            case Operation.MEMBER_AT, (number, members):
+                return self.call(
+                    "member_if", "b", number, build.contains(members, number), self.place(value.place)
+                )
+            case Operation.UNKNOWN, _:
+                return f"single{count}(unknown(b, {self.place(value.place)}))"
+        wide = value.operation.facts.wide
+        return self.call(f"{wide}{count}", *self._arguments(value)) if wide else None
 
     def _may_be_outside(self, member: ir.Expr, words: int = 1) -> bool:
         """Whether it may have no bit in a set of so many words."""
@@ -162,35 +144,50 @@ class Expressions:
         )
         return low < 0 or high >= 64 * words
 
-    def _operation(self, value: ir.Op) -> str:
-        name, operands = value.name, value.operands
-        if name == "member_at" and self.context.words(operands[1].type) > 1:
-            is_member = ir.Op(FLAG, "contains", operands[::-1])
-            return self.call("member_if", "b", operands[0], is_member, value.place)
-        if value.place or name in _ALWAYS_CHECKED:
-            return self.call(_CHECKED.get(name, name), "b", *operands, value.place)
-        match name, operands:
-            case "convert" | "assume" | "join", (only,):
-                return f"<int>{self.code(only)}" if only.type.shape == "flag" else self.code(only)
-            case "signed", (word,):
-                return f"<int>{self.code(word)}"
-            case "not", (only,):
-                return f"(not {self.code(only)})"
-            case "occupied", (members,):
+    def _shortcut(self, value: ir.Op) -> str | None:
+        """Where its operands allow or need something other than the operation's usual spelling."""
+        operation = value.operation
+        match operation, value.operands:
+            case Operation.OCCUPIED, (members,):
                 return f"({self.code(members)} != 0)"
-            case "logging", _:
-                return "is_logging(b)"
-            case "and", (test, ir.Call(function=function)) if self.context.program.functions[function].rare:
-                return f"({self.call('RARELY', test)} and {self.code(operands[1])})"
-            case "difference", (members, ir.Const(value=mask)):
+            case Operation.DIFFERENCE, (members, ir.Const(value=mask)) if not self.context.constants.members(
+                value.type.of, mask
+            ):
                 kept = limits(value.type, self.context.program.sizes)[1] & ~mask
                 return f"({self.code(members)} & {self.constant(value.type, kept)})"
-            case "divide" | "modulo", (left, right) if left.type.low >= 0 and right.type.low > 0:
-                return f"({self.code(left)} {'//' if name == 'divide' else '%'} {self.code(right)})"
-            case "single" | "contains", (*_, member) if self._may_be_outside(member):
-                return self.call(f"{name}_safely", *operands)
-            case "first", _ if self._may_be_outside(value):
-                return self.call("first_safely", *operands)
-            case _, (left, right) if name in _INFIX:
-                return f"({self.code(left)} {_INFIX[name]} {self.code(right)})".replace("~ ", "~")
-        return self.call(_CALLED.get(name, name), *operands)
+            case Operation.DIVIDE | Operation.MODULO, (left, right) if not value.place:
+                if left.type.low >= 0 and right.type.low > 0:
+                    sign = "//" if operation is Operation.DIVIDE else "%"
+                    return f"({self.code(left)} {sign} {self.code(right)})"
+            case Operation.SINGLE | Operation.CONTAINS, (*_, member) if self._may_be_outside(member):
+                return self.call(f"{operation.facts.scalar}_safely", *value.operands)
+            case Operation.FIRST, _ if self._may_be_outside(value):
+                return self.call("first_safely", *value.operands)
+        return None
+
+    def _arguments(self, value: ir.Op) -> list[ir.Expr | str | int]:
+        match value.operation, value.operands:
+            case Operation.SCAN, (ir.Read(variable=variable), wanted):
+                return [self.context.cell(variable), self.context.program.sizes[value.type.of], wanted]
+            case Operation.CURSOR_FIELD, (cursor, ir.Const(value=field)):
+                return [cursor, f"CURSOR_{CursorField(field).name}"]
+        return list(value.operands)
+
+    def _operation(self, value: ir.Op) -> str:
+        facts = value.operation.facts
+        if facts.checked and (value.place or not facts.scalar):
+            return self.call(facts.checked, "b", *value.operands, self.place(value.place))
+        if not facts.scalar:
+            (only,) = value.operands
+            return f"<int>{self.code(only)}" if only.type.shape == Shape.FLAG else self.code(only)
+        if facts.scalar.isidentifier() and not keyword.iskeyword(facts.scalar):
+            battle = ["b"] if facts.uses_battle else []
+            return self.call(facts.scalar, *battle, *self._arguments(value))
+        if len(value.operands) == 1:
+            operand = self.code(value.operands[0])
+            return f"({facts.scalar} {operand})" if facts.scalar.isalpha() else f"{facts.scalar}{operand}"
+        left, right = value.operands
+        if facts.family is Family.COMPARISON:
+            first, second = self._as_member(left, domain_of(right)), self._as_member(right, domain_of(left))
+            return f"({first} {facts.scalar} {second})"
+        return f"({self.code(left)} {facts.scalar} {self.code(right)})".replace("~ ", "~")

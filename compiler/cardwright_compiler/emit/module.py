@@ -1,126 +1,141 @@
-"""Writes a whole module: the general one for a mode, or the one for a single matchup."""
+"""Writes a whole module from the optimiser's plan."""
 
 from __future__ import annotations
 
-import hashlib
 import struct
+from dataclasses import dataclass
 
-from cardwright._catalog import Catalog
-from cardwright._engine import PolicyCode
-from cardwright._layout import Layout, Record
-from cardwright._match import Match
-from cardwright._results import FIRST_MEASURE
+from cardwright.contract.digests import digest
+from cardwright.contract.header import HEADER_SIZE
+from cardwright.contract.layout import Layout, Record
+from cardwright.contract.tally import FIRST_MEASURE
 
-from ..ir.build import number
-from ..ir.nodes import Region
-from ..ir.program import Program
-from ..ir.variables import LASTING_COUNT, MEMORY
-from ..lower.layout import HEADER_SIZE, lay_out, lay_out_row
-from ..optimize.general import DIRECT, optimize
-from ..optimize.knowledge import CardPoolKnowledge, Knowledge
-from ..optimize.matchup import MatchKnowledge, specialize
-from ..optimize.tabling import FILL_TABLES, LEARN_THE_MATCH
-from ..stack import on_a_deep_stack
-from .context import Context
+from ..ir import build
+from ..ir.nodes import Region, Space
+from ..ir.variables import MEMORY
+from ..lower.layout import lay_out, lay_out_row
+from ..optimize.plans import Plan
+from .context import ConstantTable, Context
 from .expressions import Expressions
-from .functions import flatten, inlined_functions, write_function
-from .lanes.convoy import write_convoy
+from .functions import WrittenFunction, write_function
+from .lanes.functions import WrittenLanes, write_lanes
 from .naming import comment
 from .rendering import render
-from .scans import with_scans
-from .stack_depth import stack_needed
+from .wrapping import wrapped
 
 _STRUCTS = {
-    "Variables": "state",
-    "Tables": "match",
-    "Learnt": "learnt",
-    "Scratch": "scratch",
-    "Shared": "module",
+    "Variables": Space.STATE,
+    "Tables": Space.MATCH,
+    "Memos": Space.MEMO,
+    "Scratch": Space.SCRATCH,
+    "Shared": Space.MODULE,
 }
 
 
-@on_a_deep_stack
-def general_module(program: Program, cards: Catalog | None = None) -> tuple[str, Layout]:
-    """With `cards`, it leaves out the phrases that they do not use."""
-    program = flatten(with_scans(optimize(program, CardPoolKnowledge(cards) if cards else Knowledge())))
-    context = Context(program, (name for name, found in program.functions.items() if found.direct))
-    named = context.function_name
-    source = _render(
-        context,
-        title=f"the mode {program.mode} of {program.game}",
-        convoy=None,
-        play=named(program.play),
-        direct_play=program.play + DIRECT in program.functions and named(program.play + DIRECT),
-        set_up=named(program.set_up),
-        learn_the_match=named(LEARN_THE_MATCH),
-        place=program.functions[program.play].place,
-    )
-    fingerprint = hashlib.blake2b(
-        f"{program.layout['fingerprint']}{source}".encode(), digest_size=8
-    ).hexdigest()
-    return source, {**program.layout, "frames": context.frames, "fingerprint": fingerprint}
+@dataclass(frozen=True)
+class _Measure:
+    function: str
+    position: int  # among the places that a battle adds to the tally
+    offset: int  # from its value to its place
 
 
-@on_a_deep_stack
-def matchup_module(program: Program, match: Match, policies: list[int]) -> str:
-    knowledge = MatchKnowledge(program, match, policies)
-    special = specialize(program, knowledge)
-    program = flatten(special)
-    context = Context(program, program.functions, only_random=set(policies) == {PolicyCode.RANDOM})
-    written = Expressions(context)
-    cells = [
-        (variable, indexes)
-        for variable in (*program.variables.values(), LASTING_COUNT.variable)
-        if variable.space == "state"
-        for indexes in knowledge.indexes_at_start(variable)
-    ]
-    start = [
-        f"{written.cell(variable, tuple(map(number, indexes)))} = {written.constant(variable.type, value)}"
-        for variable, indexes in dict.fromkeys(cells)
-        if (value := knowledge.cell(variable, indexes))
-    ]
-    title = f"one matchup in the mode {program.mode} of {program.game}"
-    convoy = write_convoy(context, special, policies, knowledge.cell)
-    direct_play = context.function_name(program.play)
-    return _render(context, title=title, play=None, direct_play=direct_play, start=start, convoy=convoy)
+@dataclass(frozen=True)
+class _Drivers:
+    """The functions that the core module enters by. A single matchup has no `set_up`, `play` or memos."""
+
+    set_up: str | None
+    play: str | None
+    direct_play: str | None
+    fill_tables: str | None
+    fill_memos: str | None
+    place: str
+    start: list[str]  # the statements that set a single matchup's first state
+    measures: list[_Measure]
+    objective: _Measure | None
+    stack_needed: int
 
 
-def _render(context: Context, title: str, **drivers: object) -> str:
-    program, inlined = context.program, inlined_functions(context)
+@dataclass(frozen=True)
+class _Module:
+    title: str
+    constants: dict[str, int]
+    wide: list[int]
+    tables: list[ConstantTable]
+    structs: dict[str, list[str]]
+    state_size: int
+    memory_cells: int
+    most_rows: int
+    most_options: int
+    functions: list[WrittenFunction]
+    drivers: _Drivers
+    lanes: WrittenLanes | None
+
+
+def write_module(plan: Plan) -> tuple[str, Layout]:
+    """Its Cython, and the program's layout with the frames of this module's resume points."""
+    program, matchup = plan.program, plan.matchup
+    context = Context(program, only_random=matchup is not None and matchup.only_random)
     functions = [
-        write_function(context, function, name in inlined) for name, function in program.functions.items()
+        write_function(context, found, name in plan.inlined) for name, found in program.functions.items()
     ]
+    drivers = _drivers(context, plan)
+    lanes = write_lanes(context, matchup.lanes) if matchup and matchup.lanes else None
     fixed = [variable for variable in program.variables.values() if variable.region is Region.FIXED]
     records = {
-        name: lay_out((v for v in fixed if v.space == space), program.sizes)
+        name: lay_out((v for v in fixed if v.space is space), program.sizes)
         for name, space in _STRUCTS.items()
     }
     records["Lasting"] = lay_out_row(program.variables.values(), program.sizes)
-    memory = program.sizes["memory"] if MEMORY.name in program.variables else 1
-    measures, offset = [], FIRST_MEASURE
-    for position, measure in enumerate(program.measures, 1):
-        function = context.function_name(measure.function)
-        measures.append(
-            {"name": measure.name, "function": function, "offset": offset - measure.low, "position": position}
-        )
-        offset += measure.high - measure.low + 1
     structs = {name: _members(context, record) for name, record in records.items()}
-    return render(
-        "module",
-        **drivers,
-        title=comment(title),
-        functions=functions,
-        structs=structs,
+    memory = program.sizes["memory"] if MEMORY.name in program.variables else 1
+    module = _Module(
+        title=comment(f"{'one matchup in ' if matchup else ''}the mode {program.mode} of {program.game}"),
+        constants=dict(sorted(context.constants.used.items())),
         wide=sorted(context.wide),
-        tables=context.tables.values(),
-        measures=measures,
-        objective=next((found for found in measures if found["name"] == program.layout["maximizes"]), None),
-        fill_tables=context.function_name(FILL_TABLES),
+        tables=list(context.tables.values()),
+        structs=structs,
         state_size=HEADER_SIZE + records["Variables"]["size"],
-        most_options=context.most_options,
         memory_cells=-(-memory // 4) * 4,  # whole words
         most_rows=program.sizes["lasting"] if records["Lasting"]["variables"] else 0,
-        stack_needed=stack_needed(program),
+        most_options=context.most_options,
+        functions=functions,
+        drivers=drivers,
+        lanes=lanes,
+    )
+    source = wrapped(render("module", module))
+    fingerprint = digest(program.layout["fingerprint"], source).hex()
+    return source, {**program.layout, "frames": context.frames, "fingerprint": fingerprint}
+
+
+def _drivers(context: Context, plan: Plan) -> _Drivers:
+    program, writer = plan.program, Expressions(context)
+
+    def named(function: str | None) -> str | None:
+        return function and context.function_name(function)
+
+    measures, offset = {}, FIRST_MEASURE
+    for position, measure in enumerate(program.measures, 1):
+        measures[measure.name] = _Measure(
+            context.function_name(measure.function), position, offset - measure.low
+        )
+        offset += measure.high - measure.low + 1
+    start = [
+        f"{writer.cell(variable, tuple(map(build.number, indexes)))} = "
+        + writer.constant(variable.type, value)
+        for variable, indexes, value in (plan.matchup.start if plan.matchup else ())
+        if value
+    ]
+    return _Drivers(
+        set_up=named(program.set_up),
+        play=None if plan.matchup else named(program.play),
+        direct_play=named(program.direct_play),
+        fill_tables=named(program.fill_tables),
+        fill_memos=named(program.fill_memos),
+        place=writer.place(program.functions[program.play].place),
+        start=start,
+        measures=list(measures.values()),
+        objective=measures.get(program.layout["maximizes"] or ""),
+        stack_needed=plan.stack_needed,
     )
 
 
@@ -135,4 +150,6 @@ def _members(context: Context, record: Record) -> list[str]:
         c_type = context.storage_type(context.program.variables[name].type)
         members.append(f'{c_type} {identifier} "of_{identifier}"{lengths}')
         end = storage["offset"] + storage["length"] * storage["words"] * struct.calcsize(storage["format"])
-    return members + [f"uint8_t padding_to_words0[{record['size'] - end}]"] * (record["size"] > end)
+    if record["size"] > end:
+        members.append(f"uint8_t padding_to_words0[{record['size'] - end}]")
+    return members

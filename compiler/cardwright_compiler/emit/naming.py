@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from ..native.build import INCLUDE
+from ..native import INCLUDE
+from ..native.contract_files import constants
 
 _CYTHON_WORDS = """
     cdef cpdef ctypedef cimport include extern public api inline nogil gil noexcept struct union enum
@@ -18,28 +19,33 @@ _CYTHON_WORDS = """
 """
 _TEMPLATE_WORDS = """
     b frame point attempt pick total chooser shared batch places control given rules RULES Battle
-    Variables Lasting lasting Tables Learnt Scratch Shared tally_places play_battles has_tables
+    Variables Lasting lasting Tables Memos Scratch Shared tally_places play_battles has_tables
     set_up_battle play_on measure_battle memset prepare prepare_tables muster run tallied objective
     playouts first_battle battles
-    Wide wide convoy ways play_battles_in_lanes count_ended_lanes
+    LaneBattle lane_battle ways play_battles_in_lanes count_ended_lanes
 """
-_LONGEST = 56
+_LONGEST = 48
 
 
 @cache
 def _reserved() -> frozenset[str]:
     declared = " ".join(re.sub(r"#.*", "", path.read_text("utf-8")) for path in sorted(INCLUDE.glob("*.pxd")))
     words = [*re.findall(r"\b[A-Z]\w+|\w+(?=\()", declared), *f"{_CYTHON_WORDS} {_TEMPLATE_WORDS}".split()]
+    words += [*constants(), "Header"]
     return frozenset((*words, *keyword.kwlist, *dir(builtins)))
 
 
 class Namer:
-    def __init__(self, taken: Iterable[str] = ()) -> None:
-        self._names: dict[str, str] = {}
+    def __init__(self, outer: Namer | None = None, taken: Iterable[str] = ()) -> None:
+        """It gives no identifier that `outer` has given."""
+        self._names: dict[tuple[str, str], str] = {}
         self._taken = set(taken)
+        self._outer = outer._taken if outer else set()
 
-    def __call__(self, name: str) -> str:
-        if name not in self._names:
+    def __call__(self, name: str, identity: str = "") -> str:
+        """One identifier for each name, or for each `identity` where several things may share a name."""
+        key = (identity, name)
+        if key not in self._names:
             without_slots = re.sub(r"\{(\w*)[^{}]*\}|~\d+", r"\1", name)
             stem = re.sub(r"[^A-Za-z0-9]+", "_", without_slots)[:_LONGEST].strip("_")
             # Names that end in a digit or "_t", or start with "Py", may be the headers' or Cython's.
@@ -50,15 +56,12 @@ class Namer:
             )
             found = stem = stem if is_free else f"{stem}_" if stem[:1].isalpha() else f"the_{stem}"
             copy = 1
-            while found in self._taken:
+            while found in self._taken or found in self._outer:
                 copy += 1
                 found = f"{stem.rstrip('_')}_{copy}"
             self._taken.add(found)
-            self._names[name] = found
-        return self._names[name]
-
-    def taken(self) -> set[str]:
-        return self._taken
+            self._names[key] = found
+        return self._names[key]
 
 
 def comment(text: str) -> str:

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
 
 
 @cache
@@ -21,5 +25,6 @@ def _environment() -> Environment:
     )
 
 
-def render(template: str, **values: object) -> str:
-    return _environment().get_template(f"{template}.j2").render(values)
+def render(template: str, record: DataclassInstance) -> str:
+    """The template sees the record's fields, and nothing else."""
+    return _environment().get_template(f"{template}.j2").render(vars(record))

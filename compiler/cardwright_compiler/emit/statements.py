@@ -5,16 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
+from typing import assert_never
+
+from cardwright.contract.catalog import Shape
+from cardwright.contract.layout import SiteKind
 
 from ..ir import build
 from ..ir import nodes as ir
+from ..ir.liveness import Liveness
+from ..ir.operations import Operation
+from ..ir.traits import is_atom
 from ..ir.types import VOID, Type
-from ..lower.liveness import Liveness
-from ..optimize.traits import is_atom
 from . import decisions
+from .constants import domain_of
 from .context import Context
-from .expressions import Expressions, bare
-from .faces import only_tested, watched_test
+from .expressions import Expressions
 
 Lines = Iterator[str]
 
@@ -35,13 +40,13 @@ class Statements(Expressions):
     def __init__(self, context: Context, function: ir.Function) -> None:
         super().__init__(context)
         self.function = function
-        self.is_direct = function.name in context.direct
+        self.is_direct = function.direct
         self.resumptions: list[Resumption] = []
         self.attempts = False
         self._liveness = Liveness(function, context.pausing) if function.name in context.pausing else None
-        self.tested_faces = only_tested(self, function, self._liveness) if self._liveness else set()
         self._numbers = count(1)
         self._labels: dict[str, int] = {}
+        self._blocks = count(1)
 
     @property
     def way_out(self) -> str:
@@ -49,9 +54,6 @@ class Statements(Expressions):
         return (
             "return" if self.function.result == VOID else f"return {self.constant(self.function.result, 0)}"
         )
-
-    def _code(self, value: ir.Expr) -> str:
-        return watched_test(self, value, self.tested_faces) or super()._code(value)
 
     def temporary(self, stem: str, of_type: Type) -> ir.Local:
         return ir.Local(of_type, f"{stem}~{next(self._numbers)}~0")
@@ -81,25 +83,6 @@ class Statements(Expressions):
 
     def _statement(self, node: ir.Statement) -> Lines:
         match node:
-            case ir.Assign():
-                yield f"{self.local(node.target)} = {self.top(node.value)}"
-            case ir.Write(
-                value=ir.Op(
-                    name="union" | "difference" as how,
-                    operands=(ir.Read() as old, ir.Op(name="single", operands=(member,))),
-                )
-            ) if (
-                (old.variable, old.indexes) == (node.variable, node.indexes)
-                and (words := self.context.words(old.type)) > 1
-                and not self._may_be_outside(member, words)
-            ):
-                yield self.call(
-                    "add_member" if how == "union" else "drop_member", f"&{self.code(old)}", member
-                )
-            case ir.Write():
-                yield f"{self.cell(node.variable, node.indexes)} = {self.top(node.value)}"
-            case ir.Invoke():
-                yield from self._invoke(node)
             case ir.If():
                 yield from self._branch(node, "if")
             case ir.Switch():
@@ -109,40 +92,65 @@ class Statements(Expressions):
             case ir.Loop():
                 yield from self._block("while True", node.body)
             case ir.Block():
-                # Resume points are numbered through the module, so these labels start past any of them.
-                label = self._labels[node.label] = 1_000_000 + next(self._numbers)
+                label = self._labels[node.label] = next(self._blocks)
                 yield from self._block("if block()", node.body)
-                yield f"LABEL({label})"
+                yield f"END_OF_BLOCK({label})"
             case ir.Attempt():
                 yield from self._attempt(self.body(node.body), False)
+            case ir.Leave():
+                yield f"LEAVE_BLOCK({self._labels[node.label]})"
+            case ir.Break():
+                yield "break"
+            case ir.Continue():
+                yield "continue"
+            case ir.Each() | ir.EachAbility():
+                raise ir.NotLowered(node)
+            case _:
+                yield from self._simple(node)
+
+    def _simple(self, node: ir.Simple) -> Lines:
+        match node:
+            case ir.Assign():
+                yield f"{self.local(node.target)} = {self.top(node.value)}"
+            case ir.Write():
+                yield self._write(node)
+            case ir.Invoke():
+                yield from self._invoke(node)
             case ir.Log():
                 yield from self._log(node)
             case ir.Roll() | ir.Pick() | ir.Choose():
                 yield from decisions.write(self, node).splitlines()
-            case _:
-                yield from self._simple(node)
-
-    def _simple(self, node: ir.Statement) -> Lines:
-        match node:
-            case ir.Leave():
-                yield f"GOTO({self._labels[node.label]})"
-            case ir.Break() | ir.Continue():
-                yield type(node).__name__.lower()
             case ir.Return():
                 yield f"return {self.top(node.value)}" if node.value else "return"
             case ir.Finish():
                 yield from (self.call("finish", "b", node.winner), self.way_out)
             case ir.Fail():
-                yield self.call("fail", "b", int(node.fault), node.place)
+                yield self.call("fail", "b", f"FAULT_{node.fault.name}", self.place(node.place))
             case ir.Step():
-                yield self.call("step" if node.acts else "exert", "b", node.place)
+                yield self.call("step" if node.acts else "exert", "b", self.place(node.place))
             case ir.Turn():
-                yield self.call("count_turns", "b", node.count, node.place)
+                yield self.call("count_turns", "b", node.count, self.place(node.place))
+            case ir.Mark():
+                raise ir.NotLowered(node)
             case _:
-                raise AssertionError(f"{node} was not lowered")
+                assert_never(node)
+
+    def _write(self, node: ir.Write) -> str:
+        """A set of several words that gains or loses one member is touched in one word."""
+        cell, words = self.cell(node.variable, node.indexes), self.context.words(node.variable.type)
+        match node.value:
+            case ir.Op(
+                operation=Operation.UNION | Operation.DIFFERENCE as how,
+                operands=(ir.Read() as old, ir.Op(operation=Operation.SINGLE, operands=(member,))),
+            ) if words > 1 and (old.variable, old.indexes) == (node.variable, node.indexes):
+                if not self._may_be_outside(member, words):
+                    return self.call(
+                        "add_member" if how is Operation.UNION else "drop_member", f"&{cell}", member
+                    )
+        return f"{cell} = {self.top(node.value)}"
 
     def _branch(self, node: ir.If, word: str) -> Lines:
-        yield from self._block(f"{word} {bare(self.test(node.test))}", node.then)
+        yield from self._block(f"{word} {self.top(node.test)}", node.then)
         match node.otherwise:
             case (ir.If() as other,):
                 yield from self._branch(other, "elif")
@@ -156,7 +164,9 @@ class Statements(Expressions):
             yield from self._statement(ir.Assign(value, node.value))
         for position, case in enumerate(node.cases):
             word = "elif" if position else "if"
-            yield from self._block(f"{word} {self.code(value)} == {case.value}", case.body)
+            yield from self._block(
+                f"{word} {self.code(value)} == {self.named(domain_of(node.value), case.value)}", case.body
+            )
 
     def _invoke(self, node: ir.Invoke) -> Lines:
         context, arguments = self.context, list(node.arguments)
@@ -167,7 +177,7 @@ class Statements(Expressions):
                 if not is_atom(argument):
                     held = arguments[position] = self.temporary("argument", argument.type)
                     yield f"{self.local(held)} = {self.top(argument)}"
-            yield f"LABEL({resumption.point})"
+            yield f"RESUME_POINT({resumption.point})"
         call = self.call(context.function_name(node.function), "b", *arguments)
         yield f"{self.local(node.target)} = {call}" if node.target else call
         if resumption or node.function in context.finishing:
@@ -189,9 +199,9 @@ class Statements(Expressions):
                     self.call("amend", "b", len(words) + n, word) for n, word in enumerate(self.words(value))
                 ]
                 amendments += self._attempt(amended, True)
-                value = ir.Const(value.type, -(value.type.shape in ("member", "zone")))
+                value = ir.Const(value.type, -(value.type.shape in (Shape.MEMBER, Shape.ZONE)))
             words += self.words(value)
-        teller = "tell_step" if node.site.kind == "roll" else "tell"
-        told = self.call(teller, "b", self.context.program.sites[node.site], node.node, *words)
-        yield f"if is_logging(b) and {told}:" if amendments else f"if is_logging(b): {told}"
+        logger = "log_step" if node.site.kind is SiteKind.ROLL else "log_event"
+        logged = self.call(logger, "b", self.context.constants.site(node.site), node.node, *words)
+        yield f"if is_logging(b) and {logged}:" if amendments else f"if is_logging(b): {logged}"
         yield from indented(amendments) if amendments else ()

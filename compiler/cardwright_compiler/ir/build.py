@@ -6,9 +6,12 @@ from collections.abc import Iterable
 from functools import reduce
 from itertools import product
 
+from cardwright.contract.abilities import CursorField
+from cardwright.contract.catalog import Shape
+
 from .nodes import Call, Const, Either, Expr, Function, Op, Read, Variable, Write
-from .operations import OPERATIONS, Abort
-from .types import FLAG, LARGEST, SMALLEST, Type, between, set_of
+from .operations import Abort, Operation
+from .types import CURSOR_FIELD, FLAG, LARGEST, SMALLEST, Type, between, set_of
 
 TRUE = Const(FLAG, 1)
 FALSE = Const(FLAG, 0)
@@ -20,7 +23,7 @@ def number(value: int) -> Const:
 
 
 def constant(of_type: Type, value: int) -> Const:
-    return number(int(value)) if of_type.shape == "number" else Const(of_type, int(value))
+    return number(int(value)) if of_type.shape == Shape.NUMBER else Const(of_type, int(value))
 
 
 def blank(of_type: Type) -> int:
@@ -30,58 +33,58 @@ def blank(of_type: Type) -> int:
     return min(max(0, of_type.low), of_type.high)
 
 
-def op(name: str, of_type: Type, *operands: Expr, place: int = 0) -> Expr:
+def op(operation: Operation, of_type: Type, *operands: Expr, place: int = 0) -> Expr:
     values = [operand.value for operand in operands if isinstance(operand, Const)]
-    if len(values) == len(operands) and name in OPERATIONS:
+    if len(values) == len(operands) and operation.is_pure and (evaluate := operation.facts.evaluate):
         try:
-            return constant(of_type, OPERATIONS[name](*values))
+            return constant(of_type, evaluate(*values))
         except Abort:
             pass
-    return Op(of_type, name, operands, place)
+    return Op(of_type, operation, operands, place)
 
 
 def bounds(value: Expr) -> tuple[int, int]:
     if isinstance(value, Const):
         return value.value, value.value
-    if value.type.shape in ("member", "zone"):
+    if value.type.shape in (Shape.MEMBER, Shape.ZONE):
         return -value.type.maybe, LARGEST
     return value.type.low, value.type.high
 
 
-def arithmetic(name: str, left: Expr, right: Expr, place: int) -> Expr:
+def arithmetic(operation: Operation, left: Expr, right: Expr, place: int) -> Expr:
     (a, b), (c, d) = bounds(left), bounds(right)
-    can_fault = name in ("divide", "modulo") and c <= 0 <= d
-    if name == "add":
+    can_fault = operation in (Operation.DIVIDE, Operation.MODULO) and c <= 0 <= d
+    if operation == Operation.ADD:
         low, high = a + c, b + d
-    elif name == "subtract":
+    elif operation == Operation.SUBTRACT:
         low, high = a - d, b - c
-    elif name == "multiply":
+    elif operation == Operation.MULTIPLY:
         low, high = (
             min(x * y for x, y in product((a, b), (c, d))),
             max(x * y for x, y in product((a, b), (c, d))),
         )
-    elif name == "divide":
+    elif operation == Operation.DIVIDE:
         low, high = (min(a // c, a // d), max(b // c, b // d)) if c > 0 else (-max(-a, b), max(-a, b))
-    elif name == "modulo":
+    elif operation == Operation.MODULO:
         low, high = min(0, c + 1), max(0, d - 1)
     else:
-        pick = min if name == "min" else max
+        pick = min if operation == Operation.MIN else max
         low, high = pick(a, c), pick(b, d)
     can_fault |= low < SMALLEST or high > LARGEST
     result = between(min(low, LARGEST), max(high, SMALLEST))
-    return op(name, result, left, right, place=place if can_fault else 0)
+    return op(operation, result, left, right, place=place if can_fault else 0)
 
 
 def add(left: Expr, right: Expr | int) -> Expr:
     """For the compiler's own small numbers, which cannot overflow."""
-    return arithmetic("add", left, number(right) if isinstance(right, int) else right, 0)
+    return arithmetic(Operation.ADD, left, number(right) if isinstance(right, int) else right, 0)
 
 
 def scaled(value: Expr, factor: int) -> Expr:
     return (
         convert(value, between(0, LARGEST))
         if factor == 1
-        else arithmetic("multiply", value, number(factor), 0)
+        else arithmetic(Operation.MULTIPLY, value, number(factor), 0)
     )
 
 
@@ -89,43 +92,47 @@ def within(value: Expr, of_type: Type, place: int) -> Expr:
     low, high = bounds(value)
     if of_type.low <= low and high <= of_type.high:
         return value
-    return op("within", of_type, value, number(of_type.low), number(of_type.high), place=place)
+    return op(Operation.WITHIN, of_type, value, number(of_type.low), number(of_type.high), place=place)
 
 
 def present(value: Expr, place: int) -> Expr:
-    return op("present", value.type.present, value, place=place) if value.type.maybe else value
+    return op(Operation.PRESENT, value.type.present, value, place=place) if value.type.maybe else value
 
 
 def convert(value: Expr, of_type: Type) -> Expr:
-    return value if value.type == of_type else op("convert", of_type, value)
+    return value if value.type == of_type else op(Operation.CONVERT, of_type, value)
 
 
 def assume(value: Expr, of_type: Type) -> Expr:
     """A conversion that only an earlier test makes sound, so it must not be worked out ahead of that test."""
-    return value if value.type == of_type else op("assume", of_type, value)
+    return value if value.type == of_type else op(Operation.ASSUME, of_type, value)
 
 
 def negation(value: Expr) -> Expr:
-    if isinstance(value, Op) and value.name == "not":
+    if isinstance(value, Op) and value.operation == Operation.NOT:
         return value.operands[0]
-    if isinstance(value, Op) and value.name in ("equal", "unequal"):
-        return Op(FLAG, "equal" if value.name == "unequal" else "unequal", value.operands)
-    return op("not", FLAG, value)
+    if isinstance(value, Op) and value.operation in (Operation.EQUAL, Operation.UNEQUAL):
+        return Op(
+            FLAG,
+            Operation.EQUAL if value.operation == Operation.UNEQUAL else Operation.UNEQUAL,
+            value.operands,
+        )
+    return op(Operation.NOT, FLAG, value)
 
 
 def conjunction(*tests: Expr) -> Expr:
-    return _joined("and", tests, TRUE, FALSE)
+    return _joined(Operation.AND, tests, TRUE, FALSE)
 
 
 def disjunction(*tests: Expr) -> Expr:
-    return _joined("or", tests, FALSE, TRUE)
+    return _joined(Operation.OR, tests, FALSE, TRUE)
 
 
-def _joined(name: str, tests: Iterable[Expr], neutral: Expr, deciding: Expr) -> Expr:
+def _joined(operation: Operation, tests: Iterable[Expr], neutral: Expr, deciding: Expr) -> Expr:
     joined = neutral
     for test in tests:
         if joined != deciding and test != neutral:
-            joined = test if joined == neutral else Op(FLAG, name, (joined, test))
+            joined = test if joined == neutral else Op(FLAG, operation, (joined, test))
     return joined
 
 
@@ -136,23 +143,23 @@ def either(of_type: Type, test: Expr, then: Expr, otherwise: Expr) -> Expr:
 
 
 def equal(left: Expr, right: Expr | int) -> Expr:
-    return op("equal", FLAG, left, number(right) if isinstance(right, int) else right)
+    return op(Operation.EQUAL, FLAG, left, number(right) if isinstance(right, int) else right)
 
 
 def is_present(value: Expr) -> Expr:
-    return op("at_most", FLAG, number(0), value)
+    return op(Operation.AT_MOST, FLAG, number(0), value)
 
 
 def single(member: Expr) -> Expr:
-    return op("single", set_of(member.type.of or "number"), member)
+    return op(Operation.SINGLE, set_of(member.type.of or "number"), member)
 
 
 def contains(members: Expr, member: Expr) -> Expr:
-    return op("contains", FLAG, members, member)
+    return op(Operation.CONTAINS, FLAG, members, member)
 
 
 def union(left: Expr, right: Expr) -> Expr:
-    return op("union", left.type, left, right)
+    return op(Operation.UNION, left.type, left, right)
 
 
 def union_of(of_type: Type, sets: Iterable[Expr]) -> Expr:
@@ -163,28 +170,28 @@ def union_of(of_type: Type, sets: Iterable[Expr]) -> Expr:
 
 
 def intersect(left: Expr, right: Expr) -> Expr:
-    return op("intersect", left.type, left, right)
+    return op(Operation.INTERSECT, left.type, left, right)
 
 
 def difference(left: Expr, right: Expr) -> Expr:
-    return op("difference", left.type, left, right)
+    return op(Operation.DIFFERENCE, left.type, left, right)
 
 
 def only_if(members: Expr, test: Expr) -> Expr:
-    return op("only_if", members.type, members, test)
+    return op(Operation.ONLY_IF, members.type, members, test)
 
 
 def occupied(members: Expr) -> Expr:
-    return op("occupied", FLAG, members)
+    return op(Operation.OCCUPIED, FLAG, members)
 
 
 def count(members: Expr) -> Expr:
-    return op("count", between(0, MOST_MEMBERS), members)
+    return op(Operation.COUNT, between(0, MOST_MEMBERS), members)
 
 
-def first(members: Expr, name: str = "first") -> Expr:
+def first(members: Expr, end: Operation = Operation.FIRST) -> Expr:
     member = members.type.member
-    return op(name, between(-1, 63) if member.shape == "number" else member.or_none, members)
+    return op(end, between(-1, 63) if member.shape == Shape.NUMBER else member.or_none, members)
 
 
 def read(variable: Variable, *indexes: Expr | int) -> Read:
@@ -197,3 +204,11 @@ def write(cell: Read, value: Expr | int) -> Write:
 
 def call(function: Function, *arguments: Expr) -> Call:
     return Call(function.result, function.name, arguments)
+
+
+def cursor_field(cursor: Expr, field: CursorField, of_type: Type = CURSOR_FIELD) -> Expr:
+    return op(Operation.CURSOR_FIELD, of_type, cursor, number(field))
+
+
+def logging() -> Expr:
+    return Op(FLAG, Operation.LOGGING, ())

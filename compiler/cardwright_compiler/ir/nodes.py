@@ -1,24 +1,95 @@
 """The typed IR. Expressions change nothing; whatever acts, rolls or asks is a statement.
 
-A `place` names a source line for a fault (see `cardwright._engine.LINE_BITS`).
+A `place` names a source line for a fault (see `cardwright.contract.codes.LINE_BITS`).
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
-from typing import Any, TypeVar, cast, dataclass_transform
+from typing import Any, ClassVar, TypeVar, cast, dataclass_transform
+
+from cardwright.contract.abilities import NodeColumn
+from cardwright.contract.codes import Fault
+from cardwright.contract.layout import SiteKind
+from cardwright.contract.variables import Builtin, KindVariable
 
 from ..diagnostics import Span
+from .operations import Operation
 from .types import Type
 
 _Class = TypeVar("_Class", bound=type)
 
 
+class Level(IntEnum):
+    """How far a program has come. Each level is rid of some sorts of node."""
+
+    LINKED = auto()
+    LOWERED = auto()
+    FLAT = auto()
+
+
+@dataclass(frozen=True)
+class NodeFacts:
+    """What the passes know of a sort of node. With these, most need no case of their own for it."""
+
+    children: tuple[str, ...]  # the fields that hold IR, in source order
+    defines: tuple[str, ...]  # those of them that are locals to which it gives a value
+    faults: bool
+    uses_state: bool
+    waits: bool  # it may pause the battle
+    jumps: bool  # the statement after it never runs
+    in_lanes: bool
+    lasts_until: Level
+
+
 @dataclass_transform(frozen_default=True)
-def node(cls: _Class) -> _Class:
-    made: Any = dataclass(frozen=True, slots=True)
-    return cast(_Class, made(cls))
+def node(
+    *children: str,
+    defines: tuple[str, ...] = (),
+    faults: bool = False,
+    uses_state: bool = False,
+    waits: bool = False,
+    jumps: bool = False,
+    in_lanes: bool = True,
+    lasts_until: Level = Level.FLAT,
+) -> Callable[[_Class], _Class]:
+    def make(cls: _Class) -> _Class:
+        made: Any = dataclass(frozen=True, slots=True)(cls)
+        made.facts = NodeFacts(
+            children, defines, faults or waits, uses_state or waits, waits, jumps, in_lanes, lasts_until
+        )
+        return cast(_Class, made)
+
+    return make
+
+
+class Node:
+    __slots__ = ()
+    facts: ClassVar[NodeFacts]
+
+
+class Space(Enum):
+    STATE = auto()
+    MATCH = auto()  # the tables that the runtime fills
+    SCRATCH = auto()  # no pause outlasts it
+    MEMO = auto()  # answers that are worked out once for each match
+    MODULE = auto()  # and once for all
+
+
+class Declared(Enum):
+    """The role of a variable that the contract does not name."""
+
+    FIELD = auto()  # or option
+    STAT = auto()
+    PARTS = auto()
+    PRONOUN = auto()
+    KEYWORD = auto()  # whether a printed card has it
+    TEMPORARY = auto()
+
+
+VariableRole = Builtin | KindVariable | NodeColumn | Declared
 
 
 class Region(Enum):
@@ -30,23 +101,24 @@ class Region(Enum):
     ROW = auto()  # one column of the rows that end a state, one for each lasting ability
 
 
-@node
+@dataclass(frozen=True, slots=True)
 class Variable:
-    """Cells that belong to the state, the match, scratch space (which no pause outlasts) or the module."""
-
     name: str
-    space: str
+    space: Space
     type: Type
     dimensions: tuple[str | int, ...] = ()  # domains, or fixed lengths
     default: int = 0
     region: Region = Region.FIXED
+    role: VariableRole = Declared.TEMPORARY
+    kind: str = ""  # whose it is
+    subject: str = ""  # the stat, card, keyword or pronoun that it is for
 
 
-@node
+@dataclass(frozen=True, slots=True)
 class Site:
-    """A place in the rules that tells something, rolls or asks."""
+    """A place in the rules that logs something, rolls or asks."""
 
-    kind: str
+    kind: SiteKind
     name: str
     place: int
     text: tuple[str | int, ...] = ()
@@ -59,61 +131,72 @@ class Site:
 # ---- Expressions
 
 
-@node
-class Expr:
+@node()
+class _Value(Node):
     type: Type
 
 
-@node
-class Const(Expr):
+@node()
+class Const(_Value):
     value: int
 
 
-@node
-class Local(Expr):
+@node()
+class Local(_Value):
     name: str
 
 
-@node
-class Read(Expr):
+@node("indexes")
+class Read(_Value):
     variable: Variable
     indexes: tuple[Expr, ...] = ()
 
 
-@node
-class Lookup(Expr):
+@node("index")
+class Lookup(_Value):
     name: str
     table: tuple[int, ...]
     index: Expr
 
 
-@node
-class Op(Expr):
-    """One of `operations.OPERATIONS`. With no place, it is known not to fault."""
+@node("operands")
+class Op(_Value):
+    """With no place, it is known not to fault."""
 
-    name: str
+    operation: Operation
     operands: tuple[Expr, ...]
     place: int = 0
 
 
-@node
-class Call(Expr):
+@node("arguments")
+class Call(_Value):
     function: str
     arguments: tuple[Expr, ...]
 
 
-@node
-class Either(Expr):
+@node("test", "then", "otherwise")
+class Either(_Value):
     test: Expr
     then: Expr
     otherwise: Expr
 
 
-@node
-class Fold(Expr):
+class FoldKind(Enum):
+    EVERY = auto()
+    ANY = auto()
+    SUM = auto()
+    UNION = auto()
+    HIGHEST = auto()
+    LOWEST = auto()
+    WITH_HIGHEST = auto()
+    WITH_LOWEST = auto()
+
+
+@node("member", "source", "test", "value", defines=("member",), lasts_until=Level.LOWERED)
+class Fold(_Value):
     """Visits the members of `source` that pass `test`, in order."""
 
-    how: str  # every, any, sum, union, highest, lowest, with_highest or with_lowest
+    how: FoldKind
     member: Local
     source: Expr
     test: Expr
@@ -121,83 +204,78 @@ class Fold(Expr):
     place: int = 0
 
 
-@node
-class Argument(Expr):
+@node("node", lasts_until=Level.LINKED)
+class Argument(_Value):
     """The value in a slot of a card's phrase. `earlier` has the types of the slots before it."""
 
     node: Expr
     earlier: tuple[Type, ...]
 
 
-@node
-class ModeIs(Expr):
+@node(lasts_until=Level.LINKED)
+class ModeIs(_Value):
     mode: str
+
+
+Expr = Const | Local | Read | Lookup | Op | Call | Either | Fold | Argument | ModeIs
 
 
 # ---- Statements
 
 
-@node
-class Statement:
-    pass
-
-
-Body = tuple[Statement, ...]
-
-
-@node
-class Assign(Statement):
+@node("target", "value", defines=("target",))
+class Assign(Node):
     target: Local
     value: Expr
 
 
-@node
-class Write(Statement):
+@node("indexes", "value", uses_state=True)
+class Write(Node):
     variable: Variable
     indexes: tuple[Expr, ...]
     value: Expr
 
 
-@node
-class Invoke(Statement):
+@node("target", "arguments", defines=("target",))
+class Invoke(Node):
     target: Local | None
     function: str
     arguments: tuple[Expr, ...]
 
 
-@node
-class If(Statement):
+@node("test", "then", "otherwise")
+class If(Node):
     test: Expr
     then: Body
     otherwise: Body = ()
 
 
-@node
-class Case:
+@node("body")
+class Case(Node):
     value: int
     body: Body
 
 
-@node
-class Switch(Statement):
+@node("value", "cases")
+class Switch(Node):
     value: Expr
     cases: tuple[Case, ...]
 
 
-@node
-class Loop(Statement):
+@node("body")
+class Loop(Node):
     body: Body
 
 
-@node
-class Each(Statement):
+@node("member", "source", "body", defines=("member",), lasts_until=Level.LOWERED)
+class Each(Node):
     member: Local
     source: Expr
     body: Body
 
 
-@node
-class EachAbility(Statement):
+@node("piece", "node", "slot", "body", defines=("node", "slot"), lasts_until=Level.LOWERED)
+class EachAbility(Node):
     """A loop over the nodes of one listening phrase that a piece has now, with their lasting slots."""
 
     kind: str
@@ -209,40 +287,44 @@ class EachAbility(Statement):
 
     @property
     def function(self) -> str:
-        """What moves its cursor on."""
-        return f"{self.kind} next ability"
+        return next_ability(self.kind)
 
 
-@node
-class Break(Statement):
+def next_ability(kind: str) -> str:
+    """The function that moves the cursor of an `EachAbility` on."""
+    return f"{kind} next ability"
+
+
+@node(jumps=True)
+class Break(Node):
     pass
 
 
-@node
-class Continue(Statement):
+@node(jumps=True)
+class Continue(Node):
     pass
 
 
-@node
-class Block(Statement):
+@node("body")
+class Block(Node):
     label: str
     body: Body
 
 
-@node
-class Leave(Statement):
+@node(jumps=True)
+class Leave(Node):
     """Goes to the end of the block with this label."""
 
     label: str
 
 
-@node
-class Return(Statement):
+@node("value", jumps=True)
+class Return(Node):
     value: Expr | None = None
 
 
-@node
-class Log(Statement):
+@node("node", "values", uses_state=True, in_lanes=False)
+class Log(Node):
     """Its values are worked out only while logging. One that faults reads 0 or none."""
 
     site: Site
@@ -250,14 +332,15 @@ class Log(Statement):
     values: tuple[Expr, ...] = ()
 
 
-@node
-class Roll(Statement):
+@node("target", defines=("target",), waits=True)
+class Roll(Node):
     target: Local
     site: Site
+    is_watched: bool = False  # its face is only ever tested, with the FACE operations
 
 
-@node
-class Pick(Statement):
+@node("target", "source", defines=("target",), waits=True)
+class Pick(Node):
     """A random member of a set. It logs itself, unless there was only one."""
 
     target: Local
@@ -265,8 +348,8 @@ class Pick(Statement):
     source: Expr
 
 
-@node
-class Group:
+@node("options", "score", "member", defines=("member",))
+class Group(Node):
     """Some options of a choice: the members of a set, or with no `member` one option behind a flag."""
 
     text: str
@@ -276,8 +359,8 @@ class Group:
     base: int = 0  # its first action number, given when the mode is lowered
 
 
-@node
-class Choose(Statement):
+@node("target", "player", "groups", defines=("target",), waits=True)
+class Choose(Node):
     """Sets `target` to the position of the group chosen, and that group's member."""
 
     target: Local
@@ -287,45 +370,52 @@ class Choose(Statement):
     optional: bool = False  # with no option it gives -1, and does not fault
 
 
-@node
-class Finish(Statement):
+@node("winner", faults=True, uses_state=True, jumps=True)
+class Finish(Node):
     winner: Expr  # a team, or -1 for a draw
 
 
-@node
-class Fail(Statement):
-    fault: int
+@node(faults=True, jumps=True)
+class Fail(Node):
+    fault: Fault
     place: int
 
 
-@node
-class Step(Statement):
+@node(faults=True)
+class Step(Node):
     """Counts towards the limit that ends an endless battle. Work that only asks has a count of its own."""
 
     place: int
     acts: bool
 
 
-@node
-class Turn(Statement):
+@node(faults=True)
+class Turn(Node):
     """Counts towards the limit on loop turns and calls. Only the optimiser makes these."""
 
     place: int
     count: int = 1
 
 
-@node
-class Attempt(Statement):
+@node("body", in_lanes=False)
+class Attempt(Node):
     """A fault ends this body and no more. Only the optimiser makes these."""
 
     body: Body
 
 
-@node
-class Mark(Statement):
+@node(in_lanes=False, lasts_until=Level.LOWERED)
+class Mark(Node):
     """Notes that one of `Rules.points` ran."""
 
     point: int
+
+
+Simple = Assign | Write | Invoke | Return | Log | Roll | Pick | Choose | Finish | Fail | Step | Turn | Mark
+"""The statements that hold no other. Their `facts` say all that most passes need."""
+
+Statement = Simple | If | Switch | Loop | Each | EachAbility | Block | Attempt | Break | Continue | Leave
+Body = tuple[Statement, ...]
 
 
 class Role(IntEnum):
@@ -337,8 +427,8 @@ class Role(IntEnum):
     PHRASE = 3  # it walks a card's line, which is finite
 
 
-@node
-class Function:
+@node("parameters", "body", defines=("parameters",))
+class Function(Node):
     name: str
     parameters: tuple[Local, ...]
     result: Type
@@ -351,3 +441,9 @@ class Function:
     role: Role = Role.ROUTINE
     asks_cards: bool = False  # its answer often depends on the match's cards alone
     direct: bool = False  # only playouts run it, so it neither pauses nor logs
+    keyword: str = ""  # the folded name of the one that it asks whether a piece has
+    searches_abilities: bool = False  # it moves a cursor past nodes that apply only at times
+
+
+class NotLowered(AssertionError):
+    """An engine met a node that an earlier stage should have replaced."""

@@ -3,36 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import assert_never
+
+from cardwright.contract.catalog import Shape
 
 from . import nodes as ir
 from .program import Program
-
-_SIGNS = {
-    "add": "+",
-    "subtract": "-",
-    "multiply": "*",
-    "equal": "==",
-    "unequal": "!=",
-    "less": "<",
-    "at_most": "<=",
-    "and": "and",
-    "or": "or",
-}
+from .types import FLAG, VOID
+from .walk import defined, operands
 
 
 def show(program: Program) -> str:
-    variables = [
-        f"{found.space} {found.name}{''.join(f'[{size}]' for size in found.dimensions)}: {found.type}"
-        for found in program.variables.values()
-    ]
-    return "\n\n".join(["\n".join(variables), *map(show_function, program.functions.values())]) + "\n"
+    variables = "\n".join(map(_declaration, program.variables.values()))
+    return "\n\n".join([variables, *map(show_function, program.functions.values())]) + "\n"
+
+
+def _declaration(variable: ir.Variable) -> str:
+    dimensions = "".join(f"[{size}]" for size in variable.dimensions)
+    return f"{variable.space.name.lower()} {variable.name}{dimensions}: {variable.type}"
 
 
 def show_function(function: ir.Function) -> str:
     parameters = ", ".join(f"{parameter.name}: {parameter.type}" for parameter in function.parameters)
-    head = (
-        f"{'procedure' if function.acts else 'function'} `{function.name}`({parameters}) -> {function.result}"
-    )
+    head = f"{'procedure' if function.acts else 'function'} `{function.name}`({parameters})"
+    if function.result != VOID:
+        head += f" -> {function.result}"
+    if function.direct:
+        head += ", never pausing"
     return "\n".join(_block(head, function.body))
 
 
@@ -47,17 +44,17 @@ def _cell(variable: ir.Variable, indexes: Iterable[ir.Expr]) -> str:
 def expression(value: ir.Expr) -> str:
     match value:
         case ir.Const():
-            return hex(value.value) if value.type.shape in ("set", "pool") else str(value.value)
+            if value.type == FLAG:
+                return "true" if value.value else "false"
+            return hex(value.value) if value.type.shape in (Shape.SET, Shape.POOL) else str(value.value)
         case ir.Local():
             return value.name
         case ir.Read():
             return _cell(value.variable, value.indexes)
         case ir.Lookup():
             return f"`{value.name}`[{expression(value.index)}]"
-        case ir.Op(operands=(left, right)) if value.name in _SIGNS:
-            return f"({expression(left)} {_SIGNS[value.name]}{'!' * bool(value.place)} {expression(right)})"
         case ir.Op():
-            return f"{value.name}{'!' * bool(value.place)}({_listed(value.operands)})"
+            return _operation(value)
         case ir.Call():
             return f"`{value.function}`({_listed(value.arguments)})"
         case ir.Either():
@@ -66,8 +63,21 @@ def expression(value: ir.Expr) -> str:
             )
         case ir.Fold():
             members = f"{value.member.name} in {expression(value.source)} where {expression(value.test)}"
-            return f"{value.how}({expression(value.value)} for {members})"
-    return repr(value)
+            return f"{value.how.name.lower()}({expression(value.value)} for {members})"
+        case ir.Argument():
+            return f"slot {len(value.earlier)} of {expression(value.node)}"
+        case ir.ModeIs():
+            return f"mode is {value.mode}"
+        case _:
+            assert_never(value)
+
+
+def _operation(value: ir.Op) -> str:
+    """An exclamation mark says that it can fault."""
+    mark, sign = "!" if value.place else "", value.operation.facts.sign
+    if sign:
+        return "(" + f" {sign}{mark} ".join(map(expression, value.operands)) + ")"
+    return f"{value.operation.name.lower()}{mark}({_listed(value.operands)})"
 
 
 def _block(head: str, body: ir.Body) -> Iterator[str]:
@@ -75,52 +85,58 @@ def _block(head: str, body: ir.Body) -> Iterator[str]:
     yield from (f"  {line}" for statement in body for line in _statement(statement))
 
 
-def _statement(statement: ir.Statement) -> Iterator[str]:
-    match statement:
-        case ir.Assign():
-            yield f"{statement.target.name}: {statement.target.type} = {expression(statement.value)}"
-        case ir.Write():
-            yield f"{_cell(statement.variable, statement.indexes)} = {expression(statement.value)}"
-        case ir.Invoke():
-            target = f"{statement.target.name} = " if statement.target else ""
-            yield f"{target}do `{statement.function}`({_listed(statement.arguments)})"
+def _statement(node: ir.Statement) -> Iterator[str]:
+    match node:
         case ir.If():
-            yield from _block(f"if {expression(statement.test)}", statement.then)
-            yield from _block("else", statement.otherwise) if statement.otherwise else ()
+            yield from _block(f"if {expression(node.test)}", node.then)
+            if node.otherwise:
+                yield from _block("else", node.otherwise)
         case ir.Switch():
-            for case in statement.cases:
-                yield from _block(f"case {expression(statement.value)} is {case.value}", case.body)
+            for case in node.cases:
+                yield from _block(f"case {expression(node.value)} is {case.value}", case.body)
         case ir.Loop():
-            yield from _block("loop", statement.body)
+            yield from _block("loop", node.body)
+        case ir.Attempt():
+            yield from _block("attempt", node.body)
         case ir.Block():
-            yield from _block(f"block {statement.label}", statement.body)
+            yield from _block(f"block {node.label}", node.body)
         case ir.Each():
-            yield from _block(
-                f"for {statement.member.name} in {expression(statement.source)}", statement.body
-            )
+            yield from _block(f"for {node.member.name} in {expression(node.source)}", node.body)
         case ir.EachAbility():
+            names = f"{node.node.name}, {node.slot.name}"
             yield from _block(
-                f"for each ability {statement.listener} of {expression(statement.piece)}", statement.body
+                f"for {names} in listener {node.listener} of {expression(node.piece)}", node.body
             )
+        case ir.Break():
+            yield "break"
+        case ir.Continue():
+            yield "continue"
+        case ir.Leave():
+            yield f"leave {node.label}"
         case ir.Choose():
-            yield f"{statement.target.name} = choice of {expression(statement.player)}:"
-            for group in statement.groups:
+            yield f"{node.target.name} = choice of {expression(node.player)}:"
+            for group in node.groups:
+                member = f"{group.member.name} in " if group.member else ""
                 options, score = expression(group.options), expression(group.score)
-                yield f"  {group.base} {group.text!r}: {options} preferring {score}"
+                yield f"  {group.text!r}: {member}{options} preferring {score}"
         case _:
-            yield _simple(statement)
+            yield _simple(node)
 
 
-def _simple(statement: ir.Statement) -> str:
-    match statement:
-        case ir.Return(value=ir.Expr() as value) | ir.Finish(winner=value):
-            return f"{type(statement).__name__.lower()} {expression(value)}"
+def _simple(node: ir.Simple) -> str:
+    target = "".join(f"{local.name}: {local.type} = " for local in defined(node))
+    match node:
+        case ir.Assign():
+            return target + expression(node.value)
+        case ir.Write():
+            return f"{_cell(node.variable, node.indexes)} = {expression(node.value)}"
+        case ir.Invoke():
+            return f"{target}do `{node.function}`({_listed(node.arguments)})"
         case ir.Log():
-            return f"log {statement.site.kind} {statement.site.name}({_listed(statement.values)})"
+            return f"log {node.site.kind} {node.site.name}({_listed(node.values)})"
         case ir.Roll():
-            return f"{statement.target.name} = roll {statement.site.name}"
-        case ir.Pick():
-            return f"{statement.target.name} = random one of {expression(statement.source)}"
-        case ir.Leave(label=detail) | ir.Fail(fault=detail) | ir.Mark(point=detail):
-            return f"{type(statement).__name__.lower()} {detail}"
-    return type(statement).__name__.lower()
+            return f"{target}roll {node.site.name}" + (", watched" if node.is_watched else "")
+        case ir.Fail():
+            return f"fail {node.fault.name.lower()}"
+        case _:
+            return f"{target}{type(node).__name__.lower()} {_listed(operands(node))}".rstrip()

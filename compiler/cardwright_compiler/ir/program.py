@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from cardwright._layout import Layout
+from cardwright.contract.layout import Layout
 
-from .nodes import Function, Site, Variable
+from .nodes import Function, Level, Site, Variable
+from .types import Type
 
-if TYPE_CHECKING:
-    from ..check.model import Measure
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    type: Type
+    low: int
+    high: int
+    function: str
 
 
 @dataclass(frozen=True)
@@ -18,18 +25,39 @@ class Program:
     game: str
     mode: str
     sizes: dict[str, int]
+    kinds: frozenset[str]
+    labels: dict[str, list[str]]  # what the members of some domains are called, for people
     functions: dict[str, Function]
     variables: dict[str, Variable]
     sites: dict[Site, int]
-    set_up: str
+    set_up: str | None  # a single matchup starts from a state that is compiled in
     play: str
     measures: list[Measure]
     layout: Layout
     players: int | None  # where every battle has the same number
+    level: Level = Level.LOWERED
+    direct_play: str | None = None  # the copy of `play` that neither pauses nor logs
+    fill_tables: str | None = None
+    fill_memos: str | None = None
+    next_suffix: int = 1  # for the locals and labels that inlining renames
+
+    @property
+    def played(self) -> list[str]:
+        """The functions that a battle enters by."""
+        entries = [self.set_up, self.play, *(measure.function for measure in self.measures)]
+        return [name for name in entries if name]
 
     @property
     def roots(self) -> list[str]:
-        return [self.set_up, self.play, *(measure.function for measure in self.measures)]
+        return [*self.played, *filter(None, (self.fill_tables, self.fill_memos, self.direct_play))]
+
+
+Observer = Callable[[str, Program], None]
+"""It is shown a program after each pass, with that pass's name."""
+
+
+def ignore_pass(step: str, program: Program) -> None:
+    """The observer of an ordinary build."""
 
 
 def extents(variable: Variable, sizes: dict[str, int]) -> list[int]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from cardwright._catalog import ValueType
+from cardwright.contract.abilities import CURSOR_MASK
+from cardwright.contract.catalog import Shape, ValueType
 
 SMALLEST = -(2**31)
 LARGEST = 2**31 - 1
@@ -12,7 +13,7 @@ LARGEST = 2**31 - 1
 
 @dataclass(frozen=True, slots=True)
 class Type:
-    shape: str  # number, flag, member, set, pool, zone, word (64 raw bits) or void
+    shape: Shape
     of: str = ""  # the domain; it is empty for the literals `none` and `[]`
     maybe: bool = False
     low: int = SMALLEST
@@ -22,7 +23,7 @@ class Type:
     def member(self) -> Type:
         """The type of one member of this set, pool or zone."""
         if self.of == "number":
-            return between(0, 15 if self.shape == "pool" else 63)
+            return between(0, 15 if self.shape == Shape.POOL else 63)
         return member_of(self.of)
 
     @property
@@ -37,33 +38,35 @@ class Type:
         return {"shape": self.shape, "of": self.of}
 
     def __str__(self) -> str:
-        if self.shape == "member":
+        if self.shape == Shape.MEMBER:
             return "none" if not self.of else f"maybe {self.of}" if self.maybe else self.of
-        if self.shape == "number" and (self.low, self.high) != (SMALLEST, LARGEST):
+        if self.shape == Shape.NUMBER and (self.low, self.high) != (SMALLEST, LARGEST):
             return f"{self.low}..{self.high}"
         return f"{self.shape} of {self.of}" if self.of else self.shape
 
 
 def between(low: int, high: int) -> Type:
-    return Type("number", low=max(low, SMALLEST), high=min(high, LARGEST))
+    return Type(Shape.NUMBER, low=max(low, SMALLEST), high=min(high, LARGEST))
 
 
 def member_of(domain: str) -> Type:
-    return Type("member", domain)
+    return Type(Shape.MEMBER, domain)
 
 
 def set_of(domain: str) -> Type:
-    return Type("set", domain)
+    return Type(Shape.SET, domain)
 
 
-NUMBER = Type("number")
-FLAG = Type("flag", low=0, high=1)
-WORD = Type("word")
-VOID = Type("void")
-NONE = Type("member", maybe=True)
+NUMBER = Type(Shape.NUMBER)
+FLAG = Type(Shape.FLAG, low=0, high=1)
+WORD = Type(Shape.WORD)
+VOID = Type(Shape.VOID)
+NONE = Type(Shape.MEMBER, maybe=True)
 PLAYER = member_of("Player")
 TAGS = set_of("Tag")
 NODE = member_of("phrases")
 LASTING_SLOT = member_of("lasting").or_none
 HOLDER = between(0, 2**15 - 1)
 """The piece that has an ability, in a phrase that fits any kind."""
+
+CURSOR_FIELD = between(0, CURSOR_MASK)

@@ -1,11 +1,18 @@
-"""The variables that every game has. The runtime fills those of the match, by these names."""
+"""The types and shapes of the variables that the contract names."""
 
 from __future__ import annotations
 
-from cardwright._names import fold
+from dataclasses import replace
+from functools import cache
+
+from cardwright.contract.abilities import NodeColumn, Route
+from cardwright.contract.catalog import Shape
+from cardwright.contract.codes import MOST_PLAYERS
+from cardwright.contract.names import fold
+from cardwright.contract.variables import Builtin, KindVariable, named_variable, zones_domain
 
 from .build import read
-from .nodes import Expr, Read, Region, Variable
+from .nodes import Expr, Read, Region, Space, Variable
 from .types import (
     FLAG,
     HOLDER,
@@ -22,90 +29,114 @@ from .types import (
 )
 
 _SMALL = between(0, 2**15 - 1)
+_SIGNED = between(-(2**15), 2**15 - 1)
 _POSITION = between(0, 2**16 - 1)
 
 
-def _match(name: str, of_type: Type, *dimensions: str | int) -> Variable:
-    return Variable(name, "match", of_type, dimensions)
+_Named = Builtin | NodeColumn
 
 
-def _state(name: str, of_type: Type, *dimensions: str | int) -> Variable:
-    return Variable(name, "state", of_type, dimensions, -of_type.maybe)
+def _match(role: _Named, of_type: Type, *dimensions: str | int) -> Variable:
+    return Variable(str(role), Space.MATCH, of_type, dimensions, role=role)
 
 
-PLAYERS = read(_match("match.players", set_of("Player")))
-TEAMS = read(_match("match.teams", between(1, 8)))
-MODE = read(_match("match.mode", _SMALL))
-HEARD = _match("match.heard", FLAG, "hooks")
-DEPTH = read(_state("battle.depth", _SMALL))
+def _state(role: _Named, of_type: Type, region: Region = Region.FIXED, *dimensions: str) -> Variable:
+    return Variable(str(role), Space.STATE, of_type, dimensions, -of_type.maybe, region, role)
 
-NODE_VALUES = _match("node.values", WORD, "arguments")
-NODE_CELLS = _match("node.cells", between(-(2**15), 2**15 - 1), "cells")
+
+PLAYERS = read(_match(Builtin.PLAYERS, set_of("Player")))
+TEAMS = read(_match(Builtin.TEAMS, between(1, MOST_PLAYERS)))
+MODE = read(_match(Builtin.MODE, _SMALL))
+HEARD = _match(Builtin.HEARD, FLAG, "hooks")
+DEPTH = read(_state(Builtin.DEPTH, _SMALL))
+
+NODE_VALUES = _match(NodeColumn.VALUES, WORD, "arguments")
+NODE_CELLS = _match(NodeColumn.CELLS, _SIGNED, "cells")
 _NODE_COLUMNS = {
-    "phrase": _POSITION,
-    "parent": NODE,
-    "source": HOLDER,
-    "source_kind": between(0, 127),
-    "source_type": between(-1, 63),
-    "faces": set_of("number"),
-    "route": between(0, 3),
-    "grantor": NODE,
-    "shared": FLAG,
-    "keeps_pronouns": FLAG,
-    "memory": _POSITION,
-    "offer": _POSITION,
-    "arguments": _POSITION,
+    column: _match(column, of_type, "phrases")
+    for column, of_type in {
+        NodeColumn.PHRASE: _POSITION,
+        NodeColumn.PARENT: NODE,
+        NodeColumn.SOURCE: HOLDER,
+        NodeColumn.SOURCE_KIND: between(0, 127),
+        NodeColumn.SOURCE_TYPE: between(-1, 63),
+        NodeColumn.FACES: set_of("number"),
+        NodeColumn.ROUTE: between(0, max(Route).value),
+        NodeColumn.GRANTOR: NODE,
+        NodeColumn.SHARED: between(0, 1),
+        NodeColumn.KEEPS_PRONOUNS: FLAG,
+        NodeColumn.MEMORY: _POSITION,
+        NodeColumn.OFFER: _POSITION,
+        NodeColumn.ARGUMENTS: _POSITION,
+    }.items()
 }
 
-
-def _column(name: str, of_type: Type, default: int = 0) -> Variable:
-    return Variable(f"lasting.{name}", "state", of_type, ("lasting",), default, Region.ROW)
-
-
-MEMORY = Variable("ability.memory", "state", between(-(2**15), 2**15 - 1), ("memory",), 0, Region.MEMORY)
-LASTING_COUNT = read(Variable("lasting.count", "state", _SMALL, (), 0, Region.ROW_COUNT))
-LASTING_NODE = _column("node", NODE)  # 0 in a free row
-LASTING_HOLDER = _column("holder", HOLDER)
-LASTING_KIND = _column("kind", between(0, 127))
-LASTING_UNTIL = _column("until", NUMBER)
-LASTING_COPIES = _column("copies", _SMALL)
-RUNNING_SLOT = _state("lasting.running", LASTING_SLOT)
+MEMORY = _state(Builtin.MEMORY, _SIGNED, Region.MEMORY, "memory")
+LASTING_COUNT = read(_state(Builtin.LASTING_COUNT, _SMALL, Region.ROW_COUNT))
+LASTING_NODE = _state(Builtin.LASTING_NODE, NODE, Region.ROW, "lasting")
+LASTING_HOLDER = _state(Builtin.LASTING_HOLDER, HOLDER, Region.ROW, "lasting")
+LASTING_KIND = _state(Builtin.LASTING_KIND, between(0, 127), Region.ROW, "lasting")
+LASTING_UNTIL = _state(Builtin.LASTING_UNTIL, NUMBER, Region.ROW, "lasting")
+LASTING_COPIES = _state(Builtin.LASTING_COPIES, _SMALL, Region.ROW, "lasting")
+RUNNING_SLOT = _state(Builtin.RUNNING_SLOT, LASTING_SLOT)
 
 
-def of_node(column: str, node: Expr) -> Read:
-    return read(_match(f"node.{column}", _NODE_COLUMNS[column], "phrases"), node)
+def of_node(column: NodeColumn, node: Expr) -> Read:
+    return read(_NODE_COLUMNS[column], node)
 
 
 def captured(pronoun: Variable) -> Variable:
-    return _column(pronoun.name, pronoun.type, pronoun.default)
+    """The column in which a lasting ability remembers it."""
+    return replace(pronoun, name=f"lasting.{pronoun.name}", dimensions=("lasting",), region=Region.ROW)
 
 
 def zone_type(kind: str) -> Type:
-    return Type("zone", kind)
+    return Type(Shape.ZONE, kind)
+
+
+def listeners_domain(kind: str) -> str:
+    return f"{kind} listeners"
+
+
+def groups_domain(kind: str) -> str:
+    """Its members are the parameters of hooks that a phrase listens to as `this`."""
+    return f"{kind} groups"
 
 
 class KindVariables:
-    def __init__(self, kind: str, faces: int = 1) -> None:
+    def __init__(self, kind: str, faces: int) -> None:
         self._kind = kind
-        pieces = set_of(kind)
-        self.all = read(_match(f"{kind}.all", pieces))
-        self.section = _match(f"{kind}.section", member_of("Section"), kind)
-        self.place = _match(f"{kind}.place", _SMALL, kind)
-        self.card = _match(f"{kind}.card", _SMALL, kind)
-        self.faces = _match(f"{kind}.faces", between(0, faces), kind)
-        self.tagged = _match(f"{kind}.tagged", pieces, "Tag")
-        self.printed_tags = _match(f"{kind}.printed_tags", TAGS, kind, faces)
-        self.holders = _match(f"{kind}.holders", pieces, f"{kind} listeners")
-        self.printed_on = _match(f"{kind}.printed_on", pieces, f"{kind} listeners")
-        self.roving = _match(f"{kind}.roving", _POSITION, f"{kind} listeners")
-        self.listening = _match(f"{kind}.listening", pieces, f"{kind} groups")
-        self.first = _match(f"{kind}.first", between(0, 2**31 - 1), f"{kind} listeners", kind)
-        self.owner = _state(f"{kind}.owner", PLAYER.or_none, kind)
-        self.face = _state(f"{kind}.face", between(0, faces - 1), kind)
-        self.changed_tags = _state(f"{kind}.changed_tags", TAGS, kind)
-        self.zone = _state(f"{kind}.zone", zone_type(kind).or_none, kind)
-        self.zones = _state(f"{kind}.zones", pieces, f"{kind} zones")
-        self.known = _state(f"{kind}.known", pieces, "Player")
+        pieces, listeners = set_of(kind), listeners_domain(kind)
+        self.all = read(self._table(KindVariable.ALL, pieces))
+        self.section = self._table(KindVariable.SECTION, member_of("Section"), kind)
+        self.place = self._table(KindVariable.PLACE, _SMALL, kind)
+        self.card = self._table(KindVariable.CARD, _SMALL, kind)
+        self.faces = self._table(KindVariable.FACES, between(0, faces), kind)
+        self.tagged = self._table(KindVariable.TAGGED, pieces, "Tag")
+        self.printed_tags = self._table(KindVariable.PRINTED_TAGS, TAGS, kind, faces)
+        self.holders = self._table(KindVariable.HOLDERS, pieces, listeners)
+        self.printed_on = self._table(KindVariable.PRINTED_ON, pieces, listeners)
+        self.indirect = self._table(KindVariable.INDIRECT, _POSITION, listeners)
+        self.listening = self._table(KindVariable.LISTENING, pieces, groups_domain(kind))
+        self.first = self._table(KindVariable.FIRST, between(0, 2**31 - 1), listeners, kind)
+        self.owner = self.state(KindVariable.OWNER, PLAYER.or_none, kind)
+        self.face = self.state(KindVariable.FACE, between(0, faces - 1), kind)
+        self.changed_tags = self.state(KindVariable.CHANGED_TAGS, TAGS, kind)
+        self.zone = self.state(KindVariable.ZONE, zone_type(kind).or_none, kind)
+        self.zones = self.state(KindVariable.ZONES, pieces, zones_domain(kind))
+        self.known = self.state(KindVariable.KNOWN, pieces, "Player")
 
     def named(self, card: str) -> Read:
-        return read(_match(f"{self._kind}.named.{fold(card)}", set_of(self._kind)))
+        variable = self._table(KindVariable.NAMED, set_of(self._kind))
+        return read(replace(variable, name=named_variable(self._kind, fold(card)), subject=fold(card)))
+
+    def state(self, role: KindVariable, of_type: Type, *dimensions: str | int) -> Variable:
+        return replace(self._table(role, of_type, *dimensions), space=Space.STATE, default=-of_type.maybe)
+
+    def _table(self, role: KindVariable, of_type: Type, *dimensions: str | int) -> Variable:
+        return Variable(role.of(self._kind), Space.MATCH, of_type, dimensions, role=role, kind=self._kind)
+
+
+@cache
+def kind_variables(kind: str, faces: int = 1) -> KindVariables:
+    return KindVariables(kind, faces)

@@ -2,30 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import fields
-from functools import cache
-from typing import Any, TypeVar
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from typing import Any, TypeVar, cast
 
-from .nodes import Body, Call, EachAbility, Expr, Function, Invoke, Statement
+from .nodes import Body, Call, EachAbility, Expr, Function, Invoke, Local, Node, Statement
 
-_Node = TypeVar("_Node")
-_CHILD_TYPES = ("Expr", "Local", "Body", "Case", "Group")
+_Node = TypeVar("_Node", bound=Node)
+_Root = TypeVar("_Root", bound=Node | Body)
 
 
-def _fields_of(cls: type) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """All the fields of a class, and those that hold IR."""
-    found = fields(cls)
-    return tuple(f.name for f in found), tuple(
-        f.name for f in found if any(t in str(f.type) for t in _CHILD_TYPES)
-    )
-
-
-_layout: Callable[[type], tuple[tuple[str, ...], tuple[str, ...]]] = cache(_fields_of)
-
-
-def children(node: object) -> Iterator[Any]:
-    for name in _layout(type(node))[1]:
+def children(node: Any) -> Iterator[Any]:
+    for name in node.facts.children:
         child = getattr(node, name)
         if isinstance(child, tuple):
             yield from child
@@ -35,11 +22,11 @@ def children(node: object) -> Iterator[Any]:
 
 def walk(root: object) -> Iterator[Any]:
     """Every node at or under a node or a tuple of nodes, in source order."""
-    stack = list(reversed(root)) if isinstance(root, tuple | list) else [root]
+    stack: list[Any] = list(reversed(root)) if isinstance(root, tuple | list) else [root]
     while stack:
         node = stack.pop()
         yield node
-        for name in reversed(_layout(type(node))[1]):
+        for name in reversed(node.facts.children):
             child = getattr(node, name)
             if type(child) is tuple:
                 stack += reversed(child)
@@ -47,11 +34,24 @@ def walk(root: object) -> Iterator[Any]:
                 stack.append(child)
 
 
-def with_children(node: _Node, change: Callable[[Any], Any]) -> _Node:
+def defined(node: Node) -> list[Local]:
+    """The locals to which this node itself gives a value."""
+    found = flattened(getattr(node, name) for name in node.facts.defines)
+    return [local for local in found if local is not None]
+
+
+def operands(node: Node) -> list[Any]:
+    """Its children, but for the locals that it defines."""
+    names = (name for name in node.facts.children if name not in node.facts.defines)
+    return [child for child in flattened(getattr(node, name) for name in names) if child is not None]
+
+
+def with_children(node: _Node, change: Callable[[Any], Any], but_for: Container[str] = ()) -> _Node:
     """A node whose children went through `change`, which may give a tuple in place of a statement."""
-    names, holding = _layout(type(node))
     changed = {}
-    for name in holding:
+    for name in node.facts.children:
+        if name in but_for:
+            continue
         old = getattr(node, name)
         if type(old) is tuple:
             new = flattened(map(change, old))
@@ -61,7 +61,8 @@ def with_children(node: _Node, change: Callable[[Any], Any]) -> _Node:
             changed[name] = new
     if not changed:
         return node
-    return type(node)(*[changed[name] if name in changed else getattr(node, name) for name in names])
+    fields = node.__match_args__  # type: ignore[attr-defined]
+    return type(node)(*[changed[name] if name in changed else getattr(node, name) for name in fields])
 
 
 def flattened(items: Iterable[Any]) -> tuple[Any, ...]:
@@ -74,14 +75,13 @@ def flattened(items: Iterable[Any]) -> tuple[Any, ...]:
     return tuple(found)
 
 
-def rewrite(node: _Node, change: Callable[[Any], Any]) -> _Node:
+def rewrite(root: _Root, change: Callable[[Any], Any]) -> _Root:
     """Applies `change` to every node, children first."""
 
     def visit(child: Any) -> Any:
         return change(with_children(child, visit))
 
-    rewritten: _Node = flattened(map(visit, node)) if isinstance(node, tuple) else visit(node)  # type: ignore[assignment]
-    return rewritten
+    return cast(_Root, flattened(map(visit, root)) if isinstance(root, tuple) else visit(root))
 
 
 def callees(root: Function | Body | Statement | Expr) -> list[str]:

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from ..check.checker import Checker
+from ..model.handlers import CheckedGame
+from ..model.rules import Rules
 from . import abilities, hooks, lasting, vocabularies, zones
+from .linker import Linker
 
 
-def link(checker: Checker) -> None:
-    hooks.link_hooks(checker)
-    abilities.link_abilities(checker)
-    vocabularies.link_vocabularies(checker)
-    lasting.link_lasting(checker)
-    zones.link_zones(checker)
-    for kind in checker.rules.kinds.values():
-        checker.rules.domains[f"{kind.name} listeners"].size = max(kind.listeners, 1)
-        checker.rules.domains[f"{kind.name} groups"].size = max(kind.groups, 1)
+def link(checked: CheckedGame) -> Rules:
+    """The checked rules stay as they are."""
+    linker = Linker(checked)
+    hooks.link_hooks(linker)
+    abilities.link_abilities(linker)
+    vocabularies.link_vocabularies(linker)
+    lasting.link_lasting(linker)
+    zones.link_zones(linker)
+    return linker.rules

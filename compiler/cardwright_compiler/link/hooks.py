@@ -11,9 +11,10 @@ from dataclasses import replace
 from functools import reduce
 from itertools import groupby
 
-from ..check.checker import Checker, Listener
-from ..check.handlers import changed_argument
-from ..check.model import Phrase, Signature
+from cardwright.contract.abilities import NodeColumn
+from cardwright.contract.catalog import OfferScope
+from cardwright.contract.layout import SiteKind
+
 from ..ir import build
 from ..ir.nodes import (
     Assign,
@@ -25,6 +26,7 @@ from ..ir.nodes import (
     EachAbility,
     Expr,
     Fold,
+    FoldKind,
     Function,
     If,
     Invoke,
@@ -34,8 +36,14 @@ from ..ir.nodes import (
     Role,
     Site,
 )
+from ..ir.operations import Operation
 from ..ir.types import FLAG, HOLDER, LASTING_SLOT, NODE, NUMBER, VOID, member_of, set_of
-from ..ir.variables import HEARD, of_node
+from ..ir.variables import HEARD, groups_domain, of_node
+from ..model import linked
+from ..model.handlers import Listener, Stage, changed_argument
+from ..model.phrases import Phrase, SlotForm
+from ..model.rules import RoutineSort, Signature
+from .linker import Linker
 
 _NODE = Local(NODE, "ability node")
 _SLOT = Local(LASTING_SLOT, "ability slot")
@@ -45,85 +53,84 @@ Action = Callable[[Listener, tuple[Expr, ...]], Body]
 """What to do for one handler, given its node, holder and slot (or nothing, for a rule of the game)."""
 
 
-def listener_row(checker: Checker, phrase: Phrase) -> int:
-    if phrase.listener is None:
-        kind = checker.rules.kinds[phrase.kind or ""]
-        phrase.listener, kind.listeners = kind.listeners, kind.listeners + 1
-    return phrase.listener
-
-
 def works_once(phrase: Phrase) -> bool:
     """To have a plain keyword twice is to have it."""
     return (
         phrase.vocabulary == "keyword"
-        and not phrase.stacks
-        and all(slot.form == "literal" for slot in phrase.slots)
+        and not phrase.clauses.stacks
+        and all(slot.form == SlotForm.LITERAL for slot in phrase.slots)
     )
 
 
-def link_hooks(checker: Checker) -> None:
-    checker.rules.domains["hooks"].size = 1
-    for _, (signature, *_) in sorted(checker.rules.routines.items()):
-        link = {"event": _link_event, "value": _link_value, "action": _link_action}.get(signature.sort)
+def link_hooks(linker: Linker) -> None:
+    for _, (signature, *_) in sorted(linker.rules.routines.items()):
+        link = {
+            RoutineSort.EVENT: _link_event,
+            RoutineSort.VALUE: _link_value,
+            RoutineSort.ACTION: _link_action,
+        }.get(signature.sort)
         if link:
-            link(_Hook(checker, signature))
+            link(_Hook(linker, signature))
 
 
 class _Hook:
-    def __init__(self, checker: Checker, signature: Signature) -> None:
-        self.checker = checker
+    def __init__(self, linker: Linker, signature: Signature) -> None:
+        self.linker = linker
         self.signature = signature
         self.name = signature.name
-        self.function = checker.rules.functions[signature.function]
+        self.function = linker.rules.functions[signature.function]
         self.arguments = self.function.parameters or tuple(
             Local(of_type, name) for name, of_type in signature.parameters
         )
 
-    def listeners(self, stage: str) -> list[Listener]:
-        return sorted(self.checker.listeners.get((self.name, stage), ()), key=lambda listener: listener.order)
+    def listeners(self, stage: Stage) -> list[Listener]:
+        return sorted(
+            self.linker.checked.listeners.get((self.name, stage), ()), key=lambda listener: listener.order
+        )
 
-    def runs(self, stage: str, action: Action, apart: Callable[[list[Listener], Body], Body]) -> Body:
+    def runs(self, stage: Stage, action: Action, apart: Callable[[list[Listener], Body], Body]) -> Body:
         """`apart` moves the body of a run into a function, and gives the statements that call it."""
         body: Body = ()
-        for of_the_game, group in groupby(
-            self.listeners(stage), key=lambda listener: listener.phrase is None
-        ):
+        for of_the_game, group in groupby(self.listeners(stage), key=lambda listener: not listener.phrase):
             run = list(group)
             visits = self.visits(run, action)
             body += visits if of_the_game else (If(self.anyone_listens(run), apart(run, visits)),)
         return body
 
     def anyone_listens(self, run: Sequence[Listener]) -> Expr:
-        rules = self.checker.rules
         tests: dict[tuple[str, int] | None, tuple[int, Expr]] = {}
         for listener in run:
-            assert listener.phrase is not None
-            kind = rules.kinds[listener.phrase.kind or ""]
-            key = None if listener.bound is None else (kind.name, listener.bound)
-            if key is None and key not in tests:
-                tests[key] = rules.domains["hooks"].size, build.read(HEARD, rules.domains["hooks"].size)
-                rules.domains["hooks"].size += 1
-            elif key is not None and key not in tests:
-                listening = build.read(self.checker.variables(kind.name).listening, kind.groups)
-                tests[key] = kind.groups, build.contains(listening, self.arguments[key[1]])
-                kind.groups += 1
-            (listener.phrase.unbound if key is None else listener.phrase.bound).append(tests[key][0])
-        return reduce(lambda a, b: build.op("any_of", FLAG, a, b), (test for _, test in tests.values()))
+            kind = self.linker.phrase(listener.phrase).kind or ""
+            key = None if listener.bound is None else (kind, listener.bound)
+            if key not in tests:
+                tests[key] = self._new_test(kind, listener.bound)
+            self.linker.listen(listener.phrase, tests[key][0], is_bound=key is not None)
+        return reduce(
+            lambda a, b: build.op(Operation.EAGER_OR, FLAG, a, b), (test for _, test in tests.values())
+        )
+
+    def _new_test(self, kind: str, bound: int | None) -> tuple[int, Expr]:
+        if bound is None:
+            row = self.linker.add_row("hooks", self.name)
+            return row, build.read(HEARD, row)
+        row = self.linker.add_row(groups_domain(kind), f"{self.name} {self.arguments[bound].name}")
+        return row, build.contains(
+            build.read(self.linker.variables(kind).listening, row), self.arguments[bound]
+        )
 
     def visits(self, listeners: Sequence[Listener], action: Action) -> Body:
         return tuple(statement for listener in listeners for statement in self._visit(listener, action))
 
     def _visit(self, listener: Listener, action: Action) -> Body:
-        if listener.phrase is None:
+        if not listener.phrase:
             return action(listener, ())
-        kind, row = (
-            self.checker.rules.kinds[listener.phrase.kind or ""],
-            listener_row(self.checker, listener.phrase),
-        )
-        holders = build.read(self.checker.variables(kind.name).holders, row)
+        phrase = self.linker.phrase(listener.phrase)
+        kind, row = self.linker.rules.kinds[phrase.kind or ""], self.linker.listener_row(phrase.number)
+        holders = build.read(self.linker.variables(kind.name).holders, row)
         piece = Local(member_of(kind.name), f"{kind.name} listening")
         body = action(listener, (_NODE, build.convert(piece, HOLDER), _SLOT))
-        body += (Break(),) * works_once(listener.phrase)
+        if works_once(phrase):
+            body += (Break(),)
         if listener.bound is not None:
             argument = self.arguments[listener.bound]
             taken = Assign(piece, build.assume(argument, piece.type))
@@ -133,15 +140,15 @@ class _Hook:
                     (taken, EachAbility(kind.name, row, piece, _NODE, _SLOT, body)),
                 ),
             )
-        variables = self.checker.variables(kind.name)
+        variables = self.linker.variables(kind.name)
         printed: Expr = build.read(variables.printed_on, row)
         if kind.active and not listener.anywhere:
             is_awake = Call(FLAG, kind.active, (piece,))
-            printed = Fold(printed.type, "every", piece, printed, is_awake, build.TRUE)
+            printed = Fold(printed.type, FoldKind.EVERY, piece, printed, is_awake, build.TRUE)
             body = (If(build.disjunction(build.is_present(_SLOT), is_awake), body),)
-        start = build.read(variables.roving, row)
-        roving = Call(printed.type, f"{kind.name} roving holders", (start,))
-        others = build.either(printed.type, build.equal(start, 0), Const(printed.type, 0), roving)
+        start = build.read(variables.indirect, row)
+        indirect = Call(printed.type, f"{kind.name} indirect holders", (start,))
+        others = build.either(printed.type, build.equal(start, 0), Const(printed.type, 0), indirect)
         visit = Each(
             piece, build.union(printed, others), (EachAbility(kind.name, row, piece, _NODE, _SLOT, body),)
         )
@@ -150,7 +157,7 @@ class _Hook:
     def define(
         self, name: str, parameters: tuple[Local, ...], result: Expr | None, body: Body, acts: bool
     ) -> Function:
-        name = self.checker.fresh_name(name)
+        name = self.linker.fresh_name(name)
         ending = (Return(result),) if result else ()
         span = self.signature.span
         function = Function(
@@ -160,10 +167,10 @@ class _Hook:
             body + ending,
             acts,
             span,
-            self.checker.place(span),
+            self.linker.place(span),
             role=Role.LISTENERS,
         )
-        self.checker.define(function)
+        self.linker.define(function)
         return function
 
 
@@ -200,18 +207,18 @@ def _link_event(hook: _Hook) -> None:
         return (Invoke(None, hook.define(f"on {hook.name}", arguments, None, body, True).name, arguments),)
 
     body = (
-        *hook.runs("before", before, before_apart),
+        *hook.runs(Stage.BEFORE, before, before_apart),
         *hook.function.body,
-        *hook.runs("on", after, after_apart),
+        *hook.runs(Stage.ON, after, after_apart),
     )
-    hook.checker.define(replace(hook.function, body=(*body, Return(build.TRUE))))
+    hook.linker.define(replace(hook.function, body=(*body, Return(build.TRUE))))
 
 
 def _link_value(hook: _Hook) -> None:
     arguments, of_type, shown_as = hook.arguments, hook.signature.result, hook.signature.shown_as
     result, changed = replace(_RESULT, type=of_type), Local(of_type, "changed value")
     base = replace(hook.function, name=f"{hook.name} unchanged")
-    hook.checker.define(base)
+    hook.linker.define(base)
     start = Assign(result, build.call(base, *arguments))
 
     def change(listener: Listener, ability: tuple[Expr, ...], target: Local = result) -> Body:
@@ -221,36 +228,40 @@ def _link_value(hook: _Hook) -> None:
         function = hook.define(f"change {hook.name}", (result, *arguments), result, body, False)
         return (Assign(result, build.call(function, result, *arguments)),)
 
-    def tell(listener: Listener, ability: tuple[Expr, ...]) -> Body:
+    def change_and_log(listener: Listener, ability: tuple[Expr, ...]) -> Body:
         text = (f"changes {shown_as} from ", 0, " to ", 1)
-        site = Site("change", "A rule", hook.function.place, text, (("from", of_type), ("to", of_type)))
-        told = Log(site, ability[0] if ability else Const(NODE, 0), (result, changed))
+        site = Site(
+            SiteKind.CHANGE, "A rule", hook.function.place, text, (("from", of_type), ("to", of_type))
+        )
+        logged = Log(site, ability[0] if ability else Const(NODE, 0), (result, changed))
         return (
             *change(listener, ability, changed),
-            If(build.equal(result, changed), (), (told,)),
+            If(build.equal(result, changed), (), (logged,)),
             Assign(result, changed),
         )
 
-    body = (start, *hook.runs("change", change, apart), Return(result))
-    asks_cards = any(listener.phrase for listener in hook.listeners("change"))
-    hook.checker.define(replace(hook.function, body=body, asks_cards=asks_cards))
+    body = (start, *hook.runs(Stage.CHANGE, change, apart), Return(result))
+    asks_cards = any(listener.phrase for listener in hook.listeners(Stage.CHANGE))
+    hook.linker.define(replace(hook.function, body=body, asks_cards=asks_cards))
     if shown_as is not None:
-        body = (start, *hook.visits(hook.listeners("change"), tell), Return(result))
-        hook.checker.define(replace(hook.function, name=f"tell {hook.name}", body=body, rare=True))
+        body = (start, *hook.visits(hook.listeners(Stage.CHANGE), change_and_log), Return(result))
+        hook.linker.define(replace(hook.function, name=linked.logged(hook.name), body=body, rare=True))
 
 
 def _link_action(hook: _Hook) -> None:
-    arguments, listeners = hook.arguments, hook.listeners("offer")
+    arguments, listeners = hook.arguments, hook.listeners(Stage.OFFER)
     offers, wanted = Local(set_of("offers"), "open offers"), Local(member_of("offers"), "wanted offer")
 
     def number(listener: Listener, ability: tuple[Expr, ...]) -> Expr:
-        found: Expr = of_node("offer", _NODE)
-        if listener.phrase and listener.phrase.offers == "unbound":
-            found = build.add(found, build.arithmetic("multiply", ability[1], of_node("shared", _NODE), 0))
+        found: Expr = of_node(NodeColumn.OFFER, _NODE)
+        if hook.linker.phrase(listener.phrase).footprint.offers is OfferScope.UNBOUND:
+            found = build.add(
+                found, build.arithmetic(Operation.MULTIPLY, ability[1], of_node(NodeColumn.SHARED, _NODE), 0)
+            )
         return build.assume(found, wanted.type)
 
     def is_open(listener: Listener, ability: tuple[Expr, ...]) -> Expr:
-        return Call(FLAG, f"{listener.function} is open", (*ability, *arguments))
+        return Call(FLAG, linked.offer_is_open(listener.function), (*ability, *arguments))
 
     def is_wanted(listener: Listener, ability: tuple[Expr, ...]) -> Expr:
         # Lasting abilities of one node share a number, and the first that is open is meant.
@@ -273,7 +284,7 @@ def _link_action(hook: _Hook) -> None:
         return (
             If(
                 is_wanted(listener, ability),
-                (Return(Call(NUMBER, f"{listener.function} score", (*ability, *arguments))),),
+                (Return(Call(NUMBER, linked.offer_score(listener.function), (*ability, *arguments))),),
             ),
         )
 
@@ -285,9 +296,13 @@ def _link_action(hook: _Hook) -> None:
             ),
         )
 
-    collecting = (Assign(offers, Const(offers.type, 0)), *hook.runs("offer", collect, collect_apart))
-    hook.define(f"offers of {hook.name}", arguments, offers, collecting, False)
+    collecting = (Assign(offers, Const(offers.type, 0)), *hook.runs(Stage.OFFER, collect, collect_apart))
+    hook.define(linked.offers_of(hook.name), arguments, offers, collecting, False)
     hook.define(
-        f"score of {hook.name}", (wanted, *arguments), Const(NUMBER, 0), hook.visits(listeners, score), False
+        linked.score_of(hook.name),
+        (wanted, *arguments),
+        Const(NUMBER, 0),
+        hook.visits(listeners, score),
+        False,
     )
-    hook.define(f"take {hook.name}", (wanted, *arguments), None, hook.visits(listeners, take), True)
+    hook.define(linked.take(hook.name), (wanted, *arguments), None, hook.visits(listeners, take), True)

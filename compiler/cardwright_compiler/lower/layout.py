@@ -7,38 +7,39 @@ from collections.abc import Iterable
 from dataclasses import replace
 from math import prod
 
-from cardwright import _layout as runtime
-from cardwright._engine import LINE_BITS
+from cardwright.contract import layout as contract
+from cardwright.contract.abilities import words_of_set
+from cardwright.contract.catalog import Shape
+from cardwright.contract.codes import file_and_line
+from cardwright.contract.header import HEADER_SIZE, ROW_COUNT_OFFSET
+from cardwright.contract.variables import KindVariable, zones_domain
 
-from ..ir.nodes import Region, Site, Variable
+from ..ir.nodes import Region, Site, Space, Variable
 from ..ir.program import extents
 from ..ir.types import Type
-
-HEADER_SIZE = 96
-"""`sizeof(Header)` in battle.h. The generated module asserts it."""
 
 _WORD = 8
 
 
 def words(of_type: Type, sizes: dict[str, int]) -> int:
-    return (sizes[of_type.of] + 63) // 64 if of_type.shape == "set" and of_type.of else 1
+    return words_of_set(sizes[of_type.of]) if of_type.shape == Shape.SET and of_type.of else 1
 
 
 def limits(of_type: Type, sizes: dict[str, int]) -> tuple[int, int]:
     """The least and greatest integers that stand for a value of this type."""
-    if of_type.shape in ("member", "zone"):
+    if of_type.shape in (Shape.MEMBER, Shape.ZONE):
         return -of_type.maybe, sizes.get(
-            f"{of_type.of} zones" if of_type.shape == "zone" else of_type.of, 1
+            zones_domain(of_type.of) if of_type.shape == Shape.ZONE else of_type.of, 1
         ) - 1
-    if of_type.shape in ("set", "pool", "word"):
-        return 0, (1 << (sizes.get(of_type.of, 0) if of_type.shape == "set" else 64)) - 1
+    if of_type.shape in (Shape.SET, Shape.POOL, Shape.WORD):
+        return 0, (1 << (sizes.get(of_type.of, 0) if of_type.shape == Shape.SET else 64)) - 1
     return of_type.low, of_type.high
 
 
 def storage_code(of_type: Type, sizes: dict[str, int]) -> str:
     """The narrowest `struct` code for one word of it."""
     low, high = limits(of_type, sizes)
-    if of_type.shape in ("set", "pool", "word"):
+    if of_type.shape in (Shape.SET, Shape.POOL, Shape.WORD):
         return next((code for code in "BHI" if high < 1 << 8 * struct.calcsize(code)), "Q")
     for code in "bBhH":
         bits = 8 * struct.calcsize(code) - code.islower()
@@ -47,20 +48,22 @@ def storage_code(of_type: Type, sizes: dict[str, int]) -> str:
     return "i"
 
 
-def stored(of_type: Type, sizes: dict[str, int]) -> runtime.Stored:
-    low, high = (0, 0) if of_type.shape in ("set", "pool", "word") else limits(of_type, sizes)
+def stored(of_type: Type, sizes: dict[str, int]) -> contract.Stored:
+    low, high = (0, 0) if of_type.shape in (Shape.SET, Shape.POOL, Shape.WORD) else limits(of_type, sizes)
     return {"type": of_type.described(), "words": words(of_type, sizes), "low": low, "high": high}
 
 
-def lay_out(variables: Iterable[Variable], sizes: dict[str, int], start: int = 0) -> runtime.Record:
+def lay_out(variables: Iterable[Variable], sizes: dict[str, int], start: int = 0) -> contract.Record:
     """Widest first, so that there is no padding between them."""
-    placed: dict[str, runtime.Storage] = {}
+    placed: dict[str, contract.Storage] = {}
     offset = start
     for variable in sorted(variables, key=lambda v: (-struct.calcsize(storage_code(v.type, sizes)), v.name)):
         lengths, code = extents(variable, sizes), storage_code(variable.type, sizes)
         domains = [dimension if isinstance(dimension, str) else None for dimension in variable.dimensions]
         placed[variable.name] = {
             **stored(variable.type, sizes),
+            "role": variable.role if isinstance(variable.role, KindVariable) else "",
+            "kind": variable.kind,
             "offset": offset,
             "length": prod(lengths),
             "format": code,
@@ -71,13 +74,13 @@ def lay_out(variables: Iterable[Variable], sizes: dict[str, int], start: int = 0
     return {"size": max(start + _WORD, -(-offset // _WORD) * _WORD), "variables": placed}
 
 
-def lay_out_row(variables: Iterable[Variable], sizes: dict[str, int]) -> runtime.Record:
+def lay_out_row(variables: Iterable[Variable], sizes: dict[str, int]) -> contract.Record:
     return lay_out((replace(v, dimensions=()) for v in variables if v.region is Region.ROW), sizes)
 
 
-def lay_out_state(variables: Iterable[Variable], sizes: dict[str, int]) -> runtime.StateRecord:
+def lay_out_state(variables: Iterable[Variable], sizes: dict[str, int]) -> contract.StateRecord:
     """Its memory is empty: each match gives it a length."""
-    state = [variable for variable in variables if variable.space == "state"]
+    state = [variable for variable in variables if variable.space == Space.STATE]
     fixed = lay_out((variable for variable in state if variable.region is Region.FIXED), sizes, HEADER_SIZE)
     placed = fixed["variables"]
     for variable in state:
@@ -85,16 +88,17 @@ def lay_out_state(variables: Iterable[Variable], sizes: dict[str, int]) -> runti
         if variable.region is Region.MEMORY:
             placed[variable.name] = {**storage, "offset": fixed["size"], "length": 0}
         elif variable.region is Region.ROW_COUNT:
-            placed[variable.name] = {**storage, "offset": runtime.ROW_COUNT_OFFSET, "format": "i"}
+            placed[variable.name] = {**storage, "offset": ROW_COUNT_OFFSET, "format": "i"}
     return {"size": fixed["size"], "variables": placed, "row": lay_out_row(state, sizes)}
 
 
-def describe_site(site: Site, files: list[str]) -> runtime.Site:
+def describe_site(site: Site, files: list[str]) -> contract.Site:
+    file, line = file_and_line(site.place)
     return {
         "kind": site.kind,
         "name": site.name,
-        "file": files[site.place >> LINE_BITS],
-        "line": site.place & (1 << LINE_BITS) - 1,
+        "file": files[file],
+        "line": line,
         "text": list(site.text),
         "values": [(name, of_type.described()) for name, of_type in site.values],
         "secret": site.secret,

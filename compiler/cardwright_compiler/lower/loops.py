@@ -5,10 +5,13 @@ from __future__ import annotations
 from itertools import count
 from typing import Any
 
+from cardwright.contract.abilities import CursorField
+
 from ..ir import build
 from ..ir.nodes import Assign, Body, Break, Call, Const, Each, EachAbility, Function, If, Local, Loop
-from ..ir.types import WORD, between
-from ..ir.variables import KindVariables
+from ..ir.operations import Operation
+from ..ir.types import WORD
+from ..ir.variables import kind_variables
 from ..ir.walk import rewrite, walk
 
 
@@ -30,17 +33,17 @@ def spell_out_loops(function: Function) -> Function:
 def _each(loop: Each, rest: Local) -> Body:
     turn = (
         If(build.negation(build.occupied(rest)), (Break(),)),
-        Assign(loop.member, build.op("first", loop.member.type, rest)),
-        Assign(rest, build.op("drop_first", rest.type, rest)),
+        Assign(loop.member, build.op(Operation.FIRST, loop.member.type, rest)),
+        Assign(rest, build.op(Operation.DROP_FIRST, rest.type, rest)),
     )
     return (Assign(rest, loop.source), Loop(turn + loop.body))
 
 
 def spell_out_abilities(loop: EachAbility, cursor: Local) -> Body:
-    start = build.convert(build.read(KindVariables(loop.kind).first, loop.listener, loop.piece), WORD)
-    slot = build.add(build.op("quarter", between(0, 0xFFFF), cursor, build.number(2)), -1)
+    start = build.convert(build.read(kind_variables(loop.kind).first, loop.listener, loop.piece), WORD)
+    slot = build.add(build.cursor_field(cursor, CursorField.SLOT_PLUS_ONE), -1)
     taken = (
-        Assign(loop.node, build.op("quarter", loop.node.type, cursor, build.number(0))),
+        Assign(loop.node, build.cursor_field(cursor, CursorField.NODE, loop.node.type)),
         Assign(loop.slot, build.convert(slot, loop.slot.type)),
     )
     used = {node for node in walk(loop.body) if isinstance(node, Local)}
@@ -48,7 +51,7 @@ def spell_out_abilities(loop: EachAbility, cursor: Local) -> Body:
         Assign(cursor, Call(WORD, loop.function, (cursor, loop.piece))),
         If(build.equal(cursor, Const(WORD, 0)), (Break(),)),
         *(assignment for assignment in taken if assignment.target in used),
-        Assign(cursor, build.op("past_node", WORD, cursor)),
+        Assign(cursor, build.op(Operation.PAST_NODE, WORD, cursor)),
         *loop.body,
     )
     return (Assign(cursor, start), Loop(turn))

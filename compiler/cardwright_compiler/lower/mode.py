@@ -2,32 +2,37 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from cardwright._abilities import ARGUMENTS_PER_PHRASE, CELLS_PER_PHRASE
-from cardwright._engine import Room
-from cardwright._layout import ActionRange, Layout
+from cardwright.contract.abilities import ARGUMENTS_PER_PHRASE, CELLS_PER_PHRASE, NodeColumn
+from cardwright.contract.catalog import Shape
+from cardwright.contract.codes import Room
+from cardwright.contract.digests import digest
+from cardwright.contract.layout import ActionRange, Layout
 
-from ..check.model import Rules
 from ..ir import build
 from ..ir import nodes as ir
+from ..ir.nodes import Space
+from ..ir.operations import Operation
 from ..ir.program import Program
+from ..ir.traits import used_variables
 from ..ir.variables import (
     LASTING_COUNT,
     LASTING_HOLDER,
     LASTING_NODE,
     MODE,
     NODE_VALUES,
-    KindVariables,
     of_node,
 )
 from ..ir.walk import callees, reachable, rewrite, walk
-from ..stack import deep_calls, on_a_deep_stack
+from ..model import linked
+from ..model.rules import Rules
+from ..stack import deep_calls
+from .labels import labels
 from .layout import describe_site, lay_out, lay_out_state, words
 from .pruning import prune
 from .recursion import guard_recursion
@@ -70,11 +75,15 @@ class ModeRules:
             case ir.Argument():
                 start = sum(words(earlier, self.sizes) for earlier in node.earlier)
                 positions = (
-                    build.add(of_node("arguments", node.node), start + n)
+                    build.add(of_node(NodeColumn.ARGUMENTS, node.node), start + n)
                     for n in range(words(node.type, self.sizes))
                 )
                 parts = [build.read(NODE_VALUES, position) for position in positions]
-                return build.op("join" if node.type.shape in ("set", "pool") else "signed", node.type, *parts)
+                return build.op(
+                    Operation.JOIN if node.type.shape in (Shape.SET, Shape.POOL) else Operation.SIGNED,
+                    node.type,
+                    *parts,
+                )
         return prune(node)
 
 
@@ -105,10 +114,9 @@ class _Actions:
         return replace(node, groups=tuple(groups))
 
 
-@on_a_deep_stack
 def lower(rules: Rules, program: str, room: Room = ()) -> Program:
     mode, own = rules.modes[program], ModeRules(rules, program, room)
-    set_up = f"set up {program}"
+    set_up = linked.set_up(program)
     reached = own.reached_from([set_up, mode.play, *(measure.function for measure in mode.measures)])
     actions = _Actions(own.sizes)
     functions = {
@@ -120,21 +128,22 @@ def lower(rules: Rules, program: str, room: Room = ()) -> Program:
     sites = list(
         dict.fromkeys(node.site for node in nodes if isinstance(node, ir.Log | ir.Roll | ir.Pick | ir.Choose))
     )
+    files = [file.label for file in rules.files]
     layout: Layout = {
         "fingerprint": "",
         "sizes": own.sizes,
         "state": lay_out_state(variables.values(), own.sizes),
-        "tables": lay_out((v for v in variables.values() if v.space == "match"), own.sizes),
-        "sites": [describe_site(site, rules.files) for site in sites],
+        "tables": lay_out((v for v in variables.values() if v.space == Space.MATCH), own.sizes),
+        "sites": [describe_site(site, files) for site in sites],
         "actions": actions.ranges,
         "action_count": actions.count,
         "frames": [],
-        "files": rules.files,
+        "files": files,
         "secret_kinds": [name for name, kind in rules.kinds.items() if kind.secret],
         "silenced_kinds": [name for name, kind in rules.kinds.items() if kind.silenced],
         "maximizes": mode.maximizes,
     }
-    layout["fingerprint"] = hashlib.blake2b(json.dumps(layout).encode(), digest_size=8).hexdigest()
+    layout["fingerprint"] = digest(json.dumps(layout)).hex()
     numbered = {site: number for number, site in enumerate(sites)}
     sharing = [other for other in rules.modes.values() if other.program == program]
     counts = {count for other in sharing for count in (other.fewest_players, other.most_players)}
@@ -143,6 +152,8 @@ def lower(rules: Rules, program: str, room: Room = ()) -> Program:
         rules.name,
         program,
         own.sizes,
+        frozenset(rules.kinds),
+        labels(rules),
         functions,
         variables,
         numbered,
@@ -154,15 +165,6 @@ def lower(rules: Rules, program: str, room: Room = ()) -> Program:
     )
 
 
-def used_variables(nodes: Iterable[Any]) -> dict[str, ir.Variable]:
-    found = {}
-    for node in nodes:
-        if isinstance(node, ir.Read | ir.Write | ir.EachAbility):
-            variable = KindVariables(node.kind).first if isinstance(node, ir.EachAbility) else node.variable
-            found[variable.name] = variable
-    return found
-
-
 def _variables(rules: Rules, nodes: list[Any]) -> dict[str, ir.Variable]:
     """Those that the code uses, and those that the runtime expects beside them."""
     found = used_variables(nodes)
@@ -170,11 +172,10 @@ def _variables(rules: Rules, nodes: list[Any]) -> dict[str, ir.Variable]:
         own = kind.variables
         # The optimiser loops over a kind to remember its values, after the layout is fixed.
         found[own.all.variable.name] = own.all.variable
-        together = [
-            [own.zone, own.zones],
-            [own.zone, own.zones, own.known, own.owner, own.all.variable] * kind.secret,
-        ]
-        for group in [*together, [LASTING_COUNT.variable, LASTING_HOLDER, LASTING_NODE]]:
+        together = [[own.zone, own.zones], [LASTING_COUNT.variable, LASTING_HOLDER, LASTING_NODE]]
+        if kind.secret:
+            together.append([own.zone, own.zones, own.known, own.owner, own.all.variable])
+        for group in together:
             if any(variable.name in found for variable in group):
                 found.update({variable.name: variable for variable in group})
     return dict(sorted(found.items()))

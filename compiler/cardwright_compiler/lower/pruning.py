@@ -2,35 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from ..ir import build
 from ..ir import nodes as ir
-from ..ir.walk import children, walk
-
-_JUMPS = (ir.Return, ir.Break, ir.Continue, ir.Leave, ir.Fail, ir.Finish)
-
-
-def never_ends(statement: ir.Statement) -> bool:
-    """Whether the statement after this one is out of reach."""
-    if isinstance(statement, ir.If):
-        return all(body and never_ends(body[-1]) for body in (statement.then, statement.otherwise))
-    if isinstance(statement, ir.Loop):
-        return not any(isinstance(jump, ir.Break) for jump in own_jumps(statement.body))
-    return isinstance(statement, _JUMPS)
-
-
-def own_jumps(body: ir.Body) -> Iterator[ir.Break | ir.Continue]:
-    """Those in a loop's body that belong to that loop."""
-    stack: list[Any] = list(body)
-    while stack:
-        node = stack.pop()
-        if isinstance(node, ir.Break | ir.Continue):
-            yield node
-        elif isinstance(node, ir.If | ir.Switch | ir.Case | ir.Block):
-            stack += children(node)
+from ..ir.operations import Operation
+from ..ir.traits import never_ends
+from ..ir.walk import walk
 
 
 def cut(body: ir.Body) -> ir.Body:
@@ -41,12 +20,12 @@ def cut(body: ir.Body) -> ir.Body:
 def prune(node: Any) -> Any:
     """One step of a rewrite, on a node whose children are done."""
     match node:
-        case ir.Op(name="and"):
+        case ir.Op(operation=Operation.AND):
             return build.conjunction(*node.operands)
-        case ir.Op(name="or"):
+        case ir.Op(operation=Operation.OR):
             return build.disjunction(*node.operands)
         case ir.Op(operands=(ir.Const(), *_)):
-            return build.op(node.name, node.type, *node.operands, place=node.place)
+            return build.op(node.operation, node.type, *node.operands, place=node.place)
         case ir.Either(test=ir.Const()):
             return node.then if node.test == build.TRUE else node.otherwise
         case ir.If(test=ir.Const(value=value)):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from cardwright._engine import MOST_DEPTH, Fault
+from cardwright.contract.codes import MOST_DEPTH, Fault
 
 from ..ir import build
 from ..ir.graphs import components
 from ..ir.nodes import Assign, Fail, Function, If, Invoke, Local, Op, Return, Role, Step
+from ..ir.operations import Operation
 from ..ir.types import FLAG, VOID
 from ..ir.variables import DEPTH
 from ..ir.walk import callees
@@ -43,10 +44,10 @@ def _cycles(names: list[str], calls: dict[str, list[str]]) -> list[list[str]]:
 def _guard(function: Function, inner: Function) -> Function:
     result = None if function.result == VOID else Local(function.result, "inner result")
     arguments = function.parameters
-    is_full = build.disjunction(build.equal(DEPTH, MOST_DEPTH), Op(FLAG, "is_stack_low", ()))
+    is_full = build.disjunction(build.equal(DEPTH, MOST_DEPTH), Op(FLAG, Operation.IS_STACK_LOW, ()))
     too_deep = If(is_full, (Fail(Fault.TOO_DEEP, function.place),))
     body = (
-        If(build.op("less", FLAG, build.number(_SURELY_FITS), DEPTH), (too_deep,)),
+        If(build.op(Operation.LESS, FLAG, build.number(_SURELY_FITS), DEPTH), (too_deep,)),
         Step(function.place, function.acts),
         build.write(DEPTH, build.add(DEPTH, 1)),
         Assign(result, build.call(inner, *arguments))

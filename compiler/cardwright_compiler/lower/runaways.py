@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from cardwright._engine import MOST_TURNS, Fault
+from cardwright.contract.codes import MOST_TURNS, Fault
 
 from ..ir import nodes as ir
 from ..ir.walk import rewrite, walk

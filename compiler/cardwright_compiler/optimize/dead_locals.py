@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any
 
 from ..ir import nodes as ir
+from ..ir.traits import mentions
 from ..ir.walk import rewrite, walk
 from .algebra import Algebra
-from .traits import mentions
 
 
 def without_dead_locals(algebra: Algebra, body: ir.Body) -> ir.Body:

@@ -6,6 +6,7 @@ import heapq
 from collections.abc import Callable, Iterator, Mapping
 
 from ..ir import nodes as ir
+from ..ir.nodes import Space
 from ..ir.walk import children, walk
 
 _IN_A_LOOP = 3.0
@@ -36,7 +37,9 @@ def _calls(node: object, share: float) -> Iterator[tuple[str, float]]:
     if isinstance(node, ir.If):
         spaces = {inner.variable.space for inner in walk(node.test) if isinstance(inner, ir.Read)}
         then = (
-            _FOR_SOME_CARDS if "match" in spaces and (spaces == {"match"} or node.otherwise) else _IN_A_BRANCH
+            _FOR_SOME_CARDS
+            if Space.MATCH in spaces and (spaces == {Space.MATCH} or node.otherwise)
+            else _IN_A_BRANCH
         )
         parts = [(node.test, 1.0), *((s, then) for s in node.then), *((s, 1 - then) for s in node.otherwise)]
     else:

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 from typing import Any
 
 from ..ir import build
 from ..ir import nodes as ir
+from ..ir.traits import always_uses, is_atom, mentions, never_ends, size, substituted
 from ..ir.walk import rewrite, walk, with_children
-from ..lower.pruning import never_ends
 from .algebra import Algebra
-from .traits import always_uses, is_atom, mentions, size, substituted
 
 MOST_EXPRESSION = 40
 
@@ -25,16 +23,6 @@ def renamed(root: Any, suffix: int) -> Any:
         )
 
     return rewrite(root, rename)
-
-
-def last_suffix(root: object) -> int:
-    """The highest that an earlier optimiser gave, which the next one must not give again."""
-    names = {
-        node.name if isinstance(node, ir.Local) else node.label
-        for node in walk(root)
-        if isinstance(node, ir.Local | ir.Block)
-    }
-    return max((int(found[1]) for name in names if (found := re.search(r"~(\d+)$", name))), default=0)
 
 
 def as_expression(algebra: Algebra, function: ir.Function) -> ir.Expr | None:

@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Container, Sequence
 from typing import Any
 
-from cardwright._catalog import Catalog
+from cardwright.contract.catalog import Catalog
+from cardwright.contract.variables import Builtin, KindVariable
 
 from ..ir import build
 from ..ir import nodes as ir
+from ..ir.nodes import VariableRole
 from .algebra import Algebra
 
 
 class Knowledge:
-    tells = True
+    logs = True
     """Whether the battles may be logged."""
 
     scores = True
@@ -48,10 +50,12 @@ class CardPoolKnowledge(Knowledge):
         self._used: set[int] = set()
         self._note(catalog["cards"])
         phrases = [catalog["phrases"][number] for number in self._used]
-        self._rows: dict[str, Container[object]] = {
-            "holders": {(phrase["kind"], phrase["listener"]) for phrase in phrases},
-            "listening": {(phrase["kind"], group) for phrase in phrases for group in phrase["bound"]},
-            "heard": {("match", hook) for phrase in phrases for hook in phrase["unbound"]},
+        self._rows: dict[VariableRole, Container[object]] = {
+            KindVariable.HOLDERS: {(phrase["kind"], phrase["listener"]) for phrase in phrases},
+            KindVariable.LISTENING: {
+                (phrase["kind"], group) for phrase in phrases for group in phrase["bound"]
+            },
+            Builtin.HEARD: {("", hook) for phrase in phrases for hook in phrase["unbound"]},
         }
 
     def _note(self, data: Any) -> None:
@@ -62,7 +66,7 @@ class CardPoolKnowledge(Knowledge):
             self._note(inner)
 
     def read(self, algebra: Algebra, cell: ir.Read) -> ir.Expr:
-        owner, _, table = cell.variable.name.partition(".")
+        owner, table = cell.variable.kind, cell.variable.role
         match cell.indexes:
             case (ir.Const(value=row),) if table in self._rows and (owner, row) not in self._rows[table]:
                 return build.constant(cell.type, 0)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..ir import build
 from ..ir import nodes as ir
+from ..ir.operations import Operation
 from ..ir.walk import children, walk
 
 Known = dict[str, ir.Expr]
@@ -13,9 +14,13 @@ Known = dict[str, ir.Expr]
 def note_checked(node: ir.Expr | ir.Write, known: Known) -> None:
     """A local that has passed its check is not none from then on."""
     match node:
-        case ir.Op(name="present", operands=(ir.Local() as local,)):
+        case ir.Op(operation=Operation.PRESENT, operands=(ir.Local() as local,)):
             known[local.name] = build.convert(local, local.type.present)
-        case ir.Op(name="and" | "or", operands=(first, _)) | ir.Either(test=first) | ir.Fold(source=first):
+        case (
+            ir.Op(operation=Operation.AND | Operation.OR, operands=(first, _))
+            | ir.Either(test=first)
+            | ir.Fold(source=first)
+        ):
             note_checked(first, known)
         case _:
             for child in children(node):

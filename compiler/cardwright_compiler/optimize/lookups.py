@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from cardwright.contract.catalog import Shape
+
 from ..ir import build
 from ..ir.nodes import Const, Either, Expr, Lookup, Op
-from ..ir.operations import OPERATIONS, Abort
+from ..ir.operations import Abort, Operation
+from ..ir.traits import plain
 from ..ir.types import FLAG, Type, between, set_of
 from ..lower.layout import limits
-from .traits import plain
 
 if TYPE_CHECKING:
     from .algebra import Algebra
@@ -40,20 +42,20 @@ def table(algebra: Algebra, of_type: Type, name: str, cells: Sequence[int], inde
     domain = _domain(index)
     if of_type == FLAG and domain and len(cells) <= 64:
         return build.contains(Const(set_of(domain), sum(cell << n for n, cell in enumerate(cells))), index)
-    if of_type.shape == "number":
+    if of_type.shape == Shape.NUMBER:
         of_type = between(min(cells), max(cells))
     return Lookup(of_type.present if min(cells) >= 0 else of_type, name, cells, index)
 
 
 def _domain(index: Expr) -> str:
-    return index.type.of if index.type.shape == "member" and not index.type.maybe else ""
+    return index.type.of if index.type.shape == Shape.MEMBER and not index.type.maybe else ""
 
 
 def _as_table(value: Expr, algebra: Algebra) -> tuple[Expr, Sequence[int]] | None:
     value = plain(value)
     if isinstance(value, Lookup):
         return value.index, value.table
-    if isinstance(value, Op) and value.name == "contains" and _domain(value.operands[1]):
+    if isinstance(value, Op) and value.operation == Operation.CONTAINS and _domain(value.operands[1]):
         members, index = value.operands
         if isinstance(members, Const):
             return index, [members.value >> n & 1 for n in range(algebra.sizes[index.type.of])]
@@ -61,12 +63,12 @@ def _as_table(value: Expr, algebra: Algebra) -> tuple[Expr, Sequence[int]] | Non
 
 
 def mapped(made: Op | Either, algebra: Algebra) -> Expr | None:
-    if isinstance(made, Op) and made.name not in OPERATIONS:
+    if isinstance(made, Op) and not made.operation.is_pure:
         return None
     operands = made.operands if isinstance(made, Op) else (made.test, made.then, made.otherwise)
     if (
         isinstance(made, Op)
-        and made.name == "contains"
+        and made.operation == Operation.CONTAINS
         and isinstance(operands[0], Const)
         and not isinstance(plain(operands[1]), Lookup)
     ):
@@ -86,19 +88,25 @@ def mapped(made: Op | Either, algebra: Algebra) -> Expr | None:
             columns.append(range(length))
         else:
             return None
-    operation = (
-        OPERATIONS[made.name]
-        if isinstance(made, Op)
-        else lambda test, then, otherwise: then if test else otherwise
-    )
+    evaluate = made.operation.facts.evaluate if isinstance(made, Op) else _either
+    if evaluate is None:
+        return None
     try:
-        cells = list(map(operation, *columns))
+        cells = list(map(evaluate, *columns))
     except (Abort, ValueError):
         return None
     name = next((inner.name for inner in map(plain, operands) if isinstance(inner, Lookup)), "choice")
     return table(algebra, made.type, name, cells, index)
 
 
+def _either(test: int, then: int, otherwise: int) -> int:
+    return then if test else otherwise
+
+
 def is_membership(value: Expr) -> bool:
     """Whether it is a table of flags, which is kept as a constant set."""
-    return isinstance(value, Op) and value.name == "contains" and isinstance(value.operands[0], Const)
+    return (
+        isinstance(value, Op)
+        and value.operation == Operation.CONTAINS
+        and isinstance(value.operands[0], Const)
+    )

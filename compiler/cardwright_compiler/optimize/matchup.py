@@ -6,31 +6,33 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
-from cardwright._abilities import CURSOR_SHIFT
-from cardwright._engine import PolicyCode
-from cardwright._match import Match
+from cardwright.contract.abilities import CursorField, cursor_field
+from cardwright.contract.codes import PolicyCode
+from cardwright.contract.layout import Variables
+from cardwright.contract.match import Match
+from cardwright.contract.variables import KindVariable
 
 from ..ir import build
 from ..ir import nodes as ir
+from ..ir.nodes import Space
+from ..ir.operations import Operation
 from ..ir.program import Program, extents
 from ..ir.types import between
 from ..ir.variables import NODE_CELLS, NODE_VALUES
 from ..ir.walk import walk
-from ..lower.mode import used_variables
 from . import lookups
 from .algebra import Algebra
 from .knowledge import Knowledge
-from .optimizer import Optimizer
-from .tabling import FILL_TABLES, with_tables
+from .optimizer import simplified
 
 
 class MatchKnowledge(Knowledge):
-    tells = False
+    logs = False
     inlining_limit = 120
     inlining_limit_with_constants = 200
     evaluates = True
 
-    def __init__(self, program: Program, match: Match, policies: list[int]) -> None:
+    def __init__(self, program: Program, match: Match, start: Variables, policies: list[int]) -> None:
         self.scores = PolicyCode.STANDARD in policies
         self.sizes = program.sizes | {kind: max(1, len(pieces)) for kind, pieces in match.pieces.items()}
         self.sizes["phrases"] = len(match.abilities.origins)
@@ -43,28 +45,28 @@ class MatchKnowledge(Knowledge):
         self.unread: set[str] = set()
         self._full_sizes = program.sizes
         self._tables = match.tables
-        self._start = match.origin._variables()
+        self._start = start
 
     def cell(self, variable: ir.Variable, indexes: Sequence[int]) -> int:
         position = 0
         for index, length in zip(indexes, extents(variable, self._full_sizes), strict=True):
             position = position * length + index
-        if variable.space == "match":
+        if variable.space == Space.MATCH:
             return self._tables.get(variable.name, {}).get(position, variable.default)
         cells = self._start.get(variable.name, [])
         return cells[position] if 0 <= position < len(cells) else variable.default
 
     def indexes_at_start(self, variable: ir.Variable) -> Iterator[tuple[int, ...]]:
         is_column = variable.region is ir.Region.ROW
-        lengths = [len(self._start[variable.name])] if is_column else extents(variable, self.sizes)
+        lengths = [len(self._start.get(variable.name, []))] if is_column else extents(variable, self.sizes)
         return product(*map(range, lengths))
 
     def read(self, algebra: Algebra, cell: ir.Read) -> ir.Expr:
         variable = cell.variable
-        if variable.space not in ("match", "state") or variable.name in self.changing:
+        if variable.space not in (Space.MATCH, Space.STATE) or variable.name in self.changing:
             return cell
         if variable.region is ir.Region.ROW:
-            rows = [*self._start[variable.name], variable.default]
+            rows = [*self._start.get(variable.name, []), variable.default]
             return lookups.table(algebra, cell.type, variable.name, rows, cell.indexes[0])
         lengths = extents(variable, self.sizes)
         choices = [
@@ -75,14 +77,16 @@ class MatchKnowledge(Knowledge):
         index = varying[0][0] if varying else build.number(0)
         for later, length in varying[1:]:
             wide = between(0, lengths[0] * length)
-            index = algebra.op("add", wide, algebra.op("multiply", wide, index, build.number(length)), later)
+            index = algebra.op(
+                Operation.ADD, wide, algebra.op(Operation.MULTIPLY, wide, index, build.number(length)), later
+            )
         return lookups.table(
             algebra, cell.type, variable.name, [self.cell(variable, at) for at in product(*choices)], index
         )
 
     def keeps(self, algebra: Algebra, write: ir.Write) -> bool:
         variable = write.variable
-        if variable.space != "state":
+        if variable.space != Space.STATE:
             return True
         if variable.name not in self.changing:
             # A table of the rows at the start has no cell for a new row.
@@ -94,9 +98,9 @@ class MatchKnowledge(Knowledge):
         return variable.name not in self.unread
 
     def sole_nodes(self, kind: str, listener: int) -> Sequence[int] | None:
-        row = self._tables.get(f"{kind}.first", {})
+        row = self._tables.get(KindVariable.FIRST.of(kind), {})
         cursors = [row.get(listener * self._full_sizes[kind] + piece, 0) for piece in range(self.sizes[kind])]
-        return None if any(cursor >> CURSOR_SHIFT for cursor in cursors) else cursors
+        return None if any(cursor_field(cursor, CursorField.NEXT_CELL) for cursor in cursors) else cursors
 
 
 def _same(one: ir.Expr, other: ir.Expr) -> bool:
@@ -109,20 +113,16 @@ def _same(one: ir.Expr, other: ir.Expr) -> bool:
 
 def specialize(program: Program, knowledge: MatchKnowledge) -> Program:
     """Starts by taking all state as constant, and tries again until no more of it turns out to change."""
-    roots = [program.play, *(measure.function for measure in program.measures)]
+    program = replace(program, sizes=knowledge.sizes, set_up=None)
     while True:
         assumed = set(knowledge.changing)
-        functions = Optimizer(program.functions, knowledge.sizes, knowledge).reached_from(roots)
+        special = simplified(program, knowledge)
         if knowledge.changing != assumed:
             continue
-        unread = knowledge.changing - _read_variables(functions)
+        unread = knowledge.changing - _read_variables(special.functions)
         if unread <= knowledge.unread:
-            break
+            return special
         knowledge.unread |= unread
-    tabled = with_tables(functions, knowledge.sizes)
-    functions = Optimizer(tabled, knowledge.sizes, Knowledge()).reached_from([*roots, FILL_TABLES])
-    variables = used_variables(walk(list(functions.values())))
-    return replace(program, sizes=knowledge.sizes, functions=functions, variables=variables)
 
 
 def _read_variables(functions: dict[str, ir.Function]) -> set[str]:

@@ -7,18 +7,21 @@ from dataclasses import replace
 from itertools import count, product
 from math import prod
 
+from cardwright.contract.catalog import Shape
+
 from ..ir import build
 from ..ir import nodes as ir
-from ..ir.operations import Abort
+from ..ir.operations import Abort, Operation
+from ..ir.program import Program
+from ..ir.traits import Traits, faults, is_atom, size, uses_state
 from ..ir.types import between
 from ..ir.walk import callees, reachable, walk
-from ..reference.battle import Battle
 from ..reference.interpreter import Interpreter
+from ..reference.run import Run
 from . import inlining, lookups
 from .algebra import Algebra
 from .knowledge import Knowledge
 from .simplifier import simplify
-from .traits import Traits, faults, is_atom, size, uses_state
 
 _MOST_EVALUATED = 1024
 
@@ -29,13 +32,14 @@ class Optimizer:
         functions: Mapping[str, ir.Function],
         sizes: dict[str, int],
         knowledge: Knowledge,
+        first_suffix: int,
         finished: Container[str] = (),
     ) -> None:
         self._given = functions
         self._finished = finished
         self.knowledge = knowledge
         self.algebra = Algebra(sizes, self.traits)
-        self.suffixes = count(inlining.last_suffix(list(functions.values())) + 1)
+        self.suffixes = count(first_suffix)
         self._done: dict[str, ir.Function] = {}
         self._started: set[str] = set()
         self._traits: dict[str, Traits] = {}
@@ -82,7 +86,7 @@ class Optimizer:
 
     def narrowed(self, call: ir.Call) -> ir.Call:
         low, high = self._results.get(call.function, (-1, -2))
-        if call.type.shape == "number" and low <= high:
+        if call.type.shape == Shape.NUMBER and low <= high:
             return replace(call, type=between(low, high))
         return replace(call, type=call.type.present) if low >= 0 else call
 
@@ -113,9 +117,7 @@ class Optimizer:
         if function.tabulated and cells > 1:
             return None
         try:
-            table = [
-                self._interpreter.run(function.name, Battle({}, {}), *given) for given in product(*ranges)
-            ]
+            table = [self._interpreter.run(function.name, Run({}, {}), *given) for given in product(*ranges)]
         except (Abort, IndexError):
             return None
         return self._looked_up(call, ranges, table)
@@ -141,8 +143,19 @@ class Optimizer:
             offset = (
                 argument
                 if not values.start
-                else algebra.op("subtract", between(0, len(values) - 1), argument, build.number(values.start))
+                else algebra.op(
+                    Operation.SUBTRACT, between(0, len(values) - 1), argument, build.number(values.start)
+                )
             )
-            scaled = algebra.op("multiply", between(0, cells), index, build.number(len(values)))
-            index = offset if len(varying) == 1 else algebra.op("add", between(0, cells), scaled, offset)
+            scaled = algebra.op(Operation.MULTIPLY, between(0, cells), index, build.number(len(values)))
+            index = (
+                offset if len(varying) == 1 else algebra.op(Operation.ADD, between(0, cells), scaled, offset)
+            )
         return lookups.table(algebra, call.type, call.function, table, index)
+
+
+def simplified(program: Program, knowledge: Knowledge) -> Program:
+    """With only the functions that it can still reach."""
+    optimizer = Optimizer(program.functions, program.sizes, knowledge, program.next_suffix)
+    functions = optimizer.reached_from(program.roots)
+    return replace(program, functions=functions, next_suffix=next(optimizer.suffixes))

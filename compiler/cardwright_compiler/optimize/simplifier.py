@@ -4,28 +4,33 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import reduce
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, assert_never
 
-from cardwright._layout import members
+from cardwright.contract.abilities import NodeColumn
+from cardwright.contract.catalog import Shape
+from cardwright.contract.layout import members
 
 from ..ir import build
 from ..ir import nodes as ir
+from ..ir.nodes import FoldKind
+from ..ir.operations import Operation
+from ..ir.traits import assigned, is_atom, jumps_out, mentions, never_ends, plain, size, substituted
 from ..ir.types import FLAG, NODE, WORD, between
 from ..ir.walk import flattened, walk, with_children
 from ..lower.loops import spell_out_abilities
-from ..lower.pruning import never_ends, prune
+from ..lower.pruning import prune
 from . import inlining, lookups
 from .dead_locals import without_dead_locals
 from .folds import simplify_fold
 from .known import Known, forget, forgetting, note_checked
-from .traits import assigned, is_atom, jumps_out, mentions, plain, size, substituted
 
 if TYPE_CHECKING:
     from .optimizer import Optimizer
 
 _MOST_UNROLLED = 4
 _MOST_UNROLLED_SIZE = 40
-_JOINS = {"any": "or", "every": "union", "union": "union"}
+_JOINS = {FoldKind.ANY: Operation.OR, FoldKind.EVERY: Operation.UNION, FoldKind.UNION: Operation.UNION}
+_Node = TypeVar("_Node", bound=ir.Node)
 
 
 def simplify(optimizer: Optimizer, function: ir.Function) -> ir.Function:
@@ -55,19 +60,18 @@ class _Simplifier:
     def _value(self, node: ir.Expr, known: Known) -> ir.Expr:
         algebra = self._algebra
         match node:
-            case ir.Op(name="enabled"):
+            case ir.Op(operation=Operation.ENABLED):
                 return build.TRUE
-            case ir.Op(name="logging"):
-                return node if self._knowledge.tells else build.FALSE
-            case ir.Op(name="and" | "or"):
+            case ir.Op(operation=Operation.LOGGING):
+                return node if self._knowledge.logs else build.FALSE
+            case ir.Op() if node.operation.facts.is_lazy:
                 left = self.value(node.operands[0], known)
-                if isinstance(left, ir.Const) and bool(left.value) == (node.name == "or"):
+                if isinstance(left, ir.Const) and bool(left.value) == (node.operation is Operation.OR):
                     return left
-                return algebra.op(node.name, FLAG, left, self.value(node.operands[1], known))
+                return algebra.op(node.operation, FLAG, left, self.value(node.operands[1], known))
             case ir.Op():
-                return algebra.op(
-                    node.name, node.type, *(self.value(o, known) for o in node.operands), place=node.place
-                )
+                operands = (self.value(operand, known) for operand in node.operands)
+                return algebra.op(node.operation, node.type, *operands, place=node.place)
             case ir.Either():
                 test = self.value(node.test, known)
                 if isinstance(test, ir.Const):
@@ -79,12 +83,21 @@ class _Simplifier:
                 return self._fold(node, known)
             case ir.Lookup():
                 return lookups.table(algebra, node.type, node.name, node.table, self.value(node.index, known))
-        node = with_children(node, lambda child: self.value(child, known))
-        if isinstance(node, ir.Read):
-            return self._knowledge.read(algebra, node)
-        assert isinstance(node, ir.Call)
-        inlined = self._optimizer.in_place_of(node)
-        return self._optimizer.narrowed(node) if inlined is None else self.value(inlined, {})
+            case ir.Read():
+                return self._knowledge.read(algebra, self._with_values(node, known))
+            case ir.Call():
+                call = self._with_values(node, known)
+                inlined = self._optimizer.in_place_of(call)
+                return self._optimizer.narrowed(call) if inlined is None else self.value(inlined, {})
+            case ir.Const() | ir.Local():
+                return self.value(node, known)
+            case ir.Argument() | ir.ModeIs():
+                raise ir.NotLowered(node)
+            case _:
+                assert_never(node)
+
+    def _with_values(self, node: _Node, known: Known) -> _Node:
+        return with_children(node, lambda child: self.value(child, known), but_for=node.facts.defines)
 
     def _fold(self, fold: ir.Fold, known: Known) -> ir.Expr:
         source, inner = self.value(fold.source, known), forgetting(known, {fold.member.name})
@@ -99,7 +112,7 @@ class _Simplifier:
         if not isinstance(found, ir.Fold) or found.how not in _JOINS or not _is_short(found.source, found):
             return found
         assert isinstance(found.source, ir.Const)
-        one = {"every": build.single(found.member), "union": found.value}.get(found.how)
+        one = {FoldKind.EVERY: build.single(found.member), FoldKind.UNION: found.value}.get(found.how)
         term = (
             found.test if one is None else build.either(found.type, found.test, one, ir.Const(found.type, 0))
         )
@@ -119,18 +132,6 @@ class _Simplifier:
 
     def _statement(self, node: ir.Statement, known: Known) -> Any:
         match node:
-            case ir.Assign():
-                return self._assign(node, known)
-            case ir.Invoke():
-                arguments = tuple(self.value(argument, known) for argument in node.arguments)
-                if (inlined := self._inlined(node.function, node.target, arguments, known)) is not None:
-                    return inlined
-                node = replace(node, arguments=arguments)
-            case ir.Write():
-                node = with_children(node, lambda child: self.value(child, known))
-                note_checked(node, known)
-                is_kept = self._knowledge.keeps(self._algebra, node)
-                return node if is_kept else self._for_faults((*node.indexes, node.value))
             case ir.If():
                 return self._branch(node, known)
             case ir.Switch():
@@ -139,17 +140,26 @@ class _Simplifier:
                 return self._loop(node, known)
             case ir.Block():
                 return self._block(node, known)
-            case ir.Mark():
-                return ()
-            case ir.Log() if not self._knowledge.tells:
-                return ()
-            case ir.Choose():
-                node = self._choose(node, known)
-            case ir.Pick():
-                node = replace(node, source=self.value(node.source, known))
-            case ir.Return() | ir.Finish() | ir.Log():
-                return with_children(node, lambda child: self.value(child, known))
-        forget(known, assigned(node))
+            case ir.Break() | ir.Continue() | ir.Leave():
+                return node
+            case _:
+                return self._simple(node, known)
+
+    def _simple(self, node: ir.Simple, known: Known) -> Any:
+        if isinstance(node, ir.Mark) or (isinstance(node, ir.Log) and not self._knowledge.logs):
+            return ()
+        if isinstance(node, ir.Assign):
+            return self._assign(node, known)
+        node = self._choose(node, known) if isinstance(node, ir.Choose) else self._with_values(node, known)
+        if isinstance(node, ir.Invoke):
+            if (inlined := self._inlined(node.function, node.target, node.arguments, known)) is not None:
+                return inlined
+        elif isinstance(node, ir.Write):
+            note_checked(node, known)
+            is_kept = self._knowledge.keeps(self._algebra, node)
+            return node if is_kept else self._for_faults((*node.indexes, node.value))
+        if node.facts.defines:
+            forget(known, assigned(node))
         return node
 
     def _inlined(
@@ -199,7 +209,7 @@ class _Simplifier:
 
     def _narrower(self, local: ir.Local, bounds: tuple[int, int]) -> ir.Expr | None:
         if (
-            local.type.shape == "number"
+            local.type.shape == Shape.NUMBER
             and bounds != (local.type.low, local.type.high)
             and bounds[0] <= bounds[1]
         ):
@@ -242,7 +252,11 @@ class _Simplifier:
         self._join(known, [(then, after_then), (otherwise, after_otherwise)])
         if not then and not otherwise:
             return self._for_faults((test,))
-        return ir.If(test, then, otherwise) if then else ir.If(self._algebra.op("not", FLAG, test), otherwise)
+        return (
+            ir.If(test, then, otherwise)
+            if then
+            else ir.If(self._algebra.op(Operation.NOT, FLAG, test), otherwise)
+        )
 
     def _switch(self, node: ir.Switch, known: Known) -> Any:
         value = self.value(node.value, known)
@@ -251,7 +265,7 @@ class _Simplifier:
         inner, possible = plain(value), None
         if isinstance(inner, ir.Lookup):
             possible = set(inner.table)
-        elif isinstance(inner, ir.Read) and inner.variable.name == "node.phrase":
+        elif isinstance(inner, ir.Read) and inner.variable.role is NodeColumn.PHRASE:
             possible = self._knowledge.phrases()
         cases = [(case, dict(known)) for case in node.cases if possible is None or case.value in possible]
         branches = [(self.body(case.body, own), own) for case, own in cases]

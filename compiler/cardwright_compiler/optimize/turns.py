@@ -13,6 +13,7 @@ from typing import Any
 
 from ..ir import nodes as ir
 from ..ir.graphs import components
+from ..ir.program import Program
 from ..ir.walk import callees, children, walk, with_children
 
 _MOST_UNCOUNTED = 64
@@ -20,17 +21,15 @@ _LARGEST_SHORT_SET = 64
 _TURNS_OF_A_SHORT_LOOP = 8
 
 
-def count_turns(
-    functions: Mapping[str, ir.Function], sizes: Mapping[str, int], default_place: int
-) -> dict[str, ir.Function]:
-    """Folds must have been lifted. A function with no line of its own is reported at `default_place`."""
-    counter = _Counter(sizes)
+def count_turns(program: Program) -> Program:
+    """Folds must have been lifted. A function with no line of its own is reported at that of `play`."""
+    functions, counter = program.functions, _Counter(program.sizes)
     counted = {
-        name: counter.function(functions[name], functions[name].place or default_place)
+        name: counter.function(functions[name], functions[name].place or functions[program.play].place)
         for group in components(functions, lambda name: callees(functions[name]))
         for name in group
     }
-    return {name: counted[name] for name in functions}
+    return replace(program, functions={name: counted[name] for name in functions})
 
 
 class _Counter:

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, assert_never
 
-from cardwright._engine import MOST_STEPS, Fault, Status
+from cardwright.contract.catalog import Shape
+from cardwright.contract.codes import MOST_STEPS, Fault, Status
+from cardwright.contract.layout import SiteKind
 
 from ..ir import build
 from ..ir import nodes as ir
+from ..ir.liveness import Liveness
+from ..ir.nodes import Space
 from ..ir.operations import Abort
-from ..lower.liveness import Liveness
 from ..lower.loops import spell_out_loops
 from . import chance
-from .battle import Battle, Finished
 from .chance import Action
 from .expressions import BATTLE, RESULT, Expressions, Locals
+from .run import Finished, Run
 
 if TYPE_CHECKING:
     from .interpreter import Interpreter
@@ -105,14 +108,10 @@ class Assembly:
                 self._jump(self._blocks[node.label])
             case ir.Break() | ir.Continue():
                 self._jump(self._loops[-1][isinstance(node, ir.Continue)])
-            case ir.Return():
-                self._assign(RESULT, node.value or build.FALSE, END)
-            case ir.Assign():
-                self._assign(made.position(node.target), node.value, here + 1)
+            case ir.Each() | ir.EachAbility() | ir.Attempt():
+                raise ir.NotLowered(node)
             case _:
-                if self._liveness and isinstance(node, ir.Invoke | ir.Roll | ir.Pick | ir.Choose):
-                    self.kept[here] = [(made.position(local), local) for local in self._liveness.kept(node)]
-                self._then_next(self._action(node))
+                self._simple(node)
         end.append(len(self.code))
 
     def _assign(self, position: int, value: ir.Expr, following: int) -> None:
@@ -124,32 +123,41 @@ class Assembly:
 
         self.code.append(instruction)
 
-    def _action(self, node: ir.Statement) -> Action:
-        made = self._made
+    def _simple(self, node: ir.Simple) -> None:
+        made, here = self._made, len(self.code)
+        if self._liveness and (node.facts.waits or isinstance(node, ir.Invoke)):
+            self.kept[here] = [(made.position(local), local) for local in self._liveness.kept(node)]
         match node:
+            case ir.Return():
+                self._assign(RESULT, node.value or build.FALSE, END)
+            case ir.Assign():
+                self._assign(made.position(node.target), node.value, here + 1)
             case ir.Write():
-                return _write(made, node)
+                self._then_next(_write(made, node))
             case ir.Invoke():
-                return _invoke(made, node)
+                self._then_next(_invoke(made, node))
             case ir.Roll():
-                return chance.roll(made, node)
+                self._then_next(chance.roll(made, node))
             case ir.Pick():
-                return chance.pick(made, node)
+                self._then_next(chance.pick(made, node))
             case ir.Choose():
-                return chance.choose(made, node)
+                self._then_next(chance.choose(made, node))
             case ir.Log():
-                return _log(made, node)
+                self._then_next(_log(made, node))
             case ir.Mark(point=point):
                 coverage = self._interpreter.coverage
-                return lambda _: coverage.ran.add(point)
+                self._then_next(lambda _: coverage.ran.add(point))
             case ir.Step():
-                return lambda call: _step(call[BATTLE], node)
+                self._then_next(lambda call: _step(call[BATTLE], node))
+            case ir.Turn():
+                pass  # This engine counts every turn and call by itself.
             case ir.Finish():
                 winner = made.thunk(node.winner)
-                return lambda call: _finish(call[BATTLE], winner(call))
+                self._then_next(lambda call: _finish(call[BATTLE], winner(call)))
             case ir.Fail():
-                return lambda _: _fail(node)
-        raise AssertionError(f"{node} was not lowered")
+                self._then_next(lambda _: _fail(node))
+            case _:
+                assert_never(node)
 
 
 def _write(made: Expressions, node: ir.Write) -> Action:
@@ -170,7 +178,7 @@ def _write(made: Expressions, node: ir.Write) -> Action:
 
     if node.variable.region is ir.Region.ROW_COUNT:
         return to_row_count
-    return to_scratch if node.variable.space == "scratch" else to_state
+    return to_scratch if node.variable.space == Space.SCRATCH else to_state
 
 
 def _invoke(made: Expressions, node: ir.Invoke) -> Action:
@@ -178,7 +186,7 @@ def _invoke(made: Expressions, node: ir.Invoke) -> Action:
     target = made.position(node.target) if node.target else RESULT
 
     def act(call: Locals) -> None:
-        battle: Battle = call[BATTLE]
+        battle: Run = call[BATTLE]
         call[target] = (
             routine.resume(battle) if battle.frames else routine.call(battle, [a(call) for a in arguments])
         )
@@ -192,17 +200,17 @@ def _log(made: Expressions, node: ir.Log) -> Action:
         made.thunk(node.node),
         made.all(node.values),
     )
-    blanks = [-(value.type.shape in ("member", "zone")) for value in node.values]
+    blanks = [-(value.type.shape in (Shape.MEMBER, Shape.ZONE)) for value in node.values]
 
     def act(call: Locals) -> None:
-        battle: Battle = call[BATTLE]
+        battle: Run = call[BATTLE]
         if battle.log is None:
             return
-        battle.record(site, cause(call), (), node.site.kind == "roll")
+        battle.record(site, cause(call), (), node.site.kind == SiteKind.ROLL)
         log, counts, values = battle.log, (battle.effort, battle.turns), blanks[:]
         if log[-1].site != site or log[-1].values:
             return
-        # Telling must not change the battle, even where it faults.
+        # Logging must not change the battle, even where it faults.
         battle.log, before = None, battle.snapshot() if log.is_full else log[-1].variables
         for position, thunk in enumerate(thunks):
             try:
@@ -215,14 +223,14 @@ def _log(made: Expressions, node: ir.Log) -> Action:
     return act
 
 
-def _step(battle: Battle, node: ir.Step) -> None:
+def _step(battle: Run, node: ir.Step) -> None:
     battle.steps += node.acts
     battle.effort = 0 if node.acts else battle.effort + 1
     if max(battle.steps, battle.effort) > MOST_STEPS:
         raise Abort(Fault.TOO_LONG, node.place)
 
 
-def _finish(battle: Battle, winner: int) -> None:
+def _finish(battle: Run, winner: int) -> None:
     battle.status, battle.winner = Status.DRAWN if winner < 0 else Status.WON, winner
     raise Finished
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 
-from cardwright._engine import CHANCE, Fault, PolicyCode
-from cardwright._layout import members
+from cardwright import CHANCE
+from cardwright.contract.codes import Fault, PolicyCode
+from cardwright.contract.layout import members
 
 from ..ir import nodes as ir
 from ..ir.operations import Abort
-from .battle import Battle
 from .expressions import BATTLE, Expressions, Locals
+from .run import Run
 
 Action = Callable[[Locals], object]
 
@@ -22,7 +23,7 @@ def roll(made: Expressions, node: ir.Roll) -> Action:
     options = [(action, count) for action, (_, count) in enumerate(counts)]
 
     def act(call: Locals) -> None:
-        battle: Battle = call[BATTLE]
+        battle: Run = call[BATTLE]
         answer = battle.chance(site, options)
         call[target] = faces[battle.below(CHANCE, len(faces))] if answer is None else counts[answer][0]
 
@@ -37,7 +38,7 @@ def pick(made: Expressions, node: ir.Pick) -> Action:
     )
 
     def act(call: Locals) -> None:
-        battle: Battle = call[BATTLE]
+        battle: Run = call[BATTLE]
         listed = members(source(call))
         if not listed:
             raise Abort(Fault.NO_OPTION, node.site.place)
@@ -68,7 +69,7 @@ def choose(made: Expressions, node: ir.Choose) -> Action:
         return scores[group](call)
 
     def act(call: Locals) -> None:
-        battle: Battle = call[BATTLE]
+        battle: Run = call[BATTLE]
         player = chooser(call)
         listed = [
             (group, member) for group, options in enumerate(sets) for member in members(int(options(call)))
@@ -93,7 +94,7 @@ def choose(made: Expressions, node: ir.Choose) -> Action:
     return act
 
 
-def _decide(battle: Battle, site: int, player: int, actions: list[int], scores: list[int]) -> int:
+def _decide(battle: Run, site: int, player: int, actions: list[int], scores: list[int]) -> int:
     if (answer := battle.take_answer()) is not None:
         battle.skip(player)  # Or else asking a policy for each answer would reuse one random number.
         return actions.index(answer)

@@ -5,19 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from math import prod
 
-from cardwright._engine import MOST_PLAYERS, NOBODY, Fault, PolicyCode, Status
-from cardwright._layout import Cells as SomeCells
-from cardwright._match import Match
-from cardwright._results import ABORTED, DRAWN, FIRST_MEASURE, FIRST_WIN
-from cardwright._state import State
+from cardwright.contract.codes import MOST_PLAYERS, NOBODY, Fault, PolicyCode, Status
+from cardwright.contract.layout import Cells as SomeCells
+from cardwright.contract.match import Match
+from cardwright.contract.tally import ABORTED, DRAWN, FIRST_MEASURE, FIRST_WIN
 
-from ..ir.nodes import Region, Variable
+from ..ir.liveness import pausing_functions
+from ..ir.nodes import Region, Space, Variable
 from ..ir.operations import Abort
 from ..ir.program import Program, extents
-from ..lower.liveness import pausing_functions
-from .battle import Battle, Cells, Coverage, Finished, Waiting
 from .interpreter import Interpreter
-from .state import ReferenceState
+from .machine import ReferenceMachine
+from .run import Cells, Coverage, Finished, Run, Waiting
 
 ASKING = (PolicyCode.ASK,) * MOST_PLAYERS
 
@@ -34,8 +33,6 @@ def filled(variables: Iterable[Variable], sizes: dict[str, int], given: SomeCell
 
 
 class ReferenceEngine:
-    name = "reference"
-
     def __init__(self, program: Program, coverage: Coverage | None = None) -> None:
         self.program = program
         self.layout = program.layout
@@ -45,28 +42,31 @@ class ReferenceEngine:
             program.functions.__getitem__, program.sizes, program.sites, pausing, coverage, columns
         )
 
-    def new_state(self, match: Match) -> State:
+    def new_machine(self, match: Match) -> ReferenceMachine:
         variables, sizes = (
             self.program.variables.values(),
             self.program.sizes | {"memory": match.abilities.memory},
         )
-        state = filled((variable for variable in variables if variable.space == "state"), sizes, match.start)
-        tables = filled(
-            (variable for variable in variables if variable.space == "match"), sizes, match.tables
+        state = filled(
+            (variable for variable in variables if variable.space == Space.STATE), sizes, match.start
         )
-        return ReferenceState(self, match, Battle(state, tables))
+        tables = filled(
+            (variable for variable in variables if variable.space == Space.MATCH), sizes, match.tables
+        )
+        return ReferenceMachine(self, match, Run(state, tables))
 
-    def muster(self, battle: Battle) -> None:
+    def muster(self, battle: Run) -> None:
         battle.manual = True
         try:
-            self.interpreter.run(self.program.set_up, battle)
+            if self.program.set_up:
+                self.interpreter.run(self.program.set_up, battle)
         except Abort as abort:
             _abort(battle, abort)
         except (Waiting, Finished):
             _abort(battle, Abort(Fault.NO_OPTION, self.program.functions[self.program.play].place))
         battle.manual, battle.steps = False, 0
 
-    def run(self, battle: Battle, policies: Sequence[int] = ASKING, answer: int | None = None) -> None:
+    def run(self, battle: Run, policies: Sequence[int] = ASKING, answer: int | None = None) -> None:
         """Plays on until the battle waits or ends."""
         if battle.status != Status.PLAYING:
             return
@@ -84,11 +84,11 @@ class ReferenceEngine:
         except Abort as abort:
             _abort(battle, abort)
 
-    def measures(self, battle: Battle) -> dict[str, int]:
+    def measures(self, battle: Run) -> dict[str, int]:
         battle.effort = battle.turns = 0
         return {found.name: self.interpreter.run(found.function, battle) for found in self.program.measures}
 
-    def tallied(self, battle: Battle) -> list[int]:
+    def tallied(self, battle: Run) -> list[int]:
         if battle.status == Status.ABORTED:
             return [ABORTED]
         places, start = [DRAWN if battle.status == Status.DRAWN else FIRST_WIN + battle.winner], FIRST_MEASURE
@@ -98,6 +98,6 @@ class ReferenceEngine:
         return places
 
 
-def _abort(battle: Battle, abort: Abort) -> None:
+def _abort(battle: Run, abort: Abort) -> None:
     battle.status, battle.winner, battle.fault, battle.site = Status.ABORTED, -1, abort.fault, abort.place
     battle.player, battle.frames, battle.options = NOBODY, [], []

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 from math import prod
 from operator import or_
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, assert_never
 
-from cardwright._engine import Fault
-from cardwright._layout import members
+from cardwright.contract.codes import Fault
+from cardwright.contract.layout import members
 
 from ..ir import nodes as ir
-from ..ir.operations import OPERATIONS, Abort
+from ..ir.nodes import FoldKind, Space
+from ..ir.operations import Abort, Operation
 from ..ir.program import extents
 from ..ir.types import FLAG, LARGEST, SMALLEST
 
@@ -59,7 +60,10 @@ class Expressions:
                 return lambda call: then(call) if test(call) else otherwise(call)
             case ir.Fold():
                 return self._fold(value)
-        raise AssertionError(f"{value} was not lowered")
+            case ir.Argument() | ir.ModeIs():
+                raise ir.NotLowered(value)
+            case _:
+                assert_never(value)
 
     def cell(self, variable: ir.Variable, indexes: Iterable[ir.Expr]) -> Thunk:
         lengths, thunks = extents(variable, self.interpreter.sizes), self.all(indexes)
@@ -70,31 +74,31 @@ class Expressions:
 
     def _read(self, value: ir.Read) -> Thunk:
         name, cell = value.variable.name, self.cell(value.variable, value.indexes)
-        if value.variable.space == "scratch":
+        if value.variable.space == Space.SCRATCH:
             return lambda call: call[BATTLE].scratch[name]
-        if value.variable.space == "match":
+        if value.variable.space == Space.MATCH:
             return lambda call: call[BATTLE].tables[name][cell(call)]
         return lambda call: call[BATTLE].state[name][cell(call)]
 
     def _operation(self, value: ir.Op) -> Thunk:
         operands, place = self.all(value.operands), value.place
-        match value.name, operands:
-            case "logging", _:
+        match value.operation, operands:
+            case Operation.LOGGING, _:
                 return lambda call: call[BATTLE].log is not None
-            case "is_stack_low", _:
-                return lambda _: False
-            case "enabled", [point]:
+            case Operation.ENABLED, [point]:
                 coverage = self.interpreter.coverage
                 return lambda call: point(call) not in coverage.disabled
-            case "convert" | "assume", [only] if (
+            case Operation.CONVERT | Operation.ASSUME, [only] if (
                 value.operands[0].type != FLAG
             ):  # A flag must become a plain int.
                 return only
-            case "and", [left, right]:
+            case Operation.AND, [left, right]:
                 return lambda call: left(call) and right(call)
-            case "or", [left, right]:
+            case Operation.OR, [left, right]:
                 return lambda call: left(call) or right(call)
-        operation = OPERATIONS[value.name]
+        operation = value.operation.facts.evaluate
+        if operation is None:
+            raise ir.NotLowered(value)
         if not place and len(operands) == 1:
             return lambda call: operation(operands[0](call))
         if not place and len(operands) == 2:
@@ -112,7 +116,7 @@ class Expressions:
 
     def _fold(self, fold: ir.Fold) -> Thunk:
         source, test, value = self.all((fold.source, fold.test, fold.value))
-        position, gather, place = self.position(fold.member), _GATHER[fold.how], fold.place
+        position, place = self.position(fold.member), fold.place
 
         def run(call: Locals) -> int:
             found, total = [], 0
@@ -121,34 +125,36 @@ class Expressions:
                 call[position] = member
                 if test(call):
                     found.append((member, value(call)))
-                    if fold.how == "any":
+                    if fold.how == FoldKind.ANY:
                         break
-                    if fold.how == "sum" and not SMALLEST <= (total := total + found[-1][1]) <= LARGEST:
+                    if (
+                        fold.how == FoldKind.SUM
+                        and not SMALLEST <= (total := total + found[-1][1]) <= LARGEST
+                    ):
                         raise Abort(Fault.OVERFLOW, place)
-            return gather(found)
+            return _gathered(fold.how, found)
 
         return run
 
 
-def _ties(pairs: list[tuple[int, int]], best: int) -> int:
-    return sum(1 << member for member, value in pairs if value == best)
-
-
-def _highest(pairs: list[tuple[int, int]]) -> int:
-    return max((value for _, value in pairs), default=0)
-
-
-def _lowest(pairs: list[tuple[int, int]]) -> int:
-    return min((value for _, value in pairs), default=0)
-
-
-_GATHER: dict[str, Callable[[list[tuple[int, int]]], int]] = {
-    "every": lambda pairs: sum(1 << member for member, _ in pairs),
-    "any": bool,
-    "sum": lambda pairs: sum(value for _, value in pairs),
-    "union": lambda pairs: reduce(or_, (value for _, value in pairs), 0),
-    "highest": _highest,
-    "lowest": _lowest,
-    "with_highest": lambda pairs: _ties(pairs, _highest(pairs)),
-    "with_lowest": lambda pairs: _ties(pairs, _lowest(pairs)),
-}
+def _gathered(how: FoldKind, pairs: list[tuple[int, int]]) -> int:
+    """Each pair is a member that passed the test, and its value."""
+    values = [value for _, value in pairs]
+    match how:
+        case FoldKind.EVERY:
+            return sum(1 << member for member, _ in pairs)
+        case FoldKind.ANY:
+            return bool(pairs)
+        case FoldKind.SUM:
+            return sum(values)
+        case FoldKind.UNION:
+            return reduce(or_, values, 0)
+        case FoldKind.HIGHEST:
+            return max(values, default=0)
+        case FoldKind.LOWEST:
+            return min(values, default=0)
+        case FoldKind.WITH_HIGHEST | FoldKind.WITH_LOWEST:
+            best = max(values, default=0) if how is FoldKind.WITH_HIGHEST else min(values, default=0)
+            return sum(1 << member for member, value in pairs if value == best)
+        case _:
+            assert_never(how)

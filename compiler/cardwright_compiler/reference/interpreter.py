@@ -8,8 +8,8 @@ from functools import cached_property
 from ..ir.nodes import Function, Site, Variable
 from ..stack import deep_calls
 from .assembler import END, Assembly
-from .battle import Battle, Coverage, Waiting
 from .expressions import BATTLE, RESULT, Locals
+from .run import Coverage, Run, Waiting
 
 
 class Interpreter:
@@ -36,7 +36,7 @@ class Interpreter:
             self._routines[name] = (Table if function.tabulated else Routine)(self, function)
         return self._routines[name]
 
-    def run(self, name: str, battle: Battle, *arguments: int) -> int:
+    def run(self, name: str, battle: Run, *arguments: int) -> int:
         """Calls a function from outside, or resumes it if the battle has frames."""
         with deep_calls:
             routine = self.routine(name)
@@ -52,11 +52,11 @@ class Routine:
     def assembly(self) -> Assembly:
         return Assembly(self._interpreter, self.function)
 
-    def call(self, battle: Battle, arguments: list[int]) -> int:
+    def call(self, battle: Run, arguments: list[int]) -> int:
         battle.count_turns(1, self.function.place)
         return self._go([battle, 0, *arguments, *self.assembly.blanks], 0)
 
-    def resume(self, battle: Battle) -> int:
+    def resume(self, battle: Run) -> int:
         _, position, values = battle.frames.pop()
         call: Locals = [battle, 0, *[0] * len(self.function.parameters), *self.assembly.blanks]
         for (place, _), value in zip(self.assembly.kept[position], values, strict=True):
@@ -81,7 +81,7 @@ class Table(Routine):
     def _known(self) -> dict[tuple[int, ...], int]:
         return {}
 
-    def call(self, battle: Battle, arguments: list[int]) -> int:
+    def call(self, battle: Run, arguments: list[int]) -> int:
         key = tuple(arguments)
         if key not in self._known:
             counts, battle.effort, battle.turns = (battle.effort, battle.turns), 0, 0

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from hashlib import blake2b
 from marshal import dumps
 from typing import TYPE_CHECKING
 
-from cardwright._engine import CHANCE, PolicyCode, Status
-from cardwright._match import Match
-from cardwright._results import ABORTED, tally_size
+from cardwright import CHANCE
+from cardwright.contract.codes import PolicyCode, Status
+from cardwright.contract.digests import digest
+from cardwright.contract.match import Match
+from cardwright.contract.tally import ABORTED, tally_size
 
 from ..ir.graphs import components
-from .battle import Battle
+from .run import Run
 
 if TYPE_CHECKING:
     from .engine import ReferenceEngine
@@ -32,7 +33,7 @@ class _Position:
 
 
 def solve(
-    engine: ReferenceEngine, match: Match, start: Battle, codes: list[int], budget: int
+    engine: ReferenceEngine, match: Match, start: Run, codes: list[int], budget: int
 ) -> tuple[list[float], int] | None:
     positions = _explore(engine, match, start, codes, budget)
     if positions is None:
@@ -56,20 +57,20 @@ def solve(
 
 
 def _explore(
-    engine: ReferenceEngine, match: Match, start: Battle, codes: list[int], budget: int
+    engine: ReferenceEngine, match: Match, start: Run, codes: list[int], budget: int
 ) -> list[_Position] | None:
     positions: list[_Position] = []
     numbers: dict[bytes, int] = {}
-    pending: list[tuple[_Position, Battle]] = []
+    pending: list[tuple[_Position, Run]] = []
     objective = next((m for m in engine.program.measures if m.name == match.layout["maximizes"]), None)
 
-    def reach(origin: Battle, answer: int | None) -> int:
+    def reach(origin: Run, answer: int | None) -> int:
         battle = origin.copy()
         battle.manual, battle.steps, battle.wants_scores = True, 0, PolicyCode.STANDARD in codes
         engine.run(battle, answer=answer)
         if battle.status == Status.PLAYING:
             # Version 2 writes equal values as equal bytes; later ones note which objects are shared.
-            key = blake2b(dumps((battle.state, battle.frames), 2), digest_size=16).digest()
+            key = digest(dumps((battle.state, battle.frames), 2))
             position = _Position()
         else:
             position = _Position(places=engine.tallied(battle))
@@ -82,7 +83,8 @@ def _explore(
         if key not in numbers:
             numbers[key] = len(positions)
             positions.append(position)
-            pending.extend([(position, battle)] * (not position.places))
+            if not position.places:
+                pending.append((position, battle))
         return numbers[key]
 
     reach(start, None)

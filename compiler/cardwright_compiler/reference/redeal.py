@@ -1,4 +1,4 @@
-"""Makes the pieces that a player does not know trade places, as `cardwright._secrets` explains.
+"""Makes the pieces that a player does not know trade places, as `cardwright.contract.secrets` explains.
 
 The core module's redeal.pxi takes the same steps, so a seed gives one deal on both engines.
 """
@@ -9,17 +9,19 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from cardwright._layout import members
-from cardwright._match import Match
-from cardwright._secrets import Cell, Name, Secrets, Tracking
+from cardwright.contract.catalog import Shape
+from cardwright.contract.layout import members
+from cardwright.contract.match import Match
+from cardwright.contract.secrets import Cell, Name, Secrets, Tracking
+from cardwright.contract.variables import Builtin, KindVariable, zones_domain
 
-from .battle import GOLDEN_RATIO, WORD, Battle, mix
-from .strays import group_of, keep_to_viewer, shuffled, tracking, with_new_strays
+from .hidden_moves import group_of, keep_to_viewer, shuffled, tracking, with_new_moves
+from .run import GOLDEN_RATIO, WORD, Run, mix
 
 if TYPE_CHECKING:
     from .engine import ReferenceEngine
 
-_HOLDER = "lasting.holder"
+_HOLDER = Builtin.LASTING_HOLDER
 _HOLDER_SALT = 1 << 15
 
 
@@ -34,8 +36,8 @@ class _Held(NamedTuple):
 
 
 def redeal(
-    engine: ReferenceEngine, match: Match, truth: Battle, viewer: int
-) -> tuple[Battle, tuple[int, ...]] | None:
+    engine: ReferenceEngine, match: Match, truth: Run, viewer: int
+) -> tuple[Run, tuple[int, ...]] | None:
     """The new battle, and what each of the viewer's actions has become.
 
     None if the battle would not wait in the same place, with the same options for the viewer.
@@ -46,7 +48,7 @@ def redeal(
     groups = _unknown_groups(secrets, battle, viewer)
     held = _held_cells(engine, secrets, battle, groups)
     targets = list(range(len(secrets.pieces)))
-    cards = with_new_strays(secrets, battle, viewer, groups)
+    cards = with_new_moves(secrets, battle, viewer, groups)
     if cards is None:
         return None
     cards = shuffled(battle, cards, sorted(groups.values()))
@@ -96,20 +98,25 @@ def _name_of(names: list[Name], value: int) -> Name:
     return names[value] if 0 <= value < len(names) else Name(0, 0, value)
 
 
-def _unknown_groups(secrets: Secrets, battle: Battle, viewer: int) -> dict[int, int]:
+def _unknown_groups(secrets: Secrets, battle: Run, viewer: int) -> dict[int, int]:
     groups = {}
     for piece, (kind, number, back, first_owner) in enumerate(secrets.pieces):
-        if piece and not battle.state[f"{kind}.known"][viewer] >> number & 1:
-            owners, zones = battle.state.get(f"{kind}.owner"), battle.state.get(f"{kind}.zone")
+        if piece and not battle.state[KindVariable.KNOWN.of(kind)][viewer] >> number & 1:
+            owners, zones = (
+                battle.state.get(KindVariable.OWNER.of(kind)),
+                battle.state.get(KindVariable.ZONE.of(kind)),
+            )
             owner = owners[number] if owners else first_owner
             by_zone = owner < 0 or tracking(secrets, battle, kind, viewer) == Tracking.BY_ZONE
             zone = zones[number] if zones and by_zone else -1
-            groups[piece] = group_of(back, owner, _name_of(secrets.names.get(f"{kind} zones", []), zone).rest)
+            groups[piece] = group_of(
+                back, owner, _name_of(secrets.names.get(zones_domain(kind), []), zone).rest
+            )
     return groups
 
 
 def _held_cells(
-    engine: ReferenceEngine, secrets: Secrets, battle: Battle, groups: dict[int, int]
+    engine: ReferenceEngine, secrets: Secrets, battle: Run, groups: dict[int, int]
 ) -> list[_Held]:
     held = []
     for cell in secrets.cells:
@@ -117,13 +124,13 @@ def _held_cells(
         names = secrets.names.get(secrets.domain(storage["type"]) or "", [])
         if names or cell.owner in groups or cell.about in groups:
             value = battle.state[cell.variable][cell.cell]
-            held.append(_Held(cell, value, storage["default"], storage["type"]["shape"] == "set", names))
+            held.append(_Held(cell, value, storage["default"], storage["type"]["shape"] == Shape.SET, names))
     for column, salt in secrets.columns:
         of_type = engine.layout["state"]["row"]["variables"][column]["type"]
         names = secrets.names[secrets.domain(of_type) or ""]
         for slot, value in enumerate(battle.state[column]):
             cell = Cell(column, slot, salt ^ slot << 16, 0, 0, 0, 0)
-            held.append(_Held(cell, value, -1, of_type["shape"] == "set", names))
+            held.append(_Held(cell, value, -1, of_type["shape"] == Shape.SET, names))
     for slots, kind in _rows_alike(engine, secrets, battle):
         for slot in slots:
             holder = battle.state[_HOLDER][slot]
@@ -138,18 +145,18 @@ def _held_cells(
         depth = len(battle.frames) - 1 - number
         for ordinal, (at, domain) in enumerate(secret):
             cell = Cell(f"frame {number}", at, ordinal ^ depth << 16, 0, 0, 0, 0)
-            held.append(_Held(cell, values[at], -1, types[at].shape == "set", secrets.names[domain]))
+            held.append(_Held(cell, values[at], -1, types[at].shape == Shape.SET, secrets.names[domain]))
     return held
 
 
-def _rows_alike(engine: ReferenceEngine, secrets: Secrets, battle: Battle) -> list[tuple[list[int], str]]:
+def _rows_alike(engine: ReferenceEngine, secrets: Secrets, battle: Run) -> list[tuple[list[int], str]]:
     """The slots of lasting abilities that differ only in their holders, with the holders' secret kind.
 
     Those that were given together lie in the order of their holders' numbers, which must leave no trace.
     """
     columns = [battle.state[name] for name in engine.layout["state"]["row"]["variables"] if name != _HOLDER]
     found: dict[tuple[int, ...], tuple[list[int], str]] = {}
-    for slot, node in enumerate(battle.state.get("lasting.node", [])):
+    for slot, node in enumerate(battle.state.get(Builtin.LASTING_NODE, [])):
         if kind := secrets.holder_kinds.get(node):
             found.setdefault(tuple(column[slot] for column in columns), ([], kind))[0].append(slot)
     return list(found.values())
@@ -158,7 +165,9 @@ def _rows_alike(engine: ReferenceEngine, secrets: Secrets, battle: Battle) -> li
 def _canonical_order(held: list[_Held], groups: dict[int, int]) -> list[int]:
     facts = []
     for cell, value, usual, is_set, names in held:
-        for member in members(value) if is_set else [value] * (value != usual):
+        if not is_set and value == usual:
+            continue
+        for member in members(value) if is_set else [value]:
             name = _name_of(names, member)
             pieces = (cell.owner, cell.about, name.piece)
             if any(piece in groups for piece in pieces):

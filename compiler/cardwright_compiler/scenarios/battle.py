@@ -6,11 +6,20 @@ import re
 from collections.abc import Sequence
 
 from cardwright import CHANCE, Event, State
-from cardwright._engine import LogRecord
-from cardwright._events import describe_action, in_words, tell, tell_end
-from cardwright._layout import Site, Variables
-from cardwright._match import Match
-from cardwright._names import suggest
+from cardwright.contract.engine import LogRecord
+from cardwright.contract.layout import Site, SiteKind, Variables
+from cardwright.contract.names import suggest
+from cardwright.toolkit import (
+    Matchup,
+    begin,
+    describe_action,
+    end_event,
+    event_of,
+    in_words,
+    machine_of,
+    steps_of,
+    take_step,
+)
 
 from ..diagnostics import Span
 from .model import Expectation, Scenario, Step, Unmet
@@ -20,12 +29,12 @@ _MOST_USUAL_ANSWERS = 20_000
 
 
 class DictatedBattle:
-    def __init__(self, scenario: Scenario, match: Match) -> None:
+    def __init__(self, scenario: Scenario, match: Matchup) -> None:
         self.match = match
         self._scenario = scenario
         self.state: State = match.origin.clone()
-        self.state._start_log()
-        self.state._begin(0, 0, manual=True)
+        machine_of(self.state).start_log()
+        begin(self.state, 0, 0, manual=True)
         self.moment: int | None = None
         """The event that the last `after` moved to, until the next step."""
         self.passed_over: list[int] = []
@@ -39,19 +48,19 @@ class DictatedBattle:
     @property
     def story(self) -> list[tuple[Event, Variables]]:
         if not self._is_told:
-            told, self._log = len(self._log), self.state._log()
+            told, self._log = len(self._log), machine_of(self.state).log()
             for record in self._log[told:]:
-                if event := tell(self.match, record, None):
+                if event := event_of(self.match, record, None):
                     self._story.append((event, record.variables))
             if self.state.is_over:
-                end = tell_end(self.match, self.state._outcome(), self._log, None)
-                self._story.append((end, self.state._variables()))
+                end = end_event(self.match, machine_of(self.state).outcome(), self._log, None)
+                self._story.append((end, machine_of(self.state).variables()))
             self._is_told = True
         return self._story
 
     @property
     def variables(self) -> Variables:
-        return self.state._variables() if self.moment is None else self.story[self.moment][1]
+        return machine_of(self.state).variables() if self.moment is None else self.story[self.moment][1]
 
     @property
     def events(self) -> list[Event]:
@@ -66,13 +75,13 @@ class DictatedBattle:
 
     @property
     def _site(self) -> Site:
-        return self.match.layout["sites"][self.state._pending_site()]
+        return self.match.layout["sites"][machine_of(self.state).pending_site()]
 
     def options(self) -> dict[int, str]:
         """The open actions, with no name hidden."""
         actions = self.state.legal_actions()
         if self.awaited == "choice":
-            variables = self.state._variables()
+            variables = machine_of(self.state).variables()
             return {action: describe_action(self.match, action, variables, None) for action in actions}
         return {action: self.state.describe(action).partition(" ")[2] for action in actions}
 
@@ -95,13 +104,14 @@ class DictatedBattle:
 
     def _trial_roll(self) -> tuple[Site, Event]:
         trial = self.match.origin.clone()
-        trial._start_log()
-        for step in (*self.state._steps(), self.state.legal_actions()[0]):
-            trial._do(step)
+        machine_of(trial).start_log()
+        for step in (*steps_of(self.state), self.state.legal_actions()[0]):
+            take_step(trial, step)
         rolled = sum(
-            self.match.layout["sites"][record.site]["kind"] == "roll" for record in self.state._log()
+            self.match.layout["sites"][record.site]["kind"] == SiteKind.ROLL
+            for record in machine_of(self.state).log()
         )
-        events = (tell(self.match, record, None) for record in trial._log())
+        events = (event_of(self.match, record, None) for record in machine_of(trial).log())
         return self._site, [event for event in events if event and event.kind == "roll"][rolled]
 
     def _names_roll(self, who: str, site: Site, event: Event) -> bool:
@@ -192,7 +202,8 @@ class DictatedBattle:
         elif self.awaited == "choice" and self._scenario.usual_choices:
             options = self.options()
             fitting = [action for text in self._scenario.usual_choices for action in _matching(text, options)]
-            self.passed_over += [self.state.player or 0] * bool(fitting)
+            if fitting:
+                self.passed_over.append(self.state.player or 0)
         else:
             return False
         if not fitting:

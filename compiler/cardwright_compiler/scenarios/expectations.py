@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from cardwright._events import in_words
-from cardwright._facts import Fact, FactReader, Property, Thing
-from cardwright._names import nearest
+from cardwright.contract.names import nearest
+from cardwright.toolkit import Fact, FactReader, Property, Thing, in_words
 
-from ..check.model import Rules
-from ..reference.inspector import Inspector
+from ..host.disk_cache import DISK_CACHE
+from ..model.rules import Rules
 from .battle import DictatedBattle
+from .inspector import Inspector
 from .model import Expectation, Text, Unmet
 from .staging import located
 from .texts import bare, contains, split
@@ -31,7 +31,7 @@ class Judge:
 
     @cached_property
     def _inspector(self) -> Inspector:
-        return Inspector(self._rules, self._match)
+        return Inspector(self._rules, self._match, DISK_CACHE)
 
     @cached_property
     def _facts(self) -> FactReader:
@@ -53,8 +53,9 @@ class Judge:
         found, value_type = fact.property.read(self._battle.variables), fact.property.type
         wanted = fact.value if fact.counts else in_words(self._match.show(fact.value, value_type))
         shown = in_words(self._match.show(found, value_type))
+        to_be = "not to be" if fact.negated else "to be"
         return (
-            f"Expected {fact.property.name} of {fact.subject} {'not ' * fact.negated}to be {wanted}, "
+            f"Expected {fact.property.name} of {fact.subject} {to_be} {wanted}, "
             f"but it is {f'{found.bit_count()} ({shown})' if fact.counts else shown}."
         )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from cardwright import CompileError, Diagnostic
-from cardwright._names import suggest
+from cardwright.contract.names import suggest
 
 from ..cards.pool import CardLine, CheckedCard
 from ..cards.tree import Bullet, Row, Text
@@ -36,7 +36,7 @@ def check_cards(scenario: Scenario, project: Project, diagnostics: Sequence[Diag
 
 
 def _check_label(expected: Expectation, scenario: Scenario, project: Project) -> None:
-    known = {label for phrase in project.rules.phrases for label, _ in phrase.labels}
+    known = {label for phrase in project.rules.phrases for label, _ in phrase.clauses.labels}
     if bare(expected.text) not in map(bare, known):
         raise Unmet(expected.span, f'There is no label "{expected.text}".', suggest(expected.text, known))
     line = _line(expected, scenario, project)

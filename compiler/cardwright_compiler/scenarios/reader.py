@@ -12,12 +12,12 @@ from itertools import pairwise
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
-from cardwright._names import PLAIN_PUNCTUATION, fold, nearest
+from cardwright.contract.names import PLAIN_PUNCTUATION, fold, nearest
 
-from ..cache import remember
 from ..cards.reader import read_blocks
 from ..cards.tree import Block
 from ..diagnostics import Rejected, Report, SourceFile, Span
+from ..host.disk_cache import DISK_CACHE
 from .model import Expectation, Scenario, Step, Text
 from .texts import bare, split
 
@@ -122,7 +122,7 @@ def _lark() -> Lark:
         return saved.getvalue()
 
     grammar = resources.files("cardwright_compiler.grammar").joinpath("scenarios.lark").read_text("utf-8")
-    return Lark.load(io.BytesIO(remember(f"scenario parser {grammar}", tables)))
+    return Lark.load(io.BytesIO(DISK_CACHE.remember(f"scenario parser {grammar}", tables)))
 
 
 @lru_cache(maxsize=4096)

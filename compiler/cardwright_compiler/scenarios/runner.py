@@ -8,9 +8,10 @@ from itertools import zip_longest
 from typing import Any
 
 from cardwright import CompileError, Diagnostic, Event, Game
+from cardwright.toolkit import matchmaker_of
 
-from ..builds import CompiledBuild
 from ..cards.tree import Block
+from ..host.builds import CompiledBuild
 from ..project import Project
 from .battle import DictatedBattle
 from .expectations import ABOUT_THE_MOMENT, Judge
@@ -63,7 +64,9 @@ class Runner:
             cards = self._checked_cards(scenario)
             for engine in engines if _needs_sides(scenario) else ():
                 battle, game = None, cards.game(engine)
-                game._engine(mode_of(scenario, game))  # A build that fails is no fault of this scenario.
+                matchmaker_of(game).engine(
+                    mode_of(scenario, game)
+                )  # A build that fails is no fault of this scenario.
                 if match := set_up(scenario, game):
                     battle = DictatedBattle(scenario, match)
                     self._follow(scenario, battle)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cardwright import CompileError, Error, Game
-from cardwright._facts import FactReader
-from cardwright._match import Match, Setup
+from cardwright.contract.match import Setup
+from cardwright.toolkit import FactReader, Matchup, machine_of, matchmaker_of
 
 from ..diagnostics import Span
 from .model import Scenario, Text, Unmet
@@ -30,25 +30,27 @@ def located(span: Span) -> Iterator[None]:
 
 def mode_of(scenario: Scenario, game: Game) -> str:
     with located(scenario.mode.span if scenario.mode else scenario.span):
-        return game._mode(scenario.mode.text.strip('"') if scenario.mode else None)
+        return matchmaker_of(game).mode(scenario.mode.text.strip('"') if scenario.mode else None)
 
 
-def set_up(scenario: Scenario, game: Game) -> Match | None:
+def set_up(scenario: Scenario, game: Game) -> Matchup | None:
     """A match of its own, with its position applied. None if the sides are refused, as expected."""
     mode = mode_of(scenario, game)
     for name, value in scenario.options.items():
         with located(value.span):
-            game._read_options(mode, {name: value.text})
-    options = game._read_options(mode, {name: value.text for name, value in scenario.options.items()})
-    listing = _sides_line(scenario) if game._catalog["modes"][mode]["takes_sides"] else None
+            matchmaker_of(game).read_options(mode, {name: value.text})
+    options = matchmaker_of(game).read_options(
+        mode, {name: value.text for name, value in scenario.options.items()}
+    )
+    listing = _sides_line(scenario) if matchmaker_of(game).catalog["modes"][mode]["takes_sides"] else None
     sides = split(listing, _AGAINST) if listing else []
     refusals = scenario.expected("refused")
     try:
         for side in sides:
             with located(side.span):
-                game._roster.read_side(side.text)
+                matchmaker_of(game).roster.read_side(side.text)
         with located(listing.span if listing else scenario.span):
-            match = game._muster(Setup(tuple(side.text for side in sides), mode, options, ""))
+            match = matchmaker_of(game).muster(Setup(tuple(side.text for side in sides), mode, options, ""))
     except Unmet as refusal:
         if not refusals:
             raise
@@ -70,14 +72,14 @@ def _sides_line(scenario: Scenario) -> Text:
     return next((given for given in scenario.givens if len(split(given, _AGAINST)) > 1), scenario.givens[0])
 
 
-def _apply_position(facts: list[Text], match: Match) -> None:
+def _apply_position(facts: list[Text], match: Matchup) -> None:
     if not facts:
         return
-    reader, before = FactReader(match), match.origin._variables()
+    reader, before = FactReader(match), machine_of(match.origin).variables()
     after = {name: list(cells) for name, cells in before.items()}
     for fact in facts:
         with located(fact.span):
             reader.give(fact.text, after)
-    match.origin._set_variables(
+    machine_of(match.origin).set_variables(
         {name: dict(enumerate(cells)) for name, cells in after.items() if cells != before[name]}
     )

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from cardwright._catalog import Source
+from cardwright.contract.catalog import Source
 
-from ..builds import CompiledBuild
-from ..check.model import Point
 from ..diagnostics import Report
+from ..host.builds import CompiledBuild
+from ..model.rules import Point, PointSort
 from ..project import Project
 from ..sources import as_file
 from .reader import read_scenarios
@@ -51,7 +51,7 @@ class Suite:
         ran = frozenset[int]().union(*self._ran.values())
         return [same[0][1] for same in self.places() if not any(number in ran for number, _ in same)]
 
-    def places(self, sort: str | None = None) -> list[list[tuple[int, Point]]]:
+    def places(self, sort: PointSort | None = None) -> list[list[tuple[int, Point]]]:
         """The points by where they are written: a phrase that is declared for two kinds has two."""
         found: dict[tuple[str, int, int, str], list[tuple[int, Point]]] = {}
         for number, point in self.points.items():
@@ -66,7 +66,7 @@ class Suite:
         # A scenario that runs little is both quick and likely to be about what it does run.
         order = sorted(self._ran, key=lambda number: len(self._ran[number]))
         try:
-            for done, same in enumerate(self.places("handler")):
+            for done, same in enumerate(self.places(PointSort.HANDLER)):
                 progress(done)
                 self._coverage.disabled.clear()
                 self._coverage.disabled.update(number for number, _ in same)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from cardwright._names import fold_word
+from cardwright.contract.names import fold_word
 
 from .model import Text
 
@@ -44,7 +44,9 @@ def _pattern(typed: str) -> re.Pattern[str]:
     """A number is matched whole, and "#1" stands for the copy that has no number."""
     wanted = bare(typed)
     body = r"(?! #\d)".join(map(re.escape, re.split(r" #1(?!\d)", wanted)))
-    return re.compile(r"(?<!\d)" * wanted[:1].isdigit() + body + r"(?!\d)" * wanted[-1:].isdigit())
+    before = r"(?<!\d)" if wanted[:1].isdigit() else ""
+    after = r"(?!\d)" if wanted[-1:].isdigit() else ""
+    return re.compile(before + body + after)
 
 
 def listing(texts: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from cardwright._names import PLAIN_PUNCTUATION, fold
+from cardwright.contract.names import PLAIN_PUNCTUATION, fold
 
 from ..cards.tree import ALTERNATIVE, BULLET
 

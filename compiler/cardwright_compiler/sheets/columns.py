@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import takewhile
 
-from cardwright._names import fold_word, spoken
+from cardwright.contract.names import fold_word, spoken
 
-from ..check.model import Rules
+from ..model.rules import Rules
 from .markup import without_markup
 
 Rows = list[list[str]]

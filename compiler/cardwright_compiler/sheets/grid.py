@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cardwright import Diagnostic
-from cardwright._catalog import Source
+from cardwright.contract.catalog import Source
 
 from ..cards.tree import Text
-from ..check.model import Rules
 from ..diagnostics import SourceFile, Span
+from ..model.rules import Rules
 from .cells import unguarded
 from .columns import Column, Role, column_name, columns, header_row, heading, plain_columns
 from .markup import without_markup

@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import re
 
-from cardwright._names import visible
+from cardwright.contract.names import visible
 
 _STYLES = "b|i|u|em|strong|span|font|small|center"
 _SPECIAL = r"[\\<\[&*_]"

@@ -8,7 +8,7 @@ from ..cards.checker import CardChecker
 from ..cards.pool import CardPool
 from ..cards.values import Context, Named, Names
 from ..cards.words import Words, wording
-from ..check.model import Rules
+from ..model.rules import Rules
 from .cells import split_lines, split_list
 
 

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from cardwright import Diagnostic
-from cardwright._catalog import Source
-from cardwright._names import fold
+from cardwright.contract.catalog import Source
+from cardwright.contract.names import fold
 
 from ..cards.checker import CardChecker
 from ..cards.pool import CardPool
 from ..cards.tree import Block, Bullet, Flavor, Item, Row, Text
 from ..cards.words import wording
-from ..check.model import Rules
 from ..diagnostics import Rejected, Report
+from ..model.rules import Rules
 from .cells import UNCALCULATED, is_error_value, split_lines, split_tags, stat_value, tick
 from .columns import (
     IGNORED,

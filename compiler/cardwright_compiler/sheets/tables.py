@@ -6,7 +6,7 @@ import csv
 import io
 from dataclasses import dataclass
 
-from cardwright._catalog import Source
+from cardwright.contract.catalog import Source
 
 from ..decoding import decode
 from .columns import IGNORED, Rows, header_row

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from cardwright._names import nearest
+from cardwright.contract.names import nearest
 
 from ..diagnostics import Rejected, Report
 from .cells import tick

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -10,6 +11,8 @@ from typing import Any
 from lark import Token, Tree
 
 from ..diagnostics import Rejected, SourceFile, Span
+from ..model.handlers import Stage
+from ..model.rules import RoutineSort
 from . import declarations as d
 from . import tree as t
 
@@ -31,7 +34,7 @@ def _tagged(cls: Maker, tag: object) -> Maker:
     return lambda span, *children: cls(span, tag, *children)
 
 
-def _clause(word: str, span: Span, *operands: object) -> d.Clause:
+def _clause(word: d.ClauseWord, span: Span, *operands: object) -> d.Clause:
     return d.Clause(span, word, operands)
 
 
@@ -50,63 +53,58 @@ def _bound(span: Span, minus: str | None, number: t.Integer) -> t.Integer:
 def _short_trigger(span: Span, before: str | None, pattern: Any, bindings: Any, guard: Any) -> t.Block:
     hook, arguments = pattern
     body = (t.Jump(span, "proceed"),)
-    return (d.Handler(span, before or "on", hook, arguments, None, bindings, guard, None, body),)
+    return (
+        d.Handler(
+            span, Stage.BEFORE if before else Stage.ON, hook, arguments, None, bindings, guard, None, body
+        ),
+    )
 
 
 def _change(span: Span, pattern: Any, order: Any, bindings: Any, guard: Any, adjustment: Any) -> d.Handler:
-    return d.Handler(span, "change", pattern[0], pattern[1], order, bindings, guard, adjustment=adjustment)
+    return d.Handler(
+        span, Stage.CHANGE, pattern[0], pattern[1], order, bindings, guard, adjustment=adjustment
+    )
 
 
-_CLAUSES = """default_kind capacity printed faces changing_tags back active silenced lends reminder
-    called label
-    stacks implies includes excludes overrides grants mentions needs worth is_default players teams no_sides
-    preset supply_cards supply_army maximize muster play"""
 _TUPLES = "names strings exprs param binding bindings members block clause_body empty_body dice"
 _WRAPPERS = "word_list long_definition order guard preference ability integer name text"
 
+
+def _named_for_rules() -> dict[str, Maker]:
+    """A rule such as `expire_on` makes the node of its name, `ExpireOn`, unless `_MAKERS` says otherwise."""
+    return {re.sub(r"\B([A-Z])", r"_\1", cls.__name__).lower(): cls for cls in t.Node.__subclasses__()}
+
+
 _MAKERS: dict[str, Maker] = {
-    **{word: partial(_clause, word) for word in _CLAUSES.split()},
+    **_named_for_rules(),
+    **{word: partial(_clause, word) for word in d.ClauseWord},
     **dict.fromkeys(_TUPLES.split(), _tuple),
     **dict.fromkeys(_WRAPPERS.split(), _only),
     **{role: _tagged(d.Stored, role) for role in ("state", "option", "pronoun", "remember", "measure")},
     "define_game": _tagged(d.Header, "define"),
     "define_module": _tagged(d.Header, "module"),
     "extend_game": _tagged(d.Header, "extend"),
-    "use": d.Use,
-    "constant": d.Constant,
-    "enum": d.Enum,
-    "tags": d.Tags,
-    "sections": d.Sections,
-    "die": d.Die,
-    "grid": d.Grid,
     "rectangle": lambda span, columns, rows: (columns.value,) * min(rows.value, 1000),
     "row_lengths": lambda span, *lengths: tuple(length.value for length in lengths),
-    "kind": d.Kind,
-    "each": d.Each,
-    "card_type": d.CardType,
-    "field": d.Field,
-    "stat": d.Stat,
-    "zone": d.Zone,
-    "parts": d.Parts,
-    "requirement": d.Requirement,
     "params": _tuple,
-    "function": d.Routine,
+    "function": lambda span, sort, *rest: d.Routine(span, RoutineSort(sort), *rest),
     "value": lambda span, name, given, result, shown, body: d.Routine(
-        span, "value", name, given, result, body, shown
+        span, RoutineSort.VALUE, name, given, result, body, shown
     ),
-    "procedure": _tagged(d.Routine, "procedure"),
-    "event": lambda span, name, given, says, body=(): d.Routine(span, "event", name, given, None, body, says),
-    "action": _tagged(d.Routine, "action"),
+    "procedure": _tagged(d.Routine, RoutineSort.PROCEDURE),
+    "event": lambda span, name, given, says, body=(): d.Routine(
+        span, RoutineSort.EVENT, name, given, None, body, says
+    ),
+    "action": _tagged(d.Routine, RoutineSort.ACTION),
     "vocabulary": lambda span, name, given, result, how: d.Routine(
-        span, "vocabulary", name, given, result, manner=how
+        span, RoutineSort.VOCABULARY, name, given, result, manner=how
     ),
     "short_definition": _returning,
     "expression_body": _returning,
-    "phrase": d.Phrase,
     "trigger": lambda span, *rest: d.Phrase(span, t.Name(span.part(0, 7), "trigger"), *rest),
     "short_trigger": _short_trigger,
     "mode": lambda span, name, like, *clauses: d.Mode(span, name, like, clauses),
-    "listener": lambda span, stage, pattern, *rest: d.Handler(span, stage, *pattern, *rest),
+    "listener": lambda span, stage, pattern, *rest: d.Handler(span, Stage(stage), *pattern, *rest),
     "change": _change,
     "pattern": lambda span, name, *arguments: (name, arguments or None),
     "adjustment": lambda span, *parts: (" ".join(parts[:-1]), parts[-1]),
@@ -115,48 +113,16 @@ _MAKERS: dict[str, Maker] = {
     "container_type": t.TypeName,
     "range_type": t.NumberSpan,
     "bound": _bound,
-    "conditional": t.Conditional,
     "while_loop": t.While,
     "repeat_loop": t.Repeat,
     "for_loop": t.For,
     "menu": lambda span, player, secretly, *items: t.Menu(span, player, secretly, items),
-    "menu_option": t.MenuOption,
     "menu_offers": lambda span, action, guard, body=None: t.MenuOffers(span, action, guard, body),
-    "menu_otherwise": t.MenuOtherwise,
-    "let": t.Let,
-    "assign": t.Assign,
-    "perform": t.Perform,
-    "choose": t.Choose,
     "return_statement": t.Return,
-    "jump": t.Jump,
-    "put": t.Put,
-    "reveal": t.Reveal,
-    "conceal": t.Conceal,
-    "give": t.Give,
-    "expire": t.Expire,
-    "expire_on": t.ExpireOn,
-    "expire_this": t.ExpireThis,
-    "say": t.Say,
-    "refuse": t.Refuse,
-    "declare": t.Declare,
-    "either": t.Either,
-    "binary": t.Binary,
     "negate": _tagged(t.Unary, "not"),
     "minus": t.Unary,
-    "quantified": t.Quantified,
-    "extremes": t.Extremes,
-    "aggregate": t.Aggregate,
-    "agrees": t.Agrees,
-    "membership": t.Membership,
-    "is_test": t.IsTest,
-    "has_test": t.HasTest,
-    "number_span": t.NumberSpan,
     "roll": _roll,
-    "random_pick": t.RandomPick,
-    "attribute": t.Attribute,
-    "call": t.Call,
     "this": _tagged(t.Name, "this"),
-    "collection": t.Collection,
 }
 
 

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from enum import StrEnum
+
+from ..model.handlers import Stage
+from ..model.rules import RoutineSort
 from .tree import Block, Integer, Name, Node, Text, node
 
 Names = tuple[Name, ...]
@@ -93,6 +97,7 @@ class Field(Node):
     index: Name | None
     type: Node
     default: Node | None
+    not_shown: str | None
 
 
 @node
@@ -130,17 +135,53 @@ class Requirement(Node):
     message: Text
 
 
+class ClauseWord(StrEnum):
+    """Each is the name of a rule of the grammar."""
+
+    DEFAULT_KIND = "default_kind"
+    CAPACITY = "capacity"
+    PRINTED = "printed"
+    FACES = "faces"
+    CHANGING_TAGS = "changing_tags"
+    BACK = "back"
+    ACTIVE = "active"
+    SILENCED = "silenced"
+    LENDS = "lends"
+    REMINDER = "reminder"
+    CALLED = "called"
+    LABEL = "label"
+    STACKS = "stacks"
+    IMPLIES = "implies"
+    INCLUDES = "includes"
+    EXCLUDES = "excludes"
+    OVERRIDES = "overrides"
+    GRANTS = "grants"
+    MENTIONS = "mentions"
+    NEEDS = "needs"
+    WORTH = "worth"
+    IS_DEFAULT = "is_default"
+    PLAYERS = "players"
+    TEAMS = "teams"
+    NO_SIDES = "no_sides"
+    PRESET = "preset"
+    SUPPLY_CARDS = "supply_cards"
+    SUPPLY_ARMY = "supply_army"
+    MAXIMIZE = "maximize"
+    MUSTER = "muster"
+    PLAY = "play"
+
+
 @node
 class Clause(Node):
     """Any clause that is a word and a few operands, such as `stacks` or `excludes "A", "B"`."""
 
-    word: str
+    word: ClauseWord
     operands: tuple[object, ...]
 
 
 @node
 class Routine(Node):
-    sort: str  # function, table, value, procedure, event, action or vocabulary
+    sort: RoutineSort
     name: Name
     parameters: Parameters
     result: Node | None = None
@@ -151,7 +192,7 @@ class Routine(Node):
 
 @node
 class Handler(Node):
-    stage: str  # on, before, offer or change
+    stage: Stage
     hook: Name
     pattern: tuple[Node, ...] | None
     order: Node | None = None

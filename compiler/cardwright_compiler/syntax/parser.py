@@ -5,18 +5,18 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from importlib import resources
 from typing import Any
 
 from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 from lark.lark import PostLex
 
-from cardwright._names import nearest
+from cardwright.contract.names import nearest
 
-from ..cache import remember
+from ..cache import Cache
 from ..diagnostics import Rejected, Report, SourceFile, Span
-from . import habits
+from . import foreign_forms
 from .builder import Builder
 from .declarations import Broken
 from .tree import Node, Renames
@@ -67,34 +67,37 @@ class _Layout(PostLex):
                 raise _Misaligned(token.end_line, indent + 1)
 
 
-@cache
-def _lark() -> Lark:
-    def tables() -> bytes:
-        saved = io.BytesIO()
-        starts = ["declaration", "expr"]
-        Lark(grammar, parser="lalr", start=starts, postlex=_Layout(), propagate_positions=True).save(saved)
-        return saved.getvalue()
+def _make_tables(grammar: str) -> bytes:
+    saved, starts = io.BytesIO(), ["declaration", "expr"]
+    Lark(grammar, parser="lalr", start=starts, postlex=_Layout(), propagate_positions=True).save(saved)
+    return saved.getvalue()
 
+
+@lru_cache(1)
+def _load_lark(cache: Cache) -> Lark:
     grammar = resources.files("cardwright_compiler.grammar").joinpath("rules.lark").read_text("utf-8")
-    return Lark.load(io.BytesIO(remember(f"rules parser {grammar}", tables)))
+    return Lark.load(io.BytesIO(cache.remember(f"rules parser {grammar}", lambda: _make_tables(grammar))))
 
 
-def parse_rules(file: SourceFile, report: Report, renames: Renames = ()) -> list[Node]:
-    found: list[Node] = []
-    for first, lines in _declarations(file):
-        origin, text = Span(file, first), "\n".join(lines) + "\n"
-        try:
-            found.append(_parse(text, "declaration", origin, renames))
-        except Rejected as rejected:
-            report.add(rejected.diagnostic)
-            found.append(Broken(origin, frozenset(_WORD.findall(text))))
-    return found
+class RulesParser:
+    def __init__(self, cache: Cache) -> None:
+        self._lark = _load_lark(cache)
 
+    def declarations(self, file: SourceFile, report: Report, renames: Renames = ()) -> list[Node]:
+        found: list[Node] = []
+        for first, lines in _declarations(file):
+            origin, text = Span(file, first), "\n".join(lines) + "\n"
+            try:
+                found.append(_parse(self._lark, text, "declaration", origin, renames))
+            except Rejected as rejected:
+                report.add(rejected.diagnostic)
+                found.append(Broken(origin, frozenset(_WORD.findall(text))))
+        return found
 
-def parse_expression(text: str, origin: Span, renames: Renames = ()) -> Node:
-    """An expression that stands at `origin` within some other text. Raises `Rejected`."""
-    parsed: Node = _parse(text, "expr", origin, renames)
-    return parsed
+    def expression(self, text: str, origin: Span, renames: Renames = ()) -> Node:
+        """One that stands at `origin` within some other text. Raises `Rejected`."""
+        parsed: Node = _parse(self._lark, text, "expr", origin, renames)
+        return parsed
 
 
 def _declarations(file: SourceFile) -> Iterator[tuple[int, list[str]]]:
@@ -111,10 +114,10 @@ def _declarations(file: SourceFile) -> Iterator[tuple[int, list[str]]]:
             first, lines = number, [line]
 
 
-def _parse(text: str, start: str, origin: Span, renames: Renames) -> Any:
+def _parse(lark: Lark, text: str, start: str, origin: Span, renames: Renames) -> Any:
     builder = Builder(origin, renames)
     try:
-        return builder.build(_lark().parse(text, start))
+        return builder.build(lark.parse(text, start))
     except _Misaligned as error:
         line, column = error.args
         raise Rejected(
@@ -124,10 +127,10 @@ def _parse(text: str, start: str, origin: Span, renames: Renames) -> Any:
             "Indent it exactly as far as the other lines of its block.",
         ) from None
     except UnexpectedInput as error:
-        raise _explain(error, text, builder) from None
+        raise _explain(lark, error, text, builder) from None
 
 
-def _explain(error: UnexpectedInput, text: str, builder: Builder) -> Rejected:
+def _explain(lark: Lark, error: UnexpectedInput, text: str, builder: Builder) -> Rejected:
     line, column = max(error.line, 1), max(error.column, 1)
     if not isinstance(error, UnexpectedToken):
         character = text[error.pos_in_stream or 0]
@@ -139,19 +142,19 @@ def _explain(error: UnexpectedInput, text: str, builder: Builder) -> Rejected:
             "syntax",
             span,
             f"The character {character!r} cannot stand here.",
-            habits.for_syntax(span.source, span.column) or hint,
+            foreign_forms.for_syntax(span.source, span.column) or hint,
         )
     token = error.token
     typed = token.type not in ("_NL", "_INDENT", "_DEDENT", "$END")
     span = builder.span(line, column, line, column + (len(token) if typed else 1))
     found = f'"{token}"'.replace('""', '"') if typed else _TERMINAL_WORDS[token.type]
-    expected = sorted({_terminal_words(name) for name in error.accepts or error.expected})
+    expected = sorted({_terminal_words(lark, name) for name in error.accepts or error.expected})
     hint = f"Expected {', '.join(expected[:10])}{', ...' if len(expected) > 10 else '.'}"
     words = [word.strip('"') for word in expected if _WORD.fullmatch(word.strip('"'))]
     opening = _WORD.match(span.source.lstrip())
-    if habit := habits.for_syntax(span.source, span.column):
-        hint = habit
-    elif opening and span.source.lstrip() == span.source and (meant := _misspelt_opening(opening[0])):
+    if advice := foreign_forms.for_syntax(span.source, span.column):
+        hint = advice
+    elif opening and span.source.lstrip() == span.source and (meant := _misspelt_opening(lark, opening[0])):
         hint = f'Did you mean "{meant}" at the start of the line?'
     elif typed and (meant := nearest(token, words)):
         hint = f'Did you mean "{meant}"?'
@@ -159,23 +162,27 @@ def _explain(error: UnexpectedInput, text: str, builder: Builder) -> Rejected:
         hint = "A line that opens a block ends with a colon."
     elif token == "=" and "a comparison" in expected:
         hint = 'Write "==" to compare.'
-    elif opening and opening[0] in _literal_words() and span.source[: span.column - 1].strip() == opening[0]:
+    elif (
+        opening
+        and opening[0] in _literal_words(lark)
+        and span.source[: span.column - 1].strip() == opening[0]
+    ):
         hint += f' "{opening[0]}" is a word of the language, so it cannot be a name here.'
     elif typed and token.type != "NAME" and _WORD.fullmatch(token):
         hint += f" {found} is a word of the language, so it cannot be a name here."
     return Rejected("syntax", span, f"Did not expect {found} here.", hint)
 
 
-def _misspelt_opening(word: str) -> str | None:
-    start: Any = _lark().parse_interactive("", "declaration")
-    openings = [_terminal_words(name).strip('"') for name in start.accepts()]
+def _misspelt_opening(lark: Lark, word: str) -> str | None:
+    start: Any = lark.parse_interactive("", "declaration")
+    openings = [_terminal_words(lark, name).strip('"') for name in start.accepts()]
     meant = nearest(word, [*openings, "keyword", "sentence"])
     return meant if meant != word and len(word) > 3 and meant and meant[0] == word[0].lower() else None
 
 
-def _literal_words() -> set[str]:
-    return {terminal.pattern.value for terminal in _lark().terminals}
+def _literal_words(lark: Lark) -> set[str]:
+    return {terminal.pattern.value for terminal in lark.terminals}
 
 
-def _terminal_words(name: str) -> str:
-    return _TERMINAL_WORDS.get(name) or f'"{_lark().get_terminal(name).pattern.value}"'
+def _terminal_words(lark: Lark, name: str) -> str:
+    return _TERMINAL_WORDS.get(name) or f'"{lark.get_terminal(name).pattern.value}"'

@@ -313,3 +313,28 @@ class Refuse(Node):
 @node
 class Declare(Node):
     winner: Node | None = None
+
+
+Statement = (
+    Let
+    | Assign
+    | Perform
+    | Conditional
+    | While
+    | Repeat
+    | For
+    | Menu
+    | Choose
+    | Return
+    | Jump
+    | Put
+    | Reveal
+    | Conceal
+    | Give
+    | Expire
+    | ExpireOn
+    | ExpireThis
+    | Say
+    | Refuse
+    | Declare
+)

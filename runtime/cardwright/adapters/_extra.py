@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from .._errors import Error
+from ..contract.errors import Error
 
 
 class MissingExtra(Error, ImportError):

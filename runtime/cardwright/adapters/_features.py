@@ -6,27 +6,23 @@ unknown pieces share.
 
 from __future__ import annotations
 
-from enum import IntEnum
 from typing import NamedTuple
 
-from .._abilities import Route
-from .._match import HIDDEN, Match
+from ..contract.abilities import Route
+from ..contract.catalog import Shape
+from ..contract.codes import Encoding
+from ..contract.layout import SiteKind
+from ..contract.match import HIDDEN, Match
+from ..contract.variables import KindVariable
 
 # Sums of numbers this small are exact in a float32, so their order leaves no trace.
 _LARGEST = 2**14
 
 
-class Form(IntEnum):
-    NUMBER = 0
-    MEMBER = 1
-    SET = 2
-    POOL = 3
-
-
 class Reading(NamedTuple):
     variable: str
     cell: int
-    form: Form
+    form: Encoding
     position: int
     hidden_position: int  # where it goes if its owner is unknown, or -1
     owner: int
@@ -51,7 +47,7 @@ class Features:
         self.sites = {
             number: self._entries("choice", [f"{number} {site['name']}".strip()])
             for number, site in enumerate(match.layout["sites"])
-            if site["kind"] == "choice"
+            if site["kind"] == SiteKind.CHOICE
         }
         self._add_fields()
         for kind in match.pieces:
@@ -73,7 +69,7 @@ class Features:
         for field in match.catalog["fields"]:
             if field["variable"] not in self._variables:
                 continue
-            of = None if field["type"]["shape"] == "flag" else field["of"]
+            of = None if field["type"]["shape"] == Shape.FLAG else field["of"]
             for _, _, index, index_name in match.slots(None, field["index"]):
                 cells = [
                     (match.offset(owner, field["index"], index), self._piece(of, owner), owner_name)
@@ -85,15 +81,17 @@ class Features:
     def _add_pieces(self, kind: str) -> None:
         match = self._match
         cells = [(piece.number, self._piece(kind, piece.number), piece.name) for piece in match.pieces[kind]]
-        self._add(f"{kind}.owner", "owner", cells)
-        self._add(f"{kind}.face", "face", cells, summed=False)
-        self._add(f"{kind}.changed_tags", "changed tags", cells, summed=False)
+        self._add(KindVariable.OWNER.of(kind), "owner", cells)
+        self._add(KindVariable.FACE.of(kind), "face", cells, summed=False)
+        self._add(KindVariable.CHANGED_TAGS.of(kind), "changed tags", cells, summed=False)
         names = match.zone_names(kind)
         for zone in match.catalog["kinds"][kind]["zones"]:
             for owner, _, index, _ in match.slots(zone["of"], zone["index"]):
                 cell = zone["first"] + match.offset(owner, zone["index"], index)
                 holder = [(cell, self._piece(zone["of"], owner), "")]
-                self._add(f"{kind}.zones", names[cell], holder, self._piece(zone["index"], index), False)
+                self._add(
+                    KindVariable.ZONES.of(kind), names[cell], holder, self._piece(zone["index"], index), False
+                )
 
     def _add(
         self, variable: str, name: str, cells: list[tuple[int, int, str]], index: int = 0, summed: bool = True
@@ -103,13 +101,16 @@ class Features:
             return
         stored = self._variables[variable]
         shape, domain = stored["type"]["shape"], stored["type"]["of"]
-        form = {"member": Form.MEMBER, "zone": Form.MEMBER, "set": Form.SET, "pool": Form.POOL}.get(
-            shape, Form.NUMBER
-        )
-        labels, low, high = self._labels(shape, domain), 0, 15 if form == Form.POOL else 1
-        if form == Form.NUMBER:
+        form = {
+            Shape.MEMBER: Encoding.MEMBER,
+            Shape.ZONE: Encoding.MEMBER,
+            Shape.SET: Encoding.SET,
+            Shape.POOL: Encoding.POOL,
+        }.get(shape, Encoding.NUMBER)
+        labels, low, high = self._labels(shape, domain), 0, 15 if form == Encoding.POOL else 1
+        if form == Encoding.NUMBER:
             low, high = (min(max(stored[end], -_LARGEST), _LARGEST) for end in ("low", "high"))
-        first = self._piece(domain, 0) if shape in ("member", "set") else 0
+        first = self._piece(domain, 0) if shape in (Shape.MEMBER, Shape.SET) else 0
 
         def entries(owner_name: str, owners: int) -> int:
             subject = f"{name} of {owner_name}" if owner_name else name
@@ -127,7 +128,7 @@ class Features:
 
     def _labels(self, shape: str, domain: str) -> list[str]:
         match = self._match
-        if shape == "zone":
+        if shape == Shape.ZONE:
             names = match.zone_names(domain)
             owners = [
                 zone[part] for zone in match.catalog["kinds"][domain]["zones"] for part in ("of", "index")
@@ -135,9 +136,9 @@ class Features:
             if any(owner in self.first_pieces for owner in owners):
                 return []  # The zone's number would name the piece that it belongs to.
             return [names.get(number, str(number)) for number in range(max(names, default=-1) + 1)]
-        if shape == "pool":
+        if shape == Shape.POOL:
             return match.names(domain)[:16]
-        return match.names(domain) if shape in ("member", "set") else [""]
+        return match.names(domain) if shape in (Shape.MEMBER, Shape.SET) else [""]
 
     def _add_lasting(self) -> None:
         match = self._match

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._guide import locate, table
-from .._layout import Variables, lasting_abilities, members
+from .._core_tables import locate, table
 from .._native import NativeState
 from .._simulate import whole_number
 from .._state import State
-from ._features import Features, Form, Reading
+from ..contract.codes import Encoding
+from ..contract.layout import Variables, lasting_abilities, members
+from ..contract.variables import Builtin
+from ._features import Features, Reading
 
 
 class Observer:
@@ -28,19 +30,19 @@ class Observer:
         self.size = len(self.names)
         self.low = np.array(features.low, np.float32)
         self.high = np.array(features.high, np.float32)
-        self._arena = state._arena if isinstance(state, NativeState) else None
-        self.encoder: Any = self._arena and self._native_encoder(self._arena)
+        self._workspace = state._workspace if isinstance(state, NativeState) else None
+        self.encoder: Any = self._workspace and self._native_encoder(self._workspace)
 
     def observe(self, state: State, player: int) -> NDArray[np.float32]:
         """What the player may know. It is the same for every `resample` of the state for that player."""
         player = whole_number("The player", player, 0, self._match.players - 1)
-        if not isinstance(state, NativeState) or state._arena is not self._arena:
+        if not isinstance(state, NativeState) or state._workspace is not self._workspace:
             return self._observe_slowly(state, player)
         seen = np.empty(self.size, np.float32)
         self.encoder.observe(state, player, seen)
         return seen
 
-    def _native_encoder(self, arena: Any) -> Any:
+    def _native_encoder(self, workspace: Any) -> Any:
         features, layout = self.features, self._match.layout
         variables = layout["state"]["variables"]
         readings = table(
@@ -51,22 +53,24 @@ class Observer:
         nodes = range(max(features.lasting, default=-1) + 1)
         record, rows = layout["state"], b""
         if nodes:
-            columns = (record["row"]["variables"][name] for name in ("lasting.node", "lasting.holder"))
+            columns = (
+                record["row"]["variables"][name] for name in (Builtin.LASTING_NODE, Builtin.LASTING_HOLDER)
+            )
             rows = table(
                 [(record["size"], record["row"]["size"]), *(locate(column, 0) for column in columns)]
             )
         lasting = table(features.lasting.get(node, _NOWHERE) for node in nodes)
-        return arena.guide.core.Encoder(arena, self.size, readings, sites, lasting, rows)
+        return workspace.core_tables.core.Encoder(workspace, self.size, readings, sites, lasting, rows)
 
     def _observe_slowly(self, state: State, player: int) -> NDArray[np.float32]:
-        features, variables, to_act = self.features, state._variables(), state.player
+        features, variables, to_act = self.features, state._machine.variables(), state.player
         known = self._known(variables, player)
         seen = [0] * self.size
         seen[player] = 1
         if to_act is not None and to_act >= 0:
             seen[self._match.players + to_act] = 1
         if to_act == player:
-            seen[features.sites[state._pending_site()]] = 1
+            seen[features.sites[state._machine.pending_site()]] = 1
         for reading in features.readings:
             position = reading.position if known >> reading.owner & 1 else reading.hidden_position
             if position >= 0 and known >> reading.about & 1:
@@ -90,13 +94,13 @@ _NOWHERE = (0, 0, 0, 0)
 
 def _add(seen: list[int], position: int, reading: Reading, value: int, known: int) -> None:
     size = reading.size
-    if reading.form == Form.NUMBER:
+    if reading.form == Encoding.NUMBER:
         seen[position] += min(max(value, reading.low), reading.high)
-    elif reading.form == Form.POOL:
+    elif reading.form == Encoding.POOL:
         for face in range(size):
             seen[position + face] += value >> 4 * face & 15
     else:
-        mask = value if reading.form == Form.SET else 1 << value if value >= 0 else 0
+        mask = value if reading.form == Encoding.SET else 1 << value if value >= 0 else 0
         for member in members(mask & (1 << size) - 1):
             is_known = not reading.first or known >> reading.first + member & 1
             seen[position + (member if is_known else size)] += 1

@@ -6,13 +6,14 @@ import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .._engine import PolicyCode, Status
-from .._errors import Error, IllegalAction, UsageError
-from .._game import Game, Options
+from .._game import Game
+from .._matchups import Options
 from .._native import NativeState
 from .._policies import read_policies
-from .._sides import Side
 from .._simulate import read_seed, whole_number
+from ..contract.codes import PolicyCode, Status
+from ..contract.errors import Error, IllegalAction, UsageError
+from ..contract.sides import Side
 from ._extra import needs_extra
 
 with needs_extra():
@@ -62,7 +63,7 @@ class BatchEnv:
         options: Options | None = None,
         position: str | None = None,
     ) -> None:
-        origin = game._match(sides, mode, options, position).origin
+        origin = game._matchmaker.match(sides, mode, options, position).origin
         if not isinstance(origin, NativeState):
             raise UsageError("A batch of battles needs the compiled engine.")
         observer = Observer(origin)
@@ -73,7 +74,7 @@ class BatchEnv:
         )
         self._shapes = (self.size, self.players, self.action_count, observer.size)
         codes = _read_codes(policies, self.players)
-        self._batch = origin._arena.guide.core.Batch(
+        self._batch = origin._workspace.core_tables.core.Batch(
             origin, observer.encoder, codes, self.size, self.action_count
         )
         self._lock = threading.Lock()

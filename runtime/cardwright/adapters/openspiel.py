@@ -13,11 +13,11 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from .. import _loader
-from .._engine import CHANCE, MOST_PLAYERS, MOST_STEPS
-from .._errors import Error, UsageError
-from .._game import Options
-from .._layout import Layout
+from .._matchups import Options
 from .._state import State
+from ..contract.codes import CHANCE, MOST_PLAYERS, MOST_STEPS
+from ..contract.errors import Error, UsageError
+from ..contract.layout import Layout, SiteKind
 from ._extra import needs_extra
 
 with needs_extra():
@@ -87,7 +87,7 @@ def _most_outcomes(layout: Layout) -> int:
         (
             len(set(site["faces"])) or layout["sizes"].get(site["values"][0][1]["of"], 64)
             for site in layout["sites"]
-            if site["kind"] in ("roll", "pick")
+            if site["kind"] in (SiteKind.ROLL, SiteKind.PICK)
         ),
         default=1,
     )

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from .._errors import Error, UsageError
-from .._game import Game, Options
-from .._sides import Side
+from .._game import Game
+from .._matchups import Options
 from .._simulate import read_seed
+from ..contract.errors import Error, UsageError
+from ..contract.sides import Side
 from ._extra import needs_extra
 
 with needs_extra():

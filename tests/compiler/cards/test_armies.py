@@ -3,7 +3,7 @@
 import pytest
 
 import lantern
-from cardwright._sides import Roster
+from cardwright.contract.sides import Roster
 
 
 def listed(*lines, cards=""):

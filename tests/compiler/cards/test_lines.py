@@ -3,8 +3,8 @@
 import pytest
 
 import lantern
-from cardwright._names import fold
-from cardwright_compiler.project import Project
+from cardwright.contract.names import fold
+from cardwright_compiler.host.builds import cached_project
 from lantern import card, codes, creature
 
 
@@ -168,7 +168,7 @@ mode duel:
   play: nothing
 """
     files = {"tiny.rules": f"define game tiny\n{rules}", "tiny.cards": "card A\n  Creature\n  • Doom\n"}
-    project = Project([{"name": name, "text": text, "bundled": False} for name, text in files.items()])
+    project = cached_project([{"name": name, "text": text, "bundled": False} for name, text in files.items()])
     assert [found.code for found in project.diagnostics] == expected
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cardwright_compiler.reference import battle
+from cardwright_compiler.reference import run
 from small_games import abort_of, said
 
 SAVE = Path(__file__).parents[2] / "fixtures" / "nested-loops.cwsave"
@@ -56,7 +56,7 @@ def test_the_compiled_engine_ends_it(form):
 
 @pytest.mark.parametrize("form", range(1, 6))
 def test_the_reference_engine_ends_it(form, monkeypatch):
-    monkeypatch.setattr(battle, "MOST_TURNS", 5000)
+    monkeypatch.setattr(run, "MOST_TURNS", 5000)
     assert "step limit" in abort_of(PLAY, RULES, options={"form": form})
 
 

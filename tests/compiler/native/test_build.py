@@ -10,9 +10,9 @@ import pytest
 
 from cardwright import Error
 from cardwright._native import import_extension
-from cardwright_compiler.native import toolchain
-from cardwright_compiler.native.build import build_module
-from cardwright_compiler.native.toolchain import find_toolchain
+from cardwright_compiler.host import toolchain
+from cardwright_compiler.host.modules import build_module
+from cardwright_compiler.host.toolchain import find_toolchain
 
 pytestmark = pytest.mark.slow
 
@@ -20,7 +20,7 @@ SOURCE = "from battle cimport MOST_PLAYERS\nanswer = MOST_PLAYERS + 34\n"
 BUILD = f"""
 import sys
 from cardwright._native import import_extension
-from cardwright_compiler.native.build import build_module
+from cardwright_compiler.host.modules import build_module
 module = import_extension(build_module("9 lives", {SOURCE!r}))
 print(module.answer, *{{"Cython", "setuptools"}} & {{*sys.modules}})
 """

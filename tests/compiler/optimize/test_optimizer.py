@@ -1,13 +1,16 @@
+from dataclasses import replace
+
 import pytest
 
+import small_games
 from cardwright_compiler.ir import build
 from cardwright_compiler.ir import nodes as ir
-from cardwright_compiler.ir.operations import Abort
+from cardwright_compiler.ir.operations import Abort, Operation
 from cardwright_compiler.ir.types import FLAG, NUMBER, member_of
 from cardwright_compiler.optimize.knowledge import Knowledge
-from cardwright_compiler.optimize.optimizer import Optimizer
-from cardwright_compiler.reference.battle import Battle
+from cardwright_compiler.optimize.optimizer import Optimizer, simplified
 from cardwright_compiler.reference.interpreter import Interpreter
+from cardwright_compiler.reference.run import Run
 
 SIZES = {"Piece": 4}
 PIECE = member_of("Piece")
@@ -16,8 +19,8 @@ PIECE = member_of("Piece")
 def run_optimized(functions, *arguments):
     """Runs the first function."""
     name = functions[0].name
-    optimized = Optimizer({f.name: f for f in functions}, SIZES, Knowledge()).reached_from([name])
-    return Interpreter(optimized.__getitem__, SIZES).run(name, Battle({}, {}), *arguments)
+    optimized = Optimizer({f.name: f for f in functions}, SIZES, Knowledge(), 1).reached_from([name])
+    return Interpreter(optimized.__getitem__, SIZES).run(name, Run({}, {}), *arguments)
 
 
 def test_a_check_that_a_jump_skips_does_not_stand_for_a_later_one():
@@ -30,10 +33,23 @@ def test_a_check_that_a_jump_skips_does_not_stand_for_a_later_one():
         run_optimized([function], -1, True)
 
 
-@pytest.mark.parametrize("suffix", range(1, 5))
-def test_inlining_into_optimized_code_takes_no_name_that_is_in_use(suffix):
-    own, given = ir.Local(NUMBER, f"n~{suffix}"), ir.Local(NUMBER, "given")
+def test_inlining_into_optimized_code_takes_no_name_that_is_in_use():
+    own, given = ir.Local(NUMBER, "own"), ir.Local(NUMBER, "given")
     inner, result = ir.Local(NUMBER, "n"), ir.Local(NUMBER, "result")
-    callee = ir.Function("same", (inner,), NUMBER, (ir.Return(inner),), acts=True)
-    body = (ir.Invoke(result, "same", (given,)), ir.Return(build.arithmetic("subtract", own, result, 1)))
-    assert run_optimized([ir.Function("caller", (own, given), NUMBER, body), callee], 10, 3) == 7
+    doubled = ir.Assign(inner, build.arithmetic(Operation.ADD, inner, inner, 1))
+    callee = ir.Function("twice", (inner,), NUMBER, (doubled, ir.Return(inner)), acts=True)
+    first = ir.Function(
+        "caller", (own, given), NUMBER, (ir.Invoke(own, "twice", (own,)), ir.Return(own)), True
+    )
+    program = replace(
+        small_games.project("nothing").program("only"),
+        functions={"caller": first, "twice": callee},
+        play="caller",
+        set_up=None,
+    )
+    once = simplified(program, Knowledge())
+    *body, last = once.functions["caller"].body
+    difference = build.arithmetic(Operation.SUBTRACT, last.value, result, 1)
+    longer = replace(first, body=(*body, ir.Invoke(result, "twice", (given,)), ir.Return(difference)))
+    again = simplified(replace(once, functions={"caller": longer, "twice": callee}), Knowledge())
+    assert Interpreter(again.functions.__getitem__, SIZES).run("caller", Run({}, {}), 10, 3) == 14

@@ -3,6 +3,7 @@
 import pytest
 
 import small_games
+from cardwright.toolkit import matchmaker_of
 from embedding import ENGINES
 
 RULES = """
@@ -38,5 +39,5 @@ def test_scans_find_just_the_members_that_a_loop_would(engine):
 
 
 def test_the_comparisons_are_scans():
-    source, _ = small_games.game(PLAY, RULES)._build.cython("only")
+    source, _ = matchmaker_of(small_games.game(PLAY, RULES)).build.project.cython("only")
     assert all(f"(b.state.{field}, " in source for field in ("Field_depth", "Field_tenant", "Unit_hurt"))

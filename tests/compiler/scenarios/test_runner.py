@@ -4,11 +4,11 @@ import pytest
 
 from cardwright import Event
 from cardwright_compiler.diagnostics import Report, SourceFile
-from cardwright_compiler.project import Project
+from cardwright_compiler.host.builds import cached_project
+from cardwright_compiler.host.gathering import gather
 from cardwright_compiler.scenarios import battle
 from cardwright_compiler.scenarios.reader import read_scenarios
 from cardwright_compiler.scenarios.runner import Runner
-from cardwright_compiler.sources import gather
 
 MORE_RULES = """\
 game skirmish
@@ -49,7 +49,7 @@ CARD = "card Odd One\n  Fighter\n  Cost 1, Attack 1, Health 1\n  • {}\n"
 @pytest.fixture(scope="module")
 def run(request):
     sources = gather([str(request.config.rootpath / "examples" / "skirmish")])
-    runner = Runner(Project([*sources, {"name": "more.rules", "text": MORE_RULES, "bundled": False}]))
+    runner = Runner(cached_project([*sources, {"name": "more.rules", "text": MORE_RULES, "bundled": False}]))
 
     def run_text(body, engines=("reference",)):
         text = "scenario One\n" + "".join(f"  {line}\n" for line in body.splitlines())
@@ -148,5 +148,5 @@ def test_an_abort_fails_unless_it_is_expected(run):
 
 def test_two_runs_that_tell_different_stories_fail(run, monkeypatch):
     told = iter(range(1000))
-    monkeypatch.setattr(battle, "tell", lambda *_: Event("note", {}, f"Event {next(told)}"))
+    monkeypatch.setattr(battle, "event_of", lambda *_: Event("note", {}, f"Event {next(told)}"))
     assert "different stories" in str(run(FIELD + "expect play goes on", ("reference", "reference")))

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from cardwright_compiler.sources import bundled_games
+from cardwright_compiler.host.gathering import bundled_games
 from running import fighter, start, write_cards
 
 

@@ -4,10 +4,11 @@ import shutil
 import pytest
 
 import lantern
-from cardwright._names import fold
+from cardwright.contract.names import fold
 from cardwright_compiler.diagnostics import Report, SourceFile
-from cardwright_compiler.sources import bundled_games, files_of
-from cardwright_compiler.syntax import parse_rules
+from cardwright_compiler.host.disk_cache import DISK_CACHE
+from cardwright_compiler.host.gathering import bundled_games, files_of
+from cardwright_compiler.syntax.parser import RulesParser
 from cardwright_tools.editing.layout import formatted
 
 FILES = {
@@ -66,7 +67,9 @@ def test_a_bundled_game_is_never_rewritten(cli):
 
 
 def tree(name, text):
-    return re.sub(r"Span\(.*?\)", "", repr(parse_rules(SourceFile(name, text), Report())))
+    return re.sub(
+        r"Span\(.*?\)", "", repr(RulesParser(DISK_CACHE).declarations(SourceFile(name, text), Report()))
+    )
 
 
 @pytest.mark.slow

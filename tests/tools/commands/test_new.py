@@ -2,7 +2,7 @@ import shlex
 
 import pytest
 
-from cardwright_compiler.sources import bundled_games
+from cardwright_compiler.host.gathering import bundled_games
 from embedding import ROOT
 
 

@@ -1,11 +1,13 @@
 import cardwright
+import small_games
+from cardwright.toolkit import machine_of, match_of
 from cardwright_tools.drawing import text
 from cardwright_tools.drawing.stage import Stage
 from embedding import HARDCARDS, OUTPOSTS, SIDES, SKIRMISH, STANDOFF, edited, loaded, take
 
 
 def drawn(state, viewer=None):
-    return "\n".join(text.draw(Stage(state._match, viewer).scene(state._variables())))
+    return "\n".join(text.draw(Stage(match_of(state), viewer).scene(machine_of(state).variables())))
 
 
 def variant(tmp_path, position, *changes):
@@ -89,3 +91,12 @@ def test_a_piece_stands_on_the_field_named_after_its_grid_and_the_board_can_be_c
         ("card.hex = hex", "card.hex = hex if card.aim in board else card.aim"),
     )
     assert [line for line in picture.splitlines() if "|" in line] == ["|  a1   | 1:Br  |       |"]
+
+
+def test_a_field_that_is_not_shown_stays_in_the_view():
+    rules = "each Unit:\n  has_acted: flag, not shown\n  stunned: flag"
+    play = "ann.has_acted = true\nann.stunned = true\nPlayer(0) chooses unit from Unit"
+    state = small_games.start(play, rules)
+    assert "[stunned]" in drawn(state)
+    assert "acted" not in drawn(state)
+    assert "has_acted" in str(state.view(0))

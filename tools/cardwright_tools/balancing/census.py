@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from cardwright._catalog import Entry
-from cardwright._names import fold, fold_word, spoken
-from cardwright_compiler.cards.pool import CheckedCard, Face
+from cardwright.contract.catalog import Entry
+from cardwright.contract.names import fold, fold_word, spoken
+from cardwright.toolkit import matchmaker_of
+from cardwright_compiler import CheckedCard, Face
 
 from .. import legality
-from ..batches.arena import Arena
+from ..batches.jobs import JobRunner
 
 
 @dataclass(frozen=True)
@@ -40,15 +41,17 @@ class Roll:
 
 
 class Census:
-    def __init__(self, arena: Arena, version: int, cost: str | None, rarity: str | None) -> None:
-        self._game, self._project = arena.games[version], arena.project(version)
-        self._terms, self._cost, self._rarity = arena.terms, spoken(cost or ""), rarity
+    def __init__(self, runner: JobRunner, version: int, cost: str | None, rarity: str | None) -> None:
+        self._game, self._project = runner.games[version], runner.project(version)
+        self._terms, self._cost, self._rarity = runner.terms, spoken(cost or ""), rarity
         self._rules = self._project.rules
         self._cards = list(self._project.pool.cards.values())
         self._tags = [spoken(name) for name in self._rules.domains["Tag"].members]
 
     def _refusal(self, side: str) -> str:
-        return legality.refusal(self._game, [side], self._game._mode(self._terms.mode), self._terms.options)
+        return legality.refusal(
+            self._game, [side], matchmaker_of(self._game).mode(self._terms.mode), self._terms.options
+        )
 
     def lone_cards(self, wanted: list[str]) -> Roll:
         """Those with one of these tags, if any is given. Each face that is named like a tag enters."""

@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from cardwright._names import fold
-from cardwright._results import ABORTED, DRAWN, FIRST_WIN
+from cardwright.contract.names import fold
+from cardwright.contract.tally import ABORTED, DRAWN, FIRST_WIN
 
 from .. import aborts
-from ..batches.arena import Arena, Counts, Job
-from . import reckoning
-from .reckoning import Difference
+from ..batches.jobs import Counts, Job, JobRunner
+from . import statistics
 from .schedule import OLD, Schedule
+from .statistics import Difference
 
 Findings = dict[str, Any]
 
@@ -57,7 +57,7 @@ class _Shift:
         self.draws.add(DRAWN, new, old)
 
 
-def worth(arena: Arena, schedule: Schedule, counts: Mapping[Job, Counts]) -> Findings:
+def worth(runner: JobRunner, schedule: Schedule, counts: Mapping[Job, Counts]) -> Findings:
     pairs: dict[tuple[str, str], list[tuple[int, Job, Job]]] = defaultdict(list)
     for trial in schedule.trials:
         pairs[trial.sort, trial.name] += [
@@ -74,7 +74,7 @@ def worth(arena: Arena, schedule: Schedule, counts: Mapping[Job, Counts]) -> Fin
             reason = next(filter(None, refusals), "Every opponent has the same card.").strip()
         elif aborts.can_matter(sum(counts[job].aborted for job in jobs), schedule.battles * len(played)):
             worst = max(jobs, key=lambda job: counts[job].aborted)
-            reason = aborts.described(arena, worst, counts[worst])
+            reason = aborts.described(runner, worst, counts[worst])
         else:
             rows.append({"sort": sort, "name": name, **_measured(sort, played, counts)})
             continue
@@ -97,7 +97,7 @@ def _measured(sort: str, played: list[tuple[int, Job, Job]], counts: Mapping[Job
     }
 
 
-def against(arena: Arena, schedule: Schedule, counts: Mapping[Job, Counts]) -> Findings:
+def against(runner: JobRunner, schedule: Schedule, counts: Mapping[Job, Counts]) -> Findings:
     """Over the matchups that both versions can play, so that a new card moves nothing by being there."""
     entrants = schedule.field.entrants
     shifts: dict[int, _Shift] = defaultdict(_Shift)
@@ -112,7 +112,7 @@ def against(arena: Arena, schedule: Schedule, counts: Mapping[Job, Counts]) -> F
                 shifts[number].add(seat, new, old)
     shifts = {number: shift for number, shift in shifts.items() if shift.wins.difference.battles}
     rates = [rate for shift in shifts.values() for rate in (shift.wins, shift.draws)]
-    moved = reckoning.really_moved([rate.difference.p_value for rate in rates])
+    moved = statistics.really_moved([rate.difference.p_value for rate in rates])
     changes = [
         _change(entrants[number].name, shift)
         for (number, shift), wins, draws in zip(shifts.items(), moved[::2], moved[1::2], strict=True)
@@ -122,9 +122,9 @@ def against(arena: Arena, schedule: Schedule, counts: Mapping[Job, Counts]) -> F
     return {
         "compared": len(shifts),
         "moved": changes,
-        **_comings_and_goings(arena, schedule),
+        **_comings_and_goings(runner, schedule),
         "aborted": [list(job.sides) for job in aborted],
-        "abort_reason": aborts.described(arena, aborted[0], counts[aborted[0]]) if aborted else None,
+        "abort_reason": aborts.described(runner, aborted[0], counts[aborted[0]]) if aborted else None,
     }
 
 
@@ -142,8 +142,8 @@ def _change(name: str, shift: _Shift) -> Findings:
     }
 
 
-def _comings_and_goings(arena: Arena, schedule: Schedule) -> Findings:
-    new, old = ({fold(name): name for name in (*game.cards, *game.armies)} for game in arena.games)
+def _comings_and_goings(runner: JobRunner, schedule: Schedule) -> Findings:
+    new, old = ({fold(name): name for name in (*game.cards, *game.armies)} for game in runner.games)
     roll, old_roll = schedule.field.roll, schedule.field.roll_of(OLD)
     present = {fold(entrant.name) for entrant in roll.entrants}
     was_present = {fold(entrant.name) for entrant in old_roll.entrants}

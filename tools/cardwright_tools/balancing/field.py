@@ -7,10 +7,13 @@ import statistics
 from dataclasses import dataclass
 from itertools import combinations
 
-from cardwright._errors import Error, UsageError
-from cardwright._names import fold, fold_word, spoken, suggest
+from cardwright import Error
+from cardwright.contract.catalog import Shape
+from cardwright.contract.errors import UsageError
+from cardwright.contract.names import fold, fold_word, spoken, suggest
+from cardwright.toolkit import matchmaker_of
 
-from ..batches.arena import Arena
+from ..batches.jobs import JobRunner
 from .census import Absentee, Census, Entrant, Roll
 
 MOST_ENTRANTS = 1000
@@ -31,24 +34,24 @@ class Selection:
 
 
 class Field:
-    def __init__(self, arena: Arena, selection: Selection, seed: int, most_matchups: int) -> None:
-        self._arena, self._tags = arena, selection.tags
-        mode = arena.games[0]._mode(arena.terms.mode)
-        about = arena.games[0]._catalog["modes"][mode]
+    def __init__(self, runner: JobRunner, selection: Selection, seed: int, most_matchups: int) -> None:
+        self._runner, self._tags = runner, selection.tags
+        mode = matchmaker_of(runner.games[0]).mode(runner.terms.mode)
+        about = matchmaker_of(runner.games[0]).catalog["modes"][mode]
         if not about["takes_sides"] or not about["fewest_players"] <= 2 <= about["most_players"]:
             raise UsageError(f"balance needs a mode with two sides, and {mode} is not one.")
-        rules = arena.project().rules
+        rules = runner.project().rules
         stats = {
             name
             for kind in rules.kinds.values()
             for name, s in kind.stats.items()
-            if s.type.shape == "number"
+            if s.type.shape == Shape.NUMBER
         }
         self.cost = _named("stat", selection.cost, "cost", stats)
         self.rarity = _named("group of tags", selection.rarity, "rarity", set(rules.tag_groups))
         for tag in selection.tags:
             _named("tag", tag, "", set(rules.domains["Tag"].members))
-        census = Census(arena, 0, self.cost, self.rarity)
+        census = Census(runner, 0, self.cost, self.rarity)
         cards = Roll() if selection.armies else census.lone_cards(selection.tags)
         self.of_armies = selection.armies or (
             selection.armies is None and len(cards.entrants) < 2 and not selection.tags
@@ -74,7 +77,7 @@ class Field:
 
     def roll_of(self, version: int) -> Roll:
         """Who would enter from another version of the game."""
-        census = Census(self._arena, version, None, None)
+        census = Census(self._runner, version, None, None)
         return census.armies() if self.of_armies else census.lone_cards(self._tags)
 
     def _too_few(self) -> Error:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from cardwright._names import fold
-from cardwright_compiler.cache import digest
+from cardwright.contract.digests import digest
+from cardwright.contract.names import fold
 
-from ..batches.arena import Job
+from ..batches.jobs import Job
 from .field import Field
 from .trials import Trial
 
@@ -24,7 +24,7 @@ class Schedule:
         """Its dice depend on the two names alone, so every version of the matchup gets the same."""
         entrants = [self.field.entrants[number] for number in seating]
         key = ascii((self.seed, *(fold(entrant.name) for entrant in entrants)))
-        seed = int.from_bytes(digest(key.encode())[:8]) >> 11
+        seed = int.from_bytes(digest(key)[:8]) >> 11
         return Job(tuple(entrant.side for entrant in entrants), seed, self.battles, 0, version, change)
 
     def jobs(self, versions: int) -> list[Job]:

@@ -7,19 +7,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from cardwright import Error
-from cardwright._match import Match
-from cardwright._names import spoken
-from cardwright._results import ABORTED, DRAWN, FIRST_WIN, histograms
+from cardwright.contract.match import Match
+from cardwright.contract.names import spoken
+from cardwright.contract.tally import ABORTED, DRAWN, FIRST_WIN
+from cardwright.toolkit import histograms
 
 from .. import aborts
-from ..batches.arena import Arena, Counts, Job, added, slowest_engine
+from ..batches.jobs import Counts, Job, JobRunner, added, slowest_engine
 from ..rates import Z_95, interval
-from . import comparisons, reckoning
+from . import comparisons, statistics
 from .census import Absentee
 from .comparisons import Findings
 from .field import outsized_stats
-from .reckoning import Meeting
 from .schedule import Schedule, Seating
+from .statistics import Meeting
 
 _RATING_POINTS_THAT_MATTER = 1
 
@@ -29,8 +30,8 @@ class Unanswerable(Error):
 
 
 class Study:
-    def __init__(self, arena: Arena, schedule: Schedule) -> None:
-        self._arena, self._schedule = arena, schedule
+    def __init__(self, runner: JobRunner, schedule: Schedule) -> None:
+        self._runner, self._schedule = runner, schedule
         self._field, self._battles = schedule.field, schedule.battles
         self.counts: dict[Job, Counts] = {}
         self._aborted: Counter[str] = Counter()  # by side
@@ -55,7 +56,7 @@ class Study:
             job for job in self.counts if not job.version and not job.change and side in (None, *job.sides)
         )
         job = max(jobs, key=lambda job: self.counts[job].aborted)
-        return aborts.described(self._arena, job, self.counts[job])
+        return aborts.described(self._runner, job, self.counts[job])
 
     def findings(self) -> Findings:
         schedule, field = self._schedule, self._field
@@ -64,15 +65,15 @@ class Study:
         if not played:
             raise Error(f"No two of them can meet. {counts[schedule.seatings[0]].refusal}")
         names = [entrant.name for entrant in field.entrants]
-        match = self._arena.match([field.entrants[number].side for number in next(iter(played))])
+        match = self._runner.match([field.entrants[number].side for number in next(iter(played))])
         total = added([found.tally for found in played.values()])
         battles = self._battles * len(played)
         entrants, margin = self._entrants(played, match)
         findings = {
-            "game": self._arena.games[0].name,
+            "game": self._runner.games[0].name,
             "mode": match.setup.mode,
             "of": "armies" if field.of_armies else "cards",
-            "policy": self._arena.terms.policies,
+            "policy": self._runner.terms.policies,
             "seed": schedule.seed,
             "engine": slowest_engine(played.values()),
             "pool": field.pool_size,
@@ -105,10 +106,10 @@ class Study:
                 }
                 for seating, found in played.items()
             ],
-            **comparisons.worth(self._arena, schedule, self.counts),
+            **comparisons.worth(self._runner, schedule, self.counts),
         }
-        if len(self._arena.games) > 1:
-            findings["against"] = comparisons.against(self._arena, schedule, self.counts)
+        if len(self._runner.games) > 1:
+            findings["against"] = comparisons.against(self._runner, schedule, self.counts)
         return findings
 
     def _absentees(self, played: Iterable[Seating]) -> list[Absentee]:
@@ -128,7 +129,7 @@ class Study:
         is_known = first + second and not aborts.can_matter(total[ABORTED], first + second)
         return {
             "win_rate": first / (first + second) if is_known else None,
-            "interval": reckoning.widened(dice, list(by_pair.values()), self._field.unplayed_share),
+            "interval": statistics.widened(dice, list(by_pair.values()), self._field.unplayed_share),
         }
 
     def _entrants(self, played: dict[Seating, Counts], match: Match) -> tuple[list[Findings], float]:
@@ -150,16 +151,16 @@ class Study:
             )
             for (one, other), (tally, *_) in played.items()
         ]
-        rated, errors = reckoning.ratings(len(entrants), meetings)
-        sampling = reckoning.sampling_errors(rated, meetings, self._field.unplayed_share)
+        rated, errors = statistics.ratings(len(entrants), meetings)
+        sampling = statistics.sampling_errors(rated, meetings, self._field.unplayed_share)
         groupings = [[entrant.type for entrant in entrants], [entrant.rarity for entrant in entrants]]
-        expected = reckoning.expected_ratings(rated, groupings, [entrant.cost for entrant in entrants])
-        margin = reckoning.outlier_margin(rated - expected)
+        expected = statistics.expected_ratings(rated, groupings, [entrant.cost for entrant in entrants])
+        margin = statistics.outlier_margin(rated - expected)
         rows = []
         for (number, position), entrant in zip(positions.items(), entrants, strict=True):
             total, battles = added(tallies[number]), self._battles * len(tallies[number])
             aborted, error = total[ABORTED], float(errors[position])
-            sway = reckoning.rating_sway(error, aborted)
+            sway = statistics.rating_sway(error, aborted)
             if aborts.can_matter(aborted, battles) or sway > _RATING_POINTS_THAT_MATTER:
                 raise self._unanswerable(entrant.side)
             gap = float(rated[position] - expected[position])
@@ -178,7 +179,7 @@ class Study:
                     "wins": won,
                     "aborted": aborted,
                     "win_rate": won / (battles - aborted),
-                    "interval": reckoning.widened(
+                    "interval": statistics.widened(
                         interval(won, battles, aborted), by_opponent, self._field.unplayed_share
                     ),
                     "draw_rate": total[DRAWN] / (battles - aborted),

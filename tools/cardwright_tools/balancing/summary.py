@@ -113,7 +113,10 @@ def comparison(against: Findings) -> list[str]:
 
 
 def peers(findings: Findings) -> str:
-    *others, last = [*["type"] * (findings["of"] == "cards"), *map(str.lower, findings["peers"])] or ["field"]
+    shared = [peer.lower() for peer in findings["peers"]]
+    if findings["of"] == "cards":
+        shared.insert(0, "type")
+    *others, last = shared or ["field"]
     return f"{', '.join(others)} and {last}" if others else last
 
 

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from cardwright._names import spoken
-from cardwright_compiler.cards.pool import CheckedCard
+from cardwright.contract.names import spoken
+from cardwright_compiler import CheckedCard
 
 from ..edits import Edit, rewritten, without_line
 from .field import Field

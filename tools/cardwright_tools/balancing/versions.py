@@ -7,10 +7,10 @@ import shlex
 from pathlib import Path
 
 from cardwright import Game
-from cardwright._errors import UsageError
-from cardwright._loader import _built_folder
-from cardwright._names import fold
-from cardwright_compiler.sources import bundled_games
+from cardwright.contract.errors import UsageError
+from cardwright.contract.names import fold
+from cardwright.toolkit import built_folder, matchmaker_of
+from cardwright_compiler import bundled_games
 
 
 def check_distinct(source: str, new: Game, against: str, old: Game) -> None:
@@ -34,6 +34,10 @@ def check_distinct(source: str, new: Game, against: str, old: Game) -> None:
 
 
 def _own_files(source: str, game: Game) -> set[str]:
-    if folder := _built_folder(source):
+    if folder := built_folder(source):
         return {os.path.realpath(folder)}
-    return {os.path.realpath(found["name"]) for found in game._catalog["sources"] if not found["bundled"]}
+    return {
+        os.path.realpath(found["name"])
+        for found in matchmaker_of(game).catalog["sources"]
+        if not found["bundled"]
+    }

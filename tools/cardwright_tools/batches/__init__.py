@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from .. import extras
-from .arena import Arena
+from .jobs import JobRunner
 from .local import Player, on_threads
 
 
 @contextmanager
-def player(arena: Arena, cluster: str | None, threads: int | None) -> Iterator[Player]:
+def player(runner: JobRunner, cluster: str | None, threads: int | None) -> Iterator[Player]:
     if cluster is None:
-        with on_threads(arena, threads) as play:
+        with on_threads(runner, threads) as play:
             yield play
         return
     extras.require("cluster", "--cluster")
     from .cluster import connected, on_cluster
 
     with connected(cluster, threads) as client:
-        yield on_cluster(arena, client)
+        yield on_cluster(runner, client)

@@ -17,11 +17,12 @@ from typing import Any
 import distributed
 
 import cardwright
-from cardwright._errors import Error, UsageError
-from cardwright_compiler.cache import digest
+from cardwright import Error
+from cardwright.contract.digests import digest
+from cardwright.contract.errors import UsageError
 
 from .. import terminal
-from .arena import Arena, Counts, Job
+from .jobs import Counts, Job, JobRunner
 from .local import Player, thread_count
 
 _ADDRESS = re.compile(r"(\w+://)?[^\s/]+:\d{1,5}/?")
@@ -31,7 +32,7 @@ _TASKS_IN_FLIGHT = 1000
 
 # Dask's own annotations are too few for strict checking.
 _dask: Any = distributed
-_arenas: dict[bytes, Arena] = {}
+_runners: dict[bytes, JobRunner] = {}
 _opening = threading.Lock()
 
 
@@ -74,9 +75,9 @@ def _local_cluster(workers: int) -> Any:
         return masked.submit(start).result()
 
 
-def on_cluster(arena: Arena, client: Any) -> Player:
+def on_cluster(runner: JobRunner, client: Any) -> Player:
     # A task, unlike scattered data, is made again if the workers that held it die.
-    packed = client.submit(bytes, pickle.dumps(arena))
+    packed = client.submit(bytes, pickle.dumps(runner))
 
     def play(jobs: Sequence[Job]) -> Iterator[Counts]:
         size = max(1, len(jobs) // _TASKS_WANTED)
@@ -108,9 +109,9 @@ def _play_on_worker(version: str, packed: bytes, share: bytes) -> list[Counts]:
     if version != cardwright.__version__:
         raise Error(f"A worker has Cardwright {cardwright.__version__}, and this machine has {version}.")
     with _opening:
-        if (arena := _arenas.get(key := digest(packed))) is None:
-            _arenas.clear()
-            arena = _arenas[key] = pickle.loads(packed)
+        if (runner := _runners.get(key := digest(packed))) is None:
+            _runners.clear()
+            runner = _runners[key] = pickle.loads(packed)
     worker = _dask.get_worker()
     task, counts = worker.state.tasks[worker.get_current_task()], []
 
@@ -118,7 +119,7 @@ def _play_on_worker(version: str, packed: bytes, share: bytes) -> list[Counts]:
         return bool(task.state == "cancelled" or worker.status.name in ("closing", "closed"))
 
     for job in pickle.loads(share):
-        counts.append(arena.play(job, is_unwanted))
+        counts.append(runner.play(job, is_unwanted))
         if is_unwanted():
             # A result would be taken for the whole, if the scheduler came to want this task again.
             raise distributed.Reschedule

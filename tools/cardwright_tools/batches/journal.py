@@ -7,30 +7,36 @@ import json
 from collections.abc import Iterator, Sequence
 
 import cardwright
-from cardwright._simulate import read_seed
-from cardwright_compiler import cache
+from cardwright.contract.digests import digest
+from cardwright.toolkit import matchmaker_of, read_seed
+from cardwright_compiler import cache_folder, prune_folder
 
-from .arena import Arena, Counts, Job
+from .jobs import Counts, Job, JobRunner
 from .local import Player
 
 _MOST_BYTES = 256 << 20
 
 
 class Journal:
-    def __init__(self, arena: Arena, seed: int | None, plan: object) -> None:
+    def __init__(self, runner: JobRunner, seed: int | None, plan: object) -> None:
         """With no seed, it takes that of the run that it resumes. `plan` is whatever else picks the jobs."""
         games = [
-            (game._catalog["fingerprint"], game._engine(arena.terms.mode).layout["fingerprint"])
-            for game in arena.games
+            (
+                matchmaker_of(game).catalog["fingerprint"],
+                matchmaker_of(game).engine(runner.terms.mode).layout["fingerprint"],
+            )
+            for game in runner.games
         ]
-        self._path = cache.folder("journals") / _key((cardwright.__version__, games, arena.terms, seed, plan))
+        self._path = cache_folder("journals") / _key(
+            (cardwright.__version__, games, runner.terms, seed, plan)
+        )
         self._done: dict[str, Counts] = {}
         self.seed = read_seed(seed)
         with contextlib.suppress(OSError):
-            cache.prune(self._path.parent, _MOST_BYTES)
+            prune_folder(self._path.parent, _MOST_BYTES)
             for line in self._path.read_bytes().splitlines():
-                digest, _, entry = line.partition(b" ")
-                if digest == cache.digest(entry).hex().encode():  # The last line may be cut short.
+                checksum, _, entry = line.partition(b" ")
+                if checksum == digest(entry).hex().encode():  # The last line may be cut short.
                     self.seed, job, counts = json.loads(entry)
                     self._done[job] = Counts(*counts)
         self.resumed = len(self._done)
@@ -46,7 +52,7 @@ class Journal:
     def _note(self, key: str, counts: Counts) -> None:
         entry = json.dumps([self.seed, key, counts], separators=(",", ":")).encode()
         with contextlib.suppress(OSError), self._path.open("ab") as file:
-            file.write(b"\n" + cache.digest(entry).hex().encode() + b" " + entry)
+            file.write(b"\n" + digest(entry).hex().encode() + b" " + entry)
 
     def discard(self) -> None:
         with contextlib.suppress(OSError):
@@ -54,4 +60,4 @@ class Journal:
 
 
 def _key(value: object) -> str:
-    return cache.digest(ascii(value).encode()).hex()
+    return digest(ascii(value)).hex()

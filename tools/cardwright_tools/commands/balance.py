@@ -67,7 +67,7 @@ def command(
     from ..balancing.trials import plan_trials
     from ..balancing.versions import check_distinct
     from ..batches import player
-    from ..batches.arena import Arena, Terms
+    from ..batches.jobs import JobRunner, Terms
     from ..batches.journal import Journal
 
     if html and (html.is_dir() or not html.parent.is_dir()):
@@ -82,18 +82,18 @@ def command(
     if games[0].name != games[-1].name:
         raise Error(f"{source} is for {games[0].name}, and {against} is for {games[-1].name}.")
     battles = battles or _BATTLES[options.engine_in_use(games[0], mode)]
-    arena = Arena(games, Terms(mode, options.read_settings(settings), options.read_policy(policy)))
+    runner = JobRunner(games, Terms(mode, options.read_settings(settings), options.read_policy(policy)))
     selection = Selection(armies, only or [], cost, rarity)
-    journal = Journal(arena, seed, (selection, battles, matchups, worth))
-    field = Field(arena, selection, journal.seed, matchups)
+    journal = Journal(runner, seed, (selection, battles, matchups, worth))
+    field = Field(runner, selection, journal.seed, matchups)
     schedule = Schedule(field, plan_trials(field, journal.seed) if worth else [], battles, journal.seed)
-    study, jobs = Study(arena, schedule), schedule.jobs(len(games))
+    study, jobs = Study(runner, schedule), schedule.jobs(len(games))
     if journal.resumed:
         terminal.note(
             f"note: Resuming an earlier run, which played {journal.resumed:,} of {len(jobs):,} matchups."
         )
     try:
-        with player(arena, cluster, threads) as play, terminal.ProgressBar("Matchups", len(jobs)) as bar:
+        with player(runner, cluster, threads) as play, terminal.ProgressBar("Matchups", len(jobs)) as bar:
             for job, found in zip(jobs, journal.play(jobs, play), strict=True):
                 study.add(job, found)
                 bar.update(len(study.counts))

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from cardwright._saves import without_folders
+from cardwright.toolkit import matchmaker_of, without_folders
+from cardwright_compiler import cached_project
 
 from .. import options, terminal
 from ..writing import Force, Writer
@@ -32,15 +33,14 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Compile a game and its cards into a module that can be shipped."""
-    from cardwright_compiler.builds import CompiledBuild
-    from cardwright_compiler.project import Project
+    from cardwright_compiler import CompiledBuild
 
     from .. import shipping
 
     game = options.open_game(source, None, sheet_game)
     writer = Writer([source, sheet_game], force)
     package = shipping.package_name(game.name, name)
-    build = CompiledBuild(Project(without_folders(game._catalog["sources"])))
+    build = CompiledBuild(cached_project(without_folders(matchmaker_of(game).catalog["sources"])))
     if wheel:
         files = [shipping.write_wheel(build, out or Path("dist"), package, version, specialize, writer)]
     else:

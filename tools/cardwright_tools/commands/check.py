@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cardwright import CompileError, Diagnostic, Game
+from cardwright.toolkit import matchmaker_of
+from cardwright_compiler import DISK_CACHE
 
 from .. import options, terminal, watching
 from ..terminal import counted
 
 if TYPE_CHECKING:
-    from cardwright_compiler.project import Project
+    from cardwright_compiler import Project
 
 
 def command(
@@ -63,12 +65,10 @@ def command(
 
 
 def _scenario_faults(locations: list[str]) -> list[Diagnostic]:
-    from cardwright_compiler.cache import remember
-    from cardwright_compiler.diagnostics import Report
-    from cardwright_compiler.sources import as_file, gather_scenarios
+    from cardwright_compiler import Report, as_file, gather_scenarios
 
     def read() -> list[Diagnostic]:
-        from cardwright_compiler.scenarios.reader import read_scenarios
+        from cardwright_compiler import read_scenarios
 
         report = Report()
         for file in files:
@@ -76,15 +76,16 @@ def _scenario_faults(locations: list[str]) -> list[Diagnostic]:
         return report.diagnostics
 
     files = gather_scenarios(options.without_sheets(locations))
-    return remember(f"scenario faults {files}", read) if files else []
+    return DISK_CACHE.remember(f"scenario faults {files}", read) if files else []
 
 
 def _ir(project: Project, mode: str | None) -> str:
-    from cardwright_compiler.builds import CompiledBuild
-    from cardwright_compiler.ir.printer import show
+    from cardwright_compiler import CompiledBuild, show
 
     build = CompiledBuild(project)
-    return show(build.program(build.catalog["modes"][Game(build)._mode(mode)]["program"]))
+    return show(
+        build.project.program(build.catalog["modes"][matchmaker_of(Game(build)).mode(mode)]["program"])
+    )
 
 
 def _summary(result: dict[str, Any], diagnostics: list[Diagnostic]) -> str:

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from cardwright._errors import UsageError
-from cardwright._files import TEXT_SUFFIXES
-from cardwright._saves import saved_game
+from cardwright.contract.errors import UsageError
+from cardwright.contract.files import TEXT_SUFFIXES
+from cardwright.toolkit import match_of, saved_game
 
 from .. import options, terminal
 from ..battles import open_battle
@@ -72,7 +72,7 @@ def command(
         writer.write(html, page.render(replay, battle.title).encode("utf-8", "replace"))
     if as_json:
         outcome = {"status": state.status, "winner": state.winner, "returns": state.returns}
-        about = {"game": state._match.game.name, "seed": battle.seed, "battle": number or 0}
+        about = {"game": match_of(state).game.name, "seed": battle.seed, "battle": number or 0}
         terminal.say_json({**about, **outcome, "events": [asdict(event) for event in replay.events]})
     else:
         terminal.say("\n".join([battle.title, *cast(state), *replay.lines(moves)]).rstrip())

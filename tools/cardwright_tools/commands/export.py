@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from cardwright._errors import UsageError
-from cardwright._names import suggest
+from cardwright.contract.errors import UsageError
+from cardwright.contract.names import suggest
 
 from .. import options, readings
 from ..writing import Force, Writer

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from cardwright import CompileError, Diagnostic, Error
-from cardwright._files import read_bytes, write_atomically
-from cardwright._loader import _built_folder
+from cardwright.contract.files import read_bytes, write_atomically
+from cardwright.toolkit import built_folder
 
 from .. import options, terminal
 
@@ -22,13 +22,13 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Give .cards, .rules and .scenarios files one layout. Words and encoding are kept."""
-    from cardwright_compiler.sources import MOST_FILE_BYTES, files_of, is_sheet
+    from cardwright_compiler import MOST_FILE_BYTES, files_of, is_sheet
 
     from ..editing.rewriting import formatted_bytes
 
     if sheet := next(filter(is_sheet, sources or []), None):
         raise Error(f'{sheet} is a spreadsheet. "cardwright import" turns it into a .cards file.')
-    if built := next(filter(_built_folder, sources or []), None):
+    if built := next(filter(built_folder, sources or []), None):
         raise Error(f"{built} is a built module. Name the files that it was built from.")
     files = files_of(sources or ["."])
     if not check and any(source["bundled"] for source in files.values()):

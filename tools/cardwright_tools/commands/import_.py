@@ -20,7 +20,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Turn a spreadsheet into a .cards file."""
-    from cardwright_compiler.sources import is_sheet
+    from cardwright_compiler import is_sheet
 
     from ..exporting import data, output
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cardwright import Error
-from cardwright._names import fold_word, nearest, spoken
+from cardwright.contract.names import fold_word, nearest, spoken
 
 from .. import options, terminal
 
 if TYPE_CHECKING:
-    from cardwright_compiler.check.model import Phrase
+    from cardwright_compiler import Phrase
 
 _FIRST = ("keyword", "sentence", "trigger")
 
@@ -57,9 +57,10 @@ def _entry(phrase: Phrase) -> dict[str, Any]:
         "name": phrase.name,
         "patterns": phrase.texts,
         "reminder": "".join(
-            part if isinstance(part, str) else f"{{{phrase.slots[part].name}}}" for part in phrase.reminder
+            part if isinstance(part, str) else f"{{{phrase.slots[part].name}}}"
+            for part in phrase.clauses.reminder
         ),
-        "labels": [f"{spoken(label)}{' at times' if test else ''}" for label, test in phrase.labels],
+        "labels": [f"{spoken(label)}{' at times' if test else ''}" for label, test in phrase.clauses.labels],
         "example": None,
         "file": phrase.span.file.name,
         "line": phrase.span.line,

@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
-from cardwright._errors import Error, UsageError
-from cardwright._files import write_atomically
-from cardwright._names import fold, suggest
+from cardwright import Error
+from cardwright.contract.errors import UsageError
+from cardwright.contract.files import write_atomically
+from cardwright.contract.names import fold, suggest
 
 from .. import options, terminal
 
@@ -29,7 +30,7 @@ def command(
     ] = None,
 ) -> None:
     """Start a folder of your own cards and keywords, or a whole new game."""
-    from cardwright_compiler.sources import bundled_games
+    from cardwright_compiler import bundled_games
 
     from .. import starters
 

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from cardwright import Error, Game
-from cardwright._errors import NoBestPlay
+from cardwright.contract.errors import NoBestPlay
+from cardwright.toolkit import matchmaker_of
 
 from .. import aborts, options, outcomes, terminal
 
@@ -28,10 +29,12 @@ def command(
     sides, policies, values = sides or [], options.read_policy(policy), options.read_settings(settings)
 
     def abort_reason(policies: list[str], chance: float) -> str:
-        program = game._catalog["modes"][game._mode(mode)]["program"]
+        program = matchmaker_of(game).catalog["modes"][matchmaker_of(game).mode(mode)]["program"]
         # A small battle is solved on the reference engine, to spare a build, and so it is played there too.
-        is_unbuilt = engine is None and game._build.needs_building(program)
-        match = (Game(game._build, "reference") if is_unbuilt else game)._match(sides, mode, values, None)
+        is_unbuilt = engine is None and matchmaker_of(game).build.needs_building(program)
+        match = matchmaker_of(Game(matchmaker_of(game).build, "reference") if is_unbuilt else game).match(
+            sides, mode, values, None
+        )
         return aborts.reason_in_odds(match, policies, chance, budget)
 
     try:

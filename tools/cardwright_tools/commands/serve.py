@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cardwright._errors import UsageError
+from cardwright.contract.errors import UsageError
 
 from .. import options
 

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from cardwright.toolkit import matchmaker_of
+
 from .. import aborts, options, outcomes, terminal
 from ..interrupts import INTERRUPTED, Interruption
 
@@ -36,7 +38,7 @@ def command(
     """Play many battles, and count who wins."""
     game = options.open_game(source, engine, sheet_game)
     sides, policies, values = sides or [], options.read_policy(policy), options.read_settings(settings)
-    match = game._match(sides, mode, values, None)
+    match = matchmaker_of(game).match(sides, mode, values, None)
     used = options.engine_in_use(game, mode)
     if battles is None:
         battles = _SEARCHED_BATTLES if any("search" in name.lower() for name in policies) else _BATTLES[used]
@@ -59,11 +61,11 @@ def command(
                 progress=progress,
             )
         else:
-            from ..batches.arena import Arena, Terms
+            from ..batches.jobs import JobRunner, Terms
             from ..batches.spread import simulate_on
 
-            arena = Arena([game], Terms(mode, values, policies, bool(specialize)))
-            result = simulate_on(cluster, arena, sides, battles, seed, threads, bar.update)
+            runner = JobRunner([game], Terms(mode, values, policies, bool(specialize)))
+            result = simulate_on(cluster, runner, sides, battles, seed, threads, bar.update)
     if result.battles < battles:
         terminal.note(f"Stopped after {result.battles:,} of {battles:,} battles.")
     reason = None

@@ -7,19 +7,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cardwright import Game
-from cardwright._errors import Error, UsageError
-from cardwright._game import ENGINES
-from cardwright._names import suggest
-from cardwright._simulate import read_seed
+from cardwright import Error, Game
+from cardwright.contract.engine import EngineName
+from cardwright.contract.errors import UsageError
+from cardwright.contract.names import suggest
+from cardwright.toolkit import read_seed
+from cardwright_compiler import PointSort
 
 from .. import options, terminal, watching
 from ..terminal import counted
 
 if TYPE_CHECKING:
-    from cardwright_compiler.check.model import Point
-    from cardwright_compiler.project import Project
-    from cardwright_compiler.scenarios.suite import Suite
+    from cardwright_compiler import Point, Project, Suite
 
 
 def command(
@@ -48,8 +47,8 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Run scenarios on both engines."""
-    if engine not in (None, *ENGINES):
-        raise UsageError(f'There is no engine "{engine}". {suggest(str(engine), ENGINES)}')
+    if engine not in (None, *list(EngineName)):
+        raise UsageError(f'There is no engine "{engine}". {suggest(str(engine), list(EngineName))}')
     if engine == "compiled" and (coverage or mutate):
         raise UsageError("--coverage and --mutate need the reference engine.")
     engines = [engine] if engine else _both_engines()
@@ -84,8 +83,7 @@ class _Session:
     details: dict[str, list[Any]] = field(default_factory=lambda: {"failures": [], "diagnostics": []})
 
     def test(self, locations: list[str], project: Project) -> None:
-        from cardwright_compiler.scenarios.suite import Suite
-        from cardwright_compiler.sources import gather_scenarios
+        from cardwright_compiler import Suite, gather_scenarios
 
         options.show_remarks(project)
         files = gather_scenarios(options.without_sheets(locations))
@@ -99,7 +97,7 @@ class _Session:
         if self.coverage:
             self._name("not_run", "runs", suite.never_run(), len(suite.places()), "rules are run")
         if self.mutate:
-            handlers = len(suite.places("handler"))
+            handlers = len(suite.places(PointSort.HANDLER))
             with terminal.ProgressBar("Handlers", handlers) as bar:
                 survivors = suite.never_missed(bar.update)
             self._name("not_missed", "misses", survivors, handlers, "handlers are tested")
@@ -135,7 +133,7 @@ class _Session:
             terminal.say(f"{total - len(points):,} of {total:,} {claim}.")
 
     def _fuzz(self, project: Project) -> None:
-        from cardwright_compiler.builds import CompiledBuild
+        from cardwright_compiler import CompiledBuild
 
         from ..conformance import fuzz
 

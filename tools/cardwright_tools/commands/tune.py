@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cardwright import Error
-from cardwright._errors import UsageError
-from cardwright._results import DRAWN, FIRST_WIN
-from cardwright._simulate import read_seed
+from cardwright.contract.errors import UsageError
+from cardwright.contract.tally import DRAWN, FIRST_WIN
+from cardwright.toolkit import read_seed
 
 from .. import aborts, options, rates, terminal
 
 if TYPE_CHECKING:
-    from ..batches.arena import Arena, Counts
+    from ..batches.jobs import Counts, JobRunner
     from ..tuning import Sweep
 
 _BATTLES = {"compiled": 10_000, "reference": 200}
@@ -48,7 +48,7 @@ def command(
 ) -> None:
     """Sweep numbers on cards, and find the values nearest a win rate."""
     from ..batches import player
-    from ..batches.arena import Arena, Job, Terms
+    from ..batches.jobs import Job, JobRunner, Terms
     from ..tuning import combinations, read_sweeps
 
     if not 0 <= target <= 100:
@@ -56,13 +56,13 @@ def command(
     game = options.open_game(source, engine, sheet_game, editable=True)
     listed, seed = tuple(sides or []), read_seed(seed)
     battles = battles or _BATTLES[options.engine_in_use(game, mode)]
-    arena = Arena([game], Terms(mode, options.read_settings(settings), options.read_policy(policy)))
-    sweeps = read_sweeps(vary, arena.project())
-    _check_present(sweeps, arena, listed)
+    runner = JobRunner([game], Terms(mode, options.read_settings(settings), options.read_policy(policy)))
+    sweeps = read_sweeps(vary, runner.project())
+    _check_present(sweeps, runner, listed)
     grid = dict(combinations(sweeps))
     jobs = [Job(listed, seed, battles, change=change) for change in grid.values()]
     points, refused, aborted = [], [], []
-    with player(arena, cluster, threads) as play, terminal.ProgressBar("Values", len(jobs)) as bar:
+    with player(runner, cluster, threads) as play, terminal.ProgressBar("Values", len(jobs)) as bar:
         for values, job, counts in zip(grid, jobs, play(jobs), strict=True):
             named = {sweep.name: value for sweep, value in zip(sweeps, values, strict=True)}
             if counts.refusal:
@@ -77,7 +77,7 @@ def command(
     reason = None
     if aborted:
         named, job, counts = max(aborted, key=lambda found: found[2].aborted)
-        reason = f"With {_named(named)}, {aborts.described(arena, job, counts)}"
+        reason = f"With {_named(named)}, {aborts.described(runner, job, counts)}"
     nearest = _nearest(points, target / 100)
     result = {"seed": seed, "target": target / 100, "points": points, "nearest": nearest, "refused": refused}
     result["abort_reason"] = reason
@@ -111,8 +111,8 @@ def _nearest(points: list[dict[str, Any]], target: float) -> list[dict[str, int]
     ]
 
 
-def _check_present(sweeps: list[Sweep], arena: Arena, sides: tuple[str, ...]) -> None:
-    present = {piece.card["name"] for pieces in arena.match(sides).pieces.values() for piece in pieces}
+def _check_present(sweeps: list[Sweep], runner: JobRunner, sides: tuple[str, ...]) -> None:
+    present = {piece.card["name"] for pieces in runner.match(sides).pieces.values() for piece in pieces}
     for sweep in sweeps:
         if sweep.dial.card.name not in present:
             raise Error(f"{sweep.dial.card.name} is not in this battle, so varying it would change nothing.")

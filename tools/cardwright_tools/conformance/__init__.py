@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cardwright import CHANCE, Error, Game, State
+from cardwright.toolkit import matchmaker_of
 
 from . import checks, pairs
 from .matchups import Matchup, MatchupPicker
@@ -61,7 +62,7 @@ def fuzz(
     With a `stride`, only one decision in that many gets the slow checks.
     """
     findings, picker = Findings(), MatchupPicker(games[0])
-    playable = [games[0]._mode(mode) for mode in modes] or games[0].modes
+    playable = [matchmaker_of(games[0]).mode(mode) for mode in modes] or games[0].modes
     while playable and findings.battles < battles and len(findings.failures) < _MOST_FAILURES:
         dice = random.Random(f"{seed} {findings.battles}")
         mode = playable[findings.battles % len(playable)]

@@ -11,7 +11,8 @@ from itertools import pairwise, zip_longest
 from pathlib import Path
 
 from cardwright import CHANCE, IllegalAction, State
-from cardwright._layout import members
+from cardwright.contract.layout import members
+from cardwright.toolkit import machine_of, match_of, story_of
 
 
 class Broken(Exception):
@@ -29,7 +30,7 @@ def check_and_apply(state: State, action: int, seed: int) -> None:
     illegal_actions_are_refused(state)
     for player in range(state.players):
         nothing_leaks(state, player, seed)
-    copies = {"A clone": state.clone(), "A restored snapshot": state._match.game.restore(before)}
+    copies = {"A clone": state.clone(), "A restored snapshot": match_of(state).game.restore(before)}
     for name, copy in copies.items():
         _require(_waiting(copy) == _waiting(state), f"{name} offers other actions than its original.")
         copy.apply(action)
@@ -65,7 +66,7 @@ def actions_are_sound(state: State) -> None:
 
 def no_option_is_a_hidden_piece(state: State) -> None:
     """An action's number names its piece."""
-    match, variables = state._match, state._variables()
+    match, variables = match_of(state), machine_of(state).variables()
     for found in match.layout["actions"]:
         known = match.known(variables, state.player, found["of"] or "")
         offered = (action - found["base"] for action in state.legal_actions())
@@ -97,7 +98,8 @@ def nothing_leaks(state: State, player: int, seed: int) -> None:
         same = _waiting(other) == _waiting(state) and _described(other) == _described(state)
         _require(same, f"{who}'s options change with what is hidden from them.")
     _require(
-        other.resample(player, seed + 1)._variables() == state.resample(player, seed + 1)._variables(),
+        machine_of(other.resample(player, seed + 1)).variables()
+        == machine_of(state.resample(player, seed + 1)).variables(),
         f"What is dealt afresh for {who} depends on the true hidden cards.",
     )
 
@@ -128,7 +130,7 @@ def check_ended(states: Sequence[State]) -> None:
 
 
 def events_name_no_hidden_piece(state: State, player: int) -> None:
-    match, story = state._match, state._story(player)
+    match, story = match_of(state), story_of(state, player)
     secret = match.layout["secret_kinds"]
     words = {
         name for domain in match.catalog["domains"] if domain not in secret for name in match.names(domain)
@@ -150,6 +152,9 @@ def saved_game_resumes(state: State, other_engine: State) -> None:
     with tempfile.TemporaryDirectory(prefix="cardwright-") as folder:
         path = Path(folder, "battle.cwsave")
         state.save(path)
-        resumed = other_engine._match.game.resume(path)
-    same = resumed.view(None) == state.view(None) and resumed._streams() == other_engine._streams()
+        resumed = match_of(other_engine).game.resume(path)
+    same = (
+        resumed.view(None) == state.view(None)
+        and machine_of(resumed).streams() == machine_of(other_engine).streams()
+    )
     _require(same, "A saved game resumes in another position.")

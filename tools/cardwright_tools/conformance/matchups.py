@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from cardwright import Error, Game, State
-from cardwright._catalog import Entry, Field
-from cardwright._match import SPARE_SECTION, Setup
-from cardwright._names import spoken
+from cardwright.contract.catalog import Entry, Field, Shape
+from cardwright.contract.match import SPARE_SECTION, Setup
+from cardwright.contract.names import spoken
+from cardwright.toolkit import matchmaker_of
 
 _TRIES = 60
 _TRIES_WITH_A_FALLBACK = 15
@@ -43,7 +44,7 @@ class Matchup:
 class MatchupPicker:
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._catalog = game._catalog
+        self._catalog = matchmaker_of(game).catalog
         self._of_type: dict[str, list[int]] = defaultdict(list)
         for number, card in enumerate(self._catalog["cards"]):
             self._of_type[card["type"]].append(number)
@@ -106,7 +107,7 @@ class MatchupPicker:
         return self._armies[mode]
 
     def _options(self, mode: str, dice: random.Random) -> dict[str, str]:
-        read = self._game._engine(mode).layout["tables"]["variables"]
+        read = matchmaker_of(self._game).engine(mode).layout["tables"]["variables"]
         free = set(read) - set(self._catalog["modes"][mode]["presets"])
         return {
             option["name"]: value
@@ -117,12 +118,12 @@ class MatchupPicker:
 
     def _option_value(self, option: Field, dice: random.Random) -> str | None:
         shape, domain = option["type"]["shape"], option["type"]["of"]
-        if shape == "flag":
+        if shape == Shape.FLAG:
             return dice.choice(("true", "false"))
-        if shape == "number":
+        if shape == Shape.NUMBER:
             # Near the default, because the far ends of a range may make a battle very long.
             return str(min(option["high"], max(option["low"], option["default"] + dice.randint(-2, 2))))
-        names = self._catalog["domains"][domain]["members"] if shape in ("member", "set") else []
+        names = self._catalog["domains"][domain]["members"] if shape in (Shape.MEMBER, Shape.SET) else []
         return spoken(dice.choice(names)) if names else None
 
     def _entry(self, card_type: str, section: int, dice: random.Random) -> Entry:
@@ -150,8 +151,13 @@ class MatchupPicker:
 
     def _is_legal(self, sides: Sides, mode: str, options: dict[str, str] | None = None) -> bool:
         try:
-            setup = Setup(tuple(map(self._written, sides)), mode, self._game._read_options(mode, options), "")
-            self._game._muster(setup, lone_side=True)
+            setup = Setup(
+                tuple(map(self._written, sides)),
+                mode,
+                matchmaker_of(self._game).read_options(mode, options),
+                "",
+            )
+            matchmaker_of(self._game).muster(setup, lone_side=True)
         except Error:
             return False
         return True

@@ -11,10 +11,18 @@ from collections.abc import Iterator
 from itertools import groupby, zip_longest
 
 from cardwright import CHANCE, State
-from cardwright._events import tell
-from cardwright._layout import action_range
-from cardwright._saves import manual_actions
-from cardwright._view import view
+from cardwright.contract.layout import SiteKind, action_range
+from cardwright.contract.variables import Builtin, KindVariable
+from cardwright.toolkit import (
+    begin,
+    event_of,
+    forget_history,
+    log_of,
+    machine_of,
+    manual_actions,
+    match_of,
+    view,
+)
 
 from .checks import Broken
 
@@ -38,11 +46,11 @@ def secrets_hold(state: State, dice: random.Random, stride: int = 1) -> int:
 
 
 def pairs_of(state: State, dice: random.Random, stride: int = 1) -> Iterator[Pair]:
-    match = state._match
+    match = match_of(state)
     if not match.layout["secret_kinds"]:
         return
     actions, follower = list(manual_actions(state)), match.origin.clone()
-    follower._begin(0, 0, manual=True)
+    begin(follower, 0, 0, manual=True)
     for number, action in enumerate(actions):
         for player in range(state.players):
             others = _other_hidden_actions(follower, action, player)
@@ -55,20 +63,20 @@ def pairs_of(state: State, dice: random.Random, stride: int = 1) -> Iterator[Pai
 
 def _piece_of(state: State, action: int) -> tuple[str, int]:
     """The domain and the member that an action names."""
-    layout = state._match.layout
+    layout = match_of(state).layout
     if state.player != CHANCE:
         found = action_range(layout, action)
         return found["of"] or "", action - found["base"]
-    site = layout["sites"][state._pending_site()]
-    return site["values"][0][1]["of"] if site["kind"] == "pick" else "", action
+    site = layout["sites"][machine_of(state).pending_site()]
+    return site["values"][0][1]["of"] if site["kind"] == SiteKind.PICK else "", action
 
 
 def _other_hidden_actions(state: State, action: int, player: int) -> list[int]:
     """The actions that do the same with another piece of a zone that the player cannot see."""
-    match, (kind, piece) = state._match, _piece_of(state, action)
+    match, (kind, piece) = match_of(state), _piece_of(state, action)
     if state.player == player or kind not in match.layout["secret_kinds"]:
         return []
-    zones = state._variables()[f"{kind}.zone"]
+    zones = machine_of(state).variables()[KindVariable.ZONE.of(kind)]
     if match.zone_viewers(kind, zones[piece]) >> player & 1:
         return []
     beside = {
@@ -81,18 +89,18 @@ class Pair:
     """Two battles from one position on, at each step where they still look alike to the player."""
 
     def __init__(self, start: State, player: int, action: int, other: int) -> None:
-        self._match, self._player, self._who = start._match, player, f"Player {player + 1}"
+        self._match, self._player, self._who = match_of(start), player, f"Player {player + 1}"
         self._kind, first = _piece_of(start, action)
         second = first + other - action
         self._swapped = {first: second, second: first}
         self._difference = f'"{start.describe(action)}" and "{start.describe(other)}"'
         self._steps: list[tuple[State, State]] = []
         start = start.clone()
-        start._history = (None, ("restore", start._dump()))  # Their events start here.
+        forget_history(start)
         self._step(start, start, action, other)
         # Two cards drawn in either order make one position, but nobody hid the order of those turned up.
         for one, _ in self._steps[:1]:
-            zones = one._variables()[f"{self._kind}.zone"]
+            zones = machine_of(one).variables()[KindVariable.ZONE.of(self._kind)]
             if any(
                 self._match.zone_viewers(self._kind, zones[piece]) >> player & 1 for piece in self._swapped
             ):
@@ -106,7 +114,7 @@ class Pair:
             kind, piece = _piece_of(one, action)
             swapped = action - piece + self._swapped.get(piece, piece) if kind == self._kind else action
             fitting = [other for other in (action, swapped) if other in two.legal_actions()]
-            if not fitting or one._pending_site() != two._pending_site():
+            if not fitting or machine_of(one).pending_site() != machine_of(two).pending_site():
                 return
             # A player knows their own answers and sees the dice, so only another's pieces may differ.
             if fitting[0] != action and one.player == self._player:
@@ -142,14 +150,18 @@ class Pair:
 
     def _glimpses(self, state: State) -> tuple[object, ...]:
         """What the player saw between the pauses too, and what was shown or said to them alone."""
-        match, player, log = self._match, self._player, state._replayed()
+        match, player, log = self._match, self._player, log_of(state)
         views = [seen for seen, _ in groupby(view(match, record.variables, player) for record in log)]
         private: list[object] = []
         for record in log:
             site = match.layout["sites"][record.site]
-            if site["kind"] == "reveal" and record.values[1] >> player & 1:
+            if site["kind"] == SiteKind.REVEAL and record.values[1] >> player & 1:
                 private.append(record.values[0])
-            elif site["kind"] == "note" and site["secret"] and (event := tell(match, record, player)):
+            elif (
+                site["kind"] == SiteKind.NOTE
+                and site["secret"]
+                and (event := event_of(match, record, player))
+            ):
                 private.append(event)
         return views, private
 
@@ -165,15 +177,16 @@ class Pair:
 
     def _state_leak(self, one: State, two: State, seed: int) -> Leak | None:
         guesses = [state.resample(self._player, seed) for state in (one, two)]
-        first, second = (guess._variables() for guess in guesses)
+        first, second = (machine_of(guess).variables() for guess in guesses)
         if differing := [name for name in first if first[name] != second[name]]:
-            advice = " Reveal a card before it gives a lasting ability." * ("lasting.node" in differing)
+            is_lasting = Builtin.LASTING_NODE in differing
+            advice = " Reveal a card before it gives a lasting ability." if is_lasting else ""
             return self._leak("variables", f"what is dealt afresh differs in {', '.join(differing)}.{advice}")
         if one.player != self._player:
             return None
-        site = self._match.layout["sites"][one._pending_site()]
+        site = self._match.layout["sites"][machine_of(one).pending_site()]
         choice = f"their choice at {site['file']}:{site['line']}"
-        if guesses[0]._dump() != guesses[1]._dump():
+        if machine_of(guesses[0]).dump() != machine_of(guesses[1]).dump():
             return self._leak(
                 "locals",
                 f"a search can, from what the rules hold in locals during {choice}. Move the card before "

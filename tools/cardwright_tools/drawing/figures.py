@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from cardwright._catalog import Card, Field
-from cardwright._events import in_words
-from cardwright._match import Match, Piece
-from cardwright._names import spoken
+from cardwright.contract.catalog import Card, Field
+from cardwright.contract.match import Match, Piece
+from cardwright.contract.names import spoken
+from cardwright.toolkit import in_words
 
 from .scene import Figure
 
@@ -42,7 +42,7 @@ def marks(match: Match, of: str | None, values: dict[str, Any]) -> list[str]:
     """The fields that differ from how they start. A player's counts also show while they are full."""
     found = []
     for field in match.fields(of):
-        if field["name"] not in values:
+        if not field["shown"] or field["name"] not in values:
             continue
         start, held = match.show(field["default"], field["type"]), values[field["name"]]
         for index, value in held.items() if field["index"] else [("", held)]:

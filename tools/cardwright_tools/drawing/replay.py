@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import pairwise
 
 from cardwright import Event, State
-from cardwright._layout import Variables
+from cardwright.contract.layout import Variables
+from cardwright.toolkit import machine_of, match_of, story_of
 
 from . import text
 from .scene import Scene
@@ -18,12 +19,12 @@ _DETAILS = ("roll", "pick", "change", "reveal")
 
 def told(events: Iterable[Event]) -> list[str]:
     """Dice and reasons stand further in than what happens."""
-    return ["    " * (event.kind in _DETAILS) + event.text for event in events]
+    return [f"    {event.text}" if event.kind in _DETAILS else event.text for event in events]
 
 
 def cast(state: State) -> list[str]:
     """Who plays what."""
-    match = state._match
+    match = match_of(state)
     sides = [side if isinstance(side, str) else " + ".join(side) for side in match.setup.sides]
     return [f"{player}: {side}" for player, side in zip(match.names("Player"), sides, strict=False)]
 
@@ -31,11 +32,14 @@ def cast(state: State) -> list[str]:
 class Replay:
     def __init__(self, state: State, viewer: int | None) -> None:
         self.state = state
-        self._stage = Stage(state._match, viewer)
-        story = state._story(viewer)
+        self._stage = Stage(match_of(state), viewer)
+        story = story_of(state, viewer)
         self.events = [event for event, _ in story]
         # An event is told before it takes effect, so its position is the one that the next event finds.
-        self._moments: list[Variables] = [*(variables for _, variables in story), state._variables()]
+        self._moments: list[Variables] = [
+            *(variables for _, variables in story),
+            machine_of(state).variables(),
+        ]
 
     @cached_property
     def scenes(self) -> list[Scene]:

@@ -6,12 +6,11 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from cardwright._catalog import Field, Zone
-from cardwright._events import in_words
-from cardwright._layout import Variables
-from cardwright._match import HIDDEN, SPARE_SECTION, Match
-from cardwright._names import fold, spoken
-from cardwright._view import view
+from cardwright.contract.catalog import Audience, DomainSort, Field, Shape, Zone
+from cardwright.contract.layout import Variables
+from cardwright.contract.match import HIDDEN, SPARE_SECTION, Match
+from cardwright.contract.names import fold, spoken
+from cardwright.toolkit import in_words, view
 
 from . import figures
 from .scene import Area, Board, Cell, Figure, Group, Scene
@@ -57,7 +56,9 @@ class Stage:
         self._match, self._viewer = match, viewer
         self._pieces = {piece.name: piece for pieces in match.pieces.values() for piece in pieces}
         self._parts = {id(part["card"]) for piece in self._pieces.values() for part in piece.card["parts"]}
-        self._grids = [name for name, about in match.catalog["domains"].items() if about["sort"] == "grid"]
+        self._grids = [
+            name for name, about in match.catalog["domains"].items() if about["sort"] == DomainSort.GRID
+        ]
         self._places = {kind: self._place_fields(kind) for kind in match.pieces}
         by_need = sorted(self._pieces.values(), key=lambda piece: not self._places[piece.card["kind"]])
         self._labels = figures.labels(by_need)
@@ -74,7 +75,7 @@ class Stage:
         """For each grid, the field that is named after it, or else the first that holds one of its cells."""
         places = []
         for grid in self._grids:
-            cell = {"shape": "member", "of": grid}
+            cell = {"shape": Shape.MEMBER, "of": grid}
             fitting = [
                 found for found in self._match.fields(kind) if found["type"] == cell and not found["index"]
             ]
@@ -147,7 +148,7 @@ class Stage:
     ) -> _Heading:
         kind, owner = piece["kind"], -1 if piece["owner"] is None else piece["owner"]
         title = piece["zone"] or ("off the board" if self._places[kind] else spoken(kind))
-        is_public, layout = not lying or lying.zone["seen_by"] == "everyone", "full"
+        is_public, layout = not lying or lying.zone["seen_by"] == Audience.EVERYONE, "full"
         if lying and lying.zone["of"] == "Player":
             owner, title = lying.holder, title.removeprefix(f"{lying.holder_name}'s ")
             is_pile = is_public and lying.zone["name"] != self._match.catalog["kinds"][kind]["active_in"]
@@ -157,7 +158,7 @@ class Stage:
         elif column:
             figure.marks += [] if is_public else [f"in {title}"]
             return _Heading(0, column, f"{COLUMN} {column}", owner)
-        elif lying and lying.zone["seen_by"] == "nobody":
+        elif lying and lying.zone["seen_by"] == Audience.NOBODY:
             layout = "count"
         return _Heading(_LAYOUTS.index(layout), 0, title, owner)
 
@@ -186,7 +187,7 @@ class Stage:
     def _board(self, grid: str, cells: Cells, fields: Seen) -> Board:
         about, names = self._match.catalog["domains"][grid], iter(self._match.names(grid))
         rows = [[cells[grid, next(names)] for _ in range(length)] for length in about["rows"]]
-        of_cells = {"shape": "set", "of": grid}
+        of_cells = {"shape": Shape.SET, "of": grid}
         limits = any(
             f["name"] == BOARD and f["type"] == of_cells and not f["index"] for f in self._match.fields(None)
         )

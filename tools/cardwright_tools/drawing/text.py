@@ -42,7 +42,8 @@ def _wrapped(text: str, room: int, indent: str = "") -> list[str]:
 
 def _pad(text: str, columns: int, centred: bool = False) -> str:
     spare = max(0, columns - width(text))
-    return " " * (spare // 2 * centred) + text + " " * (spare - spare // 2 * centred)
+    before = spare // 2 if centred else 0
+    return " " * before + text + " " * (spare - before)
 
 
 def _token(figure: Figure) -> str:
@@ -52,8 +53,10 @@ def _token(figure: Figure) -> str:
 def _content(cell: Cell) -> str:
     """An empty cell shows its name, which is how a choice speaks of it."""
     figures = sorted(cell.figures, key=lambda figure: figure.owner is None)
-    text = _token(figures[0]) + "+" * (len(figures) > 1) if figures else cell.name
-    return text + "*" * bool(cell.marks)
+    text = _token(figures[0]) if figures else cell.name
+    if len(figures) > 1:
+        text += "+"
+    return f"{text}*" if cell.marks else text
 
 
 def _board(board: Board) -> list[str]:
@@ -123,7 +126,7 @@ def _columns(groups: list[Group], room: int, with_lines: bool) -> list[str]:
         block = [group.title]
         for figure in group.figures:
             block += textwrap.wrap(plain(figure.name), room)
-            details = [", ".join(figure.stats), f"[{', '.join(figure.marks)}]" * bool(figure.marks)]
+            details = [", ".join(figure.stats), f"[{', '.join(figure.marks)}]" if figure.marks else ""]
             for detail in details + [f"- {line}" for line in figure.lines if with_lines]:
                 block += textwrap.wrap(plain(detail), room, initial_indent=" ", subsequent_indent=" ")
         blocks.append(block)

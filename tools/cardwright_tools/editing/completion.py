@@ -6,14 +6,27 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from cardwright._names import fold, spoken
-from cardwright_compiler.cards.grammar import LINE, Category, reachable
-from cardwright_compiler.cards.lines import MOST_WORDS, leaves_of
-from cardwright_compiler.cards.tree import ALTERNATIVE, BULLET
-from cardwright_compiler.cards.values import LIST_JOINS, Context, Leaf, Named, Names
-from cardwright_compiler.cards.words import Words, split, wording
-from cardwright_compiler.check.model import Phrase
-from cardwright_compiler.project import Project
+from cardwright.contract.names import fold, spoken
+from cardwright_compiler import (
+    ALTERNATIVE,
+    BULLET,
+    LINE,
+    LIST_JOINS,
+    MOST_WORDS,
+    Category,
+    Context,
+    Leaf,
+    Named,
+    Names,
+    Phrase,
+    Project,
+    SlotForm,
+    Words,
+    leaves_of,
+    reachable,
+    split,
+    wording,
+)
 
 _WORDS_BACK = 4
 _COUNT = re.compile(r"\s*(?:\d+ ?[x×] +)?")
@@ -110,7 +123,7 @@ def _next(project: Project, words: Words, holder: str) -> Iterator[tuple[str, Ph
     productions = reachable(begun, start)
     names = Names(Named(card.name, card.kind, False) for card in project.pool.cards.values())
     values = parser.occurrences(leaves_of(productions), words, Context(names))
-    lists = [found for found in values if found.leaf.form == "list" and found.end == len(words) - 1]
+    lists = [found for found in values if found.leaf.form == SlotForm.LIST and found.end == len(words) - 1]
     for found in lists[:1] if words[-1:] in LIST_JOINS else ():
         members = parser.values.choices(found.leaf)
         yield from (one for one in _next(project, words[: found.start], holder) if one[0] in members)
@@ -120,8 +133,8 @@ def _next(project: Project, words: Words, holder: str) -> Iterator[tuple[str, Ph
     yield from ((word, None, "word") for word in sorted(stuck.expected) if word.isalpha() and words)
     for slot in sorted(stuck.slots, key=str):
         if isinstance(slot, Leaf):
-            choices = parser.values.choices(slot) if slot.form in ("member", "list") else {}
-            listed = names.of_kind(slot.of) if slot.form in ("name", "card") else choices
+            choices = parser.values.choices(slot) if slot.form in (SlotForm.MEMBER, SlotForm.LIST) else {}
+            listed = names.of_kind(slot.of) if slot.form in (SlotForm.NAME, SlotForm.CARD) else choices
             yield from ((name, None, spoken(slot.of)) for name in listed)
             continue
         for form in forms:
@@ -139,5 +152,5 @@ def _reminder(phrase: Phrase | None) -> str:
     if phrase is None:
         return ""
     return "".join(
-        part if isinstance(part, str) else f"<{phrase.slots[part].name}>" for part in phrase.reminder
+        part if isinstance(part, str) else f"<{phrase.slots[part].name}>" for part in phrase.clauses.reminder
     )

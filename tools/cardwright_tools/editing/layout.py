@@ -5,13 +5,26 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from cardwright._names import visible
-from cardwright_compiler.cards.reader import read_blocks, read_cards
-from cardwright_compiler.cards.tree import ALTERNATIVE, Block, Bullet, Flavor, Item, Row, Text
-from cardwright_compiler.diagnostics import Report, SourceFile
-from cardwright_compiler.scenarios.reader import read_scenarios
-from cardwright_compiler.sources import CARDS, RULES, suffix_of
-from cardwright_compiler.syntax import parse_rules
+from cardwright.contract.names import visible
+from cardwright_compiler import (
+    ALTERNATIVE,
+    CARDS,
+    DISK_CACHE,
+    RULES,
+    Block,
+    Bullet,
+    Flavor,
+    Item,
+    Report,
+    Row,
+    RulesParser,
+    SourceFile,
+    Text,
+    read_blocks,
+    read_cards,
+    read_scenarios,
+    suffix_of,
+)
 
 _STEP = "  "
 _BLOCK = re.compile(r"(card|army)\s(?!.*\brolls?\b)", re.IGNORECASE)
@@ -35,7 +48,7 @@ def formatted(file: SourceFile, ascii_only: bool = False) -> str:
     if suffix == CARDS:
         lines = _cards(file, report)
     elif suffix == RULES:
-        parse_rules(file, report)
+        RulesParser(DISK_CACHE).declarations(file, report)
         lines = _rules(file)
     else:
         read_scenarios(file, report)

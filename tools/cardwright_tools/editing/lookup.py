@@ -6,13 +6,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from cardwright._names import fold, spoken
-from cardwright._sides import match_copies
-from cardwright_compiler.cards.describe import outline_reading
-from cardwright_compiler.cards.pool import CardLine, CheckedCard, Reading
-from cardwright_compiler.cards.tree import Text
-from cardwright_compiler.check.model import Rules
-from cardwright_compiler.diagnostics import Span
+from cardwright.contract.names import fold, spoken
+from cardwright.contract.sides import match_copies
+from cardwright_compiler import CardLine, CheckedCard, Reading, Rules, Span, Text, outline_reading
 
 from ..exporting.data import as_cards
 from .workspace import Checked

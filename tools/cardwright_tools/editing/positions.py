@@ -12,7 +12,7 @@ from itertools import accumulate
 
 from lsprotocol import types as lsp
 
-from cardwright_compiler.decoding import LINE_END, plain_lines
+from cardwright_compiler import LINE_END, plain_lines
 
 _COMPILER_LINE_END = re.compile(f"{LINE_END.pattern}|\n")
 _PROTOCOL_LINE_END = re.compile(r"\r\n|\r|\n")

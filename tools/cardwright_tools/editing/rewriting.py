@@ -6,8 +6,7 @@ import codecs
 import re
 from collections import Counter
 
-from cardwright_compiler.decoding import WINDOWS, match_encoding, with_line_feeds
-from cardwright_compiler.diagnostics import SourceFile
+from cardwright_compiler import WINDOWS, SourceFile, match_encoding, with_line_feeds
 
 from .layout import formatted
 

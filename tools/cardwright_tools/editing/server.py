@@ -18,7 +18,7 @@ from pygls.lsp.server import LanguageServer
 
 import cardwright
 from cardwright import CompileError, Diagnostic, Error
-from cardwright_compiler.sources import RULES, SUFFIXES, suffix_of
+from cardwright_compiler import RULES, SUFFIXES, suffix_of
 
 from .completion import Suggestion, suggestions
 from .lookup import Meaning, meaning_at

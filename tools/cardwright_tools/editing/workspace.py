@@ -8,20 +8,23 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cardwright import CompileError, Diagnostic, Error
-from cardwright._catalog import Source
-from cardwright._files import read_bytes
-from cardwright_compiler.decoding import match_encoding, plain_lines
-from cardwright_compiler.diagnostics import Report, SourceFile
-from cardwright_compiler.project import Project
-from cardwright_compiler.scenarios.reader import read_scenarios
-from cardwright_compiler.sources import (
+from cardwright.contract.catalog import Source
+from cardwright.contract.files import read_bytes
+from cardwright_compiler import (
     MOST_FILE_BYTES,
     RULES,
     SCENARIOS,
+    Project,
+    Report,
+    SourceFile,
+    cached_project,
     gather,
     heading_at,
     heading_of,
+    match_encoding,
     path_of,
+    plain_lines,
+    read_scenarios,
     suffix_of,
 )
 
@@ -97,7 +100,7 @@ class Workspace:
     def _project(self, home: Path, sources: list[Source]) -> Project:
         earlier = self._latest.pop(home, None)
         project = (
-            Project(sources)
+            cached_project(sources)
             if not earlier
             else earlier
             if earlier.sources == sources

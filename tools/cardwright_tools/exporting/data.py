@@ -8,12 +8,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from cardwright._catalog import Catalog
-from cardwright._names import spoken
-from cardwright_compiler.cards.pool import CheckedArmy, CheckedCard, Face
-from cardwright_compiler.cards.tree import ALTERNATIVE
-from cardwright_compiler.sheets.cells import guarded, join_lines
-from cardwright_compiler.sheets.markup import escaped
+from cardwright.contract.catalog import Catalog
+from cardwright.contract.names import spoken
+from cardwright_compiler import ALTERNATIVE, CheckedArmy, CheckedCard, Face, escaped, guarded, join_lines
 
 
 def as_json(catalog: Catalog, cards: Sequence[CheckedCard], armies: Sequence[CheckedArmy]) -> dict[str, Any]:

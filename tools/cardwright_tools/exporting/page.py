@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import jinja2
 
-from cardwright._names import spoken
-from cardwright_compiler.cards.pool import CheckedCard, Face
+from cardwright.contract.names import spoken
+from cardwright_compiler import CheckedCard, Face
 
 _CARDS_TO_A_PAGE = 9
 

@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar
 
 import cardwright
 from cardwright import Error, Game, State
-from cardwright._errors import UsageError
+from cardwright.contract.errors import UsageError
 
 from .protocol import Methods
 

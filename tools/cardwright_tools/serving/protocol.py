@@ -10,8 +10,8 @@ from enum import IntEnum
 from typing import IO, Any
 
 from cardwright import CompileError, Error, IllegalAction
-from cardwright._errors import UsageError
-from cardwright._names import suggest
+from cardwright.contract.errors import UsageError
+from cardwright.contract.names import suggest
 
 MOST_LINE_BYTES = 16 << 20
 

@@ -7,28 +7,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from math import prod
+from typing import assert_never
 
 from ...ir import build
 from ...ir import nodes as ir
+from ...ir.operations import Operation
 from ...ir.program import Program, extents
+from ...ir.traits import size
 from ...ir.types import FLAG, NUMBER, Type
 from ...ir.walk import walk
-from ...optimize.traits import size
 from ..context import Context
 from ..naming import Namer
 from ..statements import indented
 
-_SAME_BITS = {
-    "and": "intersect",
-    "both": "intersect",
-    "only_if": "intersect",
-    "or": "union",
-    "any_of": "union",
-}
 _WORTH_SKIPPING = 50
 _SIZE_OF_A_DRAW = 15
 _WIDEST_VECTOR = 16
-_JUMPS = (ir.Break, ir.Continue, ir.Leave, ir.Return, ir.Finish, ir.Fail)
 
 
 def lane_name(context: Context, function: str) -> str:
@@ -47,7 +41,7 @@ def constant(value: ir.Const) -> str:
 def _is_worth_skipping(body: ir.Body) -> bool:
     """Whether some lane takes a branch is hard to predict, so a short one is run for nobody instead."""
     nodes = list(walk(body))
-    draws = sum(isinstance(node, ir.Op) and node.name == "draw" for node in nodes)
+    draws = sum(isinstance(node, ir.Op) and node.operation == Operation.DRAW for node in nodes)
     is_open_ended = any(isinstance(node, ir.Call | ir.Invoke | ir.Loop) for node in nodes)
     return is_open_ended or size(body) + draws * _SIZE_OF_A_DRAW > _WORTH_SKIPPING
 
@@ -56,7 +50,7 @@ class LaneWriter:
     def __init__(self, context: Context, program: Program, function: ir.Function) -> None:
         self._context = context
         self._program = program
-        self._name = Namer({*context.function_name.taken(), "w", "mask", "result", "fresh", "playing"})
+        self._name = Namer(context.function_name, {"w", "mask", "result", "fresh", "playing"})
         self._numbers = count(1)
         self._mentions = Counter(node.name for node in walk(function) if isinstance(node, ir.Local))
         self._rejoining: dict[object, str] = {}
@@ -108,7 +102,10 @@ class LaneWriter:
                 return f"lanes_blend({test}, {then}, {otherwise})"
             case ir.Op():
                 return self._operation(node, mask)
-        raise AssertionError(f"{node} was not lowered")
+            case ir.Fold() | ir.Argument() | ir.ModeIs():
+                raise ir.NotLowered(node)
+            case _:
+                assert_never(node)
 
     def _call(self, node: ir.Call | ir.Invoke, mask: str) -> str:
         arguments = [self.value(argument, mask) for argument in node.arguments]
@@ -124,26 +121,31 @@ class LaneWriter:
         return f"w.{self._context.field_name(variable.name)}", index
 
     def _operation(self, node: ir.Op, mask: str) -> str:
-        name = node.name
-        if name in ("and", "or") and any(
+        facts = node.operation.facts
+        if facts.lanes is None:
+            raise ir.NotLowered(node)
+        if facts.is_lazy and any(
             isinstance(n, ir.Call) or getattr(n, "place", 0) for n in walk(node.operands[1])
         ):
             left = self.hold("test", self.value(node.operands[0], mask))
-            undecided = f"lanes_{'intersect' if name == 'and' else 'difference'}({mask}, {left})"
-            return f"lanes_{_SAME_BITS[name]}({left}, {self.value(node.operands[1], undecided)})"
+            undecided = (
+                f"lanes_{'intersect' if node.operation is Operation.AND else 'difference'}({mask}, {left})"
+            )
+            return f"lanes_{facts.lanes}({left}, {self.value(node.operands[1], undecided)})"
         operands = [self.value(operand, mask) for operand in node.operands]
-        match name, node.operands:
-            case "convert" | "assume" | "usually", (only,):
-                if (only.type == FLAG) == (node.type == FLAG):
-                    return operands[0]
-                return f"lanes_{'number' if only.type == FLAG else 'occupied'}({operands[0]})"
-            case "draw", (ir.Const(value=seats), _, _):
+        if not facts.lanes:
+            was_flag = node.operands[0].type == FLAG
+            if was_flag == (node.type == FLAG):
+                return operands[0]
+            return f"lanes_{'number' if was_flag else 'occupied'}({operands[0]})"
+        match node.operation, node.operands:
+            case Operation.DRAW, (ir.Const(value=seats), _, _):
                 return f"lanes_draw(w, {mask}, {seats}, {operands[1]}, {operands[2]})"
-            case "nth_member" | "count", (members, *_):
+            case Operation.NTH_MEMBER | Operation.COUNT, (members, *_):
                 operands.append(str(min(32, self._program.sizes.get(members.type.of, 32))))
-        if node.place or name in ("present", "within"):
-            return f"lanes_checked_{name}(w, {mask}, {', '.join(operands)})"
-        return f"lanes_{_SAME_BITS.get(name, name)}({', '.join(operands)})"
+        if facts.checked and (node.place or not facts.scalar):
+            return f"lanes_checked_{facts.lanes}(w, {mask}, {', '.join(operands)})"
+        return f"lanes_{facts.lanes}({', '.join(operands)})"
 
     # ---- Statements. `mask` is a variable, from which a jump removes its lanes.
 
@@ -207,13 +209,15 @@ class LaneWriter:
                 self.lines.append(f"{mask} = lanes_union({mask}, {left})")
             case ir.Step() | ir.Turn():
                 self.lines.append("lanes_step(w)")
-            case _:
+            case ir.Return() | ir.Finish() | ir.Fail() | ir.Leave() | ir.Break() | ir.Continue():
                 self._jump(node, mask)
                 self.lines.append(f"{mask} = lanes(0)")
+            case _:
+                raise ir.NotLowered(node)
 
     def _jump(self, node: ir.Statement, mask: str) -> None:
         match node:
-            case ir.Return(value=ir.Expr() as value):
+            case ir.Return(value=value) if value is not None:
                 self.lines.append(f"result = lanes_blend({mask}, {self.value(value, mask)}, result)")
             case ir.Finish():
                 self.lines.append(f"lanes_finish(w, {mask}, {self.value(node.winner, mask)})")
@@ -225,7 +229,7 @@ class LaneWriter:
 
     def _may_lose_lanes(self, body: ir.Body) -> bool:
         return any(
-            isinstance(n, _JUMPS) or (isinstance(n, ir.Invoke) and n.function in self._context.finishing)
+            n.facts.jumps or (isinstance(n, ir.Invoke) and n.function in self._context.finishing)
             for n in walk(body)
         )
 
@@ -233,10 +237,12 @@ class LaneWriter:
         taken = [(body, self.hold("taking", lanes)) for body, lanes in branches if body]
         for body, own in taken:
             may_lose = self._may_lose_lanes(body)
-            self.lines += [f"{mask} = lanes_difference({mask}, {own})"] * may_lose
+            if may_lose:
+                self.lines.append(f"{mask} = lanes_difference({mask}, {own})")
             with self._under(f"if lanes_any({own})" if _is_worth_skipping(body) else None):
                 self.body(body, own)
-            self.lines += [f"{mask} = lanes_union({mask}, {own})"] * may_lose
+            if may_lose:
+                self.lines.append(f"{mask} = lanes_union({mask}, {own})")
 
     def _loop(self, node: ir.Loop, mask: str) -> None:
         outer = dict(self._rejoining)

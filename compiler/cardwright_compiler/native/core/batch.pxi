@@ -12,10 +12,10 @@ ctypedef struct Lane:
 cdef class Batch:
     """Lane i plays battles i, i + size, i + 2 * size and so on of the seed, so no lane affects another."""
 
-    cdef Arena arena
+    cdef Workspace workspace
     cdef Policies policies
     cdef Encoder encoder
-    cdef Battle battle
+    cdef BattleBuffer battle
     cdef Watch watch
     cdef bytes origin
     cdef Lane *lanes
@@ -25,9 +25,9 @@ cdef class Batch:
     cdef uint64_t seed
 
     def __cinit__(self, Core origin not None, Encoder encoder not None, codes, size_t size, size_t actions):
-        self.arena, self.origin, self.encoder = origin._arena, origin.snapshot, encoder
-        self.policies, self.battle = Policies(self.arena, codes), self.arena.take()
-        self.watch, self.mask_store = Watch(self.arena), Store()
+        self.workspace, self.origin, self.encoder = origin._workspace, origin.snapshot, encoder
+        self.policies, self.battle = Policies(self.workspace, codes), self.workspace.take()
+        self.watch, self.mask_store = Watch(self.workspace), Store()
         self.masks = <uint8_t *>self.mask_store.zeroed(size * actions)
         self.lanes = <Lane *>calloc(size, sizeof(Lane))
         if self.lanes == NULL:
@@ -65,7 +65,7 @@ cdef class Batch:
     def step(self, action_array, reward_array, status_array):
         """The actions must be legal, and no other thread may hold their array. It answers as `reset` does."""
         cdef Borrowed actions = Borrowed(action_array, self.size * sizeof(int64_t))
-        cdef Borrowed rewards = Borrowed(reward_array, self.size * self.arena.players * sizeof(float))
+        cdef Borrowed rewards = Borrowed(reward_array, self.size * self.workspace.players * sizeof(float))
         cdef Borrowed statuses = Borrowed(status_array, self.size)
         cdef Control *control = self.battle.control
         cdef const char *origin = self.origin
@@ -81,8 +81,8 @@ cdef class Batch:
                 if control.header.status == PLAYING:
                     self.park(lane)
                 else:
-                    for seat in range(self.arena.players):
-                        returns[lane * self.arena.players + seat] = self.arena.returns(control, seat)
+                    for seat in range(self.workspace.players):
+                        returns[lane * self.workspace.players + seat] = self.workspace.returns(control, seat)
                     self.lanes[lane].battle += self.size
                     has_choices = self.start(lane, origin)
                 lane += 1
@@ -109,7 +109,7 @@ cdef class Batch:
         cdef Control *control = self.battle.control
         for _ in range(BATTLES_WITHOUT_A_CHOICE):
             load(control, origin)
-            seed_streams(&control.header, self.seed, self.lanes[lane].battle, self.arena.players)
+            seed_streams(&control.header, self.seed, self.lanes[lane].battle, self.workspace.players)
             self.policies.advance(control, NO_ANSWER)
             if control.header.status == PLAYING:
                 self.park(lane)

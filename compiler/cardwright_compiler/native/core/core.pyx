@@ -19,9 +19,9 @@ from battle cimport *
 
 include "memory.pxi"
 include "menus.pxi"
-include "arena.pxi"
+include "workspace.pxi"
 include "secrets.pxi"
-include "strays.pxi"
+include "hidden_moves.pxi"
 include "redeal.pxi"
 include "tree.pxi"
 include "search.pxi"

@@ -1,7 +1,6 @@
 # Pours probability through a graph from its start, and tallies where it ends up.
 
 cdef enum:
-    ABORTED_PLACE = 0
     SWEEPS_BEFORE_ELIMINATION = 64
     LARGEST_ELIMINATION = 3000
 
@@ -21,7 +20,7 @@ cdef class Flow:
 
     cdef int pour(self) except -1 nogil:
         cdef size_t start, end = self.components.count
-        cdef size_t cells = self.graph.count + self.graph.arena.tally_size
+        cdef size_t cells = self.graph.count + self.graph.workspace.tally_size
         self.masses = <double *>self.memory.zeroed(cells * sizeof(double))
         self.tally = self.masses + self.graph.count
         self.masses[0] = 1
@@ -62,7 +61,7 @@ cdef class Flow:
         cdef double negligible = SHARE_LEFT_BEHIND * self.mass_of(members, count) + 1e-300
         cdef size_t index, sweeps = 0
         if not self.has_exit(members, count):
-            self.tally[ABORTED_PLACE] += self.mass_of(members, count)
+            self.tally[TALLY_ABORTED] += self.mass_of(members, count)
             return 0
         while self.mass_of(members, count) > negligible:
             if sweeps > SWEEPS_BEFORE_ELIMINATION + count and count <= LARGEST_ELIMINATION:
@@ -114,7 +113,7 @@ cdef class Flow:
             for column in range(pivot + 1, width):
                 onward += rows[pivot * width + column]
             if onward < 1e-290:
-                self.tally[ABORTED_PLACE] += self.mass_of(members, count)
+                self.tally[TALLY_ABORTED] += self.mass_of(members, count)
                 return 0
             for row in range(pivot + 1, width):
                 factor = rows[row * width + pivot] = rows[row * width + pivot] / onward
@@ -134,21 +133,21 @@ cdef class Flow:
 cdef bint best_meets_abort(Graph graph) noexcept nogil:
     cdef size_t index
     cdef bint has_best = False
-    for index in range(graph.arena.players):
+    for index in range(graph.workspace.players):
         has_best |= graph.codes[index] == BEST
     for index in range(graph.ending_store.used // sizeof(Ending) if has_best else 0):
-        if graph.endings[index].places[0] == ABORTED_PLACE:
+        if graph.endings[index].places[0] == TALLY_ABORTED:
             return True
     return False
 
 
-cdef object solve(Arena arena, const char *snapshot, Policies policies, size_t budget):
+cdef object solve(Workspace workspace, const char *snapshot, Policies policies, size_t budget):
     """As `State._solve`."""
-    cdef Graph graph = Graph(arena, policies)
+    cdef Graph graph = Graph(workspace, policies)
     cdef Components components = Components(graph)
     cdef Chooser chooser = Chooser(components)
     cdef Flow flow = Flow(components)
-    cdef Battle battle = arena.take()
+    cdef BattleBuffer battle = workspace.take()
     cdef bint is_whole, is_open
     with nogil:
         is_whole = graph.explore(battle.control, snapshot, min(budget, <size_t>1 << 30))
@@ -160,7 +159,7 @@ cdef object solve(Arena arena, const char *snapshot, Policies policies, size_t b
                 chooser.memory.drop()
                 components.find()
             flow.pour()
-    arena.give_back(battle, 0)
+    workspace.give_back(battle, 0)
     if is_open:
         return [], graph.count
-    return ([flow.tally[place] for place in range(arena.tally_size)], graph.count) if is_whole else None
+    return ([flow.tally[place] for place in range(workspace.tally_size)], graph.count) if is_whole else None

@@ -52,7 +52,7 @@ cdef inline uint32_t take_alike(const Control *control, Option *options, size_t 
 
 @cython.final
 cdef class Graph:
-    cdef Arena arena
+    cdef Workspace workspace
     cdef Watch watch
     cdef Packer packer
     cdef Store node_store, edge_store, ending_store, keys, table, old_table, stack, current, arrivals
@@ -63,8 +63,8 @@ cdef class Graph:
     cdef Ending *endings
     cdef bint has_choices
 
-    def __cinit__(self, Arena arena, Policies policies):
-        self.arena, self.watch, self.packer, self.codes = arena, Watch(arena), Packer(), policies.codes
+    def __cinit__(self, Workspace workspace, Policies policies):
+        self.workspace, self.watch, self.packer, self.codes = workspace, Watch(workspace), Packer(), policies.codes
         self.node_store, self.edge_store, self.ending_store = Store(), Store(), Store()
         self.keys, self.table, self.old_table = Store(), Store(), Store()
         self.stack, self.current, self.arrivals = Store(), Store(), Store()
@@ -75,12 +75,12 @@ cdef class Graph:
         cdef int seat
         self.mask = 1023
         self.table.zeroed((self.mask + 1) * sizeof(Slot))
-        for seat in range(self.arena.players):
+        for seat in range(self.workspace.players):
             control.wants_scores |= self.codes[seat] == STANDARD
         load(control, snapshot)
         control.header.manual, control.header.steps = 1, 0
         if control.header.status == PLAYING:
-            resume(self.arena.rules, control, NO_ANSWER)
+            resume(self.workspace.rules, control, NO_ANSWER)
         self.packer.begin(control)
         self.admit(self.arrive(control, 1))
         while self.stack.used and self.count <= budget:
@@ -113,7 +113,7 @@ cdef class Graph:
             if options[index].weight:
                 self.packer.unpack(packed, <uint64_t *>options - packed, origin.frame_words, origin.rows)
                 control.header.steps = control.alike_faces = 0
-                resume(self.arena.rules, control, options[index].action)
+                resume(self.workspace.rules, control, options[index].action)
                 self.arrive(control, take_alike(control, options + index, origin.option_count - index))
                 (<size_t *>self.arrivals.add(sizeof(size_t)))[0] = self.stack.used
                 self.watch.spend(WORK_OF_A_RUN)
@@ -124,7 +124,7 @@ cdef class Graph:
             self.connect(&node, self.admit(last), last.weight)
         cdef int seat = origin.seat
         if seat >= 0 and self.codes[seat] == BEST and node.count > 1:
-            node.role = MAXIMIZES if self.arena.maximizes or seat % self.arena.teams == 0 else MINIMIZES
+            node.role = MAXIMIZES if self.workspace.maximizes or seat % self.workspace.teams == 0 else MINIMIZES
             self.has_choices = True
         (<Node *>self.node_store.data)[origin.node] = node
         return 0
@@ -157,8 +157,8 @@ cdef class Graph:
             option_count = self.weigh_options(control, seat)
         else:
             ending = <Ending *>memset(self.stack.add(sizeof(Ending)), 0, sizeof(Ending))
-            ending.value = self.arena.value(control, 0)
-            ending.count = self.arena.rules.tallied(control, ending.places)
+            ending.value = self.workspace.value(control, 0)
+            ending.count = self.workspace.rules.tallied(control, ending.places)
             key = hash_words(<char *>ending, sizeof(Ending))
             self.packer.pack(self.stack)
             self.stack.used = start + sizeof(Ending)

@@ -1,8 +1,5 @@
 # Encodes a player's view, as cardwright.adapters._features lays it out.
 
-cdef enum:
-    NUMBER, MEMBER, SET, POOL
-
 ctypedef struct Reading:
     int32_t offset, width, words, form, position, hidden_position, owner, about, size, first, low, high
 
@@ -28,9 +25,9 @@ cdef class Encoder:
     cdef int players, size, reading_count, node_count
 
     def __cinit__(
-        self, Arena arena not None, int size, bytes readings, bytes sites, bytes lasting, bytes rows
+        self, Workspace workspace not None, int size, bytes readings, bytes sites, bytes lasting, bytes rows
     ):
-        self.secrets, self.players, self.size = arena.guide.secrets, arena.players, size
+        self.secrets, self.players, self.size = workspace.core_tables.secrets, workspace.players, size
         self.tables = (readings, sites, lasting, rows)
         self.readings, self.reading_count = <Reading *><char *>readings, len(readings) // sizeof(Reading)
         self.lasting, self.node_count = <Lasting *><char *>lasting, len(lasting) // sizeof(Lasting)
@@ -38,7 +35,7 @@ cdef class Encoder:
         self.sites = <int32_t *><char *>sites
 
     def observe(self, Core state not None, int player, array):
-        if state._arena.guide.secrets is not self.secrets or not 0 <= player < self.players:
+        if state._workspace.core_tables.secrets is not self.secrets or not 0 <= player < self.players:
             raise ValueError("The state or the player is not of this match.")
         cdef Borrowed seen = Borrowed(array, self.size * sizeof(float))
         self.encode(state.snapshot, player, <float *>seen.view.buf)
@@ -71,11 +68,11 @@ cdef class Encoder:
         cdef int64_t value = read_cell(view.snapshot + reading.offset, reading.width)
         cdef uint64_t bits
         cdef int index
-        if reading.form == NUMBER:
+        if reading.form == ENCODING_NUMBER:
             seen[0] += min(max(value, reading.low), reading.high)
-        elif reading.form == MEMBER:
+        elif reading.form == ENCODING_MEMBER:
             self.add_member(view, value, reading.size, reading.first, seen)
-        elif reading.form == POOL:
+        elif reading.form == ENCODING_POOL:
             for index in range(reading.size):
                 seen[index] += <uint64_t>value >> 4 * index & 15
         else:

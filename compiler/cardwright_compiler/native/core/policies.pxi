@@ -3,27 +3,27 @@
 
 @cython.final
 cdef class Policies:
-    cdef Arena arena
+    cdef Workspace workspace
     cdef Searcher searcher
     cdef int32_t[MOST_PLAYERS] codes
     cdef bint asks
 
-    def __cinit__(self, Arena arena, codes):
+    def __cinit__(self, Workspace workspace, codes):
         cdef int seat
-        if len(codes) != arena.players or not 0 <= min(codes) <= max(codes) < 1 << 30:
+        if len(codes) != workspace.players or not 0 <= min(codes) <= max(codes) < 1 << 30:
             raise ValueError("There must be one policy code for each seat.")
-        self.arena = arena
-        for seat in range(arena.players):
+        self.workspace = workspace
+        for seat in range(workspace.players):
             self.codes[seat] = codes[seat]
             self.asks |= self.codes[seat] in (ASK, BEST, SEARCH)
             if self.codes[seat] > SEARCH and self.searcher is None:
-                self.searcher = Searcher(arena)
+                self.searcher = Searcher(workspace)
 
     cdef int advance(self, Control *control, int32_t answer) except -1 nogil:
         """Plays until the end, a manual die, or a choice that no policy makes."""
         memcpy(control.policies, self.codes, sizeof(self.codes))
         while control.header.status == PLAYING:
-            resume(self.arena.rules, control, answer)
+            resume(self.workspace.rules, control, answer)
             if control.header.status != PLAYING or control.header.player < 0:
                 break
             if self.codes[control.header.player] <= SEARCH:
@@ -50,35 +50,35 @@ cdef class Policies:
         """The tally of those battles. With no snapshot, they start from what the module has compiled in."""
         if self.asks:
             raise ValueError("Every seat needs a policy that plays.")
-        cdef Arena arena = self.arena
-        cdef Battle battle = arena.take()
+        cdef Workspace workspace = self.workspace
+        cdef BattleBuffer battle = workspace.take()
         cdef Control *control = battle.control
         cdef Store store = Store()
         # The padding keeps other threads' tallies out of these cache lines.
-        store.zeroed(sizeof(uint64_t) * arena.tally_size + 2 * CACHE_LINE)
+        store.zeroed(sizeof(uint64_t) * workspace.tally_size + 2 * CACHE_LINE)
         cdef uint64_t *tally = <uint64_t *>(store.data + CACHE_LINE)
         cdef bint searches = self.searcher is not None
         cdef uint64_t number
         with nogil:
-            load(control, <const char *>&arena.model.control.header if snapshot == NULL else snapshot)
+            load(control, <const char *>&workspace.model.control.header if snapshot == NULL else snapshot)
             control.header.manual = 0
             if control.header.status != PLAYING:
-                arena.count(control, count, tally)
+                workspace.count(control, count, tally)
             elif not searches:
                 memcpy(control.policies, self.codes, sizeof(self.codes))
-                arena.rules.playouts(control, seed, first, count, arena.players, tally)
+                workspace.rules.playouts(control, seed, first, count, workspace.players, tally)
             else:
                 for number in range(first, first + count):
                     load(control, snapshot)
                     control.header.manual = 0
-                    seed_streams(&control.header, seed, number, arena.players)
+                    seed_streams(&control.header, seed, number, workspace.players)
                     self.advance(control, NO_ANSWER)
-                    arena.count(control, 1, tally)
-        arena.give_back(battle, 0)
-        return [tally[place] for place in range(arena.tally_size)]
+                    workspace.count(control, 1, tally)
+        workspace.give_back(battle, 0)
+        return [tally[place] for place in range(workspace.tally_size)]
 
 
-def specialized_playouts(Arena arena not None, uint64_t seed, uint64_t first, uint64_t count, codes):
+def specialized_playouts(Workspace workspace not None, uint64_t seed, uint64_t first, uint64_t count, codes):
     if max(codes) > STANDARD:
         raise ValueError("A specialised module plays by RANDOM and STANDARD alone.")
-    return Policies(arena, codes).playouts(NULL, seed, first, count)
+    return Policies(workspace, codes).playouts(NULL, seed, first, count)

@@ -1,4 +1,4 @@
-# Makes unknown pieces trade places. cardwright._secrets explains the plan and the method.
+# Makes unknown pieces trade places. cardwright.contract.secrets explains the plan and the method.
 
 cdef enum:
     HOLDER_SALT = 1 << 15
@@ -14,7 +14,7 @@ cdef class Dealer:
     cdef Secrets secrets
     cdef const Rules *rules
     cdef const Control *model
-    cdef Strays strays
+    cdef HiddenMoves hidden_moves
     cdef Store memory, cell_store, studied, dealt
     cdef const Header *header
     cdef const char *truth  # without what only the rivals know
@@ -29,12 +29,12 @@ cdef class Dealer:
     cdef uint64_t *groups  # of the slots
     cdef int32_t *targets
 
-    def __cinit__(self, Arena arena):
-        self.secrets, self.rules, self.model = arena.guide.secrets, arena.rules, arena.model.control
+    def __cinit__(self, Workspace workspace):
+        self.secrets, self.rules, self.model = workspace.core_tables.secrets, workspace.rules, workspace.model.control
         self.memory, self.cell_store, self.studied, self.dealt = Store(), Store(), Store(), Store()
         cdef int count = self.secrets.piece_count
         self.places = <Place *>self.memory.zeroed(count * (sizeof(Place) + 8 + 4 * sizeof(int32_t)))
-        self.strays, self.groups = Strays(self.secrets), <uint64_t *>(self.places + count)
+        self.hidden_moves, self.groups = HiddenMoves(self.secrets), <uint64_t *>(self.places + count)
         self.slots = <int32_t *>(self.groups + count)
         self.cards, self.shuffled = self.slots + count, self.slots + 2 * count
         self.targets = self.slots + 3 * count
@@ -53,7 +53,7 @@ cdef class Dealer:
             self.targets[number] = number
             self.places[number] = Place(mix(number), 0, 0, 0)
             if not self.secrets.is_known(truth, viewer, number):
-                by_zone = tracking(&self.secrets.kinds[self.secrets.pieces[number].kind], truth, viewer) == BY_ZONE
+                by_zone = tracking(&self.secrets.kinds[self.secrets.pieces[number].kind], truth, viewer) == TRACKING_BY_ZONE
                 self.places[number] = Place(0, 0, self.secrets.group(truth, number, by_zone), 0)
                 self.slots[self.unknown] = number
                 self.unknown += 1
@@ -65,7 +65,7 @@ cdef class Dealer:
             for number in range(self.unknown):
                 self.targets[self.slots[number]] = self.cards[number]
                 self.groups[number] = self.places[self.slots[number]].group
-        self.strays.study(truth, viewer, self.cards, self.groups, self.unknown)
+        self.hidden_moves.study(truth, viewer, self.cards, self.groups, self.unknown)
         return 0
 
     cdef int gather_cells(self) except -1 nogil:
@@ -230,7 +230,7 @@ cdef class Dealer:
         memcpy(self.dealt.data, self.header, sizeof(Header))
         # The steps taken so far depend on the hidden cards.
         (<Header *>self.dealt.data).steps = 0
-        self.is_dealt = self.strays.draw(stream, self.cards, self.groups, self.dealt.data)
+        self.is_dealt = self.hidden_moves.draw(stream, self.cards, self.groups, self.dealt.data)
         shuffle(stream, self.cards, self.groups, self.unknown, self.shuffled)
         for index in range(self.unknown):
             self.targets[self.slots[index]] = self.shuffled[index]

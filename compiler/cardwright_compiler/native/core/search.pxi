@@ -33,8 +33,8 @@ cdef inline int rounds_for(int candidates) noexcept nogil:
 
 @cython.final
 cdef class Searcher:
-    cdef Arena arena
-    cdef Battle battle
+    cdef Workspace workspace
+    cdef BattleBuffer battle
     cdef Dealer dealer
     cdef Tree tree
     cdef Watch watch
@@ -43,9 +43,9 @@ cdef class Searcher:
     cdef Candidate *candidates
     cdef uint64_t seed, samples
 
-    def __cinit__(self, Arena arena):
-        self.arena, self.battle, self.watch = arena, arena.take(), Watch(arena)
-        self.dealer, self.tree = Dealer(arena), Tree(arena)
+    def __cinit__(self, Workspace workspace):
+        self.workspace, self.battle, self.watch = workspace, workspace.take(), Watch(workspace)
+        self.dealer, self.tree = Dealer(workspace), Tree(workspace)
         self.truth, self.store = Store(), Store()
 
     cdef int32_t decide(self, Control *real, int playouts) except -1 nogil:
@@ -110,7 +110,7 @@ cdef class Searcher:
         control.wants_scores = True
         for _ in range(DEALS_TRIED):
             self.watch.spend(WORK_OF_A_RUN)
-            seed_streams(header, self.seed, self.samples, self.arena.players)
+            seed_streams(header, self.seed, self.samples, self.workspace.players)
             self.samples += 1
             stream = header.streams[0]
             self.dealer.deal(&stream)

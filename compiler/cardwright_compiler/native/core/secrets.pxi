@@ -1,10 +1,4 @@
-# Where a state names its secret pieces: the core's form of cardwright._secrets.
-
-cdef enum:
-    TRAIL_PIECE, TRAIL_STOCK, TRAIL_FROM, TRAIL_TO, TRAIL_COLUMNS
-
-cdef enum:
-    BY_ZONE = 1
+# Where a state names its secret pieces: the core's form of cardwright.contract.secrets.
 
 # A variable with a row of cells for each seat.
 ctypedef struct BySeat:
@@ -13,9 +7,9 @@ ctypedef struct BySeat:
 ctypedef struct Kind:
     int32_t first, count, seats
     int32_t viewers, zones  # its run of `Secrets.viewers`, which starts with no zone
-    int32_t room  # for entries in a trail; 0 if no piece can stray
-    BySeat known, tracking, stock, length
-    BySeat trail[4]
+    int32_t room  # for entries in a trail; 0 if no piece can move unseen
+    BySeat known, tracking, cohort, length
+    BySeat trail[TRAIL_COLUMNS]
 
 ctypedef struct Piece:
     int32_t kind, back, bit, known_offset, known_stride
@@ -133,7 +127,7 @@ cdef class Secrets:
                     self.level_knowledge(snapshot, kind, seat, viewer)
                 if kind.room and seat != viewer:
                     blank_row(snapshot, kind.tracking, seat)
-                    blank_row(snapshot, kind.stock, seat)
+                    blank_row(snapshot, kind.cohort, seat)
                     blank_row(snapshot, kind.length, seat)
                     for at in range(TRAIL_COLUMNS):
                         blank_row(snapshot, kind.trail[at], seat)

@@ -47,7 +47,7 @@ cdef tuple KEY = (UNLOCK,)
 
 
 cdef class Core:
-    cdef readonly Arena _arena
+    cdef readonly Workspace _workspace
     cdef bytes snapshot
     cdef uint64_t stamp  # lets a battle that still holds this snapshot go on without loading it
     cdef tuple actions
@@ -61,35 +61,35 @@ cdef class Core:
             raise TypeError("A state comes from Game.start.")
 
     @classmethod
-    def _create(cls, match, Arena arena not None):
+    def _create(cls, match, Workspace workspace not None):
         cdef Core state = cls.__new__(cls, UNLOCK)
-        state._arena, state._match, state.actions = arena, match, ()
-        state.snapshot = bytes_of(arena.model.control)
+        state._workspace, state._match, state.actions = workspace, match, ()
+        state.snapshot = bytes_of(workspace.model.control)
         return state
 
-    cdef inline Battle begin(self, Battle battle):
+    cdef inline BattleBuffer begin(self, BattleBuffer battle):
         if not self.stamp or battle.stamp != self.stamp:
             load(battle.control, PyBytes_AS_STRING(self.snapshot))
         battle.control.logging = self._records is not None
         battle.control.log.used = 0
         return battle
 
-    cdef inline int finish(self, Battle battle) except -1:
+    cdef inline int finish(self, BattleBuffer battle) except -1:
         cdef Control *control = battle.control
-        cdef tuple actions = self._arena.menus.actions(control)
+        cdef tuple actions = self._workspace.menus.actions(control)
         if is_unshared(<PyObject *>self.snapshot) and snapshot_size(control) <= <size_t>len(self.snapshot):
             save(control, PyBytes_AS_STRING(self.snapshot))
         else:
             self.snapshot = bytes_of(control)
-        self._arena.stamps += 1
-        cdef uint64_t stamp = self._arena.stamps
+        self._workspace.stamps += 1
+        cdef uint64_t stamp = self._workspace.stamps
         self.stamp, self.actions = stamp, actions
         if RARELY(control.log.used):
             log = (<char *>control.log.words)[:8 * control.log.used]
             free(control.log.words)
             control.log = Buffer(NULL, 0, 0)
-            self._records.extend(self._arena.guide.read_log(log))
-        return self._arena.give_back(battle, stamp)
+            self._records.extend(self._workspace.core_tables.read_log(log))
+        return self._workspace.give_back(battle, stamp)
 
     cdef Header *edit(self) except NULL:
         """The header of a new copy of the snapshot, to be written before any Python code runs."""
@@ -133,13 +133,13 @@ cdef class Core:
         if type(action) is not int:
             action = self._as_action(action)
         # Taking a battle may let another thread run, so it comes before the check.
-        cdef Battle battle = self._arena.take()
+        cdef BattleBuffer battle = self._workspace.take()
         if not is_among(action, self.actions):
-            self._arena.give_back(battle, battle.stamp)
+            self._workspace.give_back(battle, battle.stamp)
             self._refuse(action)
         self.begin(battle)
         cdef int32_t answer = action
-        resume(self._arena.rules, battle.control, answer)
+        resume(self._workspace.rules, battle.control, answer)
         self.finish(battle)
         if self.recent.count == MOST_RECENT:
             self.file_recent()
@@ -151,18 +151,18 @@ cdef class Core:
         if seed is not None:
             return self._clone_seeded(seed)
         cdef Core copy = new_instance(self, KEY)
-        copy._arena, copy._match, copy.earlier, copy.recent = self._arena, self._match, self.earlier, self.recent
+        copy._workspace, copy._match, copy.earlier, copy.recent = self._workspace, self._match, self.earlier, self.recent
         copy.snapshot, copy.stamp, copy.actions = self.snapshot, self.stamp, self.actions
         return copy
 
     def _muster(self):
-        cdef Battle battle = self.begin(self._arena.take())
-        self._arena.rules.muster(battle.control)
+        cdef BattleBuffer battle = self.begin(self._workspace.take())
+        self._workspace.rules.muster(battle.control)
         self.finish(battle)
 
     def _advance(self, codes):
-        cdef Policies policies = Policies(self._arena, codes)
-        cdef Battle battle = self.begin(self._arena.take())
+        cdef Policies policies = Policies(self._workspace, codes)
+        cdef BattleBuffer battle = self.begin(self._workspace.take())
         if policies.searcher is None:
             policies.advance(battle.control, NO_ANSWER)
         else:
@@ -171,31 +171,31 @@ cdef class Core:
         self.finish(battle)
 
     def _choose(self, int code):
-        cdef Policies policies = Policies(self._arena, [code] * self._arena.players)
-        cdef Battle battle = self._arena.take()
+        cdef Policies policies = Policies(self._workspace, [code] * self._workspace.players)
+        cdef BattleBuffer battle = self._workspace.take()
         cdef bytes snapshot = self.snapshot
         cdef const char *data = snapshot
         cdef int32_t action
         battle.control.wants_scores = code == STANDARD
-        if header_of(snapshot).player < 0 or not list_again(self._arena.rules, battle.control, data):
+        if header_of(snapshot).player < 0 or not list_again(self._workspace.rules, battle.control, data):
             return None
         with nogil:
             action = policies.decide(battle.control)
-        self._arena.give_back(battle, 0)
+        self._workspace.give_back(battle, 0)
         return action
 
     def _playouts(self, uint64_t seed, uint64_t first, uint64_t count, codes, /):
         cdef bytes snapshot = self.snapshot
-        return Policies(self._arena, codes).playouts(snapshot, seed, first, count)
+        return Policies(self._workspace, codes).playouts(snapshot, seed, first, count)
 
     def _explore(self, codes, size_t budget):
         cdef bytes snapshot = self.snapshot
-        return solve(self._arena, snapshot, Policies(self._arena, codes), budget)
+        return solve(self._workspace, snapshot, Policies(self._workspace, codes), budget)
 
     def _redeal(self, int player):
-        if not 0 <= player < self._arena.players:
+        if not 0 <= player < self._workspace.players:
             raise ValueError("There is no such player.")
-        cdef Dealer dealer = Dealer(self._arena)
+        cdef Dealer dealer = Dealer(self._workspace)
         cdef Store store = Store()
         cdef bytes snapshot = self.snapshot
         cdef tuple actions = self.actions
@@ -206,9 +206,9 @@ cdef class Core:
             options[index].action = actions[index]
         dealer.study(snapshot, player)
         dealer.deal(&stream)
-        cdef Battle battle = self._arena.take()
+        cdef BattleBuffer battle = self._workspace.take()
         if not dealer.survives(battle.control, options, len(actions)):
-            self._arena.give_back(battle, 0)
+            self._workspace.give_back(battle, 0)
             return None
         self.finish(battle)
         if header_of(snapshot).player != player:
@@ -216,26 +216,26 @@ cdef class Core:
         return tuple([dealer.renamed_action(options[index].action) for index in range(len(actions))])
 
     def _dump(self):
-        cdef size_t size = size_of_snapshot(self._arena.model.control, header_of(self.snapshot))
+        cdef size_t size = size_of_snapshot(self._workspace.model.control, header_of(self.snapshot))
         return PyBytes_FromStringAndSize(PyBytes_AS_STRING(self.snapshot), size)
 
     def _adopt(self, bytes snapshot not None):
         """Takes a snapshot whose every cell is in range. False, with no change, if the rules disown it."""
-        cdef const Control *model = self._arena.model.control
+        cdef const Control *model = self._workspace.model.control
         cdef size_t size = len(snapshot)
         if size < model.state_size or size != size_of_snapshot(model, header_of(snapshot)):
             return False
-        if not 0 <= header_of(snapshot).rows <= self._arena.rules.most_rows:
+        if not 0 <= header_of(snapshot).rows <= self._workspace.rules.most_rows:
             return False
-        cdef Battle battle = self._arena.take()
+        cdef BattleBuffer battle = self._workspace.take()
         load(battle.control, snapshot)
-        if battle.control.header.frame_words and not list_again(self._arena.rules, battle.control, snapshot):
+        if battle.control.header.frame_words and not list_again(self._workspace.rules, battle.control, snapshot):
             return False
         self.finish(battle)
         return True
 
     def _reseed(self, uint64_t seed, uint64_t battle):
-        seed_streams(self.edit(), seed, battle, self._arena.players)
+        seed_streams(self.edit(), seed, battle, self._workspace.players)
 
     def _streams(self):
         return header_of(self.snapshot).streams
@@ -262,11 +262,11 @@ cdef class Core:
 
     def _tallied(self):
         cdef int32_t[1 + MOST_MEASURES] places
-        cdef Battle battle = self.begin(self._arena.take())
+        cdef BattleBuffer battle = self.begin(self._workspace.take())
         cdef int count = 0
         if battle.control.header.status != PLAYING:
-            count = self._arena.rules.tallied(battle.control, places)
-        self._arena.give_back(battle, 0)
+            count = self._workspace.rules.tallied(battle.control, places)
+        self._workspace.give_back(battle, 0)
         return [places[index] for index in range(count)]
 
 

@@ -34,14 +34,14 @@ cdef inline int32_t top_score(const Control *control, int *ties) noexcept nogil:
 cdef class Tree:
     """A choice is known by its position or, where cards are hidden, by its options and the way to it."""
 
-    cdef Arena arena
+    cdef Workspace workspace
     cdef Store store
     cdef Record *records
     cdef size_t mask, vacancies
     cdef bint sees_all
 
-    def __cinit__(self, Arena arena):
-        self.arena, self.store = arena, Store()
+    def __cinit__(self, Workspace workspace):
+        self.workspace, self.store = workspace, Store()
 
     cdef int clear(self, size_t playouts, bint sees_all) except -1 nogil:
         cdef size_t size = 16
@@ -99,10 +99,10 @@ cdef class Tree:
         cdef int index, depth = 0, seat = control.header.player
         cdef double value
         memset(control.policies, 0, sizeof(control.policies))
-        resume(self.arena.rules, control, action)
+        resume(self.workspace.rules, control, action)
         while control.header.status == PLAYING and depth < DEEPEST_TREE and self.vacancies >= 2:
             if control.option_count == 1:
-                resume(self.arena.rules, control, control.options[0].action)
+                resume(self.workspace.rules, control, control.options[0].action)
                 continue
             path = self.identify(control, path)
             passage = &passages[depth]
@@ -113,17 +113,17 @@ cdef class Tree:
             action = self.select(control, passage.choice, path)
             path = mix(path + 1 + action)
             passage.option = self.enter(path)
-            resume(self.arena.rules, control, action)
+            resume(self.workspace.rules, control, action)
         if control.header.status == PLAYING:
             for index in range(MOST_PLAYERS):
                 control.policies[index] = STANDARD
-            resume(self.arena.rules, control, NO_ANSWER)
+            resume(self.workspace.rules, control, NO_ANSWER)
         for index in range(depth):
             passage = &passages[index]
-            value = self.arena.value(control, passage.seat)
+            value = self.workspace.value(control, passage.seat)
             passage.choice.visits += 1
             passage.choice.total += value
             if passage.option != NULL:
                 passage.option.visits += 1
                 passage.option.total += value
-        return self.arena.value(control, seat)
+        return self.workspace.value(control, seat)

@@ -17,11 +17,7 @@
 #define RARELY(x) __builtin_expect(!!(x), 0)
 #define usually(x) __builtin_expect(!!(x), 1)
 
-/* These mirror cardwright._engine. */
-enum { MOST_PLAYERS = 8, MOST_MEASURES = 16, MOST_STEPS = 1000000, MOST_TURNS = 100000000 };
-enum { PLAYING, WON, DRAWN, ABORTED };
-enum { ASK, RANDOM, STANDARD, BEST, SEARCH };
-enum { CHANCE = -1, NOBODY = -2, NO_ANSWER = -1 };
+enum { NO_ANSWER = -1 };
 
 #if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 typedef struct { uint32_t state, increment; } Stream;
@@ -29,20 +25,8 @@ typedef struct { uint32_t state, increment; } Stream;
 typedef struct { uint32_t increment, state; } Stream;
 #endif
 
-typedef struct {
-    /* Two states that differ only above `site` are the same position. */
-    union {
-        uint64_t streams[1 + MOST_PLAYERS]; /* chance, then each seat's policy */
-        Stream generators[1 + MOST_PLAYERS];
-    };
-    int32_t steps;
-    int32_t manual; /* dice and draws wait for an answer */
-    int32_t site;   /* where it waits; after a fault, the place */
-    int32_t frame_words; /* 0 before the start and after the end */
-    int8_t status, winner, fault;
-    int8_t player; /* who must answer: a seat, CHANCE or NOBODY */
-    int32_t rows;
-} Header;
+/* The limits, the codes and `Header`. It is made from cardwright.contract for each build. */
+#include "contract.h"
 
 typedef struct {
     int32_t action;

@@ -1,20 +1,13 @@
 # Cython's view of battle.h, which explains each name.
 from libc.stdint cimport int8_t, int32_t, int64_t, uint32_t, uint64_t
 
+include "contract.pxi"
+
 cdef extern from "battle.h" nogil:
     enum:
-        MOST_PLAYERS, MOST_MEASURES, MOST_STEPS
-        PLAYING, WON, DRAWN, ABORTED
-        ASK, RANDOM, STANDARD, BEST, SEARCH
-        CHANCE, NOBODY, NO_ANSWER
+        NO_ANSWER
 
     const uint64_t GOLDEN_RATIO
-
-    ctypedef struct Header:
-        uint64_t streams[9]
-        int32_t steps, manual, site, frame_words
-        int8_t status, winner, fault, player
-        int32_t rows
 
     ctypedef struct Option:
         int32_t action, weight
@@ -24,7 +17,7 @@ cdef extern from "battle.h" nogil:
         size_t used, room
 
     ctypedef struct Control:
-        int32_t policies[8]
+        int32_t policies[MOST_PLAYERS]
         int32_t answer, wants_scores, logging
         Option *options
         int32_t option_count, lowest_face

@@ -5,9 +5,6 @@
 #include "sets.h"
 #include "stack.h"
 
-/* These mirror cardwright._engine.Fault. */
-enum { OVERFLOWED = 1, OUT_OF_RANGE, DIVISION_BY_ZERO, NONE_USED, NO_OPTION, TOO_LONG = 7, BAD_POOL = 9, TOO_MANY_TURNS = 13 };
-
 #define CONTROL(b) ((Control *)(b))
 #define COLD static __attribute__((cold, noinline, unused))
 
@@ -19,9 +16,9 @@ COLD __attribute__((noreturn)) void fail(void *b, int fault, int place) {
 
 #define FAIL_IF(test, fault) if (RARELY(test)) fail(b, fault, place)
 
-INLINE int plus(void *b, int x, int y, int place) { FAIL_IF(__builtin_add_overflow(x, y, &x), OVERFLOWED); return x; }
-INLINE int minus(void *b, int x, int y, int place) { FAIL_IF(__builtin_sub_overflow(x, y, &x), OVERFLOWED); return x; }
-INLINE int times(void *b, int x, int y, int place) { FAIL_IF(__builtin_mul_overflow(x, y, &x), OVERFLOWED); return x; }
+INLINE int plus(void *b, int x, int y, int place) { FAIL_IF(__builtin_add_overflow(x, y, &x), FAULT_OVERFLOW); return x; }
+INLINE int minus(void *b, int x, int y, int place) { FAIL_IF(__builtin_sub_overflow(x, y, &x), FAULT_OVERFLOW); return x; }
+INLINE int times(void *b, int x, int y, int place) { FAIL_IF(__builtin_mul_overflow(x, y, &x), FAULT_OVERFLOW); return x; }
 
 INLINE int least(int x, int y) { return x < y ? x : y; }
 INLINE int most(int x, int y) { return x > y ? x : y; }
@@ -29,47 +26,47 @@ INLINE int magnitude(int x) { return x < 0 ? -x : x; }
 INLINE int floor_divide(int x, int y) { return x / y - (x % y != 0 && (x < 0) != (y < 0)); }
 INLINE int floor_modulo(int x, int y) { return y == -1 ? 0 : x % y + (x % y != 0 && (x < 0) != (y < 0) ? y : 0); }
 
-INLINE int checked_magnitude(void *b, int x, int place) { FAIL_IF(x == INT32_MIN, OVERFLOWED); return magnitude(x); }
-INLINE int checked_modulo(void *b, int x, int y, int place) { FAIL_IF(!y, DIVISION_BY_ZERO); return floor_modulo(x, y); }
+INLINE int checked_magnitude(void *b, int x, int place) { FAIL_IF(x == INT32_MIN, FAULT_OVERFLOW); return magnitude(x); }
+INLINE int checked_modulo(void *b, int x, int y, int place) { FAIL_IF(!y, FAULT_DIVISION_BY_ZERO); return floor_modulo(x, y); }
 
 INLINE int checked_divide(void *b, int x, int y, int place) {
-    FAIL_IF(!y, DIVISION_BY_ZERO);
-    FAIL_IF(x == INT32_MIN && y == -1, OVERFLOWED);
+    FAIL_IF(!y, FAULT_DIVISION_BY_ZERO);
+    FAIL_IF(x == INT32_MIN && y == -1, FAULT_OVERFLOW);
     return floor_divide(x, y);
 }
 
-INLINE int present(void *b, int member, int place) { FAIL_IF(member < 0, NONE_USED); return member; }
-INLINE int within(void *b, int x, int low, int high, int place) { FAIL_IF(x < low || x > high, OUT_OF_RANGE); return x; }
-INLINE int member_if(void *b, int x, int is_member, int place) { FAIL_IF(!is_member, OUT_OF_RANGE); return x; }
+INLINE int present(void *b, int member, int place) { FAIL_IF(member < 0, FAULT_NONE_USED); return member; }
+INLINE int within(void *b, int x, int low, int high, int place) { FAIL_IF(x < low || x > high, FAULT_OUT_OF_RANGE); return x; }
+INLINE int member_if(void *b, int x, int is_member, int place) { FAIL_IF(!is_member, FAULT_OUT_OF_RANGE); return x; }
 INLINE int member_at(void *b, int x, uint64_t set, int place) { return member_if(b, x, contains_safely(set, x), place); }
-INLINE int unknown(void *b, int place) { fail(b, NONE_USED, place); }
+INLINE int unknown(void *b, int place) { fail(b, FAULT_NONE_USED, place); }
 
 INLINE uint64_t span(void *b, int low, int high, int place) {
     if (high < low) return 0;
-    FAIL_IF(low < 0 || high > 63, OUT_OF_RANGE);
+    FAIL_IF(low < 0 || high > 63, FAULT_OUT_OF_RANGE);
     return ((uint64_t)2 << high) - ((uint64_t)1 << low);
 }
 
 /* A carry or borrow between two nibbles shows in the lowest bit of the upper one. */
 INLINE uint64_t pool_add(void *b, uint64_t x, uint64_t y, int place) {
-    FAIL_IF((((x + y) ^ x ^ y) & LOW_BITS_OF_NIBBLES) || x + y < x, BAD_POOL);
+    FAIL_IF((((x + y) ^ x ^ y) & LOW_BITS_OF_NIBBLES) || x + y < x, FAULT_POOL);
     return x + y;
 }
 
 INLINE uint64_t pool_take(void *b, uint64_t x, uint64_t y, int place) {
-    FAIL_IF((((x - y) ^ x ^ y) & LOW_BITS_OF_NIBBLES) || x < y, BAD_POOL);
+    FAIL_IF((((x - y) ^ x ^ y) & LOW_BITS_OF_NIBBLES) || x < y, FAULT_POOL);
     return x - y;
 }
 
 INLINE void step(void *b, int place) {
     CONTROL(b)->effort = 0;
-    FAIL_IF(++CONTROL(b)->header.steps > MOST_STEPS, TOO_LONG);
+    FAIL_IF(++CONTROL(b)->header.steps > MOST_STEPS, FAULT_TOO_LONG);
 }
 
-INLINE void exert(void *b, int place) { FAIL_IF(++CONTROL(b)->effort > MOST_STEPS, TOO_LONG); }
+INLINE void exert(void *b, int place) { FAIL_IF(++CONTROL(b)->effort > MOST_STEPS, FAULT_TOO_LONG); }
 
 INLINE void count_turns(void *b, int count, int place) {
-    FAIL_IF((CONTROL(b)->turns_left -= count) < 0, TOO_MANY_TURNS);
+    FAIL_IF((CONTROL(b)->turns_left -= count) < 0, FAULT_TOO_MANY_TURNS);
 }
 
 INLINE void begin_counting(Control *c) {

@@ -30,9 +30,9 @@ typedef struct {
     Lanes states[1 + MOST_PLAYERS], increments[1 + MOST_PLAYERS];
     uint64_t battles[LANES];
     int steps;
-} Convoy;
+} LaneControl;
 
-#define CONVOY(w) ((Convoy *)(w))
+#define LANE_CONTROL(w) ((LaneControl *)(w))
 
 INLINE Lanes lanes(int x) { return (Lanes){0} + x; }
 
@@ -212,8 +212,8 @@ INLINE void lanes_write(Lanes mask, Lanes *cells, int length, Lanes index, Lanes
 
 /* ---- Faults. A doubt is enough, since the battle is then played again. */
 
-INLINE void lanes_give_up(void *w, Lanes mask) { CONVOY(w)->given_up |= mask; }
-INLINE Lanes lanes_going(void *w, Lanes mask) { return mask & CONVOY(w)->alive & ~CONVOY(w)->given_up; }
+INLINE void lanes_give_up(void *w, Lanes mask) { LANE_CONTROL(w)->given_up |= mask; }
+INLINE Lanes lanes_going(void *w, Lanes mask) { return mask & LANE_CONTROL(w)->alive & ~LANE_CONTROL(w)->given_up; }
 INLINE Lanes is_outside(Lanes x, int low, int high) { return UNSIGNED(x) - low > (uint32_t)high - low; }
 
 #define CHECKED(name, is_doubtful, value) \
@@ -239,22 +239,22 @@ INLINE Lanes lanes_checked_within(void *w, Lanes mask, Lanes x, Lanes low, Lanes
 
 /* One count serves all lanes: no battle can reach the limit without being under way when it wraps. */
 INLINE void lanes_step(void *w) {
-    if (RARELY(++CONVOY(w)->steps == MOST_STEPS)) {
-        CONVOY(w)->steps = 0;
-        lanes_give_up(w, CONVOY(w)->alive);
+    if (RARELY(++LANE_CONTROL(w)->steps == MOST_STEPS)) {
+        LANE_CONTROL(w)->steps = 0;
+        lanes_give_up(w, LANE_CONTROL(w)->alive);
     }
 }
 
 INLINE void lanes_finish(void *w, Lanes mask, Lanes winner) {
-    CONVOY(w)->winner = lanes_blend(mask, winner, CONVOY(w)->winner);
-    CONVOY(w)->alive &= ~mask;
+    LANE_CONTROL(w)->winner = lanes_blend(mask, winner, LANE_CONTROL(w)->winner);
+    LANE_CONTROL(w)->alive &= ~mask;
 }
 
 /* ---- Chance */
 
 /* This is `below` of battle.h. The stream is that of chance if `seats` is 0, or else the chooser's. */
 INLINE Lanes lanes_draw(void *w, Lanes mask, int seats, Lanes chooser, Lanes bound) {
-    Lanes *states = CONVOY(w)->states + (seats > 0), *increments = CONVOY(w)->increments + (seats > 0);
+    Lanes *states = LANE_CONTROL(w)->states + (seats > 0), *increments = LANE_CONTROL(w)->increments + (seats > 0);
     UnsignedLanes state = PCG_STEP(UNSIGNED(lanes_read(states, seats, chooser)), UNSIGNED(lanes_read(increments, seats, chooser)));
     UnsignedLanes scrambled = PCG_SCRAMBLE(state), output = PCG_OUTPUT(scrambled);
     if (seats) lanes_write(mask & (bound > 1), states, seats, chooser, (Lanes)state);
@@ -269,21 +269,21 @@ INLINE Lanes lanes_draw(void *w, Lanes mask, int seats, Lanes chooser, Lanes bou
 
 /* Starts new battles in the idle lanes, and gives their mask. */
 INLINE Lanes lanes_refill(void *w, Batch *batch) {
-    Convoy *convoy = CONVOY(w);
-    unsigned idle = ~lanes_bits(convoy->alive) & ((1u << LANES) - 1), filled = 0;
+    LaneControl *control = LANE_CONTROL(w);
+    unsigned idle = ~lanes_bits(control->alive) & ((1u << LANES) - 1), filled = 0;
     for (Header seeded; idle && batch->next < batch->end; idle &= idle - 1) {
         int lane = first(idle);
         filled |= 1u << lane;
-        seed_streams(&seeded, batch->seed, convoy->battles[lane] = batch->next++, batch->players);
+        seed_streams(&seeded, batch->seed, control->battles[lane] = batch->next++, batch->players);
         for (int stream = 0; stream <= batch->players; stream++) {
-            convoy->states[stream][lane] = (uint32_t)seeded.streams[stream];
-            convoy->increments[stream][lane] = seeded.streams[stream] >> 32;
+            control->states[stream][lane] = (uint32_t)seeded.streams[stream];
+            control->increments[stream][lane] = seeded.streams[stream] >> 32;
         }
     }
     Lanes numbers = lanes(0);
     _Pragma("GCC unroll 16") EACH_LANE numbers[lane] = lane;
     Lanes fresh = lanes_contains(lanes(filled), numbers);
-    convoy->alive |= fresh;
+    control->alive |= fresh;
     return fresh;
 }
 
@@ -292,14 +292,14 @@ INLINE void lanes_tally(Batch *batch, Lanes mask, Lanes places) {
 }
 
 static __attribute__((unused)) void lanes_play_alone(void *w, Control *c, Batch *batch, void (*play_battles)(void *, void *)) {
-    Convoy *convoy = CONVOY(w);
-    for (unsigned left = lanes_bits(convoy->given_up); left; left &= left - 1) {
+    LaneControl *control = LANE_CONTROL(w);
+    for (unsigned left = lanes_bits(control->given_up); left; left &= left - 1) {
         Batch one = *batch;
-        one.end = (one.next = convoy->battles[first(left)]) + 1;
-        if (!survives(c, play_battles, &one)) batch->tally[0]++;
+        one.end = (one.next = control->battles[first(left)]) + 1;
+        if (!survives(c, play_battles, &one)) batch->tally[TALLY_ABORTED]++;
     }
-    convoy->alive &= ~convoy->given_up;
-    convoy->given_up = lanes(0);
+    control->alive &= ~control->given_up;
+    control->given_up = lanes(0);
 }
 
 /* Lanes pay only while battles take much the same path, so both ways are timed and the quicker is kept. */

@@ -10,7 +10,7 @@ cdef extern from "lanes.h" nogil:
     ctypedef struct Lanes:
         pass
 
-    ctypedef struct Convoy:
+    ctypedef struct LaneControl:
         Lanes alive, given_up, winner
 
     Lanes lanes(int)

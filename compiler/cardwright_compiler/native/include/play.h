@@ -1,4 +1,4 @@
-/* What a game's procedures call to roll, ask, pause and tell, and the loops that drive them. */
+/* What a game's procedures call to roll, ask, pause and log, and the loops that drive them. */
 #ifndef CARDWRIGHT_PLAY_H
 #define CARDWRIGHT_PLAY_H
 
@@ -9,14 +9,16 @@
 #define CYTHON_INLINE inline __attribute__((always_inline))
 
 /* Cython has no goto. `block()` also keeps it from taking the code after a label for dead. */
-#define LABEL(number) label_##number:
-#define GOTO(number) goto label_##number
+#define RESUME_POINT(number) point_##number:
+#define RESUME_AT(number) goto point_##number
+#define END_OF_BLOCK(number) block_##number:
+#define LEAVE_BLOCK(number) goto block_##number
 #define block() 1
 
 #define WORDS(...) ((const int64_t[]){__VA_ARGS__}), sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t)
 
 enum { RUNNING, WAITING, FINISHED };
-enum { MOST_RECORDS = 200000, MOST_LOG_WORDS = 1 << 25 };
+enum { MOST_LOG_WORDS = 1 << 25 };
 
 /* ---- Pausing. On the way out, each procedure pushes its live locals and then its resume point. */
 
@@ -24,7 +26,7 @@ INLINE int is_halted(void *b) { return RARELY(CONTROL(b)->halted); }
 INLINE int is_resuming(void *b) { return RARELY(CONTROL(b)->frames.used); }
 
 COLD void grow(void *b, Buffer *buffer, size_t more) {
-    if (!reserve(buffer, more)) fail(b, TOO_LONG, 0);
+    if (!reserve(buffer, more)) fail(b, FAULT_TOO_LONG, 0);
 }
 
 static __attribute__((noinline, unused)) void push_frame(void *b, const int64_t *words, size_t count) {
@@ -40,7 +42,7 @@ static __attribute__((noinline, unused)) void push_frame(void *b, const int64_t 
 INLINE int resume_point(void *b) { return CONTROL(b)->frames.words[--CONTROL(b)->frames.used]; }
 
 INLINE const int64_t *pop_frame(void *b, size_t count) {
-    if (RARELY(CONTROL(b)->frames.used < count)) fail(b, NONE_USED, 0);
+    if (RARELY(CONTROL(b)->frames.used < count)) fail(b, FAULT_NONE_USED, 0);
     return CONTROL(b)->frames.words + (CONTROL(b)->frames.used -= count);
 }
 
@@ -56,7 +58,7 @@ INLINE void finish(void *b, int winner) {
     CONTROL(b)->halted = FINISHED;
 }
 
-/* ---- Telling. battle.h gives the form of a record. */
+/* ---- Logging. battle.h gives the form of a record. */
 
 INLINE int is_logging(void *b) { return RARELY(CONTROL(b)->logging); }
 
@@ -83,8 +85,8 @@ COLD int record(void *b, int is_step, const int64_t *words, size_t count) {
     return 1;
 }
 
-#define tell(b, site, node, ...) record(b, 0, WORDS(site, node, 0, ##__VA_ARGS__))
-#define tell_step(b, site, node, ...) record(b, 1, WORDS(site, node, 0, ##__VA_ARGS__))
+#define log_event(b, site, node, ...) record(b, 0, WORDS(site, node, 0, ##__VA_ARGS__))
+#define log_step(b, site, node, ...) record(b, 1, WORDS(site, node, 0, ##__VA_ARGS__))
 
 INLINE void amend(void *b, int position, int64_t word) { CONTROL(b)->log.words[CONTROL(b)->last_values + position] = word; }
 
@@ -144,7 +146,7 @@ INLINE int answered_position(void *b) {
     int answer = take_answer(CONTROL(b));
     for (int i = 0; i < CONTROL(b)->option_count; i++)
         if (CONTROL(b)->options[i].action == answer) return i;
-    fail(b, NO_OPTION, 0);
+    fail(b, FAULT_NO_OPTION, 0);
 }
 
 /* `outcomes` has a face's position and its number of copies, for each different face. */
@@ -177,7 +179,7 @@ static __attribute__((noinline, unused)) int decide(void *b, int site, int playe
     } else {
         return wait_for(b, site, player);
     }
-    if (is_logging(b)) tell_step(b, site, 0, player, c->options[position].action);
+    if (is_logging(b)) log_step(b, site, 0, player, c->options[position].action);
     return position;
 }
 
@@ -286,12 +288,12 @@ static __attribute__((unused)) void run_batch(Control *c, Batch batch, void (*pl
     batch.frames = (Buffer){NULL, 0, 0};
     batch.tail_size = (char *)&c->header + size_with_rows(c, &c->header) - batch.tail;
     if (!reserve(&batch.frames, c->header.frame_words + batch.tail_size / 8 + 1)) {
-        batch.tally[0] += batch.end - batch.next;
+        batch.tally[TALLY_ABORTED] += batch.end - batch.next;
         return;
     }
     if ((batch.frames.used = c->header.frame_words)) memcpy(batch.frames.words, c->frames.words, 8 * batch.frames.used);
     memcpy(batch.frames.words + batch.frames.used, batch.tail, batch.tail_size);
-    while (!survives(c, play_battles, &batch)) batch.tally[0]++;
+    while (!survives(c, play_battles, &batch)) batch.tally[TALLY_ABORTED]++;
     free(batch.frames.words);
 }
 

@@ -5,7 +5,7 @@ from battle cimport Buffer, Control, Header, Option
 
 cdef extern from "play.h" nogil:
     enum:
-        NONE_USED, NO_OPTION, INT32_MIN, INT32_MAX
+        INT32_MIN, INT32_MAX
 
     ctypedef struct Attempt:
         pass
@@ -20,6 +20,7 @@ cdef extern from "play.h" nogil:
 
     bint usually(int)
 
+    uint64_t BIT(int)
     uint64_t single(int)
     uint64_t single_safely(int)
     bint contains(uint64_t, int)
@@ -39,9 +40,9 @@ cdef extern from "play.h" nogil:
     uint64_t pool_of(int)
     int pool_count(uint64_t, uint64_t)
     uint64_t pool_faces(uint64_t)
-    int quarter(uint64_t, int)
+    int cursor_field(uint64_t, int)
     uint64_t past_node(uint64_t)
-    uint64_t quarters(uint64_t, uint64_t, uint64_t, uint64_t)
+    uint64_t make_cursor(uint64_t, uint64_t, uint64_t, uint64_t)
 
     void fail(void *, int, int)
     int plus(void *, int, int, int)
@@ -67,12 +68,14 @@ cdef extern from "play.h" nogil:
     void exert(void *, int)
     void count_turns(void *, int, int)
     void begin_counting(Control *)
-    bint is_stack_low()
+    bint is_stack_low(void *)
     bint ATTEMPT(void *, Attempt *, int)
     void end_attempt(void *, Attempt *, int)
 
-    void LABEL(int)
-    void GOTO(int)
+    void RESUME_POINT(int)
+    void RESUME_AT(int)
+    void END_OF_BLOCK(int)
+    void LEAVE_BLOCK(int)
     bint block()
     bint is_halted(void *)
     bint is_resuming(void *)
@@ -82,8 +85,8 @@ cdef extern from "play.h" nogil:
     void finish(void *, int)
 
     bint is_logging(void *)
-    int tell(void *, ...)
-    int tell_step(void *, ...)
+    int log_event(void *, ...)
+    int log_step(void *, ...)
     void amend(void *, int, int64_t)
 
     int draw(void *, int, int)

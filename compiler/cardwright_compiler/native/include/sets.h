@@ -19,6 +19,8 @@ INLINE int nth_member(uint64_t set, int n) {
 }
 #endif
 
+#define BIT(member) ((uint64_t)1 << (member))
+
 /* An operation whose name ends in "_safely" also takes none, a number out of range, or an empty set. */
 INLINE uint64_t single(int member) { return (uint64_t)1 << member; }
 INLINE uint64_t single_safely(int member) { return (uint64_t)(member >= 0) << (member & 63); }
@@ -128,8 +130,13 @@ INLINE uint64_t pool_faces(uint64_t pool) {
     return (pool | pool >> 24) & 0xFFFF;
 }
 
-INLINE int quarter(uint64_t word, int position) { return word >> 16 * position & 0xFFFF; }
-INLINE uint64_t past_node(uint64_t word) { return word & ~(uint64_t)0xFFFF; }
-INLINE uint64_t quarters(uint64_t a, uint64_t b, uint64_t c, uint64_t d) { return a | b << 16 | c << 32 | d << 48; }
+enum { CURSOR_MASK = (1 << CURSOR_BITS) - 1 };
+
+INLINE int cursor_field(uint64_t cursor, int field) { return cursor >> CURSOR_BITS * field & CURSOR_MASK; }
+INLINE uint64_t past_node(uint64_t cursor) { return cursor & ~(uint64_t)CURSOR_MASK; }
+
+INLINE uint64_t make_cursor(uint64_t a, uint64_t b, uint64_t c, uint64_t d) {
+    return a | b << CURSOR_BITS | c << 2 * CURSOR_BITS | d << 3 * CURSOR_BITS;
+}
 
 #endif

@@ -30,7 +30,7 @@ static __attribute__((noinline, unused)) size_t stack_left(void) {
 }
 
 /* Should the compiler's estimate ever fall short, the battle aborts as too deep, and the process lives. */
-INLINE int is_stack_low(void) { return stack_left() < STACK_MARGIN; }
+INLINE int is_stack_low(void *b) { return stack_left() < STACK_MARGIN; }
 
 /* Runs a job on a thread of its own, and waits for it. Gives 0 if there can be no such thread. */
 static __attribute__((cold, noinline, unused)) int on_a_larger_stack(void *(*job)(void *), void *given, size_t needed) {

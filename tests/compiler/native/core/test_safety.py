@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cardwright import Error
+from cardwright.toolkit import machine_of, match_of
 from embedding import OUTPOSTS, ROOT, SIDES, SKIRMISH, in_nested_trigger, loaded, wander
 from mangling import ODD_VALUES, rounds
 
@@ -51,26 +52,26 @@ def test_a_forged_state_is_refused_or_plays_out(source):
         wander(game.start(MATCHUPS[source], seed=seed, chance=dice.choice(["auto", "manual"])), seed, seed)
         for seed in range(60)
     ]
-    dumps = [state._dump() for state in states]
+    dumps = [machine_of(state).dump() for state in states]
     for _ in range(rounds(1500)):
         state = dice.choice(states).clone()
-        before = state._dump()
+        before = machine_of(state).dump()
         try:
-            state._load(forged(before, dumps, dice))
+            machine_of(state).load(forged(before, dumps, dice))
         except Error:
-            assert state._dump() == before
+            assert machine_of(state).dump() == before
             refused += 1
             continue
-        state._redeal(0)
-        assert sum(state._playouts(1, 0, 3, [1, 2])[:10]) == 3
+        machine_of(state).redeal(0)
+        assert sum(machine_of(state).playouts(1, 0, 3, [1, 2])[:10]) == 3
     assert 0 < refused < rounds(1500)
 
 
 def test_a_paused_loop_over_abilities_cannot_be_sent_astray():
     state = in_nested_trigger(loaded(OUTPOSTS, "compiled"))
-    dump, frames = state._dump(), state._match.layout["frames"]
+    dump, frames = machine_of(state).dump(), match_of(state).layout["frames"]
     end, cursors = len(dump), []
-    while end > state._match.layout["state"]["size"]:
+    while end > match_of(state).layout["state"]["size"]:
         end -= 8
         for stored in reversed(frames[int.from_bytes(dump[end : end + 8], "little")]):
             end -= 8 * stored["words"]
@@ -78,7 +79,7 @@ def test_a_paused_loop_over_abilities_cannot_be_sent_astray():
     assert cursors
     for at, word in itertools.product(cursors, (0x8000, 0x8000 << 16, 0x8000 << 32)):
         with pytest.raises(Error, match="altered"):
-            state._load(dump[:at] + word.to_bytes(8, "little") + dump[at + 8 :])
+            machine_of(state).load(dump[:at] + word.to_bytes(8, "little") + dump[at + 8 :])
 
 
 def test_odd_arguments_raise_errors_of_our_own(shells):
@@ -106,9 +107,9 @@ def test_many_threads_may_share_one_state():
     jobs = [
         lambda state: state.apply((*state.legal_actions(), 0)[0]),
         lambda state: state.clone().playout("search:10"),
-        lambda state: state._advance([14, 0]),
-        lambda state: state._solve([1, 1], 500),
-        lambda state: state._playouts(1, 0, 20, [1, 1]),
+        lambda state: machine_of(state).advance([14, 0]),
+        lambda state: machine_of(state).solve([1, 1], 500),
+        lambda state: machine_of(state).playouts(1, 0, 20, [1, 1]),
         lambda state: state.resample(0, 1),
     ]
 
@@ -141,7 +142,7 @@ def test_a_finalizer_may_step_another_state_in_the_middle_of_a_step():
     finally:
         gc.callbacks.pop()
         gc.set_threshold(*thresholds)
-    assert state._dump() == expected
+    assert machine_of(state).dump() == expected
 
 
 ENDLESS = {

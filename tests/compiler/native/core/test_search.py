@@ -1,5 +1,6 @@
 import pytest
 
+from cardwright.toolkit import machine_of
 from embedding import SKIRMISH, loaded, wander
 
 MIRROR = ["Treants + Changelings + Rogues + Giant Trolls + Gorgons"] * 2
@@ -41,15 +42,19 @@ def test_its_choice_is_the_same_whatever_the_hidden_cards(shells, seed):
     state = wander(shells.start(["Handful"] * 2, seed=seed), seed % 13, seed)
     twins = [state.resample(state.player, other) for other in range(4)]
     for twin in twins:
-        twin._set_streams(state._streams())
-    assert {twin._decide(104) for twin in twins} == {state.clone()._decide(104)}
+        machine_of(twin).set_streams(machine_of(state).streams())
+    assert {machine_of(twin).decide(104) for twin in twins} == {machine_of(state.clone()).decide(104)}
 
 
 def test_it_draws_on_its_own_seats_stream_alone(puzzles):
     state = nim(puzzles, 9)
-    before = state._streams()
-    state._advance([104, 0])
-    assert [old != new for old, new in zip(before, state._streams(), strict=True)][:3] == [False, True, False]
+    before = machine_of(state).streams()
+    machine_of(state).advance([104, 0])
+    assert [old != new for old, new in zip(before, machine_of(state).streams(), strict=True)][:3] == [
+        False,
+        True,
+        False,
+    ]
 
 
 def test_a_seed_gives_the_same_battles_however_they_are_played():

@@ -1,0 +1,113 @@
+from .cards.describe import outline_reading
+from .cards.grammar import LINE, Category, reachable
+from .cards.lines import MOST_WORDS, leaves_of
+from .cards.pool import CardLine, CheckedArmy, CheckedCard, Face, Reading
+from .cards.reader import read_blocks, read_cards
+from .cards.tree import ALTERNATIVE, BULLET, Block, Bullet, Flavor, Item, Row, Text
+from .cards.values import LIST_JOINS, Context, Leaf, Named, Names
+from .cards.words import Words, split, wording
+from .decoding import LINE_END, WINDOWS, match_encoding, plain_lines, with_line_feeds
+from .diagnostics import Report, SourceFile, Span, diagnose
+from .host.builds import CompiledBuild, cached_project, open_locations, open_sources
+from .host.disk_cache import DISK_CACHE, cache_folder, prune_folder
+from .host.gathering import (
+    MOST_FILE_BYTES,
+    bundled_games,
+    files_of,
+    gather,
+    gather_additions,
+    gather_scenarios,
+    heading_at,
+    path_of,
+)
+from .host.modules import core_module
+from .host.toolchain import find_toolchain
+from .ir.printer import show
+from .model.phrases import Phrase, SlotForm
+from .model.rules import Point, PointSort, Rules
+from .project import Project
+from .scenarios.reader import read_scenarios
+from .scenarios.suite import Suite
+from .sheets.cells import guarded, join_lines
+from .sheets.markup import escaped
+from .sources import CARDS, RULES, SCENARIOS, SUFFIXES, as_file, heading_of, is_sheet, suffix_of
+from .syntax.parser import RulesParser
+
+__all__ = [
+    "ALTERNATIVE",
+    "BULLET",
+    "CARDS",
+    "DISK_CACHE",
+    "LINE",
+    "LINE_END",
+    "LIST_JOINS",
+    "MOST_FILE_BYTES",
+    "MOST_WORDS",
+    "RULES",
+    "SCENARIOS",
+    "SUFFIXES",
+    "WINDOWS",
+    "Block",
+    "Bullet",
+    "CardLine",
+    "Category",
+    "CheckedArmy",
+    "CheckedCard",
+    "CompiledBuild",
+    "Context",
+    "Face",
+    "Flavor",
+    "Item",
+    "Leaf",
+    "Named",
+    "Names",
+    "Phrase",
+    "Point",
+    "PointSort",
+    "Project",
+    "Reading",
+    "Report",
+    "Row",
+    "Rules",
+    "RulesParser",
+    "SlotForm",
+    "SourceFile",
+    "Span",
+    "Suite",
+    "Text",
+    "Words",
+    "as_file",
+    "bundled_games",
+    "cache_folder",
+    "cached_project",
+    "core_module",
+    "diagnose",
+    "escaped",
+    "files_of",
+    "find_toolchain",
+    "gather",
+    "gather_additions",
+    "gather_scenarios",
+    "guarded",
+    "heading_at",
+    "heading_of",
+    "is_sheet",
+    "join_lines",
+    "leaves_of",
+    "match_encoding",
+    "open_locations",
+    "open_sources",
+    "outline_reading",
+    "path_of",
+    "plain_lines",
+    "prune_folder",
+    "reachable",
+    "read_blocks",
+    "read_cards",
+    "read_scenarios",
+    "show",
+    "split",
+    "suffix_of",
+    "with_line_feeds",
+    "wording",
+]

@@ -1,0 +1,237 @@
+"""Checks that IR is well formed: its types, its scopes, and where it may pause."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import assert_never
+
+from cardwright.contract.catalog import Shape
+
+from . import nodes as ir
+from .operations import Family, Sort
+from .printer import expression, show_function
+from .program import Program
+from .traits import functions_that
+from .types import VOID, Type
+from .walk import callees, defined, operands, walk
+
+_SORTS = {
+    Shape.NUMBER: Sort.INTEGER,
+    Shape.MEMBER: Sort.INTEGER,
+    Shape.ZONE: Sort.INTEGER,
+    Shape.FLAG: Sort.FLAG,
+    Shape.SET: Sort.SET,
+    Shape.POOL: Sort.POOL,
+    Shape.WORD: Sort.WORD,
+}
+
+
+class BrokenIR(AssertionError):
+    """A stage of the compiler has a bug."""
+
+
+def verify_pass(step: str, program: Program) -> None:
+    if missing := [name for name in program.roots if name not in program.functions]:
+        raise BrokenIR(f"After {step}: the program starts at `{missing[0]}`, which is missing.")
+    verify(step, program.functions, program.level)
+
+
+def verify(step: str, functions: Mapping[str, ir.Function], level: ir.Level) -> None:
+    """Raises `BrokenIR`, naming the step that came before."""
+    try:
+        for name, function in functions.items():
+            _need(name == function.name, f"it is listed as `{name}`")
+            _Verifier(functions, function, level).body(function.body)
+        waiting = functions_that(functions, lambda node: node.facts.waits)
+        for function in functions.values():
+            _check_pauses(function, waiting)
+    except BrokenIR as broken:
+        text = "It cannot be printed."
+        with suppress(AssertionError, AttributeError):
+            text = show_function(function)
+        raise BrokenIR(f"After {step}, in `{function.name}`: {broken}.\n{text}") from None
+
+
+def _need(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise BrokenIR(otherwise)
+
+
+def _check_pauses(function: ir.Function, waiting: set[str]) -> None:
+    """Only a statement of a procedure can be resumed."""
+    _need(function.acts or function.name not in waiting, "it can wait, but is no procedure")
+    for node in walk(function):
+        if isinstance(node, ir.Call):
+            _need(node.function not in waiting, f"an expression calls `{node.function}`, which can wait")
+        elif isinstance(node, ir.Attempt):
+            waits = any(inner.facts.waits for inner in walk(node)) or waiting.intersection(callees(node))
+            _need(not waits, "an attempt can wait")
+
+
+def _is_alike(one: Type, other: Type) -> bool:
+    """Whether the engines hold them in the same way. Ranges are the checker's concern."""
+    if Shape.SET == one.shape == other.shape:
+        return one.of == other.of or not one.of or not other.of
+    return _SORTS.get(one.shape) is _SORTS.get(other.shape)
+
+
+class _Verifier:
+    def __init__(self, functions: Mapping[str, ir.Function], function: ir.Function, level: ir.Level) -> None:
+        self._functions, self._function, self._level = functions, function, level
+        self._locals: dict[str, Type] = {}
+        self._loops = 0
+        self._blocks: list[str] = []
+        self._define(function)
+
+    def _define(self, node: ir.Node) -> None:
+        for local in defined(node):
+            earlier = self._locals.setdefault(local.name, local.type)
+            _need(_is_alike(earlier, local.type), f"{local.name} is both {earlier} and {local.type}")
+
+    def _admit(self, node: ir.Node) -> None:
+        _need(isinstance(node, ir.Node), f"{node!r} is no node of the IR")
+        _need(self._level <= node.facts.lasts_until, f"a {type(node).__name__} has not been lowered")
+
+    def _typed(self, value: ir.Expr, wanted: Type) -> None:
+        self._value(value)
+        if not _is_alike(value.type, wanted):
+            raise BrokenIR(f"{expression(value)} is {value.type}, where {wanted} is needed")
+
+    def _sorted(self, value: ir.Expr, wanted: Sort) -> None:
+        self._value(value)
+        if wanted is not Sort.ANY and _SORTS.get(value.type.shape) is not wanted:
+            raise BrokenIR(f"{expression(value)} is {value.type}, where {wanted.name.lower()} is needed")
+
+    def _cell(self, variable: ir.Variable, indexes: tuple[ir.Expr, ...]) -> None:
+        _need(len(indexes) == len(variable.dimensions), f"{variable.name} has the wrong number of indexes")
+        for index in indexes:
+            self._sorted(index, Sort.INTEGER)
+
+    def _call(self, node: ir.Call | ir.Invoke, result: Type | None) -> None:
+        _need(node.function in self._functions, f"`{node.function}` is not defined")
+        callee = self._functions[node.function]
+        _need(
+            len(node.arguments) == len(callee.parameters),
+            f"`{callee.name}` has the wrong number of arguments",
+        )
+        _need(result is None or _is_alike(result, callee.result), f"`{callee.name}` does not give {result}")
+        for argument, parameter in zip(node.arguments, callee.parameters, strict=True):
+            self._typed(argument, parameter.type)
+
+    def _value(self, value: ir.Expr) -> None:
+        self._admit(value)
+        match value:
+            case ir.Const() | ir.ModeIs():
+                pass
+            case ir.Local():
+                _need(value.name in self._locals, f"{value.name} is read before it has a value")
+                _need(
+                    _is_alike(value.type, self._locals[value.name]), f"{value.name} is read as {value.type}"
+                )
+            case ir.Read():
+                _need(
+                    _is_alike(value.type, value.variable.type),
+                    f"{value.variable.name} is read as {value.type}",
+                )
+                self._cell(value.variable, value.indexes)
+            case ir.Lookup():
+                self._value(value.index)
+            case ir.Op():
+                self._operation(value)
+            case ir.Call():
+                self._call(value, value.type)
+            case ir.Either():
+                self._sorted(value.test, Sort.FLAG)
+                self._typed(value.then, value.type)
+                self._typed(value.otherwise, value.type)
+            case ir.Fold():
+                self._sorted(value.source, Sort.SET)
+                self._define(value)
+                self._sorted(value.test, Sort.FLAG)
+                self._value(value.value)
+            case ir.Argument():
+                self._sorted(value.node, Sort.INTEGER)
+            case _:
+                assert_never(value)
+
+    def _operation(self, value: ir.Op) -> None:
+        facts, name = value.operation.facts, value.operation.name
+        takes = facts.takes * len(value.operands) if facts.is_variadic else facts.takes
+        _need(len(value.operands) == len(takes), f"{name} has the wrong number of operands")
+        _need(facts.gives in (Sort.ANY, _SORTS.get(value.type.shape)), f"{name} does not give {value.type}")
+        _need(facts.faults or not value.place, f"{name} has a place, but no fault")
+        for operand, wanted in zip(value.operands, takes, strict=True):
+            if facts.family is Family.SET_ALGEBRA:
+                self._typed(operand, value.type)
+            else:
+                self._sorted(operand, wanted)
+
+    def body(self, statements: ir.Body) -> None:
+        for statement in statements:
+            self._admit(statement)
+            self._statement(statement)
+
+    def _statement(self, node: ir.Statement) -> None:
+        match node:
+            case ir.If():
+                self._sorted(node.test, Sort.FLAG)
+                self.body(node.then)
+                self.body(node.otherwise)
+            case ir.Switch():
+                self._sorted(node.value, Sort.INTEGER)
+                _need(
+                    len({case.value for case in node.cases}) == len(node.cases), "a switch has a case twice"
+                )
+                for case in node.cases:
+                    self.body(case.body)
+            case ir.Loop() | ir.Each() | ir.EachAbility():
+                self._loop(node)
+            case ir.Block():
+                self._blocks.append(node.label)
+                self.body(node.body)
+                self._blocks.pop()
+            case ir.Attempt():
+                self.body(node.body)
+            case ir.Break() | ir.Continue():
+                _need(self._loops, f"a {type(node).__name__} stands in no loop")
+            case ir.Leave():
+                _need(node.label in self._blocks, f"no block {node.label} is there to leave")
+            case _:
+                self._simple(node)
+                self._define(node)
+
+    def _loop(self, node: ir.Loop | ir.Each | ir.EachAbility) -> None:
+        if isinstance(node, ir.Each):
+            self._sorted(node.source, Sort.SET)
+        elif isinstance(node, ir.EachAbility):
+            _need(node.function in self._functions, f"`{node.function}` is not defined")
+            self._sorted(node.piece, Sort.INTEGER)
+        self._define(node)
+        self._loops += 1
+        self.body(node.body)
+        self._loops -= 1
+
+    def _simple(self, node: ir.Simple) -> None:
+        match node:
+            case ir.Assign():
+                self._typed(node.value, node.target.type)
+            case ir.Write():
+                _need(node.variable.space is not ir.Space.MATCH, f"{node.variable.name} cannot be written")
+                self._cell(node.variable, node.indexes)
+                self._typed(node.value, node.variable.type)
+            case ir.Invoke():
+                self._call(node, node.target.type if node.target else None)
+            case ir.Return(value=None):
+                _need(self._function.result == VOID, "it returns no result")
+            case ir.Return() if node.value:
+                self._typed(node.value, self._function.result)
+            case ir.Choose():
+                self._sorted(node.player, Sort.INTEGER)
+                for group in node.groups:
+                    self._sorted(group.options, Sort.SET if group.member else Sort.FLAG)
+                    self._define(group)
+                    self._sorted(group.score, Sort.INTEGER)
+            case _:
+                for operand in operands(node):
+                    self._value(operand)

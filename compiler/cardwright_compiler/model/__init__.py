@@ -1,0 +1,1 @@
+"""A game as the checker leaves it and every later stage reads it."""

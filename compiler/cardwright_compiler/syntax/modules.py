@@ -1,0 +1,128 @@
+"""Gathers a game's declarations from its files and the modules that they use."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from cardwright.contract.names import suggest
+
+from ..diagnostics import Rejected, Report, SourceFile, Span
+from . import declarations as d
+from .parser import RulesParser
+from .tree import Node
+
+_MODULE_HEADING = re.compile(r"^define module (\w+(?:\([\w, ]*\))?)", re.MULTILINE)
+_ROUTINE = re.compile(r"^(?:function|table|to|value|event) (\w+)", re.MULTILINE)
+_MODULE_LINE = re.compile(r"^define\s+module\s+(\w+)", re.MULTILINE)
+MOST_USES = 200
+_Declaration = TypeVar("_Declaration", bound=Node)
+
+
+@dataclass
+class Declarations:
+    game: str = ""
+    span: Span | None = None
+    files: list[SourceFile] = field(default_factory=list)
+    modules: set[SourceFile] = field(default_factory=set)
+    uses_for: dict[str, str] = field(default_factory=dict)
+    _by_class: dict[type, list[Node]] = field(default_factory=lambda: defaultdict(list))
+
+    def add(self, declaration: Node) -> None:
+        self._by_class[type(declaration)].append(declaration)
+
+    def of(self, cls: type[_Declaration]) -> list[_Declaration]:
+        return [found for found in self._by_class[cls] if isinstance(found, cls)]
+
+
+def parse_game(files: list[SourceFile], parser: RulesParser, report: Report) -> Declarations:
+    ordered = sorted(files, key=lambda file: (not file.bundled, file.label, file.text))
+    modules = {found[1]: file for file in ordered if (found := _MODULE_LINE.search(file.text))}
+    gathered = Declarations()
+    headers: list[d.Header] = []
+    pending: list[d.Use] = []
+
+    def take(file: SourceFile, declarations: list[Node]) -> None:
+        if file not in gathered.files:
+            gathered.files.append(file)
+        for position, declaration in enumerate(declarations):
+            if isinstance(declaration, d.Header) and position:
+                report.error(
+                    "misplaced", declaration.span, "A file names its game once.", "Remove this line."
+                )
+            elif isinstance(declaration, d.Use):
+                pending.append(declaration)
+            else:
+                gathered.add(declaration)
+
+    for file in ordered:
+        if not _MODULE_LINE.search(file.text):
+            declarations = parser.declarations(file, report)
+            if declarations and isinstance(declarations[0], d.Header):
+                headers.append(declarations[0])
+            elif not declarations or not isinstance(declarations[0], d.Broken):
+                hint = 'Begin it with "game NAME" to add to a game, or "define game NAME" to start one.'
+                span = declarations[0].span if declarations else Span(file, 1)
+                report.error("no-game", span, "This file does not say which game it belongs to.", hint)
+            take(file, declarations)
+    _name_game(gathered, headers, report)
+
+    used: set[tuple[str, ...]] = set()
+    for use in pending:
+        with report:
+            key = (use.module.text, *(name.text for name in use.arguments or ()))
+            if key not in used:
+                if len(used) == MOST_USES:
+                    message = f"A game can use modules in {MOST_USES} ways."
+                    raise Rejected("limit", use.span, message, "Remove some of these lines.")
+                used.add(key)
+                file = _module_file(use, modules)
+                gathered.modules.add(file)
+                take(
+                    file,
+                    parser.declarations(
+                        file, report, tuple(zip(_parameters(use, file), key[1:], strict=True))
+                    ),
+                )
+    for file in modules.values():
+        if file not in gathered.modules and (heading := _MODULE_HEADING.search(file.text)):
+            gathered.uses_for |= dict.fromkeys(_ROUTINE.findall(file.text), f"use {heading[1]}")
+    return gathered
+
+
+def _name_game(gathered: Declarations, headers: list[d.Header], report: Report) -> None:
+    defining = [header for header in headers if header.role == "define"]
+    for other in defining[1:]:
+        hint = f'Keep one "define game", and begin the other files with "game {defining[0].name.text}".'
+        related = [(defining[0].span, "The first is here.")]
+        report.error("duplicate", other.span, "A second game is defined here.", hint, related)
+    if defining:
+        gathered.game, gathered.span = defining[0].name.text, defining[0].span
+    for header in headers:
+        if header.role == "extend" and header.name.text.lower() != gathered.game.lower():
+            hint = (
+                f'The other files are for "{gathered.game}".' if defining else 'Start one with "define game".'
+            )
+            report.error("unknown-game", header.name.span, f'No game "{header.name.text}" is defined.', hint)
+
+
+def _module_file(use: d.Use, modules: dict[str, SourceFile]) -> SourceFile:
+    name = use.module.text
+    if name not in modules:
+        raise Rejected(
+            "unknown-name", use.module.span, f'There is no module "{name}".', suggest(name, modules)
+        )
+    return modules[name]
+
+
+def _parameters(use: d.Use, file: SourceFile) -> list[str]:
+    found = re.search(r"^define\s+module\s+\w+\s*(?:\(([^)]*)\))?", file.text, re.MULTILINE)
+    names = re.findall(r"\w+", found[1] or "") if found else []
+    if len(names) != len(use.arguments or ()):
+        form = f"use {use.module.text}" + (f"({', '.join(names)})" if names else "")
+        raise Rejected(
+            "wrong-arguments", use.span, f"This module takes {len(names)} names.", f'Write "{form}".'
+        )
+    return names

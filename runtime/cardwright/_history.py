@@ -1,0 +1,81 @@
+"""A state keeps the steps that led to it, and no log. Its log comes from playing them again."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ._events import Event, Story
+from .contract.codes import PolicyCode
+from .contract.engine import LogRecord
+from .contract.layout import Variables
+
+if TYPE_CHECKING:
+    from ._state import State
+
+Step = int | tuple[Any, ...]
+"""An action, or a name and arguments for `take_step`."""
+
+
+History = tuple["History", Step | bytes] | None
+"""The steps taken, last first; bytes pack a run of actions. Clones share it, and events replay it."""
+
+
+def take_step(state: State, step: Step) -> None:
+    """Takes any step of a history, and records it."""
+    match step:
+        case int():
+            state.apply(step)
+            return
+        case ("seed", seed, battle):
+            state._machine.reseed(seed, battle)
+        case ("manual", manual):
+            state._machine.set_manual(manual)
+        case ("streams", streams):
+            state._machine.set_streams(list(streams))
+        case ("play", codes):
+            state._machine.advance(list(codes))
+        case ("restore", data):
+            state._machine.load(data)
+    state._history = (state._history, step)
+
+
+def begin(state: State, seed: int, battle: int, manual: bool) -> None:
+    """Plays a copy of a matchup's origin up to its first question."""
+    take_step(state, ("seed", seed, battle))
+    take_step(state, ("manual", manual))
+    take_step(state, ("play", (int(PolicyCode.ASK),) * state.players))
+
+
+def forget_history(state: State) -> None:
+    """Its events start here from now on."""
+    state._history = (None, ("restore", state._machine.dump()))
+
+
+def steps_of(state: State, since: History = None) -> list[Step]:
+    steps: list[Step] = []
+    node = state._history
+    while node is not None and node is not since:
+        node, step = node
+        steps += memoryview(step).cast("i")[::-1] if isinstance(step, bytes) else [step]
+    return steps[::-1]
+
+
+def log_of(state: State) -> list[LogRecord]:
+    """It comes from a second state, which follows the history with logging on."""
+    shadow, history = state._shadow, state._history
+    state._shadow = None
+    if shadow is None:
+        shadow = state._match.origin.clone()
+        shadow._machine.start_log()
+    for step in steps_of(state, shadow._history):
+        take_step(shadow, step)
+    shadow._history = history
+    log = shadow._machine.log()
+    state._shadow = shadow
+    return log
+
+
+def story_of(state: State, viewer: int | None) -> list[tuple[Event, Variables]]:
+    """Each event, with the variables at the moment when it happens."""
+    machine = state._machine
+    return Story(state._match, viewer).events(log_of(state), machine.outcome(), machine.variables())

@@ -1,0 +1,62 @@
+"""The states of an engine that is written in Python."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ._history import History
+from ._state import State
+from .contract.codes import NOBODY, Status
+from .contract.engine import EngineName, Interpreter, Machine, SteppingMachine
+
+if TYPE_CHECKING:
+    from ._matchups import Matchup
+
+
+class InterpretedState(State):
+    __slots__ = ("_history", "_match", "_shadow", "_stepper")
+
+    def __init__(self, match: Matchup, machine: SteppingMachine, history: History = None) -> None:
+        self._match = match
+        self._stepper = machine
+        self._history = history
+        self._shadow = None
+
+    @property
+    def _machine(self) -> Machine:
+        return self._stepper
+
+    @property
+    def player(self) -> int | None:
+        player = self._stepper.player()
+        return None if player == NOBODY else player
+
+    @property
+    def is_over(self) -> bool:
+        return self._stepper.outcome().status != Status.PLAYING
+
+    def legal_actions(self) -> tuple[int, ...]:
+        return self._stepper.legal_actions()
+
+    def apply(self, action: int) -> None:
+        number = self._as_action(action)
+        if number not in self.legal_actions():
+            self._refuse(action)
+        self._stepper.answer(number)
+        self._history = (self._history, number)
+
+    def clone(self, seed: int | None = None) -> State:
+        if seed is not None:
+            return self._clone_seeded(seed)
+        return InterpretedState(self._match, self._stepper.copy(), self._history)
+
+
+class InterpretedEngine:
+    name = EngineName.REFERENCE
+
+    def __init__(self, interpreter: Interpreter) -> None:
+        self.interpreter = interpreter
+        self.layout = interpreter.layout
+
+    def new_state(self, match: Matchup) -> State:
+        return InterpretedState(match, self.interpreter.new_machine(match))

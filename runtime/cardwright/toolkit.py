@@ -1,0 +1,73 @@
+"""More of the runtime than a game's client needs, for tools that are built on it.
+
+Like `contract`, it may change in any release.
+"""
+
+from ._events import abort_reason, cause, describe_action, end_event, event_of, in_words
+from ._facts import Fact, FactReader, Property, Thing
+from ._game import Game
+from ._history import begin, forget_history, log_of, steps_of, story_of, take_step
+from ._loader import built_folder, from_sources
+from ._matchups import Matchmaker, Matchup
+from ._policies import read_policies
+from ._prebuilt import MANIFEST, holds_sources
+from ._results import histograms, simulation
+from ._saves import manual_actions, saved_game, without_folders
+from ._simulate import check_wanted, count_cores, first_aborted, next_chunk, read_seed, until, whole_number
+from ._state import State
+from ._view import view
+from .contract.engine import Machine
+
+__all__ = [
+    "MANIFEST",
+    "Fact",
+    "FactReader",
+    "Matchmaker",
+    "Matchup",
+    "Property",
+    "Thing",
+    "abort_reason",
+    "begin",
+    "built_folder",
+    "cause",
+    "check_wanted",
+    "count_cores",
+    "describe_action",
+    "end_event",
+    "event_of",
+    "first_aborted",
+    "forget_history",
+    "from_sources",
+    "histograms",
+    "holds_sources",
+    "in_words",
+    "log_of",
+    "machine_of",
+    "manual_actions",
+    "match_of",
+    "matchmaker_of",
+    "next_chunk",
+    "read_policies",
+    "read_seed",
+    "saved_game",
+    "simulation",
+    "steps_of",
+    "story_of",
+    "take_step",
+    "until",
+    "view",
+    "whole_number",
+    "without_folders",
+]
+
+
+def matchmaker_of(game: Game) -> Matchmaker:
+    return game._matchmaker
+
+
+def match_of(state: State) -> Matchup:
+    return state._match
+
+
+def machine_of(state: State) -> Machine:
+    return state._machine
