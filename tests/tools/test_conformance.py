@@ -5,7 +5,7 @@ import random
 import pytest
 
 import cardwright
-from cardwright import _state
+from cardwright import _history, _state
 from cardwright_tools.conformance import fuzz
 from cardwright_tools.conformance.matchups import MatchupPicker
 from embedding import OUTPOSTS, edited, loaded
@@ -44,8 +44,8 @@ def test_a_view_that_leaks_is_found(monkeypatch):
 
 
 def test_events_that_leak_are_found(monkeypatch):
-    honest = _state.Story
-    monkeypatch.setattr(_state, "Story", lambda match, viewer: honest(match, None))
+    honest = _history.Story
+    monkeypatch.setattr(_history, "Story", lambda match, viewer: honest(match, None))
     assert "a hidden piece" in first_failure(loaded(OUTPOSTS))
 
 
