@@ -1,10 +1,15 @@
 """A small game around a few lines of rules, for tests of the language."""
 
+from pathlib import Path
 from textwrap import dedent, indent
 
 from cardwright._game import Game
 from cardwright_compiler.host.builds import CompiledBuild, cached_project
 
+LIBRARY = [
+    {"name": f"std/{path.name}", "text": path.read_text("utf-8"), "bundled": True}
+    for path in sorted((Path(__file__).parents[1] / "cards_src/std").glob("*.rules"))
+]
 FRAME = """define game small
 enum Mood: calm, wild, sly
 tags Colour: Red, Blue
@@ -40,7 +45,8 @@ def project(play, rules="", cards=None):
         "more.rules": "game small\n" + dedent(rules).strip() + "\n",
         "small.cards": "game small\n" + (cards or card("Ann") + card("Bob")),
     }
-    return cached_project([{"name": name, "text": text, "bundled": False} for name, text in texts.items()])
+    own = [{"name": name, "text": text, "bundled": False} for name, text in texts.items()]
+    return cached_project([*own, *(LIBRARY if "use " in rules else [])])
 
 
 def game(play, rules="", cards=None, engine="reference"):

@@ -16,8 +16,8 @@ from .contract.engine import LogRecord
 from .contract.layout import SiteKind, Storage, Unpacked, size_with_rows
 from .contract.match import Match
 from .contract.secrets import TRACKING_ROLES
-from .contract.tally import tally_size
-from .contract.variables import Builtin, KindVariable, zones_domain
+from .contract.tally import measure_starts, tally_size
+from .contract.variables import Builtin, KindVariable, Veil, zones_domain
 
 _CHOICE_VALUES = [(1, True), (1, True)]
 
@@ -42,10 +42,13 @@ class CoreTables:
         self._match = match
         self.players, self.teams, self.tally_size = match.players, match.teams, tally_size(match)
         self.check_wanted = check_wanted
-        self.objective = next(
-            ((m["low"], m["high"]) for m in match.mode["measures"] if m["name"] == match.layout["maximizes"]),
-            None,
-        )
+        self.scores = match.mode["scores"] and match.players
+        self.measures = [
+            (start, found["low"], found["high"])
+            for found, start in zip(match.mode["measures"], measure_starts(match), strict=True)
+        ]
+        names = [found["name"] for found in match.mode["measures"]]
+        self.objective = names.index(wanted) if (wanted := match.layout["maximizes"]) else -1
 
     def read_log(self, data: bytes) -> Iterator[LogRecord]:
         record, view, position = self._match.layout["state"], memoryview(data), 0
@@ -69,7 +72,7 @@ class CoreTables:
         def form(value_type: ValueType) -> tuple[int, bool]:
             if value_type["shape"] == Shape.SET:
                 return max(1, (sizes.get(value_type["of"], 64) + 63) // 64), False
-            return 1, value_type["shape"] not in (Shape.POOL, Shape.WORD)
+            return (2, False) if value_type["shape"] == Shape.POOL else (1, value_type["shape"] != Shape.WORD)
 
         return [
             _CHOICE_VALUES
@@ -149,7 +152,13 @@ class CoreTables:
             table(cells),
             table(frames),
         )
-        tables += (self._holders(spans), self._memories())
+        values = table(
+            chain.from_iterable(
+                place(name, cell) for name in (variable, *(part.of(variable) for part in Veil))
+            )
+            for variable, cell in secrets.values
+        )
+        tables += (self._holders(spans), self._memories(), values)
         return self.core.Secrets(
             *tables, self.players, state_cells, len(secrets.columns), spans["actions"][0]
         )

@@ -11,7 +11,8 @@ from .contract.codes import FAULT_REASONS, Fault, Status, file_and_line
 from .contract.engine import LogRecord, Outcome
 from .contract.layout import Site, SiteKind, Variables, action_range
 from .contract.match import HIDDEN
-from .contract.variables import KindVariable
+from .contract.tokens import as_it_stands
+from .contract.variables import Builtin, KindVariable
 
 if TYPE_CHECKING:
     from .contract.match import Match
@@ -48,12 +49,15 @@ def _as_ranges(numbers: list[int]) -> str:
 
 
 def describe_action(match: Match, action: int, variables: Variables, viewer: int | None) -> str:
-    found = action_range(match.layout, action)
+    match, found = as_it_stands(match, variables), action_range(match.layout, action)
     member, domain = action - found["base"], found["of"]
     if domain is None:
         return found["text"]
     if domain == "offers":
         return _describe_offer(match, member, variables, viewer)
+    if domain == "triggers":
+        source = cause(match, variables[Builtin.TRIGGER_NODE][member], variables, viewer)
+        return f"{found['text']} " + (f"{source['card']}: {source['line']}" if source else HIDDEN)
     name = in_words(
         match.show(member, {"shape": Shape.MEMBER, "of": domain}, match.known(variables, viewer, domain))
     )
@@ -82,12 +86,15 @@ def _describe_offer(match: Match, offer: int, variables: Variables, viewer: int 
 def cause(match: Match, node: int, variables: Variables, viewer: int | None) -> dict[str, str]:
     """The card and line that a node stands in, if the viewer knows that card."""
     origin = match.abilities.origins[node]
-    if (
-        origin is None
-        or not match.known(variables, viewer, origin.piece.card["kind"]) >> origin.piece.number & 1
-    ):
+    if origin is None:
         return {}
-    return {"card": origin.piece.name, "line": origin.line["text"]}
+    kind, name, pieces = origin.piece.card["kind"], origin.piece.name, 1 << origin.piece.number
+    known = match.known(variables, viewer, kind)
+    if kind in match.token_kinds:
+        rows = variables.get(KindVariable.PRINTED_AS.of(kind), range(len(match.pieces[kind])))
+        name = origin.piece.card["name"]
+        pieces = sum(1 << place for place, row in enumerate(rows) if row == origin.piece.number) or -1
+    return {"card": name, "line": origin.line["text"]} if known & pieces else {}
 
 
 class Story:
@@ -112,7 +119,7 @@ class Story:
             if self._is_told(record):
                 told.append((self._event(site, record, known), before))
             if any(newly_known.values()):
-                told.append((self._reveal(newly_known), after))
+                told.append((self._reveal(newly_known, after), after))
         if outcome.status != Status.PLAYING:
             told.append((self._end(outcome, log), now))
         return told
@@ -180,7 +187,10 @@ class Story:
                 newly_known[kind] = 0
 
     def _event(self, site: Site, record: LogRecord, known: dict[str, int]) -> Event:
-        match, kind = self._match, site["kind"]
+        match, kind = as_it_stands(self._match, record.variables), site["kind"]
+        if kind == SiteKind.ROLL and site["secret"] and self._viewer not in (None, record.values[1]):
+            roller = match.names("Player")[record.values[1]]
+            return Event(kind, {"roller": roller, "die": site["name"]}, f"{roller} rolls in secret")
         source = cause(match, record.node, record.variables, self._viewer) or None
         if kind == SiteKind.CHOICE:
             return self._choice(site, record)
@@ -235,11 +245,11 @@ class Story:
         choice = describe_action(self._match, action, record.variables, self._viewer)
         return Event("choice", {"player": player, "choice": choice}, f"{player} chooses: {choice}")
 
-    def _reveal(self, newly_known: dict[str, int]) -> Event:
+    def _reveal(self, newly_known: dict[str, int], variables: Variables) -> Event:
         names = [
             name
             for kind, mask in newly_known.items()
-            for name in self._match.show(mask, {"shape": Shape.SET, "of": kind})
+            for name in as_it_stands(self._match, variables).show(mask, {"shape": Shape.SET, "of": kind})
         ]
         player = self._match.names("Player")[self._viewer or 0]
         return Event("reveal", {"player": player, "pieces": names}, f"{player} sees {in_words(names)}")
@@ -259,7 +269,13 @@ class Story:
             return refusal.text
         file, line = file_and_line(outcome.place)
         reason = f"{FAULT_REASONS[Fault(outcome.fault)]} ({match.layout['files'][file]}:{line})"
-        if outcome.fault in (Fault.TOO_DEEP, Fault.TOO_LONG, Fault.TOO_MANY_TURNS, Fault.TOO_MANY_LASTING):
+        if outcome.fault in (
+            Fault.TOO_DEEP,
+            Fault.TOO_LONG,
+            Fault.TOO_MANY_TURNS,
+            Fault.TOO_MANY_LASTING,
+            Fault.NO_ROOM,
+        ):
             causes = [cause(match, record.node, record.variables, self._viewer) for record in log[-200:]]
             if cards := sorted({f'{found["card"]} ("{found["line"]}")' for found in causes if found}):
                 reason += f", repeating {' and '.join(cards)}"

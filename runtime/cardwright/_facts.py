@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from .contract.catalog import DomainSort, Field, Shape, ValueType
+from .contract.catalog import Audience, DomainSort, Field, Shape, ValueType
+from .contract.codes import MOST_ALIKE_DICE
 from .contract.errors import Error
 from .contract.layout import Cells, Variables, members
 from .contract.names import fold, fold_word, spoken, suggest
-from .contract.variables import KindVariable
+from .contract.tokens import as_it_stands
+from .contract.variables import KindVariable, Veil, position_variable
 
 if TYPE_CHECKING:
     from .contract.match import Match
@@ -70,7 +72,9 @@ def read_value(text: str, value_type: ValueType, names: list[str]) -> int:
         if -1 in listed or (shape == Shape.POOL and max(listed, default=0) > 15):
             raise Error(f'"{text}" cannot stand here.')
         return (
-            sum(1 << m for m in set(listed)) if shape == Shape.SET else sum(1 << 4 * m for m in listed[:15])
+            sum(1 << m for m in set(listed))
+            if shape == Shape.SET
+            else sum(1 << 8 * m for m in listed[:MOST_ALIKE_DICE])
         )
     folded = [fold_word(name) for name in names]
     if fold_word(text) in folded:
@@ -87,7 +91,7 @@ class FactReader:
         self.things: dict[str, list[Thing]] = {}
         domains = match.catalog["domains"]
         for domain in sorted(domains, key=lambda name: domains[name]["sort"] != DomainSort.KIND):
-            if domains[domain]["sort"] not in (DomainSort.NUMBER, DomainSort.INTERNAL):
+            if domains[domain]["sort"] not in (DomainSort.NUMBER, DomainSort.CARDS, DomainSort.INTERNAL):
                 for number, name in enumerate(match.names(domain)):
                     self.things.setdefault(fold(name), []).append(Thing(domain, number))
 
@@ -217,7 +221,9 @@ class FactReader:
 
         def write(variables: dict[str, list[int]], value: int) -> None:
             cells = variables[field["variable"]]
-            if field["of"] and field["type"]["shape"] == Shape.FLAG:
+            if field["secret"]:
+                _veil(match, variables, field, owner, match.offset(owner, field["index"], index))
+            if field["as_set"]:
                 cells[index] = cells[index] & ~(1 << owner) | value << owner
             elif field["type"]["shape"] in (Shape.SET, Shape.POOL) or field["low"] <= value <= field["high"]:
                 cells[match.offset(owner, field["index"], index)] = value
@@ -300,6 +306,12 @@ class FactReader:
         match, piece = self._match, 1 << number
         zones = variables[KindVariable.ZONES.of(kind)]
         zones[:] = [mask & ~piece for mask in zones]
+        if positions := variables.get(position_variable(kind)):
+            left = variables[KindVariable.ZONE.of(kind)][number]
+            for other in members(zones[left] if left >= 0 else 0):
+                positions[other] -= positions[other] > positions[number]
+            is_ordered = zone >= 0 and match.zone_of(kind, zone)["ordered"]
+            positions[number] = zones[zone].bit_count() if is_ordered else -1
         variables[KindVariable.ZONE.of(kind)][number] = zone
         if zone >= 0:
             zones[zone] |= piece
@@ -312,6 +324,15 @@ class FactReader:
                 variables[name][:] = [blank] * len(variables[name])
             for player in members(match.zone_viewers(kind, zone)):
                 known[player] |= piece
+
+
+def _veil(match: Match, variables: dict[str, list[int]], field: Field, owner: int, cell: int) -> None:
+    """A secret that is given is known as its declaration says, and may be any value to the others."""
+    seat = match.owner(variables, field["of"], owner) if field["of"] in match.pieces else owner
+    knowers = 1 << seat if field["secret"] == Audience.OWNER and seat >= 0 else 0
+    most = len(match.names(field["type"]["of"])) - 1 if field["type"]["of"] else field["high"]
+    for part, value in zip(Veil, (knowers, field["low"], most, 0), strict=True):
+        variables[part.of(field["variable"])][cell] = value
 
 
 def _reader(variable: str, index: int) -> Callable[[Variables], int]:
@@ -329,7 +350,7 @@ def _writer(variable: str, index: int) -> Callable[[dict[str, list[int]], int], 
 
 def position_cells(match: Match, variables: Variables, position: str) -> Cells:
     """The state after a position's facts are made true."""
-    reader = FactReader(match)
+    reader = FactReader(as_it_stands(match, variables))
     changed = {name: list(cells) for name, cells in variables.items()}
     for number, line in enumerate(position.splitlines(), 1):
         line = re.sub(r"^given\s+", "", line.strip(), flags=re.IGNORECASE)

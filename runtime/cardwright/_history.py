@@ -8,6 +8,7 @@ from ._events import Event, Story
 from .contract.codes import PolicyCode
 from .contract.engine import LogRecord
 from .contract.layout import Variables
+from .contract.variables import Builtin
 
 if TYPE_CHECKING:
     from ._state import State
@@ -34,6 +35,8 @@ def take_step(state: State, step: Step) -> None:
             state._machine.set_streams(list(streams))
         case ("play", codes):
             state._machine.advance(list(codes))
+        case ("copies apart", apart) if Builtin.COPIES_APART in state._match.layout["state"]["variables"]:
+            state._machine.set_variables({Builtin.COPIES_APART: {0: int(apart)}})
         case ("restore", data):
             state._machine.load(data)
     state._history = (state._history, step)
@@ -44,6 +47,12 @@ def begin(state: State, seed: int, battle: int, manual: bool) -> None:
     take_step(state, ("seed", seed, battle))
     take_step(state, ("manual", manual))
     take_step(state, ("play", (int(PolicyCode.ASK),) * state.players))
+
+
+def begin_dictated(state: State) -> None:
+    """Begins a battle whose every die and choice is given in words, which may name any copy of a card."""
+    take_step(state, ("copies apart", True))
+    begin(state, 0, 0, manual=True)
 
 
 def forget_history(state: State) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .contract.tally import ABORTED, DRAWN, FIRST_MEASURE, FIRST_WIN
+from .contract.tally import ABORTED, DRAWN, FIRST_WIN, mean_returns, measure_starts
 
 if TYPE_CHECKING:
     from ._matchups import Matchup
@@ -30,6 +30,8 @@ class Simulation:
     specialized: bool = False
     first_aborted: int | None = None
     """The number of the first battle that aborted, if one did and no policy is a function."""
+    returns: list[float] | None = None
+    """The mean for each seat. It is None if any battle aborted."""
 
     def to_json(self) -> dict[str, Any]:
         return _to_json(self)
@@ -44,6 +46,8 @@ class Odds:
     aborted: float
     measures: dict[str, dict[Any, float]]
     states: int
+    returns: list[float] | None = None
+    """The mean for each seat. It is None if a battle can abort."""
 
     def to_json(self) -> dict[str, Any]:
         return _to_json(self)
@@ -79,19 +83,17 @@ def simulation(
         measures=histograms(match, tally),
         specialized=specialized,
         first_aborted=first_aborted,
+        returns=mean_returns(match, tally),
     )
 
 
 def histograms(match: Match, tally: Sequence[_Weight]) -> dict[str, dict[Any, _Weight]]:
-    found = {}
-    position = FIRST_MEASURE
-    for measure in match.mode["measures"]:
-        values = range(measure["low"], measure["high"] + 1)
-        weights = tally[position : position + len(values)]
-        found[measure["name"]] = {
-            match.show(value, measure["type"]): weight
-            for value, weight in zip(values, weights, strict=True)
-            if weight
+    measures = list(zip(match.mode["measures"], measure_starts(match), strict=True))
+    return {
+        measure["name"]: {
+            match.show(value, measure["type"]): tally[start + value]
+            for value in range(measure["low"], measure["high"] + 1)
+            if tally[start + value]
         }
-        position += len(values)
-    return found
+        for measure, start in measures[match.mode["scores"] :]
+    }

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ._events import describe_action
-from ._history import Step, begin, log_of, steps_of, take_step
+from ._history import Step, begin_dictated, log_of, steps_of, take_step
 from .contract.catalog import Source
 from .contract.codes import CHANCE, MOST_PLAYERS, PolicyCode
 from .contract.digests import DIGEST_SIZE, digest
@@ -149,7 +149,7 @@ def _in_use(sources: list[Source]) -> list[Source]:
 def _steps_in_words(state: State) -> Iterator[str | list[str | int]]:
     """Action numbers may differ in a later release."""
     follower = state._match.origin.clone()
-    begin(follower, 0, 0, manual=True)
+    begin_dictated(follower)
     for action in manual_actions(state):
         words = _true_text(follower, action)
         alike = _reading(follower, words)
@@ -225,13 +225,15 @@ class SavedGame:
             state = _origin(game, setup)
         except Error as error:
             raise self._damaged(f"its set-up is wrong. {str(error).removesuffix('.')}") from None
-        begin(state, 0, 0, manual=True)
+        begin_dictated(state)
         for number, step in enumerate(self._field("steps", list), 1):
             words, which = step if isinstance(step, list) and len(step) == 2 else (step, 1)
             alike = _reading(state, words)
             if type(which) is not int or not 0 < which <= len(alike):
                 raise self._damaged(f"its step {number}, {step!r:.200}, does not fit the battle")
             state.apply(alike[which - 1])
+        take_step(state, ("copies apart", False))
+        take_step(state, ("play", (int(PolicyCode.ASK),) * state.players))
         streams = self._field("streams", list)
         if len(streams) != 1 + state.players or not all(map(_is_stream, streams)):
             raise self._damaged('its "streams" are wrong')

@@ -15,7 +15,7 @@ from ._results import Odds, Simulation, histograms, simulation
 from .contract.codes import PolicyCode
 from .contract.engine import EngineName, Playouts
 from .contract.errors import Error, NoBestPlay, OverBudget, UsageError
-from .contract.tally import ABORTED, DRAWN, FIRST_WIN, tally_size
+from .contract.tally import ABORTED, DRAWN, FIRST_WIN, mean_returns, tally_size
 
 if TYPE_CHECKING:
     from ._state import State
@@ -231,13 +231,17 @@ def odds(state: State, policy: Policies, budget: int | None) -> Odds:
     # Rounding can carry a sum of many shares just past 1.
     tally, states = [min(share, 1.0) for share in solved[0]], solved[1]
     wins = tally[FIRST_WIN : FIRST_WIN + match.teams]
-    return Odds(wins, tally[DRAWN], tally[ABORTED], histograms(match, tally), states)
+    return Odds(
+        wins, tally[DRAWN], tally[ABORTED], histograms(match, tally), states, mean_returns(match, tally)
+    )
 
 
 def _check_solvable(state: State) -> None:
     match, variables = state._match, state._machine.variables()
     if match.teams > 2 and not match.layout["maximizes"]:
         raise Error("The policy best needs two sides or teams, or a mode that says what to maximize.")
+    if match.layout["secret_variables"]:
+        raise Error("The policy best cannot play where values are secret. Use simulate with search:1000.")
     for kind in match.layout["secret_kinds"]:
         everything = (1 << len(match.pieces[kind])) - 1
         if any(~match.known(variables, player, kind) & everything for player in range(match.players)):

@@ -19,6 +19,8 @@ from .contract.digests import digest
 from .contract.engine import Machine
 from .contract.errors import Error, IllegalAction
 from .contract.layout import SiteKind
+from .contract.tally import measure_starts
+from .contract.tokens import as_it_stands
 
 if TYPE_CHECKING:
     from ._matchups import Matchup
@@ -88,9 +90,15 @@ class State:
 
     @property
     def returns(self) -> list[float]:
-        """For each player: 1 for a win, -1 for a loss, otherwise 0."""
+        """For each player: their score if the mode has scores, or else 1 for a win and -1 for a loss.
+
+        All are 0 until the battle has finished.
+        """
         match, winner = self._match, self.winner
         seats = range(match.players)
+        if match.mode["scores"] and self.status in ("won", "drawn"):
+            places, starts = self._machine.tallied()[1:], measure_starts(match)
+            return [float(places[seat] - starts[seat]) for seat in seats]
         return [0.0 if winner is None else 1.0 if seat % match.teams == winner else -1.0 for seat in seats]
 
     @property
@@ -115,9 +123,10 @@ class State:
             return describe_action(match, action, self._machine.variables(), player)
         if action not in self.legal_actions():
             self._refuse(action)
+        now = as_it_stands(match, self._machine.variables())
         site = match.layout["sites"][self._machine.pending_site()]
         value = sorted(set(site["faces"]))[action] if site["kind"] == SiteKind.ROLL else action
-        return f"{site['kind']} {in_words(match.show(value, site['values'][0][1]))}"
+        return f"{site['kind']} {in_words(now.show(value, site['values'][0][1]))}"
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         """The (action, probability) pairs of the manual die or draw that is due, if one is."""

@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING, Any
 
-from ._events import cause
+from ._events import WITHHELD, cause
 from .contract.catalog import DomainSort, Field, Shape
-from .contract.layout import Variables, lasting_abilities
+from .contract.layout import Variables, lasting_abilities, members
 from .contract.match import HIDDEN
 from .contract.names import spoken
+from .contract.tokens import as_it_stands, present
 from .contract.variables import KindVariable
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def view(match: Match, variables: Variables, viewer: int | None) -> dict[str, Any]:
-    domains = match.catalog["domains"]
+    match, domains = as_it_stands(match, variables), match.catalog["domains"]
 
     def listed(domain: str) -> list[dict[str, Any]]:
         rows = zip(match.names(domain), _fields(match, variables, viewer, domain), strict=True)
@@ -36,6 +37,14 @@ def view(match: Match, variables: Variables, viewer: int | None) -> dict[str, An
             name: listed(name)
             for name, about in domains.items()
             if about["sort"] in (DomainSort.ENUM, DomainSort.TAG) and match.fields(name)
+        },
+        "records": {
+            name: [
+                rows[number] for number in members(match.cell(variables, KindVariable.PRESENT.of(name), 0))
+            ]
+            for name, about in domains.items()
+            if about["sort"] == DomainSort.RECORD
+            for rows in [listed(name)]
         },
         "lasting": _lasting(match, variables, viewer),
     }
@@ -57,9 +66,23 @@ def _fields(match: Match, variables: Variables, viewer: int | None, of: str | No
                 if index_known >> index & 1
             }
             values = [{word: column[owner] for word, column in columns.items()} for owner in range(owners)]
+        if field["secret"]:
+            values = [_veiled(match, variables, viewer, field, *pair) for pair in enumerate(values)]
         for row, value in zip(rows, values, strict=True):
             row[name] = value
     return rows
+
+
+def _veiled(
+    match: Match, variables: Variables, viewer: int | None, field: Field, owner: int, value: Any
+) -> Any:
+    if field["index"] is None:
+        return value if match.knows(variables, viewer, field, owner, 0) else WITHHELD
+    indexes = match.names(field["index"])
+    return {
+        word: shown if match.knows(variables, viewer, field, owner, indexes.index(word)) else WITHHELD
+        for word, shown in value.items()
+    }
 
 
 def _shown(
@@ -67,7 +90,7 @@ def _shown(
 ) -> list[Any]:
     """One field of every owner. A big game has thousands of values, so the common shapes are read at once."""
     cells, shape = variables[field["variable"]], field["type"]["shape"]
-    if field["of"] and shape == Shape.FLAG:
+    if field["as_set"]:
         return [cells[index] >> owner & 1 == 1 for owner in range(owners)]
     values = cells[index :: match.offset(1, field["index"], 0)][:owners]
     if shape in (Shape.SET, Shape.POOL):
@@ -80,9 +103,11 @@ def _pieces(match: Match, variables: Variables, viewer: int | None, kind: str) -
     about = match.catalog["kinds"][kind]
     known = match.known(variables, viewer, kind)
     zones = match.zone_names(kind, {other: match.known(variables, viewer, other) for other in match.pieces})
-    seen, unseen = [], []
+    seen, unseen, here = [], [], present(match, variables, kind)
     for piece, fields in zip(match.pieces[kind], _fields(match, variables, viewer, kind), strict=True):
         number = piece.number
+        if not here >> number & 1:
+            continue
         owner = match.owner(variables, kind, number)
         tags = match.tags(variables, kind, number)
         is_known = known >> number & 1
@@ -113,7 +138,9 @@ def _pieces(match: Match, variables: Variables, viewer: int | None, kind: str) -
 def _lasting(match: Match, variables: Variables, viewer: int | None) -> list[dict[str, Any]]:
     found = []
     for node, piece in lasting_abilities(variables):
-        if origin := match.abilities.origins[node]:
+        if (origin := match.abilities.origins[node]) and present(
+            match, variables, origin.holder
+        ) >> piece & 1:
             known = match.known(variables, viewer, origin.holder)
             holder = match.show(piece, {"shape": Shape.MEMBER, "of": origin.holder}, known)
             found.append({"holder": holder, **cause(match, node, variables, viewer)})

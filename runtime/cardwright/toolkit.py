@@ -6,7 +6,7 @@ Like `contract`, it may change in any release.
 from ._events import abort_reason, cause, describe_action, end_event, event_of, in_words
 from ._facts import Fact, FactReader, Property, Thing
 from ._game import Game
-from ._history import begin, forget_history, log_of, steps_of, story_of, take_step
+from ._history import begin, begin_dictated, forget_history, log_of, steps_of, story_of, take_step
 from ._loader import built_folder, from_sources
 from ._matchups import Matchmaker, Matchup
 from ._policies import read_policies
@@ -28,6 +28,7 @@ __all__ = [
     "Thing",
     "abort_reason",
     "begin",
+    "begin_dictated",
     "built_folder",
     "cause",
     "check_wanted",

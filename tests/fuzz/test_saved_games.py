@@ -24,13 +24,13 @@ def plays_on(open_state, data):
 def test_snapshots_with_a_forged_checksum(engine):
     game, dice, opened = loaded(OUTPOSTS, engine), random.Random(1), 0
     data = in_nested_trigger(game).to_bytes()
-    header, _, dump = data[len(_saves._SNAPSHOT_MARK) + _saves._DIGEST_SIZE :].partition(b"\n")
+    header, _, dump = data[len(_saves._SNAPSHOT_MARK) + _saves.DIGEST_SIZE :].partition(b"\n")
     for _ in range(rounds(500)):
         if dice.random() < 0.2:
             body = json.dumps(mangled_json(json.loads(header), dice)).encode() + b"\n" + dump
         else:
             body = header + b"\n" + mangled_bytes(dump, dice)
-        opened += plays_on(game.restore, _saves._SNAPSHOT_MARK + _saves._digest(body) + body)
+        opened += plays_on(game.restore, _saves._SNAPSHOT_MARK + _saves.digest(body) + body)
     assert opened < rounds(500) / 2
 
 

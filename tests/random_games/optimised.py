@@ -58,6 +58,11 @@ def _interpreter(program, space):
                 return ()  # The interpreter counts every turn itself.
             case ir.Op(operation=Operation.UNKNOWN):
                 return ir.Op(node.type, Operation.PRESENT, (build.number(-1),), node.place)
+            case ir.Op(operation=Operation.SCAN, operands=(cell, wanted)):
+                member = ir.Local(node.type.member, "scanned")
+                everyone = ir.Const(node.type, (1 << program.sizes[node.type.of]) - 1)
+                is_equal = build.equal(build.read(cell.variable, member), wanted)
+                return ir.Fold(node.type, ir.FoldKind.EVERY, member, everyone, is_equal, build.TRUE)
             case ir.Lookup():
                 return replace(node, index=bounded(node.index, 0, len(node.table) - 1))
             case ir.Read() | ir.Write():

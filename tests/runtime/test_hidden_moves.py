@@ -64,9 +64,9 @@ RUNS = {
     "a swap, then one is played": (3, [passed(1, 2), passed(2, 1), played(1)]),
     "a swap, then three are played": (3, [passed(1, 2), passed(2, 1), passed(1, 2), *map(played, (2, 1, 2))]),
     "two ways to one hand": (4, [passed(1, 2), passed(1, 3), passed(2, 3), played(3)]),
-    "through the cohort": (
+    "through the pool": (
         4,
-        [passed(1, 1, target="cohort"), passed(2, 2, target="cohort"), passed(3, 3, source="cohort")],
+        [passed(1, 1, target="pool"), passed(2, 2, target="pool"), passed(3, 3, source="pool")],
     ),
     "through a deck": (3, [passed(1, 2, target="deck"), passed(2, 2, target="deck"), passed(2, 1, "deck")]),
     "a card comes too late to have left": (
@@ -201,6 +201,6 @@ def test_a_python_policy_sees_neither_hidden_cards_nor_coming_dice(engine):
             state.apply(state.legal_actions()[0])
         state.suggest(watching)
         assert shown[-1].view(3) == state.view(3) and shown[-1].events(3) == state.events(3)
-        assert shown[-1]._streams()[0] != machine_of(state).streams()[0]
+        assert machine_of(shown[-1]).streams()[0] != machine_of(state).streams()[0]
     assert states[0].view(None) != states[1].view(None)
     assert shown[0].view(None) == shown[1].view(None)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from cardwright import Odds, Simulation
+from cardwright import Game, Odds, Simulation
 from cardwright.contract.names import spoken
-from cardwright.toolkit import in_words
+from cardwright.toolkit import in_words, matchmaker_of
 
 from . import rates, terminal
 
@@ -16,7 +16,7 @@ _TAIL = 0.001
 _LONGEST_LABEL = 60
 
 
-def show_simulation(result: Simulation, sides: Sequence[str]) -> None:
+def show_simulation(result: Simulation, sides: Sequence[str], has_scores: bool) -> None:
     battles = result.battles
     rows = [("", "battles", "rate", "95% interval")]
 
@@ -29,6 +29,7 @@ def show_simulation(result: Simulation, sides: Sequence[str]) -> None:
     if result.aborted:
         add_row("Aborted", result.aborted, 0)
     terminal.say_table(rows, "<>>>")
+    _show_scores(result, has_scores)
     _show_measures(result)
     engine = "specialised build" if result.specialized else f"{result.engine} engine"
     terminal.say(
@@ -37,7 +38,7 @@ def show_simulation(result: Simulation, sides: Sequence[str]) -> None:
     )
 
 
-def show_odds(odds: Odds, sides: Sequence[str]) -> None:
+def show_odds(odds: Odds, sides: Sequence[str], has_scores: bool) -> None:
     chances, rows = [*odds.wins, odds.draws], []
     for place, label in enumerate(_labels(odds, sides)):
         own, others = chances[place], sum(chances[:place] + chances[place + 1 :])
@@ -47,6 +48,7 @@ def show_odds(odds: Odds, sides: Sequence[str]) -> None:
     if odds.aborted:
         rows.append(("Aborted", rates.chance(odds.aborted, sum(chances), 4)))
     terminal.say_table(rows, "<>")
+    _show_scores(odds, has_scores)
     _show_measures(odds)
     terminal.say(f"\nExact, over {terminal.counted(odds.states, 'state')}")
 
@@ -57,6 +59,19 @@ def _labels(result: Simulation | Odds, sides: Sequence[str]) -> Iterator[str]:
         label = " with ".join(" ".join(side.split()) for side in sides[team::teams]) or f"Player {team + 1}"
         yield label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 3] + "..."
     yield "Draws"
+
+
+def _show_scores(result: Simulation | Odds, has_scores: bool) -> None:
+    if has_scores and result.returns:
+        terminal.say("\nMean score:")
+        rows = [
+            (f"Player {seat}", f"{round(mean, 6) + 0:.6g}") for seat, mean in enumerate(result.returns, 1)
+        ]
+        terminal.say_table(rows, "<>", "  ")
+
+
+def has_scores(game: Game, mode: str | None) -> bool:
+    return bool(matchmaker_of(game).catalog["modes"][matchmaker_of(game).mode(mode)]["scores"])
 
 
 def _show_measures(result: Simulation | Odds) -> None:

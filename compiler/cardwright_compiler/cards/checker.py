@@ -181,6 +181,10 @@ class CardChecker:
         catalog = describe_rules(self._rules).copy()
         catalog["cards"] = [card.described for card in pool.cards.values()]
         catalog["armies"] = [army.described for army in pool.armies.values()]
+        for (kind, name), span in self._rules.token_names.items():
+            if getattr(pool.cards.get(fold(name)), "kind", None) != kind:
+                hint = suggest(name, [card.name for card in pool.cards.values() if card.kind == kind])
+                report.error("unknown-card", span, f'There is no {spoken(kind)} card named "{name}".', hint)
         for name, mode in self._rules.modes.items():
             entries = catalog["modes"][name]["supply"] = list[Entry]()
             for supply in mode.supply:

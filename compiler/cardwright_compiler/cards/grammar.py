@@ -159,6 +159,7 @@ def placeholder(slot: model.Slot) -> str:
         SlotForm.SIGNED: "+number",
         SlotForm.NAME: "card name",
         SlotForm.CARD: "card name",
+        SlotForm.TOKEN: "card name",
         SlotForm.OWN_NAME: "own name",
     }
     if slot.form in (SlotForm.MEMBER, SlotForm.LIST, SlotForm.VOCABULARY):

@@ -169,7 +169,7 @@ class Mistakes:
                     f"In place of {unread.quoted(start, end)}, expected {self._parser.values.expected(leaf)}."
                 )
                 hint = self._written(phrase)
-                is_name = leaf.form in (SlotForm.NAME, SlotForm.CARD)
+                is_name = leaf.form in (SlotForm.NAME, SlotForm.CARD, SlotForm.TOKEN)
                 if is_name and (
                     meant := nearest(unread.line.typed(start, end), unread.context.names.of_kind(leaf.of))
                 ):

@@ -14,9 +14,9 @@ from cardwright.contract.names import fold, spoken
 
 from ..model.phrases import Slot, SlotForm
 from ..model.rules import Rules
-from .words import Words, as_a_line, is_number, split
+from .words import Words, as_a_line, is_number, plural, split
 
-NAMING_FORMS = (SlotForm.NAME, SlotForm.CARD, SlotForm.OWN_NAME)
+NAMING_FORMS = (SlotForm.NAME, SlotForm.CARD, SlotForm.TOKEN, SlotForm.OWN_NAME)
 LIST_JOINS = ((",", "and"), (",", "or"), (",", "&"), (",",), ("&",), ("and",), ("or",))
 _MOST_DIGITS = 12
 
@@ -64,7 +64,11 @@ class Names:
             words = split(named.name)
             for form in {words, as_a_line(words)} - {()}:
                 found[form].append(named)
-        return dict(found)
+        plurals = {
+            (*words[:-1], plural(words[-1])): alike for words, alike in found.items() if words[-1].isalpha()
+        }
+        # A card's own name wins over another's plural.
+        return plurals | found
 
     @cached_property
     def longest(self) -> dict[str, int]:
@@ -72,7 +76,9 @@ class Names:
         return {words[0]: len(words) for words in sorted(self.by_words, key=len)}
 
     def of_kind(self, kind: str) -> list[str]:
-        return [named.name for alike in self.by_words.values() for named in alike if named.kind == kind]
+        return list(
+            {named.name: 0 for alike in self.by_words.values() for named in alike if named.kind == kind}
+        )
 
 
 @dataclass(frozen=True)
@@ -200,9 +206,14 @@ def _mentions(leaf: Leaf, words: Words, start: int, names: Names) -> Found:
 
 
 def _bare_mentions(leaf: Leaf, words: Words, start: int, names: Names) -> Found:
-    brings = leaf.form == SlotForm.CARD
+    brings, is_token = leaf.form == SlotForm.CARD, leaf.form == SlotForm.TOKEN
     for end in range(start + 1, min(len(words), start + names.longest.get(words[start], 0)) + 1):
         alike = names.by_words.get(words[start:end], ())
         for name in sorted({fold(n.name) for n in alike if n.kind == leaf.of and not (brings and n.is_part)}):
             spares = max(leaf.count, 1) if brings else 0
-            yield end, Mention(name=name, kind=leaf.of, spares=spares, single=brings and leaf.single)
+            yield (
+                end,
+                Mention(
+                    name=name, kind=leaf.of, spares=spares, single=brings and leaf.single, token=is_token
+                ),
+            )

@@ -68,3 +68,26 @@ def _without_closing_stops(words: list[str]) -> list[int]:
             kept.append(position)
             following = word
     return kept[::-1]
+
+
+_IRREGULAR_PLURALS = {
+    "child": "children",
+    "foot": "feet",
+    "goose": "geese",
+    "mouse": "mice",
+    "ox": "oxen",
+    "die": "dice",
+}
+
+
+def plural(word: str) -> str:
+    if word in _IRREGULAR_PLURALS:
+        return _IRREGULAR_PLURALS[word]
+    for ending, changed in (
+        ("(?<!hu)(?<!sha)man", "men"),
+        ("(?<=l|r)f|(?<=i)fe|(?<=ie|ea)f", "ves"),
+        ("(?<=[^aeiou])y", "ies"),
+    ):
+        if re.search(f"(?:{ending})$", word):
+            return re.sub(f"(?:{ending})$", changed, word)
+    return word + ("es" if re.search("(?:s|x|z|ch|sh|hero)$", word) else "s")

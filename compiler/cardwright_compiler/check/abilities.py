@@ -11,16 +11,17 @@ from ..diagnostics import Rejected
 from ..ir import build
 from ..ir.nodes import Argument, Call, Expr, Invoke, Read
 from ..ir.operations import Operation
-from ..ir.types import FLAG, HOLDER, NODE, NUMBER, PLAYER, member_of
+from ..ir.types import FLAG, HOLDER, NODE, NUMBER, member_of
 from ..ir.variables import MEMORY, RUNNING_SLOT, of_node
 from ..model import linked
 from ..model.handlers import HOLDER_PARAMETER, NODE_PARAMETER
+from ..model.holders import controller, is_piece, source_in
 from ..model.linked import Method
 from ..model.phrases import Slot, SlotForm
 from ..model.rules import Pronoun
 from ..syntax import tree as t
-from . import calls, expressions, slots
-from .coercion import mismatch
+from . import calls, expressions, periods, pieces, slots
+from .coercion import as_set, mismatch
 from .scope import PhraseScope, Scope
 
 Arguments = tuple[t.Node, ...]
@@ -64,13 +65,11 @@ def this(within: PhraseScope, node: t.Node) -> Expr:
         hint = 'Write "for Kind" after the pattern, or declare a "default kind".'
         raise Rejected("no-kind", node.span, "This phrase does not say what kind of piece has it.", hint)
     within.uses_this = True
-    return build.convert(HOLDER_PARAMETER, member_of(within.kind))
+    return build.convert(within.holder, member_of(within.kind))
 
 
 def memory_cell(within: PhraseScope, name: str) -> Read:
-    row = build.arithmetic(
-        Operation.MULTIPLY, HOLDER_PARAMETER, of_node(NodeColumn.SHARED, NODE_PARAMETER), 0
-    )
+    row = build.arithmetic(Operation.MULTIPLY, within.holder, of_node(NodeColumn.SHARED, NODE_PARAMETER), 0)
     start = build.add(of_node(NodeColumn.MEMORY, NODE_PARAMETER), within.memory[name][0])
     return build.read(MEMORY, build.add(start, build.scaled(row, len(within.memory))))
 
@@ -101,7 +100,7 @@ def reference(scope: Scope, name: t.Name, arguments: Arguments) -> Expr | None:
         return (
             this(within, name)
             if name.text == "this"
-            else Call(PLAYER.or_none, linked.CONTROLLER, (scope.node,))
+            else controller(scope.rules, scope.node, HOLDER_PARAMETER)
         )
     if scope.phrase and name.text in scope.phrase.memory:
         within = enclosing(scope, name, "What a phrase remembers")
@@ -118,7 +117,8 @@ def reference(scope: Scope, name: t.Name, arguments: Arguments) -> Expr | None:
 def _slot_value(scope: Scope, name: t.Name, slot: Slot, arguments: Arguments) -> Expr:
     within = enclosing(scope, name, f'What "{name.text}" does')
     if slot.role == SlotRole.VALUE:
-        return argument(within, slot)
+        value = argument(within, slot)
+        return pieces.printed_as_any(scope, value) if slot.form == SlotForm.NAME else value
     if slot.form != SlotForm.VOCABULARY or slot.of == "trigger":
         use = f'"on {name.text}:"' if slot.of == "trigger" else '"includes", "grants" or "give"'
         raise Rejected("misplaced", name.span, f'"{name.text}" has no value.', f"Use it with {use}.")
@@ -139,6 +139,9 @@ def built_in(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
         of_type = member_of(kind.name).or_none
         is_of_kind = build.equal(of_node(NodeColumn.SOURCE_KIND, scope.node), kind.number)
         card = build.assume(of_node(NodeColumn.SOURCE, scope.node), of_type)
+        if kind.has_tokens:
+            is_of_kind = build.conjunction(is_of_kind, is_piece(scope.rules, source_in(HOLDER_PARAMETER)))
+            card = build.assume(source_in(HOLDER_PARAMETER), of_type)
         return build.either(of_type, is_of_kind, card, build.constant(of_type, -1))
     slot = slot_named(scope, subject.text) if isinstance(subject, t.Name) else None
     if slot and name.text == "present" and slot.role == SlotRole.VALUE:
@@ -181,7 +184,11 @@ def _was_typed(scope: Scope, subject: t.Node, slot: Slot) -> Expr:
 
 
 def holders(scope: Scope, node: t.Node) -> Expr:
-    found = expressions.members(scope, node)
+    return as_pieces(scope, expressions.check(scope, node), node)
+
+
+def as_pieces(scope: Scope, value: Expr, node: t.Node) -> Expr:
+    found = as_set(scope, value, node)
     if found.type.of not in scope.rules.kinds:
         raise mismatch(node, found.type, "a piece or a set of pieces")
     return found
@@ -213,21 +220,34 @@ def _moment(scope: Scope, node: t.Node) -> Expr:
 
 def give(scope: Scope, node: t.Give) -> None:
     scope.must_act(node.span, "give an ability")
-    pieces, until = scope.in_order(lambda: holders(scope, node.holders), lambda: _moment(scope, node.until))
-    ability = given_ability(scope, node.ability, pieces.type.of, SlotRole.LASTING)
+    chosen, until = scope.in_order(lambda: holders(scope, node.holders), lambda: _moment(scope, node.until))
+    ability = given_ability(scope, node.ability, chosen.type.of, SlotRole.LASTING)
     scope.touches_pronouns = True
-    scope.emit(Invoke(None, linked.give_to(pieces.type.of), (build.convert(ability, NODE), pieces, until)))
+    giver = [controller(scope.rules, scope.node, HOLDER_PARAMETER)] if scope.rules.token_kinds else []
+    scope.emit(
+        Invoke(None, linked.give_to(chosen.type.of), (build.convert(ability, NODE), chosen, until, *giver))
+    )
 
 
 def expire(scope: Scope, node: t.Expire | t.ExpireOn | t.ExpireThis) -> None:
     scope.must_act(node.span, "end an ability")
-    if isinstance(node, t.Expire):
-        scope.emit(Invoke(None, linked.EXPIRE_AT, (_moment(scope, node.when),)))
+    if isinstance(node, t.Expire) and node.holders:
+        if not isinstance(node.when, t.Name):
+            raise Rejected("wrong-type", node.when.span, "Only a period can end on some pieces.", "Name one.")
+        period, some = periods.named(scope.checker, node.when), expressions.members(scope, node.holders)
+        if some.type.of not in (*scope.rules.kinds, "Player"):
+            raise mismatch(node.holders, some.type, "pieces or players")
+        scope.emit(Invoke(None, linked.end_period(period.name, some.type.of), (some,)))
+    elif isinstance(node, t.Expire):
+        moment = _moment(scope, node.when)
+        scope.emit(
+            *periods.ending(scope.rules, scope.hold(moment, "moment") if scope.rules.periods else moment)
+        )
     elif isinstance(node, t.ExpireOn):
-        pieces = holders(scope, node.holder)
-        scope.emit(Invoke(None, linked.expire_on(pieces.type.of), (pieces,)))
+        chosen = holders(scope, node.holder)
+        scope.emit(Invoke(None, linked.expire_on(chosen.type.of), (chosen,)))
     else:
-        enclosing(scope, node, '"this ability"')
+        within = enclosing(scope, node, '"this ability"')
         scope.touches_pronouns = True
-        arguments = (scope.node, build.convert(HOLDER_PARAMETER, HOLDER), build.read(RUNNING_SLOT))
+        arguments = (scope.node, build.convert(within.holder, HOLDER), build.read(RUNNING_SLOT))
         scope.emit(Invoke(None, linked.EXPIRE_OWN, arguments))

@@ -10,12 +10,13 @@ from cardwright.contract.variables import KindVariable
 
 from ..diagnostics import Rejected
 from ..ir import build
-from ..ir.nodes import Assign, Call, Const, Expr, Fail, If, Invoke, Local, Op, Read, Space
+from ..ir.nodes import Assign, Call, Const, Declared, Expr, Fail, If, Invoke, Local, Op, Read, Space
 from ..ir.operations import Operation
 from ..ir.types import FLAG, NUMBER, TAGS, Type
 from ..model import linked
+from ..model.cells import field_at
 from ..syntax import tree as t
-from . import abilities, calls, expressions, names, operators, pieces
+from . import abilities, calls, expressions, names, operators, order, pieces, records, veils
 from .coercion import coerce, in_words
 from .messages import Message
 from .scope import Binding, Scope
@@ -35,6 +36,7 @@ def let(scope: Scope, node: t.Let) -> None:
         scope.bind(name, Binding(None))
         raise
     local = scope.declare(name, of_type, assignable=True)
+    veils.follow(scope, local, value)
     if scope.acts and isinstance(value, Call) and _is_shown(scope, value.function):
         logged = Invoke(local, linked.logged(value.function), value.arguments)
         scope.emit(If(build.logging(), (logged,), (Assign(local, value),)))
@@ -63,12 +65,17 @@ def _inferred(scope: Scope, node: t.Let, found: Type) -> Type:
     return NUMBER if found.shape == Shape.NUMBER else found.or_none if found.shape == Shape.MEMBER else found
 
 
-def _new_value(scope: Scope, node: t.Assign, current: Expr, of_type: Type) -> Expr:
+def _new_value(scope: Scope, node: t.Assign, current: Expr, of_type: Type, is_capped: bool = False) -> Expr:
     value = expressions.check(scope, node.value, of_type)
     if node.operator != "=":
         value = operators.combine(
             scope, t.Binary(node.span, node.target, node.operator[0], node.value), current, value
         )
+    if is_capped:
+        value = build.arithmetic(
+            Operation.MIN, coerce(scope, value, NUMBER, node.value), build.number(of_type.high), 0
+        )
+        value = build.arithmetic(Operation.MAX, value, build.number(of_type.low), 0)
     return coerce(scope, value, of_type, node.value)
 
 
@@ -82,6 +89,7 @@ def assign(scope: Scope, node: t.Assign) -> None:
         if binding.announced:
             value = scope.hold(value)
             scope.emit(announce_change(scope, node, spoken(target.text), local, value))
+        veils.follow(scope, local, value)
         scope.emit(Assign(local, value))
         return
     if isinstance(target, t.Name) and node.operator == "=":
@@ -140,16 +148,30 @@ def _assign_field(scope: Scope, node: t.Assign) -> None:
     if not isinstance(cell, Read) or cell.variable.space != Space.STATE or not _names_a_field(node.target):
         hint = "Only variables and fields can. Printed stats, options and constants stay as they are."
         raise _fixed(node, 'Move pieces with "put ... into ...".' if found.type.shape == Shape.ZONE else hint)
-    if cell.variable.role is KindVariable.ZONE:
-        raise _fixed(node, 'Move pieces with "put ... into ...".')
+    field = field_at(scope.rules, cell)
+    if cell.variable.role is KindVariable.ZONE or (
+        field and field is order.position_field(scope.rules, field.of)
+    ):
+        raise _fixed(node, 'Move pieces with "put ... into ...", and add "at" for a position.')
+    if field is None and cell.variable.role not in (KindVariable.OWNER, Declared.PRONOUN):
+        raise _fixed(node, 'Use "create", "new" and "destroy".')
+    if scope.at_once is not None and field and cell.variable.role is Declared.SECRET:
+        scope.at_once.append(veils.revealing(scope, field, cell, None, node))
     cell = _held(scope, cell)
+    if field and field.vocabulary:
+        records.keep_phrase(scope, field, cell, node)
+        return
     if cell.variable.role is KindVariable.OWNER and scope.rules.kinds[cell.variable.kind].secret:
         scope.rules.kinds[cell.variable.kind].changes_owner = True
         owner = _new_value(scope, node, cell, cell.type)
         scope.emit(Invoke(None, linked.set_owner(cell.variable.kind), (*cell.indexes, owner)))
         return
     if member is None:
-        scope.emit(build.write(cell, _new_value(scope, node, cell, cell.type)))
+        value = _new_value(scope, node, cell, cell.type, bool(field and field.is_capped))
+        if field and cell.variable.role is Declared.SECRET:
+            veils.store(scope, field, cell, value)
+        else:
+            scope.emit(build.write(cell, value))
         return
     member = member if isinstance(member, Local) else scope.hold(member, "index")
     value, bit = _new_value(scope, node, build.contains(cell, member), FLAG), build.single(member)
@@ -174,7 +196,9 @@ def _assign_printed(scope: Scope, node: t.Assign, target: t.Attribute) -> None:
         if kind.faces == 1:
             raise _fixed(node, f'Give the kind {kind.name} a line such as "faces up to 2".')
         face = scope.hold(_new_value(scope, node, pieces.face_of(scope, piece), variables.face.type), "face")
-        missing = build.op(Operation.AT_MOST, FLAG, build.read(variables.faces, piece), face)
+        missing = build.op(
+            Operation.AT_MOST, FLAG, build.read(variables.faces, pieces.row(scope, piece)), face
+        )
         scope.emit(
             If(missing, (Fail(Fault.OUT_OF_RANGE, place),)),
             build.write(build.read(variables.face, piece), face),

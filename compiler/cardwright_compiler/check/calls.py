@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from cardwright.contract.catalog import Shape
+from cardwright.contract.codes import MOST_ALIKE_DICE
+from cardwright.contract.names import fold_word
 
 from ..diagnostics import Rejected
 from ..ir import build
-from ..ir.nodes import Call, Const, Expr, Invoke
+from ..ir.nodes import Call, Const, Expr, Invoke, Lookup
 from ..ir.operations import Operation
 from ..ir.types import FLAG, NUMBER, PLAYER, VOID, Type, between, member_of, set_of
 from ..model import linked
 from ..model.rules import RoutineSort, Signature
 from ..syntax import tree as t
-from . import abilities, expressions, names
+from . import abilities, chance, expressions, names, order, pieces
 from .coercion import as_set, coerce, fit, mismatch
 from .scope import Scope
 
@@ -124,12 +127,42 @@ def member_at(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
         raise Rejected(
             "wrong-arguments", name.span, f"{name.text}(n) takes one number.", "Give its position."
         )
-    position = expressions.typed(scope, arguments[0], NUMBER)
+    given = expressions.check(scope, arguments[0], NUMBER)
+    if given.type.shape == Shape.MEMBER and given.type.of:
+        return _namesake(scope, name, build.present(given, scope.place(name)))
+    position = coerce(scope, given, NUMBER, arguments[0])
     everyone = scope.checker.everyone(name.text)
     return build.op(Operation.MEMBER_AT, member_of(name.text), position, everyone, place=scope.place(name))
 
 
+def _namesake(scope: Scope, name: t.Name, member: Expr) -> Expr:
+    """The member of another enum that has the same name."""
+    source, target = (scope.rules.domains[domain].members for domain in (member.type.of, name.text))
+    folded = [fold_word(found) for found in target]
+    table = tuple(folded.index(fold_word(found)) if fold_word(found) in folded else -1 for found in source)
+    if max(table, default=-1) < 0:
+        message = f"No member of {name.text} is named like one of {member.type.of}."
+        raise Rejected("wrong-type", name.span, message, 'Declare a "map" between them, or give a position.')
+    of_type = replace(member_of(name.text), maybe=-1 in table)
+    if isinstance(member, Const):
+        return Const(of_type, table[member.value])
+    return Lookup(of_type, f"{name.text} named like {member.type.of}", table, member)
+
+
+def _neighbour(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
+    value, step = expressions.check(scope, arguments[0]), 1 if name.text == "next" else -1
+    if step > 0 and any(value == build.number(period.end) for period in scope.rules.periods.values()):
+        return build.add(value, 1)
+    if value.type.shape != Shape.MEMBER or not value.type.of:
+        raise mismatch(arguments[0], value.type, "a member", "Give it a player, an enum member or a period.")
+    position = build.add(as_number(scope, arguments[0], build.present(value, scope.place(name))), step)
+    of_type, exists = value.type.or_none, build.contains(scope.checker.everyone(value.type.of), position)
+    return build.either(of_type, exists, build.assume(position, of_type), Const(of_type, -1))
+
+
 def _count(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
+    if arguments[1:] and (hits := chance.count_showing(scope, *arguments)) is not None:
+        return hits
     value = expressions.check(scope, arguments[0])
     if value.type.shape != Shape.POOL:
         if len(arguments) > 1:
@@ -141,7 +174,9 @@ def _count(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
     faces = (
         partial(expressions.typed, scope, arguments[1], wanted) if len(arguments) > 1 else lambda: everything
     )
-    return build.op(Operation.POOL_COUNT, between(0, 240), *scope.in_order(lambda: value, faces))
+    return build.op(
+        Operation.POOL_COUNT, between(0, 16 * MOST_ALIKE_DICE), *scope.in_order(lambda: value, faces)
+    )
 
 
 def _faces(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
@@ -152,9 +187,12 @@ def _faces(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
 
 
 def _end(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
-    return build.first(
-        expressions.members(scope, arguments[0]), Operation.FIRST if name.text == "first" else Operation.LAST
+    listed, end = (
+        expressions.check(scope, arguments[0]),
+        Operation.FIRST if name.text == "first" else Operation.LAST,
     )
+    members = as_set(scope, listed, arguments[0])
+    return order.end_of(scope, members, end) if order.has_order(scope, listed) else build.first(members, end)
 
 
 def _extreme(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
@@ -204,7 +242,9 @@ def _face_with(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
         partial(piece, scope, arguments[0]), partial(expressions.typed, scope, arguments[1], member_of("Tag"))
     )
     return Call(
-        between(-1, scope.rules.kinds[card.type.of].faces - 1), linked.face_with(card.type.of), (card, tag)
+        between(-1, scope.rules.kinds[card.type.of].faces - 1),
+        linked.face_with(card.type.of),
+        (build.convert(pieces.row(scope, card), card.type), tag),
     )
 
 
@@ -221,6 +261,8 @@ BUILT_IN: dict[str, tuple[int, int, Callable[[Scope, t.Name, Arguments], Expr]]]
     "faces": (1, 1, _faces),
     "first": (1, 1, _end),
     "last": (1, 1, _end),
+    "next": (1, 1, _neighbour),
+    "previous": (1, 1, _neighbour),
     "min": (2, 20, _extreme),
     "max": (2, 20, _extreme),
     "abs": (1, 1, _abs),

@@ -7,17 +7,17 @@ from cardwright.contract.layout import SiteKind
 
 from ..diagnostics import Rejected
 from ..ir import build
-from ..ir.nodes import Assign, Const, Expr, Pick, Roll, Site
+from ..ir.nodes import Assign, Body, Const, Expr, Local, Pick, Roll, Site
 from ..ir.operations import Operation
-from ..ir.types import NUMBER
+from ..ir.types import LARGEST, NUMBER, PLAYER, between, set_of
 from ..syntax import tree as t
-from . import expressions, statements
+from . import expressions, statements, veils
 from .coercion import mismatch
 from .messages import Message
 from .scope import Scope
 
 
-def roll(scope: Scope, node: t.Roll) -> Expr:
+def _one_die(scope: Scope, node: t.Roll) -> tuple[Local, Body]:
     scope.must_act(node.span, "roll")
     name = node.die.text
     if name not in scope.rules.dice:
@@ -29,29 +29,59 @@ def roll(scope: Scope, node: t.Roll) -> Expr:
     if node.roller is None:
         message.add(f"The {name.replace('_', ' ')} die shows " if of_type.of else f"The {name} shows ", shown)
     else:
-        roller = expressions.check(scope, node.roller)
+        roller = (
+            expressions.typed(scope, node.roller, PLAYER)
+            if node.secretly
+            else expressions.check(scope, node.roller)
+        )
         if roller.type.shape != Shape.MEMBER or not roller.type.of:
             raise mismatch(node.roller, roller.type, "a piece or a player")
         message.add(message.field("roller", roller), " rolls ", shown)
+        if node.secretly:
+            if node.count:
+                hint = "Roll them one at a time, into a secret field with an index."
+                raise Rejected("misplaced", node.span, "A pool cannot be secret.", hint)
+            numbered = (
+                Const(set_of("number"), sum({1 << face for face in faces}))
+                if 0 <= min(faces) <= max(faces) < 64
+                else None
+            )
+            veils.note_answer(scope, result, roller, numbered)
     if node.purpose:
         message.add(" for ").quote(node.purpose)
-    log = message.log(SiteKind.ROLL, name, node, faces=faces)
-    once = (Roll(result, log.site), log)
+    log = message.log(SiteKind.ROLL, name, node, secret=bool(node.secretly), faces=faces)
+    return result, (Roll(result, log.site), log)
+
+
+def count_showing(scope: Scope, node: t.Node, wanted: t.Node) -> Expr | None:
+    """Dice that are only counted need no pool, so exact odds have few states to tell apart."""
+    if not isinstance(node, t.Roll) or node.count is None or node.die.text not in scope.rules.dice:
+        return None
+    die = scope.rules.dice[node.die.text]
+    with scope.nested() as before:
+        faces = expressions.typed(scope, wanted, set_of(die[0].of or "number"))
+    if before:
+        return None
+    result, once = _one_die(scope, node)
+    count, hits = expressions.typed(scope, node.count, NUMBER), scope.local("hits", between(0, LARGEST))
+    more = build.add(hits, build.convert(build.contains(faces, result), between(0, 1)))
+    scope.emit(Assign(hits, build.number(0)))
+    statements.repeat(scope, node, count, (*once, Assign(hits, build.assume(more, hits.type))))
+    return hits
+
+
+def roll(scope: Scope, node: t.Roll) -> Expr:
+    result, once = _one_die(scope, node)
     if node.count is None:
         scope.emit(*once)
         return result
-    if not of_type.of and (of_type.low < 0 or of_type.high > 15):
+    if not result.type.of and (result.type.low < 0 or result.type.high > 15):
         hint = 'A pool holds numbers from 0 to 15. Roll this die in a "repeat" loop.'
-        raise Rejected("out-of-range", node.die.span, f"{name} cannot be rolled as a pool.", hint)
+        raise Rejected("out-of-range", node.die.span, f"{node.die.text} cannot be rolled as a pool.", hint)
     count = expressions.typed(scope, node.count, NUMBER)
-    pool = scope.local("pool", scope.checker.pool_of(of_type.of or "number", node.span))
-    grown = build.op(
-        Operation.POOL_ADD,
-        pool.type,
-        pool,
-        build.op(Operation.POOL_OF, pool.type, result),
-        place=scope.place(node),
-    )
+    pool = scope.local("pool", scope.checker.pool_of(result.type.of or "number", node.span))
+    one = build.op(Operation.POOL_OF, pool.type, result)
+    grown = build.op(Operation.POOL_ADD, pool.type, pool, one, place=scope.place(node))
     scope.emit(Assign(pool, Const(pool.type, 0)))
     statements.repeat(scope, node, count, (*once, Assign(pool, grown)))
     return pool

@@ -12,6 +12,7 @@ from cardwright.contract.names import suggest
 
 from ..diagnostics import AlreadyReported, Rejected, Report, Span
 from ..ir.types import FLAG, NUMBER, Type, between, member_of, set_of
+from ..ir.variables import card_type
 from ..model.builder import RulesBuilder
 from ..model.handlers import Grant, Listener, Stage
 from ..model.rules import Domain, Kind
@@ -37,6 +38,10 @@ class Checker(RulesBuilder):
     grants: list[Grant] = field(default_factory=list)
     asked_keywords: set[str] = field(default_factory=set)
     card_time: list[str] = field(default_factory=list)  # functions that may read only what is printed
+
+    effects: set[str] = field(default_factory=set)  # the vocabularies whose phrases a record can hold
+    advice: dict[tuple[str, str], t.Node] = field(default_factory=dict)  # by subject and option
+    followed: set[t.Node] = field(default_factory=set)  # the advice that some choice has taken
 
     def claim(self, name: t.Name) -> None:
         if name.text in RESERVED or name.text in ("Player", "Tag", "Section"):
@@ -85,6 +90,12 @@ class Checker(RulesBuilder):
             raise self.unknown(name, "kind", self.rules.kinds)
         return self.rules.kinds[name.text]
 
+    def token_kind(self, name: str, span: Span) -> Kind:
+        if not self.rules.kinds[name].has_tokens:
+            hint = f'Add the line "comes and goes" to the kind {name}.'
+            raise Rejected("wrong-type", span, f"No {name} is made, changed or destroyed in a battle.", hint)
+        return self.rules.kinds[name]
+
     def type(self, node: t.Node) -> Type:
         if isinstance(node, t.NumberSpan):
             assert isinstance(node.low, t.Integer) and isinstance(node.high, t.Integer)
@@ -99,6 +110,8 @@ class Checker(RulesBuilder):
             return NUMBER if name == "number" else FLAG
         if node.form in ("set", "pool") and name == "number":
             return Type(Shape(node.form), name)
+        if node.form == "card":
+            return card_type(self.token_kind(self.kind(node.name).name, node.span).name)
         if node.form == "zone":
             return Type(Shape.ZONE, self.kind(node.name).name)
         if name in ("number", "flag"):

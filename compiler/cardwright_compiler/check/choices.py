@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
+from typing import NamedTuple
+
 from cardwright.contract.layout import SiteKind
 
 from ..diagnostics import Rejected
 from ..ir import build
+from ..ir.build import MOST_MEMBERS
 from ..ir.nodes import (
     Assign,
     Body,
@@ -22,11 +26,12 @@ from ..ir.nodes import (
     Site,
     Switch,
 )
-from ..ir.types import FLAG, NUMBER, PLAYER, between, member_of
+from ..ir.operations import Operation
+from ..ir.types import FLAG, NUMBER, PLAYER, WORD, between, member_of, set_of
 from ..model import linked
 from ..syntax import tree as t
 from ..syntax.texts import Hole, split_holes
-from . import calls, expressions, statements
+from . import advice, calls, expressions, statements, veils
 from .coercion import coerce
 from .scope import Binding, Scope
 
@@ -57,6 +62,56 @@ def _chooser(scope: Scope, node: t.Agrees | t.Choose | t.Menu) -> Expr:
     return expressions.typed(scope, node.player, PLAYER)
 
 
+def _is_secret(scope: Scope, node: t.Agrees | t.Choose | t.Menu) -> bool:
+    return bool(node.secretly) or scope.at_once is not None
+
+
+class _Options(NamedTuple):
+    members: Expr
+    lowest: int | None = None  # the number that member 0 stands for, in a range too wide for a set of numbers
+    ends: tuple[Expr, Expr] | None = None
+
+    def declare(self, scope: Scope, name: str) -> tuple[Local, Expr]:
+        """The member that is chosen, and what the name then stands for."""
+        member = scope.declare(name, self.members.type.member)
+        if self.lowest is None:
+            return member, member
+        position = build.convert(member, between(0, scope.rules.domains[member.type.of].size - 1))
+        value = build.add(position, self.lowest)
+        scope.bind(name, Binding(value))
+        return member, value
+
+
+def _options(scope: Scope, node: t.Node) -> _Options:
+    if not isinstance(node, t.NumberSpan):
+        return _Options(expressions.members(scope, node))
+    low, high = scope.in_order(
+        *(partial(expressions.typed, scope, end, NUMBER) for end in (node.low, node.high))
+    )
+    lowest, highest, place = build.bounds(low)[0], build.bounds(high)[1], scope.place(node)
+    if lowest > highest or (lowest >= 0 and highest < 64):
+        return _Options(build.op(Operation.SPAN, set_of("number"), low, high, place=place))
+    if isinstance(low, Const) and isinstance(high, Const) and highest - lowest >= MOST_MEMBERS:
+        hint = "Ask in two steps, such as the hundreds and then the rest."
+        raise Rejected("limit", node.span, f"A choice can be among {MOST_MEMBERS:,} numbers.", hint)
+    lowest = lowest if isinstance(low, Const) or lowest > -MOST_MEMBERS // 2 else 0
+    span = between(lowest, min(highest, lowest + MOST_MEMBERS - 1))
+    of_type, ends = (
+        set_of(scope.checker.numbers(span.low, span.high)),
+        [build.within(end, span, place) for end in (low, high)],
+    )
+    words = []
+    for start in range(span.low, span.high + 1, 64):
+        first = build.arithmetic(Operation.MAX, build.add(ends[0], -start), build.number(0), 0)
+        last = build.arithmetic(Operation.MIN, build.add(ends[1], -start), build.number(63), 0)
+        words.append(
+            build.convert(build.op(Operation.SPAN, set_of("number"), first, last, place=place), WORD)
+        )
+    has_any = build.op(Operation.AT_MOST, FLAG, low, high)
+    members = build.either(of_type, has_any, build.op(Operation.JOIN, of_type, *words), Const(of_type, 0))
+    return _Options(members, lowest, (low, high))
+
+
 def _ask(
     scope: Scope,
     node: t.Agrees | t.Choose | t.Menu,
@@ -65,7 +120,7 @@ def _ask(
     optional: bool = False,
 ) -> Local:
     chosen = scope.local("option", between(-1, len(groups) - 1))
-    site = Site(SiteKind.CHOICE, "choice", scope.place(node), secret=bool(node.secretly))
+    site = Site(SiteKind.CHOICE, "choice", scope.place(node), secret=_is_secret(scope, node))
     scope.emit(Choose(chosen, site, player, tuple(groups), optional))
     return chosen
 
@@ -76,8 +131,11 @@ def _declining(text: str) -> Group:
 
 def agrees(scope: Scope, node: t.Agrees) -> Expr:
     player, text = _chooser(scope, node), _option_text(node.text, False)
-    agreeing = Group(text, build.TRUE, score(scope, node.preference))
-    return build.equal(_ask(scope, node, player, [agreeing, _declining(text)]), 0)
+    agreeing = Group(text, build.TRUE, score(scope, advice.given(scope, node.text, node.preference)))
+    agreed = build.equal(_ask(scope, node, player, [agreeing, _declining(text)]), 0)
+    if _is_secret(scope, node) and isinstance(agreed := scope.hold(agreed, "agreed"), Local):
+        veils.note_answer(scope, agreed, player, None)
+    return agreed
 
 
 def choose(scope: Scope, node: t.Choose) -> None:
@@ -85,29 +143,39 @@ def choose(scope: Scope, node: t.Choose) -> None:
     earlier = scope.find(name)
     try:
         player = _chooser(scope, node)
-        player, source = scope.in_order(lambda: player, lambda: expressions.members(scope, node.source))
+        with scope.nested() as before:
+            options = _options(scope, node.source)
+        if before:
+            player = scope.hold(player, "chooser")
+            scope.emit(*before)
         text = _option_text(node.text, True) if node.text else "choose"
         with scope.asking("A preference"):
-            member = scope.declare(name, source.type.member)
-            groups = [Group(text, source, score(scope, node.preference), member)]
+            member, value = options.declare(scope, name)
+            preference = score(scope, advice.given(scope, node.text, node.preference))
+        groups = [Group(text, options.members, preference, member)]
     except Exception:
         scope.bind(name, earlier or Binding(None))
         raise
     chosen = _ask(scope, node, player, [*groups, _declining(text)] if optional else groups)
-    of_type = member.type.or_none if member.type.of else between(-1, 63)
+    of_type = value.type.or_none if value.type.of else between(min(-1, value.type.low - 1), value.type.high)
     if (
         earlier
         and earlier.assignable
         and isinstance(earlier.value, Local)
-        and earlier.value.type.of == member.type.of
+        and earlier.value.type.of == value.type.of
     ):
         target = earlier.value
     else:
-        target = scope.declare(name, of_type if optional else member.type, assignable=True)
-    taken = (Assign(target, coerce(scope, member, target.type, node.member)),)
+        target = scope.declare(name, of_type if optional else value.type, assignable=True)
+    if _is_secret(scope, node):
+        veils.note_answer(scope, target, player, None if optional else options.ends or options.members)
+    else:
+        veils.follow(scope, target, build.number(0))
+    taken = (Assign(target, coerce(scope, value, target.type, node.member)),)
     if optional:
-        declined = (Assign(target, coerce(scope, Const(of_type, -1), target.type, node.member)),)
-        scope.emit(Switch(chosen, (Case(0, taken), Case(1, declined))))
+        nothing = Const(of_type, -1 if of_type.of else of_type.low)
+        declined = (Assign(target, coerce(scope, nothing, target.type, node.member)),)
+        scope.emit(If(build.equal(chosen, 0), taken, declined))
     else:
         scope.emit(*taken)
 
@@ -135,14 +203,15 @@ def _option(scope: Scope, item: t.MenuOption) -> tuple[Group, Body]:
     member = None
     if item.member and item.source:
         with scope.asking("A menu's list of options"):
-            options = expressions.members(scope, item.source)
-        member = scope.declare(item.member.text, options.type.member)
+            listed = _options(scope, item.source)
+        options, member = listed.members, listed.declare(scope, item.member.text)[0]
         if item.guard:
             test = expressions.asked(scope, item.guard)
             options = Fold(options.type, FoldKind.EVERY, member, options, test, build.TRUE, scope.place(item))
     else:
         options = expressions.asked(scope, item.guard)
-    return Group(text, options, score(scope, item.preference), member), statements.block(scope, item.body)
+    preference = score(scope, advice.given(scope, item.text, item.preference))
+    return Group(text, options, preference, member), statements.block(scope, item.body)
 
 
 def _offers(scope: Scope, item: t.MenuOffers) -> tuple[Group, Body]:

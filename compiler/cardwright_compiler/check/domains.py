@@ -15,12 +15,13 @@ from ..ir.build import MOST_MEMBERS
 from ..ir.nodes import Const
 from ..ir.types import NUMBER, between, member_of
 from ..ir.variables import groups_domain, listeners_domain
+from ..model.holders import SOURCES
 from ..model.rules import CardType, Domain, Kind
 from ..syntax import declarations as d
 from ..syntax import tree as t
 from ..syntax.declarations import ClauseWord
 from ..syntax.modules import Declarations
-from . import expressions, names
+from . import expressions, names, periods
 from .checker import Checker
 from .scope import Scope
 
@@ -29,6 +30,7 @@ CAPACITIES = {
     "memory": MOST_MEMORY,
     "offers": 64,
     "phrases": 1024,
+    "triggers": 128,
 }
 """What a build has room for, unless the rules say otherwise."""
 
@@ -38,7 +40,7 @@ TAKEN_AS_NEEDED = ("lasting", "memory")
 MOST_TAGS = 64
 MOST_KINDS = 100
 MOST_FACES_OF_A_DIE = 1000
-_INTERNAL = (*CAPACITIES, "hooks", "arguments", "cells", "match", "node", "ability", "battle")
+_INTERNAL = (*CAPACITIES, "hooks", "arguments", "cells", "match", "node", "ability", "battle", SOURCES)
 
 
 def too_many(span: Span, what: str, most: int, fewest: int = 1) -> Rejected:
@@ -69,6 +71,10 @@ def declare_domains(checker: Checker, declared: Declarations) -> None:
     for kind in sorted(declared.of(d.Kind), key=lambda found: found.name.text):
         with checker.declaring(kind.name.text):
             _kind(checker, kind)
+    for record in declared.of(d.Record):
+        with checker.declaring(record.name.text):
+            domain = _new_domain(checker, record.name, DomainSort.RECORD, record.capacity.value)
+            domain.members = [f"{domain.name}_{number + 1}" for number in range(domain.size)]
     _tags(checker, declared)
 
 
@@ -171,6 +177,7 @@ def tag_mask(checker: Checker, listed: Iterable[t.Name]) -> int:
 
 
 def declare_constants(checker: Checker, declared: Declarations) -> None:
+    periods.declare_periods(checker, declared)
     for constant in declared.of(d.Constant):
         with checker.report:
             checker.claim(constant.name)

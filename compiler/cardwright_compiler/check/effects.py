@@ -23,6 +23,7 @@ _PRINTED = (
     KindVariable.FACES,
     KindVariable.CHANGED_TAGS,
     KindVariable.NAMED,
+    KindVariable.PRINTED_AS,
     Declared.STAT,
 )
 

@@ -12,7 +12,7 @@ from ..ir.nodes import Assign, Const, Expr, Fold, FoldKind, If
 from ..ir.operations import Operation
 from ..ir.types import FLAG, NUMBER, Type, between, set_of
 from ..syntax import tree as t
-from . import calls, chance, choices, names, operators
+from . import calls, chance, choices, names, operators, records, tokens
 from .coercion import as_set, coerce, common_type, in_words, mismatch
 from .scope import Scope
 
@@ -60,6 +60,10 @@ def check(scope: Scope, node: t.Node, hint: Type | None = None) -> Expr:
             return chance.roll(scope, node)
         case t.RandomPick():
             return chance.pick(scope, node)
+        case t.Create() | t.Copy():
+            return tokens.create(scope, node)
+        case t.NewRecord():
+            return records.new(scope, node)
         case t.Agrees():
             return choices.agrees(scope, node)
     raise Rejected("wrong-arguments", node.span, "This cannot be called.", "Remove the brackets.")

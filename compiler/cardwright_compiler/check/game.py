@@ -8,7 +8,7 @@ from ..model.rules import Rules
 from ..syntax import declarations as d
 from ..syntax.modules import Declarations
 from ..syntax.parser import RulesParser
-from . import domains, effects, handlers, modes, phrases, pronouns, routines, sizes, storage
+from . import advice, domains, effects, handlers, modes, modules, phrases, pronouns, routines, sizes, storage
 from .checker import Checker
 
 
@@ -24,6 +24,8 @@ def check_game(declared: Declarations, parser: RulesParser, report: Report) -> C
     domains.declare_constants(checker, declared)
     storage.declare_storage(checker, declared)
     signatures = routines.declare_routines(checker, declared)
+    modules.check_needs(checker, declared)
+    advice.declare_advice(checker, declared)
     declared_phrases = phrases.declare_phrases(checker, declared)
 
     for routine, signature in signatures:
@@ -37,6 +39,7 @@ def check_game(declared: Declarations, parser: RulesParser, report: Report) -> C
             handlers.check_handler(checker, handler, None)
     pronouns.check_pronouns(checker, declared)
     modes.check_modes(checker, declared)
+    advice.check_followed(checker)
     sizes.check_sizes(checker)
     effects.check_musters(checker)
     if report.errors:

@@ -12,7 +12,7 @@ from cardwright.contract.names import fold, spoken
 
 from ..diagnostics import Rejected
 from ..ir import build
-from ..ir.nodes import Assign, Block, Body, Call, Expr, If, Invoke, Local, Log, Return, Site
+from ..ir.nodes import Assign, Block, Body, Call, Const, Expr, If, Invoke, Local, Log, Return, Site
 from ..ir.operations import Operation
 from ..ir.types import FLAG, NUMBER, TAGS, VOID, Type
 from ..ir.variables import RUNNING_SLOT, of_node
@@ -20,6 +20,7 @@ from ..model import linked
 from ..model.handlers import (
     HOLDER_PARAMETER,
     NODE_PARAMETER,
+    NOT_DUE,
     SLOT_PARAMETER,
     Listener,
     Stage,
@@ -29,7 +30,7 @@ from ..model.linked import Method, quoted
 from ..model.rules import PointSort, RoutineSort, Signature
 from ..syntax import declarations as d
 from ..syntax import tree as t
-from . import abilities, calls, choices, expressions, operators, pieces, statements
+from . import abilities, advice, calls, choices, expressions, operators, pieces, statements
 from .checker import Checker
 from .coercion import coerce
 from .messages import Message
@@ -82,7 +83,7 @@ class _Head:
             scope.parameters.append(SLOT_PARAMETER)
         self.result = scope.parameter("result", hook.result) if node.stage == Stage.CHANGE else None
         self.bound: int | None = None
-        self.anywhere = False
+        self.anywhere = self.guard_acts = False
         self.assigns: list[int] = []
         self.arguments: list[Local] = []
         if node.pattern is not None and len(node.pattern) != len(hook.parameters):
@@ -186,11 +187,11 @@ def check_handler(checker: Checker, node: d.Handler, within: PhraseScope | None,
         )
     if node.preference and node.stage != Stage.OFFER:
         raise Rejected("misplaced", node.preference.span, "Only an offer has a preference.", "Remove it.")
-    at = expressions.fixed(plain, node.order) if node.order else build.number(0)
     if within:
         abilities.this(within, node)
         if hook.sort is RoutineSort.EVENT:
             within.footprint = replace(within.footprint, hears=within.footprint.hears | {hook.name})
+    at = _fixed_order(checker, node, hook, within)
     title = f"{node.stage} {hook.name}"
     owner = within.phrase.title if within else ""
     name = checker.fresh_name(f"{quoted(owner)} {title}" if within else f"rule {title}")
@@ -199,13 +200,69 @@ def check_handler(checker: Checker, node: d.Handler, within: PhraseScope | None,
     head = check(checker, node, hook, within, name, enabled, mark)
     rank = _ADJUSTMENT_RANKS[node.adjustment[0]] if node.adjustment else 0
     text = fold(within.phrase.texts[0] if within else _source(node))
-    order = (at.value, rank, within is not None, text, ordinal)
+    has_order = at is None or (hook.in_chosen_order and node.stage == Stage.ON)
+    if has_order:
+        _order(checker, node, hook, within, linked.order_of(name), enabled, head.guard_acts)
+    order = (at or 0, rank, within is not None, text, ordinal)
     listener = Listener(
-        name, order, within.phrase.number if within else 0, head.bound, head.anywhere, tuple(head.assigns)
+        name,
+        order,
+        within.phrase.number if within else 0,
+        head.bound,
+        head.anywhere,
+        tuple(head.assigns),
+        has_order,
     )
     checker.listeners.setdefault((hook.name, node.stage), []).append(listener)
     if within and node.stage == Stage.OFFER:
         _note_offer(within, node, head.bound, checker.listeners[hook.name, Stage.OFFER][:-1])
+
+
+def _fixed_order(
+    checker: Checker, node: d.Handler, hook: Signature, within: PhraseScope | None
+) -> int | None:
+    """None if it depends on the battle."""
+    if node.order is None:
+        return 0
+    value = expressions.check(_Head(checker, node, hook, within, False, NUMBER).scope, node.order)
+    if isinstance(value, Const):
+        return value.value
+    if node.stage != Stage.ON:
+        hint = "Put a number, a constant or an enum member here."
+        raise Rejected(
+            "not-constant", node.order.span, 'Only "on" handlers can be ordered by the battle.', hint
+        )
+    return None
+
+
+def _order(
+    checker: Checker,
+    node: d.Handler,
+    hook: Signature,
+    within: PhraseScope | None,
+    name: str,
+    enabled: Expr,
+    guard_acts: bool,
+) -> None:
+    head = _Head(checker, node, hook, within, False, NUMBER)
+    scope, answer = head.scope, head.scope.local("order", NUMBER)
+    head.bind_pronouns()
+    scope.touches_pronouns |= scope.proceeds
+    is_due = build.conjunction(
+        build.TRUE if guard_acts else head.guard(), PARENT_IS_READY if scope.proceeds else build.TRUE
+    )
+    value = (
+        calls.as_number(scope, node.order, expressions.check(scope, node.order))
+        if node.order
+        else build.number(0)
+    )
+    scope.emit(If(is_due, (Assign(answer, value),)))
+    head.finish(
+        name,
+        build.conjunction(enabled, head.matches),
+        (Assign(answer, build.number(NOT_DUE)),),
+        (Return(answer),),
+    )
 
 
 def _source(node: d.Handler) -> str:
@@ -235,7 +292,9 @@ def _event_handler(
     scope = head.scope
     scope.cancels = cancelled = scope.local("cancelled", FLAG) if is_before else None
     head.bind_pronouns()
+    before = len(scope.statements)
     guard = head.guard()
+    head.guard_acts = len(scope.statements) > before
     scope.emit(If(guard, head.body(mark)))
     test = build.conjunction(enabled, head.matches)
     if cancelled is None:
@@ -302,7 +361,10 @@ def _offer(
         else:
             passed_on = PARENT_PREFERENCE if scope.proceeds else build.number(0)
             value = build.arithmetic(
-                Operation.ADD, choices.score(scope, node.preference), passed_on, scope.place(node)
+                Operation.ADD,
+                choices.score(scope, advice.given(scope, node.hook, node.preference)),
+                passed_on,
+                scope.place(node),
             )
         scope.emit(Assign(answer, value))
         start = (Assign(answer, build.constant(of_type, 0)),)

@@ -18,14 +18,21 @@ from ..syntax import tree as t
 from ..syntax.declarations import ClauseWord
 from ..syntax.modules import Declarations
 from ..syntax.texts import plain
-from . import expressions, routines, statements
+from . import expressions, routines, scores, statements
 from .checker import Checker
 from .domains import CAPACITIES, TAKEN_AS_NEEDED, too_many
+from .fields import refuse_options
 from .scope import Scope
-from .storage import operands, refuse_not_shown
+from .scores import MOST_MEASURED_VALUES
+from .storage import operands
 
-MOST_MEASURED_VALUES = 10_000
-_OF_THE_BUILD = (ClauseWord.CAPACITY, ClauseWord.MAXIMIZE, ClauseWord.MUSTER, ClauseWord.PLAY)
+_OF_THE_BUILD = (
+    ClauseWord.CAPACITY,
+    ClauseWord.SCORE,
+    ClauseWord.MAXIMIZE,
+    ClauseWord.MUSTER,
+    ClauseWord.PLAY,
+)
 
 
 def _clauses(mode: d.Mode, word: ClauseWord) -> list[d.Clause]:
@@ -56,6 +63,9 @@ def declare_modes(checker: Checker, declared: Declarations) -> None:
             own = dict(_capacity(checker, clause, sizes) for clause in _clauses(node, ClauseWord.CAPACITY))
             asked = {key: max(own.get(key, 0), given.get(key, 0)) for key in (*own, *given)}
             rules.modes[name] = Mode(name, len(rules.modes), node.name.span, name, sizes=sizes | asked)
+    for mode in rules.modes.values():
+        # The linker makes one set of rows for all modes.
+        mode.sizes["triggers"] = max(other.sizes["triggers"] for other in rules.modes.values())
     for name in sizes:
         rules.domains[name].size = max(
             (mode.sizes[name] for mode in rules.modes.values()), default=sizes[name]
@@ -95,6 +105,8 @@ def check_modes(checker: Checker, declared: Declarations) -> None:
             for clause in sorted(node.clauses, key=lambda found: isinstance(found, d.Clause)):
                 with checker.report:
                     _clause(checker, rules.modes[node.name.text], clause, node.like is not None)
+            for clause in _clauses(node, ClauseWord.SCORE) if not node.like else ():
+                scores.declare(checker, rules.modes[node.name.text], clause)
     defaults = [node for node in nodes if _clauses(node, ClauseWord.IS_DEFAULT)] or nodes
     if len(defaults) == 1:
         rules.default_mode = defaults[0].name.text
@@ -178,6 +190,7 @@ def _procedure(checker: Checker, mode: Mode, clause: d.Clause) -> None:
             "duplicate", clause.span, f'This mode has "{clause.word}" already.', "Join the two into one."
         )
     scope = Scope(checker, clause.word, acts=True, source=body)
+    scope.subject = mode.name
     for name in player:
         scope.parameter(name.text, PLAYER)
     setattr(
@@ -188,7 +201,7 @@ def _procedure(checker: Checker, mode: Mode, clause: d.Clause) -> None:
 
 
 def _measure(checker: Checker, mode: Mode, field: d.Field) -> Measure:
-    refuse_not_shown(field)
+    refuse_options(field)
     of_type, name = checker.type(field.type), field.name.text
     domain = checker.rules.domains.get(of_type.of)
     low, high = (-of_type.maybe, domain.size - 1) if domain else (of_type.low, of_type.high)

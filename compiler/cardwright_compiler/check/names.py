@@ -5,16 +5,17 @@ from __future__ import annotations
 from functools import partial
 
 from cardwright.contract.catalog import DomainSort, Shape
+from cardwright.contract.variables import cards_domain
 
 from ..diagnostics import AlreadyReported, Rejected
 from ..ir import build
 from ..ir.nodes import Const, Expr
-from ..ir.types import FLAG, NONE, TAGS, Type, member_of
+from ..ir.types import NONE, TAGS, Type, member_of
 from ..ir.variables import zone_type
 from ..model.rules import Field, Zone
 from ..syntax import tree as t
 from ..syntax.texts import plain
-from . import abilities, calls, expressions, pieces
+from . import abilities, calls, expressions, pieces, tokens
 from .coercion import mismatch
 from .scope import Scope
 
@@ -84,6 +85,9 @@ def needs_hint(scope: Scope, node: t.Node) -> bool:
 
 def quoted(scope: Scope, node: t.Text, hint: Type | None) -> Expr:
     """In a scenario's expression, a name in quotes is one of the battle's pieces or players."""
+    for kind in scope.rules.token_kinds:
+        if hint and hint.of == cards_domain(kind.name):
+            return tokens.card_named(scope, node, kind.name)
     if scope.quoted is None:
         message = "A text cannot stand here."
         raise Rejected("wrong-type", node.span, message, 'To test a card\'s name, write: piece is "Name".')
@@ -94,12 +98,14 @@ def _attribute(scope: Scope, node: t.Attribute, arguments: Arguments) -> Expr:
     rules, name = scope.rules, node.name.text
     if (domain := _type_named(scope, node.owner)) is not None:
         field = rules.fields.get((domain, name))
-        if field and field.type == FLAG:
+        if field and field.is_set_of_owners:
             return build.read(field.variable, *_index(scope, node.name, field.index, arguments))
         for member in rules.members.get(name, []):
             if member.type.of == domain:
                 return member
-        flags = [found.name for (of, _), found in rules.fields.items() if of == domain and found.type == FLAG]
+        flags = [
+            found.name for (of, _), found in rules.fields.items() if of == domain and found.is_set_of_owners
+        ]
         raise scope.checker.unknown(
             node.name, f"member or flag of {domain}", [*rules.domains[domain].members, *flags]
         )
@@ -150,6 +156,6 @@ def _stored(
         offset = build.add(build.scaled(holder, stride), position)
         return build.convert(build.add(offset, stored.first), zone_type(stored.kind))
     indexes = [position] if stored.index else []
-    if owner and stored.type == FLAG:
+    if owner and stored.is_set_of_owners:
         return build.contains(build.read(stored.variable, *indexes), holder)
     return build.read(stored.variable, *([holder] if owner else []), *indexes)

@@ -159,10 +159,17 @@ def is_test(scope: Scope, node: t.IsTest) -> Expr:
 def _piece_is(scope: Scope, piece: Expr, node: t.IsTest) -> Expr:
     kind = piece.type.of
     if isinstance(node.quality, t.Text):
-        return build.contains(scope.checker.variables(kind).named(plain(node.quality)), piece)
+        return build.contains(
+            pieces.printed_as_any(scope, scope.checker.variables(kind).named(plain(node.quality))), piece
+        )
     if isinstance(node.quality, t.Name) and not scope.find(node.quality.text):
         field = scope.rules.fields.get((kind, node.quality.text))
-        if field and field.type == FLAG and not field.index and node.quality.text not in scope.rules.members:
+        if (
+            field
+            and field.is_set_of_owners
+            and not field.index
+            and node.quality.text not in scope.rules.members
+        ):
             return build.contains(build.read(field.variable), piece)
     quality = expressions.check(scope, node.quality, TAGS)
     if quality.type.of == kind:
@@ -177,7 +184,7 @@ def has_test(scope: Scope, node: t.HasTest) -> Expr:
     kind, name = piece.type.of, fold(plain(node.keyword))
     if piece.type.shape != Shape.MEMBER or kind not in scope.rules.kinds:
         raise mismatch(node.subject, piece.type, "a piece")
-    known = [p.name for p in scope.rules.phrases if p.vocabulary == "keyword" and p.kind == kind]
+    known = [p.name for p in scope.rules.phrases if p.name and p.kind == kind]
     if name not in map(fold, known):
         if scope.checker.excuses(plain(node.keyword)):
             raise AlreadyReported

@@ -19,10 +19,11 @@ from ..syntax import tree as t
 from ..syntax.declarations import ClauseWord
 from ..syntax.modules import Declarations
 from ..syntax.texts import plain
-from . import abilities, handlers, methods, routines, slots, statements
+from . import abilities, advice, handlers, methods, routines, slots, statements
 from .checker import Checker
+from .fields import refuse_options
 from .scope import PhraseScope, Scope
-from .storage import operands, refuse_not_shown
+from .storage import operands
 
 LINES = ("keyword", "sentence")
 _LINE_CLAUSES = (
@@ -66,11 +67,11 @@ def _declare(checker: Checker, node: d.Phrase, named_kind: str | None) -> Phrase
             raise AlreadyReported  # the kind that it would be for did not parse
         abilities.this(within, node.patterns[0])
     patterns, name = slots.read_patterns(checker, within, node.patterns), ""
-    if vocabulary == "keyword":
-        called = [
-            operands(c)[0] for c in node.body if isinstance(c, d.Clause) and c.word is ClauseWord.CALLED
-        ]
-        name = plain(called[0]) if called else slots.default_name(patterns[0])
+    called = [operands(c)[0] for c in node.body if isinstance(c, d.Clause) and c.word is ClauseWord.CALLED]
+    if called and vocabulary in LINES:
+        name = plain(called[0])
+    elif vocabulary == "keyword":
+        name = slots.default_name(patterns[0])
     within.phrase = replace(phrase, name=name, patterns=patterns)
     rules.phrases.append(within.phrase)
     return within
@@ -97,6 +98,9 @@ def check_phrase(checker: Checker, node: d.Phrase, within: PhraseScope) -> None:
                 within.clauses = replace(within.clauses, requirements=(*within.clauses.requirements, added))
             elif isinstance(clause, d.Clause):
                 _clause(checker, within, clause)
+    if worth := advice.given(Scope(checker, "", phrase=within), t.Name(node.span, "worth"), None):
+        with checker.report:
+            methods.estimate(checker, within, Method.WORTH, worth, NUMBER)
     with checker.report:
         methods.trigger_blocks(checker, within, blocks)
     with checker.report:
@@ -131,7 +135,7 @@ def _check_slots_used(checker: Checker, within: PhraseScope, blocks: list[d.Hand
 
 
 def _remember(checker: Checker, within: PhraseScope, field: d.Field) -> None:
-    refuse_not_shown(field)
+    refuse_options(field)
     of_type = checker.type(field.type)
     fits = MEMORY.type.low <= of_type.low <= 0 <= of_type.high <= MEMORY.type.high
     if of_type.shape not in (Shape.NUMBER, Shape.FLAG) or not fits or field.index or field.default:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from cardwright.contract.catalog import DomainSort
+from cardwright.contract.listing import SPARE_SECTION
 
 from ..ir import build
-from ..ir.nodes import Const, Expr, Lookup
+from ..ir.nodes import Const, Expr, Fold, FoldKind, Lookup
 from ..ir.operations import Operation
 from ..ir.types import TAGS, between
 from ..model.rules import Domain
@@ -19,8 +20,26 @@ def face_of(scope: Scope, piece: Expr) -> Expr:
     return build.read(scope.checker.variables(kind.name).face, piece) if kind.faces > 1 else build.number(0)
 
 
+def row(scope: Scope, piece: Expr) -> Expr:
+    """Where the match's tables have what is printed on a piece."""
+    kind = scope.rules.kinds[piece.type.of]
+    return build.read(kind.variables.printed_as, piece) if kind.has_tokens else piece
+
+
+def printed_as_any(scope: Scope, rows: Expr) -> Expr:
+    """The pieces whose cards have these rows."""
+    kind = scope.rules.kinds[rows.type.of]
+    if not kind.has_tokens:
+        return rows
+    piece = scope.local("named", rows.type.member)
+    is_one = build.contains(rows, build.convert(row(scope, piece), piece.type))
+    return Fold(rows.type, FoldKind.EVERY, piece, kind.variables.all, is_one, build.TRUE)
+
+
 def printed_tags(scope: Scope, piece: Expr) -> Expr:
-    return build.read(scope.checker.variables(piece.type.of).printed_tags, piece, face_of(scope, piece))
+    return build.read(
+        scope.checker.variables(piece.type.of).printed_tags, row(scope, piece), face_of(scope, piece)
+    )
 
 
 def tags_of(scope: Scope, piece: Expr) -> Expr:
@@ -36,7 +55,7 @@ def has_any_tag(scope: Scope, piece: Expr, tags: Expr) -> Expr:
     if not isinstance(tags, Const) or tags.value & kind.changing_tags:
         return build.occupied(build.intersect(tags_of(scope, piece), tags))
     types = sum(1 << found.tag for found in scope.rules.card_types.values())
-    if (kind.faces > 1 and tags.value & ~types) or tags.value.bit_count() > 3:
+    if (kind.faces > 1 and tags.value & ~types) or tags.value.bit_count() > 3 or kind.has_tokens:
         return build.occupied(build.intersect(printed_tags(scope, piece), tags))
     # As a test of a set of pieces, it can be done for many at once.
     tagged = scope.checker.variables(kind.name).tagged
@@ -53,10 +72,20 @@ def member(scope: Scope, owner: Expr, name: str) -> Expr | None:
     if kind is None:
         return None
     if name in kind.stats or name in kind.parts:
-        return build.read((kind.stats.get(name) or kind.parts[name]).variable, owner, face_of(scope, owner))
+        return build.read(
+            (kind.stats.get(name) or kind.parts[name]).variable, row(scope, owner), face_of(scope, owner)
+        )
     if name in ("tags", "face"):
         return tags_of(scope, owner) if name == "tags" else face_of(scope, owner)
-    return build.read(getattr(scope.checker.variables(kind.name), name), owner) if name in BUILT_IN else None
+    if name not in BUILT_IN:
+        return None
+    value = build.read(
+        getattr(kind.variables, name), row(scope, owner) if name in ("card", "faces") else owner
+    )
+    if kind.has_tokens and name in ("section", "place"):
+        unlisted = build.constant(value.type, SPARE_SECTION if name == "section" else 0)
+        return build.either(value.type, build.contains(kind.variables.created, owner), unlisted, value)
+    return value
 
 
 def _coordinate(grid: Domain, name: str, cell: Expr) -> Expr:

@@ -4,27 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from cardwright.contract.catalog import DomainSort, Shape, SlotRole
+from cardwright.contract.catalog import Shape, SlotRole
 from cardwright.contract.layout import SiteKind
 
 from ..diagnostics import Rejected
 from ..ir.nodes import Block, Expr, Return
 from ..ir.types import FLAG, NUMBER, VOID, Type, member_of
 from ..model.phrases import Requirement
-from ..model.rules import PointSort, RoutineSort, Signature
+from ..model.rules import OVERLOADED, PointSort, RoutineSort, Signature
 from ..syntax import declarations as d
 from ..syntax import tree as t
 from ..syntax.declarations import ClauseWord
 from ..syntax.modules import Declarations
 from ..syntax.texts import plain
-from . import abilities, expressions, statements
+from . import abilities, expressions, statements, tables
 from .checker import Checker
 from .coercion import as_set
 from .messages import Message
 from .scope import PhraseScope, Scope
 from .storage import members_of, operands
 
-_OVERLOADED = (RoutineSort.FUNCTION, RoutineSort.TABLE, RoutineSort.PROCEDURE)
 _NOT_VOCABULARIES = ("keyword", "sentence", "trigger", "number", "name", "card")
 
 
@@ -58,11 +57,11 @@ def _declare(checker: Checker, routine: d.Routine) -> Signature:
         return signature
     for other in rules.routines.get(name, ()):
         same = [_outline(p) for _, p in other.parameters] == [_outline(p) for _, p in parameters]
-        if same or sort not in _OVERLOADED or other.sort not in _OVERLOADED:
+        if same or sort not in OVERLOADED or other.sort not in OVERLOADED:
             raise checker.duplicate(routine.name, other.span)
     if name not in rules.routines:
         checker.claim(routine.name)
-    signature.function = checker.fresh_name(name)
+    signature.function, signature.in_chosen_order = checker.fresh_name(name), routine.in_chosen_order
     signature.shown_as = plain(routine.text) if sort == RoutineSort.VALUE and routine.text else None
     rules.routines.setdefault(name, []).append(signature)
     return signature
@@ -78,6 +77,7 @@ def check_routine(checker: Checker, routine: d.Routine, signature: Signature) ->
     scope = Scope(
         checker, f"The {routine.sort} {signature.name}", signature.acts, signature.result, None, routine.body
     )
+    scope.subject = signature.name
     parameters = [scope.parameter(*parameter) for parameter in signature.parameters]
     if routine.sort == RoutineSort.EVENT:
         # Its handlers are put around this when the game is linked.
@@ -89,26 +89,15 @@ def check_routine(checker: Checker, routine: d.Routine, signature: Signature) ->
             with checker.report:
                 scope.emit(message.quote(routine.text).log(SiteKind.EVENT, signature.name, routine))
         scope.emit(Block(scope.exit, statements.block(scope, routine.body)))
+    elif routine.entries:
+        scope.emit(*tables.mapping(scope, routine, parameters))
     else:
         if routine.sort == RoutineSort.PROCEDURE:
             scope.emit(*checker.point(PointSort.PROCEDURE, signature.name, routine.name.span)[1])
         scope.emit(*statements.routine_body(scope, routine.body, routine))
     scope.finish(signature.function, routine.span, tabulated=routine.sort == RoutineSort.TABLE)
     if routine.sort == RoutineSort.TABLE:
-        _check_table_parameters(checker, routine, signature)
-
-
-def _check_table_parameters(checker: Checker, routine: d.Routine, signature: Signature) -> None:
-    for (_, of_type), (name, _) in zip(signature.parameters, routine.parameters, strict=True):
-        domain = checker.rules.domains.get(of_type.of)
-        if (
-            of_type.shape != Shape.MEMBER
-            or of_type.maybe
-            or domain is None
-            or domain.sort in (DomainSort.KIND, DomainSort.PLAYER)
-        ):
-            message = "A table's parameters are cells or enum members."
-            raise Rejected("wrong-type", name.span, message, 'Declare this as a "function".')
+        tables.check_parameters(checker, routine, signature)
 
 
 def card_time_scope(

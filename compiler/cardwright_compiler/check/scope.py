@@ -10,9 +10,11 @@ from ..diagnostics import Rejected, Span
 from ..ir.nodes import Assign, Body, Const, Expr, Function, Local, Role, Statement
 from ..ir.types import NODE, VOID, Type
 from ..model.handlers import HOLDER_PARAMETER, NODE_PARAMETER, SLOT_PARAMETER
+from ..model.holders import piece_in
 from ..model.phrases import Clauses, Footprint, Phrase, Slot
 from ..syntax import tree as t
 from .checker import Checker
+from .secret_locals import keep_secret
 
 NO_NODE = Const(NODE, 0)
 
@@ -31,6 +33,7 @@ class PhraseScope:
     phrase: Phrase  # as its first line declares it
     kind: str | None
     uses_this: bool = False
+    holder: Expr = HOLDER_PARAMETER  # the number of the piece that has it
     slots: list[Slot] = field(default_factory=list)
     awaiting_test: set[str] = field(
         default_factory=set
@@ -74,6 +77,8 @@ class Scope:
         self.acts = acts
         self.result = result
         self.phrase = phrase
+        if phrase:
+            phrase.holder = piece_in(checker.rules, HOLDER_PARAMETER)
         self.card_time = False
         self.detached = False  # no piece has the phrase yet
         self.quoted: Callable[[str], Expr] | None = None
@@ -84,6 +89,9 @@ class Scope:
         self.cancels: Local | None = None
         self.proceeds = False
         self.touches_pronouns = False
+        self.subject = ""  # the routine or mode, as advice names it
+        self.veils: dict[Local, tuple[Local, ...]] = {}  # for each local that may hold a secret
+        self.at_once: list[Body] | None = None  # in such a loop, what reveals its secrets afterwards
         self.assigned = set(_assigned_names(tuple(source)))
         self._names: list[dict[str, Binding]] = [{}]
         self._locals = {NODE_PARAMETER.name, HOLDER_PARAMETER.name, SLOT_PARAMETER.name}
@@ -182,19 +190,20 @@ class Scope:
     ) -> str:
         statements = tuple(self.statements) if body is None else body
         place = self.checker.place(span)
-        return self.checker.define(
-            Function(
-                name,
-                tuple(self.parameters),
-                self.result,
-                statements,
-                self.acts,
-                span,
-                place,
-                tabulated,
-                role=role,
-            )
+        function = Function(
+            name,
+            tuple(self.parameters),
+            self.result,
+            statements,
+            self.acts,
+            span,
+            place,
+            tabulated,
+            role=role,
         )
+        if self.veils:
+            function = keep_secret(function, self.veils, self.checker)
+        return self.checker.define(function)
 
 
 def _assigned_names(node: object) -> Iterator[str]:

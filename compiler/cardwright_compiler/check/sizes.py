@@ -9,6 +9,7 @@ from cardwright.contract.abilities import words_of_set
 from cardwright.contract.catalog import Shape
 
 from ..diagnostics import Report, Span
+from ..ir.build import MOST_MEMBERS
 from ..ir.types import Type
 from ..model.rules import RoutineSort
 from ..syntax import declarations as d
@@ -52,7 +53,16 @@ def check_sizes(checker: Checker) -> None:
     stored = [(words(found.variable.type, found.variable.dimensions), found.span) for found in fields]
     limit(stored, MOST_STATE_WORDS, "fields and stats", "This is the largest. Give it fewer cells.")
     tables = [
-        (words(found.result, (of_type.of or 1 for _, of_type in found.parameters)), found.span)
+        (
+            words(
+                found.result,
+                (
+                    of_type.of or min(MOST_MEMBERS, of_type.high - of_type.low + 1)
+                    for _, of_type in found.parameters
+                ),
+            ),
+            found.span,
+        )
         for overloads in rules.routines.values()
         for found in overloads
         if found.sort == RoutineSort.TABLE

@@ -11,6 +11,7 @@ from cardwright.contract.names import suggest
 
 from ..diagnostics import Rejected, Span
 from ..ir.types import NODE, NUMBER, between, member_of, set_of
+from ..ir.variables import card_type
 from ..model.phrases import Alternatives, Pattern, Slot, SlotForm, SlotUse, Template, Words
 from ..model.spellings import MOST_SPELLINGS_OF_A_WORD, has_an_endless_word, may_be_empty
 from ..syntax import tree as t
@@ -113,7 +114,7 @@ def _declare(checker: Checker, within: PhraseScope, hole: Hole, renames: t.Renam
         default = checker.parser.expression(found[3], hole.span.part(found.start(3), 1), renames)
         wanted = {Shape.NUMBER: NUMBER, Shape.MEMBER: slot.type.or_none}.get(slot.type.shape, slot.type)
         value = expressions.fixed(Scope(checker, "A default"), default, wanted).value
-        if slot.role != SlotRole.VALUE or slot.form in (SlotForm.NAME, SlotForm.CARD):
+        if slot.role != SlotRole.VALUE or slot.form in (SlotForm.NAME, SlotForm.CARD, SlotForm.TOKEN):
             raise Rejected(
                 "misplaced", default.span, "This slot cannot have a default.", "Test it with present(...)."
             )
@@ -189,6 +190,9 @@ def _slot(checker: Checker, name: str, words: list[str], span: Span, kind: str |
             return Slot(
                 name, SlotForm.CARD, set_of(checker.kind(named(word)).name), span, word, count=int(count)
             )
+        case ["token", "of", word]:
+            kind = checker.token_kind(checker.kind(named(word)).name, span).name
+            return Slot(name, SlotForm.TOKEN, card_type(kind), span, kind)
         case ["own", "name"]:
             return Slot(name, SlotForm.OWN_NAME, NUMBER, span)
         case [word] if word == "trigger" or word in rules.vocabularies:

@@ -7,21 +7,26 @@ from functools import partial
 from typing import assert_never
 
 from cardwright.contract.abilities import NodeColumn
+from cardwright.contract.catalog import Audience
 from cardwright.contract.codes import Fault
 from cardwright.contract.layout import SiteKind
 
 from ..diagnostics import Rejected
 from ..ir import build
 from ..ir import nodes as ir
+from ..ir.liveness import free_locals
 from ..ir.nodes import Assign, Body, Break, Expr, FoldKind, If, Invoke, Loop, Step
 from ..ir.operations import Operation
 from ..ir.types import FLAG, NUMBER, PLAYER, VOID, between, member_of, set_of
 from ..ir.variables import PLAYERS, TEAMS, of_node, zone_type
+from ..ir.walk import flattened
 from ..model import linked
+from ..model.cells import field_at
 from ..model.handlers import HOLDER_PARAMETER
 from ..model.linked import Method
 from ..syntax import tree as t
-from . import abilities, assignments, choices, expressions
+from . import abilities, assignments, choices, expressions, order, records, scoped, tokens, veils
+from .coercion import as_set
 from .messages import Message
 from .scope import Scope
 
@@ -68,7 +73,7 @@ def _statement(scope: Scope, node: t.Statement) -> None:
             )
         case t.Repeat():
             repeat(scope, node, expressions.typed(scope, node.count, NUMBER), _loop_body(scope, node.body))
-        case t.For(source=t.NumberSpan() as numbers):
+        case t.For(source=t.NumberSpan() as numbers) if not node.at_once:
             _count_through(scope, node, numbers)
         case t.For():
             _for_each(scope, node)
@@ -82,6 +87,12 @@ def _statement(scope: Scope, node: t.Statement) -> None:
             _jump(scope, node)
         case t.Put() | t.Reveal() | t.Conceal():
             _move(scope, node)
+        case t.WithBlock():
+            scoped.with_block(scope, node)
+        case t.Transform():
+            tokens.transform(scope, node)
+        case t.Destroy():
+            tokens.destroy(scope, node)
         case t.Give():
             abilities.give(scope, node)
         case t.Expire() | t.ExpireOn() | t.ExpireThis():
@@ -105,7 +116,9 @@ def _statement(scope: Scope, node: t.Statement) -> None:
 
 def _perform(scope: Scope, node: t.Node) -> None:
     before = len(scope.statements)
-    expressions.check(scope, node)
+    value = expressions.check(scope, node)
+    if (field := field_at(scope.rules, value)) and field.vocabulary and isinstance(value, ir.Read):
+        records.run_phrase(scope, field, value, node)
     if len(scope.statements) == before:
         hint = 'Use its value, as in "let x = ...", or remove it.'
         raise Rejected("no-effect", node.span, "This only asks, so the line does nothing.", hint)
@@ -158,14 +171,30 @@ def _count_through(scope: Scope, node: t.For, numbers: t.NumberSpan) -> None:
 
 
 def _for_each(scope: Scope, node: t.For) -> None:
-    source = expressions.members(scope, node.source)
+    listed = expressions.check(scope, node.source)
+    source, outer = as_set(scope, listed, node.source), scope.at_once
+    reveals: list[Body] = []
     with scope.nested():
         member = scope.declare(node.member.text, source.type.member)
         if node.test:
             test = expressions.asked(scope, node.test, "A loop's condition")
             source = ir.Fold(source.type, FoldKind.EVERY, member, source, test, build.TRUE, scope.place(node))
+        scope.at_once = reveals if node.at_once else outer
         body = _loop_body(scope, node.body)
-    scope.emit(ir.Each(member, source, body))
+        scope.at_once = outer
+    # Only the fields of the loop's own members can be found again after it.
+    own = {
+        tuple(s for s in reveal if not isinstance(s, ir.Log)): reveal
+        for reveal in reveals
+        if free_locals(reveal) <= {member}
+    }
+    source = scope.hold(source, "together") if own else source
+    if order.has_order(scope, listed):
+        scope.emit(*order.each_in_order(scope, member, source, body))
+    else:
+        scope.emit(ir.Each(member, source, body))
+    if own:
+        scope.emit(ir.Each(member, source, flattened(own.values())))
 
 
 def _return(scope: Scope, node: t.Return) -> None:
@@ -211,9 +240,22 @@ def _jump(scope: Scope, node: t.Jump) -> None:
 
 def _move(scope: Scope, node: t.Put | t.Reveal | t.Conceal) -> None:
     scope.must_act(node.span, "move or show pieces")
-    pieces = abilities.holders(scope, node.pieces)
+    named = expressions.check(scope, node.pieces)
+    field = field_at(scope.rules, named)
+    if (
+        isinstance(node, t.Reveal)
+        and field
+        and field.seen_by != Audience.EVERYONE
+        and isinstance(named, ir.Read)
+    ):
+        told = expressions.typed(scope, node.player, set_of("Player")) if node.player else None
+        scope.emit(*veils.revealing(scope, field, named, told, node))
+        return
+    pieces = abilities.as_pieces(scope, named, node.pieces)
     kind = pieces.type.of
-    if isinstance(node, t.Put):
+    if isinstance(node, t.Put) and node.position:
+        order.put_at(scope, node, pieces, node.position)
+    elif isinstance(node, t.Put):
         zone = partial(expressions.typed, scope, node.zone, zone_type(kind).or_none)
         if isinstance(pieces, ir.Op) and pieces.operation == Operation.SINGLE:
             piece, target = scope.in_order(lambda: pieces.operands[0], zone)

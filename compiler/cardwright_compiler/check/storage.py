@@ -5,18 +5,20 @@ from __future__ import annotations
 from typing import Any
 
 from cardwright.contract.catalog import Audience, DomainSort, Shape
-from cardwright.contract.variables import zones_domain
+from cardwright.contract.codes import MOST_PLAYERS
+from cardwright.contract.variables import cards_domain, zones_domain
 
-from ..diagnostics import Rejected
+from ..diagnostics import Rejected, Span
 from ..ir import build
 from ..ir.nodes import Declared, Space, Variable
-from ..ir.types import FLAG, Type, between, set_of
-from ..model.rules import CardType, Field, Kind, Parts, Pronoun, Zone
+from ..ir.types import Type, between, set_of
+from ..model.holders import SOURCES, first_giver
+from ..model.rules import CardType, Domain, Field, Kind, Parts, Pronoun, Zone
 from ..syntax import declarations as d
 from ..syntax import tree as t
 from ..syntax.declarations import ClauseWord
 from ..syntax.modules import Declarations
-from . import expressions, names, pieces
+from . import fields, names, pieces
 from .checker import Checker
 from .domains import tag_mask, too_many
 from .scope import Scope
@@ -34,11 +36,17 @@ def members_of(declared: Declarations) -> list[tuple[t.Name, t.Node]]:
     blocks = [
         *((k.name, k.members) for k in declared.of(d.Kind)),
         *((e.name, e.members) for e in declared.of(d.Each)),
+        *((r.name, r.members) for r in declared.of(d.Record)),
     ]
     return [(name, member) for name, members in blocks for member in members]
 
 
 def declare_storage(checker: Checker, declared: Declarations) -> None:
+    checker.effects = {
+        found.name.text
+        for found in declared.of(d.Routine)
+        if found.manner == "acts" and not found.parameters and not found.result
+    }
     # A kind's number of faces shapes its stats, so it comes first.
     members = sorted(members_of(declared), key=lambda pair: getattr(pair[1], "word", "") != ClauseWord.FACES)
     for owner, member in members:
@@ -55,6 +63,7 @@ def declare_storage(checker: Checker, declared: Declarations) -> None:
         with checker.declaring(stored.field.name.text):
             checker.claim(stored.field.name)
             _global(checker, stored)
+    _add_implied_fields(checker)
     types = [found for found in declared.of(d.CardType) if found.name.text in checker.rules.card_types]
     for found in types:
         with checker.report:
@@ -64,6 +73,29 @@ def declare_storage(checker: Checker, declared: Declarations) -> None:
             card_type.tags |= other.tags if card_type.tags >> other.tag & 1 else 0
 
 
+def _add_implied_fields(checker: Checker) -> None:
+    rules = checker.rules
+
+    def add(of: str, name: str, of_type: Type, span: Span) -> None:
+        _claim_member(checker, of, t.Name(span, name))
+        default = -1 if name == "position" else build.blank(of_type)
+        variable = Variable(f"{of}:{name}", Space.STATE, of_type, (of,), default, role=Declared.FIELD)
+        rules.fields[of, name] = Field(name, of_type, variable, span, of, None, default, is_shown=False)
+
+    for kind in rules.kinds.values():
+        with checker.report:
+            if kind.is_ordered:
+                add(kind.name, "position", between(-1, rules.domains[kind.name].size - 1), kind.span)
+            if kind.has_tokens and (kind.parts or kind.back):
+                message = f"{kind.name} comes and goes, so it cannot have parts or a back that shows tags."
+                raise Rejected("misplaced", kind.span, message, "Declare a second kind for the tokens.")
+    # A phrase that waits in a record keeps its pronouns there.
+    for of, span in {found.of: found.span for found in rules.fields.values() if found.vocabulary}.items():
+        for pronoun in rules.pronouns.values():
+            with checker.report:
+                add(of or "", pronoun.name, pronoun.variable.type, span)
+
+
 def _member(checker: Checker, owner: t.Name, member: t.Node) -> None:
     if isinstance(member, d.Field | d.Zone):
         domain = checker.domain(owner).name
@@ -71,7 +103,9 @@ def _member(checker: Checker, owner: t.Name, member: t.Node) -> None:
         if isinstance(member, d.Zone):
             _zone(checker, domain, member)
         else:
-            checker.rules.fields[domain, member.name.text] = _field(checker, domain, member, Space.STATE)
+            checker.rules.fields[domain, member.name.text] = fields.declare(
+                checker, domain, member, Space.STATE
+            )
         return
     kind = checker.kind(owner)
     if isinstance(member, d.Parts):
@@ -103,6 +137,11 @@ def _kind_clause(checker: Checker, kind: Kind, clause: d.Clause) -> None:
         for stat in given:
             with checker.declaring(stat.name.text):
                 _stat(checker, kind, stat)
+    elif clause.word == ClauseWord.COMES_AND_GOES:
+        kind.has_tokens = True
+        name, size = cards_domain(kind.name), checker.rules.domains[kind.name].size
+        checker.rules.domains[name] = Domain(name, DomainSort.CARDS, size)
+        checker.rules.domains[SOURCES].size = first_giver(checker.rules) + 1 + MOST_PLAYERS
     elif clause.word == ClauseWord.LENDS:
         raise Rejected(
             "misplaced", clause.span, '"lends to" belongs to a card type.', 'Put it under a "type" line.'
@@ -122,57 +161,16 @@ def _claim_member(checker: Checker, domain: str, name: t.Name) -> None:
         raise checker.duplicate(name, earlier)
 
 
-def stored_type(checker: Checker, node: t.Node) -> Type:
-    """What holds a piece, cell, player or zone starts as none."""
-    found = checker.type(node)
-    starts_none = found.shape == Shape.MEMBER and checker.rules.domains[found.of].sort in (
-        DomainSort.KIND,
-        DomainSort.GRID,
-        DomainSort.PLAYER,
-    )
-    return found.or_none if starts_none or found.shape == Shape.ZONE else found
-
-
-def _default(checker: Checker, node: t.Node | None, of_type: Type) -> int:
-    return (
-        build.blank(of_type)
-        if node is None
-        else expressions.fixed(Scope(checker, "A default"), node, of_type).value
-    )
-
-
-def _field(checker: Checker, of: str | None, field: d.Field, space: Space) -> Field:
-    of_type = stored_type(checker, field.type)
-    index = checker.domain(field.index).name if field.index else None
-    default = _default(checker, field.default, of_type)
-    name = f"{of}:{field.name.text}" if of else field.name.text
-    if of and of_type == FLAG:
-        # The members that have the flag. Muster fills in a default of true, since it knows who is there.
-        variable = Variable(name, space, set_of(of), (index,) if index else (), role=Declared.FIELD)
-    else:
-        variable = Variable(
-            name, space, of_type, tuple(filter(None, (of, index))), default, role=Declared.FIELD
-        )
-    return Field(
-        field.name.text, of_type, variable, field.span, of, index, default, is_shown=not field.not_shown
-    )
-
-
-def refuse_not_shown(field: d.Field) -> None:
-    if field.not_shown:
-        raise Rejected("misplaced", field.span, "Pictures never show this.", 'Remove ", not shown".')
-
-
 def _global(checker: Checker, stored: d.Stored) -> None:
     field, name = stored.field, stored.field.name.text
     if stored.role == "state":
-        checker.rules.fields[None, name] = _field(checker, None, field, Space.STATE)
+        checker.rules.fields[None, name] = fields.declare(checker, None, field, Space.STATE)
         return
-    refuse_not_shown(field)
+    fields.refuse_options(field)
     if field.index:
         raise Rejected("misplaced", field.index.span, f"An index is not for {stored.role}s.", 'Use "state".')
     if stored.role == "pronoun":
-        of_type = stored_type(checker, field.type)
+        of_type = fields.stored_type(checker, field.type)
         variable = Variable(
             f"pronoun:{name}",
             Space.STATE,
@@ -184,7 +182,7 @@ def _global(checker: Checker, stored: d.Stored) -> None:
         )
         checker.rules.pronouns[name] = Pronoun(name, variable, field.default is not None, field.span)
         return
-    option = checker.rules.options[name] = _field(checker, None, field, Space.MATCH)
+    option = checker.rules.options[name] = fields.declare(checker, None, field, Space.MATCH)
     if option.type.of and checker.rules.domains[option.type.of].sort in (DomainSort.KIND, DomainSort.PLAYER):
         hint = "Use a number, a flag, an enum or a cell."
         raise Rejected("wrong-type", field.type.span, f"An option cannot hold a {option.type.of}.", hint)
@@ -208,7 +206,7 @@ def _stat(checker: Checker, kind: Kind, stat: d.Stat) -> None:
     # A card type without this stat reads 0.
     readings = [0, of_type.low, of_type.high, *words.values()]
     read_as = between(min(readings), max(readings)) if of_type.shape == Shape.NUMBER else of_type
-    default = _default(checker, stat.default, read_as)
+    default = fields.default_value(checker, stat.default, read_as)
     variable = Variable(
         f"{kind.name}:{stat.name.text}",
         Space.MATCH,
@@ -240,7 +238,16 @@ def _zone(checker: Checker, of: str | None, zone: d.Zone) -> None:
     if first + count > MOST_ZONES:
         raise too_many(zone.span, f"zones of {kind.name}", MOST_ZONES)
     kind.zones.append(
-        Zone(zone.name.text, kind.name, of, index.name if index else None, first, count, seen_by)
+        Zone(
+            zone.name.text,
+            kind.name,
+            of,
+            index.name if index else None,
+            first,
+            count,
+            seen_by,
+            bool(zone.in_order),
+        )
     )
     kind.secret |= seen_by != Audience.EVERYONE
     rules.zones[of, zone.name.text] = kind.zones[-1]

@@ -75,6 +75,7 @@ class _Choice:
     may_be_empty: bool
     optional: bool
     secret: bool
+    insists: str | None
     only_random: bool
 
 
@@ -98,6 +99,7 @@ def write(writer: Statements, node: ir.Roll | ir.Pick | ir.Choose) -> str:
         may_be_empty,
         node.optional,
         node.site.secret,
+        writer.code(node.insists) if node.insists else None,
         writer.context.only_random,
     )
     return render("choice", choice)

@@ -51,7 +51,6 @@ class _Drivers:
     place: str
     start: list[str]  # the statements that set a single matchup's first state
     measures: list[_Measure]
-    objective: _Measure | None
     stack_needed: int
 
 
@@ -134,7 +133,6 @@ def _drivers(context: Context, plan: Plan) -> _Drivers:
         place=writer.place(program.functions[program.play].place),
         start=start,
         measures=list(measures.values()),
-        objective=measures.get(program.layout["maximizes"] or ""),
         stack_needed=plan.stack_needed,
     )
 

@@ -20,7 +20,7 @@ _CYTHON_WORDS = """
 _TEMPLATE_WORDS = """
     b frame point attempt pick total chooser shared batch places control given rules RULES Battle
     Variables Lasting lasting Tables Memos Scratch Shared tally_places play_battles has_tables
-    set_up_battle play_on measure_battle memset prepare prepare_tables muster run tallied objective
+    set_up_battle play_on measure_battle memset prepare prepare_tables muster run tallied
     playouts first_battle battles
     LaneBattle lane_battle ways play_battles_in_lanes count_ended_lanes
 """

@@ -60,7 +60,7 @@ class Liveness:
                 )
             case ir.Choose():
                 given = {node.target, *(group.member for group in node.groups)}
-                return self._keep(node, live - given | free_locals((node.player, *node.groups)))
+                return self._keep(node, live - given | free_locals(tuple(operands(node))))
             case ir.If():
                 return (
                     self._before(node.then, live)

@@ -82,6 +82,7 @@ class Declared(Enum):
     """The role of a variable that the contract does not name."""
 
     FIELD = auto()  # or option
+    SECRET = auto()  # a value that has a `Veil`
     STAT = auto()
     PARTS = auto()
     PRONOUN = auto()
@@ -359,7 +360,7 @@ class Group(Node):
     base: int = 0  # its first action number, given when the mode is lowered
 
 
-@node("target", "player", "groups", defines=("target",), waits=True)
+@node("target", "player", "groups", "insists", defines=("target",), waits=True)
 class Choose(Node):
     """Sets `target` to the position of the group chosen, and that group's member."""
 
@@ -368,6 +369,7 @@ class Choose(Node):
     player: Expr
     groups: tuple[Group, ...]
     optional: bool = False  # with no option it gives -1, and does not fault
+    insists: Expr | None = None  # whether a lone option is put to the player, as in a secret choice
 
 
 @node("winner", faults=True, uses_state=True, jumps=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from cardwright.contract.abilities import CURSOR_MASK, CursorField, cursor_field, make_cursor
-from cardwright.contract.codes import Fault
+from cardwright.contract.codes import MOST_ALIKE_DICE, Fault
 
 from .types import LARGEST, SMALLEST
 
@@ -54,13 +54,13 @@ def _span(low: int, high: int) -> int:
 
 
 def _dice(pool: int) -> list[int]:
-    return [pool >> 4 * face & 15 for face in range(16)]
+    return [pool >> 8 * face & MOST_ALIKE_DICE for face in range(16)]
 
 
 def _pooled(counts: list[int]) -> int:
-    if not all(0 <= count <= 15 for count in counts):
+    if not all(0 <= count <= MOST_ALIKE_DICE for count in counts):
         raise Abort(Fault.POOL)
-    return sum(count << 4 * face for face, count in enumerate(counts))
+    return sum(count << 8 * face for face, count in enumerate(counts))
 
 
 def _pool_count(pool: int, faces: int) -> int:
@@ -248,7 +248,7 @@ class Operation(Enum):
     # The members whose cell in a field equals a value. Its first operand reads that field's first cell.
     SCAN = Definition((_ANY, _ANY), _SET, None, "scan", None, wide="scan")
 
-    POOL_OF = Definition((_INTEGER,), _POOL, lambda face: 1 << 4 * face, "pool_of", None)
+    POOL_OF = Definition((_INTEGER,), _POOL, lambda face: 1 << 8 * face, "pool_of", None)
     POOL_ADD = _pool_sum(operator.add, "pool_add")
     POOL_TAKE = _pool_sum(operator.sub, "pool_take")
     POOL_COUNT = Definition((_POOL, _SET), _INTEGER, _pool_count, "pool_count", None)

@@ -66,7 +66,7 @@ PLAYER = member_of("Player")
 TAGS = set_of("Tag")
 NODE = member_of("phrases")
 LASTING_SLOT = member_of("lasting").or_none
-HOLDER = between(0, 2**15 - 1)
-"""The piece that has an ability, in a phrase that fits any kind."""
+HOLDER = between(0, 2**22 - 1)
+"""The piece that has an ability, in a phrase that fits any kind. `model.holders` says what else it tells."""
 
 CURSOR_FIELD = between(0, CURSOR_MASK)

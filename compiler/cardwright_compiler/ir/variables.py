@@ -9,10 +9,18 @@ from cardwright.contract.abilities import NodeColumn, Route
 from cardwright.contract.catalog import Shape
 from cardwright.contract.codes import MOST_PLAYERS
 from cardwright.contract.names import fold
-from cardwright.contract.variables import Builtin, KindVariable, named_variable, zones_domain
+from cardwright.contract.variables import (
+    Builtin,
+    KindVariable,
+    Veil,
+    cards_domain,
+    named_variable,
+    row_variable,
+    zones_domain,
+)
 
 from .build import read
-from .nodes import Expr, Read, Region, Space, Variable
+from .nodes import Declared, Expr, Read, Region, Space, Variable
 from .types import (
     FLAG,
     HOLDER,
@@ -33,6 +41,7 @@ _SIGNED = between(-(2**15), 2**15 - 1)
 _POSITION = between(0, 2**16 - 1)
 
 
+EVERY_SEAT = (1 << MOST_PLAYERS) - 1
 _Named = Builtin | NodeColumn
 
 
@@ -57,7 +66,7 @@ _NODE_COLUMNS = {
     for column, of_type in {
         NodeColumn.PHRASE: _POSITION,
         NodeColumn.PARENT: NODE,
-        NodeColumn.SOURCE: HOLDER,
+        NodeColumn.SOURCE: _SMALL,
         NodeColumn.SOURCE_KIND: between(0, 127),
         NodeColumn.SOURCE_TYPE: between(-1, 63),
         NodeColumn.FACES: set_of("number"),
@@ -74,11 +83,16 @@ _NODE_COLUMNS = {
 MEMORY = _state(Builtin.MEMORY, _SIGNED, Region.MEMORY, "memory")
 LASTING_COUNT = read(_state(Builtin.LASTING_COUNT, _SMALL, Region.ROW_COUNT))
 LASTING_NODE = _state(Builtin.LASTING_NODE, NODE, Region.ROW, "lasting")
-LASTING_HOLDER = _state(Builtin.LASTING_HOLDER, HOLDER, Region.ROW, "lasting")
+LASTING_HOLDER = _state(Builtin.LASTING_HOLDER, _SMALL, Region.ROW, "lasting")
 LASTING_KIND = _state(Builtin.LASTING_KIND, between(0, 127), Region.ROW, "lasting")
 LASTING_UNTIL = _state(Builtin.LASTING_UNTIL, NUMBER, Region.ROW, "lasting")
 LASTING_COPIES = _state(Builtin.LASTING_COPIES, _SMALL, Region.ROW, "lasting")
+LASTING_SOURCE = _state(Builtin.LASTING_SOURCE, _SMALL, Region.ROW, "lasting")
 RUNNING_SLOT = _state(Builtin.RUNNING_SLOT, LASTING_SLOT)
+COPIES_APART = read(_state(Builtin.COPIES_APART, FLAG))
+
+TRIGGER_NODE = _state(Builtin.TRIGGER_NODE, NODE, Region.FIXED, "triggers")
+TRIGGER_HOLDER = Variable("triggers.holder", Space.STATE, HOLDER, ("triggers",))
 
 
 def of_node(column: NodeColumn, node: Expr) -> Read:
@@ -88,6 +102,28 @@ def of_node(column: NodeColumn, node: Expr) -> Read:
 def captured(pronoun: Variable) -> Variable:
     """The column in which a lasting ability remembers it."""
     return replace(pronoun, name=f"lasting.{pronoun.name}", dimensions=("lasting",), region=Region.ROW)
+
+
+def veil(secret: Variable, part: Veil) -> Variable:
+    """Everyone knows a secret until it is first given a value."""
+    named = replace(secret, name=part.of(secret.name), role=Declared.TEMPORARY)
+    if part is Veil.KNOWERS:
+        return replace(named, type=between(0, EVERY_SEAT), default=EVERY_SEAT)
+    if part is Veil.AMONG:
+        return replace(named, type=set_of("number"), default=0)
+    return replace(named, type=NUMBER, default=0)
+
+
+def with_veil(variable: Variable) -> list[Variable]:
+    return [variable, *(veil(variable, part) for part in Veil if variable.role is Declared.SECRET)]
+
+
+def in_use(record: str) -> Read:
+    return read(Variable(KindVariable.PRESENT.of(record), Space.STATE, set_of(record)))
+
+
+def card_type(kind: str) -> Type:
+    return member_of(cards_domain(kind))
 
 
 def zone_type(kind: str) -> Type:
@@ -125,6 +161,19 @@ class KindVariables:
         self.zone = self.state(KindVariable.ZONE, zone_type(kind).or_none, kind)
         self.zones = self.state(KindVariable.ZONES, pieces, zones_domain(kind))
         self.known = self.state(KindVariable.KNOWN, pieces, "Player")
+
+        self.twins = self._table(KindVariable.TWINS, pieces, kind)
+        self.with_twins = read(self._table(KindVariable.WITH_TWINS, pieces))
+        self.memories = read(self._table(KindVariable.MEMORIES, _POSITION))
+        self.present = read(self.state(KindVariable.PRESENT, pieces))
+        self.created = read(self.state(KindVariable.CREATED, pieces))
+        self.held = read(self.state(KindVariable.HELD, pieces))
+        self.printed_as = self.state(KindVariable.PRINTED_AS, card_type(kind), kind)
+        self.copy = self.state(KindVariable.COPY, _SMALL, kind)
+
+    def row(self, card: str) -> Read:
+        variable = self._table(KindVariable.NAMED, card_type(self._kind))
+        return read(replace(variable, name=row_variable(self._kind, fold(card)), subject=fold(card)))
 
     def named(self, card: str) -> Read:
         variable = self._table(KindVariable.NAMED, set_of(self._kind))

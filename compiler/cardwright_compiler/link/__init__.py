@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..model.handlers import CheckedGame
 from ..model.rules import Rules
-from . import abilities, hooks, lasting, vocabularies, zones
+from . import abilities, hooks, lasting, resets, tokens, vocabularies, zones
 from .linker import Linker
 
 
@@ -16,4 +16,6 @@ def link(checked: CheckedGame) -> Rules:
     vocabularies.link_vocabularies(linker)
     lasting.link_lasting(linker)
     zones.link_zones(linker)
+    tokens.link_tokens(linker)
+    resets.link_resets(linker)
     return linker.rules

@@ -1,4 +1,5 @@
-"""Works out who has an ability now. `cardwright.contract.abilities` describes the tables that this reads."""
+"""Finds the abilities that a piece has now. `cardwright.contract.abilities` describes the tables that this
+reads."""
 
 from __future__ import annotations
 
@@ -12,9 +13,7 @@ from ..ir.nodes import (
     Assign,
     Body,
     Call,
-    Case,
     Const,
-    Each,
     EachAbility,
     Expr,
     Function,
@@ -23,17 +22,14 @@ from ..ir.nodes import (
     Loop,
     Return,
     Role,
-    Switch,
     next_ability,
 )
 from ..ir.operations import Operation
 from ..ir.types import (
     CURSOR_FIELD,
     FLAG,
-    HOLDER,
     LASTING_SLOT,
     NODE,
-    PLAYER,
     WORD,
     between,
     member_of,
@@ -41,10 +37,9 @@ from ..ir.types import (
 )
 from ..ir.variables import LASTING_COPIES, LASTING_COUNT, LASTING_HOLDER, LASTING_NODE, NODE_CELLS, of_node
 from ..model import linked
-from ..model.handlers import Grant
-from ..model.linked import quoted
 from ..model.phrases import Phrase
 from ..model.rules import Kind, PointSort
+from .holding import lasting_slots, link_holding
 from .lasting import SLOT, each_slot
 from .linker import Linker
 
@@ -52,146 +47,12 @@ _NODE = Local(NODE, "node")
 
 
 def link_abilities(linker: Linker) -> None:
-    kinds = linker.rules.kinds.values()
-    owners = [
-        Case(kind.number, (Return(build.read(linker.variables(kind.name).owner, _source(kind))),))
-        for kind in kinds
-    ]
-    linker.define(
-        Function(linked.CONTROLLER, (_NODE,), PLAYER.or_none, _by_source(owners, Const(PLAYER.or_none, -1)))
-    )
-    live = [Case(kind.number, (Return(_is_live(linker, kind)),)) for kind in kinds]
-    linker.define(Function("ability is live", (_NODE,), FLAG, _by_source(live, build.FALSE)))
-    _define_root(linker)
-    for kind in kinds:
-        _define_holding(linker, kind)
+    link_holding(linker)
+    for kind in linker.rules.kinds.values():
         _define_indirect(linker, kind)
         _define_cursor(linker, kind)
         _define_has(linker, kind)
         _define_face_with(linker, kind)
-
-
-def _source(kind: Kind) -> Expr:
-    return build.assume(of_node(NodeColumn.SOURCE, _NODE), member_of(kind.name))
-
-
-def _by_source(cases: list[Case], otherwise: Expr) -> Body:
-    if len(cases) == 1:
-        return cases[0].body
-    return (Switch(of_node(NodeColumn.SOURCE_KIND, _NODE), tuple(cases)), Return(otherwise))
-
-
-def _is_live(linker: Linker, kind: Kind) -> Expr:
-    live: Expr = build.TRUE
-    if kind.faces > 1:
-        faces, face = (
-            of_node(NodeColumn.FACES, _NODE),
-            build.read(linker.variables(kind.name).face, _source(kind)),
-        )
-        live = build.disjunction(build.negation(build.occupied(faces)), build.contains(faces, face))
-    if kind.silenced:
-        live = build.conjunction(live, build.negation(Call(FLAG, kind.silenced, (_source(kind),))))
-    return live
-
-
-def _define_root(linker: Linker) -> None:
-    is_root = build.equal(of_node(NodeColumn.PARENT, _NODE), of_node(NodeColumn.GRANTOR, _NODE))
-    climb = Loop((If(is_root, (Return(_NODE),)), Assign(_NODE, of_node(NodeColumn.PARENT, _NODE))))
-    linker.define(Function("granted root", (_NODE,), NODE, (climb,)))
-
-
-def _lasting_slots(node: Expr, body: Body) -> Body:
-    return each_slot(build.equal(build.read(LASTING_NODE, SLOT), of_node(NodeColumn.GRANTOR, node)), body)
-
-
-def _define_holding(linker: Linker, kind: Kind) -> None:
-    """The pieces that have a node which is printed, lent or granted."""
-    pieces, rules = set_of(kind.name), linker.rules
-    lenders = [found for found in rules.card_types.values() if found.lends and found.lends_to == kind.name]
-    lent = [
-        Case(found.tag, (Return(Call(pieces, found.lends or "", (_source(rules.kinds[found.kind]),))),))
-        for found in lenders
-    ]
-    by_phrase: dict[int, list[Grant]] = defaultdict(list)
-    for grant in linker.checked.grants:
-        if grant.kind == kind.name:
-            by_phrase[grant.phrase].append(grant)
-    grantor = of_node(NodeColumn.GRANTOR, _NODE)
-    granted = [
-        Case(number, (Return(build.call(_granting(linker, found), grantor, _NODE)),))
-        for number, found in by_phrase.items()
-    ]
-    route = of_node(NodeColumn.ROUTE, _NODE)
-    printed = If(
-        build.equal(route, Route.PRINTED),
-        (Return(build.single(_source(kind))),),
-        (Switch(of_node(NodeColumn.SOURCE_TYPE, _NODE), tuple(lent)),),
-    )
-    body = (
-        If(
-            build.equal(route, Route.GRANTED),
-            (Switch(of_node(NodeColumn.PHRASE, grantor), tuple(granted)),),
-            (If(Call(FLAG, "ability is live", (_NODE,)), (printed,)),),
-        ),
-        Return(Const(pieces, 0)),
-    )
-    linker.define(
-        Function(
-            f"{kind.name} holding", (_NODE,), pieces, body, place=linker.place(kind.span), role=Role.PHRASE
-        )
-    )
-
-
-def _granting(linker: Linker, grants: list[Grant]) -> Function:
-    """The pieces to which a node of one phrase grants a node under it."""
-    phrase, pieces = linker.phrase(grants[0].phrase), set_of(grants[0].kind)
-    kind = linker.rules.kinds[phrase.kind or ""]
-    result, holder, granted = (
-        Local(pieces, "pieces"),
-        Local(member_of(kind.name), "holder"),
-        Local(NODE, "granted"),
-    )
-
-    def add(piece: Expr, slot: Expr) -> Body:
-        return tuple(
-            If(
-                build.equal(grant.ability, Call(NODE, "granted root", (granted,)))
-                if len(grants) > 1
-                else build.TRUE,
-                (Assign(result, build.union(result, Call(pieces, grant.function, (_NODE, piece, slot)))),),
-            )
-            for grant in grants
-        )
-
-    is_active = Call(FLAG, kind.active, (holder,)) if kind.active else build.TRUE
-    holding = Call(set_of(kind.name), f"{kind.name} holding", (_NODE,))
-    body = (
-        Assign(result, Const(pieces, 0)),
-        If(
-            build.equal(of_node(NodeColumn.ROUTE, _NODE), Route.LASTING),
-            _lasting_slots(_NODE, add(build.read(LASTING_HOLDER, SLOT), SLOT)),
-            (
-                Each(
-                    holder,
-                    holding,
-                    (If(is_active, add(build.convert(holder, HOLDER), Const(LASTING_SLOT, -1))),),
-                ),
-            ),
-        ),
-        Return(result),
-    )
-    name = linker.fresh_name(f"granted by {quoted(phrase.title)}")
-    function = Function(
-        name,
-        (_NODE, granted),
-        pieces,
-        body,
-        span=phrase.span,
-        place=linker.place(phrase.span),
-        role=Role.PHRASE,
-    )
-    linker.define(function)
-    return function
 
 
 def _define_indirect(linker: Linker, kind: Kind) -> None:
@@ -203,7 +64,7 @@ def _define_indirect(linker: Linker, kind: Kind) -> None:
         If(build.equal(_NODE, 0), (Return(found),)),
         If(
             build.equal(of_node(NodeColumn.ROUTE, _NODE), Route.LASTING),
-            _lasting_slots(_NODE, (Assign(found, build.union(found, holder)),)),
+            lasting_slots(_NODE, (Assign(found, build.union(found, holder)),)),
             (Assign(found, build.union(found, Call(found.type, f"{kind.name} holding", (_NODE,)))),),
         ),
         Assign(position, build.convert(build.add(position, 1), CURSOR_FIELD)),
@@ -305,7 +166,7 @@ def _define_cursor(linker: Linker, kind: Kind) -> None:
 def _define_has(linker: Linker, kind: Kind) -> None:
     named: dict[str, list[Phrase]] = defaultdict(list)
     for phrase in linker.rules.phrases:
-        if phrase.vocabulary == "keyword" and phrase.kind == kind.name:
+        if phrase.name and phrase.kind == kind.name:
             named[fold(phrase.name)].append(phrase)
     piece = Local(member_of(kind.name), "piece")
     for name, phrases in named.items():

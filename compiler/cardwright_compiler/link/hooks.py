@@ -41,9 +41,12 @@ from ..ir.types import FLAG, HOLDER, LASTING_SLOT, NODE, NUMBER, VOID, member_of
 from ..ir.variables import HEARD, groups_domain, of_node
 from ..model import linked
 from ..model.handlers import Listener, Stage, changed_argument
+from ..model.holders import SOURCE, holder_with, piece_in
 from ..model.phrases import Phrase, SlotForm
 from ..model.rules import RoutineSort, Signature
+from .holding import is_there, sources_of
 from .linker import Linker
+from .triggers import Triggers
 
 _NODE = Local(NODE, "ability node")
 _SLOT = Local(LASTING_SLOT, "ability slot")
@@ -128,7 +131,14 @@ class _Hook:
         kind, row = self.linker.rules.kinds[phrase.kind or ""], self.linker.listener_row(phrase.number)
         holders = build.read(self.linker.variables(kind.name).holders, row)
         piece = Local(member_of(kind.name), f"{kind.name} listening")
-        body = action(listener, (_NODE, build.convert(piece, HOLDER), _SLOT))
+        if self.linker.rules.token_kinds:
+            sources = sources_of(kind.name, _NODE, piece, _SLOT)
+            sources = build.single(build.first(sources)) if works_once(phrase) else sources
+            body: Body = (
+                Each(SOURCE, sources, action(listener, (_NODE, holder_with(piece, SOURCE), _SLOT))),
+            )
+        else:
+            body = action(listener, (_NODE, build.convert(piece, HOLDER), _SLOT))
         if works_once(phrase):
             body += (Break(),)
         if listener.bound is not None:
@@ -146,6 +156,8 @@ class _Hook:
             is_awake = Call(FLAG, kind.active, (piece,))
             printed = Fold(printed.type, FoldKind.EVERY, piece, printed, is_awake, build.TRUE)
             body = (If(build.disjunction(build.is_present(_SLOT), is_awake), body),)
+        if kind.has_tokens and not listener.anywhere:
+            body = (If(is_there(kind, piece), body),)
         start = build.read(variables.indirect, row)
         indirect = Call(printed.type, f"{kind.name} indirect holders", (start,))
         others = build.either(printed.type, build.equal(start, 0), Const(printed.type, 0), indirect)
@@ -206,11 +218,15 @@ def _link_event(hook: _Hook) -> None:
     def after_apart(run: list[Listener], body: Body) -> Body:
         return (Invoke(None, hook.define(f"on {hook.name}", arguments, None, body, True).name, arguments),)
 
-    body = (
-        *hook.runs(Stage.BEFORE, before, before_apart),
-        *hook.function.body,
-        *hook.runs(Stage.ON, after, after_apart),
-    )
+    listeners = hook.listeners(Stage.ON)
+    if any(listener.has_order for listener in listeners):
+        triggers = Triggers(hook.linker, hook.signature, listeners, arguments)
+        heard = after_apart(
+            [], triggers.in_order(hook.runs(Stage.ON, triggers.note, lambda _, visits: visits))
+        )
+    else:
+        heard = hook.runs(Stage.ON, after, after_apart)
+    body = (*hook.runs(Stage.BEFORE, before, before_apart), *hook.function.body, *heard)
     hook.linker.define(replace(hook.function, body=(*body, Return(build.TRUE))))
 
 
@@ -256,7 +272,13 @@ def _link_action(hook: _Hook) -> None:
         found: Expr = of_node(NodeColumn.OFFER, _NODE)
         if hook.linker.phrase(listener.phrase).footprint.offers is OfferScope.UNBOUND:
             found = build.add(
-                found, build.arithmetic(Operation.MULTIPLY, ability[1], of_node(NodeColumn.SHARED, _NODE), 0)
+                found,
+                build.arithmetic(
+                    Operation.MULTIPLY,
+                    piece_in(hook.linker.rules, ability[1]),
+                    of_node(NodeColumn.SHARED, _NODE),
+                    0,
+                ),
             )
         return build.assume(found, wanted.type)
 

@@ -7,7 +7,7 @@ counts their copies. A new one takes the first free slot, and free rows at the e
 from __future__ import annotations
 
 from cardwright.contract.abilities import NodeColumn
-from cardwright.contract.codes import Fault
+from cardwright.contract.codes import MOST_PLAYERS, Fault
 
 from ..ir import build
 from ..ir.nodes import (
@@ -17,7 +17,6 @@ from ..ir.nodes import (
     Each,
     Expr,
     Fail,
-    Function,
     If,
     Invoke,
     Local,
@@ -26,24 +25,27 @@ from ..ir.nodes import (
     Variable,
 )
 from ..ir.operations import Operation
-from ..ir.types import FLAG, HOLDER, LASTING_SLOT, NODE, NUMBER, VOID, member_of, set_of
+from ..ir.types import FLAG, HOLDER, LASTING_SLOT, NODE, NUMBER, PLAYER, between, member_of, set_of
 from ..ir.variables import (
     LASTING_COPIES,
     LASTING_COUNT,
     LASTING_HOLDER,
     LASTING_KIND,
     LASTING_NODE,
+    LASTING_SOURCE,
     LASTING_UNTIL,
     captured,
     of_node,
 )
 from ..model import linked
-from ..model.rules import Kind
+from ..model.holders import first_giver, is_from_a_token
+from ..model.rules import Kind, Rules
 from .linker import Linker
 
 SLOT = Local(member_of("lasting"), "slot")
 _NODE = Local(NODE, "node")
 _UNTIL = Local(NUMBER, "until")
+_GIVER = Local(PLAYER.or_none, "giver")
 _FIRST = build.number(0)
 _COPIES = build.read(LASTING_COPIES, SLOT)
 _IS_FREE = build.equal(build.read(LASTING_NODE, SLOT), 0)
@@ -62,34 +64,40 @@ def each_slot(test: Expr, body: Body, start: Expr = _FIRST) -> Body:
 
 
 def link_lasting(linker: Linker) -> None:
-    remembered = [pronoun.variable for pronoun in linker.rules.pronouns.values() if not pronoun.has_start]
-    _procedure(linker, "end lasting", (SLOT,), _end(remembered))
+    giver = (_GIVER,) if linker.rules.token_kinds else ()
+    linker.procedure("end lasting", (SLOT,), _end(linker.rules))
     is_due = build.equal(build.read(LASTING_UNTIL, SLOT), _UNTIL)
-    _procedure(linker, linked.EXPIRE_AT, (_UNTIL,), _end_each(is_due))
+    linker.procedure(linked.EXPIRE_AT, (_UNTIL,), end_each(is_due))
     _define_expire_own(linker)
     for kind in linker.rules.kinds.values():
         pieces, piece = Local(set_of(kind.name), "pieces"), Local(member_of(kind.name), "piece")
-        is_held = build.conjunction(
-            build.equal(build.read(LASTING_KIND, SLOT), kind.number),
-            build.contains(pieces, build.assume(build.read(LASTING_HOLDER, SLOT), piece.type)),
-        )
-        _procedure(linker, linked.expire_on(kind.name), (pieces,), _end_each(is_held))
-        give_one, arguments = f"give to one {kind.name}", (_NODE, piece, _UNTIL)
-        _procedure(linker, give_one, arguments, _give(linker, kind, piece, remembered))
+        linker.procedure(linked.expire_on(kind.name), (pieces,), end_each(is_held_by(kind, pieces)))
+        give_one, arguments = f"give to one {kind.name}", (_NODE, piece, _UNTIL, *giver)
+        linker.procedure(give_one, arguments, _give(linker, kind, piece))
         give_each = Each(piece, pieces, (Invoke(None, give_one, arguments),))
         body = (If(build.equal(_NODE, 0), (), (give_each,)),)
-        _procedure(linker, linked.give_to(kind.name), (_NODE, pieces, _UNTIL), body)
+        linker.procedure(linked.give_to(kind.name), (_NODE, pieces, _UNTIL, *giver), body)
 
 
-def _procedure(linker: Linker, name: str, parameters: tuple[Local, ...], body: Body) -> None:
-    linker.define(Function(name, parameters, VOID, body, acts=True))
+def is_held_by(kind: Kind, pieces: Expr) -> Expr:
+    return build.conjunction(
+        build.equal(build.read(LASTING_KIND, SLOT), kind.number),
+        build.contains(pieces, build.assume(build.read(LASTING_HOLDER, SLOT), member_of(kind.name))),
+    )
 
 
-def _end(remembered: list[Variable]) -> Body:
+def remembered(rules: Rules) -> list[Variable]:
+    return [pronoun.variable for pronoun in rules.pronouns.values() if not pronoun.has_start]
+
+
+def columns(rules: Rules) -> list[Variable]:
+    own = [LASTING_NODE, LASTING_HOLDER, LASTING_KIND, LASTING_UNTIL, LASTING_COPIES]
+    return [*own, *([LASTING_SOURCE] if rules.token_kinds else []), *map(captured, remembered(rules))]
+
+
+def _end(rules: Rules) -> Body:
     """A free row is blank, so that equal positions are equal bytes."""
-    columns = [LASTING_NODE, LASTING_HOLDER, LASTING_KIND, LASTING_UNTIL, LASTING_COPIES]
-    columns += map(captured, remembered)
-    blanks = (build.write(build.read(column, SLOT), column.default) for column in columns)
+    blanks = (build.write(build.read(column, SLOT), column.default) for column in columns(rules))
     drop_last = (
         If(build.equal(LASTING_COUNT, 0), (Break(),)),
         Assign(SLOT, build.assume(build.add(LASTING_COUNT, -1), SLOT.type)),
@@ -99,7 +107,7 @@ def _end(remembered: list[Variable]) -> Body:
     return (*blanks, Loop(drop_last))
 
 
-def _end_each(test: Expr) -> Body:
+def end_each(test: Expr) -> Body:
     return each_slot(
         build.conjunction(build.negation(_IS_FREE), test), (Invoke(None, "end lasting", (SLOT,)),)
     )
@@ -118,18 +126,24 @@ def _define_expire_own(linker: Linker) -> None:
         (Invoke(None, "end lasting", (SLOT,)),),
         (build.write(_COPIES, build.add(_COPIES, -1)),),
     )
-    _procedure(linker, linked.EXPIRE_OWN, (_NODE, holder, running), each_slot(is_own, (fewer,)))
+    linker.procedure(linked.EXPIRE_OWN, (_NODE, holder, running), each_slot(is_own, (fewer,)))
 
 
-def _give(linker: Linker, kind: Kind, piece: Local, remembered: list[Variable]) -> Body:
+def _give(linker: Linker, kind: Kind, piece: Local) -> Body:
     row: dict[Variable, Expr] = {
         LASTING_NODE: _NODE,
-        LASTING_HOLDER: build.convert(piece, HOLDER),
+        LASTING_HOLDER: build.convert(piece, LASTING_HOLDER.type),
         LASTING_KIND: build.number(kind.number),
         LASTING_UNTIL: _UNTIL,
     }
+    if linker.rules.token_kinds:
+        seat = build.convert(_GIVER, between(-1, MOST_PLAYERS - 1))
+        source = build.add(seat, first_giver(linker.rules) + 1)
+        row[LASTING_SOURCE] = build.either(
+            LASTING_SOURCE.type, is_from_a_token(linker.rules, _NODE), source, _FIRST
+        )
     # Pronouns that the ability never uses would only keep its copies apart.
-    for pronoun in remembered:
+    for pronoun in remembered(linker.rules):
         blank = build.constant(pronoun.type, pronoun.default)
         is_kept = of_node(NodeColumn.KEEPS_PRONOUNS, _NODE)
         row[captured(pronoun)] = build.either(pronoun.type, is_kept, build.read(pronoun), blank)
@@ -142,15 +156,19 @@ def _give(linker: Linker, kind: Kind, piece: Local, remembered: list[Variable]) 
         build.write(_COPIES, build.add(_COPIES, 1)),
         Return(),
     )
+    return (*each_slot(is_same, one_more), *new_row(linker, kind, row | {LASTING_COPIES: build.number(1)}))
+
+
+def new_row(linker: Linker, kind: Kind, row: dict[Variable, Expr]) -> Body:
+    """It ends its procedure."""
     filled: Body = (
         *(build.write(build.read(column, SLOT), value) for column, value in row.items()),
-        build.write(_COPIES, 1),
         Return(),
     )
+    is_full = build.equal(LASTING_COUNT, linker.rules.domains["lasting"].size)
     return (
-        *each_slot(is_same, one_more),
         *each_slot(_IS_FREE, filled),
-        If(build.equal(LASTING_COUNT, linker.rules.domains["lasting"].size), too_many),
+        If(is_full, (Fail(Fault.TOO_MANY_LASTING, linker.place(kind.span)),)),
         Assign(SLOT, build.assume(LASTING_COUNT, SLOT.type)),
         build.write(LASTING_COUNT, build.add(LASTING_COUNT, 1)),
         *filled,

@@ -21,10 +21,12 @@ from ..ir.nodes import (
     Read,
     Write,
 )
-from ..ir.types import FLAG, PLAYER, VOID, between, member_of, set_of
+from ..ir.types import PLAYER, VOID, between, member_of, set_of
 from ..ir.variables import PLAYERS, zone_type
 from ..model import linked
-from ..model.rules import Kind, Mode
+from ..model.cells import places
+from ..model.rules import Kind, Mode, Rules
+from . import order
 from .hidden_moves import HiddenMoves, moves_unseen
 from .linker import Linker
 
@@ -35,6 +37,8 @@ def link_zones(linker: Linker) -> None:
     for kind in linker.rules.kinds.values():
         hidden_moves = HiddenMoves(linker, kind) if moves_unseen(linker, kind) else None
         _define_put(linker, kind, hidden_moves)
+        if kind.is_ordered:
+            order.define_move(linker, kind)
         if kind.secret:
             _define_secrecy(linker, kind, hidden_moves)
         if hidden_moves:
@@ -45,9 +49,9 @@ def link_zones(linker: Linker) -> None:
             linker.define(Function(linked.set_up(mode.name), (), VOID, _set_up(linker, mode), True))
 
 
-def _sees(linker: Linker, kind: Kind, zone: Expr) -> Expr:
+def sees(rules: Rules, kind: Kind, zone: Expr, player: Expr = _PLAYER) -> Expr:
     """Whether the player sees a zone. Everyone sees what lies in none."""
-    seats = linker.rules.domains["Player"].size
+    seats = rules.domains["Player"].size
     everyone = (1 << seats) - 1
     viewers = [everyone]
     for found in kind.zones:
@@ -59,7 +63,7 @@ def _sees(linker: Linker, kind: Kind, zone: Expr) -> Expr:
             )
     index = build.add(build.convert(zone, between(-1, len(viewers) - 2)), 1)
     return build.contains(
-        Lookup(set_of("Player"), f"{kind.name} zone viewers", tuple(viewers), index), _PLAYER
+        Lookup(set_of("Player"), f"{kind.name} zone viewers", tuple(viewers), index), player
     )
 
 
@@ -80,13 +84,20 @@ def _define_put(linker: Linker, kind: Kind, hidden_moves: HiddenMoves | None) ->
     )
     moved, known = build.single(piece), build.read(variables.known, _PLAYER)
     # A piece that moves unseen could be any piece of the zone that it left.
-    forgets = If(_sees(linker, kind, old), (), (_remove(known, build.union(left, moved)),))
-    learning = If(_sees(linker, kind, new), (_add(known, moved),), (forgets,))
+    forgets = If(sees(linker.rules, kind, old), (), (_remove(known, build.union(left, moved)),))
+    if kind.is_ordered:
+        # Everyone sees which position it leaves.
+        forgets = If(order.is_ordered(kind, old), (), (forgets,))
+    learning = If(sees(linker.rules, kind, new), (_add(known, moved),), (forgets,))
     move: Body = (
         If(build.is_present(old), (_remove(left, moved),)),
         If(build.is_present(new), (_add(entered, moved),)),
         build.write(build.read(variables.zone, piece), new),
     )
+    if kind.is_ordered:
+        move += order.keep_positions(linker, kind, piece, old, new)
+    if kind.has_tokens:
+        move += (If(build.is_present(new), (_add(variables.present, moved),)),)
     if kind.secret:
         move += (Each(_PLAYER, PLAYERS, (learning,)),)
     put_one = Invoke(None, linked.put_one(kind.name), (piece, new))
@@ -123,7 +134,7 @@ def _define_secrecy(linker: Linker, kind: Kind, hidden_moves: HiddenMoves | None
     if hidden_moves:
         found = Each(piece, pieces, (hidden_moves.follow(piece, hidden_moves.place(piece)),))
         reveal += (If(hidden_moves.is_tracked(), (found,)),)
-    is_seen = _sees(linker, kind, build.read(variables.zone, piece))
+    is_seen = sees(linker.rules, kind, build.read(variables.zone, piece))
     forget = If(is_seen, (), (_remove(known, build.single(piece)),))
     conceal = Each(_PLAYER, PLAYERS, (Each(piece, pieces, (forget,)),))
     linker.define(Function(linked.reveal(kind.name), (pieces, players), VOID, reveal, True))
@@ -144,9 +155,9 @@ def _define_handing_over(linker: Linker, kind: Kind, hidden_moves: HiddenMoves) 
 
 def _set_up(linker: Linker, mode: Mode) -> Body:
     rules = linker.rules
-    flags = [field for field in rules.fields.values() if field.of and field.type == FLAG and field.default]
+    flags = [field for field in rules.fields.values() if field.is_set_of_owners and field.default]
     defaults = [
-        build.write(build.read(field.variable, *index), linker.everyone(field.of or ""))
+        build.write(build.read(field.variable, *index), places(rules, field.of or ""))
         for field in flags
         for index in (
             [[Const(member_of(field.index), n)] for n in range(_size(linker, mode, field.index))]

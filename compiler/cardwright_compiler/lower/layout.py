@@ -22,6 +22,8 @@ _WORD = 8
 
 
 def words(of_type: Type, sizes: dict[str, int]) -> int:
+    if of_type.shape == Shape.POOL:
+        return 2
     return words_of_set(sizes[of_type.of]) if of_type.shape == Shape.SET and of_type.of else 1
 
 
@@ -32,7 +34,9 @@ def limits(of_type: Type, sizes: dict[str, int]) -> tuple[int, int]:
             zones_domain(of_type.of) if of_type.shape == Shape.ZONE else of_type.of, 1
         ) - 1
     if of_type.shape in (Shape.SET, Shape.POOL, Shape.WORD):
-        return 0, (1 << (sizes.get(of_type.of, 0) if of_type.shape == Shape.SET else 64)) - 1
+        return 0, (
+            1 << (sizes.get(of_type.of, 0) if of_type.shape == Shape.SET else 64 * words(of_type, sizes))
+        ) - 1
     return of_type.low, of_type.high
 
 

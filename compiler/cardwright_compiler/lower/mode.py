@@ -16,7 +16,7 @@ from cardwright.contract.layout import ActionRange, Layout
 
 from ..ir import build
 from ..ir import nodes as ir
-from ..ir.nodes import Space
+from ..ir.nodes import Declared, Space
 from ..ir.operations import Operation
 from ..ir.program import Program
 from ..ir.traits import used_variables
@@ -27,11 +27,14 @@ from ..ir.variables import (
     MODE,
     NODE_VALUES,
     of_node,
+    with_veil,
 )
 from ..ir.walk import callees, reachable, rewrite, walk
 from ..model import linked
 from ..model.rules import Rules
 from ..stack import deep_calls
+from .alike import merge_alike
+from .held import note_held
 from .labels import labels
 from .layout import describe_site, lay_out, lay_out_state, words
 from .pruning import prune
@@ -118,6 +121,7 @@ def lower(rules: Rules, program: str, room: Room = ()) -> Program:
     mode, own = rules.modes[program], ModeRules(rules, program, room)
     set_up = linked.set_up(program)
     reached = own.reached_from([set_up, mode.play, *(measure.function for measure in mode.measures)])
+    reached = merge_alike(rules, note_held(rules, reached), mode.play)
     actions = _Actions(own.sizes)
     functions = {
         name: rewrite(reached[name], actions.number) if reached[name].acts else reached[name]
@@ -140,6 +144,7 @@ def lower(rules: Rules, program: str, room: Room = ()) -> Program:
         "frames": [],
         "files": files,
         "secret_kinds": [name for name, kind in rules.kinds.items() if kind.secret],
+        "secret_variables": [name for name, found in variables.items() if found.role is Declared.SECRET],
         "silenced_kinds": [name for name, kind in rules.kinds.items() if kind.silenced],
         "maximizes": mode.maximizes,
     }
@@ -168,8 +173,13 @@ def lower(rules: Rules, program: str, room: Room = ()) -> Program:
 def _variables(rules: Rules, nodes: list[Any]) -> dict[str, ir.Variable]:
     """Those that the code uses, and those that the runtime expects beside them."""
     found = used_variables(nodes)
+    found |= {part.name: part for variable in found.values() for part in with_veil(variable)}
     for kind in rules.kinds.values():
         own = kind.variables
+        if kind.has_tokens:
+            found |= {
+                variable.name: variable for variable in (own.present.variable, own.printed_as, own.copy)
+            }
         # The optimiser loops over a kind to remember its values, after the layout is fixed.
         found[own.all.variable.name] = own.all.variable
         together = [[own.zone, own.zones], [LASTING_COUNT.variable, LASTING_HOLDER, LASTING_NODE]]

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from cardwright.contract.catalog import DomainSort
 from cardwright.contract.codes import place_at
 
 from ..diagnostics import Span
 from ..ir import build
-from ..ir.nodes import Body, Const, Expr, Function, Mark, Op
+from ..ir.nodes import Body, Expr, Function, Local, Mark, Op
 from ..ir.operations import Operation
-from ..ir.types import FLAG, NUMBER, set_of
-from ..ir.variables import PLAYERS, KindVariables
-from .rules import Point, PointSort, Rules
+from ..ir.types import FLAG, NUMBER, VOID, Type
+from ..ir.variables import KindVariables, in_use
+from .cells import places
+from .rules import Domain, Point, PointSort, Rules
 
 
 @dataclass
@@ -49,8 +51,16 @@ class RulesBuilder:
         return self.rules.kinds[kind].variables
 
     def everyone(self, domain: str) -> Expr:
-        if domain in self.rules.kinds:
-            return self.variables(domain).all
-        if domain == "Player":
-            return PLAYERS
-        return Const(set_of(domain), (1 << self.rules.domains[domain].size) - 1)
+        if domain in self.rules.kinds and self.rules.kinds[domain].has_tokens:
+            return self.variables(domain).present
+        return in_use(domain) if domain in self.rules.records else places(self.rules, domain)
+
+    def numbers(self, low: int, high: int) -> str:
+        """A domain whose members stand for these numbers."""
+        name = f"{low} to {high}"
+        members = [str(number) for number in range(low, high + 1)]
+        self.rules.domains.setdefault(name, Domain(name, DomainSort.NUMBER, len(members), members))
+        return name
+
+    def procedure(self, name: str, parameters: tuple[Local, ...], body: Body, result: Type = VOID) -> str:
+        return self.define(Function(name, parameters, result, body, acts=True))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from cardwright.contract import catalog
-from cardwright.contract.catalog import Shape
+from cardwright.contract.catalog import Audience, Shape
+from cardwright.contract.names import fold
 from cardwright.contract.variables import zones_domain
 
 from .phrases import Phrase, SlotForm
@@ -42,6 +43,7 @@ def describe_rules(rules: Rules) -> catalog.Catalog:
         "fields": [_field(rules, field) for field in rules.fields.values()],
         "options": [_field(rules, option) for option in rules.options.values()],
         "phrases": [_NO_PHRASE, *map(_phrase, rules.phrases)],
+        "tokens": sorted({fold(name) for _, name in rules.token_names}),
         "cards": [],
         "armies": [],
     }
@@ -61,6 +63,8 @@ def _field(rules: Rules, field: Field) -> catalog.Field:
         "default": field.default,
         "words": field.words,
         "shown": field.is_shown,
+        "as_set": field.is_set_of_owners,
+        "secret": None if field.seen_by == Audience.EVERYONE else field.seen_by,
     }
 
 
@@ -71,6 +75,7 @@ def _kind(rules: Rules, kind: Kind) -> catalog.Kind:
         "back": kind.back,
         "changing_tags": kind.changing_tags,
         "active_in": kind.active_in,
+        "has_tokens": kind.has_tokens,
         "stats": [_field(rules, stat) for stat in kind.stats.values()],
         "zones": [
             {
@@ -79,6 +84,7 @@ def _kind(rules: Rules, kind: Kind) -> catalog.Kind:
                 "index": zone.index,
                 "first": zone.first,
                 "seen_by": zone.seen_by,
+                "ordered": zone.is_ordered,
             }
             for zone in kind.zones
         ],
@@ -115,6 +121,8 @@ def _mode(mode: Mode) -> catalog.Mode:
         "takes_sides": mode.takes_sides,
         "presets": mode.presets,
         "supply": [],
+        "scores": mode.scores,
+        "zero_sum": mode.zero_sum,
         "measures": [
             {"name": found.name, "low": found.low, "high": found.high, "type": found.type.described()}
             for found in mode.measures

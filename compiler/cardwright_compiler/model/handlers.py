@@ -7,12 +7,16 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ..ir.nodes import Expr, Local, Space, Variable
-from ..ir.types import HOLDER, LASTING_SLOT, NODE
+from ..ir.types import HOLDER, LASTING_SLOT, NODE, SMALLEST
 from .rules import Rules, Signature
 
 NODE_PARAMETER = Local(NODE, "node")
 HOLDER_PARAMETER = Local(HOLDER, "holder")
 SLOT_PARAMETER = Local(LASTING_SLOT, "lasting_slot")
+
+
+NOT_DUE = SMALLEST
+"""In place of its order, from a handler that would do nothing."""
 
 
 class Stage(StrEnum):
@@ -36,6 +40,7 @@ class Listener:
     bound: int | None = None  # the parameter that must be `this`
     anywhere: bool = False  # it works outside the kind's active set
     assigns: tuple[int, ...] = ()
+    has_order: bool = False  # its place is worked out in the battle, by the function `order_of` it
 
 
 @dataclass(frozen=True)

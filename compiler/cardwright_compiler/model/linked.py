@@ -99,3 +99,31 @@ def logged(value: str) -> str:
 
 def set_up(mode: str) -> str:
     return f"set up {mode}"
+
+
+def order_of(handler: str) -> str:
+    return f"{handler} order"
+
+
+def create(kind: str) -> str:
+    return f"create {kind}"
+
+
+def copy(kind: str) -> str:
+    return f"copy {kind}"
+
+
+def transform(kind: str) -> str:
+    return f"transform {kind}"
+
+
+def destroy(domain: str) -> str:
+    return f"destroy {domain}"
+
+
+def move_to(kind: str) -> str:
+    return f"move {kind} within its zone"
+
+
+def end_period(period: str, on: str = "everyone") -> str:
+    return f"end {period} on {on}"

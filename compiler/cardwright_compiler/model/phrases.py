@@ -56,6 +56,7 @@ class SlotForm(StrEnum):
     LITERAL = "literal"  # the same; the phrase itself spells this line out
     NAME = "name"  # a kind
     CARD = "card"  # a kind, of which it brings `count` spares
+    TOKEN = "token"  # a kind whose pieces come and go
     OWN_NAME = "own_name"
 
 

@@ -6,15 +6,15 @@ A `str` that names a function is a key of `Rules.functions`. The functions marke
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from cardwright.contract.catalog import Audience, DomainSort
+from cardwright.contract.catalog import Audience, DomainSort, Shape
 
 from ..diagnostics import SourceFile, Span
 from ..ir.nodes import Const, Function, Variable
 from ..ir.program import Measure
-from ..ir.types import Type
+from ..ir.types import HOLDER, Type
 from ..ir.variables import KindVariables, kind_variables
 from .phrases import Phrase, Requirement
 
@@ -43,6 +43,27 @@ class Field:
     required: bool = False  # a stat with no default
     words: dict[str, int] = field(default_factory=dict)  # what may be typed in place of a stat's number
     is_shown: bool = True  # in pictures
+    is_capped: bool = False
+    seen_by: Audience = Audience.EVERYONE
+    until: str | None = None  # the period whose end resets it
+    vocabulary: str | None = None  # of the phrase that it holds
+
+    @property
+    def is_set_of_owners(self) -> bool:
+        """A flag is stored as the set of the members that have it."""
+        return self.variable.type != self.type and self.type.shape == Shape.FLAG
+
+    @property
+    def holder(self) -> Variable:
+        """Whose the phrase is that it holds."""
+        return replace(self.variable, name=f"{self.variable.name}.holder", type=HOLDER, default=0)
+
+
+@dataclass(frozen=True)
+class Period:
+    name: str
+    end: int  # the number that stands for its end; the next one's is one more
+    within: str | None
 
 
 @dataclass
@@ -54,6 +75,7 @@ class Zone:
     first: int
     count: int
     seen_by: Audience
+    is_ordered: bool
 
 
 @dataclass
@@ -80,6 +102,11 @@ class Kind:
     silenced: str | None = None
     secret: bool = False
     changes_owner: bool = False
+    has_tokens: bool = False
+
+    @property
+    def is_ordered(self) -> bool:
+        return any(zone.is_ordered for zone in self.zones)
 
     @property
     def variables(self) -> KindVariables:
@@ -110,6 +137,9 @@ class RoutineSort(StrEnum):
     VOCABULARY = "vocabulary"
 
 
+OVERLOADED = (RoutineSort.FUNCTION, RoutineSort.TABLE, RoutineSort.PROCEDURE)
+
+
 @dataclass
 class Signature:
     """A function, table, procedure, value, event, action or vocabulary, as its callers see it."""
@@ -123,6 +153,7 @@ class Signature:
     acts: bool = False
     fixed: bool = False
     shown_as: str | None = None
+    in_chosen_order: bool = False
 
 
 @dataclass
@@ -156,6 +187,8 @@ class Mode:
     supply: list[Supply] = field(default_factory=list)
     sizes: dict[str, int] = field(default_factory=dict)
     measures: list[Measure] = field(default_factory=list)
+    scores: int = 0  # so many of the measures, which come first
+    zero_sum: bool = False
     maximizes: str | None = None
     muster: str | None = None
     play: str = ""
@@ -192,6 +225,8 @@ class Rules:
     fields: dict[tuple[str | None, str], Field] = field(default_factory=dict)
     zones: dict[tuple[str | None, str], Zone] = field(default_factory=dict)
     options: dict[str, Field] = field(default_factory=dict)
+    periods: dict[str, Period] = field(default_factory=dict)
+    token_names: dict[tuple[str, str], Span] = field(default_factory=dict)  # by kind and card, in the rules
     pronouns: dict[str, Pronoun] = field(default_factory=dict)
     routines: dict[str, list[Signature]] = field(default_factory=dict)
     vocabularies: dict[str, Signature] = field(default_factory=dict)
@@ -201,3 +236,14 @@ class Rules:
     functions: dict[str, Function] = field(default_factory=dict)
     points: list[Point] = field(default_factory=list)
     rows: dict[str, list[str]] = field(default_factory=dict)  # what each row of the linker's domains is for
+
+    @property
+    def token_kinds(self) -> list[Kind]:
+        return [kind for kind in self.kinds.values() if kind.has_tokens]
+
+    @property
+    def records(self) -> list[str]:
+        return [name for name, domain in self.domains.items() if domain.sort == DomainSort.RECORD]
+
+    def fields_of(self, owner: str | None) -> list[Field]:
+        return [found for found in self.fields.values() if found.of == owner]

@@ -11,7 +11,7 @@ _C_TYPES = {"Q": "uint64_t", "i": "int32_t", "b": "int8_t"}
 
 
 def constants() -> dict[str, int]:
-    limits = ("MOST_PLAYERS", "MOST_MEASURES", "MOST_STEPS", "MOST_TURNS", "MOST_RECORDS", "CHANCE", "NOBODY")
+    limits = ("MOST_PLAYERS", "MOST_TALLIED", "MOST_STEPS", "MOST_TURNS", "MOST_RECORDS", "CHANCE", "NOBODY")
     found: dict[str, int] = {name: getattr(codes, name) for name in limits}
     found.update(POSITION_OFFSET=header.POSITION_OFFSET, CURSOR_BITS=abilities.CURSOR_BITS)
     found.update(TALLY_ABORTED=tally.ABORTED, TALLY_DRAWN=tally.DRAWN, TALLY_FIRST_WIN=tally.FIRST_WIN)

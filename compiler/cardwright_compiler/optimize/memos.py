@@ -15,13 +15,13 @@ from cardwright.contract.codes import Fault
 
 from ..ir import build
 from ..ir import nodes as ir
+from ..ir.loops import spell_out_loops
 from ..ir.nodes import Space
 from ..ir.operations import Operation
 from ..ir.program import Program
 from ..ir.traits import used_variables
 from ..ir.types import FLAG, NUMBER, VOID, between, set_of
 from ..ir.walk import callees, children, reachable, rewrite, spread, walk
-from ..lower.loops import spell_out_loops
 from ..lower.pruning import prune
 from .tabling import each_argument, parameter_domains
 

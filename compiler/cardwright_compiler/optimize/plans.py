@@ -13,12 +13,12 @@ from cardwright.contract.layout import Variables
 from cardwright.contract.match import Match
 
 from ..ir import nodes as ir
+from ..ir.loops import spell_out_loops
 from ..ir.nodes import Level, Space
 from ..ir.program import Observer, Program, extents
 from ..ir.traits import used_variables
 from ..ir.variables import LASTING_COUNT
 from ..ir.walk import callees, reachable, walk
-from ..lower.loops import spell_out_loops
 from .dice import watch_dice
 from .hints import hint_branches, inlined_functions
 from .knowledge import CardPoolKnowledge, Knowledge

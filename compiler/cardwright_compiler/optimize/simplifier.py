@@ -12,12 +12,12 @@ from cardwright.contract.layout import members
 
 from ..ir import build
 from ..ir import nodes as ir
+from ..ir.loops import spell_out_abilities
 from ..ir.nodes import FoldKind
 from ..ir.operations import Operation
 from ..ir.traits import assigned, is_atom, jumps_out, mentions, never_ends, plain, size, substituted
 from ..ir.types import FLAG, NODE, WORD, between
 from ..ir.walk import flattened, walk, with_children
-from ..lower.loops import spell_out_abilities
 from ..lower.pruning import prune
 from . import inlining, lookups
 from .dead_locals import without_dead_locals
@@ -327,7 +327,8 @@ class _Simplifier:
                     score=self.value(group.score, inner) if is_scored else build.number(0),
                 )
             )
-        return replace(node, player=player, groups=tuple(groups))
+        insists = node.insists and self.value(node.insists, known)
+        return replace(node, player=player, groups=tuple(groups), insists=insists)
 
 
 def _is_short(source: ir.Expr, body: object) -> bool:

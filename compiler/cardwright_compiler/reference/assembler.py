@@ -12,9 +12,9 @@ from cardwright.contract.layout import SiteKind
 from ..ir import build
 from ..ir import nodes as ir
 from ..ir.liveness import Liveness
+from ..ir.loops import spell_out_loops
 from ..ir.nodes import Space
 from ..ir.operations import Abort
-from ..lower.loops import spell_out_loops
 from . import chance
 from .chance import Action
 from .expressions import BATTLE, RESULT, Expressions, Locals

@@ -11,6 +11,7 @@ from cardwright.contract.layout import members
 
 from ..ir import nodes as ir
 from ..ir.operations import Abort
+from ..ir.types import FLAG
 from .expressions import BATTLE, Expressions, Locals
 from .run import Run
 
@@ -64,6 +65,8 @@ def choose(made: Expressions, node: ir.Choose) -> Action:
     )
     places = [made.position(group.member) if group.member else target for group in node.groups]
 
+    insists = made.thunk(node.insists or ir.Const(FLAG, node.site.secret))
+
     def score(call: Locals, group: int, member: int) -> int:
         call[places[group]] = member
         return scores[group](call)
@@ -77,7 +80,7 @@ def choose(made: Expressions, node: ir.Choose) -> Action:
         if not listed and not node.optional:
             raise Abort(Fault.NO_OPTION, node.site.place)
         position = 0
-        if len(listed) > 1 or (listed and node.site.secret):
+        if len(listed) > 1 or (listed and insists(call)):
             actions = [node.groups[group].base + member for group, member in listed]
             is_scored = battle.answer is None and (
                 battle.wants_scores or battle.policies[player] == PolicyCode.STANDARD

@@ -77,6 +77,10 @@ def _explore(
             if battle.status != Status.ABORTED and objective:
                 gained = engine.measures(battle)[objective.name] - objective.low
                 position.value = gained / max(1, objective.high - objective.low)
+            elif battle.status != Status.ABORTED and match.mode["scores"]:
+                score, (own, *others) = engine.program.measures[0], engine.measures(battle).values()
+                rival = others[0] if match.teams > 1 else (score.low + score.high) / 2
+                position.value = (own - rival) / max(1, score.high - score.low)
             elif battle.status == Status.WON:
                 position.value = -1 if battle.winner else 1
             key = repr(position.places).encode()

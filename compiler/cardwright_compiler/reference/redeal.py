@@ -10,10 +10,11 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardwright.contract.catalog import Shape
+from cardwright.contract.codes import CHANCE
 from cardwright.contract.layout import members
 from cardwright.contract.match import Match
 from cardwright.contract.secrets import Cell, Name, Secrets, Tracking
-from cardwright.contract.variables import Builtin, KindVariable, zones_domain
+from cardwright.contract.variables import Builtin, KindVariable, Veil, zones_domain
 
 from .hidden_moves import group_of, keep_to_viewer, shuffled, tracking, with_new_moves
 from .run import GOLDEN_RATIO, WORD, Run, mix
@@ -44,6 +45,8 @@ def redeal(
     """
     secrets, battle = match.secrets, truth.copy()
     keep_to_viewer(match, battle, viewer)
+    for variable, at in _unknown_values(secrets, battle, viewer):
+        battle.state[variable][at] = battle.state[Veil.LEAST.of(variable)][at]
     battle.steps = 0  # The steps taken so far depend on the hidden cards.
     groups = _unknown_groups(secrets, battle, viewer)
     held = _held_cells(engine, secrets, battle, groups)
@@ -72,6 +75,10 @@ def redeal(
         for slots, _ in _rows_alike(engine, secrets, battle):
             for slot, holder in zip(slots, sorted(holders[slot] for slot in slots), strict=True):
                 holders[slot] = holder
+    for variable, at in _unknown_values(secrets, battle, viewer):
+        _, least, most, among = (battle.state[part.of(variable)][at] for part in Veil)
+        values = members(among) or range(least, max(least, most) + 1)
+        battle.state[variable][at] = values[battle.below(CHANCE, len(values))]
     battle.frames = [
         (*frame[:2], tuple(values)) for frame, values in zip(truth.frames, frames.values(), strict=True)
     ]
@@ -92,6 +99,14 @@ def redeal(
         return battle, ()
     offered = tuple(renamed(secrets.names["actions"], action) for action, _ in sorted(truth.options))
     return (battle, offered) if set(offered) == {action for action, _ in battle.options} else None
+
+
+def _unknown_values(secrets: Secrets, battle: Run, viewer: int) -> list[tuple[str, int]]:
+    return [
+        (variable, cell)
+        for variable, cell in secrets.values
+        if not battle.state[Veil.KNOWERS.of(variable)][cell] >> viewer & 1
+    ]
 
 
 def _name_of(names: list[Name], value: int) -> Name:

@@ -11,7 +11,7 @@ from cardwright.contract.layout import Site, SiteKind, Variables
 from cardwright.contract.names import suggest
 from cardwright.toolkit import (
     Matchup,
-    begin,
+    begin_dictated,
     describe_action,
     end_event,
     event_of,
@@ -34,7 +34,7 @@ class DictatedBattle:
         self._scenario = scenario
         self.state: State = match.origin.clone()
         machine_of(self.state).start_log()
-        begin(self.state, 0, 0, manual=True)
+        begin_dictated(self.state)
         self.moment: int | None = None
         """The event that the last `after` moved to, until the next step."""
         self.passed_over: list[int] = []

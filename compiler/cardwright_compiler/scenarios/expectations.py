@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from cardwright.contract.match import Match
 from cardwright.contract.names import nearest
+from cardwright.contract.tokens import as_it_stands
 from cardwright.toolkit import Fact, FactReader, Property, Thing, in_words
 
 from ..host.disk_cache import DISK_CACHE
@@ -23,18 +25,25 @@ class Judge:
     def __init__(self, rules: Rules, battle: DictatedBattle) -> None:
         self._rules = rules
         self._battle = battle
-        self._match = battle.match
 
     def check(self, expected: Expectation) -> None:
         with located(expected.span):
             getattr(self, f"_{expected.form}")(expected)
 
-    @cached_property
-    def _inspector(self) -> Inspector:
-        return Inspector(self._rules, self._match, DISK_CACHE)
+    @property
+    def _match(self) -> Match:
+        return as_it_stands(self._battle.match, self._battle.variables)
 
     @cached_property
+    def _inspector(self) -> Inspector:
+        return Inspector(self._rules, self._battle.match, DISK_CACHE)
+
+    @property
     def _facts(self) -> FactReader:
+        return FactReader(self._match, self._properties) if self._match.token_kinds else self._listed_facts
+
+    @cached_property
+    def _listed_facts(self) -> FactReader:
         return FactReader(self._match, self._properties)
 
     def _properties(self, thing: Thing | None) -> list[Property]:

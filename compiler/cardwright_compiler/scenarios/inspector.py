@@ -13,6 +13,7 @@ from cardwright.contract.codes import FAULT_REASONS, Fault, Room
 from cardwright.contract.layout import Cells, Variables
 from cardwright.contract.match import Match
 from cardwright.contract.names import fold_word
+from cardwright.contract.tokens import as_it_stands
 from cardwright.toolkit import FactReader, Property, Thing
 
 from ..cache import Cache
@@ -76,7 +77,7 @@ class Inspector:
     def holds(self, expression: str, span: Span, variables: Variables) -> bool:
         questions = self._questions
         with deep_calls:
-            checked = self._check(expression, span, f"{_QUESTION} {len(questions.functions)}")
+            checked = self._check(expression, span, f"{_QUESTION} {len(questions.functions)}", variables)
         question = questions.mode.lower(checked)
         questions.add(callees(question))
         questions.take({question.name: question})
@@ -96,14 +97,14 @@ class Inspector:
             and [(of.shape, of.of) for _, of in found.parameters] == wanted
         ]
 
-    def _check(self, expression: str, span: Span, name: str) -> Function:
+    def _check(self, expression: str, span: Span, name: str, variables: Variables) -> Function:
         from ..check import expressions
         from ..check.checker import Checker
         from ..check.scope import Scope
         from ..syntax.parser import RulesParser
 
         def quoted(text: str) -> Expr:
-            thing = FactReader(self._match).thing(text)
+            thing = FactReader(as_it_stands(self._match, variables)).thing(text)
             return Const(member_of(thing.domain), thing.number)
 
         parser = RulesParser(self._cache)

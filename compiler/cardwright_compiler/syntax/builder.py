@@ -42,10 +42,6 @@ def _returning(span: Span, value: t.Node) -> t.Block:
     return (t.Return(value.span, value),)
 
 
-def _roll(span: Span, *children: Any) -> t.Roll:
-    return t.Roll(span, children[0] if len(children) == 2 else None, *children[-1])
-
-
 def _bound(span: Span, minus: str | None, number: t.Integer) -> t.Integer:
     return t.Integer(span, -number.value if minus else number.value)
 
@@ -66,7 +62,8 @@ def _change(span: Span, pattern: Any, order: Any, bindings: Any, guard: Any, adj
     )
 
 
-_TUPLES = "names strings exprs param binding bindings members block clause_body empty_body dice"
+_TUPLES = """names strings exprs param binding bindings members block clause_body empty_body dice
+    entries entry settings setting field_options chosen_order in_order at_once zero_sum"""
 _WRAPPERS = "word_list long_definition order guard preference ability integer name text"
 
 
@@ -92,8 +89,8 @@ _MAKERS: dict[str, Maker] = {
         span, RoutineSort.VALUE, name, given, result, body, shown
     ),
     "procedure": _tagged(d.Routine, RoutineSort.PROCEDURE),
-    "event": lambda span, name, given, says, body=(): d.Routine(
-        span, RoutineSort.EVENT, name, given, None, body, says
+    "event": lambda span, name, given, says, chosen, body=(): d.Routine(
+        span, RoutineSort.EVENT, name, given, None, body, says, in_chosen_order=bool(chosen)
     ),
     "action": _tagged(d.Routine, RoutineSort.ACTION),
     "vocabulary": lambda span, name, given, result, how: d.Routine(
@@ -121,7 +118,12 @@ _MAKERS: dict[str, Maker] = {
     "return_statement": t.Return,
     "negate": _tagged(t.Unary, "not"),
     "minus": t.Unary,
-    "roll": _roll,
+    "roll": lambda span, roller, secretly, dice: t.Roll(span, roller, secretly, *dice),
+    "unowned_roll": lambda span, dice: t.Roll(span, None, None, *dice),
+    "card_of": _tagged(t.TypeName, "card"),
+    "map": lambda span, name, given, result, entries: d.Routine(
+        span, RoutineSort.TABLE, name, given, result, entries=entries
+    ),
     "this": _tagged(t.Name, "this"),
 }
 

@@ -9,6 +9,7 @@ from ..model.rules import RoutineSort
 from .tree import Block, Integer, Name, Node, Text, node
 
 Names = tuple[Name, ...]
+Entries = tuple[tuple[Name | Text, Node], ...]
 Parameters = tuple[tuple[Name, Node], ...]
 
 
@@ -23,6 +24,18 @@ class Header(Node):
 class Use(Node):
     module: Name
     arguments: Names | None
+    prefix: Name | None
+
+
+@node
+class Need(Node):
+    """A routine that a module calls, and that the game which uses it must declare."""
+
+    word: str
+    name: Name
+    parameters: Parameters
+    result: Node | None
+    use: Use | None = None
 
 
 @node
@@ -77,6 +90,25 @@ class Kind(Node):
 
 
 @node
+class Record(Node):
+    name: Name
+    capacity: Integer
+    members: Block
+
+
+@node
+class Period(Node):
+    name: Name
+    within: Name | None
+
+
+@node
+class Advice(Node):
+    subject: Name | Text
+    entries: Entries
+
+
+@node
 class Each(Node):
     name: Name
     members: Block
@@ -97,7 +129,7 @@ class Field(Node):
     index: Name | None
     type: Node
     default: Node | None
-    not_shown: str | None
+    options: tuple[Clause, ...]
 
 
 @node
@@ -120,6 +152,7 @@ class Zone(Node):
     index: Name | None
     kind: Name
     seen_by: Name | None
+    in_order: object
 
 
 @node
@@ -147,6 +180,11 @@ class ClauseWord(StrEnum):
     ACTIVE = "active"
     SILENCED = "silenced"
     LENDS = "lends"
+    COMES_AND_GOES = "comes_and_goes"
+    NOT_SHOWN = "not_shown"
+    CAPPED = "capped"
+    SEEN_BY = "seen_by"
+    UNTIL = "until"
     REMINDER = "reminder"
     CALLED = "called"
     LABEL = "label"
@@ -166,6 +204,7 @@ class ClauseWord(StrEnum):
     PRESET = "preset"
     SUPPLY_CARDS = "supply_cards"
     SUPPLY_ARMY = "supply_army"
+    SCORE = "score"
     MAXIMIZE = "maximize"
     MUSTER = "muster"
     PLAY = "play"
@@ -188,6 +227,8 @@ class Routine(Node):
     body: Block = ()
     text: Text | None = None  # what a value is shown as, or what an event says
     manner: str | None = None  # of a vocabulary: acts or fixed
+    in_chosen_order: bool = False  # of an event
+    entries: Entries = ()  # of a map, in place of a body
 
 
 @node

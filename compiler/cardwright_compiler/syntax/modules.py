@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from cardwright.contract.names import suggest
 
 from ..diagnostics import Rejected, Report, SourceFile, Span
+from ..model.rules import OVERLOADED
 from . import declarations as d
 from .parser import RulesParser
 from .tree import Node
@@ -44,7 +45,7 @@ def parse_game(files: list[SourceFile], parser: RulesParser, report: Report) -> 
     headers: list[d.Header] = []
     pending: list[d.Use] = []
 
-    def take(file: SourceFile, declarations: list[Node]) -> None:
+    def take(file: SourceFile, declarations: list[Node], use: d.Use | None = None) -> None:
         if file not in gathered.files:
             gathered.files.append(file)
         for position, declaration in enumerate(declarations):
@@ -54,6 +55,8 @@ def parse_game(files: list[SourceFile], parser: RulesParser, report: Report) -> 
                 )
             elif isinstance(declaration, d.Use):
                 pending.append(declaration)
+            elif isinstance(declaration, d.Need):
+                gathered.add(replace(declaration, use=use))
             else:
                 gathered.add(declaration)
 
@@ -69,23 +72,22 @@ def parse_game(files: list[SourceFile], parser: RulesParser, report: Report) -> 
             take(file, declarations)
     _name_game(gathered, headers, report)
 
-    used: set[tuple[str, ...]] = set()
+    used: dict[tuple[str, ...], list[Node]] = {}
     for use in pending:
         with report:
-            key = (use.module.text, *(name.text for name in use.arguments or ()))
+            key = (use.module.text, use.prefix.text if use.prefix else "", *_arguments(use))
             if key not in used:
                 if len(used) == MOST_USES:
                     message = f"A game can use modules in {MOST_USES} ways."
                     raise Rejected("limit", use.span, message, "Remove some of these lines.")
-                used.add(key)
                 file = _module_file(use, modules)
                 gathered.modules.add(file)
-                take(
-                    file,
-                    parser.declarations(
-                        file, report, tuple(zip(_parameters(use, file), key[1:], strict=True))
-                    ),
+                declarations = _included(use, file, parser, report)
+                _check_apart(
+                    use, declarations, [found for other, found in used.items() if other[0] == key[0]]
                 )
+                used[key] = declarations
+                take(file, declarations, use)
     for file in modules.values():
         if file not in gathered.modules and (heading := _MODULE_HEADING.search(file.text)):
             gathered.uses_for |= dict.fromkeys(_ROUTINE.findall(file.text), f"use {heading[1]}")
@@ -126,3 +128,40 @@ def _parameters(use: d.Use, file: SourceFile) -> list[str]:
             "wrong-arguments", use.span, f"This module takes {len(names)} names.", f'Write "{form}".'
         )
     return names
+
+
+def _arguments(use: d.Use) -> list[str]:
+    return [name.text for name in use.arguments or ()]
+
+
+def _included(use: d.Use, file: SourceFile, parser: RulesParser, report: Report) -> list[Node]:
+    renames = tuple(zip(_parameters(use, file), _arguments(use), strict=True))
+    declarations = parser.declarations(file, report, renames)
+    if use.prefix is None:
+        return declarations
+    own = sorted(_sole_names(declarations))
+    return parser.declarations(
+        file, Report(), (*renames, *((name, f"{use.prefix.text}_{name}") for name in own))
+    )
+
+
+def _sole_names(declarations: list[Node]) -> set[str]:
+    """The names that a game can declare only once. Routines that differ in their parameters share theirs."""
+    names = set()
+    for found in declarations:
+        if isinstance(found, d.Stored):
+            names.add(found.field.name.text)
+        elif isinstance(found, d.Constant | d.Enum | d.Die | d.Zone | d.Record | d.Period) or (
+            isinstance(found, d.Routine) and (found.sort not in OVERLOADED or not found.parameters)
+        ):
+            names.add(found.name.text)
+    return names
+
+
+def _check_apart(use: d.Use, declarations: list[Node], earlier: list[list[Node]]) -> None:
+    for other in earlier:
+        if shared := sorted(_sole_names(declarations) & _sole_names(other)):
+            prefix = (_arguments(use) or ["other"])[0].lower()
+            message = f'This module is used twice, and each use would declare "{shared[0]}".'
+            hint = f'End this line with "as {prefix}". Its names are then "{prefix}_{shared[0]}" and so on.'
+            raise Rejected("duplicate", use.span, message, hint)

@@ -185,4 +185,4 @@ def _literal_words(lark: Lark) -> set[str]:
 
 
 def _terminal_words(lark: Lark, name: str) -> str:
-    return _TERMINAL_WORDS.get(name) or f'"{lark.get_terminal(name).pattern.value}"'
+    return _TERMINAL_WORDS.get(name) or f'"{lark.get_terminal(name).pattern.value.partition("(?=")[0]}"'

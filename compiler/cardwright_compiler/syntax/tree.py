@@ -141,6 +141,7 @@ class Agrees(Node):
 @node
 class Roll(Node):
     roller: Node | None
+    secretly: str | None
     count: Node | None
     die: Name
     purpose: Text | None
@@ -152,8 +153,26 @@ class RandomPick(Node):
 
 
 @node
+class Create(Node):
+    card: Node
+    owner: Node
+
+
+@node
+class Copy(Node):
+    printed: str | None
+    piece: Node
+    owner: Node
+
+
+@node
+class NewRecord(Node):
+    record: Name
+
+
+@node
 class TypeName(Node):
-    """A type: `form` is None for a plain name, or else maybe, set, pool or zone."""
+    """A type: `form` is None for a plain name, or else maybe, set, pool, zone or card."""
 
     form: str | None
     name: Name
@@ -207,6 +226,13 @@ class For(Node):
     member: Name
     source: Node
     test: Node | None
+    at_once: object
+    body: Block
+
+
+@node
+class WithBlock(Node):
+    settings: tuple[tuple[Name, Node | None], ...]
     body: Block
 
 
@@ -264,6 +290,18 @@ class Jump(Node):
 class Put(Node):
     pieces: Node
     zone: Node
+    position: Node | None
+
+
+@node
+class Transform(Node):
+    piece: Node
+    card: Node
+
+
+@node
+class Destroy(Node):
+    members: Node
 
 
 @node
@@ -287,6 +325,7 @@ class Give(Node):
 @node
 class Expire(Node):
     when: Node
+    holders: Node | None
 
 
 @node
@@ -327,7 +366,10 @@ Statement = (
     | Choose
     | Return
     | Jump
+    | WithBlock
     | Put
+    | Transform
+    | Destroy
     | Reveal
     | Conceal
     | Give

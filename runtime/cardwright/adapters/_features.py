@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from ..contract.abilities import Route
 from ..contract.catalog import Shape
-from ..contract.codes import Encoding
+from ..contract.codes import MOST_ALIKE_DICE, Encoding
 from ..contract.layout import SiteKind
 from ..contract.match import HIDDEN, Match
-from ..contract.variables import KindVariable
+from ..contract.variables import KindVariable, Veil
 
 # Sums of numbers this small are exact in a float32, so their order leaves no trace.
 _LARGEST = 2**14
@@ -31,6 +31,7 @@ class Reading(NamedTuple):
     first: int  # the piece that the value's member 0 is, if its kind is secret
     low: int
     high: int
+    knowers: str  # the variable that says who knows the cell, if it is secret
 
 
 class Features:
@@ -69,7 +70,7 @@ class Features:
         for field in match.catalog["fields"]:
             if field["variable"] not in self._variables:
                 continue
-            of = None if field["type"]["shape"] == Shape.FLAG else field["of"]
+            of = None if field["as_set"] else field["of"]
             for _, _, index, index_name in match.slots(None, field["index"]):
                 cells = [
                     (match.offset(owner, field["index"], index), self._piece(of, owner), owner_name)
@@ -82,6 +83,8 @@ class Features:
         match = self._match
         cells = [(piece.number, self._piece(kind, piece.number), piece.name) for piece in match.pieces[kind]]
         self._add(KindVariable.OWNER.of(kind), "owner", cells)
+        self._add(KindVariable.PRESENT.of(kind), "present", [(0, 0, "")])
+        self._add(KindVariable.PRINTED_AS.of(kind), "card", cells, summed=False)
         self._add(KindVariable.FACE.of(kind), "face", cells, summed=False)
         self._add(KindVariable.CHANGED_TAGS.of(kind), "changed tags", cells, summed=False)
         names = match.zone_names(kind)
@@ -107,7 +110,7 @@ class Features:
             Shape.SET: Encoding.SET,
             Shape.POOL: Encoding.POOL,
         }.get(shape, Encoding.NUMBER)
-        labels, low, high = self._labels(shape, domain), 0, 15 if form == Encoding.POOL else 1
+        labels, low, high = self._labels(shape, domain), 0, MOST_ALIKE_DICE if form == Encoding.POOL else 1
         if form == Encoding.NUMBER:
             low, high = (min(max(stored[end], -_LARGEST), _LARGEST) for end in ("low", "high"))
         first = self._piece(domain, 0) if shape in (Shape.MEMBER, Shape.SET) else 0
@@ -119,9 +122,21 @@ class Features:
             return position
 
         hidden = entries(HIDDEN, len(cells)) if summed and any(owner for _, owner, _ in cells) else -1
+        knowers = Veil.KNOWERS.of(variable) if variable in self._match.layout["secret_variables"] else ""
         self.readings += [
             Reading(
-                variable, cell, form, entries(who, 1), hidden, owner, index, len(labels), first, low, high
+                variable,
+                cell,
+                form,
+                entries(who, 1),
+                hidden,
+                owner,
+                index,
+                len(labels),
+                first,
+                low,
+                high,
+                knowers,
             )
             for cell, owner, who in cells
         ]

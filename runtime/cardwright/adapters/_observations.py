@@ -11,7 +11,7 @@ from .._core_tables import locate, table
 from .._native import NativeState
 from .._simulate import whole_number
 from .._state import State
-from ..contract.codes import Encoding
+from ..contract.codes import MOST_ALIKE_DICE, Encoding
 from ..contract.layout import Variables, lasting_abilities, members
 from ..contract.variables import Builtin
 from ._features import Features, Reading
@@ -46,8 +46,9 @@ class Observer:
         features, layout = self.features, self._match.layout
         variables = layout["state"]["variables"]
         readings = table(
-            (*locate(variables[name], cell), variables[name]["words"], *rest)
-            for name, cell, *rest in features.readings
+            (*locate(variables[name], cell), variables[name]["words"], *rest, *knowing)
+            for name, cell, *rest, knowers in features.readings
+            for knowing in [locate(variables[knowers], cell) if knowers else (0, 0)]
         )
         sites = table([features.sites.get(site, 0)] for site in range(len(layout["sites"])))
         nodes = range(max(features.lasting, default=-1) + 1)
@@ -72,6 +73,8 @@ class Observer:
         if to_act == player:
             seen[features.sites[state._machine.pending_site()]] = 1
         for reading in features.readings:
+            if reading.knowers and not variables[reading.knowers][reading.cell] >> player & 1:
+                continue
             position = reading.position if known >> reading.owner & 1 else reading.hidden_position
             if position >= 0 and known >> reading.about & 1:
                 _add(seen, position, reading, variables[reading.variable][reading.cell], known)
@@ -98,7 +101,7 @@ def _add(seen: list[int], position: int, reading: Reading, value: int, known: in
         seen[position] += min(max(value, reading.low), reading.high)
     elif reading.form == Encoding.POOL:
         for face in range(size):
-            seen[position + face] += value >> 4 * face & 15
+            seen[position + face] += value >> 8 * face & MOST_ALIKE_DICE
     else:
         mask = value if reading.form == Encoding.SET else 1 << value if value >= 0 else 0
         for member in members(mask & (1 << size) - 1):

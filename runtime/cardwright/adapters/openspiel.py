@@ -106,13 +106,18 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         )
         match, layout = self._start._match, self._start._match.layout
         secrets = bool(layout["secret_kinds"]) or any(site["secret"] for site in layout["sites"])
+        secrets |= bool(layout["secret_variables"])
         zero_sum = match.teams == 2 and match.players % 2 == 0
+        least, most = -1, 1
+        if match.mode["scores"]:
+            least, most = (match.mode["measures"][0][end] for end in ("low", "high"))
+            zero_sum = match.mode["zero_sum"]
         info = pyspiel.GameInfo(
             num_distinct_actions=max(1, layout["action_count"]),
             max_chance_outcomes=_most_outcomes(layout),
             num_players=match.players,
-            min_utility=-1.0,
-            max_utility=1.0,
+            min_utility=float(min(least, 0)),
+            max_utility=float(max(most, 0)),
             utility_sum=0.0 if zero_sum else None,
             max_game_length=MOST_STEPS,
         )

@@ -10,10 +10,12 @@ from .abilities import ARGUMENTS_PER_PHRASE, CELLS_PER_PHRASE, NodeColumn, Route
 from .catalog import Line, Node, OfferScope, Phrase, Slot, SlotRole
 from .codes import MOST_ROOM, Room
 from .errors import Error
+from .listing import include
 from .variables import Builtin, KindVariable, named_variable
 
 if TYPE_CHECKING:
-    from .match import Match, Piece
+    from .listing import Piece
+    from .match import Match
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class AbilityTables:
         self._arguments = 0
         self.memory = 0
         self._lists: dict[tuple[str, int, int], list[tuple[bool, int]]] = defaultdict(list)
+        self._memories: dict[str, list[int]] = defaultdict(list)
         self._indirect: dict[tuple[str, int], list[int]] = defaultdict(list)
         for pieces in match.pieces.values():
             for piece in pieces:
@@ -76,6 +79,9 @@ class AbilityTables:
         card = origin.piece.card
         holders = len(self._match.pieces[origin.holder])
         shared = origin.route > Route.LENT or (origin.route is Route.LENT and origin.line["lent_to_many"])
+        shared |= card["kind"] in self._match.token_kinds
+        if shared and phrase["memory"]:
+            self._memories[origin.holder] += [phrase["memory"], self.memory]
         row = {
             NodeColumn.PHRASE: node["phrase"],
             NodeColumn.PARENT: parent,
@@ -131,6 +137,8 @@ class AbilityTables:
             elif "text" in argument:
                 origin = replace(origin, implied=argument["text"])
             return self._add(argument, origin, parent)
+        if argument["token"]:
+            return self._match.rows[argument["name"]]
         if not argument["spares"]:
             return self._tables.get(named_variable(argument["kind"], argument["name"]), {}).get(0, 0)
         spares = origin.piece.spares[argument["name"], origin.line_number]
@@ -140,7 +148,8 @@ class AbilityTables:
         kind, listener = phrase["kind"], phrase["listener"]
         if kind is None or listener is None:
             return
-        printed = origin.route is Route.PRINTED
+        # Any place may come to hold a token's card, so its lines are looked for as granted ones are.
+        printed = origin.route is Route.PRINTED and kind not in self._match.token_kinds
         holders = [origin.piece.number] if printed else range(len(self._match.pieces[kind]))
         always = printed and not origin.line["faces"] and kind not in self._match.layout["silenced_kinds"]
         for holder in holders:
@@ -148,15 +157,15 @@ class AbilityTables:
                 (origin.route is Route.LASTING, number if always else -number)
             )
         mask = sum(1 << holder for holder in holders)
-        self._match.include(KindVariable.HOLDERS.of(kind), listener, mask)
+        include(self._tables, KindVariable.HOLDERS.of(kind), listener, mask)
         if printed:
-            self._match.include(KindVariable.PRINTED_ON.of(kind), listener, mask)
+            include(self._tables, KindVariable.PRINTED_ON.of(kind), listener, mask)
         elif holders and phrase["unbound"]:
             self._indirect[kind, listener].append(number)
         for group in phrase["bound"]:
-            self._match.include(KindVariable.LISTENING.of(kind), group, mask)
+            include(self._tables, KindVariable.LISTENING.of(kind), group, mask)
         for hook in phrase["unbound"]:
-            self._match.include(Builtin.HEARD, hook, 1)
+            include(self._tables, Builtin.HEARD, hook, 1)
 
     def _write_lists(self) -> int:
         positions: dict[tuple[int, ...], int] = {(): 0}
@@ -174,4 +183,8 @@ class AbilityTables:
             self._tables[KindVariable.INDIRECT.of(kind)][listener] = used
             self._tables[NodeColumn.CELLS].update(enumerate(nodes, used))
             used += len(nodes) + 1
+        for kind, memories in self._memories.items():
+            self._tables[KindVariable.MEMORIES.of(kind)][0] = used
+            self._tables[NodeColumn.CELLS].update(enumerate(memories, used))
+            used += len(memories) + 1
         return used

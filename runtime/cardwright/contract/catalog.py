@@ -29,6 +29,8 @@ class DomainSort(StrEnum):
     KIND = "kind"
     GRID = "grid"
     NUMBER = "number"
+    RECORD = "record"
+    CARDS = "cards"  # those that a piece of one kind can be printed as
     INTERNAL = "internal"
 
 
@@ -79,6 +81,8 @@ class Field(TypedDict):
     default: int
     words: dict[str, int]  # the words that may stand for a stat's number
     shown: bool  # in pictures
+    as_set: bool  # a flag that is stored as the set of the members that have it
+    secret: Audience | None  # who sees it, unless everyone does
 
 
 class Zone(TypedDict):
@@ -87,6 +91,7 @@ class Zone(TypedDict):
     index: str | None
     first: int  # its number among the kind's zones
     seen_by: Audience
+    ordered: bool
 
 
 class Kind(TypedDict):
@@ -95,6 +100,7 @@ class Kind(TypedDict):
     back: int  # the tags that show while a piece is hidden
     changing_tags: int
     active_in: str  # the zone or flag of the pieces that are in play, where the rules name one
+    has_tokens: bool  # its pieces come and go
     stats: list[Field]
     zones: list[Zone]
 
@@ -129,6 +135,7 @@ class Mention(TypedDict):
     kind: str
     spares: int  # 0 to refer to pieces that are there anyway
     single: bool
+    token: bool  # it stands for the card, from which the rules make pieces
 
 
 class Line(TypedDict):
@@ -189,7 +196,9 @@ class Mode(TypedDict):
     takes_sides: bool
     presets: dict[str, int]
     supply: list[Entry]
-    measures: list[Measure]
+    measures: list[Measure]  # the scores come first, one for each seat
+    scores: int
+    zero_sum: bool  # the scores add up to 0
 
 
 class Source(TypedDict):
@@ -209,5 +218,6 @@ class Catalog(TypedDict):
     fields: list[Field]
     options: list[Field]
     phrases: list[Phrase]
+    tokens: list[str]  # the folded names of the cards from which the rules themselves make pieces
     cards: list[Card]
     armies: list[Army]

@@ -17,6 +17,10 @@ MOST_LASTING = 8192
 MOST_MEMORY = 32_768
 MOST_ROOM = {"lasting": MOST_LASTING, "memory": MOST_MEMORY, "offers": 4096, "phrases": 8000}
 MOST_MEASURES = 16
+MOST_TALLIED = 1 + MOST_PLAYERS + MOST_MEASURES
+"""One battle adds to a tally its result, its scores and its measures."""
+MOST_ALIKE_DICE = 255
+"""A pool has a byte for each of 16 faces."""
 MOST_RECORDS = 200_000
 """A log keeps to its dice and choices past this length, which only an endless battle reaches."""
 
@@ -55,6 +59,8 @@ class Fault(IntEnum):
     NO_RESULT = 11
     FIXED_TAG = 12
     TOO_MANY_TURNS = 13
+    NO_ROOM = 14
+    TOO_MANY_TRIGGERS = 15
 
 
 FAULT_REASONS = {
@@ -70,6 +76,8 @@ FAULT_REASONS = {
     Fault.REFUSED: "the rules refused to go on",
     Fault.NO_RESULT: "a routine ended without giving its result",
     Fault.FIXED_TAG: "a tag changed that the kind does not list under `changing tags`",
+    Fault.NO_ROOM: "more pieces or records were made than their `up to` allows",
+    Fault.TOO_MANY_TRIGGERS: "more triggers waited at once than `capacity triggers` allows",
     Fault.TOO_MANY_TURNS: f"the battle passed its step limit: its loops need over {MOST_TURNS:,} turns",
 }
 

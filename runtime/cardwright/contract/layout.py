@@ -23,7 +23,7 @@ Variables = Mapping[str, list[int]]
 class Stored(TypedDict):
     """What one cell of a variable or a frame may hold."""
 
-    type: ValueType  # a pool and the internal shape "word" are any 64 bits
+    type: ValueType  # a pool and the internal shape "word" may hold any bits
     words: int
     low: int  # of a number, flag, member or zone; a set has no bit at or above its domain's size
     high: int
@@ -94,6 +94,7 @@ class Layout(TypedDict):
     frames: list[list[Stored]]  # for each resume point of the compiled engine, its live locals
     files: list[str]
     secret_kinds: list[str]
+    secret_variables: list[str]  # each has its `Veil`
     silenced_kinds: list[str]
     maximizes: str | None
 

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from .ability_tables import AbilityTables
-from .catalog import Audience, Card, Catalog, Entry, Field, Mention, Shape, ValueType
-from .codes import Room
-from .errors import Error
-from .layout import Cells, Layout, Variables, members, with_memory
-from .names import fold, spoken
+from .catalog import Audience, Catalog, Entry, Field, Shape, ValueType, Zone
+from .codes import MOST_ALIKE_DICE, Room
+from .layout import Layout, Variables, members, with_memory
+from .listing import Listing, TooManyCards
+from .names import spoken
 from .secrets import Secrets
 from .sides import Roster
-from .variables import Builtin, KindVariable, named_variable
+from .variables import Builtin, KindVariable, Veil, cards_domain
 
-SPARE_SECTION = 1
 HIDDEN = "a hidden card"
 
 
@@ -30,16 +28,6 @@ class Setup:
     mode: str
     options: tuple[tuple[str, int], ...]
     position: str
-
-
-@dataclass
-class Piece:
-    card: Card
-    number: int
-    owner: int
-    section: int
-    name: str
-    spares: dict[tuple[str, int], list[Piece]] = field(default_factory=dict)
 
 
 class Match:
@@ -54,112 +42,30 @@ class Match:
         self.mode = self.catalog["modes"][setup.mode]
         self.players = len(sides) or self.mode["fewest_players"]
         self.teams = self.mode["teams"].get(str(self.players), self.players)
-        self.pieces: dict[str, list[Piece]] = {kind: [] for kind in self.catalog["kinds"]}
-        self.tables: Cells = defaultdict(dict)
-        self.start: Cells = defaultdict(dict)
-        self._copies: Counter[str] = Counter()
-        self._taken: set[str] = set()
-        self._card_numbers: dict[str, int] = {}
+        self.token_kinds = [kind for kind, about in self.catalog["kinds"].items() if about["has_tokens"]]
+        self.as_listed: Match = self
+        try:
+            listing = Listing(self, sides, shares_spares=False)
+        except TooManyCards:
+            listing = Listing(self, sides, shares_spares=True)
+        self.pieces, self.tables, self.start = listing.pieces, listing.tables, listing.start
+        self.rows = listing.rows
         self.tables[Builtin.PLAYERS][0] = (1 << self.players) - 1
         self.tables[Builtin.TEAMS][0] = self.teams
         self.tables[Builtin.MODE][0] = self.mode["number"]
         for variable, value in setup.options:
             self.tables[variable][0] = value
-        for owner, entries in [*enumerate(sides), (-1, self.mode["supply"])]:
-            for place, entry in enumerate(entries):
-                card = self.catalog["cards"][entry["card"]]
-                self._add(card, owner, entry["section"], place, entry["face"], ())
         self.abilities = AbilityTables(self)
         self.layout = {**layout, "state": with_memory(layout["state"], self.abilities.memory)}
-
-    def _add(
-        self,
-        card: Card,
-        owner: int,
-        section: int,
-        place: int,
-        face: int,
-        ancestors: tuple[Piece, ...],
-        name: str = "",
-    ) -> Piece:
-        kind = card["kind"]
-        number, capacity = len(self.pieces[kind]), self.layout["sizes"][kind]
-        if number == capacity:
-            raise Error(
-                f"This battle has too many cards: {card['name']} would be {spoken(kind)} number "
-                f"{number + 1}, and the game has room for {capacity}."
-            )
-        piece = Piece(card, number, owner, section, self._new_name(name or card["name"]))
-        self.pieces[kind].append(piece)
-        self.start[KindVariable.OWNER.of(kind)][number] = owner
-        self.start[KindVariable.FACE.of(kind)][number] = face
-        self.tables[KindVariable.PLACE.of(kind)][number] = place
-        self._enter_printed(piece)
-        self._add_dependants(piece, place, (*ancestors, piece))
-        return piece
-
-    def _new_name(self, printed: str) -> str:
-        """Saved games tell pieces apart by name, and a card may itself be called "Guard #2"."""
-        name = printed
-        while fold(name) in self._taken:
-            self._copies[printed] += 1
-            name = f"{printed} #{self._copies[printed] + 1}"
-        self._taken.add(fold(name))
-        return name
-
-    def _enter_printed(self, piece: Piece) -> None:
-        card, number = piece.card, piece.number
-        kind = card["kind"]
-        about = self.catalog["kinds"][kind]
-        self.include(KindVariable.ALL.of(kind), 0, 1 << number)
-        self.tables[KindVariable.SECTION.of(kind)][number] = piece.section
-        self.tables[KindVariable.CARD.of(kind)][number] = self._card_numbers.setdefault(
-            card["name"], len(self._card_numbers)
-        )
-        self.tables[KindVariable.FACES.of(kind)][number] = len(card["faces"])
-        self.tables[KindVariable.BACK.of(kind)][number] = card["faces"][0]["tags"] & about["back"]
-        self.include(named_variable(kind, fold(card["name"])), 0, 1 << number)
-        for tag in members(card["faces"][0]["tags"]):
-            self.include(KindVariable.TAGGED.of(kind), tag, 1 << number)
-        for offset, face in enumerate(card["faces"]):
-            row = number * about["faces"] + offset
-            self.tables[KindVariable.PRINTED_TAGS.of(kind)][row] = face["tags"]
-            for stat in about["stats"]:
-                self.tables[stat["variable"]][row] = face["stats"].get(stat["name"], stat["default"])
-
-    def _add_dependants(self, piece: Piece, place: int, lineage: tuple[Piece, ...]) -> None:
-        faces = self.catalog["kinds"][piece.card["kind"]]["faces"]
-        first_faces: dict[str, int] = {}
-        for part in piece.card["parts"]:
-            name = part["card"]["name"]
-            # A part that another face prints again, or that is named for its card, is no second copy.
-            if first_faces.setdefault(name, part["faces"]) != part["faces"] and part["faces"]:
-                name += f" ({piece.card['faces'][members(part['faces'])[0]]['name']})"
-            elif name == piece.card["name"]:
-                name += f" ({spoken(part['card']['kind'])})"
-            added = self._add(part["card"], piece.owner, piece.section, place, 0, lineage, name)
-            for face in members(part["faces"] or (1 << faces) - 1):
-                self.include(part["variable"], piece.number * faces + face, 1 << added.number)
-        for line_number, line in enumerate(piece.card["lines"]):
-            for mention in _mentions(line["nodes"]):
-                key = (mention["name"], line_number)
-                if not mention["spares"] or key in piece.spares:
-                    continue
-                card = self.catalog["cards"][self.roster.cards[mention["name"]]]
-                # A spare that brings its own card would never end, so it shares its ancestor's spares.
-                earlier = next((p for p in lineage[:-1] if p.card is piece.card), None)
-                spares = piece.spares[key] = earlier.spares[key] if earlier and key in earlier.spares else []
-                if earlier is None or key not in earlier.spares:
-                    for _ in range(mention["spares"]):
-                        spares.append(self._add(card, piece.owner, SPARE_SECTION, place, 0, lineage))
-
-    def include(self, variable: str, index: int, mask: int) -> None:
-        cells = self.tables[variable]
-        cells[index] = cells.get(index, 0) | mask
 
     def names(self, domain: str) -> list[str]:
         """What the members of a domain are called in this match."""
         return self._names[domain]
+
+    def rename(self) -> None:
+        """Its pieces have changed."""
+        vars(self).pop("_names", None)
+        vars(self).pop("_zone_names", None)
 
     @cached_property
     def _names(self) -> dict[str, list[str]]:
@@ -167,13 +73,16 @@ class Match:
             name: [spoken(m) for m in found["members"]] for name, found in self.catalog["domains"].items()
         }
         names.update({kind: [piece.name for piece in pieces] for kind, pieces in self.pieces.items()})
+        for kind in self.token_kinds:
+            names[cards_domain(kind)] = [row.card["name"] for row in self.as_listed.pieces[kind]]
+        names["phrases"] = [origin.line["text"] if origin else "nothing" for origin in self.abilities.origins]
         names["Player"] = [f"Player {seat + 1}" for seat in range(self.players)]
         names["number"] = [str(number) for number in range(64)]
         return names
 
     @cached_property
     def secrets(self) -> Secrets:
-        return Secrets(self)
+        return Secrets(self.as_listed)
 
     def known(self, variables: Variables, player: int | None, domain: str) -> int:
         """The members of a domain that a player can tell apart. None is the all-seeing player."""
@@ -181,12 +90,16 @@ class Match:
             return -1
         return variables[KindVariable.KNOWN.of(domain)][player]
 
+    def zone_of(self, kind: str, zone: int) -> Zone:
+        """The declaration that a numbered zone comes from."""
+        return [found for found in self.catalog["kinds"][kind]["zones"] if found["first"] <= zone][-1]
+
     def zone_viewers(self, kind: str, zone: int) -> int:
         """The players who see a zone. Everyone sees what lies in none."""
         everyone = (1 << self.players) - 1
         if zone < 0:
             return everyone
-        found = [z for z in self.catalog["kinds"][kind]["zones"] if z["first"] <= zone][-1]
+        found = self.zone_of(kind, zone)
         seat = (zone - found["first"]) // self.offset(1, found["index"], 0)
         return {Audience.EVERYONE: everyone, Audience.NOBODY: 0, Audience.OWNER: 1 << seat & everyone}[
             found["seen_by"]
@@ -206,7 +119,9 @@ class Match:
             value &= (1 << len(names)) - 1
             unknown = (value & ~known).bit_count()
             return [names[member] for member in members(value & known)] + [HIDDEN] * unknown
-        return [name for face, name in enumerate(names[:16]) for _ in range(value >> 4 * face & 15)]
+        return [
+            name for face, name in enumerate(names[:16]) for _ in range(value >> 8 * face & MOST_ALIKE_DICE)
+        ]
 
     def zone_names(self, kind: str, known: Mapping[str, int] | None = None) -> dict[int, str]:
         """A zone that belongs to a piece does not name it, if `known` leaves that piece out."""
@@ -266,27 +181,25 @@ class Match:
 
     def read(self, variables: Variables, found: Field, owner: int = 0, index: int = 0) -> int:
         cells = variables[found["variable"]]
-        if found["of"] and found["type"]["shape"] == Shape.FLAG:
+        if found["as_set"]:
             return cells[index] >> owner & 1
         return cells[self.offset(owner, found["index"], index)]
 
+    def knows(self, variables: Variables, viewer: int | None, found: Field, owner: int, index: int) -> bool:
+        if viewer is None or not found["secret"]:
+            return True
+        knowers = variables[Veil.KNOWERS.of(found["variable"])][self.offset(owner, found["index"], index)]
+        return bool(knowers >> viewer & 1)
+
     def face(self, variables: Variables, kind: str, number: int) -> int:
-        return self._cell(variables, KindVariable.FACE.of(kind), number)
+        return self.cell(variables, KindVariable.FACE.of(kind), number)
 
     def owner(self, variables: Variables, kind: str, number: int) -> int:
-        return self._cell(variables, KindVariable.OWNER.of(kind), number)
+        return self.cell(variables, KindVariable.OWNER.of(kind), number)
 
     def tags(self, variables: Variables, kind: str, number: int) -> int:
         printed = self.pieces[kind][number].card["faces"][self.face(variables, kind, number)]["tags"]
-        return printed ^ self._cell(variables, KindVariable.CHANGED_TAGS.of(kind), number)
+        return printed ^ self.cell(variables, KindVariable.CHANGED_TAGS.of(kind), number)
 
-    def _cell(self, variables: Variables, name: str, index: int) -> int:
+    def cell(self, variables: Variables, name: str, index: int) -> int:
         return variables[name][index] if name in variables else self.start.get(name, {}).get(index, 0)
-
-
-def _mentions(arguments: list[Any]) -> list[Mention]:
-    found: list[Any] = []
-    for argument in arguments:
-        if isinstance(argument, Mapping):
-            found += _mentions(argument["arguments"]) if "phrase" in argument else [argument]
-    return found

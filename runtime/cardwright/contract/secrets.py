@@ -22,6 +22,9 @@ player forgets something, but learns nothing.
 Which pieces a rival knows may itself be a secret. So in a zone that neither of the two sees, a redeal has
 the rival know just what the player knows. It also drops the rivals' cohorts and trails, and what the lines of
 unknown pieces remember, which could not go with a place to another card.
+
+A secret value that the player does not know is blanked before the deal, and drawn afresh after it, as its
+`Veil` allows.
 """
 
 from __future__ import annotations
@@ -50,6 +53,7 @@ TRAIL_COLUMNS = (
 )
 """An entry with no piece says that its cohort begins here. Of a piece, only the back matters."""
 
+_OF_THE_CARD = (KindVariable.FACE, KindVariable.PRINTED_AS, KindVariable.COPY, KindVariable.CREATED)
 TRACKING_ROLES = (KindVariable.TRACKING, KindVariable.COHORT, KindVariable.TRAIL_LENGTH, *TRAIL_COLUMNS)
 
 
@@ -128,6 +132,12 @@ class Secrets:
             if origin and origin.route is Route.LASTING and origin.holder in self.first_pieces
         }
         """The lasting abilities whose holder is of a secret kind. A row keeps it as a plain number."""
+        self.values = [
+            (variable, cell)
+            for variable in match.layout["secret_variables"]
+            for cell in range(stored[variable]["length"])
+        ]
+        """The cells that may hold a secret value."""
         self.memories = list(self._memories()) if Builtin.MEMORY in stored else []
         """Each cell of memory that a secret piece holds or prints, with that piece."""
 
@@ -170,7 +180,8 @@ class Secrets:
             if origin is None:
                 continue
             size = self._match.catalog["phrases"][tables[NodeColumn.PHRASE][node]]["memory"]
-            source = self.piece(origin.piece.card["kind"], origin.piece.number)
+            kind = origin.piece.card["kind"]
+            source = 0 if kind in self._match.token_kinds else self.piece(kind, origin.piece.number)
             is_shared = tables[NodeColumn.SHARED][node]
             for holder in range(len(self._match.pieces[origin.holder]) if is_shared else 1):
                 # A lasting ability has left its card behind.
@@ -184,7 +195,7 @@ class Secrets:
     def _cells(self, variable: str) -> list[Cell]:
         storage = self._match.layout["state"]["variables"][variable]
         kind, role = storage["kind"], storage["role"]
-        if role in (KindVariable.FACE, *TRACKING_ROLES) and kind in self.first_pieces:
+        if role in (*_OF_THE_CARD, *TRACKING_ROLES) and kind in self.first_pieces:
             return []
         indexes = (
             [(zones_domain(kind), storage["length"])] if role == KindVariable.ZONES else storage["indexes"]

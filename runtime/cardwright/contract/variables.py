@@ -18,7 +18,10 @@ class Builtin(StrEnum):
     LASTING_KIND = "lasting.kind"
     LASTING_UNTIL = "lasting.until"
     LASTING_COPIES = "lasting.copies"
+    LASTING_SOURCE = "lasting.source"
     RUNNING_SLOT = "lasting.running"
+    COPIES_APART = "battle.copies apart"  # pieces that are alike are offered one by one
+    TRIGGER_NODE = "triggers.node"  # of each handler that waits for its turn
 
 
 class KindVariable(StrEnum):
@@ -33,6 +36,9 @@ class KindVariable(StrEnum):
     TAGGED = "tagged"
     PRINTED_TAGS = "printed_tags"
     NAMED = "named"
+    TWINS = "twins"  # for each piece, the earlier ones that may be just like it
+    WITH_TWINS = "with twins"
+    MEMORIES = "memories"  # where CELLS lists the size and start of each memory that all holders have
     # `abilities` explains these five.
     HOLDERS = "holders"
     PRINTED_ON = "printed_on"
@@ -46,6 +52,12 @@ class KindVariable(StrEnum):
     ZONE = "zone"
     ZONES = "zones"
     KNOWN = "known"
+    # `tokens` explains these five.
+    PRESENT = "present"
+    PRINTED_AS = "printed as"
+    COPY = "copy"
+    CREATED = "created"
+    HELD = "held"
     # `secrets` explains the rest.
     TRACKING = "tracking"
     COHORT = "cohort"
@@ -66,3 +78,30 @@ def named_variable(kind: str, folded_name: str) -> str:
 
 def zones_domain(kind: str) -> str:
     return f"{kind} zones"
+
+
+def cards_domain(kind: str) -> str:
+    return f"{kind} cards"
+
+
+def row_variable(kind: str, folded_name: str) -> str:
+    """It holds the row of one card, for a kind whose pieces come and go."""
+    return f"{kind}.row.{folded_name}"
+
+
+def position_variable(kind: str) -> str:
+    """Where each piece lies in its ordered zone, from 0."""
+    return f"{kind}:position"
+
+
+class Veil(StrEnum):
+    """A secret value has a variable of each of these beside it. All four are public."""
+
+    KNOWERS = "knowers"
+    # To the other players, it may be any value from LEAST to MOST. A mask in AMONG narrows that.
+    LEAST = "least"
+    MOST = "most"
+    AMONG = "among"
+
+    def of(self, variable: str) -> str:
+        return f"{variable}.{self!s}"

@@ -51,4 +51,4 @@ def command(
     if as_json:
         terminal.say_json({**odds.to_json(), "abort_reason": reason})
     else:
-        outcomes.show_odds(odds, sides)
+        outcomes.show_odds(odds, sides, outcomes.has_scores(game, mode))

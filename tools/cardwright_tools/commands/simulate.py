@@ -81,6 +81,6 @@ def command(
     if as_json:
         terminal.say_json({**result.to_json(), "abort_reason": reason})
     else:
-        outcomes.show_simulation(result, sides)
+        outcomes.show_simulation(result, sides, outcomes.has_scores(game, mode))
     if result.battles < battles:
         raise typer.Exit(INTERRUPTED)

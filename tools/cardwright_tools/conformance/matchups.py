@@ -11,7 +11,8 @@ from itertools import islice
 
 from cardwright import Error, Game, State
 from cardwright.contract.catalog import Entry, Field, Shape
-from cardwright.contract.match import SPARE_SECTION, Setup
+from cardwright.contract.listing import SPARE_SECTION
+from cardwright.contract.match import Setup
 from cardwright.contract.names import spoken
 from cardwright.toolkit import matchmaker_of
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from cardwright.contract.catalog import Card, Field
-from cardwright.contract.match import Match, Piece
+from cardwright.contract.listing import Piece
+from cardwright.contract.match import Match
 from cardwright.contract.names import spoken
 from cardwright.toolkit import in_words
 

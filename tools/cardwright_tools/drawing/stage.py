@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from cardwright.contract.catalog import Audience, DomainSort, Field, Shape, Zone
 from cardwright.contract.layout import Variables
-from cardwright.contract.match import HIDDEN, SPARE_SECTION, Match
+from cardwright.contract.listing import SPARE_SECTION
+from cardwright.contract.match import HIDDEN, Match
 from cardwright.contract.names import fold, spoken
 from cardwright.toolkit import in_words, view
 

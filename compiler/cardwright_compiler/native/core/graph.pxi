@@ -26,7 +26,7 @@ ctypedef struct Edge:
 ctypedef struct Ending:
     double value
     int32_t count
-    int32_t places[1 + MOST_MEASURES]
+    int32_t places[MOST_TALLIED]
 
 ctypedef struct Slot:
     uint32_t tag, node  # the node's number plus 1
@@ -124,7 +124,7 @@ cdef class Graph:
             self.connect(&node, self.admit(last), last.weight)
         cdef int seat = origin.seat
         if seat >= 0 and self.codes[seat] == BEST and node.count > 1:
-            node.role = MAXIMIZES if self.workspace.maximizes or seat % self.workspace.teams == 0 else MINIMIZES
+            node.role = MAXIMIZES if self.workspace.objective >= 0 or seat % self.workspace.teams == 0 else MINIMIZES
             self.has_choices = True
         (<Node *>self.node_store.data)[origin.node] = node
         return 0
@@ -157,7 +157,7 @@ cdef class Graph:
             option_count = self.weigh_options(control, seat)
         else:
             ending = <Ending *>memset(self.stack.add(sizeof(Ending)), 0, sizeof(Ending))
-            ending.value = self.workspace.value(control, 0)
+            ending.value = self.workspace.lead(control)
             ending.count = self.workspace.rules.tallied(control, ending.places)
             key = hash_words(<char *>ending, sizeof(Ending))
             self.packer.pack(self.stack)

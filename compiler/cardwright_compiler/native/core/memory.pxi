@@ -15,6 +15,7 @@ cdef extern from * nogil:
     }
     """
     uint64_t folded_product(uint64_t, uint64_t)
+    int count_bits "__builtin_popcountll"(uint64_t)
     int lowest_bit "__builtin_ctzll"(uint64_t)
     void prefetch "__builtin_prefetch"(const void *)
 

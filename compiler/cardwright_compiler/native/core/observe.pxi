@@ -2,6 +2,7 @@
 
 ctypedef struct Reading:
     int32_t offset, width, words, form, position, hidden_position, owner, about, size, first, low, high
+    int32_t knowers, knowers_width  # 0 unless the cell is secret
 
 ctypedef struct View:
     const char *snapshot
@@ -56,6 +57,8 @@ cdef class Encoder:
                 seen[self.sites[header.site]] = 1
         for index in range(self.reading_count):
             reading = &self.readings[index]
+            if reading.knowers and not read_cell(snapshot + reading.knowers, reading.knowers_width) >> player & 1:
+                continue
             position = reading.position
             if not self.knows(view, reading.owner):
                 position = reading.hidden_position
@@ -74,7 +77,7 @@ cdef class Encoder:
             self.add_member(view, value, reading.size, reading.first, seen)
         elif reading.form == ENCODING_POOL:
             for index in range(reading.size):
-                seen[index] += <uint64_t>value >> 4 * index & 15
+                seen[index] += (<const uint8_t *>view.snapshot)[reading.offset + index]
         else:
             for index in range(reading.words):
                 bits = read_cell(view.snapshot + reading.offset + 8 * index, reading.width)

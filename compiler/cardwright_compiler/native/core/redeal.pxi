@@ -21,6 +21,7 @@ cdef class Dealer:
     cdef size_t size
     cdef int viewer, unknown, cell_count
     cdef bint is_dealt, has_unknown_holder
+    cdef bint sees_all
     cdef Cell *cells
     cdef Place *places
     cdef int32_t *slots  # the unknown pieces, in an order that owes nothing to which they are
@@ -48,6 +49,7 @@ cdef class Dealer:
         self.size, self.studied.used = size_of_snapshot(self.model, self.header), 0
         memcpy(self.studied.add(self.size), truth, self.size)
         self.secrets.keep_to_viewer(self.studied.data, viewer)
+        self.sees_all = not self.secrets.redraw_values(self.studied.data, viewer, NULL)
         self.truth = truth = self.studied.data
         for number in range(self.secrets.piece_count):
             self.targets[number] = number
@@ -58,6 +60,7 @@ cdef class Dealer:
                 self.slots[self.unknown] = number
                 self.unknown += 1
         if self.unknown:
+            self.sees_all = False
             self.sort_slots()
             memcpy(self.cards, self.slots, self.unknown * sizeof(int32_t))
             self.gather_cells()
@@ -238,6 +241,7 @@ cdef class Dealer:
             self.move(&self.cells[index])
         if self.has_unknown_holder:
             self.sort_holders()
+        self.secrets.redraw_values(self.dealt.data, self.viewer, stream)
         (<Header *>self.dealt.data).streams[0] = stream[0]
         return self.dealt.data
 

@@ -59,7 +59,7 @@ cdef class Searcher:
         self.dealer.study(keep(real, self.truth), seat)
         if not self.nominate():
             return self.candidates[0].action
-        self.tree.clear(playouts, not self.dealer.unknown)
+        self.tree.clear(playouts, self.dealer.sees_all)
         while left * rounds_for(left) > playouts:
             left -= 1
         for rounds in range(rounds_for(left), 0, -1):
@@ -114,11 +114,11 @@ cdef class Searcher:
             self.samples += 1
             stream = header.streams[0]
             self.dealer.deal(&stream)
-            if self.samples > 1 and not self.dealer.unknown:
+            if self.samples > 1 and self.dealer.sees_all:
                 return True
             if self.dealer.survives(control, self.real.options, self.real.option_count):
                 return True
-            if not self.dealer.unknown:
+            if self.dealer.sees_all:
                 break
         return False
 

@@ -30,8 +30,19 @@ ctypedef struct Frame:
 ctypedef struct Holder:
     int32_t node_offset, node_width, offset, width, names, name_count
 
+ctypedef struct Spot:
+    int32_t offset, width
+
+# A cell that may hold a secret value, with its veil.
+ctypedef struct Veiled:
+    Spot value, knowers, least, most, among
+
 ctypedef struct Remembered:
     int32_t offset, width, piece
+
+
+cdef inline int64_t read_spot(const char *snapshot, Spot spot) noexcept nogil:
+    return read_cell(snapshot + spot.offset, spot.width)
 
 
 cdef inline size_t offset_in(BySeat rows, int seat, int cell) noexcept nogil:
@@ -73,15 +84,18 @@ cdef class Secrets:
     cdef const Frame *frames
     cdef const Holder *holders
     cdef const Remembered *memories
+    cdef const Veiled *values
+    cdef int value_count
     cdef int players, kind_count, piece_count, cell_count, column_count, holder_count, memory_count, actions
 
     def __cinit__(
         self, bytes kinds, bytes viewers, bytes pieces, bytes names, bytes cells, bytes frames,
-        bytes holders, bytes memories, int players, int cell_count, int columns, int actions
+        bytes holders, bytes memories, bytes values, int players, int cell_count, int columns, int actions
     ):
         """The cells are the state's, then those of one lasting ability's row, then the frames'."""
         self.column_count = columns
-        self.tables = (kinds, viewers, pieces, names, cells, frames, holders, memories)
+        self.tables = (kinds, viewers, pieces, names, cells, frames, holders, memories, values)
+        self.values, self.value_count = <const Veiled *><char *>values, len(values) // sizeof(Veiled)
         self.holders, self.holder_count = <const Holder *><char *>holders, len(holders) // sizeof(Holder)
         self.memories = <const Remembered *><char *>memories
         self.memory_count = len(memories) // sizeof(Remembered)
@@ -133,6 +147,27 @@ cdef class Secrets:
                         blank_row(snapshot, kind.trail[at], seat)
             if kind.room:
                 self.sort_by_back(snapshot, kind, viewer)
+
+    cdef int redraw_values(self, char *snapshot, int viewer, uint64_t *stream) noexcept nogil:
+        """Counts the values that the viewer does not know. With no stream, it blanks them."""
+        cdef const Veiled *veiled
+        cdef int64_t value
+        cdef uint64_t among
+        cdef int index, unknown = 0
+        for index in range(self.value_count):
+            veiled = &self.values[index]
+            if read_spot(snapshot, veiled.knowers) >> viewer & 1:
+                continue
+            unknown += 1
+            value, among = read_spot(snapshot, veiled.least), read_spot(snapshot, veiled.among)
+            if stream != NULL and among:
+                for _ in range(below(stream, count_bits(among))):
+                    among &= among - 1
+                value = lowest_bit(among)
+            elif stream != NULL:
+                value += below(stream, max(1, read_spot(snapshot, veiled.most) - value + 1))
+            write_cell(snapshot + veiled.value.offset, veiled.value.width, value)
+        return unknown
 
     cdef void level_knowledge(self, char *snapshot, const Kind *kind, int seat, int viewer) noexcept nogil:
         cdef const Piece *piece

@@ -261,7 +261,7 @@ cdef class Core:
         self._records = []
 
     def _tallied(self):
-        cdef int32_t[1 + MOST_MEASURES] places
+        cdef int32_t[MOST_TALLIED] places
         cdef BattleBuffer battle = self.begin(self._workspace.take())
         cdef int count = 0
         if battle.control.header.status != PLAYING:

@@ -9,6 +9,10 @@ cdef enum:
 cdef double SECONDS_BETWEEN_CHECKS = 0.05
 
 
+ctypedef struct Measure:
+    int32_t zero, least, span  # the first is the place in a tally of the value 0
+
+
 cdef void *own_lines(size_t size) except NULL:
     """Memory that shares no cache line with another thread's."""
     cdef void *block = NULL
@@ -60,17 +64,17 @@ cdef class Workspace:
     cdef readonly object core_tables
     cdef int players, teams, tally_size
     cdef uint64_t stamps
-    cdef bint maximizes
-    cdef double least, span
+    cdef int scores, objective  # how many seats have a score; the measure to maximize, or -1
+    cdef Measure[MOST_TALLIED] measures
 
     def __cinit__(self, size_t rules, core_tables, bytes tables, bytes start):
         """With no tables and no start, the module has them compiled in."""
         self.rules, self.core_tables, self.others = <const Rules *>rules, core_tables, []
         self.menus = Menus()
         self.players, self.teams, self.tally_size = core_tables.players, core_tables.teams, core_tables.tally_size
-        self.maximizes = core_tables.objective is not None
-        if self.maximizes:
-            self.least, self.span = core_tables.objective[0], max(1, core_tables.objective[1] - core_tables.objective[0])
+        self.scores, self.objective = core_tables.scores, core_tables.objective
+        for position, (zero, low, high) in enumerate(core_tables.measures):
+            self.measures[position] = Measure(zero, low, max(1, high - low))
         self.model = new_battle(self.rules, NULL)
         cdef Control *control = self.model.control
         if tables is not None:
@@ -104,19 +108,36 @@ cdef class Workspace:
             self.others.append(battle)
         return 0
 
-    cdef double value(self, Control *ended, int seat) noexcept nogil:
-        """What an ended battle is worth to a seat: -1 to 1, or its share of the mode's objective."""
-        if self.maximizes and ended.header.status != ABORTED:
-            return (self.rules.objective(ended) - self.least) / self.span
-        return self.returns(ended, seat)
+    cdef int32_t measured(self, Control *ended, int measure) noexcept nogil:
+        cdef int32_t[MOST_TALLIED] places
+        return places[1 + measure] - self.measures[measure].zero if self.rules.tallied(ended, places) > 1 else 0
 
-    cdef double returns(self, const Control *ended, int seat) noexcept nogil:
+    cdef double share(self, Control *ended, int measure) noexcept nogil:
+        return <double>(self.measured(ended, measure) - self.measures[measure].least) / self.measures[measure].span
+
+    cdef double value(self, Control *ended, int seat) noexcept nogil:
+        """What an ended battle is worth to a seat, from -1 to 1."""
+        if ended.header.status == ABORTED:
+            return 0
+        if self.objective >= 0:
+            return self.share(ended, self.objective)
+        return 2 * self.share(ended, seat) - 1 if self.scores else self.returns(ended, seat)
+
+    cdef double lead(self, Control *ended) noexcept nogil:
+        """What the policy best makes large for the first side, and small for the second."""
+        if self.scores and self.objective < 0 and self.teams > 1:
+            return (self.value(ended, 0) - self.value(ended, 1)) / 2
+        return self.value(ended, 0)
+
+    cdef double returns(self, Control *ended, int seat) noexcept nogil:
+        if self.scores:
+            return self.measured(ended, seat)
         if ended.header.status != WON:
             return 0
         return 1 if ended.header.winner == seat % self.teams else -1
 
     cdef int count(self, Control *ended, uint64_t times, uint64_t *tally) noexcept nogil:
-        cdef int32_t[1 + MOST_MEASURES] places
+        cdef int32_t[MOST_TALLIED] places
         cdef int index
         for index in range(self.rules.tallied(ended, places)):
             tally[places[index]] += times

@@ -86,10 +86,8 @@ typedef struct {
     void (*muster)(Control *);
     /* Starts or resumes a battle that is PLAYING, until it waits or ends. A fault ends it as ABORTED. */
     void (*run)(Control *);
-    /* The places in a tally that this ended battle adds one to; returns how many (1 + MOST_MEASURES at most). */
+    /* The places in a tally that this ended battle adds one to; returns how many (MOST_TALLIED at most). */
     int (*tallied)(Control *, int32_t *places);
-    /* The measure that the mode maximizes, for a battle that is WON or DRAWN. */
-    int32_t (*objective)(Control *);
     /* Plays numbered battles on from the loaded state, which must be PLAYING, and adds them to the tally.
      * Every policy must be RANDOM or STANDARD. A specialised module has this and `prepare` alone. */
     void (*playouts)(Control *, uint64_t seed, uint64_t first, uint64_t count, int players, uint64_t *tally);

@@ -47,17 +47,6 @@ INLINE uint64_t span(void *b, int low, int high, int place) {
     return ((uint64_t)2 << high) - ((uint64_t)1 << low);
 }
 
-/* A carry or borrow between two nibbles shows in the lowest bit of the upper one. */
-INLINE uint64_t pool_add(void *b, uint64_t x, uint64_t y, int place) {
-    FAIL_IF((((x + y) ^ x ^ y) & LOW_BITS_OF_NIBBLES) || x + y < x, FAULT_POOL);
-    return x + y;
-}
-
-INLINE uint64_t pool_take(void *b, uint64_t x, uint64_t y, int place) {
-    FAIL_IF((((x - y) ^ x ^ y) & LOW_BITS_OF_NIBBLES) || x < y, FAULT_POOL);
-    return x - y;
-}
-
 INLINE void step(void *b, int place) {
     CONTROL(b)->effort = 0;
     FAIL_IF(++CONTROL(b)->header.steps > MOST_STEPS, FAULT_TOO_LONG);

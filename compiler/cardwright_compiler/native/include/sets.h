@@ -1,4 +1,4 @@
-/* Sets, pools and cursors. ir/operations.py says what each operation means. */
+/* Sets and cursors. ir/operations.py says what each operation means. */
 #ifndef CARDWRIGHT_SETS_H
 #define CARDWRIGHT_SETS_H
 
@@ -108,27 +108,6 @@ INLINE void drop_member(void *set, int member) { ((uint64_t *)set)[member >> 6] 
     }
 #define JOIN(N, ...) ((Set##N){{__VA_ARGS__}})
 #define word_of(set, position) ((set).word[position])
-
-#define LOW_BITS_OF_NIBBLES 0x1111111111111111ULL
-
-INLINE uint64_t pool_of(int face) { return (uint64_t)1 << 4 * face; }
-
-INLINE int pool_count(uint64_t pool, uint64_t faces) {
-    uint64_t spread = faces & 0xFFFF;
-    spread = (spread | spread << 24) & 0x000000FF000000FFULL;
-    spread = (spread | spread << 12) & 0x000F000F000F000FULL;
-    spread = (spread | spread << 6) & 0x0303030303030303ULL;
-    pool &= ((spread | spread << 3) & LOW_BITS_OF_NIBBLES) * 15;
-    return ((pool & 0x0F0F0F0F0F0F0F0FULL) + (pool >> 4 & 0x0F0F0F0F0F0F0F0FULL)) * 0x0101010101010101ULL >> 56;
-}
-
-INLINE uint64_t pool_faces(uint64_t pool) {
-    pool = (pool | pool >> 1 | pool >> 2 | pool >> 3) & LOW_BITS_OF_NIBBLES;
-    pool = (pool | pool >> 3) & 0x0303030303030303ULL;
-    pool = (pool | pool >> 6) & 0x000F000F000F000FULL;
-    pool = (pool | pool >> 12) & 0x000000FF000000FFULL;
-    return (pool | pool >> 24) & 0xFFFF;
-}
 
 enum { CURSOR_MASK = (1 << CURSOR_BITS) - 1 };
 
