@@ -42,8 +42,8 @@ cdef enum:
     CHANGE_AT_ATTACKS_15 = 90
     CHANGE_AT_ATTACKS_17 = 87
     CHANGE_AT_ATTACKS_20 = 89
-    CHANGE_AT_COMBAT_33 = 91
-    CHANGE_AT_HEALTH_28 = 88
+    CHANGE_AT_COMBAT_35 = 91
+    CHANGE_AT_HEALTH_30 = 88
     CHANGE_AT_SPELLS_18 = 92
     CHOICE_AT_ABILITIES_100 = 112
     CHOICE_AT_ABILITIES_133 = 7
@@ -60,19 +60,19 @@ cdef enum:
     CHOICE_AT_ARMY_85 = 69
     CHOICE_AT_ATTACKING_112 = 20
     CHOICE_AT_ATTACKS_49 = 96
-    CHOICE_AT_COMBAT_80 = 99
+    CHOICE_AT_COMBAT_82 = 99
     CHOICE_AT_DEFENCES_101 = 37
     CHOICE_AT_FORTIFICATIONS_32 = 3
-    CHOICE_AT_GROUPS_54 = 60
+    CHOICE_AT_GROUPS_58 = 60
     CHOICE_AT_HAND_106 = 41
-    CHOICE_AT_HAND_129 = 72
+    CHOICE_AT_HAND_131 = 72
     CHOICE_AT_HAND_59 = 109
     CHOICE_AT_HAND_70 = 98
     CHOICE_AT_SENTENCES_28 = 63
     CHOICE_AT_SENTENCES_42 = 66
     CHOICE_AT_SENTENCES_52 = 64
-    CHOICE_AT_SPELLS_37 = 47
-    CHOICE_AT_SPELLS_52 = 48
+    CHOICE_AT_SPELLS_36 = 47
+    CHOICE_AT_SPELLS_50 = 48
     EVENT_ATTACKS = 43
     EVENT_BEFALLS = 44
     EVENT_BREATHES = 45
@@ -101,28 +101,28 @@ cdef enum:
     LINE_OF_ABILITIES = 0
     LINE_OF_ACTIONS = 12582912
     LINE_OF_ARMY = 1048576
-    LINE_OF_ARMY_2 = 13631488
+    LINE_OF_ARMY_2 = 14680064
     LINE_OF_ATTACKING = 2097152
-    LINE_OF_ATTACKS = 14680064
-    LINE_OF_COMBAT = 15728640
-    LINE_OF_DEATHS = 16777216
+    LINE_OF_ATTACKS = 15728640
+    LINE_OF_COMBAT = 16777216
+    LINE_OF_DEATHS = 17825792
     LINE_OF_DEFENCES = 3145728
-    LINE_OF_EQUIPMENT = 17825792
+    LINE_OF_EQUIPMENT = 18874368
     LINE_OF_FORMS = 4194304
     LINE_OF_FORTIFICATIONS = 5242880
-    LINE_OF_GROUPS = 24117248
-    LINE_OF_HAND = 18874368
-    LINE_OF_HEALTH = 19922944
+    LINE_OF_GROUPS = 25165824
+    LINE_OF_HAND = 19922944
+    LINE_OF_HEALTH = 20971520
     LINE_OF_IMMUNITIES = 6291456
     LINE_OF_MAGIC = 7340032
     LINE_OF_ON_A_HIT = 8388608
-    LINE_OF_PIECES = 20971520
-    LINE_OF_POLICY = 22020096
+    LINE_OF_PIECES = 22020096
+    LINE_OF_POLICY = 23068672
     LINE_OF_POWERS = 9437184
-    LINE_OF_SEATS = 25165824
+    LINE_OF_SEATS = 26214400
     LINE_OF_SENTENCES = 10485760
-    LINE_OF_SENTENCES_2 = 26214400
-    LINE_OF_SPELLS = 23068672
+    LINE_OF_SENTENCES_2 = 27262976
+    LINE_OF_SPELLS = 24117248
     LINE_OF_WEAKNESSES = 11534336
     NOTE_AT_ABILITIES_159 = 79
     NOTE_AT_ARMY_28 = 57
@@ -136,10 +136,10 @@ cdef enum:
     NOTE_AT_ARMY_61 = 55
     NOTE_AT_ARMY_62 = 56
     NOTE_AT_ARMY_92 = 50
-    NOTE_AT_ATTACKING_150 = 11
+    NOTE_AT_ATTACKING_148 = 11
     NOTE_AT_ATTACKS_72 = 82
     NOTE_AT_ATTACKS_73 = 83
-    NOTE_AT_COMBAT_45 = 97
+    NOTE_AT_COMBAT_47 = 97
     NOTE_AT_DEATHS_52 = 104
     NOTE_AT_DEFENCES_100 = 36
     NOTE_AT_DEFENCES_29 = 24
@@ -148,7 +148,7 @@ cdef enum:
     NOTE_AT_FORTIFICATIONS_37 = 5
     NOTE_AT_HAND_78 = 42
     NOTE_AT_HAND_90 = 68
-    NOTE_AT_HEALTH_101 = 107
+    NOTE_AT_HEALTH_103 = 107
     NOTE_AT_IMMUNITIES_52 = 30
     NOTE_AT_MAGIC_42 = 22
     NOTE_AT_ON_A_HIT_60 = 35
@@ -157,7 +157,7 @@ cdef enum:
     NOTE_AT_POWERS_52 = 34
     NOTE_AT_WEAKNESSES_39 = 10
     NOTE_AT_WEAKNESSES_47 = 13
-    PICK_AT_GROUPS_63 = 62
+    PICK_AT_GROUPS_67 = 62
     PICK_AT_HAND_88 = 67
     PICK_AT_POWERS_50 = 33
     Phase_early = 0
@@ -175,7 +175,7 @@ cdef enum:
     ROLL_AT_ARMY_78 = 27
     ROLL_AT_ATTACKS_59 = 106
     ROLL_AT_ATTACKS_83 = 84
-    ROLL_AT_COMBAT_54 = 73
+    ROLL_AT_COMBAT_56 = 73
     ROLL_AT_DEFENCES_103 = 38
     ROLL_AT_DEFENCES_28 = 23
     ROLL_AT_FORTIFICATIONS_34 = 4
@@ -579,6 +579,7 @@ cdef struct Variables:
     int8_t Creature_column "of_Creature_column"[32]
     uint8_t Creature_damage "of_Creature_damage"[32]
     int8_t actor "of_actor"
+    int8_t battle_copies_apart "of_battle_copies_apart"
     int8_t initiative "of_initiative"
     int8_t pending_blow "of_pending_blow"
     int8_t pending_relief "of_pending_relief"
@@ -587,7 +588,7 @@ cdef struct Variables:
     int8_t pronoun_that "of_pronoun_that"
     int8_t ranged "of_ranged"
     int8_t round_ "of_round_"
-    uint8_t padding_to_words0[7]
+    uint8_t padding_to_words0[6]
 
 cdef struct Tables:
     uint64_t Card_all "of_Card_all"
@@ -596,6 +597,8 @@ cdef struct Tables:
     uint64_t Card_printed_on "of_Card_printed_on"[21]
     uint64_t Card_printed_tags "of_Card_printed_tags"[64][1]
     uint64_t Card_tagged "of_Card_tagged"[44]
+    uint64_t Card_twins "of_Card_twins"[64]
+    uint64_t Card_with_twins "of_Card_with_twins"
     uint64_t Creature_printed_tags "of_Creature_printed_tags"[32][1]
     uint64_t node_values "of_node_values"[3072]
     int32_t Card_first "of_Card_first"[21][64]
@@ -605,9 +608,13 @@ cdef struct Tables:
     uint32_t Creature_listening "of_Creature_listening"[48]
     uint32_t Creature_printed_on "of_Creature_printed_on"[112]
     uint32_t Creature_tagged "of_Creature_tagged"[44]
+    uint32_t Creature_twins "of_Creature_twins"[32]
+    uint32_t Creature_with_twins "of_Creature_with_twins"
     uint16_t Card_indirect "of_Card_indirect"[21]
+    uint16_t Card_memories "of_Card_memories"
     int16_t Card_place "of_Card_place"[64]
     uint16_t Creature_indirect "of_Creature_indirect"[112]
+    uint16_t Creature_memories "of_Creature_memories"
     int16_t Creature_place "of_Creature_place"[32]
     uint16_t node_arguments "of_node_arguments"[1024]
     int16_t node_cells "of_node_cells"[4096]
@@ -728,20 +735,20 @@ cdef inline Lasting *lasting(Battle *b) noexcept nogil:
 cdef void set_up_combat(Battle *b) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int player = 0
-    count_turns(b, 3, LINE_OF_COMBAT + 18)
+    count_turns(b, 3, LINE_OF_COMBAT + 20)
     reveal_Card(b, b.tables.Card_all, b.tables.match_players)
     reveal_Creature(b, b.tables.Creature_all, b.tables.match_players)
     rest_1 = b.tables.match_players
     while rest_1 != 0:
         player = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         deploy(b, player)
     conceal_Card(b, b.tables.Card_all)
     conceal_Creature(b, b.tables.Creature_all)
 
 
-# finalwar/rules/combat.rules:18  play:
+# finalwar/rules/combat.rules:20  play:
 cdef void play_combat(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -764,7 +771,7 @@ cdef void play_combat(Battle *b) noexcept nogil:
             return
     b.state.round_ = most(b.state.round_, 1)
     while True:
-        step(b, LINE_OF_COMBAT + 21)
+        step(b, LINE_OF_COMBAT + 23)
         RESUME_POINT(1)
         play_round(b)
         if is_halted(b):
@@ -780,7 +787,7 @@ cdef void play_combat(Battle *b) noexcept nogil:
                 (
                     not (
                         (
-                            b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                            b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 29)]
                             & b.state.Creature_fighting
                         )
                         != 0
@@ -789,7 +796,7 @@ cdef void play_combat(Battle *b) noexcept nogil:
                 or (
                     not (
                         (
-                            b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                            b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 29)]
                             & b.state.Creature_fighting
                         )
                         != 0
@@ -803,10 +810,10 @@ cdef void play_combat(Battle *b) noexcept nogil:
             if is_halted(b):
                 pause_at(b, 3)
                 return
-        b.state.round_ = within(b, b.state.round_ + 1, 0, 100, LINE_OF_COMBAT + 25)
+        b.state.round_ = within(b, b.state.round_ + 1, 0, 100, LINE_OF_COMBAT + 27)
 
 
-# finalwar/rules/combat.rules:16  measure rounds: 0..100 = round
+# finalwar/rules/combat.rules:18  measure rounds: 0..100 = round
 cdef inline int measure_combat_rounds(Battle *b) noexcept nogil:
     return b.state.round_
 
@@ -824,7 +831,7 @@ cdef void fill_the_memos(Battle *b) noexcept nogil:
     cdef uint64_t rest_36 = 0, rest_37 = 0, rest_39 = 0, rest_38 = 0, rest_40 = 0, rest_41 = 0, rest_43 = 0
     cdef uint64_t rest_42 = 0, rest_44 = 0
     cdef int piece = 0, c = 0, item = 0, attacker = 0, victim = 0, spell = 0, fort = 0, threat = 0
-    count_turns(b, 1, LINE_OF_COMBAT + 18)
+    count_turns(b, 1, LINE_OF_COMBAT + 20)
     rest_1 = b.tables.Card_all
     while rest_1 != 0:
         piece = first(rest_1)
@@ -884,7 +891,7 @@ cdef void fill_the_memos(Battle *b) noexcept nogil:
     while rest_13 != 0:
         attacker = first(rest_13)
         rest_13 = drop_first(rest_13)
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         rest_12 = b.tables.Creature_all
         while rest_12 != 0:
             victim = first(rest_12)
@@ -899,7 +906,7 @@ cdef void fill_the_memos(Battle *b) noexcept nogil:
     while rest_16 != 0:
         attacker = first(rest_16)
         rest_16 = drop_first(rest_16)
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         rest_15 = b.tables.Creature_all
         while rest_15 != 0:
             victim = first(rest_15)
@@ -909,7 +916,7 @@ cdef void fill_the_memos(Battle *b) noexcept nogil:
     while rest_18 != 0:
         c = first(rest_18)
         rest_18 = drop_first(rest_18)
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         rest_17 = b.tables.Card_all
         while rest_17 != 0:
             item = first(rest_17)
@@ -954,7 +961,7 @@ cdef void fill_the_memos(Battle *b) noexcept nogil:
     while rest_26 != 0:
         c = first(rest_26)
         rest_26 = drop_first(rest_26)
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         memoize_goes_with_melee(b, c, Feat_breath)
         memoize_goes_with_melee(b, c, Feat_terror)
         memoize_goes_with_melee(b, c, Feat_magic)
@@ -962,7 +969,7 @@ cdef void fill_the_memos(Battle *b) noexcept nogil:
     while rest_28 != 0:
         attacker = first(rest_28)
         rest_28 = drop_first(rest_28)
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         rest_27 = b.tables.Creature_all
         while rest_27 != 0:
             victim = first(rest_27)
@@ -972,7 +979,7 @@ cdef void fill_the_memos(Battle *b) noexcept nogil:
     while rest_30 != 0:
         c = first(rest_30)
         rest_30 = drop_first(rest_30)
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         rest_29 = 0x3FFULL
         while rest_29 != 0:
             threat = first(rest_29)
@@ -1019,7 +1026,7 @@ cdef void fill_the_memos(Battle *b) noexcept nogil:
     while rest_39 != 0:
         spell = first(rest_39)
         rest_39 = drop_first(rest_39)
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         rest_38 = b.tables.Creature_all
         while rest_38 != 0:
             c = first(rest_38)
@@ -1039,7 +1046,7 @@ cdef void fill_the_memos(Battle *b) noexcept nogil:
     while rest_43 != 0:
         attacker = first(rest_43)
         rest_43 = drop_first(rest_43)
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         rest_42 = b.tables.Creature_all
         while rest_42 != 0:
             victim = first(rest_42)
@@ -1052,7 +1059,7 @@ cdef void fill_the_memos(Battle *b) noexcept nogil:
         memoize_vigilant(b, c)
 
 
-# finalwar/rules/combat.rules:18  play:
+# finalwar/rules/combat.rules:20  play:
 cdef void play_combat_in_a_playout(Battle *b) noexcept nogil:
     if not (0 <= b.state.initiative):
         open_combat_in_a_playout(b)
@@ -1060,7 +1067,7 @@ cdef void play_combat_in_a_playout(Battle *b) noexcept nogil:
             return
     b.state.round_ = most(b.state.round_, 1)
     while True:
-        step(b, LINE_OF_COMBAT + 21)
+        step(b, LINE_OF_COMBAT + 23)
         play_round_in_a_playout(b)
         end_round_in_a_playout(b)
         if <bint>(
@@ -1073,7 +1080,7 @@ cdef void play_combat_in_a_playout(Battle *b) noexcept nogil:
             end_combat_in_a_playout(b)
             if is_halted(b):
                 return
-        b.state.round_ = within(b, b.state.round_ + 1, 0, 100, LINE_OF_COMBAT + 25)
+        b.state.round_ = within(b, b.state.round_ + 1, 0, 100, LINE_OF_COMBAT + 27)
 
 
 cdef bint any_player_in_reveal_Card_1(Battle *b, uint64_t the_members) noexcept nogil:
@@ -1236,7 +1243,7 @@ cdef void conceal_Card(Battle *b, uint64_t pieces) noexcept nogil:
     while rest_2 != 0:
         player = first(rest_2)
         rest_2 = drop_first(rest_2)
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         rest_1 = pieces
         while rest_1 != 0:
             piece = first(rest_1)
@@ -1252,7 +1259,7 @@ cdef void conceal_Creature(Battle *b, uint64_t pieces) noexcept nogil:
     while rest_2 != 0:
         player = first(rest_2)
         rest_2 = drop_first(rest_2)
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         rest_1 = pieces
         while rest_1 != 0:
             piece = first(rest_1)
@@ -1261,7 +1268,7 @@ cdef void conceal_Creature(Battle *b, uint64_t pieces) noexcept nogil:
                 b.state.Creature_known[player] = b.state.Creature_known[player] & ~single(piece)
 
 
-# finalwar/rules/combat.rules:35  to open_combat:
+# finalwar/rules/combat.rules:37  to open_combat:
 cdef void open_combat(Battle *b) noexcept nogil:
     cdef int argument = 0, initiative_roll_result = 0, argument_2 = 0, initiative_roll_result_2 = 0
     cdef int point
@@ -1301,7 +1308,7 @@ cdef void open_combat(Battle *b) noexcept nogil:
         (
             not (
                 (
-                    b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                    b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 29)]
                     & b.state.Creature_fighting
                 )
                 != 0
@@ -1310,7 +1317,7 @@ cdef void open_combat(Battle *b) noexcept nogil:
         or (
             not (
                 (
-                    b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                    b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 29)]
                     & b.state.Creature_fighting
                 )
                 != 0
@@ -1331,7 +1338,7 @@ cdef void open_combat(Battle *b) noexcept nogil:
         (
             not (
                 (
-                    b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                    b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 29)]
                     & b.state.Creature_fighting
                 )
                 != 0
@@ -1340,7 +1347,7 @@ cdef void open_combat(Battle *b) noexcept nogil:
         or (
             not (
                 (
-                    b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                    b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 29)]
                     & b.state.Creature_fighting
                 )
                 != 0
@@ -1353,24 +1360,26 @@ cdef void open_combat(Battle *b) noexcept nogil:
             pause_at(b, 7)
             return
     while not (0 <= b.state.initiative):
-        step(b, LINE_OF_COMBAT + 41)
-        argument = member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 42)
+        step(b, LINE_OF_COMBAT + 43)
+        argument = member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 44)
         RESUME_POINT(8)
         initiative_roll_result = initiative_roll(b, argument)
         if is_halted(b):
             pause_at(b, 8)
             return
-        argument_2 = member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 43)
+        argument_2 = member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 45)
         RESUME_POINT(9)
         initiative_roll_result_2 = initiative_roll(b, argument_2)
         if is_halted(b):
             pause_at(b, initiative_roll_result, 9)
             return
         if initiative_roll_result != initiative_roll_result_2:
-            b.state.initiative = member_at(
-                b, <int>(initiative_roll_result < initiative_roll_result_2), b.tables.match_players, LINE_OF_COMBAT + 44
+            b.state.initiative = (
+                first_safely(b.tables.match_players)
+                if (initiative_roll_result_2 < initiative_roll_result)
+                else last_safely(b.tables.match_players)
             )
-    if is_logging(b): log_event(b, NOTE_AT_COMBAT_45, 0, b.state.initiative)
+    if is_logging(b): log_event(b, NOTE_AT_COMBAT_47, 0, b.state.initiative)
     RESUME_POINT(10)
     combat_starts(b)
     if is_halted(b):
@@ -1385,7 +1394,7 @@ cdef void open_combat(Battle *b) noexcept nogil:
         (
             not (
                 (
-                    b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                    b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 29)]
                     & b.state.Creature_fighting
                 )
                 != 0
@@ -1394,7 +1403,7 @@ cdef void open_combat(Battle *b) noexcept nogil:
         or (
             not (
                 (
-                    b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                    b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 29)]
                     & b.state.Creature_fighting
                 )
                 != 0
@@ -1408,7 +1417,7 @@ cdef void open_combat(Battle *b) noexcept nogil:
             return
 
 
-# finalwar/rules/combat.rules:64  to play_round:
+# finalwar/rules/combat.rules:66  to play_round:
 cdef void play_round(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -1464,7 +1473,7 @@ cdef void play_round(Battle *b) noexcept nogil:
         return
 
 
-# finalwar/rules/combat.rules:110  to end_round:
+# finalwar/rules/combat.rules:112  to end_round:
 cdef void end_round(Battle *b) noexcept nogil:
     cdef int argument = 0
     cdef int point
@@ -1485,7 +1494,7 @@ cdef void end_round(Battle *b) noexcept nogil:
             RESUME_AT(24)
         fail(b, FAULT_NONE_USED, 0)
     if b.tables.Card_all != 0:
-        argument = present(b, b.state.initiative, LINE_OF_COMBAT + 111)
+        argument = present(b, b.state.initiative, LINE_OF_COMBAT + 113)
         RESUME_POINT(19)
         play_cards(b, argument)
         if is_halted(b):
@@ -1511,7 +1520,7 @@ cdef void end_round(Battle *b) noexcept nogil:
         (
             not (
                 (
-                    b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                    b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 29)]
                     & b.state.Creature_fighting
                 )
                 != 0
@@ -1520,7 +1529,7 @@ cdef void end_round(Battle *b) noexcept nogil:
         or (
             not (
                 (
-                    b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                    b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 29)]
                     & b.state.Creature_fighting
                 )
                 != 0
@@ -1536,7 +1545,7 @@ cdef void end_round(Battle *b) noexcept nogil:
         (
             not (
                 (
-                    b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                    b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 29)]
                     & b.state.Creature_fighting
                 )
                 != 0
@@ -1545,7 +1554,7 @@ cdef void end_round(Battle *b) noexcept nogil:
         or (
             not (
                 (
-                    b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                    b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 29)]
                     & b.state.Creature_fighting
                 )
                 != 0
@@ -1557,11 +1566,11 @@ cdef void end_round(Battle *b) noexcept nogil:
         if is_halted(b):
             pause_at(b, 24)
             return
-    expire_at(b, 1 + (b.state.round_ % 2))
+    end_this_round_on_everyone(b)
     round_is_over(b)
 
 
-# finalwar/rules/combat.rules:127  to end_combat:
+# finalwar/rules/combat.rules:126  to end_combat:
 cdef void end_combat(Battle *b) noexcept nogil:
     cdef int victor = 0, argument = 0
     cdef int point
@@ -1581,7 +1590,7 @@ cdef void end_combat(Battle *b) noexcept nogil:
                 (
                     not (
                         (
-                            b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                            b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 29)]
                             & b.state.Creature_fighting
                         )
                         != 0
@@ -1590,7 +1599,7 @@ cdef void end_combat(Battle *b) noexcept nogil:
                 or (
                     not (
                         (
-                            b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                            b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 29)]
                             & b.state.Creature_fighting
                         )
                         != 0
@@ -1601,14 +1610,14 @@ cdef void end_combat(Battle *b) noexcept nogil:
     ):
         finish(b, -1)
         return
-    victor = b.state.Creature_owner[present(b, first_safely(b.state.Creature_fighting), LINE_OF_COMBAT + 130)]
-    argument = present(b, victor, LINE_OF_COMBAT + 131)
+    victor = b.state.Creature_owner[present(b, first_safely(b.state.Creature_fighting), LINE_OF_COMBAT + 129)]
+    argument = present(b, victor, LINE_OF_COMBAT + 130)
     RESUME_POINT(25)
     victory(b, argument)
     if is_halted(b):
         pause_at(b, victor, 25)
         return
-    finish(b, present(b, victor, LINE_OF_COMBAT + 132) % b.tables.match_teams)
+    finish(b, present(b, victor, LINE_OF_COMBAT + 131) % b.tables.match_teams)
     return
 
 
@@ -1982,7 +1991,7 @@ cdef void memoize_vigilant(Battle *b, int c) noexcept nogil:
     end_attempt(b, &attempt, 0)
 
 
-# finalwar/rules/combat.rules:35  to open_combat:
+# finalwar/rules/combat.rules:37  to open_combat:
 cdef inline void open_combat_in_a_playout(Battle *b) noexcept nogil:
     cdef int initiative_roll_result = 0, initiative_roll_result_2 = 0
     if b.state.Creature_fighting != b.tables.Creature_all:
@@ -2005,11 +2014,11 @@ cdef inline void open_combat_in_a_playout(Battle *b) noexcept nogil:
         if is_halted(b):
             return
     while not (0 <= b.state.initiative):
-        step(b, LINE_OF_COMBAT + 41)
+        step(b, LINE_OF_COMBAT + 43)
         initiative_roll_result = initiative_roll_in_a_playout(b, 0)
         initiative_roll_result_2 = initiative_roll_in_a_playout(b, 1)
         if initiative_roll_result != initiative_roll_result_2:
-            b.state.initiative = <int>(initiative_roll_result < initiative_roll_result_2)
+            b.state.initiative = 0 if (initiative_roll_result_2 < initiative_roll_result) else 1
     combat_starts_in_a_playout(b)
     if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
         settle_in_a_playout(b)
@@ -2022,7 +2031,7 @@ cdef inline void open_combat_in_a_playout(Battle *b) noexcept nogil:
             return
 
 
-# finalwar/rules/combat.rules:64  to play_round:
+# finalwar/rules/combat.rules:66  to play_round:
 cdef inline void play_round_in_a_playout(Battle *b) noexcept nogil:
     b.state.waiting[Phase_normal] = b.state.Creature_fighting & ~b.state.Creature_sluggish
     b.state.waiting[Phase_late] = b.state.Creature_sluggish
@@ -2050,10 +2059,10 @@ cdef inline void play_round_in_a_playout(Battle *b) noexcept nogil:
         play_phase_in_a_playout(b, Phase_resurrected)
 
 
-# finalwar/rules/combat.rules:110  to end_round:
+# finalwar/rules/combat.rules:112  to end_round:
 cdef inline void end_round_in_a_playout(Battle *b) noexcept nogil:
     if b.tables.Card_all != 0:
-        play_cards_in_a_playout(b, present(b, b.state.initiative, LINE_OF_COMBAT + 111))
+        play_cards_in_a_playout(b, present(b, b.state.initiative, LINE_OF_COMBAT + 113))
     if (b.state.Creature_poisoned | b.state.Creature_envenomed) != 0:
         suffer_poisons_in_a_playout(b)
     round_ends_in_a_playout(b)
@@ -2069,11 +2078,11 @@ cdef inline void end_round_in_a_playout(Battle *b) noexcept nogil:
         | (not ((b.state.Player_army[1] & b.state.Creature_fighting) != 0))
     ):
         time_to_withdraw_in_a_playout(b)
-    expire_at_in_a_playout(b, 1 + (b.state.round_ % 2))
+    end_this_round_on_everyone_in_a_playout(b)
     round_is_over_in_a_playout(b)
 
 
-# finalwar/rules/combat.rules:127  to end_combat:
+# finalwar/rules/combat.rules:126  to end_combat:
 cdef inline void end_combat_in_a_playout(Battle *b) noexcept nogil:
     cdef int victor = 0
     b.state.Creature_poisoned = 0
@@ -2088,16 +2097,16 @@ cdef inline void end_combat_in_a_playout(Battle *b) noexcept nogil:
     ):
         finish(b, -1)
         return
-    victor = b.state.Creature_owner[present(b, first_safely(b.state.Creature_fighting), LINE_OF_COMBAT + 130)]
-    victory_in_a_playout(b, present(b, victor, LINE_OF_COMBAT + 131))
-    finish(b, present(b, victor, LINE_OF_COMBAT + 132) % b.tables.match_teams)
+    victor = b.state.Creature_owner[present(b, first_safely(b.state.Creature_fighting), LINE_OF_COMBAT + 129)]
+    victory_in_a_playout(b, present(b, victor, LINE_OF_COMBAT + 130))
+    finish(b, present(b, victor, LINE_OF_COMBAT + 131) % b.tables.match_teams)
     return
 
 
 cdef void follow_Card(Battle *b, int piece, int was) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int player = 0
-    count_turns(b, 1, LINE_OF_COMBAT + 18)
+    count_turns(b, 1, LINE_OF_COMBAT + 20)
     rest_1 = b.tables.match_players
     while rest_1 != 0:
         player = first(rest_1)
@@ -2114,7 +2123,7 @@ cdef void follow_Card(Battle *b, int piece, int was) noexcept nogil:
 cdef void follow_Creature(Battle *b, int piece, int was) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int player = 0
-    count_turns(b, 1, LINE_OF_COMBAT + 18)
+    count_turns(b, 1, LINE_OF_COMBAT + 20)
     rest_1 = b.tables.match_players
     while rest_1 != 0:
         player = first(rest_1)
@@ -2369,11 +2378,10 @@ cdef void play_opening_cards(Battle *b) noexcept nogil:
             pause_at(b, first_player_roll_result, opener, 27)
             return
         if first_player_roll_result != first_player_roll_result_2:
-            opener = member_at(
-                b,
-                <int>(first_player_roll_result < first_player_roll_result_2),
-                b.tables.match_players,
-                LINE_OF_HAND + 32
+            opener = (
+                first_safely(b.tables.match_players)
+                if (first_player_roll_result_2 < first_player_roll_result)
+                else last_safely(b.tables.match_players)
             )
     argument_3 = present(b, opener, LINE_OF_HAND + 33)
     RESUME_POINT(28)
@@ -2383,7 +2391,7 @@ cdef void play_opening_cards(Battle *b) noexcept nogil:
         return
 
 
-# finalwar/rules/combat.rules:31  event sides_meet
+# finalwar/rules/combat.rules:33  event sides_meet
 cdef inline bint sides_meet(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -2401,7 +2409,7 @@ cdef inline bint sides_meet(Battle *b) noexcept nogil:
     return True
 
 
-# finalwar/rules/combat.rules:50  to initiative_roll(player: Player) giving number:
+# finalwar/rules/combat.rules:52  to initiative_roll(player: Player) giving number:
 cdef int initiative_roll(Battle *b, int player) noexcept nogil:
     cdef int dice = 0, best = 0, turns_left = 0, pick = 0, die = 0
     cdef int point
@@ -2427,22 +2435,22 @@ cdef int initiative_roll(Battle *b, int player) noexcept nogil:
     turns_left = dice
     while not (turns_left <= 0):
         turns_left = turns_left - 1
-        step(b, LINE_OF_COMBAT + 53)
+        step(b, LINE_OF_COMBAT + 55)
         RESUME_POINT(30)
         if is_by_hand(b):
-            pick = roll_by_hand(b, ROLL_AT_COMBAT_54, table_5_of_d12_outcomes, 12)
+            pick = roll_by_hand(b, ROLL_AT_COMBAT_56, table_5_of_d12_outcomes, 12)
             if pick < 0:
                 pause_at(b, best, player, turns_left, 30)
                 return 0
         else:
             pick = draw(b, CHANCE, 12)
         die = pick + 1
-        if is_logging(b): log_step(b, ROLL_AT_COMBAT_54, 0, die, player)
+        if is_logging(b): log_step(b, ROLL_AT_COMBAT_56, 0, die, player)
         best = most(best, die)
     return best
 
 
-# finalwar/rules/combat.rules:32  event combat_starts
+# finalwar/rules/combat.rules:34  event combat_starts
 cdef inline bint combat_starts(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -2460,7 +2468,7 @@ cdef inline bint combat_starts(Battle *b) noexcept nogil:
     return True
 
 
-# finalwar/rules/deaths.rules:19  to settle:
+# finalwar/rules/deaths.rules:21  to settle:
 cdef void settle(Battle *b) noexcept nogil:
     cdef uint64_t dead = 0, rest_1 = 0, rest_2 = 0, rest_3 = 0
     cdef int c = 0, c_2 = 0, c_3 = 0
@@ -2479,7 +2487,7 @@ cdef void settle(Battle *b) noexcept nogil:
             RESUME_AT(33)
         fail(b, FAULT_NONE_USED, 0)
     while (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
-        step(b, LINE_OF_DEATHS + 20)
+        step(b, LINE_OF_DEATHS + 22)
         dead = b.state.Creature_fallen | b.state.Creature_doomed
         b.state.Creature_dying = dead
         rest_1 = dead
@@ -2506,14 +2514,12 @@ cdef void settle(Battle *b) noexcept nogil:
         while rest_3 != 0:
             c_3 = first(rest_3)
             rest_3 = drop_first(rest_3)
-            count_turns(b, 1, LINE_OF_DEATHS + 19)
+            count_turns(b, 1, LINE_OF_DEATHS + 21)
             discard(b, c_3)
-        b.state.Creature_dying = 0
-        b.state.Creature_claimed = 0
-        b.state.Creature_petrified = 0
+        end_last_rites_on_everyone(b)
 
 
-# finalwar/rules/combat.rules:62  event round_starts says "Round {round} begins"
+# finalwar/rules/combat.rules:64  event round_starts says "Round {round} begins"
 cdef inline bint round_starts(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -2556,7 +2562,7 @@ cdef uint64_t every_c_2_in_review_order_2(Battle *b, uint64_t the_members) noexc
     return the_result
 
 
-# finalwar/rules/combat.rules:91  to review_order(phase: Phase):
+# finalwar/rules/combat.rules:93  to review_order(phase: Phase):
 cdef void review_order(Battle *b, int phase) noexcept nogil:
     cdef uint64_t slowed = 0, hastened = 0
     slowed = (
@@ -2584,7 +2590,7 @@ cdef void review_order(Battle *b, int phase) noexcept nogil:
         b.state.waiting[Phase_normal] = b.state.waiting[Phase_normal] & ~hastened
 
 
-# finalwar/rules/combat.rules:75  to play_phase(phase: Phase):
+# finalwar/rules/combat.rules:77  to play_phase(phase: Phase):
 cdef void play_phase(Battle *b, int phase) noexcept nogil:
     cdef int player = 0, pick = 0, option = 0, size = 0, c = 0, total = 0, chooser = 0
     cdef uint64_t ready = 0, options = 0, unlisted = 0
@@ -2612,7 +2618,7 @@ cdef void play_phase(Battle *b, int phase) noexcept nogil:
                 (
                     not (
                         (
-                            b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                            b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 29)]
                             & b.state.Creature_fighting
                         )
                         != 0
@@ -2621,7 +2627,7 @@ cdef void play_phase(Battle *b, int phase) noexcept nogil:
                 or (
                     not (
                         (
-                            b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                            b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 29)]
                             & b.state.Creature_fighting
                         )
                         != 0
@@ -2630,17 +2636,24 @@ cdef void play_phase(Battle *b, int phase) noexcept nogil:
             )
         )
     ):
-        step(b, LINE_OF_COMBAT + 77)
+        step(b, LINE_OF_COMBAT + 79)
         ready = b.state.waiting[phase] & b.state.Creature_fighting
-        if not ((ready & b.state.Player_army[present(b, player, LINE_OF_COMBAT + 79)]) != 0):
+        if not ((ready & b.state.Player_army[present(b, player, LINE_OF_COMBAT + 81)]) != 0):
             player = member_at(b, 1 - player, b.tables.match_players, LINE_OF_SEATS + 7)
         RESUME_POINT(35)
         chooser = player
-        options = ready & b.state.Player_army[player]
+        options = (
+            sift_distinct_Creature_with_1_held(b, ready & b.state.Player_army[player], player, ready)
+            if <bint>(
+                (((ready & b.state.Player_army[player]) & b.tables.Creature_with_twins) != 0)
+                & (not <bint>b.state.battle_copies_apart)
+            )
+            else (ready & b.state.Player_army[player])
+        )
         size = count(options)
         total = size
-        if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_COMBAT + 80)
-        if is_quick(b, chooser) or total == 1:
+        if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_COMBAT + 82)
+        if is_quick(b, chooser) or total == 1 and not (1 < count(ready & b.state.Player_army[player])):
             pick = draw(b, chooser, total)
         else:
             begin_options(b)
@@ -2649,7 +2662,7 @@ cdef void play_phase(Battle *b, int phase) noexcept nogil:
                 c = first(unlisted)
                 unlisted = drop_first(unlisted)
                 add_option(b, 938 + c, damage_worth(b, c, 1) if is_scored(b, chooser) else 0)
-            pick = decide(b, CHOICE_AT_COMBAT_80, chooser)
+            pick = decide(b, CHOICE_AT_COMBAT_82, chooser)
             if pick < 0:
                 pause_at(b, phase, player, ready, 35)
                 return
@@ -2693,7 +2706,7 @@ cdef inline void play_cards(Battle *b, int opener) noexcept nogil:
         return
 
 
-# finalwar/rules/health.rules:99  to suffer_poisons:
+# finalwar/rules/health.rules:101  to suffer_poisons:
 cdef void suffer_poisons(Battle *b) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int c = 0
@@ -2712,8 +2725,8 @@ cdef void suffer_poisons(Battle *b) noexcept nogil:
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_HEALTH + 99)
-        if is_logging(b): log_event(b, NOTE_AT_HEALTH_101, 0, c)
+        count_turns(b, 1, LINE_OF_HEALTH + 101)
+        if is_logging(b): log_event(b, NOTE_AT_HEALTH_103, 0, c)
         RESUME_POINT(39)
         harm(b, c, 1, Element_Poison)
         if is_halted(b):
@@ -2727,7 +2740,7 @@ cdef void suffer_poisons(Battle *b) noexcept nogil:
         return
 
 
-# finalwar/rules/combat.rules:105  event round_ends
+# finalwar/rules/combat.rules:107  event round_ends
 cdef inline bint round_ends(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -2745,7 +2758,7 @@ cdef inline bint round_ends(Battle *b) noexcept nogil:
     return True
 
 
-# finalwar/rules/combat.rules:106  event time_to_flee
+# finalwar/rules/combat.rules:108  event time_to_flee
 cdef inline bint time_to_flee(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -2763,7 +2776,7 @@ cdef inline bint time_to_flee(Battle *b) noexcept nogil:
     return True
 
 
-# finalwar/rules/combat.rules:107  event time_to_withdraw
+# finalwar/rules/combat.rules:109  event time_to_withdraw
 cdef inline bint time_to_withdraw(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -2781,18 +2794,25 @@ cdef inline bint time_to_withdraw(Battle *b) noexcept nogil:
     return True
 
 
-cdef void expire_at(Battle *b, int until) noexcept nogil:
+cdef void end_this_round_on_everyone(Battle *b) noexcept nogil:
     cdef int next_slot = 0, slot = 0
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         slot = next_slot
         next_slot = next_slot + 1
-        if <bint>((lasting(b)[slot].lasting_node != 0) & (lasting(b)[slot].lasting_until == until)):
+        if <bint>((lasting(b)[slot].lasting_node != 0) & (lasting(b)[slot].lasting_until == 1073741830)):
             end_lasting(b, slot)
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if lasting(b)[slot].lasting_until == 1073741831:
+            lasting(b)[slot].lasting_until = 1073741830
 
 
-# finalwar/rules/combat.rules:108  event round_is_over says "Round {round} ends"
+# finalwar/rules/combat.rules:110  event round_is_over says "Round {round} ends"
 cdef inline bint round_is_over(Battle *b) noexcept nogil:
     if is_logging(b): log_event(b, EVENT_ROUND_IS_OVER, 0, b.state.round_)
     if RARELY(<bint>b.tables.match_heard[hook_round_is_over]):
@@ -2800,7 +2820,7 @@ cdef inline bint round_is_over(Battle *b) noexcept nogil:
     return True
 
 
-# finalwar/rules/combat.rules:125  event victory(player: Player)
+# finalwar/rules/combat.rules:124  event victory(player: Player)
 cdef inline bint victory(Battle *b, int player) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -2879,7 +2899,7 @@ cdef bint Creature_has_hit_column_by_cards_alone(Battle *b, int piece) noexcept 
     if contains(b.tables.Creature_holders[listener_Hit_Column], piece):
         cursor_1 = b.tables.Creature_first[listener_Hit_Column][piece]
         while True:
-            count_turns(b, 1, LINE_OF_ATTACKING + 124)
+            count_turns(b, 1, LINE_OF_ATTACKING + 122)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, piece)
             if cursor_1 == 0:
                 break
@@ -3192,14 +3212,14 @@ cdef inline void scout_armies_in_a_playout(Battle *b) noexcept nogil:
         looks_around_in_a_playout(b, c)
 
 
-# finalwar/rules/combat.rules:31  event sides_meet
+# finalwar/rules/combat.rules:33  event sides_meet
 cdef inline bint sides_meet_in_a_playout(Battle *b) noexcept nogil:
     if RARELY(<bint>b.tables.match_heard[hook_sides_meet]):
         on_sides_meet(b)
     return True
 
 
-# finalwar/rules/combat.rules:50  to initiative_roll(player: Player) giving number:
+# finalwar/rules/combat.rules:52  to initiative_roll(player: Player) giving number:
 cdef inline int initiative_roll_in_a_playout(Battle *b, int player) noexcept nogil:
     cdef int dice = 0, best = 0, turns_left = 0, pick = 0, die = 0
     dice = (
@@ -3211,26 +3231,26 @@ cdef inline int initiative_roll_in_a_playout(Battle *b, int player) noexcept nog
     turns_left = dice
     while not (turns_left <= 0):
         turns_left = turns_left - 1
-        step(b, LINE_OF_COMBAT + 53)
+        step(b, LINE_OF_COMBAT + 55)
         pick = draw(b, CHANCE, 12)
         die = pick + 1
         best = most(best, die)
     return best
 
 
-# finalwar/rules/combat.rules:32  event combat_starts
+# finalwar/rules/combat.rules:34  event combat_starts
 cdef inline bint combat_starts_in_a_playout(Battle *b) noexcept nogil:
     if RARELY(<bint>b.tables.match_heard[hook_combat_starts]):
         on_combat_starts(b)
     return True
 
 
-# finalwar/rules/deaths.rules:19  to settle:
+# finalwar/rules/deaths.rules:21  to settle:
 cdef void settle_in_a_playout(Battle *b) noexcept nogil:
     cdef uint64_t dead = 0, rest_1 = 0, rest_2 = 0, rest_3 = 0
     cdef int c = 0, c_2 = 0, c_3 = 0
     while (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
-        step(b, LINE_OF_DEATHS + 20)
+        step(b, LINE_OF_DEATHS + 22)
         dead = b.state.Creature_fallen | b.state.Creature_doomed
         b.state.Creature_dying = dead
         rest_1 = dead
@@ -3249,14 +3269,12 @@ cdef void settle_in_a_playout(Battle *b) noexcept nogil:
         while rest_3 != 0:
             c_3 = first(rest_3)
             rest_3 = drop_first(rest_3)
-            count_turns(b, 1, LINE_OF_DEATHS + 19)
+            count_turns(b, 1, LINE_OF_DEATHS + 21)
             discard_in_a_playout(b, c_3)
-        b.state.Creature_dying = 0
-        b.state.Creature_claimed = 0
-        b.state.Creature_petrified = 0
+        end_last_rites_on_everyone_in_a_playout(b)
 
 
-# finalwar/rules/combat.rules:62  event round_starts says "Round {round} begins"
+# finalwar/rules/combat.rules:64  event round_starts says "Round {round} begins"
 cdef inline bint round_starts_in_a_playout(Battle *b) noexcept nogil:
     if RARELY(<bint>b.tables.match_heard[hook_round_starts]):
         on_round_starts(b)
@@ -3287,7 +3305,7 @@ cdef inline uint64_t every_c_2_in_review_order_in_a_playout_2(Battle *b, uint64_
     return the_result
 
 
-# finalwar/rules/combat.rules:91  to review_order(phase: Phase):
+# finalwar/rules/combat.rules:93  to review_order(phase: Phase):
 cdef inline void review_order_in_a_playout(Battle *b, int phase) noexcept nogil:
     cdef uint64_t slowed = 0, hastened = 0
     slowed = (
@@ -3315,7 +3333,7 @@ cdef inline void review_order_in_a_playout(Battle *b, int phase) noexcept nogil:
         b.state.waiting[Phase_normal] = b.state.waiting[Phase_normal] & ~hastened
 
 
-# finalwar/rules/combat.rules:75  to play_phase(phase: Phase):
+# finalwar/rules/combat.rules:77  to play_phase(phase: Phase):
 cdef void play_phase_in_a_playout(Battle *b, int phase) noexcept nogil:
     cdef int player = 0, pick = 0, option = 0, size = 0, c = 0, total = 0, chooser = 0
     cdef uint64_t ready = 0, options = 0, unlisted = 0
@@ -3329,16 +3347,23 @@ cdef void play_phase_in_a_playout(Battle *b, int phase) noexcept nogil:
             )
         )
     ):
-        step(b, LINE_OF_COMBAT + 77)
+        step(b, LINE_OF_COMBAT + 79)
         ready = b.state.waiting[phase] & b.state.Creature_fighting
-        if not ((ready & b.state.Player_army[present(b, player, LINE_OF_COMBAT + 79)]) != 0):
+        if not ((ready & b.state.Player_army[present(b, player, LINE_OF_COMBAT + 81)]) != 0):
             player = 1 - player
         chooser = player
-        options = ready & b.state.Player_army[player]
+        options = (
+            sift_distinct_Creature_with_1_held(b, ready & b.state.Player_army[player], player, ready)
+            if <bint>(
+                (((ready & b.state.Player_army[player]) & b.tables.Creature_with_twins) != 0)
+                & (not <bint>b.state.battle_copies_apart)
+            )
+            else (ready & b.state.Player_army[player])
+        )
         size = count(options)
         total = size
-        if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_COMBAT + 80)
-        if is_quick(b, chooser) or total == 1:
+        if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_COMBAT + 82)
+        if is_quick(b, chooser) or total == 1 and not (1 < count(ready & b.state.Player_army[player])):
             pick = draw(b, chooser, total)
         else:
             begin_options(b)
@@ -3347,7 +3372,7 @@ cdef void play_phase_in_a_playout(Battle *b, int phase) noexcept nogil:
                 c = first(unlisted)
                 unlisted = drop_first(unlisted)
                 add_option(b, 938 + c, damage_worth(b, c, 1) if is_scored(b, chooser) else 0)
-            pick = decide(b, CHOICE_AT_COMBAT_80, chooser)
+            pick = decide(b, CHOICE_AT_COMBAT_82, chooser)
         option = 0
         c = nth_member(options, pick)
         b.state.waiting[phase] = ready & ~single(c)
@@ -3363,7 +3388,7 @@ cdef inline void play_cards_in_a_playout(Battle *b, int opener) noexcept nogil:
     take_card_step_in_a_playout(b, 1 - opener)
 
 
-# finalwar/rules/health.rules:99  to suffer_poisons:
+# finalwar/rules/health.rules:101  to suffer_poisons:
 cdef inline void suffer_poisons_in_a_playout(Battle *b) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int c = 0
@@ -3371,53 +3396,60 @@ cdef inline void suffer_poisons_in_a_playout(Battle *b) noexcept nogil:
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_HEALTH + 99)
+        count_turns(b, 1, LINE_OF_HEALTH + 101)
         harm_in_a_playout(b, c, 1, Element_Poison)
     b.state.Creature_doomed = b.state.Creature_doomed | b.state.Creature_envenomed
     if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
         settle_in_a_playout(b)
 
 
-# finalwar/rules/combat.rules:105  event round_ends
+# finalwar/rules/combat.rules:107  event round_ends
 cdef inline bint round_ends_in_a_playout(Battle *b) noexcept nogil:
     if RARELY(<bint>b.tables.match_heard[hook_round_ends]):
         on_round_ends(b)
     return True
 
 
-# finalwar/rules/combat.rules:106  event time_to_flee
+# finalwar/rules/combat.rules:108  event time_to_flee
 cdef inline bint time_to_flee_in_a_playout(Battle *b) noexcept nogil:
     if RARELY(<bint>b.tables.match_heard[hook_time_to_flee]):
         on_time_to_flee(b)
     return True
 
 
-# finalwar/rules/combat.rules:107  event time_to_withdraw
+# finalwar/rules/combat.rules:109  event time_to_withdraw
 cdef inline bint time_to_withdraw_in_a_playout(Battle *b) noexcept nogil:
     if RARELY(<bint>b.tables.match_heard[hook_time_to_withdraw]):
         on_time_to_withdraw(b)
     return True
 
 
-cdef inline void expire_at_in_a_playout(Battle *b, int until) noexcept nogil:
+cdef inline void end_this_round_on_everyone_in_a_playout(Battle *b) noexcept nogil:
     cdef int next_slot = 0, slot = 0
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         slot = next_slot
         next_slot = next_slot + 1
-        if <bint>((lasting(b)[slot].lasting_node != 0) & (lasting(b)[slot].lasting_until == until)):
+        if <bint>((lasting(b)[slot].lasting_node != 0) & (lasting(b)[slot].lasting_until == 1073741830)):
             end_lasting_in_a_playout(b, slot)
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if lasting(b)[slot].lasting_until == 1073741831:
+            lasting(b)[slot].lasting_until = 1073741830
 
 
-# finalwar/rules/combat.rules:108  event round_is_over says "Round {round} ends"
+# finalwar/rules/combat.rules:110  event round_is_over says "Round {round} ends"
 cdef inline bint round_is_over_in_a_playout(Battle *b) noexcept nogil:
     if RARELY(<bint>b.tables.match_heard[hook_round_is_over]):
         on_round_is_over(b)
     return True
 
 
-# finalwar/rules/combat.rules:125  event victory(player: Player)
+# finalwar/rules/combat.rules:124  event victory(player: Player)
 cdef inline bint victory_in_a_playout(Battle *b, int player) noexcept nogil:
     if RARELY(<bint>b.tables.match_heard[hook_victory]):
         on_victory(b, player)
@@ -3437,7 +3469,7 @@ cdef bint any_other_in_identify_Card_1(Battle *b, uint64_t the_members, int play
 
 
 cdef void identify_Card(Battle *b, int player, int piece, int was) noexcept nogil:
-    count_turns(b, 1, LINE_OF_COMBAT + 18)
+    count_turns(b, 1, LINE_OF_COMBAT + 20)
     if b.state.Card_trail_length[player] == 32:
         blur_Card(b, player, piece, was)
     if b.state.Card_trail_length[player] != 0:
@@ -3741,7 +3773,7 @@ cdef bint any_other_in_lose_sight_of_Card_9(Battle *b, uint64_t the_members, int
 cdef void lose_sight_of_Card(Battle *b, int player, int piece, int was) noexcept nogil:
     cdef int now = 0, source = 0, name = 0, other = 0
     cdef uint64_t free = 0, here = 0, cohorts = 0, plain = 0, rest_1 = 0
-    count_turns(b, 1, LINE_OF_COMBAT + 18)
+    count_turns(b, 1, LINE_OF_COMBAT + 20)
     now = ((b.state.Card_owner[piece] + 1) * 10) + table_1_of_Card_zone_places[b.state.Card_zone[piece] + 1]
     if <bint>(
         ((was if (was < 10) else (was - floor_modulo(was, 10))) == (now if (now < 10) else (now - (now % 10))))
@@ -3824,7 +3856,7 @@ cdef bint any_other_in_identify_Creature_1(Battle *b, uint64_t the_members, int 
 
 
 cdef void identify_Creature(Battle *b, int player, int piece, int was) noexcept nogil:
-    count_turns(b, 1, LINE_OF_COMBAT + 18)
+    count_turns(b, 1, LINE_OF_COMBAT + 20)
     if b.state.Creature_trail_length[player] == 32:
         blur_Creature(b, player, piece, was)
     if b.state.Creature_trail_length[player] != 0:
@@ -4132,7 +4164,7 @@ cdef bint any_other_in_lose_sight_of_Creature_9(Battle *b, uint64_t the_members,
 cdef void lose_sight_of_Creature(Battle *b, int player, int piece, int was) noexcept nogil:
     cdef int now = 0, source = 0, name = 0, other = 0
     cdef uint64_t free = 0, here = 0, cohorts = 0, plain = 0, rest_1 = 0
-    count_turns(b, 1, LINE_OF_COMBAT + 18)
+    count_turns(b, 1, LINE_OF_COMBAT + 20)
     now = ((b.state.Creature_owner[piece] + 1) * 4) + table_2_of_Creature_zone_places[b.state.Creature_zone[piece] + 1]
     if <bint>(
         ((was if (was < 4) else (was - floor_modulo(was, 4))) == (now if (now < 4) else (now - (now % 4))))
@@ -4408,7 +4440,7 @@ cdef int first_player_roll(Battle *b, int player) noexcept nogil:
     return best
 
 
-# finalwar/rules/combat.rules:31  event sides_meet
+# finalwar/rules/combat.rules:33  event sides_meet
 cdef void on_sides_meet(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -4423,7 +4455,7 @@ cdef void on_sides_meet(Battle *b) noexcept nogil:
             rest_2 = frame[2]
             RESUME_AT(46)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_COMBAT + 31)
+    count_turns(b, 1, LINE_OF_COMBAT + 33)
     if b.tables.Creature_holders[listener_Mastery] != 0:
         rest_2 = (
             (b.tables.Creature_printed_on[listener_Mastery] & b.state.Creature_fighting)
@@ -4444,7 +4476,7 @@ cdef void on_sides_meet(Battle *b) noexcept nogil:
                 ability_node = cursor_field(cursor_1, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
-                count_turns(b, 1, LINE_OF_COMBAT + 31)
+                count_turns(b, 1, LINE_OF_COMBAT + 33)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     RESUME_POINT(46)
                     Mastery_on_sides_meet(b, ability_node, Creature_listening, ability_slot)
@@ -4453,7 +4485,7 @@ cdef void on_sides_meet(Battle *b) noexcept nogil:
                         return
 
 
-# finalwar/rules/combat.rules:33  value initiative_dice(player: Player): number shown as "Initiative dice" = 1
+# finalwar/rules/combat.rules:35  value initiative_dice(player: Player): number shown as "Initiative dice" = 1
 cdef int log_initiative_dice(Battle *b, int player) noexcept nogil:
     cdef int value_so_far = 0, Creature_listening = 0, ability_node = 0, ability_slot = 0
     cdef int changed_value = 0
@@ -4471,7 +4503,7 @@ cdef int log_initiative_dice(Battle *b, int player) noexcept nogil:
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_COMBAT + 33)
+            count_turns(b, 1, LINE_OF_COMBAT + 35)
             cursor_1 = b.tables.Creature_first[listener_Camouflage][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
@@ -4487,13 +4519,13 @@ cdef int log_initiative_dice(Battle *b, int player) noexcept nogil:
                         else value_so_far
                     )
                     if value_so_far != changed_value:
-                        if is_logging(b): log_event(b, CHANGE_AT_COMBAT_33, ability_node, value_so_far, changed_value)
+                        if is_logging(b): log_event(b, CHANGE_AT_COMBAT_35, ability_node, value_so_far, changed_value)
                     value_so_far = changed_value
                     break
     return value_so_far
 
 
-# finalwar/rules/combat.rules:33  value initiative_dice(player: Player): number shown as "Initiative dice" = 1
+# finalwar/rules/combat.rules:35  value initiative_dice(player: Player): number shown as "Initiative dice" = 1
 cdef int initiative_dice_worked_out(Battle *b, int player) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 1
@@ -4502,7 +4534,7 @@ cdef int initiative_dice_worked_out(Battle *b, int player) noexcept nogil:
     return value_so_far
 
 
-# finalwar/rules/combat.rules:32  event combat_starts
+# finalwar/rules/combat.rules:34  event combat_starts
 cdef void on_combat_starts(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -4523,7 +4555,7 @@ cdef void on_combat_starts(Battle *b) noexcept nogil:
             rest_4 = frame[2]
             RESUME_AT(48)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_COMBAT + 32)
+    count_turns(b, 1, LINE_OF_COMBAT + 34)
     if b.tables.Creature_holders[listener_Fearful] != 0:
         rest_2 = (
             (b.tables.Creature_printed_on[listener_Fearful] & b.state.Creature_fighting)
@@ -4544,7 +4576,7 @@ cdef void on_combat_starts(Battle *b) noexcept nogil:
                 ability_node = cursor_field(cursor_1, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
-                count_turns(b, 1, LINE_OF_COMBAT + 32)
+                count_turns(b, 1, LINE_OF_COMBAT + 34)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     RESUME_POINT(47)
                     Fearful_on_combat_starts(b, ability_node, Creature_listening, ability_slot)
@@ -4563,7 +4595,7 @@ cdef void on_combat_starts(Battle *b) noexcept nogil:
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            count_turns(b, 1, LINE_OF_COMBAT + 32)
+            count_turns(b, 1, LINE_OF_COMBAT + 34)
             cursor_3 = b.tables.Creature_first[listener_at_the_start_of_the_combat][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
@@ -4580,7 +4612,7 @@ cdef void on_combat_starts(Battle *b) noexcept nogil:
                         return
 
 
-# finalwar/rules/deaths.rules:13  event slain(c: Creature) says "{c} is slain"
+# finalwar/rules/deaths.rules:15  event slain(c: Creature) says "{c} is slain"
 cdef bint slain(Battle *b, int c) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -4599,7 +4631,7 @@ cdef bint slain(Battle *b, int c) noexcept nogil:
     return True
 
 
-# finalwar/rules/deaths.rules:15  event fate_is_decided(c: Creature)
+# finalwar/rules/deaths.rules:17  event fate_is_decided(c: Creature)
 cdef bint fate_is_decided(Battle *b, int c) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -4641,7 +4673,28 @@ cdef void discard(Battle *b, int c) noexcept nogil:
         b.state.Creature_roaming = b.state.Creature_roaming & ~single(c)
 
 
-# finalwar/rules/combat.rules:62  event round_starts says "Round {round} begins"
+cdef void end_last_rites_on_everyone(Battle *b) noexcept nogil:
+    cdef int next_slot = 0, slot = 0
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if <bint>((lasting(b)[slot].lasting_node != 0) & (lasting(b)[slot].lasting_until == 1073741824)):
+            end_lasting(b, slot)
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if lasting(b)[slot].lasting_until == 1073741825:
+            lasting(b)[slot].lasting_until = 1073741824
+    b.state.Creature_dying = 0
+    b.state.Creature_claimed = 0
+    b.state.Creature_petrified = 0
+
+
+# finalwar/rules/combat.rules:64  event round_starts says "Round {round} begins"
 cdef void on_round_starts(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -4668,7 +4721,7 @@ cdef void on_round_starts(Battle *b) noexcept nogil:
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_COMBAT + 62)
+            count_turns(b, 1, LINE_OF_COMBAT + 64)
             cursor_1 = b.tables.Creature_first[listener_at_the_start_of_each_round][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
@@ -4685,7 +4738,7 @@ cdef void on_round_starts(Battle *b) noexcept nogil:
                         return
 
 
-# finalwar/rules/combat.rules:61  value acts_late(c: Creature): flag = false
+# finalwar/rules/combat.rules:63  value acts_late(c: Creature): flag = false
 cdef bint acts_late_worked_out(Battle *b, int c) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
@@ -4696,11 +4749,11 @@ cdef bint acts_late_worked_out(Battle *b, int c) noexcept nogil:
     return value_so_far
 
 
-# finalwar/rules/combat.rules:60  value acts_early(c: Creature): flag = false
+# finalwar/rules/combat.rules:62  value acts_early(c: Creature): flag = false
 cdef bint acts_early_worked_out(Battle *b, int c) noexcept nogil:
     cdef bint value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
-    count_turns(b, 1, LINE_OF_COMBAT + 60)
+    count_turns(b, 1, LINE_OF_COMBAT + 62)
     value_so_far = False
     if RARELY(contains(b.tables.Creature_listening[as_acts_early_c], c)):
         value_so_far_2 = False
@@ -4724,6 +4777,55 @@ cdef bint acts_early_worked_out(Battle *b, int c) noexcept nogil:
                 break
         value_so_far = value_so_far_2
     return value_so_far
+
+
+cdef bint any_other_in_sift_distinct_Creature_with_1_held(
+    Battle *b, uint64_t the_members, int chooser_, uint64_t held_0, int one
+) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int other = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        if (contains(held_0, one) == contains(held_0, other)) and Creature_alike(b, one, other, chooser_):
+            return True
+    return False
+
+
+cdef uint64_t every_one_in_sift_distinct_Creature_with_1_held(
+    Battle *b, uint64_t the_members, int chooser_, uint64_t held_0, uint64_t options
+) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int one = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        one = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(one),
+                any_other_in_sift_distinct_Creature_with_1_held(
+                    b, options & b.tables.Creature_twins[one], chooser_, held_0, one
+                )
+            )
+        )
+    return the_result
+
+
+cdef uint64_t sift_distinct_Creature_with_1_held(
+    Battle *b, uint64_t options, int chooser_, uint64_t held_0
+) noexcept nogil:
+    count_turns(b, 1, LINE_OF_COMBAT + 20)
+    return (
+        options
+        & ~every_one_in_sift_distinct_Creature_with_1_held(
+            b, options & b.tables.Creature_with_twins, chooser_, held_0, options
+        )
+    )
 
 
 # finalwar/rules/policy.rules:10  function damage_worth(victim: Creature, points: number): number:
@@ -4780,7 +4882,7 @@ cdef inline int damage_worth(Battle *b, int victim, int points) noexcept nogil:
                         if usually(b.memos.full_health[victim] != -32768)
                         else full_health_worked_out(b, victim),
                         b.state.Creature_damage[victim],
-                        LINE_OF_HEALTH + 24
+                        LINE_OF_HEALTH + 26
                     )
                 )
             ),
@@ -4796,7 +4898,7 @@ cdef inline int damage_worth(Battle *b, int victim, int points) noexcept nogil:
                 if usually(b.memos.full_health[victim] != -32768)
                 else full_health_worked_out(b, victim),
                 b.state.Creature_damage[victim],
-                LINE_OF_HEALTH + 24
+                LINE_OF_HEALTH + 26
             )
         ),
         LINE_OF_POLICY + 12
@@ -4870,11 +4972,16 @@ cdef void take_action(Battle *b, int c) noexcept nogil:
     else:
         RESUME_POINT(53)
         chooser = present(b, b.state.Creature_owner[c], LINE_OF_ACTIONS + 19)
-        options = past_screen(b, c, within_reach(b, c))
+        options = distinct_Creature_with_1_held(
+            b,
+            past_screen(b, c, within_reach(b, c)),
+            present(b, b.state.Creature_owner[c], LINE_OF_ACTIONS + 19),
+            single(c)
+        )
         size = count(options)
         total = size
         if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_ACTIONS + 19)
-        if is_quick(b, chooser) or total == 1:
+        if is_quick(b, chooser) or total == 1 and not (1 < count(past_screen(b, c, within_reach(b, c)))):
             pick = draw(b, chooser, total)
         else:
             begin_options(b)
@@ -4968,8 +5075,12 @@ cdef void take_card_step(Battle *b, int player) noexcept nogil:
         step(b, LINE_OF_HAND + 58)
         RESUME_POINT(56)
         chooser = player
-        options = every_item_in_take_card_step_1(
-            b, b.state.Card_zones[player + 2] & ~b.tables.Card_tagged[Tag_Spell], player
+        options = distinct_Card_with_0_held(
+            b,
+            every_item_in_take_card_step_1(
+                b, b.state.Card_zones[player + 2] & ~b.tables.Card_tagged[Tag_Spell], player
+            ),
+            player
         )
         size = count(options)
         options_2 = (
@@ -5023,7 +5134,7 @@ cdef void take_card_step(Battle *b, int player) noexcept nogil:
             return
 
 
-# finalwar/rules/health.rules:34  to harm(victim: Creature, points: number, element: maybe Element) giving flag:
+# finalwar/rules/health.rules:36  to harm(victim: Creature, points: number, element: maybe Element) giving flag:
 cdef bint harm(Battle *b, int victim, int points, int element) noexcept nogil:
     cdef int taken = 0
     cdef int point
@@ -5057,7 +5168,7 @@ cdef bint harm(Battle *b, int victim, int points, int element) noexcept nogil:
     return 0 < taken
 
 
-# finalwar/rules/combat.rules:105  event round_ends
+# finalwar/rules/combat.rules:107  event round_ends
 cdef void on_round_ends(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -5076,7 +5187,7 @@ cdef void on_round_ends(Battle *b) noexcept nogil:
             rest_4 = frame[2]
             RESUME_AT(62)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_COMBAT + 105)
+    count_turns(b, 1, LINE_OF_COMBAT + 107)
     if b.tables.Creature_holders[listener_Regenerate] != 0:
         rest_2 = (
             (b.tables.Creature_printed_on[listener_Regenerate] & b.state.Creature_fighting)
@@ -5097,7 +5208,7 @@ cdef void on_round_ends(Battle *b) noexcept nogil:
                 ability_node = cursor_field(cursor_1, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
-                count_turns(b, 1, LINE_OF_COMBAT + 105)
+                count_turns(b, 1, LINE_OF_COMBAT + 107)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     RESUME_POINT(61)
                     Regenerate_on_round_ends(b, ability_node, Creature_listening, ability_slot)
@@ -5117,7 +5228,7 @@ cdef void on_round_ends(Battle *b) noexcept nogil:
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            count_turns(b, 1, LINE_OF_COMBAT + 105)
+            count_turns(b, 1, LINE_OF_COMBAT + 107)
             cursor_3 = b.tables.Creature_first[listener_at_the_end_of_each_round][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
@@ -5134,7 +5245,7 @@ cdef void on_round_ends(Battle *b) noexcept nogil:
                         return
 
 
-# finalwar/rules/combat.rules:106  event time_to_flee
+# finalwar/rules/combat.rules:108  event time_to_flee
 cdef void on_time_to_flee(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -5149,7 +5260,7 @@ cdef void on_time_to_flee(Battle *b) noexcept nogil:
             rest_2 = frame[2]
             RESUME_AT(63)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_COMBAT + 106)
+    count_turns(b, 1, LINE_OF_COMBAT + 108)
     if b.tables.Creature_holders[listener_Hit_Run] != 0:
         rest_2 = (
             (b.tables.Creature_printed_on[listener_Hit_Run] & b.state.Creature_fighting)
@@ -5170,7 +5281,7 @@ cdef void on_time_to_flee(Battle *b) noexcept nogil:
                 ability_node = cursor_field(cursor_1, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
-                count_turns(b, 1, LINE_OF_COMBAT + 106)
+                count_turns(b, 1, LINE_OF_COMBAT + 108)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     RESUME_POINT(63)
                     Hit_Run_on_time_to_flee(b, ability_node, Creature_listening, ability_slot)
@@ -5179,7 +5290,7 @@ cdef void on_time_to_flee(Battle *b) noexcept nogil:
                         return
 
 
-# finalwar/rules/combat.rules:107  event time_to_withdraw
+# finalwar/rules/combat.rules:109  event time_to_withdraw
 cdef void on_time_to_withdraw(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -5194,7 +5305,7 @@ cdef void on_time_to_withdraw(Battle *b) noexcept nogil:
             rest_2 = frame[2]
             RESUME_AT(64)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_COMBAT + 107)
+    count_turns(b, 1, LINE_OF_COMBAT + 109)
     if b.tables.Creature_holders[listener_Withdraw] != 0:
         rest_2 = (
             (b.tables.Creature_printed_on[listener_Withdraw] & b.state.Creature_fighting)
@@ -5215,7 +5326,7 @@ cdef void on_time_to_withdraw(Battle *b) noexcept nogil:
                 ability_node = cursor_field(cursor_1, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
-                count_turns(b, 1, LINE_OF_COMBAT + 107)
+                count_turns(b, 1, LINE_OF_COMBAT + 109)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     RESUME_POINT(64)
                     Withdraw_on_time_to_withdraw(b, ability_node, Creature_listening, ability_slot)
@@ -5232,14 +5343,14 @@ cdef void end_lasting(Battle *b, int slot) noexcept nogil:
     lasting(b)[slot].lasting_copies = 0
     lasting(b)[slot].lasting_pronoun_that = -1
     while b.control.header.rows != 0:
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         slot = b.control.header.rows + -1
         if lasting(b)[slot].lasting_node != 0:
             break
         b.control.header.rows = slot
 
 
-# finalwar/rules/combat.rules:108  event round_is_over says "Round {round} ends"
+# finalwar/rules/combat.rules:110  event round_is_over says "Round {round} ends"
 cdef void on_round_is_over(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -5255,7 +5366,7 @@ cdef void on_round_is_over(Battle *b) noexcept nogil:
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_COMBAT + 108)
+            count_turns(b, 1, LINE_OF_COMBAT + 110)
             cursor_1 = b.tables.Creature_first[listener_Breath_Weapon][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
@@ -5278,7 +5389,7 @@ cdef void on_round_is_over(Battle *b) noexcept nogil:
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            count_turns(b, 1, LINE_OF_COMBAT + 108)
+            count_turns(b, 1, LINE_OF_COMBAT + 110)
             cursor_3 = b.tables.Creature_first[listener_Breath_Weapon_2][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
@@ -5301,7 +5412,7 @@ cdef void on_round_is_over(Battle *b) noexcept nogil:
         while rest_6 != 0:
             Creature_listening = first(rest_6)
             rest_6 = drop_first(rest_6)
-            count_turns(b, 1, LINE_OF_COMBAT + 108)
+            count_turns(b, 1, LINE_OF_COMBAT + 110)
             cursor_5 = b.tables.Creature_first[listener_most_per_round][Creature_listening]
             while True:
                 cursor_5 = Creature_next_ability(b, cursor_5, Creature_listening)
@@ -5314,7 +5425,7 @@ cdef void on_round_is_over(Battle *b) noexcept nogil:
                     most_per_round_on_round_is_over(b, ability_node, Creature_listening, ability_slot)
 
 
-# finalwar/rules/combat.rules:125  event victory(player: Player)
+# finalwar/rules/combat.rules:124  event victory(player: Player)
 cdef void on_victory(Battle *b, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -5337,7 +5448,7 @@ cdef void on_victory(Battle *b, int player) noexcept nogil:
             rest_4 = frame[3]
             RESUME_AT(66)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_COMBAT + 125)
+    count_turns(b, 1, LINE_OF_COMBAT + 124)
     if b.tables.Creature_holders[listener_Dark_Healing] != 0:
         rest_2 = (
             (b.tables.Creature_printed_on[listener_Dark_Healing] & b.state.Creature_fighting)
@@ -5358,7 +5469,7 @@ cdef void on_victory(Battle *b, int player) noexcept nogil:
                 ability_node = cursor_field(cursor_1, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
-                count_turns(b, 1, LINE_OF_COMBAT + 125)
+                count_turns(b, 1, LINE_OF_COMBAT + 124)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     RESUME_POINT(65)
                     Dark_Healing_on_victory(b, ability_node, Creature_listening, ability_slot, player)
@@ -5385,7 +5496,7 @@ cdef void on_victory(Battle *b, int player) noexcept nogil:
                 ability_node = cursor_field(cursor_3, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_3 = past_node(cursor_3)
-                count_turns(b, 1, LINE_OF_COMBAT + 125)
+                count_turns(b, 1, LINE_OF_COMBAT + 124)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     RESUME_POINT(66)
                     Healing_on_victory(b, ability_node, Creature_listening, ability_slot, player)
@@ -5415,7 +5526,7 @@ cdef bint change_accepts_healing_by_cards_alone(Battle *b, bint value_so_far, in
     if contains(b.tables.Creature_holders[listener_Restricted_Healing], c):
         cursor_1 = b.tables.Creature_first[listener_Restricted_Healing][c]
         while True:
-            count_turns(b, 1, LINE_OF_HEALTH + 56)
+            count_turns(b, 1, LINE_OF_HEALTH + 58)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
@@ -5430,7 +5541,7 @@ cdef bint change_acts_early_by_cards_alone(Battle *b, bint value_so_far, int c) 
     if contains(b.tables.Creature_holders[listener_First_Strike], c):
         cursor_1 = b.tables.Creature_first[listener_First_Strike][c]
         while True:
-            count_turns(b, 1, LINE_OF_COMBAT + 60)
+            count_turns(b, 1, LINE_OF_COMBAT + 62)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
@@ -5440,7 +5551,7 @@ cdef bint change_acts_early_by_cards_alone(Battle *b, bint value_so_far, int c) 
     if contains(b.tables.Creature_holders[listener_Overriding_First_Strike], c):
         cursor_2 = b.tables.Creature_first[listener_Overriding_First_Strike][c]
         while True:
-            count_turns(b, 1, LINE_OF_COMBAT + 60)
+            count_turns(b, 1, LINE_OF_COMBAT + 62)
             cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, c)
             if cursor_2 == 0:
                 break
@@ -5465,12 +5576,12 @@ cdef uint64_t every_Creature_listening_in_change_acts_late_by(Battle *b, uint64_
 cdef bint change_acts_late_by_cards_alone(Battle *b, bint value_so_far, int c) noexcept nogil:
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
     cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, cursor_4 = 0
-    count_turns(b, 1, LINE_OF_COMBAT + 61)
+    count_turns(b, 1, LINE_OF_COMBAT + 63)
     if contains(b.tables.Creature_holders[listener_Attack_Last], c):
         Creature_listening = c
         cursor_1 = b.tables.Creature_first[listener_Attack_Last][c]
         while True:
-            count_turns(b, 1, LINE_OF_COMBAT + 61)
+            count_turns(b, 1, LINE_OF_COMBAT + 63)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
@@ -5485,12 +5596,12 @@ cdef bint change_acts_late_by_cards_alone(Battle *b, bint value_so_far, int c) n
             | (0 if (b.tables.Creature_indirect[listener_Fear] == 0) else unknown(b, LINE_OF_ABILITIES + 1))
         )
         while rest_3 != 0:
-            count_turns(b, 1, LINE_OF_COMBAT + 61)
+            count_turns(b, 1, LINE_OF_COMBAT + 63)
             Creature_listening = first(rest_3)
             rest_3 = drop_first(rest_3)
             cursor_2 = b.tables.Creature_first[listener_Fear][Creature_listening]
             while True:
-                count_turns(b, 1, LINE_OF_COMBAT + 61)
+                count_turns(b, 1, LINE_OF_COMBAT + 63)
                 cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, Creature_listening)
                 if cursor_2 == 0:
                     break
@@ -5505,7 +5616,7 @@ cdef bint change_acts_late_by_cards_alone(Battle *b, bint value_so_far, int c) n
         Creature_listening = c
         cursor_4 = b.tables.Creature_first[listener_Overriding_First_Strike][c]
         while True:
-            count_turns(b, 1, LINE_OF_COMBAT + 61)
+            count_turns(b, 1, LINE_OF_COMBAT + 63)
             cursor_4 = Creature_next_ability_by_cards_alone(b, cursor_4, c)
             if cursor_4 == 0:
                 break
@@ -5523,7 +5634,7 @@ cdef bint change_answers_now_by_cards_alone(Battle *b, bint value_so_far, int it
     if contains(b.tables.Card_holders[listener_Automatic_Hit], item):
         cursor_1 = b.tables.Card_first[listener_Automatic_Hit][item]
         while True:
-            count_turns(b, 1, LINE_OF_HAND + 117)
+            count_turns(b, 1, LINE_OF_HAND + 119)
             cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, item)
             if cursor_1 == 0:
                 break
@@ -5537,7 +5648,7 @@ cdef bint change_answers_now_by_cards_alone(Battle *b, bint value_so_far, int it
     if contains(b.tables.Card_holders[listener_Critical_Hit], item):
         cursor_2 = b.tables.Card_first[listener_Critical_Hit][item]
         while True:
-            count_turns(b, 1, LINE_OF_HAND + 117)
+            count_turns(b, 1, LINE_OF_HAND + 119)
             cursor_2 = Card_next_ability_by_cards_alone(b, cursor_2, item)
             if cursor_2 == 0:
                 break
@@ -5551,7 +5662,7 @@ cdef bint change_answers_now_by_cards_alone(Battle *b, bint value_so_far, int it
     if contains(b.tables.Card_holders[listener_Flesh_Wound], item):
         cursor_3 = b.tables.Card_first[listener_Flesh_Wound][item]
         while True:
-            count_turns(b, 1, LINE_OF_HAND + 117)
+            count_turns(b, 1, LINE_OF_HAND + 119)
             cursor_3 = Card_next_ability_by_cards_alone(b, cursor_3, item)
             if cursor_3 == 0:
                 break
@@ -5565,7 +5676,7 @@ cdef bint change_answers_now_by_cards_alone(Battle *b, bint value_so_far, int it
     if contains(b.tables.Card_holders[listener_Shield], item):
         cursor_4 = b.tables.Card_first[listener_Shield][item]
         while True:
-            count_turns(b, 1, LINE_OF_HAND + 117)
+            count_turns(b, 1, LINE_OF_HAND + 119)
             cursor_4 = Card_next_ability_by_cards_alone(b, cursor_4, item)
             if cursor_4 == 0:
                 break
@@ -5947,12 +6058,12 @@ cdef int change_full_health_by_cards_alone(Battle *b, int value_so_far, int c) n
             | (0 if (b.tables.Card_indirect[listener_Extra_Health] == 0) else unknown(b, LINE_OF_ABILITIES + 1))
         )
         while rest_2 != 0:
-            count_turns(b, 1, LINE_OF_HEALTH + 20)
+            count_turns(b, 1, LINE_OF_HEALTH + 22)
             Card_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
             cursor_1 = b.tables.Card_first[listener_Extra_Health][Card_listening]
             while True:
-                count_turns(b, 1, LINE_OF_HEALTH + 20)
+                count_turns(b, 1, LINE_OF_HEALTH + 22)
                 cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, Card_listening)
                 if cursor_1 == 0:
                     break
@@ -5965,7 +6076,7 @@ cdef int change_full_health_by_cards_alone(Battle *b, int value_so_far, int c) n
     if contains(b.tables.Creature_holders[listener_Health], c):
         cursor_3 = b.tables.Creature_first[listener_Health][c]
         while True:
-            count_turns(b, 1, LINE_OF_HEALTH + 20)
+            count_turns(b, 1, LINE_OF_HEALTH + 22)
             cursor_3 = Creature_next_ability_by_cards_alone(b, cursor_3, c)
             if cursor_3 == 0:
                 break
@@ -6052,7 +6163,7 @@ cdef bint change_immune_by_cards_alone(Battle *b, bint value_so_far, int c, int 
     if contains(b.tables.Creature_holders[listener_Immune_to], c):
         cursor_1 = b.tables.Creature_first[listener_Immune_to][c]
         while True:
-            count_turns(b, 1, LINE_OF_HEALTH + 21)
+            count_turns(b, 1, LINE_OF_HEALTH + 23)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
@@ -6064,7 +6175,7 @@ cdef bint change_immune_by_cards_alone(Battle *b, bint value_so_far, int c, int 
     if contains(b.tables.Creature_holders[listener_Mentalism_Immunity], c):
         cursor_2 = b.tables.Creature_first[listener_Mentalism_Immunity][c]
         while True:
-            count_turns(b, 1, LINE_OF_HEALTH + 21)
+            count_turns(b, 1, LINE_OF_HEALTH + 23)
             cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, c)
             if cursor_2 == 0:
                 break
@@ -6093,19 +6204,19 @@ cdef uint64_t every_Creature_listening_in_change_initiative_di(Battle *b, uint64
 cdef int change_initiative_dice_by_cards_alone(Battle *b, int value_so_far, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
-    count_turns(b, 1, LINE_OF_COMBAT + 33)
+    count_turns(b, 1, LINE_OF_COMBAT + 35)
     if b.tables.Creature_holders[listener_Camouflage] != 0:
         rest_2 = (
             every_Creature_listening_in_change_initiative_di(b, b.tables.Creature_printed_on[listener_Camouflage])
             | (0 if (b.tables.Creature_indirect[listener_Camouflage] == 0) else unknown(b, LINE_OF_ABILITIES + 1))
         )
         while rest_2 != 0:
-            count_turns(b, 1, LINE_OF_COMBAT + 33)
+            count_turns(b, 1, LINE_OF_COMBAT + 35)
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
             cursor_1 = b.tables.Creature_first[listener_Camouflage][Creature_listening]
             while True:
-                count_turns(b, 1, LINE_OF_COMBAT + 33)
+                count_turns(b, 1, LINE_OF_COMBAT + 35)
                 cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, Creature_listening)
                 if cursor_1 == 0:
                     break
@@ -6299,7 +6410,7 @@ cdef int change_lost_for_good_by_cards_alone(Battle *b, int value_so_far, int c)
     if contains(b.tables.Creature_holders[listener_Restricted_Healing], c):
         cursor_1 = b.tables.Creature_first[listener_Restricted_Healing][c]
         while True:
-            count_turns(b, 1, LINE_OF_HEALTH + 58)
+            count_turns(b, 1, LINE_OF_HEALTH + 60)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
             if cursor_1 == 0:
                 break
@@ -6676,14 +6787,14 @@ cdef inline bint looks_around_in_a_playout(Battle *b, int c) noexcept nogil:
     return True
 
 
-# finalwar/rules/deaths.rules:13  event slain(c: Creature) says "{c} is slain"
+# finalwar/rules/deaths.rules:15  event slain(c: Creature) says "{c} is slain"
 cdef inline bint slain_in_a_playout(Battle *b, int c) noexcept nogil:
     if RARELY(<bint>(contains(b.tables.Creature_listening[as_slain_c], c) | <bint>b.tables.match_heard[hook_slain])):
         on_slain(b, c)
     return True
 
 
-# finalwar/rules/deaths.rules:15  event fate_is_decided(c: Creature)
+# finalwar/rules/deaths.rules:17  event fate_is_decided(c: Creature)
 cdef inline bint fate_is_decided_in_a_playout(Battle *b, int c) noexcept nogil:
     if RARELY(
         <bint>(
@@ -6703,6 +6814,27 @@ cdef inline void discard_in_a_playout(Battle *b, int c) noexcept nogil:
     if contains(b.state.Creature_roaming, c):
         set_Creature_owner(b, c, 1 - present(b, b.state.Creature_owner[c], LINE_OF_DEATHS + 37))
         b.state.Creature_roaming = b.state.Creature_roaming & ~single(c)
+
+
+cdef inline void end_last_rites_on_everyone_in_a_playout(Battle *b) noexcept nogil:
+    cdef int next_slot = 0, slot = 0
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if <bint>((lasting(b)[slot].lasting_node != 0) & (lasting(b)[slot].lasting_until == 1073741824)):
+            end_lasting_in_a_playout(b, slot)
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if lasting(b)[slot].lasting_until == 1073741825:
+            lasting(b)[slot].lasting_until = 1073741824
+    b.state.Creature_dying = 0
+    b.state.Creature_claimed = 0
+    b.state.Creature_petrified = 0
 
 
 # finalwar/rules/actions.rules:14  to take_action(c: Creature):
@@ -6754,11 +6886,16 @@ cdef inline void take_action_in_a_playout(Battle *b, int c) noexcept nogil:
         choose_action_in_a_playout(b, c)
     else:
         chooser = present(b, b.state.Creature_owner[c], LINE_OF_ACTIONS + 19)
-        options = past_screen(b, c, within_reach(b, c))
+        options = distinct_Creature_with_1_held(
+            b,
+            past_screen(b, c, within_reach(b, c)),
+            present(b, b.state.Creature_owner[c], LINE_OF_ACTIONS + 19),
+            single(c)
+        )
         size = count(options)
         total = size
         if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_ACTIONS + 19)
-        if is_quick(b, chooser) or total == 1:
+        if is_quick(b, chooser) or total == 1 and not (1 < count(past_screen(b, c, within_reach(b, c)))):
             pick = draw(b, chooser, total)
         else:
             begin_options(b)
@@ -6813,12 +6950,16 @@ cdef void take_card_step_in_a_playout(Battle *b, int player) noexcept nogil:
     cdef int chooser = 0
     cdef uint64_t options = 0, options_2 = 0, unlisted = 0
     if b.state.Card_zones[player + 4] != 0:
-        draw_card_in_a_playout(b, player)
+        draw_card(b, player)
     while may_have_a_play(b, player):
         step(b, LINE_OF_HAND + 58)
         chooser = player
-        options = every_item_in_take_card_step_in_a_playout_1(
-            b, b.state.Card_zones[player + 2] & ~b.tables.Card_tagged[Tag_Spell], player
+        options = distinct_Card_with_0_held(
+            b,
+            every_item_in_take_card_step_in_a_playout_1(
+                b, b.state.Card_zones[player + 2] & ~b.tables.Card_tagged[Tag_Spell], player
+            ),
+            player
         )
         size = count(options)
         options_2 = (
@@ -6858,7 +6999,7 @@ cdef void take_card_step_in_a_playout(Battle *b, int player) noexcept nogil:
             settle_in_a_playout(b)
 
 
-# finalwar/rules/health.rules:34  to harm(victim: Creature, points: number, element: maybe Element) giving flag:
+# finalwar/rules/health.rules:36  to harm(victim: Creature, points: number, element: maybe Element) giving flag:
 cdef inline bint harm_in_a_playout(Battle *b, int victim, int points, int element) noexcept nogil:
     cdef int taken = 0
     if (
@@ -6884,7 +7025,7 @@ cdef inline void end_lasting_in_a_playout(Battle *b, int slot) noexcept nogil:
     lasting(b)[slot].lasting_copies = 0
     lasting(b)[slot].lasting_pronoun_that = -1
     while b.control.header.rows != 0:
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         slot = b.control.header.rows + -1
         if lasting(b)[slot].lasting_node != 0:
             break
@@ -6975,7 +7116,7 @@ cdef void blur_Card(Battle *b, int player, int piece, int was) noexcept nogil:
     while rest_3 != 0:
         entry = first(rest_3)
         rest_3 = drop_first(rest_3)
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         holder = (
             b.state.Card_trail_from[player][entry]
             if (b.state.Card_trail_from[player][entry] < 10)
@@ -7023,7 +7164,7 @@ cdef void blur_Card(Battle *b, int player, int piece, int was) noexcept nogil:
 cdef void stop_tracking_Card(Battle *b, int player) noexcept nogil:
     cdef uint64_t rest_1 = 0, rest_2 = 0
     cdef int other = 0, entry = 0
-    count_turns(b, 1, LINE_OF_COMBAT + 18)
+    count_turns(b, 1, LINE_OF_COMBAT + 20)
     rest_1 = b.tables.Card_all
     while rest_1 != 0:
         other = first(rest_1)
@@ -7129,7 +7270,7 @@ cdef void blur_Creature(Battle *b, int player, int piece, int was) noexcept nogi
     while rest_3 != 0:
         entry = first(rest_3)
         rest_3 = drop_first(rest_3)
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         holder = (
             b.state.Creature_trail_from[player][entry]
             if (b.state.Creature_trail_from[player][entry] < 4)
@@ -7182,7 +7323,7 @@ cdef void blur_Creature(Battle *b, int player, int piece, int was) noexcept nogi
 cdef void stop_tracking_Creature(Battle *b, int player) noexcept nogil:
     cdef uint64_t rest_1 = 0, rest_2 = 0
     cdef int other = 0, entry = 0
-    count_turns(b, 1, LINE_OF_COMBAT + 18)
+    count_turns(b, 1, LINE_OF_COMBAT + 20)
     rest_1 = b.tables.Creature_all
     while rest_1 != 0:
         other = first(rest_1)
@@ -7373,7 +7514,7 @@ cdef void Mastery_on_sides_meet(Battle *b, int node, int holder, int lasting_slo
             master(b, holder, bandit)
 
 
-# finalwar/rules/combat.rules:33  value initiative_dice(player: Player): number shown as "Initiative dice" = 1
+# finalwar/rules/combat.rules:35  value initiative_dice(player: Player): number shown as "Initiative dice" = 1
 cdef int change_initiative_dice(Battle *b, int value_so_far, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Creature_listening = 0, ability_slot = 0
@@ -7389,7 +7530,7 @@ cdef int change_initiative_dice(Battle *b, int value_so_far, int player) noexcep
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_COMBAT + 33)
+            count_turns(b, 1, LINE_OF_COMBAT + 35)
             cursor_1 = b.tables.Creature_first[listener_Camouflage][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
@@ -7468,7 +7609,7 @@ cdef void at_the_start_of_the_combat_on_combat_starts(Battle *b, int node, int h
     b.state.lasting_running = outer_running_slot
 
 
-# finalwar/rules/deaths.rules:13  event slain(c: Creature) says "{c} is slain"
+# finalwar/rules/deaths.rules:15  event slain(c: Creature) says "{c} is slain"
 cdef void on_slain(Battle *b, int c) noexcept nogil:
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
     cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, rest_5 = 0, cursor_4 = 0
@@ -7496,7 +7637,7 @@ cdef void on_slain(Battle *b, int c) noexcept nogil:
             rest_5 = frame[3]
             RESUME_AT(72)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_DEATHS + 13)
+    count_turns(b, 1, LINE_OF_DEATHS + 15)
     if contains(b.tables.Creature_holders[listener_when_me_is_slain], c):
         Creature_listening = c
         cursor_1 = b.tables.Creature_first[listener_when_me_is_slain][c]
@@ -7532,7 +7673,7 @@ cdef void on_slain(Battle *b, int c) noexcept nogil:
                 ability_node = cursor_field(cursor_2, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_2, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_2 = past_node(cursor_2)
-                count_turns(b, 1, LINE_OF_DEATHS + 13)
+                count_turns(b, 1, LINE_OF_DEATHS + 15)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     RESUME_POINT(71)
                     when_me_slays_whom_on_slain(b, ability_node, Creature_listening, ability_slot, c)
@@ -7551,7 +7692,7 @@ cdef void on_slain(Battle *b, int c) noexcept nogil:
         while rest_5 != 0:
             Creature_listening = first(rest_5)
             rest_5 = drop_first(rest_5)
-            count_turns(b, 1, LINE_OF_DEATHS + 13)
+            count_turns(b, 1, LINE_OF_DEATHS + 15)
             cursor_4 = b.tables.Creature_first[listener_when_who_is_slain][Creature_listening]
             while True:
                 cursor_4 = Creature_next_ability(b, cursor_4, Creature_listening)
@@ -7568,7 +7709,7 @@ cdef void on_slain(Battle *b, int c) noexcept nogil:
                         return
 
 
-# finalwar/rules/deaths.rules:15  event fate_is_decided(c: Creature)
+# finalwar/rules/deaths.rules:17  event fate_is_decided(c: Creature)
 cdef void on_fate_is_decided(Battle *b, int c) noexcept nogil:
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
     cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, rest_5 = 0, cursor_4 = 0
@@ -7596,7 +7737,7 @@ cdef void on_fate_is_decided(Battle *b, int c) noexcept nogil:
             rest_5 = frame[3]
             RESUME_AT(75)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_DEATHS + 15)
+    count_turns(b, 1, LINE_OF_DEATHS + 17)
     if contains(b.tables.Creature_holders[listener_Resurrect], c):
         Creature_listening = c
         cursor_1 = b.tables.Creature_first[listener_Resurrect][c]
@@ -7607,7 +7748,7 @@ cdef void on_fate_is_decided(Battle *b, int c) noexcept nogil:
             ability_node = cursor_field(cursor_1, CURSOR_NODE)
             ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_1 = past_node(cursor_1)
-            count_turns(b, 1, LINE_OF_DEATHS + 15)
+            count_turns(b, 1, LINE_OF_DEATHS + 17)
             RESUME_POINT(73)
             Resurrect_on_fate_is_decided(b, ability_node, c, ability_slot, c)
             if is_halted(b):
@@ -7633,7 +7774,7 @@ cdef void on_fate_is_decided(Battle *b, int c) noexcept nogil:
                 ability_node = cursor_field(cursor_2, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_2, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_2 = past_node(cursor_2)
-                count_turns(b, 1, LINE_OF_DEATHS + 15)
+                count_turns(b, 1, LINE_OF_DEATHS + 17)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     RESUME_POINT(74)
                     Lycanthropy_on_fate_is_decided(b, ability_node, Creature_listening, ability_slot, c)
@@ -7660,7 +7801,7 @@ cdef void on_fate_is_decided(Battle *b, int c) noexcept nogil:
                 ability_node = cursor_field(cursor_4, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_4, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_4 = past_node(cursor_4)
-                count_turns(b, 1, LINE_OF_DEATHS + 15)
+                count_turns(b, 1, LINE_OF_DEATHS + 17)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     RESUME_POINT(75)
                     Raise_Dead_on_fate_is_decided(b, ability_node, Creature_listening, ability_slot, c)
@@ -7717,11 +7858,11 @@ cdef void at_the_start_of_each_round_on_round_starts(Battle *b, int node, int ho
     b.state.lasting_running = outer_running_slot
 
 
-# finalwar/rules/combat.rules:61  value acts_late(c: Creature): flag = false
+# finalwar/rules/combat.rules:63  value acts_late(c: Creature): flag = false
 cdef bint change_acts_late(Battle *b, bint value_so_far, int c) noexcept nogil:
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
     cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, cursor_4 = 0
-    count_turns(b, 1, LINE_OF_COMBAT + 61)
+    count_turns(b, 1, LINE_OF_COMBAT + 63)
     if contains(b.tables.Creature_holders[listener_Attack_Last], c):
         Creature_listening = c
         cursor_1 = b.tables.Creature_first[listener_Attack_Last][c]
@@ -7752,7 +7893,7 @@ cdef bint change_acts_late(Battle *b, bint value_so_far, int c) noexcept nogil:
                 ability_node = cursor_field(cursor_2, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_2, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_2 = past_node(cursor_2)
-                count_turns(b, 1, LINE_OF_COMBAT + 61)
+                count_turns(b, 1, LINE_OF_COMBAT + 63)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     value_so_far = Fear_change_acts_late(
                         b, ability_node, Creature_listening, ability_slot, value_so_far, c
@@ -7768,6 +7909,150 @@ cdef bint change_acts_late(Battle *b, bint value_so_far, int c) noexcept nogil:
             value_so_far = False
             break
     return value_so_far
+
+
+cdef bint any_Player_index_0_in_Creature_alike_1(Battle *b, uint64_t the_members, int one, int other) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int Player_index_0 = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        Player_index_0 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if contains(b.state.Player_army[Player_index_0], one) != contains(b.state.Player_army[Player_index_0], other):
+            return True
+    return False
+
+
+cdef bint any_Card_index_0_in_Creature_alike_2(Battle *b, uint64_t the_members, int one, int other) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int Card_index_0 = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        Card_index_0 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if contains(b.state.Card_bearers[Card_index_0], one) != contains(b.state.Card_bearers[Card_index_0], other):
+            return True
+    return False
+
+
+cdef bint Creature_alike(Battle *b, int one, int other, int chooser_) noexcept nogil:
+    cdef int next_slot = 0, slot = 0, memory_list_position = 0, memory_offset = 0
+    if contains(b.state.Creature_fighting, one) != contains(b.state.Creature_fighting, other):
+        return False
+    if <bint>(
+        <bint>(
+            <bint>(
+                (contains(b.state.waiting[Phase_early], one) != contains(b.state.waiting[Phase_early], other))
+                | (contains(b.state.waiting[Phase_normal], one) != contains(b.state.waiting[Phase_normal], other))
+            )
+            | (contains(b.state.waiting[Phase_late], one) != contains(b.state.waiting[Phase_late], other))
+        )
+        | (contains(b.state.waiting[Phase_resurrected], one) != contains(b.state.waiting[Phase_resurrected], other))
+    ):
+        return False
+    if contains(b.state.Creature_sluggish, one) != contains(b.state.Creature_sluggish, other):
+        return False
+    if contains(b.state.Creature_poisoned, one) != contains(b.state.Creature_poisoned, other):
+        return False
+    if contains(b.state.Creature_envenomed, one) != contains(b.state.Creature_envenomed, other):
+        return False
+    if b.state.Creature_owner[one] != b.state.Creature_owner[other]:
+        return False
+    if any_Player_index_0_in_Creature_alike_1(b, b.tables.match_players, one, other):
+        return False
+    if contains(b.state.Creature_fallen, one) != contains(b.state.Creature_fallen, other):
+        return False
+    if contains(b.state.Creature_doomed, one) != contains(b.state.Creature_doomed, other):
+        return False
+    if contains(b.state.Creature_dying, one) != contains(b.state.Creature_dying, other):
+        return False
+    if b.state.Creature_damage[one] != b.state.Creature_damage[other]:
+        return False
+    if contains(b.state.Creature_discarded, one) != contains(b.state.Creature_discarded, other):
+        return False
+    if contains(b.state.Creature_roaming, one) != contains(b.state.Creature_roaming, other):
+        return False
+    if contains(b.state.Creature_claimed, one) != contains(b.state.Creature_claimed, other):
+        return False
+    if contains(b.state.Creature_petrified, one) != contains(b.state.Creature_petrified, other):
+        return False
+    if contains(single_safely(b.state.actor), one) != contains(single_safely(b.state.actor), other):
+        return False
+    if contains(single_safely(b.state.pronoun_it), one) != contains(single_safely(b.state.pronoun_it), other):
+        return False
+    if contains(single_safely(b.state.pronoun_that), one) != contains(single_safely(b.state.pronoun_that), other):
+        return False
+    if b.state.Creature_zone[one] != b.state.Creature_zone[other]:
+        return False
+    if contains(b.state.Creature_scarred, one) != contains(b.state.Creature_scarred, other):
+        return False
+    if contains(b.state.Creature_in_bandit_pool, one) != contains(b.state.Creature_in_bandit_pool, other):
+        return False
+    if contains(b.state.Creature_corrupted, one) != contains(b.state.Creature_corrupted, other):
+        return False
+    if b.state.Creature_column[one] != b.state.Creature_column[other]:
+        return False
+    if contains(b.state.Creature_in_hand, one) != contains(b.state.Creature_in_hand, other):
+        return False
+    if contains(b.state.Creature_has_tried_to_rise, one) != contains(b.state.Creature_has_tried_to_rise, other):
+        return False
+    if b.state.Creature_changed_tags[one] != b.state.Creature_changed_tags[other]:
+        return False
+    if any_Card_index_0_in_Creature_alike_2(b, b.tables.Card_all, one, other):
+        return False
+    if contains(single_safely(b.state.pending_victim), one) != contains(single_safely(b.state.pending_victim), other):
+        return False
+    if contains(b.state.Creature_targeted, one) != contains(b.state.Creature_targeted, other):
+        return False
+    if contains(b.state.Creature_overrun, one) != contains(b.state.Creature_overrun, other):
+        return False
+    if not contains(table_4_of_Creature_zone_viewers[b.state.Creature_zone[one] + 1], chooser_):
+        return False
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if (
+            (lasting(b)[slot].lasting_node != 0)
+            and (
+                (
+                    (
+                        (lasting(b)[slot].lasting_kind == kind_Creature)
+                        and contains(single(one) | single(other), lasting(b)[slot].lasting_holder)
+                    )
+                    or (
+                        (b.tables.node_source_kind[lasting(b)[slot].lasting_node] == kind_Creature)
+                        and contains(single(one) | single(other), b.tables.node_source[lasting(b)[slot].lasting_node])
+                    )
+                )
+                or ((single_safely(lasting(b)[slot].lasting_pronoun_that) & (single(one) | single(other))) != 0)
+            )
+        ):
+            return False
+    memory_list_position = b.tables.Creature_memories
+    while b.tables.node_cells[memory_list_position] != 0:
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        memory_offset = 0
+        while memory_offset != b.tables.node_cells[memory_list_position]:
+            count_turns(b, 1, LINE_OF_COMBAT + 20)
+            if (
+                b.memory[
+                    (b.tables.node_cells[memory_list_position + 1] + (b.tables.node_cells[memory_list_position] * one))
+                    + memory_offset
+                ]
+                != b.memory[
+                    (
+                        b.tables.node_cells[memory_list_position + 1]
+                        + (b.tables.node_cells[memory_list_position] * other)
+                    )
+                    + memory_offset
+                ]
+            ):
+                return False
+            memory_offset = memory_offset + 1
+        memory_list_position = memory_list_position + 2
+    return True
 
 
 # finalwar/rules/pieces.rules:93  value rating(c: Creature): number shown as "PR" = c.PR
@@ -7797,7 +8082,7 @@ cdef int base_damage_worked_out(Battle *b, int attacker, int victim) noexcept no
     return value_so_far
 
 
-# finalwar/rules/health.rules:20  value full_health(c: Creature): number = c.Health
+# finalwar/rules/health.rules:22  value full_health(c: Creature): number = c.Health
 cdef int full_health_worked_out(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Creature_Health[c][0]
@@ -8123,7 +8408,9 @@ cdef void choose_action(Battle *b, int c) noexcept nogil:
     count_turns(b, 1, LINE_OF_ACTIONS + 27)
     RESUME_POINT(77)
     chooser = present(b, b.state.Creature_owner[c], LINE_OF_ACTIONS + 28)
-    options = past_screen(b, c, within_reach(b, c))
+    options = distinct_Creature_with_1_held(
+        b, past_screen(b, c, within_reach(b, c)), present(b, b.state.Creature_owner[c], LINE_OF_ACTIONS + 28), single(c)
+    )
     size = count(options)
     options_2 = collect_turn(b, 0, c) if RARELY(contains(b.tables.Creature_listening[as_turn_c], c)) else 0
     size_2 = count(options_2)
@@ -8242,6 +8529,16 @@ cdef void choose_action(Battle *b, int c) noexcept nogil:
         if is_halted(b):
             pause_at(b, 87)
             return
+
+
+cdef inline uint64_t distinct_Creature_with_1_held(
+    Battle *b, uint64_t options, int chooser_, uint64_t held_0
+) noexcept nogil:
+    return (
+        sift_distinct_Creature_with_1_held(b, options, chooser_, held_0)
+        if <bint>(((options & b.tables.Creature_with_twins) != 0) & (not <bint>b.state.battle_copies_apart))
+        else options
+    )
 
 
 # finalwar/rules/actions.rules:59  function past_screen(attacker: Creature, reached: set of Creature): set of Creature:
@@ -8537,6 +8834,14 @@ cdef inline bint may_have_a_play(Battle *b, int player) noexcept nogil:
             (b.state.Card_zones[player + 2] != 0)
             and any_item_in_may_have_a_play_1(b, b.state.Card_zones[player + 2] | b.state.Card_zones[player + 4])
         )
+    )
+
+
+cdef inline uint64_t distinct_Card_with_0_held(Battle *b, uint64_t options, int chooser_) noexcept nogil:
+    return (
+        sift_distinct_Card_with_0_held(b, options, chooser_)
+        if <bint>(((options & b.tables.Card_with_twins) != 0) & (not <bint>b.state.battle_copies_apart))
+        else options
     )
 
 
@@ -8839,11 +9144,11 @@ cdef void play_card(Battle *b, int player, int item) noexcept nogil:
     else:
         RESUME_POINT(97)
         chooser = player
-        options = card_targets(b, item, player)
+        options = distinct_Creature_with_0_held(b, card_targets(b, item, player), player)
         size = count(options)
         total = size
         if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_HAND + 70)
-        if is_quick(b, chooser) or total == 1:
+        if is_quick(b, chooser) or total == 1 and not (1 < count(card_targets(b, item, player))):
             pick = draw(b, chooser, total)
         else:
             begin_options(b)
@@ -8983,7 +9288,7 @@ cdef void take_between_rounds(Battle *b, int wanted_offer, int player) noexcept 
                         return
 
 
-# finalwar/rules/health.rules:76  value poison_proof(c: Creature): flag = c is [Conjured, Demon, Ethereal, Undead]
+# finalwar/rules/health.rules:78  value poison_proof(c: Creature): flag = c is [Conjured, Demon, Ethereal, Undead]
 cdef inline bint poison_proof(Battle *b, int c) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = (
@@ -8998,11 +9303,11 @@ cdef inline bint poison_proof(Battle *b, int c) noexcept nogil:
     return value_so_far
 
 
-# finalwar/rules/health.rules:28  value damage_taken(victim: Creature, element: maybe Element, points: number): number s
+# finalwar/rules/health.rules:30  value damage_taken(victim: Creature, element: maybe Element, points: number): number s
 cdef int log_damage_taken(Battle *b, int victim, int element, int points) noexcept nogil:
     cdef int value_so_far = 0, ability_node = 0, changed_value = 0
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
-    count_turns(b, 1, LINE_OF_HEALTH + 28)
+    count_turns(b, 1, LINE_OF_HEALTH + 30)
     value_so_far = points
     if contains(b.tables.Creature_holders[listener_Vulnerable_to], victim):
         cursor_1 = b.tables.Creature_first[listener_Vulnerable_to][victim]
@@ -9026,7 +9331,7 @@ cdef int log_damage_taken(Battle *b, int victim, int element, int points) noexce
                 else value_so_far
             )
             if value_so_far != changed_value:
-                if is_logging(b): log_event(b, CHANGE_AT_HEALTH_28, ability_node, value_so_far, changed_value)
+                if is_logging(b): log_event(b, CHANGE_AT_HEALTH_30, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
     if contains(b.tables.Creature_holders[listener_Vulnerable_to_2], victim):
         cursor_2 = b.tables.Creature_first[listener_Vulnerable_to_2][victim]
@@ -9045,7 +9350,7 @@ cdef int log_damage_taken(Battle *b, int victim, int element, int points) noexce
                 else value_so_far
             )
             if value_so_far != changed_value:
-                if is_logging(b): log_event(b, CHANGE_AT_HEALTH_28, ability_node, value_so_far, changed_value)
+                if is_logging(b): log_event(b, CHANGE_AT_HEALTH_30, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
     if contains(b.tables.Creature_holders[listener_Acid_Immunity], victim):
         cursor_3 = b.tables.Creature_first[listener_Acid_Immunity][victim]
@@ -9057,7 +9362,7 @@ cdef int log_damage_taken(Battle *b, int victim, int element, int points) noexce
             cursor_3 = past_node(cursor_3)
             changed_value = least(value_so_far, 0) if (element == Element_Acid) else value_so_far
             if value_so_far != changed_value:
-                if is_logging(b): log_event(b, CHANGE_AT_HEALTH_28, ability_node, value_so_far, changed_value)
+                if is_logging(b): log_event(b, CHANGE_AT_HEALTH_30, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
             break
     if contains(b.tables.Creature_holders[listener_Fire_Immunity], victim):
@@ -9070,17 +9375,17 @@ cdef int log_damage_taken(Battle *b, int victim, int element, int points) noexce
             cursor_4 = past_node(cursor_4)
             changed_value = least(value_so_far, 0) if (element == Element_Fire) else value_so_far
             if value_so_far != changed_value:
-                if is_logging(b): log_event(b, CHANGE_AT_HEALTH_28, ability_node, value_so_far, changed_value)
+                if is_logging(b): log_event(b, CHANGE_AT_HEALTH_30, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
             break
     return value_so_far
 
 
-# finalwar/rules/health.rules:28  value damage_taken(victim: Creature, element: maybe Element, points: number): number s
+# finalwar/rules/health.rules:30  value damage_taken(victim: Creature, element: maybe Element, points: number): number s
 cdef int change_damage_taken(Battle *b, int value_so_far, int victim, int element, int points) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
     cdef int ability_node = 0
-    count_turns(b, 1, LINE_OF_HEALTH + 28)
+    count_turns(b, 1, LINE_OF_HEALTH + 30)
     if contains(b.tables.Creature_holders[listener_Vulnerable_to], victim):
         cursor_1 = b.tables.Creature_first[listener_Vulnerable_to][victim]
         while True:
@@ -9139,7 +9444,7 @@ cdef int change_damage_taken(Battle *b, int value_so_far, int victim, int elemen
     return value_so_far
 
 
-# finalwar/rules/health.rules:44  to lose_health(victim: Creature, points: number, element: maybe Element) giving number
+# finalwar/rules/health.rules:46  to lose_health(victim: Creature, points: number, element: maybe Element) giving number
 cdef int lose_health(Battle *b, int victim, int points, int element) noexcept nogil:
     cdef int left = 0, lost = 0, argument = 0
     cdef int point
@@ -9164,7 +9469,7 @@ cdef int lose_health(Battle *b, int victim, int points, int element) noexcept no
                 if usually(b.memos.full_health[victim] != -32768)
                 else full_health_worked_out(b, victim),
                 b.state.Creature_damage[victim],
-                LINE_OF_HEALTH + 24
+                LINE_OF_HEALTH + 26
             )
         )
     )
@@ -9172,11 +9477,11 @@ cdef int lose_health(Battle *b, int victim, int points, int element) noexcept no
     if lost == 0:
         return 0
     b.state.Creature_damage[victim] = within(
-        b, plus(b, b.state.Creature_damage[victim], lost, LINE_OF_HEALTH + 49), 0, 250, LINE_OF_HEALTH + 49
+        b, plus(b, b.state.Creature_damage[victim], lost, LINE_OF_HEALTH + 51), 0, 250, LINE_OF_HEALTH + 51
     )
     if lost == left:
         b.state.Creature_fallen = b.state.Creature_fallen | single(victim)
-    argument = minus(b, left, lost, LINE_OF_HEALTH + 51)
+    argument = minus(b, left, lost, LINE_OF_HEALTH + 53)
     RESUME_POINT(101)
     takes_damage(b, victim, points, argument)
     if is_halted(b):
@@ -9327,7 +9632,7 @@ cdef void Withdraw_on_time_to_withdraw(Battle *b, int node, int holder, int last
                                             if usually(b.memos.full_health[holder] != -32768)
                                             else full_health_worked_out(b, holder),
                                             b.state.Creature_damage[holder],
-                                            LINE_OF_HEALTH + 24
+                                            LINE_OF_HEALTH + 26
                                         )
                                     )
                                 )
@@ -9650,7 +9955,9 @@ cdef inline void choose_action_in_a_playout(Battle *b, int c) noexcept nogil:
     cdef uint64_t options_4 = 0, unlisted_4 = 0, options_5 = 0, unlisted_5 = 0
     count_turns(b, 1, LINE_OF_ACTIONS + 27)
     chooser = present(b, b.state.Creature_owner[c], LINE_OF_ACTIONS + 28)
-    options = past_screen(b, c, within_reach(b, c))
+    options = distinct_Creature_with_1_held(
+        b, past_screen(b, c, within_reach(b, c)), present(b, b.state.Creature_owner[c], LINE_OF_ACTIONS + 28), single(c)
+    )
     size = count(options)
     options_2 = collect_turn(b, 0, c) if RARELY(contains(b.tables.Creature_listening[as_turn_c], c)) else 0
     size_2 = count(options_2)
@@ -9756,53 +10063,24 @@ cdef void attack_in_a_playout(Battle *b, int attacker, int victim) noexcept nogi
         settle_in_a_playout(b)
 
 
-# finalwar/rules/hand.rules:87  to draw_card(player: Player):
-cdef inline void draw_card_in_a_playout(Battle *b, int player) noexcept nogil:
-    cdef int pick = 0, picked = 0, size = 0, zone = 0, c = 0
-    cdef uint64_t options = 0, rest_1 = 0
-    count_turns(b, 1, LINE_OF_HAND + 87)
-    options = b.state.Card_zones[player + 4]
-    size = count(options)
-    if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_HAND + 88)
-    pick = draw(b, CHANCE, size)
-    picked = nth_member(options, pick)
-    zone = player + 2
-    put_one_Card_in_a_playout(b, picked, zone)
-    if <bint>(
-        contains(b.memos.is_misfortune_surely, picked)
-        | (RARELY(contains(b.memos.is_misfortune_perhaps, picked)) and is_misfortune_worked_out(b, picked))
-    ):
-        spend_in_a_playout(b, picked)
-        suffer_in_a_playout(b, picked, player)
-    elif contains(b.tables.Card_tagged[Tag_Fortification] | b.tables.Card_tagged[Tag_Item], picked):
-        add_to_army(b, picked, player)
-        scout_armies_in_a_playout(b)
-    else:
-        rest_1 = b.state.Player_army[1 - player]
-        while rest_1 != 0:
-            c = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            sees_a_draw(b, c, picked)
-
-
 # finalwar/rules/hand.rules:65  to play_card(player: Player, item: Card):
 cdef inline void play_card_in_a_playout(Battle *b, int player, int item) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, c = 0, total = 0, chooser = 0
     cdef uint64_t options = 0, unlisted = 0
     count_turns(b, 2, LINE_OF_HAND + 65)
-    spend_in_a_playout(b, item)
+    spend(b, item)
     if <bint>(
         contains(b.memos.is_misfortune_surely, item)
         | (RARELY(contains(b.memos.is_misfortune_perhaps, item)) and is_misfortune_worked_out(b, item))
     ):
-        suffer_in_a_playout(b, item, 1 - player)
+        suffer(b, item, 1 - player)
     else:
         chooser = player
-        options = card_targets(b, item, player)
+        options = distinct_Creature_with_0_held(b, card_targets(b, item, player), player)
         size = count(options)
         total = size
         if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_HAND + 70)
-        if is_quick(b, chooser) or total == 1:
+        if is_quick(b, chooser) or total == 1 and not (1 < count(card_targets(b, item, player))):
             pick = draw(b, chooser, total)
         else:
             begin_options(b)
@@ -9814,10 +10092,10 @@ cdef inline void play_card_in_a_playout(Battle *b, int player, int item) noexcep
             pick = decide(b, CHOICE_AT_HAND_70, chooser)
         option = 0
         c = nth_member(options, pick)
-        apply_card_in_a_playout(b, item, c)
+        apply_card(b, item, c)
 
 
-# finalwar/rules/health.rules:44  to lose_health(victim: Creature, points: number, element: maybe Element) giving number
+# finalwar/rules/health.rules:46  to lose_health(victim: Creature, points: number, element: maybe Element) giving number
 cdef inline int lose_health_in_a_playout(Battle *b, int victim, int points, int element) noexcept nogil:
     cdef int left = 0, lost = 0
     if <bint>((Element_Fire <= element) & (element != Element_Lightning)):
@@ -9833,7 +10111,7 @@ cdef inline int lose_health_in_a_playout(Battle *b, int victim, int points, int 
                 if usually(b.memos.full_health[victim] != -32768)
                 else full_health_worked_out(b, victim),
                 b.state.Creature_damage[victim],
-                LINE_OF_HEALTH + 24
+                LINE_OF_HEALTH + 26
             )
         )
     )
@@ -9841,11 +10119,11 @@ cdef inline int lose_health_in_a_playout(Battle *b, int victim, int points, int 
     if lost == 0:
         return 0
     b.state.Creature_damage[victim] = within(
-        b, plus(b, b.state.Creature_damage[victim], lost, LINE_OF_HEALTH + 49), 0, 250, LINE_OF_HEALTH + 49
+        b, plus(b, b.state.Creature_damage[victim], lost, LINE_OF_HEALTH + 51), 0, 250, LINE_OF_HEALTH + 51
     )
     if lost == left:
         b.state.Creature_fallen = b.state.Creature_fallen | single(victim)
-    takes_damage_in_a_playout(b, victim, points, minus(b, left, lost, LINE_OF_HEALTH + 51))
+    takes_damage_in_a_playout(b, victim, points, minus(b, left, lost, LINE_OF_HEALTH + 53))
     return lost
 
 
@@ -10385,7 +10663,7 @@ cdef void Raise_Dead_on_fate_is_decided(Battle *b, int node, int holder, int las
 cdef void leave_combat(Battle *b, int c) noexcept nogil:
     b.state.Creature_fighting = b.state.Creature_fighting & ~single(c)
     b.state.Creature_scarred = b.state.Creature_scarred & ~single(c)
-    clear_markers(b, single(c))
+    end_markers_on_Creature(b, single(c))
 
 
 # finalwar/rules/deaths.rules:58  to strip(c: Creature):
@@ -10398,7 +10676,7 @@ cdef inline void strip(Battle *b, int c) noexcept nogil:
 # finalwar/rules/deaths.rules:51  to rout(player: Player):
 cdef void rout(Battle *b, int player) noexcept nogil:
     if is_logging(b): log_event(b, NOTE_AT_DEATHS_52, 0, player)
-    clear_markers(b, b.state.Player_army[player])
+    end_markers_on_Creature(b, b.state.Player_army[player])
     b.state.Creature_fighting = b.state.Creature_fighting & ~b.state.Player_army[player]
     b.state.Player_army[player] = 0
 
@@ -10793,11 +11071,11 @@ cdef int change_base_damage(Battle *b, int value_so_far, int attacker, int victi
     return value_so_far
 
 
-# finalwar/rules/health.rules:20  value full_health(c: Creature): number = c.Health
+# finalwar/rules/health.rules:22  value full_health(c: Creature): number = c.Health
 cdef int change_full_health(Battle *b, int value_so_far, int c) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, cursor_3 = 0
     cdef int Card_listening = 0, ability_node = 0
-    count_turns(b, 1, LINE_OF_HEALTH + 20)
+    count_turns(b, 1, LINE_OF_HEALTH + 22)
     if b.tables.Card_holders[listener_Extra_Health] != 0:
         rest_2 = (
             b.tables.Card_printed_on[listener_Extra_Health]
@@ -10810,7 +11088,7 @@ cdef int change_full_health(Battle *b, int value_so_far, int c) noexcept nogil:
         while rest_2 != 0:
             Card_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_HEALTH + 20)
+            count_turns(b, 1, LINE_OF_HEALTH + 22)
             cursor_1 = b.tables.Card_first[listener_Extra_Health][Card_listening]
             while True:
                 cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
@@ -11212,7 +11490,7 @@ cdef bint castable(Battle *b, int spell, int caster, bint in_combat) noexcept no
     )
 
 
-# finalwar/rules/health.rules:56  value accepts_healing(c: Creature): flag = true
+# finalwar/rules/health.rules:58  value accepts_healing(c: Creature): flag = true
 cdef bint accepts_healing_worked_out(Battle *b, int c) noexcept nogil:
     cdef bint value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0
@@ -11414,7 +11692,7 @@ cdef uint64_t every_spell_in_spells_in_hand_3(
     while rest_1 != 0:
         spell = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_SPELLS + 49)
+        count_turns(b, 1, LINE_OF_SPELLS + 47)
         the_result = (
             the_result
             | only_if(
@@ -11451,10 +11729,10 @@ cdef uint64_t every_spell_in_spells_in_hand_3(
     return the_result
 
 
-# finalwar/rules/spells.rules:48  function spells_in_hand(caster: Creature, in_combat: flag): set of Card =
+# finalwar/rules/spells.rules:46  function spells_in_hand(caster: Creature, in_combat: flag): set of Card =
 cdef uint64_t spells_in_hand(Battle *b, int caster, bint in_combat) noexcept nogil:
     return every_spell_in_spells_in_hand_3(
-        b, b.state.Card_zones[present(b, b.state.Creature_owner[caster], LINE_OF_SPELLS + 49) + 2], caster, in_combat
+        b, b.state.Card_zones[present(b, b.state.Creature_owner[caster], LINE_OF_SPELLS + 47) + 2], caster, in_combat
     )
 
 
@@ -12104,7 +12382,7 @@ cdef void add_feat(Battle *b, int c) noexcept nogil:
                         (
                             not (
                                 (
-                                    b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                                    b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 29)]
                                     & b.state.Creature_fighting
                                 )
                                 != 0
@@ -12113,7 +12391,7 @@ cdef void add_feat(Battle *b, int c) noexcept nogil:
                         or (
                             not (
                                 (
-                                    b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                                    b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 29)]
                                     & b.state.Creature_fighting
                                 )
                                 != 0
@@ -12272,7 +12550,6 @@ cdef void take_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
         elif point == 127:
             RESUME_AT(127)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_ACTIONS + 10)
     if contains(b.tables.Creature_holders[listener_as_an_action], c):
         cursor_1 = b.tables.Creature_first[listener_as_an_action][c]
         while True:
@@ -12361,6 +12638,7 @@ cdef void take_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             ability_node = cursor_field(cursor_5, CURSOR_NODE)
             ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_5 = past_node(cursor_5)
+            count_turns(b, 1, LINE_OF_ACTIONS + 10)
             if (
                 (b.tables.node_offer[ability_node] == wanted_offer)
                 and (
@@ -12621,31 +12899,30 @@ cdef void take_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil
 
 # finalwar/rules/actions.rules:48  to add_melee(c: Creature, sort: Feat):
 cdef void add_melee(Battle *b, int c, int sort) noexcept nogil:
-    cdef int victim_2 = 0, pick = 0, option = 0, size = 0, victim = 0, size_2 = 0, total = 0
-    cdef int chooser = 0, argument = 0
+    cdef int pick = 0, option = 0, size = 0, victim = 0, size_2 = 0, total = 0, chooser = 0
+    cdef int victim_2 = 0, argument = 0
     cdef uint64_t options = 0, unlisted = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
         if point == 135:
-            frame = pop_frame(b, 3)
-            c = frame[0]
-            sort = frame[1]
-            victim_2 = frame[2]
-            RESUME_AT(135)
-        elif point == 136:
             frame = pop_frame(b, 2)
             c = frame[0]
-            victim_2 = frame[1]
+            sort = frame[1]
+            RESUME_AT(135)
+        elif point == 136:
+            frame = pop_frame(b, 1)
+            c = frame[0]
             RESUME_AT(136)
         elif point == 137:
             RESUME_AT(137)
         fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 2, LINE_OF_ACTIONS + 48)
     RESUME_POINT(135)
     settle(b)
     if is_halted(b):
-        pause_at(b, c, sort, victim_2, 135)
+        pause_at(b, c, sort, 135)
         return
     if (
         (
@@ -12656,7 +12933,7 @@ cdef void add_melee(Battle *b, int c, int sort) noexcept nogil:
                         (
                             not (
                                 (
-                                    b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                                    b.state.Player_army[member_at(b, 0, b.tables.match_players, LINE_OF_COMBAT + 29)]
                                     & b.state.Creature_fighting
                                 )
                                 != 0
@@ -12665,7 +12942,7 @@ cdef void add_melee(Battle *b, int c, int sort) noexcept nogil:
                         or (
                             not (
                                 (
-                                    b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 27)]
+                                    b.state.Player_army[member_at(b, 1, b.tables.match_players, LINE_OF_COMBAT + 29)]
                                     & b.state.Creature_fighting
                                 )
                                 != 0
@@ -12686,11 +12963,13 @@ cdef void add_melee(Battle *b, int c, int sort) noexcept nogil:
         return
     RESUME_POINT(136)
     chooser = present(b, b.state.Creature_owner[c], LINE_OF_ACTIONS + 51)
-    options = past_screen(b, c, within_reach(b, c))
+    options = distinct_Creature_with_1_held(
+        b, past_screen(b, c, within_reach(b, c)), present(b, b.state.Creature_owner[c], LINE_OF_ACTIONS + 51), single(c)
+    )
     size = count(options)
     size_2 = True
     total = size + size_2
-    if is_quick(b, chooser) or total == 1:
+    if is_quick(b, chooser) or total == 1 and not (1 < count(past_screen(b, c, within_reach(b, c)))):
         pick = draw(b, chooser, total)
     else:
         begin_options(b)
@@ -12702,7 +12981,7 @@ cdef void add_melee(Battle *b, int c, int sort) noexcept nogil:
         if size_2: add_option(b, 483, 0)
         pick = decide(b, CHOICE_AT_ACTIONS_51, chooser)
         if pick < 0:
-            pause_at(b, c, victim_2, 136)
+            pause_at(b, c, 136)
             return
     if pick < size:
         option = 0
@@ -12711,7 +12990,7 @@ cdef void add_melee(Battle *b, int c, int sort) noexcept nogil:
         option = 1
     if option == 0:
         victim_2 = victim
-    elif option == 1:
+    else:
         victim_2 = -1
     if 0 <= victim_2:
         argument = present(b, victim_2, LINE_OF_ACTIONS + 52)
@@ -12760,7 +13039,7 @@ cdef inline int hit_damage(Battle *b, int victim, int points) noexcept nogil:
     return value_so_far
 
 
-# finalwar/rules/health.rules:28  value damage_taken(victim: Creature, element: maybe Element, points: number): number s
+# finalwar/rules/health.rules:30  value damage_taken(victim: Creature, element: maybe Element, points: number): number s
 cdef inline int damage_taken(Battle *b, int victim, int element, int points) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = points
@@ -13255,7 +13534,11 @@ cdef void add_to_army(Battle *b, int item, int player) noexcept nogil:
         return
     RESUME_POINT(146)
     chooser = player
-    options = hosts
+    options = (
+        sift_distinct_Creature_with_1_held(b, hosts, player, hosts)
+        if <bint>(((hosts & b.tables.Creature_with_twins) != 0) & (not <bint>b.state.battle_copies_apart))
+        else hosts
+    )
     size = count(options)
     total = size
     if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_HAND + 106)
@@ -13320,6 +13603,48 @@ cdef bint combat_timed_worked_out(Battle *b, int spell) noexcept nogil:
                 break
         value_so_far = value_so_far_2
     return value_so_far
+
+
+cdef bint any_other_in_sift_distinct_Card_with_0_held_1(
+    Battle *b, uint64_t the_members, int chooser_, int one
+) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int other = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if Card_alike(b, one, other, chooser_):
+            return True
+    return False
+
+
+cdef uint64_t every_one_in_sift_distinct_Card_with_0_held_2(
+    Battle *b, uint64_t the_members, int chooser_, uint64_t options
+) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int one = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        one = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        the_result = (
+            the_result
+            | only_if(
+                single(one),
+                any_other_in_sift_distinct_Card_with_0_held_1(b, options & b.tables.Card_twins[one], chooser_, one)
+            )
+        )
+    return the_result
+
+
+cdef uint64_t sift_distinct_Card_with_0_held(Battle *b, uint64_t options, int chooser_) noexcept nogil:
+    return (
+        options
+        & ~every_one_in_sift_distinct_Card_with_0_held_2(b, options & b.tables.Card_with_twins, chooser_, options)
+    )
 
 
 # finalwar/rules/hand.rules:11  value is_reply(item: Card): flag = false
@@ -13467,6 +13792,14 @@ cdef uint64_t change_card_targets(Battle *b, uint64_t value_so_far, int item, in
             value_so_far = every_c_in_change_card_targets_2(b, b.state.Player_army[player] & b.state.Creature_fighting)
             break
     return value_so_far
+
+
+cdef inline uint64_t distinct_Creature_with_0_held(Battle *b, uint64_t options, int chooser_) noexcept nogil:
+    return (
+        sift_distinct_Creature_with_0_held(b, options, chooser_)
+        if <bint>(((options & b.tables.Creature_with_twins) != 0) & (not <bint>b.state.battle_copies_apart))
+        else options
+    )
 
 
 # finalwar/rules/policy.rules:32  function appeal(chooser: Player, c: Creature): number =
@@ -13657,7 +13990,7 @@ cdef int highest_c_in_cast_from_hand_3(Battle *b, uint64_t the_members, int spel
     return the_best if has_any else 0
 
 
-# finalwar/rules/spells.rules:51  to cast_from_hand(caster: Creature, in_combat: flag):
+# finalwar/rules/spells.rules:49  to cast_from_hand(caster: Creature, in_combat: flag):
 cdef void cast_from_hand(Battle *b, int caster, bint in_combat) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, spell = 0, total = 0, chooser = 0
     cdef uint64_t options = 0, unlisted = 0
@@ -13675,13 +14008,15 @@ cdef void cast_from_hand(Battle *b, int caster, bint in_combat) noexcept nogil:
             spell = frame[0]
             RESUME_AT(151)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_SPELLS + 51)
+    count_turns(b, 1, LINE_OF_SPELLS + 49)
     RESUME_POINT(150)
-    chooser = present(b, b.state.Creature_owner[caster], LINE_OF_SPELLS + 52)
-    options = spells_in_hand(b, caster, in_combat)
+    chooser = present(b, b.state.Creature_owner[caster], LINE_OF_SPELLS + 50)
+    options = distinct_Card_with_0_held(
+        b, spells_in_hand(b, caster, in_combat), present(b, b.state.Creature_owner[caster], LINE_OF_SPELLS + 50)
+    )
     size = count(options)
     total = size
-    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_SPELLS + 52)
+    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_SPELLS + 50)
     if is_quick(b, chooser):
         pick = draw(b, chooser, total)
     else:
@@ -13699,7 +14034,7 @@ cdef void cast_from_hand(Battle *b, int caster, bint in_combat) noexcept nogil:
                 if is_scored(b, chooser)
                 else 0
             )
-        pick = decide(b, CHOICE_AT_SPELLS_52, chooser)
+        pick = decide(b, CHOICE_AT_SPELLS_50, chooser)
         if pick < 0:
             pause_at(b, caster, in_combat, 150)
             return
@@ -13715,7 +14050,7 @@ cdef void cast_from_hand(Battle *b, int caster, bint in_combat) noexcept nogil:
         discard_card(b, spell)
 
 
-# finalwar/rules/health.rules:76  value poison_proof(c: Creature): flag = c is [Conjured, Demon, Ethereal, Undead]
+# finalwar/rules/health.rules:78  value poison_proof(c: Creature): flag = c is [Conjured, Demon, Ethereal, Undead]
 cdef bint change_poison_proof(Battle *b, bint value_so_far, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     if contains(b.tables.Creature_holders[listener_Poison_Immunity], c):
@@ -13730,7 +14065,7 @@ cdef bint change_poison_proof(Battle *b, bint value_so_far, int c) noexcept nogi
     return value_so_far
 
 
-# finalwar/rules/health.rules:30  event takes_damage(victim: Creature, points: number, left: number)
+# finalwar/rules/health.rules:32  event takes_damage(victim: Creature, points: number, left: number)
 cdef inline bint takes_damage(Battle *b, int victim, int points, int left) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -13763,7 +14098,7 @@ cdef bint Creature_has_invulnerable_worked_out(Battle *b, int piece) noexcept no
     return False
 
 
-# finalwar/rules/health.rules:70  to restore(c: Creature, points: number):
+# finalwar/rules/health.rules:72  to restore(c: Creature, points: number):
 cdef void restore(Battle *b, int c, int points) noexcept nogil:
     cdef int regained = 0
     cdef int point
@@ -13779,7 +14114,7 @@ cdef void restore(Battle *b, int c, int points) noexcept nogil:
             b,
             b.state.Creature_damage[c],
             b.memos.lost_for_good[c] if usually(b.memos.lost_for_good[c] != -32768) else lost_for_good_worked_out(b, c),
-            LINE_OF_HEALTH + 71
+            LINE_OF_HEALTH + 73
         )
     )
     if <bint>((0 < regained) & (not contains(b.state.Creature_dying, c))):
@@ -13956,7 +14291,7 @@ cdef uint64_t every_c_in_tend_after_victory_1(Battle *b, uint64_t the_members, u
 
 # finalwar/keywords/abilities.rules:99  to tend_after_victory(healer: Creature, alignments: set of Tag):
 cdef void tend_after_victory(Battle *b, int healer, uint64_t alignments) noexcept nogil:
-    cdef int pick = 0, option = 0, c_2 = 0, size = 0, c = 0, size_2 = 0, total = 0, chooser = 0
+    cdef int pick = 0, option = 0, size = 0, c = 0, size_2 = 0, total = 0, chooser = 0, c_2 = 0
     cdef int argument = 0, argument_2 = 0
     cdef uint64_t options = 0, unlisted = 0
     cdef int point
@@ -13964,10 +14299,9 @@ cdef void tend_after_victory(Battle *b, int healer, uint64_t alignments) noexcep
     if is_resuming(b):
         point = resume_point(b)
         if point == 154:
-            frame = pop_frame(b, 3)
+            frame = pop_frame(b, 2)
             alignments = frame[0]
-            c_2 = frame[1]
-            healer = frame[2]
+            healer = frame[1]
             RESUME_AT(154)
         elif point == 155:
             RESUME_AT(155)
@@ -14044,7 +14378,7 @@ cdef void tend_after_victory(Battle *b, int healer, uint64_t alignments) noexcep
         if size_2: add_option(b, 1163, 0)
         pick = decide(b, CHOICE_AT_ABILITIES_100, chooser)
         if pick < 0:
-            pause_at(b, alignments, c_2, healer, 154)
+            pause_at(b, alignments, healer, 154)
             return
     if pick < size:
         option = 0
@@ -14053,7 +14387,7 @@ cdef void tend_after_victory(Battle *b, int healer, uint64_t alignments) noexcep
         option = 1
     if option == 0:
         c_2 = c
-    elif option == 1:
+    else:
         c_2 = -1
     if 0 <= c_2:
         argument = present(b, c_2, LINE_OF_ABILITIES + 101)
@@ -14069,7 +14403,7 @@ cdef void tend_after_victory(Battle *b, int healer, uint64_t alignments) noexcep
 cdef inline void leave_combat_in_a_playout(Battle *b, int c) noexcept nogil:
     b.state.Creature_fighting = b.state.Creature_fighting & ~single(c)
     b.state.Creature_scarred = b.state.Creature_scarred & ~single(c)
-    clear_markers_in_a_playout(b, single(c))
+    end_markers_on_Creature_in_a_playout(b, single(c))
 
 
 # finalwar/rules/deaths.rules:58  to strip(c: Creature):
@@ -14081,7 +14415,7 @@ cdef inline void strip_in_a_playout(Battle *b, int c) noexcept nogil:
 
 # finalwar/rules/deaths.rules:51  to rout(player: Player):
 cdef inline void rout_in_a_playout(Battle *b, int player) noexcept nogil:
-    clear_markers_in_a_playout(b, b.state.Player_army[player])
+    end_markers_on_Creature_in_a_playout(b, b.state.Player_army[player])
     b.state.Creature_fighting = b.state.Creature_fighting & ~b.state.Player_army[player]
     b.state.Player_army[player] = 0
 
@@ -14227,6 +14561,7 @@ cdef void add_melee_in_a_playout(Battle *b, int c, int sort) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, victim = 0, size_2 = 0, total = 0, chooser = 0
     cdef int victim_2 = 0
     cdef uint64_t options = 0, unlisted = 0
+    count_turns(b, 1, LINE_OF_ACTIONS + 48)
     if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
         settle_in_a_playout(b)
     if (
@@ -14251,11 +14586,13 @@ cdef void add_melee_in_a_playout(Battle *b, int c, int sort) noexcept nogil:
     ):
         return
     chooser = present(b, b.state.Creature_owner[c], LINE_OF_ACTIONS + 51)
-    options = past_screen(b, c, within_reach(b, c))
+    options = distinct_Creature_with_1_held(
+        b, past_screen(b, c, within_reach(b, c)), present(b, b.state.Creature_owner[c], LINE_OF_ACTIONS + 51), single(c)
+    )
     size = count(options)
     size_2 = True
     total = size + size_2
-    if is_quick(b, chooser) or total == 1:
+    if is_quick(b, chooser) or total == 1 and not (1 < count(past_screen(b, c, within_reach(b, c)))):
         pick = draw(b, chooser, total)
     else:
         begin_options(b)
@@ -14273,7 +14610,7 @@ cdef void add_melee_in_a_playout(Battle *b, int c, int sort) noexcept nogil:
         option = 1
     if option == 0:
         victim_2 = victim
-    elif option == 1:
+    else:
         victim_2 = -1
     if 0 <= victim_2:
         attack_in_a_playout(b, c, present(b, victim_2, LINE_OF_ACTIONS + 52))
@@ -14375,59 +14712,7 @@ cdef inline bint has_attacked_in_a_playout(Battle *b, int attacker) noexcept nog
     return True
 
 
-cdef inline void put_one_Card_in_a_playout(Battle *b, int piece, int new_) noexcept nogil:
-    cdef int old = 0, player = 0
-    cdef uint64_t rest_1 = 0
-    old = b.state.Card_zone[piece]
-    if old != new_:
-        if first_baggage <= old:
-            b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
-        if first_baggage <= new_:
-            b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
-        b.state.Card_zone[piece] = new_
-        rest_1 = 0x3ULL
-        while rest_1 != 0:
-            player = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            if contains(table_3_of_Card_zone_viewers[new_ + 1], player):
-                b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
-            elif not contains(table_3_of_Card_zone_viewers[old + 1], player):
-                b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
-        if <bint>(
-            (not (0 <= b.state.Card_owner[piece]))
-            | <bint>((b.state.Card_tracking[0] != 0) | (b.state.Card_tracking[1] != 0))
-        ):
-            follow_Card(b, piece, ((b.state.Card_owner[piece] + 1) * 10) + table_1_of_Card_zone_places[old + 1])
-
-
-# finalwar/rules/hand.rules:73  to spend(item: Card):
-cdef void spend_in_a_playout(Battle *b, int item) noexcept nogil:
-    cdef int zone = 0
-    if <bint>(
-        contains(b.memos.lingers_surely, item)
-        | (RARELY(contains(b.memos.lingers_perhaps, item)) and lingers_worked_out(b, item))
-    ):
-        put_one_Card_in_a_playout(b, item, zone_in_play)
-    else:
-        zone = present(b, b.state.Card_owner[item], LINE_OF_HAND + 75) + 6
-        put_one_Card_in_a_playout(b, item, zone)
-
-
-# finalwar/rules/hand.rules:82  to suffer(item: Card, drawer: Player):
-cdef inline void suffer_in_a_playout(Battle *b, int item, int drawer) noexcept nogil:
-    b.state.Card_bearers[item] = b.state.Player_army[drawer]
-    befalls_in_a_playout(b, item, drawer)
-    if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
-        settle_in_a_playout(b)
-
-
-# finalwar/rules/hand.rules:77  to apply_card(item: Card, c: Creature):
-cdef inline void apply_card_in_a_playout(Battle *b, int item, int c) noexcept nogil:
-    b.state.Card_bearers[item] = b.state.Card_bearers[item] | single(c)
-    takes_effect_in_a_playout(b, item, c)
-
-
-# finalwar/rules/health.rules:30  event takes_damage(victim: Creature, points: number, left: number)
+# finalwar/rules/health.rules:32  event takes_damage(victim: Creature, points: number, left: number)
 cdef inline bint takes_damage_in_a_playout(Battle *b, int victim, int points, int left) noexcept nogil:
     if RARELY(contains(b.tables.Creature_listening[as_takes_damage_victim], victim)):
         on_takes_damage(b, victim, points, left)
@@ -14454,16 +14739,16 @@ cdef bint vigilant_worked_out(Battle *b, int c) noexcept nogil:
     return value_so_far
 
 
-# std/groups.rules:76  sentence "while {test: condition}, {who: group} <has|have> {ability: keyword for Piece}" for Piec
+# std/groups.rules:80  sentence "while {test: condition}, {who: group} <has|have> {ability: keyword for Piece}" for Piec
 cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
     cdef uint64_t pieces = 0, rest_1 = 0
     cdef int next_slot = 0, slot = 0, holder = 0
-    count_turns(b, 1, LINE_OF_GROUPS + 76)
+    count_turns(b, 1, LINE_OF_GROUPS + 80)
     pieces = 0
     if b.tables.node_route[node] == route_lasting:
         next_slot = 0
         while not (b.control.header.rows <= next_slot):
-            count_turns(b, 1, LINE_OF_GROUPS + 76)
+            count_turns(b, 1, LINE_OF_GROUPS + 80)
             slot = next_slot
             next_slot = next_slot + 1
             if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
@@ -14514,16 +14799,16 @@ cdef uint64_t granted_by_while_test_who_has_have_one_and_other(Battle *b, int no
     return pieces
 
 
-# std/groups.rules:73  sentence "{who: group} <has|have> {ability: keyword for Piece}" for Piece:
+# std/groups.rules:77  sentence "{who: group} <has|have> {ability: keyword for Piece}" for Piece:
 cdef uint64_t granted_by_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
     cdef uint64_t pieces = 0, rest_1 = 0
     cdef int next_slot = 0, slot = 0, holder = 0
-    count_turns(b, 1, LINE_OF_GROUPS + 73)
+    count_turns(b, 1, LINE_OF_GROUPS + 77)
     pieces = 0
     if b.tables.node_route[node] == route_lasting:
         next_slot = 0
         while not (b.control.header.rows <= next_slot):
-            count_turns(b, 1, LINE_OF_GROUPS + 73)
+            count_turns(b, 1, LINE_OF_GROUPS + 77)
             slot = next_slot
             next_slot = next_slot + 1
             if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
@@ -14683,7 +14968,7 @@ cdef bint do_someone(Battle *b, int node, int holder, int given_c) noexcept nogi
 cdef void revive(Battle *b, int c) noexcept nogil:
     b.state.Creature_dying = b.state.Creature_dying & ~single(c)
     b.state.Creature_damage[c] = 0
-    clear_markers(b, single(c))
+    end_markers_on_Creature(b, single(c))
     strip(b, c)
     lose_action(b, c)
 
@@ -14728,18 +15013,23 @@ cdef void raise_as(Battle *b, int victim, int body) noexcept nogil:
         return
 
 
-# finalwar/rules/health.rules:106  to clear_markers(creatures: set of Creature):
-cdef void clear_markers(Battle *b, uint64_t creatures) noexcept nogil:
-    b.state.Creature_poisoned = b.state.Creature_poisoned & ~creatures
-    b.state.Creature_envenomed = b.state.Creature_envenomed & ~creatures
-    b.state.Creature_sluggish = b.state.Creature_sluggish & ~creatures
+cdef void end_markers_on_Creature(Battle *b, uint64_t members) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int member = 0
+    rest_1 = members
+    while rest_1 != 0:
+        member = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        b.state.Creature_poisoned = b.state.Creature_poisoned & ~single(member)
+        b.state.Creature_envenomed = b.state.Creature_envenomed & ~single(member)
+        b.state.Creature_sluggish = b.state.Creature_sluggish & ~single(member)
 
 
 cdef void expire_on_Creature(Battle *b, uint64_t pieces) noexcept nogil:
     cdef int next_slot = 0, slot = 0
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         slot = next_slot
         next_slot = next_slot + 1
         if (
@@ -14775,7 +15065,7 @@ cdef void drop_cards(Battle *b, int c) noexcept nogil:
             discard_card(b, item)
 
 
-# finalwar/rules/health.rules:21  value immune(c: Creature, threat: Threat): flag = false
+# finalwar/rules/health.rules:23  value immune(c: Creature, threat: Threat): flag = false
 cdef bint immune_worked_out(Battle *b, int c, int threat) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
@@ -15314,7 +15604,7 @@ cdef int care_worth(Battle *b, int c) noexcept nogil:
                             if usually(b.memos.full_health[c] != -32768)
                             else full_health_worked_out(b, c),
                             b.state.Creature_damage[c],
-                            LINE_OF_HEALTH + 24
+                            LINE_OF_HEALTH + 26
                         )
                     )
                 )
@@ -15594,6 +15884,39 @@ cdef uint64_t every_fort_in_Crush_Fortification_offer_turn_1(
     return the_result
 
 
+cdef uint64_t every_fort_in_Crush_Fortification_offer_turn_2(
+    Battle *b, uint64_t the_members, int holder
+) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int fort = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        fort = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(fort),
+                (0 < b.state.Card_site[fort])
+                and (
+                    (
+                        (
+                            b.state.Player_army[present(b, b.state.Card_owner[fort], LINE_OF_FORTIFICATIONS + 27)]
+                            & scan(b.state.Creature_column, 32, b.state.Card_site[fort])
+                        )
+                        & (
+                            b.state.Creature_fighting
+                            & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], LINE_OF_PIECES + 90)]
+                        )
+                    )
+                    != 0
+                )
+            )
+        )
+    return the_result
+
+
 # finalwar/keywords/fortifications.rules:31  offer turn(this) if enemy_fortifications(this) is not empty preferring 4
 cdef void Crush_Fortification_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, fort = 0, total = 0, chooser = 0, needed = 0, die = 0
@@ -15625,11 +15948,19 @@ cdef void Crush_Fortification_offer_turn(Battle *b, int node, int holder, int la
     if is_logging(b): log_event(b, FIRED_SITE, node)
     RESUME_POINT(160)
     chooser = present(b, b.state.Creature_owner[holder], LINE_OF_FORTIFICATIONS + 32)
-    options = every_fort_in_Crush_Fortification_offer_turn_1(b, b.tables.Card_all, holder)
+    options = distinct_Card_with_1_held(
+        b,
+        every_fort_in_Crush_Fortification_offer_turn_1(b, b.tables.Card_all, holder),
+        present(b, b.state.Creature_owner[holder], LINE_OF_FORTIFICATIONS + 32),
+        single_safely(holder if contains_safely(b.tables.Card_all, holder) else -1)
+    )
     size = count(options)
     total = size
     if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_FORTIFICATIONS + 32)
-    if is_quick(b, chooser) or total == 1:
+    if (
+        is_quick(b, chooser)
+        or total == 1 and not (1 < count(every_fort_in_Crush_Fortification_offer_turn_2(b, b.tables.Card_all, holder)))
+    ):
         pick = draw(b, chooser, total)
     else:
         begin_options(b)
@@ -15727,6 +16058,45 @@ cdef uint64_t every_e_in_Enthral_offer_turn_1(Battle *b, uint64_t the_members, i
     return the_result
 
 
+cdef uint64_t every_e_in_Enthral_offer_turn_2(Battle *b, uint64_t the_members, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int e = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        e = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(e),
+                (
+                    (
+                        not (
+                            (
+                                (b.tables.Creature_printed_tags[e][0] ^ b.state.Creature_changed_tags[e])
+                                & (BIT(Tag_Conjured) | BIT(Tag_Undead) | BIT(Tag_Warlord))
+                            )
+                            != 0
+                        )
+                    )
+                    and (
+                        (b.memos.rating[e] if usually(b.memos.rating[e] != -32768) else rating_worked_out(b, e))
+                        <= <int>b.tables.node_values[b.tables.node_arguments[node]]
+                    )
+                )
+                and (
+                    not <bint>(
+                        <int>b.memos.immune[e][Threat_Mentalism_Spells]
+                        if usually(b.memos.immune[e][Threat_Mentalism_Spells] != -32768)
+                        else <int>immune_worked_out(b, e, Threat_Mentalism_Spells)
+                    )
+                )
+            )
+        )
+    return the_result
+
+
 # finalwar/keywords/abilities.rules:130  offer turn(this) if not used and weak_willed(this, limit) is not empty
 cdef void Enthral_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, victim = 0, total = 0, chooser = 0, die = 0
@@ -15749,20 +16119,40 @@ cdef void Enthral_offer_turn(Battle *b, int node, int holder, int lasting_slot, 
         elif point == 165:
             RESUME_AT(165)
         fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_ABILITIES + 130)
     if is_logging(b): log_event(b, FIRED_SITE, node)
     b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 1
     RESUME_POINT(163)
     chooser = present(b, b.state.Creature_owner[holder], LINE_OF_ABILITIES + 133)
-    options = every_e_in_Enthral_offer_turn_1(
+    options = distinct_Creature_with_1_held(
         b,
-        b.state.Creature_fighting
-        & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], LINE_OF_PIECES + 90)],
-        node
+        every_e_in_Enthral_offer_turn_1(
+            b,
+            b.state.Creature_fighting
+            & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], LINE_OF_PIECES + 90)],
+            node
+        ),
+        present(b, b.state.Creature_owner[holder], LINE_OF_ABILITIES + 133),
+        single_safely(holder if contains_safely(b.tables.Creature_all, holder) else -1)
     )
     size = count(options)
     total = size
     if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_ABILITIES + 133)
-    if is_quick(b, chooser) or total == 1:
+    if (
+        is_quick(b, chooser)
+        or total == 1
+        and not (
+            1
+            < count(
+                every_e_in_Enthral_offer_turn_2(
+                    b,
+                    b.state.Creature_fighting
+                    & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], LINE_OF_PIECES + 90)],
+                    node
+                )
+            )
+        )
+    ):
         pick = draw(b, chooser, total)
     else:
         begin_options(b)
@@ -15811,7 +16201,7 @@ cdef void Enthral_offer_turn(Battle *b, int node, int holder, int lasting_slot, 
                             if usually(b.memos.full_health[victim] != -32768)
                             else full_health_worked_out(b, victim),
                             b.state.Creature_damage[victim],
-                            LINE_OF_HEALTH + 24
+                            LINE_OF_HEALTH + 26
                         )
                     ),
                     LINE_OF_ABILITIES + 134
@@ -15851,6 +16241,7 @@ cdef void Enthral_offer_turn(Battle *b, int node, int holder, int lasting_slot, 
 cdef void Ranged_Attack_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, victim = 0, total = 0, chooser = 0
     cdef uint64_t options = 0, unlisted = 0
+    cdef bint outer_ranged = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -15860,16 +16251,23 @@ cdef void Ranged_Attack_offer_turn(Battle *b, int node, int holder, int lasting_
             holder = frame[0]
             RESUME_AT(166)
         elif point == 167:
+            frame = pop_frame(b, 1)
+            outer_ranged = frame[0]
             RESUME_AT(167)
         fail(b, FAULT_NONE_USED, 0)
     if is_logging(b): log_event(b, FIRED_SITE, node)
     RESUME_POINT(166)
     chooser = present(b, b.state.Creature_owner[holder], LINE_OF_ATTACKING + 112)
-    options = past_screen(b, holder, within_range(b, holder))
+    options = distinct_Creature_with_1_held(
+        b,
+        past_screen(b, holder, within_range(b, holder)),
+        present(b, b.state.Creature_owner[holder], LINE_OF_ATTACKING + 112),
+        single_safely(holder if contains_safely(b.tables.Creature_all, holder) else -1)
+    )
     size = count(options)
     total = size
     if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_ATTACKING + 112)
-    if is_quick(b, chooser) or total == 1:
+    if is_quick(b, chooser) or total == 1 and not (1 < count(past_screen(b, holder, within_range(b, holder)))):
         pick = draw(b, chooser, total)
     else:
         begin_options(b)
@@ -15884,13 +16282,14 @@ cdef void Ranged_Attack_offer_turn(Battle *b, int node, int holder, int lasting_
             return
     option = 0
     victim = nth_member(options, pick)
+    outer_ranged = <bint>b.state.ranged
     b.state.ranged = True
     RESUME_POINT(167)
     attack(b, holder, victim)
     if is_halted(b):
-        pause_at(b, 167)
+        pause_at(b, outer_ranged, 167)
         return
-    b.state.ranged = False
+    b.state.ranged = outer_ranged
 
 
 cdef bint any_guard_in_Steal_Enemy_Item_offer_turn_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
@@ -15943,6 +16342,56 @@ cdef uint64_t union_c_in_Steal_Enemy_Item_offer_turn_3(Battle *b, uint64_t the_m
     return the_result
 
 
+cdef bint any_guard_in_Steal_Enemy_Item_offer_turn_4(Battle *b, uint64_t the_members, int c) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int guard = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        guard = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_ABILITIES + 154)
+        if <bint>(
+            <bint>(
+                contains(b.memos.vigilant_surely, guard)
+                | (RARELY(contains(b.memos.vigilant_perhaps, guard)) and vigilant_worked_out(b, guard))
+            )
+            & (magnitude(b.state.Creature_column[guard] - b.state.Creature_column[c]) <= 1)
+        ):
+            return True
+    return False
+
+
+cdef uint64_t every_item_in_Steal_Enemy_Item_offer_turn_5(Battle *b, uint64_t the_members, int c) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int item = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        item = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(item), contains(b.state.Card_bearers[item], c))
+    return the_result
+
+
+cdef uint64_t union_c_in_Steal_Enemy_Item_offer_turn_6(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_ABILITIES + 156)
+        if not any_guard_in_Steal_Enemy_Item_offer_turn_4(
+            b, b.state.Player_army[present(b, b.state.Creature_owner[c], LINE_OF_ABILITIES + 154)], c
+        ):
+            the_result = (
+                the_result
+                | every_item_in_Steal_Enemy_Item_offer_turn_5(b, b.tables.Card_all & b.tables.Card_tagged[Tag_Item], c)
+            )
+    return the_result
+
+
 # finalwar/keywords/abilities.rules:173  offer turn(this) if used < uses and Card is not empty and loot(this) is not emp
 cdef void Steal_Enemy_Item_offer_turn(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, item = 0, total = 0, chooser = 0, die = 0
@@ -15976,15 +16425,33 @@ cdef void Steal_Enemy_Item_offer_turn(Battle *b, int node, int holder, int lasti
     )
     RESUME_POINT(168)
     chooser = present(b, b.state.Creature_owner[holder], LINE_OF_ABILITIES + 176)
-    options = union_c_in_Steal_Enemy_Item_offer_turn_3(
+    options = distinct_Card_with_1_held(
         b,
-        b.state.Creature_fighting
-        & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], LINE_OF_PIECES + 90)]
+        union_c_in_Steal_Enemy_Item_offer_turn_3(
+            b,
+            b.state.Creature_fighting
+            & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], LINE_OF_PIECES + 90)]
+        ),
+        present(b, b.state.Creature_owner[holder], LINE_OF_ABILITIES + 176),
+        single_safely(holder if contains_safely(b.tables.Card_all, holder) else -1)
     )
     size = count(options)
     total = size
     if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_ABILITIES + 176)
-    if is_quick(b, chooser) or total == 1:
+    if (
+        is_quick(b, chooser)
+        or total == 1
+        and not (
+            1
+            < count(
+                union_c_in_Steal_Enemy_Item_offer_turn_6(
+                    b,
+                    b.state.Creature_fighting
+                    & ~b.state.Player_army[present(b, b.state.Creature_owner[holder], LINE_OF_PIECES + 90)]
+                )
+            )
+        )
+    ):
         pick = draw(b, chooser, total)
     else:
         begin_options(b)
@@ -16612,7 +17079,7 @@ cdef void Mortal_Terror_offer_feat(Battle *b, int node, int holder, int lasting_
                             if usually(b.memos.full_health[victim] != -32768)
                             else full_health_worked_out(b, victim),
                             b.state.Creature_damage[victim],
-                            LINE_OF_HEALTH + 24
+                            LINE_OF_HEALTH + 26
                         )
                     ),
                     LINE_OF_ABILITIES + 148
@@ -17066,7 +17533,7 @@ cdef int critical_range_worked_out(Battle *b, int attacker) noexcept nogil:
     return value_so_far
 
 
-# finalwar/rules/hand.rules:121  to hear_replies(blow: Blow, victim: maybe Creature):
+# finalwar/rules/hand.rules:123  to hear_replies(blow: Blow, victim: maybe Creature):
 cdef void hear_replies(Battle *b, int blow, int victim) noexcept nogil:
     cdef int argument = 0, argument_2 = 0, argument_3 = 0
     cdef int point
@@ -17082,7 +17549,7 @@ cdef void hear_replies(Battle *b, int blow, int victim) noexcept nogil:
         fail(b, FAULT_NONE_USED, 0)
     b.state.pending_blow = blow
     b.state.pending_victim = victim
-    argument = present(b, b.state.Creature_owner[present(b, b.state.actor, LINE_OF_HAND + 124)], LINE_OF_HAND + 124)
+    argument = present(b, b.state.Creature_owner[present(b, b.state.actor, LINE_OF_HAND + 126)], LINE_OF_HAND + 126)
     argument_2 = b.state.actor
     RESUME_POINT(186)
     hear_replies_of(b, argument, argument_2)
@@ -17091,7 +17558,7 @@ cdef void hear_replies(Battle *b, int blow, int victim) noexcept nogil:
         return
     argument_3 = member_at(
         b,
-        1 - present(b, b.state.Creature_owner[present(b, b.state.actor, LINE_OF_HAND + 125)], LINE_OF_HAND + 125),
+        1 - present(b, b.state.Creature_owner[present(b, b.state.actor, LINE_OF_HAND + 127)], LINE_OF_HAND + 127),
         b.tables.match_players,
         LINE_OF_SEATS + 7
     )
@@ -17361,6 +17828,68 @@ cdef void on_sees_a_draw(Battle *b, int c, int item) noexcept nogil:
             break
 
 
+cdef bint Card_alike(Battle *b, int one, int other, int chooser_) noexcept nogil:
+    cdef int next_slot = 0, slot = 0, memory_list_position = 0, memory_offset = 0
+    if b.state.Card_zone[one] != b.state.Card_zone[other]:
+        return False
+    if b.state.Card_owner[one] != b.state.Card_owner[other]:
+        return False
+    if b.state.Card_bearers[one] != b.state.Card_bearers[other]:
+        return False
+    if b.state.Card_castings[one] != b.state.Card_castings[other]:
+        return False
+    if b.tables.Card_section[one] != b.tables.Card_section[other]:
+        return False
+    if b.state.Card_site[one] != b.state.Card_site[other]:
+        return False
+    if contains(b.state.Card_stolen, one) != contains(b.state.Card_stolen, other):
+        return False
+    if not contains(table_3_of_Card_zone_viewers[b.state.Card_zone[one] + 1], chooser_):
+        return False
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if (
+            (lasting(b)[slot].lasting_node != 0)
+            and (
+                (
+                    (lasting(b)[slot].lasting_kind == kind_Card)
+                    and contains(single(one) | single(other), lasting(b)[slot].lasting_holder)
+                )
+                or (
+                    (b.tables.node_source_kind[lasting(b)[slot].lasting_node] == kind_Card)
+                    and contains(single(one) | single(other), b.tables.node_source[lasting(b)[slot].lasting_node])
+                )
+            )
+        ):
+            return False
+    memory_list_position = b.tables.Card_memories
+    while b.tables.node_cells[memory_list_position] != 0:
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        memory_offset = 0
+        while memory_offset != b.tables.node_cells[memory_list_position]:
+            count_turns(b, 1, LINE_OF_COMBAT + 20)
+            if (
+                b.memory[
+                    (b.tables.node_cells[memory_list_position + 1] + (b.tables.node_cells[memory_list_position] * one))
+                    + memory_offset
+                ]
+                != b.memory[
+                    (
+                        b.tables.node_cells[memory_list_position + 1]
+                        + (b.tables.node_cells[memory_list_position] * other)
+                    )
+                    + memory_offset
+                ]
+            ):
+                return False
+            memory_offset = memory_offset + 1
+        memory_list_position = memory_list_position + 2
+    return True
+
+
 cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexcept nogil:
     cdef int position = 0, after = 0, cell = 0, node = 0, next_slot = 0, slot = 0
     position = cursor_field(cursor, CURSOR_NEXT_CELL)
@@ -17415,13 +17944,58 @@ cdef bint dispellable_worked_out(Battle *b, int c) noexcept nogil:
     return value_so_far
 
 
-# finalwar/rules/health.rules:58  value lost_for_good(c: Creature): number = 0
+# finalwar/rules/health.rules:60  value lost_for_good(c: Creature): number = 0
 cdef int lost_for_good_worked_out(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 0
     if RARELY(contains(b.tables.Creature_listening[as_lost_for_good_c], c)):
         value_so_far = change_lost_for_good(b, 0, c)
     return value_so_far
+
+
+cdef bint any_other_in_sift_distinct_Creature_with_0_held(
+    Battle *b, uint64_t the_members, int chooser_, int one
+) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int other = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        if Creature_alike(b, one, other, chooser_):
+            return True
+    return False
+
+
+cdef uint64_t every_one_in_sift_distinct_Creature_with_0_held(
+    Battle *b, uint64_t the_members, int chooser_, uint64_t options
+) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int one = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        one = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(one),
+                any_other_in_sift_distinct_Creature_with_0_held(
+                    b, options & b.tables.Creature_twins[one], chooser_, one
+                )
+            )
+        )
+    return the_result
+
+
+cdef uint64_t sift_distinct_Creature_with_0_held(Battle *b, uint64_t options, int chooser_) noexcept nogil:
+    count_turns(b, 1, LINE_OF_COMBAT + 20)
+    return (
+        options
+        & ~every_one_in_sift_distinct_Creature_with_0_held(b, options & b.tables.Creature_with_twins, chooser_, options)
+    )
 
 
 # finalwar/rules/hand.rules:15  event takes_effect(item: Card, c: Creature)
@@ -17518,7 +18092,7 @@ cdef uint64_t every_c_in_cast_3(Battle *b, uint64_t the_members, int spell) noex
 
 # finalwar/rules/spells.rules:34  to cast(caster: Creature, spell: Card):
 cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
-    cdef int was_acting = 0, pick = 0, option = 0, size = 0, aim = 0, total = 0, chooser = 0, c_2 = 0
+    cdef int outer_actor = 0, pick = 0, option = 0, size = 0, aim = 0, total = 0, chooser = 0, c_2 = 0
     cdef uint64_t options = 0, unlisted = 0, reached = 0, rest_1 = 0
     cdef int point
     cdef const int64_t *frame
@@ -17527,36 +18101,36 @@ cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
         if point == 198:
             frame = pop_frame(b, 3)
             caster = frame[0]
-            spell = frame[1]
-            was_acting = frame[2]
+            outer_actor = frame[1]
+            spell = frame[2]
             RESUME_AT(198)
         elif point == 199:
             frame = pop_frame(b, 3)
             caster = frame[0]
-            spell = frame[1]
-            was_acting = frame[2]
+            outer_actor = frame[1]
+            spell = frame[2]
             RESUME_AT(199)
         elif point == 200:
             frame = pop_frame(b, 2)
-            spell = frame[0]
-            was_acting = frame[1]
+            outer_actor = frame[0]
+            spell = frame[1]
             RESUME_AT(200)
         elif point == 201:
             frame = pop_frame(b, 3)
-            rest_1 = frame[0]
-            spell = frame[1]
-            was_acting = frame[2]
+            outer_actor = frame[0]
+            rest_1 = frame[1]
+            spell = frame[2]
             RESUME_AT(201)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_SPELLS + 34)
-    was_acting = b.state.actor
+    outer_actor = b.state.actor
     b.state.actor = caster
     RESUME_POINT(198)
-    chooser = present(b, b.state.Creature_owner[caster], LINE_OF_SPELLS + 37)
+    chooser = present(b, b.state.Creature_owner[caster], LINE_OF_SPELLS + 36)
     options = every_c_in_cast_2(b, spell_targets(b, spell, caster), spell)
     size = count(options)
     total = size
-    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_SPELLS + 37)
+    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_SPELLS + 36)
     if is_quick(b, chooser) or total == 1:
         pick = draw(b, chooser, total)
     else:
@@ -17566,9 +18140,9 @@ cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
             aim = first(unlisted)
             unlisted = drop_first(unlisted)
             add_option(b, 516 + aim, aim_worth(b, spell, aim) if is_scored(b, chooser) else 0)
-        pick = decide(b, CHOICE_AT_SPELLS_37, chooser)
+        pick = decide(b, CHOICE_AT_SPELLS_36, chooser)
         if pick < 0:
-            pause_at(b, caster, spell, was_acting, 198)
+            pause_at(b, caster, outer_actor, spell, 198)
             return
     option = 0
     aim = nth_member(options, pick)
@@ -17582,12 +18156,12 @@ cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
         RESUME_POINT(199)
         spell_flies(b, caster, spell)
         if is_halted(b):
-            pause_at(b, caster, spell, was_acting, 199)
+            pause_at(b, caster, outer_actor, spell, 199)
             return
         RESUME_POINT(200)
         spell_threatens(b, caster)
         if is_halted(b):
-            pause_at(b, spell, was_acting, 200)
+            pause_at(b, outer_actor, spell, 200)
             return
     reached = every_c_in_cast_3(b, b.state.Creature_targeted, spell)
     b.state.Creature_targeted = 0
@@ -17599,12 +18173,12 @@ cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
         RESUME_POINT(201)
         apply_card(b, spell, c_2)
         if is_halted(b):
-            pause_at(b, rest_1, spell, was_acting, 201)
+            pause_at(b, outer_actor, rest_1, spell, 201)
             return
-    b.state.actor = was_acting
+    b.state.actor = outer_actor
 
 
-# finalwar/rules/health.rules:30  event takes_damage(victim: Creature, points: number, left: number)
+# finalwar/rules/health.rules:32  event takes_damage(victim: Creature, points: number, left: number)
 cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     cdef int ability_node = 0, ability_slot = 0
@@ -17620,7 +18194,7 @@ cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept 
             victim = frame[3]
             RESUME_AT(202)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_HEALTH + 30)
+    count_turns(b, 1, LINE_OF_HEALTH + 32)
     if contains(b.tables.Creature_holders[listener_when_me_takes_damage], victim):
         cursor_1 = b.tables.Creature_first[listener_when_me_takes_damage][victim]
         while True:
@@ -17637,7 +18211,7 @@ cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept 
                 return
 
 
-# finalwar/rules/health.rules:60  event healed(c: Creature, points: number) says "{c} heals {points}":
+# finalwar/rules/health.rules:62  event healed(c: Creature, points: number) says "{c} heals {points}":
 cdef bint healed(Battle *b, int c, int points) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -17648,7 +18222,7 @@ cdef bint healed(Battle *b, int c, int points) noexcept nogil:
         fail(b, FAULT_NONE_USED, 0)
     if is_logging(b): log_event(b, EVENT_HEALED, 0, c, points)
     b.state.Creature_damage[c] = within(
-        b, minus(b, b.state.Creature_damage[c], points, LINE_OF_HEALTH + 61), 0, 250, LINE_OF_HEALTH + 61
+        b, minus(b, b.state.Creature_damage[c], points, LINE_OF_HEALTH + 63), 0, 250, LINE_OF_HEALTH + 63
     )
     b.state.Creature_fallen = b.state.Creature_fallen & ~single(c)
     if RARELY(contains(b.tables.Creature_listening[as_healed_c], c)):
@@ -17660,7 +18234,7 @@ cdef bint healed(Battle *b, int c, int points) noexcept nogil:
     return True
 
 
-# finalwar/rules/health.rules:66  to heal(c: Creature, points: number):
+# finalwar/rules/health.rules:68  to heal(c: Creature, points: number):
 cdef void heal(Battle *b, int c, int points) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -17680,18 +18254,23 @@ cdef void heal(Battle *b, int c, int points) noexcept nogil:
             return
 
 
-# finalwar/rules/health.rules:106  to clear_markers(creatures: set of Creature):
-cdef inline void clear_markers_in_a_playout(Battle *b, uint64_t creatures) noexcept nogil:
-    b.state.Creature_poisoned = b.state.Creature_poisoned & ~creatures
-    b.state.Creature_envenomed = b.state.Creature_envenomed & ~creatures
-    b.state.Creature_sluggish = b.state.Creature_sluggish & ~creatures
+cdef inline void end_markers_on_Creature_in_a_playout(Battle *b, uint64_t members) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int member = 0
+    rest_1 = members
+    while rest_1 != 0:
+        member = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        b.state.Creature_poisoned = b.state.Creature_poisoned & ~single(member)
+        b.state.Creature_envenomed = b.state.Creature_envenomed & ~single(member)
+        b.state.Creature_sluggish = b.state.Creature_sluggish & ~single(member)
 
 
 cdef inline void expire_on_Creature_in_a_playout(Battle *b, uint64_t pieces) noexcept nogil:
     cdef int next_slot = 0, slot = 0
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         slot = next_slot
         next_slot = next_slot + 1
         if (
@@ -17727,18 +18306,18 @@ cdef inline void drop_cards_in_a_playout(Battle *b, int c) noexcept nogil:
             discard_card_in_a_playout(b, item)
 
 
-# finalwar/rules/hand.rules:121  to hear_replies(blow: Blow, victim: maybe Creature):
+# finalwar/rules/hand.rules:123  to hear_replies(blow: Blow, victim: maybe Creature):
 cdef inline void hear_replies_in_a_playout(Battle *b, int blow, int victim) noexcept nogil:
     b.state.pending_blow = blow
     b.state.pending_victim = victim
     hear_replies_of_in_a_playout(
         b,
-        present(b, b.state.Creature_owner[present(b, b.state.actor, LINE_OF_HAND + 124)], LINE_OF_HAND + 124),
+        present(b, b.state.Creature_owner[present(b, b.state.actor, LINE_OF_HAND + 126)], LINE_OF_HAND + 126),
         b.state.actor
     )
     hear_replies_of_in_a_playout(
         b,
-        1 - present(b, b.state.Creature_owner[present(b, b.state.actor, LINE_OF_HAND + 125)], LINE_OF_HAND + 125),
+        1 - present(b, b.state.Creature_owner[present(b, b.state.actor, LINE_OF_HAND + 127)], LINE_OF_HAND + 127),
         victim
     )
 
@@ -17795,22 +18374,7 @@ cdef inline void land_hit_in_a_playout(Battle *b, int attacker, int victim, bint
     hits_in_a_playout(b, attacker, victim, points, lost)
 
 
-# finalwar/rules/hand.rules:16  event befalls(item: Card, drawer: Player) says "{item} befalls {drawer}"
-cdef inline bint befalls_in_a_playout(Battle *b, int item, int drawer) noexcept nogil:
-    if RARELY(contains(b.tables.Card_listening[as_befalls_item], item)):
-        on_befalls(b, item, drawer)
-    return True
-
-
-# finalwar/rules/hand.rules:15  event takes_effect(item: Card, c: Creature)
-cdef inline bint takes_effect_in_a_playout(Battle *b, int item, int c) noexcept nogil:
-    if RARELY(contains(b.tables.Card_listening[as_takes_effect_item], item)):
-        on_takes_effect(b, item, c)
-    rule_on_takes_effect_in_a_playout(b, item, c)
-    return True
-
-
-# std/groups.rules:77  grants ability to who if test
+# std/groups.rules:81  grants ability to who if test
 cdef uint64_t while_test_who_has_have_ability_grants(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef uint64_t granted = 0
     cdef int outer_it = 0, outer_that = 0
@@ -17827,7 +18391,7 @@ cdef uint64_t while_test_who_has_have_ability_grants(Battle *b, int node, int ho
 
 cdef int granted_root(Battle *b, int node) noexcept nogil:
     while True:
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         if b.tables.node_parent[node] == b.tables.node_grantor[node]:
             return node
         node = b.tables.node_parent[node]
@@ -17867,7 +18431,7 @@ cdef uint64_t while_test_who_has_have_one_and_other_grants_2(
     return granted
 
 
-# std/groups.rules:74  grants ability to who
+# std/groups.rules:78  grants ability to who
 cdef uint64_t who_has_have_ability_grants(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef uint64_t granted = 0
     cdef int outer_it = 0, outer_that = 0
@@ -17922,7 +18486,7 @@ cdef bint change_stands(Battle *b, bint value_so_far, int fort) noexcept nogil:
     return inner_result
 
 
-# finalwar/rules/combat.rules:87  to lose_action(c: Creature):
+# finalwar/rules/combat.rules:89  to lose_action(c: Creature):
 cdef void lose_action(Battle *b, int c) noexcept nogil:
     b.state.waiting[Phase_early] = b.state.waiting[Phase_early] & ~single(c)
     b.state.waiting[Phase_normal] = b.state.waiting[Phase_normal] & ~single(c)
@@ -18092,7 +18656,7 @@ cdef uint64_t every_c_in_do_class_5(Battle *b, uint64_t the_members, int holder,
 
 cdef uint64_t do_class(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
-    count_turns(b, 1, LINE_OF_GROUPS + 17)
+    count_turns(b, 1, LINE_OF_GROUPS + 21)
     selected = b.tables.node_phrase[node]
     if selected == phrase_which_ally:
         return every_p_in_do_class_1(
@@ -18215,11 +18779,11 @@ cdef void change_sides(Battle *b, int c) noexcept nogil:
         enlist(b, c, player, find_column_result)
 
 
-# finalwar/rules/health.rules:21  value immune(c: Creature, threat: Threat): flag = false
+# finalwar/rules/health.rules:23  value immune(c: Creature, threat: Threat): flag = false
 cdef bint change_immune(Battle *b, bint value_so_far, int c, int threat) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
     cdef int ability_node = 0
-    count_turns(b, 1, LINE_OF_HEALTH + 21)
+    count_turns(b, 1, LINE_OF_HEALTH + 23)
     if contains(b.tables.Creature_holders[listener_Immune_to], c):
         cursor_1 = b.tables.Creature_first[listener_Immune_to][c]
         while True:
@@ -18583,6 +19147,14 @@ cdef bint change_goes_with_melee(Battle *b, bint value_so_far, int c, int sort) 
     return value_so_far
 
 
+cdef uint64_t distinct_Card_with_1_held(Battle *b, uint64_t options, int chooser_, uint64_t held_0) noexcept nogil:
+    return (
+        sift_distinct_Card_with_1_held(b, options, chooser_, held_0)
+        if <bint>(((options & b.tables.Card_with_twins) != 0) & (not <bint>b.state.battle_copies_apart))
+        else options
+    )
+
+
 # finalwar/keywords/fortifications.rules:4  value defense(fort: Card): number = 0
 cdef int defense_worked_out(Battle *b, int fort) noexcept nogil:
     cdef int value_so_far = 0
@@ -18594,8 +19166,8 @@ cdef int defense_worked_out(Battle *b, int fort) noexcept nogil:
 
 # finalwar/keywords/abilities.rules:158  to keep_loot(thief: Creature, item: Card):
 cdef void keep_loot(Battle *b, int thief, int item) noexcept nogil:
-    cdef int hero = 0, pick = 0, option = 0, dropped_2 = 0, size = 0, dropped = 0, size_2 = 0, total = 0
-    cdef int chooser = 0, hero_2 = 0
+    cdef int hero = 0, pick = 0, option = 0, size = 0, dropped = 0, size_2 = 0, total = 0, chooser = 0
+    cdef int dropped_2 = 0, hero_2 = 0
     cdef bint wanted = 0
     cdef uint64_t options = 0
     cdef int point
@@ -18603,12 +19175,11 @@ cdef void keep_loot(Battle *b, int thief, int item) noexcept nogil:
     if is_resuming(b):
         point = resume_point(b)
         if point == 208:
-            frame = pop_frame(b, 5)
-            dropped_2 = frame[0]
-            hero = frame[1]
-            item = frame[2]
-            thief = frame[3]
-            wanted = frame[4]
+            frame = pop_frame(b, 4)
+            hero = frame[0]
+            item = frame[1]
+            thief = frame[2]
+            wanted = frame[3]
             RESUME_AT(208)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_ABILITIES + 158)
@@ -18635,11 +19206,19 @@ cdef void keep_loot(Battle *b, int thief, int item) noexcept nogil:
     if wanted and hands_full(b, present(b, hero, LINE_OF_ABILITIES + 162)):
         RESUME_POINT(208)
         chooser = present(b, b.state.Creature_owner[thief], LINE_OF_ABILITIES + 163)
-        options = items_of(b, present(b, hero, LINE_OF_ABILITIES + 163))
+        options = distinct_Card_with_1_held(
+            b,
+            items_of(b, present(b, hero, LINE_OF_ABILITIES + 163)),
+            present(b, b.state.Creature_owner[thief], LINE_OF_ABILITIES + 163),
+            single(item)
+        )
         size = count(options)
         size_2 = True
         total = size + size_2
-        if is_quick(b, chooser) or total == 1:
+        if (
+            is_quick(b, chooser)
+            or total == 1 and not (1 < count(items_of(b, present(b, hero, LINE_OF_ABILITIES + 163))))
+        ):
             pick = draw(b, chooser, total)
         else:
             begin_options(b)
@@ -18647,7 +19226,7 @@ cdef void keep_loot(Battle *b, int thief, int item) noexcept nogil:
             if size_2: add_option(b, 873, 0)
             pick = decide(b, CHOICE_AT_ABILITIES_163, chooser)
             if pick < 0:
-                pause_at(b, dropped_2, hero, item, thief, wanted, 208)
+                pause_at(b, hero, item, thief, wanted, 208)
                 return
         if pick < size:
             option = 0
@@ -18656,7 +19235,7 @@ cdef void keep_loot(Battle *b, int thief, int item) noexcept nogil:
             option = 1
         if option == 0:
             dropped_2 = dropped
-        elif option == 1:
+        else:
             dropped_2 = -1
         if 0 <= dropped_2:
             discard_card(b, present(b, dropped_2, LINE_OF_ABILITIES + 164))
@@ -18669,7 +19248,7 @@ cdef void keep_loot(Battle *b, int thief, int item) noexcept nogil:
         discard_card(b, item)
 
 
-# finalwar/rules/health.rules:41  event blasts(c: Creature, victim: Creature)
+# finalwar/rules/health.rules:43  event blasts(c: Creature, victim: Creature)
 cdef inline bint blasts(Battle *b, int c, int victim) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -19102,7 +19681,7 @@ cdef uint64_t every_reply_in_hear_replies_of_2(Battle *b, uint64_t the_members) 
     return the_result
 
 
-# finalwar/rules/hand.rules:127  to hear_replies_of(player: Player, concerned: maybe Creature):
+# finalwar/rules/hand.rules:129  to hear_replies_of(player: Player, concerned: maybe Creature):
 cdef void hear_replies_of(Battle *b, int player, int concerned) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, reply = 0, size_2 = 0, total = 0, chooser = 0, zone = 0
     cdef uint64_t options = 0
@@ -19120,7 +19699,7 @@ cdef void hear_replies_of(Battle *b, int player, int concerned) noexcept nogil:
         (b.state.Card_zones[player + 2] != 0)
         and any_item_in_hear_replies_of_1(b, b.state.Card_zones[player + 2] | b.state.Card_zones[player + 4])
     ):
-        step(b, LINE_OF_HAND + 128)
+        step(b, LINE_OF_HAND + 130)
         RESUME_POINT(217)
         chooser = player
         options = (
@@ -19138,7 +19717,7 @@ cdef void hear_replies_of(Battle *b, int player, int concerned) noexcept nogil:
             begin_options(b)
             add_options(b, 744, options, 1)
             if size_2: add_option(b, 808, 0)
-            pick = decide(b, CHOICE_AT_HAND_129, chooser)
+            pick = decide(b, CHOICE_AT_HAND_131, chooser)
             if pick < 0:
                 pause_at(b, concerned, player, 217)
                 return
@@ -19671,10 +20250,10 @@ cdef void Scout_on_sees_a_draw(Battle *b, int node, int holder, int lasting_slot
             reveal_Card(b, single(item), single_safely(b.state.Creature_owner[holder]))
 
 
-# finalwar/rules/health.rules:58  value lost_for_good(c: Creature): number = 0
+# finalwar/rules/health.rules:60  value lost_for_good(c: Creature): number = 0
 cdef int change_lost_for_good(Battle *b, int value_so_far, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0
-    count_turns(b, 1, LINE_OF_HEALTH + 58)
+    count_turns(b, 1, LINE_OF_HEALTH + 60)
     if contains(b.tables.Creature_holders[listener_Restricted_Healing], c):
         cursor_1 = b.tables.Creature_first[listener_Restricted_Healing][c]
         while True:
@@ -19886,7 +20465,7 @@ cdef void when_me_takes_damage_on_takes_damage(
     b.state.lasting_running = outer_running_slot
 
 
-# finalwar/rules/health.rules:60  event healed(c: Creature, points: number) says "{c} heals {points}":
+# finalwar/rules/health.rules:62  event healed(c: Creature, points: number) says "{c} heals {points}":
 cdef void on_healed(Battle *b, int c, int points) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     cdef int ability_node = 0, ability_slot = 0
@@ -19901,7 +20480,7 @@ cdef void on_healed(Battle *b, int c, int points) noexcept nogil:
             points = frame[2]
             RESUME_AT(233)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_HEALTH + 60)
+    count_turns(b, 1, LINE_OF_HEALTH + 62)
     if contains(b.tables.Creature_holders[listener_when_me_is_healed], c):
         cursor_1 = b.tables.Creature_first[listener_when_me_is_healed][c]
         while True:
@@ -19956,7 +20535,7 @@ cdef inline uint64_t every_reply_in_hear_replies_of_in_a_playout_2(Battle *b, ui
     return the_result
 
 
-# finalwar/rules/hand.rules:127  to hear_replies_of(player: Player, concerned: maybe Creature):
+# finalwar/rules/hand.rules:129  to hear_replies_of(player: Player, concerned: maybe Creature):
 cdef void hear_replies_of_in_a_playout(Battle *b, int player, int concerned) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, reply = 0, size_2 = 0, total = 0, chooser = 0, zone = 0
     cdef uint64_t options = 0
@@ -19966,7 +20545,7 @@ cdef void hear_replies_of_in_a_playout(Battle *b, int player, int concerned) noe
             b, b.state.Card_zones[player + 2] | b.state.Card_zones[player + 4]
         )
     ):
-        step(b, LINE_OF_HAND + 128)
+        step(b, LINE_OF_HAND + 130)
         chooser = player
         options = (
             (b.state.Card_zones[player + 2] & b.memos.answers_now_surely)
@@ -19983,7 +20562,7 @@ cdef void hear_replies_of_in_a_playout(Battle *b, int player, int concerned) noe
             begin_options(b)
             add_options(b, 744, options, 1)
             if size_2: add_option(b, 808, 0)
-            pick = decide(b, CHOICE_AT_HAND_129, chooser)
+            pick = decide(b, CHOICE_AT_HAND_131, chooser)
         if pick < size:
             option = 0
             reply = nth_member(options, pick)
@@ -20035,20 +20614,6 @@ cdef inline bint hits_in_a_playout(Battle *b, int attacker, int victim, int poin
     ):
         on_hits(b, attacker, victim, points, lost)
     return True
-
-
-# finalwar/keywords/magic.rules:78  on takes_effect(item, victim) at 1 if item is Harmful and not (item has "Damage"): a
-cdef inline void rule_on_takes_effect_in_a_playout(Battle *b, int item, int victim) noexcept nogil:
-    if (
-        contains(b.tables.Card_tagged[Tag_Harmful], item)
-        and (
-            not <bint>(
-                contains(b.memos.Card_has_damage_surely, item)
-                | (RARELY(contains(b.memos.Card_has_damage_perhaps, item)) and Card_has_damage_worked_out(b, item))
-            )
-        )
-    ):
-        afflicts(b, item, victim)
 
 
 cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
@@ -20371,6 +20936,52 @@ cdef int worth_script(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
+cdef bint any_other_in_sift_distinct_Card_with_1_held_1(
+    Battle *b, uint64_t the_members, int chooser_, uint64_t held_0, int one
+) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int other = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if (contains(held_0, one) == contains(held_0, other)) and Card_alike(b, one, other, chooser_):
+            return True
+    return False
+
+
+cdef uint64_t every_one_in_sift_distinct_Card_with_1_held_2(
+    Battle *b, uint64_t the_members, int chooser_, uint64_t held_0, uint64_t options
+) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int one = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        one = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        the_result = (
+            the_result
+            | only_if(
+                single(one),
+                any_other_in_sift_distinct_Card_with_1_held_1(
+                    b, options & b.tables.Card_twins[one], chooser_, held_0, one
+                )
+            )
+        )
+    return the_result
+
+
+cdef uint64_t sift_distinct_Card_with_1_held(Battle *b, uint64_t options, int chooser_, uint64_t held_0) noexcept nogil:
+    return (
+        options
+        & ~every_one_in_sift_distinct_Card_with_1_held_2(
+            b, options & b.tables.Card_with_twins, chooser_, held_0, options
+        )
+    )
+
+
 # finalwar/keywords/fortifications.rules:4  value defense(fort: Card): number = 0
 cdef int change_defense(Battle *b, int value_so_far, int fort) noexcept nogil:
     cdef uint64_t cursor_1 = 0
@@ -20434,7 +21045,7 @@ cdef inline uint64_t items_of(Battle *b, int c) noexcept nogil:
     return every_item_in_items_of_1(b, b.tables.Card_all & b.tables.Card_tagged[Tag_Item], c)
 
 
-# finalwar/rules/health.rules:41  event blasts(c: Creature, victim: Creature)
+# finalwar/rules/health.rules:43  event blasts(c: Creature, victim: Creature)
 cdef void on_blasts(Battle *b, int c, int victim) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
     cdef int ability_node = 0, ability_slot = 0
@@ -20464,7 +21075,7 @@ cdef void on_blasts(Battle *b, int c, int victim) noexcept nogil:
             ability_node = cursor_field(cursor_1, CURSOR_NODE)
             ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_1 = past_node(cursor_1)
-            count_turns(b, 1, LINE_OF_HEALTH + 41)
+            count_turns(b, 1, LINE_OF_HEALTH + 43)
             RESUME_POINT(236)
             Poison_on_blasts(b, ability_node, c, ability_slot, c, victim)
             if is_halted(b):
@@ -20479,7 +21090,7 @@ cdef void on_blasts(Battle *b, int c, int victim) noexcept nogil:
             ability_node = cursor_field(cursor_2, CURSOR_NODE)
             ability_slot = cursor_field(cursor_2, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_2 = past_node(cursor_2)
-            count_turns(b, 1, LINE_OF_HEALTH + 41)
+            count_turns(b, 1, LINE_OF_HEALTH + 43)
             RESUME_POINT(237)
             Deadly_Poison_on_blasts(b, ability_node, c, ability_slot, c, victim)
             if is_halted(b):
@@ -20487,7 +21098,7 @@ cdef void on_blasts(Battle *b, int c, int victim) noexcept nogil:
                 return
 
 
-# finalwar/rules/health.rules:87  event is_paralyzed(c: Creature) says "{c} is paralyzed":
+# finalwar/rules/health.rules:89  event is_paralyzed(c: Creature) says "{c} is paralyzed":
 cdef inline bint is_paralyzed(Battle *b, int c) noexcept nogil:
     if is_logging(b): log_event(b, EVENT_IS_PARALYZED, 0, c)
     lose_action(b, c)
@@ -20495,28 +21106,28 @@ cdef inline bint is_paralyzed(Battle *b, int c) noexcept nogil:
     return True
 
 
-# finalwar/rules/health.rules:84  event is_envenomed(c: Creature) says "{c} is poisoned, and will die at the End of Roun
+# finalwar/rules/health.rules:86  event is_envenomed(c: Creature) says "{c} is poisoned, and will die at the End of Roun
 cdef inline bint is_envenomed(Battle *b, int c) noexcept nogil:
     if is_logging(b): log_event(b, EVENT_IS_ENVENOMED, 0, c)
     b.state.Creature_envenomed = b.state.Creature_envenomed | single(c)
     return True
 
 
-# finalwar/rules/health.rules:81  event is_poisoned(c: Creature) says "{c} is poisoned":
+# finalwar/rules/health.rules:83  event is_poisoned(c: Creature) says "{c} is poisoned":
 cdef inline bint is_poisoned(Battle *b, int c) noexcept nogil:
     if is_logging(b): log_event(b, EVENT_IS_POISONED, 0, c)
     b.state.Creature_poisoned = b.state.Creature_poisoned | single(c)
     return True
 
 
-# finalwar/rules/health.rules:91  event is_cured(c: Creature) says "{c} is cured of poison":
+# finalwar/rules/health.rules:93  event is_cured(c: Creature) says "{c} is cured of poison":
 cdef inline bint is_cured(Battle *b, int c) noexcept nogil:
     if is_logging(b): log_event(b, EVENT_IS_CURED, 0, c)
     b.state.Creature_poisoned = b.state.Creature_poisoned & ~single(c)
     return True
 
 
-# finalwar/rules/hand.rules:117  value answers_now(item: Card): flag = false
+# finalwar/rules/hand.rules:119  value answers_now(item: Card): flag = false
 cdef bint answers_now_worked_out(Battle *b, int item) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
@@ -20525,7 +21136,7 @@ cdef bint answers_now_worked_out(Battle *b, int item) noexcept nogil:
     return value_so_far
 
 
-# finalwar/rules/hand.rules:118  event replies(item: Card)
+# finalwar/rules/hand.rules:120  event replies(item: Card)
 cdef inline bint replies(Battle *b, int item) noexcept nogil:
     if RARELY(contains(b.tables.Card_listening[as_replies_item], item)):
         on_replies(b, item)
@@ -21156,7 +21767,7 @@ cdef void Conjures_on_takes_effect(
     )
 
 
-# finalwar/rules/health.rules:94  to cure_all_poisons(c: Creature):
+# finalwar/rules/health.rules:96  to cure_all_poisons(c: Creature):
 cdef void cure_all_poisons(Battle *b, int c) noexcept nogil:
     if <bint>((not contains(b.state.Creature_poisoned, c)) & (not contains(b.state.Creature_envenomed, c))):
         return
@@ -21475,7 +22086,32 @@ cdef inline void hand_over_in_a_playout(Battle *b, int item, int player) noexcep
     )
 
 
-# finalwar/rules/hand.rules:118  event replies(item: Card)
+cdef inline void put_one_Card_in_a_playout(Battle *b, int piece, int new_) noexcept nogil:
+    cdef int old = 0, player = 0
+    cdef uint64_t rest_1 = 0
+    old = b.state.Card_zone[piece]
+    if old != new_:
+        if first_baggage <= old:
+            b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
+        if first_baggage <= new_:
+            b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
+        b.state.Card_zone[piece] = new_
+        rest_1 = 0x3ULL
+        while rest_1 != 0:
+            player = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            if contains(table_3_of_Card_zone_viewers[new_ + 1], player):
+                b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
+            elif not contains(table_3_of_Card_zone_viewers[old + 1], player):
+                b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
+        if <bint>(
+            (not (0 <= b.state.Card_owner[piece]))
+            | <bint>((b.state.Card_tracking[0] != 0) | (b.state.Card_tracking[1] != 0))
+        ):
+            follow_Card(b, piece, ((b.state.Card_owner[piece] + 1) * 10) + table_1_of_Card_zone_places[old + 1])
+
+
+# finalwar/rules/hand.rules:120  event replies(item: Card)
 cdef inline bint replies_in_a_playout(Battle *b, int item) noexcept nogil:
     if RARELY(contains(b.tables.Card_listening[as_replies_item], item)):
         on_replies(b, item)
@@ -21579,7 +22215,7 @@ cdef uint64_t every_c_in_do_plural_5(Battle *b, uint64_t the_members, int holder
 
 cdef uint64_t do_plural(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
-    count_turns(b, 1, LINE_OF_GROUPS + 18)
+    count_turns(b, 1, LINE_OF_GROUPS + 22)
     selected = b.tables.node_phrase[node]
     if selected == phrase_which_allies:
         return every_p_in_do_plural_1(
@@ -21729,7 +22365,7 @@ cdef bint can_cost(Battle *b, int node, int holder) noexcept nogil:
                             if usually(b.memos.full_health[holder] != -32768)
                             else full_health_worked_out(b, holder),
                             b.state.Creature_damage[holder],
-                            LINE_OF_HEALTH + 24
+                            LINE_OF_HEALTH + 26
                         )
                     )
                 )
@@ -21832,10 +22468,10 @@ cdef void Deadly_Poison_on_blasts(Battle *b, int node, int holder, int lasting_s
             return
 
 
-# finalwar/rules/hand.rules:117  value answers_now(item: Card): flag = false
+# finalwar/rules/hand.rules:119  value answers_now(item: Card): flag = false
 cdef bint change_answers_now(Battle *b, bint value_so_far, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
-    count_turns(b, 1, LINE_OF_HAND + 117)
+    count_turns(b, 1, LINE_OF_HAND + 119)
     if contains(b.tables.Card_holders[listener_Automatic_Hit], item):
         cursor_1 = b.tables.Card_first[listener_Automatic_Hit][item]
         while True:
@@ -21905,11 +22541,11 @@ cdef bint change_answers_now(Battle *b, bint value_so_far, int item) noexcept no
     return value_so_far
 
 
-# finalwar/rules/hand.rules:118  event replies(item: Card)
+# finalwar/rules/hand.rules:120  event replies(item: Card)
 cdef void on_replies(Battle *b, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
     cdef int ability_node = 0, ability_slot = 0
-    count_turns(b, 1, LINE_OF_HAND + 118)
+    count_turns(b, 1, LINE_OF_HAND + 120)
     if contains(b.tables.Card_holders[listener_Automatic_Hit], item):
         cursor_1 = b.tables.Card_first[listener_Automatic_Hit][item]
         while True:
@@ -21956,7 +22592,7 @@ cdef void on_replies(Battle *b, int item) noexcept nogil:
             break
 
 
-# finalwar/keywords/attacking.rules:147  on kills_instantly(this, victim) if follows_through(this, victim):
+# finalwar/keywords/attacking.rules:145  on kills_instantly(this, victim) if follows_through(this, victim):
 cdef void Follow_Through_on_kills_instantly(
     Battle *b, int node, int holder, int lasting_slot, int attacker, int victim
 ) noexcept nogil:
@@ -22007,17 +22643,17 @@ cdef void Follow_Through_on_kills_instantly(
         )
         if (
             <bint>(
-                contains(b.memos.fears_instant_kill_surely, present(b, hero, LINE_OF_ATTACKING + 149))
+                contains(b.memos.fears_instant_kill_surely, present(b, hero, LINE_OF_ATTACKING + 147))
                 | (
-                    RARELY(contains(b.memos.fears_instant_kill_perhaps, present(b, hero, LINE_OF_ATTACKING + 149)))
-                    and fears_instant_kill_worked_out(b, present(b, hero, LINE_OF_ATTACKING + 149))
+                    RARELY(contains(b.memos.fears_instant_kill_perhaps, present(b, hero, LINE_OF_ATTACKING + 147)))
+                    and fears_instant_kill_worked_out(b, present(b, hero, LINE_OF_ATTACKING + 147))
                 )
             )
             and (
                 not (
                     damage_taken(
                         b,
-                        present(b, hero, LINE_OF_ATTACKING + 149),
+                        present(b, hero, LINE_OF_ATTACKING + 147),
                         b.memos.attack_element[holder]
                         if usually(b.memos.attack_element[holder] != -32768)
                         else attack_element_worked_out(b, holder),
@@ -22027,7 +22663,7 @@ cdef void Follow_Through_on_kills_instantly(
                 )
             )
         ):
-            if is_logging(b): log_event(b, NOTE_AT_ATTACKING_150, node, hero)
+            if is_logging(b): log_event(b, NOTE_AT_ATTACKING_148, node, hero)
             b.state.Creature_doomed = b.state.Creature_doomed | single(hero)
             b.state.Creature_overrun = b.state.Creature_overrun | single(victim)
             if RARELY(
@@ -22323,7 +22959,7 @@ cdef void when_me_scores_a_Critical_Hit_on_hits_criticall(
     b.state.lasting_running = outer_running_slot
 
 
-# finalwar/keywords/attacking.rules:127  on hits(this, victim, points, _) at -1 if hero_behind(victim) is not none:
+# finalwar/keywords/attacking.rules:125  on hits(this, victim, points, _) at -1 if hero_behind(victim) is not none:
 cdef void Hit_Column_on_hits(
     Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int points, int lost
 ) noexcept nogil:
@@ -22361,7 +22997,7 @@ cdef void Hit_Column_on_hits(
             )
             if contains(b.tables.Creature_tagged[Tag_Unit], victim)
             else -1,
-            LINE_OF_ATTACKING + 128
+            LINE_OF_ATTACKING + 126
         )
         RESUME_POINT(272)
         carry_hit(b, holder, argument, points)
@@ -22504,7 +23140,7 @@ cdef void when_me_is_hit_by_whom_on_hits(
     b.state.lasting_running = outer_running_slot
 
 
-# finalwar/keywords/attacking.rules:142  on hits(this, victim, points, lost) at 1 if (victim.fallen or victim.doomed) an
+# finalwar/keywords/attacking.rules:140  on hits(this, victim, points, lost) at 1 if (victim.fallen or victim.doomed) an
 cdef void Follow_Through_on_hits(
     Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int points, int lost
 ) noexcept nogil:
@@ -22558,9 +23194,9 @@ cdef void Follow_Through_on_hits(
             )
             if contains(b.tables.Creature_tagged[Tag_Unit], victim)
             else -1,
-            LINE_OF_ATTACKING + 145
+            LINE_OF_ATTACKING + 143
         )
-        argument_2 = plus(b, minus(b, points, lost, LINE_OF_ATTACKING + 145), first_point, LINE_OF_ATTACKING + 145)
+        argument_2 = plus(b, minus(b, points, lost, LINE_OF_ATTACKING + 143), first_point, LINE_OF_ATTACKING + 143)
         RESUME_POINT(277)
         carry_hit(b, holder, argument, argument_2)
         if is_halted(b):
@@ -22687,7 +23323,7 @@ cdef void put_Card(Battle *b, uint64_t pieces, int new_) noexcept nogil:
         while rest_1 != 0:
             turn = first(rest_1)
             rest_1 = drop_first(rest_1)
-            count_turns(b, 1, LINE_OF_COMBAT + 18)
+            count_turns(b, 1, LINE_OF_COMBAT + 20)
             piece = first_safely(with_lowest_other_in_put_Card_2(b, rest))
             rest = rest & ~single(piece)
             put_one_Card(b, piece, new_)
@@ -22696,7 +23332,7 @@ cdef void put_Card(Battle *b, uint64_t pieces, int new_) noexcept nogil:
         while rest_2 != 0:
             piece = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_COMBAT + 18)
+            count_turns(b, 1, LINE_OF_COMBAT + 20)
             put_one_Card(b, piece, new_)
 
 
@@ -22913,7 +23549,7 @@ cdef bint any_c_in_can_target_1(Battle *b, uint64_t the_members, int holder, int
 
 cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
-    count_turns(b, 1, LINE_OF_GROUPS + 20)
+    count_turns(b, 1, LINE_OF_GROUPS + 24)
     selected = b.tables.node_phrase[node]
     if selected == phrase_a_an_members_of_your_choice:
         return (
@@ -23109,7 +23745,7 @@ cdef inline void Flesh_Wound_on_replies(Battle *b, int node, int holder, int las
     b.state.pending_relief = within(b, b.state.pending_relief + 1, 0, 64, LINE_OF_POWERS + 84)
 
 
-# finalwar/keywords/attacking.rules:124  keyword "Hit Column":
+# finalwar/keywords/attacking.rules:122  keyword "Hit Column":
 cdef bint Creature_has_hit_column_worked_out(Battle *b, int piece) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     if contains(b.tables.Creature_holders[listener_Hit_Column], piece):
@@ -24059,7 +24695,7 @@ cdef inline void do_slay_victims(Battle *b, int node, int holder) noexcept nogil
     b.state.Creature_doomed = b.state.Creature_doomed | victims_result
 
 
-# std/groups.rules:79  effect "{who: target} <gains|gain> {ability: keyword for Piece} {ending: duration}":
+# std/groups.rules:83  effect "{who: target} <gains|gain> {ability: keyword for Piece} {ending: duration}":
 cdef void do_who_gains_gain_ability_ending(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0
     cdef uint64_t who_result = 0
@@ -24073,7 +24709,7 @@ cdef void do_who_gains_gain_ability_ending(Battle *b, int node, int holder) noex
             node = frame[1]
             RESUME_AT(330)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 3, LINE_OF_GROUPS + 79)
+    count_turns(b, 3, LINE_OF_GROUPS + 83)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(330)
     who_result = do_target(b, argument, holder)
@@ -24206,13 +24842,13 @@ cdef int do_duration(Battle *b, int node, int holder) noexcept nogil:
     if selected == phrase_until_the_end_of_the_combat:
         return 0
     elif selected == phrase_until_the_end_of_the_round:
-        return 1 + (most(b.state.round_, 1) % 2)
+        return 1073741830
     elif selected == phrase_until_the_end_of_the_next_round:
-        return 1 + ((b.state.round_ + 1) % 2)
+        return 1073741831 if (0 < b.state.round_) else 1073741830
     return 0
 
 
-# std/groups.rules:50  target "<a|an> {members: class} of your choice" for Piece:
+# std/groups.rules:54  target "<a|an> {members: class} of your choice" for Piece:
 cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t choices = 0, options = 0, unlisted = 0
     cdef int pick = 0, option = 0, size = 0, chosen = 0, total = 0, chooser = 0
@@ -24226,16 +24862,16 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
             holder = frame[1]
             RESUME_AT(336)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_GROUPS + 50)
+    count_turns(b, 1, LINE_OF_GROUPS + 54)
     choices = do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying
     if not (choices != 0):
         return 0
     RESUME_POINT(336)
-    chooser = present(b, b.state.Creature_owner[holder], LINE_OF_GROUPS + 54)
+    chooser = present(b, b.state.Creature_owner[holder], LINE_OF_GROUPS + 58)
     options = choices
     size = count(options)
     total = size
-    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_GROUPS + 54)
+    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_GROUPS + 58)
     if is_quick(b, chooser) or total == 1:
         pick = draw(b, chooser, total)
     else:
@@ -24247,11 +24883,11 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
             add_option(
                 b,
                 676 + chosen,
-                appeal(b, present(b, b.state.Creature_owner[holder], LINE_OF_GROUPS + 54), chosen)
+                appeal(b, present(b, b.state.Creature_owner[holder], LINE_OF_GROUPS + 58), chosen)
                 if is_scored(b, chooser)
                 else 0
             )
-        pick = decide(b, CHOICE_AT_GROUPS_54, chooser)
+        pick = decide(b, CHOICE_AT_GROUPS_58, chooser)
         if pick < 0:
             pause_at(b, choices, holder, 336)
             return 0
@@ -24262,7 +24898,7 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
     return single(chosen)
 
 
-# std/groups.rules:59  target "a random {members: class}":
+# std/groups.rules:63  target "a random {members: class}":
 cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t choices = 0, options = 0
     cdef int pick = 0, picked = 0, size = 0
@@ -24281,18 +24917,18 @@ cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogi
     RESUME_POINT(337)
     options = choices
     size = count(options)
-    if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_GROUPS + 63)
+    if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_GROUPS + 67)
     if is_by_hand(b) and size > 1:
         begin_options(b)
         add_options(b, 0, options, 1)
-        pick = pick_by_hand(b, PICK_AT_GROUPS_63)
+        pick = pick_by_hand(b, PICK_AT_GROUPS_67)
         if pick < 0:
             pause_at(b, choices, 337)
             return 0
     else:
         pick = draw(b, CHANCE, size)
     picked = nth_member(options, pick)
-    if is_logging(b) and size > 1: log_step(b, PICK_AT_GROUPS_63, 0, picked)
+    if is_logging(b) and size > 1: log_step(b, PICK_AT_GROUPS_67, 0, picked)
     b.state.pronoun_it = picked
     b.state.pronoun_that = picked
     return single(picked)
@@ -24381,7 +25017,7 @@ cdef uint64_t do_another_which_ally_of_your_choice(Battle *b, int node, int hold
     return single(chosen)
 
 
-# std/groups.rules:46  target "{members: group}":
+# std/groups.rules:50  target "{members: group}":
 cdef inline uint64_t do_members(Battle *b, int node, int holder) noexcept nogil:
     return do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying
 
@@ -24390,7 +25026,7 @@ cdef void give_to_one_Creature(Battle *b, int node, int piece, int until) noexce
     cdef int next_slot = 0, slot = 0
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         slot = next_slot
         next_slot = next_slot + 1
         if <bint>(
@@ -24412,7 +25048,7 @@ cdef void give_to_one_Creature(Battle *b, int node, int piece, int until) noexce
             return
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
-        count_turns(b, 1, LINE_OF_COMBAT + 18)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         slot = next_slot
         next_slot = next_slot + 1
         if lasting(b)[slot].lasting_node == 0:
@@ -24491,7 +25127,7 @@ cdef void set_up_battle(void *control, void *given) noexcept nogil:
     cdef Battle *b = <Battle *>control
     set_up_combat(b)
     if is_halted(b):
-        fail(b, FAULT_NO_OPTION, LINE_OF_COMBAT + 18)
+        fail(b, FAULT_NO_OPTION, LINE_OF_COMBAT + 20)
 
 
 cdef void muster(Control *control) noexcept nogil:
@@ -24526,10 +25162,6 @@ cdef int tallied(Control *control, int32_t *places) noexcept nogil:
     return 1
 
 
-cdef int32_t objective(Control *control) noexcept nogil:
-    return 0
-
-
 cdef Rules RULES
 
 def rules():
@@ -24542,5 +25174,5 @@ def rules():
     RULES.most_options, RULES.most_rows = 288, 8192
     RULES.most_memory, RULES.row_size = sizeof(b.memory), sizeof(Lasting)
     RULES.prepare, RULES.playouts = prepare, playouts
-    RULES.muster, RULES.run, RULES.tallied, RULES.objective = muster, run, tallied, objective
+    RULES.muster, RULES.run, RULES.tallied = muster, run, tallied
     return <size_t>&RULES

@@ -22,7 +22,7 @@ cdef extern from * nogil:
 
 cdef enum:
     CHANGE_AT_SKIRMISH_38 = 11
-    CHOICE_AT_GROUPS_54 = 2
+    CHOICE_AT_GROUPS_58 = 2
     CHOICE_AT_SENTENCES_42 = 6
     CHOICE_AT_SENTENCES_52 = 5
     CHOICE_AT_SKIRMISH_78 = 1
@@ -40,7 +40,7 @@ cdef enum:
     LINE_OF_SKIRMISH = 0
     LINE_OF_WORDS = 1048576
     PICK_AT_DECKS_48 = 7
-    PICK_AT_GROUPS_63 = 4
+    PICK_AT_GROUPS_67 = 4
     REVEAL_AT_DECKS_51 = 8
     ROLL_AT_SKIRMISH_71 = 14
     TRIGGER_SITE = 3
@@ -115,10 +115,11 @@ cdef struct Variables:
     int8_t Card_damage "of_Card_damage"[40]
     int8_t Player_energy "of_Player_energy"[2]
     int8_t Player_morale "of_Player_morale"[2]
+    int8_t battle_copies_apart "of_battle_copies_apart"
     int8_t pronoun_it "of_pronoun_it"
     int8_t pronoun_that "of_pronoun_that"
     int8_t turn "of_turn"
-    uint8_t padding_to_words0[5]
+    uint8_t padding_to_words0[4]
 
 cdef struct Tables:
     uint64_t Card_all "of_Card_all"
@@ -126,6 +127,8 @@ cdef struct Tables:
     uint64_t Card_listening "of_Card_listening"[4]
     uint64_t Card_printed_on "of_Card_printed_on"[7]
     uint64_t Card_tagged "of_Card_tagged"[2]
+    uint64_t Card_twins "of_Card_twins"[40]
+    uint64_t Card_with_twins "of_Card_with_twins"
     uint64_t node_values "of_node_values"[3072]
     int32_t Card_first "of_Card_first"[7][40]
     uint16_t Card_indirect "of_Card_indirect"[7]
@@ -144,6 +147,7 @@ cdef struct Tables:
     int8_t match_teams "of_match_teams"
     int8_t node_keeps_pronouns "of_node_keeps_pronouns"[1024]
     int8_t node_route "of_node_route"[1024]
+    int8_t node_source_kind "of_node_source_kind"[1024]
     int8_t node_source_type "of_node_source_type"[1024]
     uint8_t padding_to_words0[5]
 
@@ -459,9 +463,13 @@ cdef void take_turn(Battle *b, int player) noexcept nogil:
         step(b, LINE_OF_SKIRMISH + 88)
         RESUME_POINT(5)
         chooser = player
-        options = every_card_in_take_turn_1(b, b.state.Card_zones[player + 2])
+        options = distinct_Card_with_0_held(b, every_card_in_take_turn_1(b, b.state.Card_zones[player + 2]), player)
         size = count(options)
-        options_2 = b.state.Card_ready
+        options_2 = (
+            sift_distinct_Card_with_0_held(b, b.state.Card_ready, player)
+            if <bint>(((b.state.Card_ready & b.tables.Card_with_twins) != 0) & (not <bint>b.state.battle_copies_apart))
+            else b.state.Card_ready
+        )
         size_2 = count(options_2)
         size_3 = True
         total = size + size_2 + size_3
@@ -603,9 +611,15 @@ cdef inline void take_turn_in_a_playout(Battle *b, int player) noexcept nogil:
     while True:
         step(b, LINE_OF_SKIRMISH + 88)
         chooser = player
-        options = every_card_in_take_turn_in_a_playout_1(b, b.state.Card_zones[player + 2])
+        options = distinct_Card_with_0_held(
+            b, every_card_in_take_turn_in_a_playout_1(b, b.state.Card_zones[player + 2]), player
+        )
         size = count(options)
-        options_2 = b.state.Card_ready
+        options_2 = (
+            sift_distinct_Card_with_0_held(b, b.state.Card_ready, player)
+            if <bint>(((b.state.Card_ready & b.tables.Card_with_twins) != 0) & (not <bint>b.state.battle_copies_apart))
+            else b.state.Card_ready
+        )
         size_2 = count(options_2)
         size_3 = True
         total = size + size_2 + size_3
@@ -737,6 +751,14 @@ cdef inline bint turn_starts(Battle *b, int player) noexcept nogil:
     return True
 
 
+cdef inline uint64_t distinct_Card_with_0_held(Battle *b, uint64_t options, int chooser_) noexcept nogil:
+    return (
+        sift_distinct_Card_with_0_held(b, options, chooser_)
+        if <bint>(((options & b.tables.Card_with_twins) != 0) & (not <bint>b.state.battle_copies_apart))
+        else options
+    )
+
+
 # skirmish.rules:39  value playable(card: Card): flag = card.Cost <= card.owner.energy
 cdef inline bint playable(Battle *b, int card) noexcept nogil:
     cdef bint value_so_far = 0
@@ -747,6 +769,48 @@ cdef inline bint playable(Battle *b, int card) noexcept nogil:
     if RARELY(contains(b.tables.Card_listening[as_playable_card], card)):
         value_so_far = change_playable(b, value_so_far, card)
     return value_so_far
+
+
+cdef bint any_other_in_sift_distinct_Card_with_0_held_1(
+    Battle *b, uint64_t the_members, int chooser_, int one
+) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int other = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if Card_alike(b, one, other, chooser_):
+            return True
+    return False
+
+
+cdef uint64_t every_one_in_sift_distinct_Card_with_0_held_2(
+    Battle *b, uint64_t the_members, int chooser_, uint64_t options
+) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int one = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        one = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_SKIRMISH + 102)
+        the_result = (
+            the_result
+            | only_if(
+                single(one),
+                any_other_in_sift_distinct_Card_with_0_held_1(b, options & b.tables.Card_twins[one], chooser_, one)
+            )
+        )
+    return the_result
+
+
+cdef uint64_t sift_distinct_Card_with_0_held(Battle *b, uint64_t options, int chooser_) noexcept nogil:
+    return (
+        options
+        & ~every_one_in_sift_distinct_Card_with_0_held_2(b, options & b.tables.Card_with_twins, chooser_, options)
+    )
 
 
 # skirmish.rules:46  event played(card: Card) says "{card.owner} plays {card}":
@@ -812,14 +876,19 @@ cdef void attack_with(Battle *b, int card) noexcept nogil:
     )
     RESUME_POINT(11)
     chooser = present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 78)
-    options = fighters(
+    options = distinct_Card_with_1_held(
         b,
-        member_at(
+        fighters(
             b,
-            1 - present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 35),
-            b.tables.match_players,
-            LINE_OF_SEATS + 7
-        )
+            member_at(
+                b,
+                1 - present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 35),
+                b.tables.match_players,
+                LINE_OF_SEATS + 7
+            )
+        ),
+        present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 78),
+        single(card)
     )
     size = count(options)
     size_2 = not <bint>(
@@ -830,7 +899,24 @@ cdef void attack_with(Battle *b, int card) noexcept nogil:
     if total == 0:
         option = -1
     else:
-        if is_quick(b, chooser) or total == 1:
+        if (
+            is_quick(b, chooser)
+            or total == 1
+            and not (
+                1
+                < count(
+                    fighters(
+                        b,
+                        member_at(
+                            b,
+                            1 - present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 35),
+                            b.tables.match_players,
+                            LINE_OF_SEATS + 7
+                        )
+                    )
+                )
+            )
+        ):
             pick = draw(b, chooser, total)
         else:
             begin_options(b)
@@ -1019,7 +1105,12 @@ cdef inline void attack_with_in_a_playout(Battle *b, int card) noexcept nogil:
     b.state.Card_ready = b.state.Card_ready & ~single(card)
     rival = 1 - present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 77)
     chooser = present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 78)
-    options = fighters(b, 1 - present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 35))
+    options = distinct_Card_with_1_held(
+        b,
+        fighters(b, 1 - present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 35)),
+        present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 78),
+        single(card)
+    )
     size = count(options)
     size_2 = not <bint>(
         contains(b.memos.guarded_surely, rival)
@@ -1029,7 +1120,11 @@ cdef inline void attack_with_in_a_playout(Battle *b, int card) noexcept nogil:
     if total == 0:
         option = -1
     else:
-        if is_quick(b, chooser) or total == 1:
+        if (
+            is_quick(b, chooser)
+            or total == 1
+            and not (1 < count(fighters(b, 1 - present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 35))))
+        ):
             pick = draw(b, chooser, total)
         else:
             begin_options(b)
@@ -1149,6 +1244,49 @@ cdef bint change_playable(Battle *b, bint value_so_far, int card) noexcept nogil
     return value_so_far
 
 
+cdef bint Card_alike(Battle *b, int one, int other, int chooser_) noexcept nogil:
+    cdef int next_slot = 0, slot = 0
+    if contains(b.state.Card_ready, one) != contains(b.state.Card_ready, other):
+        return False
+    if b.state.Card_rank[one] != b.state.Card_rank[other]:
+        return False
+    if b.state.Card_owner[one] != b.state.Card_owner[other]:
+        return False
+    if b.state.Card_damage[one] != b.state.Card_damage[other]:
+        return False
+    if b.state.Card_zone[one] != b.state.Card_zone[other]:
+        return False
+    if contains(single_safely(b.state.pronoun_it), one) != contains(single_safely(b.state.pronoun_it), other):
+        return False
+    if contains(single_safely(b.state.pronoun_that), one) != contains(single_safely(b.state.pronoun_that), other):
+        return False
+    if not contains(table_1_of_Card_zone_viewers[b.state.Card_zone[one] + 1], chooser_):
+        return False
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, LINE_OF_SKIRMISH + 102)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if (
+            (lasting(b)[slot].lasting_node != 0)
+            and (
+                (
+                    (
+                        (lasting(b)[slot].lasting_kind == kind_Card)
+                        and contains(single(one) | single(other), lasting(b)[slot].lasting_holder)
+                    )
+                    or (
+                        (b.tables.node_source_kind[lasting(b)[slot].lasting_node] == kind_Card)
+                        and contains(single(one) | single(other), b.tables.node_source[lasting(b)[slot].lasting_node])
+                    )
+                )
+                or ((single_safely(lasting(b)[slot].lasting_pronoun_that) & (single(one) | single(other))) != 0)
+            )
+        ):
+            return False
+    return True
+
+
 # skirmish.rules:46  event played(card: Card) says "{card.owner} plays {card}":
 cdef void on_played(Battle *b, int card) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0
@@ -1208,6 +1346,16 @@ cdef void on_played(Battle *b, int card) noexcept nogil:
             if is_halted(b):
                 pause_at(b, card, cursor_3, 17)
                 return
+
+
+cdef inline uint64_t distinct_Card_with_1_held(
+    Battle *b, uint64_t options, int chooser_, uint64_t held_0
+) noexcept nogil:
+    return (
+        sift_distinct_Card_with_1_held(b, options, chooser_, held_0)
+        if <bint>(((options & b.tables.Card_with_twins) != 0) & (not <bint>b.state.battle_copies_apart))
+        else options
+    )
 
 
 # skirmish.rules:33  function fighters(player: Player): set of Card = every c in field where c.owner == player
@@ -1562,6 +1710,52 @@ cdef void what_on_played(Battle *b, int node, int holder, int lasting_slot, int 
     b.state.lasting_running = outer_running_slot
 
 
+cdef bint any_other_in_sift_distinct_Card_with_1_held_1(
+    Battle *b, uint64_t the_members, int chooser_, uint64_t held_0, int one
+) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int other = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if (contains(held_0, one) == contains(held_0, other)) and Card_alike(b, one, other, chooser_):
+            return True
+    return False
+
+
+cdef uint64_t every_one_in_sift_distinct_Card_with_1_held_2(
+    Battle *b, uint64_t the_members, int chooser_, uint64_t held_0, uint64_t options
+) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int one = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        one = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_SKIRMISH + 102)
+        the_result = (
+            the_result
+            | only_if(
+                single(one),
+                any_other_in_sift_distinct_Card_with_1_held_1(
+                    b, options & b.tables.Card_twins[one], chooser_, held_0, one
+                )
+            )
+        )
+    return the_result
+
+
+cdef uint64_t sift_distinct_Card_with_1_held(Battle *b, uint64_t options, int chooser_, uint64_t held_0) noexcept nogil:
+    return (
+        options
+        & ~every_one_in_sift_distinct_Card_with_1_held_2(
+            b, options & b.tables.Card_with_twins, chooser_, held_0, options
+        )
+    )
+
+
 # skirmish.rules:40  value guarded(player: Player): flag = false
 cdef bint change_guarded(Battle *b, bint value_so_far, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
@@ -1858,16 +2052,16 @@ cdef inline void expire_on_Card_in_a_playout(Battle *b, uint64_t pieces) noexcep
             end_lasting_in_a_playout(b, slot)
 
 
-# std/groups.rules:76  sentence "while {test: condition}, {who: group} <has|have> {ability: keyword for Piece}" for Piec
+# std/groups.rules:80  sentence "while {test: condition}, {who: group} <has|have> {ability: keyword for Piece}" for Piec
 cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
     cdef uint64_t pieces = 0, rest_1 = 0
     cdef int next_slot = 0, slot = 0, holder = 0
-    count_turns(b, 1, LINE_OF_GROUPS + 76)
+    count_turns(b, 1, LINE_OF_GROUPS + 80)
     pieces = 0
     if b.tables.node_route[node] == route_lasting:
         next_slot = 0
         while not (b.control.header.rows <= next_slot):
-            count_turns(b, 1, LINE_OF_GROUPS + 76)
+            count_turns(b, 1, LINE_OF_GROUPS + 80)
             slot = next_slot
             next_slot = next_slot + 1
             if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
@@ -1882,16 +2076,16 @@ cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, in
     return pieces
 
 
-# std/groups.rules:73  sentence "{who: group} <has|have> {ability: keyword for Piece}" for Piece:
+# std/groups.rules:77  sentence "{who: group} <has|have> {ability: keyword for Piece}" for Piece:
 cdef uint64_t granted_by_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
     cdef uint64_t pieces = 0, rest_1 = 0
     cdef int next_slot = 0, slot = 0, holder = 0
-    count_turns(b, 1, LINE_OF_GROUPS + 73)
+    count_turns(b, 1, LINE_OF_GROUPS + 77)
     pieces = 0
     if b.tables.node_route[node] == route_lasting:
         next_slot = 0
         while not (b.control.header.rows <= next_slot):
-            count_turns(b, 1, LINE_OF_GROUPS + 73)
+            count_turns(b, 1, LINE_OF_GROUPS + 77)
             slot = next_slot
             next_slot = next_slot + 1
             if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
@@ -2011,7 +2205,7 @@ cdef void when_this_falls_on_falls(Battle *b, int node, int holder, int lasting_
     b.state.lasting_running = outer_running_slot
 
 
-# std/groups.rules:77  grants ability to who if test
+# std/groups.rules:81  grants ability to who if test
 cdef uint64_t while_test_who_has_have_ability_grants(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef uint64_t granted = 0
     cdef int outer_it = 0, outer_that = 0
@@ -2026,7 +2220,7 @@ cdef uint64_t while_test_who_has_have_ability_grants(Battle *b, int node, int ho
     return granted
 
 
-# std/groups.rules:74  grants ability to who
+# std/groups.rules:78  grants ability to who
 cdef uint64_t who_has_have_ability_grants(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef uint64_t granted = 0
     cdef int outer_it = 0, outer_that = 0
@@ -2248,7 +2442,7 @@ cdef uint64_t every_p_in_do_class_3(Battle *b, uint64_t the_members, int holder,
 
 cdef uint64_t do_class(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
-    count_turns(b, 1, LINE_OF_GROUPS + 17)
+    count_turns(b, 1, LINE_OF_GROUPS + 21)
     selected = b.tables.node_phrase[node]
     if selected == phrase_which_ally:
         return every_p_in_do_class_1(
@@ -2563,7 +2757,7 @@ cdef uint64_t every_p_in_do_plural_3(Battle *b, uint64_t the_members, int holder
 
 cdef uint64_t do_plural(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
-    count_turns(b, 1, LINE_OF_GROUPS + 18)
+    count_turns(b, 1, LINE_OF_GROUPS + 22)
     selected = b.tables.node_phrase[node]
     if selected == phrase_which_allies:
         return every_p_in_do_plural_1(
@@ -2749,7 +2943,7 @@ cdef void do_the_enemy_loses_points_morale(Battle *b, int node, int holder) noex
         return
 
 
-# std/groups.rules:79  effect "{who: target} <gains|gain> {ability: keyword for Piece} {ending: duration}":
+# std/groups.rules:83  effect "{who: target} <gains|gain> {ability: keyword for Piece} {ending: duration}":
 cdef void do_who_gains_gain_ability_ending(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0
     cdef uint64_t who_result = 0
@@ -2763,7 +2957,7 @@ cdef void do_who_gains_gain_ability_ending(Battle *b, int node, int holder) noex
             node = frame[1]
             RESUME_AT(52)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 3, LINE_OF_GROUPS + 79)
+    count_turns(b, 3, LINE_OF_GROUPS + 83)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(52)
     who_result = do_target(b, argument, holder)
@@ -2830,7 +3024,7 @@ cdef inline int do_duration(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
-# std/groups.rules:50  target "<a|an> {members: class} of your choice" for Piece:
+# std/groups.rules:54  target "<a|an> {members: class} of your choice" for Piece:
 cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t choices = 0, options = 0, unlisted = 0
     cdef int pick = 0, option = 0, size = 0, chosen = 0, total = 0, chooser = 0
@@ -2848,11 +3042,11 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
     if not (choices != 0):
         return 0
     RESUME_POINT(55)
-    chooser = present(b, b.state.Card_owner[holder], LINE_OF_GROUPS + 54)
+    chooser = present(b, b.state.Card_owner[holder], LINE_OF_GROUPS + 58)
     options = choices
     size = count(options)
     total = size
-    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_GROUPS + 54)
+    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_GROUPS + 58)
     if is_quick(b, chooser) or total == 1:
         pick = draw(b, chooser, total)
     else:
@@ -2864,11 +3058,11 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
             add_option(
                 b,
                 41 + chosen,
-                appeal(b, present(b, b.state.Card_owner[holder], LINE_OF_GROUPS + 54), chosen)
+                appeal(b, present(b, b.state.Card_owner[holder], LINE_OF_GROUPS + 58), chosen)
                 if is_scored(b, chooser)
                 else 0
             )
-        pick = decide(b, CHOICE_AT_GROUPS_54, chooser)
+        pick = decide(b, CHOICE_AT_GROUPS_58, chooser)
         if pick < 0:
             pause_at(b, choices, holder, 55)
             return 0
@@ -2879,7 +3073,7 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
     return single(chosen)
 
 
-# std/groups.rules:59  target "a random {members: class}":
+# std/groups.rules:63  target "a random {members: class}":
 cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t choices = 0, options = 0
     cdef int pick = 0, picked = 0, size = 0
@@ -2898,24 +3092,24 @@ cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogi
     RESUME_POINT(56)
     options = choices
     size = count(options)
-    if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_GROUPS + 63)
+    if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_GROUPS + 67)
     if is_by_hand(b) and size > 1:
         begin_options(b)
         add_options(b, 0, options, 1)
-        pick = pick_by_hand(b, PICK_AT_GROUPS_63)
+        pick = pick_by_hand(b, PICK_AT_GROUPS_67)
         if pick < 0:
             pause_at(b, choices, 56)
             return 0
     else:
         pick = draw(b, CHANCE, size)
     picked = nth_member(options, pick)
-    if is_logging(b) and size > 1: log_step(b, PICK_AT_GROUPS_63, 0, picked)
+    if is_logging(b) and size > 1: log_step(b, PICK_AT_GROUPS_67, 0, picked)
     b.state.pronoun_it = picked
     b.state.pronoun_that = picked
     return single(picked)
 
 
-# std/groups.rules:46  target "{members: group}":
+# std/groups.rules:50  target "{members: group}":
 cdef inline uint64_t do_members(Battle *b, int node, int holder) noexcept nogil:
     return do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
 
@@ -3060,10 +3254,6 @@ cdef int tallied(Control *control, int32_t *places) noexcept nogil:
     return 1
 
 
-cdef int32_t objective(Control *control) noexcept nogil:
-    return 0
-
-
 cdef Rules RULES
 
 def rules():
@@ -3076,5 +3266,5 @@ def rules():
     RULES.most_options, RULES.most_rows = 81, 8192
     RULES.most_memory, RULES.row_size = sizeof(b.memory), sizeof(Lasting)
     RULES.prepare, RULES.playouts = prepare, playouts
-    RULES.muster, RULES.run, RULES.tallied, RULES.objective = muster, run, tallied, objective
+    RULES.muster, RULES.run, RULES.tallied = muster, run, tallied
     return <size_t>&RULES

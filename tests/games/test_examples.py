@@ -62,7 +62,10 @@ def test_random_games_go_as_in_openspiel(name, games):
             open_to_them = theirs.legal_actions()
             position = dice.randrange(len(open_to_them))
             if len(open_to_them) > 1:
-                assert (state.player, len(state.legal_actions())) == (theirs.current_player(), len(open_to_them))
+                assert (state.player, len(state.legal_actions())) == (
+                    theirs.current_player(),
+                    len(open_to_them),
+                )
                 state.apply(state.legal_actions()[position])
             theirs.apply_action(open_to_them[position])
         assert state.is_over and state.returns == theirs.returns()

@@ -185,7 +185,7 @@ def check_table(view):
     bearers = [piece["fields"]["bearer"] for piece in view["pieces"] if piece["kind"] == "Power"]
     assert not any(fighters[name]["slain"] for name in bearers if name)
     assert all(player["fields"]["spent"] <= player["fields"]["glory"] for player in view["players"])
-    assert view["fields"]["innermost"] == "no deed"
+    assert len(view["records"]["Deed"]) == 1
 
 
 @pytest.mark.parametrize("seed", range(10))

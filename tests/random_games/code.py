@@ -56,12 +56,13 @@ class Writer:
     def __init__(self, dice: Random, local_names, risk, small):
         self.dice, self.local_names, self.risk = dice, local_names, risk
         self.small = small
+        self.has_tokens = not small and dice.random() < 0.5
         self.types = [name for name in forms.TYPES if not (small and re.search(NOT_SMALL, name))]
 
     def pick(self, choices, scope):
         """A form that may stand here, without its marks and with X and K settled, and the scope inside it."""
         while True:
-            marks, form = re.fullmatch(r"([!@*?&^]*)(.*)", self.dice.choice(choices), re.DOTALL).groups()
+            marks, form = re.fullmatch(r"([!@*?&^~]*)(.*)", self.dice.choice(choices), re.DOTALL).groups()
             domain = self.dice.choice(forms.DOMAINS)
             form, _, fixed = form.partition("\0")
             domain = fixed or domain
@@ -73,6 +74,7 @@ class Writer:
                 "?": scope.routine.asks_abilities,
                 "&": scope.in_phrase,
                 "^": scope.in_loop,
+                "~": self.has_tokens,
             }
             if all(allowed[mark] for mark in marks) and not (self.small and re.search(NOT_SMALL, form)):
                 scope.routine.load = max(scope.routine.load, load)

@@ -3,7 +3,8 @@
 `<T>` is an expression of type T. X is any domain, the same throughout a form, and K is a kind.
 `$` is a new name, and `<T with U>` may use it as a U. In a statement, a line `...` is a block, and
 `-> T` declares `$` for the lines that follow. A form may begin with marks: `!` may fault, `@` acts,
-`*` loops over X, `?` asks about abilities, `&` needs a phrase, `^` needs a loop.
+`*` loops over X, `?` asks about abilities, `&` needs a phrase, `^` needs a loop, and `~`
+needs tokens.rules.
 """
 
 DOMAINS = ("Mood", "Cell", "Unit", "Gear", "Player")
@@ -199,6 +200,9 @@ STATEMENTS = [
     "@while fuel > 0 and <flag>:\n  fuel -= 1\n...loop",
     *["^if <flag>: stop", "^if <flag>: skip"] * 4,
     *["if <flag>: <exit>"] * 4,
+    *["@~stir(<number>)"] * 6,
+    *("@~run_errand(<number>)", "@~guess_at_once", "@~expire breath", "@~expire day"),
+    "@with lit = <flag>, champion:\n...",
     '@say "<text> {<told>} {<told>}"',
     '@say to <asked maybe Player> "{<told>}"',
     '!if <flag>: refuse "no {<told>}"',

@@ -74,6 +74,8 @@ class Author:
             if self.recipe.small
             else frame
         ]
+        if self.writer.has_tokens:
+            self.lines.append(FRAME.with_name("tokens.rules").read_text("utf-8"))
         for domain in (*forms.DOMAINS, "Tag", "number"):
             self.lines.append(
                 f"function checksum(s: set of {domain}): number = sum of number(m) + 1 for m in s"
@@ -336,6 +338,8 @@ class Author:
             return [f"{indent}• {line}" for line in made]
 
         lines = ["game chaos"]
+        if self.writer.has_tokens:
+            lines += ["card Spark\n  Wisp\n  Glow 1\n  • Flickers", "card Ember\n  Wisp\n  Glow 4"]
         for letter in "ABCD":
             lines += [f"card Unit {letter}", f"  {dice.choice(('Fighter', 'Brute, Red', 'Fighter, Blue'))}"]
             extra = dice.choice(("", ", Temper wild, Winged yes", ", Reach endless"))

@@ -21,6 +21,7 @@ from ..ir.nodes import (
     Fold,
     FoldKind,
     Group,
+    If,
     Invoke,
     Local,
     Site,

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ..ir import build
-from ..ir.nodes import Body, Each, Expr, Invoke, Local
+from ..ir.nodes import Body, Const, Each, Expr, Invoke, Local
 from ..ir.types import set_of
 from ..ir.variables import LASTING_UNTIL, in_use
-from ..ir.walk import flattened
+from ..ir.walk import flattened, walk
 from ..model import linked
 from ..model.cells import reset
 from ..model.rules import Field, Period, Rules
@@ -16,12 +16,14 @@ from .linker import Linker
 
 def link_resets(linker: Linker) -> None:
     rules = linker.rules
+    numbers = {node.value for node in walk(list(rules.functions.values())) if isinstance(node, Const)}
     for period in rules.periods.values():
+        ends_abilities = not numbers.isdisjoint((period.end, period.end + 1))
         inner = [other.name for other in rules.periods.values() if other.within == period.name]
         fields = [found for found in rules.fields.values() if found.until == period.name]
         body = (
             *(Invoke(None, linked.end_period(name), ()) for name in inner),
-            *_end_abilities(period, build.TRUE),
+            *(_end_abilities(period, build.TRUE) if ends_abilities else ()),
             *flattened(reset(rules, found) for found in fields),
         )
         linker.procedure(linked.end_period(period.name), (), body)
@@ -31,7 +33,7 @@ def link_resets(linker: Linker) -> None:
                 *(Invoke(None, linked.end_period(name, domain), (some,)) for name in inner),
                 *(
                     _end_abilities(period, is_held_by(rules.kinds[domain], some))
-                    if domain != "Player"
+                    if ends_abilities and domain != "Player"
                     else ()
                 ),
                 _reset_each(rules, some, [found for found in fields if found.of == domain]),

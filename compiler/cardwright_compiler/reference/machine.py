@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -91,7 +92,7 @@ class ReferenceMachine:
         return self._battle.state
 
     def set_variables(self, cells: Cells) -> None:
-        self._battle = self._battle.copy()
+        self._battle = replace(self._battle.copy(), log=self._battle.log)
         for name, values in self._battle.state.items():
             values[:] = [cells.get(name, {}).get(position, value) for position, value in enumerate(values)]
 

@@ -3,9 +3,9 @@
 from collections import Counter
 
 import pytest
+from tests.small_games import card, errors, notes, said, start
 
 import cardwright
-from tests.small_games import card, errors, notes, said, start
 
 NAMES = ("Ann", "Bob", "Cy", "Di")
 CARDS = "".join(map(card, NAMES))

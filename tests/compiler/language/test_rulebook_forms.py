@@ -1,7 +1,6 @@
 """Periods, caps, `with`, records, maps, wide choices, large pools, modules and advice."""
 
 import pytest
-
 from tests.small_games import abort_of, errors, game, project, said, start
 
 ENGINES = ["reference", pytest.param("compiled", marks=pytest.mark.slow)]
@@ -102,7 +101,7 @@ def test_maps_namesakes_neighbours_and_tables_over_a_range():
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_bid_from_0_to_1000(engine):
-    play = 'total = 1000\nPlayer(0) chooses bid from 0..total to "bid" preferring 0 - abs(bid - 777)\nsay "{bid}"'
+    play = 'total = 1000\nPlayer(0) chooses bid from 0..total to "bid" preferring bid == 777\nsay "{bid}"'
     state = start(play, engine=engine)
     assert list(map(state.describe, state.legal_actions())) == [f"bid {n}" for n in range(1001)]
     assert said(play, engine=engine) == ["777"]
@@ -146,11 +145,16 @@ def test_a_module_is_used_twice_under_a_prefix():
 
 def test_a_missing_need_is_reported_where_the_module_is_used():
     (error,) = errors("nothing", "use windows(Mood, answer)")
-    assert (error.source, error.message) == ("use windows(Mood, answer)", 'The module windows needs "answer".')
+    assert (error.source, error.message) == (
+        "use windows(Mood, answer)",
+        'The module windows needs "answer".',
+    )
     assert "to answer(player: Player, window: Mood) giving flag:" in error.hint
 
 
-ADVISED = 'to pick:\n  Player(0) chooses mood from Mood to "feel"\n  say "{mood}"\nadvice for pick:\n  "%s": mood\n'
+ADVISED = (
+    'to pick:\n  Player(0) chooses mood from Mood to "feel"\n  say "{mood}"\nadvice for pick:\n  "%s": mood\n'
+)
 
 
 def test_advice_stands_apart_from_the_rule_that_it_is_about():
@@ -160,7 +164,14 @@ def test_advice_stands_apart_from_the_rule_that_it_is_about():
 
 
 def test_has_finds_a_sentence_by_the_name_that_it_is_called():
-    rules = 'use sentences\nevent dawn\neffect "wake": nothing\nsentence "Dawn: {what: script}":\n  called "Dawn"\n  on dawn: do what'
+    rules = """
+    use sentences
+    event dawn
+    effect "wake": nothing
+    sentence "Dawn: {what: script}":
+      called "Dawn"
+      on dawn: do what
+    """
     assert said('for u in Unit where u has "Dawn": say "{u}"', rules, bob=["Dawn: wake"]) == ["Bob"]
 
 

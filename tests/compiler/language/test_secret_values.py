@@ -3,9 +3,9 @@
 import math
 
 import pytest
+from tests.small_games import errors, game, project, start
 
 from cardwright import Error
-from tests.small_games import errors, game, project, start
 
 ENGINES = ["reference", pytest.param("compiled", marks=pytest.mark.slow)]
 SIGNS = "enum Sign: rock, paper, scissors\neach Player:\n  sign: Sign{seen}\n"
@@ -42,7 +42,9 @@ def test_a_rival_learns_nothing_of_the_first_throw(play, engine):
     thrown = [start(play, SECRET, engine=engine) for _ in range(3)]
     for state, action in zip(thrown, thrown[0].legal_actions(), strict=True):
         state.apply(action)
-    assert all(state.view(1) == thrown[0].view(1) and state.events(1) == thrown[0].events(1) for state in thrown)
+    assert all(
+        state.view(1) == thrown[0].view(1) and state.events(1) == thrown[0].events(1) for state in thrown
+    )
 
     def winner(state):
         state.apply(state.legal_actions()[0])
@@ -98,7 +100,10 @@ def test_a_secret_die_and_a_secret_flag_are_told_only_where_the_rules_say():
     if Player(0) agrees to "go": nothing
     """
     state = start(play, BIDS)
-    assert [event.text for event in state.events(1)] == ["Player 1 rolls in secret", "Player 1's bluffs is yes"]
+    assert [event.text for event in state.events(1)] == [
+        "Player 1 rolls in secret",
+        "Player 1's bluffs is yes",
+    ]
     assert [state.view(seat)["players"][0]["fields"]["bluffs"] for seat in (0, 1)] == ["(hidden)", True]
     assert {bids(state.resample(1, seed), None)[0] for seed in range(60)} == set(range(1, 7))
 

@@ -1,7 +1,6 @@
 """Pieces that come and go."""
 
 import pytest
-
 from tests.small_games import abort_of, card, errors, notes, said, start
 
 RULES = """
@@ -163,7 +162,9 @@ def test_what_a_token_gave_stays_its_players_when_another_takes_its_place():
 def test_a_view_has_only_the_pieces_that_are_there():
     play = 'destroy ann\nput (create "Wolf" for Player(0)) into board\nif Player(0) agrees to "go": nothing'
     state = start(play, RULES, cards=CARDS)
-    pieces = [(piece["name"], piece["zone"], piece["stats"].get("Might")) for piece in state.view(0)["pieces"]]
+    pieces = [
+        (piece["name"], piece["zone"], piece["stats"].get("Might")) for piece in state.view(0)["pieces"]
+    ]
     assert pieces == [("Wolf", "board", 3), ("Bob", None, None)]
     assert notes(state) == []
 
