@@ -18,6 +18,7 @@ from .contract.errors import CompileError, Error, UsageError
 from .contract.files import is_same_file, is_source_file, read_bytes, write_atomically
 from .contract.layout import SiteKind
 from .contract.match import Match, Setup
+from .contract.variables import Builtin
 
 if TYPE_CHECKING:
     from ._game import Game
@@ -115,6 +116,7 @@ def saved_game(state: State) -> bytes:
         "game": match.catalog["game"],
         **_setup_json(match),
         "chance": "manual" if state._machine.is_manual() else "auto",
+        "copies": "apart" if match.cell(state._machine.variables(), Builtin.COPIES_APART, 0) else "as one",
         "steps": list(_steps_in_words(state)),
         "streams": [str(stream) for stream in state._machine.streams()[: 1 + match.players]],
         "sources": without_folders(_in_use(match.catalog["sources"])),
@@ -232,7 +234,8 @@ class SavedGame:
             if type(which) is not int or not 0 < which <= len(alike):
                 raise self._damaged(f"its step {number}, {step!r:.200}, does not fit the battle")
             state.apply(alike[which - 1])
-        take_step(state, ("copies apart", False))
+        # A game that does not say was begun with each copy of a card as an option of its own.
+        take_step(state, ("copies apart", self._saved.get("copies") != "as one"))
         take_step(state, ("play", (int(PolicyCode.ASK),) * state.players))
         streams = self._field("streams", list)
         if len(streams) != 1 + state.players or not all(map(_is_stream, streams)):

@@ -64,9 +64,9 @@ RUNS = {
     "a swap, then one is played": (3, [passed(1, 2), passed(2, 1), played(1)]),
     "a swap, then three are played": (3, [passed(1, 2), passed(2, 1), passed(1, 2), *map(played, (2, 1, 2))]),
     "two ways to one hand": (4, [passed(1, 2), passed(1, 3), passed(2, 3), played(3)]),
-    "through the pool": (
+    "through the stock": (
         4,
-        [passed(1, 1, target="pool"), passed(2, 2, target="pool"), passed(3, 3, source="pool")],
+        [passed(1, 1, target="stock"), passed(2, 2, target="stock"), passed(3, 3, source="stock")],
     ),
     "through a deck": (3, [passed(1, 2, target="deck"), passed(2, 2, target="deck"), passed(2, 1, "deck")]),
     "a card comes too late to have left": (

@@ -167,7 +167,7 @@ def test_a_saved_game_survives_another_json_writer(saved):
 def test_a_saved_game_holds_the_modules_that_it_uses_and_no_folder_of_its_author(tmp_path):
     loaded(HARDCARDS).start(["Host", "Horde"], seed=1).save(tmp_path / "a.cwsave")
     assert {source["name"] for source in json.loads((tmp_path / "a.cwsave").read_bytes())["sources"]} == {
-        *("std/squares.rules", "std/paths.rules", "std/radius.rules", "std/seats.rules"),
+        *("std/squares.rules", "std/paths.rules", "std/seats.rules"),
         *("hardcards.cards", "hardcards.rules", "words.rules"),
     }
     assert cardwright.resume(tmp_path / "a.cwsave", engine="reference").player == 0

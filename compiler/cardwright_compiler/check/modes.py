@@ -93,7 +93,8 @@ def _capacity(checker: Checker, clause: d.Clause, sizes: dict[str, int]) -> tupl
 
 def check_modes(checker: Checker, declared: Declarations) -> None:
     rules = checker.rules
-    nodes = [node for node in declared.of(d.Mode) if rules.modes[node.name.text].span is node.name.span]
+    accepted = {mode.span for mode in rules.modes.values()}
+    nodes = [node for node in declared.of(d.Mode) if node.name.span in accepted]
     for node in sorted(nodes, key=lambda found: found.like is not None):
         with checker.report:
             if node.like:

@@ -16,7 +16,9 @@ from ..ir.walk import rewrite, walk
 
 
 def spell_out_loops(function: Function) -> Function:
-    numbers = count(1)
+    # Some of its loops may have been spelt out before.
+    taken = {node.name for node in walk(function) if isinstance(node, Local)}
+    numbers = (n for n in count(1) if taken.isdisjoint((f"rest {n}", f"cursor {n}")))
 
     def spell_out(node: Any) -> Any:
         if isinstance(node, Each):

@@ -31,9 +31,18 @@ def texts(reading):
         ("Leap (1 space)", [1]),
         ("Leap (3 spaces)", [3]),
         ("Fear Grey Wolf", [None]),
-        ("Hates Moss Troll", [{"name": "moss troll", "kind": "Beast", "spares": 0, "single": False}]),
-        ("Summons “Marsh Hound”", [{"name": "marsh hound", "kind": "Beast", "spares": 2, "single": False}]),
-        ("Rides Old Grey Wolf", [{"name": "old grey wolf", "kind": "Beast", "spares": 1, "single": True}]),
+        (
+            "Hates Moss Troll",
+            [{"name": "moss troll", "kind": "Beast", "spares": 0, "single": False, "token": False}],
+        ),
+        (
+            "Summons “Marsh Hound”",
+            [{"name": "marsh hound", "kind": "Beast", "spares": 2, "single": False, "token": False}],
+        ),
+        (
+            "Rides Old Grey Wolf",
+            [{"name": "old grey wolf", "kind": "Beast", "spares": 1, "single": True, "token": False}],
+        ),
     ],
 )
 def test_slots_hold_what_was_typed(line, expected):

@@ -111,7 +111,7 @@ def test_truth(text):
         ("total = number(Mood(3 + zero))", "left its declared range"),
         ("total = count(1..64 + zero)", "left its declared range"),
         ("total = count(dice - 3)", "lacked the die"),
-        ("total = count(roll 16 of d1)", "no room"),
+        ("total = count(roll 256 of d1)", "no room"),
         ("total = sum of 2147483647 for n in 1..2", "past 32 bits"),
         ("total = random one of (2..1)", "nothing to choose"),
         ("total = silent(1)", "without giving its result"),
