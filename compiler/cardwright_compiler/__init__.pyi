@@ -1,6 +1,5 @@
 from .cards.describe import outline_reading
-from .cards.grammar import LINE, Category, reachable
-from .cards.lines import MOST_WORDS, leaves_of
+from .cards.lines import MOST_WORDS
 from .cards.pool import CardLine, CheckedArmy, CheckedCard, Face, Reading
 from .cards.reader import read_blocks, read_cards
 from .cards.tree import ALTERNATIVE, BULLET, Block, Bullet, Flavor, Item, Row, Text
@@ -38,7 +37,6 @@ __all__ = [
     "BULLET",
     "CARDS",
     "DISK_CACHE",
-    "LINE",
     "LINE_END",
     "LIST_JOINS",
     "MOST_FILE_BYTES",
@@ -50,7 +48,6 @@ __all__ = [
     "Block",
     "Bullet",
     "CardLine",
-    "Category",
     "CheckedArmy",
     "CheckedCard",
     "CompiledBuild",
@@ -93,7 +90,6 @@ __all__ = [
     "heading_of",
     "is_sheet",
     "join_lines",
-    "leaves_of",
     "match_encoding",
     "open_locations",
     "open_sources",
@@ -101,7 +97,6 @@ __all__ = [
     "path_of",
     "plain_lines",
     "prune_folder",
-    "reachable",
     "read_blocks",
     "read_cards",
     "read_scenarios",

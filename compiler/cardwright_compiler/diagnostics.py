@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cardwright import CompileError, Diagnostic
@@ -62,6 +62,10 @@ class Rejected(Exception):
     def __init__(self, code: str, span: Span, message: str, hint: str, related: Related = ()) -> None:
         super().__init__(message)
         self.diagnostic = diagnose("error", code, span, message, hint, related)
+
+    def offering(self, fixes: Iterable[str]) -> Rejected:
+        self.diagnostic = replace(self.diagnostic, fixes=tuple(dict.fromkeys(fixes)))
+        return self
 
 
 class AlreadyReported(Exception):

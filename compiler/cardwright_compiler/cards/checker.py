@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from cardwright.contract.catalog import Catalog, Entry, Part
@@ -11,17 +12,21 @@ from cardwright.contract.sides import MOST_COPIES
 
 from ..diagnostics import LATER_HINT, MOST_SUGGESTIONS, Rejected, Report
 from ..model.catalog import describe_rules
+from ..model.phrases import Fact, Sense
 from ..model.rules import Rules, Supply
 from .armies import check_armies
 from .describe import describe_card
+from .facts import with_fact
+from .interpreter import Interpreter, Setting
 from .lines import LineParser
 from .loops import warn_of_loops
 from .meaning import CardTime, ReadLine, understand
 from .mistakes import Mistakes
 from .outline import Outline, Outliner, Side
-from .pool import CardPool, CheckedCard, Face
+from .pool import CardLine, CardPool, CheckedCard, Face
 from .printed import PrintedCard
 from .pronouns import check_pronouns
+from .readback import ReadBack
 from .tree import Block, Text
 from .values import Context, Named, Names
 from .words import split
@@ -31,18 +36,23 @@ class CardChecker:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self.outliner = Outliner(rules)
+        self._played = [phrase for phrase in rules.phrases if Sense.PLAYED in phrase.clauses.means]
 
     @cached_property
     def parser(self) -> LineParser:
         return LineParser(self._rules)
 
     @cached_property
+    def interpreter(self) -> Interpreter:
+        return Interpreter(self.parser)
+
+    @cached_property
     def _time(self) -> CardTime:
-        return CardTime(self._rules, self.parser)
+        return CardTime(self._rules, self.interpreter)
 
     @cached_property
     def _mistakes(self) -> Mistakes:
-        return Mistakes(self.parser)
+        return Mistakes(self.interpreter)
 
     def extended(self, base: CardPool, blocks: Sequence[Block], report: Report) -> CardPool:
         """The pool with these cards and armies, which may replace its own."""
@@ -76,7 +86,9 @@ class CardChecker:
     def _card(self, outline: Outline, context: Context, report: Report) -> CheckedCard:
         before = report.errors
         sides = [outline.common, *outline.faces]
-        lines = [self._read_all(side.bullets, outline, context, report) for side in sides]
+        type_name = outline.type.name if outline.type else ""
+        setting = self._setting(outline.kind.name, type_name, self._mask(outline, outline.common), context)
+        lines = [self._read_all(side.bullets, outline.noun, setting, report) for side in sides]
         parts = [tuple(self._card(part, context, report) for _, part in side.parts) for side in sides]
         is_whole = not outline.has_errors and report.errors == before
         faces = tuple(
@@ -126,7 +138,7 @@ class CardChecker:
         card = PrintedCard(
             outline.kind.name, name.typed, mask, values, max(0, number - 1), count, frozenset()
         )
-        face_lines = lines[0] + lines[number] if number else lines[0]
+        face_lines = self._told_if_it_stays(lines[0] + lines[number] if number else lines[0])
         # A card with a stat or line missing would break rules that its author has kept.
         faults = report if is_whole else Report()
         understood, card = understand(self._time, card, face_lines, context, faults)
@@ -147,34 +159,58 @@ class CardChecker:
             card.keywords,
         )
 
-    def _read_all(
-        self, bullets: list[Text], outline: Outline, context: Context, report: Report
-    ) -> list[ReadLine]:
+    def _told_if_it_stays(self, lines: list[ReadLine]) -> list[ReadLine]:
+        senses = self.interpreter.senses
+        standing = (line for line in lines if Sense.PLAYED not in senses.of(line.reading))
+        if not any(line.lent or senses.phrase(line.reading).vocabulary == "sentence" for line in standing):
+            return lines
+        return [replace(line, reading=with_fact(senses, line.reading, Fact.STAYS)) for line in lines]
+
+    def _setting(self, kind: str, type_name: str, tags: int, context: Context) -> Setting:
+        lends_to = self._rules.card_types[type_name].lends_to if type_name in self._rules.card_types else None
+        stats = {name: stat.default for name, stat in self._rules.kinds[kind].stats.items()}
+        card = PrintedCard(kind, context.own_name, tags, stats, 0, 1, frozenset())
+        is_played = any(
+            all(self._time.holds(rule, card, len(phrase.slots)) for rule in phrase.clauses.requirements)
+            for phrase in self._played
+            if phrase.kind == kind
+        )
+        return Setting((kind, lends_to) if lends_to else (kind,), context, is_played)
+
+    def read_backs(self, pool: CardPool) -> Callable[[CheckedCard, CardLine, str], str]:
+        """Gives a line in house wording. The name is that of the card, or of the card that it is part of."""
+        names, read_back = Names(_named(pool, {})), ReadBack(self.interpreter)
+
+        def of(card: CheckedCard, line: CardLine, name: str) -> str:
+            setting = self._setting(card.kind, card.described["type"], card.common.mask, Context(names, name))
+            return read_back.of_text(line.text.raw, setting)
+
+        return of
+
+    def _read_all(self, bullets: list[Text], noun: str, setting: Setting, report: Report) -> list[ReadLine]:
         lines: list[ReadLine] = []
         for text in bullets:
             with report:
-                lines.append(self._read(text, outline, context, lines, report))
+                lines.append(self._read(text, noun, setting, lines, report))
         return lines
 
     def _read(
-        self, text: Text, outline: Outline, context: Context, above: list[ReadLine], report: Report
+        self, text: Text, noun: str, setting: Setting, above: list[ReadLine], report: Report
     ) -> ReadLine:
-        holders = [
-            outline.kind.name,
-            *([outline.type.lends_to] if outline.type and outline.type.lends_to else []),
-        ]
-        for position, holder in enumerate(holders):
-            parsed = self.parser.parse(text.raw, holder, context)
-            if len(parsed.readings) > 1:
-                raise self._mistakes.ambiguous(text, parsed.readings)
-            if parsed.readings:
-                check_pronouns(self._rules, text, parsed.wording, parsed.readings[0])
-                return ReadLine(text, parsed.readings[0], holder, position > 0)
+        outcome = self.interpreter.read(text.raw, setting)
+        if len(outcome.meanings) > 1:
+            raise self._mistakes.ambiguous(text, outcome.meanings, setting)
+        for reading, holder in outcome.meanings:
+            check_pronouns(self._rules, text, self.parser.wording(text.raw), reading)
+            return ReadLine(text, reading, holder, holder != setting.holders[0])
+        if outcome.fault:
+            raise self._mistakes.senseless(text, outcome.fault, setting)
+        if outcome.is_tangled:
+            message = "The words of this line can be put together in too many ways."
+            raise Rejected("ambiguous-line", text.span, message, "Split it into several bullets.")
         if report.errors > MOST_SUGGESTIONS:
             raise Rejected("unknown-phrase", text.span, "The game cannot read this line.", LATER_HINT)
-        raise self._mistakes.unknown(
-            text, holders, outline.noun, context, above[-1].reading if above else None
-        )
+        raise self._mistakes.unknown(text, setting, noun, above[-1].reading if above else None)
 
     def catalog(self, pool: CardPool, report: Report) -> Catalog:
         """All of a catalog but its sources and fingerprint."""

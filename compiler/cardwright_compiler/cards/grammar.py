@@ -1,156 +1,211 @@
-"""The grammar of a game's card lines, made from its phrases.
+"""The grammars of a game's card lines: the core, of its phrases, and English, which adds its wordings.
 
-Each pattern is spelt out into forms with no optional parts. A line can use only the forms whose words it
-holds in order, so the grammar that Earley sees has a handful of rules however large the game is.
+Each pattern is spelt out into forms with no optional parts.
 """
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cache
 from typing import NamedTuple
 
-from cardwright.contract.catalog import SlotRole
 from cardwright.contract.names import spoken
 
+from ..diagnostics import Span
 from ..model import phrases as model
-from ..model.phrases import SlotForm
+from ..model.phrases import ABILITY, LINE, SlotForm
 from ..model.rules import Rules
 from ..model.spellings import Run, spell
-from .values import Leaf, leaf_of
+from ..model.wordings import Paraphrase
+from .values import NAMING_FORMS, Leaf, leaf_of
 from .words import Words, as_a_line, split
 
-LINE = "<line>"
-_ABILITY = "<ability>"
 REST = -1
 """In place of a slot, for the symbol that stands for the rest of a long pattern."""
+OPEN, CLOSE = "⟦", "⟧"
+"""In a wording's meaning, they hold a line that is given with no quotes."""
+_MOST_SPELT_WHOLE = 32
 
 
 class Category(NamedTuple):
-    """The phrases of one vocabulary that fit a holder. With no kind, it is that of the phrase around it."""
+    """The phrases and wordings of one vocabulary, or the wordings of one category."""
 
-    vocabulary: str
-    kind: str
+    name: str
 
 
 Symbol = str | Leaf | Category
 
 
-@dataclass(frozen=True, eq=False)
-class Form:
-    """One way to write a phrase. Phrase 0 only wraps the phrase in its one slot."""
+class Rank(IntEnum):
+    """Whose words win where several fit."""
 
-    phrase: int
-    vocabulary: str
-    kind: str | None
+    LIBRARY = 0
+    GAME = 1
+    AUTHOR = 2
+
+
+def rank_of(span: Span) -> Rank:
+    if not span.file.bundled:
+        return Rank.AUTHOR
+    return Rank.LIBRARY if span.file.name.startswith("std/") else Rank.GAME
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Form:
+    """One way to write a phrase or a wording. With neither, it wraps what is in its one slot."""
+
+    head: Category
     symbols: tuple[Symbol, ...]
     slots: tuple[int | None, ...]  # the slot that each symbol fills
-    shown: str = ""
+    phrase: int = 0
+    paraphrase: Paraphrase | None = None
+    kinds: tuple[str, ...] = ()  # none if it fits every holder
+    rank: Rank = Rank.LIBRARY
+    is_rest: bool = False
+    run: Run = ()
+
+    @property
+    def vocabulary(self) -> str:
+        return self.head.name
 
     @property
     def words(self) -> Words:
         return tuple(symbol for symbol in self.symbols if isinstance(symbol, str))
 
-    def within(self, kind: str) -> tuple[Symbol, ...]:
-        return tuple(
-            Category(symbol.vocabulary, kind) if isinstance(symbol, Category) and not symbol.kind else symbol
-            for symbol in self.symbols
-        )
+    def fits(self, holders: Iterable[str]) -> bool:
+        return not self.kinds or any(holder in self.kinds for holder in holders)
 
 
-Productions = dict[Category, list[Form]]
+@dataclass(slots=True)
+class Branch:
+    """The forms that begin with the same symbols."""
+
+    forms: list[Form] = field(default_factory=list)  # those that end here
+    onward: dict[Symbol, Branch] = field(default_factory=dict)
+    rests: dict[Category, Branch] = field(default_factory=dict)
 
 
-class Grammar:
-    def __init__(self, rules: Rules) -> None:
-        self.forms = [*_wrappers(), *(form for phrase in rules.phrases for form in _forms(phrase))]
-        uses = Counter(word for form in self.forms for word in form.words)
-        self.words = frozenset(uses)
-        self._by_rarest_word: dict[str, list[tuple[Words, Form]]] = defaultdict(list)
-        for form in self.forms:
-            self._by_rarest_word[min(form.words, key=uses.__getitem__, default="")].append((form.words, form))
-
-    def fitting(self, words: Words) -> list[Form]:
-        """The forms whose words all occur in these, in order."""
-        listed = (
-            entry for word in dict.fromkeys(("", *words)) for entry in self._by_rarest_word.get(word, ())
-        )
-        return [form for wanted, form in listed if _occur_in_order(wanted, words)]
-
-
-def _occur_in_order(wanted: Words, words: Words) -> bool:
-    rest = iter(words)
-    return all(word in rest for word in wanted)
-
-
-def reachable(forms: Iterable[Form], start: Category) -> Productions:
-    by_vocabulary = defaultdict(list)
-    for form in forms:
-        by_vocabulary[form.vocabulary].append(form)
-    found: Productions = {}
-    waiting = [start]
-    while waiting:
-        if (category := waiting.pop()) not in found:
-            found[category] = [
-                f for f in by_vocabulary[category.vocabulary] if f.kind in (None, category.kind)
-            ]
-            for form in found[category]:
-                waiting += [symbol for symbol in form.within(category.kind) if isinstance(symbol, Category)]
+def copies(rules: Rules) -> dict[int, dict[str | None, int]]:
+    """For each phrase, the numbers of the phrases of its declaration, by the kind that each is for."""
+    latest: dict[tuple[Span, tuple[str, ...]], dict[str | None, int]] = {}
+    found = {}
+    for phrase in rules.phrases:
+        key = phrase.span, phrase.texts
+        # A module that is used twice declares its phrases twice.
+        if key not in latest or phrase.kind in latest[key]:
+            latest[key] = {}
+        latest[key][phrase.kind] = phrase.number
+        found[phrase.number] = latest[key]
     return found
 
 
-def _wrappers() -> Iterator[Form]:
-    for outer, inner in ((LINE, "keyword"), (LINE, "sentence"), (_ABILITY, "keyword")):
-        yield Form(0, outer, None, (Category(inner, ""),), (0,))
-    for quote in "\"'":
-        yield Form(0, _ABILITY, None, (quote, Category(LINE, ""), quote), (None, 0, None))
+class Grammar:
+    def __init__(self, rules: Rules, *, is_core: bool) -> None:
+        self._rules, self._is_core = rules, is_core
+        self.copies = copies(rules)
+        self.forms = [*_wrappers(is_core)]
+        for phrase in rules.phrases:
+            alike = self.copies[phrase.number]
+            if phrase.number == min(alike.values()):
+                kinds = () if None in alike else tuple(filter(None, alike))
+                self.forms += self._forms(phrase, phrase.vocabulary, phrase.patterns, kinds)
+        for paraphrase in () if is_core else rules.wordings.paraphrases:
+            self.forms += self._forms(paraphrase, paraphrase.category, (paraphrase.pattern,), ())
+        symbols = dict.fromkeys(symbol for form in self.forms for symbol in form.symbols)
+        self.words = frozenset(symbol for symbol in symbols if isinstance(symbol, str))
+        self.leaves = [symbol for symbol in symbols if isinstance(symbol, Leaf)]
+        self.naming = [leaf for leaf in self.leaves if leaf.form in NAMING_FORMS]
+        self.order = {form: position for position, form in enumerate(self.forms)}
+        self.by_head: dict[Category, list[Form]] = defaultdict(list)
+        self.rests: dict[Category, Branch] = {form.head: Branch() for form in self.forms if form.is_rest}
+        self.root = Branch()
+        for form in self.forms:
+            self._index(form)
+
+    def _index(self, form: Form) -> None:
+        self.by_head[form.head].append(form)
+        branch = self.rests[form.head] if form.is_rest else self.root
+        for symbol, slot in zip(form.symbols, form.slots, strict=True):
+            if slot == REST and isinstance(symbol, Category):
+                branch = branch.rests.setdefault(symbol, Branch())
+            else:
+                branch = branch.onward.get(symbol) or branch.onward.setdefault(symbol, Branch())
+        branch.forms.append(form)
+
+    def _forms(
+        self,
+        source: model.Phrase | Paraphrase,
+        vocabulary: str,
+        patterns: Sequence[model.Pattern],
+        kinds: tuple[str, ...],
+    ) -> Iterator[Form]:
+        number, paraphrase = (0, source) if isinstance(source, Paraphrase) else (source.number, None)
+        of_slots, rank = [self.symbol_of(slot) for slot in source.slots], rank_of(source.span)
+        seen, rests = set(), dict[model.Pattern, Category]()
+        pending = [(Category(vocabulary), pattern) for pattern in patterns]
+        for head, pattern in pending:
+            for run, rest in spell(pattern, _MOST_SPELT_WHOLE) if paraphrase else spell(pattern):
+                symbols, slots = _symbols(run, of_slots, is_whole=not rest)
+                if rest:
+                    if rest not in rests:
+                        rests[rest] = Category(f"rest {len(rests) + 1} of {id(source)}")
+                        pending.append((rests[rest], rest))
+                    symbols, slots = (*symbols, rests[rest]), (*slots, REST)
+                if symbols and (head, symbols, slots) not in seen:
+                    seen.add((head, symbols, slots))
+                    is_rest = head.name != vocabulary
+                    yield Form(head, symbols, slots, number, paraphrase, kinds, rank, is_rest, run)
+
+    def symbol_of(self, slot: model.Slot) -> Symbol:
+        if slot.form not in (SlotForm.VOCABULARY, SlotForm.KEYWORD):
+            return leaf_of(slot)
+        category = self._rules.wordings.categories.get(slot.spelt_as)
+        if category and not (self._is_core and category.means):
+            return Category(slot.spelt_as)
+        if slot.form == SlotForm.KEYWORD:
+            return Category(LINE if slot.spelt_as == LINE else ABILITY)
+        return Category(slot.of)
+
+    def shown(self, form: Form) -> str:
+        """A form as an author would be told to write it."""
+        if not form.run:
+            return ""
+        slots = (form.paraphrase or self._rules.phrases[form.phrase - 1]).slots
+        return " ".join("".join(p if isinstance(p, str) else placeholder(slots[p]) for p in form.run).split())
 
 
-def _forms(phrase: model.Phrase) -> Iterator[Form]:
-    seen = set()
-    rests: dict[model.Pattern, str] = {}
-    pending = [(phrase.vocabulary, pattern) for pattern in phrase.patterns]
-    for vocabulary, pattern in pending:
-        for run, rest in spell(pattern):
-            symbols, slots = _symbols(run, phrase, is_whole=not rest)
-            shown = "".join(p if isinstance(p, str) else placeholder(phrase.slots[p]) for p in run)
-            if rest:
-                if rest not in rests:
-                    rests[rest] = f"rest {len(rests) + 1} of phrase {phrase.number}"
-                    pending.append((rests[rest], rest))
-                symbols, slots = (*symbols, Category(rests[rest], "")), (*slots, REST)
-            if symbols and (vocabulary, symbols, slots) not in seen:
-                seen.add((vocabulary, symbols, slots))
-                yield Form(phrase.number, vocabulary, phrase.kind, symbols, slots, " ".join(shown.split()))
+def _wrappers(is_core: bool) -> Iterator[Form]:
+    for outer, inner in ((LINE, "keyword"), (LINE, "sentence"), (ABILITY, "keyword")):
+        yield Form(Category(outer), (Category(inner),), (0,))
+    for opening, closing in (('"', '"'), ("'", "'"), *([(OPEN, CLOSE)] if is_core else [])):
+        yield Form(Category(ABILITY), (opening, Category(LINE), closing), (None, 0, None))
+
+
+@cache
+def _words_of(text: str, is_last: bool) -> Words:
+    return as_a_line(split(text)) if is_last else as_a_line((*split(text), "?"))[:-1]
 
 
 def _symbols(
-    run: Run, phrase: model.Phrase, is_whole: bool
+    run: Run, of_slots: list[Symbol], is_whole: bool
 ) -> tuple[tuple[Symbol, ...], tuple[int | None, ...]]:
     symbols: list[Symbol] = []
     slots: list[int | None] = []
     for position, part in enumerate(run):
         if isinstance(part, int):
-            symbols.append(_slot_symbol(phrase.slots[part]))
+            symbols.append(of_slots[part])
             slots.append(part)
             continue
-        is_last = is_whole and position == len(run) - 1
-        words = as_a_line(split(part)) if is_last else as_a_line((*split(part), "?"))[:-1]
+        words = _words_of(part, is_whole and position == len(run) - 1)
         before = symbols[-1] if symbols else None
         if isinstance(before, Leaf) and before.form == SlotForm.MEMBER and part[:1].isalpha():
             symbols[-1], words = before._replace(suffix=words[0]), words[1:]
         symbols += words
         slots += [None] * len(words)
     return tuple(symbols), tuple(slots)
-
-
-def _slot_symbol(slot: model.Slot) -> Symbol:
-    if slot.form == SlotForm.VOCABULARY:
-        return Category(slot.of, "")
-    if slot.form == SlotForm.KEYWORD:
-        return Category(_ABILITY, "" if slot.role == SlotRole.INCLUDED else slot.of)
-    return leaf_of(slot)
 
 
 def placeholder(slot: model.Slot) -> str:
@@ -163,7 +218,7 @@ def placeholder(slot: model.Slot) -> str:
         SlotForm.OWN_NAME: "own name",
     }
     if slot.form in (SlotForm.MEMBER, SlotForm.LIST, SlotForm.VOCABULARY):
-        return f"<{spoken(slot.of)}{' & ...' if slot.form == SlotForm.LIST else ''}>"
+        return f"<{spoken(slot.of or slot.spelt_as)}{' & ...' if slot.form == SlotForm.LIST else ''}>"
     return f"<{plain.get(slot.form, slot.form)}>"
 
 

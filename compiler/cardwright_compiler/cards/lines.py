@@ -1,103 +1,145 @@
-"""Reads one card line into the phrases that it is made of, or says that it has no reading or several."""
+"""Finds the readings of one card line: the trees of phrases that its words could mean."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice, product
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 from cardwright.contract.catalog import SlotRole
 
-from ..model.phrases import Slot, SlotForm
+from ..model.phrases import LINE, SlotForm
 from ..model.rules import Rules
-from .earley import Derivation, Earley, Filled, Occurrence
-from .grammar import LINE, Category, Grammar, Productions, reachable
-from .pool import Fill, Reading
-from .values import NAMING_FORMS, Context, Leaf, Value, Values, leaf_of
-from .words import Wording, Words, wording
+from .chart import Chart, Occurrence, Stuck, TooTangled
+from .composing import Composer, Costed
+from .earley import Earley, Forest
+from .grammar import Category, Grammar
+from .pool import Reading
+from .templates import Holes, Templates
+from .values import Context, Leaf, Value, Values
+from .words import Wording, Words, split, wording
 
 MOST_WORDS = 200
 
+Found = dict[Occurrence, list[Value | Reading]]
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Parsed:
-    """A line's readings: none, one, or two of many. Card-time slots are still empty."""
+    """A line's readings, cheapest first. They are for no kind of holder yet, and still have pronouns."""
 
-    wording: Wording
-    readings: tuple[Reading, ...]
+    readings: Sequence[Costed] = ()
+    is_endless: bool = False  # phrases wrap each other with no word of their own
+    is_tangled: bool = False
+
+
+class _Unfit(Exception):
+    """A phrase is not declared for the kind that holds it."""
 
 
 class LineParser:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.grammar = Grammar(rules)
+        self.core = Grammar(rules, is_core=True)
         self.values = Values(rules)
         self.earley = Earley()
-        self._by_text: dict[tuple[str, str], Parsed] = {}
-        self._by_words: dict[tuple[Words, str], tuple[Productions, list[Leaf]]] = {}
-        self._by_shape: dict[tuple[Words, str, tuple[Occurrence, ...]], list[Derivation]] = {}
+        self.templates = Templates(rules, self.values, self._read_meaning)
+        self._parsed: dict[tuple[object, ...], Parsed] = {}
+        self._wordings: dict[str, Wording] = {}
+        self._forests: dict[tuple[object, ...], Forest | None] = {}
+        self._openers: dict[tuple[Grammar, str], list[Leaf]] = {}
 
-    def parse(self, text: str, kind: str, context: Context) -> Parsed:
-        if known := self._by_text.get((text, kind)):
-            return known
-        line = wording(text)
+    @cached_property
+    def english(self) -> Grammar:
+        """It is built only once a line is not in the words of the phrases themselves."""
+        return Grammar(self.rules, is_core=False) if self.rules.wordings.paraphrases else self.core
+
+    def wording(self, text: str) -> Wording:
+        if text not in self._wordings:
+            self._wordings[text] = wording(text, self.rules.wordings.icons)
+        return self._wordings[text]
+
+    def parse(self, line: Wording, grammar: Grammar, context: Context, start: str = LINE) -> Parsed:
         if not 0 < len(line.words) <= MOST_WORDS:
-            return Parsed(line, ())
+            return Parsed()
+        named = self._named(grammar, line.words, context)
+        key = (line.text, grammar, start, str(named))
+        if key not in self._parsed:
+            found = self._plain(grammar, line.words, context) | named
+            self._parsed[key] = self._composed(line, grammar, Category(start), found, context)
+        return self._parsed[key]
+
+    def occurrences(self, grammar: Grammar, words: Words, context: Context) -> Found:
+        return self._plain(grammar, words, context) | self._named(grammar, words, context)
+
+    def stuck(self, grammar: Grammar, words: Words, holders: Sequence[str], context: Context) -> Stuck:
+        chart = Chart(grammar, words, list(self.occurrences(grammar, words, context)))
+        return chart.stuck(Category(LINE), holders)
+
+    def for_kind(self, reading: Reading, kind: str) -> Reading | None:
+        """The reading with the phrases that are declared for this holder, if there are such."""
+        try:
+            return self._for_kind(reading, kind)
+        except _Unfit:
+            return None
+
+    def _for_kind(self, reading: Reading, kind: str) -> Reading:
+        alike = self.core.copies.get(reading.phrase, {})  # a gap has none
+        if not (number := alike.get(kind) or alike.get(None)):
+            raise _Unfit
+        slots = self.rules.phrases[number - 1].slots
+
+        def inner(position: int, found: Reading) -> Reading:
+            slot = slots[position]
+            is_given = slot.form == SlotForm.KEYWORD and slot.role != SlotRole.INCLUDED
+            return self._for_kind(found, slot.of if is_given else kind)
+
+        return (reading if number == reading.phrase else replace(reading, phrase=number)).with_inner(inner)
+
+    def _composed(
+        self, line: Wording, grammar: Grammar, start: Category, found: Found, context: Context
+    ) -> Parsed:
         # Lines that differ only in their values have one shape, and share one run of the parser.
-        words = tuple(word if word in self.grammar.words else "" for word in line.words)
-        productions, leaves = self.productions(words, kind)
-        values = self.occurrences(leaves, line.words, context)
-        shape = (words, kind, tuple(values))
-        if shape not in self._by_shape:
-            self._by_shape[shape] = self.earley.derive(productions, Category(LINE, kind), words, list(values))
-        readings = (r for found in self._by_shape[shape] for r in self._readings(found, line, values))
-        parsed = Parsed(line, tuple(islice(readings, 2)))
-        if not any(leaf.form in NAMING_FORMS for leaf in leaves):
-            self._by_text[text, kind] = parsed
-        return parsed
+        words = tuple(word if word in grammar.words else "" for word in line.words)
+        if (shape := (grammar, start, words, *found)) not in self._forests:
+            try:
+                self._forests[shape] = self.earley.derive(grammar, start, words, list(found))
+            except TooTangled:
+                return Parsed(is_tangled=True)
+        if (forest := self._forests[shape]) is None:
+            return Parsed()
+        expand = partial(self.templates.expand, context=context)
+        composer = Composer(self.rules, self.values, line, found, expand)
+        readings = composer.readings(forest)
+        return Parsed(readings, composer.has_cycle and grammar is self.core)
 
-    def productions(self, words: Words, kind: str) -> tuple[Productions, list[Leaf]]:
-        if (words, kind) not in self._by_words:
-            start = Category(LINE, kind)
-            productions = reachable(self.grammar.fitting(words), start)
-            self._by_words[words, kind] = productions, leaves_of(productions)
-        return self._by_words[words, kind]
+    def _read_meaning(self, text: str, start: Category, holes: Holes, context: Context) -> list[Costed]:
+        line = wording(text, self.rules.wordings.icons)
+        found = self.occurrences(self.core, line.words, replace(context, own_name=""))
+        for position, word in enumerate(line.words):
+            if word in holes:
+                categories, hole = holes[word]
+                found |= {Occurrence(category, position, position + 1): [hole] for category in categories}
+        return list(self._composed(line, self.core, start, found, context).readings)
 
-    def occurrences(
-        self, leaves: list[Leaf], words: Words, context: Context
-    ) -> dict[Occurrence, list[Value]]:
-        found: dict[Occurrence, list[Value]] = {}
-        for leaf in leaves:
-            for start in range(len(words)):
-                for end, value in self.values.find(leaf, words, start, context):
-                    if value not in (values := found.setdefault(Occurrence(leaf, start, end), [])):
-                        values.append(value)
+    def _plain(self, grammar: Grammar, words: Words, context: Context) -> Found:
+        found: Found = {}
+        for start, word in enumerate(words):
+            if (grammar, word) not in self._openers:
+                self._openers[grammar, word] = [f for f in grammar.leaves if self.values.may_open(f, word)]
+            for leaf in self._openers[grammar, word]:
+                self._add(found, leaf, words, start, context)
         return found
 
-    def _readings(
-        self, found: Derivation, line: Wording, values: dict[Occurrence, list[Value]]
-    ) -> list[Reading]:
-        def fills(filled: Filled) -> Iterator[Fill]:
-            filler, typed = filled.filler, line.typed(filled.start, filled.end)
-            ways = values[filler] if isinstance(filler, Occurrence) else self._readings(filler, line, values)
-            if isinstance(filler, Occurrence) and filler.leaf.suffix:
-                typed = typed[: -len(filler.leaf.suffix)]
-            return (Fill(typed, value, *line.offsets(filled.start, filled.end)) for value in ways)
+    def _named(self, grammar: Grammar, words: Words, context: Context) -> Found:
+        found: Found = {}
+        own = split(context.own_name)
+        for start, word in enumerate(words):
+            for leaf in grammar.naming if word in own or word in context.names.longest or word == '"' else ():
+                self._add(found, leaf, words, start, context)
+        return found
 
-        by_slot = {filled.slot: list(fills(filled)) for filled in found.filled}
-        slots = self.rules.phrases[found.phrase - 1].slots
-        choices = product(*(by_slot.get(number) or [self._absent(slot)] for number, slot in enumerate(slots)))
-        text, (start, end) = line.typed(found.start, found.end), line.offsets(found.start, found.end)
-        return [Reading(found.phrase, text, start, end, chosen) for chosen in islice(choices, 2)]
-
-    def _absent(self, slot: Slot) -> Fill:
-        if slot.default is None or (slot.form != SlotForm.VOCABULARY and slot.role != SlotRole.VALUE):
-            return Fill("", None)
-        if slot.form == SlotForm.VOCABULARY:
-            return Fill(str(slot.default), slot.default) if slot.role == SlotRole.VALUE else Fill("", None)
-        return Fill(self.values.written(leaf_of(slot), slot.default), slot.default)
-
-
-def leaves_of(productions: Productions) -> list[Leaf]:
-    symbols = (symbol for forms in productions.values() for form in forms for symbol in form.symbols)
-    return list(dict.fromkeys(symbol for symbol in symbols if isinstance(symbol, Leaf)))
+    def _add(self, found: Found, leaf: Leaf, words: Words, start: int, context: Context) -> None:
+        for end, value in self.values.find(leaf, words, start, context):
+            if value not in (values := found.setdefault(Occurrence(leaf, start, end), [])):
+                values.append(value)

@@ -14,7 +14,7 @@ from ..diagnostics import Rejected, Report, Span
 from ..ir.walk import walk
 from ..model.phrases import Phrase, Requirement, Slot, SlotForm, Template
 from ..model.rules import Rules
-from .lines import LineParser
+from .interpreter import Interpreter, Setting
 from .pool import CardLine, Fill, Reading
 from .printed import PrintedCard, PrintedRules
 from .tree import Text
@@ -44,8 +44,8 @@ class _Had:
 class CardTime:
     """Runs the rules' card-time functions, and turns their faults into located errors."""
 
-    def __init__(self, rules: Rules, parser: LineParser) -> None:
-        self.rules, self.parser = rules, parser
+    def __init__(self, rules: Rules, interpreter: Interpreter) -> None:
+        self.rules, self.interpreter = rules, interpreter
         self._printed = PrintedRules(rules)
         self._known: dict[tuple[object, ...], int] = {}
         self.reads_this = cache(self._reads_this)
@@ -62,6 +62,12 @@ class CardTime:
             raise Rejected(
                 "card-time-fault", span, message, "Try smaller numbers, or mend the rules."
             ) from None
+
+    def holds(self, rule: Requirement, card: PrintedCard, slots: int) -> bool:
+        """Whether a card keeps a phrase's rule, before the phrase's slots are known."""
+        if (key := (rule.test, card.kind, card.tags)) not in self._known:
+            self._known[key] = self.evaluate(rule.test, card, [0] * slots, rule.span)
+        return bool(self._known[key])
 
     def require(
         self, requirements: Sequence[Requirement], card: PrintedCard, arguments: Sequence[int], span: Span
@@ -134,7 +140,7 @@ class _Face:
                 yield from self._printed_keywords(fill.value)
 
     def _check_single(self, line: ReadLine) -> None:
-        first = self._seen.setdefault((line.lent, _identity(line.reading)), line)
+        first = self._seen.setdefault((line.lent, line.reading.identity), line)
         if first is not line and not _stacks(self._phrases[line.reading.phrase - 1]):
             related = [(first.text.span, "the first is here")]
             message = f'This card has "{line.reading.text}" twice.'
@@ -176,7 +182,8 @@ class _Face:
         self, text: str, slot: Slot, line: ReadLine, holder: str, own: bool, within: tuple[str, ...]
     ) -> Reading | None:
         holder, own = _holder(slot, holder), own and _stays(slot)
-        readings = self._time.parser.parse(text, holder, self._context).readings
+        setting = Setting((holder,), self._context)
+        readings = self._time.interpreter.literal(text, setting)
         self._literals += 1
         if len(readings) != 1:
             raise _bad_literal(line, slot, f'This line brings in "{text}", which {_fault(readings)}.')
@@ -184,7 +191,7 @@ class _Face:
             return None
         if own and not _stacks(self._phrases[readings[0].phrase - 1]):
             # A card has an implied line once, however many of its lines imply it.
-            if (key := (line.lent, _identity(readings[0]))) in self._seen:
+            if (key := (line.lent, readings[0].identity)) in self._seen:
                 return None
             self._seen[key] = line
         if len(within) == _MOST_LITERAL_DEPTH or self._literals > _MOST_LITERALS:
@@ -251,11 +258,6 @@ def _holder(slot: Slot, around: str) -> str:
 
 def _stacks(phrase: Phrase) -> bool:
     return phrase.clauses.stacks or phrase.vocabulary == "sentence"
-
-
-def _identity(reading: Reading) -> object:
-    values = (fill.value for fill in reading.fills)
-    return reading.phrase, *(_identity(v) if isinstance(v, Reading) else str(v) for v in values)
 
 
 def _arguments(fills: Sequence[Fill]) -> list[int]:

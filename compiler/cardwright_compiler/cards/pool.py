@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field, replace
 
 from cardwright.contract.catalog import Army, Card, Entry, Mention
 
@@ -20,6 +20,13 @@ class Fill:
     end: int = 0
     source: Reading | None = None  # the phrase of a fixed vocabulary that gave the value
 
+    @property
+    def identity(self) -> Hashable:
+        inner = self.source or self.value
+        return (
+            inner.identity if isinstance(inner, Reading) else str(inner) if isinstance(inner, dict) else inner
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:
@@ -30,6 +37,30 @@ class Reading:
     start: int
     end: int
     fills: tuple[Fill, ...]
+    implied: bool = False  # a wording brought it in, and `text` is all of that wording
+    quoted: bool = False
+
+    @property
+    def identity(self) -> Hashable:
+        """The same for readings that mean the same, however they were worded."""
+        return self.phrase or self.text, *(fill.identity for fill in self.fills)
+
+    def with_inner(self, change: Callable[[int, Reading], Reading]) -> Reading:
+        """A copy in which each phrase that fills a slot is changed."""
+        fills = list(self.fills)
+        for number, fill in enumerate(fills):
+            if isinstance(fill.value, Reading) and (inner := change(number, fill.value)) is not fill.value:
+                fills[number] = Fill(fill.text, inner, fill.start, fill.end)
+        if all(new is old for new, old in zip(fills, self.fills, strict=True)):
+            return self
+        return Reading(self.phrase, self.text, self.start, self.end, tuple(fills), self.implied, self.quoted)
+
+    def with_fill(self, number: int, value: int | Reading) -> Reading:
+        fill = value.as_fill() if isinstance(value, Reading) else Fill("", value)
+        return replace(self, fills=(*self.fills[:number], fill, *self.fills[number + 1 :]))
+
+    def as_fill(self) -> Fill:
+        return Fill(self.text, self, self.start, self.end)
 
     def walk(self) -> Iterator[Reading]:
         yield self

@@ -9,11 +9,13 @@ from cardwright.contract.catalog import SlotRole
 from cardwright.contract.names import fold_word
 
 from ..diagnostics import Rejected
-from ..model.phrases import Phrase, Slot, SlotForm
+from ..model.phrases import Phrase, Sense, Slot, SlotForm
 from ..model.rules import Rules
 from .pool import Reading
 from .tree import ALTERNATIVE, Text
 from .words import Wording
+
+_UNSETTLED = {Sense.PRONOUN, Sense.PERSONAL, Sense.PLURAL}
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,8 @@ class _Use:
 
 def check_pronouns(rules: Rules, text: Text, line: Wording, reading: Reading) -> None:
     uses = list(_uses(rules, reading, ()))
-    for use in uses:
+    # A phrase that says what it means has been given its referent already.
+    for use in (use for use in uses if not use.phrase.clauses.means - _UNSETTLED):
         for pronoun in sorted(use.phrase.footprint.reads):
             start, end = _place(use.reading, pronoun, line)
             candidates = _candidates(rules, pronoun, use, start, uses, text.raw)

@@ -9,46 +9,49 @@ from itertools import islice, product
 
 from cardwright.contract.names import spoken
 
-from ..model.phrases import SlotForm
-from .earley import Derivation, Occurrence, Stuck
-from .grammar import LINE, Category, reachable
-from .lines import LineParser, leaves_of
-from .values import Context, Leaf
+from ..model.phrases import LINE, SlotForm
+from .chart import Occurrence, Stuck, TooTangled
+from .earley import Forest
+from .grammar import Category
+from .interpreter import Interpreter, Setting
+from .values import Leaf
 from .words import Wording, is_number, split, wording
 
 _MOST_TYPOS = 3
 _MOST_TRIES = 60
+_LITTLE_WORDS = (",", ";", ":", "the", "then", "also", "immediately", "simply", "just")
 _LONGEST_GUESS = {"number": 2, "signed": 2, "range": 3, "member": 2, "list": 7}
 
 
 class Repairs:
-    def __init__(self, parser: LineParser) -> None:
-        self._parser = parser
+    def __init__(self, interpreter: Interpreter) -> None:
+        self._parser, self._reads = interpreter.parser, interpreter.reads
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
         """Each word that the game knows, as the game spells it."""
-        rules, forms = self._parser.rules, self._parser.grammar.forms
-        domains = {symbol.of for form in forms for symbol in form.symbols if isinstance(symbol, Leaf)}
+        rules, core, known = self._parser.rules, self._parser.core, self._parser.english.words
+        domains = {leaf.of for leaf in core.leaves}
         names = [
             spoken(name) for of in sorted(domains & set(rules.domains)) for name in rules.domains[of].members
         ]
-        found: dict[str, str] = {}
-        for text in (*(form.shown for form in forms), *names):
+        found = {word: word for word in sorted(known) if word.isalpha()}
+        for text in (*dict.fromkeys(map(core.shown, core.forms)), *names):
             line = wording(text)
             for position, word in enumerate(line.words):
-                if word.isalpha() and (word in self._parser.grammar.words or text in names):
+                if word.isalpha() and (word in known or text in names):
                     typed = line.typed(position, position + 1)
                     found[word] = typed if typed.isupper() and len(typed) > 1 else word
         return found
 
-    def reads(self, text: str, holders: list[str], context: Context) -> bool:
-        return any(self._parser.parse(text, holder, context).readings for holder in holders)
+    def is_typo(self, line: Wording, position: int) -> bool:
+        """Whether a word is no word of the game, so that mending it changes no meaning that it had."""
+        return line.words[position] not in self._spellings
 
-    def respelt(self, line: Wording, holders: list[str], context: Context) -> tuple[int, str] | None:
+    def respelt(self, line: Wording, setting: Setting) -> tuple[int, str] | None:
         """The first misspelt word, and the line with each such word put right."""
         letters = [n for n, word in enumerate(line.words) if word.isalpha()]
-        own = split(context.own_name)
+        own = split(setting.context.own_name)
         unknown = [n for n in letters if line.words[n] not in self._spellings and line.words[n] not in own]
         misspelt = [n for n in unknown if self._close_to(line.words[n])]
         groups = [*([misspelt] if 1 < len(misspelt) <= _MOST_TYPOS else []), *([n] for n in misspelt)]
@@ -59,7 +62,7 @@ class Repairs:
             for words in product(*(self._close_to(line.words[n]) for n in group))
         )
         for edit in islice(edits, _MOST_TRIES):
-            if self.reads(text := self._edited(line, edit), holders, context):
+            if self._reads(text := self._edited(line, edit), setting):
                 return min(edit), text
         return None
 
@@ -85,39 +88,45 @@ class Repairs:
             text = text[:start] + " ".join(words) + text[end:]
         return " ".join(text.split())
 
-    def with_a_trigger(self, line: Wording, holders: list[str], context: Context) -> str | None:
+    def with_a_trigger(self, line: Wording, setting: Setting) -> str | None:
         """The line after a trigger, if that is all that it lacks."""
-        forms = self._parser.grammar.forms
-        plain = (form.shown for form in forms if form.vocabulary == "trigger" and form.symbols == form.words)
+        core = self._parser.core
+        plain = (core.shown(f) for f in core.by_head.get(Category("trigger"), ()) if f.symbols == f.words)
         rest = line.typed(0, len(line.words))
         texts = (
             f"{when[0].upper()}{when[1:]}, {rest[0].lower()}{rest[1:]}."
             for when in islice(plain, _MOST_TRIES)
         )
-        return next((text for text in texts if self.reads(text, holders, context)), None)
+        return next((text for text in texts if self._reads(text, setting)), None)
 
-    def wrong_value(self, line: Wording, holder: str, context: Context) -> tuple[int, Occurrence] | None:
-        """The phrase and words of the one value that stands between this line and a reading."""
-        productions, leaves = self._parser.productions(line.words, holder)
-        values = self._parser.occurrences(leaves, line.words, context)
+    def wrong_value(self, line: Wording, setting: Setting) -> tuple[int, Leaf, int, int] | None:
+        """The phrase, slot and words of the one value that stands between this line and a reading."""
+        core = self._parser.core
+        values = self._parser.occurrences(core, line.words, setting.context)
+        leaves = [leaf for leaf in core.leaves if leaf.form != SlotForm.WORD and not leaf.fits]
         guesses = [g for leaf in leaves for g in _guesses(leaf, line) if g._replace(guess=0) not in values]
-        start = Category(LINE, holder)
-        for found in self._parser.earley.derive(productions, start, line.words, [*values, *guesses])[:1]:
-            if len(wrong := list(_guessed(found))) == 1:
-                return wrong[0]
-        return None
+        try:
+            forest = self._parser.earley.derive(core, Category(LINE), line.words, [*values, *guesses])
+        except TooTangled:
+            return None
+        least = _least_guessed(forest, setting.holders, {})
+        if least is None or len(least) != 1:
+            return None
+        phrase, (leaf, start, end, _) = least[0]
+        return (phrase, leaf, start, end) if phrase and isinstance(leaf, Leaf) else None
 
-    def stuck(self, line: Wording, holder: str, context: Context) -> Stuck:
-        forms = self._parser.grammar.forms
-        related = [
-            form for form in forms if not isinstance(form.symbols[0], str) or form.symbols[0] in line.words
-        ]
-        start = Category(LINE, holder)
-        productions = reachable(related, start)
-        values = self._parser.occurrences(leaves_of(productions), line.words, context)
-        return self._parser.earley.stuck(productions, start, line.words, list(values))
+    def same_sense(self, line: Wording, stuck: Stuck, setting: Setting) -> list[str]:
+        """The readable lines that differ by one mark or little word where reading stopped."""
+        found = []
+        for position in range(max(0, stuck.position - 1), min(len(line.words), stuck.position + 1)):
+            start, end = line.places[position]
+            before, after = line.text[:start].rstrip(), line.text[start:]
+            found += [f"{before}{mark} {after}" for mark in (",", " the") if before]
+            if line.words[position] in _LITTLE_WORDS:
+                found.append(f"{before} {line.text[end:]}")
+        return [" ".join(text.split()) for text in found if self._reads(text, setting)][:_MOST_TYPOS]
 
-    def one_word_off(self, line: Wording, stuck: Stuck, holders: list[str], context: Context) -> list[str]:
+    def one_word_off(self, line: Wording, stuck: Stuck, setting: Setting) -> list[str]:
         """The readable lines that have a word more, less or other at the place where reading stopped."""
         at_end = stuck.position == len(line.words)
         start, end = (line.places[-1][1],) * 2 if at_end else line.places[stuck.position]
@@ -128,7 +137,7 @@ class Repairs:
             for w in words
         ]
         for edits in (added, [f"{before}{word}{after}" for word in words], [f"{before}{after}"]):
-            if found := [" ".join(text.split()) for text in edits if self.reads(text, holders, context)]:
+            if found := [" ".join(text.split()) for text in edits if self._reads(text, setting)]:
                 return [text.replace(" .", ".").replace(" ,", ",") for text in found]
         return []
 
@@ -151,11 +160,22 @@ def _guesses(leaf: Leaf, line: Wording) -> Iterator[Occurrence]:
                 yield Occurrence(leaf, start, end, 2 * len(words) + (is_numeric != is_number(words[-1])))
 
 
-def _guessed(found: Derivation, around: int = 0) -> Iterator[tuple[int, Occurrence]]:
-    """Each guessed value, with the nearest phrase that has more to it than that value."""
-    for filled in found.filled:
-        phrase = around if around and (filled.start, filled.end) == (found.start, found.end) else found.phrase
-        if isinstance(filled.filler, Derivation):
-            yield from _guessed(filled.filler, phrase)
-        elif filled.filler.guess:
-            yield phrase, filled.filler
+_Guessed = tuple[tuple[int, Occurrence], ...]
+"""Each guessed value, with the nearest phrase that has more to it than that value."""
+
+
+def _least_guessed(
+    node: Forest | None, holders: tuple[str, ...], done: dict[int, _Guessed | None]
+) -> _Guessed | None:
+    if node is None:
+        return ()
+    if id(node) not in done:
+        done[id(node)] = None
+        found: list[_Guessed] = [((0, node.value),) if node.value.guess else ()] if node.value else []
+        for form, before, last in node.ways:
+            left, right = _least_guessed(before, holders, done), _least_guessed(last, holders, done)
+            if left is not None and right is not None and (form is None or form.fits(holders)):
+                own = form.phrase if form and len(form.symbols) > 1 else 0
+                found.append(tuple((phrase or own, value) for phrase, value in left + right))
+        done[id(node)] = min(found, key=lambda way: sum(value.guess for _, value in way), default=None)
+    return done[id(node)]

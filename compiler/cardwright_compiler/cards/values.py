@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,13 +13,17 @@ from cardwright.contract.catalog import Mention, Shape
 from cardwright.contract.layout import members
 from cardwright.contract.names import fold, spoken
 
+from ..model.inflection import plural
 from ..model.phrases import Slot, SlotForm
 from ..model.rules import Rules
-from .words import Words, as_a_line, is_number, plural, split
+from .words import Words, as_a_line, is_number, split
 
 NAMING_FORMS = (SlotForm.NAME, SlotForm.CARD, SlotForm.TOKEN, SlotForm.OWN_NAME)
 LIST_JOINS = ((",", "and"), (",", "or"), (",", "&"), (",",), ("&",), ("and",), ("or",))
 _MOST_DIGITS = 12
+_NUMERIC_FORMS = (SlotForm.NUMBER, SlotForm.SIGNED, SlotForm.RANGE)
+_SPELT = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+_NUMBER_WORDS = {word: number for number, word in enumerate(_SPELT.split())} | {"twenty": 20}
 
 Value = int | Mention | None
 Found = Iterator[tuple[int, Value]]
@@ -35,12 +40,15 @@ class Leaf(NamedTuple):
     allowed: int
     count: int  # type: ignore[assignment]
     single: bool
+    is_plural: bool = False
+    fits: str = ""
     suffix: str = ""
 
 
 def leaf_of(slot: Slot) -> Leaf:
+    single, is_plural = slot.type.shape == Shape.MEMBER, slot.spelt_as == "plural"
     return Leaf(
-        slot.form, slot.of, slot.low, slot.high, slot.allowed, slot.count, slot.type.shape == Shape.MEMBER
+        slot.form, slot.of, slot.low, slot.high, slot.allowed, slot.count, single, is_plural, slot.fits
     )
 
 
@@ -94,6 +102,14 @@ class Values:
         self._rules = rules
         self._members: dict[Leaf, dict[str, list[tuple[Words, int]]]] = {}
 
+    def may_open(self, leaf: Leaf, word: str) -> bool:
+        """Whether a value that is no card's name could begin with this word."""
+        if leaf.form in _NUMERIC_FORMS:
+            return is_number(word) or word in _NUMBER_WORDS or word in ("+", "-")
+        if leaf.form in (SlotForm.MEMBER, SlotForm.LIST):
+            return word in self._spellings(leaf)
+        return leaf.form == SlotForm.WORD and word.isalpha()
+
     def find(self, leaf: Leaf, words: Words, start: int, context: Context) -> Found:
         if leaf.form in (SlotForm.NUMBER, SlotForm.SIGNED):
             return _numbers(leaf, words, start)
@@ -103,21 +119,33 @@ class Values:
             return self._member(leaf, words, start)
         if leaf.form == SlotForm.LIST:
             return self._list(leaf, words, start, 0)
+        if leaf.form == SlotForm.WORD:
+            return iter([(start + 1, zlib.crc32(words[start].encode()) % (leaf.high + 1))])
         if leaf.form == SlotForm.OWN_NAME:
             return _own_name(words, start, context.own_name)
         return _mentions(leaf, words, start, context.names)
 
     def choices(self, leaf: Leaf) -> dict[str, int]:
         names = self._rules.domains[leaf.of].members
-        return {spoken(name): number for number, name in enumerate(names) if leaf.allowed >> number & 1}
+        allowed = leaf.allowed & ~self._foreign_types(leaf.fits) if leaf.fits else leaf.allowed
+        return {spoken(name): number for number, name in enumerate(names) if allowed >> number & 1}
 
-    def _member(self, leaf: Leaf, words: Words, start: int) -> Iterator[tuple[int, int]]:
+    def _foreign_types(self, kind: str) -> int:
+        """The tags that no piece of this kind has."""
+        types = self._rules.card_types.values()
+        return sum({1 << other.tag for other in types if other.kind != kind and other.tag >= 0})
+
+    def _spellings(self, leaf: Leaf) -> dict[str, list[tuple[Words, int]]]:
         if leaf not in self._members:
             self._members[leaf] = {}
             for name, number in self.choices(leaf).items():
                 spelt = split(name + leaf.suffix)
-                self._members[leaf].setdefault(spelt[0] if spelt else "", []).append((spelt, number))
-        for spelt, number in self._members[leaf].get(words[start], ()) if start < len(words) else ():
+                for words in _plurals(spelt) if leaf.is_plural else [spelt]:
+                    self._members[leaf].setdefault(words[0] if words else "", []).append((words, number))
+        return self._members[leaf]
+
+    def _member(self, leaf: Leaf, words: Words, start: int) -> Iterator[tuple[int, int]]:
+        for spelt, number in self._spellings(leaf).get(words[start], ()) if start < len(words) else ():
             if words[start : start + len(spelt)] == spelt:
                 yield start + len(spelt), number
 
@@ -164,7 +192,13 @@ class Values:
         return f"a number from {leaf.low} to {leaf.high}"
 
 
+def _plurals(words: Words) -> set[Words]:
+    return {(*words[:-1], plural(words[-1])), (*words[:-1], words[-1] + "s")}
+
+
 def _number_at(words: Words, position: int) -> int | None:
+    if position < len(words) and words[position] in _NUMBER_WORDS:
+        return _NUMBER_WORDS[words[position]]
     is_one = position < len(words) and is_number(words[position]) and len(words[position]) <= _MOST_DIGITS
     return int(words[position]) if is_one else None
 
@@ -183,7 +217,13 @@ def _ranges(leaf: Leaf, words: Words, start: int) -> Found:
         return
     mark = words[start + 1 : start + 2]
     ends = [(1, low), (2, leaf.high if mark == ("+",) else None)]
-    ends.append((3, _number_at(words, start + 2) if mark == ("-",) else None))
+    ends.append((3, _number_at(words, start + 2) if mark in (("-",), ("to",)) else None))
+    if mark == ("or",) and words[start + 2 : start + 3] in (("more",), ("higher",)):
+        ends.append((3, leaf.high))
+    elif mark == ("or",) and words[start + 2 : start + 3] in (("less",), ("lower",)):
+        ends, low = [(3, low)], leaf.low
+    elif mark == ("or",) and _number_at(words, start + 2) == low + 1:
+        ends.append((3, low + 1))
     for length, high in ends:
         if high is not None and leaf.low <= low <= high <= min(leaf.high, 63):
             yield start + length, (2 << high) - (1 << low)

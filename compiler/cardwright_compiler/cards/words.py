@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cardwright.contract.names import INVISIBLE, fold
@@ -12,6 +13,7 @@ from .tree import ALTERNATIVE
 _ACCENTS = "\u0300-\u034e\u0350-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\u3099\u309a\ufe20-\ufe2f"
 _LETTER = rf"(?:[^\W\d_{INVISIBLE}]|[{_ACCENTS}])"
 _WORD = re.compile(rf"{_LETTER}(?:[{INVISIBLE}]*{_LETTER})*|[0-9](?:[{INVISIBLE}]*[0-9])*|[^\s{INVISIBLE}]")
+_ICON = re.compile(r":[A-Za-z]\w*:|\{[A-Za-z][\w ]*\}|\[[A-Za-z][\w ]*\]")
 _CLOSERS = ("", ALTERNATIVE, '"')
 
 Words = tuple[str, ...]
@@ -39,11 +41,16 @@ def split(text: str) -> Words:
     return tuple(_folded(word) for word in _WORD.findall(text))
 
 
-def wording(text: str) -> Wording:
-    found = list(_WORD.finditer(text))
-    words = [_folded(word[0]) for word in found]
-    kept = _without_closing_stops(words)
-    return Wording(text, tuple(words[n] for n in kept), tuple(found[n].span() for n in kept))
+def wording(text: str, icons: Mapping[str, str] | None = None) -> Wording:
+    """An icon counts as the words that it stands for, each at the icon's place."""
+    found = [(_folded(word[0]), word.span()) for word in _WORD.finditer(text)]
+    for icon in _ICON.finditer(text) if icons else ():
+        if icons and (meant := icons.get("_".join(re.findall("[a-z0-9]+", icon[0].lower())))):
+            before = [word for word in found if word[1][0] < icon.start()]
+            after = [word for word in found if word[1][0] >= icon.end()]
+            found = [*before, *((word, icon.span()) for word in split(meant)), *after]
+    kept = _without_closing_stops([word for word, _ in found])
+    return Wording(text, tuple(found[n][0] for n in kept), tuple(found[n][1] for n in kept))
 
 
 def as_a_line(words: Words) -> Words:
@@ -68,26 +75,3 @@ def _without_closing_stops(words: list[str]) -> list[int]:
             kept.append(position)
             following = word
     return kept[::-1]
-
-
-_IRREGULAR_PLURALS = {
-    "child": "children",
-    "foot": "feet",
-    "goose": "geese",
-    "mouse": "mice",
-    "ox": "oxen",
-    "die": "dice",
-}
-
-
-def plural(word: str) -> str:
-    if word in _IRREGULAR_PLURALS:
-        return _IRREGULAR_PLURALS[word]
-    for ending, changed in (
-        ("(?<!hu)(?<!sha)man", "men"),
-        ("(?<=l|r)f|(?<=i)fe|(?<=ie|ea)f", "ves"),
-        ("(?<=[^aeiou])y", "ies"),
-    ):
-        if re.search(f"(?:{ending})$", word):
-            return re.sub(f"(?:{ending})$", changed, word)
-    return word + ("es" if re.search("(?:s|x|z|ch|sh|hero)$", word) else "s")

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from cardwright.contract.abilities import NodeColumn
+from cardwright.contract.abilities import NodeColumn, Route
 from cardwright.contract.catalog import DomainSort, SlotRole
 
 from ..diagnostics import Rejected
 from ..ir import build
-from ..ir.nodes import Argument, Call, Expr, Invoke, Read
+from ..ir.nodes import Argument, Call, Const, Expr, Invoke, Read
 from ..ir.operations import Operation
-from ..ir.types import FLAG, HOLDER, NODE, NUMBER, member_of
+from ..ir.types import FLAG, HOLDER, NODE, NUMBER, member_of, set_of
 from ..ir.variables import MEMORY, RUNNING_SLOT, of_node
 from ..model import linked
 from ..model.handlers import HOLDER_PARAMETER, NODE_PARAMETER
 from ..model.holders import controller, is_piece, source_in
 from ..model.linked import Method
-from ..model.phrases import Slot, SlotForm
+from ..model.phrases import Fact, Slot, SlotForm
 from ..model.rules import Pronoun
 from ..syntax import tree as t
 from . import calls, expressions, periods, pieces, slots
@@ -97,11 +97,7 @@ def reference(scope: Scope, name: t.Name, arguments: Arguments) -> Expr | None:
         return None
     if name.text in ("this", "you"):
         within = enclosing(scope, name, f'"{name.text}"')
-        return (
-            this(within, name)
-            if name.text == "this"
-            else controller(scope.rules, scope.node, HOLDER_PARAMETER)
-        )
+        return this(within, name) if name.text == "this" else _you(scope, within, name)
     if scope.phrase and name.text in scope.phrase.memory:
         within = enclosing(scope, name, "What a phrase remembers")
         return build.convert(memory_cell(within, name.text), within.memory[name.text][1])
@@ -112,6 +108,25 @@ def reference(scope: Scope, name: t.Name, arguments: Arguments) -> Expr | None:
             scope.phrase.footprint = replace(footprint, reads=footprint.reads | {name.text})
         return build.read(found.variable)
     return None
+
+
+def _you(scope: Scope, within: PhraseScope, name: t.Name) -> Expr:
+    """A phrase that is told whether it is quoted sees a quoted line from the piece that has it."""
+    giver = controller(scope.rules, scope.node, HOLDER_PARAMETER)
+    quoted = slot_named(scope, Fact.QUOTED)
+    if quoted is None or quoted.form != SlotForm.TOLD:
+        return giver
+    piece = this(within, name)
+    owner = build.read(scope.rules.kinds[piece.type.of].variables.owner, piece)
+    return build.either(giver.type, argument(within, quoted), owner, giver)
+
+
+def _sharers(scope: Scope, name: t.Name, kind: str) -> Expr:
+    """The pieces to which this line is lent. There are none if it came any other way."""
+    enclosing(scope, name, "sharers(...)")
+    is_lent = build.equal(of_node(NodeColumn.ROUTE, scope.node), Route.LENT)
+    holding = Call(set_of(kind), linked.holding(kind), (scope.node,))
+    return build.either(holding.type, is_lent, holding, Const(holding.type, 0))
 
 
 def _slot_value(scope: Scope, name: t.Name, slot: Slot, arguments: Arguments) -> Expr:
@@ -133,6 +148,10 @@ def _slot_value(scope: Scope, name: t.Name, slot: Slot, arguments: Arguments) ->
 
 def built_in(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
     subject = arguments[0]
+    if name.text == "sharers":
+        return _sharers(
+            scope, name, scope.checker.kind(subject if isinstance(subject, t.Name) else name).name
+        )
     if name.text == "source":
         enclosing(scope, name, "source(...)")
         kind = scope.checker.kind(subject if isinstance(subject, t.Name) else name)

@@ -272,6 +272,7 @@ BUILT_IN: dict[str, tuple[int, int, Callable[[Scope, t.Name, Arguments], Expr]]]
     "offered": (1, 1, _offered),
     "present": (1, 1, _about_phrase),
     "source": (1, 1, _about_phrase),
+    "sharers": (1, 1, _about_phrase),
     "can": (1, 20, _about_phrase),
     "worth": (1, 20, _about_phrase),
 }

@@ -8,7 +8,20 @@ from ..model.rules import Rules
 from ..syntax import declarations as d
 from ..syntax.modules import Declarations
 from ..syntax.parser import RulesParser
-from . import advice, domains, effects, handlers, modes, modules, phrases, pronouns, routines, sizes, storage
+from . import (
+    advice,
+    domains,
+    effects,
+    handlers,
+    modes,
+    modules,
+    phrases,
+    pronouns,
+    routines,
+    sizes,
+    storage,
+    wordings,
+)
 from .checker import Checker
 
 
@@ -26,6 +39,8 @@ def check_game(declared: Declarations, parser: RulesParser, report: Report) -> C
     signatures = routines.declare_routines(checker, declared)
     modules.check_needs(checker, declared)
     advice.declare_advice(checker, declared)
+    wordings.declare_categories(checker, declared)
+    wordings.check_wordings(checker, declared)
     declared_phrases = phrases.declare_phrases(checker, declared)
 
     for routine, signature in signatures:

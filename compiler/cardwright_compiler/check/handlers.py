@@ -27,6 +27,7 @@ from ..model.handlers import (
     changed_argument,
 )
 from ..model.linked import Method, quoted
+from ..model.phrases import Sense
 from ..model.rules import PointSort, RoutineSort, Signature
 from ..syntax import declarations as d
 from ..syntax import tree as t
@@ -86,11 +87,13 @@ class _Head:
         self.anywhere = self.guard_acts = False
         self.assigns: list[int] = []
         self.arguments: list[Local] = []
-        if node.pattern is not None and len(node.pattern) != len(hook.parameters):
-            message = f"{hook.name} has {len(hook.parameters)} arguments, not {len(node.pattern)}."
+        patterns = list(node.pattern or [d.TheRest(node.span)])
+        if isinstance(patterns[-1], d.TheRest):
+            patterns[-1:] = [t.Name(node.span, "_")] * (len(hook.parameters) - len(patterns) + 1)
+        if len(patterns) != len(hook.parameters):
+            message = f"{hook.name} has {len(hook.parameters)} arguments, not {len(patterns)}."
             hint = f'It is {calls.form(hook)}. Write "_" for any that does not matter.'
             raise Rejected("wrong-arguments", node.hook.span, message, hint)
-        patterns = node.pattern or [t.Name(node.span, "_")] * len(hook.parameters)
         tests = [
             self._match(*parameter, pattern)
             for parameter, pattern in zip(hook.parameters, patterns, strict=True)
@@ -209,7 +212,7 @@ def check_handler(checker: Checker, node: d.Handler, within: PhraseScope | None,
         order,
         within.phrase.number if within else 0,
         head.bound,
-        head.anywhere,
+        head.anywhere or bool(within and Sense.HISTORY in within.clauses.means),
         tuple(head.assigns),
         has_order,
     )

@@ -13,7 +13,7 @@ from ..ir.types import FLAG, NUMBER, VOID
 from ..ir.variables import MEMORY
 from ..ir.walk import walk
 from ..model.linked import Method
-from ..model.phrases import Clauses, Phrase
+from ..model.phrases import HOLDS, INSIDE, Clauses, Company, Fact, Phrase, Slot, SlotForm
 from ..syntax import declarations as d
 from ..syntax import tree as t
 from ..syntax.declarations import ClauseWord
@@ -44,7 +44,9 @@ def declare_phrases(checker: Checker, declared: Declarations) -> list[tuple[d.Ph
     for node in sorted(
         declared.of(d.Phrase), key=lambda node: (fold(node.patterns[0].raw), node.vocabulary.text)
     ):
-        for kind in node.kinds or (None,):
+        is_for_any = isinstance(node.kinds, d.AnyKind)
+        every_kind = tuple(t.Name(node.span, kind) for kind in checker.rules.kinds if is_for_any)
+        for kind in (node.kinds if isinstance(node.kinds, tuple) else every_kind) or (None,):
             with checker.report:
                 found.append((node, _declare(checker, node, checker.kind(kind).name if kind else None)))
                 continue
@@ -67,6 +69,9 @@ def _declare(checker: Checker, node: d.Phrase, named_kind: str | None) -> Phrase
             raise AlreadyReported  # the kind that it would be for did not parse
         abilities.this(within, node.patterns[0])
     patterns, name = slots.read_patterns(checker, within, node.patterns), ""
+    for clause in node.body:
+        if isinstance(clause, d.Clause) and clause.word is ClauseWord.TOLD:
+            within.slots += (_told(checker, fact) for fact in operands(clause)[0])
     called = [operands(c)[0] for c in node.body if isinstance(c, d.Clause) and c.word is ClauseWord.CALLED]
     if called and vocabulary in LINES:
         name = plain(called[0])
@@ -75,6 +80,12 @@ def _declare(checker: Checker, node: d.Phrase, named_kind: str | None) -> Phrase
     within.phrase = replace(phrase, name=name, patterns=patterns)
     rules.phrases.append(within.phrase)
     return within
+
+
+def _told(checker: Checker, name: t.Name) -> Slot:
+    if name.text not in list(Fact) and not name.text.startswith((INSIDE, HOLDS)):
+        raise checker.unknown(name, "fact", list(Fact))
+    return Slot(name.text, SlotForm.TOLD, FLAG, name.span)
 
 
 def check_phrase(checker: Checker, node: d.Phrase, within: PhraseScope) -> None:
@@ -160,6 +171,12 @@ def _clause(checker: Checker, within: PhraseScope, clause: d.Clause) -> None:
         within.clauses = replace(so_far, reminder=slots.template(within, given[0]))
     elif word is ClauseWord.LABEL:
         within.clauses = replace(so_far, labels=(*so_far.labels, (given[0].text, condition(given[1]))))
+    elif word is ClauseWord.MEANS:
+        within.clauses = replace(so_far, means=so_far.means | {name.text for name in given[0]})
+    elif word in (ClauseWord.EXPECTS, ClauseWord.REFUSES):
+        meanings = frozenset(name.text for name in given[0])
+        company = Company(meanings, word is ClauseWord.EXPECTS, plain(given[1]))
+        within.clauses = replace(so_far, company=(*so_far.company, company))
     elif word is ClauseWord.STACKS:
         within.clauses = replace(so_far, stacks=True)
     elif word is ClauseWord.IMPLIES:

@@ -29,7 +29,6 @@ from .scope import Scope
 
 
 def with_block(scope: Scope, node: t.WithBlock) -> None:
-    scope.must_act(node.span, "change the battle")
     restoring: list[Statement] = []
     for name, _ in node.settings:
         field = scope.rules.fields.get((None, name.text))
@@ -40,9 +39,12 @@ def with_block(scope: Scope, node: t.WithBlock) -> None:
             restoring.append(
                 build.write(build.read(variable), scope.hold(build.read(variable), f"outer_{name.text}"))
             )
+    # Code that only asks may do this too, since it leaves the battle as it was.
+    acts, scope.acts = scope.acts, not scope.card_time
     for name, value in node.settings:
         if value is not None:
             assignments.assign(scope, t.Assign(name.span, name, "=", value))
+    scope.acts = acts
     body = statements.block(scope, node.body)
     scope.emit(*_restored(scope, body, tuple(restoring), frozenset(), False), *restoring)
 

@@ -12,7 +12,7 @@ from cardwright.contract.names import suggest
 from ..diagnostics import Rejected, Span
 from ..ir.types import NODE, NUMBER, between, member_of, set_of
 from ..ir.variables import card_type
-from ..model.phrases import Alternatives, Pattern, Slot, SlotForm, SlotUse, Template, Words
+from ..model.phrases import LINE, Alternatives, Pattern, Slot, SlotForm, SlotUse, Template, Words
 from ..model.spellings import MOST_SPELLINGS_OF_A_WORD, has_an_endless_word, may_be_empty
 from ..syntax import tree as t
 from ..syntax.texts import Group, Hole, split_holes, split_pattern
@@ -109,7 +109,7 @@ def _declare(checker: Checker, within: PhraseScope, hole: Hole, renames: t.Renam
             "bad-text", hole.span, "This is not a slot.", "Write {name: type}, as in {bonus: number}."
         )
     words = [dict(renames).get(word, word) for word in found[2].split()]
-    slot = _slot(checker, found[1], words, hole.span, within.kind)
+    slot = slot_of(checker, found[1], words, hole.span, within.kind)
     if found[3]:
         default = checker.parser.expression(found[3], hole.span.part(found.start(3), 1), renames)
         wanted = {Shape.NUMBER: NUMBER, Shape.MEMBER: slot.type.or_none}.get(slot.type.shape, slot.type)
@@ -133,7 +133,7 @@ def _declare(checker: Checker, within: PhraseScope, hole: Hole, renames: t.Renam
     return len(within.slots) - 1
 
 
-def _slot(checker: Checker, name: str, words: list[str], span: Span, kind: str | None) -> Slot:
+def slot_of(checker: Checker, name: str, words: list[str], span: Span, kind: str | None) -> Slot:
     rules = checker.rules
 
     def named(word: str) -> t.Name:
@@ -182,6 +182,14 @@ def _slot(checker: Checker, name: str, words: list[str], span: Span, kind: str |
         case ["keyword"] | ["keyword", "for", _]:
             holder = checker.kind(named(words[2] if len(words) > 1 else kind or "")).name
             return Slot(name, SlotForm.KEYWORD, NODE, span, holder, SlotRole.UNUSED)
+        case ["line"] | ["line", "for", _] if "line" not in rules.vocabularies:
+            return replace(slot_of(checker, name, ["keyword", *words[1:]], span, kind), spelt_as=LINE)
+        case ["plural", "of", *rest]:
+            return replace(slot_of(checker, name, rest, span, kind), spelt_as="plural")
+        case ["tag", "of", word]:
+            return replace(listed(SlotForm.MEMBER, "Tag"), fits=checker.kind(named(word)).name)
+        case ["tags", "of", word]:
+            return replace(listed(SlotForm.LIST, "Tag"), fits=checker.kind(named(word)).name)
         case ["name", "of", word]:
             return Slot(name, SlotForm.NAME, set_of(checker.kind(named(word)).name), span, word)
         case ["card", "of", word]:
@@ -199,11 +207,22 @@ def _slot(checker: Checker, name: str, words: list[str], span: Span, kind: str |
             if word != "trigger" and rules.vocabularies[word].fixed:
                 return Slot(name, SlotForm.VOCABULARY, rules.vocabularies[word].result, span, word)
             return Slot(name, SlotForm.VOCABULARY, NODE, span, word, SlotRole.PHRASE)
+        case [word] if (category := rules.wordings.categories.get(word)) and category.means:
+            meant = (
+                ["keyword", "for", category.kind or kind or ""]
+                if category.means == LINE
+                else [category.means]
+            )
+            return replace(slot_of(checker, name, meant, span, kind), spelt_as=word)
+        case ["word"]:
+            return Slot(name, SlotForm.WORD, between(0, MOST_TYPED), span, high=MOST_TYPED)
         case [word] if word in rules.domains or word in rules.tag_groups:
             return listed(SlotForm.MEMBER, word)
         case [word]:
             raise checker.unknown(
-                named(word), "slot type", [*rules.vocabularies, *rules.domains, "trigger", "keyword"]
+                named(word),
+                "slot type",
+                [*rules.vocabularies, *rules.wordings.categories, *rules.domains, "trigger", "keyword"],
             )
     raise Rejected(
         "bad-text", span, "This is not a slot's type.", f"Use a vocabulary, an enum, or one of: {_FORMS}."

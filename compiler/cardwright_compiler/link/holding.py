@@ -75,7 +75,7 @@ def _source_parameter(linker: Linker) -> tuple[Local, ...]:
 
 
 def _holding(linker: Linker, kind: Kind) -> str:
-    return f"{kind.name} holding from" if linker.rules.token_kinds else f"{kind.name} holding"
+    return f"{kind.name} holding from" if linker.rules.token_kinds else linked.holding(kind.name)
 
 
 def _owner(rules: Rules, kind: Kind) -> Expr:
@@ -123,7 +123,12 @@ def _define_sources(linker: Linker) -> None:
         place = linker.place(kind.span)
         linker.define(
             Function(
-                f"{kind.name} holding", (_NODE,), pieces, (Return(everyone),), place=place, role=Role.PHRASE
+                linked.holding(kind.name),
+                (_NODE,),
+                pieces,
+                (Return(everyone),),
+                place=place,
+                role=Role.PHRASE,
             )
         )
         giver = build.assume(build.read(LASTING_SOURCE, build.assume(slot, SLOT.type)), SOURCE.type)

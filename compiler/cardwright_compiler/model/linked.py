@@ -127,3 +127,7 @@ def move_to(kind: str) -> str:
 
 def end_period(period: str, on: str = "everyone") -> str:
     return f"end {period} on {on}"
+
+
+def holding(kind: str) -> str:
+    return f"{kind} holding"

@@ -58,6 +58,55 @@ class SlotForm(StrEnum):
     CARD = "card"  # a kind, of which it brings `count` spares
     TOKEN = "token"  # a kind whose pieces come and go
     OWN_NAME = "own_name"
+    WORD = "word"  # any one word, as a number that stands for it
+    TOLD = "told"  # a flag that the reader of the line sets; its name is a `Fact`
+
+
+class Fact(StrEnum):
+    """What a phrase can be told about the line that it is in."""
+
+    QUOTED = "quoted"  # it is in a line that a card gives in quotes
+    KEPT = "kept"  # a later word refers to its pieces
+    STAYS = "stays"  # its card has a line that is lent, or that goes on working after the card is played
+
+
+INSIDE = "inside_"
+"""Before a meaning, the fact that a phrase around this one has that meaning."""
+HOLDS = "holds_"
+"""Before a meaning, the fact that a phrase within this one has it."""
+
+
+class Sense(StrEnum):
+    """The meanings that the compiler acts on. A game may make up others, for `expects` and `told`."""
+
+    THIS = "this"
+    PRONOUN = "pronoun"  # stands for an earlier referent; a slot of its own narrows down which
+    PERSONAL = "personal"  # a pronoun that is usually this card, as "he" is
+    PLURAL = "plural"  # a pronoun that may stand for several, or a group that has several
+    PREVIOUS = "previous"  # a pronoun for what "other" leaves out
+    NARROWED = "narrowed"  # those of a group that are in a class
+    OTHER = "other"  # a class without a group
+    APART = "apart"  # a relation that no piece has to itself
+    DOER = "doer"
+    UNDERGOER = "undergoer"
+    CHOOSER = "chooser"  # picks pieces, which later words may refer to
+    CHOSEN = "chosen"
+    NAMED = "named"  # a group that is worked out afresh wherever it is referred to
+    HARM = "harm"
+    HELP = "help"
+    GIFT = "gift"  # gives a line for a time
+    DEFAULT = "default"  # the duration of a gift that states none
+    FRIEND = "friend"
+    ENEMY = "enemy"
+    NOUN = "noun"
+    WORDY = "wordy"  # too long to stand where a number does
+    PLAYED = "played"  # a line that happens once, when its card is played
+    SPECIFIC = "specific"  # wins over a more general phrase that fits the same words
+    HISTORY = "history"  # its handlers work wherever the card is
+
+
+LINE = "<line>"
+ABILITY = "<ability>"
 
 
 @dataclass(frozen=True)
@@ -77,6 +126,17 @@ class Slot:
     default: int | None = None
     literal: Template = ()
     condition: str | None = None  # card time; the literal is left out (None) when it is false
+    spelt_as: str = ""  # a category of wordings, or for a member "plural"
+    fits: str = ""  # the kind that must be able to have a tag
+
+
+@dataclass(frozen=True)
+class Company:
+    """Whether some other phrase of the line must, or must not, mean one of these."""
+
+    meanings: frozenset[str]
+    is_wanted: bool
+    message: str
 
 
 @dataclass(frozen=True)
@@ -90,6 +150,8 @@ class Clauses:
     overrides: tuple[str, ...] = ()
     stacks: bool = False
     fixed: str | None = None  # the value of a phrase of a fixed vocabulary
+    means: frozenset[str] = frozenset()
+    company: tuple[Company, ...] = ()
 
 
 @dataclass(frozen=True)

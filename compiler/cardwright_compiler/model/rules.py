@@ -17,6 +17,7 @@ from ..ir.program import Measure
 from ..ir.types import HOLDER, Type
 from ..ir.variables import KindVariables, kind_variables
 from .phrases import Phrase, Requirement
+from .wordings import Wordings
 
 
 @dataclass
@@ -231,6 +232,7 @@ class Rules:
     routines: dict[str, list[Signature]] = field(default_factory=dict)
     vocabularies: dict[str, Signature] = field(default_factory=dict)
     phrases: list[Phrase] = field(default_factory=list)  # phrases[n].number is n + 1
+    wordings: Wordings = field(default_factory=Wordings)
     modes: dict[str, Mode] = field(default_factory=dict)
     default_mode: str = ""
     functions: dict[str, Function] = field(default_factory=dict)

@@ -25,8 +25,8 @@ class Spelling(NamedTuple):
     rest: Pattern = ()
 
 
-def spell(pattern: Pattern) -> Iterator[Spelling]:
-    by_word = _count(pattern) > _MOST_SPELT_WHOLE
+def spell(pattern: Pattern, most_spelt_whole: int = _MOST_SPELT_WHOLE) -> Iterator[Spelling]:
+    by_word = _count(pattern) > most_spelt_whole
     pending = [Spelling((), pattern)]
     while pending:
         run, rest = pending.pop()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..cards.checker import CardChecker
+from ..cards.interpreter import Setting
 from ..cards.pool import CardPool
 from ..cards.values import Context, Named, Names
 from ..cards.words import Words, wording
@@ -23,8 +24,9 @@ class Phrases:
         return wording(text).words in self._checker.outliner.tags
 
     def is_line(self, text: str, card_name: str = "") -> bool:
-        context = Context(self._names, card_name)
-        return any(self._checker.parser.parse(text, kind, context).readings for kind in self._kinds)
+        setting = Setting(tuple(self._kinds), Context(self._names, card_name), is_played=True)
+        outcome = self._checker.interpreter.read(text, setting)
+        return bool(outcome.meanings or outcome.fault)
 
     def in_cell(self, cell: str, card_name: str) -> dict[Words, str]:
         """Each tag and card line that the cell holds, by its words."""

@@ -15,6 +15,7 @@ from ..model.handlers import Stage
 from ..model.rules import RoutineSort
 from . import declarations as d
 from . import tree as t
+from .given_words import is_quoted, with_words
 
 MOST_NESTING = 150
 _MOST_DIGITS = 10
@@ -63,8 +64,8 @@ def _change(span: Span, pattern: Any, order: Any, bindings: Any, guard: Any, adj
 
 
 _TUPLES = """names strings exprs param binding bindings members block clause_body empty_body dice
-    entries entry settings setting field_options chosen_order in_order at_once zero_sum"""
-_WRAPPERS = "word_list long_definition order guard preference ability integer name text"
+    given fillings filling entries entry settings setting field_options chosen_order in_order at_once zero_sum"""
+_WRAPPERS = "word_list text_list long_definition order guard preference ability integer name text"
 
 
 def _named_for_rules() -> dict[str, Maker]:
@@ -100,6 +101,7 @@ _MAKERS: dict[str, Maker] = {
     "expression_body": _returning,
     "trigger": lambda span, *rest: d.Phrase(span, t.Name(span.part(0, 7), "trigger"), *rest),
     "short_trigger": _short_trigger,
+    "wordings": lambda span, word, category, *entries: d.Wordings(span, word, category, entries),
     "mode": lambda span, name, like, *clauses: d.Mode(span, name, like, clauses),
     "listener": lambda span, stage, pattern, *rest: d.Handler(span, Stage(stage), *pattern, *rest),
     "change": _change,
@@ -167,9 +169,10 @@ class Builder:
         line, column = token.line or 1, token.column or 1
         span = self.span(line, column, line, column + len(token))
         if token.type == "NAME":
-            return t.Name(span, self._renamed.get(token.value, token.value))
+            meant = self._renamed.get(token.value, token.value)
+            return t.Name(span, token.value if is_quoted(meant) else meant)
         if token.type == "STRING":
-            return t.Text(span, token[1:-1], self._renames)
+            return t.Text(span, with_words(token[1:-1], self._renamed), self._renames)
         if len(token) > _MOST_DIGITS or int(token) >= 2**31:
             raise Rejected("out-of-range", span, "This number is too large.", "The largest is 2147483647.")
         return t.Integer(span, int(token))

@@ -23,7 +23,7 @@ class Header(Node):
 @node
 class Use(Node):
     module: Name
-    arguments: Names | None
+    arguments: tuple[Name | Text, ...] | None
     prefix: Name | None
 
 
@@ -195,6 +195,10 @@ class ClauseWord(StrEnum):
     OVERRIDES = "overrides"
     GRANTS = "grants"
     MENTIONS = "mentions"
+    MEANS = "means"
+    EXPECTS = "expects"
+    REFUSES = "refuses"
+    TOLD = "told"
     NEEDS = "needs"
     WORTH = "worth"
     IS_DEFAULT = "is_default"
@@ -245,10 +249,54 @@ class Handler(Node):
 
 
 @node
+class TheRest(Node):
+    """Ends a handler's pattern, for the arguments that it leaves out."""
+
+
+@node
+class AnyKind(Node):
+    pass
+
+
+@node
+class WordClass(Node):
+    name: Name
+    patterns: tuple[Text, ...]
+
+
+@node
+class Category(Node):
+    name: Name
+    means: Name
+    kind: Name | None
+
+
+@node
+class Wording(Node):
+    rarely: str | None
+    patterns: tuple[Text, ...]
+    meaning: Text
+    fillings: tuple[tuple[Name, Text], ...]
+
+
+@node
+class Wordings(Node):
+    word: str  # wordings or rewrites
+    category: Name
+    entries: tuple[Wording, ...]
+
+
+@node
+class Icon(Node):
+    names: Names
+    words: Text | None
+
+
+@node
 class Phrase(Node):
     vocabulary: Name
     patterns: tuple[Text, ...]
-    kinds: Names | None
+    kinds: Names | AnyKind | None
     body: Block
 
 

@@ -12,13 +12,15 @@ from cardwright.contract.names import suggest
 from ..diagnostics import Rejected, Report, SourceFile, Span
 from ..model.rules import OVERLOADED
 from . import declarations as d
+from .given_words import is_quoted
 from .parser import RulesParser
-from .tree import Node
+from .texts import split_pattern
+from .tree import Node, Renames, Text
 
 _MODULE_HEADING = re.compile(r"^define module (\w+(?:\([\w, ]*\))?)", re.MULTILINE)
 _ROUTINE = re.compile(r"^(?:function|table|to|value|event) (\w+)", re.MULTILINE)
 _MODULE_LINE = re.compile(r"^define\s+module\s+(\w+)", re.MULTILINE)
-MOST_USES = 200
+MOST_USES = 400
 _Declaration = TypeVar("_Declaration", bound=Node)
 
 
@@ -131,18 +133,34 @@ def _parameters(use: d.Use, file: SourceFile) -> list[str]:
 
 
 def _arguments(use: d.Use) -> list[str]:
-    return [name.text for name in use.arguments or ()]
+    return [f'"{one.raw}"' if isinstance(one, Text) else one.text for one in use.arguments or ()]
 
 
 def _included(use: d.Use, file: SourceFile, parser: RulesParser, report: Report) -> list[Node]:
     renames = tuple(zip(_parameters(use, file), _arguments(use), strict=True))
+    _check_words(use, file, renames)
     declarations = parser.declarations(file, report, renames)
-    if use.prefix is None:
+    prefix, own = _prefix(use), sorted(_sole_names(declarations))
+    if prefix is None or not own:
         return declarations
-    own = sorted(_sole_names(declarations))
-    return parser.declarations(
-        file, Report(), (*renames, *((name, f"{use.prefix.text}_{name}") for name in own))
-    )
+    return parser.declarations(file, Report(), (*renames, *((name, f"{prefix}_{name}") for name in own)))
+
+
+def _check_words(use: d.Use, file: SourceFile, renames: Renames) -> None:
+    for (parameter, argument), given in zip(renames, use.arguments or (), strict=True):
+        if bool(re.search(rf"\${parameter}\b", file.text)) != is_quoted(argument):
+            hint = "Give a name, with no quotes." if is_quoted(argument) else "Put the words in quotes."
+            raise Rejected("wrong-arguments", given.span, f"This is not what {parameter} takes.", hint)
+        if isinstance(given, Text):
+            split_pattern(replace(given, raw=given.raw.replace("|", " ")))
+
+
+def _prefix(use: d.Use) -> str | None:
+    """A module that is given words is meant to be used many times, so its names begin with the first."""
+    if use.prefix:
+        return use.prefix.text
+    words = [argument for argument in _arguments(use) if is_quoted(argument)]
+    return "_".join(re.findall("[a-z0-9]+", words[0].lower().partition("|")[0])) if words else None
 
 
 def _sole_names(declarations: list[Node]) -> set[str]:

@@ -41,9 +41,11 @@ class Diagnostic:
     source: str = ""
     length: int = 1
     related: tuple[Diagnostic, ...] = ()
+    fixes: tuple[str, ...] = ()  # whole card lines that compile, each of which could replace this one
 
     def to_json(self) -> dict[str, Any]:
-        return {**vars(self), "related": [other.to_json() for other in self.related]}
+        related = [other.to_json() for other in self.related]
+        return {**vars(self), "related": related, "fixes": list(self.fixes)}
 
     def __str__(self) -> str:
         lines = [f"{self._place()}: {self.severity}[{self.code}]: {self.message}", *self._excerpt()]
@@ -51,6 +53,7 @@ class Diagnostic:
             lines += [f"{other._place()}: {other.message}", *other._excerpt()]
         if self.hint:
             lines.append("  hint: " + self.hint.replace("\n", "\n        "))
+        lines += [f"  fix: {fix}" for fix in self.fixes if fix not in self.hint]
         return "\n".join(lines)
 
     def _place(self) -> str:

@@ -10,10 +10,8 @@ from cardwright.contract.names import fold, spoken
 from cardwright_compiler import (
     ALTERNATIVE,
     BULLET,
-    LINE,
     LIST_JOINS,
     MOST_WORDS,
-    Category,
     Context,
     Leaf,
     Named,
@@ -22,8 +20,6 @@ from cardwright_compiler import (
     Project,
     SlotForm,
     Words,
-    leaves_of,
-    reachable,
     split,
     wording,
 )
@@ -117,17 +113,20 @@ def _phrases(project: Project, text: str, holder: str) -> Iterator[Suggestion]:
 
 
 def _next(project: Project, words: Words, holder: str) -> Iterator[tuple[str, Phrase | None, str]]:
-    parser, start = project.checker.parser, Category(LINE, holder)
-    forms = parser.grammar.forms
-    begun = [form for form in forms if not isinstance(form.symbols[0], str) or form.symbols[0] in words]
-    productions = reachable(begun, start)
+    parser = project.checker.parser
     names = Names(Named(card.name, card.kind, False) for card in project.pool.cards.values())
-    values = parser.occurrences(leaves_of(productions), words, Context(names))
-    lists = [found for found in values if found.leaf.form == SlotForm.LIST and found.end == len(words) - 1]
-    for found in lists[:1] if words[-1:] in LIST_JOINS else ():
-        members = parser.values.choices(found.leaf)
-        yield from (one for one in _next(project, words[: found.start], holder) if one[0] in members)
-    stuck = parser.earley.stuck(productions, start, words, list(values))
+    lists = [
+        (leaf, start)
+        for leaf, start, end, _ in parser.occurrences(parser.core, words, Context(names))
+        if isinstance(leaf, Leaf) and leaf.form == SlotForm.LIST and end == len(words) - 1
+    ]
+    for leaf, start in lists[:1] if words[-1:] in LIST_JOINS else ():
+        members = parser.values.choices(leaf)
+        yield from (one for one in _next(project, words[:start], holder) if one[0] in members)
+    # House wording is offered where the line has kept to it so far.
+    stuck = parser.stuck(parser.core, words, [holder], Context(names))
+    if stuck.position != len(words):
+        stuck = parser.stuck(parser.english, words, [holder], Context(names))
     if stuck.position != len(words):
         return
     yield from ((word, None, "word") for word in sorted(stuck.expected) if word.isalpha() and words)
@@ -137,15 +136,10 @@ def _next(project: Project, words: Words, holder: str) -> Iterator[tuple[str, Ph
             listed = names.of_kind(slot.of) if slot.form in (SlotForm.NAME, SlotForm.CARD) else choices
             yield from ((name, None, spoken(slot.of)) for name in listed)
             continue
-        for form in forms:
+        for form in parser.core.by_head.get(slot, ()):
             opens_plainly = isinstance(form.symbols[0], str) or form.vocabulary == "keyword"
-            if (
-                form.shown
-                and opens_plainly
-                and form.vocabulary == slot.vocabulary
-                and form.kind in (None, slot.kind)
-            ):
-                yield form.shown, project.rules.phrases[form.phrase - 1], spoken(form.vocabulary)
+            if form.phrase and opens_plainly and form.fits([holder]):
+                yield parser.core.shown(form), project.rules.phrases[form.phrase - 1], spoken(form.vocabulary)
 
 
 def _reminder(phrase: Phrase | None) -> str:

@@ -1,0 +1,265 @@
+"""Puts in place of each pronoun a phrase that says exactly what it stands for."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from cardwright.contract.catalog import SlotRole
+
+from ..model.phrases import Sense, Slot, SlotForm
+from .pool import Reading
+from .referents import Referent, described, referents
+from .senses import Senseless, Senses, is_given, supplied
+
+_NAME_IT = "Name the piece that you mean in its place."
+
+
+@dataclass(frozen=True)
+class _Place:
+    """Where a pronoun stands."""
+
+    effect: Reading | None = None  # the effect that is done to it
+    holder: Reading | None = None  # who has the unquoted line around it, unless that is this card
+    is_granted: bool = False
+    is_apart: bool = False
+
+
+def resolve(senses: Senses, reading: Reading, picks: Mapping[int, int]) -> tuple[Reading, set[Hashable]]:
+    """Also gives the places of the choices that are referred to. `picks` settles ambiguous pronouns."""
+    resolver = _Resolver(senses, reading, picks)
+    return resolver.resolved(reading, _Place()), resolver.kept()
+
+
+class _Resolver:
+    def __init__(self, senses: Senses, line: Reading, picks: Mapping[int, int]) -> None:
+        self._senses, self._line, self._picks = senses, line, picks
+        found = sorted(referents(senses, line), key=lambda referent: referent.words.start)
+        self._referents = list({referent.key: referent for referent in reversed(found)}.values())[::-1]
+        self._chosen: set[Hashable] = set()
+        self._uses: list[tuple[Referent, Reading]] = []
+        self._kept_within: set[Hashable] = set()
+        self._effects: dict[int, Reading] = {}
+
+    def kept(self) -> set[Hashable]:
+        """One choice is remembered at a time."""
+        kept = [referent for referent, _ in self._uses]
+        for referent, word in self._uses:
+            if later := [
+                r for r in kept if referent.words.start < r.words.start and r.words.end <= word.start
+            ]:
+                message = (
+                    f'"{word.text}" cannot refer to "{referent.words.text}" across "{later[0].words.text}".'
+                )
+                hint = "Say all that happens to one choice before the next is made."
+                raise Senseless("unknown-pronoun", word, message, hint)
+        return {referent.key for referent in kept} | self._kept_within
+
+    def resolved(self, reading: Reading, place: _Place) -> Reading:
+        senses = self._senses
+        means, phrase = senses.of(reading), senses.phrase(reading)
+        if Sense.THIS in means and place.holder and not reading.implied:
+            raise self._out_of_reach(reading, place.holder)
+        if Sense.PRONOUN in means or Sense.CHOSEN in means:
+            return self._meant(reading, place)
+        if Sense.OTHER in means:
+            return self._other(reading, place)
+        if Sense.CHOOSER in means:
+            # A wording that says two things of one choice has its words twice.
+            if (key := (reading.start, reading.end)) in self._chosen:
+                again = next(referent for referent in self._referents if referent.key == key)
+                return self._as_vocabulary(self._reference(again, reading, place), phrase.vocabulary)
+            self._chosen.add(key)
+        return reading.with_inner(lambda n, inner: self._inner(reading, phrase.slots[n], inner, place))
+
+    def _inner(self, around: Reading, slot: Slot, inner: Reading, place: _Place) -> Reading:
+        senses = self._senses
+        if inner.quoted:
+            line, kept = resolve(senses, inner, self._picks)
+            self._kept_within |= kept
+            return line
+        means = senses.of(around)
+        if is_given(slot):
+            who = senses.named(around, "who")
+            holder = senses.bare(self._again(who, place)) if who else None
+            holder = place.holder if holder is None or Sense.THIS in senses.of(holder) else holder
+            return self.resolved(inner, _Place(None, holder, slot.role == SlotRole.GRANTED))
+        if slot.of == "target" and senses.phrase(around).vocabulary != "target":
+            return self.resolved(inner, replace(place, effect=around))
+        is_same = slot.of in ("group", "target") and not means & {Sense.NAMED, Sense.CHOOSER}
+        is_apart = Sense.APART in means or (place.is_apart and slot.of in ("someone", "class"))
+        return self.resolved(
+            inner, replace(place, effect=place.effect if is_same else None, is_apart=is_apart)
+        )
+
+    def _again(self, reading: Reading, place: _Place) -> Reading:
+        """What some words have resolved to, with no second choice made."""
+        bare = self._senses.bare(reading)
+        is_pronoun = self._senses.of(bare) & {Sense.PRONOUN, Sense.CHOSEN}
+        if not is_pronoun or self._is_for_the_rules(bare):
+            return bare
+        return self._referent(bare, replace(place, effect=self._effects.get(bare.start))).words
+
+    def _other(self, reading: Reading, place: _Place) -> Reading:
+        """ "Other" leaves out the one just named, or else this card."""
+        members, others = self._senses.named(reading, "members"), self._senses.named(reading, "others")
+        assert members and others
+        if Sense.PREVIOUS not in self._senses.of(others):
+            return reading.with_inner(lambda _, inner: self.resolved(inner, replace(place, effect=None)))
+        if place.is_apart:
+            return self.resolved(members, place)
+        wanted = described(self._senses, members, Sense.PRONOUN)
+        fitting = [
+            r for r in self._earlier(reading) if not r.is_plural and _may_be(r, wanted) and not r.is_nested
+        ]
+        spoken = [r for r in fitting if r.is_spoken]
+        unspoken = [r for r in fitting if wanted.side == Sense.ENEMY]
+        last = (spoken or unspoken or [self._this(reading)])[-1]
+        if last.sense == Sense.THIS and wanted.side == Sense.ENEMY:
+            message = f'Nothing earlier in this line says which one "{reading.text}" leaves out.'
+            raise Senseless("unknown-pronoun", reading, message, "Name the first one, or leave out the word.")
+        left_out = self._reference(last, reading, place)
+        return reading.with_inner(
+            lambda _, inner: left_out if inner is others else self.resolved(inner, place)
+        )
+
+    def _meant(self, word: Reading, place: _Place) -> Reading:
+        if self._is_for_the_rules(word):
+            return word
+        if place.effect:
+            self._effects[word.start] = place.effect
+        referent = self._referent(word, place)
+        meant, members = self._reference(referent, word, place), self._senses.named(word, "members")
+        if members and not described(self._senses, members, Sense.PRONOUN).traits <= referent.traits:
+            return supplied(
+                self._senses.phrases(Sense.NARROWED)[0], word, meant, self.resolved(members, place)
+            )
+        return meant
+
+    def _is_for_the_rules(self, word: Reading) -> bool:
+        """Whether a phrase that says nothing of its meaning gives this pronoun its value."""
+        reads = self._senses.phrase(word).footprint.reads
+        return Sense.PRONOUN in self._senses.of(word) and any(
+            reads & self._senses.phrase(found).footprint.assigns and not self._senses.of(found)
+            for found in self._line.walk()
+            if found.start < word.start
+        )
+
+    def _earlier(self, word: Reading) -> list[Referent]:
+        return [r for r in self._referents if not r.is_spoken or r.words.end <= word.start]
+
+    def _this(self, word: Reading) -> Referent:
+        this = [phrase for phrase in self._senses.phrases(Sense.THIS) if phrase.vocabulary == "group"]
+        return Referent(supplied(this[0], word), Sense.THIS, side=Sense.FRIEND)
+
+    def _referent(self, word: Reading, place: _Place) -> Referent:
+        found = self._candidates(word, place)
+        if not found:
+            message = f'Nothing earlier in this line says what "{word.text}" stands for.'
+            raise Senseless("unknown-pronoun", word, message, _NAME_IT)
+        if len(found) > 1 and word.start not in self._picks:
+            names = [f'"{r.words.text}"' if r.is_spoken else "the other piece in it" for r in found]
+            message = f'"{word.text}" could refer to {names[0]} or to {names[1]}.'
+            raise Senseless("ambiguous-pronoun", word, message, _NAME_IT, [r.words for r in found])
+        return found[min(self._picks.get(word.start, 0), len(found) - 1)]
+
+    def _candidates(self, word: Reading, place: _Place) -> list[Referent]:
+        senses, earlier = self._senses, self._earlier(word)
+        means, members = senses.of(word), senses.named(word, "members")
+        if Sense.CHOSEN in means:
+            return [r for r in earlier if r.sense == Sense.CHOOSER][-1:]
+        subject = [r for r in earlier if place.holder and r.words.identity == place.holder.identity]
+        if subject and not members:
+            return subject
+        if any(r.is_plural for r in earlier) and (Sense.PLURAL not in means or not place.effect):
+            earlier = [r for r in earlier if not r.is_plural or r in subject or r.sense == Sense.CHOOSER]
+            if not earlier and Sense.PERSONAL not in means:
+                return []
+        spoken = [r for r in earlier if r.is_spoken]
+        spoken = [r for r in spoken if not r.is_nested] or spoken
+        unspoken = [r for r in earlier if not r.is_spoken]
+        if members:
+            wanted = described(senses, members, Sense.PRONOUN)
+            fitting = [r for r in spoken if r.sense != Sense.THIS and _may_be(r, wanted)]
+            return [r for r in fitting if wanted.traits <= r.traits] or fitting or unspoken
+        if Sense.PERSONAL in means and all(r.sense != Sense.THIS for r in spoken):
+            spoken = [self._this(word), *spoken]
+        return self._by_place(word, place.effect, spoken, unspoken)
+
+    def _by_place(
+        self, word: Reading, effect: Reading | None, spoken: list[Referent], unspoken: list[Referent]
+    ) -> list[Referent]:
+        """What is done to a pronoun, and by whom, often leaves one thing that it can be."""
+        this = [r for r in spoken if r.sense == Sense.THIS]
+        others = [r for r in spoken if r.sense != Sense.THIS]
+        polarity = self._polarity(effect) if effect else None
+        is_object = effect is not None and effect.start < word.start
+        if polarity == Sense.HARM and is_object:
+            victims = [r for r in unspoken if r.sense == Sense.UNDERGOER]
+            return others or victims or [*this, *unspoken]
+        if not this or not others:
+            return spoken or [self._this(word)]
+        if Sense.PERSONAL in self._senses.of(word) and all(r.sense != Sense.CHOOSER for r in others):
+            return this
+        if polarity == Sense.HARM and all(r.side == Sense.ENEMY for r in others):
+            return others
+        if polarity == Sense.HELP:
+            others = [r for r in others if r.side != Sense.ENEMY and (r.side or r.sense != Sense.UNDERGOER)]
+            return [r for r in spoken if r in this or r in others]
+        return others if others[-1].sense == Sense.CHOOSER and spoken[-1] is others[-1] else spoken
+
+    def _polarity(self, effect: Reading) -> Sense | None:
+        means = self._senses.of(effect)
+        for slot, inner in self._senses.inner(effect) if Sense.GIFT in means else ():
+            if is_given(slot):
+                signs = {value > 0 for value in self._signed(inner)}
+                means = self._senses.of(inner) | {Sense.HELP if up else Sense.HARM for up in signs}
+        stated = means & {Sense.HARM, Sense.HELP}
+        return Sense(min(stated)) if len(stated) == 1 else None
+
+    def _signed(self, reading: Reading) -> Iterator[int]:
+        for slot, fill in zip(self._senses.phrase(reading).slots, reading.fills, strict=True):
+            if slot.form == SlotForm.SIGNED and isinstance(fill.value, int):
+                yield fill.value
+
+    def _reference(self, referent: Referent, word: Reading, place: _Place) -> Reading:
+        if place.holder and referent.words.identity == place.holder.identity:
+            return self._this(word).words
+        is_fixed = referent.sense != Sense.NAMED
+        if place.holder and (referent.sense == Sense.THIS or (is_fixed and place.is_granted)):
+            raise self._out_of_reach(word, place.holder)
+        if referent.sense == Sense.THIS:
+            return self._this(word).words
+        if referent.sense == Sense.NAMED:
+            return self.resolved(referent.words, replace(place, effect=None))
+        if referent.sense == Sense.CHOOSER:
+            self._uses.append((referent, word))
+            return supplied(self._senses.phrases(Sense.CHOSEN)[0], word)
+        # The game's own word for the role, if the trigger allows one.
+        around = self._senses.within(self._line)
+        roles = [
+            phrase
+            for phrase in self._senses.phrases(referent.sense)
+            if phrase.vocabulary == "group"
+            and all(
+                company.is_wanted == bool(company.meanings & around) for company in phrase.clauses.company
+            )
+        ]
+        generic = {Sense.DOER, Sense.UNDERGOER}
+        return supplied(min(roles, key=lambda p: any(c.meanings & generic for c in p.clauses.company)), word)
+
+    def _as_vocabulary(self, group: Reading, vocabulary: str) -> Reading:
+        for phrase in self._senses.rules.phrases if vocabulary != "group" else ():
+            is_wrapper = len(phrase.patterns[0]) == 1 and [slot.of for slot in phrase.slots][:1] == ["group"]
+            if phrase.vocabulary == vocabulary and is_wrapper:
+                return supplied(phrase, group, group)
+        return group
+
+    def _out_of_reach(self, word: Reading, holder: Reading) -> Senseless:
+        message = f'"{word.text}" cannot be told apart from "{holder.text}" in what that is given.'
+        hint = "Put the condition first, or put the given line in quotes, where this is whoever has it."
+        return Senseless("unknown-pronoun", word, message, hint)
+
+
+def _may_be(referent: Referent, wanted: Referent) -> bool:
+    return None in (referent.side, wanted.side) or referent.side == wanted.side

@@ -1,0 +1,78 @@
+"""Lists the things in a line that a later word could refer to."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+
+from ..model.phrases import Sense
+from .pool import Reading
+from .senses import Senses, is_given
+
+_ROLES = {"who": Sense.DOER, "whom": Sense.UNDERGOER}
+"""The slots of a trigger that say who takes part."""
+
+
+@dataclass(frozen=True, eq=False)
+class Referent:
+    words: Reading
+    sense: Sense  # THIS, DOER, UNDERGOER, CHOOSER or NAMED
+    is_spoken: bool = True
+    is_nested: bool = False  # it only helps to describe another
+    is_plural: bool = False
+    side: Sense | None = None
+    traits: frozenset[Hashable] = frozenset()
+
+    @property
+    def key(self) -> Hashable:
+        """The same for two mentions of one thing."""
+        if self.sense == Sense.CHOOSER:
+            return self.words.start, self.words.end
+        return self.words.identity if self.sense == Sense.NAMED else self.sense
+
+
+def referents(senses: Senses, reading: Reading, is_nested: bool = False) -> Iterator[Referent]:
+    means, skipped = senses.of(reading), []
+    is_trigger = senses.phrase(reading).vocabulary == "trigger"
+    if Sense.THIS in means:
+        yield Referent(reading, Sense.THIS, is_nested=is_nested, side=Sense.FRIEND)
+    for name, role in _ROLES.items() if is_trigger else ():
+        found = senses.named(reading, name)
+        if role not in means or (role == Sense.DOER and Sense.THIS in means):
+            continue
+        if found is None or (found.implied and not senses.of(senses.bare(found))):
+            yield Referent(reading, role, is_spoken=False)
+        elif not senses.of(bare := senses.bare(found)) & {Sense.THIS, Sense.PRONOUN}:
+            skipped.append(found)
+            yield described(senses, found, role)
+            for _, inner in senses.inner(bare):
+                yield from referents(senses, inner, True)
+    for sense in () if is_trigger else sorted(means & {Sense.CHOOSER, Sense.NAMED}):
+        yield described(senses, reading, Sense(sense), is_nested)
+    is_nested |= not is_trigger and bool(means & {Sense.CHOOSER, Sense.NAMED, Sense.OTHER})
+    for slot, inner in senses.inner(reading):
+        if not inner.quoted and all(inner is not other for other in skipped):
+            found_within = referents(senses, inner, is_nested)
+            # The "this" of a given line is whoever has it, and the line names that piece already.
+            yield from (r for r in found_within if not (is_given(slot) and r.sense == Sense.THIS))
+
+
+def described(senses: Senses, words: Reading, sense: Sense, is_nested: bool = False) -> Referent:
+    heads = list(_heads(senses, words))
+    means = frozenset().union(*map(senses.of, heads))
+    side = Sense.ENEMY if Sense.ENEMY in means else Sense.FRIEND if Sense.FRIEND in means else None
+    traits = frozenset(
+        found.identity
+        for found in heads
+        if not any(senses.inner(found)) and (found.fills or Sense.NOUN not in senses.of(found))
+    )
+    is_plural = Sense.PLURAL in senses.of(senses.bare(words)) and sense != Sense.PRONOUN
+    return Referent(words, sense, True, is_nested, is_plural, side, traits)
+
+
+def _heads(senses: Senses, reading: Reading) -> Iterator[Reading]:
+    """A noun and the words before it."""
+    yield reading
+    for slot, inner in senses.inner(reading):
+        if slot.of in ("group", "class", "noun", "quality") and slot.name != "others":
+            yield from _heads(senses, inner)

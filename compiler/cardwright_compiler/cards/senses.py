@@ -1,0 +1,67 @@
+"""What the phrases of a reading say that they mean, and the error for a reading that makes no sense."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from cardwright.contract.catalog import SlotRole
+
+from ..model.phrases import Phrase, Slot, SlotForm
+from ..model.rules import Rules
+from .pool import Fill, Reading
+
+
+class Senseless(Exception):
+    """`about` holds the words at fault. Where a word could mean several things, `ways` counts them."""
+
+    def __init__(
+        self, code: str, about: Reading, message: str, hint: str, ways: Sequence[Reading] = ()
+    ) -> None:
+        super().__init__(message)
+        self.code, self.about, self.message, self.hint, self.ways = code, about, message, hint, ways
+
+
+class Senses:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+    def phrase(self, reading: Reading) -> Phrase:
+        return self.rules.phrases[reading.phrase - 1]
+
+    def of(self, reading: Reading) -> frozenset[str]:
+        return self.phrase(reading).clauses.means
+
+    def within(self, reading: Reading) -> frozenset[str]:
+        return frozenset().union(*(self.of(found) for found in reading.walk()))
+
+    def phrases(self, sense: str) -> list[Phrase]:
+        return [phrase for phrase in self.rules.phrases if sense in phrase.clauses.means]
+
+    def inner(self, reading: Reading) -> Iterator[tuple[Slot, Reading]]:
+        for slot, fill in zip(self.phrase(reading).slots, reading.fills, strict=True):
+            if isinstance(fill.value, Reading):
+                yield slot, fill.value
+
+    def named(self, reading: Reading, name: str) -> Reading | None:
+        return next((found for slot, found in self.inner(reading) if slot.name == name), None)
+
+    def bare(self, reading: Reading) -> Reading:
+        """Without the phrases that only pass on what is in their one slot."""
+        while not self.of(reading) and len(self.phrase(reading).patterns[0]) == 1:
+            inner = [found for _, found in self.inner(reading)]
+            if len(inner) != 1:
+                break
+            reading = inner[0]
+        return reading
+
+
+def is_given(slot: Slot) -> bool:
+    """Whether the line in this slot is for some other holder, or for later."""
+    return slot.form == SlotForm.KEYWORD and slot.role != SlotRole.INCLUDED
+
+
+def supplied(phrase: Phrase, at: Reading, *inner: Reading) -> Reading:
+    """A phrase that nobody typed, in the place of some words."""
+    fills = [found.as_fill() for found in inner]
+    fills += [Fill("", None)] * (len(phrase.slots) - len(inner))
+    return Reading(phrase.number, at.text, at.start, at.end, tuple(fills), implied=True)

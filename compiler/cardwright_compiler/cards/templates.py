@@ -1,0 +1,170 @@
+"""Works out what a wording means, by reading its meaning in the core grammar and filling the holes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..model.phrases import ABILITY, LINE, Alternatives, Pattern, Slot, SlotForm, SlotUse, Words
+from ..model.rules import Rules
+from ..model.wordings import GAP, Paraphrase
+from .composing import Costed, Fills
+from .grammar import Category
+from .pool import Fill, Reading
+from .values import NAMING_FORMS, Context, Values, leaf_of
+
+_FIRST_HOLE = 0xE000
+"""A hole is one character of the private use area, and so one word."""
+
+Holes = dict[str, tuple[Sequence[Category], Reading]]
+"""For each hole's character: what it may be taken for, and a reading of phrase 0 that has its slot's name."""
+ReadCore = Callable[[str, Category, Holes, Context], list[Costed]]
+
+
+class _Skeleton(NamedTuple):
+    readings: list[Costed]
+    places: dict[tuple[int, int], int]  # where each slot's value stands in the text that was read
+
+
+class Templates:
+    def __init__(self, rules: Rules, values: Values, read: ReadCore) -> None:
+        self._rules, self._values, self._read = rules, values, read
+        self._skeletons: dict[tuple[object, ...], _Skeleton] = {}
+
+    def expand(self, wording: Paraphrase, fills: Fills, whole: Reading, context: Context) -> Iterator[Costed]:
+        found = list(self._filled(wording, wording.meaning, self.meaning_of(wording), fills, whole, context))
+        for vocabulary, pattern in wording.fillings:
+            if _chosen(pattern, wording.slots, fills):
+                fillers = list(self._filled(wording, pattern, vocabulary, fills, whole, context))
+                found = [
+                    Costed(cost + more, closed)
+                    for cost, reading in found
+                    for more, filler in fillers
+                    if (closed := self._closed(reading, vocabulary, filler)) is not reading
+                ]
+        for cost, meant in found:
+            if meant.implied:
+                meant = replace(meant, implied=False)
+            yield Costed(cost, meant)
+
+    def meaning_of(self, wording: Paraphrase) -> str:
+        category = self._rules.wordings.categories.get(wording.category)
+        name = category.means if category else wording.category
+        return LINE if name in ("keyword", "sentence") else name
+
+    def skeletons(self, wording: Paraphrase, pattern: Pattern, context: Context) -> list[Costed]:
+        """A pattern's readings, with a hole for every slot."""
+        fills = dict.fromkeys(range(len(wording.slots)), Fill("", None))
+        return self._skeleton(wording, pattern, self.meaning_of(wording), fills, context).readings
+
+    def _filled(
+        self, wording: Paraphrase, pattern: Pattern, name: str, fills: Fills, whole: Reading, context: Context
+    ) -> Iterator[Costed]:
+        skeleton = self._skeleton(wording, pattern, name, fills, context)
+        by_name = {wording.slots[number].name: fill for number, fill in fills.items()}
+        typed = {place: fills[number] for place, number in skeleton.places.items()}
+        for cost, reading in skeleton.readings:
+            yield Costed(cost, instantiated(reading, by_name, whole, typed))
+
+    def _skeleton(
+        self, wording: Paraphrase, pattern: Pattern, name: str, fills: Fills, context: Context
+    ) -> _Skeleton:
+        texts = {number: self._text(wording.slots[number], fill) for number, fill in fills.items()}
+        key = (wording, id(pattern), *texts.items())
+        if key in self._skeletons:
+            return self._skeletons[key]
+        text, places, holes = "", {}, Holes()
+        for part in _chosen(pattern, wording.slots, fills) or ():
+            if isinstance(part, str):
+                text += part
+            elif (written := texts.get(part)) is not None:
+                places[len(text), len(text) + len(written)] = part
+                text += written
+            else:
+                slot, mark = wording.slots[part], chr(_FIRST_HOLE + part)
+                holes[mark] = (_categories(slot), Reading(0, slot.name, 0, 0, ()))
+                text += mark
+        skeleton = _Skeleton(self._read(text, Category(name), holes, context) if text else [], places)
+        if not any(slot.form in NAMING_FORMS[:3] for slot in wording.slots):
+            self._skeletons[key] = skeleton
+        return skeleton
+
+    def _text(self, slot: Slot, fill: Fill) -> str | None:
+        """What stands for a slot in a meaning. A phrase stands there as a hole, and has no text."""
+        if slot.form == SlotForm.KEYWORD or (slot.form == SlotForm.VOCABULARY and slot.of):
+            return None
+        if slot.form == SlotForm.OWN_NAME:
+            return ""
+        written = self._values.written(leaf_of(slot), fill.value) if isinstance(fill.value, int) else ""
+        return written or fill.text
+
+    def _closed(self, reading: Reading, vocabulary: str, filler: Reading) -> Reading:
+        """Fills the gaps of a vocabulary, or else its slots that were left out."""
+
+        def in_gaps(found: Reading) -> Reading:
+            if not found.phrase:
+                return filler if found.text == GAP + vocabulary else found
+            return found.with_inner(lambda _, inner: in_gaps(inner))
+
+        def in_slots(found: Reading) -> Reading:
+            if not found.phrase or found.quoted:
+                return found
+            for number, slot in enumerate(self._rules.phrases[found.phrase - 1].slots):
+                if (
+                    slot.form == SlotForm.VOCABULARY
+                    and slot.of == vocabulary
+                    and found.fills[number].value is None
+                ):
+                    return found.with_fill(number, filler)
+            return found.with_inner(lambda _, inner: in_slots(inner))
+
+        closed = in_gaps(reading)
+        return in_slots(reading) if closed is reading else closed
+
+
+def instantiated(
+    skeleton: Reading, holes: dict[str, Fill], whole: Reading, typed: dict[tuple[int, int], Fill]
+) -> Reading:
+    """A value that the author typed keeps its place in the line, so that tools can edit it."""
+    if not skeleton.phrase:
+        found = holes[skeleton.text].value if skeleton.text in holes else skeleton
+        assert isinstance(found, Reading)
+        return replace(found, quoted=True) if skeleton.quoted else found
+    fills = []
+    for fill in skeleton.fills:
+        if isinstance(fill.value, Reading):
+            inner = instantiated(fill.value, holes, whole, typed)
+            fills.append(inner.as_fill() if inner.phrase else Fill(whole.text, inner, whole.start, whole.end))
+        elif fill.end:
+            own = typed.get((fill.start, fill.end))
+            fills.append(
+                Fill(fill.text, fill.value, own.start, own.end) if own else Fill(fill.text, fill.value)
+            )
+        else:
+            fills.append(fill)
+    return Reading(skeleton.phrase, whole.text, whole.start, whole.end, tuple(fills), True, skeleton.quoted)
+
+
+def _categories(slot: Slot) -> list[Category]:
+    if slot.form == SlotForm.KEYWORD:
+        return [Category(LINE), Category(ABILITY)]
+    return [Category(slot.of)]
+
+
+def _chosen(pattern: Pattern, slots: Sequence[Slot], fills: Fills) -> list[str | int] | None:
+    """The texts and slots of a meaning. Of several runs it takes the first whose slots are all filled."""
+    found: list[str | int] = []
+    for part in pattern:
+        if isinstance(part, Words):
+            found.append(part.text)
+        elif isinstance(part, SlotUse):
+            if part.slot not in fills and not slots[part.slot].name.startswith(GAP):
+                return None
+            found += [] if slots[part.slot].name.startswith("if_") else [part.slot]
+        elif isinstance(part, Alternatives):
+            runs = (_chosen(run, slots, fills) for run in sorted(part.runs, key=lambda run: not run))
+            if (run := next((run for run in runs if run is not None), None)) is None:
+                return None
+            found += run
+    return found
