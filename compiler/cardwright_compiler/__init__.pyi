@@ -2,8 +2,9 @@ from .cards.describe import outline_reading
 from .cards.grammar import LINE, Category, reachable
 from .cards.lines import MOST_WORDS, leaves_of
 from .cards.pool import CardLine, CheckedArmy, CheckedCard, Face, Reading
+from .cards.printing import ART_LINE
 from .cards.reader import read_blocks, read_cards
-from .cards.tree import ALTERNATIVE, BULLET, Block, Bullet, Flavor, Item, Row, Text
+from .cards.tree import ALTERNATIVE, BULLET, Block, Bullet, Declaration, Flavor, Item, Row, Text
 from .cards.values import LIST_JOINS, Context, Leaf, Named, Names
 from .cards.words import Words, split, wording
 from .decoding import LINE_END, WINDOWS, match_encoding, plain_lines, with_line_feeds
@@ -23,11 +24,13 @@ from .host.gathering import (
 from .host.modules import core_module
 from .host.toolchain import find_toolchain
 from .ir.printer import show
+from .model.additions import ART, COPIES, Addition, AdditionSort
 from .model.phrases import Phrase, SlotForm
 from .model.rules import Point, PointSort, Rules
 from .project import Project
 from .scenarios.reader import read_scenarios
 from .scenarios.suite import Suite
+from .sheets.additions import ART_FILE, USUAL_GROUP, USUAL_STAT
 from .sheets.cells import guarded, join_lines
 from .sheets.markup import escaped
 from .sources import CARDS, RULES, SCENARIOS, SUFFIXES, as_file, heading_of, is_sheet, suffix_of
@@ -35,8 +38,12 @@ from .syntax.parser import RulesParser
 
 __all__ = [
     "ALTERNATIVE",
+    "ART",
+    "ART_FILE",
+    "ART_LINE",
     "BULLET",
     "CARDS",
+    "COPIES",
     "DISK_CACHE",
     "LINE",
     "LINE_END",
@@ -46,7 +53,11 @@ __all__ = [
     "RULES",
     "SCENARIOS",
     "SUFFIXES",
+    "USUAL_GROUP",
+    "USUAL_STAT",
     "WINDOWS",
+    "Addition",
+    "AdditionSort",
     "Block",
     "Bullet",
     "CardLine",
@@ -55,6 +66,7 @@ __all__ = [
     "CheckedCard",
     "CompiledBuild",
     "Context",
+    "Declaration",
     "Face",
     "Flavor",
     "Item",

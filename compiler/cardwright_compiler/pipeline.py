@@ -5,6 +5,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from cardwright.contract.catalog import Catalog
 from cardwright.contract.codes import Room
 from cardwright.contract.errors import CompileError, Diagnostic
@@ -19,6 +21,7 @@ from .emit.module import write_module
 from .ir.program import Observer, Program, ignore_pass
 from .link import link
 from .lower.mode import lower
+from .model.additions import Addition
 from .model.rules import Rules
 from .optimize.plans import plan_matchup, plan_module
 from .stack import on_a_deep_stack
@@ -36,11 +39,13 @@ def compile_mode(files: list[SourceFile], mode: str, observe: Observer = ignore_
 
 
 @on_a_deep_stack
-def check_rules(files: list[SourceFile], cache: Cache) -> tuple[Rules | None, list[Diagnostic]]:
+def check_rules(
+    files: list[SourceFile], cache: Cache, additions: Sequence[Addition] = ()
+) -> tuple[Rules | None, list[Diagnostic]]:
     """The linked rules, or None if they have errors. Modules that nothing uses are passed over."""
     parser, report = RulesParser(cache), Report()
     declared = parse_game(files, parser, report)
-    checked = check_game(declared, parser, report)
+    checked = check_game(declared, parser, report, additions)
     if checked is None:
         return None, report.diagnostics
     rules = link(checked)

@@ -1,7 +1,8 @@
 """A game's sources, checked. Each part is worked out when first asked for, and kept in the cache.
 
 Cards come in layers: the bundled ones, the author's files, spreadsheets, then each change made by
-`with_cards`. A card may replace one of an earlier layer.
+`with_cards`. A card may replace one of an earlier layer. The tags and stats that cards declare are checked
+with the rules, and so before any card.
 
 The checkers are imported late, so that a warm start loads no parser.
 """
@@ -23,7 +24,7 @@ from cardwright.contract.match import Match
 
 from .cache import NO_CACHE, Cache
 from .diagnostics import Report
-from .sources import RULES, as_file, is_sheet, suffix_of
+from .sources import RULES, as_file, is_sheet, may_declare, suffix_of
 from .stack import on_a_deep_stack
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from .cards.pool import CardPool
     from .cards.tree import Block
     from .ir.program import Observer, Program
+    from .model.additions import Addition
     from .model.rules import Rules
     from .sheets.reader import Sheet
 
@@ -59,8 +61,38 @@ class Project:
 
     @cached_property
     def rules_key(self) -> str:
-        """The same for any two projects that have the same rules files."""
-        return digest(_key(self._rules_sources), str(self.verifies)).hex()
+        """The same for any two projects that have the same rules files, and whose cards declare the same."""
+        return digest(_key(self._rules_sources), str(self.verifies), *self._keys_of_additions).hex()
+
+    @cached_property
+    def _declaring(self) -> list[Source]:
+        """In an order that does not depend on their folders."""
+        found = filter(may_declare, self.sources)
+        return sorted(
+            found, key=lambda s: (not s["bundled"], is_sheet(s["name"]), as_file(s).label, s["text"])
+        )
+
+    @cached_property
+    def _additions(self) -> list[Addition]:
+        from .cards.reader import additions_in
+
+        return [
+            addition
+            for source in self._declaring
+            for addition in (
+                self._sheets[source["name"]].additions
+                if is_sheet(source["name"])
+                else additions_in(as_file(source))
+            )
+        ]
+
+    @property
+    def _keys_of_additions(self) -> list[str]:
+        if not self._declaring:
+            return []
+        return self.cache.remember(
+            f"additions {_key(self._declaring)}", lambda: [one.key for one in self._additions]
+        )
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
@@ -83,8 +115,13 @@ class Project:
         """Raises `CompileError` if the rules have errors."""
         rules, diagnostics = self._checked_rules
         if rules is None:
-            raise CompileError(diagnostics)
+            raise CompileError(self.placed(diagnostics))
         return rules
+
+    @property
+    def has_rules(self) -> bool:
+        """Whether the rules, with all that cards declare, are free of errors."""
+        return self._checked_rules[0] is not None
 
     @property
     def pool(self) -> CardPool:
@@ -142,9 +179,12 @@ class Project:
         """This project with more cards and armies, which replace any of the same name and type.
 
         They are the text of a .cards file, or blocks from `cards.reader.read_blocks`. Nothing else is
-        checked again, and the new project's diagnostics are only about them.
+        checked again, and the new project's diagnostics are only about them, unless the text declares a tag
+        or a stat.
         """
-        return _Changed(self, cards)
+        changed = _Changed(self, cards)
+        is_declaring = may_declare(changed.sources[-1]) and len(changed._additions) > len(self._additions)
+        return self.edited(changed.sources) if is_declaring else changed
 
     def edited(self, sources: Sequence[Source]) -> Project:
         """A project of other sources that reuses what it can of this one, and adds nothing to the cache."""
@@ -165,17 +205,21 @@ class Project:
         from .ir.verifier import verify
         from .pipeline import check_rules
 
-        rules, diagnostics = check_rules([as_file(source) for source in self._rules_sources], self.cache)
+        files = [as_file(source) for source in self._rules_sources]
+        rules, diagnostics = check_rules(files, self.cache, self._additions)
         if rules and self.verifies:
             on_a_deep_stack(verify)("link", rules.functions, Level.LINKED)
         return rules, diagnostics
 
     @cached_property
     def _checked_cards(self) -> tuple[CardPool, list[Diagnostic]]:
+        from .cards.additions import blamed_on_tags
+
         pool, diagnostics = self._bundled_cards
         if not all(source["bundled"] for source in self.sources):
             # An author cannot act on a warning about a bundled card.
-            diagnostics = [found for found in diagnostics if found.severity == "error"]
+            errors = [found for found in diagnostics if found.severity == "error"]
+            diagnostics = blamed_on_tags(errors, self.rules)
         for layer in self._layers()[1:]:
             pool, more = self._layered(pool, layer)
             diagnostics = [*diagnostics, *more]
@@ -205,16 +249,16 @@ class Project:
         report = Report()
         sheets = [self._sheets[source["name"]] for source in sources if source["name"] in self._sheets]
         blocks = _blocks(sources, report)
-        blocks += (block for sheet in sheets for block in sheet.blocks(self.checker, pool, report))
+        blocks += (
+            block for sheet in sheets for block in sheet.blocks(self.rules, self.checker, pool, report)
+        )
         return self.checker.extended(pool, blocks, report), report.diagnostics
 
     @cached_property
     def _sheets(self) -> dict[str, Sheet]:
         from .sheets.reader import Sheet
 
-        return {
-            source["name"]: Sheet(source, self.rules) for source in self.sources if is_sheet(source["name"])
-        }
+        return {source["name"]: Sheet(source) for source in self.sources if is_sheet(source["name"])}
 
     @cached_property
     def _outcome(self) -> tuple[Catalog | None, list[Diagnostic]]:
@@ -226,7 +270,7 @@ class Project:
             report = Report()
             for layer in self._layers():
                 _blocks(layer, report)
-            return None, [*diagnostics, *report.diagnostics]
+            return None, self.placed([*diagnostics, *report.diagnostics])
         catalog, diagnostics = self._assemble([*diagnostics, *self._checked_cards[1]])
         return catalog, self.placed(diagnostics)
 
@@ -281,6 +325,10 @@ class _Edited(Project):
         self._checked_rules = earlier._checked_rules
         if self._checked_rules[0] and self._layers()[0] == earlier._layers()[0]:
             self.checker, self._bundled_cards = earlier.checker, earlier._bundled_cards
+
+    @property
+    def _keys_of_additions(self) -> list[str]:
+        return [addition.key for addition in self._additions]
 
     @cached_property
     def _outcome(self) -> tuple[Catalog | None, list[Diagnostic]]:

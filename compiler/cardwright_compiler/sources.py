@@ -16,6 +16,7 @@ _SHEET = re.compile(rf"({'|'.join(map(re.escape, SHEET_SUFFIXES))})( \[.*\])?$",
 _HEADING = r"(?:(define)[^\S\n]+)?game:?[^\S\n]+([^#\s][^#\n]{0,200})"
 _OPENING_HEADING = re.compile(rf"(?:[\s{INVISIBLE}]++|#.*+)*+{_HEADING}", re.IGNORECASE)
 _LATER_HEADING = re.compile(f"^{_HEADING}", re.IGNORECASE | re.MULTILINE)
+_DECLARING = re.compile(rf"^(?:[^\S\n]|[{INVISIBLE}])*+(?:tags|stat)\b", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,12 @@ def suffix_of(name: str) -> str:
 
 def is_sheet(name: str) -> bool:
     return bool(_SHEET.search(name))
+
+
+def may_declare(source: Source) -> bool:
+    """A quick test that passes every source whose cards add a tag or a stat to the game."""
+    name = source["name"]
+    return is_sheet(name) or (suffix_of(name) != RULES and bool(_DECLARING.search(source["text"])))
 
 
 def as_file(source: Source) -> SourceFile:

@@ -21,6 +21,7 @@ COMPILER = """
     sheets.workbooks:MOST_CELLS sheets.workbooks:MOST_UNPACKED_BYTES @._saves:MOST_SAVE_BYTES
     @_tools.serving.protocol:MOST_LINE_BYTES diagnostics:MOST_DIAGNOSTICS cards.reader:MOST_LINE_LENGTH
     cards.lines:MOST_WORDS cards.reader:MOST_DEPTH check.slots:MOST_TYPED check.storage:MOST_FACES
+    check.additions:MOST_ADDED_STATS model.additions:MOST_ADDED_STAT cards.additions:MOST_NAME_LENGTH
     cards.armies:MOST_ARMY_CARDS @.contract.sides:MOST_COPIES syntax.builder:MOST_NESTING
     syntax.texts:_MOST_GROUPS model.spellings:MOST_SPELLINGS_OF_A_WORD check.sizes:MOST_DECLARATIONS
     syntax.modules:MOST_USES check.domains:MOST_KINDS ir.build:MOST_MEMBERS check.domains:MOST_TAGS

@@ -91,15 +91,19 @@ class CardChecker:
         common = self._common(outline, faces[0], parts[0]) if outline.faces else faces[0]
         card_type = spoken(outline.type.name) if outline.type else outline.block.sort
         name, block = outline.block.name.typed, outline.block
-        return CheckedCard(
-            name, card_type, outline.kind.name, block, faces, common, describe_card(outline, faces, described)
+        data, copies = (
+            describe_card(outline, faces, described),
+            1 if outline.copies is None else outline.copies,
         )
+        return CheckedCard(name, card_type, outline.kind.name, block, faces, common, data, copies)
 
     def _common(self, outline: Outline, first: Face, parts: tuple[CheckedCard, ...]) -> Face:
         side = outline.common
         lines = tuple(line for line in first.lines if any(line.text is text for text in side.bullets))
         tags = tuple(self.outliner.tag_names[tag] for tag in side.tags)
-        return Face("", tags, self._mask(outline, side), side.stats, lines, parts, side.flavor, frozenset())
+        return Face(
+            "", tags, self._mask(outline, side), side.stats, lines, parts, side.flavor, frozenset(), side.art
+        )
 
     def _mask(self, outline: Outline, side: Side) -> int:
         named = self.outliner.tags.get(split(side.name.raw)) if side.name else None
@@ -145,6 +149,7 @@ class CardChecker:
             parts[0] + parts[number] if number else parts[0],
             side.flavor or common.flavor,
             card.keywords,
+            side.art or common.art,
         )
 
     def _read_all(

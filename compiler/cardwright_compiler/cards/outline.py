@@ -6,11 +6,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from cardwright.contract.names import fold, fold_word, nearest, spoken, suggest
+from cardwright.contract.names import fold, fold_word, nearest, spoken, suggest, visible
 
 from ..diagnostics import Rejected, Report
+from ..model.additions import ART, COPIES, AdditionSort
 from ..model.rules import CardType, Field, Kind, Parts, Rules
+from .additions import DECLARING, how_to_declare
 from .pool import Stat
+from .printing import ART_HINT, ART_LINE, read_art, read_copies
 from .stats import read_stat
 from .tree import Block, Bullet, Flavor, Item, Row, Text
 from .words import Words, split, wording
@@ -29,6 +32,7 @@ class Side:
     bullets: list[Text] = field(default_factory=list)
     parts: list[tuple[Parts, Outline]] = field(default_factory=list)
     flavor: str = ""
+    art: str = ""
 
 
 @dataclass
@@ -39,6 +43,7 @@ class Outline:
     common: Side = field(default_factory=Side)
     faces: list[Side] = field(default_factory=list)
     has_errors: bool = False
+    copies: int | None = None
 
     @property
     def stats(self) -> list[Field]:
@@ -83,7 +88,7 @@ class Outliner:
         outline, before = Outline(block, self._rules.kinds[card_type.kind], card_type), report.errors
         for entry in entries[1:]:
             with report:
-                self._entry(entry, outline, outline.common)
+                self._entry_or_copies(entry, outline, outline.common)
         self._fill(outline, outline.common, (*first.items, *block.items[1:]), report)
         return self._finished(outline, before, report)
 
@@ -105,7 +110,12 @@ class Outliner:
                         _check_order(outline, side, item)
                         self._part(outline, side, opening, item, report)
                     continue
-                _check_order(outline, side, item)
+                if isinstance(item, Row) and ART_LINE.match(visible(item.text.raw)):
+                    _set_art(side, item.text)
+                    self._fill(outline, side, item.items, report)
+                    continue
+                if not (isinstance(item, Row) and self._is_only_copies(item, outline)):
+                    _check_order(outline, side, item)
                 if isinstance(item, Bullet):
                     side.bullets.append(item.text)
                 elif isinstance(item, Flavor):
@@ -115,14 +125,30 @@ class Outliner:
 
     def _row(self, outline: Outline, side: Side, row: Row, report: Report) -> None:
         entries = _entries(row.text)
-        if side.bullets and not all(self._is_known(entry, outline) for entry in entries[:1]):
-            hint = 'Begin a card line with "•", or indent it further to continue the line above. '
-            hint += "If it is reminder text, delete it: the keyword brings its own."
-            raise Rejected("stray-text", row.text.span, "This line has no bullet.", hint)
+        if entries and not (self._is_known(entries[0], outline) or self._is_copies(entries[0], outline)):
+            _check_stray(row.text, side)
         for entry in entries:
             with report:
-                self._entry(entry, outline, side)
+                self._entry_or_copies(entry, outline, side)
         self._fill(outline, side, row.items, report)
+
+    def _is_copies(self, entry: Text, outline: Outline) -> bool:
+        """The game's own stat or tag of that name comes first."""
+        return wording(entry.raw).words[:1] == (COPIES,) and not self._is_known(entry, outline)
+
+    def _is_only_copies(self, row: Row, outline: Outline) -> bool:
+        return [self._is_copies(entry, outline) for entry in _entries(row.text)] == [True]
+
+    def _entry_or_copies(self, entry: Text, outline: Outline, side: Side) -> None:
+        if not self._is_copies(entry, outline):
+            self._entry(entry, outline, side)
+        elif side is not outline.common or outline.type is None:
+            hint = "Line it up with the card's type line."
+            raise Rejected("misplaced-line", entry.span, "Only a whole card has copies.", hint)
+        elif outline.copies is not None:
+            raise Rejected("bad-copies", entry.span, "Copies is given twice.", "Remove one.")
+        else:
+            outline.copies = read_copies(entry)
 
     def _is_known(self, entry: Text, outline: Outline) -> bool:
         words = wording(entry.raw).words
@@ -215,15 +241,17 @@ class Outliner:
             blocks.insert(0, FACE)
         tags = [name for tag, name in enumerate(self.tag_names) if tag not in self._types_alone]
         if name != entry.typed and len(name.split()) <= 2:
-            meant = nearest(name or entry.typed.split()[-1], stats)
+            meant = nearest(name or entry.typed.split()[-1], [*stats, COPIES])
             hint = f'Write the stat before its value, as in "{meant} 3".' if meant and not name else ""
             hint = hint or (f'Did you mean "{meant}"?' if meant else _listed_stats(outline))
             if len(name.split()) == 2:
                 hint += ' If it is a card line, begin it with "•".'
+            hint += "" if meant else how_to_declare(name, AdditionSort.STAT, self._rules)
             return Rejected("unknown-stat", entry.span, f'"{name or entry.typed}" is not a stat.', hint)
         meant = nearest(entry.typed, tags) or nearest(first_word, [*stats, *blocks])
         hint = f'Did you mean "{meant}"?' if meant else suggest(entry.typed, tags)
         hint += "" if meant else ' Put commas between tags, and begin a card line with "•".'
+        hint += how_to_declare(entry.raw, AdditionSort.TAGS, self._rules)
         return Rejected("unknown-tag", entry.span, f'"{entry.typed}" is not a tag or a stat.', hint)
 
 
@@ -234,6 +262,25 @@ def _entries(text: Text) -> list[Text]:
 def _listed_stats(outline: Outline) -> str:
     stats = ", ".join(spoken(stat.name) for stat in outline.stats)
     return f"{outline.noun} cards have {f'these stats: {stats}' if stats else 'no stats'}."
+
+
+def _set_art(side: Side, line: Text) -> None:
+    if side.art:
+        raise Rejected("bad-art", line.span, "Art is given twice.", "Remove one.")
+    side.art = read_art(line)
+
+
+def _check_stray(line: Text, side: Side) -> None:
+    """For a row that begins with no tag or stat."""
+    if re.fullmatch(rf"{ART}(:.*|\s.*\.\w+)?", line.raw, re.IGNORECASE):
+        raise Rejected("bad-art", line.span, "This line names no picture.", ART_HINT)
+    if DECLARING.match(line.raw):
+        hint = "To declare a tag or a stat, move it to the margin. A card's own tags follow its type."
+        raise Rejected("misplaced-line", line.span, "This line cannot be part of a card.", hint)
+    if side.bullets:
+        hint = 'Begin a card line with "•", or indent it further to continue the line above. '
+        hint += "If it is reminder text, delete it: the keyword brings its own."
+        raise Rejected("stray-text", line.span, "This line has no bullet.", hint)
 
 
 def _check_order(outline: Outline, side: Side, item: Item) -> None:

@@ -70,6 +70,7 @@ class Face:
     parts: tuple[CheckedCard, ...]
     flavor: str
     keywords: frozenset[str]  # folded, with the implied ones
+    art: str = ""  # the name of a picture's file, as typed
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +84,7 @@ class CheckedCard:
     faces: tuple[Face, ...]
     common: Face  # what stands above the first `face` block
     described: Card
+    copies: int = 1  # how many to print
 
     @property
     def bundled(self) -> bool:

@@ -14,12 +14,15 @@ from lark.lexer import Lexer
 from cardwright.contract.names import INVISIBLE, nearest, visible
 
 from ..diagnostics import Rejected, Report, SourceFile, Span
-from .tree import ALTERNATIVE, BULLET, Block, Bullet, CardsFile, Flavor, Item, Row, Text
+from ..model.additions import Addition
+from .additions import DECLARING, read_additions
+from .tree import ALTERNATIVE, BULLET, Block, Bullet, CardsFile, Declaration, Flavor, Item, Row, Text
 
 MOST_DEPTH = 16
 MOST_LINE_LENGTH = 2000
 _MARGIN = re.compile(rf"[\s{INVISIBLE}]*")
 _OPENING = re.compile(rf"(game|card|army)[{INVISIBLE}]*(?::?\s+|$)", re.IGNORECASE)
+_MISSPELT_DECLARING = {"tag": "tags", "stats": "stat"}
 _FLAVOR = re.compile(r"flavou?r:?\s*(?=[\"“„])", re.IGNORECASE)
 _OPENING_HINT = 'Begin a card with "card NAME" and an army with "army NAME", and indent the lines under it.'
 
@@ -30,16 +33,35 @@ _Line = tuple[int, Text]
 def read_cards(file: SourceFile, report: Report) -> CardsFile:
     game: Text | None = None
     blocks: list[Block] = []
+    declarations: list[Declaration] = []
     for lines in _split(_lines(file, 1, len(file.lines))):
-        found = _read(lines, report)
+        found = _declaration(lines, report) if DECLARING.match(lines[0][1].raw) else _read(lines, report)
         if isinstance(found, Block):
             blocks.append(found)
+        elif isinstance(found, Declaration):
+            declarations.append(found)
         elif found and (game or blocks):
             hint = "A file has one such line, before its first card."
             report.error("misplaced-game", found.span, 'This "game" line comes too late.', hint)
         elif found:
             game = found
-    return CardsFile(game, tuple(blocks))
+    return CardsFile(game, tuple(blocks), tuple(declarations))
+
+
+def additions_in(file: SourceFile) -> Iterator[Addition]:
+    """What a file declares, without parsing its cards. `read_cards` reports the mistakes."""
+    for lines in _split(_lines(file, 1, len(file.lines))):
+        if DECLARING.match(lines[0][1].raw) and (found := _declaration(lines, Report())):
+            yield from found.additions
+
+
+def _declaration(lines: list[_Line], report: Report) -> Declaration | None:
+    texts = tuple(text for _, text in lines)
+    with report:
+        for text in texts:
+            _check_length(text)
+        return Declaration(texts, tuple(read_additions(texts)))
+    return None
 
 
 def read_blocks(file: SourceFile, first_line: int, last_line: int, report: Report) -> list[Block]:
@@ -62,10 +84,10 @@ def _split(lines: Iterator[_Line]) -> Iterator[list[_Line]]:
     for indent, text in lines:
         if block and indent <= block[0][0]:
             # Lines that lost their indent stay with their card, to make one error and not many.
-            if _OPENING.match(text.raw) or _misspelt_opening(text) or block[0][1].raw[:4].lower() == "game":
+            if _opens(text) or _misspelt_opening(text) or _stands_alone(block[0][1]):
                 yield block
                 block = []
-        elif block and block[0][1].raw[:4].lower() == "game" and _OPENING.match(text.raw):
+        elif block and _stands_alone(block[0][1]) and _opens(text):
             yield block
             block = []
         block.append((indent, text))
@@ -73,8 +95,19 @@ def _split(lines: Iterator[_Line]) -> Iterator[list[_Line]]:
         yield block
 
 
+def _opens(text: Text) -> bool:
+    return bool(_OPENING.match(text.raw) or DECLARING.match(text.raw))
+
+
+def _stands_alone(head: Text) -> bool:
+    return head.raw[:4].lower() == "game" or bool(DECLARING.match(head.raw))
+
+
 def _misspelt_opening(text: Text) -> str | None:
-    return nearest(text.raw.split()[0], ("game", "card", "army")) if " " in text.typed else None
+    word = text.raw.split()[0]
+    if " " not in text.typed:
+        return None
+    return _MISSPELT_DECLARING.get(word.lower()) or nearest(word, ("game", "card", "army"))
 
 
 def _read(lines: list[_Line], report: Report) -> Block | Text | None:
@@ -107,10 +140,14 @@ def _parse(tokens: list[Token]) -> tuple[Item, ...]:
     return tuple(items)
 
 
-def _token(name: str, text: Text) -> Token:
+def _check_length(text: Text) -> None:
     if len(text.raw) > MOST_LINE_LENGTH:
         message = f"This line is longer than the limit of {MOST_LINE_LENGTH:,} characters."
         raise Rejected("line-too-long", text.span, message, "Shorten it.")
+
+
+def _token(name: str, text: Text) -> Token:
+    _check_length(text)
     token = Token(name, "")
     token.value = text
     return token

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from cardwright.contract.names import PLAIN_PUNCTUATION
 
 from ..diagnostics import Span
+from ..model.additions import Addition
 
 BULLET = re.compile(r"[•●▪◦·]\s*|[-*–—](?:\s+|$|(?=[^\W\d]|[\"“+]))")
 ALTERNATIVE = "•"
@@ -94,6 +95,15 @@ class Block:
 
 
 @dataclass(frozen=True, slots=True)
+class Declaration:
+    """A `tags` or `stat` line, with those that continue it."""
+
+    lines: tuple[Text, ...]
+    additions: tuple[Addition, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class CardsFile:
     game: Text | None
     blocks: tuple[Block, ...]
+    declarations: tuple[Declaration, ...]

@@ -22,6 +22,7 @@ from ..syntax import tree as t
 from ..syntax.parser import RulesParser
 
 RESERVED = {"true", "false", "none", "you", "empty", "number", "flag", "mode"}
+BUILT_IN_NAMES = {*RESERVED, "Player", "Tag", "Section"}
 _MOST_POOL_FACES = 16
 
 
@@ -44,7 +45,7 @@ class Checker(RulesBuilder):
     followed: set[t.Node] = field(default_factory=set)  # the advice that some choice has taken
 
     def claim(self, name: t.Name) -> None:
-        if name.text in RESERVED or name.text in ("Player", "Tag", "Section"):
+        if name.text in BUILT_IN_NAMES:
             raise Rejected("duplicate", name.span, f'"{name.text}" is built in.', "Pick another name.")
         if name.text in self.taken:
             raise self.duplicate(name, self.taken[name.text])

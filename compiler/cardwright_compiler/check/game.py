@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ..diagnostics import Report
+from ..model.additions import Addition
 from ..model.handlers import CheckedGame
 from ..model.rules import Rules
 from ..syntax import declarations as d
 from ..syntax.modules import Declarations
 from ..syntax.parser import RulesParser
 from . import advice, domains, effects, handlers, modes, modules, phrases, pronouns, routines, sizes, storage
+from .additions import Additions
 from .checker import Checker
 
 
-def check_game(declared: Declarations, parser: RulesParser, report: Report) -> CheckedGame | None:
+def check_game(
+    declared: Declarations, parser: RulesParser, report: Report, additions: Sequence[Addition] = ()
+) -> CheckedGame | None:
     """None if the report has errors, even those of the parser."""
     if not declared.game or sizes.has_too_many_declarations(declared, report):
         return None
@@ -20,9 +26,12 @@ def check_game(declared: Declarations, parser: RulesParser, report: Report) -> C
     checker.excused.update(word for broken in declared.of(d.Broken) for word in broken.words)
     checker.uses_for = declared.uses_for
     domains.declare_domains(checker, declared)
+    added = Additions(checker, declared, additions)
+    added.declare_tags()
     modes.declare_modes(checker, declared)
     domains.declare_constants(checker, declared)
     storage.declare_storage(checker, declared)
+    added.declare_stats()
     signatures = routines.declare_routines(checker, declared)
     modules.check_needs(checker, declared)
     advice.declare_advice(checker, declared)

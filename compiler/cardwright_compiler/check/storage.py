@@ -136,7 +136,7 @@ def _kind_clause(checker: Checker, kind: Kind, clause: d.Clause) -> None:
     elif clause.word == ClauseWord.PRINTED:
         for stat in given:
             with checker.declaring(stat.name.text):
-                _stat(checker, kind, stat)
+                declare_stat(checker, kind, stat)
     elif clause.word == ClauseWord.COMES_AND_GOES:
         kind.has_tokens = True
         name, size = cards_domain(kind.name), checker.rules.domains[kind.name].size
@@ -188,7 +188,7 @@ def _global(checker: Checker, stored: d.Stored) -> None:
         raise Rejected("wrong-type", field.type.span, f"An option cannot hold a {option.type.of}.", hint)
 
 
-def _stat(checker: Checker, kind: Kind, stat: d.Stat) -> None:
+def declare_stat(checker: Checker, kind: Kind, stat: d.Stat) -> None:
     _claim_member(checker, kind.name, stat.name)
     of_type = checker.type(stat.type) if stat.type else _DEFAULT_STAT
     if of_type.shape in (Shape.POOL, Shape.ZONE) or (

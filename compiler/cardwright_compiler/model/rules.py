@@ -16,6 +16,7 @@ from ..ir.nodes import Const, Function, Variable
 from ..ir.program import Measure
 from ..ir.types import HOLDER, Type
 from ..ir.variables import KindVariables, kind_variables
+from .additions import AddedName, Addition
 from .phrases import Phrase, Requirement
 
 
@@ -220,6 +221,9 @@ class Rules:
     card_types: dict[str, CardType] = field(default_factory=dict)
     constants: dict[str, Const] = field(default_factory=dict)
     tag_groups: dict[str, int] = field(default_factory=dict)
+    additions: list[Addition] = field(default_factory=list)  # from cards and sheets, spelt as the game does
+    added_tags: dict[str, AddedName] = field(default_factory=dict)  # those that no rules file has
+    added_groups: set[str] = field(default_factory=set)
     members: dict[str, list[Const]] = field(default_factory=dict)  # enums may share a member's name
     dice: dict[str, tuple[Type, tuple[int, ...]]] = field(default_factory=dict)
     fields: dict[tuple[str | None, str], Field] = field(default_factory=dict)

@@ -10,6 +10,7 @@ from itertools import takewhile
 from cardwright.contract.names import fold_word, spoken
 
 from ..model.rules import Rules
+from ..sources import RULES, suffix_of
 from .markup import without_markup
 
 Rows = list[list[str]]
@@ -28,6 +29,8 @@ class Role(Enum):
     FACE = "face"
     PART = "part"
     STAT = "stat"
+    COPIES = "copies"
+    ART = "art"
     TRAITS = "traits"  # tags and card lines together
     TICKS = "ticks"  # yes or no, for the tag or card line in its heading
 
@@ -44,7 +47,10 @@ class Column:
 
 
 _OWN_HEADINGS = {
-    **{role.value: role for role in Role if role not in (Role.STAT, Role.TRAITS, Role.TICKS)},
+    **{
+        role.value: role
+        for role in (Role.NAME, Role.TYPE, Role.TAGS, Role.TEXT, Role.FLAVOR, Role.FACE, Role.PART)
+    },
     "card name": Role.NAME,
     "card type": Role.TYPE,
     "card text": Role.TEXT,
@@ -83,13 +89,15 @@ def name_column(header: list[str]) -> int:
 
 
 def stat_names(rules: Rules) -> dict[str, str]:
-    """By their headings."""
-    return {fold_word(name): spoken(name) for kind in rules.kinds.values() for name in kind.stats}
+    """By their headings. Those that cards declare come last."""
+    stats = (stat for kind in rules.kinds.values() for stat in kind.stats.values())
+    ordered = sorted(stats, key=lambda stat: suffix_of(stat.span.file.name) != RULES)
+    return {fold_word(stat.name): spoken(stat.name) for stat in ordered}
 
 
-def plain_columns(header: list[str], rules: Rules) -> list[Column]:
+def plain_columns(header: list[str], rules: Rules | None) -> list[Column]:
     """Those headed as `export` heads them."""
-    stats = stat_names(rules)
+    stats = stat_names(rules) if rules else {}
     return [
         Column(position, _OWN_HEADINGS[title])
         if title in _OWN_HEADINGS
@@ -99,10 +107,12 @@ def plain_columns(header: list[str], rules: Rules) -> list[Column]:
     ]
 
 
-def columns(header: list[str], rules: Rules) -> list[Column]:
+def columns(header: list[str], rules: Rules | None) -> list[Column]:
     """Beside a column `Name`, one headed `Title` is something else, so the plain headings come first."""
     found = {column.position: column for column in plain_columns(header, rules)}
-    groups = {f"{fold_word(name)}{ending}" for name in rules.tag_groups for ending in ("", "s")}
+    groups = {
+        f"{fold_word(name)}{ending}" for name in (rules.tag_groups if rules else ()) for ending in ("", "s")
+    }
     for position, title in enumerate(map(heading, header)):
         role = Role.TAGS if {title, _NUMBERING.sub("", title)} & groups else role_of(title)
         if role and (role.may_repeat or all(other.role is not role for other in found.values())):

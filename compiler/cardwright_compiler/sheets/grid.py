@@ -11,6 +11,7 @@ from dataclasses import replace
 from cardwright import Diagnostic
 from cardwright.contract.catalog import Source
 
+from ..cards.additions import IN_THIS_FILE
 from ..cards.tree import Text
 from ..diagnostics import SourceFile, Span
 from ..model.rules import Rules
@@ -21,18 +22,22 @@ from .tables import table_of
 
 
 class Grid:
-    """Rows and positions count from 0."""
+    """Rows and positions count from 0. The columns of stats and groups wait for `find_columns`."""
 
-    def __init__(self, source: Source, rules: Rules) -> None:
+    def __init__(self, source: Source) -> None:
         table = table_of(source)
-        self.is_plain = table.is_plain
+        self.is_plain, self._typed = table.is_plain, table.rows
         self.rows = table.rows if table.is_plain else [list(map(without_markup, row)) for row in table.rows]
         self.first = header_row(self.rows) or 0
         self.header = self.rows[self.first] if self.rows else []
-        self.columns = (plain_columns if table.is_plain else columns)(self.header, rules)
+        self.find_columns(None)
+        self.settled: set[int] = set()  # the columns that need no remark, even if they are not read
         self.body = [row for row in range(self.first + 1, len(self.rows)) if not self._repeats_header(row)]
         self._file = SourceFile(source["name"], "")
         self._pieces: list[tuple[int, int, str]] = []  # for each line of the file: its row, position and text
+
+    def find_columns(self, rules: Rules | None) -> None:
+        self.columns = (plain_columns if self.is_plain else columns)(self.header, rules)
 
     def _repeats_header(self, row: int) -> bool:
         positions = (column.position for column in self.columns)
@@ -55,8 +60,14 @@ class Grid:
         position = self.position(role)
         return "" if position is None else self.cell(row, position).strip()
 
+    def file_name(self, row: int, position: int) -> str:
+        """A path such as `art\\nymph.png` only looks as if it had markup."""
+        return unguarded(self._typed[row][position].strip()).replace("\n", " ")
+
     def text(self, row: int, position: int, text: str) -> Text:
-        text = " ".join(text.split())
+        return self.exact_text(row, position, " ".join(text.split()))
+
+    def exact_text(self, row: int, position: int, text: str) -> Text:
         self._pieces.append((row, position, text))
         return Text(text, (Span(self._file, len(self._pieces), 1, len(text)),))
 
@@ -73,6 +84,7 @@ class Grid:
         message = f"Row {row + 1}, column {column_name(position + 1)}{title}: {found.message}"
         if found.code == "missing-stat":
             found = replace(found, hint=found.hint.replace("stats line", "row"))
+        found = replace(found, hint=found.hint.replace(IN_THIS_FILE, "add a column with this heading:"))
         if Column(position, Role.TEXT) in self.columns and text not in message:
             message += f' The line is "{text}".'
         return replace(found, line=row + 1, column=position + 1, message=message, source="", length=1)

@@ -15,6 +15,7 @@ from ..cards.tree import Block, Bullet, Flavor, Item, Row, Text
 from ..cards.words import wording
 from ..diagnostics import Rejected, Report
 from ..model.rules import Rules
+from .additions import claims, settle_claim
 from .cells import UNCALCULATED, is_error_value, split_lines, split_tags, stat_value, tick
 from .columns import (
     IGNORED,
@@ -35,6 +36,7 @@ class _Card:
     common: list[Item] = field(default_factory=list)
     faces: dict[str, tuple[Text, list[Item]]] = field(default_factory=dict)
     broken: bool = False
+    copies: str = ""
 
     def block(self) -> Block:
         faces = [Row(opening, tuple(items)) for opening, items in self.faces.values()]
@@ -43,23 +45,31 @@ class _Card:
 
 
 class Sheet:
-    def __init__(self, source: Source, rules: Rules) -> None:
-        self._grid, self._rules = Grid(source, rules), rules
-        self._stat_names = list(stat_names(rules).values())
+    def __init__(self, source: Source) -> None:
+        self._grid = Grid(source)
+        self._claims = list(claims(self._grid))
+        self._stat_names: list[str] = []
+        self.additions = [claim.addition for claim in self._claims if claim.addition]
 
-    def blocks(self, checker: CardChecker, pool: CardPool, report: Report) -> list[Block]:
+    def blocks(self, rules: Rules, checker: CardChecker, pool: CardPool, report: Report) -> list[Block]:
         grid = self._grid
         if not grid.rows:
             hint = f'{HEADER_HINT} If it holds no cards, hide it or begin its name with "{IGNORED}".'
             report.warning("unread-tab", grid.span(0, 0), "This tab has no header, so it is not read.", hint)
             return []
-        phrases = Phrases(self._rules, checker, pool, (grid.value(row, Role.NAME) for row in grid.body))
+        grid.find_columns(rules)
+        self._stat_names = list(stat_names(rules).values())
+        phrases = Phrases(rules, checker, pool, (grid.value(row, Role.NAME) for row in grid.body))
+        for claim in self._claims:
+            settle_claim(claim, grid, rules, phrases, report)
         if not grid.is_plain:
             settle_columns(grid, phrases)
         self._check_header(report)
         report_unread_columns(grid, phrases, self._stat_names, report)
         # A column of tick boxes says "no" in the empty rows too.
         typed_in = [column.position for column in grid.columns if column.role is not Role.TICKS]
+        # A row of totals may fill the columns that need nothing from the rules, and no others.
+        typed_in = [position for position in typed_in if position not in grid.settled]
         cards: list[_Card] = []
         for row in grid.body:
             if any(grid.cell(row, position) for position in typed_in):
@@ -99,11 +109,24 @@ class Sheet:
         items = [*self._tags(row, phrases), *self._stats(row), *self._lines(row, phrases)]
         if flavor := self._grid.value(row, Role.FLAVOR):
             items.append(Flavor(self._in(row, Role.FLAVOR, f'"{flavor}"')))
+        items += self._art(row)
+        self._read_copies(row, card)
         if face and fold(face) not in card.faces:
             card.faces[fold(face)] = (self._in(row, Role.FACE, f"face {face}"), [])
         side = card.faces[fold(face)][1] if face else card.common
         side += [Row(self._in(row, Role.PART, part), tuple(items))] if part else items
         card.broken = was_broken
+
+    def _art(self, row: int) -> Iterator[Item]:
+        position = self._grid.position(Role.ART)
+        if position is not None and stat_value(self._grid.cell(row, position)):
+            yield Row(self._grid.exact_text(row, position, f'art "{self._grid.file_name(row, position)}"'))
+
+    def _read_copies(self, row: int, card: _Card) -> None:
+        """The rows of a card's faces and parts may repeat it."""
+        if (copies := stat_value(self._grid.value(row, Role.COPIES))) and copies != card.copies:
+            card.copies = copies
+            card.common.append(Row(self._in(row, Role.COPIES, f"copies {copies}")))
 
     def _check_values(self, row: int) -> None:
         for column in self._grid.columns:

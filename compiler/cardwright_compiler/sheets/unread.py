@@ -47,7 +47,7 @@ def report_unread_columns(grid: Grid, phrases: Phrases, stats: Iterable[str], re
 
 
 def _unread(grid: Grid) -> list[int]:
-    read = {column.position for column in grid.columns}
+    read = {column.position for column in grid.columns} | grid.settled
     titles = {n: grid.title(n) for n in range(len(grid.header)) if n not in read}
     return [
         n for n, title in titles.items() if not title.startswith(IGNORED) and (title or any(grid.filled(n)))
