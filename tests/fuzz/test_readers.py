@@ -24,7 +24,8 @@ from cardwright_compiler.sheets.tables import read_sheet
 from cardwright_compiler.sources import heading_of
 from cardwright_tools.editing.completion import suggestions
 from cardwright_tools.editing.layout import formatted
-from cardwright_tools.exporting.data import as_cards, as_csv
+from cardwright_tools.exporting.data import as_cards
+from cardwright_tools.exporting.sheet import as_csv
 from mangling import mangled_bytes, rounds
 
 HARDCARDS = Path(__file__).parents[1] / "fixtures" / "hardcards"
@@ -132,7 +133,7 @@ def test_cards(data):
             lantern.meaning(with_cards({**source, "text": as_cards("lantern", cards)}).catalog)[0]
             == meaning[0]
         )
-        sheets = read_sheet(as_csv(project.catalog, cards).encode(), "my.csv")
+        sheets = read_sheet(as_csv(project.rules, cards).encode(), "my.csv")
         assert lantern.meaning(with_cards(*sheets).catalog)[0] == meaning[0]
 
 
@@ -180,7 +181,7 @@ def test_scenarios(data):
         laid_out(source)
 
 
-SHEET = as_csv(lantern.base().catalog, list(lantern.base().pool.cards.values()))
+SHEET = as_csv(lantern.base().rules, list(lantern.base().pool.cards.values()))
 
 
 @cache

@@ -33,7 +33,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Write cards as JSON, as a spreadsheet, or as sheets to print."""
-    from ..exporting import data, output, page
+    from ..exporting import data, output, page, sheet
 
     form = _format(form, out, as_json)
     project = options.open_project([source], sheet_game)
@@ -41,10 +41,15 @@ def command(
     catalog, pool = project.catalog, project.pool
     cards, armies = ([*pool.cards.values()], [*pool.armies.values()]) if everything else readings.own(project)
     if form == "json":
-        document = json.dumps(data.as_json(catalog, cards, armies), ensure_ascii=False, indent=1) + "\n"
+        document = (
+            json.dumps(
+                data.as_json(catalog, cards, armies, project.rules.additions), ensure_ascii=False, indent=1
+            )
+            + "\n"
+        )
     elif form == "csv":
         # Without a byte-order mark, Excel opens a file as Windows-1252.
-        document = ("\ufeff" if out else "") + data.as_csv(catalog, cards)
+        document = ("\ufeff" if out else "") + sheet.as_csv(project.rules, cards)
     else:
         document = page.as_html(catalog["game"], cards)
     output.deliver(document, out, Writer([source, sheet_game], force))

@@ -34,7 +34,8 @@ def command(
     if not cards:
         raise Error(f"{sheet} has no cards under its header row.")
     cards.sort(key=lambda card: (card.block.name.span.file.name, card.block.name.span.line))
-    text = data.as_cards(project.catalog["game"], cards)
+    declared = [added for added in project.rules.additions if is_sheet(added.name.span.file.name)]
+    text = data.as_cards(project.catalog["game"], cards, declared)
     if out or not as_json:
         output.deliver(text, out, Writer([sheet, sheet_game], force))
     if as_json:

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from cardwright.contract.names import fold, spoken
 from cardwright_compiler import (
     ALTERNATIVE,
+    ART,
     BULLET,
+    COPIES,
     LINE,
     LIST_JOINS,
     MOST_WORDS,
@@ -99,6 +101,8 @@ def _entries(project: Project, kinds: list[str], typed: str, is_first: bool) -> 
     yield from (Suggestion(spoken(name), begun, "stat") for kind in kinds for name in rules.kinds[kind].stats)
     tags = (name for name in rules.domains["Tag"].members if name not in rules.card_types)
     yield from (Suggestion(spoken(name), begun, "tag") for name in tags)
+    if "," not in typed:
+        yield from (Suggestion(word, begun, "word") for word in (COPIES, ART))
 
 
 def _phrases(project: Project, text: str, holder: str) -> Iterator[Suggestion]:

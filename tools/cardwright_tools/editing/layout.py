@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from cardwright.contract.names import visible
 from cardwright_compiler import (
     ALTERNATIVE,
+    ART_LINE,
     CARDS,
     DISK_CACHE,
     RULES,
     Block,
     Bullet,
+    Declaration,
     Flavor,
     Item,
     Report,
@@ -29,6 +31,7 @@ from cardwright_compiler import (
 _STEP = "  "
 _BLOCK = re.compile(r"(card|army)\s(?!.*\brolls?\b)", re.IGNORECASE)
 _GAME = re.compile(r"game\s", re.IGNORECASE)
+_DECLARING = re.compile(r"(tags|stat)\b")
 _COMMENT = re.compile(r'((?:[^"#]|"(?:[^"\\]|\\.)*")*)#.*')
 _STATS = re.compile(r"[^,]*\d\s*(,[^,]*\d\s*)*\.?")
 _SPACES = re.compile(r"[ \t]+")
@@ -64,7 +67,7 @@ def formatted(file: SourceFile, ascii_only: bool = False) -> str:
 def _with_comments(file: SourceFile, lines: _Lines, keeps_blanks: bool) -> list[str]:
     found: list[str] = []
     waiting: list[str] = []
-    margin = ""
+    margin = above = ""
     for number, typed in enumerate([*file.lines, "end"], 1):
         if not visible(typed).strip() or visible(typed).lstrip().startswith("#"):
             waiting.append(typed.rstrip(" \t") if visible(typed).strip() else "")
@@ -78,10 +81,11 @@ def _with_comments(file: SourceFile, lines: _Lines, keeps_blanks: bool) -> list[
         for comment in waiting:
             if comment or keeps_blanks or not next_margin:
                 between.append(comment and next_margin + comment.lstrip())
-        for text in [*([] if keeps_blanks or next_margin else [""]), *between, line]:
+        stays_close = keeps_blanks or next_margin or (_DECLARING.match(line) and _DECLARING.match(above))
+        for text in [*([] if stays_close else [""]), *between, line]:
             if text or (found and found[-1]):
                 found.append(text)
-        waiting, margin = [], next_margin
+        waiting, margin, above = [], next_margin, above if next_margin else line
     return found[:-1] if found and not found[-1] else found
 
 
@@ -90,7 +94,20 @@ def _cards(file: SourceFile, report: Report) -> _Lines:
     lines = {tree.game.span.line: f"game {tree.game.typed}"} if tree.game else {}
     for block in tree.blocks:
         lines.update(_block(block, ""))
+    for declaration in tree.declarations:
+        lines.update(_declaration(declaration))
     return lines
+
+
+def _declaration(declaration: Declaration) -> Iterator[tuple[int, str]]:
+    head, *more = declaration.lines
+    sort = declaration.additions[0].sort
+    yield head.span.line, f"{sort} {_listed(head.raw[len(sort) :]).lstrip(': ')}".rstrip()
+    yield from ((line.span.line, _STEP + _listed(line.raw)) for line in more)
+
+
+def _listed(text: str) -> str:
+    return _spaced(re.sub(r" ?([,:]) ?", r"\1 ", _spaced(text)))
 
 
 def _block(block: Block, margin: str) -> Iterator[tuple[int, str]]:
@@ -101,7 +118,9 @@ def _block(block: Block, margin: str) -> Iterator[tuple[int, str]]:
 
 def _item(item: Item, margin: str, on_card: bool, is_first: bool) -> Iterator[tuple[int, str]]:
     if isinstance(item, Row):
-        text = _spaced(item.text.raw)
+        # Spaces count in the name of a file.
+        art = ART_LINE.match(item.text.raw) if on_card else None
+        text = f"{_spaced(art[0])} {item.text.raw[art.end() :]}" if art else _spaced(item.text.raw)
         # Any other row may hold a name, in which a comma's spacing counts.
         if on_card and (
             is_first or (not item.items and _STATS.fullmatch(text) and text[:4].lower() != "face")

@@ -107,7 +107,7 @@ class Workspace:
             else earlier.edited(sources)
         )
         self._latest[home] = project
-        if not any(f.severity == "error" and suffix_of(f.file) == RULES for f in project.diagnostics):
+        if project.has_rules:
             self._sound[home] = project
         for forgotten in list(self._latest)[:-_MOST_PROJECTS]:
             del self._latest[forgotten]

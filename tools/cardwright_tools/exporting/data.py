@@ -1,29 +1,53 @@
-"""Cards as JSON data, as CSV that imports back to the same cards, and as the text of a .cards file."""
+"""Cards as JSON data, and as the text of a .cards file."""
 
 from __future__ import annotations
 
-import csv
-import io
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
 from cardwright.contract.catalog import Catalog
 from cardwright.contract.names import spoken
-from cardwright_compiler import ALTERNATIVE, CheckedArmy, CheckedCard, Face, escaped, guarded, join_lines
+from cardwright_compiler import ALTERNATIVE, Addition, AdditionSort, CheckedArmy, CheckedCard, Face
 
 
-def as_json(catalog: Catalog, cards: Sequence[CheckedCard], armies: Sequence[CheckedArmy]) -> dict[str, Any]:
+def as_json(
+    catalog: Catalog,
+    cards: Sequence[CheckedCard],
+    armies: Sequence[CheckedArmy],
+    additions: Sequence[Addition],
+) -> dict[str, Any]:
+    groups, stats = merged(additions, AdditionSort.TAGS), merged(additions, AdditionSort.STAT)
     return {
         "game": catalog["game"],
+        "tags": {group.name.spoken: [tag.spoken for tag in group.tags] for group in groups},
+        "stats": [stat.name.spoken for stat in stats],
         "cards": [_card_json(card) for card in cards],
         "armies": [{"name": army.name, "cards": list(_army_json(army, catalog))} for army in armies],
     }
 
 
+def merged(additions: Sequence[Addition], sort: AdditionSort) -> list[Addition]:
+    """Each stat or group once, though several files or tabs may declare it."""
+    found: dict[str, Addition] = {}
+    for addition in additions:
+        if addition.sort is sort and (addition.tags or sort is AdditionSort.STAT):
+            first = found.get(addition.name.text, addition)
+            tags = {tag.text: tag for tag in (*first.tags, *addition.tags)}
+            found[addition.name.text] = replace(first, tags=tuple(tags.values()))
+    return list(found.values())
+
+
 def _card_json(card: CheckedCard) -> dict[str, Any]:
     faces = [{"name": face.name, **_face_json(face)} for face in card.faces if face.name]
-    return {"name": card.name, "type": card.type, **_face_json(card.common), "faces": faces}
+    return {
+        "name": card.name,
+        "type": card.type,
+        **_face_json(card.common),
+        "copies": card.copies,
+        "faces": faces,
+    }
 
 
 def _face_json(face: Face) -> dict[str, Any]:
@@ -33,6 +57,7 @@ def _face_json(face: Face) -> dict[str, Any]:
         "text": [line.text.plain for line in face.lines],
         "reminders": [line.reminder for line in face.lines],
         "flavor": face.flavor,
+        "art": face.art,
         "parts": [_card_json(part) for part in face.parts],
     }
 
@@ -48,7 +73,7 @@ def _army_json(army: CheckedArmy, catalog: Catalog) -> Iterator[dict[str, Any]]:
         }
 
 
-def _sides(card: CheckedCard) -> Iterator[Face]:
+def sides_of(card: CheckedCard) -> Iterator[Face]:
     """The common side, then each face without what it inherits."""
     common = card.common
     yield common
@@ -63,45 +88,21 @@ def _sides(card: CheckedCard) -> Iterator[Face]:
             face.parts[len(common.parts) :],
             face.flavor if face.flavor != common.flavor else "",
             face.keywords,
+            face.art if face.art != common.art else "",
         )
 
 
-def as_csv(catalog: Catalog, cards: Sequence[CheckedCard]) -> str:
-    rows = [row for card in cards for row in _rows(card)]
-    stats = dict.fromkeys(
-        spoken(stat["name"]) for kind in catalog["kinds"].values() for stat in kind["stats"]
-    )
-    used = {column for row in rows for column, cell in row.items() if cell}
-    columns = ["name", "face", "part", "type", "tags", *stats, "text", "flavor"]
-    columns = [column for column in columns if column in used or column in ("name", "type", "tags", "text")]
-    text = io.StringIO()
-    cells = ([guarded(escaped(row.get(column, ""))) for column in columns] for row in rows)
-    csv.writer(text, lineterminator="\n").writerows([columns, *cells])
-    return text.getvalue()
-
-
-def _rows(card: CheckedCard) -> Iterator[dict[str, str]]:
-    for side in _sides(card):
-        place = {"name": card.name, "type": card.type, "face": side.name}
-        yield {**_cells(side), **place}
-        for part in side.parts:
-            yield {**_cells(part.common), **place, "part": f"{part.type} {part.name}"}
-
-
-def _cells(side: Face) -> dict[str, str]:
-    stats = {spoken(name): str(stat.shown) for name, stat in side.stats.items()}
-    text = join_lines(line.text.plain for line in side.lines)
-    return {**stats, "tags": ", ".join(side.tags), "text": text, "flavor": side.flavor}
-
-
-def as_cards(game: str, cards: Sequence[CheckedCard]) -> str:
+def as_cards(game: str, cards: Sequence[CheckedCard], additions: Sequence[Addition] = ()) -> str:
+    declared = "\n".join(one.line for sort in AdditionSort for one in merged(additions, sort))
     blocks = ("\n".join([f"card {card.name}", *_indented(_card_lines(card))]) for card in cards)
-    return "\n\n".join([f"game {game}", *blocks]) + "\n"
+    return "\n\n".join([f"game {game}", *filter(None, [declared]), *blocks]) + "\n"
 
 
 def _card_lines(card: CheckedCard) -> Iterator[str]:
-    common, *faces = _sides(card)
+    common, *faces = sides_of(card)
     yield from _side_lines(common, [card.type] if card.block.sort == "card" else [])
+    if card.copies != 1:
+        yield f"copies {card.copies}"
     for face in faces:
         yield from (f"face {face.name}", *_indented(_side_lines(face, [])))
 
@@ -116,6 +117,8 @@ def _side_lines(side: Face, types: list[str]) -> Iterator[str]:
         yield from (f"{part.type} {part.name}", *_indented(_card_lines(part)))
     if side.flavor:
         yield f'flavor "{side.flavor}"'
+    if side.art:
+        yield f'art "{side.art}"'
 
 
 def _indented(lines: Iterator[str]) -> Iterator[str]:
