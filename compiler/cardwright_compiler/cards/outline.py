@@ -19,6 +19,7 @@ from .tree import Block, Bullet, Flavor, Item, Row, Text
 from .words import Words, split, wording
 
 FACE = "face"
+_MISWRITTEN_ART = re.compile(rf"{ART}(:.*|\s.*\.\w+['’]?)?", re.IGNORECASE)
 _ENTRY = re.compile(r"[^,;]+")
 
 
@@ -233,6 +234,8 @@ class Outliner:
         side.tags.append(tag)
 
     def _unknown(self, entry: Text, outline: Outline) -> Rejected:
+        if ART_LINE.match(entry.raw):
+            return Rejected("bad-art", entry.span, "Art needs a line of its own.", ART_HINT)
         stats = [spoken(stat.name) for stat in outline.stats]
         name = re.sub(r"[\s:=+-]*\d.*", "", entry.typed)
         first_word = entry.typed.split()[0]
@@ -272,7 +275,7 @@ def _set_art(side: Side, line: Text) -> None:
 
 def _check_stray(line: Text, side: Side) -> None:
     """For a row that begins with no tag or stat."""
-    if re.fullmatch(rf"{ART}(:.*|\s.*\.\w+)?", line.raw, re.IGNORECASE):
+    if _MISWRITTEN_ART.fullmatch(line.raw):
         raise Rejected("bad-art", line.span, "This line names no picture.", ART_HINT)
     if DECLARING.match(line.raw):
         hint = "To declare a tag or a stat, move it to the margin. A card's own tags follow its type."
