@@ -90,12 +90,12 @@ def blamed_on_tags(errors: Iterable[Diagnostic], rules: Rules) -> list[Diagnosti
     """A bundled card's line can gain a reading from a new tag, and only the tag can be changed."""
     found: dict[AddedName | Diagnostic, Diagnostic] = {}
     for error in errors:
-        tag = next((tag for tag in rules.added_tags.values() if _mentions(error.source, tag)), None)
+        tag = next((tag for tag in rules.added_tags.values() if mentions(error.source, tag)), None)
         found.setdefault(tag or error, _blamed(error, tag) if tag else error)
     return list(found.values())
 
 
-def _mentions(line: str, tag: AddedName) -> bool:
+def mentions(line: str, tag: AddedName) -> bool:
     *first, last = split(tag.spoken)
     words = f" {' '.join(split(line))} "
     return any(f" {' '.join([*first, ending])} " in words for ending in (last, plural(last)))

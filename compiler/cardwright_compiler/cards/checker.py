@@ -14,7 +14,7 @@ from ..model.catalog import describe_rules
 from ..model.rules import Rules, Supply
 from .armies import check_armies
 from .describe import describe_card
-from .lines import LineParser
+from .doubtful import CautiousParser
 from .loops import warn_of_loops
 from .meaning import CardTime, ReadLine, understand
 from .mistakes import Mistakes
@@ -33,8 +33,8 @@ class CardChecker:
         self.outliner = Outliner(rules)
 
     @cached_property
-    def parser(self) -> LineParser:
-        return LineParser(self._rules)
+    def parser(self) -> CautiousParser:
+        return CautiousParser(self._rules)
 
     @cached_property
     def _time(self) -> CardTime:
@@ -173,6 +173,7 @@ class CardChecker:
             if len(parsed.readings) > 1:
                 raise self._mistakes.ambiguous(text, parsed.readings)
             if parsed.readings:
+                self.parser.warn_of_tag(text, holder, context, report)
                 check_pronouns(self._rules, text, parsed.wording, parsed.readings[0])
                 return ReadLine(text, parsed.readings[0], holder, position > 0)
         if report.errors > MOST_SUGGESTIONS:

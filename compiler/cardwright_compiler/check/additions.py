@@ -117,6 +117,7 @@ class Additions:
             raise Rejected("limit", new[room].span, message, hint)
         if addition.doubtful_heading:
             self._warn_of_surprises(list(listed.values()), group)
+            rules.doubtful_tags.update(tag.text for tag in new)
         for tag in new:
             self._add_tag(tag)
         if group not in rules.tag_groups:

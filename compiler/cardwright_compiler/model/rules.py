@@ -223,6 +223,7 @@ class Rules:
     tag_groups: dict[str, int] = field(default_factory=dict)
     additions: list[Addition] = field(default_factory=list)  # from cards and sheets, spelt as the game does
     added_tags: dict[str, AddedName] = field(default_factory=dict)  # those that no rules file has
+    doubtful_tags: set[str] = field(default_factory=set)  # of those, the ones from a doubtful heading alone
     added_groups: set[str] = field(default_factory=set)
     members: dict[str, list[Const]] = field(default_factory=dict)  # enums may share a member's name
     dice: dict[str, tuple[Type, tuple[int, ...]]] = field(default_factory=dict)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from ..cards.additions import mentions
 from ..cards.checker import CardChecker
 from ..cards.pool import CardPool
 from ..cards.values import Context, Named, Names
@@ -18,6 +19,7 @@ class Phrases:
         named = [Named(card.name, card.kind, False) for card in pool.cards.values()]
         named += (Named(name, kind, False) for name in new_names for kind in self._kinds)
         self._names = Names(named)
+        self._doubtful = [rules.added_tags[name] for name in rules.doubtful_tags]
 
     def is_tag(self, text: str) -> bool:
         return wording(text).words in self._checker.outliner.tags
@@ -25,6 +27,10 @@ class Phrases:
     def is_line(self, text: str, card_name: str = "") -> bool:
         context = Context(self._names, card_name)
         return any(self._checker.parser.parse(text, kind, context).readings for kind in self._kinds)
+
+    def is_doubtful(self, text: str) -> bool:
+        """Whether it names a tag that the game has only from a column that may be a mere label."""
+        return any(mentions(text, tag) for tag in self._doubtful)
 
     def in_cell(self, cell: str, card_name: str) -> dict[Words, str]:
         """Each tag and card line that the cell holds, by its words."""

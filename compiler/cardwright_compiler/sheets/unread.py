@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from cardwright.contract.names import nearest
 
@@ -20,7 +21,8 @@ def settle_columns(grid: Grid, phrases: Phrases) -> None:
     # Beside another column of card text, a description may be prose.
     for column in descriptions if descriptions != texts else ():
         cells = grid.filled(column.position)
-        if not any(phrases.in_cell(cell, grid.value(row, Role.NAME)) for row, cell in cells):
+        found = (phrases.in_cell(cell, grid.value(row, Role.NAME)) for row, cell in cells)
+        if all(phrases.is_doubtful(text) for known in found for text in known.values()):
             grid.columns.remove(column)
     for position in _unread(grid):
         title = grid.title(position).rstrip("?:")
@@ -34,7 +36,7 @@ def report_unread_columns(grid: Grid, phrases: Phrases, stats: Iterable[str], re
     for position in _unread(grid):
         with report:
             if not grid.is_plain:
-                _check_nothing_is_lost(grid, position, phrases)
+                _check_nothing_is_lost(grid, position, phrases, report)
             harmless[position] = grid.title(position)
     if harmless:
         read = {column.stat or column.role.value for column in grid.columns}
@@ -54,7 +56,17 @@ def _unread(grid: Grid) -> list[int]:
     ]
 
 
-def _check_nothing_is_lost(grid: Grid, position: int, phrases: Phrases) -> None:
+def _check_nothing_is_lost(grid: Grid, position: int, phrases: Phrases, report: Report) -> None:
+    doubtful = None
+    for text, loss in _losses(grid, position, phrases):
+        if not phrases.is_doubtful(text):
+            raise loss
+        doubtful = doubtful or loss.diagnostic
+    if doubtful:
+        report.add(replace(doubtful, severity="warning"))
+
+
+def _losses(grid: Grid, position: int, phrases: Phrases) -> Iterator[tuple[str, Rejected]]:
     title = grid.title(position)
     for row, cell in grid.filled(position):
         name = grid.value(row, Role.NAME)
@@ -63,7 +75,7 @@ def _check_nothing_is_lost(grid: Grid, position: int, phrases: Phrases) -> None:
             for words in phrases.in_cell(grid.cell(row, column.position), name):
                 lost.pop(words, None)
         if lost:
-            text = next(iter(lost.values()))
+            text = min(lost.values(), key=phrases.is_doubtful)
             needed = "tags" if all(map(phrases.is_tag, lost.values())) else "text"
             hint = f'Head the column "{needed}". Several may have that heading.'
         elif title and phrases.is_line(text := f"{title} {cell}", name):
@@ -74,4 +86,4 @@ def _check_nothing_is_lost(grid: Grid, position: int, phrases: Phrases) -> None:
         message = f'This column is not read, but "{text}" is a {sort}.'
         ignored = f"{IGNORED} {title}".strip()
         hint += f' To leave it out, head it "{ignored}".'
-        raise Rejected("unread-column", grid.span(row, position), message, hint)
+        yield text, Rejected("unread-column", grid.span(row, position), message, hint)

@@ -235,3 +235,37 @@ def test_the_rows_of_a_cards_faces_may_repeat_its_copies():
     found = project(sheet(f"{HEADER},face,copies,art\n{ELK},Young,2,a.png\n{ELK},Elder,2,b.png\n"))
     card = found.pool.cards["elk"]
     assert (found.diagnostics, card.copies, [face.art for face in card.faces]) == ([], 2, ["a.png", "b.png"])
+
+
+@pytest.mark.parametrize(("row", "column"), [("  art 'a.png'", 3), ('  Wild, art "a.png"', 9)])
+def test_miswritten_art_is_not_taken_for_a_tag(row, column):
+    found = lantern.project(f"card Test\n  Creature\n  Might 1, Health 1\n{row}\n")
+    assert places(found) == [("error", "bad-art", "my.cards", 4, column)]
+
+
+def test_a_faction_takes_no_line_from_the_games_own_words():
+    words = 'game lantern\nkeyword "Hunts {prey: Tag}"\nkeyword "Hunts alone"\n'
+    bundled = [source("a.rules", words), source("a.cards", lantern.creature("Hunts alone"))]
+    game = [{**one, "bundled": True} for one in bundled]
+    rows = f"{ELK},Alone,Hunts alone\nOwl,Creature,1,1,Cove,Hunts Cove\n"
+    found = project(*game, sheet(f"{HEADER},Faction,text\n{rows}"))
+    assert places(found) == [("warning", "doubtful-tag", "my.csv", 2, 6)]
+    fills = [found.pool.cards[name].common.lines[0].reading.fills for name in ("test", "elk", "owl")]
+    assert [[fill.text for fill in line] for line in fills] == [[], [], ["Cove"]]
+    certain = project(*game, sheet(f"{HEADER},tags: Faction,text\n{rows}"))
+    assert [one.code for one in certain.diagnostics] == ["name-taken", "ambiguous-line"]
+
+
+@pytest.mark.parametrize(
+    ("title", "other", "cell", "severity"),
+    [
+        ("Faction", "Artist", "Cove", "warning"),
+        ("Faction", "Description", "Cove", "warning"),
+        ("Faction", "Artist", '"Cove, Wild"', "error"),
+        ("tags: Faction", "Artist", "Cove", "error"),
+    ],
+)
+def test_a_faction_makes_no_error_of_an_unread_column(title, other, cell, severity):
+    found = project(sheet(f"{HEADER},{title},{other},text\n{ELK},Red,{cell},\nOwl,Creature,1,1,Cove,,\n"))
+    assert places(found)[0] == (severity, "unread-column", "my.csv", 2, 6)
+    assert [one.severity for one in found.diagnostics[1:]] == (["note"] if severity == "warning" else [])
