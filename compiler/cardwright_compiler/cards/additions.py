@@ -86,6 +86,12 @@ def how_to_declare(typed: str, sort: AdditionSort, rules: Rules) -> str:
     return f' For a new tag, {IN_THIS_FILE} "tags {group}: {name}".'
 
 
+def with_tags(rules: Rules, members: list[str]) -> Rules:
+    """Rules to read a line against, as if these were the game's tags."""
+    tags = replace(rules.domains["Tag"], members=members, size=len(members))
+    return replace(rules, domains={**rules.domains, "Tag": tags})
+
+
 def blamed_on_tags(errors: Iterable[Diagnostic], rules: Rules) -> list[Diagnostic]:
     """A bundled card's line can gain a reading from a new tag, and only the tag can be changed."""
     found: dict[AddedName | Diagnostic, Diagnostic] = {}

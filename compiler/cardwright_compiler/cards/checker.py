@@ -23,6 +23,7 @@ from .pool import CardPool, CheckedCard, Face
 from .printed import PrintedCard
 from .pronouns import check_pronouns
 from .tree import Block, Text
+from .undeclared import with_how_to_declare
 from .values import Context, Named, Names
 from .words import split
 
@@ -178,9 +179,10 @@ class CardChecker:
                 return ReadLine(text, parsed.readings[0], holder, position > 0)
         if report.errors > MOST_SUGGESTIONS:
             raise Rejected("unknown-phrase", text.span, "The game cannot read this line.", LATER_HINT)
-        raise self._mistakes.unknown(
+        fault = self._mistakes.unknown(
             text, holders, outline.noun, context, above[-1].reading if above else None
         )
+        raise with_how_to_declare(fault, self.parser, text.raw, holders, context)
 
     def catalog(self, pool: CardPool, report: Report) -> Catalog:
         """All of a catalog but its sources and fingerprint."""

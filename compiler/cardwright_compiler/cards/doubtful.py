@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import cached_property
 
 from ..diagnostics import Report
+from .additions import with_tags
 from .lines import LineParser, Parsed
 from .tree import Text
 from .values import Context
@@ -32,7 +32,5 @@ class CautiousParser(LineParser):
         if not (doubtful := self.rules.doubtful_tags):
             return None
         # They are declared last, so the others keep their numbers.
-        tags = self.rules.domains["Tag"]
-        members = [name for name in tags.members if name not in doubtful]
-        domains = {**self.rules.domains, "Tag": replace(tags, members=members, size=len(members))}
-        return LineParser(replace(self.rules, domains=domains))
+        members = [name for name in self.rules.domains["Tag"].members if name not in doubtful]
+        return LineParser(with_tags(self.rules, members))

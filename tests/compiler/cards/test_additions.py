@@ -269,3 +269,22 @@ def test_a_faction_makes_no_error_of_an_unread_column(title, other, cell, severi
     found = project(sheet(f"{HEADER},{title},{other},text\n{ELK},Red,{cell},\nOwl,Creature,1,1,Cove,,\n"))
     assert places(found)[0] == (severity, "unread-column", "my.csv", 2, 6)
     assert [one.severity for one in found.diagnostics[1:]] == (["note"] if severity == "warning" else [])
+
+
+@pytest.mark.parametrize(
+    ("slot", "typed", "declared"),
+    [
+        ("Tag", "Pirate", "Pirate"),
+        ("list of Tag", "Wild & Sea Folk", "Sea Folk"),
+        ("Nature", "Pirate", None),
+        ("Tag", "Pirate 3", None),
+    ],
+)
+def test_a_line_hints_at_declaring_a_tag_where_that_would_mend_it(slot, typed, declared):
+    word, card = rules(f'keyword "Hunts {{prey: {slot}}}"\n'), lantern.creature(f"Hunts {typed}")
+    (found,) = project(word, source("my.cards", card)).diagnostics
+    assert ("For a new tag" in found.hint) == bool(declared)
+    if declared:
+        line = found.hint.split('"')[-2]
+        assert line == f"tags Faction: {declared}"
+        assert not project(word, source("my.cards", f"{line}\n{card}")).diagnostics
