@@ -161,6 +161,9 @@ def test_definition_leads_to_the_phrase_under_the_cursor(editor, line, character
         ("game lantern\ncard A\n  Cr", "Creature", "Wild"),
         ("game lantern\ncard A\n  Creature, ", "Wild", "Item"),
         ("game lantern\narmy A\n  2x M", "Marsh Hound", "Wild"),
+        ("game lantern\ntags Faction: Goblin\ncard A\n  Creature, ", "Goblin", "copies"),
+        ("game lantern\nstat Price\ncard A\n  Creature\n  Pr", "Price", "Goblin"),
+        (f"{HEAD}  co", "copies", "Price"),
     ],
 )
 def test_completion_offers_what_fits_there(editor, typed, offered, withheld):
@@ -185,6 +188,18 @@ def test_formatting(editor):
     )
     (edit,) = editor.wait(lambda: editor.client.text_document_formatting_async(request))
     assert edit.new_text.endswith("  • Regenerate\n")
+
+
+def test_unsaved_declarations_serve_the_cards(editor):
+    card = "game lantern\ncard Test\n  Creature, Goblin\n  Might 1, Health 1, Price 3\n"
+    assert [found.code for found in editor.type(card)] == ["unknown-tag", "unknown-stat"]
+    assert editor.type(f"{card}tags Faction: Goblin\nstat Price\n") == []
+    place = editor.ask("definition", lsp.DefinitionParams, 3, 23)
+    assert (place.uri, place.range.start) == (editor.uri("cards/my.cards"), lsp.Position(5, 5))
+    assert editor.type(f"# moved\n{card}tags Faction: Goblin\nstat Price\n") == []
+    assert editor.ask("definition", lsp.DefinitionParams, 4, 23).range.start == lsp.Position(6, 5)
+    (found,) = editor.type(f"{card}tags Faction: Goblin, Item\nstat Price\n")
+    assert (found.code, found.range.start) == ("name-taken", lsp.Position(4, 22))
 
 
 def test_unsaved_rules_serve_the_cards(editor):
