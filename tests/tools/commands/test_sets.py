@@ -77,6 +77,13 @@ def test_a_trip_through_csv_loses_nothing(cli, text):
     assert cli("export", "back.cards").json == cli("export", "set.cards").json
 
 
+def test_the_printed_page_holds_each_copy(cli):
+    Path("set.cards").write_text(f"{SET}card Draft\n  Unit, Good\n  PR 1, Health 1\n  copies 0\n", "utf-8")
+    page = cli("export", "set.cards", "--format", "html").out
+    assert re.findall("<h2>(.*?)</h2>", page) == [*["Goblin Boss"] * 3, "Cove Raider"]
+    assert page.count("<dt>Cost</dt><dd>3</dd>") == 3
+
+
 def test_fmt_keeps_declarations_together(cli):
     messy = SET.replace("\ntags Faction: Goblin, Cove\nstat ", "TAGS  Faction :Goblin ,Cove\nStat:  ")
     Path("set.cards").write_text(messy.replace("  art ", "  art   "), "utf-8")

@@ -1,4 +1,4 @@
-"""Printable sheets: nine poker-size cards to a page, one for each face."""
+"""Printable sheets: nine poker-size cards to a page, one for each face of each copy."""
 
 from __future__ import annotations
 
@@ -23,7 +23,10 @@ class _Printed:
 def as_html(game: str, cards: Sequence[CheckedCard]) -> str:
     types = {name: number for number, name in enumerate(sorted({card.type for card in cards}))}
     printed = [
-        _Printed(card, face, (210 + 137 * types[card.type]) % 360) for card in cards for face in card.faces
+        _Printed(card, face, (210 + 137 * types[card.type]) % 360)
+        for card in cards
+        for _ in range(card.copies)
+        for face in card.faces
     ]
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__ or ""), autoescape=True, trim_blocks=True, lstrip_blocks=True
