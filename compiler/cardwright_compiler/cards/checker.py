@@ -16,6 +16,7 @@ from ..model.phrases import Fact, Sense
 from ..model.rules import Rules, Supply
 from .armies import check_armies
 from .describe import describe_card
+from .doubtful import DoubtfulTags
 from .facts import with_fact
 from .interpreter import Interpreter, Setting
 from .lines import LineParser
@@ -28,6 +29,7 @@ from .printed import PrintedCard
 from .pronouns import check_pronouns
 from .readback import ReadBack
 from .tree import Block, Text
+from .undeclared import with_how_to_declare
 from .values import Context, Named, Names
 from .words import split
 
@@ -36,6 +38,7 @@ class CardChecker:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self.outliner = Outliner(rules)
+        self._doubtful = DoubtfulTags(rules)
         self._played = [phrase for phrase in rules.phrases if Sense.PLAYED in phrase.clauses.means]
 
     @cached_property
@@ -103,15 +106,19 @@ class CardChecker:
         common = self._common(outline, faces[0], parts[0]) if outline.faces else faces[0]
         card_type = spoken(outline.type.name) if outline.type else outline.block.sort
         name, block = outline.block.name.typed, outline.block
-        return CheckedCard(
-            name, card_type, outline.kind.name, block, faces, common, describe_card(outline, faces, described)
+        data, copies = (
+            describe_card(outline, faces, described),
+            1 if outline.copies is None else outline.copies,
         )
+        return CheckedCard(name, card_type, outline.kind.name, block, faces, common, data, copies)
 
     def _common(self, outline: Outline, first: Face, parts: tuple[CheckedCard, ...]) -> Face:
         side = outline.common
         lines = tuple(line for line in first.lines if any(line.text is text for text in side.bullets))
         tags = tuple(self.outliner.tag_names[tag] for tag in side.tags)
-        return Face("", tags, self._mask(outline, side), side.stats, lines, parts, side.flavor, frozenset())
+        return Face(
+            "", tags, self._mask(outline, side), side.stats, lines, parts, side.flavor, frozenset(), side.art
+        )
 
     def _mask(self, outline: Outline, side: Side) -> int:
         named = self.outliner.tags.get(split(side.name.raw)) if side.name else None
@@ -157,6 +164,7 @@ class CardChecker:
             parts[0] + parts[number] if number else parts[0],
             side.flavor or common.flavor,
             card.keywords,
+            side.art or common.art,
         )
 
     def _told_if_it_stays(self, lines: list[ReadLine]) -> list[ReadLine]:
@@ -197,7 +205,7 @@ class CardChecker:
     def _read(
         self, text: Text, noun: str, setting: Setting, above: list[ReadLine], report: Report
     ) -> ReadLine:
-        outcome = self.interpreter.read(text.raw, setting)
+        outcome = self._doubtful.settled(self.interpreter.read(text.raw, setting), text, setting, report)
         if len(outcome.meanings) > 1:
             raise self._mistakes.ambiguous(text, outcome.meanings, setting)
         for reading, holder in outcome.meanings:
@@ -210,7 +218,8 @@ class CardChecker:
             raise Rejected("ambiguous-line", text.span, message, "Split it into several bullets.")
         if report.errors > MOST_SUGGESTIONS:
             raise Rejected("unknown-phrase", text.span, "The game cannot read this line.", LATER_HINT)
-        raise self._mistakes.unknown(text, setting, noun, above[-1].reading if above else None)
+        fault = self._mistakes.unknown(text, setting, noun, above[-1].reading if above else None)
+        raise with_how_to_declare(fault, self.parser, text.raw, setting)
 
     def catalog(self, pool: CardPool, report: Report) -> Catalog:
         """All of a catalog but its sources and fingerprint."""

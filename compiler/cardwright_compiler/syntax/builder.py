@@ -64,7 +64,8 @@ def _change(span: Span, pattern: Any, order: Any, bindings: Any, guard: Any, adj
 
 
 _TUPLES = """names strings exprs param binding bindings members block clause_body empty_body dice
-    given fillings filling entries entry settings setting field_options chosen_order in_order at_once zero_sum"""
+    given fillings filling entries entry settings setting field_options chosen_order in_order at_once
+    zero_sum"""
 _WRAPPERS = "word_list text_list long_definition order guard preference ability integer name text"
 
 
