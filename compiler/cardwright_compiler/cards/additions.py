@@ -14,7 +14,8 @@ from ..diagnostics import Rejected, diagnose
 from ..model.additions import AddedName, Addition, AdditionSort
 from ..model.rules import Rules
 from .tree import Text
-from .words import plural, split
+from ..model.inflection import plural
+from .words import split
 
 MOST_NAME_LENGTH = 60
 DECLARING = re.compile(rf"(tags|stat)[{INVISIBLE}]*(?::\s*|\s+|$)", re.IGNORECASE)

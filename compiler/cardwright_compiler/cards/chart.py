@@ -46,7 +46,8 @@ class Chart:
     def __init__(self, grammar: Grammar, words: Words, values: Sequence[Occurrence]) -> None:
         self._grammar, self._length = grammar, len(words)
         # For each position: where each symbol, and each form, that begins there can end.
-        self._ends: list[dict[Symbol, int]] = [*({word: 2 << n} for n, word in enumerate(words)), {}]
+        self._ends: list[dict[Symbol, int]] = [{word: 2 << n} for n, word in enumerate(words)]
+        self._ends.append({})
         self._forms: list[dict[Category, dict[Form, int]]] = [{} for _ in self._ends]
         self._rests: dict[tuple[Category, int], int] = {}
         for symbol, start, end, _ in values:

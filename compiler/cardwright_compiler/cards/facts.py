@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from ..model.phrases import HOLDS, INSIDE, Fact, Sense, SlotForm
 from .pool import Reading
@@ -22,18 +22,32 @@ def with_durations(senses: Senses, reading: Reading) -> Reading:
 
 
 def told(
-    senses: Senses, reading: Reading, kept: set[Hashable], around: frozenset[str] = frozenset()
+    senses: Senses,
+    reading: Reading,
+    kept: set[Hashable],
+    around: frozenset[str] = frozenset(),
+    quoted: int = 0,
 ) -> Reading:
     phrase = senses.phrase(reading)
-    around |= {Fact.QUOTED} if reading.quoted else set()
-    inside = around | phrase.clauses.means
-    reading = reading.with_inner(lambda _, inner: told(senses, inner, kept, inside))
+
+    def within(number: int, inner: Reading) -> Reading:
+        slot = phrase.slots[number]
+        is_quoted = inner.quoted and is_given(slot)
+        holder = senses.rules.kinds[slot.of].number + 1 if is_quoted else quoted
+        # A given line works by itself, whatever gave it.
+        inside = frozenset() if is_given(slot) else around | phrase.clauses.means
+        return told(senses, inner, kept, inside, holder)
+
+    reading = reading.with_inner(within)
     for number, slot in enumerate(phrase.slots):
         if slot.form != SlotForm.TOLD:
             continue
         if slot.name.startswith(HOLDS):
-            held = (senses.within(inner) for own, inner in senses.inner(reading) if not is_given(own))
-            fact = any(slot.name.removeprefix(HOLDS) in means for means in held)
+            sense, _, name = slot.name.removeprefix(HOLDS).partition("_as_")
+            held = (inner for own, inner in senses.inner(reading) if not is_given(own) and name in ("", own.name))
+            fact: int = any(sense in senses.within(inner) for inner in held)
+        elif slot.name == Fact.QUOTED:
+            fact = quoted
         elif slot.name == Fact.KEPT:
             fact = (reading.start, reading.end) in kept
         else:
@@ -56,3 +70,21 @@ def check_company(senses: Senses, line: Reading) -> None:
             is_there = any(other is not reading and company.meanings & senses.of(other) for other in every)
             if is_there != company.is_wanted:
                 raise Senseless("never-acts", reading, company.message, "Reword the line, or remove it.")
+
+
+def check_departed(senses: Senses, line: Reading) -> None:
+    """Nothing can be done to a piece by a line that waits for it to be gone."""
+    trigger = next((found for _, found in senses.inner(line) if Sense.DEPARTING in senses.of(found)), None)
+    gone = Sense.THIS if trigger and Sense.THIS in senses.of(trigger) else Sense.DOER
+    for effect in _own_parts(senses, line) if trigger else ():
+        targets = (senses.bare(found) for slot, found in senses.inner(effect) if slot.of == "target")
+        if senses.of(effect) & {Sense.HARM, Sense.HELP} and any(gone in senses.of(one) for one in targets):
+            hint = 'To act before it is gone, write "When ... would ..., ... instead".'
+            raise Senseless("never-acts", effect, "By then the piece is gone, so this would do nothing.", hint)
+
+
+def _own_parts(senses: Senses, reading: Reading) -> Iterator[Reading]:
+    yield reading
+    for slot, inner in senses.inner(reading):
+        if not is_given(slot):
+            yield from _own_parts(senses, inner)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..model.phrases import Sense
-from .facts import check_company, told, with_durations
+from .facts import check_company, check_departed, told, with_durations
 from .grammar import Rank, rank_of
 from .lines import LineParser, Parsed
 from .pool import Reading
@@ -83,15 +83,19 @@ class Interpreter:
         for cost, reading in parsed.readings:
             if any(self.parser.for_kind(reading, holder) for holder in setting.holders):
                 by_cost.setdefault(self._cost(cost, reading, setting), []).append(reading)
-        for _, readings in sorted(by_cost.items()):
+        fault = None
+        for (_, cost), readings in sorted(by_cost.items()):
+            # Players take a less usual reading if the usual one makes no sense, but not if it makes two.
+            if fault and (fault.ways or cost >= _LAST_RESORT // 2):
+                break
             tried = [found for reading in readings for found in self._tried(reading, setting, picks)]
             for holder in setting.holders:
                 held = (found for found in tried if isinstance(found, Meaning) and found.holder == holder)
                 if meanings := tuple({found.reading.identity: found for found in held}.values()):
                     return Outcome(meanings * 2 if parsed.is_endless else meanings)
-            if faults := [found for found in tried if isinstance(found, Senseless)]:
-                return Outcome(fault=faults[0])
-        return Outcome(is_tangled=parsed.is_tangled)
+            faults = [found for found in tried if isinstance(found, Senseless)]
+            fault = next((found for found in faults if found.ways), fault or next(iter(faults), None))
+        return Outcome((), fault, parsed.is_tangled)
 
     def _cost(self, cost: int, reading: Reading, setting: Setting) -> tuple[bool, int]:
         """An author's own phrase wins. A card that is played does its lines, and does not wait for them."""
@@ -107,10 +111,10 @@ class Interpreter:
             resolved, kept = resolve(self.senses, reading, picks)
             plain = self._rewriter.rewritten(with_durations(self.senses, resolved))
             check_company(self.senses, plain)
+            check_departed(self.senses, plain)
         except Senseless as fault:
             yield fault
             return
-        whole = told(self.senses, plain, kept)
         for holder in setting.holders:
-            if held := self.parser.for_kind(whole, holder):
-                yield Meaning(held, holder)
+            if held := self.parser.for_kind(plain, holder):
+                yield Meaning(told(self.senses, held, kept), holder)

@@ -87,9 +87,8 @@ class ReadBack:
         if self._senses.phrase(inner).vocabulary == "keyword" and not inner.quoted:
             return self._written(inner, _Style(style.inlines))
         if style.inlines and not inner.quoted:
-            is_for_another = is_given(slot) and slot.spelt_as == ""
-            text = self._written(inner, _Style(is_given=is_for_another or style.is_given))
-            return re.sub("^(?:this|it) ", _INLINE, text) if is_for_another else text
+            text = self._written(inner, _Style(is_given=is_given(slot) or style.is_given))
+            return re.sub("^(?:this|it) ", _INLINE, text) if slot.spelt_as == "" else text
         text = self._written(inner, _Style(style.inlines)).replace('"', "'")
         return f'"{text[0].upper()}{text[1:]}"'
 

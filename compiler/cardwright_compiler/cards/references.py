@@ -23,6 +23,7 @@ class _Place:
     holder: Reading | None = None  # who has the unquoted line around it, unless that is this card
     is_granted: bool = False
     is_apart: bool = False
+    beside: tuple[Reading, ...] = ()  # other lines of the same bullet, which run by themselves
 
 
 def resolve(senses: Senses, reading: Reading, picks: Mapping[int, int]) -> tuple[Reading, set[Hashable]]:
@@ -84,6 +85,9 @@ class _Resolver:
             holder = senses.bare(self._again(who, place)) if who else None
             holder = place.holder if holder is None or Sense.THIS in senses.of(holder) else holder
             return self.resolved(inner, _Place(None, holder, slot.role == SlotRole.GRANTED))
+        if slot.role == SlotRole.INCLUDED:
+            others = tuple(other for _, other in senses.inner(around) if other is not inner)
+            return self.resolved(inner, replace(place, beside=place.beside + others))
         if slot.of == "target" and senses.phrase(around).vocabulary != "target":
             return self.resolved(inner, replace(place, effect=around))
         is_same = slot.of in ("group", "target") and not means & {Sense.NAMED, Sense.CHOOSER}
@@ -165,6 +169,8 @@ class _Resolver:
 
     def _candidates(self, word: Reading, place: _Place) -> list[Referent]:
         senses, earlier = self._senses, self._earlier(word)
+        apart = {id(found) for line in place.beside for found in line.walk()}
+        earlier = [r for r in earlier if r.sense in (Sense.THIS, Sense.NAMED) or id(r.words) not in apart]
         means, members = senses.of(word), senses.named(word, "members")
         if Sense.CHOSEN in means:
             return [r for r in earlier if r.sense == Sense.CHOOSER][-1:]
@@ -233,6 +239,9 @@ class _Resolver:
         if referent.sense == Sense.NAMED:
             return self.resolved(referent.words, replace(place, effect=None))
         if referent.sense == Sense.CHOOSER:
+            if referent.key not in self._chosen:
+                message = f'"{word.text}" is asked about before "{referent.words.text}" has been chosen.'
+                raise Senseless("unknown-pronoun", word, message, 'Begin with "Choose ...", and then refer to it.')
             self._uses.append((referent, word))
             return supplied(self._senses.phrases(Sense.CHOSEN)[0], word)
         # The game's own word for the role, if the trigger allows one.

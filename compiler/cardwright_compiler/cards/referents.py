@@ -9,6 +9,7 @@ from ..model.phrases import Sense
 from .pool import Reading
 from .senses import Senses, is_given
 
+_HEADS = ("group", "class", "noun", "qualities", "quality", "predicate")
 _ROLES = {"who": Sense.DOER, "whom": Sense.UNDERGOER}
 """The slots of a trigger that say who takes part."""
 
@@ -74,5 +75,5 @@ def _heads(senses: Senses, reading: Reading) -> Iterator[Reading]:
     """A noun and the words before it."""
     yield reading
     for slot, inner in senses.inner(reading):
-        if slot.of in ("group", "class", "noun", "quality") and slot.name != "others":
+        if slot.of in _HEADS and slot.name != "others":
             yield from _heads(senses, inner)

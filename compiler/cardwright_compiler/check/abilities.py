@@ -11,7 +11,7 @@ from ..diagnostics import Rejected
 from ..ir import build
 from ..ir.nodes import Argument, Call, Const, Expr, Invoke, Read
 from ..ir.operations import Operation
-from ..ir.types import FLAG, HOLDER, NODE, NUMBER, member_of, set_of
+from ..ir.types import FLAG, HOLDER, NODE, NUMBER, between, member_of, set_of
 from ..ir.variables import MEMORY, RUNNING_SLOT, of_node
 from ..model import linked
 from ..model.handlers import HOLDER_PARAMETER, NODE_PARAMETER
@@ -111,14 +111,18 @@ def reference(scope: Scope, name: t.Name, arguments: Arguments) -> Expr | None:
 
 
 def _you(scope: Scope, within: PhraseScope, name: t.Name) -> Expr:
-    """A phrase that is told whether it is quoted sees a quoted line from the piece that has it."""
-    giver = controller(scope.rules, scope.node, HOLDER_PARAMETER)
-    quoted = slot_named(scope, Fact.QUOTED)
-    if quoted is None or quoted.form != SlotForm.TOLD:
-        return giver
-    piece = this(within, name)
-    owner = build.read(scope.rules.kinds[piece.type.of].variables.owner, piece)
-    return build.either(giver.type, argument(within, quoted), owner, giver)
+    """In card English, a line that is given in quotes is seen from the piece that has it."""
+    rules = scope.rules
+    player = controller(rules, scope.node, HOLDER_PARAMETER)
+    if not rules.wordings.paraphrases or within.phrase.vocabulary == "keyword":
+        return player
+    if (quoted := slot_named(scope, Fact.QUOTED)) is None:
+        quoted = Slot(Fact.QUOTED, SlotForm.TOLD, between(0, len(rules.kinds)), name.span)
+        within.slots.append(quoted)
+    for kind in rules.kinds.values():
+        owner = build.read(kind.variables.owner, build.convert(within.holder, member_of(kind.name)))
+        player = build.either(player.type, build.equal(argument(within, quoted), kind.number + 1), owner, player)
+    return player
 
 
 def _sharers(scope: Scope, name: t.Name, kind: str) -> Expr:

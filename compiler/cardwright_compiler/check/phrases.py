@@ -83,7 +83,7 @@ def _declare(checker: Checker, node: d.Phrase, named_kind: str | None) -> Phrase
 
 
 def _told(checker: Checker, name: t.Name) -> Slot:
-    if name.text not in list(Fact) and not name.text.startswith((INSIDE, HOLDS)):
+    if name.text not in (Fact.KEPT, Fact.STAYS) and not name.text.startswith((INSIDE, HOLDS)):
         raise checker.unknown(name, "fact", list(Fact))
     return Slot(name.text, SlotForm.TOLD, FLAG, name.span)
 

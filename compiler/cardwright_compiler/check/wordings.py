@@ -63,23 +63,33 @@ def check_wordings(checker: Checker, declared: Declarations) -> None:
                 raise checker.unknown(block.category, "vocabulary or category", known)
             listed = wordings.rewrites if block.word == "rewrites" else wordings.paraphrases
             for entry in block.entries:
-                for text in entry.patterns:
-                    with checker.report:
-                        listed.append(_paraphrase(checker, block.category.text, text, entry))
+                with checker.report:
+                    listed += _paraphrases(checker, block.category.text, entry)
 
 
-def _paraphrase(checker: Checker, category: str, text: t.Text, entry: d.Wording) -> Paraphrase:
+def _paraphrases(checker: Checker, category: str, entry: d.Wording) -> list[Paraphrase]:
+    every: list[Slot] = []
+    for text in entry.patterns:
+        _pattern(checker, text, every)
+    return [_paraphrase(checker, category, text, entry, every) for text in entry.patterns]
+
+
+def _paraphrase(
+    checker: Checker, category: str, text: t.Text, entry: d.Wording, every: list[Slot]
+) -> Paraphrase:
+    """A slot that only the entry's other patterns have counts as left out."""
     found: list[Slot] = []
     pattern = _pattern(checker, text, found)
     if may_be_empty(pattern):
         raise Rejected("bad-text", text.span, "This pattern can match no words at all.", "Give it a word.")
-    used: set[str] = set()
+    used, own = set[str](), list(found)
+    found += [slot for slot in every if all(slot.name != other.name for other in own)]
     meaning = _template(checker, entry.meaning, found, used)
     fillings = tuple(
         (_meaning(checker, name), _template(checker, filler, found, used)) for name, filler in entry.fillings
     )
     categories = checker.rules.wordings.categories
-    for slot in found:
+    for slot in own:
         is_words = slot.spelt_as in categories and not categories[slot.spelt_as].means
         if slot.name not in used and not is_words and slot.form != SlotForm.OWN_NAME:
             message = f'The meaning leaves out "{slot.name}", so those words would do nothing.'

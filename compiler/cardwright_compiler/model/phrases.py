@@ -65,7 +65,7 @@ class SlotForm(StrEnum):
 class Fact(StrEnum):
     """What a phrase can be told about the line that it is in."""
 
-    QUOTED = "quoted"  # it is in a line that a card gives in quotes
+    QUOTED = "quoted"  # 0, or in a line that is given in quotes, 1 more than the number of its holder's kind
     KEPT = "kept"  # a later word refers to its pieces
     STAYS = "stays"  # its card has a line that is lent, or that goes on working after the card is played
 
@@ -73,7 +73,7 @@ class Fact(StrEnum):
 INSIDE = "inside_"
 """Before a meaning, the fact that a phrase around this one has that meaning."""
 HOLDS = "holds_"
-"""Before a meaning, the fact that a phrase within this one has it."""
+"""Before a meaning, the fact that a phrase within this one has it. `_as_SLOT` after it looks in one slot."""
 
 
 class Sense(StrEnum):
@@ -92,6 +92,7 @@ class Sense(StrEnum):
     CHOOSER = "chooser"  # picks pieces, which later words may refer to
     CHOSEN = "chosen"
     NAMED = "named"  # a group that is worked out afresh wherever it is referred to
+    DEPARTING = "departing"  # a trigger whose doer is past harm and help
     HARM = "harm"
     HELP = "help"
     GIFT = "gift"  # gives a line for a time

@@ -18,6 +18,7 @@ _VERB_ENDINGS: dict[str, Callable[[str], str]] = {
     "ed": participle,
     "ing": gerund,
 }
+_PASSED_ON = re.compile(r"^<([^<>]*)>$")
 _OUTER_BAR = re.compile(r"\|(?![^<\[]*[>\]])")
 
 
@@ -30,7 +31,7 @@ def with_words(raw: str, given: Mapping[str, str]) -> str:
         argument = given.get(found[1], "")
         if not is_quoted(argument):
             return found[0]
-        spellings = _OUTER_BAR.split(argument[1:-1])
+        spellings = _OUTER_BAR.split(_PASSED_ON.sub(r"\1", argument[1:-1]))
         inflected = [_inflected(one, found[3]) for one in (spellings[:1] if found[2] else spellings)]
         return inflected[0] if len(inflected) == 1 else f"<{'|'.join(inflected)}>"
 
