@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
+from cardwright.contract.catalog import SlotRole
+
 from ..model.phrases import HOLDS, INSIDE, Fact, Sense, SlotForm
 from .pool import Reading
 from .senses import Senseless, Senses, is_given, supplied
@@ -27,8 +29,11 @@ def told(
     kept: set[Hashable],
     around: frozenset[str] = frozenset(),
     quoted: int = 0,
+    is_lent: bool = False,
 ) -> Reading:
     phrase = senses.phrase(reading)
+    if is_lent and _is_shared(senses, reading):
+        around |= {Sense.SHARED}
 
     def within(number: int, inner: Reading) -> Reading:
         slot = phrase.slots[number]
@@ -36,7 +41,7 @@ def told(
         holder = senses.rules.kinds[slot.of].number + 1 if is_quoted else quoted
         # A given line works by itself, whatever gave it.
         inside = frozenset() if is_given(slot) else around | phrase.clauses.means
-        return told(senses, inner, kept, inside, holder)
+        return told(senses, inner, kept, inside, holder, is_lent and slot.role == SlotRole.INCLUDED)
 
     reading = reading.with_inner(within)
     for number, slot in enumerate(phrase.slots):
@@ -56,6 +61,15 @@ def told(
     return reading
 
 
+def _is_shared(senses: Senses, line: Reading) -> bool:
+    """Whether a line is about something other than each piece that has it."""
+    if all(slot.name != INSIDE + Sense.SHARED for slot in senses.phrase(line).slots):
+        return False
+    subjects = [found for slot, found in senses.inner(line) if slot.of in ("trigger", "group")]
+    subjects += [found for subject in subjects for slot, found in senses.inner(subject) if slot.of == "someone"]
+    return not any(senses.of(senses.bare(found)) & {Sense.THIS, Sense.OWN} for found in subjects)
+
+
 def with_fact(senses: Senses, reading: Reading, fact: Fact) -> Reading:
     for number, slot in enumerate(senses.phrase(reading).slots):
         if slot.form == SlotForm.TOLD and slot.name == fact:
@@ -70,6 +84,16 @@ def check_company(senses: Senses, line: Reading) -> None:
             is_there = any(other is not reading and company.meanings & senses.of(other) for other in every)
             if is_there != company.is_wanted:
                 raise Senseless("never-acts", reading, company.message, "Reword the line, or remove it.")
+
+
+def check_one_at_a_time(senses: Senses, line: Reading) -> None:
+    """An event befalls one piece, so "when all enemies die" would act at each death."""
+    for trigger in line.walk():
+        for _, inner in senses.inner(trigger) if senses.phrase(trigger).vocabulary == "trigger" else ():
+            if {Sense.NAMED, Sense.PLURAL} <= senses.of(senses.bare(inner)):
+                message = f'"{inner.text}" could mean any one of them, or the last of them.'
+                hint = 'Write "a ..." for any one, or "when there is no ..." for the last.'
+                raise Senseless("ambiguous-line", inner, message, hint)
 
 
 def check_departed(senses: Senses, line: Reading) -> None:

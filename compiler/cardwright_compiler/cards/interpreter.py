@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..model.phrases import Sense
-from .facts import check_company, check_departed, told, with_durations
+from .facts import check_company, check_departed, check_one_at_a_time, told, with_durations
 from .grammar import Rank, rank_of
 from .lines import LineParser, Parsed
 from .pool import Reading
@@ -17,6 +17,7 @@ from .senses import Senseless, Senses
 from .values import Context
 
 _LAST_RESORT = 100
+_JOINED_PLAY = 8
 
 
 @dataclass(frozen=True)
@@ -102,13 +103,16 @@ class Interpreter:
         ranks = (rank_of(self.senses.phrase(found).span) for found in reading.walk())
         if Sense.PLAYED in self.senses.of(reading):
             cost += -1 if setting.is_played else _LAST_RESORT
+        elif Sense.PLAYED in self.senses.within(reading):
+            cost += _JOINED_PLAY if setting.is_played else _LAST_RESORT
         return Rank.AUTHOR not in ranks, cost
 
     def _tried(
         self, reading: Reading, setting: Setting, picks: Mapping[int, int]
     ) -> Iterator[Meaning | Senseless]:
         try:
-            resolved, kept = resolve(self.senses, reading, picks)
+            resolved, kept = resolve(self.senses, reading, picks, len(setting.holders) > 1)
+            check_one_at_a_time(self.senses, resolved)
             plain = self._rewriter.rewritten(with_durations(self.senses, resolved))
             check_company(self.senses, plain)
             check_departed(self.senses, plain)
@@ -117,4 +121,4 @@ class Interpreter:
             return
         for holder in setting.holders:
             if held := self.parser.for_kind(plain, holder):
-                yield Meaning(told(self.senses, held, kept), holder)
+                yield Meaning(told(self.senses, held, kept, is_lent=holder != setting.holders[0]), holder)

@@ -9,8 +9,9 @@ from cardwright.contract.catalog import SlotRole
 
 from ..model.phrases import Sense, Slot, SlotForm
 from .pool import Reading
-from .referents import Referent, described, referents
+from .referents import Referent, chosen_first, described, referents
 from .senses import Senseless, Senses, is_given, supplied
+from .words import split
 
 _NAME_IT = "Name the piece that you mean in its place."
 
@@ -26,15 +27,29 @@ class _Place:
     beside: tuple[Reading, ...] = ()  # other lines of the same bullet, which run by themselves
 
 
-def resolve(senses: Senses, reading: Reading, picks: Mapping[int, int]) -> tuple[Reading, set[Hashable]]:
+class _NotYetChosen(Senseless):
+    def __init__(self, word: Reading, choice: Reading) -> None:
+        message = f'"{word.text}" is asked about before "{choice.text}" has been chosen.'
+        super().__init__("unknown-pronoun", word, message, 'Begin with "Choose ...", and then refer to it.')
+        self.choice = choice
+
+
+def resolve(
+    senses: Senses, reading: Reading, picks: Mapping[int, int], is_lent: bool = False
+) -> tuple[Reading, set[Hashable]]:
     """Also gives the places of the choices that are referred to. `picks` settles ambiguous pronouns."""
-    resolver = _Resolver(senses, reading, picks)
-    return resolver.resolved(reading, _Place()), resolver.kept()
+    resolver = _Resolver(senses, reading, picks, is_lent)
+    try:
+        return resolver.resolved(reading, _Place()), resolver.kept()
+    except _NotYetChosen as fault:
+        resolver = _Resolver(senses, reading, picks, is_lent)
+        reordered = chosen_first(senses, reading, fault.choice, fault.about)
+        return resolver.resolved(reordered, _Place()), resolver.kept()
 
 
 class _Resolver:
-    def __init__(self, senses: Senses, line: Reading, picks: Mapping[int, int]) -> None:
-        self._senses, self._line, self._picks = senses, line, picks
+    def __init__(self, senses: Senses, line: Reading, picks: Mapping[int, int], is_lent: bool) -> None:
+        self._senses, self._line, self._picks, self._is_lent = senses, line, picks, is_lent
         found = sorted(referents(senses, line), key=lambda referent: referent.words.start)
         self._referents = list({referent.key: referent for referent in reversed(found)}.values())[::-1]
         self._chosen: set[Hashable] = set()
@@ -134,11 +149,17 @@ class _Resolver:
             self._effects[word.start] = place.effect
         referent = self._referent(word, place)
         meant, members = self._reference(referent, word, place), self._senses.named(word, "members")
-        if members and not described(self._senses, members, Sense.PRONOUN).traits <= referent.traits:
+        if members and not self._is_called(referent, members):
             return supplied(
                 self._senses.phrases(Sense.NARROWED)[0], word, meant, self.resolved(members, place)
             )
         return meant
+
+    def _is_called(self, referent: Referent, members: Reading) -> bool:
+        """Whether the line has said that it is one of these."""
+        if referent.sense == Sense.THIS:
+            return referent.is_spoken and set(split(members.text)) <= set(split(referent.words.text))
+        return described(self._senses, members, Sense.PRONOUN).traits <= referent.traits
 
     def _is_for_the_rules(self, word: Reading) -> bool:
         """Whether a phrase that says nothing of its meaning gives this pronoun its value."""
@@ -173,10 +194,18 @@ class _Resolver:
         earlier = [r for r in earlier if r.sense in (Sense.THIS, Sense.NAMED) or id(r.words) not in apart]
         means, members = senses.of(word), senses.named(word, "members")
         if Sense.CHOSEN in means:
-            return [r for r in earlier if r.sense == Sense.CHOOSER][-1:]
+            # A wording that brings this in has the choice among its own words.
+            reach = word.end if word.implied else word.start
+            return [r for r in self._referents if r.sense == Sense.CHOOSER and r.words.end <= reach][-1:]
+        if Sense.PLURAL in means and place.is_apart:
+            return [r for r in earlier if r.is_plural][-1:]
         subject = [r for r in earlier if place.holder and r.words.identity == place.holder.identity]
         if subject and not members:
             return subject
+        # In "each enemy takes 1 damage unless it is Undead", this card is not meant.
+        last = [r for r in earlier if r.is_spoken and not r.is_nested][-1:]
+        if any(r.is_one_by_one for r in last) and Sense.PERSONAL not in means and not place.effect:
+            return []
         if any(r.is_plural for r in earlier) and (Sense.PLURAL not in means or not place.effect):
             earlier = [r for r in earlier if not r.is_plural or r in subject or r.sense == Sense.CHOOSER]
             if not earlier and Sense.PERSONAL not in means:
@@ -187,7 +216,12 @@ class _Resolver:
         if members:
             wanted = described(senses, members, Sense.PRONOUN)
             fitting = [r for r in spoken if r.sense != Sense.THIS and _may_be(r, wanted)]
-            return [r for r in fitting if wanted.traits <= r.traits] or fitting or unspoken
+            exact = [r for r in fitting if wanted.traits <= r.traits]
+            aside = [r for r in earlier if r.is_spoken and self._is_called(r, members)]
+            # On an attached card, "the Hero" needs no introduction.
+            is_bearer = self._is_lent and wanted.side is None and split(word.text)[0] == "the"
+            bearer = [replace(self._this(word), is_spoken=False)] if is_bearer else []
+            return exact or (aside if wanted.traits else []) or fitting or unspoken or aside or bearer
         if Sense.PERSONAL in means and all(r.sense != Sense.THIS for r in spoken):
             spoken = [self._this(word), *spoken]
         return self._by_place(word, place.effect, spoken, unspoken)
@@ -240,8 +274,7 @@ class _Resolver:
             return self.resolved(referent.words, replace(place, effect=None))
         if referent.sense == Sense.CHOOSER:
             if referent.key not in self._chosen:
-                message = f'"{word.text}" is asked about before "{referent.words.text}" has been chosen.'
-                raise Senseless("unknown-pronoun", word, message, 'Begin with "Choose ...", and then refer to it.')
+                raise _NotYetChosen(word, referent.words)
             self._uses.append((referent, word))
             return supplied(self._senses.phrases(Sense.CHOSEN)[0], word)
         # The game's own word for the role, if the trigger allows one.

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from ..model.phrases import Sense
 from .pool import Reading
-from .senses import Senses, is_given
+from .senses import Senses, is_given, supplied
+from .words import split
 
 _HEADS = ("group", "class", "noun", "qualities", "quality", "predicate")
 _ROLES = {"who": Sense.DOER, "whom": Sense.UNDERGOER}
@@ -23,6 +24,11 @@ class Referent:
     is_plural: bool = False
     side: Sense | None = None
     traits: frozenset[Hashable] = frozenset()
+
+    @property
+    def is_one_by_one(self) -> bool:
+        is_group = self.is_plural and self.sense == Sense.NAMED
+        return is_group and split(self.words.text)[0] in ("each", "every")
 
     @property
     def key(self) -> Hashable:
@@ -77,3 +83,20 @@ def _heads(senses: Senses, reading: Reading) -> Iterator[Reading]:
     for slot, inner in senses.inner(reading):
         if slot.of in _HEADS and slot.name != "others":
             yield from _heads(senses, inner)
+
+
+def chosen_first(senses: Senses, reading: Reading, choice: Reading, word: Reading) -> Reading:
+    """In "destroy an enemy if it is damaged", the choice is made before the question is asked."""
+
+    def holds_both(found: Reading) -> bool:
+        places = {(inner.start, inner.end) for inner in found.walk()}
+        return {(choice.start, choice.end), (word.start, word.end)} <= places
+
+    changed = reading.with_inner(
+        lambda _, inner: chosen_first(senses, inner, choice, word) if holds_both(inner) else inner
+    )
+    vocabularies = senses.phrase(reading).vocabulary, senses.phrase(choice).vocabulary
+    if changed is not reading or vocabularies != ("steps", "target"):
+        return changed
+    choosing = supplied(senses.phrases(Sense.CHOOSING)[0], choice, choice)
+    return supplied(senses.phrases(Sense.SEQUENCE)[0], reading, choosing, reading)

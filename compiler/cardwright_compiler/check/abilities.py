@@ -125,9 +125,11 @@ def _you(scope: Scope, within: PhraseScope, name: t.Name) -> Expr:
     return player
 
 
-def _sharers(scope: Scope, name: t.Name, kind: str) -> Expr:
+def _sharers(scope: Scope, name: t.Name, subject: t.Node) -> Expr:
     """The pieces to which this line is lent. There are none if it came any other way."""
-    enclosing(scope, name, "sharers(...)")
+    if not (isinstance(subject, t.Name) and subject.text == "this"):
+        raise Rejected("misplaced", name.span, "Only this has sharers.", 'Write "sharers(this)".')
+    kind = this(enclosing(scope, name, "sharers(this)"), name).type.of
     is_lent = build.equal(of_node(NodeColumn.ROUTE, scope.node), Route.LENT)
     holding = Call(set_of(kind), linked.holding(kind), (scope.node,))
     return build.either(holding.type, is_lent, holding, Const(holding.type, 0))
@@ -153,9 +155,7 @@ def _slot_value(scope: Scope, name: t.Name, slot: Slot, arguments: Arguments) ->
 def built_in(scope: Scope, name: t.Name, arguments: Arguments) -> Expr:
     subject = arguments[0]
     if name.text == "sharers":
-        return _sharers(
-            scope, name, scope.checker.kind(subject if isinstance(subject, t.Name) else name).name
-        )
+        return _sharers(scope, name, subject)
     if name.text == "source":
         enclosing(scope, name, "source(...)")
         kind = scope.checker.kind(subject if isinstance(subject, t.Name) else name)

@@ -91,6 +91,10 @@ class Sense(StrEnum):
     UNDERGOER = "undergoer"
     CHOOSER = "chooser"  # picks pieces, which later words may refer to
     CHOSEN = "chosen"
+    OWN = "own"  # a trigger that each piece with the line sets off by itself
+    SHARED = "shared"  # the compiler gives it to a lent line that works once for all who have it
+    CHOOSING = "choosing"  # an effect that does nothing but make a choice
+    SEQUENCE = "sequence"  # an effect, and then more steps
     NAMED = "named"  # a group that is worked out afresh wherever it is referred to
     DEPARTING = "departing"  # a trigger whose doer is past harm and help
     HARM = "harm"
