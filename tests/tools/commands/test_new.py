@@ -29,7 +29,7 @@ def test_a_misspelt_game_makes_no_folder(cli, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("name", ["skirmish", "finalwar_extension"])
+@pytest.mark.parametrize("name", ["skirmish", "autobattler", "finalwar_extension"])
 def test_an_example_is_copied_whole(cli, tmp_path, name):
     def files(folder):
         return {path.name: path.read_text("utf-8") for path in folder.iterdir()}
