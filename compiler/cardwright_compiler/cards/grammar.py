@@ -23,6 +23,7 @@ from ..model.wordings import Paraphrase
 from .values import NAMING_FORMS, Leaf, leaf_of
 from .words import Words, as_a_line, split
 
+_TAKE_ENDINGS = (SlotForm.MEMBER, SlotForm.NAME, SlotForm.CARD, SlotForm.TOKEN)
 REST = -1
 """In place of a slot, for the symbol that stands for the rest of a long pattern."""
 OPEN, CLOSE = "⟦", "⟧"
@@ -201,7 +202,7 @@ def _symbols(
             continue
         words = _words_of(part, is_whole and position == len(run) - 1)
         before = symbols[-1] if symbols else None
-        if isinstance(before, Leaf) and before.form == SlotForm.MEMBER and part[:1].isalpha():
+        if isinstance(before, Leaf) and before.form in _TAKE_ENDINGS and part[:1].isalpha():
             symbols[-1], words = before._replace(suffix=words[0]), words[1:]
         symbols += words
         slots += [None] * len(words)

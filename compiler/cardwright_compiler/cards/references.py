@@ -11,7 +11,7 @@ from ..model.phrases import Sense, Slot, SlotForm
 from .pool import Reading
 from .referents import Referent, chosen_first, described, referents
 from .senses import Senseless, Senses, is_given, supplied
-from .words import split
+from .words import Words, split
 
 _NAME_IT = "Name the piece that you mean in its place."
 
@@ -55,6 +55,7 @@ class _Resolver:
         self._chosen: set[Hashable] = set()
         self._uses: list[tuple[Referent, Reading]] = []
         self._kept_within: set[Hashable] = set()
+        self._names_of_this: set[Words] = set()
         self._effects: dict[int, Reading] = {}
 
     def kept(self) -> set[Hashable]:
@@ -218,13 +219,22 @@ class _Resolver:
             fitting = [r for r in spoken if r.sense != Sense.THIS and _may_be(r, wanted)]
             exact = [r for r in fitting if wanted.traits <= r.traits]
             aside = [r for r in earlier if r.is_spoken and self._is_called(r, members)]
-            # On an attached card, "the Hero" needs no introduction.
-            is_bearer = self._is_lent and wanted.side is None and split(word.text)[0] == "the"
-            bearer = [replace(self._this(word), is_spoken=False)] if is_bearer else []
-            return exact or (aside if wanted.traits else []) or fitting or unspoken or aside or bearer
+            found = exact or (aside if wanted.traits else []) or fitting
+            if self._needs_no_introduction(word, wanted, found):
+                self._names_of_this.add(split(word.text))
+                return [replace(self._this(word), is_spoken=False)]
+            return found or unspoken or aside
         if Sense.PERSONAL in means and all(r.sense != Sense.THIS for r in spoken):
             spoken = [self._this(word), *spoken]
         return self._by_place(word, place.effect, spoken, unspoken)
+
+    def _needs_no_introduction(self, word: Reading, wanted: Referent, others: list[Referent]) -> bool:
+        """ "The creature" may be this card, and on an attached card so may "the Hero"."""
+        if split(word.text)[0] != "the" or wanted.side or (wanted.traits and not self._is_lent):
+            return False
+        triggers = (r for r in self._line.walk() if self._senses.phrase(r).vocabulary == "trigger")
+        is_a_role = any(inner is word for trigger in triggers for inner in trigger.walk())
+        return is_a_role or not others or split(word.text) in self._names_of_this
 
     def _by_place(
         self, word: Reading, effect: Reading | None, spoken: list[Referent], unspoken: list[Referent]

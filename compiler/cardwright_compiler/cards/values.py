@@ -248,7 +248,8 @@ def _mentions(leaf: Leaf, words: Words, start: int, names: Names) -> Found:
 def _bare_mentions(leaf: Leaf, words: Words, start: int, names: Names) -> Found:
     brings, is_token = leaf.form == SlotForm.CARD, leaf.form == SlotForm.TOKEN
     for end in range(start + 1, min(len(words), start + names.longest.get(words[start], 0)) + 1):
-        alike = names.by_words.get(words[start:end], ())
+        # A name's plural is among the names, so an ending that the pattern adds need only be there.
+        alike = names.by_words.get(words[start:end], ()) if words[end - 1].endswith(leaf.suffix) else ()
         for name in sorted({fold(n.name) for n in alike if n.kind == leaf.of and not (brings and n.is_part)}):
             spares = max(leaf.count, 1) if brings else 0
             yield (

@@ -61,7 +61,8 @@ def check_wordings(checker: Checker, declared: Declarations) -> None:
         with checker.report:
             if block.category.text not in known:
                 raise checker.unknown(block.category, "vocabulary or category", known)
-            listed = wordings.rewrites if block.word == "rewrites" else wordings.paraphrases
+            others = {"rewrites": wordings.rewrites, "readbacks": wordings.readbacks}
+            listed = others.get(block.word, wordings.paraphrases)
             for entry in block.entries:
                 with checker.report:
                     listed += _paraphrases(checker, block.category.text, entry)

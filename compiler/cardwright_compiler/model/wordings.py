@@ -35,4 +35,5 @@ class Wordings:
     categories: dict[str, WordingCategory] = field(default_factory=dict)
     paraphrases: list[Paraphrase] = field(default_factory=list)
     rewrites: list[Paraphrase] = field(default_factory=list)
+    readbacks: list[Paraphrase] = field(default_factory=list)  # house wordings for phrases that combine badly
     icons: dict[str, str] = field(default_factory=dict)

@@ -281,7 +281,7 @@ class Wording(Node):
 
 @node
 class Wordings(Node):
-    word: str  # wordings or rewrites
+    word: str  # wordings, rewrites or readbacks
     category: Name
     entries: tuple[Wording, ...]
 

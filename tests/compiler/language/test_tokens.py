@@ -184,3 +184,9 @@ def test_spares_that_would_not_fit_are_shared_and_may_be_named_in_the_plural():
     rules = 'event dawn\nkeyword "Brings {young: 3 cards of Unit}":\n  on dawn if this == ann: say "{young}"'
     cards = card("Ann", "Brings Wolves") + card("Bob") + card("Wolf", "Brings Rats") + card("Rat")
     assert said('dawn\nsay "{count(Unit)}"', rules, cards=cards) == ["Wolf, Wolf #2, Wolf #3", "8"]
+
+
+def test_a_pattern_may_spell_out_the_ending_of_a_plural_name():
+    rules = 'event dawn\nkeyword "Brings two {young: 2 cards of Unit}s along":\n  on dawn: say "{young}"'
+    cards = card("Ann", "Brings two Rats along") + card("Bob") + card("Rat")
+    assert said("dawn", rules, cards=cards) == ["Rat, Rat #2"]
