@@ -1,4 +1,3 @@
-from .cards.describe import outline_reading
 from .cards.lines import MOST_WORDS
 from .cards.pool import CardLine, CheckedArmy, CheckedCard, Face, Reading
 from .cards.printing import ART_LINE
@@ -105,7 +104,6 @@ __all__ = [
     "match_encoding",
     "open_locations",
     "open_sources",
-    "outline_reading",
     "path_of",
     "plain_lines",
     "prune_folder",

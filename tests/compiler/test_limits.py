@@ -129,9 +129,9 @@ def test_each_refusal_has_its_line_within_two_gigabytes():
 def test_too_many_uses_are_refused_and_not_passed_over(tmp_path, cli):
     (tmp_path / "a.rules").write_text("define module empty_one(A)\n")
     (tmp_path / "b.rules").write_text(
-        "define game g\nmode m:\n  play: nothing\n" + lines("use empty_one(A{n})", 201)
+        "define game g\nmode m:\n  play: nothing\n" + lines("use empty_one(A{n})", 401)
     )
-    assert "b.rules:204:1: error[limit]" in cli("check", tmp_path).err
+    assert "b.rules:404:1: error[limit]" in cli("check", tmp_path).err
 
 
 ENGINES = ["reference", pytest.param("compiled", marks=pytest.mark.slow)]

@@ -1,7 +1,8 @@
-"""`check --explain`: each card line as the tree of phrases that it was read as."""
+"""`check --explain`: what each card line means, and the tree of phrases that it was read as."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,10 @@ from cardwright_compiler import SlotForm
 from . import terminal
 
 if TYPE_CHECKING:
-    from cardwright_compiler import CheckedArmy, CheckedCard, Project, Reading, Rules
+    from cardwright_compiler import CardLine, CheckedArmy, CheckedCard, Project, Reading, Rules
+
+_ONE_SLOT = re.compile(r"\{[^{}]*\}(?:\[.*\])?")
+"""The pattern of a phrase that adds no word to the one inside it."""
 
 
 def own(project: Project) -> tuple[list[CheckedCard], list[CheckedArmy]]:
@@ -23,18 +27,34 @@ def own(project: Project) -> tuple[list[CheckedCard], list[CheckedArmy]]:
     )
 
 
-def explained(cards: list[CheckedCard], rules: Rules, within: str = "") -> Iterator[dict[str, Any]]:
+def lines_of(card: CheckedCard, within: str = "") -> Iterator[tuple[str, CheckedCard, CardLine]]:
+    """Each line of a card and of its parts, with the name and the card or part that it is printed on."""
+    name = f"{within}, {card.type} {card.name}" if within else card.name
+    yield from ((name, card, line) for line in card.lines)
+    for part in {id(part.block): part for face in card.faces for part in face.parts}.values():
+        yield from lines_of(part, name)
+
+
+def explained(cards: list[CheckedCard], project: Project) -> Iterator[dict[str, Any]]:
+    from cardwright_compiler import diagnose
+
+    read_back = project.checker.read_backs(project.pool)
     for card in cards:
-        name = f"{within}, {card.type} {card.name}" if within else card.name
-        for line in card.lines:
+        for name, holder, line in lines_of(card):
+            (place,) = project.placed([diagnose("note", "", line.text.span, "", "")])
             yield {
                 "card": name,
+                "file": place.file,
+                "line": place.line,
                 "text": line.text.typed,
+                "meaning": read_back(holder, line, card.name),
                 "reminder": line.reminder,
-                **_tree(line.reading, rules),
+                **_tree(line.reading, project.rules),
             }
-        parts = {id(part.block): part for face in card.faces for part in face.parts}
-        yield from explained(list(parts.values()), rules, name)
+
+
+def without_trees(lines: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [{key: line[key] for key in ("card", "file", "line", "text", "meaning")} for line in lines]
 
 
 def _tree(reading: Reading, rules: Rules) -> dict[str, Any]:
@@ -63,6 +83,7 @@ def show(lines: list[dict[str, Any]]) -> None:
         if line["card"] != card:
             terminal.say(card := line["card"])
         terminal.say(f"  • {line['text']}")
+        terminal.say(f"    = {line['meaning']}")
         terminal.say_table(_rows(line, "", 0), "<<", "      ")
         if line["reminder"]:
             terminal.say(f"      ({line['reminder']})")
@@ -73,6 +94,9 @@ def show(lines: list[dict[str, Any]]) -> None:
 def _rows(node: dict[str, Any], label: str, depth: int) -> Iterator[tuple[str, str]]:
     if "phrase" not in node:
         yield f"{'  ' * depth}{label}{node['text']}", ""
+        return
+    if len(node["slots"]) == 1 and "phrase" in node["slots"][0] and _ONE_SLOT.fullmatch(node["phrase"]):
+        yield from _rows(node["slots"][0], label, depth)
         return
     yield f'{"  " * depth}{label}{node["vocabulary"]} "{node["phrase"]}"', node["defined"]
     for slot in node["slots"]:

@@ -18,6 +18,7 @@ from .armies import check_armies
 from .describe import describe_card
 from .doubtful import DoubtfulTags
 from .facts import with_fact
+from .fixes import with_sound_fixes
 from .interpreter import Interpreter, Setting
 from .lines import LineParser
 from .loops import warn_of_loops
@@ -77,7 +78,7 @@ class CardChecker:
                     armies[name] = block
         names = Names(_named(base, outlines))
         added = {
-            name: self._card(o, Context(names, o.block.name.typed), report) for name, o in outlines.items()
+            name: self._checked(o, Context(names, o.block.name.typed), report) for name, o in outlines.items()
         }
         pool = CardPool({**base.cards, **added})
         if armies:
@@ -85,6 +86,14 @@ class CardChecker:
             pool.armies.update(check_armies(pool, armies, broken - set(outlines), catalog, report))
         warn_of_loops(self._rules, pool, added, report)
         return pool
+
+    def _checked(self, outline: Outline, context: Context, report: Report) -> CheckedCard:
+        own = Report()
+        own.errors = report.errors
+        card = self._card(outline, context, own)
+        for found in with_sound_fixes(own.diagnostics, outline, lambda o, r: self._card(o, context, r)):
+            report.add(found)
+        return card
 
     def _card(self, outline: Outline, context: Context, report: Report) -> CheckedCard:
         before = report.errors
@@ -219,7 +228,7 @@ class CardChecker:
         if report.errors > MOST_SUGGESTIONS:
             raise Rejected("unknown-phrase", text.span, "The game cannot read this line.", LATER_HINT)
         fault = self._mistakes.unknown(text, setting, noun, above[-1].reading if above else None)
-        raise with_how_to_declare(fault, self.parser, text.raw, setting)
+        raise with_how_to_declare(fault, self.interpreter, text.raw, setting)
 
     def catalog(self, pool: CardPool, report: Report) -> Catalog:
         """All of a catalog but its sources and fingerprint."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
@@ -12,20 +12,23 @@ from ..diagnostics import Rejected, Span
 from ..model.phrases import Phrase, SlotForm
 from .chart import Stuck
 from .describe import outline_reading
+from .gaps import Gaps
 from .grammar import Category, shown_pattern
 from .interpreter import Interpreter, Meaning, Setting
 from .lines import MOST_WORDS
 from .pool import Reading
 from .readback import ReadBack
-from .repairs import Repairs
+from .reminders import is_copy, is_like, may_explain, reminder_of
+from .repairs import Repairs, is_slip
 from .senses import Senseless
 from .tree import Text
-from .words import Wording, Words, split, wording
+from .words import Wording, Words, is_number, split, wording
 
 _BREAKS = ("(", ":", "-", ".", "•", ",", ";", "[", "and", "&")
 _LONGEST_QUOTE = 80
 _SHORT_LINE = 5
 _MOST_EXAMPLES = 4
+_MOST_READINGS = 6
 _MOST_PRONOUNS = 2
 _MOST_WORDS_TO_REPAIR = 60
 
@@ -52,11 +55,14 @@ class Mistakes:
             interpreter.parser.rules,
         )
         self._repairs, self._read_back = Repairs(interpreter), ReadBack(interpreter)
+        self._gaps = Gaps(self._parser)
 
     def senseless(self, text: Text, fault: Senseless, setting: Setting) -> Rejected:
         related = [(text.at(found.start, found.end), "it could mean this") for found in fault.ways]
         span = text.at(fault.about.start, fault.about.end)
-        fixes = self._each_way(text.raw, fault, setting, {})
+        fixes = list(self._each_way(text.raw, fault, setting, {}))
+        if fault.code == "no-duration":
+            fixes = self._repairs.with_a_duration(text.raw, fault.about.end, setting)
         return Rejected(fault.code, span, fault.message, fault.hint, related).offering(fixes)
 
     def _each_way(
@@ -81,12 +87,11 @@ class Mistakes:
         hint = (
             f"Reword it, or split it in two, so that it has only one of these meanings:\n1. {one}\n2. {other}"
         )
-        fixes = [
-            fix for meaning in meanings[:_MOST_EXAMPLES] if (fix := self._read_back.of(meaning, setting))
-        ]
+        distinct = list({meaning.reading.identity: meaning for meaning in meanings}.values())
+        fixes = [fix for meaning in distinct[:_MOST_READINGS] if (fix := self._read_back.of(meaning, setting))]
         if len(fixes) > 1:
             hint, related = "Write the one that you mean.", []
-        message = "This line can be read in two ways."
+        message = f"This line can be read in {'two' if len(distinct) <= 2 else 'several'} ways."
         return Rejected("ambiguous-line", text.span, message, hint, related).offering(fixes)
 
     def unknown(self, text: Text, setting: Setting, noun: str, above: Reading | None) -> Rejected:
@@ -99,15 +104,15 @@ class Mistakes:
             message = f"This line has more than the limit of {MOST_WORDS} words and marks."
             return Rejected("line-too-long", text.span, message, "Split it into several bullets.")
         if len(unread.line.words) > _MOST_WORDS_TO_REPAIR:
-            return self._pasted(unread, above, 0) or self._not_understood(unread, repairs=False)
+            return self._pasted(unread, above, is_like) or self._not_understood(unread, repairs=False)
         return (
             self._for_other_cards(unread, noun)
-            or self._pasted(unread, above, 0.6)
+            or self._pasted(unread, above, is_like)
             or self._untimed(unread)
             or self._misspelt(unread)
             or self._run_together(unread)
             or self._wrong_value(unread)
-            or self._pasted(unread, None, 0)
+            or self._pasted(unread, None, may_explain)
             or self._wrong_form(unread)
             or self._not_understood(unread, repairs=True)
         )
@@ -139,40 +144,35 @@ class Mistakes:
                 for reading, _ in self._interpreter.read(line.typed(0, end), unread.setting).meanings:
                     yield end, reading
 
-    def _pasted(self, unread: _Unread, above: Reading | None, likeness: float) -> Rejected | None:
-        """With a likeness of 0, any sentence after a keyword is taken for its reminder."""
-        for start, reading in [*self._beginnings(unread), *([(0, above)] if above and likeness else [])]:
-            phrase, rest = self._rules.phrases[reading.phrase - 1], _letters(unread.line.words[start:])
-            reminder = _letters(
-                split(" ".join(part for part in phrase.clauses.reminder if isinstance(part, str)))
-            )
-            is_like = (
-                SequenceMatcher(None, rest, reminder).ratio() >= likeness if likeness else len(rest) >= 4
-            )
-            if phrase.vocabulary == "keyword" and rest and is_like:
+    def _pasted(
+        self, unread: _Unread, above: Reading | None, fits: Callable[[Words, Words], bool]
+    ) -> Rejected | None:
+        for start, reading in [*self._beginnings(unread), *([(0, above)] if above else [])]:
+            phrase, rest = self._rules.phrases[reading.phrase - 1], unread.line.words[start:]
+            if phrase.vocabulary == "keyword" and fits(rest, reminder := reminder_of(phrase, reading)):
                 message = f'This looks like reminder text for "{reading.text}".'
                 hint = f'Delete it, and keep only "• {reading.text}". The keyword brings its own reminder.'
-                return Rejected("pasted-reminder", unread.span(start), message, hint)
+                fault = Rejected("pasted-reminder", unread.span(start), message, hint)
+                return fault.offering([reading.text] if start and is_copy(rest, reminder) else [])
         return None
 
     def _untimed(self, unread: _Unread) -> Rejected | None:
-        if (meant := self._repairs.with_a_trigger(unread.line, unread.setting)) is None:
+        if not (timed := self._repairs.with_a_trigger(unread.line, unread.setting)):
             return None
-        message = "This line does not say when it happens."
-        return Rejected("unknown-phrase", unread.span(), message, f'Begin with a trigger, as in "{meant}"')
+        message, hint = "This line does not say when it happens.", f'Begin with a trigger, as in "{timed[0]}"'
+        return Rejected("unknown-phrase", unread.span(), message, hint).offering(timed)
 
     def _misspelt(self, unread: _Unread) -> Rejected | None:
         if (found := self._repairs.respelt(unread.line, unread.setting)) is None:
             return None
-        position, meant = found
+        position, meant, is_sure = found
         whole = self._keyword_spelt(meant)
         span = unread.span() if whole else unread.span(position, position + 1)
         message = f"The game has no phrase {unread.quoted()}."
         if not whole and len(unread.line.words) > _SHORT_LINE:
             message = f"The word {unread.quoted(position, position + 1)} does not fit in this line."
-        return Rejected("unknown-phrase", span, message, f'Did you mean "{whole or meant}"?').offering(
-            [whole or meant] if self._repairs.is_typo(unread.line, position) else []
-        )
+        fault = Rejected("unknown-phrase", span, message, f'Did you mean "{whole or meant}"?')
+        return fault.offering([whole or meant] if is_sure else [])
 
     def _keyword_spelt(self, text: str) -> str | None:
         words = wording(text).words
@@ -199,9 +199,14 @@ class Mistakes:
         hint = self._written(self._rules.phrases[number - 1])
         is_name = leaf.form in (SlotForm.NAME, SlotForm.CARD, SlotForm.TOKEN)
         names = unread.setting.context.names.of_kind(leaf.of) if is_name else []
-        if meant := nearest(unread.line.typed(start, end), names):
+        typed, (first, last) = unread.line.typed(start, end), unread.line.offsets(start, end)
+        if meant := nearest(typed, names):
             hint = f'Did you mean "{meant}"?'
-        return Rejected("bad-argument", unread.span(start, end), message, hint)
+        values = [meant] if meant and is_slip(typed.lower(), meant.lower()) else []
+        values += [f"+{typed}"] if leaf.form == SlotForm.SIGNED and is_number(typed) else []
+        texts = (f"{unread.text.raw[:first]}{value}{unread.text.raw[last:]}" for value in values)
+        fixes = [text for text in texts if self._interpreter.reads(text, unread.setting)]
+        return Rejected("bad-argument", unread.span(start, end), message, hint).offering(fixes)
 
     def _wrong_form(self, unread: _Unread) -> Rejected | None:
         """The line begins with a keyword's name, and goes on in some other way than the keyword does."""
@@ -227,32 +232,35 @@ class Mistakes:
         span = unread.span(len(name) if len(name) < len(words) else 0)
         message = f"This is not how {fitting[name][0].name} is written."
         hint = "\n".join(dict.fromkeys(map(self._written, fitting[name])))
-        return Rejected("bad-argument", span, message, hint)
+        stuck = self._gaps.stuck(words, unread.setting)
+        fixes = self._repairs.same_sense(unread.line, stuck, unread.setting)
+        return Rejected("bad-argument", span, message, hint).offering(fixes)
 
     def _not_understood(self, unread: _Unread, *, repairs: bool) -> Rejected:
-        line = unread.line
-        stuck = self._parser.stuck(
-            self._parser.english, line.words, unread.setting.holders, unread.setting.context
-        )
-        understood = ""
-        if stuck.position == len(line.words):
-            span, message = unread.span(stuck.position - 1), "This line ends too early."
-        elif stuck.position == 0 or len(line.words) < 4:
-            span, message = unread.span(), f"The game has no phrase {unread.quoted()}."
+        line, setting = unread.line, unread.setting
+        stuck = self._gaps.stuck(line.words, setting)
+        start, count = stuck.position, len(line.words)
+        end = self._gaps.end(line.words, start, setting) if repairs and start < count else count
+        # The mark that follows the words is no part of what was understood after them.
+        resumes = end + (line.words[end : end + 1] in ((",",), (".",), (";",), (":",)))
+        understood = [unread.quoted(a, b) for a, b in ((0, start), (resumes, count)) if a < b]
+        if start == count:
+            span, message, understood = unread.span(start - 1), "This line ends too early.", []
+        elif not understood or count < 4:
+            span, message, understood = unread.span(), f"The game has no phrase {unread.quoted()}.", []
+        elif end == count:
+            span, message = unread.span(start), f"The game cannot read this line from {unread.quoted(start)} on."
         else:
-            span = unread.span(stuck.position)
-            message = f"The game cannot read this line from {unread.quoted(stuck.position)} on."
-            understood = f"It understood {unread.quoted(0, stuck.position)}.\n"
-        listing = f'"cardwright keywords {self._rules.name}" lists what cards can say.'
-        repaired = self._repairs.one_word_off(line, stuck, unread.setting) if repairs else []
+            span, message = unread.span(start, end), f"The game cannot read {unread.quoted(start, end)} here."
+        fixes = self._repairs.same_sense(line, stuck, setting) if repairs else []
+        repaired = fixes[:1] or (self._repairs.one_word_off(line, stuck, setting) if repairs else [])
+        hint = f'"cardwright keywords {self._rules.name}" lists what cards can say.'
         if 0 < len(repaired) <= 2:
             hint = "Did you mean " + " or ".join(f'"{text}"' for text in repaired) + "?"
-        elif meant := self._nearest_form(_clause(line.words, stuck.position), stuck, unread.setting.holders):
-            hint = f'Did you mean "{meant}"? {listing}'
-        else:
-            hint = listing
-        fixes = self._repairs.same_sense(line, stuck, unread.setting) if repairs else []
-        return Rejected("unknown-phrase", span, message, understood + hint).offering(fixes)
+        elif meant := self._nearest_form(line.words, stuck, setting.holders):
+            hint = f'Did you mean "{meant}"? {hint}'
+        hint = f"It understood {' and '.join(understood)}.\n{hint}" if understood else hint
+        return Rejected("unknown-phrase", span, message, hint).offering(fixes)
 
     def _written(self, phrase: Phrase) -> str:
         lines = ["Write: " + "\n   or: ".join(shown_pattern(phrase, pattern) for pattern in phrase.patterns)]
@@ -265,14 +273,15 @@ class Mistakes:
             lines.append(f"where <{spoken(of)}> is one of {', '.join(forms[:_MOST_EXAMPLES])}{more}")
         return "\n".join(lines)
 
-    def _nearest_form(self, clause: Words, stuck: Stuck, holders: tuple[str, ...]) -> str | None:
-        matcher = SequenceMatcher(None, "", " ".join(_letters(clause)))
-        best: tuple[float, str | None] = (0.66, None)
-        expected = {slot.name for slot in stuck.slots if isinstance(slot, Category)}
+    def _nearest_form(self, words: Words, stuck: Stuck, holders: tuple[str, ...]) -> str | None:
+        """One that was being typed where reading stopped need be less like the clause than any other."""
+        matcher = SequenceMatcher(None, "", " ".join(_letters(_clause(words, stuck.position))))
+        best: tuple[float, str | None] = (0.8, None)
+        last = words[stuck.position - 1] if stuck.position else ""
         for form in self._parser.core.forms:
-            if form.run and _letters(form.words) and form.fits(holders):
+            if form.run and len(_letters(form.words)) > 1 and form.fits(holders):
                 matcher.set_seq1(" ".join(_letters(form.words)))
-                bonus = 0.1 * (stuck.position > 0 and form.vocabulary in expected)
+                bonus = 0 if not last else 0.1 if last in _letters(form.words) else -0.1
                 if matcher.quick_ratio() + bonus > best[0] and matcher.ratio() + bonus > best[0]:
                     best = (matcher.ratio() + bonus, self._parser.core.shown(form))
         return best[1]

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def command(
     sources: options.Sources,
     explain: Annotated[
-        bool, typer.Option("--explain", help="Show how each card line is understood.")
+        bool, typer.Option("--explain", help="Say what each card line means, and how it was read.")
     ] = False,
     ir: Annotated[bool, typer.Option("--ir", help="Print the compiled rules of a mode.")] = False,
     mode: options.Mode = None,
@@ -34,7 +34,7 @@ def command(
         from .. import legality, readings
 
         diagnostics: list[Diagnostic] = []
-        result: dict[str, Any] = {"cards": 0, "armies": 0}
+        result: dict[str, Any] = {"cards": 0, "armies": 0, **({"lines": []} if explain else {})}
         for group in options.by_game(sources):
             try:
                 project = options.open_project(group, sheet_game)
@@ -48,9 +48,11 @@ def command(
             result["cards"] += len(cards)
             result["armies"] += len(armies)
             if explain:
-                result.setdefault("lines", []).extend(readings.explained(cards, project.rules))
+                result["lines"].extend(readings.explained(cards, project))
             if ir and not project.has_errors:
                 result["ir"] = result.get("ir", "") + _ir(project, mode)
+        if explain:
+            result["readings"] = readings.without_trees(result["lines"])
         if as_json:
             terminal.say_json({**result, "diagnostics": [found.to_json() for found in diagnostics]})
         else:

@@ -19,11 +19,15 @@ def command(
     check: Annotated[
         bool, typer.Option("--check", help="Change nothing, and fail if a file would change.")
     ] = False,
+    house_style: Annotated[
+        bool, typer.Option("--house-style", help="Also rewrite each card line in its game's house wording.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Give .cards, .rules and .scenarios files one layout. Words and encoding are kept."""
+    """Give .cards, .rules and .scenarios files one layout. Meanings and encoding are kept."""
     from cardwright_compiler import MOST_FILE_BYTES, files_of, is_sheet
 
+    from ..editing.house_style import HouseStyle
     from ..editing.rewriting import formatted_bytes
 
     if sheet := next(filter(is_sheet, sources or []), None):
@@ -33,11 +37,15 @@ def command(
     files = files_of(sources or ["."])
     if not check and any(source["bundled"] for source in files.values()):
         raise Error("A bundled game is not yours to format. Name a file or a folder, or add --check.")
-    changed, faults = [], list[Diagnostic]()
+    style = HouseStyle(sources or ["."]) if house_style else None
+    changed, faults = [], list[Diagnostic](style.faults if style else ())
+    faulty = {found.file for found in faults}
     for path, source in files.items():
+        if source["name"] in faulty:
+            continue
         before = read_bytes(path, MOST_FILE_BYTES)
         try:
-            data = formatted_bytes(before, source["name"])
+            data = formatted_bytes(before, source["name"], style.reworded if style else None)
         except CompileError as error:
             faults += error.diagnostics
             continue

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from cardwright.contract.names import fold, spoken
 from cardwright.contract.sides import match_copies
-from cardwright_compiler import CardLine, CheckedCard, Reading, Rules, Span, Text, outline_reading
+from cardwright_compiler import CardLine, CheckedCard, Reading, Rules, Span, Text
 
 from ..exporting.data import as_cards
 from .workspace import Checked
@@ -41,22 +42,23 @@ def meaning_at(checked: Checked, line: int, column: int) -> Meaning | None:
     for card in pool.cards.values():
         span = card.block.name.span
         if span.line < line <= card.block.last_line and checked.path_of(span.file.name) == checked.path:
-            return next(_meanings(rules, card, line, column), None)
+            read_back = partial(project.checker.read_backs(pool), name=card.name)
+            return next(_meanings(rules, card, line, column, read_back), None)
     return None
 
 
-def _meanings(rules: Rules, card: CheckedCard, line: int, column: int) -> Iterator[Meaning]:
+def _meanings(rules: Rules, card: CheckedCard, line: int, column: int, read_back: Callable[[CheckedCard, CardLine], str]) -> Iterator[Meaning]:
     for found in card.lines:
         if (offset := _offset(found.text, line, column)) is not None:
             phrase = rules.phrases[_innermost(found.reading, offset).phrase - 1]
-            yield Meaning(_described(rules, found), phrase.span)
+            yield Meaning(_described(found, read_back(card, found)), phrase.span)
     for face in card.faces:
         for name, stat in face.stats.items():
             span, declared = stat.text.span, rules.kinds[card.kind].stats[name]
             if span.line == line and span.column <= column <= span.column + span.length:
                 yield Meaning(_code(f"printed {name}: {declared.type}"), declared.span)
         for part in face.parts:
-            yield from _meanings(rules, part, line, column)
+            yield from _meanings(rules, part, line, column, read_back)
 
 
 def _offset(text: Text, line: int, column: int) -> int | None:
@@ -75,13 +77,13 @@ def _innermost(reading: Reading, offset: int) -> Reading:
     return reading
 
 
-def _described(rules: Rules, line: CardLine) -> str:
+def _described(line: CardLine, meaning: str) -> str:
     labels = f" ({', '.join(map(spoken, line.labels))})" if line.labels else ""
     paragraphs = [
         f"**{_escaped(line.keyword)}**{_escaped(labels)}" if line.keyword else "",
         _escaped(line.reminder),
     ]
-    return "\n\n".join([*filter(None, paragraphs), _code(outline_reading(rules, line.reading))])
+    return "\n\n".join([*filter(None, paragraphs), _code(meaning)])
 
 
 def _escaped(text: str) -> str:

@@ -5,10 +5,14 @@ from __future__ import annotations
 import codecs
 import re
 from collections import Counter
+from collections.abc import Callable
 
 from cardwright_compiler import WINDOWS, SourceFile, match_encoding, with_line_feeds
 
 from .layout import formatted
+
+Reword = Callable[[SourceFile, bool], SourceFile]
+"""Changes a file's words, and only those in ASCII if it is told so."""
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _SEAM = re.compile("^\ufeff+", re.MULTILINE)
@@ -21,17 +25,18 @@ _BYTE_ORDER_MARKS = {
 }
 
 
-def formatted_bytes(data: bytes, name: str) -> bytes:
+def formatted_bytes(data: bytes, name: str, reword: Reword | None = None) -> bytes:
     """Raises `CompileError` for a file that cannot be read."""
     match = match_encoding(data, name)
     mark = next(filter(data.startswith, _BYTE_ORDER_MARKS), b"") if match.byte_order_mark else b""
     # What reads as Windows-1252 may be in another code page, which only agrees with it on ASCII.
-    text = formatted_text(str(match), name, ascii_only=match.encoding == WINDOWS)
+    text = formatted_text(str(match), name, ascii_only=match.encoding == WINDOWS, reword=reword)
     return mark + text.encode(_BYTE_ORDER_MARKS.get(mark, match.encoding))
 
 
-def formatted_text(text: str, name: str, ascii_only: bool = False) -> str:
+def formatted_text(text: str, name: str, ascii_only: bool = False, reword: Reword | None = None) -> str:
     """A file with mixed line ends gets its commonest."""
     line_ends = Counter(_LINE_END.findall(text))
     file = SourceFile(name, _SEAM.sub("", with_line_feeds(text)))
+    file = reword(file, ascii_only) if reword else file
     return formatted(file, ascii_only).replace("\n", max(line_ends, key=line_ends.__getitem__, default="\n"))

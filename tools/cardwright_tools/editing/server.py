@@ -18,8 +18,9 @@ from pygls.lsp.server import LanguageServer
 
 import cardwright
 from cardwright import CompileError, Diagnostic, Error
-from cardwright_compiler import RULES, SUFFIXES, suffix_of
+from cardwright_compiler import RULES, SUFFIXES, SourceFile, plain_lines, suffix_of
 
+from .bullets import bullet_at, retyped
 from .completion import Suggestion, suggestions
 from .lookup import Meaning, meaning_at
 from .positions import Positions
@@ -48,6 +49,8 @@ class Server(LanguageServer):
         self.feature(lsp.TEXT_DOCUMENT_HOVER)(lambda params: self._hover(params))
         self.feature(lsp.TEXT_DOCUMENT_DEFINITION)(lambda params: self._definition(params))
         self.feature(lsp.TEXT_DOCUMENT_FORMATTING)(lambda params: self._format(params))
+        quick_fixes = lsp.CodeActionOptions(code_action_kinds=[lsp.CodeActionKind.QuickFix])
+        self.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, quick_fixes)(lambda params: self._fixes(params))
         triggers = lsp.CompletionOptions(trigger_characters=[" ", "("])
         self.feature(lsp.TEXT_DOCUMENT_COMPLETION, triggers)(lambda params: self._complete(params))
 
@@ -120,6 +123,32 @@ class Server(LanguageServer):
         path = found[0].path_of(span.file.name)
         place = self._positions(path).range(span.line, span.column, span.length)
         return lsp.Location(path.absolute().as_uri(), place)
+
+    def _fixes(self, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+        """The fixes of each bullet that the range touches. Each replaces the whole bullet."""
+        uri = params.text_document.uri
+        if (checked := self._checked(uri)) is None:
+            return []
+        text, positions = self.workspace.get_text_document(uri).source, cache(self._positions)
+        file, here = SourceFile(str(checked.path), plain_lines(text)), positions(checked.path)
+        first, last = (len(here.before(end)) for end in (params.range.start, params.range.end))
+        actions = []
+        for found in checked.diagnostics:
+            bullet = bullet_at(file, found.line) if found.fixes else None
+            if bullet is None or bullet.span.line > last or bullet.spans[-1].line < first:
+                continue
+            start, end = (here.range(s.line, s.column, s.length) for s in (bullet.span, bullet.spans[-1]))
+            for fix in found.fixes:
+                edit = lsp.TextEdit(lsp.Range(start.start, end.end), retyped(bullet, fix))
+                actions.append(
+                    lsp.CodeAction(
+                        f"Write: {fix}",
+                        lsp.CodeActionKind.QuickFix,
+                        [_diagnostic(checked, found, positions)],
+                        edit=lsp.WorkspaceEdit({uri: [edit]}),
+                    )
+                )
+        return actions
 
     def _format(self, params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit] | None:
         uri = params.text_document.uri
