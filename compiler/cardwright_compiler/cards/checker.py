@@ -25,7 +25,7 @@ from .loops import warn_of_loops
 from .meaning import CardTime, ReadLine, understand
 from .mistakes import Mistakes
 from .outline import Outline, Outliner, Side
-from .pool import CardLine, CardPool, CheckedCard, Face
+from .pool import CardLine, CardPool, CheckedCard, Face, Reading
 from .printed import PrintedCard
 from .pronouns import check_pronouns
 from .readback import ReadBack
@@ -219,6 +219,8 @@ class CardChecker:
             raise self._mistakes.ambiguous(text, outcome.meanings, setting)
         for reading, holder in outcome.meanings:
             check_pronouns(self._rules, text, self.parser.wording(text.raw), reading)
+            if setting.is_played:
+                self._check_it_has_time(text, reading)
             return ReadLine(text, reading, holder, holder != setting.holders[0])
         if outcome.fault:
             raise self._mistakes.senseless(text, outcome.fault, setting)
@@ -229,6 +231,18 @@ class CardChecker:
             raise Rejected("unknown-phrase", text.span, "The game cannot read this line.", LATER_HINT)
         fault = self._mistakes.unknown(text, setting, noun, above[-1].reading if above else None)
         raise with_how_to_declare(fault, self.interpreter, text.raw, setting)
+
+    def _check_it_has_time(self, text: Text, reading: Reading) -> None:
+        """A card that is gone once played hears of nothing but its own playing."""
+        senses = self.interpreter.senses
+        playing = {event for p in self._played if Sense.FLEETING in p.clauses.means for event in p.footprint.hears}
+        if not playing or senses.phrase(reading).vocabulary != "sentence":
+            return
+        parts = [reading, *(inner for _, inner in senses.inner(reading) if Sense.THIS in senses.of(inner))]
+        if not any(playing & senses.phrase(part).footprint.hears for part in parts):
+            message = "This card is gone once it has been played, so this line would do nothing."
+            hint = 'Say what it does when played, as in "... gets ... until the end of the turn".'
+            raise Rejected("never-acts", text.span, message, hint)
 
     def catalog(self, pool: CardPool, report: Report) -> Catalog:
         """All of a catalog but its sources and fingerprint."""

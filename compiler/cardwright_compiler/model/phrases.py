@@ -106,6 +106,7 @@ class Sense(StrEnum):
     NOUN = "noun"
     WORDY = "wordy"  # too long to stand where a number does
     PLAYED = "played"  # a line that happens once, when its card is played
+    FLEETING = "fleeting"  # a played line of the sort of card that is gone once it has been played
     SPECIFIC = "specific"  # wins over a more general phrase that fits the same words
     HISTORY = "history"  # its handlers work wherever the card is
 
