@@ -154,7 +154,7 @@ class CardChecker:
         card = PrintedCard(
             outline.kind.name, name.typed, mask, values, max(0, number - 1), count, frozenset()
         )
-        face_lines = self._told_if_it_stays(lines[0] + lines[number] if number else lines[0])
+        face_lines = self._told_of_each_other(lines[0] + lines[number] if number else lines[0])
         # A card with a stat or line missing would break rules that its author has kept.
         faults = report if is_whole else Report()
         understood, card = understand(self._time, card, face_lines, context, faults)
@@ -176,9 +176,14 @@ class CardChecker:
             side.art or common.art,
         )
 
-    def _told_if_it_stays(self, lines: list[ReadLine]) -> list[ReadLine]:
+    def _told_of_each_other(self, lines: list[ReadLine]) -> list[ReadLine]:
         senses = self.interpreter.senses
-        standing = (line for line in lines if Sense.PLAYED not in senses.of(line.reading))
+        played = [number for number, line in enumerate(lines) if Sense.PLAYED in senses.of(line.reading)]
+        lines = [
+            replace(line, reading=with_fact(senses, line.reading, Fact.FOLLOWS)) if number in played[1:] else line
+            for number, line in enumerate(lines)
+        ]
+        standing = (line for number, line in enumerate(lines) if number not in played)
         if not any(line.lent or senses.phrase(line.reading).vocabulary == "sentence" for line in standing):
             return lines
         return [replace(line, reading=with_fact(senses, line.reading, Fact.STAYS)) for line in lines]
@@ -236,7 +241,7 @@ class CardChecker:
         """A card that is gone once played hears of nothing but its own playing."""
         senses = self.interpreter.senses
         playing = {event for p in self._played if Sense.FLEETING in p.clauses.means for event in p.footprint.hears}
-        if not playing or senses.phrase(reading).vocabulary != "sentence":
+        if not playing or senses.phrase(reading).vocabulary != "sentence" or Sense.PLAYED in senses.of(reading):
             return
         parts = [reading, *(inner for _, inner in senses.inner(reading) if Sense.THIS in senses.of(inner))]
         if not any(playing & senses.phrase(part).footprint.hears for part in parts):

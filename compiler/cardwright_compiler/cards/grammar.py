@@ -90,11 +90,12 @@ class Branch:
 
 
 def copies(rules: Rules) -> dict[int, dict[str | None, int]]:
-    """For each phrase, the numbers of the phrases of its declaration, by the kind that each is for."""
-    latest: dict[tuple[Span, tuple[str, ...]], dict[str | None, int]] = {}
+    """For each phrase, the numbers of the phrases with the same words, by the kind that each is for."""
+    latest: dict[tuple[object, ...], dict[str | None, int]] = {}
     found = {}
     for phrase in rules.phrases:
-        key = phrase.span, phrase.texts
+        slots = tuple(slot.name for slot in phrase.slots)
+        key = (phrase.vocabulary, slots, phrase.texts) if phrase.kind else (phrase.span, phrase.texts)
         # A module that is used twice declares its phrases twice.
         if key not in latest or phrase.kind in latest[key]:
             latest[key] = {}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from cardwright.contract.catalog import SlotRole
 
-from ..model.phrases import Sense, Slot, SlotForm
+from ..model.phrases import Phrase, Sense, Slot, SlotForm
 from .pool import Reading
 from .referents import Referent, chosen_first, described, referents
 from .senses import Senseless, Senses, is_given, supplied
@@ -214,6 +214,8 @@ class _Resolver:
         spoken = [r for r in earlier if r.is_spoken]
         spoken = [r for r in spoken if not r.is_nested] or spoken
         unspoken = [r for r in earlier if not r.is_spoken]
+        if spoken and Sense.PERSONAL not in means and self._was_just_chosen(spoken[-1], members):
+            return spoken[-1:]
         if members:
             wanted = described(senses, members, Sense.PRONOUN)
             fitting = [r for r in spoken if r.sense != Sense.THIS and _may_be(r, wanted)]
@@ -227,6 +229,14 @@ class _Resolver:
         if Sense.PERSONAL in means and all(r.sense != Sense.THIS for r in spoken):
             spoken = [self._this(word), *spoken]
         return self._by_place(word, place.effect, spoken, unspoken)
+
+    def _was_just_chosen(self, last: Referent, members: Reading | None) -> bool:
+        """What a line has told the player to choose is what it goes on to speak of."""
+        senses = self._senses
+        choosing = (found for found in self._line.walk() if Sense.CHOOSING in senses.of(found))
+        if not any(inner is last.words for found in choosing for _, inner in senses.inner(found)):
+            return False
+        return members is None or self._is_called(last, members)
 
     def _needs_no_introduction(self, word: Reading, wanted: Referent, others: list[Referent]) -> bool:
         """ "The creature" may be this card, and on an attached card so may "the Hero"."""
@@ -297,8 +307,12 @@ class _Resolver:
                 company.is_wanted == bool(company.meanings & around) for company in phrase.clauses.company
             )
         ]
-        generic = {Sense.DOER, Sense.UNDERGOER}
-        return supplied(min(roles, key=lambda p: any(c.meanings & generic for c in p.clauses.company)), word)
+        role = min(roles, key=_vagueness)
+        members = self._senses.named(referent.words, "members")
+        if members and Sense.PLURAL in role.clauses.means:
+            narrowed = self._senses.phrases(Sense.NARROWED)[0]
+            return supplied(narrowed, word, supplied(role, word), self.resolved(members, _Place()))
+        return supplied(role, word)
 
     def _as_vocabulary(self, group: Reading, vocabulary: str) -> Reading:
         for phrase in self._senses.rules.phrases if vocabulary != "group" else ():
@@ -315,3 +329,8 @@ class _Resolver:
 
 def _may_be(referent: Referent, wanted: Referent) -> bool:
     return None in (referent.side, wanted.side) or referent.side == wanted.side
+
+
+def _vagueness(role: Phrase) -> tuple[bool, int]:
+    company = role.clauses.company
+    return any(wanted.meanings & {Sense.DOER, Sense.UNDERGOER} for wanted in company), -len(company)

@@ -12,7 +12,7 @@ from .words import split
 
 _HEADS = ("group", "class", "noun", "qualities", "quality", "predicate")
 _ROLES = {"who": Sense.DOER, "whom": Sense.UNDERGOER}
-"""The slots of a trigger that say who takes part."""
+"""The slots of a trigger, or of other words for an event, that say who takes part."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +43,9 @@ def referents(senses: Senses, reading: Reading, is_nested: bool = False) -> Iter
     is_trigger = senses.phrase(reading).vocabulary == "trigger"
     if Sense.THIS in means:
         yield Referent(reading, Sense.THIS, is_nested=is_nested, side=Sense.FRIEND)
-    for name, role in _ROLES.items() if is_trigger else ():
+    for name, role in _ROLES.items():
         found = senses.named(reading, name)
-        if role not in means or (role == Sense.DOER and Sense.THIS in means):
+        if role not in means or (role == Sense.DOER and Sense.THIS in means) or not (found or is_trigger):
             continue
         if found is None or (found.implied and not senses.of(senses.bare(found))):
             yield Referent(reading, role, is_spoken=False)

@@ -14,7 +14,7 @@ from ..ir.operations import Operation
 from ..ir.types import FLAG, NODE, NUMBER, VOID, Type
 from ..model.handlers import NODE_PARAMETER, SLOT_PARAMETER, Grant, Stage
 from ..model.linked import Method, quoted
-from ..model.rules import PointSort
+from ..model.rules import PointSort, Signature
 from ..syntax import declarations as d
 from ..syntax import tree as t
 from . import abilities, choices, expressions, handlers, statements
@@ -46,17 +46,33 @@ def action(checker: Checker, within: PhraseScope, node: d.Phrase, body: Sequence
     _finish(scope, within, Method.DO, vocabulary.name, node.span)
 
 
-def estimate(checker: Checker, within: PhraseScope, method: Method, node: t.Node, result: Type) -> None:
+def estimate_in_steps(
+    checker: Checker, within: PhraseScope, method: Method, clause: d.Clause, body: t.Block, result: Type
+) -> None:
+    vocabulary = _estimated(checker, within, clause.span)
+    scope = Scope(checker, "This clause", False, result, within, body)
+    for parameter in vocabulary.parameters:
+        scope.parameter(*parameter)
+    scope.emit(*statements.routine_body(scope, body, clause))
+    _finish(scope, within, method, vocabulary.name, clause.span)
+
+
+def _estimated(checker: Checker, within: PhraseScope, span: Span) -> Signature:
     vocabulary = checker.rules.vocabularies.get(within.phrase.vocabulary)
+    if vocabulary is None or vocabulary.fixed:
+        hint = 'In a handler, use "if" or "preferring".'
+        raise Rejected("misplaced", span, "This clause is for the phrases of a vocabulary.", hint)
+    return vocabulary
+
+
+def estimate(checker: Checker, within: PhraseScope, method: Method, node: t.Node, result: Type) -> None:
     if within.phrase.vocabulary in ("keyword", "sentence") and method is Method.WORTH:
         scope = Scope(checker, "This clause", False, result, within)
         scope.detached = True
         scope.emit(Return(choices.score(scope, node)))
         _finish(scope, within, method, "keyword", node.span)
         return
-    if vocabulary is None or vocabulary.fixed:
-        hint = 'In a handler, use "if" or "preferring".'
-        raise Rejected("misplaced", node.span, "This clause is for the phrases of a vocabulary.", hint)
+    vocabulary = _estimated(checker, within, node.span)
     scope = Scope(checker, "This clause", False, result, within)
     for parameter in vocabulary.parameters:
         scope.parameter(*parameter)

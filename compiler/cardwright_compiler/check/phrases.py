@@ -83,7 +83,7 @@ def _declare(checker: Checker, node: d.Phrase, named_kind: str | None) -> Phrase
 
 
 def _told(checker: Checker, name: t.Name) -> Slot:
-    if name.text not in (Fact.KEPT, Fact.STAYS) and not name.text.startswith((INSIDE, HOLDS)):
+    if name.text not in (Fact.KEPT, Fact.STAYS, Fact.FOLLOWS) and not name.text.startswith((INSIDE, HOLDS)):
         raise checker.unknown(name, "fact", list(Fact))
     return Slot(name.text, SlotForm.TOLD, FLAG, name.span)
 
@@ -191,10 +191,12 @@ def _clause(checker: Checker, within: PhraseScope, clause: d.Clause) -> None:
         within.clauses = replace(so_far, overrides=so_far.overrides + _keyword_names(checker, given[0]))
     elif word is ClauseWord.GRANTS:
         methods.grant(checker, within, clause.span, *given)
-    elif word is ClauseWord.NEEDS:
-        methods.estimate(checker, within, Method.CAN, given[0], FLAG)
-    elif word is ClauseWord.WORTH:
-        methods.estimate(checker, within, Method.WORTH, given[0], NUMBER)
+    elif word in (ClauseWord.NEEDS, ClauseWord.WORTH):
+        method, result = (Method.CAN, FLAG) if word is ClauseWord.NEEDS else (Method.WORTH, NUMBER)
+        if isinstance(given[0], tuple):
+            methods.estimate_in_steps(checker, within, method, clause, given[0], result)
+        else:
+            methods.estimate(checker, within, method, given[0], result)
 
 
 def _keyword_names(checker: Checker, texts: Iterable[t.Text]) -> tuple[str, ...]:

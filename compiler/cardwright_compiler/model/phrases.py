@@ -68,6 +68,7 @@ class Fact(StrEnum):
     QUOTED = "quoted"  # 0, or in a line that is given in quotes, 1 more than the number of its holder's kind
     KEPT = "kept"  # a later word refers to its pieces
     STAYS = "stays"  # its card has a line that is lent, or that goes on working after the card is played
+    FOLLOWS = "follows"  # an earlier line of its card is one that happens when the card is played
 
 
 INSIDE = "inside_"
