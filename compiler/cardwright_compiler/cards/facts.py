@@ -88,12 +88,18 @@ def check_company(senses: Senses, line: Reading) -> None:
 
 def check_one_at_a_time(senses: Senses, line: Reading) -> None:
     """An event befalls one piece, so "when all enemies die" would act at each death."""
-    for trigger in line.walk():
-        for _, inner in senses.inner(trigger) if senses.phrase(trigger).vocabulary == "trigger" else ():
-            if {Sense.NAMED, Sense.PLURAL} <= senses.of(senses.bare(inner)):
+    for around in line.walk():
+        vocabulary = senses.phrase(around).vocabulary
+        for slot, inner in senses.inner(around):
+            if not {Sense.NAMED, Sense.PLURAL} <= senses.of(senses.bare(inner)):
+                continue
+            if vocabulary == "trigger":
                 message = f'"{inner.text}" could mean any one of them, or the last of them.'
                 hint = 'Write "a ..." for any one, or "when there is no ..." for the last.'
                 raise Senseless("ambiguous-line", inner, message, hint)
+            if vocabulary == "predicate" and slot.of == "someone":
+                message = f'Here "{inner.text}" could mean any one of them, or every one.'
+                raise Senseless("ambiguous-line", inner, message, 'Write "a ..." for any one.')
 
 
 def check_departed(senses: Senses, line: Reading) -> None:

@@ -69,10 +69,12 @@ def check_wordings(checker: Checker, declared: Declarations) -> None:
 
 
 def _paraphrases(checker: Checker, category: str, entry: d.Wording) -> list[Paraphrase]:
-    every: list[Slot] = []
+    every: dict[str, Slot] = {}
     for text in entry.patterns:
-        _pattern(checker, text, every)
-    return [_paraphrase(checker, category, text, entry, every) for text in entry.patterns]
+        found: list[Slot] = []
+        _pattern(checker, text, found)
+        every = {slot.name: slot for slot in found} | every
+    return [_paraphrase(checker, category, text, entry, list(every.values())) for text in entry.patterns]
 
 
 def _paraphrase(
@@ -106,6 +108,9 @@ def _pattern(checker: Checker, text: t.Text, found: list[Slot]) -> Pattern:
         names = [other.name for other in found]
         if slot.name not in names:
             found.append(slot)
+        elif replace(found[names.index(slot.name)], span=slot.span) != slot:
+            message = f'The slot "{slot.name}" has two types in this pattern.'
+            raise Rejected("duplicate", slot.span, message, "Split the pattern in two.")
         return [*names, slot.name].index(slot.name)
 
     return _converted(split_pattern(text), position)
