@@ -225,10 +225,19 @@ class _Resolver:
             if self._needs_no_introduction(word, wanted, found):
                 self._names_of_this.add(split(word.text))
                 return [replace(self._this(word), is_spoken=False)]
-            return found or unspoken or aside
+            return self._acted_on(found) or found or unspoken or aside
         if Sense.PERSONAL in means and all(r.sense != Sense.THIS for r in spoken):
             spoken = [self._this(word), *spoken]
         return self._by_place(word, place.effect, spoken, unspoken)
+
+    def _acted_on(self, named: list[Referent]) -> list[Referent]:
+        """Of several pieces that a line has named, "that one" is the one to which something was done."""
+        senses = self._senses
+        if any(referent.sense != Sense.NAMED for referent in named):
+            return []
+        targets = (found for found in self._line.walk() if senses.phrase(found).vocabulary == "target")
+        acted_on = {senses.bare(target).identity for target in targets}
+        return [referent for referent in named if referent.words.identity in acted_on]
 
     def _was_just_chosen(self, last: Referent, members: Reading | None) -> bool:
         """What a line has told the player to choose is what it goes on to speak of."""
