@@ -87,7 +87,23 @@ class _Resolver:
                 again = next(referent for referent in self._referents if referent.key == key)
                 return self._as_vocabulary(self._reference(again, reading, place), phrase.vocabulary)
             self._chosen.add(key)
+        if Sense.ALTERNATIVES in means:
+            return self._alternatives(reading, place)
         return reading.with_inner(lambda n, inner: self._inner(reading, phrase.slots[n], inner, place))
+
+    def _alternatives(self, reading: Reading, place: _Place) -> Reading:
+        """What one alternative chooses has not been chosen in another."""
+        slots, before, after = self._senses.phrase(reading).slots, set(self._chosen), set(self._chosen)
+
+        def one(number: int, inner: Reading) -> Reading:
+            self._chosen = set(before)
+            found = self._inner(reading, slots[number], inner, place)
+            after.update(self._chosen)
+            return found
+
+        resolved = reading.with_inner(one)
+        self._chosen = after
+        return resolved
 
     def _inner(self, around: Reading, slot: Slot, inner: Reading, place: _Place) -> Reading:
         senses = self._senses

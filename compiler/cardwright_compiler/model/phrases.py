@@ -96,6 +96,7 @@ class Sense(StrEnum):
     SHARED = "shared"  # the compiler gives it to a lent line that works once for all who have it
     CHOOSING = "choosing"  # an effect that does nothing but make a choice
     SEQUENCE = "sequence"  # an effect, and then more steps
+    ALTERNATIVES = "alternatives"  # only one of its runs of steps happens
     NAMED = "named"  # a group that is worked out afresh wherever it is referred to
     DEPARTING = "departing"  # a trigger whose doer is past harm and help
     HARM = "harm"
