@@ -132,7 +132,8 @@ def _best(ways: list[_Sequence]) -> list[_Sequence]:
     """The cheapest of each meaning."""
     if all(len(parts) == 1 for _, parts in ways):
         top = max(parts[0].rank for _, parts in ways)
-        ways = [(cost + _OUTRANKED * (top - parts[0].rank), parts) for cost, parts in ways]
+        # The price is paid once, and not again in each form that wraps these words.
+        ways = [(cost + _OUTRANKED * (top - part.rank), (part._replace(rank=top),)) for cost, (part,) in ways]
     kept: dict[object, _Sequence] = {}
     for way in sorted(ways, key=lambda way: way[0]):
         meaning = tuple((part.fill.identity, *((n, f.identity) for n, f in part.rest)) for part in way[1])

@@ -50,7 +50,7 @@ def told(
         if slot.name.startswith(HOLDS):
             sense, _, name = slot.name.removeprefix(HOLDS).partition("_as_")
             held = (inner for own, inner in senses.inner(reading) if not is_given(own) and name in ("", own.name))
-            fact: int = any(sense in senses.within(inner) for inner in held)
+            fact: int = any(sense in senses.of(part) for inner in held for part in _own_parts(senses, inner))
         elif slot.name == Fact.QUOTED:
             fact = quoted
         elif slot.name == Fact.KEPT:
@@ -110,7 +110,7 @@ def check_departed(senses: Senses, line: Reading) -> None:
         targets = (senses.bare(found) for slot, found in senses.inner(effect) if slot.of == "target")
         if senses.of(effect) & {Sense.HARM, Sense.HELP} and any(gone in senses.of(one) for one in targets):
             hint = 'To act before it is gone, write "When ... would ..., ... instead".'
-            raise Senseless("never-acts", effect, "By then the piece is gone, so this would do nothing.", hint)
+            raise Senseless("never-acts", effect, "By then the piece is gone, so this would do nothing.", hint, is_final=True)
 
 
 def _own_parts(senses: Senses, reading: Reading) -> Iterator[Reading]:
@@ -118,3 +118,15 @@ def _own_parts(senses: Senses, reading: Reading) -> Iterator[Reading]:
     for slot, inner in senses.inner(reading):
         if not is_given(slot):
             yield from _own_parts(senses, inner)
+
+
+def check_apart(senses: Senses, line: Reading) -> None:
+    """No piece stands in a relation such as "attacking" to itself."""
+    for statement in line.walk():
+        who = senses.named(statement, "who")
+        relations = (found for _, found in senses.inner(statement) if Sense.APART in senses.of(found))
+        for relation in relations if who and Sense.THIS in senses.of(who) else ():
+            for _, other in senses.inner(relation):
+                if Sense.THIS in senses.of(senses.bare(other)):
+                    message = f'"{other.text}" would be this card itself, so this could never hold.'
+                    raise Senseless("never-acts", other, message, "Name the pieces that you mean.")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..model.phrases import Sense
-from .facts import check_company, check_departed, check_one_at_a_time, told, with_durations
+from .facts import check_apart, check_company, check_departed, check_one_at_a_time, told, with_durations
 from .grammar import Rank, rank_of
 from .lines import LineParser, Parsed
 from .pool import Reading
@@ -87,7 +87,7 @@ class Interpreter:
         fault = None
         for (_, cost), readings in sorted(by_cost.items()):
             # Players take a less usual reading if the usual one makes no sense, but not if it makes two.
-            if fault and (fault.ways or cost >= _LAST_RESORT // 2):
+            if fault and (fault.is_final or cost >= _LAST_RESORT // 2):
                 break
             tried = [found for reading in readings for found in self._tried(reading, setting, picks)]
             for holder in setting.holders:
@@ -95,7 +95,7 @@ class Interpreter:
                 if meanings := tuple({found.reading.identity: found for found in held}.values()):
                     return Outcome(meanings * 2 if parsed.is_endless else meanings)
             faults = [found for found in tried if isinstance(found, Senseless)]
-            fault = next((found for found in faults if found.ways), fault or next(iter(faults), None))
+            fault = next((found for found in faults if found.is_final), fault or next(iter(faults), None))
         return Outcome((), fault, parsed.is_tangled)
 
     def _cost(self, cost: int, reading: Reading, setting: Setting) -> tuple[bool, int]:
@@ -115,6 +115,7 @@ class Interpreter:
             check_one_at_a_time(self.senses, resolved)
             plain = self._rewriter.rewritten(with_durations(self.senses, resolved))
             check_company(self.senses, plain)
+            check_apart(self.senses, plain)
             check_departed(self.senses, plain)
         except Senseless as fault:
             yield fault

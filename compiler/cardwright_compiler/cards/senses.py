@@ -12,13 +12,17 @@ from .pool import Fill, Reading
 
 
 class Senseless(Exception):
-    """`about` holds the words at fault. Where a word could mean several things, `ways` counts them."""
+    """`about` holds the words at fault. Where a word could mean several things, `ways` counts them.
+
+    A fault is final if no player would look for another reading of the line.
+    """
 
     def __init__(
-        self, code: str, about: Reading, message: str, hint: str, ways: Sequence[Reading] = ()
+        self, code: str, about: Reading, message: str, hint: str, ways: Sequence[Reading] = (), is_final: bool = False
     ) -> None:
         super().__init__(message)
         self.code, self.about, self.message, self.hint, self.ways = code, about, message, hint, ways
+        self.is_final = is_final or bool(ways)
 
 
 class Senses:
