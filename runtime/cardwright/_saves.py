@@ -28,6 +28,7 @@ SAVE_FORMAT = "cardwright saved game"
 SAVE_VERSION = 1
 _SNAPSHOT_MARK = b"CWSNAP"
 MOST_SAVE_BYTES = 256 << 20
+_USE = re.compile(r"^[^\S\n]*use\s+(\w+)", re.MULTILINE)
 _MODULE = re.compile(r"^define module (\w+)", re.MULTILINE)
 
 
@@ -136,16 +137,15 @@ def without_folders(sources: list[Source]) -> list[Source]:
 
 def _in_use(sources: list[Source]) -> list[Source]:
     """Leaves out the library modules that nothing uses."""
-    while True:
-        used = {name for source in sources for name in re.findall(r"\buse\s+(\w+)", source["text"])}
-        kept = [
-            source
-            for source in sources
-            if not source["bundled"] or not (module := _MODULE.search(source["text"])) or module[1] in used
-        ]
-        if len(kept) == len(sources):
-            return kept
-        sources = kept
+    modules = {found[1]: s for s in sources if s["bundled"] and (found := _MODULE.search(s["text"]))}
+    unused = {source["name"] for source in modules.values()}
+    reached = [source for source in sources if source["name"] not in unused]
+    for source in reached:
+        for module in filter(None, map(modules.get, _USE.findall(source["text"]))):
+            if module["name"] in unused:
+                unused.remove(module["name"])
+                reached.append(module)
+    return [source for source in sources if source["name"] not in unused]
 
 
 def _steps_in_words(state: State) -> Iterator[str | list[str | int]]:

@@ -18,7 +18,7 @@ SNAPSHOTS = sorted((Path(__file__).parent / "snapshots").glob("*.txt"))
 CASE = re.compile(r"^=== (\S+): ([^\n]*)\n(.*?)^---\n(.*?)(?=^=== \S+: |\Z)", re.MULTILINE | re.DOTALL)
 CASES = [(path, *found.groups()) for path in SNAPSHOTS for found in CASE.finditer(path.read_text("utf-8"))]
 REPORTING = re.compile(
-    r'(?:(?:Rejected|_located|\.error|\.warning|\.note)\(|(?:Diagnostic|diagnose)\(\s*"\w+",)\s*"([a-z-]+)",'
+    r'(?:(?:Rejected|Senseless|_located|\.error|\.warning|\.note)\(|(?:Diagnostic|diagnose)\(\s*"\w+",)\s*"([a-z-]+)",'
 )
 
 

@@ -12,9 +12,9 @@ from cardwright.contract.names import INVISIBLE, PLAIN_PUNCTUATION, spoken, visi
 
 from ..diagnostics import Rejected, diagnose
 from ..model.additions import AddedName, Addition, AdditionSort
+from ..model.inflection import plural
 from ..model.rules import Rules
 from .tree import Text
-from ..model.inflection import plural
 from .words import split
 
 MOST_NAME_LENGTH = 60

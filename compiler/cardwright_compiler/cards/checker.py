@@ -116,7 +116,7 @@ class CardChecker:
         card_type = spoken(outline.type.name) if outline.type else outline.block.sort
         name, block = outline.block.name.typed, outline.block
         data, copies = (
-            describe_card(outline, faces, described),
+            describe_card(self._rules, outline, faces, described),
             1 if outline.copies is None else outline.copies,
         )
         return CheckedCard(name, card_type, outline.kind.name, block, faces, common, data, copies)
@@ -180,7 +180,9 @@ class CardChecker:
         senses = self.interpreter.senses
         played = [number for number, line in enumerate(lines) if Sense.PLAYED in senses.of(line.reading)]
         lines = [
-            replace(line, reading=with_fact(senses, line.reading, Fact.FOLLOWS)) if number in played[1:] else line
+            replace(line, reading=with_fact(senses, line.reading, Fact.FOLLOWS))
+            if number in played[1:]
+            else line
             for number, line in enumerate(lines)
         ]
         standing = (line for number, line in enumerate(lines) if number not in played)
@@ -240,8 +242,14 @@ class CardChecker:
     def _check_it_has_time(self, text: Text, reading: Reading) -> None:
         """A card that is gone once played hears of nothing but its own playing."""
         senses = self.interpreter.senses
-        playing = {event for p in self._played if Sense.FLEETING in p.clauses.means for event in p.footprint.hears}
-        if not playing or senses.phrase(reading).vocabulary != "sentence" or Sense.PLAYED in senses.of(reading):
+        playing = {
+            event for p in self._played if Sense.FLEETING in p.clauses.means for event in p.footprint.hears
+        }
+        if (
+            not playing
+            or senses.phrase(reading).vocabulary != "sentence"
+            or Sense.PLAYED in senses.of(reading)
+        ):
             return
         parts = [reading, *(inner for _, inner in senses.inner(reading) if Sense.THIS in senses.of(inner))]
         if not any(playing & senses.phrase(part).footprint.hears for part in parts):

@@ -8,12 +8,13 @@ from typing import Any
 from cardwright.contract import catalog
 from cardwright.contract.names import spoken
 
+from ..model.phrases import Sense
 from ..model.rules import Rules
 from .outline import Outline
 from .pool import Face, Reading
 
 
-def describe_card(outline: Outline, faces: tuple[Face, ...], parts: list[catalog.Part]) -> catalog.Card:
+def describe_card(rules: Rules, outline: Outline, faces: tuple[Face, ...], parts: list[catalog.Part]) -> catalog.Card:
     return {
         "name": outline.block.name.typed,
         "type": outline.type.name if outline.type else outline.kind.name,
@@ -23,17 +24,17 @@ def describe_card(outline: Outline, faces: tuple[Face, ...], parts: list[catalog
             {"name": face.name, "tags": face.mask, "stats": {n: stat.value for n, stat in face.stats.items()}}
             for face in faces
         ],
-        "lines": _lines(faces, bool(outline.type and outline.type.lends_to_many)),
+        "lines": _lines(rules, faces, bool(outline.type and outline.type.lends_to_many)),
         "parts": parts,
     }
 
 
-def _lines(faces: tuple[Face, ...], lends_to_many: bool) -> list[catalog.Line]:
+def _lines(rules: Rules, faces: tuple[Face, ...], lends_to_many: bool) -> list[catalog.Line]:
     """A bullet that all faces share is one line, unless it means different things on them."""
     by_bullet: dict[int, list[catalog.Line]] = {}
     for number, face in enumerate(faces):
         for line in face.lines:
-            versions, nodes = by_bullet.setdefault(id(line.text), []), [_node(line.reading)]
+            versions, nodes = by_bullet.setdefault(id(line.text), []), [_node(rules, line.reading)]
             if same := next((version for version in versions if version["nodes"] == nodes), None):
                 same["faces"] |= 1 << number
                 continue
@@ -53,12 +54,13 @@ def _lines(faces: tuple[Face, ...], lends_to_many: bool) -> list[catalog.Line]:
     return lines
 
 
-def _node(reading: Reading) -> catalog.Node:
+def _node(rules: Rules, reading: Reading) -> catalog.Node:
     arguments: list[Any] = [
-        _node(f.value) if isinstance(f.value, Reading) else f.value for f in reading.fills
+        _node(rules, f.value) if isinstance(f.value, Reading) else f.value for f in reading.fills
     ]
+    is_joined = Sense.JOINED in rules.phrases[reading.phrase - 1].clauses.means
     for fill, argument in zip(reading.fills, arguments, strict=True):
-        if isinstance(fill.value, Reading) and not fill.end:
+        if isinstance(fill.value, Reading) and (is_joined or not fill.end):
             argument["text"] = fill.text
     return {"phrase": reading.phrase, "arguments": arguments}
 

@@ -49,7 +49,9 @@ def told(
             continue
         if slot.name.startswith(HOLDS):
             sense, _, name = slot.name.removeprefix(HOLDS).partition("_as_")
-            held = (inner for own, inner in senses.inner(reading) if not is_given(own) and name in ("", own.name))
+            held = (
+                inner for own, inner in senses.inner(reading) if not is_given(own) and name in ("", own.name)
+            )
             fact: int = any(sense in senses.of(part) for inner in held for part in _own_parts(senses, inner))
         elif slot.name == Fact.QUOTED:
             fact = quoted
@@ -66,7 +68,9 @@ def _is_shared(senses: Senses, line: Reading) -> bool:
     if all(slot.name != INSIDE + Sense.SHARED for slot in senses.phrase(line).slots):
         return False
     subjects = [found for slot, found in senses.inner(line) if slot.of in ("trigger", "group")]
-    subjects += [found for subject in subjects for slot, found in senses.inner(subject) if slot.of == "someone"]
+    subjects += [
+        found for subject in subjects for slot, found in senses.inner(subject) if slot.of == "someone"
+    ]
     return not any(senses.of(senses.bare(found)) & {Sense.THIS, Sense.OWN} for found in subjects)
 
 
@@ -110,7 +114,13 @@ def check_departed(senses: Senses, line: Reading) -> None:
         targets = (senses.bare(found) for slot, found in senses.inner(effect) if slot.of == "target")
         if senses.of(effect) & {Sense.HARM, Sense.HELP} and any(gone in senses.of(one) for one in targets):
             hint = 'To act before it is gone, write "When ... would ..., ... instead".'
-            raise Senseless("never-acts", effect, "By then the piece is gone, so this would do nothing.", hint, is_final=True)
+            raise Senseless(
+                "never-acts",
+                effect,
+                "By then the piece is gone, so this would do nothing.",
+                hint,
+                is_final=True,
+            )
 
 
 def _own_parts(senses: Senses, reading: Reading) -> Iterator[Reading]:

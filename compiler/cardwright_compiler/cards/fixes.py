@@ -43,7 +43,9 @@ def with_sound_fixes(
 
 def _holds(text: Text, place: tuple[int, int]) -> bool:
     line, column = place
-    return any(span.line == line and span.column <= column <= span.column + span.length for span in text.spans)
+    return any(
+        span.line == line and span.column <= column <= span.column + span.length for span in text.spans
+    )
 
 
 def _changed(outline: Outline, changes: _Changes) -> Outline:

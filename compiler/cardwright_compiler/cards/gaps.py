@@ -10,7 +10,23 @@ from .lines import LineParser
 from .values import Leaf
 from .words import Words
 
-_CLAUSE_ENDS = (",", ".", ";", ":", "•", "(", ")", '"', "and", "but", "then", "if", "unless", "until", "while")
+_CLAUSE_ENDS = (
+    ",",
+    ".",
+    ";",
+    ":",
+    "•",
+    "(",
+    ")",
+    '"',
+    "and",
+    "but",
+    "then",
+    "if",
+    "unless",
+    "until",
+    "while",
+)
 _MOST_ENDS = 8
 _FEW_WORDS = 3
 
@@ -20,7 +36,7 @@ class Gaps:
         self._parser = parser
 
     def stuck(self, words: Words, setting: Setting) -> Stuck:
-        """A slot that takes any word, such as a counter's name, does not show that its word was understood."""
+        """A slot that takes any word, such as a counter's name, has not understood that word."""
         found = self._values(words, setting)
         stuck = Chart(self._parser.english, words, found).stuck(Category(LINE), setting.holders)
         sure = [value for value in found if value.end != stuck.position or not _takes_any_word(value)]
@@ -29,7 +45,7 @@ class Gaps:
         return Chart(self._parser.english, words, sure).stuck(Category(LINE), setting.holders)
 
     def end(self, words: Words, start: int, setting: Setting) -> int:
-        """Where the words that stop a reading end: with something else in their place, the rest would be read."""
+        """Where the words that stop a reading end. With others in their place, the rest would be read."""
         found = [value for value in self._values(words, setting) if not _takes_any_word(value)]
         for end in _ends(words, start):
             kept = [value for value in found if value.end <= start or value.start >= end]

@@ -88,7 +88,9 @@ class Mistakes:
             f"Reword it, or split it in two, so that it has only one of these meanings:\n1. {one}\n2. {other}"
         )
         distinct = list({meaning.reading.identity: meaning for meaning in meanings}.values())
-        fixes = [fix for meaning in distinct[:_MOST_READINGS] if (fix := self._read_back.of(meaning, setting))]
+        fixes = [
+            fix for meaning in distinct[:_MOST_READINGS] if (fix := self._read_back.of(meaning, setting))
+        ]
         if len(fixes) > 1:
             hint, related = "Write the one that you mean.", []
         message = f"This line can be read in {'two' if len(distinct) <= 2 else 'several'} ways."
@@ -249,7 +251,10 @@ class Mistakes:
         elif not understood or count < 4:
             span, message, understood = unread.span(), f"The game has no phrase {unread.quoted()}.", []
         elif end == count:
-            span, message = unread.span(start), f"The game cannot read this line from {unread.quoted(start)} on."
+            span, message = (
+                unread.span(start),
+                f"The game cannot read this line from {unread.quoted(start)} on.",
+            )
         else:
             span, message = unread.span(start, end), f"The game cannot read {unread.quoted(start, end)} here."
         fixes = self._repairs.same_sense(line, stuck, setting) if repairs else []

@@ -175,7 +175,9 @@ class _Resolver:
     def _is_called(self, referent: Referent, members: Reading) -> bool:
         """Whether the line has said that it is one of these."""
         if referent.sense == Sense.THIS:
-            return referent.is_spoken and set(split(members.text)) - {"the"} <= set(split(referent.words.text))
+            return referent.is_spoken and set(split(members.text)) - {"the"} <= set(
+                split(referent.words.text)
+            )
         return described(self._senses, members, Sense.PRONOUN).traits <= referent.traits
 
     def _is_for_the_rules(self, word: Reading) -> bool:

@@ -23,7 +23,10 @@ def is_copy(words: Words, reminder: Words) -> bool:
 
 
 def is_like(words: Words, reminder: Words) -> bool:
-    return _adds_nothing(words, reminder) and SequenceMatcher(None, _bare(words), _bare(reminder)).ratio() >= _LIKE
+    return (
+        _adds_nothing(words, reminder)
+        and SequenceMatcher(None, _bare(words), _bare(reminder)).ratio() >= _LIKE
+    )
 
 
 def may_explain(words: Words, reminder: Words) -> bool:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Hashable, Iterator
 from functools import cached_property, lru_cache
 from itertools import islice, product
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
 from cardwright.contract.names import spoken
@@ -42,7 +42,7 @@ class Respelling(NamedTuple):
 
 def is_slip(typed: str, meant: str) -> bool:
     """Whether one wrong, missing, extra or swapped letter or space makes the one from the other."""
-    start = len(commonprefix([typed, meant]))
+    start = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(typed, meant, strict=False))))
     one, other = typed[start:], meant[start:]
     is_swap = one[:2] == other[1::-1] and one[2:] == other[2:]
     return is_swap or one[1:] in (other, other[1:]) or one == other[1:]

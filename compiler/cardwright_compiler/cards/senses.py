@@ -18,7 +18,13 @@ class Senseless(Exception):
     """
 
     def __init__(
-        self, code: str, about: Reading, message: str, hint: str, ways: Sequence[Reading] = (), is_final: bool = False
+        self,
+        code: str,
+        about: Reading,
+        message: str,
+        hint: str,
+        ways: Sequence[Reading] = (),
+        is_final: bool = False,
     ) -> None:
         super().__init__(message)
         self.code, self.about, self.message, self.hint, self.ways = code, about, message, hint, ways

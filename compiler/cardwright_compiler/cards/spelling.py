@@ -53,7 +53,9 @@ def plural_verb(verb: str) -> str:
     """The verb for several subjects, given that for one."""
     if verb in _PLURAL_VERBS or not verb.islower():
         return _PLURAL_VERBS.get(verb, verb)
-    return re.sub(r"(?<=[^aeiou]{2})ies$", "y", verb) if verb.endswith("ies") and len(verb) > 4 else _stem(verb)
+    return (
+        re.sub(r"(?<=[^aeiou]{2})ies$", "y", verb) if verb.endswith("ies") and len(verb) > 4 else _stem(verb)
+    )
 
 
 def _stem(verb: str) -> str:
@@ -75,7 +77,9 @@ class Speller:
                 inherits |= phrase.vocabulary in _NOUNS and slot.of in _NOUNS
                 is_counted = slot.spelt_as == "plural" and not _ends_in_one(parts)
                 agrees = is_subject and is_several and slot.of == "predicate"
-                part = self._filled(slot, reading.fills[chosen], (inherits and is_plural) or is_counted or agrees)
+                part = self._filled(
+                    slot, reading.fills[chosen], (inherits and is_plural) or is_counted or agrees
+                )
                 if is_plural and Sense.NOUN in phrase.clauses.means and isinstance(part, Value):
                     part = Value(part.text, None, _plural_noun(part.text))
                 is_subject = slot.of in _SUBJECTS and isinstance(part, Inner)
@@ -132,9 +136,11 @@ class Speller:
         phrase = senses.phrase(reading)
         said = {n for n, slot in enumerate(phrase.slots) if _is_said(slot, reading.fills[n])}
         is_wordy = any(Sense.WORDY in senses.of(inner) for _, inner in senses.inner(reading))
-        spellings = (_spelt(p, said, reading) for p in (phrase.patterns[::-1] if is_wordy else phrase.patterns))
-        found = next((p for p in spellings if p is not None and said <= set(p)), [reading.text])
-        return list(_joined(found))
+        spellings = (
+            _spelt(p, said, reading) for p in (phrase.patterns[::-1] if is_wordy else phrase.patterns)
+        )
+        found = next((p for p in spellings if p is not None and said <= set(p)), None)
+        return list(_joined([reading.text] if found is None else found))
 
 
 def agreeing(words: list[Word]) -> list[Word]:

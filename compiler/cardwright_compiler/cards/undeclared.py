@@ -18,7 +18,13 @@ from .lines import LineParser
 from .words import split, wording
 
 _MOST_TRIES = 3
-_ENDINGS = (("ves", "f"), ("(?<=[^b])ies", "y"), ("(?:(?<=[cs]h)|(?<=ss)|(?<=x))es", ""), ("s", ""), ("men", "man"))
+_ENDINGS = (
+    ("ves", "f"),
+    ("(?<=[^b])ies", "y"),
+    ("(?:(?<=[cs]h)|(?<=ss)|(?<=x))es", ""),
+    ("s", ""),
+    ("men", "man"),
+)
 
 
 def with_how_to_declare(fault: Rejected, interpreter: Interpreter, line: str, setting: Setting) -> Rejected:

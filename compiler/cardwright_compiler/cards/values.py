@@ -134,7 +134,9 @@ class Values:
         """The types that no piece of this kind has, and one that all of them have."""
         types = self._rules.card_types.values()
         has_one_type = sum(other.kind == kind for other in types) == 1
-        return sum({1 << other.tag for other in types if (other.kind != kind or has_one_type) and other.tag >= 0})
+        return sum(
+            {1 << other.tag for other in types if (other.kind != kind or has_one_type) and other.tag >= 0}
+        )
 
     def _spellings(self, leaf: Leaf) -> dict[str, list[tuple[Words, int]]]:
         if leaf not in self._members:

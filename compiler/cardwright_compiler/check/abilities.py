@@ -121,7 +121,9 @@ def _you(scope: Scope, within: PhraseScope, name: t.Name) -> Expr:
         within.slots.append(quoted)
     for kind in rules.kinds.values():
         owner = build.read(kind.variables.owner, build.convert(within.holder, member_of(kind.name)))
-        player = build.either(player.type, build.equal(argument(within, quoted), kind.number + 1), owner, player)
+        player = build.either(
+            player.type, build.equal(argument(within, quoted), kind.number + 1), owner, player
+        )
     return player
 
 

@@ -97,6 +97,7 @@ class Sense(StrEnum):
     CHOOSING = "choosing"  # an effect that does nothing but make a choice
     SEQUENCE = "sequence"  # an effect, and then more steps
     ALTERNATIVES = "alternatives"  # only one of its runs of steps happens
+    JOINED = "joined"  # several lines in one bullet, each of which is offered in its own words
     NAMED = "named"  # a group that is worked out afresh wherever it is referred to
     DEPARTING = "departing"  # a trigger whose doer is past harm and help
     HARM = "harm"

@@ -45,8 +45,8 @@ def test_explain_shows_each_phrase_and_slot(cli, request):
         "deal 1 damage to each enemy",
     ]
     shown = cli("check", skirmish, "--explain").out
-    assert 'effect "deal {points: number} damage to {victims: target}"' in shown
-    assert "points = 1" in shown
+    assert 'effect "deal {points: amount} [{sort: damage_sort} ]damage to {victims: target}"' in shown
+    assert "n = 1" in shown
 
 
 def test_ir_prints_the_procedures(cli, brawl):

@@ -14,7 +14,15 @@ def test_it_searches_reminders_and_vocabulary(cli, brawl, request):
         found["name"] for found in cli("keywords", brawl, "HEALS", "round", "--json").json["phrases"]
     ] == ["Mend"]
     found = cli("keywords", request.config.rootpath / "examples/skirmish", "effect", "draw", "--json").json
-    assert [phrase["patterns"] for phrase in found["phrases"]] == [["draw a card"]]
+    assert [phrase["patterns"] for phrase in found["phrases"]] == [
+        ["draw {n: amount} card[s]"],
+        ["your opponent draws {n: amount} card[s]"],
+    ]
+
+
+def test_it_finds_a_phrase_by_the_words_that_cards_use_for_it(cli):
+    found = cli("keywords", "finalwar", "trigger", "slain", "--json").json
+    assert ["when this dies"] in [phrase["patterns"] for phrase in found["phrases"]]
 
 
 def test_a_search_that_finds_nothing_suggests_a_name(cli, brawl):

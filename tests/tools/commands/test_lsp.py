@@ -124,6 +124,20 @@ def test_columns_count_as_the_editor_counts_them(editor):
     assert found.related_information[0].location.range.start == lsp.Position(1, 5)
 
 
+def test_a_fix_is_offered_as_a_quick_fix(editor):
+    (found,) = editor.type(f"{HEAD}  • Frist Strike\n")
+    document = lsp.TextDocumentIdentifier(editor.uri("cards/my.cards"))
+    asked = lsp.CodeActionParams(document, found.range, lsp.CodeActionContext([found]))
+    (action,) = editor.wait(lambda: editor.client.text_document_code_action_async(asked))
+    (edit,) = action.edit.changes[document.uri]
+    assert (action.kind, edit.range, edit.new_text) == (lsp.CodeActionKind.QuickFix, found.range, "First Strike")
+
+
+def test_hover_shows_the_meaning(editor):
+    editor.type(f"{HEAD}  • AT THE END OF EACH ROUND, ROAR\n")
+    assert "At the end of each round, roar." in editor.ask("hover", lsp.HoverParams, 4, 6).contents.value
+
+
 def test_hover_shows_the_reminder(editor):
     editor.type(f"{HEAD}  • Poison (up to Might 9, 5+)\n")
     assert "A hit poisons on 5+." in editor.ask("hover", lsp.HoverParams, 4, 6).contents.value

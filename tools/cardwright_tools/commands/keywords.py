@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -34,11 +35,19 @@ def command(
         for line in card.lines
         for reading in line.reading.walk()
     }
+    # The words that cards have used for a phrase also find it.
+    typed: dict[int, set[str]] = defaultdict(set)
+    for card in project.pool.cards.values():
+        for reading in (found for line in card.lines for found in line.reading.walk()):
+            if not any(isinstance(fill.value, type(reading)) for fill in reading.fills):
+                typed[reading.phrase].add(reading.text)
     listed: dict[tuple[str, ...], dict[str, Any]] = {}
+    wordings: dict[int, set[str]] = defaultdict(set)
     for phrase in project.rules.phrases:
         entry = listed.setdefault((phrase.vocabulary, *phrase.texts), _entry(phrase))
         entry["example"] = entry["example"] or examples.get(phrase.number)
-    found = [entry for entry in listed.values() if _has_words(entry, words or [])]
+        wordings[id(entry)] |= typed[phrase.number]
+    found = [entry for entry in listed.values() if _has_words(entry, wordings[id(entry)], words or [])]
     found.sort(key=_order)
     if as_json:
         terminal.say_json({"game": project.rules.name, "phrases": found})
@@ -72,9 +81,9 @@ def _order(entry: dict[str, Any]) -> tuple[int, str, str]:
     return (*_FIRST, vocabulary).index(vocabulary), vocabulary, entry["patterns"][0].casefold()
 
 
-def _has_words(entry: dict[str, Any], words: list[str]) -> bool:
+def _has_words(entry: dict[str, Any], wordings: set[str], words: list[str]) -> bool:
     text = " ".join(
-        [entry["vocabulary"], entry["name"], *entry["patterns"], entry["reminder"], *entry["labels"]]
+        [entry["vocabulary"], entry["name"], *entry["patterns"], entry["reminder"], *entry["labels"], *wordings]
     )
     return all(word in fold_word(text) for word in fold_word(" ".join(words)).split())
 

@@ -42,23 +42,25 @@ def meaning_at(checked: Checked, line: int, column: int) -> Meaning | None:
     for card in pool.cards.values():
         span = card.block.name.span
         if span.line < line <= card.block.last_line and checked.path_of(span.file.name) == checked.path:
-            read_back = partial(project.checker.read_backs(pool), name=card.name)
-            return next(_meanings(rules, card, line, column, read_back), None)
+            read_back = project.checker.read_backs(pool)
+            return next(_meanings(rules, card, line, column, read_back, card.name), None)
     return None
 
 
-def _meanings(rules: Rules, card: CheckedCard, line: int, column: int, read_back: Callable[[CheckedCard, CardLine], str]) -> Iterator[Meaning]:
+def _meanings(
+    rules: Rules, card: CheckedCard, line: int, column: int, read_back: Callable[[CheckedCard, CardLine, str], str], name: str
+) -> Iterator[Meaning]:
     for found in card.lines:
         if (offset := _offset(found.text, line, column)) is not None:
             phrase = rules.phrases[_innermost(found.reading, offset).phrase - 1]
-            yield Meaning(_described(found, read_back(card, found)), phrase.span)
+            yield Meaning(_described(found, read_back(card, found, name)), phrase.span)
     for face in card.faces:
-        for name, stat in face.stats.items():
-            span, declared = stat.text.span, rules.kinds[card.kind].stats[name]
+        for called, stat in face.stats.items():
+            span, declared = stat.text.span, rules.kinds[card.kind].stats[called]
             if span.line == line and span.column <= column <= span.column + span.length:
-                yield Meaning(_code(f"printed {name}: {declared.type}"), declared.span)
+                yield Meaning(_code(f"printed {called}: {declared.type}"), declared.span)
         for part in face.parts:
-            yield from _meanings(rules, part, line, column, read_back)
+            yield from _meanings(rules, part, line, column, read_back, name)
 
 
 def _offset(text: Text, line: int, column: int) -> int | None:

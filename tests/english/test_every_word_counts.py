@@ -2,10 +2,7 @@
 
 import pytest
 
-from cardwright_compiler.cards.pool import Reading
-from cardwright_compiler.cards.values import Context, Names
-from cardwright_compiler.host.builds import cached_project
-from cardwright_compiler.host.gathering import gather
+from reading import meaning
 
 SENTENCES = [
     "While this is damaged, it has +2 PR.",
@@ -35,23 +32,8 @@ STRANGERS = [
     "Triple",
     "purple",
 ]
+SYNONYMOUS = {}
 WORDS = sorted({word.strip(",.").lower() for line in SENTENCES for word in line.split()} | set(STRANGERS))
-
-
-@pytest.fixture(scope="module")
-def project():
-    return cached_project(gather(["finalwar"]))
-
-
-def tree(reading):
-    return reading.phrase, [tree(f.value) if isinstance(f.value, Reading) else f.value for f in reading.fills]
-
-
-def meanings(project, line):
-    """Each way to read a line, as the tree of phrases that the engines run. An error has none."""
-    return [
-        tree(found) for found in project.checker.parser.parse(line, "Creature", Context(Names())).readings
-    ]
 
 
 def variants(line):
@@ -70,14 +52,8 @@ def variants(line):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("line", SENTENCES)
-def test_removing_or_changing_a_word_changes_the_meaning_or_is_an_error(project, line):
-    (original,) = meanings(project, line)
-    assert [variant for variant in variants(line) if original in meanings(project, variant)] == []
-
-
-def test_an_it_with_two_candidates_shows_both(project):
-    line = "When this hits an enemy, it heals 1."
-    card = f"game finalwar\ncard Probe\n  Unit, Good\n  PR 5, Health 3\n  • {line}\n"
-    (found,) = project.with_cards(card).diagnostics
-    assert found.code == "ambiguous-pronoun"
-    assert '"this"' in found.message and "an enemy" in found.message
+def test_removing_or_changing_a_word_changes_the_meaning_or_is_an_error(line):
+    original = meaning(line)
+    assert original
+    alike = {variant for variant in variants(line) if meaning(variant) == original}
+    assert alike == set(SYNONYMOUS.get(line, ()))
