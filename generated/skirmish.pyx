@@ -21,92 +21,319 @@ cdef extern from * nogil:
     const Option *table_2_of_d6_outcomes
 
 cdef enum:
-    CHANGE_AT_SKIRMISH_38 = 11
-    CHOICE_AT_GROUPS_58 = 2
-    CHOICE_AT_SENTENCES_42 = 6
-    CHOICE_AT_SENTENCES_52 = 5
-    CHOICE_AT_SKIRMISH_78 = 1
-    CHOICE_AT_SKIRMISH_90 = 15
-    EVENT_FALLS = 9
-    EVENT_HURT = 10
-    EVENT_PLAYED = 12
-    EVENT_SHAKEN = 13
-    EVENT_TURN_STARTS = 16
+    CHANGE_AT_DAMAGE_40 = 17
+    CHANGE_AT_DAMAGE_54 = 12
+    CHANGE_AT_DAMAGE_59 = 10
+    CHANGE_AT_DAMAGE_62 = 8
+    CHANGE_AT_DAMAGE_66 = 6
+    CHANGE_AT_DAMAGE_74 = 2
+    CHANGE_AT_DAMAGE_81 = 14
+    CHANGE_AT_DAMAGE_85 = 4
+    CHANGE_AT_SKIRMISH_36 = 35
+    CHOICE_AT_CHOICES_18 = 37
+    CHOICE_AT_CHOICES_78 = 25
+    CHOICE_AT_CHOICES_94 = 30
+    CHOICE_AT_HAND_18 = 23
+    CHOICE_AT_HAND_25 = 27
+    CHOICE_AT_SENTENCES_45 = 26
+    CHOICE_AT_SENTENCES_56 = 22
+    CHOICE_AT_SKIRMISH_104 = 19
+    CHOICE_AT_SKIRMISH_117 = 41
+    EVENT_FALLS = 33
+    EVENT_HURT = 34
+    EVENT_PLAYED = 38
+    EVENT_SHAKEN = 39
+    EVENT_TURN_STARTS = 42
     FIRED_SITE = 0
-    LINE_OF_DECKS = 2097152
-    LINE_OF_GROUPS = 3145728
+    LINE_OF_CHOICES = 32505856
+    LINE_OF_COMMANDS = 35651584
+    LINE_OF_DAMAGE = 11534336
+    LINE_OF_DEATH = 12582912
+    LINE_OF_DECKS = 3145728
+    LINE_OF_DOING = 23068672
+    LINE_OF_ENGLISH = 17825792
+    LINE_OF_FRAMES = 36700160
+    LINE_OF_GIFTS = 34603008
+    LINE_OF_HAND = 15728640
+    LINE_OF_HEALING = 20971520
+    LINE_OF_HEALTH = 7340032
+    LINE_OF_KEYWORDS = 0
+    LINE_OF_NOUN_PHRASES = 31457280
+    LINE_OF_RESOURCE = 16777216
     LINE_OF_SEATS = 4194304
-    LINE_OF_SENTENCES = 5242880
-    LINE_OF_SKIRMISH = 0
-    LINE_OF_WORDS = 1048576
-    PICK_AT_DECKS_48 = 7
-    PICK_AT_GROUPS_67 = 4
-    REVEAL_AT_DECKS_51 = 8
-    ROLL_AT_SKIRMISH_71 = 14
-    TRIGGER_SITE = 3
+    LINE_OF_SENTENCES = 29360128
+    LINE_OF_SKIRMISH = 1048576
+    LINE_OF_STAT = 6291456
+    LINE_OF_STATEMENTS = 33554432
+    LINE_OF_UNDERGOING = 24117248
+    NOTE_AT_AVOIDABLE_16 = 1
+    NOTE_AT_AVOIDABLE_9 = 16
+    NOTE_AT_DAMAGE_35 = 18
+    NOTE_AT_DAMAGE_53 = 13
+    NOTE_AT_DAMAGE_65 = 7
+    NOTE_AT_DAMAGE_71 = 3
+    NOTE_AT_DAMAGE_84 = 5
+    PICK_AT_CHOICES_109 = 29
+    PICK_AT_CHOICES_63 = 21
+    PICK_AT_DECKS_48 = 31
+    PICK_AT_HAND_31 = 24
+    PICK_AT_HAND_36 = 28
+    Period_Fact_count_of = 2
+    Period_Fact_ending_of = 0
+    Period_Fact_next_ending_of = 1
+    Period_Fact_tier_of = 3
+    REVEAL_AT_DECKS_51 = 32
+    ROLL_AT_SKIRMISH_91 = 40
+    TRIGGER_SITE = 20
     Tag_Fighter = 0
-    as_falls_card = 0
-    as_playable_card = 1
-    as_played_card = 2
-    as_strength_card = 3
+    Tag_Trick = 1
+    as_attacks_card = 0
+    as_attacks_card_2 = 1
+    as_falls_card = 2
+    as_full_health_card = 3
+    as_hurt_card = 4
+    as_playable_card = 5
+    as_played_card = 6
+    as_strength_card = 7
+    as_strength_card_2 = 8
     first_deck = 0
     first_hand = 2
-    hook_guarded = 1
-    hook_turn_starts = 2
+    hook_attacks = 1
+    hook_attacks_2 = 2
+    hook_dust_settles = 4
+    hook_falls = 5
+    hook_guarded = 7
+    hook_hits = 8
+    hook_hurt = 9
+    hook_hurt_2 = 10
+    hook_played = 11
+    hook_turn_ends = 12
+    hook_turn_starts = 13
     kind_Card = 0
-    listener_Attack = 5
-    listener_Guard = 1
-    listener_Swift = 3
-    listener_at_the_start_of_your_turn = 6
-    listener_what = 2
-    listener_when_this_falls = 0
-    listener_when_this_is_played = 4
-    phrase_a_an_members_of_your_choice = 1
-    phrase_a_random_members = 8
-    phrase_all_members = 2
-    phrase_choose_one_one_other = 10
-    phrase_deal_points_damage_to_victims = 11
-    phrase_draw_a_card = 12
-    phrase_each_members = 13
-    phrase_gain_points_morale = 14
-    phrase_if_test_rest = 16
-    phrase_it = 17
-    phrase_itself = 18
-    phrase_limit_when_what = 3
-    phrase_members = 35
-    phrase_non_tag = 19
-    phrase_opening_rest = 38
-    phrase_opening_then_and_and_rest = 37
-    phrase_other_which_allies = 20
-    phrase_other_which_ally = 21
-    phrase_price_to_rest = 39
-    phrase_tags = 40
-    phrase_that_members = 23
-    phrase_the_enemy_loses_points_morale = 24
-    phrase_there_is_a_an_members = 25
-    phrase_there_is_no_members = 26
-    phrase_this = 27
-    phrase_until_the_end_of_the_turn = 28
-    phrase_which_allies = 4
-    phrase_which_ally = 5
-    phrase_which_enemies = 6
-    phrase_which_enemy = 7
-    phrase_while_test_who_has_have_ability = 31
-    phrase_who_gains_gain_ability_ending = 45
-    phrase_who_has_have_ability = 42
-    phrase_who_is_not_which = 43
-    phrase_who_is_which = 44
-    phrase_you_have_most_morale_or_less = 32
-    phrase_you_may_rest = 33
+    listener_Attack = 49
+    listener_Guard = 23
+    listener_Health = 16
+    listener_Swift = 41
+    listener_at_the_end_of_each_turn = 54
+    listener_at_the_end_of_your_opponent_s_turn = 55
+    listener_at_the_end_of_your_turn = 56
+    listener_at_the_start_of_each_turn = 57
+    listener_at_the_start_of_your_opponent_s_turn = 58
+    listener_at_the_start_of_your_turn = 59
+    listener_has_attacked_this_span = 0
+    listener_has_died_this_span = 9
+    listener_has_hit_this_span = 24
+    listener_has_taken_damage_this_span = 29
+    listener_the_number_of_times_that_who_has_attack = 1
+    listener_the_number_of_times_that_who_has_died_t_ = 10
+    listener_the_number_of_times_that_who_has_hit_th = 25
+    listener_the_number_of_times_that_who_has_taken = 30
+    listener_the_number_of_times_that_who_was_played = 42
+    listener_the_number_of_whom_that_who_has_hit_thi = 26
+    listener_this_can_t_attack = 4
+    listener_this_has_Attack_equal_to_base = 46
+    listener_this_has_Attack_set_to_base = 47
+    listener_this_has_Health_equal_to_base = 13
+    listener_this_has_Health_set_to_base = 14
+    listener_this_has_bonus_Attack_times_times = 48
+    listener_this_has_bonus_Attack_to_a_minimum_of_l = 53
+    listener_this_has_bonus_Health_times_times = 15
+    listener_this_has_bonus_Health_to_a_minimum_of_l = 20
+    listener_this_has_double_Attack = 50
+    listener_this_has_double_Health = 17
+    listener_this_has_half_Attack_rounded_down = 51
+    listener_this_has_half_Attack_rounded_up = 52
+    listener_this_has_half_Health_rounded_down = 18
+    listener_this_has_half_Health_rounded_up = 19
+    listener_this_is_spared_the_next_most_damage = 38
+    listener_this_takes_at_most_most_damage_from_sou = 37
+    listener_this_takes_change_damage_from_source = 36
+    listener_this_takes_change_damage_to_a_minimum_o = 35
+    listener_this_takes_factor_times_the_damage_from = 34
+    listener_this_takes_half_damage_rounded_down_fro = 32
+    listener_this_takes_half_damage_rounded_up_from = 33
+    listener_was_hit_this_span = 27
+    listener_was_played_this_span = 43
+    listener_what = 40
+    listener_when_it_comes_about_that_test = 8
+    listener_when_this_attacks = 2
+    listener_when_this_dies = 11
+    listener_when_this_is_played = 44
+    listener_when_who_attacks = 3
+    listener_when_who_dies = 12
+    listener_when_who_hits_whom = 28
+    listener_when_who_is_played = 45
+    listener_when_who_takes_damage_from_source = 31
+    listener_when_who_would_attack = 5
+    listener_when_who_would_take_damage_from_source = 39
+    phrase_Attack = 16
+    phrase_Health = 50
+    phrase_a_an_members = 1
+    phrase_a_an_members_of_your_choice = 2
+    phrase_a_random_members = 7
+    phrase_anything_but_other = 8
+    phrase_base_at_most_most = 151
+    phrase_choose_one_one_other = 18
+    phrase_choose_who = 19
+    phrase_damage = 20
+    phrase_damaged = 21
+    phrase_deal_points_sort_damage_to_victims = 22
+    phrase_destroy_victims = 23
+    phrase_discard_n_card_s = 24
+    phrase_discard_n_random_card_s = 25
+    phrase_draw_n_card_s = 26
+    phrase_each_members = 27
+    phrase_each_members_2 = 28
+    phrase_enemy = 29
+    phrase_even = 30
+    phrase_exactly_limit = 31
+    phrase_except_for_members_rest = 32
+    phrase_factor_times_base = 154
+    phrase_fighter = 33
+    phrase_fighter_2 = 34
+    phrase_for_who_rest = 35
+    phrase_friendly = 36
+    phrase_full_Health_maximum_Health_max_Health = 3
+    phrase_fully_heal_who = 37
+    phrase_gain_n_morale = 38
+    phrase_game = 39
+    phrase_half_of_base_rounded_down = 42
+    phrase_half_of_base_rounded_up = 41
+    phrase_has_attacked_this_span = 43
+    phrase_has_died_this_span = 44
+    phrase_has_hit_this_span = 45
+    phrase_has_taken_damage_this_span = 46
+    phrase_has_which_test = 47
+    phrase_he = 48
+    phrase_heal_who_by_points = 49
+    phrase_if_test_one_otherwise_other = 51
+    phrase_if_test_rest = 52
+    phrase_increase_that_damage_by_points = 53
+    phrase_instead_rest = 54
+    phrase_is_a_an_members = 55
+    phrase_is_in_play = 56
+    phrase_is_named_names = 57
+    phrase_is_not_one_that_which = 58
+    phrase_is_not_which = 59
+    phrase_is_which = 60
+    phrase_it = 61
+    phrase_it_is_not_true_that_test = 62
+    phrase_it_is_your_turn = 63
+    phrase_less_than_limit = 64
+    phrase_limit_or_less = 156
+    phrase_limit_or_more = 157
+    phrase_limit_rest = 155
+    phrase_limit_when_what = 6
+    phrase_lose_n_morale = 65
+    phrase_measured_is_test = 158
+    phrase_members = 163
+    phrase_members_2 = 164
+    phrase_members_other_than_others = 159
+    phrase_members_that_which = 160
+    phrase_members_with_the_highest_which = 161
+    phrase_members_with_the_lowest_which = 162
+    phrase_more_than_limit = 66
+    phrase_most_members_of_your_choice = 166
+    phrase_most_per_span = 167
+    phrase_most_random_members = 165
+    phrase_n = 169
+    phrase_non_which = 67
+    phrase_odd = 68
+    phrase_one_and_other = 173
+    phrase_one_and_other_2 = 175
+    phrase_one_and_other_3 = 176
+    phrase_one_and_other_4 = 182
+    phrase_one_and_rest = 178
+    phrase_one_minus_other = 170
+    phrase_one_or_other = 172
+    phrase_one_or_other_2 = 174
+    phrase_one_or_other_3 = 177
+    phrase_one_or_other_4 = 180
+    phrase_one_or_other_5 = 181
+    phrase_one_or_rest = 179
+    phrase_one_plus_other = 171
+    phrase_opening_if_you_do_rest = 183
+    phrase_opening_rest = 185
+    phrase_opening_then_and_and_rest = 184
+    phrase_prevent_it = 70
+    phrase_prevent_points_of_that_damage = 71
+    phrase_price_to_rest = 186
+    phrase_remaining_Health_current_Health_Health_le = 4
+    phrase_rest = 196
+    phrase_set_the_Attack_of_who_to_that_of_model_en = 72
+    phrase_set_the_Health_of_who_to_that_of_model_en = 73
+    phrase_spend_n_morale = 74
+    phrase_tag = 187
+    phrase_tag_2 = 188
+    phrase_that_members = 77
+    phrase_that_much = 76
+    phrase_the_affected_fighter = 78
+    phrase_the_chosen_fighter = 79
+    phrase_the_enemy_loses_points_morale = 80
+    phrase_the_first_time_each_span_when_what = 81
+    phrase_the_members_that_which = 95
+    phrase_the_number_of_cards_in_your_hand = 82
+    phrase_the_number_of_cards_in_your_opponent_s_ha = 83
+    phrase_the_number_of_members = 89
+    phrase_the_number_of_members_in_play_or_not = 90
+    phrase_the_number_of_times_that_who_has_attacked = 84
+    phrase_the_number_of_times_that_who_has_died_thi = 85
+    phrase_the_number_of_times_that_who_has_hit_this = 86
+    phrase_the_number_of_times_that_who_has_taken_da = 87
+    phrase_the_number_of_times_that_who_was_played_t_ = 88
+    phrase_the_number_of_whom_that_who_has_hit_this = 91
+    phrase_the_one_just_named = 92
+    phrase_the_triggering_fighter = 93
+    phrase_the_turn_number = 94
+    phrase_the_which_of_who = 96
+    phrase_there_is_a_an_members = 97
+    phrase_there_is_no_members = 98
+    phrase_they = 99
+    phrase_this = 100
+    phrase_turn = 124
+    phrase_undamaged = 126
+    phrase_until_the_end_of_the_game = 127
+    phrase_until_the_end_of_the_next_turn = 128
+    phrase_until_the_end_of_the_turn = 129
+    phrase_up_to_most_members_of_your_choice = 130
+    phrase_was_hit_this_span = 131
+    phrase_was_played_this_span = 132
+    phrase_what = 189
+    phrase_which_members = 191
+    phrase_while_test_limit_when_what = 144
+    phrase_while_test_who_has_have_ability = 5
+    phrase_who = 192
+    phrase_who_gains_gain_ability_ending_times_times = 195
+    phrase_who_if_a_an_members = 193
+    phrase_who_which = 194
+    phrase_you_may_rest = 145
+    phrase_your_morale = 146
+    phrase_your_opponent_discards_n_card_s = 147
+    phrase_your_opponent_discards_n_random_card_s = 148
+    phrase_your_opponent_draws_n_card_s = 149
+    phrase_your_opponent_loses_n_morale = 150
     route_granted = 2
     route_lasting = 3
+    route_lent = 1
     route_printed = 0
     zone_field = 6
 
 cdef struct Variables:
     uint64_t Card_known "of_Card_known"[2]
     uint64_t Card_zones "of_Card_zones"[7]
+    uint64_t Card_falling "of_Card_falling"
     uint64_t Card_ready "of_Card_ready"
+    uint64_t being_aimed_at "of_being_aimed_at"
+    uint64_t exempt "of_exempt"
+    uint64_t has_attacked_doers "of_has_attacked_doers"[5]
+    uint64_t has_died_doers "of_has_died_doers"[5]
+    uint64_t has_hit_doers "of_has_hit_doers"[5]
+    uint64_t has_taken_damage_doers "of_has_taken_damage_doers"[5]
+    uint64_t hit_undergoers "of_hit_undergoers"[5]
+    uint64_t pronoun_those "of_pronoun_those"
+    uint64_t was_played_doers "of_was_played_doers"[5]
+    int32_t pronoun_much "of_pronoun_much"
+    int32_t pronoun_spared "of_pronoun_spared"
     int16_t Card_rank "of_Card_rank"[40]
     int16_t battle_depth "of_battle_depth"
     int16_t lasting_running "of_lasting_running"
@@ -116,25 +343,40 @@ cdef struct Variables:
     int8_t Player_energy "of_Player_energy"[2]
     int8_t Player_morale "of_Player_morale"[2]
     int8_t battle_copies_apart "of_battle_copies_apart"
+    int8_t by_a_played_card "of_by_a_played_card"
+    int8_t dealing_player "of_dealing_player"
+    int8_t has_attacked_doers_stamp "of_has_attacked_doers_stamp"[5]
+    int8_t has_died_doers_stamp "of_has_died_doers_stamp"[5]
+    int8_t has_hit_doers_stamp "of_has_hit_doers_stamp"[5]
+    int8_t has_taken_damage_doers_stamp "of_has_taken_damage_doers_stamp"[5]
+    int8_t hit_undergoers_stamp "of_hit_undergoers_stamp"[5]
+    int8_t judging "of_judging"
+    int8_t pronoun_averted "of_pronoun_averted"
+    int8_t pronoun_doer "of_pronoun_doer"
     int8_t pronoun_it "of_pronoun_it"
     int8_t pronoun_that "of_pronoun_that"
+    int8_t pronoun_undergoer "of_pronoun_undergoer"
+    int8_t sort_of_damage "of_sort_of_damage"
     int8_t turn "of_turn"
-    uint8_t padding_to_words0[4]
+    int8_t was_played_doers_stamp "of_was_played_doers_stamp"[5]
+    uint8_t padding_to_words0[7]
 
 cdef struct Tables:
     uint64_t Card_all "of_Card_all"
-    uint64_t Card_holders "of_Card_holders"[7]
-    uint64_t Card_listening "of_Card_listening"[4]
-    uint64_t Card_printed_on "of_Card_printed_on"[7]
+    uint64_t Card_holders "of_Card_holders"[60]
+    uint64_t Card_listening "of_Card_listening"[9]
+    uint64_t Card_printed_on "of_Card_printed_on"[60]
     uint64_t Card_tagged "of_Card_tagged"[2]
     uint64_t Card_twins "of_Card_twins"[40]
     uint64_t Card_with_twins "of_Card_with_twins"
     uint64_t node_values "of_node_values"[3072]
-    int32_t Card_first "of_Card_first"[7][40]
-    uint16_t Card_indirect "of_Card_indirect"[7]
+    int32_t Card_first "of_Card_first"[60][40]
+    uint16_t Card_indirect "of_Card_indirect"[60]
+    uint16_t Card_memories "of_Card_memories"
     uint16_t node_arguments "of_node_arguments"[1024]
     int16_t node_cells "of_node_cells"[4096]
     int16_t node_grantor "of_node_grantor"[1024]
+    uint16_t node_memory "of_node_memory"[1024]
     int16_t node_parent "of_node_parent"[1024]
     uint16_t node_phrase "of_node_phrase"[1024]
     int16_t node_source "of_node_source"[1024]
@@ -142,40 +384,47 @@ cdef struct Tables:
     int8_t Card_Attack "of_Card_Attack"[40][1]
     int8_t Card_Cost "of_Card_Cost"[40][1]
     int8_t Card_Health "of_Card_Health"[40][1]
-    int8_t match_heard "of_match_heard"[3]
+    int8_t match_heard "of_match_heard"[14]
     uint8_t match_players "of_match_players"
     int8_t match_teams "of_match_teams"
     int8_t node_keeps_pronouns "of_node_keeps_pronouns"[1024]
     int8_t node_route "of_node_route"[1024]
+    int8_t node_shared "of_node_shared"[1024]
     int8_t node_source_kind "of_node_source_kind"[1024]
     int8_t node_source_type "of_node_source_type"[1024]
-    uint8_t padding_to_words0[5]
+    uint8_t padding_to_words0[6]
 
 cdef struct Memos:
+    int16_t full_health "of_full_health"[40]
     int16_t strength "of_strength"[40]
     uint8_t guarded_perhaps "of_guarded_perhaps"
     uint8_t guarded_surely "of_guarded_surely"
     uint8_t padding_to_words0[6]
 
 cdef struct Scratch:
-    uint8_t padding_to_words0[8]
+    int32_t hurt_points "of_hurt_points"
+    uint8_t padding_to_words0[4]
 
 cdef struct Shared:
     uint8_t padding_to_words0[8]
 
 cdef struct Lasting:
+    uint64_t lasting_pronoun_those "of_lasting_pronoun_those"
+    int32_t lasting_pronoun_much "of_lasting_pronoun_much"
     int32_t lasting_until "of_lasting_until"
     int16_t lasting_copies "of_lasting_copies"
     int16_t lasting_holder "of_lasting_holder"
     int16_t lasting_node "of_lasting_node"
     int8_t lasting_kind "of_lasting_kind"
+    int8_t lasting_pronoun_doer "of_lasting_pronoun_doer"
     int8_t lasting_pronoun_that "of_lasting_pronoun_that"
-    uint8_t padding_to_words0[4]
+    int8_t lasting_pronoun_undergoer "of_lasting_pronoun_undergoer"
+    uint8_t padding_to_words0[6]
 
 cdef struct Battle:
     Control control
     Variables state
-    int16_t memory[4]
+    int16_t memory[32768]
     Lasting room_for_rows[8192]
     Scratch scratch
     Memos memos
@@ -201,7 +450,7 @@ cdef void set_up_duel(Battle *b) noexcept nogil:
     conceal_Card(b, b.tables.Card_all)
 
 
-# skirmish.rules:102  play:
+# skirmish.rules:131  play:
 cdef void play_duel(Battle *b) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int player = 0, destination = 0, turns_left = 0, argument = 0
@@ -235,9 +484,9 @@ cdef void play_duel(Battle *b) noexcept nogil:
                     pause_at(b, destination, player, rest_1, turns_left, 0)
                     return
     while b.state.turn < 60:
-        step(b, LINE_OF_SKIRMISH + 105)
-        b.state.turn = within(b, b.state.turn + 1, 0, 60, LINE_OF_SKIRMISH + 106)
-        argument = member_at(b, floor_modulo(b.state.turn - 1, 2), b.tables.match_players, LINE_OF_SKIRMISH + 107)
+        step(b, LINE_OF_SKIRMISH + 134)
+        b.state.turn = within(b, b.state.turn + 1, 0, 60, LINE_OF_SKIRMISH + 135)
+        argument = member_at(b, (b.state.turn + 1) % 2, b.tables.match_players, LINE_OF_SKIRMISH + 34)
         RESUME_POINT(1)
         take_turn(b, argument)
         if is_halted(b):
@@ -247,7 +496,7 @@ cdef void play_duel(Battle *b) noexcept nogil:
     return
 
 
-# skirmish.rules:99  measure turns: 0..60 = turn
+# skirmish.rules:128  measure turns: 0..60 = turn
 cdef inline int measure_duel_turns(Battle *b) noexcept nogil:
     return b.state.turn
 
@@ -257,19 +506,24 @@ cdef void fill_the_tables(Battle *b) noexcept nogil:
 
 
 cdef void fill_the_memos(Battle *b) noexcept nogil:
-    cdef uint64_t rest_1 = 0
+    cdef uint64_t rest_1 = 0, rest_2 = 0
     cdef int card = 0
-    count_turns(b, 3, LINE_OF_SKIRMISH + 102)
-    memoize_guarded(b, 0)
-    memoize_guarded(b, 1)
+    count_turns(b, 1, LINE_OF_SKIRMISH + 131)
     rest_1 = b.tables.Card_all
     while rest_1 != 0:
         card = first(rest_1)
         rest_1 = drop_first(rest_1)
+        memoize_full_health(b, card)
+    memoize_guarded(b, 0)
+    memoize_guarded(b, 1)
+    rest_2 = b.tables.Card_all
+    while rest_2 != 0:
+        card = first(rest_2)
+        rest_2 = drop_first(rest_2)
         memoize_strength(b, card)
 
 
-# skirmish.rules:102  play:
+# skirmish.rules:131  play:
 cdef void play_duel_in_a_playout(Battle *b) noexcept nogil:
     cdef int turns_left = 0
     if b.state.turn == 0:
@@ -284,9 +538,9 @@ cdef void play_duel_in_a_playout(Battle *b) noexcept nogil:
             step(b, LINE_OF_DECKS + 56)
             draw_in_a_playout(b, 1, 3)
     while b.state.turn < 60:
-        step(b, LINE_OF_SKIRMISH + 105)
-        b.state.turn = within(b, b.state.turn + 1, 0, 60, LINE_OF_SKIRMISH + 106)
-        take_turn_in_a_playout(b, floor_modulo(b.state.turn - 1, 2))
+        step(b, LINE_OF_SKIRMISH + 134)
+        b.state.turn = within(b, b.state.turn + 1, 0, 60, LINE_OF_SKIRMISH + 135)
+        take_turn_in_a_playout(b, (b.state.turn + 1) % 2)
         if is_halted(b):
             return
     finish(b, -1)
@@ -303,7 +557,7 @@ cdef void reveal_Card(Battle *b, uint64_t pieces, uint64_t players) noexcept nog
         b.state.Card_known[player] = b.state.Card_known[player] | pieces
 
 
-# skirmish.rules:100  muster player:
+# skirmish.rules:129  muster player:
 cdef void muster_duel(Battle *b, int player) noexcept nogil:
     cdef uint64_t pieces = 0, rest_1 = 0
     cdef int piece = 0
@@ -312,7 +566,7 @@ cdef void muster_duel(Battle *b, int player) noexcept nogil:
     while rest_1 != 0:
         piece = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_SKIRMISH + 100)
+        count_turns(b, 1, LINE_OF_SKIRMISH + 129)
         put_one_Card(b, piece, player)
 
 
@@ -323,7 +577,7 @@ cdef void conceal_Card(Battle *b, uint64_t pieces) noexcept nogil:
     while rest_2 != 0:
         player = first(rest_2)
         rest_2 = drop_first(rest_2)
-        count_turns(b, 1, LINE_OF_SKIRMISH + 102)
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
         rest_1 = pieces
         while rest_1 != 0:
             piece = first(rest_1)
@@ -417,7 +671,7 @@ cdef uint64_t every_card_in_take_turn_1(Battle *b, uint64_t the_members) noexcep
     return the_result
 
 
-# skirmish.rules:83  to take_turn(player: Player):
+# skirmish.rules:109  to take_turn(player: Player):
 cdef void take_turn(Battle *b, int player) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, card = 0, size_2 = 0, card_2 = 0, size_3 = 0, total = 0
     cdef int chooser = 0
@@ -446,6 +700,14 @@ cdef void take_turn(Battle *b, int player) noexcept nogil:
             frame = pop_frame(b, 1)
             player = frame[0]
             RESUME_AT(7)
+        elif point == 8:
+            frame = pop_frame(b, 1)
+            player = frame[0]
+            RESUME_AT(8)
+        elif point == 9:
+            RESUME_AT(9)
+        elif point == 10:
+            RESUME_AT(10)
         fail(b, FAULT_NONE_USED, 0)
     b.state.Player_energy[player] = least(5, (b.state.turn + 2) // 2)
     b.state.Card_ready = b.state.Card_zones[zone_field] & scan(b.state.Card_owner, 40, player)
@@ -455,13 +717,18 @@ cdef void take_turn(Battle *b, int player) noexcept nogil:
         pause_at(b, player, 3)
         return
     RESUME_POINT(4)
-    turn_starts(b, player)
+    turn_starts(b)
     if is_halted(b):
         pause_at(b, player, 4)
         return
     while True:
-        step(b, LINE_OF_SKIRMISH + 88)
+        step(b, LINE_OF_SKIRMISH + 114)
         RESUME_POINT(5)
+        settle(b)
+        if is_halted(b):
+            pause_at(b, player, 5)
+            return
+        RESUME_POINT(6)
         chooser = player
         options = distinct_Card_with_0_held(b, every_card_in_take_turn_1(b, b.state.Card_zones[player + 2]), player)
         size = count(options)
@@ -481,12 +748,12 @@ cdef void take_turn(Battle *b, int player) noexcept nogil:
             while unlisted != 0:
                 card = first(unlisted)
                 unlisted = drop_first(unlisted)
-                add_option(b, 85 + card, (2 + b.tables.Card_Cost[card][0]) if is_scored(b, chooser) else 0)
-            add_options(b, 125, options_2, 1)
-            if size_3: add_option(b, 165, 0)
-            pick = decide(b, CHOICE_AT_SKIRMISH_90, chooser)
+                add_option(b, 126 + card, (2 + b.tables.Card_Cost[card][0]) if is_scored(b, chooser) else 0)
+            add_options(b, 166, options_2, 1)
+            if size_3: add_option(b, 206, 0)
+            pick = decide(b, CHOICE_AT_SKIRMISH_117, chooser)
             if pick < 0:
-                pause_at(b, player, 5)
+                pause_at(b, player, 6)
                 return
         if pick < size:
             option = 0
@@ -498,20 +765,38 @@ cdef void take_turn(Battle *b, int player) noexcept nogil:
         else:
             option = 2
         if option == 0:
-            RESUME_POINT(6)
-            played(b, card)
-            if is_halted(b):
-                pause_at(b, player, 6)
-                return
-        elif option == 1:
             RESUME_POINT(7)
-            attack_with(b, card_2)
+            played(b, card)
             if is_halted(b):
                 pause_at(b, player, 7)
                 return
+        elif option == 1:
+            RESUME_POINT(8)
+            attack_with(b, card_2)
+            if is_halted(b):
+                pause_at(b, player, 8)
+                return
         elif option == 2:
             break
-    expire_at(b, 0)
+    RESUME_POINT(9)
+    turn_ends(b)
+    if is_halted(b):
+        pause_at(b, 9)
+        return
+    end_end_of_turn_on_everyone(b)
+    RESUME_POINT(10)
+    settle(b)
+    if is_halted(b):
+        pause_at(b, 10)
+        return
+
+
+cdef void memoize_full_health(Battle *b, int card) noexcept nogil:
+    cdef Attempt attempt
+    b.memos.full_health[card] = -32768
+    if ATTEMPT(b, &attempt, 0):
+        b.memos.full_health[card] = full_health_by_cards_alone(b, card)
+    end_attempt(b, &attempt, 0)
 
 
 cdef void memoize_guarded(Battle *b, int player) noexcept nogil:
@@ -527,7 +812,7 @@ cdef void memoize_strength(Battle *b, int card) noexcept nogil:
     cdef Attempt attempt
     b.memos.strength[card] = -32768
     if ATTEMPT(b, &attempt, 0):
-        b.memos.strength[card] = within(b, strength_by_cards_alone(b, card), -32768, 32767, LINE_OF_SKIRMISH + 1)
+        b.memos.strength[card] = within(b, strength_by_cards_alone(b, card), -32768, 32767, LINE_OF_KEYWORDS + 1)
     end_attempt(b, &attempt, 0)
 
 
@@ -595,7 +880,7 @@ cdef inline uint64_t every_card_in_take_turn_in_a_playout_1(Battle *b, uint64_t 
     return the_result
 
 
-# skirmish.rules:83  to take_turn(player: Player):
+# skirmish.rules:109  to take_turn(player: Player):
 cdef inline void take_turn_in_a_playout(Battle *b, int player) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, card = 0, size_2 = 0, card_2 = 0, size_3 = 0, total = 0
     cdef int chooser = 0
@@ -605,11 +890,14 @@ cdef inline void take_turn_in_a_playout(Battle *b, int player) noexcept nogil:
     draw_card_in_a_playout(b, player)
     if is_halted(b):
         return
-    turn_starts_in_a_playout(b, player)
+    turn_starts_in_a_playout(b)
     if is_halted(b):
         return
     while True:
-        step(b, LINE_OF_SKIRMISH + 88)
+        step(b, LINE_OF_SKIRMISH + 114)
+        settle_in_a_playout(b)
+        if is_halted(b):
+            return
         chooser = player
         options = distinct_Card_with_0_held(
             b, every_card_in_take_turn_in_a_playout_1(b, b.state.Card_zones[player + 2]), player
@@ -631,10 +919,10 @@ cdef inline void take_turn_in_a_playout(Battle *b, int player) noexcept nogil:
             while unlisted != 0:
                 card = first(unlisted)
                 unlisted = drop_first(unlisted)
-                add_option(b, 85 + card, (2 + b.tables.Card_Cost[card][0]) if is_scored(b, chooser) else 0)
-            add_options(b, 125, options_2, 1)
-            if size_3: add_option(b, 165, 0)
-            pick = decide(b, CHOICE_AT_SKIRMISH_90, chooser)
+                add_option(b, 126 + card, (2 + b.tables.Card_Cost[card][0]) if is_scored(b, chooser) else 0)
+            add_options(b, 166, options_2, 1)
+            if size_3: add_option(b, 206, 0)
+            pick = decide(b, CHOICE_AT_SKIRMISH_117, chooser)
         if pick < size:
             option = 0
             card = nth_member(options, pick)
@@ -654,7 +942,13 @@ cdef inline void take_turn_in_a_playout(Battle *b, int player) noexcept nogil:
                 return
         elif option == 2:
             break
-    expire_at_in_a_playout(b, 0)
+    turn_ends_in_a_playout(b)
+    if is_halted(b):
+        return
+    end_end_of_turn_on_everyone_in_a_playout(b)
+    settle_in_a_playout(b)
+    if is_halted(b):
+        return
 
 
 cdef void put_one_Card(Battle *b, int piece, int new_) noexcept nogil:
@@ -709,15 +1003,15 @@ cdef void lift(Battle *b, int card) noexcept nogil:
         )
 
 
-# skirmish.rules:64  to draw_card(player: Player):
+# skirmish.rules:84  to draw_card(player: Player):
 cdef void draw_card(Battle *b, int player) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 8:
-            RESUME_AT(8)
+        if point == 11:
+            RESUME_AT(11)
         fail(b, FAULT_NONE_USED, 0)
     if not (b.state.Card_zones[player] != 0):
         shaken(b, player, 1)
@@ -725,30 +1019,110 @@ cdef void draw_card(Battle *b, int player) noexcept nogil:
             return
     else:
         argument = player + 2
-        RESUME_POINT(8)
+        RESUME_POINT(11)
         draw_(b, player, argument)
         if is_halted(b):
-            pause_at(b, 8)
+            pause_at(b, 11)
             return
 
 
-# skirmish.rules:44  event turn_starts(player: Player) says "Turn {turn}: {player}"
-cdef inline bint turn_starts(Battle *b, int player) noexcept nogil:
+cdef void log_1_in_turn_starts(Battle *b) noexcept nogil:
+    cdef Attempt attempt
+    if is_logging(b) and log_event(b, EVENT_TURN_STARTS, 0, b.state.turn, -1):
+        if ATTEMPT(b, &attempt, 1):
+            amend(b, 1, member_at(b, (b.state.turn + 1) % 2, b.tables.match_players, LINE_OF_SKIRMISH + 34))
+        end_attempt(b, &attempt, 1)
+
+
+# skirmish.rules:43  event turn_starts says "Turn {turn}: {current}"
+cdef bint turn_starts(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 9:
-            RESUME_AT(9)
+        if point == 12:
+            RESUME_AT(12)
         fail(b, FAULT_NONE_USED, 0)
-    if is_logging(b): log_event(b, EVENT_TURN_STARTS, 0, player, b.state.turn)
+    if is_logging(b):
+        log_1_in_turn_starts(b)
     if RARELY(<bint>b.tables.match_heard[hook_turn_starts]):
-        RESUME_POINT(9)
-        on_turn_starts(b, player)
+        RESUME_POINT(12)
+        on_turn_starts(b)
         if is_halted(b):
-            pause_at(b, 9)
+            pause_at(b, 12)
             return False
     return True
+
+
+cdef bint any_card_in_settle_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int card = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        card = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if (
+            (
+                b.memos.full_health[card]
+                if usually(b.memos.full_health[card] != -32768)
+                else full_health_worked_out(b, card)
+            )
+            <= b.state.Card_damage[card]
+        ):
+            return True
+    return False
+
+
+cdef uint64_t every_card_2_in_settle_2(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int card_2 = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        card_2 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(card_2),
+                (
+                    b.memos.full_health[card_2]
+                    if usually(b.memos.full_health[card_2] != -32768)
+                    else full_health_worked_out(b, card_2)
+                )
+                <= b.state.Card_damage[card_2]
+            )
+        )
+    return the_result
+
+
+# skirmish.rules:79  to settle:
+cdef void settle(Battle *b) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int player = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 13:
+            RESUME_AT(13)
+        fail(b, FAULT_NONE_USED, 0)
+    rest_1 = b.tables.match_players & scan(b.state.Player_morale, 2, 0)
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        finish(b, member_at(b, 1 - player, b.tables.match_players, LINE_OF_SEATS + 7) % b.tables.match_teams)
+        return
+    while any_card_in_settle_1(b, b.state.Card_zones[zone_field]):
+        step(b, LINE_OF_SKIRMISH + 81)
+        argument = present(
+            b, first_safely(every_card_2_in_settle_2(b, b.state.Card_zones[zone_field])), LINE_OF_SKIRMISH + 82
+        )
+        RESUME_POINT(13)
+        fell(b, argument)
+        if is_halted(b):
+            pause_at(b, 13)
+            return
 
 
 cdef inline uint64_t distinct_Card_with_0_held(Battle *b, uint64_t options, int chooser_) noexcept nogil:
@@ -759,12 +1133,12 @@ cdef inline uint64_t distinct_Card_with_0_held(Battle *b, uint64_t options, int 
     )
 
 
-# skirmish.rules:39  value playable(card: Card): flag = card.Cost <= card.owner.energy
+# skirmish.rules:38  value playable(card: Card): flag = card.Cost <= card.owner.energy
 cdef inline bint playable(Battle *b, int card) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = (
         b.tables.Card_Cost[card][0]
-        <= b.state.Player_energy[present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 39)]
+        <= b.state.Player_energy[present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 38)]
     )
     if RARELY(contains(b.tables.Card_listening[as_playable_card], card)):
         value_so_far = change_playable(b, value_so_far, card)
@@ -780,6 +1154,7 @@ cdef bint any_other_in_sift_distinct_Card_with_0_held_1(
     while rest_1 != 0:
         other = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
         if Card_alike(b, one, other, chooser_):
             return True
     return False
@@ -795,7 +1170,6 @@ cdef uint64_t every_one_in_sift_distinct_Card_with_0_held_2(
     while rest_1 != 0:
         one = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_SKIRMISH + 102)
         the_result = (
             the_result
             | only_if(
@@ -807,87 +1181,90 @@ cdef uint64_t every_one_in_sift_distinct_Card_with_0_held_2(
 
 
 cdef uint64_t sift_distinct_Card_with_0_held(Battle *b, uint64_t options, int chooser_) noexcept nogil:
+    count_turns(b, 1, LINE_OF_SKIRMISH + 131)
     return (
         options
         & ~every_one_in_sift_distinct_Card_with_0_held_2(b, options & b.tables.Card_with_twins, chooser_, options)
     )
 
 
-# skirmish.rules:46  event played(card: Card) says "{card.owner} plays {card}":
+# skirmish.rules:49  event played(card: Card) says "{card.owner} plays {card}":
 cdef bint played(Battle *b, int card) noexcept nogil:
     cdef int index = 0, destination = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 10:
-            RESUME_AT(10)
+        if point == 14:
+            RESUME_AT(14)
         fail(b, FAULT_NONE_USED, 0)
     if is_logging(b): log_event(b, EVENT_PLAYED, 0, card, b.state.Card_owner[card])
-    index = present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 47)
+    index = present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 50)
     b.state.Player_energy[index] = within(
-        b, b.state.Player_energy[index] - b.tables.Card_Cost[card][0], 0, 5, LINE_OF_SKIRMISH + 47
+        b, b.state.Player_energy[index] - b.tables.Card_Cost[card][0], 0, 5, LINE_OF_SKIRMISH + 50
     )
     b.state.Card_damage[card] = 0
     destination = (
         zone_field
         if contains(b.tables.Card_tagged[Tag_Fighter], card)
-        else (present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 49) + 4)
+        else (present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 52) + 4)
     )
     lift(b, card)
     put_one_Card(b, card, destination)
-    if RARELY(contains(b.tables.Card_listening[as_played_card], card)):
-        RESUME_POINT(10)
+    if RARELY(
+        <bint>(contains(b.tables.Card_listening[as_played_card], card) | <bint>b.tables.match_heard[hook_played])
+    ):
+        RESUME_POINT(14)
         on_played(b, card)
         if is_halted(b):
-            pause_at(b, 10)
+            pause_at(b, 14)
             return False
     return True
 
 
-# skirmish.rules:75  to attack_with(card: Card):
+# skirmish.rules:100  to attack_with(card: Card):
 cdef void attack_with(Battle *b, int card) noexcept nogil:
+    cdef bint attacks_result = 0
     cdef int rival = 0, pick = 0, option = 0, size = 0, victim = 0, size_2 = 0, total = 0, chooser = 0
-    cdef int swing_result = 0, swing_result_2 = 0
+    cdef int swing_result = 0
     cdef uint64_t options = 0, unlisted = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 11:
+        if point == 15:
+            frame = pop_frame(b, 1)
+            card = frame[0]
+            RESUME_AT(15)
+        elif point == 16:
             frame = pop_frame(b, 2)
             card = frame[0]
             rival = frame[1]
-            RESUME_AT(11)
-        elif point == 12:
-            frame = pop_frame(b, 1)
-            victim = frame[0]
-            RESUME_AT(12)
-        elif point == 13:
-            RESUME_AT(13)
-        elif point == 14:
+            RESUME_AT(16)
+        elif point == 17:
+            RESUME_AT(17)
+        elif point == 18:
             frame = pop_frame(b, 1)
             rival = frame[0]
-            RESUME_AT(14)
+            RESUME_AT(18)
         fail(b, FAULT_NONE_USED, 0)
     b.state.Card_ready = b.state.Card_ready & ~single(card)
+    RESUME_POINT(15)
+    attacks_result = attacks(b, card)
+    if is_halted(b):
+        pause_at(b, card, 15)
+        return
+    if <bint>((not attacks_result) | (not contains(b.state.Card_zones[zone_field], card))):
+        return
     rival = member_at(
-        b, 1 - present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 77), b.tables.match_players, LINE_OF_SEATS + 7
+        b, 1 - present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 103), b.tables.match_players, LINE_OF_SEATS + 7
     )
-    RESUME_POINT(11)
-    chooser = present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 78)
+    RESUME_POINT(16)
+    chooser = present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 104)
     options = distinct_Card_with_1_held(
         b,
-        fighters(
-            b,
-            member_at(
-                b,
-                1 - present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 35),
-                b.tables.match_players,
-                LINE_OF_SEATS + 7
-            )
-        ),
-        present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 78),
+        b.state.Card_zones[zone_field] & scan(b.state.Card_owner, 40, rival),
+        present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 104),
         single(card)
     )
     size = count(options)
@@ -901,21 +1278,7 @@ cdef void attack_with(Battle *b, int card) noexcept nogil:
     else:
         if (
             is_quick(b, chooser)
-            or total == 1
-            and not (
-                1
-                < count(
-                    fighters(
-                        b,
-                        member_at(
-                            b,
-                            1 - present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 35),
-                            b.tables.match_players,
-                            LINE_OF_SEATS + 7
-                        )
-                    )
-                )
-            )
+            or total == 1 and not (1 < count(b.state.Card_zones[zone_field] & scan(b.state.Card_owner, 40, rival)))
         ):
             pick = draw(b, chooser, total)
         else:
@@ -927,14 +1290,14 @@ cdef void attack_with(Battle *b, int card) noexcept nogil:
                 add_option(
                     b,
                     0 + victim,
-                    appeal(b, present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 79), victim)
+                    appeal(b, present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 105), victim)
                     if is_scored(b, chooser)
                     else 0
                 )
             if size_2: add_option(b, 40, 3)
-            pick = decide(b, CHOICE_AT_SKIRMISH_78, chooser)
+            pick = decide(b, CHOICE_AT_SKIRMISH_104, chooser)
             if pick < 0:
-                pause_at(b, card, rival, 11)
+                pause_at(b, card, rival, 16)
                 return
         if pick < size:
             option = 0
@@ -942,36 +1305,64 @@ cdef void attack_with(Battle *b, int card) noexcept nogil:
         else:
             option = 1
     if option == 0:
-        RESUME_POINT(12)
-        swing_result = swing(b, card)
+        RESUME_POINT(17)
+        hit(b, card, victim)
         if is_halted(b):
-            pause_at(b, victim, 12)
-            return
-        RESUME_POINT(13)
-        hurt(b, victim, swing_result)
-        if is_halted(b):
-            pause_at(b, 13)
+            pause_at(b, 17)
             return
     elif option == 1:
-        RESUME_POINT(14)
-        swing_result_2 = swing(b, card)
+        RESUME_POINT(18)
+        swing_result = swing(b, card)
         if is_halted(b):
-            pause_at(b, rival, 14)
+            pause_at(b, rival, 18)
             return
-        shaken(b, rival, swing_result_2)
+        shaken(b, rival, swing_result)
         if is_halted(b):
             return
 
 
-cdef void expire_at(Battle *b, int until) noexcept nogil:
+# skirmish.rules:44  event turn_ends
+cdef inline bint turn_ends(Battle *b) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 19:
+            RESUME_AT(19)
+        fail(b, FAULT_NONE_USED, 0)
+    if RARELY(<bint>b.tables.match_heard[hook_turn_ends]):
+        RESUME_POINT(19)
+        on_turn_ends(b)
+        if is_halted(b):
+            pause_at(b, 19)
+            return False
+    return True
+
+
+cdef void end_end_of_turn_on_everyone(Battle *b) noexcept nogil:
     cdef int next_slot = 0, slot = 0
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
-        count_turns(b, 1, LINE_OF_SKIRMISH + 102)
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
         slot = next_slot
         next_slot = next_slot + 1
-        if <bint>((lasting(b)[slot].lasting_node != 0) & (lasting(b)[slot].lasting_until == until)):
+        if <bint>((lasting(b)[slot].lasting_node != 0) & (lasting(b)[slot].lasting_until == 1073741824)):
             end_lasting(b, slot)
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if lasting(b)[slot].lasting_until == 1073741825:
+            lasting(b)[slot].lasting_until = 1073741824
+
+
+cdef int full_health_by_cards_alone(Battle *b, int card) noexcept nogil:
+    cdef int value_so_far = 0
+    value_so_far = b.tables.Card_Health[card][0]
+    if RARELY(contains(b.tables.Card_listening[as_full_health_card], card)):
+        fail(b, FAULT_NONE_USED, LINE_OF_KEYWORDS + 1)
+    return value_so_far
 
 
 cdef bint guarded_by_cards_alone(Battle *b, int player) noexcept nogil:
@@ -986,8 +1377,9 @@ cdef int strength_by_cards_alone(Battle *b, int card) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Card_Attack[card][0]
     if RARELY(contains(b.tables.Card_listening[as_strength_card], card)):
-        value_so_far = change_strength_by_cards_alone(b, value_so_far, card)
-    value_so_far = most(value_so_far, 0)
+        fail(b, FAULT_NONE_USED, LINE_OF_KEYWORDS + 1)
+    if RARELY(contains(b.tables.Card_listening[as_strength_card_2], card)):
+        value_so_far = change_strength_2_by_cards_alone(b, value_so_far, card)
     return value_so_far
 
 
@@ -1055,10 +1447,10 @@ cdef inline void reveal_Card_in_a_playout(Battle *b, uint64_t pieces, uint64_t p
         b.state.Card_known[player] = b.state.Card_known[player] | pieces
 
 
-# skirmish.rules:64  to draw_card(player: Player):
+# skirmish.rules:84  to draw_card(player: Player):
 cdef inline void draw_card_in_a_playout(Battle *b, int player) noexcept nogil:
     if not (b.state.Card_zones[player] != 0):
-        b.state.Player_morale[player] = most(0, b.state.Player_morale[player] - 1)
+        b.state.Player_morale[player] = most(b.state.Player_morale[player] - 1, 0)
         if b.state.Player_morale[player] == 0:
             finish(b, (1 - player) % b.tables.match_teams)
             return
@@ -1066,49 +1458,123 @@ cdef inline void draw_card_in_a_playout(Battle *b, int player) noexcept nogil:
         draw_in_a_playout(b, player, player + 2)
 
 
-# skirmish.rules:44  event turn_starts(player: Player) says "Turn {turn}: {player}"
-cdef inline bint turn_starts_in_a_playout(Battle *b, int player) noexcept nogil:
+# skirmish.rules:43  event turn_starts says "Turn {turn}: {current}"
+cdef inline bint turn_starts_in_a_playout(Battle *b) noexcept nogil:
     if RARELY(<bint>b.tables.match_heard[hook_turn_starts]):
-        on_turn_starts(b, player)
+        on_turn_starts(b)
         if is_halted(b):
             return False
     return True
 
 
-# skirmish.rules:46  event played(card: Card) says "{card.owner} plays {card}":
+cdef inline bint any_card_in_settle_in_a_playout_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int card = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        card = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if (
+            (
+                b.memos.full_health[card]
+                if usually(b.memos.full_health[card] != -32768)
+                else full_health_worked_out(b, card)
+            )
+            <= b.state.Card_damage[card]
+        ):
+            return True
+    return False
+
+
+cdef inline uint64_t every_card_2_in_settle_in_a_playout_2(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int card_2 = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        card_2 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(card_2),
+                (
+                    b.memos.full_health[card_2]
+                    if usually(b.memos.full_health[card_2] != -32768)
+                    else full_health_worked_out(b, card_2)
+                )
+                <= b.state.Card_damage[card_2]
+            )
+        )
+    return the_result
+
+
+# skirmish.rules:79  to settle:
+cdef inline void settle_in_a_playout(Battle *b) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int player = 0
+    rest_1 = (0x1ULL if (b.state.Player_morale[0] == 0) else 0) | (0x2ULL if (b.state.Player_morale[1] == 0) else 0)
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        finish(b, (1 - player) % b.tables.match_teams)
+        return
+    while any_card_in_settle_in_a_playout_1(b, b.state.Card_zones[zone_field]):
+        step(b, LINE_OF_SKIRMISH + 81)
+        fell_in_a_playout(
+            b,
+            present(
+                b,
+                first_safely(every_card_2_in_settle_in_a_playout_2(b, b.state.Card_zones[zone_field])),
+                LINE_OF_SKIRMISH + 82
+            )
+        )
+        if is_halted(b):
+            return
+
+
+# skirmish.rules:49  event played(card: Card) says "{card.owner} plays {card}":
 cdef inline bint played_in_a_playout(Battle *b, int card) noexcept nogil:
     cdef int index = 0, destination = 0
-    index = present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 47)
+    index = present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 50)
     b.state.Player_energy[index] = within(
-        b, b.state.Player_energy[index] - b.tables.Card_Cost[card][0], 0, 5, LINE_OF_SKIRMISH + 47
+        b, b.state.Player_energy[index] - b.tables.Card_Cost[card][0], 0, 5, LINE_OF_SKIRMISH + 50
     )
     b.state.Card_damage[card] = 0
     destination = (
         zone_field
         if contains(b.tables.Card_tagged[Tag_Fighter], card)
-        else (present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 49) + 4)
+        else (present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 52) + 4)
     )
     lift_in_a_playout(b, card)
     put_one_Card_in_a_playout(b, card, destination)
-    if RARELY(contains(b.tables.Card_listening[as_played_card], card)):
+    if RARELY(
+        <bint>(contains(b.tables.Card_listening[as_played_card], card) | <bint>b.tables.match_heard[hook_played])
+    ):
         on_played(b, card)
         if is_halted(b):
             return False
     return True
 
 
-# skirmish.rules:75  to attack_with(card: Card):
+# skirmish.rules:100  to attack_with(card: Card):
 cdef inline void attack_with_in_a_playout(Battle *b, int card) noexcept nogil:
+    cdef bint attacks_result = 0
     cdef int rival = 0, pick = 0, option = 0, size = 0, victim = 0, size_2 = 0, total = 0, chooser = 0
-    cdef int swing_result = 0, swing_result_2 = 0
+    cdef int swing_result = 0
     cdef uint64_t options = 0, unlisted = 0
     b.state.Card_ready = b.state.Card_ready & ~single(card)
-    rival = 1 - present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 77)
-    chooser = present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 78)
+    attacks_result = attacks_in_a_playout(b, card)
+    if is_halted(b):
+        return
+    if <bint>((not attacks_result) | (not contains(b.state.Card_zones[zone_field], card))):
+        return
+    rival = 1 - present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 103)
+    chooser = present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 104)
     options = distinct_Card_with_1_held(
         b,
-        fighters(b, 1 - present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 35)),
-        present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 78),
+        b.state.Card_zones[zone_field] & scan(b.state.Card_owner, 40, rival),
+        present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 104),
         single(card)
     )
     size = count(options)
@@ -1122,8 +1588,7 @@ cdef inline void attack_with_in_a_playout(Battle *b, int card) noexcept nogil:
     else:
         if (
             is_quick(b, chooser)
-            or total == 1
-            and not (1 < count(fighters(b, 1 - present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 35))))
+            or total == 1 and not (1 < count(b.state.Card_zones[zone_field] & scan(b.state.Card_owner, 40, rival)))
         ):
             pick = draw(b, chooser, total)
         else:
@@ -1135,45 +1600,60 @@ cdef inline void attack_with_in_a_playout(Battle *b, int card) noexcept nogil:
                 add_option(
                     b,
                     0 + victim,
-                    appeal(b, present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 79), victim)
+                    appeal(b, present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 105), victim)
                     if is_scored(b, chooser)
                     else 0
                 )
             if size_2: add_option(b, 40, 3)
-            pick = decide(b, CHOICE_AT_SKIRMISH_78, chooser)
+            pick = decide(b, CHOICE_AT_SKIRMISH_104, chooser)
         if pick < size:
             option = 0
             victim = nth_member(options, pick)
         else:
             option = 1
     if option == 0:
-        swing_result = swing_in_a_playout(b, card)
-        hurt_in_a_playout(b, victim, swing_result)
+        hit_in_a_playout(b, card, victim)
         if is_halted(b):
             return
     elif option == 1:
-        swing_result_2 = swing_in_a_playout(b, card)
-        shaken_in_a_playout(b, rival, swing_result_2)
+        swing_result = swing_in_a_playout(b, card)
+        shaken_in_a_playout(b, rival, swing_result)
         if is_halted(b):
             return
 
 
-cdef inline void expire_at_in_a_playout(Battle *b, int until) noexcept nogil:
+# skirmish.rules:44  event turn_ends
+cdef inline bint turn_ends_in_a_playout(Battle *b) noexcept nogil:
+    if RARELY(<bint>b.tables.match_heard[hook_turn_ends]):
+        on_turn_ends(b)
+        if is_halted(b):
+            return False
+    return True
+
+
+cdef inline void end_end_of_turn_on_everyone_in_a_playout(Battle *b) noexcept nogil:
     cdef int next_slot = 0, slot = 0
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
-        count_turns(b, 1, LINE_OF_SKIRMISH + 102)
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
         slot = next_slot
         next_slot = next_slot + 1
-        if <bint>((lasting(b)[slot].lasting_node != 0) & (lasting(b)[slot].lasting_until == until)):
+        if <bint>((lasting(b)[slot].lasting_node != 0) & (lasting(b)[slot].lasting_until == 1073741824)):
             end_lasting_in_a_playout(b, slot)
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if lasting(b)[slot].lasting_until == 1073741825:
+            lasting(b)[slot].lasting_until = 1073741824
 
 
-# skirmish.rules:60  event shaken(player: Player, points: number) says "{player} loses {points} morale":
+# skirmish.rules:58  event shaken(player: Player, points: number) says "{player} loses {points} morale":
 cdef bint shaken(Battle *b, int player, int points) noexcept nogil:
     if is_logging(b): log_event(b, EVENT_SHAKEN, 0, player, points)
-    b.state.Player_morale[player] = within(
-        b, most(0, minus(b, b.state.Player_morale[player], points, LINE_OF_SKIRMISH + 61)), 0, 12, LINE_OF_SKIRMISH + 61
+    b.state.Player_morale[player] = most(
+        least(minus(b, b.state.Player_morale[player], points, LINE_OF_SKIRMISH + 59), 12), 0
     )
     if b.state.Player_morale[player] == 0:
         finish(b, member_at(b, 1 - player, b.tables.match_players, LINE_OF_SEATS + 7) % b.tables.match_teams)
@@ -1181,36 +1661,47 @@ cdef bint shaken(Battle *b, int player, int points) noexcept nogil:
     return True
 
 
-# skirmish.rules:44  event turn_starts(player: Player) says "Turn {turn}: {player}"
-cdef void on_turn_starts(Battle *b, int player) noexcept nogil:
-    cdef uint64_t rest_2 = 0, cursor_1 = 0
+# skirmish.rules:43  event turn_starts says "Turn {turn}: {current}"
+cdef void on_turn_starts(Battle *b) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0
     cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 15:
-            frame = pop_frame(b, 4)
+        if point == 20:
+            frame = pop_frame(b, 3)
             Card_listening = frame[0]
             cursor_1 = frame[1]
-            player = frame[2]
-            rest_2 = frame[3]
-            RESUME_AT(15)
+            rest_2 = frame[2]
+            RESUME_AT(20)
+        elif point == 21:
+            frame = pop_frame(b, 3)
+            Card_listening = frame[0]
+            cursor_3 = frame[1]
+            rest_4 = frame[2]
+            RESUME_AT(21)
+        elif point == 22:
+            frame = pop_frame(b, 3)
+            Card_listening = frame[0]
+            cursor_5 = frame[1]
+            rest_6 = frame[2]
+            RESUME_AT(22)
         fail(b, FAULT_NONE_USED, 0)
-    if b.tables.Card_holders[listener_at_the_start_of_your_turn] != 0:
+    if b.tables.Card_holders[listener_at_the_start_of_each_turn] != 0:
         rest_2 = (
-            (b.tables.Card_printed_on[listener_at_the_start_of_your_turn] & b.state.Card_zones[zone_field])
+            (b.tables.Card_printed_on[listener_at_the_start_of_each_turn] & b.state.Card_zones[zone_field])
             | (
                 0
-                if (b.tables.Card_indirect[listener_at_the_start_of_your_turn] == 0)
-                else Card_indirect_holders(b, b.tables.Card_indirect[listener_at_the_start_of_your_turn])
+                if (b.tables.Card_indirect[listener_at_the_start_of_each_turn] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_at_the_start_of_each_turn])
             )
         )
         while rest_2 != 0:
             Card_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_SKIRMISH + 44)
-            cursor_1 = b.tables.Card_first[listener_at_the_start_of_your_turn][Card_listening]
+            count_turns(b, 1, LINE_OF_SKIRMISH + 43)
+            cursor_1 = b.tables.Card_first[listener_at_the_start_of_each_turn][Card_listening]
             while True:
                 cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
                 if cursor_1 == 0:
@@ -1219,14 +1710,102 @@ cdef void on_turn_starts(Battle *b, int player) noexcept nogil:
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
                 if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
-                    RESUME_POINT(15)
-                    at_the_start_of_your_turn_on_turn_starts(b, ability_node, Card_listening, ability_slot, player)
+                    RESUME_POINT(20)
+                    at_the_start_of_each_turn_on_turn_starts(b, ability_node, Card_listening, ability_slot)
                     if is_halted(b):
-                        pause_at(b, Card_listening, cursor_1, player, rest_2, 15)
+                        pause_at(b, Card_listening, cursor_1, rest_2, 20)
+                        return
+    if b.tables.Card_holders[listener_at_the_start_of_your_opponent_s_turn] != 0:
+        rest_4 = (
+            (b.tables.Card_printed_on[listener_at_the_start_of_your_opponent_s_turn] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_at_the_start_of_your_opponent_s_turn] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_at_the_start_of_your_opponent_s_turn])
+            )
+        )
+        while rest_4 != 0:
+            Card_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 43)
+            cursor_3 = b.tables.Card_first[listener_at_the_start_of_your_opponent_s_turn][Card_listening]
+            while True:
+                cursor_3 = Card_next_ability(b, cursor_3, Card_listening)
+                if cursor_3 == 0:
+                    break
+                ability_node = cursor_field(cursor_3, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_3 = past_node(cursor_3)
+                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
+                    RESUME_POINT(21)
+                    at_the_start_of_your_opponent_s_turn_on_turn_st(b, ability_node, Card_listening, ability_slot)
+                    if is_halted(b):
+                        pause_at(b, Card_listening, cursor_3, rest_4, 21)
+                        return
+    if b.tables.Card_holders[listener_at_the_start_of_your_turn] != 0:
+        rest_6 = (
+            (b.tables.Card_printed_on[listener_at_the_start_of_your_turn] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_at_the_start_of_your_turn] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_at_the_start_of_your_turn])
+            )
+        )
+        while rest_6 != 0:
+            Card_listening = first(rest_6)
+            rest_6 = drop_first(rest_6)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 43)
+            cursor_5 = b.tables.Card_first[listener_at_the_start_of_your_turn][Card_listening]
+            while True:
+                cursor_5 = Card_next_ability(b, cursor_5, Card_listening)
+                if cursor_5 == 0:
+                    break
+                ability_node = cursor_field(cursor_5, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_5 = past_node(cursor_5)
+                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
+                    RESUME_POINT(22)
+                    at_the_start_of_your_turn_on_turn_starts(b, ability_node, Card_listening, ability_slot)
+                    if is_halted(b):
+                        pause_at(b, Card_listening, cursor_5, rest_6, 22)
                         return
 
 
-# skirmish.rules:39  value playable(card: Card): flag = card.Cost <= card.owner.energy
+# skirmish.rules:37  value full_health(card: Card): number = card.Health
+cdef int full_health_worked_out(Battle *b, int card) noexcept nogil:
+    cdef int value_so_far = 0
+    value_so_far = b.tables.Card_Health[card][0]
+    if RARELY(contains(b.tables.Card_listening[as_full_health_card], card)):
+        value_so_far = change_full_health(b, value_so_far, card)
+    return value_so_far
+
+
+# skirmish.rules:67  to fell(card: Card):
+cdef void fell(Battle *b, int card) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 23:
+            frame = pop_frame(b, 1)
+            card = frame[0]
+            RESUME_AT(23)
+        fail(b, FAULT_NONE_USED, 0)
+    if <bint>(contains(b.state.Card_falling, card) | (not contains(b.state.Card_zones[zone_field], card))):
+        return
+    b.state.Card_falling = b.state.Card_falling | single(card)
+    RESUME_POINT(23)
+    falls(b, card)
+    if is_halted(b):
+        pause_at(b, card, 23)
+        return
+    b.state.Card_falling = b.state.Card_falling & ~single(card)
+    b.state.Card_ready = b.state.Card_ready & ~single(card)
+    expire_on_Card(b, single(card))
+    discard(b, card)
+
+
+# skirmish.rules:38  value playable(card: Card): flag = card.Cost <= card.owner.energy
 cdef bint change_playable(Battle *b, bint value_so_far, int card) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     cdef int ability_node = 0, ability_slot = 0
@@ -1239,13 +1818,103 @@ cdef bint change_playable(Battle *b, bint value_so_far, int card) noexcept nogil
             ability_node = cursor_field(cursor_1, CURSOR_NODE)
             ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_1 = past_node(cursor_1)
-            count_turns(b, 1, LINE_OF_SKIRMISH + 39)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 38)
             value_so_far = what_change_playable(b, ability_node, card, ability_slot, value_so_far, card)
     return value_so_far
 
 
+cdef bint any_Period_Tier_index_0_in_Card_alike_1(Battle *b, uint64_t the_members, int one, int other) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int Period_Tier_index_0 = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        Period_Tier_index_0 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if (
+            contains(b.state.was_played_doers[Period_Tier_index_0], one)
+            != contains(b.state.was_played_doers[Period_Tier_index_0], other)
+        ):
+            return True
+    return False
+
+
+cdef bint any_Period_Tier_index_0_in_Card_alike_2(Battle *b, uint64_t the_members, int one, int other) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int Period_Tier_index_0 = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        Period_Tier_index_0 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if (
+            contains(b.state.has_attacked_doers[Period_Tier_index_0], one)
+            != contains(b.state.has_attacked_doers[Period_Tier_index_0], other)
+        ):
+            return True
+    return False
+
+
+cdef bint any_Period_Tier_index_0_in_Card_alike_3(Battle *b, uint64_t the_members, int one, int other) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int Period_Tier_index_0 = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        Period_Tier_index_0 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if (
+            contains(b.state.has_died_doers[Period_Tier_index_0], one)
+            != contains(b.state.has_died_doers[Period_Tier_index_0], other)
+        ):
+            return True
+    return False
+
+
+cdef bint any_Period_Tier_index_0_in_Card_alike_4(Battle *b, uint64_t the_members, int one, int other) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int Period_Tier_index_0 = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        Period_Tier_index_0 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if (
+            contains(b.state.has_hit_doers[Period_Tier_index_0], one)
+            != contains(b.state.has_hit_doers[Period_Tier_index_0], other)
+        ):
+            return True
+    return False
+
+
+cdef bint any_Period_Tier_index_0_in_Card_alike_5(Battle *b, uint64_t the_members, int one, int other) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int Period_Tier_index_0 = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        Period_Tier_index_0 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if (
+            contains(b.state.hit_undergoers[Period_Tier_index_0], one)
+            != contains(b.state.hit_undergoers[Period_Tier_index_0], other)
+        ):
+            return True
+    return False
+
+
+cdef bint any_Period_Tier_index_0_in_Card_alike_6(Battle *b, uint64_t the_members, int one, int other) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int Period_Tier_index_0 = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        Period_Tier_index_0 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if (
+            contains(b.state.has_taken_damage_doers[Period_Tier_index_0], one)
+            != contains(b.state.has_taken_damage_doers[Period_Tier_index_0], other)
+        ):
+            return True
+    return False
+
+
 cdef bint Card_alike(Battle *b, int one, int other, int chooser_) noexcept nogil:
-    cdef int next_slot = 0, slot = 0
+    cdef int next_slot = 0, slot = 0, memory_list_position = 0, memory_offset = 0
     if contains(b.state.Card_ready, one) != contains(b.state.Card_ready, other):
         return False
     if b.state.Card_rank[one] != b.state.Card_rank[other]:
@@ -1254,60 +1923,134 @@ cdef bint Card_alike(Battle *b, int one, int other, int chooser_) noexcept nogil
         return False
     if b.state.Card_damage[one] != b.state.Card_damage[other]:
         return False
+    if contains(b.state.Card_falling, one) != contains(b.state.Card_falling, other):
+        return False
     if b.state.Card_zone[one] != b.state.Card_zone[other]:
         return False
     if contains(single_safely(b.state.pronoun_it), one) != contains(single_safely(b.state.pronoun_it), other):
         return False
     if contains(single_safely(b.state.pronoun_that), one) != contains(single_safely(b.state.pronoun_that), other):
         return False
+    if contains(single_safely(b.state.pronoun_doer), one) != contains(single_safely(b.state.pronoun_doer), other):
+        return False
+    if (
+        contains(single_safely(b.state.pronoun_undergoer), one)
+        != contains(single_safely(b.state.pronoun_undergoer), other)
+    ):
+        return False
+    if contains(b.state.pronoun_those, one) != contains(b.state.pronoun_those, other):
+        return False
+    if any_Period_Tier_index_0_in_Card_alike_1(b, 0x1FULL, one, other):
+        return False
+    if any_Period_Tier_index_0_in_Card_alike_2(b, 0x1FULL, one, other):
+        return False
+    if any_Period_Tier_index_0_in_Card_alike_3(b, 0x1FULL, one, other):
+        return False
+    if any_Period_Tier_index_0_in_Card_alike_4(b, 0x1FULL, one, other):
+        return False
+    if any_Period_Tier_index_0_in_Card_alike_5(b, 0x1FULL, one, other):
+        return False
+    if any_Period_Tier_index_0_in_Card_alike_6(b, 0x1FULL, one, other):
+        return False
+    if contains(b.state.exempt, one) != contains(b.state.exempt, other):
+        return False
+    if contains(b.state.being_aimed_at, one) != contains(b.state.being_aimed_at, other):
+        return False
     if not contains(table_1_of_Card_zone_viewers[b.state.Card_zone[one] + 1], chooser_):
         return False
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
-        count_turns(b, 1, LINE_OF_SKIRMISH + 102)
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
         slot = next_slot
         next_slot = next_slot + 1
         if (
             (lasting(b)[slot].lasting_node != 0)
-            and (
+            and <bint>(
                 (
                     (
-                        (lasting(b)[slot].lasting_kind == kind_Card)
-                        and contains(single(one) | single(other), lasting(b)[slot].lasting_holder)
+                        (
+                            (
+                                (
+                                    (lasting(b)[slot].lasting_kind == kind_Card)
+                                    and contains(single(one) | single(other), lasting(b)[slot].lasting_holder)
+                                )
+                                or (
+                                    (b.tables.node_source_kind[lasting(b)[slot].lasting_node] == kind_Card)
+                                    and contains(
+                                        single(one) | single(other), b.tables.node_source[lasting(b)[slot].lasting_node]
+                                    )
+                                )
+                            )
+                            or (
+                                (single_safely(lasting(b)[slot].lasting_pronoun_that) & (single(one) | single(other)))
+                                != 0
+                            )
+                        )
+                        or ((single_safely(lasting(b)[slot].lasting_pronoun_doer) & (single(one) | single(other))) != 0)
                     )
                     or (
-                        (b.tables.node_source_kind[lasting(b)[slot].lasting_node] == kind_Card)
-                        and contains(single(one) | single(other), b.tables.node_source[lasting(b)[slot].lasting_node])
+                        (single_safely(lasting(b)[slot].lasting_pronoun_undergoer) & (single(one) | single(other))) != 0
                     )
                 )
-                or ((single_safely(lasting(b)[slot].lasting_pronoun_that) & (single(one) | single(other))) != 0)
+                | ((lasting(b)[slot].lasting_pronoun_those & (single(one) | single(other))) != 0)
             )
         ):
             return False
+    memory_list_position = b.tables.Card_memories
+    while b.tables.node_cells[memory_list_position] != 0:
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
+        memory_offset = 0
+        while memory_offset != b.tables.node_cells[memory_list_position]:
+            count_turns(b, 1, LINE_OF_SKIRMISH + 131)
+            if (
+                b.memory[
+                    (b.tables.node_cells[memory_list_position + 1] + (b.tables.node_cells[memory_list_position] * one))
+                    + memory_offset
+                ]
+                != b.memory[
+                    (
+                        b.tables.node_cells[memory_list_position + 1]
+                        + (b.tables.node_cells[memory_list_position] * other)
+                    )
+                    + memory_offset
+                ]
+            ):
+                return False
+            memory_offset = memory_offset + 1
+        memory_list_position = memory_list_position + 2
     return True
 
 
-# skirmish.rules:46  event played(card: Card) says "{card.owner} plays {card}":
+# skirmish.rules:49  event played(card: Card) says "{card.owner} plays {card}":
 cdef void on_played(Battle *b, int card) noexcept nogil:
-    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0
-    cdef int ability_node = 0, ability_slot = 0
+    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
+    cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, rest_5 = 0, cursor_4 = 0, cursor_6 = 0, rest_8 = 0
+    cdef uint64_t cursor_7 = 0, cursor_9 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 16:
+        if point == 24:
             frame = pop_frame(b, 2)
             card = frame[0]
-            cursor_2 = frame[1]
-            RESUME_AT(16)
-        elif point == 17:
+            cursor_6 = frame[1]
+            RESUME_AT(24)
+        elif point == 25:
+            frame = pop_frame(b, 4)
+            Card_listening = frame[0]
+            card = frame[1]
+            cursor_7 = frame[2]
+            rest_8 = frame[3]
+            RESUME_AT(25)
+        elif point == 26:
             frame = pop_frame(b, 2)
             card = frame[0]
-            cursor_3 = frame[1]
-            RESUME_AT(17)
+            cursor_9 = frame[1]
+            RESUME_AT(26)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_SKIRMISH + 46)
+    count_turns(b, 1, LINE_OF_SKIRMISH + 49)
     if contains(b.tables.Card_holders[listener_Swift], card):
+        Card_listening = card
         cursor_1 = b.tables.Card_first[listener_Swift][card]
         while True:
             cursor_1 = Card_next_ability(b, cursor_1, card)
@@ -1318,34 +2061,142 @@ cdef void on_played(Battle *b, int card) noexcept nogil:
             cursor_1 = past_node(cursor_1)
             Swift_on_played(b, ability_node, card, ability_slot, card)
             break
+    if b.tables.Card_holders[listener_the_number_of_times_that_who_was_played] != 0:
+        rest_3 = (
+            b.tables.Card_printed_on[listener_the_number_of_times_that_who_was_played]
+            | (
+                0
+                if (b.tables.Card_indirect[listener_the_number_of_times_that_who_was_played] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_number_of_times_that_who_was_played])
+            )
+        )
+        while rest_3 != 0:
+            Card_listening = first(rest_3)
+            rest_3 = drop_first(rest_3)
+            cursor_2 = b.tables.Card_first[listener_the_number_of_times_that_who_was_played][Card_listening]
+            while True:
+                cursor_2 = Card_next_ability(b, cursor_2, Card_listening)
+                if cursor_2 == 0:
+                    break
+                ability_node = cursor_field(cursor_2, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_2, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_2 = past_node(cursor_2)
+                count_turns(b, 1, LINE_OF_SKIRMISH + 49)
+                the_number_of_times_that_who_was_played_this_sp(b, ability_node, Card_listening, ability_slot, card)
+    if b.tables.Card_holders[listener_was_played_this_span] != 0:
+        rest_5 = (
+            b.tables.Card_printed_on[listener_was_played_this_span]
+            | (
+                0
+                if (b.tables.Card_indirect[listener_was_played_this_span] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_was_played_this_span])
+            )
+        )
+        while rest_5 != 0:
+            Card_listening = first(rest_5)
+            rest_5 = drop_first(rest_5)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 49)
+            cursor_4 = b.tables.Card_first[listener_was_played_this_span][Card_listening]
+            while True:
+                cursor_4 = Card_next_ability(b, cursor_4, Card_listening)
+                if cursor_4 == 0:
+                    break
+                ability_node = cursor_field(cursor_4, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_4, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_4 = past_node(cursor_4)
+                was_played_this_span_on_played(b, ability_node, Card_listening, ability_slot, card)
     if contains(b.tables.Card_holders[listener_when_this_is_played], card):
-        cursor_2 = b.tables.Card_first[listener_when_this_is_played][card]
+        Card_listening = card
+        cursor_6 = b.tables.Card_first[listener_when_this_is_played][card]
         while True:
-            cursor_2 = Card_next_ability(b, cursor_2, card)
-            if cursor_2 == 0:
+            cursor_6 = Card_next_ability(b, cursor_6, card)
+            if cursor_6 == 0:
                 break
-            ability_node = cursor_field(cursor_2, CURSOR_NODE)
-            ability_slot = cursor_field(cursor_2, CURSOR_SLOT_PLUS_ONE) + -1
-            cursor_2 = past_node(cursor_2)
-            RESUME_POINT(16)
+            ability_node = cursor_field(cursor_6, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_6, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_6 = past_node(cursor_6)
+            RESUME_POINT(24)
             when_this_is_played_on_played(b, ability_node, card, ability_slot, card)
             if is_halted(b):
-                pause_at(b, card, cursor_2, 16)
+                pause_at(b, card, cursor_6, 24)
                 return
+    if b.tables.Card_holders[listener_when_who_is_played] != 0:
+        rest_8 = (
+            (b.tables.Card_printed_on[listener_when_who_is_played] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_when_who_is_played] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_when_who_is_played])
+            )
+        )
+        while rest_8 != 0:
+            Card_listening = first(rest_8)
+            rest_8 = drop_first(rest_8)
+            cursor_7 = b.tables.Card_first[listener_when_who_is_played][Card_listening]
+            while True:
+                cursor_7 = Card_next_ability(b, cursor_7, Card_listening)
+                if cursor_7 == 0:
+                    break
+                ability_node = cursor_field(cursor_7, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_7, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_7 = past_node(cursor_7)
+                count_turns(b, 1, LINE_OF_SKIRMISH + 49)
+                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
+                    RESUME_POINT(25)
+                    when_who_is_played_on_played(b, ability_node, Card_listening, ability_slot, card)
+                    if is_halted(b):
+                        pause_at(b, Card_listening, card, cursor_7, rest_8, 25)
+                        return
     if contains(b.tables.Card_holders[listener_what], card):
-        cursor_3 = b.tables.Card_first[listener_what][card]
+        Card_listening = card
+        cursor_9 = b.tables.Card_first[listener_what][card]
         while True:
-            cursor_3 = Card_next_ability(b, cursor_3, card)
-            if cursor_3 == 0:
+            cursor_9 = Card_next_ability(b, cursor_9, card)
+            if cursor_9 == 0:
                 break
-            ability_node = cursor_field(cursor_3, CURSOR_NODE)
-            ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
-            cursor_3 = past_node(cursor_3)
-            RESUME_POINT(17)
+            ability_node = cursor_field(cursor_9, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_9, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_9 = past_node(cursor_9)
+            RESUME_POINT(26)
             what_on_played(b, ability_node, card, ability_slot, card)
             if is_halted(b):
-                pause_at(b, card, cursor_3, 17)
+                pause_at(b, card, cursor_9, 26)
                 return
+
+
+# skirmish.rules:45  event attacks(card: Card)
+cdef bint attacks(Battle *b, int card) noexcept nogil:
+    cdef bint is_cancelled = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 27:
+            frame = pop_frame(b, 1)
+            card = frame[0]
+            RESUME_AT(27)
+        elif point == 28:
+            RESUME_AT(28)
+        fail(b, FAULT_NONE_USED, 0)
+    if RARELY(
+        <bint>(contains(b.tables.Card_listening[as_attacks_card_2], card) | <bint>b.tables.match_heard[hook_attacks_2])
+    ):
+        RESUME_POINT(27)
+        is_cancelled = before_attacks(b, card)
+        if is_halted(b):
+            pause_at(b, card, 27)
+            return False
+        if is_cancelled:
+            return False
+    if RARELY(
+        <bint>(<bint>b.tables.match_heard[hook_attacks] | contains(b.tables.Card_listening[as_attacks_card], card))
+    ):
+        RESUME_POINT(28)
+        on_attacks(b, card)
+        if is_halted(b):
+            pause_at(b, 28)
+            return False
+    return True
 
 
 cdef inline uint64_t distinct_Card_with_1_held(
@@ -1358,17 +2209,12 @@ cdef inline uint64_t distinct_Card_with_1_held(
     )
 
 
-# skirmish.rules:33  function fighters(player: Player): set of Card = every c in field where c.owner == player
-cdef inline uint64_t fighters(Battle *b, int player) noexcept nogil:
-    return b.state.Card_zones[zone_field] & scan(b.state.Card_owner, 40, player)
-
-
-# skirmish.rules:36  function appeal(chooser: Player, card: Card): number = card.Attack + card.damage
+# words.rules:18  function appeal(chooser: Player, card: Card): number = card.Attack + card.damage
 cdef inline int appeal(Battle *b, int chooser_, int card) noexcept nogil:
     return b.tables.Card_Attack[card][0] + b.state.Card_damage[card]
 
 
-# skirmish.rules:40  value guarded(player: Player): flag = false
+# skirmish.rules:39  value guarded(player: Player): flag = false
 cdef bint guarded_worked_out(Battle *b, int player) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
@@ -1377,65 +2223,186 @@ cdef bint guarded_worked_out(Battle *b, int player) noexcept nogil:
     return value_so_far
 
 
-# skirmish.rules:69  to swing(card: Card) giving number:
+# skirmish.rules:95  to hit(attacker: Card, victim: Card):
+cdef void hit(Battle *b, int attacker, int victim) noexcept nogil:
+    cdef int swing_result = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 29:
+            frame = pop_frame(b, 2)
+            attacker = frame[0]
+            victim = frame[1]
+            RESUME_AT(29)
+        elif point == 30:
+            frame = pop_frame(b, 2)
+            swing_result = frame[0]
+            victim = frame[1]
+            RESUME_AT(30)
+        elif point == 31:
+            RESUME_AT(31)
+        fail(b, FAULT_NONE_USED, 0)
+    RESUME_POINT(29)
+    swing_result = swing(b, attacker)
+    if is_halted(b):
+        pause_at(b, attacker, victim, 29)
+        return
+    if 0 < swing_result:
+        RESUME_POINT(30)
+        hits(b, attacker, victim)
+        if is_halted(b):
+            pause_at(b, swing_result, victim, 30)
+            return
+    if contains(b.state.Card_zones[zone_field], victim):
+        RESUME_POINT(31)
+        hurt(b, victim, swing_result)
+        if is_halted(b):
+            pause_at(b, 31)
+            return
+
+
+# skirmish.rules:89  to swing(card: Card) giving number:
 cdef int swing(Battle *b, int card) noexcept nogil:
     cdef int points = 0, pick = 0, die = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 18:
+        if point == 32:
             frame = pop_frame(b, 2)
             card = frame[0]
             points = frame[1]
-            RESUME_AT(18)
+            RESUME_AT(32)
         fail(b, FAULT_NONE_USED, 0)
     if is_logging(b):
         points = log_strength(b, card)
     else:
         points = b.memos.strength[card] if usually(b.memos.strength[card] != -32768) else strength_worked_out(b, card)
-    RESUME_POINT(18)
+    RESUME_POINT(32)
     if is_by_hand(b):
-        pick = roll_by_hand(b, ROLL_AT_SKIRMISH_71, table_2_of_d6_outcomes, 6)
+        pick = roll_by_hand(b, ROLL_AT_SKIRMISH_91, table_2_of_d6_outcomes, 6)
         if pick < 0:
-            pause_at(b, card, points, 18)
+            pause_at(b, card, points, 32)
             return 0
         watch_faces(b, 1)
     else:
         pick = draw(b, CHANCE, 6)
     die = pick + 1
-    if is_logging(b): log_step(b, ROLL_AT_SKIRMISH_71, 0, die, card)
+    if is_logging(b): log_step(b, ROLL_AT_SKIRMISH_91, 0, die, card)
     if face_is(b, die, 1):
         return 0
-    return plus(b, points, 1, LINE_OF_SKIRMISH + 73) if face_is(b, die, 6) else points
+    return plus(b, points, 1, LINE_OF_SKIRMISH + 93) if face_is(b, die, 6) else points
 
 
-# skirmish.rules:51  event hurt(card: Card, points: number) says "{card} takes {points} damage":
-cdef bint hurt(Battle *b, int card, int points) noexcept nogil:
+# skirmish.rules:44  event turn_ends
+cdef void on_turn_ends(Battle *b) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0
+    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 19:
-            RESUME_AT(19)
+        if point == 33:
+            frame = pop_frame(b, 3)
+            Card_listening = frame[0]
+            cursor_1 = frame[1]
+            rest_2 = frame[2]
+            RESUME_AT(33)
+        elif point == 34:
+            frame = pop_frame(b, 3)
+            Card_listening = frame[0]
+            cursor_3 = frame[1]
+            rest_4 = frame[2]
+            RESUME_AT(34)
+        elif point == 35:
+            frame = pop_frame(b, 3)
+            Card_listening = frame[0]
+            cursor_5 = frame[1]
+            rest_6 = frame[2]
+            RESUME_AT(35)
         fail(b, FAULT_NONE_USED, 0)
-    if is_logging(b): log_event(b, EVENT_HURT, 0, card, points)
-    b.state.Card_damage[card] = within(
-        b,
-        least(b.tables.Card_Health[card][0], plus(b, b.state.Card_damage[card], points, LINE_OF_SKIRMISH + 52)),
-        0,
-        9,
-        LINE_OF_SKIRMISH + 52
-    )
-    if <bint>(
-        contains(b.state.Card_zones[zone_field], card) & (b.state.Card_damage[card] == b.tables.Card_Health[card][0])
-    ):
-        RESUME_POINT(19)
-        falls(b, card)
-        if is_halted(b):
-            pause_at(b, 19)
-            return False
-    return True
+    if b.tables.Card_holders[listener_at_the_end_of_each_turn] != 0:
+        rest_2 = (
+            (b.tables.Card_printed_on[listener_at_the_end_of_each_turn] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_at_the_end_of_each_turn] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_at_the_end_of_each_turn])
+            )
+        )
+        while rest_2 != 0:
+            Card_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 44)
+            cursor_1 = b.tables.Card_first[listener_at_the_end_of_each_turn][Card_listening]
+            while True:
+                cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
+                if cursor_1 == 0:
+                    break
+                ability_node = cursor_field(cursor_1, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_1 = past_node(cursor_1)
+                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
+                    RESUME_POINT(33)
+                    at_the_end_of_each_turn_on_turn_ends(b, ability_node, Card_listening, ability_slot)
+                    if is_halted(b):
+                        pause_at(b, Card_listening, cursor_1, rest_2, 33)
+                        return
+    if b.tables.Card_holders[listener_at_the_end_of_your_opponent_s_turn] != 0:
+        rest_4 = (
+            (b.tables.Card_printed_on[listener_at_the_end_of_your_opponent_s_turn] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_at_the_end_of_your_opponent_s_turn] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_at_the_end_of_your_opponent_s_turn])
+            )
+        )
+        while rest_4 != 0:
+            Card_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 44)
+            cursor_3 = b.tables.Card_first[listener_at_the_end_of_your_opponent_s_turn][Card_listening]
+            while True:
+                cursor_3 = Card_next_ability(b, cursor_3, Card_listening)
+                if cursor_3 == 0:
+                    break
+                ability_node = cursor_field(cursor_3, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_3 = past_node(cursor_3)
+                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
+                    RESUME_POINT(34)
+                    at_the_end_of_your_opponent_s_turn_on_turn_ends(b, ability_node, Card_listening, ability_slot)
+                    if is_halted(b):
+                        pause_at(b, Card_listening, cursor_3, rest_4, 34)
+                        return
+    if b.tables.Card_holders[listener_at_the_end_of_your_turn] != 0:
+        rest_6 = (
+            (b.tables.Card_printed_on[listener_at_the_end_of_your_turn] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_at_the_end_of_your_turn] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_at_the_end_of_your_turn])
+            )
+        )
+        while rest_6 != 0:
+            Card_listening = first(rest_6)
+            rest_6 = drop_first(rest_6)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 44)
+            cursor_5 = b.tables.Card_first[listener_at_the_end_of_your_turn][Card_listening]
+            while True:
+                cursor_5 = Card_next_ability(b, cursor_5, Card_listening)
+                if cursor_5 == 0:
+                    break
+                ability_node = cursor_field(cursor_5, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_5 = past_node(cursor_5)
+                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
+                    RESUME_POINT(35)
+                    at_the_end_of_your_turn_on_turn_ends(b, ability_node, Card_listening, ability_slot)
+                    if is_halted(b):
+                        pause_at(b, Card_listening, cursor_5, rest_6, 35)
+                        return
 
 
 cdef void end_lasting(Battle *b, int slot) noexcept nogil:
@@ -1445,8 +2412,12 @@ cdef void end_lasting(Battle *b, int slot) noexcept nogil:
     lasting(b)[slot].lasting_until = 0
     lasting(b)[slot].lasting_copies = 0
     lasting(b)[slot].lasting_pronoun_that = -1
+    lasting(b)[slot].lasting_pronoun_doer = -1
+    lasting(b)[slot].lasting_pronoun_undergoer = -1
+    lasting(b)[slot].lasting_pronoun_those = 0
+    lasting(b)[slot].lasting_pronoun_much = 0
     while b.control.header.rows != 0:
-        count_turns(b, 1, LINE_OF_SKIRMISH + 102)
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
         slot = b.control.header.rows + -1
         if lasting(b)[slot].lasting_node != 0:
             break
@@ -1461,33 +2432,33 @@ cdef uint64_t every_Card_listening_in_change_guarded_by_cards(Battle *b, uint64_
     while rest_1 != 0:
         Card_listening = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(Card_listening), <bint>unknown(b, LINE_OF_SKIRMISH + 1))
+        the_result = the_result | only_if(single(Card_listening), <bint>unknown(b, LINE_OF_KEYWORDS + 1))
     return the_result
 
 
 cdef bint change_guarded_by_cards_alone(Battle *b, bint value_so_far, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
-    count_turns(b, 1, LINE_OF_SKIRMISH + 40)
+    count_turns(b, 1, LINE_OF_SKIRMISH + 39)
     if b.tables.Card_holders[listener_Guard] != 0:
         rest_2 = (
             every_Card_listening_in_change_guarded_by_cards(b, b.tables.Card_printed_on[listener_Guard])
-            | (0 if (b.tables.Card_indirect[listener_Guard] == 0) else unknown(b, LINE_OF_SKIRMISH + 1))
+            | (0 if (b.tables.Card_indirect[listener_Guard] == 0) else unknown(b, LINE_OF_KEYWORDS + 1))
         )
         while rest_2 != 0:
-            count_turns(b, 1, LINE_OF_SKIRMISH + 40)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 39)
             Card_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
             cursor_1 = b.tables.Card_first[listener_Guard][Card_listening]
             while True:
-                count_turns(b, 1, LINE_OF_SKIRMISH + 40)
+                count_turns(b, 1, LINE_OF_SKIRMISH + 39)
                 cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, Card_listening)
                 if cursor_1 == 0:
                     break
                 ability_node = cursor_field(cursor_1, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
-                if (0 <= ability_slot) or <bint>unknown(b, LINE_OF_SKIRMISH + 1):
+                if (0 <= ability_slot) or <bint>unknown(b, LINE_OF_KEYWORDS + 1):
                     value_so_far = Guard_change_guarded_by_cards_alone(
                         b, ability_node, Card_listening, ability_slot, value_so_far, player
                     )
@@ -1495,25 +2466,96 @@ cdef bint change_guarded_by_cards_alone(Battle *b, bint value_so_far, int player
     return value_so_far
 
 
-cdef int change_strength_by_cards_alone(Battle *b, int value_so_far, int card) noexcept nogil:
-    cdef uint64_t cursor_1 = 0
+cdef int change_strength_2_by_cards_alone(Battle *b, int value_so_far, int card) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0
     cdef int ability_node = 0
-    if contains(b.tables.Card_holders[listener_Attack], card):
-        cursor_1 = b.tables.Card_first[listener_Attack][card]
+    if contains(b.tables.Card_holders[listener_this_has_half_Attack_rounded_down], card):
+        cursor_1 = b.tables.Card_first[listener_this_has_half_Attack_rounded_down][card]
         while True:
-            count_turns(b, 1, LINE_OF_SKIRMISH + 38)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 36)
             cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, card)
             if cursor_1 == 0:
                 break
             ability_node = cursor_field(cursor_1, CURSOR_NODE)
             cursor_1 = past_node(cursor_1)
-            value_so_far = plus(
-                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_WORDS + 15
+            value_so_far = floor_divide(value_so_far, 2)
+    if contains(b.tables.Card_holders[listener_this_has_half_Attack_rounded_up], card):
+        cursor_2 = b.tables.Card_first[listener_this_has_half_Attack_rounded_up][card]
+        while True:
+            count_turns(b, 1, LINE_OF_SKIRMISH + 36)
+            cursor_2 = Card_next_ability_by_cards_alone(b, cursor_2, card)
+            if cursor_2 == 0:
+                break
+            ability_node = cursor_field(cursor_2, CURSOR_NODE)
+            cursor_2 = past_node(cursor_2)
+            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+    if contains(b.tables.Card_holders[listener_this_has_bonus_Attack_to_a_minimum_of_l], card):
+        cursor_3 = b.tables.Card_first[listener_this_has_bonus_Attack_to_a_minimum_of_l][card]
+        while True:
+            count_turns(b, 1, LINE_OF_SKIRMISH + 36)
+            cursor_3 = Card_next_ability_by_cards_alone(b, cursor_3, card)
+            if cursor_3 == 0:
+                break
+            ability_node = cursor_field(cursor_3, CURSOR_NODE)
+            cursor_3 = past_node(cursor_3)
+            value_so_far = most(
+                least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
+                plus(
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                )
             )
     return value_so_far
 
 
-# skirmish.rules:69  to swing(card: Card) giving number:
+# skirmish.rules:67  to fell(card: Card):
+cdef void fell_in_a_playout(Battle *b, int card) noexcept nogil:
+    if <bint>(contains(b.state.Card_falling, card) | (not contains(b.state.Card_zones[zone_field], card))):
+        return
+    b.state.Card_falling = b.state.Card_falling | single(card)
+    falls_in_a_playout(b, card)
+    if is_halted(b):
+        return
+    b.state.Card_falling = b.state.Card_falling & ~single(card)
+    b.state.Card_ready = b.state.Card_ready & ~single(card)
+    expire_on_Card_in_a_playout(b, single(card))
+    discard_in_a_playout(b, card)
+
+
+# skirmish.rules:45  event attacks(card: Card)
+cdef inline bint attacks_in_a_playout(Battle *b, int card) noexcept nogil:
+    cdef bint is_cancelled = 0
+    if RARELY(
+        <bint>(contains(b.tables.Card_listening[as_attacks_card_2], card) | <bint>b.tables.match_heard[hook_attacks_2])
+    ):
+        is_cancelled = before_attacks(b, card)
+        if is_halted(b):
+            return False
+        if is_cancelled:
+            return False
+    if RARELY(
+        <bint>(<bint>b.tables.match_heard[hook_attacks] | contains(b.tables.Card_listening[as_attacks_card], card))
+    ):
+        on_attacks(b, card)
+        if is_halted(b):
+            return False
+    return True
+
+
+# skirmish.rules:95  to hit(attacker: Card, victim: Card):
+cdef inline void hit_in_a_playout(Battle *b, int attacker, int victim) noexcept nogil:
+    cdef int swing_result = 0
+    swing_result = swing_in_a_playout(b, attacker)
+    if 0 < swing_result:
+        hits_in_a_playout(b, attacker, victim)
+        if is_halted(b):
+            return
+    if contains(b.state.Card_zones[zone_field], victim):
+        hurt_in_a_playout(b, victim, swing_result)
+        if is_halted(b):
+            return
+
+
+# skirmish.rules:89  to swing(card: Card) giving number:
 cdef inline int swing_in_a_playout(Battle *b, int card) noexcept nogil:
     cdef int points = 0, pick = 0, die = 0
     points = b.memos.strength[card] if usually(b.memos.strength[card] != -32768) else strength_worked_out(b, card)
@@ -1521,31 +2563,13 @@ cdef inline int swing_in_a_playout(Battle *b, int card) noexcept nogil:
     die = pick + 1
     if die == 1:
         return 0
-    return plus(b, points, 1, LINE_OF_SKIRMISH + 73) if (die == 6) else points
+    return plus(b, points, 1, LINE_OF_SKIRMISH + 93) if (die == 6) else points
 
 
-# skirmish.rules:51  event hurt(card: Card, points: number) says "{card} takes {points} damage":
-cdef inline bint hurt_in_a_playout(Battle *b, int card, int points) noexcept nogil:
-    b.state.Card_damage[card] = within(
-        b,
-        least(b.tables.Card_Health[card][0], plus(b, b.state.Card_damage[card], points, LINE_OF_SKIRMISH + 52)),
-        0,
-        9,
-        LINE_OF_SKIRMISH + 52
-    )
-    if <bint>(
-        contains(b.state.Card_zones[zone_field], card) & (b.state.Card_damage[card] == b.tables.Card_Health[card][0])
-    ):
-        falls_in_a_playout(b, card)
-        if is_halted(b):
-            return False
-    return True
-
-
-# skirmish.rules:60  event shaken(player: Player, points: number) says "{player} loses {points} morale":
+# skirmish.rules:58  event shaken(player: Player, points: number) says "{player} loses {points} morale":
 cdef inline bint shaken_in_a_playout(Battle *b, int player, int points) noexcept nogil:
-    b.state.Player_morale[player] = within(
-        b, most(0, minus(b, b.state.Player_morale[player], points, LINE_OF_SKIRMISH + 61)), 0, 12, LINE_OF_SKIRMISH + 61
+    b.state.Player_morale[player] = most(
+        least(minus(b, b.state.Player_morale[player], points, LINE_OF_SKIRMISH + 59), 12), 0
     )
     if b.state.Player_morale[player] == 0:
         finish(b, (1 - player) % b.tables.match_teams)
@@ -1560,8 +2584,12 @@ cdef inline void end_lasting_in_a_playout(Battle *b, int slot) noexcept nogil:
     lasting(b)[slot].lasting_until = 0
     lasting(b)[slot].lasting_copies = 0
     lasting(b)[slot].lasting_pronoun_that = -1
+    lasting(b)[slot].lasting_pronoun_doer = -1
+    lasting(b)[slot].lasting_pronoun_undergoer = -1
+    lasting(b)[slot].lasting_pronoun_those = 0
+    lasting(b)[slot].lasting_pronoun_much = 0
     while b.control.header.rows != 0:
-        count_turns(b, 1, LINE_OF_SKIRMISH + 102)
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
         slot = b.control.header.rows + -1
         if lasting(b)[slot].lasting_node != 0:
             break
@@ -1573,14 +2601,14 @@ cdef uint64_t Card_indirect_holders(Battle *b, int position) noexcept nogil:
     cdef int node = 0, next_slot = 0, slot = 0
     found = 0
     while True:
-        count_turns(b, 1, LINE_OF_SKIRMISH + 14)
+        count_turns(b, 1, LINE_OF_SKIRMISH + 13)
         node = b.tables.node_cells[position]
         if node == 0:
             return found
         if b.tables.node_route[node] == route_lasting:
             next_slot = 0
             while not (b.control.header.rows <= next_slot):
-                count_turns(b, 1, LINE_OF_SKIRMISH + 14)
+                count_turns(b, 1, LINE_OF_SKIRMISH + 13)
                 slot = next_slot
                 next_slot = next_slot + 1
                 if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
@@ -1598,116 +2626,805 @@ cdef inline uint64_t Card_next_ability(Battle *b, uint64_t cursor, int piece) no
     )
 
 
-# words.rules:25  trigger "at the start of your turn" = turn_starts(you)
-cdef void at_the_start_of_your_turn_on_turn_starts(
-    Battle *b, int node, int holder, int lasting_slot, int player
-) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_running_slot = 0, argument = 0
+# std/english/period.rules:14  on Starts: proceed
+cdef void at_the_start_of_each_turn_on_turn_starts(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 20:
-            frame = pop_frame(b, 3)
-            outer_it = frame[0]
-            outer_running_slot = frame[1]
-            outer_that = frame[2]
-            RESUME_AT(20)
+        if point == 36:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(36)
         fail(b, FAULT_NONE_USED, 0)
-    if player == b.state.Card_owner[b.tables.node_source[node]]:
-        outer_it = b.state.pronoun_it
-        outer_that = b.state.pronoun_that
-        outer_running_slot = b.state.lasting_running
-        begin_pronouns_of_Card(b, node, holder, lasting_slot)
-        b.state.lasting_running = lasting_slot
-        argument = b.tables.node_parent[node]
-        RESUME_POINT(20)
-        do_trigger(b, argument, holder, node)
-        if is_halted(b):
-            pause_at(b, outer_it, outer_running_slot, outer_that, 20)
-            return
-        b.state.pronoun_it = outer_it
-        b.state.pronoun_that = outer_that
-        b.state.lasting_running = outer_running_slot
-
-
-# words.rules:20  change playable(this): set to result and can(what)
-cdef bint what_change_playable(Battle *b, int node, int holder, int lasting_slot, bint result, int card) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    argument = b.tables.node_parent[node]
+    RESUME_POINT(36)
+    do_trigger(b, argument, holder, node)
+    if is_halted(b):
+        pause_at(
+            b,
+            outer_averted,
+            outer_doer,
+            outer_it,
+            outer_much,
+            outer_running_slot,
+            outer_spared,
+            outer_that,
+            outer_those,
+            outer_undergoer,
+            36
+        )
+        return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/turns.rules:12  trigger "at the start of your opponent's turn" = Starts if Current != you
+cdef void at_the_start_of_your_opponent_s_turn_on_turn_st(
+    Battle *b, int node, int holder, int lasting_slot
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 37:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(37)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if (
+        member_at(b, (b.state.turn + 1) % 2, b.tables.match_players, LINE_OF_SKIRMISH + 34)
+        != (
+            b.state.Card_owner[holder]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
+            else b.state.Card_owner[b.tables.node_source[node]]
+        )
+    ):
+        argument = b.tables.node_parent[node]
+        RESUME_POINT(37)
+        do_trigger(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(
+                b,
+                outer_averted,
+                outer_doer,
+                outer_it,
+                outer_much,
+                outer_running_slot,
+                outer_spared,
+                outer_that,
+                outer_those,
+                outer_undergoer,
+                37
+            )
+            return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/turns.rules:10  trigger "at the start of your turn" = Starts if Current == you
+cdef void at_the_start_of_your_turn_on_turn_starts(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 38:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(38)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if (
+        member_at(b, (b.state.turn + 1) % 2, b.tables.match_players, LINE_OF_SKIRMISH + 34)
+        == (
+            b.state.Card_owner[holder]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
+            else b.state.Card_owner[b.tables.node_source[node]]
+        )
+    ):
+        argument = b.tables.node_parent[node]
+        RESUME_POINT(38)
+        do_trigger(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(
+                b,
+                outer_averted,
+                outer_doer,
+                outer_it,
+                outer_much,
+                outer_running_slot,
+                outer_spared,
+                outer_that,
+                outer_those,
+                outer_undergoer,
+                38
+            )
+            return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# skirmish.rules:37  value full_health(card: Card): number = card.Health
+cdef int change_full_health(Battle *b, int value_so_far, int card) noexcept nogil:
+    cdef int inner_result = 0
+    if 8 < b.state.battle_depth:
+        if <bint>((b.state.battle_depth == 500) | is_stack_low(b)):
+            fail(b, FAULT_TOO_DEEP, LINE_OF_SKIRMISH + 37)
+    exert(b, LINE_OF_SKIRMISH + 37)
+    b.state.battle_depth = b.state.battle_depth + 1
+    inner_result = change_full_health_within_limits(b, value_so_far, card)
+    b.state.battle_depth = b.state.battle_depth + -1
+    return inner_result
+
+
+# skirmish.rules:47  event falls(card: Card) says "{card} falls"
+cdef bint falls(Battle *b, int card) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 39:
+            RESUME_AT(39)
+        fail(b, FAULT_NONE_USED, 0)
+    if is_logging(b): log_event(b, EVENT_FALLS, 0, card)
+    if RARELY(<bint>(<bint>b.tables.match_heard[hook_falls] | contains(b.tables.Card_listening[as_falls_card], card))):
+        RESUME_POINT(39)
+        on_falls(b, card)
+        if is_halted(b):
+            pause_at(b, 39)
+            return False
+    return True
+
+
+cdef void expire_on_Card(Battle *b, uint64_t pieces) noexcept nogil:
+    cdef int next_slot = 0, slot = 0
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if (
+            (lasting(b)[slot].lasting_node != 0)
+            and ((lasting(b)[slot].lasting_kind == kind_Card) and contains(pieces, lasting(b)[slot].lasting_holder))
+        ):
+            end_lasting(b, slot)
+
+
+# skirmish.rules:64  to discard(card: Card): place(card, card.owner.discards)
+cdef void discard(Battle *b, int card) noexcept nogil:
+    cdef int destination = 0
+    destination = present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 64) + 4
+    lift(b, card)
+    put_one_Card(b, card, destination)
+
+
+# std/english/playing.rules:16  change Playable(this): set to result and can(what)
+cdef bint what_change_playable(Battle *b, int node, int holder, int lasting_slot, bint result, int card) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     result = result and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
     return result
 
 
-# words.rules:11  on played(this): this.ready = true
+# keywords.rules:11  on played(this): this.ready = true
 cdef inline void Swift_on_played(Battle *b, int node, int holder, int lasting_slot, int card) noexcept nogil:
     if is_logging(b): log_event(b, FIRED_SITE, node)
     b.state.Card_ready = b.state.Card_ready | single(holder)
 
 
-# words.rules:23  trigger "when this is played" = played(this)
+# std/english/doing.rules:22  on Event(p, ...) if p in who:
+cdef void the_number_of_times_that_who_was_played_this_sp(
+    Battle *b, int node, int holder, int lasting_slot, int p
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        if (
+            b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+            != (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                else 1
+            )
+        ):
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
+            (
+                do_period(
+                    b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+                ) % 100
+            )
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+            else 1
+        )
+        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
+            120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
+        )
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/doing.rules:9  on Event(p, ...):
+cdef void was_played_this_span_on_played(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, tier = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if is_logging(b): log_event(b, FIRED_SITE, node)
+    tier = member_at(
+        b,
+        do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 0,
+        0x1FULL,
+        LINE_OF_DOING + 10
+    )
+    if (
+        b.state.was_played_doers_stamp[tier]
+        != (
+            (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
+            if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+            else 1
+        )
+    ):
+        b.state.was_played_doers[tier] = 0
+    b.state.was_played_doers_stamp[tier] = (
+        (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 1
+    )
+    b.state.was_played_doers[tier] = b.state.was_played_doers[tier] | single(p)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/happens.rules:14  on Event(this, ...): proceed
 cdef void when_this_is_played_on_played(Battle *b, int node, int holder, int lasting_slot, int card) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_running_slot = 0, argument = 0
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 21:
-            frame = pop_frame(b, 3)
-            outer_it = frame[0]
-            outer_running_slot = frame[1]
-            outer_that = frame[2]
-            RESUME_AT(21)
+        if point == 40:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(40)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    RESUME_POINT(21)
+    RESUME_POINT(40)
     do_trigger(b, argument, holder, node)
     if is_halted(b):
-        pause_at(b, outer_it, outer_running_slot, outer_that, 21)
+        pause_at(
+            b,
+            outer_averted,
+            outer_doer,
+            outer_it,
+            outer_much,
+            outer_running_slot,
+            outer_spared,
+            outer_that,
+            outer_those,
+            outer_undergoer,
+            40
+        )
         return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
     b.state.lasting_running = outer_running_slot
 
 
-# words.rules:21  on played(this): do what
-cdef void what_on_played(Battle *b, int node, int holder, int lasting_slot, int card) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_running_slot = 0, argument = 0
+# std/english/happens.rules:8  on Event(p, ...) with doer = p, it = p, that = p if p in who: proceed
+cdef void when_who_is_played_on_played(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 22:
-            frame = pop_frame(b, 3)
-            outer_it = frame[0]
-            outer_running_slot = frame[1]
-            outer_that = frame[2]
-            RESUME_AT(22)
+        if point == 41:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(41)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    b.state.pronoun_doer = p
+    b.state.pronoun_it = p
+    b.state.pronoun_that = p
+    if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
+        argument = b.tables.node_parent[node]
+        RESUME_POINT(41)
+        do_trigger(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(
+                b,
+                outer_averted,
+                outer_doer,
+                outer_it,
+                outer_much,
+                outer_running_slot,
+                outer_spared,
+                outer_that,
+                outer_those,
+                outer_undergoer,
+                41
+            )
+            return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/playing.rules:17  on Event(this, ...):
+cdef void what_on_played(Battle *b, int node, int holder, int lasting_slot, int card) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 42:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(42)
+        elif point == 43:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(43)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     if is_logging(b): log_event(b, FIRED_SITE, node)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(22)
+    RESUME_POINT(42)
     do_script(b, argument, holder)
     if is_halted(b):
-        pause_at(b, outer_it, outer_running_slot, outer_that, 22)
+        pause_at(
+            b,
+            outer_averted,
+            outer_doer,
+            outer_it,
+            outer_much,
+            outer_running_slot,
+            outer_spared,
+            outer_that,
+            outer_those,
+            outer_undergoer,
+            42
+        )
+        return
+    RESUME_POINT(43)
+    dust_settles(b)
+    if is_halted(b):
+        pause_at(
+            b,
+            outer_averted,
+            outer_doer,
+            outer_it,
+            outer_much,
+            outer_running_slot,
+            outer_spared,
+            outer_that,
+            outer_those,
+            outer_undergoer,
+            43
+        )
         return
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
     b.state.lasting_running = outer_running_slot
+
+
+# skirmish.rules:45  event attacks(card: Card)
+cdef bint before_attacks(Battle *b, int card) noexcept nogil:
+    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
+    cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0
+    cdef bint is_cancelled = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 44:
+            frame = pop_frame(b, 4)
+            Card_listening = frame[0]
+            card = frame[1]
+            cursor_2 = frame[2]
+            rest_3 = frame[3]
+            RESUME_AT(44)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_SKIRMISH + 45)
+    if contains(b.tables.Card_holders[listener_this_can_t_attack], card):
+        Card_listening = card
+        cursor_1 = b.tables.Card_first[listener_this_can_t_attack][card]
+        while True:
+            cursor_1 = Card_next_ability(b, cursor_1, card)
+            if cursor_1 == 0:
+                break
+            ability_node = cursor_field(cursor_1, CURSOR_NODE)
+            cursor_1 = past_node(cursor_1)
+            if is_logging(b): log_event(b, FIRED_SITE, ability_node)
+            if is_logging(b): log_event(b, NOTE_AT_AVOIDABLE_16, ability_node)
+            is_cancelled = True
+            return True
+    if b.tables.Card_holders[listener_when_who_would_attack] != 0:
+        rest_3 = (
+            (b.tables.Card_printed_on[listener_when_who_would_attack] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_when_who_would_attack] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_when_who_would_attack])
+            )
+        )
+        while rest_3 != 0:
+            Card_listening = first(rest_3)
+            rest_3 = drop_first(rest_3)
+            cursor_2 = b.tables.Card_first[listener_when_who_would_attack][Card_listening]
+            while True:
+                cursor_2 = Card_next_ability(b, cursor_2, Card_listening)
+                if cursor_2 == 0:
+                    break
+                ability_node = cursor_field(cursor_2, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_2, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_2 = past_node(cursor_2)
+                count_turns(b, 1, LINE_OF_SKIRMISH + 45)
+                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
+                    RESUME_POINT(44)
+                    is_cancelled = when_who_would_attack_before_attacks(
+                        b, ability_node, Card_listening, ability_slot, card
+                    )
+                    if is_halted(b):
+                        pause_at(b, Card_listening, card, cursor_2, rest_3, 44)
+                        return False
+                    if is_cancelled:
+                        return True
+    return False
+
+
+# skirmish.rules:45  event attacks(card: Card)
+cdef void on_attacks(Battle *b, int card) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, cursor_5 = 0, rest_7 = 0, cursor_6 = 0
+    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 45:
+            frame = pop_frame(b, 2)
+            card = frame[0]
+            cursor_5 = frame[1]
+            RESUME_AT(45)
+        elif point == 46:
+            frame = pop_frame(b, 4)
+            Card_listening = frame[0]
+            card = frame[1]
+            cursor_6 = frame[2]
+            rest_7 = frame[3]
+            RESUME_AT(46)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_SKIRMISH + 45)
+    if b.tables.Card_holders[listener_has_attacked_this_span] != 0:
+        rest_2 = (
+            b.tables.Card_printed_on[listener_has_attacked_this_span]
+            | (
+                0
+                if (b.tables.Card_indirect[listener_has_attacked_this_span] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_has_attacked_this_span])
+            )
+        )
+        while rest_2 != 0:
+            Card_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 45)
+            cursor_1 = b.tables.Card_first[listener_has_attacked_this_span][Card_listening]
+            while True:
+                cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
+                if cursor_1 == 0:
+                    break
+                ability_node = cursor_field(cursor_1, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_1 = past_node(cursor_1)
+                has_attacked_this_span_on_attacks(b, ability_node, Card_listening, ability_slot, card)
+    if b.tables.Card_holders[listener_the_number_of_times_that_who_has_attack] != 0:
+        rest_4 = (
+            b.tables.Card_printed_on[listener_the_number_of_times_that_who_has_attack]
+            | (
+                0
+                if (b.tables.Card_indirect[listener_the_number_of_times_that_who_has_attack] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_number_of_times_that_who_has_attack])
+            )
+        )
+        while rest_4 != 0:
+            Card_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            cursor_3 = b.tables.Card_first[listener_the_number_of_times_that_who_has_attack][Card_listening]
+            while True:
+                cursor_3 = Card_next_ability(b, cursor_3, Card_listening)
+                if cursor_3 == 0:
+                    break
+                ability_node = cursor_field(cursor_3, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_3 = past_node(cursor_3)
+                count_turns(b, 1, LINE_OF_SKIRMISH + 45)
+                the_number_of_times_that_who_has_attacked_this(b, ability_node, Card_listening, ability_slot, card)
+    if contains(b.tables.Card_holders[listener_when_this_attacks], card):
+        Card_listening = card
+        cursor_5 = b.tables.Card_first[listener_when_this_attacks][card]
+        while True:
+            cursor_5 = Card_next_ability(b, cursor_5, card)
+            if cursor_5 == 0:
+                break
+            ability_node = cursor_field(cursor_5, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_5 = past_node(cursor_5)
+            RESUME_POINT(45)
+            when_this_attacks_on_attacks(b, ability_node, card, ability_slot, card)
+            if is_halted(b):
+                pause_at(b, card, cursor_5, 45)
+                return
+    if b.tables.Card_holders[listener_when_who_attacks] != 0:
+        rest_7 = (
+            (b.tables.Card_printed_on[listener_when_who_attacks] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_when_who_attacks] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_when_who_attacks])
+            )
+        )
+        while rest_7 != 0:
+            Card_listening = first(rest_7)
+            rest_7 = drop_first(rest_7)
+            cursor_6 = b.tables.Card_first[listener_when_who_attacks][Card_listening]
+            while True:
+                cursor_6 = Card_next_ability(b, cursor_6, Card_listening)
+                if cursor_6 == 0:
+                    break
+                ability_node = cursor_field(cursor_6, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_6, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_6 = past_node(cursor_6)
+                count_turns(b, 1, LINE_OF_SKIRMISH + 45)
+                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
+                    RESUME_POINT(46)
+                    when_who_attacks_on_attacks(b, ability_node, Card_listening, ability_slot, card)
+                    if is_halted(b):
+                        pause_at(b, Card_listening, card, cursor_6, rest_7, 46)
+                        return
 
 
 cdef bint any_other_in_sift_distinct_Card_with_1_held_1(
@@ -1719,6 +3436,7 @@ cdef bint any_other_in_sift_distinct_Card_with_1_held_1(
     while rest_1 != 0:
         other = first(rest_1)
         rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
         if (contains(held_0, one) == contains(held_0, other)) and Card_alike(b, one, other, chooser_):
             return True
     return False
@@ -1734,7 +3452,6 @@ cdef uint64_t every_one_in_sift_distinct_Card_with_1_held_2(
     while rest_1 != 0:
         one = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_SKIRMISH + 102)
         the_result = (
             the_result
             | only_if(
@@ -1748,6 +3465,7 @@ cdef uint64_t every_one_in_sift_distinct_Card_with_1_held_2(
 
 
 cdef uint64_t sift_distinct_Card_with_1_held(Battle *b, uint64_t options, int chooser_, uint64_t held_0) noexcept nogil:
+    count_turns(b, 1, LINE_OF_SKIRMISH + 131)
     return (
         options
         & ~every_one_in_sift_distinct_Card_with_1_held_2(
@@ -1756,7 +3474,7 @@ cdef uint64_t sift_distinct_Card_with_1_held(Battle *b, uint64_t options, int ch
     )
 
 
-# skirmish.rules:40  value guarded(player: Player): flag = false
+# skirmish.rules:39  value guarded(player: Player): flag = false
 cdef bint change_guarded(Battle *b, bint value_so_far, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Card_listening = 0, ability_slot = 0
@@ -1772,7 +3490,7 @@ cdef bint change_guarded(Battle *b, bint value_so_far, int player) noexcept nogi
         while rest_2 != 0:
             Card_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_SKIRMISH + 40)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 39)
             cursor_1 = b.tables.Card_first[listener_Guard][Card_listening]
             while True:
                 cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
@@ -1786,90 +3504,490 @@ cdef bint change_guarded(Battle *b, bint value_so_far, int player) noexcept nogi
     return value_so_far
 
 
-# skirmish.rules:38  value strength(card: Card): number shown as "Attack" = card.Attack
+# skirmish.rules:46  event hits(attacker: Card, victim: Card)
+cdef inline bint hits(Battle *b, int attacker, int victim) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 47:
+            RESUME_AT(47)
+        fail(b, FAULT_NONE_USED, 0)
+    if RARELY(<bint>b.tables.match_heard[hook_hits]):
+        RESUME_POINT(47)
+        on_hits(b, attacker, victim)
+        if is_halted(b):
+            pause_at(b, 47)
+            return False
+    return True
+
+
+# skirmish.rules:54  event hurt(card: Card, points: number) says "{card} takes {points} damage":
+cdef bint hurt(Battle *b, int card, int points) noexcept nogil:
+    cdef bint is_cancelled = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 48:
+            frame = pop_frame(b, 1)
+            card = frame[0]
+            RESUME_AT(48)
+        elif point == 49:
+            frame = pop_frame(b, 2)
+            card = frame[0]
+            points = frame[1]
+            RESUME_AT(49)
+        elif point == 50:
+            RESUME_AT(50)
+        fail(b, FAULT_NONE_USED, 0)
+    if RARELY(<bint>(contains(b.tables.Card_listening[as_hurt_card], card) | <bint>b.tables.match_heard[hook_hurt_2])):
+        RESUME_POINT(48)
+        is_cancelled = before_hurt(b, card, points)
+        if is_halted(b):
+            pause_at(b, card, 48)
+            return False
+        if is_cancelled:
+            return False
+        points = b.scratch.hurt_points
+    if is_logging(b): log_event(b, EVENT_HURT, 0, card, points)
+    b.state.Card_damage[card] = within(
+        b, least(99, plus(b, b.state.Card_damage[card], points, LINE_OF_SKIRMISH + 55)), 0, 99, LINE_OF_SKIRMISH + 55
+    )
+    if (
+        (b.memos.full_health[card] if usually(b.memos.full_health[card] != -32768) else full_health_worked_out(b, card))
+        <= b.state.Card_damage[card]
+    ):
+        RESUME_POINT(49)
+        fell(b, card)
+        if is_halted(b):
+            pause_at(b, card, points, 49)
+            return False
+    if RARELY(<bint>b.tables.match_heard[hook_hurt]):
+        RESUME_POINT(50)
+        on_hurt(b, card, points)
+        if is_halted(b):
+            pause_at(b, 50)
+            return False
+    return True
+
+
+# skirmish.rules:36  value strength(card: Card): number shown as "Attack" = card.Attack
 cdef int log_strength(Battle *b, int card) noexcept nogil:
-    cdef int value_so_far = 0, ability_node = 0, changed_value = 0
-    cdef uint64_t cursor_1 = 0
+    cdef int value_so_far = 0, ability_node = 0, ability_slot = 0, changed_value = 0
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0
+    cdef uint64_t cursor_7 = 0, cursor_8 = 0
+    count_turns(b, 1, LINE_OF_SKIRMISH + 36)
     value_so_far = b.tables.Card_Attack[card][0]
-    if contains(b.tables.Card_holders[listener_Attack], card):
-        cursor_1 = b.tables.Card_first[listener_Attack][card]
+    if contains(b.tables.Card_holders[listener_this_has_Attack_equal_to_base], card):
+        cursor_1 = b.tables.Card_first[listener_this_has_Attack_equal_to_base][card]
         while True:
             cursor_1 = Card_next_ability(b, cursor_1, card)
             if cursor_1 == 0:
                 break
             ability_node = cursor_field(cursor_1, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_1 = past_node(cursor_1)
-            changed_value = plus(
-                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_WORDS + 15
+            changed_value = this_has_Attack_equal_to_base_change_strength(
+                b, ability_node, card, ability_slot, value_so_far, card
             )
             if value_so_far != changed_value:
-                if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_38, ability_node, value_so_far, changed_value)
+                if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
+            value_so_far = changed_value
+    if contains(b.tables.Card_holders[listener_this_has_Attack_set_to_base], card):
+        cursor_2 = b.tables.Card_first[listener_this_has_Attack_set_to_base][card]
+        while True:
+            cursor_2 = Card_next_ability(b, cursor_2, card)
+            if cursor_2 == 0:
+                break
+            ability_node = cursor_field(cursor_2, CURSOR_NODE)
+            cursor_2 = past_node(cursor_2)
+            changed_value = <int>b.tables.node_values[b.tables.node_arguments[ability_node]]
+            if value_so_far != changed_value:
+                if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
+            value_so_far = changed_value
+    if contains(b.tables.Card_holders[listener_this_has_bonus_Attack_times_times], card):
+        cursor_3 = b.tables.Card_first[listener_this_has_bonus_Attack_times_times][card]
+        while True:
+            cursor_3 = Card_next_ability(b, cursor_3, card)
+            if cursor_3 == 0:
+                break
+            ability_node = cursor_field(cursor_3, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_3 = past_node(cursor_3)
+            changed_value = this_has_bonus_Attack_times_times_change_streng(
+                b, ability_node, card, ability_slot, value_so_far, card
+            )
+            if value_so_far != changed_value:
+                if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
+            value_so_far = changed_value
+    if contains(b.tables.Card_holders[listener_Attack], card):
+        cursor_4 = b.tables.Card_first[listener_Attack][card]
+        while True:
+            cursor_4 = Card_next_ability(b, cursor_4, card)
+            if cursor_4 == 0:
+                break
+            ability_node = cursor_field(cursor_4, CURSOR_NODE)
+            cursor_4 = past_node(cursor_4)
+            changed_value = plus(
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+            )
+            if value_so_far != changed_value:
+                if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
+            value_so_far = changed_value
+    if contains(b.tables.Card_holders[listener_this_has_double_Attack], card):
+        cursor_5 = b.tables.Card_first[listener_this_has_double_Attack][card]
+        while True:
+            cursor_5 = Card_next_ability(b, cursor_5, card)
+            if cursor_5 == 0:
+                break
+            ability_node = cursor_field(cursor_5, CURSOR_NODE)
+            cursor_5 = past_node(cursor_5)
+            changed_value = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+            if value_so_far != changed_value:
+                if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
     changed_value = most(value_so_far, 0)
     if value_so_far != changed_value:
-        if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_38, 0, value_so_far, changed_value)
+        if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, 0, value_so_far, changed_value)
     value_so_far = changed_value
-    return changed_value
+    if contains(b.tables.Card_holders[listener_this_has_half_Attack_rounded_down], card):
+        cursor_6 = b.tables.Card_first[listener_this_has_half_Attack_rounded_down][card]
+        while True:
+            cursor_6 = Card_next_ability(b, cursor_6, card)
+            if cursor_6 == 0:
+                break
+            ability_node = cursor_field(cursor_6, CURSOR_NODE)
+            cursor_6 = past_node(cursor_6)
+            changed_value = floor_divide(value_so_far, 2)
+            if value_so_far != changed_value:
+                if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
+            value_so_far = changed_value
+    if contains(b.tables.Card_holders[listener_this_has_half_Attack_rounded_up], card):
+        cursor_7 = b.tables.Card_first[listener_this_has_half_Attack_rounded_up][card]
+        while True:
+            cursor_7 = Card_next_ability(b, cursor_7, card)
+            if cursor_7 == 0:
+                break
+            ability_node = cursor_field(cursor_7, CURSOR_NODE)
+            cursor_7 = past_node(cursor_7)
+            changed_value = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+            if value_so_far != changed_value:
+                if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
+            value_so_far = changed_value
+    if contains(b.tables.Card_holders[listener_this_has_bonus_Attack_to_a_minimum_of_l], card):
+        cursor_8 = b.tables.Card_first[listener_this_has_bonus_Attack_to_a_minimum_of_l][card]
+        while True:
+            cursor_8 = Card_next_ability(b, cursor_8, card)
+            if cursor_8 == 0:
+                break
+            ability_node = cursor_field(cursor_8, CURSOR_NODE)
+            cursor_8 = past_node(cursor_8)
+            changed_value = most(
+                least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
+                plus(
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                )
+            )
+            if value_so_far != changed_value:
+                if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
+            value_so_far = changed_value
+    return value_so_far
 
 
-# skirmish.rules:38  value strength(card: Card): number shown as "Attack" = card.Attack
+# skirmish.rules:36  value strength(card: Card): number shown as "Attack" = card.Attack
 cdef int strength_worked_out(Battle *b, int card) noexcept nogil:
     cdef int value_so_far = 0
-    count_turns(b, 1, LINE_OF_SKIRMISH + 38)
     value_so_far = b.tables.Card_Attack[card][0]
     if RARELY(contains(b.tables.Card_listening[as_strength_card], card)):
         value_so_far = change_strength(b, value_so_far, card)
     value_so_far = most(value_so_far, 0)
+    if RARELY(contains(b.tables.Card_listening[as_strength_card_2], card)):
+        value_so_far = change_strength_2(b, value_so_far, card)
     return value_so_far
 
 
-# skirmish.rules:55  event falls(card: Card) says "{card} falls":
-cdef bint falls(Battle *b, int card) noexcept nogil:
-    cdef int destination = 0
+# std/english/period.rules:18  on Ends: proceed
+cdef void at_the_end_of_each_turn_on_turn_ends(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 23:
-            RESUME_AT(23)
+        if point == 51:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(51)
         fail(b, FAULT_NONE_USED, 0)
-    if is_logging(b): log_event(b, EVENT_FALLS, 0, card)
-    b.state.Card_ready = b.state.Card_ready & ~single(card)
-    expire_on_Card(b, single(card))
-    destination = present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 58) + 4
-    lift(b, card)
-    put_one_Card(b, card, destination)
-    if RARELY(contains(b.tables.Card_listening[as_falls_card], card)):
-        RESUME_POINT(23)
-        on_falls(b, card)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    argument = b.tables.node_parent[node]
+    RESUME_POINT(51)
+    do_trigger(b, argument, holder, node)
+    if is_halted(b):
+        pause_at(
+            b,
+            outer_averted,
+            outer_doer,
+            outer_it,
+            outer_much,
+            outer_running_slot,
+            outer_spared,
+            outer_that,
+            outer_those,
+            outer_undergoer,
+            51
+        )
+        return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/turns.rules:13  trigger "at the end of your opponent's turn" = Ends if Current != you
+cdef void at_the_end_of_your_opponent_s_turn_on_turn_ends(
+    Battle *b, int node, int holder, int lasting_slot
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 52:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(52)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if (
+        member_at(b, (b.state.turn + 1) % 2, b.tables.match_players, LINE_OF_SKIRMISH + 34)
+        != (
+            b.state.Card_owner[holder]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
+            else b.state.Card_owner[b.tables.node_source[node]]
+        )
+    ):
+        argument = b.tables.node_parent[node]
+        RESUME_POINT(52)
+        do_trigger(b, argument, holder, node)
         if is_halted(b):
-            pause_at(b, 23)
-            return False
-    return True
+            pause_at(
+                b,
+                outer_averted,
+                outer_doer,
+                outer_it,
+                outer_much,
+                outer_running_slot,
+                outer_spared,
+                outer_that,
+                outer_those,
+                outer_undergoer,
+                52
+            )
+            return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/turns.rules:11  trigger "at the end of your turn" = Ends if Current == you
+cdef void at_the_end_of_your_turn_on_turn_ends(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 53:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(53)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if (
+        member_at(b, (b.state.turn + 1) % 2, b.tables.match_players, LINE_OF_SKIRMISH + 34)
+        == (
+            b.state.Card_owner[holder]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
+            else b.state.Card_owner[b.tables.node_source[node]]
+        )
+    ):
+        argument = b.tables.node_parent[node]
+        RESUME_POINT(53)
+        do_trigger(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(
+                b,
+                outer_averted,
+                outer_doer,
+                outer_it,
+                outer_much,
+                outer_running_slot,
+                outer_spared,
+                outer_that,
+                outer_those,
+                outer_undergoer,
+                53
+            )
+            return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
 
 
 cdef uint64_t Card_next_ability_by_cards_alone(Battle *b, uint64_t cursor, int piece) noexcept nogil:
     return (
-        cursor if <bint>((cursor == 0) | (cursor_field(cursor, CURSOR_NODE) != 0)) else unknown(b, LINE_OF_SKIRMISH + 1)
+        cursor if <bint>((cursor == 0) | (cursor_field(cursor, CURSOR_NODE) != 0)) else unknown(b, LINE_OF_KEYWORDS + 1)
     )
 
 
 cdef bint Guard_change_guarded_by_cards_alone(
     Battle *b, int node, int holder, int lasting_slot, bint result, int player
 ) noexcept nogil:
-    fail(b, FAULT_NONE_USED, LINE_OF_SKIRMISH + 1)
+    fail(b, FAULT_NONE_USED, LINE_OF_KEYWORDS + 1)
 
 
-# skirmish.rules:55  event falls(card: Card) says "{card} falls":
+# skirmish.rules:47  event falls(card: Card) says "{card} falls"
 cdef inline bint falls_in_a_playout(Battle *b, int card) noexcept nogil:
+    if RARELY(<bint>(<bint>b.tables.match_heard[hook_falls] | contains(b.tables.Card_listening[as_falls_card], card))):
+        on_falls(b, card)
+        if is_halted(b):
+            return False
+    return True
+
+
+cdef inline void expire_on_Card_in_a_playout(Battle *b, uint64_t pieces) noexcept nogil:
+    cdef int next_slot = 0, slot = 0
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if (
+            (lasting(b)[slot].lasting_node != 0)
+            and ((lasting(b)[slot].lasting_kind == kind_Card) and contains(pieces, lasting(b)[slot].lasting_holder))
+        ):
+            end_lasting_in_a_playout(b, slot)
+
+
+# skirmish.rules:64  to discard(card: Card): place(card, card.owner.discards)
+cdef inline void discard_in_a_playout(Battle *b, int card) noexcept nogil:
     cdef int destination = 0
-    b.state.Card_ready = b.state.Card_ready & ~single(card)
-    expire_on_Card_in_a_playout(b, single(card))
-    destination = present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 58) + 4
+    destination = present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 64) + 4
     lift_in_a_playout(b, card)
     put_one_Card_in_a_playout(b, card, destination)
-    if RARELY(contains(b.tables.Card_listening[as_falls_card], card)):
-        on_falls(b, card)
+
+
+# skirmish.rules:46  event hits(attacker: Card, victim: Card)
+cdef inline bint hits_in_a_playout(Battle *b, int attacker, int victim) noexcept nogil:
+    if RARELY(<bint>b.tables.match_heard[hook_hits]):
+        on_hits(b, attacker, victim)
+        if is_halted(b):
+            return False
+    return True
+
+
+# skirmish.rules:54  event hurt(card: Card, points: number) says "{card} takes {points} damage":
+cdef inline bint hurt_in_a_playout(Battle *b, int card, int points) noexcept nogil:
+    cdef bint is_cancelled = 0
+    if RARELY(<bint>(contains(b.tables.Card_listening[as_hurt_card], card) | <bint>b.tables.match_heard[hook_hurt_2])):
+        is_cancelled = before_hurt(b, card, points)
+        if is_halted(b):
+            return False
+        if is_cancelled:
+            return False
+        points = b.scratch.hurt_points
+    b.state.Card_damage[card] = within(
+        b, least(99, plus(b, b.state.Card_damage[card], points, LINE_OF_SKIRMISH + 55)), 0, 99, LINE_OF_SKIRMISH + 55
+    )
+    if (
+        (b.memos.full_health[card] if usually(b.memos.full_health[card] != -32768) else full_health_worked_out(b, card))
+        <= b.state.Card_damage[card]
+    ):
+        fell_in_a_playout(b, card)
+        if is_halted(b):
+            return False
+    if RARELY(<bint>b.tables.match_heard[hook_hurt]):
+        on_hurt(b, card, points)
         if is_halted(b):
             return False
     return True
@@ -1881,8 +3999,6 @@ cdef uint64_t Card_holding(Battle *b, int node) noexcept nogil:
         selected = b.tables.node_phrase[b.tables.node_grantor[node]]
         if selected == phrase_while_test_who_has_have_ability:
             return granted_by_while_test_who_has_have_ability(b, b.tables.node_grantor[node], node)
-        elif selected == phrase_who_has_have_ability:
-            return granted_by_who_has_have_ability(b, b.tables.node_grantor[node], node)
     elif b.tables.node_route[node] == route_printed:
         return single(b.tables.node_source[node])
     return 0
@@ -1900,7 +4016,7 @@ cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexc
             0 - b.tables.node_cells[position], position, after, cursor_field(cursor, CURSOR_COPIES_MET) + 1
         )
     while True:
-        count_turns(b, 1, LINE_OF_SKIRMISH + 14)
+        count_turns(b, 1, LINE_OF_SKIRMISH + 13)
         cell = b.tables.node_cells[position]
         if 0 <= cell:
             return make_cursor(cell, 0 if (cell == 0) else (position + 1), 0, 0)
@@ -1908,7 +4024,7 @@ cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexc
         if b.tables.node_route[node] == route_lasting:
             next_slot = after
             while not (b.control.header.rows <= next_slot):
-                count_turns(b, 1, LINE_OF_SKIRMISH + 14)
+                count_turns(b, 1, LINE_OF_SKIRMISH + 13)
                 slot = next_slot
                 next_slot = next_slot + 1
                 if <bint>(
@@ -1922,9 +4038,15 @@ cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexc
         position = position + 1
 
 
-cdef inline void begin_pronouns_of_Card(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+cdef void begin_pronouns_of_Card(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     b.state.pronoun_it = holder
     b.state.pronoun_that = lasting(b)[lasting_slot].lasting_pronoun_that if (0 <= lasting_slot) else -1
+    b.state.pronoun_doer = lasting(b)[lasting_slot].lasting_pronoun_doer if (0 <= lasting_slot) else -1
+    b.state.pronoun_undergoer = lasting(b)[lasting_slot].lasting_pronoun_undergoer if (0 <= lasting_slot) else -1
+    b.state.pronoun_those = lasting(b)[lasting_slot].lasting_pronoun_those if (0 <= lasting_slot) else 0
+    b.state.pronoun_much = lasting(b)[lasting_slot].lasting_pronoun_much if (0 <= lasting_slot) else 0
+    b.state.pronoun_averted = False
+    b.state.pronoun_spared = 0
 
 
 cdef void do_trigger(Battle *b, int node, int holder, int trigger) noexcept nogil:
@@ -1932,21 +4054,222 @@ cdef void do_trigger(Battle *b, int node, int holder, int trigger) noexcept nogi
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 24:
-            RESUME_AT(24)
+        if point == 54:
+            RESUME_AT(54)
         fail(b, FAULT_NONE_USED, 0)
     if 8 < b.state.battle_depth:
         if <bint>((b.state.battle_depth == 500) | is_stack_low(b)):
             fail(b, FAULT_TOO_DEEP, LINE_OF_SENTENCES + 21)
     step(b, LINE_OF_SENTENCES + 21)
     b.state.battle_depth = b.state.battle_depth + 1
-    RESUME_POINT(24)
+    RESUME_POINT(54)
     do_trigger_within_limits(b, node, holder, trigger)
     if is_halted(b):
-        pause_at(b, 24)
+        pause_at(b, 54)
         return
     b.state.battle_depth = b.state.battle_depth + -1
     return
+
+
+# skirmish.rules:37  value full_health(card: Card): number = card.Health
+cdef int change_full_health_within_limits(Battle *b, int value_so_far, int card) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0
+    cdef uint64_t cursor_7 = 0, cursor_8 = 0
+    cdef int ability_node = 0, ability_slot = 0
+    count_turns(b, 1, LINE_OF_SKIRMISH + 37)
+    if contains(b.tables.Card_holders[listener_this_has_Health_equal_to_base], card):
+        cursor_1 = b.tables.Card_first[listener_this_has_Health_equal_to_base][card]
+        while True:
+            cursor_1 = Card_next_ability(b, cursor_1, card)
+            if cursor_1 == 0:
+                break
+            ability_node = cursor_field(cursor_1, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_1 = past_node(cursor_1)
+            value_so_far = this_has_Health_equal_to_base_change_full_healt(
+                b, ability_node, card, ability_slot, value_so_far, card
+            )
+    if contains(b.tables.Card_holders[listener_this_has_Health_set_to_base], card):
+        cursor_2 = b.tables.Card_first[listener_this_has_Health_set_to_base][card]
+        while True:
+            cursor_2 = Card_next_ability(b, cursor_2, card)
+            if cursor_2 == 0:
+                break
+            ability_node = cursor_field(cursor_2, CURSOR_NODE)
+            cursor_2 = past_node(cursor_2)
+            value_so_far = <int>b.tables.node_values[b.tables.node_arguments[ability_node]]
+    if contains(b.tables.Card_holders[listener_this_has_bonus_Health_times_times], card):
+        cursor_3 = b.tables.Card_first[listener_this_has_bonus_Health_times_times][card]
+        while True:
+            cursor_3 = Card_next_ability(b, cursor_3, card)
+            if cursor_3 == 0:
+                break
+            ability_node = cursor_field(cursor_3, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_3 = past_node(cursor_3)
+            value_so_far = this_has_bonus_Health_times_times_change_full_h(
+                b, ability_node, card, ability_slot, value_so_far, card
+            )
+    if contains(b.tables.Card_holders[listener_Health], card):
+        cursor_4 = b.tables.Card_first[listener_Health][card]
+        while True:
+            cursor_4 = Card_next_ability(b, cursor_4, card)
+            if cursor_4 == 0:
+                break
+            ability_node = cursor_field(cursor_4, CURSOR_NODE)
+            cursor_4 = past_node(cursor_4)
+            value_so_far = plus(
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+            )
+    if contains(b.tables.Card_holders[listener_this_has_double_Health], card):
+        cursor_5 = b.tables.Card_first[listener_this_has_double_Health][card]
+        while True:
+            cursor_5 = Card_next_ability(b, cursor_5, card)
+            if cursor_5 == 0:
+                break
+            cursor_5 = past_node(cursor_5)
+            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+    if contains(b.tables.Card_holders[listener_this_has_half_Health_rounded_down], card):
+        cursor_6 = b.tables.Card_first[listener_this_has_half_Health_rounded_down][card]
+        while True:
+            cursor_6 = Card_next_ability(b, cursor_6, card)
+            if cursor_6 == 0:
+                break
+            cursor_6 = past_node(cursor_6)
+            value_so_far = floor_divide(value_so_far, 2)
+    if contains(b.tables.Card_holders[listener_this_has_half_Health_rounded_up], card):
+        cursor_7 = b.tables.Card_first[listener_this_has_half_Health_rounded_up][card]
+        while True:
+            cursor_7 = Card_next_ability(b, cursor_7, card)
+            if cursor_7 == 0:
+                break
+            cursor_7 = past_node(cursor_7)
+            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+    if contains(b.tables.Card_holders[listener_this_has_bonus_Health_to_a_minimum_of_l], card):
+        cursor_8 = b.tables.Card_first[listener_this_has_bonus_Health_to_a_minimum_of_l][card]
+        while True:
+            cursor_8 = Card_next_ability(b, cursor_8, card)
+            if cursor_8 == 0:
+                break
+            ability_node = cursor_field(cursor_8, CURSOR_NODE)
+            cursor_8 = past_node(cursor_8)
+            value_so_far = most(
+                least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
+                plus(
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                )
+            )
+    return value_so_far
+
+
+# skirmish.rules:47  event falls(card: Card) says "{card} falls"
+cdef void on_falls(Battle *b, int card) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, cursor_5 = 0, rest_7 = 0, cursor_6 = 0
+    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 55:
+            frame = pop_frame(b, 2)
+            card = frame[0]
+            cursor_5 = frame[1]
+            RESUME_AT(55)
+        elif point == 56:
+            frame = pop_frame(b, 4)
+            Card_listening = frame[0]
+            card = frame[1]
+            cursor_6 = frame[2]
+            rest_7 = frame[3]
+            RESUME_AT(56)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_SKIRMISH + 47)
+    if b.tables.Card_holders[listener_has_died_this_span] != 0:
+        rest_2 = (
+            b.tables.Card_printed_on[listener_has_died_this_span]
+            | (
+                0
+                if (b.tables.Card_indirect[listener_has_died_this_span] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_has_died_this_span])
+            )
+        )
+        while rest_2 != 0:
+            Card_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 47)
+            cursor_1 = b.tables.Card_first[listener_has_died_this_span][Card_listening]
+            while True:
+                cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
+                if cursor_1 == 0:
+                    break
+                ability_node = cursor_field(cursor_1, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_1 = past_node(cursor_1)
+                has_died_this_span_on_falls(b, ability_node, Card_listening, ability_slot, card)
+    if b.tables.Card_holders[listener_the_number_of_times_that_who_has_died_t_] != 0:
+        rest_4 = (
+            b.tables.Card_printed_on[listener_the_number_of_times_that_who_has_died_t_]
+            | (
+                0
+                if (b.tables.Card_indirect[listener_the_number_of_times_that_who_has_died_t_] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_number_of_times_that_who_has_died_t_])
+            )
+        )
+        while rest_4 != 0:
+            Card_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            cursor_3 = b.tables.Card_first[listener_the_number_of_times_that_who_has_died_t_][Card_listening]
+            while True:
+                cursor_3 = Card_next_ability(b, cursor_3, Card_listening)
+                if cursor_3 == 0:
+                    break
+                ability_node = cursor_field(cursor_3, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_3 = past_node(cursor_3)
+                count_turns(b, 1, LINE_OF_SKIRMISH + 47)
+                the_number_of_times_that_who_has_died_this_span(b, ability_node, Card_listening, ability_slot, card)
+    if contains(b.tables.Card_holders[listener_when_this_dies], card):
+        Card_listening = card
+        cursor_5 = b.tables.Card_first[listener_when_this_dies][card]
+        while True:
+            cursor_5 = Card_next_ability(b, cursor_5, card)
+            if cursor_5 == 0:
+                break
+            ability_node = cursor_field(cursor_5, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_5 = past_node(cursor_5)
+            RESUME_POINT(55)
+            when_this_dies_on_falls(b, ability_node, card, ability_slot, card)
+            if is_halted(b):
+                pause_at(b, card, cursor_5, 55)
+                return
+    if b.tables.Card_holders[listener_when_who_dies] != 0:
+        rest_7 = (
+            (b.tables.Card_printed_on[listener_when_who_dies] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_when_who_dies] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_when_who_dies])
+            )
+        )
+        while rest_7 != 0:
+            Card_listening = first(rest_7)
+            rest_7 = drop_first(rest_7)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 47)
+            cursor_6 = b.tables.Card_first[listener_when_who_dies][Card_listening]
+            while True:
+                cursor_6 = Card_next_ability(b, cursor_6, Card_listening)
+                if cursor_6 == 0:
+                    break
+                ability_node = cursor_field(cursor_6, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_6, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_6 = past_node(cursor_6)
+                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
+                    RESUME_POINT(56)
+                    when_who_dies_on_falls(b, ability_node, Card_listening, ability_slot, card)
+                    if is_halted(b):
+                        pause_at(b, Card_listening, card, cursor_6, rest_7, 56)
+                        return
 
 
 cdef bint can_script(Battle *b, int node, int holder) noexcept nogil:
@@ -1957,73 +4280,561 @@ cdef bint can_script(Battle *b, int node, int holder) noexcept nogil:
     return True
 
 
+cdef uint64_t do_someone(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_a_an_members:
+        return do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == phrase_one_or_other_4:
+        return (
+            do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            | do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        )
+    elif selected == phrase_who:
+        return do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    return 0
+
+
+cdef int do_period(Battle *b, int node, int holder, int given_asked) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_game:
+        return 1 if (given_asked == Period_Fact_count_of) else 0
+    elif selected == phrase_turn:
+        return (
+            1073741824
+            if (given_asked == Period_Fact_ending_of)
+            else (
+                (1073741825 if (0 < b.state.turn) else 1073741824)
+                if (given_asked == Period_Fact_next_ending_of)
+                else (most(1, b.state.turn) if (given_asked == Period_Fact_count_of) else 1)
+            )
+        )
+    return 0
+
+
 cdef inline void do_script(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 25:
-            RESUME_AT(25)
+        if point == 57:
+            RESUME_AT(57)
         fail(b, FAULT_NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == phrase_opening_rest:
-        RESUME_POINT(25)
+        RESUME_POINT(57)
         do_opening_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 25)
+            pause_at(b, 57)
             return
 
 
-# skirmish.rules:38  value strength(card: Card): number shown as "Attack" = card.Attack
-cdef int change_strength(Battle *b, int value_so_far, int card) noexcept nogil:
-    cdef uint64_t cursor_1 = 0
-    cdef int ability_node = 0
-    if contains(b.tables.Card_holders[listener_Attack], card):
-        cursor_1 = b.tables.Card_first[listener_Attack][card]
-        while True:
-            cursor_1 = Card_next_ability(b, cursor_1, card)
-            if cursor_1 == 0:
-                break
-            ability_node = cursor_field(cursor_1, CURSOR_NODE)
-            cursor_1 = past_node(cursor_1)
-            value_so_far = plus(
-                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_WORDS + 15
-            )
-    return value_so_far
-
-
-cdef void expire_on_Card(Battle *b, uint64_t pieces) noexcept nogil:
-    cdef int next_slot = 0, slot = 0
-    next_slot = 0
-    while not (b.control.header.rows <= next_slot):
-        count_turns(b, 1, LINE_OF_SKIRMISH + 102)
-        slot = next_slot
-        next_slot = next_slot + 1
-        if (
-            (lasting(b)[slot].lasting_node != 0)
-            and ((lasting(b)[slot].lasting_kind == kind_Card) and contains(pieces, lasting(b)[slot].lasting_holder))
-        ):
-            end_lasting(b, slot)
-
-
-# skirmish.rules:55  event falls(card: Card) says "{card} falls":
-cdef void on_falls(Battle *b, int card) noexcept nogil:
-    cdef uint64_t cursor_1 = 0
-    cdef int ability_node = 0, ability_slot = 0
+# std/english/frames.rules:76  event dust_settles
+cdef inline bint dust_settles(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 26:
-            frame = pop_frame(b, 2)
-            card = frame[0]
-            cursor_1 = frame[1]
-            RESUME_AT(26)
+        if point == 58:
+            RESUME_AT(58)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_SKIRMISH + 55)
-    if contains(b.tables.Card_holders[listener_when_this_falls], card):
-        cursor_1 = b.tables.Card_first[listener_when_this_falls][card]
+    if RARELY(<bint>b.tables.match_heard[hook_dust_settles]):
+        RESUME_POINT(58)
+        on_dust_settles(b)
+        if is_halted(b):
+            pause_at(b, 58)
+            return False
+    return True
+
+
+# std/english/avoidable.rules:9  before Event(p, ...) with doer = p if not busy and p in who:
+cdef bint when_who_would_attack_before_attacks(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
+    cdef bint cancelled = 0, outer_averted = 0
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 59:
+            frame = pop_frame(b, 12)
+            cancelled = frame[0]
+            holder = frame[1]
+            node = frame[2]
+            outer_averted = frame[3]
+            outer_doer = frame[4]
+            outer_it = frame[5]
+            outer_much = frame[6]
+            outer_running_slot = frame[7]
+            outer_spared = frame[8]
+            outer_that = frame[9]
+            outer_those = frame[10]
+            outer_undergoer = frame[11]
+            RESUME_AT(59)
+        fail(b, FAULT_NONE_USED, 0)
+    cancelled = False
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    b.state.pronoun_doer = p
+    if (
+        (not <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])])
+        and contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p)
+    ):
+        if block():
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 1
+            argument = b.tables.node_parent[node]
+            RESUME_POINT(59)
+            do_trigger(b, argument, holder, node)
+            if is_halted(b):
+                pause_at(
+                    b,
+                    cancelled,
+                    holder,
+                    node,
+                    outer_averted,
+                    outer_doer,
+                    outer_it,
+                    outer_much,
+                    outer_running_slot,
+                    outer_spared,
+                    outer_that,
+                    outer_those,
+                    outer_undergoer,
+                    59
+                )
+                return False
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 0
+            if <bint>b.state.pronoun_averted:
+                cancelled = True
+                LEAVE_BLOCK(1)
+        END_OF_BLOCK(1)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+    if cancelled:
+        if is_logging(b): log_event(b, NOTE_AT_AVOIDABLE_9, node)
+    return cancelled
+
+
+# std/english/doing.rules:9  on Event(p, ...):
+cdef void has_attacked_this_span_on_attacks(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, tier = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if is_logging(b): log_event(b, FIRED_SITE, node)
+    tier = member_at(
+        b,
+        do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 0,
+        0x1FULL,
+        LINE_OF_DOING + 10
+    )
+    if (
+        b.state.has_attacked_doers_stamp[tier]
+        != (
+            (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
+            if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+            else 1
+        )
+    ):
+        b.state.has_attacked_doers[tier] = 0
+    b.state.has_attacked_doers_stamp[tier] = (
+        (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 1
+    )
+    b.state.has_attacked_doers[tier] = b.state.has_attacked_doers[tier] | single(p)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/doing.rules:22  on Event(p, ...) if p in who:
+cdef void the_number_of_times_that_who_has_attacked_this(
+    Battle *b, int node, int holder, int lasting_slot, int p
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        if (
+            b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+            != (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                else 1
+            )
+        ):
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
+            (
+                do_period(
+                    b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+                ) % 100
+            )
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+            else 1
+        )
+        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
+            120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
+        )
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/happens.rules:14  on Event(this, ...): proceed
+cdef void when_this_attacks_on_attacks(Battle *b, int node, int holder, int lasting_slot, int card) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 60:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(60)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    argument = b.tables.node_parent[node]
+    RESUME_POINT(60)
+    do_trigger(b, argument, holder, node)
+    if is_halted(b):
+        pause_at(
+            b,
+            outer_averted,
+            outer_doer,
+            outer_it,
+            outer_much,
+            outer_running_slot,
+            outer_spared,
+            outer_that,
+            outer_those,
+            outer_undergoer,
+            60
+        )
+        return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/happens.rules:8  on Event(p, ...) with doer = p, it = p, that = p if p in who: proceed
+cdef void when_who_attacks_on_attacks(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 61:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(61)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    b.state.pronoun_doer = p
+    b.state.pronoun_it = p
+    b.state.pronoun_that = p
+    if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
+        argument = b.tables.node_parent[node]
+        RESUME_POINT(61)
+        do_trigger(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(
+                b,
+                outer_averted,
+                outer_doer,
+                outer_it,
+                outer_much,
+                outer_running_slot,
+                outer_spared,
+                outer_that,
+                outer_those,
+                outer_undergoer,
+                61
+            )
+            return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# skirmish.rules:46  event hits(attacker: Card, victim: Card)
+cdef void on_hits(Battle *b, int attacker, int victim) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0, rest_8 = 0
+    cdef uint64_t cursor_7 = 0, rest_10 = 0, cursor_9 = 0
+    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 62:
+            frame = pop_frame(b, 5)
+            Card_listening = frame[0]
+            attacker = frame[1]
+            cursor_9 = frame[2]
+            rest_10 = frame[3]
+            victim = frame[4]
+            RESUME_AT(62)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_SKIRMISH + 46)
+    if b.tables.Card_holders[listener_has_hit_this_span] != 0:
+        rest_2 = (
+            b.tables.Card_printed_on[listener_has_hit_this_span]
+            | (
+                0
+                if (b.tables.Card_indirect[listener_has_hit_this_span] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_has_hit_this_span])
+            )
+        )
+        while rest_2 != 0:
+            Card_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 46)
+            cursor_1 = b.tables.Card_first[listener_has_hit_this_span][Card_listening]
+            while True:
+                cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
+                if cursor_1 == 0:
+                    break
+                ability_node = cursor_field(cursor_1, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_1 = past_node(cursor_1)
+                has_hit_this_span_on_hits(b, ability_node, Card_listening, ability_slot, attacker, victim)
+    if b.tables.Card_holders[listener_the_number_of_times_that_who_has_hit_th] != 0:
+        rest_4 = (
+            b.tables.Card_printed_on[listener_the_number_of_times_that_who_has_hit_th]
+            | (
+                0
+                if (b.tables.Card_indirect[listener_the_number_of_times_that_who_has_hit_th] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_number_of_times_that_who_has_hit_th])
+            )
+        )
+        while rest_4 != 0:
+            Card_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            cursor_3 = b.tables.Card_first[listener_the_number_of_times_that_who_has_hit_th][Card_listening]
+            while True:
+                cursor_3 = Card_next_ability(b, cursor_3, Card_listening)
+                if cursor_3 == 0:
+                    break
+                ability_node = cursor_field(cursor_3, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_3 = past_node(cursor_3)
+                count_turns(b, 1, LINE_OF_SKIRMISH + 46)
+                the_number_of_times_that_who_has_hit_this_span(
+                    b, ability_node, Card_listening, ability_slot, attacker, victim
+                )
+    if b.tables.Card_holders[listener_the_number_of_whom_that_who_has_hit_thi] != 0:
+        rest_6 = (
+            b.tables.Card_printed_on[listener_the_number_of_whom_that_who_has_hit_thi]
+            | (
+                0
+                if (b.tables.Card_indirect[listener_the_number_of_whom_that_who_has_hit_thi] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_number_of_whom_that_who_has_hit_thi])
+            )
+        )
+        while rest_6 != 0:
+            Card_listening = first(rest_6)
+            rest_6 = drop_first(rest_6)
+            cursor_5 = b.tables.Card_first[listener_the_number_of_whom_that_who_has_hit_thi][Card_listening]
+            while True:
+                cursor_5 = Card_next_ability(b, cursor_5, Card_listening)
+                if cursor_5 == 0:
+                    break
+                ability_node = cursor_field(cursor_5, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_5 = past_node(cursor_5)
+                count_turns(b, 1, LINE_OF_SKIRMISH + 46)
+                the_number_of_whom_that_who_has_hit_this_span_o(
+                    b, ability_node, Card_listening, ability_slot, attacker, victim
+                )
+    if b.tables.Card_holders[listener_was_hit_this_span] != 0:
+        rest_8 = (
+            b.tables.Card_printed_on[listener_was_hit_this_span]
+            | (
+                0
+                if (b.tables.Card_indirect[listener_was_hit_this_span] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_was_hit_this_span])
+            )
+        )
+        while rest_8 != 0:
+            Card_listening = first(rest_8)
+            rest_8 = drop_first(rest_8)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 46)
+            cursor_7 = b.tables.Card_first[listener_was_hit_this_span][Card_listening]
+            while True:
+                cursor_7 = Card_next_ability(b, cursor_7, Card_listening)
+                if cursor_7 == 0:
+                    break
+                ability_node = cursor_field(cursor_7, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_7, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_7 = past_node(cursor_7)
+                was_hit_this_span_on_hits(b, ability_node, Card_listening, ability_slot, attacker, victim)
+    if b.tables.Card_holders[listener_when_who_hits_whom] != 0:
+        rest_10 = (
+            (b.tables.Card_printed_on[listener_when_who_hits_whom] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_when_who_hits_whom] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_when_who_hits_whom])
+            )
+        )
+        while rest_10 != 0:
+            Card_listening = first(rest_10)
+            rest_10 = drop_first(rest_10)
+            cursor_9 = b.tables.Card_first[listener_when_who_hits_whom][Card_listening]
+            while True:
+                cursor_9 = Card_next_ability(b, cursor_9, Card_listening)
+                if cursor_9 == 0:
+                    break
+                ability_node = cursor_field(cursor_9, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_9, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_9 = past_node(cursor_9)
+                count_turns(b, 1, LINE_OF_SKIRMISH + 46)
+                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
+                    RESUME_POINT(62)
+                    when_who_hits_whom_on_hits(b, ability_node, Card_listening, ability_slot, attacker, victim)
+                    if is_halted(b):
+                        pause_at(b, Card_listening, attacker, cursor_9, rest_10, victim, 62)
+                        return
+
+
+# skirmish.rules:54  event hurt(card: Card, points: number) says "{card} takes {points} damage":
+cdef bint before_hurt(Battle *b, int card, int points) noexcept nogil:
+    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0
+    cdef uint64_t cursor_7 = 0, rest_9 = 0, cursor_8 = 0
+    cdef bint is_cancelled = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 63:
+            frame = pop_frame(b, 4)
+            Card_listening = frame[0]
+            card = frame[1]
+            cursor_8 = frame[2]
+            rest_9 = frame[3]
+            RESUME_AT(63)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_SKIRMISH + 54)
+    if contains(b.tables.Card_holders[listener_this_takes_half_damage_rounded_down_fro], card):
+        Card_listening = card
+        cursor_1 = b.tables.Card_first[listener_this_takes_half_damage_rounded_down_fro][card]
         while True:
             cursor_1 = Card_next_ability(b, cursor_1, card)
             if cursor_1 == 0:
@@ -2031,37 +4842,370 @@ cdef void on_falls(Battle *b, int card) noexcept nogil:
             ability_node = cursor_field(cursor_1, CURSOR_NODE)
             ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_1 = past_node(cursor_1)
-            RESUME_POINT(26)
-            when_this_falls_on_falls(b, ability_node, card, ability_slot, card)
-            if is_halted(b):
-                pause_at(b, card, cursor_1, 26)
-                return
+            is_cancelled = this_takes_half_damage_rounded_down_from_source(
+                b, ability_node, card, ability_slot, card, points
+            )
+            if is_cancelled:
+                return True
+            points = b.scratch.hurt_points
+    if contains(b.tables.Card_holders[listener_this_takes_half_damage_rounded_up_from], card):
+        Card_listening = card
+        cursor_2 = b.tables.Card_first[listener_this_takes_half_damage_rounded_up_from][card]
+        while True:
+            cursor_2 = Card_next_ability(b, cursor_2, card)
+            if cursor_2 == 0:
+                break
+            ability_node = cursor_field(cursor_2, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_2, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_2 = past_node(cursor_2)
+            is_cancelled = this_takes_half_damage_rounded_up_from_source_b(
+                b, ability_node, card, ability_slot, card, points
+            )
+            if is_cancelled:
+                return True
+            points = b.scratch.hurt_points
+    if contains(b.tables.Card_holders[listener_this_takes_factor_times_the_damage_from], card):
+        Card_listening = card
+        cursor_3 = b.tables.Card_first[listener_this_takes_factor_times_the_damage_from][card]
+        while True:
+            cursor_3 = Card_next_ability(b, cursor_3, card)
+            if cursor_3 == 0:
+                break
+            ability_node = cursor_field(cursor_3, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_3 = past_node(cursor_3)
+            is_cancelled = this_takes_factor_times_the_damage_from_source(
+                b, ability_node, card, ability_slot, card, points
+            )
+            if is_cancelled:
+                return True
+            points = b.scratch.hurt_points
+    if contains(b.tables.Card_holders[listener_this_takes_change_damage_to_a_minimum_o], card):
+        Card_listening = card
+        cursor_4 = b.tables.Card_first[listener_this_takes_change_damage_to_a_minimum_o][card]
+        while True:
+            cursor_4 = Card_next_ability(b, cursor_4, card)
+            if cursor_4 == 0:
+                break
+            ability_node = cursor_field(cursor_4, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_4, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_4 = past_node(cursor_4)
+            is_cancelled = this_takes_change_damage_to_a_minimum_of_least(
+                b, ability_node, card, ability_slot, card, points
+            )
+            if is_cancelled:
+                return True
+            points = b.scratch.hurt_points
+    if contains(b.tables.Card_holders[listener_this_takes_change_damage_from_source], card):
+        Card_listening = card
+        cursor_5 = b.tables.Card_first[listener_this_takes_change_damage_from_source][card]
+        while True:
+            cursor_5 = Card_next_ability(b, cursor_5, card)
+            if cursor_5 == 0:
+                break
+            ability_node = cursor_field(cursor_5, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_5 = past_node(cursor_5)
+            is_cancelled = this_takes_change_damage_from_source_before_hur(
+                b, ability_node, card, ability_slot, card, points
+            )
+            if is_cancelled:
+                return True
+            points = b.scratch.hurt_points
+    if contains(b.tables.Card_holders[listener_this_takes_at_most_most_damage_from_sou], card):
+        Card_listening = card
+        cursor_6 = b.tables.Card_first[listener_this_takes_at_most_most_damage_from_sou][card]
+        while True:
+            cursor_6 = Card_next_ability(b, cursor_6, card)
+            if cursor_6 == 0:
+                break
+            ability_node = cursor_field(cursor_6, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_6, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_6 = past_node(cursor_6)
+            is_cancelled = this_takes_at_most_most_damage_from_source_befo(
+                b, ability_node, card, ability_slot, card, points
+            )
+            if is_cancelled:
+                return True
+            points = b.scratch.hurt_points
+    if contains(b.tables.Card_holders[listener_this_is_spared_the_next_most_damage], card):
+        Card_listening = card
+        cursor_7 = b.tables.Card_first[listener_this_is_spared_the_next_most_damage][card]
+        while True:
+            cursor_7 = Card_next_ability(b, cursor_7, card)
+            if cursor_7 == 0:
+                break
+            ability_node = cursor_field(cursor_7, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_7, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_7 = past_node(cursor_7)
+            is_cancelled = this_is_spared_the_next_most_damage_before_hurt(
+                b, ability_node, card, ability_slot, card, points
+            )
+            if is_cancelled:
+                return True
+            points = b.scratch.hurt_points
+    if b.tables.Card_holders[listener_when_who_would_take_damage_from_source] != 0:
+        rest_9 = (
+            (b.tables.Card_printed_on[listener_when_who_would_take_damage_from_source] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_when_who_would_take_damage_from_source] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_when_who_would_take_damage_from_source])
+            )
+        )
+        while rest_9 != 0:
+            Card_listening = first(rest_9)
+            rest_9 = drop_first(rest_9)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 54)
+            cursor_8 = b.tables.Card_first[listener_when_who_would_take_damage_from_source][Card_listening]
+            while True:
+                cursor_8 = Card_next_ability(b, cursor_8, Card_listening)
+                if cursor_8 == 0:
+                    break
+                ability_node = cursor_field(cursor_8, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_8, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_8 = past_node(cursor_8)
+                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
+                    RESUME_POINT(63)
+                    is_cancelled = when_who_would_take_damage_from_source_before_h(
+                        b, ability_node, Card_listening, ability_slot, card, points
+                    )
+                    if is_halted(b):
+                        pause_at(b, Card_listening, card, cursor_8, rest_9, 63)
+                        return False
+                    if is_cancelled:
+                        return True
+                    points = b.scratch.hurt_points
+    b.scratch.hurt_points = points
+    return False
 
 
-cdef inline void expire_on_Card_in_a_playout(Battle *b, uint64_t pieces) noexcept nogil:
-    cdef int next_slot = 0, slot = 0
-    next_slot = 0
-    while not (b.control.header.rows <= next_slot):
-        count_turns(b, 1, LINE_OF_SKIRMISH + 102)
-        slot = next_slot
-        next_slot = next_slot + 1
-        if (
-            (lasting(b)[slot].lasting_node != 0)
-            and ((lasting(b)[slot].lasting_kind == kind_Card) and contains(pieces, lasting(b)[slot].lasting_holder))
-        ):
-            end_lasting_in_a_playout(b, slot)
+# skirmish.rules:54  event hurt(card: Card, points: number) says "{card} takes {points} damage":
+cdef void on_hurt(Battle *b, int card, int points) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0
+    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 64:
+            frame = pop_frame(b, 5)
+            Card_listening = frame[0]
+            card = frame[1]
+            cursor_5 = frame[2]
+            points = frame[3]
+            rest_6 = frame[4]
+            RESUME_AT(64)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_SKIRMISH + 54)
+    if b.tables.Card_holders[listener_has_taken_damage_this_span] != 0:
+        rest_2 = (
+            b.tables.Card_printed_on[listener_has_taken_damage_this_span]
+            | (
+                0
+                if (b.tables.Card_indirect[listener_has_taken_damage_this_span] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_has_taken_damage_this_span])
+            )
+        )
+        while rest_2 != 0:
+            Card_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 54)
+            cursor_1 = b.tables.Card_first[listener_has_taken_damage_this_span][Card_listening]
+            while True:
+                cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
+                if cursor_1 == 0:
+                    break
+                ability_node = cursor_field(cursor_1, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_1 = past_node(cursor_1)
+                has_taken_damage_this_span_on_hurt(b, ability_node, Card_listening, ability_slot, card, points)
+    if b.tables.Card_holders[listener_the_number_of_times_that_who_has_taken] != 0:
+        rest_4 = (
+            b.tables.Card_printed_on[listener_the_number_of_times_that_who_has_taken]
+            | (
+                0
+                if (b.tables.Card_indirect[listener_the_number_of_times_that_who_has_taken] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_number_of_times_that_who_has_taken])
+            )
+        )
+        while rest_4 != 0:
+            Card_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            cursor_3 = b.tables.Card_first[listener_the_number_of_times_that_who_has_taken][Card_listening]
+            while True:
+                cursor_3 = Card_next_ability(b, cursor_3, Card_listening)
+                if cursor_3 == 0:
+                    break
+                ability_node = cursor_field(cursor_3, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_3 = past_node(cursor_3)
+                count_turns(b, 1, LINE_OF_SKIRMISH + 54)
+                the_number_of_times_that_who_has_taken_damage_t_(
+                    b, ability_node, Card_listening, ability_slot, card, points
+                )
+    if b.tables.Card_holders[listener_when_who_takes_damage_from_source] != 0:
+        rest_6 = (
+            (b.tables.Card_printed_on[listener_when_who_takes_damage_from_source] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_when_who_takes_damage_from_source] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_when_who_takes_damage_from_source])
+            )
+        )
+        while rest_6 != 0:
+            Card_listening = first(rest_6)
+            rest_6 = drop_first(rest_6)
+            count_turns(b, 1, LINE_OF_SKIRMISH + 54)
+            cursor_5 = b.tables.Card_first[listener_when_who_takes_damage_from_source][Card_listening]
+            while True:
+                cursor_5 = Card_next_ability(b, cursor_5, Card_listening)
+                if cursor_5 == 0:
+                    break
+                ability_node = cursor_field(cursor_5, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_5 = past_node(cursor_5)
+                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
+                    RESUME_POINT(64)
+                    when_who_takes_damage_from_source_on_hurt(
+                        b, ability_node, Card_listening, ability_slot, card, points
+                    )
+                    if is_halted(b):
+                        pause_at(b, Card_listening, card, cursor_5, points, rest_6, 64)
+                        return
 
 
-# std/groups.rules:80  sentence "while {test: condition}, {who: group} <has|have> {ability: keyword for Piece}" for Piec
+# std/english/stat.rules:29  change Value(this) if not (holds_derived and judging): set to base
+cdef int this_has_Attack_equal_to_base_change_strength(
+    Battle *b, int node, int holder, int lasting_slot, int result, int card
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1] & <bint>b.state.judging):
+        result = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    return result
+
+
+# std/english/stat.rules:18  change Value(this) if not (holds_derived and judging): add bonus   times
+cdef int this_has_bonus_Attack_times_times_change_streng(
+    Battle *b, int node, int holder, int lasting_slot, int result, int card
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2] & <bint>b.state.judging):
+        result = plus(
+            b,
+            result,
+            times(
+                b,
+                <int>b.tables.node_values[b.tables.node_arguments[node]],
+                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+                LINE_OF_STAT + 18
+            ),
+            LINE_OF_STAT + 18
+        )
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    return result
+
+
+# skirmish.rules:36  value strength(card: Card): number shown as "Attack" = card.Attack
+cdef int change_strength(Battle *b, int value_so_far, int card) noexcept nogil:
+    cdef int inner_result = 0
+    if 8 < b.state.battle_depth:
+        if <bint>((b.state.battle_depth == 500) | is_stack_low(b)):
+            fail(b, FAULT_TOO_DEEP, LINE_OF_SKIRMISH + 36)
+    exert(b, LINE_OF_SKIRMISH + 36)
+    b.state.battle_depth = b.state.battle_depth + 1
+    inner_result = change_strength_within_limits(b, value_so_far, card)
+    b.state.battle_depth = b.state.battle_depth + -1
+    return inner_result
+
+
+# skirmish.rules:36  value strength(card: Card): number shown as "Attack" = card.Attack
+cdef int change_strength_2(Battle *b, int value_so_far, int card) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0
+    cdef int ability_node = 0
+    count_turns(b, 1, LINE_OF_SKIRMISH + 36)
+    if contains(b.tables.Card_holders[listener_this_has_half_Attack_rounded_down], card):
+        cursor_1 = b.tables.Card_first[listener_this_has_half_Attack_rounded_down][card]
+        while True:
+            cursor_1 = Card_next_ability(b, cursor_1, card)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            value_so_far = floor_divide(value_so_far, 2)
+    if contains(b.tables.Card_holders[listener_this_has_half_Attack_rounded_up], card):
+        cursor_2 = b.tables.Card_first[listener_this_has_half_Attack_rounded_up][card]
+        while True:
+            cursor_2 = Card_next_ability(b, cursor_2, card)
+            if cursor_2 == 0:
+                break
+            cursor_2 = past_node(cursor_2)
+            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+    if contains(b.tables.Card_holders[listener_this_has_bonus_Attack_to_a_minimum_of_l], card):
+        cursor_3 = b.tables.Card_first[listener_this_has_bonus_Attack_to_a_minimum_of_l][card]
+        while True:
+            cursor_3 = Card_next_ability(b, cursor_3, card)
+            if cursor_3 == 0:
+                break
+            ability_node = cursor_field(cursor_3, CURSOR_NODE)
+            cursor_3 = past_node(cursor_3)
+            value_so_far = most(
+                least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
+                plus(
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                )
+            )
+    return value_so_far
+
+
+# std/english/gifts.rules:4  sentence "[while {test: condition}, ]{who: group} <has|have> {ability: keyword for Piece}"
 cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
     cdef uint64_t pieces = 0, rest_1 = 0
     cdef int next_slot = 0, slot = 0, holder = 0
-    count_turns(b, 1, LINE_OF_GROUPS + 80)
+    count_turns(b, 1, LINE_OF_GIFTS + 4)
     pieces = 0
     if b.tables.node_route[node] == route_lasting:
         next_slot = 0
         while not (b.control.header.rows <= next_slot):
-            count_turns(b, 1, LINE_OF_GROUPS + 80)
+            count_turns(b, 1, LINE_OF_GIFTS + 4)
             slot = next_slot
             next_slot = next_slot + 1
             if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
@@ -2076,46 +5220,347 @@ cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, in
     return pieces
 
 
-# std/groups.rules:77  sentence "{who: group} <has|have> {ability: keyword for Piece}" for Piece:
-cdef uint64_t granted_by_who_has_have_ability(Battle *b, int node, int granted) noexcept nogil:
-    cdef uint64_t pieces = 0, rest_1 = 0
-    cdef int next_slot = 0, slot = 0, holder = 0
-    count_turns(b, 1, LINE_OF_GROUPS + 77)
-    pieces = 0
-    if b.tables.node_route[node] == route_lasting:
-        next_slot = 0
-        while not (b.control.header.rows <= next_slot):
-            count_turns(b, 1, LINE_OF_GROUPS + 77)
-            slot = next_slot
-            next_slot = next_slot + 1
-            if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
-                pieces = pieces | who_has_have_ability_grants(b, node, lasting(b)[slot].lasting_holder, slot)
-    else:
-        rest_1 = Card_holding(b, node)
-        while rest_1 != 0:
-            holder = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            if contains(b.state.Card_zones[zone_field], holder):
-                pieces = pieces | who_has_have_ability_grants(b, node, holder, -1)
-    return pieces
-
-
-cdef inline void do_trigger_within_limits(Battle *b, int node, int holder, int trigger) noexcept nogil:
+cdef void do_trigger_within_limits(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int selected = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 27:
-            RESUME_AT(27)
+        if point == 65:
+            RESUME_AT(65)
+        elif point == 66:
+            RESUME_AT(66)
+        elif point == 67:
+            RESUME_AT(67)
         fail(b, FAULT_NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == phrase_limit_when_what:
-        RESUME_POINT(27)
+        RESUME_POINT(65)
         do_limit_when_what(b, node, holder, trigger)
         if is_halted(b):
-            pause_at(b, 27)
+            pause_at(b, 65)
             return
+    elif selected == phrase_the_first_time_each_span_when_what:
+        RESUME_POINT(66)
+        do_the_first_time_each_span_when_what(b, node, holder, trigger)
+        if is_halted(b):
+            pause_at(b, 66)
+            return
+    elif selected == phrase_while_test_limit_when_what:
+        RESUME_POINT(67)
+        do_while_test_limit_when_what(b, node, holder, trigger)
+        if is_halted(b):
+            pause_at(b, 67)
+            return
+
+
+# std/english/stat.rules:29  change Value(this) if not (holds_derived and judging): set to base
+cdef int this_has_Health_equal_to_base_change_full_healt(
+    Battle *b, int node, int holder, int lasting_slot, int result, int card
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1] & <bint>b.state.judging):
+        result = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    return result
+
+
+# std/english/stat.rules:18  change Value(this) if not (holds_derived and judging): add bonus   times
+cdef int this_has_bonus_Health_times_times_change_full_h(
+    Battle *b, int node, int holder, int lasting_slot, int result, int card
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2] & <bint>b.state.judging):
+        result = plus(
+            b,
+            result,
+            times(
+                b,
+                <int>b.tables.node_values[b.tables.node_arguments[node]],
+                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+                LINE_OF_STAT + 18
+            ),
+            LINE_OF_STAT + 18
+        )
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    return result
+
+
+# std/english/doing.rules:9  on Event(p, ...):
+cdef void has_died_this_span_on_falls(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, tier = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if is_logging(b): log_event(b, FIRED_SITE, node)
+    tier = member_at(
+        b,
+        do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 0,
+        0x1FULL,
+        LINE_OF_DOING + 10
+    )
+    if (
+        b.state.has_died_doers_stamp[tier]
+        != (
+            (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
+            if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+            else 1
+        )
+    ):
+        b.state.has_died_doers[tier] = 0
+    b.state.has_died_doers_stamp[tier] = (
+        (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 1
+    )
+    b.state.has_died_doers[tier] = b.state.has_died_doers[tier] | single(p)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/doing.rules:22  on Event(p, ...) if p in who:
+cdef void the_number_of_times_that_who_has_died_this_span(
+    Battle *b, int node, int holder, int lasting_slot, int p
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        if (
+            b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+            != (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                else 1
+            )
+        ):
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
+            (
+                do_period(
+                    b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+                ) % 100
+            )
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+            else 1
+        )
+        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
+            120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
+        )
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/happens.rules:14  on Event(this, ...): proceed
+cdef void when_this_dies_on_falls(Battle *b, int node, int holder, int lasting_slot, int card) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 68:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(68)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    argument = b.tables.node_parent[node]
+    RESUME_POINT(68)
+    do_trigger(b, argument, holder, node)
+    if is_halted(b):
+        pause_at(
+            b,
+            outer_averted,
+            outer_doer,
+            outer_it,
+            outer_much,
+            outer_running_slot,
+            outer_spared,
+            outer_that,
+            outer_those,
+            outer_undergoer,
+            68
+        )
+        return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/happens.rules:8  on Event(p, ...) with doer = p, it = p, that = p if p in who: proceed
+cdef void when_who_dies_on_falls(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 69:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(69)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    b.state.pronoun_doer = p
+    b.state.pronoun_it = p
+    b.state.pronoun_that = p
+    if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
+        argument = b.tables.node_parent[node]
+        RESUME_POINT(69)
+        do_trigger(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(
+                b,
+                outer_averted,
+                outer_doer,
+                outer_it,
+                outer_much,
+                outer_running_slot,
+                outer_spared,
+                outer_that,
+                outer_those,
+                outer_undergoer,
+                69
+            )
+            return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
 
 
 cdef bint can_steps(Battle *b, int node, int holder) noexcept nogil:
@@ -2126,13 +5571,32 @@ cdef bint can_steps(Battle *b, int node, int holder) noexcept nogil:
             can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             or can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         )
+    elif selected == phrase_except_for_members_rest:
+        return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    elif selected == phrase_for_who_rest:
+        return do_round_of(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) != 0
+    elif selected == phrase_if_test_one_otherwise_other:
+        return <bint>(
+            <int>can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+            if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            else <int>can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+        )
     elif selected == phrase_if_test_rest:
         return (
             do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         )
+    elif selected == phrase_instead_rest:
+        return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_you_may_rest:
         return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == phrase_limit_rest:
+        return (
+            can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        )
+    elif selected == phrase_opening_if_you_do_rest:
+        return can_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_opening_then_and_and_rest:
         return (
             can_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
@@ -2142,245 +5606,11 @@ cdef bint can_steps(Battle *b, int node, int holder) noexcept nogil:
             )
         )
     elif selected == phrase_price_to_rest:
-        return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    return True
-
-
-# std/sentences.rules:27  script "{opening: steps}[. {rest: script}]":
-cdef void do_opening_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0, argument_2 = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 28:
-            frame = pop_frame(b, 2)
-            holder = frame[0]
-            node = frame[1]
-            RESUME_AT(28)
-        elif point == 29:
-            RESUME_AT(29)
-        fail(b, FAULT_NONE_USED, 0)
-    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(28)
-    do_steps(b, argument, holder)
-    if is_halted(b):
-        pause_at(b, holder, node, 28)
-        return
-    argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    RESUME_POINT(29)
-    do_script(b, argument_2, holder)
-    if is_halted(b):
-        pause_at(b, 29)
-        return
-
-
-# words.rules:24  trigger "when this falls" = falls(this)
-cdef void when_this_falls_on_falls(Battle *b, int node, int holder, int lasting_slot, int card) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_running_slot = 0, argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 30:
-            frame = pop_frame(b, 3)
-            outer_it = frame[0]
-            outer_running_slot = frame[1]
-            outer_that = frame[2]
-            RESUME_AT(30)
-        fail(b, FAULT_NONE_USED, 0)
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_running_slot = b.state.lasting_running
-    begin_pronouns_of_Card(b, node, holder, lasting_slot)
-    b.state.lasting_running = lasting_slot
-    argument = b.tables.node_parent[node]
-    RESUME_POINT(30)
-    do_trigger(b, argument, holder, node)
-    if is_halted(b):
-        pause_at(b, outer_it, outer_running_slot, outer_that, 30)
-        return
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.lasting_running = outer_running_slot
-
-
-# std/groups.rules:81  grants ability to who if test
-cdef uint64_t while_test_who_has_have_ability_grants(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
-    cdef uint64_t granted = 0
-    cdef int outer_it = 0, outer_that = 0
-    granted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    begin_pronouns_of_Card(b, node, holder, lasting_slot)
-    if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
-        granted = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    return granted
-
-
-# std/groups.rules:78  grants ability to who
-cdef uint64_t who_has_have_ability_grants(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
-    cdef uint64_t granted = 0
-    cdef int outer_it = 0, outer_that = 0
-    granted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    begin_pronouns_of_Card(b, node, holder, lasting_slot)
-    granted = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    return granted
-
-
-# std/sentences.rules:22  on when if can(limit) and can(what) preferring worth(what):
-cdef void do_limit_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
-    cdef int argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 31:
-            RESUME_AT(31)
-        fail(b, FAULT_NONE_USED, 0)
-    if can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder):
-        if is_logging(b): log_event(b, TRIGGER_SITE, node)
-        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
-        RESUME_POINT(31)
-        do_script(b, argument, holder)
-        if is_halted(b):
-            pause_at(b, 31)
-            return
-
-
-cdef bint any_p_in_do_condition_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int p = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p):
-            return True
-    return False
-
-
-cdef bint any_p_in_do_condition_2(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int p = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p):
-            return True
-    return False
-
-
-cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    count_turns(b, 1, LINE_OF_SENTENCES + 6)
-    selected = b.tables.node_phrase[node]
-    if selected == phrase_there_is_a_an_members:
-        return do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) != 0
-    elif selected == phrase_there_is_no_members:
-        return not (do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) != 0)
-    elif selected == phrase_you_have_most_morale_or_less:
         return (
-            b.state.Player_morale[present(b, b.state.Card_owner[b.tables.node_source[node]], LINE_OF_WORDS + 29)]
-            <= <int>b.tables.node_values[b.tables.node_arguments[node]]
+            can_cost(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         )
-    elif selected == phrase_who_is_not_which:
-        return not any_p_in_do_condition_1(
-            b, do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), holder, node
-        )
-    elif selected == phrase_who_is_which:
-        return any_p_in_do_condition_2(
-            b, do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), holder, node
-        )
-    return False
-
-
-cdef bint can_effect(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == phrase_deal_points_damage_to_victims:
-        return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    elif selected == phrase_who_gains_gain_ability_ending:
-        return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     return True
-
-
-cdef void do_steps(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 32:
-            RESUME_AT(32)
-        elif point == 33:
-            RESUME_AT(33)
-        elif point == 34:
-            RESUME_AT(34)
-        elif point == 35:
-            RESUME_AT(35)
-        elif point == 36:
-            RESUME_AT(36)
-        fail(b, FAULT_NONE_USED, 0)
-    selected = b.tables.node_phrase[node]
-    if selected == phrase_choose_one_one_other:
-        RESUME_POINT(32)
-        do_choose_one_one_other(b, node, holder)
-        if is_halted(b):
-            pause_at(b, 32)
-            return
-    elif selected == phrase_if_test_rest:
-        RESUME_POINT(33)
-        do_if_test_rest(b, node, holder)
-        if is_halted(b):
-            pause_at(b, 33)
-            return
-    elif selected == phrase_you_may_rest:
-        RESUME_POINT(34)
-        do_you_may_rest(b, node, holder)
-        if is_halted(b):
-            pause_at(b, 34)
-            return
-    elif selected == phrase_opening_then_and_and_rest:
-        RESUME_POINT(35)
-        do_opening_then_and_and_rest(b, node, holder)
-        if is_halted(b):
-            pause_at(b, 35)
-            return
-    elif selected == phrase_price_to_rest:
-        RESUME_POINT(36)
-        do_price_to_rest(b, node, holder)
-        if is_halted(b):
-            pause_at(b, 36)
-            return
-
-
-cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == phrase_all_members:
-        return do_plural(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    elif selected == phrase_each_members:
-        return do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    elif selected == phrase_it:
-        return single_safely(b.state.pronoun_it)
-    elif selected == phrase_itself:
-        return single(holder)
-    elif selected == phrase_that_members:
-        return (
-            single_safely(b.state.pronoun_that)
-            & do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-        )
-    elif selected == phrase_this:
-        return single(holder)
-    return 0
 
 
 cdef uint64_t every_p_in_do_class_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
@@ -2394,98 +5624,2198 @@ cdef uint64_t every_p_in_do_class_1(Battle *b, uint64_t the_members, int holder,
         the_result = (
             the_result
             | only_if(
-                single(p),
-                (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
-                or do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p)
+                single(p), do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p)
             )
         )
     return the_result
 
 
-cdef uint64_t every_p_in_do_class_2(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+cdef uint64_t with_highest_p_in_do_class_2(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int p = 0
+    cdef int the_best = 0, p = 0, the_value = 0
     the_result = 0
+    the_best = INT32_MIN
     rest_1 = the_members
     while rest_1 != 0:
         p = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = (
-            the_result
-            | only_if(
-                single(p),
-                (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
-                or do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p)
-            )
-        )
+        if True:
+            the_value = do_stat(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p)
+            the_result = only_if(the_result, the_value <= the_best)
+            the_best = most(the_best, the_value)
+            the_result = the_result | only_if(single(p), the_value == the_best)
     return the_result
 
 
-cdef uint64_t every_p_in_do_class_3(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+cdef uint64_t with_lowest_p_in_do_class_3(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int p = 0
+    cdef int the_best = 0, p = 0, the_value = 0
     the_result = 0
+    the_best = 2147483647
     rest_1 = the_members
     while rest_1 != 0:
         p = first(rest_1)
         rest_1 = drop_first(rest_1)
-        the_result = (
-            the_result
-            | only_if(
-                single(p),
-                (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
-                or do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p)
-            )
-        )
+        if True:
+            the_value = do_stat(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p)
+            the_result = only_if(the_result, the_best <= the_value)
+            the_best = least(the_best, the_value)
+            the_result = the_result | only_if(single(p), the_value == the_best)
     return the_result
 
 
 cdef uint64_t do_class(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
-    count_turns(b, 1, LINE_OF_GROUPS + 21)
     selected = b.tables.node_phrase[node]
-    if selected == phrase_which_ally:
+    if selected == phrase_members_other_than_others:
+        return (
+            do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            & ~do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        )
+    elif selected == phrase_members_that_which:
         return every_p_in_do_class_1(
-            b, fighters(b, present(b, b.state.Card_owner[holder], LINE_OF_SKIRMISH + 34)), holder, node
+            b, do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), holder, node
         )
-    elif selected == phrase_which_enemy:
-        return every_p_in_do_class_2(
+    elif selected == phrase_members_with_the_highest_which:
+        return with_highest_p_in_do_class_2(
             b,
-            fighters(
-                b,
-                member_at(
-                    b,
-                    1 - present(b, b.state.Card_owner[holder], LINE_OF_SKIRMISH + 35),
-                    b.tables.match_players,
-                    LINE_OF_SEATS + 7
-                )
-            ),
+            (
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                & b.state.Card_zones[zone_field]
+            )
+            & ~b.state.Card_falling,
             holder,
             node
         )
-    elif selected == phrase_other_which_ally:
-        return every_p_in_do_class_3(
+    elif selected == phrase_members_with_the_lowest_which:
+        return with_lowest_p_in_do_class_3(
             b,
-            fighters(b, present(b, b.state.Card_owner[holder], LINE_OF_SKIRMISH + 34)) & ~single(holder),
+            (
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                & b.state.Card_zones[zone_field]
+            )
+            & ~b.state.Card_falling,
             holder,
             node
+        )
+    elif selected == phrase_members_2:
+        return do_noun(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    return 0
+
+
+cdef uint64_t every_p_in_do_group_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int p = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(p), do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p)
+            )
+        )
+    return the_result
+
+
+cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_each_members:
+        return (
+            do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            & b.state.Card_zones[zone_field]
+        )
+    elif selected == phrase_he:
+        return single_safely(b.state.pronoun_it)
+    elif selected == phrase_it:
+        return single_safely(b.state.pronoun_it)
+    elif selected == phrase_that_members:
+        return (
+            single_safely(b.state.pronoun_that)
+            & do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+        )
+    elif selected == phrase_the_affected_fighter:
+        return single_safely(b.state.pronoun_undergoer)
+    elif selected == phrase_the_chosen_fighter:
+        return b.state.pronoun_those
+    elif selected == phrase_the_one_just_named:
+        return single_safely(b.state.pronoun_it)
+    elif selected == phrase_the_triggering_fighter:
+        return single_safely(b.state.pronoun_doer)
+    elif selected == phrase_the_members_that_which:
+        return every_p_in_do_group_1(
+            b,
+            do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            & b.state.Card_zones[zone_field],
+            holder,
+            node
+        )
+    elif selected == phrase_they:
+        return single_safely(b.state.pronoun_it)
+    elif selected == phrase_this:
+        return (
+            (Card_holding(b, node) if (b.tables.node_route[node] == route_lent) else 0)
+            if <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
+            else single(holder)
+        )
+    elif selected == phrase_one_and_other_2:
+        return (
+            do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            | do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        )
+    elif selected == phrase_who_if_a_an_members:
+        return (
+            do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            & do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         )
     return 0
 
 
-cdef bint do_quality(Battle *b, int node, int holder, int given_piece) noexcept nogil:
+# std/sentences.rules:29  script "{opening: steps}[. {rest: script}]":
+cdef void do_opening_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, argument_2 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 70:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(70)
+        elif point == 71:
+            RESUME_AT(71)
+        fail(b, FAULT_NONE_USED, 0)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(70)
+    do_steps(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, 70)
+        return
+    argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+    RESUME_POINT(71)
+    do_script(b, argument_2, holder)
+    if is_halted(b):
+        pause_at(b, 71)
+        return
+
+
+# std/english/frames.rules:76  event dust_settles
+cdef void on_dust_settles(Battle *b) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0
+    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 72:
+            frame = pop_frame(b, 3)
+            Card_listening = frame[0]
+            cursor_1 = frame[1]
+            rest_2 = frame[2]
+            RESUME_AT(72)
+        fail(b, FAULT_NONE_USED, 0)
+    if b.tables.Card_holders[listener_when_it_comes_about_that_test] != 0:
+        rest_2 = (
+            (b.tables.Card_printed_on[listener_when_it_comes_about_that_test] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_when_it_comes_about_that_test] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_when_it_comes_about_that_test])
+            )
+        )
+        while rest_2 != 0:
+            Card_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, LINE_OF_FRAMES + 76)
+            cursor_1 = b.tables.Card_first[listener_when_it_comes_about_that_test][Card_listening]
+            while True:
+                cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
+                if cursor_1 == 0:
+                    break
+                ability_node = cursor_field(cursor_1, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_1 = past_node(cursor_1)
+                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
+                    RESUME_POINT(72)
+                    when_it_comes_about_that_test_on_dust_settles(b, ability_node, Card_listening, ability_slot)
+                    if is_halted(b):
+                        pause_at(b, Card_listening, cursor_1, rest_2, 72)
+                        return
+
+
+# std/english/doing.rules:9  on Event(p, ...):
+cdef void has_hit_this_span_on_hits(
+    Battle *b, int node, int holder, int lasting_slot, int p, int victim
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, tier = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if is_logging(b): log_event(b, FIRED_SITE, node)
+    tier = member_at(
+        b,
+        do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 0,
+        0x1FULL,
+        LINE_OF_DOING + 10
+    )
+    if (
+        b.state.has_hit_doers_stamp[tier]
+        != (
+            (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
+            if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+            else 1
+        )
+    ):
+        b.state.has_hit_doers[tier] = 0
+    b.state.has_hit_doers_stamp[tier] = (
+        (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 1
+    )
+    b.state.has_hit_doers[tier] = b.state.has_hit_doers[tier] | single(p)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/doing.rules:22  on Event(p, ...) if p in who:
+cdef void the_number_of_times_that_who_has_hit_this_span(
+    Battle *b, int node, int holder, int lasting_slot, int p, int victim
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        if (
+            b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+            != (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                else 1
+            )
+        ):
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
+            (
+                do_period(
+                    b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+                ) % 100
+            )
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+            else 1
+        )
+        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
+            120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
+        )
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/verb.rules:37  on Event(a, b, ...) if a in who and b in whom:
+cdef void the_number_of_whom_that_who_has_hit_this_span_o(
+    Battle *b, int node, int holder, int lasting_slot, int a, int b_
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if (
+        contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), a)
+        and contains(do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), b_)
+    ):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        if (
+            b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+            != (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] != 0)
+                else 1
+            )
+        ):
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
+            (
+                do_period(
+                    b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder, Period_Fact_count_of
+                ) % 100
+            )
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] != 0)
+            else 1
+        )
+        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
+            120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
+        )
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/undergoing.rules:9  on Event(_, p, ...):
+cdef void was_hit_this_span_on_hits(
+    Battle *b, int node, int holder, int lasting_slot, int attacker, int p
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, tier = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if is_logging(b): log_event(b, FIRED_SITE, node)
+    tier = member_at(
+        b,
+        do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 0,
+        0x1FULL,
+        LINE_OF_UNDERGOING + 10
+    )
+    if (
+        b.state.hit_undergoers_stamp[tier]
+        != (
+            (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
+            if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+            else 1
+        )
+    ):
+        b.state.hit_undergoers[tier] = 0
+    b.state.hit_undergoers_stamp[tier] = (
+        (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 1
+    )
+    b.state.hit_undergoers[tier] = b.state.hit_undergoers[tier] | single(p)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/verb.rules:12  on Event(a, b, ...) with doer = a, undergoer = b,
+cdef void when_who_hits_whom_on_hits(Battle *b, int node, int holder, int lasting_slot, int a, int b_) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 73:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(73)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    b.state.pronoun_doer = a
+    b.state.pronoun_undergoer = b_
+    b.state.pronoun_it = a if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2] else b_
+    b.state.pronoun_that = a if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2] else b_
+    if (
+        contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), a)
+        and (
+            (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+            or contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), b_)
+        )
+    ):
+        argument = b.tables.node_parent[node]
+        RESUME_POINT(73)
+        do_trigger(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(
+                b,
+                outer_averted,
+                outer_doer,
+                outer_it,
+                outer_much,
+                outer_running_slot,
+                outer_spared,
+                outer_that,
+                outer_those,
+                outer_undergoer,
+                73
+            )
+            return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/damage.rules:65  before Threat(this, points, ...) at -3 if not present(source) or source:
+cdef bint this_takes_half_damage_rounded_down_from_source(
+    Battle *b, int node, int holder, int lasting_slot, int card, int points
+) noexcept nogil:
+    cdef bint cancelled = 0, outer_averted = 0
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, held = 0
+    cdef uint64_t outer_those = 0
+    cancelled = False
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if (
+        (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
+        or do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    ):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        if block():
+            held = floor_divide(points, 2)
+            if <bint>(is_logging(b) & (points != held)):
+                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_66, node, points, held)
+            points = held
+            if held == 0:
+                cancelled = True
+                LEAVE_BLOCK(1)
+        END_OF_BLOCK(1)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+    if cancelled:
+        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_65, node)
+    b.scratch.hurt_points = points
+    return cancelled
+
+
+# std/english/damage.rules:62  before Threat(this, points, ...) at -3 if not present(source) or source: points = (points
+cdef bint this_takes_half_damage_rounded_up_from_source_b(
+    Battle *b, int node, int holder, int lasting_slot, int card, int points
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, held = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if (
+        (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
+        or do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    ):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        held = floor_divide(plus(b, points, 1, LINE_OF_DAMAGE + 62), 2)
+        if <bint>(is_logging(b) & (points != held)):
+            if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_62, node, points, held)
+        points = held
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+    b.scratch.hurt_points = points
+    return False
+
+
+# std/english/damage.rules:81  before Threat(this, points, ...) at -3 if not present(source) or source: points = factor
+cdef bint this_takes_factor_times_the_damage_from_source(
+    Battle *b, int node, int holder, int lasting_slot, int card, int points
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, held = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if (
+        (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+        or do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    ):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        held = times(b, <int>b.tables.node_values[b.tables.node_arguments[node]], points, LINE_OF_DAMAGE + 81)
+        if <bint>(is_logging(b) & (points != held)):
+            if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_81, node, points, held)
+        points = held
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+    b.scratch.hurt_points = points
+    return False
+
+
+# std/english/damage.rules:58  before Threat(this, points, ...) at -2 if not present(source) or source:
+cdef bint this_takes_change_damage_to_a_minimum_of_least(
+    Battle *b, int node, int holder, int lasting_slot, int card, int points
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, held = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if (
+        (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] == 0)
+        or do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+    ):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        held = most(
+            least(points, <int>b.tables.node_values[b.tables.node_arguments[node] + 1]),
+            plus(b, points, <int>b.tables.node_values[b.tables.node_arguments[node]], LINE_OF_DAMAGE + 59)
+        )
+        if <bint>(is_logging(b) & (points != held)):
+            if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_59, node, points, held)
+        points = held
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+    b.scratch.hurt_points = points
+    return False
+
+
+# std/english/damage.rules:53  before Threat(this, points, ...) at -2 if not present(source) or source:
+cdef bint this_takes_change_damage_from_source_before_hur(
+    Battle *b, int node, int holder, int lasting_slot, int card, int points
+) noexcept nogil:
+    cdef bint cancelled = 0, outer_averted = 0
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, held = 0
+    cdef uint64_t outer_those = 0
+    cancelled = False
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if (
+        (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+        or do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    ):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        if block():
+            held = most(
+                0, plus(b, points, <int>b.tables.node_values[b.tables.node_arguments[node]], LINE_OF_DAMAGE + 54)
+            )
+            if <bint>(is_logging(b) & (points != held)):
+                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_54, node, points, held)
+            points = held
+            if held == 0:
+                cancelled = True
+                LEAVE_BLOCK(1)
+        END_OF_BLOCK(1)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+    if cancelled:
+        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_53, node)
+    b.scratch.hurt_points = points
+    return cancelled
+
+
+# std/english/damage.rules:84  before Threat(this, points, ...) at -1 if not present(source) or source:
+cdef bint this_takes_at_most_most_damage_from_source_befo(
+    Battle *b, int node, int holder, int lasting_slot, int card, int points
+) noexcept nogil:
+    cdef bint cancelled = 0, outer_averted = 0
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, held = 0
+    cdef uint64_t outer_those = 0
+    cancelled = False
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if (
+        (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+        or do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    ):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        if block():
+            held = least(points, <int>b.tables.node_values[b.tables.node_arguments[node]])
+            if <bint>(is_logging(b) & (points != held)):
+                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_85, node, points, held)
+            points = held
+            if held == 0:
+                cancelled = True
+                LEAVE_BLOCK(1)
+        END_OF_BLOCK(1)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+    if cancelled:
+        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_84, node)
+    b.scratch.hurt_points = points
+    return cancelled
+
+
+# std/english/damage.rules:71  before Threat(this, points, ...) if points > 0 and used < most:
+cdef bint this_is_spared_the_next_most_damage_before_hurt(
+    Battle *b, int node, int holder, int lasting_slot, int card, int points
+) noexcept nogil:
+    cdef bint cancelled = 0
+    cdef int stopped = 0, held = 0
+    cancelled = False
+    if (
+        (0 < points)
+        and (
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
+            < <int>b.tables.node_values[b.tables.node_arguments[node]]
+        )
+    ):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        if block():
+            stopped = least(
+                points,
+                <int>b.tables.node_values[b.tables.node_arguments[node]]
+                - b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
+            )
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = within(
+                b,
+                b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] + stopped,
+                0,
+                99,
+                LINE_OF_DAMAGE + 73
+            )
+            held = minus(b, points, stopped, LINE_OF_DAMAGE + 74)
+            if <bint>(is_logging(b) & (points != held)):
+                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_74, node, points, held)
+            points = held
+            if held == 0:
+                cancelled = True
+                LEAVE_BLOCK(1)
+        END_OF_BLOCK(1)
+    if cancelled:
+        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_71, node)
+    b.scratch.hurt_points = points
+    return cancelled
+
+
+# std/english/damage.rules:35  before Threat(p, points, ...) with doer = p, much = points
+cdef bint when_who_would_take_damage_from_source_before_h(
+    Battle *b, int node, int holder, int lasting_slot, int p, int points
+) noexcept nogil:
+    cdef bint cancelled = 0, outer_averted = 0
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0, held = 0
+    cdef uint64_t outer_those = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 74:
+            frame = pop_frame(b, 13)
+            cancelled = frame[0]
+            holder = frame[1]
+            node = frame[2]
+            outer_averted = frame[3]
+            outer_doer = frame[4]
+            outer_it = frame[5]
+            outer_much = frame[6]
+            outer_running_slot = frame[7]
+            outer_spared = frame[8]
+            outer_that = frame[9]
+            outer_those = frame[10]
+            outer_undergoer = frame[11]
+            points = frame[12]
+            RESUME_AT(74)
+        fail(b, FAULT_NONE_USED, 0)
+    cancelled = False
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    b.state.pronoun_doer = p
+    b.state.pronoun_much = points
+    if (
+        <bint>(
+            (
+                (not <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])])
+                and contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p)
+            )
+            & (0 < points)
+        )
+        and (
+            (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+            or do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        )
+    ):
+        if block():
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 1
+            argument = b.tables.node_parent[node]
+            RESUME_POINT(74)
+            do_trigger(b, argument, holder, node)
+            if is_halted(b):
+                pause_at(
+                    b,
+                    cancelled,
+                    holder,
+                    node,
+                    outer_averted,
+                    outer_doer,
+                    outer_it,
+                    outer_much,
+                    outer_running_slot,
+                    outer_spared,
+                    outer_that,
+                    outer_those,
+                    outer_undergoer,
+                    points,
+                    74
+                )
+                return False
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 0
+            held = most(0, minus(b, points, b.state.pronoun_spared, LINE_OF_DAMAGE + 40))
+            if <bint>(is_logging(b) & (points != held)):
+                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_40, node, points, held)
+            points = held
+            if <bint>(<bint>b.state.pronoun_averted | (held == 0)):
+                cancelled = True
+                LEAVE_BLOCK(1)
+        END_OF_BLOCK(1)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+    if cancelled:
+        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_35, node)
+    b.scratch.hurt_points = points
+    return cancelled
+
+
+# std/english/doing.rules:9  on Event(p, ...):
+cdef void has_taken_damage_this_span_on_hurt(
+    Battle *b, int node, int holder, int lasting_slot, int p, int points
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, tier = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if is_logging(b): log_event(b, FIRED_SITE, node)
+    tier = member_at(
+        b,
+        do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 0,
+        0x1FULL,
+        LINE_OF_DOING + 10
+    )
+    if (
+        b.state.has_taken_damage_doers_stamp[tier]
+        != (
+            (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
+            if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+            else 1
+        )
+    ):
+        b.state.has_taken_damage_doers[tier] = 0
+    b.state.has_taken_damage_doers_stamp[tier] = (
+        (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 1
+    )
+    b.state.has_taken_damage_doers[tier] = b.state.has_taken_damage_doers[tier] | single(p)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/doing.rules:22  on Event(p, ...) if p in who:
+cdef void the_number_of_times_that_who_has_taken_damage_t_(
+    Battle *b, int node, int holder, int lasting_slot, int p, int points
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        if (
+            b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+            != (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                else 1
+            )
+        ):
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
+            (
+                do_period(
+                    b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+                ) % 100
+            )
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+            else 1
+        )
+        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
+            120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
+        )
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/damage.rules:28  on Taken(p, points, ...) with doer = p, it = p, that = p, much = points
+cdef void when_who_takes_damage_from_source_on_hurt(
+    Battle *b, int node, int holder, int lasting_slot, int p, int points
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 75:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(75)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    b.state.pronoun_doer = p
+    b.state.pronoun_it = p
+    b.state.pronoun_that = p
+    b.state.pronoun_much = points
+    if (
+        <bint>(
+            contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p) & (0 < points)
+        )
+        and (
+            (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+            or do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        )
+    ):
+        argument = b.tables.node_parent[node]
+        RESUME_POINT(75)
+        do_trigger(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(
+                b,
+                outer_averted,
+                outer_doer,
+                outer_it,
+                outer_much,
+                outer_running_slot,
+                outer_spared,
+                outer_that,
+                outer_those,
+                outer_undergoer,
+                75
+            )
+            return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+cdef int sum_player_in_do_amount_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef int the_result = 0, player = 0
+    cdef uint64_t rest_1 = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result + count(b.state.Card_zones[player + 2])
+    return the_result
+
+
+cdef int sum_p_in_do_amount_2(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef int the_result = 0, p = 0
+    cdef uint64_t rest_1 = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = plus(
+                b,
+                the_result,
+                do_stat(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p),
+                LINE_OF_STATEMENTS + 6
+            )
+    return the_result
+
+
+cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    count_turns(b, 1, LINE_OF_SENTENCES + 7)
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_half_of_base_rounded_up:
+        return floor_divide(
+            plus(
+                b,
+                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                1,
+                LINE_OF_STATEMENTS + 31
+            ),
+            2
+        )
+    elif selected == phrase_half_of_base_rounded_down:
+        return floor_divide(do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), 2)
+    elif selected == phrase_that_much:
+        return b.state.pronoun_much
+    elif selected == phrase_the_number_of_cards_in_your_hand:
+        return count(
+            b.state.Card_zones[
+                present(
+                    b,
+                    b.state.Card_owner[holder]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
+                    else b.state.Card_owner[b.tables.node_source[node]],
+                    LINE_OF_HAND + 40
+                )
+                + 2
+            ]
+        )
+    elif selected == phrase_the_number_of_cards_in_your_opponent_s_ha:
+        return sum_player_in_do_amount_1(
+            b,
+            b.tables.match_players
+            & ~single_safely(
+                b.state.Card_owner[holder]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
+                else b.state.Card_owner[b.tables.node_source[node]]
+            )
+        )
+    elif selected == phrase_the_number_of_times_that_who_has_attacked:
+        return (
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            if (
+                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+                == (
+                    (
+                        do_period(
+                            b,
+                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+                            holder,
+                            Period_Fact_count_of
+                        ) % 100
+                    )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                    else 1
+                )
+            )
+            else 0
+        )
+    elif selected == phrase_the_number_of_times_that_who_has_died_thi:
+        return (
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            if (
+                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+                == (
+                    (
+                        do_period(
+                            b,
+                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+                            holder,
+                            Period_Fact_count_of
+                        ) % 100
+                    )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                    else 1
+                )
+            )
+            else 0
+        )
+    elif selected == phrase_the_number_of_times_that_who_has_hit_this:
+        return (
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            if (
+                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+                == (
+                    (
+                        do_period(
+                            b,
+                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+                            holder,
+                            Period_Fact_count_of
+                        ) % 100
+                    )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                    else 1
+                )
+            )
+            else 0
+        )
+    elif selected == phrase_the_number_of_times_that_who_has_taken_da:
+        return (
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            if (
+                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+                == (
+                    (
+                        do_period(
+                            b,
+                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+                            holder,
+                            Period_Fact_count_of
+                        ) % 100
+                    )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                    else 1
+                )
+            )
+            else 0
+        )
+    elif selected == phrase_the_number_of_times_that_who_was_played_t_:
+        return (
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            if (
+                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+                == (
+                    (
+                        do_period(
+                            b,
+                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+                            holder,
+                            Period_Fact_count_of
+                        ) % 100
+                    )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                    else 1
+                )
+            )
+            else 0
+        )
+    elif selected == phrase_the_number_of_members:
+        return count(
+            do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+            else (
+                (
+                    do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                    & b.state.Card_zones[zone_field]
+                )
+                & ~b.state.Card_falling
+            )
+        )
+    elif selected == phrase_the_number_of_members_in_play_or_not:
+        return count(do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder))
+    elif selected == phrase_the_number_of_whom_that_who_has_hit_this:
+        return (
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            if (
+                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+                == (
+                    (
+                        do_period(
+                            b,
+                            <int>b.tables.node_values[b.tables.node_arguments[node] + 2],
+                            holder,
+                            Period_Fact_count_of
+                        ) % 100
+                    )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] != 0)
+                    else 1
+                )
+            )
+            else 0
+        )
+    elif selected == phrase_the_turn_number:
+        return most(1, b.state.turn)
+    elif selected == phrase_the_which_of_who:
+        return sum_p_in_do_amount_2(
+            b, do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), holder, node
+        )
+    elif selected == phrase_your_morale:
+        return b.state.Player_morale[
+            present(
+                b,
+                b.state.Card_owner[holder]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
+                else b.state.Card_owner[b.tables.node_source[node]],
+                LINE_OF_RESOURCE + 23
+            )
+        ]
+    elif selected == phrase_base_at_most_most:
+        return least(
+            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+            <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        )
+    elif selected == phrase_factor_times_base:
+        return times(
+            b,
+            <int>b.tables.node_values[b.tables.node_arguments[node]],
+            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+            LINE_OF_STATEMENTS + 23
+        )
+    elif selected == phrase_n:
+        return <int>b.tables.node_values[b.tables.node_arguments[node]]
+    elif selected == phrase_one_minus_other:
+        return most(
+            0,
+            minus(
+                b,
+                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+                LINE_OF_STATEMENTS + 39
+            )
+        )
+    elif selected == phrase_one_plus_other:
+        return plus(
+            b,
+            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+            LINE_OF_STATEMENTS + 35
+        )
+    return 0
+
+
+# skirmish.rules:36  value strength(card: Card): number shown as "Attack" = card.Attack
+cdef int change_strength_within_limits(Battle *b, int value_so_far, int card) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0
+    cdef int ability_node = 0, ability_slot = 0
+    count_turns(b, 1, LINE_OF_SKIRMISH + 36)
+    if contains(b.tables.Card_holders[listener_this_has_Attack_equal_to_base], card):
+        cursor_1 = b.tables.Card_first[listener_this_has_Attack_equal_to_base][card]
+        while True:
+            cursor_1 = Card_next_ability(b, cursor_1, card)
+            if cursor_1 == 0:
+                break
+            ability_node = cursor_field(cursor_1, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_1 = past_node(cursor_1)
+            value_so_far = this_has_Attack_equal_to_base_change_strength(
+                b, ability_node, card, ability_slot, value_so_far, card
+            )
+    if contains(b.tables.Card_holders[listener_this_has_Attack_set_to_base], card):
+        cursor_2 = b.tables.Card_first[listener_this_has_Attack_set_to_base][card]
+        while True:
+            cursor_2 = Card_next_ability(b, cursor_2, card)
+            if cursor_2 == 0:
+                break
+            ability_node = cursor_field(cursor_2, CURSOR_NODE)
+            cursor_2 = past_node(cursor_2)
+            value_so_far = <int>b.tables.node_values[b.tables.node_arguments[ability_node]]
+    if contains(b.tables.Card_holders[listener_this_has_bonus_Attack_times_times], card):
+        cursor_3 = b.tables.Card_first[listener_this_has_bonus_Attack_times_times][card]
+        while True:
+            cursor_3 = Card_next_ability(b, cursor_3, card)
+            if cursor_3 == 0:
+                break
+            ability_node = cursor_field(cursor_3, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_3 = past_node(cursor_3)
+            value_so_far = this_has_bonus_Attack_times_times_change_streng(
+                b, ability_node, card, ability_slot, value_so_far, card
+            )
+    if contains(b.tables.Card_holders[listener_Attack], card):
+        cursor_4 = b.tables.Card_first[listener_Attack][card]
+        while True:
+            cursor_4 = Card_next_ability(b, cursor_4, card)
+            if cursor_4 == 0:
+                break
+            ability_node = cursor_field(cursor_4, CURSOR_NODE)
+            cursor_4 = past_node(cursor_4)
+            value_so_far = plus(
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+            )
+    if contains(b.tables.Card_holders[listener_this_has_double_Attack], card):
+        cursor_5 = b.tables.Card_first[listener_this_has_double_Attack][card]
+        while True:
+            cursor_5 = Card_next_ability(b, cursor_5, card)
+            if cursor_5 == 0:
+                break
+            cursor_5 = past_node(cursor_5)
+            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+    return value_so_far
+
+
+# std/english/gifts.rules:7  grants ability to who if not (holds_derived and judging) and (not inside_shared or this ==
+cdef uint64_t while_test_who_has_have_ability_grants(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+    cdef uint64_t inner_result = 0
+    if 8 < b.state.battle_depth:
+        if <bint>((b.state.battle_depth == 500) | is_stack_low(b)):
+            fail(b, FAULT_TOO_DEEP, LINE_OF_GIFTS + 7)
+    exert(b, LINE_OF_GIFTS + 7)
+    b.state.battle_depth = b.state.battle_depth + 1
+    inner_result = while_test_who_has_have_ability_grants_within_l(b, node, holder, lasting_slot)
+    b.state.battle_depth = b.state.battle_depth + -1
+    return inner_result
+
+
+# std/sentences.rules:23  on when if (not inside_shared or this == first(sharers(this))) and can(limit) and can(what)
+cdef void do_limit_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
+    cdef int argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 76:
+            RESUME_AT(76)
+        elif point == 77:
+            RESUME_AT(77)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_SENTENCES + 23)
+    if (
+        (
+            (
+                (not <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3])
+                or (holder == first_safely(Card_holding(b, node) if (b.tables.node_route[node] == route_lent) else 0))
+            )
+            and can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+        )
+        and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+    ):
+        if is_logging(b): log_event(b, TRIGGER_SITE, node)
+        do_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
+        RESUME_POINT(76)
+        do_script(b, argument, holder)
+        if is_halted(b):
+            pause_at(b, 76)
+            return
+        RESUME_POINT(77)
+        dust_settles(b)
+        if is_halted(b):
+            pause_at(b, 77)
+            return
+
+
+# std/english/frames.rules:17  on when if (not inside_shared or this == first(sharers(this))) and stamp != 1 + span(coun
+cdef void do_the_first_time_each_span_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
+    cdef int argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 78:
+            RESUME_AT(78)
+        elif point == 79:
+            RESUME_AT(79)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_FRAMES + 17)
+    if (
+        (
+            (not <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3])
+            or (holder == first_safely(Card_holding(b, node) if (b.tables.node_route[node] == route_lent) else 0))
+        )
+        and (
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
+            != (
+                1
+                + (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
+                    ) % 100
+                )
+            )
+        )
+    ):
+        if is_logging(b): log_event(b, TRIGGER_SITE, node)
+        b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = (
+            1
+            + (
+                do_period(
+                    b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
+                ) % 100
+            )
+        )
+        if can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder):
+            argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
+            RESUME_POINT(78)
+            do_script(b, argument, holder)
+            if is_halted(b):
+                pause_at(b, 78)
+                return
+            RESUME_POINT(79)
+            dust_settles(b)
+            if is_halted(b):
+                pause_at(b, 79)
+                return
+
+
+# std/english/frames.rules:6  on when if (not inside_shared or this == first(sharers(this))) and test and can(limit) and
+cdef void do_while_test_limit_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
+    cdef int argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 80:
+            RESUME_AT(80)
+        elif point == 81:
+            RESUME_AT(81)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_FRAMES + 6)
+    if (
+        (
+            (
+                (
+                    (not <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 4])
+                    or (
+                        holder
+                        == first_safely(Card_holding(b, node) if (b.tables.node_route[node] == route_lent) else 0)
+                    )
+                )
+                and do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            )
+            and can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        )
+        and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder)
+    ):
+        if is_logging(b): log_event(b, TRIGGER_SITE, node)
+        do_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 3]
+        RESUME_POINT(80)
+        do_script(b, argument, holder)
+        if is_halted(b):
+            pause_at(b, 80)
+            return
+        RESUME_POINT(81)
+        dust_settles(b)
+        if is_halted(b):
+            pause_at(b, 81)
+            return
+
+
+cdef uint64_t do_round_of(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
-    if selected == phrase_non_tag:
-        return not (
+    if selected == phrase_each_members_2:
+        return (
             (
-                b.tables.Card_printed_tags[given_piece][0]
-                & single(<int>b.tables.node_values[b.tables.node_arguments[node]])
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                & b.state.Card_zones[zone_field]
+            )
+            & ~b.state.Card_falling
+        )
+    return 0
+
+
+cdef bint any_p_in_do_condition_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int p = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if not do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p):
+            return True
+    return False
+
+
+cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_it_is_not_true_that_test:
+        return not do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == phrase_it_is_your_turn:
+        return (
+            member_at(b, (b.state.turn + 1) % 2, b.tables.match_players, LINE_OF_SKIRMISH + 34)
+            == (
+                b.state.Card_owner[holder]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
+                else b.state.Card_owner[b.tables.node_source[node]]
+            )
+        )
+    elif selected == phrase_there_is_a_an_members:
+        return (
+            (
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+                else (
+                    (
+                        do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                        & b.state.Card_zones[zone_field]
+                    )
+                    & ~b.state.Card_falling
+                )
             )
             != 0
         )
-    elif selected == phrase_tags:
-        return (b.tables.Card_printed_tags[given_piece][0] & b.tables.node_values[b.tables.node_arguments[node]]) != 0
+    elif selected == phrase_there_is_no_members:
+        return not (
+            (
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+                else (
+                    (
+                        do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                        & b.state.Card_zones[zone_field]
+                    )
+                    & ~b.state.Card_falling
+                )
+            )
+            != 0
+        )
+    elif selected == phrase_measured_is_test:
+        return do_comparison(
+            b,
+            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+            holder,
+            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+        )
+    elif selected == phrase_one_and_other:
+        return (
+            do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            and do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        )
+    elif selected == phrase_one_or_other_2:
+        return (
+            do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            or do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        )
+    elif selected == phrase_who_which:
+        return (
+            (do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) != 0)
+            and (
+                not any_p_in_do_condition_1(
+                    b, do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), holder, node
+                )
+            )
+        )
+    return False
+
+
+cdef bint can_allowance(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_most_per_span:
+        return (
+            (
+                b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+                < <int>b.tables.node_values[b.tables.node_arguments[node]]
+            )
+            or (
+                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+                != (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+                    ) % 100
+                )
+            )
+        )
+    return True
+
+
+cdef bint can_effect(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    count_turns(b, 1, LINE_OF_SENTENCES + 5)
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_choose_who:
+        return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == phrase_deal_points_sort_damage_to_victims:
+        return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+    elif selected == phrase_destroy_victims:
+        return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == phrase_discard_n_card_s:
+        return (
+            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            <= count(
+                b.state.Card_zones[
+                    present(
+                        b,
+                        b.state.Card_owner[holder]
+                        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+                        else b.state.Card_owner[b.tables.node_source[node]],
+                        LINE_OF_HAND + 15
+                    )
+                    + 2
+                ]
+            )
+        )
+    elif selected == phrase_discard_n_random_card_s:
+        return (
+            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            <= count(
+                b.state.Card_zones[
+                    present(
+                        b,
+                        b.state.Card_owner[holder]
+                        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+                        else b.state.Card_owner[b.tables.node_source[node]],
+                        LINE_OF_HAND + 29
+                    )
+                    + 2
+                ]
+            )
+        )
+    elif selected == phrase_fully_heal_who:
+        return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == phrase_heal_who_by_points:
+        return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == phrase_set_the_Attack_of_who_to_that_of_model_en:
+        return (
+            can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            and can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        )
+    elif selected == phrase_set_the_Health_of_who_to_that_of_model_en:
+        return (
+            can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            and can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        )
+    elif selected == phrase_spend_n_morale:
+        return (
+            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            <= b.state.Player_morale[
+                present(
+                    b,
+                    b.state.Card_owner[holder]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+                    else b.state.Card_owner[b.tables.node_source[node]],
+                    LINE_OF_RESOURCE + 13
+                )
+            ]
+        )
+    elif selected == phrase_who_gains_gain_ability_ending_times_times:
+        return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == phrase_rest:
+        return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    return True
+
+
+cdef bint can_cost(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_what:
+        return can_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    return True
+
+
+cdef bint do_predicate(Battle *b, int node, int holder, int given_piece) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_has_attacked_this_span:
+        return do_has_attacked_this_span(b, node, holder, given_piece)
+    elif selected == phrase_has_died_this_span:
+        return do_has_died_this_span(b, node, holder, given_piece)
+    elif selected == phrase_has_hit_this_span:
+        return do_has_hit_this_span(b, node, holder, given_piece)
+    elif selected == phrase_has_taken_damage_this_span:
+        return do_has_taken_damage_this_span(b, node, holder, given_piece)
+    elif selected == phrase_has_which_test:
+        return do_comparison(
+            b,
+            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+            holder,
+            do_stat(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+        )
+    elif selected == phrase_is_a_an_members:
+        return contains(do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), given_piece)
+    elif selected == phrase_is_in_play:
+        return contains(b.state.Card_zones[zone_field] & ~b.state.Card_falling, given_piece)
+    elif selected == phrase_is_named_names:
+        return contains(b.tables.node_values[b.tables.node_arguments[node]], given_piece)
+    elif selected == phrase_is_not_one_that_which:
+        return not do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+    elif selected == phrase_is_not_which:
+        return not do_qualities(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+    elif selected == phrase_is_which:
+        return do_qualities(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+    elif selected == phrase_was_hit_this_span:
+        return do_was_hit_this_span(b, node, holder, given_piece)
+    elif selected == phrase_was_played_this_span:
+        return do_was_played_this_span(b, node, holder, given_piece)
+    elif selected == phrase_one_and_other_3:
+        return (
+            do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+            and do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, given_piece)
+        )
+    elif selected == phrase_one_or_other_3:
+        return (
+            do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+            or do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, given_piece)
+        )
+    return False
+
+
+cdef int do_stat(Battle *b, int node, int holder, int given_piece) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_full_Health_maximum_Health_max_Health:
+        return do_full_Health_maximum_Health_max_Health(b, node, holder, given_piece)
+    elif selected == phrase_remaining_Health_current_Health_Health_le:
+        return do_remaining_Health_current_Health_Health_left(b, node, holder, given_piece)
+    elif selected == phrase_Attack:
+        return do_Attack(b, node, holder, given_piece)
+    elif selected == phrase_damage:
+        return b.state.Card_damage[given_piece]
+    elif selected == phrase_Health:
+        return do_Health(b, node, holder, given_piece)
+    return 0
+
+
+cdef uint64_t every_p_in_do_noun_1(Battle *b, uint64_t the_members, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int p = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(p),
+                (
+                    b.tables.Card_printed_tags[p][0]
+                    & (
+                        single(<int>b.tables.node_values[b.tables.node_arguments[node]])
+                        | single(<int>b.tables.node_values[b.tables.node_arguments[node] + 1])
+                    )
+                )
+                != 0
+            )
+        )
+    return the_result
+
+
+cdef uint64_t every_p_in_do_noun_2(Battle *b, uint64_t the_members, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int p = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(p),
+                (b.tables.Card_printed_tags[p][0] & single(<int>b.tables.node_values[b.tables.node_arguments[node]]))
+                != 0
+            )
+        )
+    return the_result
+
+
+cdef uint64_t every_p_in_do_noun_3(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int p = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(single(p), do_qualities(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p))
+        )
+    return the_result
+
+
+cdef uint64_t do_noun(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    count_turns(b, 1, LINE_OF_ENGLISH + 49)
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_fighter:
+        return b.tables.Card_all
+    elif selected == phrase_fighter_2:
+        return b.tables.Card_all & ~b.tables.Card_tagged[Tag_Trick]
+    elif selected == phrase_one_or_other_5:
+        return every_p_in_do_noun_1(b, b.tables.Card_all, node)
+    elif selected == phrase_tag:
+        return every_p_in_do_noun_2(b, b.tables.Card_all, node)
+    elif selected == phrase_which_members:
+        return every_p_in_do_noun_3(
+            b, do_noun(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), holder, node
+        )
+    return 0
+
+
+cdef void do_steps(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 82:
+            RESUME_AT(82)
+        elif point == 83:
+            RESUME_AT(83)
+        elif point == 84:
+            RESUME_AT(84)
+        elif point == 85:
+            RESUME_AT(85)
+        elif point == 86:
+            RESUME_AT(86)
+        elif point == 87:
+            RESUME_AT(87)
+        elif point == 88:
+            RESUME_AT(88)
+        elif point == 89:
+            RESUME_AT(89)
+        elif point == 90:
+            RESUME_AT(90)
+        elif point == 91:
+            RESUME_AT(91)
+        elif point == 92:
+            RESUME_AT(92)
+        fail(b, FAULT_NONE_USED, 0)
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_choose_one_one_other:
+        RESUME_POINT(82)
+        do_choose_one_one_other(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 82)
+            return
+    elif selected == phrase_except_for_members_rest:
+        RESUME_POINT(83)
+        do_except_for_members_rest(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 83)
+            return
+    elif selected == phrase_for_who_rest:
+        RESUME_POINT(84)
+        do_for_who_rest(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 84)
+            return
+    elif selected == phrase_if_test_one_otherwise_other:
+        RESUME_POINT(85)
+        do_if_test_one_otherwise_other(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 85)
+            return
+    elif selected == phrase_if_test_rest:
+        RESUME_POINT(86)
+        do_if_test_rest(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 86)
+            return
+    elif selected == phrase_instead_rest:
+        RESUME_POINT(87)
+        do_instead_rest(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 87)
+            return
+    elif selected == phrase_you_may_rest:
+        RESUME_POINT(88)
+        do_you_may_rest(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 88)
+            return
+    elif selected == phrase_limit_rest:
+        RESUME_POINT(89)
+        do_limit_rest(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 89)
+            return
+    elif selected == phrase_opening_if_you_do_rest:
+        RESUME_POINT(90)
+        do_opening_if_you_do_rest(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 90)
+            return
+    elif selected == phrase_opening_then_and_and_rest:
+        RESUME_POINT(91)
+        do_opening_then_and_and_rest(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 91)
+            return
+    elif selected == phrase_price_to_rest:
+        RESUME_POINT(92)
+        do_price_to_rest(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 92)
+            return
+
+
+# std/english/frames.rules:81  on dust_settles if held != test:
+cdef void when_it_comes_about_that_test_on_dust_settles(
+    Battle *b, int node, int holder, int lasting_slot
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 93:
+            frame = pop_frame(b, 9)
+            outer_averted = frame[0]
+            outer_doer = frame[1]
+            outer_it = frame[2]
+            outer_much = frame[3]
+            outer_running_slot = frame[4]
+            outer_spared = frame[5]
+            outer_that = frame[6]
+            outer_those = frame[7]
+            outer_undergoer = frame[8]
+            RESUME_AT(93)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if (
+        <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
+        != do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    ):
+        b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = <int>(
+            not <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
+        )
+        if <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]:
+            argument = b.tables.node_parent[node]
+            RESUME_POINT(93)
+            do_trigger(b, argument, holder, node)
+            if is_halted(b):
+                pause_at(
+                    b,
+                    outer_averted,
+                    outer_doer,
+                    outer_it,
+                    outer_much,
+                    outer_running_slot,
+                    outer_spared,
+                    outer_that,
+                    outer_those,
+                    outer_undergoer,
+                    93
+                )
+                return
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+cdef bint do_cause(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_anything_but_other:
+        return not do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == phrase_one_or_other:
+        return (
+            do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            or do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        )
+    return False
+
+
+# std/english/gifts.rules:7  grants ability to who if not (holds_derived and judging) and (not inside_shared or this ==
+cdef uint64_t while_test_who_has_have_ability_grants_within_l(
+    Battle *b, int node, int holder, int lasting_slot
+) noexcept nogil:
+    cdef uint64_t granted = 0, outer_those = 0
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0
+    cdef bint outer_averted = 0
+    granted = 0
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    if (
+        (
+            (not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3] & <bint>b.state.judging))
+            and (
+                (not <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 4])
+                or (holder == first_safely(Card_holding(b, node) if (b.tables.node_route[node] == route_lent) else 0))
+            )
+        )
+        and (
+            (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
+            or do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+        )
+    ):
+        granted = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    return granted
+
+
+cdef inline void do_allowance(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_most_per_span:
+        do_most_per_span(b, node, holder)
+
+
+cdef bint do_comparison(Battle *b, int node, int holder, int given_measured) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_even:
+        return floor_modulo(given_measured, 2) == 0
+    elif selected == phrase_exactly_limit:
+        return given_measured == do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == phrase_less_than_limit:
+        return given_measured < do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == phrase_more_than_limit:
+        return do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) < given_measured
+    elif selected == phrase_odd:
+        return floor_modulo(given_measured, 2) == 1
+    elif selected == phrase_limit_or_less:
+        return given_measured <= do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == phrase_limit_or_more:
+        return do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) <= given_measured
     return False
 
 
@@ -2493,15 +7823,334 @@ cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
     if selected == phrase_a_an_members_of_your_choice:
-        return do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) != 0
+        return (
+            pickable(
+                b,
+                present(
+                    b,
+                    b.state.Card_owner[holder]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 1)
+                    else b.state.Card_owner[b.tables.node_source[node]],
+                    LINE_OF_CHOICES + 42
+                ),
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            )
+            != 0
+        )
     elif selected == phrase_a_random_members:
-        return do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) != 0
+        return (
+            (
+                (
+                    do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                    & b.state.Card_zones[zone_field]
+                )
+                & ~b.state.Card_falling
+            )
+            != 0
+        )
+    elif selected == phrase_up_to_most_members_of_your_choice:
+        return (
+            pickable(
+                b,
+                present(
+                    b,
+                    b.state.Card_owner[holder]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
+                    else b.state.Card_owner[b.tables.node_source[node]],
+                    LINE_OF_CHOICES + 74
+                ),
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+            )
+            != 0
+        )
     elif selected == phrase_members:
-        return do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) != 0
+        return (
+            (do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Card_falling) != 0
+        )
+    elif selected == phrase_most_random_members:
+        return (
+            (
+                (
+                    do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+                    & b.state.Card_zones[zone_field]
+                )
+                & ~b.state.Card_falling
+            )
+            != 0
+        )
+    elif selected == phrase_most_members_of_your_choice:
+        return (
+            pickable(
+                b,
+                present(
+                    b,
+                    b.state.Card_owner[holder]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
+                    else b.state.Card_owner[b.tables.node_source[node]],
+                    LINE_OF_CHOICES + 90
+                ),
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+            )
+            != 0
+        )
+    elif selected == phrase_one_and_other_4:
+        return (
+            can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            or can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        )
     return True
 
 
-# std/sentences.rules:49  steps "choose one:   {one: steps}   {other: steps}":
+# std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
+cdef bint do_has_attacked_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef int kept = 0
+    kept = member_at(
+        b,
+        do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 0,
+        0x1FULL,
+        LINE_OF_DOING + 14
+    )
+    return <bint>(
+        (
+            b.state.has_attacked_doers_stamp[kept]
+            == (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+                else 1
+            )
+        )
+        & contains(b.state.has_attacked_doers[kept], piece)
+    )
+
+
+# std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
+cdef bint do_has_died_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef int kept = 0
+    kept = member_at(
+        b,
+        do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 0,
+        0x1FULL,
+        LINE_OF_DOING + 14
+    )
+    return <bint>(
+        (
+            b.state.has_died_doers_stamp[kept]
+            == (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+                else 1
+            )
+        )
+        & contains(b.state.has_died_doers[kept], piece)
+    )
+
+
+# std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
+cdef bint do_has_hit_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef int kept = 0
+    kept = member_at(
+        b,
+        do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 0,
+        0x1FULL,
+        LINE_OF_DOING + 14
+    )
+    return <bint>(
+        (
+            b.state.has_hit_doers_stamp[kept]
+            == (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+                else 1
+            )
+        )
+        & contains(b.state.has_hit_doers[kept], piece)
+    )
+
+
+# std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
+cdef bint do_has_taken_damage_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef int kept = 0
+    kept = member_at(
+        b,
+        do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 0,
+        0x1FULL,
+        LINE_OF_DOING + 14
+    )
+    return <bint>(
+        (
+            b.state.has_taken_damage_doers_stamp[kept]
+            == (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+                else 1
+            )
+        )
+        & contains(b.state.has_taken_damage_doers[kept], piece)
+    )
+
+
+cdef bint do_qualities(Battle *b, int node, int holder, int given_piece) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_one_and_rest:
+        return (
+            do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+            and do_qualities(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, given_piece)
+        )
+    elif selected == phrase_one_or_rest:
+        return (
+            do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+            or (
+                (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                and do_qualities(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, given_piece)
+            )
+        )
+    return False
+
+
+# std/english/undergoing.rules:7  predicate "was  Verb.first.ed[ this {span: period}]" for any kind:
+cdef bint do_was_hit_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef int kept = 0
+    kept = member_at(
+        b,
+        do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 0,
+        0x1FULL,
+        LINE_OF_UNDERGOING + 14
+    )
+    return <bint>(
+        (
+            b.state.hit_undergoers_stamp[kept]
+            == (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+                else 1
+            )
+        )
+        & contains(b.state.hit_undergoers[kept], piece)
+    )
+
+
+# std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
+cdef bint do_was_played_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef int kept = 0
+    kept = member_at(
+        b,
+        do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 0,
+        0x1FULL,
+        LINE_OF_DOING + 14
+    )
+    return <bint>(
+        (
+            b.state.was_played_doers_stamp[kept]
+            == (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+                else 1
+            )
+        )
+        & contains(b.state.was_played_doers[kept], piece)
+    )
+
+
+# std/english/measure.rules:6  stat " Words":
+cdef int do_full_Health_maximum_Health_max_Health(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef bint outer_judging = 0
+    cdef int result = 0
+    outer_judging = <bint>b.state.judging
+    b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
+    result = (
+        b.memos.full_health[piece]
+        if usually(b.memos.full_health[piece] != -32768)
+        else full_health_worked_out(b, piece)
+    )
+    b.state.judging = outer_judging
+    return result
+
+
+# std/english/measure.rules:6  stat " Words":
+cdef int do_remaining_Health_current_Health_Health_left(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef bint outer_judging = 0
+    cdef int result = 0
+    outer_judging = <bint>b.state.judging
+    b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
+    result = most(
+        0,
+        minus(
+            b,
+            b.memos.full_health[piece]
+            if usually(b.memos.full_health[piece] != -32768)
+            else full_health_worked_out(b, piece),
+            b.state.Card_damage[piece],
+            LINE_OF_HEALTH + 10
+        )
+    )
+    b.state.judging = outer_judging
+    return result
+
+
+# std/english/measure.rules:6  stat " Words":
+cdef int do_Attack(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef bint outer_judging = 0
+    cdef int result = 0
+    outer_judging = <bint>b.state.judging
+    b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
+    result = b.memos.strength[piece] if usually(b.memos.strength[piece] != -32768) else strength_worked_out(b, piece)
+    b.state.judging = outer_judging
+    return result
+
+
+# std/english/measure.rules:6  stat " Words":
+cdef int do_Health(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef bint outer_judging = 0
+    cdef int result = 0
+    outer_judging = <bint>b.state.judging
+    b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
+    result = (
+        b.memos.full_health[piece]
+        if usually(b.memos.full_health[piece] != -32768)
+        else full_health_worked_out(b, piece)
+    )
+    b.state.judging = outer_judging
+    return result
+
+
+# std/sentences.rules:52  steps "choose one:   {one: steps}   {other: steps}":
 cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, argument = 0
     cdef int argument_2 = 0
@@ -2509,19 +8158,25 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 37:
+        if point == 94:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(37)
-        elif point == 38:
-            RESUME_AT(38)
-        elif point == 39:
-            RESUME_AT(39)
+            RESUME_AT(94)
+        elif point == 95:
+            RESUME_AT(95)
+        elif point == 96:
+            RESUME_AT(96)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_SENTENCES + 49)
-    RESUME_POINT(37)
-    chooser = present(b, b.state.Card_owner[b.tables.node_source[node]], LINE_OF_SENTENCES + 52)
+    count_turns(b, 1, LINE_OF_SENTENCES + 52)
+    RESUME_POINT(94)
+    chooser = present(
+        b,
+        b.state.Card_owner[holder]
+        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] == 1)
+        else b.state.Card_owner[b.tables.node_source[node]],
+        LINE_OF_SENTENCES + 56
+    )
     size = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     size_2 = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
     total = size + size_2
@@ -2535,7 +8190,7 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
             if size:
                 add_option(
                     b,
-                    81,
+                    41,
                     worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
                     if is_scored(b, chooser)
                     else 0
@@ -2543,14 +8198,14 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
             if size_2:
                 add_option(
                     b,
-                    82,
+                    42,
                     worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
                     if is_scored(b, chooser)
                     else 0
                 )
-            pick = decide(b, CHOICE_AT_SENTENCES_52, chooser)
+            pick = decide(b, CHOICE_AT_SENTENCES_56, chooser)
             if pick < 0:
-                pause_at(b, holder, node, 37)
+                pause_at(b, holder, node, 94)
                 return
         if pick < size:
             option = 0
@@ -2558,40 +8213,140 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
             option = 1
     if option == 0:
         argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        RESUME_POINT(38)
+        RESUME_POINT(95)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 38)
+            pause_at(b, 95)
             return
     elif option == 1:
         argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(39)
+        RESUME_POINT(96)
         do_steps(b, argument_2, holder)
         if is_halted(b):
-            pause_at(b, 39)
+            pause_at(b, 96)
             return
 
 
-# std/sentences.rules:37  steps "if {test: condition}, {rest: steps}":
+# std/english/choices.rules:203  steps "except for {members: plural}, {rest: steps}":
+cdef void do_except_for_members_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef uint64_t outer_exempt = 0
+    cdef int argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 97:
+            frame = pop_frame(b, 1)
+            outer_exempt = frame[0]
+            RESUME_AT(97)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_exempt = b.state.exempt
+    b.state.exempt = do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+    RESUME_POINT(97)
+    do_steps(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, outer_exempt, 97)
+        return
+    b.state.exempt = outer_exempt
+
+
+# std/english/choices.rules:132  steps "for {who: round_of}, {rest: steps}":
+cdef void do_for_who_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int piece = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 98:
+            frame = pop_frame(b, 3)
+            holder = frame[0]
+            node = frame[1]
+            rest_1 = frame[2]
+            RESUME_AT(98)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_CHOICES + 132)
+    rest_1 = do_round_of(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    while rest_1 != 0:
+        piece = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        b.state.pronoun_those = single(piece)
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        RESUME_POINT(98)
+        do_steps(b, argument, holder)
+        if is_halted(b):
+            pause_at(b, holder, node, rest_1, 98)
+            return
+
+
+# std/english/commands.rules:19  steps "if {test: condition}, {one: steps}. otherwise, {other: steps}":
+cdef void do_if_test_one_otherwise_other(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, argument_2 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 99:
+            RESUME_AT(99)
+        elif point == 100:
+            RESUME_AT(100)
+        fail(b, FAULT_NONE_USED, 0)
+    if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        RESUME_POINT(99)
+        do_steps(b, argument, holder)
+        if is_halted(b):
+            pause_at(b, 99)
+            return
+    else:
+        argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
+        RESUME_POINT(100)
+        do_steps(b, argument_2, holder)
+        if is_halted(b):
+            pause_at(b, 100)
+            return
+
+
+# std/sentences.rules:40  steps "if {test: condition}, {rest: steps}":
 cdef void do_if_test_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 40:
-            RESUME_AT(40)
+        if point == 101:
+            RESUME_AT(101)
         fail(b, FAULT_NONE_USED, 0)
     if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(40)
+        RESUME_POINT(101)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 40)
+            pause_at(b, 101)
             return
 
 
-# std/sentences.rules:41  steps "you may {rest: steps}":
+# std/english/commands.rules:31  steps "instead {rest: steps}":
+cdef inline void do_instead_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 102:
+            RESUME_AT(102)
+        fail(b, FAULT_NONE_USED, 0)
+    b.state.pronoun_averted = True
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(102)
+    do_steps(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, 102)
+        return
+
+
+# std/sentences.rules:44  steps "you may {rest: steps}":
 cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef bint holds_ = 0
     cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, argument = 0
@@ -2599,19 +8354,25 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 41:
+        if point == 103:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(41)
-        elif point == 42:
-            RESUME_AT(42)
+            RESUME_AT(103)
+        elif point == 104:
+            RESUME_AT(104)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_SENTENCES + 41)
+    count_turns(b, 1, LINE_OF_SENTENCES + 44)
     holds_ = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     if holds_:
-        RESUME_POINT(41)
-        chooser = present(b, b.state.Card_owner[b.tables.node_source[node]], LINE_OF_SENTENCES + 42)
+        RESUME_POINT(103)
+        chooser = present(
+            b,
+            b.state.Card_owner[holder]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+            else b.state.Card_owner[b.tables.node_source[node]],
+            LINE_OF_SENTENCES + 45
+        )
         size = True
         size_2 = True
         total = size + size_2
@@ -2622,7 +8383,7 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
             if size:
                 add_option(
                     b,
-                    83,
+                    124,
                     (
                         1
                         if (0 <= worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder))
@@ -2631,10 +8392,10 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
                     if is_scored(b, chooser)
                     else 0
                 )
-            if size_2: add_option(b, 84, 0)
-            pick = decide(b, CHOICE_AT_SENTENCES_42, chooser)
+            if size_2: add_option(b, 125, 0)
+            pick = decide(b, CHOICE_AT_SENTENCES_45, chooser)
             if pick < 0:
-                pause_at(b, holder, node, 41)
+                pause_at(b, holder, node, 103)
                 return
         if pick < size:
             option = 0
@@ -2643,149 +8404,198 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
         holds_ = option == 0
     if holds_:
         argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        RESUME_POINT(42)
+        RESUME_POINT(104)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 42)
+            pause_at(b, 104)
             return
 
 
-# std/sentences.rules:32  steps "{opening: effect}[<, then|, and|and|;> {rest: steps}]":
+# std/english/commands.rules:26  steps "{limit: allowance}, {rest: steps}":
+cdef void do_limit_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 105:
+            RESUME_AT(105)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_COMMANDS + 26)
+    if (
+        can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+        and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    ):
+        do_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        RESUME_POINT(105)
+        do_steps(b, argument, holder)
+        if is_halted(b):
+            pause_at(b, 105)
+            return
+
+
+# std/english/commands.rules:13  steps "{opening: effect}. if you do, {rest: steps}":
+cdef void do_opening_if_you_do_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, argument_2 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 106:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(106)
+        elif point == 107:
+            RESUME_AT(107)
+        fail(b, FAULT_NONE_USED, 0)
+    if can_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+        RESUME_POINT(106)
+        do_effect(b, argument, holder)
+        if is_halted(b):
+            pause_at(b, holder, node, 106)
+            return
+        argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        RESUME_POINT(107)
+        do_steps(b, argument_2, holder)
+        if is_halted(b):
+            pause_at(b, 107)
+            return
+
+
+# std/sentences.rules:34  steps "{opening: effect}[<, then|, and|and|;> {rest: steps}]":
 cdef void do_opening_then_and_and_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 43:
+        if point == 108:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(43)
-        elif point == 44:
-            RESUME_AT(44)
+            RESUME_AT(108)
+        elif point == 109:
+            RESUME_AT(109)
         fail(b, FAULT_NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(43)
+    RESUME_POINT(108)
     do_effect(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 43)
+        pause_at(b, holder, node, 108)
         return
     argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    RESUME_POINT(44)
+    RESUME_POINT(109)
     do_steps(b, argument_2, holder)
     if is_halted(b):
-        pause_at(b, 44)
+        pause_at(b, 109)
         return
 
 
-# std/sentences.rules:44  steps "{price: cost} to {rest: steps}":
+# std/sentences.rules:47  steps "{price: cost} to {rest: steps}":
 cdef void do_price_to_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0
+    cdef int argument = 0, argument_2 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 45:
-            RESUME_AT(45)
+        if point == 110:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(110)
+        elif point == 111:
+            RESUME_AT(111)
         fail(b, FAULT_NONE_USED, 0)
-    if can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder):
-        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(45)
-        do_steps(b, argument, holder)
+    count_turns(b, 1, LINE_OF_SENTENCES + 47)
+    if (
+        can_cost(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+        and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    ):
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+        RESUME_POINT(110)
+        do_cost(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 45)
+            pause_at(b, holder, node, 110)
+            return
+        argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        RESUME_POINT(111)
+        do_steps(b, argument_2, holder)
+        if is_halted(b):
+            pause_at(b, 111)
             return
 
 
-cdef uint64_t every_p_in_do_plural_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int p = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = (
-            the_result
-            | only_if(
-                single(p),
-                (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
-                or do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p)
-            )
+# std/english/frames.rules:32  allowance "{most: frequency} per {span: period}" for any kind:
+cdef void do_most_per_span(Battle *b, int node, int holder) noexcept nogil:
+    if (
+        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+        != (
+            do_period(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+            ) % 100
         )
-    return the_result
+    ):
+        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+    b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = do_period(
+        b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+    ) % 100
+    b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = within(
+        b,
+        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1,
+        0,
+        9,
+        LINE_OF_FRAMES + 39
+    )
 
 
-cdef uint64_t every_p_in_do_plural_2(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int p = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = (
-            the_result
-            | only_if(
-                single(p),
-                (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
-                or do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p)
-            )
-        )
-    return the_result
+# std/english/choices.rules:4  function pickable(player: Player, pieces: set of Piece): set of Piece =
+cdef inline uint64_t pickable(Battle *b, int player, uint64_t pieces) noexcept nogil:
+    return (pieces & b.state.Card_zones[zone_field]) & ~b.state.Card_falling
 
 
-cdef uint64_t every_p_in_do_plural_3(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int p = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = (
-            the_result
-            | only_if(
-                single(p),
-                (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
-                or do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p)
-            )
-        )
-    return the_result
-
-
-cdef uint64_t do_plural(Battle *b, int node, int holder) noexcept nogil:
+cdef bint do_quality(Battle *b, int node, int holder, int given_piece) noexcept nogil:
     cdef int selected = 0
-    count_turns(b, 1, LINE_OF_GROUPS + 22)
     selected = b.tables.node_phrase[node]
-    if selected == phrase_which_allies:
-        return every_p_in_do_plural_1(
-            b, fighters(b, present(b, b.state.Card_owner[holder], LINE_OF_SKIRMISH + 34)), holder, node
-        )
-    elif selected == phrase_which_enemies:
-        return every_p_in_do_plural_2(
-            b,
-            fighters(
+    if selected == phrase_damaged:
+        return 0 < b.state.Card_damage[given_piece]
+    elif selected == phrase_enemy:
+        return (
+            b.state.Card_owner[given_piece]
+            != present(
                 b,
-                member_at(
-                    b,
-                    1 - present(b, b.state.Card_owner[holder], LINE_OF_SKIRMISH + 35),
-                    b.tables.match_players,
-                    LINE_OF_SEATS + 7
-                )
-            ),
-            holder,
-            node
+                b.state.Card_owner[holder]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
+                else b.state.Card_owner[b.tables.node_source[node]],
+                LINE_OF_NOUN_PHRASES + 13
+            )
         )
-    elif selected == phrase_other_which_allies:
-        return every_p_in_do_plural_3(
-            b,
-            fighters(b, present(b, b.state.Card_owner[holder], LINE_OF_SKIRMISH + 34)) & ~single(holder),
-            holder,
-            node
+    elif selected == phrase_friendly:
+        return (
+            b.state.Card_owner[given_piece]
+            == present(
+                b,
+                b.state.Card_owner[holder]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
+                else b.state.Card_owner[b.tables.node_source[node]],
+                LINE_OF_NOUN_PHRASES + 9
+            )
         )
-    return 0
+    elif selected == phrase_non_which:
+        return not do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+    elif selected == phrase_undamaged:
+        return b.state.Card_damage[given_piece] == 0
+    elif selected == phrase_tag_2:
+        return (
+            (
+                b.tables.Card_printed_tags[given_piece][0]
+                & single(<int>b.tables.node_values[b.tables.node_arguments[node]])
+            )
+            != 0
+        )
+    return False
 
 
 cdef int worth_steps(Battle *b, int node, int holder) noexcept nogil:
@@ -2796,19 +8606,45 @@ cdef int worth_steps(Battle *b, int node, int holder) noexcept nogil:
             worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
             worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         )
+    elif selected == phrase_except_for_members_rest:
+        return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    elif selected == phrase_for_who_rest:
+        return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    elif selected == phrase_if_test_one_otherwise_other:
+        return (
+            worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+            if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            else worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+        )
     elif selected == phrase_if_test_rest:
         return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    elif selected == phrase_instead_rest:
+        return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_you_may_rest:
         return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == phrase_limit_rest:
+        return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    elif selected == phrase_opening_if_you_do_rest:
+        return plus(
+            b,
+            worth_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+            worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+            LINE_OF_COMMANDS + 13
+        )
     elif selected == phrase_opening_then_and_and_rest:
         return plus(
             b,
             worth_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
             worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-            LINE_OF_SENTENCES + 32
+            LINE_OF_SENTENCES + 34
         )
     elif selected == phrase_price_to_rest:
-        return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        return plus(
+            b,
+            worth_cost(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+            worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+            LINE_OF_SENTENCES + 47
+        )
     return 0
 
 
@@ -2818,158 +8654,1403 @@ cdef void do_effect(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 46:
-            RESUME_AT(46)
-        elif point == 47:
-            RESUME_AT(47)
-        elif point == 48:
-            RESUME_AT(48)
+        if point == 112:
+            RESUME_AT(112)
+        elif point == 113:
+            RESUME_AT(113)
+        elif point == 114:
+            RESUME_AT(114)
+        elif point == 115:
+            RESUME_AT(115)
+        elif point == 116:
+            RESUME_AT(116)
+        elif point == 117:
+            RESUME_AT(117)
+        elif point == 118:
+            RESUME_AT(118)
+        elif point == 119:
+            RESUME_AT(119)
+        elif point == 120:
+            RESUME_AT(120)
+        elif point == 121:
+            RESUME_AT(121)
+        elif point == 122:
+            RESUME_AT(122)
+        elif point == 123:
+            RESUME_AT(123)
+        elif point == 124:
+            RESUME_AT(124)
+        elif point == 125:
+            RESUME_AT(125)
+        elif point == 126:
+            RESUME_AT(126)
         fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_SENTENCES + 5)
     selected = b.tables.node_phrase[node]
-    if selected == phrase_deal_points_damage_to_victims:
-        RESUME_POINT(46)
-        do_deal_points_damage_to_victims(b, node, holder)
+    if selected == phrase_choose_who:
+        RESUME_POINT(112)
+        do_choose_who(b, node, holder)
         if is_halted(b):
-            pause_at(b, 46)
+            pause_at(b, 112)
             return
-    elif selected == phrase_draw_a_card:
-        RESUME_POINT(47)
-        do_draw_a_card(b, node, holder)
+    elif selected == phrase_deal_points_sort_damage_to_victims:
+        RESUME_POINT(113)
+        do_deal_points_sort_damage_to_victims(b, node, holder)
         if is_halted(b):
-            pause_at(b, 47)
+            pause_at(b, 113)
             return
-    elif selected == phrase_gain_points_morale:
-        do_gain_points_morale(b, node, holder)
+    elif selected == phrase_destroy_victims:
+        RESUME_POINT(114)
+        do_destroy_victims(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 114)
+            return
+    elif selected == phrase_discard_n_card_s:
+        RESUME_POINT(115)
+        do_discard_n_card_s(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 115)
+            return
+    elif selected == phrase_discard_n_random_card_s:
+        RESUME_POINT(116)
+        do_discard_n_random_card_s(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 116)
+            return
+    elif selected == phrase_draw_n_card_s:
+        RESUME_POINT(117)
+        do_draw_n_card_s(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 117)
+            return
+    elif selected == phrase_fully_heal_who:
+        RESUME_POINT(118)
+        do_fully_heal_who(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 118)
+            return
+    elif selected == phrase_gain_n_morale:
+        do_gain_n_morale(b, node, holder)
+    elif selected == phrase_heal_who_by_points:
+        RESUME_POINT(119)
+        do_heal_who_by_points(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 119)
+            return
+    elif selected == phrase_increase_that_damage_by_points:
+        do_increase_that_damage_by_points(b, node, holder)
+    elif selected == phrase_lose_n_morale:
+        do_lose_n_morale(b, node, holder)
+    elif selected == phrase_prevent_it:
+        b.state.pronoun_averted = True
+    elif selected == phrase_prevent_points_of_that_damage:
+        do_prevent_points_of_that_damage(b, node, holder)
+    elif selected == phrase_set_the_Attack_of_who_to_that_of_model_en:
+        RESUME_POINT(120)
+        do_set_the_Attack_of_who_to_that_of_model_ending(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 120)
+            return
+    elif selected == phrase_set_the_Health_of_who_to_that_of_model_en:
+        RESUME_POINT(121)
+        do_set_the_Health_of_who_to_that_of_model_ending(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 121)
+            return
+    elif selected == phrase_spend_n_morale:
+        do_spend_n_morale(b, node, holder)
     elif selected == phrase_the_enemy_loses_points_morale:
         do_the_enemy_loses_points_morale(b, node, holder)
         if is_halted(b):
             return
-    elif selected == phrase_who_gains_gain_ability_ending:
-        RESUME_POINT(48)
-        do_who_gains_gain_ability_ending(b, node, holder)
+    elif selected == phrase_your_opponent_discards_n_card_s:
+        RESUME_POINT(122)
+        do_your_opponent_discards_n_card_s(b, node, holder)
         if is_halted(b):
-            pause_at(b, 48)
+            pause_at(b, 122)
+            return
+    elif selected == phrase_your_opponent_discards_n_random_card_s:
+        RESUME_POINT(123)
+        do_your_opponent_discards_n_random_card_s(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 123)
+            return
+    elif selected == phrase_your_opponent_draws_n_card_s:
+        RESUME_POINT(124)
+        do_your_opponent_draws_n_card_s(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 124)
+            return
+    elif selected == phrase_your_opponent_loses_n_morale:
+        do_your_opponent_loses_n_morale(b, node, holder)
+    elif selected == phrase_who_gains_gain_ability_ending_times_times:
+        RESUME_POINT(125)
+        do_who_gains_gain_ability_ending_times_times(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 125)
+            return
+    elif selected == phrase_rest:
+        RESUME_POINT(126)
+        do_rest(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 126)
             return
 
 
-cdef inline int worth_effect(Battle *b, int node, int holder) noexcept nogil:
+cdef inline void do_cost(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 127:
+            RESUME_AT(127)
+        fail(b, FAULT_NONE_USED, 0)
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_what:
+        RESUME_POINT(127)
+        do_what(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 127)
+            return
+
+
+cdef int worth_effect(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
-    if selected == phrase_who_gains_gain_ability_ending:
+    if selected == phrase_choose_who:
         return 1
+    elif selected == phrase_deal_points_sort_damage_to_victims:
+        return plus(
+            b,
+            times(
+                b,
+                30,
+                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                LINE_OF_DAMAGE + 19
+            ),
+            worth_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder),
+            LINE_OF_DAMAGE + 19
+        )
+    elif selected == phrase_destroy_victims:
+        return 120
+    elif selected == phrase_discard_n_card_s:
+        return times(
+            b, 30, do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), LINE_OF_HAND + 16
+        )
+    elif selected == phrase_discard_n_random_card_s:
+        return times(
+            b, 30, do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), LINE_OF_HAND + 30
+        )
+    elif selected == phrase_draw_n_card_s:
+        return times(
+            b, 30, do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), LINE_OF_HAND + 6
+        )
+    elif selected == phrase_fully_heal_who:
+        return plus(
+            b,
+            30,
+            worth_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+            LINE_OF_HEALING + 19
+        )
+    elif selected == phrase_gain_n_morale:
+        return floor_divide(
+            times(
+                b,
+                30,
+                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                LINE_OF_RESOURCE + 5
+            ),
+            2
+        )
+    elif selected == phrase_heal_who_by_points:
+        return plus(
+            b,
+            floor_divide(
+                times(
+                    b,
+                    30,
+                    do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+                    LINE_OF_HEALING + 12
+                ),
+                2
+            ),
+            worth_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+            LINE_OF_HEALING + 12
+        )
+    elif selected == phrase_lose_n_morale:
+        return (
+            0
+            - floor_divide(
+                times(
+                    b,
+                    30,
+                    do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                    LINE_OF_RESOURCE + 9
+                ),
+                2
+            )
+        )
+    elif selected == phrase_prevent_it:
+        return 30
+    elif selected == phrase_prevent_points_of_that_damage:
+        return times(
+            b, 30, do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), LINE_OF_DAMAGE + 49
+        )
+    elif selected == phrase_set_the_Attack_of_who_to_that_of_model_en:
+        return 30
+    elif selected == phrase_set_the_Health_of_who_to_that_of_model_en:
+        return 30
+    elif selected == phrase_spend_n_morale:
+        return floor_divide(
+            times(
+                b,
+                30,
+                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                LINE_OF_RESOURCE + 14
+            ),
+            2
+        )
+    elif selected == phrase_your_opponent_discards_n_card_s:
+        return times(
+            b, 30, do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), LINE_OF_HAND + 22
+        )
+    elif selected == phrase_your_opponent_discards_n_random_card_s:
+        return times(
+            b, 30, do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), LINE_OF_HAND + 34
+        )
+    elif selected == phrase_your_opponent_draws_n_card_s:
+        return minus(
+            b,
+            0,
+            times(
+                b, 30, do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), LINE_OF_HAND + 10
+            ),
+            LINE_OF_HAND + 10
+        )
+    elif selected == phrase_your_opponent_loses_n_morale:
+        return floor_divide(
+            times(
+                b,
+                30,
+                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                LINE_OF_RESOURCE + 18
+            ),
+            2
+        )
+    elif selected == phrase_who_gains_gain_ability_ending_times_times:
+        return 30
+    elif selected == phrase_rest:
+        return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     return 0
 
 
-# words.rules:31  effect "deal {points: number} damage to {victims: target}":
-cdef void do_deal_points_damage_to_victims(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0, victim = 0, argument_2 = 0
+cdef int worth_cost(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_what:
+        return minus(
+            b,
+            0,
+            worth_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+            LINE_OF_COMMANDS + 10
+        )
+    return 0
+
+
+# std/english/choices.rules:120  effect "choose {who: target}":
+cdef inline void do_choose_who(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 128:
+            RESUME_AT(128)
+        fail(b, FAULT_NONE_USED, 0)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(128)
+    do_target(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, 128)
+        return
+
+
+# std/english/damage.rules:15  effect "deal {points: amount} [{sort: damage_sort} ]damage to {victims: target}",
+cdef void do_deal_points_sort_damage_to_victims(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, total_ = 0, victim = 0, outer_sort_of_damage = 0, outer_dealing_player = 0
+    cdef uint64_t victims_result = 0, rest_1 = 0
+    cdef bint outer_by_a_played_card = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 129:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(129)
+        elif point == 130:
+            frame = pop_frame(b, 7)
+            holder = frame[0]
+            node = frame[1]
+            outer_by_a_played_card = frame[2]
+            outer_dealing_player = frame[3]
+            outer_sort_of_damage = frame[4]
+            rest_1 = frame[5]
+            total_ = frame[6]
+            RESUME_AT(130)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 2, LINE_OF_DAMAGE + 15)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
+    RESUME_POINT(129)
+    victims_result = do_target(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, 129)
+        return
+    total_ = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    rest_1 = victims_result
+    while rest_1 != 0:
+        victim = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        outer_sort_of_damage = b.state.sort_of_damage
+        outer_by_a_played_card = <bint>b.state.by_a_played_card
+        outer_dealing_player = b.state.dealing_player
+        b.state.sort_of_damage = 0
+        b.state.by_a_played_card = <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3]
+        b.state.dealing_player = (
+            b.state.Card_owner[holder]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 1)
+            else b.state.Card_owner[b.tables.node_source[node]]
+        )
+        if 0 < total_:
+            RESUME_POINT(130)
+            hurt(b, victim, total_)
+            if is_halted(b):
+                pause_at(
+                    b,
+                    holder,
+                    node,
+                    outer_by_a_played_card,
+                    outer_dealing_player,
+                    outer_sort_of_damage,
+                    rest_1,
+                    total_,
+                    130
+                )
+                return
+        b.state.sort_of_damage = outer_sort_of_damage
+        b.state.by_a_played_card = outer_by_a_played_card
+        b.state.dealing_player = outer_dealing_player
+
+
+# std/english/death.rules:10  effect "destroy {victims: target}":
+cdef void do_destroy_victims(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, victim = 0
     cdef uint64_t victims_result = 0, rest_1 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 49:
+        if point == 131:
+            RESUME_AT(131)
+        elif point == 132:
             frame = pop_frame(b, 1)
-            node = frame[0]
-            RESUME_AT(49)
-        elif point == 50:
-            frame = pop_frame(b, 2)
-            node = frame[0]
-            rest_1 = frame[1]
-            RESUME_AT(50)
+            rest_1 = frame[0]
+            RESUME_AT(132)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 2, LINE_OF_WORDS + 31)
-    argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    RESUME_POINT(49)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(131)
     victims_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, node, 49)
+        pause_at(b, 131)
         return
     rest_1 = victims_result
     while rest_1 != 0:
         victim = first(rest_1)
         rest_1 = drop_first(rest_1)
-        argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        RESUME_POINT(50)
-        hurt(b, victim, argument_2)
+        count_turns(b, 1, LINE_OF_DEATH + 10)
+        RESUME_POINT(132)
+        fell(b, victim)
         if is_halted(b):
-            pause_at(b, node, rest_1, 50)
+            pause_at(b, rest_1, 132)
             return
 
 
-# words.rules:34  effect "draw a card": draw_card(you)
-cdef inline void do_draw_a_card(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0
+# std/english/hand.rules:14  effect "discard {n: amount} card[s]":
+cdef void do_discard_n_card_s(Battle *b, int node, int holder) noexcept nogil:
+    cdef int turns_left = 0, pick = 0, option = 0, size = 0, card = 0, total = 0, chooser = 0
+    cdef uint64_t options = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 51:
-            RESUME_AT(51)
+        if point == 133:
+            frame = pop_frame(b, 3)
+            holder = frame[0]
+            node = frame[1]
+            turns_left = frame[2]
+            RESUME_AT(133)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 2, LINE_OF_WORDS + 34)
-    argument = present(b, b.state.Card_owner[b.tables.node_source[node]], LINE_OF_WORDS + 34)
-    RESUME_POINT(51)
-    draw_card(b, argument)
+    turns_left = least(
+        do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+        count(
+            b.state.Card_zones[
+                present(
+                    b,
+                    b.state.Card_owner[holder]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+                    else b.state.Card_owner[b.tables.node_source[node]],
+                    LINE_OF_HAND + 17
+                )
+                + 2
+            ]
+        )
+    )
+    while not (turns_left <= 0):
+        count_turns(b, 1, LINE_OF_HAND + 14)
+        turns_left = turns_left - 1
+        RESUME_POINT(133)
+        chooser = present(
+            b,
+            b.state.Card_owner[holder]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+            else b.state.Card_owner[b.tables.node_source[node]],
+            LINE_OF_HAND + 18
+        )
+        options = b.state.Card_zones[
+            present(
+                b,
+                b.state.Card_owner[holder]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+                else b.state.Card_owner[b.tables.node_source[node]],
+                LINE_OF_HAND + 18
+            )
+            + 2
+        ]
+        size = count(options)
+        total = size
+        if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_HAND + 18)
+        if is_quick(b, chooser):
+            pick = draw(b, chooser, total)
+        else:
+            begin_options(b)
+            add_options(b, 43, options, 0)
+            pick = decide(b, CHOICE_AT_HAND_18, chooser)
+            if pick < 0:
+                pause_at(b, holder, node, turns_left, 133)
+                return
+        option = 0
+        card = nth_member(options, pick)
+        discard(b, card)
+
+
+# std/english/hand.rules:28  effect "discard {n: amount} random card[s]":
+cdef void do_discard_n_random_card_s(Battle *b, int node, int holder) noexcept nogil:
+    cdef int turns_left = 0, pick = 0, picked = 0, size = 0
+    cdef uint64_t options = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 134:
+            frame = pop_frame(b, 3)
+            holder = frame[0]
+            node = frame[1]
+            turns_left = frame[2]
+            RESUME_AT(134)
+        fail(b, FAULT_NONE_USED, 0)
+    turns_left = least(
+        do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+        count(
+            b.state.Card_zones[
+                present(
+                    b,
+                    b.state.Card_owner[holder]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+                    else b.state.Card_owner[b.tables.node_source[node]],
+                    LINE_OF_HAND + 31
+                )
+                + 2
+            ]
+        )
+    )
+    while not (turns_left <= 0):
+        count_turns(b, 1, LINE_OF_HAND + 28)
+        turns_left = turns_left - 1
+        RESUME_POINT(134)
+        options = b.state.Card_zones[
+            present(
+                b,
+                b.state.Card_owner[holder]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+                else b.state.Card_owner[b.tables.node_source[node]],
+                LINE_OF_HAND + 31
+            )
+            + 2
+        ]
+        size = count(options)
+        if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_HAND + 31)
+        if is_by_hand(b) and size > 1:
+            begin_options(b)
+            add_options(b, 0, options, 1)
+            pick = pick_by_hand(b, PICK_AT_HAND_31)
+            if pick < 0:
+                pause_at(b, holder, node, turns_left, 134)
+                return
+        else:
+            pick = draw(b, CHANCE, size)
+        picked = nth_member(options, pick)
+        if is_logging(b) and size > 1: log_step(b, PICK_AT_HAND_31, 0, picked)
+        discard(b, picked)
+
+
+# std/english/hand.rules:5  effect "draw {n: amount} card[s]":
+cdef void do_draw_n_card_s(Battle *b, int node, int holder) noexcept nogil:
+    cdef int turns_left = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 135:
+            frame = pop_frame(b, 3)
+            holder = frame[0]
+            node = frame[1]
+            turns_left = frame[2]
+            RESUME_AT(135)
+        fail(b, FAULT_NONE_USED, 0)
+    turns_left = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    while not (turns_left <= 0):
+        turns_left = turns_left - 1
+        step(b, LINE_OF_HAND + 7)
+        argument = present(
+            b,
+            b.state.Card_owner[holder]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+            else b.state.Card_owner[b.tables.node_source[node]],
+            LINE_OF_HAND + 7
+        )
+        RESUME_POINT(135)
+        draw_card(b, argument)
+        if is_halted(b):
+            pause_at(b, holder, node, turns_left, 135)
+            return
+
+
+# std/english/healing.rules:17  effect "fully heal {who: target}":
+cdef void do_fully_heal_who(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, piece = 0
+    cdef uint64_t who_result = 0, rest_1 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 136:
+            RESUME_AT(136)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 2, LINE_OF_HEALING + 17)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(136)
+    who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, 51)
+        pause_at(b, 136)
         return
+    rest_1 = who_result
+    while rest_1 != 0:
+        piece = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        heal(b, piece, b.state.Card_damage[piece])
 
 
-# words.rules:38  effect "gain {points: number} morale": you.morale = min(12, you.morale + points)
-cdef void do_gain_points_morale(Battle *b, int node, int holder) noexcept nogil:
+# std/english/resource.rules:4  effect "gain {n: amount}  Words.first":
+cdef void do_gain_n_morale(Battle *b, int node, int holder) noexcept nogil:
     cdef int index = 0
-    index = present(b, b.state.Card_owner[b.tables.node_source[node]], LINE_OF_WORDS + 38)
-    b.state.Player_morale[index] = least(
-        12,
-        b.state.Player_morale[present(b, b.state.Card_owner[b.tables.node_source[node]], LINE_OF_WORDS + 38)]
-        + <int>b.tables.node_values[b.tables.node_arguments[node]]
+    index = present(
+        b,
+        b.state.Card_owner[holder]
+        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+        else b.state.Card_owner[b.tables.node_source[node]],
+        LINE_OF_RESOURCE + 6
+    )
+    b.state.Player_morale[index] = most(
+        least(
+            plus(
+                b,
+                b.state.Player_morale[index],
+                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                LINE_OF_RESOURCE + 6
+            ),
+            12
+        ),
+        0
     )
 
 
-# words.rules:36  effect "the enemy loses {points: number} morale": shaken(opponent(you), points)
+# std/english/healing.rules:10  effect "heal {who: target} by {points: amount}":
+cdef void do_heal_who_by_points(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, total_ = 0, piece = 0
+    cdef uint64_t who_result = 0, rest_1 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 137:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(137)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 2, LINE_OF_HEALING + 10)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(137)
+    who_result = do_target(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, 137)
+        return
+    total_ = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    rest_1 = who_result
+    while rest_1 != 0:
+        piece = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        heal(b, piece, total_)
+
+
+# std/english/damage.rules:43  effect "increase that damage by {points: amount}":
+cdef inline void do_increase_that_damage_by_points(Battle *b, int node, int holder) noexcept nogil:
+    b.state.pronoun_spared = minus(
+        b,
+        b.state.pronoun_spared,
+        do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+        LINE_OF_DAMAGE + 45
+    )
+
+
+# std/english/resource.rules:8  effect "lose {n: amount}  Words.first":
+cdef void do_lose_n_morale(Battle *b, int node, int holder) noexcept nogil:
+    cdef int index = 0
+    index = present(
+        b,
+        b.state.Card_owner[holder]
+        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+        else b.state.Card_owner[b.tables.node_source[node]],
+        LINE_OF_RESOURCE + 10
+    )
+    b.state.Player_morale[index] = most(
+        least(
+            minus(
+                b,
+                b.state.Player_morale[index],
+                least(
+                    do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                    b.state.Player_morale[
+                        present(
+                            b,
+                            b.state.Card_owner[holder]
+                            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+                            else b.state.Card_owner[b.tables.node_source[node]],
+                            LINE_OF_RESOURCE + 10
+                        )
+                    ]
+                ),
+                LINE_OF_RESOURCE + 10
+            ),
+            12
+        ),
+        0
+    )
+
+
+# std/english/damage.rules:47  effect "prevent {points: amount} of that damage":
+cdef inline void do_prevent_points_of_that_damage(Battle *b, int node, int holder) noexcept nogil:
+    b.state.pronoun_spared = plus(
+        b,
+        b.state.pronoun_spared,
+        do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+        LINE_OF_DAMAGE + 50
+    )
+
+
+cdef int highest_piece_in_do_set_the_Attack_of_who_to_tha(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef int the_best = 0, piece = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    the_best = INT32_MIN
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        piece = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_value = (
+                b.memos.strength[piece] if usually(b.memos.strength[piece] != -32768) else strength_worked_out(b, piece)
+            )
+            the_best = most(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+# std/english/stat.rules:32  effect "set the  Words of {who: target} to that of {model: target}[ {ending: duration}]":
+cdef void do_set_the_Attack_of_who_to_that_of_model_ending(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, argument_2 = 0, wanted = 0, piece_2 = 0, gap = 0, turns_left = 0
+    cdef uint64_t who_result = 0, model_result = 0, rest_1 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 138:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(138)
+        elif point == 139:
+            frame = pop_frame(b, 3)
+            holder = frame[0]
+            node = frame[1]
+            who_result = frame[2]
+            RESUME_AT(139)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 3, LINE_OF_STAT + 32)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(138)
+    who_result = do_target(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, 138)
+        return
+    argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+    RESUME_POINT(139)
+    model_result = do_target(b, argument_2, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, who_result, 139)
+        return
+    wanted = highest_piece_in_do_set_the_Attack_of_who_to_tha(b, model_result)
+    rest_1 = who_result
+    while rest_1 != 0:
+        piece_2 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        gap = minus(
+            b,
+            wanted,
+            b.memos.strength[piece_2]
+            if usually(b.memos.strength[piece_2] != -32768)
+            else strength_worked_out(b, piece_2),
+            LINE_OF_STAT + 38
+        )
+        turns_left = checked_magnitude(b, gap, LINE_OF_STAT + 39)
+        while not (turns_left <= 0):
+            turns_left = turns_left - 1
+            step(b, LINE_OF_STAT + 39)
+            if 0 < gap:
+                give_to_Card(
+                    b,
+                    <int>b.tables.node_values[b.tables.node_arguments[node] + 3],
+                    single(piece_2),
+                    do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+                )
+            else:
+                give_to_Card(
+                    b,
+                    <int>b.tables.node_values[b.tables.node_arguments[node] + 4],
+                    single(piece_2),
+                    do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+                )
+
+
+cdef int highest_piece_in_do_set_the_Health_of_who_to_tha(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef int the_best = 0, piece = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    the_best = INT32_MIN
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        piece = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_value = (
+                b.memos.full_health[piece]
+                if usually(b.memos.full_health[piece] != -32768)
+                else full_health_worked_out(b, piece)
+            )
+            the_best = most(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+# std/english/stat.rules:32  effect "set the  Words of {who: target} to that of {model: target}[ {ending: duration}]":
+cdef void do_set_the_Health_of_who_to_that_of_model_ending(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, argument_2 = 0, wanted = 0, piece_2 = 0, gap = 0, turns_left = 0
+    cdef uint64_t who_result = 0, model_result = 0, rest_1 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 140:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(140)
+        elif point == 141:
+            frame = pop_frame(b, 3)
+            holder = frame[0]
+            node = frame[1]
+            who_result = frame[2]
+            RESUME_AT(141)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 3, LINE_OF_STAT + 32)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(140)
+    who_result = do_target(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, 140)
+        return
+    argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+    RESUME_POINT(141)
+    model_result = do_target(b, argument_2, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, who_result, 141)
+        return
+    wanted = highest_piece_in_do_set_the_Health_of_who_to_tha(b, model_result)
+    rest_1 = who_result
+    while rest_1 != 0:
+        piece_2 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        gap = minus(
+            b,
+            wanted,
+            b.memos.full_health[piece_2]
+            if usually(b.memos.full_health[piece_2] != -32768)
+            else full_health_worked_out(b, piece_2),
+            LINE_OF_STAT + 38
+        )
+        turns_left = checked_magnitude(b, gap, LINE_OF_STAT + 39)
+        while not (turns_left <= 0):
+            turns_left = turns_left - 1
+            step(b, LINE_OF_STAT + 39)
+            if 0 < gap:
+                give_to_Card(
+                    b,
+                    <int>b.tables.node_values[b.tables.node_arguments[node] + 3],
+                    single(piece_2),
+                    do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+                )
+            else:
+                give_to_Card(
+                    b,
+                    <int>b.tables.node_values[b.tables.node_arguments[node] + 4],
+                    single(piece_2),
+                    do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+                )
+
+
+# std/english/resource.rules:12  effect "spend {n: amount}  Words.first":
+cdef void do_spend_n_morale(Battle *b, int node, int holder) noexcept nogil:
+    cdef int index = 0
+    index = present(
+        b,
+        b.state.Card_owner[holder]
+        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+        else b.state.Card_owner[b.tables.node_source[node]],
+        LINE_OF_RESOURCE + 15
+    )
+    b.state.Player_morale[index] = most(
+        least(
+            minus(
+                b,
+                b.state.Player_morale[index],
+                least(
+                    do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                    b.state.Player_morale[
+                        present(
+                            b,
+                            b.state.Card_owner[holder]
+                            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+                            else b.state.Card_owner[b.tables.node_source[node]],
+                            LINE_OF_RESOURCE + 15
+                        )
+                    ]
+                ),
+                LINE_OF_RESOURCE + 15
+            ),
+            12
+        ),
+        0
+    )
+
+
+# keywords.rules:13  effect "the enemy loses {points: amount} morale": shaken(opponent(you), points)
 cdef void do_the_enemy_loses_points_morale(Battle *b, int node, int holder) noexcept nogil:
     shaken(
         b,
         member_at(
             b,
-            1 - present(b, b.state.Card_owner[b.tables.node_source[node]], LINE_OF_WORDS + 36),
+            1
+            - present(
+                b,
+                b.state.Card_owner[holder]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+                else b.state.Card_owner[b.tables.node_source[node]],
+                LINE_OF_KEYWORDS + 13
+            ),
             b.tables.match_players,
             LINE_OF_SEATS + 7
         ),
-        <int>b.tables.node_values[b.tables.node_arguments[node]]
+        do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     )
     if is_halted(b):
         return
 
 
-# std/groups.rules:83  effect "{who: target} <gains|gain> {ability: keyword for Piece} {ending: duration}":
-cdef void do_who_gains_gain_ability_ending(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0
-    cdef uint64_t who_result = 0
+# std/english/hand.rules:21  effect "your opponent discards {n: amount} card[s]":
+cdef void do_your_opponent_discards_n_card_s(Battle *b, int node, int holder) noexcept nogil:
+    cdef uint64_t rest_1 = 0, options = 0
+    cdef int player = 0, turns_left = 0, pick = 0, option = 0, size = 0, card = 0, total = 0
+    cdef int chooser = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 52:
+        if point == 142:
+            frame = pop_frame(b, 5)
+            holder = frame[0]
+            node = frame[1]
+            player = frame[2]
+            rest_1 = frame[3]
+            turns_left = frame[4]
+            RESUME_AT(142)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_HAND + 21)
+    rest_1 = (
+        b.tables.match_players
+        & ~single_safely(
+            b.state.Card_owner[holder]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+            else b.state.Card_owner[b.tables.node_source[node]]
+        )
+    )
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        turns_left = least(
+            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+            count(b.state.Card_zones[player + 2])
+        )
+        while not (turns_left <= 0):
+            count_turns(b, 1, LINE_OF_HAND + 21)
+            turns_left = turns_left - 1
+            RESUME_POINT(142)
+            chooser = player
+            options = b.state.Card_zones[player + 2]
+            size = count(options)
+            total = size
+            if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_HAND + 25)
+            if is_quick(b, chooser):
+                pick = draw(b, chooser, total)
+            else:
+                begin_options(b)
+                add_options(b, 43, options, 0)
+                pick = decide(b, CHOICE_AT_HAND_25, chooser)
+                if pick < 0:
+                    pause_at(b, holder, node, player, rest_1, turns_left, 142)
+                    return
+            option = 0
+            card = nth_member(options, pick)
+            discard(b, card)
+
+
+# std/english/hand.rules:33  effect "your opponent discards {n: amount} random card[s]":
+cdef void do_your_opponent_discards_n_random_card_s(Battle *b, int node, int holder) noexcept nogil:
+    cdef uint64_t rest_1 = 0, options = 0
+    cdef int player = 0, turns_left = 0, pick = 0, picked = 0, size = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 143:
+            frame = pop_frame(b, 5)
+            holder = frame[0]
+            node = frame[1]
+            player = frame[2]
+            rest_1 = frame[3]
+            turns_left = frame[4]
+            RESUME_AT(143)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_HAND + 33)
+    rest_1 = (
+        b.tables.match_players
+        & ~single_safely(
+            b.state.Card_owner[holder]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+            else b.state.Card_owner[b.tables.node_source[node]]
+        )
+    )
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        turns_left = least(
+            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+            count(b.state.Card_zones[player + 2])
+        )
+        while not (turns_left <= 0):
+            count_turns(b, 1, LINE_OF_HAND + 33)
+            turns_left = turns_left - 1
+            RESUME_POINT(143)
+            options = b.state.Card_zones[player + 2]
+            size = count(options)
+            if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_HAND + 36)
+            if is_by_hand(b) and size > 1:
+                begin_options(b)
+                add_options(b, 0, options, 1)
+                pick = pick_by_hand(b, PICK_AT_HAND_36)
+                if pick < 0:
+                    pause_at(b, holder, node, player, rest_1, turns_left, 143)
+                    return
+            else:
+                pick = draw(b, CHANCE, size)
+            picked = nth_member(options, pick)
+            if is_logging(b) and size > 1: log_step(b, PICK_AT_HAND_36, 0, picked)
+            discard(b, picked)
+
+
+# std/english/hand.rules:9  effect "your opponent draws {n: amount} card[s]":
+cdef void do_your_opponent_draws_n_card_s(Battle *b, int node, int holder) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int player = 0, turns_left = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 144:
+            frame = pop_frame(b, 5)
+            holder = frame[0]
+            node = frame[1]
+            player = frame[2]
+            rest_1 = frame[3]
+            turns_left = frame[4]
+            RESUME_AT(144)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_HAND + 9)
+    rest_1 = (
+        b.tables.match_players
+        & ~single_safely(
+            b.state.Card_owner[holder]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+            else b.state.Card_owner[b.tables.node_source[node]]
+        )
+    )
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        turns_left = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+        while not (turns_left <= 0):
+            turns_left = turns_left - 1
+            step(b, LINE_OF_HAND + 12)
+            RESUME_POINT(144)
+            draw_card(b, player)
+            if is_halted(b):
+                pause_at(b, holder, node, player, rest_1, turns_left, 144)
+                return
+
+
+# std/english/resource.rules:17  effect "your opponent loses {n: amount}  Words.first":
+cdef void do_your_opponent_loses_n_morale(Battle *b, int node, int holder) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int player = 0
+    count_turns(b, 1, LINE_OF_RESOURCE + 17)
+    rest_1 = (
+        b.tables.match_players
+        & ~single_safely(
+            b.state.Card_owner[holder]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
+            else b.state.Card_owner[b.tables.node_source[node]]
+        )
+    )
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        b.state.Player_morale[player] = most(
+            least(
+                minus(
+                    b,
+                    b.state.Player_morale[player],
+                    least(
+                        do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                        b.state.Player_morale[player]
+                    ),
+                    LINE_OF_RESOURCE + 19
+                ),
+                12
+            ),
+            0
+        )
+
+
+# std/english/gifts.rules:15  effect "{who: target} <gains|gain> {ability: keyword for Piece}[ {ending: duration}][, tim
+cdef void do_who_gains_gain_ability_ending_times_times(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, turns_left = 0, gainer = 0, giver = 0
+    cdef uint64_t who_result = 0, rest_1 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 145:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(52)
+            RESUME_AT(145)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 3, LINE_OF_GROUPS + 83)
+    count_turns(b, 2, LINE_OF_GIFTS + 15)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(52)
+    RESUME_POINT(145)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 52)
+        pause_at(b, holder, node, 145)
         return
-    give_to_Card(
-        b,
-        <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
-        who_result,
-        do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+    turns_left = (
+        do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 3] != 0)
+        else 1
     )
+    while not (turns_left <= 0):
+        turns_left = turns_left - 1
+        step(b, LINE_OF_GIFTS + 20)
+        give_to_Card(
+            b,
+            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+            who_result,
+            do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+        )
+    rest_1 = who_result
+    while rest_1 != 0:
+        gainer = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        giver = present(
+            b,
+            b.state.Card_owner[holder]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 1)
+            else b.state.Card_owner[b.tables.node_source[node]],
+            LINE_OF_GIFTS + 22
+        )
+
+
+# std/english/commands.rules:7  effect " {rest: steps} ": do rest
+cdef inline void do_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 146:
+            RESUME_AT(146)
+        fail(b, FAULT_NONE_USED, 0)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(146)
+    do_steps(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, 146)
+        return
+
+
+# std/english/commands.rules:9  cost "{what: effect}":
+cdef inline void do_what(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 147:
+            RESUME_AT(147)
+        fail(b, FAULT_NONE_USED, 0)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(147)
+    do_effect(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, 147)
+        return
+
+
+cdef int highest_p_in_worth_target_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef int the_best = 0, p = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    the_best = INT32_MIN
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_value = lure(
+                b,
+                present(
+                    b,
+                    b.state.Card_owner[holder]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 1)
+                    else b.state.Card_owner[b.tables.node_source[node]],
+                    LINE_OF_CHOICES + 43
+                ),
+                p,
+                <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 6]
+            )
+            the_best = most(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+cdef int highest_p_in_worth_target_2(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef int the_best = 0, p = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    the_best = INT32_MIN
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_value = lure(
+                b,
+                present(
+                    b,
+                    b.state.Card_owner[holder]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
+                    else b.state.Card_owner[b.tables.node_source[node]],
+                    LINE_OF_CHOICES + 75
+                ),
+                p,
+                <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 7]
+            )
+            the_best = most(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+cdef int sum_p_in_worth_target_3(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef int the_result = 0, p = 0
+    cdef uint64_t rest_1 = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = plus(
+                b,
+                the_result,
+                lure(
+                    b,
+                    present(
+                        b,
+                        b.state.Card_owner[holder]
+                        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 5] == 1)
+                        else b.state.Card_owner[b.tables.node_source[node]],
+                        LINE_OF_CHOICES + 34
+                    ),
+                    p,
+                    <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3]
+                ),
+                LINE_OF_CHOICES + 34
+            )
+    return the_result
+
+
+cdef int highest_p_in_worth_target_4(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef int the_best = 0, p = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    the_best = INT32_MIN
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_value = lure(
+                b,
+                present(
+                    b,
+                    b.state.Card_owner[holder]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
+                    else b.state.Card_owner[b.tables.node_source[node]],
+                    LINE_OF_CHOICES + 91
+                ),
+                p,
+                <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 7]
+            )
+            the_best = most(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+cdef int worth_target(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    count_turns(b, 1, LINE_OF_ENGLISH + 53)
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_a_an_members_of_your_choice:
+        return highest_p_in_worth_target_1(
+            b,
+            pickable(
+                b,
+                present(
+                    b,
+                    b.state.Card_owner[holder]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 1)
+                    else b.state.Card_owner[b.tables.node_source[node]],
+                    LINE_OF_CHOICES + 43
+                ),
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            ),
+            holder,
+            node
+        )
+    elif selected == phrase_up_to_most_members_of_your_choice:
+        return highest_p_in_worth_target_2(
+            b,
+            pickable(
+                b,
+                present(
+                    b,
+                    b.state.Card_owner[holder]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
+                    else b.state.Card_owner[b.tables.node_source[node]],
+                    LINE_OF_CHOICES + 75
+                ),
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+            ),
+            holder,
+            node
+        )
+    elif selected == phrase_members:
+        return sum_p_in_worth_target_3(
+            b,
+            do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Card_falling,
+            holder,
+            node
+        )
+    elif selected == phrase_most_members_of_your_choice:
+        return highest_p_in_worth_target_4(
+            b,
+            pickable(
+                b,
+                present(
+                    b,
+                    b.state.Card_owner[holder]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
+                    else b.state.Card_owner[b.tables.node_source[node]],
+                    LINE_OF_CHOICES + 91
+                ),
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+            ),
+            holder,
+            node
+        )
+    elif selected == phrase_one_and_other_4:
+        return plus(
+            b,
+            worth_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+            worth_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+            LINE_OF_CHOICES + 115
+        )
+    return 0
 
 
 cdef uint64_t do_target(Battle *b, int node, int holder) noexcept nogil:
@@ -2979,30 +10060,77 @@ cdef uint64_t do_target(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 53:
-            RESUME_AT(53)
-        elif point == 54:
-            RESUME_AT(54)
+        if point == 148:
+            RESUME_AT(148)
+        elif point == 149:
+            RESUME_AT(149)
+        elif point == 150:
+            RESUME_AT(150)
+        elif point == 151:
+            RESUME_AT(151)
+        elif point == 152:
+            RESUME_AT(152)
+        elif point == 153:
+            RESUME_AT(153)
         fail(b, FAULT_NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == phrase_a_an_members_of_your_choice:
-        RESUME_POINT(53)
+        RESUME_POINT(148)
         answer = do_a_an_members_of_your_choice(b, node, holder)
         if is_halted(b):
-            pause_at(b, 53)
+            pause_at(b, 148)
             return 0
         return answer
     elif selected == phrase_a_random_members:
-        RESUME_POINT(54)
+        RESUME_POINT(149)
         answer = do_a_random_members(b, node, holder)
         if is_halted(b):
-            pause_at(b, 54)
+            pause_at(b, 149)
+            return 0
+        return answer
+    elif selected == phrase_up_to_most_members_of_your_choice:
+        RESUME_POINT(150)
+        answer = do_up_to_most_members_of_your_choice(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 150)
             return 0
         return answer
     elif selected == phrase_members:
         answer = do_members(b, node, holder)
         return answer
+    elif selected == phrase_most_random_members:
+        RESUME_POINT(151)
+        answer = do_most_random_members(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 151)
+            return 0
+        return answer
+    elif selected == phrase_most_members_of_your_choice:
+        RESUME_POINT(152)
+        answer = do_most_members_of_your_choice(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 152)
+            return 0
+        return answer
+    elif selected == phrase_one_and_other_4:
+        RESUME_POINT(153)
+        answer = do_one_and_other(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 153)
+            return 0
+        return answer
     return 0
+
+
+# skirmish.rules:62  to heal(card: Card, points: number): card.damage -= min(points, card.damage)
+cdef inline void heal(Battle *b, int card, int points) noexcept nogil:
+    b.state.Card_damage[card] = within(
+        b,
+        minus(b, b.state.Card_damage[card], least(points, b.state.Card_damage[card]), LINE_OF_SKIRMISH + 62),
+        0,
+        99,
+        LINE_OF_SKIRMISH + 62
+    )
 
 
 cdef void give_to_Card(Battle *b, int node, uint64_t pieces, int until) noexcept nogil:
@@ -3016,131 +10144,517 @@ cdef void give_to_Card(Battle *b, int node, uint64_t pieces, int until) noexcept
             give_to_one_Card(b, node, piece, until)
 
 
-cdef inline int do_duration(Battle *b, int node, int holder) noexcept nogil:
+cdef int do_duration(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
-    if selected == phrase_until_the_end_of_the_turn:
+    if selected == phrase_until_the_end_of_the_game:
         return 0
+    elif selected == phrase_until_the_end_of_the_next_turn:
+        return 1073741825 if (0 < b.state.turn) else 1073741824
+    elif selected == phrase_until_the_end_of_the_turn:
+        return 1073741824
     return 0
 
 
-# std/groups.rules:54  target "<a|an> {members: class} of your choice" for Piece:
+# std/english/english.rules:27  value lure(player: Player, piece: Piece, is_mending: flag): number = 0
+cdef inline int lure(Battle *b, int player, int piece, bint is_mending) noexcept nogil:
+    return 0
+
+
+# std/english/choices.rules:39  target "<a|an> {members: class} of your choice":
 cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) noexcept nogil:
-    cdef uint64_t choices = 0, options = 0, unlisted = 0
-    cdef int pick = 0, option = 0, size = 0, chosen = 0, total = 0, chooser = 0
+    cdef uint64_t choices = 0, reached_result = 0, picked = 0
+    cdef int argument = 0, pick_one_result = 0
+    cdef bint argument_2 = 0, argument_3 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 55:
-            frame = pop_frame(b, 2)
-            choices = frame[0]
-            holder = frame[1]
-            RESUME_AT(55)
+        if point == 154:
+            frame = pop_frame(b, 1)
+            node = frame[0]
+            RESUME_AT(154)
         fail(b, FAULT_NONE_USED, 0)
-    choices = do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    choices = pickable(
+        b,
+        present(
+            b,
+            b.state.Card_owner[holder]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 1)
+            else b.state.Card_owner[b.tables.node_source[node]],
+            LINE_OF_CHOICES + 44
+        ),
+        do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    )
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]:
+        b.state.pronoun_those = 0
     if not (choices != 0):
         return 0
-    RESUME_POINT(55)
-    chooser = present(b, b.state.Card_owner[holder], LINE_OF_GROUPS + 58)
-    options = choices
-    size = count(options)
-    total = size
-    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_GROUPS + 58)
-    if is_quick(b, chooser) or total == 1:
-        pick = draw(b, chooser, total)
-    else:
-        begin_options(b)
-        unlisted = options
-        while unlisted != 0:
-            chosen = first(unlisted)
-            unlisted = drop_first(unlisted)
-            add_option(
-                b,
-                41 + chosen,
-                appeal(b, present(b, b.state.Card_owner[holder], LINE_OF_GROUPS + 58), chosen)
-                if is_scored(b, chooser)
-                else 0
-            )
-        pick = decide(b, CHOICE_AT_GROUPS_58, chooser)
-        if pick < 0:
-            pause_at(b, choices, holder, 55)
-            return 0
-    option = 0
-    chosen = nth_member(options, pick)
-    b.state.pronoun_it = chosen
-    b.state.pronoun_that = chosen
-    return single(chosen)
+    argument = present(
+        b,
+        b.state.Card_owner[holder]
+        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 1)
+        else b.state.Card_owner[b.tables.node_source[node]],
+        LINE_OF_CHOICES + 47
+    )
+    argument_2 = <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 4]
+    argument_3 = <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 5]
+    RESUME_POINT(154)
+    pick_one_result = pick_one(b, argument, choices, argument_2, argument_3)
+    if is_halted(b):
+        pause_at(b, node, 154)
+        return 0
+    if not (0 <= pick_one_result):
+        return 0
+    b.state.pronoun_it = pick_one_result
+    b.state.pronoun_that = pick_one_result
+    reached_result = reached(
+        b, single_safely(pick_one_result), <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2]
+    )
+    picked = reached_result
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3]:
+        picked = reached_result & ~b.state.exempt
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]:
+        b.state.pronoun_those = picked
+    return picked
 
 
-# std/groups.rules:63  target "a random {members: class}":
+# std/english/choices.rules:56  target "a random {members: class}":
 cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogil:
-    cdef uint64_t choices = 0, options = 0
+    cdef uint64_t choices = 0, options = 0, reached_result = 0, picked_2 = 0
     cdef int pick = 0, picked = 0, size = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 56:
-            frame = pop_frame(b, 1)
+        if point == 155:
+            frame = pop_frame(b, 2)
             choices = frame[0]
-            RESUME_AT(56)
+            node = frame[1]
+            RESUME_AT(155)
         fail(b, FAULT_NONE_USED, 0)
-    choices = do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    choices = (
+        (do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & b.state.Card_zones[zone_field])
+        & ~b.state.Card_falling
+    )
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]:
+        b.state.pronoun_those = 0
     if not (choices != 0):
         return 0
-    RESUME_POINT(56)
+    RESUME_POINT(155)
     options = choices
     size = count(options)
-    if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_GROUPS + 67)
+    if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 63)
     if is_by_hand(b) and size > 1:
         begin_options(b)
         add_options(b, 0, options, 1)
-        pick = pick_by_hand(b, PICK_AT_GROUPS_67)
+        pick = pick_by_hand(b, PICK_AT_CHOICES_63)
         if pick < 0:
-            pause_at(b, choices, 56)
+            pause_at(b, choices, node, 155)
             return 0
     else:
         pick = draw(b, CHANCE, size)
     picked = nth_member(options, pick)
-    if is_logging(b) and size > 1: log_step(b, PICK_AT_GROUPS_67, 0, picked)
+    if is_logging(b) and size > 1: log_step(b, PICK_AT_CHOICES_63, 0, picked)
     b.state.pronoun_it = picked
     b.state.pronoun_that = picked
-    return single(picked)
+    reached_result = reached(b, single(picked), <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2])
+    picked_2 = reached_result
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3]:
+        picked_2 = reached_result & ~b.state.exempt
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]:
+        b.state.pronoun_those = picked_2
+    return picked_2
 
 
-# std/groups.rules:50  target "{members: group}":
-cdef inline uint64_t do_members(Battle *b, int node, int holder) noexcept nogil:
-    return do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+# std/english/choices.rules:71  target "up to {most: 1..9} {members: plural} of your choice":
+cdef uint64_t do_up_to_most_members_of_your_choice(Battle *b, int node, int holder) noexcept nogil:
+    cdef uint64_t picked = 0, options = 0, unlisted = 0, reached_result = 0
+    cdef int turns_left = 0, pick = 0, option = 0, size = 0, chosen = 0, size_2 = 0, total = 0
+    cdef int chooser = 0, chosen_2 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 156:
+            frame = pop_frame(b, 4)
+            holder = frame[0]
+            node = frame[1]
+            picked = frame[2]
+            turns_left = frame[3]
+            RESUME_AT(156)
+        fail(b, FAULT_NONE_USED, 0)
+    picked = 0
+    turns_left = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    while not (turns_left <= 0):
+        count_turns(b, 1, LINE_OF_CHOICES + 71)
+        turns_left = turns_left - 1
+        RESUME_POINT(156)
+        chooser = present(
+            b,
+            b.state.Card_owner[holder]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
+            else b.state.Card_owner[b.tables.node_source[node]],
+            LINE_OF_CHOICES + 78
+        )
+        options = (
+            pickable(
+                b,
+                present(
+                    b,
+                    b.state.Card_owner[holder]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
+                    else b.state.Card_owner[b.tables.node_source[node]],
+                    LINE_OF_CHOICES + 78
+                ),
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+            )
+            & ~picked
+        )
+        size = count(options)
+        size_2 = True
+        total = size + size_2
+        if is_quick(b, chooser) or total == 1:
+            pick = draw(b, chooser, total)
+        else:
+            begin_options(b)
+            unlisted = options
+            while unlisted != 0:
+                chosen = first(unlisted)
+                unlisted = drop_first(unlisted)
+                add_option(
+                    b,
+                    83 + chosen,
+                    (
+                        times(
+                            b,
+                            2,
+                            (
+                                -1
+                                - checked_magnitude(
+                                    b,
+                                    b.tables.Card_Attack[chosen][0] + b.state.Card_damage[chosen],
+                                    LINE_OF_CHOICES + 10
+                                )
+                            )
+                            if <bint>(
+                                <int><int>b.tables.node_values[b.tables.node_arguments[node] + 5]
+                                if (
+                                    b.state.Card_owner[chosen]
+                                    == present(
+                                        b,
+                                        b.state.Card_owner[holder]
+                                        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
+                                        else b.state.Card_owner[b.tables.node_source[node]],
+                                        LINE_OF_CHOICES + 79
+                                    )
+                                )
+                                else <int><int>b.tables.node_values[b.tables.node_arguments[node] + 6]
+                            )
+                            else (b.tables.Card_Attack[chosen][0] + b.state.Card_damage[chosen]),
+                            LINE_OF_CHOICES + 79
+                        )
+                        + 1
+                    )
+                    if is_scored(b, chooser)
+                    else 0
+                )
+            if size_2: add_option(b, 123, 0)
+            pick = decide(b, CHOICE_AT_CHOICES_78, chooser)
+            if pick < 0:
+                pause_at(b, holder, node, picked, turns_left, 156)
+                return 0
+        if pick < size:
+            option = 0
+            chosen = nth_member(options, pick)
+        else:
+            option = 1
+        if option == 0:
+            chosen_2 = chosen
+        else:
+            chosen_2 = -1
+        if not (0 <= chosen_2):
+            break
+        picked = picked | single_safely(chosen_2)
+    reached_result = reached(b, picked, <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3])
+    picked = reached_result
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 4]:
+        picked = reached_result & ~b.state.exempt
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2]:
+        b.state.pronoun_those = picked
+    return picked
+
+
+# std/english/choices.rules:31  target "{members: group}":
+cdef uint64_t do_members(Battle *b, int node, int holder) noexcept nogil:
+    cdef uint64_t found = 0, reached_result = 0
+    found = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Card_falling
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2]:
+        found = found & ~b.state.exempt
+    reached_result = reached(
+        b,
+        found,
+        <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        and (not <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 4])
+    )
+    return reached_result
+
+
+# std/english/choices.rules:102  target "{most: 2..9} random {members: plural}":
+cdef uint64_t do_most_random_members(Battle *b, int node, int holder) noexcept nogil:
+    cdef uint64_t choices = 0, picked = 0, options = 0, reached_result = 0
+    cdef int turns_left = 0, pick = 0, picked_2 = 0, size = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 157:
+            frame = pop_frame(b, 4)
+            choices = frame[0]
+            node = frame[1]
+            picked = frame[2]
+            turns_left = frame[3]
+            RESUME_AT(157)
+        fail(b, FAULT_NONE_USED, 0)
+    choices = (
+        (
+            do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+            & b.state.Card_zones[zone_field]
+        )
+        & ~b.state.Card_falling
+    )
+    picked = 0
+    turns_left = least(<int>b.tables.node_values[b.tables.node_arguments[node]], count(choices))
+    while not (turns_left <= 0):
+        count_turns(b, 1, LINE_OF_CHOICES + 102)
+        turns_left = turns_left - 1
+        RESUME_POINT(157)
+        options = choices & ~picked
+        size = count(options)
+        if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 109)
+        if is_by_hand(b) and size > 1:
+            begin_options(b)
+            add_options(b, 0, options, 1)
+            pick = pick_by_hand(b, PICK_AT_CHOICES_109)
+            if pick < 0:
+                pause_at(b, choices, node, picked, turns_left, 157)
+                return 0
+        else:
+            pick = draw(b, CHANCE, size)
+        picked_2 = nth_member(options, pick)
+        if is_logging(b) and size > 1: log_step(b, PICK_AT_CHOICES_109, 0, picked_2)
+        picked = picked | single(picked_2)
+    reached_result = reached(b, picked, <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3])
+    picked = reached_result
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 4]:
+        picked = reached_result & ~b.state.exempt
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2]:
+        b.state.pronoun_those = picked
+    return picked
+
+
+# std/english/choices.rules:87  target "{most: 2..9} {members: plural} of your choice":
+cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) noexcept nogil:
+    cdef uint64_t picked = 0, options = 0, unlisted = 0, reached_result = 0
+    cdef int turns_left = 0, pick = 0, option = 0, size = 0, chosen = 0, total = 0, chooser = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 158:
+            frame = pop_frame(b, 4)
+            holder = frame[0]
+            node = frame[1]
+            picked = frame[2]
+            turns_left = frame[3]
+            RESUME_AT(158)
+        fail(b, FAULT_NONE_USED, 0)
+    picked = 0
+    turns_left = least(
+        <int>b.tables.node_values[b.tables.node_arguments[node]],
+        count(
+            pickable(
+                b,
+                present(
+                    b,
+                    b.state.Card_owner[holder]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
+                    else b.state.Card_owner[b.tables.node_source[node]],
+                    LINE_OF_CHOICES + 93
+                ),
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+            )
+        )
+    )
+    while not (turns_left <= 0):
+        count_turns(b, 1, LINE_OF_CHOICES + 87)
+        turns_left = turns_left - 1
+        RESUME_POINT(158)
+        chooser = present(
+            b,
+            b.state.Card_owner[holder]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
+            else b.state.Card_owner[b.tables.node_source[node]],
+            LINE_OF_CHOICES + 94
+        )
+        options = (
+            pickable(
+                b,
+                present(
+                    b,
+                    b.state.Card_owner[holder]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
+                    else b.state.Card_owner[b.tables.node_source[node]],
+                    LINE_OF_CHOICES + 94
+                ),
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+            )
+            & ~picked
+        )
+        size = count(options)
+        total = size
+        if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 94)
+        if is_quick(b, chooser) or total == 1:
+            pick = draw(b, chooser, total)
+        else:
+            begin_options(b)
+            unlisted = options
+            while unlisted != 0:
+                chosen = first(unlisted)
+                unlisted = drop_first(unlisted)
+                add_option(
+                    b,
+                    83 + chosen,
+                    (
+                        (
+                            -1
+                            - checked_magnitude(
+                                b, b.tables.Card_Attack[chosen][0] + b.state.Card_damage[chosen], LINE_OF_CHOICES + 10
+                            )
+                        )
+                        if <bint>(
+                            <int><int>b.tables.node_values[b.tables.node_arguments[node] + 5]
+                            if (
+                                b.state.Card_owner[chosen]
+                                == present(
+                                    b,
+                                    b.state.Card_owner[holder]
+                                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
+                                    else b.state.Card_owner[b.tables.node_source[node]],
+                                    LINE_OF_CHOICES + 95
+                                )
+                            )
+                            else <int><int>b.tables.node_values[b.tables.node_arguments[node] + 6]
+                        )
+                        else (b.tables.Card_Attack[chosen][0] + b.state.Card_damage[chosen])
+                    )
+                    if is_scored(b, chooser)
+                    else 0
+                )
+            pick = decide(b, CHOICE_AT_CHOICES_94, chooser)
+            if pick < 0:
+                pause_at(b, holder, node, picked, turns_left, 158)
+                return 0
+        option = 0
+        chosen = nth_member(options, pick)
+        picked = picked | single(chosen)
+    reached_result = reached(b, picked, <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3])
+    picked = reached_result
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 4]:
+        picked = reached_result & ~b.state.exempt
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2]:
+        b.state.pronoun_those = picked
+    return picked
+
+
+# std/english/choices.rules:115  target "{one: target} and {other: target}":
+cdef uint64_t do_one_and_other(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, argument_2 = 0
+    cdef uint64_t one_result = 0, other_result = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 159:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(159)
+        elif point == 160:
+            frame = pop_frame(b, 1)
+            one_result = frame[0]
+            RESUME_AT(160)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 3, LINE_OF_CHOICES + 115)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(159)
+    one_result = do_target(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, 159)
+        return 0
+    argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+    RESUME_POINT(160)
+    other_result = do_target(b, argument_2, holder)
+    if is_halted(b):
+        pause_at(b, one_result, 160)
+        return 0
+    return one_result | other_result
 
 
 cdef void give_to_one_Card(Battle *b, int node, int piece, int until) noexcept nogil:
     cdef int next_slot = 0, slot = 0
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
-        count_turns(b, 1, LINE_OF_SKIRMISH + 102)
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
         slot = next_slot
         next_slot = next_slot + 1
         if <bint>(
             <bint>(
                 <bint>(
-                    <bint>((lasting(b)[slot].lasting_node == node) & (lasting(b)[slot].lasting_holder == piece))
-                    & (lasting(b)[slot].lasting_kind == kind_Card)
+                    <bint>(
+                        <bint>(
+                            <bint>(
+                                <bint>(
+                                    <bint>(
+                                        (lasting(b)[slot].lasting_node == node)
+                                        & (lasting(b)[slot].lasting_holder == piece)
+                                    )
+                                    & (lasting(b)[slot].lasting_kind == kind_Card)
+                                )
+                                & (lasting(b)[slot].lasting_until == until)
+                            )
+                            & (
+                                lasting(b)[slot].lasting_pronoun_that
+                                == (b.state.pronoun_that if <bint>b.tables.node_keeps_pronouns[node] else -1)
+                            )
+                        )
+                        & (
+                            lasting(b)[slot].lasting_pronoun_doer
+                            == (b.state.pronoun_doer if <bint>b.tables.node_keeps_pronouns[node] else -1)
+                        )
+                    )
+                    & (
+                        lasting(b)[slot].lasting_pronoun_undergoer
+                        == (b.state.pronoun_undergoer if <bint>b.tables.node_keeps_pronouns[node] else -1)
+                    )
                 )
-                & (lasting(b)[slot].lasting_until == until)
+                & (
+                    lasting(b)[slot].lasting_pronoun_those
+                    == (b.state.pronoun_those if <bint>b.tables.node_keeps_pronouns[node] else 0)
+                )
             )
             & (
-                lasting(b)[slot].lasting_pronoun_that
-                == (b.state.pronoun_that if <bint>b.tables.node_keeps_pronouns[node] else -1)
+                lasting(b)[slot].lasting_pronoun_much
+                == (b.state.pronoun_much if <bint>b.tables.node_keeps_pronouns[node] else 0)
             )
         ):
             if lasting(b)[slot].lasting_copies == 32767:
-                fail(b, FAULT_TOO_MANY_LASTING, LINE_OF_SKIRMISH + 14)
+                fail(b, FAULT_TOO_MANY_LASTING, LINE_OF_SKIRMISH + 13)
             lasting(b)[slot].lasting_copies = lasting(b)[slot].lasting_copies + 1
             return
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
-        count_turns(b, 1, LINE_OF_SKIRMISH + 102)
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
         slot = next_slot
         next_slot = next_slot + 1
         if lasting(b)[slot].lasting_node == 0:
@@ -3151,10 +10665,22 @@ cdef void give_to_one_Card(Battle *b, int node, int piece, int until) noexcept n
             lasting(b)[slot].lasting_pronoun_that = (
                 b.state.pronoun_that if <bint>b.tables.node_keeps_pronouns[node] else -1
             )
+            lasting(b)[slot].lasting_pronoun_doer = (
+                b.state.pronoun_doer if <bint>b.tables.node_keeps_pronouns[node] else -1
+            )
+            lasting(b)[slot].lasting_pronoun_undergoer = (
+                b.state.pronoun_undergoer if <bint>b.tables.node_keeps_pronouns[node] else -1
+            )
+            lasting(b)[slot].lasting_pronoun_those = (
+                b.state.pronoun_those if <bint>b.tables.node_keeps_pronouns[node] else 0
+            )
+            lasting(b)[slot].lasting_pronoun_much = (
+                b.state.pronoun_much if <bint>b.tables.node_keeps_pronouns[node] else 0
+            )
             lasting(b)[slot].lasting_copies = 1
             return
     if b.control.header.rows == 8192:
-        fail(b, FAULT_TOO_MANY_LASTING, LINE_OF_SKIRMISH + 14)
+        fail(b, FAULT_TOO_MANY_LASTING, LINE_OF_SKIRMISH + 13)
     slot = b.control.header.rows
     b.control.header.rows = b.control.header.rows + 1
     lasting(b)[slot].lasting_node = node
@@ -3162,8 +10688,81 @@ cdef void give_to_one_Card(Battle *b, int node, int piece, int until) noexcept n
     lasting(b)[slot].lasting_kind = 0
     lasting(b)[slot].lasting_until = until
     lasting(b)[slot].lasting_pronoun_that = b.state.pronoun_that if <bint>b.tables.node_keeps_pronouns[node] else -1
+    lasting(b)[slot].lasting_pronoun_doer = b.state.pronoun_doer if <bint>b.tables.node_keeps_pronouns[node] else -1
+    lasting(b)[slot].lasting_pronoun_undergoer = (
+        b.state.pronoun_undergoer if <bint>b.tables.node_keeps_pronouns[node] else -1
+    )
+    lasting(b)[slot].lasting_pronoun_those = b.state.pronoun_those if <bint>b.tables.node_keeps_pronouns[node] else 0
+    lasting(b)[slot].lasting_pronoun_much = b.state.pronoun_much if <bint>b.tables.node_keeps_pronouns[node] else 0
     lasting(b)[slot].lasting_copies = 1
     return
+
+
+# std/english/choices.rules:14  to pick_one(player: Player, choices: set of Piece, is_harm: flag, is_help: flag) giving
+cdef int pick_one(Battle *b, int player, uint64_t choices, bint is_harm, bint is_help) noexcept nogil:
+    cdef int pick = 0, option_2 = 0, size = 0, chosen_3 = 0, total = 0, chooser = 0
+    cdef uint64_t options = 0, unlisted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 161:
+            frame = pop_frame(b, 4)
+            choices = frame[0]
+            is_harm = frame[1]
+            is_help = frame[2]
+            player = frame[3]
+            RESUME_AT(161)
+        fail(b, FAULT_NONE_USED, 0)
+    RESUME_POINT(161)
+    chooser = player
+    options = choices
+    size = count(options)
+    total = size
+    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 18)
+    if is_quick(b, chooser) or total == 1:
+        pick = draw(b, chooser, total)
+    else:
+        begin_options(b)
+        unlisted = options
+        while unlisted != 0:
+            chosen_3 = first(unlisted)
+            unlisted = drop_first(unlisted)
+            add_option(
+                b,
+                83 + chosen_3,
+                (
+                    (
+                        -1
+                        - checked_magnitude(
+                            b, b.tables.Card_Attack[chosen_3][0] + b.state.Card_damage[chosen_3], LINE_OF_CHOICES + 10
+                        )
+                    )
+                    if <bint>(<int>is_harm if (b.state.Card_owner[chosen_3] == player) else <int>is_help)
+                    else (b.tables.Card_Attack[chosen_3][0] + b.state.Card_damage[chosen_3])
+                )
+                if is_scored(b, chooser)
+                else 0
+            )
+        pick = decide(b, CHOICE_AT_CHOICES_18, chooser)
+        if pick < 0:
+            pause_at(b, choices, is_harm, is_help, player, 161)
+            return 0
+    option_2 = 0
+    chosen_3 = nth_member(options, pick)
+    return chosen_3
+
+
+# std/english/choices.rules:25  to reached(pieces: set of Piece, is_played: flag) giving set of Piece:
+cdef uint64_t reached(Battle *b, uint64_t pieces, bint is_played) noexcept nogil:
+    cdef uint64_t outer_being_aimed_at = 0, result = 0
+    if not is_played:
+        return pieces
+    outer_being_aimed_at = b.state.being_aimed_at
+    b.state.being_aimed_at = pieces
+    result = b.state.being_aimed_at
+    b.state.being_aimed_at = outer_being_aimed_at
+    return result
 
 
 cdef inline int tally_places(Battle *b, int32_t *places) noexcept nogil:
@@ -3210,7 +10809,7 @@ cdef void prepare_tables(void *control, void *given) noexcept nogil:
 
 
 cdef void prepare(Control *control) noexcept nogil:
-    control.stack_needed = 2008000
+    control.stack_needed = 2856000
     control.turns_left = control.attempt_turns_left = INT32_MAX
     survives(control, prepare_tables, NULL)
 
@@ -3219,7 +10818,7 @@ cdef void set_up_battle(void *control, void *given) noexcept nogil:
     cdef Battle *b = <Battle *>control
     set_up_duel(b)
     if is_halted(b):
-        fail(b, FAULT_NO_OPTION, LINE_OF_SKIRMISH + 102)
+        fail(b, FAULT_NO_OPTION, LINE_OF_SKIRMISH + 131)
 
 
 cdef void muster(Control *control) noexcept nogil:
@@ -3261,7 +10860,7 @@ def rules():
     cdef Battle *b = <Battle *>&RULES  # Any address serves to work out offsets.
     RULES.battle_size, RULES.state_size = sizeof(Battle), sizeof(Header) + sizeof(Variables)
     RULES.tables_offset, RULES.tables_size = <size_t>&b.tables - <size_t>b, sizeof(Tables)
-    if RULES.state_size != 392 or <size_t>&b.state - <size_t>b != sizeof(Control):
+    if RULES.state_size != 712 or <size_t>&b.state - <size_t>b != sizeof(Control):
         raise ImportError("this C compiler lays out structs in an unforeseen way")
     RULES.most_options, RULES.most_rows = 81, 8192
     RULES.most_memory, RULES.row_size = sizeof(b.memory), sizeof(Lasting)

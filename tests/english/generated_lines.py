@@ -13,7 +13,10 @@ TRIGGERS = [
 LIMITS = [[""], ["Once per round, ", "Once each round, "], ["Twice per combat, ", "Two times per battle, "]]
 # Each condition is given as it is, and then negated.
 CONDITIONS = [
-    (["if this is damaged, ", "if this creature is wounded, "], ["if this is not damaged, ", "if this isn't damaged, "]),
+    (
+        ["if this is damaged, ", "if this creature is wounded, "],
+        ["if this is not damaged, ", "if this isn't damaged, "],
+    ),
     (
         ["if there is a Chaotic enemy, ", "if there are any Chaotic enemies, "],
         ["if there is no Chaotic enemy, ", "if there are no Chaotic enemies, "],

@@ -21,7 +21,8 @@ HERO = "Hero, Good\n  PR 6, Health 4"
         ),
         (
             "On death: Give a random ally +1 PR and +1 Health.",
-            "When this dies, a random friendly creature gains +1 PR and +1 Health until the end of the combat.",
+            "When this dies, a random friendly creature gains +1 PR and +1 Health "
+            "until the end of the combat.",
         ),
         (
             "When the Unit in front of this Hero is hit, the Hero takes 1 damage.",
@@ -45,7 +46,8 @@ def test_check_explain_gives_each_line_s_meaning(cli, tmp_path):
     assert (reading["card"], reading["line"]) == ("Probe", 5)
     assert reading["text"] == "Start of battle: Your other units get +1 PR."
     assert reading["meaning"] == (
-        "At the start of the combat, each friendly Unit other than this gains +1 PR until the end of the combat."
+        "At the start of the combat, each friendly Unit other than this gains +1 PR "
+        "until the end of the combat."
     )
     assert reading["meaning"] in cli("check", path, "--explain").out
 
@@ -84,7 +86,9 @@ def test_a_whole_set_in_house_style_means_what_it_did(cli, tmp_path, game):
     folder.mkdir()
     for number, source in enumerate(project.sources):
         if not source["name"].startswith("std/"):
-            (folder / f"{number:03}{source['name'][source['name'].rindex('.') :]}").write_text(source["text"], "utf-8")
+            (folder / f"{number:03}{source['name'][source['name'].rindex('.') :]}").write_text(
+                source["text"], "utf-8"
+            )
     before = meanings(project_of(str(folder)))
     assert cli("fmt", folder, "--house-style").status == 0
     project_of.cache_clear()

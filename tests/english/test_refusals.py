@@ -53,7 +53,11 @@ def test_each_fix_compiles_and_keeps_every_number(line):
 
 @pytest.mark.parametrize(
     "line",
-    ["When this hits, draw a card and sing a song.", "First Strike (unless it is raining)", "Each goose gets +1 PR."],
+    [
+        "When this hits, draw a card and sing a song.",
+        "First Strike (unless it is raining)",
+        "Each goose gets +1 PR.",
+    ],
 )
 def test_no_fix_drops_a_clause_or_changes_whom_it_affects(line):
     (found,) = errors(line)
@@ -75,7 +79,12 @@ def test_check_gives_the_fixes_in_its_json(cli, tmp_path):
         ("finalwar", None, "When all enemies die, draw a card.", "any one of them"),
         ("finalwar", None, "At the end of each round, choose an enemy.", "Nothing happens to what is chosen"),
         ("underworlds", SURGE, "Score after a friend's move hits.", "only of an attack"),
-        ("underworlds", PLOY, "Roll an attack die: on block, push a friend 1 hex.", "does not have that symbol"),
+        (
+            "underworlds",
+            PLOY,
+            "Roll an attack die: on block, push a friend 1 hex.",
+            "does not have that symbol",
+        ),
         ("underworlds", PLOY, "Deal 1 damage to the attacker.", "No action is under way"),
         ("underworlds", PLOY, "Give a friend +1 Move.", "how long it lasts"),
         ("underworlds", PLOY, "Enemies have -1 Move.", "gone once it has been played"),

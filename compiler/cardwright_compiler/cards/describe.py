@@ -14,7 +14,9 @@ from .outline import Outline
 from .pool import Face, Reading
 
 
-def describe_card(rules: Rules, outline: Outline, faces: tuple[Face, ...], parts: list[catalog.Part]) -> catalog.Card:
+def describe_card(
+    rules: Rules, outline: Outline, faces: tuple[Face, ...], parts: list[catalog.Part]
+) -> catalog.Card:
     return {
         "name": outline.block.name.typed,
         "type": outline.type.name if outline.type else outline.kind.name,

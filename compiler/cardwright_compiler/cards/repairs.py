@@ -6,8 +6,7 @@ import difflib
 import re
 from collections.abc import Hashable, Iterator
 from functools import cached_property, lru_cache
-from itertools import islice, product
-from itertools import takewhile
+from itertools import islice, product, takewhile
 from typing import NamedTuple
 
 from cardwright.contract.names import spoken

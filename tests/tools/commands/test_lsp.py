@@ -130,7 +130,11 @@ def test_a_fix_is_offered_as_a_quick_fix(editor):
     asked = lsp.CodeActionParams(document, found.range, lsp.CodeActionContext([found]))
     (action,) = editor.wait(lambda: editor.client.text_document_code_action_async(asked))
     (edit,) = action.edit.changes[document.uri]
-    assert (action.kind, edit.range, edit.new_text) == (lsp.CodeActionKind.QuickFix, found.range, "First Strike")
+    assert (action.kind, edit.range, edit.new_text) == (
+        lsp.CodeActionKind.QuickFix,
+        found.range,
+        "First Strike",
+    )
 
 
 def test_hover_shows_the_meaning(editor):

@@ -83,7 +83,14 @@ def _order(entry: dict[str, Any]) -> tuple[int, str, str]:
 
 def _has_words(entry: dict[str, Any], wordings: set[str], words: list[str]) -> bool:
     text = " ".join(
-        [entry["vocabulary"], entry["name"], *entry["patterns"], entry["reminder"], *entry["labels"], *wordings]
+        [
+            entry["vocabulary"],
+            entry["name"],
+            *entry["patterns"],
+            entry["reminder"],
+            *entry["labels"],
+            *wordings,
+        ]
     )
     return all(word in fold_word(text) for word in fold_word(" ".join(words)).split())
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 
 from cardwright.contract.names import fold, spoken
 from cardwright.contract.sides import match_copies
@@ -48,7 +47,12 @@ def meaning_at(checked: Checked, line: int, column: int) -> Meaning | None:
 
 
 def _meanings(
-    rules: Rules, card: CheckedCard, line: int, column: int, read_back: Callable[[CheckedCard, CardLine, str], str], name: str
+    rules: Rules,
+    card: CheckedCard,
+    line: int,
+    column: int,
+    read_back: Callable[[CheckedCard, CardLine, str], str],
+    name: str,
 ) -> Iterator[Meaning]:
     for found in card.lines:
         if (offset := _offset(found.text, line, column)) is not None:
