@@ -53,7 +53,7 @@ cdef enum:
     CHANGE_AT_DAMAGE_85 = 54
     CHANGE_AT_HEALTH_31 = 142
     CHANGE_AT_SPELLS_18 = 146
-    CHANGE_AT_VITALITY_169 = 51
+    CHANGE_AT_VITALITY_165 = 51
     CHOICE_AT_ABILITIES_100 = 171
     CHOICE_AT_ABILITIES_133 = 7
     CHOICE_AT_ABILITIES_147 = 16
@@ -68,9 +68,9 @@ cdef enum:
     CHOICE_AT_ACTIONS_57 = 78
     CHOICE_AT_ARMY_85 = 123
     CHOICE_AT_ATTACKING_113 = 20
-    CHOICE_AT_ATTACKS_150 = 81
+    CHOICE_AT_ATTACKS_149 = 81
     CHOICE_AT_ATTACKS_60 = 151
-    CHOICE_AT_CARDS_109 = 104
+    CHOICE_AT_CARDS_99 = 104
     CHOICE_AT_CHOICES_18 = 154
     CHOICE_AT_CHOICES_78 = 114
     CHOICE_AT_CHOICES_94 = 119
@@ -88,7 +88,7 @@ cdef enum:
     CHOICE_AT_SENTENCES_56 = 103
     CHOICE_AT_SPELLS_48 = 87
     CHOICE_AT_SPELLS_64 = 88
-    CHOICE_AT_VITALITY_87 = 100
+    CHOICE_AT_VITALITY_83 = 100
     EVENT_ATTACKS = 82
     EVENT_BEFALLS = 83
     EVENT_BREATHES = 84
@@ -123,46 +123,46 @@ cdef enum:
     LINE_OF_ATTACKING = 2097152
     LINE_OF_ATTACKS = 14680064
     LINE_OF_ATTACKS_2 = 24117248
-    LINE_OF_CARDS = 25165824
-    LINE_OF_CHOICES = 63963136
+    LINE_OF_CARDS = 26214400
+    LINE_OF_CHOICES = 66060288
     LINE_OF_COMBAT = 15728640
-    LINE_OF_COMMANDS = 67108864
-    LINE_OF_COUNTERS = 52428800
-    LINE_OF_DAMAGE = 44040192
-    LINE_OF_DEALING = 45088768
-    LINE_OF_DEATH = 47185920
+    LINE_OF_COMMANDS = 69206016
+    LINE_OF_COUNTERS = 54525952
+    LINE_OF_DAMAGE = 46137344
+    LINE_OF_DEALING = 47185920
+    LINE_OF_DEATH = 49283072
     LINE_OF_DEATHS = 16777216
     LINE_OF_DEFENCES = 3145728
-    LINE_OF_DOING = 56623104
-    LINE_OF_ENGLISH = 54525952
+    LINE_OF_DOING = 58720256
+    LINE_OF_ENGLISH = 56623104
     LINE_OF_EQUIPMENT = 17825792
     LINE_OF_FORMS = 4194304
     LINE_OF_FORTIFICATIONS = 5242880
-    LINE_OF_FRAMES = 68157440
-    LINE_OF_GIFTS = 66060288
+    LINE_OF_FRAMES = 70254592
+    LINE_OF_GIFTS = 68157440
     LINE_OF_HAND = 18874368
-    LINE_OF_HAND_2 = 53477376
-    LINE_OF_HARMFUL = 41943040
-    LINE_OF_HEALING = 46137344
+    LINE_OF_HAND_2 = 55574528
+    LINE_OF_HARMFUL = 44040192
+    LINE_OF_HEALING = 48234496
     LINE_OF_HEALTH = 19922944
-    LINE_OF_HELPFUL = 42991616
+    LINE_OF_HELPFUL = 45088768
     LINE_OF_IMMUNITIES = 6291456
     LINE_OF_MAGIC = 7340032
-    LINE_OF_NOUN_PHRASES = 62914560
+    LINE_OF_NOUN_PHRASES = 65011712
     LINE_OF_ON_A_HIT = 8388608
     LINE_OF_PIECES = 20971520
     LINE_OF_POLICY = 22020096
     LINE_OF_POWERS = 9437184
-    LINE_OF_ROLLS = 51380224
-    LINE_OF_SEATS = 29360128
-    LINE_OF_SENTENCES = 60817408
+    LINE_OF_ROLLS = 53477376
+    LINE_OF_SEATS = 31457280
+    LINE_OF_SENTENCES = 62914560
     LINE_OF_SPELLS = 23068672
-    LINE_OF_STAT = 32505856
-    LINE_OF_STATEMENTS = 65011712
-    LINE_OF_UNDERGOING = 57671680
-    LINE_OF_VITALITY = 27262976
+    LINE_OF_STAT = 34603008
+    LINE_OF_STATEMENTS = 67108864
+    LINE_OF_UNDERGOING = 59768832
+    LINE_OF_VITALITY = 28311552
     LINE_OF_WEAKNESSES = 10485760
-    LINE_OF_WORDS = 28311552
+    LINE_OF_WORDS = 30408704
     NOTE_AT_ABILITIES_159 = 133
     NOTE_AT_ARMY_28 = 97
     NOTE_AT_ARMY_29 = 98
@@ -176,9 +176,9 @@ cdef enum:
     NOTE_AT_ARMY_62 = 96
     NOTE_AT_ARMY_92 = 90
     NOTE_AT_ATTACKING_149 = 11
-    NOTE_AT_ATTACKS_109 = 67
-    NOTE_AT_ATTACKS_119 = 53
-    NOTE_AT_ATTACKS_122 = 48
+    NOTE_AT_ATTACKS_108 = 67
+    NOTE_AT_ATTACKS_118 = 53
+    NOTE_AT_ATTACKS_121 = 48
     NOTE_AT_ATTACKS_87 = 136
     NOTE_AT_ATTACKS_88 = 137
     NOTE_AT_AVOIDABLE_16 = 40
@@ -194,7 +194,7 @@ cdef enum:
     NOTE_AT_AVOIDABLE_9_5 = 72
     NOTE_AT_AVOIDABLE_9_6 = 73
     NOTE_AT_CARDS_42 = 66
-    NOTE_AT_CARDS_89 = 148
+    NOTE_AT_CARDS_79 = 148
     NOTE_AT_COMBAT_48 = 152
     NOTE_AT_COUNTERS_14 = 39
     NOTE_AT_DAMAGE_35 = 76
@@ -221,7 +221,7 @@ cdef enum:
     NOTE_AT_PREVENTABLE_18 = 43
     NOTE_AT_PREVENTABLE_21 = 47
     NOTE_AT_SPELLS_45 = 86
-    NOTE_AT_VITALITY_168 = 52
+    NOTE_AT_VITALITY_164 = 52
     NOTE_AT_VITALITY_48 = 110
     NOTE_AT_VITALITY_57 = 120
     NOTE_AT_VITALITY_64 = 111
@@ -455,8 +455,8 @@ cdef enum:
     kind_Card = 0
     kind_Creature = 1
     listener_Acid_Damage = 12
-    listener_Acid_Immunity = 54
-    listener_Acid_Reprisal = 60
+    listener_Acid_Immunity = 53
+    listener_Acid_Reprisal = 59
     listener_Attack_Last = 3
     listener_Attack_Thrice = 5
     listener_Attack_Thrice_in_1st_Round = 6
@@ -467,47 +467,47 @@ cdef enum:
     listener_Automatic_Hit = 3
     listener_Automatic_Hit_2 = 107
     listener_Automatic_Hit_in_1st_Round = 108
-    listener_Backstab = 50
+    listener_Backstab = 49
     listener_Bonus_to_Hero = 151
-    listener_Breath_Weapon = 70
-    listener_Breath_Weapon_2 = 71
-    listener_Camouflage = 75
-    listener_Can_be_Dispelled = 59
+    listener_Breath_Weapon = 69
+    listener_Breath_Weapon_2 = 70
+    listener_Camouflage = 74
+    listener_Can_be_Dispelled = 58
     listener_Cannon_Fodder = 165
-    listener_Cannot_use = 43
-    listener_Cannot_use_Items = 42
+    listener_Cannot_use = 42
+    listener_Cannot_use_Items = 41
     listener_Conjures = 37
     listener_Counter_Fortifications = 188
     listener_Critical_Hit = 4
     listener_Crush_Fortification = 201
     listener_Cures_all_Poison = 14
     listener_Damage = 38
-    listener_Dark_Healing = 72
-    listener_Deadly_Poison = 41
+    listener_Dark_Healing = 71
+    listener_Deadly_Poison = 40
     listener_Death_Magic_Immunity = 178
     listener_Defense = 21
     listener_Dispel = 15
-    listener_Double_Damage = 29
-    listener_Double_Damage_in_1st_Round = 30
-    listener_Double_Damage_vs = 31
+    listener_Double_Damage = 28
+    listener_Double_Damage_in_1st_Round = 29
+    listener_Double_Damage_vs = 30
     listener_Elemental_Magic_Immunity = 179
     listener_Enemy_Bonus_to_Hit = 195
     listener_Energy_Drain = 212
     listener_Enthral = 202
-    listener_Extra_Damage = 36
+    listener_Extra_Damage = 35
     listener_Extra_Health = 23
     listener_Fear = 4
-    listener_Fearful = 44
+    listener_Fearful = 43
     listener_Fire_Damage = 13
-    listener_Fire_Immunity = 55
-    listener_Fire_Reprisal = 61
+    listener_Fire_Immunity = 54
+    listener_Fire_Reprisal = 60
     listener_First_Strike = 1
     listener_Flesh_Wound = 5
     listener_Follow_Through = 89
     listener_Harmful_Spell_Immunity = 180
-    listener_Healing = 73
+    listener_Healing = 72
     listener_Healing_Immunity = 181
-    listener_Health = 79
+    listener_Health = 78
     listener_Hero_Bonus = 149
     listener_Hero_Bonus_2 = 150
     listener_Hit_Column = 98
@@ -519,55 +519,55 @@ cdef enum:
     listener_Infiltrate = 189
     listener_Inflicts = 1
     listener_Inflicts_Paralyze = 0
-    listener_Invulnerable = 68
-    listener_Lycanthropy = 65
+    listener_Invulnerable = 67
+    listener_Lycanthropy = 64
     listener_Mastery = 168
-    listener_Melee_Breath = 84
-    listener_Melee_Mortal_Terror = 85
-    listener_Melee_Spell = 86
+    listener_Melee_Breath = 83
+    listener_Melee_Mortal_Terror = 84
+    listener_Melee_Spell = 85
     listener_Mentalism_Immunity = 112
-    listener_Mortal_Terror = 74
+    listener_Mortal_Terror = 73
     listener_Only_against = 50
     listener_Overriding_First_Strike = 2
-    listener_Own_Spell = 38
+    listener_Own_Spell = 37
     listener_PR = 153
     listener_Paralyze = 211
     listener_Pestilence = 11
     listener_Plague_Bearer = 145
-    listener_Poison = 40
+    listener_Poison = 39
     listener_Poison_Immunity = 146
-    listener_Poison_Reprisal = 62
-    listener_Raise_Dead = 66
+    listener_Poison_Reprisal = 61
+    listener_Raise_Dead = 65
     listener_Ranged_Attack = 203
     listener_Reflect_Spell = 185
     listener_Regenerate = 162
     listener_Reinforcements = 16
     listener_Restricted_Healing = 0
-    listener_Resurrect = 64
+    listener_Resurrect = 63
     listener_Scout = 136
     listener_Shield = 6
     listener_Slain_After_Attacking = 90
     listener_Spell_Immunity = 186
     listener_Spell_Power = 182
     listener_Spell_Power_2 = 183
-    listener_Spellcaster = 39
+    listener_Spellcaster = 38
     listener_Steal_Enemy_Item = 204
     listener_Theft = 12
     listener_Timing = 18
-    listener_Triple_Damage = 32
-    listener_Triple_Damage_in_1st_Round = 33
-    listener_Triple_Damage_vs = 34
+    listener_Triple_Damage = 31
+    listener_Triple_Damage_in_1st_Round = 32
+    listener_Triple_Damage_vs = 33
     listener_Turn_to_Stone = 210
     listener_Up_to_PR = 51
     listener_Vigilance = 205
-    listener_Vulnerable_to = 52
-    listener_Vulnerable_to_2 = 53
+    listener_Vulnerable_to = 51
+    listener_Vulnerable_to_2 = 52
     listener_Wandering_Healer = 17
     listener_Withdraw = 199
     listener_as_an_action = 200
     listener_at_the_end_of_each_round = 163
     listener_at_the_start_of_each_round = 164
-    listener_at_the_start_of_the_combat = 45
+    listener_at_the_start_of_the_combat = 44
     listener_during_its_next_attack_this_has_ability = 21
     listener_has_attacked_this_span = 7
     listener_has_attacked_this_span_2 = 22
@@ -582,9 +582,9 @@ cdef enum:
     listener_has_taken_damage_this_span = 55
     listener_has_taken_damage_this_span_2 = 190
     listener_play_this_only_if_test = 24
-    listener_the_excess_damage = 23
+    listener_the_excess_damage = 86
     listener_the_number_of_times_that_who_has_attack = 8
-    listener_the_number_of_times_that_who_has_attack_2 = 24
+    listener_the_number_of_times_that_who_has_attack_2 = 23
     listener_the_number_of_times_that_who_has_died_t_ = 45
     listener_the_number_of_times_that_who_has_died_t_2 = 170
     listener_the_number_of_times_that_who_has_hit_th = 29
@@ -598,7 +598,7 @@ cdef enum:
     listener_the_number_of_times_that_who_was_healed = 25
     listener_the_number_of_times_that_who_was_healed_2 = 92
     listener_the_number_of_whom_that_who_has_attacke = 9
-    listener_the_number_of_whom_that_who_has_attacke_2 = 25
+    listener_the_number_of_whom_that_who_has_attacke_2 = 24
     listener_the_number_of_whom_that_who_has_hit_thi = 30
     listener_the_number_of_whom_that_who_has_hit_thi_2 = 101
     listener_the_number_of_whom_that_who_has_missed = 41
@@ -607,7 +607,7 @@ cdef enum:
     listener_the_number_of_whom_that_who_has_slain_t_2 = 175
     listener_this_adds_bonus_to_your_Initiative_roll = 113
     listener_this_attacks_once_more_after_this_actio = 87
-    listener_this_bears_a_name_counter = 47
+    listener_this_bears_a_name_counter = 46
     listener_this_can_attack_only_whom = 14
     listener_this_can_be_attacked_only_by_who = 15
     listener_this_can_t_Regenerate = 160
@@ -624,38 +624,38 @@ cdef enum:
     listener_this_can_t_die = 122
     listener_this_can_t_hit_whom = 125
     listener_this_can_t_shoot = 167
-    listener_this_deals_bonus_damage_times_times_to = 35
-    listener_this_deals_points_damage_when_it_hits = 28
-    listener_this_has_Health_equal_to_base = 76
-    listener_this_has_Health_set_to_base = 77
+    listener_this_deals_bonus_damage_times_times_to = 34
+    listener_this_deals_points_damage_when_it_hits = 27
+    listener_this_has_Health_equal_to_base = 75
+    listener_this_has_Health_set_to_base = 76
     listener_this_has_PR_Power_Rating_equal_to_base = 147
     listener_this_has_PR_Power_Rating_set_to_base = 148
-    listener_this_has_bonus_Health_times_times = 78
-    listener_this_has_bonus_Health_to_a_minimum_of_l = 83
+    listener_this_has_bonus_Health_times_times = 77
+    listener_this_has_bonus_Health_to_a_minimum_of_l = 82
     listener_this_has_bonus_PR_Power_Rating_times_ti = 152
     listener_this_has_bonus_PR_Power_Rating_to_a_min = 157
     listener_this_has_bonus_to_be_hit = 196
     listener_this_has_bonus_to_hit = 197
-    listener_this_has_double_Health = 80
+    listener_this_has_double_Health = 79
     listener_this_has_double_PR_Power_Rating = 154
-    listener_this_has_half_Health_rounded_down = 81
-    listener_this_has_half_Health_rounded_up = 82
+    listener_this_has_half_Health_rounded_down = 80
+    listener_this_has_half_Health_rounded_up = 81
     listener_this_has_half_PR_Power_Rating_rounded_d = 155
     listener_this_has_half_PR_Power_Rating_rounded_u = 156
-    listener_this_has_hits_on_it_rerolled = 56
+    listener_this_has_hits_on_it_rerolled = 55
     listener_this_hits_automatically = 109
     listener_this_is_hit_automatically = 110
     listener_this_is_spared_the_next_most_damage = 133
     listener_this_loses_at_most_most_Health_each_rou = 135
     listener_this_must_attack_whom_if_able = 19
     listener_this_must_be_attacked_if_able = 20
-    listener_this_rerolls_its_misses = 57
+    listener_this_rerolls_its_misses = 56
     listener_this_rolls_dice_more_attack_dice = 11
-    listener_this_scores_Critical_Hits_on_chance = 51
+    listener_this_scores_Critical_Hits_on_chance = 50
     listener_this_skips_its_next_attack = 18
     listener_this_strikes_back_after_this_action = 88
-    listener_this_suffers_no_Critical_Hits = 67
-    listener_this_suffers_no_Instant_Kill = 69
+    listener_this_suffers_no_Critical_Hits = 66
+    listener_this_suffers_no_Instant_Kill = 68
     listener_this_takes_at_most_most_damage_from_sou = 132
     listener_this_takes_change_damage_from_source = 131
     listener_this_takes_change_damage_to_a_minimum_o = 130
@@ -663,7 +663,7 @@ cdef enum:
     listener_this_takes_half_damage_rounded_down_fro = 127
     listener_this_takes_half_damage_rounded_up_from = 128
     listener_was_attacked_this_span = 10
-    listener_was_attacked_this_span_2 = 26
+    listener_was_attacked_this_span_2 = 25
     listener_was_healed_this_span = 26
     listener_was_healed_this_span_2 = 93
     listener_was_hit_this_span = 31
@@ -674,7 +674,7 @@ cdef enum:
     listener_was_slain_this_span_2 = 176
     listener_what = 2
     listener_when_it_comes_about_that_test = 22
-    listener_when_it_comes_about_that_test_2 = 63
+    listener_when_it_comes_about_that_test_2 = 62
     listener_when_this_Regenerates = 158
     listener_when_this_Withdraws = 206
     listener_when_this_dies = 171
@@ -683,13 +683,13 @@ cdef enum:
     listener_when_this_is_poisoned = 118
     listener_when_who_Regenerates = 159
     listener_when_who_Withdraws = 207
-    listener_when_who_attacks_whom = 27
+    listener_when_who_attacks_whom = 26
     listener_when_who_casts_a_Spell = 13
-    listener_when_who_casts_a_Spell_2 = 37
+    listener_when_who_casts_a_Spell_2 = 36
     listener_when_who_deals_damage_to_whom = 192
     listener_when_who_dies = 172
     listener_when_who_drops_to_most_Health_or_less = 193
-    listener_when_who_enters_the_combat = 46
+    listener_when_who_enters_the_combat = 45
     listener_when_who_has_finished_attacking_whom = 91
     listener_when_who_hits_whom = 103
     listener_when_who_is_healed = 95
@@ -698,7 +698,7 @@ cdef enum:
     listener_when_who_lands_a_damaging_hit_on_whom = 104
     listener_when_who_misses_whom = 144
     listener_when_who_misses_with_an_attack = 143
-    listener_when_who_rolls_a_miss = 58
+    listener_when_who_rolls_a_miss = 57
     listener_when_who_rolls_chance_to_hit_whom = 105
     listener_when_who_scores_a_Critical_Hit_on_whom = 106
     listener_when_who_slays_whom = 177
@@ -723,18 +723,18 @@ cdef enum:
     listener_your_Spells_deal_bonus_damage_2 = 184
     phrase_Bandit_Unit = 38
     phrase_Breath_Weapons = 42
-    phrase_Health = 125
-    phrase_Health_2 = 126
-    phrase_Items = 165
+    phrase_Health = 124
+    phrase_Health_2 = 125
+    phrase_Items = 164
     phrase_PR_Power_Rating = 10
-    phrase_Spells = 227
+    phrase_Spells = 225
     phrase_a_an_members = 4
     phrase_a_an_members_from_your_discard_pile = 5
     phrase_a_an_members_of_your_choice = 6
     phrase_a_random_members = 16
     phrase_anything_but_other = 20
     phrase_attacks = 33
-    phrase_base_at_most_most = 432
+    phrase_base_at_most_most = 430
     phrase_choose_one_one_other = 49
     phrase_choose_who = 50
     phrase_column_number = 51
@@ -746,237 +746,235 @@ cdef enum:
     phrase_deal_points_sort_damage_to_victims = 65
     phrase_destroy_a_an_sort_of_owners = 68
     phrase_destroy_victims = 69
-    phrase_discard_n_card_s = 72
-    phrase_discard_n_random_card_s = 73
+    phrase_discard_n_card_s = 71
+    phrase_discard_n_random_card_s = 72
     phrase_discard_this = 70
-    phrase_discard_this_2 = 71
-    phrase_draw_n_card_s = 79
-    phrase_during_its_next_attack_this_has_ability = 80
-    phrase_each_members = 81
-    phrase_each_members_2 = 82
-    phrase_element = 436
-    phrase_element_2 = 437
-    phrase_enemy = 84
-    phrase_even = 88
-    phrase_exactly_limit = 89
-    phrase_except_for_members_rest = 90
-    phrase_factor_times_base = 438
-    phrase_for_who_rest = 99
-    phrase_friendly = 100
+    phrase_draw_n_card_s = 78
+    phrase_during_its_next_attack_this_has_ability = 79
+    phrase_each_members = 80
+    phrase_each_members_2 = 81
+    phrase_element = 434
+    phrase_element_2 = 435
+    phrase_enemy = 83
+    phrase_even = 87
+    phrase_exactly_limit = 88
+    phrase_except_for_members_rest = 89
+    phrase_factor_times_base = 436
+    phrase_for_who_rest = 98
+    phrase_friendly = 99
     phrase_full_Health_starting_Health_maximum_Healt = 7
-    phrase_fully_heal_who = 101
-    phrase_half_of_base_rounded_down = 103
-    phrase_half_of_base_rounded_up = 102
-    phrase_has_an_Item = 105
-    phrase_has_attacked_this_span = 106
-    phrase_has_attacked_this_span_2 = 107
-    phrase_has_died_this_span = 108
-    phrase_has_died_this_span_2 = 109
-    phrase_has_hit_this_span = 110
-    phrase_has_hit_this_span_2 = 111
-    phrase_has_missed_this_span = 112
-    phrase_has_missed_this_span_2 = 113
-    phrase_has_slain_this_span = 114
-    phrase_has_slain_this_span_2 = 115
-    phrase_has_taken_damage_this_span = 116
-    phrase_has_taken_damage_this_span_2 = 117
-    phrase_has_which_test = 119
-    phrase_has_yet_to_act = 118
-    phrase_he = 120
-    phrase_heal_points = 121
-    phrase_heal_who_by_points = 122
-    phrase_if_test_one_otherwise_other = 133
-    phrase_if_test_rest = 134
-    phrase_if_that_slays_who_rest = 132
-    phrase_if_who_survives_that_rest = 135
-    phrase_increase_that_damage_by_points = 137
-    phrase_instead_rest = 141
-    phrase_is_a_an_members = 143
-    phrase_is_adjacent_to_anchor = 144
-    phrase_is_at_half_Health_or_less = 145
-    phrase_is_attacking_whom = 146
-    phrase_is_behind_anchor = 147
-    phrase_is_being_attacked_by_who = 148
-    phrase_is_below_half_Health = 149
-    phrase_is_diagonal_to_anchor = 150
-    phrase_is_in_a_column_with_a_Fortification = 151
-    phrase_is_in_front_of_anchor = 152
-    phrase_is_in_play = 153
-    phrase_is_in_the_column_of_anchor = 154
-    phrase_is_in_the_column_that_lost_it = 155
-    phrase_is_in_this_column = 156
-    phrase_is_in_this_column_2 = 157
-    phrase_is_named_names = 158
-    phrase_is_not_one_that_which = 159
-    phrase_is_not_which = 160
-    phrase_is_opposite_anchor = 161
-    phrase_is_which = 162
-    phrase_it = 163
-    phrase_it_is_not_true_that_test = 164
-    phrase_leave_who_with_points_Health = 166
-    phrase_less_than_limit = 167
-    phrase_limit_or_less = 440
-    phrase_limit_or_more = 441
-    phrase_limit_rest = 439
+    phrase_fully_heal_who = 100
+    phrase_half_of_base_rounded_down = 102
+    phrase_half_of_base_rounded_up = 101
+    phrase_has_an_Item = 104
+    phrase_has_attacked_this_span = 105
+    phrase_has_attacked_this_span_2 = 106
+    phrase_has_died_this_span = 107
+    phrase_has_died_this_span_2 = 108
+    phrase_has_hit_this_span = 109
+    phrase_has_hit_this_span_2 = 110
+    phrase_has_missed_this_span = 111
+    phrase_has_missed_this_span_2 = 112
+    phrase_has_slain_this_span = 113
+    phrase_has_slain_this_span_2 = 114
+    phrase_has_taken_damage_this_span = 115
+    phrase_has_taken_damage_this_span_2 = 116
+    phrase_has_which_test = 118
+    phrase_has_yet_to_act = 117
+    phrase_he = 119
+    phrase_heal_points = 120
+    phrase_heal_who_by_points = 121
+    phrase_if_test_one_otherwise_other = 132
+    phrase_if_test_rest = 133
+    phrase_if_that_slays_who_rest = 131
+    phrase_if_who_survives_that_rest = 134
+    phrase_increase_that_damage_by_points = 136
+    phrase_instead_rest = 140
+    phrase_is_a_an_members = 142
+    phrase_is_adjacent_to_anchor = 143
+    phrase_is_at_half_Health_or_less = 144
+    phrase_is_attacking_whom = 145
+    phrase_is_behind_anchor = 146
+    phrase_is_being_attacked_by_who = 147
+    phrase_is_below_half_Health = 148
+    phrase_is_diagonal_to_anchor = 149
+    phrase_is_in_a_column_with_a_Fortification = 150
+    phrase_is_in_front_of_anchor = 151
+    phrase_is_in_play = 152
+    phrase_is_in_the_column_of_anchor = 153
+    phrase_is_in_the_column_that_lost_it = 154
+    phrase_is_in_this_column = 155
+    phrase_is_in_this_column_2 = 156
+    phrase_is_named_names = 157
+    phrase_is_not_one_that_which = 158
+    phrase_is_not_which = 159
+    phrase_is_opposite_anchor = 160
+    phrase_is_which = 161
+    phrase_it = 162
+    phrase_it_is_not_true_that_test = 163
+    phrase_leave_who_with_points_Health = 165
+    phrase_less_than_limit = 166
+    phrase_limit_or_less = 438
+    phrase_limit_or_more = 439
+    phrase_limit_rest = 437
     phrase_limit_when_what = 14
-    phrase_measured_is_test = 442
-    phrase_members = 447
-    phrase_members_2 = 448
-    phrase_members_other_than_others = 443
-    phrase_members_that_which = 444
-    phrase_members_with_the_highest_which = 445
-    phrase_members_with_the_lowest_which = 446
-    phrase_more_than_limit = 174
-    phrase_most_members_of_your_choice = 450
-    phrase_most_per_span = 451
-    phrase_most_per_span_2 = 452
-    phrase_most_random_members = 449
-    phrase_move_up_to_points_damage_from_giver_to_ta = 176
-    phrase_n = 454
+    phrase_measured_is_test = 440
+    phrase_members = 445
+    phrase_members_2 = 446
+    phrase_members_other_than_others = 441
+    phrase_members_that_which = 442
+    phrase_members_with_the_highest_which = 443
+    phrase_members_with_the_lowest_which = 444
+    phrase_more_than_limit = 173
+    phrase_most_members_of_your_choice = 448
+    phrase_most_per_span = 449
+    phrase_most_per_span_2 = 450
+    phrase_most_random_members = 447
+    phrase_move_up_to_points_damage_from_giver_to_ta = 175
+    phrase_n = 452
     phrase_name_counters = 15
-    phrase_non_which = 177
-    phrase_odd = 178
-    phrase_on_a_chance_rest = 179
-    phrase_on_a_chance_rest_2 = 180
-    phrase_one_and_other = 458
-    phrase_one_and_other_2 = 460
-    phrase_one_and_other_3 = 461
-    phrase_one_and_other_4 = 467
-    phrase_one_and_rest = 463
-    phrase_one_minus_other = 455
-    phrase_one_or_other = 457
-    phrase_one_or_other_2 = 459
-    phrase_one_or_other_3 = 462
-    phrase_one_or_other_4 = 465
-    phrase_one_or_other_5 = 466
-    phrase_one_or_rest = 464
-    phrase_one_plus_other = 456
-    phrase_opening_if_you_do_rest = 468
-    phrase_opening_rest = 470
-    phrase_opening_then_and_and_rest = 469
-    phrase_paralyze_who = 184
+    phrase_non_which = 176
+    phrase_odd = 177
+    phrase_on_a_chance_rest = 178
+    phrase_on_a_chance_rest_2 = 179
+    phrase_one_and_other = 456
+    phrase_one_and_other_2 = 458
+    phrase_one_and_other_3 = 459
+    phrase_one_and_other_4 = 465
+    phrase_one_and_rest = 461
+    phrase_one_minus_other = 453
+    phrase_one_or_other = 455
+    phrase_one_or_other_2 = 457
+    phrase_one_or_other_3 = 460
+    phrase_one_or_other_4 = 463
+    phrase_one_or_other_5 = 464
+    phrase_one_or_rest = 462
+    phrase_one_plus_other = 454
+    phrase_opening_if_you_do_rest = 466
+    phrase_opening_rest = 468
+    phrase_opening_then_and_and_rest = 467
+    phrase_paralyze_who = 183
     phrase_paralyzed_paralysed = 8
-    phrase_poison_who = 190
-    phrase_poisoned = 191
-    phrase_prevent_it = 192
-    phrase_prevent_points_of_that_damage = 193
-    phrase_price_to_rest = 471
+    phrase_poison_who = 189
+    phrase_poisoned = 190
+    phrase_prevent_it = 191
+    phrase_prevent_points_of_that_damage = 192
+    phrase_price_to_rest = 469
     phrase_printed_PR_base_PR = 9
-    phrase_put_n_name_counter_s_on_who = 194
-    phrase_put_who_into_play = 195
-    phrase_reach_attacks = 472
+    phrase_put_n_name_counter_s_on_who = 193
+    phrase_put_who_into_play = 194
+    phrase_reach_attacks = 470
     phrase_remaining_Health_current_Health_Health_re = 11
-    phrase_remove_all_name_counters_from_who = 201
-    phrase_remove_any_number_of_name_counters_from_w = 202
-    phrase_remove_n_name_counter_s_from_who = 203
-    phrase_replace_who_with_summoned = 204
-    phrase_rest = 486
-    phrase_return_who_to_its_owner_s_hand = 211
-    phrase_return_who_to_the_combat_with_points_Heal = 210
-    phrase_roll_a_d12_ = 212
-    phrase_roll_a_d12_2 = 213
-    phrase_roll_that_die_again = 214
-    phrase_round = 215
-    phrase_sacrifice_this = 216
-    phrase_sacrifice_this_2 = 217
-    phrase_set_the_Health_of_who_to_that_of_model_en = 220
-    phrase_set_the_PR_Power_Rating_of_who_to_that_of = 219
-    phrase_summon_summoned = 229
-    phrase_swap_the_Health_of_one_with_that_of_other = 230
-    phrase_tag = 473
-    phrase_tag_2 = 474
-    phrase_take_control_of_who = 231
-    phrase_take_points_damage = 232
-    phrase_that_members = 234
-    phrase_that_much = 233
-    phrase_the_Hero_with_this_Item_has_ability = 246
-    phrase_the_affected_creature = 235
-    phrase_the_attack_deals_points_more_damage = 236
-    phrase_the_attack_die_shows_chance = 237
-    phrase_the_attack_is_reach = 238
-    phrase_the_attacker = 239
-    phrase_the_caster = 240
-    phrase_the_chosen_creature = 241
-    phrase_the_defender = 242
-    phrase_the_excess_damage = 243
-    phrase_the_first_time_each_span_when_what = 244
-    phrase_the_first_time_each_span_when_what_2 = 245
-    phrase_the_killer = 247
-    phrase_the_members_that_which = 280
-    phrase_the_number_of_cards_in_your_hand = 248
-    phrase_the_number_of_cards_in_your_opponent_s_ha = 249
-    phrase_the_number_of_members = 264
-    phrase_the_number_of_members_in_play_or_not = 266
-    phrase_the_number_of_members_in_your_discard_pil = 265
-    phrase_the_number_of_times_that_who_has_attacked = 250
-    phrase_the_number_of_times_that_who_has_attacked_2 = 251
-    phrase_the_number_of_times_that_who_has_died_thi = 252
-    phrase_the_number_of_times_that_who_has_died_thi_2 = 253
-    phrase_the_number_of_times_that_who_has_hit_this = 254
-    phrase_the_number_of_times_that_who_has_hit_this_2 = 255
-    phrase_the_number_of_times_that_who_has_missed_t_ = 256
-    phrase_the_number_of_times_that_who_has_missed_t_2 = 257
-    phrase_the_number_of_times_that_who_has_slain_th = 258
-    phrase_the_number_of_times_that_who_has_slain_th_2 = 259
-    phrase_the_number_of_times_that_who_has_taken_da = 260
-    phrase_the_number_of_times_that_who_has_taken_da_2 = 261
-    phrase_the_number_of_times_that_who_was_healed_t_ = 262
-    phrase_the_number_of_times_that_who_was_healed_t_2 = 263
-    phrase_the_number_of_whom_that_who_has_attacked = 267
-    phrase_the_number_of_whom_that_who_has_attacked_2 = 268
-    phrase_the_number_of_whom_that_who_has_hit_this = 269
-    phrase_the_number_of_whom_that_who_has_hit_this_2 = 270
-    phrase_the_number_of_whom_that_who_has_missed_th = 271
-    phrase_the_number_of_whom_that_who_has_missed_th_2 = 272
-    phrase_the_number_of_whom_that_who_has_slain_thi = 273
-    phrase_the_number_of_whom_that_who_has_slain_thi_2 = 274
-    phrase_the_one_just_named = 275
-    phrase_the_result = 276
-    phrase_the_roll_is_chance = 277
-    phrase_the_round_number = 278
-    phrase_the_triggering_creature = 279
-    phrase_the_which_of_who = 281
-    phrase_there_is_a_an_members = 283
-    phrase_there_is_a_an_sort_of_owners = 284
-    phrase_there_is_no_members = 285
-    phrase_they = 286
-    phrase_this = 287
-    phrase_undamaged = 353
-    phrase_until_the_end_of_the_attack = 354
-    phrase_until_the_end_of_the_combat = 355
-    phrase_until_the_end_of_the_next_round = 356
-    phrase_until_the_end_of_the_round = 357
-    phrase_up_to_most_members_of_your_choice = 360
-    phrase_was_attacked_this_span = 365
-    phrase_was_attacked_this_span_2 = 366
-    phrase_was_healed_this_span = 367
-    phrase_was_healed_this_span_2 = 368
-    phrase_was_hit_this_span = 369
-    phrase_was_hit_this_span_2 = 370
-    phrase_was_missed_this_span = 371
-    phrase_was_missed_this_span_2 = 372
-    phrase_was_slain_this_span = 373
-    phrase_was_slain_this_span_2 = 374
-    phrase_what = 475
-    phrase_which_members = 477
-    phrase_while_test_limit_when_what = 421
-    phrase_while_test_limit_when_what_2 = 422
+    phrase_remove_all_name_counters_from_who = 200
+    phrase_remove_any_number_of_name_counters_from_w = 201
+    phrase_remove_n_name_counter_s_from_who = 202
+    phrase_replace_who_with_summoned = 203
+    phrase_rest = 484
+    phrase_return_who_to_its_owner_s_hand = 210
+    phrase_return_who_to_the_combat_with_points_Heal = 209
+    phrase_roll_a_d12_ = 211
+    phrase_roll_a_d12_2 = 212
+    phrase_roll_that_die_again = 213
+    phrase_round = 214
+    phrase_sacrifice_this = 215
+    phrase_set_the_Health_of_who_to_that_of_model_en = 218
+    phrase_set_the_PR_Power_Rating_of_who_to_that_of = 217
+    phrase_summon_summoned = 227
+    phrase_swap_the_Health_of_one_with_that_of_other = 228
+    phrase_tag = 471
+    phrase_tag_2 = 472
+    phrase_take_control_of_who = 229
+    phrase_take_points_damage = 230
+    phrase_that_members = 232
+    phrase_that_much = 231
+    phrase_the_Hero_with_this_Item_has_ability = 244
+    phrase_the_affected_creature = 233
+    phrase_the_attack_deals_points_more_damage = 234
+    phrase_the_attack_die_shows_chance = 235
+    phrase_the_attack_is_reach = 236
+    phrase_the_attacker = 237
+    phrase_the_caster = 238
+    phrase_the_chosen_creature = 239
+    phrase_the_defender = 240
+    phrase_the_excess_damage = 241
+    phrase_the_first_time_each_span_when_what = 242
+    phrase_the_first_time_each_span_when_what_2 = 243
+    phrase_the_killer = 245
+    phrase_the_members_that_which = 278
+    phrase_the_number_of_cards_in_your_hand = 246
+    phrase_the_number_of_cards_in_your_opponent_s_ha = 247
+    phrase_the_number_of_members = 262
+    phrase_the_number_of_members_in_play_or_not = 264
+    phrase_the_number_of_members_in_your_discard_pil = 263
+    phrase_the_number_of_times_that_who_has_attacked = 248
+    phrase_the_number_of_times_that_who_has_attacked_2 = 249
+    phrase_the_number_of_times_that_who_has_died_thi = 250
+    phrase_the_number_of_times_that_who_has_died_thi_2 = 251
+    phrase_the_number_of_times_that_who_has_hit_this = 252
+    phrase_the_number_of_times_that_who_has_hit_this_2 = 253
+    phrase_the_number_of_times_that_who_has_missed_t_ = 254
+    phrase_the_number_of_times_that_who_has_missed_t_2 = 255
+    phrase_the_number_of_times_that_who_has_slain_th = 256
+    phrase_the_number_of_times_that_who_has_slain_th_2 = 257
+    phrase_the_number_of_times_that_who_has_taken_da = 258
+    phrase_the_number_of_times_that_who_has_taken_da_2 = 259
+    phrase_the_number_of_times_that_who_was_healed_t_ = 260
+    phrase_the_number_of_times_that_who_was_healed_t_2 = 261
+    phrase_the_number_of_whom_that_who_has_attacked = 265
+    phrase_the_number_of_whom_that_who_has_attacked_2 = 266
+    phrase_the_number_of_whom_that_who_has_hit_this = 267
+    phrase_the_number_of_whom_that_who_has_hit_this_2 = 268
+    phrase_the_number_of_whom_that_who_has_missed_th = 269
+    phrase_the_number_of_whom_that_who_has_missed_th_2 = 270
+    phrase_the_number_of_whom_that_who_has_slain_thi = 271
+    phrase_the_number_of_whom_that_who_has_slain_thi_2 = 272
+    phrase_the_one_just_named = 273
+    phrase_the_result = 274
+    phrase_the_roll_is_chance = 275
+    phrase_the_round_number = 276
+    phrase_the_triggering_creature = 277
+    phrase_the_which_of_who = 279
+    phrase_there_is_a_an_members = 281
+    phrase_there_is_a_an_sort_of_owners = 282
+    phrase_there_is_no_members = 283
+    phrase_they = 284
+    phrase_this = 285
+    phrase_undamaged = 351
+    phrase_until_the_end_of_the_attack = 352
+    phrase_until_the_end_of_the_combat = 353
+    phrase_until_the_end_of_the_next_round = 354
+    phrase_until_the_end_of_the_round = 355
+    phrase_up_to_most_members_of_your_choice = 358
+    phrase_was_attacked_this_span = 363
+    phrase_was_attacked_this_span_2 = 364
+    phrase_was_healed_this_span = 365
+    phrase_was_healed_this_span_2 = 366
+    phrase_was_hit_this_span = 367
+    phrase_was_hit_this_span_2 = 368
+    phrase_was_missed_this_span = 369
+    phrase_was_missed_this_span_2 = 370
+    phrase_was_slain_this_span = 371
+    phrase_was_slain_this_span_2 = 372
+    phrase_what = 473
+    phrase_which_members = 475
+    phrase_while_test_limit_when_what = 419
+    phrase_while_test_limit_when_what_2 = 420
     phrase_while_test_who_has_have_ability = 12
     phrase_while_test_who_has_have_ability_2 = 13
-    phrase_who = 478
-    phrase_who_2 = 481
-    phrase_who_becomes_tag = 483
-    phrase_who_flees = 484
-    phrase_who_gains_gain_ability_ending_times_times = 482
-    phrase_who_if_a_an_members = 479
-    phrase_who_loses_points_Health = 485
-    phrase_who_which = 480
-    phrase_you_have_the_Initiative = 424
-    phrase_you_may_rest = 425
-    phrase_your_opponent_discards_n_card_s = 426
-    phrase_your_opponent_discards_n_random_card_s = 427
-    phrase_your_opponent_draws_n_card_s = 428
-    phrase_your_opponent_takes_control_of_who = 429
+    phrase_who = 476
+    phrase_who_2 = 479
+    phrase_who_becomes_tag = 481
+    phrase_who_flees = 482
+    phrase_who_gains_gain_ability_ending_times_times = 480
+    phrase_who_if_a_an_members = 477
+    phrase_who_loses_points_Health = 483
+    phrase_who_which = 478
+    phrase_you_have_the_Initiative = 422
+    phrase_you_may_rest = 423
+    phrase_your_opponent_discards_n_card_s = 424
+    phrase_your_opponent_discards_n_random_card_s = 425
+    phrase_your_opponent_draws_n_card_s = 426
+    phrase_your_opponent_takes_control_of_who = 427
     route_granted = 2
     route_lasting = 3
     route_lent = 1
@@ -6659,7 +6657,7 @@ cdef int change_attack_dice_by_cards_alone(Battle *b, int value_so_far, int atta
                 b,
                 value_so_far,
                 <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                LINE_OF_ATTACKS_2 + 134
+                LINE_OF_ATTACKS_2 + 133
             )
     return value_so_far
 
@@ -7748,7 +7746,7 @@ cdef int change_target_number_by_cards_alone(Battle *b, int value_so_far, int at
                 b,
                 value_so_far,
                 <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                LINE_OF_ATTACKS_2 + 131
+                LINE_OF_ATTACKS_2 + 130
             )
     if contains(b.tables.Creature_holders[listener_this_has_bonus_to_hit], attacker):
         cursor_6 = b.tables.Creature_first[listener_this_has_bonus_to_hit][attacker]
@@ -7764,7 +7762,7 @@ cdef int change_target_number_by_cards_alone(Battle *b, int value_so_far, int at
                 b,
                 value_so_far,
                 <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                LINE_OF_ATTACKS_2 + 128
+                LINE_OF_ATTACKS_2 + 127
             )
     return value_so_far
 
@@ -8562,7 +8560,7 @@ cdef int change_initiative_bonus(Battle *b, int value_so_far, int player) noexce
                             b,
                             value_so_far,
                             <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                            LINE_OF_ATTACKS_2 + 174
+                            LINE_OF_ATTACKS_2 + 173
                         )
                         if (
                             player
@@ -8683,7 +8681,7 @@ cdef void at_the_start_of_the_combat_on_combat_starts(Battle *b, int node, int h
     b.state.lasting_running = outer_running_slot
 
 
-# finalwar/words/vitality.rules:152  on combat_starts:
+# finalwar/words/vitality.rules:148  on combat_starts:
 cdef void when_who_enters_the_combat_on_combat_starts(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef uint64_t outer_ruins = 0, outer_those = 0, rest_1 = 0
     cdef int outer_d12_rolled = 0, outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0
@@ -8728,7 +8726,7 @@ cdef void when_who_enters_the_combat_on_combat_starts(Battle *b, int node, int h
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_VITALITY + 152)
+        count_turns(b, 1, LINE_OF_VITALITY + 148)
         b.state.pronoun_doer = c
         b.state.pronoun_it = c
         b.state.pronoun_that = c
@@ -11896,7 +11894,7 @@ cdef void Breath_Weapon_on_round_is_over_2(Battle *b, int node, int holder, int 
         )
 
 
-# finalwar/words/vitality.rules:172  on round_is_over: lost = 0
+# finalwar/words/vitality.rules:168  on round_is_over: lost = 0
 cdef inline void this_loses_at_most_most_Health_each_round_on_ro(
     Battle *b, int node, int holder, int lasting_slot
 ) noexcept nogil:
@@ -12065,7 +12063,9 @@ cdef bint what_change_has_a_use_by_cards_alone(
 cdef bint what_change_has_a_use_2_by_cards_alone(
     Battle *b, int node, int holder, int lasting_slot, bint result, int item
 ) noexcept nogil:
-    fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
+    if aimless_by_cards_alone(b, holder) and (0 < script_worth_by_cards_alone(b, holder)):
+        result = True
+    return result
 
 
 cdef bint play_this_only_if_test_change_has_a_use_by_card(
@@ -12101,7 +12101,7 @@ cdef int this_adds_bonus_to_your_Initiative_rolls_change(
             )
         )
     ):
-        result = plus(b, result, <int>b.tables.node_values[b.tables.node_arguments[node]], LINE_OF_ATTACKS_2 + 174)
+        result = plus(b, result, <int>b.tables.node_values[b.tables.node_arguments[node]], LINE_OF_ATTACKS_2 + 173)
     return result
 
 
@@ -13860,7 +13860,7 @@ cdef int change_attack_dice(Battle *b, int value_so_far, int attacker, int victi
                 b,
                 value_so_far,
                 <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                LINE_OF_ATTACKS_2 + 134
+                LINE_OF_ATTACKS_2 + 133
             )
     return value_so_far
 
@@ -16241,7 +16241,7 @@ cdef int log_attack_dice(Battle *b, int attacker, int victim) noexcept nogil:
                 b,
                 value_so_far,
                 <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                LINE_OF_ATTACKS_2 + 134
+                LINE_OF_ATTACKS_2 + 133
             )
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_ATTACKS_17, ability_node, value_so_far, changed_value)
@@ -17982,16 +17982,16 @@ cdef uint64_t granted_by_while_test_who_has_have_ability_2(Battle *b, int node, 
     return pieces
 
 
-# finalwar/words/attacks.rules:92  sentence "during its next attack, this has {ability: keyword for Creature}":
+# finalwar/words/attacks.rules:91  sentence "during its next attack, this has {ability: keyword for Creature}":
 cdef uint64_t granted_by_during_its_next_attack_this_has_abili(Battle *b, int node, int granted) noexcept nogil:
     cdef uint64_t pieces = 0, rest_1 = 0
     cdef int next_slot = 0, slot = 0, holder = 0
-    count_turns(b, 1, LINE_OF_ATTACKS_2 + 92)
+    count_turns(b, 1, LINE_OF_ATTACKS_2 + 91)
     pieces = 0
     if b.tables.node_route[node] == route_lasting:
         next_slot = 0
         while not (b.control.header.rows <= next_slot):
-            count_turns(b, 1, LINE_OF_ATTACKS_2 + 92)
+            count_turns(b, 1, LINE_OF_ATTACKS_2 + 91)
             slot = next_slot
             next_slot = next_slot + 1
             if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
@@ -18341,7 +18341,7 @@ cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
             0
             if (
                 (not (0 <= b.state.actor))
-                or contains(b.state.Creature_dying, present(b, b.state.actor, LINE_OF_VITALITY + 283))
+                or contains(b.state.Creature_dying, present(b, b.state.actor, LINE_OF_VITALITY + 182))
             )
             else single_safely(b.state.actor)
         )
@@ -21864,7 +21864,7 @@ cdef uint64_t this_can_t_be_attacked_by_who_change_attackable(
     return result
 
 
-# finalwar/words/attacks.rules:364  change attackable(this, _) at 1 if result & whom is not empty: set to result & whom
+# finalwar/words/attacks.rules:182  change attackable(this, _) at 1 if result & whom is not empty: set to result & whom
 cdef uint64_t this_must_attack_whom_if_able_change_attackable(
     Battle *b, int node, int holder, int lasting_slot, uint64_t result, int attacker, uint64_t victims
 ) noexcept nogil:
@@ -22167,7 +22167,7 @@ cdef int change_target_number(Battle *b, int value_so_far, int attacker, int vic
                 b,
                 value_so_far,
                 <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                LINE_OF_ATTACKS_2 + 131
+                LINE_OF_ATTACKS_2 + 130
             )
     if contains(b.tables.Creature_holders[listener_this_has_bonus_to_hit], attacker):
         cursor_6 = b.tables.Creature_first[listener_this_has_bonus_to_hit][attacker]
@@ -22181,7 +22181,7 @@ cdef int change_target_number(Battle *b, int value_so_far, int attacker, int vic
                 b,
                 value_so_far,
                 <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                LINE_OF_ATTACKS_2 + 128
+                LINE_OF_ATTACKS_2 + 127
             )
     return value_so_far
 
@@ -22192,7 +22192,6 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
     cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, rest_5 = 0, cursor_4 = 0, rest_7 = 0, cursor_6 = 0
     cdef uint64_t rest_9 = 0, cursor_8 = 0, rest_11 = 0, cursor_10 = 0, rest_13 = 0, cursor_12 = 0
     cdef uint64_t rest_15 = 0, cursor_14 = 0, rest_17 = 0, cursor_16 = 0, rest_19 = 0, cursor_18 = 0
-    cdef uint64_t rest_21 = 0, cursor_20 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -22201,8 +22200,8 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
             frame = pop_frame(b, 5)
             Creature_listening = frame[0]
             attacker = frame[1]
-            cursor_20 = frame[2]
-            rest_21 = frame[3]
+            cursor_18 = frame[2]
+            rest_19 = frame[3]
             victim = frame[4]
             RESUME_AT(227)
         fail(b, FAULT_NONE_USED, 0)
@@ -22262,30 +22261,8 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 ability_slot = cursor_field(cursor_4, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_4 = past_node(cursor_4)
                 has_attacked_this_span_on_attacks_2(b, ability_node, Creature_listening, ability_slot, attacker, victim)
-    if b.tables.Creature_holders[listener_the_excess_damage] != 0:
-        rest_7 = (
-            b.tables.Creature_printed_on[listener_the_excess_damage]
-            | (
-                0
-                if (b.tables.Creature_indirect[listener_the_excess_damage] == 0)
-                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_the_excess_damage])
-            )
-        )
-        while rest_7 != 0:
-            Creature_listening = first(rest_7)
-            rest_7 = drop_first(rest_7)
-            count_turns(b, 1, LINE_OF_ATTACKS + 29)
-            cursor_6 = b.tables.Creature_first[listener_the_excess_damage][Creature_listening]
-            while True:
-                cursor_6 = Creature_next_ability(b, cursor_6, Creature_listening)
-                if cursor_6 == 0:
-                    break
-                ability_node = cursor_field(cursor_6, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_6, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_6 = past_node(cursor_6)
-                the_excess_damage_on_attacks(b, ability_node, Creature_listening, ability_slot, attacker, victim)
     if b.tables.Card_holders[listener_the_number_of_times_that_who_has_attack] != 0:
-        rest_9 = (
+        rest_7 = (
             b.tables.Card_printed_on[listener_the_number_of_times_that_who_has_attack]
             | (
                 0
@@ -22293,23 +22270,23 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_number_of_times_that_who_has_attack])
             )
         )
-        while rest_9 != 0:
-            Card_listening = first(rest_9)
-            rest_9 = drop_first(rest_9)
-            cursor_8 = b.tables.Card_first[listener_the_number_of_times_that_who_has_attack][Card_listening]
+        while rest_7 != 0:
+            Card_listening = first(rest_7)
+            rest_7 = drop_first(rest_7)
+            cursor_6 = b.tables.Card_first[listener_the_number_of_times_that_who_has_attack][Card_listening]
             while True:
-                cursor_8 = Card_next_ability(b, cursor_8, Card_listening)
-                if cursor_8 == 0:
+                cursor_6 = Card_next_ability(b, cursor_6, Card_listening)
+                if cursor_6 == 0:
                     break
-                ability_node = cursor_field(cursor_8, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_8, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_8 = past_node(cursor_8)
+                ability_node = cursor_field(cursor_6, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_6, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_6 = past_node(cursor_6)
                 count_turns(b, 1, LINE_OF_ATTACKS + 29)
                 the_number_of_times_that_who_has_attacked_this(
                     b, ability_node, Card_listening, ability_slot, attacker, victim
                 )
     if b.tables.Creature_holders[listener_the_number_of_times_that_who_has_attack_2] != 0:
-        rest_11 = (
+        rest_9 = (
             b.tables.Creature_printed_on[listener_the_number_of_times_that_who_has_attack_2]
             | (
                 0
@@ -22319,23 +22296,23 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 )
             )
         )
-        while rest_11 != 0:
-            Creature_listening = first(rest_11)
-            rest_11 = drop_first(rest_11)
-            cursor_10 = b.tables.Creature_first[listener_the_number_of_times_that_who_has_attack_2][Creature_listening]
+        while rest_9 != 0:
+            Creature_listening = first(rest_9)
+            rest_9 = drop_first(rest_9)
+            cursor_8 = b.tables.Creature_first[listener_the_number_of_times_that_who_has_attack_2][Creature_listening]
             while True:
-                cursor_10 = Creature_next_ability(b, cursor_10, Creature_listening)
-                if cursor_10 == 0:
+                cursor_8 = Creature_next_ability(b, cursor_8, Creature_listening)
+                if cursor_8 == 0:
                     break
-                ability_node = cursor_field(cursor_10, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_10, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_10 = past_node(cursor_10)
+                ability_node = cursor_field(cursor_8, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_8, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_8 = past_node(cursor_8)
                 count_turns(b, 1, LINE_OF_ATTACKS + 29)
                 the_number_of_times_that_who_has_attacked_this_2(
                     b, ability_node, Creature_listening, ability_slot, attacker, victim
                 )
     if b.tables.Card_holders[listener_the_number_of_whom_that_who_has_attacke] != 0:
-        rest_13 = (
+        rest_11 = (
             b.tables.Card_printed_on[listener_the_number_of_whom_that_who_has_attacke]
             | (
                 0
@@ -22343,23 +22320,23 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_number_of_whom_that_who_has_attacke])
             )
         )
-        while rest_13 != 0:
-            Card_listening = first(rest_13)
-            rest_13 = drop_first(rest_13)
-            cursor_12 = b.tables.Card_first[listener_the_number_of_whom_that_who_has_attacke][Card_listening]
+        while rest_11 != 0:
+            Card_listening = first(rest_11)
+            rest_11 = drop_first(rest_11)
+            cursor_10 = b.tables.Card_first[listener_the_number_of_whom_that_who_has_attacke][Card_listening]
             while True:
-                cursor_12 = Card_next_ability(b, cursor_12, Card_listening)
-                if cursor_12 == 0:
+                cursor_10 = Card_next_ability(b, cursor_10, Card_listening)
+                if cursor_10 == 0:
                     break
-                ability_node = cursor_field(cursor_12, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_12, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_12 = past_node(cursor_12)
+                ability_node = cursor_field(cursor_10, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_10, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_10 = past_node(cursor_10)
                 count_turns(b, 1, LINE_OF_ATTACKS + 29)
                 the_number_of_whom_that_who_has_attacked_this_s(
                     b, ability_node, Card_listening, ability_slot, attacker, victim
                 )
     if b.tables.Creature_holders[listener_the_number_of_whom_that_who_has_attacke_2] != 0:
-        rest_15 = (
+        rest_13 = (
             b.tables.Creature_printed_on[listener_the_number_of_whom_that_who_has_attacke_2]
             | (
                 0
@@ -22369,23 +22346,23 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 )
             )
         )
-        while rest_15 != 0:
-            Creature_listening = first(rest_15)
-            rest_15 = drop_first(rest_15)
-            cursor_14 = b.tables.Creature_first[listener_the_number_of_whom_that_who_has_attacke_2][Creature_listening]
+        while rest_13 != 0:
+            Creature_listening = first(rest_13)
+            rest_13 = drop_first(rest_13)
+            cursor_12 = b.tables.Creature_first[listener_the_number_of_whom_that_who_has_attacke_2][Creature_listening]
             while True:
-                cursor_14 = Creature_next_ability(b, cursor_14, Creature_listening)
-                if cursor_14 == 0:
+                cursor_12 = Creature_next_ability(b, cursor_12, Creature_listening)
+                if cursor_12 == 0:
                     break
-                ability_node = cursor_field(cursor_14, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_14, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_14 = past_node(cursor_14)
+                ability_node = cursor_field(cursor_12, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_12, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_12 = past_node(cursor_12)
                 count_turns(b, 1, LINE_OF_ATTACKS + 29)
                 the_number_of_whom_that_who_has_attacked_this_s_2(
                     b, ability_node, Creature_listening, ability_slot, attacker, victim
                 )
     if b.tables.Card_holders[listener_was_attacked_this_span] != 0:
-        rest_17 = (
+        rest_15 = (
             b.tables.Card_printed_on[listener_was_attacked_this_span]
             | (
                 0
@@ -22393,21 +22370,21 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 else Card_indirect_holders(b, b.tables.Card_indirect[listener_was_attacked_this_span])
             )
         )
-        while rest_17 != 0:
-            Card_listening = first(rest_17)
-            rest_17 = drop_first(rest_17)
+        while rest_15 != 0:
+            Card_listening = first(rest_15)
+            rest_15 = drop_first(rest_15)
             count_turns(b, 1, LINE_OF_ATTACKS + 29)
-            cursor_16 = b.tables.Card_first[listener_was_attacked_this_span][Card_listening]
+            cursor_14 = b.tables.Card_first[listener_was_attacked_this_span][Card_listening]
             while True:
-                cursor_16 = Card_next_ability(b, cursor_16, Card_listening)
-                if cursor_16 == 0:
+                cursor_14 = Card_next_ability(b, cursor_14, Card_listening)
+                if cursor_14 == 0:
                     break
-                ability_node = cursor_field(cursor_16, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_16, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_16 = past_node(cursor_16)
+                ability_node = cursor_field(cursor_14, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_14, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_14 = past_node(cursor_14)
                 was_attacked_this_span_on_attacks(b, ability_node, Card_listening, ability_slot, attacker, victim)
     if b.tables.Creature_holders[listener_was_attacked_this_span_2] != 0:
-        rest_19 = (
+        rest_17 = (
             b.tables.Creature_printed_on[listener_was_attacked_this_span_2]
             | (
                 0
@@ -22415,21 +22392,21 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_was_attacked_this_span_2])
             )
         )
-        while rest_19 != 0:
-            Creature_listening = first(rest_19)
-            rest_19 = drop_first(rest_19)
+        while rest_17 != 0:
+            Creature_listening = first(rest_17)
+            rest_17 = drop_first(rest_17)
             count_turns(b, 1, LINE_OF_ATTACKS + 29)
-            cursor_18 = b.tables.Creature_first[listener_was_attacked_this_span_2][Creature_listening]
+            cursor_16 = b.tables.Creature_first[listener_was_attacked_this_span_2][Creature_listening]
             while True:
-                cursor_18 = Creature_next_ability(b, cursor_18, Creature_listening)
-                if cursor_18 == 0:
+                cursor_16 = Creature_next_ability(b, cursor_16, Creature_listening)
+                if cursor_16 == 0:
                     break
-                ability_node = cursor_field(cursor_18, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_18, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_18 = past_node(cursor_18)
+                ability_node = cursor_field(cursor_16, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_16, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_16 = past_node(cursor_16)
                 was_attacked_this_span_on_attacks_2(b, ability_node, Creature_listening, ability_slot, attacker, victim)
     if b.tables.Creature_holders[listener_when_who_attacks_whom] != 0:
-        rest_21 = (
+        rest_19 = (
             (b.tables.Creature_printed_on[listener_when_who_attacks_whom] & b.state.Creature_fighting)
             | (
                 0
@@ -22437,17 +22414,17 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_when_who_attacks_whom])
             )
         )
-        while rest_21 != 0:
-            Creature_listening = first(rest_21)
-            rest_21 = drop_first(rest_21)
-            cursor_20 = b.tables.Creature_first[listener_when_who_attacks_whom][Creature_listening]
+        while rest_19 != 0:
+            Creature_listening = first(rest_19)
+            rest_19 = drop_first(rest_19)
+            cursor_18 = b.tables.Creature_first[listener_when_who_attacks_whom][Creature_listening]
             while True:
-                cursor_20 = Creature_next_ability(b, cursor_20, Creature_listening)
-                if cursor_20 == 0:
+                cursor_18 = Creature_next_ability(b, cursor_18, Creature_listening)
+                if cursor_18 == 0:
                     break
-                ability_node = cursor_field(cursor_20, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_20, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_20 = past_node(cursor_20)
+                ability_node = cursor_field(cursor_18, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_18, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_18 = past_node(cursor_18)
                 count_turns(b, 1, LINE_OF_ATTACKS + 29)
                 if <bint>((0 <= ability_slot) | contains(b.state.Creature_fighting, Creature_listening)):
                     RESUME_POINT(227)
@@ -22455,7 +22432,7 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                         b, ability_node, Creature_listening, ability_slot, attacker, victim
                     )
                     if is_halted(b):
-                        pause_at(b, Creature_listening, attacker, cursor_20, rest_21, victim, 227)
+                        pause_at(b, Creature_listening, attacker, cursor_18, rest_19, victim, 227)
                         return
 
 
@@ -22740,7 +22717,7 @@ cdef int log_target_number(Battle *b, int attacker, int victim) noexcept nogil:
                 b,
                 value_so_far,
                 <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                LINE_OF_ATTACKS_2 + 131
+                LINE_OF_ATTACKS_2 + 130
             )
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_ATTACKS_19, ability_node, value_so_far, changed_value)
@@ -22757,7 +22734,7 @@ cdef int log_target_number(Battle *b, int attacker, int victim) noexcept nogil:
                 b,
                 value_so_far,
                 <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                LINE_OF_ATTACKS_2 + 128
+                LINE_OF_ATTACKS_2 + 127
             )
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_ATTACKS_19, ability_node, value_so_far, changed_value)
@@ -23480,11 +23457,24 @@ cdef bint change_has_a_use(Battle *b, bint value_so_far, int item) noexcept nogi
             cursor_2 = Card_next_ability(b, cursor_2, item)
             if cursor_2 == 0:
                 break
-            ability_node = cursor_field(cursor_2, CURSOR_NODE)
-            ability_slot = cursor_field(cursor_2, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_2 = past_node(cursor_2)
-            count_turns(b, 1, LINE_OF_HAND + 11)
-            value_so_far = what_change_has_a_use_2(b, ability_node, item, ability_slot, value_so_far, item)
+            value_so_far = <bint>(
+                (
+                    <bint>(
+                        contains(b.memos.aimless_surely, item)
+                        | (RARELY(contains(b.memos.aimless_perhaps, item)) and aimless_worked_out(b, item))
+                    )
+                    and (
+                        0
+                        < (
+                            b.memos.script_worth[item]
+                            if usually(b.memos.script_worth[item] != -32768)
+                            else script_worth_worked_out(b, item)
+                        )
+                    )
+                )
+                | value_so_far
+            )
     if contains(b.tables.Card_holders[listener_play_this_only_if_test], item):
         cursor_3 = b.tables.Card_first[listener_play_this_only_if_test][item]
         while True:
@@ -26946,7 +26936,7 @@ cdef uint64_t every_item_in_holdings_1(Battle *b, uint64_t the_members, uint64_t
                         (
                             b.state.Card_bearers[item]
                             | (
-                                b.state.Player_army[present(b, b.state.Card_owner[item], LINE_OF_CARDS + 96)]
+                                b.state.Player_army[present(b, b.state.Card_owner[item], LINE_OF_CARDS + 86)]
                                 & scan(b.state.Creature_column, 32, b.state.Card_site[item])
                             )
                         )
@@ -26959,7 +26949,7 @@ cdef uint64_t every_item_in_holdings_1(Battle *b, uint64_t the_members, uint64_t
     return the_result
 
 
-# finalwar/words/cards.rules:94  function holdings(sort: Holding, owners: set of Creature): set of Card = every item in
+# finalwar/words/cards.rules:84  function holdings(sort: Holding, owners: set of Creature): set of Card = every item in
 cdef inline uint64_t holdings(Battle *b, int sort, uint64_t owners) noexcept nogil:
     return every_item_in_holdings_1(b, b.state.Card_zones[zone_in_play], owners, sort)
 
@@ -28350,7 +28340,7 @@ cdef void tend(Battle *b, int healer, uint64_t alignments) noexcept nogil:
         is_cured(b, c_2)
 
 
-# finalwar/words/attacks.rules:95  on attacks(this, _) at -1: begun = true
+# finalwar/words/attacks.rules:94  on attacks(this, _) at -1: begun = true
 cdef inline void during_its_next_attack_this_has_ability_on_atta(
     Battle *b, int node, int holder, int lasting_slot, int attacker, int victim
 ) noexcept nogil:
@@ -28472,14 +28462,6 @@ cdef void has_attacked_this_span_on_attacks_2(
     b.state.pronoun_averted = outer_averted
     b.state.pronoun_spared = outer_spared
     b.state.lasting_running = outer_running_slot
-
-
-# finalwar/words/attacks.rules:87  on attacks(_, _): surplus = 0
-cdef inline void the_excess_damage_on_attacks(
-    Battle *b, int node, int holder, int lasting_slot, int attacker, int victim
-) noexcept nogil:
-    if is_logging(b): log_event(b, FIRED_SITE, node)
-    b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 0
 
 
 # std/english/doing.rules:22  on Event(p, ...) if p in who:
@@ -29958,7 +29940,7 @@ cdef void on_misses(Battle *b, int attacker, int victim) noexcept nogil:
                         return
 
 
-# finalwar/words/attacks.rules:96  on has_attacked(this) if begun: expire this ability
+# finalwar/words/attacks.rules:95  on has_attacked(this) if begun: expire this ability
 cdef void during_its_next_attack_this_has_ability_on_has(
     Battle *b, int node, int holder, int lasting_slot, int attacker
 ) noexcept nogil:
@@ -30092,7 +30074,7 @@ cdef void when_who_has_finished_attacking_whom_on_has_att(
     b.state.lasting_running = outer_running_slot
 
 
-# finalwar/words/attacks.rules:88  on has_acted(_): surplus = 0
+# finalwar/words/attacks.rules:87  on has_acted(_): surplus = 0
 cdef inline void the_excess_damage_on_has_acted(
     Battle *b, int node, int holder, int lasting_slot, int c
 ) noexcept nogil:
@@ -30100,7 +30082,7 @@ cdef inline void the_excess_damage_on_has_acted(
     b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 0
 
 
-# finalwar/words/attacks.rules:157  on has_acted(_) if not spent:
+# finalwar/words/attacks.rules:156  on has_acted(_) if not spent:
 cdef void this_attacks_once_more_after_this_action_on_has(
     Battle *b, int node, int holder, int lasting_slot, int c
 ) noexcept nogil:
@@ -30177,7 +30159,7 @@ cdef void this_attacks_once_more_after_this_action_on_has(
     b.state.lasting_running = outer_running_slot
 
 
-# finalwar/words/attacks.rules:143  on has_acted(this):
+# finalwar/words/attacks.rules:142  on has_acted(this):
 cdef void this_skips_its_next_attack_on_has_acted(
     Battle *b, int node, int holder, int lasting_slot, int c
 ) noexcept nogil:
@@ -30214,7 +30196,7 @@ cdef void this_skips_its_next_attack_on_has_acted(
     b.state.lasting_running = outer_running_slot
 
 
-# finalwar/words/attacks.rules:164  on has_acted(c) if not spent:
+# finalwar/words/attacks.rules:163  on has_acted(c) if not spent:
 cdef void this_strikes_back_after_this_action_on_has_acte(
     Battle *b, int node, int holder, int lasting_slot, int c
 ) noexcept nogil:
@@ -30498,46 +30480,6 @@ cdef void Scout_on_sees_a_draw(Battle *b, int node, int holder, int lasting_slot
             if is_logging(b):
                 log_event(b, REVEAL_AT_ARMY_78, node, single(item), single_safely(b.state.Creature_owner[holder]))
             reveal_Card(b, single(item), single_safely(b.state.Creature_owner[holder]))
-
-
-# finalwar/words/cards.rules:12  change has_a_use(this) if aimless(this) and can(what): set to true
-cdef bint what_change_has_a_use_2(
-    Battle *b, int node, int holder, int lasting_slot, bint result, int item
-) noexcept nogil:
-    cdef uint64_t outer_ruins = 0, outer_those = 0
-    cdef int outer_d12_rolled = 0, outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0
-    cdef int outer_much = 0, outer_spared = 0
-    cdef bint outer_averted = 0
-    outer_ruins = b.state.pronoun_ruins
-    outer_d12_rolled = b.state.pronoun_d12_rolled
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
-    begin_pronouns_of_Card(b, node, holder, lasting_slot)
-    if (
-        <bint>(
-            contains(b.memos.aimless_surely, holder)
-            | (RARELY(contains(b.memos.aimless_perhaps, holder)) and aimless_worked_out(b, holder))
-        )
-        and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    ):
-        result = True
-    b.state.pronoun_ruins = outer_ruins
-    b.state.pronoun_d12_rolled = outer_d12_rolled
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
-    return result
 
 
 # finalwar/words/cards.rules:30  change has_a_use(this) at 1 if not test: set to false
@@ -30832,7 +30774,7 @@ cdef inline bint spell_threatens(Battle *b, int caster) noexcept nogil:
     return True
 
 
-# finalwar/words/cards.rules:13  change script_worth(this): add max(1, worth(what))
+# finalwar/words/cards.rules:13  change script_worth(this) if can(what): add max(1, worth(what))
 cdef int what_change_script_worth(
     Battle *b, int node, int holder, int lasting_slot, int result, int item
 ) noexcept nogil:
@@ -30851,12 +30793,13 @@ cdef int what_change_script_worth(
     outer_averted = <bint>b.state.pronoun_averted
     outer_spared = b.state.pronoun_spared
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
-    result = plus(
-        b,
-        result,
-        most(1, worth_script(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)),
-        LINE_OF_CARDS + 13
-    )
+    if can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
+        result = plus(
+            b,
+            result,
+            most(1, worth_script(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)),
+            LINE_OF_CARDS + 13
+        )
     b.state.pronoun_ruins = outer_ruins
     b.state.pronoun_d12_rolled = outer_d12_rolled
     b.state.pronoun_it = outer_it
@@ -31460,7 +31403,7 @@ cdef bint when_who_would_take_damage_from_source_before_i_2(
     return cancelled
 
 
-# finalwar/words/vitality.rules:168  before is_to_take_damage(this, points) at 1:
+# finalwar/words/vitality.rules:164  before is_to_take_damage(this, points) at 1:
 cdef bint this_loses_at_most_most_Health_each_round_befor(
     Battle *b, int node, int holder, int lasting_slot, int victim, int points
 ) noexcept nogil:
@@ -31475,7 +31418,7 @@ cdef bint this_loses_at_most_most_Health_each_round_befor(
             - b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
         )
         if <bint>(is_logging(b) & (points != held)):
-            if is_logging(b): log_event(b, CHANGE_AT_VITALITY_169, node, points, held)
+            if is_logging(b): log_event(b, CHANGE_AT_VITALITY_165, node, points, held)
         points = held
         if held == 0:
             cancelled = True
@@ -31485,11 +31428,11 @@ cdef bint this_loses_at_most_most_Health_each_round_befor(
             b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] + held,
             0,
             99,
-            LINE_OF_VITALITY + 171
+            LINE_OF_VITALITY + 167
         )
     END_OF_BLOCK(1)
     if cancelled:
-        if is_logging(b): log_event(b, NOTE_AT_VITALITY_168, node)
+        if is_logging(b): log_event(b, NOTE_AT_VITALITY_164, node)
     b.scratch.is_to_take_damage_points = points
     return cancelled
 
@@ -31829,7 +31772,7 @@ cdef void when_who_deals_damage_to_whom_on_takes_damage(
     b.state.lasting_running = outer_running_slot
 
 
-# finalwar/words/vitality.rules:162  on takes_damage(c, points, left) with doer = c, it = c, that = c
+# finalwar/words/vitality.rules:158  on takes_damage(c, points, left) with doer = c, it = c, that = c
 cdef void when_who_drops_to_most_Health_or_less_on_takes(
     Battle *b, int node, int holder, int lasting_slot, int c, int points, int left
 ) noexcept nogil:
@@ -31880,7 +31823,7 @@ cdef void when_who_drops_to_most_Health_or_less_on_takes(
             )
             and (
                 <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-                < plus(b, left, points, LINE_OF_VITALITY + 163)
+                < plus(b, left, points, LINE_OF_VITALITY + 159)
             )
         )
         & (0 < left)
@@ -33353,7 +33296,7 @@ cdef bint do_has_taken_damage_this_span_2(Battle *b, int node, int holder, int p
     )
 
 
-# finalwar/words/vitality.rules:271  predicate "is at half Health or less":
+# finalwar/words/vitality.rules:170  predicate "is at half Health or less":
 cdef bint do_is_at_half_Health_or_less(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef bint outer_judging = 0, result = 0
     outer_judging = <bint>b.state.judging
@@ -33375,7 +33318,7 @@ cdef bint do_is_at_half_Health_or_less(Battle *b, int node, int holder, int piec
                     LINE_OF_HEALTH + 27
                 )
             ),
-            LINE_OF_VITALITY + 274
+            LINE_OF_VITALITY + 173
         )
         <= (
             b.memos.full_health[piece]
@@ -33387,7 +33330,7 @@ cdef bint do_is_at_half_Health_or_less(Battle *b, int node, int holder, int piec
     return result
 
 
-# finalwar/words/vitality.rules:276  predicate "is below half Health":
+# finalwar/words/vitality.rules:175  predicate "is below half Health":
 cdef bint do_is_below_half_Health(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef bint outer_judging = 0, result = 0
     outer_judging = <bint>b.state.judging
@@ -33409,7 +33352,7 @@ cdef bint do_is_below_half_Health(Battle *b, int node, int holder, int piece) no
                     LINE_OF_HEALTH + 27
                 )
             ),
-            LINE_OF_VITALITY + 279
+            LINE_OF_VITALITY + 178
         )
         < (
             b.memos.full_health[piece]
@@ -34328,7 +34271,7 @@ cdef inline bint is_cured(Battle *b, int c) noexcept nogil:
     return True
 
 
-# finalwar/words/attacks.rules:122  before die_stands(_, this, is_a_hit) if is_a_hit: cancel
+# finalwar/words/attacks.rules:121  before die_stands(_, this, is_a_hit) if is_a_hit: cancel
 cdef inline bint this_has_hits_on_it_rerolled_before_die_stands(
     Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, bint is_a_hit
 ) noexcept nogil:
@@ -34338,11 +34281,11 @@ cdef inline bint this_has_hits_on_it_rerolled_before_die_stands(
         if is_logging(b): log_event(b, FIRED_SITE, node)
         cancelled = True
     if cancelled:
-        if is_logging(b): log_event(b, NOTE_AT_ATTACKS_122, node)
+        if is_logging(b): log_event(b, NOTE_AT_ATTACKS_121, node)
     return cancelled
 
 
-# finalwar/words/attacks.rules:119  before die_stands(this, _, is_a_hit) if not is_a_hit: cancel
+# finalwar/words/attacks.rules:118  before die_stands(this, _, is_a_hit) if not is_a_hit: cancel
 cdef bint this_rerolls_its_misses_before_die_stands(
     Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, bint is_a_hit
 ) noexcept nogil:
@@ -34352,11 +34295,11 @@ cdef bint this_rerolls_its_misses_before_die_stands(
         if is_logging(b): log_event(b, FIRED_SITE, node)
         cancelled = True
     if cancelled:
-        if is_logging(b): log_event(b, NOTE_AT_ATTACKS_119, node)
+        if is_logging(b): log_event(b, NOTE_AT_ATTACKS_118, node)
     return cancelled
 
 
-# finalwar/words/attacks.rules:109  before die_stands(a, _, is_a_hit) with doer = a if not is_a_hit and a in who:
+# finalwar/words/attacks.rules:108  before die_stands(a, _, is_a_hit) with doer = a if not is_a_hit and a in who:
 cdef bint when_who_rolls_a_miss_before_die_stands(
     Battle *b, int node, int holder, int lasting_slot, int a, int victim, bint is_a_hit
 ) noexcept nogil:
@@ -34440,7 +34383,7 @@ cdef bint when_who_rolls_a_miss_before_die_stands(
     b.state.pronoun_spared = outer_spared
     b.state.lasting_running = outer_running_slot
     if cancelled:
-        if is_logging(b): log_event(b, NOTE_AT_ATTACKS_109, node)
+        if is_logging(b): log_event(b, NOTE_AT_ATTACKS_108, node)
     return cancelled
 
 
@@ -36176,7 +36119,7 @@ cdef void expire_own(Battle *b, int node, int holder, int running) noexcept nogi
                 lasting(b)[slot].lasting_copies = lasting(b)[slot].lasting_copies + -1
 
 
-# finalwar/words/attacks.rules:147  to attack_out_of_turn(c: Creature, victims: set of Creature):
+# finalwar/words/attacks.rules:146  to attack_out_of_turn(c: Creature, victims: set of Creature):
 cdef void attack_out_of_turn(Battle *b, int c, uint64_t victims) noexcept nogil:
     cdef int outer_actor = 0, pick = 0, option = 0, size = 0, victim = 0, size_2 = 0, total = 0
     cdef int chooser = 0, victim_2 = 0, argument = 0
@@ -36234,7 +36177,7 @@ cdef void attack_out_of_turn(Battle *b, int c, uint64_t victims) noexcept nogil:
     b.state.actor = c
     b.state.ranged = False
     RESUME_POINT(364)
-    chooser = present(b, b.state.Creature_owner[c], LINE_OF_ATTACKS_2 + 150)
+    chooser = present(b, b.state.Creature_owner[c], LINE_OF_ATTACKS_2 + 149)
     options = victims & b.state.Creature_fighting
     size = count(options)
     size_2 = True
@@ -36249,7 +36192,7 @@ cdef void attack_out_of_turn(Battle *b, int c, uint64_t victims) noexcept nogil:
             unlisted = drop_first(unlisted)
             add_option(b, 451 + victim, (1 + attack_worth(b, c, victim)) if is_scored(b, chooser) else 0)
         if size_2: add_option(b, 483, 0)
-        pick = decide(b, CHOICE_AT_ATTACKS_150, chooser)
+        pick = decide(b, CHOICE_AT_ATTACKS_149, chooser)
         if pick < 0:
             pause_at(b, c, outer_actor, outer_ranged, victims, 364)
             return
@@ -36266,7 +36209,7 @@ cdef void attack_out_of_turn(Battle *b, int c, uint64_t victims) noexcept nogil:
         b.state.actor = outer_actor
         b.state.ranged = outer_ranged
         return
-    argument = present(b, victim_2, LINE_OF_ATTACKS_2 + 152)
+    argument = present(b, victim_2, LINE_OF_ATTACKS_2 + 151)
     RESUME_POINT(365)
     attack(b, c, argument)
     if is_halted(b):
@@ -37547,7 +37490,7 @@ cdef inline bint is_resolved_in_a_playout(Battle *b, int item) noexcept nogil:
     return True
 
 
-# finalwar/words/vitality.rules:158  on joins(c, _) with doer = c, it = c, that = c if c in who: proceed
+# finalwar/words/vitality.rules:154  on joins(c, _) with doer = c, it = c, that = c if c in who: proceed
 cdef void when_who_enters_the_combat_on_joins(
     Battle *b, int node, int holder, int lasting_slot, int c, int player
 ) noexcept nogil:
@@ -37843,8 +37786,6 @@ cdef bint can_effect(Battle *b, int node, int holder) noexcept nogil:
                 & (not contains(b.state.Creature_dying, holder))
             )
         )
-    elif selected == phrase_discard_this_2:
-        return contains(b.state.Card_zones[zone_in_play], holder)
     elif selected == phrase_discard_n_card_s:
         return (
             do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
@@ -37944,8 +37885,6 @@ cdef bint can_effect(Battle *b, int node, int holder) noexcept nogil:
                 )
             )
         )
-    elif selected == phrase_sacrifice_this_2:
-        return contains(b.state.Card_zones[zone_in_play], holder)
     elif selected == phrase_set_the_PR_Power_Rating_of_who_to_that_of:
         return (
             can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
@@ -37970,7 +37909,7 @@ cdef bint can_effect(Battle *b, int node, int holder) noexcept nogil:
                         if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
                         else ability_controller(b, node)
                     ),
-                    LINE_OF_VITALITY + 128
+                    LINE_OF_VITALITY + 124
                 ),
                 <int>b.tables.node_values[b.tables.node_arguments[node]]
             )
@@ -39402,7 +39341,7 @@ cdef void has_hit_this_span_on_hits_2(
     b.state.lasting_running = outer_running_slot
 
 
-# finalwar/words/attacks.rules:89  on hits(_, _, points, lost): surplus = min(99, surplus + points - lost)
+# finalwar/words/attacks.rules:88  on hits(_, _, points, lost): surplus = min(99, surplus + points - lost)
 cdef void the_excess_damage_on_hits(
     Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int points, int lost
 ) noexcept nogil:
@@ -39417,15 +39356,15 @@ cdef void the_excess_damage_on_hits(
                     b,
                     b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])],
                     points,
-                    LINE_OF_ATTACKS_2 + 89
+                    LINE_OF_ATTACKS_2 + 88
                 ),
                 lost,
-                LINE_OF_ATTACKS_2 + 89
+                LINE_OF_ATTACKS_2 + 88
             )
         ),
         0,
         99,
-        LINE_OF_ATTACKS_2 + 89
+        LINE_OF_ATTACKS_2 + 88
     )
 
 
@@ -41507,7 +41446,7 @@ cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
                             if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
                             else ability_controller(b, node)
                         ),
-                        LINE_OF_VITALITY + 84
+                        LINE_OF_VITALITY + 80
                     )
                 )
             )
@@ -41680,8 +41619,6 @@ cdef int worth_effect(Battle *b, int node, int holder) noexcept nogil:
         return 120
     elif selected == phrase_discard_this:
         return worth_discard_this(b, node, holder)
-    elif selected == phrase_discard_this_2:
-        return 30
     elif selected == phrase_discard_n_card_s:
         return times(
             b, 30, do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), LINE_OF_HAND_2 + 16
@@ -41754,8 +41691,6 @@ cdef int worth_effect(Battle *b, int node, int holder) noexcept nogil:
         return 30
     elif selected == phrase_sacrifice_this:
         return worth_sacrifice_this(b, node, holder)
-    elif selected == phrase_sacrifice_this_2:
-        return 30
     elif selected == phrase_set_the_PR_Power_Rating_of_who_to_that_of:
         return 30
     elif selected == phrase_set_the_Health_of_who_to_that_of_model_en:
@@ -43146,7 +43081,7 @@ cdef void do_for_who_rest(Battle *b, int node, int holder) noexcept nogil:
             return
 
 
-# finalwar/words/vitality.rules:100  steps "if that slays {who: group}, {rest: steps}":
+# finalwar/words/vitality.rules:96  steps "if that slays {who: group}, {rest: steps}":
 cdef void do_if_that_slays_who_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t struck = 0
     cdef int argument = 0
@@ -43226,7 +43161,7 @@ cdef void do_if_test_rest(Battle *b, int node, int holder) noexcept nogil:
             return
 
 
-# finalwar/words/vitality.rules:106  steps "if {who: group} survives that, {rest: steps}":
+# finalwar/words/vitality.rules:102  steps "if {who: group} survives that, {rest: steps}":
 cdef void do_if_who_survives_that_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t struck = 0
     cdef int argument = 0
@@ -43863,8 +43798,6 @@ cdef void do_effect(Battle *b, int node, int holder) noexcept nogil:
             return
     elif selected == phrase_discard_this:
         do_discard_this(b, node, holder)
-    elif selected == phrase_discard_this_2:
-        do_discard_this_2(b, node, holder)
     elif selected == phrase_discard_n_card_s:
         RESUME_POINT(485)
         do_discard_n_card_s(b, node, holder)
@@ -43983,8 +43916,6 @@ cdef void do_effect(Battle *b, int node, int holder) noexcept nogil:
         b.state.pronoun_averted = True
     elif selected == phrase_sacrifice_this:
         do_sacrifice_this(b, node, holder)
-    elif selected == phrase_sacrifice_this_2:
-        do_sacrifice_this_2(b, node, holder)
     elif selected == phrase_set_the_PR_Power_Rating_of_who_to_that_of:
         RESUME_POINT(502)
         do_set_the_PR_Power_Rating_of_who_to_that_of_mod(b, node, holder)
@@ -44425,7 +44356,7 @@ cdef void do_deal_points_sort_damage_to_victims(Battle *b, int node, int holder)
         b.state.dealing_player = outer_dealing_player
 
 
-# finalwar/words/cards.rules:104  effect "destroy <a|an> {sort: Holding} of {owners: group}":
+# finalwar/words/cards.rules:94  effect "destroy <a|an> {sort: Holding} of {owners: group}":
 cdef void do_destroy_a_an_sort_of_owners(Battle *b, int node, int holder) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, item = 0, total = 0, chooser = 0
     cdef uint64_t options = 0, unlisted = 0
@@ -44439,7 +44370,7 @@ cdef void do_destroy_a_an_sort_of_owners(Battle *b, int node, int holder) noexce
             node = frame[1]
             RESUME_AT(523)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_CARDS + 104)
+    count_turns(b, 1, LINE_OF_CARDS + 94)
     if not (
         holdings(
             b,
@@ -44459,7 +44390,7 @@ cdef void do_destroy_a_an_sort_of_owners(Battle *b, int node, int holder) noexce
             if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] == 1)
             else ability_controller(b, node)
         ),
-        LINE_OF_CARDS + 109
+        LINE_OF_CARDS + 99
     )
     options = holdings(
         b,
@@ -44468,7 +44399,7 @@ cdef void do_destroy_a_an_sort_of_owners(Battle *b, int node, int holder) noexce
     )
     size = count(options)
     total = size
-    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CARDS + 109)
+    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CARDS + 99)
     if is_quick(b, chooser) or total == 1:
         pick = draw(b, chooser, total)
     else:
@@ -44499,7 +44430,7 @@ cdef void do_destroy_a_an_sort_of_owners(Battle *b, int node, int holder) noexce
                 if is_scored(b, chooser)
                 else 0
             )
-        pick = decide(b, CHOICE_AT_CARDS_109, chooser)
+        pick = decide(b, CHOICE_AT_CARDS_99, chooser)
         if pick < 0:
             pause_at(b, holder, node, 523)
             return
@@ -44508,11 +44439,11 @@ cdef void do_destroy_a_an_sort_of_owners(Battle *b, int node, int holder) noexce
     b.state.pronoun_ruins = (
         b.state.Card_bearers[item]
         | (
-            b.state.Player_army[present(b, b.state.Card_owner[item], LINE_OF_CARDS + 110)]
+            b.state.Player_army[present(b, b.state.Card_owner[item], LINE_OF_CARDS + 100)]
             & scan(b.state.Creature_column, 32, b.state.Card_site[item])
         )
     )
-    if is_logging(b): log_event(b, NOTE_AT_CARDS_89, 0, item)
+    if is_logging(b): log_event(b, NOTE_AT_CARDS_79, 0, item)
     discard_card(b, item)
 
 
@@ -44548,7 +44479,7 @@ cdef void do_discard_this(Battle *b, int node, int holder) noexcept nogil:
     item = lender(b, holder, b.tables.node_source[node] if (b.tables.node_source_kind[node] == kind_Card) else -1)
     if 0 <= item:
         item_2 = present(b, item, LINE_OF_CARDS + 75)
-        if is_logging(b): log_event(b, NOTE_AT_CARDS_89, 0, item_2)
+        if is_logging(b): log_event(b, NOTE_AT_CARDS_79, 0, item_2)
         discard_card(b, item_2)
     elif <bint>(
         <bint>(
@@ -44558,14 +44489,6 @@ cdef void do_discard_this(Battle *b, int node, int holder) noexcept nogil:
         & (not contains(b.state.Creature_dying, holder))
     ):
         discard(b, holder)
-
-
-# finalwar/words/cards.rules:78  effect "discard this" for Card:
-cdef void do_discard_this_2(Battle *b, int node, int holder) noexcept nogil:
-    count_turns(b, 1, LINE_OF_CARDS + 78)
-    if contains(b.state.Card_zones[zone_in_play], holder):
-        if is_logging(b): log_event(b, NOTE_AT_CARDS_89, 0, holder)
-        discard_card(b, holder)
 
 
 # std/english/hand.rules:14  effect "discard {n: amount} card[s]":
@@ -44881,7 +44804,7 @@ cdef void do_leave_who_with_points_Health(Battle *b, int node, int holder) noexc
         leave_with(b, c, total_)
 
 
-# finalwar/words/vitality.rules:112  effect "move up to {points: amount} damage from {giver: target} to {taker: target}"
+# finalwar/words/vitality.rules:108  effect "move up to {points: amount} damage from {giver: target} to {taker: target}"
 cdef void do_move_up_to_points_damage_from_giver_to_taker(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0, c = 0, had = 0, argument_3 = 0, other = 0, outer_origin = 0
     cdef int outer_element_now = 0, argument_4 = 0
@@ -44939,7 +44862,7 @@ cdef void do_move_up_to_points_damage_from_giver_to_taker(Battle *b, int node, i
     while rest_2 != 0:
         c = first(rest_2)
         rest_2 = drop_first(rest_2)
-        count_turns(b, 1, LINE_OF_VITALITY + 112)
+        count_turns(b, 1, LINE_OF_VITALITY + 108)
         had = b.state.Creature_damage[c]
         argument_3 = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         RESUME_POINT(536)
@@ -45082,7 +45005,7 @@ cdef uint64_t every_c_in_do_put_who_into_play_1(Battle *b, uint64_t the_members,
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_VITALITY + 95)
+        count_turns(b, 1, LINE_OF_VITALITY + 91)
         the_result = (
             the_result
             | only_if(
@@ -45098,7 +45021,7 @@ cdef uint64_t every_c_in_do_put_who_into_play_1(Battle *b, uint64_t the_members,
                             if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
                             else ability_controller(b, node)
                         ),
-                        LINE_OF_VITALITY + 95
+                        LINE_OF_VITALITY + 91
                     ),
                     c
                 )
@@ -45107,7 +45030,7 @@ cdef uint64_t every_c_in_do_put_who_into_play_1(Battle *b, uint64_t the_members,
     return the_result
 
 
-# finalwar/words/vitality.rules:91  effect "put {who: target} into play":
+# finalwar/words/vitality.rules:87  effect "put {who: target} into play":
 cdef void do_put_who_into_play(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, c = 0, held = 0, argument_2 = 0, find_column_result = 0
     cdef uint64_t who_result = 0, rest_1 = 0
@@ -45147,7 +45070,7 @@ cdef void do_put_who_into_play(Battle *b, int node, int holder) noexcept nogil:
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_VITALITY + 91)
+        count_turns(b, 1, LINE_OF_VITALITY + 87)
         b.state.Creature_discarded = b.state.Creature_discarded & ~single(c)
         held = present(
             b,
@@ -45158,7 +45081,7 @@ cdef void do_put_who_into_play(Battle *b, int node, int holder) noexcept nogil:
                 if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
                 else ability_controller(b, node)
             ),
-            LINE_OF_VITALITY + 97
+            LINE_OF_VITALITY + 93
         )
         argument_2 = present(
             b,
@@ -45169,7 +45092,7 @@ cdef void do_put_who_into_play(Battle *b, int node, int holder) noexcept nogil:
                 if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
                 else ability_controller(b, node)
             ),
-            LINE_OF_VITALITY + 97
+            LINE_OF_VITALITY + 93
         )
         RESUME_POINT(544)
         find_column_result = find_column(b, argument_2, c)
@@ -45297,7 +45220,7 @@ cdef void do_remove_n_name_counter_s_from_who(Battle *b, int node, int holder) n
             counter_is_taken(b, piece, <int>b.tables.node_values[b.tables.node_arguments[node] + 1])
 
 
-# finalwar/words/vitality.rules:132  effect "replace {who: group} with {summoned: card of Creature}":
+# finalwar/words/vitality.rules:128  effect "replace {who: group} with {summoned: card of Creature}":
 cdef void do_replace_who_with_summoned(Battle *b, int node, int holder) noexcept nogil:
     cdef int old = 0, n = 0, player = 0, argument = 0, argument_2 = 0, held_2 = 0, argument_3 = 0
     cdef int find_column_result = 0
@@ -45316,13 +45239,13 @@ cdef void do_replace_who_with_summoned(Battle *b, int node, int holder) noexcept
         elif point == 549:
             RESUME_AT(549)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_VITALITY + 132)
+    count_turns(b, 1, LINE_OF_VITALITY + 128)
     old = first_safely(
         do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & b.state.Creature_fighting
     )
     if (not (0 <= old)) or (b.state.Creature_column[<int>b.tables.node_values[b.tables.node_arguments[node] + 1]] != 0):
         return
-    n = b.state.Creature_column[present(b, old, LINE_OF_VITALITY + 137)]
+    n = b.state.Creature_column[present(b, old, LINE_OF_VITALITY + 133)]
     player = b.state.Creature_owner[old]
     fits = (
         (
@@ -45348,14 +45271,14 @@ cdef void do_replace_who_with_summoned(Battle *b, int node, int holder) noexcept
         discard(b, old)
     if fits:
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        argument_2 = present(b, player, LINE_OF_VITALITY + 141)
+        argument_2 = present(b, player, LINE_OF_VITALITY + 137)
         RESUME_POINT(547)
         enlist(b, argument, argument_2, n)
         if is_halted(b):
             pause_at(b, 547)
             return
     elif has_room(
-        b, present(b, player, LINE_OF_VITALITY + 142), <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        b, present(b, player, LINE_OF_VITALITY + 138), <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
     ):
         held_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
         argument_3 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
@@ -45473,7 +45396,7 @@ cdef void do_sacrifice_this(Battle *b, int node, int holder) noexcept nogil:
     item = lender(b, holder, b.tables.node_source[node] if (b.tables.node_source_kind[node] == kind_Card) else -1)
     if 0 <= item:
         item_2 = present(b, item, LINE_OF_CARDS + 68)
-        if is_logging(b): log_event(b, NOTE_AT_CARDS_89, 0, item_2)
+        if is_logging(b): log_event(b, NOTE_AT_CARDS_79, 0, item_2)
         discard_card(b, item_2)
     elif (
         (
@@ -45495,14 +45418,6 @@ cdef void do_sacrifice_this(Battle *b, int node, int holder) noexcept nogil:
         )
     ):
         b.state.Creature_doomed = b.state.Creature_doomed | single(holder)
-
-
-# finalwar/words/cards.rules:83  effect "sacrifice this" for Card:
-cdef void do_sacrifice_this_2(Battle *b, int node, int holder) noexcept nogil:
-    count_turns(b, 1, LINE_OF_CARDS + 83)
-    if contains(b.state.Card_zones[zone_in_play], holder):
-        if is_logging(b): log_event(b, NOTE_AT_CARDS_89, 0, holder)
-        discard_card(b, holder)
 
 
 cdef int highest_piece_in_do_set_the_PR_Power_Rating_of_w(Battle *b, uint64_t the_members) noexcept nogil:
@@ -45675,7 +45590,7 @@ cdef void do_set_the_Health_of_who_to_that_of_model_ending(Battle *b, int node, 
                 )
 
 
-# finalwar/words/vitality.rules:127  effect "summon {summoned: card of Creature}":
+# finalwar/words/vitality.rules:123  effect "summon {summoned: card of Creature}":
 cdef void do_summon_summoned(Battle *b, int node, int holder) noexcept nogil:
     cdef int held_2 = 0, held = 0, argument = 0, argument_2 = 0, find_column_result = 0
     cdef int point
@@ -45690,7 +45605,7 @@ cdef void do_summon_summoned(Battle *b, int node, int holder) noexcept nogil:
         elif point == 558:
             RESUME_AT(558)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_VITALITY + 127)
+    count_turns(b, 1, LINE_OF_VITALITY + 123)
     if (
         (b.state.Creature_column[<int>b.tables.node_values[b.tables.node_arguments[node]]] == 0)
         and has_room(
@@ -45704,7 +45619,7 @@ cdef void do_summon_summoned(Battle *b, int node, int holder) noexcept nogil:
                     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
                     else ability_controller(b, node)
                 ),
-                LINE_OF_VITALITY + 130
+                LINE_OF_VITALITY + 126
             ),
             <int>b.tables.node_values[b.tables.node_arguments[node]]
         )
@@ -45719,7 +45634,7 @@ cdef void do_summon_summoned(Battle *b, int node, int holder) noexcept nogil:
                 if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
                 else ability_controller(b, node)
             ),
-            LINE_OF_VITALITY + 130
+            LINE_OF_VITALITY + 126
         )
         argument = present(
             b,
@@ -45730,7 +45645,7 @@ cdef void do_summon_summoned(Battle *b, int node, int holder) noexcept nogil:
                 if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
                 else ability_controller(b, node)
             ),
-            LINE_OF_VITALITY + 130
+            LINE_OF_VITALITY + 126
         )
         argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node]]
         RESUME_POINT(557)
@@ -45837,7 +45752,7 @@ cdef uint64_t every_c_in_do_take_control_of_who_1(Battle *b, uint64_t the_member
     return the_result
 
 
-# finalwar/words/vitality.rules:122  effect "take control of {who: target}":
+# finalwar/words/vitality.rules:118  effect "take control of {who: target}":
 cdef void do_take_control_of_who(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, c = 0
     cdef uint64_t who_result = 0, rest_1 = 0
@@ -45855,7 +45770,7 @@ cdef void do_take_control_of_who(Battle *b, int node, int holder) noexcept nogil
             rest_1 = frame[0]
             RESUME_AT(561)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 2, LINE_OF_VITALITY + 122)
+    count_turns(b, 2, LINE_OF_VITALITY + 118)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(560)
     who_result = do_target(b, argument, holder)
@@ -45866,7 +45781,7 @@ cdef void do_take_control_of_who(Battle *b, int node, int holder) noexcept nogil
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_VITALITY + 122)
+        count_turns(b, 1, LINE_OF_VITALITY + 118)
         RESUME_POINT(561)
         change_sides(b, c)
         if is_halted(b):
@@ -46199,7 +46114,7 @@ cdef void do_who_gains_gain_ability_ending_times_times(Battle *b, int node, int 
         )
 
 
-# finalwar/words/vitality.rules:144  effect "{who: target} becomes {tag: Alignment}":
+# finalwar/words/vitality.rules:140  effect "{who: target} becomes {tag: Alignment}":
 cdef void do_who_becomes_tag(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, c = 0
     cdef uint64_t who_result = 0, rest_1 = 0, changes = 0, changes_2 = 0
@@ -46212,7 +46127,7 @@ cdef void do_who_becomes_tag(Battle *b, int node, int holder) noexcept nogil:
             node = frame[0]
             RESUME_AT(569)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 2, LINE_OF_VITALITY + 144)
+    count_turns(b, 2, LINE_OF_VITALITY + 140)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(569)
     who_result = do_target(b, argument, holder)
@@ -46231,7 +46146,7 @@ cdef void do_who_becomes_tag(Battle *b, int node, int holder) noexcept nogil:
             ^ b.tables.Creature_printed_tags[c][0]
         )
         if (changes & 0xFFFFFFFFCF8ULL) != 0:
-            fail(b, FAULT_FIXED_TAG, LINE_OF_VITALITY + 146)
+            fail(b, FAULT_FIXED_TAG, LINE_OF_VITALITY + 142)
         b.state.Creature_changed_tags[c] = changes
         changes_2 = (
             (
@@ -46241,7 +46156,7 @@ cdef void do_who_becomes_tag(Battle *b, int node, int holder) noexcept nogil:
             ^ b.tables.Creature_printed_tags[c][0]
         )
         if (changes_2 & 0xFFFFFFFFCF8ULL) != 0:
-            fail(b, FAULT_FIXED_TAG, LINE_OF_VITALITY + 147)
+            fail(b, FAULT_FIXED_TAG, LINE_OF_VITALITY + 143)
         b.state.Creature_changed_tags[c] = changes_2
 
 
@@ -46750,7 +46665,7 @@ cdef int do_duration(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
-# finalwar/words/vitality.rules:81  target "<a|an> {members: class} from your discard pile":
+# finalwar/words/vitality.rules:77  target "<a|an> {members: class} from your discard pile":
 cdef uint64_t do_a_an_members_from_your_discard_pile(Battle *b, int node, int holder) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, chosen = 0, total = 0, chooser = 0
     cdef uint64_t options = 0, unlisted = 0
@@ -46764,7 +46679,7 @@ cdef uint64_t do_a_an_members_from_your_discard_pile(Battle *b, int node, int ho
             node = frame[1]
             RESUME_AT(590)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_VITALITY + 81)
+    count_turns(b, 1, LINE_OF_VITALITY + 77)
     b.state.pronoun_those = 0
     if not (
         (
@@ -46780,7 +46695,7 @@ cdef uint64_t do_a_an_members_from_your_discard_pile(Battle *b, int node, int ho
                         if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
                         else ability_controller(b, node)
                     ),
-                    LINE_OF_VITALITY + 86
+                    LINE_OF_VITALITY + 82
                 )
             )
         )
@@ -46797,7 +46712,7 @@ cdef uint64_t do_a_an_members_from_your_discard_pile(Battle *b, int node, int ho
             if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
             else ability_controller(b, node)
         ),
-        LINE_OF_VITALITY + 87
+        LINE_OF_VITALITY + 83
     )
     options = (
         do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
@@ -46812,13 +46727,13 @@ cdef uint64_t do_a_an_members_from_your_discard_pile(Battle *b, int node, int ho
                     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
                     else ability_controller(b, node)
                 ),
-                LINE_OF_VITALITY + 87
+                LINE_OF_VITALITY + 83
             )
         )
     )
     size = count(options)
     total = size
-    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_VITALITY + 87)
+    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_VITALITY + 83)
     if is_quick(b, chooser) or total == 1:
         pick = draw(b, chooser, total)
     else:
@@ -46828,7 +46743,7 @@ cdef uint64_t do_a_an_members_from_your_discard_pile(Battle *b, int node, int ho
             chosen = first(unlisted)
             unlisted = drop_first(unlisted)
             add_option(b, 677 + chosen, b.tables.Creature_PR[chosen][0] if is_scored(b, chooser) else 0)
-        pick = decide(b, CHOICE_AT_VITALITY_87, chooser)
+        pick = decide(b, CHOICE_AT_VITALITY_83, chooser)
         if pick < 0:
             pause_at(b, holder, node, 590)
             return 0
