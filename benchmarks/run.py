@@ -20,11 +20,13 @@ import playouts
 import waiting
 from measuring import Disagreement, Row
 
+import english
 import games
 
 _TARGETS = [
     *(playouts.against_c, playouts.scaling, playouts.memory),
     *(peers.exact_odds, peers.stepping, waiting.checking, waiting.first_result),
+    *(english.new_sentence, english.many_sentences, english.tangled_lines),
 ]
 PARTS = {part.__name__: part for part in (*_TARGETS, games.speeds, games.thinking)}
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
@@ -137,9 +138,9 @@ def test_every_card_with_text_is_in_a_scenario():
 
 def test_the_manual_s_cards_can_be_played(tmp_path):
     manual = (ROOT / "docs" / "games" / "underworlds.md").read_text(encoding="utf-8")
-    cards, rules = (block for block in manual.split("```\n") if block.startswith("game underworlds"))
+    cards, tags = re.findall(r"```(?:cards)?\n(game underworlds.*?)```", manual, re.S)
     (tmp_path / "mine.cards").write_text(cards, encoding="utf-8")
-    (tmp_path / "mine.rules").write_text(rules, encoding="utf-8")
+    (tmp_path / "tags.cards").write_text(tags, encoding="utf-8")
     game = cardwright.load(tmp_path, engine="reference")
     position = "Gorehound has hex d5\nBasha has hex e5\nSpiked Collar has bearer Gorehound"
     state = game.start(["Basha", "Gorehound + Spiked Collar"], mode="casual", position=position, seed=1)

@@ -47,7 +47,7 @@ def referents(senses: Senses, reading: Reading, is_nested: bool = False) -> Iter
         found = senses.named(reading, name)
         if role not in means or (role == Sense.DOER and Sense.THIS in means) or not (found or is_trigger):
             continue
-        if found is None or (found.implied and not senses.of(senses.bare(found))):
+        if found is None or (_is_untyped(found) and not senses.of(senses.bare(found))):
             yield Referent(reading, role, is_spoken=False)
         elif not senses.of(bare := senses.bare(found)) & {Sense.THIS, Sense.PRONOUN}:
             skipped.append(found)
@@ -62,6 +62,10 @@ def referents(senses: Senses, reading: Reading, is_nested: bool = False) -> Iter
             found_within = referents(senses, inner, is_nested)
             # The "this" of a given line is whoever has it, and the line names that piece already.
             yield from (r for r in found_within if not (is_given(slot) and r.sense == Sense.THIS))
+
+
+def _is_untyped(reading: Reading) -> bool:
+    return all(found.implied for found in reading.walk())
 
 
 def described(senses: Senses, words: Reading, sense: Sense, is_nested: bool = False) -> Referent:

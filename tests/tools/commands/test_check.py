@@ -45,7 +45,11 @@ def test_explain_shows_each_phrase_and_slot(cli, request):
         "deal 1 damage to each enemy",
     ]
     shown = cli("check", skirmish, "--explain").out
-    assert 'effect "deal {points: amount} [{sort: damage_sort} ]damage to {victims: target}"' in shown
+    patterns = (
+        "deal {points: amount} [{sort: damage_sort} ]damage to {victims: target} | "
+        "deal [{sort: damage_sort} ]damage equal to {points: amount} to {victims: target}"
+    )
+    assert f'effect "{patterns}"' in shown
     assert "n = 1" in shown
 
 

@@ -1,0 +1,41 @@
+"""Wordings whose meaning is easy to get wrong, each beside a plainer line that means the same."""
+
+import pytest
+
+from reading import UNIT, meaning
+
+OBJECTIVE = "Objective\n  Glory 1"
+
+
+@pytest.mark.parametrize(
+    ("game", "head", "line", "plain"),
+    [
+        (
+            "finalwar",
+            UNIT,
+            "Whenever you summon a Unit, give it +1 Health.",
+            "When a friendly Unit enters the combat, the triggering creature gains +1 Health.",
+        ),
+        (
+            "finalwar",
+            UNIT,
+            "At the end of your turn, sacrifice this unless you discard a card.",
+            "At the end of each round, choose one: discard a card; or sacrifice this.",
+        ),
+        ("finalwar", UNIT, "Nobody can attack this.", "This can't be attacked."),
+        (
+            "underworlds",
+            OBJECTIVE,
+            "Score this in an end phase if each enemy fighter is either vulnerable or out of action.",
+            "Score this in an end phase if there is no enemy fighter that is not vulnerable.",
+        ),
+        (
+            "underworlds",
+            "Ploy",
+            "Remove each enemy fighter's Guard tokens.",
+            "Remove the Guard token from each enemy fighter.",
+        ),
+    ],
+)
+def test_a_wording_means_what_the_plain_line_does(game, head, line, plain):
+    assert meaning(line, game, head) == meaning(plain, game, head) is not None
