@@ -49,13 +49,15 @@ def many_sentences(folder: Path) -> Iterator[Row]:
 
 def tangled_lines(folder: Path) -> Iterator[Row]:
     project = cached_project(gather(["finalwar"]))
-    project.with_cards("game finalwar\n" + card("Warm-up", "Whenever this hits, it heals 1."))
+
+    def check(line: str) -> object:
+        return project.with_cards("game finalwar\n" + card("Knot", line)).diagnostics
+
+    check("Whenever this hits, it heals 1.")
     lines = [
         opening + middle * max(1, (length - len(opening + ending)) // len(middle)) + ending
         for opening, middle, ending in _TANGLES
         for length in _LENGTHS
     ]
-    seconds = max(
-        timed(partial(project.with_cards, "game finalwar\n" + card("Knot", line))) for line in lines
-    )
+    seconds = max(timed(partial(check, line)) for line in lines)
     yield Row(f"The slowest of {len(lines)} tangled lines", f"{seconds:.2f} s", "under 1 s", seconds < 1)

@@ -102,3 +102,8 @@ def test_an_unknown_tag_s_hint_is_the_line_that_declares_it():
     (found,) = project_of("finalwar").with_cards(f"game finalwar\n{card}").diagnostics
     assert '"tags Faction: Goblin"' in found.hint
     assert not project_of("finalwar").with_cards(f"game finalwar\ntags Faction: Goblin\n{card}").diagnostics
+
+
+def test_a_line_with_too_many_bracketings_is_refused_as_such():
+    (error,) = errors("As an action, deal 1 damage to an enemy " + "adjacent to an ally " * 18 + "with PR 4.")
+    assert error.message == "The words of this line can be put together in too many ways."

@@ -12,7 +12,7 @@ from cardwright.contract.catalog import SlotRole
 from ..model.phrases import Sense, Slot, SlotForm
 from ..model.rules import Rules
 from ..model.wordings import Paraphrase
-from .chart import Occurrence
+from .chart import Occurrence, TooTangled
 from .earley import Forest
 from .grammar import REST, Form, Rank
 from .pool import Fill, Reading
@@ -21,6 +21,7 @@ from .words import Wording
 
 _MOST_KEPT = 16
 _OUTRANKED = 4
+MOST_EFFORT = 8_000  # the longest printed cards take under 500
 
 Fills = Mapping[int, Fill]
 """By slot. A slot that was left out has none."""
@@ -61,6 +62,7 @@ class Composer:
         self._rules, self._values, self._line, self._found, self._expand = rules, values, line, found, expand
         self._done: dict[int, list[_Sequence] | None] = {}
         self.has_cycle = False
+        self.effort = 0  # how many pairs of parts have been joined
 
     def readings(self, forest: Forest) -> list[Costed]:
         meant = ((cost, parts[0].fill.value) for cost, parts in self._sequences(forest))
@@ -87,6 +89,9 @@ class Composer:
         for form, before, last in node.ways:
             pairs = product(self._sequences(before), self._sequences(last) if last else [(0, (_WORD,))])
             joined = [(cost + more, left + right) for (cost, left), (more, right) in pairs]
+            self.effort += len(joined)
+            if self.effort > MOST_EFFORT:
+                raise TooTangled
             if form is None:
                 yield from joined
                 continue

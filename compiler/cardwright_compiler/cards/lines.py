@@ -11,7 +11,7 @@ from cardwright.contract.catalog import SlotRole
 from ..model.phrases import LINE, SlotForm
 from ..model.rules import Rules
 from .chart import Chart, Occurrence, Stuck, TooTangled
-from .composing import Composer, Costed
+from .composing import MOST_EFFORT, Composer, Costed
 from .earley import Earley, Forest
 from .grammar import Category, Grammar
 from .pool import Reading
@@ -31,6 +31,7 @@ class Parsed:
     readings: Sequence[Costed] = ()
     is_endless: bool = False  # phrases wrap each other with no word of their own
     is_tangled: bool = False
+    effort: int = 0
 
 
 class _Unfit(Exception):
@@ -43,6 +44,7 @@ class LineParser:
         self.core = Grammar(rules, is_core=True)
         self.values = Values(rules)
         self.earley = Earley()
+        self.effort = 0  # a measure of all parsing so far that is the same on any machine, cached or not
         self.templates = Templates(rules, self.values, self._read_meaning)
         self._parsed: dict[tuple[object, ...], Parsed] = {}
         self._wordings: dict[str, Wording] = {}
@@ -67,6 +69,7 @@ class LineParser:
         if key not in self._parsed:
             found = self._plain(grammar, line.words, context) | named
             self._parsed[key] = self._composed(line, grammar, Category(start), found, context)
+        self.effort += self._parsed[key].effort
         return self._parsed[key]
 
     def occurrences(self, grammar: Grammar, words: Words, context: Context) -> Found:
@@ -105,13 +108,16 @@ class LineParser:
             try:
                 self._forests[shape] = self.earley.derive(grammar, start, words, list(found))
             except TooTangled:
-                return Parsed(is_tangled=True)
+                return Parsed(is_tangled=True, effort=MOST_EFFORT)
         if (forest := self._forests[shape]) is None:
             return Parsed()
         expand = partial(self.templates.expand, context=context)
         composer = Composer(self.rules, self.values, line, found, expand)
-        readings = composer.readings(forest)
-        return Parsed(readings, composer.has_cycle and grammar is self.core)
+        try:
+            readings = composer.readings(forest)
+        except TooTangled:
+            return Parsed(is_tangled=True, effort=MOST_EFFORT)
+        return Parsed(readings, composer.has_cycle and grammar is self.core, effort=composer.effort)
 
     def _read_meaning(self, text: str, start: Category, holes: Holes, context: Context) -> list[Costed]:
         line = wording(text, self.rules.wordings.icons)

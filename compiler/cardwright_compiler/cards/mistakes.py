@@ -12,6 +12,7 @@ from ..diagnostics import Rejected, Span
 from ..model.phrases import Phrase, SlotForm
 from .chart import Stuck
 from .describe import outline_reading
+from .composing import MOST_EFFORT
 from .gaps import Gaps
 from .grammar import Category, shown_pattern
 from .interpreter import Interpreter, Meaning, Setting
@@ -88,9 +89,10 @@ class Mistakes:
             f"Reword it, or split it in two, so that it has only one of these meanings:\n1. {one}\n2. {other}"
         )
         distinct = list({meaning.reading.identity: meaning for meaning in meanings}.values())
-        fixes = [
-            fix for meaning in distinct[:_MOST_READINGS] if (fix := self._read_back.of(meaning, setting))
-        ]
+        fixes, most = [], self._parser.effort + MOST_EFFORT
+        for meaning in distinct[:_MOST_READINGS]:
+            if fix := self._read_back.of(meaning, setting, most - self._parser.effort):
+                fixes.append(fix)
         if len(fixes) > 1:
             hint, related = "Write the one that you mean.", []
         message = f"This line can be read in {'two' if len(distinct) <= 2 else 'several'} ways."

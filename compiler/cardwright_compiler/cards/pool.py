@@ -39,11 +39,15 @@ class Reading:
     fills: tuple[Fill, ...]
     implied: bool = False  # a wording brought it in, and `text` is all of that wording
     quoted: bool = False
+    _identity: Hashable = field(default=None, init=False, repr=False, compare=False)
 
     @property
     def identity(self) -> Hashable:
         """The same for readings that mean the same, however they were worded."""
-        return self.phrase or self.text, *(fill.identity for fill in self.fills)
+        if self._identity is None:
+            identity = self.phrase or self.text, *(fill.identity for fill in self.fills)
+            object.__setattr__(self, "_identity", identity)
+        return self._identity
 
     def with_inner(self, change: Callable[[int, Reading], Reading]) -> Reading:
         """A copy in which each phrase that fills a slot is changed."""

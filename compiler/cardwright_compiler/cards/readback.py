@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations, islice
 
+from .composing import MOST_EFFORT
 from .drafting import Draft, Liberty
 from .idioms import Idioms
 from .interpreter import Interpreter, Meaning, Setting
@@ -26,9 +27,12 @@ class ReadBack:
         meanings = self._interpreter.read(text, setting).meanings
         return (len(meanings) == 1 and self.of(meanings[0], setting)) or " ".join(text.split())
 
-    def of(self, meaning: Meaning, setting: Setting) -> str | None:
-        wanted = [(meaning.reading.identity, meaning.holder)]
+    def of(self, meaning: Meaning, setting: Setting, effort: int = 4 * MOST_EFFORT) -> str | None:
+        wanted, parser = [(meaning.reading.identity, meaning.holder)], self._interpreter.parser
+        most = parser.effort + effort
         for text in self.drafts(meaning.reading):
+            if parser.effort > most:
+                break
             again = self._interpreter.read(text, setting).meanings
             if [(found.identity, holder) for found, holder in again] == wanted:
                 return text
