@@ -11,8 +11,8 @@ from cardwright.contract.names import nearest, spoken
 from ..diagnostics import Rejected, Span
 from ..model.phrases import Phrase, SlotForm
 from .chart import Stuck
-from .describe import outline_reading
 from .composing import MOST_EFFORT
+from .describe import outline_reading
 from .gaps import Gaps
 from .grammar import Category, shown_pattern
 from .interpreter import Interpreter, Meaning, Setting
