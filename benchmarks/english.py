@@ -9,6 +9,7 @@ from pathlib import Path
 
 from invented import card, write_sentences
 from measuring import Row, command, race, timed
+from waiting import check_growth
 
 from cardwright_compiler import cached_project, gather
 
@@ -37,14 +38,7 @@ def new_sentence(folder: Path) -> Iterator[Row]:
 
 
 def many_sentences(folder: Path) -> Iterator[Row]:
-    seeds = count(200)
-
-    def check(cards: int) -> float:
-        return command("check", write_sentences(folder / "many.cards", cards, next(seeds)))[0]
-
-    few, many = race(lambda: check(1000), lambda: check(10_000), heats=1)
-    result, is_met = f"{many / few:.1f} times, {many:.1f} s", many <= 12 * few and many < 15
-    yield Row("check, 10,000 against 1,000 sentences", result, "at most 12, under 15 s", is_met)
+    yield check_growth(folder, write_sentences, "sentences", heats=1)
 
 
 def tangled_lines(folder: Path) -> Iterator[Row]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 
@@ -10,18 +10,20 @@ from invented import write_cards
 from measuring import BENCH_CARDS, BENCH_SIDES, Row, command, race
 
 
-def checking(folder: Path) -> Iterator[Row]:
+def check_growth(folder: Path, write: Callable[[Path, int, int], Path], what: str, heats: int) -> Row:
     seeds = count(100)
 
     def check(cards: int) -> float:
         """The cards are new each time, so that no earlier result is reused."""
-        return command("check", write_cards(folder / "many.cards", cards, next(seeds)))[0]
+        return command("check", write(folder / "many.cards", cards, next(seeds)))[0]
 
-    few, many = race(lambda: check(1000), lambda: check(10_000), heats=2)
-    result = f"{many / few:.1f} times, {many:.1f} s"
-    yield Row(
-        "check, 10,000 against 1,000 cards", result, "at most 12, under 15 s", many <= 12 * few and many < 15
-    )
+    few, many = race(lambda: check(1000), lambda: check(10_000), heats=heats)
+    result, is_met = f"{many / few:.1f} times, {many:.1f} s", many <= 12 * few and many < 15
+    return Row(f"check, 10,000 against 1,000 {what}", result, "at most 12, under 15 s", is_met)
+
+
+def checking(folder: Path) -> Iterator[Row]:
+    yield check_growth(folder, write_cards, "cards", heats=2)
 
 
 def first_result(folder: Path) -> Iterator[Row]:

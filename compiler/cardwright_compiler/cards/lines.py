@@ -104,16 +104,14 @@ class LineParser:
     ) -> Parsed:
         # Lines that differ only in their values have one shape, and share one run of the parser.
         words = tuple(word if word in grammar.words else "" for word in line.words)
-        if (shape := (grammar, start, words, *found)) not in self._forests:
-            try:
-                self._forests[shape] = self.earley.derive(grammar, start, words, list(found))
-            except TooTangled:
-                return Parsed(is_tangled=True, effort=MOST_EFFORT)
-        if (forest := self._forests[shape]) is None:
-            return Parsed()
+        shape = (grammar, start, words, *found)
         expand = partial(self.templates.expand, context=context)
         composer = Composer(self.rules, self.values, line, found, expand)
         try:
+            if shape not in self._forests:
+                self._forests[shape] = self.earley.derive(grammar, start, words, list(found))
+            if (forest := self._forests[shape]) is None:
+                return Parsed()
             readings = composer.readings(forest)
         except TooTangled:
             return Parsed(is_tangled=True, effort=MOST_EFFORT)
