@@ -4,9 +4,9 @@ import os
 import random
 
 import pytest
-from generated_lines import random_line
 
 import cardwright
+from generated_lines import random_line
 from reading import card_text, meaning, read_back
 
 SEEDS = range(30 * int(os.environ.get("CARDWRIGHT_FUZZ", "1")))
