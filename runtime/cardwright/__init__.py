@@ -19,6 +19,7 @@ __all__ = [
     "Odds",
     "Simulation",
     "State",
+    "from_save",
     "load",
     "resume",
 ]
@@ -27,7 +28,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ._events import Event
     from ._game import Game
-    from ._loader import load, resume
+    from ._loader import from_save, load, resume
     from ._results import Odds, Simulation
     from ._state import State
     from .contract.codes import CHANCE

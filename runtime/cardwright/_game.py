@@ -128,10 +128,11 @@ class Game:
 
     def resume(self, path: str | os.PathLike[str]) -> State:
         """Opens a saved game. If it was played under other sources, they are compiled for it."""
-        saved = _saves.SavedGame(path)
-        return saved.replay(
-            self if saved.has_rules_of(self) else saved.own_game(self._matchmaker.asked_engine)
-        )
+        return _saves.SavedGame.in_file(path).opened_in(self)
+
+    def from_save(self, text: str | bytes) -> State:
+        """Opens the text that `State.to_save` gave, as `resume` opens a file."""
+        return _saves.SavedGame.in_text(text).opened_in(self)
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"

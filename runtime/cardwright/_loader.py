@@ -43,7 +43,13 @@ def load(source: Location | Sequence[Location], *, engine: str | None = None) ->
 
 def resume(path: Location, *, engine: str | None = None) -> State:
     """Opens a saved game, under the sources that it holds."""
-    saved = SavedGame(path)
+    saved = SavedGame.in_file(path)
+    return saved.replay(saved.own_game(engine))
+
+
+def from_save(text: str | bytes, *, engine: str | None = None) -> State:
+    """Opens the text that `State.to_save` gave, under the sources that it holds."""
+    saved = SavedGame.in_text(text)
     return saved.replay(saved.own_game(engine))
 
 

@@ -173,9 +173,20 @@ def _reading(state: State, words: object) -> list[int]:
 
 
 class SavedGame:
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        data = read_bytes(path, MOST_SAVE_BYTES)
-        self._path = Path(path)
+    @classmethod
+    def in_file(cls, path: str | os.PathLike[str]) -> SavedGame:
+        return cls(read_bytes(path, MOST_SAVE_BYTES), str(path))
+
+    @classmethod
+    def in_text(cls, text: str | bytes) -> SavedGame:
+        if not isinstance(text, str | bytes):
+            raise UsageError(f"A saved game is the text that to_save gave, not {text!r:.60}.")
+        if len(text) > MOST_SAVE_BYTES:
+            raise Error(f"This text is larger than the limit of {MOST_SAVE_BYTES >> 20} MB.")
+        return cls(text, "This text")
+
+    def __init__(self, data: str | bytes, name: str) -> None:
+        self._name = name
         try:
             self._saved = saved = json.loads(_decoded(data), parse_float=_number)
         except json.JSONDecodeError as error:
@@ -185,7 +196,7 @@ class SavedGame:
         if not isinstance(saved, dict) or saved.get("format") != SAVE_FORMAT:
             raise self._damaged("it is some other kind of file")
         if self._field("version", int) > SAVE_VERSION:
-            raise Error(f"{path} was saved by a later release of Cardwright (format {saved['version']}).")
+            raise Error(f"{name} was saved by a later release of Cardwright (format {saved['version']}).")
         if saved["version"] < 1:
             raise self._damaged('its "version" is wrong')
         self.sources = [self._source(listed) for listed in self._field("sources", list)]
@@ -207,14 +218,17 @@ class SavedGame:
             ) from None
 
     def _damaged(self, why: str) -> Error:
-        return Error(f"{self._path} cannot be opened as a saved game: {why}.")
+        return Error(f"{self._name} cannot be opened as a saved game: {why}.")
 
     def _field(self, name: str, expected: type) -> Any:
         if not isinstance(self._saved.get(name), expected):
             raise self._damaged(f'its "{name}" is missing or wrong')
         return self._saved[name]
 
-    def has_rules_of(self, game: Game) -> bool:
+    def opened_in(self, game: Game) -> State:
+        return self.replay(game if self._has_rules_of(game) else self.own_game(game._matchmaker.asked_engine))
+
+    def _has_rules_of(self, game: Game) -> bool:
         def texts(sources: list[Source]) -> list[str]:
             return sorted("\n".join(source["text"].splitlines()) for source in sources)
 
@@ -249,8 +263,10 @@ class SavedGame:
         return state
 
 
-def _decoded(data: bytes) -> str:
+def _decoded(data: str | bytes) -> str:
     """An editor may have saved the file again, in an encoding of its own."""
+    if isinstance(data, str):
+        return data.removeprefix("\ufeff")
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:

@@ -195,6 +195,10 @@ class State:
         """A snapshot for `Game.restore`, good for this build of the rules only. It holds all secrets."""
         return _saves.snapshot(self)
 
+    def to_save(self) -> str:
+        """A saved game as JSON text, for `Game.from_save`. It holds all secrets."""
+        return _saves.saved_game(self).decode()
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a saved game, which `resume` opens in this and every later release."""
         _saves.save(self, path)

@@ -221,3 +221,10 @@ def test_an_attack_is_not_numbered_as_a_copy_of_its_card_or_of_its_other_side():
     names = {piece["name"] for piece in state.view(None)["pieces"]}
     assert {"Lightning Blade (Attack)", "Piercing Blade and Axe (Inspired)"} <= names
     assert not {"Lightning Blade #2", "Piercing Blade and Axe #2"} & names
+
+
+def test_the_games_page_lists_the_rulings_on_delving_and_stagger():
+    page = (ROOT / "docs" / "games" / "underworlds.md").read_text("utf-8")
+    rulings = dict(re.findall(r"^\| (\w+) \| (.+) \|$", page.partition("ulings\n")[2], re.MULTILINE))
+    assert "once in a power step" in rulings["Delving"]
+    assert "only the Guard action removes it" in rulings["Stagger"]

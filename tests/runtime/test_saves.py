@@ -67,6 +67,26 @@ def test_a_saved_game_keeps_its_past_and_its_coming_dice(game, other_engine, tmp
     assert texts(game.resume(tmp_path / "a.cwsave")) == texts(state)
 
 
+def test_a_saved_game_needs_no_file(game, tmp_path):
+    state = wander(game.start(SIDES, seed=4), 7)
+    text = state.to_save()
+    state.save(tmp_path / "a.cwsave")
+    assert (tmp_path / "a.cwsave").read_text("utf-8") == text
+    opened = [game.from_save(form) for form in (text, text.encode(), f"\ufeff{text}")]
+    opened.append(cardwright.from_save(text, engine="reference"))
+    assert [copy.events(0) for copy in opened] == [state.events(0)] * 4
+    assert [finished(copy) for copy in opened] == [finished(state)] * 4
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("", "cut short"), ("a.cwsave", "not JSON"), ("[]", "other kind"), (None, "to_save"), ({}, "to_save")],
+)
+def test_a_text_that_is_no_saved_game_is_explained(text, message):
+    with pytest.raises(cardwright.Error, match=message):
+        loaded(OUTPOSTS).from_save(text)
+
+
 def test_the_first_saved_game_still_opens(engine):
     """Never write this fixture again: every release must open it as it is."""
     state = cardwright.resume(ROOT / "tests" / "fixtures" / "nested-trigger.cwsave", engine=engine)

@@ -49,7 +49,7 @@ def _watchdog(signals: int) -> None:
     while os.read(signals, 1)[0] != signal.SIGINT:
         pass
     pressed.set()
-    if build := sys.modules.get("cardwright_compiler.native.processes"):
+    if build := sys.modules.get("cardwright_compiler.host.processes"):
         build.stop_all()
     time.sleep(_SECONDS_TO_WIND_UP)
     os._exit(INTERRUPTED)

@@ -115,7 +115,7 @@ def _render(name: str, values: dict[str, str]) -> str:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("cardwright_tools"), keep_trailing_newline=True
     )
-    exported = [public for public in cardwright.__all__ if public not in ("load", "resume")]
+    exported = [public for public in cardwright.__all__ if public not in ("from_save", "load", "resume")]
     return templates.get_template(f"wheel_{name}.py.j2").render(values, exported=exported)
 
 

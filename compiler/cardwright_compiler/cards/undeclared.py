@@ -57,7 +57,7 @@ def _singulars(name: str) -> list[str]:
 
 
 def _names(parser: LineParser, text: str) -> Iterator[tuple[int, int]]:
-    """Each run of words that no phrase has, if it begins with a capital."""
+    """Each run of words that no phrase has, if its first letter is a capital."""
     line, tags = wording(text), parser.rules.domains["Tag"].members
     known = {form for tag in tags for word in split(spoken(tag)) for form in (word, plural(word))}
     is_strange = [w.isalpha() and w not in parser.english.words and w not in known for w in line.words]
