@@ -5,12 +5,13 @@ A set of positions is a mask, with bit n for the place before word n.
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from cardwright.contract.layout import members
 
+from .columns import LAST_COLUMN, Column, Opening
 from .grammar import Branch, Category, Form, Grammar, Symbol
 from .values import Leaf
 from .words import Words
@@ -42,58 +43,99 @@ class TooTangled(Exception):
     """The words can be put together in more ways than are worth following."""
 
 
+Span = tuple[Symbol, int, int]
+
+
+class Useful(NamedTuple):
+    """What some reading of the whole line has in it."""
+
+    forms: dict[int, set[Form]]  # by where they begin
+    spans: list[Span]  # of words and of values
+    known: list[Span]  # of categories that were not looked into
+
+
+class _Rest(NamedTuple):
+    lengths: int
+    forms: dict[Form, int]
+    looked_at: int
+
+
+def openings_of(words: Words, values: Iterable[Occurrence]) -> list[Opening]:
+    """For a chart that is not asked what its values are."""
+    openings = [Opening(word) for word in words]
+    for symbol, start, end, _ in values:
+        openings[start].values[symbol, end - start] = []
+    return openings
+
+
 class Chart:
-    def __init__(self, grammar: Grammar, words: Words, values: Sequence[Occurrence]) -> None:
-        self._grammar, self._length = grammar, len(words)
-        # For each position: where each symbol, and each form, that begins there can end.
-        self._ends: list[dict[Symbol, int]] = [{word: 2 << n} for n, word in enumerate(words)]
-        self._ends.append({})
-        self._forms: list[dict[Category, dict[Form, int]]] = [{} for _ in self._ends]
-        self._rests: dict[tuple[Category, int], int] = {}
-        for symbol, start, end, _ in values:
-            self._ends[start][symbol] = self._ends[start].get(symbol, 0) | 1 << end
-        for start in reversed(range(len(words))):
-            self._fill(start)
+    def __init__(self, grammar: Grammar, openings: Sequence[Opening]) -> None:
+        self._grammar, self._openings, self._length = grammar, openings, len(openings)
+        self._columns = columns = [LAST_COLUMN] * (len(openings) + 1)
+        self._rests: dict[tuple[Category, int], _Rest] = {}
+        self._looked_at = 0
+        for start in reversed(range(len(openings))):
+            columns[start] = openings[start].recalled(columns, start) or self._column(start)
+
+    @property
+    def weight(self) -> int:
+        """How many stretches of words some symbol covers, counted for each symbol."""
+        return sum(column.weight for column in self._columns)
 
     def ends(self, symbol: Symbol, start: int) -> int:
-        if not isinstance(symbol, Category) or symbol not in self._grammar.rests:
-            return self._ends[start].get(symbol, 0)
-        if (symbol, start) not in self._rests:
-            self._rests[symbol, start] = 0
-            for form, mask in self._completed(self._grammar.rests[symbol], 1 << start):
-                self._note(form, start, mask)
-                self._rests[symbol, start] |= mask
-        return self._rests[symbol, start]
+        if lengths := self._columns[start].lengths.get(symbol):
+            return lengths << start
+        if isinstance(symbol, Category) and symbol in self._grammar.rests:
+            return self._rest(symbol, start).lengths << start
+        return 0
 
     def covers(self, symbol: Symbol) -> bool:
         return bool(self.ends(symbol, 0) >> self._length & 1)
 
-    def _fill(self, start: int) -> None:
-        here, onward = self._ends[start], self._grammar.root.onward
-        agenda = list(here.items())
+    def _column(self, start: int) -> Column:
+        opening, onward = self._openings[start], self._grammar.root.onward
+        here: dict[Symbol, int] = {opening.word: 2}
+        for value, length in opening.values:
+            here[value] = here.get(value, 0) | 1 << length
+        forms: dict[Category, dict[Form, int]] = {}
+        agenda, self._looked_at = list(here.items()), 0
         for symbol, reached in agenda:
-            for form, mask in self._completed(onward[symbol], reached) if symbol in onward else ():
-                self._note(form, start, mask)
-                if fresh := mask & ~here.get(form.head, 0):
+            for form, ends in self._completed(onward[symbol], reached << start) if symbol in onward else ():
+                alike = forms.setdefault(form.head, {})
+                alike[form] = alike.get(form, 0) | ends >> start
+                if fresh := ends >> start & ~here.get(form.head, 0):
                     here[form.head] = here.get(form.head, 0) | fresh
                     agenda.append((form.head, fresh))
+        return opening.remembered(
+            here, forms, ((n - start, self._columns[n]) for n in _places(self._looked_at))
+        )
 
-    def _note(self, form: Form, start: int, mask: int) -> None:
-        forms = self._forms[start].setdefault(form.head, {})
-        forms[form] = forms.get(form, 0) | mask
+    def _rest(self, symbol: Category, start: int) -> _Rest:
+        if (symbol, start) not in self._rests:
+            before, self._looked_at = self._looked_at, 0
+            lengths, forms = 0, dict[Form, int]()
+            for form, ends in self._completed(self._grammar.rests[symbol], 1 << start):
+                forms[form] = forms.get(form, 0) | ends >> start
+                lengths |= ends >> start
+            self._rests[symbol, start], self._looked_at = _Rest(lengths, forms, self._looked_at), before
+        rest = self._rests[symbol, start]
+        self._looked_at |= rest.looked_at
+        return rest
 
     def _completed(self, first: Branch, reached: int) -> list[tuple[Form, int]]:
         found, pending = [], [(first, reached)]
         for branch, mask in pending:
-            found += [(form, mask) for form in branch.forms]
-            if not branch.onward and not branch.rests:
-                continue
-            positions, further = list(members(mask)), dict[Symbol, int]()
-            for position in positions:
-                here = self._ends[position]
-                for symbol in here.keys() & branch.onward.keys():
-                    further[symbol] = further.get(symbol, 0) | here[symbol]
-            pending += [(branch.onward[symbol], ends) for symbol, ends in further.items()]
+            for form in branch.forms:
+                found.append((form, mask))
+            if onward := branch.onward:
+                self._looked_at |= mask
+                further: dict[Symbol, int] = {}
+                for position in _places(mask):
+                    here = self._columns[position].lengths
+                    for symbol in here.keys() & onward.keys():
+                        further[symbol] = further.get(symbol, 0) | here[symbol] << position
+                for symbol, ends in further.items():
+                    pending.append((onward[symbol], ends))
             for rest, after in branch.rests.items():
                 if ends := self._advance(mask, rest):
                     pending.append((after, ends))
@@ -101,46 +143,60 @@ class Chart:
 
     def _advance(self, mask: int, symbol: Symbol) -> int:
         reached = 0
-        for position in members(mask):
+        for position in _places(mask):
             reached |= self.ends(symbol, position)
         return reached
 
-    def useful(self, start: Category) -> tuple[list[list[Form]], set[tuple[Symbol, int, int]]]:
-        """The forms that begin at each position in some reading of the whole line, and the spans in them."""
-        forms: list[dict[Form, None]] = [{} for _ in self._ends]
-        wanted: dict[tuple[Symbol, int], int] = defaultdict(int)
-        pending, joints = [(start, 0, 1 << self._length)], 0
+    def useful(self, start: Category, is_known: Callable[[Span], bool] | None = None) -> Useful:
+        useful, joints = Useful({}, [], []), 0
+        pending: list[tuple[Symbol, int, int]] = [(start, 0, 1 << self._length)]
+        wanted: dict[tuple[Symbol, int], int] = {(start, 0): 1 << self._length}
         for head, position, mask in pending:
-            for form, ends in self._forms[position].get(head, {}).items():
-                if not ends & mask:
+            values = self._openings[position].values
+            for end in _places(mask):
+                if not isinstance(head, Category) or (head, end - position) in values:
+                    useful.spans.append((head, position, end))
+                elif is_known and is_known((head, position, end)):
+                    useful.known.append((head, position, end))
+                    mask ^= 1 << end
+            if not mask or not isinstance(head, Category):
+                continue
+            for form, lengths in self._forms(head, position).items():
+                if not (ends := lengths << position & mask):
                     continue
-                forms[position][form] = None
-                for symbol, first, lasts in self._parts(form, position, ends & mask):
+                useful.forms.setdefault(position, set()).add(form)
+                for symbol, first, lasts in self._parts(form, position, ends):
                     joints += lasts.bit_count()
-                    if fresh := lasts & ~wanted[symbol, first]:
-                        wanted[symbol, first] |= fresh
-                        pending += [(symbol, first, fresh)] if isinstance(symbol, Category) else []
-            if joints > _MOST_JOINTS:
+                    if fresh := lasts & ~(before := wanted.get((symbol, first), 0)):
+                        wanted[symbol, first] = before | fresh
+                        pending.append((symbol, first, fresh))
+            if joints > _MOST_JOINTS and not is_known:
                 raise TooTangled
-        spans = {(symbol, first, last) for (symbol, first), mask in wanted.items() for last in members(mask)}
-        # In a fixed order, which the hashes of words would not give.
-        return [sorted(found, key=self._grammar.order.__getitem__) for found in forms], spans
+        return useful
 
-    def _parts(self, form: Form, start: int, ends: int) -> Iterator[tuple[Symbol, int, int]]:
-        starts = [1 << start]
+    def _forms(self, head: Category, start: int) -> dict[Form, int]:
+        if head in self._grammar.rests:
+            return self._rest(head, start).forms
+        return self._columns[start].forms.get(head, {})
+
+    def _parts(self, form: Form, start: int, ends: int) -> list[tuple[Symbol, int, int]]:
+        if len(form.symbols) == 1:
+            return [(form.symbols[0], start, ends)]
+        starts, parts = [1 << start], []
         for symbol in form.symbols[:-1]:
             starts.append(self._advance(starts[-1], symbol))
-        for symbol, mask in zip(reversed(form.symbols), reversed(starts), strict=True):
+        for symbol in reversed(form.symbols):
             before = 0
-            for position in members(mask):
+            for position in _places(starts.pop()):
                 if lasts := self.ends(symbol, position) & ends:
                     before |= 1 << position
-                    yield symbol, position, lasts
+                    parts.append((symbol, position, lasts))
             ends = before
+        return parts
 
     def stuck(self, start: Category, holders: Sequence[str]) -> Stuck:
         """Where reading stops. If it gets past every word, this tells what could follow them."""
-        wanted: list[dict[Symbol, None]] = [{} for _ in self._ends]
+        wanted: list[dict[Symbol, None]] = [{} for _ in self._columns]
         wanted[0][start] = None
         for position, symbols in enumerate(wanted):
             heads = [symbol for symbol in symbols if isinstance(symbol, Category)]
@@ -153,11 +209,16 @@ class Chart:
                         heads += [opening] if isinstance(opening, Category) else []
                     mask = self.ends(opening, position)
                     for symbol in form.symbols[1:] if mask else ():
-                        for reached in members(mask):
+                        for reached in _places(mask):
                             wanted[reached][symbol] = None
                         mask = self._advance(mask, symbol)
-                    for reached in members(mask):
+                    for reached in _places(mask):
                         wanted[reached][""] = None
         last = max(position for position, symbols in enumerate(wanted) if symbols)
         words = frozenset(symbol for symbol in wanted[last] if isinstance(symbol, str) and symbol)
         return Stuck(last, words, frozenset(s for s in wanted[last] if not isinstance(s, str)))
+
+
+@lru_cache(1 << 14)
+def _places(mask: int) -> tuple[int, ...]:
+    return tuple(members(mask))

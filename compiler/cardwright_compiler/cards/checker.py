@@ -225,7 +225,7 @@ class CardChecker:
         if len(outcome.meanings) > 1:
             raise self._mistakes.ambiguous(text, outcome.meanings, setting)
         for reading, holder in outcome.meanings:
-            check_pronouns(self._rules, text, self.parser.wording(text.raw), reading)
+            check_pronouns(self.interpreter.senses, text, self.parser.wording(text.raw), reading)
             if setting.is_played:
                 self._check_it_has_time(text, reading)
             return ReadLine(text, reading, holder, holder != setting.holders[0])

@@ -1,7 +1,7 @@
 """Runs Lark's Earley parser over one line, and gives the forest of its derivations.
 
 Having Lark analyse a game's whole grammar would cost more than all of its parses. So one parser serves every
-line, and is told at each word which rules can begin there.
+line, and is told at each word which rules can begin there. Words that have been read before are one token.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from lark.grammar import NonTerminal, Rule, Terminal
 from lark.parsers.earley import Parser
 from lark.parsers.earley_forest import SymbolNode
 
-from .chart import Chart, Occurrence
+from .chart import Chart, Occurrence, Useful, openings_of
 from .grammar import Category, Form, Grammar, Symbol
 from .words import Words
 
@@ -40,6 +40,31 @@ class Forest:
     end: int
     ways: list[Way] = field(default_factory=list)
     value: Occurrence | None = None
+    head: Category | None = None  # nothing for half a form, or a value
+
+
+class Sketch(NamedTuple):
+    """All that the parser is told of a line, so lines with one sketch have one forest."""
+
+    start: Category
+    tokens: Words
+    forms: tuple[frozenset[Form], ...]  # those that may begin at each token
+    values: frozenset[Occurrence]
+
+
+def sketched(start: Category, useful: Useful) -> tuple[Sketch, list[int]]:
+    """Also gives the word at which each token begins, and then the line's length."""
+    spans = useful.spans + useful.known
+    cuts = sorted({first for _, first, _ in spans} | {last for _, _, last in spans})
+    number = {cut: n for n, cut in enumerate(cuts)}
+    tokens, values = [""] * (len(cuts) - 1), []
+    for symbol, first, last in spans:
+        if isinstance(symbol, str):
+            tokens[number[first]] = symbol
+        else:
+            values.append(Occurrence(symbol, number[first], number[last]))
+    forms = tuple([frozenset(useful.forms.get(cut, ())) for cut in cuts])
+    return Sketch(start, tuple(tokens), forms, frozenset(values)), cuts
 
 
 class _Word(Terminal):
@@ -50,6 +75,7 @@ class _Word(Terminal):
 
 class _Slot(NonTerminal):
     __eq__, __hash__ = object.__eq__, object.__hash__
+    head: Category | None = None
 
 
 class _Rule(Rule):
@@ -74,27 +100,40 @@ class Earley:
         self._words: Words = ()
         self._predictions: list[_Predictions] = []
         self._rules: dict[Form, list[_Rule]] = {}
+        self._forests: dict[Sketch, Forest] = {}
 
     def derive(
         self, grammar: Grammar, start: Category, words: Words, values: Sequence[Occurrence]
     ) -> Forest | None:
-        chart = Chart(grammar, words, values)
+        """The forest with a token for each word, in which the values are the ones given."""
+        chart = Chart(grammar, openings_of(words, values))
         if not chart.covers(start):
             return None
-        useful, spans = chart.useful(start)
-        with self._lock:
-            self._words, self._predictions = words, [defaultdict(list) for _ in useful]
-            self._predictions[0][_START].append(_Rule(_START, [self._symbol(start)]))
-            for forms, found in zip(useful, self._predictions, strict=True):
-                for rule in (rule for form in forms for rule in self._form_rules(form)):
-                    found[rule.origin].append(rule)
-            for value in values:
-                if value[:3] in spans or value[:3] == (start, 0, len(words)):
-                    rule = _Rule(self._symbol(value.symbol), [_ANY_WORD] * (value.end - value.start))
-                    rule.meaning = value
-                    self._predictions[value.start][rule.origin].append(rule)
-            self._parser.predictions = self._predictions[0]
-            return _forest(self._parser.parse(self, _START.name))  # type: ignore[no-untyped-call]
+        useful = chart.useful(start)
+        forms = tuple(frozenset(useful.forms.get(n, ())) for n in range(len(words) + 1))
+        spans = set(useful.spans)
+        return self.forest(
+            grammar, Sketch(start, words, forms, frozenset(v for v in values if v[:3] in spans))
+        )
+
+    def forest(self, grammar: Grammar, sketch: Sketch) -> Forest:
+        if (found := self._forests.get(sketch)) is None:
+            with self._lock:
+                found = self._forests[sketch] = self._parsed(grammar, sketch)
+        return found
+
+    def _parsed(self, grammar: Grammar, sketch: Sketch) -> Forest:
+        self._words, self._predictions = sketch.tokens, [defaultdict(list) for _ in sketch.forms]
+        self._predictions[0][_START].append(_Rule(_START, [self._symbol(sketch.start)]))
+        for forms, found in zip(sketch.forms, self._predictions, strict=True):
+            for rule in (rule for form in forms for rule in self._form_rules(form, grammar.order[form])):
+                found[rule.origin].append(rule)
+        for value in sketch.values:
+            rule = _Rule(self._symbol(value.symbol), [_ANY_WORD] * (value.end - value.start))
+            rule.meaning = value
+            self._predictions[value.start][rule.origin].append(rule)
+        self._parser.predictions = self._predictions[0]
+        return _forest(self._parser.parse(self, _START.name))  # type: ignore[no-untyped-call]
 
     def lex(self, expected: object) -> Iterator[str]:
         """Lark asks for each word before it predicts what begins there."""
@@ -103,27 +142,28 @@ class Earley:
             yield word
         self._parser.predictions = self._predictions[-1]
 
-    def _form_rules(self, form: Form) -> list[_Rule]:
+    def _form_rules(self, form: Form, order: int) -> list[_Rule]:
         if form not in self._rules:
             origin = self._symbol(form.head)
             # Lark merges two rules that have the same single child, unless their origins differ.
             own = self._slot() if len(form.symbols) == 1 else origin
-            rule = _Rule(own, [self._symbol(symbol) for symbol in form.symbols])
+            rule = _Rule(own, [self._symbol(symbol) for symbol in form.symbols], order)
             rule.meaning = form
-            self._rules[form] = [rule] if own is origin else [rule, _Rule(origin, [own])]
+            self._rules[form] = [rule] if own is origin else [rule, _Rule(origin, [own], order)]
         return self._rules[form]
 
     def _symbol(self, symbol: Symbol) -> Any:
         if symbol not in self._symbols:
-            self._symbols[symbol] = self._word(symbol) if isinstance(symbol, str) else self._slot()
+            self._symbols[symbol] = self._word(symbol) if isinstance(symbol, str) else self._slot(symbol)
         return self._symbols[symbol]
 
     def _word(self, name: str) -> _Word:
         self._parser.TERMINALS.add(word := _Word(name))
         return word
 
-    def _slot(self) -> _Slot:
+    def _slot(self, symbol: Symbol | None = None) -> _Slot:
         self._parser.NON_TERMINALS.add(slot := _Slot("slot"))
+        slot.head = symbol if isinstance(symbol, Category) else None
         return slot
 
 
@@ -135,13 +175,14 @@ def _forest(root: SymbolNode) -> Forest:
         if not isinstance(node, SymbolNode):
             return None
         if id(node) not in made:
-            made[id(node)] = Forest(node.start, node.end)
+            made[id(node)] = Forest(node.start, node.end, head=getattr(node.s, "head", None))
             pending.append(node)
         return made[id(node)]
 
     of(root)
     for node in pending:
-        for family in node:
+        # In the order of the rules, whatever else the line has and whatever was read before it.
+        for family in sorted(node, key=lambda way: (way.rule.order, getattr(way.left, "end", 0))):
             meaning = None if node.is_intermediate else family.rule.meaning
             if isinstance(meaning, Occurrence):
                 made[id(node)].value = meaning

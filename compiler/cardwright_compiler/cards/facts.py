@@ -6,14 +6,14 @@ from collections.abc import Hashable, Iterator
 
 from cardwright.contract.catalog import SlotRole
 
-from ..model.phrases import HOLDS, INSIDE, Fact, Sense, SlotForm
-from .pool import Reading
+from ..model.phrases import HOLDS, INSIDE, Fact, Phrase, Sense, SlotForm
+from .pool import Fill, Reading
 from .senses import Senseless, Senses, is_given, supplied
 
 
 def with_durations(senses: Senses, reading: Reading) -> Reading:
     """A gift that states no duration lasts for the game's default."""
-    reading = reading.with_inner(lambda _, inner: with_durations(senses, inner))
+    reading = reading.with_inner(lambda _, inner: with_durations(senses, inner), senses.meaning(Sense.GIFT))
     for number, slot in enumerate(senses.phrase(reading).slots) if Sense.GIFT in senses.of(reading) else ():
         if slot.of == "duration" and reading.fills[number].value is None:
             if not (defaults := senses.phrases(Sense.DEFAULT)):
@@ -43,15 +43,15 @@ def told(
         inside = frozenset() if is_given(slot) else around | phrase.clauses.means
         return told(senses, inner, kept, inside, holder, is_lent and slot.role == SlotRole.INCLUDED)
 
-    reading = reading.with_inner(within)
+    reading = reading.with_inner(within, senses.such(_is_told))
+    fills = list(reading.fills)
     for number, slot in enumerate(phrase.slots):
         if slot.form != SlotForm.TOLD:
             continue
         if slot.name.startswith(HOLDS):
             sense, _, name = slot.name.removeprefix(HOLDS).partition("_as_")
-            held = (
-                inner for own, inner in senses.inner(reading) if not is_given(own) and name in ("", own.name)
-            )
+            asked = senses.inner(reading) if reading.phrases & senses.meaning(sense) else ()
+            held = (inner for own, inner in asked if not is_given(own) and name in ("", own.name))
             fact: int = any(sense in senses.of(part) for inner in held for part in _own_parts(senses, inner))
         elif slot.name == Fact.QUOTED:
             fact = quoted
@@ -59,8 +59,12 @@ def told(
             fact = (reading.start, reading.end) in kept
         else:
             fact = slot.name.removeprefix(INSIDE) in around
-        reading = reading.with_fill(number, int(fact))
-    return reading
+        fills[number] = Fill("", int(fact))
+    return reading.with_fills(fills)
+
+
+def _is_told(phrase: Phrase) -> bool:
+    return any(slot.form == SlotForm.TOLD for slot in phrase.slots)
 
 
 def _is_shared(senses: Senses, line: Reading) -> bool:
@@ -82,17 +86,25 @@ def with_fact(senses: Senses, reading: Reading, fact: Fact) -> Reading:
 
 
 def check_company(senses: Senses, line: Reading) -> None:
-    every = list(line.walk())
-    for reading in every:
+    every = line.walk()
+    for reading in line.those(senses.such(_keeps_company)):
         for company in senses.phrase(reading).clauses.company:
             is_there = any(other is not reading and company.meanings & senses.of(other) for other in every)
             if is_there != company.is_wanted:
                 raise Senseless("never-acts", reading, company.message, "Reword the line, or remove it.")
 
 
+def _keeps_company(phrase: Phrase) -> bool:
+    return bool(phrase.clauses.company)
+
+
+def _is_trigger_or_predicate(phrase: Phrase) -> bool:
+    return phrase.vocabulary in ("trigger", "predicate")
+
+
 def check_one_at_a_time(senses: Senses, line: Reading) -> None:
     """An event befalls one piece, so "when all enemies die" would act at each death."""
-    for around in line.walk():
+    for around in line.those(senses.such(_is_trigger_or_predicate)):
         vocabulary = senses.phrase(around).vocabulary
         for slot, inner in senses.inner(around):
             if not {Sense.NAMED, Sense.PLURAL} <= senses.of(senses.bare(inner)):
@@ -132,7 +144,7 @@ def _own_parts(senses: Senses, reading: Reading) -> Iterator[Reading]:
 
 def check_apart(senses: Senses, line: Reading) -> None:
     """No piece stands in a relation such as "attacking" to itself."""
-    for statement in line.walk():
+    for statement in line.walk() if line.phrases & senses.meaning(Sense.APART) else ():
         who = senses.named(statement, "who")
         relations = (found for _, found in senses.inner(statement) if Sense.APART in senses.of(found))
         for relation in relations if who and Sense.THIS in senses.of(who) else ():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..model.phrases import LINE, SlotForm
-from .chart import Chart, Occurrence, Stuck
+from .chart import Chart, Occurrence, Stuck, openings_of
 from .grammar import Category
 from .interpreter import Setting
 from .lines import LineParser
@@ -38,11 +38,11 @@ class Gaps:
     def stuck(self, words: Words, setting: Setting) -> Stuck:
         """A slot that takes any word, such as a counter's name, has not understood that word."""
         found = self._values(words, setting)
-        stuck = Chart(self._parser.english, words, found).stuck(Category(LINE), setting.holders)
+        stuck = self._chart(words, found).stuck(Category(LINE), setting.holders)
         sure = [value for value in found if value.end != stuck.position or not _takes_any_word(value)]
         if len(sure) == len(found):
             return stuck
-        return Chart(self._parser.english, words, sure).stuck(Category(LINE), setting.holders)
+        return self._chart(words, sure).stuck(Category(LINE), setting.holders)
 
     def end(self, words: Words, start: int, setting: Setting) -> int:
         """Where the words that stop a reading end. With others in their place, the rest would be read."""
@@ -61,7 +61,10 @@ class Gaps:
         return len(words)
 
     def _parses(self, words: Words, values: list[Occurrence]) -> bool:
-        return bool(words) and Chart(self._parser.english, words, values).covers(Category(LINE))
+        return bool(words) and self._chart(words, values).covers(Category(LINE))
+
+    def _chart(self, words: Words, values: list[Occurrence]) -> Chart:
+        return Chart(self._parser.english, openings_of(words, values))
 
     def _values(self, words: Words, setting: Setting) -> list[Occurrence]:
         return list(self._parser.occurrences(self._parser.english, words, setting.context))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..model.phrases import Sense
+from ..model.phrases import Phrase, Sense
 from .facts import check_apart, check_company, check_departed, check_one_at_a_time, told, with_durations
 from .grammar import Rank, rank_of
 from .lines import LineParser, Parsed
@@ -100,12 +100,11 @@ class Interpreter:
 
     def _cost(self, cost: int, reading: Reading, setting: Setting) -> tuple[bool, int]:
         """An author's own phrase wins. A card that is played does its lines, and does not wait for them."""
-        ranks = (rank_of(self.senses.phrase(found).span) for found in reading.walk())
         if Sense.PLAYED in self.senses.of(reading):
             cost += -1 if setting.is_played else _LAST_RESORT
-        elif Sense.PLAYED in self.senses.within(reading):
+        elif reading.phrases & self.senses.meaning(Sense.PLAYED):
             cost += _JOINED_PLAY if setting.is_played else _LAST_RESORT
-        return Rank.AUTHOR not in ranks, cost
+        return not reading.phrases & self.senses.such(_is_an_authors), cost
 
     def _tried(
         self, reading: Reading, setting: Setting, picks: Mapping[int, int]
@@ -123,3 +122,7 @@ class Interpreter:
         for holder in setting.holders:
             if held := self.parser.for_kind(plain, holder):
                 yield Meaning(told(self.senses, held, kept, is_lent=holder != setting.holders[0]), holder)
+
+
+def _is_an_authors(phrase: Phrase) -> bool:
+    return rank_of(phrase.span) == Rank.AUTHOR

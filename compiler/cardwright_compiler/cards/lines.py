@@ -6,22 +6,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from cardwright.contract.catalog import SlotRole
-
-from ..model.phrases import LINE, SlotForm
+from ..model.phrases import LINE
 from ..model.rules import Rules
 from .chart import Chart, Occurrence, Stuck, TooTangled
-from .composing import MOST_EFFORT, Composer, Costed
-from .earley import Earley, Forest
+from .columns import Opening
+from .composing import MOST_EFFORT, Composer, Costed, Phrasebook
+from .earley import Earley, sketched
 from .grammar import Category, Grammar
+from .lexicon import Lexicon
 from .pool import Reading
+from .senses import is_given, mask_of
 from .templates import Holes, Templates
-from .values import Context, Leaf, Value, Values
-from .words import Wording, Words, split, wording
+from .values import Context, Values
+from .words import Wording, Words, wording
 
 MOST_WORDS = 200
-
-Found = dict[Occurrence, list[Value | Reading]]
+_LIGHT = 700  # the weight of a chart; few printed lines have more
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +48,9 @@ class LineParser:
         self.templates = Templates(rules, self.values, self._read_meaning)
         self._parsed: dict[tuple[object, ...], Parsed] = {}
         self._wordings: dict[str, Wording] = {}
-        self._forests: dict[tuple[object, ...], Forest | None] = {}
-        self._openers: dict[tuple[Grammar, str], list[Leaf]] = {}
+        self._lexicons: dict[Grammar, Lexicon] = {}
+        self._phrasebook: Phrasebook = {}
+        self._to_change: dict[str, int] = {}
 
     @cached_property
     def english(self) -> Grammar:
@@ -64,20 +65,22 @@ class LineParser:
     def parse(self, line: Wording, grammar: Grammar, context: Context, start: str = LINE) -> Parsed:
         if not 0 < len(line.words) <= MOST_WORDS:
             return Parsed()
-        named = self._named(grammar, line.words, context)
-        key = (line.text, grammar, start, str(named))
-        if key not in self._parsed:
-            found = self._plain(grammar, line.words, context) | named
-            self._parsed[key] = self._composed(line, grammar, Category(start), found, context)
-        self.effort += self._parsed[key].effort
-        return self._parsed[key]
+        openings = self._lexicon(grammar).openings(line.words, context)
+        key = (line.text, start, *openings)
+        if (parsed := self._parsed.get(key)) is None:
+            parsed = self._parsed[key] = self._composed(line, grammar, Category(start), openings, context)
+        self.effort += parsed.effort
+        return parsed
 
-    def occurrences(self, grammar: Grammar, words: Words, context: Context) -> Found:
-        return self._plain(grammar, words, context) | self._named(grammar, words, context)
+    def occurrences(self, grammar: Grammar, words: Words, context: Context) -> list[Occurrence]:
+        return [
+            Occurrence(symbol, start, start + length)
+            for start, opening in enumerate(self._lexicon(grammar).openings(words, context))
+            for symbol, length in opening.values
+        ]
 
     def stuck(self, grammar: Grammar, words: Words, holders: Sequence[str], context: Context) -> Stuck:
-        chart = Chart(grammar, words, list(self.occurrences(grammar, words, context)))
-        return chart.stuck(Category(LINE), holders)
+        return Chart(grammar, self._lexicon(grammar).openings(words, context)).stuck(Category(LINE), holders)
 
     def for_kind(self, reading: Reading, kind: str) -> Reading | None:
         """The reading with the phrases that are declared for this holder, if there are such."""
@@ -94,56 +97,53 @@ class LineParser:
 
         def inner(position: int, found: Reading) -> Reading:
             slot = slots[position]
-            is_given = slot.form == SlotForm.KEYWORD and slot.role != SlotRole.INCLUDED
-            return self._for_kind(found, slot.of if is_given else kind)
+            return self._for_kind(found, slot.of if is_given(slot) else kind)
 
-        return (reading if number == reading.phrase else replace(reading, phrase=number)).with_inner(inner)
+        fitted = reading if number == reading.phrase else replace(reading, phrase=number)
+        unsettled = self._unsettled(kind)
+        return fitted.with_inner(inner, -1 if unsettled >> reading.phrase & 1 else unsettled)
+
+    def _unsettled(self, kind: str) -> int:
+        """A mask of the phrases that are not this kind's own, or that give a line to some other kind."""
+        if kind not in self._to_change:
+            self._to_change[kind] = 1 | mask_of(
+                phrase
+                for phrase in self.rules.phrases
+                if phrase.number != ((alike := self.core.copies[phrase.number]).get(kind) or alike.get(None))
+                or any(is_given(slot) and slot.of != kind for slot in phrase.slots)
+            )
+        return self._to_change[kind]
+
+    def _lexicon(self, grammar: Grammar) -> Lexicon:
+        if grammar not in self._lexicons:
+            self._lexicons[grammar] = Lexicon(grammar, self.values)
+        return self._lexicons[grammar]
 
     def _composed(
-        self, line: Wording, grammar: Grammar, start: Category, found: Found, context: Context
+        self, line: Wording, grammar: Grammar, start: Category, openings: Sequence[Opening], context: Context
     ) -> Parsed:
-        # Lines that differ only in their values have one shape, and share one run of the parser.
-        words = tuple(word if word in grammar.words else "" for word in line.words)
-        shape = (grammar, start, words, *found)
+        chart = Chart(grammar, openings)
+        if not chart.covers(start):
+            return Parsed()
+        # A line that might be too tangled is read afresh, so that earlier lines cannot decide whether it is.
+        is_light = (weight := chart.weight) <= _LIGHT
         expand = partial(self.templates.expand, context=context)
-        composer = Composer(self.rules, self.values, line, found, expand)
+        composer = Composer(
+            self.rules, self.values, line, openings, expand, self._phrasebook if is_light else None
+        )
         try:
-            if shape not in self._forests:
-                self._forests[shape] = self.earley.derive(grammar, start, words, list(found))
-            if (forest := self._forests[shape]) is None:
-                return Parsed()
-            readings = composer.readings(forest)
+            sketch, cuts = sketched(start, chart.useful(start, composer.recalls if is_light else None))
+            readings = composer.readings(self.earley.forest(grammar, sketch), cuts)
         except TooTangled:
             return Parsed(is_tangled=True, effort=MOST_EFFORT)
-        return Parsed(readings, composer.has_cycle and grammar is self.core, effort=composer.effort)
+        is_endless = composer.has_cycle and grammar is self.core
+        return Parsed(readings, is_endless, effort=weight if is_light else composer.effort)
 
     def _read_meaning(self, text: str, start: Category, holes: Holes, context: Context) -> list[Costed]:
         line = wording(text, self.rules.wordings.icons)
-        found = self.occurrences(self.core, line.words, replace(context, own_name=""))
+        openings = self._lexicon(self.core).openings(line.words, replace(context, own_name=""))
         for position, word in enumerate(line.words):
             if word in holes:
                 categories, hole = holes[word]
-                found |= {Occurrence(category, position, position + 1): [hole] for category in categories}
-        return list(self._composed(line, self.core, start, found, context).readings)
-
-    def _plain(self, grammar: Grammar, words: Words, context: Context) -> Found:
-        found: Found = {}
-        for start, word in enumerate(words):
-            if (grammar, word) not in self._openers:
-                self._openers[grammar, word] = [f for f in grammar.leaves if self.values.may_open(f, word)]
-            for leaf in self._openers[grammar, word]:
-                self._add(found, leaf, words, start, context)
-        return found
-
-    def _named(self, grammar: Grammar, words: Words, context: Context) -> Found:
-        found: Found = {}
-        own = split(context.own_name)
-        for start, word in enumerate(words):
-            for leaf in grammar.naming if word in own or word in context.names.longest or word == '"' else ():
-                self._add(found, leaf, words, start, context)
-        return found
-
-    def _add(self, found: Found, leaf: Leaf, words: Words, start: int, context: Context) -> None:
-        for end, value in self.values.find(leaf, words, start, context):
-            if value not in (values := found.setdefault(Occurrence(leaf, start, end), [])):
-                values.append(value)
+                openings[position] = Opening(word, {(category, 1): [hole] for category in categories})
+        return list(self._composed(line, self.core, start, openings, context).readings)

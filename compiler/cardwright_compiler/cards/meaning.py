@@ -108,7 +108,8 @@ def understand(
 class _Face:
     def __init__(self, time: CardTime, card: PrintedCard, context: Context) -> None:
         self._time, self._context = time, context
-        self._phrases = time.rules.phrases
+        self._phrases, senses = time.rules.phrases, time.interpreter.senses
+        self._to_resolve, self._to_require = senses.such(_is_settled_at_card_time), senses.such(_has_rules)
         self.card = card
         self.lines: list[ReadLine] = []
         self._had: list[_Had] = []
@@ -157,7 +158,7 @@ class _Face:
             self._had.append(_Had(phrase, reading, line))
         fills = list(reading.fills)
         for number, (slot, fill) in enumerate(zip(phrase.slots, fills, strict=True)):
-            if isinstance(fill.value, Reading):
+            if isinstance(fill.value, Reading) and fill.value.phrases & self._to_resolve:
                 inner = self._resolve(fill.value, line, _holder(slot, holder), own and _stays(slot), within)
                 if fixed := self._phrases[inner.phrase - 1].clauses.fixed:
                     value = self._ask(fixed, inner.fills, line, holder)
@@ -244,8 +245,17 @@ class _Face:
             card = self._time.as_kind(self.card, holder)
             self._time.require(rules, card, _arguments(reading.fills), line.text.span)
         for slot, fill in zip(phrase.slots, reading.fills, strict=True):
-            if isinstance(inner := fill.source or fill.value, Reading):
+            if isinstance(inner := fill.source or fill.value, Reading) and inner.phrases & self._to_require:
                 self._require(inner, line, _holder(slot, holder), own and _stays(slot))
+
+
+def _is_settled_at_card_time(phrase: Phrase) -> bool:
+    has_literal = any(slot.form == SlotForm.LITERAL for slot in phrase.slots)
+    return phrase.vocabulary in ("keyword", "sentence") or bool(phrase.clauses.fixed) or has_literal
+
+
+def _has_rules(phrase: Phrase) -> bool:
+    return bool(phrase.clauses.requirements)
 
 
 def _stays(slot: Slot) -> bool:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
 
 from cardwright.contract.catalog import Army, Card, Entry, Mention
 
 from .tree import Block, Text
 
 
-@dataclass(frozen=True, slots=True)
+# These two are never changed. They are not frozen, since that makes them five times as slow to build.
+@dataclass(slots=True)
 class Fill:
     """What stands in one slot. `start` and `end` are offsets in the text of the line that was parsed."""
 
@@ -27,8 +28,22 @@ class Fill:
             inner.identity if isinstance(inner, Reading) else str(inner) if isinstance(inner, dict) else inner
         )
 
+    def moved(self, by: int, copies: dict[int, Reading]) -> Fill:
+        """The same, further along its line. A reading that stands in two slots is still one reading."""
+        if not self.end:
+            return self
+        if isinstance(value := self.value, Reading) and value.end:
+            if id(value) not in copies:
+                fills = tuple([fill.moved(by, copies) for fill in value.fills])
+                start, end = value.start + by, value.end + by
+                copies[id(value)] = Reading(
+                    value.phrase, value.text, start, end, fills, value.implied, value.quoted
+                )
+            value = copies[id(value)]
+        return Fill(self.text, value, self.start + by, self.end + by)
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
 class Reading:
     """One use of a phrase. It has a fill for each of the phrase's slots."""
 
@@ -39,38 +54,61 @@ class Reading:
     fills: tuple[Fill, ...]
     implied: bool = False  # a wording brought it in, and `text` is all of that wording
     quoted: bool = False
+    phrases: int = field(init=False, repr=False, compare=False)  # a mask of its own and all within it
     _identity: Hashable = field(default=None, init=False, repr=False, compare=False)
+    _within: tuple[Reading, ...] | None = field(default=None, init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        phrases = 1 << self.phrase
+        for fill in self.fills:
+            if isinstance(inner := fill.source or fill.value, Reading):
+                phrases |= inner.phrases
+        self.phrases = phrases
 
     @property
     def identity(self) -> Hashable:
         """The same for readings that mean the same, however they were worded."""
         if self._identity is None:
-            identity = self.phrase or self.text, *(fill.identity for fill in self.fills)
-            object.__setattr__(self, "_identity", identity)
+            self._identity = self.phrase or self.text, *[fill.identity for fill in self.fills]
         return self._identity
 
-    def with_inner(self, change: Callable[[int, Reading], Reading]) -> Reading:
-        """A copy in which each phrase that fills a slot is changed."""
-        fills = list(self.fills)
-        for number, fill in enumerate(fills):
-            if isinstance(fill.value, Reading) and (inner := change(number, fill.value)) is not fill.value:
-                fills[number] = Fill(fill.text, inner, fill.start, fill.end)
-        if all(new is old for new, old in zip(fills, self.fills, strict=True)):
-            return self
+    def with_inner(self, change: Callable[[int, Reading], Reading], among: int = -1) -> Reading:
+        """A copy in which each phrase that fills a slot is changed, if it has any of a mask of phrases."""
+        fills = None
+        for number, fill in enumerate(self.fills):
+            old = fill.value
+            if isinstance(old, Reading) and old.phrases & among and (new := change(number, old)) is not old:
+                fills = fills or list(self.fills)
+                fills[number] = Fill(fill.text, new, fill.start, fill.end)
+        return self.with_fills(fills) if fills else self
+
+    def with_fills(self, fills: Iterable[Fill]) -> Reading:
         return Reading(self.phrase, self.text, self.start, self.end, tuple(fills), self.implied, self.quoted)
 
     def with_fill(self, number: int, value: int | Reading) -> Reading:
         fill = value.as_fill() if isinstance(value, Reading) else Fill("", value)
-        return replace(self, fills=(*self.fills[:number], fill, *self.fills[number + 1 :]))
+        return self.with_fills((*self.fills[:number], fill, *self.fills[number + 1 :]))
 
     def as_fill(self) -> Fill:
         return Fill(self.text, self, self.start, self.end)
 
-    def walk(self) -> Iterator[Reading]:
-        yield self
+    def those(self, among: int) -> list[Reading]:
+        """This reading and those within it, whose own phrase is in a mask."""
+        found = [self] if among >> self.phrase & 1 else []
         for fill in self.fills:
-            if isinstance(inner := fill.source or fill.value, Reading):
-                yield from inner.walk()
+            if isinstance(inner := fill.source or fill.value, Reading) and inner.phrases & among:
+                found += inner.those(among)
+        return found
+
+    def walk(self) -> tuple[Reading, ...]:
+        """This reading, and then all within it."""
+        if self._within is None:
+            within: tuple[Reading, ...] = ()
+            for fill in self.fills:
+                if isinstance(inner := fill.source or fill.value, Reading):
+                    within += inner.walk()
+            self._within = within
+        return self, *self._within
 
 
 @dataclass(frozen=True, slots=True)

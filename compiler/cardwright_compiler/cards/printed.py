@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -81,7 +81,14 @@ class PrintedRules:
         self._mode = ModeRules(rules, rules.modes[rules.default_mode].program)
         self._functions: dict[str, Function] = {}
         self._variables: dict[str, Variable] = {}
+        self._names: set[str] = set()  # of the cards that those functions ask for
+        self._answers: dict[Hashable, int] = {}
         self._interpreter = Interpreter(self._functions.__getitem__, self._mode.sizes)
+
+    def _seen_of(self, card: PrintedCard) -> Hashable:
+        """The same for cards that the functions at hand cannot tell apart."""
+        name = fold(card.name) if fold(card.name) in self._names else ""
+        return card.kind, name, card.tags, *card.stats.items(), card.face, card.faces, card.keywords
 
     def evaluate(self, function: str, card: PrintedCard, arguments: Sequence[int] = ()) -> int:
         if function not in self._functions:
@@ -89,6 +96,12 @@ class PrintedRules:
             reached = guard_recursion({name: self._function(name) for name in names})
             self._variables.update(used_variables(walk(list(reached.values()))))
             self._functions.update(reached)
+            self._names |= {v.subject for v in self._variables.values() if v.role is KindVariable.NAMED}
+        if (key := (function, self._seen_of(card), *arguments)) not in self._answers:
+            self._answers[key] = self._run(function, card, arguments)
+        return self._answers[key]
+
+    def _run(self, function: str, card: PrintedCard, arguments: Sequence[int]) -> int:
         variables = _Printed(self._rules, self._variables, card)
         given = [0, *arguments][: len(self._functions[function].parameters)]
         try:

@@ -12,6 +12,7 @@ from ..diagnostics import Rejected
 from ..model.phrases import Phrase, Sense, Slot, SlotForm
 from ..model.rules import Rules
 from .pool import Reading
+from .senses import Senses
 from .tree import ALTERNATIVE, Text
 from .words import Wording
 
@@ -25,10 +26,12 @@ class _Use:
     path: tuple[tuple[Reading, Slot], ...]  # the slots around it, outermost first
 
 
-def check_pronouns(rules: Rules, text: Text, line: Wording, reading: Reading) -> None:
+def check_pronouns(senses: Senses, text: Text, line: Wording, reading: Reading) -> None:
+    if not reading.phrases & senses.such(_reads_a_pronoun):
+        return
+    rules = senses.rules
     uses = list(_uses(rules, reading, ()))
-    # A phrase that says what it means has been given its referent already.
-    for use in (use for use in uses if not use.phrase.clauses.means - _UNSETTLED):
+    for use in (use for use in uses if _reads_a_pronoun(use.phrase)):
         for pronoun in sorted(use.phrase.footprint.reads):
             start, end = _place(use.reading, pronoun, line)
             candidates = _candidates(rules, pronoun, use, start, uses, text.raw)
@@ -45,6 +48,11 @@ def check_pronouns(rules: Rules, text: Text, line: Wording, reading: Reading) ->
                 "Name the piece that you mean in its place.",
                 [(text.at(found.start, found.end), "it could mean this") for found in candidates],
             )
+
+
+def _reads_a_pronoun(phrase: Phrase) -> bool:
+    """A phrase that says what it means has been given its referent already."""
+    return bool(phrase.footprint.reads) and not phrase.clauses.means - _UNSETTLED
 
 
 def _uses(rules: Rules, reading: Reading, path: tuple[tuple[Reading, Slot], ...]) -> Iterator[_Use]:

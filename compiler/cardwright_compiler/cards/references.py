@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
 
 from cardwright.contract.catalog import SlotRole
 
@@ -16,8 +18,7 @@ from .words import Words, split
 _NAME_IT = "Name the piece that you mean in its place."
 
 
-@dataclass(frozen=True)
-class _Place:
+class _Place(NamedTuple):
     """Where a pronoun stands."""
 
     effect: Reading | None = None  # the effect that is done to it
@@ -50,13 +51,17 @@ def resolve(
 class _Resolver:
     def __init__(self, senses: Senses, line: Reading, picks: Mapping[int, int], is_lent: bool) -> None:
         self._senses, self._line, self._picks, self._is_lent = senses, line, picks, is_lent
-        found = sorted(referents(senses, line), key=lambda referent: referent.words.start)
-        self._referents = list({referent.key: referent for referent in reversed(found)}.values())[::-1]
+        self._at_issue = senses.meaning(Sense.THIS, Sense.PRONOUN, Sense.CHOSEN, Sense.OTHER, Sense.CHOOSER)
         self._chosen: set[Hashable] = set()
         self._uses: list[tuple[Referent, Reading]] = []
         self._kept_within: set[Hashable] = set()
         self._names_of_this: set[Words] = set()
         self._effects: dict[int, Reading] = {}
+
+    @cached_property
+    def _referents(self) -> list[Referent]:
+        found = sorted(referents(self._senses, self._line), key=lambda referent: referent.words.start)
+        return list({referent.key: referent for referent in reversed(found)}.values())[::-1]
 
     def kept(self) -> set[Hashable]:
         """One choice is remembered at a time."""
@@ -89,7 +94,9 @@ class _Resolver:
             self._chosen.add(key)
         if Sense.ALTERNATIVES in means:
             return self._alternatives(reading, place)
-        return reading.with_inner(lambda n, inner: self._inner(reading, phrase.slots[n], inner, place))
+        return reading.with_inner(
+            lambda n, inner: self._inner(reading, phrase.slots[n], inner, place), self._at_issue
+        )
 
     def _alternatives(self, reading: Reading, place: _Place) -> Reading:
         """What one alternative chooses has not been chosen in another."""
@@ -119,13 +126,13 @@ class _Resolver:
             return self.resolved(inner, _Place(None, holder, slot.role == SlotRole.GRANTED))
         if slot.role == SlotRole.INCLUDED:
             others = tuple(other for _, other in senses.inner(around) if other is not inner)
-            return self.resolved(inner, replace(place, beside=place.beside + others))
+            return self.resolved(inner, place._replace(beside=place.beside + others))
         if slot.of == "target" and senses.phrase(around).vocabulary != "target":
-            return self.resolved(inner, replace(place, effect=around))
+            return self.resolved(inner, place._replace(effect=around))
         is_same = slot.of in ("group", "target") and not means & {Sense.NAMED, Sense.CHOOSER}
         is_apart = Sense.APART in means or (place.is_apart and slot.of in ("someone", "class"))
         return self.resolved(
-            inner, replace(place, effect=place.effect if is_same else None, is_apart=is_apart)
+            inner, place._replace(effect=place.effect if is_same else None, is_apart=is_apart)
         )
 
     def _again(self, reading: Reading, place: _Place) -> Reading:
@@ -134,14 +141,14 @@ class _Resolver:
         is_pronoun = self._senses.of(bare) & {Sense.PRONOUN, Sense.CHOSEN}
         if not is_pronoun or self._is_for_the_rules(bare):
             return bare
-        return self._referent(bare, replace(place, effect=self._effects.get(bare.start))).words
+        return self._referent(bare, place._replace(effect=self._effects.get(bare.start))).words
 
     def _other(self, reading: Reading, place: _Place) -> Reading:
         """ "Other" leaves out the one just named, or else this card."""
         members, others = self._senses.named(reading, "members"), self._senses.named(reading, "others")
         assert members and others
         if Sense.PREVIOUS not in self._senses.of(others):
-            return reading.with_inner(lambda _, inner: self.resolved(inner, replace(place, effect=None)))
+            return reading.with_inner(lambda _, inner: self.resolved(inner, place._replace(effect=None)))
         if place.is_apart:
             return self.resolved(members, place)
         wanted = described(self._senses, members, Sense.PRONOUN)
@@ -318,7 +325,7 @@ class _Resolver:
         if referent.sense == Sense.THIS:
             return self._this(word).words
         if referent.sense == Sense.NAMED:
-            return self.resolved(referent.words, replace(place, effect=None))
+            return self.resolved(referent.words, place._replace(effect=None))
         if referent.sense == Sense.CHOOSER:
             if referent.key not in self._chosen:
                 raise _NotYetChosen(word, referent.words)

@@ -26,11 +26,15 @@ class Rewriter:
                 found[pattern.phrase].append((pattern, rewrite))
         return found
 
+    @cached_property
+    def _rewritable(self) -> int:
+        return sum(1 << phrase for phrase in self._by_phrase)
+
     def rewritten(self, reading: Reading) -> Reading:
         steps = iter(range(_MOST_STEPS))
 
         def of(found: Reading) -> Reading:
-            found = found.with_inner(lambda _, inner: of(inner))
+            found = found.with_inner(lambda _, inner: of(inner), self._rewritable)
             changed = self._changed(found)
             return of(changed) if changed and next(steps, None) is not None else found
 
@@ -39,7 +43,7 @@ class Rewriter:
     def _changed(self, reading: Reading) -> Reading | None:
         for pattern, rewrite in self._by_phrase.get(reading.phrase, ()):
             holes: dict[str, Fill] = {}
-            if _matches(pattern, reading, holes):
+            if not pattern.phrases & ~(reading.phrases | 1) and _matches(pattern, reading, holes):
                 meanings = self._templates.skeletons(rewrite, rewrite.meaning, Context(Names()))
                 for _, meaning in meanings[:1]:
                     changed = instantiated(meaning, holes, reading, {})

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
 
 from cardwright.contract.catalog import SlotRole
 
@@ -34,23 +35,39 @@ class Senseless(Exception):
 class Senses:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
+        self._means = [frozenset[str](), *(phrase.clauses.means for phrase in rules.phrases)]
+        self._masks: dict[Hashable, int] = {}
+        self.phrases = cache(self._phrases)
 
     def phrase(self, reading: Reading) -> Phrase:
         return self.rules.phrases[reading.phrase - 1]
 
     def of(self, reading: Reading) -> frozenset[str]:
-        return self.phrase(reading).clauses.means
+        return self._means[reading.phrase]
 
     def within(self, reading: Reading) -> frozenset[str]:
         return frozenset().union(*(self.of(found) for found in reading.walk()))
 
-    def phrases(self, sense: str) -> list[Phrase]:
+    def meaning(self, *senses: str) -> int:
+        """A mask of the phrases that mean any of these."""
+        if senses not in self._masks:
+            self._masks[senses] = mask_of(
+                p for p in self.rules.phrases if p.clauses.means.intersection(senses)
+            )
+        return self._masks[senses]
+
+    def such(self, test: Callable[[Phrase], object]) -> int:
+        """A mask of the phrases that pass a test, by which a walk passes over what has none of them."""
+        if test not in self._masks:
+            self._masks[test] = mask_of(filter(test, self.rules.phrases))
+        return self._masks[test]
+
+    def _phrases(self, sense: str) -> list[Phrase]:
         return [phrase for phrase in self.rules.phrases if sense in phrase.clauses.means]
 
-    def inner(self, reading: Reading) -> Iterator[tuple[Slot, Reading]]:
-        for slot, fill in zip(self.phrase(reading).slots, reading.fills, strict=True):
-            if isinstance(fill.value, Reading):
-                yield slot, fill.value
+    def inner(self, reading: Reading) -> list[tuple[Slot, Reading]]:
+        slots = self.rules.phrases[reading.phrase - 1].slots
+        return [(slots[n], f.value) for n, f in enumerate(reading.fills) if isinstance(f.value, Reading)]
 
     def named(self, reading: Reading, name: str) -> Reading | None:
         return next((found for slot, found in self.inner(reading) if slot.name == name), None)
@@ -63,6 +80,11 @@ class Senses:
                 break
             reading = inner[0]
         return reading
+
+
+def mask_of(phrases: Iterable[Phrase]) -> int:
+    """To test `Reading.phrases` against."""
+    return sum(1 << phrase.number for phrase in phrases)
 
 
 def is_given(slot: Slot) -> bool:

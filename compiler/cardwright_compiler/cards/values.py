@@ -110,6 +110,16 @@ class Values:
             return word in self._spellings(leaf)
         return leaf.form == SlotForm.WORD and word.isalpha()
 
+    def later_words(self, leaf: Leaf) -> Iterator[str]:
+        """The words but digits that may follow the first in a value that is no card's name."""
+        if leaf.form in _NUMERIC_FORMS:
+            yield from (*_NUMBER_WORDS, "+", "-", "to", "or", "more", "higher", "less", "lower")
+        if leaf.form in (SlotForm.MEMBER, SlotForm.LIST):
+            yield from (
+                word for alike in self._spellings(leaf).values() for words, _ in alike for word in words
+            )
+            yield from (word for join in LIST_JOINS for word in join)
+
     def find(self, leaf: Leaf, words: Words, start: int, context: Context) -> Found:
         if leaf.form in (SlotForm.NUMBER, SlotForm.SIGNED):
             return _numbers(leaf, words, start)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from cardwright.contract.names import INVISIBLE, fold
 
@@ -36,6 +37,7 @@ class Wording:
         return " ".join(self.text[first:last].split())
 
 
+@lru_cache(1024)
 def split(text: str) -> Words:
     """Every word, full stops included."""
     return tuple(_folded(word) for word in _WORD.findall(text))
@@ -43,6 +45,16 @@ def split(text: str) -> Words:
 
 def wording(text: str, icons: Mapping[str, str] | None = None) -> Wording:
     """An icon counts as the words that it stands for, each at the icon's place."""
+    return _wording(text, icons) if icons else _without_icons(text)
+
+
+@lru_cache(1024)
+def _without_icons(text: str) -> Wording:
+    """Types, tags and stats are much the same from card to card."""
+    return _wording(text, None)
+
+
+def _wording(text: str, icons: Mapping[str, str] | None) -> Wording:
     found = [(_folded(word[0]), word.span()) for word in _WORD.finditer(text)]
     for icon in _ICON.finditer(text) if icons else ():
         if icons and (meant := icons.get("_".join(re.findall("[a-z0-9]+", icon[0].lower())))):
@@ -66,6 +78,8 @@ def _folded(word: str) -> str:
 
 
 def _without_closing_stops(words: list[str]) -> list[int]:
+    if "." not in words[:-1]:
+        return list(range(len(words) - (words[-1:] == ["."])))
     kept, following, quotes = [], "", words.count('"')
     for position in reversed(range(len(words))):
         word = words[position]
