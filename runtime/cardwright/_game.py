@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from . import _saves, _simulate
+from . import _many, _saves, _simulate
 from ._history import begin
 from ._matchups import Matchmaker, Options
 from ._policies import Policies
 from ._results import Odds, Simulation
-from ._simulate import Progress, read_seed, whole_number
+from ._simulate import Progress, read_run, read_seed, whole_number
 from ._state import State
 from .contract.engine import Build, EngineName
 from .contract.errors import OverBudget, UsageError
@@ -96,8 +96,33 @@ class Game:
         this matchup alone (by default, when the run would repay it). `progress` is called now and then
         with the number played; if it returns False the run stops and reports those.
         """
-        origin = self._matchmaker.match(sides, mode, options, position).origin
+        maker = self._matchmaker
+        setup = maker.read_setup(sides, mode, options, position)
+        if not specialize:
+            run = read_run(battles, seed, first_battle, threads)
+            if played := _many.simulate_briefly([maker.unfielded(setup)], policy, run)[0]:
+                return played
+        origin = maker.matched(setup).origin
         return _simulate.simulate(origin, battles, seed, policy, threads, progress, specialize, first_battle)
+
+    def simulate_many(
+        self,
+        matchups: Iterable[Sequence[Side]],
+        battles: int = 1000,
+        *,
+        seed: int | None = None,
+        policy: Policies = "standard",
+        threads: int | None = None,
+        mode: str | None = None,
+        options: Options | None = None,
+        first_battle: int = 0,
+    ) -> list[Simulation]:
+        """For each matchup, a list of sides, what `simulate` gives for it. All have the same seed.
+
+        The cores share the matchups, so this suits a search over many armies with a few battles for each.
+        """
+        run = read_run(battles, seed, first_battle, 1)
+        return _many.simulate_many(self._matchmaker, matchups, mode, options, policy, run, threads)
 
     def odds(
         self,

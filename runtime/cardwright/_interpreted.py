@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ._history import History
@@ -11,6 +12,8 @@ from .contract.engine import EngineName, Interpreter, Machine, SteppingMachine
 
 if TYPE_CHECKING:
     from ._matchups import Matchup
+    from ._simulate import Brief, BriefRun
+    from .contract.ability_tables import Needs
 
 
 class InterpretedState(State):
@@ -57,6 +60,16 @@ class InterpretedEngine:
     def __init__(self, interpreter: Interpreter) -> None:
         self.interpreter = interpreter
         self.layout = interpreter.layout
+
+    def needs(self, match: Matchup) -> Needs:
+        return match.abilities.needs
+
+    def play_briefly(self, matches: Sequence[tuple[Matchup, list[int]]], run: BriefRun) -> list[Brief | None]:
+        """No run is brief on this engine."""
+        return [None] * len(matches)
+
+    def play_briefly_from(self, state: State, codes: list[int], run: BriefRun) -> Brief | None:
+        return None
 
     def new_state(self, match: Matchup) -> State:
         return InterpretedState(match, self.interpreter.new_machine(match))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 from ._events import abort_reason
@@ -26,6 +27,7 @@ Options = Mapping[str, Any]
 
 
 _MATCHES_KEPT = 64
+_SEQUENCES = (list, tuple, Sequence)  # The first two are far quicker to test for.
 
 Engine = NativeEngine | InterpretedEngine
 
@@ -44,6 +46,20 @@ class Matchup(Match):
             return None
         module = self.game._matchmaker.build.specialized(self, self.origin._machine.variables(), policies)
         return self.engine.specialized_playouts(module, self) if module else None
+
+
+def read_sides(sides: Sequence[Side]) -> tuple[str | tuple[str, ...], ...]:
+    if isinstance(sides, str) or not isinstance(sides, _SEQUENCES):
+        raise UsageError('Give the sides as a list, such as ["Army", "Card + Card"].')
+    listed: list[str | tuple[str, ...]] = []
+    for side in sides:
+        if isinstance(side, str):
+            listed.append(side)
+        elif isinstance(side, _SEQUENCES) and all(map(isinstance, side, repeat(str))):
+            listed.append(tuple(side))
+        else:
+            raise UsageError(f"A side is a text or a list of names, not {side!r}.")
+    return tuple(listed)
 
 
 class Matchmaker:
@@ -67,7 +83,7 @@ class Matchmaker:
 
     def _load_engine(self, program: str, room: Room) -> Engine:
         if (self.asked_engine or self.build.fastest_engine()) is EngineName.COMPILED:
-            return NativeEngine(self.build.module(program, room))
+            return NativeEngine(self.build.module(program, room), self.roster)
         return InterpretedEngine(self.build.interpreter(program, room))
 
     def mode(self, mode: str | None) -> str:
@@ -85,20 +101,20 @@ class Matchmaker:
         options: Options | None = None,
         position: str | None = None,
     ) -> Matchup:
-        if isinstance(sides, str) or not isinstance(sides, Sequence):
-            raise UsageError('Give the sides as a list, such as ["Army", "Card + Card"].')
-        for side in sides:
-            if not isinstance(side, Sequence) or not all(isinstance(name, str) for name in side[:1000]):
-                raise UsageError(f"A side is a text or a list of names, not {side!r}.")
-        if not isinstance(position, str | None):
+        return self.matched(self.read_setup(sides, mode, options, position))
+
+    def read_setup(
+        self, sides: Sequence[Side], mode: str | None, options: Options | None, position: str | None
+    ) -> Setup:
+        listed = read_sides(sides)
+        if position is not None and not isinstance(position, str):
             raise UsageError("A position is a text, with one fact a line.")
         mode = self.mode(mode)
-        listed = tuple(side if isinstance(side, str) else tuple(side) for side in sides)
-        return self.matched(Setup(listed, mode, self.read_options(mode, options), position or ""))
+        return Setup(listed, mode, self.read_options(mode, options), position or "")
 
     def read_options(self, mode: str, options: Options | None) -> tuple[tuple[str, int], ...]:
         values = dict(self.catalog["modes"][mode]["presets"])
-        if not isinstance(options, Mapping | None):
+        if options is not None and not isinstance(options, Mapping):
             raise UsageError("Give the options as a dictionary from names to values.")
         for name, value in (options or {}).items():
             read = self.engine(mode).layout["tables"]["variables"]
@@ -140,17 +156,24 @@ class Matchmaker:
                 'A side is an army, or cards joined as "A + B".'
             )
 
-    def muster(self, setup: Setup, lone_side: bool = False) -> Matchup:
-        """A matchup of its own, where `matched` may give a shared one."""
+    def unfielded(self, setup: Setup, lone_side: bool = False, room: Room = ()) -> Matchup:
+        """A matchup with no `origin`, whose sides have been read and no more."""
         if not lone_side:
             self._check_side_count(setup)
-        sides = [self.roster.read_side(side) for side in setup.sides]
-        engine = self.engine(setup.mode)
-        match = Matchup(self.roster, setup, engine.layout, sides)
-        if room := match.abilities.missing_room():
-            engine = self.engine(setup.mode, room)
-            match = Matchup(self.roster, setup, engine.layout, sides, room)
-        match.game, match.engine, match.origin = self._game, engine, engine.new_state(match)
+        sides = list(map(self.roster.read_side, setup.sides))
+        engine = self._engine_for(self.catalog["modes"][setup.mode]["program"], room)
+        match = Matchup(self.roster, setup, engine.layout, sides, room)
+        match.game, match.engine = self._game, engine
+        return match
+
+    def muster(self, setup: Setup, lone_side: bool = False) -> Matchup:
+        """A matchup of its own, where `matched` may give a shared one."""
+        match = self.unfielded(setup, lone_side)
+        needs = match.engine.needs(match)
+        if room := needs.missing_room(match.built_layout["sizes"]):
+            match = self.unfielded(setup, lone_side, room)
+        engine, match.needs = match.engine, needs
+        match.origin = engine.new_state(match)
         machine = match.origin._machine
         machine.muster()
         if machine.outcome().status != Status.PLAYING:

@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import importlib.util
 import threading
+from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from ._core_tables import CoreTables
+from ._prepared import PreparedCards
+from ._simulate import Brief, BriefRun, check_wanted
 from ._state import State
+from .contract.ability_tables import Needs
 from .contract.engine import BuiltModule, EngineName, LogRecord, Machine, Outcome, Playouts
 from .contract.errors import Error
 from .contract.layout import Cells, Unpacked, Variables, pack
 from .contract.match import Match
+from .contract.sides import Roster
+from .contract.tally import tally_size
 from .contract.validation import is_in_range
 
 _imported: dict[str, ModuleType] = {}
@@ -140,16 +146,40 @@ def _state_type(core: ModuleType) -> Any:
 class NativeEngine:
     name = EngineName.COMPILED
 
-    def __init__(self, built: BuiltModule) -> None:
+    def __init__(self, built: BuiltModule, roster: Roster) -> None:
         self.layout = built.layout
         self.core = import_extension(built.core)
         self._rules: int = import_extension(built.module).rules()
+        self._prepared = PreparedCards(self.core, self._rules, self.layout, roster)
+
+    def needs(self, match: Match) -> Needs:
+        packed = self._prepared.stock.pack(self._prepared.lineup(match))
+        # With too many pieces, the match's own listing says which has no room.
+        return Needs(*packed[0]) if packed else match.abilities.needs
+
+    def packed(self, match: Match) -> tuple[bytes, bytes]:
+        """The tables and the first state of a match that has room in this build."""
+        _, tables, start = self._prepared.stock.pack(self._prepared.lineup(match))
+        return tables, start
 
     def new_state(self, match: Match) -> State:
-        tables, start = pack(self.layout["tables"], match.tables), pack(match.layout["state"], match.start)
-        workspace = self.core.Workspace(self._rules, CoreTables(self.core, match), tables, start)
+        workspace = self.core.Workspace(self._rules, CoreTables(self.core, match), *self.packed(match))
         state: State = _state_type(self.core)._create(match, workspace)
         return state
+
+    def play_briefly(self, matches: Sequence[tuple[Match, list[int]]], run: BriefRun) -> list[Brief | None]:
+        """Fields and plays each match under its policies, without a state. See `BriefRun`."""
+        lineups = [self._prepared.lineup(match, codes, tally_size(match)) for match, codes in matches]
+        done = self._prepared.stock.play(lineups, *run)
+        while done < len(lineups):
+            check_wanted()
+            done += self._prepared.stock.play(lineups[done:], *run)
+        return [lineup.result() for lineup in lineups]
+
+    def play_briefly_from(self, state: State, codes: list[int], run: BriefRun) -> Brief | None:
+        native: Any = state
+        played: Brief | None = native._play_briefly(run.seed, run.first, run.battles, codes, run.patience)
+        return played
 
     def specialized_playouts(self, module: Path, match: Match) -> Playouts:
         """Plays with a module that has the match's tables and starting state compiled in."""

@@ -21,14 +21,22 @@ Policy = str | Chooser
 Policies = Policy | Sequence[Policy]
 
 _NAMED = {"standard": PolicyCode.STANDARD, "random": PolicyCode.RANDOM, "best": PolicyCode.BEST}
+_IN_PLACE = frozenset((PolicyCode.STANDARD, PolicyCode.RANDOM))
 
 
 class Seats(NamedTuple):
     codes: list[int]
     choosers: dict[int, Chooser]
 
+    @property
+    def answer_in_place(self) -> bool:
+        """Whether a game's own code can play every seat."""
+        return _IN_PLACE.issuperset(self.codes)
+
 
 def read_policies(policy: Policies, players: int, engine: str, exact: bool = False) -> Seats:
+    if type(policy) is str and _NAMED.get(policy) in _IN_PLACE:
+        return Seats([int(_NAMED[policy])] * players, {})
     listed = list(policy) if isinstance(policy, Sequence) and not isinstance(policy, str) else [policy]
     if len(listed) not in (1, players):
         raise UsageError(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import compress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .contract.tally import ABORTED, DRAWN, FIRST_WIN, mean_returns, measure_starts
@@ -88,12 +89,11 @@ def simulation(
 
 
 def histograms(match: Match, tally: Sequence[_Weight]) -> dict[str, dict[Any, _Weight]]:
-    measures = list(zip(match.mode["measures"], measure_starts(match), strict=True))
-    return {
-        measure["name"]: {
-            match.show(value, measure["type"]): tally[start + value]
-            for value in range(measure["low"], measure["high"] + 1)
-            if tally[start + value]
-        }
-        for measure, start in measures[match.mode["scores"] :]
-    }
+    found, scores = {}, match.mode["scores"]
+    for measure, start in zip(match.mode["measures"][scores:], measure_starts(match)[scores:], strict=True):
+        low, end, value_type = measure["low"], measure["high"] + 1, measure["type"]
+        counts: dict[Any, _Weight] = {}
+        found[measure["name"]] = counts
+        for value in compress(range(low, end), tally[start + low : start + end]):
+            counts[match.show(value, value_type)] = tally[start + value]
+    return found

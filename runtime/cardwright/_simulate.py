@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ._history import take_step
 from ._policies import Policies, Seats, read_policies
@@ -19,6 +19,7 @@ from .contract.tally import ABORTED, DRAWN, FIRST_WIN, mean_returns, tally_size
 
 if TYPE_CHECKING:
     from ._state import State
+    from .contract.match import Match
 
 Progress = Callable[[int], object]
 
@@ -31,10 +32,39 @@ _SECONDS_TO_STOP = 0.3
 # With more pieces and phrases in a match, its specialised build takes longer and saves less.
 _SECONDS_THAT_REPAY_A_BUILD = 12.0
 _MORE_SECONDS_A_PART = 0.2
+# A run that is expected to end sooner is played in the caller's thread.
+_BRIEF_SECONDS = 0.05
+_SECONDS_THAT_REPAY_THREADS = 0.001
 _worker = threading.local()
+
+Brief = tuple[list[int], float]
+"""A tally, and the seconds that its battles took."""
+
+
+class BriefRun(NamedTuple):
+    """Battles to be played at one go. That gives nothing if they outlast its patience, or if one aborts."""
+
+    seed: int
+    first: int
+    battles: int
+    patience: float
+
+
+def read_run(battles: int, seed: int | None, first_battle: int, threads: int | None) -> BriefRun:
+    battles = whole_number("The number of battles", battles, 1, 2**60)
+    first_battle = whole_number("The first battle", first_battle, 0, 2**60)
+    is_alone = threads is not None and read_threads(threads) == 1
+    patience = _BRIEF_SECONDS if is_alone else _SECONDS_THAT_REPAY_THREADS
+    return BriefRun(read_seed(seed), first_battle, battles, patience)
+
+
+def read_threads(threads: int | None) -> int:
+    return count_cores() if threads is None else whole_number("The number of threads", threads, 1, 1024)
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
+    if type(value) is int and low <= value <= high:
+        return value
     if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value.__index__() <= high:
         raise UsageError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
     return int(value.__index__())
@@ -168,10 +198,11 @@ def simulate(
 ) -> Simulation:
     match = state._match
     seats = read_policies(policy, match.players, state._match.engine.name)
-    battles = whole_number("The number of battles", battles, 1, 2**60)
-    first_battle = whole_number("The first battle", first_battle, 0, 2**60)
-    threads = count_cores() if threads is None else whole_number("The number of threads", threads, 1, 1024)
-    seed = read_seed(seed)
+    brief = read_run(battles, seed, first_battle, threads)
+    may_be_brief = seats.answer_in_place and not specialize
+    if may_be_brief and (played := match.engine.play_briefly_from(state, seats.codes, brief)):
+        return simulation(match, played[0], brief.battles, brief.seed, played[1], False, None)
+    (seed, first_battle, battles, _), threads = brief, read_threads(threads)
     if seats.choosers or state._match.engine.name is EngineName.REFERENCE:
         threads, specialize = 1, False
     if max(seats.codes) > PolicyCode.SEARCH:
@@ -181,10 +212,7 @@ def simulate(
     if specialize is None:
         run.play(playouts, threads, progress, _TRIAL_SECONDS)
         remaining = (battles - run.done) * run.seconds / max(run.done, 1)
-        parts = len(match.abilities.origins) + sum(map(len, match.pieces.values()))
-        specialize = (
-            remaining > _SECONDS_THAT_REPAY_A_BUILD + parts * _MORE_SECONDS_A_PART and not run.stopped
-        )
+        specialize = not run.stopped and _repays_a_build(match, remaining)
     special = match.specialized(seats.codes) if specialize else None
     if run.done < battles:
         run.play(special or playouts, threads, progress)
@@ -192,6 +220,13 @@ def simulate(
     if run.with_first_abort and not seats.choosers:
         aborted = first_aborted(playouts, seed, run.with_first_abort, seats.codes)
     return simulation(match, run.tally, run.done, seed, run.seconds, special is not None, aborted)
+
+
+def _repays_a_build(match: Match, seconds: float) -> bool:
+    if seconds <= _SECONDS_THAT_REPAY_A_BUILD:
+        return False
+    parts = match.needs.nodes + sum(map(len, match.pieces.values()))
+    return seconds > _SECONDS_THAT_REPAY_A_BUILD + parts * _MORE_SECONDS_A_PART
 
 
 def _stepping(state: State, seats: Seats) -> Playouts:

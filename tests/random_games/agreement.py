@@ -11,6 +11,7 @@ from cardwright._game import Game
 from cardwright._history import begin
 from cardwright._interpreted import InterpretedState
 from cardwright.contract.codes import PolicyCode
+from cardwright.contract.layout import pack
 from cardwright.toolkit import machine_of, matchmaker_of
 from cardwright_compiler.host.builds import CompiledBuild
 from cardwright_tools.conformance.pairs import Leak, pairs_of
@@ -84,10 +85,17 @@ def engines_agree(project, sides, trials, battles):
     for policy in POLICIES:
         expected = counts(reference.simulate(sides, battles, seed=2, policy=policy))
         assert counts(compiled.simulate(sides, battles, seed=2, policy=policy, specialize=False)) == expected
+    prepared_cards_give_the_same_tables(matchmaker_of(compiled).match(sides))
     specialising_changes_no_count(compiled, sides)
     mixed = list(POLICIES)
     for trial in range(1, trials + 1):
         odds_agree(reference, compiled, sides, {"options": {"trial": trial}, "policy": mixed[trial % 2]})
+
+
+def prepared_cards_give_the_same_tables(match):
+    assert match.engine.needs(match) == match.abilities.needs
+    written = pack(match.layout["tables"], match.tables), pack(match.layout["state"], match.start)
+    assert match.engine.packed(match) == written, match.setup
 
 
 def specialising_changes_no_count(compiled, sides, policy=("random", "standard"), battles=4000):

@@ -1,13 +1,16 @@
-"""Turns the cards that the sides list into pieces, and fills the tables of what is printed on them."""
+"""Turns the cards that the sides list into pieces, and fills the tables of what is printed on them.
+
+The core module does the same with prepared cards, in `listing.pxi`.
+"""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from .catalog import Card, Entry, Mention, Phrase
+from .catalog import Card, Entry, Kind, Mention, Phrase
 from .errors import Error
 from .layout import Cells, members
 from .names import fold, spoken
@@ -71,7 +74,7 @@ class Listing:
         name: str = "",
     ) -> Piece:
         kind = card["kind"]
-        number, capacity = len(self.pieces[kind]), self._match.layout["sizes"][kind]
+        number, capacity = len(self.pieces[kind]), self._match.built_layout["sizes"][kind]
         if number == capacity:
             raise TooManyCards(
                 f"This battle has too many cards: {card['name']} would be {spoken(kind)} number "
@@ -99,21 +102,14 @@ class Listing:
         card, number = piece.card, piece.number
         kind = card["kind"]
         about = self._match.catalog["kinds"][kind]
-        include(self.tables, KindVariable.ALL.of(kind), 0, 1 << number)
         self.tables[KindVariable.SECTION.of(kind)][number] = piece.section
         self.tables[KindVariable.CARD.of(kind)][number] = self._card_numbers.setdefault(
             card["name"], len(self._card_numbers)
         )
-        self.tables[KindVariable.FACES.of(kind)][number] = len(card["faces"])
-        self.tables[KindVariable.BACK.of(kind)][number] = card["faces"][0]["tags"] & about["back"]
-        include(self.tables, named_variable(kind, fold(card["name"])), 0, 1 << number)
-        for tag in members(card["faces"][0]["tags"]):
-            include(self.tables, KindVariable.TAGGED.of(kind), tag, 1 << number)
-        for offset, face in enumerate(card["faces"]):
-            row = number * about["faces"] + offset
-            self.tables[KindVariable.PRINTED_TAGS.of(kind)][row] = face["tags"]
-            for stat in about["stats"]:
-                self.tables[stat["variable"]][row] = face["stats"].get(stat["name"], stat["default"])
+        for variable, index in sets_of_card(card):
+            include(self.tables, variable, index, 1 << number)
+        for variable, cells_a_piece, cell, value in printed_cells(card, about):
+            self.tables[variable][number * cells_a_piece + cell] = value
 
     def _add_dependants(self, piece: Piece, place: int, lineage: tuple[Piece, ...]) -> None:
         faces = self._match.catalog["kinds"][piece.card["kind"]]["faces"]
@@ -129,7 +125,7 @@ class Listing:
             for face in members(part["faces"] or (1 << faces) - 1):
                 include(self.tables, part["variable"], piece.number * faces + face, 1 << added.number)
         for line_number, line in enumerate(piece.card["lines"]):
-            for mention in _mentions(line["nodes"]):
+            for mention in mentions(line["nodes"]):
                 key = (mention["name"], line_number)
                 if mention["token"]:
                     self._wanted.append(mention["name"])
@@ -160,7 +156,7 @@ class Listing:
             self.rows[name] = (row or self._add(card, -1, SPARE_SECTION, 0, 0, ())).number
             self.tables[row_variable(card["kind"], name)][0] = self.rows[name]
         for kind, count in listed.items():
-            while len(self.pieces[kind]) < match.layout["sizes"][kind]:
+            while len(self.pieces[kind]) < match.built_layout["sizes"][kind]:
                 self._add(blank_card(kind), -1, SPARE_SECTION, 0, 0, ())
             self.start[KindVariable.PRESENT.of(kind)][0] = (1 << count) - 1
             copies: Counter[str] = Counter()
@@ -177,16 +173,36 @@ class Listing:
             earlier[id(piece.card)] = twins | 1 << piece.number
             if kind in self._match.token_kinds:
                 twins = (1 << piece.number) - 1
-            elif twins and (
-                piece.spares
-                or piece.card["parts"]
-                or piece.card["type_tag"] < 0
-                or any(_remembers(phrases, line["nodes"]) for line in piece.card["lines"])
-            ):
-                continue  # It has more of its own than the state's fields show.
+            elif twins and is_individual(piece.card, phrases):
+                continue
             if twins:
                 self.tables[KindVariable.TWINS.of(kind)][piece.number] = twins
                 include(self.tables, KindVariable.WITH_TWINS.of(kind), 0, 1 << piece.number)
+
+
+def sets_of_card(card: Card) -> list[tuple[str, int]]:
+    """The cells, as variable and index, that have every piece of this card."""
+    kind = card["kind"]
+    tagged = [(KindVariable.TAGGED.of(kind), tag) for tag in members(card["faces"][0]["tags"])]
+    return [(KindVariable.ALL.of(kind), 0), (named_variable(kind, fold(card["name"])), 0), *tagged]
+
+
+def printed_cells(card: Card, about: Kind) -> Iterator[tuple[str, int, int, int]]:
+    """A variable, how many cells it has for each piece, one of those, and what this card has there."""
+    kind = card["kind"]
+    yield KindVariable.FACES.of(kind), 1, 0, len(card["faces"])
+    yield KindVariable.BACK.of(kind), 1, 0, card["faces"][0]["tags"] & about["back"]
+    for cell, face in enumerate(card["faces"]):
+        yield KindVariable.PRINTED_TAGS.of(kind), about["faces"], cell, face["tags"]
+        for stat in about["stats"]:
+            yield stat["variable"], about["faces"], cell, face["stats"].get(stat["name"], stat["default"])
+
+
+def is_individual(card: Card, phrases: list[Phrase]) -> bool:
+    """Whether each of its pieces has more of its own than the state's fields show."""
+    nodes = [node for line in card["lines"] for node in line["nodes"]]
+    has_spares = any(mention["spares"] for mention in mentions(nodes))
+    return has_spares or bool(card["parts"]) or card["type_tag"] < 0 or _remembers(phrases, nodes)
 
 
 def _remembers(phrases: list[Phrase], arguments: list[Any]) -> bool:
@@ -194,9 +210,9 @@ def _remembers(phrases: list[Phrase], arguments: list[Any]) -> bool:
     return any(phrases[node["phrase"]]["memory"] or _remembers(phrases, node["arguments"]) for node in nodes)
 
 
-def _mentions(arguments: list[Any]) -> list[Mention]:
+def mentions(arguments: list[Any]) -> list[Mention]:
     found: list[Any] = []
     for argument in arguments:
         if isinstance(argument, Mapping):
-            found += _mentions(argument["arguments"]) if "phrase" in argument else [argument]
+            found += mentions(argument["arguments"]) if "phrase" in argument else [argument]
     return found

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from .ability_tables import AbilityTables
+from .ability_tables import AbilityTables, Needs
 from .catalog import Audience, Catalog, Entry, Field, Shape, ValueType, Zone
 from .codes import MOST_ALIKE_DICE, Room
-from .layout import Layout, Variables, members, with_memory
-from .listing import Listing, TooManyCards
+from .layout import Cells, Layout, Variables, members, with_memory
+from .listing import Listing, Piece, TooManyCards
 from .names import spoken
 from .secrets import Secrets
 from .sides import Roster
@@ -31,32 +32,80 @@ class Setup:
 
 
 class Match:
+    """Its pieces and tables are worked out when first asked for. A compiled playout never asks."""
+
     def __init__(
         self, roster: Roster, setup: Setup, layout: Layout, sides: list[list[Entry]], room: Room = ()
     ) -> None:
         self.roster = roster
         self.setup = setup
         self.catalog: Catalog = roster.catalog
-        self.layout = layout
+        self.built_layout = layout
+        """The build's own, which has no place for what the cards remember."""
+        self.sides = sides
         self.room = room
         self.mode = self.catalog["modes"][setup.mode]
         self.players = len(sides) or self.mode["fewest_players"]
         self.teams = self.mode["teams"].get(str(self.players), self.players)
-        self.token_kinds = [kind for kind, about in self.catalog["kinds"].items() if about["has_tokens"]]
-        self.as_listed: Match = self
+        self.token_kinds = roster.token_kinds
+        self._as_listed: Match | None = None
+
+    @property
+    def as_listed(self) -> Match:
+        """The match of which this is a copy, or else itself."""
+        return self._as_listed or self
+
+    def __copy__(self) -> Match:
+        made = object.__new__(type(self))
+        vars(made).update(vars(self), layout=self.layout, abilities=self.abilities, _as_listed=self.as_listed)
+        return made
+
+    @cached_property
+    def _listing(self) -> Listing:
         try:
-            listing = Listing(self, sides, shares_spares=False)
+            return Listing(self, self.sides, shares_spares=False)
         except TooManyCards:
-            listing = Listing(self, sides, shares_spares=True)
-        self.pieces, self.tables, self.start = listing.pieces, listing.tables, listing.start
-        self.rows = listing.rows
-        self.tables[Builtin.PLAYERS][0] = (1 << self.players) - 1
-        self.tables[Builtin.TEAMS][0] = self.teams
-        self.tables[Builtin.MODE][0] = self.mode["number"]
-        for variable, value in setup.options:
-            self.tables[variable][0] = value
-        self.abilities = AbilityTables(self)
-        self.layout = {**layout, "state": with_memory(layout["state"], self.abilities.memory)}
+            return Listing(self, self.sides, shares_spares=True)
+
+    @cached_property
+    def pieces(self) -> dict[str, list[Piece]]:
+        return self._listing.pieces
+
+    @cached_property
+    def start(self) -> Cells:
+        return self._listing.start
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return self._listing.rows
+
+    @cached_property
+    def abilities(self) -> AbilityTables:
+        tables = defaultdict(dict, {name: dict(cells) for name, cells in self._listing.tables.items()})
+        for variable, value in self.settings():
+            tables[variable][0] = value
+        return AbilityTables(self, tables)
+
+    @cached_property
+    def tables(self) -> Cells:
+        return self.abilities.tables
+
+    @cached_property
+    def needs(self) -> Needs:
+        return self.abilities.needs
+
+    @cached_property
+    def layout(self) -> Layout:
+        return {**self.built_layout, "state": with_memory(self.built_layout["state"], self.needs.memory)}
+
+    def settings(self) -> tuple[tuple[str, int], ...]:
+        """The tables that no card fills, each with its one value."""
+        return (
+            (Builtin.PLAYERS, (1 << self.players) - 1),
+            (Builtin.TEAMS, self.teams),
+            (Builtin.MODE, self.mode["number"]),
+            *self.setup.options,
+        )
 
     def names(self, domain: str) -> list[str]:
         """What the members of a domain are called in this match."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import TypeVar
 
@@ -12,6 +13,8 @@ from .errors import Error
 from .names import fold, fold_word, suggest
 
 MOST_COPIES = 1000
+_NAMES_KEPT = 1 << 15
+_PLUS = re.compile(r"(?<= )\+(?= )")
 _COPIES = re.compile(r"(?P<count>\d{1,9}) ?[x×] (?P<name>.+)")
 # Deck builders write these. A name may look the same, so they count only where nothing else fits.
 _LISTED_COPIES = (
@@ -42,14 +45,12 @@ class Roster:
         sections = catalog["domains"]["Section"]["members"]
         self._sections = {fold_word(name): number for number, name in enumerate(sections)}
         self._most_parts = 1 + max((name.count(" + ") for name in (*self.cards, *self._armies)), default=0)
+        self.token_kinds = [kind for kind, about in catalog["kinds"].items() if about["has_tokens"]]
+        self._listed = lru_cache(_NAMES_KEPT)(self._read_listed)
+        self._readings = lru_cache(_NAMES_KEPT)(lambda text: list(self._items(fold(text))))
 
     def read_side(self, side: Side) -> list[Entry]:
-        if isinstance(side, str):
-            items = self._read_joined(side)
-        elif isinstance(side, Sequence) and all(isinstance(name, str) for name in side):
-            items = [self._read_listed(name) for name in side]
-        else:
-            raise Error(f"A side is a text or a list of names, not {side!r}.")
+        items = self._read_joined(side) if isinstance(side, str) else map(self._listed, side)
         entries: list[Entry] = []
         section = None
         for named_section, found in items:
@@ -68,7 +69,11 @@ class Roster:
         return (None, exact[0]) if exact else self._only(list(self._items(fold(name))), name)
 
     def _read_joined(self, side: str) -> list[_Item]:
-        parts = re.split(r"(?<= )\+(?= )", " ".join(side.split()))
+        parts = _PLUS.split(" ".join(side.split()))
+        if self._most_parts == 1:
+            each = list(map(self._readings, parts))
+            if set(map(len, each)) == {1}:
+                return [only for (only,) in each]
         # readings[n] holds up to two ways to read the first n parts: a name may itself hold " + ".
         readings: list[list[list[_Item]]] = [[[]]]
         for end in range(1, len(parts) + 1):
@@ -76,7 +81,7 @@ class Roster:
                 [*before, item]
                 for start in range(max(0, end - self._most_parts), end)
                 for before in readings[start]
-                for item in self._items(fold("+".join(parts[start:end])))
+                for item in self._readings("+".join(parts[start:end]))
             )
             readings.append(list(islice(ways, 2)))
         if not readings[-1]:

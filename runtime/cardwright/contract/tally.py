@@ -12,7 +12,10 @@ FIRST_MEASURE = FIRST_WIN + MOST_PLAYERS
 
 
 def tally_size(match: Match) -> int:
-    return FIRST_MEASURE + sum(found["high"] - found["low"] + 1 for found in match.mode["measures"])
+    size = FIRST_MEASURE
+    for found in match.mode["measures"]:
+        size += found["high"] - found["low"] + 1
+    return size
 
 
 def measure_starts(match: Match) -> list[int]:

@@ -10,7 +10,7 @@ from cpython.ref cimport PyObject
 from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_New
 from libc.math cimport fabs, sqrt
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.stdlib cimport calloc, free, qsort, realloc
+from libc.stdlib cimport calloc, free, malloc, qsort, realloc
 from libc.string cimport memcmp, memcpy, memset
 from posix.stdlib cimport posix_memalign
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
@@ -20,6 +20,11 @@ from battle cimport *
 include "memory.pxi"
 include "menus.pxi"
 include "workspace.pxi"
+include "brief_runs.pxi"
+include "prepared.pxi"
+include "listing.pxi"
+include "assembly.pxi"
+include "stock.pxi"
 include "secrets.pxi"
 include "hidden_moves.pxi"
 include "redeal.pxi"

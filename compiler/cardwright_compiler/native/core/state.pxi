@@ -188,6 +188,19 @@ cdef class Core:
         cdef bytes snapshot = self.snapshot
         return Policies(self._workspace, codes).playouts(snapshot, seed, first, count)
 
+    def _play_briefly(self, uint64_t seed, uint64_t first, uint64_t count, codes, double patience):
+        cdef BriefRun run
+        cdef Store store = Store()
+        cdef double taken = -1
+        begin_brief_run(&run, codes, self._workspace.tally_size, store)
+        cdef BattleBuffer battle = self._workspace.take()
+        load(battle.control, PyBytes_AS_STRING(self.snapshot))
+        if battle.control.header.status == PLAYING:
+            with nogil:
+                taken = play_briefly(self._workspace.rules, battle.control, &run, seed, first, count, patience)
+        self._workspace.give_back(battle, 0)
+        return None if taken < 0 else (tally_of(&run), taken)
+
     def _explore(self, codes, size_t budget):
         cdef bytes snapshot = self.snapshot
         return solve(self._workspace, snapshot, Policies(self._workspace, codes), budget)

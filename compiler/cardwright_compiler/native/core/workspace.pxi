@@ -34,14 +34,26 @@ cdef class BattleBuffer:
             free(self.control)
 
 
+cdef inline size_t start_of_memory(const Rules *rules) noexcept nogil:
+    return sizeof(Control) - sizeof(Header) + rules.state_size
+
+
+cdef inline size_t end_of_rows(const Rules *rules) noexcept nogil:
+    return start_of_memory(rules) + rules.most_memory + rules.most_rows * rules.row_size
+
+
 cdef BattleBuffer new_battle(const Rules *rules, const Control *model):
+    """The room for memory and rows is most of a battle, and is left untouched until it is used."""
+    cdef size_t rest = end_of_rows(rules)
     cdef BattleBuffer battle = BattleBuffer.__new__(BattleBuffer)
     cdef Control *control = <Control *>own_lines(rules.battle_size)
     if model == NULL:
-        memset(control, 0, rules.battle_size)
+        memset(control, 0, start_of_memory(rules))
+        memset(<char *>control + rest, 0, rules.battle_size - rest)
         control.state_size, control.row_size = rules.state_size, rules.row_size
     else:
-        memcpy(control, model, rules.battle_size)
+        memcpy(control, model, sizeof(Control) - sizeof(Header) + size_with_rows(model, &model.header))
+        memcpy(<char *>control + rest, <const char *>model + rest, rules.battle_size - rest)
     control.options = NULL
     control.frames = control.log = Buffer(NULL, 0, 0)
     control.answer = NO_ANSWER
@@ -86,6 +98,8 @@ cdef class Workspace:
             memcpy(<char *>control + self.rules.tables_offset, <char *>tables, len(tables))
             memcpy(&control.header, <char *>start, len(start))
             control.header.winner, control.header.player = -1, NOBODY
+        else:
+            memset(<char *>control + start_of_memory(self.rules), 0, end_of_rows(self.rules) - start_of_memory(self.rules))
         if self.rules.prepare != NULL:
             self.rules.prepare(control)
 

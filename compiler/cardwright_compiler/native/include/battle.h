@@ -46,6 +46,7 @@ typedef struct {
     int32_t answer;                 /* a legal action for the waiting site, or NO_ANSWER; `run` clears it */
     int32_t wants_scores;           /* a waiting choice also scores its options */
     int32_t logging;
+    int32_t turns_withheld; /* a battle has this many fewer than MOST_TURNS, so that a long one aborts soon */
 
     /* Left by `run` when the battle waits, in the rules' order. Running with no answer lists them again. */
     Option *options; /* the core allocates `most_options` */

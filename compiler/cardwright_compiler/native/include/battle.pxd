@@ -18,7 +18,7 @@ cdef extern from "battle.h" nogil:
 
     ctypedef struct Control:
         int32_t policies[MOST_PLAYERS]
-        int32_t answer, wants_scores, logging
+        int32_t answer, wants_scores, logging, turns_withheld
         Option *options
         int32_t option_count, lowest_face
         uint64_t alike_faces

@@ -60,7 +60,8 @@ INLINE void count_turns(void *b, int count, int place) {
 
 INLINE void begin_counting(Control *c) {
     c->effort = 0;
-    c->turns_left = c->attempt_turns_left = MOST_TURNS;
+    c->attempt_turns_left = MOST_TURNS;
+    c->turns_left = MOST_TURNS - c->turns_withheld;
 }
 
 /* A stretch of code whose fault ends only that stretch, and which leaves the state as it was.
@@ -68,30 +69,35 @@ INLINE void begin_counting(Control *c) {
 typedef struct {
     jmp_buf escape;
     int32_t logging, effort, turns_left;
-    void *state;
+    Header header;
+    void *state; /* if it may write */
 } Attempt;
 
-COLD int begin_attempt(void *b, Attempt *attempt, int may_write) {
+/* Not cold, since a new match makes hundreds of attempts, and code that is built for size copies slowly. */
+static __attribute__((noinline, unused)) int begin_attempt(void *b, Attempt *attempt, int may_write) {
     Control *c = CONTROL(b);
-    size_t size = may_write ? c->state_size : sizeof(Header);
     memcpy(attempt->escape, c->escape, sizeof(jmp_buf));
     attempt->logging = c->logging;
     attempt->effort = c->effort;
     attempt->turns_left = c->turns_left;
     c->logging = c->effort = 0;
     c->turns_left = c->attempt_turns_left;
-    if ((attempt->state = malloc(size))) memcpy(attempt->state, &c->header, size);
+    attempt->header = c->header;
+    if (!may_write) return 1;
+    if ((attempt->state = malloc(c->state_size))) memcpy(attempt->state, &c->header, c->state_size);
     return attempt->state != NULL;
 }
 
-COLD void end_attempt(void *b, Attempt *attempt, int may_write) {
+static __attribute__((noinline, unused)) void end_attempt(void *b, Attempt *attempt, int may_write) {
     Control *c = CONTROL(b);
     memcpy(c->escape, attempt->escape, sizeof(jmp_buf));
     c->logging = attempt->logging;
     c->effort = attempt->effort;
     c->attempt_turns_left = c->turns_left;
     c->turns_left = attempt->turns_left;
-    if (attempt->state) memcpy(&c->header, attempt->state, may_write ? c->state_size : sizeof(Header));
+    c->header = attempt->header;
+    if (!may_write) return;
+    if (attempt->state) memcpy(&c->header, attempt->state, c->state_size);
     free(attempt->state);
 }
 
