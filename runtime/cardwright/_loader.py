@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 
 from ._game import Game
-from ._prebuilt import MANIFEST, Prebuilt, holds_sources
+from ._prebuilt import Prebuilt, built_folder
 from ._saves import SavedGame
 from ._state import State
 from .contract.catalog import Source
@@ -37,7 +37,7 @@ def load(source: Location | Sequence[Location], *, engine: str | None = None) ->
         raise UsageError(f"A source is a game's name or a path, not {source!r}.")
     names = [os.fspath(item) for item in listed]
     if len(names) == 1 and (folder := built_folder(names[0])):
-        return Game(Prebuilt(folder), engine)
+        return Game(Prebuilt(folder, names[0]), engine)
     return Game(_compiler().open_locations(names), engine)
 
 
@@ -62,6 +62,15 @@ def reopen(address: str | list[Source], engine: str | None, fingerprint: str) ->
     return _reopened(_Pickled(fingerprint, engine, isinstance(address, str), address))
 
 
+def in_this_runtime(game: Game) -> Game:
+    """A rules wheel has its own copy of every class, so its game is opened again with ours."""
+    if isinstance(game, Game):
+        return game
+    if not hasattr(game, "_matchmaker"):
+        raise UsageError(f"A game is what load gives, not {game!r:.60}.")
+    return reopen(*game.__reduce__()[1])
+
+
 @dataclass(frozen=True)
 class _Pickled:
     fingerprint: str
@@ -74,24 +83,18 @@ class _Pickled:
 def _reopened(pickled: _Pickled) -> Game:
     if not isinstance(pickled.address, str):
         return from_sources(pickled.address, pickled.engine)
-    build = Prebuilt(Path(pickled.address))
+    build = Prebuilt(built_folder(pickled.address) or Path(pickled.address), pickled.address)
     if build.catalog["fingerprint"] != pickled.fingerprint:
-        raise Error(f"The module in {pickled.address} has been built again from other rules or cards.")
+        raise Error(
+            f"The module in {pickled.address} has been built again from other rules or cards. "
+            "Only a saved game outlasts a change."
+        )
     return Game(build, pickled.engine)
-
-
-def built_folder(name: str) -> Path | None:
-    path = Path(name)
-    folder = path.parent if path.suffix in (".so", ".pyd") or path.name == MANIFEST else path
-    if not os.path.isfile(folder / MANIFEST) or not path.exists():  # noqa: PTH113 - it raises for no name
-        return None
-    # A build beside its sources may be older than they are.
-    return None if folder == path and holds_sources(folder) else folder
 
 
 def _compiler() -> ModuleType:
     if __package__ != "cardwright":
         raise Error(
-            "This rule module holds one build of its game. Install Cardwright to compile other sources."
+            "This needs other rules or cards than this rule module has. Install Cardwright to compile them."
         )
     return importlib.import_module("cardwright_compiler")

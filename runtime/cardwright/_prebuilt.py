@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
+import importlib.util
 import json
+import os
 from pathlib import Path
 from typing import Any, NoReturn
 
+from .contract.binaries import code_checksum
 from .contract.catalog import Catalog
 from .contract.codes import Room
-from .contract.digests import digest
 from .contract.engine import BuiltModule, EngineName
 from .contract.errors import Error
 from .contract.files import read_bytes
@@ -17,17 +20,39 @@ from .contract.match import Match
 
 MANIFEST = "cardwright-game.json"
 """Holds `runtime` (the version that wrote it), `catalog`, `core`, `programs`, and the `files`' checksums."""
+PACKAGE = "package:"
+"""With a name after it, the SOURCE that stands for a rules wheel, wherever that is installed."""
 
 
 def holds_sources(folder: Path) -> bool:
     return any(next(folder.glob(pattern), None) for pattern in ("*.rules", "*.cards"))
 
 
+def built_folder(name: str) -> Path | None:
+    if name.startswith(PACKAGE):
+        return _installed(name.removeprefix(PACKAGE))
+    path = Path(name)
+    folder = path.parent if path.suffix in (".so", ".pyd") or path.name == MANIFEST else path
+    if not os.path.isfile(folder / MANIFEST) or not path.exists():  # noqa: PTH113 - it raises for no name
+        return None
+    # A build beside its sources may be older than they are.
+    return None if folder == path and holds_sources(folder) else folder
+
+
+def _installed(package: str) -> Path:
+    with contextlib.suppress(ImportError, ValueError):
+        spec = importlib.util.find_spec(package)
+        if spec and spec.origin and Path(spec.origin).with_name(MANIFEST).is_file():
+            return Path(spec.origin).parent
+    raise Error(f'No rules wheel named "{package}" is installed.')
+
+
 class Prebuilt:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, address: str) -> None:
         from . import __version__
 
         self._folder = folder.resolve()
+        self._address = address if address.startswith(PACKAGE) else str(self._folder)
         try:
             manifest = json.loads(read_bytes(folder / MANIFEST, 1 << 30))
             version = manifest["runtime"]
@@ -61,7 +86,7 @@ class Prebuilt:
     def _whole(self, name: str) -> Path:
         """Loading a module that is cut short would crash the interpreter."""
         path = self._folder / Path(name).name
-        if digest(read_bytes(path, 1 << 30)).hex() != self._checksums.get(name):
+        if code_checksum(read_bytes(path, 1 << 30)) != self._checksums.get(name):
             raise Error(f"{path} is damaged. Build the game again.")
         return path
 
@@ -72,4 +97,4 @@ class Prebuilt:
         return None
 
     def address(self) -> str:
-        return str(self._folder)
+        return self._address

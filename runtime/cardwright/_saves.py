@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
@@ -11,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from ._events import describe_action
 from ._history import Step, begin_dictated, log_of, steps_of, take_step
+from ._meaning import Meaning, cards_of_sides
+from ._prebuilt import Prebuilt
 from .contract.catalog import Source
 from .contract.codes import CHANCE, MOST_PLAYERS, PolicyCode
 from .contract.digests import DIGEST_SIZE, digest
@@ -111,6 +114,7 @@ def saved_game(state: State) -> bytes:
     match = state._match
     if any(isinstance(step, tuple) and step[0] == "restore" for step in steps_of(state)):
         raise Error("A restored or resampled state has no history, so it cannot be saved. Use to_bytes().")
+    steps = list(_steps_in_words(state))
     saved = {
         "format": SAVE_FORMAT,
         "version": SAVE_VERSION,
@@ -118,11 +122,19 @@ def saved_game(state: State) -> bytes:
         **_setup_json(match),
         "chance": "manual" if state._machine.is_manual() else "auto",
         "copies": "apart" if match.cell(state._machine.variables(), Builtin.COPIES_APART, 0) else "as one",
-        "steps": list(_steps_in_words(state)),
+        "steps": steps,
         "streams": [str(stream) for stream in state._machine.streams()[: 1 + match.players]],
+        "meaning": _meaning_json(match, steps),
         "sources": without_folders(_in_use(match.catalog["sources"])),
     }
     return json.dumps(saved, ensure_ascii=False, indent=1).encode("utf-8", "replace")
+
+
+def _meaning_json(match: Match, steps: list[str | list[str | int]]) -> dict[str, Any]:
+    meaning = Meaning(match)
+    said = "\n".join({step if isinstance(step, str) else str(step[0]) for step in steps})
+    quoted = {str(number): text for number, text in enumerate(meaning.texts) if text and text in said}
+    return {"digest": meaning.digest, "sides": cards_of_sides(match), "quoted": quoted}
 
 
 def without_folders(sources: list[Source]) -> list[Source]:
@@ -226,7 +238,36 @@ class SavedGame:
         return self._saved[name]
 
     def opened_in(self, game: Game) -> State:
-        return self.replay(game if self._has_rules_of(game) else self.own_game(game._matchmaker.asked_engine))
+        if self._has_rules_of(game):
+            return self.replay(game)
+        if isinstance(game._matchmaker.build, Prebuilt) and (
+            origin := self._origin_that_means_the_same(game)
+        ):
+            return self._replayed(origin, self._rewordings(origin))
+        return self.replay(self.own_game(game._matchmaker.asked_engine))
+
+    def _origin_that_means_the_same(self, game: Game) -> State | None:
+        if "meaning" not in self._saved:
+            return None
+        setup, meaning = self._setup(), self._field("meaning", dict)
+        for sides in (setup["sides"], meaning.get("sides")):
+            with contextlib.suppress(Error):
+                origin = _origin(game, {**setup, "sides": sides})
+                if Meaning(origin._match).digest == meaning.get("digest"):
+                    return origin
+        return None
+
+    def _rewordings(self, origin: State) -> list[tuple[str, str]]:
+        """The old and the new words of the card lines that the steps quote."""
+        quoted = self._saved["meaning"].get("quoted")
+        if not isinstance(quoted, dict) or not all(isinstance(text, str) for text in quoted.values()):
+            raise self._damaged('its "meaning" is wrong')
+        texts = enumerate(Meaning(origin._match).texts)
+        return [(old, new) for number, new in texts if (old := quoted.get(str(number), new)) != new]
+
+    def _setup(self) -> dict[str, Any]:
+        wanted = {"sides": list, "mode": str, "options": dict, "position": str}
+        return {name: self._field(name, expected) for name, expected in wanted.items()}
 
     def _has_rules_of(self, game: Game) -> bool:
         def texts(sources: list[Source]) -> list[str]:
@@ -235,16 +276,19 @@ class SavedGame:
         return texts(self.sources) == texts(_in_use(game._catalog["sources"]))
 
     def replay(self, game: Game) -> State:
-        wanted = {"sides": list, "mode": str, "options": dict, "position": str}
-        setup = {name: self._field(name, expected) for name, expected in wanted.items()}
+        setup = self._setup()
         try:
             state = _origin(game, setup)
         except Error as error:
             raise self._damaged(f"its set-up is wrong. {str(error).removesuffix('.')}") from None
+        return self._replayed(state, [])
+
+    def _replayed(self, state: State, rewordings: list[tuple[str, str]]) -> State:
         begin_dictated(state)
         for number, step in enumerate(self._field("steps", list), 1):
             words, which = step if isinstance(step, list) and len(step) == 2 else (step, 1)
-            alike = _reading(state, words)
+            spellings = [words, *(str(words).replace(old, new) for old, new in rewordings)]
+            alike = next(filter(None, (_reading(state, spelling) for spelling in spellings)), [])
             if type(which) is not int or not 0 < which <= len(alike):
                 raise self._damaged(f"its step {number}, {step!r:.200}, does not fit the battle")
             state.apply(alike[which - 1])

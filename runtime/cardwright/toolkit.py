@@ -7,10 +7,10 @@ from ._events import abort_reason, cause, describe_action, end_event, event_of, 
 from ._facts import Fact, FactReader, Property, Thing
 from ._game import Game
 from ._history import begin, begin_dictated, forget_history, log_of, steps_of, story_of, take_step
-from ._loader import built_folder, from_sources
+from ._loader import from_sources
 from ._matchups import Matchmaker, Matchup
 from ._policies import read_policies
-from ._prebuilt import MANIFEST, holds_sources
+from ._prebuilt import MANIFEST, built_folder, holds_sources
 from ._results import histograms, simulation
 from ._saves import manual_actions, saved_game, without_folders
 from ._simulate import check_wanted, count_cores, first_aborted, next_chunk, read_seed, until, whole_number

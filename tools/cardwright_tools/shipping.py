@@ -18,7 +18,7 @@ from packaging.version import InvalidVersion, Version
 
 import cardwright
 from cardwright import Error
-from cardwright.contract.digests import digest
+from cardwright.contract.binaries import code_checksum
 from cardwright.contract.errors import UsageError
 from cardwright.toolkit import MANIFEST, holds_sources
 from cardwright_compiler import CompiledBuild, core_module
@@ -56,7 +56,7 @@ def write_module(build: CompiledBuild, folder: Path, specialize: bool, writer: W
         writer.write(folder / file.name, file.read_bytes())
     manifest = {
         "runtime": cardwright.__version__,
-        "files": {file.name: digest(file.read_bytes()).hex() for file in built},
+        "files": {file.name: code_checksum(file.read_bytes()) for file in built},
         "core": core.name,
         "programs": programs,
         "catalog": build.catalog,
@@ -81,6 +81,7 @@ def write_wheel(
         runtime = Path(cardwright.__file__).parent
         shutil.copytree(runtime, project / package / "_runtime", ignore=shutil.ignore_patterns("__pycache__"))
         _copy_licence(project / package / "_runtime")
+        _offer_adapters(project / package)
         (project / package / "py.typed").touch()
         values = {"package": package, "version": version, "game": build.catalog["game"]}
         (project / package / "__init__.py").write_text(_render("package", values), encoding="utf-8")
@@ -88,6 +89,14 @@ def write_wheel(
         wheel = _run_setuptools(project)
         writer.write(folder / wheel.name, wheel.read_bytes())
     return folder / wheel.name
+
+
+def _offer_adapters(package: Path) -> None:
+    (package / "adapters").mkdir()
+    (package / "adapters" / "__init__.py").touch()
+    for file in (package / "_runtime" / "adapters").glob("[!_]*.py"):
+        text = f"from .._runtime.adapters.{file.stem} import *\n"
+        (package / "adapters" / file.name).write_text(text, encoding="utf-8")
 
 
 def _copy_licence(folder: Path) -> None:
@@ -116,7 +125,14 @@ def _render(name: str, values: dict[str, str]) -> str:
         loader=jinja2.PackageLoader("cardwright_tools"), keep_trailing_newline=True
     )
     exported = [public for public in cardwright.__all__ if public not in ("from_save", "load", "resume")]
-    return templates.get_template(f"wheel_{name}.py.j2").render(values, exported=exported)
+    return templates.get_template(f"wheel_{name}.py.j2").render(values, exported=exported, rl=_extra("rl"))
+
+
+def _extra(name: str) -> list[str]:
+    with contextlib.suppress(metadata.PackageNotFoundError):
+        requirements = (line.partition(";") for line in metadata.requires("cardwright") or ())
+        return [needed.strip() for needed, _, marker in requirements if f'"{name}"' in marker]
+    return []
 
 
 def _run_setuptools(project: Path) -> Path:

@@ -16,6 +16,7 @@ from . import (
     domains,
     effects,
     handlers,
+    meanings,
     modes,
     modules,
     phrases,
@@ -69,5 +70,8 @@ def check_game(
     if report.errors:
         return None
     effects.note_raised_events(checker)
+    checker.rules.meanings = meanings.digest_meanings(
+        declared, checker.rules, [node for node, _ in declared_phrases]
+    )
     asked = frozenset(checker.asked_keywords)
     return CheckedGame(checker.rules, checker.listeners, checker.grants, asked, checker.card_time)

@@ -44,6 +44,7 @@ def describe_rules(rules: Rules) -> catalog.Catalog:
         "options": [_field(rules, option) for option in rules.options.values()],
         "phrases": [_NO_PHRASE, *map(_phrase, rules.phrases)],
         "tokens": sorted({fold(name) for _, name in rules.token_names}),
+        "meanings": rules.meanings,
         "cards": [],
         "armies": [],
     }

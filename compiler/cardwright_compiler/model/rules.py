@@ -9,7 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from cardwright.contract.catalog import Audience, DomainSort, Shape
+from cardwright.contract.catalog import Audience, DomainSort, Meanings, Shape
 
 from ..diagnostics import SourceFile, Span
 from ..ir.nodes import Const, Function, Variable
@@ -241,6 +241,7 @@ class Rules:
     modes: dict[str, Mode] = field(default_factory=dict)
     default_mode: str = ""
     functions: dict[str, Function] = field(default_factory=dict)
+    meanings: Meanings = field(default_factory=lambda: Meanings(modes={}, phrases=[], tag_slots=[]))
     points: list[Point] = field(default_factory=list)
     rows: dict[str, list[str]] = field(default_factory=dict)  # what each row of the linker's domains is for
 

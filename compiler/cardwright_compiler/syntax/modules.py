@@ -36,6 +36,10 @@ class Declarations:
     def add(self, declaration: Node) -> None:
         self._by_class[type(declaration)].append(declaration)
 
+    def every(self) -> list[Node]:
+        """Those of one sort are in the order of their files and lines."""
+        return [found for cls in sorted(self._by_class, key=str) for found in self._by_class[cls]]
+
     def of(self, cls: type[_Declaration]) -> list[_Declaration]:
         return [found for found in self._by_class[cls] if isinstance(found, cls)]
 

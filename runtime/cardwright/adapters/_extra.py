@@ -17,7 +17,7 @@ def needs_extra() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise MissingExtra(
-            f'This adapter needs the extra "rl", for {error.name}. '
-            'In Cardwright\'s folder, run: pip install ".[rl]"'
-        ) from None
+        how = 'In Cardwright\'s folder, run: pip install ".[rl]"'
+        if (package := __name__.partition(".")[0]) != "cardwright":
+            how = f'Run: pip install "{package}[rl]"'
+        raise MissingExtra(f'This adapter needs the extra "rl", for {error.name}. {how}') from None

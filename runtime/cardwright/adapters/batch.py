@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .._game import Game
+from .._loader import in_this_runtime
 from .._matchups import Options
 from .._native import NativeState
 from .._policies import read_policies
@@ -63,7 +64,7 @@ class BatchEnv:
         options: Options | None = None,
         position: str | None = None,
     ) -> None:
-        origin = game._matchmaker.match(sides, mode, options, position).origin
+        origin = in_this_runtime(game)._matchmaker.match(sides, mode, options, position).origin
         if not isinstance(origin, NativeState):
             raise UsageError("A batch of battles needs the compiled engine.")
         observer = Observer(origin)

@@ -28,7 +28,7 @@ with needs_extra():
 
 __all__ = ["load"]
 
-NAME = "cardwright"
+NAME = __name__.partition(".")[0]  # A rules wheel registers its copy under its own name.
 _PARAMETERS = dict.fromkeys(("source", "sides", "mode", "options", "engine"), "")
 
 

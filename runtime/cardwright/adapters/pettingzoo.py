@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from .._game import Game
+from .._loader import in_this_runtime
 from .._matchups import Options
 from .._simulate import read_seed
 from ..contract.errors import Error, UsageError
@@ -52,7 +53,7 @@ class Env(AECEnv):  # type: ignore[misc]
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise UsageError(f'render_mode is "ansi", "human" or None, not {render_mode!r}.')
         self.render_mode = render_mode
-        self._game = game
+        self._game = game = in_this_runtime(game)
         self._setup: dict[str, Any] = {"sides": sides, "mode": mode, "options": options, "position": position}
         self._seed, self._battles, self._rendered = read_seed(None), 0, 0
         self.battle = game.start(**self._setup)

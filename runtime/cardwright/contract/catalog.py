@@ -207,6 +207,14 @@ class Source(TypedDict):
     bundled: bool
 
 
+class Meanings(TypedDict):
+    """Digests that stay the same while a mode, or a phrase, and all that it uses do."""
+
+    modes: dict[str, str]
+    phrases: list[str]
+    tag_slots: list[list[int]]  # for each phrase, the slots that take tags
+
+
 class Catalog(TypedDict):
     game: str
     fingerprint: str  # of the sources
@@ -219,5 +227,6 @@ class Catalog(TypedDict):
     options: list[Field]
     phrases: list[Phrase]
     tokens: list[str]  # the folded names of the cards from which the rules themselves make pieces
+    meanings: Meanings
     cards: list[Card]
     armies: list[Army]

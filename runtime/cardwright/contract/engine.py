@@ -125,4 +125,4 @@ class Build(Protocol):
         """A module for this matchup alone, or None where there can be none."""
 
     def address(self) -> str | list[Source]:
-        """What finds this build again in another process: a rule module's folder, or the sources."""
+        """What finds this build again in another process: a rule module's SOURCE, or the sources."""
