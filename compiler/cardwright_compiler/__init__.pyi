@@ -16,6 +16,7 @@ from .host.gathering import (
     gather,
     gather_additions,
     gather_scenarios,
+    gather_texts,
     heading_at,
     path_of,
 )
@@ -96,6 +97,7 @@ __all__ = [
     "gather",
     "gather_additions",
     "gather_scenarios",
+    "gather_texts",
     "guarded",
     "heading_at",
     "heading_of",

@@ -10,7 +10,6 @@ from itertools import chain
 from types import ModuleType
 from typing import Any
 
-from ._simulate import check_wanted
 from .contract.catalog import Shape, ValueType
 from .contract.engine import LogRecord
 from .contract.layout import SiteKind, Storage, Unpacked, size_with_rows
@@ -18,6 +17,7 @@ from .contract.match import Match
 from .contract.secrets import TRACKING_ROLES
 from .contract.tally import measure_starts, tally_size
 from .contract.variables import Builtin, KindVariable, Veil, zones_domain
+from .contract.wanted import check_wanted
 
 _CHOICE_VALUES = [(1, True), (1, True)]
 

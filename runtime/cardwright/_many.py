@@ -8,10 +8,11 @@ from collections.abc import Iterable, Sequence
 from ._matchups import Matchmaker, Matchup, Options, read_sides
 from ._policies import Policies, read_policies
 from ._results import Simulation, simulation
-from ._simulate import BriefRun, read_threads, simulate, until
+from ._simulate import BriefRun, read_threads, simulate
 from .contract.errors import Error, UsageError
 from .contract.match import Setup
 from .contract.sides import Side
+from .contract.wanted import until
 
 _MATCHUPS_A_CALL = 128
 _CALLS_A_THREAD = 8

@@ -12,7 +12,7 @@ from typing import Any
 
 from ._core_tables import CoreTables
 from ._prepared import PreparedCards
-from ._simulate import Brief, BriefRun, check_wanted
+from ._simulate import Brief, BriefRun
 from ._state import State
 from .contract.ability_tables import Needs
 from .contract.engine import BuiltModule, EngineName, LogRecord, Machine, Outcome, Playouts
@@ -22,6 +22,7 @@ from .contract.match import Match
 from .contract.sides import Roster
 from .contract.tally import tally_size
 from .contract.validation import is_in_range
+from .contract.wanted import check_wanted
 
 _imported: dict[str, ModuleType] = {}
 _importing = threading.Lock()

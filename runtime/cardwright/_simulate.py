@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from ._history import take_step
@@ -16,6 +15,7 @@ from .contract.codes import PolicyCode
 from .contract.engine import EngineName, Playouts
 from .contract.errors import Error, NoBestPlay, OverBudget, UsageError
 from .contract.tally import ABORTED, DRAWN, FIRST_WIN, mean_returns, tally_size
+from .contract.wanted import check_wanted, until
 
 if TYPE_CHECKING:
     from ._state import State
@@ -35,7 +35,6 @@ _MORE_SECONDS_A_PART = 0.2
 # A run that is expected to end sooner is played in the caller's thread.
 _BRIEF_SECONDS = 0.05
 _SECONDS_THAT_REPAY_THREADS = 0.001
-_worker = threading.local()
 
 Brief = tuple[list[int], float]
 """A tally, and the seconds that its battles took."""
@@ -74,27 +73,6 @@ def read_seed(seed: int | None) -> int:
     if seed is None:
         return int.from_bytes(os.urandom(8)) >> 11
     return whole_number("The seed", seed, 0, 2**64 - 1)
-
-
-class _Unwanted(BaseException):
-    pass
-
-
-def check_wanted() -> None:
-    """A long native job calls this now and then, so that a worker drops it when its run has stopped."""
-    if getattr(_worker, "is_stopped", bool)():
-        raise _Unwanted
-
-
-@contextmanager
-def until(is_stopped: Callable[[], bool]) -> Iterator[None]:
-    """Leaves the block at the first `check_wanted` in this thread after `is_stopped` turns true."""
-    _worker.is_stopped = is_stopped
-    try:
-        with suppress(_Unwanted):
-            yield
-    finally:
-        del _worker.is_stopped
 
 
 def next_chunk(count: int, seconds: float) -> int:
@@ -141,6 +119,7 @@ class _Run:
         try:
             for done in finished:
                 while not self.stopped and not done.wait(_PROGRESS_SECONDS):
+                    check_wanted()
                     if progress and progress(self.done) is False:
                         self.stopped = True
             # A stopped run does not wait for the end of a very long battle.

@@ -13,10 +13,11 @@ from ._policies import read_policies
 from ._prebuilt import MANIFEST, built_folder, holds_sources
 from ._results import histograms, simulation
 from ._saves import manual_actions, saved_game, without_folders
-from ._simulate import check_wanted, count_cores, first_aborted, next_chunk, read_seed, until, whole_number
+from ._simulate import count_cores, first_aborted, next_chunk, read_seed, whole_number
 from ._state import State
 from ._view import view
 from .contract.engine import Machine
+from .contract.wanted import check_wanted, until
 
 __all__ = [
     "MANIFEST",

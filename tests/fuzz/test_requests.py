@@ -6,16 +6,16 @@ from collections import Counter
 
 import pytest
 
-from cardwright_tools.serving.methods import Service, methods_of
-from cardwright_tools.serving.protocol import Code, answer
-from embedding import ENGINES, OUTPOSTS, SIDES, STANDOFF
+from cardwright_tools.serving.protocol import Code
+from embedding import ENGINES, OUTPOSTS, SIDES, STANDOFF, loaded
 from mangling import ODD_VALUES, mangled_bytes, mangled_json, rounds
+from serving import Served
 
 SETUP = {"sides": SIDES, "mode": "duel", "options": {"turns": 2}, "position": STANDOFF, "game": 1}
 
 
-def sound_calls(state, action, snapshot):
-    asks = ("legal_actions", "chance_outcomes", "to_bytes", "status", "returns", "release")
+def sound_calls(state, action, snapshot, saved):
+    asks = ("legal_actions", "chance_outcomes", "to_bytes", "status", "returns", "release", "to_save")
     return {name: {"state": state} for name in asks} | {
         "load": {"source": "no-such-game", "engine": "reference"},
         "start": {**SETUP, "seed": 1, "battle": 2, "chance": "manual"},
@@ -31,6 +31,12 @@ def sound_calls(state, action, snapshot):
         "resample": {"state": state, "player": 0, "seed": 1},
         "restore": {"snapshot": snapshot, "game": 1},
         "save": {"state": state, "path": "a.cwsave"},
+        "from_save": {"text": saved, "game": 1},
+        "check": {
+            "files": {"a.cards": "game outposts\ncard A\n  Guard\n  Health 1\n  • Keen"},
+            "explain": True,
+        },
+        "cancel": {"id": 3},
         "resume": {"path": "a.cwsave", "game": 1},
     }
 
@@ -49,15 +55,12 @@ def is_safe(line):
 @pytest.mark.parametrize("engine", ENGINES)
 def test_damaged_requests(engine, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    service, dice, codes = Service(engine), random.Random(1), Counter()
-    service.load(str(OUTPOSTS))
-    methods = methods_of(service)
+    served, dice, codes = Served(loaded(OUTPOSTS, engine), engine), random.Random(1), Counter()
     for number in range(rounds(1500)):
         if number % 20 == 0:
-            now = service.start(**SETUP, seed=number, chance=dice.choice(("auto", "manual")))
-            calls = sound_calls(
-                now["state"], dice.choice(now["legal_actions"]), service.to_bytes(now["state"])
-            )
+            now = served("start", **SETUP, seed=number, chance=dice.choice(("auto", "manual")))
+            stored = (served(form, state=now["state"]) for form in ("to_bytes", "to_save"))
+            calls = sound_calls(now["state"], dice.choice(now["legal_actions"]), *stored)
         method, params = dice.choice(list(calls.items()))
         request = {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
         lines = [
@@ -69,9 +72,9 @@ def test_damaged_requests(engine, tmp_path, monkeypatch):
             mangled_bytes(json.dumps(request).encode(), dice),
         ]
         line = dice.choice(lines)
-        replies = json.loads(json.dumps(answer(methods, line), allow_nan=False)) if is_safe(line) else None
-        for reply in replies if isinstance(replies, list) else [replies] * bool(replies):
+        replies = served.replies_to(line) if is_safe(line) else []
+        for reply in (one for found in replies for one in (found if isinstance(found, list) else [found])):
             assert set(reply) in ({"jsonrpc", "id", "result"}, {"jsonrpc", "id", "error"})
             codes[code := reply.get("error", {}).get("code")] += 1
             assert code != Code.INTERNAL_ERROR, (line, reply)
-    assert set(codes) >= {None, *Code} - {Code.INTERNAL_ERROR, Code.COMPILE_ERROR}
+    assert set(codes) >= {None, *Code} - {Code.INTERNAL_ERROR, Code.COMPILE_ERROR, Code.CANCELLED}

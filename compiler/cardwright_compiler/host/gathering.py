@@ -48,6 +48,23 @@ def gather(
     return sorted(sources, key=lambda source: (not source["bundled"], source["name"]))
 
 
+def gather_texts(texts: Sequence[Source], loaded: Sequence[Source] = ()) -> list[Source]:
+    """As `gather`, for sources that are in no file. Unless they are for another game, they add to the
+    `loaded` ones, and each replaces the one whose path ends in its name."""
+    found = _Gathering((CARDS, RULES))
+    games = [{heading.game for heading in map(heading_of, some) if heading} for some in (texts, loaded)]
+    is_adding = bool(loaded) and games[0] <= games[1]
+    replaced = tuple(f"/{text['name']}" for text in texts)
+    sources = [s for s in loaded if is_adding and not f"/{s['name']}".endswith(replaced)]
+    if not is_adding:
+        found.sources = {Path(str(number)): text for number, text in enumerate(texts)}
+        found.add_the_game([])
+        found.add_folder(_BUNDLE / LIBRARY, bundled=True)
+        sources = [source for source in found.sources.values() if source["bundled"]]
+    sources += [text for text in texts if suffix_of(text["name"]) != SCENARIOS]
+    return sorted(sources, key=lambda source: (not source["bundled"], source["name"]))
+
+
 def gather_scenarios(locations: Sequence[str]) -> list[Source]:
     """The scenario files of these SOURCEs themselves, without those of a game that they add to."""
     found = _Gathering((SCENARIOS,))

@@ -12,6 +12,7 @@ from cardwright.contract.codes import PolicyCode, Status
 from cardwright.contract.digests import digest
 from cardwright.contract.match import Match
 from cardwright.contract.tally import ABORTED, tally_size
+from cardwright.contract.wanted import check_wanted
 
 from ..ir.graphs import components
 from .run import Run
@@ -65,6 +66,7 @@ def _explore(
     objective = next((m for m in engine.program.measures if m.name == match.layout["maximizes"]), None)
 
     def reach(origin: Run, answer: int | None) -> int:
+        check_wanted()
         battle = origin.copy()
         battle.manual, battle.steps, battle.wants_scores = True, 0, PolicyCode.STANDARD in codes
         engine.run(battle, answer=answer)

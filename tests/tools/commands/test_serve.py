@@ -1,25 +1,22 @@
-import io
+import gc
 import json
 import subprocess
 import sys
+import tracemalloc
+from pathlib import Path
 
 import pytest
 
+import cardwright
 from cardwright_tools.serving import protocol
-from cardwright_tools.serving.methods import Service, methods_of
 from embedding import OUTPOSTS, SIDES, edited, loaded, texts
-
-
-def request(method, params=None, identity=1):
-    return json.dumps({"jsonrpc": "2.0", "id": identity, "method": method, "params": params}).encode()
+from serving import Served, request
 
 
 def replies_to(*lines):
-    service, out = Service("reference"), io.BytesIO()
-    service.load(str(OUTPOSTS))
-    service.start(SIDES, seed=1)
-    protocol.serve(methods_of(service), io.BytesIO(b"\n".join(lines)), out)
-    return [json.loads(line) for line in out.getvalue().splitlines()]
+    served = Served(loaded(OUTPOSTS))
+    served("start", sides=SIDES, seed=1)
+    return served.replies_to(*lines)
 
 
 @pytest.fixture
@@ -59,6 +56,8 @@ def test_a_served_battle_is_the_battle_that_python_plays(call):
         call("simulate", sides=SIDES, battles=9, seed=1)["wins"]
         == loaded(OUTPOSTS).simulate(SIDES, 9, seed=1).wins
     )
+    [many] = call("simulate_many", matchups=[SIDES], battles=9, seed=1)
+    assert many["wins"] == loaded(OUTPOSTS).simulate(SIDES, 9, seed=1).wins
     assert call("odds", state=number)["draws"] == (state.status == "drawn")
     call("release", state=number)
     assert call("status", state=number)["code"] == -32602
@@ -89,6 +88,14 @@ def test_secrets_are_told_only_when_asked_for_in_so_many_words():
         (request("apply", [9, 0]), -32602, "no state 9"),
         (request("apply", [1, "spy"]), -32602, "whole number"),
         (request("odds", {"state": 1, "mode": "duel"}), -32602, "its own set-up"),
+        (request("odds", {"state": 1, "progress": 1}), -32602, "true or false"),
+        (request("cancel", {}), -32602, "cancel takes (id)"),
+        (request("release", {}), -32602, "to release"),
+        (request("check", {}), -32602, "either"),
+        (request("check", {"files": {"a.txt": ""}}), -32602, ".cards"),
+        (request("check", {"files": ["a.cards"]}), -32602, "each name"),
+        (request("load", {"source": "finalwar", "text": ""}), -32602, "not both"),
+        (request("from_save", ["{"]), -32000, "cut short"),
         (request("apply", [1, 9999]), -32001, "not legal"),
         (request("start", [["North", "Soth"]]), -32000, 'Did you mean "South"?'),
     ],
@@ -111,3 +118,99 @@ def test_batches_are_answered_together_and_notifications_not_at_all():
     notice = b'{"jsonrpc": "2.0", "method": "playout", "params": [1]}'
     [batch] = replies_to(b"", b"[%s]" % notice, b"[%s, %s, 3]\r" % (notice, request("is_over", [1], 5)))
     assert [(reply["id"], reply.get("result")) for reply in batch] == [(5, True), (None, None)]
+
+
+def test_a_saved_game_goes_to_another_server_as_text():
+    first, second = Served(loaded(OUTPOSTS)), Served()
+    first("start", sides=SIDES, seed=3)
+    assert second("from_save", text=first("to_save", state=1))["state"] == 1
+    ends = [served("playout", state=1) for served in (first, second)]
+    assert ends[0] == ends[1] and ends[0]["is_over"]
+    assert first("events", state=1, player=None) == second("events", state=1, player=None)
+
+
+ALDER = "game outposts\ncard Alder\n  Guard\n  Health 3\n  • {}\n"
+
+
+def errors(checked):
+    return [
+        (found["file"], found["line"]) for found in checked["diagnostics"] if found["severity"] == "error"
+    ]
+
+
+@pytest.mark.parametrize("line", ["Keen", "Kean"])
+def test_a_text_is_checked_as_its_file_is(line, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(edited(tmp_path))
+    Path("text.cards").write_text(ALDER.format(line), "utf-8")
+    expected = cli("check", ".", "--explain", "--json").json
+    Path("text.cards").unlink()
+    served = Served(cardwright.load(".", engine="reference"))
+    served("check", text=ALDER.format("Keen") + ALDER.format("Keen"))
+    assert served("check", text=ALDER.format(line), explain=True) == expected
+    assert errors(expected) == ([("text.cards", 5)] if line == "Kean" else [])
+
+
+def test_a_text_takes_the_place_of_the_loaded_file_of_its_name():
+    [file] = OUTPOSTS.glob("*.cards")
+    served = Served(loaded(OUTPOSTS))
+    assert served("check", files={file.name: ALDER.format("Keen")}) == {
+        "cards": 1,
+        "armies": 0,
+        "diagnostics": [],
+    }
+    faults = served("check", files={"a.scenarios": "game outposts\nscenari x"})
+    assert errors(faults) == [("a.scenarios", 2)]
+
+
+def test_a_whole_game_is_checked_and_played_with_no_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    served, files = Served(), {file.name: file.read_text("utf-8") for file in OUTPOSTS.iterdir()}
+    assert served("check", text=ALDER.format("Keen"))["diagnostics"][0]["code"] == "unknown-game"
+    assert errors(served("check", files=files)) == []
+    assert served("load", files=files)["armies"] == SIDES
+    assert served("load", text=ALDER.format("Kean"))["code"] == -32002
+    assert "Alder" in served("load", text=ALDER.format("Keen"))["cards"]
+    assert served("start", sides=["Alder", "South"])["status"] == "playing"
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_text_may_add_to_a_bundled_game_that_is_not_loaded():
+    found = Served(loaded(OUTPOSTS))(
+        "check", text="game finalwar\ncard Elk\n  Unit, Good\n  PR 6, Health 2\n"
+    )
+    assert found == {"cards": 1, "armies": 0, "diagnostics": []}
+
+
+def test_states_that_are_never_released_draw_a_warning_and_then_a_refusal(capsys):
+    served = Served(loaded(OUTPOSTS), most_states=1200)
+    served("start", sides=SIDES)
+    replies = served.replies_to(*[request("clone", [1])] * 1200)
+    assert capsys.readouterr().err.startswith("warning: 1,000 states are open, and the limit is 1,200.")
+    assert ["error" in reply for reply in replies] == [False] * 1199 + [True]
+    assert served("release", state=[2, 3, 9999])["code"] == -32602
+    assert served("usage") == {"games": 1, "states": 1200, "max_states": 1200}
+    served("release", state=list(range(2, 1201)), game=1)
+    assert served("usage") == {"games": 0, "states": 1, "max_states": 1200}
+    assert served("playout", state=1)["is_over"] and "No game" in served("start")["message"]
+
+
+def test_only_the_last_few_states_keep_their_events(monkeypatch):
+    monkeypatch.setattr("cardwright_tools.serving.methods._STORIES_KEPT", 2)
+    served = Served(loaded(OUTPOSTS))
+    served("start", sides=SIDES, seed=1)
+    served("playout", state=1)
+    story = served("events", state=1, player=0)
+
+    def memory_after(clones):
+        for _ in range(clones):
+            served("events", state=served("clone", state=1)["state"], player=0)
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    try:
+        two, twelve = memory_after(2), memory_after(10)
+    finally:
+        tracemalloc.stop()
+    assert twelve < 2 * two
+    assert served("events", state=1, player=0) == story

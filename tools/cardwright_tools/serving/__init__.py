@@ -1,1 +1,2 @@
-"""The Python interface as JSON-RPC 2.0: `protocol` reads and answers messages, `methods` does the work."""
+"""The Python interface as JSON-RPC 2.0: `protocol` reads messages, `server` gives each its turn, and
+`methods` does the work."""

@@ -6,62 +6,52 @@ Arguments are passed on as they came, because the runtime checks them all.
 from __future__ import annotations
 
 import base64
-import itertools
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any, Generic, TypeVar
+from functools import partial
+from typing import Any
 
 import cardwright
 from cardwright import Error, Game, State
 from cardwright.contract.errors import UsageError
+from cardwright.toolkit import from_sources, steps_of
 
-from .protocol import Methods
+from .handles import Handles
+from .protocol import Lengthy, Methods
+from .texts import TextChecker, read_texts, with_their_game
 
-MOST_KEPT = 1_000_000
+MOST_GAMES = 10_000
+_MANY_STATES, _MANY_GAMES = 1000, 100
+_STORIES_KEPT = 256
 _PROPERTIES = ("player", "is_over", "status", "winner", "returns")
-_Thing = TypeVar("_Thing")
 Json = dict[str, Any]
-
-
-class _Handles(Generic[_Thing]):
-    """Numbers are never used twice, so a stale one cannot reach another thing."""
-
-    def __init__(self, noun: str) -> None:
-        self._noun = noun
-        self._things: dict[int, _Thing] = {}
-        self._numbers = itertools.count(1)
-
-    def add(self, thing: _Thing) -> int:
-        if len(self._things) >= MOST_KEPT:
-            raise Error(f"{MOST_KEPT:,} {self._noun}s are open. Release those that you no longer need.")
-        number = next(self._numbers)
-        self._things[number] = thing
-        return number
-
-    def get(self, number: object) -> _Thing:
-        if type(number) is not int or number not in self._things:
-            raise UsageError(f"There is no {self._noun} {number!r}.")
-        return self._things[number]
-
-    def remove(self, number: int) -> None:
-        self.get(number)
-        del self._things[number]
 
 
 class Service:
     """Each public method is a method of the server."""
 
-    def __init__(self, engine: str | None, first: Game | None = None) -> None:
+    def __init__(self, engine: str | None, first: Game | None, most_states: int) -> None:
         self._engine = engine
-        self._games: _Handles[Game] = _Handles("game")
-        self._states: _Handles[State] = _Handles("state")
+        self._games: Handles[Game] = Handles("game", _MANY_GAMES, MOST_GAMES)
+        self._states: Handles[State] = Handles("state", _MANY_STATES, most_states)
         self._latest = None if first is None else self._games.add(first)
+        self._with_stories: dict[int, None] = {}
+        self._checker = TextChecker()
 
-    def load(self, source: Any, engine: Any = None) -> Json:
-        game = cardwright.load(source, engine=self._engine if engine is None else engine)
-        self._latest = self._games.add(game)
-        about = {"name": game.name, "cards": game.cards, "armies": game.armies, "modes": game.modes}
-        return {"game": self._latest, **about}
+    def load(
+        self, source: Any = None, engine: Any = None, text: Any = None, files: Any = None, game: Any = None
+    ) -> Lengthy:
+        engine = self._engine if engine is None else engine
+        if text is None and files is None:
+            return Lengthy(lambda _: cardwright.load(source, engine=engine), self._loaded)
+        if source is not None:
+            raise UsageError('Give a "source" or texts, not both. Texts add to the "game" that is loaded.')
+        texts, base = read_texts(text, files), self._base(game)
+        return Lengthy(lambda _: from_sources(with_their_game(texts, base), engine), self._loaded)
+
+    def check(self, text: Any = None, files: Any = None, explain: Any = False, game: Any = None) -> Lengthy:
+        texts, base = read_texts(text, files), self._base(game)
+        return Lengthy(lambda _: self._checker.check(texts, base, bool(explain)))
 
     def start(
         self,
@@ -73,12 +63,9 @@ class Service:
         position: Any = None,
         chance: Any = "auto",
         game: Any = None,
-    ) -> Json:
-        return self._opened(
-            self._game(game).start(
-                sides, seed=seed, battle=battle, mode=mode, options=options, position=position, chance=chance
-            )
-        )
+    ) -> Lengthy:
+        setup = {"mode": mode, "options": options, "position": position, "chance": chance}
+        return self._opening(self._game(game).start, sides, seed=seed, battle=battle, **setup)
 
     def simulate(
         self,
@@ -92,11 +79,30 @@ class Service:
         position: Any = None,
         game: Any = None,
         state: Any = None,
-    ) -> Json:
+    ) -> Lengthy:
         subject, setup = self._subject(
             game, state, sides=sides, mode=mode, options=options, position=position
         )
-        return subject.simulate(battles=battles, seed=seed, policy=policy, threads=threads, **setup).to_json()
+        setup |= {"battles": battles, "seed": seed, "policy": policy, "threads": threads}
+        total = battles if type(battles) is int else None
+        return Lengthy(lambda advance: subject.simulate(progress=advance, **setup).to_json(), total=total)
+
+    def simulate_many(
+        self,
+        matchups: Any,
+        battles: Any = 1000,
+        seed: Any = None,
+        policy: Any = "standard",
+        threads: Any = None,
+        mode: Any = None,
+        options: Any = None,
+        game: Any = None,
+    ) -> Lengthy:
+        simulate = partial(self._game(game).simulate_many, seed=seed, policy=policy, threads=threads)
+        return Lengthy(
+            lambda _: simulate(matchups, battles, mode=mode, options=options),
+            lambda results: [result.to_json() for result in results],
+        )
 
     def odds(
         self,
@@ -108,11 +114,11 @@ class Service:
         position: Any = None,
         game: Any = None,
         state: Any = None,
-    ) -> Json:
+    ) -> Lengthy:
         subject, setup = self._subject(
             game, state, sides=sides, mode=mode, options=options, position=position
         )
-        return subject.odds(policy=policy, budget=budget, **setup).to_json()
+        return Lengthy(lambda _: subject.odds(policy=policy, budget=budget, **setup).to_json())
 
     def legal_actions(self, state: Any) -> tuple[int, ...]:
         return self._states.get(state).legal_actions()
@@ -123,22 +129,31 @@ class Service:
     def describe(self, state: Any, action: Any) -> str:
         return self._states.get(state).describe(_action(action))
 
-    def suggest(self, state: Any, policy: Any = "standard") -> int:
-        return self._states.get(state).suggest(policy)
+    def suggest(self, state: Any, policy: Any = "standard") -> Lengthy:
+        copy = self._states.get(state).clone()
+        return Lengthy(lambda _: copy.suggest(policy))
 
     def apply(self, state: Any, action: Any) -> Json:
         self._states.get(state).apply(_action(action))
         return self._summary(state)
 
-    def playout(self, state: Any, policy: Any = "standard") -> Json:
-        self._states.get(state).playout(policy)
-        return self._summary(state)
+    def playout(self, state: Any, policy: Any = "standard") -> Lengthy:
+        copy = self._states.get(state).clone()
+        steps = len(steps_of(copy))
+
+        def finish(_: None) -> Json:
+            if len(steps_of(self._states.get(state))) != steps:
+                raise Error(f"State {state} moved on during this playout, and stays as that left it.")
+            self._states.replace(state, copy)
+            return self._summary(state)
+
+        return Lengthy(lambda _: copy.playout(policy), finish)
 
     def view(self, state: Any, player: Any) -> Json:
         return self._states.get(state).view(player)
 
     def events(self, state: Any, player: Any) -> list[Json]:
-        return [asdict(event) for event in self._states.get(state).events(player)]
+        return [asdict(event) for event in self._with_story(state).events(player)]
 
     def clone(self, state: Any, seed: Any = None) -> Json:
         return self._opened(self._states.get(state).clone(seed))
@@ -149,23 +164,64 @@ class Service:
     def to_bytes(self, state: Any) -> str:
         return base64.b64encode(self._states.get(state).to_bytes()).decode()
 
-    def restore(self, snapshot: Any, game: Any = None) -> Json:
+    def restore(self, snapshot: Any, game: Any = None) -> Lengthy:
         try:
             data = base64.b64decode(snapshot, validate=True)
         except (TypeError, ValueError):
             raise UsageError("A snapshot is the Base64 text that to_bytes gave.") from None
-        return self._opened(self._game(game).restore(data))
+        return self._opening(self._game(game).restore, data)
+
+    def to_save(self, state: Any) -> str:
+        return self._with_story(state).to_save()
+
+    def from_save(self, text: Any, game: Any = None) -> Lengthy:
+        if base := self._base(game):
+            return self._opening(base.from_save, text)
+        return self._opening(cardwright.from_save, text, engine=self._engine)
 
     def save(self, state: Any, path: Any) -> None:
-        self._states.get(state).save(path)
+        self._with_story(state).save(path)
 
-    def resume(self, path: Any, game: Any = None) -> Json:
-        if game is None and self._latest is None:
-            return self._opened(cardwright.resume(path, engine=self._engine))
-        return self._opened(self._game(game).resume(path))
+    def resume(self, path: Any, game: Any = None) -> Lengthy:
+        if base := self._base(game):
+            return self._opening(base.resume, path)
+        return self._opening(cardwright.resume, path, engine=self._engine)
 
-    def release(self, state: Any) -> None:
-        self._states.remove(state)
+    def release(self, state: Any = None, game: Any = None) -> None:
+        if state is None and game is None:
+            raise UsageError('Give the "state", a list of states or the "game" to release.')
+        listed = [] if state is None else state if isinstance(state, list) else [state]
+        for number in listed:
+            self._states.get(number)
+        if game is not None:
+            self._games.get(game)
+            self._games.remove(game)
+            self._latest = None if game == self._latest else self._latest
+        for number in listed:
+            self._states.remove(number)
+
+    def usage(self) -> Json:
+        return {"games": len(self._games), "states": len(self._states), "max_states": self._states.most}
+
+    def _loaded(self, game: Game) -> Json:
+        self._latest = self._games.add(game)
+        about = {"name": game.name, "cards": game.cards, "armies": game.armies, "modes": game.modes}
+        return {"game": self._latest, **about}
+
+    def _with_story(self, number: Any) -> State:
+        """A state that has told its events keeps them all, so only the last few are left that large."""
+        state = self._states.get(number)
+        self._with_stories.pop(number, None)
+        self._with_stories[number] = None
+        if len(self._with_stories) > _STORIES_KEPT:
+            oldest = next(iter(self._with_stories))
+            del self._with_stories[oldest]
+            if oldest in self._states:
+                self._states.replace(oldest, self._states.get(oldest).clone())
+        return state
+
+    def _base(self, game: object) -> Game | None:
+        return None if game is None and self._latest is None else self._game(game)
 
     def _game(self, game: object) -> Game:
         if game is None and self._latest is None:
@@ -178,7 +234,11 @@ class Service:
             return self._game(game), given
         if given or game is not None:
             raise UsageError(f'A state has its own set-up, so leave out "{next(iter(given), "game")}".')
-        return self._states.get(state), {}
+        return self._states.get(state).clone(), {}
+
+    def _opening(self, opener: Callable[..., State], *arguments: object, **named: object) -> Lengthy:
+        """The first state of a mode may have to wait for a build."""
+        return Lengthy(lambda _: opener(*arguments, **named), self._opened)
 
     def _opened(self, state: State) -> Json:
         return self._summary(self._states.add(state))

@@ -1,11 +1,12 @@
-"""JSON-RPC 2.0, one message a line. Any bytes get a reply, and the server goes on."""
+"""JSON-RPC 2.0, one message a line. Any bytes become requests, and any exception a reply."""
 
 from __future__ import annotations
 
 import inspect
 import json
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import IO, Any
 
@@ -28,33 +29,57 @@ class Code(IntEnum):
     REFUSED = -32000
     ILLEGAL_ACTION = -32001
     COMPILE_ERROR = -32002
+    CANCELLED = -32800
 
 
-def serve(methods: Methods, requests: IO[bytes], replies: IO[bytes]) -> None:
-    while line := requests.readline(MOST_LINE_BYTES + 1):
-        reply: object
+@dataclass
+class Lengthy:
+    """What a method gives when it may take long. Its `work` runs in another thread, and changes nothing.
+
+    The work may call its argument with how much of the `total` is done, and stop when that gives False.
+    `finish` makes the result of what the work gave, unless the call was cancelled.
+    """
+
+    work: Callable[[Callable[[int], bool]], Any]
+    finish: Callable[[Any], object] = lambda found: found
+    total: int | None = None
+
+
+@dataclass
+class Request:
+    identity: object = None
+    method: str = ""
+    params: dict[str, Any] | list[Any] = field(default_factory=dict)
+    wants_reply: bool = True
+    wants_progress: bool = False
+    fault: Reply | None = None
+
+
+@dataclass
+class Message:
+    requests: list[Request]
+    is_batch: bool = False
+
+
+def read_messages(lines: IO[bytes]) -> Iterator[Message]:
+    while line := lines.readline(MOST_LINE_BYTES + 1):
         if len(line) > MOST_LINE_BYTES:
             while line and not line.endswith(b"\n"):
-                line = requests.readline(MOST_LINE_BYTES)
-            reply = _failure(Code.INVALID_REQUEST, f"A line may hold {MOST_LINE_BYTES >> 20} MB at most.")
-        else:
-            reply = answer(methods, line)
-        if reply is not None:
-            replies.write(json.dumps(reply).encode() + b"\n")
-            replies.flush()
+                line = lines.readline(MOST_LINE_BYTES)
+            yield Message([_invalid(f"A line may hold {MOST_LINE_BYTES >> 20} MB at most.")])
+        elif line.strip():
+            yield _message(line)
 
 
-def answer(methods: Methods, line: bytes) -> Reply | list[Reply] | None:
-    """None for a blank line and for notifications, which get no reply."""
-    if not line.strip():
-        return None
+def _message(line: bytes) -> Message:
     try:
-        message = json.loads(line.decode("utf-8-sig"), parse_float=_finite, parse_constant=_finite)
+        found = json.loads(line.decode("utf-8-sig"), parse_float=_finite, parse_constant=_finite)
     except (ValueError, RecursionError) as error:
-        return _failure(Code.PARSE_ERROR, f"This line is not JSON in UTF-8: {error}.")
-    if isinstance(message, list) and message:
-        return [reply for request in message if (reply := _answer_one(methods, request))] or None
-    return _answer_one(methods, message)
+        fault = failure(Code.PARSE_ERROR, f"This line is not JSON in UTF-8: {error}.")
+        return Message([Request(fault=fault)])
+    if isinstance(found, list) and found:
+        return Message(list(map(_request, found)), is_batch=True)
+    return Message([_request(found)])
 
 
 def _finite(text: str) -> float | int:
@@ -65,46 +90,56 @@ def _finite(text: str) -> float | int:
     return int(number) if number.is_integer() and abs(number) <= 2**53 else number
 
 
-def _answer_one(methods: Methods, request: object) -> Reply | None:
-    if not isinstance(request, dict):
-        return _failure(Code.INVALID_REQUEST, "A request is a JSON object.")
-    identity = request.get("id")
+def _request(found: object) -> Request:
+    if not isinstance(found, dict):
+        return _invalid("A request is a JSON object.")
+    identity, name, params = found.get("id"), found.get("method"), found.get("params")
     if isinstance(identity, bool | list | dict):
-        return _failure(Code.INVALID_REQUEST, 'An "id" is a number or a text.')
-    name, params = request.get("method"), request.get("params")
-    if request.get("jsonrpc") != "2.0" or not isinstance(name, str):
-        reply = _failure(Code.INVALID_REQUEST, 'A request needs "jsonrpc": "2.0" and a "method".')
-    elif not isinstance(params, dict | list | None):
-        reply = _failure(Code.INVALID_REQUEST, '"params" is an object or an array.')
-    else:
-        reply = _call(methods, name, params or {})
-        if "id" not in request:
-            return None
-    return {**reply, "id": identity}
+        return _invalid('An "id" is a number or a text.')
+    if found.get("jsonrpc") != "2.0" or not isinstance(name, str):
+        return _invalid('A request needs "jsonrpc": "2.0" and a "method".', identity)
+    if not isinstance(params, dict | list | None):
+        return _invalid('"params" is an object or an array.', identity)
+    progress = params.pop("progress", None) if isinstance(params, dict) else None
+    request = Request(identity, name, params or {}, "id" in found, progress is True)
+    if not isinstance(progress, bool | None):
+        request.fault = failure(Code.INVALID_PARAMS, '"progress" is true or false.')
+    return request
 
 
-def _call(methods: Methods, name: str, params: dict[str, Any] | list[Any]) -> Reply:
+def _invalid(message: str, identity: object = None) -> Request:
+    return Request(identity, fault=failure(Code.INVALID_REQUEST, message))
+
+
+def call(methods: Methods, request: Request) -> Reply:
+    name, params = request.method, request.params
+    if request.fault:
+        return request.fault
     if name not in methods:
-        return _failure(Code.METHOD_NOT_FOUND, f'There is no method "{name}". {suggest(name, methods)}')
+        return failure(Code.METHOD_NOT_FOUND, f'There is no method "{name}". {suggest(name, methods)}')
     signature = inspect.signature(methods[name])
     try:
         given = signature.bind(*params) if isinstance(params, list) else signature.bind(**params)
     except TypeError as error:
-        return _failure(Code.INVALID_PARAMS, f"{name} takes ({', '.join(signature.parameters)}): {error}.")
+        return failure(Code.INVALID_PARAMS, f"{name} takes ({', '.join(signature.parameters)}): {error}.")
+    return outcome(lambda: methods[name](*given.args, **given.kwargs))
+
+
+def outcome(work: Callable[[], object]) -> Reply:
     try:
-        return {"jsonrpc": "2.0", "result": methods[name](*given.args, **given.kwargs)}
+        return {"result": work()}
     except CompileError as error:
         diagnostics = [found.to_json() for found in error.diagnostics]
-        return _failure(Code.COMPILE_ERROR, str(error), data={"diagnostics": diagnostics})
+        return failure(Code.COMPILE_ERROR, str(error), data={"diagnostics": diagnostics})
     except IllegalAction as error:
-        return _failure(Code.ILLEGAL_ACTION, str(error))
+        return failure(Code.ILLEGAL_ACTION, str(error))
     except UsageError as error:
-        return _failure(Code.INVALID_PARAMS, str(error))
+        return failure(Code.INVALID_PARAMS, str(error))
     except Error as error:
-        return _failure(Code.REFUSED, str(error))
+        return failure(Code.REFUSED, str(error))
     except Exception as error:
-        return _failure(Code.INTERNAL_ERROR, f"Cardwright has a bug ({type(error).__name__}: {error}).")
+        return failure(Code.INTERNAL_ERROR, f"Cardwright has a bug ({type(error).__name__}: {error}).")
 
 
-def _failure(code: Code, message: str, **more: object) -> Reply:
-    return {"jsonrpc": "2.0", "error": {"code": int(code), "message": message, **more}, "id": None}
+def failure(code: Code, message: str, **more: object) -> Reply:
+    return {"error": {"code": int(code), "message": message, **more}}
