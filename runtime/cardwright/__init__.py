@@ -11,12 +11,14 @@ __version__ = "0.1.0"
 __all__ = [
     "CHANCE",
     "CompileError",
+    "Decision",
     "Diagnostic",
     "Error",
     "Event",
     "Game",
     "IllegalAction",
     "Odds",
+    "Option",
     "Simulation",
     "State",
     "from_save",
@@ -26,15 +28,26 @@ __all__ = [
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ._decisions import Decision
     from ._events import Event
     from ._game import Game
     from ._loader import from_save, load, resume
+    from ._options import Option
     from ._results import Odds, Simulation
     from ._state import State
     from .contract.codes import CHANCE
     from .contract.errors import CompileError, Diagnostic, Error, IllegalAction
 else:
-    _MODULES = ("contract.errors", "contract.codes", "_results", "_events", "_state", "_game", "_loader")
+    _MODULES = (
+        "contract.errors",
+        "contract.codes",
+        "_results",
+        "_events",
+        "_decisions",
+        "_state",
+        "_game",
+        "_loader",
+    )
 
     def __getattr__(name: str) -> object:
         for module in _MODULES if name in __all__ else ():

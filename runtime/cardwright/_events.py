@@ -1,24 +1,24 @@
-"""Turns an engine's log into events, as one player saw them, and actions into words."""
+"""Turns an engine's log into events, as one player saw them."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from ._causes import WITHHELD, cause
+from ._ids import Ids, ids_of, names_pieces, piece_id, source_id
 from ._masking import Masking, Masks
+from ._options import in_words, options_of
 from .contract.catalog import Shape
 from .contract.codes import FAULT_REASONS, Fault, Status, file_and_line
 from .contract.engine import LogRecord, Outcome
-from .contract.layout import Site, SiteKind, Variables, action_range
-from .contract.match import HIDDEN
+from .contract.layout import Site, SiteKind, Variables, members
 from .contract.tokens import as_it_stands
-from .contract.variables import Builtin, KindVariable
+from .contract.variables import KindVariable
 
 if TYPE_CHECKING:
     from .contract.match import Match
-
-WITHHELD = "(hidden)"
-"""Stands for a value that describes a hidden piece."""
 
 
 @dataclass(frozen=True)
@@ -27,18 +27,26 @@ class Event:
 
     `kind` is roll, pick, choice, change, trigger, note, reveal, end, or the name of one of the game's
     events. `fields` is JSON-ready. `cause` is the `card` and `line` that told it, if the viewer knows them.
+    `ids` has the views' ids for the fields that name pieces, and for the cause.
     """
 
     kind: str
     fields: dict[str, Any]
     text: str
     cause: dict[str, str] | None = None
+    ids: dict[str, Ids] = field(default_factory=dict)
+
+    def copy(self) -> Event:
+        return Event(
+            self.kind, _copied(self.fields), self.text, self.cause and dict(self.cause), _copied(self.ids)
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self.copy())
 
 
-def in_words(value: Any) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(str, value)) or "nothing"
-    return "none" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
+def _copied(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value.copy() if type(value) is list else value for name, value in values.items()}
 
 
 def _as_ranges(numbers: list[int]) -> str:
@@ -48,55 +56,6 @@ def _as_ranges(numbers: list[int]) -> str:
     return in_words([f"{a}-{b}" if a < b else a for a, b in zip(starts, ends, strict=True)])
 
 
-def describe_action(match: Match, action: int, variables: Variables, viewer: int | None) -> str:
-    match, found = as_it_stands(match, variables), action_range(match.layout, action)
-    member, domain = action - found["base"], found["of"]
-    if domain is None:
-        return found["text"]
-    if domain == "offers":
-        return _describe_offer(match, member, variables, viewer)
-    if domain == "triggers":
-        source = cause(match, variables[Builtin.TRIGGER_NODE][member], variables, viewer)
-        return f"{found['text']} " + (f"{source['card']}: {source['line']}" if source else HIDDEN)
-    name = in_words(
-        match.show(member, {"shape": Shape.MEMBER, "of": domain}, match.known(variables, viewer, domain))
-    )
-    return found["text"].replace("{}", name) if "{}" in found["text"] else f"{found['text']} {name}"
-
-
-def _describe_offer(match: Match, offer: int, variables: Variables, viewer: int | None) -> str:
-    offers = match.abilities.offers
-    if offer >= len(offers):
-        return "use an ability that no card in this battle has"
-    node, holder = offers[offer]
-    source = cause(match, node, variables, viewer)
-    origin = match.abilities.origins[node]
-    if not source or origin is None:
-        return f"use {HIDDEN}"
-    text = f"use {source['card']}: {origin.implied or source['line']}"
-    if holder is not None:
-        known = match.known(variables, viewer, origin.holder)
-        text += f" (with {match.show(holder, {'shape': Shape.MEMBER, 'of': origin.holder}, known)})"
-    implied = [other and other.implied for other in match.abilities.origins]
-    earlier = {other for other, _ in offers[:offer] if other != node and implied[other] == origin.implied}
-    twins = sum(cause(match, other, variables, None) == source for other in earlier)
-    return f"{text} #{twins + 1}" if twins else text
-
-
-def cause(match: Match, node: int, variables: Variables, viewer: int | None) -> dict[str, str]:
-    """The card and line that a node stands in, if the viewer knows that card."""
-    origin = match.abilities.origins[node]
-    if origin is None:
-        return {}
-    kind, name, pieces = origin.piece.card["kind"], origin.piece.name, 1 << origin.piece.number
-    known = match.known(variables, viewer, kind)
-    if kind in match.token_kinds:
-        rows = variables.get(KindVariable.PRINTED_AS.of(kind), range(len(match.pieces[kind])))
-        name = origin.piece.card["name"]
-        pieces = sum(1 << place for place, row in enumerate(rows) if row == origin.piece.number) or -1
-    return {"card": name, "line": origin.line["text"]} if known & pieces else {}
-
-
 class Story:
     """Tells a log to one viewer. What it tells never rests on a record that is kept from them."""
 
@@ -104,9 +63,17 @@ class Story:
         self._match = match
         self._viewer = viewer
         self._secret_kinds = [] if viewer is None else match.layout["secret_kinds"]
-        self._announced: set[tuple[str, ...]] = set()
+        self._announced: frozenset[tuple[str, ...]] = frozenset()
+        self._masking = Masking(match, viewer) if viewer is not None and self._secret_kinds else None
 
-    def events(self, log: list[LogRecord], outcome: Outcome, now: Variables) -> list[tuple[Event, Variables]]:
+    def copy(self) -> Story:
+        """One that goes on from here by itself."""
+        story = copy(self)
+        story._masking = copy(self._masking)
+        return story
+
+    def tell(self, log: list[LogRecord], now: Variables) -> list[tuple[Event, Variables]]:
+        """The next stretch of the log. It must end where the battle waits or ends, with these variables."""
         records = self._masked(log, now)
         moments = [*(variables for _, variables in records), now]
         told = []
@@ -120,15 +87,13 @@ class Story:
                 told.append((self._event(site, record, known), before))
             if any(newly_known.values()):
                 told.append((self._reveal(newly_known, after), after))
-        if outcome.status != Status.PLAYING:
-            told.append((self._end(outcome, log), now))
         return told
 
     def _masked(self, log: list[LogRecord], now: Variables) -> list[tuple[LogRecord, Variables]]:
         """The records to tell, each knowing only the pieces that it may name, with its true variables."""
-        if self._viewer is None or not self._secret_kinds:
+        masking = self._masking
+        if masking is None:
             return [(record, record.variables) for record in log if self._is_told(record)]
-        masking = Masking(self._match, self._viewer)
         told: list[tuple[LogRecord, Masks, Masks]] = []
         moments: list[tuple[Variables, Masks]] = []
         for record in log:
@@ -195,6 +160,7 @@ class Story:
         if kind == SiteKind.CHOICE:
             return self._choice(site, record)
         fields: dict[str, Any] = {}
+        ids: dict[str, Ids] = {}
         shown = []
         withheld = {
             about
@@ -208,13 +174,15 @@ class Story:
                 shown.append(WITHHELD)
                 continue
             fields[name] = match.show(value, value_type, known.get(value_type["of"], -1))
+            if names_pieces(match, value_type):
+                ids[name] = ids_of(match, value, value_type, known.get(value_type["of"], -1))
             if value_type["shape"] == Shape.ZONE and value >= 0:
                 fields[name] = match.zone_names(value_type["of"], known)[value]
             is_range = value_type == {"shape": Shape.SET, "of": "number"}
             shown.append(_as_ranges(fields[name]) if is_range else in_words(fields[name]))
         text = "".join(part if isinstance(part, str) else shown[part] for part in site["text"])
         if kind == SiteKind.TRIGGER and source:
-            self._announced.add(tuple(source.values()))
+            self._announced |= {tuple(source.values())}
             text = f"{source['card']}: {source['line']}"
         elif kind == SiteKind.CHANGE:
             text = f"{source['line']} ({source['card']}) {text}" if source else f"{site['name']} {text}"
@@ -224,7 +192,9 @@ class Story:
             text += self._drawn_from(site, record)
         elif kind == SiteKind.ROLL:
             fields["die"] = site["name"]
-        return Event(site["name"] if kind == SiteKind.EVENT else kind, fields, text, source)
+        if source:
+            ids.setdefault("cause", source_id(match, record.node, record.variables, self._viewer))
+        return Event(site["name"] if kind == SiteKind.EVENT else kind, fields, text, source, ids)
 
     def _drawn_from(self, site: Site, record: LogRecord) -> str:
         match, kind = self._match, site["values"][0][1]["of"]
@@ -242,8 +212,12 @@ class Story:
         player = self._match.names("Player")[seat]
         if site["secret"] and self._viewer not in (None, seat):
             return Event("choice", {"player": player}, f"{player} chooses in secret")
-        choice = describe_action(self._match, action, record.variables, self._viewer)
-        return Event("choice", {"player": player, "choice": choice}, f"{player} chooses: {choice}")
+        match = as_it_stands(self._match, record.variables)
+        (option,) = options_of(match, [action], record.variables, self._viewer)
+        about = {"verb": option.verb, "cell": option.cell, "value": option.value}
+        fields = {"player": player, "choice": option.text} | {k: v for k, v in about.items() if v is not None}
+        ids: dict[str, Ids] = {"choice": option.piece} if option.piece else {}
+        return Event("choice", fields, f"{player} chooses: {option.text}", None, ids)
 
     def _reveal(self, newly_known: dict[str, int], variables: Variables) -> Event:
         names = [
@@ -252,9 +226,15 @@ class Story:
             for name in as_it_stands(self._match, variables).show(mask, {"shape": Shape.SET, "of": kind})
         ]
         player = self._match.names("Player")[self._viewer or 0]
-        return Event("reveal", {"player": player, "pieces": names}, f"{player} sees {in_words(names)}")
+        ids: Ids = [
+            piece_id(kind, number)
+            for kind, mask in newly_known.items()
+            for number in members(mask & (1 << len(self._match.pieces[kind])) - 1)
+        ]
+        text = f"{player} sees {in_words(names)}"
+        return Event("reveal", {"player": player, "pieces": names}, text, None, {"pieces": ids})
 
-    def _end(self, outcome: Outcome, log: list[LogRecord]) -> Event:
+    def end(self, outcome: Outcome, log: list[LogRecord]) -> Event:
         if outcome.status == Status.ABORTED:
             reason = self.abort_reason(outcome, log)
             return Event("end", {"status": "aborted", "reason": reason}, f"The battle is aborted: {reason}")
@@ -289,7 +269,7 @@ def event_of(match: Match, record: LogRecord, viewer: int | None) -> Event | Non
 
 
 def end_event(match: Match, outcome: Outcome, log: list[LogRecord], viewer: int | None) -> Event:
-    return Story(match, viewer)._end(outcome, log)
+    return Story(match, viewer).end(outcome, log)
 
 
 def abort_reason(match: Match, outcome: Outcome, log: list[LogRecord], viewer: int | None) -> str:

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ._events import Event, Story
 from .contract.codes import PolicyCode
-from .contract.engine import LogRecord
-from .contract.layout import Variables
 from .contract.variables import Builtin
 
 if TYPE_CHECKING:
@@ -57,7 +54,7 @@ def begin_dictated(state: State) -> None:
 
 def forget_history(state: State) -> None:
     """Its events start here from now on."""
-    state._history = (None, ("restore", state._machine.dump()))
+    state._history, state._chronicle = (None, ("restore", state._machine.dump())), None
 
 
 def steps_of(state: State, since: History = None) -> list[Step]:
@@ -67,24 +64,3 @@ def steps_of(state: State, since: History = None) -> list[Step]:
         node, step = node
         steps += memoryview(step).cast("i")[::-1] if isinstance(step, bytes) else [step]
     return steps[::-1]
-
-
-def log_of(state: State) -> list[LogRecord]:
-    """It comes from a second state, which follows the history with logging on."""
-    shadow, history = state._shadow, state._history
-    state._shadow = None
-    if shadow is None:
-        shadow = state._match.origin.clone()
-        shadow._machine.start_log()
-    for step in steps_of(state, shadow._history):
-        take_step(shadow, step)
-    shadow._history = history
-    log = shadow._machine.log()
-    state._shadow = shadow
-    return log
-
-
-def story_of(state: State, viewer: int | None) -> list[tuple[Event, Variables]]:
-    """Each event, with the variables at the moment when it happens."""
-    machine = state._machine
-    return Story(state._match, viewer).events(log_of(state), machine.outcome(), machine.variables())

@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 
 
 class InterpretedState(State):
-    __slots__ = ("_history", "_match", "_shadow", "_stepper")
+    __slots__ = ("_chronicle", "_history", "_match", "_stepper")
 
     def __init__(self, match: Matchup, machine: SteppingMachine, history: History = None) -> None:
         self._match = match
         self._stepper = machine
         self._history = history
-        self._shadow = None
+        self._chronicle = None
 
     @property
     def _machine(self) -> Machine:
@@ -51,7 +51,9 @@ class InterpretedState(State):
     def clone(self, seed: int | None = None) -> State:
         if seed is not None:
             return self._clone_seeded(seed)
-        return InterpretedState(self._match, self._stepper.copy(), self._history)
+        copy = InterpretedState(self._match, self._stepper.copy(), self._history)
+        copy._chronicle = self._chronicle
+        return copy
 
 
 class InterpretedEngine:

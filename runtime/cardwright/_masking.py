@@ -60,9 +60,9 @@ class Masking:
         self.shown = {**self.shown, kind: by_viewer << piece}
         zone = variables[KindVariable.ZONE.of(kind)][piece]
         if not by_viewer and not self._sees(kind, zone):
-            self._selections.append(
-                _Selection(kind, piece, zone, variables[KindVariable.ZONES.of(kind)][zone])
-            )
+            # A copy of this shares the old list.
+            candidates = variables[KindVariable.ZONES.of(kind)][zone]
+            self._selections = [*self._selections, _Selection(kind, piece, zone, candidates)]
 
     def in_doubt(self, variables: Variables) -> Masks:
         """The pieces that may be the one selected. That lasts until one of them leaves its zone."""

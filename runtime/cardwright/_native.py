@@ -15,9 +15,10 @@ from ._prepared import PreparedCards
 from ._simulate import Brief, BriefRun
 from ._state import State
 from .contract.ability_tables import Needs
+from .contract.activities import UnderWay
 from .contract.engine import BuiltModule, EngineName, LogRecord, Machine, Outcome, Playouts
 from .contract.errors import Error
-from .contract.layout import Cells, Unpacked, Variables, pack
+from .contract.layout import Cells, Unpacked, Variables, activities_in_frames, pack
 from .contract.match import Match
 from .contract.sides import Roster
 from .contract.tally import tally_size
@@ -117,6 +118,16 @@ class _NativeMachine:
 
     def log(self) -> list[LogRecord]:
         return list(self._core._records or ())
+
+    def under_way(self) -> UnderWay:
+        return activities_in_frames(self._match.layout, self._core._dump())
+
+    def survey(self, asked: list[tuple[int, int]]) -> list[int | None]:
+        answers: list[int | None] = self._core._survey(asked)
+        return answers
+
+    def drop_choice(self) -> None:
+        self._core._drop_choice()
 
     def tallied(self) -> list[int]:
         return list(self._core._tallied())

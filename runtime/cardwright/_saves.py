@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ._events import describe_action
-from ._history import Step, begin_dictated, log_of, steps_of, take_step
+from ._chronicle import log_of
+from ._history import Step, begin_dictated, steps_of, take_step
 from ._meaning import Meaning, cards_of_sides
+from ._options import describe_action
 from ._prebuilt import Prebuilt
 from .contract.catalog import Source
 from .contract.codes import CHANCE, MOST_PLAYERS, PolicyCode

@@ -8,17 +8,19 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import _saves, _simulate
-from ._events import Event, describe_action, in_words
-from ._history import History, forget_history, steps_of, story_of, take_step
+from ._chronicle import Chronicle, Recollection, events_of
+from ._decisions import Decision
+from ._events import Event
+from ._history import History, forget_history, steps_of, take_step
+from ._options import chance_options, describe_action
 from ._policies import Chooser, Policies, Seats, read_policies
 from ._results import Odds, Simulation
 from ._simulate import Progress, read_seed, whole_number
-from ._view import view
+from ._view import own_decision, whole_view
 from .contract.codes import CHANCE, Status
 from .contract.digests import digest
 from .contract.engine import Machine
 from .contract.errors import Error, IllegalAction
-from .contract.layout import SiteKind
 from .contract.tally import measure_starts
 from .contract.tokens import as_it_stands
 
@@ -29,30 +31,13 @@ if TYPE_CHECKING:
 _RESAMPLE_TRIES = 200
 
 
-class _Recollection:
-    """The events that one player saw before a state was dealt afresh for them. They are told on demand."""
-
-    def __init__(self, player: int, past: State | list[Event]) -> None:
-        self._player, self._past = player, past
-
-    def events(self, viewer: int | None) -> list[Event]:
-        if viewer not in (None, self._player):
-            return []
-        if isinstance(self._past, State):
-            self._past = self._past.events(self._player)
-        return self._past
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Recollection, (self._player, self.events(None))
-
-
 class State:
     """A battle, paused at a choice or over. Get one from `Game.start`."""
 
     if TYPE_CHECKING:
         _match: Matchup
         _history: History
-        _shadow: State | None
+        _chronicle: Chronicle | None
     else:
         __slots__ = ()
 
@@ -110,6 +95,11 @@ class State:
         """Every player's action is below this number, which depends on the rules, mode and sides."""
         return self._match.layout["action_count"]
 
+    @property
+    def decision(self) -> Decision | None:
+        """What `player` is asked, as they may know it. None when the battle is over."""
+        return own_decision(self)
+
     def describe(self, action: int) -> str:
         """An action in words, as the player to act would see it."""
         match, player = self._match, self.player
@@ -124,9 +114,7 @@ class State:
         if action not in self.legal_actions():
             self._refuse(action)
         now = as_it_stands(match, self._machine.variables())
-        site = match.layout["sites"][self._machine.pending_site()]
-        value = sorted(set(site["faces"]))[action] if site["kind"] == SiteKind.ROLL else action
-        return f"{site['kind']} {in_words(now.show(value, site['values'][0][1]))}"
+        return chance_options(now, self._machine.pending_site(), [action], -1)[0].text
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         """The (action, probability) pairs of the manual die or draw that is due, if one is."""
@@ -141,18 +129,14 @@ class State:
 
     def view(self, player: int | None) -> dict[str, Any]:
         """What a player may know, as JSON-ready data. With None, everything."""
-        seen = view(self._match, self._machine.variables(), self._viewer(player))
-        return {"player": player, "status": self.status, "to_act": self.player, "winner": self.winner, **seen}
+        return whole_view(self, self._viewer(player))
 
-    def events(self, player: int | None = None) -> list[Event]:
+    def events(self, player: int | None = None, since: int = 0) -> list[Event]:
         """What has happened, as a player saw it. With None, everything.
 
-        A restored or resampled state tells only what has happened since.
+        `since` skips that many, at no cost. A restored or resampled state tells only what came after.
         """
-        viewer = self._viewer(player)
-        recalled = [step[1] for step in steps_of(self) if isinstance(step, tuple) and step[0] == "recall"]
-        earlier = [event for past in recalled for event in past.events(viewer)]
-        return earlier + [event for event, _ in story_of(self, viewer)]
+        return events_of(self, self._viewer(player), whole_number("since", since, 0, 2**62))
 
     def playout(self, policy: Policies = "standard") -> None:
         """Plays this battle to its end."""
@@ -258,7 +242,7 @@ class State:
         # The hash keeps the battle's own seed from being worked out of the new dice.
         seed = int.from_bytes(digest(str(self._machine.streams()[1 + player]))[:8])
         guess, actions = self._resampled(player, seed)
-        take_step(guess, ("recall", _Recollection(player, self.clone())))
+        take_step(guess, ("recall", Recollection(player, self.clone())))
         answer = chooser(guess.clone())
         if actions == self.legal_actions():
             return answer

@@ -3,12 +3,15 @@
 Like `contract`, it may change in any release.
 """
 
-from ._events import abort_reason, cause, describe_action, end_event, event_of, in_words
+from ._causes import cause
+from ._chronicle import log_of, story_of
+from ._events import abort_reason, end_event, event_of
 from ._facts import Fact, FactReader, Property, Thing
 from ._game import Game
-from ._history import begin, begin_dictated, forget_history, log_of, steps_of, story_of, take_step
+from ._history import begin, begin_dictated, forget_history, steps_of, take_step
 from ._loader import from_sources
 from ._matchups import Matchmaker, Matchup
+from ._options import describe_action, in_words
 from ._policies import read_policies
 from ._prebuilt import MANIFEST, built_folder, holds_sources
 from ._results import histograms, simulation

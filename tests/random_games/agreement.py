@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from cardwright import Error
+from cardwright._chronicle import blank_chronicle
 from cardwright._game import Game
 from cardwright._history import begin
 from cardwright._interpreted import InterpretedState
@@ -44,8 +45,7 @@ def seated(sides, mode):
 def begun(origin, seed, battle):
     state = origin.clone()
     begin(state, seed, battle, False)
-    state._shadow = origin.clone()
-    machine_of(state._shadow).start_log()
+    state._chronicle = blank_chronicle(origin)
     return state
 
 

@@ -72,9 +72,9 @@ class Table:
     def _let_others_play(self) -> None:
         if not self._state.is_over:
             take_step(self._state, ("play", tuple(self._codes)))
-        events = self._state.events(self._seat)
-        terminal.say("\n".join(["", *told(events[self._told :])]))
-        self._told = len(events)
+        events = self._state.events(self._seat, since=self._told)
+        terminal.say("\n".join(["", *told(events)]))
+        self._told += len(events)
         self._show()
 
     def _show(self, with_lines: bool = False) -> None:
@@ -85,12 +85,15 @@ class Table:
         if state.is_over:
             result = {1.0: "You win.", -1.0: "You lose."}.get(state.returns[self._seat], "Nobody wins.")
             terminal.say(f'{result} Type "undo", "save FILE" or "quit".')
+        if decision := state.decision:
+            terminal.say(decision.prompt)
         terminal.say_table(
             [(str(n), words) for n, words in enumerate(self._options().values(), 1)], "><", "  "
         )
 
     def _options(self) -> dict[int, str]:
-        return {action: self._state.describe(action) for action in self._state.legal_actions()}
+        decision = self._state.decision
+        return {option.action: option.text for option in decision.options} if decision else {}
 
     def _chosen(self, typed: str) -> int:
         options = self._options()

@@ -24,6 +24,7 @@ def _one_die(scope: Scope, node: t.Roll) -> tuple[Local, Body]:
         raise scope.checker.unknown(node.die, "die", scope.rules.dice)
     of_type, faces = scope.rules.dice[name]
     result = scope.local("die", of_type)
+    scope.shown[result] = "die"
     message = Message(scope)
     shown = message.field("result", result)
     if node.roller is None:
@@ -64,6 +65,7 @@ def count_showing(scope: Scope, node: t.Node, wanted: t.Node) -> Expr | None:
         return None
     result, once = _one_die(scope, node)
     count, hits = expressions.typed(scope, node.count, NUMBER), scope.local("hits", between(0, LARGEST))
+    scope.shown[hits] = "counted"
     more = build.add(hits, build.convert(build.contains(faces, result), between(0, 1)))
     scope.emit(Assign(hits, build.number(0)))
     statements.repeat(scope, node, count, (*once, Assign(hits, build.assume(more, hits.type))))
@@ -80,6 +82,7 @@ def roll(scope: Scope, node: t.Roll) -> Expr:
         raise Rejected("out-of-range", node.die.span, f"{node.die.text} cannot be rolled as a pool.", hint)
     count = expressions.typed(scope, node.count, NUMBER)
     pool = scope.local("pool", scope.checker.pool_of(result.type.of or "number", node.span))
+    scope.shown[pool] = "rolled"
     one = build.op(Operation.POOL_OF, pool.type, result)
     grown = build.op(Operation.POOL_ADD, pool.type, pool, one, place=scope.place(node))
     scope.emit(Assign(pool, Const(pool.type, 0)))

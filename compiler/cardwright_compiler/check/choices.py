@@ -24,6 +24,7 @@ from ..ir.nodes import (
     If,
     Invoke,
     Local,
+    Prompt,
     Site,
     Switch,
 )
@@ -32,7 +33,7 @@ from ..ir.types import FLAG, NUMBER, PLAYER, WORD, between, member_of, set_of
 from ..model import linked
 from ..syntax import tree as t
 from ..syntax.texts import Hole, split_holes
-from . import advice, calls, expressions, statements, veils
+from . import advice, calls, expressions, prompts, statements, veils
 from .coercion import coerce
 from .scope import Binding, Scope
 
@@ -118,10 +119,11 @@ def _ask(
     node: t.Agrees | t.Choose | t.Menu,
     player: Expr,
     groups: list[Group],
+    prompt: Prompt | None,
     optional: bool = False,
 ) -> Local:
     chosen = scope.local("option", between(-1, len(groups) - 1))
-    site = Site(SiteKind.CHOICE, "choice", scope.place(node), secret=_is_secret(scope, node))
+    site = Site(SiteKind.CHOICE, "choice", scope.place(node), secret=_is_secret(scope, node), prompt=prompt)
     scope.emit(Choose(chosen, site, player, tuple(groups), optional))
     return chosen
 
@@ -133,7 +135,8 @@ def _declining(text: str) -> Group:
 def agrees(scope: Scope, node: t.Agrees) -> Expr:
     player, text = _chooser(scope, node), _option_text(node.text, False)
     agreeing = Group(text, build.TRUE, score(scope, advice.given(scope, node.text, node.preference)))
-    agreed = build.equal(_ask(scope, node, player, [agreeing, _declining(text)]), 0)
+    prompt = prompts.prompt(scope, node.asking)
+    agreed = build.equal(_ask(scope, node, player, [agreeing, _declining(text)], prompt), 0)
     if _is_secret(scope, node) and isinstance(agreed := scope.hold(agreed, "agreed"), Local):
         veils.note_answer(scope, agreed, player, None)
     return agreed
@@ -150,6 +153,7 @@ def choose(scope: Scope, node: t.Choose) -> None:
             player = scope.hold(player, "chooser")
             scope.emit(*before)
         text = _option_text(node.text, True) if node.text else "choose"
+        prompt = prompts.prompt(scope, node.asking)
         with scope.asking("A preference"):
             member, value = options.declare(scope, name)
             preference = score(scope, advice.given(scope, node.text, node.preference))
@@ -157,7 +161,7 @@ def choose(scope: Scope, node: t.Choose) -> None:
     except Exception:
         scope.bind(name, earlier or Binding(None))
         raise
-    chosen = _ask(scope, node, player, [*groups, _declining(text)] if optional else groups)
+    chosen = _ask(scope, node, player, [*groups, _declining(text)] if optional else groups, prompt)
     of_type = value.type.or_none if value.type.of else between(min(-1, value.type.low - 1), value.type.high)
     if (
         earlier
@@ -183,6 +187,7 @@ def choose(scope: Scope, node: t.Choose) -> None:
 
 def menu(scope: Scope, node: t.Menu) -> None:
     player = _chooser(scope, node)
+    prompt = prompts.prompt(scope, node.asking)
     groups: list[Group] = []
     cases: list[Case] = []
     for item in node.items:
@@ -196,7 +201,7 @@ def menu(scope: Scope, node: t.Menu) -> None:
             cases.append(Case(len(groups), body))
             groups.append(group)
     optional = isinstance(node.items[-1], t.MenuOtherwise)
-    scope.emit(Switch(_ask(scope, node, player, groups, optional), tuple(cases)))
+    scope.emit(Switch(_ask(scope, node, player, groups, prompt, optional), tuple(cases)))
 
 
 def _option(scope: Scope, item: t.MenuOption) -> tuple[Group, Body]:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
 
+from cardwright.contract.names import spoken
+
 from ..diagnostics import Rejected, Span
 from ..ir.nodes import Assign, Body, Const, Expr, Function, Local, Role, Statement
 from ..ir.types import NODE, VOID, Type
@@ -13,6 +15,7 @@ from ..model.handlers import HOLDER_PARAMETER, NODE_PARAMETER, SLOT_PARAMETER
 from ..model.holders import piece_in
 from ..model.phrases import Clauses, Footprint, Phrase, Slot
 from ..syntax import tree as t
+from ..syntax.texts import shortest_spelling
 from .checker import Checker
 from .secret_locals import keep_secret
 
@@ -94,6 +97,7 @@ class Scope:
         self.at_once: list[Body] | None = None  # in such a loop, what reveals its secrets afterwards
         self.assigned = set(_assigned_names(tuple(source)))
         self._names: list[dict[str, Binding]] = [{}]
+        self.shown: dict[Local, str] = {}  # the locals that a view names
         self._locals = {NODE_PARAMETER.name, HOLDER_PARAMETER.name, SLOT_PARAMETER.name}
 
     @property
@@ -119,6 +123,8 @@ class Scope:
 
     def bind(self, name: str, binding: Binding) -> None:
         self._names[-1][name] = binding
+        if isinstance(binding.value, Local):
+            self.shown.setdefault(binding.value, name)
 
     def declare(self, name: str, of_type: Type, assignable: bool = False) -> Local:
         local = self.local(name, of_type)
@@ -200,10 +206,17 @@ class Scope:
             place,
             tabulated,
             role=role,
+            title=self._title(name) if self.acts else "",
+            names=tuple(self.shown.items()) if self.acts else (),
         )
         if self.veils:
             function = keep_secret(function, self.veils, self.checker)
         return self.checker.define(function)
+
+    def _title(self, name: str) -> str:
+        if self.phrase:
+            return shortest_spelling(self.phrase.phrase.title)
+        return spoken(self.subject or name)
 
 
 def _assigned_names(node: object) -> Iterator[str]:

@@ -139,6 +139,7 @@ def _step(scope: Scope, node: t.Node, turns: int) -> Body:
 def repeat(scope: Scope, node: t.Node, count: Expr, body: Body) -> None:
     low, high = build.bounds(count)
     left = scope.local("turns_left", between(min(low, 0), max(high, 0)))
+    scope.shown[left] = "times left"
     done = If(build.op(Operation.AT_MOST, FLAG, left, build.number(0)), (Break(),))
     fewer = Assign(left, ir.Op(left.type, Operation.SUBTRACT, (left, build.number(1))))
     scope.emit(Assign(left, count), Loop((done, fewer, *_step(scope, node, high), *body)))

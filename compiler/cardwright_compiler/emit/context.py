@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
+from cardwright.contract.activities import FrameValue
 from cardwright.contract.catalog import Shape
 from cardwright.contract.layout import Stored
 
@@ -66,6 +68,7 @@ class Context:
             self.function_name(name)
         self.constants = Constants(program, self.function_name)
         self.frames: list[list[Stored]] = []
+        self.frame_activities: list[list[tuple[int, list[FrameValue]]]] = []
         self.tables: dict[tuple[str, tuple[str, ...]], ConstantTable] = {}
         self.wide: set[int] = set()
         self.most_options = 1
@@ -106,12 +109,27 @@ class Context:
     def mask_words(self, of_type: Type, mask: int) -> list[str]:
         return [f"0x{mask >> 64 * word & (1 << 64) - 1:X}ULL" for word in range(self.words(of_type))]
 
-    def resume_point(self, kept: Sequence[ir.Local]) -> int:
+    def resume_point(self, kept: Sequence[ir.Local], during: ir.During) -> int:
         frame = [stored(local.type, self.program.sizes) for local in kept]
         for cell in frame:
             # A local that only some paths have set is 0 on the others.
             cell["low"], cell["high"] = min(cell["low"], 0), max(cell["high"], 0)
         self.frames.append(frame)
+        starts = accumulate((cell["words"] for cell in frame), initial=0)
+        places = {
+            local.name: (start, cell["words"])
+            for local, cell, start in zip(kept, frame, starts, strict=False)
+        }
+
+        def place(value: ir.Expr) -> FrameValue:
+            if isinstance(value, ir.Const):
+                return value.value, 0
+            assert isinstance(value, ir.Local)
+            return places[value.name]
+
+        self.frame_activities.append(
+            [(found.number, list(map(place, found.values))) for found in during or ()]
+        )
         return len(self.frames) - 1
 
     def table(self, name: str, of_type: Type, cells: Sequence[int]) -> str:

@@ -44,6 +44,7 @@ class _Drivers:
     """The functions that the core module enters by. A single matchup has no `set_up`, `play` or memos."""
 
     set_up: str | None
+    survey: str | None
     play: str | None
     direct_play: str | None
     fill_tables: str | None
@@ -103,7 +104,12 @@ def write_module(plan: Plan) -> tuple[str, Layout]:
     )
     source = wrapped(render("module", module))
     fingerprint = digest(program.layout["fingerprint"], source).hex()
-    return source, {**program.layout, "frames": context.frames, "fingerprint": fingerprint}
+    return source, {
+        **program.layout,
+        "frames": context.frames,
+        "frame_activities": context.frame_activities,
+        "fingerprint": fingerprint,
+    }
 
 
 def _drivers(context: Context, plan: Plan) -> _Drivers:
@@ -126,6 +132,7 @@ def _drivers(context: Context, plan: Plan) -> _Drivers:
     ]
     return _Drivers(
         set_up=named(program.set_up),
+        survey=named(program.survey),
         play=None if plan.matchup else named(program.play),
         direct_play=named(program.direct_play),
         fill_tables=named(program.fill_tables),

@@ -21,7 +21,7 @@ _TEMPLATE_WORDS = """
     b frame point attempt pick total chooser shared batch places control given rules RULES Battle
     Variables Lasting lasting Tables Memos Scratch Shared tally_places play_battles has_tables
     set_up_battle play_on measure_battle memset prepare prepare_tables muster run tallied
-    playouts first_battle battles
+    playouts first_battle battles answer_question survey
     LaneBattle lane_battle ways play_battles_in_lanes count_ended_lanes
 """
 _LONGEST = 48

@@ -58,11 +58,11 @@ class Statements(Expressions):
     def temporary(self, stem: str, of_type: Type) -> ir.Local:
         return ir.Local(of_type, f"{stem}~{next(self._numbers)}~0")
 
-    def resumption(self, node: ir.Statement) -> Resumption | None:
+    def resumption(self, node: ir.Waiting) -> Resumption | None:
         if self._liveness is None:
             return None
         kept = self._liveness.kept(node)
-        point, position, restores = self.context.resume_point(kept), 0, []
+        point, position, restores = self.context.resume_point(kept, node.during), 0, []
         for local in kept:
             cells = [f"frame[{position + word}]" for word in range(self.context.words(local.type))]
             restores.append(

@@ -55,9 +55,9 @@ class Liveness:
         match node:
             case ir.Invoke():
                 live -= {node.target}
-                return (self._keep(node, live) if node.function in self._pausing else live) | free_locals(
-                    node.arguments
-                )
+                if node.function in self._pausing:
+                    live = self._keep(node, live | free_locals(node.during or ()))
+                return live | free_locals(node.arguments)
             case ir.Choose():
                 given = {node.target, *(group.member for group in node.groups)}
                 return self._keep(node, live - given | free_locals(tuple(operands(node))))

@@ -116,6 +116,15 @@ class Variable:
 
 
 @dataclass(frozen=True, slots=True)
+class Prompt:
+    """The question of a choice, as the rules word it."""
+
+    texts: tuple[tuple[str | int, ...], ...]  # a number stands for that hole
+    holes: tuple[Local, ...]
+    which: Local | None  # the number of the text, if there are several
+
+
+@dataclass(frozen=True, slots=True)
 class Site:
     """A place in the rules that logs something, rolls or asks."""
 
@@ -127,6 +136,7 @@ class Site:
     secret: bool = False
     faces: tuple[int, ...] = ()
     describes: tuple[tuple[int, int], ...] = ()  # a value, and the value that is the secret piece it is about
+    prompt: Prompt | None = None
 
 
 # ---- Expressions
@@ -237,11 +247,24 @@ class Write(Node):
     value: Expr
 
 
-@node("target", "arguments", defines=("target",))
+@node("values")
+class Activity(Node):
+    """What a view says of a statement while the battle waits in it. Its values are locals or constants."""
+
+    number: int
+    values: tuple[Expr, ...]
+
+
+During = tuple[Activity, ...] | None
+"""Outermost first, since inlining adds those of the calls that it removes. None if nobody looks."""
+
+
+@node("target", "arguments", "during", defines=("target",))
 class Invoke(Node):
     target: Local | None
     function: str
     arguments: tuple[Expr, ...]
+    during: During = None
 
 
 @node("test", "then", "otherwise")
@@ -333,20 +356,22 @@ class Log(Node):
     values: tuple[Expr, ...] = ()
 
 
-@node("target", defines=("target",), waits=True)
+@node("target", "during", defines=("target",), waits=True)
 class Roll(Node):
     target: Local
     site: Site
     is_watched: bool = False  # its face is only ever tested, with the FACE operations
+    during: During = None
 
 
-@node("target", "source", defines=("target",), waits=True)
+@node("target", "source", "during", defines=("target",), waits=True)
 class Pick(Node):
     """A random member of a set. It logs itself, unless there was only one."""
 
     target: Local
     site: Site
     source: Expr
+    during: During = None
 
 
 @node("options", "score", "member", defines=("member",))
@@ -360,7 +385,7 @@ class Group(Node):
     base: int = 0  # its first action number, given when the mode is lowered
 
 
-@node("target", "player", "groups", "insists", defines=("target",), waits=True)
+@node("target", "player", "groups", "insists", "during", defines=("target",), waits=True)
 class Choose(Node):
     """Sets `target` to the position of the group chosen, and that group's member."""
 
@@ -370,6 +395,11 @@ class Choose(Node):
     groups: tuple[Group, ...]
     optional: bool = False  # with no option it gives -1, and does not fault
     insists: Expr | None = None  # whether a lone option is put to the player, as in a secret choice
+    during: During = None
+
+
+Waiting = Invoke | Roll | Pick | Choose
+"""The statements in which a battle may wait."""
 
 
 @node("winner", faults=True, uses_state=True, jumps=True)
@@ -445,6 +475,8 @@ class Function(Node):
     direct: bool = False  # only playouts run it, so it neither pauses nor logs
     keyword: str = ""  # the folded name of the one that it asks whether a piece has
     searches_abilities: bool = False  # it moves a cursor past nodes that apply only at times
+    title: str = ""  # what a view calls it, if it is a procedure of the rules' own
+    names: tuple[tuple[Local, str], ...] = ()  # and its locals
 
 
 class NotLowered(AssertionError):

@@ -139,4 +139,5 @@ def _simple(node: ir.Simple) -> str:
         case ir.Fail():
             return f"fail {node.fault.name.lower()}"
         case _:
-            return f"{target}{type(node).__name__.lower()} {_listed(operands(node))}".rstrip()
+            values = (value for value in operands(node) if not isinstance(value, ir.Activity))
+            return f"{target}{type(node).__name__.lower()} {_listed(values)}".rstrip()

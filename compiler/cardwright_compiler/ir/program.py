@@ -39,12 +39,13 @@ class Program:
     direct_play: str | None = None  # the copy of `play` that neither pauses nor logs
     fill_tables: str | None = None
     fill_memos: str | None = None
+    survey: str | None = None  # it answers the layout's questions
     next_suffix: int = 1  # for the locals and labels that inlining renames
 
     @property
     def played(self) -> list[str]:
         """The functions that a battle enters by."""
-        entries = [self.set_up, self.play, *(measure.function for measure in self.measures)]
+        entries = [self.set_up, self.survey, self.play, *(measure.function for measure in self.measures)]
         return [name for name in entries if name]
 
     @property

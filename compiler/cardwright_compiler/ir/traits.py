@@ -26,7 +26,7 @@ Summaries = Callable[[str], Traits]
 
 
 def size(node: object) -> int:
-    return sum(1 for inner in walk(node) if not isinstance(inner, ir.Const | ir.Local))
+    return sum(1 for inner in walk(node) if not isinstance(inner, ir.Const | ir.Local | ir.Activity))
 
 
 def is_atom(value: ir.Expr) -> bool:

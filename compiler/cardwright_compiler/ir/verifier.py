@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import assert_never
 
 from cardwright.contract.catalog import Shape
@@ -213,6 +214,11 @@ class _Verifier:
         self._loops -= 1
 
     def _simple(self, node: ir.Simple) -> None:
+        if isinstance(node, ir.Waiting) and node.during:
+            for value in (value for activity in node.during for value in activity.values):
+                _need(isinstance(value, ir.Local | ir.Const), f"an activity holds {expression(value)}")
+                self._value(value)
+            node = replace(node, during=None)
         match node:
             case ir.Assign():
                 self._typed(node.value, node.target.type)

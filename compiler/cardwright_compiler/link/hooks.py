@@ -233,7 +233,7 @@ def _link_event(hook: _Hook) -> None:
 def _link_value(hook: _Hook) -> None:
     arguments, of_type, shown_as = hook.arguments, hook.signature.result, hook.signature.shown_as
     result, changed = replace(_RESULT, type=of_type), Local(of_type, "changed value")
-    base = replace(hook.function, name=f"{hook.name} unchanged")
+    base = replace(hook.function, name=linked.unchanged(hook.name))
     hook.linker.define(base)
     start = Assign(result, build.call(base, *arguments))
 

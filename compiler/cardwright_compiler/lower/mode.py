@@ -6,6 +6,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from cardwright.contract.abilities import ARGUMENTS_PER_PHRASE, CELLS_PER_PHRASE, NodeColumn
@@ -33,6 +34,7 @@ from ..ir.walk import callees, reachable, rewrite, walk
 from ..model import linked
 from ..model.rules import Rules
 from ..stack import deep_calls
+from .activities import note_activities
 from .alike import merge_alike
 from .held import note_held
 from .labels import labels
@@ -40,6 +42,7 @@ from .layout import describe_site, lay_out, lay_out_state, words
 from .pruning import prune
 from .recursion import guard_recursion
 from .runaways import cut_runaways
+from .survey import survey
 
 
 class ModeRules:
@@ -53,6 +56,7 @@ class ModeRules:
         self.sizes["arguments"] = ARGUMENTS_PER_PHRASE * self.sizes["phrases"]
         self.sizes["cells"] = CELLS_PER_PHRASE * self.sizes["phrases"]
         self._lowered: dict[str, ir.Function] = {}
+        self._callees = cache(lambda name: callees(self.function(name)))
 
     def function(self, name: str) -> ir.Function:
         if name not in self._lowered:
@@ -63,9 +67,14 @@ class ModeRules:
         with deep_calls:
             return cut_runaways(rewrite(function, self._settle))
 
+    def add(self, function: ir.Function) -> None:
+        self._lowered[function.name] = self.lower(function)
+
+    def names_from(self, roots: Iterable[str]) -> list[str]:
+        return reachable(roots, self._callees)
+
     def reached_from(self, roots: Iterable[str]) -> dict[str, ir.Function]:
-        names = reachable(roots, lambda name: callees(self.function(name)))
-        return guard_recursion({name: self.function(name) for name in names})
+        return guard_recursion({name: self.function(name) for name in self.names_from(roots)})
 
     def _settle(self, node: Any) -> Any:
         match node:
@@ -120,13 +129,17 @@ class _Actions:
 def lower(rules: Rules, program: str, room: Room = ()) -> Program:
     mode, own = rules.modes[program], ModeRules(rules, program, room)
     set_up = linked.set_up(program)
-    reached = own.reached_from([set_up, mode.play, *(measure.function for measure in mode.measures)])
+    played = [set_up, mode.play, *(measure.function for measure in mode.measures)]
+    surveying, questions = survey(rules, set(own.names_from(played)))
+    own.add(surveying)
+    reached = own.reached_from([*played, surveying.name])
     reached = merge_alike(rules, note_held(rules, reached), mode.play)
     actions = _Actions(own.sizes)
     functions = {
         name: rewrite(reached[name], actions.number) if reached[name].acts else reached[name]
         for name in sorted(reached)
     }
+    functions, activities = note_activities(rules, functions)
     nodes = list(walk(list(functions.values())))
     variables = _variables(rules, nodes)
     sites = list(
@@ -142,6 +155,10 @@ def lower(rules: Rules, program: str, room: Room = ()) -> Program:
         "actions": actions.ranges,
         "action_count": actions.count,
         "frames": [],
+        "activities": activities,
+        "frame_activities": [],
+        "questions": questions,
+        "periods": {name: period.end for name, period in rules.periods.items()},
         "files": files,
         "secret_kinds": [name for name, kind in rules.kinds.items() if kind.secret],
         "secret_variables": [name for name, found in variables.items() if found.role is Declared.SECRET],
@@ -167,6 +184,7 @@ def lower(rules: Rules, program: str, room: Room = ()) -> Program:
         mode.measures,
         layout,
         players,
+        survey=surveying.name,
     )
 
 

@@ -11,6 +11,7 @@ from enum import StrEnum
 CONTROLLER = "ability controller"
 EXPIRE_AT = "expire at"
 EXPIRE_OWN = "expire own"
+SURVEY = "survey a piece"
 
 
 class Method(StrEnum):
@@ -90,6 +91,11 @@ def offer_is_open(handler: str) -> str:
 
 def offer_score(handler: str) -> str:
     return f"{handler} score"
+
+
+def unchanged(value: str) -> str:
+    """A value before any handler changes it."""
+    return f"{value} unchanged"
 
 
 def logged(value: str) -> str:

@@ -88,6 +88,17 @@ def inline_statements(
     return (*map(ir.Assign, function.parameters, arguments), ir.Block(label, body))
 
 
+def within(outer: tuple[ir.Activity, ...], body: ir.Body) -> ir.Body:
+    """An inlined body, which still shows the call that it stands for."""
+
+    def note(node: Any) -> Any:
+        if isinstance(node, ir.Waiting) and node.during is not None:
+            return replace(node, during=outer + node.during)
+        return node
+
+    return rewrite(body, note)
+
+
 def _without_last_leave(body: ir.Body, label: str) -> ir.Body:
     """Moves what follows an early exit into the other branch, so that no jump is needed."""
     for position, statement in enumerate(body):

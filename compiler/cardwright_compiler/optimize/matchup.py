@@ -113,7 +113,7 @@ def _same(one: ir.Expr, other: ir.Expr) -> bool:
 
 def specialize(program: Program, knowledge: MatchKnowledge) -> Program:
     """Starts by taking all state as constant, and tries again until no more of it turns out to change."""
-    program = replace(program, sizes=knowledge.sizes, set_up=None)
+    program = replace(program, sizes=knowledge.sizes, set_up=None, survey=None)
     while True:
         assumed = set(knowledge.changing)
         special = simplified(program, knowledge)

@@ -150,9 +150,15 @@ class _Simplifier:
             return ()
         if isinstance(node, ir.Assign):
             return self._assign(node, known)
+        during = node.during if isinstance(node, ir.Waiting) else None
+        if isinstance(node, ir.Waiting) and during is not None:
+            node = replace(node, during=None)
         node = self._choose(node, known) if isinstance(node, ir.Choose) else self._with_values(node, known)
+        if isinstance(node, ir.Waiting) and during is not None and self._knowledge.logs:
+            node = replace(node, during=tuple(self._activity(activity, known) for activity in during))
         if isinstance(node, ir.Invoke):
-            if (inlined := self._inlined(node.function, node.target, node.arguments, known)) is not None:
+            inlined = self._inlined(node.function, node.target, node.arguments, known, node.during)
+            if inlined is not None:
                 return inlined
         elif isinstance(node, ir.Write):
             note_checked(node, known)
@@ -162,8 +168,18 @@ class _Simplifier:
             forget(known, assigned(node))
         return node
 
+    def _activity(self, activity: ir.Activity, known: Known) -> ir.Activity:
+        simpler = (plain(self.value(value, known)) for value in activity.values)
+        pairs = zip(simpler, activity.values, strict=True)
+        return ir.Activity(activity.number, tuple(new if is_atom(new) else old for new, old in pairs))
+
     def _inlined(
-        self, name: str, target: ir.Local | None, arguments: tuple[ir.Expr, ...], known: Known
+        self,
+        name: str,
+        target: ir.Local | None,
+        arguments: tuple[ir.Expr, ...],
+        known: Known,
+        during: ir.During = None,
     ) -> ir.Body | None:
         """A function goes inside itself only for another phrase of a card's line, which is finite."""
         call = (
@@ -174,7 +190,7 @@ class _Simplifier:
         if body is None:
             return None
         self._inlining.append(call)
-        body = self.body(body, known)
+        body = self.body(inlining.within(during, body) if during else body, known)
         self._inlining.pop()
         return body
 

@@ -44,6 +44,7 @@ class Assembly:
         self.code: list[Instruction] = []
         self.kept: dict[int, list[tuple[int, ir.Local]]] = {}
         """For each instruction that may pause, its live locals and their positions."""
+        self.during: dict[int, ir.During] = {}
         for parameter in function.parameters:
             self._made.position(parameter)
         self._body(function.body)
@@ -125,7 +126,8 @@ class Assembly:
 
     def _simple(self, node: ir.Simple) -> None:
         made, here = self._made, len(self.code)
-        if self._liveness and (node.facts.waits or isinstance(node, ir.Invoke)):
+        if self._liveness and isinstance(node, ir.Waiting):
+            self.during[here] = node.during
             self.kept[here] = [(made.position(local), local) for local in self._liveness.kept(node)]
         match node:
             case ir.Return():

@@ -88,6 +88,19 @@ class ReferenceEngine:
         battle.effort = battle.turns = 0
         return {found.name: self.interpreter.run(found.function, battle) for found in self.program.measures}
 
+    def survey(self, battle: Run, asked: Iterable[tuple[int, int]]) -> list[int | None]:
+        answers: list[int | None] = []
+        trial = None
+        for question, piece in asked:
+            trial = trial or Run(battle.snapshot(), battle.tables)
+            trial.effort = trial.turns = 0
+            try:
+                answers.append(self.interpreter.run(self.program.survey or "", trial, question, piece))
+            except Abort:
+                answers.append(None)
+                trial = None
+        return answers
+
     def tallied(self, battle: Run) -> list[int]:
         if battle.status == Status.ABORTED:
             return [ABORTED]

@@ -5,16 +5,18 @@ from __future__ import annotations
 import json
 from dataclasses import replace
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from cardwright import Error
-from cardwright.contract.codes import MOST_PLAYERS, PolicyCode, Status
+from cardwright.contract.activities import UnderWay
+from cardwright.contract.codes import MOST_PLAYERS, NOBODY, PolicyCode, Status
 from cardwright.contract.engine import LogRecord, Outcome
 from cardwright.contract.layout import Cells, Variables
 from cardwright.contract.match import Match
 from cardwright.contract.tally import tally_size
 from cardwright.contract.validation import header_fits, variables_fit
 
+from ..ir.nodes import Const, Local
 from .odds import solve
 from .redeal import redeal
 from .run import Log, Run
@@ -119,6 +121,24 @@ class ReferenceMachine:
 
     def log(self) -> list[LogRecord]:
         return list(self._battle.log or ())
+
+    def under_way(self) -> UnderWay:
+        found = []
+        for function, position, kept in reversed(self._battle.frames):
+            assembly = self._engine.interpreter.routine(function).assembly
+            held = dict(zip((local.name for _, local in assembly.kept[position]), kept, strict=True))
+            for activity in assembly.during[position] or ():
+                values = (
+                    held[v.name] if isinstance(v, Local) else cast(Const, v).value for v in activity.values
+                )
+                found.append((activity.number, tuple(values)))
+        return found
+
+    def survey(self, asked: list[tuple[int, int]]) -> list[int | None]:
+        return self._engine.survey(self._battle, asked)
+
+    def drop_choice(self) -> None:
+        self._battle = replace(self._battle, frames=[], options=[], player=NOBODY, status=Status.DRAWN)
 
     def tallied(self) -> list[int]:
         return self._engine.tallied(self._battle)

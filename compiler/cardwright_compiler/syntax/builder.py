@@ -116,7 +116,7 @@ _MAKERS: dict[str, Maker] = {
     "while_loop": t.While,
     "repeat_loop": t.Repeat,
     "for_loop": t.For,
-    "menu": lambda span, player, secretly, *items: t.Menu(span, player, secretly, items),
+    "menu": lambda span, player, secretly, asking, *items: t.Menu(span, player, secretly, asking, items),
     "menu_offers": lambda span, action, guard, body=None: t.MenuOffers(span, action, guard, body),
     "return_statement": t.Return,
     "negate": _tagged(t.Unary, "not"),

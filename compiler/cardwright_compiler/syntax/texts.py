@@ -32,6 +32,14 @@ def plain(text: Text) -> str:
     return _ESCAPE.sub(r"\1", text.raw)
 
 
+def shortest_spelling(pattern: str) -> str:
+    """With dots for its slots, its first alternatives and none of its optional words."""
+    text, before = re.sub(r"\{[^{}]*\}", "...", pattern), ""
+    while text != before:
+        before, text = text, re.sub(r"\[[^\[\]<>]*\]|<([^\[\]<>|]*)[^\[\]<>]*>", r"\1", text)
+    return " ".join(text.split())
+
+
 def _hole(text: Text, found: re.Match[str]) -> Hole:
     return Hole(found["hole"], text.span.part(found.start() + 2, max(1, len(found["hole"]))))
 

@@ -131,10 +131,18 @@ class Aggregate(Node):
 
 
 @node
+class Asking(Node):
+    text: Text
+    test: Node | None = None
+    otherwise: Asking | None = None
+
+
+@node
 class Agrees(Node):
     player: Node
     secretly: str | None
     text: Text
+    asking: Asking | None
     preference: Node | None
 
 
@@ -262,6 +270,7 @@ class MenuOtherwise(Node):
 class Menu(Node):
     player: Node
     secretly: str | None
+    asking: Asking | None
     items: tuple[MenuOption | MenuOffers | MenuOtherwise, ...]
 
 
@@ -273,6 +282,7 @@ class Choose(Node):
     member: Name
     source: Node
     text: Text | None
+    asking: Asking | None
     preference: Node | None
 
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from .activities import UnderWay
 from .catalog import Catalog, Source
 from .codes import Room
 from .layout import Cells, Layout, Variables
@@ -61,6 +62,13 @@ class Machine(Protocol):
     def load(self, data: bytes) -> None: ...
     def start_log(self) -> None: ...
     def log(self) -> list[LogRecord]: ...
+    def under_way(self) -> UnderWay: ...
+
+    def survey(self, asked: list[tuple[int, int]]) -> list[int | None]:
+        """For each of the layout's questions and a piece, the answer, or None where the rules have none."""
+
+    def drop_choice(self) -> None:
+        """Keeps the variables alone, so that a redeal has nothing else to fit. It cannot be played on."""
 
     def tallied(self) -> list[int]:
         """The places in a tally that this finished battle adds one to."""

@@ -9,6 +9,7 @@ from enum import StrEnum
 from itertools import chain
 from typing import TypedDict
 
+from .activities import Activity, FrameValue, Question, UnderWay
 from .catalog import ValueType
 from .header import ROW_COUNT_OFFSET
 from .variables import Builtin
@@ -92,6 +93,12 @@ class Layout(TypedDict):
     actions: list[ActionRange]
     action_count: int
     frames: list[list[Stored]]  # for each resume point of the compiled engine, its live locals
+    activities: list[Activity]
+    frame_activities: list[
+        list[tuple[int, list[FrameValue]]]
+    ]  # and those that each of these frames stands for
+    questions: list[Question]
+    periods: dict[str, int]  # the number that stands for each one's end
     files: list[str]
     secret_kinds: list[str]
     secret_variables: list[str]  # each has its `Veil`
@@ -180,6 +187,24 @@ class Unpacked(Mapping[str, list[int]]):
 
     def __len__(self) -> int:
         return len(self._variables) + len(self._columns)
+
+
+def activities_in_frames(layout: Layout, snapshot: bytes) -> UnderWay:
+    """Each frame ends with its resume point, and the outermost lies last."""
+    first, end, found = size_with_rows(layout["state"], snapshot), len(snapshot), []
+    while end > first:
+        point = int.from_bytes(snapshot[end - 8 : end], "little")
+        end -= 8 + 8 * sum(stored["words"] for stored in layout["frames"][point])
+        for number, places in layout["frame_activities"][point]:
+            # A set that is read as negative has the same members.
+            values = (
+                int.from_bytes(snapshot[end + 8 * at : end + 8 * (at + words)], "little", signed=True)
+                if words
+                else at
+                for at, words in places
+            )
+            found.append((number, tuple(values)))
+    return found
 
 
 def lasting_abilities(variables: Variables) -> list[tuple[int, int]]:

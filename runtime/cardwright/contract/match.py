@@ -49,6 +49,8 @@ class Match:
         self.teams = self.mode["teams"].get(str(self.players), self.players)
         self.token_kinds = roster.token_kinds
         self._as_listed: Match | None = None
+        self.prepared: dict[object, Any] = {}
+        """What views keep from one state to the next."""
 
     @property
     def as_listed(self) -> Match:

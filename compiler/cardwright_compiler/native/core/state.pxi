@@ -53,7 +53,7 @@ cdef class Core:
     cdef tuple actions
     cdef Recent recent
     cdef object earlier
-    cdef public object _match, _shadow
+    cdef public object _match, _chronicle
     cdef readonly list _records
 
     def __cinit__(self, key=None):
@@ -153,6 +153,8 @@ cdef class Core:
         cdef Core copy = new_instance(self, KEY)
         copy._workspace, copy._match, copy.earlier, copy.recent = self._workspace, self._match, self.earlier, self.recent
         copy.snapshot, copy.stamp, copy.actions = self.snapshot, self.stamp, self.actions
+        if self._chronicle is not None:
+            copy._chronicle = self._chronicle
         return copy
 
     def _muster(self):
@@ -272,6 +274,24 @@ cdef class Core:
 
     def _start_log(self):
         self._records = []
+
+    def _survey(self, list asked not None):
+        cdef int32_t[2] pair
+        cdef bytes snapshot = self.snapshot
+        cdef BattleBuffer battle = self._workspace.take()
+        cdef bint is_whole = False
+        cdef list answers = []
+        for pair[0], pair[1] in asked:
+            if not is_whole:
+                load(battle.control, snapshot)
+            is_whole = self._workspace.rules.survey(battle.control, pair)
+            answers.append(pair[0] if is_whole else None)
+        self._workspace.give_back(battle, 0)
+        return answers
+
+    def _drop_choice(self):
+        cdef Header *header = self.edit()
+        header.frame_words, header.player, header.status, self.actions = 0, NOBODY, DRAWN, ()
 
     def _tallied(self):
         cdef int32_t[MOST_TALLIED] places

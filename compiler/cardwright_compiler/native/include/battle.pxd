@@ -34,6 +34,7 @@ cdef extern from "battle.h" nogil:
         void (*muster)(Control *) noexcept nogil
         void (*run)(Control *) noexcept nogil
         int (*tallied)(Control *, int32_t *) noexcept nogil
+        int (*survey)(Control *, int32_t *) noexcept nogil
         void (*playouts)(Control *, uint64_t, uint64_t, uint64_t, int, uint64_t *) noexcept nogil
 
     bint RARELY(bint)

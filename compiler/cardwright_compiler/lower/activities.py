@@ -1,0 +1,180 @@
+"""Has each statement that can wait carry what a view says of it. See `cardwright.contract.activities`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from cardwright.contract import activities as contract
+from cardwright.contract.catalog import Shape
+from cardwright.contract.names import spoken
+from cardwright.contract.variables import KindVariable
+
+from ..ir import build
+from ..ir import nodes as ir
+from ..ir.liveness import Liveness, pausing_functions
+from ..ir.loops import spell_out_loops
+from ..ir.types import PLAYER
+from ..ir.walk import rewrite, walk
+from ..model.handlers import HOLDER_PARAMETER, NODE_PARAMETER
+from ..model.rules import Rules
+from .privacy import Doubt, Privacy, Reasons, Standing, seat_of
+from .prompts import derived_prompt
+
+_UNSHOWN = (Shape.WORD, Shape.VOID, Shape.ZONE)
+
+
+def note_activities(
+    rules: Rules, functions: dict[str, ir.Function]
+) -> tuple[dict[str, ir.Function], list[contract.Activity]]:
+    pausing = pausing_functions(functions)
+    # A statement may stand in two places, and is told apart by its identity from here on.
+    functions = {
+        name: rewrite(found, lambda node: replace(node) if isinstance(node, ir.Waiting) else node)
+        if name in pausing
+        else found
+        for name, found in functions.items()
+    }
+    privacy, activities = Privacy(rules, functions, pausing), list[contract.Activity]()
+    return {
+        name: _Routine(privacy, found, activities).noted() if name in pausing else found
+        for name, found in functions.items()
+    }, activities
+
+
+class _Values:
+    """What one activity holds."""
+
+    def __init__(self) -> None:
+        self.locals: list[ir.Local] = []
+
+    def at(self, local: ir.Local) -> int:
+        if local not in self.locals:
+            self.locals.append(local)
+        return self.locals.index(local)
+
+    def keepers(self, reasons: Reasons) -> contract.Keepers:
+        if any(isinstance(reason, Doubt) for reason in reasons):
+            return [contract.NO_KEEPER]
+        seats = (reason for reason in reasons if isinstance(reason, ir.Local))
+        return [self.at(seat) for seat in sorted(seats, key=lambda seat: seat.name)]
+
+    def held(self, name: str, local: ir.Local, reasons: Reasons) -> contract.Held:
+        held: contract.Held = {"name": spoken(name), "type": local.type.described(), "at": self.at(local)}
+        return {**held, "keepers": self.keepers(reasons)} if reasons else held
+
+
+class _Routine:
+    def __init__(self, privacy: Privacy, function: ir.Function, activities: list[contract.Activity]) -> None:
+        self._privacy, self._function, self._activities = privacy, function, activities
+        self._tokens = {kind.name for kind in privacy.rules.token_kinds}
+        self._steps = 0
+        self._seats: dict[ir.Local, None] = {}
+
+    def noted(self) -> ir.Function:
+        function = self._function
+        liveness = Liveness(spell_out_loops(function), self._privacy.pausing) if function.title else None
+        body = rewrite(function.body, partial(self._note, liveness))
+        nobody = (ir.Assign(seat, ir.Const(seat.type, -1)) for seat in self._seats)
+        return replace(function, body=(*nobody, *body))
+
+    def _note(self, liveness: Liveness | None, node: Any) -> Any:
+        standing = self._privacy.standings.get(id(node))
+        if standing is None:
+            return node
+        if liveness is None and isinstance(node, ir.Invoke):
+            return replace(node, during=())
+        self._steps += 1
+        values, before = _Values(), list[ir.Statement]()
+        activity: contract.Activity = {"routine": self._function.title or "choose", "step": self._steps}
+        self._describe(activity, values, standing, set(liveness.kept(node) if liveness else ()))
+        if isinstance(node, ir.Choose):
+            before += self._describe_choice(activity, values, standing, node)
+            if node.site.secret:
+                seat = seat_of(node)
+                self._seats[seat] = None
+                before.append(ir.Assign(seat, node.player))
+                node = replace(node, player=build.convert(seat, PLAYER))
+        self._activities.append(activity)
+        return *before, replace(node, during=(ir.Activity(len(self._activities) - 1, tuple(values.locals)),))
+
+    def _describe(
+        self, activity: contract.Activity, values: _Values, standing: Standing, live: set[ir.Local]
+    ) -> None:
+        function, way = self._function, standing.way
+        if standing.is_announced:
+            activity["is_announced"] = True
+        if reasons := way.reasons - {Doubt.UNSURE, Doubt.PRINTED}:
+            activity["keepers"] = values.keepers(reasons)
+        if function.title and NODE_PARAMETER in function.parameters:
+            activity["node"] = values.at(NODE_PARAMETER)
+            # The place of a piece that is no longer held may since have gone to another.
+            if HOLDER_PARAMETER in live or not self._tokens:
+                activity["holder"] = values.at(HOLDER_PARAMETER)
+        chosen = {taken.group.member for taken in way.taken}
+        loops = (m for m in way.loops if m.type.of not in self._tokens | self._privacy.secret_kinds)
+        shown = live.union(loops) - chosen
+        if held := [
+            values.held(name, local, standing.locals.get(local.name, frozenset()))
+            for local, name in function.names
+            if local in shown and local.type.shape not in _UNSHOWN and local.type.of != "phrases"
+        ]:
+            activity["values"] = held
+        waiting = {local.name for local in live}
+        if veiled := [
+            (spoken(name), f"{function.name}: {local.name}")
+            for local, name in function.names
+            if f"outer {local.name}" in waiting
+        ]:
+            activity["veiled"] = veiled
+        for group, reasons in ((found.group, found.reasons) for found in way.taken):
+            taken: contract.Taken = {"base": group.base}
+            # A secret answer must not outlast its use, where a resampled state would still hold it.
+            if (member := group.member) and (
+                member in live or not (reasons or member.type.of in self._tokens)
+            ):
+                taken["member"] = values.at(member)
+            if reasons:
+                taken["keepers"] = values.keepers(reasons)
+            activity.setdefault("taken", []).append(taken)
+
+    def _describe_choice(
+        self, activity: contract.Activity, values: _Values, standing: Standing, node: ir.Choose
+    ) -> list[ir.Statement]:
+        """Gives the statements that must come before the choice."""
+
+        def held(local: ir.Local) -> contract.Held:
+            return values.held("", local, standing.locals.get(local.name, frozenset()))
+
+        rules, prompt = self._privacy.rules, node.site.prompt
+        activity["prompts"] = (
+            [list(text) for text in prompt.texts] if prompt else [[derived_prompt(rules, node)]]
+        )
+        if prompt:
+            activity["is_worded"], activity["holes"] = True, [held(hole) for hole in prompt.holes]
+            if prompt.which:
+                activity["which"] = held(prompt.which)
+            for hole, described in zip(prompt.holes, activity["holes"], strict=True):
+                if hole.type.shape == Shape.MEMBER and hole.type.of in rules.kinds:
+                    activity["subject"] = described
+                    return []
+        piece = _whose_owner(node.player)
+        if piece is None:
+            return []
+        own, names = self._privacy.sources(piece)
+        reasons = own.union(*(standing.locals.get(name, ()) for name in names))
+        subject = ir.Local(piece.type, f"{node.target.name} is about")
+        activity["subject"] = values.held("", subject, self._privacy.fitted(subject, reasons))
+        return [ir.Assign(subject, piece)]
+
+
+def _whose_owner(player: ir.Expr) -> ir.Expr | None:
+    """The piece in `piece.owner chooses`, if it costs nothing to work out again."""
+    while isinstance(player, ir.Op) and len(player.operands) == 1:
+        player = player.operands[0]
+    if not isinstance(player, ir.Read) or player.variable.role is not KindVariable.OWNER:
+        return None
+    (piece,) = player.indexes
+    is_cheap = not any(isinstance(node, ir.Call | ir.Fold) for node in walk(piece))
+    return piece if is_cheap and piece.type.shape == Shape.MEMBER else None

@@ -1,0 +1,92 @@
+"""The function by which a view learns a piece's current stats, and what the piece is attached to."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+
+from cardwright.contract.activities import Question
+from cardwright.contract.codes import Fault
+from cardwright.contract.names import fold_word
+
+from ..ir import build
+from ..ir import nodes as ir
+from ..ir.operations import Operation
+from ..ir.traits import plain
+from ..ir.types import NUMBER, member_of
+from ..ir.walk import walk
+from ..model import linked
+from ..model.rules import CardType, Field, Kind, RoutineSort, Rules, Signature
+
+_QUESTION, _PIECE = ir.Local(NUMBER, "question"), ir.Local(NUMBER, "piece")
+_NO_ANSWER = ir.Fail(Fault.NONE_USED, 0)
+
+
+def survey(rules: Rules, reached: Container[str]) -> tuple[ir.Function, list[Question]]:
+    """It takes a question's number and a piece, and faults where it has no answer."""
+    asked: list[tuple[Question, ir.Body]] = []
+    for kind in rules.kinds.values():
+        piece = build.assume(_PIECE, member_of(kind.name))
+        for stat in kind.stats.values():
+            if candidates := list(_values_of(rules, kind, stat, reached)):
+                value = min(candidates, key=lambda found: (found[0], found[1].name))[1]
+                answer = ir.Return(build.convert(ir.Call(value.result, value.function, (piece,)), NUMBER))
+                asked.append(
+                    ({"kind": kind.name, "stat": stat.name, "type_tag": -1, "bearer": ""}, (answer,))
+                )
+    for card_type in rules.card_types.values():
+        if body := _attachment(rules, card_type):
+            asked.append(
+                (
+                    {
+                        "kind": card_type.kind,
+                        "stat": "",
+                        "type_tag": card_type.tag,
+                        "bearer": card_type.lends_to or "",
+                    },
+                    body,
+                )
+            )
+    cases = tuple(ir.Case(number, body) for number, (_, body) in enumerate(asked))
+    body = (ir.Switch(_QUESTION, cases), _NO_ANSWER) if cases else (_NO_ANSWER,)
+    function = ir.Function(linked.SURVEY, (_QUESTION, _PIECE), NUMBER, body, rare=True)
+    return function, [question for question, _ in asked]
+
+
+def _values_of(
+    rules: Rules, kind: Kind, stat: Field, reached: Container[str]
+) -> Iterator[tuple[int, Signature]]:
+    """The values of one piece that stand for this stat, each after its rank."""
+    for value, *_ in rules.routines.values():
+        if value.sort != RoutineSort.VALUE or [found for _, found in value.parameters] != [
+            member_of(kind.name)
+        ]:
+            continue
+        is_alike = (value.result.shape, value.result.of) == (stat.type.shape, stat.type.of)
+        if not is_alike or linked.unchanged(value.name) not in reached:
+            continue
+        if fold_word(value.shown_as or "") == fold_word(stat.name):
+            yield 0, value
+        match rules.functions[linked.unchanged(value.name)].body:
+            case (ir.Return(value=start), *_) if start:
+                rank, start = 1, plain(start)
+                while isinstance(start, ir.Op) and start.operation in (Operation.ADD, Operation.SUBTRACT):
+                    rank, start = 2, plain(start.operands[0])
+                if isinstance(start, ir.Read) and start.variable == stat.variable:
+                    yield rank, value
+
+
+def _attachment(rules: Rules, card_type: CardType) -> ir.Body:
+    """A card is attached to the one piece that it lends to. A function that gives many is an aura."""
+    if not card_type.lends:
+        return ()
+    lends = rules.functions[card_type.lends]
+    if card_type.lends_to_many and any(isinstance(node, ir.Call | ir.Fold) for node in walk(lends)):
+        return ()
+    borrowers = ir.Local(lends.result, f"borrowers of {card_type.name}")
+    return (
+        ir.Assign(borrowers, build.call(lends, build.assume(_PIECE, member_of(card_type.kind)))),
+        ir.If(
+            build.equal(build.count(borrowers), 1),
+            (ir.Return(build.convert(build.first(borrowers), NUMBER)),),
+        ),
+    )

@@ -1,0 +1,161 @@
+"""The pieces of a battle, as one player may know them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ._causes import WITHHELD
+from ._fields import fields_of
+from ._ids import hidden_id, piece_id
+from ._survey import ATTACHED_TO, Survey
+from .contract.catalog import Card, DomainSort, Shape, ValueType
+from .contract.layout import Variables, members
+from .contract.names import spoken
+from .contract.tokens import present
+from .contract.variables import KindVariable
+
+if TYPE_CHECKING:
+    from .contract.match import Match
+
+_TAGS: ValueType = {"shape": Shape.SET, "of": "Tag"}
+_NOWHERE = (None, None)
+
+Place = tuple[str | None, str | None]
+"""A grid, and one of its cells."""
+
+
+class _Printed(NamedTuple):
+    """One face of a card."""
+
+    tags: int
+    stats: dict[str, Any]
+    shown: dict[str, Any]
+
+
+class Pieces:
+    """Lists the pieces of one kind. It keeps what is the same in every state of a match."""
+
+    def __init__(self, match: Match, kind: str) -> None:
+        self._kind, self._about = kind, match.catalog["kinds"][kind]
+        self._printed: dict[tuple[int, int], _Printed] = {}
+        self._tags: dict[int, list[str]] = {}
+        self._ids = [piece_id(kind, piece.number) for piece in match.pieces[kind]]
+        self._wholes = _wholes(match, kind)
+        grids = {name for name, about in match.catalog["domains"].items() if about["sort"] == DomainSort.GRID}
+        self._cell_fields = [
+            (field["name"], field["type"]["of"])
+            for field in match.fields(kind)
+            if field["type"]["shape"] == Shape.MEMBER and field["type"]["of"] in grids and not field["index"]
+        ]
+        self._cell_zones: dict[int, Place] = {
+            zone["first"] + match.offset(cell, zone["index"], index): (zone["of"], name)
+            for zone in self._about["zones"]
+            if zone["of"] in grids
+            for cell, name, index, _ in match.slots(zone["of"], zone["index"])
+        }
+
+    def listed(
+        self, match: Match, variables: Variables, viewer: int | None, survey: Survey
+    ) -> list[dict[str, Any]]:
+        """The match must be as it stands."""
+        kind, known = self._kind, {other: match.known(variables, viewer, other) for other in match.pieces}
+        zone_names, here = match.zone_names(kind, known), present(match, variables, kind)
+        roles = (KindVariable.OWNER, KindVariable.FACE, KindVariable.CHANGED_TAGS)
+        owners, faces, changes = (_cells(match, variables, kind, role) for role in roles)
+        zones = variables.get(KindVariable.ZONE.of(kind))
+        seen, unseen = [], []
+        for piece, fields in zip(match.pieces[kind], fields_of(match, variables, viewer, kind), strict=True):
+            number = piece.number
+            if not here >> number & 1:
+                continue
+            printed = self._printed.get((id(piece.card), faces[number])) or self._print(
+                match, piece.card, faces[number]
+            )
+            is_known, zone = known[kind] >> number & 1, zones[number] if zones else -1
+            tags = (printed.tags ^ changes[number]) & (-1 if is_known else self._about["back"])
+            if tags not in self._tags:
+                self._tags[tags] = match.show(tags, _TAGS)
+            grid, cell = self._place(fields, zone) if self._cell_fields or self._cell_zones else _NOWHERE
+            shown: dict[str, Any] = {
+                "id": None,
+                "kind": kind,
+                "name": None,
+                "owner": owners[number] if owners[number] >= 0 else None,
+                "zone": zone_names.get(zone),
+                "grid": grid,
+                "cell": cell,
+                "tags": self._tags[tags].copy(),
+                "fields": fields,
+                "text": None,
+                "current": {},
+                "attached_to": None,
+            }
+            if not is_known:
+                unseen.append(shown)
+                continue
+            shown |= printed.shown
+            shown["id"], shown["name"] = self._ids[number], piece.name
+            shown["stats"], shown["current"] = (
+                printed.stats.copy(),
+                printed.stats | survey.get((kind, number), {}),
+            )
+            shown["attached_to"] = shown["current"].pop(ATTACHED_TO, None)
+            if whole := self._wholes.get(number):
+                shown["attached_to"] = _whole_id(match, variables, whole, known)
+            seen.append(shown)
+        # Listed order would give the unknown pieces away.
+        unseen.sort(key=lambda shown: f"{shown['owner']} {shown['zone']} {shown['tags']} {shown['fields']}")
+        for position, shown in enumerate(unseen):
+            shown["id"] = hidden_id(kind, position)
+        return seen + unseen
+
+    def _place(self, fields: dict[str, Any], zone: int) -> Place:
+        for name, grid in self._cell_fields:
+            if fields[name] not in (None, WITHHELD):
+                return grid, fields[name]
+        return self._cell_zones.get(zone, _NOWHERE)
+
+    def _print(self, match: Match, card: Card, number: int) -> _Printed:
+        face = card["faces"][number]
+        stats = {
+            spoken(stat["name"]): match.show(face["stats"][stat["name"]], stat["type"])
+            for stat in self._about["stats"]
+            if stat["name"] in face["stats"]
+        }
+        lines = (line["text"] for line in card["lines"] if not line["faces"] or line["faces"] >> number & 1)
+        shown = {"card": card["name"], "face": face["name"] or None, "text": "\n".join(lines)}
+        return self._printed.setdefault((id(card), number), _Printed(face["tags"], stats, shown))
+
+
+def _cells(match: Match, variables: Variables, kind: str, role: KindVariable) -> list[int]:
+    if role.of(kind) in variables:
+        return variables[role.of(kind)]
+    start = match.start.get(role.of(kind), {})
+    return [start.get(number, 0) for number in range(len(match.pieces[kind]))]
+
+
+class _Whole(NamedTuple):
+    """The piece whose card prints a part, and the faces that do."""
+
+    kind: str
+    number: int
+    faces: int
+
+
+def _wholes(match: Match, kind: str) -> dict[int, _Whole]:
+    found = {}
+    for other, pieces in match.pieces.items():
+        faces = match.catalog["kinds"][other]["faces"]
+        for piece in pieces:
+            for part in (part for part in piece.card["parts"] if part["card"]["kind"] == kind):
+                face = members(part["faces"] or 1)[0]
+                for number in members(match.tables[part["variable"]][piece.number * faces + face]):
+                    if match.pieces[kind][number].card is part["card"]:
+                        found[number] = _Whole(other, piece.number, part["faces"] or -1)
+    return found
+
+
+def _whole_id(match: Match, variables: Variables, whole: _Whole, known: dict[str, int]) -> str | None:
+    """A part that is printed on the other side of its card is attached to nothing."""
+    is_up = whole.faces >> match.face(variables, whole.kind, whole.number) & 1
+    return piece_id(whole.kind, whole.number, known[whole.kind]) if is_up else None
