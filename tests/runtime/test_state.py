@@ -133,7 +133,7 @@ def test_events_are_data_and_name_their_cause(game):
     assert "a hit on Nettle" in events[3].text and 6 in events[3].fields.values()
     assert events[5].text == f"Nettle: {line}"
     assert events[5].cause == {"card": "Nettle", "line": line}
-    assert events[7] == cardwright.Event("hurt", {"card": "Briar"}, "Briar is hurt")
+    assert events[7] == cardwright.Event("hurt", {"card": "Briar"}, "Briar is hurt", ids={"card": "Card-1"})
 
 
 def test_a_suggestion_changes_nothing_and_is_drawn_afresh_each_time(game):

@@ -207,7 +207,7 @@ class Scope:
             tabulated,
             role=role,
             title=self._title(name) if self.acts else "",
-            names=tuple(self.shown.items()) if self.acts else (),
+            names=tuple((local.name, shown) for local, shown in self.shown.items()) if self.acts else (),
         )
         if self.veils:
             function = keep_secret(function, self.veils, self.checker)

@@ -476,7 +476,7 @@ class Function(Node):
     keyword: str = ""  # the folded name of the one that it asks whether a piece has
     searches_abilities: bool = False  # it moves a cursor past nodes that apply only at times
     title: str = ""  # what a view calls it, if it is a procedure of the rules' own
-    names: tuple[tuple[Local, str], ...] = ()  # and its locals
+    names: tuple[tuple[str, str], ...] = ()  # and each of its locals
 
 
 class NotLowered(AssertionError):

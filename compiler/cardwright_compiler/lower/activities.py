@@ -114,18 +114,18 @@ class _Routine:
                 activity["holder"] = values.at(HOLDER_PARAMETER)
         chosen = {taken.group.member for taken in way.taken}
         loops = (m for m in way.loops if m.type.of not in self._tokens | self._privacy.secret_kinds)
-        shown = live.union(loops) - chosen
+        shown = {local.name: local for local in live.union(loops) - chosen}
         if held := [
             values.held(name, local, standing.locals.get(local.name, frozenset()))
-            for local, name in function.names
-            if local in shown and local.type.shape not in _UNSHOWN and local.type.of != "phrases"
+            for own, name in function.names
+            if (local := shown.get(own)) and local.type.shape not in _UNSHOWN and local.type.of != "phrases"
         ]:
             activity["values"] = held
         waiting = {local.name for local in live}
         if veiled := [
-            (spoken(name), f"{function.name}: {local.name}")
-            for local, name in function.names
-            if f"outer {local.name}" in waiting
+            (spoken(name), f"{function.name}: {own}")
+            for own, name in function.names
+            if f"outer {own}" in waiting
         ]:
             activity["veiled"] = veiled
         for group, reasons in ((found.group, found.reasons) for found in way.taken):

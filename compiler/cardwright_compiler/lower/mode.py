@@ -132,7 +132,7 @@ def lower(rules: Rules, program: str, room: Room = ()) -> Program:
     played = [set_up, mode.play, *(measure.function for measure in mode.measures)]
     surveying, questions = survey(rules, set(own.names_from(played)))
     own.add(surveying)
-    reached = own.reached_from([*played, surveying.name])
+    reached = own.reached_from([*played, surveying.name] if questions else played)
     reached = merge_alike(rules, note_held(rules, reached), mode.play)
     actions = _Actions(own.sizes)
     functions = {
@@ -184,7 +184,7 @@ def lower(rules: Rules, program: str, room: Room = ()) -> Program:
         mode.measures,
         layout,
         players,
-        survey=surveying.name,
+        survey=surveying.name if questions else None,
     )
 
 

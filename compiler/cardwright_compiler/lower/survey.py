@@ -47,7 +47,7 @@ def survey(rules: Rules, reached: Container[str]) -> tuple[ir.Function, list[Que
                 )
             )
     cases = tuple(ir.Case(number, body) for number, (_, body) in enumerate(asked))
-    body = (ir.Switch(_QUESTION, cases), _NO_ANSWER) if cases else (_NO_ANSWER,)
+    body = (ir.Switch(_QUESTION, cases), _NO_ANSWER)
     function = ir.Function(linked.SURVEY, (_QUESTION, _PIECE), NUMBER, body, rare=True)
     return function, [question for question, _ in asked]
 

@@ -60,8 +60,33 @@ def actions_are_sound(state: State) -> None:
     else:
         _require(actions[0] >= 0 and actions[-1] < state.action_count, "An action is out of range.")
         no_option_is_a_hidden_piece(state)
+    decision_is_in_view(state)
     text, times = Counter(_described(state)).most_common(1)[0]
     _require(times == 1, f'{times} options of one choice read "{text}". Give each a text of its own.')
+
+
+def decision_is_in_view(state: State) -> None:
+    """A client that draws the chooser's view can point at whatever the decision names."""
+    decision = state.decision
+    if decision is None:
+        raise Broken("A battle that waits has no decision.")
+    seen = state.view(None if decision.player == CHANCE else decision.player)
+    _require(
+        seen["decision"] == decision.to_json(), "The chooser's view has another decision than the state."
+    )
+    _require(decision.player == state.player and decision.prompt.strip(), "A decision has no prompt.")
+    _require(
+        [(option.action, option.text) for option in decision.options]
+        == list(zip(state.legal_actions(), _described(state), strict=True)),
+        "A decision's options are not the legal actions.",
+    )
+    known = {None, *(piece["id"] for piece in seen["pieces"] if piece["name"] is not None)}
+    cells = {(name, cell["name"]) for name, grid in seen["grids"].items() for cell in grid["cells"]}
+    _require(decision.subject in known, f'"{decision.prompt}" is about a piece that is not in view.')
+    for option in decision.options:
+        _require(option.piece in known, f'The piece of "{option.text}" is not in its chooser\'s view.')
+        is_on_a_grid = option.cell is None or (option.grid, option.cell) in cells
+        _require(is_on_a_grid, f'The cell of "{option.text}" is not in its chooser\'s view.')
 
 
 def no_option_is_a_hidden_piece(state: State) -> None:
@@ -92,6 +117,8 @@ def nothing_leaks(state: State, player: int, seed: int) -> None:
     who = f"Player {player + 1}"
     seen = state.view(player)
     _require(json.loads(json.dumps(seen)) == seen, f"{who}'s view is not plain JSON data.")
+    ids = [piece["id"] for piece in seen["pieces"]]
+    _require(len(set(ids)) == len(ids), f"Two pieces in {who}'s view have one id.")
     other = state.resample(player, seed)
     _require(other.view(player) == seen, f"{who}'s view changes with what is hidden from them.")
     if state.player == player:
@@ -111,7 +138,8 @@ def engines_wait_alike(states: Sequence[State]) -> None:
 
 def engines_look_alike(states: Sequence[State]) -> None:
     for other in states[1:]:
-        _require(other.view(None) == states[0].view(None), "The engines are in different positions.")
+        for viewer in (None, *range(other.players)):
+            _require(other.view(viewer) == states[0].view(viewer), "The engines are in different positions.")
 
 
 def check_ended(states: Sequence[State]) -> None:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 from itertools import groupby, zip_longest
+from typing import Any
 
 from cardwright import CHANCE, State
 from cardwright.contract.layout import SiteKind, action_range
@@ -32,7 +33,7 @@ _MOST_STEPS = 24
 class Leak(Broken):
     """Something tells a player's pair of battles apart. `source` is where it shows.
 
-    That is in "events", in a resampled state's "variables" or "locals", or in the standard "policy".
+    That is in "events", the "view", in a resampled state's "variables" or "locals", or in the standard "policy".
     """
 
     def __init__(self, source: str, message: str) -> None:
@@ -85,6 +86,11 @@ def _other_hidden_actions(state: State, action: int, player: int) -> list[int]:
     return [other for other in state.legal_actions() if other in beside and other != action]
 
 
+def _first_difference(one: Any, two: Any) -> list[str]:
+    pairs = zip_longest(one, two) if isinstance(one, list) else [(one, two)]
+    return next([str(first), str(second)] for first, second in pairs if first != second)
+
+
 class Pair:
     """Two battles from one position on, at each step where they still look alike to the player."""
 
@@ -129,7 +135,12 @@ class Pair:
             self._steps.append((one, two))
 
     def _seen(self, state: State) -> tuple[object, ...]:
-        return state.view(self._player), state.legal_actions() if state.player == self._player else ()
+        """The position alone. All else in a view must follow from what the player has seen."""
+        seen = view(self._match, machine_of(state).variables(), self._player)
+        for piece in seen["pieces"]:
+            del piece["id"]
+        actions = state.legal_actions() if state.player == self._player else ()
+        return seen, state.status, state.winner, state.player, actions
 
     def check(self, dice: random.Random) -> int:
         """Raises `Leak`, or gives the number of pairs of positions that were compared."""
@@ -176,6 +187,11 @@ class Pair:
         return None
 
     def _state_leak(self, one: State, two: State, seed: int) -> Leak | None:
+        views = [state.view(self._player) for state in (one, two)]
+        if parts := [part for part in views[0] if views[0][part] != views[1][part]]:
+            shown = " or ".join(_first_difference(views[0][parts[0]], views[1][parts[0]]))
+            advice = "Reveal the card before the rules go by it, or ask in secret."
+            return self._leak("view", f'its "{parts[0]}" has {shown}. {advice}')
         guesses = [state.resample(self._player, seed) for state in (one, two)]
         first, second = (machine_of(guess).variables() for guess in guesses)
         if differing := [name for name in first if first[name] != second[name]]:

@@ -90,7 +90,7 @@ typedef struct {
     /* The places in a tally that this ended battle adds one to; returns how many (MOST_TALLIED at most). */
     int (*tallied)(Control *, int32_t *places);
     /* Takes a question of the layout and a piece, and puts the answer first. If it gives 0 there is none, and
-     * the state is spoilt. */
+     * the state is spoilt. It is NULL if the layout has no questions. */
     int (*survey)(Control *, int32_t *asked);
     /* Plays numbered battles on from the loaded state, which must be PLAYING, and adds them to the tally.
      * Every policy must be RANDOM or STANDARD. A specialised module has this and `prepare` alone. */
