@@ -26,22 +26,19 @@ def survey(state: State, match: Match, variables: Variables, viewer: int | None)
     """Of the pieces that the viewer knows. The match must be as it stands."""
     questions, asked = match.layout["questions"], []
     for number, question in enumerate(questions):
-        kind, stat, tag = question["kind"], question["stat"], question["type_tag"]
+        kind, tag = question["kind"], question["type_tag"]
         seen = match.known(variables, viewer, kind) & present(match, variables, kind)
         asked += [
             (number, piece.number)
             for piece in match.pieces[kind]
-            if seen >> piece.number & 1
-            and (stat in piece.card["faces"][0]["stats"] if stat else piece.card["type_tag"] == tag)
+            if seen >> piece.number & 1 and tag in (-1, piece.card["type_tag"])
         ]
     if not asked:
         return {}
     first, *others = [world._machine.survey(asked) for world in _worlds(state, viewer)] or [
         [None] * len(asked)
     ]
-    types = {
-        (kind, s["name"]): s["type"] for kind, about in match.catalog["kinds"].items() for s in about["stats"]
-    }
+    stats = {(kind, s["name"]): s for kind, about in match.catalog["kinds"].items() for s in about["stats"]}
     found: Survey = {}
     for at, (number, piece) in enumerate(asked):
         answer, is_sure = first[at], all(other[at] == first[at] for other in others)
@@ -49,10 +46,13 @@ def survey(state: State, match: Match, variables: Variables, viewer: int | None)
             continue
         question = questions[number]
         kind, stat = question["kind"], question["stat"]
+        is_printed = stat in match.pieces[kind][piece].card["faces"][0]["stats"]
+        if stat and is_sure and not is_printed and answer in (0, stats[kind, stat]["default"]):
+            continue
         about = found.setdefault((kind, piece), {})
         if stat:
             about[spoken(stat)] = (
-                match.show(answer, types[kind, stat]) if is_sure and answer is not None else WITHHELD
+                match.show(answer, stats[kind, stat]["type"]) if is_sure and answer is not None else WITHHELD
             )
         elif is_sure and answer is not None:
             bearer = question["bearer"]

@@ -53,7 +53,10 @@ def test_an_option_has_its_verb_piece_cell_and_value():
         ('Player(0) chooses c from Cell to "go to" asking "Where to, {bob}?"', "Where to, Bob?"),
         ('Player(0) chooses c from Cell asking "A {total}?" if total > 0 else "B {total + 2}?"', "B 2?"),
         ('if Player(0) agrees to "flee" asking "Run?" preferring 1: nothing', "Run?"),
-        ('let asking = 2\nPlayer(0) chooses asking "{asking} ways":\n  "a": nothing\n  "b": nothing', "2 ways"),
+        (
+            'let asking = 2\nPlayer(0) chooses asking "{asking} ways":\n  "a": nothing\n  "b": nothing',
+            "2 ways",
+        ),
     ],
 )
 def test_a_prompt_is_derived_or_worded(choice, prompt):
@@ -90,10 +93,10 @@ def test_a_view_tells_which_action_is_in_progress():
 
 GUESS = 'to guess(answer: number):\n  Player(1) chooses n from 1..2 to "say"\n  total = n - answer'
 SECRETS = {
-    "in a local": 'let picked = 0\nPlayer(0) SECRETLY chooses:\n  "a 1": picked = 1\n  "a 2": picked = 2\nguess(picked)',
+    "in a local": 'let k = 0\nPlayer(0) SECRETLY chooses:\n  "a 1": k = 1\n  "a 2": k = 2\nguess(k)',
     "in the branch": 'Player(0) SECRETLY chooses:\n  "a 1": guess(1)\n  "a 2": guess(2)',
     "in a later test": 'Player(0) SECRETLY chooses n from 1..2 to "a"\nif n == 1: guess(1)\nelse: guess(2)',
-    "in a count": 'Player(0) SECRETLY chooses n from 1..2 to "a"\nlet k = 0\nrepeat n times: k += 1\nguess(k)',
+    "counted": 'Player(0) SECRETLY chooses n from 1..2 to "a"\nlet k = 0\nrepeat n times: k += 1\nguess(k)',
 }
 
 
@@ -130,18 +133,21 @@ ASK = 'Player(0) chooses n from 1..2 to "say"\ntotal = might(ann)'
 
 
 def test_a_piece_has_its_text_its_current_stats_and_its_bearer():
-    cards = card("Ann") + card("Bob") + card("Axe", "Mighty", head="Item")
+    cards = card("Ann", head="Fighter\n  Might 4") + card("Bob") + card("Axe", "Mighty", head="Item")
     state = start(f"Gear(0).bearer = ann\n{ASK}", GEAR, cards=cards, sides=("Ann + Axe", "Bob"))
     ann, axe = piece(state, "Ann", 1), piece(state, "Axe", 1)
-    assert (ann["stats"], ann["current"], ann["attached_to"]) == ({"Might": 1}, {"Might": 3}, None)
+    assert (ann["stats"], ann["current"], ann["attached_to"]) == ({"Might": 4}, {"Might": 6}, None)
     assert (axe["text"], axe["attached_to"]) == ("Mighty", ann["id"])
 
 
 def test_a_current_stat_gives_no_hidden_card_away():
     cards = card("Ann", "Greedy") + card("Bob") + "card Tin\n  Item\ncard Gold\n  Item\n  Worth 5\n"
-    play = f"put Gear into Player(0).deck\nconceal Gear\nput (random one of Player(0).deck) into Player(0).hand\n{ASK}"
+    deal = "put Gear into ann.owner.deck\nconceal Gear\nput (random one of Gear) into ann.owner.hand"
+    play = f"{deal}\n{ASK}"
     game = small_games.game(play, GEAR, cards)
-    states = [take(game.start(["Ann + Tin + Gold", "Bob"], chance="manual"), f"pick {n}") for n in ("Tin", "Gold")]
+    states = [
+        take(game.start(["Ann + Tin + Gold", "Bob"], chance="manual"), f"pick {n}") for n in ("Tin", "Gold")
+    ]
     assert [piece(state, "Ann", 0)["current"] for state in states] == [{"Might": 2}, {"Might": 6}]
     assert states[0].view(1) == states[1].view(1)
     assert [found["id"] for found in states[0].view(1)["pieces"][2:]] == ["Gear-hidden-1", "Gear-hidden-2"]

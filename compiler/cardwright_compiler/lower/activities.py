@@ -16,7 +16,7 @@ from ..ir import nodes as ir
 from ..ir.liveness import Liveness, pausing_functions
 from ..ir.loops import spell_out_loops
 from ..ir.types import PLAYER
-from ..ir.walk import rewrite, walk
+from ..ir.walk import rewrite
 from ..model.handlers import HOLDER_PARAMETER, NODE_PARAMETER
 from ..model.rules import Rules
 from .privacy import Doubt, Privacy, Reasons, Standing, seat_of
@@ -90,7 +90,9 @@ class _Routine:
         activity: contract.Activity = {"routine": self._function.title or "choose", "step": self._steps}
         self._describe(activity, values, standing, set(liveness.kept(node) if liveness else ()))
         if isinstance(node, ir.Choose):
-            before += self._describe_choice(activity, values, standing, node)
+            if named := self._describe_choice(activity, values, standing, node):
+                before.append(named)
+                node = replace(node, player=rewrite(node.player, partial(_using, named)))
             if node.site.secret:
                 seat = seat_of(node)
                 self._seats[seat] = None
@@ -141,8 +143,8 @@ class _Routine:
 
     def _describe_choice(
         self, activity: contract.Activity, values: _Values, standing: Standing, node: ir.Choose
-    ) -> list[ir.Statement]:
-        """Gives the statements that must come before the choice."""
+    ) -> ir.Assign | None:
+        """Gives the statement that names the subject, if one must come before the choice."""
 
         def held(local: ir.Local) -> contract.Held:
             return values.held("", local, standing.locals.get(local.name, frozenset()))
@@ -158,23 +160,26 @@ class _Routine:
             for hole, described in zip(prompt.holes, activity["holes"], strict=True):
                 if hole.type.shape == Shape.MEMBER and hole.type.of in rules.kinds:
                     activity["subject"] = described
-                    return []
+                    return None
         piece = _whose_owner(node.player)
         if piece is None:
-            return []
+            return None
         own, names = self._privacy.sources(piece)
         reasons = own.union(*(standing.locals.get(name, ()) for name in names))
         subject = ir.Local(piece.type, f"{node.target.name} is about")
         activity["subject"] = values.held("", subject, self._privacy.fitted(subject, reasons))
-        return [ir.Assign(subject, piece)]
+        return ir.Assign(subject, piece)
+
+
+def _using(named: ir.Assign, node: Any) -> Any:
+    return named.target if node == named.value else node
 
 
 def _whose_owner(player: ir.Expr) -> ir.Expr | None:
-    """The piece in `piece.owner chooses`, if it costs nothing to work out again."""
+    """The piece in `piece.owner chooses`."""
     while isinstance(player, ir.Op) and len(player.operands) == 1:
         player = player.operands[0]
     if not isinstance(player, ir.Read) or player.variable.role is not KindVariable.OWNER:
         return None
     (piece,) = player.indexes
-    is_cheap = not any(isinstance(node, ir.Call | ir.Fold) for node in walk(piece))
-    return piece if is_cheap and piece.type.shape == Shape.MEMBER else None
+    return piece if piece.type.shape == Shape.MEMBER else None

@@ -33,7 +33,7 @@ _MOST_STEPS = 24
 class Leak(Broken):
     """Something tells a player's pair of battles apart. `source` is where it shows.
 
-    That is in "events", the "view", in a resampled state's "variables" or "locals", or in the standard "policy".
+    That is in "events", the "view", a resampled state's "variables" or "locals", or the standard "policy".
     """
 
     def __init__(self, source: str, message: str) -> None:
