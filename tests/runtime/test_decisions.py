@@ -150,7 +150,7 @@ def test_a_current_stat_gives_no_hidden_card_away():
     ]
     assert [piece(state, "Ann", 0)["current"] for state in states] == [{"Might": 2}, {"Might": 6}]
     assert states[0].view(1) == states[1].view(1)
-    assert [found["id"] for found in states[0].view(1)["pieces"][2:]] == ["Gear-hidden-1", "Gear-hidden-2"]
+    assert [found["id"] for found in states[0].view(1)["pieces"][:2]] == ["Gear-hidden-1", "Gear-hidden-2"]
 
 
 def test_a_nested_trigger_names_its_cards(game):
