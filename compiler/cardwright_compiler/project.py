@@ -9,9 +9,7 @@ The checkers are imported late, so that a warm start loads no parser.
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -23,6 +21,7 @@ from cardwright.contract.layout import Layout, Variables
 from cardwright.contract.match import Match
 
 from .cache import NO_CACHE, Cache
+from .collection import without_collection
 from .diagnostics import Report
 from .sources import RULES, as_file, is_sheet, may_declare, suffix_of
 from .stack import on_a_deep_stack
@@ -37,18 +36,6 @@ if TYPE_CHECKING:
     from .sheets.reader import Sheet
 
 _CHANGE = "<change "
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Checking makes many objects and frees few, so looking for garbage would take much of its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 class Project:
@@ -131,6 +118,7 @@ class Project:
     def program(self, program: str, room: Room = ()) -> Program:
         """The IR of a mode, and of those that share its code."""
 
+        @without_collection()
         def make() -> Program:
             from .pipeline import lower_mode
 
@@ -242,7 +230,7 @@ class Project:
         sheets = [source for source in own if is_sheet(source["name"])]
         return [bundled, [source for source in own if source not in sheets], sheets, *changes]
 
-    @_without_collection()
+    @without_collection()
     def _layered(self, pool: CardPool, sources: list[Source]) -> tuple[CardPool, list[Diagnostic]]:
         if not sources:
             return pool, []

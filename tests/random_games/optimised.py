@@ -22,18 +22,22 @@ PREPARED = (ir.Space.MODULE, ir.Space.MEMO)
 
 
 class _Attempt(Routine):
-    def call(self, battle, arguments):
-        try:
-            return super().call(battle, arguments)
-        except Abort:
-            return 0
+    def assembled(self):
+        body = super().assembled()
+
+        def attempt(battle, *arguments):
+            try:
+                return body(battle, *arguments)
+            except Abort:
+                return 0
+
+        return attempt
 
 
 class _InBounds(Routine):
     """C would read or write out of bounds where Python wraps round or stores anything."""
 
-    def call(self, battle, arguments):
-        value, low, high = arguments
+    def entry(self, battle, value, low, high):
         assert low <= value <= high, f"{value} is outside {low}..{high}"
         return value
 

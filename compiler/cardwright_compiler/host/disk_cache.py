@@ -20,6 +20,7 @@ from cardwright.contract.errors import Error
 from cardwright.contract.files import write_atomically
 
 from ..cache import Cache
+from ..collection import without_collection
 from ..stack import on_a_deep_stack
 
 T = TypeVar("T")
@@ -39,7 +40,8 @@ class _DiskCache:
         with contextlib.suppress(Exception):
             data = path.read_bytes()
             if data[:DIGEST_SIZE] == digest(name + data[DIGEST_SIZE:]):
-                found: T = pickle.loads(data[DIGEST_SIZE:])
+                with without_collection():
+                    found: T = pickle.loads(data[DIGEST_SIZE:])
                 mark_used(path)
                 return found
         value = make()

@@ -16,8 +16,11 @@ from ..ir.walk import rewrite, walk
 
 
 def spell_out_loops(function: Function) -> Function:
+    nodes = list(walk(function))
+    if {Each, EachAbility}.isdisjoint(map(type, nodes)):
+        return function
     # Some of its loops may have been spelt out before.
-    taken = {node.name for node in walk(function) if isinstance(node, Local)}
+    taken = {node.name for node in nodes if isinstance(node, Local)}
     numbers = (n for n in count(1) if taken.isdisjoint((f"rest {n}", f"cursor {n}")))
 
     def spell_out(node: Any) -> Any:

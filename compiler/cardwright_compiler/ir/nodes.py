@@ -68,6 +68,11 @@ def node(
 class Node:
     __slots__ = ()
     facts: ClassVar[NodeFacts]
+    __match_args__: ClassVar[tuple[str, ...]]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Far quicker to load than the way of a dataclass with slots."""
+        return type(self), tuple([getattr(self, name) for name in self.__match_args__])
 
 
 class Space(Enum):
@@ -155,6 +160,9 @@ class Const(_Value):
 @node()
 class Local(_Value):
     name: str
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
 
 @node("indexes")

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from operator import is_not
 from typing import Any, TypeVar, cast
 
 from .nodes import Body, Call, EachAbility, Expr, Function, Invoke, Local, Node, Statement
 
 _Node = TypeVar("_Node", bound=Node)
 _Root = TypeVar("_Root", bound=Node | Body)
+_CALLERS = frozenset((Call, Invoke, EachAbility))
 
 
 def children(node: Any) -> Iterator[Any]:
@@ -26,10 +28,10 @@ def walk(root: object) -> Iterator[Any]:
     while stack:
         node = stack.pop()
         yield node
-        for name in reversed(node.facts.children):
+        for name in node.facts.children[::-1]:
             child = getattr(node, name)
             if type(child) is tuple:
-                stack += reversed(child)
+                stack += child[::-1]
             elif child is not None:
                 stack.append(child)
 
@@ -54,14 +56,16 @@ def with_children(node: _Node, change: Callable[[Any], Any], but_for: Container[
             continue
         old = getattr(node, name)
         if type(old) is tuple:
-            new = flattened(map(change, old))
-            if len(new) != len(old) or any(a is not b for a, b in zip(new, old, strict=True)):
-                changed[name] = new
+            made = [change(child) for child in old]
+            if any(map(is_not, made, old)):
+                new = flattened(made)
+                if len(new) != len(old) or any(map(is_not, new, old)):
+                    changed[name] = new
         elif old is not None and (new := change(old)) is not old:
             changed[name] = new
     if not changed:
         return node
-    fields = node.__match_args__  # type: ignore[attr-defined]
+    fields = node.__match_args__
     return type(node)(*[changed[name] if name in changed else getattr(node, name) for name in fields])
 
 
@@ -79,15 +83,13 @@ def rewrite(root: _Root, change: Callable[[Any], Any]) -> _Root:
     """Applies `change` to every node, children first."""
 
     def visit(child: Any) -> Any:
-        return change(with_children(child, visit))
+        return change(with_children(child, visit) if child.facts.children else child)
 
     return cast(_Root, flattened(map(visit, root)) if isinstance(root, tuple) else visit(root))
 
 
 def callees(root: Function | Body | Statement | Expr) -> list[str]:
-    return list(
-        dict.fromkeys(node.function for node in walk(root) if isinstance(node, Call | Invoke | EachAbility))
-    )
+    return list({node.function: None for node in walk(root) if type(node) in _CALLERS})
 
 
 def reachable(roots: Iterable[str], edges: Callable[[str], Iterable[str]]) -> list[str]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from cardwright.contract.abilities import NodeColumn
@@ -63,22 +64,22 @@ def merge_alike(rules: Rules, functions: dict[str, Function], play: str) -> dict
     merged = dict(functions)
     calls = {name: callees(function) for name, function in functions.items()}
     played = {name: functions[name] for name in reachable([play], calls.__getitem__)}
-    variables = list(used_variables(walk(list(played.values()))).values())
+    nodes = {name: list(walk(function)) for name, function in played.items()}
+    variables = list(used_variables(chain(*nodes.values())).values())
+    choices = [(name, node) for name in played for node in nodes[name] if type(node) is Choose]
     for kind in rules.kinds.values():
         if any(zone.of == kind.name for zone in rules.zones.values()):
             continue
         merger = _Merger(rules, kind, variables, merged)
-        for name in _safe_places(kind.name, kind.has_tokens, played, calls):
+        asking = list(dict.fromkeys(name for name, node in choices if chooses_among(node, kind.name)))
+        for name in _safe_places(kind.name, kind.has_tokens, asking, played, calls):
             merged[name] = merger.merge(merged[name])
     return merged
 
 
 def _safe_places(
-    kind: str, has_held: bool, functions: dict[str, Function], calls: dict[str, list[str]]
+    kind: str, has_held: bool, asking: list[str], functions: dict[str, Function], calls: dict[str, list[str]]
 ) -> list[str]:
-    asking = [
-        name for name, found in functions.items() if any(chooses_among(node, kind) for node in walk(found))
-    ]
     leading, unsafe = spread(asking, {name: calls[name] for name in functions}), set()
     for name in () if has_held else leading:
         function = spell_out_loops(functions[name])

@@ -23,7 +23,8 @@ def cut_runaways(function: ir.Function) -> ir.Function:
             return ir.Fail(Fault.TOO_MANY_TURNS, function.place)
         return node
 
-    return rewrite(function, cut)
+    has_fixed_loop = any(type(node) is ir.Each and type(node.source) is ir.Const for node in walk(function))
+    return rewrite(function, cut) if has_fixed_loop else function
 
 
 def _fewest_turns(statement: ir.Statement) -> int:

@@ -1,241 +1,225 @@
-"""Turns a function's statements into a flat list of instructions, so that it can resume at any of them."""
+"""Turns a function's statements into a Python function, which starts at its beginning or at a pause."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, assert_never
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, assert_never
 
-from cardwright.contract.catalog import Shape
-from cardwright.contract.codes import MOST_STEPS, Fault, Status
-from cardwright.contract.layout import SiteKind
-
-from ..ir import build
 from ..ir import nodes as ir
-from ..ir.liveness import Liveness
-from ..ir.loops import spell_out_loops
 from ..ir.nodes import Space
-from ..ir.operations import Abort
-from . import chance
-from .chance import Action
-from .expressions import BATTLE, RESULT, Expressions, Locals
-from .run import Finished, Run
+from .chance import Choice, Die, Draw
+from .expressions import Expressions, counting, failure
+from .nesting import Level, Lines
+from .pauses import Pause, Way
+from .telling import Telling
 
 if TYPE_CHECKING:
     from .interpreter import Interpreter
 
-Instruction = Callable[[Locals], int]
-"""Gives the position of the next one, or END."""
-
-END = -1
-_Label = list[int]
+_CASES_IN_A_ROW = 3
 
 
-class Assembly:
-    def __init__(self, interpreter: Interpreter, function: ir.Function) -> None:
-        function = spell_out_loops(function)
-        self._interpreter = interpreter
-        self._place = function.place
-        self._made = Expressions(interpreter)
-        self._liveness = (
-            Liveness(function, interpreter.pausing) if function.name in interpreter.pausing else None
-        )
-        self._loops: list[tuple[_Label, _Label]] = []
-        self._blocks: dict[str, _Label] = {}
-        self.code: list[Instruction] = []
-        self.kept: dict[int, list[tuple[int, ir.Local]]] = {}
-        """For each instruction that may pause, its live locals and their positions."""
-        self.during: dict[int, ir.During] = {}
-        for parameter in function.parameters:
-            self._made.position(parameter)
-        self._body(function.body)
-        self._jump([END])
-        self.blanks = [0] * (len(self._made.positions) - len(function.parameters))
+class Assembler:
+    """It makes one Python function."""
+
+    def __init__(self, interpreter: Interpreter, function: ir.Function, pauses: Sequence[Pause]) -> None:
+        self._interpreter, self._function = interpreter, function
+        self._pauses = {id(pause.statement): pause for pause in pauses}
+        self._made, self._lines = Expressions(interpreter), Lines()
+        self._loops: list[Level] = []
+        self._blocks: dict[str, Level] = {}
+        self._flags: list[str] = []
+
+    def from_the_start(self) -> Callable[..., Any]:
+        """It takes the battle and the arguments."""
+        parameters = self._made.parameters(self._function.parameters)
+        self._body(self._function.body)
+        # One that calls no other is bounded by its caller's count.
+        return self._finished(parameters, [f" {counting('1', self._function.place)}"] * self._made.calls)
+
+    def from_a_pause(self, pause: Pause) -> Callable[..., Any]:
+        """It takes the battle, the result of the call that it waited for, and the locals that it kept."""
+        parameters = ["returned", *self._made.parameters(pause.kept)]
+        self._resume(pause.way)
+        return self._finished(parameters, [])
+
+    def _finished(self, parameters: list[str], start: list[str]) -> Callable[..., Any]:
+        self._lines.add("return 0")
+        head, names = self._made.head(parameters) + start, [*self._made.names.values(), *self._flags]
+        return self._interpreter.define(self._lines.finished(head, parameters, names))
+
+    @contextmanager
+    def _branch(self) -> Iterator[None]:
+        """Lines that may not run, or not to their end."""
+        surely_set = set(self._made.set)
+        if self._lines.is_deep:
+            with self._lines.apart():
+                yield
+        else:
+            yield
+        self._made.set = surely_set
 
     def _body(self, body: ir.Body) -> None:
         for statement in body:
             self._statement(statement)
 
-    def _jump(self, label: _Label) -> None:
-        self.code.append(lambda _: label[0])
+    def _inner(self, head: str, body: ir.Body) -> None:
+        with self._lines.under(head), self._branch():
+            self._body(body)
 
-    def _turn_back(self, start: int) -> None:
-        place = self._place
+    @contextmanager
+    def _loop(self) -> Iterator[None]:
+        with self._lines.loop() as level, self._branch():
+            self._lines.add(counting("1", self._function.place))
+            self._loops.append(level)
+            yield
+            self._loops.pop()
 
-        def instruction(call: Locals) -> int:
-            call[BATTLE].count_turns(1, place)
-            return start
+    @contextmanager
+    def _block(self, label: str) -> Iterator[None]:
+        with self._lines.loop() as level, self._branch():
+            self._blocks[label] = level
+            yield
+            self._lines.jump((level, "break"))
 
-        self.code.append(instruction)
-
-    def _then_next(self, action: Action) -> None:
-        following = len(self.code) + 1
-
-        def instruction(call: Locals) -> int:
-            action(call)
-            return following
-
-        self.code.append(instruction)
+    def _resume(self, way: Way) -> None:
+        """The rest of the statement that the way leads through, then those after it."""
+        (body, index), inner = way[0], way[1:]
+        match node := body[index]:
+            case ir.Invoke():
+                if node.target:
+                    self._lines.add(f"{self._made.target(node.target)} = returned")
+            case ir.If() | ir.Switch():
+                self._resume(inner)
+            case ir.Block():
+                with self._block(node.label):
+                    self._resume(inner)
+            case ir.Loop():
+                flag = f"resumes{len(self._flags)}"
+                self._flags.append(flag)
+                self._lines.add(f"{flag} = True")
+                with self._loop():
+                    with self._lines.under(f"if {flag}:"), self._branch():
+                        self._lines.add(f"{flag} = False")
+                        self._resume(inner)
+                    self._inner("else:", node.body)
+            case _:
+                self._statement(node)
+        self._body(body[index + 1 :])
 
     def _statement(self, node: ir.Statement) -> None:
-        made, here = self._made, len(self.code)
-        end: _Label = []
         match node:
             case ir.If():
-                test, otherwise = made.thunk(node.test), list[int]()
-                self.code.append(lambda call: here + 1 if test(call) else otherwise[0])
-                self._body(node.then)
+                self._inner(f"if {self._made.text(node.test)}:", node.then)
                 if node.otherwise:
-                    self._jump(end)
-                otherwise.append(len(self.code))
-                self._body(node.otherwise)
+                    self._inner("else:", node.otherwise)
             case ir.Switch():
-                value, starts = made.thunk(node.value), dict[int, int]()
-                self.code.append(lambda call: starts.get(value(call), end[0]))
-                for case in node.cases:
-                    starts[case.value] = len(self.code)
-                    self._body(case.body)
-                    self._jump(end)
+                self._cases(
+                    self._made.text(node.value), sorted({c.value: c.body for c in node.cases}.items())
+                )
             case ir.Loop():
-                again: _Label = []
-                self._loops.append((end, again))
-                self._body(node.body)
-                self._loops.pop()
-                again.append(len(self.code))
-                self._turn_back(here)
+                with self._loop():
+                    self._body(node.body)
             case ir.Block():
-                self._blocks[node.label] = end
-                self._body(node.body)
+                with self._block(node.label):
+                    self._body(node.body)
             case ir.Leave():
-                self._jump(self._blocks[node.label])
-            case ir.Break() | ir.Continue():
-                self._jump(self._loops[-1][isinstance(node, ir.Continue)])
+                self._lines.jump((self._blocks[node.label], "break"))
+            case ir.Break():
+                self._lines.jump((self._loops[-1], "break"))
+            case ir.Continue():
+                self._lines.jump((self._loops[-1], "continue"))
             case ir.Each() | ir.EachAbility() | ir.Attempt():
                 raise ir.NotLowered(node)
+            case _ if pause := self._pauses.get(id(node)):
+                self._pausing(pause)
             case _:
                 self._simple(node)
-        end.append(len(self.code))
 
-    def _assign(self, position: int, value: ir.Expr, following: int) -> None:
-        thunk = self._made.thunk(value)
+    def _cases(self, value: str, cases: list[tuple[int, ir.Body]]) -> None:
+        """A search by halves."""
+        if value != "t":
+            self._lines.add(f"t = {value}")
+        if len(cases) <= _CASES_IN_A_ROW:
+            for position, (wanted, body) in enumerate(cases):
+                self._inner(f"{'elif' if position else 'if'} t == {int(wanted)}:", body)
+            return
+        half = len(cases) // 2
+        with self._lines.under(f"if t < {int(cases[half][0])}:"):
+            self._cases("t", cases[:half])
+        with self._lines.under("else:"):
+            self._cases("t", cases[half:])
 
-        def instruction(call: Locals) -> int:
-            call[position] = thunk(call)
-            return following
+    def _pausing(self, pause: Pause) -> None:
+        name = self._interpreter.named(self._function.name)
+        frame = f"({name}, {pause.position}, ({''.join(map(self._kept, pause.kept))}))"
+        with self._lines.under("try:"):
+            self._simple(pause.statement)
+        self._lines.add(f"except Waiting: battle.frames.append({frame}); raise")
 
-        self.code.append(instruction)
+    def _kept(self, local: ir.Local) -> str:
+        return f"+{self._made.local(local)}, "
+
+    def _assign(self, target: ir.Local | None, value: str) -> None:
+        self._lines.add(f"{self._made.target(target)} = {value}" if target else value)
 
     def _simple(self, node: ir.Simple) -> None:
-        made, here = self._made, len(self.code)
-        if self._liveness and isinstance(node, ir.Waiting):
-            self.during[here] = node.during
-            self.kept[here] = [(made.position(local), local) for local in self._liveness.kept(node)]
+        made, lines, interpreter = self._made, self._lines, self._interpreter
         match node:
-            case ir.Return():
-                self._assign(RESULT, node.value or build.FALSE, END)
             case ir.Assign():
-                self._assign(made.position(node.target), node.value, here + 1)
-            case ir.Write():
-                self._then_next(_write(made, node))
+                self._assign(node.target, made.text(node.value))
+            case ir.Return():
+                lines.give(made.text(node.value) if node.value else "0")
             case ir.Invoke():
-                self._then_next(_invoke(made, node))
+                self._assign(node.target, made.call(node.function, node.arguments))
+            case ir.Write():
+                self._write(node)
             case ir.Roll():
-                self._then_next(chance.roll(made, node))
+                self._assign(node.target, f"{interpreter.named(Die(interpreter, node).roll)}(battle)")
             case ir.Pick():
-                self._then_next(chance.pick(made, node))
+                pick = interpreter.named(Draw(interpreter, node).pick)
+                self._assign(node.target, f"{pick}(battle, {made.text(node.source)})")
             case ir.Choose():
-                self._then_next(chance.choose(made, node))
+                self._choose(node)
             case ir.Log():
-                self._then_next(_log(made, node))
-            case ir.Mark(point=point):
-                coverage = self._interpreter.coverage
-                self._then_next(lambda _: coverage.ran.add(point))
+                telling = Telling(interpreter, node)
+                tell = f"{interpreter.named(telling.tell)}(battle, {made.listed(telling.locals)})"
+                lines.add(f"if battle.log is not None: {tell}")
+            case ir.Mark():
+                lines.add(f"ran.add({node.point})")
             case ir.Step():
-                self._then_next(lambda call: _step(call[BATTLE], node))
+                lines.add(f"battle.step({node.acts}, {node.place})")
             case ir.Turn():
-                pass  # This engine counts every turn and call by itself.
+                pass  # This engine counts turns and calls by itself.
             case ir.Finish():
-                winner = made.thunk(node.winner)
-                self._then_next(lambda call: _finish(call[BATTLE], winner(call)))
+                lines.add(f"battle.finish({made.text(node.winner)})")
             case ir.Fail():
-                self._then_next(lambda _: _fail(node))
+                lines.add(failure(node.fault, node.place))
             case _:
                 assert_never(node)
 
+    def _write(self, node: ir.Write) -> None:
+        made, name = self._made, self._interpreter.key_of(node.variable)
+        value = made.text(node.value)
+        if node.variable.space is Space.SCRATCH:
+            self._lines.add(f"battle.scratch[{name}] = {value}")
+        elif node.variable.region is ir.Region.ROW_COUNT:
+            self._lines.add(f"battle.set_row_count({name}, {value}, columns)")
+        else:
+            made.records.add("state")
+            self._lines.add(f"new = {value}; cell = {made.cell(node.variable, node.indexes)}")
+            self._lines.add(f"if state[{name}][cell] != new: battle.own({name})[cell] = +new")
 
-def _write(made: Expressions, node: ir.Write) -> Action:
-    name, cell, value = node.variable.name, made.cell(node.variable, node.indexes), made.thunk(node.value)
-
-    def to_scratch(call: Locals) -> None:
-        call[BATTLE].scratch[name] = value(call)
-
-    def to_state(call: Locals) -> None:
-        call[BATTLE].state[name][cell(call)] = int(value(call))
-
-    def to_row_count(call: Locals) -> None:
-        state, rows = call[BATTLE].state, value(call)
-        state[name][0] = rows
-        for column in made.interpreter.columns:
-            state[column.name][rows:] = []
-            state[column.name] += [column.default] * (rows - len(state[column.name]))
-
-    if node.variable.region is ir.Region.ROW_COUNT:
-        return to_row_count
-    return to_scratch if node.variable.space == Space.SCRATCH else to_state
-
-
-def _invoke(made: Expressions, node: ir.Invoke) -> Action:
-    routine, arguments = made.interpreter.routine(node.function), made.all(node.arguments)
-    target = made.position(node.target) if node.target else RESULT
-
-    def act(call: Locals) -> None:
-        battle: Run = call[BATTLE]
-        call[target] = (
-            routine.resume(battle) if battle.frames else routine.call(battle, [a(call) for a in arguments])
-        )
-
-    return act
-
-
-def _log(made: Expressions, node: ir.Log) -> Action:
-    site, cause, thunks = (
-        made.interpreter.sites.get(node.site, 0),
-        made.thunk(node.node),
-        made.all(node.values),
-    )
-    blanks = [-(value.type.shape in (Shape.MEMBER, Shape.ZONE)) for value in node.values]
-
-    def act(call: Locals) -> None:
-        battle: Run = call[BATTLE]
-        if battle.log is None:
-            return
-        battle.record(site, cause(call), (), node.site.kind == SiteKind.ROLL)
-        log, counts, values = battle.log, (battle.effort, battle.turns), blanks[:]
-        if log[-1].site != site or log[-1].values:
-            return
-        # Logging must not change the battle, even where it faults.
-        battle.log, before = None, battle.snapshot() if log.is_full else log[-1].variables
-        for position, thunk in enumerate(thunks):
-            try:
-                values[position] = int(thunk(call))
-            except Abort:
-                battle.state = {name: list(cells) for name, cells in before.items()}
-        battle.log, (battle.effort, battle.turns) = log, counts
-        log[-1] = log[-1]._replace(values=tuple(values))
-
-    return act
-
-
-def _step(battle: Run, node: ir.Step) -> None:
-    battle.steps += node.acts
-    battle.effort = 0 if node.acts else battle.effort + 1
-    if max(battle.steps, battle.effort) > MOST_STEPS:
-        raise Abort(Fault.TOO_LONG, node.place)
-
-
-def _finish(battle: Run, winner: int) -> None:
-    battle.status, battle.winner = Status.DRAWN if winner < 0 else Status.WON, winner
-    raise Finished
-
-
-def _fail(node: ir.Fail) -> None:
-    raise Abort(node.fault, node.place)
+    def _choose(self, node: ir.Choose) -> None:
+        made, choice = self._made, Choice(self._interpreter, node)
+        given = f"{made.text(node.player)}, ({made.listed(group.options for group in node.groups)})"
+        choose = self._interpreter.named(choice.choose)
+        self._lines.add(f"group, member = {choose}(battle, {given}, ({made.listed(choice.locals)}))")
+        groups: dict[str, list[int]] = {}
+        for number, group in enumerate(node.groups):
+            if group.member:
+                groups.setdefault(made.target(group.member), []).append(number)
+        for name, numbers in groups.items():
+            self._lines.add(f"{name} = member if group in {tuple(numbers)} else 0")
+        self._assign(node.target, "group")

@@ -3,98 +3,87 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from cardwright import CHANCE
 from cardwright.contract.codes import Fault, PolicyCode
 from cardwright.contract.layout import members
 
 from ..ir import nodes as ir
+from ..ir.liveness import free_locals
 from ..ir.operations import Abort
 from ..ir.types import FLAG
-from .expressions import BATTLE, Expressions, Locals
+from .expressions import Formula, by_name
 from .run import Run
 
-Action = Callable[[Locals], object]
+if TYPE_CHECKING:
+    from .interpreter import Interpreter
 
 
-def roll(made: Expressions, node: ir.Roll) -> Action:
-    site, faces, target = made.interpreter.sites[node.site], node.site.faces, made.position(node.target)
-    counts = sorted(Counter(faces).items())
-    options = [(action, count) for action, (_, count) in enumerate(counts)]
+class Die:
+    def __init__(self, interpreter: Interpreter, node: ir.Roll) -> None:
+        self._site, self._faces = interpreter.sites[node.site], node.site.faces
+        self._counts = sorted(Counter(self._faces).items())
+        self._options = [(action, count) for action, (_, count) in enumerate(self._counts)]
 
-    def act(call: Locals) -> None:
-        battle: Run = call[BATTLE]
-        answer = battle.chance(site, options)
-        call[target] = faces[battle.below(CHANCE, len(faces))] if answer is None else counts[answer][0]
+    def roll(self, battle: Run) -> int:
+        answer = battle.chance(self._site, self._options)
+        return (
+            self._faces[battle.below(CHANCE, len(self._faces))] if answer is None else self._counts[answer][0]
+        )
 
-    return act
 
+class Draw:
+    def __init__(self, interpreter: Interpreter, node: ir.Pick) -> None:
+        self._site, self._place = interpreter.sites[node.site], node.site.place
 
-def pick(made: Expressions, node: ir.Pick) -> Action:
-    site, source, target = (
-        made.interpreter.sites[node.site],
-        made.thunk(node.source),
-        made.position(node.target),
-    )
-
-    def act(call: Locals) -> None:
-        battle: Run = call[BATTLE]
-        listed = members(source(call))
+    def pick(self, battle: Run, source: int) -> int:
+        listed = members(source)
         if not listed:
-            raise Abort(Fault.NO_OPTION, node.site.place)
+            raise Abort(Fault.NO_OPTION, self._place)
         if len(listed) == 1:
-            call[target] = listed[0]
-            return
-        answer = battle.chance(site, [(member, 1) for member in listed])
-        call[target] = listed[battle.below(CHANCE, len(listed))] if answer is None else answer
-        battle.record(site, 0, (call[target],))
-
-    return act
+            return listed[0]
+        answer = battle.chance(self._site, [(member, 1) for member in listed])
+        picked = listed[battle.below(CHANCE, len(listed))] if answer is None else answer
+        battle.record(self._site, 0, (picked,))
+        return picked
 
 
-def choose(made: Expressions, node: ir.Choose) -> Action:
-    site, chooser, target = (
-        made.interpreter.sites[node.site],
-        made.thunk(node.player),
-        made.position(node.target),
-    )
-    sets, scores = (
-        made.all(group.options for group in node.groups),
-        made.all(group.score for group in node.groups),
-    )
-    places = [made.position(group.member) if group.member else target for group in node.groups]
-
-    insists = made.thunk(node.insists or ir.Const(FLAG, node.site.secret))
-
-    def score(call: Locals, group: int, member: int) -> int:
-        call[places[group]] = member
-        return scores[group](call)
-
-    def act(call: Locals) -> None:
-        battle: Run = call[BATTLE]
-        player = chooser(call)
-        listed = [
-            (group, member) for group, options in enumerate(sets) for member in members(int(options(call)))
+class Choice:
+    def __init__(self, interpreter: Interpreter, node: ir.Choose) -> None:
+        self._site, self._node = interpreter.sites[node.site], node
+        insists = node.insists or ir.Const(FLAG, node.site.secret)
+        scoring = (
+            local for group in node.groups for local in free_locals(group.score) if local != group.member
+        )
+        self.locals = by_name([*free_locals(insists), *scoring])
+        """Those that are needed only at times, to score the options or to insist on one."""
+        self._insists = Formula(interpreter, insists, self.locals)
+        self._scores = [
+            Formula(interpreter, group.score, [*self.locals, group.member or node.target])
+            for group in node.groups
         ]
-        if not listed and not node.optional:
-            raise Abort(Fault.NO_OPTION, node.site.place)
-        position = 0
-        if len(listed) > 1 or (listed and insists(call)):
-            actions = [node.groups[group].base + member for group, member in listed]
-            is_scored = battle.answer is None and (
-                battle.wants_scores or battle.policies[player] == PolicyCode.STANDARD
-            )
-            weights = [score(call, *option) if is_scored else 0 for option in listed]
-            position = _decide(battle, site, player, actions, weights)
-            battle.record(site, 0, (player, actions[position]))
-        for place in places:
-            call[place] = 0
-        if listed:
-            call[places[listed[position][0]]] = listed[position][1]
-        call[target] = listed[position][0] if listed else -1
 
-    return act
+    def choose(
+        self, battle: Run, player: int, sets: tuple[int, ...], held: tuple[int, ...]
+    ) -> tuple[int, int]:
+        """The group that is chosen, or -1, and its member."""
+        node = self._node
+        listed = [(group, member) for group, found in enumerate(sets) if found for member in members(+found)]
+        if not listed:
+            if not node.optional:
+                raise Abort(Fault.NO_OPTION, node.site.place)
+            return -1, 0
+        if len(listed) == 1 and not self._insists.value(battle, held):
+            return listed[0]
+        actions = [node.groups[group].base + member for group, member in listed]
+        if battle.answer is None and (battle.wants_scores or battle.policies[player] == PolicyCode.STANDARD):
+            scores = [self._scores[group].value(battle, (*held, member)) for group, member in listed]
+        else:
+            scores = [0] * len(listed)
+        position = _decide(battle, self._site, player, actions, scores)
+        battle.record(self._site, 0, (player, actions[position]))
+        return listed[position]
 
 
 def _decide(battle: Run, site: int, player: int, actions: list[int], scores: list[int]) -> int:
@@ -102,8 +91,10 @@ def _decide(battle: Run, site: int, player: int, actions: list[int], scores: lis
         battle.skip(player)  # Or else asking a policy for each answer would reuse one random number.
         return actions.index(answer)
     policy = battle.policies[player]
-    if policy not in (PolicyCode.RANDOM, PolicyCode.STANDARD):
+    if policy == PolicyCode.RANDOM:
+        return battle.below(player, len(actions))
+    if policy != PolicyCode.STANDARD:
         raise battle.wait(site, player, list(zip(actions, scores, strict=True)))
     best = max(scores)
-    candidates = [n for n, score in enumerate(scores) if policy == PolicyCode.RANDOM or score == best]
+    candidates = [n for n, score in enumerate(scores) if score == best]
     return candidates[battle.below(player, len(candidates))]

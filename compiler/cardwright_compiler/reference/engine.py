@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Sequence
 from math import prod
 
@@ -14,7 +15,7 @@ from ..ir.liveness import pausing_functions
 from ..ir.nodes import Region, Space, Variable
 from ..ir.operations import Abort
 from ..ir.program import Program, extents
-from .interpreter import Interpreter
+from .interpreter import Interpreter, Watcher
 from .machine import ReferenceMachine
 from .run import Cells, Coverage, Finished, Run, Waiting
 
@@ -25,7 +26,7 @@ def filled(variables: Iterable[Variable], sizes: dict[str, int], given: SomeCell
     found = {}
     for variable in variables:
         length = 0 if variable.region is Region.ROW else prod(extents(variable, sizes))
-        cells = found[variable.name] = [variable.default] * length
+        cells = found[sys.intern(str(variable.name))] = [variable.default] * length
         for index, value in given.get(variable.name, {}).items():
             if index < len(cells):
                 cells[index] = value
@@ -66,14 +67,20 @@ class ReferenceEngine:
             _abort(battle, Abort(Fault.NO_OPTION, self.program.functions[self.program.play].place))
         battle.manual, battle.steps = False, 0
 
-    def run(self, battle: Run, policies: Sequence[int] = ASKING, answer: int | None = None) -> None:
+    def run(
+        self,
+        battle: Run,
+        policies: Sequence[int] = ASKING,
+        answer: int | None = None,
+        watcher: Watcher | None = None,
+    ) -> None:
         """Plays on until the battle waits or ends."""
         if battle.status != Status.PLAYING:
             return
         battle.policies, battle.answer, battle.effort, battle.turns = policies, answer, 0, 0
         try:
             try:
-                self.interpreter.run(self.program.play, battle)
+                self.interpreter.run(self.program.play, battle, watcher=watcher)
                 battle.status = Status.DRAWN
             except Finished:
                 pass
@@ -92,7 +99,7 @@ class ReferenceEngine:
         answers: list[int | None] = []
         trial = None
         for question, piece in asked:
-            trial = trial or Run(battle.snapshot(), battle.tables)
+            trial = trial or Run(battle.state.copy(), battle.tables, lent=battle.state)
             trial.effort = trial.turns = 0
             try:
                 answers.append(self.interpreter.run(self.program.survey or "", trial, question, piece))

@@ -40,26 +40,27 @@ class ReferenceMachine:
         self._run([], action)
 
     def copy(self) -> ReferenceMachine:
-        return ReferenceMachine(self._engine, self._match, self._battle.copy())
+        return ReferenceMachine(self._engine, self._match, self._battle.fork())
 
     def legal_actions(self) -> tuple[int, ...]:
         return tuple(sorted(action for action, _ in self._battle.options))
 
     def _run(self, codes: list[int], answer: int | None = None) -> None:
         """Works on a copy, so that an interrupt or another thread never meets half a step."""
-        battle = self._battle.copy()
+        battle = self._battle.fork()
         battle.log = self._battle.log
         self._engine.run(battle, [*codes, *[PolicyCode.ASK] * MOST_PLAYERS], answer)
         self._battle = battle
 
     def muster(self) -> None:
+        self._battle = replace(self._battle.fork(), log=self._battle.log)
         self._engine.muster(self._battle)
 
     def advance(self, codes: list[int]) -> None:
         self._run(codes)
 
     def decide(self, code: int) -> int:
-        battle = self._battle.copy()
+        battle = self._battle.fork()
         battle.wants_scores = code == PolicyCode.STANDARD
         self._engine.run(battle)
         if battle.status != Status.PLAYING:
@@ -108,6 +109,8 @@ class ReferenceMachine:
             if not _is_in_range(self._match, battle):
                 raise ValueError
             if battle.frames:
+                if not self._engine.interpreter.could_pause_in(self._engine.program.play, battle.frames):
+                    raise ValueError
                 self._engine.run(battle)
             restored = ReferenceMachine(self._engine, self._match, battle).dump()
         except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
@@ -125,9 +128,9 @@ class ReferenceMachine:
     def under_way(self) -> UnderWay:
         found = []
         for function, position, kept in reversed(self._battle.frames):
-            assembly = self._engine.interpreter.routine(function).assembly
-            held = dict(zip((local.name for _, local in assembly.kept[position]), kept, strict=True))
-            for activity in assembly.during[position] or ():
+            pause = self._engine.interpreter.routine(function).pauses[position]
+            held = dict(zip((local.name for local in pause.kept), kept, strict=True))
+            for activity in pause.statement.during or ():
                 values = (
                     held[v.name] if isinstance(v, Local) else cast(Const, v).value for v in activity.values
                 )
@@ -146,7 +149,7 @@ class ReferenceMachine:
     def playouts(self, seed: int, first: int, count: int, codes: list[int], /) -> list[int]:
         tally = [0] * tally_size(self._match)
         for number in range(first, first + count):
-            battle = self._battle.copy()
+            battle = self._battle.fork()
             battle.manual = False
             battle.seed(seed, number, self._match.players)
             self._engine.run(battle, codes)

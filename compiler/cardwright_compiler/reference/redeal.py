@@ -153,7 +153,7 @@ def _held_cells(
                 cell = Cell(_HOLDER, slot, _HOLDER_SALT ^ slots[0] << 16, 0, 0, 0, 0)
                 held.append(_Held(cell, holder, -1, False, secrets.names[kind]))
     for number, (function, position, values) in enumerate(battle.frames):
-        types = [local.type for _, local in engine.interpreter.routine(function).assembly.kept[position]]
+        types = [local.type for local in engine.interpreter.routine(function).pauses[position].kept]
         secret = [
             (at, domain) for at, found in enumerate(types) if (domain := secrets.domain(found.described()))
         ]

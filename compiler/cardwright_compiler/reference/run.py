@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import NoReturn
 
 from cardwright import CHANCE
+from cardwright.contract import codes
 from cardwright.contract.codes import (
     MOST_PLAYERS,
     MOST_RECORDS,
-    MOST_TURNS,
+    MOST_STEPS,
     NOBODY,
     Fault,
     PolicyCode,
@@ -18,10 +20,12 @@ from cardwright.contract.codes import (
 from cardwright.contract.engine import LogRecord
 from cardwright.contract.layout import Variables
 
+from ..ir.nodes import Variable
 from ..ir.operations import Abort
 
 GOLDEN_RATIO = 0x9E3779B97F4A7C15
 WORD = 2**64 - 1
+MOST_TURNS = codes.MOST_TURNS  # The functions that the interpreter makes read it from here.
 
 _MOST_LOGGED_CELLS = 1 << 25
 _CELLS_PER_NAME = 4
@@ -96,11 +100,51 @@ class Run:
     turns: int = 0
     scratch: dict[str, int] = field(default_factory=dict)
     log: Log | None = None
+    lent: Cells = field(default_factory=dict)  # the state of the battle that it was forked from
+
+    def fork(self) -> Run:
+        """A copy that shares each variable until it writes it. This battle must not write them again."""
+        state = self.state
+        return Run(
+            state.copy(),
+            self.tables,
+            self.streams[:],
+            self.frames[:],
+            self.steps,
+            self.manual,
+            self.status,
+            self.winner,
+            self.fault,
+            self.site,
+            self.player,
+            self.options,
+            lent=state,
+        )
+
+    def frozen_state(self) -> Cells:
+        """The variables as they are now, which later writes leave alone. No function may be under way."""
+        self.lent, self.state = self.state, self.state.copy()
+        return self.lent
+
+    def own(self, name: str) -> list[int]:
+        """A variable's cells, to be written."""
+        cells = self.state[name]
+        if cells is self.lent.get(name):
+            cells = self.state[name] = cells[:]
+        return cells
+
+    def set_row_count(self, name: str, rows: int, columns: Sequence[Variable]) -> None:
+        self.own(name)[0] = rows
+        for column in columns:
+            cells = self.own(column.name)
+            cells[rows:] = []
+            cells += [column.default] * (rows - len(cells))
 
     def copy(self) -> Run:
-        return replace(
-            self, state=self.snapshot(), streams=self.streams[:], frames=self.frames[:], scratch={}, log=None
-        )
+        """One whose variables are all its own."""
+        copy = self.fork()
+        copy.state, copy.lent = self.snapshot(), {}
+        return copy
 
     def snapshot(self) -> Cells:
         return {name: cells[:] for name, cells in self.state.items()}
@@ -125,10 +169,15 @@ class Run:
                 return product >> 32
         return 0
 
-    def count_turns(self, turns: int, place: int) -> None:
-        self.turns += turns
-        if self.turns > MOST_TURNS:
-            raise Abort(Fault.TOO_MANY_TURNS, place)
+    def step(self, acts: bool, place: int) -> None:
+        self.steps += acts
+        self.effort = 0 if acts else self.effort + 1
+        if self.steps > MOST_STEPS or self.effort > MOST_STEPS:
+            raise Abort(Fault.TOO_LONG, place)
+
+    def finish(self, winner: int) -> NoReturn:
+        self.status, self.winner = Status.DRAWN if winner < 0 else Status.WON, winner
+        raise Finished
 
     def wait(self, site: int, player: int, options: list[tuple[int, int]]) -> Waiting:
         self.site, self.player, self.options = site, player, options
@@ -140,7 +189,8 @@ class Run:
 
     def chance(self, site: int, options: list[tuple[int, int]]) -> int | None:
         """The answer to a die or a draw, or None if it is to be left to the stream."""
-        if (answer := self.take_answer()) is None and self.manual:
+        answer, self.answer = self.answer, None
+        if answer is None and self.manual:
             raise self.wait(site, CHANCE, options)
         return answer
 
