@@ -74,3 +74,7 @@ def thinking(folder: Path) -> Iterator[Row]:
     states = game.odds(sides).states
     (seconds,) = race(lambda: timed(lambda: game.odds(sides)), heats=3)
     yield Row("odds: states a second, two Units a side", f"{states / seconds:,.0f}")
+    reference, duel = cardwright.load("finalwar", engine="reference"), ["Treants", "Gorgons"]
+    states = reference.odds(duel).states
+    (seconds,) = race(lambda: timed(lambda: reference.odds(duel)), heats=3)
+    yield Row("odds: states a second on the reference engine, a duel", f"{states / seconds:,.0f}")

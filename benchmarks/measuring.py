@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 BENCH_CARDS = Path(__file__).resolve().parent / "baseline" / "bench.cards"
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 BENCH_SIDES = ["Marsh Knives + Bridge Ogres + Cave Basilisks", "Oak Wardens + Night Leeches + Bile Toads"]
 COMMAND = [sys.executable, "-m", "cardwright_tools"]
 

@@ -15,8 +15,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+import matchups
 import peers
 import playouts
+import rollouts
 import waiting
 from measuring import Disagreement, Row
 
@@ -25,10 +27,12 @@ import games
 
 _TARGETS = [
     *(playouts.against_c, playouts.scaling, playouts.memory),
-    *(peers.exact_odds, peers.stepping, waiting.checking, waiting.first_result),
+    *(peers.exact_odds, peers.stepping, rollouts.against_openspiel),
+    *(waiting.checking, waiting.first_result, waiting.added_keyword),
     *(english.new_sentence, english.many_sentences, english.tangled_lines),
 ]
-PARTS = {part.__name__: part for part in (*_TARGETS, games.speeds, games.thinking)}
+_FIGURES = [games.speeds, matchups.autobattler, matchups.set_up, games.thinking]
+PARTS = {part.__name__: part for part in (*_TARGETS, *_FIGURES)}
 
 
 def print_table(rows: list[Row]) -> None:

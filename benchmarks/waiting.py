@@ -1,7 +1,8 @@
-"""How long an author waits: for a check of many cards, and for a first result."""
+"""How long an author waits: for a check of many cards, for a first result, and for a new keyword."""
 
 from __future__ import annotations
 
+import random
 from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
@@ -29,3 +30,20 @@ def checking(folder: Path) -> Iterator[Row]:
 def first_result(folder: Path) -> Iterator[Row]:
     (seconds,) = race(lambda: command("simulate", BENCH_CARDS, *BENCH_SIDES, "-n", 1000, "--seed", 1)[0])
     yield Row("First result from a warm cache", f"{seconds:.2f} s", "under 0.5 s", seconds < 0.5)
+
+
+def added_keyword(folder: Path) -> Iterator[Row]:
+    rules = folder / "grit.rules"
+
+    def result(source: object) -> float:
+        return command("simulate", source, "Treants", "Gorgons", "-n", 1000, "--engine", "compiled")[0]
+
+    def rebuild() -> float:
+        """The keyword is new each time, so that no earlier build of it is reused."""
+        bonus = f"{random.randrange(10**6)} - 10"
+        rules.write_text(f'game finalwar\nkeyword "Grit":\n  change rating(this): add {bonus}\n', "utf-8")
+        return result(rules)
+
+    result("finalwar")
+    (seconds,) = race(rebuild, heats=2)
+    yield Row("From adding one keyword to Final War to a compiled result", f"{seconds:.1f} s")
