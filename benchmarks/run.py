@@ -15,6 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import client
 import matchups
 import peers
 import playouts
@@ -29,6 +30,7 @@ _TARGETS = [
     *(playouts.against_c, playouts.scaling, playouts.memory),
     *(peers.exact_odds, peers.stepping, rollouts.against_openspiel),
     *(waiting.checking, waiting.first_result, waiting.added_keyword),
+    *(client.calls, client.new_events),
     *(english.new_sentence, english.many_sentences, english.tangled_lines),
 ]
 _FIGURES = [games.speeds, matchups.autobattler, matchups.set_up, games.thinking]

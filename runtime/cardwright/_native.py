@@ -18,6 +18,7 @@ from .contract.ability_tables import Needs
 from .contract.activities import UnderWay
 from .contract.engine import BuiltModule, EngineName, LogRecord, Machine, Outcome, Playouts
 from .contract.errors import Error
+from .contract.header import POSITION_OFFSET
 from .contract.layout import Cells, Unpacked, Variables, activities_in_frames, pack
 from .contract.match import Match
 from .contract.sides import Roster
@@ -108,6 +109,9 @@ class _NativeMachine:
 
     def dump(self) -> bytes:
         return bytes(self._core._dump())
+
+    def position(self) -> bytes:
+        return self.dump()[POSITION_OFFSET:]
 
     def load(self, data: bytes) -> None:
         if not is_in_range(self._match, data) or not self._core._adopt(data):

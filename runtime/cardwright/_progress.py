@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ._causes import WITHHELD, cause
 from ._ids import Ids, ids_of, names_pieces, piece_id, source_id
 from ._options import options_of, verb_of
-from .contract.activities import NO_KEEPER, Activity, Held, Keepers, Taken, UnderWay
+from .contract.activities import HOLDER_STRIDE, NO_KEEPER, Activity, Held, Keepers, Taken, UnderWay
 from .contract.catalog import Shape, ValueType
 from .contract.layout import Variables, action_range
 from .contract.tokens import present
@@ -15,9 +15,6 @@ from .contract.variables import Veil
 
 if TYPE_CHECKING:
     from .contract.match import Match
-
-_HOLDER_STRIDE = 1024
-"""Where pieces come and go, a holder's higher part tells whose line it has."""
 
 _PRONOUN = "pronoun:"
 
@@ -64,7 +61,7 @@ class Standing:
         origin = self._match.abilities.origins[self._node]
         if origin is None or "holder" not in self.activity:
             return "", -1
-        number = self.values[self.activity["holder"]] % _HOLDER_STRIDE
+        number = self.values[self.activity["holder"]] % HOLDER_STRIDE
         return origin.holder, number if self._known(origin.holder) >> number & 1 else None
 
     def shown(self, held: Held) -> Any:

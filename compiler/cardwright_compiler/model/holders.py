@@ -1,18 +1,18 @@
 """What a handler's holder tells in a game whose pieces come and go.
 
 There, all pieces of one card share its nodes, so a node does not say whose line it is. The holder does: it
-is the piece that has the ability, plus `_STRIDE` times a *source*. That is the piece that prints the line.
-For a lasting ability, which outlives that piece, it stands for the player who gave it.
+is the piece that has the ability, plus `HOLDER_STRIDE` times a *source*. That is the piece that prints the
+line. For a lasting ability, which outlives that piece, it stands for the player who gave it.
 """
 
 from __future__ import annotations
 
 from cardwright.contract.abilities import NodeColumn
+from cardwright.contract.activities import HOLDER_STRIDE
 from cardwright.contract.catalog import Shape
 from cardwright.contract.codes import MOST_PLAYERS
 
 from ..ir import build
-from ..ir.build import MOST_MEMBERS
 from ..ir.nodes import Call, Const, Expr, Local
 from ..ir.operations import Operation
 from ..ir.types import FLAG, HOLDER, PLAYER, Type, between, member_of
@@ -20,7 +20,6 @@ from ..ir.variables import of_node
 from .linked import CONTROLLER
 from .rules import Rules
 
-_STRIDE = MOST_MEMBERS
 SOURCES = "sources"
 SOURCE = Local(member_of(SOURCES), "source")
 
@@ -31,18 +30,22 @@ def first_giver(rules: Rules) -> int:
 
 
 def holder_with(piece: Expr, source: Expr) -> Expr:
-    parts = (build.convert(part, between(0, _STRIDE + MOST_PLAYERS)) for part in (piece, source))
-    return build.convert(build.add(next(parts), build.scaled(next(parts), _STRIDE)), HOLDER)
+    parts = (build.convert(part, between(0, HOLDER_STRIDE + MOST_PLAYERS)) for part in (piece, source))
+    return build.convert(build.add(next(parts), build.scaled(next(parts), HOLDER_STRIDE)), HOLDER)
 
 
 def piece_in(rules: Rules, holder: Expr) -> Expr:
     return (
-        build.arithmetic(Operation.MODULO, holder, build.number(_STRIDE), 0) if rules.token_kinds else holder
+        build.arithmetic(Operation.MODULO, holder, build.number(HOLDER_STRIDE), 0)
+        if rules.token_kinds
+        else holder
     )
 
 
 def source_in(holder: Expr) -> Expr:
-    return build.assume(build.arithmetic(Operation.DIVIDE, holder, build.number(_STRIDE), 0), SOURCE.type)
+    return build.assume(
+        build.arithmetic(Operation.DIVIDE, holder, build.number(HOLDER_STRIDE), 0), SOURCE.type
+    )
 
 
 def controller(rules: Rules, node: Expr, holder: Expr) -> Expr:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import IntEnum
 
-from cardwright.contract import abilities, codes, header, secrets, tally
+from cardwright.contract import abilities, activities, codes, header, secrets, tally
 
 _NOTE = "Generated from cardwright.contract, which explains each name."
 _C_TYPES = {"Q": "uint64_t", "i": "int32_t", "b": "int8_t"}
@@ -16,12 +16,13 @@ def constants() -> dict[str, int]:
     found.update(POSITION_OFFSET=header.POSITION_OFFSET, CURSOR_BITS=abilities.CURSOR_BITS)
     found.update(TALLY_ABORTED=tally.ABORTED, TALLY_DRAWN=tally.DRAWN, TALLY_FIRST_WIN=tally.FIRST_WIN)
     found.update({column.name: position for position, column in enumerate(secrets.TRAIL_COLUMNS)})
-    found.update(TRAIL_COLUMNS=len(secrets.TRAIL_COLUMNS))
+    found.update(TRAIL_COLUMNS=len(secrets.TRAIL_COLUMNS), HOLDER_STRIDE=activities.HOLDER_STRIDE)
     prefixes: dict[type[IntEnum], str] = {
         codes.Status: "",
         codes.PolicyCode: "",
         codes.Fault: "FAULT_",
         codes.Encoding: "ENCODING_",
+        codes.Doing: "DOING_",
         secrets.Tracking: "TRACKING_",
         abilities.CursorField: "CURSOR_",
     }

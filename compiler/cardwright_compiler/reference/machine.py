@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from .engine import ReferenceEngine
 
 _STORED = ("state", "streams", "frames", "steps", "manual", "status", "winner", "fault", "site", "player")
+_OF_THE_PAST = ("streams", "steps", "manual")
 
 
 class ReferenceMachine:
@@ -101,6 +102,11 @@ class ReferenceMachine:
 
     def dump(self) -> bytes:
         return json.dumps([getattr(self._battle, name) for name in _STORED]).encode()
+
+    def position(self) -> bytes:
+        return json.dumps(
+            [getattr(self._battle, name) for name in _STORED if name not in _OF_THE_PAST]
+        ).encode()
 
     def load(self, data: bytes) -> None:
         try:

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core_tables import locate, table
 from .._native import NativeState
 from .._simulate import whole_number
 from .._state import State
 from ..contract.codes import MOST_ALIKE_DICE, Encoding
 from ..contract.layout import Variables, lasting_abilities, members
-from ..contract.variables import Builtin
+from ._encoder import native_encoder
 from ._features import Features, Reading
+from ._slots import slots_of
 
 
 class Observer:
@@ -23,15 +23,22 @@ class Observer:
     Each of the `size` entries has a name in `names`, and lies between its `low` and `high`.
     """
 
-    def __init__(self, state: State) -> None:
-        self._match = state._match
-        self.features = features = Features(self._match)
-        self.names = features.names
+    def __init__(self, state: State, portable: bool = False) -> None:
+        self._match, self._is_portable = state._match, portable
+        self.features = features = Features(self._match, portable)
+        self.names = features.entries.names
         self.size = len(self.names)
-        self.low = np.array(features.low, np.float32)
-        self.high = np.array(features.high, np.float32)
+        self.low = np.array(features.entries.low, np.float32)
+        self.high = np.array(features.entries.high, np.float32)
+        self.slots = slots_of(self._match, self.names) if portable else None
         self._workspace = state._workspace if isinstance(state, NativeState) else None
-        self.encoder: Any = self._workspace and self._native_encoder(self._workspace)
+        self.encoder: Any = self._workspace and native_encoder(self._workspace, self._match, features)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Observer, (self._match.origin, self._is_portable)
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Observer:
+        return self
 
     def observe(self, state: State, player: int) -> NDArray[np.float32]:
         """What the player may know. It is the same for every `resample` of the state for that player."""
@@ -42,34 +49,13 @@ class Observer:
         self.encoder.observe(state, player, seen)
         return seen
 
-    def _native_encoder(self, workspace: Any) -> Any:
-        features, layout = self.features, self._match.layout
-        variables = layout["state"]["variables"]
-        readings = table(
-            (*locate(variables[name], cell), variables[name]["words"], *rest, *knowing)
-            for name, cell, *rest, knowers in features.readings
-            for knowing in [locate(variables[knowers], cell) if knowers else (0, 0)]
-        )
-        sites = table([features.sites.get(site, 0)] for site in range(len(layout["sites"])))
-        nodes = range(max(features.lasting, default=-1) + 1)
-        record, rows = layout["state"], b""
-        if nodes:
-            columns = (
-                record["row"]["variables"][name] for name in (Builtin.LASTING_NODE, Builtin.LASTING_HOLDER)
-            )
-            rows = table(
-                [(record["size"], record["row"]["size"]), *(locate(column, 0) for column in columns)]
-            )
-        lasting = table(features.lasting.get(node, _NOWHERE) for node in nodes)
-        return workspace.core_tables.core.Encoder(workspace, self.size, readings, sites, lasting, rows)
-
     def _observe_slowly(self, state: State, player: int) -> NDArray[np.float32]:
         features, variables, to_act = self.features, state._machine.variables(), state.player
         known = self._known(variables, player)
         seen = [0] * self.size
         seen[player] = 1
         if to_act is not None and to_act >= 0:
-            seen[self._match.players + to_act] = 1
+            seen[features.seats + to_act] = 1
         if to_act == player:
             seen[features.sites[state._machine.pending_site()]] = 1
         for reading in features.readings:
@@ -82,6 +68,9 @@ class Observer:
             position, source, holders, first = features.lasting[node]
             if holder < holders and known >> source & 1:
                 seen[position + (holder if not first or known >> first + holder & 1 else holders)] += 1
+        features.doings.write(state._machine.under_way(), player, known, seen)
+        if features.traits:
+            features.traits.write(variables, player, known, seen)
         return np.array(seen, np.float32)
 
     def _known(self, variables: Variables, player: int) -> int:
@@ -90,9 +79,6 @@ class Observer:
             everything = (1 << len(self._match.pieces[kind])) - 1
             known |= (self._match.known(variables, player, kind) & everything) << first
         return known
-
-
-_NOWHERE = (0, 0, 0, 0)
 
 
 def _add(seen: list[int], position: int, reading: Reading, value: int, known: int) -> None:

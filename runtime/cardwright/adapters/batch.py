@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .._game import Game
 from .._loader import in_this_runtime
@@ -12,6 +12,7 @@ from .._matchups import Options
 from .._native import NativeState
 from .._policies import read_policies
 from .._simulate import read_seed, whole_number
+from .._state import State
 from ..contract.codes import PolicyCode, Status
 from ..contract.errors import Error, IllegalAction, UsageError
 from ..contract.sides import Side
@@ -22,10 +23,12 @@ with needs_extra():
     from numpy.typing import ArrayLike, NDArray
 
     from ._observations import Observer
+    from ._slots import Slots
 
-__all__ = ["BatchEnv", "Step"]
+__all__ = ["BatchEnv", "Slots", "Step"]
 
 _MOST_ENTRIES = 2**28
+_MADE_AGAIN = ("_batch", "_lock", "feature_names", "low", "high", "slots")
 
 
 class Step(NamedTuple):
@@ -51,6 +54,8 @@ class BatchEnv:
     `policies` has an entry for each player: None where the caller chooses, or the name of a policy that
     plays that seat natively. A battle that ends before the caller has any choice is passed over.
     A step releases the GIL, so one environment for each thread uses every core.
+    With `portable`, observations and actions have the same shape and meaning whatever the sides, and `slots`
+    says how they are laid out.
     """
 
     def __init__(
@@ -63,23 +68,47 @@ class BatchEnv:
         mode: str | None = None,
         options: Options | None = None,
         position: str | None = None,
+        portable: bool = False,
     ) -> None:
         origin = in_this_runtime(game)._matchmaker.match(sides, mode, options, position).origin
+        self._prepare(origin, size, _read_codes(policies, origin.players), portable)
+
+    def _prepare(self, origin: State, size: int, codes: list[int], portable: bool) -> None:
         if not isinstance(origin, NativeState):
             raise UsageError("A batch of battles needs the compiled engine.")
-        observer = Observer(origin)
+        observer = Observer(origin, portable)
+        self._arguments, self.slots = (origin, size, codes, portable), observer.slots
         self.players, self.action_count = origin.players, origin.action_count
         self.feature_names, self.low, self.high = observer.names, observer.low, observer.high
         self.size = whole_number(
             "The size", size, 1, _MOST_ENTRIES // (observer.size + self.action_count + 64)
         )
         self._shapes = (self.size, self.players, self.action_count, observer.size)
-        codes = _read_codes(policies, self.players)
         self._batch = origin._workspace.core_tables.core.Batch(
             origin, observer.encoder, codes, self.size, self.action_count
         )
         self._lock = threading.Lock()
         self._is_ready = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            lanes = self._batch.copy_lanes() if self._is_ready else None
+        attributes = {name: value for name, value in vars(self).items() if name not in _MADE_AGAIN}
+        return {"attributes": attributes, "build": self._build(), "lanes": lanes}
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        vars(self).update(stored["attributes"])
+        self._prepare(*self._arguments)
+        if stored["lanes"]:
+            if stored["build"] != self._build():
+                raise Error(
+                    "These battles were begun in another build of the game, and cannot go on in this one."
+                )
+            self._batch.adopt_lanes(*stored["lanes"])
+            self._is_ready = True
+
+    def _build(self) -> str:
+        return self._arguments[0]._match.layout["fingerprint"]
 
     def reset(self, seed: int | None = None) -> Step:
         """Starts every row afresh. Row i plays battles i, i + size, i + 2 * size and so on of the seed."""

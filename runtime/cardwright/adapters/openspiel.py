@@ -6,19 +6,21 @@ OpenSpiel reserves commas, brackets and "=", so values are percent-encoded; `loa
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Callable, Sequence
 from typing import Any
 from urllib.parse import quote, unquote
 
 from .. import _loader
+from .._game import Game
 from .._matchups import Options
 from .._state import State
 from ..contract.codes import CHANCE, MOST_PLAYERS, MOST_STEPS
+from ..contract.digests import digest
 from ..contract.errors import Error, UsageError
 from ..contract.layout import Layout, SiteKind
 from ._extra import needs_extra
+from ._recall import Recall, view_text
 
 with needs_extra():
     import numpy as np
@@ -94,12 +96,12 @@ def _most_outcomes(layout: Layout) -> int:
 
 
 class _Game(pyspiel.Game):  # type: ignore[misc]
-    def __init__(self, parameters: dict[str, Any] | None = None) -> None:
-        given = {**_PARAMETERS, **(parameters or {})}
+    def __init__(self, parameters: dict[str, Any] | None = None, game: Game | None = None) -> None:
+        self._given = given = {**_PARAMETERS, **(parameters or {})}
         values = {name: [unquote(part) for part in text.split(";") if part] for name, text in given.items()}
         if not values["source"]:
             raise UsageError('The game "cardwright" needs the parameter "source".')
-        game = _loader.load(values["source"], engine=unquote(given["engine"]) or None)
+        game = game or _loader.load(values["source"], engine=unquote(given["engine"]) or None)
         options = dict(setting.partition("=")[::2] for setting in values["options"])
         self._start = game.start(
             values["sides"], seed=0, mode=unquote(given["mode"]) or None, options=options, chance="manual"
@@ -123,8 +125,15 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         )
         super().__init__(_game_type(range(match.players, match.players + 1), secrets, zero_sum), info, given)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """With the rules themselves, whose files may have changed or be elsewhere."""
+        return _Game, (self._given, self._start._match.game)
+
+    def __deepcopy__(self, memo: dict[int, object]) -> _Game:
+        return self
+
     def new_initial_state(self) -> _State:
-        return _State(self, self._start.clone())
+        return _State(self, Recall(self._start))
 
     def make_py_observer(self, wanted: Any = None, parameters: Any = None) -> _Observer:
         private = pyspiel.PrivateInfoType.SINGLE_PLAYER
@@ -134,9 +143,15 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
 
 
 class _State(pyspiel.State):  # type: ignore[misc]
-    def __init__(self, game: _Game, battle: State) -> None:
+    def __init__(self, game: _Game, recall: Recall) -> None:
         super().__init__(game)
-        self.battle = battle
+        self.battle, self._recall = recall.start.clone(), recall
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _replayed, (self.get_game(), self._recall)
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Any:
+        return self.clone()
 
     def current_player(self) -> Any:
         player = self.battle.player
@@ -152,6 +167,7 @@ class _State(pyspiel.State):  # type: ignore[misc]
 
     def _apply_action(self, action: int) -> None:
         self.battle.apply(action)
+        self._recall.actions.append(int(action))
 
     def _action_to_string(self, player: int, action: int) -> str:
         is_due = player == self.battle.player and action in self.battle.legal_actions()
@@ -167,11 +183,21 @@ class _State(pyspiel.State):  # type: ignore[misc]
         return self.battle.returns
 
     def resample_from_infostate(self, player: int, uniform: Callable[[], float]) -> _State:
-        """For information-set search. The new state has no history."""
-        return _State(self.get_game(), self.battle.resample(player, int(uniform() * 2**53)))
+        """For information-set search. The new state has no history, and that player's information state."""
+        battle = self.battle.resample(player, int(uniform() * 2**53))
+        return _State(self.get_game(), self._recall.resampled(battle, player))
 
     def __str__(self) -> str:
-        return json.dumps(self.battle.view(None))
+        """Equal just when the positions are, however they were reached."""
+        return f"{view_text(self.battle, None)}\nposition {digest(self.battle._machine.position()).hex()}"
+
+
+def _replayed(game: _Game, recall: Recall) -> _State:
+    actions, recall.actions = recall.actions, []
+    state = _State(game, recall)
+    for action in actions:
+        state.apply_action(action)
+    return state
 
 
 class _Observer:
@@ -185,11 +211,7 @@ class _Observer:
             self.tensor[:] = self._observer.observe(state.battle, player)
 
     def string_from(self, state: _State, player: int) -> str:
-        battle = state.battle
-        past = [] if self._observer else [event.text for event in battle.events(player)]
-        # One position may hold several choices in a row, which only their options tell apart.
-        options = battle.legal_actions() if battle.player == player else ()
-        return "\n".join([*past, json.dumps(battle.view(player)), *map(battle.describe, options)])
+        return view_text(state.battle, player) if self._observer else state._recall.text(player)
 
 
 pyspiel.register_game(_game_type(range(1, MOST_PLAYERS + 1), secrets=True, zero_sum=False), _Game)

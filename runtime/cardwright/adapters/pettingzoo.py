@@ -31,6 +31,7 @@ class Env(AECEnv):  # type: ignore[misc]
 
     An observation has `observation`, whose entries `feature_names` names, and `action_mask`.
     `battle` is the `State` being played. A battle that is aborted is truncated, with no reward.
+    `portable` and `slots` are as in `BatchEnv`.
     """
 
     metadata: ClassVar[dict[str, Any]] = {
@@ -48,6 +49,7 @@ class Env(AECEnv):  # type: ignore[misc]
         options: Options | None = None,
         position: str | None = None,
         render_mode: str | None = None,
+        portable: bool = False,
     ) -> None:
         super().__init__()
         if render_mode not in (None, *self.metadata["render_modes"]):
@@ -57,8 +59,8 @@ class Env(AECEnv):  # type: ignore[misc]
         self._setup: dict[str, Any] = {"sides": sides, "mode": mode, "options": options, "position": position}
         self._seed, self._battles, self._rendered = read_seed(None), 0, 0
         self.battle = game.start(**self._setup)
-        self._observer = Observer(self.battle)
-        self.feature_names = self._observer.names
+        self._observer = Observer(self.battle, portable)
+        self.feature_names, self.slots = self._observer.names, self._observer.slots
         self.possible_agents = [f"player_{seat}" for seat in range(self.battle.players)]
         actions = max(1, self.battle.action_count)
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
@@ -105,6 +107,8 @@ class Env(AECEnv):  # type: ignore[misc]
 
     def step(self, action: int) -> None:
         """Raises `IllegalAction`, and changes nothing, if the mask does not allow the action."""
+        if not self._battles:
+            raise UsageError("Call reset first.")
         if self.battle.is_over:
             self._was_dead_step(action)
             return
@@ -121,9 +125,9 @@ class Env(AECEnv):  # type: ignore[misc]
 
     def render(self) -> str | None:
         """What has happened since the last call, secrets included."""
-        events = self.battle.events()
-        text = "\n".join(event.text for event in events[self._rendered :])
-        self._rendered = len(events)
+        events = self.battle.events(since=self._rendered)
+        text = "\n".join(event.text for event in events)
+        self._rendered += len(events)
         if self.render_mode != "human":
             return text
         print(text)

@@ -12,6 +12,8 @@ from typing import Required, TypedDict
 from .catalog import ValueType
 
 NO_KEEPER = -1
+HOLDER_STRIDE = 1024
+"""Where pieces come and go, a holder's higher part tells whose line it has."""
 
 Keepers = list[int]
 """Who may know something that a secret answer led to: only a seat that is at all these positions."""

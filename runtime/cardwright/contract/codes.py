@@ -101,3 +101,17 @@ class Encoding(IntEnum):
     MEMBER = 1
     SET = 2
     POOL = 3
+
+
+class Doing(IntEnum):
+    """A step by which the action in progress enters an observation."""
+
+    OPEN = 0
+    CLOSE = 1
+    # These three close it, unless the player is that seat or knows that piece, or that line and its holder.
+    NEED_SEAT = 2
+    NEED_PIECE = 3
+    NEED_LINE = 4
+    MARK = 5
+    NUMBER = 6
+    MEMBER = 7

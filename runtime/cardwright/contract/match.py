@@ -113,10 +113,12 @@ class Match:
         """What the members of a domain are called in this match."""
         return self._names[domain]
 
-    def rename(self) -> None:
-        """Its pieces have changed."""
+    def rename(self, names: Mapping[str, list[str]] | None = None) -> None:
+        """Its pieces have changed, or some domains are to have other names."""
         vars(self).pop("_names", None)
         vars(self).pop("_zone_names", None)
+        if names:
+            self._names.update(names)
 
     @cached_property
     def _names(self) -> dict[str, list[str]]:

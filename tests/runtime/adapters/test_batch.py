@@ -1,10 +1,14 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 
+import small_games
 from cardwright import Error, IllegalAction
 from cardwright.adapters._observations import Observer
 from cardwright.adapters.batch import BatchEnv
-from embedding import OUTPOSTS, ROOT, SIDES, SKIRMISH, loaded, wander
+from embedding import OUTPOSTS, ROOT, SIDES, SKIRMISH, loaded, piece, take, wander
 from mangling import ODD_VALUES
 
 PUZZLES, SHELLS = (ROOT / "tests" / "fixtures" / name for name in ("puzzles", "shells"))
@@ -41,9 +45,10 @@ def test_every_row_is_the_battle_that_stepping_one_at_a_time_gives(source):
 
 
 @each_game
-def test_an_observation_is_the_same_on_both_engines_and_under_any_deal(source):
+@pytest.mark.parametrize("portable", [False, True])
+def test_an_observation_is_the_same_on_both_engines_and_under_any_deal(source, portable):
     games = [loaded(source, engine) for engine in ("compiled", "reference")]
-    observers, seen = [Observer(game.start(MATCHUPS[source])) for game in games], set()
+    observers, seen = [Observer(game.start(MATCHUPS[source]), portable) for game in games], set()
     for seed in range(20):
         states = [wander(game.start(MATCHUPS[source], seed=seed), 2 * seed, seed) for game in games]
         player = seed % 2
@@ -121,3 +126,50 @@ def test_a_wrong_set_up_is_explained(engine, arguments, message):
 def test_a_step_needs_a_reset_first():
     with pytest.raises(Error, match="reset"):
         BatchEnv(loaded(PUZZLES, "compiled"), size=1, options={"puzzle": "nim"}).step([0])
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing))])
+def test_a_copy_plays_on_as_its_original_does(copied):
+    env = copied(BatchEnv(loaded(SKIRMISH, "compiled"), MATCHUPS[SKIRMISH], 3, policies=[None, "random"]))
+    step, dice = env.reset(seed=1), np.random.default_rng(1)
+    for _ in range(5):
+        step = env.step(random_actions(step, dice))
+    twin = copied(env)
+    for _ in range(60):
+        actions = random_actions(step, dice)
+        step = env.step(actions)
+        assert all(map(np.array_equal, step, twin.step(actions)))
+    assert step.battles.min() >= 3
+
+
+def test_an_observation_tells_which_action_is_in_progress():
+    play = """
+    Player(0) chooses:
+      "barge": total = go
+      "charge": total = go + 1
+    """
+    rules = 'to go giving number:\n  Player(0) chooses n from 1..2 to "step"\n  return n'
+    states = [take(small_games.start(play, rules), verb) for verb in ("barge", "charge")]
+    observer = Observer(states[0])
+    seen = [dict(zip(observer.names, observer.observe(state, 0), strict=True)) for state in states]
+    assert [(each["chose barge"], each["chose charge"]) for each in seen] == [(1, 0), (0, 1)]
+
+
+def test_portable_features_mean_the_same_whatever_the_sides():
+    game = loaded(SKIRMISH, "compiled")
+    lineups = (["Embers", "Tides"], ["Cinder Giant + Spark Runner", "Riptide"])
+    envs = [BatchEnv(game, sides, 1, portable=True) for sides in lineups]
+    assert envs[0].feature_names == envs[1].feature_names and envs[0].action_count == envs[1].action_count
+    assert not any(card in name for name in envs[0].feature_names for card in ("Cinder Giant", "Riptide"))
+    runners, slots = [], envs[0].slots
+    for sides in lineups:
+        state = game.start(sides, seed=1, position="Spark Runner is in field\nturn is 2")
+        slot = int(piece(state, "Spark Runner")["id"].partition("-")[2]) - 1
+        row = Observer(state, portable=True).observe(state, 0)[slots.entries["Card"][slot]]
+        runners.append({name: value for name, value in zip(slots.names["Card"], row, strict=True) if value})
+    assert runners[0] == runners[1] and any('"Swift"' in name for name in runners[0])
+    assert [runners[0][name] for name in ("Cost", "Attack", "Health", "yours", "field")] == [1] * 5
+    for option in game.start(lineups[0], seed=1).decision.options:
+        slot = slots.action_slots["Card"][option.action]
+        assert slots.verbs[slots.action_verbs[option.action]] == option.verb
+        assert option.piece == (f"Card-{slot + 1}" if slot >= 0 else None)

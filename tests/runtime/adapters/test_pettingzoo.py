@@ -1,3 +1,5 @@
+import copy
+import pickle
 import subprocess
 import sys
 
@@ -55,3 +57,17 @@ def test_a_missing_extra_is_named():
     script = "import sys; sys.modules['pettingzoo'] = None; import cardwright.adapters.pettingzoo"
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert 'needs the extra "rl"' in ran.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing))])
+def test_a_copy_plays_on_as_its_original_does(game, copied):
+    env = copied(Env(game, SIDES))
+    env.reset(seed=1)
+    env.step(env.battle.legal_actions()[0])
+    pair = [env, copied(env)]
+    for each in pair:
+        each.step(each.battle.legal_actions()[0])
+    assert pair[0].battle.to_bytes() == pair[1].battle.to_bytes()
+    for each in pair:
+        each.reset()
+    assert len({each.last()[0]["observation"].tobytes() + each.battle.to_bytes() for each in pair}) == 1

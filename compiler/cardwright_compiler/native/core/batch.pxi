@@ -53,6 +53,27 @@ cdef class Batch:
                 lane += 1
         return has_choices
 
+    def copy_lanes(self):
+        """The seed, and each lane's battle number and snapshot. Every lane must have started."""
+        cdef const Header *header
+        cdef size_t lane
+        cdef list lanes = []
+        for lane in range(self.size):
+            header = <Header *>self.lanes[lane].snapshot.words
+            lanes.append((self.lanes[lane].battle, (<char *>header)[:size_of_snapshot(self.battle.control, header)]))
+        return self.seed, lanes
+
+    def adopt_lanes(self, uint64_t seed, list lanes not None):
+        """Takes what `copy_lanes` gave for this build and match."""
+        cdef bytes snapshot
+        cdef size_t lane
+        self.seed = seed
+        for lane in range(self.size):
+            self.lanes[lane].battle, snapshot = lanes[lane]
+            if not list_again(self.workspace.rules, self.battle.control, snapshot):
+                raise ValueError("The lanes are not of this match.")
+            self.park(lane)
+
     def first_illegal(self, action_array):
         cdef Borrowed held = Borrowed(action_array, self.size * sizeof(int64_t))
         cdef const uint64_t *actions = <uint64_t *>held.view.buf

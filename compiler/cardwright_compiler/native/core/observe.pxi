@@ -4,10 +4,6 @@ ctypedef struct Reading:
     int32_t offset, width, words, form, position, hidden_position, owner, about, size, first, low, high
     int32_t knowers, knowers_width  # 0 unless the cell is secret
 
-ctypedef struct View:
-    const char *snapshot
-    int player
-
 ctypedef struct Lasting:
     int32_t position, source, holders, first
 
@@ -23,11 +19,18 @@ cdef class Encoder:
     cdef const int32_t *sites
     cdef const Lasting *lasting
     cdef const Rows *rows
-    cdef int players, size, reading_count, node_count
+    cdef Doings doings
+    cdef Traits traits
+    cdef const Control *model
+    cdef Workspace workspace
+    cdef int players, seats, size, reading_count, node_count
 
     def __cinit__(
-        self, Workspace workspace not None, int size, bytes readings, bytes sites, bytes lasting, bytes rows
+        self, Workspace workspace not None, int size, int seats, bytes readings, bytes sites, bytes lasting,
+        bytes rows, Doings doings not None, Traits traits not None,
     ):
+        self.seats, self.doings, self.traits = seats, doings, traits
+        self.workspace, self.model = workspace, workspace.model.control
         self.secrets, self.players, self.size = workspace.core_tables.secrets, workspace.players, size
         self.tables = (readings, sites, lasting, rows)
         self.readings, self.reading_count = <Reading *><char *>readings, len(readings) // sizeof(Reading)
@@ -52,7 +55,7 @@ cdef class Encoder:
         memset(seen, 0, self.size * sizeof(float))
         seen[player] = 1
         if header.frame_words and header.player >= 0:
-            seen[self.players + header.player] = 1
+            seen[self.seats + header.player] = 1
             if header.player == player:
                 seen[self.sites[header.site]] = 1
         for index in range(self.reading_count):
@@ -66,6 +69,8 @@ cdef class Encoder:
                 self.add(view, reading, seen + position)
         for index in range(header.rows if self.node_count else 0):
             self.add_lasting(view, snapshot + self.rows.start + index * self.rows.size, seen)
+        self.doings.write(self.secrets, view, <const int64_t *>(snapshot + size_with_rows(self.model, header)), seen)
+        self.traits.write(self.secrets, view, seen)
 
     cdef inline void add(self, View view, const Reading *reading, float *seen) noexcept nogil:
         cdef int64_t value = read_cell(view.snapshot + reading.offset, reading.width)
