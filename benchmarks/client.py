@@ -63,7 +63,7 @@ def new_events(folder: Path) -> Iterator[Row]:
         lengths.append(len(positions))
     ratio = statistics.median(ratios)
     yield Row(
-        f"{_GAME}: a step with events(since=), the last of {statistics.median(lengths):.0f} against the first",
+        f"{_GAME}: a step and events(since=), last of {statistics.median(lengths):.0f} against the first",
         f"{ratio:.2f}",
         "at most 1.5",
         ratio <= 1.5,

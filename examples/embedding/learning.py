@@ -74,6 +74,4 @@ for number in range(ROUNDS):
     learnt += LEARNING_RATE * play(*school[number % len(school)], learnt, seed=number)[1]
 
 results = np.concatenate([play(*table, learnt, seed=1000)[0] for table in against_random(UNSEEN, 500)])
-print(
-    f"With armies that it never saw, it won {(results > 0).sum()} and lost {(results < 0).sum()} against random"
-)
+print(f"With new armies it won {(results > 0).sum()} and lost {(results < 0).sum()} against random")

@@ -2,48 +2,76 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from ._causes import WITHHELD
+from ._latest import Latest
 from .contract.catalog import Field, Shape
 from .contract.layout import Variables
+from .contract.variables import KindVariable, Veil
 
 if TYPE_CHECKING:
     from .contract.match import Match
 
 
-class _Column(NamedTuple):
-    """One field of every owner, with all that it was worked out from."""
-
-    basis: tuple[list[int], int, int]
-    values: list[Any]
+Row = dict[str, Any]
+_LISTS = (Shape.SET, Shape.POOL)
 
 
-def fields_of(match: Match, variables: Variables, viewer: int | None, of: str | None) -> list[dict[str, Any]]:
-    """For each member of a domain, or for the battle. The match must be as it stands."""
-    owners, fields = len(match.names(of)) if of else 1, match.fields(of)
-    if not fields:
-        return [{} for _ in range(owners)]
-    names = [field["name"] for field in fields]
-    columns = [_column(match, variables, viewer, field, owners) for field in fields]
-    return [dict(zip(names, row, strict=False)) for row in zip(*columns, strict=False)]
+class Fields:
+    """The fields of each member of a domain, or of the battle. Pass the match as it stands."""
+
+    def __init__(self, match: Match, of: str | None) -> None:
+        self._of, self._fields = of, match.fields(of)
+        self._names = [field["name"] for field in self._fields]
+        self._nested = [
+            field["name"] for field in self._fields if field["index"] or field["type"]["shape"] in _LISTS
+        ]
+        self.variables = [name for field in self._fields for name in _read_for(field)]
+        self._columns = [Latest[list[Any]](match, _read_for(field)) for field in self._fields]
+        self._rows = Latest[list[Row]](match, self.variables)
+
+    def shared(self, match: Match, variables: Variables, viewer: int | None) -> list[Row]:
+        """These rows are kept for later views. `copies` gives some to hand out."""
+
+        def work_out() -> list[Row]:
+            owners = len(match.names(self._of)) if self._of else 1
+            columns = [
+                latest.get(variables, viewer, partial(_column, match, variables, viewer, field, owners))
+                for field, latest in zip(self._fields, self._columns, strict=True)
+            ]
+            rows = zip(*columns, strict=True) if columns else [()] * owners
+            return [dict(zip(self._names, row, strict=True)) for row in rows]
+
+        return self._rows.get(variables, viewer, work_out)
+
+    def copies(self, rows: Iterable[Row]) -> list[Row]:
+        made = list(map(dict.copy, rows))
+        for name in self._nested:
+            for row in made:
+                value = row[name]
+                row[name] = value.copy() if type(value) is list else _copied(value)
+        return made
+
+
+def _copied(value: Any) -> Any:
+    if type(value) is not dict:
+        return value
+    return {word: inner.copy() if type(inner) is list else inner for word, inner in value.items()}
+
+
+def _read_for(field: Field) -> list[str]:
+    named = filter(None, (field["type"]["of"], field["index"]))
+    return [field["variable"], Veil.KNOWERS.of(field["variable"]), *map(KindVariable.KNOWN.of, named)]
 
 
 def _column(match: Match, variables: Variables, viewer: int | None, field: Field, owners: int) -> list[Any]:
-    """A big game has thousands of values, and few change between views. So the last column is kept."""
-    of_type, index = field["type"], field["index"]
-    known = match.known(variables, viewer, of_type["of"])
-    basis = variables[field["variable"]], known, match.known(variables, viewer, index or "")
-    latest: dict[str, _Column] = match.prepared.setdefault(("columns", viewer), {})
-    column = latest.get(field["variable"])
-    if column is None or column.basis != basis or match.token_kinds:
-        column = _Column((list(basis[0]), *basis[1:]), _worked_out(match, field, owners, *basis))
-        latest[field["variable"]] = column
-    values, is_list = column.values, of_type["shape"] in (Shape.SET, Shape.POOL)
-    if index and is_list:
-        values = [{word: listed.copy() for word, listed in value.items()} for value in values]
-    elif index or is_list:
-        values = [value.copy() for value in values]
+    known, indexes = (
+        match.known(variables, viewer, of) for of in (field["type"]["of"], field["index"] or "")
+    )
+    values = _worked_out(match, field, owners, variables[field["variable"]], known, indexes)
     if field["secret"]:
         return [_veiled(match, variables, viewer, field, *pair) for pair in enumerate(values)]
     return values

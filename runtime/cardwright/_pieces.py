@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from functools import partial
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ._causes import WITHHELD
-from ._fields import fields_of
+from ._fields import Fields, Row
 from ._ids import hidden_id, piece_id
+from ._latest import Latest
 from ._survey import ATTACHED_TO, Survey
-from .contract.catalog import Card, DomainSort, Shape, ValueType
+from .contract.catalog import Card, DomainSort, Field, Shape, ValueType
 from .contract.layout import Variables, members
-from .contract.names import spoken
+from .contract.names import fold, spoken
 from .contract.tokens import present
 from .contract.variables import KindVariable
 
@@ -32,8 +35,19 @@ class _Printed(NamedTuple):
     shown: dict[str, Any]
 
 
+def place_fields(match: Match, kind: str) -> list[Field]:
+    """For each grid, the field that is named after it, or else the first that holds one of its cells."""
+    places = []
+    for grid, about in match.catalog["domains"].items():
+        cell = {"shape": Shape.MEMBER, "of": grid}
+        fitting = [found for found in match.fields(kind) if found["type"] == cell and not found["index"]]
+        if about["sort"] == DomainSort.GRID:
+            places += sorted(fitting, key=lambda found: fold(found["name"]) != fold(grid))[:1]
+    return places
+
+
 class Pieces:
-    """Lists the pieces of one kind. It keeps what is the same in every state of a match."""
+    """Lists the pieces of one kind. A match that is passed must be as it stands."""
 
     def __init__(self, match: Match, kind: str) -> None:
         self._kind, self._about = kind, match.catalog["kinds"][kind]
@@ -41,12 +55,16 @@ class Pieces:
         self._tags: dict[int, list[str]] = {}
         self._ids = [piece_id(kind, piece.number) for piece in match.pieces[kind]]
         self._wholes = _wholes(match, kind)
+        self._fields = Fields(match, kind)
+        zoned = (domain for zone in self._about["zones"] for domain in (zone["of"], zone["index"]) if domain)
+        named = {kind, *zoned, *(whole.kind for whole in self._wholes.values())}
+        own = (KindVariable.OWNER, KindVariable.CHANGED_TAGS, KindVariable.ZONE)
+        read = [role.of(other) for other in named for role in (KindVariable.KNOWN, KindVariable.FACE)]
+        self._latest = Latest[list[Row]](
+            match, [*self._fields.variables, *read, *(role.of(kind) for role in own)]
+        )
         grids = {name for name, about in match.catalog["domains"].items() if about["sort"] == DomainSort.GRID}
-        self._cell_fields = [
-            (field["name"], field["type"]["of"])
-            for field in match.fields(kind)
-            if field["type"]["shape"] == Shape.MEMBER and field["type"]["of"] in grids and not field["index"]
-        ]
+        self._cell_fields = [(field["name"], field["type"]["of"]) for field in place_fields(match, kind)]
         self._cell_zones: dict[int, Place] = {
             zone["first"] + match.offset(cell, zone["index"], index): (zone["of"], name)
             for zone in self._about["zones"]
@@ -54,17 +72,34 @@ class Pieces:
             for cell, name, index, _ in match.slots(zone["of"], zone["index"])
         }
 
-    def listed(
-        self, match: Match, variables: Variables, viewer: int | None, survey: Survey
-    ) -> list[dict[str, Any]]:
-        """The match must be as it stands."""
+    def listed(self, match: Match, variables: Variables, viewer: int | None, survey: Survey) -> list[Row]:
+        surveyed = survey.get(self._kind, {})
+        kept = self._latest.get(
+            variables, viewer, partial(self._work_out, match, variables, viewer, surveyed), surveyed
+        )
+        pieces = list(map(dict.copy, kept))
+        for piece, fields in zip(pieces, self._fields.copies(map(itemgetter("fields"), kept)), strict=True):
+            piece["fields"], piece["tags"], piece["current"] = (
+                fields,
+                piece["tags"].copy(),
+                piece["current"].copy(),
+            )
+            if "stats" in piece:
+                piece["stats"] = piece["stats"].copy()
+        return pieces
+
+    def _work_out(
+        self, match: Match, variables: Variables, viewer: int | None, surveyed: dict[int, Row]
+    ) -> list[Row]:
         kind, known = self._kind, {other: match.known(variables, viewer, other) for other in match.pieces}
         zone_names, here = match.zone_names(kind, known), present(match, variables, kind)
         roles = (KindVariable.OWNER, KindVariable.FACE, KindVariable.CHANGED_TAGS)
         owners, faces, changes = (_cells(match, variables, kind, role) for role in roles)
         zones = variables.get(KindVariable.ZONE.of(kind))
         seen, unseen = [], []
-        for piece, fields in zip(match.pieces[kind], fields_of(match, variables, viewer, kind), strict=True):
+        for piece, fields in zip(
+            match.pieces[kind], self._fields.shared(match, variables, viewer), strict=True
+        ):
             number = piece.number
             if not here >> number & 1:
                 continue
@@ -84,7 +119,7 @@ class Pieces:
                 "zone": zone_names.get(zone),
                 "grid": grid,
                 "cell": cell,
-                "tags": self._tags[tags].copy(),
+                "tags": self._tags[tags],
                 "fields": fields,
                 "text": None,
                 "current": {},
@@ -96,8 +131,8 @@ class Pieces:
             shown |= printed.shown
             shown["id"], shown["name"] = self._ids[number], piece.name
             shown["stats"], shown["current"] = (
-                printed.stats.copy(),
-                printed.stats | survey.get((kind, number), {}),
+                printed.stats,
+                printed.stats | surveyed.get(number, {}),
             )
             shown["attached_to"] = shown["current"].pop(ATTACHED_TO, None)
             if whole := self._wholes.get(number):

@@ -143,11 +143,13 @@ class Standing:
         """A number among them may have been read from a hidden card."""
         layout = self._match.layout
         is_open = self._viewer is None or not layout["secret_kinds"]
+        if _PRONOUN not in (prepared := self._match.prepared):
+            kept = layout["state"]["variables"]
+            prepared[_PRONOUN] = {name: kept[name] for name in kept if name.startswith(_PRONOUN)}
         return [
             (name.removeprefix(_PRONOUN), stored["type"], value, True)
-            for name, stored in layout["state"]["variables"].items()
-            if name.startswith(_PRONOUN)
-            and (is_open or stored["type"]["shape"] != Shape.NUMBER)
+            for name, stored in prepared[_PRONOUN].items()
+            if (is_open or stored["type"]["shape"] != Shape.NUMBER)
             and (value := self._variables[name][0]) != stored["default"]
         ]
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ._causes import WITHHELD
 from ._ids import piece_id
+from ._latest import Latest
 from .contract.layout import Variables
 from .contract.names import spoken
 from .contract.tokens import present
+from .contract.variables import KindVariable
 
 if TYPE_CHECKING:
     from ._state import State
@@ -16,47 +19,62 @@ if TYPE_CHECKING:
 
 ATTACHED_TO = ""
 
-Survey = dict[tuple[str, int], dict[str, Any]]
+Survey = dict[str, dict[int, dict[str, Any]]]
 """For a kind and a piece: its stats as the rules work them out, by name, and perhaps `ATTACHED_TO`."""
+
+_Asked = list[tuple[int, int]]
 
 _DEALS, _MOST_TRIES = 2, 20
 
 
 def survey(state: State, match: Match, variables: Variables, viewer: int | None) -> Survey:
     """Of the pieces that the viewer knows. The match must be as it stands."""
-    questions, asked = match.layout["questions"], []
-    for number, question in enumerate(questions):
-        kind, tag = question["kind"], question["type_tag"]
-        seen = match.known(variables, viewer, kind) & present(match, variables, kind)
-        asked += [
-            (number, piece.number)
-            for piece in match.pieces[kind]
-            if seen >> piece.number & 1 and tag in (-1, piece.card["type_tag"])
-        ]
-    if not asked:
+    if not match.layout["questions"]:
         return {}
-    first, *others = [world._machine.survey(asked) for world in _worlds(state, viewer)] or [
-        [None] * len(asked)
+    if survey not in match.prepared:
+        known = [KindVariable.KNOWN.of(kind) for kind in match.pieces]
+        match.prepared[survey] = Latest[_Asked](match, known), Latest[Survey](match, known)
+    latest_asked, latest_survey = match.prepared[survey]
+    asked: _Asked = latest_asked.get(variables, viewer, partial(_asked, match, variables, viewer))
+    answers = [world._machine.survey(asked) for world in _worlds(state, viewer)] if asked else []
+    found: Survey = latest_survey.get(
+        variables, viewer, partial(_read, match, variables, viewer, asked, answers), answers
+    )
+    return found
+
+
+def _asked(match: Match, variables: Variables, viewer: int | None) -> _Asked:
+    return [
+        (number, piece.number)
+        for number, question in enumerate(match.layout["questions"])
+        for kind in [question["kind"]]
+        for seen in [match.known(variables, viewer, kind) & present(match, variables, kind)]
+        for piece in match.pieces[kind]
+        if seen >> piece.number & 1 and question["type_tag"] in (-1, piece.card["type_tag"])
     ]
-    stats = {(kind, s["name"]): s for kind, about in match.catalog["kinds"].items() for s in about["stats"]}
-    found: Survey = {}
-    for at, (number, piece) in enumerate(asked):
-        answer, is_sure = first[at], all(other[at] == first[at] for other in others)
-        if answer is None and is_sure:
+
+
+def _read(
+    match: Match, variables: Variables, viewer: int | None, asked: _Asked, answers: list[list[int | None]]
+) -> Survey:
+    kinds = match.catalog["kinds"]
+    stats = {(kind, stat["name"]): stat for kind in kinds for stat in kinds[kind]["stats"]}
+    found: Survey = {kind: {} for kind in kinds}
+    for (number, piece), (answer, *others) in zip(asked, zip(*answers, strict=True), strict=False):
+        question, is_sure = match.layout["questions"][number], others.count(answer) == len(others)
+        kind, name, bearer = question["kind"], question["stat"], question["bearer"]
+        about = found[kind].setdefault(piece, {})
+        if not is_sure:
+            about |= {spoken(name): WITHHELD} if name else {}
+        elif answer is None:
             continue
-        question = questions[number]
-        kind, stat = question["kind"], question["stat"]
-        is_printed = stat in match.pieces[kind][piece].card["faces"][0]["stats"]
-        if stat and is_sure and not is_printed and answer in (0, stats[kind, stat]["default"]):
-            continue
-        about = found.setdefault((kind, piece), {})
-        if stat:
-            about[spoken(stat)] = (
-                match.show(answer, stats[kind, stat]["type"]) if is_sure and answer is not None else WITHHELD
-            )
-        elif is_sure and answer is not None:
-            bearer = question["bearer"]
+        elif bearer:
             about[ATTACHED_TO] = piece_id(bearer, answer, match.known(variables, viewer, bearer))
+        elif name in match.pieces[kind][piece].card["faces"][0]["stats"] or answer not in (
+            0,
+            stats[kind, name]["default"],
+        ):
+            about[spoken(name)] = match.show(answer, stats[kind, name]["type"])
     return found
 
 

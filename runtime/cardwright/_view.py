@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _abilities
 from ._decisions import Decision, decision
-from ._fields import fields_of
+from ._fields import Fields
 from ._pieces import Pieces
 from ._progress import Progress
 from ._survey import Survey, survey
@@ -50,39 +50,57 @@ def view(match: Match, variables: Variables, viewer: int | None) -> dict[str, An
     return _position(as_it_stands(match, variables), variables, viewer, {})
 
 
+class _Parts:
+    """What the views of one match share."""
+
+    def __init__(self, match: Match) -> None:
+        sorts = {name: about["sort"] for name, about in match.catalog["domains"].items()}
+        self.grids = [name for name, sort in sorts.items() if sort == DomainSort.GRID]
+        self.records = [name for name, sort in sorts.items() if sort == DomainSort.RECORD]
+        self.enums = [
+            name
+            for name, sort in sorts.items()
+            if sort in (DomainSort.ENUM, DomainSort.TAG) and match.fields(name)
+        ]
+        self.fields = {
+            of: Fields(match, of) for of in (None, "Player", *self.grids, *self.records, *self.enums)
+        }
+        self.pieces = [Pieces(match, kind) for kind in match.pieces]
+
+
 def _position(match: Match, variables: Variables, viewer: int | None, surveyed: Survey) -> dict[str, Any]:
     domains = match.catalog["domains"]
-    if "pieces" not in match.prepared:
-        match.prepared["pieces"] = [Pieces(match.as_listed, kind) for kind in match.pieces]
+    parts: _Parts = match.prepared.get(_Parts) or match.prepared.setdefault(_Parts, _Parts(match.as_listed))
+
+    def fields(of: str | None) -> list[dict[str, Any]]:
+        return parts.fields[of].copies(parts.fields[of].shared(match, variables, viewer))
 
     def listed(domain: str) -> list[dict[str, Any]]:
-        rows = zip(match.names(domain), fields_of(match, variables, viewer, domain), strict=True)
-        return [{"name": name, "fields": fields} for name, fields in rows]
+        return [
+            {"name": name, "fields": row}
+            for name, row in zip(match.names(domain), fields(domain), strict=True)
+        ]
 
     return {
-        "fields": fields_of(match, variables, viewer, None)[0],
+        "fields": fields(None)[0],
         "players": listed("Player"),
         "pieces": [
-            piece
-            for kind in match.prepared["pieces"]
-            for piece in kind.listed(match, variables, viewer, surveyed)
+            piece for kind in parts.pieces for piece in kind.listed(match, variables, viewer, surveyed)
         ],
         "grids": {
-            name: {"rows": about["rows"].copy(), "hexagonal": about["hexagonal"], "cells": listed(name)}
-            for name, about in domains.items()
-            if about["sort"] == DomainSort.GRID
+            name: {
+                "rows": domains[name]["rows"].copy(),
+                "hexagonal": domains[name]["hexagonal"],
+                "cells": listed(name),
+            }
+            for name in parts.grids
         },
-        "members": {
-            name: listed(name)
-            for name, about in domains.items()
-            if about["sort"] in (DomainSort.ENUM, DomainSort.TAG) and match.fields(name)
-        },
+        "members": {name: listed(name) for name in parts.enums},
         "records": {
             name: [
                 rows[number] for number in members(match.cell(variables, KindVariable.PRESENT.of(name), 0))
             ]
-            for name, about in domains.items()
-            if about["sort"] == DomainSort.RECORD
+            for name in parts.records
             for rows in [listed(name)]
         },
         "lasting": _abilities.lasting(match, variables, viewer),

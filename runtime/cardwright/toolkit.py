@@ -12,6 +12,7 @@ from ._history import begin, begin_dictated, forget_history, steps_of, take_step
 from ._loader import from_sources
 from ._matchups import Matchmaker, Matchup
 from ._options import describe_action, in_words
+from ._pieces import place_fields
 from ._policies import read_policies
 from ._prebuilt import MANIFEST, built_folder, holds_sources
 from ._results import histograms, simulation
@@ -52,6 +53,7 @@ __all__ = [
     "match_of",
     "matchmaker_of",
     "next_chunk",
+    "place_fields",
     "read_policies",
     "read_seed",
     "saved_game",

@@ -244,7 +244,8 @@ class _Flow:
             case ir.Assign():
                 self._set(known, node.target, self._of(node.value, known) | way.reasons)
             case ir.Log() if _is_open_telling(node):
-                known.pop(_SILENT, None)
+                if node.site.kind != SiteKind.ROLL:  # Any routine may roll that die.
+                    known.pop(_SILENT, None)
                 described = {position for position, _ in node.site.describes}
                 self._open(known, (value for at, value in enumerate(node.values) if at not in described))
             case ir.Write() if node.variable.role is ir.Declared.FIELD:

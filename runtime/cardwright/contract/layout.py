@@ -155,14 +155,14 @@ class Unpacked(Mapping[str, list[int]]):
     def __init__(self, record: StateRecord, data: bytes | memoryview) -> None:
         self._record = record
         self._variables, self._columns = record["variables"], record["row"]["variables"]
-        self._data = data
+        self.data = data
         self._decoded: dict[str, list[int]] = {}
 
     def __getitem__(self, name: str) -> list[int]:
         if name not in self._decoded:
             if name in self._columns:
                 record = self._record
-                rows = range(record["size"], size_with_rows(record, self._data), record["row"]["size"])
+                rows = range(record["size"], size_with_rows(record, self.data), record["row"]["size"])
                 self._decoded[name] = [self._decode(self._columns[name], start)[0] for start in rows]
             else:
                 self._decoded[name] = self._decode(self._variables[name], 0)
@@ -171,7 +171,7 @@ class Unpacked(Mapping[str, list[int]]):
     def _decode(self, storage: Storage, start: int) -> list[int]:
         words = storage["words"]
         code = f"{storage['length'] * words}{storage['format']}"
-        cells = list(struct.unpack_from(code, self._data, start + storage["offset"]))
+        cells = list(struct.unpack_from(code, self.data, start + storage["offset"]))
         if words == 1:
             return cells
         return [

@@ -6,12 +6,12 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from cardwright.contract.catalog import Audience, DomainSort, Field, Shape, Zone
+from cardwright.contract.catalog import Audience, DomainSort, Shape, Zone
 from cardwright.contract.layout import Variables
 from cardwright.contract.listing import SPARE_SECTION
 from cardwright.contract.match import HIDDEN, Match
-from cardwright.contract.names import fold, spoken
-from cardwright.toolkit import in_words, view
+from cardwright.contract.names import spoken
+from cardwright.toolkit import in_words, place_fields, view
 
 from . import figures
 from .scene import Area, Board, Cell, Figure, Group, Scene
@@ -60,7 +60,7 @@ class Stage:
         self._grids = [
             name for name, about in match.catalog["domains"].items() if about["sort"] == DomainSort.GRID
         ]
-        self._places = {kind: self._place_fields(kind) for kind in match.pieces}
+        self._places = {kind: place_fields(match, kind) for kind in match.pieces}
         by_need = sorted(self._pieces.values(), key=lambda piece: not self._places[piece.card["kind"]])
         self._labels = figures.labels(by_need)
         self._latest: dict[int, tuple[Seen, _Placed]] = {}
@@ -71,17 +71,6 @@ class Stage:
                 for holder, holder_name, index, _ in match.slots(zone["of"], zone["index"]):
                     number = zone["first"] + match.offset(holder, zone["index"], index)
                     self._zones[kind, match.zone_names(kind)[number]] = _Lying(zone, holder, holder_name)
-
-    def _place_fields(self, kind: str) -> list[Field]:
-        """For each grid, the field that is named after it, or else the first that holds one of its cells."""
-        places = []
-        for grid in self._grids:
-            cell = {"shape": Shape.MEMBER, "of": grid}
-            fitting = [
-                found for found in self._match.fields(kind) if found["type"] == cell and not found["index"]
-            ]
-            places += sorted(fitting, key=lambda found: fold(found["name"]) != fold(grid))[:1]
-        return places
 
     def positions(self, variables: Variables) -> set[tuple[str, int, int]]:
         """Which piece stands on which cell. It is much quicker than a scene."""
