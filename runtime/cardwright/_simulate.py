@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ._history import take_step
 from ._policies import Policies, Seats, read_policies
+from ._quicker import Quicker
 from ._results import Odds, Simulation, histograms, simulation
 from .contract.codes import PolicyCode
 from .contract.engine import EngineName, Playouts
@@ -194,7 +195,7 @@ def simulate(
         specialize = not run.stopped and _repays_a_build(match, remaining)
     special = match.specialized(seats.codes) if specialize else None
     if run.done < battles:
-        run.play(special or playouts, threads, progress)
+        run.play(Quicker(special, playouts) if special else playouts, threads, progress)
     aborted = None
     if run.with_first_abort and not seats.choosers:
         aborted = first_aborted(playouts, seed, run.with_first_abort, seats.codes)

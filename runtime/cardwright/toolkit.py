@@ -15,6 +15,7 @@ from ._options import describe_action, in_words
 from ._pieces import place_fields
 from ._policies import read_policies
 from ._prebuilt import MANIFEST, built_folder, holds_sources
+from ._quicker import Quicker
 from ._results import histograms, simulation
 from ._saves import manual_actions, saved_game, without_folders
 from ._simulate import count_cores, first_aborted, next_chunk, read_seed, whole_number
@@ -30,6 +31,7 @@ __all__ = [
     "Matchmaker",
     "Matchup",
     "Property",
+    "Quicker",
     "Thing",
     "abort_reason",
     "begin",

@@ -79,3 +79,30 @@ def test_lanes_look_up_a_table_by_a_flag():
     assert "play_battles_in_lanes" in matchup_source(small_games.game(play, rules), ["Ann", "Bob"])
     assert special.wins == reference.wins
     assert 170 < special.wins[0] < 230
+
+
+def test_narrow_lanes_hand_back_the_battles_whose_numbers_outgrow_them():
+    rules = """
+        die d90: 1..90
+        state marked: set of Cell
+        each Cell:
+          worth: -300..300
+        function price(cell: Cell): number = cell.row * 150 - cell.column * 7 - 120
+    """
+    play = """
+        for turn in 1..4:
+          Player(turn mod 2) chooses cell from Cell - marked
+          marked += cell
+          cell.worth = price(cell)
+          total = total * 3 + cell.worth * (roll d90) / 4
+        let best = highest of cell.worth * 100 for cell in marked
+        if total mod 11 in [0, 9, 10] or number(last(marked)) == count(marked): declare draw
+        declare winner Player(0) if abs(total) > best else Player(1)
+    """
+    games = [small_games.game(play, rules, engine=engine) for engine in ("compiled", "reference")]
+    assert "NARROW_LANES" in matchup_source(games[1], ["Ann", "Bob"])
+    codes, expected = [1, 1], machine_of(matchmaker_of(games[1]).match(["Ann", "Bob"]).origin)
+    in_lanes = matchmaker_of(games[0]).match(["Ann", "Bob"]).specialized(codes)
+    tally = expected.playouts(1, 0, 4000, codes)
+    assert min(tally[1:4]) > 400
+    assert in_lanes(1, 0, 4000, codes) == tally

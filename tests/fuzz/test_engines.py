@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
 from cardwright._game import Game
+from cardwright.toolkit import machine_of, matchmaker_of
 from cardwright_compiler.host.builds import CompiledBuild
 from cardwright_compiler.stack import on_a_deep_stack
 from mangling import rounds
@@ -50,6 +51,9 @@ def test_every_game_builds_and_plays_alike_on_all_engines(tmp_path_factory, reci
 @given(recipe=RECIPES, policy=st.sampled_from([("random", "standard"), ("random",) * 2, ("standard",) * 2]))
 def test_small_games_count_alike_in_vector_lanes(tmp_path_factory, recipe, policy):
     project, sides = replace(recipe, trials=6, small=True).written(tmp_path_factory.mktemp("game"))
+    match = matchmaker_of(Game(CompiledBuild(project), "reference")).match(sides)
+    codes = [agreement.POLICIES[name] for name in policy]
+    assume("in_lanes" in project.matchup_cython(match, machine_of(match.origin).variables(), codes))
     agreement.specialising_changes_no_count(Game(CompiledBuild(project), "compiled"), sides, policy)
 
 

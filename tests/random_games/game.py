@@ -69,11 +69,11 @@ class Author:
         sizes = {"UNITS": self.units, "OFFERS": dice.choice((4, 64, 200))}
         for word, text in {"GRID": GRIDS[0] if self.recipe.small else dice.choice(GRIDS), **sizes}.items():
             frame = frame.replace(word, str(text))
-        self.lines = [
-            frame.replace("  silenced", "  # silenced").replace("memory 1024", "memory 32")
-            if self.recipe.small
-            else frame
-        ]
+        if self.recipe.small:
+            # Neither silence nor the trail of hidden moves fits in vector lanes.
+            frame = frame.replace("  silenced", "  # silenced").replace("memory 1024", "memory 32")
+            frame = frame.replace(" seen by owner", "").replace(" seen by nobody", "")
+        self.lines = [frame]
         if self.writer.has_tokens:
             self.lines.append(FRAME.with_name("tokens.rules").read_text("utf-8"))
         for domain in (*forms.DOMAINS, "Tag", "number"):

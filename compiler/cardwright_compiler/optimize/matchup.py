@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
@@ -137,4 +138,25 @@ def _read_variables(functions: dict[str, ir.Function]) -> set[str]:
         ):
             own = sum(isinstance(n, ir.Read) and n.variable == node.variable for n in walk(node.value))
             counts[node.variable.name] = counts.get(node.variable.name, 0) - own
+    for function in functions.values():
+        for name in _only_put_back(function):
+            counts[name] -= 1
     return {name for name, count in counts.items() if count > 0}
+
+
+def _only_put_back(function: ir.Function) -> list[str]:
+    """The variable of each read whose value is kept only to be written to that variable again."""
+    nodes = list(walk(function))
+    mentions = Counter(node.name for node in nodes if isinstance(node, ir.Local))
+    put_back = Counter(
+        (node.value.name, node.variable)
+        for node in nodes
+        if isinstance(node, ir.Write) and isinstance(node.value, ir.Local)
+    )
+    return [
+        node.value.variable.name
+        for node in nodes
+        if isinstance(node, ir.Assign)
+        and isinstance(node.value, ir.Read)
+        and mentions[node.target.name] == 1 + put_back[node.target.name, node.value.variable]
+    ]

@@ -23,7 +23,8 @@ from .dice import watch_dice
 from .hints import hint_branches, inlined_functions
 from .knowledge import CardPoolKnowledge, Knowledge
 from .lane_choices import spell_out_choices
-from .lanes import suits_lanes
+from .lane_loops import shorten_loops
+from .lanes import lane_bits
 from .lifting import lift_folds, lift_logs
 from .matchup import MatchKnowledge, specialize
 from .memos import drop_unused_memos, memoize
@@ -43,6 +44,7 @@ Cell = tuple[ir.Variable, tuple[int, ...], int]
 class LanesPlan:
     program: Program
     start: list[Cell]
+    bits: int  # of a lane
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,7 @@ def _plan_lanes(
     program: Program, policies: list[int], knowledge: MatchKnowledge, observe: Observer
 ) -> LanesPlan | None:
     program = _reachable(replace(program, fill_tables=None))
-    if not suits_lanes(program):
+    if lane_bits(program, ()) is None:
         return None
     start = [
         (variable, indexes, knowledge.cell(variable, indexes))
@@ -120,10 +122,12 @@ def _plan_lanes(
         for indexes in product(*map(range, extents(variable, program.sizes)))
     ]
     passes: dict[str, Pass] = {
+        "shorten loops": shorten_loops,
         "spell out choices": partial(spell_out_choices, policies=policies),
         **_FLATTENING,
     }
-    return LanesPlan(_run(passes, program, observe), start)
+    bits = lane_bits(program, ((variable, value) for variable, _, value in start))
+    return LanesPlan(_run(passes, program, observe), start, bits) if bits else None
 
 
 def _run(passes: Mapping[str, Pass], program: Program, observe: Observer) -> Program:

@@ -41,9 +41,7 @@ def changes_by_pass(rules):
             if earlier == "simplify":
                 last_simplified = before
             # The lanes branch off before the passes that only the scalar code needs.
-            changes.setdefault(
-                name, change(last_simplified if name == "spell out choices" else before, after)
-            )
+            changes.setdefault(name, change(last_simplified if name == "shorten loops" else before, after))
     return changes
 
 

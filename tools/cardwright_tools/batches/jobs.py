@@ -19,6 +19,7 @@ from cardwright.contract.errors import UsageError
 from cardwright.contract.tally import ABORTED, FIRST_WIN
 from cardwright.toolkit import (
     Matchup,
+    Quicker,
     check_wanted,
     first_aborted,
     machine_of,
@@ -119,7 +120,8 @@ class JobRunner:
         codes = read_policies(self.terms.policies, match.players, match.engine.name).codes
         with self._lock:
             special = match.specialized(codes) if self.terms.specialize else None
-        return _counted(job, match, special or machine_of(match.origin).playouts, codes)
+        general = machine_of(match.origin).playouts
+        return _counted(job, match, Quicker(special, general) if special else general, codes)
 
 
 def _counted(job: Job, match: Matchup, playouts: Playouts, codes: list[int]) -> Counts:

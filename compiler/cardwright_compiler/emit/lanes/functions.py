@@ -9,10 +9,11 @@ from math import prod
 from ...ir import build
 from ...ir import nodes as ir
 from ...ir.nodes import Space
-from ...ir.program import Measure, Program, extents
+from ...ir.program import Measure, extents
 from ...ir.traits import size
 from ...ir.types import FLAG, VOID
 from ...ir.walk import callees
+from ...optimize.lanes import NARROW
 from ...optimize.plans import LanesPlan
 from ..context import Context
 from ..wrapping import in_runs
@@ -44,6 +45,7 @@ class WrittenLanes:
     declarations: list[str]
     lines: list[str]  # they start the fresh battles, and play one turn of all
     measures: list[str]
+    is_narrow: bool
 
 
 def write_lanes(context: Context, plan: LanesPlan) -> WrittenLanes:
@@ -55,13 +57,14 @@ def write_lanes(context: Context, plan: LanesPlan) -> WrittenLanes:
     return WrittenLanes(
         [_Member(context.field_name(v.name), prod(extents(v, program.sizes))) for v in variables],
         [
-            _function(context, program, found)
+            _function(context, plan, found)
             for name, found in program.functions.items()
             if name != program.play
         ],
         _declarations(play.locals),
         play.lines,
         [_measure(context, measure) for measure in program.measures],
+        plan.bits == NARROW,
     )
 
 
@@ -74,8 +77,8 @@ def _measure(context: Context, measure: Measure) -> str:
     return f"lanes_number({call})" if measure.type == FLAG else call
 
 
-def _function(context: Context, program: Program, function: ir.Function) -> _Function:
-    writer = LaneWriter(context, program, function)
+def _function(context: Context, plan: LanesPlan, function: ir.Function) -> _Function:
+    writer = LaneWriter(context, plan, function)
     parameters = [writer.local(parameter.name) for parameter in function.parameters]
     writer.body(function.body, "mask")
     return _Function(
@@ -93,7 +96,7 @@ def _play(context: Context, plan: LanesPlan) -> LaneWriter:
     play = plan.program.functions[plan.program.play]
     *opening, last = play.body or (ir.Return(),)
     opening, turn = (opening, last.body) if isinstance(last, ir.Loop) else ([*opening, last], (ir.Break(),))
-    writer = LaneWriter(context, plan.program, play)
+    writer = LaneWriter(context, plan, play)
     starts = (
         ir.Write(variable, tuple(map(build.number, indexes)), ir.Const(variable.type, value))
         for variable, indexes, value in plan.start

@@ -9,20 +9,27 @@ from itertools import count
 from math import prod
 from typing import assert_never
 
+from cardwright.contract.catalog import Shape
+from cardwright.contract.codes import Fault
+
 from ...ir import build
 from ...ir import nodes as ir
 from ...ir.operations import Operation
-from ...ir.program import Program, extents
+from ...ir.program import extents
 from ...ir.traits import size
 from ...ir.types import FLAG, NUMBER, Type
 from ...ir.walk import walk
+from ...optimize.lanes import holds
+from ...optimize.plans import LanesPlan
 from ..context import Context
 from ..naming import Namer
 from ..statements import indented
 
-_WORTH_SKIPPING = 50
+_WORTH_SKIPPING = 100
 _SIZE_OF_A_DRAW = 15
 _WIDEST_VECTOR = 16
+# In narrow lanes these can only be the compiler's own starts for a highest or a lowest.
+_EXTREMES = {NUMBER.low: "lanes(LANE_MIN)", NUMBER.high: "lanes(LANE_MAX)"}
 
 
 def lane_name(context: Context, function: str) -> str:
@@ -35,6 +42,8 @@ def _lane_number(of_type: Type, value: int) -> str:
 
 
 def constant(value: ir.Const) -> str:
+    if value.type.shape == Shape.NUMBER and value.value in _EXTREMES:
+        return _EXTREMES[value.value]
     return f"lanes({_lane_number(value.type, value.value)})"
 
 
@@ -47,9 +56,9 @@ def _is_worth_skipping(body: ir.Body) -> bool:
 
 
 class LaneWriter:
-    def __init__(self, context: Context, program: Program, function: ir.Function) -> None:
+    def __init__(self, context: Context, plan: LanesPlan, function: ir.Function) -> None:
         self._context = context
-        self._program = program
+        self._program, self._bits = plan.program, plan.bits
         self._name = Namer(context.function_name, {"w", "mask", "result", "fresh", "playing"})
         self._numbers = count(1)
         self._mentions = Counter(node.name for node in walk(function) if isinstance(node, ir.Local))
@@ -141,11 +150,19 @@ class LaneWriter:
         match node.operation, node.operands:
             case Operation.DRAW, (ir.Const(value=seats), _, _):
                 return f"lanes_draw(w, {mask}, {seats}, {operands[1]}, {operands[2]})"
-            case Operation.NTH_MEMBER | Operation.COUNT, (members, *_):
-                operands.append(str(min(32, self._program.sizes.get(members.type.of, 32))))
-        if facts.checked and (node.place or not facts.scalar):
+            case Operation.NTH_MEMBER | Operation.COUNT | Operation.FIRST, (members, *_):
+                operands.append(str(self._members(members.type)))
+            case Operation.CONTAINS | Operation.SINGLE, (*_, member):
+                is_bounded = member.type.shape == Shape.MEMBER and self._members(member.type, 1) <= self._bits
+                operands.append(str(self._members(member.type) if is_bounded else 0))
+        may_outgrow = Fault.OVERFLOW in facts.faults and not holds(self._bits, node.type.low, node.type.high)
+        if facts.checked and (node.place or not facts.scalar or may_outgrow):
             return f"lanes_checked_{facts.lanes}(w, {mask}, {', '.join(operands)})"
         return f"lanes_{facts.lanes}({', '.join(operands)})"
+
+    def _members(self, of_type: Type, beyond: int = 0) -> int:
+        """The size of its domain, up to a lane's bits and so many more."""
+        return min(self._bits + beyond, self._program.sizes.get(of_type.of, self._bits + beyond))
 
     # ---- Statements. `mask` is a variable, from which a jump removes its lanes.
 

@@ -7,6 +7,9 @@ from play cimport Batch
 ctypedef void (*PlayBattles)(void *, void *) noexcept nogil
 
 cdef extern from "lanes.h" nogil:
+    enum:
+        LANE_MIN, LANE_MAX
+
     ctypedef struct Lanes:
         pass
 
@@ -16,14 +19,14 @@ cdef extern from "lanes.h" nogil:
     Lanes lanes(int)
     bint lanes_any(Lanes)
     Lanes lanes_blend(Lanes, Lanes, Lanes)
-    Lanes lanes_single(Lanes)
+    Lanes lanes_single(Lanes, int)
     Lanes lanes_count(Lanes, int)
     Lanes lanes_not(Lanes)
     Lanes lanes_number(Lanes)
     Lanes lanes_occupied(Lanes)
     Lanes lanes_abs(Lanes)
     Lanes lanes_drop_first(Lanes)
-    Lanes lanes_first(Lanes)
+    Lanes lanes_first(Lanes, int)
     Lanes lanes_last(Lanes)
     Lanes lanes_add(Lanes, Lanes)
     Lanes lanes_subtract(Lanes, Lanes)
@@ -40,7 +43,7 @@ cdef extern from "lanes.h" nogil:
     Lanes lanes_intersect(Lanes, Lanes)
     Lanes lanes_difference(Lanes, Lanes)
     Lanes lanes_toggle(Lanes, Lanes)
-    Lanes lanes_contains(Lanes, Lanes)
+    Lanes lanes_contains(Lanes, Lanes, int)
     Lanes lanes_nth_member(Lanes, Lanes, int)
     Lanes lanes_lookup(const int32_t *, int, Lanes)
     Lanes lanes_read(const Lanes *, int, Lanes)
@@ -62,6 +65,6 @@ cdef extern from "lanes.h" nogil:
     Lanes lanes_draw(void *, Lanes, int, Lanes, Lanes)
 
     Lanes lanes_refill(void *, Batch *)
-    void lanes_tally(Batch *, Lanes, Lanes)
+    void lanes_tally(Batch *, Lanes, int, Lanes)
     void lanes_play_alone(void *, Control *, Batch *, PlayBattles)
     void run_quicker(Control *, Batch, PlayBattles *)
