@@ -1,10 +1,8 @@
-"""Trains a small agent on some Final War armies, and has it play armies that it never saw.
+"""Trains a small agent on random Final War armies, and has it play armies whose cards it never saw.
 
-The agent scores each legal action by its verb and by the features of the creature that it is about, and
-learns those weights by REINFORCE. Needs the extra "rl".
+The agent scores each legal action by its verb and by the stats and fields of the creature that it is
+about, and learns those weights by REINFORCE. Needs the extra "rl".
 """
-
-from itertools import permutations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +10,8 @@ from numpy.typing import NDArray
 import cardwright
 from cardwright.adapters.batch import BatchEnv, Slots, Step
 
-TRAINING = [
-    "Treants + Rogues + Dawn Lancers + Gorgons",
-    "Giant Trolls + Ancient Archers + Glade Dancers + Rogues",
-]
-UNSEEN = ["Moonfang Pack + Changelings + Old Greymaw", "The Weredrake + Queen Ysolwen + Forest Master Kiriol"]
-ROUNDS, BATTLES, LEARNING_RATE = 60, 128, 0.05
+UNSEEN = ["Moonlit Horde", "Greenwood Host"]
+ARMIES, BATTLES, LEARNING_RATE = 60, 64, 0.3
 
 Numbers = NDArray[np.float64]
 dice = np.random.default_rng(1)
@@ -56,22 +50,36 @@ def play(env: BatchEnv, seat: int, weights: Numbers, seed: int) -> tuple[Numbers
     return returns, gradient
 
 
-def against_random(armies: list[str], size: int) -> list[tuple[BatchEnv, int]]:
-    """The agent plays each army from each seat, so that luck alone would give it half."""
-    return [
-        (BatchEnv(game, sides, size, policies=policies, portable=True), policies.index(None))
-        for sides in permutations(armies, 2)
-        for policies in ([None, "random"], ["random", None])
-    ]
+def against_random(army: str | list[str], seat: int, size: int) -> BatchEnv:
+    """The army meets itself, so luck alone would give the agent half."""
+    policies = [None if other == seat else "random" for other in range(2)]
+    return BatchEnv(game, [army, army], size, policies=policies, portable=True)
+
+
+def is_a_unit(card: str) -> bool:
+    try:
+        return "Unit" in game.start([card, card]).view(None)["pieces"][-1]["tags"]
+    except cardwright.Error:
+        return False
 
 
 game = cardwright.load("finalwar")
-school = against_random(TRAINING, BATTLES)
-layout = school[0][0].slots
+unseen_cards = {piece["card"] for piece in game.start(UNSEEN).view(None)["pieces"]}
+units = [card for card in game.cards if card not in unseen_cards and is_a_unit(card)]
+
+layout = against_random(units[:1], 0, 1).slots
 assert layout is not None
 learnt = np.zeros((len(layout.verbs), len(layout.names["Creature"]) + 1))
-for number in range(ROUNDS):
-    learnt += LEARNING_RATE * play(*school[number % len(school)], learnt, seed=number)[1]
+squares = np.ones_like(learnt)
+# With so few battles, tags and abilities would only let it learn the training cards by heart.
+is_used = [not name.startswith(("tag", "ability")) for name in layout.names["Creature"]] + [True]
+for number in range(ARMIES):
+    army, side = dice.choice(units, 4, replace=False).tolist(), number % 2
+    slope = play(against_random(army, side, BATTLES), side, learnt, seed=number)[1] * is_used
+    squares += slope**2
+    learnt += LEARNING_RATE * slope / np.sqrt(squares)
 
-results = np.concatenate([play(*table, learnt, seed=1000)[0] for table in against_random(UNSEEN, 500)])
+results = np.concatenate(
+    [play(against_random(name, side, 250), side, learnt, seed=1000)[0] for name in UNSEEN for side in (0, 1)]
+)
 print(f"With new armies it won {(results > 0).sum()} and lost {(results < 0).sum()} against random")

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ._causes import WITHHELD
 from ._latest import Latest
-from .contract.catalog import Field, Shape
+from .contract.catalog import Field
 from .contract.layout import Variables
 from .contract.variables import KindVariable, Veil
 
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
 
 
 Row = dict[str, Any]
-_LISTS = (Shape.SET, Shape.POOL)
 
 
 class Fields:
@@ -26,16 +24,11 @@ class Fields:
     def __init__(self, match: Match, of: str | None) -> None:
         self._of, self._fields = of, match.fields(of)
         self._names = [field["name"] for field in self._fields]
-        self._nested = [
-            field["name"] for field in self._fields if field["index"] or field["type"]["shape"] in _LISTS
-        ]
         self.variables = [name for field in self._fields for name in _read_for(field)]
         self._columns = [Latest[list[Any]](match, _read_for(field)) for field in self._fields]
-        self._rows = Latest[list[Row]](match, self.variables)
+        self._rows, self._listed = (Latest[list[Row]](match, self.variables) for _ in range(2))
 
-    def shared(self, match: Match, variables: Variables, viewer: int | None) -> list[Row]:
-        """These rows are kept for later views. `copies` gives some to hand out."""
-
+    def rows(self, match: Match, variables: Variables, viewer: int | None) -> list[Row]:
         def work_out() -> list[Row]:
             owners = len(match.names(self._of)) if self._of else 1
             columns = [
@@ -47,19 +40,14 @@ class Fields:
 
         return self._rows.get(variables, viewer, work_out)
 
-    def copies(self, rows: Iterable[Row]) -> list[Row]:
-        made = list(map(dict.copy, rows))
-        for name in self._nested:
-            for row in made:
-                value = row[name]
-                row[name] = value.copy() if type(value) is list else _copied(value)
-        return made
+    def listed(self, match: Match, variables: Variables, viewer: int | None) -> list[Row]:
+        """Each member's name and fields."""
 
+        def work_out() -> list[Row]:
+            rows = zip(match.names(self._of or ""), self.rows(match, variables, viewer), strict=True)
+            return [{"name": name, "fields": fields} for name, fields in rows]
 
-def _copied(value: Any) -> Any:
-    if type(value) is not dict:
-        return value
-    return {word: inner.copy() if type(inner) is list else inner for word, inner in value.items()}
+        return self._listed.get(variables, viewer, work_out)
 
 
 def _read_for(field: Field) -> list[str]:

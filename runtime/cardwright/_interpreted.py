@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ._history import History
 from ._state import State
@@ -73,5 +73,15 @@ class InterpretedEngine:
     def play_briefly_from(self, state: State, codes: list[int], run: BriefRun) -> Brief | None:
         return None
 
+    def copied(self, data: dict[str, Any]) -> dict[str, Any]:
+        """JSON-ready data that shares no list or dictionary with this."""
+        return {name: _copied(value) for name, value in data.items()}
+
     def new_state(self, match: Matchup) -> State:
         return InterpretedState(match, self.interpreter.new_machine(match))
+
+
+def _copied(value: Any) -> Any:
+    if type(value) is dict:
+        return {name: _copied(inner) for name, inner in value.items()}
+    return [_copied(inner) for inner in value] if type(value) is list else value

@@ -178,6 +178,10 @@ class NativeEngine:
         _, tables, start = self._prepared.stock.pack(self._prepared.lineup(match))
         return tables, start
 
+    def copied(self, data: dict[str, Any]) -> dict[str, Any]:
+        made: dict[str, Any] = self.core.copied(data)
+        return made
+
     def new_state(self, match: Match) -> State:
         workspace = self.core.Workspace(self._rules, CoreTables(self.core, match), *self.packed(match))
         state: State = _state_type(self.core)._create(match, workspace)

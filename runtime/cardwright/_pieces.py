@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ._causes import WITHHELD
@@ -74,19 +73,8 @@ class Pieces:
 
     def listed(self, match: Match, variables: Variables, viewer: int | None, survey: Survey) -> list[Row]:
         surveyed = survey.get(self._kind, {})
-        kept = self._latest.get(
-            variables, viewer, partial(self._work_out, match, variables, viewer, surveyed), surveyed
-        )
-        pieces = list(map(dict.copy, kept))
-        for piece, fields in zip(pieces, self._fields.copies(map(itemgetter("fields"), kept)), strict=True):
-            piece["fields"], piece["tags"], piece["current"] = (
-                fields,
-                piece["tags"].copy(),
-                piece["current"].copy(),
-            )
-            if "stats" in piece:
-                piece["stats"] = piece["stats"].copy()
-        return pieces
+        work_out = partial(self._work_out, match, variables, viewer, surveyed)
+        return self._latest.get(variables, viewer, work_out, surveyed)
 
     def _work_out(
         self, match: Match, variables: Variables, viewer: int | None, surveyed: dict[int, Row]
@@ -98,7 +86,7 @@ class Pieces:
         zones = variables.get(KindVariable.ZONE.of(kind))
         seen, unseen = [], []
         for piece, fields in zip(
-            match.pieces[kind], self._fields.shared(match, variables, viewer), strict=True
+            match.pieces[kind], self._fields.rows(match, variables, viewer), strict=True
         ):
             number = piece.number
             if not here >> number & 1:

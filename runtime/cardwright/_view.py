@@ -16,6 +16,7 @@ from .contract.tokens import as_it_stands
 from .contract.variables import KindVariable
 
 if TYPE_CHECKING:
+    from ._matchups import Matchup
     from ._state import State
     from .contract.match import Match
 
@@ -25,13 +26,14 @@ def whole_view(state: State, viewer: int | None) -> dict[str, Any]:
     variables = machine.variables()
     match = as_it_stands(state._match, variables)
     progress = Progress(match, variables, viewer, machine.under_way())
+    surveyed = survey(state, match, variables, viewer)
     asked = decision(state, match, variables, viewer, progress)
     return {
         "player": viewer,
         "status": state.status,
         "to_act": state.player,
         "winner": state.winner,
-        **_position(match, variables, viewer, survey(state, match, variables, viewer)),
+        **state._match.engine.copied(_position(match, variables, viewer, surveyed)),
         "in_progress": progress.to_json(),
         "decision": asked and asked.to_json(),
     }
@@ -45,9 +47,9 @@ def own_decision(state: State) -> Decision | None:
     return decision(state, match, variables, viewer, Progress(match, variables, viewer, machine.under_way()))
 
 
-def view(match: Match, variables: Variables, viewer: int | None) -> dict[str, Any]:
+def view(match: Matchup, variables: Variables, viewer: int | None) -> dict[str, Any]:
     """The part that the variables alone give, as at a moment of a log. Current stats are the printed ones."""
-    return _position(as_it_stands(match, variables), variables, viewer, {})
+    return match.engine.copied(_position(as_it_stands(match, variables), variables, viewer, {}))
 
 
 class _Parts:
@@ -69,27 +71,22 @@ class _Parts:
 
 
 def _position(match: Match, variables: Variables, viewer: int | None, surveyed: Survey) -> dict[str, Any]:
+    """It shares its parts with other views."""
     domains = match.catalog["domains"]
     parts: _Parts = match.prepared.get(_Parts) or match.prepared.setdefault(_Parts, _Parts(match.as_listed))
 
-    def fields(of: str | None) -> list[dict[str, Any]]:
-        return parts.fields[of].copies(parts.fields[of].shared(match, variables, viewer))
-
     def listed(domain: str) -> list[dict[str, Any]]:
-        return [
-            {"name": name, "fields": row}
-            for name, row in zip(match.names(domain), fields(domain), strict=True)
-        ]
+        return parts.fields[domain].listed(match, variables, viewer)
 
     return {
-        "fields": fields(None)[0],
+        "fields": parts.fields[None].rows(match, variables, viewer)[0],
         "players": listed("Player"),
         "pieces": [
             piece for kind in parts.pieces for piece in kind.listed(match, variables, viewer, surveyed)
         ],
         "grids": {
             name: {
-                "rows": domains[name]["rows"].copy(),
+                "rows": domains[name]["rows"],
                 "hexagonal": domains[name]["hexagonal"],
                 "cells": listed(name),
             }

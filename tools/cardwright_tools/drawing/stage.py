@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from cardwright.contract.catalog import Audience, DomainSort, Shape, Zone
 from cardwright.contract.layout import Variables
 from cardwright.contract.listing import SPARE_SECTION
-from cardwright.contract.match import HIDDEN, Match
+from cardwright.contract.match import HIDDEN
 from cardwright.contract.names import spoken
-from cardwright.toolkit import in_words, place_fields, view
+from cardwright.toolkit import Matchup, in_words, place_fields, view
 
 from . import figures
 from .scene import Area, Board, Cell, Figure, Group, Scene
@@ -53,7 +53,7 @@ class _Lying(NamedTuple):
 class Stage:
     """Makes the scenes of one match for one viewer."""
 
-    def __init__(self, match: Match, viewer: int | None) -> None:
+    def __init__(self, match: Matchup, viewer: int | None) -> None:
         self._match, self._viewer = match, viewer
         self._pieces = {piece.name: piece for pieces in match.pieces.values() for piece in pieces}
         self._parts = {id(part["card"]) for piece in self._pieces.values() for part in piece.card["parts"]}
