@@ -15,6 +15,7 @@ from ..model.catalog import describe_rules
 from ..model.phrases import Fact, Sense
 from ..model.rules import Rules, Supply
 from .armies import check_armies
+from .continuations import joined_bullets
 from .describe import describe_card
 from .doubtful import DoubtfulTags
 from .facts import with_fact
@@ -90,10 +91,21 @@ class CardChecker:
     def _checked(self, outline: Outline, context: Context, report: Report) -> CheckedCard:
         own = Report()
         own.errors = report.errors
+        continued = self._join_bullets(outline, context)
         card = self._card(outline, context, own)
         for found in with_sound_fixes(own.diagnostics, outline, lambda o, r: self._card(o, context, r)):
-            report.add(found)
+            # An editor would put a fix in place of one bullet, and leave the others.
+            report.add(replace(found, fixes=()) if found.line in continued else found)
         return card
+
+    def _join_bullets(self, outline: Outline, context: Context) -> set[int]:
+        """Gives the numbers of the lines that were joined."""
+        continued: set[int] = set()
+        for side in (side for one in outline.walk() for side in (one.common, *one.faces)):
+            lines = joined_bullets(self.parser, side.bullets, context)
+            continued.update(span.line for text in lines if text not in side.bullets for span in text.spans)
+            side.bullets = lines
+        return continued
 
     def _card(self, outline: Outline, context: Context, report: Report) -> CheckedCard:
         before = report.errors

@@ -158,7 +158,7 @@ class Composer:
         if form.is_rest:
             yield 0, _Part(_WORD.fill, rank, tuple(fills.items()))
         elif form.paraphrase and not form.paraphrase.meaning:
-            yield 0, _Part(Fill(text, None, start, end))
+            yield form.paraphrase.cost, _Part(Fill(text, None, start, end))
         elif form.paraphrase:
             for cost, meant in self._expand(form.paraphrase, fills, Reading(0, text, start, end, ())):
                 yield cost + form.paraphrase.cost, _Part(Fill(text, meant, start, end), rank)

@@ -9,6 +9,7 @@ from cardwright.contract.catalog import SlotRole
 from ..model.phrases import HOLDS, INSIDE, Fact, Phrase, Sense, SlotForm
 from .pool import Fill, Reading
 from .senses import Senseless, Senses, is_given, supplied
+from .words import split
 
 
 def with_durations(senses: Senses, reading: Reading) -> Reading:
@@ -40,7 +41,7 @@ def told(
         is_quoted = inner.quoted and is_given(slot)
         holder = senses.rules.kinds[slot.of].number + 1 if is_quoted else quoted
         # A given line works by itself, whatever gave it.
-        inside = frozenset() if is_given(slot) else around | phrase.clauses.means
+        inside = frozenset([Sense.GIVEN]) if is_given(slot) else around | phrase.clauses.means
         return told(senses, inner, kept, inside, holder, is_lent and slot.role == SlotRole.INCLUDED)
 
     reading = reading.with_inner(within, senses.such(_is_told))
@@ -140,6 +141,31 @@ def _own_parts(senses: Senses, reading: Reading) -> Iterator[Reading]:
     for slot, inner in senses.inner(reading):
         if not is_given(slot):
             yield from _own_parts(senses, inner)
+
+
+def check_fronted(senses: Senses, line: Reading) -> None:
+    """In "for the combat, A and B", the duration is about both."""
+    if not line.phrases & senses.meaning(Sense.PASSING):
+        return
+    for sequence in line.those(senses.meaning(Sense.SEQUENCE)):
+        opening, *rest = (inner for _, inner in senses.inner(sequence))
+        durations = (inner for slot, inner in senses.inner(opening) if slot.of == "duration")
+        is_fronted = any(found.start == sequence.start and found.end < opening.end for found in durations)
+        parts = (part for inner in rest for part in _own_parts(senses, inner))
+        if is_fronted and not {"then", "."} & set(split(sequence.text)):
+            for part in (part for part in parts if Sense.PASSING in senses.of(part)):
+                message = "This is over at once, so the time at the start of the sentence cannot be about it."
+                raise Senseless("never-acts", part, message, "Say it in a sentence of its own.")
+
+
+def check_two_sided(senses: Senses, line: Reading) -> None:
+    for deed in line.those(senses.meaning(Sense.TWO_SIDED)):
+        who, *others = (senses.bare(inner) for _, inner in senses.inner(deed))
+        if not senses.of(who) & {Sense.CHOOSER, Sense.PLURAL} and any(
+            o.identity == who.identity for o in others
+        ):
+            message = "This would have one piece do it to itself."
+            raise Senseless("never-acts", deed, message, "Name each of the two pieces.")
 
 
 def check_apart(senses: Senses, line: Reading) -> None:

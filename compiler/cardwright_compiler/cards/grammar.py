@@ -6,8 +6,8 @@ Each pattern is spelt out into forms with no optional parts.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
@@ -116,6 +116,8 @@ class Grammar:
                 self.forms += self._forms(phrase, phrase.vocabulary, phrase.patterns, kinds)
         for paraphrase in () if is_core else rules.wordings.paraphrases:
             self.forms += self._forms(paraphrase, paraphrase.category, (paraphrase.pattern,), ())
+        if not is_core:
+            self._add_synonyms()
         symbols = dict.fromkeys(symbol for form in self.forms for symbol in form.symbols)
         self.words = frozenset(symbol for symbol in symbols if isinstance(symbol, str))
         self.leaves = [symbol for symbol in symbols if isinstance(symbol, Leaf)]
@@ -126,6 +128,19 @@ class Grammar:
         self.root = Branch()
         for form in self.forms:
             self._index(form)
+
+    def _add_synonyms(self) -> None:
+        """Words that have synonyms become a category in every form, which also has those words themselves."""
+        usual: dict[str, dict[Words, Category]] = defaultdict(dict)
+        added: list[Form] = []
+        for text, synonyms in sorted(self._rules.wordings.synonyms.items(), key=lambda item: -len(item[0])):
+            words, head = split(text), Category(synonyms[0].category)
+            usual[words[0]][words] = head
+            added.append(Form(head, words, (None,) * len(words), 0, replace(synonyms[0], cost=0)))
+            added += (form for one in synonyms for form in self._forms(one, head.name, (one.pattern,), ()))
+        self.forms = [
+            form if usual.keys().isdisjoint(form.symbols) else _loosened(form, usual) for form in self.forms
+        ] + added
 
     def _index(self, form: Form) -> None:
         self.by_head[form.head].append(form)
@@ -177,6 +192,16 @@ class Grammar:
             return ""
         slots = (form.paraphrase or self._rules.phrases[form.phrase - 1]).slots
         return " ".join("".join(p if isinstance(p, str) else placeholder(slots[p]) for p in form.run).split())
+
+
+def _loosened(form: Form, usual: Mapping[str, Mapping[Words, Category]]) -> Form:
+    symbols, slots = list(form.symbols), list(form.slots)
+    for start, symbol in enumerate(symbols):
+        for words, category in usual.get(symbol, {}).items() if isinstance(symbol, str) else ():
+            if tuple(symbols[start : start + len(words)]) == words:
+                symbols[start : start + len(words)], slots[start : start + len(words)] = [category], [None]
+                break
+    return replace(form, symbols=tuple(symbols), slots=tuple(slots))
 
 
 def _wrappers(is_core: bool) -> Iterator[Form]:

@@ -7,7 +7,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..model.phrases import Phrase, Sense
-from .facts import check_apart, check_company, check_departed, check_one_at_a_time, told, with_durations
+from .facts import (
+    check_apart,
+    check_company,
+    check_departed,
+    check_fronted,
+    check_one_at_a_time,
+    check_two_sided,
+    told,
+    with_durations,
+)
 from .grammar import Rank, rank_of
 from .lines import LineParser, Parsed
 from .pool import Reading
@@ -112,9 +121,11 @@ class Interpreter:
         try:
             resolved, kept = resolve(self.senses, reading, picks, len(setting.holders) > 1)
             check_one_at_a_time(self.senses, resolved)
+            check_fronted(self.senses, resolved)
             plain = self._rewriter.rewritten(with_durations(self.senses, resolved))
             check_company(self.senses, plain)
             check_apart(self.senses, plain)
+            check_two_sided(self.senses, plain)
             check_departed(self.senses, plain)
         except Senseless as fault:
             yield fault

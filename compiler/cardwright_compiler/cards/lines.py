@@ -82,6 +82,11 @@ class LineParser:
     def stuck(self, grammar: Grammar, words: Words, holders: Sequence[str], context: Context) -> Stuck:
         return Chart(grammar, self._lexicon(grammar).openings(words, context)).stuck(Category(LINE), holders)
 
+    def longest_opening(self, category: str, words: Words, context: Context) -> int:
+        """The most words at the start of a line that are of this category."""
+        chart = Chart(self.english, self._lexicon(self.english).openings(words[:MOST_WORDS], context))
+        return max(0, chart.ends(Category(category), 0).bit_length() - 1)
+
     def for_kind(self, reading: Reading, kind: str) -> Reading | None:
         """The reading with the phrases that are declared for this holder, if there are such."""
         try:

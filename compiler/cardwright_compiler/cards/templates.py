@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..model.phrases import ABILITY, LINE, Alternatives, Pattern, Slot, SlotForm, SlotUse, Words
+from ..model.phrases import ABILITY, LINE, Alternatives, Pattern, Sense, Slot, SlotForm, SlotUse, Words
 from ..model.rules import Rules
 from ..model.wordings import GAP, Paraphrase
 from .composing import Costed, Fills
 from .grammar import Category
 from .pool import Fill, Reading
+from .senses import is_given
 from .values import NAMING_FORMS, Context, Values, leaf_of
 
 _FIRST_HOLE = 0xE000
@@ -40,6 +41,7 @@ class Templates:
                 found = [
                     Costed(cost + more, closed)
                     for cost, reading in found
+                    if vocabulary != "duration" or not self._has_a_passing_change(reading)
                     for more, filler in fillers
                     if (closed := self._closed(reading, vocabulary, filler)) is not reading
                 ]
@@ -98,6 +100,16 @@ class Templates:
             return ""
         written = self._values.written(leaf_of(slot), fill.value) if isinstance(fill.value, int) else ""
         return written or fill.text
+
+    def _has_a_passing_change(self, reading: Reading) -> bool:
+        """One in a line that is given belongs to that line's own time."""
+        if not reading.phrase:
+            return False
+        phrase = self._rules.phrases[reading.phrase - 1]
+        return Sense.PASSING in phrase.clauses.means or any(
+            isinstance(fill.value, Reading) and not is_given(slot) and self._has_a_passing_change(fill.value)
+            for slot, fill in zip(phrase.slots, reading.fills, strict=True)
+        )
 
     def _closed(self, reading: Reading, vocabulary: str, filler: Reading) -> Reading:
         """Fills the gaps of a vocabulary, or else its slots that were left out."""

@@ -22,6 +22,7 @@ from .checker import Checker
 
 _HOLE = re.compile(r"\s*(\??([A-Za-z_]\w*?)\d?)\s*(?::\s*(.+?)\s*)?", re.ASCII)
 _RARE = 2
+_SYNONYM = 1
 
 
 def declare_categories(checker: Checker, declared: Declarations) -> None:
@@ -56,6 +57,14 @@ def check_wordings(checker: Checker, declared: Declarations) -> None:
                 found: list[Slot] = []
                 pattern = _pattern(checker, text, found)
                 wordings.paraphrases.append(Paraphrase(words.name.text, text.span, pattern, tuple(found)))
+    for synonyms in declared.of(d.Synonyms):
+        with checker.report:
+            usual = plain(synonyms.usual)
+            if not any(letter.isalpha() for letter in usual):
+                raise Rejected("bad-text", synonyms.usual.span, "There is no word here.", "Give it a word.")
+            wordings.synonyms.setdefault(usual, []).extend(
+                _synonym(checker, usual, text) for text in synonyms.patterns
+            )
     known = ["keyword", "sentence", "trigger", *checker.rules.vocabularies, *wordings.categories]
     for block in declared.of(d.Wordings):
         with checker.report:
@@ -66,6 +75,14 @@ def check_wordings(checker: Checker, declared: Declarations) -> None:
             for entry in block.entries:
                 with checker.report:
                     listed += _paraphrases(checker, block.category.text, entry)
+
+
+def _synonym(checker: Checker, usual: str, text: t.Text) -> Paraphrase:
+    found: list[Slot] = []
+    pattern = _pattern(checker, text, found)
+    if found or may_be_empty(pattern):
+        raise Rejected("bad-text", text.span, "A synonym must be words, with no slot.", "Write a wording.")
+    return Paraphrase(f'"{usual}"', text.span, pattern, cost=_SYNONYM)
 
 
 def _paraphrases(checker: Checker, category: str, entry: d.Wording) -> list[Paraphrase]:

@@ -88,6 +88,7 @@ class Sense(StrEnum):
     NARROWED = "narrowed"  # those of a group that are in a class
     OTHER = "other"  # a class without a group
     APART = "apart"  # a relation that no piece has to itself
+    TWO_SIDED = "two_sided"  # something that `who` does to some other piece
     DOER = "doer"
     UNDERGOER = "undergoer"
     CHOOSER = "chooser"  # picks pieces, which later words may refer to
@@ -103,6 +104,8 @@ class Sense(StrEnum):
     HARM = "harm"
     HELP = "help"
     GIFT = "gift"  # gives a line for a time
+    GIVEN = "given"  # the compiler gives it to a line that another line gives
+    PASSING = "passing"  # a change that is over by itself, and so cannot stand under a duration
     DEFAULT = "default"  # the duration of a gift that states none
     FRIEND = "friend"
     ENEMY = "enemy"

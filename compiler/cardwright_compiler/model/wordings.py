@@ -9,6 +9,8 @@ from .phrases import Pattern, Slot
 
 GAP = "?"
 """Begins the name of a slot that a wording leaves for a wording around it to fill."""
+CONTINUATION = "continuation"
+"""The class of words with which a bullet carries on the one above it."""
 
 
 @dataclass(frozen=True)
@@ -36,4 +38,5 @@ class Wordings:
     paraphrases: list[Paraphrase] = field(default_factory=list)
     rewrites: list[Paraphrase] = field(default_factory=list)
     readbacks: list[Paraphrase] = field(default_factory=list)  # house wordings for phrases that combine badly
+    synonyms: dict[str, list[Paraphrase]] = field(default_factory=dict)  # by the words that they stand for
     icons: dict[str, str] = field(default_factory=dict)

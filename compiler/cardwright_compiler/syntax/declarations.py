@@ -265,6 +265,12 @@ class WordClass(Node):
 
 
 @node
+class Synonyms(Node):
+    usual: Text
+    patterns: tuple[Text, ...]
+
+
+@node
 class Category(Node):
     name: Name
     means: Name
