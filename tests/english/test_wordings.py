@@ -22,6 +22,19 @@ OBJECTIVE = "Objective\n  Glory 1"
             "At the end of your turn, sacrifice this unless you discard a card.",
             "At the end of each round, choose one: discard a card; or sacrifice this.",
         ),
+        (
+            "underworlds",
+            OBJECTIVE,
+            "Score if there are more friendly fighters than enemy fighters in enemy territory.",
+            "Score if the number of friends in enemy territory"
+            " is more than the number of enemies in enemy territory.",
+        ),
+        (
+            "finalwar",
+            UNIT,
+            "When this kills an enemy, it gains +1 PR and +1 Health.",
+            "When this kills an enemy, this gains +1 PR and +1 Health.",
+        ),
         ("finalwar", UNIT, "Nobody can attack this.", "This can't be attacked."),
         (
             "underworlds",

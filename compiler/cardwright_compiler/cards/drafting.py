@@ -18,6 +18,7 @@ Liberty = Hashable
 
 _GIVING = re.compile(r"\b(has|have|gains|gain) $")
 _ABOUT_THIS = re.compile(r"(?:this|it) (?!and\b|or\b)([a-z][\w']*)(.*)", re.DOTALL)
+_BOTH = re.compile(r"\bboth (?:(?! and ).)+ and $")
 _ARTICLE = re.compile(r"\b(?:a|an) (?=([^\W\d]\w*))")
 _MOST_QUOTES = 2
 
@@ -123,6 +124,7 @@ class Draft:
             return before[: giving.start()] + verb + rest
         if before.endswith(" and "):
             goes_on = verb == "has" and re.match(r"(?:this|it) has ", before) and " and " not in before[:-5]
+            goes_on = goes_on or (verb == "has" and _BOTH.search(before))
             verb = plural_verb(verb) if place.is_plural else verb
             return before + (rest.lstrip() if goes_on else verb + rest)
         return before + (rest.lstrip() if verb == "has" else self._quoted(reading, place))

@@ -128,7 +128,11 @@ class _Resolver:
             others = tuple(other for _, other in senses.inner(around) if other is not inner)
             return self.resolved(inner, place._replace(beside=place.beside + others))
         if slot.of == "target" and senses.phrase(around).vocabulary != "target":
-            return self.resolved(inner, place._replace(effect=around))
+            is_wrapper = place.effect and senses.bare(around) is not around
+            return self.resolved(inner, place if is_wrapper else place._replace(effect=around))
+        if senses.bare(inner) is not inner and [own.of for own, _ in senses.inner(inner)] == ["target"]:
+            # A game's own vocabulary may stand between an effect and its target.
+            return self.resolved(inner, place._replace(effect=around if senses.of(around) else None))
         is_same = slot.of in ("group", "target") and not means & {Sense.NAMED, Sense.CHOOSER}
         is_apart = Sense.APART in means or (place.is_apart and slot.of in ("someone", "class"))
         return self.resolved(
@@ -312,9 +316,12 @@ class _Resolver:
         return Sense(min(stated)) if len(stated) == 1 else None
 
     def _signed(self, reading: Reading) -> Iterator[int]:
+        is_joined = Sense.JOINED in self._senses.of(reading)
         for slot, fill in zip(self._senses.phrase(reading).slots, reading.fills, strict=True):
             if slot.form == SlotForm.SIGNED and isinstance(fill.value, int):
                 yield fill.value
+            elif is_joined and isinstance(fill.value, Reading):
+                yield from self._signed(fill.value)
 
     def _reference(self, referent: Referent, word: Reading, place: _Place) -> Reading:
         if place.holder and referent.words.identity == place.holder.identity:
