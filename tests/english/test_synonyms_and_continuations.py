@@ -23,7 +23,12 @@ def readings(project):
     [
         ("finalwar", UNIT, "This may not be healed.", "This can't be healed."),
         ("heroes3", "Artifact", "Instant: Search(2) your M&M deck.", "Instant: Search(2) your deck."),
-        ("underworlds", "Ploy", "Roll a defense die: on crit, gain 1 glory.", "Roll a defence die: on crit, gain 1 glory."),
+        (
+            "underworlds",
+            "Ploy",
+            "Roll a defense die: on crit, gain 1 glory.",
+            "Roll a defence die: on crit, gain 1 glory.",
+        ),
     ],
 )
 def test_a_synonym_stands_in_any_pattern(game, head, line, plain):

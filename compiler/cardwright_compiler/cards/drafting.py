@@ -123,8 +123,8 @@ class Draft:
             verb = plural_verb(verb) if giving[1] in ("have", "gain") else verb
             return before[: giving.start()] + verb + rest
         if before.endswith(" and "):
-            goes_on = verb == "has" and re.match(r"(?:this|it) has ", before) and " and " not in before[:-5]
-            goes_on = goes_on or (verb == "has" and _BOTH.search(before))
+            is_second = re.match(r"(?:this|it) has ", before) and " and " not in before[:-5]
+            goes_on = verb == "has" and (is_second or _BOTH.search(before))
             verb = plural_verb(verb) if place.is_plural else verb
             return before + (rest.lstrip() if goes_on else verb + rest)
         return before + (rest.lstrip() if verb == "has" else self._quoted(reading, place))
