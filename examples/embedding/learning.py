@@ -11,7 +11,7 @@ import cardwright
 from cardwright.adapters.batch import BatchEnv, Slots, Step
 
 UNSEEN = ["Moonlit Horde", "Greenwood Host"]
-ARMIES, BATTLES, LEARNING_RATE = 60, 64, 0.3
+ARMIES, BATTLES, LEARNING_RATE = 80, 64, 0.6
 
 Numbers = NDArray[np.float64]
 dice = np.random.default_rng(1)
@@ -70,7 +70,7 @@ units = [card for card in game.cards if card not in unseen_cards and is_a_unit(c
 layout = against_random(units[:1], 0, 1).slots
 assert layout is not None
 learnt = np.zeros((len(layout.verbs), len(layout.names["Creature"]) + 1))
-squares = np.ones_like(learnt)
+squares = np.full_like(learnt, 400)  # This start damps the first steps of a rare feature.
 # With so few battles, tags and abilities would only let it learn the training cards by heart.
 is_used = [not name.startswith(("tag", "ability")) for name in layout.names["Creature"]] + [True]
 for number in range(ARMIES):
@@ -80,6 +80,6 @@ for number in range(ARMIES):
     learnt += LEARNING_RATE * slope / np.sqrt(squares)
 
 results = np.concatenate(
-    [play(against_random(name, side, 250), side, learnt, seed=1000)[0] for name in UNSEEN for side in (0, 1)]
+    [play(against_random(name, side, 500), side, learnt, seed=1000)[0] for name in UNSEEN for side in (0, 1)]
 )
 print(f"With new armies it won {(results > 0).sum()} and lost {(results < 0).sum()} against random")
