@@ -467,8 +467,14 @@ class Role(IntEnum):
     PHRASE = 3  # it walks a card's line, which is finite
 
 
+class _OftenWalked(Node):
+    """`walk` keeps here all that lies under it."""
+
+    __slots__ = ("walked",)
+
+
 @node("parameters", "body", defines=("parameters",))
-class Function(Node):
+class Function(_OftenWalked):
     name: str
     parameters: tuple[Local, ...]
     result: Type

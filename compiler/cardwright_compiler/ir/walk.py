@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from itertools import chain
 from operator import is_not
 from typing import Any, TypeVar, cast
 
@@ -24,7 +25,19 @@ def children(node: Any) -> Iterator[Any]:
 
 def walk(root: object) -> Iterator[Any]:
     """Every node at or under a node or a tuple of nodes, in source order."""
-    stack: list[Any] = list(reversed(root)) if isinstance(root, tuple | list) else [root]
+    if type(root) is Function:
+        if (walked := getattr(root, "walked", None)) is None:
+            walked = tuple(_walk([*root.parameters, *root.body][::-1]))
+            object.__setattr__(root, "walked", walked)
+        return chain((root,), walked)
+    if not isinstance(root, tuple | list):
+        return _walk([root])
+    return (
+        chain.from_iterable(map(walk, root)) if root and type(root[0]) is Function else _walk([*root][::-1])
+    )
+
+
+def _walk(stack: list[Any]) -> Iterator[Any]:
     while stack:
         node = stack.pop()
         yield node

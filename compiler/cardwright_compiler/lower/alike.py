@@ -80,14 +80,15 @@ def merge_alike(rules: Rules, functions: dict[str, Function], play: str) -> dict
 def _safe_places(
     kind: str, has_held: bool, asking: list[str], functions: dict[str, Function], calls: dict[str, list[str]]
 ) -> list[str]:
-    leading, unsafe = spread(asking, {name: calls[name] for name in functions}), set()
-    for name in () if has_held else leading:
+    leading, below = spread(asking, {name: calls[name] for name in functions}), set[str]()
+    for name in () if has_held else functions:
+        if leading.intersection(calls[name]) <= below:
+            continue
         function = spell_out_loops(functions[name])
         liveness = Liveness(function, leading)
         for node in walk(function.body):
             if isinstance(node, Invoke) and any(refers(local.type, kind) for local in liveness.kept(node)):
-                unsafe.add(node.function)
-    below = set(reachable(unsafe, calls.__getitem__))
+                below.update(reachable([node.function], lambda name: () if name in below else calls[name]))
     return [name for name in asking if name not in below]
 
 

@@ -19,6 +19,8 @@ def cut(body: ir.Body) -> ir.Body:
 
 def prune(node: Any) -> Any:
     """One step of a rewrite, on a node whose children are done."""
+    if not node.facts.children:
+        return node
     match node:
         case ir.Op(operation=Operation.AND):
             return build.conjunction(*node.operands)

@@ -15,6 +15,7 @@ from ..ir.liveness import pausing_functions
 from ..ir.nodes import Region, Space, Variable
 from ..ir.operations import Abort
 from ..ir.program import Program, extents
+from ..stack import deep_calls
 from .interpreter import Interpreter, Watcher
 from .machine import ReferenceMachine
 from .run import Cells, Coverage, Finished, Run, Waiting
@@ -67,20 +68,24 @@ class ReferenceEngine:
             _abort(battle, Abort(Fault.NO_OPTION, self.program.functions[self.program.play].place))
         battle.manual, battle.steps = False, 0
 
-    def run(
-        self,
-        battle: Run,
-        policies: Sequence[int] = ASKING,
-        answer: int | None = None,
-        watcher: Watcher | None = None,
-    ) -> None:
+    def run(self, battle: Run, policies: Sequence[int] = ASKING, answer: int | None = None) -> None:
         """Plays on until the battle waits or ends."""
+        with deep_calls:
+            self.run_watched(battle, policies, answer, None)
+
+    def run_watched(
+        self, battle: Run, policies: Sequence[int], answer: int | None, watcher: Watcher | None
+    ) -> None:
+        """The same, for a caller that is within `deep_calls`."""
         if battle.status != Status.PLAYING:
             return
         battle.policies, battle.answer, battle.effort, battle.turns = policies, answer, 0, 0
         try:
             try:
-                self.interpreter.run(self.program.play, battle, watcher=watcher)
+                if not battle.frames:
+                    self.interpreter.run(self.program.play, battle)
+                elif not self.interpreter.resume(battle, watcher):
+                    return
                 battle.status = Status.DRAWN
             except Finished:
                 pass

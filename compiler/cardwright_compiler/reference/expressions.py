@@ -49,6 +49,7 @@ _PLAIN = {
     Operation.DROP_FIRST: "((t := {}) & t - 1)",
     Operation.SIGNED: f"(({{}} + {2**31} & {2**32 - 1}) - {2**31})",
     Operation.CURSOR_FIELD: f"({{}} >> {CURSOR_BITS} * {{}} & {CURSOR_MASK})",
+    Operation.ONLY_IF: "({} * {})",
     Operation.PAST_NODE: f"({{}} & {~CURSOR_MASK})",
     Operation.LOGGING: "(battle.log is not None)",
     Operation.ENABLED: "({} not in disabled)",

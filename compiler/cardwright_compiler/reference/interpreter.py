@@ -20,8 +20,11 @@ from .run import Coverage, Frame, Run, Waiting
 Entry = Callable[..., int]
 """It takes the battle, then the arguments."""
 
-Watcher = Callable[[Run, int, int], None]
-"""Hears of each resumed function that returns: the battle, how many frames have ended, and the result."""
+Watcher = Callable[[Run, int, int], bool]
+"""Hears of each resumed function that returns: the battle, how many frames have ended, and the result.
+
+It gives True if the battle is of no more interest, and that is then left as it is.
+"""
 
 
 def _fail(fault: int, place: int) -> NoReturn:
@@ -95,15 +98,16 @@ class Interpreter:
         exec(compile("\n".join(lines), "<rules>", "exec"), self._globals, defined)
         return defined["made"]
 
-    def run(self, name: str, battle: Run, *arguments: int, watcher: Watcher | None = None) -> int:
-        """Calls a function from outside, or resumes it if the battle has frames."""
+    def run(self, name: str, battle: Run, *arguments: int) -> int:
+        """Calls a function from outside."""
         with deep_calls:
-            if battle.frames:
-                return self._resume(battle, watcher)
             return int(self.routine(name).entry(battle, *arguments))
 
-    def _resume(self, battle: Run, watcher: Watcher | None) -> int:
-        """From the innermost frame outwards, so that those which still wait afterwards are not touched."""
+    def resume(self, battle: Run, watcher: Watcher | None = None) -> bool:
+        """Plays a paused battle on, within `deep_calls`. False if the watcher drops it.
+
+        It goes from the innermost frame outwards, so that those which still wait afterwards are not touched.
+        """
         frames, battle.frames, result = battle.frames, [], 0
         for ended, (name, position, kept) in enumerate(frames, 1):
             try:
@@ -111,9 +115,9 @@ class Interpreter:
             except Waiting:
                 battle.frames += frames[ended:]
                 raise
-            if watcher:
-                watcher(battle, ended, result)
-        return int(result)
+            if watcher and watcher(battle, ended, result):
+                return False
+        return True
 
     def could_pause_in(self, name: str, frames: Sequence[Frame]) -> bool:
         """Whether a call of that function can leave such frames."""

@@ -6,9 +6,8 @@ from array import array
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from itertools import compress, count
+from itertools import count
 from marshal import dumps
-from operator import is_not
 from typing import TYPE_CHECKING
 
 from cardwright import CHANCE
@@ -18,13 +17,12 @@ from cardwright.contract.match import Match
 from cardwright.contract.wanted import check_wanted
 
 from ..stack import deep_calls
-from .run import Cells, Frame, Run
+from .run import Frame, Run
 
 if TYPE_CHECKING:
     from .engine import ReferenceEngine
 
 _LONGEST_KEPT_WHOLE = 16
-_MOMENTS_COMPARED = 4
 
 
 @dataclass(slots=True)
@@ -35,26 +33,21 @@ class Position:
     prefers: int = 0  # 1 or -1 where the policy `best` picks the highest or the lowest value
 
 
-class _SameAs(Exception):
-    def __init__(self, earlier: int) -> None:
-        self.earlier = earlier
-
-
 class _Siblings:
     """Most faces of a die soon come to the same, so an answer stops once it stands where another did."""
 
     def __init__(self) -> None:
         self.reached: list[int] = []
         """The position that each answer led to."""
-        self._moments: dict[int, list[tuple[tuple[int, dict[str, int], Cells], int]]] = defaultdict(list)
+        self.same_as: int | None = None
+        self._moments: dict[Hashable, int] = {}
 
-    def watch(self, battle: Run, ended: int, result: int) -> None:
-        moments, now = self._moments[ended], (result, battle.scratch, battle.state)
-        for moment, earlier in moments:
-            if moment == now:
-                raise _SameAs(earlier)
-        moments.insert(0, ((result, battle.scratch.copy(), battle.frozen_state()), len(self.reached)))
-        del moments[_MOMENTS_COMPARED:]
+    def watch(self, battle: Run, ended: int, result: int) -> bool:
+        lent, own = battle.lent, len(self.reached)
+        changes = {(name, *cells) for name, cells in battle.written.items() if cells != lent[name]}
+        first = self._moments.setdefault((ended, result, frozenset(changes), *battle.scratch.items()), own)
+        self.same_as = None if first == own else first
+        return first != own
 
 
 class Explorer:
@@ -62,16 +55,19 @@ class Explorer:
 
     def __init__(self, engine: ReferenceEngine, match: Match, codes: list[int]) -> None:
         self._engine, self._match, self._codes = engine, match, codes
+        self._asking = [PolicyCode.ASK] * len(codes)
         self._wants_scores = PolicyCode.STANDARD in codes
         self._objective = next(
             (m for m in engine.program.measures if m.name == match.layout["maximizes"]), None
         )
         self._positions: list[Position] = []
+        self._order: dict[str, int] = {}
         self._numbers: dict[bytes, int] = {}
         self._values: dict[Hashable, int] = defaultdict(count().__next__)
         self._pending: list[tuple[Position, Run, array[int]]] = []
 
     def explore(self, start: Run, budget: int) -> list[Position] | None:
+        self._order = {name: number for number, name in enumerate(start.state)}
         with deep_calls:
             self._reach(start, array("I", map(self._number_of, start.state.values())), None, _Siblings())
             while self._pending and len(self._positions) <= budget:
@@ -98,14 +94,14 @@ class Explorer:
     def _reach(self, origin: Run, values: array[int], answer: int | None, siblings: _Siblings) -> int:
         battle = origin.fork()
         battle.manual, battle.steps, battle.wants_scores = True, 0, self._wants_scores
-        try:
-            self._engine.run(battle, answer=answer, watcher=siblings.watch)
-        except _SameAs as same:
-            return siblings.reached[same.earlier]
+        siblings.same_as = None
+        self._engine.run_watched(battle, self._asking, answer, siblings.watch)
+        if siblings.same_as is not None:
+            return siblings.reached[siblings.same_as]
         if battle.status == Status.PLAYING:
-            position, values, cells = Position(), values[:], list(battle.state.values())
-            for written in compress(count(), map(is_not, cells, origin.state.values())):
-                values[written] = self._number_of(cells[written])
+            position, values = Position(), values[:]
+            for name, cells in battle.written.items():
+                values[self._order[name]] = self._number_of(cells)
             key = digest(values.tobytes(), self._numbered(battle.frames))
         else:
             position = self._ending(battle)

@@ -101,6 +101,7 @@ class Run:
     scratch: dict[str, int] = field(default_factory=dict)
     log: Log | None = None
     lent: Cells = field(default_factory=dict)  # the state of the battle that it was forked from
+    written: Cells = field(default_factory=dict)  # the variables that it no longer shares with that one
 
     def fork(self) -> Run:
         """A copy that shares each variable until it writes it. This battle must not write them again."""
@@ -121,16 +122,11 @@ class Run:
             lent=state,
         )
 
-    def frozen_state(self) -> Cells:
-        """The variables as they are now, which later writes leave alone. No function may be under way."""
-        self.lent, self.state = self.state, self.state.copy()
-        return self.lent
-
     def own(self, name: str) -> list[int]:
         """A variable's cells, to be written."""
         cells = self.state[name]
         if cells is self.lent.get(name):
-            cells = self.state[name] = cells[:]
+            cells = self.state[name] = self.written[name] = cells[:]
         return cells
 
     def set_row_count(self, name: str, rows: int, columns: Sequence[Variable]) -> None:
