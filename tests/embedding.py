@@ -12,6 +12,12 @@ OUTPOSTS = ROOT / "tests" / "fixtures" / "outposts"
 HARDCARDS = ROOT / "tests" / "fixtures" / "hardcards"
 ENGINES = ("reference", "compiled")
 BUNDLED = ("finalwar", "heroes3", "mythic", "underworlds")
+WHOLE_GAMES = {
+    "finalwar": ("combat", ["Greenwood Host", "Guild Company"]),
+    "heroes3": ("intro", ["Tamika", "Mutare"]),
+    "mythic": ("battle", ["Athena", "Hades"]),
+    "underworlds": ("match", ["Reavers", "Champions"]),
+}
 SIDES = ["North", "South"]
 
 # Player 1 is to act, and a hit on Nettle sets off Nettle, whose answer can set off Briar.

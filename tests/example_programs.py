@@ -23,11 +23,15 @@ PRINTED = {
 }
 
 
-def run_example(file, folder):
-    name = file.name
-    program = shutil.which("node") if name.endswith(".mjs") else sys.executable
+def printed_by(file, folder, *arguments):
+    program = shutil.which("node") if file.suffix == ".mjs" else sys.executable
     if program is None:
         pytest.skip("Node.js is not installed")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    out = subprocess.check_output([program, file], cwd=folder, env={**os.environ, "PATH": path}, text=True)
-    assert re.search(PRINTED[name], out), out
+    environment = {**os.environ, "PATH": path, "PYTHONUTF8": "1"}
+    return subprocess.check_output([program, file, *arguments], cwd=folder, env=environment, encoding="utf-8")
+
+
+def run_example(file, folder):
+    out = printed_by(file, folder)
+    assert re.search(PRINTED[file.name], out), out

@@ -35,7 +35,7 @@ SOURCES = {
     "built": Source(("module",)),
     "sheet for a built game": Source(("wolves.csv", "--game", "module"), ("Wolves", "Moss Walker")),
 }
-WITHOUT_A_SOURCE = {"new", "lsp", "import"}
+WITHOUT_A_SOURCE = {"new", "lsp", "import", "schema"}
 
 
 def call(command, source):

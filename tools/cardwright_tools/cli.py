@@ -9,7 +9,7 @@ from . import interrupts
 
 COMMANDS = (
     *("new", "check", "test", "simulate", "odds", "explain", "play", "balance", "tune"),
-    *("keywords", "fmt", "import", "export", "build", "serve", "lsp"),
+    *("keywords", "fmt", "import", "export", "build", "serve", "schema", "lsp"),
 )
 
 

@@ -16,6 +16,7 @@ from cardwright import Error, Game, State
 from cardwright.contract.errors import UsageError
 from cardwright.toolkit import from_sources, steps_of
 
+from ..schemas import whole_schema
 from .handles import Handles
 from .protocol import Lengthy, Methods
 from .texts import TextChecker, read_texts, with_their_game
@@ -199,6 +200,9 @@ class Service:
             self._latest = None if game == self._latest else self._latest
         for number in listed:
             self._states.remove(number)
+
+    def schema(self, name: Any) -> Json:
+        return whole_schema(name)
 
     def usage(self) -> Json:
         return {"games": len(self._games), "states": len(self._states), "max_states": self._states.most}
