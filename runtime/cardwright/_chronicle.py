@@ -80,6 +80,11 @@ def _chronicle_of(state: State) -> Chronicle:
     return made
 
 
+def forget_chronicle(state: State) -> None:
+    """Frees its memory. It is worked out again when it is next asked for."""
+    state._chronicle = None
+
+
 def _records_since(stretch: _Stretch | None, first: _Stretch | None) -> list[LogRecord]:
     runs = []
     while stretch is not None and stretch is not first:

@@ -4,7 +4,7 @@ Like `contract`, it may change in any release.
 """
 
 from ._causes import cause
-from ._chronicle import log_of, story_of
+from ._chronicle import forget_chronicle, log_of, story_of
 from ._events import abort_reason, end_event, event_of
 from ._facts import Fact, FactReader, Property, Thing
 from ._game import Game
@@ -44,6 +44,7 @@ __all__ = [
     "end_event",
     "event_of",
     "first_aborted",
+    "forget_chronicle",
     "forget_history",
     "from_sources",
     "histograms",

@@ -15,7 +15,16 @@ SETUP = {"sides": SIDES, "mode": "duel", "options": {"turns": 2}, "position": ST
 
 
 def sound_calls(state, action, snapshot, saved):
-    asks = ("legal_actions", "chance_outcomes", "to_bytes", "status", "returns", "release", "to_save")
+    asks = (
+        "legal_actions",
+        "chance_outcomes",
+        "to_bytes",
+        "status",
+        "returns",
+        "release",
+        "to_save",
+        "decision",
+    )
     return {name: {"state": state} for name in asks} | {
         "load": {"source": "no-such-game", "engine": "reference"},
         "start": {**SETUP, "seed": 1, "battle": 2, "chance": "manual"},
@@ -26,7 +35,8 @@ def sound_calls(state, action, snapshot, saved):
         "suggest": {"state": state, "policy": "random"},
         "playout": {"state": state, "policy": "random"},
         "view": {"state": state, "player": 0},
-        "events": {"state": state, "player": 1},
+        "events": {"state": state, "player": 1, "since": 2},
+        "schema": {"name": "view"},
         "clone": {"state": state, "seed": 1},
         "resample": {"state": state, "player": 0, "seed": 1},
         "restore": {"snapshot": snapshot, "game": 1},

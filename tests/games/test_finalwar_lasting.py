@@ -80,6 +80,16 @@ def test_the_best_pr_of_drummers_is_found(tmp_path, cli):
     assert "Nearest to 50%: War Drummers.PR = 6" in ran.out
 
 
+def test_the_drum_host_wins_about_half_against_the_field(tmp_path, cli):
+    (tmp_path / "drums.cards").write_text(DRUMS, "utf-8")
+    found = cli(
+        "balance", tmp_path / "drums.cards", "--armies", "--no-worth", "-n", 200, "--seed", 1, "--json"
+    ).json
+    [host] = [entrant for entrant in found["entrants"] if entrant["name"] == "Drum Host"]
+    assert host["win_rate"] == pytest.approx(0.5, abs=0.06)
+    assert found["aborted"] == 0
+
+
 def test_random_sentences_never_abort_and_the_engines_agree(tmp_path):
     dice = Random(12)
     compiled = loaded(tmp_path / "random.cards", random_cards(dice, 60 + rounds(20) // 4))

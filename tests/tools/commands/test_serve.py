@@ -47,10 +47,15 @@ def test_a_served_battle_is_the_battle_that_python_plays(call):
         action = call("legal_actions", state=number)[0]
         assert call("describe", state=number, action=action) == state.describe(action)
         assert call("view", state=number, player=1) == state.view(1)
+        assert call("decision", state=number) == state.decision.to_json()
         now = call("apply", state=number, action=action)
         state.apply(action)
     assert (now["returns"], call("status", state=number)) == (state.returns, state.status)
     assert [event["text"] for event in call("events", state=number, player=0)] == texts(state, 0)
+    assert call("events", state=number, player=0, since=5) == [
+        event.to_json() for event in state.events(0)[5:]
+    ]
+    assert call("decision", state=number) is None
     assert len({json.dumps(call("view", state=copy["state"], player=None)) for copy in (first, *copies)}) == 1
     assert (
         call("simulate", sides=SIDES, battles=9, seed=1)["wins"]
@@ -194,16 +199,18 @@ def test_states_that_are_never_released_draw_a_warning_and_then_a_refusal(capsys
     assert served("playout", state=1)["is_over"] and "No game" in served("start")["message"]
 
 
-def test_only_the_last_few_states_keep_their_events(monkeypatch):
+def test_only_the_latest_states_keep_their_events(monkeypatch):
     monkeypatch.setattr("cardwright_tools.serving.methods._STORIES_KEPT", 2)
     served = Served(loaded(OUTPOSTS))
     served("start", sides=SIDES, seed=1)
     served("playout", state=1)
     story = served("events", state=1, player=0)
 
-    def memory_after(clones):
-        for _ in range(clones):
-            served("events", state=served("clone", state=1)["state"], player=0)
+    def memory_after(battles):
+        for _ in range(battles):
+            state = served("start", sides=SIDES, seed=1)["state"]
+            served("playout", state=state)
+            served("events", state=state, player=0)
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
 

@@ -25,9 +25,6 @@ class Handles(Generic[_Thing]):
     def __len__(self) -> int:
         return len(self._things)
 
-    def __contains__(self, number: int) -> bool:
-        return number in self._things
-
     def add(self, thing: _Thing) -> int:
         if len(self) >= self.most:
             raise Error(self._advice())

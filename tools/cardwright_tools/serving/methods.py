@@ -7,14 +7,13 @@ from __future__ import annotations
 
 import base64
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import partial
 from typing import Any
 
 import cardwright
 from cardwright import Error, Game, State
 from cardwright.contract.errors import UsageError
-from cardwright.toolkit import from_sources, steps_of
+from cardwright.toolkit import forget_chronicle, from_sources, steps_of
 
 from ..schemas import whole_schema
 from .handles import Handles
@@ -23,7 +22,7 @@ from .texts import TextChecker, read_texts, with_their_game
 
 MOST_GAMES = 10_000
 _MANY_STATES, _MANY_GAMES = 1000, 100
-_STORIES_KEPT = 256
+_STORIES_KEPT = 1000
 _PROPERTIES = ("player", "is_over", "status", "winner", "returns")
 Json = dict[str, Any]
 
@@ -153,8 +152,12 @@ class Service:
     def view(self, state: Any, player: Any) -> Json:
         return self._states.get(state).view(player)
 
-    def events(self, state: Any, player: Any) -> list[Json]:
-        return [asdict(event) for event in self._with_story(state).events(player)]
+    def events(self, state: Any, player: Any, since: Any = 0) -> list[Json]:
+        return [event.to_json() for event in self._with_story(state).events(player, since)]
+
+    def decision(self, state: Any) -> Json | None:
+        decision = self._states.get(state).decision
+        return decision.to_json() if decision else None
 
     def clone(self, state: Any, seed: Any = None) -> Json:
         return self._opened(self._states.get(state).clone(seed))
@@ -200,6 +203,7 @@ class Service:
             self._latest = None if game == self._latest else self._latest
         for number in listed:
             self._states.remove(number)
+            self._with_stories.pop(number, None)
 
     def schema(self, name: Any) -> Json:
         return whole_schema(name)
@@ -213,15 +217,14 @@ class Service:
         return {"game": self._latest, **about}
 
     def _with_story(self, number: Any) -> State:
-        """A state that has told its events keeps them all, so only the last few are left that large."""
+        """A state that has told its events keeps them all, so only the latest are left that large."""
         state = self._states.get(number)
         self._with_stories.pop(number, None)
         self._with_stories[number] = None
         if len(self._with_stories) > _STORIES_KEPT:
             oldest = next(iter(self._with_stories))
             del self._with_stories[oldest]
-            if oldest in self._states:
-                self._states.replace(oldest, self._states.get(oldest).clone())
+            forget_chronicle(self._states.get(oldest))
         return state
 
     def _base(self, game: object) -> Game | None:
