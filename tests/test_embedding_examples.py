@@ -34,6 +34,5 @@ def test_both_clients_play_the_same_whole_game(game, tmp_path):
     assert python == node
     assert re.match(r"Player \d wins|The battle is a draw", python[-1])
     assert any(line.startswith("> ") for line in python)
-    assert any(re.fullmatch(r" *(\.   )+\w\w  .*", line) for line in python) == (
-        game in ("heroes3", "underworlds")
-    )
+    shows_a_board = any(re.fullmatch(r" *(\.   )+\w\w  .*", line) for line in python)
+    assert shows_a_board == (game != "finalwar")  # which has no grid

@@ -22,11 +22,11 @@ def draw(view: Json) -> None:
             indent = "  " * (max(grid["rows"]) - width) if grid["hexagonal"] else ""
             print(indent + "".join(marks.get(next(cells)["name"], ".").ljust(4) for _ in range(width)))
     for piece in pieces:
-        if piece["name"] and piece["owner"] is not None and not piece["attached_to"]:
+        if piece["name"] and (place := piece["cell"] or piece["zone"]) and not piece["attached_to"]:
             stats = json.dumps(piece["current"], separators=(",", ":"), ensure_ascii=False)
             attached = [other["name"] or "?" for other in pieces if other["attached_to"] == piece["id"]]
             mark = ">" if piece["id"] == view["decision"]["subject"] else " "
-            print(mark, piece["name"], piece["cell"] or piece["zone"] or "-", stats, *attached)
+            print(mark, piece["name"], place, stats, *attached)
 
 
 def choose(view: Json, decision: cardwright.Decision, luck: int) -> cardwright.Option:

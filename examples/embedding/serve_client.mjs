@@ -26,10 +26,10 @@ function draw({ pieces, grids, decision }) {
       console.log(indent + marks.splice(0, width).map((mark) => mark.padEnd(4)).join(""));
     }
   }
-  for (const piece of pieces.filter((p) => p.name && p.owner !== null && !p.attached_to)) {
+  for (const piece of pieces.filter((p) => p.name && (p.cell ?? p.zone) && !p.attached_to)) {
     const attached = pieces.filter((other) => other.attached_to === piece.id).map((other) => other.name ?? "?");
     const mark = piece.id === decision.subject ? ">" : " ";
-    console.log(mark, piece.name, piece.cell ?? piece.zone ?? "-", JSON.stringify(piece.current), ...attached);
+    console.log(mark, piece.name, piece.cell ?? piece.zone, JSON.stringify(piece.current), ...attached);
   }
 }
 
