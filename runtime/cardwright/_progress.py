@@ -65,6 +65,8 @@ class Standing:
         return origin.holder, number if self._known(origin.holder) >> number & 1 else None
 
     def shown(self, held: Held) -> Any:
+        if any(map(self._is_unknown, held.get("describes", ()))):
+            return WITHHELD
         return self._show(self.values[held["at"]], held["type"])
 
     def _show(self, value: int, of_type: ValueType) -> Any:

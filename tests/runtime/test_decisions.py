@@ -68,6 +68,17 @@ def test_a_prompt_cannot_tell_a_secret():
     assert [found.message for found in errors(play)] == ["A prompt cannot depend on a secret value."]
 
 
+def test_a_prompt_does_not_tell_the_stat_of_a_hidden_card():
+    play = """
+    put ann into Player(0).hand
+    conceal ann
+    for player in Player: player chooses n from 1..2 asking "Is {ann} worth {ann.Might}?"
+    """
+    state = start(play, "each Player:\n  zone hand of Unit seen by owner")
+    assert state.decision.prompt == "Is Ann worth 1?"
+    assert take(state, "choose 1").decision.prompt == "Is a hidden card worth (hidden)?"
+
+
 def test_a_manual_die_is_a_decision():
     decision = start("total = roll d6", chance="manual").decision
     assert (decision.player, decision.prompt) == (cardwright.CHANCE, "What does the d6 show?")

@@ -1,11 +1,14 @@
 """Pairs of battles that one player cannot tell apart find the leaks that are planted here."""
 
+import random
+
 import pytest
 
 import cardwright
-from cardwright import _masking
+import small_games
+from cardwright import _masking, _pieces
 from cardwright_compiler.link import hidden_moves
-from cardwright_tools.conformance import fuzz
+from cardwright_tools.conformance import checks, fuzz, pairs
 from embedding import ROOT, edited, loaded, texts
 
 PASSING = ROOT / "tests" / "fixtures" / "passing"
@@ -45,3 +48,37 @@ def test_a_bundled_game_keeps_its_secrets(name):
     findings = fuzz([game], min(6, 2 * len(game.modes)), seed=2, stride=10)
     assert list(map(str, findings.failures)) == []
     assert findings.pairs > 0
+
+
+def test_ids_that_give_a_hidden_card_away_are_found(monkeypatch):
+    def telling(self, match, variables, viewer, surveyed):
+        pieces = work_out(self, match, variables, viewer, surveyed)
+        held = [
+            found["id"]
+            for found in work_out(self, match, variables, None, surveyed)
+            if "hand" in found["zone"]
+        ]
+        for found in pieces:
+            found["id"] += "" if found["name"] else str(held)
+        return pieces
+
+    work_out = _pieces.Pieces._work_out
+    monkeypatch.setattr(_pieces.Pieces, "listed", telling)
+    monkeypatch.setattr(checks, "nothing_leaks", lambda *_: None)
+    assert 'its "pieces" has' in fuzz([loaded(UNSHUFFLED)], 12, seed=1).failures[0].message
+
+
+def test_a_prompt_that_gives_a_hidden_card_away_is_found():
+    rules = "each Player:\n  zone hand of Unit seen by owner\n  zone deck of Unit seen by nobody"
+    play = """
+    put Unit - bob into Player(0).deck
+    conceal Unit - bob
+    put (random one of Player(0).deck) into Player(0).hand
+    Player(1) chooses n from 1..2 asking "Can you beat {sum of u.Might for u in Player(0).hand}?"
+    """
+    cards = (
+        small_games.card("Ann", head="Fighter\n  Might 5") + small_games.card("Bob") + small_games.card("Cy")
+    )
+    state = small_games.start(play, rules, cards=cards, sides=("Ann + Cy", "Bob"))
+    with pytest.raises(pairs.Leak, match="Can you beat"):
+        pairs.secrets_hold(state, random.Random(1))

@@ -60,11 +60,15 @@ class Message:
     def _described_pieces(self) -> Iterator[tuple[int, int]]:
         """Logs the secret pieces whose printed side a value reads, as values with no name."""
         for position, (_, value) in enumerate(self._values[:]):
-            bound = {found.member for found in walk(value) if isinstance(found, Fold)}
-            for reader in filter(self._reads_printed_side, walk(value)):
-                for piece in children(reader):
-                    if self._is_secret_piece(piece) and bound.isdisjoint(walk(piece)):
-                        yield position, self.field("", piece)
+            for piece in self.pieces_described_by(value):
+                yield position, self.field("", piece)
+
+    def pieces_described_by(self, value: Expr) -> Iterator[Expr]:
+        bound = {found.member for found in walk(value) if isinstance(found, Fold)}
+        for reader in filter(self._reads_printed_side, walk(value)):
+            for piece in children(reader):
+                if self._is_secret_piece(piece) and bound.isdisjoint(walk(piece)):
+                    yield piece
 
     def _is_secret_piece(self, value: Expr) -> bool:
         kind = self._scope.rules.kinds.get(value.type.of)

@@ -6,11 +6,12 @@ from cardwright.contract.catalog import Shape
 
 from ..diagnostics import Rejected
 from ..ir import build
-from ..ir.nodes import Assign, Expr, Local, Prompt
+from ..ir.nodes import Assign, Expr, Local, Prompt, PromptHole
 from ..ir.types import FLAG, between
 from ..syntax import tree as t
 from ..syntax.texts import Hole, split_holes
 from . import expressions, veils
+from .messages import Message
 from .scope import Scope
 
 
@@ -18,7 +19,7 @@ def prompt(scope: Scope, node: t.Asking | None) -> Prompt | None:
     if node is None:
         return None
     texts: list[tuple[str | int, ...]] = []
-    holes: list[Local] = []
+    holes: list[PromptHole] = []
     tests: list[Expr] = []
     while node is not None:
         text = node.text
@@ -37,13 +38,15 @@ def prompt(scope: Scope, node: t.Asking | None) -> Prompt | None:
     return Prompt(tuple(texts), tuple(holes), _in_a_local(scope, which) if tests else None)
 
 
-def _place(scope: Scope, text: t.Text, hole: Hole, holes: list[Local]) -> int:
+def _place(scope: Scope, text: t.Text, hole: Hole, holes: list[PromptHole]) -> int:
     node = scope.checker.parser.expression(hole.text, hole.span, text.renames)
     with scope.asking("A prompt"):
         value = _without_secrets(scope, expressions.check(scope, node), node)
     if value.type.shape not in (Shape.NUMBER, Shape.FLAG) and not value.type.of:
         raise Rejected("wrong-type", node.span, "There is nothing here to tell.", "Put a value here.")
-    holes.append(_in_a_local(scope, value))
+    shown = _in_a_local(scope, value)
+    described = (_in_a_local(scope, piece) for piece in Message(scope).pieces_described_by(value))
+    holes.append(PromptHole(shown, tuple(described)))
     return len(holes) - 1
 
 

@@ -121,11 +121,17 @@ class Variable:
 
 
 @dataclass(frozen=True, slots=True)
+class PromptHole:
+    value: Local
+    describes: tuple[Local, ...]  # the secret pieces whose printed side it was read from
+
+
+@dataclass(frozen=True, slots=True)
 class Prompt:
     """The question of a choice, as the rules word it."""
 
     texts: tuple[tuple[str | int, ...], ...]  # a number stands for that hole
-    holes: tuple[Local, ...]
+    holes: tuple[PromptHole, ...]
     which: Local | None  # the number of the text, if there are several
 
 

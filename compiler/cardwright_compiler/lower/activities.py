@@ -154,13 +154,16 @@ class _Routine:
             [list(text) for text in prompt.texts] if prompt else [[derived_prompt(rules, node)]]
         )
         if prompt:
-            activity["is_worded"], activity["holes"] = True, [held(hole) for hole in prompt.holes]
+            activity["is_worded"], activity["holes"] = True, [held(hole.value) for hole in prompt.holes]
             if prompt.which:
                 activity["which"] = held(prompt.which)
-            for hole, described in zip(prompt.holes, activity["holes"], strict=True):
-                if hole.type.shape == Shape.MEMBER and hole.type.of in rules.kinds:
-                    activity["subject"] = described
-                    return None
+            for hole, shown in zip(prompt.holes, activity["holes"], strict=True):
+                if hole.describes:
+                    shown["describes"] = [held(piece) for piece in hole.describes]
+                elif hole.value.type.shape == Shape.MEMBER and hole.value.type.of in rules.kinds:
+                    activity.setdefault("subject", shown)
+            if "subject" in activity:
+                return None
         piece = _whose_owner(node.player)
         if piece is None:
             return None

@@ -27,6 +27,7 @@ class Held(TypedDict, total=False):
     type: Required[ValueType]
     at: Required[int]
     keepers: Keepers
+    describes: list[Held]  # in a prompt, the pieces that must be known for it to be shown
 
 
 class Taken(TypedDict, total=False):
