@@ -14,10 +14,9 @@ import cardwright
 
 _UNITS = ["Treants", "Gorgons", "Giant Trolls", "Rogues", "Dawn Lancers"]
 _NEW_MATCHUPS = 1000
-_BATTLES_OF_EACH = 200
 _ROW_LENGTH = 7
 _AUTOBATTLER_MATCHUPS = 20
-_AUTOBATTLER_BATTLES = 5000
+_AUTOBATTLER_BATTLES = 200
 _CHECKED_BATTLES = 5
 _TERMS: dict[str, Any] = {"seed": 1, "policy": "random", "threads": 1}
 
@@ -33,17 +32,17 @@ def _check_against_reference(source: str | Path, game: cardwright.Game, matchups
         raise Disagreement(f"{game.name}: {found} against the reference engine's {expected}")
 
 
-def _new_matchup_rows(title: str, game: cardwright.Game, matchups: list[Any]) -> Iterator[Row]:
-    """The matchups are too many for the game to remember any of them."""
+def _new_matchup_rows(title: str, game: cardwright.Game, matchups: list[Any], battles: int) -> Iterator[Row]:
+    """The game can remember none of so many. A run with that many more battles shows what a battle costs."""
     alone, together, longer = race(
         lambda: timed(lambda: [game.simulate(sides, 1, **_TERMS) for sides in matchups]),
         lambda: timed(lambda: game.simulate_many(matchups, 1, **_TERMS)),
-        lambda: timed(lambda: game.simulate_many(matchups, 1 + _BATTLES_OF_EACH, **_TERMS)),
+        lambda: timed(lambda: game.simulate_many(matchups, 1 + battles, **_TERMS)),
         heats=3,
     )
-    battle = (longer - together) / _BATTLES_OF_EACH
+    battle = (longer - together) / battles
     for call, seconds in (("simulate", alone), ("simulate_many", together)):
-        result = f"{seconds / len(matchups) * 1e6:.0f} µs, or {seconds / battle:.0f} battles"
+        result = f"{seconds / len(matchups) * 1e6:.0f} µs, or {seconds / battle:.1f} battles"
         yield Row(f"{title}: a new matchup and one battle, by {call}", result)
 
 
@@ -51,7 +50,7 @@ def set_up(folder: Path) -> Iterator[Row]:
     game, armies = cardwright.load("finalwar", engine="compiled"), list(itertools.product(_UNITS, repeat=3))
     matchups = random.Random(1).sample(list(itertools.product(armies, repeat=2)), _NEW_MATCHUPS)
     _check_against_reference("finalwar", game, matchups[:20])
-    yield from _new_matchup_rows("finalwar", game, matchups)
+    yield from _new_matchup_rows("finalwar", game, matchups, 200)
 
 
 def autobattler(folder: Path) -> Iterator[Row]:
@@ -63,4 +62,4 @@ def autobattler(folder: Path) -> Iterator[Row]:
     (seconds,) = race(lambda: timed(lambda: game.simulate_many(few, _AUTOBATTLER_BATTLES, **_TERMS)), heats=3)
     speed = len(few) * _AUTOBATTLER_BATTLES / seconds
     yield Row("autobattler: random battles a second, one thread", f"{speed:,.0f}")
-    yield from _new_matchup_rows("autobattler", game, matchups)
+    yield from _new_matchup_rows("autobattler", game, matchups, 10)
