@@ -111,20 +111,28 @@ def reference(scope: Scope, name: t.Name, arguments: Arguments) -> Expr | None:
 
 
 def _you(scope: Scope, within: PhraseScope, name: t.Name) -> Expr:
-    """In card English, a line that is given in quotes is seen from the piece that has it."""
     rules = scope.rules
     player = controller(rules, scope.node, HOLDER_PARAMETER)
-    if not rules.wordings.paraphrases or within.phrase.vocabulary == "keyword":
+    if rules.wordings.paraphrases and within.phrase.vocabulary != "keyword":
+        player = _unless_quoted(scope, within, name, player)
+    if not within.uses_this or within.kind is None or len(rules.kinds) == 1 or rules.token_kinds:
         return player
+    # The same, but quicker for a printed line, whose holder is the piece that prints it.
+    owner = build.read(rules.kinds[within.kind].variables.owner, this(within, name))
+    return build.either(
+        player.type, build.equal(of_node(NodeColumn.ROUTE, scope.node), Route.PRINTED), owner, player
+    )
+
+
+def _unless_quoted(scope: Scope, within: PhraseScope, name: t.Name, player: Expr) -> Expr:
+    """In card English, a line that is given in quotes is seen from the piece that has it."""
+    rules = scope.rules
     if (quoted := slot_named(scope, Fact.QUOTED)) is None:
         quoted = Slot(Fact.QUOTED, SlotForm.TOLD, between(0, len(rules.kinds)), name.span)
         within.slots.append(quoted)
-    for kind in rules.kinds.values():
-        owner = build.read(kind.variables.owner, build.convert(within.holder, member_of(kind.name)))
-        player = build.either(
-            player.type, build.equal(argument(within, quoted), kind.number + 1), owner, player
-        )
-    return player
+    kind = argument(within, quoted)
+    owner = Call(player.type, linked.OWNER_OF_HOLDER, (kind, build.convert(within.holder, HOLDER)))
+    return build.either(player.type, build.equal(kind, 0), player, owner)
 
 
 def _sharers(scope: Scope, name: t.Name, subject: t.Node) -> Expr:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from cardwright.contract.abilities import NodeColumn
 from cardwright.contract.catalog import OfferScope, Shape
@@ -12,10 +13,27 @@ from cardwright.contract.names import fold, spoken
 
 from ..diagnostics import Rejected
 from ..ir import build
-from ..ir.nodes import Assign, Block, Body, Call, Const, Expr, If, Invoke, Local, Log, Return, Site
+from ..ir.nodes import (
+    Assign,
+    Block,
+    Body,
+    Call,
+    Const,
+    Declared,
+    Expr,
+    If,
+    Invoke,
+    Local,
+    Log,
+    Read,
+    Return,
+    Site,
+)
 from ..ir.operations import Operation
-from ..ir.types import FLAG, NUMBER, TAGS, VOID, Type
+from ..ir.traits import conjuncts
+from ..ir.types import FLAG, NODE, NUMBER, TAGS, VOID, Type
 from ..ir.variables import RUNNING_SLOT, of_node
+from ..ir.walk import walk
 from ..model import linked
 from ..model.handlers import (
     HOLDER_PARAMETER,
@@ -143,9 +161,25 @@ class _Head:
                 self.scope.phrase.note_assigned(name.text)
 
     def guard(self) -> Expr:
-        with self.scope.checker.report:
-            return expressions.typed(self.scope, self.node.guard, FLAG) if self.node.guard else build.TRUE
+        """What it opens with that needs no pronouns joins `matches`, which is tested before they are set."""
+        scope, emitted = self.scope, len(self.scope.statements)
+        with scope.checker.report:
+            guard = expressions.typed(scope, self.node.guard, FLAG) if self.node.guard else build.TRUE
+            if not scope.touches_pronouns or len(scope.statements) > emitted:
+                return guard
+            parts = conjuncts(guard)
+            early = list(takewhile(self._needs_no_pronouns, parts))
+            self.matches = build.conjunction(self.matches, *early)
+            return build.conjunction(*parts[len(early) :])
         return build.FALSE
+
+    def _needs_no_pronouns(self, test: Expr) -> bool:
+        for node in walk(test):
+            if isinstance(node, Read) and node.variable.role is Declared.PRONOUN:
+                return False
+            if isinstance(node, Call) and any(a.type == NODE and a != NODE_PARAMETER for a in node.arguments):
+                return False
+        return True
 
     def body(self, mark: Body) -> Body:
         scope = self.scope

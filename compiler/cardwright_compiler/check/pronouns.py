@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ..diagnostics import AlreadyReported, Rejected
 from ..ir import build
-from ..ir.nodes import Expr, Function
+from ..ir.nodes import Expr, Function, Write
 from ..ir.types import VOID
 from ..ir.variables import captured
+from ..ir.walk import walk
 from ..model import linked
 from ..model.handlers import HOLDER_PARAMETER, NODE_PARAMETER, SLOT_PARAMETER
 from ..model.phrases import Phrase
@@ -27,15 +29,24 @@ def check_pronouns(checker: Checker, declared: Declarations) -> None:
     }
     starts = {name: _starts(checker, pronoun, fields[name]) for name, pronoun in rules.pronouns.items()}
     for kind in rules.kinds:
-        body = tuple(
+        writes = [
             build.write(build.read(found.variable), starts[name][kind])
             for name, found in rules.pronouns.items()
-        )
+        ]
+        body = (*_blanks_before(writes), *writes)
         checker.define(
             Function(
                 linked.begin_pronouns(kind), (NODE_PARAMETER, HOLDER_PARAMETER, SLOT_PARAMETER), VOID, body
             )
         )
+
+
+def _blanks_before(writes: list[Write]) -> Iterator[Write]:
+    """A start that reads a later pronoun finds it blank, and not as another handler left it."""
+    for position, write in enumerate(writes):
+        cell = build.read(write.variable)
+        if cell in walk(writes[: position + 1]):
+            yield build.write(cell, write.variable.default)
 
 
 def _starts(checker: Checker, pronoun: Pronoun, field: d.Field) -> dict[str, Expr]:

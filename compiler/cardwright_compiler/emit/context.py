@@ -101,6 +101,8 @@ class Context:
                 return f"{_SPACES[variable.space]}.{self.field_name(variable.name)}{subscripts}"
             case ir.Region.ROW_COUNT:
                 return "b.control.header.rows"
+            case ir.Region.CHANGES:
+                return "b.control.changed"
             case ir.Region.MEMORY:
                 return f"b.memory{subscripts}"
             case ir.Region.ROW:

@@ -126,6 +126,10 @@ class Expressions:
                 member, count
             ):
                 return self.call("holds", f"&{self.code(members)}", member)
+            case Operation.CONTAINS, (_, member) if self._may_be_outside(member, count, lowest=-1):
+                return self.call(f"contains_safely{count}", *value.operands)
+            case Operation.FIRST, _ if not self._may_be_outside(value, count):
+                return self.call(f"first_of_some{count}", *value.operands)
             case Operation.MEMBER_AT, (number, members):
                 return self.call(
                     "member_if", "b", number, build.contains(members, number), self.place(value.place)
@@ -135,14 +139,14 @@ class Expressions:
         wide = value.operation.facts.wide
         return self.call(f"{wide}{count}", *self._arguments(value)) if wide else None
 
-    def _may_be_outside(self, member: ir.Expr, words: int = 1) -> bool:
+    def _may_be_outside(self, member: ir.Expr, words: int = 1, lowest: int = 0) -> bool:
         """Whether it may have no bit in a set of so many words."""
         low, high = (
             (member.value, member.value)
             if isinstance(member, ir.Const)
             else limits(member.type, self.context.program.sizes)
         )
-        return low < 0 or high >= 64 * words
+        return low < lowest or high >= 64 * words
 
     def _shortcut(self, value: ir.Op) -> str | None:
         """Where its operands allow or need something other than the operation's usual spelling."""
@@ -167,8 +171,13 @@ class Expressions:
 
     def _arguments(self, value: ir.Op) -> list[ir.Expr | str | int]:
         match value.operation, value.operands:
-            case Operation.SCAN, (ir.Read(variable=variable), wanted):
+            case Operation.SCAN | Operation.SCAN_BELOW | Operation.SCAN_ABOVE, (
+                ir.Read(variable=variable),
+                wanted,
+            ):
                 return [self.context.cell(variable), self.context.program.sizes[value.type.of], wanted]
+            case Operation.SHARES, (ir.Read(variable=variable), members):
+                return [self.context.cell(variable), variable.dimensions[0], members]
             case Operation.CURSOR_FIELD, (cursor, ir.Const(value=field)):
                 return [cursor, f"CURSOR_{CursorField(field).name}"]
         return list(value.operands)

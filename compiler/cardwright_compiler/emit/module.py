@@ -49,6 +49,7 @@ class _Drivers:
     direct_play: str | None
     fill_tables: str | None
     fill_memos: str | None
+    rewind_facts: str | None
     place: str
     start: list[str]  # the statements that set a single matchup's first state
     measures: list[_Measure]
@@ -137,6 +138,7 @@ def _drivers(context: Context, plan: Plan) -> _Drivers:
         direct_play=named(program.direct_play),
         fill_tables=named(program.fill_tables),
         fill_memos=named(program.fill_memos),
+        rewind_facts=named(program.rewind_facts),
         place=writer.place(program.functions[program.play].place),
         start=start,
         measures=list(measures.values()),

@@ -25,7 +25,7 @@ _COMMON_FLAGS = (
     "-DCYTHON_CLINE_IN_TRACEBACK=0",
 )
 # The emitter picks what to inline. Left to itself, the C compiler takes three times as long for no gain.
-_SPEED_FLAGS = ("-O2", "-g0", "-fno-inline-functions", "-fno-tree-vectorize")
+_SPEED_FLAGS = ("-O2", "-g0", "-fno-inline", "-fno-tree-vectorize")
 _GCC = re.compile(r"(.+-)?gcc(-[\d.]+)?")
 _SANITIZER_FLAGS = ("-O1", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
@@ -42,6 +42,8 @@ class Toolchain:
     def flags(self, portable: bool) -> list[str]:
         """$CFLAGS comes last, and so has the last word."""
         flags = [*_COMMON_FLAGS, *(_SANITIZER_FLAGS if sanitizing() else _SPEED_FLAGS)]
+        if os.environ.get("CARDWRIGHT_DEBUG"):
+            flags.append("-DCHECK_FACTS")
         machine = os.uname().machine
         if self.is_zig:
             flags.append("-mcpu=baseline" if portable else "-mcpu=native")

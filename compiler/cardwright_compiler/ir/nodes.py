@@ -99,11 +99,12 @@ VariableRole = Builtin | KindVariable | NodeColumn | Declared
 
 
 class Region(Enum):
-    """Where in a state a variable lies. The last two take only the room that a battle needs."""
+    """Where a variable lies. Memory and rows take only the room that a battle needs."""
 
     FIXED = auto()
     ROW_COUNT = auto()  # in the header, since it gives a snapshot's size
     MEMORY = auto()  # after the fixed variables; the match's cards give its length
+    CHANGES = auto()  # the run's note of the variables that it wrote, which the optimiser keeps
     ROW = auto()  # one column of the rows that end a state, one for each lasting ability
 
 
@@ -492,6 +493,7 @@ class Function(_OftenWalked):
     rare: bool = False  # it should stay out of its callers' way
     role: Role = Role.ROUTINE
     asks_cards: bool = False  # its answer often depends on the match's cards alone
+    kept: bool = False  # its answers are worth keeping until something that they read is written
     direct: bool = False  # only playouts run it, so it neither pauses nor logs
     keyword: str = ""  # the folded name of the one that it asks whether a piece has
     searches_abilities: bool = False  # it moves a cursor past nodes that apply only at times

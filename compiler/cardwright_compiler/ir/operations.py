@@ -242,11 +242,17 @@ class Operation(Enum):
         (_SET, _INTEGER), _INTEGER, _nth_member, "nth_member", "nth_member", wide="nth_member"
     )
     DROP_FIRST = Definition((_SET,), _SET, lambda a: a & a - 1, "drop_first", "drop_first", wide="drop_first")
+    # The union of the cells that a set's bytes pick, one from each row of a table. The first operand reads
+    # that table's first cell.
+    SHARES = Definition((_ANY, _SET), _SET, None, "", None, wide="shares")
     SPAN = Definition(
         (_INTEGER, _INTEGER), _SET, _span, "", None, faults=(Fault.OUT_OF_RANGE,), checked="span"
     )
-    # The members whose cell in a field equals a value. Its first operand reads that field's first cell.
+    # The members whose cell in a field equals a value, or is below or above it. The first operand reads
+    # that field's first cell.
     SCAN = Definition((_ANY, _ANY), _SET, None, "scan", None, wide="scan")
+    SCAN_BELOW = Definition((_ANY, _ANY), _SET, None, "scan_below", None, wide="scan_below")
+    SCAN_ABOVE = Definition((_ANY, _ANY), _SET, None, "scan_above", None, wide="scan_above")
 
     POOL_OF = Definition((_INTEGER,), _POOL, lambda face: 1 << 8 * face, "pool_of", None)
     POOL_ADD = _pool_sum(operator.add, "pool_add")
@@ -287,6 +293,10 @@ class Operation(Enum):
 
     LOGGING = Definition((), _FLAG, None, "is_logging", None, uses_battle=True)
     IS_STACK_LOW = Definition((), _FLAG, lambda: False, "is_stack_low", None, uses_battle=True)
+    # Only builds for tests check each kept fact against a fresh answer. There, a flag that is not true
+    # stops the process.
+    CHECKS_FACTS = Definition((), _FLAG, None, "checks_facts", None)
+    CONFIRM = Definition((_FLAG,), _FLAG, None, "confirm", None)
     # Whether one of `Rules.points` is switched on. Only the reference engine switches any off.
     ENABLED = Definition((_INTEGER,), _FLAG, None, "", None)
     # It stands for what a probe may not read, and always faults.

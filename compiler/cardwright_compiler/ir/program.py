@@ -40,6 +40,7 @@ class Program:
     fill_tables: str | None = None
     fill_memos: str | None = None
     survey: str | None = None  # it answers the layout's questions
+    rewind_facts: str | None = None  # for when a playout has put the state back
     next_suffix: int = 1  # for the locals and labels that inlining renames
 
     @property
@@ -50,7 +51,10 @@ class Program:
 
     @property
     def roots(self) -> list[str]:
-        return [*self.played, *filter(None, (self.fill_tables, self.fill_memos, self.direct_play))]
+        return [
+            *self.played,
+            *filter(None, (self.fill_tables, self.fill_memos, self.rewind_facts, self.direct_play)),
+        ]
 
 
 Observer = Callable[[str, Program], None]

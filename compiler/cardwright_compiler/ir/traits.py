@@ -40,6 +40,12 @@ def plain(value: ir.Expr) -> ir.Expr:
     return value
 
 
+def conjuncts(test: ir.Expr) -> list[ir.Expr]:
+    if isinstance(test, ir.Op) and test.operation in (Operation.AND, Operation.EAGER_AND):
+        return [part for operand in test.operands for part in conjuncts(operand)]
+    return [test]
+
+
 def can_overflow(fold: ir.Fold) -> bool:
     return fold.how == FoldKind.SUM and (fold.type.low == SMALLEST or fold.type.high == LARGEST)
 

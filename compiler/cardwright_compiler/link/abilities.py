@@ -39,7 +39,7 @@ from ..ir.variables import LASTING_COPIES, LASTING_COUNT, LASTING_HOLDER, LASTIN
 from ..model import linked
 from ..model.phrases import Phrase
 from ..model.rules import Kind, PointSort
-from .holding import lasting_slots, link_holding
+from .holding import is_live, lasting_slots, link_holding
 from .lasting import SLOT, each_slot
 from .linker import Linker
 
@@ -56,18 +56,21 @@ def link_abilities(linker: Linker) -> None:
 
 
 def _define_indirect(linker: Linker, kind: Kind) -> None:
-    """The pieces that now have any of a list of nodes which are lent, granted or given."""
-    position, found = Local(CURSOR_FIELD, "position"), Local(set_of(kind.name), "found")
+    """The pieces that now have any node of a list, from a position on."""
+    position, found = Local(member_of("cells"), "position"), Local(set_of(kind.name), "found")
     holder = build.single(build.assume(build.read(LASTING_HOLDER, SLOT), member_of(kind.name)))
     turn = (
-        Assign(_NODE, build.assume(build.read(NODE_CELLS, position), NODE)),
+        Assign(
+            _NODE,
+            build.assume(build.op(Operation.ABS, NODE_CELLS.type, build.read(NODE_CELLS, position)), NODE),
+        ),
         If(build.equal(_NODE, 0), (Return(found),)),
         If(
             build.equal(of_node(NodeColumn.ROUTE, _NODE), Route.LASTING),
             lasting_slots(_NODE, (Assign(found, build.union(found, holder)),)),
             (Assign(found, build.union(found, Call(found.type, f"{kind.name} holding", (_NODE,)))),),
         ),
-        Assign(position, build.convert(build.add(position, 1), CURSOR_FIELD)),
+        Assign(position, build.assume(build.add(build.convert(position, CURSOR_FIELD), 1), position.type)),
     )
     body = (Assign(found, Const(found.type, 0)), Loop(turn))
     linker.define(
@@ -78,6 +81,7 @@ def _define_indirect(linker: Linker, kind: Kind) -> None:
             body,
             place=linker.place(kind.span),
             role=Role.PHRASE,
+            kept=True,
         )
     )
 
@@ -98,6 +102,17 @@ def _define_cursor(linker: Linker, kind: Kind) -> None:
         build.equal(build.read(LASTING_NODE, SLOT), of_node(NodeColumn.GRANTOR, _NODE)),
         build.equal(build.read(LASTING_HOLDER, SLOT), piece),
     )
+    # Most pieces have none of what is lent or granted, and the rest of a list is asked that in one go.
+    pieces = set_of(kind.name)
+    having_any = Call(pieces, f"{kind.name} indirect holders", (build.assume(position, member_of("cells")),))
+    having_this = Call(pieces, linked.holding(kind.name), (_NODE,))
+    if_held: Body = (
+        If(build.contains(having_any, piece), (), found(zero, zero, zero)),
+        If(build.contains(having_this, piece), found(_NODE, following, zero)),
+    )
+    if not kind.has_tokens:
+        is_printed = build.equal(of_node(NodeColumn.ROUTE, _NODE), Route.PRINTED)
+        if_held = (If(is_printed, (If(is_live(linker, kind), found(_NODE, following, zero)),), if_held),)
     scan = (
         Assign(cell, build.read(NODE_CELLS, position)),
         If(
@@ -112,12 +127,7 @@ def _define_cursor(linker: Linker, kind: Kind) -> None:
                 found(_NODE, position, build.add(build.convert(SLOT, CURSOR_FIELD), 1)),
                 build.assume(after, LASTING_COUNT.type),
             ),
-            (
-                If(
-                    build.contains(Call(set_of(kind.name), f"{kind.name} holding", (_NODE,)), piece),
-                    found(_NODE, following, zero),
-                ),
-            ),
+            if_held,
         ),
         Assign(after, zero),
         Assign(position, following),
@@ -125,11 +135,10 @@ def _define_cursor(linker: Linker, kind: Kind) -> None:
     met = build.add(build.cursor_field(cursor, CursorField.COPIES_MET), 1)
     copies = build.read(LASTING_COPIES, build.assume(build.add(after, -1), SLOT.type))
     has_more = build.conjunction(
-        build.op(Operation.LESS, FLAG, zero, after),
         build.op(Operation.AT_MOST, FLAG, after, LASTING_COUNT),
         build.op(Operation.LESS, FLAG, met, copies),
     )
-    again = If(
+    another_copy = If(
         has_more,
         found(
             build.arithmetic(Operation.SUBTRACT, zero, build.read(NODE_CELLS, position), 0),
@@ -141,7 +150,7 @@ def _define_cursor(linker: Linker, kind: Kind) -> None:
     body = (
         Assign(position, build.cursor_field(cursor, CursorField.NEXT_CELL)),
         Assign(after, build.cursor_field(cursor, CursorField.SLOT_PLUS_ONE)),
-        again,
+        If(build.op(Operation.LESS, FLAG, zero, after), (another_copy,)),
         Loop(scan),
     )
     search = Function(
@@ -150,6 +159,7 @@ def _define_cursor(linker: Linker, kind: Kind) -> None:
         WORD,
         body,
         place=linker.place(kind.span),
+        rare=True,
         searches_abilities=True,
     )
     is_settled = build.op(

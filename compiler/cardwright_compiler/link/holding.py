@@ -46,8 +46,13 @@ def link_holding(linker: Linker) -> None:
     linker.define(
         Function(linked.CONTROLLER, parameters, PLAYER.or_none, _by_source(owners, Const(PLAYER.or_none, -1)))
     )
-    live = [Case(kind.number, (Return(_is_live(linker, kind)),)) for kind in kinds]
-    linker.define(Function("ability is live", parameters, FLAG, _by_source(live, build.FALSE)))
+    live: Expr = build.TRUE
+    for kind in kinds:
+        if (own := is_live(linker, kind)) != build.TRUE:
+            is_its = build.equal(of_node(NodeColumn.SOURCE_KIND, _NODE), kind.number)
+            live = build.either(FLAG, is_its, own, live) if len(kinds) > 1 else own
+    linker.define(Function("ability is live", parameters, FLAG, (Return(live),)))
+    _define_owner_of_holder(linker)
     _define_root(linker)
     for kind in kinds:
         _define_holding(linker, kind)
@@ -129,6 +134,7 @@ def _define_sources(linker: Linker) -> None:
                 (Return(everyone),),
                 place=place,
                 role=Role.PHRASE,
+                kept=True,
             )
         )
         giver = build.assume(build.read(LASTING_SOURCE, build.assume(slot, SLOT.type)), SOURCE.type)
@@ -157,7 +163,7 @@ def _by_source(cases: list[Case], otherwise: Expr) -> Body:
     return (Switch(of_node(NodeColumn.SOURCE_KIND, _NODE), tuple(cases)), Return(otherwise))
 
 
-def _is_live(linker: Linker, kind: Kind) -> Expr:
+def is_live(linker: Linker, kind: Kind) -> Expr:
     live: Expr = build.TRUE
     if kind.faces > 1:
         faces, face = (
@@ -172,6 +178,21 @@ def _is_live(linker: Linker, kind: Kind) -> Expr:
     if kind.silenced:
         live = build.conjunction(live, build.negation(Call(FLAG, kind.silenced, (_source(kind),))))
     return live
+
+
+def _define_owner_of_holder(linker: Linker) -> None:
+    """It takes the number of the holder's kind, counting from 1."""
+    kinds = linker.rules.kinds.values()
+    which, holder = Local(between(0, len(kinds)), "kind"), Local(HOLDER, "holder")
+    cases = tuple(
+        Case(
+            kind.number + 1,
+            (Return(build.read(kind.variables.owner, build.assume(holder, member_of(kind.name)))),),
+        )
+        for kind in kinds
+    )
+    body = (Switch(which, cases), Return(Const(PLAYER.or_none, -1)))
+    linker.define(Function(linked.OWNER_OF_HOLDER, (which, holder), PLAYER.or_none, body))
 
 
 def _define_root(linker: Linker) -> None:
@@ -207,10 +228,20 @@ def _define_holding(linker: Linker, kind: Kind) -> None:
         (Return(build.single(_source(kind))),),
         (Switch(of_node(NodeColumn.SOURCE_TYPE, _NODE), tuple(lent)),),
     )
+    granted_to = Function(
+        f"{kind.name} granted to",
+        (_NODE, *source),
+        pieces,
+        (Switch(of_node(NodeColumn.PHRASE, grantor), tuple(granted)), Return(Const(pieces, 0))),
+        place=linker.place(kind.span),
+        role=Role.PHRASE,
+        kept=True,
+    )
+    linker.define(granted_to)
     body = (
         If(
             build.equal(route, Route.GRANTED),
-            (Switch(of_node(NodeColumn.PHRASE, grantor), tuple(granted)),),
+            (Return(build.call(granted_to, _NODE, *source)),),
             (If(Call(FLAG, "ability is live", (_NODE, *source)), (printed,)),),
         ),
         Return(Const(pieces, 0)),

@@ -81,6 +81,8 @@ class _Hook:
         self.linker = linker
         self.signature = signature
         self.name = signature.name
+        self.unbound_tests: dict[str, Expr] = {}
+        """By a run's first handler: whether the match has any of its phrases that listen for every piece."""
         self.function = linker.rules.functions[signature.function]
         self.arguments = self.function.parameters or tuple(
             Local(of_type, name) for name, of_type in signature.parameters
@@ -108,6 +110,8 @@ class _Hook:
             if key not in tests:
                 tests[key] = self._new_test(kind, listener.bound)
             self.linker.listen(listener.phrase, tests[key][0], is_bound=key is not None)
+        if None in tests:
+            self.unbound_tests[run[0].function] = tests[None][1]
         return reduce(
             lambda a, b: build.op(Operation.EAGER_OR, FLAG, a, b), (test for _, test in tests.values())
         )
@@ -242,7 +246,16 @@ def _link_value(hook: _Hook) -> None:
 
     def apart(run: list[Listener], body: Body) -> Body:
         function = hook.define(f"change {hook.name}", (result, *arguments), result, body, False)
-        return (Assign(result, build.call(function, result, *arguments)),)
+        answer = build.call(function, result, *arguments)
+        if all(listener.bound is not None for listener in run):
+            return (Assign(result, answer),)
+        # Only phrases that listen for every piece are dear enough to repay the keeping of answers.
+        kept = replace(function, name=f"{function.name} kept", body=(Return(answer),), kept=True)
+        hook.linker.define(kept)
+        kept_answer = build.call(kept, result, *arguments)
+        return (
+            Assign(result, build.either(of_type, hook.unbound_tests[run[0].function], kept_answer, answer)),
+        )
 
     def change_and_log(listener: Listener, ability: tuple[Expr, ...]) -> Body:
         text = (f"changes {shown_as} from ", 0, " to ", 1)

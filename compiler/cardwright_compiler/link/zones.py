@@ -8,6 +8,7 @@ from ..ir import build
 from ..ir.nodes import (
     Assign,
     Body,
+    Break,
     Const,
     Each,
     Expr,
@@ -18,10 +19,11 @@ from ..ir.nodes import (
     Invoke,
     Local,
     Lookup,
+    Loop,
     Read,
     Write,
 )
-from ..ir.types import PLAYER, VOID, between, member_of, set_of
+from ..ir.types import FLAG, PLAYER, VOID, between, member_of, set_of
 from ..ir.variables import PLAYERS, zone_type
 from ..model import linked
 from ..model.cells import places
@@ -50,7 +52,11 @@ def link_zones(linker: Linker) -> None:
 
 
 def sees(rules: Rules, kind: Kind, zone: Expr, player: Expr = _PLAYER) -> Expr:
-    """Whether the player sees a zone. Everyone sees what lies in none."""
+    return build.contains(_viewers(rules, kind, zone), player)
+
+
+def _viewers(rules: Rules, kind: Kind, zone: Expr) -> Expr:
+    """Everyone sees what lies in no zone."""
     seats = rules.domains["Player"].size
     everyone = (1 << seats) - 1
     viewers = [everyone]
@@ -62,9 +68,7 @@ def sees(rules: Rules, kind: Kind, zone: Expr, player: Expr = _PLAYER) -> Expr:
                 )
             )
     index = build.add(build.convert(zone, between(-1, len(viewers) - 2)), 1)
-    return build.contains(
-        Lookup(set_of("Player"), f"{kind.name} zone viewers", tuple(viewers), index), player
-    )
+    return Lookup(set_of("Player"), f"{kind.name} zone viewers", tuple(viewers), index)
 
 
 def _remove(cell: Read, pieces: Expr) -> Write:
@@ -79,39 +83,68 @@ def _define_put(linker: Linker, kind: Kind, hidden_moves: HiddenMoves | None) ->
     variables = linker.variables(kind.name)
     pieces, piece = Local(set_of(kind.name), "pieces"), Local(member_of(kind.name), "piece")
     old, new = (Local(zone_type(kind.name).or_none, name) for name in ("old", "new"))
-    left, entered = (
-        build.read(variables.zones, build.assume(zone, zone.type.present)) for zone in (old, new)
-    )
-    moved, known = build.single(piece), build.read(variables.known, _PLAYER)
-    # A piece that moves unseen could be any piece of the zone that it left.
-    forgets = If(sees(linker.rules, kind, old), (), (_remove(known, build.union(left, moved)),))
-    if kind.is_ordered:
-        # Everyone sees which position it leaves.
-        forgets = If(order.is_ordered(kind, old), (), (forgets,))
-    learning = If(sees(linker.rules, kind, new), (_add(known, moved),), (forgets,))
-    move: Body = (
-        If(build.is_present(old), (_remove(left, moved),)),
-        If(build.is_present(new), (_add(entered, moved),)),
-        build.write(build.read(variables.zone, piece), new),
-    )
-    if kind.is_ordered:
-        move += order.keep_positions(linker, kind, piece, old, new)
-    if kind.has_tokens:
-        move += (If(build.is_present(new), (_add(variables.present, moved),)),)
-    if kind.secret:
-        move += (Each(_PLAYER, PLAYERS, (learning,)),)
+    arrival: Body = (build.write(build.read(variables.zone, piece), new),)
+    positions = order.keep_positions(linker, kind, piece, old, new) if kind.is_ordered else ()
+    move = _moving(linker.rules, kind, build.single(piece), old, new, (*arrival, *positions))
     put_one = Invoke(None, linked.put_one(kind.name), (piece, new))
     put_all: Body = (Each(piece, pieces, (put_one,)),)
+    if kind.secret and not kind.is_ordered:
+        group = Local(pieces.type, "group")
+        together = _moving(linker.rules, kind, group, old, new, (Each(piece, group, arrival),))
+        put_all = _zone_by_zone(kind, pieces, group, old, (If(build.equal(old, new), (), together),))
     if hidden_moves:
         is_unowned = build.negation(build.is_present(build.read(variables.owner, piece)))
         may_be_lost = build.disjunction(is_unowned, hidden_moves.is_tracked())
         move += (If(may_be_lost, (hidden_moves.follow(piece, hidden_moves.place(piece, old)),)),)
+        any_unowned = Fold(FLAG, FoldKind.ANY, piece, pieces, is_unowned, build.TRUE)
+        untracked = If(any_unowned, (Each(piece, pieces, (put_one,)),), put_all)
         put_all = (
-            If(hidden_moves.is_tracked(), _place_by_place(hidden_moves, pieces, piece, put_one), put_all),
+            If(
+                hidden_moves.is_tracked(), _place_by_place(hidden_moves, pieces, piece, put_one), (untracked,)
+            ),
         )
     one = (Assign(old, build.read(variables.zone, piece)), If(build.equal(old, new), (), move))
     linker.define(Function(linked.put_one(kind.name), (piece, new), VOID, one, True))
     linker.define(Function(linked.put(kind.name), (pieces, new), VOID, put_all, True))
+
+
+def _moving(rules: Rules, kind: Kind, moved: Expr, old: Local, new: Local, arrival: Body) -> Body:
+    """Takes pieces from one zone to another, and notes who knows them there."""
+    variables = kind.variables
+    left, entered = (
+        build.read(variables.zones, build.assume(zone, zone.type.present)) for zone in (old, new)
+    )
+    move: Body = (
+        If(build.is_present(old), (_remove(left, moved),)),
+        If(build.is_present(new), (_add(entered, moved),)),
+        *arrival,
+    )
+    if kind.has_tokens:
+        move += (If(build.is_present(new), (_add(variables.present, moved),)),)
+    if not kind.secret:
+        return move
+    known, seeing = build.read(variables.known, _PLAYER), _viewers(rules, kind, new)
+    blind = build.difference(PLAYERS, build.union(seeing, _viewers(rules, kind, old)))
+    # A piece that moves unseen could be any piece of the zone that it left.
+    forgetting: Body = (Each(_PLAYER, blind, (_remove(known, build.union(left, moved)),)),)
+    if kind.is_ordered:
+        # Everyone sees which position it leaves.
+        forgetting = (If(order.is_ordered(kind, old), (), forgetting),)
+    return (*move, Each(_PLAYER, build.intersect(PLAYERS, seeing), (_add(known, moved),)), *forgetting)
+
+
+def _zone_by_zone(kind: Kind, pieces: Local, group: Local, zone: Local, body: Body) -> Body:
+    """Runs a body for each `group` of the pieces that lie together. One in no zone is a group by itself."""
+    rest, first = Local(pieces.type, "rest"), Local(member_of(kind.name), "first piece")
+    beside = build.intersect(rest, build.read(kind.variables.zones, build.assume(zone, zone.type.present)))
+    turn = (
+        If(build.negation(build.occupied(rest)), (Break(),)),
+        Assign(first, build.assume(build.first(rest), first.type)),
+        Assign(zone, build.read(kind.variables.zone, first)),
+        Assign(group, build.either(group.type, build.is_present(zone), beside, build.single(first))),
+        Assign(rest, build.difference(rest, group)),
+    )
+    return Assign(rest, pieces), Loop((*turn, *body))
 
 
 def _place_by_place(hidden_moves: HiddenMoves, pieces: Local, piece: Local, put_one: Invoke) -> Body:
@@ -134,11 +167,11 @@ def _define_secrecy(linker: Linker, kind: Kind, hidden_moves: HiddenMoves | None
     if hidden_moves:
         found = Each(piece, pieces, (hidden_moves.follow(piece, hidden_moves.place(piece)),))
         reveal += (If(hidden_moves.is_tracked(), (found,)),)
-    is_seen = sees(linker.rules, kind, build.read(variables.zone, piece))
-    forget = If(is_seen, (), (_remove(known, build.single(piece)),))
-    conceal = Each(_PLAYER, PLAYERS, (Each(piece, pieces, (forget,)),))
+    group, zone = Local(pieces.type, "group"), Local(zone_type(kind.name).or_none, "zone")
+    blind = build.difference(PLAYERS, _viewers(linker.rules, kind, zone))
+    conceal = _zone_by_zone(kind, pieces, group, zone, (Each(_PLAYER, blind, (_remove(known, group),)),))
     linker.define(Function(linked.reveal(kind.name), (pieces, players), VOID, reveal, True))
-    linker.define(Function(linked.conceal(kind.name), (pieces,), VOID, (conceal,), True))
+    linker.define(Function(linked.conceal(kind.name), (pieces,), VOID, conceal, True))
 
 
 def _define_handing_over(linker: Linker, kind: Kind, hidden_moves: HiddenMoves) -> None:

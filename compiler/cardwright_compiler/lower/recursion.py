@@ -29,7 +29,7 @@ def guard_recursion(functions: dict[str, Function]) -> dict[str, Function]:
         inside = set(cycle)
         callers = [callee for name in cycle for callee in calls[name] if callee in inside]
         chosen = min(cycle, key=lambda name: (functions[name].role, -callers.count(name), name))
-        inner = replace(functions[chosen], name=f"{chosen} within limits", tabulated=False)
+        inner = replace(functions[chosen], name=f"{chosen} within limits", tabulated=False, kept=False)
         guarded[inner.name], guarded[chosen] = inner, _guard(functions[chosen], inner)
         pending += _cycles([name for name in cycle if name != chosen], calls)
     return guarded

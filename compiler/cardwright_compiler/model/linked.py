@@ -9,6 +9,7 @@ import json
 from enum import StrEnum
 
 CONTROLLER = "ability controller"
+OWNER_OF_HOLDER = "owner of holder"
 EXPIRE_AT = "expire at"
 EXPIRE_OWN = "expire own"
 SURVEY = "survey a piece"

@@ -49,6 +49,10 @@ def _asks_for_listeners(test: ir.Expr) -> bool:
     return bool(roles) and all(role in _ABOUT_LISTENERS for role in roles)
 
 
+def _is_dispatcher(function: ir.Function) -> bool:
+    return function.role is ir.Role.PHRASE and any(isinstance(found, ir.Switch) for found in function.body)
+
+
 def inlined_functions(program: Program) -> frozenset[str]:
     functions = program.functions
     calls = {
@@ -65,12 +69,19 @@ def inlined_functions(program: Program) -> frozenset[str]:
         ),
     )
     limits = dict.fromkeys(hot, _INLINED_IN_PLAYOUTS)
+    # A dispatcher that holds no case's code needs no stack frame.
+    dispatched = {
+        callee for name, found in functions.items() if _is_dispatcher(found) for callee in calls[name]
+    }
     grown: dict[str, int] = {}
     for group in components(functions, lambda name: callees(functions[name])):
         for name in group:
             function = functions[name]
             total = size(function) + sum(grown.get(callee, 0) for callee in calls[name])
-            is_small = total <= limits.get(name, _ALWAYS_INLINED) or (name in limits and sites[name] == 1)
+            has_one_use = (
+                sites[name] == 1 and function.role is not ir.Role.LISTENERS and name not in dispatched
+            )
+            is_small = total <= limits.get(name, _ALWAYS_INLINED) or has_one_use
             inlined_calls = {other: calls[other] if other in grown else [] for other in group}
             is_in_inlined_cycle = name in reachable(calls[name], defaultdict(list, inlined_calls).__getitem__)
             if is_small and not function.rare and not is_in_inlined_cycle:

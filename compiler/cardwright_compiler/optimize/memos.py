@@ -51,7 +51,7 @@ class _Probes:
                 if body[:1] != (_GIVE_UP,):
                     self._names[name] = f"{name} by cards alone"
                     self._functions[f"{name} by cards alone"] = replace(
-                        function, name=f"{name} by cards alone", body=body, rare=True, span=None
+                        function, name=f"{name} by cards alone", body=body, rare=True, kept=False, span=None
                     )
         return self._names[name]
 

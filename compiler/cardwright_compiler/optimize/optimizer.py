@@ -20,6 +20,7 @@ from ..reference.interpreter import Interpreter
 from ..reference.run import Run
 from . import inlining, lookups
 from .algebra import Algebra
+from .kept_facts import is_worth_keeping
 from .knowledge import Knowledge
 from .simplifier import simplify
 
@@ -58,13 +59,19 @@ class Optimizer:
             function = self._given[name] if name in self._finished else simplify(self, self._given[name])
             self._traits[name] = Traits(faults(function, self.traits), uses_state(function, self.traits))
             self._done[name] = function
-            self._expressions[name] = inlining.as_expression(self.algebra, function)
+            self._expressions[name] = (
+                None if self._stays_apart(function) else inlining.as_expression(self.algebra, function)
+            )
             returned = [
                 self.algebra.bounds(n.value) for n in walk(function) if isinstance(n, ir.Return) and n.value
             ]
             if returned:
                 self._results[name] = min(low for low, _ in returned), max(high for _, high in returned)
         return self._done.get(name)
+
+    def _stays_apart(self, function: ir.Function) -> bool:
+        """For one matchup, more is gained by folding its tables into the caller than by keeping answers."""
+        return is_worth_keeping(function) and not self.knowledge.evaluates
 
     def traits(self, name: str) -> Traits:
         self._function(name)
@@ -94,7 +101,7 @@ class Optimizer:
         self, name: str, target: ir.Local | None, arguments: tuple[ir.Expr, ...]
     ) -> ir.Body | None:
         function = self._function(name)
-        if function is None or function.tabulated or function.rare:
+        if function is None or function.tabulated or function.rare or self._stays_apart(function):
             return None
         has_constants = any(isinstance(argument, ir.Const) for argument in arguments)
         limit = (

@@ -21,19 +21,22 @@ from ..ir.variables import LASTING_COUNT
 from ..ir.walk import callees, reachable, walk
 from .dice import watch_dice
 from .hints import hint_branches, inlined_functions
+from .kept_facts import keep_facts
 from .knowledge import CardPoolKnowledge, Knowledge
 from .lane_choices import spell_out_choices
 from .lane_loops import shorten_loops
 from .lanes import lane_bits
 from .lifting import lift_folds, lift_logs
+from .listening import flag_listeners
 from .matchup import MatchKnowledge, specialize
 from .memos import drop_unused_memos, memoize
 from .optimizer import simplified
 from .playout_copy import copy_for_playouts
-from .scans import use_scans
+from .sieves import sift_folds
 from .stack_depth import stack_needed
 from .tabling import tabulate
 from .turns import count_turns
+from .unions import look_up_unions
 
 Pass = Callable[[Program], Program]
 Cell = tuple[ir.Variable, tuple[int, ...], int]
@@ -73,9 +76,8 @@ def plan_module(program: Program, cards: Catalog | None, observe: Observer) -> P
         "simplify": partial(simplified, knowledge=knowledge),
         "drop unused memos": drop_unused_memos,
         "copy for playouts": copy_for_playouts,
-        "drop unreachable": _reachable,
-        "use scans": use_scans,
-        **_FLATTENING,
+        "flag listeners": flag_listeners,
+        **_SCALAR,
         "watch dice": watch_dice,
         "hint branches": hint_branches,
     }
@@ -96,8 +98,9 @@ def plan_matchup(
     special = _run(passes, program, observe)
     special = replace(special, variables=_variables(special))
     scalar = _run(
-        {**_FLATTENING, "never pause": _never_pausing, "hint branches": hint_branches}, special, observe
+        {**_SCALAR, "never pause": _never_pausing, "hint branches": hint_branches}, special, observe
     )
+    scalar = replace(scalar, variables=special.variables | _variables(scalar))
     cells = [
         (variable, indexes, knowledge.cell(variable, indexes))
         for variable in dict.fromkeys((*special.variables.values(), LASTING_COUNT.variable))
@@ -160,5 +163,15 @@ _FLATTENING: dict[str, Pass] = {
     "lift logs": lift_logs,
     "lift folds": lift_folds,
     "count turns": count_turns,
+    "spell out loops": _without_set_loops,
+}
+_SCALAR: dict[str, Pass] = {
+    "sift folds": sift_folds,
+    "look up unions": look_up_unions,
+    "drop unreachable": _reachable,
+    "lift logs": lift_logs,
+    "lift folds": lift_folds,
+    "count turns": count_turns,
+    "keep facts": keep_facts,
     "spell out loops": _without_set_loops,
 }

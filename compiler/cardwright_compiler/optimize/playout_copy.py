@@ -19,7 +19,7 @@ from .optimizer import Optimizer
 
 _DIRECT = " in a playout"
 
-_MOST_COPIED = 1600
+_MOST_COPIED = 4000
 _MOST_HOISTED = 12
 
 

@@ -1,53 +1,56 @@
-"""Replaces a loop that compares one byte-wide field of each member with a scan of many bytes at once."""
+"""Finds the members whose cell in a byte-wide field passes a comparison, by scanning many bytes at once."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import Any
-
 from ..ir import build
 from ..ir import nodes as ir
-from ..ir.nodes import FoldKind, Space
+from ..ir.nodes import Region, Space
 from ..ir.operations import Operation
-from ..ir.program import Program
-from ..ir.traits import Traits, mentions, plain
-from ..ir.walk import rewrite
+from ..ir.program import extents
+from ..ir.traits import mentions, plain
+from ..ir.types import set_of
 from ..lower.layout import limits, storage_code
-from ..optimize.algebra import Algebra
+from .algebra import Algebra
 
 _BYTES = {"b": range(-128, 128), "B": range(256)}
+# For a comparison and the side that the cell is on: the scan, and whether that finds the members that fail.
+_SCANS = {
+    (Operation.EQUAL, 0): (Operation.SCAN, False),
+    (Operation.EQUAL, 1): (Operation.SCAN, False),
+    (Operation.UNEQUAL, 0): (Operation.SCAN, True),
+    (Operation.UNEQUAL, 1): (Operation.SCAN, True),
+    (Operation.LESS, 0): (Operation.SCAN_BELOW, False),
+    (Operation.LESS, 1): (Operation.SCAN_ABOVE, False),
+    (Operation.AT_MOST, 0): (Operation.SCAN_ABOVE, True),
+    (Operation.AT_MOST, 1): (Operation.SCAN_BELOW, True),
+}
 
 
-def use_scans(program: Program) -> Program:
-    algebra = Algebra(program.sizes, lambda _: Traits())
+def scanned(algebra: Algebra, test: ir.Op, member: ir.Local) -> ir.Expr | None:
+    for side, cell in enumerate(map(plain, test.operands)):
+        if (test.operation, side) not in _SCANS or not _is_field_of(algebra, cell, member):
+            continue
+        assert isinstance(cell, ir.Read)
+        (scan, finds_failures), wanted = _SCANS[test.operation, side], test.operands[1 - side]
+        code = storage_code(cell.variable.type, algebra.sizes)
+        fits = all(end in _BYTES.get(code, ()) for end in limits(wanted.type, algebra.sizes))
+        is_fixed = not mentions(wanted, member.name) and algebra.can_be_speculated(wanted)
+        # The processor orders signed bytes only.
+        if fits and is_fixed and (scan is Operation.SCAN or code == "b"):
+            of_type = set_of(member.type.of)
+            found = ir.Op(of_type, scan, (build.read(cell.variable, *[0] * len(cell.indexes)), wanted))
+            return build.difference(algebra.everyone(of_type), found) if finds_failures else found
+    return None
 
-    def is_scanned(cell: ir.Expr, wanted: ir.Expr, member: ir.Local) -> bool:
-        if not isinstance(cell, ir.Read) or tuple(map(plain, cell.indexes)) != (member,):
-            return False
-        held = _BYTES.get(storage_code(cell.variable.type, program.sizes), range(0))
-        return (
-            cell.variable.space in (Space.STATE, Space.MATCH)
-            and cell.variable.dimensions == (member.type.of,)
-            and all(end in held for end in limits(wanted.type, program.sizes))
-            and not mentions(wanted, member.name)
-            and algebra.is_cheap(wanted)
-        )
 
-    def scan(node: Any) -> Any:
-        match node:
-            case ir.Fold(
-                how=FoldKind.EVERY | FoldKind.ANY,
-                test=ir.Op(operation=Operation.EQUAL, operands=(left, right)),
-            ):
-                for cell, wanted in ((plain(left), right), (plain(right), left)):
-                    if isinstance(cell, ir.Read) and is_scanned(cell, wanted, node.member):
-                        equal = ir.Op(
-                            node.source.type, Operation.SCAN, (build.read(cell.variable, 0), wanted)
-                        )
-                        found = build.intersect(node.source, equal)
-                        return found if node.how == FoldKind.EVERY else build.occupied(found)
-        return node
-
-    return replace(
-        program, functions={name: rewrite(found, scan) for name, found in program.functions.items()}
+def _is_field_of(algebra: Algebra, cell: ir.Expr, member: ir.Local) -> bool:
+    if not isinstance(cell, ir.Read) or not cell.indexes or plain(cell.indexes[0]) != member:
+        return False
+    variable = cell.variable
+    return (
+        variable.space in (Space.STATE, Space.MATCH)
+        and variable.region is Region.FIXED
+        and variable.dimensions[0] == member.type.of
+        and all(length == 1 for length in extents(variable, algebra.sizes)[1:])
+        and all(isinstance(index, ir.Const) for index in cell.indexes[1:])
     )

@@ -17,7 +17,7 @@ from ..ir.program import Program
 from ..ir.walk import callees, children, walk, with_children
 
 _MOST_UNCOUNTED = 64
-_LARGEST_SHORT_SET = 64
+_LARGEST_SHORT_SET = 256
 _TURNS_OF_A_SHORT_LOOP = 8
 
 

@@ -29,13 +29,16 @@ say "{count(every f in Field where f.depth == total)}"
 say "{count(every f in Field where f.tenant == bob)} {count(every f in Field where f.tenant == none)}"
 say "{every u in Unit where u.hurt == 0} {any u in Unit where u.hurt == 3}"
 say "{sum of number(f) for f in Field where f.wet or f.height > 9}"
+say "{count(every f in Field where f.height < zero)} {count(every f in Field where f.height <= zero - 3)}"
+say "{count(every f in Field where f.height > zero + 1 and f.tenant != bob)}"
+say "{count(every f in Field where f.depth > zero)}"
 """
 
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_scans_find_just_the_members_that_a_loop_would(engine):
     said = small_games.said(PLAY, RULES, engine=engine)
-    assert said == ["19", str(1 + 65 + 129), "0", "3 127", "Ann no", "126"]
+    assert said == ["19", str(1 + 65 + 129), "0", "3 127", "Ann no", "126", "57 19", "36", "3"]
 
 
 def test_the_comparisons_are_scans():

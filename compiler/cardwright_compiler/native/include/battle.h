@@ -67,6 +67,7 @@ typedef struct {
     /* The game's own. */
     int32_t halted, by_hand, effort, turns_left, attempt_turns_left, records, quick[MOST_PLAYERS];
     uint32_t next_outputs[1 + MOST_PLAYERS]; /* of the streams of chance and the quick seats */
+    uint64_t changed; /* the groups of variables that kept facts have not caught up with */
     size_t last_values, last_snapshot, stack_needed;
 
     _Alignas(64) char padding[-sizeof(Header) % 64]; /* so that the variables start a cache line */
@@ -81,7 +82,7 @@ typedef struct {
     size_t state_size, most_memory, row_size; /* the first is without memory and rows */
     int32_t most_options, most_rows;
 
-    /* Once for each match, with the GIL, when the tables and the starting variables are in. It fills
+    /* Once for each match, with the GIL, when the tables and the starting variables are in and the rest is zero. It fills
      * tables of its own, so a second battle for the match must copy all `battle_size` bytes. */
     void (*prepare)(Control *);
     void (*muster)(Control *);

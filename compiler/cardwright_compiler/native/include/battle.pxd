@@ -21,7 +21,7 @@ cdef extern from "battle.h" nogil:
         int32_t answer, wants_scores, logging, turns_withheld
         Option *options
         int32_t option_count, lowest_face
-        uint64_t alike_faces
+        uint64_t alike_faces, changed
         Buffer frames, log
         size_t state_size, row_size, stack_needed
         int32_t turns_left, attempt_turns_left

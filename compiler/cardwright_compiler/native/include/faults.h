@@ -2,6 +2,8 @@
 #ifndef CARDWRIGHT_FAULTS_H
 #define CARDWRIGHT_FAULTS_H
 
+#include <stdio.h>
+
 #include "sets.h"
 #include "stack.h"
 
@@ -64,6 +66,17 @@ INLINE void begin_counting(Control *c) {
     c->turns_left = MOST_TURNS - c->turns_withheld;
 }
 
+#ifdef CHECK_FACTS
+#define checks_facts() 1
+#else
+#define checks_facts() 0
+#endif
+
+static __attribute__((unused)) int confirm(int is_right) {
+    if (!is_right) fputs("Cardwright: a kept fact is stale. Please report this.\n", stderr), abort();
+    return is_right;
+}
+
 /* A stretch of code whose fault ends only that stretch, and which leaves the state as it was.
  * All the attempts of one run share a count of turns, apart from the battle's. */
 typedef struct {
@@ -98,6 +111,7 @@ static __attribute__((noinline, unused)) void end_attempt(void *b, Attempt *atte
     c->header = attempt->header;
     if (!may_write) return;
     if (attempt->state) memcpy(&c->header, attempt->state, c->state_size);
+    c->changed = UINT64_MAX;
     free(attempt->state);
 }
 

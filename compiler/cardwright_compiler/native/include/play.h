@@ -187,6 +187,7 @@ static __attribute__((noinline, unused)) int decide(void *b, int site, int playe
 
 INLINE void begin_run(Control *c) {
     c->halted = RUNNING;
+    c->changed = UINT64_MAX; /* The state may be another. */
     begin_counting(c);
     c->by_hand = c->header.manual || c->answer != NO_ANSWER;
     int is_plain = !c->logging && c->answer == NO_ANSWER;

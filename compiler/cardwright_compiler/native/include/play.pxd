@@ -7,6 +7,8 @@ cdef extern from "play.h" nogil:
     enum:
         INT32_MIN, INT32_MAX
 
+    const uint64_t UINT64_MAX
+
     ctypedef struct Attempt:
         pass
 
@@ -26,6 +28,8 @@ cdef extern from "play.h" nogil:
     bint contains(uint64_t, int)
     bint contains_safely(uint64_t, int)
     uint64_t scan(const void *, int, int)
+    uint64_t scan_below(const void *, int, int)
+    uint64_t scan_above(const void *, int, int)
     bint holds(const void *, int)
     void add_member(void *, int)
     void drop_member(void *, int)
@@ -64,6 +68,8 @@ cdef extern from "play.h" nogil:
     void count_turns(void *, int, int)
     void begin_counting(Control *)
     bint is_stack_low(void *)
+    bint checks_facts()
+    bint confirm(bint)
     bint ATTEMPT(void *, Attempt *, int)
     void end_attempt(void *, Attempt *, int)
 

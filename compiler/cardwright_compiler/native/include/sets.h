@@ -4,7 +4,9 @@
 
 #include "battle.h"
 
-#ifdef __SSE2__
+#if defined(__AVX2__)
+#include <immintrin.h>
+#elif defined(__SSE2__)
 #include <emmintrin.h>
 #endif
 
@@ -33,56 +35,89 @@ INLINE int first(uint64_t set) { return __builtin_ctzll(set); }
 INLINE int first_safely(uint64_t set) { return set ? __builtin_ctzll(set) : -1; }
 INLINE int last_safely(uint64_t set) { return set ? 63 - __builtin_clzll(set) : -1; }
 
-/* Which of up to 64 bytes equal a value. It may read 15 bytes past them, and set bits for those too. */
-INLINE uint64_t scan(const void *bytes, int size, int value) {
-    uint64_t found = 0;
-#ifdef __SSE2__
-    _Pragma("GCC unroll 4") for (int at = 0; at < size; at += 16) {
-        __m128i some = _mm_loadu_si128((const __m128i *)((const char *)bytes + at));
-        found |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(some, _mm_set1_epi8((char)value))) << at;
-    }
+/* Which of up to 64 bytes compare so with a value. It may read 31 bytes past them. */
+#if defined(__AVX2__)
+typedef int8_t Bytes __attribute__((vector_size(32), aligned(1), may_alias));
+#define passing(test) (uint32_t)_mm256_movemask_epi8((__m256i)(test))
+#elif defined(__SSE2__)
+typedef int8_t Bytes __attribute__((vector_size(16), aligned(1), may_alias));
+#define passing(test) _mm_movemask_epi8((__m128i)(test))
 #else
-    for (int at = 0; at < size; at++) found |= (uint64_t)(((const char *)bytes)[at] == (char)value) << at;
+typedef int8_t Bytes;
+#define passing(test) (test)
 #endif
-    return found;
-}
+#define DEFINE_SCAN(name, compared) \
+    INLINE uint64_t name(const void *bytes, int size, int value) { \
+        uint64_t found = 0; \
+        _Pragma("GCC unroll 4") for (int at = 0; at < size; at += sizeof(Bytes)) \
+            found |= (uint64_t)passing(*(const Bytes *)((const char *)bytes + at) compared (int8_t)value) << at; \
+        return found & UINT64_MAX >> (64 - size); \
+    }
+DEFINE_SCAN(scan, ==)
+DEFINE_SCAN(scan_below, <)
+DEFINE_SCAN(scan_above, >)
 
 /* A set of several words that lies in memory is touched in one word. */
 INLINE int holds(const void *set, int member) { return ((const uint64_t *)set)[member >> 6] >> (member & 63) & 1; }
 INLINE void add_member(void *set, int member) { ((uint64_t *)set)[member >> 6] |= single(member & 63); }
 INLINE void drop_member(void *set, int member) { ((uint64_t *)set)[member >> 6] &= ~single(member & 63); }
 
+/* A member's bit in one word of a set takes one load from this table, which is blank but for its middle. */
+enum { MIDDLE = 256 };
+#define FOUR_BITS(n) BIT(n), BIT(n + 1), BIT(n + 2), BIT(n + 3)
+#define SIXTEEN_BITS(n) FOUR_BITS(n), FOUR_BITS(n + 4), FOUR_BITS(n + 8), FOUR_BITS(n + 12)
+static const uint64_t LONE_BITS[2 * MIDDLE] __attribute__((unused)) = {
+    [MIDDLE] = SIXTEEN_BITS(0), SIXTEEN_BITS(16), SIXTEEN_BITS(32), SIXTEEN_BITS(48)};
+
+INLINE uint64_t bit_in_word(int words, int member, int word) {
+    if (64 * words <= MIDDLE) return (LONE_BITS + MIDDLE - 64 * word)[member];
+    return (uint64_t)(member >> 6 == word) << (member & 63);
+}
+
+/* What it gives for 0 is never used. */
+#ifdef __BMI__
+INLINE int trailing_zeros(uint64_t word) { return __builtin_ia32_tzcnt_u64(word); }
+#else
+INLINE int trailing_zeros(uint64_t word) { return first(word | BIT(63)); }
+#endif
+
 /* The same for a set of N words, with N after each name. */
 #define EACH_WORD(N) _Pragma("GCC unroll 16") for (int i = 0; i < N; i++)
 #define WORDWISE(N, name, value) \
     INLINE Set##N name##N(Set##N a, Set##N b) { EACH_WORD(N) a.word[i] = (value); return a; }
+#define WIDE_SCAN(N, name) \
+    INLINE Set##N name##N(const void *bytes, int size, int value) { \
+        Set##N set; \
+        EACH_WORD(N) set.word[i] = name((const char *)bytes + 64 * i, i < N - 1 ? 64 : size - 64 * i, value); \
+        return set; \
+    }
 #define DEFINE_SET(N) \
     typedef struct { uint64_t word[N]; } Set##N; \
     WORDWISE(N, union, a.word[i] | b.word[i]) \
     WORDWISE(N, intersect, a.word[i] & b.word[i]) \
     WORDWISE(N, difference, a.word[i] & ~b.word[i]) \
     WORDWISE(N, toggle, a.word[i] ^ b.word[i]) \
-    INLINE Set##N single##N(int member) { \
-        Set##N set; \
-        EACH_WORD(N) set.word[i] = (uint64_t)(member >> 6 == i) << (member & 63); \
-        return set; \
-    } \
+    INLINE Set##N single##N(int member) { Set##N set; EACH_WORD(N) set.word[i] = bit_in_word(N, member, i); return set; } \
     INLINE int contains##N(Set##N set, int member) { \
-        uint64_t word = 0; \
-        EACH_WORD(N) word |= only_if(set.word[i], member >> 6 == i); \
-        return word >> (member & 63) & 1; \
+        uint64_t found = 0; \
+        EACH_WORD(N) found |= set.word[i] & bit_in_word(N, member, i); \
+        return found != 0; \
     } \
-    INLINE Set##N scan##N(const void *bytes, int size, int value) { \
-        Set##N set; \
-        EACH_WORD(N) set.word[i] = scan((const char *)bytes + 64 * i, i < N - 1 ? 64 : size - 64 * i, value); \
-        return set; \
-    } \
+    INLINE int contains_safely##N(Set##N set, int number) { return (unsigned)number < 64 * N && contains##N(set, number); } \
+    WIDE_SCAN(N, scan) \
+    WIDE_SCAN(N, scan_below) \
+    WIDE_SCAN(N, scan_above) \
     INLINE Set##N only_if##N(Set##N set, int test) { EACH_WORD(N) set.word[i] &= -(uint64_t)test; return set; } \
     INLINE int occupied##N(Set##N set) { uint64_t any = 0; EACH_WORD(N) any |= set.word[i]; return any != 0; } \
     INLINE int count##N(Set##N set) { int total = 0; EACH_WORD(N) total += count(set.word[i]); return total; } \
     INLINE int first##N(Set##N set) { \
         int found = -1; \
         EACH_WORD(N) found = set.word[N - 1 - i] ? 64 * (N - 1 - i) + first(set.word[N - 1 - i]) : found; \
+        return found; \
+    } \
+    INLINE int first_of_some##N(Set##N set) { \
+        int found = 64 * (N - 1) + trailing_zeros(set.word[N - 1]); \
+        EACH_WORD(N - 1) found = set.word[N - 2 - i] ? 64 * (N - 2 - i) + trailing_zeros(set.word[N - 2 - i]) : found; \
         return found; \
     } \
     INLINE int last##N(Set##N set) { \
