@@ -18,6 +18,7 @@ from .check.effects import check_linked
 from .check.game import check_game
 from .diagnostics import Report, SourceFile
 from .emit.module import write_module
+from .emit.parts import WrittenModule
 from .ir.program import Observer, Program, ignore_pass
 from .link import link
 from .lower.mode import lower
@@ -35,7 +36,7 @@ def compile_mode(files: list[SourceFile], mode: str, observe: Observer = ignore_
     if rules is None:
         raise CompileError(diagnostics)
     program = lower_mode(rules, mode, (), observe)  # which the reference engine runs
-    return general_module(program, None, observe)[0]  # optimise and emit
+    return general_module(program, None, observe)[0].source  # optimise and emit
 
 
 @on_a_deep_stack
@@ -61,7 +62,9 @@ def lower_mode(rules: Rules, mode: str, room: Room, observe: Observer) -> Progra
 
 
 @on_a_deep_stack
-def general_module(program: Program, cards: Catalog | None, observe: Observer) -> tuple[str, Layout]:
+def general_module(
+    program: Program, cards: Catalog | None, observe: Observer
+) -> tuple[WrittenModule, Layout]:
     return write_module(plan_module(program, cards, observe))
 
 
@@ -69,4 +72,4 @@ def general_module(program: Program, cards: Catalog | None, observe: Observer) -
 def matchup_module(
     program: Program, match: Match, start: Variables, policies: list[int], observe: Observer
 ) -> str:
-    return write_module(plan_matchup(program, match, start, policies, observe))[0]
+    return write_module(plan_matchup(program, match, start, policies, observe))[0].source

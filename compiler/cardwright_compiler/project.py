@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from .cards.checker import CardChecker
     from .cards.pool import CardPool
     from .cards.tree import Block
+    from .emit.parts import WrittenModule
     from .ir.program import Observer, Program
     from .model.additions import Addition
     from .model.rules import Rules
@@ -127,9 +128,15 @@ class Project:
         return self.cache.remember(f"program {self.rules_key} {program} {room}", make)
 
     def cython(self, program: str, specialize: bool = False, room: Room = ()) -> tuple[str, Layout]:
+        written, layout = self.written(program, specialize, room)
+        return written.source, layout
+
+    def written(
+        self, program: str, specialize: bool = False, room: Room = ()
+    ) -> tuple[WrittenModule, Layout]:
         """A specialised module serves this project's cards and no others."""
 
-        def make() -> tuple[str, Layout]:
+        def make() -> tuple[WrittenModule, Layout]:
             from .pipeline import general_module
 
             return general_module(

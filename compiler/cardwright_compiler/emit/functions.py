@@ -8,14 +8,17 @@ from dataclasses import dataclass
 from cardwright.contract.codes import file_and_line
 
 from ..ir import nodes as ir
+from ..ir.walk import callees
 from .context import Context
 from .naming import comment
+from .parts import Definition
+from .rendering import render
 from .statements import Resumption, Statements
-from .wrapping import WIDTH, in_runs
+from .wrapping import WIDTH, in_runs, wrapped
 
 
 @dataclass(frozen=True)
-class WrittenFunction:
+class _Function:
     name: str
     origin: str
     inline: bool
@@ -26,7 +29,7 @@ class WrittenFunction:
     lines: list[str]
 
 
-def write_function(context: Context, function: ir.Function, inline: bool) -> WrittenFunction:
+def write_function(context: Context, function: ir.Function, inline: bool) -> Definition:
     writer = Statements(context, function)
     parameters = [writer.local(parameter) for parameter in function.parameters]
     lines = writer.body(function.body)
@@ -48,7 +51,7 @@ def write_function(context: Context, function: ir.Function, inline: bool) -> Wri
     )
     typed = ["Battle *b", *(f"{writer.locals[name]} {name}" for name in parameters)]
     name = context.function_name(function.name)
-    return WrittenFunction(
+    written = _Function(
         name,
         origin[: WIDTH - 2].rstrip(),
         inline,
@@ -57,4 +60,13 @@ def write_function(context: Context, function: ir.Function, inline: bool) -> Wri
         declarations,
         writer.resumptions,
         lines,
+    )
+    return Definition(
+        name,
+        wrapped(render("function", written)),
+        written.result,
+        ", ".join(typed),
+        tuple(map(context.function_name, callees(function))),
+        inline,
+        is_cold=function.acts and (function.rare or function.role is not ir.Role.ROUTINE),
     )

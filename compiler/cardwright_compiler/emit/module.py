@@ -17,9 +17,10 @@ from ..lower.layout import lay_out, lay_out_row
 from ..optimize.plans import Plan
 from .context import ConstantTable, Context
 from .expressions import Expressions
-from .functions import WrittenFunction, write_function
+from .functions import write_function
 from .lanes.functions import WrittenLanes, write_lanes
 from .naming import comment
+from .parts import WrittenModule
 from .rendering import render
 from .wrapping import wrapped
 
@@ -67,16 +68,15 @@ class _Module:
     memory_cells: int
     most_rows: int
     most_options: int
-    functions: list[WrittenFunction]
     drivers: _Drivers
     lanes: WrittenLanes | None
 
 
-def write_module(plan: Plan) -> tuple[str, Layout]:
+def write_module(plan: Plan) -> tuple[WrittenModule, Layout]:
     """Its Cython, and the program's layout with the frames of this module's resume points."""
     program, matchup = plan.program, plan.matchup
     context = Context(program, only_random=matchup is not None and matchup.only_random)
-    functions = [
+    definitions = [
         write_function(context, found, name in plan.inlined) for name, found in program.functions.items()
     ]
     drivers = _drivers(context, plan)
@@ -99,13 +99,17 @@ def write_module(plan: Plan) -> tuple[str, Layout]:
         memory_cells=-(-memory // 4) * 4,  # whole words
         most_rows=program.sizes["lasting"] if records["Lasting"]["variables"] else 0,
         most_options=context.most_options,
-        functions=functions,
         drivers=drivers,
         lanes=lanes,
     )
-    source = wrapped(render("module", module))
-    fingerprint = digest(program.layout["fingerprint"], source).hex()
-    return source, {
+    written = WrittenModule(
+        wrapped(render("preamble", module)),
+        {found.name: found for found in definitions},
+        wrapped(render("drivers", module)),
+        tuple(map(context.function_name, program.roots)),
+    )
+    fingerprint = digest(program.layout["fingerprint"], written.source).hex()
+    return written, {
         **program.layout,
         "frames": context.frames,
         "frame_activities": context.frame_activities,

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 
 WIDTH = 120
 _RUN_WIDTH = 90
 _STEP = "    "
 _STATEMENT = re.compile(r"((?:if|elif|while|return) |[^=]*? [-+]?= )?(.*?)(:?)")
+_BRACKET = re.compile(r"[()\[\]]")
 # The loosest first. A comma ends a line, and an operator begins one.
 _SEPARATORS = (
     (", ",),
@@ -70,29 +72,38 @@ def _inside_brackets(text: str, indent: str) -> list[str]:
 
 def _at_a_bracket(text: str, indent: str) -> list[str]:
     """It opens up the longest pair. With none, the line stays as it is."""
-    opening = [position for position, depth in _depths(text) if depth == 0 and text[position] in "(["]
-    closing = [position for position, depth in _depths(text) if depth == 0 and text[position] in ")]"]
-    if not opening:
+    if not (pairs := _outer_pairs(text)):
         return [indent + text]
-    start, end = max(zip(opening, closing, strict=True), key=lambda pair: pair[1] - pair[0])
+    start, end = max(pairs, key=lambda pair: pair[1] - pair[0])
     inner = _inside_brackets(text[start + 1 : end], indent + _STEP)
     return [indent + text[: start + 1], *inner, indent + text[end:]]
 
 
 def _outside_brackets(text: str, separators: tuple[str, ...]) -> list[int]:
-    return [
-        position
-        for position, depth in _depths(text)
-        if position and not depth and text.startswith(separators, position)
-    ]
+    outside = _blanked(text)
+    if not any(separator in outside for separator in separators):
+        return []
+    pattern = "|".join(f"(?={re.escape(separator)})" for separator in separators)
+    return [found.start() for found in re.finditer(pattern, outside) if found.start()]
 
 
-def _depths(text: str) -> Iterator[tuple[int, int]]:
-    """How many brackets are open around each character. A bracket counts as outside its own pair."""
-    depth = 0
-    for position, character in enumerate(text):
-        if character in ")]":
-            depth -= 1
-        yield position, depth
-        if character in "([":
+@lru_cache(1)
+def _blanked(text: str) -> str:
+    """With stars in the place of all that stands in brackets."""
+    for start, end in _outer_pairs(text):
+        text = f"{text[: start + 1]}{'*' * (end - start - 1)}{text[end:]}"
+    return text
+
+
+def _outer_pairs(text: str) -> list[tuple[int, int]]:
+    pairs, depth, start = [], 0, 0
+    for bracket in _BRACKET.finditer(text):
+        if bracket[0] in "([":
             depth += 1
+            if depth == 1:
+                start = bracket.start()
+        else:
+            depth -= 1
+            if depth == 0:
+                pairs.append((start, bracket.start()))
+    return pairs

@@ -115,8 +115,9 @@ class CompiledBuild:
         self, program: str, portable: bool = False, specialize: bool = False, room: Room = ()
     ) -> tuple[Path, Layout]:
         """A program's built module. A specialised one serves this build's cards and no others."""
-        source, layout = self.project.cython(program, specialize, room)
-        return build_module(f"{self.catalog['game']}_{program}", source, portable), layout
+        written, layout = self.project.written(program, specialize, room)
+        stem = f"{self.catalog['game']}_{program}"
+        return build_module(stem, written.source, portable, written.parts), layout
 
     def specialized(self, match: Match, start: Variables, policies: list[int]) -> Path:
         source = self.project.matchup_cython(match, start, policies)

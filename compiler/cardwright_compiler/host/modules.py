@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import re
 import shutil
 import sys
+from collections.abc import Callable
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
@@ -16,36 +16,34 @@ from cardwright.contract.digests import digest
 
 from ..native import CORE, INCLUDE
 from ..native.contract_files import contract_files
-from . import processes
 from .disk_cache import cache_folder, mark_used, prune_folder
-from .toolchain import Toolchain, find_toolchain, processor, sanitizing
+from .toolchain import WAY_OUT, Toolchain, find_toolchain, processor
+
+Split = Callable[[int], list[str]]
+"""It gives the same source in no more than so many parts."""
 
 MOST_BYTES = 1 << 30
 # Another process may be about to load a module that it found a moment ago.
 _SECONDS_SPARED = 3 * 3600
-# Without the cycle collector, Cython takes a third less time.
-_CYTHON = "import gc; gc.disable(); from Cython.Compiler.Main import setuptools_main; setuptools_main()"
-_LINES_SHOWN = 12
-_WAY_OUT = "The reference engine needs no build: --engine reference."
 
 
-def build_module(stem: str, source: str, portable: bool = False) -> Path:
+def build_module(stem: str, source: str, portable: bool = False, split: Split | None = None) -> Path:
     """The built module, with its `.pyx` beside it. A portable one also runs on other processors."""
     toolchain = find_toolchain()
     if toolchain is None:
         raise Error(
             "The compiled engine needs a C compiler and Python's header files. Install gcc or clang, "
-            f"or the package ziglang. {_WAY_OUT}"
+            f"or the package ziglang. {WAY_OUT}"
         )
     name = _module_name(stem, source, toolchain, portable)
     module = cache_folder("modules") / f"{name}{EXTENSION_SUFFIXES[0]}"
     if not _is_whole(module):
         try:
-            _build_once(module, name, source, toolchain, portable)
+            _build_once(module, name, source, split, toolchain, portable)
         except OSError as error:
             raise Error(
                 f"A module could not be built in {module.parent}: {error.strerror}. "
-                f"CARDWRIGHT_CACHE names another folder. {_WAY_OUT}"
+                f"CARDWRIGHT_CACHE names another folder. {WAY_OUT}"
             ) from None
     mark_used(module)
     return module
@@ -92,10 +90,14 @@ def _is_whole(module: Path) -> bool:
         return False
 
 
-def _build_once(module: Path, name: str, source: str, toolchain: Toolchain, portable: bool) -> None:
+def _build_once(
+    module: Path, name: str, source: str, split: Split | None, toolchain: Toolchain, portable: bool
+) -> None:
     import tempfile
 
     from filelock import FileLock
+
+    from .compiling import compile_parts, cores
 
     with FileLock(_companion(module, "lock")):
         if _is_whole(module):
@@ -105,7 +107,8 @@ def _build_once(module: Path, name: str, source: str, toolchain: Toolchain, port
         # A killed build's compiler may still be writing, so each try has a folder of its own.
         with tempfile.TemporaryDirectory("", f"{name}.work", module.parent, ignore_cleanup_errors=True) as at:
             built = Path(at, module.name)
-            _compile(built, name, source, toolchain, portable)
+            compile_parts(built, name, split(cores()) if split else [source], toolchain, portable)
+            _companion(built, "pyx").write_text(source, encoding="utf-8", errors="replace")
             _companion(built, "sum").write_bytes(_checksum(built, _companion(built, "pyx")))
             for path in (_companion(built, "pyx"), built, _companion(built, "sum")):
                 target = module.with_name(path.name)
@@ -113,42 +116,3 @@ def _build_once(module: Path, name: str, source: str, toolchain: Toolchain, port
                 path.replace(target)
     with contextlib.suppress(OSError):
         prune_folder(module.parent, MOST_BYTES, _SECONDS_SPARED)
-
-
-def _compile(built: Path, name: str, source: str, toolchain: Toolchain, portable: bool) -> None:
-    _companion(built, "pyx").write_text(source, encoding="utf-8", errors="replace")
-    for file, text in contract_files().items():
-        built.with_name(file).write_text(text, encoding="utf-8")
-    cython = [
-        sys.executable,
-        "-c",
-        _CYTHON,
-        "-3",
-        "--fast-fail",
-        "-I",
-        str(INCLUDE),
-        "-I",
-        ".",
-        f"{name}.pyx",
-    ]
-    _run("Cython", cython, _companion(built, "c"), "Reinstall Cython; if that does not help, report this.")
-    headers = [f"-I{folder}" for folder in (INCLUDE, ".", *toolchain.python_headers)]
-    command = [*toolchain.command, *toolchain.flags(portable), *headers, f"{name}.c", "-o", built.name]
-    _run(f"The C compiler ({' '.join(toolchain.command)})", command, built, "CC names another compiler.")
-
-
-def _run(who: str, command: list[str], product: Path, advice: str) -> None:
-    environment = {**os.environ, "ZIG_LOCAL_CACHE_DIR": str(product.parent)}
-    if "ziglang" in command:
-        environment.setdefault("ZIG_GLOBAL_CACHE_DIR", str(cache_folder("zig")))
-    if sanitizing():
-        environment.pop("LD_PRELOAD", None)
-    try:
-        status, printed = processes.run(command, product.parent, environment)
-    except OSError as error:
-        raise Error(f"{who} could not be started: {error.strerror}. {advice} {_WAY_OUT}") from None
-    if status or not product.is_file() or not product.stat().st_size:
-        lines = printed.decode(errors="replace").strip().splitlines()[-_LINES_SHOWN:]
-        said = "".join(f"\n  {line[:300]}" for line in lines)
-        how = f"failed with status {status}" if status else "made nothing"
-        raise Error(f"{who} {how}. {advice} {_WAY_OUT}{said}")

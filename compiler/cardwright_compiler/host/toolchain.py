@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+WAY_OUT = "The reference engine needs no build: --engine reference."
 _COMMON_FLAGS = (
     "-shared",
     "-fPIC",

@@ -137,7 +137,7 @@ def _add(cell: ir.Read, members: Expr) -> ir.Write:
 
 
 def _procedure(name: str, parameters: tuple[Local, ...], result: Type, body: Body) -> ir.Function:
-    return ir.Function(name, parameters, result, body, acts=True, rare=True)
+    return ir.Function(name, parameters, result, body, acts=True, rare=name == _LEARN)
 
 
 def _forget() -> ir.Function:
