@@ -13,6 +13,7 @@ from ._policies import Policies, Seats, read_policies
 from ._quicker import Quicker
 from ._results import Odds, Simulation, histograms, simulation
 from .contract.codes import PolicyCode
+from .contract.cores import count_cores
 from .contract.engine import EngineName, Playouts
 from .contract.errors import Error, NoBestPlay, OverBudget, UsageError
 from .contract.tally import ABORTED, DRAWN, FIRST_WIN, mean_returns, tally_size
@@ -87,10 +88,6 @@ def first_aborted(playouts: Playouts, seed: int, battles: range, codes: list[int
         half = len(battles) // 2
         battles = battles[:half] if playouts(seed, battles.start, half, codes)[ABORTED] else battles[half:]
     return battles.start
-
-
-def count_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class _Run:

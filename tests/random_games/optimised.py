@@ -1,6 +1,7 @@
 """Runs the optimiser's output on the reference interpreter, so that it can be tested without a C compiler."""
 
 from dataclasses import replace
+from functools import reduce
 
 from cardwright.toolkit import machine_of
 from cardwright_compiler.ir import build
@@ -8,9 +9,9 @@ from cardwright_compiler.ir import nodes as ir
 from cardwright_compiler.ir.liveness import free_locals
 from cardwright_compiler.ir.operations import Abort, Operation
 from cardwright_compiler.ir.program import extents
-from cardwright_compiler.ir.types import VOID
+from cardwright_compiler.ir.types import FLAG, VOID, between
 from cardwright_compiler.ir.verifier import verify_pass
-from cardwright_compiler.ir.walk import rewrite
+from cardwright_compiler.ir.walk import callees, reachable, rewrite, walk
 from cardwright_compiler.lower.layout import limits
 from cardwright_compiler.optimize.plans import plan_matchup, plan_module
 from cardwright_compiler.reference.engine import ReferenceEngine, filled
@@ -19,6 +20,11 @@ from cardwright_compiler.reference.machine import ReferenceMachine
 from cardwright_compiler.reference.run import Run
 
 PREPARED = (ir.Space.MODULE, ir.Space.MEMO)
+SCANS = {
+    Operation.SCAN: build.equal,
+    Operation.SCAN_BELOW: lambda cell, wanted: build.op(Operation.LESS, FLAG, cell, wanted),
+    Operation.SCAN_ABOVE: lambda cell, wanted: build.op(Operation.LESS, FLAG, wanted, cell),
+}
 
 
 class _Attempt(Routine):
@@ -42,9 +48,33 @@ class _InBounds(Routine):
         return value
 
 
+def _shares(table, members):
+    def byte(row):
+        bits = (
+            build.scaled(
+                build.convert(build.contains(members, build.number(8 * row + bit)), between(0, 1)), 1 << bit
+            )
+            for bit in range(8)
+        )
+        return reduce(build.add, bits)
+
+    return build.union_of(
+        table.type, (build.read(table, row, byte(row)) for row in range(table.dimensions[0]))
+    )
+
+
+def _kept(program):
+    """The variables of kept facts, which a battle goes on writing."""
+    played = reachable(
+        [*program.played, program.direct_play or program.play], lambda name: callees(program.functions[name])
+    )
+    writes = (node for name in played for node in walk(program.functions[name]) if isinstance(node, ir.Write))
+    return {write.variable.name for write in writes if write.variable.space is ir.Space.MEMO}
+
+
 def _interpreter(program, space):
-    """Prepared cells are written as state, and then read as the match's."""
-    functions, special = {}, {"in bounds": _InBounds}
+    """Prepared cells are written as state, and then read as the match's. Kept facts stay in the state."""
+    functions, special, kept = {}, {"in bounds": _InBounds}, _kept(program)
 
     def bounded(value, low, high):
         if isinstance(value, ir.Const) and low <= value.value <= high:
@@ -62,11 +92,17 @@ def _interpreter(program, space):
                 return ()  # The interpreter counts every turn itself.
             case ir.Op(operation=Operation.UNKNOWN):
                 return ir.Op(node.type, Operation.PRESENT, (build.number(-1),), node.place)
-            case ir.Op(operation=Operation.SCAN, operands=(cell, wanted)):
+            case ir.Op(operands=(cell, wanted)) if node.operation in SCANS:
                 member = ir.Local(node.type.member, "scanned")
                 everyone = ir.Const(node.type, (1 << program.sizes[node.type.of]) - 1)
-                is_equal = build.equal(build.read(cell.variable, member), wanted)
-                return ir.Fold(node.type, ir.FoldKind.EVERY, member, everyone, is_equal, build.TRUE)
+                passes = SCANS[node.operation](build.read(cell.variable, member, *cell.indexes[1:]), wanted)
+                return ir.Fold(node.type, ir.FoldKind.EVERY, member, everyone, passes, build.TRUE)
+            case ir.Op(operation=Operation.SHARES, operands=(cell, members)):
+                return _shares(cell.variable, members)
+            case ir.Op(operation=Operation.CHECKS_FACTS):
+                return build.TRUE
+            case ir.Op(operation=Operation.CONFIRM, operands=(is_right,)):
+                return bounded(is_right, 1, 1)
             case ir.Lookup():
                 return replace(node, index=bounded(node.index, 0, len(node.table) - 1))
             case ir.Read() | ir.Write():
@@ -76,8 +112,9 @@ def _interpreter(program, space):
                 if isinstance(node, ir.Write):
                     node = replace(node, value=bounded(node.value, *limits(variable.type, program.sizes)))
                 if variable.space in PREPARED:
+                    own = ir.Space.STATE if variable.name in kept else space
                     return replace(
-                        node, variable=replace(variable, name=f"prepared {variable.name}", space=space)
+                        node, variable=replace(variable, name=f"prepared {variable.name}", space=own)
                     )
         return node
 
@@ -99,6 +136,7 @@ def _prepared(program, battle, roots):
     for root in filter(None, roots):
         interpreter.run(root, Run(battle.snapshot() | cells, battle.tables))
     battle.tables = battle.tables | cells
+    battle.state.update({f"prepared {name}": cells[f"prepared {name}"] for name in _kept(program)})
 
 
 def _state(program, match, battle):

@@ -22,10 +22,6 @@ _NO_MODULE = "-DPyMODINIT_FUNC=static PyObject *"
 _LINES_SHOWN = 12
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def compile_parts(built: Path, name: str, parts: list[str], toolchain: Toolchain, portable: bool) -> None:
     """It works in the folder of `built`."""
     for file, text in contract_files().items():

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import cardwright
 from cardwright import Error
+from cardwright.contract.cores import count_cores
 from cardwright.contract.digests import digest
 
 from ..native import CORE, INCLUDE
@@ -97,7 +98,7 @@ def _build_once(
 
     from filelock import FileLock
 
-    from .compiling import compile_parts, cores
+    from .compiling import compile_parts
 
     with FileLock(_companion(module, "lock")):
         if _is_whole(module):
@@ -107,7 +108,7 @@ def _build_once(
         # A killed build's compiler may still be writing, so each try has a folder of its own.
         with tempfile.TemporaryDirectory("", f"{name}.work", module.parent, ignore_cleanup_errors=True) as at:
             built = Path(at, module.name)
-            compile_parts(built, name, split(cores()) if split else [source], toolchain, portable)
+            compile_parts(built, name, split(count_cores()) if split else [source], toolchain, portable)
             _companion(built, "pyx").write_text(source, encoding="utf-8", errors="replace")
             _companion(built, "sum").write_bytes(_checksum(built, _companion(built, "pyx")))
             for path in (_companion(built, "pyx"), built, _companion(built, "sum")):
