@@ -1,4 +1,4 @@
-"""Joins a bullet to the one above it, if it begins with words that can only carry on a line."""
+"""Joins a bullet to the one above it, if it opens with words that can only carry on a line."""
 
 from __future__ import annotations
 

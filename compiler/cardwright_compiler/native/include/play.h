@@ -185,10 +185,15 @@ static __attribute__((noinline, unused)) int decide(void *b, int site, int playe
 
 /* ---- Driving */
 
+/* Whatever enters a game's code calls this first, since the core may have loaded another state. */
+INLINE void meet_state(Control *c) {
+    c->changed = UINT64_MAX;
+    begin_counting(c);
+}
+
 INLINE void begin_run(Control *c) {
     c->halted = RUNNING;
-    c->changed = UINT64_MAX; /* The state may be another. */
-    begin_counting(c);
+    meet_state(c);
     c->by_hand = c->header.manual || c->answer != NO_ANSWER;
     int is_plain = !c->logging && c->answer == NO_ANSWER;
     look_ahead(c, CHANCE);

@@ -7,8 +7,6 @@ cdef extern from "play.h" nogil:
     enum:
         INT32_MIN, INT32_MAX
 
-    const uint64_t UINT64_MAX
-
     ctypedef struct Attempt:
         pass
 
@@ -66,7 +64,7 @@ cdef extern from "play.h" nogil:
     void step(void *, int)
     void exert(void *, int)
     void count_turns(void *, int, int)
-    void begin_counting(Control *)
+    void meet_state(Control *)
     bint is_stack_low(void *)
     bint checks_facts()
     bint confirm(bint)
