@@ -35,6 +35,32 @@ OBJECTIVE = "Objective\n  Glory 1"
             "When this kills an enemy, it gains +1 PR and +1 Health.",
             "When this kills an enemy, this gains +1 PR and +1 Health.",
         ),
+        ("finalwar", UNIT, "Enemy Units and Heroes get -1 PR.", "Each enemy Unit or Hero has -1 PR."),
+        (
+            "finalwar",
+            UNIT,
+            "Heroes and Units you control get +1 PR.",
+            "Each friendly Hero or Unit has +1 PR.",
+        ),
+        (
+            "finalwar",
+            UNIT,
+            "Your Undead Units and Were Units get +1 PR.",
+            "Each friendly (Undead Unit or Were Unit) has +1 PR.",
+        ),
+        (
+            "finalwar",
+            UNIT,
+            "This has +2 PR when it is attacked.",
+            "While this is being attacked, this has +2 PR.",
+        ),
+        ("finalwar", UNIT, "This gets an extra attack every round.", "This rolls 1 more attack dice."),
+        (
+            "finalwar",
+            UNIT,
+            "When this hits a Hero, it deals Double Damage.",
+            "This has Double Damage against Heroes.",
+        ),
         ("finalwar", UNIT, "Nobody can attack this.", "This can't be attacked."),
         (
             "underworlds",

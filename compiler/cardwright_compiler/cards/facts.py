@@ -159,11 +159,15 @@ def check_fronted(senses: Senses, line: Reading) -> None:
 
 
 def check_two_sided(senses: Senses, line: Reading) -> None:
+    """A deed with no slot `who` is done by this."""
     for deed in line.those(senses.meaning(Sense.TWO_SIDED)):
-        who, *others = (senses.bare(inner) for _, inner in senses.inner(deed))
-        if not senses.of(who) & {Sense.CHOOSER, Sense.PLURAL} and any(
-            o.identity == who.identity for o in others
-        ):
+        others = [senses.bare(inner) for slot, inner in senses.inner(deed) if slot.name != "who"]
+        if (who := senses.named(deed, "who")) is None:
+            is_itself = any(Sense.THIS in senses.of(other) for other in others)
+        else:
+            is_one_piece = not senses.of(who := senses.bare(who)) & {Sense.CHOOSER, Sense.PLURAL}
+            is_itself = is_one_piece and any(other.identity == who.identity for other in others)
+        if is_itself:
             message = "This would have one piece do it to itself."
             raise Senseless("never-acts", deed, message, "Name each of the two pieces.")
 

@@ -21,7 +21,7 @@ from . import slots
 from .checker import Checker
 
 _HOLE = re.compile(r"\s*(\??([A-Za-z_]\w*?)\d?)\s*(?::\s*(.+?)\s*)?", re.ASCII)
-_RARE = 2
+_COSTS = {None: 0, "rarely": 2, "usually": -2}
 _SYNONYM = 1
 
 
@@ -114,9 +114,7 @@ def _paraphrase(
         if slot.name not in used and not is_words and slot.form != SlotForm.OWN_NAME:
             message = f'The meaning leaves out "{slot.name}", so those words would do nothing.'
             raise Rejected("no-effect", slot.span, message, f"Put {{{slot.name}}} in the meaning.")
-    return Paraphrase(
-        category, text.span, pattern, tuple(found), meaning, fillings, _RARE * bool(entry.rarely)
-    )
+    return Paraphrase(category, text.span, pattern, tuple(found), meaning, fillings, _COSTS[entry.how_often])
 
 
 def _pattern(checker: Checker, text: t.Text, found: list[Slot]) -> Pattern:

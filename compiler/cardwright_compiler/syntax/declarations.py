@@ -279,7 +279,7 @@ class Category(Node):
 
 @node
 class Wording(Node):
-    rarely: str | None
+    how_often: str | None  # rarely or usually
     patterns: tuple[Text, ...]
     meaning: Text
     fillings: tuple[tuple[Name, Text], ...]
