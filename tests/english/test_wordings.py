@@ -61,6 +61,19 @@ OBJECTIVE = "Objective\n  Glory 1"
             "When this hits a Hero, it deals Double Damage.",
             "This has Double Damage against Heroes.",
         ),
+        (
+            "underworlds",
+            "Upgrade",
+            "This fighter has +1 Defence against Attack actions with a Range of 3 or more.",
+            "Each attack with Range 3 or more that targets this has +1 defence die.",
+        ),
+        ("underworlds", "Upgrade", "When this fighter makes a Move action, they have +1 Move.", "+1 Move"),
+        (
+            "underworlds",
+            "Upgrade",
+            "Enemy fighters adjacent to another friendly fighter have -1 Move.",
+            "Each enemy fighter adjacent to a friendly fighter other than this has -1 Move.",
+        ),
         ("finalwar", UNIT, "Nobody can attack this.", "This can't be attacked."),
         (
             "underworlds",

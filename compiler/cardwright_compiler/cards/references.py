@@ -25,6 +25,7 @@ class _Place(NamedTuple):
     holder: Reading | None = None  # who has the unquoted line around it, unless that is this card
     is_granted: bool = False
     is_apart: bool = False
+    is_of_an_enemy: bool = False  # whether it is in what is said of an enemy
     beside: tuple[Reading, ...] = ()  # other lines of the same bullet, which run by themselves
 
 
@@ -133,6 +134,9 @@ class _Resolver:
         if senses.bare(inner) is not inner and [own.of for own, _ in senses.inner(inner)] == ["target"]:
             # A game's own vocabulary may stand between an effect and its target.
             return self.resolved(inner, place._replace(effect=around if senses.of(around) else None))
+        subject = senses.named(around, "members") or senses.named(around, "who")
+        if slot.of == "predicate" and subject:
+            place = place._replace(is_of_an_enemy=described(senses, subject, Sense.NAMED).side == Sense.ENEMY)
         is_same = slot.of in ("group", "target") and not means & {Sense.NAMED, Sense.CHOOSER}
         is_apart = Sense.APART in means or (place.is_apart and slot.of in ("someone", "class"))
         return self.resolved(
@@ -151,11 +155,16 @@ class _Resolver:
         """ "Other" leaves out the one just named, or else this card."""
         members, others = self._senses.named(reading, "members"), self._senses.named(reading, "others")
         assert members and others
-        if Sense.PREVIOUS not in self._senses.of(others):
-            return reading.with_inner(lambda _, inner: self.resolved(inner, place._replace(effect=None)))
-        if place.is_apart:
-            return self.resolved(members, place)
         wanted = described(self._senses, members, Sense.PRONOUN)
+        if Sense.PREVIOUS not in self._senses.of(others):
+            names_a_friend = any(Sense.FRIEND in self._senses.of(found) for found in members.walk())
+            if Sense.THIS in self._senses.of(others) and wanted.side == Sense.ENEMY and names_a_friend:
+                message = f'"{others.text}" is not one of "{members.text}", so it cannot be left out of them.'
+                raise Senseless("unknown-pronoun", reading, message, 'Say "another" of the friendly piece.')
+            return reading.with_inner(lambda _, inner: self.resolved(inner, place._replace(effect=None)))
+        # In "next to another friend", the word is about the subject, unless that is no friend.
+        if place.is_apart and not (place.is_of_an_enemy and wanted.side == Sense.FRIEND):
+            return self.resolved(members, place)
         fitting = [
             r for r in self._earlier(reading) if not r.is_plural and _may_be(r, wanted) and not r.is_nested
         ]
