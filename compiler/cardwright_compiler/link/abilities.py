@@ -4,6 +4,7 @@ reads."""
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import replace
 
 from cardwright.contract.abilities import CursorField, NodeColumn, Route
 from cardwright.contract.names import fold
@@ -102,14 +103,8 @@ def _define_cursor(linker: Linker, kind: Kind) -> None:
         build.equal(build.read(LASTING_NODE, SLOT), of_node(NodeColumn.GRANTOR, _NODE)),
         build.equal(build.read(LASTING_HOLDER, SLOT), piece),
     )
-    # Most pieces have none of what is lent or granted, and the rest of a list is asked that in one go.
-    pieces = set_of(kind.name)
-    having_any = Call(pieces, f"{kind.name} indirect holders", (build.assume(position, member_of("cells")),))
-    having_this = Call(pieces, linked.holding(kind.name), (_NODE,))
-    if_held: Body = (
-        If(build.contains(having_any, piece), (), found(zero, zero, zero)),
-        If(build.contains(having_this, piece), found(_NODE, following, zero)),
-    )
+    holding = Call(set_of(kind.name), linked.holding(kind.name), (_NODE,))
+    if_held: Body = (If(build.contains(holding, piece), found(_NODE, following, zero)),)
     if not kind.has_tokens:
         is_printed = build.equal(of_node(NodeColumn.ROUTE, _NODE), Route.PRINTED)
         if_held = (If(is_printed, (If(is_live(linker, kind), found(_NODE, following, zero)),), if_held),)
@@ -162,15 +157,38 @@ def _define_cursor(linker: Linker, kind: Kind) -> None:
         rare=True,
         searches_abilities=True,
     )
+    glance = _glance_before(search, kind)
     is_settled = build.op(
         Operation.EAGER_OR,
         FLAG,
         build.equal(cursor, Const(WORD, 0)),
         build.negation(build.equal(build.cursor_field(cursor, CursorField.NODE), 0)),
     )
-    settled = build.either(WORD, is_settled, cursor, build.call(search, cursor, piece))
+    settled = build.either(WORD, is_settled, cursor, build.call(glance, cursor, piece))
     linker.define(search)
+    linker.define(glance)
     linker.define(Function(next_ability(kind.name), (cursor, piece), WORD, (Return(settled),)))
+
+
+def _glance_before(search: Function, kind: Kind) -> Function:
+    """Most pieces have none of what is lent or granted, and the rest of a list is asked that in one go."""
+    cursor, piece = search.parameters
+    position = build.assume(build.cursor_field(cursor, CursorField.NEXT_CELL), member_of("cells"))
+    cell, routes = build.read(NODE_CELLS, position), {Route.LENT, Route.GRANTED}
+    if kind.has_tokens:
+        routes.add(Route.PRINTED)
+    node = build.assume(build.arithmetic(Operation.SUBTRACT, build.number(0), cell, 0), NODE)
+    has_none = build.conjunction(
+        build.negation(build.is_present(cell)),
+        build.contains(
+            Const(set_of("number"), sum(1 << route for route in routes)), of_node(NodeColumn.ROUTE, node)
+        ),
+        build.negation(
+            build.contains(Call(set_of(kind.name), f"{kind.name} indirect holders", (position,)), piece)
+        ),
+    )
+    answer = build.either(WORD, has_none, Const(WORD, 0), build.call(search, cursor, piece))
+    return replace(search, name=f"{kind.name} glance at abilities", body=(Return(answer),))
 
 
 def _define_has(linker: Linker, kind: Kind) -> None:

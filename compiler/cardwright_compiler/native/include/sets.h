@@ -58,9 +58,9 @@ DEFINE_SCAN(scan_below, <)
 DEFINE_SCAN(scan_above, >)
 
 /* A set of several words that lies in memory is touched in one word. */
-INLINE int holds(const void *set, int member) { return ((const uint64_t *)set)[member >> 6] >> (member & 63) & 1; }
-INLINE void add_member(void *set, int member) { ((uint64_t *)set)[member >> 6] |= single(member & 63); }
-INLINE void drop_member(void *set, int member) { ((uint64_t *)set)[member >> 6] &= ~single(member & 63); }
+INLINE int holds(const void *set, unsigned member) { return ((const uint64_t *)set)[member >> 6] >> (member & 63) & 1; }
+INLINE void add_member(void *set, unsigned member) { ((uint64_t *)set)[member >> 6] |= single(member & 63); }
+INLINE void drop_member(void *set, unsigned member) { ((uint64_t *)set)[member >> 6] &= ~single(member & 63); }
 
 /* A member's bit in one word of a set takes one load from this table, which is blank but for its middle. */
 enum { MIDDLE = 256 };
