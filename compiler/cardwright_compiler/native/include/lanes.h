@@ -126,6 +126,7 @@ INLINE void lanes_finish(void *w, Lanes mask, Lanes winner) {
 /* The stream is that of chance if `seats` is 0, or else the chooser's. */
 INLINE Lanes lanes_draw(void *w, Lanes mask, int seats, Lanes chooser, Lanes bound) {
     LaneControl *control = LANE_CONTROL(w);
+    if (seats && !lanes_any(mask & (bound > 1))) return lanes(0); /* Many a choice is forced in every battle. */
     return drawn_below(control->streams + (seats > 0), most(seats, 1), mask, chooser, bound, &control->given_up);
 }
 

@@ -53,6 +53,7 @@ INLINE Lanes lanes_contains(Lanes set, Lanes member, int size) { return (set & l
 
 INLINE Lanes lanes_count(Lanes set, int size) {
     __m256i bits_in_a_nibble = BYTES(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
+    if (size <= 4) return picked(bits_in_a_nibble, set);
     Lanes in_each_byte = picked(bits_in_a_nibble, set & 0x0F0F) + picked(bits_in_a_nibble, set >> 4 & 0x0F0F);
     return size <= 8 ? in_each_byte : (in_each_byte + (in_each_byte >> 8)) & 255;
 }
@@ -66,6 +67,15 @@ INLINE Lanes lowest_bit(Lanes set) {
 INLINE Lanes lanes_first(Lanes set, int size) { return lowest_bit(set) | (set == 0); }
 
 INLINE Lanes lanes_nth_member(Lanes set, Lanes n, int size) {
+    if (size <= 8) {
+        /* The positions of a nibble's bits, in two bits each, and the factors that bring the nth to the top. */
+        __m256i positions = BYTES(0, 0, 1, 4, 2, 8, 9, 36, 3, 12, 13, 52, 14, 56, 57, (char)228);
+        __m256i factors = BYTES(64, 16, 4, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+        Lanes low = set & 15, below = lanes_count(low, 4), is_low = n < below;
+        Lanes packed = picked(positions, lanes_blend(is_low, low, set >> 4 & 15));
+        Lanes factor = picked(factors, (Lanes)(UNSIGNED(n) - UNSIGNED(below & ~is_low)) | LANE_MIN);
+        return (Lanes)(UNSIGNED(packed) * UNSIGNED(factor) >> 6 & 3) | (4 & ~is_low);
+    }
     _Pragma("GCC unroll 16") for (int i = 0; i < size - 1; i++) set &= (Lanes)(UNSIGNED(set) + UNSIGNED(n > (Lane)i));
     return lowest_bit(set);
 }
