@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from cardwright.contract.catalog import DomainSort, Shape
 from cardwright.contract.names import suggest
@@ -20,6 +21,9 @@ from ..syntax import declarations as d
 from ..syntax import foreign_forms
 from ..syntax import tree as t
 from ..syntax.parser import RulesParser
+
+if TYPE_CHECKING:
+    from .scope import Scope
 
 RESERVED = {"true", "false", "none", "you", "empty", "number", "flag", "mode"}
 BUILT_IN_NAMES = {*RESERVED, "Player", "Tag", "Section"}
@@ -38,6 +42,7 @@ class Checker(RulesBuilder):
     listeners: dict[tuple[str, Stage], list[Listener]] = field(default_factory=dict)  # by hook and stage
     grants: list[Grant] = field(default_factory=list)
     asked_keywords: set[str] = field(default_factory=set)
+    acting: dict[str, Scope] = field(default_factory=dict)  # by function
     card_time: list[str] = field(default_factory=list)  # functions that may read only what is printed
 
     effects: set[str] = field(default_factory=set)  # the vocabularies whose phrases a record can hold

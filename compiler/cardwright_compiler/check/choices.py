@@ -136,8 +136,9 @@ def agrees(scope: Scope, node: t.Agrees) -> Expr:
     player, text = _chooser(scope, node), _option_text(node.text, False)
     agreeing = Group(text, build.TRUE, score(scope, advice.given(scope, node.text, node.preference)))
     prompt = prompts.prompt(scope, node.asking)
-    agreed = build.equal(_ask(scope, node, player, [agreeing, _declining(text)], prompt), 0)
+    agreed = answer = build.equal(_ask(scope, node, player, [agreeing, _declining(text)], prompt), 0)
     if _is_secret(scope, node) and isinstance(agreed := scope.hold(agreed, "agreed"), Local):
+        scope.answers.add(Assign(agreed, answer))
         veils.note_answer(scope, agreed, player, None)
     return agreed
 
@@ -174,15 +175,16 @@ def choose(scope: Scope, node: t.Choose) -> None:
         target = scope.declare(name, of_type if optional else value.type, assignable=True)
     if _is_secret(scope, node):
         veils.note_answer(scope, target, player, None if optional else options.ends or options.members)
-    else:
-        veils.follow(scope, target, build.number(0))
     taken = (Assign(target, coerce(scope, value, target.type, node.member)),)
+    declined: tuple[Assign, ...] = ()
     if optional:
         nothing = Const(of_type, -1 if of_type.of else of_type.low)
         declined = (Assign(target, coerce(scope, nothing, target.type, node.member)),)
         scope.emit(If(build.equal(chosen, 0), taken, declined))
     else:
         scope.emit(*taken)
+    if _is_secret(scope, node):
+        scope.answers.update(taken + declined)
 
 
 def menu(scope: Scope, node: t.Menu) -> None:

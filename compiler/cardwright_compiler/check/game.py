@@ -22,6 +22,7 @@ from . import (
     phrases,
     pronouns,
     routines,
+    secret_flow,
     sizes,
     storage,
     wordings,
@@ -65,6 +66,7 @@ def check_game(
     pronouns.check_pronouns(checker, declared)
     modes.check_modes(checker, declared)
     advice.check_followed(checker)
+    secret_flow.keep_secrets(checker)
     sizes.check_sizes(checker)
     effects.check_musters(checker)
     if report.errors:

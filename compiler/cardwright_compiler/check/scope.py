@@ -17,7 +17,6 @@ from ..model.phrases import Clauses, Footprint, Phrase, Slot
 from ..syntax import tree as t
 from ..syntax.texts import shortest_spelling
 from .checker import Checker
-from .secret_locals import keep_secret
 
 NO_NODE = Const(NODE, 0)
 
@@ -94,6 +93,7 @@ class Scope:
         self.touches_pronouns = False
         self.subject = ""  # the routine or mode, as advice names it
         self.veils: dict[Local, tuple[Local, ...]] = {}  # for each local that may hold a secret
+        self.answers: set[Assign] = set()  # they give a secret answer to a local that is veiled for it
         self.at_once: list[Body] | None = None  # in such a loop, what reveals its secrets afterwards
         self.assigned = set(_assigned_names(tuple(source)))
         self._names: list[dict[str, Binding]] = [{}]
@@ -209,9 +209,10 @@ class Scope:
             title=self._title(name) if self.acts else "",
             names=tuple((local.name, shown) for local, shown in self.shown.items()) if self.acts else (),
         )
-        if self.veils:
-            function = keep_secret(function, self.veils, self.checker)
-        return self.checker.define(function)
+        name = self.checker.define(function)
+        if self.acts:
+            self.checker.acting[name] = self
+        return name
 
     def _title(self, name: str) -> str:
         if self.phrase:

@@ -44,7 +44,7 @@ def keep_secret(function: Function, veils: Mapping[Local, tuple[Local, ...]], ch
     def guard(node: Any) -> Any:
         if not isinstance(node, Invoke | Choose | Write | Log):
             return node
-        opened = [Assign(veils[local][0], build.number(EVERY_SEAT)) for local in _exposed(node, veils)]
+        opened = [Assign(veils[local][0], build.number(EVERY_SEAT)) for local in exposed(node, veils)]
         moves = [_moves(function, local, veils[local]) for local in liveness.kept(node) if local in veils]
         return (*opened, *flattened(away for away, _ in moves), node, *flattened(back for _, back in moves))
 
@@ -56,7 +56,7 @@ def keep_secret(function: Function, veils: Mapping[Local, tuple[Local, ...]], ch
     return replace(function, body=(*starts, *rewrite(function.body, guard)))
 
 
-def _exposed(node: Any, veils: Container[Local]) -> list[Local]:
+def exposed(node: Any, veils: Container[Local]) -> list[Local]:
     if isinstance(node, Write):
         is_open = node.variable.role is not Declared.SECRET
     else:
@@ -88,7 +88,7 @@ def _warn_of_open_stores(function: Function, veils: Container[Local], checker: C
         if not isinstance(store, Write) or store.variable.role is not Declared.FIELD:
             continue
         earlier = [node for node in steps[:position] if isinstance(node, Choose)]
-        if not earlier or not earlier[-1].site.secret or not _exposed(store, veils):
+        if not earlier or not earlier[-1].site.secret or not exposed(store, veils):
             continue
         repeats = any(
             {id(store), id(earlier[-1])} <= set(map(id, walk(loop)))

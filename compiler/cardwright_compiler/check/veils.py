@@ -26,10 +26,21 @@ Known = tuple[Expr, ...]
 
 _KNOWERS = between(0, EVERY_SEAT)
 _NUMBERS = set_of("number")
+_NO_MASK = Const(_NUMBERS, 0)
 
 
 def _seats(players: Expr) -> Expr:
     return build.convert(players, _KNOWERS)
+
+
+def seat_of(player: Expr) -> Expr:
+    return _seats(build.single(player))
+
+
+def can_follow(scope: Scope, of_type: Type) -> bool:
+    """A piece of a secret kind needs no veil, since a redeal puts another card in its place."""
+    kind = scope.rules.kinds.get(of_type.of)
+    return can_be_secret(scope.rules, of_type) and not (kind and kind.secret)
 
 
 def _players(seats: Expr) -> Expr:
@@ -54,25 +65,34 @@ def _is_open(scope: Scope, options: Expr) -> bool:
 
 def note_answer(scope: Scope, local: Local, player: Expr, options: Expr | tuple[Expr, Expr] | None) -> None:
     """The local has just been given a value that only the player knows: one of a set, or within two ends."""
-    kind = scope.rules.kinds.get(local.type.of)
-    if not can_be_secret(scope.rules, local.type) or (kind and kind.secret):
+    if not can_follow(scope, local.type):
         return
-    knowers, least, most, among = _any_of(scope, local.type, _seats(build.single(player)))
+    knowers, least, most, among = _any_of(scope, local.type, seat_of(player))
     if isinstance(options, tuple):
         if all(_is_open(scope, end) for end in options):
             least, most = options
     elif options and _is_open(scope, options) and scope.rules.domains[options.type.of].size <= 64:
         among = build.convert(options, _NUMBERS)
-    _cover(scope, local, (knowers, least, most, among))
+    scope.emit(*covering(scope, local, (knowers, least, most, among)))
 
 
-def _cover(scope: Scope, local: Local, known: Known) -> None:
+def _shadows(scope: Scope, local: Local) -> tuple[Local, ...]:
     if local not in scope.veils:
         types = (_KNOWERS, NUMBER, NUMBER, _NUMBERS)
         scope.veils[local] = tuple(
             scope.local(f"{local.name}_{part}", of_type) for part, of_type in zip(Veil, types, strict=True)
         )
-    scope.emit(*map(Assign, scope.veils[local], known))
+    return scope.veils[local]
+
+
+def covering(scope: Scope, local: Local, known: Known) -> tuple[Assign, ...]:
+    return tuple(map(Assign, _shadows(scope, local), known))
+
+
+def narrowing(scope: Scope, local: Local, known: Known) -> tuple[Assign, ...]:
+    """Covers it, but tells nobody who did not know it."""
+    knowers = build.intersect(_players(known[0]), _players(_shadows(scope, local)[0]))
+    return covering(scope, local, (_seats(knowers), *known[1:]))
 
 
 def _own_veil(scope: Scope, value: Expr) -> Known | None:
@@ -97,13 +117,57 @@ def veil_of(scope: Scope, value: Expr) -> Known | None:
 
 
 def follow(scope: Scope, local: Local, value: Expr) -> None:
-    """Call it just before the local is given this value."""
-    if not scope.veils or not can_be_secret(scope.rules, local.type):
-        return
-    if known := veil_of(scope, value):
-        _cover(scope, local, known)
-    elif local in scope.veils:
-        scope.emit(Assign(scope.veils[local][0], build.number(EVERY_SEAT)))
+    """Notes that the local may hold a secret. Its veil is kept up by `secret_flow`."""
+    if scope.veils and can_be_secret(scope.rules, local.type) and veil_of(scope, value):
+        _shadows(scope, local)
+
+
+def following(scope: Scope, local: Local, value: Expr) -> Body:
+    """What comes just before the local is given this value."""
+    if can_be_secret(scope.rules, local.type) and (known := veil_of(scope, value)):
+        return covering(scope, local, known)
+    return (Assign(scope.veils[local][0], build.number(EVERY_SEAT)),) if local in scope.veils else ()
+
+
+def any_value_of(scope: Scope, of_type: Type, value: Expr) -> Known:
+    """This and the next three give a veil without its knowers."""
+    if isinstance(value, Const):
+        return _exactly(build.number(value.value))
+    is_narrower = of_type.shape == value.type.shape == Shape.NUMBER
+    return _any_of(scope, value.type if is_narrower else of_type, build.number(0))[1:]
+
+
+def range_of(scope: Scope, local: Local) -> Known:
+    knowers, *hidden = _shadows(scope, local)
+    is_open, shown = build.equal(knowers, EVERY_SEAT), _exactly(build.convert(local, NUMBER))
+    return tuple(build.either(part.type, is_open, own, part) for own, part in zip(shown, hidden, strict=True))
+
+
+def shifted(known: Known, amount: int) -> Known:
+    def moved(end: Expr) -> Expr:
+        end = build.arithmetic(Operation.MIN, end, build.number(NUMBER.high - max(amount, 0)), 0)
+        end = build.arithmetic(Operation.MAX, end, build.number(NUMBER.low - min(amount, 0)), 0)
+        return build.add(end, amount)
+
+    least, most = map(moved, known[:2])
+    return least, most, build.either(_NUMBERS, build.equal(least, most), _exactly(least)[2], _NO_MASK)
+
+
+def either_of(one: Known, other: Known) -> Known:
+    has_masks = build.conjunction(build.occupied(one[2]), build.occupied(other[2]))
+    return (
+        build.arithmetic(Operation.MIN, one[0], other[0], 0),
+        build.arithmetic(Operation.MAX, one[1], other[1], 0),
+        build.either(_NUMBERS, has_masks, build.union(one[2], other[2]), _NO_MASK),
+    )
+
+
+def _exactly(number: Expr) -> Known:
+    if isinstance(number, Const):
+        return number, number, Const(_NUMBERS, 1 << number.value if 0 <= number.value < 64 else 0)
+    bit = build.arithmetic(Operation.MIN, number, build.number(63), 0)
+    bit = build.arithmetic(Operation.MAX, bit, build.number(0), 0)
+    return number, number, build.either(_NUMBERS, build.equal(bit, number), build.single(bit), _NO_MASK)
 
 
 def store(scope: Scope, field: Field, cell: Read, value: Expr) -> None:

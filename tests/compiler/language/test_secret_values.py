@@ -1,6 +1,7 @@
 """Secret fields, secret answers and choices that are made at once."""
 
 import math
+from textwrap import indent
 
 import pytest
 from tests.small_games import errors, game, project, start
@@ -23,6 +24,53 @@ Player(0) secretly chooses one from Sign to "throw"
 let kept = one
 Player(1) secretly chooses other from Sign to "throw"
 """ + JUDGE.format("kept", "other")
+ASKING = 'Player(1) secretly chooses other from Sign to "throw"\n' + JUDGE.format("kept", "other")
+MENU = """
+let kept = {start}
+Player(0) secretly chooses:
+  "rock": {}
+  "paper": {}
+  "scissors": {}
+"""
+THROWS = """
+to throw_sign giving Sign:
+  Player(0) secretly chooses one from Sign to "throw"
+  return one
+to throw_by_menu giving Sign:
+  Player(0) secretly chooses:
+    "rock": return rock
+    "paper": return paper
+    "scissors": return scissors
+  return rock
+to throw_by_test giving Sign:
+  let one = throw_sign
+  if one == rock: return rock
+  if one == paper: return paper
+  return scissors
+to shake: total += 1
+"""
+FIRST = 'Player(0) secretly chooses one from Sign to "throw"\n'
+KEPT = {
+    "menu": MENU.format("kept = rock", "kept = paper", "kept = scissors", start="rock") + ASKING,
+    "menu that adds": MENU.format("nothing", "kept += 1", "kept += 2", start="0").replace("kept", "lot")
+    + ASKING.replace("number(kept)", "lot"),
+    "menu that acts alike": MENU.format(
+        *(f"\n    kept = {sign}\n    shake" for sign in ("rock", "paper", "scissors")), start="rock"
+    )
+    + ASKING,
+    "menu's member": 'let kept = rock\nPlayer(0) secretly chooses:\n  "throw" for own in Sign: kept = own\n'
+    + ASKING,
+    "within a branch": 'Player(0) secretly chooses:\n  "throw" for kept in Sign:\n' + indent(ASKING, "    "),
+    "test": FIRST
+    + "let kept = rock\nif one == paper: kept = paper\nif one == scissors: kept = scissors\n"
+    + ASKING,
+    "copy of a field": FIRST + "Player(0).sign = one\nlet kept = Player(0).sign\n" + ASKING,
+    "next turn of a loop": "let kept = rock\nlet last = rock\n"
+    + "for p in Player:\n  kept = last\n  if p == Player(0):\n"
+    + indent(FIRST + "last = one\n", "    ")
+    + ASKING,
+    **{name: f"let kept = {name}\n" + ASKING for name in ("throw_sign", "throw_by_menu", "throw_by_test")},
+}
 SECRET = SIGNS.format(seen=", seen by owner")
 
 
@@ -39,7 +87,33 @@ def test_search_does_no_better_than_chance_at_rock_paper_scissors(play):
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("play", [IN_A_FIELD, IN_A_LOCAL], ids=["field", "local"])
 def test_a_rival_learns_nothing_of_the_first_throw(play, engine):
-    thrown = [start(play, SECRET, engine=engine) for _ in range(3)]
+    assert_the_first_throw_is_secret([start(play, SECRET, engine=engine) for _ in range(3)])
+
+
+@pytest.mark.parametrize("way", KEPT)
+def test_a_throw_stays_secret_however_it_reaches_a_variable(way):
+    assert_the_first_throw_is_secret([start(KEPT[way], SECRET + THROWS) for _ in range(3)])
+
+
+@pytest.mark.slow
+def test_the_compiled_engine_keeps_those_throws_secret_too():
+    play = "".join(f"if total == {n}:\n" + indent(way, "  ") for n, way in enumerate(KEPT.values()))
+    built = game(play + "nothing", SECRET + THROWS.replace("total += 1", "ann.hurt = 1"), engine="compiled")
+    for number in range(len(KEPT)):
+        position = f"total is {number}"
+        assert_the_first_throw_is_secret([built.start(["Ann", "Bob"], position=position) for _ in range(3)])
+
+
+def test_what_a_rival_saw_a_branch_do_is_not_drawn_afresh():
+    told = (f'\n    kept = {sign}\n    say "It is {sign}"' for sign in ("rock", "paper", "scissors"))
+    state = start(MENU.format(*told, start="rock") + ASKING, SECRET)
+    state.apply(state.legal_actions()[1])
+    for guess in (state.resample(1, seed) for seed in range(10)):
+        guess.apply(guess.legal_actions()[0])
+        assert guess.winner == 0
+
+
+def assert_the_first_throw_is_secret(thrown):
     for state, action in zip(thrown, thrown[0].legal_actions(), strict=True):
         state.apply(action)
     assert all(
