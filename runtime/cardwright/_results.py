@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from itertools import compress
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from .contract.catalog import Shape
 from .contract.tally import ABORTED, DRAWN, FIRST_WIN, mean_returns, measure_starts
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ def simulation(
         draws=tally[DRAWN],
         aborted=tally[ABORTED],
         seed=seed,
-        engine=match.engine.name.value,
+        engine=str(match.engine.name),
         seconds=seconds,
         measures=histograms(match, tally),
         specialized=specialized,
@@ -92,8 +93,9 @@ def histograms(match: Match, tally: Sequence[_Weight]) -> dict[str, dict[Any, _W
     found, scores = {}, match.mode["scores"]
     for measure, start in zip(match.mode["measures"][scores:], measure_starts(match)[scores:], strict=True):
         low, end, value_type = measure["low"], measure["high"] + 1, measure["type"]
+        is_number = value_type["shape"] == Shape.NUMBER
         counts: dict[Any, _Weight] = {}
         found[measure["name"]] = counts
         for value in compress(range(low, end), tally[start + low : start + end]):
-            counts[match.show(value, value_type)] = tally[start + value]
+            counts[value if is_number else match.show(value, value_type)] = tally[start + value]
     return found

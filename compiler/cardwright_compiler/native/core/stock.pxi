@@ -2,7 +2,6 @@
 
 cdef extern from * nogil:
     const char *data_of_bytes "PyBytes_AS_STRING"(PyObject *)
-    size_t size_of_bytes "PyBytes_GET_SIZE"(PyObject *)
 
 
 @cython.final
@@ -15,6 +14,8 @@ cdef class Stock:
     cdef const int32_t *tokens
     cdef Card *cards
     cdef bytes blank_tables, blank_state, is_ready
+    cdef const char *defaults  # the stretch of the blank tables that is not all zeros
+    cdef size_t defaults_start, defaults_size
     cdef list records, assemblers
     cdef bint has_filled_tables
 
@@ -25,6 +26,8 @@ cdef class Stock:
         self.records, self.assemblers = [kinds, tokens], []
         self.kinds, self.tokens = <const PieceKind *><char *>kinds, <const int32_t *><char *>tokens
         self.blank_tables, self.blank_state = tables, state
+        self.defaults_start, self.defaults_size = len(tables) - len(tables.lstrip(b"\0")), len(tables.strip(b"\0"))
+        self.defaults = <const char *>tables + self.defaults_start
         self.is_ready = bytes(self.most.cards + 2)
         self.cards = <Card *>own_lines(self.most.cards * sizeof(Card))
 
@@ -93,10 +96,8 @@ cdef class Stock:
         """Whether the battle now stands after this match's muster."""
         cdef char *tables = <char *>control + self.rules.tables_offset
         cdef char *rest = <char *>control + end_of_rows(self.rules)
-        cdef size_t tables_size = size_of_bytes(<PyObject *>self.blank_tables)
-        memset(rest, 0, tables - rest)
-        memcpy(tables, data_of_bytes(<PyObject *>self.blank_tables), tables_size)
-        memset(tables + tables_size, 0, self.rules.battle_size - self.rules.tables_offset - tables_size)
+        memset(rest, 0, self.rules.battle_size - end_of_rows(self.rules))
+        memcpy(tables + self.defaults_start, self.defaults, self.defaults_size)
         memcpy(&control.header, data_of_bytes(<PyObject *>self.blank_state), self.rules.state_size)
         if not assembler.assemble(match, tables, <char *>&control.header) or not assembler.has_room():
             return False
