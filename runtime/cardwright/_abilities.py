@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from ._causes import cause
@@ -71,10 +72,15 @@ def remembered(match: Match, variables: Variables, viewer: int | None) -> list[d
     if not any(cells):
         return []
     if "memories" not in match.prepared:
-        match.prepared["memories"] = _memories(match)
-    for node, kind, holder, first, size in match.prepared["memories"]:
-        if not any(values := cells[first : first + size]):
-            continue
+        memories, at_cell = _memories(match), [list[int]() for _ in cells]
+        for number, (*_, first, size) in enumerate(memories):
+            for numbers in at_cell[first : first + size]:
+                numbers.append(number)
+        match.prepared["memories"] = memories, at_cell
+    memories, at_cell = match.prepared["memories"]
+    for number in sorted(set().union(*compress(at_cell, cells))):
+        node, kind, holder, first, size = memories[number]
+        values = cells[first : first + size]
         seen = match.known(variables, viewer, kind) & present(match, variables, kind)
         if seen >> holder & 1 and (source := cause(match, node, variables, viewer)):
             found.append({**_holder(match, variables, viewer, kind, holder), **source, "values": values})

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ._causes import WITHHELD
-from ._latest import Latest
+from ._latest import Latest, LatestOfEach
 from .contract.catalog import Field
 from .contract.layout import Variables
 from .contract.variables import KindVariable, Veil
@@ -25,16 +24,15 @@ class Fields:
         self._of, self._fields = of, match.fields(of)
         self._names = [field["name"] for field in self._fields]
         self.variables = [name for field in self._fields for name in _read_for(field)]
-        self._columns = [Latest[list[Any]](match, _read_for(field)) for field in self._fields]
+        self._columns = LatestOfEach[list[Any]](match, [_read_for(field) for field in self._fields])
         self._rows, self._listed = (Latest[list[Row]](match, self.variables) for _ in range(2))
 
     def rows(self, match: Match, variables: Variables, viewer: int | None) -> list[Row]:
         def work_out() -> list[Row]:
             owners = len(match.names(self._of)) if self._of else 1
-            columns = [
-                latest.get(variables, viewer, partial(_column, match, variables, viewer, field, owners))
-                for field, latest in zip(self._fields, self._columns, strict=True)
-            ]
+            columns = self._columns.get(
+                variables, viewer, lambda at: _column(match, variables, viewer, self._fields[at], owners)
+            )
             rows = zip(*columns, strict=True) if columns else [()] * owners
             return [dict(zip(self._names, row, strict=True)) for row in rows]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ._causes import WITHHELD
@@ -17,7 +18,11 @@ from .contract.tokens import present
 from .contract.variables import KindVariable
 
 if TYPE_CHECKING:
+    from .contract.listing import Piece
     from .contract.match import Match
+
+    _Facts = tuple[Piece, int, int, int, int, int, str | None, Row, Row | None, str | None]
+    """All that a piece's row is made from."""
 
 _TAGS: ValueType = {"shape": Shape.SET, "of": "Tag"}
 _NOWHERE = (None, None)
@@ -53,6 +58,8 @@ class Pieces:
         self._printed: dict[tuple[int, int], _Printed] = {}
         self._tags: dict[int, list[str]] = {}
         self._ids = [piece_id(kind, piece.number) for piece in match.pieces[kind]]
+        self._hidden_ids = [hidden_id(kind, position) for position in range(len(self._ids))]
+        self._kept: dict[tuple[int | None, int], tuple[_Facts, Row, str]] = {}  # by viewer and piece
         self._wholes = _wholes(match, kind)
         self._fields = Fields(match, kind)
         zoned = (domain for zone in self._about["zones"] for domain in (zone["of"], zone["index"]) if domain)
@@ -84,53 +91,69 @@ class Pieces:
         roles = (KindVariable.OWNER, KindVariable.FACE, KindVariable.CHANGED_TAGS)
         owners, faces, changes = (_cells(match, variables, kind, role) for role in roles)
         zones = variables.get(KindVariable.ZONE.of(kind))
-        seen, unseen = [], []
+        seen: list[Row] = []
+        unseen = []
         for piece, fields in zip(
             match.pieces[kind], self._fields.rows(match, variables, viewer), strict=True
         ):
             number = piece.number
             if not here >> number & 1:
                 continue
-            printed = self._printed.get((id(piece.card), faces[number])) or self._print(
-                match, piece.card, faces[number]
-            )
             is_known, zone = known[kind] >> number & 1, zones[number] if zones else -1
-            tags = (printed.tags ^ changes[number]) & (-1 if is_known else self._about["back"])
-            if tags not in self._tags:
-                self._tags[tags] = match.show(tags, _TAGS)
-            grid, cell = self._place(fields, zone) if self._cell_fields or self._cell_zones else _NOWHERE
-            shown: dict[str, Any] = {
-                "id": None,
-                "kind": kind,
-                "name": None,
-                "owner": owners[number] if owners[number] >= 0 else None,
-                "zone": zone_names.get(zone),
-                "grid": grid,
-                "cell": cell,
-                "tags": self._tags[tags],
-                "fields": fields,
-                "text": None,
-                "current": {},
-                "attached_to": None,
-            }
-            if not is_known:
-                unseen.append(shown)
-                continue
-            shown |= printed.shown
-            shown["id"], shown["name"] = self._ids[number], piece.name
-            shown["stats"], shown["current"] = (
-                printed.stats,
-                printed.stats | surveyed.get(number, {}),
+            whole = self._wholes.get(number)
+            facts = (
+                piece,
+                faces[number],
+                changes[number],
+                owners[number],
+                is_known,
+                zone,
+                zone_names.get(zone),
+                fields,
+                surveyed.get(number),
+                whole and _whole_id(match, variables, whole, known),
             )
-            shown["attached_to"] = shown["current"].pop(ATTACHED_TO, None)
-            if whole := self._wholes.get(number):
-                shown["attached_to"] = _whole_id(match, variables, whole, known)
-            seen.append(shown)
-        # Listed order would give the unknown pieces away.
-        unseen.sort(key=lambda shown: f"{shown['owner']} {shown['zone']} {shown['tags']} {shown['fields']}")
-        for position, shown in enumerate(unseen):
-            shown["id"] = hidden_id(kind, position)
-        return seen + unseen
+            kept = self._kept.get((viewer, number))
+            if kept is None or kept[0] != facts:
+                row = self._row(match, facts)
+                # Listed order would give the unknown pieces away.
+                order = "" if is_known else f"{row['owner']} {row['zone']} {row['tags']} {row['fields']}"
+                kept = self._kept[viewer, number] = facts, row, order
+            if is_known:
+                seen.append(kept[1])
+            else:
+                unseen.append(kept)
+        unseen.sort(key=itemgetter(2))
+        return seen + [row | {"id": own} for (_, row, _), own in zip(unseen, self._hidden_ids, strict=False)]
+
+    def _row(self, match: Match, facts: _Facts) -> Row:
+        piece, face, changes, owner, is_known, zone, zone_name, fields, surveyed, whole_id = facts
+        printed = self._printed.get((id(piece.card), face)) or self._print(match, piece.card, face)
+        tags = (printed.tags ^ changes) & (-1 if is_known else self._about["back"])
+        if tags not in self._tags:
+            self._tags[tags] = match.show(tags, _TAGS)
+        grid, cell = self._place(fields, zone) if self._cell_fields or self._cell_zones else _NOWHERE
+        shown: Row = {
+            "id": None,
+            "kind": self._kind,
+            "name": None,
+            "owner": owner if owner >= 0 else None,
+            "zone": zone_name,
+            "grid": grid,
+            "cell": cell,
+            "tags": self._tags[tags],
+            "fields": fields,
+            "text": None,
+            "current": {},
+            "attached_to": None,
+        }
+        if is_known:
+            shown |= printed.shown
+            shown["id"], shown["name"] = self._ids[piece.number], piece.name
+            shown["stats"], shown["current"] = printed.stats, printed.stats | (surveyed or {})
+            attached_to = shown["current"].pop(ATTACHED_TO, None)
+            shown["attached_to"] = whole_id if piece.number in self._wholes else attached_to
+        return shown
 
     def _place(self, fields: dict[str, Any], zone: int) -> Place:
         for name, grid in self._cell_fields:

@@ -164,6 +164,22 @@ def test_a_current_stat_gives_no_hidden_card_away():
     assert [found["id"] for found in states[0].view(1)["pieces"][:2]] == ["Gear-hidden-1", "Gear-hidden-2"]
 
 
+@pytest.mark.parametrize(("own", "rare"), [(["Greedy"], []), ([], ["Inspiring"])], ids=["counted", "working"])
+def test_a_stat_that_one_hidden_card_of_many_may_change_is_hidden(own, rare):
+    rules = GEAR.replace("= 1", "= 0") + (
+        'keyword "Inspiring" for Gear:\n  change might(u) if this in u.owner.hand: add 1\n'
+    )
+    cards = (
+        card("Ann", *own) + card("Bob") + card("Gold", *rare, head="Item\n  Worth 5") + "card Tin\n  Item\n"
+    )
+    deal = "put Gear into ann.owner.deck\nconceal Gear\nput (random one of Gear) into ann.owner.hand"
+    game = small_games.game(f"{deal}\n{ASK}", rules.replace("up to 4", "up to 12"), cards)
+    for sides in ("Ann + Gold + 9x Tin", "Ann + 4x Tin + Gold + 5x Tin", "Ann + 9x Tin + Gold"):
+        state = take(game.start([sides, "Bob"], chance="manual"), "pick Gold")
+        assert piece(state, "Ann", 0)["current"]["Might"] > 1
+        assert [piece(state, name, 1)["current"] for name in ("Ann", "Bob")] == [{"Might": "(hidden)"}, {}]
+
+
 def test_a_nested_trigger_names_its_cards(game):
     view = in_nested_trigger(game).view(0)
     causes = [entry["cause"]["card"] for entry in view["in_progress"] if entry["cause"]]

@@ -251,6 +251,11 @@ def check_handler(checker: Checker, node: d.Handler, within: PhraseScope | None,
         has_order,
     )
     checker.listeners.setdefault((hook.name, node.stage), []).append(listener)
+    kind = checker.rules.kinds.get(within.phrase.kind or "") if within else None
+    if listener.bound is not None:
+        checker.rules.about_this.add(name)
+    elif listener.anywhere and kind and kind.secret:
+        checker.rules.peeking.add(name)
     if within and node.stage == Stage.OFFER:
         _note_offer(within, node, head.bound, checker.listeners[hook.name, Stage.OFFER][:-1])
 

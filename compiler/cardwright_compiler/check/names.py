@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from cardwright.contract.catalog import DomainSort, Shape
+from cardwright.contract.catalog import Audience, DomainSort, Shape
 from cardwright.contract.variables import cards_domain
 
 from ..diagnostics import AlreadyReported, Rejected
@@ -150,6 +150,7 @@ def _stored(
     def index() -> Expr:
         return next(iter(_index(scope, name, stored.index, arguments)), build.number(0))
 
+    scope.peeks |= stored.seen_by != Audience.EVERYONE
     holder, position = scope.in_order(partial(lambda: owner or build.number(0)), index)
     if isinstance(stored, Zone):
         stride = scope.rules.domains[stored.index].size if stored.index else 1

@@ -91,6 +91,7 @@ class Scope:
         self.cancels: Local | None = None
         self.proceeds = False
         self.touches_pronouns = False
+        self.peeks = False  # it names something that a player may not see
         self.subject = ""  # the routine or mode, as advice names it
         self.veils: dict[Local, tuple[Local, ...]] = {}  # for each local that may hold a secret
         self.answers: set[Assign] = set()  # they give a secret answer to a local that is veiled for it
@@ -210,6 +211,10 @@ class Scope:
             names=tuple((local.name, shown) for local, shown in self.shown.items()) if self.acts else (),
         )
         name = self.checker.define(function)
+        if self.phrase:
+            self.rules.phrase_of[name] = self.phrase.phrase.number
+        if self.peeks:
+            self.rules.peeking.add(name)
         if self.acts:
             self.checker.acting[name] = self
         return name

@@ -42,7 +42,7 @@ from .layout import describe_site, lay_out, lay_out_state, words
 from .pruning import prune
 from .recursion import guard_recursion
 from .runaways import cut_runaways
-from .survey import survey
+from .survey import peeking, survey
 
 
 class ModeRules:
@@ -158,6 +158,7 @@ def lower(rules: Rules, program: str, room: Room = ()) -> Program:
         "activities": activities,
         "frame_activities": [],
         "questions": questions,
+        "peeking": peeking(rules, lambda name: callees(own.function(name))),
         "periods": {name: period.end for name, period in rules.periods.items()},
         "files": files,
         "secret_kinds": [name for name, kind in rules.kinds.items() if kind.secret],

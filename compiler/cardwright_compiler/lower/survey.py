@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 
-from cardwright.contract.activities import Question
+from cardwright.contract.activities import Peeking, Question
 from cardwright.contract.codes import Fault
 from cardwright.contract.names import fold_word
 
@@ -13,7 +13,7 @@ from ..ir import nodes as ir
 from ..ir.operations import Operation
 from ..ir.traits import plain
 from ..ir.types import NUMBER, member_of
-from ..ir.walk import walk
+from ..ir.walk import callees, reachable, walk
 from ..model import linked
 from ..model.rules import CardType, Field, Kind, RoutineSort, Rules, Signature
 
@@ -50,6 +50,43 @@ def survey(rules: Rules, reached: Container[str]) -> tuple[ir.Function, list[Que
     body = (ir.Switch(_QUESTION, cases), _NO_ANSWER)
     function = ir.Function(linked.SURVEY, (_QUESTION, _PIECE), NUMBER, body, rare=True)
     return function, [question for question, _ in asked]
+
+
+def peeking(rules: Rules, called_by: Callable[[str], list[str]]) -> Peeking:
+    """What can make the survey's answers depend on a secret."""
+    tests_of_activity = {kind.active for kind in rules.kinds.values()}
+
+    def peeks(root: str) -> bool:
+        """By itself, without the phrases that it leads to."""
+        own = (None, rules.phrase_of.get(root))
+
+        def called(name: str) -> Iterator[str]:
+            return (
+                n for n in called_by(name) if rules.phrase_of.get(n) in own and n not in tests_of_activity
+            )
+
+        return not rules.peeking.isdisjoint(reachable([root], called))
+
+    def changes_others(name: str) -> bool:
+        is_a_method = name in rules.phrases[rules.phrase_of[name] - 1].methods.values()
+        return not is_a_method and name not in rules.about_this
+
+    of_phrases = [name for name in reachable([linked.SURVEY], called_by) if name in rules.phrase_of]
+    return {
+        "always": peeks(linked.SURVEY),
+        "phrases": sorted({rules.phrase_of[name] for name in of_phrases if peeks(name)}),
+        "changing": sorted({rules.phrase_of[name] for name in of_phrases if changes_others(name)}),
+        "kinds": [kind.name for kind in rules.kinds.values() if _works_unseen(rules, kind)],
+    }
+
+
+def _works_unseen(rules: Rules, kind: Kind) -> bool:
+    """Whether its active pieces take in a hidden zone, or are picked from the whole kind."""
+    if not kind.secret or kind.active is None:
+        return kind.secret
+    tests = reachable([kind.active], lambda name: callees(rules.functions[name]))
+    nodes = walk([rules.functions[name] for name in tests])
+    return not rules.peeking.isdisjoint(tests) or kind.variables.all in nodes
 
 
 def _values_of(

@@ -242,6 +242,9 @@ class Rules:
     default_mode: str = ""
     functions: dict[str, Function] = field(default_factory=dict)
     meanings: Meanings = field(default_factory=lambda: Meanings(modes={}, phrases=[], tag_slots=[]))
+    phrase_of: dict[str, int] = field(default_factory=dict)  # for each function of a phrase, its number
+    peeking: set[str] = field(default_factory=set)  # the functions that name a hidden zone or secret value
+    about_this: set[str] = field(default_factory=set)  # the handlers that hear only of their own piece
     points: list[Point] = field(default_factory=list)
     rows: dict[str, list[str]] = field(default_factory=dict)  # what each row of the linker's domains is for
 

@@ -65,5 +65,14 @@ class Question(TypedDict):
     bearer: str  # the kind that it may be attached to
 
 
+class Peeking(TypedDict):
+    """What can make the answer to a `Question` depend on a secret."""
+
+    always: bool  # the game's own rules can
+    phrases: list[int]  # these can, on any card
+    changing: list[int]  # these can, where they are printed on a piece of one of the `kinds`
+    kinds: list[str]  # their pieces may work while they are hidden
+
+
 FrameValue = tuple[int, int]
 """Where a compiled frame has a value: its first word and how many. With no words, the value itself."""

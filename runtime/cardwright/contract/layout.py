@@ -9,7 +9,7 @@ from enum import StrEnum
 from itertools import chain
 from typing import TypedDict
 
-from .activities import Activity, FrameValue, Question, UnderWay
+from .activities import Activity, FrameValue, Peeking, Question, UnderWay
 from .catalog import ValueType
 from .header import ROW_COUNT_OFFSET
 from .variables import Builtin
@@ -98,6 +98,7 @@ class Layout(TypedDict):
         list[tuple[int, list[FrameValue]]]
     ]  # and those that each of these frames stands for
     questions: list[Question]
+    peeking: Peeking
     periods: dict[str, int]  # the number that stands for each one's end
     files: list[str]
     secret_kinds: list[str]
