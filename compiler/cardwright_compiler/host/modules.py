@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
@@ -28,7 +29,9 @@ MOST_BYTES = 1 << 30
 _SECONDS_SPARED = 3 * 3600
 
 
-def build_module(stem: str, source: str, portable: bool = False, split: Split | None = None) -> Path:
+def build_module(
+    stem: str, source: str, portable: bool = False, split: Split | None = None, is_core: bool = False
+) -> Path:
     """The built module, with its `.pyx` beside it. A portable one also runs on other processors."""
     toolchain = find_toolchain()
     if toolchain is None:
@@ -36,6 +39,7 @@ def build_module(stem: str, source: str, portable: bool = False, split: Split | 
             "The compiled engine needs a C compiler and Python's header files. Install gcc or clang, "
             f"or the package ziglang. {WAY_OUT}"
         )
+    toolchain = replace(toolchain, is_for_core=is_core)
     name = _module_name(stem, source, toolchain, portable)
     module = cache_folder("modules") / f"{name}{EXTENSION_SUFFIXES[0]}"
     if not _is_whole(module):
@@ -57,7 +61,8 @@ def core_module(portable: bool = False) -> Path:
         return (CORE / line[1]).read_text(encoding="utf-8")
 
     source = (CORE / "core.pyx").read_text(encoding="utf-8")
-    return build_module("core", re.sub(r'^include "(.+)"$', included, source, flags=re.MULTILINE), portable)
+    source = re.sub(r'^include "(.+)"$', included, source, flags=re.MULTILINE)
+    return build_module("core", source, portable, is_core=True)
 
 
 def _module_name(stem: str, source: str, toolchain: Toolchain, portable: bool) -> str:

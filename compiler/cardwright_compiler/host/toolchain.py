@@ -27,6 +27,8 @@ _COMMON_FLAGS = (
 )
 # The emitter picks what to inline. Left to itself, the C compiler takes three times as long for no gain.
 _SPEED_FLAGS = ("-O2", "-g0", "-fno-inline", "-fno-tree-vectorize")
+# Code that is written by hand needs what is declared inline to be so, as Python's own helpers are.
+_BY_HAND_FLAGS = ("-O2", "-g0", "-fno-inline-functions", "-fno-tree-vectorize")
 _GCC = re.compile(r"(.+-)?gcc(-[\d.]+)?")
 _SANITIZER_FLAGS = ("-O1", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
@@ -39,10 +41,12 @@ class Toolchain:
     python_headers: tuple[str, ...]
     is_zig: bool = False
     is_gcc: bool = False
+    is_for_core: bool = False
 
     def flags(self, portable: bool) -> list[str]:
         """$CFLAGS comes last, and so has the last word."""
-        flags = [*_COMMON_FLAGS, *(_SANITIZER_FLAGS if sanitizing() else _SPEED_FLAGS)]
+        speed = _BY_HAND_FLAGS if self.is_for_core else _SPEED_FLAGS
+        flags = [*_COMMON_FLAGS, *(_SANITIZER_FLAGS if sanitizing() else speed)]
         if os.environ.get("CARDWRIGHT_DEBUG"):
             flags.append("-DCHECK_FACTS")
         machine = os.uname().machine
