@@ -13,7 +13,7 @@ PRINTED = {
     "batched.py": r"won [1-9]\d* of \d{4} battles",
     "bots.py": r"search beats random (1[4-9]|20) to",
     "hidden_cards.py": r"Player 1 sees: \[None, None, None\]",
-    "learning.py": r"it won 1[1-9]\d\d and lost [1-8]?\d\d against random",
+    "learning.py": r"Units it won 1[1-9]\d\d and lost [1-8]?\d\d against random\n.+ every type it won \d+",
     "openspiel_search.py": r"returns \[-?[01]\.0, -?[01]\.0\]",
     "pettingzoo_agents.py": r"player_1 scores -?[01]\.0",
     "real_dice.py": r"roll 6: 0\.167\nPlayer 1 wins\n",

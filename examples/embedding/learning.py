@@ -4,14 +4,15 @@ The agent scores each legal action by its verb and by the stats and fields of th
 about, and learns those weights by REINFORCE. Needs the extra "rl".
 """
 
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import NDArray
 
 import cardwright
 from cardwright.adapters.batch import BatchEnv, Slots, Step
 
-UNSEEN = ["Moonlit Horde", "Greenwood Host"]
-ARMIES, BATTLES, LEARNING_RATE = 80, 64, 0.6
+ARMIES, BATTLES, LEARNING_RATE, TEST_ARMIES = 80, 64, 0.6, 20
 
 Numbers = NDArray[np.float64]
 dice = np.random.default_rng(1)
@@ -50,7 +51,7 @@ def play(env: BatchEnv, seat: int, weights: Numbers, seed: int) -> tuple[Numbers
     return returns, gradient
 
 
-def against_random(army: str | list[str], seat: int, size: int) -> BatchEnv:
+def against_random(army: list[str], seat: int, size: int) -> BatchEnv:
     """The army meets itself, so luck alone would give the agent half."""
     policies = [None if other == seat else "random" for other in range(2)]
     return BatchEnv(game, [army, army], size, policies=policies, portable=True)
@@ -63,23 +64,42 @@ def is_a_unit(card: str) -> bool:
         return False
 
 
-game = cardwright.load("finalwar")
-unseen_cards = {piece["card"] for piece in game.start(UNSEEN).view(None)["pieces"]}
-units = [card for card in game.cards if card not in unseen_cards and is_a_unit(card)]
+def random_army(cards: list[str]) -> list[str]:
+    """Any five of them that the rules accept as a side."""
+    while True:
+        army: list[str] = dice.choice(cards, 5, replace=False).tolist()
+        with suppress(cardwright.Error):
+            game.start([army, army])
+            return army
 
-layout = against_random(units[:1], 0, 1).slots
+
+game = cardwright.load("finalwar")
+shuffled = dice.permutation(sorted(game.cards)).tolist()
+unseen, seen = shuffled[: len(shuffled) // 3], shuffled[len(shuffled) // 3 :]
+test_armies = {
+    sort: [random_army(cards) for _ in range(TEST_ARMIES)]
+    for sort, cards in (("Units", list(filter(is_a_unit, unseen))), ("cards of every type", unseen))
+}
+training_cards = [list(filter(is_a_unit, seen)), seen]
+
+layout = against_random(random_army(seen), 0, 1).slots
 assert layout is not None
 learnt = np.zeros((len(layout.verbs), len(layout.names["Creature"]) + 1))
 squares = np.full_like(learnt, 400)  # This start damps the first steps of a rare feature.
 # With so few battles, tags and abilities would only let it learn the training cards by heart.
 is_used = [not name.startswith(("tag", "ability")) for name in layout.names["Creature"]] + [True]
 for number in range(ARMIES):
-    army, side = dice.choice(units, 4, replace=False).tolist(), number % 2
+    army, side = random_army(training_cards[number // 2 % 2]), number % 2
     slope = play(against_random(army, side, BATTLES), side, learnt, seed=number)[1] * is_used
     squares += slope**2
     learnt += LEARNING_RATE * slope / np.sqrt(squares)
 
-results = np.concatenate(
-    [play(against_random(name, side, 500), side, learnt, seed=1000)[0] for name in UNSEEN for side in (0, 1)]
-)
-print(f"With new armies it won {(results > 0).sum()} and lost {(results < 0).sum()} against random")
+for sort, armies in test_armies.items():
+    results = np.concatenate(
+        [
+            play(against_random(army, side, 50), side, learnt, seed=1000 + number)[0]
+            for number, army in enumerate(armies)
+            for side in (0, 1)
+        ]
+    )
+    print(f"With unseen {sort} it won {(results > 0).sum()} and lost {(results < 0).sum()} against random")
