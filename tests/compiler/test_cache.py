@@ -6,7 +6,7 @@ import tempfile
 import pytest
 
 from cardwright_compiler.host import disk_cache
-from cardwright_compiler.host.disk_cache import DISK_CACHE, cache_folder
+from cardwright_compiler.host.disk_cache import DISK_CACHE, cache_folder, prune_folder
 
 
 @pytest.fixture(autouse=True)
@@ -74,3 +74,10 @@ def test_the_entries_used_longest_ago_go_first(root, monkeypatch):
     assert sum(entry.stat().st_size for entry in (root / "values").iterdir()) <= 5000
     assert DISK_CACHE.remember("19", lambda: None) == bytes(1000)
     assert DISK_CACHE.remember("0", lambda: None) is None
+
+
+def test_pruning_passes_over_a_file_that_is_gone(tmp_path):
+    (tmp_path / "gone").symlink_to(tmp_path / "nowhere")
+    (tmp_path / "large").write_bytes(bytes(100))
+    prune_folder(tmp_path, 10)
+    assert not (tmp_path / "large").exists()

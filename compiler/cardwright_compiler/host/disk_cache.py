@@ -78,7 +78,8 @@ def prune_folder(place: Path, most_bytes: int, spared_seconds: float = 0) -> Non
     entries: dict[str, list[tuple[Path, os.stat_result]]] = {}
     for path in place.iterdir():
         with contextlib.suppress(OSError):
-            entries.setdefault(path.name.lstrip(".").partition(".")[0], []).append((path, path.stat()))
+            about = path.stat()  # Another process may have removed it.
+            entries.setdefault(path.name.lstrip(".").partition(".")[0], []).append((path, about))
     dated = [(max(about.st_mtime for _, about in files), files) for files in entries.values()]
     total = 0
     for used, files in sorted(dated, key=lambda entry: -entry[0]):

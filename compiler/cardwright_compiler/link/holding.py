@@ -120,7 +120,8 @@ def _define_sources(linker: Linker) -> None:
         If(build.equal(route, Route.LASTING), (Return(givers),)),
         *_by_source(cases, Const(sources, 0)),
     )
-    possible = Call(sources, linker.define(Function("possible sources", (_NODE,), sources, body)), (_NODE,))
+    name = linker.define(Function("possible sources", (_NODE,), sources, body, kept=True))
+    possible = Call(sources, name, (_NODE,))
     for kind in rules.kinds.values():
         pieces, piece = set_of(kind.name), Local(member_of(kind.name), "piece")
         holding, slot = Call(pieces, _holding(linker, kind), (_NODE, SOURCE)), Local(LASTING_SLOT, "slot")

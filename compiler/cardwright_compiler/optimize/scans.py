@@ -8,7 +8,7 @@ from ..ir.nodes import Region, Space
 from ..ir.operations import Operation
 from ..ir.program import extents
 from ..ir.traits import mentions, plain
-from ..ir.types import set_of
+from ..ir.types import FLAG, set_of
 from ..lower.layout import limits, storage_code
 from .algebra import Algebra
 
@@ -33,14 +33,24 @@ def scanned(algebra: Algebra, test: ir.Op, member: ir.Local) -> ir.Expr | None:
         assert isinstance(cell, ir.Read)
         (scan, finds_failures), wanted = _SCANS[test.operation, side], test.operands[1 - side]
         code = storage_code(cell.variable.type, algebra.sizes)
-        fits = all(end in _BYTES.get(code, ()) for end in limits(wanted.type, algebra.sizes))
+        held = _BYTES.get(code, range(0))
+        fits = all(end in held for end in limits(wanted.type, algebra.sizes))
         is_fixed = not mentions(wanted, member.name) and algebra.can_be_speculated(wanted)
         # The processor orders signed bytes only.
-        if fits and is_fixed and (scan is Operation.SCAN or code == "b"):
+        if held and is_fixed and (scan is Operation.SCAN or (fits and code == "b")):
             of_type = set_of(member.type.of)
-            found = ir.Op(of_type, scan, (build.read(cell.variable, *[0] * len(cell.indexes)), wanted))
+            found: ir.Expr = ir.Op(
+                of_type, scan, (build.read(cell.variable, *[0] * len(cell.indexes)), wanted)
+            )
+            if not fits:
+                found = build.only_if(found, _is_within(wanted, held))
             return build.difference(algebra.everyone(of_type), found) if finds_failures else found
     return None
+
+
+def _is_within(value: ir.Expr, numbers: range) -> ir.Expr:
+    ends = (build.number(numbers[0]), value), (value, build.number(numbers[-1]))
+    return build.op(Operation.EAGER_AND, FLAG, *(build.op(Operation.AT_MOST, FLAG, *pair) for pair in ends))
 
 
 def _is_field_of(algebra: Algebra, cell: ir.Expr, member: ir.Local) -> bool:
