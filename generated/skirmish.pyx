@@ -10,6 +10,8 @@ from play cimport *
 
 cdef extern from * nogil:
     """
+    DEFINE_SET(4)
+    #define join4(...) JOIN(4, __VA_ARGS__)
     static const uint8_t table_1_of_Card_zone_viewers[] = {
         0x3ULL, 0x0ULL, 0x0ULL, 0x1ULL, 0x2ULL, 0x3ULL, 0x3ULL, 0x3ULL,
     };
@@ -17,6 +19,27 @@ cdef extern from * nogil:
         {0, 1}, {1, 1}, {2, 1}, {3, 1}, {4, 1}, {5, 1},
     };
     """
+    ctypedef struct Set4:
+        pass
+    Set4 join4(...)
+    Set4 union4(Set4, Set4)
+    Set4 intersect4(Set4, Set4)
+    Set4 difference4(Set4, Set4)
+    Set4 toggle4(Set4, Set4)
+    Set4 single4(int)
+    Set4 scan4(const void *, int, int)
+    Set4 scan_below4(const void *, int, int)
+    Set4 scan_above4(const void *, int, int)
+    Set4 only_if4(Set4, int)
+    Set4 drop_first4(Set4)
+    int count4(Set4)
+    int first4(Set4)
+    int first_of_some4(Set4)
+    int last4(Set4)
+    bint occupied4(Set4)
+    bint contains4(Set4, int)
+    bint contains_safely4(Set4, int)
+    int nth_member4(Set4, int)
     const uint8_t *table_1_of_Card_zone_viewers
     const Option *table_2_of_d6_outcomes
 
@@ -29,21 +52,22 @@ cdef enum:
     CHANGE_AT_DAMAGE_74 = 2
     CHANGE_AT_DAMAGE_81 = 14
     CHANGE_AT_DAMAGE_85 = 4
-    CHANGE_AT_SKIRMISH_36 = 35
-    CHOICE_AT_CHOICES_18 = 37
-    CHOICE_AT_CHOICES_78 = 25
-    CHOICE_AT_CHOICES_94 = 30
-    CHOICE_AT_HAND_18 = 23
-    CHOICE_AT_HAND_25 = 27
-    CHOICE_AT_SENTENCES_45 = 26
-    CHOICE_AT_SENTENCES_56 = 22
+    CHANGE_AT_SKIRMISH_36 = 36
+    CHOICE_AT_CHOICES_106 = 31
+    CHOICE_AT_CHOICES_18 = 38
+    CHOICE_AT_CHOICES_64 = 20
+    CHOICE_AT_CHOICES_90 = 26
+    CHOICE_AT_HAND_18 = 24
+    CHOICE_AT_HAND_25 = 28
+    CHOICE_AT_SENTENCES_45 = 27
+    CHOICE_AT_SENTENCES_56 = 23
     CHOICE_AT_SKIRMISH_104 = 19
-    CHOICE_AT_SKIRMISH_117 = 41
-    EVENT_FALLS = 33
-    EVENT_HURT = 34
-    EVENT_PLAYED = 38
-    EVENT_SHAKEN = 39
-    EVENT_TURN_STARTS = 42
+    CHOICE_AT_SKIRMISH_117 = 42
+    EVENT_FALLS = 34
+    EVENT_HURT = 35
+    EVENT_PLAYED = 39
+    EVENT_SHAKEN = 40
+    EVENT_TURN_STARTS = 43
     FIRED_SITE = 0
     LINE_OF_CHOICES = 32505856
     LINE_OF_COMMANDS = 35651584
@@ -73,18 +97,18 @@ cdef enum:
     NOTE_AT_DAMAGE_65 = 7
     NOTE_AT_DAMAGE_71 = 3
     NOTE_AT_DAMAGE_84 = 5
-    PICK_AT_CHOICES_109 = 29
-    PICK_AT_CHOICES_63 = 21
-    PICK_AT_DECKS_48 = 31
-    PICK_AT_HAND_31 = 24
-    PICK_AT_HAND_36 = 28
+    PICK_AT_CHOICES_121 = 30
+    PICK_AT_CHOICES_75 = 22
+    PICK_AT_DECKS_48 = 32
+    PICK_AT_HAND_31 = 25
+    PICK_AT_HAND_36 = 29
     Period_Fact_count_of = 2
     Period_Fact_ending_of = 0
     Period_Fact_next_ending_of = 1
     Period_Fact_tier_of = 3
-    REVEAL_AT_DECKS_51 = 32
-    ROLL_AT_SKIRMISH_91 = 40
-    TRIGGER_SITE = 20
+    REVEAL_AT_DECKS_51 = 33
+    ROLL_AT_SKIRMISH_91 = 41
+    TRIGGER_SITE = 21
     Tag_Fighter = 0
     Tag_Trick = 1
     as_attacks_card = 0
@@ -166,152 +190,154 @@ cdef enum:
     listener_when_who_takes_damage_from_source = 31
     listener_when_who_would_attack = 5
     listener_when_who_would_take_damage_from_source = 39
-    phrase_Attack = 16
-    phrase_Health = 50
-    phrase_a_an_members = 1
-    phrase_a_an_members_of_your_choice = 2
-    phrase_a_random_members = 7
-    phrase_anything_but_other = 8
-    phrase_base_at_most_most = 151
-    phrase_choose_one_one_other = 18
-    phrase_choose_who = 19
-    phrase_damage = 20
-    phrase_damaged = 21
-    phrase_deal_points_sort_damage_to_victims = 22
-    phrase_destroy_victims = 23
-    phrase_discard_n_card_s = 24
-    phrase_discard_n_random_card_s = 25
-    phrase_draw_n_card_s = 26
-    phrase_each_members = 27
-    phrase_each_members_2 = 28
-    phrase_enemy = 29
-    phrase_even = 30
-    phrase_exactly_limit = 31
-    phrase_except_for_members_rest = 32
-    phrase_factor_times_base = 154
-    phrase_fighter = 33
-    phrase_fighter_2 = 34
-    phrase_for_who_rest = 35
-    phrase_friendly = 36
-    phrase_full_Health_maximum_Health_max_Health = 3
-    phrase_fully_heal_who = 37
-    phrase_gain_n_morale = 38
-    phrase_game = 39
-    phrase_half_of_base_rounded_down = 42
-    phrase_half_of_base_rounded_up = 41
-    phrase_has_attacked_this_span = 43
-    phrase_has_died_this_span = 44
-    phrase_has_hit_this_span = 45
-    phrase_has_taken_damage_this_span = 46
-    phrase_has_which_test = 47
-    phrase_he = 48
-    phrase_heal_who_by_points = 49
-    phrase_if_test_one_otherwise_other = 51
-    phrase_if_test_rest = 52
-    phrase_increase_that_damage_by_points = 53
-    phrase_instead_rest = 54
-    phrase_is_a_an_members = 55
-    phrase_is_in_play = 56
-    phrase_is_named_names = 57
-    phrase_is_not_one_that_which = 58
-    phrase_is_not_which = 59
-    phrase_is_which = 60
-    phrase_it = 61
-    phrase_it_is_not_true_that_test = 62
-    phrase_it_is_your_turn = 63
-    phrase_less_than_limit = 64
-    phrase_limit_or_less = 156
-    phrase_limit_or_more = 157
-    phrase_limit_rest = 155
-    phrase_limit_when_what = 6
-    phrase_lose_n_morale = 65
-    phrase_measured_is_test = 158
-    phrase_members = 163
-    phrase_members_2 = 164
-    phrase_members_other_than_others = 159
-    phrase_members_that_which = 160
-    phrase_members_with_the_highest_which = 161
-    phrase_members_with_the_lowest_which = 162
-    phrase_more_than_limit = 66
-    phrase_most_members_of_your_choice = 166
-    phrase_most_per_span = 167
-    phrase_most_random_members = 165
-    phrase_n = 169
-    phrase_non_which = 67
-    phrase_odd = 68
-    phrase_one_and_other = 173
-    phrase_one_and_other_2 = 175
-    phrase_one_and_other_3 = 176
-    phrase_one_and_other_4 = 182
-    phrase_one_and_rest = 178
-    phrase_one_minus_other = 170
-    phrase_one_or_other = 172
+    phrase_Attack = 18
+    phrase_Health = 52
+    phrase_a_an_members = 2
+    phrase_a_an_members_of_your_choice = 3
+    phrase_a_an_members_of_your_opponent_s_choice = 4
+    phrase_a_random_members = 9
+    phrase_anything_but_other = 10
+    phrase_base_at_most_most = 153
+    phrase_choose_one_one_other = 20
+    phrase_choose_who = 21
+    phrase_damage = 22
+    phrase_damaged = 23
+    phrase_deal_points_sort_damage_to_victims = 24
+    phrase_destroy_victims = 25
+    phrase_discard_n_card_s = 26
+    phrase_discard_n_random_card_s = 27
+    phrase_draw_n_card_s = 28
+    phrase_each_members = 29
+    phrase_each_members_2 = 30
+    phrase_enemy = 31
+    phrase_even = 32
+    phrase_exactly_limit = 33
+    phrase_except_for_members_rest = 34
+    phrase_factor_times_base = 156
+    phrase_fighter = 35
+    phrase_fighter_2 = 36
+    phrase_for_who_rest = 37
+    phrase_friendly = 38
+    phrase_full_Health_maximum_Health_max_Health = 5
+    phrase_fully_heal_who = 39
+    phrase_gain_n_morale = 40
+    phrase_game = 41
+    phrase_half_of_base_rounded_down = 44
+    phrase_half_of_base_rounded_up = 43
+    phrase_has_attacked_this_span = 45
+    phrase_has_died_this_span = 46
+    phrase_has_hit_this_span = 47
+    phrase_has_taken_damage_this_span = 48
+    phrase_has_which_test = 49
+    phrase_he = 50
+    phrase_heal_who_by_points = 51
+    phrase_if_test_one_otherwise_other = 53
+    phrase_if_test_rest = 54
+    phrase_increase_that_damage_by_points = 55
+    phrase_instead_rest = 56
+    phrase_is_a_an_members = 57
+    phrase_is_in_play = 58
+    phrase_is_named_names = 59
+    phrase_is_not_one_that_which = 60
+    phrase_is_not_which = 61
+    phrase_is_which = 62
+    phrase_it = 63
+    phrase_it_is_not_true_that_test = 64
+    phrase_it_is_your_turn = 65
+    phrase_less_than_limit = 66
+    phrase_limit_or_less = 158
+    phrase_limit_or_more = 159
+    phrase_limit_rest = 157
+    phrase_limit_when_what = 8
+    phrase_lose_n_morale = 67
+    phrase_measured_is_test = 160
+    phrase_members = 165
+    phrase_members_2 = 166
+    phrase_members_other_than_others = 161
+    phrase_members_that_which = 162
+    phrase_members_with_the_highest_which = 163
+    phrase_members_with_the_lowest_which = 164
+    phrase_more_than_limit = 68
+    phrase_most_members_of_your_choice = 168
+    phrase_most_per_span = 169
+    phrase_most_random_members = 167
+    phrase_n = 171
+    phrase_non_which = 69
+    phrase_odd = 70
+    phrase_one_and_other = 175
+    phrase_one_and_other_2 = 177
+    phrase_one_and_other_3 = 178
+    phrase_one_and_other_4 = 184
+    phrase_one_and_rest = 180
+    phrase_one_minus_other = 172
+    phrase_one_or_other = 1
     phrase_one_or_other_2 = 174
-    phrase_one_or_other_3 = 177
-    phrase_one_or_other_4 = 180
-    phrase_one_or_other_5 = 181
-    phrase_one_or_rest = 179
-    phrase_one_plus_other = 171
-    phrase_opening_if_you_do_rest = 183
-    phrase_opening_rest = 185
-    phrase_opening_then_and_and_rest = 184
-    phrase_prevent_it = 70
-    phrase_prevent_points_of_that_damage = 71
-    phrase_price_to_rest = 186
-    phrase_remaining_Health_current_Health_Health_le = 4
-    phrase_rest = 196
-    phrase_set_the_Attack_of_who_to_that_of_model_en = 72
-    phrase_set_the_Health_of_who_to_that_of_model_en = 73
-    phrase_spend_n_morale = 74
-    phrase_tag = 187
-    phrase_tag_2 = 188
-    phrase_that_members = 77
-    phrase_that_much = 76
-    phrase_the_affected_fighter = 78
-    phrase_the_chosen_fighter = 79
-    phrase_the_enemy_loses_points_morale = 80
-    phrase_the_first_time_each_span_when_what = 81
-    phrase_the_members_that_which = 95
-    phrase_the_number_of_cards_in_your_hand = 82
-    phrase_the_number_of_cards_in_your_opponent_s_ha = 83
-    phrase_the_number_of_members = 89
-    phrase_the_number_of_members_in_play_or_not = 90
-    phrase_the_number_of_times_that_who_has_attacked = 84
-    phrase_the_number_of_times_that_who_has_died_thi = 85
-    phrase_the_number_of_times_that_who_has_hit_this = 86
-    phrase_the_number_of_times_that_who_has_taken_da = 87
-    phrase_the_number_of_times_that_who_was_played_t_ = 88
-    phrase_the_number_of_whom_that_who_has_hit_this = 91
-    phrase_the_one_just_named = 92
-    phrase_the_triggering_fighter = 93
-    phrase_the_turn_number = 94
-    phrase_the_which_of_who = 96
-    phrase_there_is_a_an_members = 97
-    phrase_there_is_no_members = 98
-    phrase_they = 99
-    phrase_this = 100
-    phrase_turn = 124
-    phrase_undamaged = 126
-    phrase_until_the_end_of_the_game = 127
-    phrase_until_the_end_of_the_next_turn = 128
-    phrase_until_the_end_of_the_turn = 129
-    phrase_up_to_most_members_of_your_choice = 130
-    phrase_was_hit_this_span = 131
-    phrase_was_played_this_span = 132
-    phrase_what = 189
-    phrase_which_members = 191
-    phrase_while_test_limit_when_what = 144
-    phrase_while_test_who_has_have_ability = 5
-    phrase_who = 192
-    phrase_who_gains_gain_ability_ending_times_times = 195
-    phrase_who_if_a_an_members = 193
-    phrase_who_which = 194
-    phrase_you_may_rest = 145
-    phrase_your_morale = 146
-    phrase_your_opponent_discards_n_card_s = 147
-    phrase_your_opponent_discards_n_random_card_s = 148
-    phrase_your_opponent_draws_n_card_s = 149
-    phrase_your_opponent_loses_n_morale = 150
+    phrase_one_or_other_3 = 176
+    phrase_one_or_other_4 = 179
+    phrase_one_or_other_5 = 182
+    phrase_one_or_other_6 = 183
+    phrase_one_or_rest = 181
+    phrase_one_plus_other = 173
+    phrase_opening_if_you_do_rest = 185
+    phrase_opening_rest = 187
+    phrase_opening_then_and_and_rest = 186
+    phrase_prevent_it = 72
+    phrase_prevent_points_of_that_damage = 73
+    phrase_price_to_rest = 188
+    phrase_remaining_Health_current_Health_Health_le = 6
+    phrase_rest = 198
+    phrase_set_the_Attack_of_who_to_that_of_model_en = 74
+    phrase_set_the_Health_of_who_to_that_of_model_en = 75
+    phrase_spend_n_morale = 76
+    phrase_tag = 189
+    phrase_tag_2 = 190
+    phrase_that_members = 79
+    phrase_that_much = 78
+    phrase_the_affected_fighter = 80
+    phrase_the_chosen_fighter = 81
+    phrase_the_enemy_loses_points_morale = 82
+    phrase_the_first_time_each_span_when_what = 83
+    phrase_the_members_that_which = 97
+    phrase_the_number_of_cards_in_your_hand = 84
+    phrase_the_number_of_cards_in_your_opponent_s_ha = 85
+    phrase_the_number_of_members = 91
+    phrase_the_number_of_members_in_play_or_not = 92
+    phrase_the_number_of_times_that_who_has_attacked = 86
+    phrase_the_number_of_times_that_who_has_died_thi = 87
+    phrase_the_number_of_times_that_who_has_hit_this = 88
+    phrase_the_number_of_times_that_who_has_taken_da = 89
+    phrase_the_number_of_times_that_who_was_played_t_ = 90
+    phrase_the_number_of_whom_that_who_has_hit_this = 93
+    phrase_the_one_just_named = 94
+    phrase_the_triggering_fighter = 95
+    phrase_the_turn_number = 96
+    phrase_the_which_of_who = 98
+    phrase_there_is_a_an_members = 99
+    phrase_there_is_no_members = 100
+    phrase_they = 101
+    phrase_this = 102
+    phrase_turn = 126
+    phrase_undamaged = 128
+    phrase_until_the_end_of_the_game = 129
+    phrase_until_the_end_of_the_next_turn = 130
+    phrase_until_the_end_of_the_turn = 131
+    phrase_up_to_most_members_of_your_choice = 132
+    phrase_was_hit_this_span = 133
+    phrase_was_played_this_span = 134
+    phrase_what = 191
+    phrase_which_members = 193
+    phrase_while_test_limit_when_what = 146
+    phrase_while_test_who_has_have_ability = 7
+    phrase_who = 194
+    phrase_who_gains_gain_ability_ending_times_times = 197
+    phrase_who_if_a_an_members = 195
+    phrase_who_which = 196
+    phrase_you_may_rest = 147
+    phrase_your_morale = 148
+    phrase_your_opponent_discards_n_card_s = 149
+    phrase_your_opponent_discards_n_random_card_s = 150
+    phrase_your_opponent_draws_n_card_s = 151
+    phrase_your_opponent_loses_n_morale = 152
     route_granted = 2
     route_lasting = 3
     route_lent = 1
@@ -395,11 +421,34 @@ cdef struct Tables:
     uint8_t padding_to_words0[6]
 
 cdef struct Memos:
+    Set4 facts_that_read "of_facts_that_read"[64]
+    Set4 fresh_facts "of_fresh_facts"
+    uint64_t kept_answer_as_set_of_Card "of_kept_answer_as_set_of_Card"[256]
+    uint64_t read_by_any_fact "of_read_by_any_fact"
+    uint64_t read_by_fact "of_read_by_fact"[256]
+    uint64_t read_so_far "of_read_so_far"
+    uint64_t written_in_this_playout "of_written_in_this_playout"
     int16_t full_health "of_full_health"[40]
     int16_t strength "of_strength"[40]
+    int8_t Card_heard_0_as_attacks_card_or_anyhow "of_Card_heard_0_as_attacks_card_or_anyhow"[40]
+    int8_t Card_heard_1_as_attacks_card_or_anyhow "of_Card_heard_1_as_attacks_card_or_anyhow"[40]
+    int8_t Card_heard_2_as_falls_card_or_anyhow "of_Card_heard_2_as_falls_card_or_anyhow"[40]
+    int8_t Card_heard_3_as_full_health_card "of_Card_heard_3_as_full_health_card"[40]
+    int8_t Card_heard_4_as_hurt_card_or_anyhow "of_Card_heard_4_as_hurt_card_or_anyhow"[40]
+    int8_t Card_heard_5_as_playable_card "of_Card_heard_5_as_playable_card"[40]
+    int8_t Card_heard_6_as_played_card_or_anyhow "of_Card_heard_6_as_played_card_or_anyhow"[40]
+    int8_t Card_heard_7_as_strength_card "of_Card_heard_7_as_strength_card"[40]
+    int8_t Card_heard_8_as_strength_card "of_Card_heard_8_as_strength_card"[40]
     uint8_t guarded_perhaps "of_guarded_perhaps"
     uint8_t guarded_surely "of_guarded_surely"
-    uint8_t padding_to_words0[6]
+    int8_t kept_answer_as_flag "of_kept_answer_as_flag"[256]
+    int8_t kept_argument_0_as_flag "of_kept_argument_0_as_flag"[256]
+    uint8_t last_slot_of_a_fact "of_last_slot_of_a_fact"
+    uint8_t slot_of_Card_granted_to "of_slot_of_Card_granted_to"[1024]
+    uint8_t slot_of_Card_indirect_holders "of_slot_of_Card_indirect_holders"[4096]
+    uint8_t slot_of_Card_tagged_now_1 "of_slot_of_Card_tagged_now_1"[2]
+    uint8_t slot_of_change_guarded_kept "of_slot_of_change_guarded_kept"[2]
+    uint8_t padding_to_words0[1]
 
 cdef struct Scratch:
     int32_t hurt_points "of_hurt_points"
@@ -430,6 +479,7 @@ cdef struct Battle:
     Memos memos
     Tables tables
     Variables start
+    char room_for_a_scan[32]
 
 cdef Shared shared
 
@@ -450,20 +500,33 @@ cdef void set_up_duel(Battle *b) noexcept nogil:
     conceal_Card(b, b.tables.Card_all)
 
 
+cdef int survey_a_piece(Battle *b, int question, int piece) noexcept nogil:
+    if question == 0:
+        return b.memos.strength[piece] if usually(b.memos.strength[piece] != -32768) else strength_worked_out(b, piece)
+    elif question == 1:
+        return (
+            b.memos.full_health[piece]
+            if usually(b.memos.full_health[piece] != -32768)
+            else full_health_worked_out(b, piece)
+        )
+    fail(b, FAULT_NONE_USED, 0)
+
+
 # skirmish.rules:131  play:
 cdef void play_duel(Battle *b) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int player = 0, destination = 0, turns_left = 0, argument = 0
+    cdef uint64_t rest_1 = 0, drawn = 0
+    cdef int player = 0, destination = 0, turns_left = 0, draw_result = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
         if point == 0:
-            frame = pop_frame(b, 4)
+            frame = pop_frame(b, 5)
             destination = frame[0]
-            player = frame[1]
-            rest_1 = frame[2]
-            turns_left = frame[3]
+            drawn = frame[1]
+            player = frame[2]
+            rest_1 = frame[3]
+            turns_left = frame[4]
             RESUME_AT(0)
         elif point == 1:
             RESUME_AT(1)
@@ -474,18 +537,21 @@ cdef void play_duel(Battle *b) noexcept nogil:
             player = first(rest_1)
             rest_1 = drop_first(rest_1)
             destination = player + 2
+            drawn = 0
             turns_left = 3
             while not (turns_left <= 0):
                 turns_left = turns_left - 1
                 step(b, LINE_OF_DECKS + 56)
                 RESUME_POINT(0)
-                draw_(b, player, destination)
+                draw_result = draw_(b, player, destination)
                 if is_halted(b):
-                    pause_at(b, destination, player, rest_1, turns_left, 0)
+                    pause_at(b, destination, drawn, player, rest_1, turns_left, 0)
                     return
+                drawn = drawn | single_safely(draw_result)
     while b.state.turn < 60:
         step(b, LINE_OF_SKIRMISH + 134)
         b.state.turn = within(b, b.state.turn + 1, 0, 60, LINE_OF_SKIRMISH + 135)
+        b.control.changed = b.control.changed | 0x80ULL
         argument = member_at(b, (b.state.turn + 1) % 2, b.tables.match_players, LINE_OF_SKIRMISH + 34)
         RESUME_POINT(1)
         take_turn(b, argument)
@@ -506,20 +572,52 @@ cdef void fill_the_tables(Battle *b) noexcept nogil:
 
 
 cdef void fill_the_memos(Battle *b) noexcept nogil:
-    cdef uint64_t rest_1 = 0, rest_2 = 0
-    cdef int card = 0
+    cdef uint64_t rest_1 = 0, rest_2 = 0, rest_3 = 0
+    cdef int Card_heard = 0, card = 0
     count_turns(b, 1, LINE_OF_SKIRMISH + 131)
     rest_1 = b.tables.Card_all
     while rest_1 != 0:
-        card = first(rest_1)
+        Card_heard = first(rest_1)
         rest_1 = drop_first(rest_1)
-        memoize_full_health(b, card)
-    memoize_guarded(b, 0)
-    memoize_guarded(b, 1)
+        b.memos.Card_heard_7_as_strength_card[Card_heard] = contains(
+            b.tables.Card_listening[as_strength_card], Card_heard
+        )
+        b.memos.Card_heard_8_as_strength_card[Card_heard] = contains(
+            b.tables.Card_listening[as_strength_card_2], Card_heard
+        )
+        b.memos.Card_heard_3_as_full_health_card[Card_heard] = contains(
+            b.tables.Card_listening[as_full_health_card], Card_heard
+        )
+        b.memos.Card_heard_5_as_playable_card[Card_heard] = contains(
+            b.tables.Card_listening[as_playable_card], Card_heard
+        )
+        b.memos.Card_heard_6_as_played_card_or_anyhow[Card_heard] = <bint>(
+            contains(b.tables.Card_listening[as_played_card], Card_heard) | <bint>b.tables.match_heard[hook_played]
+        )
+        b.memos.Card_heard_1_as_attacks_card_or_anyhow[Card_heard] = <bint>(
+            contains(b.tables.Card_listening[as_attacks_card_2], Card_heard)
+            | <bint>b.tables.match_heard[hook_attacks_2]
+        )
+        b.memos.Card_heard_0_as_attacks_card_or_anyhow[Card_heard] = <bint>(
+            contains(b.tables.Card_listening[as_attacks_card], Card_heard) | <bint>b.tables.match_heard[hook_attacks]
+        )
+        b.memos.Card_heard_2_as_falls_card_or_anyhow[Card_heard] = <bint>(
+            contains(b.tables.Card_listening[as_falls_card], Card_heard) | <bint>b.tables.match_heard[hook_falls]
+        )
+        b.memos.Card_heard_4_as_hurt_card_or_anyhow[Card_heard] = <bint>(
+            contains(b.tables.Card_listening[as_hurt_card], Card_heard) | <bint>b.tables.match_heard[hook_hurt_2]
+        )
     rest_2 = b.tables.Card_all
     while rest_2 != 0:
         card = first(rest_2)
         rest_2 = drop_first(rest_2)
+        memoize_full_health(b, card)
+    memoize_guarded(b, 0)
+    memoize_guarded(b, 1)
+    rest_3 = b.tables.Card_all
+    while rest_3 != 0:
+        card = first(rest_3)
+        rest_3 = drop_first(rest_3)
         memoize_strength(b, card)
 
 
@@ -540,6 +638,7 @@ cdef void play_duel_in_a_playout(Battle *b) noexcept nogil:
     while b.state.turn < 60:
         step(b, LINE_OF_SKIRMISH + 134)
         b.state.turn = within(b, b.state.turn + 1, 0, 60, LINE_OF_SKIRMISH + 135)
+        b.control.changed = b.control.changed | 0x80ULL
         take_turn_in_a_playout(b, (b.state.turn + 1) % 2)
         if is_halted(b):
             return
@@ -558,35 +657,49 @@ cdef void reveal_Card(Battle *b, uint64_t pieces, uint64_t players) noexcept nog
 
 
 # skirmish.rules:129  muster player:
-cdef void muster_duel(Battle *b, int player) noexcept nogil:
-    cdef uint64_t pieces = 0, rest_1 = 0
-    cdef int piece = 0
-    pieces = b.tables.Card_all & scan(b.state.Card_owner, 40, player)
-    rest_1 = pieces
-    while rest_1 != 0:
-        piece = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_SKIRMISH + 129)
-        put_one_Card(b, piece, player)
+cdef inline void muster_duel(Battle *b, int player) noexcept nogil:
+    put_Card(b, b.tables.Card_all & scan(b.state.Card_owner, 40, player), player)
 
 
-cdef void conceal_Card(Battle *b, uint64_t pieces) noexcept nogil:
-    cdef uint64_t rest_2 = 0, rest_1 = 0
-    cdef int player = 0, piece = 0
-    rest_2 = b.tables.match_players
-    while rest_2 != 0:
-        player = first(rest_2)
-        rest_2 = drop_first(rest_2)
+cdef inline void conceal_Card(Battle *b, uint64_t pieces) noexcept nogil:
+    cdef uint64_t rest = 0, group = 0, rest_1 = 0
+    cdef int first_piece = 0, zone = 0, player = 0
+    rest = pieces
+    while rest != 0:
         count_turns(b, 1, LINE_OF_SKIRMISH + 131)
-        rest_1 = pieces
+        first_piece = first_safely(rest)
+        zone = b.state.Card_zone[first_piece]
+        group = (rest & b.state.Card_zones[zone]) if (first_deck <= zone) else single(first_piece)
+        rest = rest & ~group
+        rest_1 = b.tables.match_players & ~table_1_of_Card_zone_viewers[zone + 1]
         while rest_1 != 0:
-            piece = first(rest_1)
+            player = first(rest_1)
             rest_1 = drop_first(rest_1)
-            if not contains(table_1_of_Card_zone_viewers[b.state.Card_zone[piece] + 1], player):
-                b.state.Card_known[player] = b.state.Card_known[player] & ~single(piece)
+            b.state.Card_known[player] = b.state.Card_known[player] & ~group
 
 
-cdef uint64_t with_highest_c_in_draw_1(Battle *b, uint64_t the_members) noexcept nogil:
+# skirmish.rules:36  value strength(card: Card): number shown as "Attack" = card.Attack
+cdef int strength_worked_out(Battle *b, int card) noexcept nogil:
+    cdef int value_so_far = 0
+    value_so_far = b.tables.Card_Attack[card][0]
+    if RARELY(<bint>b.memos.Card_heard_7_as_strength_card[card]):
+        value_so_far = change_strength(b, value_so_far, card)
+    value_so_far = most(value_so_far, 0)
+    if RARELY(<bint>b.memos.Card_heard_8_as_strength_card[card]):
+        value_so_far = change_strength_2(b, value_so_far, card)
+    return value_so_far
+
+
+# skirmish.rules:37  value full_health(card: Card): number = card.Health
+cdef int full_health_worked_out(Battle *b, int card) noexcept nogil:
+    cdef int value_so_far = 0
+    value_so_far = b.tables.Card_Health[card][0]
+    if RARELY(<bint>b.memos.Card_heard_3_as_full_health_card[card]):
+        value_so_far = change_full_health(b, value_so_far, card)
+    return value_so_far
+
+
+cdef inline uint64_t with_highest_c_in_draw_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int the_best = 0, c = 0, the_value = 0
     the_result = 0
@@ -603,7 +716,7 @@ cdef uint64_t with_highest_c_in_draw_1(Battle *b, uint64_t the_members) noexcept
     return the_result
 
 
-cdef uint64_t every_p_in_draw_2(Battle *b, uint64_t the_members, int picked) noexcept nogil:
+cdef inline uint64_t every_p_in_draw_2(Battle *b, uint64_t the_members, int picked) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int p = 0
     the_result = 0
@@ -659,7 +772,7 @@ cdef int draw_(Battle *b, int pile, int destination) noexcept nogil:
     return picked
 
 
-cdef uint64_t every_card_in_take_turn_1(Battle *b, uint64_t the_members) noexcept nogil:
+cdef inline uint64_t every_card_in_take_turn_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int card = 0
     the_result = 0
@@ -672,7 +785,7 @@ cdef uint64_t every_card_in_take_turn_1(Battle *b, uint64_t the_members) noexcep
 
 
 # skirmish.rules:109  to take_turn(player: Player):
-cdef void take_turn(Battle *b, int player) noexcept nogil:
+cdef inline void take_turn(Battle *b, int player) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, card = 0, size_2 = 0, card_2 = 0, size_3 = 0, total = 0
     cdef int chooser = 0
     cdef uint64_t options = 0, unlisted = 0, options_2 = 0
@@ -709,6 +822,7 @@ cdef void take_turn(Battle *b, int player) noexcept nogil:
         elif point == 10:
             RESUME_AT(10)
         fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 3, LINE_OF_SKIRMISH + 109)
     b.state.Player_energy[player] = least(5, (b.state.turn + 2) // 2)
     b.state.Card_ready = b.state.Card_zones[zone_field] & scan(b.state.Card_owner, 40, player)
     RESUME_POINT(3)
@@ -885,6 +999,7 @@ cdef inline void take_turn_in_a_playout(Battle *b, int player) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, card = 0, size_2 = 0, card_2 = 0, size_3 = 0, total = 0
     cdef int chooser = 0
     cdef uint64_t options = 0, unlisted = 0, options_2 = 0
+    count_turns(b, 3, LINE_OF_SKIRMISH + 109)
     b.state.Player_energy[player] = least(5, (b.state.turn + 2) // 2)
     b.state.Card_ready = b.state.Card_zones[zone_field] & scan(b.state.Card_owner, 40, player)
     draw_card_in_a_playout(b, player)
@@ -951,27 +1066,108 @@ cdef inline void take_turn_in_a_playout(Battle *b, int player) noexcept nogil:
         return
 
 
-cdef void put_one_Card(Battle *b, int piece, int new_) noexcept nogil:
-    cdef int old = 0, player = 0
-    cdef uint64_t rest_1 = 0
-    old = b.state.Card_zone[piece]
-    if old != new_:
-        if first_deck <= old:
-            b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
-        if first_deck <= new_:
-            b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
-        b.state.Card_zone[piece] = new_
-        rest_1 = b.tables.match_players
-        while rest_1 != 0:
-            player = first(rest_1)
-            rest_1 = drop_first(rest_1)
-            if contains(table_1_of_Card_zone_viewers[new_ + 1], player):
-                b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
-            elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
-                b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
+cdef inline void put_Card(Battle *b, uint64_t pieces, int new_) noexcept nogil:
+    cdef uint64_t rest = 0, group = 0, rest_1 = 0, rest_2 = 0, rest_3 = 0
+    cdef int first_piece = 0, old = 0, piece = 0, player = 0
+    rest = pieces
+    while rest != 0:
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
+        first_piece = first_safely(rest)
+        old = b.state.Card_zone[first_piece]
+        group = (rest & b.state.Card_zones[old]) if (first_deck <= old) else single(first_piece)
+        rest = rest & ~group
+        if old != new_:
+            if first_deck <= old:
+                b.state.Card_zones[old] = b.state.Card_zones[old] & ~group
+                b.control.changed = b.control.changed | 0x1ULL
+            if first_deck <= new_:
+                b.state.Card_zones[new_] = b.state.Card_zones[new_] | group
+                b.control.changed = b.control.changed | 0x1ULL
+            rest_1 = group
+            while rest_1 != 0:
+                piece = first(rest_1)
+                rest_1 = drop_first(rest_1)
+                b.state.Card_zone[piece] = new_
+            rest_2 = b.tables.match_players & table_1_of_Card_zone_viewers[new_ + 1]
+            while rest_2 != 0:
+                player = first(rest_2)
+                rest_2 = drop_first(rest_2)
+                b.state.Card_known[player] = b.state.Card_known[player] | group
+            rest_3 = (
+                b.tables.match_players
+                & ~(table_1_of_Card_zone_viewers[new_ + 1] | table_1_of_Card_zone_viewers[old + 1])
+            )
+            while rest_3 != 0:
+                player = first(rest_3)
+                rest_3 = drop_first(rest_3)
+                b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | group)
 
 
-cdef uint64_t every_c_in_lift_1(Battle *b, uint64_t the_members, int rank) noexcept nogil:
+# skirmish.rules:36  value strength(card: Card): number shown as "Attack" = card.Attack
+cdef int change_strength(Battle *b, int value_so_far, int card) noexcept nogil:
+    cdef int inner_result = 0
+    if 8 < b.state.battle_depth:
+        if <bint>((b.state.battle_depth == 500) | is_stack_low(b)):
+            fail(b, FAULT_TOO_DEEP, LINE_OF_SKIRMISH + 36)
+    exert(b, LINE_OF_SKIRMISH + 36)
+    b.state.battle_depth = b.state.battle_depth + 1
+    inner_result = change_strength_within_limits(b, value_so_far, card)
+    b.state.battle_depth = b.state.battle_depth + -1
+    return inner_result
+
+
+# skirmish.rules:36  value strength(card: Card): number shown as "Attack" = card.Attack
+cdef int change_strength_2(Battle *b, int value_so_far, int card) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0
+    cdef int ability_node = 0
+    count_turns(b, 1, LINE_OF_SKIRMISH + 36)
+    if contains(b.tables.Card_holders[listener_this_has_half_Attack_rounded_down], card):
+        cursor_1 = b.tables.Card_first[listener_this_has_half_Attack_rounded_down][card]
+        while True:
+            cursor_1 = Card_next_ability(b, cursor_1, card)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            value_so_far = floor_divide(value_so_far, 2)
+    if contains(b.tables.Card_holders[listener_this_has_half_Attack_rounded_up], card):
+        cursor_2 = b.tables.Card_first[listener_this_has_half_Attack_rounded_up][card]
+        while True:
+            cursor_2 = Card_next_ability(b, cursor_2, card)
+            if cursor_2 == 0:
+                break
+            cursor_2 = past_node(cursor_2)
+            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+    if contains(b.tables.Card_holders[listener_this_has_bonus_Attack_to_a_minimum_of_l], card):
+        cursor_3 = b.tables.Card_first[listener_this_has_bonus_Attack_to_a_minimum_of_l][card]
+        while True:
+            cursor_3 = Card_next_ability(b, cursor_3, card)
+            if cursor_3 == 0:
+                break
+            ability_node = cursor_field(cursor_3, CURSOR_NODE)
+            cursor_3 = past_node(cursor_3)
+            value_so_far = most(
+                least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
+                plus(
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                )
+            )
+    return value_so_far
+
+
+# skirmish.rules:37  value full_health(card: Card): number = card.Health
+cdef int change_full_health(Battle *b, int value_so_far, int card) noexcept nogil:
+    cdef int inner_result = 0
+    if 8 < b.state.battle_depth:
+        if <bint>((b.state.battle_depth == 500) | is_stack_low(b)):
+            fail(b, FAULT_TOO_DEEP, LINE_OF_SKIRMISH + 37)
+    exert(b, LINE_OF_SKIRMISH + 37)
+    b.state.battle_depth = b.state.battle_depth + 1
+    inner_result = change_full_health_within_limits(b, value_so_far, card)
+    b.state.battle_depth = b.state.battle_depth + -1
+    return inner_result
+
+
+cdef inline uint64_t every_c_in_lift_1(Battle *b, uint64_t the_members, int rank) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int c = 0
     the_result = 0
@@ -1001,6 +1197,32 @@ cdef void lift(Battle *b, int card) noexcept nogil:
         b.state.Card_rank[c] = within(
             b, b.state.Card_rank[c] - (1 if (0 < rank) else -1), -250, 250, LINE_OF_DECKS + 35
         )
+
+
+cdef void put_one_Card(Battle *b, int piece, int new_) noexcept nogil:
+    cdef int old = 0, player = 0
+    cdef uint64_t rest_1 = 0, rest_2 = 0
+    old = b.state.Card_zone[piece]
+    if old != new_:
+        if first_deck <= old:
+            b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
+            b.control.changed = b.control.changed | 0x1ULL
+        if first_deck <= new_:
+            b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
+            b.control.changed = b.control.changed | 0x1ULL
+        b.state.Card_zone[piece] = new_
+        rest_1 = b.tables.match_players & table_1_of_Card_zone_viewers[new_ + 1]
+        while rest_1 != 0:
+            player = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
+        rest_2 = (
+            b.tables.match_players & ~(table_1_of_Card_zone_viewers[new_ + 1] | table_1_of_Card_zone_viewers[old + 1])
+        )
+        while rest_2 != 0:
+            player = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
 
 
 # skirmish.rules:84  to draw_card(player: Player):
@@ -1035,7 +1257,7 @@ cdef void log_1_in_turn_starts(Battle *b) noexcept nogil:
 
 
 # skirmish.rules:43  event turn_starts says "Turn {turn}: {current}"
-cdef bint turn_starts(Battle *b) noexcept nogil:
+cdef inline bint turn_starts(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -1054,7 +1276,7 @@ cdef bint turn_starts(Battle *b) noexcept nogil:
     return True
 
 
-cdef bint any_card_in_settle_1(Battle *b, uint64_t the_members) noexcept nogil:
+cdef inline bint any_card_in_settle_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int card = 0
     rest_1 = the_members
@@ -1073,7 +1295,7 @@ cdef bint any_card_in_settle_1(Battle *b, uint64_t the_members) noexcept nogil:
     return False
 
 
-cdef uint64_t every_card_2_in_settle_2(Battle *b, uint64_t the_members) noexcept nogil:
+cdef inline uint64_t every_card_2_in_settle_2(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int card_2 = 0
     the_result = 0
@@ -1140,12 +1362,12 @@ cdef inline bint playable(Battle *b, int card) noexcept nogil:
         b.tables.Card_Cost[card][0]
         <= b.state.Player_energy[present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 38)]
     )
-    if RARELY(contains(b.tables.Card_listening[as_playable_card], card)):
+    if RARELY(<bint>b.memos.Card_heard_5_as_playable_card[card]):
         value_so_far = change_playable(b, value_so_far, card)
     return value_so_far
 
 
-cdef bint any_other_in_sift_distinct_Card_with_0_held_1(
+cdef inline bint any_other_in_sift_distinct_Card_with_0_held_1(
     Battle *b, uint64_t the_members, int chooser_, int one
 ) noexcept nogil:
     cdef uint64_t rest_1 = 0
@@ -1160,7 +1382,7 @@ cdef bint any_other_in_sift_distinct_Card_with_0_held_1(
     return False
 
 
-cdef uint64_t every_one_in_sift_distinct_Card_with_0_held_2(
+cdef inline uint64_t every_one_in_sift_distinct_Card_with_0_held_2(
     Battle *b, uint64_t the_members, int chooser_, uint64_t options
 ) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
@@ -1189,7 +1411,7 @@ cdef uint64_t sift_distinct_Card_with_0_held(Battle *b, uint64_t options, int ch
 
 
 # skirmish.rules:49  event played(card: Card) says "{card.owner} plays {card}":
-cdef bint played(Battle *b, int card) noexcept nogil:
+cdef inline bint played(Battle *b, int card) noexcept nogil:
     cdef int index = 0, destination = 0
     cdef int point
     cdef const int64_t *frame
@@ -1204,6 +1426,7 @@ cdef bint played(Battle *b, int card) noexcept nogil:
         b, b.state.Player_energy[index] - b.tables.Card_Cost[card][0], 0, 5, LINE_OF_SKIRMISH + 50
     )
     b.state.Card_damage[card] = 0
+    b.control.changed = b.control.changed | 0x40ULL
     destination = (
         zone_field
         if contains(b.tables.Card_tagged[Tag_Fighter], card)
@@ -1211,9 +1434,7 @@ cdef bint played(Battle *b, int card) noexcept nogil:
     )
     lift(b, card)
     put_one_Card(b, card, destination)
-    if RARELY(
-        <bint>(contains(b.tables.Card_listening[as_played_card], card) | <bint>b.tables.match_heard[hook_played])
-    ):
+    if RARELY(<bint>b.memos.Card_heard_6_as_played_card_or_anyhow[card]):
         RESUME_POINT(14)
         on_played(b, card)
         if is_halted(b):
@@ -1223,7 +1444,7 @@ cdef bint played(Battle *b, int card) noexcept nogil:
 
 
 # skirmish.rules:100  to attack_with(card: Card):
-cdef void attack_with(Battle *b, int card) noexcept nogil:
+cdef inline void attack_with(Battle *b, int card) noexcept nogil:
     cdef bint attacks_result = 0
     cdef int rival = 0, pick = 0, option = 0, size = 0, victim = 0, size_2 = 0, total = 0, chooser = 0
     cdef int swing_result = 0
@@ -1242,6 +1463,8 @@ cdef void attack_with(Battle *b, int card) noexcept nogil:
             rival = frame[1]
             RESUME_AT(16)
         elif point == 17:
+            frame = pop_frame(b, 1)
+            victim = frame[0]
             RESUME_AT(17)
         elif point == 18:
             frame = pop_frame(b, 1)
@@ -1308,7 +1531,7 @@ cdef void attack_with(Battle *b, int card) noexcept nogil:
         RESUME_POINT(17)
         hit(b, card, victim)
         if is_halted(b):
-            pause_at(b, 17)
+            pause_at(b, victim, 17)
             return
     elif option == 1:
         RESUME_POINT(18)
@@ -1339,7 +1562,7 @@ cdef inline bint turn_ends(Battle *b) noexcept nogil:
     return True
 
 
-cdef void end_end_of_turn_on_everyone(Battle *b) noexcept nogil:
+cdef inline void end_end_of_turn_on_everyone(Battle *b) noexcept nogil:
     cdef int next_slot = 0, slot = 0
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
@@ -1355,12 +1578,13 @@ cdef void end_end_of_turn_on_everyone(Battle *b) noexcept nogil:
         next_slot = next_slot + 1
         if lasting(b)[slot].lasting_until == 1073741825:
             lasting(b)[slot].lasting_until = 1073741824
+            b.control.changed = b.control.changed | 0x10ULL
 
 
 cdef int full_health_by_cards_alone(Battle *b, int card) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Card_Health[card][0]
-    if RARELY(contains(b.tables.Card_listening[as_full_health_card], card)):
+    if RARELY(<bint>b.memos.Card_heard_3_as_full_health_card[card]):
         fail(b, FAULT_NONE_USED, LINE_OF_KEYWORDS + 1)
     return value_so_far
 
@@ -1369,16 +1593,20 @@ cdef bint guarded_by_cards_alone(Battle *b, int player) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
     if RARELY(<bint>b.tables.match_heard[hook_guarded]):
-        value_so_far = change_guarded_by_cards_alone(b, False, player)
+        value_so_far = <bint>(
+            <int>change_guarded_kept_by_cards_alone(b, False, player)
+            if RARELY(<bint>b.tables.match_heard[hook_guarded])
+            else <int>change_guarded_by_cards_alone(b, False, player)
+        )
     return value_so_far
 
 
 cdef int strength_by_cards_alone(Battle *b, int card) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Card_Attack[card][0]
-    if RARELY(contains(b.tables.Card_listening[as_strength_card], card)):
+    if RARELY(<bint>b.memos.Card_heard_7_as_strength_card[card]):
         fail(b, FAULT_NONE_USED, LINE_OF_KEYWORDS + 1)
-    if RARELY(contains(b.tables.Card_listening[as_strength_card_2], card)):
+    if RARELY(<bint>b.memos.Card_heard_8_as_strength_card[card]):
         value_so_far = change_strength_2_by_cards_alone(b, value_so_far, card)
     return value_so_far
 
@@ -1419,22 +1647,26 @@ cdef inline void lift_in_a_playout(Battle *b, int card) noexcept nogil:
 
 cdef inline void put_one_Card_in_a_playout(Battle *b, int piece, int new_) noexcept nogil:
     cdef int old = 0, player = 0
-    cdef uint64_t rest_1 = 0
+    cdef uint64_t rest_1 = 0, rest_2 = 0
     old = b.state.Card_zone[piece]
     if old != new_:
         if first_deck <= old:
             b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
+            b.control.changed = b.control.changed | 0x1ULL
         if first_deck <= new_:
             b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
+            b.control.changed = b.control.changed | 0x1ULL
         b.state.Card_zone[piece] = new_
-        rest_1 = 0x3ULL
+        rest_1 = table_1_of_Card_zone_viewers[new_ + 1]
         while rest_1 != 0:
             player = first(rest_1)
             rest_1 = drop_first(rest_1)
-            if contains(table_1_of_Card_zone_viewers[new_ + 1], player):
-                b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
-            elif not contains(table_1_of_Card_zone_viewers[old + 1], player):
-                b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
+            b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
+        rest_2 = 0x3ULL & ~(table_1_of_Card_zone_viewers[new_ + 1] | table_1_of_Card_zone_viewers[old + 1])
+        while rest_2 != 0:
+            player = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            b.state.Card_known[player] = b.state.Card_known[player] & ~(b.state.Card_zones[old] | single(piece))
 
 
 cdef inline void reveal_Card_in_a_playout(Battle *b, uint64_t pieces, uint64_t players) noexcept nogil:
@@ -1451,6 +1683,7 @@ cdef inline void reveal_Card_in_a_playout(Battle *b, uint64_t pieces, uint64_t p
 cdef inline void draw_card_in_a_playout(Battle *b, int player) noexcept nogil:
     if not (b.state.Card_zones[player] != 0):
         b.state.Player_morale[player] = most(b.state.Player_morale[player] - 1, 0)
+        b.control.changed = b.control.changed | 0x4000ULL
         if b.state.Player_morale[player] == 0:
             finish(b, (1 - player) % b.tables.match_teams)
             return
@@ -1541,6 +1774,7 @@ cdef inline bint played_in_a_playout(Battle *b, int card) noexcept nogil:
         b, b.state.Player_energy[index] - b.tables.Card_Cost[card][0], 0, 5, LINE_OF_SKIRMISH + 50
     )
     b.state.Card_damage[card] = 0
+    b.control.changed = b.control.changed | 0x40ULL
     destination = (
         zone_field
         if contains(b.tables.Card_tagged[Tag_Fighter], card)
@@ -1548,9 +1782,7 @@ cdef inline bint played_in_a_playout(Battle *b, int card) noexcept nogil:
     )
     lift_in_a_playout(b, card)
     put_one_Card_in_a_playout(b, card, destination)
-    if RARELY(
-        <bint>(contains(b.tables.Card_listening[as_played_card], card) | <bint>b.tables.match_heard[hook_played])
-    ):
+    if RARELY(<bint>b.memos.Card_heard_6_as_played_card_or_anyhow[card]):
         on_played(b, card)
         if is_halted(b):
             return False
@@ -1647,6 +1879,166 @@ cdef inline void end_end_of_turn_on_everyone_in_a_playout(Battle *b) noexcept no
         next_slot = next_slot + 1
         if lasting(b)[slot].lasting_until == 1073741825:
             lasting(b)[slot].lasting_until = 1073741824
+            b.control.changed = b.control.changed | 0x10ULL
+
+
+# skirmish.rules:36  value strength(card: Card): number shown as "Attack" = card.Attack
+cdef int change_strength_within_limits(Battle *b, int value_so_far, int card) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0
+    cdef int ability_node = 0, ability_slot = 0
+    count_turns(b, 1, LINE_OF_SKIRMISH + 36)
+    if contains(b.tables.Card_holders[listener_this_has_Attack_equal_to_base], card):
+        cursor_1 = b.tables.Card_first[listener_this_has_Attack_equal_to_base][card]
+        while True:
+            cursor_1 = Card_next_ability(b, cursor_1, card)
+            if cursor_1 == 0:
+                break
+            ability_node = cursor_field(cursor_1, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_1 = past_node(cursor_1)
+            value_so_far = this_has_Attack_equal_to_base_change_strength(
+                b, ability_node, card, ability_slot, value_so_far, card
+            )
+    if contains(b.tables.Card_holders[listener_this_has_Attack_set_to_base], card):
+        cursor_2 = b.tables.Card_first[listener_this_has_Attack_set_to_base][card]
+        while True:
+            cursor_2 = Card_next_ability(b, cursor_2, card)
+            if cursor_2 == 0:
+                break
+            ability_node = cursor_field(cursor_2, CURSOR_NODE)
+            cursor_2 = past_node(cursor_2)
+            value_so_far = <int>b.tables.node_values[b.tables.node_arguments[ability_node]]
+    if contains(b.tables.Card_holders[listener_this_has_bonus_Attack_times_times], card):
+        cursor_3 = b.tables.Card_first[listener_this_has_bonus_Attack_times_times][card]
+        while True:
+            cursor_3 = Card_next_ability(b, cursor_3, card)
+            if cursor_3 == 0:
+                break
+            ability_node = cursor_field(cursor_3, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_3 = past_node(cursor_3)
+            value_so_far = this_has_bonus_Attack_times_times_change_streng(
+                b, ability_node, card, ability_slot, value_so_far, card
+            )
+    if contains(b.tables.Card_holders[listener_Attack], card):
+        cursor_4 = b.tables.Card_first[listener_Attack][card]
+        while True:
+            cursor_4 = Card_next_ability(b, cursor_4, card)
+            if cursor_4 == 0:
+                break
+            ability_node = cursor_field(cursor_4, CURSOR_NODE)
+            cursor_4 = past_node(cursor_4)
+            value_so_far = plus(
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+            )
+    if contains(b.tables.Card_holders[listener_this_has_double_Attack], card):
+        cursor_5 = b.tables.Card_first[listener_this_has_double_Attack][card]
+        while True:
+            cursor_5 = Card_next_ability(b, cursor_5, card)
+            if cursor_5 == 0:
+                break
+            cursor_5 = past_node(cursor_5)
+            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+    return value_so_far
+
+
+cdef inline uint64_t Card_next_ability(Battle *b, uint64_t cursor, int piece) noexcept nogil:
+    return (
+        cursor
+        if <bint>((cursor == 0) | (cursor_field(cursor, CURSOR_NODE) != 0))
+        else Card_glance_at_abilities(b, cursor, piece)
+    )
+
+
+# skirmish.rules:37  value full_health(card: Card): number = card.Health
+cdef int change_full_health_within_limits(Battle *b, int value_so_far, int card) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0
+    cdef uint64_t cursor_7 = 0, cursor_8 = 0
+    cdef int ability_node = 0, ability_slot = 0
+    count_turns(b, 1, LINE_OF_SKIRMISH + 37)
+    if contains(b.tables.Card_holders[listener_this_has_Health_equal_to_base], card):
+        cursor_1 = b.tables.Card_first[listener_this_has_Health_equal_to_base][card]
+        while True:
+            cursor_1 = Card_next_ability(b, cursor_1, card)
+            if cursor_1 == 0:
+                break
+            ability_node = cursor_field(cursor_1, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_1 = past_node(cursor_1)
+            value_so_far = this_has_Health_equal_to_base_change_full_healt(
+                b, ability_node, card, ability_slot, value_so_far, card
+            )
+    if contains(b.tables.Card_holders[listener_this_has_Health_set_to_base], card):
+        cursor_2 = b.tables.Card_first[listener_this_has_Health_set_to_base][card]
+        while True:
+            cursor_2 = Card_next_ability(b, cursor_2, card)
+            if cursor_2 == 0:
+                break
+            ability_node = cursor_field(cursor_2, CURSOR_NODE)
+            cursor_2 = past_node(cursor_2)
+            value_so_far = <int>b.tables.node_values[b.tables.node_arguments[ability_node]]
+    if contains(b.tables.Card_holders[listener_this_has_bonus_Health_times_times], card):
+        cursor_3 = b.tables.Card_first[listener_this_has_bonus_Health_times_times][card]
+        while True:
+            cursor_3 = Card_next_ability(b, cursor_3, card)
+            if cursor_3 == 0:
+                break
+            ability_node = cursor_field(cursor_3, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_3 = past_node(cursor_3)
+            value_so_far = this_has_bonus_Health_times_times_change_full_h(
+                b, ability_node, card, ability_slot, value_so_far, card
+            )
+    if contains(b.tables.Card_holders[listener_Health], card):
+        cursor_4 = b.tables.Card_first[listener_Health][card]
+        while True:
+            cursor_4 = Card_next_ability(b, cursor_4, card)
+            if cursor_4 == 0:
+                break
+            ability_node = cursor_field(cursor_4, CURSOR_NODE)
+            cursor_4 = past_node(cursor_4)
+            value_so_far = plus(
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+            )
+    if contains(b.tables.Card_holders[listener_this_has_double_Health], card):
+        cursor_5 = b.tables.Card_first[listener_this_has_double_Health][card]
+        while True:
+            cursor_5 = Card_next_ability(b, cursor_5, card)
+            if cursor_5 == 0:
+                break
+            cursor_5 = past_node(cursor_5)
+            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+    if contains(b.tables.Card_holders[listener_this_has_half_Health_rounded_down], card):
+        cursor_6 = b.tables.Card_first[listener_this_has_half_Health_rounded_down][card]
+        while True:
+            cursor_6 = Card_next_ability(b, cursor_6, card)
+            if cursor_6 == 0:
+                break
+            cursor_6 = past_node(cursor_6)
+            value_so_far = floor_divide(value_so_far, 2)
+    if contains(b.tables.Card_holders[listener_this_has_half_Health_rounded_up], card):
+        cursor_7 = b.tables.Card_first[listener_this_has_half_Health_rounded_up][card]
+        while True:
+            cursor_7 = Card_next_ability(b, cursor_7, card)
+            if cursor_7 == 0:
+                break
+            cursor_7 = past_node(cursor_7)
+            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+    if contains(b.tables.Card_holders[listener_this_has_bonus_Health_to_a_minimum_of_l], card):
+        cursor_8 = b.tables.Card_first[listener_this_has_bonus_Health_to_a_minimum_of_l][card]
+        while True:
+            cursor_8 = Card_next_ability(b, cursor_8, card)
+            if cursor_8 == 0:
+                break
+            ability_node = cursor_field(cursor_8, CURSOR_NODE)
+            cursor_8 = past_node(cursor_8)
+            value_so_far = most(
+                least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
+                plus(
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                )
+            )
+    return value_so_far
 
 
 # skirmish.rules:58  event shaken(player: Player, points: number) says "{player} loses {points} morale":
@@ -1655,6 +2047,7 @@ cdef bint shaken(Battle *b, int player, int points) noexcept nogil:
     b.state.Player_morale[player] = most(
         least(minus(b, b.state.Player_morale[player], points, LINE_OF_SKIRMISH + 59), 12), 0
     )
+    b.control.changed = b.control.changed | 0x4000ULL
     if b.state.Player_morale[player] == 0:
         finish(b, member_at(b, 1 - player, b.tables.match_players, LINE_OF_SEATS + 7) % b.tables.match_teams)
         return False
@@ -1771,15 +2164,6 @@ cdef void on_turn_starts(Battle *b) noexcept nogil:
                         return
 
 
-# skirmish.rules:37  value full_health(card: Card): number = card.Health
-cdef int full_health_worked_out(Battle *b, int card) noexcept nogil:
-    cdef int value_so_far = 0
-    value_so_far = b.tables.Card_Health[card][0]
-    if RARELY(contains(b.tables.Card_listening[as_full_health_card], card)):
-        value_so_far = change_full_health(b, value_so_far, card)
-    return value_so_far
-
-
 # skirmish.rules:67  to fell(card: Card):
 cdef void fell(Battle *b, int card) noexcept nogil:
     cdef int point
@@ -1794,6 +2178,7 @@ cdef void fell(Battle *b, int card) noexcept nogil:
     if <bint>(contains(b.state.Card_falling, card) | (not contains(b.state.Card_zones[zone_field], card))):
         return
     b.state.Card_falling = b.state.Card_falling | single(card)
+    b.control.changed = b.control.changed | 0x20ULL
     RESUME_POINT(23)
     falls(b, card)
     if is_halted(b):
@@ -1801,6 +2186,7 @@ cdef void fell(Battle *b, int card) noexcept nogil:
         return
     b.state.Card_falling = b.state.Card_falling & ~single(card)
     b.state.Card_ready = b.state.Card_ready & ~single(card)
+    b.control.changed = b.control.changed | 0x20ULL
     expire_on_Card(b, single(card))
     discard(b, card)
 
@@ -1823,7 +2209,9 @@ cdef bint change_playable(Battle *b, bint value_so_far, int card) noexcept nogil
     return value_so_far
 
 
-cdef bint any_Period_Tier_index_0_in_Card_alike_1(Battle *b, uint64_t the_members, int one, int other) noexcept nogil:
+cdef inline bint any_Period_Tier_index_0_in_Card_alike_1(
+    Battle *b, uint64_t the_members, int one, int other
+) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int Period_Tier_index_0 = 0
     rest_1 = the_members
@@ -1838,7 +2226,9 @@ cdef bint any_Period_Tier_index_0_in_Card_alike_1(Battle *b, uint64_t the_member
     return False
 
 
-cdef bint any_Period_Tier_index_0_in_Card_alike_2(Battle *b, uint64_t the_members, int one, int other) noexcept nogil:
+cdef inline bint any_Period_Tier_index_0_in_Card_alike_2(
+    Battle *b, uint64_t the_members, int one, int other
+) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int Period_Tier_index_0 = 0
     rest_1 = the_members
@@ -1853,7 +2243,9 @@ cdef bint any_Period_Tier_index_0_in_Card_alike_2(Battle *b, uint64_t the_member
     return False
 
 
-cdef bint any_Period_Tier_index_0_in_Card_alike_3(Battle *b, uint64_t the_members, int one, int other) noexcept nogil:
+cdef inline bint any_Period_Tier_index_0_in_Card_alike_3(
+    Battle *b, uint64_t the_members, int one, int other
+) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int Period_Tier_index_0 = 0
     rest_1 = the_members
@@ -1868,7 +2260,9 @@ cdef bint any_Period_Tier_index_0_in_Card_alike_3(Battle *b, uint64_t the_member
     return False
 
 
-cdef bint any_Period_Tier_index_0_in_Card_alike_4(Battle *b, uint64_t the_members, int one, int other) noexcept nogil:
+cdef inline bint any_Period_Tier_index_0_in_Card_alike_4(
+    Battle *b, uint64_t the_members, int one, int other
+) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int Period_Tier_index_0 = 0
     rest_1 = the_members
@@ -1883,7 +2277,9 @@ cdef bint any_Period_Tier_index_0_in_Card_alike_4(Battle *b, uint64_t the_member
     return False
 
 
-cdef bint any_Period_Tier_index_0_in_Card_alike_5(Battle *b, uint64_t the_members, int one, int other) noexcept nogil:
+cdef inline bint any_Period_Tier_index_0_in_Card_alike_5(
+    Battle *b, uint64_t the_members, int one, int other
+) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int Period_Tier_index_0 = 0
     rest_1 = the_members
@@ -1898,7 +2294,9 @@ cdef bint any_Period_Tier_index_0_in_Card_alike_5(Battle *b, uint64_t the_member
     return False
 
 
-cdef bint any_Period_Tier_index_0_in_Card_alike_6(Battle *b, uint64_t the_members, int one, int other) noexcept nogil:
+cdef inline bint any_Period_Tier_index_0_in_Card_alike_6(
+    Battle *b, uint64_t the_members, int one, int other
+) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int Period_Tier_index_0 = 0
     rest_1 = the_members
@@ -2165,7 +2563,7 @@ cdef void on_played(Battle *b, int card) noexcept nogil:
 
 
 # skirmish.rules:45  event attacks(card: Card)
-cdef bint attacks(Battle *b, int card) noexcept nogil:
+cdef inline bint attacks(Battle *b, int card) noexcept nogil:
     cdef bint is_cancelled = 0
     cdef int point
     cdef const int64_t *frame
@@ -2178,9 +2576,7 @@ cdef bint attacks(Battle *b, int card) noexcept nogil:
         elif point == 28:
             RESUME_AT(28)
         fail(b, FAULT_NONE_USED, 0)
-    if RARELY(
-        <bint>(contains(b.tables.Card_listening[as_attacks_card_2], card) | <bint>b.tables.match_heard[hook_attacks_2])
-    ):
+    if RARELY(<bint>b.memos.Card_heard_1_as_attacks_card_or_anyhow[card]):
         RESUME_POINT(27)
         is_cancelled = before_attacks(b, card)
         if is_halted(b):
@@ -2188,9 +2584,7 @@ cdef bint attacks(Battle *b, int card) noexcept nogil:
             return False
         if is_cancelled:
             return False
-    if RARELY(
-        <bint>(<bint>b.tables.match_heard[hook_attacks] | contains(b.tables.Card_listening[as_attacks_card], card))
-    ):
+    if RARELY(<bint>b.memos.Card_heard_0_as_attacks_card_or_anyhow[card]):
         RESUME_POINT(28)
         on_attacks(b, card)
         if is_halted(b):
@@ -2219,12 +2613,16 @@ cdef bint guarded_worked_out(Battle *b, int player) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
     if RARELY(<bint>b.tables.match_heard[hook_guarded]):
-        value_so_far = change_guarded(b, False, player)
+        value_so_far = <bint>(
+            <int>change_guarded_kept(b, False, player)
+            if RARELY(<bint>b.tables.match_heard[hook_guarded])
+            else <int>change_guarded(b, False, player)
+        )
     return value_so_far
 
 
 # skirmish.rules:95  to hit(attacker: Card, victim: Card):
-cdef void hit(Battle *b, int attacker, int victim) noexcept nogil:
+cdef inline void hit(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int swing_result = 0
     cdef int point
     cdef const int64_t *frame
@@ -2416,33 +2814,26 @@ cdef void end_lasting(Battle *b, int slot) noexcept nogil:
     lasting(b)[slot].lasting_pronoun_undergoer = -1
     lasting(b)[slot].lasting_pronoun_those = 0
     lasting(b)[slot].lasting_pronoun_much = 0
+    b.control.changed = b.control.changed | 0x10ULL
     while b.control.header.rows != 0:
         count_turns(b, 1, LINE_OF_SKIRMISH + 131)
         slot = b.control.header.rows + -1
         if lasting(b)[slot].lasting_node != 0:
             break
         b.control.header.rows = slot
+        b.control.changed = b.control.changed | 0x10ULL
 
 
-cdef uint64_t every_Card_listening_in_change_guarded_by_cards(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int Card_listening = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        Card_listening = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(Card_listening), <bint>unknown(b, LINE_OF_KEYWORDS + 1))
-    return the_result
+cdef bint change_guarded_kept_by_cards_alone(Battle *b, bint value_so_far, int player) noexcept nogil:
+    return change_guarded_by_cards_alone(b, value_so_far, player)
 
 
 cdef bint change_guarded_by_cards_alone(Battle *b, bint value_so_far, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
-    count_turns(b, 1, LINE_OF_SKIRMISH + 39)
     if b.tables.Card_holders[listener_Guard] != 0:
         rest_2 = (
-            every_Card_listening_in_change_guarded_by_cards(b, b.tables.Card_printed_on[listener_Guard])
+            sift_Card_listening_in_change_guarded_by_cards_a(b, b.tables.Card_printed_on[listener_Guard])
             | (0 if (b.tables.Card_indirect[listener_Guard] == 0) else unknown(b, LINE_OF_KEYWORDS + 1))
         )
         while rest_2 != 0:
@@ -2512,11 +2903,13 @@ cdef void fell_in_a_playout(Battle *b, int card) noexcept nogil:
     if <bint>(contains(b.state.Card_falling, card) | (not contains(b.state.Card_zones[zone_field], card))):
         return
     b.state.Card_falling = b.state.Card_falling | single(card)
+    b.control.changed = b.control.changed | 0x20ULL
     falls_in_a_playout(b, card)
     if is_halted(b):
         return
     b.state.Card_falling = b.state.Card_falling & ~single(card)
     b.state.Card_ready = b.state.Card_ready & ~single(card)
+    b.control.changed = b.control.changed | 0x20ULL
     expire_on_Card_in_a_playout(b, single(card))
     discard_in_a_playout(b, card)
 
@@ -2524,17 +2917,13 @@ cdef void fell_in_a_playout(Battle *b, int card) noexcept nogil:
 # skirmish.rules:45  event attacks(card: Card)
 cdef inline bint attacks_in_a_playout(Battle *b, int card) noexcept nogil:
     cdef bint is_cancelled = 0
-    if RARELY(
-        <bint>(contains(b.tables.Card_listening[as_attacks_card_2], card) | <bint>b.tables.match_heard[hook_attacks_2])
-    ):
+    if RARELY(<bint>b.memos.Card_heard_1_as_attacks_card_or_anyhow[card]):
         is_cancelled = before_attacks(b, card)
         if is_halted(b):
             return False
         if is_cancelled:
             return False
-    if RARELY(
-        <bint>(<bint>b.tables.match_heard[hook_attacks] | contains(b.tables.Card_listening[as_attacks_card], card))
-    ):
+    if RARELY(<bint>b.memos.Card_heard_0_as_attacks_card_or_anyhow[card]):
         on_attacks(b, card)
         if is_halted(b):
             return False
@@ -2571,6 +2960,7 @@ cdef inline bint shaken_in_a_playout(Battle *b, int player, int points) noexcept
     b.state.Player_morale[player] = most(
         least(minus(b, b.state.Player_morale[player], points, LINE_OF_SKIRMISH + 59), 12), 0
     )
+    b.control.changed = b.control.changed | 0x4000ULL
     if b.state.Player_morale[player] == 0:
         finish(b, (1 - player) % b.tables.match_teams)
         return False
@@ -2588,46 +2978,197 @@ cdef inline void end_lasting_in_a_playout(Battle *b, int slot) noexcept nogil:
     lasting(b)[slot].lasting_pronoun_undergoer = -1
     lasting(b)[slot].lasting_pronoun_those = 0
     lasting(b)[slot].lasting_pronoun_much = 0
+    b.control.changed = b.control.changed | 0x10ULL
     while b.control.header.rows != 0:
         count_turns(b, 1, LINE_OF_SKIRMISH + 131)
         slot = b.control.header.rows + -1
         if lasting(b)[slot].lasting_node != 0:
             break
         b.control.header.rows = slot
+        b.control.changed = b.control.changed | 0x10ULL
 
 
-cdef uint64_t Card_indirect_holders(Battle *b, int position) noexcept nogil:
-    cdef uint64_t found = 0
-    cdef int node = 0, next_slot = 0, slot = 0
-    found = 0
-    while True:
-        count_turns(b, 1, LINE_OF_SKIRMISH + 13)
-        node = b.tables.node_cells[position]
-        if node == 0:
-            return found
-        if b.tables.node_route[node] == route_lasting:
-            next_slot = 0
-            while not (b.control.header.rows <= next_slot):
-                count_turns(b, 1, LINE_OF_SKIRMISH + 13)
-                slot = next_slot
-                next_slot = next_slot + 1
-                if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
-                    found = found | single(lasting(b)[slot].lasting_holder)
-        else:
-            found = found | Card_holding(b, node)
-        position = position + 1
+# std/english/stat.rules:29  change Value(this) if not (holds_derived and judging): set to base
+cdef int this_has_Attack_equal_to_base_change_strength(
+    Battle *b, int node, int holder, int lasting_slot, int result, int card
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1] & <bint>b.state.judging):
+        result = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    return result
 
 
-cdef inline uint64_t Card_next_ability(Battle *b, uint64_t cursor, int piece) noexcept nogil:
+# std/english/stat.rules:18  change Value(this) if not (holds_derived and judging): add bonus   times
+cdef int this_has_bonus_Attack_times_times_change_streng(
+    Battle *b, int node, int holder, int lasting_slot, int result, int card
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2] & <bint>b.state.judging):
+        result = plus(
+            b,
+            result,
+            times(
+                b,
+                <int>b.tables.node_values[b.tables.node_arguments[node]],
+                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+                LINE_OF_STAT + 18
+            ),
+            LINE_OF_STAT + 18
+        )
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    return result
+
+
+cdef uint64_t Card_glance_at_abilities(Battle *b, uint64_t cursor, int piece) noexcept nogil:
     return (
-        cursor
-        if <bint>((cursor == 0) | (cursor_field(cursor, CURSOR_NODE) != 0))
+        0
+        if (
+            (
+                (not (0 <= b.tables.node_cells[cursor_field(cursor, CURSOR_NEXT_CELL)]))
+                and contains(
+                    0x6ULL, b.tables.node_route[0 - b.tables.node_cells[cursor_field(cursor, CURSOR_NEXT_CELL)]]
+                )
+            )
+            and (not contains(Card_indirect_holders(b, cursor_field(cursor, CURSOR_NEXT_CELL)), piece))
+        )
         else Card_search_abilities(b, cursor, piece)
     )
 
 
+# std/english/stat.rules:29  change Value(this) if not (holds_derived and judging): set to base
+cdef inline int this_has_Health_equal_to_base_change_full_healt(
+    Battle *b, int node, int holder, int lasting_slot, int result, int card
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1] & <bint>b.state.judging):
+        result = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    return result
+
+
+# std/english/stat.rules:18  change Value(this) if not (holds_derived and judging): add bonus   times
+cdef inline int this_has_bonus_Health_times_times_change_full_h(
+    Battle *b, int node, int holder, int lasting_slot, int result, int card
+) noexcept nogil:
+    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
+    cdef int outer_spared = 0
+    cdef uint64_t outer_those = 0
+    cdef bint outer_averted = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2] & <bint>b.state.judging):
+        result = plus(
+            b,
+            result,
+            times(
+                b,
+                <int>b.tables.node_values[b.tables.node_arguments[node]],
+                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+                LINE_OF_STAT + 18
+            ),
+            LINE_OF_STAT + 18
+        )
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    return result
+
+
+cdef uint64_t Card_indirect_holders(Battle *b, int position) noexcept nogil:
+    cdef int fact = 0
+    cdef uint64_t the_answer = 0, read_before = 0
+    cdef bint is_right = 0
+    if not ((b.control.changed & b.memos.read_by_any_fact) != 0):
+        fact = b.memos.slot_of_Card_indirect_holders[position]
+        if holds(&b.memos.fresh_facts, fact):
+            b.memos.read_so_far = b.memos.read_so_far | b.memos.read_by_fact[fact]
+            the_answer = b.memos.kept_answer_as_set_of_Card[fact]
+            if checks_facts():
+                read_before = b.memos.read_so_far
+                is_right = confirm(the_answer == Card_indirect_holders_afresh(b, position))
+                b.memos.read_so_far = read_before
+            return the_answer
+    return renew_Card_indirect_holders(b, position)
+
+
 # std/english/period.rules:14  on Starts: proceed
-cdef void at_the_start_of_each_turn_on_turn_starts(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+cdef inline void at_the_start_of_each_turn_on_turn_starts(
+    Battle *b, int node, int holder, int lasting_slot
+) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
     cdef uint64_t outer_those = 0
@@ -2637,16 +3178,18 @@ cdef void at_the_start_of_each_turn_on_turn_starts(Battle *b, int node, int hold
     if is_resuming(b):
         point = resume_point(b)
         if point == 36:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(36)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
@@ -2666,6 +3209,8 @@ cdef void at_the_start_of_each_turn_on_turn_starts(Battle *b, int node, int hold
     if is_halted(b):
         pause_at(
             b,
+            holder,
+            node,
             outer_averted,
             outer_doer,
             outer_it,
@@ -2690,7 +3235,7 @@ cdef void at_the_start_of_each_turn_on_turn_starts(Battle *b, int node, int hold
 
 
 # std/english/turns.rules:12  trigger "at the start of your opponent's turn" = Starts if Current != you
-cdef void at_the_start_of_your_opponent_s_turn_on_turn_st(
+cdef inline void at_the_start_of_your_opponent_s_turn_on_turn_st(
     Battle *b, int node, int holder, int lasting_slot
 ) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
@@ -2702,16 +3247,18 @@ cdef void at_the_start_of_your_opponent_s_turn_on_turn_st(
     if is_resuming(b):
         point = resume_point(b)
         if point == 37:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(37)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
@@ -2728,9 +3275,9 @@ cdef void at_the_start_of_your_opponent_s_turn_on_turn_st(
     if (
         member_at(b, (b.state.turn + 1) % 2, b.tables.match_players, LINE_OF_SKIRMISH + 34)
         != (
-            b.state.Card_owner[holder]
-            if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
-            else b.state.Card_owner[b.tables.node_source[node]]
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         )
     ):
         argument = b.tables.node_parent[node]
@@ -2739,6 +3286,8 @@ cdef void at_the_start_of_your_opponent_s_turn_on_turn_st(
         if is_halted(b):
             pause_at(
                 b,
+                holder,
+                node,
                 outer_averted,
                 outer_doer,
                 outer_it,
@@ -2763,7 +3312,9 @@ cdef void at_the_start_of_your_opponent_s_turn_on_turn_st(
 
 
 # std/english/turns.rules:10  trigger "at the start of your turn" = Starts if Current == you
-cdef void at_the_start_of_your_turn_on_turn_starts(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+cdef inline void at_the_start_of_your_turn_on_turn_starts(
+    Battle *b, int node, int holder, int lasting_slot
+) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
     cdef uint64_t outer_those = 0
@@ -2773,16 +3324,18 @@ cdef void at_the_start_of_your_turn_on_turn_starts(Battle *b, int node, int hold
     if is_resuming(b):
         point = resume_point(b)
         if point == 38:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(38)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
@@ -2799,9 +3352,9 @@ cdef void at_the_start_of_your_turn_on_turn_starts(Battle *b, int node, int hold
     if (
         member_at(b, (b.state.turn + 1) % 2, b.tables.match_players, LINE_OF_SKIRMISH + 34)
         == (
-            b.state.Card_owner[holder]
-            if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
-            else b.state.Card_owner[b.tables.node_source[node]]
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         )
     ):
         argument = b.tables.node_parent[node]
@@ -2810,6 +3363,8 @@ cdef void at_the_start_of_your_turn_on_turn_starts(Battle *b, int node, int hold
         if is_halted(b):
             pause_at(
                 b,
+                holder,
+                node,
                 outer_averted,
                 outer_doer,
                 outer_it,
@@ -2833,21 +3388,8 @@ cdef void at_the_start_of_your_turn_on_turn_starts(Battle *b, int node, int hold
     b.state.lasting_running = outer_running_slot
 
 
-# skirmish.rules:37  value full_health(card: Card): number = card.Health
-cdef int change_full_health(Battle *b, int value_so_far, int card) noexcept nogil:
-    cdef int inner_result = 0
-    if 8 < b.state.battle_depth:
-        if <bint>((b.state.battle_depth == 500) | is_stack_low(b)):
-            fail(b, FAULT_TOO_DEEP, LINE_OF_SKIRMISH + 37)
-    exert(b, LINE_OF_SKIRMISH + 37)
-    b.state.battle_depth = b.state.battle_depth + 1
-    inner_result = change_full_health_within_limits(b, value_so_far, card)
-    b.state.battle_depth = b.state.battle_depth + -1
-    return inner_result
-
-
 # skirmish.rules:47  event falls(card: Card) says "{card} falls"
-cdef bint falls(Battle *b, int card) noexcept nogil:
+cdef inline bint falls(Battle *b, int card) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -2856,7 +3398,7 @@ cdef bint falls(Battle *b, int card) noexcept nogil:
             RESUME_AT(39)
         fail(b, FAULT_NONE_USED, 0)
     if is_logging(b): log_event(b, EVENT_FALLS, 0, card)
-    if RARELY(<bint>(<bint>b.tables.match_heard[hook_falls] | contains(b.tables.Card_listening[as_falls_card], card))):
+    if RARELY(<bint>b.memos.Card_heard_2_as_falls_card_or_anyhow[card]):
         RESUME_POINT(39)
         on_falls(b, card)
         if is_halted(b):
@@ -2865,7 +3407,7 @@ cdef bint falls(Battle *b, int card) noexcept nogil:
     return True
 
 
-cdef void expire_on_Card(Battle *b, uint64_t pieces) noexcept nogil:
+cdef inline void expire_on_Card(Battle *b, uint64_t pieces) noexcept nogil:
     cdef int next_slot = 0, slot = 0
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
@@ -2888,7 +3430,9 @@ cdef void discard(Battle *b, int card) noexcept nogil:
 
 
 # std/english/playing.rules:16  change Playable(this): set to result and can(what)
-cdef bint what_change_playable(Battle *b, int node, int holder, int lasting_slot, bint result, int card) noexcept nogil:
+cdef inline bint what_change_playable(
+    Battle *b, int node, int holder, int lasting_slot, bint result, int card
+) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0
     cdef uint64_t outer_those = 0
@@ -2921,7 +3465,7 @@ cdef inline void Swift_on_played(Battle *b, int node, int holder, int lasting_sl
 
 
 # std/english/doing.rules:22  on Event(p, ...) if p in who:
-cdef void the_number_of_times_that_who_was_played_this_sp(
+cdef inline void the_number_of_times_that_who_was_played_this_sp(
     Battle *b, int node, int holder, int lasting_slot, int p
 ) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
@@ -2954,6 +3498,7 @@ cdef void the_number_of_times_that_who_was_played_this_sp(
             )
         ):
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+            b.control.changed = b.control.changed | 0x8ULL
         b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
             (
                 do_period(
@@ -2966,6 +3511,7 @@ cdef void the_number_of_times_that_who_was_played_this_sp(
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
             120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
         )
+        b.control.changed = b.control.changed | 0x8ULL
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
     b.state.pronoun_doer = outer_doer
@@ -2978,7 +3524,9 @@ cdef void the_number_of_times_that_who_was_played_this_sp(
 
 
 # std/english/doing.rules:9  on Event(p, ...):
-cdef void was_played_this_span_on_played(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
+cdef inline void was_played_this_span_on_played(
+    Battle *b, int node, int holder, int lasting_slot, int p
+) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0, outer_running_slot = 0, tier = 0
     cdef uint64_t outer_those = 0
@@ -3012,6 +3560,7 @@ cdef void was_played_this_span_on_played(Battle *b, int node, int holder, int la
         )
     ):
         b.state.was_played_doers[tier] = 0
+        b.control.changed = b.control.changed | 0x2000ULL
     b.state.was_played_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -3027,10 +3576,13 @@ cdef void was_played_this_span_on_played(Battle *b, int node, int holder, int la
     b.state.pronoun_averted = outer_averted
     b.state.pronoun_spared = outer_spared
     b.state.lasting_running = outer_running_slot
+    b.control.changed = b.control.changed | 0x2000ULL
 
 
 # std/english/happens.rules:14  on Event(this, ...): proceed
-cdef void when_this_is_played_on_played(Battle *b, int node, int holder, int lasting_slot, int card) noexcept nogil:
+cdef inline void when_this_is_played_on_played(
+    Battle *b, int node, int holder, int lasting_slot, int card
+) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
     cdef uint64_t outer_those = 0
@@ -3040,16 +3592,18 @@ cdef void when_this_is_played_on_played(Battle *b, int node, int holder, int las
     if is_resuming(b):
         point = resume_point(b)
         if point == 40:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(40)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
@@ -3069,6 +3623,8 @@ cdef void when_this_is_played_on_played(Battle *b, int node, int holder, int las
     if is_halted(b):
         pause_at(
             b,
+            holder,
+            node,
             outer_averted,
             outer_doer,
             outer_it,
@@ -3093,7 +3649,7 @@ cdef void when_this_is_played_on_played(Battle *b, int node, int holder, int las
 
 
 # std/english/happens.rules:8  on Event(p, ...) with doer = p, it = p, that = p if p in who: proceed
-cdef void when_who_is_played_on_played(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
+cdef inline void when_who_is_played_on_played(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
     cdef uint64_t outer_those = 0
@@ -3103,16 +3659,18 @@ cdef void when_who_is_played_on_played(Battle *b, int node, int holder, int last
     if is_resuming(b):
         point = resume_point(b)
         if point == 41:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(41)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
@@ -3136,6 +3694,8 @@ cdef void when_who_is_played_on_played(Battle *b, int node, int holder, int last
         if is_halted(b):
             pause_at(
                 b,
+                holder,
+                node,
                 outer_averted,
                 outer_doer,
                 outer_it,
@@ -3160,7 +3720,7 @@ cdef void when_who_is_played_on_played(Battle *b, int node, int holder, int last
 
 
 # std/english/playing.rules:17  on Event(this, ...):
-cdef void what_on_played(Battle *b, int node, int holder, int lasting_slot, int card) noexcept nogil:
+cdef inline void what_on_played(Battle *b, int node, int holder, int lasting_slot, int card) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
     cdef uint64_t outer_those = 0
@@ -3170,28 +3730,32 @@ cdef void what_on_played(Battle *b, int node, int holder, int lasting_slot, int 
     if is_resuming(b):
         point = resume_point(b)
         if point == 42:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(42)
         elif point == 43:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(43)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
@@ -3212,6 +3776,8 @@ cdef void what_on_played(Battle *b, int node, int holder, int lasting_slot, int 
     if is_halted(b):
         pause_at(
             b,
+            holder,
+            node,
             outer_averted,
             outer_doer,
             outer_it,
@@ -3229,6 +3795,8 @@ cdef void what_on_played(Battle *b, int node, int holder, int lasting_slot, int 
     if is_halted(b):
         pause_at(
             b,
+            holder,
+            node,
             outer_averted,
             outer_doer,
             outer_it,
@@ -3427,7 +3995,7 @@ cdef void on_attacks(Battle *b, int card) noexcept nogil:
                         return
 
 
-cdef bint any_other_in_sift_distinct_Card_with_1_held_1(
+cdef inline bint any_other_in_sift_distinct_Card_with_1_held_1(
     Battle *b, uint64_t the_members, int chooser_, uint64_t held_0, int one
 ) noexcept nogil:
     cdef uint64_t rest_1 = 0
@@ -3442,7 +4010,7 @@ cdef bint any_other_in_sift_distinct_Card_with_1_held_1(
     return False
 
 
-cdef uint64_t every_one_in_sift_distinct_Card_with_1_held_2(
+cdef inline uint64_t every_one_in_sift_distinct_Card_with_1_held_2(
     Battle *b, uint64_t the_members, int chooser_, uint64_t held_0, uint64_t options
 ) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
@@ -3474,11 +4042,29 @@ cdef uint64_t sift_distinct_Card_with_1_held(Battle *b, uint64_t options, int ch
     )
 
 
+cdef bint change_guarded_kept(Battle *b, bint value_so_far, int player) noexcept nogil:
+    cdef int fact = 0
+    cdef bint the_answer = 0, is_right = 0
+    cdef uint64_t read_before = 0
+    if not ((b.control.changed & b.memos.read_by_any_fact) != 0):
+        fact = b.memos.slot_of_change_guarded_kept[player]
+        if holds(&b.memos.fresh_facts, fact) and (<bint>b.memos.kept_argument_0_as_flag[fact] == value_so_far):
+            b.memos.read_so_far = b.memos.read_so_far | b.memos.read_by_fact[fact]
+            the_answer = <bint>b.memos.kept_answer_as_flag[fact]
+            if checks_facts():
+                read_before = b.memos.read_so_far
+                is_right = confirm(the_answer == change_guarded_kept_afresh(b, value_so_far, player))
+                b.memos.read_so_far = read_before
+            return the_answer
+    return renew_change_guarded_kept(b, value_so_far, player)
+
+
 # skirmish.rules:39  value guarded(player: Player): flag = false
 cdef bint change_guarded(Battle *b, bint value_so_far, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Card_listening = 0, ability_slot = 0
     if b.tables.Card_holders[listener_Guard] != 0:
+        b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
         rest_2 = (
             (b.tables.Card_printed_on[listener_Guard] & b.state.Card_zones[zone_field])
             | (
@@ -3499,6 +4085,7 @@ cdef bint change_guarded(Battle *b, bint value_so_far, int player) noexcept nogi
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
                 if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
+                    b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
                     value_so_far = <bint>((player == b.state.Card_owner[Card_listening]) | value_so_far)
                     break
     return value_so_far
@@ -3541,7 +4128,7 @@ cdef bint hurt(Battle *b, int card, int points) noexcept nogil:
         elif point == 50:
             RESUME_AT(50)
         fail(b, FAULT_NONE_USED, 0)
-    if RARELY(<bint>(contains(b.tables.Card_listening[as_hurt_card], card) | <bint>b.tables.match_heard[hook_hurt_2])):
+    if RARELY(<bint>b.memos.Card_heard_4_as_hurt_card_or_anyhow[card]):
         RESUME_POINT(48)
         is_cancelled = before_hurt(b, card, points)
         if is_halted(b):
@@ -3554,6 +4141,7 @@ cdef bint hurt(Battle *b, int card, int points) noexcept nogil:
     b.state.Card_damage[card] = within(
         b, least(99, plus(b, b.state.Card_damage[card], points, LINE_OF_SKIRMISH + 55)), 0, 99, LINE_OF_SKIRMISH + 55
     )
+    b.control.changed = b.control.changed | 0x40ULL
     if (
         (b.memos.full_health[card] if usually(b.memos.full_health[card] != -32768) else full_health_worked_out(b, card))
         <= b.state.Card_damage[card]
@@ -3695,20 +4283,8 @@ cdef int log_strength(Battle *b, int card) noexcept nogil:
     return value_so_far
 
 
-# skirmish.rules:36  value strength(card: Card): number shown as "Attack" = card.Attack
-cdef int strength_worked_out(Battle *b, int card) noexcept nogil:
-    cdef int value_so_far = 0
-    value_so_far = b.tables.Card_Attack[card][0]
-    if RARELY(contains(b.tables.Card_listening[as_strength_card], card)):
-        value_so_far = change_strength(b, value_so_far, card)
-    value_so_far = most(value_so_far, 0)
-    if RARELY(contains(b.tables.Card_listening[as_strength_card_2], card)):
-        value_so_far = change_strength_2(b, value_so_far, card)
-    return value_so_far
-
-
 # std/english/period.rules:18  on Ends: proceed
-cdef void at_the_end_of_each_turn_on_turn_ends(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+cdef inline void at_the_end_of_each_turn_on_turn_ends(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
     cdef uint64_t outer_those = 0
@@ -3718,16 +4294,18 @@ cdef void at_the_end_of_each_turn_on_turn_ends(Battle *b, int node, int holder, 
     if is_resuming(b):
         point = resume_point(b)
         if point == 51:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(51)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
@@ -3747,6 +4325,8 @@ cdef void at_the_end_of_each_turn_on_turn_ends(Battle *b, int node, int holder, 
     if is_halted(b):
         pause_at(
             b,
+            holder,
+            node,
             outer_averted,
             outer_doer,
             outer_it,
@@ -3771,7 +4351,7 @@ cdef void at_the_end_of_each_turn_on_turn_ends(Battle *b, int node, int holder, 
 
 
 # std/english/turns.rules:13  trigger "at the end of your opponent's turn" = Ends if Current != you
-cdef void at_the_end_of_your_opponent_s_turn_on_turn_ends(
+cdef inline void at_the_end_of_your_opponent_s_turn_on_turn_ends(
     Battle *b, int node, int holder, int lasting_slot
 ) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
@@ -3783,16 +4363,18 @@ cdef void at_the_end_of_your_opponent_s_turn_on_turn_ends(
     if is_resuming(b):
         point = resume_point(b)
         if point == 52:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(52)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
@@ -3809,9 +4391,9 @@ cdef void at_the_end_of_your_opponent_s_turn_on_turn_ends(
     if (
         member_at(b, (b.state.turn + 1) % 2, b.tables.match_players, LINE_OF_SKIRMISH + 34)
         != (
-            b.state.Card_owner[holder]
-            if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
-            else b.state.Card_owner[b.tables.node_source[node]]
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         )
     ):
         argument = b.tables.node_parent[node]
@@ -3820,6 +4402,8 @@ cdef void at_the_end_of_your_opponent_s_turn_on_turn_ends(
         if is_halted(b):
             pause_at(
                 b,
+                holder,
+                node,
                 outer_averted,
                 outer_doer,
                 outer_it,
@@ -3844,7 +4428,7 @@ cdef void at_the_end_of_your_opponent_s_turn_on_turn_ends(
 
 
 # std/english/turns.rules:11  trigger "at the end of your turn" = Ends if Current == you
-cdef void at_the_end_of_your_turn_on_turn_ends(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+cdef inline void at_the_end_of_your_turn_on_turn_ends(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
     cdef uint64_t outer_those = 0
@@ -3854,16 +4438,18 @@ cdef void at_the_end_of_your_turn_on_turn_ends(Battle *b, int node, int holder, 
     if is_resuming(b):
         point = resume_point(b)
         if point == 53:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(53)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
@@ -3880,9 +4466,9 @@ cdef void at_the_end_of_your_turn_on_turn_ends(Battle *b, int node, int holder, 
     if (
         member_at(b, (b.state.turn + 1) % 2, b.tables.match_players, LINE_OF_SKIRMISH + 34)
         == (
-            b.state.Card_owner[holder]
-            if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
-            else b.state.Card_owner[b.tables.node_source[node]]
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         )
     ):
         argument = b.tables.node_parent[node]
@@ -3891,6 +4477,8 @@ cdef void at_the_end_of_your_turn_on_turn_ends(Battle *b, int node, int holder, 
         if is_halted(b):
             pause_at(
                 b,
+                holder,
+                node,
                 outer_averted,
                 outer_doer,
                 outer_it,
@@ -3914,6 +4502,12 @@ cdef void at_the_end_of_your_turn_on_turn_ends(Battle *b, int node, int holder, 
     b.state.lasting_running = outer_running_slot
 
 
+cdef inline uint64_t sift_Card_listening_in_change_guarded_by_cards_a(Battle *b, uint64_t the_members) noexcept nogil:
+    if the_members != 0:
+        the_members = only_if(the_members, <bint>unknown(b, LINE_OF_KEYWORDS + 1))
+    return the_members
+
+
 cdef uint64_t Card_next_ability_by_cards_alone(Battle *b, uint64_t cursor, int piece) noexcept nogil:
     return (
         cursor if <bint>((cursor == 0) | (cursor_field(cursor, CURSOR_NODE) != 0)) else unknown(b, LINE_OF_KEYWORDS + 1)
@@ -3928,7 +4522,7 @@ cdef bint Guard_change_guarded_by_cards_alone(
 
 # skirmish.rules:47  event falls(card: Card) says "{card} falls"
 cdef inline bint falls_in_a_playout(Battle *b, int card) noexcept nogil:
-    if RARELY(<bint>(<bint>b.tables.match_heard[hook_falls] | contains(b.tables.Card_listening[as_falls_card], card))):
+    if RARELY(<bint>b.memos.Card_heard_2_as_falls_card_or_anyhow[card]):
         on_falls(b, card)
         if is_halted(b):
             return False
@@ -3969,7 +4563,7 @@ cdef inline bint hits_in_a_playout(Battle *b, int attacker, int victim) noexcept
 # skirmish.rules:54  event hurt(card: Card, points: number) says "{card} takes {points} damage":
 cdef inline bint hurt_in_a_playout(Battle *b, int card, int points) noexcept nogil:
     cdef bint is_cancelled = 0
-    if RARELY(<bint>(contains(b.tables.Card_listening[as_hurt_card], card) | <bint>b.tables.match_heard[hook_hurt_2])):
+    if RARELY(<bint>b.memos.Card_heard_4_as_hurt_card_or_anyhow[card]):
         is_cancelled = before_hurt(b, card, points)
         if is_halted(b):
             return False
@@ -3979,6 +4573,7 @@ cdef inline bint hurt_in_a_playout(Battle *b, int card, int points) noexcept nog
     b.state.Card_damage[card] = within(
         b, least(99, plus(b, b.state.Card_damage[card], points, LINE_OF_SKIRMISH + 55)), 0, 99, LINE_OF_SKIRMISH + 55
     )
+    b.control.changed = b.control.changed | 0x40ULL
     if (
         (b.memos.full_health[card] if usually(b.memos.full_health[card] != -32768) else full_health_worked_out(b, card))
         <= b.state.Card_damage[card]
@@ -3993,51 +4588,6 @@ cdef inline bint hurt_in_a_playout(Battle *b, int card, int points) noexcept nog
     return True
 
 
-cdef uint64_t Card_holding(Battle *b, int node) noexcept nogil:
-    cdef int selected = 0
-    if b.tables.node_route[node] == route_granted:
-        selected = b.tables.node_phrase[b.tables.node_grantor[node]]
-        if selected == phrase_while_test_who_has_have_ability:
-            return granted_by_while_test_who_has_have_ability(b, b.tables.node_grantor[node], node)
-    elif b.tables.node_route[node] == route_printed:
-        return single(b.tables.node_source[node])
-    return 0
-
-
-cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexcept nogil:
-    cdef int position = 0, after = 0, cell = 0, node = 0, next_slot = 0, slot = 0
-    position = cursor_field(cursor, CURSOR_NEXT_CELL)
-    after = cursor_field(cursor, CURSOR_SLOT_PLUS_ONE)
-    if (
-        <bint>((0 < after) & (after <= b.control.header.rows))
-        and ((cursor_field(cursor, CURSOR_COPIES_MET) + 1) < lasting(b)[after + -1].lasting_copies)
-    ):
-        return make_cursor(
-            0 - b.tables.node_cells[position], position, after, cursor_field(cursor, CURSOR_COPIES_MET) + 1
-        )
-    while True:
-        count_turns(b, 1, LINE_OF_SKIRMISH + 13)
-        cell = b.tables.node_cells[position]
-        if 0 <= cell:
-            return make_cursor(cell, 0 if (cell == 0) else (position + 1), 0, 0)
-        node = 0 - cell
-        if b.tables.node_route[node] == route_lasting:
-            next_slot = after
-            while not (b.control.header.rows <= next_slot):
-                count_turns(b, 1, LINE_OF_SKIRMISH + 13)
-                slot = next_slot
-                next_slot = next_slot + 1
-                if <bint>(
-                    (lasting(b)[slot].lasting_node == b.tables.node_grantor[node])
-                    & (lasting(b)[slot].lasting_holder == piece)
-                ):
-                    return make_cursor(node, position, slot + 1, 0)
-        elif contains(Card_holding(b, node), piece):
-            return make_cursor(node, position + 1, 0, 0)
-        after = 0
-        position = position + 1
-
-
 cdef void begin_pronouns_of_Card(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     b.state.pronoun_it = holder
     b.state.pronoun_that = lasting(b)[lasting_slot].lasting_pronoun_that if (0 <= lasting_slot) else -1
@@ -4047,6 +4597,337 @@ cdef void begin_pronouns_of_Card(Battle *b, int node, int holder, int lasting_sl
     b.state.pronoun_much = lasting(b)[lasting_slot].lasting_pronoun_much if (0 <= lasting_slot) else 0
     b.state.pronoun_averted = False
     b.state.pronoun_spared = 0
+
+
+cdef int sum_player_in_do_amount_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef int the_result = 0, player = 0
+    cdef uint64_t rest_1 = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        player = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result + count(b.state.Card_zones[player + 2])
+    return the_result
+
+
+cdef int sum_p_in_do_amount_2(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef int the_result = 0, p = 0
+    cdef uint64_t rest_1 = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = plus(
+                b,
+                the_result,
+                do_stat(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p),
+                LINE_OF_STATEMENTS + 6
+            )
+    return the_result
+
+
+cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    count_turns(b, 1, LINE_OF_SENTENCES + 7)
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_half_of_base_rounded_up:
+        return floor_divide(
+            plus(
+                b,
+                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                1,
+                LINE_OF_STATEMENTS + 31
+            ),
+            2
+        )
+    elif selected == phrase_half_of_base_rounded_down:
+        return floor_divide(do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), 2)
+    elif selected == phrase_that_much:
+        return b.state.pronoun_much
+    elif selected == phrase_the_number_of_cards_in_your_hand:
+        b.memos.read_so_far = b.memos.read_so_far | 0x3ULL
+        return count(
+            b.state.Card_zones[
+                present(
+                    b,
+                    b.state.Card_owner[b.tables.node_source[node]]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
+                    else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                    LINE_OF_HAND + 40
+                )
+                + 2
+            ]
+        )
+    elif selected == phrase_the_number_of_cards_in_your_opponent_s_ha:
+        b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
+        return sum_player_in_do_amount_1(
+            b,
+            b.tables.match_players
+            & ~single_safely(
+                b.state.Card_owner[b.tables.node_source[node]]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
+                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            )
+        )
+    elif selected == phrase_the_number_of_times_that_who_has_attacked:
+        b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+        return (
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            if (
+                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+                == (
+                    (
+                        do_period(
+                            b,
+                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+                            holder,
+                            Period_Fact_count_of
+                        ) % 100
+                    )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                    else 1
+                )
+            )
+            else 0
+        )
+    elif selected == phrase_the_number_of_times_that_who_has_died_thi:
+        b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+        return (
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            if (
+                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+                == (
+                    (
+                        do_period(
+                            b,
+                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+                            holder,
+                            Period_Fact_count_of
+                        ) % 100
+                    )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                    else 1
+                )
+            )
+            else 0
+        )
+    elif selected == phrase_the_number_of_times_that_who_has_hit_this:
+        b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+        return (
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            if (
+                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+                == (
+                    (
+                        do_period(
+                            b,
+                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+                            holder,
+                            Period_Fact_count_of
+                        ) % 100
+                    )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                    else 1
+                )
+            )
+            else 0
+        )
+    elif selected == phrase_the_number_of_times_that_who_has_taken_da:
+        b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+        return (
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            if (
+                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+                == (
+                    (
+                        do_period(
+                            b,
+                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+                            holder,
+                            Period_Fact_count_of
+                        ) % 100
+                    )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                    else 1
+                )
+            )
+            else 0
+        )
+    elif selected == phrase_the_number_of_times_that_who_was_played_t_:
+        b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+        return (
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            if (
+                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+                == (
+                    (
+                        do_period(
+                            b,
+                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+                            holder,
+                            Period_Fact_count_of
+                        ) % 100
+                    )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                    else 1
+                )
+            )
+            else 0
+        )
+    elif selected == phrase_the_number_of_members:
+        b.memos.read_so_far = b.memos.read_so_far | 0x21ULL
+        return count(
+            do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+            else (
+                (
+                    do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                    & b.state.Card_zones[zone_field]
+                )
+                & ~b.state.Card_falling
+            )
+        )
+    elif selected == phrase_the_number_of_members_in_play_or_not:
+        return count(do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder))
+    elif selected == phrase_the_number_of_whom_that_who_has_hit_this:
+        b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+        return (
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            if (
+                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+                == (
+                    (
+                        do_period(
+                            b,
+                            <int>b.tables.node_values[b.tables.node_arguments[node] + 2],
+                            holder,
+                            Period_Fact_count_of
+                        ) % 100
+                    )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] != 0)
+                    else 1
+                )
+            )
+            else 0
+        )
+    elif selected == phrase_the_turn_number:
+        b.memos.read_so_far = b.memos.read_so_far | 0x80ULL
+        return most(1, b.state.turn)
+    elif selected == phrase_the_which_of_who:
+        return sum_p_in_do_amount_2(
+            b, do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), holder, node
+        )
+    elif selected == phrase_your_morale:
+        b.memos.read_so_far = b.memos.read_so_far | 0x4002ULL
+        return b.state.Player_morale[
+            present(
+                b,
+                b.state.Card_owner[b.tables.node_source[node]]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
+                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                LINE_OF_RESOURCE + 23
+            )
+        ]
+    elif selected == phrase_base_at_most_most:
+        return least(
+            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+            <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        )
+    elif selected == phrase_factor_times_base:
+        return times(
+            b,
+            <int>b.tables.node_values[b.tables.node_arguments[node]],
+            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+            LINE_OF_STATEMENTS + 23
+        )
+    elif selected == phrase_n:
+        return <int>b.tables.node_values[b.tables.node_arguments[node]]
+    elif selected == phrase_one_minus_other:
+        return most(
+            0,
+            minus(
+                b,
+                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+                LINE_OF_STATEMENTS + 39
+            )
+        )
+    elif selected == phrase_one_plus_other:
+        return plus(
+            b,
+            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+            LINE_OF_STATEMENTS + 35
+        )
+    return 0
+
+
+cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexcept nogil:
+    cdef int position = 0, after = 0, cell = 0, node = 0, next_slot = 0, slot = 0
+    position = cursor_field(cursor, CURSOR_NEXT_CELL)
+    after = cursor_field(cursor, CURSOR_SLOT_PLUS_ONE)
+    if 0 < after:
+        b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
+        if (
+            (after <= b.control.header.rows)
+            and ((cursor_field(cursor, CURSOR_COPIES_MET) + 1) < lasting(b)[after + -1].lasting_copies)
+        ):
+            return make_cursor(
+                0 - b.tables.node_cells[position], position, after, cursor_field(cursor, CURSOR_COPIES_MET) + 1
+            )
+    while True:
+        count_turns(b, 1, LINE_OF_SKIRMISH + 13)
+        cell = b.tables.node_cells[position]
+        if 0 <= cell:
+            return make_cursor(cell, 0 if (cell == 0) else (position + 1), 0, 0)
+        node = 0 - cell
+        if b.tables.node_route[node] == route_lasting:
+            next_slot = after
+            while True:
+                b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
+                if b.control.header.rows <= next_slot:
+                    break
+                count_turns(b, 1, LINE_OF_SKIRMISH + 13)
+                slot = next_slot
+                next_slot = next_slot + 1
+                if <bint>(
+                    (lasting(b)[slot].lasting_node == b.tables.node_grantor[node])
+                    & (lasting(b)[slot].lasting_holder == piece)
+                ):
+                    return make_cursor(node, position, slot + 1, 0)
+        elif b.tables.node_route[node] == route_printed:
+            return make_cursor(node, position + 1, 0, 0)
+        elif contains(
+            Card_granted_to(b, node)
+            if (b.tables.node_route[node] == route_granted)
+            else (single(b.tables.node_source[node]) if (b.tables.node_route[node] == route_printed) else 0),
+            piece
+        ):
+            return make_cursor(node, position + 1, 0, 0)
+        after = 0
+        position = position + 1
+
+
+cdef uint64_t Card_granted_to(Battle *b, int node) noexcept nogil:
+    cdef int fact = 0
+    cdef uint64_t the_answer = 0, read_before = 0
+    cdef bint is_right = 0
+    if not ((b.control.changed & b.memos.read_by_any_fact) != 0):
+        fact = b.memos.slot_of_Card_granted_to[node]
+        if holds(&b.memos.fresh_facts, fact):
+            b.memos.read_so_far = b.memos.read_so_far | b.memos.read_by_fact[fact]
+            the_answer = b.memos.kept_answer_as_set_of_Card[fact]
+            if checks_facts():
+                read_before = b.memos.read_so_far
+                is_right = confirm(the_answer == Card_granted_to_afresh(b, node))
+                b.memos.read_so_far = read_before
+            return the_answer
+    return renew_Card_granted_to(b, node)
 
 
 cdef void do_trigger(Battle *b, int node, int holder, int trigger) noexcept nogil:
@@ -4071,95 +4952,11 @@ cdef void do_trigger(Battle *b, int node, int holder, int trigger) noexcept nogi
     return
 
 
-# skirmish.rules:37  value full_health(card: Card): number = card.Health
-cdef int change_full_health_within_limits(Battle *b, int value_so_far, int card) noexcept nogil:
-    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0
-    cdef uint64_t cursor_7 = 0, cursor_8 = 0
-    cdef int ability_node = 0, ability_slot = 0
-    count_turns(b, 1, LINE_OF_SKIRMISH + 37)
-    if contains(b.tables.Card_holders[listener_this_has_Health_equal_to_base], card):
-        cursor_1 = b.tables.Card_first[listener_this_has_Health_equal_to_base][card]
-        while True:
-            cursor_1 = Card_next_ability(b, cursor_1, card)
-            if cursor_1 == 0:
-                break
-            ability_node = cursor_field(cursor_1, CURSOR_NODE)
-            ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
-            cursor_1 = past_node(cursor_1)
-            value_so_far = this_has_Health_equal_to_base_change_full_healt(
-                b, ability_node, card, ability_slot, value_so_far, card
-            )
-    if contains(b.tables.Card_holders[listener_this_has_Health_set_to_base], card):
-        cursor_2 = b.tables.Card_first[listener_this_has_Health_set_to_base][card]
-        while True:
-            cursor_2 = Card_next_ability(b, cursor_2, card)
-            if cursor_2 == 0:
-                break
-            ability_node = cursor_field(cursor_2, CURSOR_NODE)
-            cursor_2 = past_node(cursor_2)
-            value_so_far = <int>b.tables.node_values[b.tables.node_arguments[ability_node]]
-    if contains(b.tables.Card_holders[listener_this_has_bonus_Health_times_times], card):
-        cursor_3 = b.tables.Card_first[listener_this_has_bonus_Health_times_times][card]
-        while True:
-            cursor_3 = Card_next_ability(b, cursor_3, card)
-            if cursor_3 == 0:
-                break
-            ability_node = cursor_field(cursor_3, CURSOR_NODE)
-            ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
-            cursor_3 = past_node(cursor_3)
-            value_so_far = this_has_bonus_Health_times_times_change_full_h(
-                b, ability_node, card, ability_slot, value_so_far, card
-            )
-    if contains(b.tables.Card_holders[listener_Health], card):
-        cursor_4 = b.tables.Card_first[listener_Health][card]
-        while True:
-            cursor_4 = Card_next_ability(b, cursor_4, card)
-            if cursor_4 == 0:
-                break
-            ability_node = cursor_field(cursor_4, CURSOR_NODE)
-            cursor_4 = past_node(cursor_4)
-            value_so_far = plus(
-                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
-            )
-    if contains(b.tables.Card_holders[listener_this_has_double_Health], card):
-        cursor_5 = b.tables.Card_first[listener_this_has_double_Health][card]
-        while True:
-            cursor_5 = Card_next_ability(b, cursor_5, card)
-            if cursor_5 == 0:
-                break
-            cursor_5 = past_node(cursor_5)
-            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
-    if contains(b.tables.Card_holders[listener_this_has_half_Health_rounded_down], card):
-        cursor_6 = b.tables.Card_first[listener_this_has_half_Health_rounded_down][card]
-        while True:
-            cursor_6 = Card_next_ability(b, cursor_6, card)
-            if cursor_6 == 0:
-                break
-            cursor_6 = past_node(cursor_6)
-            value_so_far = floor_divide(value_so_far, 2)
-    if contains(b.tables.Card_holders[listener_this_has_half_Health_rounded_up], card):
-        cursor_7 = b.tables.Card_first[listener_this_has_half_Health_rounded_up][card]
-        while True:
-            cursor_7 = Card_next_ability(b, cursor_7, card)
-            if cursor_7 == 0:
-                break
-            cursor_7 = past_node(cursor_7)
-            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
-    if contains(b.tables.Card_holders[listener_this_has_bonus_Health_to_a_minimum_of_l], card):
-        cursor_8 = b.tables.Card_first[listener_this_has_bonus_Health_to_a_minimum_of_l][card]
-        while True:
-            cursor_8 = Card_next_ability(b, cursor_8, card)
-            if cursor_8 == 0:
-                break
-            ability_node = cursor_field(cursor_8, CURSOR_NODE)
-            cursor_8 = past_node(cursor_8)
-            value_so_far = most(
-                least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
-                plus(
-                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
-                )
-            )
-    return value_so_far
+cdef int owner_of_holder(Battle *b, int kind, int holder) noexcept nogil:
+    if kind == 1:
+        b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
+        return b.state.Card_owner[holder]
+    return -1
 
 
 # skirmish.rules:47  event falls(card: Card) says "{card} falls"
@@ -4285,7 +5082,7 @@ cdef uint64_t do_someone(Battle *b, int node, int holder) noexcept nogil:
     selected = b.tables.node_phrase[node]
     if selected == phrase_a_an_members:
         return do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    elif selected == phrase_one_or_other_4:
+    elif selected == phrase_one_or_other_5:
         return (
             do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             | do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
@@ -4301,6 +5098,7 @@ cdef int do_period(Battle *b, int node, int holder, int given_asked) noexcept no
     if selected == phrase_game:
         return 1 if (given_asked == Period_Fact_count_of) else 0
     elif selected == phrase_turn:
+        b.memos.read_so_far = b.memos.read_so_far | 0x80ULL
         return (
             1073741824
             if (given_asked == Period_Fact_ending_of)
@@ -4331,7 +5129,7 @@ cdef inline void do_script(Battle *b, int node, int holder) noexcept nogil:
             return
 
 
-# std/english/frames.rules:76  event dust_settles
+# std/english/frames.rules:78  event dust_settles
 cdef inline bint dust_settles(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -4350,7 +5148,9 @@ cdef inline bint dust_settles(Battle *b) noexcept nogil:
 
 
 # std/english/avoidable.rules:9  before Event(p, ...) with doer = p if not busy and p in who:
-cdef bint when_who_would_attack_before_attacks(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
+cdef inline bint when_who_would_attack_before_attacks(
+    Battle *b, int node, int holder, int lasting_slot, int p
+) noexcept nogil:
     cdef bint cancelled = 0, outer_averted = 0
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
@@ -4376,66 +5176,68 @@ cdef bint when_who_would_attack_before_attacks(Battle *b, int node, int holder, 
             RESUME_AT(59)
         fail(b, FAULT_NONE_USED, 0)
     cancelled = False
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
-    outer_running_slot = b.state.lasting_running
-    begin_pronouns_of_Card(b, node, holder, lasting_slot)
-    b.state.lasting_running = lasting_slot
-    b.state.pronoun_doer = p
-    if (
-        (not <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])])
-        and contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p)
-    ):
-        if block():
-            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 1
-            argument = b.tables.node_parent[node]
-            RESUME_POINT(59)
-            do_trigger(b, argument, holder, node)
-            if is_halted(b):
-                pause_at(
-                    b,
-                    cancelled,
-                    holder,
-                    node,
-                    outer_averted,
-                    outer_doer,
-                    outer_it,
-                    outer_much,
-                    outer_running_slot,
-                    outer_spared,
-                    outer_that,
-                    outer_those,
-                    outer_undergoer,
-                    59
-                )
-                return False
-            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 0
-            if <bint>b.state.pronoun_averted:
-                cancelled = True
-                LEAVE_BLOCK(1)
-        END_OF_BLOCK(1)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
-    b.state.lasting_running = outer_running_slot
+    if not <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]:
+        outer_it = b.state.pronoun_it
+        outer_that = b.state.pronoun_that
+        outer_doer = b.state.pronoun_doer
+        outer_undergoer = b.state.pronoun_undergoer
+        outer_those = b.state.pronoun_those
+        outer_much = b.state.pronoun_much
+        outer_averted = <bint>b.state.pronoun_averted
+        outer_spared = b.state.pronoun_spared
+        outer_running_slot = b.state.lasting_running
+        begin_pronouns_of_Card(b, node, holder, lasting_slot)
+        b.state.lasting_running = lasting_slot
+        b.state.pronoun_doer = p
+        if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
+            if block():
+                b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 1
+                b.control.changed = b.control.changed | 0x8ULL
+                argument = b.tables.node_parent[node]
+                RESUME_POINT(59)
+                do_trigger(b, argument, holder, node)
+                if is_halted(b):
+                    pause_at(
+                        b,
+                        cancelled,
+                        holder,
+                        node,
+                        outer_averted,
+                        outer_doer,
+                        outer_it,
+                        outer_much,
+                        outer_running_slot,
+                        outer_spared,
+                        outer_that,
+                        outer_those,
+                        outer_undergoer,
+                        59
+                    )
+                    return False
+                b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 0
+                b.control.changed = b.control.changed | 0x8ULL
+                if <bint>b.state.pronoun_averted:
+                    cancelled = True
+                    LEAVE_BLOCK(1)
+            END_OF_BLOCK(1)
+        b.state.pronoun_it = outer_it
+        b.state.pronoun_that = outer_that
+        b.state.pronoun_doer = outer_doer
+        b.state.pronoun_undergoer = outer_undergoer
+        b.state.pronoun_those = outer_those
+        b.state.pronoun_much = outer_much
+        b.state.pronoun_averted = outer_averted
+        b.state.pronoun_spared = outer_spared
+        b.state.lasting_running = outer_running_slot
     if cancelled:
         if is_logging(b): log_event(b, NOTE_AT_AVOIDABLE_9, node)
     return cancelled
 
 
 # std/english/doing.rules:9  on Event(p, ...):
-cdef void has_attacked_this_span_on_attacks(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
+cdef inline void has_attacked_this_span_on_attacks(
+    Battle *b, int node, int holder, int lasting_slot, int p
+) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0, outer_running_slot = 0, tier = 0
     cdef uint64_t outer_those = 0
@@ -4469,6 +5271,7 @@ cdef void has_attacked_this_span_on_attacks(Battle *b, int node, int holder, int
         )
     ):
         b.state.has_attacked_doers[tier] = 0
+        b.control.changed = b.control.changed | 0x100ULL
     b.state.has_attacked_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -4484,10 +5287,11 @@ cdef void has_attacked_this_span_on_attacks(Battle *b, int node, int holder, int
     b.state.pronoun_averted = outer_averted
     b.state.pronoun_spared = outer_spared
     b.state.lasting_running = outer_running_slot
+    b.control.changed = b.control.changed | 0x100ULL
 
 
 # std/english/doing.rules:22  on Event(p, ...) if p in who:
-cdef void the_number_of_times_that_who_has_attacked_this(
+cdef inline void the_number_of_times_that_who_has_attacked_this(
     Battle *b, int node, int holder, int lasting_slot, int p
 ) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
@@ -4520,6 +5324,7 @@ cdef void the_number_of_times_that_who_has_attacked_this(
             )
         ):
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+            b.control.changed = b.control.changed | 0x8ULL
         b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
             (
                 do_period(
@@ -4532,6 +5337,7 @@ cdef void the_number_of_times_that_who_has_attacked_this(
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
             120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
         )
+        b.control.changed = b.control.changed | 0x8ULL
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
     b.state.pronoun_doer = outer_doer
@@ -4544,7 +5350,9 @@ cdef void the_number_of_times_that_who_has_attacked_this(
 
 
 # std/english/happens.rules:14  on Event(this, ...): proceed
-cdef void when_this_attacks_on_attacks(Battle *b, int node, int holder, int lasting_slot, int card) noexcept nogil:
+cdef inline void when_this_attacks_on_attacks(
+    Battle *b, int node, int holder, int lasting_slot, int card
+) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
     cdef uint64_t outer_those = 0
@@ -4554,16 +5362,18 @@ cdef void when_this_attacks_on_attacks(Battle *b, int node, int holder, int last
     if is_resuming(b):
         point = resume_point(b)
         if point == 60:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(60)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
@@ -4583,6 +5393,8 @@ cdef void when_this_attacks_on_attacks(Battle *b, int node, int holder, int last
     if is_halted(b):
         pause_at(
             b,
+            holder,
+            node,
             outer_averted,
             outer_doer,
             outer_it,
@@ -4607,7 +5419,7 @@ cdef void when_this_attacks_on_attacks(Battle *b, int node, int holder, int last
 
 
 # std/english/happens.rules:8  on Event(p, ...) with doer = p, it = p, that = p if p in who: proceed
-cdef void when_who_attacks_on_attacks(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
+cdef inline void when_who_attacks_on_attacks(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
     cdef uint64_t outer_those = 0
@@ -4617,16 +5429,18 @@ cdef void when_who_attacks_on_attacks(Battle *b, int node, int holder, int lasti
     if is_resuming(b):
         point = resume_point(b)
         if point == 61:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(61)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
@@ -4650,6 +5464,8 @@ cdef void when_who_attacks_on_attacks(Battle *b, int node, int holder, int lasti
         if is_halted(b):
             pause_at(
                 b,
+                holder,
+                node,
                 outer_averted,
                 outer_doer,
                 outer_it,
@@ -5075,125 +5891,160 @@ cdef void on_hurt(Battle *b, int card, int points) noexcept nogil:
                         return
 
 
-# std/english/stat.rules:29  change Value(this) if not (holds_derived and judging): set to base
-cdef int this_has_Attack_equal_to_base_change_strength(
-    Battle *b, int node, int holder, int lasting_slot, int result, int card
-) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
-    begin_pronouns_of_Card(b, node, holder, lasting_slot)
-    if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1] & <bint>b.state.judging):
-        result = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
-    return result
+cdef uint64_t with_highest_p_in_do_class_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int the_best = 0, p = 0, the_value = 0
+    the_result = 0
+    the_best = INT32_MIN
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_value = do_stat(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p)
+            the_result = only_if(the_result, the_value <= the_best)
+            the_best = most(the_best, the_value)
+            the_result = the_result | only_if(single(p), the_value == the_best)
+    return the_result
 
 
-# std/english/stat.rules:18  change Value(this) if not (holds_derived and judging): add bonus   times
-cdef int this_has_bonus_Attack_times_times_change_streng(
-    Battle *b, int node, int holder, int lasting_slot, int result, int card
-) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
-    begin_pronouns_of_Card(b, node, holder, lasting_slot)
-    if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2] & <bint>b.state.judging):
-        result = plus(
-            b,
-            result,
-            times(
-                b,
-                <int>b.tables.node_values[b.tables.node_arguments[node]],
-                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-                LINE_OF_STAT + 18
-            ),
-            LINE_OF_STAT + 18
+cdef uint64_t with_lowest_p_in_do_class_2(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int the_best = 0, p = 0, the_value = 0
+    the_result = 0
+    the_best = 2147483647
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_value = do_stat(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p)
+            the_result = only_if(the_result, the_best <= the_value)
+            the_best = least(the_best, the_value)
+            the_result = the_result | only_if(single(p), the_value == the_best)
+    return the_result
+
+
+cdef uint64_t do_class(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_members_other_than_others:
+        return (
+            do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            & ~do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         )
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
-    return result
-
-
-# skirmish.rules:36  value strength(card: Card): number shown as "Attack" = card.Attack
-cdef int change_strength(Battle *b, int value_so_far, int card) noexcept nogil:
-    cdef int inner_result = 0
-    if 8 < b.state.battle_depth:
-        if <bint>((b.state.battle_depth == 500) | is_stack_low(b)):
-            fail(b, FAULT_TOO_DEEP, LINE_OF_SKIRMISH + 36)
-    exert(b, LINE_OF_SKIRMISH + 36)
-    b.state.battle_depth = b.state.battle_depth + 1
-    inner_result = change_strength_within_limits(b, value_so_far, card)
-    b.state.battle_depth = b.state.battle_depth + -1
-    return inner_result
-
-
-# skirmish.rules:36  value strength(card: Card): number shown as "Attack" = card.Attack
-cdef int change_strength_2(Battle *b, int value_so_far, int card) noexcept nogil:
-    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0
-    cdef int ability_node = 0
-    count_turns(b, 1, LINE_OF_SKIRMISH + 36)
-    if contains(b.tables.Card_holders[listener_this_has_half_Attack_rounded_down], card):
-        cursor_1 = b.tables.Card_first[listener_this_has_half_Attack_rounded_down][card]
-        while True:
-            cursor_1 = Card_next_ability(b, cursor_1, card)
-            if cursor_1 == 0:
-                break
-            cursor_1 = past_node(cursor_1)
-            value_so_far = floor_divide(value_so_far, 2)
-    if contains(b.tables.Card_holders[listener_this_has_half_Attack_rounded_up], card):
-        cursor_2 = b.tables.Card_first[listener_this_has_half_Attack_rounded_up][card]
-        while True:
-            cursor_2 = Card_next_ability(b, cursor_2, card)
-            if cursor_2 == 0:
-                break
-            cursor_2 = past_node(cursor_2)
-            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
-    if contains(b.tables.Card_holders[listener_this_has_bonus_Attack_to_a_minimum_of_l], card):
-        cursor_3 = b.tables.Card_first[listener_this_has_bonus_Attack_to_a_minimum_of_l][card]
-        while True:
-            cursor_3 = Card_next_ability(b, cursor_3, card)
-            if cursor_3 == 0:
-                break
-            ability_node = cursor_field(cursor_3, CURSOR_NODE)
-            cursor_3 = past_node(cursor_3)
-            value_so_far = most(
-                least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
-                plus(
-                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
-                )
+    elif selected == phrase_members_that_which:
+        return sift_p_in_do_class_12(
+            b, do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), holder, node
+        )
+    elif selected == phrase_members_with_the_highest_which:
+        b.memos.read_so_far = b.memos.read_so_far | 0x21ULL
+        return with_highest_p_in_do_class_1(
+            b,
+            (
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                & b.state.Card_zones[zone_field]
             )
-    return value_so_far
+            & ~b.state.Card_falling,
+            holder,
+            node
+        )
+    elif selected == phrase_members_with_the_lowest_which:
+        b.memos.read_so_far = b.memos.read_so_far | 0x21ULL
+        return with_lowest_p_in_do_class_2(
+            b,
+            (
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                & b.state.Card_zones[zone_field]
+            )
+            & ~b.state.Card_falling,
+            holder,
+            node
+        )
+    elif selected == phrase_members_2:
+        return do_noun(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    return 0
+
+
+cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_each_members:
+        b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
+        return (
+            do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            & b.state.Card_zones[zone_field]
+        )
+    elif selected == phrase_he:
+        return single_safely(b.state.pronoun_it)
+    elif selected == phrase_it:
+        return single_safely(b.state.pronoun_it)
+    elif selected == phrase_that_members:
+        return (
+            single_safely(b.state.pronoun_that)
+            & do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+        )
+    elif selected == phrase_the_affected_fighter:
+        return single_safely(b.state.pronoun_undergoer)
+    elif selected == phrase_the_chosen_fighter:
+        return b.state.pronoun_those
+    elif selected == phrase_the_one_just_named:
+        return single_safely(b.state.pronoun_it)
+    elif selected == phrase_the_triggering_fighter:
+        return single_safely(b.state.pronoun_doer)
+    elif selected == phrase_the_members_that_which:
+        b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
+        return sift_p_in_do_group_13(
+            b,
+            do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            & b.state.Card_zones[zone_field],
+            holder,
+            node
+        )
+    elif selected == phrase_they:
+        return single_safely(b.state.pronoun_it)
+    elif selected == phrase_this:
+        return (
+            (
+                (
+                    Card_granted_to(b, node)
+                    if (b.tables.node_route[node] == route_granted)
+                    else (single(b.tables.node_source[node]) if (b.tables.node_route[node] == route_printed) else 0)
+                )
+                if (b.tables.node_route[node] == route_lent)
+                else 0
+            )
+            if <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
+            else single(holder)
+        )
+    elif selected == phrase_one_and_other_2:
+        return (
+            do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            | do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        )
+    elif selected == phrase_who_if_a_an_members:
+        return (
+            do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            & do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        )
+    return 0
+
+
+cdef int do_stat(Battle *b, int node, int holder, int given_piece) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_full_Health_maximum_Health_max_Health:
+        return do_full_Health_maximum_Health_max_Health(b, node, holder, given_piece)
+    elif selected == phrase_remaining_Health_current_Health_Health_le:
+        return do_remaining_Health_current_Health_Health_left(b, node, holder, given_piece)
+    elif selected == phrase_Attack:
+        return do_Attack(b, node, holder, given_piece)
+    elif selected == phrase_damage:
+        b.memos.read_so_far = b.memos.read_so_far | 0x40ULL
+        return b.state.Card_damage[given_piece]
+    elif selected == phrase_Health:
+        return do_Health(b, node, holder, given_piece)
+    return 0
 
 
 # std/english/gifts.rules:4  sentence "[while {test: condition}, ]{who: group} <has|have> {ability: keyword for Piece}"
@@ -5204,13 +6055,17 @@ cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, in
     pieces = 0
     if b.tables.node_route[node] == route_lasting:
         next_slot = 0
-        while not (b.control.header.rows <= next_slot):
+        while True:
+            b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
+            if b.control.header.rows <= next_slot:
+                break
             count_turns(b, 1, LINE_OF_GIFTS + 4)
             slot = next_slot
             next_slot = next_slot + 1
             if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
                 pieces = pieces | while_test_who_has_have_ability_grants(b, node, lasting(b)[slot].lasting_holder, slot)
     else:
+        b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
         rest_1 = Card_holding(b, node)
         while rest_1 != 0:
             holder = first(rest_1)
@@ -5220,7 +6075,7 @@ cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, in
     return pieces
 
 
-cdef void do_trigger_within_limits(Battle *b, int node, int holder, int trigger) noexcept nogil:
+cdef inline void do_trigger_within_limits(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int selected = 0
     cdef int point
     cdef const int64_t *frame
@@ -5254,78 +6109,8 @@ cdef void do_trigger_within_limits(Battle *b, int node, int holder, int trigger)
             return
 
 
-# std/english/stat.rules:29  change Value(this) if not (holds_derived and judging): set to base
-cdef int this_has_Health_equal_to_base_change_full_healt(
-    Battle *b, int node, int holder, int lasting_slot, int result, int card
-) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
-    begin_pronouns_of_Card(b, node, holder, lasting_slot)
-    if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1] & <bint>b.state.judging):
-        result = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
-    return result
-
-
-# std/english/stat.rules:18  change Value(this) if not (holds_derived and judging): add bonus   times
-cdef int this_has_bonus_Health_times_times_change_full_h(
-    Battle *b, int node, int holder, int lasting_slot, int result, int card
-) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
-    begin_pronouns_of_Card(b, node, holder, lasting_slot)
-    if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2] & <bint>b.state.judging):
-        result = plus(
-            b,
-            result,
-            times(
-                b,
-                <int>b.tables.node_values[b.tables.node_arguments[node]],
-                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-                LINE_OF_STAT + 18
-            ),
-            LINE_OF_STAT + 18
-        )
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
-    return result
-
-
 # std/english/doing.rules:9  on Event(p, ...):
-cdef void has_died_this_span_on_falls(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
+cdef inline void has_died_this_span_on_falls(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0, outer_running_slot = 0, tier = 0
     cdef uint64_t outer_those = 0
@@ -5359,6 +6144,7 @@ cdef void has_died_this_span_on_falls(Battle *b, int node, int holder, int lasti
         )
     ):
         b.state.has_died_doers[tier] = 0
+        b.control.changed = b.control.changed | 0x200ULL
     b.state.has_died_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -5374,10 +6160,11 @@ cdef void has_died_this_span_on_falls(Battle *b, int node, int holder, int lasti
     b.state.pronoun_averted = outer_averted
     b.state.pronoun_spared = outer_spared
     b.state.lasting_running = outer_running_slot
+    b.control.changed = b.control.changed | 0x200ULL
 
 
 # std/english/doing.rules:22  on Event(p, ...) if p in who:
-cdef void the_number_of_times_that_who_has_died_this_span(
+cdef inline void the_number_of_times_that_who_has_died_this_span(
     Battle *b, int node, int holder, int lasting_slot, int p
 ) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
@@ -5410,6 +6197,7 @@ cdef void the_number_of_times_that_who_has_died_this_span(
             )
         ):
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+            b.control.changed = b.control.changed | 0x8ULL
         b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
             (
                 do_period(
@@ -5422,6 +6210,7 @@ cdef void the_number_of_times_that_who_has_died_this_span(
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
             120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
         )
+        b.control.changed = b.control.changed | 0x8ULL
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
     b.state.pronoun_doer = outer_doer
@@ -5434,7 +6223,7 @@ cdef void the_number_of_times_that_who_has_died_this_span(
 
 
 # std/english/happens.rules:14  on Event(this, ...): proceed
-cdef void when_this_dies_on_falls(Battle *b, int node, int holder, int lasting_slot, int card) noexcept nogil:
+cdef inline void when_this_dies_on_falls(Battle *b, int node, int holder, int lasting_slot, int card) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
     cdef uint64_t outer_those = 0
@@ -5444,16 +6233,18 @@ cdef void when_this_dies_on_falls(Battle *b, int node, int holder, int lasting_s
     if is_resuming(b):
         point = resume_point(b)
         if point == 68:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(68)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
@@ -5473,6 +6264,8 @@ cdef void when_this_dies_on_falls(Battle *b, int node, int holder, int lasting_s
     if is_halted(b):
         pause_at(
             b,
+            holder,
+            node,
             outer_averted,
             outer_doer,
             outer_it,
@@ -5497,7 +6290,7 @@ cdef void when_this_dies_on_falls(Battle *b, int node, int holder, int lasting_s
 
 
 # std/english/happens.rules:8  on Event(p, ...) with doer = p, it = p, that = p if p in who: proceed
-cdef void when_who_dies_on_falls(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
+cdef inline void when_who_dies_on_falls(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
     cdef uint64_t outer_those = 0
@@ -5507,16 +6300,18 @@ cdef void when_who_dies_on_falls(Battle *b, int node, int holder, int lasting_sl
     if is_resuming(b):
         point = resume_point(b)
         if point == 69:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(69)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
@@ -5540,6 +6335,8 @@ cdef void when_who_dies_on_falls(Battle *b, int node, int holder, int lasting_sl
         if is_halted(b):
             pause_at(
                 b,
+                holder,
+                node,
                 outer_averted,
                 outer_doer,
                 outer_it,
@@ -5613,167 +6410,6 @@ cdef bint can_steps(Battle *b, int node, int holder) noexcept nogil:
     return True
 
 
-cdef uint64_t every_p_in_do_class_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int p = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = (
-            the_result
-            | only_if(
-                single(p), do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p)
-            )
-        )
-    return the_result
-
-
-cdef uint64_t with_highest_p_in_do_class_2(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int the_best = 0, p = 0, the_value = 0
-    the_result = 0
-    the_best = INT32_MIN
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_value = do_stat(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p)
-            the_result = only_if(the_result, the_value <= the_best)
-            the_best = most(the_best, the_value)
-            the_result = the_result | only_if(single(p), the_value == the_best)
-    return the_result
-
-
-cdef uint64_t with_lowest_p_in_do_class_3(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int the_best = 0, p = 0, the_value = 0
-    the_result = 0
-    the_best = 2147483647
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_value = do_stat(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p)
-            the_result = only_if(the_result, the_best <= the_value)
-            the_best = least(the_best, the_value)
-            the_result = the_result | only_if(single(p), the_value == the_best)
-    return the_result
-
-
-cdef uint64_t do_class(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == phrase_members_other_than_others:
-        return (
-            do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-            & ~do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-        )
-    elif selected == phrase_members_that_which:
-        return every_p_in_do_class_1(
-            b, do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), holder, node
-        )
-    elif selected == phrase_members_with_the_highest_which:
-        return with_highest_p_in_do_class_2(
-            b,
-            (
-                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-                & b.state.Card_zones[zone_field]
-            )
-            & ~b.state.Card_falling,
-            holder,
-            node
-        )
-    elif selected == phrase_members_with_the_lowest_which:
-        return with_lowest_p_in_do_class_3(
-            b,
-            (
-                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-                & b.state.Card_zones[zone_field]
-            )
-            & ~b.state.Card_falling,
-            holder,
-            node
-        )
-    elif selected == phrase_members_2:
-        return do_noun(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    return 0
-
-
-cdef uint64_t every_p_in_do_group_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int p = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = (
-            the_result
-            | only_if(
-                single(p), do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, p)
-            )
-        )
-    return the_result
-
-
-cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == phrase_each_members:
-        return (
-            do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-            & b.state.Card_zones[zone_field]
-        )
-    elif selected == phrase_he:
-        return single_safely(b.state.pronoun_it)
-    elif selected == phrase_it:
-        return single_safely(b.state.pronoun_it)
-    elif selected == phrase_that_members:
-        return (
-            single_safely(b.state.pronoun_that)
-            & do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-        )
-    elif selected == phrase_the_affected_fighter:
-        return single_safely(b.state.pronoun_undergoer)
-    elif selected == phrase_the_chosen_fighter:
-        return b.state.pronoun_those
-    elif selected == phrase_the_one_just_named:
-        return single_safely(b.state.pronoun_it)
-    elif selected == phrase_the_triggering_fighter:
-        return single_safely(b.state.pronoun_doer)
-    elif selected == phrase_the_members_that_which:
-        return every_p_in_do_group_1(
-            b,
-            do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-            & b.state.Card_zones[zone_field],
-            holder,
-            node
-        )
-    elif selected == phrase_they:
-        return single_safely(b.state.pronoun_it)
-    elif selected == phrase_this:
-        return (
-            (Card_holding(b, node) if (b.tables.node_route[node] == route_lent) else 0)
-            if <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
-            else single(holder)
-        )
-    elif selected == phrase_one_and_other_2:
-        return (
-            do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-            | do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-        )
-    elif selected == phrase_who_if_a_an_members:
-        return (
-            do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-            & do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-        )
-    return 0
-
-
 # std/sentences.rules:29  script "{opening: steps}[. {rest: script}]":
 cdef void do_opening_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0
@@ -5787,6 +6423,9 @@ cdef void do_opening_rest(Battle *b, int node, int holder) noexcept nogil:
             node = frame[1]
             RESUME_AT(70)
         elif point == 71:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
             RESUME_AT(71)
         fail(b, FAULT_NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
@@ -5799,11 +6438,11 @@ cdef void do_opening_rest(Battle *b, int node, int holder) noexcept nogil:
     RESUME_POINT(71)
     do_script(b, argument_2, holder)
     if is_halted(b):
-        pause_at(b, 71)
+        pause_at(b, holder, node, 71)
         return
 
 
-# std/english/frames.rules:76  event dust_settles
+# std/english/frames.rules:78  event dust_settles
 cdef void on_dust_settles(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
@@ -5830,7 +6469,7 @@ cdef void on_dust_settles(Battle *b) noexcept nogil:
         while rest_2 != 0:
             Card_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_FRAMES + 76)
+            count_turns(b, 1, LINE_OF_FRAMES + 78)
             cursor_1 = b.tables.Card_first[listener_when_it_comes_about_that_test][Card_listening]
             while True:
                 cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
@@ -5848,7 +6487,7 @@ cdef void on_dust_settles(Battle *b) noexcept nogil:
 
 
 # std/english/doing.rules:9  on Event(p, ...):
-cdef void has_hit_this_span_on_hits(
+cdef inline void has_hit_this_span_on_hits(
     Battle *b, int node, int holder, int lasting_slot, int p, int victim
 ) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
@@ -5884,6 +6523,7 @@ cdef void has_hit_this_span_on_hits(
         )
     ):
         b.state.has_hit_doers[tier] = 0
+        b.control.changed = b.control.changed | 0x400ULL
     b.state.has_hit_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -5899,10 +6539,11 @@ cdef void has_hit_this_span_on_hits(
     b.state.pronoun_averted = outer_averted
     b.state.pronoun_spared = outer_spared
     b.state.lasting_running = outer_running_slot
+    b.control.changed = b.control.changed | 0x400ULL
 
 
 # std/english/doing.rules:22  on Event(p, ...) if p in who:
-cdef void the_number_of_times_that_who_has_hit_this_span(
+cdef inline void the_number_of_times_that_who_has_hit_this_span(
     Battle *b, int node, int holder, int lasting_slot, int p, int victim
 ) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
@@ -5935,6 +6576,7 @@ cdef void the_number_of_times_that_who_has_hit_this_span(
             )
         ):
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+            b.control.changed = b.control.changed | 0x8ULL
         b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
             (
                 do_period(
@@ -5947,6 +6589,7 @@ cdef void the_number_of_times_that_who_has_hit_this_span(
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
             120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
         )
+        b.control.changed = b.control.changed | 0x8ULL
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
     b.state.pronoun_doer = outer_doer
@@ -5958,8 +6601,8 @@ cdef void the_number_of_times_that_who_has_hit_this_span(
     b.state.lasting_running = outer_running_slot
 
 
-# std/english/verb.rules:37  on Event(a, b, ...) if a in who and b in whom:
-cdef void the_number_of_whom_that_who_has_hit_this_span_o(
+# std/english/verb.rules:38  on Event(a, b, ...) if a in who and b in whom:
+cdef inline void the_number_of_whom_that_who_has_hit_this_span_o(
     Battle *b, int node, int holder, int lasting_slot, int a, int b_
 ) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
@@ -5995,6 +6638,7 @@ cdef void the_number_of_whom_that_who_has_hit_this_span_o(
             )
         ):
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+            b.control.changed = b.control.changed | 0x8ULL
         b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
             (
                 do_period(
@@ -6007,6 +6651,7 @@ cdef void the_number_of_whom_that_who_has_hit_this_span_o(
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
             120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
         )
+        b.control.changed = b.control.changed | 0x8ULL
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
     b.state.pronoun_doer = outer_doer
@@ -6019,7 +6664,7 @@ cdef void the_number_of_whom_that_who_has_hit_this_span_o(
 
 
 # std/english/undergoing.rules:9  on Event(_, p, ...):
-cdef void was_hit_this_span_on_hits(
+cdef inline void was_hit_this_span_on_hits(
     Battle *b, int node, int holder, int lasting_slot, int attacker, int p
 ) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
@@ -6055,6 +6700,7 @@ cdef void was_hit_this_span_on_hits(
         )
     ):
         b.state.hit_undergoers[tier] = 0
+        b.control.changed = b.control.changed | 0x1000ULL
     b.state.hit_undergoers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -6070,10 +6716,13 @@ cdef void was_hit_this_span_on_hits(
     b.state.pronoun_averted = outer_averted
     b.state.pronoun_spared = outer_spared
     b.state.lasting_running = outer_running_slot
+    b.control.changed = b.control.changed | 0x1000ULL
 
 
 # std/english/verb.rules:12  on Event(a, b, ...) with doer = a, undergoer = b,
-cdef void when_who_hits_whom_on_hits(Battle *b, int node, int holder, int lasting_slot, int a, int b_) noexcept nogil:
+cdef inline void when_who_hits_whom_on_hits(
+    Battle *b, int node, int holder, int lasting_slot, int a, int b_
+) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0, outer_running_slot = 0, argument = 0
     cdef uint64_t outer_those = 0
@@ -6083,16 +6732,18 @@ cdef void when_who_hits_whom_on_hits(Battle *b, int node, int holder, int lastin
     if is_resuming(b):
         point = resume_point(b)
         if point == 73:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(73)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
@@ -6123,6 +6774,8 @@ cdef void when_who_hits_whom_on_hits(Battle *b, int node, int holder, int lastin
         if is_halted(b):
             pause_at(
                 b,
+                holder,
+                node,
                 outer_averted,
                 outer_doer,
                 outer_it,
@@ -6147,7 +6800,7 @@ cdef void when_who_hits_whom_on_hits(Battle *b, int node, int holder, int lastin
 
 
 # std/english/damage.rules:65  before Threat(this, points, ...) at -3 if not present(source) or source:
-cdef bint this_takes_half_damage_rounded_down_from_source(
+cdef inline bint this_takes_half_damage_rounded_down_from_source(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
     cdef bint cancelled = 0, outer_averted = 0
@@ -6196,7 +6849,7 @@ cdef bint this_takes_half_damage_rounded_down_from_source(
 
 
 # std/english/damage.rules:62  before Threat(this, points, ...) at -3 if not present(source) or source: points = (points
-cdef bint this_takes_half_damage_rounded_up_from_source_b(
+cdef inline bint this_takes_half_damage_rounded_up_from_source_b(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
@@ -6237,7 +6890,7 @@ cdef bint this_takes_half_damage_rounded_up_from_source_b(
 
 
 # std/english/damage.rules:81  before Threat(this, points, ...) at -3 if not present(source) or source: points = factor
-cdef bint this_takes_factor_times_the_damage_from_source(
+cdef inline bint this_takes_factor_times_the_damage_from_source(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
@@ -6278,7 +6931,7 @@ cdef bint this_takes_factor_times_the_damage_from_source(
 
 
 # std/english/damage.rules:58  before Threat(this, points, ...) at -2 if not present(source) or source:
-cdef bint this_takes_change_damage_to_a_minimum_of_least(
+cdef inline bint this_takes_change_damage_to_a_minimum_of_least(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
@@ -6322,7 +6975,7 @@ cdef bint this_takes_change_damage_to_a_minimum_of_least(
 
 
 # std/english/damage.rules:53  before Threat(this, points, ...) at -2 if not present(source) or source:
-cdef bint this_takes_change_damage_from_source_before_hur(
+cdef inline bint this_takes_change_damage_from_source_before_hur(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
     cdef bint cancelled = 0, outer_averted = 0
@@ -6373,7 +7026,7 @@ cdef bint this_takes_change_damage_from_source_before_hur(
 
 
 # std/english/damage.rules:84  before Threat(this, points, ...) at -1 if not present(source) or source:
-cdef bint this_takes_at_most_most_damage_from_source_befo(
+cdef inline bint this_takes_at_most_most_damage_from_source_befo(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
     cdef bint cancelled = 0, outer_averted = 0
@@ -6422,7 +7075,7 @@ cdef bint this_takes_at_most_most_damage_from_source_befo(
 
 
 # std/english/damage.rules:71  before Threat(this, points, ...) if points > 0 and used < most:
-cdef bint this_is_spared_the_next_most_damage_before_hurt(
+cdef inline bint this_is_spared_the_next_most_damage_before_hurt(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
     cdef bint cancelled = 0
@@ -6449,6 +7102,7 @@ cdef bint this_is_spared_the_next_most_damage_before_hurt(
                 99,
                 LINE_OF_DAMAGE + 73
             )
+            b.control.changed = b.control.changed | 0x8ULL
             held = minus(b, points, stopped, LINE_OF_DAMAGE + 74)
             if <bint>(is_logging(b) & (points != held)):
                 if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_74, node, points, held)
@@ -6464,7 +7118,7 @@ cdef bint this_is_spared_the_next_most_damage_before_hurt(
 
 
 # std/english/damage.rules:35  before Threat(p, points, ...) with doer = p, much = points
-cdef bint when_who_would_take_damage_from_source_before_h(
+cdef inline bint when_who_would_take_damage_from_source_before_h(
     Battle *b, int node, int holder, int lasting_slot, int p, int points
 ) noexcept nogil:
     cdef bint cancelled = 0, outer_averted = 0
@@ -6493,74 +7147,74 @@ cdef bint when_who_would_take_damage_from_source_before_h(
             RESUME_AT(74)
         fail(b, FAULT_NONE_USED, 0)
     cancelled = False
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
-    outer_running_slot = b.state.lasting_running
-    begin_pronouns_of_Card(b, node, holder, lasting_slot)
-    b.state.lasting_running = lasting_slot
-    b.state.pronoun_doer = p
-    b.state.pronoun_much = points
-    if (
-        <bint>(
-            (
-                (not <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])])
-                and contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p)
+    if not <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]:
+        outer_it = b.state.pronoun_it
+        outer_that = b.state.pronoun_that
+        outer_doer = b.state.pronoun_doer
+        outer_undergoer = b.state.pronoun_undergoer
+        outer_those = b.state.pronoun_those
+        outer_much = b.state.pronoun_much
+        outer_averted = <bint>b.state.pronoun_averted
+        outer_spared = b.state.pronoun_spared
+        outer_running_slot = b.state.lasting_running
+        begin_pronouns_of_Card(b, node, holder, lasting_slot)
+        b.state.lasting_running = lasting_slot
+        b.state.pronoun_doer = p
+        b.state.pronoun_much = points
+        if (
+            <bint>(
+                contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p)
+                & (0 < points)
             )
-            & (0 < points)
-        )
-        and (
-            (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
-            or do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-        )
-    ):
-        if block():
-            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 1
-            argument = b.tables.node_parent[node]
-            RESUME_POINT(74)
-            do_trigger(b, argument, holder, node)
-            if is_halted(b):
-                pause_at(
-                    b,
-                    cancelled,
-                    holder,
-                    node,
-                    outer_averted,
-                    outer_doer,
-                    outer_it,
-                    outer_much,
-                    outer_running_slot,
-                    outer_spared,
-                    outer_that,
-                    outer_those,
-                    outer_undergoer,
-                    points,
-                    74
-                )
-                return False
-            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 0
-            held = most(0, minus(b, points, b.state.pronoun_spared, LINE_OF_DAMAGE + 40))
-            if <bint>(is_logging(b) & (points != held)):
-                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_40, node, points, held)
-            points = held
-            if <bint>(<bint>b.state.pronoun_averted | (held == 0)):
-                cancelled = True
-                LEAVE_BLOCK(1)
-        END_OF_BLOCK(1)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
-    b.state.lasting_running = outer_running_slot
+            and (
+                (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+                or do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+            )
+        ):
+            if block():
+                b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 1
+                b.control.changed = b.control.changed | 0x8ULL
+                argument = b.tables.node_parent[node]
+                RESUME_POINT(74)
+                do_trigger(b, argument, holder, node)
+                if is_halted(b):
+                    pause_at(
+                        b,
+                        cancelled,
+                        holder,
+                        node,
+                        outer_averted,
+                        outer_doer,
+                        outer_it,
+                        outer_much,
+                        outer_running_slot,
+                        outer_spared,
+                        outer_that,
+                        outer_those,
+                        outer_undergoer,
+                        points,
+                        74
+                    )
+                    return False
+                b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 0
+                b.control.changed = b.control.changed | 0x8ULL
+                held = most(0, minus(b, points, b.state.pronoun_spared, LINE_OF_DAMAGE + 40))
+                if <bint>(is_logging(b) & (points != held)):
+                    if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_40, node, points, held)
+                points = held
+                if <bint>(<bint>b.state.pronoun_averted | (held == 0)):
+                    cancelled = True
+                    LEAVE_BLOCK(1)
+            END_OF_BLOCK(1)
+        b.state.pronoun_it = outer_it
+        b.state.pronoun_that = outer_that
+        b.state.pronoun_doer = outer_doer
+        b.state.pronoun_undergoer = outer_undergoer
+        b.state.pronoun_those = outer_those
+        b.state.pronoun_much = outer_much
+        b.state.pronoun_averted = outer_averted
+        b.state.pronoun_spared = outer_spared
+        b.state.lasting_running = outer_running_slot
     if cancelled:
         if is_logging(b): log_event(b, NOTE_AT_DAMAGE_35, node)
     b.scratch.hurt_points = points
@@ -6568,7 +7222,7 @@ cdef bint when_who_would_take_damage_from_source_before_h(
 
 
 # std/english/doing.rules:9  on Event(p, ...):
-cdef void has_taken_damage_this_span_on_hurt(
+cdef inline void has_taken_damage_this_span_on_hurt(
     Battle *b, int node, int holder, int lasting_slot, int p, int points
 ) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
@@ -6604,6 +7258,7 @@ cdef void has_taken_damage_this_span_on_hurt(
         )
     ):
         b.state.has_taken_damage_doers[tier] = 0
+        b.control.changed = b.control.changed | 0x800ULL
     b.state.has_taken_damage_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -6619,10 +7274,11 @@ cdef void has_taken_damage_this_span_on_hurt(
     b.state.pronoun_averted = outer_averted
     b.state.pronoun_spared = outer_spared
     b.state.lasting_running = outer_running_slot
+    b.control.changed = b.control.changed | 0x800ULL
 
 
 # std/english/doing.rules:22  on Event(p, ...) if p in who:
-cdef void the_number_of_times_that_who_has_taken_damage_t_(
+cdef inline void the_number_of_times_that_who_has_taken_damage_t_(
     Battle *b, int node, int holder, int lasting_slot, int p, int points
 ) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
@@ -6655,6 +7311,7 @@ cdef void the_number_of_times_that_who_has_taken_damage_t_(
             )
         ):
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+            b.control.changed = b.control.changed | 0x8ULL
         b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
             (
                 do_period(
@@ -6667,6 +7324,7 @@ cdef void the_number_of_times_that_who_has_taken_damage_t_(
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
             120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
         )
+        b.control.changed = b.control.changed | 0x8ULL
     b.state.pronoun_it = outer_it
     b.state.pronoun_that = outer_that
     b.state.pronoun_doer = outer_doer
@@ -6679,7 +7337,7 @@ cdef void the_number_of_times_that_who_has_taken_damage_t_(
 
 
 # std/english/damage.rules:28  on Taken(p, points, ...) with doer = p, it = p, that = p, much = points
-cdef void when_who_takes_damage_from_source_on_hurt(
+cdef inline void when_who_takes_damage_from_source_on_hurt(
     Battle *b, int node, int holder, int lasting_slot, int p, int points
 ) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
@@ -6691,16 +7349,18 @@ cdef void when_who_takes_damage_from_source_on_hurt(
     if is_resuming(b):
         point = resume_point(b)
         if point == 75:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(75)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
@@ -6733,6 +7393,8 @@ cdef void when_who_takes_damage_from_source_on_hurt(
         if is_halted(b):
             pause_at(
                 b,
+                holder,
+                node,
                 outer_averted,
                 outer_doer,
                 outer_it,
@@ -6756,320 +7418,118 @@ cdef void when_who_takes_damage_from_source_on_hurt(
     b.state.lasting_running = outer_running_slot
 
 
-cdef int sum_player_in_do_amount_1(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef int the_result = 0, player = 0
-    cdef uint64_t rest_1 = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        player = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_result = the_result + count(b.state.Card_zones[player + 2])
-    return the_result
+cdef uint64_t sift_p_in_do_class_12(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    if the_members != 0:
+        the_members = do_predicate_among_3(
+            b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, the_members
+        )
+    return the_members
 
 
-cdef int sum_p_in_do_amount_2(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef int the_result = 0, p = 0
-    cdef uint64_t rest_1 = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_result = plus(
-                b,
-                the_result,
-                do_stat(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p),
-                LINE_OF_STATEMENTS + 6
-            )
-    return the_result
-
-
-cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
+cdef uint64_t do_noun(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
-    count_turns(b, 1, LINE_OF_SENTENCES + 7)
+    count_turns(b, 1, LINE_OF_ENGLISH + 49)
     selected = b.tables.node_phrase[node]
-    if selected == phrase_half_of_base_rounded_up:
-        return floor_divide(
-            plus(
-                b,
-                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
-                1,
-                LINE_OF_STATEMENTS + 31
-            ),
-            2
-        )
-    elif selected == phrase_half_of_base_rounded_down:
-        return floor_divide(do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), 2)
-    elif selected == phrase_that_much:
-        return b.state.pronoun_much
-    elif selected == phrase_the_number_of_cards_in_your_hand:
-        return count(
-            b.state.Card_zones[
-                present(
-                    b,
-                    b.state.Card_owner[holder]
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
-                    else b.state.Card_owner[b.tables.node_source[node]],
-                    LINE_OF_HAND + 40
-                )
-                + 2
-            ]
-        )
-    elif selected == phrase_the_number_of_cards_in_your_opponent_s_ha:
-        return sum_player_in_do_amount_1(
-            b,
-            b.tables.match_players
-            & ~single_safely(
-                b.state.Card_owner[holder]
-                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
-                else b.state.Card_owner[b.tables.node_source[node]]
-            )
-        )
-    elif selected == phrase_the_number_of_times_that_who_has_attacked:
+    if selected == phrase_one_or_other:
         return (
-            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
-            if (
-                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
-                == (
-                    (
-                        do_period(
-                            b,
-                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
-                            holder,
-                            Period_Fact_count_of
-                        ) % 100
-                    )
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
-                    else 1
-                )
-            )
-            else 0
+            do_noun(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            | do_noun(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         )
-    elif selected == phrase_the_number_of_times_that_who_has_died_thi:
-        return (
-            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
-            if (
-                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
-                == (
-                    (
-                        do_period(
-                            b,
-                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
-                            holder,
-                            Period_Fact_count_of
-                        ) % 100
-                    )
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
-                    else 1
-                )
-            )
-            else 0
-        )
-    elif selected == phrase_the_number_of_times_that_who_has_hit_this:
-        return (
-            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
-            if (
-                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
-                == (
-                    (
-                        do_period(
-                            b,
-                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
-                            holder,
-                            Period_Fact_count_of
-                        ) % 100
-                    )
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
-                    else 1
-                )
-            )
-            else 0
-        )
-    elif selected == phrase_the_number_of_times_that_who_has_taken_da:
-        return (
-            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
-            if (
-                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
-                == (
-                    (
-                        do_period(
-                            b,
-                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
-                            holder,
-                            Period_Fact_count_of
-                        ) % 100
-                    )
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
-                    else 1
-                )
-            )
-            else 0
-        )
-    elif selected == phrase_the_number_of_times_that_who_was_played_t_:
-        return (
-            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
-            if (
-                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
-                == (
-                    (
-                        do_period(
-                            b,
-                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
-                            holder,
-                            Period_Fact_count_of
-                        ) % 100
-                    )
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
-                    else 1
-                )
-            )
-            else 0
-        )
-    elif selected == phrase_the_number_of_members:
-        return count(
-            do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-            if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-            else (
-                (
-                    do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-                    & b.state.Card_zones[zone_field]
-                )
-                & ~b.state.Card_falling
-            )
-        )
-    elif selected == phrase_the_number_of_members_in_play_or_not:
-        return count(do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder))
-    elif selected == phrase_the_number_of_whom_that_who_has_hit_this:
-        return (
-            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
-            if (
-                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
-                == (
-                    (
-                        do_period(
-                            b,
-                            <int>b.tables.node_values[b.tables.node_arguments[node] + 2],
-                            holder,
-                            Period_Fact_count_of
-                        ) % 100
-                    )
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] != 0)
-                    else 1
-                )
-            )
-            else 0
-        )
-    elif selected == phrase_the_turn_number:
-        return most(1, b.state.turn)
-    elif selected == phrase_the_which_of_who:
-        return sum_p_in_do_amount_2(
-            b, do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), holder, node
-        )
-    elif selected == phrase_your_morale:
-        return b.state.Player_morale[
-            present(
-                b,
-                b.state.Card_owner[holder]
-                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
-                else b.state.Card_owner[b.tables.node_source[node]],
-                LINE_OF_RESOURCE + 23
-            )
-        ]
-    elif selected == phrase_base_at_most_most:
-        return least(
-            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
-            <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        )
-    elif selected == phrase_factor_times_base:
-        return times(
-            b,
-            <int>b.tables.node_values[b.tables.node_arguments[node]],
-            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-            LINE_OF_STATEMENTS + 23
-        )
-    elif selected == phrase_n:
-        return <int>b.tables.node_values[b.tables.node_arguments[node]]
-    elif selected == phrase_one_minus_other:
-        return most(
-            0,
-            minus(
-                b,
-                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
-                do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-                LINE_OF_STATEMENTS + 39
-            )
-        )
-    elif selected == phrase_one_plus_other:
-        return plus(
-            b,
-            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
-            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-            LINE_OF_STATEMENTS + 35
+    elif selected == phrase_fighter:
+        return b.tables.Card_all
+    elif selected == phrase_fighter_2:
+        return b.tables.Card_all & ~b.tables.Card_tagged[Tag_Trick]
+    elif selected == phrase_one_or_other_6:
+        return sift_p_in_do_noun_14(b, b.tables.Card_all, node)
+    elif selected == phrase_tag:
+        return sift_p_in_do_noun_15(b, b.tables.Card_all, node)
+    elif selected == phrase_which_members:
+        return sift_p_in_do_noun_16(
+            b, do_noun(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), holder, node
         )
     return 0
 
 
-# skirmish.rules:36  value strength(card: Card): number shown as "Attack" = card.Attack
-cdef int change_strength_within_limits(Battle *b, int value_so_far, int card) noexcept nogil:
-    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0
-    cdef int ability_node = 0, ability_slot = 0
-    count_turns(b, 1, LINE_OF_SKIRMISH + 36)
-    if contains(b.tables.Card_holders[listener_this_has_Attack_equal_to_base], card):
-        cursor_1 = b.tables.Card_first[listener_this_has_Attack_equal_to_base][card]
-        while True:
-            cursor_1 = Card_next_ability(b, cursor_1, card)
-            if cursor_1 == 0:
-                break
-            ability_node = cursor_field(cursor_1, CURSOR_NODE)
-            ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
-            cursor_1 = past_node(cursor_1)
-            value_so_far = this_has_Attack_equal_to_base_change_strength(
-                b, ability_node, card, ability_slot, value_so_far, card
-            )
-    if contains(b.tables.Card_holders[listener_this_has_Attack_set_to_base], card):
-        cursor_2 = b.tables.Card_first[listener_this_has_Attack_set_to_base][card]
-        while True:
-            cursor_2 = Card_next_ability(b, cursor_2, card)
-            if cursor_2 == 0:
-                break
-            ability_node = cursor_field(cursor_2, CURSOR_NODE)
-            cursor_2 = past_node(cursor_2)
-            value_so_far = <int>b.tables.node_values[b.tables.node_arguments[ability_node]]
-    if contains(b.tables.Card_holders[listener_this_has_bonus_Attack_times_times], card):
-        cursor_3 = b.tables.Card_first[listener_this_has_bonus_Attack_times_times][card]
-        while True:
-            cursor_3 = Card_next_ability(b, cursor_3, card)
-            if cursor_3 == 0:
-                break
-            ability_node = cursor_field(cursor_3, CURSOR_NODE)
-            ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
-            cursor_3 = past_node(cursor_3)
-            value_so_far = this_has_bonus_Attack_times_times_change_streng(
-                b, ability_node, card, ability_slot, value_so_far, card
-            )
-    if contains(b.tables.Card_holders[listener_Attack], card):
-        cursor_4 = b.tables.Card_first[listener_Attack][card]
-        while True:
-            cursor_4 = Card_next_ability(b, cursor_4, card)
-            if cursor_4 == 0:
-                break
-            ability_node = cursor_field(cursor_4, CURSOR_NODE)
-            cursor_4 = past_node(cursor_4)
-            value_so_far = plus(
-                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
-            )
-    if contains(b.tables.Card_holders[listener_this_has_double_Attack], card):
-        cursor_5 = b.tables.Card_first[listener_this_has_double_Attack][card]
-        while True:
-            cursor_5 = Card_next_ability(b, cursor_5, card)
-            if cursor_5 == 0:
-                break
-            cursor_5 = past_node(cursor_5)
-            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
-    return value_so_far
+cdef uint64_t sift_p_in_do_group_13(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    if the_members != 0:
+        the_members = do_predicate_among_3(
+            b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, the_members
+        )
+    return the_members
+
+
+# std/english/measure.rules:6  stat " Words":
+cdef int do_full_Health_maximum_Health_max_Health(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef bint outer_judging = 0
+    cdef int result = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+    outer_judging = <bint>b.state.judging
+    b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
+    b.control.changed = b.control.changed | 0x4ULL
+    result = (
+        b.memos.full_health[piece]
+        if usually(b.memos.full_health[piece] != -32768)
+        else full_health_worked_out(b, piece)
+    )
+    b.state.judging = outer_judging
+    b.control.changed = b.control.changed | 0x4ULL
+    return result
+
+
+# std/english/measure.rules:6  stat " Words":
+cdef int do_remaining_Health_current_Health_Health_left(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef bint outer_judging = 0
+    cdef int result = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x44ULL
+    outer_judging = <bint>b.state.judging
+    b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
+    b.control.changed = b.control.changed | 0x4ULL
+    result = most(
+        0,
+        minus(
+            b,
+            b.memos.full_health[piece]
+            if usually(b.memos.full_health[piece] != -32768)
+            else full_health_worked_out(b, piece),
+            b.state.Card_damage[piece],
+            LINE_OF_HEALTH + 10
+        )
+    )
+    b.state.judging = outer_judging
+    b.control.changed = b.control.changed | 0x4ULL
+    return result
+
+
+# std/english/measure.rules:6  stat " Words":
+cdef int do_Attack(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef bint outer_judging = 0
+    cdef int result = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+    outer_judging = <bint>b.state.judging
+    b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
+    b.control.changed = b.control.changed | 0x4ULL
+    result = strength(b, piece)
+    b.state.judging = outer_judging
+    b.control.changed = b.control.changed | 0x4ULL
+    return result
+
+
+# std/english/measure.rules:6  stat " Words":
+cdef int do_Health(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef bint outer_judging = 0
+    cdef int result = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+    outer_judging = <bint>b.state.judging
+    b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
+    b.control.changed = b.control.changed | 0x4ULL
+    result = (
+        b.memos.full_health[piece]
+        if usually(b.memos.full_health[piece] != -32768)
+        else full_health_worked_out(b, piece)
+    )
+    b.state.judging = outer_judging
+    b.control.changed = b.control.changed | 0x4ULL
+    return result
 
 
 # std/english/gifts.rules:7  grants ability to who if not (holds_derived and judging) and (not inside_shared or this ==
@@ -7085,16 +7545,30 @@ cdef uint64_t while_test_who_has_have_ability_grants(Battle *b, int node, int ho
     return inner_result
 
 
+cdef uint64_t Card_holding(Battle *b, int node) noexcept nogil:
+    if b.tables.node_route[node] == route_granted:
+        return Card_granted_to(b, node)
+    elif b.tables.node_route[node] == route_printed:
+        return single(b.tables.node_source[node])
+    return 0
+
+
 # std/sentences.rules:23  on when if (not inside_shared or this == first(sharers(this))) and can(limit) and can(what)
-cdef void do_limit_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
+cdef inline void do_limit_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
         if point == 76:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
             RESUME_AT(76)
         elif point == 77:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
             RESUME_AT(77)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_SENTENCES + 23)
@@ -7102,7 +7576,22 @@ cdef void do_limit_when_what(Battle *b, int node, int holder, int trigger) noexc
         (
             (
                 (not <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3])
-                or (holder == first_safely(Card_holding(b, node) if (b.tables.node_route[node] == route_lent) else 0))
+                or (
+                    holder
+                    == first_safely(
+                        (
+                            Card_granted_to(b, node)
+                            if (b.tables.node_route[node] == route_granted)
+                            else (
+                                single(b.tables.node_source[node])
+                                if (b.tables.node_route[node] == route_printed)
+                                else 0
+                            )
+                        )
+                        if (b.tables.node_route[node] == route_lent)
+                        else 0
+                    )
+                )
             )
             and can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         )
@@ -7114,32 +7603,49 @@ cdef void do_limit_when_what(Battle *b, int node, int holder, int trigger) noexc
         RESUME_POINT(76)
         do_script(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 76)
+            pause_at(b, holder, node, 76)
             return
         RESUME_POINT(77)
         dust_settles(b)
         if is_halted(b):
-            pause_at(b, 77)
+            pause_at(b, holder, node, 77)
             return
 
 
 # std/english/frames.rules:17  on when if (not inside_shared or this == first(sharers(this))) and stamp != 1 + span(coun
-cdef void do_the_first_time_each_span_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
+cdef inline void do_the_first_time_each_span_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
         if point == 78:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
             RESUME_AT(78)
         elif point == 79:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
             RESUME_AT(79)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_FRAMES + 17)
     if (
         (
             (not <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3])
-            or (holder == first_safely(Card_holding(b, node) if (b.tables.node_route[node] == route_lent) else 0))
+            or (
+                holder
+                == first_safely(
+                    (
+                        Card_granted_to(b, node)
+                        if (b.tables.node_route[node] == route_granted)
+                        else (single(b.tables.node_source[node]) if (b.tables.node_route[node] == route_printed) else 0)
+                    )
+                    if (b.tables.node_route[node] == route_lent)
+                    else 0
+                )
+            )
         )
         and (
             b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
@@ -7162,30 +7668,37 @@ cdef void do_the_first_time_each_span_when_what(Battle *b, int node, int holder,
                 ) % 100
             )
         )
+        b.control.changed = b.control.changed | 0x8ULL
         if can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder):
             argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
             RESUME_POINT(78)
             do_script(b, argument, holder)
             if is_halted(b):
-                pause_at(b, 78)
+                pause_at(b, holder, node, 78)
                 return
             RESUME_POINT(79)
             dust_settles(b)
             if is_halted(b):
-                pause_at(b, 79)
+                pause_at(b, holder, node, 79)
                 return
 
 
 # std/english/frames.rules:6  on when if (not inside_shared or this == first(sharers(this))) and test and can(limit) and
-cdef void do_while_test_limit_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
+cdef inline void do_while_test_limit_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
         if point == 80:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
             RESUME_AT(80)
         elif point == 81:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
             RESUME_AT(81)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_FRAMES + 6)
@@ -7196,7 +7709,19 @@ cdef void do_while_test_limit_when_what(Battle *b, int node, int holder, int tri
                     (not <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 4])
                     or (
                         holder
-                        == first_safely(Card_holding(b, node) if (b.tables.node_route[node] == route_lent) else 0)
+                        == first_safely(
+                            (
+                                Card_granted_to(b, node)
+                                if (b.tables.node_route[node] == route_granted)
+                                else (
+                                    single(b.tables.node_source[node])
+                                    if (b.tables.node_route[node] == route_printed)
+                                    else 0
+                                )
+                            )
+                            if (b.tables.node_route[node] == route_lent)
+                            else 0
+                        )
                     )
                 )
                 and do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
@@ -7211,12 +7736,12 @@ cdef void do_while_test_limit_when_what(Battle *b, int node, int holder, int tri
         RESUME_POINT(80)
         do_script(b, argument, holder)
         if is_halted(b):
-            pause_at(b, 80)
+            pause_at(b, holder, node, 80)
             return
         RESUME_POINT(81)
         dust_settles(b)
         if is_halted(b):
-            pause_at(b, 81)
+            pause_at(b, holder, node, 81)
             return
 
 
@@ -7252,15 +7777,17 @@ cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
     if selected == phrase_it_is_not_true_that_test:
         return not do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_it_is_your_turn:
+        b.memos.read_so_far = b.memos.read_so_far | 0x82ULL
         return (
             member_at(b, (b.state.turn + 1) % 2, b.tables.match_players, LINE_OF_SKIRMISH + 34)
             == (
-                b.state.Card_owner[holder]
-                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
-                else b.state.Card_owner[b.tables.node_source[node]]
+                b.state.Card_owner[b.tables.node_source[node]]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
+                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             )
         )
     elif selected == phrase_there_is_a_an_members:
+        b.memos.read_so_far = b.memos.read_so_far | 0x21ULL
         return (
             (
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
@@ -7276,6 +7803,7 @@ cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
             != 0
         )
     elif selected == phrase_there_is_no_members:
+        b.memos.read_so_far = b.memos.read_so_far | 0x21ULL
         return not (
             (
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
@@ -7302,7 +7830,7 @@ cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
             do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             and do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         )
-    elif selected == phrase_one_or_other_2:
+    elif selected == phrase_one_or_other_3:
         return (
             do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             or do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
@@ -7357,9 +7885,9 @@ cdef bint can_effect(Battle *b, int node, int holder) noexcept nogil:
                 b.state.Card_zones[
                     present(
                         b,
-                        b.state.Card_owner[holder]
-                        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-                        else b.state.Card_owner[b.tables.node_source[node]],
+                        b.state.Card_owner[b.tables.node_source[node]]
+                        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+                        else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
                         LINE_OF_HAND + 15
                     )
                     + 2
@@ -7373,9 +7901,9 @@ cdef bint can_effect(Battle *b, int node, int holder) noexcept nogil:
                 b.state.Card_zones[
                     present(
                         b,
-                        b.state.Card_owner[holder]
-                        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-                        else b.state.Card_owner[b.tables.node_source[node]],
+                        b.state.Card_owner[b.tables.node_source[node]]
+                        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+                        else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
                         LINE_OF_HAND + 29
                     )
                     + 2
@@ -7402,9 +7930,9 @@ cdef bint can_effect(Battle *b, int node, int holder) noexcept nogil:
             <= b.state.Player_morale[
                 present(
                     b,
-                    b.state.Card_owner[holder]
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-                    else b.state.Card_owner[b.tables.node_source[node]],
+                    b.state.Card_owner[b.tables.node_source[node]]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+                    else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
                     LINE_OF_RESOURCE + 13
                 )
             ]
@@ -7422,147 +7950,6 @@ cdef bint can_cost(Battle *b, int node, int holder) noexcept nogil:
     if selected == phrase_what:
         return can_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     return True
-
-
-cdef bint do_predicate(Battle *b, int node, int holder, int given_piece) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == phrase_has_attacked_this_span:
-        return do_has_attacked_this_span(b, node, holder, given_piece)
-    elif selected == phrase_has_died_this_span:
-        return do_has_died_this_span(b, node, holder, given_piece)
-    elif selected == phrase_has_hit_this_span:
-        return do_has_hit_this_span(b, node, holder, given_piece)
-    elif selected == phrase_has_taken_damage_this_span:
-        return do_has_taken_damage_this_span(b, node, holder, given_piece)
-    elif selected == phrase_has_which_test:
-        return do_comparison(
-            b,
-            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
-            holder,
-            do_stat(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
-        )
-    elif selected == phrase_is_a_an_members:
-        return contains(do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), given_piece)
-    elif selected == phrase_is_in_play:
-        return contains(b.state.Card_zones[zone_field] & ~b.state.Card_falling, given_piece)
-    elif selected == phrase_is_named_names:
-        return contains(b.tables.node_values[b.tables.node_arguments[node]], given_piece)
-    elif selected == phrase_is_not_one_that_which:
-        return not do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
-    elif selected == phrase_is_not_which:
-        return not do_qualities(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
-    elif selected == phrase_is_which:
-        return do_qualities(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
-    elif selected == phrase_was_hit_this_span:
-        return do_was_hit_this_span(b, node, holder, given_piece)
-    elif selected == phrase_was_played_this_span:
-        return do_was_played_this_span(b, node, holder, given_piece)
-    elif selected == phrase_one_and_other_3:
-        return (
-            do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
-            and do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, given_piece)
-        )
-    elif selected == phrase_one_or_other_3:
-        return (
-            do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
-            or do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, given_piece)
-        )
-    return False
-
-
-cdef int do_stat(Battle *b, int node, int holder, int given_piece) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == phrase_full_Health_maximum_Health_max_Health:
-        return do_full_Health_maximum_Health_max_Health(b, node, holder, given_piece)
-    elif selected == phrase_remaining_Health_current_Health_Health_le:
-        return do_remaining_Health_current_Health_Health_left(b, node, holder, given_piece)
-    elif selected == phrase_Attack:
-        return do_Attack(b, node, holder, given_piece)
-    elif selected == phrase_damage:
-        return b.state.Card_damage[given_piece]
-    elif selected == phrase_Health:
-        return do_Health(b, node, holder, given_piece)
-    return 0
-
-
-cdef uint64_t every_p_in_do_noun_1(Battle *b, uint64_t the_members, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int p = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = (
-            the_result
-            | only_if(
-                single(p),
-                (
-                    b.tables.Card_printed_tags[p][0]
-                    & (
-                        single(<int>b.tables.node_values[b.tables.node_arguments[node]])
-                        | single(<int>b.tables.node_values[b.tables.node_arguments[node] + 1])
-                    )
-                )
-                != 0
-            )
-        )
-    return the_result
-
-
-cdef uint64_t every_p_in_do_noun_2(Battle *b, uint64_t the_members, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int p = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = (
-            the_result
-            | only_if(
-                single(p),
-                (b.tables.Card_printed_tags[p][0] & single(<int>b.tables.node_values[b.tables.node_arguments[node]]))
-                != 0
-            )
-        )
-    return the_result
-
-
-cdef uint64_t every_p_in_do_noun_3(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int p = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = (
-            the_result
-            | only_if(single(p), do_qualities(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, p))
-        )
-    return the_result
-
-
-cdef uint64_t do_noun(Battle *b, int node, int holder) noexcept nogil:
-    cdef int selected = 0
-    count_turns(b, 1, LINE_OF_ENGLISH + 49)
-    selected = b.tables.node_phrase[node]
-    if selected == phrase_fighter:
-        return b.tables.Card_all
-    elif selected == phrase_fighter_2:
-        return b.tables.Card_all & ~b.tables.Card_tagged[Tag_Trick]
-    elif selected == phrase_one_or_other_5:
-        return every_p_in_do_noun_1(b, b.tables.Card_all, node)
-    elif selected == phrase_tag:
-        return every_p_in_do_noun_2(b, b.tables.Card_all, node)
-    elif selected == phrase_which_members:
-        return every_p_in_do_noun_3(
-            b, do_noun(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), holder, node
-        )
-    return 0
 
 
 cdef void do_steps(Battle *b, int node, int holder) noexcept nogil:
@@ -7663,8 +8050,8 @@ cdef void do_steps(Battle *b, int node, int holder) noexcept nogil:
             return
 
 
-# std/english/frames.rules:81  on dust_settles if held != test:
-cdef void when_it_comes_about_that_test_on_dust_settles(
+# std/english/frames.rules:83  on dust_settles if held != test:
+cdef inline void when_it_comes_about_that_test_on_dust_settles(
     Battle *b, int node, int holder, int lasting_slot
 ) noexcept nogil:
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
@@ -7676,16 +8063,18 @@ cdef void when_it_comes_about_that_test_on_dust_settles(
     if is_resuming(b):
         point = resume_point(b)
         if point == 93:
-            frame = pop_frame(b, 9)
-            outer_averted = frame[0]
-            outer_doer = frame[1]
-            outer_it = frame[2]
-            outer_much = frame[3]
-            outer_running_slot = frame[4]
-            outer_spared = frame[5]
-            outer_that = frame[6]
-            outer_those = frame[7]
-            outer_undergoer = frame[8]
+            frame = pop_frame(b, 11)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_doer = frame[3]
+            outer_it = frame[4]
+            outer_much = frame[5]
+            outer_running_slot = frame[6]
+            outer_spared = frame[7]
+            outer_that = frame[8]
+            outer_those = frame[9]
+            outer_undergoer = frame[10]
             RESUME_AT(93)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
@@ -7706,6 +8095,7 @@ cdef void when_it_comes_about_that_test_on_dust_settles(
         b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = <int>(
             not <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
         )
+        b.control.changed = b.control.changed | 0x8ULL
         if <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]:
             argument = b.tables.node_parent[node]
             RESUME_POINT(93)
@@ -7713,6 +8103,8 @@ cdef void when_it_comes_about_that_test_on_dust_settles(
             if is_halted(b):
                 pause_at(
                     b,
+                    holder,
+                    node,
                     outer_averted,
                     outer_doer,
                     outer_it,
@@ -7741,7 +8133,7 @@ cdef bint do_cause(Battle *b, int node, int holder) noexcept nogil:
     selected = b.tables.node_phrase[node]
     if selected == phrase_anything_but_other:
         return not do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    elif selected == phrase_one_or_other:
+    elif selected == phrase_one_or_other_2:
         return (
             do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             or do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
@@ -7749,14 +8141,125 @@ cdef bint do_cause(Battle *b, int node, int holder) noexcept nogil:
     return False
 
 
+cdef uint64_t every_given_piece_in_do_predicate_among_3_1(
+    Battle *b, uint64_t the_members, int holder, int node
+) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int given_piece = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        given_piece = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(given_piece), do_predicate(b, node, holder, given_piece))
+    return the_result
+
+
+cdef uint64_t do_predicate_among_3(Battle *b, int node, int holder, uint64_t the_members) noexcept nogil:
+    cdef int selected = 0
+    cdef uint64_t same_for_all_4 = 0, failing_5 = 0, failing_6 = 0, others_11 = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_is_a_an_members:
+        if the_members != 0:
+            same_for_all_4 = do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            the_members = the_members & same_for_all_4
+        return the_members
+    elif selected == phrase_is_in_play:
+        b.memos.read_so_far = b.memos.read_so_far | 0x21ULL
+        the_members = the_members & (b.state.Card_zones[zone_field] & ~b.state.Card_falling)
+        return the_members
+    elif selected == phrase_is_named_names:
+        the_members = the_members & b.tables.node_values[b.tables.node_arguments[node]]
+        return the_members
+    elif selected == phrase_is_not_one_that_which:
+        failing_5 = the_members
+        if failing_5 != 0:
+            failing_5 = do_predicate_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, failing_5
+            )
+        the_members = the_members & ~failing_5
+        return the_members
+    elif selected == phrase_is_not_which:
+        failing_6 = the_members
+        if failing_6 != 0:
+            failing_6 = do_qualities_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, failing_6
+            )
+        the_members = the_members & ~failing_6
+        return the_members
+    elif selected == phrase_is_which:
+        if the_members != 0:
+            the_members = do_qualities_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, the_members
+            )
+        return the_members
+    elif selected == phrase_one_and_other_3:
+        if the_members != 0:
+            the_members = do_predicate_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, the_members
+            )
+        if the_members != 0:
+            the_members = do_predicate_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, the_members
+            )
+        return the_members
+    elif selected == phrase_one_or_other_4:
+        others_11 = the_members
+        if the_members != 0:
+            the_members = do_predicate_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, the_members
+            )
+        others_11 = others_11 & ~the_members
+        if others_11 != 0:
+            others_11 = do_predicate_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, others_11
+            )
+        the_members = the_members | others_11
+        return the_members
+    the_members = every_given_piece_in_do_predicate_among_3_1(b, the_members, holder, node)
+    return the_members
+
+
+cdef uint64_t sift_p_in_do_noun_14(Battle *b, uint64_t the_members, int node) noexcept nogil:
+    if the_members != 0:
+        the_members = (
+            the_members
+            & (
+                Card_tagged_now_1(b, <int>b.tables.node_values[b.tables.node_arguments[node]])
+                | Card_tagged_now_1(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1])
+            )
+        )
+    return the_members
+
+
+cdef uint64_t sift_p_in_do_noun_15(Battle *b, uint64_t the_members, int node) noexcept nogil:
+    if the_members != 0:
+        the_members = the_members & Card_tagged_now_1(b, <int>b.tables.node_values[b.tables.node_arguments[node]])
+    return the_members
+
+
+cdef uint64_t sift_p_in_do_noun_16(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+    if the_members != 0:
+        the_members = do_qualities_among_3(
+            b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, the_members
+        )
+    return the_members
+
+
+# skirmish.rules:36  value strength(card: Card): number shown as "Attack" = card.Attack
+cdef inline int strength(Battle *b, int card) noexcept nogil:
+    return b.memos.strength[card] if usually(b.memos.strength[card] != -32768) else strength_worked_out(b, card)
+
+
 # std/english/gifts.rules:7  grants ability to who if not (holds_derived and judging) and (not inside_shared or this ==
-cdef uint64_t while_test_who_has_have_ability_grants_within_l(
+cdef inline uint64_t while_test_who_has_have_ability_grants_within_l(
     Battle *b, int node, int holder, int lasting_slot
 ) noexcept nogil:
     cdef uint64_t granted = 0, outer_those = 0
     cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
     cdef int outer_spared = 0
     cdef bint outer_averted = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
     granted = 0
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -7819,6 +8322,54 @@ cdef bint do_comparison(Battle *b, int node, int holder, int given_measured) noe
     return False
 
 
+cdef bint do_predicate(Battle *b, int node, int holder, int given_piece) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_has_attacked_this_span:
+        return do_has_attacked_this_span(b, node, holder, given_piece)
+    elif selected == phrase_has_died_this_span:
+        return do_has_died_this_span(b, node, holder, given_piece)
+    elif selected == phrase_has_hit_this_span:
+        return do_has_hit_this_span(b, node, holder, given_piece)
+    elif selected == phrase_has_taken_damage_this_span:
+        return do_has_taken_damage_this_span(b, node, holder, given_piece)
+    elif selected == phrase_has_which_test:
+        return do_comparison(
+            b,
+            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+            holder,
+            do_stat(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+        )
+    elif selected == phrase_is_a_an_members:
+        return contains(do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), given_piece)
+    elif selected == phrase_is_in_play:
+        b.memos.read_so_far = b.memos.read_so_far | 0x21ULL
+        return contains(b.state.Card_zones[zone_field] & ~b.state.Card_falling, given_piece)
+    elif selected == phrase_is_named_names:
+        return contains(b.tables.node_values[b.tables.node_arguments[node]], given_piece)
+    elif selected == phrase_is_not_one_that_which:
+        return not do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+    elif selected == phrase_is_not_which:
+        return not do_qualities(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+    elif selected == phrase_is_which:
+        return do_qualities(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+    elif selected == phrase_was_hit_this_span:
+        return do_was_hit_this_span(b, node, holder, given_piece)
+    elif selected == phrase_was_played_this_span:
+        return do_was_played_this_span(b, node, holder, given_piece)
+    elif selected == phrase_one_and_other_3:
+        return (
+            do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+            and do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, given_piece)
+        )
+    elif selected == phrase_one_or_other_4:
+        return (
+            do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+            or do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, given_piece)
+        )
+    return False
+
+
 cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
@@ -7828,12 +8379,23 @@ cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
                 b,
                 present(
                     b,
-                    b.state.Card_owner[holder]
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 1)
-                    else b.state.Card_owner[b.tables.node_source[node]],
+                    b.state.Card_owner[b.tables.node_source[node]]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 0)
+                    else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 7], holder),
                     LINE_OF_CHOICES + 42
                 ),
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            )
+            != 0
+        )
+    elif selected == phrase_a_an_members_of_your_opponent_s_choice:
+        return (
+            (
+                (
+                    do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                    & b.state.Card_zones[zone_field]
+                )
+                & ~b.state.Card_falling
             )
             != 0
         )
@@ -7854,10 +8416,10 @@ cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
                 b,
                 present(
                     b,
-                    b.state.Card_owner[holder]
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
-                    else b.state.Card_owner[b.tables.node_source[node]],
-                    LINE_OF_CHOICES + 74
+                    b.state.Card_owner[b.tables.node_source[node]]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
+                    else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
+                    LINE_OF_CHOICES + 86
                 ),
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
             )
@@ -7884,10 +8446,10 @@ cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
                 b,
                 present(
                     b,
-                    b.state.Card_owner[holder]
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
-                    else b.state.Card_owner[b.tables.node_source[node]],
-                    LINE_OF_CHOICES + 90
+                    b.state.Card_owner[b.tables.node_source[node]]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
+                    else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
+                    LINE_OF_CHOICES + 102
                 ),
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
             )
@@ -7901,9 +8463,526 @@ cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
     return True
 
 
+# std/sentences.rules:52  steps "choose one:   {one: steps}   {other: steps}":
+cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogil:
+    cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, argument = 0
+    cdef int argument_2 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 94:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(94)
+        elif point == 95:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(95)
+        elif point == 96:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(96)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_SENTENCES + 52)
+    RESUME_POINT(94)
+    chooser = present(
+        b,
+        b.state.Card_owner[b.tables.node_source[node]]
+        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] == 0)
+        else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder),
+        LINE_OF_SENTENCES + 56
+    )
+    size = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    size_2 = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    total = size + size_2
+    if total == 0:
+        option = -1
+    else:
+        if is_quick(b, chooser) or total == 1:
+            pick = draw(b, chooser, total)
+        else:
+            begin_options(b)
+            if size:
+                add_option(
+                    b,
+                    81,
+                    worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                    if is_scored(b, chooser)
+                    else 0
+                )
+            if size_2:
+                add_option(
+                    b,
+                    82,
+                    worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+                    if is_scored(b, chooser)
+                    else 0
+                )
+            pick = decide(b, CHOICE_AT_SENTENCES_56, chooser)
+            if pick < 0:
+                pause_at(b, holder, node, 94)
+                return
+        if pick < size:
+            option = 0
+        else:
+            option = 1
+    if option == 0:
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+        RESUME_POINT(95)
+        do_steps(b, argument, holder)
+        if is_halted(b):
+            pause_at(b, holder, node, 95)
+            return
+    elif option == 1:
+        argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        RESUME_POINT(96)
+        do_steps(b, argument_2, holder)
+        if is_halted(b):
+            pause_at(b, holder, node, 96)
+            return
+
+
+# std/english/choices.rules:218  steps "except for {members: plural}, {rest: steps}":
+cdef void do_except_for_members_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef uint64_t outer_exempt = 0
+    cdef int argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 97:
+            frame = pop_frame(b, 3)
+            holder = frame[0]
+            node = frame[1]
+            outer_exempt = frame[2]
+            RESUME_AT(97)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_exempt = b.state.exempt
+    b.state.exempt = do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+    RESUME_POINT(97)
+    do_steps(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, outer_exempt, 97)
+        return
+    b.state.exempt = outer_exempt
+
+
+# std/english/choices.rules:144  steps "for {who: round_of}, {rest: steps}":
+cdef void do_for_who_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int piece = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 98:
+            frame = pop_frame(b, 3)
+            holder = frame[0]
+            node = frame[1]
+            rest_1 = frame[2]
+            RESUME_AT(98)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_CHOICES + 144)
+    rest_1 = do_round_of(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    while rest_1 != 0:
+        piece = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        b.state.pronoun_those = single(piece)
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        RESUME_POINT(98)
+        do_steps(b, argument, holder)
+        if is_halted(b):
+            pause_at(b, holder, node, rest_1, 98)
+            return
+
+
+# std/english/commands.rules:19  steps "if {test: condition}, {one: steps}. otherwise, {other: steps}":
+cdef void do_if_test_one_otherwise_other(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, argument_2 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 99:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(99)
+        elif point == 100:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(100)
+        fail(b, FAULT_NONE_USED, 0)
+    if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        RESUME_POINT(99)
+        do_steps(b, argument, holder)
+        if is_halted(b):
+            pause_at(b, holder, node, 99)
+            return
+    else:
+        argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
+        RESUME_POINT(100)
+        do_steps(b, argument_2, holder)
+        if is_halted(b):
+            pause_at(b, holder, node, 100)
+            return
+
+
+# std/sentences.rules:40  steps "if {test: condition}, {rest: steps}":
+cdef void do_if_test_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 101:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(101)
+        fail(b, FAULT_NONE_USED, 0)
+    if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        RESUME_POINT(101)
+        do_steps(b, argument, holder)
+        if is_halted(b):
+            pause_at(b, holder, node, 101)
+            return
+
+
+# std/english/commands.rules:31  steps "instead {rest: steps}":
+cdef inline void do_instead_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 102:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(102)
+        fail(b, FAULT_NONE_USED, 0)
+    b.state.pronoun_averted = True
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(102)
+    do_steps(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, 102)
+        return
+
+
+# std/sentences.rules:44  steps "you may {rest: steps}":
+cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef bint holds_ = 0
+    cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 103:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(103)
+        elif point == 104:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(104)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_SENTENCES + 44)
+    holds_ = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    if holds_:
+        RESUME_POINT(103)
+        chooser = present(
+            b,
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+            LINE_OF_SENTENCES + 45
+        )
+        size = True
+        size_2 = True
+        total = size + size_2
+        if is_quick(b, chooser) or total == 1:
+            pick = draw(b, chooser, total)
+        else:
+            begin_options(b)
+            if size:
+                add_option(
+                    b,
+                    124,
+                    (
+                        1
+                        if (0 <= worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder))
+                        else -1
+                    )
+                    if is_scored(b, chooser)
+                    else 0
+                )
+            if size_2: add_option(b, 125, 0)
+            pick = decide(b, CHOICE_AT_SENTENCES_45, chooser)
+            if pick < 0:
+                pause_at(b, holder, node, 103)
+                return
+        if pick < size:
+            option = 0
+        else:
+            option = 1
+        holds_ = option == 0
+    if holds_:
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+        RESUME_POINT(104)
+        do_steps(b, argument, holder)
+        if is_halted(b):
+            pause_at(b, holder, node, 104)
+            return
+
+
+# std/english/commands.rules:26  steps "{limit: allowance}, {rest: steps}":
+cdef void do_limit_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 105:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(105)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_COMMANDS + 26)
+    if (
+        can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+        and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    ):
+        do_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        RESUME_POINT(105)
+        do_steps(b, argument, holder)
+        if is_halted(b):
+            pause_at(b, holder, node, 105)
+            return
+
+
+# std/english/commands.rules:13  steps "{opening: effect}. if you do, {rest: steps}":
+cdef void do_opening_if_you_do_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, argument_2 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 106:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(106)
+        elif point == 107:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(107)
+        fail(b, FAULT_NONE_USED, 0)
+    if can_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+        RESUME_POINT(106)
+        do_effect(b, argument, holder)
+        if is_halted(b):
+            pause_at(b, holder, node, 106)
+            return
+        argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        RESUME_POINT(107)
+        do_steps(b, argument_2, holder)
+        if is_halted(b):
+            pause_at(b, holder, node, 107)
+            return
+
+
+# std/sentences.rules:34  steps "{opening: effect}[<, then|, and|and|;> {rest: steps}]":
+cdef void do_opening_then_and_and_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, argument_2 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 108:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(108)
+        elif point == 109:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(109)
+        fail(b, FAULT_NONE_USED, 0)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(108)
+    do_effect(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, 108)
+        return
+    argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+    RESUME_POINT(109)
+    do_steps(b, argument_2, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, 109)
+        return
+
+
+# std/sentences.rules:47  steps "{price: cost} to {rest: steps}":
+cdef void do_price_to_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, argument_2 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 110:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(110)
+        elif point == 111:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(111)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_SENTENCES + 47)
+    if (
+        can_cost(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+        and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    ):
+        argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+        RESUME_POINT(110)
+        do_cost(b, argument, holder)
+        if is_halted(b):
+            pause_at(b, holder, node, 110)
+            return
+        argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        RESUME_POINT(111)
+        do_steps(b, argument_2, holder)
+        if is_halted(b):
+            pause_at(b, holder, node, 111)
+            return
+
+
+cdef uint64_t every_given_piece_in_do_qualities_among_3_1(
+    Battle *b, uint64_t the_members, int holder, int node
+) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int given_piece = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        given_piece = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(given_piece), do_qualities(b, node, holder, given_piece))
+    return the_result
+
+
+cdef uint64_t do_qualities_among_3(Battle *b, int node, int holder, uint64_t the_members) noexcept nogil:
+    cdef int selected = 0
+    cdef uint64_t others_10 = 0
+    count_turns(b, 1, LINE_OF_ENGLISH + 44)
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_one_and_rest:
+        if the_members != 0:
+            the_members = do_quality_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, the_members
+            )
+        if the_members != 0:
+            the_members = do_qualities_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, the_members
+            )
+        return the_members
+    elif selected == phrase_one_or_rest:
+        others_10 = the_members
+        if the_members != 0:
+            the_members = do_quality_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, the_members
+            )
+        others_10 = others_10 & ~the_members
+        if others_10 != 0:
+            others_10 = only_if(others_10, <int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+        if others_10 != 0:
+            others_10 = do_qualities_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, others_10
+            )
+        the_members = the_members | others_10
+        return the_members
+    the_members = every_given_piece_in_do_qualities_among_3_1(b, the_members, holder, node)
+    return the_members
+
+
+cdef inline uint64_t every_piece_in_Card_tagged_now_1_1(Battle *b, uint64_t the_members, int tag) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int piece = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        piece = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(piece), contains(b.tables.Card_printed_tags[piece][0], tag))
+    return the_result
+
+
+cdef uint64_t Card_tagged_now_1(Battle *b, int tag) noexcept nogil:
+    cdef int fact = 0
+    cdef uint64_t the_answer = 0, read_before = 0
+    cdef bint is_right = 0
+    if not ((b.control.changed & b.memos.read_by_any_fact) != 0):
+        fact = b.memos.slot_of_Card_tagged_now_1[tag]
+        if holds(&b.memos.fresh_facts, fact):
+            b.memos.read_so_far = b.memos.read_so_far | b.memos.read_by_fact[fact]
+            the_answer = b.memos.kept_answer_as_set_of_Card[fact]
+            if checks_facts():
+                read_before = b.memos.read_so_far
+                is_right = confirm(the_answer == Card_tagged_now_1_afresh(b, tag))
+                b.memos.read_so_far = read_before
+            return the_answer
+    return renew_Card_tagged_now_1(b, tag)
+
+
+# std/english/frames.rules:32  allowance "{most: frequency} per {span: period}" for any kind:
+cdef void do_most_per_span(Battle *b, int node, int holder) noexcept nogil:
+    if (
+        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+        != (
+            do_period(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+            ) % 100
+        )
+    ):
+        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+        b.control.changed = b.control.changed | 0x8ULL
+    b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = do_period(
+        b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+    ) % 100
+    b.control.changed = b.control.changed | 0x8ULL
+    b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = within(
+        b,
+        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1,
+        0,
+        9,
+        LINE_OF_FRAMES + 39
+    )
+    b.control.changed = b.control.changed | 0x8ULL
+
+
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_has_attacked_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x100ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -7932,6 +9011,7 @@ cdef bint do_has_attacked_this_span(Battle *b, int node, int holder, int piece) 
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_has_died_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x200ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -7960,6 +9040,7 @@ cdef bint do_has_died_this_span(Battle *b, int node, int holder, int piece) noex
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_has_hit_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x400ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -7988,6 +9069,7 @@ cdef bint do_has_hit_this_span(Battle *b, int node, int holder, int piece) noexc
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_has_taken_damage_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x800ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -8035,6 +9117,7 @@ cdef bint do_qualities(Battle *b, int node, int holder, int given_piece) noexcep
 # std/english/undergoing.rules:7  predicate "was  Verb.first.ed[ this {span: period}]" for any kind:
 cdef bint do_was_hit_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x1000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -8063,6 +9146,7 @@ cdef bint do_was_hit_this_span(Battle *b, int node, int holder, int piece) noexc
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_was_played_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x2000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -8088,514 +9172,9 @@ cdef bint do_was_played_this_span(Battle *b, int node, int holder, int piece) no
     )
 
 
-# std/english/measure.rules:6  stat " Words":
-cdef int do_full_Health_maximum_Health_max_Health(Battle *b, int node, int holder, int piece) noexcept nogil:
-    cdef bint outer_judging = 0
-    cdef int result = 0
-    outer_judging = <bint>b.state.judging
-    b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
-    result = (
-        b.memos.full_health[piece]
-        if usually(b.memos.full_health[piece] != -32768)
-        else full_health_worked_out(b, piece)
-    )
-    b.state.judging = outer_judging
-    return result
-
-
-# std/english/measure.rules:6  stat " Words":
-cdef int do_remaining_Health_current_Health_Health_left(Battle *b, int node, int holder, int piece) noexcept nogil:
-    cdef bint outer_judging = 0
-    cdef int result = 0
-    outer_judging = <bint>b.state.judging
-    b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
-    result = most(
-        0,
-        minus(
-            b,
-            b.memos.full_health[piece]
-            if usually(b.memos.full_health[piece] != -32768)
-            else full_health_worked_out(b, piece),
-            b.state.Card_damage[piece],
-            LINE_OF_HEALTH + 10
-        )
-    )
-    b.state.judging = outer_judging
-    return result
-
-
-# std/english/measure.rules:6  stat " Words":
-cdef int do_Attack(Battle *b, int node, int holder, int piece) noexcept nogil:
-    cdef bint outer_judging = 0
-    cdef int result = 0
-    outer_judging = <bint>b.state.judging
-    b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
-    result = b.memos.strength[piece] if usually(b.memos.strength[piece] != -32768) else strength_worked_out(b, piece)
-    b.state.judging = outer_judging
-    return result
-
-
-# std/english/measure.rules:6  stat " Words":
-cdef int do_Health(Battle *b, int node, int holder, int piece) noexcept nogil:
-    cdef bint outer_judging = 0
-    cdef int result = 0
-    outer_judging = <bint>b.state.judging
-    b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
-    result = (
-        b.memos.full_health[piece]
-        if usually(b.memos.full_health[piece] != -32768)
-        else full_health_worked_out(b, piece)
-    )
-    b.state.judging = outer_judging
-    return result
-
-
-# std/sentences.rules:52  steps "choose one:   {one: steps}   {other: steps}":
-cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogil:
-    cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, argument = 0
-    cdef int argument_2 = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 94:
-            frame = pop_frame(b, 2)
-            holder = frame[0]
-            node = frame[1]
-            RESUME_AT(94)
-        elif point == 95:
-            RESUME_AT(95)
-        elif point == 96:
-            RESUME_AT(96)
-        fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_SENTENCES + 52)
-    RESUME_POINT(94)
-    chooser = present(
-        b,
-        b.state.Card_owner[holder]
-        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] == 1)
-        else b.state.Card_owner[b.tables.node_source[node]],
-        LINE_OF_SENTENCES + 56
-    )
-    size = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    size_2 = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    total = size + size_2
-    if total == 0:
-        option = -1
-    else:
-        if is_quick(b, chooser) or total == 1:
-            pick = draw(b, chooser, total)
-        else:
-            begin_options(b)
-            if size:
-                add_option(
-                    b,
-                    41,
-                    worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-                    if is_scored(b, chooser)
-                    else 0
-                )
-            if size_2:
-                add_option(
-                    b,
-                    42,
-                    worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-                    if is_scored(b, chooser)
-                    else 0
-                )
-            pick = decide(b, CHOICE_AT_SENTENCES_56, chooser)
-            if pick < 0:
-                pause_at(b, holder, node, 94)
-                return
-        if pick < size:
-            option = 0
-        else:
-            option = 1
-    if option == 0:
-        argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        RESUME_POINT(95)
-        do_steps(b, argument, holder)
-        if is_halted(b):
-            pause_at(b, 95)
-            return
-    elif option == 1:
-        argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(96)
-        do_steps(b, argument_2, holder)
-        if is_halted(b):
-            pause_at(b, 96)
-            return
-
-
-# std/english/choices.rules:203  steps "except for {members: plural}, {rest: steps}":
-cdef void do_except_for_members_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef uint64_t outer_exempt = 0
-    cdef int argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 97:
-            frame = pop_frame(b, 1)
-            outer_exempt = frame[0]
-            RESUME_AT(97)
-        fail(b, FAULT_NONE_USED, 0)
-    outer_exempt = b.state.exempt
-    b.state.exempt = do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    RESUME_POINT(97)
-    do_steps(b, argument, holder)
-    if is_halted(b):
-        pause_at(b, outer_exempt, 97)
-        return
-    b.state.exempt = outer_exempt
-
-
-# std/english/choices.rules:132  steps "for {who: round_of}, {rest: steps}":
-cdef void do_for_who_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef uint64_t rest_1 = 0
-    cdef int piece = 0, argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 98:
-            frame = pop_frame(b, 3)
-            holder = frame[0]
-            node = frame[1]
-            rest_1 = frame[2]
-            RESUME_AT(98)
-        fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_CHOICES + 132)
-    rest_1 = do_round_of(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    while rest_1 != 0:
-        piece = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        b.state.pronoun_those = single(piece)
-        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(98)
-        do_steps(b, argument, holder)
-        if is_halted(b):
-            pause_at(b, holder, node, rest_1, 98)
-            return
-
-
-# std/english/commands.rules:19  steps "if {test: condition}, {one: steps}. otherwise, {other: steps}":
-cdef void do_if_test_one_otherwise_other(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0, argument_2 = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 99:
-            RESUME_AT(99)
-        elif point == 100:
-            RESUME_AT(100)
-        fail(b, FAULT_NONE_USED, 0)
-    if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
-        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(99)
-        do_steps(b, argument, holder)
-        if is_halted(b):
-            pause_at(b, 99)
-            return
-    else:
-        argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
-        RESUME_POINT(100)
-        do_steps(b, argument_2, holder)
-        if is_halted(b):
-            pause_at(b, 100)
-            return
-
-
-# std/sentences.rules:40  steps "if {test: condition}, {rest: steps}":
-cdef void do_if_test_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 101:
-            RESUME_AT(101)
-        fail(b, FAULT_NONE_USED, 0)
-    if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
-        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(101)
-        do_steps(b, argument, holder)
-        if is_halted(b):
-            pause_at(b, 101)
-            return
-
-
-# std/english/commands.rules:31  steps "instead {rest: steps}":
-cdef inline void do_instead_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 102:
-            RESUME_AT(102)
-        fail(b, FAULT_NONE_USED, 0)
-    b.state.pronoun_averted = True
-    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(102)
-    do_steps(b, argument, holder)
-    if is_halted(b):
-        pause_at(b, 102)
-        return
-
-
-# std/sentences.rules:44  steps "you may {rest: steps}":
-cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef bint holds_ = 0
-    cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 103:
-            frame = pop_frame(b, 2)
-            holder = frame[0]
-            node = frame[1]
-            RESUME_AT(103)
-        elif point == 104:
-            RESUME_AT(104)
-        fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_SENTENCES + 44)
-    holds_ = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    if holds_:
-        RESUME_POINT(103)
-        chooser = present(
-            b,
-            b.state.Card_owner[holder]
-            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-            else b.state.Card_owner[b.tables.node_source[node]],
-            LINE_OF_SENTENCES + 45
-        )
-        size = True
-        size_2 = True
-        total = size + size_2
-        if is_quick(b, chooser) or total == 1:
-            pick = draw(b, chooser, total)
-        else:
-            begin_options(b)
-            if size:
-                add_option(
-                    b,
-                    124,
-                    (
-                        1
-                        if (0 <= worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder))
-                        else -1
-                    )
-                    if is_scored(b, chooser)
-                    else 0
-                )
-            if size_2: add_option(b, 125, 0)
-            pick = decide(b, CHOICE_AT_SENTENCES_45, chooser)
-            if pick < 0:
-                pause_at(b, holder, node, 103)
-                return
-        if pick < size:
-            option = 0
-        else:
-            option = 1
-        holds_ = option == 0
-    if holds_:
-        argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        RESUME_POINT(104)
-        do_steps(b, argument, holder)
-        if is_halted(b):
-            pause_at(b, 104)
-            return
-
-
-# std/english/commands.rules:26  steps "{limit: allowance}, {rest: steps}":
-cdef void do_limit_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 105:
-            RESUME_AT(105)
-        fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_COMMANDS + 26)
-    if (
-        can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-        and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    ):
-        do_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-        argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(105)
-        do_steps(b, argument, holder)
-        if is_halted(b):
-            pause_at(b, 105)
-            return
-
-
-# std/english/commands.rules:13  steps "{opening: effect}. if you do, {rest: steps}":
-cdef void do_opening_if_you_do_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0, argument_2 = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 106:
-            frame = pop_frame(b, 2)
-            holder = frame[0]
-            node = frame[1]
-            RESUME_AT(106)
-        elif point == 107:
-            RESUME_AT(107)
-        fail(b, FAULT_NONE_USED, 0)
-    if can_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
-        argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        RESUME_POINT(106)
-        do_effect(b, argument, holder)
-        if is_halted(b):
-            pause_at(b, holder, node, 106)
-            return
-        argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(107)
-        do_steps(b, argument_2, holder)
-        if is_halted(b):
-            pause_at(b, 107)
-            return
-
-
-# std/sentences.rules:34  steps "{opening: effect}[<, then|, and|and|;> {rest: steps}]":
-cdef void do_opening_then_and_and_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0, argument_2 = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 108:
-            frame = pop_frame(b, 2)
-            holder = frame[0]
-            node = frame[1]
-            RESUME_AT(108)
-        elif point == 109:
-            RESUME_AT(109)
-        fail(b, FAULT_NONE_USED, 0)
-    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(108)
-    do_effect(b, argument, holder)
-    if is_halted(b):
-        pause_at(b, holder, node, 108)
-        return
-    argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    RESUME_POINT(109)
-    do_steps(b, argument_2, holder)
-    if is_halted(b):
-        pause_at(b, 109)
-        return
-
-
-# std/sentences.rules:47  steps "{price: cost} to {rest: steps}":
-cdef void do_price_to_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0, argument_2 = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b)
-        if point == 110:
-            frame = pop_frame(b, 2)
-            holder = frame[0]
-            node = frame[1]
-            RESUME_AT(110)
-        elif point == 111:
-            RESUME_AT(111)
-        fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_SENTENCES + 47)
-    if (
-        can_cost(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-        and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    ):
-        argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        RESUME_POINT(110)
-        do_cost(b, argument, holder)
-        if is_halted(b):
-            pause_at(b, holder, node, 110)
-            return
-        argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(111)
-        do_steps(b, argument_2, holder)
-        if is_halted(b):
-            pause_at(b, 111)
-            return
-
-
-# std/english/frames.rules:32  allowance "{most: frequency} per {span: period}" for any kind:
-cdef void do_most_per_span(Battle *b, int node, int holder) noexcept nogil:
-    if (
-        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
-        != (
-            do_period(
-                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
-            ) % 100
-        )
-    ):
-        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
-    b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = do_period(
-        b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
-    ) % 100
-    b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = within(
-        b,
-        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1,
-        0,
-        9,
-        LINE_OF_FRAMES + 39
-    )
-
-
 # std/english/choices.rules:4  function pickable(player: Player, pieces: set of Piece): set of Piece =
 cdef inline uint64_t pickable(Battle *b, int player, uint64_t pieces) noexcept nogil:
     return (pieces & b.state.Card_zones[zone_field]) & ~b.state.Card_falling
-
-
-cdef bint do_quality(Battle *b, int node, int holder, int given_piece) noexcept nogil:
-    cdef int selected = 0
-    selected = b.tables.node_phrase[node]
-    if selected == phrase_damaged:
-        return 0 < b.state.Card_damage[given_piece]
-    elif selected == phrase_enemy:
-        return (
-            b.state.Card_owner[given_piece]
-            != present(
-                b,
-                b.state.Card_owner[holder]
-                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
-                else b.state.Card_owner[b.tables.node_source[node]],
-                LINE_OF_NOUN_PHRASES + 13
-            )
-        )
-    elif selected == phrase_friendly:
-        return (
-            b.state.Card_owner[given_piece]
-            == present(
-                b,
-                b.state.Card_owner[holder]
-                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 1)
-                else b.state.Card_owner[b.tables.node_source[node]],
-                LINE_OF_NOUN_PHRASES + 9
-            )
-        )
-    elif selected == phrase_non_which:
-        return not do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
-    elif selected == phrase_undamaged:
-        return b.state.Card_damage[given_piece] == 0
-    elif selected == phrase_tag_2:
-        return (
-            (
-                b.tables.Card_printed_tags[given_piece][0]
-                & single(<int>b.tables.node_values[b.tables.node_arguments[node]])
-            )
-            != 0
-        )
-    return False
 
 
 cdef int worth_steps(Battle *b, int node, int holder) noexcept nogil:
@@ -8685,7 +9264,6 @@ cdef void do_effect(Battle *b, int node, int holder) noexcept nogil:
         elif point == 126:
             RESUME_AT(126)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_SENTENCES + 5)
     selected = b.tables.node_phrase[node]
     if selected == phrase_choose_who:
         RESUME_POINT(112)
@@ -8813,6 +9391,119 @@ cdef inline void do_cost(Battle *b, int node, int holder) noexcept nogil:
         if is_halted(b):
             pause_at(b, 127)
             return
+
+
+cdef uint64_t every_given_piece_in_do_quality_among_3_1(
+    Battle *b, uint64_t the_members, int holder, int node
+) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int given_piece = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        given_piece = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(given_piece), do_quality(b, node, holder, given_piece))
+    return the_result
+
+
+cdef uint64_t do_quality_among_3(Battle *b, int node, int holder, uint64_t the_members) noexcept nogil:
+    cdef int selected = 0, same_for_all_7 = 0, same_for_all_8 = 0
+    cdef uint64_t failing_9 = 0
+    count_turns(b, 1, LINE_OF_ENGLISH + 43)
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_damaged:
+        b.memos.read_so_far = b.memos.read_so_far | 0x40ULL
+        the_members = the_members & scan_above(b.state.Card_damage, 40, 0)
+        return the_members
+    elif selected == phrase_enemy:
+        if the_members != 0:
+            b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
+            same_for_all_7 = present(
+                b,
+                b.state.Card_owner[b.tables.node_source[node]]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
+                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                LINE_OF_NOUN_PHRASES + 13
+            )
+            the_members = the_members & (0xFFFFFFFFFFULL & ~scan(b.state.Card_owner, 40, same_for_all_7))
+        return the_members
+    elif selected == phrase_friendly:
+        if the_members != 0:
+            b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
+            same_for_all_8 = present(
+                b,
+                b.state.Card_owner[b.tables.node_source[node]]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
+                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                LINE_OF_NOUN_PHRASES + 9
+            )
+            the_members = the_members & scan(b.state.Card_owner, 40, same_for_all_8)
+        return the_members
+    elif selected == phrase_non_which:
+        failing_9 = the_members
+        if failing_9 != 0:
+            failing_9 = do_quality_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, failing_9
+            )
+        the_members = the_members & ~failing_9
+        return the_members
+    elif selected == phrase_undamaged:
+        b.memos.read_so_far = b.memos.read_so_far | 0x40ULL
+        the_members = the_members & scan(b.state.Card_damage, 40, 0)
+        return the_members
+    elif selected == phrase_tag_2:
+        if the_members != 0:
+            the_members = the_members & Card_tagged_now_1(b, <int>b.tables.node_values[b.tables.node_arguments[node]])
+        return the_members
+    the_members = every_given_piece_in_do_quality_among_3_1(b, the_members, holder, node)
+    return the_members
+
+
+cdef bint do_quality(Battle *b, int node, int holder, int given_piece) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[node]
+    if selected == phrase_damaged:
+        b.memos.read_so_far = b.memos.read_so_far | 0x40ULL
+        return 0 < b.state.Card_damage[given_piece]
+    elif selected == phrase_enemy:
+        b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
+        return (
+            b.state.Card_owner[given_piece]
+            != present(
+                b,
+                b.state.Card_owner[b.tables.node_source[node]]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
+                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                LINE_OF_NOUN_PHRASES + 13
+            )
+        )
+    elif selected == phrase_friendly:
+        b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
+        return (
+            b.state.Card_owner[given_piece]
+            == present(
+                b,
+                b.state.Card_owner[b.tables.node_source[node]]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
+                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+                LINE_OF_NOUN_PHRASES + 9
+            )
+        )
+    elif selected == phrase_non_which:
+        return not do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+    elif selected == phrase_undamaged:
+        b.memos.read_so_far = b.memos.read_so_far | 0x40ULL
+        return b.state.Card_damage[given_piece] == 0
+    elif selected == phrase_tag_2:
+        return (
+            (
+                b.tables.Card_printed_tags[given_piece][0]
+                & single(<int>b.tables.node_values[b.tables.node_arguments[node]])
+            )
+            != 0
+        )
+    return False
 
 
 cdef int worth_effect(Battle *b, int node, int holder) noexcept nogil:
@@ -8958,7 +9649,7 @@ cdef int worth_cost(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
-# std/english/choices.rules:120  effect "choose {who: target}":
+# std/english/choices.rules:132  effect "choose {who: target}":
 cdef inline void do_choose_who(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0
     cdef int point
@@ -8966,13 +9657,16 @@ cdef inline void do_choose_who(Battle *b, int node, int holder) noexcept nogil:
     if is_resuming(b):
         point = resume_point(b)
         if point == 128:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
             RESUME_AT(128)
         fail(b, FAULT_NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(128)
     do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, 128)
+        pause_at(b, holder, node, 128)
         return
 
 
@@ -9001,7 +9695,7 @@ cdef void do_deal_points_sort_damage_to_victims(Battle *b, int node, int holder)
             total_ = frame[6]
             RESUME_AT(130)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 2, LINE_OF_DAMAGE + 15)
+    count_turns(b, 1, LINE_OF_DAMAGE + 15)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
     RESUME_POINT(129)
     victims_result = do_target(b, argument, holder)
@@ -9019,9 +9713,9 @@ cdef void do_deal_points_sort_damage_to_victims(Battle *b, int node, int holder)
         b.state.sort_of_damage = 0
         b.state.by_a_played_card = <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3]
         b.state.dealing_player = (
-            b.state.Card_owner[holder]
-            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 1)
-            else b.state.Card_owner[b.tables.node_source[node]]
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 4], holder)
         )
         if 0 < total_:
             RESUME_POINT(130)
@@ -9053,17 +9747,22 @@ cdef void do_destroy_victims(Battle *b, int node, int holder) noexcept nogil:
     if is_resuming(b):
         point = resume_point(b)
         if point == 131:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
             RESUME_AT(131)
         elif point == 132:
-            frame = pop_frame(b, 1)
-            rest_1 = frame[0]
+            frame = pop_frame(b, 3)
+            holder = frame[0]
+            node = frame[1]
+            rest_1 = frame[2]
             RESUME_AT(132)
         fail(b, FAULT_NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(131)
     victims_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, 131)
+        pause_at(b, holder, node, 131)
         return
     rest_1 = victims_result
     while rest_1 != 0:
@@ -9073,34 +9772,37 @@ cdef void do_destroy_victims(Battle *b, int node, int holder) noexcept nogil:
         RESUME_POINT(132)
         fell(b, victim)
         if is_halted(b):
-            pause_at(b, rest_1, 132)
+            pause_at(b, holder, node, rest_1, 132)
             return
 
 
 # std/english/hand.rules:14  effect "discard {n: amount} card[s]":
 cdef void do_discard_n_card_s(Battle *b, int node, int holder) noexcept nogil:
-    cdef int turns_left = 0, pick = 0, option = 0, size = 0, card = 0, total = 0, chooser = 0
+    cdef int option_chosen_by = 0, turns_left = 0, pick = 0, option = 0, size = 0, card = 0, total = 0
+    cdef int chooser = 0
     cdef uint64_t options = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
         if point == 133:
-            frame = pop_frame(b, 3)
+            frame = pop_frame(b, 4)
             holder = frame[0]
             node = frame[1]
-            turns_left = frame[2]
+            option_chosen_by = frame[2]
+            turns_left = frame[3]
             RESUME_AT(133)
         fail(b, FAULT_NONE_USED, 0)
+    option_chosen_by = -1
     turns_left = least(
         do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
         count(
             b.state.Card_zones[
                 present(
                     b,
-                    b.state.Card_owner[holder]
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-                    else b.state.Card_owner[b.tables.node_source[node]],
+                    b.state.Card_owner[b.tables.node_source[node]]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+                    else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
                     LINE_OF_HAND + 17
                 )
                 + 2
@@ -9110,20 +9812,21 @@ cdef void do_discard_n_card_s(Battle *b, int node, int holder) noexcept nogil:
     while not (turns_left <= 0):
         count_turns(b, 1, LINE_OF_HAND + 14)
         turns_left = turns_left - 1
-        RESUME_POINT(133)
-        chooser = present(
+        option_chosen_by = present(
             b,
-            b.state.Card_owner[holder]
-            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-            else b.state.Card_owner[b.tables.node_source[node]],
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
             LINE_OF_HAND + 18
         )
+        RESUME_POINT(133)
+        chooser = option_chosen_by
         options = b.state.Card_zones[
             present(
                 b,
-                b.state.Card_owner[holder]
-                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-                else b.state.Card_owner[b.tables.node_source[node]],
+                b.state.Card_owner[b.tables.node_source[node]]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
                 LINE_OF_HAND + 18
             )
             + 2
@@ -9135,10 +9838,10 @@ cdef void do_discard_n_card_s(Battle *b, int node, int holder) noexcept nogil:
             pick = draw(b, chooser, total)
         else:
             begin_options(b)
-            add_options(b, 43, options, 0)
+            add_options(b, 83, options, 0)
             pick = decide(b, CHOICE_AT_HAND_18, chooser)
             if pick < 0:
-                pause_at(b, holder, node, turns_left, 133)
+                pause_at(b, holder, node, option_chosen_by, turns_left, 133)
                 return
         option = 0
         card = nth_member(options, pick)
@@ -9166,9 +9869,9 @@ cdef void do_discard_n_random_card_s(Battle *b, int node, int holder) noexcept n
             b.state.Card_zones[
                 present(
                     b,
-                    b.state.Card_owner[holder]
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-                    else b.state.Card_owner[b.tables.node_source[node]],
+                    b.state.Card_owner[b.tables.node_source[node]]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+                    else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
                     LINE_OF_HAND + 31
                 )
                 + 2
@@ -9182,9 +9885,9 @@ cdef void do_discard_n_random_card_s(Battle *b, int node, int holder) noexcept n
         options = b.state.Card_zones[
             present(
                 b,
-                b.state.Card_owner[holder]
-                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-                else b.state.Card_owner[b.tables.node_source[node]],
+                b.state.Card_owner[b.tables.node_source[node]]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
                 LINE_OF_HAND + 31
             )
             + 2
@@ -9225,9 +9928,9 @@ cdef void do_draw_n_card_s(Battle *b, int node, int holder) noexcept nogil:
         step(b, LINE_OF_HAND + 7)
         argument = present(
             b,
-            b.state.Card_owner[holder]
-            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-            else b.state.Card_owner[b.tables.node_source[node]],
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
             LINE_OF_HAND + 7
         )
         RESUME_POINT(135)
@@ -9246,14 +9949,17 @@ cdef void do_fully_heal_who(Battle *b, int node, int holder) noexcept nogil:
     if is_resuming(b):
         point = resume_point(b)
         if point == 136:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
             RESUME_AT(136)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 2, LINE_OF_HEALING + 17)
+    count_turns(b, 1, LINE_OF_HEALING + 17)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(136)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, 136)
+        pause_at(b, holder, node, 136)
         return
     rest_1 = who_result
     while rest_1 != 0:
@@ -9267,9 +9973,9 @@ cdef void do_gain_n_morale(Battle *b, int node, int holder) noexcept nogil:
     cdef int index = 0
     index = present(
         b,
-        b.state.Card_owner[holder]
-        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-        else b.state.Card_owner[b.tables.node_source[node]],
+        b.state.Card_owner[b.tables.node_source[node]]
+        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+        else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
         LINE_OF_RESOURCE + 6
     )
     b.state.Player_morale[index] = most(
@@ -9284,6 +9990,7 @@ cdef void do_gain_n_morale(Battle *b, int node, int holder) noexcept nogil:
         ),
         0
     )
+    b.control.changed = b.control.changed | 0x4000ULL
 
 
 # std/english/healing.rules:10  effect "heal {who: target} by {points: amount}":
@@ -9300,7 +10007,7 @@ cdef void do_heal_who_by_points(Battle *b, int node, int holder) noexcept nogil:
             node = frame[1]
             RESUME_AT(137)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 2, LINE_OF_HEALING + 10)
+    count_turns(b, 1, LINE_OF_HEALING + 10)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(137)
     who_result = do_target(b, argument, holder)
@@ -9330,9 +10037,9 @@ cdef void do_lose_n_morale(Battle *b, int node, int holder) noexcept nogil:
     cdef int index = 0
     index = present(
         b,
-        b.state.Card_owner[holder]
-        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-        else b.state.Card_owner[b.tables.node_source[node]],
+        b.state.Card_owner[b.tables.node_source[node]]
+        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+        else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
         LINE_OF_RESOURCE + 10
     )
     b.state.Player_morale[index] = most(
@@ -9345,9 +10052,11 @@ cdef void do_lose_n_morale(Battle *b, int node, int holder) noexcept nogil:
                     b.state.Player_morale[
                         present(
                             b,
-                            b.state.Card_owner[holder]
-                            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-                            else b.state.Card_owner[b.tables.node_source[node]],
+                            b.state.Card_owner[b.tables.node_source[node]]
+                            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+                            else owner_of_holder(
+                                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder
+                            ),
                             LINE_OF_RESOURCE + 10
                         )
                     ]
@@ -9358,6 +10067,7 @@ cdef void do_lose_n_morale(Battle *b, int node, int holder) noexcept nogil:
         ),
         0
     )
+    b.control.changed = b.control.changed | 0x4000ULL
 
 
 # std/english/damage.rules:47  effect "prevent {points: amount} of that damage":
@@ -9370,7 +10080,7 @@ cdef inline void do_prevent_points_of_that_damage(Battle *b, int node, int holde
     )
 
 
-cdef int highest_piece_in_do_set_the_Attack_of_who_to_tha(Battle *b, uint64_t the_members) noexcept nogil:
+cdef inline int highest_piece_in_do_set_the_Attack_of_who_to_tha(Battle *b, uint64_t the_members) noexcept nogil:
     cdef int the_best = 0, piece = 0, the_value = 0
     cdef bint has_any = 0
     cdef uint64_t rest_1 = 0
@@ -9409,7 +10119,7 @@ cdef void do_set_the_Attack_of_who_to_that_of_model_ending(Battle *b, int node, 
             who_result = frame[2]
             RESUME_AT(139)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 3, LINE_OF_STAT + 32)
+    count_turns(b, 1, LINE_OF_STAT + 32)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(138)
     who_result = do_target(b, argument, holder)
@@ -9455,7 +10165,7 @@ cdef void do_set_the_Attack_of_who_to_that_of_model_ending(Battle *b, int node, 
                 )
 
 
-cdef int highest_piece_in_do_set_the_Health_of_who_to_tha(Battle *b, uint64_t the_members) noexcept nogil:
+cdef inline int highest_piece_in_do_set_the_Health_of_who_to_tha(Battle *b, uint64_t the_members) noexcept nogil:
     cdef int the_best = 0, piece = 0, the_value = 0
     cdef bint has_any = 0
     cdef uint64_t rest_1 = 0
@@ -9496,7 +10206,7 @@ cdef void do_set_the_Health_of_who_to_that_of_model_ending(Battle *b, int node, 
             who_result = frame[2]
             RESUME_AT(141)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 3, LINE_OF_STAT + 32)
+    count_turns(b, 1, LINE_OF_STAT + 32)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(140)
     who_result = do_target(b, argument, holder)
@@ -9547,9 +10257,9 @@ cdef void do_spend_n_morale(Battle *b, int node, int holder) noexcept nogil:
     cdef int index = 0
     index = present(
         b,
-        b.state.Card_owner[holder]
-        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-        else b.state.Card_owner[b.tables.node_source[node]],
+        b.state.Card_owner[b.tables.node_source[node]]
+        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+        else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
         LINE_OF_RESOURCE + 15
     )
     b.state.Player_morale[index] = most(
@@ -9562,9 +10272,11 @@ cdef void do_spend_n_morale(Battle *b, int node, int holder) noexcept nogil:
                     b.state.Player_morale[
                         present(
                             b,
-                            b.state.Card_owner[holder]
-                            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-                            else b.state.Card_owner[b.tables.node_source[node]],
+                            b.state.Card_owner[b.tables.node_source[node]]
+                            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+                            else owner_of_holder(
+                                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder
+                            ),
                             LINE_OF_RESOURCE + 15
                         )
                     ]
@@ -9575,6 +10287,7 @@ cdef void do_spend_n_morale(Battle *b, int node, int holder) noexcept nogil:
         ),
         0
     )
+    b.control.changed = b.control.changed | 0x4000ULL
 
 
 # keywords.rules:13  effect "the enemy loses {points: amount} morale": shaken(opponent(you), points)
@@ -9586,9 +10299,9 @@ cdef void do_the_enemy_loses_points_morale(Battle *b, int node, int holder) noex
             1
             - present(
                 b,
-                b.state.Card_owner[holder]
-                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-                else b.state.Card_owner[b.tables.node_source[node]],
+                b.state.Card_owner[b.tables.node_source[node]]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
                 LINE_OF_KEYWORDS + 13
             ),
             b.tables.match_players,
@@ -9622,9 +10335,9 @@ cdef void do_your_opponent_discards_n_card_s(Battle *b, int node, int holder) no
     rest_1 = (
         b.tables.match_players
         & ~single_safely(
-            b.state.Card_owner[holder]
-            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-            else b.state.Card_owner[b.tables.node_source[node]]
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         )
     )
     while rest_1 != 0:
@@ -9647,7 +10360,7 @@ cdef void do_your_opponent_discards_n_card_s(Battle *b, int node, int holder) no
                 pick = draw(b, chooser, total)
             else:
                 begin_options(b)
-                add_options(b, 43, options, 0)
+                add_options(b, 83, options, 0)
                 pick = decide(b, CHOICE_AT_HAND_25, chooser)
                 if pick < 0:
                     pause_at(b, holder, node, player, rest_1, turns_left, 142)
@@ -9678,9 +10391,9 @@ cdef void do_your_opponent_discards_n_random_card_s(Battle *b, int node, int hol
     rest_1 = (
         b.tables.match_players
         & ~single_safely(
-            b.state.Card_owner[holder]
-            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-            else b.state.Card_owner[b.tables.node_source[node]]
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         )
     )
     while rest_1 != 0:
@@ -9732,9 +10445,9 @@ cdef void do_your_opponent_draws_n_card_s(Battle *b, int node, int holder) noexc
     rest_1 = (
         b.tables.match_players
         & ~single_safely(
-            b.state.Card_owner[holder]
-            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-            else b.state.Card_owner[b.tables.node_source[node]]
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         )
     )
     while rest_1 != 0:
@@ -9759,9 +10472,9 @@ cdef void do_your_opponent_loses_n_morale(Battle *b, int node, int holder) noexc
     rest_1 = (
         b.tables.match_players
         & ~single_safely(
-            b.state.Card_owner[holder]
-            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 1)
-            else b.state.Card_owner[b.tables.node_source[node]]
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         )
     )
     while rest_1 != 0:
@@ -9782,6 +10495,7 @@ cdef void do_your_opponent_loses_n_morale(Battle *b, int node, int holder) noexc
             ),
             0
         )
+        b.control.changed = b.control.changed | 0x4000ULL
 
 
 # std/english/gifts.rules:15  effect "{who: target} <gains|gain> {ability: keyword for Piece}[ {ending: duration}][, tim
@@ -9798,7 +10512,7 @@ cdef void do_who_gains_gain_ability_ending_times_times(Battle *b, int node, int 
             node = frame[1]
             RESUME_AT(145)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 2, LINE_OF_GIFTS + 15)
+    count_turns(b, 1, LINE_OF_GIFTS + 15)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(145)
     who_result = do_target(b, argument, holder)
@@ -9825,9 +10539,9 @@ cdef void do_who_gains_gain_ability_ending_times_times(Battle *b, int node, int 
         rest_1 = drop_first(rest_1)
         giver = present(
             b,
-            b.state.Card_owner[holder]
-            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 1)
-            else b.state.Card_owner[b.tables.node_source[node]],
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 4], holder),
             LINE_OF_GIFTS + 22
         )
 
@@ -9840,13 +10554,16 @@ cdef inline void do_rest(Battle *b, int node, int holder) noexcept nogil:
     if is_resuming(b):
         point = resume_point(b)
         if point == 146:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
             RESUME_AT(146)
         fail(b, FAULT_NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(146)
     do_steps(b, argument, holder)
     if is_halted(b):
-        pause_at(b, 146)
+        pause_at(b, holder, node, 146)
         return
 
 
@@ -9858,73 +10575,20 @@ cdef inline void do_what(Battle *b, int node, int holder) noexcept nogil:
     if is_resuming(b):
         point = resume_point(b)
         if point == 147:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
             RESUME_AT(147)
         fail(b, FAULT_NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(147)
     do_effect(b, argument, holder)
     if is_halted(b):
-        pause_at(b, 147)
+        pause_at(b, holder, node, 147)
         return
 
 
-cdef int highest_p_in_worth_target_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef int the_best = 0, p = 0, the_value = 0
-    cdef bint has_any = 0
-    cdef uint64_t rest_1 = 0
-    the_best = INT32_MIN
-    has_any = False
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_value = lure(
-                b,
-                present(
-                    b,
-                    b.state.Card_owner[holder]
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 1)
-                    else b.state.Card_owner[b.tables.node_source[node]],
-                    LINE_OF_CHOICES + 43
-                ),
-                p,
-                <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 6]
-            )
-            the_best = most(the_best, the_value)
-            has_any = True
-    return the_best if has_any else 0
-
-
-cdef int highest_p_in_worth_target_2(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef int the_best = 0, p = 0, the_value = 0
-    cdef bint has_any = 0
-    cdef uint64_t rest_1 = 0
-    the_best = INT32_MIN
-    has_any = False
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_value = lure(
-                b,
-                present(
-                    b,
-                    b.state.Card_owner[holder]
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
-                    else b.state.Card_owner[b.tables.node_source[node]],
-                    LINE_OF_CHOICES + 75
-                ),
-                p,
-                <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 7]
-            )
-            the_best = most(the_best, the_value)
-            has_any = True
-    return the_best if has_any else 0
-
-
-cdef int sum_p_in_worth_target_3(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+cdef int sum_p_in_worth_target_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
     cdef int the_result = 0, p = 0
     cdef uint64_t rest_1 = 0
     the_result = 0
@@ -9940,9 +10604,9 @@ cdef int sum_p_in_worth_target_3(Battle *b, uint64_t the_members, int holder, in
                     b,
                     present(
                         b,
-                        b.state.Card_owner[holder]
-                        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 5] == 1)
-                        else b.state.Card_owner[b.tables.node_source[node]],
+                        b.state.Card_owner[b.tables.node_source[node]]
+                        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 5] == 0)
+                        else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 5], holder),
                         LINE_OF_CHOICES + 34
                     ),
                     p,
@@ -9953,102 +10617,29 @@ cdef int sum_p_in_worth_target_3(Battle *b, uint64_t the_members, int holder, in
     return the_result
 
 
-cdef int highest_p_in_worth_target_4(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
-    cdef int the_best = 0, p = 0, the_value = 0
-    cdef bint has_any = 0
-    cdef uint64_t rest_1 = 0
-    the_best = INT32_MIN
-    has_any = False
-    rest_1 = the_members
-    while rest_1 != 0:
-        p = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_value = lure(
-                b,
-                present(
-                    b,
-                    b.state.Card_owner[holder]
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
-                    else b.state.Card_owner[b.tables.node_source[node]],
-                    LINE_OF_CHOICES + 91
-                ),
-                p,
-                <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 7]
-            )
-            the_best = most(the_best, the_value)
-            has_any = True
-    return the_best if has_any else 0
-
-
 cdef int worth_target(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     count_turns(b, 1, LINE_OF_ENGLISH + 53)
     selected = b.tables.node_phrase[node]
     if selected == phrase_a_an_members_of_your_choice:
-        return highest_p_in_worth_target_1(
-            b,
-            pickable(
-                b,
-                present(
-                    b,
-                    b.state.Card_owner[holder]
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 1)
-                    else b.state.Card_owner[b.tables.node_source[node]],
-                    LINE_OF_CHOICES + 43
-                ),
-                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-            ),
-            holder,
-            node
-        )
+        return worth_a_an_members_of_your_choice(b, node, holder)
     elif selected == phrase_up_to_most_members_of_your_choice:
-        return highest_p_in_worth_target_2(
-            b,
-            pickable(
-                b,
-                present(
-                    b,
-                    b.state.Card_owner[holder]
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
-                    else b.state.Card_owner[b.tables.node_source[node]],
-                    LINE_OF_CHOICES + 75
-                ),
-                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-            ),
-            holder,
-            node
-        )
+        return worth_up_to_most_members_of_your_choice(b, node, holder)
     elif selected == phrase_members:
-        return sum_p_in_worth_target_3(
+        return sum_p_in_worth_target_1(
             b,
             do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Card_falling,
             holder,
             node
         )
     elif selected == phrase_most_members_of_your_choice:
-        return highest_p_in_worth_target_4(
-            b,
-            pickable(
-                b,
-                present(
-                    b,
-                    b.state.Card_owner[holder]
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
-                    else b.state.Card_owner[b.tables.node_source[node]],
-                    LINE_OF_CHOICES + 91
-                ),
-                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-            ),
-            holder,
-            node
-        )
+        return worth_most_members_of_your_choice(b, node, holder)
     elif selected == phrase_one_and_other_4:
         return plus(
             b,
             worth_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
             worth_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-            LINE_OF_CHOICES + 115
+            LINE_OF_CHOICES + 127
         )
     return 0
 
@@ -10072,7 +10663,10 @@ cdef uint64_t do_target(Battle *b, int node, int holder) noexcept nogil:
             RESUME_AT(152)
         elif point == 153:
             RESUME_AT(153)
+        elif point == 154:
+            RESUME_AT(154)
         fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_ENGLISH + 53)
     selected = b.tables.node_phrase[node]
     if selected == phrase_a_an_members_of_your_choice:
         RESUME_POINT(148)
@@ -10081,49 +10675,56 @@ cdef uint64_t do_target(Battle *b, int node, int holder) noexcept nogil:
             pause_at(b, 148)
             return 0
         return answer
-    elif selected == phrase_a_random_members:
+    elif selected == phrase_a_an_members_of_your_opponent_s_choice:
         RESUME_POINT(149)
-        answer = do_a_random_members(b, node, holder)
+        answer = do_a_an_members_of_your_opponent_s_choice(b, node, holder)
         if is_halted(b):
             pause_at(b, 149)
             return 0
         return answer
-    elif selected == phrase_up_to_most_members_of_your_choice:
+    elif selected == phrase_a_random_members:
         RESUME_POINT(150)
-        answer = do_up_to_most_members_of_your_choice(b, node, holder)
+        answer = do_a_random_members(b, node, holder)
         if is_halted(b):
             pause_at(b, 150)
+            return 0
+        return answer
+    elif selected == phrase_up_to_most_members_of_your_choice:
+        RESUME_POINT(151)
+        answer = do_up_to_most_members_of_your_choice(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 151)
             return 0
         return answer
     elif selected == phrase_members:
         answer = do_members(b, node, holder)
         return answer
     elif selected == phrase_most_random_members:
-        RESUME_POINT(151)
-        answer = do_most_random_members(b, node, holder)
-        if is_halted(b):
-            pause_at(b, 151)
-            return 0
-        return answer
-    elif selected == phrase_most_members_of_your_choice:
         RESUME_POINT(152)
-        answer = do_most_members_of_your_choice(b, node, holder)
+        answer = do_most_random_members(b, node, holder)
         if is_halted(b):
             pause_at(b, 152)
             return 0
         return answer
-    elif selected == phrase_one_and_other_4:
+    elif selected == phrase_most_members_of_your_choice:
         RESUME_POINT(153)
-        answer = do_one_and_other(b, node, holder)
+        answer = do_most_members_of_your_choice(b, node, holder)
         if is_halted(b):
             pause_at(b, 153)
+            return 0
+        return answer
+    elif selected == phrase_one_and_other_4:
+        RESUME_POINT(154)
+        answer = do_one_and_other(b, node, holder)
+        if is_halted(b):
+            pause_at(b, 154)
             return 0
         return answer
     return 0
 
 
 # skirmish.rules:62  to heal(card: Card, points: number): card.damage -= min(points, card.damage)
-cdef inline void heal(Battle *b, int card, int points) noexcept nogil:
+cdef void heal(Battle *b, int card, int points) noexcept nogil:
     b.state.Card_damage[card] = within(
         b,
         minus(b, b.state.Card_damage[card], least(points, b.state.Card_damage[card]), LINE_OF_SKIRMISH + 62),
@@ -10131,6 +10732,7 @@ cdef inline void heal(Battle *b, int card, int points) noexcept nogil:
         99,
         LINE_OF_SKIRMISH + 62
     )
+    b.control.changed = b.control.changed | 0x40ULL
 
 
 cdef void give_to_Card(Battle *b, int node, uint64_t pieces, int until) noexcept nogil:
@@ -10156,9 +10758,162 @@ cdef int do_duration(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
+cdef inline int highest_p_in_worth_a_an_members_of_your_choice_1(
+    Battle *b, uint64_t the_members, int holder, int node
+) noexcept nogil:
+    cdef int the_best = 0, p = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    the_best = INT32_MIN
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_value = lure(
+                b,
+                present(
+                    b,
+                    b.state.Card_owner[b.tables.node_source[node]]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 0)
+                    else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 7], holder),
+                    LINE_OF_CHOICES + 43
+                ),
+                p,
+                <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 6]
+            )
+            the_best = most(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+# std/english/choices.rules:43  worth highest of lure(you, p, inside_mending) for p in pickable(you, members)
+cdef int worth_a_an_members_of_your_choice(Battle *b, int node, int holder) noexcept nogil:
+    count_turns(b, 1, LINE_OF_CHOICES + 43)
+    return highest_p_in_worth_a_an_members_of_your_choice_1(
+        b,
+        pickable(
+            b,
+            present(
+                b,
+                b.state.Card_owner[b.tables.node_source[node]]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 0)
+                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 7], holder),
+                LINE_OF_CHOICES + 43
+            ),
+            do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+        ),
+        holder,
+        node
+    )
+
+
+cdef inline int highest_p_in_worth_up_to_most_members_of_your_ch(
+    Battle *b, uint64_t the_members, int holder, int node
+) noexcept nogil:
+    cdef int the_best = 0, p = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    the_best = INT32_MIN
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_value = lure(
+                b,
+                present(
+                    b,
+                    b.state.Card_owner[b.tables.node_source[node]]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
+                    else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
+                    LINE_OF_CHOICES + 87
+                ),
+                p,
+                <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 7]
+            )
+            the_best = most(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+# std/english/choices.rules:87  worth highest of lure(you, p, inside_mending) for p in pickable(you, members)
+cdef int worth_up_to_most_members_of_your_choice(Battle *b, int node, int holder) noexcept nogil:
+    count_turns(b, 1, LINE_OF_CHOICES + 87)
+    return highest_p_in_worth_up_to_most_members_of_your_ch(
+        b,
+        pickable(
+            b,
+            present(
+                b,
+                b.state.Card_owner[b.tables.node_source[node]]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
+                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
+                LINE_OF_CHOICES + 87
+            ),
+            do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        ),
+        holder,
+        node
+    )
+
+
 # std/english/english.rules:27  value lure(player: Player, piece: Piece, is_mending: flag): number = 0
 cdef inline int lure(Battle *b, int player, int piece, bint is_mending) noexcept nogil:
     return 0
+
+
+cdef inline int highest_p_in_worth_most_members_of_your_choice_1(
+    Battle *b, uint64_t the_members, int holder, int node
+) noexcept nogil:
+    cdef int the_best = 0, p = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    the_best = INT32_MIN
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        p = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_value = lure(
+                b,
+                present(
+                    b,
+                    b.state.Card_owner[b.tables.node_source[node]]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
+                    else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
+                    LINE_OF_CHOICES + 103
+                ),
+                p,
+                <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 7]
+            )
+            the_best = most(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+# std/english/choices.rules:103  worth highest of lure(you, p, inside_mending) for p in pickable(you, members)
+cdef int worth_most_members_of_your_choice(Battle *b, int node, int holder) noexcept nogil:
+    count_turns(b, 1, LINE_OF_CHOICES + 103)
+    return highest_p_in_worth_most_members_of_your_choice_1(
+        b,
+        pickable(
+            b,
+            present(
+                b,
+                b.state.Card_owner[b.tables.node_source[node]]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
+                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
+                LINE_OF_CHOICES + 103
+            ),
+            do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+        ),
+        holder,
+        node
+    )
 
 
 # std/english/choices.rules:39  target "<a|an> {members: class} of your choice":
@@ -10170,18 +10925,19 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 154:
-            frame = pop_frame(b, 1)
-            node = frame[0]
-            RESUME_AT(154)
+        if point == 155:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(155)
         fail(b, FAULT_NONE_USED, 0)
     choices = pickable(
         b,
         present(
             b,
-            b.state.Card_owner[holder]
-            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 1)
-            else b.state.Card_owner[b.tables.node_source[node]],
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 7], holder),
             LINE_OF_CHOICES + 44
         ),
         do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
@@ -10192,17 +10948,17 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
         return 0
     argument = present(
         b,
-        b.state.Card_owner[holder]
-        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 1)
-        else b.state.Card_owner[b.tables.node_source[node]],
+        b.state.Card_owner[b.tables.node_source[node]]
+        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 0)
+        else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 7], holder),
         LINE_OF_CHOICES + 47
     )
     argument_2 = <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 4]
     argument_3 = <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 5]
-    RESUME_POINT(154)
+    RESUME_POINT(155)
     pick_one_result = pick_one(b, argument, choices, argument_2, argument_3)
     if is_halted(b):
-        pause_at(b, node, 154)
+        pause_at(b, holder, node, 155)
         return 0
     if not (0 <= pick_one_result):
         return 0
@@ -10219,19 +10975,21 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
     return picked
 
 
-# std/english/choices.rules:56  target "a random {members: class}":
-cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogil:
-    cdef uint64_t choices = 0, options = 0, reached_result = 0, picked_2 = 0
-    cdef int pick = 0, picked = 0, size = 0
+# std/english/choices.rules:56  target "<a|an> {members: class} of your opponent's choice":
+cdef uint64_t do_a_an_members_of_your_opponent_s_choice(Battle *b, int node, int holder) noexcept nogil:
+    cdef uint64_t choices = 0, options = 0, unlisted = 0
+    cdef int rival = 0, pick = 0, option = 0, size = 0, chosen = 0, total = 0, chooser = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 155:
-            frame = pop_frame(b, 2)
+        if point == 156:
+            frame = pop_frame(b, 4)
             choices = frame[0]
-            node = frame[1]
-            RESUME_AT(155)
+            holder = frame[1]
+            node = frame[2]
+            rival = frame[3]
+            RESUME_AT(156)
         fail(b, FAULT_NONE_USED, 0)
     choices = (
         (do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & b.state.Card_zones[zone_field])
@@ -10241,21 +10999,97 @@ cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogi
         b.state.pronoun_those = 0
     if not (choices != 0):
         return 0
-    RESUME_POINT(155)
+    rival = first_safely(
+        b.tables.match_players
+        & ~single_safely(
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 4], holder)
+        )
+    )
+    RESUME_POINT(156)
+    chooser = present(b, rival, LINE_OF_CHOICES + 64)
     options = choices
     size = count(options)
-    if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 63)
+    total = size
+    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 64)
+    if is_quick(b, chooser) or total == 1:
+        pick = draw(b, chooser, total)
+    else:
+        begin_options(b)
+        unlisted = options
+        while unlisted != 0:
+            chosen = first(unlisted)
+            unlisted = drop_first(unlisted)
+            add_option(
+                b,
+                41 + chosen,
+                (
+                    (
+                        -1
+                        - checked_magnitude(
+                            b, b.tables.Card_Attack[chosen][0] + b.state.Card_damage[chosen], LINE_OF_CHOICES + 10
+                        )
+                    )
+                    if <bint>(
+                        <int><int>b.tables.node_values[b.tables.node_arguments[node] + 2]
+                        if (b.state.Card_owner[chosen] == rival)
+                        else <int><int>b.tables.node_values[b.tables.node_arguments[node] + 3]
+                    )
+                    else (b.tables.Card_Attack[chosen][0] + b.state.Card_damage[chosen])
+                )
+                if is_scored(b, chooser)
+                else 0
+            )
+        pick = decide(b, CHOICE_AT_CHOICES_64, chooser)
+        if pick < 0:
+            pause_at(b, choices, holder, node, rival, 156)
+            return 0
+    option = 0
+    chosen = nth_member(options, pick)
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]:
+        b.state.pronoun_those = single(chosen)
+    return single(chosen)
+
+
+# std/english/choices.rules:68  target "a random {members: class}":
+cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogil:
+    cdef uint64_t choices = 0, options = 0, reached_result = 0, picked_2 = 0
+    cdef int pick = 0, picked = 0, size = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b)
+        if point == 157:
+            frame = pop_frame(b, 3)
+            choices = frame[0]
+            holder = frame[1]
+            node = frame[2]
+            RESUME_AT(157)
+        fail(b, FAULT_NONE_USED, 0)
+    choices = (
+        (do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & b.state.Card_zones[zone_field])
+        & ~b.state.Card_falling
+    )
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]:
+        b.state.pronoun_those = 0
+    if not (choices != 0):
+        return 0
+    RESUME_POINT(157)
+    options = choices
+    size = count(options)
+    if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 75)
     if is_by_hand(b) and size > 1:
         begin_options(b)
         add_options(b, 0, options, 1)
-        pick = pick_by_hand(b, PICK_AT_CHOICES_63)
+        pick = pick_by_hand(b, PICK_AT_CHOICES_75)
         if pick < 0:
-            pause_at(b, choices, node, 155)
+            pause_at(b, choices, holder, node, 157)
             return 0
     else:
         pick = draw(b, CHANCE, size)
     picked = nth_member(options, pick)
-    if is_logging(b) and size > 1: log_step(b, PICK_AT_CHOICES_63, 0, picked)
+    if is_logging(b) and size > 1: log_step(b, PICK_AT_CHOICES_75, 0, picked)
     b.state.pronoun_it = picked
     b.state.pronoun_that = picked
     reached_result = reached(b, single(picked), <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2])
@@ -10267,7 +11101,7 @@ cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogi
     return picked_2
 
 
-# std/english/choices.rules:71  target "up to {most: 1..9} {members: plural} of your choice":
+# std/english/choices.rules:83  target "up to {most: 1..9} {members: plural} of your choice":
 cdef uint64_t do_up_to_most_members_of_your_choice(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t picked = 0, options = 0, unlisted = 0, reached_result = 0
     cdef int turns_left = 0, pick = 0, option = 0, size = 0, chosen = 0, size_2 = 0, total = 0
@@ -10276,36 +11110,36 @@ cdef uint64_t do_up_to_most_members_of_your_choice(Battle *b, int node, int hold
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 156:
+        if point == 158:
             frame = pop_frame(b, 4)
             holder = frame[0]
             node = frame[1]
             picked = frame[2]
             turns_left = frame[3]
-            RESUME_AT(156)
+            RESUME_AT(158)
         fail(b, FAULT_NONE_USED, 0)
     picked = 0
     turns_left = <int>b.tables.node_values[b.tables.node_arguments[node]]
     while not (turns_left <= 0):
-        count_turns(b, 1, LINE_OF_CHOICES + 71)
+        count_turns(b, 1, LINE_OF_CHOICES + 83)
         turns_left = turns_left - 1
-        RESUME_POINT(156)
+        RESUME_POINT(158)
         chooser = present(
             b,
-            b.state.Card_owner[holder]
-            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
-            else b.state.Card_owner[b.tables.node_source[node]],
-            LINE_OF_CHOICES + 78
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
+            LINE_OF_CHOICES + 90
         )
         options = (
             pickable(
                 b,
                 present(
                     b,
-                    b.state.Card_owner[holder]
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
-                    else b.state.Card_owner[b.tables.node_source[node]],
-                    LINE_OF_CHOICES + 78
+                    b.state.Card_owner[b.tables.node_source[node]]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
+                    else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
+                    LINE_OF_CHOICES + 90
                 ),
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
             )
@@ -10324,7 +11158,7 @@ cdef uint64_t do_up_to_most_members_of_your_choice(Battle *b, int node, int hold
                 unlisted = drop_first(unlisted)
                 add_option(
                     b,
-                    83 + chosen,
+                    41 + chosen,
                     (
                         times(
                             b,
@@ -10343,16 +11177,18 @@ cdef uint64_t do_up_to_most_members_of_your_choice(Battle *b, int node, int hold
                                     b.state.Card_owner[chosen]
                                     == present(
                                         b,
-                                        b.state.Card_owner[holder]
-                                        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
-                                        else b.state.Card_owner[b.tables.node_source[node]],
-                                        LINE_OF_CHOICES + 79
+                                        b.state.Card_owner[b.tables.node_source[node]]
+                                        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
+                                        else owner_of_holder(
+                                            b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder
+                                        ),
+                                        LINE_OF_CHOICES + 91
                                     )
                                 )
                                 else <int><int>b.tables.node_values[b.tables.node_arguments[node] + 6]
                             )
                             else (b.tables.Card_Attack[chosen][0] + b.state.Card_damage[chosen]),
-                            LINE_OF_CHOICES + 79
+                            LINE_OF_CHOICES + 91
                         )
                         + 1
                     )
@@ -10360,9 +11196,9 @@ cdef uint64_t do_up_to_most_members_of_your_choice(Battle *b, int node, int hold
                     else 0
                 )
             if size_2: add_option(b, 123, 0)
-            pick = decide(b, CHOICE_AT_CHOICES_78, chooser)
+            pick = decide(b, CHOICE_AT_CHOICES_90, chooser)
             if pick < 0:
-                pause_at(b, holder, node, picked, turns_left, 156)
+                pause_at(b, holder, node, picked, turns_left, 158)
                 return 0
         if pick < size:
             option = 0
@@ -10400,7 +11236,7 @@ cdef uint64_t do_members(Battle *b, int node, int holder) noexcept nogil:
     return reached_result
 
 
-# std/english/choices.rules:102  target "{most: 2..9} random {members: plural}":
+# std/english/choices.rules:114  target "{most: 2..9} random {members: plural}":
 cdef uint64_t do_most_random_members(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t choices = 0, picked = 0, options = 0, reached_result = 0
     cdef int turns_left = 0, pick = 0, picked_2 = 0, size = 0
@@ -10408,13 +11244,14 @@ cdef uint64_t do_most_random_members(Battle *b, int node, int holder) noexcept n
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 157:
-            frame = pop_frame(b, 4)
+        if point == 159:
+            frame = pop_frame(b, 5)
             choices = frame[0]
-            node = frame[1]
-            picked = frame[2]
-            turns_left = frame[3]
-            RESUME_AT(157)
+            holder = frame[1]
+            node = frame[2]
+            picked = frame[3]
+            turns_left = frame[4]
+            RESUME_AT(159)
         fail(b, FAULT_NONE_USED, 0)
     choices = (
         (
@@ -10426,23 +11263,23 @@ cdef uint64_t do_most_random_members(Battle *b, int node, int holder) noexcept n
     picked = 0
     turns_left = least(<int>b.tables.node_values[b.tables.node_arguments[node]], count(choices))
     while not (turns_left <= 0):
-        count_turns(b, 1, LINE_OF_CHOICES + 102)
+        count_turns(b, 1, LINE_OF_CHOICES + 114)
         turns_left = turns_left - 1
-        RESUME_POINT(157)
+        RESUME_POINT(159)
         options = choices & ~picked
         size = count(options)
-        if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 109)
+        if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 121)
         if is_by_hand(b) and size > 1:
             begin_options(b)
             add_options(b, 0, options, 1)
-            pick = pick_by_hand(b, PICK_AT_CHOICES_109)
+            pick = pick_by_hand(b, PICK_AT_CHOICES_121)
             if pick < 0:
-                pause_at(b, choices, node, picked, turns_left, 157)
+                pause_at(b, choices, holder, node, picked, turns_left, 159)
                 return 0
         else:
             pick = draw(b, CHANCE, size)
         picked_2 = nth_member(options, pick)
-        if is_logging(b) and size > 1: log_step(b, PICK_AT_CHOICES_109, 0, picked_2)
+        if is_logging(b) and size > 1: log_step(b, PICK_AT_CHOICES_121, 0, picked_2)
         picked = picked | single(picked_2)
     reached_result = reached(b, picked, <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3])
     picked = reached_result
@@ -10453,7 +11290,7 @@ cdef uint64_t do_most_random_members(Battle *b, int node, int holder) noexcept n
     return picked
 
 
-# std/english/choices.rules:87  target "{most: 2..9} {members: plural} of your choice":
+# std/english/choices.rules:99  target "{most: 2..9} {members: plural} of your choice":
 cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t picked = 0, options = 0, unlisted = 0, reached_result = 0
     cdef int turns_left = 0, pick = 0, option = 0, size = 0, chosen = 0, total = 0, chooser = 0
@@ -10461,13 +11298,13 @@ cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) no
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 158:
+        if point == 160:
             frame = pop_frame(b, 4)
             holder = frame[0]
             node = frame[1]
             picked = frame[2]
             turns_left = frame[3]
-            RESUME_AT(158)
+            RESUME_AT(160)
         fail(b, FAULT_NONE_USED, 0)
     picked = 0
     turns_left = least(
@@ -10477,35 +11314,35 @@ cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) no
                 b,
                 present(
                     b,
-                    b.state.Card_owner[holder]
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
-                    else b.state.Card_owner[b.tables.node_source[node]],
-                    LINE_OF_CHOICES + 93
+                    b.state.Card_owner[b.tables.node_source[node]]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
+                    else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
+                    LINE_OF_CHOICES + 105
                 ),
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
             )
         )
     )
     while not (turns_left <= 0):
-        count_turns(b, 1, LINE_OF_CHOICES + 87)
+        count_turns(b, 1, LINE_OF_CHOICES + 99)
         turns_left = turns_left - 1
-        RESUME_POINT(158)
+        RESUME_POINT(160)
         chooser = present(
             b,
-            b.state.Card_owner[holder]
-            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
-            else b.state.Card_owner[b.tables.node_source[node]],
-            LINE_OF_CHOICES + 94
+            b.state.Card_owner[b.tables.node_source[node]]
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
+            LINE_OF_CHOICES + 106
         )
         options = (
             pickable(
                 b,
                 present(
                     b,
-                    b.state.Card_owner[holder]
-                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
-                    else b.state.Card_owner[b.tables.node_source[node]],
-                    LINE_OF_CHOICES + 94
+                    b.state.Card_owner[b.tables.node_source[node]]
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
+                    else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
+                    LINE_OF_CHOICES + 106
                 ),
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
             )
@@ -10513,7 +11350,7 @@ cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) no
         )
         size = count(options)
         total = size
-        if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 94)
+        if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 106)
         if is_quick(b, chooser) or total == 1:
             pick = draw(b, chooser, total)
         else:
@@ -10524,7 +11361,7 @@ cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) no
                 unlisted = drop_first(unlisted)
                 add_option(
                     b,
-                    83 + chosen,
+                    41 + chosen,
                     (
                         (
                             -1
@@ -10538,10 +11375,12 @@ cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) no
                                 b.state.Card_owner[chosen]
                                 == present(
                                     b,
-                                    b.state.Card_owner[holder]
-                                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 1)
-                                    else b.state.Card_owner[b.tables.node_source[node]],
-                                    LINE_OF_CHOICES + 95
+                                    b.state.Card_owner[b.tables.node_source[node]]
+                                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
+                                    else owner_of_holder(
+                                        b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder
+                                    ),
+                                    LINE_OF_CHOICES + 107
                                 )
                             )
                             else <int><int>b.tables.node_values[b.tables.node_arguments[node] + 6]
@@ -10551,9 +11390,9 @@ cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) no
                     if is_scored(b, chooser)
                     else 0
                 )
-            pick = decide(b, CHOICE_AT_CHOICES_94, chooser)
+            pick = decide(b, CHOICE_AT_CHOICES_106, chooser)
             if pick < 0:
-                pause_at(b, holder, node, picked, turns_left, 158)
+                pause_at(b, holder, node, picked, turns_left, 160)
                 return 0
         option = 0
         chosen = nth_member(options, pick)
@@ -10567,7 +11406,7 @@ cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) no
     return picked
 
 
-# std/english/choices.rules:115  target "{one: target} and {other: target}":
+# std/english/choices.rules:127  target "{one: target} and {other: target}":
 cdef uint64_t do_one_and_other(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0
     cdef uint64_t one_result = 0, other_result = 0
@@ -10575,33 +11414,34 @@ cdef uint64_t do_one_and_other(Battle *b, int node, int holder) noexcept nogil:
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 159:
+        if point == 161:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(159)
-        elif point == 160:
-            frame = pop_frame(b, 1)
-            one_result = frame[0]
-            RESUME_AT(160)
+            RESUME_AT(161)
+        elif point == 162:
+            frame = pop_frame(b, 3)
+            holder = frame[0]
+            node = frame[1]
+            one_result = frame[2]
+            RESUME_AT(162)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 3, LINE_OF_CHOICES + 115)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(159)
+    RESUME_POINT(161)
     one_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 159)
+        pause_at(b, holder, node, 161)
         return 0
     argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    RESUME_POINT(160)
+    RESUME_POINT(162)
     other_result = do_target(b, argument_2, holder)
     if is_halted(b):
-        pause_at(b, one_result, 160)
+        pause_at(b, holder, node, one_result, 162)
         return 0
     return one_result | other_result
 
 
-cdef void give_to_one_Card(Battle *b, int node, int piece, int until) noexcept nogil:
+cdef inline void give_to_one_Card(Battle *b, int node, int piece, int until) noexcept nogil:
     cdef int next_slot = 0, slot = 0
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
@@ -10651,6 +11491,7 @@ cdef void give_to_one_Card(Battle *b, int node, int piece, int until) noexcept n
             if lasting(b)[slot].lasting_copies == 32767:
                 fail(b, FAULT_TOO_MANY_LASTING, LINE_OF_SKIRMISH + 13)
             lasting(b)[slot].lasting_copies = lasting(b)[slot].lasting_copies + 1
+            b.control.changed = b.control.changed | 0x10ULL
             return
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
@@ -10678,6 +11519,7 @@ cdef void give_to_one_Card(Battle *b, int node, int piece, int until) noexcept n
                 b.state.pronoun_much if <bint>b.tables.node_keeps_pronouns[node] else 0
             )
             lasting(b)[slot].lasting_copies = 1
+            b.control.changed = b.control.changed | 0x10ULL
             return
     if b.control.header.rows == 8192:
         fail(b, FAULT_TOO_MANY_LASTING, LINE_OF_SKIRMISH + 13)
@@ -10695,26 +11537,27 @@ cdef void give_to_one_Card(Battle *b, int node, int piece, int until) noexcept n
     lasting(b)[slot].lasting_pronoun_those = b.state.pronoun_those if <bint>b.tables.node_keeps_pronouns[node] else 0
     lasting(b)[slot].lasting_pronoun_much = b.state.pronoun_much if <bint>b.tables.node_keeps_pronouns[node] else 0
     lasting(b)[slot].lasting_copies = 1
+    b.control.changed = b.control.changed | 0x10ULL
     return
 
 
 # std/english/choices.rules:14  to pick_one(player: Player, choices: set of Piece, is_harm: flag, is_help: flag) giving
-cdef int pick_one(Battle *b, int player, uint64_t choices, bint is_harm, bint is_help) noexcept nogil:
+cdef inline int pick_one(Battle *b, int player, uint64_t choices, bint is_harm, bint is_help) noexcept nogil:
     cdef int pick = 0, option_2 = 0, size = 0, chosen_3 = 0, total = 0, chooser = 0
     cdef uint64_t options = 0, unlisted = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b)
-        if point == 161:
+        if point == 163:
             frame = pop_frame(b, 4)
             choices = frame[0]
             is_harm = frame[1]
             is_help = frame[2]
             player = frame[3]
-            RESUME_AT(161)
+            RESUME_AT(163)
         fail(b, FAULT_NONE_USED, 0)
-    RESUME_POINT(161)
+    RESUME_POINT(163)
     chooser = player
     options = choices
     size = count(options)
@@ -10730,7 +11573,7 @@ cdef int pick_one(Battle *b, int player, uint64_t choices, bint is_harm, bint is
             unlisted = drop_first(unlisted)
             add_option(
                 b,
-                83 + chosen_3,
+                41 + chosen_3,
                 (
                     (
                         -1
@@ -10746,7 +11589,7 @@ cdef int pick_one(Battle *b, int player, uint64_t choices, bint is_harm, bint is
             )
         pick = decide(b, CHOICE_AT_CHOICES_18, chooser)
         if pick < 0:
-            pause_at(b, choices, is_harm, is_help, player, 161)
+            pause_at(b, choices, is_harm, is_help, player, 163)
             return 0
     option_2 = 0
     chosen_3 = nth_member(options, pick)
@@ -10765,6 +11608,202 @@ cdef uint64_t reached(Battle *b, uint64_t pieces, bint is_played) noexcept nogil
     return result
 
 
+cdef uint64_t renew_Card_indirect_holders(Battle *b, int position) noexcept nogil:
+    cdef int fact = 0
+    cdef uint64_t the_answer = 0, read_before = 0
+    cdef bint is_right = 0
+    if (b.control.changed & b.memos.read_by_any_fact) != 0:
+        forget_stale_facts(b)
+        fact = b.memos.slot_of_Card_indirect_holders[position]
+        if holds(&b.memos.fresh_facts, fact):
+            b.memos.read_so_far = b.memos.read_so_far | b.memos.read_by_fact[fact]
+            the_answer = b.memos.kept_answer_as_set_of_Card[fact]
+            if checks_facts():
+                read_before = b.memos.read_so_far
+                is_right = confirm(the_answer == Card_indirect_holders_afresh(b, position))
+                b.memos.read_so_far = read_before
+            return the_answer
+    read_before = b.memos.read_so_far
+    b.memos.read_so_far = 0
+    the_answer = Card_indirect_holders_afresh(b, position)
+    fact = keep_fact(b, b.memos.slot_of_Card_indirect_holders[position], read_before)
+    b.memos.slot_of_Card_indirect_holders[position] = fact
+    b.memos.kept_answer_as_set_of_Card[fact] = the_answer
+    return the_answer
+
+
+cdef uint64_t Card_indirect_holders_afresh(Battle *b, int position) noexcept nogil:
+    cdef uint64_t found = 0
+    cdef int node = 0, next_slot = 0, slot = 0
+    found = 0
+    while True:
+        count_turns(b, 1, LINE_OF_SKIRMISH + 13)
+        node = magnitude(b.tables.node_cells[position])
+        if node == 0:
+            return found
+        if b.tables.node_route[node] == route_lasting:
+            next_slot = 0
+            while True:
+                b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
+                if b.control.header.rows <= next_slot:
+                    break
+                count_turns(b, 1, LINE_OF_SKIRMISH + 13)
+                slot = next_slot
+                next_slot = next_slot + 1
+                if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
+                    found = found | single(lasting(b)[slot].lasting_holder)
+        else:
+            found = (
+                found
+                | (
+                    Card_granted_to(b, node)
+                    if (b.tables.node_route[node] == route_granted)
+                    else (single(b.tables.node_source[node]) if (b.tables.node_route[node] == route_printed) else 0)
+                )
+            )
+        position = position + 1
+
+
+cdef bint renew_change_guarded_kept(Battle *b, bint value_so_far, int player) noexcept nogil:
+    cdef int fact = 0
+    cdef bint the_answer = 0, is_right = 0
+    cdef uint64_t read_before = 0
+    if (b.control.changed & b.memos.read_by_any_fact) != 0:
+        forget_stale_facts(b)
+        fact = b.memos.slot_of_change_guarded_kept[player]
+        if holds(&b.memos.fresh_facts, fact) and (<bint>b.memos.kept_argument_0_as_flag[fact] == value_so_far):
+            b.memos.read_so_far = b.memos.read_so_far | b.memos.read_by_fact[fact]
+            the_answer = <bint>b.memos.kept_answer_as_flag[fact]
+            if checks_facts():
+                read_before = b.memos.read_so_far
+                is_right = confirm(the_answer == change_guarded_kept_afresh(b, value_so_far, player))
+                b.memos.read_so_far = read_before
+            return the_answer
+    read_before = b.memos.read_so_far
+    b.memos.read_so_far = 0
+    the_answer = change_guarded_kept_afresh(b, value_so_far, player)
+    fact = keep_fact(b, b.memos.slot_of_change_guarded_kept[player], read_before)
+    b.memos.slot_of_change_guarded_kept[player] = fact
+    b.memos.kept_argument_0_as_flag[fact] = value_so_far
+    b.memos.kept_answer_as_flag[fact] = the_answer
+    return the_answer
+
+
+# skirmish.rules:39  value guarded(player: Player): flag = false
+cdef bint change_guarded_kept_afresh(Battle *b, bint value_so_far, int player) noexcept nogil:
+    return change_guarded(b, value_so_far, player)
+
+
+cdef uint64_t renew_Card_granted_to(Battle *b, int node) noexcept nogil:
+    cdef int fact = 0
+    cdef uint64_t the_answer = 0, read_before = 0
+    cdef bint is_right = 0
+    if (b.control.changed & b.memos.read_by_any_fact) != 0:
+        forget_stale_facts(b)
+        fact = b.memos.slot_of_Card_granted_to[node]
+        if holds(&b.memos.fresh_facts, fact):
+            b.memos.read_so_far = b.memos.read_so_far | b.memos.read_by_fact[fact]
+            the_answer = b.memos.kept_answer_as_set_of_Card[fact]
+            if checks_facts():
+                read_before = b.memos.read_so_far
+                is_right = confirm(the_answer == Card_granted_to_afresh(b, node))
+                b.memos.read_so_far = read_before
+            return the_answer
+    read_before = b.memos.read_so_far
+    b.memos.read_so_far = 0
+    the_answer = Card_granted_to_afresh(b, node)
+    fact = keep_fact(b, b.memos.slot_of_Card_granted_to[node], read_before)
+    b.memos.slot_of_Card_granted_to[node] = fact
+    b.memos.kept_answer_as_set_of_Card[fact] = the_answer
+    return the_answer
+
+
+cdef uint64_t Card_granted_to_afresh(Battle *b, int node) noexcept nogil:
+    cdef int selected = 0
+    selected = b.tables.node_phrase[b.tables.node_grantor[node]]
+    if selected == phrase_while_test_who_has_have_ability:
+        return granted_by_while_test_who_has_have_ability(b, b.tables.node_grantor[node], node)
+    return 0
+
+
+cdef uint64_t renew_Card_tagged_now_1(Battle *b, int tag) noexcept nogil:
+    cdef int fact = 0
+    cdef uint64_t the_answer = 0, read_before = 0
+    cdef bint is_right = 0
+    if (b.control.changed & b.memos.read_by_any_fact) != 0:
+        forget_stale_facts(b)
+        fact = b.memos.slot_of_Card_tagged_now_1[tag]
+        if holds(&b.memos.fresh_facts, fact):
+            b.memos.read_so_far = b.memos.read_so_far | b.memos.read_by_fact[fact]
+            the_answer = b.memos.kept_answer_as_set_of_Card[fact]
+            if checks_facts():
+                read_before = b.memos.read_so_far
+                is_right = confirm(the_answer == Card_tagged_now_1_afresh(b, tag))
+                b.memos.read_so_far = read_before
+            return the_answer
+    read_before = b.memos.read_so_far
+    b.memos.read_so_far = 0
+    the_answer = Card_tagged_now_1_afresh(b, tag)
+    fact = keep_fact(b, b.memos.slot_of_Card_tagged_now_1[tag], read_before)
+    b.memos.slot_of_Card_tagged_now_1[tag] = fact
+    b.memos.kept_answer_as_set_of_Card[fact] = the_answer
+    return the_answer
+
+
+cdef uint64_t Card_tagged_now_1_afresh(Battle *b, int tag) noexcept nogil:
+    return every_piece_in_Card_tagged_now_1_1(b, b.tables.Card_all, tag)
+
+
+cdef void forget_stale_facts(Battle *b) noexcept nogil:
+    cdef Set4 fresh = join4(0)
+    cdef uint64_t rest_1 = 0
+    cdef int group = 0
+    fresh = b.memos.fresh_facts
+    rest_1 = b.control.changed & b.memos.read_by_any_fact
+    while rest_1 != 0:
+        group = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        fresh = difference4(fresh, b.memos.facts_that_read[group])
+    b.memos.fresh_facts = fresh
+    b.memos.written_in_this_playout = b.memos.written_in_this_playout | b.control.changed
+    b.control.changed = 0
+
+
+cdef inline void rewind_facts(Battle *b) noexcept nogil:
+    b.control.changed = b.control.changed | b.memos.written_in_this_playout
+    forget_stale_facts(b)
+    b.memos.written_in_this_playout = 0
+
+
+cdef int keep_fact(Battle *b, int fact, uint64_t read_before) noexcept nogil:
+    if (fact == 0) or ((b.memos.read_so_far & ~b.memos.read_by_fact[fact]) != 0):
+        fact = learn_what_a_fact_reads(b, fact)
+    if fact == 0:
+        pass
+    else:
+        add_member(&b.memos.fresh_facts, fact)
+    b.memos.read_so_far = b.memos.read_so_far | read_before
+    return fact
+
+
+cdef int learn_what_a_fact_reads(Battle *b, int fact) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int group = 0
+    if fact == 0:
+        if b.memos.last_slot_of_a_fact == 255:
+            return fact
+        b.memos.last_slot_of_a_fact = b.memos.last_slot_of_a_fact + 1
+        fact = b.memos.last_slot_of_a_fact
+    rest_1 = b.memos.read_so_far
+    while rest_1 != 0:
+        group = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        add_member(&b.memos.facts_that_read[group], fact)
+    b.memos.read_by_fact[fact] = b.memos.read_by_fact[fact] | b.memos.read_so_far
+    b.memos.read_by_any_fact = b.memos.read_by_any_fact | b.memos.read_so_far
+    return fact
+
+
 cdef inline int tally_places(Battle *b, int32_t *places) noexcept nogil:
     places[0] = TALLY_DRAWN if b.control.header.winner < 0 else TALLY_FIRST_WIN + b.control.header.winner
     places[1] = 10 + measure_duel_turns(b)
@@ -10777,6 +11816,7 @@ cdef void play_battles(void *control, void *given) noexcept nogil:
     cdef int32_t places[2]
     while next_battle(b, batch):
         copy_words(&b.state, &b.start, sizeof(Variables))
+        rewind_facts(b)
         if is_resuming(b):
             play_duel(b)
         else:
@@ -10809,7 +11849,7 @@ cdef void prepare_tables(void *control, void *given) noexcept nogil:
 
 
 cdef void prepare(Control *control) noexcept nogil:
-    control.stack_needed = 2856000
+    control.stack_needed = 3712000
     control.turns_left = control.attempt_turns_left = INT32_MAX
     survives(control, prepare_tables, NULL)
 
@@ -10842,7 +11882,7 @@ cdef void run(Control *control) noexcept nogil:
 
 
 cdef void measure_battle(void *control, void *given) noexcept nogil:
-    begin_counting(<Control *>control)
+    meet_state(<Control *>control)
     tally_places(<Battle *>control, <int32_t *>given)
 
 
@@ -10851,6 +11891,16 @@ cdef int tallied(Control *control, int32_t *places) noexcept nogil:
         return 2
     places[0] = TALLY_ABORTED
     return 1
+
+
+cdef void answer_question(void *control, void *given) noexcept nogil:
+    cdef int32_t *places = <int32_t *>given
+    meet_state(<Control *>control)
+    places[0] = survey_a_piece(<Battle *>control, places[0], places[1])
+
+
+cdef int survey(Control *control, int32_t *places) noexcept nogil:
+    return survives(control, answer_question, places)
 
 
 cdef Rules RULES
@@ -10866,4 +11916,5 @@ def rules():
     RULES.most_memory, RULES.row_size = sizeof(b.memory), sizeof(Lasting)
     RULES.prepare, RULES.playouts = prepare, playouts
     RULES.muster, RULES.run, RULES.tallied = muster, run, tallied
+    RULES.survey = survey
     return <size_t>&RULES
