@@ -5,6 +5,8 @@ import pytest
 from reading import UNIT, meaning
 
 OBJECTIVE = "Objective\n  Glory 1"
+STACK = "Unit, Neutral, Silver, Ground\n  Attack 3, Defense 1, Health 5, Initiative 6"
+ARTIFACT = "Artifact, Minor"
 
 
 @pytest.mark.parametrize(
@@ -91,3 +93,82 @@ OBJECTIVE = "Objective\n  Glory 1"
 )
 def test_a_wording_means_what_the_plain_line_does(game, head, line, plain):
     assert meaning(line, game, head) == meaning(plain, game, head) is not None
+
+
+@pytest.mark.parametrize(
+    ("line", "plain"),
+    [
+        (
+            "Once per battle, this model can strike twice.",
+            "Once per combat, when this attacks,"
+            " you may have this gain Attack Twice until the end of the attack.",
+        ),
+        (
+            "Its Critical Hits poison Heroes on a 1-4.",
+            "When this scores a Critical Hit on a Hero, on 1-4, poison the affected creature.",
+        ),
+        ("Paralyze any Demon that hits this.", "When a Demon hits this, paralyze the triggering creature."),
+        (
+            "The first Hero to hit this each round takes 3 damage.",
+            "The first time each round that a Hero hits this, deal 3 damage to the triggering creature.",
+        ),
+        (
+            "Whenever this hits or is hit, draw a card.",
+            "When this hits, draw a card. When a creature hits this, draw a card.",
+        ),
+        (
+            "This has +2 PR (+4 against Demons).",
+            "While this is attacking a Demon, this has +4 PR."
+            " Unless this is attacking a Demon, this has +2 PR.",
+        ),
+        (
+            "When they attack, you may deal 2 damage to them. If you do, draw a card.",
+            "When this attacks, you may deal 2 damage to this. If you do, draw a card.",
+        ),
+        ("If you win Initiative, allies get +1 PR.", "While you have the Initiative, allies have +1 PR."),
+        (
+            "If your opponent wins Initiative, draw a card.",
+            "When you lose the Initiative, draw a card.",
+        ),
+        ("Roll 1-3 to resist an enemy Spell aimed at this column.", "Spell Immunity (1-3)"),
+        (
+            "Any damage dealt to adjacent allies is redirected to this.",
+            "When an adjacent ally would take damage, instead deal that much damage to this.",
+        ),
+    ],
+)
+def test_a_final_war_wording_means_what_the_plain_line_does(line, plain):
+    assert meaning(line) == meaning(plain) is not None
+
+
+@pytest.mark.parametrize(
+    ("head", "line", "plain"),
+    [
+        (STACK, ":unit_retaliation: +3 :attack:", "When this retaliates, this gets +3 attack."),
+        (
+            STACK,
+            ":unit_other: Draw a card. Use this only once per Combat.",
+            "Once per combat, instead of acting, draw 1 card.",
+        ),
+        (ARTIFACT, ":instant: The attacker loses 3 :attack:.", "Instant: the attacker gets -3 attack."),
+        (
+            ARTIFACT,
+            ":instant: The target of this attack cannot retaliate.",
+            "Instant: the target cannot retaliate.",
+        ),
+    ],
+)
+def test_a_heroes_wording_lasts_no_longer_than_it_says(head, line, plain):
+    assert meaning(line, "heroes3", head) == meaning(plain, "heroes3", head) is not None
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "While you control a Hero, both have +1 PR.",
+        # The second trigger would be left with the first one's choice.
+        "When this attacks or is attacked, deal 1 damage to an enemy.",
+    ],
+)
+def test_a_line_that_would_be_misread_is_refused(line):
+    assert meaning(line) is None
