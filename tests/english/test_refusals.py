@@ -107,3 +107,9 @@ def test_an_unknown_tag_s_hint_is_the_line_that_declares_it():
 def test_a_line_with_too_many_bracketings_is_refused_as_such():
     (error,) = errors("As an action, deal 1 damage to an enemy " + "adjacent to an ally " * 18 + "with PR 4.")
     assert error.message == "The words of this line can be put together in too many ways."
+
+
+def test_the_retaliation_icon_is_not_dropped_from_a_plain_bonus():
+    unit = "Unit, Bronze, Ground\n  Attack 1, Defense 1, Health 3, Initiative 3"
+    assert meaning("+2 :defense:", "heroes3", unit)
+    assert errors(":unit_retaliation: +2 :defense:", "heroes3", unit)
