@@ -6,7 +6,7 @@ import pytest
 
 import cardwright
 from embedding import ROOT
-from example_programs import PRINTED, run_example
+from example_programs import run_example
 
 RELEASE = ROOT / "tests" / "fixtures" / "release-0.1.0"
 # What the release itself showed at each save, and at the end of the same choices.
@@ -42,6 +42,8 @@ def test_an_example_game_passes_its_scenarios(name, cli):
     assert ran.status == 0, ran.out
 
 
-@pytest.mark.parametrize("name", PRINTED)
+@pytest.mark.parametrize(
+    "name", sorted(path.name for path in (RELEASE / "examples" / "embedding").glob("*.*"))
+)
 def test_an_example_program_runs(name, tmp_path):
     run_example(RELEASE / "examples" / "embedding" / name, tmp_path)

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import cardwright
-from cardwright import _history, _state
+from cardwright import _chronicle, _view
 from cardwright_tools.conformance import fuzz
 from cardwright_tools.conformance.matchups import MatchupPicker
 from embedding import OUTPOSTS, edited, loaded
@@ -38,14 +38,16 @@ def test_engines_that_differ_are_found(tmp_path):
 
 
 def test_a_view_that_leaks_is_found(monkeypatch):
-    honest = _state.view
-    monkeypatch.setattr(_state, "view", lambda match, variables, viewer: honest(match, variables, None))
+    honest = _view._position
+    monkeypatch.setattr(
+        _view, "_position", lambda match, variables, viewer, stats: honest(match, variables, None, stats)
+    )
     assert "view changes with what is hidden" in first_failure(loaded(OUTPOSTS))
 
 
 def test_events_that_leak_are_found(monkeypatch):
-    honest = _history.Story
-    monkeypatch.setattr(_history, "Story", lambda match, viewer: honest(match, None))
+    honest = _chronicle.Story
+    monkeypatch.setattr(_chronicle, "Story", lambda match, viewer: honest(match, None))
     assert "a hidden piece" in first_failure(loaded(OUTPOSTS))
 
 
