@@ -31,7 +31,7 @@ def new_sentence(folder: Path) -> Iterator[Row]:
 
     def first_result() -> float:
         cards = write_sentences(folder / "new.cards", 1, next(seeds))
-        return command("simulate", cards, "Recruit 0", "Gorgons", "-n", 1000, "--seed", 1)[0]
+        return command("simulate", cards, "Recruit 0", "Gorgons", "-n", 1000, "--seed", 1)
 
     (seconds,) = race(first_result)
     yield Row("First result of a new sentence", f"{seconds:.2f} s", "under 1.5 s", seconds < 1.5)

@@ -29,7 +29,7 @@ def cold_builds(folder: Path) -> Iterator[Row]:
     """This must come first, while the cache is empty."""
     yield Row("Cold build of the core, which all games share", f"{timed(core_module):.1f} s")
     for name, sides in MATCHUPS.items():
-        seconds, _ = command("simulate", name, *sides, "-n", 1, "--seed", 1, "--engine", "compiled")
+        seconds = command("simulate", name, *sides, "-n", 1, "--seed", 1, "--engine", "compiled")
         yield Row(f"{name}: cold build", f"{seconds:.1f} s")
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import subprocess
 import sys
 import time
@@ -39,12 +38,22 @@ def race(*runners: Callable[[], float], heats: int = 7) -> list[float]:
     return [min(column) for column in zip(*times, strict=True)]
 
 
-def command(*arguments: object) -> tuple[float, int]:
-    """Runs Cardwright in a process of its own. Gives the seconds, and the most bytes that it held."""
+def peak_bytes(*arguments: object) -> int:
+    """A small process starts the command, since a child's peak begins at its parent's size."""
+    starter = (
+        "import resource, subprocess, sys; "
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    peak = subprocess.check_output([sys.executable, "-c", starter, *COMMAND, *map(str, arguments)])
+    return int(peak) * (1 if sys.platform == "darwin" else 1024)
+
+
+def command(*arguments: object) -> float:
+    """The seconds that Cardwright takes in a process of its own. What it prints is shown only if it fails."""
     started = time.perf_counter()
-    with subprocess.Popen([*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    return time.perf_counter() - started, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    ran = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, check=False)
+    if ran.returncode:
+        print(ran.stderr, file=sys.stderr)
+    ran.check_returncode()
+    return time.perf_counter() - started

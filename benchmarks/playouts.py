@@ -9,7 +9,7 @@ from pathlib import Path
 
 from baseline import compare
 from invented import write_cards
-from measuring import BENCH_CARDS, BENCH_SIDES, Disagreement, Row, command, race
+from measuring import BENCH_CARDS, BENCH_SIDES, Disagreement, Row, peak_bytes, race
 
 import cardwright
 
@@ -23,7 +23,7 @@ def against_c(folder: Path) -> Iterator[Row]:
     others = [write_cards(folder / f"army{seed}.cards", 6, seed) for seed in range(_OTHER_ARMIES)]
     ratios = [_ratios(program, cards) for cards in (BENCH_CARDS, *others)]
     for (first, *rest), build, target in zip(
-        zip(*ratios, strict=True), ("general", "specialised"), (0.4, 0.9), strict=True
+        zip(*ratios, strict=True), ("general", "specialised"), (0.6, 1.5), strict=True
     ):
         yield Row(f"Speed against C, {build} build", f"{first:.2f}", f"at least {target}", first >= target)
         spread = f"{min(rest):.2f} to {max(rest):.2f}"
@@ -71,7 +71,7 @@ def scaling(folder: Path) -> Iterator[Row]:
 def memory(folder: Path) -> Iterator[Row]:
     def peak(battles: int) -> float:
         options = ("-n", battles, "--seed", 1, "--policy", "random", "--specialize")
-        return command("simulate", BENCH_CARDS, *BENCH_SIDES, *options)[1] / 1e6
+        return peak_bytes("simulate", BENCH_CARDS, *BENCH_SIDES, *options) / 1e6
 
     peak(1)
     few, many = peak(10**6), peak(10**8)

@@ -16,7 +16,7 @@ def check_growth(folder: Path, write: Callable[[Path, int, int], Path], what: st
 
     def check(cards: int) -> float:
         """The cards are new each time, so that no earlier result is reused."""
-        return command("check", write(folder / "many.cards", cards, next(seeds)))[0]
+        return command("check", write(folder / "many.cards", cards, next(seeds)))
 
     few, many = race(lambda: check(1000), lambda: check(10_000), heats=heats)
     result, is_met = f"{many / few:.1f} times, {many:.1f} s", many <= 12 * few and many < 15
@@ -28,7 +28,7 @@ def checking(folder: Path) -> Iterator[Row]:
 
 
 def first_result(folder: Path) -> Iterator[Row]:
-    (seconds,) = race(lambda: command("simulate", BENCH_CARDS, *BENCH_SIDES, "-n", 1000, "--seed", 1)[0])
+    (seconds,) = race(lambda: command("simulate", BENCH_CARDS, *BENCH_SIDES, "-n", 1000, "--seed", 1))
     yield Row("First result from a warm cache", f"{seconds:.2f} s", "under 0.5 s", seconds < 0.5)
 
 
@@ -36,7 +36,7 @@ def added_keyword(folder: Path) -> Iterator[Row]:
     rules = folder / "grit.rules"
 
     def result(source: object) -> float:
-        return command("simulate", source, "Treants", "Gorgons", "-n", 1000, "--engine", "compiled")[0]
+        return command("simulate", source, "Treants", "Gorgons", "-n", 1000, "--engine", "compiled")
 
     def rebuild() -> float:
         """The keyword is new each time, so that no earlier build of it is reused."""
