@@ -15,9 +15,8 @@ from ..ir import nodes as ir
 from ..ir.liveness import pausing_functions
 from ..ir.nodes import Space
 from ..ir.program import Program
-from ..ir.traits import Traits, faults, functions_that
+from ..ir.traits import Traits, faulting_functions, faults, functions_that
 from ..ir.types import Type, between
-from ..ir.walk import callees, spread
 from ..lower.layout import storage_code, stored, words
 from .constants import Constants
 from .naming import Namer
@@ -60,8 +59,7 @@ class Context:
         functions = program.functions
         self.pausing = pausing_functions(functions)
         self.finishing = functions_that(functions, lambda node: isinstance(node, ir.Finish))
-        faulting = (name for name, found in functions.items() if faults(found, lambda _: Traits(False)))
-        self._faulting = spread(faulting, {name: callees(found) for name, found in functions.items()})
+        self._faulting = faulting_functions(functions)
         self.function_name = Namer()
         self.field_name = Namer()
         for name in functions:

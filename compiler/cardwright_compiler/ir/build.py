@@ -202,6 +202,10 @@ def write(cell: Read, value: Expr | int) -> Write:
     return Write(cell.variable, cell.indexes, constant(cell.type, value) if isinstance(value, int) else value)
 
 
+def include(cell: Read, members: Expr) -> Write:
+    return write(cell, union(cell, members))
+
+
 def call(function: Function, *arguments: Expr) -> Call:
     return Call(function.result, function.name, arguments)
 

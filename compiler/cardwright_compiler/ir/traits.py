@@ -138,3 +138,8 @@ def functions_that(functions: Mapping[str, ir.Function], test: Callable[[Any], b
     """Those that hold a node which passes the test, or can call one that does."""
     seeds = (name for name, function in functions.items() if any(map(test, walk(function))))
     return spread(seeds, {name: callees(function) for name, function in functions.items()})
+
+
+def faulting_functions(functions: Mapping[str, ir.Function]) -> set[str]:
+    seeds = (name for name, function in functions.items() if faults(function, lambda _: Traits(False)))
+    return spread(seeds, {name: callees(function) for name, function in functions.items()})

@@ -51,7 +51,7 @@ def link_zones(linker: Linker) -> None:
             linker.define(Function(linked.set_up(mode.name), (), VOID, _set_up(linker, mode), True))
 
 
-def sees(rules: Rules, kind: Kind, zone: Expr, player: Expr = _PLAYER) -> Expr:
+def sees(rules: Rules, kind: Kind, zone: Expr, player: Expr) -> Expr:
     return build.contains(_viewers(rules, kind, zone), player)
 
 
@@ -73,10 +73,6 @@ def _viewers(rules: Rules, kind: Kind, zone: Expr) -> Expr:
 
 def _remove(cell: Read, pieces: Expr) -> Write:
     return build.write(cell, build.difference(cell, pieces))
-
-
-def _add(cell: Read, pieces: Expr) -> Write:
-    return build.write(cell, build.union(cell, pieces))
 
 
 def _define_put(linker: Linker, kind: Kind, hidden_moves: HiddenMoves | None) -> None:
@@ -116,11 +112,11 @@ def _moving(rules: Rules, kind: Kind, moved: Expr, old: Local, new: Local, arriv
     )
     move: Body = (
         If(build.is_present(old), (_remove(left, moved),)),
-        If(build.is_present(new), (_add(entered, moved),)),
+        If(build.is_present(new), (build.include(entered, moved),)),
         *arrival,
     )
     if kind.has_tokens:
-        move += (If(build.is_present(new), (_add(variables.present, moved),)),)
+        move += (If(build.is_present(new), (build.include(variables.present, moved),)),)
     if not kind.secret:
         return move
     known, seeing = build.read(variables.known, _PLAYER), _viewers(rules, kind, new)
@@ -130,7 +126,11 @@ def _moving(rules: Rules, kind: Kind, moved: Expr, old: Local, new: Local, arriv
     if kind.is_ordered:
         # Everyone sees which position it leaves.
         forgetting = (If(order.is_ordered(kind, old), (), forgetting),)
-    return (*move, Each(_PLAYER, build.intersect(PLAYERS, seeing), (_add(known, moved),)), *forgetting)
+    return (
+        *move,
+        Each(_PLAYER, build.intersect(PLAYERS, seeing), (build.include(known, moved),)),
+        *forgetting,
+    )
 
 
 def _zone_by_zone(kind: Kind, pieces: Local, group: Local, zone: Local, body: Body) -> Body:
@@ -163,7 +163,7 @@ def _define_secrecy(linker: Linker, kind: Kind, hidden_moves: HiddenMoves | None
     variables = linker.variables(kind.name)
     pieces, piece = Local(set_of(kind.name), "pieces"), Local(member_of(kind.name), "piece")
     players, known = Local(set_of("Player"), "players"), build.read(variables.known, _PLAYER)
-    reveal: Body = (Each(_PLAYER, players, (_add(known, pieces),)),)
+    reveal: Body = (Each(_PLAYER, players, (build.include(known, pieces),)),)
     if hidden_moves:
         found = Each(piece, pieces, (hidden_moves.follow(piece, hidden_moves.place(piece)),))
         reveal += (If(hidden_moves.is_tracked(), (found,)),)

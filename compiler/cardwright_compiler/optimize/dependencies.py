@@ -54,11 +54,13 @@ def _groups(functions: Mapping[str, ir.Function], readers: Sequence[str]) -> dic
     ranks = {
         found: rank for rank, (found, _) in enumerate(Counter(writers[name] for name in names).most_common())
     }
-    shared = MOST_GROUPS - _UNSHARED_GROUPS
-    return {
-        name: min(ranks[writers[name]], _UNSHARED_GROUPS + (ranks[writers[name]] - _UNSHARED_GROUPS) % shared)
-        for name in names
-    }
+    return {name: _group(ranks[writers[name]]) for name in names}
+
+
+def _group(rank: int) -> int:
+    if rank < _UNSHARED_GROUPS:
+        return rank
+    return _UNSHARED_GROUPS + (rank - _UNSHARED_GROUPS) % (MOST_GROUPS - _UNSHARED_GROUPS)
 
 
 class _Notes:
@@ -117,4 +119,4 @@ def _lists_abilities(loop: ir.Each) -> bool:
 
 
 def _note(cell: ir.Read, groups: int) -> ir.Write:
-    return build.write(cell, build.union(cell, ir.Const(cell.type, groups)))
+    return build.include(cell, ir.Const(cell.type, groups))

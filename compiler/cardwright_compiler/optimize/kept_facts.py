@@ -105,7 +105,7 @@ class _Keeping:
             build.write(READ_SO_FAR, _OUTER),
         )
         known = (
-            _add(READ_SO_FAR, _READS),
+            build.include(READ_SO_FAR, _READS),
             Assign(self._answer, build.convert(self._kept, self._answer.type)),
             If(ir.Op(FLAG, Operation.CHECKS_FACTS, ()), check),
             Return(self._answer),
@@ -132,30 +132,22 @@ def _stored(what: str, of_type: Type) -> ir.Read:
     return _cell(f"kept {what} as {held}", held, _FACT)
 
 
-def _add(cell: ir.Read, members: Expr) -> ir.Write:
-    return build.write(cell, build.union(cell, members))
-
-
-def _procedure(name: str, parameters: tuple[Local, ...], result: Type, body: Body) -> ir.Function:
-    return ir.Function(name, parameters, result, body, acts=True, rare=name == _LEARN)
-
-
 def _forget() -> ir.Function:
     fresh = Local(_FRESH.type, "fresh")
     body = (
         Assign(fresh, _FRESH),
         Each(_GROUP, build.intersect(CHANGED, _WATCHED), (Assign(fresh, build.difference(fresh, _READERS)),)),
         build.write(_FRESH, fresh),
-        _add(_WRITTEN, CHANGED),
+        build.include(_WRITTEN, CHANGED),
         build.write(CHANGED, 0),
     )
-    return _procedure(_FORGET, (), VOID, body)
+    return ir.Function(_FORGET, (), VOID, body, acts=True)
 
 
 def _rewind() -> ir.Function:
     """A fact that the last playout left alone holds in the next."""
-    body = (_add(CHANGED, _WRITTEN), Invoke(None, _FORGET, ()), build.write(_WRITTEN, 0))
-    return _procedure(_REWIND, (), VOID, body)
+    body = (build.include(CHANGED, _WRITTEN), Invoke(None, _FORGET, ()), build.write(_WRITTEN, 0))
+    return ir.Function(_REWIND, (), VOID, body, acts=True)
 
 
 def _keep() -> ir.Function:
@@ -163,11 +155,11 @@ def _keep() -> ir.Function:
     is_new = build.disjunction(build.equal(_FACT, 0), build.occupied(build.difference(READ_SO_FAR, _READS)))
     body = (
         If(is_new, (Invoke(_FACT, _LEARN, (_FACT,)),)),
-        If(build.equal(_FACT, 0), (), (_add(_FRESH, build.single(_FACT)),)),
-        _add(READ_SO_FAR, _OUTER),
+        If(build.equal(_FACT, 0), (), (build.include(_FRESH, build.single(_FACT)),)),
+        build.include(READ_SO_FAR, _OUTER),
         Return(_FACT),
     )
-    return _procedure(_KEEP, (_FACT, _OUTER), _FACT.type, body)
+    return ir.Function(_KEEP, (_FACT, _OUTER), _FACT.type, body, acts=True)
 
 
 def _learn() -> ir.Function:
@@ -178,9 +170,9 @@ def _learn() -> ir.Function:
     )
     body = (
         If(build.equal(_FACT, 0), take_slot),
-        Each(_GROUP, READ_SO_FAR, (_add(_READERS, build.single(_FACT)),)),
-        _add(_READS, READ_SO_FAR),
-        _add(_WATCHED, READ_SO_FAR),
+        Each(_GROUP, READ_SO_FAR, (build.include(_READERS, build.single(_FACT)),)),
+        build.include(_READS, READ_SO_FAR),
+        build.include(_WATCHED, READ_SO_FAR),
         Return(_FACT),
     )
-    return _procedure(_LEARN, (_FACT,), _FACT.type, body)
+    return ir.Function(_LEARN, (_FACT,), _FACT.type, body, acts=True, rare=True)

@@ -18,9 +18,9 @@ from ..ir.liveness import free_locals
 from ..ir.nodes import Assign, Body, Expr, Fold, FoldKind, If, Local, Return
 from ..ir.operations import Operation
 from ..ir.program import Program
-from ..ir.traits import Traits, faults, mentions, plain
+from ..ir.traits import Traits, faulting_functions, mentions, plain
 from ..ir.types import set_of
-from ..ir.walk import callees, children, rewrite, spread, walk, with_children
+from ..ir.walk import children, rewrite, walk, with_children
 from .algebra import Algebra
 from .masks import JOINS, Masks
 from .tag_sets import TagSets
@@ -38,10 +38,7 @@ def sift_folds(program: Program) -> Program:
 class _Sieves:
     def __init__(self, program: Program) -> None:
         self._given = given = program.functions
-        faulting = spread(
-            (name for name, found in given.items() if faults(found, lambda _: Traits(False))),
-            {name: callees(found) for name, found in given.items()},
-        )
+        faulting = faulting_functions(given)
         self.algebra = Algebra(program.sizes, lambda name: Traits(name in faulting or name not in given))
         self.tag_sets = TagSets(self.algebra)
         self.functions: list[ir.Function] = []

@@ -72,6 +72,6 @@ def _fill(member: ir.Local, cell: ir.Read, shares: ir.Variable, size: int) -> ir
     position, bit = (build.arithmetic(how, number, eight, 0) for how in (Operation.DIVIDE, Operation.MODULO))
     share = build.read(shares, position, _BYTE)
     has_member = build.contains(build.convert(_BYTE, set_of("number")), bit)
-    add = ir.If(has_member, (build.write(share, build.union(share, cell)),))
+    add = ir.If(has_member, (build.include(share, cell),))
     each_byte = ir.Each(_BYTE, ir.Const(set_of(_BYTES), (1 << 256) - 1), (add,))
     return ir.Each(member, ir.Const(set_of(member.type.of), (1 << size) - 1), (each_byte,))
