@@ -105,6 +105,11 @@ class ProgressBar:
         )
         self._bar: rich.progress.Progress | None = None
 
+    def report(self, label: str, done: int, total: int) -> None:
+        """For a run of several stages."""
+        self._label, self._total = label, total
+        self.update(done)
+
     def update(self, done: int) -> None:
         if time.monotonic() < self._due:
             return
@@ -119,7 +124,7 @@ class ProgressBar:
             self._bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
             self._bar.add_task(self._label, total=self._total)
             self._bar.start()
-        self._bar.update(self._bar.task_ids[0], completed=done)
+        self._bar.update(self._bar.task_ids[0], completed=done, total=self._total, description=self._label)
 
     def __enter__(self) -> ProgressBar:
         return self

@@ -10,7 +10,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
 from typing import Any
 
@@ -22,7 +22,7 @@ from cardwright.contract.digests import digest
 from cardwright.contract.errors import UsageError
 
 from .. import terminal
-from .jobs import Counts, Job, JobRunner
+from .jobs import JobRunner, Result, Stopped, Task
 from .local import Player, thread_count
 
 _ADDRESS = re.compile(r"(\w+://)?[^\s/]+:\d{1,5}/?")
@@ -79,7 +79,7 @@ def on_cluster(runner: JobRunner, client: Any) -> Player:
     # A task, unlike scattered data, is made again if the workers that held it die.
     packed = client.submit(bytes, pickle.dumps(runner))
 
-    def play(jobs: Sequence[Job]) -> Iterator[Counts]:
+    def play(jobs: Sequence[Task[Result]]) -> Iterator[Result]:
         size = max(1, len(jobs) // _TASKS_WANTED)
         flying: deque[Any] = deque()
         for start in range(0, len(jobs), size):
@@ -93,9 +93,9 @@ def on_cluster(runner: JobRunner, client: Any) -> Player:
     return play
 
 
-def _result(future: Any) -> list[Counts]:
+def _result(future: Any) -> list[Any]:
     try:
-        counts: list[Counts] = future.result()
+        counts: list[Any] = future.result()
     except distributed.KilledWorker:
         raise Error("Several workers died while playing the same battles. See their logs.") from None
     except (CancelledError, OSError):
@@ -105,7 +105,7 @@ def _result(future: Any) -> list[Counts]:
     return counts
 
 
-def _play_on_worker(version: str, packed: bytes, share: bytes) -> list[Counts]:
+def _play_on_worker(version: str, packed: bytes, share: bytes) -> list[Any]:
     if version != cardwright.__version__:
         raise Error(f"A worker has Cardwright {cardwright.__version__}, and this machine has {version}.")
     with _opening:
@@ -119,7 +119,8 @@ def _play_on_worker(version: str, packed: bytes, share: bytes) -> list[Counts]:
         return bool(task.state == "cancelled" or worker.status.name in ("closing", "closed"))
 
     for job in pickle.loads(share):
-        counts.append(runner.play(job, is_unwanted))
+        with suppress(Stopped):
+            counts.append(runner.play(job, is_unwanted))
         if is_unwanted():
             # A result would be taken for the whole, if the scheduler came to want this task again.
             raise distributed.Reschedule

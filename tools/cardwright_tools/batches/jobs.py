@@ -10,7 +10,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from cardwright import CompileError, Error, Game
 from cardwright.contract.catalog import Source
@@ -39,6 +39,22 @@ BATCHES = 8
 _CHANGES_KEPT = 16
 _FIRST_CHUNK = {"compiled": 128, "reference": 1}
 
+Result = TypeVar("Result")
+_Given = TypeVar("_Given", covariant=True)
+
+
+class Stopped(Error):
+    """The work was no longer wanted."""
+
+
+class Task(Protocol[_Given]):
+    """Work for a thread or a worker. Its result is JSON data, and depends on its `repr` and the runner."""
+
+    def run(self, runner: JobRunner) -> _Given: ...
+
+    def restored(self, stored: Any) -> _Given:
+        """Its result, from the JSON."""
+
 
 class Job(NamedTuple):
     sides: tuple[str, ...]
@@ -47,6 +63,12 @@ class Job(NamedTuple):
     first: int = 0
     version: int = 0  # which of the runner's games
     change: str = ""  # cards that replace that game's
+
+    def run(self, runner: JobRunner) -> Counts:
+        return runner.counts(self)
+
+    def restored(self, stored: Any) -> Counts:
+        return Counts(*stored)
 
 
 class Counts(NamedTuple):
@@ -91,9 +113,13 @@ class JobRunner:
             self._projects[version] = cached_project(matchmaker_of(self.games[version]).catalog["sources"])
         return self._projects[version]
 
+    def game(self, version: int = 0, change: str = "") -> Game:
+        with self._lock:
+            return self._changed(version, change) if change else self.games[version]
+
     def match(self, sides: Sequence[str], version: int = 0, change: str = "") -> Matchup:
         with self._lock:
-            game = self._changed(version, change) if change else self.games[version]
+            game = self.game(version, change)
             return matchmaker_of(game).match(sides, self.terms.mode, self.terms.options, None)
 
     def _with_change(self, version: int, change: str) -> Game:
@@ -102,12 +128,12 @@ class JobRunner:
         build = CompiledBuild(self.project(version).with_cards(change))
         return Game(build, matchmaker_of(self.games[version]).asked_engine)
 
-    def play(self, job: Job, is_stopped: Callable[[], bool] = bool) -> Counts:
+    def play(self, task: Task[Result], is_stopped: Callable[[], bool] = bool) -> Result:
         with until(is_stopped), self._lock if self.engine == "reference" else nullcontext():
-            return self._play(job)
-        return Counts([], [], "The run was stopped.")
+            return task.run(self)
+        raise Stopped("The run was stopped.")
 
-    def _play(self, job: Job) -> Counts:
+    def counts(self, job: Job) -> Counts:
         try:
             match = self.match(job.sides, job.version, job.change)
         except UsageError:

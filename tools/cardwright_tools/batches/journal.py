@@ -5,13 +5,14 @@ from __future__ import annotations
 import contextlib
 import json
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import cardwright
 from cardwright.contract.digests import digest
 from cardwright.toolkit import matchmaker_of, read_seed
 from cardwright_compiler import cache_folder, prune_folder
 
-from .jobs import Counts, Job, JobRunner
+from .jobs import JobRunner, Result, Task
 from .local import Player
 
 _MOST_BYTES = 256 << 20
@@ -30,7 +31,7 @@ class Journal:
         self._path = cache_folder("journals") / _key(
             (cardwright.__version__, games, runner.terms, seed, plan)
         )
-        self._done: dict[str, Counts] = {}
+        self._done: dict[str, Any] = {}
         self.seed = read_seed(seed)
         with contextlib.suppress(OSError):
             prune_folder(self._path.parent, _MOST_BYTES)
@@ -38,18 +39,20 @@ class Journal:
                 checksum, _, entry = line.partition(b" ")
                 if checksum == digest(entry).hex().encode():  # The last line may be cut short.
                     self.seed, job, counts = json.loads(entry)
-                    self._done[job] = Counts(*counts)
+                    self._done[job] = counts
         self.resumed = len(self._done)
 
-    def play(self, jobs: Sequence[Job], player: Player) -> Iterator[Counts]:
+    def play(self, jobs: Sequence[Task[Result]], player: Player) -> Iterator[Result]:
         keys = [_key(job) for job in jobs]
         fresh = player([job for job, key in zip(jobs, keys, strict=True) if key not in self._done])
-        for key in keys:
-            if (counts := self._done.get(key)) is None:
+        for job, key in zip(jobs, keys, strict=True):
+            if key in self._done:
+                yield job.restored(self._done[key])
+            else:
                 self._note(key, counts := next(fresh))
-            yield counts
+                yield counts
 
-    def _note(self, key: str, counts: Counts) -> None:
+    def _note(self, key: str, counts: object) -> None:
         entry = json.dumps([self.seed, key, counts], separators=(",", ":")).encode()
         with contextlib.suppress(OSError), self._path.open("ab") as file:
             file.write(b"\n" + digest(entry).hex().encode() + b" " + entry)

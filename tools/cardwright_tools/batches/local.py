@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import Protocol
 
 from cardwright.toolkit import count_cores, whole_number
 
-from .jobs import Counts, Job, JobRunner
+from .jobs import JobRunner, Result, Task
 
-Player = Callable[[Sequence[Job]], Iterator[Counts]]
-"""Gives the counts of some jobs, in their order."""
+
+class Player(Protocol):
+    def __call__(self, jobs: Sequence[Task[Result]], /) -> Iterator[Result]:
+        """Gives their results, in their order."""
+
+
+def in_this_thread(runner: JobRunner) -> Player:
+    return lambda jobs: (job.run(runner) for job in jobs)
 
 
 def thread_count(threads: int | None) -> int:
