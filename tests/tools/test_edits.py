@@ -86,3 +86,31 @@ def meaning(card):
         )
         for face in card.faces
     ]
+
+
+WORDS = """
+sentence "Draw {n: number} card[s] and lose {loss: number} might." for Piece:
+  reminder "It draws."
+sentence "Gain {n: signed number}/{n2: signed number} on a roll of 6." for Piece:
+  reminder "It grows."
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "value", "expected"),
+    [
+        ("Draw two cards and lose 3 might.", "Imp.n", 1, "Draw one card and lose 3 might."),
+        ("Draw 1 card and lose 3 might.", "Imp.#1", 12, "Draw 12 cards and lose 3 might."),
+        ("Draw 1 card and lose 1 might.", "Imp.loss", 2, "Draw 1 card and lose 2 might."),
+        ("Gain +1/−1 on a roll of 6.", "Imp.#2", 2, "Gain +1/+2 on a roll of 6."),
+        ("Venom (+1, 1-3)", "Imp.#2", 2, "Venom (+1, 2-3)"),
+    ],
+)
+def test_a_number_in_the_text_is_written_as_the_author_would_write_it(line, name, value, expected):
+    files = {"a.rules": RULES + WORDS, "a.cards": f"card Imp\n  Beast\n  Might 1\n  • {line}\n"}
+    project = cached_project([{"name": file, "text": text, "bundled": False} for file, text in files.items()])
+    assert not project.has_errors, project.diagnostics
+    card = project.pool.cards["imp"]
+    (dial,) = [dial for dial in dials(card, project.rules, every_number=True) if name in dial.names]
+    changed = project.with_cards(rewritten(card.block, [dial.set_to(value)]))
+    assert changed.pool.cards["imp"].lines[0].text.typed == dial.line_with(value) == expected

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
 from typing import NamedTuple
 
 from cardwright.contract.catalog import Shape
@@ -17,16 +19,14 @@ from cardwright_compiler import (
     CheckedCard,
     Face,
     Item,
-    Reading,
     Row,
     Rules,
-    SlotForm,
     Span,
     Text,
 )
 
-_NUMERIC_SLOTS = ("number", "signed", "range")
-_LAST_NUMBER = re.compile(r"\d+(?!.*\d)")
+from .text_numbers import TextNumber, numbers_in, plurals_of
+
 _FACE_OPENING = re.compile(r"face[\s:]+(.+?):?", re.IGNORECASE)
 
 
@@ -40,17 +40,26 @@ class Edit(NamedTuple):
 class Dial:
     """A number on a card that can be turned."""
 
-    names: tuple[str, ...]  # each as CARD.WHAT, the fullest first
+    names: tuple[str, ...]  # each as CARD.WHAT, the fullest first; no other dial has that one
     card: CheckedCard
     span: Span
-    opening: str = ""
-    signed: bool = False
+    value: int | None = None  # as printed; None for a stat that the card leaves out, or gives as a word
+    opening: str = ""  # a stat's name, and a space
     is_new_row: bool = False
     unaffected_faces: tuple[str, ...] = ()  # They print this stat for themselves.
+    line: Text | None = None  # for a number in the card's text
+    number: TextNumber | None = None
 
     def set_to(self, value: int) -> Edit:
-        number = f"{value:+d}" if self.signed else str(value)
-        return Edit(self.span, self.opening + number, self.is_new_row)
+        if self.line is None or self.number is None:
+            return Edit(self.span, f"{self.opening}{value}", self.is_new_row)
+        end, text = self.number.written(self.line.raw, value)
+        return Edit(self.line.at(self.number.start, end), text)
+
+    def line_with(self, value: int) -> str:
+        """Its line of text, or its stat, as it would then read."""
+        edit = self.set_to(value)
+        return " ".join(_edited(self.line, [edit]).split()) if self.line else edit.text
 
 
 def rewritten(block: Block, edits: Iterable[Edit]) -> str:
@@ -91,14 +100,31 @@ def without_line(line: CardLine) -> list[Edit]:
     return [Edit(span, "") for span in line.text.spans]
 
 
-def dials(card: CheckedCard, rules: Rules) -> Iterator[Dial]:
-    yield from _side_dials(card, card, card.common, card.name, rules)
+def dials(card: CheckedCard, rules: Rules, every_number: bool = False) -> list[Dial]:
+    """Its stats, and the amounts in its text. `every_number` adds others, such as the first of a range.
+
+    A number in the text is also called by its place among all of them: `CARD.#2`.
+    """
+    plurals = plurals_of(rules)
+    found = list(_side_dials(card, card, card.common, card.name, rules, plurals))
     for face in card.faces:
         if face.name:
-            yield from _side_dials(card, card, face, f"{card.name} ({face.name})", rules)
+            found += _side_dials(card, card, face, f"{card.name} ({face.name})", rules, plurals)
+    uses, named, places = Counter(name for dial in found for name in set(dial.names)), [], count(1)
+    for dial in found:
+        if dial.number is None:
+            named.append(dial)
+            continue
+        own = [name for name in dial.names if uses[name] == 1]
+        names = (*own, f"{card.name}.#{next(places)}", *(name for name in dial.names if name not in own))
+        if every_number or dial.number.slot:
+            named.append(replace(dial, names=names))
+    return named
 
 
-def _side_dials(whole: CheckedCard, card: CheckedCard, side: Face, path: str, rules: Rules) -> Iterator[Dial]:
+def _side_dials(
+    whole: CheckedCard, card: CheckedCard, side: Face, path: str, rules: Rules, plurals: Mapping[str, str]
+) -> Iterator[Dial]:
     """`card` is `whole` or a part. A face has dials for any stat, and its own lines and parts."""
     inherited = card.common if side.name else None
     declared = rules.kinds[card.kind].stats
@@ -111,16 +137,17 @@ def _side_dials(whole: CheckedCard, card: CheckedCard, side: Face, path: str, ru
             continue
         if stat and not (inherited and inherited.stats.get(name) is stat):
             others = () if side.name else tuple(f.name for f in card.faces if f.stats[name] is not stat)
-            yield Dial((f"{path}.{word}",), whole, stat.text.span, f"{word} ", unaffected_faces=others)
+            value = stat.shown if isinstance(stat.shown, int) else None
+            yield Dial((f"{path}.{word}",), whole, stat.text.span, value, f"{word} ", unaffected_faces=others)
         elif side.name or not any(name in face.stats for face in card.faces):
             span = _opening_row(card, side, card is whole)
-            yield Dial((f"{path}.{word}",), whole, span, f"{word} ", is_new_row=True)
+            yield Dial((f"{path}.{word}",), whole, span, None, f"{word} ", is_new_row=True)
     for line in side.lines:
         if not inherited or all(line.text is not other.text for other in inherited.lines):
-            yield from _line_dials(whole, line, path, rules)
+            yield from _line_dials(whole, line, path, rules, plurals)
     for part in side.parts:
         if not inherited or all(part is not other for other in inherited.parts):
-            yield from _side_dials(whole, part, part.common, f"{path}.{part.name}", rules)
+            yield from _side_dials(whole, part, part.common, f"{path}.{part.name}", rules, plurals)
 
 
 def _opening_row(card: CheckedCard, side: Face, is_whole: bool) -> Span:
@@ -141,19 +168,13 @@ def _rows(items: Sequence[Item]) -> Iterator[Row]:
             yield from _rows(item.items)
 
 
-def _line_dials(card: CheckedCard, line: CardLine, path: str, rules: Rules) -> Iterator[Dial]:
-    """For a range such as 1-6, the dial is its last number."""
-    for name, form, start, end in _numbers(line.reading, rules):
-        if typed := _LAST_NUMBER.search(line.text.raw[start:end]):
-            span = line.text.at(start + typed.start() * (form == SlotForm.RANGE), start + typed.end())
-            names = [f"{line.keyword}.{name}", line.keyword, name] if line.keyword else [name]
-            yield Dial(tuple(f"{path}.{name}" for name in names), card, span, signed=form == SlotForm.SIGNED)
-
-
-def _numbers(reading: Reading, rules: Rules) -> Iterator[tuple[str, str, int, int]]:
-    for slot, fill in zip(rules.phrases[reading.phrase - 1].slots, reading.fills, strict=True):
-        inner = fill.source or fill.value
-        if slot.form in _NUMERIC_SLOTS:
-            yield spoken(slot.name), slot.form, fill.start, fill.end
-        elif isinstance(inner, Reading) and slot.form != SlotForm.LITERAL and fill.end:
-            yield from _numbers(inner, rules)
+def _line_dials(
+    card: CheckedCard, line: CardLine, path: str, rules: Rules, plurals: Mapping[str, str]
+) -> Iterator[Dial]:
+    for number in numbers_in(line, rules, plurals):
+        span, slot = line.text.at(number.start, number.end), number.slot
+        if number.noun and line.text.at(number.start, number.noun[1]).length < number.noun[1] - number.start:
+            number = replace(number, noun=None)
+        names = [f"{line.keyword}.{slot}", line.keyword, slot] if line.keyword else [slot]
+        paths = tuple(f"{path}.{name}" for name in names if slot)
+        yield Dial(paths, card, span, number.value, line=line.text, number=number)
