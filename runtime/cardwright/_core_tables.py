@@ -158,10 +158,23 @@ class CoreTables:
             )
             for variable, cell in secrets.values
         )
-        tables += (self._holders(spans), self._memories(), values)
+        tables += (self._holders(spans), self._memories(), values, self._watched(), table(secrets.lines))
         return self.core.Secrets(
             *tables, self.players, state_cells, len(secrets.columns), spans["actions"][0]
         )
+
+    def _watched(self) -> bytes:
+        """For each resume point, the activities that may hold a secret from the seat that is asked."""
+        layout, rows = self._match.layout, []
+        for point, activities in enumerate(layout["frame_activities"]):
+            for number, places in activities:
+                activity = layout["activities"][number]
+                is_telling = number in self._match.secrets.telling and "tells_by_options" not in activity
+                node = places[activity["node"]] if "node" in activity else (0, 0)
+                holder = places[activity["holder"]] if "holder" in activity else (-1, 0)
+                if is_telling or "node" in activity:
+                    rows.append((point, is_telling, *node, *holder))
+        return table(rows)
 
     def _holders(self, spans: dict[str | None, tuple[int, int]]) -> bytes:
         columns, kinds = self._match.layout["state"]["row"]["variables"], self._match.secrets.holder_kinds

@@ -30,13 +30,33 @@ def take_step(state: State, step: Step) -> None:
             state._machine.set_manual(manual)
         case ("streams", streams):
             state._machine.set_streams(list(streams))
+        case ("play", codes) if max(codes) > PolicyCode.SEARCH:
+            _play_searching(state, codes)
+            return
         case ("play", codes):
             state._machine.advance(list(codes))
         case ("copies apart", apart) if Builtin.COPIES_APART in state._match.layout["state"]["variables"]:
             state._machine.set_variables({Builtin.COPIES_APART: {0: int(apart)}})
+        case ("redeal", player):
+            state._machine.redeal(player)
         case ("restore", data):
             state._machine.load(data)
     state._history = (state._history, step)
+
+
+def _play_searching(state: State, codes: tuple[int, ...]) -> None:
+    """A search may need the history so far, so each of its answers goes into it."""
+    others = ("play", tuple(int(PolicyCode.ASK) if code > PolicyCode.SEARCH else code for code in codes))
+    take_step(state, others)
+    while (player := state.player) is not None and player >= 0 and codes[player] != PolicyCode.ASK:
+        if codes[player] > PolicyCode.SEARCH:
+            action = state._machine.decide(codes[player])
+            if len(state.legal_actions()) > 1:
+                state._machine.skip_draw(player)
+                take_step(state, ("streams", tuple(state._machine.streams())))
+            state.apply(action)
+        else:
+            take_step(state, others)
 
 
 def begin(state: State, seed: int, battle: int, manual: bool) -> None:

@@ -10,12 +10,16 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from ._blind_search import search_imagined_battles
 from ._core_tables import CoreTables
+from ._imagining import holds_a_secret
+from ._policies import Seats
 from ._prepared import PreparedCards
-from ._simulate import Brief, BriefRun
+from ._simulate import Brief, BriefRun, stepping
 from ._state import State
 from .contract.ability_tables import Needs
 from .contract.activities import UnderWay
+from .contract.codes import PolicyCode
 from .contract.engine import BuiltModule, EngineName, LogRecord, Machine, Outcome, Playouts
 from .contract.errors import Error
 from .contract.header import POSITION_OFFSET
@@ -74,6 +78,9 @@ class _NativeMachine:
         self._core._advance(codes)
 
     def decide(self, code: int) -> int:
+        seat = self._core.player
+        if code > PolicyCode.SEARCH and holds_a_secret(self._core, seat, is_asked=True):
+            return search_imagined_battles(self._core, seat, code - PolicyCode.SEARCH)
         action: int | None = self._core._choose(code)
         if action is None:
             raise Error("The rules abort the battle when they weigh the options of this choice.")
@@ -87,6 +94,9 @@ class _NativeMachine:
 
     def set_streams(self, streams: list[int]) -> None:
         self._core._set_streams(streams)
+
+    def skip_draw(self, player: int) -> None:
+        self._core._skip_draw(player)
 
     def is_manual(self) -> bool:
         return bool(self._core._is_manual())
@@ -137,8 +147,13 @@ class _NativeMachine:
         return list(self._core._tallied())
 
     def playouts(self, seed: int, first: int, count: int, codes: list[int], /) -> list[int]:
-        tally: list[int] = self._core._playouts(seed, first, count, codes)
-        return tally
+        """Once a search has met a secret that it cannot redeal, battles are played with their histories."""
+        core, searches = self._core, max(codes) > PolicyCode.SEARCH
+        if not (searches and core._has_stopped_a_search()):
+            tally: list[int] = core._playouts(seed, first, count, codes)
+            if not (searches and core._has_stopped_a_search()):
+                return tally
+        return stepping(core, Seats(codes, {}))(seed, first, count, codes)
 
     def solve(self, codes: list[int], budget: int) -> tuple[list[float], int] | None:
         try:

@@ -172,7 +172,9 @@ class Progress:
     def __init__(self, match: Match, variables: Variables, viewer: int | None, under_way: UnderWay) -> None:
         activities = match.layout["activities"]
         self.standings = [
-            Standing(match, variables, viewer, activities[n], values) for n, values in under_way
+            Standing(match, variables, viewer, activities[n], values)
+            for n, values in under_way
+            if activities[n]["routine"]
         ]
         self.seen: list[Standing] = []
         is_open = True

@@ -185,7 +185,7 @@ def simulate(
     if max(seats.codes) > PolicyCode.SEARCH:
         specialize = False
     run = _Run(tally_size(match), seed, first_battle, battles, seats.codes)
-    playouts = _stepping(state, seats) if seats.choosers else state._machine.playouts
+    playouts = stepping(state, seats) if seats.choosers else state._machine.playouts
     if specialize is None:
         run.play(playouts, threads, progress, _TRIAL_SECONDS)
         remaining = (battles - run.done) * run.seconds / max(run.done, 1)
@@ -206,7 +206,7 @@ def _repays_a_build(match: Match, seconds: float) -> bool:
     return seconds > _SECONDS_THAT_REPAY_A_BUILD + parts * _MORE_SECONDS_A_PART
 
 
-def _stepping(state: State, seats: Seats) -> Playouts:
+def stepping(state: State, seats: Seats) -> Playouts:
     def playouts(seed: int, first: int, count: int, codes: list[int]) -> list[int]:
         tally = [0] * tally_size(state._match)
         for battle in range(first, first + count):

@@ -12,6 +12,7 @@ from ._chronicle import Chronicle, Recollection, events_of
 from ._decisions import Decision
 from ._events import Event
 from ._history import History, forget_history, steps_of, take_step
+from ._imagining import Imagination, NoHistory, holds_a_secret
 from ._options import chance_options, describe_action
 from ._policies import Chooser, Policies, Seats, read_policies
 from ._results import Odds, Simulation
@@ -229,6 +230,12 @@ class State:
 
     def _resampled(self, player: int, seed: int) -> tuple[State, tuple[int, ...]]:
         """Also gives what `_redeal` does."""
+        if holds_a_secret(self, player):
+            try:
+                return Imagination(self, player).imagined(seed)
+            except NoHistory:
+                if holds_a_secret(self, player, is_asked=self.player == player):
+                    raise
         for attempt in range(_RESAMPLE_TRIES):
             copy = self.clone()
             copy._machine.reseed(seed, attempt)

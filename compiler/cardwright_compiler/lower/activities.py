@@ -15,12 +15,15 @@ from ..ir import build
 from ..ir import nodes as ir
 from ..ir.liveness import Liveness, pausing_functions
 from ..ir.loops import spell_out_loops
+from ..ir.traits import plain
 from ..ir.types import PLAYER
 from ..ir.walk import rewrite
 from ..model.handlers import HOLDER_PARAMETER, NODE_PARAMETER
 from ..model.rules import Rules
+from .leanings import Leaning
 from .privacy import Doubt, Privacy, Reasons, Standing, seat_of
 from .prompts import derived_prompt
+from .telling_waits import Telling, telling_waits
 
 _UNSHOWN = (Shape.WORD, Shape.VOID, Shape.ZONE)
 
@@ -37,8 +40,9 @@ def note_activities(
         for name, found in functions.items()
     }
     privacy, activities = Privacy(rules, functions, pausing), list[contract.Activity]()
+    telling = telling_waits(rules, functions, pausing)
     return {
-        name: _Routine(privacy, found, activities).noted() if name in pausing else found
+        name: _Routine(privacy, telling, found, activities).noted() if name in pausing else found
         for name, found in functions.items()
     }, activities
 
@@ -66,7 +70,14 @@ class _Values:
 
 
 class _Routine:
-    def __init__(self, privacy: Privacy, function: ir.Function, activities: list[contract.Activity]) -> None:
+    def __init__(
+        self,
+        privacy: Privacy,
+        telling: dict[int, Telling],
+        function: ir.Function,
+        activities: list[contract.Activity],
+    ) -> None:
+        self._telling = telling
         self._privacy, self._function, self._activities = privacy, function, activities
         self._tokens = {kind.name for kind in privacy.rules.token_kinds}
         self._steps = 0
@@ -83,11 +94,17 @@ class _Routine:
         standing = self._privacy.standings.get(id(node))
         if standing is None:
             return node
+        telling = self._telling.get(id(node))
         if liveness is None and isinstance(node, ir.Invoke):
-            return replace(node, during=())
+            if telling is None:
+                return replace(node, during=())
+            self._activities.append({"routine": "", "step": 0, "telling": telling.phrases})
+            return replace(node, during=(ir.Activity(len(self._activities) - 1, ()),))
         self._steps += 1
         values, before = _Values(), list[ir.Statement]()
         activity: contract.Activity = {"routine": self._function.title or "choose", "step": self._steps}
+        if telling:
+            standing = self._note_telling(activity, standing, telling, node)
         self._describe(activity, values, standing, set(liveness.kept(node) if liveness else ()))
         if isinstance(node, ir.Choose):
             if named := self._describe_choice(activity, values, standing, node):
@@ -100,6 +117,28 @@ class _Routine:
                 node = replace(node, player=build.convert(seat, PLAYER))
         self._activities.append(activity)
         return *before, replace(node, during=(ir.Activity(len(self._activities) - 1, tuple(values.locals)),))
+
+    def _note_telling(
+        self, activity: contract.Activity, standing: Standing, telling: Telling, node: ir.Waiting
+    ) -> Standing:
+        """A view keeps back what is sure to tell."""
+        activity["telling"] = telling.phrases
+        options = [plain(group.options) for group in node.groups] if isinstance(node, ir.Choose) else []
+        offered = {found.name for found in options if isinstance(found, ir.Local)}
+        if not telling.way and offered.issuperset(telling.locals):
+            activity["tells_by_options"] = True
+        own = {0, self._privacy.rules.phrase_of.get(self._function.name)}
+
+        def hidden(reasons: Reasons, leaning: Leaning) -> Reasons:
+            is_sure = any(phrase in own for _, phrase in leaning)
+            has_keepers = any(isinstance(reason, ir.Local) for reason in reasons)
+            return reasons | {Doubt.SECRET} if is_sure and not has_keepers else reasons
+
+        held = {
+            name: hidden(standing.locals.get(name, frozenset()), how) for name, how in telling.locals.items()
+        }
+        way = replace(standing.way, reasons=hidden(standing.way.reasons, telling.way))
+        return Standing(way, {**standing.locals, **held})
 
     def _describe(
         self, activity: contract.Activity, values: _Values, standing: Standing, live: set[ir.Local]

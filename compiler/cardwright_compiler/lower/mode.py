@@ -156,6 +156,7 @@ def lower(rules: Rules, program: str, room: Room = ()) -> Program:
         "action_count": actions.count,
         "frames": [],
         "activities": activities,
+        "has_telling_waits": any("telling" in activity for activity in activities),
         "frame_activities": [],
         "questions": questions,
         "peeking": peeking(rules, lambda name: callees(own.function(name))),

@@ -79,6 +79,9 @@ class ReferenceMachine:
     def set_streams(self, streams: list[int]) -> None:
         self._battle.streams = streams[:]
 
+    def skip_draw(self, player: int) -> None:
+        self._battle.skip(player)
+
     def is_manual(self) -> bool:
         return self._battle.manual
 

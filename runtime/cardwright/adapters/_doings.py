@@ -34,16 +34,7 @@ class Doings:
     def __init__(self, match: Match, entries: Entries) -> None:
         self._match, self._entries = match, entries
         self.steps = [list(self._steps(activity)) for activity in match.layout["activities"]]
-        self.lines = [self._line(node) for node in range(len(match.abilities.origins))]
-        """For each node, the secret piece that prints it and the first that may hold it."""
-
-    def _line(self, node: int) -> tuple[int, int]:
-        origin, secrets = self._match.abilities.origins[node], self._match.secrets
-        if origin is None:
-            return 0, 0
-        kind = origin.piece.card["kind"]
-        source = 0 if kind in self._match.token_kinds else secrets.piece(kind, origin.piece.number)
-        return source, secrets.piece(origin.holder, 0)
+        self.lines = match.secrets.lines
 
     def _steps(self, activity: Activity) -> Iterator[Step]:
         entries, secrets = self._entries, self._match.secrets
@@ -56,7 +47,7 @@ class Doings:
         for held in activity.get("values", ()):
             if held["type"]["shape"] == Shape.MEMBER and (first := secrets.piece(held["type"]["of"], 0)):
                 yield Step(Doing.NEED_PIECE, held["at"], first=first)
-        if "node" not in activity and "prompts" not in activity:
+        if activity["routine"] and "node" not in activity and "prompts" not in activity:
             yield Step(
                 Doing.MARK, position=entries.shared(f"in {activity['routine']} at {activity['step']}", [""])
             )

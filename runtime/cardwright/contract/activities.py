@@ -39,7 +39,7 @@ class Taken(TypedDict, total=False):
 
 
 class Activity(TypedDict, total=False):
-    routine: Required[str]
+    routine: Required[str]  # empty for one that no view shows
     step: Required[int]  # among the routine's activities, from 1
     is_announced: bool  # the routine has told everyone something, so it is no secret that it runs
     keepers: Keepers  # of the way to this statement
@@ -48,6 +48,10 @@ class Activity(TypedDict, total=False):
     values: list[Held]
     veiled: list[tuple[str, str]]  # a name, and the secret variable that has its value during the wait
     taken: list[Taken]
+    telling: list[
+        int
+    ]  # in a match with one of these phrases, or with 0 in any, a redeal would leave a secret here
+    tells_by_options: bool  # and that is only the options of this choice
     # The rest are a choice's.
     prompts: list[list[str | int]]  # a number stands for that one of `holes`
     which: Held  # the prompt's number, if there are several

@@ -94,6 +94,7 @@ class Layout(TypedDict):
     action_count: int
     frames: list[list[Stored]]  # for each resume point of the compiled engine, its live locals
     activities: list[Activity]
+    has_telling_waits: bool
     frame_activities: list[
         list[tuple[int, list[FrameValue]]]
     ]  # and those that each of these frames stands for

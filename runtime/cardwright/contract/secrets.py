@@ -25,21 +25,28 @@ unknown pieces remember, which could not go with a place to another card.
 
 A secret value that the player does not know is blanked before the deal, and drawn afresh after it, as its
 `Veil` allows.
+
+All else that the waiting routines hold stays as it is. Where that would tell a secret, the runtime does not
+redeal the battle, but plays it again from an earlier wait.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import cached_property
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 from .abilities import NodeColumn, Route
+from .activities import HOLDER_STRIDE, UnderWay
 from .catalog import Shape, ValueType
 from .variables import Builtin, KindVariable, zones_domain
 
 if TYPE_CHECKING:
+    from .ability_tables import Origin
+    from .layout import Variables
     from .match import Match
 
 NOWHERE = -1
@@ -140,6 +147,38 @@ class Secrets:
         """The cells that may hold a secret value."""
         self.memories = list(self._memories()) if Builtin.MEMORY in stored else []
         """Each cell of memory that a secret piece holds or prints, with that piece."""
+
+    @cached_property
+    def lines(self) -> list[tuple[int, int]]:
+        """For each node, the secret piece that prints it and the first that may hold it."""
+        return [self._line(origin) if origin else (0, 0) for origin in self._match.abilities.origins]
+
+    def _line(self, origin: Origin) -> tuple[int, int]:
+        kind = origin.piece.card["kind"]
+        source = 0 if kind in self._match.token_kinds else self.piece(kind, origin.piece.number)
+        return source, self.piece(origin.holder, 0)
+
+    @cached_property
+    def telling(self) -> set[int]:
+        """The activities in which a redeal would leave a secret, with these cards."""
+        phrases = {0, *self._match.tables.get(NodeColumn.PHRASE, ())}
+        activities = enumerate(self._match.layout["activities"])
+        return {number for number, found in activities if phrases.intersection(found.get("telling", ()))}
+
+    def is_told_by(self, under_way: UnderWay, variables: Variables, viewer: int, is_asked: bool) -> bool:
+        """Whether one of these activities is telling, or runs a line of an unknown card."""
+        for number, values in under_way:
+            activity = self._match.layout["activities"][number]
+            if number in self.telling and not (is_asked and "tells_by_options" in activity):
+                return True
+            source, first = self.lines[values[activity["node"]]] if "node" in activity else (0, 0)
+            holder = (
+                first + values[activity["holder"]] % HOLDER_STRIDE if first and "holder" in activity else 0
+            )
+            for kind, piece, _, _ in (self.pieces[source], self.pieces[holder]):
+                if not self._match.known(variables, viewer, kind) >> piece & 1:
+                    return True
+        return False
 
     def piece(self, domain: str | None, member: int) -> int:
         is_secret = domain in self.first_pieces and member < len(self._match.pieces[domain])

@@ -22,6 +22,7 @@ cdef class Dealer:
     cdef int viewer, unknown, cell_count
     cdef bint is_dealt, has_unknown_holder
     cdef bint sees_all
+    cdef bint is_telling  # no deal survives, since each would keep a secret
     cdef Cell *cells
     cdef Place *places
     cdef int32_t *slots  # the unknown pieces, in an order that owes nothing to which they are
@@ -69,7 +70,19 @@ cdef class Dealer:
                 self.targets[self.slots[number]] = self.cards[number]
                 self.groups[number] = self.places[self.slots[number]].group
         self.hidden_moves.study(truth, viewer, self.cards, self.groups, self.unknown)
+        self.is_telling = self.holds_a_secret()
+        self.sees_all &= not self.is_telling
         return 0
+
+    cdef bint holds_a_secret(self) noexcept nogil:
+        cdef size_t end = self.size
+        cdef int64_t point
+        while end > size_with_rows(self.model, <const Header *>self.truth):
+            point = word_at(self.truth + end - 8)
+            end -= 8 * (self.secrets.frames[point].words + 1)
+            if self.secrets.is_told_by(self.truth, self.truth + end, point, self.viewer):
+                return True
+        return False
 
     cdef int gather_cells(self) except -1 nogil:
         cdef const Frame *frame
@@ -270,7 +283,9 @@ cdef class Dealer:
         """Loads the last deal. True if it waits where the truth does, and offers the viewer the same."""
         cdef uint64_t difference = 0
         cdef int index
-        if not self.is_dealt:
+        if self.is_telling:
+            self.secrets.has_stopped_a_search = True
+        if self.is_telling or not self.is_dealt:
             return False
         if not self.header.frame_words:
             load(control, self.dealt.data)

@@ -37,12 +37,28 @@ ctypedef struct Spot:
 ctypedef struct Veiled:
     Spot value, knowers, least, most, among
 
+# Where a frame has a value: its first word, or with no words the value itself.
+ctypedef struct InFrame:
+    int32_t at, words
+
+# An activity of a resume point, which may hold a secret.
+ctypedef struct Watched:
+    int32_t point, is_telling
+    InFrame node, holder
+
+ctypedef struct SecretLine:
+    int32_t source, first_holder
+
 ctypedef struct Remembered:
     int32_t offset, width, piece
 
 
 cdef inline int64_t read_spot(const char *snapshot, Spot spot) noexcept nogil:
     return read_cell(snapshot + spot.offset, spot.width)
+
+
+cdef inline int64_t read_in_frame(const char *frame, InFrame place) noexcept nogil:
+    return word_at(frame + 8 * place.at) if place.words else place.at
 
 
 cdef inline size_t offset_in(BySeat rows, int seat, int cell) noexcept nogil:
@@ -85,16 +101,22 @@ cdef class Secrets:
     cdef const Holder *holders
     cdef const Remembered *memories
     cdef const Veiled *values
-    cdef int value_count
+    cdef const Watched *watched
+    cdef const SecretLine *lines
+    cdef int value_count, watched_count
+    cdef bint has_stopped_a_search
     cdef int players, kind_count, piece_count, cell_count, column_count, holder_count, memory_count, actions
 
     def __cinit__(
         self, bytes kinds, bytes viewers, bytes pieces, bytes names, bytes cells, bytes frames,
-        bytes holders, bytes memories, bytes values, int players, int cell_count, int columns, int actions
+        bytes holders, bytes memories, bytes values, bytes watched, bytes lines,
+        int players, int cell_count, int columns, int actions
     ):
         """The cells are the state's, then those of one lasting ability's row, then the frames'."""
         self.column_count = columns
-        self.tables = (kinds, viewers, pieces, names, cells, frames, holders, memories, values)
+        self.tables = (kinds, viewers, pieces, names, cells, frames, holders, memories, values, watched, lines)
+        self.watched, self.watched_count = <const Watched *><char *>watched, len(watched) // sizeof(Watched)
+        self.lines = <const SecretLine *><char *>lines
         self.values, self.value_count = <const Veiled *><char *>values, len(values) // sizeof(Veiled)
         self.holders, self.holder_count = <const Holder *><char *>holders, len(holders) // sizeof(Holder)
         self.memories = <const Remembered *><char *>memories
@@ -108,6 +130,26 @@ cdef class Secrets:
     cdef inline bint is_known(self, const char *snapshot, int player, int number) noexcept nogil:
         cdef const Piece *piece = &self.pieces[number]
         return not number or has_bit(snapshot + piece.known_offset + player * piece.known_stride, piece.bit)
+
+    cdef bint is_told_by(self, const char *snapshot, const char *frame, int64_t point, int viewer) noexcept nogil:
+        """Whether a redeal would leave a secret in this frame."""
+        cdef const Watched *watched
+        cdef const SecretLine *line
+        cdef int64_t holder
+        cdef int index
+        for index in range(self.watched_count):
+            watched = &self.watched[index]
+            if watched.point != point:
+                continue
+            if watched.is_telling:
+                return True
+            line, holder = &self.lines[read_in_frame(frame, watched.node)], read_in_frame(frame, watched.holder)
+            holder = line.first_holder + holder % HOLDER_STRIDE if line.first_holder and holder >= 0 else 0
+            if not self.is_known(snapshot, viewer, line.source):
+                return True
+            if holder < self.piece_count and not self.is_known(snapshot, viewer, holder):
+                return True
+        return False
 
     cdef uint64_t group(self, const char *snapshot, int number, bint by_zone) noexcept nogil:
         cdef const Piece *piece = &self.pieces[number]

@@ -220,6 +220,7 @@ cdef class Core:
         for index in range(len(actions)):
             options[index].action = actions[index]
         dealer.study(snapshot, player)
+        dealer.is_telling = False  # The runtime has seen to that.
         dealer.deal(&stream)
         cdef BattleBuffer battle = self._workspace.take()
         if not dealer.survives(battle.control, options, len(actions)):
@@ -251,6 +252,14 @@ cdef class Core:
 
     def _reseed(self, uint64_t seed, uint64_t battle):
         seed_streams(self.edit(), seed, battle, self._workspace.players)
+
+    def _skip_draw(self, int player):
+        if not 0 <= player < self._workspace.players:
+            raise ValueError("There is no such player.")
+        skip_draw(&self.edit().streams[1 + player])
+
+    def _has_stopped_a_search(self):
+        return (<Secrets>self._workspace.core_tables.secrets).has_stopped_a_search
 
     def _streams(self):
         return header_of(self.snapshot).streams
