@@ -17,6 +17,7 @@ from .tree import BULLET, Block, Item, Row, Text
 MOST_ARMY_CARDS = 10_000
 _MOST_NESTING = 16
 _HEADING = re.compile(r"(?://)? ?(.*?):?(?: ?\(\d+\))?:?")
+_FACE = re.compile(r" \([^()]*\)$")
 
 _Listing = tuple[Text, int | None, Entry]
 
@@ -106,6 +107,9 @@ class _Armies:
         for typed in dict.fromkeys((text.typed, bare, bare.rstrip("."), bare + ".")):
             if len(readings := self._roster.readings_of_item(typed)) == 1:
                 return readings[0]
+        # A bundled army takes the author's card of that name, whatever faces it has.
+        if text.span.file.bundled and len(readings := self._roster.readings_of_item(_FACE.sub("", bare))) == 1:
+            return readings[0]
         if self._report.errors > MOST_SUGGESTIONS and ":" not in bare and " + " not in bare:
             if self._broken:
                 raise AlreadyReported

@@ -177,8 +177,10 @@ def check_apart(senses: Senses, line: Reading) -> None:
     for statement in line.walk() if line.phrases & senses.meaning(Sense.APART) else ():
         who = senses.named(statement, "who")
         relations = (found for _, found in senses.inner(statement) if Sense.APART in senses.of(found))
-        for relation in relations if who and Sense.THIS in senses.of(who) else ():
+        subject = senses.of(who) & {Sense.THIS, Sense.CHOSEN} if who else None
+        for relation in relations if subject else ():
             for _, other in senses.inner(relation):
-                if Sense.THIS in senses.of(senses.bare(other)):
-                    message = f'"{other.text}" would be this card itself, so this could never hold.'
+                if subject and subject & senses.of(senses.bare(other)):
+                    whom = "this card" if Sense.THIS in subject else "that piece"
+                    message = f'"{other.text}" would be {whom} itself, so this could never hold.'
                     raise Senseless("never-acts", other, message, "Name the pieces that you mean.")

@@ -16,6 +16,7 @@ from .senses import Senseless, Senses, is_given, supplied
 from .words import Words, split
 
 _NAME_IT = "Name the piece that you mean in its place."
+_SAID_OF_A_CHOICE = {(owner, word) for owner in ("the", "your") for word in ("selected", "chosen")}
 
 
 class _Place(NamedTuple):
@@ -92,12 +93,24 @@ class _Resolver:
             if (key := (reading.start, reading.end)) in self._chosen:
                 again = next(referent for referent in self._referents if referent.key == key)
                 return self._as_vocabulary(self._reference(again, reading, place), phrase.vocabulary)
+            self._check_new_choice(reading, place)
             self._chosen.add(key)
         if Sense.ALTERNATIVES in means:
             return self._alternatives(reading, place)
         return reading.with_inner(
             lambda n, inner: self._inner(reading, phrase.slots[n], inner, place), self._at_issue
         )
+
+    def _check_new_choice(self, choice: Reading, place: _Place) -> None:
+        """ "The selected unit" is a choice only where it is first spoken of."""
+        if split(choice.text)[:2] not in _SAID_OF_A_CHOICE:
+            return
+        wanted, apart = described(self._senses, choice, Sense.CHOOSER), _apart(place)
+        for earlier in self._referents:
+            is_made = earlier.key in self._chosen and id(earlier.words) not in apart
+            if is_made and _may_be(earlier, wanted) and wanted.traits <= earlier.traits:
+                message = f'"{choice.text}" could be "{earlier.words.text}", or another choice.'
+                raise Senseless("ambiguous-pronoun", choice, message, 'Write "it", or "another ...".')
 
     def _alternatives(self, reading: Reading, place: _Place) -> Reading:
         """What one alternative chooses has not been chosen in another."""
@@ -229,13 +242,14 @@ class _Resolver:
 
     def _candidates(self, word: Reading, place: _Place) -> list[Referent]:
         senses, earlier = self._senses, self._earlier(word)
-        apart = {id(found) for line in place.beside for found in line.walk()}
+        apart = _apart(place)
         earlier = [r for r in earlier if r.sense in (Sense.THIS, Sense.NAMED) or id(r.words) not in apart]
         means, members = senses.of(word), senses.named(word, "members")
         if Sense.CHOSEN in means:
             # A wording that brings this in has the choice among its own words.
             reach = word.end if word.implied else word.start
-            return [r for r in self._referents if r.sense == Sense.CHOOSER and r.words.end <= reach][-1:]
+            choices = (r for r in self._referents if r.sense == Sense.CHOOSER and id(r.words) not in apart)
+            return [r for r in choices if r.words.end <= reach][-1:]
         if Sense.PLURAL in means and place.is_apart:
             return [r for r in earlier if r.is_plural][-1:]
         subject = [r for r in earlier if place.holder and r.words.identity == place.holder.identity]
@@ -375,6 +389,10 @@ class _Resolver:
         message = f'"{word.text}" cannot be told apart from "{holder.text}" in what that is given.'
         hint = "Put the condition first, or put the given line in quotes, where this is whoever has it."
         return Senseless("unknown-pronoun", word, message, hint)
+
+
+def _apart(place: _Place) -> set[int]:
+    return {id(found) for line in place.beside for found in line.walk()}
 
 
 def _may_be(referent: Referent, wanted: Referent) -> bool:

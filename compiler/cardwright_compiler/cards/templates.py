@@ -37,7 +37,7 @@ class Templates:
         found = list(self._filled(wording, wording.meaning, self.meaning_of(wording), fills, whole, context))
         for vocabulary, pattern in wording.fillings:
             if _chosen(pattern, wording.slots, fills):
-                fillers = list(self._filled(wording, pattern, vocabulary, fills, whole, context))
+                fillers = list(self._filled(wording, pattern, self._means(vocabulary), fills, whole, context))
                 found = [
                     Costed(cost + more, closed)
                     for cost, reading in found
@@ -51,8 +51,11 @@ class Templates:
             yield Costed(cost, meant)
 
     def meaning_of(self, wording: Paraphrase) -> str:
-        category = self._rules.wordings.categories.get(wording.category)
-        name = category.means if category else wording.category
+        return self._means(wording.category)
+
+    def _means(self, name: str) -> str:
+        if category := self._rules.wordings.categories.get(name):
+            name = category.means
         return LINE if name in ("keyword", "sentence") else name
 
     def skeletons(self, wording: Paraphrase, pattern: Pattern, context: Context) -> list[Costed]:

@@ -49,6 +49,12 @@ def _meaning(checker: Checker, name: t.Name) -> str:
     return LINE if name.text == "line" else name.text
 
 
+def _gap(checker: Checker, name: t.Name) -> str:
+    """A gap named for a category is filled only by that name."""
+    category = checker.rules.wordings.categories.get(name.text)
+    return name.text if category and category.means else _meaning(checker, name)
+
+
 def check_wordings(checker: Checker, declared: Declarations) -> None:
     wordings = checker.rules.wordings
     for words in declared.of(d.WordClass):
@@ -106,7 +112,7 @@ def _paraphrase(
     found += [slot for slot in every if all(slot.name != other.name for other in own)]
     meaning = _template(checker, entry.meaning, found, used)
     fillings = tuple(
-        (_meaning(checker, name), _template(checker, filler, found, used)) for name, filler in entry.fillings
+        (_gap(checker, name), _template(checker, filler, found, used)) for name, filler in entry.fillings
     )
     categories = checker.rules.wordings.categories
     for slot in own:
