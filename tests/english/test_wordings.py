@@ -172,3 +172,55 @@ def test_a_heroes_wording_lasts_no_longer_than_it_says(head, line, plain):
 )
 def test_a_line_that_would_be_misread_is_refused(line):
     assert meaning(line) is None
+
+
+@pytest.mark.parametrize(
+    ("head", "line", "plain"),
+    [
+        (
+            ARTIFACT,
+            ":activation: All units next to 1 of your units take 2 :damage:.",
+            "Activation: deal 2 damage to (around a friendly unit of your choice)"
+            " each unit that is adjacent to the chosen unit.",
+        ),
+        (
+            STACK,
+            ":unit_passive: Enemies next to one of your units have -2 :initiative:.",
+            "Each enemy unit that is adjacent to a friendly unit has -2 initiative.",
+        ),
+        (
+            ARTIFACT,
+            ":instant: Your selected unit gains +3 :attack: and +4 :initiative:.",
+            "Instant: a friendly unit of your choice gets +3 attack,"
+            " then for the combat, the chosen unit gains +4 initiative.",
+        ),
+        (
+            ARTIFACT,
+            ":ongoing: Your selected unit can move 2 more spaces.",
+            "Ongoing: for the combat, a friendly unit of your choice gains Moves +2 spaces.",
+        ),
+        (
+            ARTIFACT,
+            ":activation: Your selected unit can move 2 more spaces.",
+            "Activation: for this activation, a friendly unit of your choice gains Moves +2 spaces.",
+        ),
+        (
+            STACK,
+            ':unit_attack: On a "0", the target has -3 :defense:.',
+            "As this attacks, if the die shows 0, the target gets -3 defense.",
+        ),
+        (
+            STACK,
+            ":unit_passive: When attacked, you can discard 3 cards and ignore the Attack die.",
+            "Before a die counts against this, you may discard 3 cards to void the die.",
+        ),
+    ],
+)
+def test_a_heroes_wording_means_what_the_plain_line_does(head, line, plain):
+    assert meaning(line, "heroes3", head) == meaning(plain, "heroes3", head) is not None
+
+
+def test_a_table_must_count_what_its_sentence_does():
+    line = ":instant: Draw *. :power: 0 ➣ 1 {0}; :power: 3 ➣ 4 {0}"
+    assert meaning(line.format("cards"), "heroes3", ARTIFACT) is not None
+    assert meaning(line.format("spaces"), "heroes3", ARTIFACT) is None

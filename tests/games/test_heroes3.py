@@ -116,6 +116,13 @@ def test_a_quoted_line_does_not_loop_with_the_line_that_gives_it(project):
     assert project.with_cards(f"game heroes3\ncard Cap\n  Artifact\n  • {line}\n").diagnostics == []
 
 
+def test_a_unit_with_one_side_replaces_a_bundled_one_that_has_several(project):
+    card = "card Wraiths\n  Unit, Neutral, Bronze, Flying\n  Attack 9, Defense 0, Health 3, Initiative 5\n"
+    assert [found.code for found in project.with_cards(f"game heroes3\n{card}").diagnostics] == [
+        "replaces-card"
+    ]
+
+
 def test_the_page_counts_the_cards_that_ship(cards):
     published = [card for card in cards if not is_original(card)]
     counts = Counter(card.type for card in published)

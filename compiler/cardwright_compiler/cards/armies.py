@@ -108,7 +108,10 @@ class _Armies:
             if len(readings := self._roster.readings_of_item(typed)) == 1:
                 return readings[0]
         # A bundled army takes the author's card of that name, whatever faces it has.
-        if text.span.file.bundled and len(readings := self._roster.readings_of_item(_FACE.sub("", bare))) == 1:
+        if (
+            text.span.file.bundled
+            and len(readings := self._roster.readings_of_item(_FACE.sub("", bare))) == 1
+        ):
             return readings[0]
         if self._report.errors > MOST_SUGGESTIONS and ":" not in bare and " + " not in bare:
             if self._broken:
