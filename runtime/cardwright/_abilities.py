@@ -40,7 +40,7 @@ def _holder(match: Match, variables: Variables, viewer: int | None, kind: str, p
     known = match.known(variables, viewer, kind)
     return {
         "holder": match.show(piece, {"shape": Shape.MEMBER, "of": kind}, known),
-        "piece": piece_id(kind, piece, known),
+        "piece": piece_id(match, kind, piece, known),
     }
 
 

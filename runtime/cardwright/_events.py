@@ -220,14 +220,15 @@ class Story:
         return Event("choice", fields, f"{player} chooses: {option.text}", None, ids)
 
     def _reveal(self, newly_known: dict[str, int], variables: Variables) -> Event:
+        now = as_it_stands(self._match, variables)
         names = [
             name
             for kind, mask in newly_known.items()
-            for name in as_it_stands(self._match, variables).show(mask, {"shape": Shape.SET, "of": kind})
+            for name in now.show(mask, {"shape": Shape.SET, "of": kind})
         ]
         player = self._match.names("Player")[self._viewer or 0]
         ids: Ids = [
-            piece_id(kind, number)
+            piece_id(now, kind, number)
             for kind, mask in newly_known.items()
             for number in members(mask & (1 << len(self._match.pieces[kind])) - 1)
         ]

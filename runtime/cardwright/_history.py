@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from .contract.codes import PolicyCode
-from .contract.variables import Builtin
+from .contract.variables import Builtin, KindVariable
 
 if TYPE_CHECKING:
     from ._state import State
@@ -37,11 +37,22 @@ def take_step(state: State, step: Step) -> None:
             state._machine.advance(list(codes))
         case ("copies apart", apart) if Builtin.COPIES_APART in state._match.layout["state"]["variables"]:
             state._machine.set_variables({Builtin.COPIES_APART: {0: int(apart)}})
+        case ("reuse ids",) if Builtin.REUSES_IDS in state._match.layout["state"]["variables"]:
+            _reuse_ids(state)
         case ("redeal", player):
             state._machine.redeal(player)
         case ("restore", data):
             state._machine.load(data)
     state._history = (state._history, step)
+
+
+def _reuse_ids(state: State) -> None:
+    """Positions then differ no more by how many tokens have come and gone."""
+    match = state._match
+    counts = {KindVariable.GENERATION.of(kind) for kind in match.token_kinds}
+    stored = match.layout["state"]["variables"]
+    blank = {name: dict.fromkeys(range(stored[name]["length"]), 0) for name in counts & stored.keys()}
+    state._machine.set_variables({Builtin.REUSES_IDS: {0: 1}, **blank})
 
 
 def _play_searching(state: State, codes: tuple[int, ...]) -> None:

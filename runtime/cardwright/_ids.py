@@ -16,8 +16,16 @@ Ids = str | list[str | None] | None
 """Of one piece or of a set. None stands for a piece that the viewer does not know."""
 
 
-def piece_id(kind: str, number: int, known: int = -1) -> str | None:
-    return f"{kind}-{number + 1}" if number >= 0 and known >> number & 1 else None
+def place_id(kind: str, number: int) -> str:
+    return f"{kind}-{number + 1}"
+
+
+def piece_id(match: Match, kind: str, number: int, known: int = -1) -> str | None:
+    """The match must be as it stands."""
+    if number < 0 or not known >> number & 1:
+        return None
+    generation = match.pieces[kind][number].generation if kind in match.token_kinds else 0
+    return f"{place_id(kind, number)}.{generation + 1}" if generation else place_id(kind, number)
 
 
 def hidden_id(kind: str, position: int) -> str:
@@ -33,9 +41,9 @@ def ids_of(match: Match, value: int, value_type: ValueType, known: int) -> Ids:
     """In the order in which `Match.show` names them."""
     kind = value_type["of"]
     if value_type["shape"] == Shape.MEMBER:
-        return piece_id(kind, value, known)
+        return piece_id(match, kind, value, known)
     value &= (1 << len(match.pieces[kind])) - 1
-    return [piece_id(kind, number) for number in members(value & known)] + [None] * (
+    return [piece_id(match, kind, number) for number in members(value & known)] + [None] * (
         value & ~known
     ).bit_count()
 
@@ -48,7 +56,7 @@ def source_id(match: Match, node: int, variables: Variables, viewer: int | None)
     kind, number = origin.piece.card["kind"], origin.piece.number
     known = match.known(variables, viewer, kind)
     if kind not in match.token_kinds:
-        return piece_id(kind, number, known)
+        return piece_id(match, kind, number, known)
     rows = variables[KindVariable.PRINTED_AS.of(kind)]
     copies = [place for place in members(present(match, variables, kind) & known) if rows[place] == number]
-    return piece_id(kind, copies[0]) if len(copies) == 1 else None
+    return piece_id(match, kind, copies[0]) if len(copies) == 1 else None

@@ -203,7 +203,7 @@ def _with_manual_chance(state: State) -> list[Step]:
     elif "restore" in names:
         opening = [steps[0], ("manual", True)]
     else:
-        opening = [step for step in steps if _name_of(step) == "copies apart"]
+        opening = [step for step in steps if _name_of(step) in ("copies apart", "reuse ids")]
         opening += [("manual", True), _beginning(state)]
     return [*opening, *manual_actions(state)]
 

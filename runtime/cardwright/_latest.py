@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .contract.match import Match
 
 _Part = TypeVar("_Part")
-_NAMING_TOKENS = (KindVariable.PRESENT, KindVariable.PRINTED_AS, KindVariable.COPY)
+_NAMING_TOKENS = (KindVariable.PRESENT, KindVariable.PRINTED_AS, KindVariable.COPY, KindVariable.GENERATION)
 
 
 def _stored(match: Match, names: Iterable[str]) -> list[str]:

@@ -91,7 +91,7 @@ def _option(
 def _taking(match: Match, option: Option, domain: str, member: int, known: int) -> Option:
     start = option.action, option.text, option.verb
     if domain in match.pieces:
-        return Option(*start, piece=piece_id(domain, member, known))
+        return Option(*start, piece=piece_id(match, domain, member, known))
     name = match.show(member, {"shape": Shape.MEMBER, "of": domain})
     sort = DomainSort.NUMBER if domain == "number" else match.catalog["domains"][domain]["sort"]
     if sort == DomainSort.GRID:
@@ -113,7 +113,7 @@ def _offer(match: Match, action: int, offer: int, variables: Variables, viewer: 
     if holder is not None:
         known = match.known(variables, viewer, origin.holder)
         text += f" (with {match.show(holder, {'shape': Shape.MEMBER, 'of': origin.holder}, known)})"
-        piece = piece_id(origin.holder, holder, known)
+        piece = piece_id(match, origin.holder, holder, known)
     origins = match.abilities.origins
     earlier = {
         other

@@ -57,8 +57,7 @@ class Pieces:
         self._kind, self._about = kind, match.catalog["kinds"][kind]
         self._printed: dict[tuple[int, int], _Printed] = {}
         self._tags: dict[int, list[str]] = {}
-        self._ids = [piece_id(kind, piece.number) for piece in match.pieces[kind]]
-        self._hidden_ids = [hidden_id(kind, position) for position in range(len(self._ids))]
+        self._hidden_ids = [hidden_id(kind, position) for position in range(len(match.pieces[kind]))]
         self._kept: dict[tuple[int | None, int], tuple[_Facts, Row, str]] = {}  # by viewer and piece
         self._wholes = _wholes(match, kind)
         self._fields = Fields(match, kind)
@@ -149,7 +148,7 @@ class Pieces:
         }
         if is_known:
             shown |= printed.shown
-            shown["id"], shown["name"] = self._ids[piece.number], piece.name
+            shown["id"], shown["name"] = piece_id(match, self._kind, piece.number), piece.name
             shown["stats"], shown["current"] = printed.stats, printed.stats | (surveyed or {})
             attached_to = shown["current"].pop(ATTACHED_TO, None)
             shown["attached_to"] = whole_id if piece.number in self._wholes else attached_to
@@ -204,4 +203,4 @@ def _wholes(match: Match, kind: str) -> dict[int, _Whole]:
 def _whole_id(match: Match, variables: Variables, whole: _Whole, known: dict[str, int]) -> str | None:
     """A part that is printed on the other side of its card is attached to nothing."""
     is_up = whole.faces >> match.face(variables, whole.kind, whole.number) & 1
-    return piece_id(whole.kind, whole.number, known[whole.kind]) if is_up else None
+    return piece_id(match, whole.kind, whole.number, known[whole.kind]) if is_up else None

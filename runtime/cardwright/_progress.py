@@ -79,7 +79,9 @@ class Standing:
         return ids_of(self._match, value & known if of_type["shape"] == Shape.SET else value, of_type, known)
 
     def _id_in_view(self, kind: str, number: int) -> str | None:
-        return piece_id(kind, number, self._known(kind) & present(self._match, self._variables, kind))
+        return piece_id(
+            self._match, kind, number, self._known(kind) & present(self._match, self._variables, kind)
+        )
 
     def piece_in(self, held: Held) -> str | None:
         is_piece = held["type"]["shape"] == Shape.MEMBER and held["type"]["of"] in self._match.pieces

@@ -230,6 +230,8 @@ def odds(state: State, policy: Policies, budget: int | None) -> Odds:
     )
     if PolicyCode.BEST in codes:
         _check_solvable(state)
+    state = state.clone()
+    take_step(state, ("reuse ids",))
     solved = state._machine.solve(codes, budget)
     if solved is None:
         raise OverBudget(

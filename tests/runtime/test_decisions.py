@@ -180,6 +180,45 @@ def test_a_stat_that_one_hidden_card_of_many_may_change_is_hidden(own, rare):
         assert [piece(state, name, 1)["current"] for name in ("Ann", "Bob")] == [{"Might": "(hidden)"}, {}]
 
 
+RARE = """
+each Player:
+  code: 0..1000, seen by owner
+keyword "Paired":
+  change might(this) if count(every g in this.owner.hand where g.Worth > 4) == 2: add 1
+keyword "Lucky":
+  change might(this) if this.owner.code == 777: add 1
+keyword "Stocked":
+  change might(this): add count(this.owner.hand)
+keyword "Inspiring" for Gear:
+  change might(u) if this in u.owner.hand: add 1
+"""
+
+
+@pytest.mark.parametrize("engine", ["reference", pytest.param("compiled", marks=pytest.mark.slow)])
+def test_a_stat_is_hidden_however_rare_the_secret_that_changes_it(engine):
+    lines = ("Paired", "Lucky", "Stocked")
+    cards = "".join(card(line, line) for line in lines) + card("Bob") + card("Tin", head="Item\n  Worth 0")
+    cards += card("Gold", head="Item\n  Worth 5") + card("Flag", "Inspiring", head="Item")
+    play = """
+    put Gear into ann.owner.deck
+    conceal Gear
+    repeat 2 times: put (random one of ann.owner.deck) into ann.owner.hand
+    ann.owner secretly chooses n from 0..1000 to "take"
+    ann.owner.code = n
+    Player(0) chooses m from 1..2 to "say"
+    total = might(ann)
+    """
+    game = small_games.game(play, GEAR.replace("up to 4", "up to 128") + RARE, cards, engine)
+
+    def might(name, gear):
+        state = game.start([f"{name} + {gear}", "Bob"], seed=1)
+        state.apply(state.legal_actions()[0])
+        return piece(state, name, 1)["current"]["Might"]
+
+    assert [might(name, "2x Gold + 60x Tin") for name in lines] == ["(hidden)", "(hidden)", 3]
+    assert {might("Stocked", f"{n}x Tin + Flag + {120 - n}x Tin") for n in range(10, 110, 20)} == {"(hidden)"}
+
+
 def test_a_nested_trigger_names_its_cards(game):
     view = in_nested_trigger(game).view(0)
     causes = [entry["cause"]["card"] for entry in view["in_progress"] if entry["cause"]]

@@ -90,6 +90,8 @@ LASTING_COPIES = _state(Builtin.LASTING_COPIES, _SMALL, Region.ROW, "lasting")
 LASTING_SOURCE = _state(Builtin.LASTING_SOURCE, _SMALL, Region.ROW, "lasting")
 RUNNING_SLOT = _state(Builtin.RUNNING_SLOT, LASTING_SLOT)
 COPIES_APART = read(_state(Builtin.COPIES_APART, FLAG))
+REUSES_IDS = read(_state(Builtin.REUSES_IDS, FLAG))
+SURVEYED_FOR = read(_state(Builtin.SURVEYED_FOR, PLAYER.or_none))
 
 TRIGGER_NODE = _state(Builtin.TRIGGER_NODE, NODE, Region.FIXED, "triggers")
 TRIGGER_HOLDER = Variable("triggers.holder", Space.STATE, HOLDER, ("triggers",))
@@ -170,6 +172,7 @@ class KindVariables:
         self.held = read(self.state(KindVariable.HELD, pieces))
         self.printed_as = self.state(KindVariable.PRINTED_AS, card_type(kind), kind)
         self.copy = self.state(KindVariable.COPY, _SMALL, kind)
+        self.generation = self.state(KindVariable.GENERATION, _SMALL, kind)
 
     def row(self, card: str) -> Read:
         variable = self._table(KindVariable.NAMED, card_type(self._kind))

@@ -25,8 +25,17 @@ from ..ir.nodes import (
     Return,
     Variable,
 )
+from ..ir.operations import Operation
 from ..ir.types import FLAG, PLAYER, member_of, set_of
-from ..ir.variables import LASTING_HOLDER, LASTING_NODE, TRIGGER_HOLDER, captured, card_type, zone_type
+from ..ir.variables import (
+    LASTING_HOLDER,
+    LASTING_NODE,
+    REUSES_IDS,
+    TRIGGER_HOLDER,
+    captured,
+    card_type,
+    zone_type,
+)
 from ..ir.walk import flattened
 from ..model import linked
 from ..model.cells import blank, each_cell, each_memory, reset, variables_of, with_index
@@ -130,6 +139,7 @@ class _Tokens:
             Assign(free, build.difference(own.all, self._taken)),
             If(build.occupied(free), (), (Fail(Fault.NO_ROOM, self._linker.place(kind.span)),)),
             Assign(piece, build.assume(build.first(free), piece.type)),
+            self._count_generation(),
             Invoke(None, linked.expire_on(kind.name), (one,)),
             *flattened(reset(rules, found, piece) for found in rules.fields_of(kind.name)),
             *flattened(about_it),
@@ -140,6 +150,12 @@ class _Tokens:
             Invoke(None, linked.transform(kind.name), (piece, self._card)),
             Return(piece),
         )
+
+    def _count_generation(self) -> If:
+        count = build.read(self._own.generation, self._piece)
+        was_used = build.negation(build.equal(build.read(self._own.copy, self._piece), 0))
+        more = build.arithmetic(Operation.MODULO, build.add(count, 1), build.number(count.type.high + 1), 0)
+        return If(build.conjunction(was_used, build.negation(REUSES_IDS)), (build.write(count, more),))
 
     def _empty_its_zones(self) -> Body:
         body = []

@@ -55,6 +55,7 @@ _UNTELLING = (
     KindVariable.HELD,
     KindVariable.COPY,
     KindVariable.CREATED,
+    KindVariable.GENERATION,
     KindVariable.PRINTED_AS,
 )
 _LISTED = (KindVariable.PLACE, KindVariable.SECTION)

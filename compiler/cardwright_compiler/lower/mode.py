@@ -42,7 +42,7 @@ from .layout import describe_site, lay_out, lay_out_state, words
 from .pruning import prune
 from .recursion import guard_recursion
 from .runaways import cut_runaways
-from .survey import peeking, survey
+from .survey import guard_secrets, peeking, survey
 
 
 class ModeRules:
@@ -140,6 +140,7 @@ def lower(rules: Rules, program: str, room: Room = ()) -> Program:
         for name in sorted(reached)
     }
     functions, activities = note_activities(rules, functions)
+    functions = guard_secrets(rules, functions)
     nodes = list(walk(list(functions.values())))
     variables = _variables(rules, nodes)
     sites = list(

@@ -3,22 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator
+from dataclasses import replace
+from typing import Any
 
 from cardwright.contract.activities import Peeking, Question
+from cardwright.contract.catalog import Shape
 from cardwright.contract.codes import Fault
 from cardwright.contract.names import fold_word
+from cardwright.contract.variables import KindVariable, Veil
 
 from ..ir import build
 from ..ir import nodes as ir
 from ..ir.operations import Operation
 from ..ir.traits import plain
-from ..ir.types import NUMBER, member_of
-from ..ir.walk import callees, reachable, walk
+from ..ir.types import NUMBER, PLAYER, member_of, set_of
+from ..ir.variables import SURVEYED_FOR, veil, zone_type
+from ..ir.walk import callees, reachable, walk, with_children
 from ..model import linked
 from ..model.rules import CardType, Field, Kind, RoutineSort, Rules, Signature
 
 _QUESTION, _PIECE = ir.Local(NUMBER, "question"), ir.Local(NUMBER, "piece")
 _NO_ANSWER = ir.Fail(Fault.NONE_USED, 0)
+_BY_PLACE_ALONE = {Operation.COUNT: 0, Operation.OCCUPIED: 0, Operation.CONTAINS: 0, Operation.DIFFERENCE: 1}
+"""The operand of each that may be a hidden zone, since it does not ask which cards lie there."""
 
 
 def survey(rules: Rules, reached: Container[str]) -> tuple[ir.Function, list[Question]]:
@@ -50,6 +57,58 @@ def survey(rules: Rules, reached: Container[str]) -> tuple[ir.Function, list[Que
     body = (ir.Switch(_QUESTION, cases), _NO_ANSWER)
     function = ir.Function(linked.SURVEY, (_QUESTION, _PIECE), NUMBER, body, rare=True)
     return function, [question for question, _ in asked]
+
+
+def guard_secrets(rules: Rules, functions: dict[str, ir.Function]) -> dict[str, ir.Function]:
+    """Has the survey fault where it looks at something that the seat in `SURVEYED_FOR` does not know."""
+    tests_of_activity = {kind.active for kind in rules.kinds.values()}
+
+    def called(name: str) -> list[str]:
+        return [callee for callee in callees(functions[name]) if callee not in tests_of_activity]
+
+    guarded = dict(functions)
+
+    def guard(node: Any) -> Any:
+        if isinstance(node, ir.Op) and node.operation in _BY_PLACE_ALONE:
+            blind = node.operands[_BY_PLACE_ALONE[node.operation]]
+            if isinstance(blind, ir.Read) and blind.variable.role is KindVariable.ZONES:
+                parts = (
+                    with_children(part, guard) if part is blind else guard(part) for part in node.operands
+                )
+                return replace(node, operands=tuple(parts))
+        node = with_children(node, guard)
+        if isinstance(node, ir.Read) and (reader := _guarded_reader(rules, node)):
+            guarded[reader.name] = reader
+            return ir.Call(node.type, reader.name, node.indexes)
+        return node
+
+    for name in reachable([linked.SURVEY], called) if linked.SURVEY in functions else ():
+        takes_a_zone = any(own.type.shape == Shape.ZONE for own in functions[name].parameters)
+        if name in rules.peeking or takes_a_zone:
+            guarded[name] = with_children(functions[name], guard)
+    return guarded
+
+
+def _guarded_reader(rules: Rules, read: ir.Read) -> ir.Function | None:
+    variable, viewer = read.variable, build.assume(SURVEYED_FOR, PLAYER)
+    types = (
+        zone_type(variable.kind) if variable.role is KindVariable.ZONES else NUMBER for _ in read.indexes
+    )
+    indexes = tuple(ir.Local(found, f"index {n}") for n, found in enumerate(types))
+    cell = replace(read, indexes=indexes)
+    if variable.role is ir.Declared.SECRET:
+        knowers = build.convert(build.read(veil(variable, Veil.KNOWERS), *indexes), set_of("Player"))
+        is_unknown = build.negation(build.contains(knowers, viewer))
+    elif variable.role is KindVariable.ZONES and rules.kinds[variable.kind].secret:
+        known = build.read(rules.kinds[variable.kind].variables.known, viewer)
+        is_unknown = build.occupied(build.difference(cell, known))
+    else:
+        return None
+    body = (
+        ir.If(build.conjunction(build.is_present(SURVEYED_FOR), is_unknown), (_NO_ANSWER,)),
+        ir.Return(cell),
+    )
+    return ir.Function(f"surveyed {variable.name}", indexes, read.type, body)
 
 
 def peeking(rules: Rules, called_by: Callable[[str], list[str]]) -> Peeking:

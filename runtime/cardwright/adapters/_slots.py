@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .._ids import piece_id
+from .._ids import place_id
 from .._options import verb_of
 from ..contract.errors import UsageError
 from ..contract.match import Match
@@ -22,9 +22,7 @@ def in_slots(match: Match) -> Match:
             "These sides have more abilities to choose from than the mode has actions for. "
             f"Add `capacity offers {size}` to the rules."
         )
-    slots = {
-        kind: [str(piece_id(kind, n)) for n in range(match.layout["sizes"][kind])] for kind in match.pieces
-    }
+    slots = {kind: [place_id(kind, n) for n in range(match.layout["sizes"][kind])] for kind in match.pieces}
     slots["Player"] = [f"Player {seat + 1}" for seat in range(match.mode["most_players"])]
     padded = copy(match)
     padded.secrets = match.secrets

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple, cast
 
-from .._ids import piece_id
+from .._ids import place_id
 from ..contract.catalog import Card, Catalog, Line, Node, Shape, SlotRole
 from ..contract.layout import Variables, members
 from ..contract.match import Match
@@ -141,7 +141,7 @@ class Traits:
         names = sorted({name for line in lines for name in self._of_line(line)})
         names += [f"{whose} {kind} number" for whose in ("from", "with") for kind in match.pieces]
         labels = {name: offset for offset, name in enumerate(names)}
-        slots = (str(piece_id("offer", number)) for number in range(match.layout["sizes"]["offers"]))
+        slots = (place_id("offer", number) for number in range(match.layout["sizes"]["offers"]))
         positions = [self._entries.add(slot, names, -LARGEST, LARGEST) for slot in slots]
         for (node, holder), position in zip(match.abilities.offers, positions, strict=False):
             origin = match.abilities.origins[node]

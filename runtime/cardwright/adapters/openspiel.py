@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote
 
 from .. import _loader
 from .._game import Game
+from .._history import take_step
 from .._matchups import Options
 from .._state import State
 from ..contract.codes import CHANCE, MOST_PLAYERS, MOST_STEPS
@@ -106,6 +107,7 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         self._start = game.start(
             values["sides"], seed=0, mode=unquote(given["mode"]) or None, options=options, chance="manual"
         )
+        take_step(self._start, ("reuse ids",))
         match, layout = self._start._match, self._start._match.layout
         secrets = bool(layout["secret_kinds"]) or any(site["secret"] for site in layout["sites"])
         secrets |= bool(layout["secret_variables"])

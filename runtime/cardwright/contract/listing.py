@@ -35,6 +35,7 @@ class Piece:
     section: int
     name: str
     spares: dict[tuple[str, int], list[Piece]] = field(default_factory=dict)
+    generation: int = 0  # how many pieces have had its place before
 
 
 def include(cells: Cells, variable: str, index: int, mask: int) -> None:

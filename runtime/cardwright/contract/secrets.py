@@ -60,7 +60,13 @@ TRAIL_COLUMNS = (
 )
 """An entry with no piece says that its cohort begins here. Of a piece, only the back matters."""
 
-_OF_THE_CARD = (KindVariable.FACE, KindVariable.PRINTED_AS, KindVariable.COPY, KindVariable.CREATED)
+_OF_THE_CARD = (
+    KindVariable.FACE,
+    KindVariable.PRINTED_AS,
+    KindVariable.COPY,
+    KindVariable.CREATED,
+    KindVariable.GENERATION,
+)
 TRACKING_ROLES = (KindVariable.TRACKING, KindVariable.COHORT, KindVariable.TRAIL_LENGTH, *TRAIL_COLUMNS)
 
 

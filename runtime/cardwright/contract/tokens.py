@@ -2,7 +2,8 @@
 
 The kind's numbers are *places*, and `PRESENT` has those that hold a piece now. The match's tables have a
 *row* for each card that is listed or can be made. `PRINTED_AS` leads from a place to its row, and `COPY`
-numbers the pieces of one card for their names. `CREATED` has the pieces that no side listed.
+numbers the pieces of one card for their names. `CREATED` has the pieces that no side listed. `GENERATION`
+counts the pieces that have had a place before, for their ids.
 
 A destroyed piece stays in its place as it last was, until nothing refers to it. What the running routines
 refer to is in `HELD`.
@@ -66,6 +67,8 @@ def _pieces(match: Match, variables: Variables, kind: str) -> list[Piece]:
             name = piece.name if number else EMPTY_PLACE
         else:
             name = card["name"] if number == 1 else f"{card['name']} #{number}"
-        pieces[piece.number] = replace(piece, card=card, name=f"{name} (gone)" if name in taken else name)
+        generation = match.cell(variables, KindVariable.GENERATION.of(kind), piece.number)
+        shown = f"{name} (gone)" if name in taken else name
+        pieces[piece.number] = replace(piece, card=card, name=shown, generation=generation)
         taken.add(name)
     return pieces

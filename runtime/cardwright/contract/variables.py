@@ -21,6 +21,8 @@ class Builtin(StrEnum):
     LASTING_SOURCE = "lasting.source"
     RUNNING_SLOT = "lasting.running"
     COPIES_APART = "battle.copies apart"  # pieces that are alike are offered one by one
+    REUSES_IDS = "battle.reuses ids"  # no generations are counted, so that equal positions are equal bytes
+    SURVEYED_FOR = "battle.surveyed for"  # a seat from which a function that looks at a secret faults
     TRIGGER_NODE = "triggers.node"  # of each handler that waits for its turn
 
 
@@ -52,11 +54,12 @@ class KindVariable(StrEnum):
     ZONE = "zone"
     ZONES = "zones"
     KNOWN = "known"
-    # `tokens` explains these five.
+    # `tokens` explains these six.
     PRESENT = "present"
     PRINTED_AS = "printed as"
     COPY = "copy"
     CREATED = "created"
+    GENERATION = "generation"
     HELD = "held"
     # `secrets` explains the rest.
     TRACKING = "tracking"

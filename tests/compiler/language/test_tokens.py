@@ -1,7 +1,7 @@
 """Pieces that come and go."""
 
 import pytest
-from tests.small_games import abort_of, card, errors, notes, said, start
+from tests.small_games import abort_of, card, errors, game, notes, said, start
 
 RULES = """
 each Unit:
@@ -190,3 +190,28 @@ def test_a_pattern_may_spell_out_the_ending_of_a_plural_name():
     rules = 'event dawn\nkeyword "Brings two {young: 2 cards of Unit}s along":\n  on dawn: say "{young}"'
     cards = card("Ann", "Brings two Rats along") + card("Bob") + card("Rat")
     assert said("dawn", rules, cards=cards) == ["Rat, Rat #2"]
+
+
+RELAY = """
+repeat 3 times:
+  let young = create "Mite" for ann.owner
+  if ann.owner agrees to "go on": nothing
+  dies(young)
+  say "{young} is here"
+  destroy young
+"""
+
+
+def test_a_token_never_takes_the_id_of_one_that_has_left():
+    state, ids = start(RELAY, RULES, cards=CARDS), []
+    while not state.is_over:
+        ids += [piece["id"] for piece in state.view(0)["pieces"] if piece["card"] == "Mite"]
+        state.apply(state.legal_actions()[0])
+    assert len(set(ids)) == len(ids) == 3
+    assert [own for event in state.events(0) if event.kind == "note" for own in event.ids.values()] == ids
+
+
+def test_exact_odds_end_where_tokens_may_come_and_go_for_ever():
+    play = 'while roll d6 > 1:\n  let young = create "Mite" for ann.owner\n  destroy young\ndeclare winner ann.owner'
+    odds = game(play, RULES, CARDS).odds(["Ann", "Bob"])
+    assert odds.wins == pytest.approx([1, 0]) and odds.states < 10
