@@ -212,6 +212,7 @@ def test_a_token_never_takes_the_id_of_one_that_has_left():
 
 
 def test_exact_odds_end_where_tokens_may_come_and_go_for_ever():
-    play = 'while roll d6 > 1:\n  let young = create "Mite" for ann.owner\n  destroy young\ndeclare winner ann.owner'
+    turn = '  let young = create "Mite" for ann.owner\n  destroy young\n'
+    play = f"while roll d6 > 1:\n{turn}declare winner ann.owner"
     odds = game(play, RULES, CARDS).odds(["Ann", "Bob"])
     assert odds.wins == pytest.approx([1, 0]) and odds.states < 10
