@@ -49,6 +49,7 @@ def call(command, source):
         "explain": ((*source.sides, *seeded), card),
         "play": ((*source.sides, *seeded), card),
         "balance": ((*source.field, "-n", 1, *seeded), "Health +1"),
+        "rebalance": ((*source.field, "-n", 1, *seeded), "spread"),
         "tune": ((*source.sides, "--vary", f"{card}.{source.stat}=2,3", "-n", 2, *seeded), "Nearest"),
         "keywords": ((), source.keyword),
         "fmt": (("--check",), "0 would change"),

@@ -27,6 +27,7 @@ COMMAND_LINES = {
     "odds": [BRAWL],
     "explain": [(OUTPOSTS, *SIDES, "--player", 1, *SEEDED)],
     "balance": [("brawl", "--against", "old", "-n", 24, *SEEDED)],
+    "rebalance": [("brawl", "-n", 24, *SEEDED)],
     "tune": [(*BRAWL, "--vary", "Ox.Health=1..2", "-n", 5)],
     "keywords": [(HARDCARDS,)],
     "fmt": [("brawl", "faulty.cards", "--check")],

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from . import interrupts
 
 COMMANDS = (
-    *("new", "check", "test", "simulate", "odds", "explain", "play", "balance", "tune"),
+    *("new", "check", "test", "simulate", "odds", "explain", "play", "balance", "rebalance", "tune"),
     *("keywords", "fmt", "import", "export", "build", "serve", "schema", "lsp"),
 )
 

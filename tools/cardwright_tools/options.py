@@ -64,6 +64,17 @@ Cluster = Annotated[
         "--cluster", metavar="ADDRESS", help='Play on this Dask scheduler, or "local" to start one.'
     ),
 ]
+Only = Annotated[
+    list[str] | None,
+    typer.Option("--only", metavar="TAG", help="Only cards with one of these types or tags."),
+]
+Cost = Annotated[
+    str | None, typer.Option("--cost", metavar="STAT", help="The stat that is a card's price, if not cost.")
+]
+Rarity = Annotated[
+    str | None,
+    typer.Option("--rarity", metavar="TAGS", help="The group of tags that ranks cards, if not rarity."),
+]
 Watch = Annotated[bool, typer.Option("--watch", help="Run again whenever a file changes.")]
 
 
@@ -93,6 +104,16 @@ def read_settings(settings: list[str] | None) -> dict[str, str]:
 def read_policy(policy: list[str] | None) -> list[str]:
     """The `policy` of the Python API, from each `--policy`."""
     return policy or ["standard"]
+
+
+def retyped(
+    sheet_game: str | None, mode: str | None, settings: list[str] | None, policy: list[str] | None
+) -> list[str]:
+    """These options as words of a command line, for a command that is suggested to the user."""
+    given = {"--game": [sheet_game], "--mode": [mode], "--set": settings, "--policy": policy}
+    return [
+        word for flag, values in given.items() for value in values or () if value for word in (flag, value)
+    ]
 
 
 def open_game(

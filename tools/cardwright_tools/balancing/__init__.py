@@ -1,1 +1,4 @@
-"""`cardwright balance`: `field` picks who plays whom, `study` reckons, `summary` and `page` report."""
+"""`cardwright balance`. `whole` runs a tournament of entrants, and has `valuing` value the cards.
+
+`field` picks who plays whom, `study` reckons, and `summary` and `page` report.
+"""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from cardwright.contract.catalog import Entry
@@ -53,7 +54,7 @@ class Census:
             self._game, [side], matchmaker_of(self._game).mode(self._terms.mode), self._terms.options
         )
 
-    def lone_cards(self, wanted: list[str]) -> Roll:
+    def lone_cards(self, wanted: Sequence[str]) -> Roll:
         """Those with one of these tags, if any is given. Each face that is named like a tag enters."""
         roll, tags = Roll(), set(map(fold, self._tags))
         mask = sum(1 << n for n, tag in enumerate(self._tags) if fold_word(tag) in map(fold_word, wanted))

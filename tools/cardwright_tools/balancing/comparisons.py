@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardwright.contract.names import fold
 from cardwright.contract.tally import ABORTED, DRAWN, FIRST_WIN
@@ -13,8 +14,9 @@ from cardwright.contract.tally import ABORTED, DRAWN, FIRST_WIN
 from .. import aborts
 from ..batches.jobs import Counts, Job, JobRunner
 from . import statistics
-from .schedule import OLD, Schedule
+from .schedule import OLD, Schedule, Seating
 from .statistics import Difference
+from .trials import Trial
 
 Findings = dict[str, Any]
 
@@ -57,20 +59,27 @@ class _Shift:
         self.draws.add(DRAWN, new, old)
 
 
+class _Replay(NamedTuple):
+    trial: Trial
+    seating: Seating
+    changed: Job
+    printed: Job
+
+
 def worth(runner: JobRunner, schedule: Schedule, counts: Mapping[Job, Counts]) -> Findings:
-    pairs: dict[tuple[str, str], list[tuple[int, Job, Job]]] = defaultdict(list)
+    pairs: dict[tuple[str, str], list[_Replay]] = defaultdict(list)
     for trial in schedule.trials:
         pairs[trial.sort, trial.name] += [
-            (seating.index(trial.entrant), schedule.job(seating, 0, trial.change), schedule.job(seating))
+            _Replay(trial, seating, schedule.job(seating, 0, trial.change), schedule.job(seating))
             for seating in trial.seatings
         ]
     rows: list[Findings] = []
     unmeasured = []
     for (sort, name), planned in pairs.items():
-        played = [pair for pair in planned if counts[pair[1]].tally and counts[pair[2]].tally]
-        jobs = [job for _, *both in played for job in both]
+        played = [pair for pair in planned if counts[pair.changed].tally and counts[pair.printed].tally]
+        jobs = [job for _, _, *both in played for job in both]
         if not played:
-            refusals = (counts[job].refusal for _, *both in planned for job in both)
+            refusals = (counts[job].refusal for _, _, *both in planned for job in both)
             reason = next(filter(None, refusals), "Every opponent has the same card.").strip()
         elif aborts.can_matter(sum(counts[job].aborted for job in jobs), schedule.battles * len(played)):
             worst = max(jobs, key=lambda job: counts[job].aborted)
@@ -83,17 +92,29 @@ def worth(runner: JobRunner, schedule: Schedule, counts: Mapping[Job, Counts]) -
     return {"worth": rows, "unmeasured": unmeasured}
 
 
-def _measured(sort: str, played: list[tuple[int, Job, Job]], counts: Mapping[Job, Counts]) -> Findings:
-    shift = _Shift()
-    for seat, changed, printed in played:
+def _measured(sort: str, played: list[_Replay], counts: Mapping[Job, Counts]) -> Findings:
+    whole = _Shift()
+    parts: dict[tuple[int, str], dict[int, _Shift]] = defaultdict(lambda: defaultdict(_Shift))
+    for trial, seating, changed, printed in played:
+        seat = seating.index(trial.entrant)
         more, less = (changed, printed) if sort == "stat" else (printed, changed)
-        shift.add(seat, counts[more], counts[less])
+        for shift in (whole, parts[trial.entrant, trial.change][seating[1 - seat]]):
+            shift.add(seat, counts[more], counts[less])
+    shares = {(trial.entrant, trial.change): trial.share_of_opponents for trial, *_ in played}
+
+    def interval(rate: Callable[[_Shift], _Rate]) -> tuple[float, float]:
+        changes = [[rate(shift).difference.change for shift in part.values()] for part in parts.values()]
+        reach = statistics.reach_of_sampling(changes, played[0].trial.share_of_cards, [*shares.values()])
+        change, (low, _) = rate(whole).difference.change, rate(whole).difference.interval
+        reach = math.hypot(reach, change - low)
+        return max(-1.0, change - reach), min(1.0, change + reach)
+
     return {
-        "win_rate": shift.wins.difference.change,
-        "interval": shift.wins.difference.interval,
-        "draw_rate": shift.draws.difference.change,
-        "draw_interval": shift.draws.difference.interval,
-        "cards": len({changed.change for _, changed, _ in played}),
+        "win_rate": whole.wins.difference.change,
+        "interval": interval(lambda shift: shift.wins),
+        "draw_rate": whole.draws.difference.change,
+        "draw_interval": interval(lambda shift: shift.draws),
+        "cards": len({replay.changed.change for replay in played}),
     }
 
 

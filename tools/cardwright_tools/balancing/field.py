@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import random
 import statistics
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 from cardwright import Error
-from cardwright.contract.catalog import Shape
 from cardwright.contract.errors import UsageError
-from cardwright.contract.names import fold, fold_word, spoken, suggest
+from cardwright.contract.names import fold
 from cardwright.toolkit import matchmaker_of
 
 from ..batches.jobs import JobRunner
+from ..valuing.traits import read_pricing, read_tags
 from .census import Absentee, Census, Entrant, Roll
 
 MOST_ENTRANTS = 1000
@@ -27,30 +28,23 @@ _COST_OF_A_PEER = 0.25  # how far it may differ, as a share
 class Selection:
     """What the user asked for. None leaves it to the game."""
 
-    armies: bool | None
-    tags: list[str]
-    cost: str | None
-    rarity: str | None
+    armies: bool | None = None
+    tags: Sequence[str] = ()
+    cost: str | None = None
+    rarity: str | None = None
+
+
+class TooFewEntrants(Error):
+    pass
 
 
 class Field:
     def __init__(self, runner: JobRunner, selection: Selection, seed: int, most_matchups: int) -> None:
         self._runner, self._tags = runner, selection.tags
-        mode = matchmaker_of(runner.games[0]).mode(runner.terms.mode)
-        about = matchmaker_of(runner.games[0]).catalog["modes"][mode]
-        if not about["takes_sides"] or not about["fewest_players"] <= 2 <= about["most_players"]:
-            raise UsageError(f"balance needs a mode with two sides, and {mode} is not one.")
+        check_two_sides(runner, "balance")
         rules = runner.project().rules
-        stats = {
-            name
-            for kind in rules.kinds.values()
-            for name, s in kind.stats.items()
-            if s.type.shape == Shape.NUMBER
-        }
-        self.cost = _named("stat", selection.cost, "cost", stats)
-        self.rarity = _named("group of tags", selection.rarity, "rarity", set(rules.tag_groups))
-        for tag in selection.tags:
-            _named("tag", tag, "", set(rules.domains["Tag"].members))
+        self.cost, self.rarity = read_pricing(rules, selection.cost, selection.rarity)
+        read_tags(rules, selection.tags)
         census = Census(runner, 0, self.cost, self.rarity)
         cards = Roll() if selection.armies else census.lone_cards(selection.tags)
         self.of_armies = selection.armies or (
@@ -87,7 +81,14 @@ class Field:
         lines += [f"  {absentee.name}: {absentee.reason}" for absentee in absentees[:_REASONS_IN_AN_ERROR]]
         if others := absentees[_REASONS_IN_AN_ERROR:]:
             lines.append(f"  Also left out: {', '.join(absentee.name for absentee in others)}")
-        return Error("\n".join(lines))
+        return TooFewEntrants("\n".join(lines))
+
+
+def check_two_sides(runner: JobRunner, command: str) -> None:
+    maker = matchmaker_of(runner.games[0])
+    about = maker.catalog["modes"][mode := maker.mode(runner.terms.mode)]
+    if not about["takes_sides"] or not about["fewest_players"] <= 2 <= about["most_players"]:
+        raise UsageError(f"{command} needs a mode with two sides, and {mode} is not one.")
 
 
 def outsized_stats(entrant: Entrant, entrants: list[Entrant]) -> dict[str, float]:
@@ -112,13 +113,6 @@ def outsized_stats(entrant: Entrant, entrants: list[Entrant]) -> dict[str, float
                 found[name] = usual
             elif value <= min(usual / 2, usual - 2):
                 return {}
-    return found
-
-
-def _named(what: str, typed: str | None, usual: str, known: set[str]) -> str | None:
-    found = next((name for name in sorted(known) if fold_word(name) == fold_word(typed or usual)), None)
-    if found is None and typed is not None:
-        raise UsageError(f'The game has no {what} "{typed}". {suggest(typed, map(spoken, known))}')
     return found
 
 

@@ -106,6 +106,24 @@ def widened(
     return max(0.0, rate - low), min(1.0, rate + high)
 
 
+def reach_of_sampling(groups: Sequence[Sequence[float]], share: float, shares: Sequence[float]) -> float:
+    """What drawing some groups, and then some values in each, adds to the 95% interval of their mean.
+
+    `share` is the part of all the groups that was drawn, and `shares` the part of each group's values.
+    """
+
+    def part(values: Sequence[float], drawn: float) -> float:
+        if drawn >= 1:
+            return 0.0
+        if len(values) < 2:
+            return 1.0
+        quantile = float(special.stdtrit(len(values) - 1, 1 - SIGNIFICANCE / 2))
+        return quantile**2 * (1 - drawn) * float(np.var(values, ddof=1)) / len(values)
+
+    within = sum(map(part, groups, shares)) / len(groups) ** 2
+    return math.sqrt(part([float(np.mean(group)) for group in groups], share) + share * within)
+
+
 def expected_ratings(
     rated: Floats, groupings: Sequence[Sequence[str]], costs: Sequence[int | None]
 ) -> Floats:

@@ -10,27 +10,34 @@ from typing import Any
 from .. import rates, terminal
 from ..rates import percent
 from ..terminal import counted
+from . import card_summary
+from .advice import Commands, between, points
 from .comparisons import Findings
 
 _MARKS = {"strong": "too strong", "weak": "too weak", "outsized": "outsized", None: ""}
-
-
-def points(share: float) -> str:
-    return f"{round(share * 100, 1) or 0.0:+.1f}"
+_MOST_BUNDLED_SHOWN = 30
 
 
 def span(interval: list[float], signed: bool = False) -> str:
-    return " to ".join(map(points, interval)) if signed else rates.span(interval)
+    return between(interval) if signed else rates.span(interval)
+
+
+def terms(findings: Findings) -> str:
+    return f"Mode {findings['mode']}, policy {' and '.join(findings['policy'])}, seed {findings['seed']}."
 
 
 def scope(findings: Findings) -> list[str]:
     """What was played, and anything that limits the figures."""
     entrants, noun = len(findings["entrants"]), findings["of"]
     lines = [
-        f"{entrants:,} {noun} of {findings['game']}, {counted(len(findings['matchups']), 'matchup')} "
+        f"{entrants:,} {noun} of {findings['game']} met one against one: "
+        f"{counted(len(findings['matchups']), 'matchup')} "
         f"with seats swapped, {counted(findings['battles_per_matchup'], 'battle')} each.",
-        f"Mode {findings['mode']}, policy {' and '.join(findings['policy'])}, seed {findings['seed']}.",
     ]
+    if findings["cards"] and findings["of"] == "cards":
+        lines.append(
+            "These figures are for a card that fights alone, and may differ from its worth in an army."
+        )
     if findings["sampled"]:
         lines.append(
             f"This is a sample: {entrants:,} of {findings['pool']:,} {noun} played, and each met about "
@@ -57,6 +64,7 @@ def headlines(findings: Findings) -> dict[str, list[str]]:
             against.get("dropped_out", [])
         ),
         "These of yours are left out": _by_reason(own),
+        "These cards could not be valued": _by_reason(findings["unvalued"]),
     }
     return {heading: lines for heading, lines in found.items() if lines}
 
@@ -79,7 +87,10 @@ def footnotes(findings: Findings) -> dict[str, list[str]]:
 
 def _absentees(findings: Findings) -> list[Findings]:
     dropped = {row["name"] for row in findings.get("against", {}).get("dropped_out", [])}
-    return [absentee for absentee in findings["left_out"] if absentee["name"] not in dropped]
+    told = dropped | {card["name"] for card in (*findings["cards"], *findings["unvalued"])}
+    # An army lists a card by its plain name, where it is valued by its faces.
+    told |= {card["name"].rpartition(" (")[0] for card in findings["cards"]}
+    return [absentee for absentee in findings["left_out"] if absentee["name"] not in told]
 
 
 def _by_reason(rows: Iterable[Findings]) -> list[str]:
@@ -131,11 +142,26 @@ def verdict(entrant: dict[str, Any]) -> str:
     )
 
 
-def show(findings: Findings) -> None:
+def show(findings: Findings, commands: Commands) -> None:
     for heading, lines in headlines(findings).items():
         terminal.say(_listed(heading, lines) + "\n")
+    card_summary.show(findings, commands)
+    terminal.say(terms(findings))
+    if findings["entrants"]:
+        _show_tournament(findings)
+
+
+def featured(findings: Findings) -> list[Findings]:
+    """The author's entrants, unless those of the game that they add to are few enough to show too."""
+    own = [entrant for entrant in findings["entrants"] if entrant["own"]]
+    return own if own and len(findings["entrants"]) - len(own) > _MOST_BUNDLED_SHOWN else findings["entrants"]
+
+
+def _show_tournament(findings: Findings) -> None:
     terminal.say("\n".join(scope(findings)) + "\n")
     _show_entrants(findings)
+    if hidden := len(findings["entrants"]) - len(featured(findings)):
+        terminal.say(f"The {hidden:,} bundled {findings['of']} that they met are in --html and --json.")
     terminal.say()
     if (first := findings["first_player"])["win_rate"] is not None:
         share = percent(first["win_rate"])
@@ -144,8 +170,8 @@ def show(findings: Findings) -> None:
     terminal.say(f"Draws: {percent(findings['draw_rate'])}.{lengths}")
     if findings["worth"]:
         _show_worth(findings["worth"])
-    outliers = [entrant for entrant in findings["entrants"] if entrant["outlier"]]
-    terminal.say(f"\nOutliers for their {peers(findings)}:{'' if outliers else ' none'}")
+    outliers = [entrant for entrant in featured(findings) if entrant["outlier"]]
+    terminal.say(f"\nOutliers in these matchups, for their {peers(findings)}:{'' if outliers else ' none'}")
     terminal.say_table([(entrant["name"], verdict(entrant)) for entrant in outliers], "<<", "  ")
     if "against" in findings:
         _show_comparison(findings["against"])
@@ -160,7 +186,7 @@ def _listed(heading: str, lines: list[str]) -> str:
 def _show_entrants(findings: Findings) -> None:
     length = next(iter(findings["length"]), "")
     rows = [("", "rating", "wins", "95% interval", "draws", length, "")]
-    for entrant in findings["entrants"]:
+    for entrant in featured(findings):
         rows.append(
             (
                 entrant["name"],

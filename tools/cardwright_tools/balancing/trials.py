@@ -25,6 +25,8 @@ class Trial:
     entrant: int
     change: str
     opponents: list[int]
+    share_of_cards: float  # of those that could have been tried
+    share_of_opponents: float
 
     @property
     def seatings(self) -> list[tuple[int, int]]:
@@ -43,7 +45,10 @@ def plan_trials(field: Field, seed: int) -> list[Trial]:
                 if feature[0] == "stat" or field.of_armies or feature[1] in entrant.keywords:
                     candidates[feature].append((number, card, edits))
     dice, trials = random.Random(seed), []
+    has_own = any(entrant.own for entrant in field.entrants)
     for (sort, name), found in sorted(candidates.items(), key=lambda item: item[0]):
+        if has_own and not any(field.entrants[number].own for number, *_ in found):
+            continue
         tried = dice.sample(found, min(len(found), _CARDS_TRIED[sort]))
         for number, card, edits in tried:
             # An opponent that has the same card would change too.
@@ -51,7 +56,8 @@ def plan_trials(field: Field, seed: int) -> list[Trial]:
                 n for n in opponents[number] if all(card is not other for other in field.entrants[n].cards)
             ]
             chosen = dice.sample(fair, min(len(fair), _PAIRINGS[sort] // len(tried)))
-            trials.append(Trial(sort, name, number, rewritten(card.block, edits), chosen))
+            shares = len(tried) / len(found), len(chosen) / max(len(fair), 1) * (1 - field.unplayed_share)
+            trials.append(Trial(sort, name, number, rewritten(card.block, edits), chosen, *shares))
     return trials
 
 

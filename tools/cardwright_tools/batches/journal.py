@@ -40,7 +40,7 @@ class Journal:
                 if checksum == digest(entry).hex().encode():  # The last line may be cut short.
                     self.seed, job, counts = json.loads(entry)
                     self._done[job] = counts
-        self.resumed = len(self._done)
+        self.resumed = self.played = len(self._done)
 
     def play(self, jobs: Sequence[Task[Result]], player: Player) -> Iterator[Result]:
         keys = [_key(job) for job in jobs]
@@ -53,6 +53,7 @@ class Journal:
                 yield counts
 
     def _note(self, key: str, counts: object) -> None:
+        self.played += 1
         entry = json.dumps([self.seed, key, counts], separators=(",", ":")).encode()
         with contextlib.suppress(OSError), self._path.open("ab") as file:
             file.write(b"\n" + digest(entry).hex().encode() + b" " + entry)

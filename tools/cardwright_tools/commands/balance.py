@@ -6,18 +6,17 @@ from typing import Annotated
 import typer
 
 from cardwright import Error
+from cardwright.toolkit import read_policies
 
 from .. import extras, options, terminal
 from ..writing import Force, Writer
-
-_BATTLES = {"compiled": 1000, "reference": 16}
 
 
 def command(
     source: options.Source,
     against: Annotated[
         str | None,
-        typer.Option("--against", metavar="OLD_SOURCE", help="Say which win rates have moved since."),
+        typer.Option("--against", metavar="OLD_SOURCE", help="Say which cards have moved since."),
     ] = None,
     html: Annotated[
         Path | None, typer.Option("--html", metavar="FILE", help="Write the report as a page.")
@@ -29,25 +28,22 @@ def command(
             "--armies/--cards", help="By default cards, if the rules let one fight alone.", show_default=False
         ),
     ] = None,
-    only: Annotated[
-        list[str] | None,
-        typer.Option("--only", metavar="TAG", help="Only cards with one of these types or tags."),
-    ] = None,
-    cost: Annotated[
-        str | None,
-        typer.Option("--cost", metavar="STAT", help="The stat that is a card's price, if not cost."),
-    ] = None,
-    rarity: Annotated[
-        str | None,
-        typer.Option("--rarity", metavar="TAGS", help="The group of tags that ranks cards, if not rarity."),
-    ] = None,
+    only: options.Only = None,
+    cost: options.Cost = None,
+    rarity: options.Rarity = None,
     worth: Annotated[
-        bool, typer.Option("--worth/--no-worth", help="Measure each keyword and stat point.")
+        bool, typer.Option("--worth/--no-worth", help="Value each card, keyword and stat point.")
     ] = True,
-    battles: Annotated[int | None, options.battles_option("For each matchup.", 2**40)] = None,
+    battles: Annotated[
+        int | None, options.battles_option("For each matchup. The cards' grow in step.", 2**40)
+    ] = None,
     matchups: Annotated[
         int, typer.Option("--matchups", metavar="N", min=2, help="Sample a pool that has more than this.")
     ] = 5000,
+    check_with: Annotated[
+        str | None,
+        typer.Option("--check-with", metavar="P", help="The stronger policy that checks the main findings."),
+    ] = None,
     seed: options.Seed = None,
     policy: options.Policy = None,
     mode: options.Mode = None,
@@ -58,17 +54,18 @@ def command(
     sheet_game: options.SheetGame = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play every card or army against the field, and report what is too strong or weak."""
+    """Value every card in many armies, and report what is too strong or weak."""
     extras.require("report", "balance")
     from ..balancing import summary
-    from ..balancing.field import Field, Selection
-    from ..balancing.schedule import Schedule
-    from ..balancing.study import Study, Unanswerable
-    from ..balancing.trials import plan_trials
+    from ..balancing.advice import Commands
+    from ..balancing.field import Selection
+    from ..balancing.study import Unanswerable
     from ..balancing.versions import check_distinct
-    from ..batches import player
+    from ..balancing.whole import Request, balance
     from ..batches.jobs import JobRunner, Terms
     from ..batches.journal import Journal
+    from ..long_runs import long_run
+    from ..valuing.arena import USUAL_BATTLES
 
     if html and (html.is_dir() or not html.parent.is_dir()):
         raise Error(f"{html} cannot be written: it must be a file in a folder that exists.")
@@ -81,39 +78,26 @@ def command(
         check_distinct(source, games[0], against, games[1])
     if games[0].name != games[-1].name:
         raise Error(f"{source} is for {games[0].name}, and {against} is for {games[-1].name}.")
-    battles = battles or _BATTLES[options.engine_in_use(games[0], mode)]
+    battles = battles or USUAL_BATTLES[options.engine_in_use(games[0], mode)]
     runner = JobRunner(games, Terms(mode, options.read_settings(settings), options.read_policy(policy)))
-    selection = Selection(armies, only or [], cost, rarity)
-    journal = Journal(runner, seed, (selection, battles, matchups, worth))
-    field = Field(runner, selection, journal.seed, matchups)
-    schedule = Schedule(field, plan_trials(field, journal.seed) if worth else [], battles, journal.seed)
-    study, jobs = Study(runner, schedule), schedule.jobs(len(games))
-    if journal.resumed:
-        terminal.note(
-            f"note: Resuming an earlier run, which played {journal.resumed:,} of {len(jobs):,} matchups."
-        )
+    if check_with is not None:
+        read_policies(check_with, 2, runner.engine)
+    request = Request(Selection(armies, only or [], cost, rarity), battles, matchups, worth, check_with)
+    journal = Journal(runner, seed, request)
     try:
-        with player(runner, cluster, threads) as play, terminal.ProgressBar("Matchups", len(jobs)) as bar:
-            for job, found in zip(jobs, journal.play(jobs, play), strict=True):
-                study.add(job, found)
-                bar.update(len(study.counts))
-        findings = study.findings()
-    except KeyboardInterrupt:
-        terminal.note(
-            f"Stopped after {len(study.counts):,} of {len(jobs):,} matchups. "
-            "Run it again to go on from there."
-        )
-        raise
+        with long_run(runner, journal, cluster, threads) as arena:
+            findings = balance(arena, journal.seed, request)
     except Unanswerable:
         journal.discard()
         raise
+    commands = Commands(source, options.retyped(sheet_game, mode, settings, policy))
     if as_json:
         terminal.say_json(findings)
     else:
-        summary.show(findings)
+        summary.show(findings, commands)
     if html:
         from ..balancing.page import render
 
-        writer.write(html, render(findings).encode("utf-8", "replace"))
+        writer.write(html, render(findings, commands).encode("utf-8", "replace"))
         terminal.note(f"Wrote {html}")
     journal.discard()

@@ -1,0 +1,72 @@
+"""`cardwright rebalance`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardwright.contract.errors import UsageError
+
+from .. import extras, options, terminal
+from ..writing import Force, Writer
+
+
+def command(
+    source: options.Source,
+    out: Annotated[
+        Path | None, typer.Option("--out", metavar="FILE", help="Write the edited cards to this .cards file.")
+    ] = None,
+    force: Force = False,
+    edits: Annotated[int, typer.Option("--edits", metavar="N", min=1, help="The most to propose.")] = 8,
+    only: options.Only = None,
+    cost: options.Cost = None,
+    rarity: options.Rarity = None,
+    battles: Annotated[int | None, options.battles_option("The effort, as in balance.", 2**40)] = None,
+    seed: options.Seed = None,
+    policy: options.Policy = None,
+    mode: options.Mode = None,
+    settings: options.Settings = None,
+    threads: options.Threads = None,
+    cluster: options.Cluster = None,
+    engine: options.Engine = None,
+    sheet_game: options.SheetGame = None,
+    as_json: options.Json = False,
+) -> None:
+    """Propose a few small edits that bring a set of cards together."""
+    extras.require("report", "rebalance")
+    from ..balancing.field import check_two_sides
+    from ..batches.jobs import JobRunner, Terms
+    from ..batches.journal import Journal
+    from ..long_runs import long_run
+    from ..rebalancing import files, summary
+    from ..rebalancing.confirming import rebalance
+    from ..rebalancing.search import Brief
+    from ..valuing.arena import USUAL_BATTLES, Effort
+    from ..valuing.traits import read_pricing, read_tags
+
+    writer = Writer([source, sheet_game], force)
+    if out:
+        writer.check(out)
+        if out.suffix.lower() != ".cards" or out.is_dir() or not out.parent.is_dir():
+            raise UsageError(f"{out} cannot be written: it must be a .cards file in a folder that exists.")
+    game = options.open_game(source, engine, sheet_game, editable=True)
+    battles = battles or USUAL_BATTLES[options.engine_in_use(game, mode)]
+    runner = JobRunner([game], Terms(mode, options.read_settings(settings), options.read_policy(policy)))
+    check_two_sides(runner, "rebalance")
+    pricing = read_pricing(runner.project().rules, cost, rarity)
+    of_the_game = options.open_project([sheet_game]).sources if sheet_game else []
+    fixed = frozenset(found["name"] for found in of_the_game)
+    tags = read_tags(runner.project().rules, only or [])
+    journal = Journal(runner, seed, ("rebalance", pricing, battles, edits, tags))
+    with long_run(runner, journal, cluster, threads) as arena:
+        proposal = rebalance(Brief(arena, pricing, Effort.of(battles), edits, tags, fixed), journal.seed)
+    if as_json:
+        terminal.say_json(proposal.findings)
+    else:
+        summary.show(proposal.findings)
+    if out:
+        writer.write(
+            out, files.edited_text(runner.project(), proposal.plan, fixed).encode("utf-8", "replace")
+        )
+        terminal.note(f"Wrote {out}")
+    journal.discard()
