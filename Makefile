@@ -16,10 +16,11 @@ test: $(VENV)/.installed-dev
 quick: $(VENV)/.installed-dev
 	$(PYTEST) -m "not slow"
 
-lint: $(VENV)/.installed-dev
+lint: $(VENV)/.installed-dev node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python -m mypy
+	npm run --silent lint
 
 lowest:
 	PYTHON=$(PYTHON) .ci/lowest
@@ -35,6 +36,10 @@ bench: $(VENV)/.installed-dev
 
 generated: $(VENV)/.installed-dev
 	$(BIN)/python tests/test_generated.py
+
+node_modules/.installed: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -40,7 +40,7 @@ OPENINGS = {
     "cards": r"(game .*\s+)?(#.*\s+)*(card |army |• )",
     "rules": "",
 }
-ENDLESS = {"serve", "lsp", "--watch"}
+ENDLESS = {"serve", "lsp", "studio", "--watch"}
 TIMINGS = re.compile(r"[\d.,]+ (s|a second)\b")
 
 

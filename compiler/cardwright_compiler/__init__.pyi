@@ -19,6 +19,7 @@ from .host.gathering import (
     gather_texts,
     heading_at,
     path_of,
+    sources_under,
 )
 from .host.modules import core_module
 from .host.toolchain import find_toolchain
@@ -113,6 +114,7 @@ __all__ = [
     "read_cards",
     "read_scenarios",
     "show",
+    "sources_under",
     "split",
     "suffix_of",
     "with_line_feeds",

@@ -36,6 +36,7 @@ SOURCES = {
     "sheet for a built game": Source(("wolves.csv", "--game", "module"), ("Wolves", "Moss Walker")),
 }
 WITHOUT_A_SOURCE = {"new", "lsp", "import", "schema"}
+TESTED_APART = {"studio"}
 
 
 def call(command, source):
@@ -70,7 +71,7 @@ TABLE = [
     (command, kind)
     for command in COMMANDS
     for kind in SOURCES
-    if command not in WITHOUT_A_SOURCE and (command, kind) not in LEFT_TO_OTHERS
+    if command not in WITHOUT_A_SOURCE | TESTED_APART and (command, kind) not in LEFT_TO_OTHERS
 ]
 
 

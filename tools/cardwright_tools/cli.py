@@ -8,7 +8,19 @@ from collections.abc import Sequence
 from . import interrupts
 
 COMMANDS = (
-    *("new", "check", "test", "simulate", "odds", "explain", "play", "balance", "rebalance", "tune"),
+    *(
+        "new",
+        "studio",
+        "check",
+        "test",
+        "simulate",
+        "odds",
+        "explain",
+        "play",
+        "balance",
+        "rebalance",
+        "tune",
+    ),
     *("keywords", "fmt", "import", "export", "build", "serve", "schema", "lsp"),
 )
 

@@ -11,6 +11,7 @@ _MODULES = {
     "lsp": ("pygls",),
     "report": ("matplotlib", "scipy"),
     "sheets": ("odfdo", "openpyxl"),
+    "studio": ("django", "django_ace", "waitress"),
 }
 
 

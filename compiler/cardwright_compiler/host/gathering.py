@@ -121,10 +121,10 @@ class _Gathering:
         path = Path(location)
         # The os.path tests, unlike Path's, answer for any name, however long or odd.
         is_folder, is_file = os.path.isdir(location), os.path.isfile(location)  # noqa: PTH112, PTH113
-        if fold(location) in bundled_games() and not (is_folder and any(_walk(path))):
+        if fold(location) in bundled_games() and not (is_folder and any(sources_under(path))):
             self.add_folder(_BUNDLE / fold(location), bundled=True)
         elif is_folder:
-            if not any(_walk(path)):
+            if not any(sources_under(path)):
                 raise Error(f"The folder {location} holds no .cards, .rules or .scenarios file.")
             self.add_folder(path)
         elif (is_file or path in self._unsaved) and suffix_of(path.name) in SUFFIXES:
@@ -138,7 +138,7 @@ class _Gathering:
             raise _not_found(location)
 
     def add_folder(self, folder: Path, bundled: bool = False) -> None:
-        for path in _walk(folder):
+        for path in sources_under(folder):
             if suffix_of(path.name) in self._suffixes:
                 self._add_file(path if bundled else _inside(folder, path), bundled)
 
@@ -219,7 +219,7 @@ class _Gathering:
         for folder in dict.fromkeys(Path(name).parent for name in locations if Path(name).is_file()):
             beside = (heading_at(folder, path) for path in sorted(folder.glob(f"*{RULES}")))
             if any(heading and heading.defines and heading.game == game for heading in beside):
-                for path in _walk(folder):
+                for path in sources_under(folder):
                     heading = heading_at(folder, path) if suffix_of(path.name) in self._suffixes else None
                     of_game = heading.game == game if heading else suffix_of(path.name) == RULES
                     if of_game:
@@ -244,7 +244,7 @@ def _inside(folder: Path, path: Path) -> Path:
     return path
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def sources_under(folder: Path) -> Iterator[Path]:
     """The source files under a folder. Hidden files and links to other folders are passed over."""
 
     def refuse(error: OSError) -> None:

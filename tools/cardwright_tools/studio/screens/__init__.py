@@ -1,0 +1,5 @@
+"""Each screen's routes."""
+
+from . import shell
+
+ROUTES = (shell.routes,)

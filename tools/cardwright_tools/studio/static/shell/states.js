@@ -1,0 +1,68 @@
+/** What a screen shows while it is empty, waiting or failed, and brief messages. */
+
+import { asFault } from "./api.js";
+import { byId, h } from "./dom.js";
+
+const TOAST_MILLISECONDS = 8000;
+
+/**
+ * @param {string} title
+ * @param {string} advice What to do next.
+ * @param {import("./dom.js").Child[]} actions
+ */
+export function empty(title, advice, ...actions) {
+  const row = h("div", { class: "row" }, actions);
+  return h("div", { class: "state" }, h("h2", {}, title), h("p", {}, advice), row);
+}
+
+/** @param {string} what */
+export function waiting(what) {
+  return h(
+    "div",
+    { class: "state waiting", role: "status" },
+    h("span", { class: "spinner" }),
+    h("p", {}, what),
+  );
+}
+
+/**
+ * @param {unknown} error A `Fault`.
+ * @param {() => unknown} [retry]
+ */
+export function failed(error, retry) {
+  const fault = asFault(error);
+  const way = fault.details.mistakes
+    ? h("a", { class: "button", href: "#write?show=mistakes" }, "Show the mistakes")
+    : retry && h("button", { onclick: () => retry() }, "Try again");
+  return h("div", { class: "state failed", role: "alert" }, h("p", {}, fault.message), way);
+}
+
+/**
+ * @param {string} message
+ * @param {{label: string, run: () => unknown}} [action]
+ */
+export function toast(message, action) {
+  const run = () => {
+    shown.remove();
+    action?.run();
+  };
+  const shown = h("div", { class: "toast" }, message, action && h("button", { onclick: run }, action.label));
+  byId("toasts").replaceChildren(shown);
+  setTimeout(() => shown.remove(), TOAST_MILLISECONDS);
+}
+
+/**
+ * A line across the top of every screen. It stays until it is given no children.
+ * @param {string} name
+ * @param {import("./dom.js").Child[]} children
+ */
+export function banner(name, ...children) {
+  const id = `alert-${name}`;
+  const [old, made] = [
+    document.getElementById(id),
+    h("div", { id, class: "alert", role: "alert" }, children),
+  ];
+  if (old?.textContent === made.textContent) return;
+  old?.remove();
+  if (children.length) byId("alerts").append(made);
+}
