@@ -125,6 +125,39 @@ def test_a_wording_means_what_the_plain_line_does(game, head, line, plain):
             "When they attack, you may deal 2 damage to them. If you do, draw a card.",
             "When this attacks, you may deal 2 damage to this. If you do, draw a card.",
         ),
+        (
+            "Once per combat, this may strike first.",
+            "Once per combat, at the start of each round,"
+            " you may have this gain First Strike until the end of the round.",
+        ),
+        (
+            "Once per combat, this may take no damage.",
+            "Once per combat, when this would take damage, you may prevent it.",
+        ),
+        (
+            "Discard a card: This gets +2 PR this round.",
+            "At the start of each round, you may discard a card to give this +2 PR this round.",
+        ),
+        (
+            "When this attacks, on 1-3, it deals Triple Damage.",
+            "When this attacks, on 1-3, this gains Triple Damage until the end of the attack.",
+        ),
+        (
+            "When this is hit, on 1-3, it takes no damage.",
+            "When this would take damage from attacks, on 1-3, prevent it.",
+        ),
+        (
+            "When this hits, until the end of the round, it gets +1 PR and attacks twice.",
+            "When this hits, this gains +1 PR and Attack Twice until the end of the round.",
+        ),
+        ("After this attacks, discard it.", "After this attacks, discard this."),
+        (
+            "End of round: If this did not hit, draw a card.",
+            "At the end of each round, if this has not hit this round, draw a card.",
+        ),
+        ("Good and Neutral allies have +1 PR.", "Each Good or Neutral ally has +1 PR."),
+        ("This has +1 PR for each wound token on it.", "This has +1 PR for each damage on it."),
+        ("This takes 2 less damage from everything.", "This takes 2 less damage."),
         ("If you win Initiative, allies get +1 PR.", "While you have the Initiative, allies have +1 PR."),
         (
             "If your opponent wins Initiative, draw a card.",
@@ -166,6 +199,12 @@ def test_a_heroes_wording_lasts_no_longer_than_it_says(head, line, plain):
     "line",
     [
         "While you control a Hero, both have +1 PR.",
+        # None of these says for how long, and no player would take it to be the whole combat.
+        "Once per combat, this may ignore Fortifications.",
+        "As an action, this attacks twice.",
+        "When an ally dies, this strikes first.",
+        # The second sentence works by itself, and nothing is chosen in it.
+        "At the start of the combat, choose an enemy. Add 2 to this unit's PR when it attacks that enemy.",
         # The second trigger would be left with the first one's choice.
         "When this attacks or is attacked, deal 1 damage to an enemy.",
     ],
@@ -224,3 +263,24 @@ def test_a_table_must_count_what_its_sentence_does():
     line = ":instant: Draw *. :power: 0 ➣ 1 {0}; :power: 3 ➣ 4 {0}"
     assert meaning(line.format("cards"), "heroes3", ARTIFACT) is not None
     assert meaning(line.format("spaces"), "heroes3", ARTIFACT) is None
+
+
+@pytest.mark.parametrize(
+    ("head", "line", "plain"),
+    [
+        ("Spell, Healing", "Action: Heal each ally by 1.", "Heal each ally by 1."),
+        ("Item", "When the bearer is hit, destroy Probe.", "When the bearer is hit, sacrifice this Item."),
+        (
+            "Item",
+            "2 charges. Action: Draw a card.",
+            "2 charges. Action: Spend a charge to draw a card.",
+        ),
+        (
+            "Spell, Healing",
+            "Attacks against allies deal 1 less damage this round.",
+            "Allies take 1 less damage from attacks this round.",
+        ),
+    ],
+)
+def test_a_wording_on_a_card_that_is_no_creature_means_what_the_plain_line_does(head, line, plain):
+    assert meaning(line, "finalwar", head) == meaning(plain, "finalwar", head) is not None

@@ -137,7 +137,8 @@ class _Resolver:
             who = senses.named(around, "who")
             holder = senses.bare(self._again(who, place)) if who else None
             holder = place.holder if holder is None or Sense.THIS in senses.of(holder) else holder
-            return self.resolved(inner, _Place(None, holder, slot.role == SlotRole.GRANTED))
+            is_granted = slot.role == SlotRole.GRANTED
+            return self.resolved(inner, _Place(None, holder, is_granted, beside=place.beside))
         if slot.role == SlotRole.INCLUDED:
             others = tuple(other for _, other in senses.inner(around) if other is not inner)
             return self.resolved(inner, place._replace(beside=place.beside + others))

@@ -119,7 +119,9 @@ class Templates:
 
         def in_gaps(found: Reading) -> Reading:
             if not found.phrase:
-                return filler if found.text == GAP + vocabulary else found
+                is_a_duration = vocabulary == "duration" == self._means(found.text.removeprefix(GAP))
+                is_the_gap = found.text == GAP + vocabulary or (is_a_duration and found.text.startswith(GAP))
+                return filler if is_the_gap else found
             return found.with_inner(lambda _, inner: in_gaps(inner))
 
         def in_slots(found: Reading) -> Reading:
@@ -135,7 +137,8 @@ class Templates:
             return found.with_inner(lambda _, inner: in_slots(inner))
 
         closed = in_gaps(reading)
-        return in_slots(reading) if closed is reading else closed
+        # A duration is about every change under it.
+        return in_slots(closed) if closed is reading or vocabulary == "duration" else closed
 
 
 def instantiated(

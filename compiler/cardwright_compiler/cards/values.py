@@ -24,6 +24,8 @@ _MOST_DIGITS = 12
 _NUMERIC_FORMS = (SlotForm.NUMBER, SlotForm.SIGNED, SlotForm.RANGE)
 _SPELT = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _NUMBER_WORDS = {word: number for number, word in enumerate(_SPELT.split())} | {"twenty": 20}
+_UPWARDS = ("more", "higher", "greater", "above", "over")
+_DOWNWARDS = ("less", "lower", "below", "under")
 
 Value = int | Mention | None
 Found = Iterator[tuple[int, Value]]
@@ -113,7 +115,7 @@ class Values:
     def later_words(self, leaf: Leaf) -> Iterator[str]:
         """The words but digits that may follow the first in a value that is no card's name."""
         if leaf.form in _NUMERIC_FORMS:
-            yield from (*_NUMBER_WORDS, "+", "-", "to", "or", "more", "higher", "less", "lower")
+            yield from (*_NUMBER_WORDS, "+", "-", "to", "or", *_UPWARDS, *_DOWNWARDS)
         if leaf.form in (SlotForm.MEMBER, SlotForm.LIST):
             yield from (
                 word for alike in self._spellings(leaf).values() for words, _ in alike for word in words
@@ -231,9 +233,10 @@ def _ranges(leaf: Leaf, words: Words, start: int) -> Found:
     mark = words[start + 1 : start + 2]
     ends = [(1, low), (2, leaf.high if mark == ("+",) else None)]
     ends.append((3, _number_at(words, start + 2) if mark in (("-",), ("to",)) else None))
-    if mark == ("or",) and words[start + 2 : start + 3] in (("more",), ("higher",)):
+    way = "".join(words[start + 2 : start + 3])
+    if mark == ("or",) and way in _UPWARDS:
         ends.append((3, leaf.high))
-    elif mark == ("or",) and words[start + 2 : start + 3] in (("less",), ("lower",)):
+    elif mark == ("or",) and way in _DOWNWARDS:
         ends, low = [(3, low)], leaf.low
     elif mark == ("or",) and _number_at(words, start + 2) == low + 1:
         ends.append((3, low + 1))
