@@ -4,7 +4,7 @@ from .cards.printing import ART_LINE
 from .cards.reader import read_blocks, read_cards
 from .cards.tree import ALTERNATIVE, BULLET, Block, Bullet, Declaration, Flavor, Item, Row, Text
 from .cards.values import LIST_JOINS, Context, Leaf, Named, Names
-from .cards.words import Words, split, wording
+from .cards.words import Words, icons_in, split, wording
 from .decoding import LINE_END, WINDOWS, match_encoding, plain_lines, with_line_feeds
 from .diagnostics import Report, SourceFile, Span, diagnose
 from .host.builds import CompiledBuild, cached_project, open_locations, open_sources
@@ -102,6 +102,7 @@ __all__ = [
     "guarded",
     "heading_at",
     "heading_of",
+    "icons_in",
     "is_sheet",
     "join_lines",
     "match_encoding",

@@ -11,7 +11,7 @@ _MODULES = {
     "lsp": ("pygls",),
     "report": ("matplotlib", "scipy"),
     "sheets": ("odfdo", "openpyxl"),
-    "studio": ("django", "django_ace", "waitress"),
+    "studio": ("django", "django_ace", "pypdfium2", "reportlab", "waitress"),
 }
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -51,16 +51,22 @@ def wording(text: str, icons: Mapping[str, str] | None = None) -> Wording:
 @lru_cache(1024)
 def _without_icons(text: str) -> Wording:
     """Types, tags and stats are much the same from card to card."""
-    return _wording(text, None)
+    return _wording(text, {})
 
 
-def _wording(text: str, icons: Mapping[str, str] | None) -> Wording:
-    found = [(_folded(word[0]), word.span()) for word in _WORD.finditer(text)]
+def icons_in(text: str, icons: Mapping[str, str]) -> Iterator[tuple[str, int, int]]:
+    """The name of each icon that is typed in a text, with where it starts and ends."""
     for icon in _ICON.finditer(text) if icons else ():
-        if icons and (meant := icons.get("_".join(re.findall("[a-z0-9]+", icon[0].lower())))):
-            before = [word for word in found if word[1][0] < icon.start()]
-            after = [word for word in found if word[1][0] >= icon.end()]
-            found = [*before, *((word, icon.span()) for word in split(meant)), *after]
+        if icons.get(name := "_".join(re.findall("[a-z0-9]+", icon[0].lower()))):
+            yield name, *icon.span()
+
+
+def _wording(text: str, icons: Mapping[str, str]) -> Wording:
+    found = [(_folded(word[0]), word.span()) for word in _WORD.finditer(text)]
+    for name, start, end in icons_in(text, icons):
+        before = [word for word in found if word[1][0] < start]
+        after = [word for word in found if word[1][0] >= end]
+        found = [*before, *((word, (start, end)) for word in split(icons[name])), *after]
     kept = _without_closing_stops([word for word, _ in found])
     return Wording(text, tuple(found[n][0] for n in kept), tuple(found[n][1] for n in kept))
 

@@ -1,1 +1,1 @@
-"""Writes checked cards as a .cards file, JSON, CSV or printable HTML."""
+"""Writes checked cards as data, as a spreadsheet, or as a prototype to print or to play with."""

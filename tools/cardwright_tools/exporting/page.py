@@ -1,35 +1,29 @@
-"""Printable sheets: nine poker-size cards to a page, one for each face of each copy."""
+"""One HTML page of printable sheets, with nine cards to a sheet."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import jinja2
+from markupsafe import Markup
 
-from cardwright.contract.names import spoken
-from cardwright_compiler import CheckedCard, Face
+from ..printing import svg
+from .printed import Printed
 
 _CARDS_TO_A_PAGE = 9
 
 
-@dataclass(frozen=True)
-class _Printed:
-    card: CheckedCard
-    face: Face
-    hue: int
-
-
-def as_html(game: str, cards: Sequence[CheckedCard]) -> str:
-    types = {name: number for number, name in enumerate(sorted({card.type for card in cards}))}
-    printed = [
-        _Printed(card, face, (210 + 137 * types[card.type]) % 360)
-        for card in cards
-        for _ in range(card.copies)
-        for face in card.faces
-    ]
+def as_html(game: str, printed: Sequence[Printed]) -> str:
+    drawings = [one.drawing for one in printed]
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__ or ""), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
-    template = templates.get_template("cards.html.j2")
-    return template.render(game=game, printed=printed, batch=_CARDS_TO_A_PAGE, spoken=spoken) + "\n"
+    templates.filters["svg"] = lambda drawing: Markup(svg.in_a_page(drawing))
+    page = templates.get_template("cards.html.j2").render(
+        game=game,
+        printed=printed,
+        batch=_CARDS_TO_A_PAGE,
+        fonts=Markup(svg.shared_fonts(drawings)),
+        pictures=Markup(svg.shared_pictures(drawings)),
+    )
+    return page + "\n"
