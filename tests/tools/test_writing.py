@@ -99,7 +99,14 @@ def test_a_state_is_not_saved_over_a_source(way):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["x.pdf"], ["x.txt"], ["x.xlsx", "--format", "csv"], ["x.csv", "--json"], ["x.cards"]]
+    "arguments",
+    [
+        ["x.pdf", "--format", "html"],
+        ["x.txt"],
+        ["x.xlsx", "--format", "csv"],
+        ["x.csv", "--json"],
+        ["x.cards"],
+    ],
 )
 def test_export_writes_no_file_that_its_ending_belies(cli, arguments):
     assert cli("export", "brawl", "--out", *arguments).status == 2

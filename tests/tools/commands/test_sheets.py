@@ -173,10 +173,12 @@ def test_printed_cards_are_poker_size_and_keep_markup_as_text(cli, tmp_path, ope
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["finalwar", "heroes3", "underworlds", "mythic"])
 def test_no_bundled_card_overflows_its_frame(cli, open_page, name):
-    assert cli("export", name, "--out", "cards.html").status == 0
-    script = (
-        "all => all.filter(text => text.scrollHeight > text.clientHeight + 1).map(text => text.innerText)"
-    )
+    exported = cli("export", name, "--out", "cards.html")
+    assert (exported.status, exported.err) == (0, "Wrote cards.html\n")
+    script = """all => all.filter(text => {
+        const box = text.getBBox();
+        return box.x < 6 || box.x + box.width > 174 || box.y < 6 || box.y + box.height > 246;
+    }).map(text => text.textContent)"""
     page = open_page("cards.html")
-    assert page.locator(".text").count() > 9
-    assert page.locator(".text").evaluate_all(script) == []
+    assert page.locator(".card").count() > 9
+    assert page.locator(".card text").evaluate_all(script) == []

@@ -15,7 +15,7 @@ from .typesetting import LEADING, Piece, length_of, set_line, wrapped
 Setter = Callable[[str, Style, str], list[Piece]]
 """Gives the pieces of a text, in a style and a colour."""
 
-WHITE, _PAPER, _BLACK, _GREY, _RED = "#ffffff", "#fffefb", "#1c1c1e", "#55555a", "#b3261e"
+WHITE, _BLACK, _GREY, _RED = "#ffffff", "#1c1c1e", "#55555a", "#b3261e"
 _FRAME, _MARGIN = 6, 12
 _MEASURE = WIDTH - 2 * _MARGIN
 _GAP = 5
@@ -64,7 +64,7 @@ class Layout:
         subtitle = self._fitted([*label, *kinds] if face_name else kinds, 9 + title.height, 7.5, 6.5)
         top = 9 + title.height + subtitle.height + 3.5
         foot = self._stats(stats)
-        panel = Box(_FRAME, top, WIDTH - 2 * _FRAME, HEIGHT - _FRAME - top, _PAPER, 4)
+        panel = Box(_FRAME, top, WIDTH - 2 * _FRAME, HEIGHT - _FRAME - top, WHITE, 4)
         body = self._body(name, art, paragraphs, top + 3, HEIGHT - _FRAME - 3 - foot.height)
         return [panel, *title.shapes, *subtitle.shapes, *body, *foot.shapes]
 

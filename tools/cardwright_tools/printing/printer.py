@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -22,6 +23,7 @@ _INKS = (
     *("#27496d", "#8a3324", "#2f5d46", "#5b3f7a", "#80591a", "#1d6170"),
     *("#86305a", "#4f5d23", "#474b8f", "#5c4638", "#9a4716", "#44505a"),
 )
+_SPACE_AFTER_A_NUMBER = re.compile(r"(?<=[\d*]) $")
 _BACK_INK = "#26303d"
 _LEAST_LEGIBLE_SIZE = 5
 
@@ -84,7 +86,7 @@ class Printer:
         if picture:
             return Drawing("Back", WHITE, (Image(0, 0, WIDTH, HEIGHT, picture),))
         layout = Layout(partial(pieces_of, fonts=self.assets.fonts), _BACK_INK)
-        return Drawing("Back", _BACK_INK, tuple(layout.back(self.game)))
+        return Drawing("Back", _BACK_INK, tuple(layout.back(self.game.upper())))
 
     def _art(self, card: CheckedCard, face: Face, warn: _Warn) -> Picture | None:
         try:
@@ -98,7 +100,8 @@ class Printer:
         pieces, done = [], 0
         # The heading is on the ink itself, where a badge would not show.
         for name, start, end in icons_in(text, self._icons) if colour != WHITE else ():
-            pieces += pieces_of(text[done:start], style, colour, self.assets.fonts)
+            before = _SPACE_AFTER_A_NUMBER.sub("\xa0", text[done:start])
+            pieces += pieces_of(before, style, colour, self.assets.fonts)
             pieces.append(icon(self._icons[name], self._icon_picture(name, warn), ink))
             done = end
         return [*pieces, *pieces_of(text[done:], style, colour, self.assets.fonts)]
