@@ -21,6 +21,7 @@ __all__ = [
     "Option",
     "Simulation",
     "State",
+    "Training",
     "from_save",
     "load",
     "resume",
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     from ._game import Game
     from ._loader import from_save, load, resume
     from ._options import Option
-    from ._results import Odds, Simulation
+    from ._results import Odds, Simulation, Training
     from ._state import State
     from .contract.codes import CHANCE
     from .contract.errors import CompileError, Diagnostic, Error, IllegalAction

@@ -82,6 +82,10 @@ class CoreTables:
         ]
 
     @property
+    def bot(self) -> Any:
+        return self._match.bot
+
+    @property
     def secrets(self) -> Any:
         """The core's form of `Secrets`. Should two threads make it at once, both get the same one."""
         return vars(self).get("_secrets") or vars(self).setdefault("_secrets", self._pack_secrets())

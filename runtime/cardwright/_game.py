@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from . import _many, _saves, _simulate
 from ._history import begin
 from ._matchups import Matchmaker, Options
 from ._policies import Policies
-from ._results import Odds, Simulation
+from ._results import Odds, Simulation, Training
 from ._simulate import Progress, read_run, read_seed, whole_number
 from ._state import State
 from .contract.engine import Build, EngineName
@@ -26,8 +26,8 @@ class Game:
     """A game's rules and cards. Get one from `load`.
 
     A side is an army's name, card names joined by " + ", or a list of names. `mode` and `options`
-    pick another way to play. A policy is "standard", "random", "search:N", or a function from a
-    `State` to an action; give one for all sides or one for each.
+    pick another way to play. A policy is "standard", "random", "trained", "search:N", or a function
+    from a `State` to an action; give one for all sides or one for each.
     """
 
     def __init__(self, build: Build, engine: str | None = None) -> None:
@@ -146,6 +146,25 @@ class Game:
                 )
                 return _simulate.odds(origin, policy, _STATES_QUICKER_THAN_A_BUILD)
         return _simulate.odds(self._matchmaker.match(sides, mode, options, position).origin, policy, budget)
+
+    def train(
+        self,
+        *,
+        mode: str | None = None,
+        seed: int = 0,
+        seconds: float | None = None,
+        threads: int | None = None,
+        progress: Callable[[float], object] | None = None,
+    ) -> Training:
+        """Makes the policy "trained" by self-play, and keeps it until the rules change.
+
+        `seconds` sets the number of battles, and the clock is never read: the policy depends on the seed
+        alone. `progress` is called now and then with the share that is done.
+        """
+        from ._bot.trained import trainer
+
+        done: Training = trainer().train(self, self._matchmaker.mode(mode), seed, seconds, threads, progress)
+        return done
 
     def restore(self, snapshot: bytes) -> State:
         """The state that `State.to_bytes` gave these bytes for."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from .contract.codes import PolicyCode
+from .contract.terms import TRAINED
 from .contract.variables import Builtin, KindVariable
 
 if TYPE_CHECKING:
@@ -56,13 +57,13 @@ def _reuse_ids(state: State) -> None:
 
 
 def _play_searching(state: State, codes: tuple[int, ...]) -> None:
-    """A search may need the history so far, so each of its answers goes into it."""
+    """A search may need the history so far, and a policy may be retrained. So each answer goes into it."""
     others = ("play", tuple(int(PolicyCode.ASK) if code > PolicyCode.SEARCH else code for code in codes))
     take_step(state, others)
     while (player := state.player) is not None and player >= 0 and codes[player] != PolicyCode.ASK:
         if codes[player] > PolicyCode.SEARCH:
             action = state._machine.decide(codes[player])
-            if len(state.legal_actions()) > 1:
+            if len(state.legal_actions()) > 1 and codes[player] != TRAINED:
                 state._machine.skip_draw(player)
                 take_step(state, ("streams", tuple(state._machine.streams())))
             state.apply(action)

@@ -20,6 +20,7 @@ from .contract.names import fold_word, spoken, suggest
 from .contract.sides import Roster, Side
 
 if TYPE_CHECKING:
+    from ._bot.trained import Trained
     from ._game import Game
     from ._state import State
 
@@ -39,6 +40,10 @@ class Matchup(Match):
     engine: Engine
     origin: State
     """The state after muster and position, from which every battle of this matchup is copied."""
+
+    @property
+    def bot(self) -> Any:
+        return self.game._matchmaker.trained.bot(self)
 
     def specialized(self, policies: list[int]) -> Playouts | None:
         """A quicker way to play its battles, which takes a build. None where there can be none."""
@@ -74,6 +79,12 @@ class Matchmaker:
     @cached_property
     def roster(self) -> Roster:
         return Roster(self.catalog)
+
+    @cached_property
+    def trained(self) -> Trained:
+        from ._bot.trained import Trained
+
+        return Trained(self._game)
 
     def program(self, mode: str | None) -> str:
         return self.catalog["modes"][self.mode(mode)]["program"]

@@ -13,13 +13,12 @@ from typing import Any
 from ._blind_search import search_imagined_battles
 from ._core_tables import CoreTables
 from ._imagining import holds_a_secret
-from ._policies import Seats
+from ._policies import Seats, is_search
 from ._prepared import PreparedCards
 from ._simulate import Brief, BriefRun, stepping
 from ._state import State
 from .contract.ability_tables import Needs
 from .contract.activities import UnderWay
-from .contract.codes import PolicyCode
 from .contract.engine import BuiltModule, EngineName, LogRecord, Machine, Outcome, Playouts
 from .contract.errors import Error
 from .contract.header import POSITION_OFFSET
@@ -79,8 +78,8 @@ class _NativeMachine:
 
     def decide(self, code: int) -> int:
         seat = self._core.player
-        if code > PolicyCode.SEARCH and holds_a_secret(self._core, seat, is_asked=True):
-            return search_imagined_battles(self._core, seat, code - PolicyCode.SEARCH)
+        if is_search(code) and holds_a_secret(self._core, seat, is_asked=True):
+            return search_imagined_battles(self._core, seat, code)
         action: int | None = self._core._choose(code)
         if action is None:
             raise Error("The rules abort the battle when they weigh the options of this choice.")
@@ -148,7 +147,7 @@ class _NativeMachine:
 
     def playouts(self, seed: int, first: int, count: int, codes: list[int], /) -> list[int]:
         """Once a search has met a secret that it cannot redeal, battles are played with their histories."""
-        core, searches = self._core, max(codes) > PolicyCode.SEARCH
+        core, searches = self._core, any(map(is_search, codes))
         if not (searches and core._has_stopped_a_search()):
             tally: list[int] = core._playouts(seed, first, count, codes)
             if not (searches and core._has_stopped_a_search()):

@@ -19,7 +19,8 @@ from .contract.layout import Variables
 from .contract.match import Match
 
 MANIFEST = "cardwright-game.json"
-"""Holds `runtime` (the version that wrote it), `catalog`, `core`, `programs`, and the `files`' checksums."""
+"""Holds `runtime` (the version that wrote it), `catalog`, `core`, `programs`, `trained` and the
+`files`' checksums."""
 PACKAGE = "package:"
 """With a name after it, the SOURCE that stands for a rules wheel, wherever that is installed."""
 
@@ -60,6 +61,7 @@ class Prebuilt:
             self._core: str = manifest["core"]
             self._checksums: dict[str, str] = manifest["files"]
             self._programs: dict[str, Any] = manifest["programs"]
+            self._trained: dict[str, str] = manifest.get("trained", {})
         except (ValueError, KeyError, TypeError):
             raise Error(f"{folder / MANIFEST} is damaged. Build the game again.") from None
         if version != __version__:
@@ -82,6 +84,11 @@ class Prebuilt:
             )
         built = self._programs[program]
         return BuiltModule(self._whole(self._core), self._whole(built["module"]), built["layout"])
+
+    def trained(self, mode: str) -> bytes:
+        """The packed weights of the policy `trained`, or nothing."""
+        name = self._trained.get(mode)
+        return read_bytes(self._whole(name), 1 << 30) if name else b""
 
     def _whole(self, name: str) -> Path:
         """Loading a module that is cut short would crash the interpreter."""

@@ -1,4 +1,4 @@
-"""The answers of `simulate` and `odds`."""
+"""The answers of `simulate`, `odds` and `train`."""
 
 from __future__ import annotations
 
@@ -53,6 +53,22 @@ class Odds:
 
     def to_json(self) -> dict[str, Any]:
         return _to_json(self)
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a policy learnt from. With no `decisions`, the mode has no choices."""
+
+    mode: str
+    seed: int
+    battles: int
+    decisions: int
+    matchups: int
+    engine: str
+    seconds: float
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
 
 
 def _to_json(result: Simulation | Odds) -> dict[str, Any]:

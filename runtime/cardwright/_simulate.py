@@ -176,6 +176,8 @@ def simulate(
     match = state._match
     seats = read_policies(policy, match.players, state._match.engine.name)
     brief = read_run(battles, seed, first_battle, threads)
+    if seats.need_training:
+        match.game._matchmaker.trained.weights(match.setup.mode)  # in this thread, and off the clock
     may_be_brief = seats.answer_in_place and not specialize
     if may_be_brief and (played := match.engine.play_briefly_from(state, seats.codes, brief)):
         return simulation(match, played[0], brief.battles, brief.seed, played[1], False, None)

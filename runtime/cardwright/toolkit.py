@@ -18,7 +18,7 @@ from ._prebuilt import MANIFEST, built_folder, holds_sources
 from ._quicker import Quicker
 from ._results import histograms, simulation
 from ._saves import manual_actions, saved_game, without_folders
-from ._simulate import BriefRun, first_aborted, next_chunk, read_seed, whole_number
+from ._simulate import BriefRun, first_aborted, next_chunk, read_seed, read_threads, whole_number
 from ._state import State
 from ._view import view
 from .contract.cores import count_cores
@@ -61,6 +61,7 @@ __all__ = [
     "place_fields",
     "read_policies",
     "read_seed",
+    "read_threads",
     "saved_game",
     "simulation",
     "steps_of",

@@ -52,6 +52,7 @@ def call(command, source):
         "balance": ((*source.field, "-n", 1, *seeded), "Health +1"),
         "rebalance": ((*source.field, "-n", 1, *seeded), "spread"),
         "tune": ((*source.sides, "--vary", f"{card}.{source.stat}=2,3", "-n", 2, *seeded), "Nearest"),
+        "train": (("--seconds", 0.001), "Trained on"),
         "keywords": ((), source.keyword),
         "fmt": (("--check",), "0 would change"),
         "export": ((), card),
@@ -66,7 +67,7 @@ REFUSALS = {
     ("fmt", "built"): "built",
 }
 # The tests of `build` ship a bundled game, which takes a minute.
-LEFT_TO_OTHERS = {("build", "bundled"), ("fmt", "sheet for a built game")}
+LEFT_TO_OTHERS = {("train", "bundled"), ("build", "bundled"), ("fmt", "sheet for a built game")}
 TABLE = [
     (command, kind)
     for command in COMMANDS

@@ -29,6 +29,7 @@ COMMAND_LINES = {
     "balance": [("brawl", "--against", "old", "-n", 24, *SEEDED)],
     "rebalance": [("brawl", "-n", 24, *SEEDED)],
     "tune": [(*BRAWL, "--vary", "Ox.Health=1..2", "-n", 5)],
+    "train": [("brawl", "--seconds", 0.001)],
     "keywords": [(HARDCARDS,)],
     "fmt": [("brawl", "faulty.cards", "--check")],
     "import": [("elk.csv", "--game", "brawl")],

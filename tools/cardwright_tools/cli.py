@@ -17,6 +17,7 @@ COMMANDS = (
         "odds",
         "explain",
         "play",
+        "train",
         "balance",
         "rebalance",
         "tune",

@@ -12,6 +12,7 @@ _MODULES = {
     "report": ("matplotlib", "scipy"),
     "sheets": ("odfdo", "openpyxl"),
     "studio": ("django", "django_ace", "pypdfium2", "reportlab", "waitress"),
+    "train": ("numpy", "scipy", "threadpoolctl"),
 }
 
 

@@ -45,7 +45,8 @@ Policy = Annotated[
     typer.Option(
         "--policy",
         metavar="P",
-        help="standard, random, search:N, or for odds best. Once for all sides, or once for each.",
+        help="standard, random, trained, search:N, search:N:trained, or for odds best. "
+        "Once for all sides, or once for each.",
     ),
 ]
 Seed = Annotated[

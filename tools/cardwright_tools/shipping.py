@@ -19,14 +19,16 @@ from packaging.version import InvalidVersion, Version
 import cardwright
 from cardwright import Error
 from cardwright.contract.binaries import code_checksum
+from cardwright.contract.digests import digest
 from cardwright.contract.errors import UsageError
-from cardwright.toolkit import MANIFEST, holds_sources
+from cardwright.contract.weights import pack_weights
+from cardwright.toolkit import MANIFEST, holds_sources, matchmaker_of
 from cardwright_compiler import CompiledBuild, core_module
 
 from .writing import Writer
 
 _TAKEN = {*sys.stdlib_module_names, "cardwright", "cardwright_compiler", "cardwright_tools"}
-_BUILT_NAME = re.compile(r"[\w.-]+\.(so|pyd|pyx)")
+_BUILT_NAME = re.compile(r"[\w.-]+\.(so|pyd|pyx|weights)")
 
 
 def package_name(game: str, asked: str | None) -> str:
@@ -50,15 +52,22 @@ def write_module(build: CompiledBuild, folder: Path, specialize: bool, writer: W
         module, layout = build.native(program, portable=True, specialize=specialize)
         programs[program] = {"module": module.name, "layout": layout}
         built += [module, module.with_name(module.name.partition(".")[0] + ".pyx")]
-    names = [file.name for file in built]
+    contents = {file.name: file.read_bytes() for file in built}
+    trained, game = {}, cardwright.Game(build)
+    for mode in game.modes:
+        if weights := matchmaker_of(game).trained.ready(mode):
+            trained[mode] = f"trained_{digest(weights).hex()[:24]}.weights"
+            contents[trained[mode]] = pack_weights(weights)
+    names = list(contents)
     outdated = _files_of_earlier_build(folder) - set(names)
-    for file in built:
-        writer.write(folder / file.name, file.read_bytes())
+    for name, content in contents.items():
+        writer.write(folder / name, content)
     manifest = {
         "runtime": cardwright.__version__,
-        "files": {file.name: code_checksum(file.read_bytes()) for file in built},
+        "files": {name: code_checksum(content) for name, content in contents.items()},
         "core": core.name,
         "programs": programs,
+        "trained": trained,
         "catalog": build.catalog,
     }
     writer.write(folder / MANIFEST, json.dumps(manifest, separators=(",", ":")).encode())

@@ -17,7 +17,7 @@ from cardwright.contract.cores import count_cores
 from cardwright.contract.digests import digest
 
 from ..native import CORE, INCLUDE
-from ..native.contract_files import contract_files
+from ..native.contract_files import contract_files, terms_file
 from .disk_cache import cache_folder, mark_used, prune_folder
 from .toolchain import WAY_OUT, Toolchain, find_toolchain, processor
 
@@ -58,7 +58,7 @@ def core_module(portable: bool = False) -> Path:
     """The module that steps, solves and searches any game. It may be built in a thread of its own."""
 
     def included(line: re.Match[str]) -> str:
-        return (CORE / line[1]).read_text(encoding="utf-8")
+        return terms_file() if line[1] == "terms.pxi" else (CORE / line[1]).read_text(encoding="utf-8")
 
     source = (CORE / "core.pyx").read_text(encoding="utf-8")
     source = re.sub(r'^include "(.+)"$', included, source, flags=re.MULTILINE)

@@ -192,6 +192,7 @@ class _Routine:
         activity["prompts"] = (
             [list(text) for text in prompt.texts] if prompt else [[derived_prompt(rules, node)]]
         )
+        activity["verbs"] = [group.base for group in node.groups]
         if prompt:
             activity["is_worded"], activity["holes"] = True, [held(hole.value) for hole in prompt.holes]
             if prompt.which:

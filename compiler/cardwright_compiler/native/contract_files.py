@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import IntEnum
 
-from cardwright.contract import abilities, activities, codes, header, secrets, tally
+from cardwright.contract import abilities, activities, codes, header, secrets, tally, terms
 
 _NOTE = "Generated from cardwright.contract, which explains each name."
 _C_TYPES = {"Q": "uint64_t", "i": "int32_t", "b": "int8_t"}
@@ -29,6 +29,16 @@ def constants() -> dict[str, int]:
     for members, prefix in prefixes.items():
         found.update({prefix + member.name: member.value for member in members})
     return found
+
+
+def terms_file() -> str:
+    """The constants of the policy `trained`, which the core alone needs."""
+    found = {name: value for name, value in vars(terms).items() if name.isupper() and type(value) is int}
+    found["FACETS"] = len(terms.Facet)
+    found["KEY_FACTOR"] -= 1 << 32  # An enum's members are signed.
+    for members in (terms.Facet, terms.Sort, terms.Form, terms.Glance, terms.Relation, terms.Role):
+        found.update({f"{members.__name__.upper()}_{member.name}": member.value for member in members})
+    return "\n".join([f"# {_NOTE}", "cdef enum:", *(f"    {n} = {value}" for n, value in found.items()), ""])
 
 
 def _member(field: header.HeaderField) -> str:

@@ -14,6 +14,7 @@ from cardwright.contract.engine import LogRecord, Outcome
 from cardwright.contract.layout import Cells, Variables
 from cardwright.contract.match import Match
 from cardwright.contract.tally import tally_size
+from cardwright.contract.terms import TRAINED
 from cardwright.contract.validation import header_fits, variables_fit
 
 from ..ir.nodes import Const, Local
@@ -46,6 +47,9 @@ class ReferenceMachine:
     def legal_actions(self) -> tuple[int, ...]:
         return tuple(sorted(action for action, _ in self._battle.options))
 
+    def offered(self) -> list[int]:
+        return [action for action, _ in self._battle.options]
+
     def _run(self, codes: list[int], answer: int | None = None) -> None:
         """Works on a copy, so that an interrupt or another thread never meets half a step."""
         battle = self._battle.fork()
@@ -61,6 +65,8 @@ class ReferenceMachine:
         self._run(codes)
 
     def decide(self, code: int) -> int:
+        if code == TRAINED:
+            return int(self._match.bot.choose(self, self._battle.player, self.offered()))
         battle = self._battle.fork()
         battle.wants_scores = code == PolicyCode.STANDARD
         self._engine.run(battle)
@@ -162,6 +168,9 @@ class ReferenceMachine:
             battle.manual = False
             battle.seed(seed, number, self._match.players)
             self._engine.run(battle, codes)
+            while battle.status == Status.PLAYING and codes[battle.player] == TRAINED:
+                answer = ReferenceMachine(self._engine, self._match, battle).decide(TRAINED)
+                self._engine.run(battle, codes, answer)
             for place in self._engine.tallied(battle):
                 tally[place] += 1
         return tally

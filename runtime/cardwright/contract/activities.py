@@ -53,6 +53,7 @@ class Activity(TypedDict, total=False):
     ]  # in a match with one of these phrases, or with 0 in any, a redeal would leave a secret here
     tells_by_options: bool  # and that is only the options of this choice
     # The rest are a choice's.
+    verbs: list[int]  # the first action of each range that it may offer
     prompts: list[list[str | int]]  # a number stands for that one of `holes`
     which: Held  # the prompt's number, if there are several
     holes: list[Held]

@@ -101,6 +101,10 @@ class SteppingMachine(Machine, Protocol):
         """Who must answer: a seat, `CHANCE` or `NOBODY`."""
 
     def legal_actions(self) -> tuple[int, ...]: ...
+
+    def offered(self) -> list[int]:
+        """The legal actions, in the order in which the rules list them."""
+
     def answer(self, action: int) -> None: ...
     def copy(self) -> SteppingMachine: ...
 

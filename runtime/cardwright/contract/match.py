@@ -133,6 +133,11 @@ class Match:
         names["number"] = [str(number) for number in range(64)]
         return names
 
+    @property
+    def bot(self) -> Any:
+        """What plays the policy `trained` on this match's engine."""
+        raise NotImplementedError
+
     @cached_property
     def secrets(self) -> Secrets:
         return Secrets(self.as_listed)

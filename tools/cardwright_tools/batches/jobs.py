@@ -17,6 +17,7 @@ from cardwright.contract.catalog import Source
 from cardwright.contract.engine import Playouts
 from cardwright.contract.errors import UsageError
 from cardwright.contract.tally import ABORTED, FIRST_WIN
+from cardwright.contract.weights import pack_weights, unpack_weights
 from cardwright.toolkit import (
     Matchup,
     Quicker,
@@ -100,12 +101,32 @@ class JobRunner:
         self._projects: dict[int, Project] = {}
         self._changed = lru_cache(_CHANGES_KEPT)(self._with_change)
         self._lock = threading.RLock()
+        self.train_for(terms.policies)
+
+    def train_for(self, policies: Sequence[str]) -> None:
+        """Trains here and now, if they need it. Workers that are started later get the same policy."""
+        if any(
+            read_policies(name, 1, self.engine).need_training
+            for name in policies
+            if "trained" in name.lower()
+        ):
+            for maker in map(matchmaker_of, self.games):
+                maker.trained.weights(maker.mode(self.terms.mode))
+
+    def weights(self) -> list[bytes | None]:
+        """Those of each game's trained policy, where there is one."""
+        return [maker.trained.ready(maker.mode(self.terms.mode)) for maker in map(matchmaker_of, self.games)]
 
     def __reduce__(self) -> tuple[Any, ...]:
         sources = [matchmaker_of(game).catalog["sources"] for game in self.games]
         # A worker may be faster than this machine, but must not fall back on the reference engine unasked.
         engine = "compiled" if self.engine == "compiled" else matchmaker_of(self.games[0]).asked_engine
-        return _reopened, (sources, engine, self.terms)
+        return _reopened, (
+            sources,
+            engine,
+            self.terms,
+            [found and pack_weights(found) for found in self.weights()],
+        )
 
     def project(self, version: int = 0) -> Project:
 
@@ -181,7 +202,9 @@ def added(tallies: Sequence[list[int]]) -> list[int]:
     return [sum(column) for column in zip(*tallies, strict=True)]
 
 
-def _reopened(sources: list[list[Source]], engine: str | None, terms: Terms) -> JobRunner:
+def _reopened(
+    sources: list[list[Source]], engine: str | None, terms: Terms, weights: list[bytes | None]
+) -> JobRunner:
     from cardwright.toolkit import from_sources
     from cardwright_compiler import find_toolchain
 
@@ -190,4 +213,8 @@ def _reopened(sources: list[list[Source]], engine: str | None, terms: Terms) -> 
             f"The worker on {platform.node()} has no C compiler, or lacks Python's header files. "
             "Install gcc, clang or the package ziglang there, or give the far slower --engine reference."
         )
-    return JobRunner([from_sources(listed, engine) for listed in sources], terms)
+    games = [from_sources(listed, engine) for listed in sources]
+    for maker, packed in zip(map(matchmaker_of, games), weights, strict=True):
+        if found := packed and unpack_weights(packed):
+            maker.trained.adopt(maker.mode(terms.mode), found)
+    return JobRunner(games, terms)

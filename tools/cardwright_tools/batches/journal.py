@@ -28,8 +28,9 @@ class Journal:
             )
             for game in runner.games
         ]
+        weights = [found and digest(found) for found in runner.weights()]
         self._path = cache_folder("journals") / _key(
-            (cardwright.__version__, games, runner.terms, seed, plan)
+            (cardwright.__version__, games, weights, runner.terms, seed, plan)
         )
         self._done: dict[str, Any] = {}
         self.seed = read_seed(seed)

@@ -22,6 +22,7 @@ from cardwright.toolkit import (
     machine_of,
     manual_actions,
     match_of,
+    matchmaker_of,
     view,
 )
 
@@ -33,7 +34,8 @@ _MOST_STEPS = 24
 class Leak(Broken):
     """Something tells a player's pair of battles apart. `source` is where it shows.
 
-    That is in "events", the "view", a resampled state's "variables" or "locals", or the standard "policy".
+    That is in "events", the "view", a resampled state's "variables" or "locals", or a "policy": the
+    standard one, and the trained one if there is one.
     """
 
     def __init__(self, source: str, message: str) -> None:
@@ -101,6 +103,7 @@ class Pair:
         self._swapped = {first: second, second: first}
         self._difference = f'"{start.describe(action)}" and "{start.describe(other)}"'
         self._steps: list[tuple[State, State]] = []
+        self._is_trained = matchmaker_of(self._match.game).trained.ready(self._match.setup.mode) is not None
         start = start.clone()
         forget_history(start)
         self._step(start, start, action, other)
@@ -210,6 +213,8 @@ class Pair:
             )
         if one.suggest() != two.suggest():
             return self._leak("policy", f'a "preferring" of {choice} reads a hidden card.')
+        if self._is_trained and one.suggest("trained") != two.suggest("trained"):
+            return self._leak("policy", f"the policy trained does, at {choice}.")
         return None
 
     def _leak(self, source: str, how: str) -> Leak:

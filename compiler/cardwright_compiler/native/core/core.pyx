@@ -8,7 +8,7 @@ from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.ref cimport PyObject
 from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_New
-from libc.math cimport fabs, sqrt
+from libc.math cimport exp, fabs, sqrt
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc, qsort, realloc
 from libc.string cimport memcmp, memcpy, memset
@@ -17,6 +17,7 @@ from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 from battle cimport *
 
+include "terms.pxi"
 include "memory.pxi"
 include "menus.pxi"
 include "workspace.pxi"
@@ -28,6 +29,9 @@ include "stock.pxi"
 include "secrets.pxi"
 include "hidden_moves.pxi"
 include "redeal.pxi"
+include "senses.pxi"
+include "sight.pxi"
+include "bot.pxi"
 include "tree.pxi"
 include "search.pxi"
 include "policies.pxi"
@@ -41,3 +45,4 @@ include "copying.pxi"
 include "describe.pxi"
 include "observe.pxi"
 include "batch.pxi"
+include "lessons.pxi"

@@ -5,6 +5,8 @@
 cdef class Policies:
     cdef Workspace workspace
     cdef Searcher searcher
+    cdef Bot bot
+    cdef Thinker thinker
     cdef int32_t[MOST_PLAYERS] codes
     cdef bint asks
 
@@ -16,8 +18,14 @@ cdef class Policies:
         for seat in range(workspace.players):
             self.codes[seat] = codes[seat]
             self.asks |= self.codes[seat] in (ASK, BEST, SEARCH)
-            if self.codes[seat] > SEARCH and self.searcher is None:
+            if self.codes[seat] >= TRAINED and self.bot is None:
+                self.bot = workspace.core_tables.bot
+                self.thinker = self.bot.take(workspace)
+            if self.codes[seat] > SEARCH and self.codes[seat] != TRAINED and self.searcher is None:
                 self.searcher = Searcher(workspace)
+
+    cdef int finish(self) except -1:
+        return 0 if self.thinker is None else self.bot.give_back(self.thinker)
 
     cdef int advance(self, Control *control, int32_t answer) except -1 nogil:
         """Plays until the end, a manual die, or a choice that no policy makes."""
@@ -35,8 +43,12 @@ cdef class Policies:
         """For a choice whose options are listed, with scores if the policy is STANDARD."""
         cdef int index = 0, ties, code = self.codes[control.header.player]
         cdef uint64_t *stream = &control.header.streams[1 + control.header.player]
+        if code == TRAINED:
+            return control.options[self.thinker.pick(control)].action
+        if code > TRAINED:
+            return self.searcher.decide(control, code - TRAINED, <PyObject *>self.thinker)
         if code > SEARCH:
-            return self.searcher.decide(control, code - SEARCH)
+            return self.searcher.decide(control, code - SEARCH, NULL)
         if code != STANDARD:
             return control.options[below(stream, control.option_count)].action
         cdef int32_t top = top_score(control, &ties)
@@ -57,14 +69,14 @@ cdef class Policies:
         # The padding keeps other threads' tallies out of these cache lines.
         store.zeroed(sizeof(uint64_t) * workspace.tally_size + 2 * CACHE_LINE)
         cdef uint64_t *tally = <uint64_t *>(store.data + CACHE_LINE)
-        cdef bint searches = self.searcher is not None
+        cdef bint pauses = self.searcher is not None or self.thinker is not None
         cdef uint64_t number
         with nogil:
             load(control, <const char *>&workspace.model.control.header if snapshot == NULL else snapshot)
             control.header.manual = 0
             if control.header.status != PLAYING:
                 workspace.count(control, count, tally)
-            elif not searches:
+            elif not pauses:
                 memcpy(control.policies, self.codes, sizeof(self.codes))
                 workspace.rules.playouts(control, seed, first, count, workspace.players, tally)
             else:
@@ -75,6 +87,7 @@ cdef class Policies:
                     self.advance(control, NO_ANSWER)
                     workspace.count(control, 1, tally)
         workspace.give_back(battle, 0)
+        self.finish()
         return [tally[place] for place in range(workspace.tally_size)]
 
 

@@ -48,13 +48,17 @@ cdef class Searcher:
         self.dealer, self.tree = Dealer(workspace), Tree(workspace)
         self.truth, self.store = Store(), Store()
 
-    cdef int32_t decide(self, Control *real, int playouts) except -1 nogil:
-        """The action for the seat that a battle waits for. It takes one number from that seat's stream."""
+    cdef int32_t decide(self, Control *real, int playouts, PyObject *guide) except -1 nogil:
+        """The action for the seat that a battle waits for. It takes one number from that seat's stream.
+
+        A guide is a `Thinker` that stands in for the rules' own policy.
+        """
         cdef int index, rounds, each, played = 0, left = real.option_count, seat = real.header.player
         cdef Candidate *candidate
         if left == 1:
             return real.options[0].action
         skip_draw(&real.header.streams[1 + seat])
+        self.tree.guide = guide
         self.real, self.seed, self.samples = real, mix(real.header.streams[1 + seat]), 0
         self.dealer.study(keep(real, self.truth), seat)
         if not self.nominate():
@@ -90,6 +94,7 @@ cdef class Searcher:
             candidate.lot = mix(self.seed + candidate.canonical)
         cdef bint is_imagined = self.imagine()
         if is_imagined:
+            self.tree.score(control)
             top = top_score(control, &ties)
             for index in range(count):
                 candidate, other = &self.candidates[index], index
@@ -107,7 +112,7 @@ cdef class Searcher:
         cdef Header *header = <Header *>self.truth.data
         cdef uint64_t stream
         header.steps = header.manual = 0
-        control.wants_scores = True
+        control.wants_scores = self.tree.guide == NULL
         for _ in range(DEALS_TRIED):
             self.watch.spend(WORK_OF_A_RUN)
             seed_streams(header, self.seed, self.samples, self.workspace.players)

@@ -183,6 +183,7 @@ cdef class Core:
             return None
         with nogil:
             action = policies.decide(battle.control)
+        policies.finish()
         self._workspace.give_back(battle, 0)
         return action
 

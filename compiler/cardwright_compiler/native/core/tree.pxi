@@ -39,6 +39,7 @@ cdef class Tree:
     cdef Record *records
     cdef size_t mask, vacancies
     cdef bint sees_all
+    cdef PyObject *guide  # a Thinker, or NULL for the rules' own policy
 
     def __cinit__(self, Workspace workspace):
         self.workspace, self.store = workspace, Store()
@@ -92,7 +93,10 @@ cdef class Tree:
                 most, chosen = promise, control.options[index].action
         return chosen
 
-    cdef double play(self, Control *control, int32_t action, uint64_t path) noexcept nogil:
+    cdef inline int score(self, Control *control) except -1 nogil:
+        return 0 if self.guide == NULL else (<Thinker>self.guide).advise(control)
+
+    cdef double play(self, Control *control, int32_t action, uint64_t path) except? -2 nogil:
         """Takes an action and plays to the end. Gives what that was worth to the one who took it."""
         cdef Passage[DEEPEST_TREE] passages
         cdef Passage *passage
@@ -110,10 +114,13 @@ cdef class Tree:
             depth += 1
             if passage.choice.visits < VISITS_BEFORE_BRANCHING:
                 break
+            self.score(control)
             action = self.select(control, passage.choice, path)
             path = mix(path + 1 + action)
             passage.option = self.enter(path)
             resume(self.workspace.rules, control, action)
+        while control.header.status == PLAYING and self.guide != NULL:
+            resume(self.workspace.rules, control, control.options[(<Thinker>self.guide).pick(control)].action)
         if control.header.status == PLAYING:
             for index in range(MOST_PLAYERS):
                 control.policies[index] = STANDARD

@@ -1,0 +1,162 @@
+# The policy trained: it adds up each option's terms, and takes the best after a little noise.
+
+cdef enum:
+    MEMO_BITS = 13
+    TO_SCORE = WHOLE_TRAIT * WHOLE_TRAIT * WEIGHT_UNIT // SCORE_UNIT
+    THINKERS_KEPT = 4
+
+cdef extern from * nogil:
+    """
+    typedef int32_t LaneSums __attribute__((vector_size(32), aligned(4), may_alias));
+    typedef int16_t LaneWeights __attribute__((vector_size(16), aligned(2), may_alias));
+    #define add_to_lanes(sums, weights, times) \
+        (*(LaneSums *)(sums) += __builtin_convertvector(*(const LaneWeights *)(weights), LaneSums) * (times))
+    """
+    void add_to_lanes(int32_t *sums, const int16_t *weights, int32_t times)
+
+# What a term comes to in each lane.
+ctypedef struct Memo:
+    uint64_t term
+    int16_t scores[LANES]
+
+ctypedef struct Weighed:
+    int32_t score, lane
+    size_t end  # of its terms
+
+
+cdef inline size_t weight_of(uint64_t term, Feature one, Feature other) noexcept nogil:
+    return <uint32_t>(<uint32_t>(term >> 32) + 2 * one.salt + 3 * other.salt) >> 32 - WEIGHT_BITS
+
+
+@cython.final
+cdef class Bot:
+    """For one match. Any number of threads may share it."""
+
+    cdef list senses, thinkers
+    cdef Glances glances
+    cdef Cast cast
+    cdef bytes weights, noise
+
+    def __cinit__(self, list senses not None, Glances glances not None, Cast cast not None, bytes weights not None, bytes noise not None):
+        if len(weights) != 2 * ((1 << WEIGHT_BITS) + LANES) or len(noise) != 4 << NOISE_BITS:
+            raise ValueError("The weights or the noise have the wrong size.")
+        self.senses, self.glances, self.cast, self.weights, self.noise = senses, glances, cast, weights, noise
+        self.thinkers = []
+
+    cdef Thinker take(self, Workspace workspace):
+        return self.thinkers.pop() if self.thinkers else Thinker(self, workspace.rules.most_options)
+
+    cdef int give_back(self, Thinker thinker) except -1:
+        """What it has worked out serves the next run."""
+        if len(self.thinkers) < THINKERS_KEPT:
+            self.thinkers.append(thinker)
+        return 0
+
+
+@cython.final
+cdef class Thinker:
+    """One thread's use of a bot."""
+
+    cdef tuple kept
+    cdef PyObject *sights[MOST_PLAYERS]
+    cdef Cast cast
+    cdef const int16_t *weights
+    cdef const int32_t *noise
+    cdef Store memo_store, terms
+    cdef Memo *memos
+    cdef Weighed *weighed
+    cdef size_t context_end  # The terms of the options come first.
+
+    def __cinit__(self, Bot bot, int most_options):
+        sights = [Sight(senses, bot.glances, bot.cast) for senses in bot.senses]
+        self.kept, self.cast = (sights, bot.weights, bot.noise), bot.cast
+        for seat, sight in enumerate(sights):
+            self.sights[seat] = <PyObject *>sight
+        self.weights, self.noise = <int16_t *><char *>bot.weights, <int32_t *><char *>bot.noise
+        self.memo_store, self.terms = Store(), Store()
+        self.memos = <Memo *>self.memo_store.zeroed((sizeof(Memo) << MEMO_BITS) + most_options * sizeof(Weighed))
+        self.weighed = <Weighed *>(self.memos + (1 << MEMO_BITS))
+
+    cdef inline uint64_t *room(self, size_t used, size_t more) except NULL nogil:
+        """Where to write after that many terms."""
+        if RARELY(8 * (used + more) > self.terms.room):
+            self.terms.grow(8 * (used + more))
+        return <uint64_t *>self.terms.data + used
+
+    cdef inline const Memo *recall(self, uint64_t term) noexcept nogil:
+        cdef Memo *memo = &self.memos[term * GOLDEN_RATIO >> 64 - MEMO_BITS]
+        if RARELY(memo.term != term):
+            self.work_out(memo, term)
+        return memo
+
+    cdef void work_out(self, Memo *memo, uint64_t term) noexcept nogil:
+        cdef const int32_t *ones = self.cast.first_traits + (term >> 16 & 0xFFFF)
+        cdef const int32_t *others = self.cast.first_traits + (term & 0xFFFF)
+        cdef const Feature *traits = self.cast.traits
+        cdef int32_t[LANES] row
+        cdef int64_t[LANES] sums
+        cdef int one, other, lane
+        for lane in range(LANES):
+            sums[lane] = TO_SCORE // 2 + (<int64_t>TO_SCORE << 32)  # so that division rounds one way
+        for one in range(ones[0], ones[1]):
+            memset(row, 0, sizeof(row))
+            for other in range(others[0], others[1]):
+                add_to_lanes(row, self.weights + weight_of(term, traits[one], traits[other]), traits[other].value)
+            for lane in range(LANES):
+                sums[lane] += <int64_t>row[lane] * traits[one].value
+        memo.term = term
+        for lane in range(LANES):
+            memo.scores[lane] = min(max(sums[lane] // TO_SCORE - (1LL << 32), -32767), 32767)
+
+    cdef int weigh(self, const Control *control) except -1 nogil:
+        """Scores the options that a battle has listed."""
+        cdef PyObject *sight = self.sights[control.header.player]
+        cdef size_t used = 0, most = (<Sight>sight).most_terms
+        cdef int index, lane, lanes = 0, score
+        cdef int32_t[LANES] shared
+        cdef uint64_t *term
+        cdef uint64_t *end
+        (<Sight>sight).look(control)
+        for index in range(control.option_count):
+            term = self.room(used, most)
+            end = (<Sight>sight).option(term, control.options[index].action, &lane)
+            used, lanes, score = used + (end - term), lanes | 1 << lane, 0
+            while term < end:
+                score += self.recall(term[0]).scores[lane]
+                term += 1
+            self.weighed[index] = Weighed(score, lane, used)
+        self.context_end = used
+        if lanes & lanes - 1:
+            term = self.room(used, most)
+            end = (<Sight>sight).context(term)
+            self.context_end += end - term
+            memset(shared, 0, sizeof(shared))
+            while term < end:
+                add_to_lanes(shared, self.recall(term[0]).scores, 1)
+                term += 1
+            for index in range(control.option_count):
+                self.weighed[index].score += shared[self.weighed[index].lane]
+        return 0
+
+    cdef int pick(self, const Control *control) except -1 nogil:
+        """A position among the options. It draws nothing from the stream, which moves on with the answer."""
+        cdef uint64_t lot, best_lot = 0, stream = control.header.streams[1 + control.header.player]
+        cdef int64_t merit, best = -(1LL << 40)
+        cdef int index, taken = 0
+        if control.option_count == 1:
+            return 0
+        self.weigh(control)
+        for index in range(control.option_count):
+            lot = mix(stream + control.options[index].action * GOLDEN_RATIO)
+            merit = self.weighed[index].score + self.noise[lot >> 64 - NOISE_BITS]
+            if merit > best or (merit == best and lot > best_lot):
+                best, best_lot, taken = merit, lot, index
+        return taken
+
+    cdef int advise(self, Control *control) except -1 nogil:
+        """Gives the options its scores, in place of the rules' own."""
+        cdef int index
+        self.weigh(control)
+        for index in range(control.option_count):
+            control.options[index].weight = self.weighed[index].score
+        return 0

@@ -1,0 +1,1 @@
+"""Plays the policy `trained`. `cardwright.contract.terms` explains it, and the tools train it."""
