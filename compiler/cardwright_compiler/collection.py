@@ -6,6 +6,9 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_MANY_OBJECTS = 50_000
+_spared = iter(range(12))  # A process that goes on for long must free its garbage in the end.
+
 
 @contextmanager
 def without_collection() -> Iterator[None]:
@@ -16,4 +19,12 @@ def without_collection() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
+            _spare_the_search()
             gc.enable()
+
+
+def _spare_the_search() -> None:
+    """Counts a great many new objects as old ones. Otherwise each of three searches would visit them all."""
+    if gc.get_count()[0] > _MANY_OBJECTS and not gc.get_freeze_count() and next(_spared, None) is not None:
+        gc.freeze()
+        gc.unfreeze()

@@ -195,6 +195,7 @@ class Project:
     def _checked_rules(self) -> tuple[Rules | None, list[Diagnostic]]:
         return self.cache.remember(f"rules {self.rules_key}", self._check_rules)
 
+    @without_collection()
     def _check_rules(self) -> tuple[Rules | None, list[Diagnostic]]:
         from .ir.nodes import Level
         from .ir.verifier import verify

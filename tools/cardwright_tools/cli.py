@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -33,6 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _run(arguments)
         with interrupts.ending_the_process():
             status = _run(sys.argv[1:])
+        gc.freeze()  # Python would search all that is left for garbage as it shuts down.
     except KeyboardInterrupt:
         return interrupts.INTERRUPTED
     return interrupts.INTERRUPTED if interrupts.pressed.is_set() else status

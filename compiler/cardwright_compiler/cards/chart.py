@@ -80,7 +80,7 @@ class Chart:
     @property
     def weight(self) -> int:
         """How many stretches of words some symbol covers, counted for each symbol."""
-        return sum(column.weight for column in self._columns)
+        return sum([column.weight for column in self._columns])
 
     def ends(self, symbol: Symbol, start: int) -> int:
         if lengths := self._columns[start].lengths.get(symbol):
@@ -106,9 +106,11 @@ class Chart:
                 if fresh := ends >> start & ~here.get(form.head, 0):
                     here[form.head] = here.get(form.head, 0) | fresh
                     agenda.append((form.head, fresh))
-        return opening.remembered(
-            here, forms, ((n - start, self._columns[n]) for n in _places(self._looked_at))
-        )
+        # Numbers and tags that no form spells out leave the words before them the same to do.
+        usable = frozenset(item for item in here.items() if item[0] in self._grammar.later_symbols)
+        likeness = self._grammar.likenesses.setdefault(usable, object())
+        looked_at = ((n - start, self._columns[n]) for n in _places(self._looked_at))
+        return opening.remembered(here, forms, likeness, looked_at)
 
     def _rest(self, symbol: Category, start: int) -> _Rest:
         if (symbol, start) not in self._rests:
@@ -144,7 +146,8 @@ class Chart:
     def _advance(self, mask: int, symbol: Symbol) -> int:
         reached = 0
         for position in _places(mask):
-            reached |= self.ends(symbol, position)
+            lengths = self._columns[position].lengths.get(symbol)
+            reached |= lengths << position if lengths else self.ends(symbol, position)
         return reached
 
     def useful(self, start: Category, is_known: Callable[[Span], bool] | None = None) -> Useful:
@@ -153,13 +156,17 @@ class Chart:
         wanted: dict[tuple[Symbol, int], int] = {(start, 0): 1 << self._length}
         for head, position, mask in pending:
             values = self._openings[position].values
+            if type(head) is not Category:
+                for end in _places(mask):
+                    useful.spans.append((head, position, end))
+                continue
             for end in _places(mask):
-                if not isinstance(head, Category) or (head, end - position) in values:
+                if values and (head, end - position) in values:
                     useful.spans.append((head, position, end))
                 elif is_known and is_known((head, position, end)):
                     useful.known.append((head, position, end))
                     mask ^= 1 << end
-            if not mask or not isinstance(head, Category):
+            if not mask:
                 continue
             for form, lengths in self._forms(head, position).items():
                 if not (ends := lengths << position & mask):

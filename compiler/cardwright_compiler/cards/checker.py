@@ -200,7 +200,10 @@ class CardChecker:
         standing = (line for number, line in enumerate(lines) if number not in played)
         if not any(line.lent or senses.phrase(line.reading).vocabulary == "sentence" for line in standing):
             return lines
-        return [replace(line, reading=with_fact(senses, line.reading, Fact.STAYS)) for line in lines]
+        return [
+            ReadLine(one.text, with_fact(senses, one.reading, Fact.STAYS), one.holder, one.lent)
+            for one in lines
+        ]
 
     def _setting(self, kind: str, type_name: str, tags: int, context: Context) -> Setting:
         lends_to = self._rules.card_types[type_name].lends_to if type_name in self._rules.card_types else None

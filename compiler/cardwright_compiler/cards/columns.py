@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from .grammar import Category, Form, Symbol
 from .pool import Reading
@@ -13,10 +12,12 @@ from .values import Leaf, Value
 ByLength = dict[tuple[Leaf | Category, int], list[Value | Reading]]
 
 
-class Column(NamedTuple):
+@dataclass(slots=True)
+class Column:
     """How long each symbol, and each form, that begins at a word can be.
 
-    Earlier words see only `lengths`, and columns with the same `likeness` have the same.
+    Earlier words see only `lengths`, and columns with the same `likeness` have the same for every
+    symbol that a form can have after its first.
     """
 
     lengths: dict[Symbol, int]
@@ -28,7 +29,8 @@ class Column(NamedTuple):
 LAST_COLUMN = Column({}, {}, object(), 0)
 
 
-class _Question(NamedTuple):
+@dataclass(slots=True)
+class _Question:
     """Asks for the likeness of the column so many words on."""
 
     distance: int
@@ -45,22 +47,21 @@ class Opening:
     word: str
     values: ByLength = field(default_factory=dict)
     _columns: dict[object, _Question | Column] = field(default_factory=dict)
-    _likenesses: dict[Hashable, object] = field(default_factory=dict)
 
     def recalled(self, columns: Sequence[Column], position: int) -> Column | None:
         found = self._columns.get(None)
-        while isinstance(found, _Question):
+        while type(found) is _Question:
             found = found.answers.get(columns[position + found.distance].likeness)
-        return found
+        return found  # type: ignore[return-value]
 
     def remembered(
         self,
         lengths: dict[Symbol, int],
         forms: dict[Category, dict[Form, int]],
+        likeness: object,
         looked_at: Iterable[tuple[int, Column]],
     ) -> Column:
         """The columns come nearest first, since those before one decide whether it is looked at."""
-        likeness = self._likenesses.setdefault(frozenset(lengths.items()), object())
         column = Column(lengths, forms, likeness, sum(map(int.bit_count, lengths.values())))
         answers, answer = self._columns, None
         for distance, later in looked_at:

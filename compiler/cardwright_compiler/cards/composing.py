@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from ..model.wordings import Paraphrase
 from .chart import Span, TooTangled
 from .columns import Opening
 from .earley import Forest
-from .grammar import REST, Form, Rank
+from .grammar import REST, Category, Form, Rank, Symbol
 from .pool import Fill, Reading
 from .values import Leaf, Values, leaf_of
 from .words import Wording
@@ -33,11 +33,12 @@ class Costed(NamedTuple):
     reading: Reading
 
 
-Expand = Callable[[Paraphrase, Fills, Reading], Iterator[Costed]]
+Expand = Callable[[Paraphrase, Fills, Reading], Iterable[Costed]]
 """Gives what a wording means. The reading that it takes has the wording's text and place alone."""
 
 
-class _Part(NamedTuple):
+@dataclass(slots=True)
+class _Part:
     """What one symbol stands for. A rest stands for several fills, and a class of words for nothing."""
 
     fill: Fill
@@ -50,8 +51,18 @@ _WORD = _Part(Fill("", None))
 _JUST_A_WORD: list[_Sequence] = [(0, (_WORD,))]
 _COST = itemgetter(0)
 
-Phrasebook = dict[Hashable, dict[int, list[_Sequence]]]
-"""What some words have been read as, for each offset at which a line has had them."""
+_Entry = dict[Symbol, dict[int, list[_Sequence]]]
+"""What some words have been read as, by category and by each offset at which a line has had them."""
+Phrasebook = dict[Hashable, _Entry]
+
+
+class _Stretch(NamedTuple):
+    """Some words of the line."""
+
+    text: str
+    start: int
+    end: int
+    entry: _Entry
 
 
 class Composer:
@@ -59,18 +70,18 @@ class Composer:
 
     def __init__(
         self,
-        rules: Rules,
-        values: Values,
+        blanks: Blanks,
         line: Wording,
         openings: Sequence[Opening],
         expand: Expand,
         phrasebook: Phrasebook | None,
     ) -> None:
-        self._rules, self._values, self._line, self._expand = rules, values, line, expand
+        self._blanks, self._line, self._expand = blanks, line, expand
         self._openings, self._phrasebook = tuple(openings), phrasebook
         self._cuts: Sequence[int] = ()
         self._known: dict[Span, list[_Sequence]] = {}
-        self._done: dict[int, list[_Sequence] | None] = {}
+        self._done: dict[Forest, list[_Sequence] | None] = {}
+        self._stretches: dict[tuple[int, int], _Stretch] = {}
         self._cycles = 0
         self.effort = 0  # how many pairs of parts have been joined
 
@@ -80,20 +91,24 @@ class Composer:
 
     def recalls(self, span: Span) -> bool:
         """Whether these words have been read as this before, in any line."""
-        if self._phrasebook is None or (by_offset := self._phrasebook.get(self._entry(span))) is None:
+        head, first, last = span
+        _, offset, _, entry = self._stretches.get((first, last)) or self._stretch(first, last)
+        if (by_offset := entry.get(head)) is None:
             return False
-        if (offset := self._line.places[span[1]][0]) not in by_offset:
-            first, found = next(iter(by_offset.items()))
+        if offset not in by_offset:
+            old, found = next(reversed(by_offset.items()))
             by_offset[offset] = [
-                (cost, (_Part(part.fill.moved(offset - first, {}), part.rank),)) for cost, (part,) in found
+                (cost, (_Part(part.fill.moved(offset - old, {}), part.rank),)) for cost, (part,) in found
             ]
         self._known[span] = by_offset[offset]
         return True
 
-    def _entry(self, span: Span) -> Hashable:
-        head, start, end = span
-        places = self._line.places
-        return head, self._line.text[places[start][0] : places[end - 1][1]], self._openings[start:end]
+    def _stretch(self, first: int, last: int) -> _Stretch:
+        start, end = self._line.offsets(first, last)
+        text, book = self._line.text[start:end], self._phrasebook
+        entry = {} if book is None else book.setdefault((text, self._openings[first:last]), {})
+        found = self._stretches[first, last] = _Stretch(" ".join(text.split()), start, end, entry)
+        return found
 
     def readings(self, forest: Forest, cuts: Sequence[int]) -> list[Costed]:
         """`cuts` has the word at which each of the forest's tokens begins."""
@@ -103,33 +118,27 @@ class Composer:
 
     def _sequences(self, node: Forest) -> list[_Sequence]:
         """A finished symbol is one part, and half a form is several."""
-        if id(node) in self._done:
-            found = self._done[id(node)]
+        if node in self._done:
+            found = self._done[node]
             self._cycles += found is None
             return found or []
-        start, end = self._cuts[node.start], self._cuts[node.end]
-        if node.head and (node.head, start, end) in self._known:
-            return self._known[node.head, start, end]
-        self._done[id(node)] = None
-        ways = self._ways(node, start, end)
-        found = self._done[id(node)] = _best(ways) if len(ways) > 1 else ways
+        head, first, last = node.head, self._cuts[node.start], self._cuts[node.end]
+        if head and (found := self._known.get((head, first, last))) is not None:
+            return found
+        self._done[node] = None
+        ways = self._ways(node, first, last)
+        found = self._done[node] = _best(ways) if len(ways) > 1 else ways
         # What is found within a cycle depends on where the cycle was entered.
-        is_whole = node.head and not self._cycles and not any(part.rest for _, (part,) in found)
-        if node.head and is_whole and self._phrasebook is not None:
-            self._phrasebook[self._entry((node.head, start, end))] = {self._line.places[start][0]: found}
+        if head and not self._cycles and not (found and any(part.rest for _, (part,) in found)):
+            stretch = self._stretches.get((first, last)) or self._stretch(first, last)
+            stretch.entry[head] = {stretch.start: found}
         return found
 
-    def _ways(self, node: Forest, start: int, end: int) -> list[_Sequence]:
-        ways: list[_Sequence] = []
-        if node.value:
-            typed, place = self._line.typed(start, end), self._line.offsets(start, end)
-            if isinstance(leaf := node.value.symbol, Leaf) and leaf.suffix:
-                typed = typed[: -len(leaf.suffix)]
-            values = self._openings[start].values[leaf, end - start]
-            ways += [(0, (_Part(Fill(typed, value, *place)),)) for value in values]
-        for form, before, last in node.ways:
+    def _ways(self, node: Forest, first: int, last: int) -> list[_Sequence]:
+        ways = self._leaves(node.value.symbol, first, last) if node.value else []
+        for form, before, after in node.ways:
             lefts = self._sequences(before) if before else None
-            joined = self._sequences(last) if last else _JUST_A_WORD
+            joined = self._sequences(after) if after else _JUST_A_WORD
             if lefts is not None:
                 joined = [(cost + more, left + right) for cost, left in lefts for more, right in joined]
             self.effort += len(joined)
@@ -138,39 +147,58 @@ class Composer:
             if form is None:
                 ways += joined
                 continue
-            for cost, parts in sorted(joined, key=_COST)[:_MOST_KEPT]:
-                for more, part in self._applied(form, parts, start, end):
-                    ways.append((cost + more, (part,)))
+            stretch = self._stretches.get((first, last)) or self._stretch(first, last)
+            for cost, parts in sorted(joined, key=_COST)[:_MOST_KEPT] if len(joined) > 1 else joined:
+                ways += self._applied(form, cost, parts, stretch)
         return ways
 
-    def _applied(
-        self, form: Form, parts: tuple[_Part, ...], first: int, last: int
-    ) -> Iterator[tuple[int, _Part]]:
+    def _leaves(self, leaf: Leaf | Category, first: int, last: int) -> list[_Sequence]:
+        typed, start, end, _ = self._stretch(first, last)
+        if isinstance(leaf, Leaf) and leaf.suffix:
+            typed = typed[: -len(leaf.suffix)]
+        values = self._openings[first].values[leaf, last - first]
+        return [(0, (_Part(Fill(typed, value, start, end)),)) for value in values]
+
+    def _applied(self, form: Form, cost: int, parts: tuple[_Part, ...], stretch: _Stretch) -> list[_Sequence]:
         fills: dict[int, Fill] = {}
-        for slot, part in zip(form.slots, parts, strict=True):
+        for position, slot in enumerate(form.slots):
             if slot == REST:
-                fills.update(part.rest)
+                fills.update(parts[position].rest)
             elif slot is not None:
-                fills[slot] = part.fill
+                fills[slot] = parts[position].fill
         # A form that adds no word leaves the credit to the one that it wraps.
-        rank = max(form.rank, parts[0].rank) if len(parts) == 1 else form.rank
-        text, (start, end) = self._line.typed(first, last), self._line.offsets(first, last)
+        rank = parts[0].rank if len(parts) == 1 and parts[0].rank > form.rank else form.rank
+        text, start, end, _ = stretch
         if form.is_rest:
-            yield 0, _Part(_WORD.fill, rank, tuple(fills.items()))
-        elif form.paraphrase and not form.paraphrase.meaning:
-            yield form.paraphrase.cost, _Part(Fill(text, None, start, end))
-        elif form.paraphrase:
-            for cost, meant in self._expand(form.paraphrase, fills, Reading(0, text, start, end, ())):
-                yield cost + form.paraphrase.cost, _Part(Fill(text, meant, start, end), rank)
-        elif form.phrase:
-            phrase = self._rules.phrases[form.phrase - 1]
-            every = tuple(fills.get(number) or self._absent(slot) for number, slot in enumerate(phrase.slots))
-            reading = Reading(form.phrase, text, start, end, every)
-            yield -(Sense.SPECIFIC in phrase.clauses.means), _Part(reading.as_fill(), rank)
-        elif form.symbols[0] in ('"', "'") and isinstance(inner := fills[0].value, Reading):
-            yield 0, _Part(Fill(text, replace(inner, quoted=True), start, end), rank)
-        else:
-            yield 0, _Part(fills[0], rank)
+            return [(cost, (_Part(_WORD.fill, rank, tuple(fills.items())),))]
+        if wording := form.paraphrase:
+            cost += wording.cost
+            if not wording.meaning:
+                return [(cost, (_Part(Fill(text, None, start, end)),))]
+            meanings = self._expand(wording, fills, Reading(0, text, start, end, ()))
+            return [(cost + more, (_Part(Fill(text, meant, start, end), rank),)) for more, meant in meanings]
+        if form.phrase:
+            bonus, absent = self._blanks[form.phrase]
+            every = list(absent)
+            for slot, fill in fills.items():
+                every[slot] = fill
+            reading = Reading(form.phrase, text, start, end, tuple(every))
+            return [(cost - bonus, (_Part(Fill(text, reading, start, end), rank),))]
+        if form.symbols[0] in ('"', "'") and isinstance(inner := fills[0].value, Reading):
+            return [(cost, (_Part(Fill(text, inner.marked(inner.implied, True), start, end), rank),))]
+        return [(cost, (_Part(fills[0], rank),))]
+
+
+class Blanks(dict[int, tuple[int, tuple[Fill, ...]]]):
+    """For each phrase: whether it is specific, and what stands in each of its slots that is left out."""
+
+    def __init__(self, rules: Rules, values: Values) -> None:
+        self._rules, self._values = rules, values
+
+    def __missing__(self, number: int) -> tuple[int, tuple[Fill, ...]]:
+        phrase = self._rules.phrases[number - 1]
+        self[number] = Sense.SPECIFIC in phrase.clauses.means, tuple(map(self._absent, phrase.slots))
+        return self[number]
 
     def _absent(self, slot: Slot) -> Fill:
         if slot.default is None or (slot.form != SlotForm.VOCABULARY and slot.role != SlotRole.VALUE):
@@ -182,12 +210,14 @@ class Composer:
 
 def _best(ways: list[_Sequence]) -> list[_Sequence]:
     """The cheapest of each meaning."""
-    if all(len(parts) == 1 for _, parts in ways):
-        top = max(parts[0].rank for _, parts in ways)
+    if all(len(parts) == 1 for _, parts in ways) and len(ranks := {parts[0].rank for _, parts in ways}) > 1:
+        top = max(ranks)
         # The price is paid once, and not again in each form that wraps these words.
-        ways = [(cost + _OUTRANKED * (top - part.rank), (part._replace(rank=top),)) for cost, (part,) in ways]
+        ways = [(cost + _OUTRANKED * (top - p.rank), (_Part(p.fill, top, p.rest),)) for cost, (p,) in ways]
     kept: dict[object, _Sequence] = {}
     for way in sorted(ways, key=_COST):
-        meaning = tuple((part.fill.identity, *((n, f.identity) for n, f in part.rest)) for part in way[1])
-        kept.setdefault(meaning, way)
+        meaning: list[Hashable] = []
+        for part in way[1]:
+            meaning += (part.fill.identity, part.rest and tuple([(n, f.identity) for n, f in part.rest]))
+        kept.setdefault(tuple(meaning), way)
     return list(kept.values())[:_MOST_KEPT]

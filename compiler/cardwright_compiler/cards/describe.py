@@ -57,14 +57,17 @@ def _lines(rules: Rules, faces: tuple[Face, ...], lends_to_many: bool) -> list[c
 
 
 def _node(rules: Rules, reading: Reading) -> catalog.Node:
-    arguments: list[Any] = [
-        _node(rules, f.value) if isinstance(f.value, Reading) else f.value for f in reading.fills
-    ]
+    """Lines that have the same words share their nodes."""
+    arguments: list[Any] = []
     is_joined = Sense.JOINED in rules.phrases[reading.phrase - 1].clauses.means
-    for fill, argument in zip(reading.fills, arguments, strict=True):
-        if isinstance(fill.value, Reading) and (is_joined or not fill.end):
-            argument["text"] = fill.text
-    return {"phrase": reading.phrase, "arguments": arguments}
+    for fill in reading.fills:
+        if type(inner := fill.value) is Reading:
+            node = inner.node or _node(rules, inner)
+            arguments.append({**node, "text": fill.text} if is_joined or not fill.end else node)
+        else:
+            arguments.append(inner)
+    reading.node = {"phrase": reading.phrase, "arguments": arguments}
+    return reading.node
 
 
 def outline_reading(rules: Rules, reading: Reading) -> str:

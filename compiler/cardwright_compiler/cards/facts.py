@@ -1,20 +1,20 @@
-"""Tells the phrases of a line what they ask to know of it, and checks the company that they keep."""
+"""Gives a line the durations that it leaves out, and checks the company that its phrases keep."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
-from cardwright.contract.catalog import SlotRole
-
-from ..model.phrases import HOLDS, INSIDE, Fact, Phrase, Sense, SlotForm
-from .pool import Fill, Reading
+from ..model.phrases import Fact, Phrase, Sense, SlotForm
+from .pool import Reading
 from .senses import Senseless, Senses, is_given, supplied
 from .words import split
 
 
 def with_durations(senses: Senses, reading: Reading) -> Reading:
     """A gift that states no duration lasts for the game's default."""
-    reading = reading.with_inner(lambda _, inner: with_durations(senses, inner), senses.meaning(Sense.GIFT))
+    if not reading.phrases & (gifts := senses.meaning(Sense.GIFT)):
+        return reading
+    reading = reading.with_inner(lambda _, inner: with_durations(senses, inner), gifts)
     for number, slot in enumerate(senses.phrase(reading).slots) if Sense.GIFT in senses.of(reading) else ():
         if slot.of == "duration" and reading.fills[number].value is None:
             if not (defaults := senses.phrases(Sense.DEFAULT)):
@@ -22,61 +22,6 @@ def with_durations(senses: Senses, reading: Reading) -> Reading:
                 raise Senseless("no-duration", reading, "This does not say how long it lasts.", hint)
             reading = reading.with_fill(number, supplied(defaults[0], reading))
     return reading
-
-
-def told(
-    senses: Senses,
-    reading: Reading,
-    kept: set[Hashable],
-    around: frozenset[str] = frozenset(),
-    quoted: int = 0,
-    is_lent: bool = False,
-) -> Reading:
-    phrase = senses.phrase(reading)
-    if is_lent and _is_shared(senses, reading):
-        around |= {Sense.SHARED}
-
-    def within(number: int, inner: Reading) -> Reading:
-        slot = phrase.slots[number]
-        is_quoted = inner.quoted and is_given(slot)
-        holder = senses.rules.kinds[slot.of].number + 1 if is_quoted else quoted
-        # A given line works by itself, whatever gave it.
-        inside = frozenset([Sense.GIVEN]) if is_given(slot) else around | phrase.clauses.means
-        return told(senses, inner, kept, inside, holder, is_lent and slot.role == SlotRole.INCLUDED)
-
-    reading = reading.with_inner(within, senses.such(_is_told))
-    fills = list(reading.fills)
-    for number, slot in enumerate(phrase.slots):
-        if slot.form != SlotForm.TOLD:
-            continue
-        if slot.name.startswith(HOLDS):
-            sense, _, name = slot.name.removeprefix(HOLDS).partition("_as_")
-            asked = senses.inner(reading) if reading.phrases & senses.meaning(sense) else ()
-            held = (inner for own, inner in asked if not is_given(own) and name in ("", own.name))
-            fact: int = any(sense in senses.of(part) for inner in held for part in _own_parts(senses, inner))
-        elif slot.name == Fact.QUOTED:
-            fact = quoted
-        elif slot.name == Fact.KEPT:
-            fact = (reading.start, reading.end) in kept
-        else:
-            fact = slot.name.removeprefix(INSIDE) in around
-        fills[number] = Fill("", int(fact))
-    return reading.with_fills(fills)
-
-
-def _is_told(phrase: Phrase) -> bool:
-    return any(slot.form == SlotForm.TOLD for slot in phrase.slots)
-
-
-def _is_shared(senses: Senses, line: Reading) -> bool:
-    """Whether a line is about something other than each piece that has it."""
-    if all(slot.name != INSIDE + Sense.SHARED for slot in senses.phrase(line).slots):
-        return False
-    subjects = [found for slot, found in senses.inner(line) if slot.of in ("trigger", "group")]
-    subjects += [
-        found for subject in subjects for slot, found in senses.inner(subject) if slot.of == "someone"
-    ]
-    return not any(senses.of(senses.bare(found)) & {Sense.THIS, Sense.OWN} for found in subjects)
 
 
 def with_fact(senses: Senses, reading: Reading, fact: Fact) -> Reading:
@@ -87,10 +32,9 @@ def with_fact(senses: Senses, reading: Reading, fact: Fact) -> Reading:
 
 
 def check_company(senses: Senses, line: Reading) -> None:
-    every = line.walk()
     for reading in line.those(senses.such(_keeps_company)):
         for company in senses.phrase(reading).clauses.company:
-            is_there = any(other is not reading and company.meanings & senses.of(other) for other in every)
+            is_there = any(other is not reading for other in line.those(senses.meaning(*company.meanings)))
             if is_there != company.is_wanted:
                 raise Senseless("never-acts", reading, company.message, "Reword the line, or remove it.")
 
@@ -105,7 +49,10 @@ def _is_trigger_or_predicate(phrase: Phrase) -> bool:
 
 def check_one_at_a_time(senses: Senses, line: Reading) -> None:
     """An event befalls one piece, so "when all enemies die" would act at each death."""
+    plurals = senses.meaning(Sense.PLURAL)
     for around in line.those(senses.such(_is_trigger_or_predicate)):
+        if not around.phrases & plurals:
+            continue
         vocabulary = senses.phrase(around).vocabulary
         for slot, inner in senses.inner(around):
             if not {Sense.NAMED, Sense.PLURAL} <= senses.of(senses.bare(inner)):
@@ -121,11 +68,13 @@ def check_one_at_a_time(senses: Senses, line: Reading) -> None:
 
 def check_departed(senses: Senses, line: Reading) -> None:
     """Nothing can be done to a piece by a line that waits for it to be gone."""
+    if not line.phrases & senses.meaning(Sense.DEPARTING):
+        return
     trigger = next((found for _, found in senses.inner(line) if Sense.DEPARTING in senses.of(found)), None)
     gone = Sense.THIS if trigger and Sense.THIS in senses.of(trigger) else Sense.DOER
-    for effect in _own_parts(senses, line) if trigger else ():
+    for effect in own_parts(senses, line, senses.meaning(Sense.HARM, Sense.HELP)) if trigger else ():
         targets = (senses.bare(found) for slot, found in senses.inner(effect) if slot.of == "target")
-        if senses.of(effect) & {Sense.HARM, Sense.HELP} and any(gone in senses.of(one) for one in targets):
+        if any(gone in senses.of(one) for one in targets):
             hint = 'To act before it is gone, write "When ... would ..., ... instead".'
             raise Senseless(
                 "never-acts",
@@ -136,11 +85,13 @@ def check_departed(senses: Senses, line: Reading) -> None:
             )
 
 
-def _own_parts(senses: Senses, reading: Reading) -> Iterator[Reading]:
-    yield reading
+def own_parts(senses: Senses, reading: Reading, among: int = -1) -> Iterator[Reading]:
+    """Those of a mask of phrases, but for the lines that it gives."""
+    if among >> reading.phrase & 1:
+        yield reading
     for slot, inner in senses.inner(reading):
-        if not is_given(slot):
-            yield from _own_parts(senses, inner)
+        if inner.phrases & among and not is_given(slot):
+            yield from own_parts(senses, inner, among)
 
 
 def check_fronted(senses: Senses, line: Reading) -> None:
@@ -151,7 +102,7 @@ def check_fronted(senses: Senses, line: Reading) -> None:
         opening, *rest = (inner for _, inner in senses.inner(sequence))
         durations = (inner for slot, inner in senses.inner(opening) if slot.of == "duration")
         is_fronted = any(found.start == sequence.start and found.end < opening.end for found in durations)
-        parts = (part for inner in rest for part in _own_parts(senses, inner))
+        parts = (part for inner in rest for part in own_parts(senses, inner))
         if is_fronted and not {"then", "."} & set(split(sequence.text)):
             for part in (part for part in parts if Sense.PASSING in senses.of(part)):
                 message = "This is over at once, so the time at the start of the sentence cannot be about it."

@@ -18,6 +18,9 @@ def with_sound_fixes(
     found: list[Diagnostic], outline: Outline, check: Callable[[Outline, Report], object]
 ) -> Iterator[Diagnostic]:
     """A fix may bring no error that the card would not have without its refused lines."""
+    if not any(fault.fixes for fault in found):
+        yield from found
+        return
     bullets = [text for one in outline.walk() for side in (one.common, *one.faces) for text in side.bullets]
 
     def bullet_of(fault: Diagnostic) -> Text | None:
@@ -28,9 +31,6 @@ def with_sound_fixes(
         check(_changed(outline, changes), report := Report())
         return {(one.code, one.message) for one in report.diagnostics if one.severity == "error"}
 
-    if not any(fault.fixes for fault in found):
-        yield from found
-        return
     refused: _Changes = {text: None for one in found if one.severity == "error" and (text := bullet_of(one))}
     others = errors(refused)
     for fault in found:

@@ -122,6 +122,8 @@ class Grammar:
         self.words = frozenset(symbol for symbol in symbols if isinstance(symbol, str))
         self.leaves = [symbol for symbol in symbols if isinstance(symbol, Leaf)]
         self.naming = [leaf for leaf in self.leaves if leaf.form in NAMING_FORMS]
+        self.later_symbols = {s for form in self.forms for s in form.symbols[not form.is_rest :]}
+        self.likenesses: dict[object, object] = {}  # see `Column`
         self.order = {form: position for position, form in enumerate(self.forms)}
         self.by_head: dict[Category, list[Form]] = defaultdict(list)
         self.rests: dict[Category, Branch] = {form.head: Branch() for form in self.forms if form.is_rest}

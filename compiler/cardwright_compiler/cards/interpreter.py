@@ -14,7 +14,6 @@ from .facts import (
     check_fronted,
     check_one_at_a_time,
     check_two_sided,
-    told,
     with_durations,
 )
 from .grammar import Rank, rank_of
@@ -23,6 +22,7 @@ from .pool import Reading
 from .references import resolve
 from .rewriting import Rewriter
 from .senses import Senseless, Senses
+from .telling import Teller
 from .values import Context
 
 _LAST_RESORT = 100
@@ -56,6 +56,7 @@ class Interpreter:
     def __init__(self, parser: LineParser) -> None:
         self.parser, self.senses = parser, Senses(parser.rules)
         self._rewriter = Rewriter(parser.rules.wordings.rewrites, parser.templates)
+        self._told = Teller(self.senses).told
         self._outcomes: dict[tuple[object, ...], Outcome] = {}
 
     def read(self, text: str, setting: Setting, picks: Mapping[int, int] | None = None) -> Outcome:
@@ -77,7 +78,7 @@ class Interpreter:
             return tuple(reading for reading, _ in outcome.meanings)
         parsed = self.parser.parse(self.parser.wording(text), self.parser.core, setting.context)
         held = (self.parser.for_kind(reading, setting.holders[0]) for _, reading in parsed.readings)
-        return tuple(told(self.senses, reading, set()) for reading in held if reading)
+        return tuple(self._told(reading, set()) for reading in held if reading)
 
     def _suits(self, reading: Reading, setting: Setting) -> bool:
         return setting.is_played or Sense.PLAYED not in self.senses.of(reading)
@@ -99,6 +100,8 @@ class Interpreter:
             if fault and (fault.is_final or cost >= _LAST_RESORT // 2):
                 break
             tried = [found for reading in readings for found in self._tried(reading, setting, picks)]
+            if len(tried) == 1 and isinstance(only := tried[0], Meaning):
+                return Outcome((only, only) if parsed.is_endless else (only,))
             for holder in setting.holders:
                 held = (found for found in tried if isinstance(found, Meaning) and found.holder == holder)
                 if meanings := tuple({found.reading.identity: found for found in held}.values()):
@@ -132,7 +135,7 @@ class Interpreter:
             return
         for holder in setting.holders:
             if held := self.parser.for_kind(plain, holder):
-                yield Meaning(told(self.senses, held, kept, is_lent=holder != setting.holders[0]), holder)
+                yield Meaning(self._told(held, kept, is_lent=holder != setting.holders[0]), holder)
 
 
 def _is_an_authors(phrase: Phrase) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 
+from ..model.phrases import SlotForm
 from .columns import ByLength, Opening
 from .grammar import Grammar
 from .values import Context, Leaf, Values
@@ -14,13 +15,14 @@ class Lexicon:
     def __init__(self, grammar: Grammar, values: Values) -> None:
         self._grammar, self._values = grammar, values
         self._later_words = frozenset(word for leaf in grammar.leaves for word in values.later_words(leaf))
+        self._own_names = [leaf for leaf in grammar.naming if leaf.form == SlotForm.OWN_NAME]
         self._openers: dict[str, list[Leaf]] = {}
         self._by_run: dict[Words, Opening] = {}
         self._openings: dict[Hashable, Opening] = {}
 
     def openings(self, words: Words, context: Context) -> list[Opening]:
-        own, names = split(context.own_name), context.names.longest
-        found, end = [], len(words)
+        own, names = split(context.own_name), context.names
+        found, end, longest = [], len(words), names.longest
         for start in reversed(range(len(words))):
             word = words[start]
             # No value but a card's name reaches past a word that can be no part of one.
@@ -28,11 +30,13 @@ class Lexicon:
                 opening = self._by_run[run] = self._opening(
                     word, self._found(self._leaves(word), run, context)
                 )
-            may_name = word in own or word in names or word == '"'
-            if may_name and (named := self._found(self._grammar.naming, words[start:], context)):
-                opening = self._opening(word, opening.values | named)
+            may_name = word == '"' or (word in longest and names.begin(words[start:]))
+            if may_name or word in own:
+                leaves = self._grammar.naming if may_name else self._own_names
+                if named := self._found(leaves, words[start:], context):
+                    opening = self._opening(word, opening.values | named)
             found.append(opening)
-            if word not in self._later_words and not is_number(word):
+            if word not in self._later_words and not (word.isdigit() and is_number(word)):
                 end = start
         return found[::-1]
 

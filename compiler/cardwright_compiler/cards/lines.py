@@ -10,7 +10,7 @@ from ..model.phrases import LINE
 from ..model.rules import Rules
 from .chart import Chart, Occurrence, Stuck, TooTangled
 from .columns import Opening
-from .composing import MOST_EFFORT, Composer, Costed, Phrasebook
+from .composing import MOST_EFFORT, Blanks, Composer, Costed, Phrasebook
 from .earley import Earley, sketched
 from .grammar import Category, Grammar
 from .lexicon import Lexicon
@@ -43,6 +43,7 @@ class LineParser:
         self.rules = rules
         self.core = Grammar(rules, is_core=True)
         self.values = Values(rules)
+        self._blanks = Blanks(rules, self.values)
         self.earley = Earley()
         self.effort = 0  # a measure of all parsing so far that is the same on any machine, cached or not
         self.templates = Templates(rules, self.values, self._read_meaning)
@@ -95,6 +96,8 @@ class LineParser:
             return None
 
     def _for_kind(self, reading: Reading, kind: str) -> Reading:
+        if not reading.phrases & (unsettled := self._unsettled(kind)):
+            return reading
         alike = self.core.copies.get(reading.phrase, {})  # a gap has none
         if not (number := alike.get(kind) or alike.get(None)):
             raise _Unfit
@@ -105,7 +108,6 @@ class LineParser:
             return self._for_kind(found, slot.of if is_given(slot) else kind)
 
         fitted = reading if number == reading.phrase else replace(reading, phrase=number)
-        unsettled = self._unsettled(kind)
         return fitted.with_inner(inner, -1 if unsettled >> reading.phrase & 1 else unsettled)
 
     def _unsettled(self, kind: str) -> int:
@@ -133,9 +135,7 @@ class LineParser:
         # A line that might be too tangled is read afresh, so that earlier lines cannot decide whether it is.
         is_light = (weight := chart.weight) <= _LIGHT
         expand = partial(self.templates.expand, context=context)
-        composer = Composer(
-            self.rules, self.values, line, openings, expand, self._phrasebook if is_light else None
-        )
+        composer = Composer(self._blanks, line, openings, expand, self._phrasebook if is_light else None)
         try:
             sketch, cuts = sketched(start, chart.useful(start, composer.recalls if is_light else None))
             readings = composer.readings(self.earley.forest(grammar, sketch), cuts)

@@ -13,6 +13,7 @@ from cardwright.contract.names import spoken
 from ..diagnostics import Report
 from ..model.rules import Rules
 from .pool import CardLine, CardPool, CheckedCard, Reading
+from .senses import mask_of
 
 _Link = tuple[str, str]
 """An event that a line hears, and one that it then raises."""
@@ -21,12 +22,13 @@ _Link = tuple[str, str]
 def warn_of_loops(rules: Rules, pool: CardPool, added: Mapping[str, CheckedCard], report: Report) -> None:
     """Each line of the added cards that is part of a loop gets a warning."""
     known: dict[tuple[str, str], list[_Link]] = {}
+    linker = _Linker(rules)
 
     def links(cards: Iterable[CheckedCard]) -> Iterator[tuple[CheckedCard, CardLine, list[_Link]]]:
         for card in cards:
             for line in _lines(card):
                 if (key := (line.text.raw, line.holder)) not in known:
-                    known[key] = _links(rules, line)
+                    known[key] = linker.links(line.reading)
                 if known[key]:
                     yield card, line, known[key]
 
@@ -65,19 +67,30 @@ def _lines(card: CheckedCard) -> Iterator[CardLine]:
         yield from _lines(part)
 
 
-def _links(rules: Rules, line: CardLine) -> list[_Link]:
-    return [link for ability in _abilities(rules, line.reading) for link in _links_of(rules, ability)]
+class _Linker:
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._hearing = mask_of(phrase for phrase in rules.phrases if phrase.footprint.hears)
+        self._raising = mask_of(phrase for phrase in rules.phrases if phrase.footprint.raises)
+        prints = ((phrase, phrase.footprint) for phrase in rules.phrases)
+        self._telling = (
+            self._hearing | self._raising | mask_of(p for p, own in prints if own.memory or own.sets)
+        )
 
+    def links(self, line: Reading) -> list[_Link]:
+        if not line.phrases & self._hearing or not line.phrases & self._raising:
+            return []
+        return [link for ability in self._abilities(line) for link in _links_of(self._rules, ability)]
 
-def _abilities(rules: Rules, reading: Reading) -> list[list[Reading]]:
-    """The phrases of this line, then those of each line within it, which listens on its own."""
-    own, within = [reading], []
-    for slot, fill in zip(rules.phrases[reading.phrase - 1].slots, reading.fills, strict=True):
-        if isinstance(fill.value, Reading):
-            first, *others = _abilities(rules, fill.value)
-            own += first if slot.role == SlotRole.PHRASE else []
-            within += others if slot.role == SlotRole.PHRASE else [first, *others]
-    return [own, *within]
+    def _abilities(self, reading: Reading) -> list[list[Reading]]:
+        """This line's phrases that matter, then those of each line within it, which listens on its own."""
+        own, within = [reading], []
+        for slot, fill in zip(self._rules.phrases[reading.phrase - 1].slots, reading.fills, strict=True):
+            if type(fill.value) is Reading and fill.value.phrases & self._telling:
+                first, *others = self._abilities(fill.value)
+                own += first if slot.role == SlotRole.PHRASE else []
+                within += others if slot.role == SlotRole.PHRASE else [first, *others]
+        return [own, *within]
 
 
 def _links_of(rules: Rules, ability: list[Reading]) -> list[_Link]:

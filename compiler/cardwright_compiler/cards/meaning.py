@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from operator import is_
 
 from cardwright import Error
 from cardwright.contract.catalog import SlotRole
@@ -110,6 +111,7 @@ class _Face:
         self._time, self._context = time, context
         self._phrases, senses = time.rules.phrases, time.interpreter.senses
         self._to_resolve, self._to_require = senses.such(_is_settled_at_card_time), senses.such(_has_rules)
+        self._with_literals = senses.such(_has_a_literal)
         self.card = card
         self.lines: list[ReadLine] = []
         self._had: list[_Had] = []
@@ -119,7 +121,7 @@ class _Face:
     def read(self, lines: list[ReadLine], report: Report) -> None:
         """The conditions of `implies` see the printed keywords. All later ones see the implied ones too."""
         printed = frozenset(name for line in lines for name in self._printed_keywords(line.reading))
-        self.card = replace(self.card, keywords=printed)
+        self._have(printed)
         single = []
         for line in lines:
             with report:
@@ -128,10 +130,13 @@ class _Face:
         for line in single:
             with report:
                 self._literals = 0
-                self.lines.append(
-                    replace(line, reading=self._resolve(line.reading, line, line.holder, True, ()))
-                )
-        self.card = replace(self.card, keywords=frozenset(fold(had.phrase.name) for had in self._had))
+                reading = self._resolve(line.reading, line, line.holder, True, ())
+                self.lines.append(ReadLine(line.text, reading, line.holder, line.lent))
+        self._have(frozenset(fold(had.phrase.name) for had in self._had))
+
+    def _have(self, keywords: frozenset[str]) -> None:
+        if keywords != self.card.keywords:
+            self.card = replace(self.card, keywords=keywords)
 
     def _printed_keywords(self, reading: Reading) -> Iterator[str]:
         phrase = self._phrases[reading.phrase - 1]
@@ -141,8 +146,9 @@ class _Face:
                 yield from self._printed_keywords(fill.value)
 
     def _check_single(self, line: ReadLine) -> None:
-        first = self._seen.setdefault((line.lent, line.reading.identity), line)
-        if first is not line and not _stacks(self._phrases[line.reading.phrase - 1]):
+        if _stacks(self._phrases[line.reading.phrase - 1]):
+            return
+        if (first := self._seen.setdefault((line.lent, line.reading.identity), line)) is not line:
             related = [(first.text.span, "the first is here")]
             message = f'This card has "{line.reading.text}" twice.'
             raise Rejected(
@@ -158,21 +164,20 @@ class _Face:
             self._had.append(_Had(phrase, reading, line))
         fills = list(reading.fills)
         for number, (slot, fill) in enumerate(zip(phrase.slots, fills, strict=True)):
-            if isinstance(fill.value, Reading) and fill.value.phrases & self._to_resolve:
+            if type(fill.value) is Reading and fill.value.phrases & self._to_resolve:
                 inner = self._resolve(fill.value, line, _holder(slot, holder), own and _stays(slot), within)
                 if fixed := self._phrases[inner.phrase - 1].clauses.fixed:
                     value = self._ask(fixed, inner.fills, line, holder)
-                    fills[number] = replace(fill, value=value, source=inner)
+                    fills[number] = Fill(fill.text, value, fill.start, fill.end, inner)
                 elif inner is not fill.value:
-                    fills[number] = replace(fill, value=inner)
-        for number, slot in enumerate(phrase.slots):
+                    fills[number] = Fill(fill.text, inner, fill.start, fill.end)
+        for number, slot in enumerate(phrase.slots) if self._with_literals >> reading.phrase & 1 else ():
             if slot.form == SlotForm.LITERAL and (
                 not slot.condition or self._ask(slot.condition, fills, line, holder)
             ):
                 text = _filled_in(slot.literal, fills)
                 fills[number] = Fill(text, self._literal(text, slot, line, holder, own, within))
-        unchanged = all(new is old for new, old in zip(fills, reading.fills, strict=True))
-        return reading if unchanged else replace(reading, fills=tuple(fills))
+        return reading if all(map(is_, fills, reading.fills)) else reading.with_fills(fills)
 
     def _ask(self, function: str, fills: Sequence[Fill], line: ReadLine, holder: str) -> int:
         return self._time.evaluate(
@@ -250,8 +255,13 @@ class _Face:
 
 
 def _is_settled_at_card_time(phrase: Phrase) -> bool:
-    has_literal = any(slot.form == SlotForm.LITERAL for slot in phrase.slots)
-    return phrase.vocabulary in ("keyword", "sentence") or bool(phrase.clauses.fixed) or has_literal
+    return (
+        phrase.vocabulary in ("keyword", "sentence") or bool(phrase.clauses.fixed) or _has_a_literal(phrase)
+    )
+
+
+def _has_a_literal(phrase: Phrase) -> bool:
+    return any(slot.form == SlotForm.LITERAL for slot in phrase.slots)
 
 
 def _has_rules(phrase: Phrase) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from cardwright.contract.names import fold, fold_word, nearest, spoken, suggest, visible
 
@@ -259,7 +260,14 @@ class Outliner:
 
 
 def _entries(text: Text) -> list[Text]:
-    return [text.cut(*found.span()) for found in _ENTRY.finditer(text.raw) if fold(found[0].replace(".", ""))]
+    return [Text(raw, (text.span.part(start, len(raw)),)) for start, raw in _entries_in(text.raw)]
+
+
+@lru_cache(1024)
+def _entries_in(row: str) -> list[tuple[int, str]]:
+    """Types, tags and stats are much the same from card to card."""
+    found = (entry for entry in _ENTRY.finditer(row) if fold(entry[0].replace(".", "")))
+    return [(entry.end() - len(entry[0].lstrip()), entry[0].strip()) for entry in found]
 
 
 def _listed_stats(outline: Outline) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 
-from cardwright.contract.catalog import Army, Card, Entry, Mention
+from cardwright.contract.catalog import Army, Card, Entry, Mention, Node
 
 from .tree import Block, Text
 
@@ -24,26 +24,20 @@ class Fill:
     @property
     def identity(self) -> Hashable:
         inner = self.source or self.value
-        return (
-            inner.identity if isinstance(inner, Reading) else str(inner) if isinstance(inner, dict) else inner
-        )
+        if type(inner) is Reading:
+            return inner._identity or inner.identity
+        return str(inner) if type(inner) is dict else inner
 
     def moved(self, by: int, copies: dict[int, Reading]) -> Fill:
         """The same, further along its line. A reading that stands in two slots is still one reading."""
         if not self.end:
             return self
-        if isinstance(value := self.value, Reading) and value.end:
-            if id(value) not in copies:
-                fills = tuple([fill.moved(by, copies) for fill in value.fills])
-                start, end = value.start + by, value.end + by
-                copies[id(value)] = Reading(
-                    value.phrase, value.text, start, end, fills, value.implied, value.quoted
-                )
-            value = copies[id(value)]
+        if type(value := self.value) is Reading and value.end:
+            value = copies.get(id(value)) or copies.setdefault(id(value), value.moved(by, copies))
         return Fill(self.text, value, self.start + by, self.end + by)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Reading:
     """One use of a phrase. It has a fill for each of the phrase's slots."""
 
@@ -54,14 +48,29 @@ class Reading:
     fills: tuple[Fill, ...]
     implied: bool = False  # a wording brought it in, and `text` is all of that wording
     quoted: bool = False
+    # These hold wherever in a line the words stand, so a moved copy keeps them.
     phrases: int = field(init=False, repr=False, compare=False)  # a mask of its own and all within it
-    _identity: Hashable = field(default=None, init=False, repr=False, compare=False)
-    _within: tuple[Reading, ...] | None = field(default=None, init=False, repr=False, compare=False)
+    is_in_shape: bool = field(init=False, repr=False, compare=False)  # no rewrite applies within it
+    node: Node | None = field(init=False, repr=False, compare=False)  # as the catalog has it
+    _identity: Hashable = field(init=False, repr=False, compare=False)
 
-    def __post_init__(self) -> None:
-        phrases = 1 << self.phrase
-        for fill in self.fills:
-            if isinstance(inner := fill.source or fill.value, Reading):
+    def __init__(
+        self,
+        phrase: int,
+        text: str,
+        start: int,
+        end: int,
+        fills: tuple[Fill, ...],
+        implied: bool = False,
+        quoted: bool = False,
+    ) -> None:
+        self.phrase, self.text, self.fills = phrase, text, fills
+        self.start, self.end = start, end
+        self.implied, self.quoted = implied, quoted
+        self.is_in_shape, self.node, self._identity = False, None, None
+        phrases = 1 << phrase
+        for fill in fills:
+            if type(inner := fill.source or fill.value) is Reading:
                 phrases |= inner.phrases
         self.phrases = phrases
 
@@ -69,17 +78,40 @@ class Reading:
     def identity(self) -> Hashable:
         """The same for readings that mean the same, however they were worded."""
         if self._identity is None:
-            self._identity = self.phrase or self.text, *[fill.identity for fill in self.fills]
+            parts: list[Hashable] = [self.phrase or self.text]
+            for fill in self.fills:
+                inner = fill.source or fill.value
+                parts.append(inner if inner is None or type(inner) is int else fill.identity)
+            self._identity = tuple(parts)
         return self._identity
+
+    def moved(self, by: int, copies: dict[int, Reading]) -> Reading:
+        copy = self.marked(self.implied, self.quoted)
+        copy.start, copy.end = self.start + by, self.end + by
+        fills = []
+        for fill in self.fills:
+            fills.append(fill.moved(by, copies) if fill.end else fill)
+        copy.fills = tuple(fills)
+        return copy
+
+    def marked(self, implied: bool, quoted: bool) -> Reading:
+        """A copy that keeps what has been worked out."""
+        copy = object.__new__(Reading)
+        copy.phrase, copy.text, copy.fills = self.phrase, self.text, self.fills
+        copy.start, copy.end, copy.phrases = self.start, self.end, self.phrases
+        copy.implied, copy.quoted = implied, quoted
+        copy.is_in_shape, copy.node, copy._identity = self.is_in_shape, self.node, self._identity
+        return copy
 
     def with_inner(self, change: Callable[[int, Reading], Reading], among: int = -1) -> Reading:
         """A copy in which each phrase that fills a slot is changed, if it has any of a mask of phrases."""
-        fills = None
-        for number, fill in enumerate(self.fills):
+        fills, number = None, 0
+        for fill in self.fills:
             old = fill.value
-            if isinstance(old, Reading) and old.phrases & among and (new := change(number, old)) is not old:
+            if type(old) is Reading and old.phrases & among and (new := change(number, old)) is not old:
                 fills = fills or list(self.fills)
                 fills[number] = Fill(fill.text, new, fill.start, fill.end)
+            number += 1  # noqa: SIM113 - this is the hottest loop in reading a line
         return self.with_fills(fills) if fills else self
 
     def with_fills(self, fills: Iterable[Fill]) -> Reading:
@@ -94,21 +126,19 @@ class Reading:
 
     def those(self, among: int) -> list[Reading]:
         """This reading and those within it, whose own phrase is in a mask."""
-        found = [self] if among >> self.phrase & 1 else []
-        for fill in self.fills:
-            if isinstance(inner := fill.source or fill.value, Reading) and inner.phrases & among:
-                found += inner.those(among)
+        found, pending = [], [self] if self.phrases & among else []
+        while pending:
+            reading = pending.pop()
+            if among >> reading.phrase & 1:
+                found.append(reading)
+            for fill in reversed(reading.fills):
+                if type(inner := fill.source or fill.value) is Reading and inner.phrases & among:
+                    pending.append(inner)
         return found
 
-    def walk(self) -> tuple[Reading, ...]:
+    def walk(self) -> list[Reading]:
         """This reading, and then all within it."""
-        if self._within is None:
-            within: tuple[Reading, ...] = ()
-            for fill in self.fills:
-                if isinstance(inner := fill.source or fill.value, Reading):
-                    within += inner.walk()
-            self._within = within
-        return self, *self._within
+        return self.those(-1)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from cardwright.contract.catalog import SlotRole
 from ..model.phrases import Phrase, Sense, Slot, SlotForm
 from .pool import Reading
 from .referents import Referent, chosen_first, described, referents
-from .senses import Senseless, Senses, is_given, supplied
+from .senses import Senseless, Senses, gives_a_line, is_given, supplied
 from .words import Words, split
 
 _NAME_IT = "Name the piece that you mean in its place."
@@ -41,6 +41,8 @@ def resolve(
     senses: Senses, reading: Reading, picks: Mapping[int, int], is_lent: bool = False
 ) -> tuple[Reading, set[Hashable]]:
     """Also gives the places of the choices that are referred to. `picks` settles ambiguous pronouns."""
+    if _has_nothing_to_resolve(senses, reading):
+        return reading, set()
     resolver = _Resolver(senses, reading, picks, is_lent)
     try:
         return resolver.resolved(reading, _Place()), resolver.kept()
@@ -48,6 +50,13 @@ def resolve(
         resolver = _Resolver(senses, reading, picks, is_lent)
         reordered = chosen_first(senses, reading, fault.choice, fault.about)
         return resolver.resolved(reordered, _Place()), resolver.kept()
+
+
+def _has_nothing_to_resolve(senses: Senses, line: Reading) -> bool:
+    """Outside a given line, neither "this" nor a lone choice can refer to anything."""
+    if line.phrases & (senses.meaning(Sense.PRONOUN, Sense.CHOSEN, Sense.OTHER) | senses.such(gives_a_line)):
+        return False
+    return len(line.those(senses.meaning(Sense.CHOOSER))) < 2
 
 
 class _Resolver:
@@ -82,6 +91,8 @@ class _Resolver:
     def resolved(self, reading: Reading, place: _Place) -> Reading:
         senses = self._senses
         means, phrase = senses.of(reading), senses.phrase(reading)
+        if not self._at_issue >> reading.phrase & 1 and Sense.ALTERNATIVES not in means:
+            return self._within(reading, phrase, place)
         if Sense.THIS in means and place.holder and not reading.implied:
             raise self._out_of_reach(reading, place.holder)
         if Sense.PRONOUN in means or Sense.CHOSEN in means:
@@ -97,6 +108,9 @@ class _Resolver:
             self._chosen.add(key)
         if Sense.ALTERNATIVES in means:
             return self._alternatives(reading, place)
+        return self._within(reading, phrase, place)
+
+    def _within(self, reading: Reading, phrase: Phrase, place: _Place) -> Reading:
         return reading.with_inner(
             lambda n, inner: self._inner(reading, phrase.slots[n], inner, place), self._at_issue
         )

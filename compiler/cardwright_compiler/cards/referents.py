@@ -11,6 +11,7 @@ from .senses import Senses, is_given, supplied
 from .words import split
 
 _HEADS = ("group", "class", "noun", "qualities", "quality", "predicate")
+_REFERRING = (Sense.THIS, Sense.DOER, Sense.UNDERGOER, Sense.CHOOSER, Sense.NAMED)
 _ROLES = {"who": Sense.DOER, "whom": Sense.UNDERGOER}
 """The slots of a trigger, or of other words for an event, that say who takes part."""
 
@@ -44,8 +45,10 @@ def referents(senses: Senses, reading: Reading, is_nested: bool = False) -> Iter
     if Sense.THIS in means:
         yield Referent(reading, Sense.THIS, is_nested=is_nested, side=Sense.FRIEND)
     for name, role in _ROLES.items():
+        if role not in means:
+            continue
         found = senses.named(reading, name)
-        if role not in means or (role == Sense.DOER and Sense.THIS in means) or not (found or is_trigger):
+        if (role == Sense.DOER and Sense.THIS in means) or not (found or is_trigger):
             continue
         if found is None or (_is_untyped(found) and not senses.of(senses.bare(found))):
             yield Referent(reading, role, is_spoken=False)
@@ -57,8 +60,9 @@ def referents(senses: Senses, reading: Reading, is_nested: bool = False) -> Iter
     for sense in () if is_trigger else sorted(means & {Sense.CHOOSER, Sense.NAMED}):
         yield described(senses, reading, Sense(sense), is_nested)
     is_nested |= not is_trigger and bool(means & {Sense.CHOOSER, Sense.NAMED, Sense.OTHER})
+    referring = senses.meaning(*_REFERRING)
     for slot, inner in senses.inner(reading):
-        if not inner.quoted and all(inner is not other for other in skipped):
+        if inner.phrases & referring and not inner.quoted and all(inner is not other for other in skipped):
             found_within = referents(senses, inner, is_nested)
             # The "this" of a given line is whoever has it, and the line names that piece already.
             yield from (r for r in found_within if not (is_given(slot) and r.sense == Sense.THIS))

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cache, cached_property
 
 from ..model.wordings import Paraphrase
 from .pool import Fill, Reading
@@ -17,6 +17,7 @@ _MOST_STEPS = 200
 class Rewriter:
     def __init__(self, rewrites: list[Paraphrase], templates: Templates) -> None:
         self._rewrites, self._templates = rewrites, templates
+        self._meanings = cache(self._first_meaning)
 
     @cached_property
     def _by_phrase(self) -> dict[int, list[tuple[Reading, Paraphrase]]]:
@@ -31,34 +32,48 @@ class Rewriter:
         return sum(1 << phrase for phrase in self._by_phrase)
 
     def rewritten(self, reading: Reading) -> Reading:
-        steps = iter(range(_MOST_STEPS))
+        return self._shaped(reading, iter(range(_MOST_STEPS)))
 
-        def of(found: Reading) -> Reading:
-            found = found.with_inner(lambda _, inner: of(inner), self._rewritable)
-            changed = self._changed(found)
-            return of(changed) if changed and next(steps, None) is not None else found
-
-        return of(reading)
+    def _shaped(self, reading: Reading, steps: Iterator[int]) -> Reading:
+        fills, rewritable = None, self._rewritable
+        for number, fill in enumerate(reading.fills):
+            if type(old := fill.value) is not Reading or old.is_in_shape or not old.phrases & rewritable:
+                continue
+            if (new := self._shaped(old, steps)) is not old:
+                fills = fills or list(reading.fills)
+                fills[number] = Fill(fill.text, new, fill.start, fill.end)
+        found = reading.with_fills(fills) if fills else reading
+        if found.phrase in self._by_phrase and (changed := self._changed(found)):
+            return found if next(steps, None) is None else self._shaped(changed, steps)
+        found.is_in_shape = True
+        return found
 
     def _changed(self, reading: Reading) -> Reading | None:
-        for pattern, rewrite in self._by_phrase.get(reading.phrase, ()):
+        lacking = ~(reading.phrases | 1)
+        for pattern, rewrite in self._by_phrase[reading.phrase]:
             holes: dict[str, Fill] = {}
-            if not pattern.phrases & ~(reading.phrases | 1) and _matches(pattern, reading, holes):
-                meanings = self._templates.skeletons(rewrite, rewrite.meaning, Context(Names()))
-                for _, meaning in meanings[:1]:
+            if not pattern.phrases & lacking and _matches(pattern, reading, holes):
+                for meaning in self._meanings(rewrite):
                     changed = instantiated(meaning, holes, reading, {})
                     if changed.identity != reading.identity:
-                        return replace(changed, quoted=reading.quoted, implied=reading.implied)
+                        return changed.marked(reading.implied, reading.quoted)
         return None
+
+    def _first_meaning(self, rewrite: Paraphrase) -> list[Reading]:
+        meanings = self._templates.skeletons(rewrite, rewrite.meaning, Context(Names()))
+        return [meaning for _, meaning in meanings[:1]]
 
 
 def _matches(pattern: Reading, reading: Reading, holes: dict[str, Fill]) -> bool:
     if not pattern.phrase:
         holes[pattern.text] = reading.as_fill()
         return True
-    return pattern.phrase == reading.phrase and all(
-        isinstance(fill.value, Reading) and _matches(wanted.value, fill.value, holes)
-        if isinstance(wanted.value, Reading)
-        else wanted.value == fill.value
-        for wanted, fill in zip(pattern.fills, reading.fills, strict=True)
-    )
+    if pattern.phrase != reading.phrase:
+        return False
+    for wanted, fill in zip(pattern.fills, reading.fills, strict=True):
+        if type(wanted.value) is not Reading:
+            if wanted.value != fill.value:
+                return False
+        elif type(fill.value) is not Reading or not _matches(wanted.value, fill.value, holes):
+            return False
+    return True

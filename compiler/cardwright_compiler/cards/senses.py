@@ -36,6 +36,7 @@ class Senses:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self._means = [frozenset[str](), *(phrase.clauses.means for phrase in rules.phrases)]
+        self._slots_by_name = [{slot.name: n for n, slot in enumerate(p.slots)} for p in rules.phrases]
         self._masks: dict[Hashable, int] = {}
         self.phrases = cache(self._phrases)
 
@@ -67,10 +68,12 @@ class Senses:
 
     def inner(self, reading: Reading) -> list[tuple[Slot, Reading]]:
         slots = self.rules.phrases[reading.phrase - 1].slots
-        return [(slots[n], f.value) for n, f in enumerate(reading.fills) if isinstance(f.value, Reading)]
+        return [(slots[n], f.value) for n, f in enumerate(reading.fills) if type(f.value) is Reading]
 
     def named(self, reading: Reading, name: str) -> Reading | None:
-        return next((found for slot, found in self.inner(reading) if slot.name == name), None)
+        number = self._slots_by_name[reading.phrase - 1].get(name)
+        found = None if number is None else reading.fills[number].value
+        return found if type(found) is Reading else None
 
     def bare(self, reading: Reading) -> Reading:
         """Without the phrases that only pass on what is in their one slot."""
@@ -90,6 +93,10 @@ def mask_of(phrases: Iterable[Phrase]) -> int:
 def is_given(slot: Slot) -> bool:
     """Whether the line in this slot is for some other holder, or for later."""
     return slot.form == SlotForm.KEYWORD and slot.role != SlotRole.INCLUDED
+
+
+def gives_a_line(phrase: Phrase) -> bool:
+    return any(map(is_given, phrase.slots))
 
 
 def supplied(phrase: Phrase, at: Reading, *inner: Reading) -> Reading:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from ..model.phrases import ABILITY, LINE, Alternatives, Pattern, Sense, Slot, SlotForm, SlotUse, Words
@@ -15,6 +14,7 @@ from .pool import Fill, Reading
 from .senses import is_given
 from .values import NAMING_FORMS, Context, Values, leaf_of
 
+_GAPS = 1  # as a mask of phrases
 _FIRST_HOLE = 0xE000
 """A hole is one character of the private use area, and so one word."""
 
@@ -47,7 +47,7 @@ class Templates:
                 ]
         for cost, meant in found:
             if meant.implied:
-                meant = replace(meant, implied=False)
+                meant = meant.marked(False, meant.quoted)
             yield Costed(cost, meant)
 
     def meaning_of(self, wording: Paraphrase) -> str:
@@ -122,7 +122,7 @@ class Templates:
                 is_a_duration = vocabulary == "duration" == self._means(found.text.removeprefix(GAP))
                 is_the_gap = found.text == GAP + vocabulary or (is_a_duration and found.text.startswith(GAP))
                 return filler if is_the_gap else found
-            return found.with_inner(lambda _, inner: in_gaps(inner))
+            return found.with_inner(lambda _, inner: in_gaps(inner), _GAPS)
 
         def in_slots(found: Reading) -> Reading:
             if not found.phrase or found.quoted:
@@ -148,7 +148,7 @@ def instantiated(
     if not skeleton.phrase:
         found = holes[skeleton.text].value if skeleton.text in holes else skeleton
         assert isinstance(found, Reading)
-        return replace(found, quoted=True) if skeleton.quoted else found
+        return found.marked(found.implied, True) if skeleton.quoted else found
     fills = []
     for fill in skeleton.fills:
         if isinstance(fill.value, Reading):

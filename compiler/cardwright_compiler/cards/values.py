@@ -85,6 +85,10 @@ class Names:
         """The most words in a name, by its first word."""
         return {words[0]: len(words) for words in sorted(self.by_words, key=len)}
 
+    def begin(self, words: Words) -> bool:
+        """Whether these words begin with a name."""
+        return any(words[:length] in self.by_words for length in range(1, self.longest.get(words[0], 0) + 1))
+
     def of_kind(self, kind: str) -> list[str]:
         return list(
             {named.name: 0 for alike in self.by_words.values() for named in alike if named.kind == kind}

@@ -14,6 +14,7 @@ from .tree import ALTERNATIVE
 _ACCENTS = "\u0300-\u034e\u0350-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\u3099\u309a\ufe20-\ufe2f"
 _LETTER = rf"(?:[^\W\d_{INVISIBLE}]|[{_ACCENTS}])"
 _WORD = re.compile(rf"{_LETTER}(?:[{INVISIBLE}]*{_LETTER})*|[0-9](?:[{INVISIBLE}]*[0-9])*|[^\s{INVISIBLE}]")
+_PLAIN_WORD = re.compile(r"[a-z]+|[0-9]+|\S")
 _ICON = re.compile(r":[A-Za-z]\w*:|\{[A-Za-z][\w ]*\}|\[[A-Za-z][\w ]*\]")
 _CLOSERS = ("", ALTERNATIVE, '"')
 
@@ -62,6 +63,8 @@ def icons_in(text: str, icons: Mapping[str, str]) -> Iterator[tuple[str, int, in
 
 
 def _wording(text: str, icons: Mapping[str, str]) -> Wording:
+    if text.isascii() and not (icons and _ICON.search(text)):
+        return _plain_wording(text)
     found = [(_folded(word[0]), word.span()) for word in _WORD.finditer(text)]
     for name, start, end in icons_in(text, icons):
         before = [word for word in found if word[1][0] < start]
@@ -69,6 +72,13 @@ def _wording(text: str, icons: Mapping[str, str]) -> Wording:
         found = [*before, *((word, (start, end)) for word in split(icons[name])), *after]
     kept = _without_closing_stops([word for word, _ in found])
     return Wording(text, tuple(found[n][0] for n in kept), tuple(found[n][1] for n in kept))
+
+
+def _plain_wording(text: str) -> Wording:
+    found = list(_PLAIN_WORD.finditer(text.lower()))
+    words = list(map(re.Match.group, found))
+    kept = _without_closing_stops(words)
+    return Wording(text, tuple([words[n] for n in kept]), tuple([found[n].span() for n in kept]))
 
 
 def as_a_line(words: Words) -> Words:
