@@ -48,7 +48,10 @@ def test_a_cluster_gives_the_counts_of_one_machine_even_when_a_worker_dies(cli, 
     client, victim = cluster
     address = client.scheduler.address
     tune = ("tune", brawl, *SIDES, "--vary", "Hammer Guard.Heavy Blow=1..3", "--seed", 1, "--json")
-    assert cli(*tune, "--cluster", address).json == cli(*tune).json
+    field = ("tune", brawl, SIDES[0], *tune[4:], "-n", 100)
+    optimize = ("optimize", brawl, "-n", 500, "--seed", 1, "--json")
+    for command in (tune, field, optimize):
+        assert cli(*command, "--cluster", address).json == cli(*command).json
 
     simulate = ("simulate", brawl, *SIDES, "-n", 20_000_003, "--seed", 7, "--no-specialize", "--json")
     with start(*simulate, "--cluster", address) as process:

@@ -51,6 +51,7 @@ def call(command, source):
         "play": ((*source.sides, *seeded), card),
         "balance": ((*source.field, "-n", 1, *seeded), "Health +1"),
         "rebalance": ((*source.field, "-n", 1, *seeded), "spread"),
+        "optimize": (("-n", 2, "--cards", 2, "--top", 1, *seeded), "1. Wins"),
         "tune": ((*source.sides, "--vary", f"{card}.{source.stat}=2,3", "-n", 2, *seeded), "Nearest"),
         "train": (("--seconds", 0.001), "Trained on"),
         "keywords": ((), source.keyword),

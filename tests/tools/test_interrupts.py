@@ -19,10 +19,12 @@ pytestmark = pytest.mark.slow
 
 SIDES = ("4x Ox", "4x Fox")
 VARY = ("--vary", "Ox.Health=18..20")
-PROGRESS = ("Stopped after", "Matchups: ", "Values: ", "Battles: ", "Random battles: ")
+PROGRESS = ("Stopped after", "Matchups: ", "Value", "Trying ", "Generation ", "Battles: ", "Random battles: ")
 ENDLESS = {
     "balance by search": ("balance", "brawl", "--armies", "--policy", "search:10000000"),
     "balance": ("balance", "brawl", "-n", "1e12"),
+    "optimize": ("optimize", "brawl", "-n", "1e12"),
+    "tune against the field": ("tune", "brawl", SIDES[0], *VARY, "-n", "1e12"),
     "tune": ("tune", "brawl", *SIDES, *VARY, "-n", "1e12"),
     "tune on the reference engine": ("tune", "brawl", *SIDES, *VARY, "-n", "1e12", "--engine", "reference"),
     "simulate by search": ("simulate", "brawl", *SIDES, "--policy", "search:10000000"),

@@ -21,6 +21,7 @@ COMMANDS = (
         "train",
         "balance",
         "rebalance",
+        "optimize",
         "tune",
     ),
     *("keywords", "fmt", "import", "export", "build", "serve", "schema", "lsp"),

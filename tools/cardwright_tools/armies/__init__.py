@@ -14,10 +14,13 @@
 An `Army` has `picks`. `army.side` writes it as a SIDE, and `army.places("Wand")` finds a card in it.
 `army.model` names the army whose shape it has: two of one model make a fair match. Army number n of a seed
 is the same whatever else is drawn, and is independent of the others. `builder.judge` tests any army.
+
+`meetings` plays armies against a field, and gives rates whose intervals cover the draw of opponents.
 """
 
 from .army import Army, Pick
 from .builder import ArmyBuilder
 from .changes import swaps, with_added, with_card, without
+from .judge import Wishes
 
-__all__ = ["Army", "ArmyBuilder", "Pick", "swaps", "with_added", "with_card", "without"]
+__all__ = ["Army", "ArmyBuilder", "Pick", "Wishes", "swaps", "with_added", "with_card", "without"]

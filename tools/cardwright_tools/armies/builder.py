@@ -17,7 +17,7 @@ from .. import readings
 from .army import MAIN, Army, Pick
 from .changes import with_card
 from .finding import Search, trimmed
-from .judge import Judge
+from .judge import NO_WISHES, Judge, Wishes
 from .models import invented_models, listed_models
 from .moulds import Mould
 from .pool import Pool, Shelf
@@ -38,6 +38,7 @@ class ArmyBuilder:
         options: Mapping[str, str] | None = None,
         project: Project | None = None,
         seat: int = 0,
+        wishes: Wishes = NO_WISHES,
     ) -> None:
         """`seat` matters only in a mode that wants another sort of army in each."""
         catalog = matchmaker_of(game).catalog
@@ -45,27 +46,25 @@ class ArmyBuilder:
         if not about["takes_sides"]:
             raise UsageError(f"The mode {mode} takes no sides, so it has no armies.")
         project = project or cached_project(catalog["sources"])
-        self.pool = pool = Pool(project)
-        self.judge = Judge(game, pool, mode, options)
+        self.pool = pool = Pool(project, wishes.all_cards)
+        self.judge = Judge(game, pool, mode, options, wishes)
         if not pool.picks:
             raise Error("There are no cards to build an army from.")
         kinds = Counter(pool.facts(pick).kind for pick in pool.picks)
         self.main_kind = max(kinds, key=lambda kind: (kind == pool.default_kind, kinds[kind]))
         self.sections = [name for number, name in enumerate(pool.sections) if number != SPARE_SECTION]
         self.models = listed_models(project, pool, self.judge, seat)
-        supplied = {pool.facts(pool.pick(entry)).kind for entry in about["supply"]} - {self.main_kind}
-        supplied -= {kind for army in self.models for kind in pool.kinds(army)}
-        self.shelf = Shelf(pool, (pick for pick in pool.picks if pool.facts(pick).kind not in supplied))
-        """Every card but those of the kinds that only the mode brings."""
+        pool.leave_out_props(self.models, about["supply"], self.main_kind)
+        self.shelf = Shelf(pool, pool.picks)
         self.cards = [pick for pick in self.shelf.picks if pool.facts(pick).is_own] or self.shelf.picks
         shapes = self.models or invented_models(pool, self.judge, self._search(self.shelf), self.main_kind)
         self._usual_sections: dict[str, list[str]] = {}
         for pick in (pick for army in shapes for pick in army.picks):
             for sort in pool.facts(pick)[:2]:
                 self._usual_sections.setdefault(sort, []).append(pick.section)
-        own = {army.name for army in readings.own(project)[1]}
-        self._all_moulds = [Mould(self.judge, pool, army) for army in shapes]
-        self.moulds = [mould for mould in self._all_moulds if mould.army.model in own] or self._all_moulds[:]
+        own = {army.name for army in ([] if wishes.all_cards else readings.own(project)[1])}
+        self.all_moulds = [Mould(self.judge, pool, army) for army in shapes]
+        self.moulds = [mould for mould in self.all_moulds if mould.army.model in own] or self.all_moulds[:]
         self.refused: list[Pick] = []
         """The author's cards that the field has no place for. See `why_not`."""
         self._house_the_set()
@@ -80,7 +79,7 @@ class ArmyBuilder:
     def containing(self, card: str | Pick, count: int, seed: int, first: int = 0) -> list[Army]:
         pick = card if isinstance(card, Pick) else self.read(card).picks[0]
         moulds = [mould for mould in self.moulds if mould.has_place_for(pick)]
-        moulds = moulds or [mould for mould in self._all_moulds if mould.has_place_for(pick)]
+        moulds = moulds or [mould for mould in self.all_moulds if mould.has_place_for(pick)]
         armies = []
         for number in range(first, first + count):
             dice = random.Random(f"{seed} {pick.name} {number}")
@@ -93,7 +92,7 @@ class ArmyBuilder:
 
     def why_not(self, pick: Pick) -> str:
         """What the rules say when it takes the place of a card of its family, or else joins an army."""
-        army, family = self._all_moulds[0].army, self.pool.facts(pick).family
+        army, family = self.all_moulds[0].army, self.pool.facts(pick).family
         kin = [place for place, old in enumerate(army.picks) if self.pool.facts(old).family == family]
         section = self.sections_for(pick, random.Random(0))[0]
         tried = army.replaced(kin[0], pick) if kin else army.inserted(len(army), pick.within(section))
@@ -107,12 +106,12 @@ class ArmyBuilder:
         """Those in which the models list such a card, the commoner more often first."""
         facts = self.pool.facts(pick)
         usual = self._usual_sections.get(facts.family) or self._usual_sections.get(facts.kind, [MAIN])
-        return list(dict.fromkeys([dice.choice(usual), *usual, MAIN]))
+        return list(dict.fromkeys([dice.choice(usual), *usual]))
 
     def shelves_for(self, army: Army) -> list[Shelf]:
         """The cards that may join it: those that the field is drawn from, and then the game's."""
         tags = self.pool.tags(army)
-        mould = next((mould for mould in (*self.moulds, *self._all_moulds) if not mould.banned & tags), None)
+        mould = next((mould for mould in (*self.moulds, *self.all_moulds) if not mould.banned & tags), None)
         if mould is None:
             return [self.shelf]
         return [mould.own, mould.everything] if mould.unmixed else [mould.everything]
@@ -168,11 +167,11 @@ class ArmyBuilder:
             raise Error("\n".join(["No card of this set can be in a legal army.", *lines]))
 
     def _new_moulds(self, pick: Pick) -> list[Mould]:
-        if known := [mould for mould in self._all_moulds if mould.has_place_for(pick)]:
+        if known := [mould for mould in self.all_moulds if mould.has_place_for(pick)]:
             return known
         dice, tags = random.Random(0), self.pool.facts(pick).tags
         armies = []
-        for mould in self._all_moulds:
+        for mould in self.all_moulds:
             # The card may be of another faction, for which the whole army must be cast anew.
             groups = sum(group for group in self.pool.tag_groups if group & tags & mould.banned)
             recast = (

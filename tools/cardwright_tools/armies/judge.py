@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from cardwright import Error, Game
 from cardwright.contract.codes import PolicyCode, Room, Status
@@ -12,8 +14,26 @@ from cardwright.toolkit import BriefRun, Matchup, machine_of, matchmaker_of
 from .army import Army
 from .pool import Pool
 
-TOO_LARGE = -1
+TOO_LARGE, _AGAINST_THE_WISHES = -1, -2
 _NO_BATTLES = BriefRun(seed=0, first=0, battles=0, patience=1.0)
+
+
+class Wishes(NamedTuple):
+    """What the user asks of every army, beyond the game's rules."""
+
+    most_cards: int | None = None
+    most_copies: int | None = None
+    all_cards: bool = False  # The game's cards count as much as the author's.
+
+    def objection(self, army: Army) -> str:
+        if self.most_cards and len(army) > self.most_cards:
+            return f"An army is to have at most {self.most_cards} cards."
+        if self.most_copies and max(Counter(pick.card for pick in army.picks).values()) > self.most_copies:
+            return f"An army is to have at most {self.most_copies} of a card."
+        return ""
+
+
+NO_WISHES = Wishes()
 
 
 class Judge:
@@ -22,7 +42,15 @@ class Judge:
     Where each seat wants its own sort of army, `company` holds the other sides, and None for the army's seat.
     """
 
-    def __init__(self, game: Game, pool: Pool, mode: str | None, options: Mapping[str, str] | None) -> None:
+    def __init__(
+        self,
+        game: Game,
+        pool: Pool,
+        mode: str | None,
+        options: Mapping[str, str] | None,
+        wishes: Wishes = NO_WISHES,
+    ) -> None:
+        self.wishes = wishes
         self._maker, self._pool = matchmaker_of(game), pool
         self.mode, self.roster = self._maker.mode(mode), self._maker.roster
         self._setup = Setup((), self.mode, self._maker.read_options(self.mode, options), "")
@@ -30,9 +58,10 @@ class Judge:
         self.seats = min(max(2, about["fewest_players"]), about["most_players"])
         self.company: Sequence[Army | None] = [None] * self.seats
         self._room: Room = ()
+        self._engine = self._maker.engine(self.mode)
 
     def accepts(self, army: Army) -> bool:
-        if not army.picks:
+        if not army.picks or self.wishes.objection(army):
             return False
         match = self._match(army)
         if match.engine.name == "reference":
@@ -44,7 +73,15 @@ class Judge:
 
     def objection(self, army: Army) -> int | None:
         """A number for the place in the rules that refuses it, or None if it is legal."""
-        match = self._match(army)
+        if self.wishes.objection(army):
+            return _AGAINST_THE_WISHES
+        return self._hurdle(self._match(army))
+
+    def lacks_only_room(self, army: Army) -> bool:
+        """Whether the rules have nothing against it, but a battle cannot hold two such armies."""
+        return self.objection(army) == TOO_LARGE and self._hurdle(self._match(army, is_alone=True)) is None
+
+    def _hurdle(self, match: Matchup) -> int | None:
         try:
             match.needs = match.engine.needs(match)
             if match.needs.missing_room(match.built_layout["sizes"]):
@@ -58,6 +95,8 @@ class Judge:
 
     def reason(self, army: Army) -> str:
         """Why it is not legal, in the rules' own words, or nothing if it is."""
+        if objection := self.wishes.objection(army):
+            return objection
         try:
             match = self._match(army)
             if match.engine.needs(match).missing_room(match.built_layout["sizes"]):
@@ -76,11 +115,12 @@ class Judge:
         except Error:
             return
         self._room = tuple((dict(self._room) | dict(needed)).items())
+        self._engine = self._maker.engine(self.mode, self._room)
 
-    def _match(self, army: Army) -> Matchup:
+    def _match(self, army: Army, is_alone: bool = False) -> Matchup:
         own = self._pool.entries(army.picks)
-        sides = [own if other is None else self._pool.entries(other.picks) for other in self.company]
-        engine = self._maker.engine(self.mode, self._room)
-        match = Matchup(self.roster, self._setup, engine.layout, sides, self._room)
-        match.engine = engine
+        company = [None] if is_alone else self.company
+        sides = [own if other is None else self._pool.entries(other.picks) for other in company]
+        match = Matchup(self.roster, self._setup, self._engine.layout, sides, self._room)
+        match.engine = self._engine
         return match

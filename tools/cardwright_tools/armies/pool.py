@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from cardwright.contract.catalog import Entry
 from cardwright.contract.names import fold, fold_word, spoken
 
-from .. import readings
 from .army import Army, Pick
 
 if TYPE_CHECKING:
@@ -20,10 +19,11 @@ class Facts(NamedTuple):
     family: str  # the most general type that its own type implies
     tags: int
     is_own: bool
+    is_bundled: bool
 
 
 class Pool:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, owns_all: bool = False) -> None:
         catalog, rules = project.catalog, project.rules
         self._cards = catalog["cards"]
         self._numbers = {card["name"]: number for number, card in enumerate(self._cards)}
@@ -32,7 +32,8 @@ class Pool:
         self.default_kind = rules.default_kind
         self._quotes_names = any("+" in found["name"] for found in (*self._cards, *catalog["armies"]))
         self._entries: dict[Pick, Entry] = {}
-        own = {card.name for card in readings.own(project)[0]}
+        bundled = {card.name for card in project.pool.cards.values() if card.bundled}
+        owns_all = owns_all or len(bundled) == len(self._cards)
         tags = set(map(fold_word, catalog["domains"]["Tag"]["members"]))
         types = sorted(rules.card_types.values(), key=lambda found: found.tags.bit_count())
         implied = {found.tag: found.tags for found in types}
@@ -44,11 +45,26 @@ class Pool:
                 (t.name for t in types if implied.get(card["type_tag"], 0) >> t.tag & 1), card["type"]
             )
             has_variants = fold(card["faces"][0]["name"]) in tags
+            is_bundled = card["name"] in bundled
             for position, face in enumerate(card["faces"]):
                 pick = self.pick({"card": number, "face": position, "section": 0})
-                self._facts[pick[:2]] = Facts(card["kind"], family, face["tags"], card["name"] in own)
+                self._facts[pick[:2]] = Facts(
+                    card["kind"], family, face["tags"], owns_all or not is_bundled, is_bundled
+                )
                 if not position or (has_variants and fold(face["name"]) in tags):
                     self.picks.append(pick)
+
+    def leave_out_props(self, models: Sequence[Army], supplied: Iterable[Entry], main_kind: str) -> None:
+        """Those are the kinds that a mode brings, such as boards, and bundled types that no model lists."""
+        listed = [self.facts(pick) for army in models for pick in army.picks]
+        families = {facts.family for facts in listed}
+        props = {self.facts(self.pick(entry)).kind for entry in supplied} - {facts.kind for facts in listed}
+
+        def is_prop(facts: Facts) -> bool:
+            is_unlisted = bool(models) and facts.is_bundled and facts.family not in families
+            return facts.kind != main_kind and (is_unlisted or facts.kind in props)
+
+        self.picks = [pick for pick in self.picks if not is_prop(self.facts(pick))]
 
     def facts(self, pick: Pick) -> Facts:
         return self._facts[pick[:2]]

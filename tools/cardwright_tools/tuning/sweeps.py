@@ -13,7 +13,7 @@ from cardwright.contract.errors import UsageError
 from cardwright.contract.names import fold_word, suggest
 from cardwright_compiler import Project
 
-from .edits import Dial, dials, rewritten
+from ..edits import Dial, dials, rewritten
 
 MOST_COMBINATIONS = 1000
 _NUMBER = r"\s*([+-]?\d{1,9})\s*"
@@ -63,16 +63,31 @@ def _dial(name: str, project: Project) -> Dial:
     if not named:
         typed = re.split(r"\.| \(", name)[0]
         raise Error(f'There is no card named "{typed}". {suggest(typed, [card.name for card in cards])}')
-    known = [dial for card in named for dial in dials(card, project.rules)]
+    known = [dial for card in named for dial in dials(card, project.rules, every_number=True)]
     fitting = [dial for dial in known if wanted == _plain(dial.names[0])]
     fitting = fitting or [dial for dial in known if wanted in map(_plain, dial.names)]
+    fitting = fitting or [dial for dial in known if _is_quoted(dial, wanted)]
     if len(fitting) == 1:
         return fitting[0]
-    names = ", ".join(dict.fromkeys(f'"{dial.names[0]}"' for dial in fitting or known))
-    if fitting and len({dial.names[0] for dial in fitting}) == 1:
-        raise Error(f"The card has {len(fitting)} numbers called {names}, so that name picks none.")
+    names = ", ".join(map(_offered, fitting or known))
     fault = "fits several numbers" if fitting else "is no number on the card"
     raise Error(f'"{name.strip()}" {fault}. {f"Choose from {names}." if names else "It has none."}')
+
+
+def _is_quoted(dial: Dial, wanted: str) -> bool:
+    """Whether it is `CARD.WORDS`, with words of the dial's line that have its number in them."""
+    opening = f"{_plain(dial.card.name)}."
+    if dial.line is None or dial.number is None or not wanted.startswith(opening):
+        return False
+    end = len(_plain(dial.line.raw[: dial.number.end]))
+    words = re.compile(rf"(?<!\w){re.escape(wanted.removeprefix(opening))}(?!\w)")
+    return any(found.start() < end <= found.end() for found in words.finditer(_plain(dial.line.raw)))
+
+
+def _offered(dial: Dial) -> str:
+    if dial.line is None or dial.number is None:
+        return f'"{dial.names[0]}"'
+    return f'"{dial.names[0]}" (now {dial.line.raw[dial.number.start : dial.number.end]})'
 
 
 def _plain(name: str) -> str:

@@ -1,0 +1,1 @@
+"""Finds the strongest legal armies. `finals.optimize` is the way in."""
