@@ -95,8 +95,10 @@ def test_a_stopped_run_goes_on_to_the_same_result(draft):
 
     with pytest.raises(Stopped):
         run(lambda stage, done, size: stage != "Confirming")
-    assert run(None) == optimize(Arena(runner), request, 1)
-    assert len(played) < 10
+    result = run(None)
+    assert result == optimize(Arena(runner), request, 1)
+    # All that was left were the other fresh opponents, and the one listed army.
+    assert len(played) == result["opponents"] - 1 + 1
 
 
 @pytest.mark.parametrize(

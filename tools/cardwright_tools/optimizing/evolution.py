@@ -33,7 +33,8 @@ def among(armies: list[Army], seats: int) -> Opposition:
     return lambda dice: tuple(dice.choice(armies).side for _ in range(seats - 1))
 
 
-def evolve(contest: Contest, bounds: Bounds) -> Harvest:
+def evolve(contest: Contest, bounds: Bounds, wanted: int) -> Harvest:
+    """The harvest has at least the `wanted` number of armies, if that many were met."""
     table, dice = contest.table, random.Random(contest.seed)
     builder, generations = table.builder, min(30, max(1, round(math.log2(contest.budget)) - 4))
     size = min(400, max(8, round(math.sqrt(contest.budget * _SHARE_FOR_GENERATIONS / generations))))
@@ -41,7 +42,9 @@ def evolve(contest: Contest, bounds: Bounds) -> Harvest:
     breeder = Breeder(builder, bounds, merits, dice)
     listed = every_army(builder, bounds, min(_MOST_LISTED, contest.budget // _BATTLES_FOR_A_LISTED_ARMY))
     if listed:
-        armies = contest.race("Trying every army, heat", listed, size // 4, _SHARE_FOR_A_LIST, table.rivals)
+        armies = contest.race(
+            "Trying every army, heat", listed, max(size // 4, wanted), _SHARE_FOR_A_LIST, table.rivals
+        )
         harvest.armies, share = list(armies), share - _SHARE_FOR_A_LIST
     else:
         armies = _founders(contest, bounds, 2 * size)
@@ -55,10 +58,11 @@ def evolve(contest: Contest, bounds: Bounds) -> Harvest:
         # These parents were chosen on other battles, so luck does not flatter their scores here.
         is_overwhelming = wary_score(total(records[army] for army in parents)) >= _OVERWHELMING
         strengths = dict(zip(armies, merits.learn(armies, list(records.values())), strict=True))
-        parents = distinct(sorted(armies, key=lambda army: -strengths[army]), _ORDERS_OF_A_PARENT)[
-            : size // 4
-        ]
-        harvest.armies[:0] = parents if generation == generations - 1 else parents[:2]
+        ranked = sorted(armies, key=lambda army: -strengths[army])
+        parents = distinct(ranked, _ORDERS_OF_A_PARENT)[: size // 4]
+        harvest.armies[:0] = (
+            [*parents, *distinct(ranked)[:wanted]] if generation == generations - 1 else parents[:2]
+        )
         if len(table.seats) > 1 and (champions or is_overwhelming):
             harvest.champions[:0] = parents
         # The lesser of two draws favours the stronger parents.

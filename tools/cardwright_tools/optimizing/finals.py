@@ -21,6 +21,7 @@ from .evolution import among, evolve
 USUAL_BATTLES = {"compiled": 400_000, "reference": 4000}
 _SHARE_FOR_THE_RACE, _SHARE_TO_CONFIRM, _SHARE_FOR_LISTED_ARMIES = 0.15, 0.15, 0.05
 _MOST_LISTED_RIVALS = 20
+_ORDERS_OF_AN_ENTRANT = 3
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,15 @@ def optimize(arena: Arena, request: Request, seed: int) -> dict[str, Any]:
     table = Table(arena.runner, request.wishes)
     builder, contest = table.builder, Contest(arena, table, seed, request.battles)
     bounds = Bounds(builder, [pick for name in request.kept for pick in builder.read(name).picks])
-    harvest = evolve(contest, bounds)
+    harvest = evolve(contest, bounds, request.top)
+    entrants = distinct(harvest.armies, _ORDERS_OF_AN_ENTRANT)
     share = _SHARE_FOR_THE_RACE / (2 if harvest.champions else 1)
-    finalists = contest.race("Final heat", harvest.armies, 2 * request.top, share, table.rivals)
+    finalists = contest.race("Final heat", entrants, _ORDERS_OF_AN_ENTRANT * request.top, share, table.rivals)
     finalists = distinct(finalists)[: request.top]
     victors: list[Army] = []
     if harvest.champions:
         champions = among(harvest.champions[: len(harvest.armies)], builder.judge.seats)
-        victors = distinct(contest.race("Playoff", harvest.armies, request.top, share, champions))
+        victors = distinct(contest.race("Playoff", entrants, request.top, share, champions))
     finalists = distinct([*victors, *finalists])
     meetings = contest.meetings("fresh", len(finalists), _SHARE_TO_CONFIRM, table.rivals)
     records = dict(zip(finalists, contest.play("Confirming", finalists, meetings), strict=True))
