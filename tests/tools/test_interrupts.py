@@ -63,7 +63,10 @@ def is_alive(process):
 
 
 def seconds_worked(process):
-    return max(member.cpu_times().user for member in family(process))
+    try:
+        return max(member.cpu_times().user for member in family(process))
+    except psutil.NoSuchProcess:  # A compiler that it started has just ended.
+        return 0
 
 
 def assert_stops(process, press):
