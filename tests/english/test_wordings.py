@@ -156,8 +156,24 @@ def test_a_wording_means_what_the_plain_line_does(game, head, line, plain):
             "At the end of each round, if this has not hit this round, draw a card.",
         ),
         ("Good and Neutral allies have +1 PR.", "Each Good or Neutral ally has +1 PR."),
-        ("This has +1 PR for each wound token on it.", "This has +1 PR for each damage on it."),
+        ("This has +1 PR for each damage token on it.", "This has +1 PR for each damage on it."),
         ("This takes 2 less damage from everything.", "This takes 2 less damage."),
+        (
+            "Demons get -2 PR when attacking this.",
+            "Each Demon that is attacking this has -2 PR.",
+        ),
+        (
+            "Demons that attack this have -2 PR.",
+            "Each Demon that is attacking this has -2 PR.",
+        ),
+        (
+            "If any Demons are poisoned, this has +1 PR.",
+            "While there is a poisoned Demon, this has +1 PR.",
+        ),
+        (
+            "+2 Health, and +2 PR against Demons.",
+            "+2 Health. While this is attacking a Demon, this has +2 PR.",
+        ),
         ("If you win Initiative, allies get +1 PR.", "While you have the Initiative, allies have +1 PR."),
         (
             "If your opponent wins Initiative, draw a card.",
@@ -203,6 +219,8 @@ def test_a_heroes_wording_lasts_no_longer_than_it_says(head, line, plain):
         "Once per combat, this may ignore Fortifications.",
         "As an action, this attacks twice.",
         "When an ally dies, this strikes first.",
+        "This deals Double Damage when it scores a Critical Hit.",
+        "When this hits this, draw a card.",
         # The second sentence works by itself, and nothing is chosen in it.
         "At the start of the combat, choose an enemy. Add 2 to this unit's PR when it attacks that enemy.",
         # The second trigger would be left with the first one's choice.

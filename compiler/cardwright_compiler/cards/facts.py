@@ -117,6 +117,8 @@ def check_two_sided(senses: Senses, line: Reading) -> None:
             is_itself = any(Sense.THIS in senses.of(other) for other in others)
         else:
             is_one_piece = not senses.of(who := senses.bare(who)) & {Sense.CHOOSER, Sense.PLURAL}
+            # The "a creature" of a trigger is a different one each time.
+            is_one_piece &= senses.phrase(deed).vocabulary != "trigger" or Sense.THIS in senses.of(who)
             is_itself = is_one_piece and any(other.identity == who.identity for other in others)
         if is_itself:
             message = "This would have one piece do it to itself."
