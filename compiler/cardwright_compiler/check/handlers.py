@@ -102,6 +102,7 @@ class _Head:
             scope.parameters.append(SLOT_PARAMETER)
         self.result = scope.parameter("result", hook.result) if node.stage == Stage.CHANGE else None
         self.bound: int | None = None
+        self.yours: int | None = None
         self.anywhere = self.guard_acts = False
         self.assigns: list[int] = []
         self.arguments: list[Local] = []
@@ -138,6 +139,8 @@ class _Head:
         if word == "this" and self.bound is None and of_type.present == wanted.type:
             self.bound = position
             return build.TRUE
+        if word == "you" and of_type.present == wanted.type.present:
+            self.yours = position
         return _fits(scope, argument, wanted, pattern)
 
     def _is_known(self, word: str, of_type: Type) -> bool:
@@ -248,6 +251,7 @@ def check_handler(checker: Checker, node: d.Handler, within: PhraseScope | None,
         head.bound,
         head.anywhere or bool(within and Sense.HISTORY in within.clauses.means),
         tuple(head.assigns),
+        head.yours,
         has_order,
     )
     checker.listeners.setdefault((hook.name, node.stage), []).append(listener)

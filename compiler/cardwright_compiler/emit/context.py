@@ -101,6 +101,8 @@ class Context:
                 return "b.control.header.rows"
             case ir.Region.CHANGES:
                 return "b.control.changed"
+            case ir.Region.PRONOUNS:
+                return f"load{self.words(variable.type)}(&b.state)"
             case ir.Region.MEMORY:
                 return f"b.memory{subscripts}"
             case ir.Region.ROW:

@@ -159,6 +159,8 @@ def _members(context: Context, record: Record) -> list[str]:
             "".join(f"[{length}]" for _, length in storage["indexes"]),
         )
         c_type = context.storage_type(context.program.variables[name].type)
+        if storage["offset"] > end:
+            members.append(f"uint8_t padding_to_words{end}[{storage['offset'] - end}]")
         members.append(f'{c_type} {identifier} "of_{identifier}"{lengths}')
         end = storage["offset"] + storage["length"] * storage["words"] * struct.calcsize(storage["format"])
     if record["size"] > end:

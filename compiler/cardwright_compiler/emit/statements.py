@@ -138,6 +138,8 @@ class Statements(Expressions):
     def _write(self, node: ir.Write) -> str:
         """A set of several words that gains or loses one member is touched in one word."""
         cell, words = self.cell(node.variable, node.indexes), self.context.words(node.variable.type)
+        if node.variable.region is ir.Region.PRONOUNS:
+            return self.call(f"store{words}", "&b.state", node.value)
         match node.value:
             case ir.Op(
                 operation=Operation.UNION | Operation.DIFFERENCE as how,

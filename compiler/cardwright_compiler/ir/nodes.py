@@ -105,6 +105,7 @@ class Region(Enum):
     ROW_COUNT = auto()  # in the header, since it gives a snapshot's size
     MEMORY = auto()  # after the fixed variables; the match's cards give its length
     CHANGES = auto()  # the run's note of the variables that it wrote, which the optimiser keeps
+    PRONOUNS = auto()  # the words that open the fixed variables, which the optimiser copies as one
     ROW = auto()  # one column of the rows that end a state, one for each lasting ability
 
 

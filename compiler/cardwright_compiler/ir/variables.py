@@ -101,6 +101,10 @@ def of_node(column: NodeColumn, node: Expr) -> Read:
     return read(_NODE_COLUMNS[column], node)
 
 
+def is_pronoun(variable: Variable) -> bool:
+    return variable.role is Declared.PRONOUN and variable.region is Region.FIXED
+
+
 def captured(pronoun: Variable) -> Variable:
     """The column in which a lasting ability remembers it."""
     return replace(pronoun, name=f"lasting.{pronoun.name}", dimensions=("lasting",), region=Region.ROW)

@@ -7,7 +7,7 @@ from itertools import chain
 from operator import is_not
 from typing import Any, TypeVar, cast
 
-from .nodes import Body, Call, EachAbility, Expr, Function, Invoke, Local, Node, Statement
+from .nodes import Body, Call, EachAbility, Expr, Function, If, Invoke, Local, Node, Statement
 
 _Node = TypeVar("_Node", bound=Node)
 _Root = TypeVar("_Root", bound=Node | Body)
@@ -99,6 +99,13 @@ def rewrite(root: _Root, change: Callable[[Any], Any]) -> _Root:
         return change(with_children(child, visit) if child.facts.children else child)
 
     return cast(_Root, flattened(map(visit, root)) if isinstance(root, tuple) else visit(root))
+
+
+def bodies(node: Any) -> list[tuple[str, Body]]:
+    """The statements directly under a node, by the field that holds them."""
+    if isinstance(node, If):
+        return [("then", node.then), ("otherwise", node.otherwise)]
+    return [("body", node.body)] if "body" in node.facts.children else []
 
 
 def callees(root: Function | Body | Statement | Expr) -> list[str]:

@@ -95,6 +95,7 @@ def _define_cursor(linker: Linker, kind: Kind) -> None:
         Local(NODE_CELLS.type, "cell"),
     )
     zero, following = build.number(0), build.convert(build.add(position, 1), CURSOR_FIELD)
+    rest = _rest_after(position)
 
     def found(*parts: Expr) -> Body:
         return (Return(build.op(Operation.MAKE_CURSOR, WORD, *(*parts, zero)[:4])),)
@@ -104,15 +105,15 @@ def _define_cursor(linker: Linker, kind: Kind) -> None:
         build.equal(build.read(LASTING_HOLDER, SLOT), piece),
     )
     holding = Call(set_of(kind.name), linked.holding(kind.name), (_NODE,))
-    if_held: Body = (If(build.contains(holding, piece), found(_NODE, following, zero)),)
+    if_held: Body = (If(build.contains(holding, piece), found(_NODE, rest, zero)),)
     if not kind.has_tokens:
         is_printed = build.equal(of_node(NodeColumn.ROUTE, _NODE), Route.PRINTED)
-        if_held = (If(is_printed, (If(is_live(linker, kind), found(_NODE, following, zero)),), if_held),)
+        if_held = (If(is_printed, (If(is_live(linker, kind), found(_NODE, rest, zero)),), if_held),)
     scan = (
         Assign(cell, build.read(NODE_CELLS, position)),
         If(
             build.is_present(cell),
-            found(cell, build.either(CURSOR_FIELD, build.equal(cell, 0), zero, following), zero),
+            found(cell, build.either(CURSOR_FIELD, build.equal(cell, 0), zero, rest), zero),
         ),
         Assign(_NODE, build.assume(build.arithmetic(Operation.SUBTRACT, zero, cell, 0), NODE)),
         If(
@@ -157,7 +158,7 @@ def _define_cursor(linker: Linker, kind: Kind) -> None:
         rare=True,
         searches_abilities=True,
     )
-    glance = _glance_before(search, kind)
+    glance = _glance_before(linker, search, kind)
     is_settled = build.op(
         Operation.EAGER_OR,
         FLAG,
@@ -170,25 +171,45 @@ def _define_cursor(linker: Linker, kind: Kind) -> None:
     linker.define(Function(next_ability(kind.name), (cursor, piece), WORD, (Return(settled),)))
 
 
-def _glance_before(search: Function, kind: Kind) -> Function:
-    """Most pieces have none of what is lent or granted, and the rest of a list is asked that in one go."""
+def _rest_after(position: Expr) -> Expr:
+    """Where a list goes on, or 0 if it ends here, which spares the search for its end."""
+    following = build.convert(build.add(position, 1), CURSOR_FIELD)
+    has_more = build.negation(build.equal(build.read(NODE_CELLS, following), 0))
+    return build.either(CURSOR_FIELD, has_more, following, build.number(0))
+
+
+def _glance_before(linker: Linker, search: Function, kind: Kind) -> Function:
+    """Settles the usual cases without a search: a face's own line, and a piece that is given nothing."""
     cursor, piece = search.parameters
-    position = build.assume(build.cursor_field(cursor, CursorField.NEXT_CELL), member_of("cells"))
-    cell, routes = build.read(NODE_CELLS, position), {Route.LENT, Route.GRANTED}
-    if kind.has_tokens:
-        routes.add(Route.PRINTED)
-    node = build.assume(build.arithmetic(Operation.SUBTRACT, build.number(0), cell, 0), NODE)
-    has_none = build.conjunction(
-        build.negation(build.is_present(cell)),
-        build.contains(
-            Const(set_of("number"), sum(1 << route for route in routes)), of_node(NodeColumn.ROUTE, node)
+    position, cell = Local(CURSOR_FIELD, "position"), Local(NODE_CELLS.type, "cell")
+    others, rest = Local(set_of(kind.name), "others"), Local(CURSOR_FIELD, "rest")
+    zero, route, nothing = build.number(0), of_node(NodeColumn.ROUTE, _NODE), (Return(Const(WORD, 0)),)
+    # Lasting abilities come last in a list.
+    lasting: Body = (If(build.equal(LASTING_COUNT, 0), nothing),)
+    lent: Body = (
+        Assign(
+            others,
+            Call(others.type, f"{kind.name} indirect holders", (build.assume(position, member_of("cells")),)),
         ),
-        build.negation(
-            build.contains(Call(set_of(kind.name), f"{kind.name} indirect holders", (position,)), piece)
-        ),
+        If(build.negation(build.contains(others, piece)), nothing),
     )
-    answer = build.either(WORD, has_none, Const(WORD, 0), build.call(search, cursor, piece))
-    return replace(search, name=f"{kind.name} glance at abilities", body=(Return(answer),))
+    by_route: Body = (If(build.equal(route, Route.LASTING), lasting, lent),)
+    if not kind.has_tokens:
+        found = Return(build.op(Operation.MAKE_CURSOR, WORD, _NODE, rest, zero, zero))
+        printed = (
+            Assign(rest, _rest_after(position)),
+            If(is_live(linker, kind), (found,)),
+            If(build.equal(rest, 0), nothing),
+        )
+        by_route = (If(build.equal(route, Route.PRINTED), printed, by_route),)
+    node = build.assume(build.arithmetic(Operation.SUBTRACT, zero, cell, 0), NODE)
+    body = (
+        Assign(position, build.cursor_field(cursor, CursorField.NEXT_CELL)),
+        Assign(cell, build.read(NODE_CELLS, position)),
+        If(build.negation(build.is_present(cell)), (Assign(_NODE, node), *by_route)),
+        Return(build.call(search, cursor, piece)),
+    )
+    return replace(search, name=f"{kind.name} glance at abilities", body=body)
 
 
 def _define_has(linker: Linker, kind: Kind) -> None:

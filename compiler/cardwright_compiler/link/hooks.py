@@ -156,6 +156,11 @@ class _Hook:
             )
         variables = self.linker.variables(kind.name)
         printed: Expr = build.read(variables.printed_on, row)
+        # An event's handlers may hand a piece over before its own turn to listen comes.
+        is_question = self.signature.sort is not RoutineSort.EVENT
+        if listener.yours is not None and is_question and not self.linker.rules.token_kinds:
+            is_yours = build.equal(build.read(variables.owner, piece), self.arguments[listener.yours])
+            printed = Fold(printed.type, FoldKind.EVERY, piece, printed, is_yours, build.TRUE)
         if kind.active and not listener.anywhere:
             is_awake = Call(FLAG, kind.active, (piece,))
             printed = Fold(printed.type, FoldKind.EVERY, piece, printed, is_awake, build.TRUE)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import filterfalse
 from math import prod
 
 from cardwright.contract import layout as contract
@@ -17,6 +18,7 @@ from cardwright.contract.variables import KindVariable, zones_domain
 from ..ir.nodes import Region, Site, Space, Variable
 from ..ir.program import extents
 from ..ir.types import Type
+from ..ir.variables import is_pronoun
 
 _WORD = 8
 
@@ -58,9 +60,33 @@ def stored(of_type: Type, sizes: dict[str, int]) -> contract.Stored:
 
 
 def lay_out(variables: Iterable[Variable], sizes: dict[str, int], start: int = 0) -> contract.Record:
+    """The pronouns, in words of their own, and then the rest."""
+    listed = list(variables)
+    pronouns, others = list(filter(is_pronoun, listed)), list(filterfalse(is_pronoun, listed))
+    after = start + bytes_of_pronouns(pronouns, sizes)
+    end = after + sum(_bytes(variable, sizes) for variable in others)
+    placed = _place(pronouns, sizes, start) | _place(others, sizes, after)
+    return {"size": max(start + _WORD, _whole_words(end)), "variables": placed}
+
+
+def bytes_of_pronouns(pronouns: Iterable[Variable], sizes: dict[str, int]) -> int:
+    """Any at all take two words, the least that is copied as a block."""
+    total = sum(_bytes(variable, sizes) for variable in pronouns)
+    return max(2 * _WORD, _whole_words(total)) if total else 0
+
+
+def _whole_words(size: int) -> int:
+    return -(-size // _WORD) * _WORD
+
+
+def _bytes(variable: Variable, sizes: dict[str, int]) -> int:
+    word = struct.calcsize(storage_code(variable.type, sizes))
+    return prod(extents(variable, sizes)) * words(variable.type, sizes) * word
+
+
+def _place(variables: list[Variable], sizes: dict[str, int], offset: int) -> dict[str, contract.Storage]:
     """Widest first, so that there is no padding between them."""
     placed: dict[str, contract.Storage] = {}
-    offset = start
     for variable in sorted(variables, key=lambda v: (-struct.calcsize(storage_code(v.type, sizes)), v.name)):
         lengths, code = extents(variable, sizes), storage_code(variable.type, sizes)
         domains = [dimension if isinstance(dimension, str) else None for dimension in variable.dimensions]
@@ -74,8 +100,8 @@ def lay_out(variables: Iterable[Variable], sizes: dict[str, int], start: int = 0
             "default": variable.default,
             "indexes": list(zip(domains, lengths, strict=True)),
         }
-        offset += prod(lengths) * words(variable.type, sizes) * struct.calcsize(code)
-    return {"size": max(start + _WORD, -(-offset // _WORD) * _WORD), "variables": placed}
+        offset += _bytes(variable, sizes)
+    return placed
 
 
 def lay_out_row(variables: Iterable[Variable], sizes: dict[str, int]) -> contract.Record:

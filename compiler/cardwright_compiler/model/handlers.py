@@ -40,6 +40,7 @@ class Listener:
     bound: int | None = None  # the parameter that must be `this`
     anywhere: bool = False  # it works outside the kind's active set
     assigns: tuple[int, ...] = ()
+    yours: int | None = None  # the parameter that must be `you`
     has_order: bool = False  # its place is worked out in the battle, by the function `order_of` it
 
 

@@ -18,7 +18,7 @@ from ..ir import nodes as ir
 from ..ir.nodes import Declared, Region, Space
 from ..ir.traits import Traits, faults
 from ..ir.types import set_of
-from ..ir.walk import callees, children, reachable, walk, with_children
+from ..ir.walk import bodies, callees, children, reachable, walk, with_children
 
 GROUPS = "groups of variables"
 MOST_GROUPS = 64
@@ -75,7 +75,7 @@ class _Notes:
         if isinstance(node, ir.Expr):
             return node
         node = with_children(node, self.with_writes)
-        return replace(node, **{name: tuple(self._noting_writes(body)) for name, body in _bodies(node)})
+        return replace(node, **{name: tuple(self._noting_writes(body)) for name, body in bodies(node)})
 
     def _noting_writes(self, body: ir.Body) -> Iterator[ir.Statement]:
         """A run of writes is noted once, at its end, unless one could ask for a fact or fault."""
@@ -92,19 +92,13 @@ class _Notes:
 
     def with_reads(self, node: Any, noted: int = 0) -> Any:
         changes = {}
-        for name, body in _bodies(node):
+        for name, body in bodies(node):
             own = self._mask(variable for statement in body for variable in _sure_reads(statement)) & ~noted
             inner = tuple(self.with_reads(statement, noted | own) for statement in body)
             changes[name] = (_note(READ_SO_FAR, own), *inner) if own else inner
         if isinstance(node, ir.Switch):
             return replace(node, cases=tuple(self.with_reads(case, noted) for case in node.cases))
         return replace(node, **changes) if changes else node
-
-
-def _bodies(node: Any) -> list[tuple[str, ir.Body]]:
-    if isinstance(node, ir.If):
-        return [("then", node.then), ("otherwise", node.otherwise)]
-    return [("body", node.body)] if "body" in node.facts.children else []
 
 
 def _sure_reads(statement: ir.Statement) -> Iterator[ir.Variable]:

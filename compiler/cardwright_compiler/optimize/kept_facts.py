@@ -10,7 +10,9 @@ know nothing of them.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from cardwright.contract.catalog import Shape
 
@@ -19,9 +21,9 @@ from ..ir import nodes as ir
 from ..ir.nodes import Assign, Body, Each, Expr, If, Invoke, Local, Return, Space
 from ..ir.operations import Operation
 from ..ir.program import Program
-from ..ir.traits import functions_that
+from ..ir.traits import functions_that, substituted
 from ..ir.types import FLAG, NUMBER, VOID, Type, between, member_of, set_of
-from ..ir.walk import walk
+from ..ir.walk import rewrite, walk
 from .dependencies import CHANGED, GROUPS, MOST_GROUPS, READ_SO_FAR, note_dependencies
 
 _FACTS = "kept facts"
@@ -43,6 +45,7 @@ _WATCHED = _cell("read by any fact", set_of(GROUPS))
 _WRITTEN = _cell("written in this playout", set_of(GROUPS))
 _READS = _cell("read by fact", set_of(GROUPS), _FACT)
 _READERS = _cell("facts that read", set_of(_FACTS), _GROUP)
+_IS_STALE = build.occupied(build.intersect(CHANGED, _WATCHED))
 
 
 def keep_facts(program: Program) -> Program:
@@ -52,8 +55,10 @@ def keep_facts(program: Program) -> Program:
     if not kept:
         return program
     functions = note_dependencies(functions, [found.name for found in kept])
-    for function in kept:
-        functions |= {found.name: found for found in _Keeping(functions[function.name]).functions()}
+    keepings = {found.name: _Keeping(functions[found.name]) for found in kept}
+    for function in [found for found in functions.values() if found.searches_abilities]:
+        functions |= {found.name: found for found in _trusting_facts(function, keepings)}
+    functions |= {found.name: found for keeping in keepings.values() for found in keeping.functions()}
     functions |= {found.name: found for found in (_forget(), _rewind(), _keep(), _learn())}
     return replace(
         program,
@@ -66,6 +71,24 @@ def keep_facts(program: Program) -> Program:
 def is_worth_keeping(function: ir.Function) -> bool:
     dear = (ir.Call, ir.Fold, ir.Loop, ir.Each, ir.EachAbility)
     return function.kept and any(isinstance(node, dear) for node in walk(function))
+
+
+def _trusting_facts(function: ir.Function, keepings: Mapping[str, _Keeping]) -> list[ir.Function]:
+    """Has a question look its facts up in place, and start again in a copy if one is stale.
+
+    With no call to come back from, it needs no stack frame.
+    """
+    careful = replace(function, name=f"{function.name} with care", span=None)
+    start_again = Return(build.call(careful, *function.parameters))
+
+    def look_up(node: Any) -> Any:
+        match node:
+            case Assign(value=ir.Call(function=name) as call) if name in keepings:
+                return keepings[name].in_place(node.target, call.arguments, start_again)
+        return node
+
+    trusting = rewrite(function, look_up)
+    return [] if trusting == function else [trusting, careful]
 
 
 class _Keeping:
@@ -87,30 +110,43 @@ class _Keeping:
 
     def functions(self) -> list[ir.Function]:
         """The function itself has only the quick way, so that it needs no stack frame."""
-        is_stale = build.occupied(build.intersect(CHANGED, _WATCHED))
-        slow_way = (If(is_stale, (Invoke(None, _FORGET, ()), *self._if_known())), *self._renewal())
+        slow_way = (If(_IS_STALE, (Invoke(None, _FORGET, ()), *self._if_known())), *self._renewal())
         renew = replace(self._afresh, name=f"renew {self._function.name}", body=slow_way, span=None)
         quick_way = (
-            If(build.negation(is_stale), self._if_known()),
+            If(build.negation(_IS_STALE), self._if_known()),
             Return(build.call(renew, *self._arguments)),
         )
         return [replace(self._function, body=quick_way, span=None), renew, self._afresh]
 
-    def _if_known(self) -> Body:
+    def in_place(self, target: Local, arguments: tuple[Expr, ...], otherwise: ir.Statement) -> Body:
+        given = {parameter.name: value for parameter, value in zip(self._arguments, arguments, strict=True)}
+        is_known = substituted(self._is_known(), given)
+        return (
+            Assign(_FACT, substituted(self._slot, given)),
+            If(build.disjunction(_IS_STALE, build.negation(is_known)), (otherwise,)),
+            *self._look_up(target, arguments),
+        )
+
+    def _is_known(self) -> Expr:
         same = (build.equal(cell, argument) for argument, cell in self._others.items())
-        is_right = build.equal(self._answer, build.call(self._afresh, *self._arguments))
+        return build.conjunction(build.contains(_FRESH, _FACT), *same)
+
+    def _if_known(self) -> Body:
+        known = (*self._look_up(self._answer, self._arguments), Return(self._answer))
+        return Assign(_FACT, self._slot), If(self._is_known(), known)
+
+    def _look_up(self, target: Local, arguments: tuple[Expr, ...]) -> Body:
+        is_right = build.equal(target, build.call(self._afresh, *arguments))
         check = (
             Assign(_OUTER, READ_SO_FAR),
             Assign(Local(FLAG, "is right"), ir.Op(FLAG, Operation.CONFIRM, (is_right,))),
             build.write(READ_SO_FAR, _OUTER),
         )
-        known = (
+        return (
             build.include(READ_SO_FAR, _READS),
-            Assign(self._answer, build.convert(self._kept, self._answer.type)),
+            Assign(target, build.convert(self._kept, target.type)),
             If(ir.Op(FLAG, Operation.CHECKS_FACTS, ()), check),
-            Return(self._answer),
         )
-        return Assign(_FACT, self._slot), If(build.conjunction(build.contains(_FRESH, _FACT), *same), known)
 
     def _renewal(self) -> Body:
         return (

@@ -32,6 +32,7 @@ from .matchup import MatchKnowledge, specialize
 from .memos import drop_unused_memos, memoize
 from .optimizer import simplified
 from .playout_copy import copy_for_playouts
+from .pronouns import save_pronouns_together
 from .sieves import sift_folds
 from .stack_depth import stack_needed
 from .tabling import tabulate
@@ -80,6 +81,7 @@ def plan_module(program: Program, cards: Catalog | None, observe: Observer) -> P
         **_SCALAR,
         "watch dice": watch_dice,
         "hint branches": hint_branches,
+        "save pronouns together": save_pronouns_together,
     }
     optimized = _run(passes, program, observe)
     optimized = replace(optimized, variables=program.variables | _variables(optimized))
@@ -127,7 +129,8 @@ def _plan_lanes(
     passes: dict[str, Pass] = {
         "shorten loops": shorten_loops,
         "spell out choices": partial(spell_out_choices, policies=policies),
-        **_FLATTENING,
+        **_LIFTING,
+        "spell out loops": _without_set_loops,
     }
     bits = lane_bits(program, ((variable, value) for variable, _, value in start))
     return LanesPlan(_run(passes, program, observe), start, bits) if bits else None
@@ -159,19 +162,12 @@ def _without_set_loops(program: Program) -> Program:
     return replace(program, functions=functions, level=Level.FLAT)
 
 
-_FLATTENING: dict[str, Pass] = {
-    "lift logs": lift_logs,
-    "lift folds": lift_folds,
-    "count turns": count_turns,
-    "spell out loops": _without_set_loops,
-}
+_LIFTING: dict[str, Pass] = {"lift logs": lift_logs, "lift folds": lift_folds, "count turns": count_turns}
 _SCALAR: dict[str, Pass] = {
     "sift folds": sift_folds,
     "look up unions": look_up_unions,
     "drop unreachable": _reachable,
-    "lift logs": lift_logs,
-    "lift folds": lift_folds,
-    "count turns": count_turns,
+    **_LIFTING,
     "keep facts": keep_facts,
     "spell out loops": _without_set_loops,
 }

@@ -93,6 +93,8 @@ INLINE int trailing_zeros(uint64_t word) { return first(word | BIT(63)); }
     }
 #define DEFINE_SET(N) \
     typedef struct { uint64_t word[N]; } Set##N; \
+    INLINE Set##N load##N(const void *from) { Set##N set; memcpy(&set, from, sizeof set); return set; } \
+    INLINE void store##N(void *to, Set##N set) { memcpy(to, &set, sizeof set); } \
     WORDWISE(N, union, a.word[i] | b.word[i]) \
     WORDWISE(N, intersect, a.word[i] & b.word[i]) \
     WORDWISE(N, difference, a.word[i] & ~b.word[i]) \
