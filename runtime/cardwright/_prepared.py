@@ -258,5 +258,4 @@ class PreparedCards:
             node.is_printed,
             node.always_applies,
             node.route is Route.LASTING,
-            bool(phrase["unbound"]),
         )

@@ -330,6 +330,11 @@ class EachAbility(Node):
         return next_ability(self.kind)
 
 
+def holders_of_list(kind: str) -> str:
+    """The function that gives the pieces which now have any node of a list."""
+    return f"{kind} indirect holders"
+
+
 def next_ability(kind: str) -> str:
     """The function that moves the cursor of an `EachAbility` on."""
     return f"{kind} next ability"

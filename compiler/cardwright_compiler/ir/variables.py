@@ -19,8 +19,8 @@ from cardwright.contract.variables import (
     zones_domain,
 )
 
-from .build import read
-from .nodes import Declared, Expr, Read, Region, Space, Variable
+from .build import either, equal, read
+from .nodes import Call, Const, Declared, Expr, Read, Region, Space, Variable, holders_of_list
 from .types import (
     FLAG,
     HOLDER,
@@ -196,3 +196,9 @@ class KindVariables:
 @cache
 def kind_variables(kind: str, faces: int = 1) -> KindVariables:
     return KindVariables(kind, faces)
+
+
+def indirect_holders(kind: str, listener: int) -> Expr:
+    """The pieces that are now lent, granted or given a listening phrase."""
+    start, pieces = read(kind_variables(kind).indirect, listener), set_of(kind)
+    return either(pieces, equal(start, 0), Const(pieces, 0), Call(pieces, holders_of_list(kind), (start,)))

@@ -23,6 +23,7 @@ from ..ir.nodes import (
     Loop,
     Return,
     Role,
+    holders_of_list,
     next_ability,
 )
 from ..ir.operations import Operation
@@ -76,7 +77,7 @@ def _define_indirect(linker: Linker, kind: Kind) -> None:
     body = (Assign(found, Const(found.type, 0)), Loop(turn))
     linker.define(
         Function(
-            f"{kind.name} indirect holders",
+            holders_of_list(kind.name),
             (position,),
             found.type,
             body,
@@ -189,7 +190,7 @@ def _glance_before(linker: Linker, search: Function, kind: Kind) -> Function:
     lent: Body = (
         Assign(
             others,
-            Call(others.type, f"{kind.name} indirect holders", (build.assume(position, member_of("cells")),)),
+            Call(others.type, holders_of_list(kind.name), (build.assume(position, member_of("cells")),)),
         ),
         If(build.negation(build.contains(others, piece)), nothing),
     )

@@ -38,7 +38,7 @@ from ..ir.nodes import (
 )
 from ..ir.operations import Operation
 from ..ir.types import FLAG, HOLDER, LASTING_SLOT, NODE, NUMBER, VOID, member_of, set_of
-from ..ir.variables import HEARD, groups_domain, of_node
+from ..ir.variables import HEARD, groups_domain, indirect_holders, of_node
 from ..model import linked
 from ..model.handlers import Listener, Stage, changed_argument
 from ..model.holders import SOURCE, holder_with, piece_in
@@ -167,9 +167,7 @@ class _Hook:
             body = (If(build.disjunction(build.is_present(_SLOT), is_awake), body),)
         if kind.has_tokens and not listener.anywhere:
             body = (If(is_there(kind, piece), body),)
-        start = build.read(variables.indirect, row)
-        indirect = Call(printed.type, f"{kind.name} indirect holders", (start,))
-        others = build.either(printed.type, build.equal(start, 0), Const(printed.type, 0), indirect)
+        others = indirect_holders(kind.name, row)
         visit = Each(
             piece, build.union(printed, others), (EachAbility(kind.name, row, piece, _NODE, _SLOT, body),)
         )

@@ -22,6 +22,7 @@ from ..ir.traits import Traits, faulting_functions, mentions, plain
 from ..ir.types import set_of
 from ..ir.walk import children, rewrite, walk, with_children
 from .algebra import Algebra
+from .audiences import audience
 from .masks import JOINS, Masks
 from .tag_sets import TagSets
 
@@ -37,7 +38,7 @@ def sift_folds(program: Program) -> Program:
 
 class _Sieves:
     def __init__(self, program: Program) -> None:
-        self._given = given = program.functions
+        self.given = given = program.functions
         faulting = faulting_functions(given)
         self.algebra = Algebra(program.sizes, lambda name: Traits(name in faulting or name not in given))
         self.tag_sets = TagSets(self.algebra)
@@ -69,8 +70,8 @@ class _Sieves:
         """A function that takes a set in the place of that argument, and gives the members that pass."""
         if (name, position) not in self._for_sets:
             self._for_sets[name, position] = None
-            if name in self._given and not self._given[name].rare and not self._given[name].kept:
-                self._make_for_sets(self._given[name], position)
+            if name in self.given and not self.given[name].rare and not self.given[name].kept:
+                self._make_for_sets(self.given[name], position)
         return self._for_sets[name, position]
 
     def _make_for_sets(self, function: ir.Function, position: int) -> None:
@@ -139,7 +140,19 @@ class _Sieve:
             return branches and (If(test.test, *branches),)
         if isinstance(test, ir.Call) and (call := self._for_sets(members, test)):
             return (Assign(members, call),)
-        return self._hoisting(members, test)
+        return self._by_audience(members, test) or self._hoisting(members, test)
+
+    def _by_audience(self, members: Local, test: Expr) -> Body | None:
+        if (found := audience(self._sieves.given, test, self._member)) is None:
+            return None
+        heard = self._local("heard", members)
+        return (
+            Assign(heard, build.intersect(members, found.pieces)),
+            Assign(members, build.difference(members, heard)),
+            *(self.steps(members, found.test_of_others) or self.loop(members, found.test_of_others)),
+            *self.loop(heard, test),
+            Assign(members, build.union(members, heard)),
+        )
 
     def _negated(self, members: Local, test: Expr) -> Body | None:
         failing = self._local("failing", members)

@@ -139,7 +139,7 @@ class AbilityTables:
         mask = sum(1 << holder for holder in holders)
         for variable, index in node.sets_of_holders():
             include(self.tables, variable, index, mask)
-        if not node.is_printed and holders and phrase["unbound"]:
+        if not node.is_printed and holders:
             self._indirect[kind, listener].append(number)
         for hook in phrase["unbound"]:
             include(self.tables, Builtin.HEARD, hook, 1)

@@ -224,7 +224,7 @@ cdef class Assembler:
 
     cdef inline bint is_indirect(self, int index) noexcept nogil:
         cdef const Ability *ability = self.listening(index).ability
-        return not ability.is_printed and ability.is_unbound and self.listing.counts[ability.kind] > 0
+        return not ability.is_printed and self.listing.counts[ability.kind] > 0
 
     cdef int write_memories(self) except -1 nogil:
         cdef Memory *memories = <Memory *>self.memories.data

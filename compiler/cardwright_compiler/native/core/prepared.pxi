@@ -40,7 +40,7 @@ ctypedef struct Reference:
 # What of a node depends on the other pieces. `listener` is -1 unless it listens.
 ctypedef struct Ability:
     int32_t number, holder, is_shared, memory, offers
-    int32_t kind, listener, is_printed, always_applies, is_lasting, is_unbound
+    int32_t kind, listener, is_printed, always_applies, is_lasting
 
 ctypedef struct About:
     int32_t kind, name, folded_name, is_individual, keys, nodes, words

@@ -74,13 +74,6 @@ INLINE uint64_t bit_in_word(int words, int member, int word) {
     return (uint64_t)(member >> 6 == word) << (member & 63);
 }
 
-/* What it gives for 0 is never used. */
-#ifdef __BMI__
-INLINE int trailing_zeros(uint64_t word) { return __builtin_ia32_tzcnt_u64(word); }
-#else
-INLINE int trailing_zeros(uint64_t word) { return first(word | BIT(63)); }
-#endif
-
 /* The same for a set of N words, with N after each name. */
 #define EACH_WORD(N) _Pragma("GCC unroll 16") for (int i = 0; i < N; i++)
 #define WORDWISE(N, name, value) \
@@ -118,9 +111,8 @@ INLINE int trailing_zeros(uint64_t word) { return first(word | BIT(63)); }
         return found; \
     } \
     INLINE int first_of_some##N(Set##N set) { \
-        int found = 64 * (N - 1) + trailing_zeros(set.word[N - 1]); \
-        EACH_WORD(N - 1) found = set.word[N - 2 - i] ? 64 * (N - 2 - i) + trailing_zeros(set.word[N - 2 - i]) : found; \
-        return found; \
+        EACH_WORD(N - 1) if (set.word[i]) return 64 * i + first(set.word[i]); \
+        return 64 * (N - 1) + first(set.word[N - 1]); \
     } \
     INLINE int last##N(Set##N set) { \
         int found = -1; \
@@ -128,13 +120,8 @@ INLINE int trailing_zeros(uint64_t word) { return first(word | BIT(63)); }
         return found; \
     } \
     INLINE Set##N drop_first##N(Set##N set) { \
-        uint64_t borrow = 1; \
-        EACH_WORD(N) { \
-            uint64_t word = set.word[i]; \
-            set.word[i] = word & (word - borrow); \
-            borrow &= !word; \
-        } \
-        return set; \
+        EACH_WORD(N - 1) if (set.word[i]) return set.word[i] = drop_first(set.word[i]), set; \
+        return set.word[N - 1] = drop_first(set.word[N - 1]), set; \
     } \
     INLINE int nth_member##N(Set##N set, int n) { \
         EACH_WORD(N - 1) { \
