@@ -74,6 +74,9 @@ INLINE uint64_t bit_in_word(int words, int member, int word) {
     return (uint64_t)(member >> 6 == word) << (member & 63);
 }
 
+/* Bytes of any type are copied a word at a time, since a wider load would wait for the stores before it. */
+typedef uint64_t AnyWord __attribute__((may_alias));
+
 /* The same for a set of N words, with N after each name. */
 #define EACH_WORD(N) _Pragma("GCC unroll 16") for (int i = 0; i < N; i++)
 #define WORDWISE(N, name, value) \
@@ -86,8 +89,8 @@ INLINE uint64_t bit_in_word(int words, int member, int word) {
     }
 #define DEFINE_SET(N) \
     typedef struct { uint64_t word[N]; } Set##N; \
-    INLINE Set##N load##N(const void *from) { Set##N set; memcpy(&set, from, sizeof set); return set; } \
-    INLINE void store##N(void *to, Set##N set) { memcpy(to, &set, sizeof set); } \
+    INLINE Set##N load##N(const void *from) { Set##N set; EACH_WORD(N) set.word[i] = ((const AnyWord *)from)[i]; return set; } \
+    INLINE void store##N(void *to, Set##N set) { EACH_WORD(N) ((AnyWord *)to)[i] = set.word[i]; } \
     WORDWISE(N, union, a.word[i] | b.word[i]) \
     WORDWISE(N, intersect, a.word[i] & b.word[i]) \
     WORDWISE(N, difference, a.word[i] & ~b.word[i]) \
