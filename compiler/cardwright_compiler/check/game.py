@@ -37,7 +37,8 @@ def check_game(
     """None if the report has errors, even those of the parser."""
     if not declared.game or sizes.has_too_many_declarations(declared, report):
         return None
-    checker = Checker(Rules(declared.game, declared.files, declared.modules), report, parser)
+    files = sorted(declared.files, key=lambda file: not file.bundled)  # An author's file renumbers none.
+    checker = Checker(Rules(declared.game, files, declared.modules), report, parser)
     checker.excused.update(word for broken in declared.of(d.Broken) for word in broken.words)
     checker.uses_for = declared.uses_for
     domains.declare_domains(checker, declared)

@@ -41,9 +41,7 @@ _CLAUSES = (d.Clause, d.Handler, d.Requirement, d.Stored)
 
 def declare_phrases(checker: Checker, declared: Declarations) -> list[tuple[d.Phrase, PhraseScope]]:
     found = []
-    for node in sorted(
-        declared.of(d.Phrase), key=lambda node: (fold(node.patterns[0].raw), node.vocabulary.text)
-    ):
+    for node in sorted(declared.of(d.Phrase), key=_rank):
         is_for_any = isinstance(node.kinds, d.AnyKind)
         every_kind = tuple(t.Name(node.span, kind) for kind in checker.rules.kinds if is_for_any)
         for kind in (node.kinds if isinstance(node.kinds, tuple) else every_kind) or (None,):
@@ -52,6 +50,11 @@ def declare_phrases(checker: Checker, declared: Declarations) -> list[tuple[d.Ph
                 continue
             checker.excused.update(node.patterns[0].raw.split())
     return found
+
+
+def _rank(node: d.Phrase) -> tuple[bool, str, str]:
+    """An author's phrases come last, so that adding one renumbers nothing of a bundled game."""
+    return not node.span.file.bundled, fold(node.patterns[0].raw), node.vocabulary.text
 
 
 def _declare(checker: Checker, node: d.Phrase, named_kind: str | None) -> PhraseScope:

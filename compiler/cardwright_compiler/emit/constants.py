@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from cardwright.contract.catalog import Shape
@@ -21,7 +22,7 @@ _MOST_NAMED_MEMBERS = 4
 class Constants:
     """Every name is taken at once, so that no local takes it. Only those that are used are declared."""
 
-    def __init__(self, program: Program, namer: Namer) -> None:
+    def __init__(self, program: Program, namer: Namer, pausing: Iterable[str]) -> None:
         self._program = program
         self._members = {
             domain: [label and namer(label, f"{domain} {number}") for number, label in enumerate(labels)]
@@ -33,7 +34,14 @@ class Constants:
             site: namer(self._site_label(site).upper(), f"site {number}")
             for site, number in program.sites.items()
         }
+        self._actions = {
+            found["base"]: namer(f"option {found['text']}".upper(), f"action {found['base']}")
+            for found in program.layout["actions"]
+        }
+        self._points = {name: namer(f"points of {name}", f"points {name}") for name in sorted(pausing)}
         self.used: dict[str, int] = {}
+        self.numbers: dict[str, int] = {}
+        """Those that most edits renumber, and that no playout needs quickly."""
 
     def _site_label(self, site: ir.Site) -> str:
         file, line = file_and_line(site.place)
@@ -67,7 +75,18 @@ class Constants:
         return f"{self._use(self._files[file], place_at(file, 0))} + {line}" if line else str(place)
 
     def site(self, site: ir.Site) -> str:
-        return self._use(self._sites[site], self._program.sites[site])
+        return self._number(self._sites[site], self._program.sites[site])
+
+    def action(self, base: int) -> str:
+        return self._number(self._actions[base], base)
+
+    def first_point(self, function: str, number: int) -> str:
+        """The number of a function's first resume point, among all the module's."""
+        return self._number(self._points[function], number)
+
+    def _number(self, name: str, value: int) -> str:
+        self.numbers[name] = value
+        return name
 
 
 def domain_of(value: ir.Expr) -> str:

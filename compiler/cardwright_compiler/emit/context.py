@@ -45,11 +45,7 @@ _MASKS = (Shape.SET, Shape.POOL, Shape.WORD)
 class ConstantTable:
     name: str
     c_type: str
-    cells: tuple[str, ...]
-
-    @property
-    def rows(self) -> list[str]:
-        return in_runs(self.cells)
+    rows: list[str]
 
 
 class Context:
@@ -64,7 +60,7 @@ class Context:
         self.field_name = Namer()
         for name in functions:
             self.function_name(name)
-        self.constants = Constants(program, self.function_name)
+        self.constants = Constants(program, self.function_name, self.pausing)
         self.frames: list[list[Stored]] = []
         self.frame_activities: list[list[tuple[int, list[FrameValue]]]] = []
         self.tables: dict[tuple[str, tuple[str, ...]], ConstantTable] = {}
@@ -158,7 +154,6 @@ class Context:
     def named_table(self, name: str, c_type: str, cells: list[str]) -> str:
         key = (c_type, tuple(cells))
         if key not in self.tables:
-            self.tables[key] = ConstantTable(
-                self.function_name(f"table {len(self.tables) + 1} of {name}"), *key
-            )
+            identifier = self.function_name(f"table of {name}", f"table {len(self.tables)}")
+            self.tables[key] = ConstantTable(identifier, c_type, in_runs(cells))
         return self.tables[key].name

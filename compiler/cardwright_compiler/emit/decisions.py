@@ -51,7 +51,7 @@ class _Options:
     """One group."""
 
     position: int
-    base: int
+    base: str  # its first action
     preparation: list[str]
     size: str
     score: str
@@ -87,9 +87,11 @@ def write(writer: Statements, node: ir.Roll | ir.Pick | ir.Choose) -> str:
     if isinstance(node, ir.Roll):
         return render("roll", _roll(writer, node, question))
     if isinstance(node, ir.Pick):
-        (group,) = _groups(writer, [ir.Group("", node.source, build.number(1), node.target)])
+        (group,) = _groups(
+            writer, [ir.Group("", node.source, build.number(1), node.target)], are_actions=False
+        )
         return render("pick", _Pick(question, group))
-    groups = _groups(writer, node.groups)
+    groups = _groups(writer, node.groups, are_actions=True)
     writer.locals.update(total="int", chooser="int")
     may_be_empty = all(group.options != build.TRUE for group in node.groups)
     choice = _Choice(
@@ -115,32 +117,26 @@ def _roll(writer: Statements, node: ir.Roll, question: _Question) -> _Roll:
     return _Roll(question, len(faces), face, outcomes, different, min(faces) if node.is_watched else None)
 
 
-def _groups(writer: Statements, groups: Sequence[ir.Group]) -> list[_Options]:
+def _groups(writer: Statements, groups: Sequence[ir.Group], are_actions: bool) -> list[_Options]:
     context = writer.context
     sizes = [context.program.sizes[group.options.type.of] if group.member else 1 for group in groups]
     context.most_options = max(context.most_options, sum(sizes))
     return [
-        _options(writer, position, group)
+        _options(writer, position, group, context.constants.action(group.base) if are_actions else "0")
         for position, group in enumerate(groups)
         if group.options != ir.Const(group.options.type, 0) or not position
     ]
 
 
-def _options(writer: Statements, position: int, group: ir.Group) -> _Options:
+def _options(writer: Statements, position: int, group: ir.Group, base: str) -> _Options:
     size, score = writer.local(writer.temporary("size", NUMBER)), writer.top(group.score)
     is_fixed = isinstance(group.score, ir.Const)
     if not is_fixed:
         score = f"{writer.code(group.score)} if is_scored(b, chooser) else 0"
     if group.member is None:
         preparation = [f"{size} = {writer.top(group.options)}"]
-        return _Options(
-            position,
-            group.base,
-            preparation,
-            size,
-            score,
-            [f"if {size}: add_option(b, {group.base}, {score})"],
-        )
+        listing = [f"if {size}: add_option(b, {base}, {score})"]
+        return _Options(position, base, preparation, size, score, listing)
     options, rest = (writer.temporary(stem, group.options.type) for stem in ("options", "unlisted"))
     preparation = [
         f"{writer.local(options)} = {writer.top(group.options)}",
@@ -151,7 +147,10 @@ def _options(writer: Statements, position: int, group: ir.Group) -> _Options:
     listing, loop = [], None
     if is_fixed:
         words = enumerate(writer.words(options))
-        listing = [writer.call("add_options", "b", group.base + 64 * n, word, score) for n, word in words]
+        listing = [
+            writer.call("add_options", "b", f"{base} + {64 * n}" if n else base, word, score)
+            for n, word in words
+        ]
     else:
         loop = _ScoringLoop(
             start=f"{writer.local(rest)} = {writer.local(options)}",
@@ -159,6 +158,4 @@ def _options(writer: Statements, position: int, group: ir.Group) -> _Options:
             member=writer.top(ir.Op(group.member.type, Operation.FIRST, (rest,))),
             onwards=f"{writer.local(rest)} = {writer.top(ir.Op(rest.type, Operation.DROP_FIRST, (rest,)))}",
         )
-    return _Options(
-        position, group.base, preparation, size, score, listing, writer.local(group.member), nth, loop
-    )
+    return _Options(position, base, preparation, size, score, listing, writer.local(group.member), nth, loop)

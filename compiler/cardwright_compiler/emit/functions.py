@@ -25,6 +25,7 @@ class _Function:
     result: str
     parameters: list[str]
     declarations: list[str]
+    first_point: str
     resumptions: list[Resumption]
     lines: list[str]
 
@@ -58,6 +59,7 @@ def write_function(context: Context, function: ir.Function, inline: bool) -> Def
         context.c_type(function.result),
         typed,
         declarations,
+        writer.first_point,
         writer.resumptions,
         lines,
     )
@@ -68,5 +70,5 @@ def write_function(context: Context, function: ir.Function, inline: bool) -> Def
         ", ".join(typed),
         tuple(map(context.function_name, callees(function))),
         inline,
-        is_cold=function.acts and (function.rare or function.role is not ir.Role.ROUTINE),
+        home="" if function.direct else files[file_and_line(function.place)[0]],
     )

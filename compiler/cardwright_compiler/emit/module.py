@@ -15,7 +15,7 @@ from ..ir.nodes import Region, Space
 from ..ir.variables import MEMORY
 from ..lower.layout import lay_out, lay_out_row
 from ..optimize.plans import Plan
-from .context import ConstantTable, Context
+from .context import Context
 from .expressions import Expressions
 from .functions import write_function
 from .lanes.functions import WrittenLanes, write_lanes
@@ -60,9 +60,7 @@ class _Drivers:
 @dataclass(frozen=True)
 class _Module:
     title: str
-    constants: dict[str, int]
     wide: list[int]
-    tables: list[ConstantTable]
     structs: dict[str, list[str]]
     state_size: int
     memory_cells: int
@@ -91,9 +89,7 @@ def write_module(plan: Plan) -> tuple[WrittenModule, Layout]:
     memory = program.sizes["memory"] if MEMORY.name in program.variables else 1
     module = _Module(
         title=comment(f"{'one matchup in ' if matchup else ''}the mode {program.mode} of {program.game}"),
-        constants=dict(sorted(context.constants.used.items())),
         wide=sorted(context.wide),
-        tables=list(context.tables.values()),
         structs=structs,
         state_size=HEADER_SIZE + records["Variables"]["size"],
         memory_cells=-(-memory // 4) * 4,  # whole words
@@ -104,6 +100,9 @@ def write_module(plan: Plan) -> tuple[WrittenModule, Layout]:
     )
     written = WrittenModule(
         wrapped(render("preamble", module)),
+        {table.name: render("table", table) + "\n" for table in context.tables.values()},
+        context.constants.used,
+        context.constants.numbers,
         {found.name: found for found in definitions},
         wrapped(render("drivers", module)),
         tuple(map(context.function_name, program.roots)),

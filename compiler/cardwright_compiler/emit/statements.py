@@ -42,6 +42,7 @@ class Statements(Expressions):
         self.function = function
         self.is_direct = function.direct
         self.resumptions: list[Resumption] = []
+        self.first_point = ""
         self.attempts = False
         self._liveness = Liveness(function, context.pausing) if function.name in context.pausing else None
         self._numbers = count(1)
@@ -62,7 +63,9 @@ class Statements(Expressions):
         if self._liveness is None:
             return None
         kept = self._liveness.kept(node)
-        point, position, restores = self.context.resume_point(kept, node.during), 0, []
+        number, point = self.context.resume_point(kept, node.during), len(self.resumptions)
+        self.first_point = self.context.constants.first_point(self.function.name, number - point)
+        position, restores = 0, []
         for local in kept:
             cells = [f"frame[{position + word}]" for word in range(self.context.words(local.type))]
             restores.append(
@@ -70,7 +73,8 @@ class Statements(Expressions):
                 + (self.call(f"join{len(cells)}", *cells) if cells[1:] else cells[0])
             )
             position += len(cells)
-        pause = self.call("pause_at", "b", *(word for local in kept for word in self.words(local)), point)
+        words = (word for local in kept for word in self.words(local))
+        pause = self.call("pause_at", "b", *words, f"{self.first_point} + {point}")
         self.resumptions.append(Resumption(point, position, restores, pause))
         return self.resumptions[-1]
 

@@ -1,4 +1,4 @@
-"""Runs Cython and the C compiler on the parts of one module, as many at once as there are cores."""
+"""Runs Cython and the C compiler on the parts of one module, on all the cores. Each part is cached."""
 
 from __future__ import annotations
 
@@ -8,11 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from cardwright import Error
+from cardwright.contract.cores import count_cores
 
 from ..native import INCLUDE
 from ..native.contract_files import contract_files
 from . import processes
-from .disk_cache import cache_folder
+from .disk_cache import DISK_CACHE, cache_folder
 from .toolchain import WAY_OUT, Toolchain, sanitizing
 
 # Without the cycle collector, Cython takes a third less time.
@@ -28,24 +29,32 @@ def compile_parts(built: Path, name: str, parts: list[str], toolchain: Toolchain
         built.with_name(file).write_text(text, encoding="utf-8")
     headers = [f"-I{folder}" for folder in (INCLUDE, ".", *toolchain.python_headers)]
 
-    def run_c(product: Path, *arguments: str) -> str:
+    def run_c(product: Path, *arguments: str) -> None:
         command = [*toolchain.command, *toolchain.flags(portable), *headers, *arguments, "-o", product.name]
         _run(
             f"The C compiler ({' '.join(toolchain.command)})", command, product, "CC names another compiler."
         )
-        return product.name
 
-    def compile_part(number: int, source: str) -> str:
-        code = _to_c(built.with_name(f"part_{number}.pyx" if number else f"{name}.pyx"), source)
-        return run_c(code.with_suffix(".o"), "-c", code.name, *([_NO_MODULE] if number else []))
+    def to_object(path: Path, source: str, *flags: str) -> bytes:
+        run_c(path, "-c", _to_c(path.with_suffix(".pyx"), source).name, *flags)
+        return path.read_bytes()
+
+    def compile_part(source: str) -> str:
+        if source is parts[0]:
+            to_object(built.with_name(f"{name}.o"), source)
+            return f"{name}.o"
+        path = built.with_name(f"part_{toolchain.key(source, portable)}.o")
+        path.write_bytes(DISK_CACHE.remember(path.name, lambda: to_object(path, source, _NO_MODULE)))
+        return path.name
 
     if len(parts) == 1:
         run_c(built, _to_c(built.with_name(f"{name}.pyx"), parts[0]).name)
         return
-    with ThreadPoolExecutor(len(parts)) as threads:
+    with ThreadPoolExecutor(count_cores()) as threads:
         try:
-            objects = list(threads.map(compile_part, range(len(parts)), parts))
+            objects = list(threads.map(compile_part, sorted(parts, key=len, reverse=True)))
         except KeyboardInterrupt:
+            threads.shutdown(wait=False, cancel_futures=True)
             processes.stop_all()
             raise
     run_c(built, *objects)

@@ -5,24 +5,21 @@ from __future__ import annotations
 import contextlib
 import re
 import shutil
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
-import cardwright
 from cardwright import Error
-from cardwright.contract.cores import count_cores
 from cardwright.contract.digests import digest
 
-from ..native import CORE, INCLUDE
-from ..native.contract_files import contract_files, terms_file
+from ..native import CORE
+from ..native.contract_files import terms_file
 from .disk_cache import cache_folder, mark_used, prune_folder
-from .toolchain import WAY_OUT, Toolchain, find_toolchain, processor
+from .toolchain import WAY_OUT, Toolchain, find_toolchain
 
-Split = Callable[[int], list[str]]
-"""It gives the same source in no more than so many parts."""
+Split = Callable[[], list[str]]
+"""It gives the same source in parts."""
 
 MOST_BYTES = 1 << 30
 # Another process may be about to load a module that it found a moment ago.
@@ -66,19 +63,8 @@ def core_module(portable: bool = False) -> Path:
 
 
 def _module_name(stem: str, source: str, toolchain: Toolchain, portable: bool) -> str:
-    ingredients = (
-        cardwright.__version__,
-        sys.version,
-        toolchain.identity,
-        toolchain.flags(portable),
-        "" if portable else processor(),
-        contract_files(),
-        [(path.name, path.read_bytes()) for path in sorted(INCLUDE.iterdir()) if path.is_file()],
-    )
     plain = re.sub(r"[^A-Za-z0-9]+", "_", stem)[:60].strip("_")
-    return (
-        f"{plain if plain[:1].isalpha() else f'game{plain}'}_{digest(ascii(ingredients), source).hex()[:24]}"
-    )
+    return f"{plain if plain[:1].isalpha() else f'game{plain}'}_{toolchain.key(source, portable)}"
 
 
 def _companion(module: Path, ending: str) -> Path:
@@ -113,7 +99,7 @@ def _build_once(
         # A killed build's compiler may still be writing, so each try has a folder of its own.
         with tempfile.TemporaryDirectory("", f"{name}.work", module.parent, ignore_cleanup_errors=True) as at:
             built = Path(at, module.name)
-            compile_parts(built, name, split(count_cores()) if split else [source], toolchain, portable)
+            compile_parts(built, name, split() if split else [source], toolchain, portable)
             _companion(built, "pyx").write_text(source, encoding="utf-8", errors="replace")
             _companion(built, "sum").write_bytes(_checksum(built, _companion(built, "pyx")))
             for path in (_companion(built, "pyx"), built, _companion(built, "sum")):

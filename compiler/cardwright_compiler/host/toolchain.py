@@ -14,6 +14,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import cardwright
+from cardwright.contract.digests import digest
+
+from ..native import INCLUDE
+from ..native.contract_files import contract_files
+
 WAY_OUT = "The reference engine needs no build: --engine reference."
 _COMMON_FLAGS = (
     "-shared",
@@ -62,6 +68,19 @@ class Toolchain:
         if sys.platform == "darwin":
             flags += ["-undefined", "dynamic_lookup"]
         return flags + _words(os.environ.get("CFLAGS", ""))
+
+    def key(self, source: str, portable: bool) -> str:
+        """It changes with anything that goes into the building of this source."""
+        ingredients = (
+            cardwright.__version__,
+            sys.version,
+            self.identity,
+            self.flags(portable),
+            "" if portable else processor(),
+            contract_files(),
+            [(path.name, path.read_bytes()) for path in sorted(INCLUDE.iterdir()) if path.is_file()],
+        )
+        return digest(ascii(ingredients), source).hex()[:24]
 
 
 def sanitizing() -> bool:

@@ -222,7 +222,9 @@ def _define_has(linker: Linker, kind: Kind) -> None:
     for name, phrases in named.items():
         body: Body = ()
         for phrase in phrases:
-            is_only_asked = phrase.listening.row is None and name in linker.checked.asked_keywords
+            is_only_asked = (
+                phrase.number not in linker.with_handlers and name in linker.checked.asked_keywords
+            )
             mark = (
                 linker.point(PointSort.PHRASE, f'keyword "{phrase.name}"', phrase.span)[1]
                 if is_only_asked

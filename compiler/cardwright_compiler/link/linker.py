@@ -9,6 +9,9 @@ from ..model.builder import RulesBuilder
 from ..model.handlers import CheckedGame
 from ..model.phrases import Listening, Phrase
 
+# Spare rows keep the tables where they are when a phrase is added, and so most parts of a build as they are.
+_ROWS_AT_A_TIME = 16
+
 
 class Linker(RulesBuilder):
     def __init__(self, checked: CheckedGame) -> None:
@@ -24,6 +27,11 @@ class Linker(RulesBuilder):
             )
         )
         self.checked = checked
+        self.with_handlers = {found.phrase for listed in checked.listeners.values() for found in listed}
+        for phrase in given.phrases:
+            if phrase.kind and (phrase.name or phrase.number in self.with_handlers):
+                row = self.add_row(listeners_domain(phrase.kind), phrase.title)
+                self._set_listening(phrase, replace(phrase.listening, row=row))
 
     def phrase(self, number: int) -> Phrase:
         return self.rules.phrases[number - 1]
@@ -31,15 +39,13 @@ class Linker(RulesBuilder):
     def add_row(self, domain: str, label: str) -> int:
         rows = self.rules.rows.setdefault(domain, [])
         rows.append(label)
-        self.rules.domains[domain] = replace(self.rules.domains[domain], size=len(rows))
+        size = -(-len(rows) // _ROWS_AT_A_TIME) * _ROWS_AT_A_TIME
+        self.rules.domains[domain] = replace(self.rules.domains[domain], size=size)
         return len(rows) - 1
 
     def listener_row(self, number: int) -> int:
-        phrase = self.phrase(number)
-        if phrase.listening.row is not None:
-            return phrase.listening.row
-        row = self.add_row(listeners_domain(phrase.kind or ""), phrase.title)
-        self._set_listening(phrase, replace(phrase.listening, row=row))
+        row = self.phrase(number).listening.row
+        assert row is not None
         return row
 
     def listen(self, number: int, row: int, is_bound: bool) -> None:

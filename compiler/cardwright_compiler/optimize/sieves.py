@@ -6,6 +6,7 @@ asks a card's phrase becomes one walk of that phrase, with the set in hand.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -43,7 +44,7 @@ class _Sieves:
         self.algebra = Algebra(program.sizes, lambda name: Traits(name in faulting or name not in given))
         self.tag_sets = TagSets(self.algebra)
         self.functions: list[ir.Function] = []
-        self.numbers = count(1)
+        self._made_in: Counter[str] = Counter()
         self._for_sets: dict[tuple[str, int], str | None] = {}
 
     def fold(self, within: ir.Function, node: Any) -> Any:
@@ -55,7 +56,8 @@ class _Sieves:
             members = Local(set_of(node.member.type.of or "number"), "the members")
             if (steps := _Sieve(self, node.member).steps(members, test)) is not None:
                 free = sorted(free_locals(test) - {node.member}, key=lambda local: local.name)
-                name = f"sift {node.member.name} in {within.name} {next(self.numbers)}"
+                self._made_in[within.name] += 1
+                name = f"sift {node.member.name} in {within.name} {self._made_in[within.name]}"
                 place = node.place or within.place
                 sieve = ir.Function(
                     name, (members, *free), members.type, (*steps, Return(members)), place=place
@@ -113,6 +115,7 @@ class _Sieve:
     def __init__(self, sieves: _Sieves, member: Local) -> None:
         self._sieves = sieves
         self._member = member
+        self._numbers = count(1)
         self._masks = Masks(sieves.algebra, member, scans=True)
 
     def loop(self, members: Local, test: Expr) -> Body:
@@ -222,7 +225,7 @@ class _Sieve:
         return not mentions(value, self._member.name)
 
     def _local(self, stem: str, like: Expr) -> Local:
-        return Local(like.type, f"{stem} {next(self._sieves.numbers)}")
+        return Local(like.type, f"{stem} {next(self._numbers)}")
 
 
 def _with_locals(value: Expr, held: dict[Expr, Local]) -> Expr:

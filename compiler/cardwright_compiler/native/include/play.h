@@ -8,6 +8,8 @@
 #undef CYTHON_INLINE
 #define CYTHON_INLINE inline __attribute__((always_inline))
 
+#define HIDDEN __attribute__((visibility("hidden")))
+
 /* Cython has no goto. `block()` also keeps it from taking the code after a label for dead. */
 #define RESUME_POINT(number) point_##number:
 #define RESUME_AT(number) goto point_##number

@@ -4,16 +4,11 @@
 
 #include "battle.h"
 
-#if defined(__AVX2__)
-#include <immintrin.h>
-#elif defined(__SSE2__)
-#include <emmintrin.h>
-#endif
+/* The builtins spare each build the reading of immintrin.h. */
 
 /* pdep is microcoded, and slow, on the first two Zen generations. */
 #if defined(__BMI2__) && !defined(__znver1__) && !defined(__znver2__)
-#include <immintrin.h>
-INLINE int nth_member(uint64_t set, int n) { return __builtin_ctzll(_pdep_u64((uint64_t)1 << n, set)); }
+INLINE int nth_member(uint64_t set, int n) { return __builtin_ctzll(__builtin_ia32_pdep_di((uint64_t)1 << n, set)); }
 #else
 INLINE int nth_member(uint64_t set, int n) {
     for (; n > 0; n--) set &= set - 1;
@@ -38,10 +33,10 @@ INLINE int last_safely(uint64_t set) { return set ? 63 - __builtin_clzll(set) : 
 /* Which of up to 64 bytes compare so with a value. It may read 31 bytes past them. */
 #if defined(__AVX2__)
 typedef int8_t Bytes __attribute__((vector_size(32), aligned(1), may_alias));
-#define passing(test) (uint32_t)_mm256_movemask_epi8((__m256i)(test))
+#define passing(test) (uint32_t)__builtin_ia32_pmovmskb256((char __attribute__((vector_size(32))))(test))
 #elif defined(__SSE2__)
 typedef int8_t Bytes __attribute__((vector_size(16), aligned(1), may_alias));
-#define passing(test) _mm_movemask_epi8((__m128i)(test))
+#define passing(test) __builtin_ia32_pmovmskb128((char __attribute__((vector_size(16))))(test))
 #else
 typedef int8_t Bytes;
 #define passing(test) (test)
