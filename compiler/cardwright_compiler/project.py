@@ -136,6 +136,7 @@ class Project:
     ) -> tuple[WrittenModule, Layout]:
         """A specialised module serves this project's cards and no others."""
 
+        @without_collection()
         def make() -> tuple[WrittenModule, Layout]:
             from .pipeline import general_module
 

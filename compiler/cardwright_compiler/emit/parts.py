@@ -14,7 +14,7 @@ from ..ir.walk import reachable
 
 _SHARED = "cdef Shared shared\n"
 _WORD = re.compile(r"\w+")
-# A part costs half a second before its first line is read, which is the time of about 1,000 lines.
+# A part costs as much as 1,000 lines before its first is read.
 _FEWEST_LINES = 3000
 
 

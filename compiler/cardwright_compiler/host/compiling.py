@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 from cardwright import Error
 from cardwright.contract.cores import count_cores
@@ -21,6 +23,7 @@ _CYTHON = "import gc; gc.disable(); from Cython.Compiler.Main import setuptools_
 # Only the first part is a module to Python. This lets the C compiler drop what Cython writes for the others.
 _NO_MODULE = "-DPyMODINIT_FUNC=static PyObject *"
 _LINES_SHOWN = 12
+_Job = TypeVar("_Job")
 
 
 def compile_parts(built: Path, name: str, parts: list[str], toolchain: Toolchain, portable: bool) -> None:
@@ -35,36 +38,49 @@ def compile_parts(built: Path, name: str, parts: list[str], toolchain: Toolchain
             f"The C compiler ({' '.join(toolchain.command)})", command, product, "CC names another compiler."
         )
 
-    def to_object(path: Path, source: str, *flags: str) -> bytes:
-        run_c(path, "-c", _to_c(path.with_suffix(".pyx"), source).name, *flags)
-        return path.read_bytes()
+    def to_object(path: Path) -> None:
+        made = path.with_suffix(".o")
+        run_c(made, "-c", path.with_suffix(".c").name, *([] if path is first else [_NO_MODULE]))
+        if path is not first:
+            DISK_CACHE.keep(path.name, made.read_bytes())
 
-    def compile_part(source: str) -> str:
-        if source is parts[0]:
-            to_object(built.with_name(f"{name}.o"), source)
-            return f"{name}.o"
-        path = built.with_name(f"part_{toolchain.key(source, portable)}.o")
-        path.write_bytes(DISK_CACHE.remember(path.name, lambda: to_object(path, source, _NO_MODULE)))
-        return path.name
-
-    if len(parts) == 1:
-        run_c(built, _to_c(built.with_name(f"{name}.pyx"), parts[0]).name)
+    first = built.with_name(f"{name}.pyx")
+    later = {built.with_name(f"part_{toolchain.key(part, portable)}.pyx"): part for part in parts[1:]}
+    unbuilt = {first: parts[0]} | {path: part for path, part in later.items() if not _fetch_object(path)}
+    for path, part in unbuilt.items():
+        path.write_text(part, encoding="utf-8", errors="replace")
+    if not later:
+        _to_c([first])
+        run_c(built, first.with_suffix(".c").name)
         return
+    longest_first, cores = sorted(unbuilt, key=lambda path: -len(unbuilt[path])), count_cores()
+    # Cython takes most of a second to start, so each core starts it once.
+    _on_all_cores(_to_c, [longest_first[core::cores] for core in range(min(cores, len(unbuilt)))])
+    _on_all_cores(to_object, longest_first)
+    run_c(built, *(path.with_suffix(".o").name for path in (first, *later)))
+
+
+def _fetch_object(part: Path) -> bool:
+    found = DISK_CACHE.kept(part.name)
+    if isinstance(found, bytes):
+        part.with_suffix(".o").write_bytes(found)
+    return isinstance(found, bytes)
+
+
+def _on_all_cores(work: Callable[[_Job], None], jobs: list[_Job]) -> None:
     with ThreadPoolExecutor(count_cores()) as threads:
         try:
-            objects = list(threads.map(compile_part, sorted(parts, key=len, reverse=True)))
+            list(threads.map(work, jobs))
         except KeyboardInterrupt:
-            threads.shutdown(wait=False, cancel_futures=True)
             processes.stop_all()
             raise
-    run_c(built, *objects)
 
 
-def _to_c(path: Path, source: str) -> Path:
-    path.write_text(source, encoding="utf-8", errors="replace")
-    command = [sys.executable, "-c", _CYTHON, "-3", "--fast-fail", "-I", str(INCLUDE), "-I", ".", path.name]
-    _run("Cython", command, path.with_suffix(".c"), "Reinstall Cython; if that does not help, report this.")
-    return path.with_suffix(".c")
+def _to_c(paths: list[Path]) -> None:
+    options = ["-3", "--fast-fail", "-I", str(INCLUDE), "-I", "."]
+    command = [sys.executable, "-c", _CYTHON, *options, *(path.name for path in paths)]
+    advice = "Reinstall Cython; if that does not help, report this."
+    _run("Cython", command, paths[-1].with_suffix(".c"), advice)
 
 
 def _run(who: str, command: list[str], product: Path, advice: str) -> None:

@@ -12,14 +12,13 @@ import time
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import cardwright
 from cardwright.contract.digests import DIGEST_SIZE, digest
 from cardwright.contract.errors import Error
 from cardwright.contract.files import write_atomically
 
-from ..cache import Cache
 from ..collection import without_collection
 from ..stack import on_a_deep_stack
 
@@ -28,30 +27,44 @@ T = TypeVar("T")
 MOST_BYTES = 256 << 20
 _SOURCE_SUFFIXES = (".py", ".lark", ".j2", ".h", ".pyx", ".pxi", ".pxd", ".rules")
 _SECONDS_BETWEEN_TOUCHES = 3600
+_MISSING = object()
 _unpruned: dict[Path, int] = {}
 
 
 class _DiskCache:
     def remember(self, key: str, make: Callable[[], T]) -> T:
         """What `make` gave for this key before, under this same Cardwright, or else what it gives now."""
-        name = digest(_own_fingerprint(), key)
-        path = cache_folder("values") / name.hex()
+        if (found := self.kept(key)) is not _MISSING:
+            return cast(T, found)
+        value = make()
+        self.keep(key, value)
+        return value
+
+    def kept(self, key: str) -> object:
+        name, path = _place(key)
         # Unpickling can raise nearly anything, for instance when a library has changed.
         with contextlib.suppress(Exception):
             data = path.read_bytes()
             if data[:DIGEST_SIZE] == digest(name + data[DIGEST_SIZE:]):
                 with without_collection():
-                    found: T = pickle.loads(data[DIGEST_SIZE:])
+                    found = pickle.loads(data[DIGEST_SIZE:])
                 mark_used(path)
                 return found
-        value = make()
+        return _MISSING
+
+    def keep(self, key: str, value: object) -> None:
+        name, path = _place(key)
         with contextlib.suppress(Error, OSError, RecursionError):
             body = on_a_deep_stack(pickle.dumps)(value, pickle.HIGHEST_PROTOCOL)
             _store(path, digest(name + body) + body)
-        return value
 
 
-DISK_CACHE: Cache = _DiskCache()
+DISK_CACHE = _DiskCache()
+
+
+def _place(key: str) -> tuple[bytes, Path]:
+    name = digest(_own_fingerprint(), key)
+    return name, cache_folder("values") / name.hex()
 
 
 def cache_folder(part: str) -> Path:

@@ -1,10 +1,14 @@
 """A module that is built in several parts plays as one that is built whole."""
 
+import random
 import re
+
+import pytest
 
 import small_games
 from cardwright_compiler.emit import parts
-from cardwright_compiler.host import modules
+from cardwright_compiler.host import compiling
+from cardwright_compiler.host.builds import open_locations
 from small_games import card
 
 RULES = """
@@ -25,11 +29,10 @@ CARDS = card("Ann", "Echo") + card("Bob", "Loud")
 
 
 def test_parts_share_their_tables_and_call_each_other(monkeypatch):
-    monkeypatch.setattr(parts, "_FEWEST_LINES", 1)
-    monkeypatch.setattr(modules, "count_cores", lambda: 3)
+    monkeypatch.setattr(parts, "_FEWEST_LINES", 40)
     written, _ = small_games.project(PLAY, RULES, CARDS).written("only")
-    split = written.parts(3)
-    assert len(split) == 3
+    split = written.parts()
+    assert len(split) > 3
     defined = [
         name for part in split for name in re.findall(r'^cdef public \w+ (\w+) "rules_', part, re.MULTILINE)
     ]
@@ -49,4 +52,39 @@ def test_parts_share_their_tables_and_call_each_other(monkeypatch):
 
 def test_a_small_module_is_built_whole():
     written, _ = small_games.project(PLAY, RULES, CARDS).written("only")
-    assert written.parts(8) == [written.source]
+    assert written.parts() == [written.source]
+
+
+def test_a_part_that_was_built_before_is_not_built_again(monkeypatch):
+    monkeypatch.setattr(parts, "_FEWEST_LINES", 40)
+    small_games.game(PLAY, RULES, CARDS, "compiled").simulate(["Ann", "Bob"], battles=1, specialize=False)
+    translated, to_c = [], compiling._to_c
+    monkeypatch.setattr(compiling, "_to_c", lambda paths: translated.extend(paths) or to_c(paths))
+    # The number is new to the cache on every run, and changes no total's parity.
+    edited = RULES.replace("roll d6 +", f"roll d6 + {2 * random.randrange(10**7)} mod (2 + 2 * zero) +")
+    results = [
+        small_games.game(PLAY, edited, CARDS, engine).simulate(
+            ["Ann", "Bob"], battles=200, seed=1, specialize=False
+        )
+        for engine in ("compiled", "reference")
+    ]
+    assert results[0].wins == results[1].wins
+    assert len(translated) == 2  # the edited part, and the one with the drivers
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "handler",
+    [
+        "change rating(this): add 2",
+        'on wounds(this, _, _):\n    you chooses c from enemies(this) to "bite"\n    c.poisoned = true',
+    ],
+)
+def test_a_keyword_added_to_a_bundled_game_changes_few_parts(tmp_path, handler):
+    (tmp_path / "mine.rules").write_text(f'game finalwar\nkeyword "Grit":\n  {handler}\n')
+    before, after = (
+        open_locations([source]).project.written("combat")[0].parts()
+        for source in ("finalwar", str(tmp_path / "mine.rules"))
+    )
+    assert len(after) >= 8
+    assert 1 <= len(set(after[1:]) - set(before)) <= 2
