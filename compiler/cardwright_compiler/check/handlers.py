@@ -103,6 +103,7 @@ class _Head:
         self.result = scope.parameter("result", hook.result) if node.stage == Stage.CHANGE else None
         self.bound: int | None = None
         self.yours: int | None = None
+        self.fixed: list[tuple[int, int]] = []
         self.anywhere = self.guard_acts = False
         self.assigns: list[int] = []
         self.arguments: list[Local] = []
@@ -141,6 +142,8 @@ class _Head:
             return build.TRUE
         if word == "you" and of_type.present == wanted.type.present:
             self.yours = position
+        if isinstance(wanted, Const) and wanted.type == of_type and of_type.shape == Shape.MEMBER:
+            self.fixed.append((position, wanted.value))
         return _fits(scope, argument, wanted, pattern)
 
     def _is_known(self, word: str, of_type: Type) -> bool:
@@ -252,6 +255,7 @@ def check_handler(checker: Checker, node: d.Handler, within: PhraseScope | None,
         head.anywhere or bool(within and Sense.HISTORY in within.clauses.means),
         tuple(head.assigns),
         head.yours,
+        tuple(head.fixed),
         has_order,
     )
     checker.listeners.setdefault((hook.name, node.stage), []).append(listener)

@@ -102,6 +102,17 @@ class _Hook:
             body += visits if of_the_game else (If(self.anyone_listens(run), apart(run, visits)),)
         return body
 
+    def offers(self, action: Action, apart: Callable[[list[Listener], Body], Body]) -> Body:
+        """Offers have no order, so those for one constant argument form a run, which other calls skip."""
+        runs: dict[tuple[tuple[int, int], ...], list[Listener]] = {}
+        for listener in self.listeners(Stage.OFFER):
+            runs.setdefault(listener.fixed, []).append(listener)
+        body: Body = ()
+        for fixed, run in runs.items():
+            is_meant = build.conjunction(*(build.equal(self.arguments[at], member) for at, member in fixed))
+            body += (If(is_meant, (If(self.anyone_listens(run), apart(run, self.visits(run, action))),)),)
+        return body
+
     def anyone_listens(self, run: Sequence[Listener]) -> Expr:
         tests: dict[tuple[str, int] | None, tuple[int, Expr]] = {}
         for listener in run:
@@ -334,7 +345,7 @@ def _link_action(hook: _Hook) -> None:
             ),
         )
 
-    collecting = (Assign(offers, Const(offers.type, 0)), *hook.runs(Stage.OFFER, collect, collect_apart))
+    collecting = (Assign(offers, Const(offers.type, 0)), *hook.offers(collect, collect_apart))
     hook.define(linked.offers_of(hook.name), arguments, offers, collecting, False)
     hook.define(
         linked.score_of(hook.name),

@@ -41,6 +41,7 @@ class Listener:
     anywhere: bool = False  # it works outside the kind's active set
     assigns: tuple[int, ...] = ()
     yours: int | None = None  # the parameter that must be `you`
+    fixed: tuple[tuple[int, int], ...] = ()  # the parameters that must be one member, and those members
     has_order: bool = False  # its place is worked out in the battle, by the function `order_of` it
 
 

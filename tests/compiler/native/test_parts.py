@@ -16,7 +16,7 @@ table gap(a: Cell, b: Cell): number = abs(number(a) - number(b))
 event ping(unit: Unit)
 keyword "Echo":
   on ping(this):
-    total += roll d6 + gap(random one of Cell, Cell(0))
+    total += roll d6 + 1000 + gap(random one of Cell, Cell(0))
 keyword "Loud":
   on ping(_):
     total += gap(Cell(1), random one of Cell)
@@ -60,8 +60,8 @@ def test_a_part_that_was_built_before_is_not_built_again(monkeypatch):
     small_games.game(PLAY, RULES, CARDS, "compiled").simulate(["Ann", "Bob"], battles=1, specialize=False)
     translated, to_c = [], compiling._to_c
     monkeypatch.setattr(compiling, "_to_c", lambda paths: translated.extend(paths) or to_c(paths))
-    # The number is new to the cache on every run, and changes no total's parity.
-    edited = RULES.replace("roll d6 +", f"roll d6 + {2 * random.randrange(10**7)} mod (2 + 2 * zero) +")
+    # The number is new to the cache on every run.
+    edited = RULES.replace("1000", str(random.randrange(10**4, 10**8)))
     results = [
         small_games.game(PLAY, edited, CARDS, engine).simulate(
             ["Ann", "Bob"], battles=200, seed=1, specialize=False
