@@ -10,7 +10,8 @@ from cardwright.contract.abilities import CursorField
 from ..ir import build
 from ..ir.nodes import Assign, Body, Break, Call, Const, Each, EachAbility, Function, If, Local, Loop
 from ..ir.operations import Operation
-from ..ir.types import WORD
+from ..ir.traits import never_ends
+from ..ir.types import FLAG, WORD
 from ..ir.variables import kind_variables
 from ..ir.walk import rewrite, walk
 
@@ -59,4 +60,7 @@ def spell_out_abilities(loop: EachAbility, cursor: Local) -> Body:
         Assign(cursor, build.op(Operation.PAST_NODE, WORD, cursor)),
         *loop.body,
     )
-    return (Assign(cursor, start), Loop(turn))
+    # Most lists have one node.
+    has_ended = build.op(Operation.LIKELY, FLAG, build.equal(cursor, Const(WORD, 0)))
+    ending = () if loop.body and never_ends(loop.body[-1]) else (If(has_ended, (Break(),)),)
+    return (Assign(cursor, start), Loop(turn + ending))

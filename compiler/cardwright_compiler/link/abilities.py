@@ -160,12 +160,8 @@ def _define_cursor(linker: Linker, kind: Kind) -> None:
         searches_abilities=True,
     )
     glance = _glance_before(linker, search, kind)
-    is_settled = build.op(
-        Operation.EAGER_OR,
-        FLAG,
-        build.equal(cursor, Const(WORD, 0)),
-        build.negation(build.equal(build.cursor_field(cursor, CursorField.NODE), 0)),
-    )
+    has_a_node = build.negation(build.equal(build.cursor_field(cursor, CursorField.NODE), 0))
+    is_settled = build.op(Operation.LIKELY, FLAG, has_a_node)
     settled = build.either(WORD, is_settled, cursor, build.call(glance, cursor, piece))
     linker.define(search)
     linker.define(glance)

@@ -175,7 +175,12 @@ class _Hook:
         if kind.active and not listener.anywhere:
             is_awake = Call(FLAG, kind.active, (piece,))
             printed = Fold(printed.type, FoldKind.EVERY, piece, printed, is_awake, build.TRUE)
-            body = (If(build.disjunction(build.is_present(_SLOT), is_awake), body),)
+            body = (
+                If(
+                    build.disjunction(build.op(Operation.LIKELY, FLAG, is_awake), build.is_present(_SLOT)),
+                    body,
+                ),
+            )
         if kind.has_tokens and not listener.anywhere:
             body = (If(is_there(kind, piece), body),)
         others = indirect_holders(kind.name, row)

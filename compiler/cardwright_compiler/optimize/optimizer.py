@@ -25,6 +25,7 @@ from .knowledge import Knowledge
 from .simplifier import simplify
 
 _MOST_EVALUATED = 1024
+_MOST_SPECIALISED = 80
 
 
 class Optimizer:
@@ -45,6 +46,7 @@ class Optimizer:
         self._started: set[str] = set()
         self._traits: dict[str, Traits] = {}
         self._expressions: dict[str, ir.Expr | None] = {}
+        self._specialised: dict[tuple[str, ir.Body], ir.Expr | None] = {}
         self._results: dict[str, tuple[int, int]] = {}
         self._interpreter = Interpreter(self._done.__getitem__, sizes)
 
@@ -87,9 +89,26 @@ class Optimizer:
         is_trivial = expression and size(expression) <= 2
         if is_fixed and not is_trivial and (found := self._evaluated(function, call)) is not None:
             return found
+        expression = expression or self._with_constants(function, call)
         return expression and inlining.inline_expression(
             self.algebra, function, expression, call, next(self.suffixes)
         )
+
+    def _with_constants(self, function: ir.Function, call: ir.Call) -> ir.Expr | None:
+        """A function that branches on a member may be small once that is known."""
+        known = tuple(
+            ir.Assign(parameter, argument)
+            for parameter, argument in zip(function.parameters, call.arguments, strict=True)
+            if isinstance(argument, ir.Const) and argument.type.shape == Shape.MEMBER
+        )
+        if not known or size(function) > _MOST_SPECIALISED or function.rare or self._stays_apart(function):
+            return None
+        key = (function.name, known)
+        if key not in self._specialised:
+            self._specialised[key] = None  # for a call inside itself
+            special = simplify(self, replace(function, body=known + function.body))
+            self._specialised[key] = inlining.as_expression(self.algebra, special)
+        return self._specialised[key]
 
     def narrowed(self, call: ir.Call) -> ir.Call:
         low, high = self._results.get(call.function, (-1, -2))
