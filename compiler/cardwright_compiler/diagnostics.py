@@ -35,7 +35,8 @@ class SourceFile:
         return f"<{self.name}>"
 
 
-@dataclass(frozen=True, slots=True)
+# It is never changed. It is not frozen, since that makes it five times as slow to build.
+@dataclass(slots=True, unsafe_hash=True)
 class Span:
     """Part of one line. Lines and columns count from 1."""
 
@@ -47,6 +48,9 @@ class Span:
     @property
     def source(self) -> str:
         return self.file.lines[self.line - 1] if 0 < self.line <= len(self.file.lines) else ""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Span, (self.file, self.line, self.column, self.length)
 
     def part(self, offset: int, length: int) -> Span:
         return Span(self.file, self.line, self.column + offset, length)

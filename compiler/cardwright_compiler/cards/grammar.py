@@ -54,7 +54,8 @@ def rank_of(span: Span) -> Rank:
     return Rank.LIBRARY if span.file.name.startswith("std/") else Rank.GAME
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+# It is never changed. It is not frozen, since English has over ten thousand to build.
+@dataclass(eq=False, slots=True)
 class Form:
     """One way to write a phrase or a wording. With neither, it wraps what is in its one slot."""
 
@@ -122,7 +123,7 @@ class Grammar:
         self.words = frozenset(symbol for symbol in symbols if isinstance(symbol, str))
         self.leaves = [symbol for symbol in symbols if isinstance(symbol, Leaf)]
         self.naming = [leaf for leaf in self.leaves if leaf.form in NAMING_FORMS]
-        self.later_symbols = {s for form in self.forms for s in form.symbols[not form.is_rest :]}
+        self.later_symbols = set[Symbol]().union(*(form.symbols[not form.is_rest :] for form in self.forms))
         self.likenesses: dict[object, object] = {}  # see `Column`
         self.order = {form: position for position, form in enumerate(self.forms)}
         self.by_head: dict[Category, list[Form]] = defaultdict(list)
@@ -203,7 +204,9 @@ def _loosened(form: Form, usual: Mapping[str, Mapping[Words, Category]]) -> Form
             if tuple(symbols[start : start + len(words)]) == words:
                 symbols[start : start + len(words)], slots[start : start + len(words)] = [category], [None]
                 break
-    return replace(form, symbols=tuple(symbols), slots=tuple(slots))
+    return (
+        form if tuple(symbols) == form.symbols else replace(form, symbols=tuple(symbols), slots=tuple(slots))
+    )
 
 
 def _wrappers(is_core: bool) -> Iterator[Form]:

@@ -16,7 +16,8 @@ ALTERNATIVE = "•"
 """Stands in a bullet's text where a deeper bullet begins."""
 
 
-@dataclass(frozen=True, slots=True)
+# It is never changed, and like a span it is not frozen.
+@dataclass(slots=True, unsafe_hash=True)
 class Text:
     """What was typed, perhaps over several lines. `raw` is the text of `spans`, joined by single spaces."""
 

@@ -93,21 +93,19 @@ def _synonym(checker: Checker, usual: str, text: t.Text) -> Paraphrase:
 
 def _paraphrases(checker: Checker, category: str, entry: d.Wording) -> list[Paraphrase]:
     every: dict[str, Slot] = {}
+    worded = []
     for text in entry.patterns:
         found: list[Slot] = []
-        _pattern(checker, text, found)
+        worded.append(Paraphrase(category, text.span, _pattern(checker, text, found), tuple(found)))
         every = {slot.name: slot for slot in found} | every
-    return [_paraphrase(checker, category, text, entry, list(every.values())) for text in entry.patterns]
+    return [_with_meaning(checker, words, entry, list(every.values())) for words in worded]
 
 
-def _paraphrase(
-    checker: Checker, category: str, text: t.Text, entry: d.Wording, every: list[Slot]
-) -> Paraphrase:
+def _with_meaning(checker: Checker, words: Paraphrase, entry: d.Wording, every: list[Slot]) -> Paraphrase:
     """A slot that only the entry's other patterns have counts as left out."""
-    found: list[Slot] = []
-    pattern = _pattern(checker, text, found)
+    found, pattern = list(words.slots), words.pattern
     if may_be_empty(pattern):
-        raise Rejected("bad-text", text.span, "This pattern can match no words at all.", "Give it a word.")
+        raise Rejected("bad-text", words.span, "This pattern can match no words at all.", "Give it a word.")
     used, own = set[str](), list(found)
     found += [slot for slot in every if all(slot.name != other.name for other in own)]
     meaning = _template(checker, entry.meaning, found, used)
@@ -120,7 +118,8 @@ def _paraphrase(
         if slot.name not in used and not is_words and slot.form != SlotForm.OWN_NAME:
             message = f'The meaning leaves out "{slot.name}", so those words would do nothing.'
             raise Rejected("no-effect", slot.span, message, f"Put {{{slot.name}}} in the meaning.")
-    return Paraphrase(category, text.span, pattern, tuple(found), meaning, fillings, _COSTS[entry.how_often])
+    cost = _COSTS[entry.how_often]
+    return Paraphrase(words.category, words.span, pattern, tuple(found), meaning, fillings, cost)
 
 
 def _pattern(checker: Checker, text: t.Text, found: list[Slot]) -> Pattern:

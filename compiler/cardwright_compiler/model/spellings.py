@@ -27,7 +27,7 @@ class Spelling(NamedTuple):
 
 def spell(pattern: Pattern, most_spelt_whole: int = _MOST_SPELT_WHOLE) -> Iterator[Spelling]:
     by_word = _count(pattern) > most_spelt_whole
-    pending = [Spelling((), pattern)]
+    pending: list[tuple[Run, Pattern]] = [((), pattern)]
     while pending:
         run, rest = pending.pop()
         if not rest:
@@ -37,13 +37,13 @@ def spell(pattern: Pattern, most_spelt_whole: int = _MOST_SPELT_WHOLE) -> Iterat
             if may_be_empty(rest):
                 yield Spelling(run)
         elif isinstance(head := rest[0], Alternatives):
-            pending += [Spelling(run, (*choice, *rest[1:])) for choice in reversed(head.runs)]
+            pending += [(run, choice + rest[1:]) for choice in reversed(head.runs)]
         elif isinstance(head, SlotUse):
-            pending.append(Spelling((*run, head.slot), rest[1:]))
+            pending.append(((*run, head.slot), rest[1:]))
         elif run and isinstance(run[-1], str):
-            pending.append(Spelling((*run[:-1], run[-1] + head.text), rest[1:]))
+            pending.append(((*run[:-1], run[-1] + head.text), rest[1:]))
         else:
-            pending.append(Spelling((*run, head.text), rest[1:]))
+            pending.append(((*run, head.text), rest[1:]))
 
 
 def has_an_endless_word(pattern: Pattern) -> bool:

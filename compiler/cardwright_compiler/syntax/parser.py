@@ -12,13 +12,15 @@ from typing import Any
 from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 from lark.lark import PostLex
 
+from cardwright.contract.errors import Diagnostic
 from cardwright.contract.names import nearest
 
-from ..cache import Cache
+from ..cache import NO_CACHE, Cache
 from ..diagnostics import Rejected, Report, SourceFile, Span
 from . import foreign_forms
 from .builder import Builder
 from .declarations import Broken
+from .stored import packed, unpacked
 from .tree import Node, Renames
 
 _PLAIN = str.maketrans("\t\u00a0\u202f–−", "   --")
@@ -81,9 +83,24 @@ def _load_lark(cache: Cache) -> Lark:
 
 class RulesParser:
     def __init__(self, cache: Cache) -> None:
-        self._lark = _load_lark(cache)
+        self._lark, self._cache = _load_lark(cache), cache
 
     def declarations(self, file: SourceFile, report: Report, renames: Renames = ()) -> list[Node]:
+        """A bundled file is parsed once, however often the rules beside it are edited."""
+        if not file.bundled or self._cache is NO_CACHE:
+            return self._parsed(file, report, renames)
+        fresh: list[Node] = []
+
+        def parse() -> tuple[bytes, list[Diagnostic]]:
+            fresh.extend(self._parsed(file, own := Report(), renames))
+            return packed(fresh), own.diagnostics
+
+        data, diagnostics = self._cache.remember(f"declarations {file.name!a} {renames!a} {file.text}", parse)
+        for found in diagnostics:
+            report.add(found)
+        return fresh or unpacked(data, file)
+
+    def _parsed(self, file: SourceFile, report: Report, renames: Renames) -> list[Node]:
         found: list[Node] = []
         for first, lines in _declarations(file):
             origin, text = Span(file, first), "\n".join(lines) + "\n"

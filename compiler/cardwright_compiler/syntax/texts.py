@@ -29,7 +29,11 @@ class Group:
 
 
 def plain(text: Text) -> str:
-    return _ESCAPE.sub(r"\1", text.raw)
+    return _unescaped(text.raw)
+
+
+def _unescaped(raw: str) -> str:
+    return _ESCAPE.sub(r"\1", raw) if "\\" in raw else raw
 
 
 def shortest_spelling(pattern: str) -> str:
@@ -58,7 +62,7 @@ def split_holes(text: Text) -> list[str | Hole]:
     for found in _TEXT_PART.finditer(text.raw):
         if found["stray"]:
             raise _stray(text, found)
-        parts.append(_ESCAPE.sub(r"\1", found["words"]) if found["words"] else _hole(text, found))
+        parts.append(_unescaped(found["words"]) if found["words"] else _hole(text, found))
     return parts
 
 
@@ -68,7 +72,7 @@ def split_pattern(text: Text) -> tuple[str | Hole | Group, ...]:
     for found in _PATTERN_PART.finditer(text.raw):
         mark = found["mark"]
         if mark is None:
-            run.append(_ESCAPE.sub(r"\1", found["words"]) if found["words"] else _hole(text, found))
+            run.append(_unescaped(found["words"]) if found["words"] else _hole(text, found))
         elif mark in _CLOSERS and len(opened) < _MOST_GROUPS:
             opened.append((found, run, []))
             run = []
