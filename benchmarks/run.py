@@ -20,6 +20,7 @@ import matchups
 import peers
 import playouts
 import rollouts
+import studio
 import waiting
 from measuring import Disagreement, Row
 
@@ -32,6 +33,7 @@ _TARGETS = [
     *(waiting.checking, waiting.first_result, waiting.added_keyword),
     *(client.calls, client.new_events),
     *(english.new_sentence, english.many_sentences, english.tangled_lines),
+    studio.studio,
 ]
 _FIGURES = [games.speeds, matchups.autobattler, matchups.set_up, games.thinking]
 PARTS = {part.__name__: part for part in (*_TARGETS, *_FIGURES)}

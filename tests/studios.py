@@ -74,3 +74,23 @@ class Tabs:
         if dialog.type != "beforeunload":
             self.faults.append(f"dialog: {dialog.message}")
         dialog.accept()
+
+
+def text_in(page):
+    """What the editor holds."""
+    return page.locator(".text.ace_editor").evaluate("box => box.env.editor.getValue()")
+
+
+def retype(page, old, new):
+    """Selects some words in the editor, and types over them."""
+    editor = page.locator(".text.ace_editor")
+    assert editor.evaluate("({env: {editor}}, old) => (editor.focus(), Boolean(editor.find(old)))", old)
+    page.keyboard.insert_text(new)
+
+
+def wait_until_saved(page):
+    page.locator("#saving").get_by_text("Saved", exact=True).wait_for()
+
+
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).last.click()

@@ -33,6 +33,7 @@ from .scenarios.suite import Suite
 from .sheets.additions import ART_FILE, USUAL_GROUP, USUAL_STAT
 from .sheets.cells import guarded, join_lines
 from .sheets.markup import escaped
+from .sheets.tables import read_sheet
 from .sources import CARDS, RULES, SCENARIOS, SUFFIXES, as_file, heading_of, is_sheet, suffix_of
 from .syntax.parser import RulesParser
 
@@ -114,6 +115,7 @@ __all__ = [
     "read_blocks",
     "read_cards",
     "read_scenarios",
+    "read_sheet",
     "show",
     "sources_under",
     "split",

@@ -24,7 +24,7 @@ def show_simulation(result: Simulation, sides: Sequence[str], has_scores: bool) 
         rate = rates.observed(count, max(battles, 1), aborted, 2)
         rows.append((label, f"{count:,}", rate, rates.span(rates.interval(count, battles, aborted), 2)))
 
-    for label, count in zip(_labels(result, sides), [*result.wins, result.draws], strict=True):
+    for label, count in zip(labels(len(result.wins), sides), [*result.wins, result.draws], strict=True):
         add_row(label, count, result.aborted)
     if result.aborted:
         add_row("Aborted", result.aborted, 0)
@@ -39,22 +39,26 @@ def show_simulation(result: Simulation, sides: Sequence[str], has_scores: bool) 
 
 
 def show_odds(odds: Odds, sides: Sequence[str], has_scores: bool) -> None:
-    chances, rows = [*odds.wins, odds.draws], []
-    for place, label in enumerate(_labels(odds, sides)):
-        own, others = chances[place], sum(chances[:place] + chances[place + 1 :])
-        least, most = rates.chance(own, others + odds.aborted, 4), rates.chance(own + odds.aborted, others, 4)
-        ends = own, (own + odds.aborted if others else 1)
-        rows.append((label, least if least == most else rates.span(ends, 4)))
+    rows = list(zip(labels(len(odds.wins), sides), chances_of(odds, 4), strict=True))
     if odds.aborted:
-        rows.append(("Aborted", rates.chance(odds.aborted, sum(chances), 4)))
+        rows.append(("Aborted", rates.chance(odds.aborted, sum([*odds.wins, odds.draws]), 4)))
     terminal.say_table(rows, "<>")
     _show_scores(odds, has_scores)
     _show_measures(odds)
     terminal.say(f"\nExact, over {terminal.counted(odds.states, 'state')}")
 
 
-def _labels(result: Simulation | Odds, sides: Sequence[str]) -> Iterator[str]:
-    teams = len(result.wins)
+def chances_of(odds: Odds, digits: int) -> Iterator[str]:
+    """Of each team's win, and then of a draw."""
+    chances = [*odds.wins, odds.draws]
+    for place, own in enumerate(chances):
+        others = sum(chances[:place] + chances[place + 1 :])
+        least = rates.chance(own, others + odds.aborted, digits)
+        most = rates.chance(own + odds.aborted, others, digits)
+        yield least if least == most else rates.span((own, own + odds.aborted if others else 1), digits)
+
+
+def labels(teams: int, sides: Sequence[str]) -> Iterator[str]:
     for team in range(teams):
         label = " with ".join(" ".join(side.split()) for side in sides[team::teams]) or f"Player {team + 1}"
         yield label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 3] + "..."

@@ -25,6 +25,11 @@ class Starter:
     sides: list[str]
 
 
+def name_for(folder: Path) -> str:
+    name = re.sub(r"[^a-z0-9]+", "_", folder.resolve().name.lower()).strip("_")
+    return name if name[:1].isalpha() else f"my_{name or 'game'}"
+
+
 def new_game(name: str) -> Starter:
     return Starter(_rendered("game", name, game=name), ["Hammer Guard", "Moss Walker"])
 

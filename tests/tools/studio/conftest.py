@@ -27,3 +27,29 @@ def tabs(browser, start_studio):
     yield opened
     opened.context.close()
     assert opened.faults == []
+
+
+CARDS = """game brawl
+
+# The front rank.
+card Hammer Guard
+  Fighter
+  Skill 3, Health 4
+  # Too much?
+  • Heavy Blow (1)
+
+card Moss Walker
+  Fighter
+  Skill 4, Health 3
+  • Mend
+
+army Wardens
+  Hammer Guard
+"""
+
+
+@pytest.fixture
+def cards(brawl):
+    """The file of the starter game's cards, with comments and an army."""
+    (brawl / "brawl.cards").write_text(CARDS, "utf-8")
+    return brawl / "brawl.cards"

@@ -53,18 +53,16 @@ def mark(card: Findings) -> str:
     return "token" if card["token"] else "seldom played" if card["seldom_played"] else ""
 
 
-def opening(findings: Findings) -> str:
+def opening(findings: Findings, remedy: str = "a larger -n") -> str:
     named, cards = len(outliers(findings)), findings["cards"]
     if named:
         return f"{named} of {counted(len(cards), 'card')} {'is' if named == 1 else 'are'} out of line."
     if all(card["usual"] is None for card in cards):
         return "There are too few cards of a kind to call any too strong or too weak."
     doubts = [card["name"] for card in cards if _may_be_out_of_line(card)]
-    unsure = (
-        f" These may be, and a larger -n would tell: {', '.join(doubts)}." if 0 < len(doubts) <= 8 else ""
-    )
+    unsure = f" These may be, and {remedy} would tell: {', '.join(doubts)}." if 0 < len(doubts) <= 8 else ""
     if len(doubts) > 8:
-        unsure = f" {len(doubts)} may be, and a larger -n would tell."
+        unsure = f" {len(doubts)} may be, and {remedy} would tell."
     return f"No card is clearly out of line.{unsure}"
 
 

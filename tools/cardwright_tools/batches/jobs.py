@@ -129,7 +129,10 @@ class JobRunner:
         )
 
     def project(self, version: int = 0) -> Project:
+        from cardwright_compiler import CompiledBuild
 
+        if isinstance(build := matchmaker_of(self.games[version]).build, CompiledBuild):
+            return build.project
         if version not in self._projects:
             self._projects[version] = cached_project(matchmaker_of(self.games[version]).catalog["sources"])
         return self._projects[version]

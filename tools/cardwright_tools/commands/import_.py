@@ -24,17 +24,14 @@ def command(
 
     from ..exporting import data, output
 
-    if not is_sheet(sheet):
-        raise Error(f"{sheet} is not a spreadsheet. Its name must end in .csv, .tsv, .xlsx or .ods.")
+    data.check_is_sheet(sheet)
     project = options.open_project([sheet], sheet_game)
     remarks = [found for found in project.diagnostics if found.severity == "error" or is_sheet(found.file)]
     if project.has_errors:
         raise CompileError(remarks)
-    cards = [card for card in project.pool.cards.values() if is_sheet(card.block.name.span.file.name)]
+    cards, declared = data.of_sheets(project)
     if not cards:
         raise Error(f"{sheet} has no cards under its header row.")
-    cards.sort(key=lambda card: (card.block.name.span.file.name, card.block.name.span.line))
-    declared = [added for added in project.rules.additions if is_sheet(added.name.span.file.name)]
     text = data.as_cards(project.catalog["game"], cards, declared)
     if out or not as_json:
         output.deliver(text, out, Writer([sheet, sheet_game], force))

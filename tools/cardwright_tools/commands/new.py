@@ -1,6 +1,5 @@
 """`cardwright new`"""
 
-import re
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -43,12 +42,11 @@ def command(
         raise UsageError(f'There is no example "{example}". {suggest(example, examples)}')
     if folder.is_file() or (folder.is_dir() and any(path.name[0] != "." for path in folder.iterdir())):
         raise Error(f"{folder} is there already, and is not an empty folder. Choose another name.")
-    name = re.sub(r"[^a-z0-9]+", "_", folder.resolve().name.lower()).strip("_")
+    name = starters.name_for(folder)
     if name in bundled_games():
         raise UsageError(
             f"{name} is a bundled game. To add to it, name another folder and give --game {name}."
         )
-    name = name if name[:1].isalpha() else f"my_{name or 'game'}"
     if example:
         starter = starters.copy_of(examples[fold(example)])
     else:

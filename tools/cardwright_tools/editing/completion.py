@@ -142,8 +142,13 @@ def _next(project: Project, words: Words, holder: str) -> Iterator[tuple[str, Ph
             continue
         for form in parser.core.by_head.get(slot, ()):
             opens_plainly = isinstance(form.symbols[0], str) or form.vocabulary == "keyword"
-            if form.phrase and opens_plainly and form.fits([holder]):
+            if form.phrase and opens_plainly and form.fits([holder]) and _can_be_typed(form.symbols[0]):
                 yield parser.core.shown(form), project.rules.phrases[form.phrase - 1], spoken(form.vocabulary)
+
+
+def _can_be_typed(symbol: object) -> bool:
+    """Only wordings write the brackets that group a phrase."""
+    return symbol != "⟦"
 
 
 def _reminder(phrase: Phrase | None) -> str:

@@ -7,6 +7,8 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
+from charset_normalizer import CharsetMatch
+
 from cardwright_compiler import WINDOWS, SourceFile, match_encoding, with_line_feeds
 
 from .layout import formatted
@@ -28,9 +30,14 @@ _BYTE_ORDER_MARKS = {
 def formatted_bytes(data: bytes, name: str, reword: Reword | None = None) -> bytes:
     """Raises `CompileError` for a file that cannot be read."""
     match = match_encoding(data, name)
-    mark = next(filter(data.startswith, _BYTE_ORDER_MARKS), b"") if match.byte_order_mark else b""
     # What reads as Windows-1252 may be in another code page, which only agrees with it on ASCII.
     text = formatted_text(str(match), name, ascii_only=match.encoding == WINDOWS, reword=reword)
+    return encoded_like(text, data, match)
+
+
+def encoded_like(text: str, data: bytes, match: CharsetMatch) -> bytes:
+    """In the encoding that `data` was matched with, and with its byte-order mark."""
+    mark = next(filter(data.startswith, _BYTE_ORDER_MARKS), b"") if match.byte_order_mark else b""
     return mark + text.encode(_BYTE_ORDER_MARKS.get(mark, match.encoding))
 
 

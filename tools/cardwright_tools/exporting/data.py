@@ -7,9 +7,19 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from cardwright import Error
 from cardwright.contract.catalog import Catalog
 from cardwright.contract.names import spoken
-from cardwright_compiler import ALTERNATIVE, Addition, AdditionSort, CheckedArmy, CheckedCard, Face
+from cardwright_compiler import (
+    ALTERNATIVE,
+    Addition,
+    AdditionSort,
+    CheckedArmy,
+    CheckedCard,
+    Face,
+    Project,
+    is_sheet,
+)
 
 
 def as_json(
@@ -90,6 +100,18 @@ def sides_of(card: CheckedCard) -> Iterator[Face]:
             face.keywords,
             face.art if face.art != common.art else "",
         )
+
+
+def check_is_sheet(name: str) -> None:
+    if not is_sheet(name):
+        raise Error(f"{name} is not a spreadsheet. Its name must end in .csv, .tsv, .xlsx or .ods.")
+
+
+def of_sheets(project: Project) -> tuple[list[CheckedCard], list[Addition]]:
+    """The cards of its spreadsheets in the order of their rows, and what those declare."""
+    cards = [card for card in project.pool.cards.values() if is_sheet(card.block.name.span.file.name)]
+    cards.sort(key=lambda card: (card.block.name.span.file.name, card.block.name.span.line))
+    return cards, [added for added in project.rules.additions if is_sheet(added.name.span.file.name)]
 
 
 def as_cards(game: str, cards: Sequence[CheckedCard], additions: Sequence[Addition] = ()) -> str:

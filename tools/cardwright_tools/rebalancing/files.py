@@ -16,10 +16,10 @@ def edited_text(project: Project, plan: Plan, fixed_files: frozenset[str] = froz
     files = [source for source in own if suffix_of(source["name"]) == CARDS]
     sheets = {source["name"] for source in own if is_sheet(source["name"])}
     if len(files) == 1 and not sheets and not any(knob.dial.card.bundled for knob in plan):
-        return "\n".join(_edited_lines(files[0], plan))
+        return "\n".join(edited_lines(files[0], plan))
     parts = [_from_sheets(project, change) if sheets else f"game {game}"]
     for source in files:
-        lines = _edited_lines(source, plan)
+        lines = edited_lines(source, plan)
         if heading := heading_of(source):
             del lines[heading.span.line - 1]
         parts.append("\n".join(lines))
@@ -27,7 +27,7 @@ def edited_text(project: Project, plan: Plan, fixed_files: frozenset[str] = froz
     return "\n\n".join(part.strip("\n") for part in parts if part.strip()) + "\n"
 
 
-def _edited_lines(source: Source, plan: Plan) -> list[str]:
+def edited_lines(source: Source, plan: Plan) -> list[str]:
     lines = source["text"].split("\n")
     edits = (knob.dial.set_to(value) for knob, value in plan.items())
     for span, text, _ in sorted(edits, key=lambda edit: -edit.span.column):

@@ -19,7 +19,7 @@ from .. import options
 class Folder:
     def __init__(self, source: str, sheet_game: str | None = None) -> None:
         """Raises `Error` if the SOURCE is not there."""
-        self._source, self._sheet_game = source, sheet_game
+        self.source, self._sheet_game = source, sheet_game
         is_folder = os.path.isdir(source)  # noqa: PTH112 - it raises for no name
         is_bundled = fold(source) in bundled_games() and not (is_folder and any(sources_under(Path(source))))
         self._built = built_folder(source)
@@ -31,13 +31,15 @@ class Folder:
         named = Path(source).parent if self.is_one_file else self._built or Path(source)
         self.root = Path(os.path.realpath(f"my-{fold(source)}" if is_bundled else named))
         self.name = Path(source).name if self.is_one_file else self.root.name
+        self.is_sheet = self.is_one_file and is_sheet(source)
+        self._gathered: tuple[str, list[Source]] = ("", [])
         self.identity = digest(ascii(self.root), ascii(self.name)).hex()[:16]
 
     @property
     def why_read_only(self) -> str:
         if self._built:
             return "This is a built game. To change its cards, open the folder that it was built from."
-        if self.is_one_file and is_sheet(self._source):
+        if self.is_sheet:
             return f"These cards are in {self.name}. Change them in your spreadsheet, and they change here."
         return ""
 
@@ -62,8 +64,25 @@ class Folder:
         path = Path(file)
         return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else file
 
+    def own_files(self) -> list[str]:
+        """The names of the source files that the studio may change."""
+        if self.why_read_only:
+            return []
+        if not self.is_one_file:
+            return [self.name_of(str(path)) for path in self._paths()]
+        names = [self.name]
+        with suppress(Error):
+            paths = (Path(source["name"]) for source in self.sources() if not source["bundled"])
+            names += (self.name_of(str(path)) for path in paths if path.is_relative_to(self.root))
+        return list(dict.fromkeys(names))
+
     def sources(self) -> list[Source]:
-        """Reads the rules and cards afresh. Raises `Error` or `CompileError`."""
+        """The rules and cards as they are now. Raises `Error` or `CompileError`."""
+        if self._gathered[0] != (revision := self.revision()):
+            self._gathered = revision, self._gather()
+        return self._gathered[1]
+
+    def _gather(self) -> list[Source]:
         if self.bundled_game:
             return gather([self.bundled_game, *([str(self.root)] if self._paths() else [])])
         location = self.named_file or self.root

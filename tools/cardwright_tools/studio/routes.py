@@ -21,8 +21,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_http_methods
 
-from cardwright import CompileError, Error
+from cardwright import Error
 
+from .faults import fault_of
 from .studio import Studio
 
 STUDIO = "cardwright.studio"
@@ -51,6 +52,10 @@ class Asked:
     def text(self, name: str, default: str | None = None) -> str:
         return _whole(self.get(name, str, default))
 
+    def entry(self) -> tuple[str, int]:
+        """The name of a card or an army, and which of those that have it."""
+        return self.text("name"), max(0, self.get("nth", int, 0))
+
     def texts(self, name: str) -> list[str]:
         values = self.get(name, list, [])
         if not all(isinstance(value, str) for value in values):
@@ -61,14 +66,6 @@ class Asked:
 def _whole(text: str) -> str:
     """A browser can send half of a character, which no file can hold."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-class Refusal(Error):
-    """An error that the page can offer a way out of. `details` go with its message."""
-
-    def __init__(self, message: str, **details: Any) -> None:
-        super().__init__(message)
-        self.details = details
 
 
 Handler = Callable[[Studio, Asked], Answer]
@@ -106,10 +103,3 @@ def _asked(request: HttpRequest) -> Asked:
         return Asked(json.loads(request.body))
     except (ValueError, RecursionError):
         raise BadRequest("Send a JSON object.") from None
-
-
-def fault_of(error: Error) -> dict[str, Any]:
-    if isinstance(error, CompileError):
-        first = next(found for found in error.diagnostics if found.severity == "error")
-        return {"message": f"The set has a mistake. {first.message}", "mistakes": True}
-    return {"message": str(error), **(error.details if isinstance(error, Refusal) else {})}

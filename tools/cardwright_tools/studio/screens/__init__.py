@@ -1,5 +1,13 @@
 """Each screen's routes."""
 
-from . import shell
+from . import balance, card_editor, effect, file_editor, gallery, jobs, shell
 
-ROUTES = (shell.routes,)
+ROUTES = (
+    shell.routes,
+    gallery.routes,
+    card_editor.routes,
+    file_editor.routes,
+    jobs.routes,
+    effect.routes,
+    balance.routes,
+)

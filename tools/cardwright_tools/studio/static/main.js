@@ -1,3 +1,5 @@
+import { recoverDrafts } from "./editor/drafts.js";
+import { showUnsaved } from "./editor/unsaved.js";
 import { SCREENS } from "./screens.js";
 import { get, identify } from "./shell/api.js";
 import { byId } from "./shell/dom.js";
@@ -13,5 +15,7 @@ identify(about.identity);
 byId("set-name").textContent = about.name;
 byId("set-name").title = about.folder;
 document.title = `${about.name} · Cardwright studio`;
+showUnsaved();
+await recoverDrafts();
 await watchFiles();
 startRouter(SCREENS);

@@ -1,2 +1,6 @@
+import { balance } from "./balance/screen.js";
+import { effect } from "./effect/screen.js";
+import { write } from "./write/screen.js";
+
 /** The screens, in the order of the navigation. @type {import("./shell/router.js").Screen[]} */
-export const SCREENS = [];
+export const SCREENS = [write, effect, balance];

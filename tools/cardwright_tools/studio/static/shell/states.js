@@ -38,7 +38,7 @@ export function failed(error, retry) {
 }
 
 /**
- * @param {string} message
+ * @param {string} message With none, the last one goes.
  * @param {{label: string, run: () => unknown}} [action]
  */
 export function toast(message, action) {
@@ -47,7 +47,7 @@ export function toast(message, action) {
     action?.run();
   };
   const shown = h("div", { class: "toast" }, message, action && h("button", { onclick: run }, action.label));
-  byId("toasts").replaceChildren(shown);
+  byId("toasts").replaceChildren(...(message ? [shown] : []));
   setTimeout(() => shown.remove(), TOAST_MILLISECONDS);
 }
 
