@@ -54,7 +54,7 @@ class Contexts:
         """Why a card had no trial in some context."""
         self._contexts: dict[int, _Context] = {}
         self._trials: dict[tuple[Pick, int], Trial | None] = {}
-        self._homeless: set[tuple[Pick, int]] = set()
+        self._homeless: dict[tuple[Pick, int], str] = {}
         self._is_swapped: dict[str, bool] = {}
         self._stocks: dict[tuple[int, str], set[Pick]] = {}
 
@@ -70,7 +70,9 @@ class Contexts:
         )
 
     def reseeded(self, seed: int, shunned: frozenset[str] = frozenset()) -> Contexts:
-        return Contexts(self.builders, seed, self.shunned | shunned)
+        contexts = Contexts(self.builders, seed, self.shunned | shunned)
+        contexts._homeless, contexts._is_swapped = self._homeless, self._is_swapped
+        return contexts
 
     def cards(self, tags: int = 0) -> list[Pick]:
         """The author's. With tags, those that have one, or the game's if the author has none such."""
@@ -140,15 +142,17 @@ class Contexts:
 
     def _holder(self, context: _Context, pick: Pick) -> Army | None:
         builder, dice = context.builder, random.Random(context.seed + 1)
-        if (pick, context.seat) in self._homeless:
+        if (pick, context.seat) not in self._homeless and pick in builder.refused:
+            self._homeless[pick, context.seat] = f"No army has a place for it. {builder.why_not(pick)}"
+        if reason := self._homeless.get((pick, context.seat)):
+            self.refusals[pick] = reason
             return None
         if self._may_join(context, pick) and (army := with_card(builder, context.army, pick, dice)):
             return army
         try:
             return self._cleansed(builder, builder.containing(pick, 1, context.seed)[0], dice, pick.card)
         except Error as error:
-            self._homeless.add((pick, context.seat))
-            self.refusals[pick] = str(error)
+            self.refusals[pick] = self._homeless[pick, context.seat] = str(error)
             return None
 
     def _may_join(self, context: _Context, pick: Pick) -> bool:
