@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass
 from itertools import compress
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .contract.catalog import Shape
+from .contract.catalog import DomainSort, Shape, ValueType
+from .contract.names import spoken
 from .contract.tally import ABORTED, DRAWN, FIRST_WIN, mean_returns, measure_starts
 
 if TYPE_CHECKING:
@@ -105,6 +106,15 @@ def simulation(
     )
 
 
+def _shown(match: Match, value: int, value_type: ValueType) -> Any:
+    """An enum's member is named without listing the match's cards, which takes as long as many battles."""
+    if value_type["shape"] == Shape.MEMBER:
+        domain = match.catalog["domains"][value_type["of"]]
+        if domain["sort"] == DomainSort.ENUM and 0 <= value < len(domain["members"]):
+            return spoken(domain["members"][value])
+    return match.show(value, value_type)
+
+
 def histograms(match: Match, tally: Sequence[_Weight]) -> dict[str, dict[Any, _Weight]]:
     found, scores = {}, match.mode["scores"]
     for measure, start in zip(match.mode["measures"][scores:], measure_starts(match)[scores:], strict=True):
@@ -113,5 +123,5 @@ def histograms(match: Match, tally: Sequence[_Weight]) -> dict[str, dict[Any, _W
         counts: dict[Any, _Weight] = {}
         found[measure["name"]] = counts
         for value in compress(range(low, end), tally[start + low : start + end]):
-            counts[value if is_number else match.show(value, value_type)] = tally[start + value]
+            counts[value if is_number else _shown(match, value, value_type)] = tally[start + value]
     return found

@@ -1,11 +1,18 @@
 import math
 import random
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
 
-from cardwright_tools.balancing.statistics import Difference, Meeting, expected_ratings, ratings, really_moved
+from cardwright_tools.balancing.statistics import (
+    Difference,
+    Meeting,
+    expected_ratings,
+    ratings,
+    really_moved,
+    sampling_reaches,
+)
 
 
 def test_ratings_recover_known_strengths_in_spite_of_a_first_seat_edge():
@@ -17,6 +24,26 @@ def test_ratings_recover_known_strengths_in_spite_of_a_first_seat_edge():
     found, errors = ratings(4, meetings)
     assert list(found) == pytest.approx(true, abs=0.1)
     assert all(0 < error < 1 for error in errors)
+
+
+def test_intervals_from_two_samples_of_opponents_overlap_though_most_matchups_are_one_sided():
+    dice, size = random.Random(1), 80
+    chances = {}
+    for one, other in combinations(range(size), 2):
+        chances[one, other] = 1 / (1 + math.exp((other - one) * 0.4 + dice.gauss(0, 3)))
+    found = []
+    for _ in range(2):
+        pairs = dice.sample(list(chances), 6 * size)
+        meetings = [
+            meeting
+            for one, other in pairs
+            for won in [round(1000 * chances[one, other])]
+            for meeting in (Meeting(one, other, won, 1000), Meeting(other, one, 1000 - won, 1000))
+        ]
+        found.append((ratings(size, meetings)[0], sampling_reaches(size, meetings, 0.85)))
+    (first, first_reach), (second, second_reach) = found
+    assert np.mean(abs(first - second) < first_reach + second_reach) >= 0.9
+    assert np.median(first_reach) < first.std()
 
 
 def test_one_that_never_loses_has_a_finite_rating():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -22,6 +22,7 @@ _OUTLIER_SPREADS = 2.5
 # Nearer than the first wins under 70% against a usual peer, and further than the second over 85%.
 _NARROWEST_MARGIN, _WIDEST_MARGIN = 150, 300
 _MAD_TO_SPREAD = 1.4826
+_PARTS_OF_A_JACKKNIFE = 10
 SIGNIFICANCE = 0.05
 
 
@@ -72,19 +73,20 @@ def rating_sway(error: float, battles: int) -> float:
     return battles * error**2 / _POINTS_PER_LOGIT
 
 
-def sampling_errors(rated: Floats, meetings: Sequence[Meeting], unplayed_share: float) -> Floats:
-    """What the draw of opponents adds to each rating's standard error, by the sandwich estimator."""
-    surprises: dict[tuple[int, int], float] = defaultdict(float)
-    information, variance = np.full(len(rated), _PRIOR_WEIGHT), np.zeros(len(rated))
-    # The first seat's edge is left out, since it cancels between the two seatings of a pair.
-    for first, second, score, battles in meetings if unplayed_share else ():
-        chance = special.expit((rated[first] - rated[second]) / _POINTS_PER_LOGIT)
-        surprises[first, second] += score - battles * chance
-        surprises[second, first] -= score - battles * chance
-        information[[first, second]] += battles * chance * (1 - chance)
-    for (entrant, _), surprise in surprises.items():
-        variance[entrant] += surprise**2
-    return np.asarray(_POINTS_PER_LOGIT * np.sqrt(unplayed_share * variance) / information)
+def sampling_reaches(entrants: int, meetings: Sequence[Meeting], unplayed_share: float) -> Floats:
+    """What the draw of opponents adds to each rating's 95% interval, by a jackknife over the pairs.
+
+    A formula on the residuals will not do. Where most matchups are one-sided there are next to none,
+    and yet a rating rests on the one or two close opponents that happened to be drawn.
+    """
+    if not unplayed_share:
+        return np.zeros(entrants)
+    pairs = {pair: number for number, pair in enumerate(dict.fromkeys(frozenset(m[:2]) for m in meetings))}
+    if (parts := min(_PARTS_OF_A_JACKKNIFE, len(pairs))) < 2:
+        return np.zeros(entrants)
+    kept = ([m for m in meetings if pairs[frozenset(m[:2])] % parts != part] for part in range(parts))
+    variance = (parts - 1) * np.var([ratings(entrants, others)[0] for others in kept], axis=0)
+    return np.asarray(special.stdtrit(parts - 1, 1 - SIGNIFICANCE / 2) * np.sqrt(unplayed_share * variance))
 
 
 def widened(

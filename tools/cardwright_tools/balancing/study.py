@@ -152,7 +152,7 @@ class Study:
             for (one, other), (tally, *_) in played.items()
         ]
         rated, errors = statistics.ratings(len(entrants), meetings)
-        sampling = statistics.sampling_errors(rated, meetings, self._field.unplayed_share)
+        sampling = statistics.sampling_reaches(len(entrants), meetings, self._field.unplayed_share)
         groupings = [[entrant.type for entrant in entrants], [entrant.rarity for entrant in entrants]]
         expected = statistics.expected_ratings(rated, groupings, [entrant.cost for entrant in entrants])
         margin = statistics.outlier_margin(rated - expected)
@@ -164,7 +164,7 @@ class Study:
             if aborts.can_matter(aborted, battles) or sway > _RATING_POINTS_THAT_MATTER:
                 raise self._unanswerable(entrant.side)
             gap = float(rated[position] - expected[position])
-            reach = Z_95 * math.hypot(error, sampling[position]) + sway
+            reach = math.hypot(Z_95 * error, sampling[position]) + sway
             by_rating = ("strong" if gap > 0 else "weak") if abs(gap) - reach > margin else None
             outsized = outsized_stats(entrant, entrants)
             by_opponent = list(wins[number].values())

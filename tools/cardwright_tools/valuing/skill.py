@@ -19,8 +19,9 @@ from .usage import Usage
 from .valuation import Valuation
 
 SEARCH = "search:64"
+_ADVICE = "For a better check of what depends on skill, add --check-with trained."
 _MOST_CHECKED = 8
-_FIRST_TRIALS, _MOST_TRIALS = 16, 256
+_FIRST_TRIALS, _FIRST_QUICK_TRIALS, _MOST_TRIALS = 16, 64, 256
 # A searched battle takes about choices × records × playouts steps. This is some ten seconds of one core.
 _STEPS_OF_SEARCH = 200_000_000
 
@@ -56,9 +57,11 @@ def check(valuation: Valuation, usage: Usage, findings: Mapping[Pick, str], poli
         steps = 2 * usage.choices * usage.records * int(SEARCH.partition(":")[2])
         affordable = round(valuation.effort.extra_trials(_STEPS_OF_SEARCH) / steps)
         most = min(_MOST_CHECKED, affordable // _FIRST_TRIALS)
-        checks = _checks(valuation, dict(list(findings.items())[:most]), SEARCH, affordable)
+        checks = _checks(valuation, dict(list(findings.items())[:most]), SEARCH, affordable // 2)
         if most < min(len(findings), _MOST_CHECKED):
-            checks.reason = "Search is too slow here to check them all. Add --check-with trained."
+            checks.reason = f"Search is too slow here to check them all. {_ADVICE}"
+        else:
+            checks.reason = f"So shallow a search finds only gross misplays. {_ADVICE}"
         return checks
     return _checks(valuation, dict(list(findings.items())[:_MOST_CHECKED]), policy, None)
 
@@ -66,7 +69,7 @@ def check(valuation: Valuation, usage: Usage, findings: Mapping[Pick, str], poli
 def _checks(valuation: Valuation, findings: dict[Pick, str], policy: str, affordable: int | None) -> Checks:
     arena, effort, is_quick = valuation.arena, valuation.effort, not policy.startswith("search")
     chosen = {pick: _telling(valuation.samples[pick], verdict) for pick, verdict in findings.items()}
-    start, end = 0, effort.trials(_MOST_TRIALS) if is_quick else _FIRST_TRIALS
+    start, end = 0, effort.trials(_FIRST_QUICK_TRIALS) if is_quick else _FIRST_TRIALS
     usual: dict[Pick, Sample] = {}
     skilled: dict[Pick, Sample] = {}
     checks, open_ones = Checks(policy if findings else None), list(findings)
@@ -78,11 +81,11 @@ def _checks(valuation: Valuation, findings: dict[Pick, str], policy: str, afford
         for pick in open_ones:
             checks.of[pick] = _judged(valuation, pick, findings[pick], usual[pick], skilled[pick])
         open_ones = [p for p in open_ones if checks.of[p].verdict == "unsettled"]
-        if is_quick or end >= _MOST_TRIALS:
+        if end >= effort.trials(_MOST_TRIALS):
             break
         if affordable is not None:
             affordable -= (end - start) * len(trials)
-            del open_ones[affordable // end :]
+            del open_ones[max(0, affordable) // end :]
         start, end = end, 2 * end
     return checks
 
@@ -113,7 +116,7 @@ def _judged(valuation: Valuation, pick: Pick, verdict: str, usual: Sample, skill
 
 def skill_verdict(lost: Estimate, gap: float) -> str:
     """`lost` is how much of a card's gap from its peers goes under the stronger policy."""
-    low, high = lost.interval
-    if low > 0 and lost.mean >= gap / 2:
+    # Several findings are each looked at several times, so it takes more to call one in question.
+    if lost.mean > lost.reach(0.01) and lost.mean >= gap / 2:
         return "depends"
-    return "holds" if high < gap else "unsettled"
+    return "holds" if lost.interval[1] < gap else "unsettled"

@@ -60,6 +60,11 @@ class Traits:
     rank: int | None  # of its rarity, in the order of the group
 
     @property
+    def sort(self) -> str:
+        """Its type, and its face if it can be fielded on several."""
+        return self.card.type + self.name.removeprefix(self.card.name)
+
+    @property
     def stats(self) -> dict[str, int]:
         return {
             spoken(name): stat.value for name, stat in self.face.stats.items() if isinstance(stat.shown, int)
@@ -78,7 +83,12 @@ def traits_of(project: Project, picks: Sequence[Pick], pricing: Pricing) -> dict
         if face is None:
             continue
         rank = next((rank for rank, tag in enumerate(ranks) if face.mask >> tag & 1), None)
-        cost = face.stats.get(pricing.cost or "")
+        # A face with no price of its own is reached by paying for another.
+        cost = (
+            next((f.stats[pricing.cost] for f in (face, *faces) if pricing.cost in f.stats), None)
+            if pricing.cost
+            else None
+        )
         found[pick] = Traits(
             name=f"{pick.card} ({face.name})" if pick.face or ways[pick.card] > 1 else pick.card,
             card=cards[pick.card],

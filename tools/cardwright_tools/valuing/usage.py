@@ -6,12 +6,12 @@ import math
 from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from cardwright import State
-from cardwright.contract.layout import SiteKind
-from cardwright.contract.listing import SPARE_SECTION
+from cardwright.contract.layout import SiteKind, Variables
+from cardwright.contract.listing import SPARE_SECTION, Piece
 from cardwright.contract.variables import KindVariable
 from cardwright.toolkit import event_of, log_of, machine_of, match_of
 
@@ -42,20 +42,28 @@ def uses(state: State) -> Iterator[tuple[int, str, bool]]:
     It was if it began face up, if a line of it took effect, or if it was chosen, unless to be rid of it.
     """
     match, log = match_of(state), log_of(state)
-    start, sites = machine_of(match.origin).variables(), match.layout["sites"]
+    start, end = (machine_of(moment).variables() for moment in (match.origin, state))
+    sites = match.layout["sites"]
     origins = (match.abilities.origins[node] for node in {record.node for record in log})
-    used = {f"{origin.piece.card['kind']}-{origin.piece.number + 1}" for origin in origins if origin}
+
+    def is_face_up(piece: Piece, variables: Variables) -> bool:
+        zones = variables.get(KindVariable.ZONE.of(piece.card["kind"]))
+        return not zones or match.zone_viewers(piece.card["kind"], zones[piece.number]).bit_count() > 1
+
+    # The rules may consult a card's lines while it is still in the hand.
+    used = {_id(origin.piece) for origin in origins if origin and is_face_up(origin.piece, end)}
     choices = {record.values: record for record in log if sites[record.site]["kind"] == SiteKind.CHOICE}
     for record in choices.values() if match.layout["secret_kinds"] else ():
         event = event_of(match, record, None)
         if event and not any(way in event.fields.get("verb", "") for way in _WAYS_TO_BE_RID_OF_A_CARD):
             used.add(str(event.ids.get("choice")))
-    for kind, pieces in match.pieces.items():
-        zones = start.get(KindVariable.ZONE.of(kind))
-        for piece in pieces:
-            if piece.owner >= 0 and piece.section != SPARE_SECTION:
-                is_face_up = not zones or match.zone_viewers(kind, zones[piece.number]).bit_count() > 1
-                yield piece.owner, piece.card["name"], is_face_up or f"{kind}-{piece.number + 1}" in used
+    for piece in chain(*match.pieces.values()):
+        if piece.owner >= 0 and piece.section != SPARE_SECTION:
+            yield piece.owner, piece.card["name"], is_face_up(piece, start) or _id(piece) in used
+
+
+def _id(piece: Piece) -> str:
+    return f"{piece.card['kind']}-{piece.number + 1}"
 
 
 class Watched(NamedTuple):

@@ -132,7 +132,7 @@ class Valuation:
         found: dict[Pick, Norm] = {}
         for group in self.peers():
             about = ((self.worths[pick].mean, self.traits[pick]) for pick in group)
-            peers = [Peer(worth, t.card.type, t.cost, t.rarity, t.rank) for worth, t in about]
+            peers = [Peer(worth, t.sort, t.cost, t.rarity, t.rank) for worth, t in about]
             found.update(zip(group, norms(peers), strict=True))
         return found
 
