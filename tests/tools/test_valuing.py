@@ -85,6 +85,14 @@ def test_a_pair_that_is_far_stronger_together_is_named(valued):
     assert [pair["cards"] for pair in found["pairs"]] == [["Door", "Porter"]]
 
 
+def test_a_card_is_not_blamed_for_the_broken_card_that_it_enables(valued):
+    others = [troop(f"Spear {n}", 1) for n in range(4)]
+    doors = [troop("Door", 2, "Lock"), troop("Porter", 1, tags="Key")]
+    _, cards = valued([*others, *doors], share=0.2)
+    assert outliers(cards) == {"Door": "strong"}
+    assert cards["Porter"]["strong_with"] == "Door"
+
+
 def test_a_token_is_valued_and_not_judged(valued):
     _, cards = valued([*CLONES, troop("Pup", 0, tags="Token")])
     assert (cards["Pup"]["worth"], cards["Pup"]["usual"], outliers(cards)) == (0, None, {})

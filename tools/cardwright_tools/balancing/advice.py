@@ -50,6 +50,8 @@ def outliers(findings: Findings) -> list[Findings]:
 def mark(card: Findings) -> str:
     if card["outlier"]:
         return f"too {card['outlier']}"
+    if card["strong_with"]:
+        return f"strong only with {card['strong_with']}"
     return "token" if card["token"] else "seldom played" if card["seldom_played"] else ""
 
 

@@ -67,7 +67,7 @@ def verdicts_of(valuation: Valuation, idle: frozenset[Pick]) -> dict[Pick, str]:
     """The outliers, the furthest out first, and then the "idle" cards, which are seldom played."""
     found = {}
     for pick in valuation.judged:
-        verdict = valuation.norms[pick].verdict(valuation.worths[pick])
+        verdict = valuation.verdict(pick)
         if verdict := "idle" if pick in idle and verdict != "strong" else verdict:
             found[pick] = verdict
     order = sorted(found, key=lambda pick: (found[pick] == "idle", -abs(valuation.gap(pick))))
@@ -87,6 +87,7 @@ def _row(valuation: Valuation, used: usage.Usage, pick: Pick) -> Findings:
         "worth": worth.mean,
         "interval": list(worth.interval),
         "swapped": valuation.contexts.is_swapped(pick),
+        "strong_with": valuation.traits[valuation.debts[pick]].name if pick in valuation.debts else None,
         "token": pick.card in valuation.tokens,
         "usual": norm and norm.usual,
         "usual_range": norm and [norm.floor, norm.ceiling],

@@ -51,6 +51,8 @@ class Valuation:
         self.samples: dict[Pick, Sample] = {}
         self.worths: dict[Pick, Estimate] = {}
         self.norms: dict[Pick, Norm] = {}
+        self.debts: dict[Pick, Pick] = {}
+        """Cards that are above their usual range only in the company of a card that is further out."""
         self._tried = dict.fromkeys([*self.wanted, *self.yardsticks], 0)
         self._rounds = 0
 
@@ -93,7 +95,7 @@ class Valuation:
             if (worth := self.worths.get(pick)) is None:
                 continue
             norm, reach = self.norms.get(pick), worth.reach() - worth.slack
-            if norm and (pick not in idle or worth.interval[1] > norm.ceiling):
+            if norm and pick not in self.debts and (pick not in idle or worth.interval[1] > norm.ceiling):
                 # A verdict that was taken as soon as it first appeared would too often be luck.
                 is_early = self._tried[pick] < self.effort.trials(_TRIALS_OF_A_VERDICT)
                 if norm.is_in_doubt(worth) or (is_early and norm.verdict(worth)):
@@ -120,6 +122,7 @@ class Valuation:
             if sample.gains and sample.aborted_share <= _MOST_ABORTED
         }
         self.norms = self._norms()
+        self.debts = self._debts()
 
     def peers(self) -> list[list[Pick]]:
         groups: dict[tuple[str, bool], list[Pick]] = defaultdict(list)
@@ -135,6 +138,26 @@ class Valuation:
             peers = [Peer(worth, t.sort, t.cost, t.rarity, t.rank) for worth, t in about]
             found.update(zip(group, norms(peers), strict=True))
         return found
+
+    def _debts(self) -> dict[Pick, Pick]:
+        """Whoever can use a broken card looks strong too, but it is that card which needs the change."""
+        above = [pick for pick, norm in self.norms.items() if self.worths[pick].mean > norm.ceiling]
+        debts, culprits = {}, list[Pick]()
+        for pick in sorted(above, key=lambda pick: -self.gap(pick)):
+            sample = self.samples[pick]
+            for other in (other for other in culprits if other.card != pick.card):
+                paired = zip(sample.trials, sample.gains, strict=True)
+                apart = samples.estimate([gain for trial, gain in paired if not trial.army.places(other.card)])
+                is_lower = apart.mean + apart.error < self.worths[pick].mean
+                if is_lower and apart.mean < self.norms[pick].ceiling:
+                    debts[pick] = other
+                    break
+            else:
+                culprits.append(pick)
+        return debts
+
+    def verdict(self, pick: Pick) -> str | None:
+        return None if pick in self.debts else self.norms[pick].verdict(self.worths[pick])
 
     def gap(self, pick: Pick) -> float:
         return self.worths[pick].mean - self.norms[pick].usual
