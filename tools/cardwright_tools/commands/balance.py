@@ -82,6 +82,7 @@ def command(
     runner = JobRunner(games, Terms(mode, options.read_settings(settings), options.read_policy(policy)))
     if check_with is not None:
         read_policies(check_with, 2, runner.engine)
+        runner.train_for([check_with])
     request = Request(Selection(armies, only or [], cost, rarity), battles, matchups, worth, check_with)
     journal = Journal(runner, seed, request)
     try:

@@ -19,11 +19,11 @@ from .usage import Usage
 from .valuation import Valuation
 
 SEARCH = "search:64"
-_ADVICE = "For a better check of what depends on skill, add --check-with trained."
+_ADVICE = "For a better check of what depends on skill, run cardwright train first."
 _MOST_CHECKED = 8
 _FIRST_TRIALS, _FIRST_QUICK_TRIALS, _MOST_TRIALS = 16, 64, 256
 # A searched battle takes about choices × records × playouts steps. This is some ten seconds of one core.
-_STEPS_OF_SEARCH = 200_000_000
+_STEPS_OF_SEARCH, _STEPS_TO_SET_UP = 200_000_000, 400_000
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,12 @@ def check(valuation: Valuation, usage: Usage, findings: Mapping[Pick, str], poli
         return Checks(reason="The players make no choices, so nothing depends on skill.")
     if policy is None and any(name not in ("standard", "random") for name in runner.terms.policies):
         return Checks(reason="The policy is already a strong one.")
+    if policy is None and runner.weights()[0]:
+        policy = "trained"
     if policy is None and runner.engine == "reference":
-        return Checks(reason="A stronger policy needs the compiled engine.")
+        return Checks(reason=f"Search needs the compiled engine. {_ADVICE}")
     if policy is None:
-        steps = 2 * usage.choices * usage.records * int(SEARCH.partition(":")[2])
+        steps = 2 * usage.choices * usage.records * int(SEARCH.partition(":")[2]) + _STEPS_TO_SET_UP
         affordable = round(valuation.effort.extra_trials(_STEPS_OF_SEARCH) / steps)
         most = min(_MOST_CHECKED, affordable // _FIRST_TRIALS)
         checks = _checks(valuation, dict(list(findings.items())[:most]), SEARCH, affordable // 2)

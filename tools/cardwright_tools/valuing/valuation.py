@@ -147,7 +147,9 @@ class Valuation:
             sample = self.samples[pick]
             for other in (other for other in culprits if other.card != pick.card):
                 paired = zip(sample.trials, sample.gains, strict=True)
-                apart = samples.estimate([gain for trial, gain in paired if not trial.army.places(other.card)])
+                apart = samples.estimate(
+                    [gain for trial, gain in paired if not trial.army.places(other.card)]
+                )
                 is_lower = apart.mean + apart.error < self.worths[pick].mean
                 if is_lower and apart.mean < self.norms[pick].ceiling:
                     debts[pick] = other
