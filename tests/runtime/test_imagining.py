@@ -194,3 +194,13 @@ def test_both_engines_imagine_the_same_battles(games):
         states = [three_secrets(games(engine), way)[0] for engine in ("reference", "compiled")]
         one, other = ([secret_of(state.resample(1, seed)) for seed in range(6)] for state in states)
         assert one == other
+
+
+@pytest.mark.slow
+def test_search_in_a_batch_guesses_no_better_than_chance(games):
+    from cardwright.adapters.batch import BatchEnv
+
+    env = BatchEnv(games("compiled"), SIDES, 150, policies=[None, "search:24"], position=position("a set"))
+    after = env.step(env.reset(1).masks.argmax(axis=1))
+    assert after.terminated.all()
+    assert abs((after.rewards[:, 1] > 0).sum() - 50) < 4 * math.sqrt(150 * 2 / 9)
