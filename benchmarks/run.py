@@ -15,6 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import bots
 import client
 import matchups
 import peers
@@ -35,7 +36,7 @@ _TARGETS = [
     *(english.new_sentence, english.many_sentences, english.tangled_lines),
     studio.studio,
 ]
-_FIGURES = [games.speeds, matchups.autobattler, matchups.set_up, games.thinking]
+_FIGURES = [games.speeds, matchups.autobattler, matchups.set_up, games.thinking, bots.trained]
 PARTS = {part.__name__: part for part in (*_TARGETS, *_FIGURES)}
 
 

@@ -44,6 +44,19 @@ def cli(capsys):
 
 
 @pytest.fixture
+def policies(tmp_path_factory, monkeypatch):
+    """The test starts with no trained policy, leaves none, and trains briefly where it gives no budget."""
+    from cardwright._bot import trained
+    from cardwright_tools.training import keeping
+
+    folder = tmp_path_factory.mktemp("policies")
+    monkeypatch.setattr(keeping, "cache_folder", lambda part: folder)
+    monkeypatch.setattr(keeping, "DEFAULT_SECONDS", 0.02)
+    monkeypatch.setattr(trained, "_in_use", {})
+    return folder
+
+
+@pytest.fixture
 def brawl(tmp_path, monkeypatch, cli):
     """The game that `cardwright new` starts, in the folder "brawl" of an empty working folder."""
     monkeypatch.chdir(tmp_path)

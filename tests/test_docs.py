@@ -143,7 +143,7 @@ def syntax_errors(text):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if any(examples(page))])
-def test_a_pages_examples_work(page, cli, tmp_path, monkeypatch):
+def test_a_pages_examples_work(page, cli, policies, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))

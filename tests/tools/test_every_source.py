@@ -93,7 +93,7 @@ def among_them(files, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("command", "kind"), TABLE)
-def test_the_command_takes_the_source(cli, monkeypatch, command, kind):
+def test_the_command_takes_the_source(cli, monkeypatch, policies, command, kind):
     source = SOURCES[kind]
     request = {"jsonrpc": "2.0", "id": 1, "method": "start", "params": {"sides": source.sides}}
     typed = json.dumps(request) if command == "serve" else "quit"

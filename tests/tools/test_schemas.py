@@ -85,7 +85,7 @@ def test_every_command_with_json_is_tried():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("command", COMMAND_LINES)
-def test_a_result_fits(command, cli, brawl):
+def test_a_result_fits(command, cli, brawl, policies):
     shutil.copytree(brawl, "old")
     write_cards(brawl, fighter("Ox", 5, 6, "Mend"), fighter("Fox", 3, 2), fighter("Elk", 2, 2))
     write_cards(Path("old"), fighter("Ox", 1, 1), fighter("Fox", 3, 2))

@@ -12,6 +12,8 @@ from cardwright.toolkit import match_of, matchmaker_of
 from cardwright_tools.conformance import fuzz
 from embedding import ENGINES, HARDCARDS, OUTPOSTS, ROOT, SIDES, SKIRMISH, loaded
 
+pytestmark = pytest.mark.usefixtures("policies")
+
 GAMES = {
     OUTPOSTS: SIDES,
     HARDCARDS: ["Host", "Horde"],

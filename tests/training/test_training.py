@@ -17,7 +17,7 @@ from cardwright_tools.batches.jobs import JobRunner, Terms
 from cardwright_tools.training import fitting
 from embedding import ROOT, SKIRMISH, edited, loaded
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("policies")]
 
 KUHN, PIG = ROOT / "examples" / "kuhn", ROOT / "examples" / "pig"
 ARMIES = ["Embers", "Tides"]
@@ -153,8 +153,10 @@ def test_training_names_its_extra_and_playing_needs_none(cli, monkeypatch):
 
 
 def test_an_advantage_looks_ahead_to_the_seat_s_own_decisions_in_that_battle(monkeypatch):
-    monkeypatch.setattr(fitting, "_SHORTEST_HORIZON", 2)
-    lessons = Lessons(None, None, bytes([0, 1, 0, 0]), [(3, []), (4, [])], 0)
-    values = np.array([0.25, -0.5, 0.5, 0], np.float32)
-    found = fitting.advantages(fitting.Batch(lessons, [[1, -1], [-1, 1]]), values)
-    assert found.tolist() == [0.25 + 0.5 / 2, -0.5, 0.5, -1]
+    monkeypatch.setattr(fitting, "_HORIZON", 2)
+    lessons = Lessons(None, None, bytes([0, 1, 0, 0, 0]), [(4, []), (5, [])], 0)
+    values = np.array([0.25, -0.5, 0, 0.5, 0], np.float32)
+    found = fitting.advantages(
+        fitting.Batch(lessons, [[1, -1], [-1, 1]]), values, np.array([1, 1, 0, 1, 1], bool)
+    )
+    assert found.tolist() == [0.25 + 0.5 / 2, -0.5, 0.25 + 0.5 / 2, 0.5, -1]

@@ -20,7 +20,8 @@ Traits = dict[int, int]
 
 _HALF = WHOLE_TRAIT // 2
 _LARGEST_AMOUNT = 8 * WHOLE_TRAIT
-_MOST_TRAITS = 96
+_MOST_TRAITS, _MOST_OF_A_LINE, _MOST_PAIRED = 48, 16, 12
+"""Training pays for each pair of traits in a term."""
 
 
 @lru_cache(1 << 16)
@@ -35,10 +36,10 @@ def _amount(number: int) -> int:
     return size if number > 0 else -size
 
 
-def _packed(traits: Traits) -> Description:
+def _packed(traits: Traits, most: int = _MOST_TRAITS) -> Description:
     """Every description starts with the trait that all share."""
     pairs = [(0, WHOLE_TRAIT), *((trait, value) for trait, value in traits.items() if value)]
-    return array("i", [number for pair in pairs[:_MOST_TRAITS] for number in pair]).tobytes()
+    return array("i", [number for pair in pairs[:most] for number in pair]).tobytes()
 
 
 @cache
@@ -77,7 +78,7 @@ class Describer:
 
     def line(self, line: Line) -> Description:
         if id(line) not in self._lines:
-            self._lines[id(line)] = _packed(self._of_line(line))
+            self._lines[id(line)] = _packed(self._of_line(line), _MOST_OF_A_LINE)
         return self._lines[id(line)]
 
     def _facets(self, card: Card, face: int) -> list[Description]:
@@ -91,7 +92,8 @@ class Describer:
         for line in card["lines"]:
             if not line["faces"] or line["faces"] >> face & 1:
                 abilities |= self._of_line(line)
-        return [_packed(stats | exact | abilities), _packed(stats), _packed(abilities)]
+        paired = (_packed(traits, _MOST_PAIRED) for traits in (stats | exact, abilities))
+        return [_packed(stats | exact | abilities), *paired]
 
     def _numbers(self, card: Card, face: int) -> dict[str, int]:
         """Its stats, and the highest of each that its parts have."""

@@ -11,6 +11,7 @@ from ..contract.engine import Machine, SteppingMachine
 from ..contract.lessons import Lessons, Matrices
 from ..contract.terms import (
     COLUMN_BITS,
+    DECISIONS_A_POSITION,
     LANES,
     MOST_DECISIONS,
     NOISE_BITS,
@@ -94,7 +95,7 @@ class InterpretedBot:
         choices, positions, seats = _Ledger(self), _Ledger(self), bytearray()
         endings, work = list[tuple[int, list[int]]](), 0
         while len(endings) < most_battles and work < most_work:
-            state, first = origin.clone(), len(seats)
+            state, first, made = origin.clone(), len(seats), [0] * origin.players
             machine = cast(SteppingMachine, state._machine)
             machine.reseed(seed, len(endings))
             machine.set_manual(False)
@@ -105,7 +106,9 @@ class InterpretedBot:
                 if len(actions) > 1:
                     sight = self._sight(machine, player)
                     context, options = self._terms(sight, actions)
-                    scores, position = self._scored(context, options), sight.position()
+                    is_judged = not made[player] or (made[player] + len(endings)) % DECISIONS_A_POSITION == 0
+                    scores, position = self._scored(context, options), sight.position() if is_judged else []
+                    made[player] += 1
                     taken = self._pick(machine.streams()[1 + player], actions, scores)
                     choices.add_choice(context, options, scores, taken)
                     positions.add_row([(term, 0, 1) for term in position], 1)

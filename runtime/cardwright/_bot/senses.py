@@ -135,22 +135,24 @@ class Senses:
                 if not found["secret"]:
                     mark = Mark(variable, index, salt(variable, index_name))
                     self._named(of).marks.append(mark)
-                    if is_general:
+                    if is_general and found["shown"]:
                         self._of_players.append(Gauge(*mark[:2], 0, mark.salt, Form.MEMBERS, 0, 0, ""))
             elif of and not is_general:
-                gauges = self._named(of).gauges
-                gauges += self._gauge(found, index, width, salt(variable, index_name))
+                if variable != self._named(of).place:
+                    self._named(of).gauges += self._gauge(found, index, width, salt(variable, index_name))
             else:
                 for owner, owner_name in self._members(of):
                     cell, own_salt = owner * width + index, salt(variable, owner_name, index_name)
                     gauges = self._of_players if of else self._of_battle
                     gauges += self._gauge(found, cell, 0, own_salt)
-                    if value_type["shape"] == Shape.SET and not found["secret"]:
+                    # A player's set of pieces mostly says no more than their owner does.
+                    is_army = of is not None and self.sort_of(value_type["of"]) is Sort.PIECE
+                    if value_type["shape"] == Shape.SET and not found["secret"] and not is_army:
                         self._named(value_type["of"]).marks.append(Mark(variable, cell, own_salt))
 
     def _gauge(self, found: Field, cell: int, stride: int, own_salt: int) -> list[Gauge]:
         variable, form = found["variable"], self._form(found["type"])
-        if form is None:
+        if form is None or not found["shown"]:  # What pictures leave out is bookkeeping.
             return []
         default = 0 if found["type"]["shape"] == Shape.SET else self._variables[variable]["default"]
         knowers = Veil.KNOWERS.of(variable) if variable in self._layout["secret_variables"] else ""

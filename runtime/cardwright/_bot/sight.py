@@ -39,6 +39,13 @@ class Seen(NamedTuple):
     cell: int
 
 
+class Nearest(NamedTuple):
+    distance: int  # of the foe
+    second: int
+    friend: int
+    foe: Seen | None
+
+
 class Option(NamedTuple):
     lane: int
     terms: list[int]
@@ -189,8 +196,8 @@ class Sight:
         if seen.cell >= 0:
             self._add_place(then(key, Role.PLACE), self._senses.domains[seen.domain].grid, seen.cell, seen)
 
-    def _add_place(self, key: int, grid: int, cell: int, who: Seen | None) -> tuple[int, Seen | None]:
-        """How it would be to stand there. Gives the distance to the nearest foe, and that foe."""
+    def _add_place(self, key: int, grid: int, cell: int, who: Seen | None) -> Nearest:
+        """How it would be to stand there."""
         self._add_fields(key, grid, cell)
         domains, card = self._senses.domains, who.card if who else 0
         is_enemy = who is not None and who.relation == Relation.ENEMY
@@ -205,11 +212,8 @@ class Sight:
         distances = sorted([FAR, FAR, *(distance for distance, _ in foes)])
         foe = next((seen for distance, seen in foes if distance == distances[0] < FAR), None)
         self._add(then(key, Role.FOE_DISTANCE), number(distances[0]), card)
-        self._add(then(key, Role.FOE), number(distances[0]), foe.card + Facet.STATS if foe else 0)
-        self._add(then(key, Role.SECOND_FOE, min(distances[0], 3)), number(distances[1]))
         self._add(then(key, Role.FOES_BESIDE, distances.count(1)), number(friends.count(1)))
-        self._add(then(key, Role.FRIEND_DISTANCE), number(min(friends)))
-        return distances[0], foe
+        return Nearest(distances[0], distances[1], min(friends), foe)
 
     def _add_locals(self, key: int, beside: int) -> None:
         for step, value in self._locals:
@@ -279,6 +283,8 @@ class Sight:
         if subject:
             self._add(then(key, Role.STATS), subject.card + Facet.STATS, seen.card + Facet.STATS)
             self._add(then(key, Role.ABILITIES), subject.card + Facet.ABILITIES, seen.card + Facet.ABILITIES)
+            gauges = domains[seen.domain].gauges
+            self._add_gauges(then(key, Role.SUBJECT), gauges, seen.number, subject.card + Facet.STATS)
             grid = domains[seen.domain].grid
             if min(seen.cell, subject.cell) >= 0 and grid == domains[subject.domain].grid:
                 distance = domains[grid].distances[seen.cell][subject.cell]
@@ -291,10 +297,14 @@ class Sight:
         if self._cause:
             self._add(then(key, Role.CAUSE), self._cause)
         key = then(key, who.relation if who else Relation.NOBODY)
-        distance, foe = self._add_place(key, grid, cell, who)
+        distance, second, friend, foe = self._add_place(key, grid, cell, who)
+        self._add(then(key, Role.FOE), number(distance), foe.card + Facet.STATS if foe else 0)
+        self._add(then(key, Role.SECOND_FOE, min(distance, 3), min(second, 4)), number(friend))
         if who and who.cell >= 0:
             travel = domains[grid].distances[cell][who.cell]
             self._add(then(key, Role.DISTANCE, min(distance, 3)), number(travel), who.card)
+        elif who:
+            self._add(then(key, Role.ENTRY, self._senses.seat, cell), who.card + Facet.ABILITIES)
         if foe and distance == 1:
             self._add_fields(then(key, Role.OTHER), foe.domain, foe.number, foe.card)
 

@@ -21,7 +21,7 @@ class Lessons(NamedTuple):
     """What some battles of self-play show."""
 
     choices: Matrices  # the terms of the option that was taken, less those that were expected
-    positions: Matrices
+    positions: Matrices  # a row is empty where the position was not judged
     seats: bytes  # one byte for each decision
     endings: list[tuple[int, list[int]]]  # for each battle, the decisions up to its end and what it tallies
     work: int

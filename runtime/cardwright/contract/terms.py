@@ -30,6 +30,8 @@ FAR = 15
 COLUMN_BITS = 16
 WORK_OF_A_BATTLE = 300
 """Training counts its work in terms, and this much more for each battle."""
+DECISIONS_A_POSITION = 3
+"""Training judges a seat's position at one of so many of its decisions."""
 MOST_DECISIONS = 20_000
 """A battle of training is given up after this many."""
 
@@ -103,8 +105,7 @@ class Role(IntEnum):
     FOE = 7
     SECOND_FOE = 8
     FOES_BESIDE = 9
-    FRIENDS_BESIDE = 10
-    FRIEND_DISTANCE = 11
+    ENTRY = 10
     SUBJECT = 12
     OTHER = 13
     CAUSE = 14

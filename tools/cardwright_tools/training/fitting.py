@@ -21,16 +21,15 @@ from cardwright.contract.weights import WEIGHT_COUNT
 
 Vector = NDArray[np.float32]
 
-_POLICY_RIDGE = 30
-_CRITIC_RIDGE = 100
+_POLICY_RIDGE = 2000
+_CRITIC_RIDGE = 1000
 _POLICY_PASSES = 8
 _CRITIC_PASSES = 8
-_CRITIC_STRIDE = 3
-_STEP = 20
-_MOST_CHANGE = 0.05
+_STEP = 40
+_MOST_CHANGE = 0.2
 _DECAY = 0.01
-_SHORTEST_HORIZON = 4
-_HORIZONS_A_BATTLE = 10
+_HORIZON = 6
+"""In judged positions."""
 _LEAST_DOUBT = 0.1
 
 
@@ -103,18 +102,18 @@ def _factors(found: Matrices) -> tuple[Any, Any]:
     return matrix(*found[:3], len(found.term_starts) // 4 - 1), matrix(*found[3:], WEIGHT_COUNT)
 
 
-def advantages(batch: Batch, values: Vector) -> Vector:
-    """How much better than `values` each decision turned out, over the seat's next few decisions."""
+def advantages(batch: Batch, values: Vector, is_judged: NDArray[np.bool_]) -> Vector:
+    """How much better each decision turned out than the last judged value, over the seat's next few."""
     seats = np.frombuffer(batch.lessons.seats, np.uint8)
     lengths = np.diff([0, *(end for end, _ in batch.lessons.endings)])
     battles = np.repeat(np.arange(len(lengths)), lengths)
     order = np.argsort(seats, kind="stable")
-    seats, battles, values = seats[order], battles[order], values[order]
+    seats, battles, is_judged = seats[order], battles[order], is_judged[order]
+    values = values[order][np.maximum.accumulate(is_judged * np.arange(len(order)))]
     goes_on = np.append((seats[1:] == seats[:-1]) & (battles[1:] == battles[:-1]), False)
     outcomes = np.array(batch.outcomes, np.float32)[battles, seats]
     found = np.where(goes_on, np.roll(values, -1), outcomes) - values
-    horizon = max(_SHORTEST_HORIZON, len(seats) / np.count_nonzero(~goes_on) / _HORIZONS_A_BATTLE)
-    reach, span = goes_on * np.float32(1 - 1 / horizon), 1
+    reach, span = (goes_on * (1 - np.roll(is_judged, -1) / _HORIZON)).astype(np.float32), 1
     while span < len(found) and reach.max() > 1e-3:
         found[:-span] += reach[:-span] * found[span:]
         reach[:-span] = reach[:-span] * reach[span:]
@@ -138,21 +137,18 @@ class Learner:
             return []
         positions = [_factors(batch.lessons.positions) for batch in batches]
         values = [np.tanh(rows @ (terms @ self._critic)) for rows, terms in positions]
-        gains = [advantages(*pair) for pair in zip(batches, values, strict=True)]
+        judged = [np.diff(rows.indptr) > 0 for rows, _ in positions]
+        gains = np.concatenate([advantages(*found) for found in zip(batches, values, judged, strict=True)])
         choices = _Design([_factors(batch.lessons.choices) for batch in batches])
         return [
-            partial(self._improve_policy, choices, np.concatenate(gains)),
-            partial(self._improve_critic, positions, values, gains),
+            partial(self._improve_policy, choices, gains),
+            partial(self._improve_critic, _Design(positions), np.concatenate(values), gains),
         ]
 
-    def _improve_critic(
-        self, positions: list[tuple[Any, Any]], values: list[Vector], gains: list[Vector]
-    ) -> None:
-        """One step of Newton's method. Neighbouring positions are much alike, so most are passed over."""
-        sample = _Design([(rows[::_CRITIC_STRIDE], terms) for rows, terms in positions])
-        value, gain = (np.concatenate([v[::_CRITIC_STRIDE] for v in parts]) for parts in (values, gains))
-        doubt = np.maximum(1 - np.square(value), np.float32(_LEAST_DOUBT))
-        used, step = sample.solve(gain, doubt, _CRITIC_RIDGE, _CRITIC_PASSES)
+    def _improve_critic(self, positions: _Design, values: Vector, gains: Vector) -> None:
+        """One step of Newton's method."""
+        doubt = np.maximum(1 - np.square(values), np.float32(_LEAST_DOUBT))
+        used, step = positions.solve(gains, doubt, _CRITIC_RIDGE, _CRITIC_PASSES)
         self._critic[used] += step
 
     def _improve_policy(self, choices: _Design, gains: Vector) -> None:

@@ -25,7 +25,7 @@ from .keeping import Progress
 
 T = TypeVar("T")
 
-_WORK_A_SECOND = {EngineName.COMPILED: 40_000_000, EngineName.REFERENCE: 100_000}
+_WORK_A_SECOND = {EngineName.COMPILED: 30_000_000, EngineName.REFERENCE: 100_000}
 _BATTLES_A_SECOND = 20_000
 """A small game is learnt long before its work is done."""
 _WORK_A_ROUND = 20_000_000

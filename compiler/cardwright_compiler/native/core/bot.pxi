@@ -1,7 +1,7 @@
 # The policy trained: it adds up each option's terms, and takes the best after a little noise.
 
 cdef enum:
-    MEMO_BITS = 13
+    MEMO_BITS = 14
     TO_SCORE = WHOLE_TRAIT * WHOLE_TRAIT * WEIGHT_UNIT // SCORE_UNIT
     THINKERS_KEPT = 4
 
@@ -84,9 +84,12 @@ cdef class Thinker:
         return <uint64_t *>self.terms.data + used
 
     cdef inline const Memo *recall(self, uint64_t term) noexcept nogil:
-        cdef Memo *memo = &self.memos[term * GOLDEN_RATIO >> 64 - MEMO_BITS]
+        """A term has two places, and the newer of a pair lies first."""
+        cdef Memo *pair = &self.memos[2 * (term * GOLDEN_RATIO >> 65 - MEMO_BITS)]
+        cdef Memo *memo = pair + (pair[1].term == term)
         if RARELY(memo.term != term):
-            self.work_out(memo, term)
+            pair[1] = pair[0]
+            self.work_out(pair, term)
         return memo
 
     cdef void work_out(self, Memo *memo, uint64_t term) noexcept nogil:
@@ -96,12 +99,17 @@ cdef class Thinker:
         cdef int32_t[LANES] row
         cdef int64_t[LANES] sums
         cdef int one, other, lane
+        cdef size_t at
         for lane in range(LANES):
             sums[lane] = TO_SCORE // 2 + (<int64_t>TO_SCORE << 32)  # so that division rounds one way
-        for one in range(ones[0], ones[1]):
+        cdef bint swaps = ones[1] - ones[0] > others[1] - others[0]  # The longer list makes the inner loop.
+        cdef const int32_t *outer = others if swaps else ones
+        cdef const int32_t *inner = ones if swaps else others
+        for one in range(outer[0], outer[1]):
             memset(row, 0, sizeof(row))
-            for other in range(others[0], others[1]):
-                add_to_lanes(row, self.weights + weight_of(term, traits[one], traits[other]), traits[other].value)
+            for other in range(inner[0], inner[1]):
+                at = weight_of(term, traits[other if swaps else one], traits[one if swaps else other])
+                add_to_lanes(row, self.weights + at, traits[other].value)
             for lane in range(LANES):
                 sums[lane] += <int64_t>row[lane] * traits[one].value
         memo.term = term

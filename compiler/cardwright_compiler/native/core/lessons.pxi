@@ -124,25 +124,30 @@ cdef class Pupil:
         self.rules, self.thinker, self.watch = workspace.rules, bot.take(workspace), Watch(workspace)
         self.choices, self.positions, self.seats = Ledger(bot.cast), Ledger(bot.cast), Store()
 
-    cdef int play(self, Control *control) except -1 nogil:
+    cdef int play(self, Control *control, size_t number) except -1 nogil:
         cdef size_t first = self.seats.used
         cdef int taken
+        cdef int[MOST_PLAYERS] made
+        cdef int *own
+        memset(made, 0, sizeof(made))
         control.header.manual = 0
         self.work += WORK_OF_A_BATTLE
         resume(self.rules, control, NO_ANSWER)
         while control.header.status == PLAYING and self.seats.used - first < MOST_DECISIONS:
             taken = self.thinker.pick(control)
             if control.option_count > 1:
-                self.note(control, taken)
+                own = &made[control.header.player]
+                self.note(control, taken, not own[0] or (own[0] + number) % DECISIONS_A_POSITION == 0)
+                own[0] += 1
             resume(self.rules, control, control.options[taken].action)
             self.watch.spend(1)
         return 0
 
-    cdef int note(self, const Control *control, int taken) except -1 nogil:
+    cdef int note(self, const Control *control, int taken, bint is_judged) except -1 nogil:
         cdef PyObject *sight = self.thinker.sights[control.header.player]
         self.choices.add_choice(self.thinker, control.option_count, taken)
         cdef uint64_t *terms = self.thinker.room(0, (<Sight>sight).most_terms * (1 + self.thinker.cast.figure_count))
-        cdef size_t count = (<Sight>sight).position(terms) - terms
+        cdef size_t count = (<Sight>sight).position(terms) - terms if is_judged else 0
         self.positions.add(terms, count, 0, 1)
         self.positions.end_row(1)
         (<char *>self.seats.add(1))[0] = control.header.player
@@ -164,7 +169,7 @@ def lessons(Core origin not None, Bot bot not None, uint64_t seed, size_t most_b
         while battles < most_battles and pupil.work < most_work:
             load(control, start)
             seed_streams(&control.header, seed, battles, workspace.players)
-            pupil.play(control)
+            pupil.play(control, battles)
             ending = <int32_t *>store.add(4 * (2 + MOST_TALLIED))
             ending[0] = pupil.seats.used
             ending[1] = 0 if control.header.status == PLAYING else workspace.rules.tallied(control, ending + 2)

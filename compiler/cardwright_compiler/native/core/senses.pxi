@@ -49,6 +49,8 @@ cdef class Senses:
     cdef const Gauge *gauges
     cdef const uint8_t *distances
     cdef int32_t[1 + MOST_PLAYERS] relations
+    cdef Store store
+    cdef int32_t *placed  # the kinds that stand on a grid, and then 0
     cdef int seat, domain_count, mark_count, general, crossed, most_terms
 
     def __cinit__(
@@ -60,6 +62,10 @@ cdef class Senses:
         self.marks, self.mark_count = <Mark *><char *>marks, len(marks) // sizeof(Mark)
         self.gauges, self.distances = <Gauge *><char *>gauges, <uint8_t *><char *>distances
         self.relations = relations + [RELATION_NOBODY] * (1 + MOST_PLAYERS - len(relations))
+        self.store = Store()
+        self.placed = <int32_t *>self.store.zeroed(4 * self.domain_count)
+        for at, domain in enumerate([domain for domain in range(self.domain_count) if self.domains[domain].grid]):
+            self.placed[at] = domain
         self.seat, self.general, self.crossed, self.most_terms = seat, general, crossed, most_terms
 
 

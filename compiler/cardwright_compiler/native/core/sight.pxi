@@ -14,7 +14,7 @@ ctypedef struct LiveMarks:
     int count
 
 ctypedef struct Nearest:
-    int distance
+    int distance, second, friend
     const Seen *foe
 
 
@@ -31,7 +31,7 @@ cdef inline uint64_t term_of(uint32_t key, uint32_t one, uint32_t other) noexcep
 
 
 cdef inline bint is_same(const Seen *one, const Seen *other) noexcept nogil:
-    return one.number == other.number and one.domain == other.domain
+    return (one.number == other.number) & (one.domain == other.domain)
 
 
 @cython.final
@@ -47,8 +47,10 @@ cdef class Sight:
     cdef uint64_t decision
     cdef LiveMarks *live
     cdef Mark *live_marks
-    cdef Seen *standing
-    cdef int standing_count
+    # The pieces on one grid: the seat's side's, and its enemies'.
+    cdef Seen *standing[2]
+    cdef int standing_counts[2]
+    cdef int standing_grid
     cdef Seen subject, other
     cdef Local[MOST_LOCALS] locals
     cdef int local_count, cause
@@ -60,10 +62,11 @@ cdef class Sight:
         self.senses, self.glances, self.cast, self.domains = senses, glances, cast, senses.domains
         self.store = Store()
         self.live = <LiveMarks *>self.store.zeroed(
-            senses.domain_count * sizeof(LiveMarks) + senses.mark_count * sizeof(Mark) + cast.figure_count * sizeof(Seen)
+            senses.domain_count * sizeof(LiveMarks) + senses.mark_count * sizeof(Mark) + 2 * cast.figure_count * sizeof(Seen)
         )
         self.live_marks = <Mark *>(self.live + senses.domain_count)
-        self.standing = <Seen *>(self.live_marks + senses.mark_count)
+        self.standing[0] = <Seen *>(self.live_marks + senses.mark_count)
+        self.standing[1] = self.standing[0] + cast.figure_count
         self.most_terms = 4 * senses.most_terms + 16 * MOST_LOCALS + 64
 
     cdef void look(self, const Control *control) noexcept nogil:
@@ -75,7 +78,7 @@ cdef class Sight:
         cdef uint32_t taken = 0
         cdef bint is_open = True
         cdef int index
-        self.state, self.standing_count = <const char *>&control.header, -1
+        self.state, self.standing_grid = <const char *>&control.header, 0
         self.decision += 1
         self.subject = self.other = Seen(0, 0, 0, RELATION_NOBODY, -1)
         self.local_count = self.cause = 0
@@ -145,13 +148,19 @@ cdef class Sight:
         seen.cell = read_column(state, about.place, piece) if about.place.width else -1
         return True
 
-    cdef void find_standing(self) noexcept nogil:
-        cdef Seen *seen = self.standing
-        cdef int domain, piece
-        for domain in range(self.senses.domain_count):
-            for piece in range(self.pieces_of(domain) if self.domains[domain].place.width else 0):
-                seen += self.sees(seen, domain, piece) and seen.cell >= 0 and seen.relation != RELATION_NOBODY
-        self.standing_count = seen - self.standing
+    cdef void find_standing(self, int grid) noexcept nogil:
+        cdef const int32_t *kind = self.senses.placed
+        cdef int piece, side
+        cdef Seen seen
+        self.standing_grid = grid
+        self.standing_counts[0] = self.standing_counts[1] = 0
+        while kind[0]:
+            for piece in range(self.pieces_of(kind[0]) if self.domains[kind[0]].grid == grid else 0):
+                if self.sees(&seen, kind[0], piece):
+                    side = seen.relation == RELATION_ENEMY
+                    self.standing[side][self.standing_counts[side]] = seen
+                    self.standing_counts[side] += (seen.cell >= 0) & (seen.relation != RELATION_NOBODY)
+            kind += 1
 
     cdef void find_live_marks(self, int domain) noexcept nogil:
         cdef const Domain *about = &self.domains[domain]
@@ -244,32 +253,29 @@ cdef class Sight:
 
     cdef uint64_t *add_place(self, uint64_t *out, uint32_t key, int grid, int cell, const Seen *who, Nearest *nearest) noexcept nogil:
         cdef const uint8_t *distances = self.senses.distances + self.domains[grid].distances + cell * self.domains[grid].cells
-        cdef const Seen *seen = self.standing
-        cdef const Seen *foe = NULL
-        cdef int distance, first = FAR, second = FAR, friend = FAR, foes_beside = 0, friends_beside = 0
-        cdef bint is_enemy = who.relation == RELATION_ENEMY
-        out = self.add_fields(out, key, grid, cell, 0)
-        if self.standing_count < 0:
-            self.find_standing()
-        for _ in range(self.standing_count):
-            if self.domains[seen.domain].grid == grid and not is_same(seen, who):
-                distance = distances[seen.cell]
-                if (seen.relation == RELATION_ENEMY) != is_enemy:
-                    foe = seen if distance < first else foe
-                    second = min(second, max(first, distance))
-                    first = min(first, distance)
-                    foes_beside += distance == 1
-                else:
-                    friend = min(friend, distance)
-                    friends_beside += distance == 1
-            seen += 1
-        out[0] = term_of(then(key, ROLE_FOE_DISTANCE), described(first), who.card)
-        out[1] = term_of(then(key, ROLE_FOE), described(first), foe.card + FACET_STATS if foe != NULL else 0)
-        out[2] = term_of(then(then(key, ROLE_SECOND_FOE), min(first, 3)), described(second), 0)
-        out[3] = term_of(then(then(key, ROLE_FOES_BESIDE), foes_beside), described(friends_beside), 0)
-        out[4] = term_of(then(key, ROLE_FRIEND_DISTANCE), described(friend), 0)
-        nearest[0] = Nearest(first, foe)
-        return out + 5
+        cdef int side = who.relation == RELATION_ENEMY
+        cdef const Seen *friends = self.standing[side]
+        cdef const Seen *foes = self.standing[1 - side]
+        cdef int index, distance, friend = FAR, foes_beside = 0, friends_beside = 0
+        cdef int ranked, first = FAR << 16, second = FAR << 16  # each with the foe's index below the distance
+        if self.domains[grid].mark_count + self.domains[grid].gauge_count:
+            out = self.add_fields(out, key, grid, cell, 0)
+        if self.standing_grid != grid:
+            self.find_standing(grid)
+        for index in range(self.standing_counts[1 - side]):
+            distance = distances[foes[index].cell]
+            ranked = distance << 16 | index
+            second = min(second, max(first, ranked))
+            first = min(first, ranked)
+            foes_beside += distance == 1
+        for index in range(self.standing_counts[side]):
+            distance = distances[friends[index].cell] | FAR * is_same(&friends[index], who)
+            friend = min(friend, distance)
+            friends_beside += distance == 1
+        nearest[0] = Nearest(first >> 16, second >> 16, friend, &foes[first & 0xFFFF])
+        out[0] = term_of(then(key, ROLE_FOE_DISTANCE), described(first >> 16), who.card)
+        out[1] = term_of(then(then(key, ROLE_FOES_BESIDE), foes_beside), described(friends_beside), 0)
+        return out + 2
 
     cdef uint64_t *add_locals(self, uint64_t *out, uint32_t key, int beside) noexcept nogil:
         cdef int index, face, what
@@ -340,7 +346,8 @@ cdef class Sight:
 
     cdef inline uint64_t *add_target(self, uint64_t *out, uint32_t key, int domain, int piece) noexcept nogil:
         cdef const Seen *subject = &self.subject
-        cdef int grid = self.domains[domain].grid
+        cdef const Domain *about = &self.domains[domain]
+        cdef int grid = about.grid
         cdef Seen seen
         out = self.add_any_piece(out, key, domain, piece, &seen)
         if not seen.card:
@@ -352,10 +359,13 @@ cdef class Sight:
             return out
         out[0] = term_of(then(key, ROLE_STATS), subject.card + FACET_STATS, seen.card + FACET_STATS)
         out[1] = term_of(then(key, ROLE_ABILITIES), subject.card + FACET_ABILITIES, seen.card + FACET_ABILITIES)
+        out = self.add_gauges(
+            out + 2, then(key, ROLE_SUBJECT), about.first_gauge, about.gauge_count, piece, subject.card + FACET_STATS
+        )
         if min(seen.cell, subject.cell) < 0 or grid != self.domains[subject.domain].grid:
-            return out + 2
-        out[2] = term_of(then(key, ROLE_DISTANCE), self.way(grid, seen.cell, subject.cell), subject.card + FACET_STATS)
-        return out + 3
+            return out
+        out[0] = term_of(then(key, ROLE_DISTANCE), self.way(grid, seen.cell, subject.cell), subject.card + FACET_STATS)
+        return out + 1
 
     cdef inline int way(self, int grid, int one, int other) noexcept nogil:
         return described(self.senses.distances[self.domains[grid].distances + one * self.domains[grid].cells + other])
@@ -370,9 +380,14 @@ cdef class Sight:
         out[1] = term_of(then(key, ROLE_CAUSE), self.cause, 0)
         key = then(key, who.relation)
         out = self.add_place(out + 1 + (self.cause != 0), key, grid, cell, who, &nearest)
+        cdef int near = min(nearest.distance, 3), foe = nearest.foe.card + FACET_STATS if nearest.distance < FAR else 0
+        out[0] = term_of(then(key, ROLE_FOE), described(nearest.distance), foe)
+        out[1] = term_of(then(then(then(key, ROLE_SECOND_FOE), near), min(nearest.second, 4)), described(nearest.friend), 0)
         if who.cell >= 0:
-            out[0] = term_of(then(then(key, ROLE_DISTANCE), min(nearest.distance, 3)), self.way(grid, cell, who.cell), who.card)
-            out += 1
+            out[2] = term_of(then(then(key, ROLE_DISTANCE), near), self.way(grid, cell, who.cell), who.card)
+        else:
+            out[2] = term_of(then(then(then(key, ROLE_ENTRY), self.senses.seat), cell), who.card + FACET_ABILITIES, 0)
+        out += 2 + (who.card != 0)
         if nearest.distance != 1:
             return out
         return self.add_fields(out, then(key, ROLE_OTHER), nearest.foe.domain, nearest.foe.number, nearest.foe.card)
