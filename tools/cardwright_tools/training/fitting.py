@@ -21,13 +21,18 @@ from cardwright.contract.weights import WEIGHT_COUNT
 
 Vector = NDArray[np.float32]
 
+# Each is how many decisions of evidence it takes to move a weight half way.
 _POLICY_RIDGE = 2000
 _CRITIC_RIDGE = 1000
+_FULL_ROUND = 50_000
+"""In a round of fewer decisions the ridge is less, or a small budget would learn nothing."""
 _POLICY_PASSES = 8
 _CRITIC_PASSES = 8
 _STEP = 40
 _MOST_CHANGE = 0.2
+"""The mean divergence of a round's choices from the last's, in nats."""
 _DECAY = 0.01
+"""It keeps the policy trying what it has given up."""
 _HORIZON = 6
 """In judged positions."""
 _LEAST_DOUBT = 0.1
@@ -51,6 +56,7 @@ class _Design:
     def solve(self, gradient: Vector, sizes: Vector, ridge: float, passes: int) -> tuple[Any, Vector]:
         """The weights that it touches, and their ridge regression. `gradient` is targets times `sizes`."""
         terms, used = _stacked([terms for _, terms in self.factors])
+        ridge *= min(1, len(gradient) / _FULL_ROUND)
         rows = [rows for rows, _ in self.factors]
         turned, turned_terms = [part.T for part in rows], terms.T
         columns = np.cumsum([part.shape[1] for part in rows])[:-1]
