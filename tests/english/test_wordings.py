@@ -271,6 +271,26 @@ def test_a_line_that_would_be_misread_is_refused(line):
             ":unit_passive: When attacked, you can discard 3 cards and ignore the Attack die.",
             "Before a die counts against this, you may discard 3 cards to void the die.",
         ),
+        (
+            ARTIFACT,
+            ":ongoing: For this Combat, your Boars gain +4 :initiative:.",
+            "Ongoing: for the combat, each friendly Boars gains +4 initiative.",
+        ),
+        (
+            ARTIFACT,
+            ":instant: Cancel a :spell: with at most 3 :power:.",
+            "When your opponent casts a spell: if it has at most 3 power, void that spell.",
+        ),
+        (
+            STACK,
+            ":unit_passive: Each enemy :spell: has its :power: decreased by 3.",
+            "Enemy spells have -3 power",
+        ),
+        (
+            STACK,
+            ":unit_attack: Attack the same target once more after the enemy retaliates.",
+            "After this attacks and any retaliation, this attacks the target.",
+        ),
     ],
 )
 def test_a_heroes_wording_means_what_the_plain_line_does(head, line, plain):
