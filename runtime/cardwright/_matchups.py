@@ -123,17 +123,17 @@ class Matchmaker:
         mode = self.mode(mode)
         return Setup(listed, mode, self.read_options(mode, options), position or "")
 
+    def options_of(self, mode: str) -> list[Field]:
+        """Those that the mode reads or sets."""
+        used = {*self.engine(mode).layout["tables"]["variables"], *self.catalog["modes"][mode]["presets"]}
+        return [option for option in self.catalog["options"] if option["variable"] in used]
+
     def read_options(self, mode: str, options: Options | None) -> tuple[tuple[str, int], ...]:
         values = dict(self.catalog["modes"][mode]["presets"])
         if options is not None and not isinstance(options, Mapping):
             raise UsageError("Give the options as a dictionary from names to values.")
         for name, value in (options or {}).items():
-            read = self.engine(mode).layout["tables"]["variables"]
-            known = {
-                o["name"]: o
-                for o in self.catalog["options"]
-                if o["variable"] in read or o["variable"] in values
-            }
+            known = {option["name"]: option for option in self.options_of(mode)}
             option = next((o for o in known.values() if fold_word(o["name"]) == fold_word(str(name))), None)
             if option is None:
                 raise UsageError(f'The mode {mode} has no option "{name}". {suggest(str(name), known)}')

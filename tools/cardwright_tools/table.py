@@ -18,6 +18,7 @@ from .battles import SAVE_SUFFIX
 from .drawing import figures, text
 from .drawing.replay import told
 from .drawing.stage import Stage
+from .seat import Seat
 
 HELP = """\
 3           take option 3; any words that fit one option alone will do too
@@ -31,11 +32,8 @@ quit        stop without saving"""
 
 class Table:
     def __init__(self, state: State, seat: int, policy: list[str]) -> None:
-        self._state, self._seat = state, seat
-        self._codes = read_policies(policy, state.players, match_of(state).engine.name).codes
-        self._codes[seat] = int(PolicyCode.ASK)
+        self._seat = Seat(state, seat, policy)
         self._stage = Stage(match_of(state), seat)
-        self._earlier: list[State] = []
         self._told = 0
         self._commands: dict[str, Callable[[], None]] = {
             "help": lambda: terminal.say(HELP),
@@ -49,8 +47,7 @@ class Table:
         if sys.stdin.isatty():
             with contextlib.suppress(ImportError):
                 import readline  # noqa: F401 - importing it gives `input` line editing
-        take_step(self._state, ("manual", False))
-        self._let_others_play()
+        self._tell()
         while (typed := _read_line()) is not None and fold(typed) not in ("quit", "exit"):
             try:
                 self._obey(typed)
@@ -64,27 +61,22 @@ class Table:
         elif fold(word) in ("save", "card") and fold(typed) not in map(fold, self._options().values()):
             (self._save if fold(word) == "save" else self._read_card)(rest.strip())
         elif typed:
-            action = self._chosen(typed)
-            self._earlier.append(self._state.clone())
-            self._state.apply(action)
-            self._let_others_play()
+            self._seat.choose(self._chosen(typed))
+            self._tell()
 
-    def _let_others_play(self) -> None:
-        if not self._state.is_over:
-            take_step(self._state, ("play", tuple(self._codes)))
-        events = self._state.events(self._seat, since=self._told)
+    def _tell(self) -> None:
+        events = self._seat.state.events(self._seat.number, since=self._told)
         terminal.say("\n".join(["", *told(events)]))
         self._told += len(events)
         self._show()
 
     def _show(self, with_lines: bool = False) -> None:
-        state = self._state
+        state = self._seat.state
         terminal.say(
             "\n".join(["", *text.draw(self._stage.scene(machine_of(state).variables()), with_lines), ""])
         )
         if state.is_over:
-            result = {1.0: "You win.", -1.0: "You lose."}.get(state.returns[self._seat], "Nobody wins.")
-            terminal.say(f'{result} Type "undo", "save FILE" or "quit".')
+            terminal.say(f'{self._seat.result} Type "undo", "save FILE" or "quit".')
         if decision := state.decision:
             terminal.say(decision.prompt)
         terminal.say_table(
@@ -92,7 +84,7 @@ class Table:
         )
 
     def _options(self) -> dict[int, str]:
-        decision = self._state.decision
+        decision = self._seat.state.decision
         return {option.action: option.text for option in decision.options} if decision else {}
 
     def _chosen(self, typed: str) -> int:
@@ -113,13 +105,11 @@ class Table:
         return fitting[0]
 
     def _hint(self) -> None:
-        terminal.say(f"The standard policy would choose: {self._state.describe(self._state.suggest())}")
+        terminal.say(f"The standard policy would choose: {self._seat.state.describe(self._seat.state.suggest())}")
 
     def _undo(self) -> None:
-        if not self._earlier:
-            raise Error("There is no choice of yours to take back.")
-        self._state = self._earlier.pop()
-        self._told = len(self._state.events(self._seat))
+        self._seat.undo()
+        self._told = len(self._seat.state.events(self._seat.number))
         terminal.say("Your last choice is taken back.")
         self._show()
 
@@ -130,18 +120,18 @@ class Table:
         path = Path(name.strip('"').removesuffix(SAVE_SUFFIX) + SAVE_SUFFIX)
         with contextlib.suppress(RuntimeError):
             path = path.expanduser()
-        self._state.save(path)
-        seat = f" --player {self._seat + 1}" if self._seat else ""
+        self._seat.state.save(path)
+        seat = f" --player {self._seat.number + 1}" if self._seat.number else ""
         terminal.say(f"Saved. To go on later: cardwright play {path}{seat}")
 
     def _read_card(self, name: str) -> None:
-        game = match_of(self._state).game
+        game = match_of(self._seat.state).game
         number = matchmaker_of(game).roster.cards.get(
             fold(name), matchmaker_of(game).roster.cards.get(fold(name.rpartition(" #")[0]))
         )
         if number is None:
             raise Error(f'There is no card named "{name}". {suggest(name, game.cards)}')
-        match, card = match_of(self._state), matchmaker_of(game).catalog["cards"][number]
+        match, card = match_of(self._seat.state), matchmaker_of(game).catalog["cards"][number]
         for face, about in enumerate(card["faces"]):
             figure = figures.printed(match, card, face)
             figure.marks = match.show(about["tags"], {"shape": Shape.SET, "of": "Tag"})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,10 @@ from cardwright.toolkit import MANIFEST, built_folder
 Force = Annotated[
     bool, typer.Option("--force", help="Replace a .cards, .rules, .scenarios or spreadsheet file.")
 ]
+
+_NOT_IN_A_FILE_NAME = re.compile(r'[<>:"/\\|?*\s]+')
+_DEVICE_OF_WINDOWS = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
+_MOST_NAME_BYTES = 160
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,20 @@ class Writer:
         self.check(path, data)
         if not _holds(Path(path), data):
             write_atomically(path, data)
+
+
+def file_stem(title: str) -> str:
+    """A name that every system takes, and that leads into no other folder."""
+    words = "".join(filter(str.isprintable, _NOT_IN_A_FILE_NAME.sub(" ", title)))
+    stem = words.encode()[:_MOST_NAME_BYTES].decode(errors="ignore").strip(". ")
+    return _DEVICE_OF_WINDOWS.sub(r"\1_", stem) or "Unnamed"
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Error(f"The folder {folder} cannot be made: {error.strerror}.") from None
 
 
 def _holds(path: Path, data: bytes | None) -> bool:

@@ -85,7 +85,7 @@ def _page(project: "Project", source: str, cards: "list[CheckedCard]") -> str:
 
     faces = printed.with_copies(printed.drawn(Printer(project, folder_of(source)), cards))
     # A browser has fonts of its own.
-    problems = [found for found in printed.problems_of(faces) if found.code != MISSING_CHARACTER]
+    problems = [found for _, found in printed.problems_of(faces) if found.code != MISSING_CHARACTER]
     terminal.show_diagnostics(project.placed(problems))
     return page.as_html(project.catalog["game"], faces)
 
@@ -98,28 +98,23 @@ def _order(
             f"Say where the {form} goes, as in --out {'cards.pdf' if form == 'pdf' else 'cards'}."
         )
     extras.require("studio", f"Exporting as {form}")
-    from ..exporting.paper import PAPERS
     from ..exporting.prototype import Order
 
-    paper = (paper or "a4").lower()
-    if paper not in PAPERS:
-        raise UsageError(f'There is no paper "{paper}". {suggest(paper, PAPERS)}')
-    if url and not url.startswith(("https://", "http://", "file:///")):
-        raise UsageError("--url is the address of a folder, such as https://example.com/cards.")
-    return Order(form, paper, bleed, backs, url)
+    return Order(form, (paper or "a4").lower(), bleed, backs, url)
 
 
 def _write_prototype(
     project: "Project", source: str, cards: "list[CheckedCard]", order: "Order", out: str, writer: Writer
 ) -> None:
-    from ..exporting.prototype import make
+    from ..exporting.printed import drawn, problems_of
+    from ..exporting.prototype import Prototype
     from ..printing import Printer, folder_of
 
-    made = make(Printer(project, folder_of(source)), cards, order, Path(out), writer)
-    terminal.show_diagnostics(project.placed(made.problems))
-    terminal.note(
-        f"Wrote {terminal.counted(made.cards, 'card')} to {out if order.form == 'png' else made.files[-1]}"
-    )
+    printer = Printer(project, folder_of(source))
+    prototype = Prototype(printer, drawn(printer, cards), order)
+    last = prototype.write(Path(out), writer)
+    terminal.show_diagnostics(project.placed(found for _, found in problems_of(prototype.faces)))
+    terminal.note(f"Wrote {terminal.counted(prototype.cards, 'card')} to {last if order.form == 'tts' else out}")
     if order.form == "tts":
         terminal.note("Copy that file into Tabletop Simulator's folder Saves/Saved Objects.")
 

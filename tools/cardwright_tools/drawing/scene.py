@@ -17,6 +17,9 @@ class Figure:
     stats: list[str] = field(default_factory=list)
     marks: list[str] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
+    id: str | None = None  # as in the view, unless it is hidden
+    face: str | None = None
+    changes: list[str] = field(default_factory=list)  # each stat that is not as printed, as it is now
 
 
 @dataclass
@@ -33,6 +36,7 @@ class Board:
     name: str
     hexagonal: bool
     rows: list[list[Cell]]
+    grid: str = ""  # as the view names it
 
 
 @dataclass

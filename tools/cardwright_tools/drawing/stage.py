@@ -83,7 +83,11 @@ class Stage:
         }
 
     def scene(self, variables: Variables) -> Scene:
-        match, seen = self._match, view(self._match, variables, self._viewer)
+        return self.scene_of(view(self._match, variables, self._viewer))
+
+    def scene_of(self, seen: Seen) -> Scene:
+        """It changes the view that it is given."""
+        match = self._match
         cells = {
             (grid, cell["name"]): Cell(cell["name"], figures.marks(match, grid, cell["fields"]))
             for grid in self._grids
@@ -104,6 +108,7 @@ class Stage:
                     cells[place].figures.append(figure)
         # A grid with nothing on it is not in use now, as between two fights.
         used = {grid for (grid, _), cell in cells.items() if cell.figures or cell.marks}
+        used |= {option["grid"] for option in (seen.get("decision") or {}).get("options", ())}
         boards = [self._board(grid, cells, seen["fields"]) for grid in self._grids if grid in used]
         areas = [Area("Table", None, self._table_marks(seen))]
         for seat, player in enumerate(seen["players"]):
@@ -172,7 +177,11 @@ class Stage:
             face = next((n for n, found in enumerate(card["faces"]) if found["name"] == piece["face"]), 0)
             figure = self._printed[name, piece["face"]] = figures.printed(self._match, card, face)
             figure.name, figure.label = name + figure.name.removeprefix(card["name"]), self._labels[name]
-        return replace(self._printed[name, piece["face"]], owner=piece["owner"], marks=marks)
+        changes = [
+            f"{stat} {in_words(value)}" for stat, value in piece["current"].items() if value != piece["stats"].get(stat)
+        ]
+        now = {"id": piece["id"], "face": piece["face"], "owner": piece["owner"]}
+        return replace(self._printed[name, piece["face"]], marks=marks, changes=changes, **now)
 
     def _board(self, grid: str, cells: Cells, fields: Seen) -> Board:
         about, names = self._match.catalog["domains"][grid], iter(self._match.names(grid))
@@ -187,7 +196,7 @@ class Stage:
             ]
             while not any(cell.name for cell in rows[-1]):
                 rows.pop()
-        return Board(spoken(grid), about["hexagonal"], rows)
+        return Board(spoken(grid), about["hexagonal"], rows, grid)
 
     def _table_marks(self, seen: Seen) -> list[str]:
         return figures.marks(self._match, None, seen["fields"]) + [

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import threading
 from collections.abc import Sequence
 
 from reportlab.lib.utils import ImageReader
@@ -17,9 +18,22 @@ from ..printing.fonts import Font, Style, house_font, width_of
 from ..printing.shapes import Box, Image, Letters
 from .paper import Paper
 
+ONE_AT_A_TIME = threading.Lock()
+"""Neither the library that writes PDF nor the one that reads it may be used by two threads at once."""
+
 
 def as_sheets(title: str, cards: Sequence[Drawing], paper: Paper, back: Drawing | None) -> bytes:
     """With a back, each page of fronts is followed by its reverse."""
+    with ONE_AT_A_TIME:
+        return _sheets(title, cards, paper, back)
+
+
+def as_pages(cards: Sequence[Drawing], bleed: int) -> bytes:
+    with ONE_AT_A_TIME:
+        return _pages(cards, bleed)
+
+
+def _sheets(title: str, cards: Sequence[Drawing], paper: Paper, back: Drawing | None) -> bytes:
     canvas = _canvas(file := io.BytesIO(), paper.width, paper.height)
     canvas.setTitle(title)
     canvas.setViewerPreference("PrintScaling", "None")
@@ -45,7 +59,7 @@ def as_sheets(title: str, cards: Sequence[Drawing], paper: Paper, back: Drawing 
     return file.getvalue()
 
 
-def as_pages(cards: Sequence[Drawing], bleed: int) -> bytes:
+def _pages(cards: Sequence[Drawing], bleed: int) -> bytes:
     canvas = _canvas(file := io.BytesIO(), WIDTH + 2 * bleed, HEIGHT + 2 * bleed)
     for drawing in cards:
         canvas.translate(bleed, bleed)

@@ -40,6 +40,6 @@ def with_copies(faces: Iterable[Printed]) -> list[Printed]:
     return [face for face in faces for _ in range(face.card.copies)]
 
 
-def problems_of(faces: Sequence[Printed]) -> list[Diagnostic]:
+def problems_of(faces: Sequence[Printed]) -> list[tuple[Printed, Diagnostic]]:
     """Each once, though several faces may share it."""
-    return list({found.message: found for face in faces for found in face.drawing.problems}.values())
+    return list({found.message: (face, found) for face in faces for found in face.drawing.problems}.values())

@@ -2,32 +2,26 @@
 
 from __future__ import annotations
 
+import math
 import os
-import re
-import threading
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cardwright import Diagnostic, Error
+from cardwright import Error
 from cardwright.contract.errors import UsageError
 from cardwright.contract.files import is_same_file
-from cardwright_compiler import CheckedCard
+from cardwright.contract.names import suggest
 
-from ..printing import Printer
-from ..printing.fonts import printable
-from ..writing import Writer
+from ..printing import Drawing, Printer
+from ..writing import Writer, file_stem, make_folder
 from . import pdf, pictures, tabletop
-from .paper import BLEED, Paper
-from .printed import Printed, drawn, problems_of, with_copies
+from .paper import BLEED, PAPERS, Paper
+from .printed import Printed, with_copies
 
-_NOT_IN_A_FILE_NAME = re.compile(r'[<>:"/\\|?*\s]+')
-# Windows keeps the first of these for devices, and a set's own back is named by the last.
-_KEPT_NAMES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)|back$", re.IGNORECASE)
-_MOST_NAME_BYTES = 160
-_ONE_AT_A_TIME = threading.Lock()
-"""Neither PDF library may be used by two threads at once."""
+_PREVIEWED_CARDS = 8
+_PREVIEW_SCALE = 2
 
 
 @dataclass(frozen=True)
@@ -38,63 +32,81 @@ class Order:
     has_backs: bool = False
     address: str | None = None  # where the sheets of a deck will be found, if not where they are written
 
+    def __post_init__(self) -> None:
+        if self.paper not in PAPERS:
+            raise UsageError(f'There is no paper "{self.paper}". {suggest(self.paper, PAPERS)}')
+        if self.address and not self.address.startswith(("https://", "http://", "file:///")):
+            raise UsageError("Give the sheets' address in full, such as https://example.com/cards.")
 
-@dataclass(frozen=True)
-class Made:
-    files: list[Path]
-    cards: int
-    problems: list[Diagnostic]
 
+class Prototype:
+    """There is a picture of every face. The other forms hold as many of each as its card has copies."""
 
-def make(
-    printer: Printer,
-    cards: Sequence[CheckedCard],
-    order: Order,
-    out: Path,
-    writer: Writer,
-    on_file: Callable[[Path], None] = lambda _: None,
-) -> Made:
-    """`out` is the PDF, or a folder. It may also be a deck's .json file, or the .png of a single picture."""
-    faces = drawn(printer, cards)
-    faces = faces if order.form == "png" else [face for face in faces if face.card.copies]
-    if not faces:
-        reason = "Every card has `copies 0`." if cards else "Add a card to the set."
-        raise Error(f"There are no cards to export. {reason}")
-    back = printer.back() if order.has_backs or order.form == "tts" else None
-    bleed = BLEED if order.has_bleed else 0
-    written = []
-    with _ONE_AT_A_TIME:
-        files: Iterable[tuple[Path, bytes]]
-        if order.form == "pdf":
-            _check(printer, [out], writer)
-            copies = [face.drawing for face in with_copies(faces)]
-            files = [(out, pdf.as_sheets(printer.game, copies, Paper.named(order.paper, bleed), back))]
-        elif order.form == "png":
-            drawings = [*(face.drawing for face in faces), *filter(None, [back])]
-            paths = _picture_paths(
-                out, [*(face.drawing.title for face in faces), *(["Card back"] if back else [])]
-            )
-            _check(printer, paths, writer)
-            images = pictures.rendered(drawings, bleed=bleed)
-            files = zip(paths, map(pictures.as_png, images), strict=True)
+    def __init__(self, printer: Printer, faces: Sequence[Printed], order: Order) -> None:
+        self.faces = [face for face in faces if face.card.copies or order.form == "png"]
+        if not self.faces:
+            reason = "Every card has copies 0." if faces else "Add a card to the set."
+            raise Error(f"There are no cards to export. {reason}")
+        self._printer, self._order = printer, order
+        self._fronts = [face.drawing for face in (faces if order.form == "png" else with_copies(faces))]
+        self._back = printer.back() if order.has_backs or order.form == "tts" else None
+        self._paper = Paper.named(order.paper, BLEED if order.has_bleed else 0)
+
+    @property
+    def cards(self) -> int:
+        return len(self._fronts)
+
+    @property
+    def pages(self) -> int:
+        """Of a PDF."""
+        return math.ceil(self.cards / self._paper.room) * (2 if self._back else 1)
+
+    def preview(self) -> list[bytes]:
+        """PNGs of the first sheet of paper, or else of the first few cards."""
+        if self._order.form == "pdf":
+            document = self._sheets(self._fronts[: self._paper.room])
         else:
-            files = _deck(printer, faces, order, out)
-        for path, data in files:
-            if order.form != "pdf":
-                _make_folder(path.parent)
+            few = [*(face.drawing for face in self.faces[: _PREVIEWED_CARDS - bool(self._back)]), self._back]
+            document = pdf.as_pages([drawing for drawing in few if drawing], self._paper.bleed)
+        return [pictures.as_png(image) for image in pictures.pages_of(document, _PREVIEW_SCALE)]
+
+    def write(self, out: Path, writer: Writer, on_file: Callable[[Path], None] = lambda _: None) -> Path:
+        """`out` is the PDF, or a folder. It may also be a deck's .json file, or the .png of a single picture.
+
+        Gives the last file written, which for a deck is the saved object.
+        """
+        for path, data in self._files(out, writer):
+            if self._order.form != "pdf":
+                make_folder(path.parent)
             writer.write(path, data)
-            written.append(path)
             on_file(path)
-    return Made(written, len(faces if order.form == "png" else with_copies(faces)), problems_of(faces))
+        return path
 
+    def _files(self, out: Path, writer: Writer) -> Iterator[tuple[Path, bytes]]:
+        if self._order.form == "pdf":
+            self._check([out], writer)
+            yield out, self._sheets(self._fronts)
+        elif self._order.form == "png":
+            drawings = [*self._fronts, *filter(None, [self._back])]
+            paths = _picture_paths(out, [drawing.title for drawing in drawings])
+            self._check(paths, writer)
+            images = pictures.rendered(drawings, bleed=self._paper.bleed)
+            yield from zip(paths, map(pictures.as_png, images), strict=True)
+        else:
+            saved = out if out.suffix.lower() == ".json" else out / f"{file_stem(self._printer.game)}.json"
+            self._check([saved], writer)
+            address = self._order.address or saved.parent.resolve().as_uri()
+            for name, data in tabletop.files(saved.name, self.faces, self._printer.back(), address):
+                yield saved.parent / name, data
 
-def _deck(
-    printer: Printer, faces: Sequence[Printed], order: Order, out: Path
-) -> Iterator[tuple[Path, bytes]]:
-    is_file = out.suffix.lower() == ".json"
-    folder, stem = (out.parent, out.stem) if is_file else (out, file_stem(printer.game))
-    for name, data in tabletop.files(stem, faces, printer.back(), order.address or folder.resolve().as_uri()):
-        yield out if is_file and name.endswith(".json") else folder / name, data
+    def _sheets(self, fronts: Sequence[Drawing]) -> bytes:
+        return pdf.as_sheets(self._printer.game, fronts, self._paper, self._back)
+
+    def _check(self, paths: Iterable[Path], writer: Writer) -> None:
+        for path in filter(os.path.isfile, paths):
+            writer.check(path)
+            if any(is_same_file(path, read) for read in self._printer.assets.read):
+                raise UsageError(f"{path} is a picture or font that the cards use. Write somewhere else.")
 
 
 def _picture_paths(out: Path, titles: Sequence[str]) -> list[Path]:
@@ -102,7 +114,8 @@ def _picture_paths(out: Path, titles: Sequence[str]) -> list[Path]:
         if len(titles) > 1:
             raise UsageError(f"There are {len(titles)} pictures, so --out is a folder, such as {out.stem}.")
         return [out]
-    taken: dict[str, Path] = {}
+    # This name would be taken for the back that the set's author drew.
+    taken: dict[str, Path | None] = {"back": None}
     for title in titles:
         name = stem = file_stem(title)
         number = 1
@@ -110,25 +123,4 @@ def _picture_paths(out: Path, titles: Sequence[str]) -> list[Path]:
             number += 1
             name = f"{stem} {number}"
         taken[key] = out / f"{name}.png"
-    return list(taken.values())
-
-
-def file_stem(title: str) -> str:
-    """A name that every system takes, and that leads into no other folder."""
-    stem = _NOT_IN_A_FILE_NAME.sub(" ", printable(title)).encode()[:_MOST_NAME_BYTES].decode(errors="ignore")
-    stem = stem.strip(". ") or "Card"
-    return f"Card {stem}" if _KEPT_NAMES.match(stem) else stem
-
-
-def _check(printer: Printer, paths: Iterable[Path], writer: Writer) -> None:
-    for path in filter(os.path.isfile, paths):
-        writer.check(path)
-        if any(is_same_file(path, read) for read in printer.assets.read):
-            raise UsageError(f"{path} is a picture or font that the cards use. Write somewhere else.")
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise Error(f"The folder {folder} cannot be made: {error.strerror}.") from None
+    return [path for path in taken.values() if path]

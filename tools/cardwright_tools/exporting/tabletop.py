@@ -30,8 +30,9 @@ _FACE_DOWN = {"posX": 0, "posY": 1, "posZ": 0, "rotX": 0, "rotY": 180, "rotZ": 1
 _TRANSFORM = _FACE_DOWN | {"scaleX": 1, "scaleY": 1, "scaleZ": 1}
 
 
-def files(stem: str, faces: Sequence[Printed], back: Drawing, address: str) -> Iterator[tuple[str, bytes]]:
+def files(file: str, faces: Sequence[Printed], back: Drawing, address: str) -> Iterator[tuple[str, bytes]]:
     """The pictures, and last the object, which finds them under `address`."""
+    stem = file.rpartition(".")[0]
     back_name, data = _named(f"{stem}-back", *rendered([back]))
     yield back_name, data
     sheets: dict[str, Any] = {}
@@ -58,7 +59,7 @@ def files(stem: str, faces: Sequence[Printed], back: Drawing, address: str) -> I
     deck |= {"DeckIDs": [card["CardID"] for card in cards], "CustomDeck": sheets, "ContainedObjects": cards}
     # It has no deck of one card.
     saved = {"SaveName": stem, "ObjectStates": [deck if len(cards) > 1 else cards[0]]}
-    yield f"{stem}.json", json.dumps(saved, indent=1).encode()
+    yield file, json.dumps(saved, indent=1).encode()
 
 
 def _sheet(cards: Sequence[Drawing], back: Drawing) -> tuple[PIL.Image.Image, int, int]:

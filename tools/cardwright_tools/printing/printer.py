@@ -84,9 +84,9 @@ class Printer:
         except BadAsset as fault:
             raise BadAsset(f'The picture "back" in the set\'s folder {fault}.') from None
         if picture:
-            return Drawing("Back", WHITE, (Image(0, 0, WIDTH, HEIGHT, picture),))
+            return Drawing("Card back", WHITE, (Image(0, 0, WIDTH, HEIGHT, picture),))
         layout = Layout(partial(pieces_of, fonts=self.assets.fonts), _BACK_INK)
-        return Drawing("Back", _BACK_INK, tuple(layout.back(self.game.upper())))
+        return Drawing("Card back", _BACK_INK, tuple(layout.back(self.game.upper())))
 
     def _art(self, card: CheckedCard, face: Face, warn: _Warn) -> Picture | None:
         try:

@@ -1,0 +1,103 @@
+"""What a new game may be: its modes, sides, options and opponents."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from cardwright import Error, Game
+from cardwright.contract.catalog import Field, Shape
+from cardwright.contract.names import fold, spoken
+from cardwright.toolkit import matchmaker_of, read_policies
+from cardwright_compiler import Project
+
+from ... import legality, readings
+
+_POLICIES = {
+    "standard": "Standard: the game's own rules of thumb",
+    "random": "Random",
+    "search:N": "Search: tries each choice out",
+    "trained": "Trained: learns the game first",
+    "search:N:trained": "Search, with the trained policy",
+}
+_MOST_SIDES_TRIED = 1000
+_NOT_IN_A_BARE_NAME = set("+()")
+
+
+def modes(game: Game) -> list[dict[str, Any]]:
+    about = matchmaker_of(game).catalog["modes"]
+    return [
+        {
+            "name": name,
+            "title": spoken(name),
+            "fewest": about[name]["fewest_players"],
+            "most": about[name]["most_players"],
+            "takesSides": about[name]["takes_sides"],
+        }
+        for name in game.modes
+    ]
+
+
+def policies(game: Game) -> list[dict[str, str]]:
+    """Those that the game's engine can play. `N` stands for a number of playouts."""
+    maker = matchmaker_of(game)
+    engine = maker.asked_engine or maker.build.fastest_engine()
+
+    def can_play(policy: str) -> bool:
+        try:
+            return bool(read_policies(policy.replace("N", "1"), 1, engine))
+        except Error:
+            return False
+
+    return [{"name": name, "title": title} for name, title in _POLICIES.items() if can_play(name)]
+
+
+def side_parts(project: Project) -> list[str]:
+    """Each army and each face of each card, as a side would name it. The author's own come first."""
+    own_cards, own_armies = readings.own(project)
+    supplied = legality.supplied_armies(project)
+    armies = [army.name for army in (*own_armies, *project.pool.armies.values()) if fold(army.name) not in supplied]
+    cards = [
+        _quoted(card.name) + (f" ({face.name})" if face.name else "")
+        for card in (*own_cards, *project.pool.cards.values())
+        for face in card.faces
+    ]
+    return list(dict.fromkeys([*map(_quoted, armies), *cards]))
+
+
+def _quoted(name: str) -> str:
+    return f'"{name}"' if _NOT_IN_A_BARE_NAME & set(name) or name[:1].isdigit() else name
+
+
+def first_sides(game: Game, mode: str, parts: list[str]) -> list[str]:
+    """Sides that the mode accepts, for as many seats as one army or card will fill."""
+    about = matchmaker_of(game).catalog["modes"][mode]
+    sides: list[str] = []
+    while about["takes_sides"] and len(sides) < about["fewest_players"]:
+        # An army meets itself sooner than a lone card.
+        armies = parts[: sum(part.strip('"') in game.armies for part in parts[: len(game.armies)])]
+        tried = [*(army for army in armies if army not in sides), *(side for side in sides if side in armies)]
+        tried += [part for part in parts[len(armies) : _MOST_SIDES_TRIED] if part not in sides]
+        if not (found := next((side for side in tried if not legality.refusal(game, [*sides, side], mode)), "")):
+            break
+        sides.append(found)
+    return sides
+
+
+def options(game: Game, mode: str) -> list[dict[str, Any]]:
+    maker = matchmaker_of(game)
+    presets = maker.catalog["modes"][mode]["presets"]
+    return [_option(game, one, presets.get(one["variable"], one["default"])) for one in maker.options_of(mode)]
+
+
+def _option(game: Game, option: Field, usual: int) -> dict[str, Any]:
+    """One with neither `words` nor a range is typed."""
+    shape, domain = option["type"]["shape"], option["type"]["of"]
+    about: dict[str, Any] = {"name": option["name"], "title": spoken(option["name"]), "usual": ""}
+    if shape == Shape.NUMBER:
+        return about | {"usual": str(usual), "low": option["low"], "high": option["high"]}
+    if shape == Shape.FLAG:
+        return about | {"usual": "yes" if usual else "no", "words": ["yes", "no"]}
+    if shape == Shape.MEMBER and (members := matchmaker_of(game).catalog["domains"][domain]["members"]):
+        words = [*map(spoken, members), *(["none"] if option["low"] < 0 else [])]
+        return about | {"usual": words[usual], "words": words}
+    return about
