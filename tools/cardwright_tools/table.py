@@ -9,9 +9,8 @@ from pathlib import Path
 
 from cardwright import Error, State
 from cardwright.contract.catalog import Shape
-from cardwright.contract.codes import PolicyCode
 from cardwright.contract.names import fold, suggest
-from cardwright.toolkit import machine_of, match_of, matchmaker_of, read_policies, take_step
+from cardwright.toolkit import machine_of, match_of, matchmaker_of
 
 from . import terminal
 from .battles import SAVE_SUFFIX
@@ -105,7 +104,9 @@ class Table:
         return fitting[0]
 
     def _hint(self) -> None:
-        terminal.say(f"The standard policy would choose: {self._seat.state.describe(self._seat.state.suggest())}")
+        terminal.say(
+            f"The standard policy would choose: {self._seat.state.describe(self._seat.state.suggest())}"
+        )
 
     def _undo(self) -> None:
         self._seat.undo()

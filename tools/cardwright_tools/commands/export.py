@@ -114,7 +114,9 @@ def _write_prototype(
     prototype = Prototype(printer, drawn(printer, cards), order)
     last = prototype.write(Path(out), writer)
     terminal.show_diagnostics(project.placed(found for _, found in problems_of(prototype.faces)))
-    terminal.note(f"Wrote {terminal.counted(prototype.cards, 'card')} to {last if order.form == 'tts' else out}")
+    terminal.note(
+        f"Wrote {terminal.counted(prototype.cards, 'card')} to {last if order.form == 'tts' else out}"
+    )
     if order.form == "tts":
         terminal.note("Copy that file into Tabletop Simulator's folder Saves/Saved Objects.")
 

@@ -178,7 +178,9 @@ class Stage:
             figure = self._printed[name, piece["face"]] = figures.printed(self._match, card, face)
             figure.name, figure.label = name + figure.name.removeprefix(card["name"]), self._labels[name]
         changes = [
-            f"{stat} {in_words(value)}" for stat, value in piece["current"].items() if value != piece["stats"].get(stat)
+            f"{stat} {in_words(value)}"
+            for stat, value in piece["current"].items()
+            if value != piece["stats"].get(stat)
         ]
         now = {"id": piece["id"], "face": piece["face"], "owner": piece["owner"]}
         return replace(self._printed[name, piece["face"]], marks=marks, changes=changes, **now)

@@ -55,7 +55,9 @@ def side_parts(project: Project) -> list[str]:
     """Each army and each face of each card, as a side would name it. The author's own come first."""
     own_cards, own_armies = readings.own(project)
     supplied = legality.supplied_armies(project)
-    armies = [army.name for army in (*own_armies, *project.pool.armies.values()) if fold(army.name) not in supplied]
+    armies = [
+        army.name for army in (*own_armies, *project.pool.armies.values()) if fold(army.name) not in supplied
+    ]
     cards = [
         _quoted(card.name) + (f" ({face.name})" if face.name else "")
         for card in (*own_cards, *project.pool.cards.values())
@@ -77,7 +79,9 @@ def first_sides(game: Game, mode: str, parts: list[str]) -> list[str]:
         armies = parts[: sum(part.strip('"') in game.armies for part in parts[: len(game.armies)])]
         tried = [*(army for army in armies if army not in sides), *(side for side in sides if side in armies)]
         tried += [part for part in parts[len(armies) : _MOST_SIDES_TRIED] if part not in sides]
-        if not (found := next((side for side in tried if not legality.refusal(game, [*sides, side], mode)), "")):
+        if not (
+            found := next((side for side in tried if not legality.refusal(game, [*sides, side], mode)), "")
+        ):
             break
         sides.append(found)
     return sides
@@ -86,7 +90,9 @@ def first_sides(game: Game, mode: str, parts: list[str]) -> list[str]:
 def options(game: Game, mode: str) -> list[dict[str, Any]]:
     maker = matchmaker_of(game)
     presets = maker.catalog["modes"][mode]["presets"]
-    return [_option(game, one, presets.get(one["variable"], one["default"])) for one in maker.options_of(mode)]
+    return [
+        _option(game, one, presets.get(one["variable"], one["default"])) for one in maker.options_of(mode)
+    ]
 
 
 def _option(game: Game, option: Field, usual: int) -> dict[str, Any]:

@@ -66,4 +66,6 @@ class Sitting:
         if state.status == "aborted":
             return "The rules could not go on. The log says why."
         has_score = state.is_over and match_of(state).mode["scores"]
-        return self.seat.result + (f" Your score is {state.returns[self.seat.number]:g}." if has_score else "")
+        return self.seat.result + (
+            f" Your score is {state.returns[self.seat.number]:g}." if has_score else ""
+        )

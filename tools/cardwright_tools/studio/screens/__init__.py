@@ -1,6 +1,6 @@
 """Each screen's routes."""
 
-from . import balance, card_editor, effect, file_editor, gallery, jobs, shell
+from . import balance, card_editor, effect, file_editor, gallery, jobs, play, prototype, shell
 
 ROUTES = (
     shell.routes,
@@ -10,4 +10,6 @@ ROUTES = (
     jobs.routes,
     effect.routes,
     balance.routes,
+    play.routes,
+    prototype.routes,
 )

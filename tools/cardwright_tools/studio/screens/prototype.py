@@ -15,7 +15,6 @@ from django.utils.http import content_disposition_header
 
 from cardwright import CompileError, Error
 from cardwright.contract.files import read_bytes
-from cardwright_compiler import Project
 
 from ... import readings
 from ...exporting.printed import drawn, problems_of
@@ -93,7 +92,9 @@ def preview(studio: Studio, asked: Asked) -> Answer:
     return {
         "cards": prototype.cards,
         "pages": prototype.pages,
-        "pictures": [f"data:image/png;base64,{base64.b64encode(one).decode()}" for one in prototype.preview()],
+        "pictures": [
+            f"data:image/png;base64,{base64.b64encode(one).decode()}" for one in prototype.preview()
+        ],
         "problems": [
             {"card": face.card.name, "message": found.message, "hint": found.hint}
             for face, found in problems_of(prototype.faces)

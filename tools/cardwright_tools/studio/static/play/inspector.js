@@ -29,9 +29,14 @@ export class Inspector {
    */
   watchFigure(element, figure) {
     this.watch(element, () => {
-      const words = h("div", {}, [figure.stats.join(", "), ...figure.lines].map((line) => h("p", {}, line)));
+      const words = h(
+        "div",
+        {},
+        [figure.stats.join(", "), ...figure.lines].map((line) => h("p", {}, line)),
+      );
       const src = address("play/card", { card: figure.card, face: figure.face ?? "", game: this.game });
       // A part of a card has no picture of its own.
+      /** @type {HTMLElement} */
       const picture = h("img", { src, alt: words.textContent, onerror: () => picture.replaceWith(words) });
       return [h("h3", {}, figure.name), h("div", {}, marksOf(figure)), !figure.hidden && picture];
     });
@@ -53,7 +58,8 @@ export class Inspector {
     /** @param {MouseEvent | FocusEvent} event */
     const show = (event) => {
       event.stopPropagation();
-      if (event.relatedTarget instanceof Element && event.relatedTarget.closest(".figure, .cell") === element) return;
+      if (event.relatedTarget instanceof Element && event.relatedTarget.closest(".figure, .cell") === element)
+        return;
       const offer = element.closest(".offered")?.ariaLabel;
       fill(this.element, contents(), offer && h("p", { class: "offer" }, `Click to: ${offer}`));
       this.element.hidden = false;

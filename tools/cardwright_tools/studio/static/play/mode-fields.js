@@ -19,7 +19,9 @@ let last = { mode: "", seat: 0, sides: /** @type {string[]} */ ([]), settings: /
  * @param {HTMLButtonElement} start It waits until the mode's fields are there.
  */
 export function modeFields(modes, parts, seedField, problem, start) {
-  const titles = modes.map((one) => h("option", { value: one.name, selected: one.name === last.mode }, one.title));
+  const titles = modes.map((one) =>
+    h("option", { value: one.name, selected: one.name === last.mode }, one.title),
+  );
   const select = h("select", { onchange: load }, titles);
   const seats = h("div", { class: "stack" });
   const options = h("div", { class: "options" });
@@ -34,16 +36,26 @@ export function modeFields(modes, parts, seedField, problem, start) {
     const mode = /** @type {Mode} */ (modes.find((one) => one.name === select.value));
     start.disabled = true;
     problem.textContent = "";
-    fill(seats, h("p", { class: "row faint", role: "status" }, h("span", { class: "spinner" }), "Reading the rules…"));
+    fill(
+      seats,
+      h("p", { class: "row faint", role: "status" }, h("span", { class: "spinner" }), "Reading the rules…"),
+    );
     try {
       /** @type {{sides: string[], options: Setting[]}} */
       const about = await get("play/mode", { mode: mode.name });
       if (mode.name !== select.value) return;
       const before = last.mode === mode.name ? last : { seat: 0, sides: about.sides, settings: [] };
       seat = before.seat;
-      showSeats(mode, Array.from({ length: Math.max(mode.fewest, before.sides.length) }, (_, n) => before.sides[n] ?? ""));
+      showSeats(
+        mode,
+        Array.from({ length: Math.max(mode.fewest, before.sides.length) }, (_, n) => before.sides[n] ?? ""),
+      );
       settings = about.options.map((one) => [one, control(one, before.settings)]);
-      fill(options, settings.map(([one, input]) => field(one.title, input)), seedField);
+      fill(
+        options,
+        settings.map(([one, input]) => field(one.title, input)),
+        seedField,
+      );
       start.disabled = false;
     } catch (error) {
       fill(seats, h("button", { type: "button", onclick: load }, "Try again"));
@@ -57,7 +69,13 @@ export function modeFields(modes, parts, seedField, problem, start) {
    */
   function showSeats(mode, typed) {
     seat = Math.min(seat, typed.length - 1);
-    const attributes = { list: suggestions.id, required: true, autocomplete: "off", oninput: suggest, onfocus: suggest };
+    const attributes = {
+      list: suggestions.id,
+      required: true,
+      autocomplete: "off",
+      oninput: suggest,
+      onfocus: suggest,
+    };
     sides = mode.takesSides ? typed.map((value) => h("input", { ...attributes, value })) : [];
     const rows = typed.map((_, n) => {
       const mine = h("input", { type: "radio", name: "seat", checked: n === seat, onchange: () => sit(n) });
@@ -67,7 +85,11 @@ export function modeFields(modes, parts, seedField, problem, start) {
     });
     /** @param {string} label @param {(now: string[]) => string[]} change */
     const button = (label, change) =>
-      h("button", { type: "button", onclick: () => showSeats(mode, change(sides.map((one) => one.value))) }, label);
+      h(
+        "button",
+        { type: "button", onclick: () => showSeats(mode, change(sides.map((one) => one.value))) },
+        label,
+      );
     const changes = [
       typed.length < mode.most && button("Add a player", (now) => [...now, ""]),
       typed.length > mode.fewest && button("Remove the last player", (now) => now.slice(0, -1)),
@@ -85,7 +107,10 @@ export function modeFields(modes, parts, seedField, problem, start) {
   function suggest(event) {
     const [, before = "", word = ""] = event.target.value.match(/^((?:.*\+\s*)?(?:\d+x\s+)?)(.*)$/) ?? [];
     const fitting = parts.filter((part) => part.toLowerCase().includes(word.toLowerCase()));
-    fill(suggestions, fitting.slice(0, MOST_SUGGESTIONS).map((part) => h("option", { value: before + part })));
+    fill(
+      suggestions,
+      fitting.slice(0, MOST_SUGGESTIONS).map((part) => h("option", { value: before + part })),
+    );
   }
 
   load();
@@ -111,6 +136,11 @@ export function modeFields(modes, parts, seedField, problem, start) {
  */
 function control({ name, usual, words, low, high }, before) {
   const value = before.find((one) => one.startsWith(`${name}=`))?.slice(name.length + 1) ?? usual;
-  if (words) return h("select", {}, words.map((word) => h("option", { selected: word === value }, word)));
+  if (words)
+    return h(
+      "select",
+      {},
+      words.map((word) => h("option", { selected: word === value }, word)),
+    );
   return h("input", { type: low === undefined ? "text" : "number", min: low, max: high, value });
 }

@@ -58,8 +58,14 @@ export class Offers {
 
   /** @param {Option} option */
   button(option) {
-    const point = (/** @type {boolean} */ isOn) => () => this.placed.get(option)?.classList.toggle("pointed", isOn);
-    const pointing = { onmouseenter: point(true), onfocus: point(true), onmouseleave: point(false), onblur: point(false) };
+    const point = (/** @type {boolean} */ isOn) => () =>
+      this.placed.get(option)?.classList.toggle("pointed", isOn);
+    const pointing = {
+      onmouseenter: point(true),
+      onfocus: point(true),
+      onmouseleave: point(false),
+      onblur: point(false),
+    };
     const attributes = { class: "option", "data-action": option.action, onclick: () => this.choose(option) };
     return h("button", { ...attributes, ...pointing }, option.text);
   }
@@ -69,7 +75,11 @@ export class Offers {
    * @param {Option[]} options
    */
   openMenu(anchor, options) {
-    const menu = h("div", { class: "menu", popover: "auto" }, options.map((option) => this.button(option)));
+    const menu = h(
+      "div",
+      { class: "menu", popover: "auto" },
+      options.map((option) => this.button(option)),
+    );
     menu.addEventListener("toggle", (event) => event.newState === "closed" && menu.remove());
     anchor.closest(".stage")?.append(menu);
     menu.showPopover();

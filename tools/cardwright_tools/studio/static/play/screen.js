@@ -2,9 +2,9 @@
 
 import { get } from "../shell/api.js";
 import { fill } from "../shell/dom.js";
+import { waiting } from "../shell/states.js";
 import { leavingButton } from "./leaving.js";
 import { showSetup } from "./setup.js";
-import { waiting } from "../shell/states.js";
 import { showTable } from "./table.js";
 
 /** @type {import("../shell/router.js").Screen} */

@@ -66,13 +66,20 @@ export async function showSetup({ root, left }, onStarted) {
     problem,
     h("div", { class: "row" }, start),
   );
-  const page = h("div", { class: "setup" }, form, savedGames(choices.saves, (name) => begin("play/resume", { name })));
+  const page = h(
+    "div",
+    { class: "setup" },
+    form,
+    savedGames(choices.saves, (name) => begin("play/resume", { name })),
+  );
   fill(root, page);
 }
 
 /** @param {Named[]} policies */
 function opponentFields(policies) {
-  const options = policies.map((one) => h("option", { value: one.name, selected: one.name === last.policy }, one.title));
+  const options = policies.map((one) =>
+    h("option", { value: one.name, selected: one.name === last.policy }, one.title),
+  );
   const playouts = h("input", { type: "number", min: 1, max: 100000, value: last.playouts, required: true });
   const effort = field("Playouts for each choice", playouts);
   const showEffort = () => {
@@ -106,5 +113,11 @@ function savedGames(saves, resume) {
   const advice = rows.length
     ? "A game goes on with the cards that it began with, against the opponent chosen here."
     : "Save a game while you play, and it will wait here.";
-  return h("section", { class: "panel stack" }, h("h2", {}, "Saved games"), h("p", { class: "faint" }, advice), rows);
+  return h(
+    "section",
+    { class: "panel stack" },
+    h("h2", {}, "Saved games"),
+    h("p", { class: "faint" }, advice),
+    rows,
+  );
 }

@@ -41,13 +41,19 @@ export class Stage {
   board({ name, grid, hexagonal, rows }) {
     const [down, tall] = hexagonal ? [0.75 * HEX_HEIGHT, HEX_HEIGHT] : [1, 1];
     const places = rows.flatMap((cells, row) =>
-      cells.flatMap((cell, column) => (cell.name ? [{ cell, x: column + (hexagonal ? (row % 2) / 2 : 0), y: row * down }] : [])),
+      cells.flatMap((cell, column) =>
+        cell.name ? [{ cell, x: column + (hexagonal ? (row % 2) / 2 : 0), y: row * down }] : [],
+      ),
     );
     const [xs, ys] = [places.map(({ x }) => x), places.map(({ y }) => y)];
     const [left, top] = [Math.min(...xs), Math.min(...ys)];
     const cells = places.map(({ cell, x, y }) => this.cell(grid, cell, x - left, y - top));
     const style = `--across: ${Math.max(...xs) - left + 1}; --down: ${Math.max(...ys) - top + tall}; --tall: ${tall}`;
-    const attributes = { class: `board ${hexagonal ? "hexagonal" : "square"}`, role: "group", "aria-label": name };
+    const attributes = {
+      class: `board ${hexagonal ? "hexagonal" : "square"}`,
+      role: "group",
+      "aria-label": name,
+    };
     return h("div", { class: "room", style }, h("div", attributes, cells));
   }
 
@@ -59,15 +65,21 @@ export class Stage {
    */
   cell(grid, cell, x, y) {
     const [mark] = cell.marks;
-    const notes = cell.figures.length ? [] : cell.marks.slice(0, 2).map((text) => text.replace(/^[^:]*: /, ""));
+    const options = this.offers.ofCell(grid, cell.name);
+    const notes = cell.figures.length
+      ? []
+      : cell.marks.slice(0, 2).map((text) => text.replace(/^[^:]*: /, ""));
     const made = h(
       "div",
-      { class: `cell ${mark ? "marked" : ""}`, style: `--x: ${x}; --y: ${y}; --hue: ${this.memory.hueOf(mark)}` },
+      {
+        class: `cell ${mark ? "marked" : ""}`,
+        style: `--x: ${x}; --y: ${y}; --hue: ${this.memory.hueOf(mark)}`,
+      },
       h("span", { class: "place" }, cell.name),
       notes.map((note) => h("span", { class: "note" }, note)),
-      cell.figures.map((figure) => this.figure(figure, "token", cell.name)),
+      cell.figures.map((figure) => this.figure(figure, "token", cell.name, options)),
     );
-    this.offers.attach(made, this.offers.ofCell(grid, cell.name));
+    this.offers.attach(made, options);
     this.inspector.watchCell(made, cell);
     return made;
   }
@@ -76,8 +88,9 @@ export class Stage {
    * @param {Figure} figure
    * @param {"token" | "tile" | "chip"} look
    * @param {string} where
+   * @param {import("./types.js").Option[]} [beneath] The options of the cell that it covers.
    */
-  figure(figure, look, where) {
+  figure(figure, look, where, beneath = []) {
     const classes = [
       `figure ${look} ${seatClass(figure.owner)}`,
       figure.id && figure.id === this.offers.subject && "subject",
@@ -93,7 +106,8 @@ export class Stage {
       look === "tile" && h("span", { class: "stats" }, stats),
       look === "token" ? h("span", { class: "brief" }, brief(figure)) : h("span", {}, marksOf(figure)),
     );
-    this.offers.attach(made, this.offers.ofPiece(figure.id));
+    const own = this.offers.ofPiece(figure.id);
+    if (own.length) this.offers.attach(made, [...own, ...beneath]);
     this.inspector.watchFigure(made, figure);
     return made;
   }
@@ -105,7 +119,8 @@ export class Stage {
    */
   area(area, isMine, side) {
     /** @param {(layout: string) => boolean} fits */
-    const groups = (fits) => area.groups.filter((one) => fits(one.layout)).map((one) => this.group(area, one));
+    const groups = (fits) =>
+      area.groups.filter((one) => fits(one.layout)).map((one) => this.group(area, one));
     return h(
       "section",
       { class: `area ${seatClass(area.owner)}` },
@@ -114,11 +129,23 @@ export class Stage {
         {},
         h("h2", {}, isMine ? `${area.title} (you)` : area.title),
         side && h("span", { class: "side faint", title: side }, side),
-        h("span", {}, area.marks.map((text) => h("span", { class: "mark" }, text))),
+        h(
+          "span",
+          {},
+          area.marks.map((text) => h("span", { class: "mark" }, text)),
+        ),
       ),
-      h("div", { class: "columns" }, groups((layout) => layout === "column")),
+      h(
+        "div",
+        { class: "columns" },
+        groups((layout) => layout === "column"),
+      ),
       groups((layout) => layout === "full" || layout === "names"),
-      h("div", { class: "piles" }, groups((layout) => layout === "count")),
+      h(
+        "div",
+        { class: "piles" },
+        groups((layout) => layout === "count"),
+      ),
     );
   }
 
@@ -129,7 +156,8 @@ export class Stage {
   group(area, { title, layout, figures }) {
     const where = `${area.title} ${title}`;
     const isOffered = (/** @type {Figure} */ figure) => this.offers.ofPiece(figure.id).length > 0;
-    const isBlank = (/** @type {Figure} */ figure) => figure.hidden && !figure.marks.length && layout !== "column";
+    const isBlank = (/** @type {Figure} */ figure) =>
+      figure.hidden && !figure.marks.length && layout !== "column";
     const look = layout === "column" || layout === "full" ? "tile" : "chip";
     const shown = figures.filter((one) => (layout === "count" ? isOffered(one) : !isBlank(one)));
     const backs = layout === "count" ? [] : figures.filter(isBlank).map((figure) => figure.name);
@@ -137,7 +165,9 @@ export class Stage {
       "div",
       { class: "figures" },
       shown.map((figure) => this.figure(figure, look, where)),
-      [...new Set(backs)].map((name) => h("div", { class: "figure chip unknown" }, `${backs.filter((one) => one === name).length} × ${name}`)),
+      [...new Set(backs)].map((name) =>
+        h("div", { class: "figure chip unknown" }, `${backs.filter((one) => one === name).length} × ${name}`),
+      ),
     );
     const heading = [title, layout !== "column" && h("span", { class: "badge" }, String(figures.length))];
     if (look === "tile" || shown.length <= MOST_NAMES_SHOWN || shown.some(isOffered)) {
@@ -146,7 +176,12 @@ export class Stage {
     const { opened } = this.memory;
     const ontoggle = () => (folded.open ? opened.add(where) : opened.delete(where));
     /** @type {HTMLDetailsElement} */
-    const folded = h("details", { class: "group", open: opened.has(where), ontoggle }, h("summary", {}, heading), list);
+    const folded = h(
+      "details",
+      { class: "group", open: opened.has(where), ontoggle },
+      h("summary", {}, heading),
+      list,
+    );
     return folded;
   }
 }
@@ -157,7 +192,9 @@ export class Stage {
  */
 function brief({ marks, face }) {
   const isCount = (/** @type {string} */ mark) => /\d$/.test(mark);
-  return [...marks.filter(isCount), face, ...marks.filter((mark) => !isCount(mark))].filter(Boolean).join(", ");
+  return [...marks.filter(isCount), face, ...marks.filter((mark) => !isCount(mark))]
+    .filter(Boolean)
+    .join(", ");
 }
 
 /** What lasts from one drawing of a game to the next. */

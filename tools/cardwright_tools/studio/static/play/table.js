@@ -25,12 +25,28 @@ export function showTable({ root, left }, game) {
   const answers = h("div", { class: "answers" });
   const thinking = h("p", { class: "thinking row faint" });
   const log = h("ol", { class: "log", tabindex: 0, "aria-label": "Log", "aria-live": "polite" });
-  const undo = h("button", { onclick: () => send("play/undo"), title: "Ctrl+Z. The dice stay the same." }, "Undo");
+  const undo = h(
+    "button",
+    { onclick: () => send("play/undo"), title: "Ctrl+Z. The dice stay the same." },
+    "Undo",
+  );
   const hint = h("button", { onclick: showHint, title: "What the standard policy would choose" }, "Hint");
   const save = h("button", { onclick: () => askToSave() }, "Save");
-  const tools = h("div", { class: "tools" }, undo, hint, save, h("button", { onclick: askToLeave }, "New game"));
+  const tools = h(
+    "div",
+    { class: "tools" },
+    undo,
+    hint,
+    save,
+    h("button", { onclick: askToLeave }, "New game"),
+  );
   const question = h("section", { class: "question panel" }, prompt, answers, thinking);
-  const table = h("div", { class: "table" }, h("div", { class: "beside" }, tools, question, log, inspector.element), stage);
+  const table = h(
+    "div",
+    { class: "table" },
+    h("div", { class: "beside" }, tools, question, log, inspector.element),
+    stage,
+  );
   let offers = new Offers(null, () => {});
   let isListOpen = false;
 
@@ -41,7 +57,12 @@ export function showTable({ root, left }, game) {
   async function send(route, values = {}) {
     if (table.ariaBusy === "true") return;
     table.ariaBusy = "true";
-    fill(thinking, h("span", { class: "spinner" }), "The others are playing…", leavingButton("Give the game up"));
+    fill(
+      thinking,
+      h("span", { class: "spinner" }),
+      "The others are playing…",
+      leavingButton("Give the game up"),
+    );
     try {
       ({ game } = await post(route, { ...values, turn: game.turn }));
       draw();
@@ -82,10 +103,18 @@ export function showTable({ root, left }, game) {
       "details",
       { open: isListOpen, ontoggle },
       h("summary", {}, "Click what is outlined, or open a list"),
-      h("div", { class: "answers" }, offers.options.filter((one) => placed.includes(one)).map((one) => offers.button(one))),
+      h(
+        "div",
+        { class: "answers" },
+        offers.options.filter((one) => placed.includes(one)).map((one) => offers.button(one)),
+      ),
     );
     const others = offers.options.filter((one) => !placed.includes(one));
-    fill(answers, placed.length > 0 && list, others.map((one) => offers.button(one)));
+    fill(
+      answers,
+      placed.length > 0 && list,
+      others.map((one) => offers.button(one)),
+    );
     question.scrollTo(0, 0);
   }
 
@@ -115,7 +144,9 @@ export function showTable({ root, left }, game) {
 
   /** @param {() => unknown} [then] */
   function askToSave(then) {
-    const name = h("input", { value: game.savedAs || game.sides.join(" against ").slice(0, 60) || game.mode });
+    const name = h("input", {
+      value: game.savedAs || game.sides.join(" against ").slice(0, 60) || game.mode,
+    });
     let taken = "";
 
     async function write() {

@@ -9,7 +9,11 @@ import { onFilesChanged } from "../shell/watching.js";
 /** @typedef {{card: string, message: string, hint: string}} Problem */
 
 const FORMS = {
-  pdf: { title: "PDF to print", about: "Poker-size cards with cut marks.", next: "Print it at 100%, not “fit to page”." },
+  pdf: {
+    title: "PDF to print",
+    about: "Poker-size cards with cut marks.",
+    next: "Print it at 100%, not “fit to page”.",
+  },
   png: { title: "Pictures", about: "A PNG of each card, at 300 dots to the inch.", next: "" },
   tts: {
     title: "Tabletop Simulator",
@@ -21,7 +25,7 @@ const PROGRESS_MILLISECONDS = 500;
 
 /** The choices, which last until the page is reloaded. */
 const chosen = {
-  form: /** @type {keyof FORMS} */ ("pdf"),
+  form: /** @type {keyof typeof FORMS} */ ("pdf"),
   paper: /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4",
   bleed: false,
   backs: false,
@@ -48,7 +52,10 @@ async function show({ root, left }) {
   const cards = await get("prototype");
   if (!cards.all) {
     const write = h("a", { class: "button primary", href: link("write") }, "Write a card");
-    return fill(root, empty("There are no cards to export", "Write one, and it will be here to print.", write));
+    return fill(
+      root,
+      empty("There are no cards to export", "Write one, and it will be here to print.", write),
+    );
   }
   chosen.all = (chosen.all && cards.own < cards.all) || !cards.own;
   const preview = h("div", { class: "preview stack" });
@@ -60,7 +67,9 @@ async function show({ root, left }) {
     const mine = ++latest;
     if (!preview.firstChild) fill(preview, waiting("Laying the cards out…"));
     preview.ariaBusy = "true";
-    const shown = await post("prototype/preview", order()).then(previewOf, (error) => [failed(error, showPreview)]);
+    const shown = await post("prototype/preview", order()).then(previewOf, (error) => [
+      failed(error, showPreview),
+    ]);
     if (mine !== latest) return;
     preview.ariaBusy = "false";
     fill(preview, shown);
@@ -79,7 +88,14 @@ async function show({ root, left }) {
     button.disabled = false;
   }
 
-  const form = h("form", { class: "panel stack", onsubmit: submit }, h("h1", {}, "Prototype"), controls(cards, changed), button, outcome);
+  const form = h(
+    "form",
+    { class: "panel stack", onsubmit: submit },
+    h("h1", {}, "Prototype"),
+    controls(cards, changed),
+    button,
+    outcome,
+  );
   fill(root, h("div", { class: "press" }, form, preview));
   onFilesChanged(showPreview, left);
   showPreview();
@@ -100,7 +116,11 @@ function controls(cards, changed) {
   /** @param {"bleed" | "backs" | "all"} name @param {string} title @param {string} about */
   function tick(name, title, about) {
     /** @type {HTMLInputElement} */
-    const box = h("input", { type: "checkbox", checked: chosen[name], onchange: () => choose({ [name]: box.checked }) });
+    const box = h("input", {
+      type: "checkbox",
+      checked: chosen[name],
+      onchange: () => choose({ [name]: box.checked }),
+    });
     return choice(box, title, about);
   }
 
@@ -110,22 +130,46 @@ function controls(cards, changed) {
     urlField.hidden = chosen.form !== "tts";
   }
 
-  const forms = /** @type {(keyof FORMS)[]} */ (Object.keys(FORMS)).map((form) => {
-    const radio = h("input", { type: "radio", name: "form", checked: form === chosen.form, onchange: () => choose({ form }) });
+  const forms = /** @type {(keyof typeof FORMS)[]} */ (Object.keys(FORMS)).map((form) => {
+    const radio = h("input", {
+      type: "radio",
+      name: "form",
+      checked: form === chosen.form,
+      onchange: () => choose({ form }),
+    });
     return choice(radio, FORMS[form].title, FORMS[form].about);
   });
-  const papers = ["A4", "Letter"].map((name) => h("option", { selected: name.toLowerCase() === chosen.paper }, name));
+  const papers = ["A4", "Letter"].map((name) =>
+    h("option", { selected: name.toLowerCase() === chosen.paper }, name),
+  );
   /** @type {HTMLSelectElement} */
   const paper = h("select", { onchange: () => choose({ paper: paper.value.toLowerCase() }) }, papers);
   /** @type {HTMLInputElement} */
-  const url = h("input", { value: chosen.url, placeholder: "Only on this computer", onchange: () => choose({ url: url.value }) });
-  const [paperField, urlField] = [field("Paper", paper), field("Web address where you will put the sheets", url)];
+  const url = h("input", {
+    value: chosen.url,
+    placeholder: "Only on this computer",
+    onchange: () => choose({ url: url.value }),
+  });
+  const [paperField, urlField] = [
+    field("Paper", paper),
+    field("Web address where you will put the sheets", url),
+  ];
   const bleed = tick("bleed", "Bleed", "An eighth of an inch to trim off.");
   const backs = tick("backs", "Backs", "The game's name, or your back.png.");
   const others = cards.all - cards.own;
-  const all = cards.own > 0 && others > 0 && tick("all", "The game's own cards too", `${counted(others, "card")} more.`);
+  const all =
+    cards.own > 0 &&
+    others > 0 &&
+    tick("all", "The game's own cards too", `${counted(others, "card")} more.`);
   showThoseThatApply();
-  return [h("div", { class: "forms", role: "radiogroup", "aria-label": "Format" }, forms), paperField, bleed, backs, urlField, all];
+  return [
+    h("div", { class: "forms", role: "radiogroup", "aria-label": "Format" }, forms),
+    paperField,
+    bleed,
+    backs,
+    urlField,
+    all,
+  ];
 }
 
 /**
@@ -134,7 +178,12 @@ function controls(cards, changed) {
  * @param {string} about
  */
 function choice(input, title, about) {
-  return h("label", { class: "choice" }, input, h("span", {}, h("b", {}, title), h("span", { class: "faint" }, about)));
+  return h(
+    "label",
+    { class: "choice" },
+    input,
+    h("span", {}, h("b", {}, title), h("span", { class: "faint" }, about)),
+  );
 }
 
 /** @param {{cards: number, pages: number, pictures: string[], problems: Problem[]}} preview */
@@ -146,8 +195,14 @@ function previewOf({ cards, pages, pictures, problems }) {
   );
   const images = pictures.map((src, n) => h("img", { src, alt: `${isPaper ? "Page" : "Card"} ${n + 1}` }));
   return [
-    h("div", { class: "row" }, h("h2", {}, size), h("span", { class: "faint" }, `The first ${isPaper ? "sheet" : "few"}:`)),
-    faults.length > 0 && h("ul", { class: "faults", "aria-label": "What cannot be shown", tabindex: 0 }, faults),
+    h(
+      "div",
+      { class: "row" },
+      h("h2", {}, size),
+      h("span", { class: "faint" }, `The first ${isPaper ? "sheet" : "few"}:`),
+    ),
+    faults.length > 0 &&
+      h("ul", { class: "faults", "aria-label": "What cannot be shown", tabindex: 0 }, faults),
     h("div", { class: isPaper ? "pages" : "cards" }, images),
   ];
 }
@@ -156,8 +211,15 @@ function previewOf({ cards, pages, pictures, problems }) {
 async function runExport(outcome) {
   const asked = order();
   const count = h("span", { class: "grow" }, "Drawing the cards…");
-  const stop = h("button", { type: "button", onclick: () => post("prototype/cancel").catch(asFault) }, "Stop");
-  fill(outcome, h("div", { class: "row" }, h("span", { class: "spinner" }), count, asked.form !== "pdf" && stop));
+  const stop = h(
+    "button",
+    { type: "button", onclick: () => post("prototype/cancel").catch(asFault) },
+    "Stop",
+  );
+  fill(
+    outcome,
+    h("div", { class: "row" }, h("span", { class: "spinner" }), count, asked.form !== "pdf" && stop),
+  );
   const timer = setInterval(async () => {
     const { files } = await get("prototype/progress").catch(() => ({}));
     if (files) count.textContent = `${counted(files, "file")} written…`;
