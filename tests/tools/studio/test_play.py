@@ -132,7 +132,9 @@ def test_undo_a_reload_and_a_save_all_keep_the_game(start_studio, tabs, skirmish
 
 def test_the_keyboard_plays_and_a_card_is_shown_as_text_and_picture(start_studio, tabs, skirmish):
     hostile = "<img src=x onerror=alert(1)>"
-    (skirmish / "more.cards").write_text(f"game skirmish\n\ncard {hostile}\n  Fighter\n  Cost 0, Attack 1, Health 1\n")
+    (skirmish / "more.cards").write_text(
+        f"game skirmish\n\ncard {hostile}\n  Fighter\n  Cost 0, Attack 1, Health 1\n"
+    )
     page = tabs.open(start_studio(skirmish), "play")
     begin(page, [f'8x "{hostile}"', "Tides"])
     card = page.locator(".figure.offered").first

@@ -19,7 +19,7 @@ _POLICIES = {
     "trained": "Trained: learns the game first",
     "search:N:trained": "Search, with the trained policy",
 }
-_MOST_SIDES_TRIED = 1000
+_MOST_CARDS_TRIED, _HANDFUL = 1000, 3
 _NOT_IN_A_BARE_NAME = set("+()")
 
 
@@ -71,19 +71,29 @@ def _quoted(name: str) -> str:
 
 
 def first_sides(game: Game, mode: str, parts: list[str]) -> list[str]:
-    """Sides that the mode accepts, for as many seats as one army or card will fill."""
+    """Sides that the mode accepts: armies, or else handfuls of cards. A seat that none will fill ends it."""
     about = matchmaker_of(game).catalog["modes"][mode]
+    names = set(map(_quoted, game.armies))
+    armies = [part for part in parts if part in names]
+    first_faces = {part.partition(" (")[0]: part for part in reversed(parts) if part not in names}
+    unused = [part for part in parts if first_faces.get(part.partition(" (")[0]) == part][:_MOST_CARDS_TRIED]
     sides: list[str] = []
+
+    def is_accepted(side: str) -> bool:
+        return not legality.refusal(game, [*sides, side], mode)
+
     while about["takes_sides"] and len(sides) < about["fewest_players"]:
-        # An army meets itself sooner than a lone card.
-        armies = parts[: sum(part.strip('"') in game.armies for part in parts[: len(game.armies)])]
-        tried = [*(army for army in armies if army not in sides), *(side for side in sides if side in armies)]
-        tried += [part for part in parts[len(armies) : _MOST_SIDES_TRIED] if part not in sides]
-        if not (
-            found := next((side for side in tried if not legality.refusal(game, [*sides, side], mode)), "")
-        ):
+        if side := next(filter(is_accepted, sorted(armies, key=sides.__contains__)), ""):
+            sides.append(side)
+            continue
+        if not (side := next(filter(is_accepted, unused), "")):
             break
-        sides.append(found)
+        unused.remove(side)
+        for card in unused[: _HANDFUL - 1]:
+            if is_accepted(f"{side} + {card}"):
+                side += f" + {card}"
+                unused.remove(card)
+        sides.append(side)
     return sides
 
 

@@ -14,6 +14,7 @@ from cardwright_compiler import CompiledBuild
 
 from ... import options
 from ...printing import Printer, as_svg
+from ...printing.fonts import Style, house_font
 from ..playing import choices, saves
 from ..playing.sitting import Sitting
 from ..routes import Answer, Asked, Refusal, Routes
@@ -148,6 +149,13 @@ def save(studio: Studio, asked: Asked) -> Answer:
         may_replace = asked.text("replaces", "") or sitting.saved_as
         sitting.note_saved(saves.save(studio.folder, sitting.seat.state, asked.text("name"), may_replace))
         return {"game": sitting.shown(sitting.told)}
+
+
+@routes.get("play/font")
+def font(studio: Studio, asked: Asked) -> Answer:
+    return HttpResponse(
+        house_font(Style.BOLD if asked.text("weight", "") else Style.REGULAR).data, "font/ttf"
+    )
 
 
 @routes.get("play/card")

@@ -13,6 +13,9 @@ export function marksOf(marked) {
 }
 
 export class Inspector {
+  /** @type {HTMLElement | null} */
+  #watched = null;
+
   constructor() {
     this.element = h("aside", { class: "inspector", hidden: true });
     /** A browser keeps a picture by its address, and the next game may have other cards. */
@@ -20,6 +23,7 @@ export class Inspector {
   }
 
   hide() {
+    this.#watched = null;
     this.element.hidden = true;
   }
 
@@ -55,17 +59,17 @@ export class Inspector {
    * @param {() => import("../shell/dom.js").Child[]} contents
    */
   watch(element, contents) {
-    /** @param {MouseEvent | FocusEvent} event */
+    /** @param {Event} event */
     const show = (event) => {
       event.stopPropagation();
-      if (event.relatedTarget instanceof Element && event.relatedTarget.closest(".figure, .cell") === element)
-        return;
+      if (this.#watched === element) return;
+      this.#watched = element;
       const offer = element.closest(".offered")?.ariaLabel;
       fill(this.element, contents(), offer && h("p", { class: "offer" }, `Click to: ${offer}`));
       this.element.hidden = false;
     };
-    element.addEventListener("mouseover", show);
-    element.addEventListener("focusin", show);
+    // A pointer that rests where it clicked shows nothing, so that the new lines of the log can be read.
+    for (const name of ["mousemove", "focusin"]) element.addEventListener(name, show);
     for (const name of ["mouseleave", "focusout"]) element.addEventListener(name, () => this.hide());
   }
 }

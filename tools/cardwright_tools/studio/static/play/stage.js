@@ -103,7 +103,8 @@ export class Stage {
       "div",
       { class: classes.filter(Boolean).join(" "), tabindex: look !== "chip" && 0 },
       h("b", {}, figure.hidden && look === "token" ? "?" : name),
-      look === "tile" && h("span", { class: "stats" }, stats),
+      look !== "chip" && h("span", { class: "stats" }, stats),
+      look === "tile" && h("span", { class: "lines" }, figure.lines.join(" · ")),
       look === "token" ? h("span", { class: "brief" }, brief(figure)) : h("span", {}, marksOf(figure)),
     );
     const own = this.offers.ofPiece(figure.id);
@@ -165,9 +166,7 @@ export class Stage {
       "div",
       { class: "figures" },
       shown.map((figure) => this.figure(figure, look, where)),
-      [...new Set(backs)].map((name) =>
-        h("div", { class: "figure chip unknown" }, `${backs.filter((one) => one === name).length} × ${name}`),
-      ),
+      [...new Set(backs)].map((name) => h("div", { class: "figure chip unknown" }, faceDown(backs, name))),
     );
     const heading = [title, layout !== "column" && h("span", { class: "badge" }, String(figures.length))];
     if (look === "tile" || shown.length <= MOST_NAMES_SHOWN || shown.some(isOffered)) {
@@ -187,12 +186,20 @@ export class Stage {
 }
 
 /**
+ * @param {string[]} backs The name of each hidden figure, which ends with any tags on its back.
+ * @param {string} name
+ */
+function faceDown(backs, name) {
+  return `${backs.filter((one) => one === name).length} face down${name.match(/ \(.*/)?.[0] ?? ""}`;
+}
+
+/**
  * What a token has room for. Counts come first, since they are mostly wounds.
  * @param {Figure} figure
  */
-function brief({ marks, face }) {
+function brief({ marks, face, changes }) {
   const isCount = (/** @type {string} */ mark) => /\d$/.test(mark);
-  return [...marks.filter(isCount), face, ...marks.filter((mark) => !isCount(mark))]
+  return [...marks.filter(isCount), ...changes, face, ...marks.filter((mark) => !isCount(mark))]
     .filter(Boolean)
     .join(", ");
 }
