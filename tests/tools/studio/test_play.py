@@ -137,7 +137,7 @@ def test_the_keyboard_plays_and_a_card_is_shown_as_text_and_picture(start_studio
     )
     page = tabs.open(start_studio(skirmish), "play")
     begin(page, [f'8x "{hostile}"', "Tides"])
-    card = page.locator(".figure.offered").first
+    card = page.locator(".piece.offered").first
     card.focus()
     expect(page.locator(".inspector h3")).to_contain_text(hostile)
     expect(page.locator(".inspector img")).to_have_js_property("naturalWidth", 240)

@@ -10,8 +10,8 @@ from cardwright import Error, Game, State
 
 from ...battles import SAVE_SUFFIX
 from ...writing import file_stem, make_folder
+from ..faults import Refusal
 from ..folder import Folder
-from ..routes import Refusal
 
 _FOLDER = "saves"
 

@@ -15,9 +15,10 @@ from cardwright_compiler import CompiledBuild
 from ... import options
 from ...printing import Printer, as_svg
 from ...printing.fonts import Style, house_font
+from ..faults import Refusal
 from ..playing import choices, saves
 from ..playing.sitting import Sitting
-from ..routes import Answer, Asked, Refusal, Routes
+from ..routes import Answer, Asked, Routes
 from ..studio import Studio
 
 routes = Routes()

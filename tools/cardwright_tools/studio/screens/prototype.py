@@ -21,8 +21,9 @@ from ...exporting.printed import drawn, problems_of
 from ...exporting.prototype import Order, Prototype
 from ...printing import Printer
 from ...writing import Writer, file_stem, make_folder
+from ..faults import Refusal
 from ..folder import Folder
-from ..routes import Answer, Asked, Refusal, Routes
+from ..routes import Answer, Asked, Routes
 from ..studio import Studio
 
 routes = Routes()

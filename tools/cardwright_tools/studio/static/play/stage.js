@@ -86,13 +86,13 @@ export class Stage {
 
   /**
    * @param {Figure} figure
-   * @param {"token" | "tile" | "chip"} look
+   * @param {"token" | "plate" | "chip"} look
    * @param {string} where
    * @param {import("./types.js").Option[]} [beneath] The options of the cell that it covers.
    */
   figure(figure, look, where, beneath = []) {
     const classes = [
-      `figure ${look} ${seatClass(figure.owner)}`,
+      `piece ${look} ${seatClass(figure.owner)}`,
       figure.id && figure.id === this.offers.subject && "subject",
       this.memory.hasChanged(figure, where) && "fresh",
       figure.hidden && "unknown",
@@ -104,7 +104,7 @@ export class Stage {
       { class: classes.filter(Boolean).join(" "), tabindex: look !== "chip" && 0 },
       h("b", {}, figure.hidden && look === "token" ? "?" : name),
       look !== "chip" && h("span", { class: "stats" }, stats),
-      look === "tile" && h("span", { class: "lines" }, figure.lines.join(" · ")),
+      look === "plate" && h("span", { class: "lines" }, figure.lines.join(" · ")),
       look === "token" ? h("span", { class: "brief" }, brief(figure)) : h("span", {}, marksOf(figure)),
     );
     const own = this.offers.ofPiece(figure.id);
@@ -159,17 +159,17 @@ export class Stage {
     const isOffered = (/** @type {Figure} */ figure) => this.offers.ofPiece(figure.id).length > 0;
     const isBlank = (/** @type {Figure} */ figure) =>
       figure.hidden && !figure.marks.length && layout !== "column";
-    const look = layout === "column" || layout === "full" ? "tile" : "chip";
+    const look = layout === "column" || layout === "full" ? "plate" : "chip";
     const shown = figures.filter((one) => (layout === "count" ? isOffered(one) : !isBlank(one)));
     const backs = layout === "count" ? [] : figures.filter(isBlank).map((figure) => figure.name);
     const list = h(
       "div",
       { class: "figures" },
       shown.map((figure) => this.figure(figure, look, where)),
-      [...new Set(backs)].map((name) => h("div", { class: "figure chip unknown" }, faceDown(backs, name))),
+      [...new Set(backs)].map((name) => h("div", { class: "piece chip unknown" }, faceDown(backs, name))),
     );
     const heading = [title, layout !== "column" && h("span", { class: "badge" }, String(figures.length))];
-    if (look === "tile" || shown.length <= MOST_NAMES_SHOWN || shown.some(isOffered)) {
+    if (look === "plate" || shown.length <= MOST_NAMES_SHOWN || shown.some(isOffered)) {
       return h("div", { class: `group ${layout}` }, h("h3", {}, heading), list);
     }
     const { opened } = this.memory;

@@ -5,6 +5,7 @@ import { field, fill, h } from "../shell/dom.js";
 import { link } from "../shell/router.js";
 import { empty, failed, waiting } from "../shell/states.js";
 import { onFilesChanged } from "../shell/watching.js";
+import { counted } from "../shell/words.js";
 
 /** @typedef {{card: string, message: string, hint: string}} Problem */
 
@@ -38,9 +39,6 @@ const order = () => ({
   bleed: chosen.bleed && chosen.form !== "tts",
   url: chosen.form === "tts" ? chosen.url : "",
 });
-
-/** @param {number} number @param {string} noun */
-const counted = (number, noun) => `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
 
 /** @type {import("../shell/router.js").Screen} */
 export const prototype = { name: "prototype", title: "Prototype", show };
@@ -191,7 +189,7 @@ function previewOf({ cards, pages, pictures, problems }) {
   const isPaper = chosen.form === "pdf";
   const size = counted(cards, "card") + (isPaper ? ` on ${counted(pages, "page")}` : "");
   const faults = problems.map(({ card, message, hint }) =>
-    h("li", {}, `${message} ${hint} `, h("a", { href: link("write", { card }) }, "Open the card")),
+    h("li", {}, `${message} ${hint} `, h("a", { href: link("write", { name: card }) }, "Open the card")),
   );
   const images = pictures.map((src, n) => h("img", { src, alt: `${isPaper ? "Page" : "Card"} ${n + 1}` }));
   return [
