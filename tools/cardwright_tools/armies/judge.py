@@ -77,9 +77,10 @@ class Judge:
             return _AGAINST_THE_WISHES
         return self._hurdle(self._match(army))
 
-    def lacks_only_room(self, army: Army) -> bool:
-        """Whether the rules have nothing against it, but a battle cannot hold two such armies."""
-        return self.objection(army) == TOO_LARGE and self._hurdle(self._match(army, is_alone=True)) is None
+    def lacks_only_room(self, army: Army, smaller: Army) -> bool:
+        """Whether it can meet a smaller army, but a battle cannot hold two of its size."""
+        company = [None, *(other or smaller for other in self.company[1:])]
+        return self.objection(army) == TOO_LARGE and self._hurdle(self._match(army, company)) is None
 
     def _hurdle(self, match: Matchup) -> int | None:
         try:
@@ -117,9 +118,9 @@ class Judge:
         self._room = tuple((dict(self._room) | dict(needed)).items())
         self._engine = self._maker.engine(self.mode, self._room)
 
-    def _match(self, army: Army, is_alone: bool = False) -> Matchup:
+    def _match(self, army: Army, company: Sequence[Army | None] = ()) -> Matchup:
         own = self._pool.entries(army.picks)
-        company = [None] if is_alone else self.company
+        company = company or self.company
         sides = [own if other is None else self._pool.entries(other.picks) for other in company]
         match = Matchup(self.roster, self._setup, self._engine.layout, sides, self._room)
         match.engine = self._engine

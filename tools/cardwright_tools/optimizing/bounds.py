@@ -49,7 +49,7 @@ class Bounds:
             tried = list(insertions(self._builder, army, dice.choice(picks), dice))
             if grown := next(filter(judge.accepts, tried), None):
                 army, refusals = grown, 0
-            elif judge.lacks_only_room(tried[0]):
+            elif judge.lacks_only_room(tried[0], mould.army):
                 return True
             else:
                 refusals += 1

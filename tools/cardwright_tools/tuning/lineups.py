@@ -70,7 +70,12 @@ class Lineups:
     def refusal(self, change: str) -> str:
         """Why the side cannot be fielded as it is."""
         game, judge = self._runner.game(0, change), self.table.builder.judge
-        return legality.refusal(game, [self._side], judge.mode, self._runner.terms.options)
+        # A muster may look at the other seats, and so fail when they are empty.
+        alone, mirrored = (
+            legality.refusal(game, [self._side] * seats, judge.mode, self._runner.terms.options)
+            for seats in (1, judge.seats)
+        )
+        return mirrored and alone
 
     def _lay(self, table: Table) -> None:
         self.table = table
