@@ -33,14 +33,21 @@ class Appraisal:
 
 
 def appraise(
-    game: Game, card: str, seed: int, terms: Terms | None = None, progress: Progress | None = None
+    game: Game,
+    card: str,
+    seed: int,
+    terms: Terms | None = None,
+    progress: Progress | None = None,
+    contexts: Contexts | None = None,
 ) -> Iterator[Appraisal]:
     """Plays in the caller's thread, a round for each result. `card` may name a face, as a SIDE does.
 
     The armies and dice are those of `balance` with this seed. Raises `Error` if no army can try the card.
+    Most of the wait for the first result is for `Contexts.of`. Its result can be passed as `contexts`,
+    for any card, and also after an edit that leaves the same armies legal.
     """
     arena = Arena(JobRunner([game], terms or Terms(None, {}, ["standard"])), progress=progress)
-    contexts = Contexts.of(arena.runner, seed)
+    contexts = contexts.reseeded(seed) if contexts else Contexts.of(arena.runner, seed)
     pick = Pick(*contexts.builders[0].read(f'"{card}"' if card in game.cards else card).picks[0][:2])
     sample, example, tried = Sample(), None, 0
     watched: list[list[Any]] = []
