@@ -34,6 +34,8 @@ class Templates:
         self._skeletons: dict[tuple[object, ...], _Skeleton] = {}
 
     def expand(self, wording: Paraphrase, fills: Fills, whole: Reading, context: Context) -> Iterator[Costed]:
+        if wording.fillings and self._lacks_its_gap(wording, fills):
+            return
         found = list(self._filled(wording, wording.meaning, self.meaning_of(wording), fills, whole, context))
         for vocabulary, pattern in wording.fillings:
             if _chosen(pattern, wording.slots, fills):
@@ -49,6 +51,16 @@ class Templates:
             if meant.implied:
                 meant = meant.marked(False, meant.quoted)
             yield Costed(cost, meant)
+
+    def _lacks_its_gap(self, wording: Paraphrase, fills: Fills) -> bool:
+        """Most lines have no gap, so a wording that is there to fill a category's gap is soon done with."""
+        name, pattern = wording.fillings[0]
+        return (
+            name in self._rules.wordings.categories
+            and not any(isinstance(fill.value, Reading) and fill.value.phrases & 1 for fill in fills.values())
+            and not any(slot.name.startswith(GAP) for slot in wording.slots)
+            and bool(_chosen(pattern, wording.slots, fills))
+        )
 
     def meaning_of(self, wording: Paraphrase) -> str:
         return self._means(wording.category)
