@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cardwright import load
+from cardwright_tools.valuing.appraisal import appraise
 from studios import click, retype
 
 pytestmark = pytest.mark.slow
@@ -60,3 +61,12 @@ def test_a_small_matchup_gets_exact_odds_and_a_number_is_swept(cards, start_stud
     ending = last_line_of_the_replay(page).inner_text()
     page.get_by_role("button", name="As printed").click()
     expect(last_line_of_the_replay(page)).not_to_have_text(ending)
+
+
+def test_a_lone_card_is_valued_among_the_games_and_not_among_its_own_copies(tmp_path):
+    giant = (
+        "card Giant\n  Unit, Neutral\n  PR 9, Health 4\n  • When this dies, deal 4 damage to each enemy.\n"
+    )
+    (tmp_path / "giant.cards").write_text(f"game finalwar\n{giant}", "utf-8")
+    first = next(appraise(load(tmp_path / "giant.cards", engine="compiled"), "Giant", 1))
+    assert first.interval[0] > 0.15

@@ -1,5 +1,7 @@
 """Only the studio's own page gets in."""
 
+import signal
+
 import psutil
 import pytest
 
@@ -81,3 +83,10 @@ def test_the_page_drops_the_token_from_its_address_and_still_reloads(studio, tab
         page.locator("#set-name", has_text="empty").wait_for()
         assert "token" not in page.url
         page.reload()
+
+
+def test_ctrl_c_closes_it(start_studio, tmp_path):
+    studio = start_studio(tmp_path)
+    assert studio.get("about")["folder"] == str(tmp_path)
+    studio.process.send_signal(signal.SIGINT)
+    assert studio.process.wait(30) == 130

@@ -72,7 +72,7 @@ def test_cards_are_added_copied_renamed_and_deleted_and_all_of_it_is_undone(card
             page.keyboard.insert_text("A new card")
             expect(page.locator(".listed img")).to_have_attribute("alt", "A new card")
         page.get_by_role("link", name="All cards").click()
-    expect_tiles(page, HOSTILE, "Moss Walker", "Wardens", "A new card", "A new army")
+    expect_tiles(page, HOSTILE, "Moss Walker", "A new card", "Wardens", "A new army")
     assert page.locator(".problems").count() == 0
     for step in ("editing", "adding A new army", "adding A new card", "deleting", "copying", "renaming"):
         page.keyboard.press("Control+z")

@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 from cardwright import Error
 
-from ..armies import Army, ArmyBuilder, Pick, swaps, with_card, without
+from ..armies import Army, ArmyBuilder, Pick, Wishes, swaps, with_card, without
+from ..armies.judge import NO_WISHES
 from ..batches.jobs import JobRunner
 from .arena import Bout, seed_of
 from .traits import tokens_of
@@ -59,11 +60,13 @@ class Contexts:
         self._stocks: dict[tuple[int, str], set[Pick]] = {}
 
     @staticmethod
-    def of(runner: JobRunner, seed: int, change: str = "") -> Contexts:
+    def of(runner: JobRunner, seed: int, change: str = "", wishes: Wishes = NO_WISHES) -> Contexts:
         """Raises `Error` if the cards form no legal army."""
         terms, project = runner.terms, runner.project()
         # The project is the unchanged one, since it says which cards are the author's.
-        build = partial(ArmyBuilder, runner.game(0, change), terms.mode, terms.options, project)
+        build = partial(
+            ArmyBuilder, runner.game(0, change), terms.mode, terms.options, project, wishes=wishes
+        )
         first = build(seat=0)
         return Contexts(
             [first, build(seat=1) if any(first.judge.company) else first], seed, tokens_of(project)

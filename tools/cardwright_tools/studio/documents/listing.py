@@ -24,6 +24,7 @@ def listing(studio: Studio) -> Row:
     folder = studio.folder
     about = {"files": folder.own_files(), "read_only": folder.why_read_only, "is_empty": folder.is_empty}
     about |= {"folder": str(folder.root), "entries": [], "types": [], "problems": []}
+    about["is_a_game"] = folder.bundled_game is not None
     if folder.is_empty:
         return about
     with studio.compiler:
@@ -67,7 +68,7 @@ def _rows(studio: Studio, project: Project) -> dict[Entry, Row]:
     }
     replacing = {entry.key for entry in entries if is_own[entry.file]}
     rows, seen = {}, Counter[str]()
-    for entry in sorted(entries, key=lambda entry: not is_own[entry.file]):
+    for entry in sorted(entries, key=lambda entry: (not is_own[entry.file], entry.sort == "army")):
         if is_own[entry.file] or entry.key not in replacing:
             card = cards.get(entry.key) if entry.sort == "card" and not seen[entry.key] else None
             rows[entry] = {

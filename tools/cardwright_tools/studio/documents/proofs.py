@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from cardwright import Diagnostic
@@ -37,7 +38,7 @@ class Proof:
 
     @property
     def marks(self) -> list[dict[str, Any]]:
-        own = (found for found in self._diagnostics if found.file == _FILE)
+        own = (found for found in self._diagnostics if found.file == _FILE and found.code != "replaces-card")
         return marks_of(own, self._file, 1, self._entry.margin)
 
     def readings(self) -> list[dict[str, Any]]:
@@ -60,6 +61,12 @@ class Proof:
         if changed is None or changed.has_errors:
             return []
         return [one for one in legality.illegal_armies(changed) if one.file == changed.sources[-1]["name"]]
+
+
+@lru_cache(1)
+def proof_of(project: Project, entry: Entry) -> Proof:
+    """A preview follows the check of the same text."""
+    return Proof(project, entry)
 
 
 def marks_of(

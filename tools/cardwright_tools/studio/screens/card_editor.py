@@ -10,7 +10,7 @@ from ...editing.completion import suggestions
 from ...printing import Printer, as_svg
 from ..documents.desk import Desk
 from ..documents.entries import Entry
-from ..documents.proofs import Proof
+from ..documents.proofs import proof_of
 from ..documents.text_file import typed_text
 from ..routes import Answer, Asked, Routes
 from ..studio import Studio
@@ -42,7 +42,7 @@ def save(studio: Studio, asked: Asked) -> Answer:
 def check(studio: Studio, asked: Asked) -> Answer:
     entry = typed_entry(asked)
     with studio.compiler:
-        return {"marks": Proof(studio.project(but_for=entry.key), entry).marks}
+        return {"marks": proof_of(studio.project(but_for=entry.key), entry).marks}
 
 
 @routes.post("entry/preview")
@@ -50,7 +50,7 @@ def preview(studio: Studio, asked: Asked) -> Answer:
     """What is slower than the check, and can follow it."""
     entry = typed_entry(asked)
     with studio.compiler:
-        proof = Proof(project := studio.project(but_for=entry.key), entry)
+        proof = proof_of(project := studio.project(but_for=entry.key), entry)
         answer = {"readings": proof.readings(), "listed": proof.listed()}
         remarks = proof.refusals()
     printer, card = Printer(project, studio.folder.root), proof.card

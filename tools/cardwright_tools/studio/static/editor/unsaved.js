@@ -71,5 +71,9 @@ export function bothVersions(mine, theirs) {
 function version(title, text, other) {
   const shared = new Set(other.split("\n"));
   const lines = text.split("\n").map((line) => h(shared.has(line) ? "span" : "mark", {}, `${line}\n`));
-  return h("figure", {}, h("figcaption", {}, title), h("pre", { tabindex: 0 }, lines));
+  const box = h("pre", { tabindex: 0 }, lines);
+  requestAnimationFrame(() => {
+    box.scrollTop = (box.querySelector("mark")?.offsetTop ?? 0) - box.clientHeight / 2;
+  });
+  return h("figure", {}, h("figcaption", {}, title), box);
 }

@@ -110,7 +110,7 @@ function help(editor, isCard, opened) {
     "div",
     { class: "row" },
     h("button", { onclick: addLine }, isCard ? "Add a line" : "Add a card"),
-    h("span", { class: "faint grow keys" }, "Ctrl+Space suggests words. Esc leaves the editor."),
+    h("span", { class: "faint grow keys" }, "Ctrl+Space suggests. Esc leaves."),
     revert,
   );
 }

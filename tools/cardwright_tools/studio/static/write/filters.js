@@ -2,7 +2,7 @@
 
 import { h } from "../shell/dom.js";
 
-/** @typedef {import("./set.js").Entry} Entry */
+/** @typedef {import("./set.js").CardSet} CardSet */
 
 const ARMIES = "(armies)";
 const chosen = { words: "", type: "", tag: "", whose: "" };
@@ -10,17 +10,17 @@ const chosen = { words: "", type: "", tag: "", whose: "" };
 /** @param {string} text */
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-/** @param {Entry[]} entries */
-function whose(entries) {
-  const own = entries.filter((entry) => entry.own).length;
-  return own && own < entries.length ? chosen.whose || "own" : "all";
+/** @param {CardSet} set */
+function whose({ entries, is_a_game }) {
+  if (!entries.some((entry) => entry.own)) return "all";
+  return chosen.whose || (is_a_game ? "all" : "own");
 }
 
-/** @param {Entry[]} entries */
-export function filtered(entries) {
+/** @param {CardSet} set */
+export function filtered(set) {
   const words = plain(chosen.words).split(/\s+/).filter(Boolean);
-  const isOwnOnly = whose(entries) === "own";
-  return entries.filter(
+  const isOwnOnly = whose(set) === "own";
+  return set.entries.filter(
     (entry) =>
       (entry.own || !isOwnOnly) &&
       (!chosen.type || chosen.type === (entry.sort === "army" ? ARMIES : entry.type)) &&
@@ -35,7 +35,7 @@ export function clearFilters() {
 
 /** @param {() => void} changed */
 export function searchBox(changed) {
-  const about = { type: "search", placeholder: "Search names and text  ( / )", "aria-label": "Search" };
+  const about = { type: "search", placeholder: "Search  ( / )", "aria-label": "Search" };
   const box = h("input", { ...about, value: chosen.words });
   box.addEventListener("input", () => {
     chosen.words = box.value;
@@ -45,10 +45,12 @@ export function searchBox(changed) {
 }
 
 /**
- * @param {Entry[]} entries
+ * @param {CardSet} set
  * @param {() => void} changed
  */
-export function menus(entries, changed) {
+export function menus(set, changed) {
+  const { entries } = set;
+
   /**
    * @param {keyof typeof chosen} name
    * @param {string} label
@@ -58,7 +60,7 @@ export function menus(entries, changed) {
     const shown = options.map(([value, text]) => h("option", { value }, text ?? value));
     const select = h("select", { "aria-label": label }, shown);
     if (!options.some(([value]) => value === chosen[name])) chosen[name] = "";
-    select.value = chosen[name] || options[0][0];
+    select.value = name === "whose" ? whose(set) : chosen[name];
     select.addEventListener("change", () => {
       chosen[name] = select.value;
       changed();
@@ -74,7 +76,7 @@ export function menus(entries, changed) {
   const isMixed = new Set(entries.map((entry) => entry.own)).size > 1;
   const owners = [
     ["own", "Your cards"],
-    ["all", "With the game's"],
+    ["all", "Every card"],
   ];
   return [
     menu("type", "Type", [["", "All types"], ...each(entries.map((entry) => entry.type)), ...armies]),

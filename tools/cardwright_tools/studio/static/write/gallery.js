@@ -40,7 +40,7 @@ export async function showGallery({ root, query, left }) {
     shown = set;
     if (set.is_empty) return welcome(root, set.folder);
     const isOpen = query.has("show") || !set.entries.length || Boolean(notes.querySelector("[open]"));
-    fill(tools, menus(set.entries, refilter), h("span", { class: "grow" }), buttons(set));
+    fill(tools, menus(set, refilter), h("span", { class: "grow" }), buttons(set));
     fill(notes, set.read_only && h("p", { class: "alert" }, set.read_only), problemList(set, isOpen));
     if (!results.isConnected) fill(root, page);
     showResults(results, set);
@@ -67,8 +67,9 @@ export async function showGallery({ root, query, left }) {
  * @param {HTMLElement} results
  * @param {CardSet} set
  */
-function showResults(results, { entries, problems }) {
-  const found = filtered(entries);
+function showResults(results, set) {
+  const { entries, problems } = set;
+  const found = filtered(set);
   const armies = found.filter((entry) => entry.sort === "army").length;
   const tally = [counted(found.length - armies, "card"), armies && counted(armies, "army", "armies")];
   const showAll = () => {

@@ -38,6 +38,7 @@ import { link } from "../shell/router.js";
  * @property {string} folder
  * @property {string} read_only Why it is, if it is.
  * @property {boolean} is_empty
+ * @property {boolean} is_a_game It was opened as a bundled game, and not as the author's folder.
  * @property {string} undo
  * @property {string} redo
  */
