@@ -12,6 +12,7 @@ import lark
 import pytest
 
 from embedding import ROOT, loaded
+from studios import Running
 
 pytestmark = pytest.mark.slow
 SIDES = ["Treants", "Gorgons"]
@@ -33,6 +34,22 @@ def repository(tmp_path):
     for arguments in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "All"]):
         run("git", *arguments, cwd=copy)
     return copy
+
+
+def check_the_studio(program, folder):
+    studio = Running("tutorial", cwd=folder, program=[program])
+    try:
+        for path in ("/", "/static/write/gallery.js", "/static/styles/base.css", "/ace/ace.js"):
+            assert studio.request(path, Cookie=studio.cookie).status == 200
+        assert b"<svg" in studio.request("/api/picture?name=Firebolt", Cookie=studio.cookie).data
+        job = studio.post("sweep", card="Firebolt", number="Firebolt.Cost", to=1, **{"from": 1})
+        while job["status"] == "running" and "stage" not in job:
+            job = studio.post("job/news", job=job["job"], version=job["version"])
+        assert "fault" not in job
+    finally:
+        studio.kill()
+    run(program, "export", "tutorial", "--out", "cards.pdf", cwd=folder)
+    assert (folder / "cards.pdf").read_bytes().startswith(b"%PDF")
 
 
 @pytest.mark.parametrize("way", ["wheel", "git"])
@@ -62,6 +79,7 @@ def test_an_installed_cardwright_simulates_from_any_folder(way, repository, tmp_
     (elsewhere := tmp_path / "some földer").mkdir()
     run(tmp_path / "env" / "bin" / "cardwright", "new", "tutorial", "--example", "skirmish", cwd=elsewhere)
     assert (elsewhere / "tutorial" / "skirmish.rules").is_file()
+    check_the_studio(tmp_path / "env" / "bin" / "cardwright", elsewhere)
     command = [
         tmp_path / "env" / "bin" / "cardwright",
         "simulate",
