@@ -177,7 +177,7 @@ class Expressions:
             ):
                 return [self.context.cell(variable), self.context.program.sizes[value.type.of], wanted]
             case Operation.SHARES, (ir.Read(variable=variable), members):
-                return [self.context.cell(variable), variable.dimensions[0], members]
+                return [self.context.cell(variable), *variable.dimensions, members]
             case Operation.CURSOR_FIELD, (cursor, ir.Const(value=field)):
                 return [cursor, f"CURSOR_{CursorField(field).name}"]
         return list(value.operands)

@@ -16,6 +16,7 @@ from ..ir.traits import size
 from ..ir.types import FLAG
 from ..ir.walk import callees, reachable, rewrite, walk
 
+_MANY_PHRASES = 4
 _ALWAYS_INLINED = 8
 _INLINED_IN_PLAYOUTS = 120
 _ABOUT_LISTENERS = (KindVariable.LISTENING, Builtin.HEARD)
@@ -33,9 +34,30 @@ def hint_branches(program: Program) -> Program:
                     return replace(node, operands=(_unlikely(test), call))
         return node
 
-    return replace(
-        program, functions={name: rewrite(found, hint) for name, found in program.functions.items()}
-    )
+    functions = {
+        name: _with_tests_together(rewrite(found, hint)) for name, found in program.functions.items()
+    }
+    return replace(program, functions=functions)
+
+
+def _with_tests_together(function: ir.Function) -> ir.Function:
+    """A match has few of a hook's phrases. With their code out of the way, the tests lie close together."""
+    tests = {
+        id(found): found
+        for found in function.body
+        if isinstance(found, ir.If) and _asks_for_holders(found.test)
+    }
+    if len(tests) < _MANY_PHRASES:
+        return function
+    hinted = {key: replace(found, test=_unlikely(found.test)) for key, found in tests.items()}
+    return replace(function, body=tuple(hinted.get(id(found), found) for found in function.body))
+
+
+def _asks_for_holders(test: ir.Expr) -> bool:
+    match test:
+        case ir.Op(operation=Operation.CONTAINS | Operation.OCCUPIED, operands=(ir.Read(variable=table), *_)):
+            return table.role is KindVariable.HOLDERS
+    return False
 
 
 def _unlikely(test: ir.Expr) -> ir.Expr:

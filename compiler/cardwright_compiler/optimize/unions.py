@@ -22,6 +22,8 @@ _BYTES = "byte values"
 _BYTE = ir.Local(member_of(_BYTES), "byte")
 # A loop over one word is quick enough, and past two the second table would crowd the processor's cache.
 _WORDS = 2
+# Rows of just 256 cells would lie a page apart, and push each other out of that cache.
+_ROW_LENGTH = 268
 
 
 def look_up_unions(program: Program) -> Program:
@@ -43,7 +45,7 @@ def look_up_unions(program: Program) -> Program:
                 ):
                     name = f"union of {table.name}"
                     if name not in added:
-                        shares = replace(table, name=name, dimensions=(-(-sizes[domain] // 8), _BYTES))
+                        shares = replace(table, name=name, dimensions=(-(-sizes[domain] // 8), _ROW_LENGTH))
                         added[name] = _union(node, value.test, shares)
                         filling.append(_fill(node.member, cell, shares, sizes[domain]))
                     return build.call(added[name], node.source)
@@ -70,7 +72,7 @@ def _union(fold: ir.Fold, is_whole: ir.Expr, shares: ir.Variable) -> ir.Function
 def _fill(member: ir.Local, cell: ir.Read, shares: ir.Variable, size: int) -> ir.Statement:
     number, eight = build.convert(member, between(0, size - 1)), build.number(8)
     position, bit = (build.arithmetic(how, number, eight, 0) for how in (Operation.DIVIDE, Operation.MODULO))
-    share = build.read(shares, position, _BYTE)
+    share = build.read(shares, position, build.convert(_BYTE, between(0, 255)))
     has_member = build.contains(build.convert(_BYTE, set_of("number")), bit)
     add = ir.If(has_member, (build.include(share, cell),))
     each_byte = ir.Each(_BYTE, ir.Const(set_of(_BYTES), (1 << 256) - 1), (add,))
