@@ -10,6 +10,7 @@ from cardwright_compiler.ir.liveness import free_locals
 from cardwright_compiler.ir.operations import Abort, Operation
 from cardwright_compiler.ir.program import extents
 from cardwright_compiler.ir.types import FLAG, VOID, between
+from cardwright_compiler.ir.variables import is_pronoun
 from cardwright_compiler.ir.verifier import verify_pass
 from cardwright_compiler.ir.walk import callees, reachable, rewrite, walk
 from cardwright_compiler.lower.layout import limits
@@ -63,6 +64,12 @@ def _shares(table, members):
     )
 
 
+def _pronouns(program, block):
+    """Each pronoun, and a local for its share of a block."""
+    pronouns = filter(is_pronoun, program.variables.values())
+    return [(build.read(found), ir.Local(found.type, f"{found.name} in {block.name}")) for found in pronouns]
+
+
 def _kept(program):
     """The variables of kept facts, which a battle goes on writing."""
     played = reachable(
@@ -103,6 +110,10 @@ def _interpreter(program, space):
                 return build.TRUE
             case ir.Op(operation=Operation.CONFIRM, operands=(is_right,)):
                 return bounded(is_right, 1, 1)
+            case ir.Assign(value=ir.Read(variable=ir.Variable(region=ir.Region.PRONOUNS))):
+                return tuple(ir.Assign(held, cell) for cell, held in _pronouns(program, node.target))
+            case ir.Write(variable=ir.Variable(region=ir.Region.PRONOUNS)):
+                return tuple(build.write(cell, held) for cell, held in _pronouns(program, node.value))
             case ir.Lookup():
                 return replace(node, index=bounded(node.index, 0, len(node.table) - 1))
             case ir.Read() | ir.Write():
