@@ -10,15 +10,34 @@ from play cimport *
 
 cdef extern from * nogil:
     """
+    DEFINE_SET(3)
+    #define join3(...) JOIN(3, __VA_ARGS__)
     DEFINE_SET(4)
     #define join4(...) JOIN(4, __VA_ARGS__)
-    static const uint8_t table_1_of_Card_zone_viewers[] = {
-        0x3ULL, 0x0ULL, 0x0ULL, 0x1ULL, 0x2ULL, 0x3ULL, 0x3ULL, 0x3ULL,
-    };
-    static const Option table_2_of_d6_outcomes[] = {
-        {0, 1}, {1, 1}, {2, 1}, {3, 1}, {4, 1}, {5, 1},
-    };
     """
+    ctypedef struct Set3:
+        pass
+    Set3 join3(...)
+    Set3 union3(Set3, Set3)
+    Set3 intersect3(Set3, Set3)
+    Set3 difference3(Set3, Set3)
+    Set3 toggle3(Set3, Set3)
+    Set3 load3(const void *)
+    void store3(void *, Set3)
+    Set3 single3(int)
+    Set3 scan3(const void *, int, int)
+    Set3 scan_below3(const void *, int, int)
+    Set3 scan_above3(const void *, int, int)
+    Set3 only_if3(Set3, int)
+    Set3 drop_first3(Set3)
+    int count3(Set3)
+    int first3(Set3)
+    int first_of_some3(Set3)
+    int last3(Set3)
+    bint occupied3(Set3)
+    bint contains3(Set3, int)
+    bint contains_safely3(Set3, int)
+    int nth_member3(Set3, int)
     ctypedef struct Set4:
         pass
     Set4 join4(...)
@@ -26,6 +45,8 @@ cdef extern from * nogil:
     Set4 intersect4(Set4, Set4)
     Set4 difference4(Set4, Set4)
     Set4 toggle4(Set4, Set4)
+    Set4 load4(const void *)
+    void store4(void *, Set4)
     Set4 single4(int)
     Set4 scan4(const void *, int, int)
     Set4 scan_below4(const void *, int, int)
@@ -40,311 +61,17 @@ cdef extern from * nogil:
     bint contains4(Set4, int)
     bint contains_safely4(Set4, int)
     int nth_member4(Set4, int)
-    const uint8_t *table_1_of_Card_zone_viewers
-    const Option *table_2_of_d6_outcomes
-
-cdef enum:
-    CHANGE_AT_DAMAGE_40 = 17
-    CHANGE_AT_DAMAGE_54 = 12
-    CHANGE_AT_DAMAGE_59 = 10
-    CHANGE_AT_DAMAGE_62 = 8
-    CHANGE_AT_DAMAGE_66 = 6
-    CHANGE_AT_DAMAGE_74 = 2
-    CHANGE_AT_DAMAGE_81 = 14
-    CHANGE_AT_DAMAGE_85 = 4
-    CHANGE_AT_SKIRMISH_36 = 36
-    CHOICE_AT_CHOICES_106 = 31
-    CHOICE_AT_CHOICES_18 = 38
-    CHOICE_AT_CHOICES_64 = 20
-    CHOICE_AT_CHOICES_90 = 26
-    CHOICE_AT_HAND_18 = 24
-    CHOICE_AT_HAND_25 = 28
-    CHOICE_AT_SENTENCES_45 = 27
-    CHOICE_AT_SENTENCES_56 = 23
-    CHOICE_AT_SKIRMISH_104 = 19
-    CHOICE_AT_SKIRMISH_117 = 42
-    EVENT_FALLS = 34
-    EVENT_HURT = 35
-    EVENT_PLAYED = 39
-    EVENT_SHAKEN = 40
-    EVENT_TURN_STARTS = 43
-    FIRED_SITE = 0
-    LINE_OF_CHOICES = 32505856
-    LINE_OF_COMMANDS = 35651584
-    LINE_OF_DAMAGE = 11534336
-    LINE_OF_DEATH = 12582912
-    LINE_OF_DECKS = 3145728
-    LINE_OF_DOING = 23068672
-    LINE_OF_ENGLISH = 17825792
-    LINE_OF_FRAMES = 36700160
-    LINE_OF_GIFTS = 34603008
-    LINE_OF_HAND = 15728640
-    LINE_OF_HEALING = 20971520
-    LINE_OF_HEALTH = 7340032
-    LINE_OF_KEYWORDS = 0
-    LINE_OF_NOUN_PHRASES = 31457280
-    LINE_OF_RESOURCE = 16777216
-    LINE_OF_SEATS = 4194304
-    LINE_OF_SENTENCES = 29360128
-    LINE_OF_SKIRMISH = 1048576
-    LINE_OF_STAT = 6291456
-    LINE_OF_STATEMENTS = 33554432
-    LINE_OF_UNDERGOING = 24117248
-    NOTE_AT_AVOIDABLE_16 = 1
-    NOTE_AT_AVOIDABLE_9 = 16
-    NOTE_AT_DAMAGE_35 = 18
-    NOTE_AT_DAMAGE_53 = 13
-    NOTE_AT_DAMAGE_65 = 7
-    NOTE_AT_DAMAGE_71 = 3
-    NOTE_AT_DAMAGE_84 = 5
-    PICK_AT_CHOICES_121 = 30
-    PICK_AT_CHOICES_75 = 22
-    PICK_AT_DECKS_48 = 32
-    PICK_AT_HAND_31 = 25
-    PICK_AT_HAND_36 = 29
-    Period_Fact_count_of = 2
-    Period_Fact_ending_of = 0
-    Period_Fact_next_ending_of = 1
-    Period_Fact_tier_of = 3
-    REVEAL_AT_DECKS_51 = 33
-    ROLL_AT_SKIRMISH_91 = 41
-    TRIGGER_SITE = 21
-    Tag_Fighter = 0
-    Tag_Trick = 1
-    as_attacks_card = 0
-    as_attacks_card_2 = 1
-    as_falls_card = 2
-    as_full_health_card = 3
-    as_hurt_card = 4
-    as_playable_card = 5
-    as_played_card = 6
-    as_strength_card = 7
-    as_strength_card_2 = 8
-    first_deck = 0
-    first_hand = 2
-    hook_attacks = 1
-    hook_attacks_2 = 2
-    hook_dust_settles = 4
-    hook_falls = 5
-    hook_guarded = 7
-    hook_hits = 8
-    hook_hurt = 9
-    hook_hurt_2 = 10
-    hook_played = 11
-    hook_turn_ends = 12
-    hook_turn_starts = 13
-    kind_Card = 0
-    listener_Attack = 49
-    listener_Guard = 23
-    listener_Health = 16
-    listener_Swift = 41
-    listener_at_the_end_of_each_turn = 54
-    listener_at_the_end_of_your_opponent_s_turn = 55
-    listener_at_the_end_of_your_turn = 56
-    listener_at_the_start_of_each_turn = 57
-    listener_at_the_start_of_your_opponent_s_turn = 58
-    listener_at_the_start_of_your_turn = 59
-    listener_has_attacked_this_span = 0
-    listener_has_died_this_span = 9
-    listener_has_hit_this_span = 24
-    listener_has_taken_damage_this_span = 29
-    listener_the_number_of_times_that_who_has_attack = 1
-    listener_the_number_of_times_that_who_has_died_t_ = 10
-    listener_the_number_of_times_that_who_has_hit_th = 25
-    listener_the_number_of_times_that_who_has_taken = 30
-    listener_the_number_of_times_that_who_was_played = 42
-    listener_the_number_of_whom_that_who_has_hit_thi = 26
-    listener_this_can_t_attack = 4
-    listener_this_has_Attack_equal_to_base = 46
-    listener_this_has_Attack_set_to_base = 47
-    listener_this_has_Health_equal_to_base = 13
-    listener_this_has_Health_set_to_base = 14
-    listener_this_has_bonus_Attack_times_times = 48
-    listener_this_has_bonus_Attack_to_a_minimum_of_l = 53
-    listener_this_has_bonus_Health_times_times = 15
-    listener_this_has_bonus_Health_to_a_minimum_of_l = 20
-    listener_this_has_double_Attack = 50
-    listener_this_has_double_Health = 17
-    listener_this_has_half_Attack_rounded_down = 51
-    listener_this_has_half_Attack_rounded_up = 52
-    listener_this_has_half_Health_rounded_down = 18
-    listener_this_has_half_Health_rounded_up = 19
-    listener_this_is_spared_the_next_most_damage = 38
-    listener_this_takes_at_most_most_damage_from_sou = 37
-    listener_this_takes_change_damage_from_source = 36
-    listener_this_takes_change_damage_to_a_minimum_o = 35
-    listener_this_takes_factor_times_the_damage_from = 34
-    listener_this_takes_half_damage_rounded_down_fro = 32
-    listener_this_takes_half_damage_rounded_up_from = 33
-    listener_was_hit_this_span = 27
-    listener_was_played_this_span = 43
-    listener_what = 40
-    listener_when_it_comes_about_that_test = 8
-    listener_when_this_attacks = 2
-    listener_when_this_dies = 11
-    listener_when_this_is_played = 44
-    listener_when_who_attacks = 3
-    listener_when_who_dies = 12
-    listener_when_who_hits_whom = 28
-    listener_when_who_is_played = 45
-    listener_when_who_takes_damage_from_source = 31
-    listener_when_who_would_attack = 5
-    listener_when_who_would_take_damage_from_source = 39
-    phrase_Attack = 18
-    phrase_Health = 52
-    phrase_a_an_members = 2
-    phrase_a_an_members_of_your_choice = 3
-    phrase_a_an_members_of_your_opponent_s_choice = 4
-    phrase_a_random_members = 9
-    phrase_anything_but_other = 10
-    phrase_base_at_most_most = 153
-    phrase_choose_one_one_other = 20
-    phrase_choose_who = 21
-    phrase_damage = 22
-    phrase_damaged = 23
-    phrase_deal_points_sort_damage_to_victims = 24
-    phrase_destroy_victims = 25
-    phrase_discard_n_card_s = 26
-    phrase_discard_n_random_card_s = 27
-    phrase_draw_n_card_s = 28
-    phrase_each_members = 29
-    phrase_each_members_2 = 30
-    phrase_enemy = 31
-    phrase_even = 32
-    phrase_exactly_limit = 33
-    phrase_except_for_members_rest = 34
-    phrase_factor_times_base = 156
-    phrase_fighter = 35
-    phrase_fighter_2 = 36
-    phrase_for_who_rest = 37
-    phrase_friendly = 38
-    phrase_full_Health_maximum_Health_max_Health = 5
-    phrase_fully_heal_who = 39
-    phrase_gain_n_morale = 40
-    phrase_game = 41
-    phrase_half_of_base_rounded_down = 44
-    phrase_half_of_base_rounded_up = 43
-    phrase_has_attacked_this_span = 45
-    phrase_has_died_this_span = 46
-    phrase_has_hit_this_span = 47
-    phrase_has_taken_damage_this_span = 48
-    phrase_has_which_test = 49
-    phrase_he = 50
-    phrase_heal_who_by_points = 51
-    phrase_if_test_one_otherwise_other = 53
-    phrase_if_test_rest = 54
-    phrase_increase_that_damage_by_points = 55
-    phrase_instead_rest = 56
-    phrase_is_a_an_members = 57
-    phrase_is_in_play = 58
-    phrase_is_named_names = 59
-    phrase_is_not_one_that_which = 60
-    phrase_is_not_which = 61
-    phrase_is_which = 62
-    phrase_it = 63
-    phrase_it_is_not_true_that_test = 64
-    phrase_it_is_your_turn = 65
-    phrase_less_than_limit = 66
-    phrase_limit_or_less = 158
-    phrase_limit_or_more = 159
-    phrase_limit_rest = 157
-    phrase_limit_when_what = 8
-    phrase_lose_n_morale = 67
-    phrase_measured_is_test = 160
-    phrase_members = 165
-    phrase_members_2 = 166
-    phrase_members_other_than_others = 161
-    phrase_members_that_which = 162
-    phrase_members_with_the_highest_which = 163
-    phrase_members_with_the_lowest_which = 164
-    phrase_more_than_limit = 68
-    phrase_most_members_of_your_choice = 168
-    phrase_most_per_span = 169
-    phrase_most_random_members = 167
-    phrase_n = 171
-    phrase_non_which = 69
-    phrase_odd = 70
-    phrase_one_and_other = 175
-    phrase_one_and_other_2 = 177
-    phrase_one_and_other_3 = 178
-    phrase_one_and_other_4 = 184
-    phrase_one_and_rest = 180
-    phrase_one_minus_other = 172
-    phrase_one_or_other = 1
-    phrase_one_or_other_2 = 174
-    phrase_one_or_other_3 = 176
-    phrase_one_or_other_4 = 179
-    phrase_one_or_other_5 = 182
-    phrase_one_or_other_6 = 183
-    phrase_one_or_rest = 181
-    phrase_one_plus_other = 173
-    phrase_opening_if_you_do_rest = 185
-    phrase_opening_rest = 187
-    phrase_opening_then_and_and_rest = 186
-    phrase_prevent_it = 72
-    phrase_prevent_points_of_that_damage = 73
-    phrase_price_to_rest = 188
-    phrase_remaining_Health_current_Health_Health_le = 6
-    phrase_rest = 198
-    phrase_set_the_Attack_of_who_to_that_of_model_en = 74
-    phrase_set_the_Health_of_who_to_that_of_model_en = 75
-    phrase_spend_n_morale = 76
-    phrase_tag = 189
-    phrase_tag_2 = 190
-    phrase_that_members = 79
-    phrase_that_much = 78
-    phrase_the_affected_fighter = 80
-    phrase_the_chosen_fighter = 81
-    phrase_the_enemy_loses_points_morale = 82
-    phrase_the_first_time_each_span_when_what = 83
-    phrase_the_members_that_which = 97
-    phrase_the_number_of_cards_in_your_hand = 84
-    phrase_the_number_of_cards_in_your_opponent_s_ha = 85
-    phrase_the_number_of_members = 91
-    phrase_the_number_of_members_in_play_or_not = 92
-    phrase_the_number_of_times_that_who_has_attacked = 86
-    phrase_the_number_of_times_that_who_has_died_thi = 87
-    phrase_the_number_of_times_that_who_has_hit_this = 88
-    phrase_the_number_of_times_that_who_has_taken_da = 89
-    phrase_the_number_of_times_that_who_was_played_t_ = 90
-    phrase_the_number_of_whom_that_who_has_hit_this = 93
-    phrase_the_one_just_named = 94
-    phrase_the_triggering_fighter = 95
-    phrase_the_turn_number = 96
-    phrase_the_which_of_who = 98
-    phrase_there_is_a_an_members = 99
-    phrase_there_is_no_members = 100
-    phrase_they = 101
-    phrase_this = 102
-    phrase_turn = 126
-    phrase_undamaged = 128
-    phrase_until_the_end_of_the_game = 129
-    phrase_until_the_end_of_the_next_turn = 130
-    phrase_until_the_end_of_the_turn = 131
-    phrase_up_to_most_members_of_your_choice = 132
-    phrase_was_hit_this_span = 133
-    phrase_was_played_this_span = 134
-    phrase_what = 191
-    phrase_which_members = 193
-    phrase_while_test_limit_when_what = 146
-    phrase_while_test_who_has_have_ability = 7
-    phrase_who = 194
-    phrase_who_gains_gain_ability_ending_times_times = 197
-    phrase_who_if_a_an_members = 195
-    phrase_who_which = 196
-    phrase_you_may_rest = 147
-    phrase_your_morale = 148
-    phrase_your_opponent_discards_n_card_s = 149
-    phrase_your_opponent_discards_n_random_card_s = 150
-    phrase_your_opponent_draws_n_card_s = 151
-    phrase_your_opponent_loses_n_morale = 152
-    route_granted = 2
-    route_lasting = 3
-    route_lent = 1
-    route_printed = 0
-    zone_field = 6
 
 cdef struct Variables:
+    uint64_t pronoun_those "of_pronoun_those"
+    int32_t pronoun_much "of_pronoun_much"
+    int32_t pronoun_spared "of_pronoun_spared"
+    int8_t pronoun_averted "of_pronoun_averted"
+    int8_t pronoun_doer "of_pronoun_doer"
+    int8_t pronoun_it "of_pronoun_it"
+    int8_t pronoun_that "of_pronoun_that"
+    int8_t pronoun_undergoer "of_pronoun_undergoer"
+    uint8_t padding_to_words21[3]
     uint64_t Card_known "of_Card_known"[2]
     uint64_t Card_zones "of_Card_zones"[7]
     uint64_t Card_falling "of_Card_falling"
@@ -356,10 +83,7 @@ cdef struct Variables:
     uint64_t has_hit_doers "of_has_hit_doers"[5]
     uint64_t has_taken_damage_doers "of_has_taken_damage_doers"[5]
     uint64_t hit_undergoers "of_hit_undergoers"[5]
-    uint64_t pronoun_those "of_pronoun_those"
     uint64_t was_played_doers "of_was_played_doers"[5]
-    int32_t pronoun_much "of_pronoun_much"
-    int32_t pronoun_spared "of_pronoun_spared"
     int16_t Card_rank "of_Card_rank"[40]
     int16_t battle_depth "of_battle_depth"
     int16_t lasting_running "of_lasting_running"
@@ -377,27 +101,22 @@ cdef struct Variables:
     int8_t has_taken_damage_doers_stamp "of_has_taken_damage_doers_stamp"[5]
     int8_t hit_undergoers_stamp "of_hit_undergoers_stamp"[5]
     int8_t judging "of_judging"
-    int8_t pronoun_averted "of_pronoun_averted"
-    int8_t pronoun_doer "of_pronoun_doer"
-    int8_t pronoun_it "of_pronoun_it"
-    int8_t pronoun_that "of_pronoun_that"
-    int8_t pronoun_undergoer "of_pronoun_undergoer"
     int8_t sort_of_damage "of_sort_of_damage"
     int8_t turn "of_turn"
     int8_t was_played_doers_stamp "of_was_played_doers_stamp"[5]
-    uint8_t padding_to_words0[7]
+    uint8_t padding_to_words0[4]
 
 cdef struct Tables:
     uint64_t Card_all "of_Card_all"
-    uint64_t Card_holders "of_Card_holders"[60]
-    uint64_t Card_listening "of_Card_listening"[9]
-    uint64_t Card_printed_on "of_Card_printed_on"[60]
+    uint64_t Card_holders "of_Card_holders"[64]
+    uint64_t Card_listening "of_Card_listening"[16]
+    uint64_t Card_printed_on "of_Card_printed_on"[64]
     uint64_t Card_tagged "of_Card_tagged"[2]
     uint64_t Card_twins "of_Card_twins"[40]
     uint64_t Card_with_twins "of_Card_with_twins"
     uint64_t node_values "of_node_values"[3072]
-    int32_t Card_first "of_Card_first"[60][40]
-    uint16_t Card_indirect "of_Card_indirect"[60]
+    int32_t Card_first "of_Card_first"[64][40]
+    uint16_t Card_indirect "of_Card_indirect"[64]
     uint16_t Card_memories "of_Card_memories"
     uint16_t node_arguments "of_node_arguments"[1024]
     int16_t node_cells "of_node_cells"[4096]
@@ -410,7 +129,7 @@ cdef struct Tables:
     int8_t Card_Attack "of_Card_Attack"[40][1]
     int8_t Card_Cost "of_Card_Cost"[40][1]
     int8_t Card_Health "of_Card_Health"[40][1]
-    int8_t match_heard "of_match_heard"[14]
+    int8_t match_heard "of_match_heard"[16]
     uint8_t match_players "of_match_players"
     int8_t match_teams "of_match_teams"
     int8_t node_keeps_pronouns "of_node_keeps_pronouns"[1024]
@@ -418,7 +137,7 @@ cdef struct Tables:
     int8_t node_shared "of_node_shared"[1024]
     int8_t node_source_kind "of_node_source_kind"[1024]
     int8_t node_source_type "of_node_source_type"[1024]
-    uint8_t padding_to_words0[6]
+    uint8_t padding_to_words0[4]
 
 cdef struct Memos:
     Set4 facts_that_read "of_facts_that_read"[64]
@@ -488,6 +207,434 @@ cdef inline Lasting *lasting(Battle *b) noexcept nogil:
     return <Lasting *>first_row(b)
 
 
+cdef extern from * nogil:
+    """
+    static const uint8_t table_of_Card_zone_viewers[] = {
+        0x3ULL, 0x0ULL, 0x0ULL, 0x1ULL, 0x2ULL, 0x3ULL, 0x3ULL, 0x3ULL,
+    };
+    """
+    const uint8_t *table_of_Card_zone_viewers
+
+
+
+cdef extern from * nogil:
+    """
+    static const Option table_of_d6_outcomes[] = {
+        {0, 1}, {1, 1}, {2, 1}, {3, 1}, {4, 1}, {5, 1},
+    };
+    """
+    const Option *table_of_d6_outcomes
+
+
+
+cdef enum:
+    CHANGE_AT_DAMAGE_40 = 17
+    CHANGE_AT_DAMAGE_54 = 12
+    CHANGE_AT_DAMAGE_59 = 10
+    CHANGE_AT_DAMAGE_62 = 8
+    CHANGE_AT_DAMAGE_66 = 6
+    CHANGE_AT_DAMAGE_83 = 2
+    CHANGE_AT_DAMAGE_90 = 14
+    CHANGE_AT_DAMAGE_94 = 4
+    CHANGE_AT_SKIRMISH_36 = 36
+    CHOICE_AT_CHOICES_107 = 31
+    CHOICE_AT_CHOICES_18 = 38
+    CHOICE_AT_CHOICES_65 = 20
+    CHOICE_AT_CHOICES_91 = 26
+    CHOICE_AT_HAND_18 = 24
+    CHOICE_AT_HAND_25 = 28
+    CHOICE_AT_SENTENCES_45 = 27
+    CHOICE_AT_SENTENCES_56 = 23
+    CHOICE_AT_SKIRMISH_104 = 19
+    CHOICE_AT_SKIRMISH_117 = 42
+    EVENT_FALLS = 34
+    EVENT_HURT = 35
+    EVENT_PLAYED = 39
+    EVENT_SHAKEN = 40
+    EVENT_TURN_STARTS = 43
+    FIRED_SITE = 0
+    LINE_OF_CHOICES = 29360128
+    LINE_OF_COMMANDS = 32505856
+    LINE_OF_DAMAGE = 8388608
+    LINE_OF_DEATH = 9437184
+    LINE_OF_DECKS = 0
+    LINE_OF_DOING = 19922944
+    LINE_OF_ENGLISH = 14680064
+    LINE_OF_FRAMES = 33554432
+    LINE_OF_GIFTS = 31457280
+    LINE_OF_HAND = 12582912
+    LINE_OF_HEALING = 17825792
+    LINE_OF_HEALTH = 4194304
+    LINE_OF_KEYWORDS = 35651584
+    LINE_OF_NOUN_PHRASES = 28311552
+    LINE_OF_RESOURCE = 13631488
+    LINE_OF_SEATS = 1048576
+    LINE_OF_SENTENCES = 26214400
+    LINE_OF_SKIRMISH = 36700160
+    LINE_OF_STAT = 3145728
+    LINE_OF_STATEMENTS = 30408704
+    LINE_OF_UNDERGOING = 20971520
+    NOTE_AT_AVOIDABLE_16 = 1
+    NOTE_AT_AVOIDABLE_9 = 16
+    NOTE_AT_DAMAGE_35 = 18
+    NOTE_AT_DAMAGE_53 = 13
+    NOTE_AT_DAMAGE_65 = 7
+    NOTE_AT_DAMAGE_80 = 3
+    NOTE_AT_DAMAGE_93 = 5
+    OPTION_ATTACK_WITH = 166
+    OPTION_DISCARD = 83
+    OPTION_DO_NOT_PICK = 123
+    OPTION_DO_NOT_USE_IT = 125
+    OPTION_END_THE_TURN = 206
+    OPTION_HIT = 0
+    OPTION_PICK = 41
+    OPTION_PLAY = 126
+    OPTION_RAID_THE_CAMP = 40
+    OPTION_TAKE_THE_FIRST_OPTION = 81
+    OPTION_TAKE_THE_SECOND_OPTION = 82
+    OPTION_USE_IT = 124
+    PICK_AT_CHOICES_122 = 30
+    PICK_AT_CHOICES_76 = 22
+    PICK_AT_DECKS_48 = 32
+    PICK_AT_HAND_31 = 25
+    PICK_AT_HAND_36 = 29
+    Period_Fact_count_of = 2
+    Period_Fact_ending_of = 0
+    Period_Fact_next_ending_of = 1
+    Period_Fact_tier_of = 3
+    REVEAL_AT_DECKS_51 = 33
+    ROLL_AT_SKIRMISH_91 = 41
+    TRIGGER_SITE = 21
+    Tag_Fighter = 0
+    Tag_Trick = 1
+    as_attacks_card = 0
+    as_attacks_card_2 = 1
+    as_falls_card = 2
+    as_full_health_card = 3
+    as_hurt_card = 4
+    as_playable_card = 5
+    as_played_card = 6
+    as_strength_card = 7
+    as_strength_card_2 = 8
+    first_deck = 0
+    first_hand = 2
+    hook_attacks = 1
+    hook_attacks_2 = 2
+    hook_dust_settles = 4
+    hook_falls = 5
+    hook_gift_has_come = 7
+    hook_gift_is_coming = 8
+    hook_guarded = 9
+    hook_hits = 10
+    hook_hurt = 11
+    hook_hurt_2 = 12
+    hook_played = 13
+    hook_turn_ends = 14
+    hook_turn_starts = 15
+    kind_Card = 0
+    listener_Attack = 54
+    listener_Guard = 58
+    listener_Health = 55
+    listener_Swift = 59
+    listener_at_the_end_of_each_turn = 0
+    listener_at_the_end_of_your_opponent_s_turn = 1
+    listener_at_the_end_of_your_turn = 2
+    listener_at_the_start_of_each_turn = 3
+    listener_at_the_start_of_your_opponent_s_turn = 5
+    listener_at_the_start_of_your_turn = 6
+    listener_has_attacked_this_span = 8
+    listener_has_died_this_span = 9
+    listener_has_hit_this_span = 10
+    listener_has_taken_damage_this_span = 11
+    listener_the_first_time_each_span_when_what = 12
+    listener_the_number_of_times_that_who_has_attack = 13
+    listener_the_number_of_times_that_who_has_died_t_ = 14
+    listener_the_number_of_times_that_who_has_hit_th = 15
+    listener_the_number_of_times_that_who_has_taken = 16
+    listener_the_number_of_times_that_who_was_played = 17
+    listener_the_number_of_whom_that_who_has_hit_thi = 18
+    listener_this_can_t_attack = 19
+    listener_this_has_Attack_equal_to_base = 20
+    listener_this_has_Attack_set_to_base = 21
+    listener_this_has_Health_equal_to_base = 28
+    listener_this_has_Health_set_to_base = 29
+    listener_this_has_bonus_Attack_times_times = 31
+    listener_this_has_bonus_Attack_to_a_minimum_of_l = 30
+    listener_this_has_bonus_Health_times_times = 33
+    listener_this_has_bonus_Health_to_a_minimum_of_l = 32
+    listener_this_has_double_Attack = 22
+    listener_this_has_double_Health = 23
+    listener_this_has_half_Attack_rounded_down = 24
+    listener_this_has_half_Attack_rounded_up = 25
+    listener_this_has_half_Health_rounded_down = 26
+    listener_this_has_half_Health_rounded_up = 27
+    listener_this_is_spared_the_next_most_damage = 34
+    listener_this_takes_at_most_most_damage_from_sou = 35
+    listener_this_takes_change_damage_from_source = 39
+    listener_this_takes_change_damage_to_a_minimum_o = 38
+    listener_this_takes_factor_times_the_damage_from = 40
+    listener_this_takes_half_damage_rounded_down_fro = 36
+    listener_this_takes_half_damage_rounded_up_from = 37
+    listener_was_hit_this_span = 41
+    listener_was_played_this_span = 42
+    listener_what = 57
+    listener_when_it_comes_about_that_test = 43
+    listener_when_this_attacks = 44
+    listener_when_this_dies = 45
+    listener_when_this_is_played = 46
+    listener_when_who_attacks = 47
+    listener_when_who_dies = 48
+    listener_when_who_hits_whom = 49
+    listener_when_who_is_played = 50
+    listener_when_who_takes_damage_from_source = 51
+    listener_when_who_would_attack = 52
+    listener_when_who_would_take_damage_from_source = 53
+    phrase_Attack = 18
+    phrase_Health = 51
+    phrase_a_an_members = 2
+    phrase_a_an_members_of_your_choice = 3
+    phrase_a_an_members_of_your_opponent_s_choice = 4
+    phrase_a_random_members = 9
+    phrase_anything_but_other = 10
+    phrase_base_at_most_most = 150
+    phrase_choose_one_one_other = 20
+    phrase_choose_who = 21
+    phrase_damage = 22
+    phrase_damaged = 23
+    phrase_deal_points_sort_damage_to_victims = 24
+    phrase_destroy_victims = 25
+    phrase_discard_n_card_s = 26
+    phrase_discard_n_random_card_s = 27
+    phrase_draw_n_card_s = 28
+    phrase_each_members = 29
+    phrase_each_members_2 = 30
+    phrase_enemy = 31
+    phrase_even = 32
+    phrase_exactly_limit = 33
+    phrase_except_for_members_rest = 34
+    phrase_factor_times_base = 153
+    phrase_fighter = 35
+    phrase_fighter_2 = 36
+    phrase_for_who_rest = 37
+    phrase_friendly = 38
+    phrase_full_Health_maximum_Health_max_Health = 5
+    phrase_fully_heal_who = 39
+    phrase_gain_n_morale = 40
+    phrase_game = 41
+    phrase_half_of_base_rounded_down = 43
+    phrase_half_of_base_rounded_up = 42
+    phrase_has_attacked_this_span = 44
+    phrase_has_died_this_span = 45
+    phrase_has_hit_this_span = 46
+    phrase_has_taken_damage_this_span = 47
+    phrase_has_which_test = 48
+    phrase_he = 49
+    phrase_heal_who_by_points = 50
+    phrase_if_test_one_otherwise_other = 52
+    phrase_if_test_rest = 53
+    phrase_increase_that_damage_by_points = 54
+    phrase_instead_rest = 55
+    phrase_is_a_an_members = 56
+    phrase_is_in_play = 57
+    phrase_is_named_names = 58
+    phrase_is_not_one_that_which = 59
+    phrase_is_not_which = 60
+    phrase_is_which = 61
+    phrase_it = 62
+    phrase_it_is_not_true_that_test = 63
+    phrase_it_is_your_turn = 64
+    phrase_less_than_limit = 65
+    phrase_limit_or_less = 155
+    phrase_limit_or_more = 156
+    phrase_limit_rest = 154
+    phrase_limit_when_what = 8
+    phrase_lose_n_morale = 66
+    phrase_measured_is_test = 157
+    phrase_members = 162
+    phrase_members_2 = 163
+    phrase_members_other_than_others = 158
+    phrase_members_that_which = 159
+    phrase_members_with_the_highest_which = 160
+    phrase_members_with_the_lowest_which = 161
+    phrase_more_than_limit = 67
+    phrase_most_members_of_your_choice = 165
+    phrase_most_per_span = 166
+    phrase_most_random_members = 164
+    phrase_n = 168
+    phrase_non_which = 68
+    phrase_odd = 69
+    phrase_one_and_and_also_other = 181
+    phrase_one_and_other = 172
+    phrase_one_and_other_2 = 174
+    phrase_one_and_other_3 = 175
+    phrase_one_and_rest = 177
+    phrase_one_minus_other = 169
+    phrase_one_or_other = 1
+    phrase_one_or_other_2 = 171
+    phrase_one_or_other_3 = 173
+    phrase_one_or_other_4 = 176
+    phrase_one_or_other_5 = 179
+    phrase_one_or_other_6 = 180
+    phrase_one_or_rest = 178
+    phrase_one_plus_other = 170
+    phrase_opening_if_you_do_rest = 182
+    phrase_opening_rest = 184
+    phrase_opening_then_and_and_rest = 183
+    phrase_prevent_it = 71
+    phrase_prevent_points_of_that_damage = 72
+    phrase_price_to_rest = 185
+    phrase_remaining_Health_current_Health_Health_le = 6
+    phrase_rest = 195
+    phrase_set_the_Attack_of_who_to_that_of_model_en = 73
+    phrase_set_the_Health_of_who_to_that_of_model_en = 74
+    phrase_spend_n_morale = 75
+    phrase_tag = 186
+    phrase_tag_2 = 187
+    phrase_that_members = 77
+    phrase_that_much = 76
+    phrase_the_affected_fighter = 78
+    phrase_the_chosen_fighter = 79
+    phrase_the_enemy_loses_points_morale = 198
+    phrase_the_first_time_each_span_when_what = 80
+    phrase_the_members_that_which = 94
+    phrase_the_number_of_cards_in_your_hand = 81
+    phrase_the_number_of_cards_in_your_opponent_s_ha = 82
+    phrase_the_number_of_members = 88
+    phrase_the_number_of_members_in_play_or_not = 89
+    phrase_the_number_of_times_that_who_has_attacked = 83
+    phrase_the_number_of_times_that_who_has_died_thi = 84
+    phrase_the_number_of_times_that_who_has_hit_this = 85
+    phrase_the_number_of_times_that_who_has_taken_da = 86
+    phrase_the_number_of_times_that_who_was_played_t_ = 87
+    phrase_the_number_of_whom_that_who_has_hit_this = 90
+    phrase_the_one_just_named = 91
+    phrase_the_triggering_fighter = 92
+    phrase_the_turn_number = 93
+    phrase_the_which_of_who = 95
+    phrase_there_is_a_an_members = 96
+    phrase_there_is_no_members = 97
+    phrase_they = 98
+    phrase_this = 99
+    phrase_turn = 123
+    phrase_undamaged = 125
+    phrase_until_the_end_of_the_game = 126
+    phrase_until_the_end_of_the_next_turn = 127
+    phrase_until_the_end_of_the_turn = 128
+    phrase_up_to_most_members_of_your_choice = 129
+    phrase_was_hit_this_span = 130
+    phrase_was_played_this_span = 131
+    phrase_what = 188
+    phrase_which_members = 190
+    phrase_while_test_limit_when_what = 143
+    phrase_while_test_who_has_have_ability = 7
+    phrase_who = 191
+    phrase_who_gains_gain_ability_ending_times_times = 194
+    phrase_who_if_a_an_members = 192
+    phrase_who_which = 193
+    phrase_you_may_rest = 144
+    phrase_your_morale = 145
+    phrase_your_opponent_discards_n_card_s = 146
+    phrase_your_opponent_discards_n_random_card_s = 147
+    phrase_your_opponent_draws_n_card_s = 148
+    phrase_your_opponent_loses_n_morale = 149
+    points_of_at_the_end_of_each_turn_on_turn_ends = 51
+    points_of_at_the_end_of_your_opponent_s_turn_on = 52
+    points_of_at_the_end_of_your_turn_on_turn_ends = 53
+    points_of_at_the_start_of_each_turn_on_turn_star = 36
+    points_of_at_the_start_of_your_opponent_s_turn_o = 37
+    points_of_at_the_start_of_your_turn_on_turn_star = 38
+    points_of_attack_with = 15
+    points_of_attacks = 27
+    points_of_before_attacks = 44
+    points_of_before_hurt = 63
+    points_of_do_a_an_members_of_your_choice = 155
+    points_of_do_a_an_members_of_your_opponent_s_cho = 156
+    points_of_do_a_random_members = 157
+    points_of_do_choose_one_one_other = 94
+    points_of_do_choose_who = 128
+    points_of_do_cost = 127
+    points_of_do_deal_points_sort_damage_to_victims = 129
+    points_of_do_destroy_victims = 131
+    points_of_do_discard_n_card_s = 133
+    points_of_do_discard_n_random_card_s = 134
+    points_of_do_draw_n_card_s = 135
+    points_of_do_effect = 112
+    points_of_do_except_for_members_rest = 97
+    points_of_do_for_who_rest = 98
+    points_of_do_fully_heal_who = 136
+    points_of_do_heal_who_by_points = 137
+    points_of_do_if_test_one_otherwise_other = 99
+    points_of_do_if_test_rest = 101
+    points_of_do_instead_rest = 102
+    points_of_do_limit_rest = 105
+    points_of_do_limit_when_what = 76
+    points_of_do_most_members_of_your_choice = 160
+    points_of_do_most_random_members = 159
+    points_of_do_one_and_and_also_other = 161
+    points_of_do_opening_if_you_do_rest = 106
+    points_of_do_opening_rest = 70
+    points_of_do_opening_then_and_and_rest = 108
+    points_of_do_price_to_rest = 110
+    points_of_do_rest = 146
+    points_of_do_script = 57
+    points_of_do_set_the_Attack_of_who_to_that_of_mo = 138
+    points_of_do_set_the_Health_of_who_to_that_of_mo = 140
+    points_of_do_steps = 82
+    points_of_do_target = 148
+    points_of_do_the_first_time_each_span_when_what = 78
+    points_of_do_trigger = 54
+    points_of_do_trigger_within_limits = 65
+    points_of_do_up_to_most_members_of_your_choice = 158
+    points_of_do_what = 147
+    points_of_do_while_test_limit_when_what = 80
+    points_of_do_who_gains_gain_ability_ending_times = 145
+    points_of_do_you_may_rest = 103
+    points_of_do_your_opponent_discards_n_card_s = 142
+    points_of_do_your_opponent_discards_n_random_car = 143
+    points_of_do_your_opponent_draws_n_card_s = 144
+    points_of_draw = 2
+    points_of_draw_card = 11
+    points_of_dust_settles = 58
+    points_of_falls = 39
+    points_of_fell = 23
+    points_of_hit = 29
+    points_of_hits = 47
+    points_of_hurt = 48
+    points_of_on_attacks = 45
+    points_of_on_dust_settles = 72
+    points_of_on_falls = 55
+    points_of_on_hits = 62
+    points_of_on_hurt = 64
+    points_of_on_played = 24
+    points_of_on_turn_ends = 33
+    points_of_on_turn_starts = 20
+    points_of_pick_one = 163
+    points_of_play_duel = 0
+    points_of_played = 14
+    points_of_settle = 13
+    points_of_swing = 32
+    points_of_take_turn = 3
+    points_of_turn_ends = 19
+    points_of_turn_starts = 12
+    points_of_what_on_played = 42
+    points_of_when_it_comes_about_that_test_on_dust = 93
+    points_of_when_this_attacks_on_attacks = 60
+    points_of_when_this_dies_on_falls = 68
+    points_of_when_this_is_played_on_played = 40
+    points_of_when_who_attacks_on_attacks = 61
+    points_of_when_who_dies_on_falls = 69
+    points_of_when_who_hits_whom_on_hits = 73
+    points_of_when_who_is_played_on_played = 41
+    points_of_when_who_takes_damage_from_source_on_h = 75
+    points_of_when_who_would_attack_before_attacks = 59
+    points_of_when_who_would_take_damage_from_source = 74
+    route_granted = 2
+    route_lasting = 3
+    route_lent = 1
+    route_printed = 0
+    zone_field = 6
+
+
 cdef void set_up_duel(Battle *b) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int player = 0
@@ -519,7 +666,7 @@ cdef void play_duel(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
+        point = resume_point(b) - points_of_play_duel
         if point == 0:
             frame = pop_frame(b, 5)
             destination = frame[0]
@@ -545,7 +692,7 @@ cdef void play_duel(Battle *b) noexcept nogil:
                 RESUME_POINT(0)
                 draw_result = draw_(b, player, destination)
                 if is_halted(b):
-                    pause_at(b, destination, drawn, player, rest_1, turns_left, 0)
+                    pause_at(b, destination, drawn, player, rest_1, turns_left, points_of_play_duel + 0)
                     return
                 drawn = drawn | single_safely(draw_result)
     while b.state.turn < 60:
@@ -556,7 +703,7 @@ cdef void play_duel(Battle *b) noexcept nogil:
         RESUME_POINT(1)
         take_turn(b, argument)
         if is_halted(b):
-            pause_at(b, 1)
+            pause_at(b, points_of_play_duel + 1)
             return
     finish(b, -1)
     return
@@ -671,7 +818,7 @@ cdef inline void conceal_Card(Battle *b, uint64_t pieces) noexcept nogil:
         zone = b.state.Card_zone[first_piece]
         group = (rest & b.state.Card_zones[zone]) if (first_deck <= zone) else single(first_piece)
         rest = rest & ~group
-        rest_1 = b.tables.match_players & ~table_1_of_Card_zone_viewers[zone + 1]
+        rest_1 = b.tables.match_players & ~table_of_Card_zone_viewers[zone + 1]
         while rest_1 != 0:
             player = first(rest_1)
             rest_1 = drop_first(rest_1)
@@ -735,16 +882,16 @@ cdef int draw_(Battle *b, int pile, int destination) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 2:
+        point = resume_point(b) - points_of_draw
+        if point == 0:
             frame = pop_frame(b, 2)
             destination = frame[0]
             pile = frame[1]
-            RESUME_AT(2)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     if not (b.state.Card_zones[pile] != 0):
         return -1
-    RESUME_POINT(2)
+    RESUME_POINT(0)
     options = with_highest_c_in_draw_1(b, b.state.Card_zones[pile])
     size = count(options)
     if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_DECKS + 48)
@@ -753,7 +900,7 @@ cdef int draw_(Battle *b, int pile, int destination) noexcept nogil:
         add_options(b, 0, options, 1)
         pick = pick_by_hand(b, PICK_AT_DECKS_48)
         if pick < 0:
-            pause_at(b, destination, pile, 2)
+            pause_at(b, destination, pile, points_of_draw + 0)
             return 0
     else:
         pick = draw(b, CHANCE, size)
@@ -792,8 +939,20 @@ cdef inline void take_turn(Battle *b, int player) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 3:
+        point = resume_point(b) - points_of_take_turn
+        if point == 0:
+            frame = pop_frame(b, 1)
+            player = frame[0]
+            RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 1)
+            player = frame[0]
+            RESUME_AT(1)
+        elif point == 2:
+            frame = pop_frame(b, 1)
+            player = frame[0]
+            RESUME_AT(2)
+        elif point == 3:
             frame = pop_frame(b, 1)
             player = frame[0]
             RESUME_AT(3)
@@ -806,43 +965,31 @@ cdef inline void take_turn(Battle *b, int player) noexcept nogil:
             player = frame[0]
             RESUME_AT(5)
         elif point == 6:
-            frame = pop_frame(b, 1)
-            player = frame[0]
             RESUME_AT(6)
         elif point == 7:
-            frame = pop_frame(b, 1)
-            player = frame[0]
             RESUME_AT(7)
-        elif point == 8:
-            frame = pop_frame(b, 1)
-            player = frame[0]
-            RESUME_AT(8)
-        elif point == 9:
-            RESUME_AT(9)
-        elif point == 10:
-            RESUME_AT(10)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 3, LINE_OF_SKIRMISH + 109)
     b.state.Player_energy[player] = least(5, (b.state.turn + 2) // 2)
     b.state.Card_ready = b.state.Card_zones[zone_field] & scan(b.state.Card_owner, 40, player)
-    RESUME_POINT(3)
+    RESUME_POINT(0)
     draw_card(b, player)
     if is_halted(b):
-        pause_at(b, player, 3)
+        pause_at(b, player, points_of_take_turn + 0)
         return
-    RESUME_POINT(4)
+    RESUME_POINT(1)
     turn_starts(b)
     if is_halted(b):
-        pause_at(b, player, 4)
+        pause_at(b, player, points_of_take_turn + 1)
         return
     while True:
         step(b, LINE_OF_SKIRMISH + 114)
-        RESUME_POINT(5)
+        RESUME_POINT(2)
         settle(b)
         if is_halted(b):
-            pause_at(b, player, 5)
+            pause_at(b, player, points_of_take_turn + 2)
             return
-        RESUME_POINT(6)
+        RESUME_POINT(3)
         chooser = player
         options = distinct_Card_with_0_held(b, every_card_in_take_turn_1(b, b.state.Card_zones[player + 2]), player)
         size = count(options)
@@ -862,12 +1009,12 @@ cdef inline void take_turn(Battle *b, int player) noexcept nogil:
             while unlisted != 0:
                 card = first(unlisted)
                 unlisted = drop_first(unlisted)
-                add_option(b, 126 + card, (2 + b.tables.Card_Cost[card][0]) if is_scored(b, chooser) else 0)
-            add_options(b, 166, options_2, 1)
-            if size_3: add_option(b, 206, 0)
+                add_option(b, OPTION_PLAY + card, (2 + b.tables.Card_Cost[card][0]) if is_scored(b, chooser) else 0)
+            add_options(b, OPTION_ATTACK_WITH, options_2, 1)
+            if size_3: add_option(b, OPTION_END_THE_TURN, 0)
             pick = decide(b, CHOICE_AT_SKIRMISH_117, chooser)
             if pick < 0:
-                pause_at(b, player, 6)
+                pause_at(b, player, points_of_take_turn + 3)
                 return
         if pick < size:
             option = 0
@@ -879,29 +1026,29 @@ cdef inline void take_turn(Battle *b, int player) noexcept nogil:
         else:
             option = 2
         if option == 0:
-            RESUME_POINT(7)
+            RESUME_POINT(4)
             played(b, card)
             if is_halted(b):
-                pause_at(b, player, 7)
+                pause_at(b, player, points_of_take_turn + 4)
                 return
         elif option == 1:
-            RESUME_POINT(8)
+            RESUME_POINT(5)
             attack_with(b, card_2)
             if is_halted(b):
-                pause_at(b, player, 8)
+                pause_at(b, player, points_of_take_turn + 5)
                 return
         elif option == 2:
             break
-    RESUME_POINT(9)
+    RESUME_POINT(6)
     turn_ends(b)
     if is_halted(b):
-        pause_at(b, 9)
+        pause_at(b, points_of_take_turn + 6)
         return
     end_end_of_turn_on_everyone(b)
-    RESUME_POINT(10)
+    RESUME_POINT(7)
     settle(b)
     if is_halted(b):
-        pause_at(b, 10)
+        pause_at(b, points_of_take_turn + 7)
         return
 
 
@@ -926,7 +1073,7 @@ cdef void memoize_strength(Battle *b, int card) noexcept nogil:
     cdef Attempt attempt
     b.memos.strength[card] = -32768
     if ATTEMPT(b, &attempt, 0):
-        b.memos.strength[card] = within(b, strength_by_cards_alone(b, card), -32768, 32767, LINE_OF_KEYWORDS + 1)
+        b.memos.strength[card] = within(b, strength_by_cards_alone(b, card), -32768, 32767, LINE_OF_DECKS + 1)
     end_attempt(b, &attempt, 0)
 
 
@@ -1034,9 +1181,9 @@ cdef inline void take_turn_in_a_playout(Battle *b, int player) noexcept nogil:
             while unlisted != 0:
                 card = first(unlisted)
                 unlisted = drop_first(unlisted)
-                add_option(b, 126 + card, (2 + b.tables.Card_Cost[card][0]) if is_scored(b, chooser) else 0)
-            add_options(b, 166, options_2, 1)
-            if size_3: add_option(b, 206, 0)
+                add_option(b, OPTION_PLAY + card, (2 + b.tables.Card_Cost[card][0]) if is_scored(b, chooser) else 0)
+            add_options(b, OPTION_ATTACK_WITH, options_2, 1)
+            if size_3: add_option(b, OPTION_END_THE_TURN, 0)
             pick = decide(b, CHOICE_AT_SKIRMISH_117, chooser)
         if pick < size:
             option = 0
@@ -1088,14 +1235,13 @@ cdef inline void put_Card(Battle *b, uint64_t pieces, int new_) noexcept nogil:
                 piece = first(rest_1)
                 rest_1 = drop_first(rest_1)
                 b.state.Card_zone[piece] = new_
-            rest_2 = b.tables.match_players & table_1_of_Card_zone_viewers[new_ + 1]
+            rest_2 = b.tables.match_players & table_of_Card_zone_viewers[new_ + 1]
             while rest_2 != 0:
                 player = first(rest_2)
                 rest_2 = drop_first(rest_2)
                 b.state.Card_known[player] = b.state.Card_known[player] | group
             rest_3 = (
-                b.tables.match_players
-                & ~(table_1_of_Card_zone_viewers[new_ + 1] | table_1_of_Card_zone_viewers[old + 1])
+                b.tables.match_players & ~(table_of_Card_zone_viewers[new_ + 1] | table_of_Card_zone_viewers[old + 1])
             )
             while rest_3 != 0:
                 player = first(rest_3)
@@ -1129,6 +1275,8 @@ cdef int change_strength_2(Battle *b, int value_so_far, int card) noexcept nogil
                 break
             cursor_1 = past_node(cursor_1)
             value_so_far = floor_divide(value_so_far, 2)
+            if usually(cursor_1 == 0):
+                break
     if contains(b.tables.Card_holders[listener_this_has_half_Attack_rounded_up], card):
         cursor_2 = b.tables.Card_first[listener_this_has_half_Attack_rounded_up][card]
         while True:
@@ -1137,6 +1285,8 @@ cdef int change_strength_2(Battle *b, int value_so_far, int card) noexcept nogil
                 break
             cursor_2 = past_node(cursor_2)
             value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+            if usually(cursor_2 == 0):
+                break
     if contains(b.tables.Card_holders[listener_this_has_bonus_Attack_to_a_minimum_of_l], card):
         cursor_3 = b.tables.Card_first[listener_this_has_bonus_Attack_to_a_minimum_of_l][card]
         while True:
@@ -1151,6 +1301,8 @@ cdef int change_strength_2(Battle *b, int value_so_far, int card) noexcept nogil
                     b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
                 )
             )
+            if usually(cursor_3 == 0):
+                break
     return value_so_far
 
 
@@ -1211,14 +1363,12 @@ cdef void put_one_Card(Battle *b, int piece, int new_) noexcept nogil:
             b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
             b.control.changed = b.control.changed | 0x1ULL
         b.state.Card_zone[piece] = new_
-        rest_1 = b.tables.match_players & table_1_of_Card_zone_viewers[new_ + 1]
+        rest_1 = b.tables.match_players & table_of_Card_zone_viewers[new_ + 1]
         while rest_1 != 0:
             player = first(rest_1)
             rest_1 = drop_first(rest_1)
             b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
-        rest_2 = (
-            b.tables.match_players & ~(table_1_of_Card_zone_viewers[new_ + 1] | table_1_of_Card_zone_viewers[old + 1])
-        )
+        rest_2 = b.tables.match_players & ~(table_of_Card_zone_viewers[new_ + 1] | table_of_Card_zone_viewers[old + 1])
         while rest_2 != 0:
             player = first(rest_2)
             rest_2 = drop_first(rest_2)
@@ -1231,9 +1381,9 @@ cdef void draw_card(Battle *b, int player) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 11:
-            RESUME_AT(11)
+        point = resume_point(b) - points_of_draw_card
+        if point == 0:
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     if not (b.state.Card_zones[player] != 0):
         shaken(b, player, 1)
@@ -1241,10 +1391,10 @@ cdef void draw_card(Battle *b, int player) noexcept nogil:
             return
     else:
         argument = player + 2
-        RESUME_POINT(11)
+        RESUME_POINT(0)
         draw_(b, player, argument)
         if is_halted(b):
-            pause_at(b, 11)
+            pause_at(b, points_of_draw_card + 0)
             return
 
 
@@ -1261,17 +1411,17 @@ cdef inline bint turn_starts(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 12:
-            RESUME_AT(12)
+        point = resume_point(b) - points_of_turn_starts
+        if point == 0:
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     if is_logging(b):
         log_1_in_turn_starts(b)
     if RARELY(<bint>b.tables.match_heard[hook_turn_starts]):
-        RESUME_POINT(12)
+        RESUME_POINT(0)
         on_turn_starts(b)
         if is_halted(b):
-            pause_at(b, 12)
+            pause_at(b, points_of_turn_starts + 0)
             return False
     return True
 
@@ -1325,9 +1475,9 @@ cdef void settle(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 13:
-            RESUME_AT(13)
+        point = resume_point(b) - points_of_settle
+        if point == 0:
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     rest_1 = b.tables.match_players & scan(b.state.Player_morale, 2, 0)
     while rest_1 != 0:
@@ -1340,10 +1490,10 @@ cdef void settle(Battle *b) noexcept nogil:
         argument = present(
             b, first_safely(every_card_2_in_settle_2(b, b.state.Card_zones[zone_field])), LINE_OF_SKIRMISH + 82
         )
-        RESUME_POINT(13)
+        RESUME_POINT(0)
         fell(b, argument)
         if is_halted(b):
-            pause_at(b, 13)
+            pause_at(b, points_of_settle + 0)
             return
 
 
@@ -1416,9 +1566,9 @@ cdef inline bint played(Battle *b, int card) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 14:
-            RESUME_AT(14)
+        point = resume_point(b) - points_of_played
+        if point == 0:
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     if is_logging(b): log_event(b, EVENT_PLAYED, 0, card, b.state.Card_owner[card])
     index = present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 50)
@@ -1435,10 +1585,10 @@ cdef inline bint played(Battle *b, int card) noexcept nogil:
     lift(b, card)
     put_one_Card(b, card, destination)
     if RARELY(<bint>b.memos.Card_heard_6_as_played_card_or_anyhow[card]):
-        RESUME_POINT(14)
+        RESUME_POINT(0)
         on_played(b, card)
         if is_halted(b):
-            pause_at(b, 14)
+            pause_at(b, points_of_played + 0)
             return False
     return True
 
@@ -1452,37 +1602,37 @@ cdef inline void attack_with(Battle *b, int card) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 15:
+        point = resume_point(b) - points_of_attack_with
+        if point == 0:
             frame = pop_frame(b, 1)
             card = frame[0]
-            RESUME_AT(15)
-        elif point == 16:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 2)
             card = frame[0]
             rival = frame[1]
-            RESUME_AT(16)
-        elif point == 17:
+            RESUME_AT(1)
+        elif point == 2:
             frame = pop_frame(b, 1)
             victim = frame[0]
-            RESUME_AT(17)
-        elif point == 18:
+            RESUME_AT(2)
+        elif point == 3:
             frame = pop_frame(b, 1)
             rival = frame[0]
-            RESUME_AT(18)
+            RESUME_AT(3)
         fail(b, FAULT_NONE_USED, 0)
     b.state.Card_ready = b.state.Card_ready & ~single(card)
-    RESUME_POINT(15)
+    RESUME_POINT(0)
     attacks_result = attacks(b, card)
     if is_halted(b):
-        pause_at(b, card, 15)
+        pause_at(b, card, points_of_attack_with + 0)
         return
     if <bint>((not attacks_result) | (not contains(b.state.Card_zones[zone_field], card))):
         return
     rival = member_at(
         b, 1 - present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 103), b.tables.match_players, LINE_OF_SEATS + 7
     )
-    RESUME_POINT(16)
+    RESUME_POINT(1)
     chooser = present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 104)
     options = distinct_Card_with_1_held(
         b,
@@ -1512,15 +1662,15 @@ cdef inline void attack_with(Battle *b, int card) noexcept nogil:
                 unlisted = drop_first(unlisted)
                 add_option(
                     b,
-                    0 + victim,
+                    OPTION_HIT + victim,
                     appeal(b, present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 105), victim)
                     if is_scored(b, chooser)
                     else 0
                 )
-            if size_2: add_option(b, 40, 3)
+            if size_2: add_option(b, OPTION_RAID_THE_CAMP, 3)
             pick = decide(b, CHOICE_AT_SKIRMISH_104, chooser)
             if pick < 0:
-                pause_at(b, card, rival, 16)
+                pause_at(b, card, rival, points_of_attack_with + 1)
                 return
         if pick < size:
             option = 0
@@ -1528,16 +1678,16 @@ cdef inline void attack_with(Battle *b, int card) noexcept nogil:
         else:
             option = 1
     if option == 0:
-        RESUME_POINT(17)
+        RESUME_POINT(2)
         hit(b, card, victim)
         if is_halted(b):
-            pause_at(b, victim, 17)
+            pause_at(b, victim, points_of_attack_with + 2)
             return
     elif option == 1:
-        RESUME_POINT(18)
+        RESUME_POINT(3)
         swing_result = swing(b, card)
         if is_halted(b):
-            pause_at(b, rival, 18)
+            pause_at(b, rival, points_of_attack_with + 3)
             return
         shaken(b, rival, swing_result)
         if is_halted(b):
@@ -1549,15 +1699,15 @@ cdef inline bint turn_ends(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 19:
-            RESUME_AT(19)
+        point = resume_point(b) - points_of_turn_ends
+        if point == 0:
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     if RARELY(<bint>b.tables.match_heard[hook_turn_ends]):
-        RESUME_POINT(19)
+        RESUME_POINT(0)
         on_turn_ends(b)
         if is_halted(b):
-            pause_at(b, 19)
+            pause_at(b, points_of_turn_ends + 0)
             return False
     return True
 
@@ -1578,14 +1728,14 @@ cdef inline void end_end_of_turn_on_everyone(Battle *b) noexcept nogil:
         next_slot = next_slot + 1
         if lasting(b)[slot].lasting_until == 1073741825:
             lasting(b)[slot].lasting_until = 1073741824
-            b.control.changed = b.control.changed | 0x10ULL
+            b.control.changed = b.control.changed | 0x8ULL
 
 
 cdef int full_health_by_cards_alone(Battle *b, int card) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Card_Health[card][0]
     if RARELY(<bint>b.memos.Card_heard_3_as_full_health_card[card]):
-        fail(b, FAULT_NONE_USED, LINE_OF_KEYWORDS + 1)
+        fail(b, FAULT_NONE_USED, LINE_OF_DECKS + 1)
     return value_so_far
 
 
@@ -1605,7 +1755,7 @@ cdef int strength_by_cards_alone(Battle *b, int card) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Card_Attack[card][0]
     if RARELY(<bint>b.memos.Card_heard_7_as_strength_card[card]):
-        fail(b, FAULT_NONE_USED, LINE_OF_KEYWORDS + 1)
+        fail(b, FAULT_NONE_USED, LINE_OF_DECKS + 1)
     if RARELY(<bint>b.memos.Card_heard_8_as_strength_card[card]):
         value_so_far = change_strength_2_by_cards_alone(b, value_so_far, card)
     return value_so_far
@@ -1657,12 +1807,12 @@ cdef inline void put_one_Card_in_a_playout(Battle *b, int piece, int new_) noexc
             b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
             b.control.changed = b.control.changed | 0x1ULL
         b.state.Card_zone[piece] = new_
-        rest_1 = table_1_of_Card_zone_viewers[new_ + 1]
+        rest_1 = table_of_Card_zone_viewers[new_ + 1]
         while rest_1 != 0:
             player = first(rest_1)
             rest_1 = drop_first(rest_1)
             b.state.Card_known[player] = b.state.Card_known[player] | single(piece)
-        rest_2 = 0x3ULL & ~(table_1_of_Card_zone_viewers[new_ + 1] | table_1_of_Card_zone_viewers[old + 1])
+        rest_2 = 0x3ULL & ~(table_of_Card_zone_viewers[new_ + 1] | table_of_Card_zone_viewers[old + 1])
         while rest_2 != 0:
             player = first(rest_2)
             rest_2 = drop_first(rest_2)
@@ -1831,12 +1981,12 @@ cdef inline void attack_with_in_a_playout(Battle *b, int card) noexcept nogil:
                 unlisted = drop_first(unlisted)
                 add_option(
                     b,
-                    0 + victim,
+                    OPTION_HIT + victim,
                     appeal(b, present(b, b.state.Card_owner[card], LINE_OF_SKIRMISH + 105), victim)
                     if is_scored(b, chooser)
                     else 0
                 )
-            if size_2: add_option(b, 40, 3)
+            if size_2: add_option(b, OPTION_RAID_THE_CAMP, 3)
             pick = decide(b, CHOICE_AT_SKIRMISH_104, chooser)
         if pick < size:
             option = 0
@@ -1879,7 +2029,7 @@ cdef inline void end_end_of_turn_on_everyone_in_a_playout(Battle *b) noexcept no
         next_slot = next_slot + 1
         if lasting(b)[slot].lasting_until == 1073741825:
             lasting(b)[slot].lasting_until = 1073741824
-            b.control.changed = b.control.changed | 0x10ULL
+            b.control.changed = b.control.changed | 0x8ULL
 
 
 # skirmish.rules:36  value strength(card: Card): number shown as "Attack" = card.Attack
@@ -1887,7 +2037,7 @@ cdef int change_strength_within_limits(Battle *b, int value_so_far, int card) no
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0
     cdef int ability_node = 0, ability_slot = 0
     count_turns(b, 1, LINE_OF_SKIRMISH + 36)
-    if contains(b.tables.Card_holders[listener_this_has_Attack_equal_to_base], card):
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_Attack_equal_to_base], card)):
         cursor_1 = b.tables.Card_first[listener_this_has_Attack_equal_to_base][card]
         while True:
             cursor_1 = Card_next_ability(b, cursor_1, card)
@@ -1899,7 +2049,9 @@ cdef int change_strength_within_limits(Battle *b, int value_so_far, int card) no
             value_so_far = this_has_Attack_equal_to_base_change_strength(
                 b, ability_node, card, ability_slot, value_so_far, card
             )
-    if contains(b.tables.Card_holders[listener_this_has_Attack_set_to_base], card):
+            if usually(cursor_1 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_Attack_set_to_base], card)):
         cursor_2 = b.tables.Card_first[listener_this_has_Attack_set_to_base][card]
         while True:
             cursor_2 = Card_next_ability(b, cursor_2, card)
@@ -1908,7 +2060,9 @@ cdef int change_strength_within_limits(Battle *b, int value_so_far, int card) no
             ability_node = cursor_field(cursor_2, CURSOR_NODE)
             cursor_2 = past_node(cursor_2)
             value_so_far = <int>b.tables.node_values[b.tables.node_arguments[ability_node]]
-    if contains(b.tables.Card_holders[listener_this_has_bonus_Attack_times_times], card):
+            if usually(cursor_2 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_bonus_Attack_times_times], card)):
         cursor_3 = b.tables.Card_first[listener_this_has_bonus_Attack_times_times][card]
         while True:
             cursor_3 = Card_next_ability(b, cursor_3, card)
@@ -1920,7 +2074,9 @@ cdef int change_strength_within_limits(Battle *b, int value_so_far, int card) no
             value_so_far = this_has_bonus_Attack_times_times_change_streng(
                 b, ability_node, card, ability_slot, value_so_far, card
             )
-    if contains(b.tables.Card_holders[listener_Attack], card):
+            if usually(cursor_3 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_Attack], card)):
         cursor_4 = b.tables.Card_first[listener_Attack][card]
         while True:
             cursor_4 = Card_next_ability(b, cursor_4, card)
@@ -1931,7 +2087,9 @@ cdef int change_strength_within_limits(Battle *b, int value_so_far, int card) no
             value_so_far = plus(
                 b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
             )
-    if contains(b.tables.Card_holders[listener_this_has_double_Attack], card):
+            if usually(cursor_4 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_double_Attack], card)):
         cursor_5 = b.tables.Card_first[listener_this_has_double_Attack][card]
         while True:
             cursor_5 = Card_next_ability(b, cursor_5, card)
@@ -1939,15 +2097,13 @@ cdef int change_strength_within_limits(Battle *b, int value_so_far, int card) no
                 break
             cursor_5 = past_node(cursor_5)
             value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+            if usually(cursor_5 == 0):
+                break
     return value_so_far
 
 
 cdef inline uint64_t Card_next_ability(Battle *b, uint64_t cursor, int piece) noexcept nogil:
-    return (
-        cursor
-        if <bint>((cursor == 0) | (cursor_field(cursor, CURSOR_NODE) != 0))
-        else Card_glance_at_abilities(b, cursor, piece)
-    )
+    return cursor if usually(cursor_field(cursor, CURSOR_NODE) != 0) else Card_glance_at_abilities(b, cursor, piece)
 
 
 # skirmish.rules:37  value full_health(card: Card): number = card.Health
@@ -1956,7 +2112,7 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int card)
     cdef uint64_t cursor_7 = 0, cursor_8 = 0
     cdef int ability_node = 0, ability_slot = 0
     count_turns(b, 1, LINE_OF_SKIRMISH + 37)
-    if contains(b.tables.Card_holders[listener_this_has_Health_equal_to_base], card):
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_Health_equal_to_base], card)):
         cursor_1 = b.tables.Card_first[listener_this_has_Health_equal_to_base][card]
         while True:
             cursor_1 = Card_next_ability(b, cursor_1, card)
@@ -1968,7 +2124,9 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int card)
             value_so_far = this_has_Health_equal_to_base_change_full_healt(
                 b, ability_node, card, ability_slot, value_so_far, card
             )
-    if contains(b.tables.Card_holders[listener_this_has_Health_set_to_base], card):
+            if usually(cursor_1 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_Health_set_to_base], card)):
         cursor_2 = b.tables.Card_first[listener_this_has_Health_set_to_base][card]
         while True:
             cursor_2 = Card_next_ability(b, cursor_2, card)
@@ -1977,7 +2135,9 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int card)
             ability_node = cursor_field(cursor_2, CURSOR_NODE)
             cursor_2 = past_node(cursor_2)
             value_so_far = <int>b.tables.node_values[b.tables.node_arguments[ability_node]]
-    if contains(b.tables.Card_holders[listener_this_has_bonus_Health_times_times], card):
+            if usually(cursor_2 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_bonus_Health_times_times], card)):
         cursor_3 = b.tables.Card_first[listener_this_has_bonus_Health_times_times][card]
         while True:
             cursor_3 = Card_next_ability(b, cursor_3, card)
@@ -1989,7 +2149,9 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int card)
             value_so_far = this_has_bonus_Health_times_times_change_full_h(
                 b, ability_node, card, ability_slot, value_so_far, card
             )
-    if contains(b.tables.Card_holders[listener_Health], card):
+            if usually(cursor_3 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_Health], card)):
         cursor_4 = b.tables.Card_first[listener_Health][card]
         while True:
             cursor_4 = Card_next_ability(b, cursor_4, card)
@@ -2000,7 +2162,9 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int card)
             value_so_far = plus(
                 b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
             )
-    if contains(b.tables.Card_holders[listener_this_has_double_Health], card):
+            if usually(cursor_4 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_double_Health], card)):
         cursor_5 = b.tables.Card_first[listener_this_has_double_Health][card]
         while True:
             cursor_5 = Card_next_ability(b, cursor_5, card)
@@ -2008,7 +2172,9 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int card)
                 break
             cursor_5 = past_node(cursor_5)
             value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
-    if contains(b.tables.Card_holders[listener_this_has_half_Health_rounded_down], card):
+            if usually(cursor_5 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_half_Health_rounded_down], card)):
         cursor_6 = b.tables.Card_first[listener_this_has_half_Health_rounded_down][card]
         while True:
             cursor_6 = Card_next_ability(b, cursor_6, card)
@@ -2016,7 +2182,9 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int card)
                 break
             cursor_6 = past_node(cursor_6)
             value_so_far = floor_divide(value_so_far, 2)
-    if contains(b.tables.Card_holders[listener_this_has_half_Health_rounded_up], card):
+            if usually(cursor_6 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_half_Health_rounded_up], card)):
         cursor_7 = b.tables.Card_first[listener_this_has_half_Health_rounded_up][card]
         while True:
             cursor_7 = Card_next_ability(b, cursor_7, card)
@@ -2024,7 +2192,9 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int card)
                 break
             cursor_7 = past_node(cursor_7)
             value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
-    if contains(b.tables.Card_holders[listener_this_has_bonus_Health_to_a_minimum_of_l], card):
+            if usually(cursor_7 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_bonus_Health_to_a_minimum_of_l], card)):
         cursor_8 = b.tables.Card_first[listener_this_has_bonus_Health_to_a_minimum_of_l][card]
         while True:
             cursor_8 = Card_next_ability(b, cursor_8, card)
@@ -2038,6 +2208,8 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int card)
                     b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
                 )
             )
+            if usually(cursor_8 == 0):
+                break
     return value_so_far
 
 
@@ -2061,25 +2233,25 @@ cdef void on_turn_starts(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 20:
+        point = resume_point(b) - points_of_on_turn_starts
+        if point == 0:
             frame = pop_frame(b, 3)
             Card_listening = frame[0]
             cursor_1 = frame[1]
             rest_2 = frame[2]
-            RESUME_AT(20)
-        elif point == 21:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 3)
             Card_listening = frame[0]
             cursor_3 = frame[1]
             rest_4 = frame[2]
-            RESUME_AT(21)
-        elif point == 22:
+            RESUME_AT(1)
+        elif point == 2:
             frame = pop_frame(b, 3)
             Card_listening = frame[0]
             cursor_5 = frame[1]
             rest_6 = frame[2]
-            RESUME_AT(22)
+            RESUME_AT(2)
         fail(b, FAULT_NONE_USED, 0)
     if b.tables.Card_holders[listener_at_the_start_of_each_turn] != 0:
         rest_2 = (
@@ -2102,12 +2274,14 @@ cdef void on_turn_starts(Battle *b) noexcept nogil:
                 ability_node = cursor_field(cursor_1, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
-                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
-                    RESUME_POINT(20)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(0)
                     at_the_start_of_each_turn_on_turn_starts(b, ability_node, Card_listening, ability_slot)
                     if is_halted(b):
-                        pause_at(b, Card_listening, cursor_1, rest_2, 20)
+                        pause_at(b, Card_listening, cursor_1, rest_2, points_of_on_turn_starts + 0)
                         return
+                if usually(cursor_1 == 0):
+                    break
     if b.tables.Card_holders[listener_at_the_start_of_your_opponent_s_turn] != 0:
         rest_4 = (
             (b.tables.Card_printed_on[listener_at_the_start_of_your_opponent_s_turn] & b.state.Card_zones[zone_field])
@@ -2129,12 +2303,14 @@ cdef void on_turn_starts(Battle *b) noexcept nogil:
                 ability_node = cursor_field(cursor_3, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_3 = past_node(cursor_3)
-                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
-                    RESUME_POINT(21)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(1)
                     at_the_start_of_your_opponent_s_turn_on_turn_st(b, ability_node, Card_listening, ability_slot)
                     if is_halted(b):
-                        pause_at(b, Card_listening, cursor_3, rest_4, 21)
+                        pause_at(b, Card_listening, cursor_3, rest_4, points_of_on_turn_starts + 1)
                         return
+                if usually(cursor_3 == 0):
+                    break
     if b.tables.Card_holders[listener_at_the_start_of_your_turn] != 0:
         rest_6 = (
             (b.tables.Card_printed_on[listener_at_the_start_of_your_turn] & b.state.Card_zones[zone_field])
@@ -2156,12 +2332,14 @@ cdef void on_turn_starts(Battle *b) noexcept nogil:
                 ability_node = cursor_field(cursor_5, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_5 = past_node(cursor_5)
-                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
-                    RESUME_POINT(22)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(2)
                     at_the_start_of_your_turn_on_turn_starts(b, ability_node, Card_listening, ability_slot)
                     if is_halted(b):
-                        pause_at(b, Card_listening, cursor_5, rest_6, 22)
+                        pause_at(b, Card_listening, cursor_5, rest_6, points_of_on_turn_starts + 2)
                         return
+                if usually(cursor_5 == 0):
+                    break
 
 
 # skirmish.rules:67  to fell(card: Card):
@@ -2169,20 +2347,20 @@ cdef void fell(Battle *b, int card) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 23:
+        point = resume_point(b) - points_of_fell
+        if point == 0:
             frame = pop_frame(b, 1)
             card = frame[0]
-            RESUME_AT(23)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     if <bint>(contains(b.state.Card_falling, card) | (not contains(b.state.Card_zones[zone_field], card))):
         return
     b.state.Card_falling = b.state.Card_falling | single(card)
     b.control.changed = b.control.changed | 0x20ULL
-    RESUME_POINT(23)
+    RESUME_POINT(0)
     falls(b, card)
     if is_halted(b):
-        pause_at(b, card, 23)
+        pause_at(b, card, points_of_fell + 0)
         return
     b.state.Card_falling = b.state.Card_falling & ~single(card)
     b.state.Card_ready = b.state.Card_ready & ~single(card)
@@ -2206,6 +2384,8 @@ cdef bint change_playable(Battle *b, bint value_so_far, int card) noexcept nogil
             cursor_1 = past_node(cursor_1)
             count_turns(b, 1, LINE_OF_SKIRMISH + 38)
             value_so_far = what_change_playable(b, ability_node, card, ability_slot, value_so_far, card)
+            if usually(cursor_1 == 0):
+                break
     return value_so_far
 
 
@@ -2354,7 +2534,7 @@ cdef bint Card_alike(Battle *b, int one, int other, int chooser_) noexcept nogil
         return False
     if contains(b.state.being_aimed_at, one) != contains(b.state.being_aimed_at, other):
         return False
-    if not contains(table_1_of_Card_zone_viewers[b.state.Card_zone[one] + 1], chooser_):
+    if not contains(table_of_Card_zone_viewers[b.state.Card_zone[one] + 1], chooser_):
         return False
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
@@ -2427,27 +2607,27 @@ cdef void on_played(Battle *b, int card) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 24:
+        point = resume_point(b) - points_of_on_played
+        if point == 0:
             frame = pop_frame(b, 2)
             card = frame[0]
             cursor_6 = frame[1]
-            RESUME_AT(24)
-        elif point == 25:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 4)
             Card_listening = frame[0]
             card = frame[1]
             cursor_7 = frame[2]
             rest_8 = frame[3]
-            RESUME_AT(25)
-        elif point == 26:
+            RESUME_AT(1)
+        elif point == 2:
             frame = pop_frame(b, 2)
             card = frame[0]
             cursor_9 = frame[1]
-            RESUME_AT(26)
+            RESUME_AT(2)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_SKIRMISH + 49)
-    if contains(b.tables.Card_holders[listener_Swift], card):
+    if RARELY(contains(b.tables.Card_holders[listener_Swift], card)):
         Card_listening = card
         cursor_1 = b.tables.Card_first[listener_Swift][card]
         while True:
@@ -2459,7 +2639,7 @@ cdef void on_played(Battle *b, int card) noexcept nogil:
             cursor_1 = past_node(cursor_1)
             Swift_on_played(b, ability_node, card, ability_slot, card)
             break
-    if b.tables.Card_holders[listener_the_number_of_times_that_who_was_played] != 0:
+    if RARELY(b.tables.Card_holders[listener_the_number_of_times_that_who_was_played] != 0):
         rest_3 = (
             b.tables.Card_printed_on[listener_the_number_of_times_that_who_was_played]
             | (
@@ -2481,7 +2661,9 @@ cdef void on_played(Battle *b, int card) noexcept nogil:
                 cursor_2 = past_node(cursor_2)
                 count_turns(b, 1, LINE_OF_SKIRMISH + 49)
                 the_number_of_times_that_who_was_played_this_sp(b, ability_node, Card_listening, ability_slot, card)
-    if b.tables.Card_holders[listener_was_played_this_span] != 0:
+                if usually(cursor_2 == 0):
+                    break
+    if RARELY(b.tables.Card_holders[listener_was_played_this_span] != 0):
         rest_5 = (
             b.tables.Card_printed_on[listener_was_played_this_span]
             | (
@@ -2503,7 +2685,9 @@ cdef void on_played(Battle *b, int card) noexcept nogil:
                 ability_slot = cursor_field(cursor_4, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_4 = past_node(cursor_4)
                 was_played_this_span_on_played(b, ability_node, Card_listening, ability_slot, card)
-    if contains(b.tables.Card_holders[listener_when_this_is_played], card):
+                if usually(cursor_4 == 0):
+                    break
+    if RARELY(contains(b.tables.Card_holders[listener_when_this_is_played], card)):
         Card_listening = card
         cursor_6 = b.tables.Card_first[listener_when_this_is_played][card]
         while True:
@@ -2513,12 +2697,14 @@ cdef void on_played(Battle *b, int card) noexcept nogil:
             ability_node = cursor_field(cursor_6, CURSOR_NODE)
             ability_slot = cursor_field(cursor_6, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_6 = past_node(cursor_6)
-            RESUME_POINT(24)
+            RESUME_POINT(0)
             when_this_is_played_on_played(b, ability_node, card, ability_slot, card)
             if is_halted(b):
-                pause_at(b, card, cursor_6, 24)
+                pause_at(b, card, cursor_6, points_of_on_played + 0)
                 return
-    if b.tables.Card_holders[listener_when_who_is_played] != 0:
+            if usually(cursor_6 == 0):
+                break
+    if RARELY(b.tables.Card_holders[listener_when_who_is_played] != 0):
         rest_8 = (
             (b.tables.Card_printed_on[listener_when_who_is_played] & b.state.Card_zones[zone_field])
             | (
@@ -2539,13 +2725,15 @@ cdef void on_played(Battle *b, int card) noexcept nogil:
                 ability_slot = cursor_field(cursor_7, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_7 = past_node(cursor_7)
                 count_turns(b, 1, LINE_OF_SKIRMISH + 49)
-                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
-                    RESUME_POINT(25)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(1)
                     when_who_is_played_on_played(b, ability_node, Card_listening, ability_slot, card)
                     if is_halted(b):
-                        pause_at(b, Card_listening, card, cursor_7, rest_8, 25)
+                        pause_at(b, Card_listening, card, cursor_7, rest_8, points_of_on_played + 1)
                         return
-    if contains(b.tables.Card_holders[listener_what], card):
+                if usually(cursor_7 == 0):
+                    break
+    if RARELY(contains(b.tables.Card_holders[listener_what], card)):
         Card_listening = card
         cursor_9 = b.tables.Card_first[listener_what][card]
         while True:
@@ -2555,11 +2743,13 @@ cdef void on_played(Battle *b, int card) noexcept nogil:
             ability_node = cursor_field(cursor_9, CURSOR_NODE)
             ability_slot = cursor_field(cursor_9, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_9 = past_node(cursor_9)
-            RESUME_POINT(26)
+            RESUME_POINT(2)
             what_on_played(b, ability_node, card, ability_slot, card)
             if is_halted(b):
-                pause_at(b, card, cursor_9, 26)
+                pause_at(b, card, cursor_9, points_of_on_played + 2)
                 return
+            if usually(cursor_9 == 0):
+                break
 
 
 # skirmish.rules:45  event attacks(card: Card)
@@ -2568,27 +2758,27 @@ cdef inline bint attacks(Battle *b, int card) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 27:
+        point = resume_point(b) - points_of_attacks
+        if point == 0:
             frame = pop_frame(b, 1)
             card = frame[0]
-            RESUME_AT(27)
-        elif point == 28:
-            RESUME_AT(28)
+            RESUME_AT(0)
+        elif point == 1:
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     if RARELY(<bint>b.memos.Card_heard_1_as_attacks_card_or_anyhow[card]):
-        RESUME_POINT(27)
+        RESUME_POINT(0)
         is_cancelled = before_attacks(b, card)
         if is_halted(b):
-            pause_at(b, card, 27)
+            pause_at(b, card, points_of_attacks + 0)
             return False
         if is_cancelled:
             return False
     if RARELY(<bint>b.memos.Card_heard_0_as_attacks_card_or_anyhow[card]):
-        RESUME_POINT(28)
+        RESUME_POINT(1)
         on_attacks(b, card)
         if is_halted(b):
-            pause_at(b, 28)
+            pause_at(b, points_of_attacks + 1)
             return False
     return True
 
@@ -2627,36 +2817,36 @@ cdef inline void hit(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 29:
+        point = resume_point(b) - points_of_hit
+        if point == 0:
             frame = pop_frame(b, 2)
             attacker = frame[0]
             victim = frame[1]
-            RESUME_AT(29)
-        elif point == 30:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 2)
             swing_result = frame[0]
             victim = frame[1]
-            RESUME_AT(30)
-        elif point == 31:
-            RESUME_AT(31)
+            RESUME_AT(1)
+        elif point == 2:
+            RESUME_AT(2)
         fail(b, FAULT_NONE_USED, 0)
-    RESUME_POINT(29)
+    RESUME_POINT(0)
     swing_result = swing(b, attacker)
     if is_halted(b):
-        pause_at(b, attacker, victim, 29)
+        pause_at(b, attacker, victim, points_of_hit + 0)
         return
     if 0 < swing_result:
-        RESUME_POINT(30)
+        RESUME_POINT(1)
         hits(b, attacker, victim)
         if is_halted(b):
-            pause_at(b, swing_result, victim, 30)
+            pause_at(b, swing_result, victim, points_of_hit + 1)
             return
     if contains(b.state.Card_zones[zone_field], victim):
-        RESUME_POINT(31)
+        RESUME_POINT(2)
         hurt(b, victim, swing_result)
         if is_halted(b):
-            pause_at(b, 31)
+            pause_at(b, points_of_hit + 2)
             return
 
 
@@ -2666,22 +2856,22 @@ cdef int swing(Battle *b, int card) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 32:
+        point = resume_point(b) - points_of_swing
+        if point == 0:
             frame = pop_frame(b, 2)
             card = frame[0]
             points = frame[1]
-            RESUME_AT(32)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     if is_logging(b):
         points = log_strength(b, card)
     else:
         points = b.memos.strength[card] if usually(b.memos.strength[card] != -32768) else strength_worked_out(b, card)
-    RESUME_POINT(32)
+    RESUME_POINT(0)
     if is_by_hand(b):
-        pick = roll_by_hand(b, ROLL_AT_SKIRMISH_91, table_2_of_d6_outcomes, 6)
+        pick = roll_by_hand(b, ROLL_AT_SKIRMISH_91, table_of_d6_outcomes, 6)
         if pick < 0:
-            pause_at(b, card, points, 32)
+            pause_at(b, card, points, points_of_swing + 0)
             return 0
         watch_faces(b, 1)
     else:
@@ -2700,25 +2890,25 @@ cdef void on_turn_ends(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 33:
+        point = resume_point(b) - points_of_on_turn_ends
+        if point == 0:
             frame = pop_frame(b, 3)
             Card_listening = frame[0]
             cursor_1 = frame[1]
             rest_2 = frame[2]
-            RESUME_AT(33)
-        elif point == 34:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 3)
             Card_listening = frame[0]
             cursor_3 = frame[1]
             rest_4 = frame[2]
-            RESUME_AT(34)
-        elif point == 35:
+            RESUME_AT(1)
+        elif point == 2:
             frame = pop_frame(b, 3)
             Card_listening = frame[0]
             cursor_5 = frame[1]
             rest_6 = frame[2]
-            RESUME_AT(35)
+            RESUME_AT(2)
         fail(b, FAULT_NONE_USED, 0)
     if b.tables.Card_holders[listener_at_the_end_of_each_turn] != 0:
         rest_2 = (
@@ -2741,12 +2931,14 @@ cdef void on_turn_ends(Battle *b) noexcept nogil:
                 ability_node = cursor_field(cursor_1, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
-                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
-                    RESUME_POINT(33)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(0)
                     at_the_end_of_each_turn_on_turn_ends(b, ability_node, Card_listening, ability_slot)
                     if is_halted(b):
-                        pause_at(b, Card_listening, cursor_1, rest_2, 33)
+                        pause_at(b, Card_listening, cursor_1, rest_2, points_of_on_turn_ends + 0)
                         return
+                if usually(cursor_1 == 0):
+                    break
     if b.tables.Card_holders[listener_at_the_end_of_your_opponent_s_turn] != 0:
         rest_4 = (
             (b.tables.Card_printed_on[listener_at_the_end_of_your_opponent_s_turn] & b.state.Card_zones[zone_field])
@@ -2768,12 +2960,14 @@ cdef void on_turn_ends(Battle *b) noexcept nogil:
                 ability_node = cursor_field(cursor_3, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_3 = past_node(cursor_3)
-                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
-                    RESUME_POINT(34)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(1)
                     at_the_end_of_your_opponent_s_turn_on_turn_ends(b, ability_node, Card_listening, ability_slot)
                     if is_halted(b):
-                        pause_at(b, Card_listening, cursor_3, rest_4, 34)
+                        pause_at(b, Card_listening, cursor_3, rest_4, points_of_on_turn_ends + 1)
                         return
+                if usually(cursor_3 == 0):
+                    break
     if b.tables.Card_holders[listener_at_the_end_of_your_turn] != 0:
         rest_6 = (
             (b.tables.Card_printed_on[listener_at_the_end_of_your_turn] & b.state.Card_zones[zone_field])
@@ -2795,12 +2989,14 @@ cdef void on_turn_ends(Battle *b) noexcept nogil:
                 ability_node = cursor_field(cursor_5, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_5 = past_node(cursor_5)
-                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
-                    RESUME_POINT(35)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(2)
                     at_the_end_of_your_turn_on_turn_ends(b, ability_node, Card_listening, ability_slot)
                     if is_halted(b):
-                        pause_at(b, Card_listening, cursor_5, rest_6, 35)
+                        pause_at(b, Card_listening, cursor_5, rest_6, points_of_on_turn_ends + 2)
                         return
+                if usually(cursor_5 == 0):
+                    break
 
 
 cdef void end_lasting(Battle *b, int slot) noexcept nogil:
@@ -2814,14 +3010,14 @@ cdef void end_lasting(Battle *b, int slot) noexcept nogil:
     lasting(b)[slot].lasting_pronoun_undergoer = -1
     lasting(b)[slot].lasting_pronoun_those = 0
     lasting(b)[slot].lasting_pronoun_much = 0
-    b.control.changed = b.control.changed | 0x10ULL
+    b.control.changed = b.control.changed | 0x8ULL
     while b.control.header.rows != 0:
         count_turns(b, 1, LINE_OF_SKIRMISH + 131)
         slot = b.control.header.rows + -1
         if lasting(b)[slot].lasting_node != 0:
             break
         b.control.header.rows = slot
-        b.control.changed = b.control.changed | 0x10ULL
+        b.control.changed = b.control.changed | 0x8ULL
 
 
 cdef bint change_guarded_kept_by_cards_alone(Battle *b, bint value_so_far, int player) noexcept nogil:
@@ -2830,11 +3026,11 @@ cdef bint change_guarded_kept_by_cards_alone(Battle *b, bint value_so_far, int p
 
 cdef bint change_guarded_by_cards_alone(Battle *b, bint value_so_far, int player) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
-    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
+    cdef int Card_listening = 0
     if b.tables.Card_holders[listener_Guard] != 0:
         rest_2 = (
             sift_Card_listening_in_change_guarded_by_cards_a(b, b.tables.Card_printed_on[listener_Guard])
-            | (0 if (b.tables.Card_indirect[listener_Guard] == 0) else unknown(b, LINE_OF_KEYWORDS + 1))
+            | (0 if (b.tables.Card_indirect[listener_Guard] == 0) else unknown(b, LINE_OF_DECKS + 1))
         )
         while rest_2 != 0:
             count_turns(b, 1, LINE_OF_SKIRMISH + 39)
@@ -2846,14 +3042,8 @@ cdef bint change_guarded_by_cards_alone(Battle *b, bint value_so_far, int player
                 cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, Card_listening)
                 if cursor_1 == 0:
                     break
-                ability_node = cursor_field(cursor_1, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
-                if (0 <= ability_slot) or <bint>unknown(b, LINE_OF_KEYWORDS + 1):
-                    value_so_far = Guard_change_guarded_by_cards_alone(
-                        b, ability_node, Card_listening, ability_slot, value_so_far, player
-                    )
-                    break
+                fail(b, FAULT_NONE_USED, LINE_OF_DECKS + 1)
     return value_so_far
 
 
@@ -2870,6 +3060,8 @@ cdef int change_strength_2_by_cards_alone(Battle *b, int value_so_far, int card)
             ability_node = cursor_field(cursor_1, CURSOR_NODE)
             cursor_1 = past_node(cursor_1)
             value_so_far = floor_divide(value_so_far, 2)
+            if usually(cursor_1 == 0):
+                break
     if contains(b.tables.Card_holders[listener_this_has_half_Attack_rounded_up], card):
         cursor_2 = b.tables.Card_first[listener_this_has_half_Attack_rounded_up][card]
         while True:
@@ -2880,6 +3072,8 @@ cdef int change_strength_2_by_cards_alone(Battle *b, int value_so_far, int card)
             ability_node = cursor_field(cursor_2, CURSOR_NODE)
             cursor_2 = past_node(cursor_2)
             value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+            if usually(cursor_2 == 0):
+                break
     if contains(b.tables.Card_holders[listener_this_has_bonus_Attack_to_a_minimum_of_l], card):
         cursor_3 = b.tables.Card_first[listener_this_has_bonus_Attack_to_a_minimum_of_l][card]
         while True:
@@ -2895,6 +3089,8 @@ cdef int change_strength_2_by_cards_alone(Battle *b, int value_so_far, int card)
                     b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
                 )
             )
+            if usually(cursor_3 == 0):
+                break
     return value_so_far
 
 
@@ -2978,44 +3174,27 @@ cdef inline void end_lasting_in_a_playout(Battle *b, int slot) noexcept nogil:
     lasting(b)[slot].lasting_pronoun_undergoer = -1
     lasting(b)[slot].lasting_pronoun_those = 0
     lasting(b)[slot].lasting_pronoun_much = 0
-    b.control.changed = b.control.changed | 0x10ULL
+    b.control.changed = b.control.changed | 0x8ULL
     while b.control.header.rows != 0:
         count_turns(b, 1, LINE_OF_SKIRMISH + 131)
         slot = b.control.header.rows + -1
         if lasting(b)[slot].lasting_node != 0:
             break
         b.control.header.rows = slot
-        b.control.changed = b.control.changed | 0x10ULL
+        b.control.changed = b.control.changed | 0x8ULL
 
 
 # std/english/stat.rules:29  change Value(this) if not (holds_derived and judging): set to base
 cdef int this_has_Attack_equal_to_base_change_strength(
     Battle *b, int node, int holder, int lasting_slot, int result, int card
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
+    cdef Set3 outer_pronouns_1 = join3(0)
     b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    outer_pronouns_1 = load3(&b.state)
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1] & <bint>b.state.judging):
         result = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     return result
 
 
@@ -3023,19 +3202,9 @@ cdef int this_has_Attack_equal_to_base_change_strength(
 cdef int this_has_bonus_Attack_times_times_change_streng(
     Battle *b, int node, int holder, int lasting_slot, int result, int card
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
+    cdef Set3 outer_pronouns_1 = join3(0)
     b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    outer_pronouns_1 = load3(&b.state)
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2] & <bint>b.state.judging):
         result = plus(
@@ -3049,61 +3218,51 @@ cdef int this_has_bonus_Attack_times_times_change_streng(
             ),
             LINE_OF_STAT + 18
         )
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     return result
 
 
 cdef uint64_t Card_glance_at_abilities(Battle *b, uint64_t cursor, int piece) noexcept nogil:
-    return (
-        0
-        if (
-            (
-                (not (0 <= b.tables.node_cells[cursor_field(cursor, CURSOR_NEXT_CELL)]))
-                and contains(
-                    0x6ULL, b.tables.node_route[0 - b.tables.node_cells[cursor_field(cursor, CURSOR_NEXT_CELL)]]
-                )
-            )
-            and (not contains(Card_indirect_holders(b, cursor_field(cursor, CURSOR_NEXT_CELL)), piece))
-        )
-        else Card_search_abilities(b, cursor, piece)
-    )
+    cdef int position = 0, cell = 0, node = 0, rest = 0, fact = 0
+    cdef uint64_t others = 0, read_before = 0
+    cdef bint is_right = 0
+    position = cursor_field(cursor, CURSOR_NEXT_CELL)
+    cell = b.tables.node_cells[position]
+    if not (0 <= cell):
+        node = 0 - cell
+        if b.tables.node_route[node] == route_printed:
+            rest = (position + 1) if (b.tables.node_cells[position + 1] != 0) else 0
+            return make_cursor(node, rest, 0, 0)
+        elif b.tables.node_route[node] == route_lasting:
+            b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+            if b.control.header.rows == 0:
+                return 0
+        else:
+            fact = b.memos.slot_of_Card_indirect_holders[position]
+            if ((b.control.changed & b.memos.read_by_any_fact) != 0) or (not holds(&b.memos.fresh_facts, fact)):
+                return Card_glance_at_abilities_with_care(b, cursor, piece)
+            b.memos.read_so_far = b.memos.read_so_far | b.memos.read_by_fact[fact]
+            others = b.memos.kept_answer_as_set_of_Card[fact]
+            if checks_facts():
+                read_before = b.memos.read_so_far
+                is_right = confirm(others == Card_indirect_holders_afresh(b, position))
+                b.memos.read_so_far = read_before
+            if not contains(others, piece):
+                return 0
+    return Card_search_abilities(b, cursor, piece)
 
 
 # std/english/stat.rules:29  change Value(this) if not (holds_derived and judging): set to base
 cdef inline int this_has_Health_equal_to_base_change_full_healt(
     Battle *b, int node, int holder, int lasting_slot, int result, int card
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
+    cdef Set3 outer_pronouns_1 = join3(0)
     b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    outer_pronouns_1 = load3(&b.state)
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1] & <bint>b.state.judging):
         result = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     return result
 
 
@@ -3111,19 +3270,9 @@ cdef inline int this_has_Health_equal_to_base_change_full_healt(
 cdef inline int this_has_bonus_Health_times_times_change_full_h(
     Battle *b, int node, int holder, int lasting_slot, int result, int card
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
+    cdef Set3 outer_pronouns_1 = join3(0)
     b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    outer_pronouns_1 = load3(&b.state)
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2] & <bint>b.state.judging):
         result = plus(
@@ -3137,14 +3286,7 @@ cdef inline int this_has_bonus_Health_times_times_change_full_h(
             ),
             LINE_OF_STAT + 18
         )
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     return result
 
 
@@ -3176,8 +3318,8 @@ cdef inline void at_the_start_of_each_turn_on_turn_starts(
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 36:
+        point = resume_point(b) - points_of_at_the_start_of_each_turn_on_turn_star
+        if point == 0:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -3190,7 +3332,7 @@ cdef inline void at_the_start_of_each_turn_on_turn_starts(
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(36)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -3204,7 +3346,7 @@ cdef inline void at_the_start_of_each_turn_on_turn_starts(
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    RESUME_POINT(36)
+    RESUME_POINT(0)
     do_trigger(b, argument, holder, node)
     if is_halted(b):
         pause_at(
@@ -3220,7 +3362,7 @@ cdef inline void at_the_start_of_each_turn_on_turn_starts(
             outer_that,
             outer_those,
             outer_undergoer,
-            36
+            points_of_at_the_start_of_each_turn_on_turn_star + 0
         )
         return
     b.state.pronoun_it = outer_it
@@ -3245,8 +3387,8 @@ cdef inline void at_the_start_of_your_opponent_s_turn_on_turn_st(
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 37:
+        point = resume_point(b) - points_of_at_the_start_of_your_opponent_s_turn_o
+        if point == 0:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -3259,7 +3401,7 @@ cdef inline void at_the_start_of_your_opponent_s_turn_on_turn_st(
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(37)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -3281,7 +3423,7 @@ cdef inline void at_the_start_of_your_opponent_s_turn_on_turn_st(
         )
     ):
         argument = b.tables.node_parent[node]
-        RESUME_POINT(37)
+        RESUME_POINT(0)
         do_trigger(b, argument, holder, node)
         if is_halted(b):
             pause_at(
@@ -3297,7 +3439,7 @@ cdef inline void at_the_start_of_your_opponent_s_turn_on_turn_st(
                 outer_that,
                 outer_those,
                 outer_undergoer,
-                37
+                points_of_at_the_start_of_your_opponent_s_turn_o + 0
             )
             return
     b.state.pronoun_it = outer_it
@@ -3322,8 +3464,8 @@ cdef inline void at_the_start_of_your_turn_on_turn_starts(
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 38:
+        point = resume_point(b) - points_of_at_the_start_of_your_turn_on_turn_star
+        if point == 0:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -3336,7 +3478,7 @@ cdef inline void at_the_start_of_your_turn_on_turn_starts(
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(38)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -3358,7 +3500,7 @@ cdef inline void at_the_start_of_your_turn_on_turn_starts(
         )
     ):
         argument = b.tables.node_parent[node]
-        RESUME_POINT(38)
+        RESUME_POINT(0)
         do_trigger(b, argument, holder, node)
         if is_halted(b):
             pause_at(
@@ -3374,7 +3516,7 @@ cdef inline void at_the_start_of_your_turn_on_turn_starts(
                 outer_that,
                 outer_those,
                 outer_undergoer,
-                38
+                points_of_at_the_start_of_your_turn_on_turn_star + 0
             )
             return
     b.state.pronoun_it = outer_it
@@ -3393,16 +3535,16 @@ cdef inline bint falls(Battle *b, int card) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 39:
-            RESUME_AT(39)
+        point = resume_point(b) - points_of_falls
+        if point == 0:
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     if is_logging(b): log_event(b, EVENT_FALLS, 0, card)
     if RARELY(<bint>b.memos.Card_heard_2_as_falls_card_or_anyhow[card]):
-        RESUME_POINT(39)
+        RESUME_POINT(0)
         on_falls(b, card)
         if is_halted(b):
-            pause_at(b, 39)
+            pause_at(b, points_of_falls + 0)
             return False
     return True
 
@@ -3433,28 +3575,11 @@ cdef void discard(Battle *b, int card) noexcept nogil:
 cdef inline bint what_change_playable(
     Battle *b, int node, int holder, int lasting_slot, bint result, int card
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    cdef Set3 outer_pronouns_1 = join3(0)
+    outer_pronouns_1 = load3(&b.state)
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     result = result and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     return result
 
 
@@ -3468,18 +3593,9 @@ cdef inline void Swift_on_played(Battle *b, int node, int holder, int lasting_sl
 cdef inline void the_number_of_times_that_who_was_played_this_sp(
     Battle *b, int node, int holder, int lasting_slot, int p
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -3498,7 +3614,7 @@ cdef inline void the_number_of_times_that_who_was_played_this_sp(
             )
         ):
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
-            b.control.changed = b.control.changed | 0x8ULL
+            b.control.changed = b.control.changed | 0x10ULL
         b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
             (
                 do_period(
@@ -3511,15 +3627,8 @@ cdef inline void the_number_of_times_that_who_was_played_this_sp(
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
             120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
         )
-        b.control.changed = b.control.changed | 0x8ULL
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+        b.control.changed = b.control.changed | 0x10ULL
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
 
 
@@ -3527,18 +3636,9 @@ cdef inline void the_number_of_times_that_who_was_played_this_sp(
 cdef inline void was_played_this_span_on_played(
     Battle *b, int node, int holder, int lasting_slot, int p
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0, tier = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0, tier = 0
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -3567,14 +3667,7 @@ cdef inline void was_played_this_span_on_played(
         else 1
     )
     b.state.was_played_doers[tier] = b.state.was_played_doers[tier] | single(p)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
     b.control.changed = b.control.changed | 0x2000ULL
 
@@ -3590,8 +3683,8 @@ cdef inline void when_this_is_played_on_played(
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 40:
+        point = resume_point(b) - points_of_when_this_is_played_on_played
+        if point == 0:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -3604,7 +3697,7 @@ cdef inline void when_this_is_played_on_played(
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(40)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -3618,7 +3711,7 @@ cdef inline void when_this_is_played_on_played(
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    RESUME_POINT(40)
+    RESUME_POINT(0)
     do_trigger(b, argument, holder, node)
     if is_halted(b):
         pause_at(
@@ -3634,7 +3727,7 @@ cdef inline void when_this_is_played_on_played(
             outer_that,
             outer_those,
             outer_undergoer,
-            40
+            points_of_when_this_is_played_on_played + 0
         )
         return
     b.state.pronoun_it = outer_it
@@ -3657,8 +3750,8 @@ cdef inline void when_who_is_played_on_played(Battle *b, int node, int holder, i
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 41:
+        point = resume_point(b) - points_of_when_who_is_played_on_played
+        if point == 0:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -3671,7 +3764,7 @@ cdef inline void when_who_is_played_on_played(Battle *b, int node, int holder, i
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(41)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -3689,7 +3782,7 @@ cdef inline void when_who_is_played_on_played(Battle *b, int node, int holder, i
     b.state.pronoun_that = p
     if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
         argument = b.tables.node_parent[node]
-        RESUME_POINT(41)
+        RESUME_POINT(0)
         do_trigger(b, argument, holder, node)
         if is_halted(b):
             pause_at(
@@ -3705,7 +3798,7 @@ cdef inline void when_who_is_played_on_played(Battle *b, int node, int holder, i
                 outer_that,
                 outer_those,
                 outer_undergoer,
-                41
+                points_of_when_who_is_played_on_played + 0
             )
             return
     b.state.pronoun_it = outer_it
@@ -3728,8 +3821,8 @@ cdef inline void what_on_played(Battle *b, int node, int holder, int lasting_slo
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 42:
+        point = resume_point(b) - points_of_what_on_played
+        if point == 0:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -3742,8 +3835,8 @@ cdef inline void what_on_played(Battle *b, int node, int holder, int lasting_slo
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(42)
-        elif point == 43:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -3756,7 +3849,7 @@ cdef inline void what_on_played(Battle *b, int node, int holder, int lasting_slo
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(43)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -3771,7 +3864,7 @@ cdef inline void what_on_played(Battle *b, int node, int holder, int lasting_slo
     b.state.lasting_running = lasting_slot
     if is_logging(b): log_event(b, FIRED_SITE, node)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(42)
+    RESUME_POINT(0)
     do_script(b, argument, holder)
     if is_halted(b):
         pause_at(
@@ -3787,10 +3880,10 @@ cdef inline void what_on_played(Battle *b, int node, int holder, int lasting_slo
             outer_that,
             outer_those,
             outer_undergoer,
-            42
+            points_of_what_on_played + 0
         )
         return
-    RESUME_POINT(43)
+    RESUME_POINT(1)
     dust_settles(b)
     if is_halted(b):
         pause_at(
@@ -3806,7 +3899,7 @@ cdef inline void what_on_played(Battle *b, int node, int holder, int lasting_slo
             outer_that,
             outer_those,
             outer_undergoer,
-            43
+            points_of_what_on_played + 1
         )
         return
     b.state.pronoun_it = outer_it
@@ -3828,14 +3921,14 @@ cdef bint before_attacks(Battle *b, int card) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 44:
+        point = resume_point(b) - points_of_before_attacks
+        if point == 0:
             frame = pop_frame(b, 4)
             Card_listening = frame[0]
             card = frame[1]
             cursor_2 = frame[2]
             rest_3 = frame[3]
-            RESUME_AT(44)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_SKIRMISH + 45)
     if contains(b.tables.Card_holders[listener_this_can_t_attack], card):
@@ -3872,16 +3965,18 @@ cdef bint before_attacks(Battle *b, int card) noexcept nogil:
                 ability_slot = cursor_field(cursor_2, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_2 = past_node(cursor_2)
                 count_turns(b, 1, LINE_OF_SKIRMISH + 45)
-                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
-                    RESUME_POINT(44)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(0)
                     is_cancelled = when_who_would_attack_before_attacks(
                         b, ability_node, Card_listening, ability_slot, card
                     )
                     if is_halted(b):
-                        pause_at(b, Card_listening, card, cursor_2, rest_3, 44)
+                        pause_at(b, Card_listening, card, cursor_2, rest_3, points_of_before_attacks + 0)
                         return False
                     if is_cancelled:
                         return True
+                if usually(cursor_2 == 0):
+                    break
     return False
 
 
@@ -3892,22 +3987,22 @@ cdef void on_attacks(Battle *b, int card) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 45:
+        point = resume_point(b) - points_of_on_attacks
+        if point == 0:
             frame = pop_frame(b, 2)
             card = frame[0]
             cursor_5 = frame[1]
-            RESUME_AT(45)
-        elif point == 46:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 4)
             Card_listening = frame[0]
             card = frame[1]
             cursor_6 = frame[2]
             rest_7 = frame[3]
-            RESUME_AT(46)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_SKIRMISH + 45)
-    if b.tables.Card_holders[listener_has_attacked_this_span] != 0:
+    if RARELY(b.tables.Card_holders[listener_has_attacked_this_span] != 0):
         rest_2 = (
             b.tables.Card_printed_on[listener_has_attacked_this_span]
             | (
@@ -3929,7 +4024,9 @@ cdef void on_attacks(Battle *b, int card) noexcept nogil:
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
                 has_attacked_this_span_on_attacks(b, ability_node, Card_listening, ability_slot, card)
-    if b.tables.Card_holders[listener_the_number_of_times_that_who_has_attack] != 0:
+                if usually(cursor_1 == 0):
+                    break
+    if RARELY(b.tables.Card_holders[listener_the_number_of_times_that_who_has_attack] != 0):
         rest_4 = (
             b.tables.Card_printed_on[listener_the_number_of_times_that_who_has_attack]
             | (
@@ -3951,7 +4048,9 @@ cdef void on_attacks(Battle *b, int card) noexcept nogil:
                 cursor_3 = past_node(cursor_3)
                 count_turns(b, 1, LINE_OF_SKIRMISH + 45)
                 the_number_of_times_that_who_has_attacked_this(b, ability_node, Card_listening, ability_slot, card)
-    if contains(b.tables.Card_holders[listener_when_this_attacks], card):
+                if usually(cursor_3 == 0):
+                    break
+    if RARELY(contains(b.tables.Card_holders[listener_when_this_attacks], card)):
         Card_listening = card
         cursor_5 = b.tables.Card_first[listener_when_this_attacks][card]
         while True:
@@ -3961,12 +4060,14 @@ cdef void on_attacks(Battle *b, int card) noexcept nogil:
             ability_node = cursor_field(cursor_5, CURSOR_NODE)
             ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_5 = past_node(cursor_5)
-            RESUME_POINT(45)
+            RESUME_POINT(0)
             when_this_attacks_on_attacks(b, ability_node, card, ability_slot, card)
             if is_halted(b):
-                pause_at(b, card, cursor_5, 45)
+                pause_at(b, card, cursor_5, points_of_on_attacks + 0)
                 return
-    if b.tables.Card_holders[listener_when_who_attacks] != 0:
+            if usually(cursor_5 == 0):
+                break
+    if RARELY(b.tables.Card_holders[listener_when_who_attacks] != 0):
         rest_7 = (
             (b.tables.Card_printed_on[listener_when_who_attacks] & b.state.Card_zones[zone_field])
             | (
@@ -3987,12 +4088,14 @@ cdef void on_attacks(Battle *b, int card) noexcept nogil:
                 ability_slot = cursor_field(cursor_6, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_6 = past_node(cursor_6)
                 count_turns(b, 1, LINE_OF_SKIRMISH + 45)
-                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
-                    RESUME_POINT(46)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(1)
                     when_who_attacks_on_attacks(b, ability_node, Card_listening, ability_slot, card)
                     if is_halted(b):
-                        pause_at(b, Card_listening, card, cursor_6, rest_7, 46)
+                        pause_at(b, Card_listening, card, cursor_6, rest_7, points_of_on_attacks + 1)
                         return
+                if usually(cursor_6 == 0):
+                    break
 
 
 cdef inline bint any_other_in_sift_distinct_Card_with_1_held_1(
@@ -4084,9 +4187,11 @@ cdef bint change_guarded(Battle *b, bint value_so_far, int player) noexcept nogi
                     break
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
-                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
                     b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
                     value_so_far = <bint>((player == b.state.Card_owner[Card_listening]) | value_so_far)
+                    break
+                if usually(cursor_1 == 0):
                     break
     return value_so_far
 
@@ -4096,15 +4201,15 @@ cdef inline bint hits(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 47:
-            RESUME_AT(47)
+        point = resume_point(b) - points_of_hits
+        if point == 0:
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     if RARELY(<bint>b.tables.match_heard[hook_hits]):
-        RESUME_POINT(47)
+        RESUME_POINT(0)
         on_hits(b, attacker, victim)
         if is_halted(b):
-            pause_at(b, 47)
+            pause_at(b, points_of_hits + 0)
             return False
     return True
 
@@ -4115,24 +4220,24 @@ cdef bint hurt(Battle *b, int card, int points) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 48:
+        point = resume_point(b) - points_of_hurt
+        if point == 0:
             frame = pop_frame(b, 1)
             card = frame[0]
-            RESUME_AT(48)
-        elif point == 49:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 2)
             card = frame[0]
             points = frame[1]
-            RESUME_AT(49)
-        elif point == 50:
-            RESUME_AT(50)
+            RESUME_AT(1)
+        elif point == 2:
+            RESUME_AT(2)
         fail(b, FAULT_NONE_USED, 0)
     if RARELY(<bint>b.memos.Card_heard_4_as_hurt_card_or_anyhow[card]):
-        RESUME_POINT(48)
+        RESUME_POINT(0)
         is_cancelled = before_hurt(b, card, points)
         if is_halted(b):
-            pause_at(b, card, 48)
+            pause_at(b, card, points_of_hurt + 0)
             return False
         if is_cancelled:
             return False
@@ -4146,16 +4251,16 @@ cdef bint hurt(Battle *b, int card, int points) noexcept nogil:
         (b.memos.full_health[card] if usually(b.memos.full_health[card] != -32768) else full_health_worked_out(b, card))
         <= b.state.Card_damage[card]
     ):
-        RESUME_POINT(49)
+        RESUME_POINT(1)
         fell(b, card)
         if is_halted(b):
-            pause_at(b, card, points, 49)
+            pause_at(b, card, points, points_of_hurt + 1)
             return False
     if RARELY(<bint>b.tables.match_heard[hook_hurt]):
-        RESUME_POINT(50)
+        RESUME_POINT(2)
         on_hurt(b, card, points)
         if is_halted(b):
-            pause_at(b, 50)
+            pause_at(b, points_of_hurt + 2)
             return False
     return True
 
@@ -4167,7 +4272,7 @@ cdef int log_strength(Battle *b, int card) noexcept nogil:
     cdef uint64_t cursor_7 = 0, cursor_8 = 0
     count_turns(b, 1, LINE_OF_SKIRMISH + 36)
     value_so_far = b.tables.Card_Attack[card][0]
-    if contains(b.tables.Card_holders[listener_this_has_Attack_equal_to_base], card):
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_Attack_equal_to_base], card)):
         cursor_1 = b.tables.Card_first[listener_this_has_Attack_equal_to_base][card]
         while True:
             cursor_1 = Card_next_ability(b, cursor_1, card)
@@ -4182,7 +4287,9 @@ cdef int log_strength(Battle *b, int card) noexcept nogil:
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
-    if contains(b.tables.Card_holders[listener_this_has_Attack_set_to_base], card):
+            if usually(cursor_1 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_Attack_set_to_base], card)):
         cursor_2 = b.tables.Card_first[listener_this_has_Attack_set_to_base][card]
         while True:
             cursor_2 = Card_next_ability(b, cursor_2, card)
@@ -4194,7 +4301,9 @@ cdef int log_strength(Battle *b, int card) noexcept nogil:
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
-    if contains(b.tables.Card_holders[listener_this_has_bonus_Attack_times_times], card):
+            if usually(cursor_2 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_bonus_Attack_times_times], card)):
         cursor_3 = b.tables.Card_first[listener_this_has_bonus_Attack_times_times][card]
         while True:
             cursor_3 = Card_next_ability(b, cursor_3, card)
@@ -4209,7 +4318,9 @@ cdef int log_strength(Battle *b, int card) noexcept nogil:
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
-    if contains(b.tables.Card_holders[listener_Attack], card):
+            if usually(cursor_3 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_Attack], card)):
         cursor_4 = b.tables.Card_first[listener_Attack][card]
         while True:
             cursor_4 = Card_next_ability(b, cursor_4, card)
@@ -4223,7 +4334,9 @@ cdef int log_strength(Battle *b, int card) noexcept nogil:
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
-    if contains(b.tables.Card_holders[listener_this_has_double_Attack], card):
+            if usually(cursor_4 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_double_Attack], card)):
         cursor_5 = b.tables.Card_first[listener_this_has_double_Attack][card]
         while True:
             cursor_5 = Card_next_ability(b, cursor_5, card)
@@ -4235,11 +4348,13 @@ cdef int log_strength(Battle *b, int card) noexcept nogil:
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
+            if usually(cursor_5 == 0):
+                break
     changed_value = most(value_so_far, 0)
     if value_so_far != changed_value:
         if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, 0, value_so_far, changed_value)
     value_so_far = changed_value
-    if contains(b.tables.Card_holders[listener_this_has_half_Attack_rounded_down], card):
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_half_Attack_rounded_down], card)):
         cursor_6 = b.tables.Card_first[listener_this_has_half_Attack_rounded_down][card]
         while True:
             cursor_6 = Card_next_ability(b, cursor_6, card)
@@ -4251,7 +4366,9 @@ cdef int log_strength(Battle *b, int card) noexcept nogil:
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
-    if contains(b.tables.Card_holders[listener_this_has_half_Attack_rounded_up], card):
+            if usually(cursor_6 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_half_Attack_rounded_up], card)):
         cursor_7 = b.tables.Card_first[listener_this_has_half_Attack_rounded_up][card]
         while True:
             cursor_7 = Card_next_ability(b, cursor_7, card)
@@ -4263,7 +4380,9 @@ cdef int log_strength(Battle *b, int card) noexcept nogil:
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
-    if contains(b.tables.Card_holders[listener_this_has_bonus_Attack_to_a_minimum_of_l], card):
+            if usually(cursor_7 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_bonus_Attack_to_a_minimum_of_l], card)):
         cursor_8 = b.tables.Card_first[listener_this_has_bonus_Attack_to_a_minimum_of_l][card]
         while True:
             cursor_8 = Card_next_ability(b, cursor_8, card)
@@ -4280,6 +4399,8 @@ cdef int log_strength(Battle *b, int card) noexcept nogil:
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
+            if usually(cursor_8 == 0):
+                break
     return value_so_far
 
 
@@ -4292,8 +4413,8 @@ cdef inline void at_the_end_of_each_turn_on_turn_ends(Battle *b, int node, int h
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 51:
+        point = resume_point(b) - points_of_at_the_end_of_each_turn_on_turn_ends
+        if point == 0:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -4306,7 +4427,7 @@ cdef inline void at_the_end_of_each_turn_on_turn_ends(Battle *b, int node, int h
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(51)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -4320,7 +4441,7 @@ cdef inline void at_the_end_of_each_turn_on_turn_ends(Battle *b, int node, int h
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    RESUME_POINT(51)
+    RESUME_POINT(0)
     do_trigger(b, argument, holder, node)
     if is_halted(b):
         pause_at(
@@ -4336,7 +4457,7 @@ cdef inline void at_the_end_of_each_turn_on_turn_ends(Battle *b, int node, int h
             outer_that,
             outer_those,
             outer_undergoer,
-            51
+            points_of_at_the_end_of_each_turn_on_turn_ends + 0
         )
         return
     b.state.pronoun_it = outer_it
@@ -4361,8 +4482,8 @@ cdef inline void at_the_end_of_your_opponent_s_turn_on_turn_ends(
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 52:
+        point = resume_point(b) - points_of_at_the_end_of_your_opponent_s_turn_on
+        if point == 0:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -4375,7 +4496,7 @@ cdef inline void at_the_end_of_your_opponent_s_turn_on_turn_ends(
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(52)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -4397,7 +4518,7 @@ cdef inline void at_the_end_of_your_opponent_s_turn_on_turn_ends(
         )
     ):
         argument = b.tables.node_parent[node]
-        RESUME_POINT(52)
+        RESUME_POINT(0)
         do_trigger(b, argument, holder, node)
         if is_halted(b):
             pause_at(
@@ -4413,7 +4534,7 @@ cdef inline void at_the_end_of_your_opponent_s_turn_on_turn_ends(
                 outer_that,
                 outer_those,
                 outer_undergoer,
-                52
+                points_of_at_the_end_of_your_opponent_s_turn_on + 0
             )
             return
     b.state.pronoun_it = outer_it
@@ -4436,8 +4557,8 @@ cdef inline void at_the_end_of_your_turn_on_turn_ends(Battle *b, int node, int h
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 53:
+        point = resume_point(b) - points_of_at_the_end_of_your_turn_on_turn_ends
+        if point == 0:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -4450,7 +4571,7 @@ cdef inline void at_the_end_of_your_turn_on_turn_ends(Battle *b, int node, int h
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(53)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -4472,7 +4593,7 @@ cdef inline void at_the_end_of_your_turn_on_turn_ends(Battle *b, int node, int h
         )
     ):
         argument = b.tables.node_parent[node]
-        RESUME_POINT(53)
+        RESUME_POINT(0)
         do_trigger(b, argument, holder, node)
         if is_halted(b):
             pause_at(
@@ -4488,7 +4609,7 @@ cdef inline void at_the_end_of_your_turn_on_turn_ends(Battle *b, int node, int h
                 outer_that,
                 outer_those,
                 outer_undergoer,
-                53
+                points_of_at_the_end_of_your_turn_on_turn_ends + 0
             )
             return
     b.state.pronoun_it = outer_it
@@ -4504,20 +4625,12 @@ cdef inline void at_the_end_of_your_turn_on_turn_ends(Battle *b, int node, int h
 
 cdef inline uint64_t sift_Card_listening_in_change_guarded_by_cards_a(Battle *b, uint64_t the_members) noexcept nogil:
     if the_members != 0:
-        the_members = only_if(the_members, <bint>unknown(b, LINE_OF_KEYWORDS + 1))
+        the_members = only_if(the_members, <bint>unknown(b, LINE_OF_DECKS + 1))
     return the_members
 
 
 cdef uint64_t Card_next_ability_by_cards_alone(Battle *b, uint64_t cursor, int piece) noexcept nogil:
-    return (
-        cursor if <bint>((cursor == 0) | (cursor_field(cursor, CURSOR_NODE) != 0)) else unknown(b, LINE_OF_KEYWORDS + 1)
-    )
-
-
-cdef bint Guard_change_guarded_by_cards_alone(
-    Battle *b, int node, int holder, int lasting_slot, bint result, int player
-) noexcept nogil:
-    fail(b, FAULT_NONE_USED, LINE_OF_KEYWORDS + 1)
+    return cursor if usually(cursor_field(cursor, CURSOR_NODE) != 0) else unknown(b, LINE_OF_DECKS + 1)
 
 
 # skirmish.rules:47  event falls(card: Card) says "{card} falls"
@@ -4675,7 +4788,7 @@ cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
             )
         )
     elif selected == phrase_the_number_of_times_that_who_has_attacked:
-        b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
         return (
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
             if (
@@ -4696,7 +4809,7 @@ cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
             else 0
         )
     elif selected == phrase_the_number_of_times_that_who_has_died_thi:
-        b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
         return (
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
             if (
@@ -4717,7 +4830,7 @@ cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
             else 0
         )
     elif selected == phrase_the_number_of_times_that_who_has_hit_this:
-        b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
         return (
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
             if (
@@ -4738,7 +4851,7 @@ cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
             else 0
         )
     elif selected == phrase_the_number_of_times_that_who_has_taken_da:
-        b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
         return (
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
             if (
@@ -4759,7 +4872,7 @@ cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
             else 0
         )
     elif selected == phrase_the_number_of_times_that_who_was_played_t_:
-        b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
         return (
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
             if (
@@ -4795,7 +4908,7 @@ cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
     elif selected == phrase_the_number_of_members_in_play_or_not:
         return count(do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder))
     elif selected == phrase_the_number_of_whom_that_who_has_hit_this:
-        b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
         return (
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
             if (
@@ -4872,7 +4985,7 @@ cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexc
     position = cursor_field(cursor, CURSOR_NEXT_CELL)
     after = cursor_field(cursor, CURSOR_SLOT_PLUS_ONE)
     if 0 < after:
-        b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
         if (
             (after <= b.control.header.rows)
             and ((cursor_field(cursor, CURSOR_COPIES_MET) + 1) < lasting(b)[after + -1].lasting_copies)
@@ -4884,12 +4997,14 @@ cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexc
         count_turns(b, 1, LINE_OF_SKIRMISH + 13)
         cell = b.tables.node_cells[position]
         if 0 <= cell:
-            return make_cursor(cell, 0 if (cell == 0) else (position + 1), 0, 0)
+            return make_cursor(
+                cell, 0 if (cell == 0) else ((position + 1) if (b.tables.node_cells[position + 1] != 0) else 0), 0, 0
+            )
         node = 0 - cell
         if b.tables.node_route[node] == route_lasting:
             next_slot = after
             while True:
-                b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
+                b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
                 if b.control.header.rows <= next_slot:
                     break
                 count_turns(b, 1, LINE_OF_SKIRMISH + 13)
@@ -4901,14 +5016,14 @@ cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexc
                 ):
                     return make_cursor(node, position, slot + 1, 0)
         elif b.tables.node_route[node] == route_printed:
-            return make_cursor(node, position + 1, 0, 0)
+            return make_cursor(node, (position + 1) if (b.tables.node_cells[position + 1] != 0) else 0, 0, 0)
         elif contains(
             Card_granted_to(b, node)
             if (b.tables.node_route[node] == route_granted)
             else (single(b.tables.node_source[node]) if (b.tables.node_route[node] == route_printed) else 0),
             piece
         ):
-            return make_cursor(node, position + 1, 0, 0)
+            return make_cursor(node, (position + 1) if (b.tables.node_cells[position + 1] != 0) else 0, 0, 0)
         after = 0
         position = position + 1
 
@@ -4934,19 +5049,19 @@ cdef void do_trigger(Battle *b, int node, int holder, int trigger) noexcept nogi
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 54:
-            RESUME_AT(54)
+        point = resume_point(b) - points_of_do_trigger
+        if point == 0:
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     if 8 < b.state.battle_depth:
         if <bint>((b.state.battle_depth == 500) | is_stack_low(b)):
             fail(b, FAULT_TOO_DEEP, LINE_OF_SENTENCES + 21)
     step(b, LINE_OF_SENTENCES + 21)
     b.state.battle_depth = b.state.battle_depth + 1
-    RESUME_POINT(54)
+    RESUME_POINT(0)
     do_trigger_within_limits(b, node, holder, trigger)
     if is_halted(b):
-        pause_at(b, 54)
+        pause_at(b, points_of_do_trigger + 0)
         return
     b.state.battle_depth = b.state.battle_depth + -1
     return
@@ -4966,22 +5081,22 @@ cdef void on_falls(Battle *b, int card) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 55:
+        point = resume_point(b) - points_of_on_falls
+        if point == 0:
             frame = pop_frame(b, 2)
             card = frame[0]
             cursor_5 = frame[1]
-            RESUME_AT(55)
-        elif point == 56:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 4)
             Card_listening = frame[0]
             card = frame[1]
             cursor_6 = frame[2]
             rest_7 = frame[3]
-            RESUME_AT(56)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_SKIRMISH + 47)
-    if b.tables.Card_holders[listener_has_died_this_span] != 0:
+    if RARELY(b.tables.Card_holders[listener_has_died_this_span] != 0):
         rest_2 = (
             b.tables.Card_printed_on[listener_has_died_this_span]
             | (
@@ -5003,7 +5118,9 @@ cdef void on_falls(Battle *b, int card) noexcept nogil:
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
                 has_died_this_span_on_falls(b, ability_node, Card_listening, ability_slot, card)
-    if b.tables.Card_holders[listener_the_number_of_times_that_who_has_died_t_] != 0:
+                if usually(cursor_1 == 0):
+                    break
+    if RARELY(b.tables.Card_holders[listener_the_number_of_times_that_who_has_died_t_] != 0):
         rest_4 = (
             b.tables.Card_printed_on[listener_the_number_of_times_that_who_has_died_t_]
             | (
@@ -5025,7 +5142,9 @@ cdef void on_falls(Battle *b, int card) noexcept nogil:
                 cursor_3 = past_node(cursor_3)
                 count_turns(b, 1, LINE_OF_SKIRMISH + 47)
                 the_number_of_times_that_who_has_died_this_span(b, ability_node, Card_listening, ability_slot, card)
-    if contains(b.tables.Card_holders[listener_when_this_dies], card):
+                if usually(cursor_3 == 0):
+                    break
+    if RARELY(contains(b.tables.Card_holders[listener_when_this_dies], card)):
         Card_listening = card
         cursor_5 = b.tables.Card_first[listener_when_this_dies][card]
         while True:
@@ -5035,12 +5154,14 @@ cdef void on_falls(Battle *b, int card) noexcept nogil:
             ability_node = cursor_field(cursor_5, CURSOR_NODE)
             ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_5 = past_node(cursor_5)
-            RESUME_POINT(55)
+            RESUME_POINT(0)
             when_this_dies_on_falls(b, ability_node, card, ability_slot, card)
             if is_halted(b):
-                pause_at(b, card, cursor_5, 55)
+                pause_at(b, card, cursor_5, points_of_on_falls + 0)
                 return
-    if b.tables.Card_holders[listener_when_who_dies] != 0:
+            if usually(cursor_5 == 0):
+                break
+    if RARELY(b.tables.Card_holders[listener_when_who_dies] != 0):
         rest_7 = (
             (b.tables.Card_printed_on[listener_when_who_dies] & b.state.Card_zones[zone_field])
             | (
@@ -5061,12 +5182,14 @@ cdef void on_falls(Battle *b, int card) noexcept nogil:
                 ability_node = cursor_field(cursor_6, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_6, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_6 = past_node(cursor_6)
-                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
-                    RESUME_POINT(56)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(1)
                     when_who_dies_on_falls(b, ability_node, Card_listening, ability_slot, card)
                     if is_halted(b):
-                        pause_at(b, Card_listening, card, cursor_6, rest_7, 56)
+                        pause_at(b, Card_listening, card, cursor_6, rest_7, points_of_on_falls + 1)
                         return
+                if usually(cursor_6 == 0):
+                    break
 
 
 cdef bint can_script(Battle *b, int node, int holder) noexcept nogil:
@@ -5116,33 +5239,33 @@ cdef inline void do_script(Battle *b, int node, int holder) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 57:
-            RESUME_AT(57)
+        point = resume_point(b) - points_of_do_script
+        if point == 0:
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == phrase_opening_rest:
-        RESUME_POINT(57)
+        RESUME_POINT(0)
         do_opening_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 57)
+            pause_at(b, points_of_do_script + 0)
             return
 
 
-# std/english/frames.rules:78  event dust_settles
+# std/english/frames.rules:90  event dust_settles
 cdef inline bint dust_settles(Battle *b) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 58:
-            RESUME_AT(58)
+        point = resume_point(b) - points_of_dust_settles
+        if point == 0:
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     if RARELY(<bint>b.tables.match_heard[hook_dust_settles]):
-        RESUME_POINT(58)
+        RESUME_POINT(0)
         on_dust_settles(b)
         if is_halted(b):
-            pause_at(b, 58)
+            pause_at(b, points_of_dust_settles + 0)
             return False
     return True
 
@@ -5158,8 +5281,8 @@ cdef inline bint when_who_would_attack_before_attacks(
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 59:
+        point = resume_point(b) - points_of_when_who_would_attack_before_attacks
+        if point == 0:
             frame = pop_frame(b, 12)
             cancelled = frame[0]
             holder = frame[1]
@@ -5173,7 +5296,7 @@ cdef inline bint when_who_would_attack_before_attacks(
             outer_that = frame[9]
             outer_those = frame[10]
             outer_undergoer = frame[11]
-            RESUME_AT(59)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     cancelled = False
     if not <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]:
@@ -5192,9 +5315,9 @@ cdef inline bint when_who_would_attack_before_attacks(
         if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
             if block():
                 b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 1
-                b.control.changed = b.control.changed | 0x8ULL
+                b.control.changed = b.control.changed | 0x10ULL
                 argument = b.tables.node_parent[node]
-                RESUME_POINT(59)
+                RESUME_POINT(0)
                 do_trigger(b, argument, holder, node)
                 if is_halted(b):
                     pause_at(
@@ -5211,11 +5334,11 @@ cdef inline bint when_who_would_attack_before_attacks(
                         outer_that,
                         outer_those,
                         outer_undergoer,
-                        59
+                        points_of_when_who_would_attack_before_attacks + 0
                     )
                     return False
                 b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 0
-                b.control.changed = b.control.changed | 0x8ULL
+                b.control.changed = b.control.changed | 0x10ULL
                 if <bint>b.state.pronoun_averted:
                     cancelled = True
                     LEAVE_BLOCK(1)
@@ -5238,18 +5361,9 @@ cdef inline bint when_who_would_attack_before_attacks(
 cdef inline void has_attacked_this_span_on_attacks(
     Battle *b, int node, int holder, int lasting_slot, int p
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0, tier = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0, tier = 0
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -5278,14 +5392,7 @@ cdef inline void has_attacked_this_span_on_attacks(
         else 1
     )
     b.state.has_attacked_doers[tier] = b.state.has_attacked_doers[tier] | single(p)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
     b.control.changed = b.control.changed | 0x100ULL
 
@@ -5294,18 +5401,9 @@ cdef inline void has_attacked_this_span_on_attacks(
 cdef inline void the_number_of_times_that_who_has_attacked_this(
     Battle *b, int node, int holder, int lasting_slot, int p
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -5324,7 +5422,7 @@ cdef inline void the_number_of_times_that_who_has_attacked_this(
             )
         ):
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
-            b.control.changed = b.control.changed | 0x8ULL
+            b.control.changed = b.control.changed | 0x10ULL
         b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
             (
                 do_period(
@@ -5337,15 +5435,8 @@ cdef inline void the_number_of_times_that_who_has_attacked_this(
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
             120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
         )
-        b.control.changed = b.control.changed | 0x8ULL
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+        b.control.changed = b.control.changed | 0x10ULL
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
 
 
@@ -5360,8 +5451,8 @@ cdef inline void when_this_attacks_on_attacks(
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 60:
+        point = resume_point(b) - points_of_when_this_attacks_on_attacks
+        if point == 0:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -5374,7 +5465,7 @@ cdef inline void when_this_attacks_on_attacks(
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(60)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -5388,7 +5479,7 @@ cdef inline void when_this_attacks_on_attacks(
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    RESUME_POINT(60)
+    RESUME_POINT(0)
     do_trigger(b, argument, holder, node)
     if is_halted(b):
         pause_at(
@@ -5404,7 +5495,7 @@ cdef inline void when_this_attacks_on_attacks(
             outer_that,
             outer_those,
             outer_undergoer,
-            60
+            points_of_when_this_attacks_on_attacks + 0
         )
         return
     b.state.pronoun_it = outer_it
@@ -5427,8 +5518,8 @@ cdef inline void when_who_attacks_on_attacks(Battle *b, int node, int holder, in
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 61:
+        point = resume_point(b) - points_of_when_who_attacks_on_attacks
+        if point == 0:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -5441,7 +5532,7 @@ cdef inline void when_who_attacks_on_attacks(Battle *b, int node, int holder, in
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(61)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -5459,7 +5550,7 @@ cdef inline void when_who_attacks_on_attacks(Battle *b, int node, int holder, in
     b.state.pronoun_that = p
     if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
         argument = b.tables.node_parent[node]
-        RESUME_POINT(61)
+        RESUME_POINT(0)
         do_trigger(b, argument, holder, node)
         if is_halted(b):
             pause_at(
@@ -5475,7 +5566,7 @@ cdef inline void when_who_attacks_on_attacks(Battle *b, int node, int holder, in
                 outer_that,
                 outer_those,
                 outer_undergoer,
-                61
+                points_of_when_who_attacks_on_attacks + 0
             )
             return
     b.state.pronoun_it = outer_it
@@ -5497,18 +5588,18 @@ cdef void on_hits(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 62:
+        point = resume_point(b) - points_of_on_hits
+        if point == 0:
             frame = pop_frame(b, 5)
             Card_listening = frame[0]
             attacker = frame[1]
             cursor_9 = frame[2]
             rest_10 = frame[3]
             victim = frame[4]
-            RESUME_AT(62)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_SKIRMISH + 46)
-    if b.tables.Card_holders[listener_has_hit_this_span] != 0:
+    if RARELY(b.tables.Card_holders[listener_has_hit_this_span] != 0):
         rest_2 = (
             b.tables.Card_printed_on[listener_has_hit_this_span]
             | (
@@ -5530,7 +5621,9 @@ cdef void on_hits(Battle *b, int attacker, int victim) noexcept nogil:
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
                 has_hit_this_span_on_hits(b, ability_node, Card_listening, ability_slot, attacker, victim)
-    if b.tables.Card_holders[listener_the_number_of_times_that_who_has_hit_th] != 0:
+                if usually(cursor_1 == 0):
+                    break
+    if RARELY(b.tables.Card_holders[listener_the_number_of_times_that_who_has_hit_th] != 0):
         rest_4 = (
             b.tables.Card_printed_on[listener_the_number_of_times_that_who_has_hit_th]
             | (
@@ -5554,7 +5647,9 @@ cdef void on_hits(Battle *b, int attacker, int victim) noexcept nogil:
                 the_number_of_times_that_who_has_hit_this_span(
                     b, ability_node, Card_listening, ability_slot, attacker, victim
                 )
-    if b.tables.Card_holders[listener_the_number_of_whom_that_who_has_hit_thi] != 0:
+                if usually(cursor_3 == 0):
+                    break
+    if RARELY(b.tables.Card_holders[listener_the_number_of_whom_that_who_has_hit_thi] != 0):
         rest_6 = (
             b.tables.Card_printed_on[listener_the_number_of_whom_that_who_has_hit_thi]
             | (
@@ -5578,7 +5673,9 @@ cdef void on_hits(Battle *b, int attacker, int victim) noexcept nogil:
                 the_number_of_whom_that_who_has_hit_this_span_o(
                     b, ability_node, Card_listening, ability_slot, attacker, victim
                 )
-    if b.tables.Card_holders[listener_was_hit_this_span] != 0:
+                if usually(cursor_5 == 0):
+                    break
+    if RARELY(b.tables.Card_holders[listener_was_hit_this_span] != 0):
         rest_8 = (
             b.tables.Card_printed_on[listener_was_hit_this_span]
             | (
@@ -5600,7 +5697,9 @@ cdef void on_hits(Battle *b, int attacker, int victim) noexcept nogil:
                 ability_slot = cursor_field(cursor_7, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_7 = past_node(cursor_7)
                 was_hit_this_span_on_hits(b, ability_node, Card_listening, ability_slot, attacker, victim)
-    if b.tables.Card_holders[listener_when_who_hits_whom] != 0:
+                if usually(cursor_7 == 0):
+                    break
+    if RARELY(b.tables.Card_holders[listener_when_who_hits_whom] != 0):
         rest_10 = (
             (b.tables.Card_printed_on[listener_when_who_hits_whom] & b.state.Card_zones[zone_field])
             | (
@@ -5621,12 +5720,14 @@ cdef void on_hits(Battle *b, int attacker, int victim) noexcept nogil:
                 ability_slot = cursor_field(cursor_9, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_9 = past_node(cursor_9)
                 count_turns(b, 1, LINE_OF_SKIRMISH + 46)
-                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
-                    RESUME_POINT(62)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(0)
                     when_who_hits_whom_on_hits(b, ability_node, Card_listening, ability_slot, attacker, victim)
                     if is_halted(b):
-                        pause_at(b, Card_listening, attacker, cursor_9, rest_10, victim, 62)
+                        pause_at(b, Card_listening, attacker, cursor_9, rest_10, victim, points_of_on_hits + 0)
                         return
+                if usually(cursor_9 == 0):
+                    break
 
 
 # skirmish.rules:54  event hurt(card: Card, points: number) says "{card} takes {points} damage":
@@ -5638,17 +5739,17 @@ cdef bint before_hurt(Battle *b, int card, int points) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 63:
+        point = resume_point(b) - points_of_before_hurt
+        if point == 0:
             frame = pop_frame(b, 4)
             Card_listening = frame[0]
             card = frame[1]
             cursor_8 = frame[2]
             rest_9 = frame[3]
-            RESUME_AT(63)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_SKIRMISH + 54)
-    if contains(b.tables.Card_holders[listener_this_takes_half_damage_rounded_down_fro], card):
+    if RARELY(contains(b.tables.Card_holders[listener_this_takes_half_damage_rounded_down_fro], card)):
         Card_listening = card
         cursor_1 = b.tables.Card_first[listener_this_takes_half_damage_rounded_down_fro][card]
         while True:
@@ -5664,7 +5765,9 @@ cdef bint before_hurt(Battle *b, int card, int points) noexcept nogil:
             if is_cancelled:
                 return True
             points = b.scratch.hurt_points
-    if contains(b.tables.Card_holders[listener_this_takes_half_damage_rounded_up_from], card):
+            if usually(cursor_1 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_takes_half_damage_rounded_up_from], card)):
         Card_listening = card
         cursor_2 = b.tables.Card_first[listener_this_takes_half_damage_rounded_up_from][card]
         while True:
@@ -5680,7 +5783,9 @@ cdef bint before_hurt(Battle *b, int card, int points) noexcept nogil:
             if is_cancelled:
                 return True
             points = b.scratch.hurt_points
-    if contains(b.tables.Card_holders[listener_this_takes_factor_times_the_damage_from], card):
+            if usually(cursor_2 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_takes_factor_times_the_damage_from], card)):
         Card_listening = card
         cursor_3 = b.tables.Card_first[listener_this_takes_factor_times_the_damage_from][card]
         while True:
@@ -5696,7 +5801,9 @@ cdef bint before_hurt(Battle *b, int card, int points) noexcept nogil:
             if is_cancelled:
                 return True
             points = b.scratch.hurt_points
-    if contains(b.tables.Card_holders[listener_this_takes_change_damage_to_a_minimum_o], card):
+            if usually(cursor_3 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_takes_change_damage_to_a_minimum_o], card)):
         Card_listening = card
         cursor_4 = b.tables.Card_first[listener_this_takes_change_damage_to_a_minimum_o][card]
         while True:
@@ -5712,7 +5819,9 @@ cdef bint before_hurt(Battle *b, int card, int points) noexcept nogil:
             if is_cancelled:
                 return True
             points = b.scratch.hurt_points
-    if contains(b.tables.Card_holders[listener_this_takes_change_damage_from_source], card):
+            if usually(cursor_4 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_takes_change_damage_from_source], card)):
         Card_listening = card
         cursor_5 = b.tables.Card_first[listener_this_takes_change_damage_from_source][card]
         while True:
@@ -5728,7 +5837,9 @@ cdef bint before_hurt(Battle *b, int card, int points) noexcept nogil:
             if is_cancelled:
                 return True
             points = b.scratch.hurt_points
-    if contains(b.tables.Card_holders[listener_this_takes_at_most_most_damage_from_sou], card):
+            if usually(cursor_5 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_takes_at_most_most_damage_from_sou], card)):
         Card_listening = card
         cursor_6 = b.tables.Card_first[listener_this_takes_at_most_most_damage_from_sou][card]
         while True:
@@ -5744,7 +5855,9 @@ cdef bint before_hurt(Battle *b, int card, int points) noexcept nogil:
             if is_cancelled:
                 return True
             points = b.scratch.hurt_points
-    if contains(b.tables.Card_holders[listener_this_is_spared_the_next_most_damage], card):
+            if usually(cursor_6 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_is_spared_the_next_most_damage], card)):
         Card_listening = card
         cursor_7 = b.tables.Card_first[listener_this_is_spared_the_next_most_damage][card]
         while True:
@@ -5760,7 +5873,9 @@ cdef bint before_hurt(Battle *b, int card, int points) noexcept nogil:
             if is_cancelled:
                 return True
             points = b.scratch.hurt_points
-    if b.tables.Card_holders[listener_when_who_would_take_damage_from_source] != 0:
+            if usually(cursor_7 == 0):
+                break
+    if RARELY(b.tables.Card_holders[listener_when_who_would_take_damage_from_source] != 0):
         rest_9 = (
             (b.tables.Card_printed_on[listener_when_who_would_take_damage_from_source] & b.state.Card_zones[zone_field])
             | (
@@ -5781,17 +5896,19 @@ cdef bint before_hurt(Battle *b, int card, int points) noexcept nogil:
                 ability_node = cursor_field(cursor_8, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_8, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_8 = past_node(cursor_8)
-                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
-                    RESUME_POINT(63)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(0)
                     is_cancelled = when_who_would_take_damage_from_source_before_h(
                         b, ability_node, Card_listening, ability_slot, card, points
                     )
                     if is_halted(b):
-                        pause_at(b, Card_listening, card, cursor_8, rest_9, 63)
+                        pause_at(b, Card_listening, card, cursor_8, rest_9, points_of_before_hurt + 0)
                         return False
                     if is_cancelled:
                         return True
                     points = b.scratch.hurt_points
+                if usually(cursor_8 == 0):
+                    break
     b.scratch.hurt_points = points
     return False
 
@@ -5803,15 +5920,15 @@ cdef void on_hurt(Battle *b, int card, int points) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 64:
+        point = resume_point(b) - points_of_on_hurt
+        if point == 0:
             frame = pop_frame(b, 5)
             Card_listening = frame[0]
             card = frame[1]
             cursor_5 = frame[2]
             points = frame[3]
             rest_6 = frame[4]
-            RESUME_AT(64)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_SKIRMISH + 54)
     if b.tables.Card_holders[listener_has_taken_damage_this_span] != 0:
@@ -5836,6 +5953,8 @@ cdef void on_hurt(Battle *b, int card, int points) noexcept nogil:
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
                 has_taken_damage_this_span_on_hurt(b, ability_node, Card_listening, ability_slot, card, points)
+                if usually(cursor_1 == 0):
+                    break
     if b.tables.Card_holders[listener_the_number_of_times_that_who_has_taken] != 0:
         rest_4 = (
             b.tables.Card_printed_on[listener_the_number_of_times_that_who_has_taken]
@@ -5860,6 +5979,8 @@ cdef void on_hurt(Battle *b, int card, int points) noexcept nogil:
                 the_number_of_times_that_who_has_taken_damage_t_(
                     b, ability_node, Card_listening, ability_slot, card, points
                 )
+                if usually(cursor_3 == 0):
+                    break
     if b.tables.Card_holders[listener_when_who_takes_damage_from_source] != 0:
         rest_6 = (
             (b.tables.Card_printed_on[listener_when_who_takes_damage_from_source] & b.state.Card_zones[zone_field])
@@ -5881,14 +6002,16 @@ cdef void on_hurt(Battle *b, int card, int points) noexcept nogil:
                 ability_node = cursor_field(cursor_5, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_5 = past_node(cursor_5)
-                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
-                    RESUME_POINT(64)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(0)
                     when_who_takes_damage_from_source_on_hurt(
                         b, ability_node, Card_listening, ability_slot, card, points
                     )
                     if is_halted(b):
-                        pause_at(b, Card_listening, card, cursor_5, points, rest_6, 64)
+                        pause_at(b, Card_listening, card, cursor_5, points, rest_6, points_of_on_hurt + 0)
                         return
+                if usually(cursor_5 == 0):
+                    break
 
 
 cdef uint64_t with_highest_p_in_do_class_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
@@ -5934,7 +6057,7 @@ cdef uint64_t do_class(Battle *b, int node, int holder) noexcept nogil:
             & ~do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         )
     elif selected == phrase_members_that_which:
-        return sift_p_in_do_class_12(
+        return sift_p_in_do_class_1(
             b, do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), holder, node
         )
     elif selected == phrase_members_with_the_highest_which:
@@ -5994,7 +6117,7 @@ cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
         return single_safely(b.state.pronoun_doer)
     elif selected == phrase_the_members_that_which:
         b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
-        return sift_p_in_do_group_13(
+        return sift_p_in_do_group_1(
             b,
             do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             & b.state.Card_zones[zone_field],
@@ -6056,7 +6179,7 @@ cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, in
     if b.tables.node_route[node] == route_lasting:
         next_slot = 0
         while True:
-            b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
             if b.control.header.rows <= next_slot:
                 break
             count_turns(b, 1, LINE_OF_GIFTS + 4)
@@ -6080,49 +6203,40 @@ cdef inline void do_trigger_within_limits(Battle *b, int node, int holder, int t
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 65:
-            RESUME_AT(65)
-        elif point == 66:
-            RESUME_AT(66)
-        elif point == 67:
-            RESUME_AT(67)
+        point = resume_point(b) - points_of_do_trigger_within_limits
+        if point == 0:
+            RESUME_AT(0)
+        elif point == 1:
+            RESUME_AT(1)
+        elif point == 2:
+            RESUME_AT(2)
         fail(b, FAULT_NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == phrase_limit_when_what:
-        RESUME_POINT(65)
+        RESUME_POINT(0)
         do_limit_when_what(b, node, holder, trigger)
         if is_halted(b):
-            pause_at(b, 65)
+            pause_at(b, points_of_do_trigger_within_limits + 0)
             return
     elif selected == phrase_the_first_time_each_span_when_what:
-        RESUME_POINT(66)
+        RESUME_POINT(1)
         do_the_first_time_each_span_when_what(b, node, holder, trigger)
         if is_halted(b):
-            pause_at(b, 66)
+            pause_at(b, points_of_do_trigger_within_limits + 1)
             return
     elif selected == phrase_while_test_limit_when_what:
-        RESUME_POINT(67)
+        RESUME_POINT(2)
         do_while_test_limit_when_what(b, node, holder, trigger)
         if is_halted(b):
-            pause_at(b, 67)
+            pause_at(b, points_of_do_trigger_within_limits + 2)
             return
 
 
 # std/english/doing.rules:9  on Event(p, ...):
 cdef inline void has_died_this_span_on_falls(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0, tier = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0, tier = 0
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -6151,14 +6265,7 @@ cdef inline void has_died_this_span_on_falls(Battle *b, int node, int holder, in
         else 1
     )
     b.state.has_died_doers[tier] = b.state.has_died_doers[tier] | single(p)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
     b.control.changed = b.control.changed | 0x200ULL
 
@@ -6167,18 +6274,9 @@ cdef inline void has_died_this_span_on_falls(Battle *b, int node, int holder, in
 cdef inline void the_number_of_times_that_who_has_died_this_span(
     Battle *b, int node, int holder, int lasting_slot, int p
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -6197,7 +6295,7 @@ cdef inline void the_number_of_times_that_who_has_died_this_span(
             )
         ):
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
-            b.control.changed = b.control.changed | 0x8ULL
+            b.control.changed = b.control.changed | 0x10ULL
         b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
             (
                 do_period(
@@ -6210,15 +6308,8 @@ cdef inline void the_number_of_times_that_who_has_died_this_span(
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
             120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
         )
-        b.control.changed = b.control.changed | 0x8ULL
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+        b.control.changed = b.control.changed | 0x10ULL
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
 
 
@@ -6231,8 +6322,8 @@ cdef inline void when_this_dies_on_falls(Battle *b, int node, int holder, int la
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 68:
+        point = resume_point(b) - points_of_when_this_dies_on_falls
+        if point == 0:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -6245,7 +6336,7 @@ cdef inline void when_this_dies_on_falls(Battle *b, int node, int holder, int la
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(68)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -6259,7 +6350,7 @@ cdef inline void when_this_dies_on_falls(Battle *b, int node, int holder, int la
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     argument = b.tables.node_parent[node]
-    RESUME_POINT(68)
+    RESUME_POINT(0)
     do_trigger(b, argument, holder, node)
     if is_halted(b):
         pause_at(
@@ -6275,7 +6366,7 @@ cdef inline void when_this_dies_on_falls(Battle *b, int node, int holder, int la
             outer_that,
             outer_those,
             outer_undergoer,
-            68
+            points_of_when_this_dies_on_falls + 0
         )
         return
     b.state.pronoun_it = outer_it
@@ -6298,8 +6389,8 @@ cdef inline void when_who_dies_on_falls(Battle *b, int node, int holder, int las
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 69:
+        point = resume_point(b) - points_of_when_who_dies_on_falls
+        if point == 0:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -6312,7 +6403,7 @@ cdef inline void when_who_dies_on_falls(Battle *b, int node, int holder, int las
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(69)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -6330,7 +6421,7 @@ cdef inline void when_who_dies_on_falls(Battle *b, int node, int holder, int las
     b.state.pronoun_that = p
     if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
         argument = b.tables.node_parent[node]
-        RESUME_POINT(69)
+        RESUME_POINT(0)
         do_trigger(b, argument, holder, node)
         if is_halted(b):
             pause_at(
@@ -6346,7 +6437,7 @@ cdef inline void when_who_dies_on_falls(Battle *b, int node, int holder, int las
                 outer_that,
                 outer_those,
                 outer_undergoer,
-                69
+                points_of_when_who_dies_on_falls + 0
             )
             return
     b.state.pronoun_it = outer_it
@@ -6416,46 +6507,46 @@ cdef void do_opening_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 70:
+        point = resume_point(b) - points_of_do_opening_rest
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(70)
-        elif point == 71:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(71)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(70)
+    RESUME_POINT(0)
     do_steps(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 70)
+        pause_at(b, holder, node, points_of_do_opening_rest + 0)
         return
     argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    RESUME_POINT(71)
+    RESUME_POINT(1)
     do_script(b, argument_2, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 71)
+        pause_at(b, holder, node, points_of_do_opening_rest + 1)
         return
 
 
-# std/english/frames.rules:78  event dust_settles
+# std/english/frames.rules:90  event dust_settles
 cdef void on_dust_settles(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 72:
+        point = resume_point(b) - points_of_on_dust_settles
+        if point == 0:
             frame = pop_frame(b, 3)
             Card_listening = frame[0]
             cursor_1 = frame[1]
             rest_2 = frame[2]
-            RESUME_AT(72)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     if b.tables.Card_holders[listener_when_it_comes_about_that_test] != 0:
         rest_2 = (
@@ -6469,7 +6560,7 @@ cdef void on_dust_settles(Battle *b) noexcept nogil:
         while rest_2 != 0:
             Card_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_FRAMES + 78)
+            count_turns(b, 1, LINE_OF_FRAMES + 90)
             cursor_1 = b.tables.Card_first[listener_when_it_comes_about_that_test][Card_listening]
             while True:
                 cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
@@ -6478,30 +6569,23 @@ cdef void on_dust_settles(Battle *b) noexcept nogil:
                 ability_node = cursor_field(cursor_1, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
-                if <bint>((0 <= ability_slot) | contains(b.state.Card_zones[zone_field], Card_listening)):
-                    RESUME_POINT(72)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(0)
                     when_it_comes_about_that_test_on_dust_settles(b, ability_node, Card_listening, ability_slot)
                     if is_halted(b):
-                        pause_at(b, Card_listening, cursor_1, rest_2, 72)
+                        pause_at(b, Card_listening, cursor_1, rest_2, points_of_on_dust_settles + 0)
                         return
+                if usually(cursor_1 == 0):
+                    break
 
 
 # std/english/doing.rules:9  on Event(p, ...):
 cdef inline void has_hit_this_span_on_hits(
     Battle *b, int node, int holder, int lasting_slot, int p, int victim
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0, tier = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0, tier = 0
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -6530,14 +6614,7 @@ cdef inline void has_hit_this_span_on_hits(
         else 1
     )
     b.state.has_hit_doers[tier] = b.state.has_hit_doers[tier] | single(p)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
     b.control.changed = b.control.changed | 0x400ULL
 
@@ -6546,18 +6623,9 @@ cdef inline void has_hit_this_span_on_hits(
 cdef inline void the_number_of_times_that_who_has_hit_this_span(
     Battle *b, int node, int holder, int lasting_slot, int p, int victim
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -6576,7 +6644,7 @@ cdef inline void the_number_of_times_that_who_has_hit_this_span(
             )
         ):
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
-            b.control.changed = b.control.changed | 0x8ULL
+            b.control.changed = b.control.changed | 0x10ULL
         b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
             (
                 do_period(
@@ -6589,15 +6657,8 @@ cdef inline void the_number_of_times_that_who_has_hit_this_span(
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
             120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
         )
-        b.control.changed = b.control.changed | 0x8ULL
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+        b.control.changed = b.control.changed | 0x10ULL
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
 
 
@@ -6605,18 +6666,9 @@ cdef inline void the_number_of_times_that_who_has_hit_this_span(
 cdef inline void the_number_of_whom_that_who_has_hit_this_span_o(
     Battle *b, int node, int holder, int lasting_slot, int a, int b_
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -6638,7 +6690,7 @@ cdef inline void the_number_of_whom_that_who_has_hit_this_span_o(
             )
         ):
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
-            b.control.changed = b.control.changed | 0x8ULL
+            b.control.changed = b.control.changed | 0x10ULL
         b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
             (
                 do_period(
@@ -6651,15 +6703,8 @@ cdef inline void the_number_of_whom_that_who_has_hit_this_span_o(
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
             120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
         )
-        b.control.changed = b.control.changed | 0x8ULL
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+        b.control.changed = b.control.changed | 0x10ULL
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
 
 
@@ -6667,18 +6712,9 @@ cdef inline void the_number_of_whom_that_who_has_hit_this_span_o(
 cdef inline void was_hit_this_span_on_hits(
     Battle *b, int node, int holder, int lasting_slot, int attacker, int p
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0, tier = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0, tier = 0
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -6707,14 +6743,7 @@ cdef inline void was_hit_this_span_on_hits(
         else 1
     )
     b.state.hit_undergoers[tier] = b.state.hit_undergoers[tier] | single(p)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
     b.control.changed = b.control.changed | 0x1000ULL
 
@@ -6730,8 +6759,8 @@ cdef inline void when_who_hits_whom_on_hits(
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 73:
+        point = resume_point(b) - points_of_when_who_hits_whom_on_hits
+        if point == 0:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -6744,7 +6773,7 @@ cdef inline void when_who_hits_whom_on_hits(
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(73)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -6769,7 +6798,7 @@ cdef inline void when_who_hits_whom_on_hits(
         )
     ):
         argument = b.tables.node_parent[node]
-        RESUME_POINT(73)
+        RESUME_POINT(0)
         do_trigger(b, argument, holder, node)
         if is_halted(b):
             pause_at(
@@ -6785,7 +6814,7 @@ cdef inline void when_who_hits_whom_on_hits(
                 outer_that,
                 outer_those,
                 outer_undergoer,
-                73
+                points_of_when_who_hits_whom_on_hits + 0
             )
             return
     b.state.pronoun_it = outer_it
@@ -6803,19 +6832,11 @@ cdef inline void when_who_hits_whom_on_hits(
 cdef inline bint this_takes_half_damage_rounded_down_from_source(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
-    cdef bint cancelled = 0, outer_averted = 0
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0, held = 0
-    cdef uint64_t outer_those = 0
+    cdef bint cancelled = 0
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0, held = 0
     cancelled = False
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -6833,14 +6854,7 @@ cdef inline bint this_takes_half_damage_rounded_down_from_source(
                 cancelled = True
                 LEAVE_BLOCK(1)
         END_OF_BLOCK(1)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
     if cancelled:
         if is_logging(b): log_event(b, NOTE_AT_DAMAGE_65, node)
@@ -6852,18 +6866,9 @@ cdef inline bint this_takes_half_damage_rounded_down_from_source(
 cdef inline bint this_takes_half_damage_rounded_up_from_source_b(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0, held = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0, held = 0
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -6876,35 +6881,19 @@ cdef inline bint this_takes_half_damage_rounded_up_from_source_b(
         if <bint>(is_logging(b) & (points != held)):
             if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_62, node, points, held)
         points = held
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
     b.scratch.hurt_points = points
     return False
 
 
-# std/english/damage.rules:81  before Threat(this, points, ...) at -3 if not present(source) or source: points = factor
+# std/english/damage.rules:90  before Threat(this, points, ...) at -3 if not present(source) or source: points = factor
 cdef inline bint this_takes_factor_times_the_damage_from_source(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0, held = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0, held = 0
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -6913,18 +6902,11 @@ cdef inline bint this_takes_factor_times_the_damage_from_source(
         or do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
     ):
         if is_logging(b): log_event(b, FIRED_SITE, node)
-        held = times(b, <int>b.tables.node_values[b.tables.node_arguments[node]], points, LINE_OF_DAMAGE + 81)
+        held = times(b, <int>b.tables.node_values[b.tables.node_arguments[node]], points, LINE_OF_DAMAGE + 90)
         if <bint>(is_logging(b) & (points != held)):
-            if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_81, node, points, held)
+            if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_90, node, points, held)
         points = held
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
     b.scratch.hurt_points = points
     return False
@@ -6934,18 +6916,9 @@ cdef inline bint this_takes_factor_times_the_damage_from_source(
 cdef inline bint this_takes_change_damage_to_a_minimum_of_least(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0, held = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0, held = 0
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -6961,14 +6934,7 @@ cdef inline bint this_takes_change_damage_to_a_minimum_of_least(
         if <bint>(is_logging(b) & (points != held)):
             if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_59, node, points, held)
         points = held
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
     b.scratch.hurt_points = points
     return False
@@ -6978,19 +6944,11 @@ cdef inline bint this_takes_change_damage_to_a_minimum_of_least(
 cdef inline bint this_takes_change_damage_from_source_before_hur(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
-    cdef bint cancelled = 0, outer_averted = 0
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0, held = 0
-    cdef uint64_t outer_those = 0
+    cdef bint cancelled = 0
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0, held = 0
     cancelled = False
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -7010,14 +6968,7 @@ cdef inline bint this_takes_change_damage_from_source_before_hur(
                 cancelled = True
                 LEAVE_BLOCK(1)
         END_OF_BLOCK(1)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
     if cancelled:
         if is_logging(b): log_event(b, NOTE_AT_DAMAGE_53, node)
@@ -7025,23 +6976,15 @@ cdef inline bint this_takes_change_damage_from_source_before_hur(
     return cancelled
 
 
-# std/english/damage.rules:84  before Threat(this, points, ...) at -1 if not present(source) or source:
+# std/english/damage.rules:93  before Threat(this, points, ...) at -1 if not present(source) or source:
 cdef inline bint this_takes_at_most_most_damage_from_source_befo(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
-    cdef bint cancelled = 0, outer_averted = 0
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0, held = 0
-    cdef uint64_t outer_those = 0
+    cdef bint cancelled = 0
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0, held = 0
     cancelled = False
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -7053,28 +6996,21 @@ cdef inline bint this_takes_at_most_most_damage_from_source_befo(
         if block():
             held = least(points, <int>b.tables.node_values[b.tables.node_arguments[node]])
             if <bint>(is_logging(b) & (points != held)):
-                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_85, node, points, held)
+                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_94, node, points, held)
             points = held
             if held == 0:
                 cancelled = True
                 LEAVE_BLOCK(1)
         END_OF_BLOCK(1)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
     if cancelled:
-        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_84, node)
+        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_93, node)
     b.scratch.hurt_points = points
     return cancelled
 
 
-# std/english/damage.rules:71  before Threat(this, points, ...) if points > 0 and used < most:
+# std/english/damage.rules:80  before Threat(this, points, ...) if points > 0 and used < most:
 cdef inline bint this_is_spared_the_next_most_damage_before_hurt(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
@@ -7084,7 +7020,7 @@ cdef inline bint this_is_spared_the_next_most_damage_before_hurt(
     if (
         (0 < points)
         and (
-            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)]
             < <int>b.tables.node_values[b.tables.node_arguments[node]]
         )
     ):
@@ -7093,26 +7029,31 @@ cdef inline bint this_is_spared_the_next_most_damage_before_hurt(
             stopped = least(
                 points,
                 <int>b.tables.node_values[b.tables.node_arguments[node]]
-                - b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
+                - b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)]
             )
-            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = within(
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)] = within(
                 b,
-                b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] + stopped,
-                0,
+                plus(
+                    b,
+                    b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)],
+                    stopped,
+                    LINE_OF_DAMAGE + 82
+                ),
+                -9999,
                 99,
-                LINE_OF_DAMAGE + 73
+                LINE_OF_DAMAGE + 82
             )
-            b.control.changed = b.control.changed | 0x8ULL
-            held = minus(b, points, stopped, LINE_OF_DAMAGE + 74)
+            b.control.changed = b.control.changed | 0x10ULL
+            held = minus(b, points, stopped, LINE_OF_DAMAGE + 83)
             if <bint>(is_logging(b) & (points != held)):
-                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_74, node, points, held)
+                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_83, node, points, held)
             points = held
             if held == 0:
                 cancelled = True
                 LEAVE_BLOCK(1)
         END_OF_BLOCK(1)
     if cancelled:
-        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_71, node)
+        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_80, node)
     b.scratch.hurt_points = points
     return cancelled
 
@@ -7128,8 +7069,8 @@ cdef inline bint when_who_would_take_damage_from_source_before_h(
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 74:
+        point = resume_point(b) - points_of_when_who_would_take_damage_from_source
+        if point == 0:
             frame = pop_frame(b, 13)
             cancelled = frame[0]
             holder = frame[1]
@@ -7144,7 +7085,7 @@ cdef inline bint when_who_would_take_damage_from_source_before_h(
             outer_those = frame[10]
             outer_undergoer = frame[11]
             points = frame[12]
-            RESUME_AT(74)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     cancelled = False
     if not <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]:
@@ -7173,9 +7114,9 @@ cdef inline bint when_who_would_take_damage_from_source_before_h(
         ):
             if block():
                 b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 1
-                b.control.changed = b.control.changed | 0x8ULL
+                b.control.changed = b.control.changed | 0x10ULL
                 argument = b.tables.node_parent[node]
-                RESUME_POINT(74)
+                RESUME_POINT(0)
                 do_trigger(b, argument, holder, node)
                 if is_halted(b):
                     pause_at(
@@ -7193,11 +7134,11 @@ cdef inline bint when_who_would_take_damage_from_source_before_h(
                         outer_those,
                         outer_undergoer,
                         points,
-                        74
+                        points_of_when_who_would_take_damage_from_source + 0
                     )
                     return False
                 b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 0
-                b.control.changed = b.control.changed | 0x8ULL
+                b.control.changed = b.control.changed | 0x10ULL
                 held = most(0, minus(b, points, b.state.pronoun_spared, LINE_OF_DAMAGE + 40))
                 if <bint>(is_logging(b) & (points != held)):
                     if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_40, node, points, held)
@@ -7225,18 +7166,9 @@ cdef inline bint when_who_would_take_damage_from_source_before_h(
 cdef inline void has_taken_damage_this_span_on_hurt(
     Battle *b, int node, int holder, int lasting_slot, int p, int points
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0, tier = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0, tier = 0
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -7265,14 +7197,7 @@ cdef inline void has_taken_damage_this_span_on_hurt(
         else 1
     )
     b.state.has_taken_damage_doers[tier] = b.state.has_taken_damage_doers[tier] | single(p)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
     b.control.changed = b.control.changed | 0x800ULL
 
@@ -7281,18 +7206,9 @@ cdef inline void has_taken_damage_this_span_on_hurt(
 cdef inline void the_number_of_times_that_who_has_taken_damage_t_(
     Battle *b, int node, int holder, int lasting_slot, int p, int points
 ) noexcept nogil:
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0, outer_running_slot = 0
-    cdef uint64_t outer_those = 0
-    cdef bint outer_averted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0
+    outer_pronouns_1 = load3(&b.state)
     outer_running_slot = b.state.lasting_running
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
@@ -7311,7 +7227,7 @@ cdef inline void the_number_of_times_that_who_has_taken_damage_t_(
             )
         ):
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
-            b.control.changed = b.control.changed | 0x8ULL
+            b.control.changed = b.control.changed | 0x10ULL
         b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
             (
                 do_period(
@@ -7324,15 +7240,8 @@ cdef inline void the_number_of_times_that_who_has_taken_damage_t_(
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
             120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
         )
-        b.control.changed = b.control.changed | 0x8ULL
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+        b.control.changed = b.control.changed | 0x10ULL
+    store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
 
 
@@ -7347,8 +7256,8 @@ cdef inline void when_who_takes_damage_from_source_on_hurt(
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 75:
+        point = resume_point(b) - points_of_when_who_takes_damage_from_source_on_h
+        if point == 0:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -7361,7 +7270,7 @@ cdef inline void when_who_takes_damage_from_source_on_hurt(
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(75)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -7388,7 +7297,7 @@ cdef inline void when_who_takes_damage_from_source_on_hurt(
         )
     ):
         argument = b.tables.node_parent[node]
-        RESUME_POINT(75)
+        RESUME_POINT(0)
         do_trigger(b, argument, holder, node)
         if is_halted(b):
             pause_at(
@@ -7404,7 +7313,7 @@ cdef inline void when_who_takes_damage_from_source_on_hurt(
                 outer_that,
                 outer_those,
                 outer_undergoer,
-                75
+                points_of_when_who_takes_damage_from_source_on_h + 0
             )
             return
     b.state.pronoun_it = outer_it
@@ -7418,7 +7327,7 @@ cdef inline void when_who_takes_damage_from_source_on_hurt(
     b.state.lasting_running = outer_running_slot
 
 
-cdef uint64_t sift_p_in_do_class_12(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+cdef uint64_t sift_p_in_do_class_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
     if the_members != 0:
         the_members = do_predicate_among_3(
             b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, the_members
@@ -7440,17 +7349,17 @@ cdef uint64_t do_noun(Battle *b, int node, int holder) noexcept nogil:
     elif selected == phrase_fighter_2:
         return b.tables.Card_all & ~b.tables.Card_tagged[Tag_Trick]
     elif selected == phrase_one_or_other_6:
-        return sift_p_in_do_noun_14(b, b.tables.Card_all, node)
+        return sift_p_in_do_noun_1(b, b.tables.Card_all, node)
     elif selected == phrase_tag:
-        return sift_p_in_do_noun_15(b, b.tables.Card_all, node)
+        return sift_p_in_do_noun_2(b, b.tables.Card_all, node)
     elif selected == phrase_which_members:
-        return sift_p_in_do_noun_16(
+        return sift_p_in_do_noun_3(
             b, do_noun(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), holder, node
         )
     return 0
 
 
-cdef uint64_t sift_p_in_do_group_13(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+cdef uint64_t sift_p_in_do_group_1(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
     if the_members != 0:
         the_members = do_predicate_among_3(
             b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, the_members
@@ -7559,17 +7468,17 @@ cdef inline void do_limit_when_what(Battle *b, int node, int holder, int trigger
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 76:
+        point = resume_point(b) - points_of_do_limit_when_what
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(76)
-        elif point == 77:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(77)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_SENTENCES + 23)
     if (
@@ -7600,37 +7509,37 @@ cdef inline void do_limit_when_what(Battle *b, int node, int holder, int trigger
         if is_logging(b): log_event(b, TRIGGER_SITE, node)
         do_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
-        RESUME_POINT(76)
+        RESUME_POINT(0)
         do_script(b, argument, holder)
         if is_halted(b):
-            pause_at(b, holder, node, 76)
+            pause_at(b, holder, node, points_of_do_limit_when_what + 0)
             return
-        RESUME_POINT(77)
+        RESUME_POINT(1)
         dust_settles(b)
         if is_halted(b):
-            pause_at(b, holder, node, 77)
+            pause_at(b, holder, node, points_of_do_limit_when_what + 1)
             return
 
 
-# std/english/frames.rules:17  on when if (not inside_shared or this == first(sharers(this))) and stamp != 1 + span(coun
+# std/english/frames.rules:22  on when if (not inside_shared or this == first(sharers(this))) and stamp != 1 + span(coun
 cdef inline void do_the_first_time_each_span_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 78:
+        point = resume_point(b) - points_of_do_the_first_time_each_span_when_what
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(78)
-        elif point == 79:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(79)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_FRAMES + 17)
+    count_turns(b, 1, LINE_OF_FRAMES + 22)
     if (
         (
             (not <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3])
@@ -7648,7 +7557,7 @@ cdef inline void do_the_first_time_each_span_when_what(Battle *b, int node, int 
             )
         )
         and (
-            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
             != (
                 1
                 + (
@@ -7660,7 +7569,7 @@ cdef inline void do_the_first_time_each_span_when_what(Battle *b, int node, int 
         )
     ):
         if is_logging(b): log_event(b, TRIGGER_SITE, node)
-        b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = (
+        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = (
             1
             + (
                 do_period(
@@ -7668,18 +7577,18 @@ cdef inline void do_the_first_time_each_span_when_what(Battle *b, int node, int 
                 ) % 100
             )
         )
-        b.control.changed = b.control.changed | 0x8ULL
+        b.control.changed = b.control.changed | 0x10ULL
         if can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder):
             argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
-            RESUME_POINT(78)
+            RESUME_POINT(0)
             do_script(b, argument, holder)
             if is_halted(b):
-                pause_at(b, holder, node, 78)
+                pause_at(b, holder, node, points_of_do_the_first_time_each_span_when_what + 0)
                 return
-            RESUME_POINT(79)
+            RESUME_POINT(1)
             dust_settles(b)
             if is_halted(b):
-                pause_at(b, holder, node, 79)
+                pause_at(b, holder, node, points_of_do_the_first_time_each_span_when_what + 1)
                 return
 
 
@@ -7689,17 +7598,17 @@ cdef inline void do_while_test_limit_when_what(Battle *b, int node, int holder, 
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 80:
+        point = resume_point(b) - points_of_do_while_test_limit_when_what
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(80)
-        elif point == 81:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(81)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_FRAMES + 6)
     if (
@@ -7733,15 +7642,15 @@ cdef inline void do_while_test_limit_when_what(Battle *b, int node, int holder, 
         if is_logging(b): log_event(b, TRIGGER_SITE, node)
         do_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 3]
-        RESUME_POINT(80)
+        RESUME_POINT(0)
         do_script(b, argument, holder)
         if is_halted(b):
-            pause_at(b, holder, node, 80)
+            pause_at(b, holder, node, points_of_do_while_test_limit_when_what + 0)
             return
-        RESUME_POINT(81)
+        RESUME_POINT(1)
         dust_settles(b)
         if is_halted(b):
-            pause_at(b, holder, node, 81)
+            pause_at(b, holder, node, points_of_do_while_test_limit_when_what + 1)
             return
 
 
@@ -7957,100 +7866,100 @@ cdef void do_steps(Battle *b, int node, int holder) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 82:
-            RESUME_AT(82)
-        elif point == 83:
-            RESUME_AT(83)
-        elif point == 84:
-            RESUME_AT(84)
-        elif point == 85:
-            RESUME_AT(85)
-        elif point == 86:
-            RESUME_AT(86)
-        elif point == 87:
-            RESUME_AT(87)
-        elif point == 88:
-            RESUME_AT(88)
-        elif point == 89:
-            RESUME_AT(89)
-        elif point == 90:
-            RESUME_AT(90)
-        elif point == 91:
-            RESUME_AT(91)
-        elif point == 92:
-            RESUME_AT(92)
+        point = resume_point(b) - points_of_do_steps
+        if point == 0:
+            RESUME_AT(0)
+        elif point == 1:
+            RESUME_AT(1)
+        elif point == 2:
+            RESUME_AT(2)
+        elif point == 3:
+            RESUME_AT(3)
+        elif point == 4:
+            RESUME_AT(4)
+        elif point == 5:
+            RESUME_AT(5)
+        elif point == 6:
+            RESUME_AT(6)
+        elif point == 7:
+            RESUME_AT(7)
+        elif point == 8:
+            RESUME_AT(8)
+        elif point == 9:
+            RESUME_AT(9)
+        elif point == 10:
+            RESUME_AT(10)
         fail(b, FAULT_NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == phrase_choose_one_one_other:
-        RESUME_POINT(82)
+        RESUME_POINT(0)
         do_choose_one_one_other(b, node, holder)
         if is_halted(b):
-            pause_at(b, 82)
+            pause_at(b, points_of_do_steps + 0)
             return
     elif selected == phrase_except_for_members_rest:
-        RESUME_POINT(83)
+        RESUME_POINT(1)
         do_except_for_members_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 83)
+            pause_at(b, points_of_do_steps + 1)
             return
     elif selected == phrase_for_who_rest:
-        RESUME_POINT(84)
+        RESUME_POINT(2)
         do_for_who_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 84)
+            pause_at(b, points_of_do_steps + 2)
             return
     elif selected == phrase_if_test_one_otherwise_other:
-        RESUME_POINT(85)
+        RESUME_POINT(3)
         do_if_test_one_otherwise_other(b, node, holder)
         if is_halted(b):
-            pause_at(b, 85)
+            pause_at(b, points_of_do_steps + 3)
             return
     elif selected == phrase_if_test_rest:
-        RESUME_POINT(86)
+        RESUME_POINT(4)
         do_if_test_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 86)
+            pause_at(b, points_of_do_steps + 4)
             return
     elif selected == phrase_instead_rest:
-        RESUME_POINT(87)
+        RESUME_POINT(5)
         do_instead_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 87)
+            pause_at(b, points_of_do_steps + 5)
             return
     elif selected == phrase_you_may_rest:
-        RESUME_POINT(88)
+        RESUME_POINT(6)
         do_you_may_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 88)
+            pause_at(b, points_of_do_steps + 6)
             return
     elif selected == phrase_limit_rest:
-        RESUME_POINT(89)
+        RESUME_POINT(7)
         do_limit_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 89)
+            pause_at(b, points_of_do_steps + 7)
             return
     elif selected == phrase_opening_if_you_do_rest:
-        RESUME_POINT(90)
+        RESUME_POINT(8)
         do_opening_if_you_do_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 90)
+            pause_at(b, points_of_do_steps + 8)
             return
     elif selected == phrase_opening_then_and_and_rest:
-        RESUME_POINT(91)
+        RESUME_POINT(9)
         do_opening_then_and_and_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 91)
+            pause_at(b, points_of_do_steps + 9)
             return
     elif selected == phrase_price_to_rest:
-        RESUME_POINT(92)
+        RESUME_POINT(10)
         do_price_to_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 92)
+            pause_at(b, points_of_do_steps + 10)
             return
 
 
-# std/english/frames.rules:83  on dust_settles if held != test:
+# std/english/frames.rules:95  on dust_settles if held != test:
 cdef inline void when_it_comes_about_that_test_on_dust_settles(
     Battle *b, int node, int holder, int lasting_slot
 ) noexcept nogil:
@@ -8061,8 +7970,8 @@ cdef inline void when_it_comes_about_that_test_on_dust_settles(
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 93:
+        point = resume_point(b) - points_of_when_it_comes_about_that_test_on_dust
+        if point == 0:
             frame = pop_frame(b, 11)
             holder = frame[0]
             node = frame[1]
@@ -8075,7 +7984,7 @@ cdef inline void when_it_comes_about_that_test_on_dust_settles(
             outer_that = frame[8]
             outer_those = frame[9]
             outer_undergoer = frame[10]
-            RESUME_AT(93)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     outer_it = b.state.pronoun_it
     outer_that = b.state.pronoun_that
@@ -8095,10 +8004,10 @@ cdef inline void when_it_comes_about_that_test_on_dust_settles(
         b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = <int>(
             not <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
         )
-        b.control.changed = b.control.changed | 0x8ULL
+        b.control.changed = b.control.changed | 0x10ULL
         if <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]:
             argument = b.tables.node_parent[node]
-            RESUME_POINT(93)
+            RESUME_POINT(0)
             do_trigger(b, argument, holder, node)
             if is_halted(b):
                 pause_at(
@@ -8114,7 +8023,7 @@ cdef inline void when_it_comes_about_that_test_on_dust_settles(
                     outer_that,
                     outer_those,
                     outer_undergoer,
-                    93
+                    points_of_when_it_comes_about_that_test_on_dust + 0
                 )
                 return
     b.state.pronoun_it = outer_it
@@ -8157,12 +8066,12 @@ cdef uint64_t every_given_piece_in_do_predicate_among_3_1(
 
 cdef uint64_t do_predicate_among_3(Battle *b, int node, int holder, uint64_t the_members) noexcept nogil:
     cdef int selected = 0
-    cdef uint64_t same_for_all_4 = 0, failing_5 = 0, failing_6 = 0, others_11 = 0
+    cdef uint64_t same_for_all_3 = 0, failing_4 = 0, failing_5 = 0, others_6 = 0
     selected = b.tables.node_phrase[node]
     if selected == phrase_is_a_an_members:
         if the_members != 0:
-            same_for_all_4 = do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-            the_members = the_members & same_for_all_4
+            same_for_all_3 = do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            the_members = the_members & same_for_all_3
         return the_members
     elif selected == phrase_is_in_play:
         b.memos.read_so_far = b.memos.read_so_far | 0x21ULL
@@ -8172,20 +8081,20 @@ cdef uint64_t do_predicate_among_3(Battle *b, int node, int holder, uint64_t the
         the_members = the_members & b.tables.node_values[b.tables.node_arguments[node]]
         return the_members
     elif selected == phrase_is_not_one_that_which:
+        failing_4 = the_members
+        if failing_4 != 0:
+            failing_4 = do_predicate_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, failing_4
+            )
+        the_members = the_members & ~failing_4
+        return the_members
+    elif selected == phrase_is_not_which:
         failing_5 = the_members
         if failing_5 != 0:
-            failing_5 = do_predicate_among_3(
+            failing_5 = do_qualities_among_3(
                 b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, failing_5
             )
         the_members = the_members & ~failing_5
-        return the_members
-    elif selected == phrase_is_not_which:
-        failing_6 = the_members
-        if failing_6 != 0:
-            failing_6 = do_qualities_among_3(
-                b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, failing_6
-            )
-        the_members = the_members & ~failing_6
         return the_members
     elif selected == phrase_is_which:
         if the_members != 0:
@@ -8204,23 +8113,23 @@ cdef uint64_t do_predicate_among_3(Battle *b, int node, int holder, uint64_t the
             )
         return the_members
     elif selected == phrase_one_or_other_4:
-        others_11 = the_members
+        others_6 = the_members
         if the_members != 0:
             the_members = do_predicate_among_3(
                 b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, the_members
             )
-        others_11 = others_11 & ~the_members
-        if others_11 != 0:
-            others_11 = do_predicate_among_3(
-                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, others_11
+        others_6 = others_6 & ~the_members
+        if others_6 != 0:
+            others_6 = do_predicate_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, others_6
             )
-        the_members = the_members | others_11
+        the_members = the_members | others_6
         return the_members
     the_members = every_given_piece_in_do_predicate_among_3_1(b, the_members, holder, node)
     return the_members
 
 
-cdef uint64_t sift_p_in_do_noun_14(Battle *b, uint64_t the_members, int node) noexcept nogil:
+cdef uint64_t sift_p_in_do_noun_1(Battle *b, uint64_t the_members, int node) noexcept nogil:
     if the_members != 0:
         the_members = (
             the_members
@@ -8232,13 +8141,13 @@ cdef uint64_t sift_p_in_do_noun_14(Battle *b, uint64_t the_members, int node) no
     return the_members
 
 
-cdef uint64_t sift_p_in_do_noun_15(Battle *b, uint64_t the_members, int node) noexcept nogil:
+cdef uint64_t sift_p_in_do_noun_2(Battle *b, uint64_t the_members, int node) noexcept nogil:
     if the_members != 0:
         the_members = the_members & Card_tagged_now_1(b, <int>b.tables.node_values[b.tables.node_arguments[node]])
     return the_members
 
 
-cdef uint64_t sift_p_in_do_noun_16(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
+cdef uint64_t sift_p_in_do_noun_3(Battle *b, uint64_t the_members, int holder, int node) noexcept nogil:
     if the_members != 0:
         the_members = do_qualities_among_3(
             b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, the_members
@@ -8255,20 +8164,11 @@ cdef inline int strength(Battle *b, int card) noexcept nogil:
 cdef inline uint64_t while_test_who_has_have_ability_grants_within_l(
     Battle *b, int node, int holder, int lasting_slot
 ) noexcept nogil:
-    cdef uint64_t granted = 0, outer_those = 0
-    cdef int outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0, outer_much = 0
-    cdef int outer_spared = 0
-    cdef bint outer_averted = 0
+    cdef uint64_t granted = 0
+    cdef Set3 outer_pronouns_1 = join3(0)
     b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
     granted = 0
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
+    outer_pronouns_1 = load3(&b.state)
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     if (
         (
@@ -8284,14 +8184,7 @@ cdef inline uint64_t while_test_who_has_have_ability_grants_within_l(
         )
     ):
         granted = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
+    store3(&b.state, outer_pronouns_1)
     return granted
 
 
@@ -8382,7 +8275,7 @@ cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
                     b.state.Card_owner[b.tables.node_source[node]]
                     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 0)
                     else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 7], holder),
-                    LINE_OF_CHOICES + 42
+                    LINE_OF_CHOICES + 43
                 ),
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             )
@@ -8419,7 +8312,7 @@ cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
                     b.state.Card_owner[b.tables.node_source[node]]
                     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
                     else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
-                    LINE_OF_CHOICES + 86
+                    LINE_OF_CHOICES + 87
                 ),
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
             )
@@ -8449,13 +8342,13 @@ cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
                     b.state.Card_owner[b.tables.node_source[node]]
                     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
                     else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
-                    LINE_OF_CHOICES + 102
+                    LINE_OF_CHOICES + 103
                 ),
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
             )
             != 0
         )
-    elif selected == phrase_one_and_other_4:
+    elif selected == phrase_one_and_and_also_other:
         return (
             can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             or can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
@@ -8470,25 +8363,25 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 94:
+        point = resume_point(b) - points_of_do_choose_one_one_other
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(94)
-        elif point == 95:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(95)
-        elif point == 96:
+            RESUME_AT(1)
+        elif point == 2:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(96)
+            RESUME_AT(2)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_SENTENCES + 52)
-    RESUME_POINT(94)
+    RESUME_POINT(0)
     chooser = present(
         b,
         b.state.Card_owner[b.tables.node_source[node]]
@@ -8509,7 +8402,7 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
             if size:
                 add_option(
                     b,
-                    81,
+                    OPTION_TAKE_THE_FIRST_OPTION,
                     worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
                     if is_scored(b, chooser)
                     else 0
@@ -8517,14 +8410,14 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
             if size_2:
                 add_option(
                     b,
-                    82,
+                    OPTION_TAKE_THE_SECOND_OPTION,
                     worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
                     if is_scored(b, chooser)
                     else 0
                 )
             pick = decide(b, CHOICE_AT_SENTENCES_56, chooser)
             if pick < 0:
-                pause_at(b, holder, node, 94)
+                pause_at(b, holder, node, points_of_do_choose_one_one_other + 0)
                 return
         if pick < size:
             option = 0
@@ -8532,72 +8425,78 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
             option = 1
     if option == 0:
         argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        RESUME_POINT(95)
+        RESUME_POINT(1)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, holder, node, 95)
+            pause_at(b, holder, node, points_of_do_choose_one_one_other + 1)
             return
     elif option == 1:
         argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(96)
+        RESUME_POINT(2)
         do_steps(b, argument_2, holder)
         if is_halted(b):
-            pause_at(b, holder, node, 96)
+            pause_at(b, holder, node, points_of_do_choose_one_one_other + 2)
             return
 
 
-# std/english/choices.rules:218  steps "except for {members: plural}, {rest: steps}":
+# std/english/choices.rules:228  steps "except for {members: plural}, {rest: steps}":
 cdef void do_except_for_members_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t outer_exempt = 0
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 97:
+        point = resume_point(b) - points_of_do_except_for_members_rest
+        if point == 0:
             frame = pop_frame(b, 3)
             holder = frame[0]
             node = frame[1]
             outer_exempt = frame[2]
-            RESUME_AT(97)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     outer_exempt = b.state.exempt
     b.state.exempt = do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    RESUME_POINT(97)
+    RESUME_POINT(0)
     do_steps(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, outer_exempt, 97)
+        pause_at(b, holder, node, outer_exempt, points_of_do_except_for_members_rest + 0)
         return
     b.state.exempt = outer_exempt
 
 
-# std/english/choices.rules:144  steps "for {who: round_of}, {rest: steps}":
+# std/english/choices.rules:148  steps "for {who: round_of}, {rest: steps}":
 cdef void do_for_who_rest(Battle *b, int node, int holder) noexcept nogil:
-    cdef uint64_t rest_1 = 0
+    cdef uint64_t reached_result = 0, rest_1 = 0
     cdef int piece = 0, argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 98:
+        point = resume_point(b) - points_of_do_for_who_rest
+        if point == 0:
             frame = pop_frame(b, 3)
             holder = frame[0]
             node = frame[1]
             rest_1 = frame[2]
-            RESUME_AT(98)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_CHOICES + 144)
-    rest_1 = do_round_of(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    count_turns(b, 2, LINE_OF_CHOICES + 148)
+    reached_result = reached(
+        b,
+        do_round_of(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+        <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2]
+        and <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3]
+    )
+    rest_1 = reached_result
     while rest_1 != 0:
         piece = first(rest_1)
         rest_1 = drop_first(rest_1)
         b.state.pronoun_those = single(piece)
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(98)
+        RESUME_POINT(0)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, holder, node, rest_1, 98)
+            pause_at(b, holder, node, rest_1, points_of_do_for_who_rest + 0)
             return
 
 
@@ -8607,31 +8506,31 @@ cdef void do_if_test_one_otherwise_other(Battle *b, int node, int holder) noexce
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 99:
+        point = resume_point(b) - points_of_do_if_test_one_otherwise_other
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(99)
-        elif point == 100:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(100)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(99)
+        RESUME_POINT(0)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, holder, node, 99)
+            pause_at(b, holder, node, points_of_do_if_test_one_otherwise_other + 0)
             return
     else:
         argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
-        RESUME_POINT(100)
+        RESUME_POINT(1)
         do_steps(b, argument_2, holder)
         if is_halted(b):
-            pause_at(b, holder, node, 100)
+            pause_at(b, holder, node, points_of_do_if_test_one_otherwise_other + 1)
             return
 
 
@@ -8641,19 +8540,19 @@ cdef void do_if_test_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 101:
+        point = resume_point(b) - points_of_do_if_test_rest
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(101)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     if do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(101)
+        RESUME_POINT(0)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, holder, node, 101)
+            pause_at(b, holder, node, points_of_do_if_test_rest + 0)
             return
 
 
@@ -8663,19 +8562,19 @@ cdef inline void do_instead_rest(Battle *b, int node, int holder) noexcept nogil
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 102:
+        point = resume_point(b) - points_of_do_instead_rest
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(102)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     b.state.pronoun_averted = True
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(102)
+    RESUME_POINT(0)
     do_steps(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 102)
+        pause_at(b, holder, node, points_of_do_instead_rest + 0)
         return
 
 
@@ -8686,22 +8585,22 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 103:
+        point = resume_point(b) - points_of_do_you_may_rest
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(103)
-        elif point == 104:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(104)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_SENTENCES + 44)
     holds_ = can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     if holds_:
-        RESUME_POINT(103)
+        RESUME_POINT(0)
         chooser = present(
             b,
             b.state.Card_owner[b.tables.node_source[node]]
@@ -8719,7 +8618,7 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
             if size:
                 add_option(
                     b,
-                    124,
+                    OPTION_USE_IT,
                     (
                         1
                         if (0 <= worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder))
@@ -8728,10 +8627,10 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
                     if is_scored(b, chooser)
                     else 0
                 )
-            if size_2: add_option(b, 125, 0)
+            if size_2: add_option(b, OPTION_DO_NOT_USE_IT, 0)
             pick = decide(b, CHOICE_AT_SENTENCES_45, chooser)
             if pick < 0:
-                pause_at(b, holder, node, 103)
+                pause_at(b, holder, node, points_of_do_you_may_rest + 0)
                 return
         if pick < size:
             option = 0
@@ -8740,10 +8639,10 @@ cdef void do_you_may_rest(Battle *b, int node, int holder) noexcept nogil:
         holds_ = option == 0
     if holds_:
         argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        RESUME_POINT(104)
+        RESUME_POINT(1)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, holder, node, 104)
+            pause_at(b, holder, node, points_of_do_you_may_rest + 1)
             return
 
 
@@ -8753,12 +8652,12 @@ cdef void do_limit_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 105:
+        point = resume_point(b) - points_of_do_limit_rest
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(105)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_COMMANDS + 26)
     if (
@@ -8767,10 +8666,10 @@ cdef void do_limit_rest(Battle *b, int node, int holder) noexcept nogil:
     ):
         do_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(105)
+        RESUME_POINT(0)
         do_steps(b, argument, holder)
         if is_halted(b):
-            pause_at(b, holder, node, 105)
+            pause_at(b, holder, node, points_of_do_limit_rest + 0)
             return
 
 
@@ -8780,30 +8679,30 @@ cdef void do_opening_if_you_do_rest(Battle *b, int node, int holder) noexcept no
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 106:
+        point = resume_point(b) - points_of_do_opening_if_you_do_rest
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(106)
-        elif point == 107:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(107)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     if can_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
         argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        RESUME_POINT(106)
+        RESUME_POINT(0)
         do_effect(b, argument, holder)
         if is_halted(b):
-            pause_at(b, holder, node, 106)
+            pause_at(b, holder, node, points_of_do_opening_if_you_do_rest + 0)
             return
         argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(107)
+        RESUME_POINT(1)
         do_steps(b, argument_2, holder)
         if is_halted(b):
-            pause_at(b, holder, node, 107)
+            pause_at(b, holder, node, points_of_do_opening_if_you_do_rest + 1)
             return
 
 
@@ -8813,29 +8712,29 @@ cdef void do_opening_then_and_and_rest(Battle *b, int node, int holder) noexcept
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 108:
+        point = resume_point(b) - points_of_do_opening_then_and_and_rest
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(108)
-        elif point == 109:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(109)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(108)
+    RESUME_POINT(0)
     do_effect(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 108)
+        pause_at(b, holder, node, points_of_do_opening_then_and_and_rest + 0)
         return
     argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    RESUME_POINT(109)
+    RESUME_POINT(1)
     do_steps(b, argument_2, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 109)
+        pause_at(b, holder, node, points_of_do_opening_then_and_and_rest + 1)
         return
 
 
@@ -8845,17 +8744,17 @@ cdef void do_price_to_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 110:
+        point = resume_point(b) - points_of_do_price_to_rest
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(110)
-        elif point == 111:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(111)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_SENTENCES + 47)
     if (
@@ -8863,16 +8762,16 @@ cdef void do_price_to_rest(Battle *b, int node, int holder) noexcept nogil:
         and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
     ):
         argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-        RESUME_POINT(110)
+        RESUME_POINT(0)
         do_cost(b, argument, holder)
         if is_halted(b):
-            pause_at(b, holder, node, 110)
+            pause_at(b, holder, node, points_of_do_price_to_rest + 0)
             return
         argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        RESUME_POINT(111)
+        RESUME_POINT(1)
         do_steps(b, argument_2, holder)
         if is_halted(b):
-            pause_at(b, holder, node, 111)
+            pause_at(b, holder, node, points_of_do_price_to_rest + 1)
             return
 
 
@@ -8892,7 +8791,7 @@ cdef uint64_t every_given_piece_in_do_qualities_among_3_1(
 
 cdef uint64_t do_qualities_among_3(Battle *b, int node, int holder, uint64_t the_members) noexcept nogil:
     cdef int selected = 0
-    cdef uint64_t others_10 = 0
+    cdef uint64_t others_1 = 0
     count_turns(b, 1, LINE_OF_ENGLISH + 44)
     selected = b.tables.node_phrase[node]
     if selected == phrase_one_and_rest:
@@ -8906,19 +8805,19 @@ cdef uint64_t do_qualities_among_3(Battle *b, int node, int holder, uint64_t the
             )
         return the_members
     elif selected == phrase_one_or_rest:
-        others_10 = the_members
+        others_1 = the_members
         if the_members != 0:
             the_members = do_quality_among_3(
                 b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, the_members
             )
-        others_10 = others_10 & ~the_members
-        if others_10 != 0:
-            others_10 = only_if(others_10, <int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
-        if others_10 != 0:
-            others_10 = do_qualities_among_3(
-                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, others_10
+        others_1 = others_1 & ~the_members
+        if others_1 != 0:
+            others_1 = only_if(others_1, <int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+        if others_1 != 0:
+            others_1 = do_qualities_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, others_1
             )
-        the_members = the_members | others_10
+        the_members = the_members | others_1
         return the_members
     the_members = every_given_piece_in_do_qualities_among_3_1(b, the_members, holder, node)
     return the_members
@@ -8953,7 +8852,7 @@ cdef uint64_t Card_tagged_now_1(Battle *b, int tag) noexcept nogil:
     return renew_Card_tagged_now_1(b, tag)
 
 
-# std/english/frames.rules:32  allowance "{most: frequency} per {span: period}" for any kind:
+# std/english/frames.rules:37  allowance "{most: frequency} per {span: period}" for any kind:
 cdef void do_most_per_span(Battle *b, int node, int holder) noexcept nogil:
     if (
         b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
@@ -8964,19 +8863,19 @@ cdef void do_most_per_span(Battle *b, int node, int holder) noexcept nogil:
         )
     ):
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
-        b.control.changed = b.control.changed | 0x8ULL
+        b.control.changed = b.control.changed | 0x10ULL
     b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = do_period(
         b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
     ) % 100
-    b.control.changed = b.control.changed | 0x8ULL
+    b.control.changed = b.control.changed | 0x10ULL
     b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = within(
         b,
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1,
         0,
         9,
-        LINE_OF_FRAMES + 39
+        LINE_OF_FRAMES + 44
     )
-    b.control.changed = b.control.changed | 0x8ULL
+    b.control.changed = b.control.changed | 0x10ULL
 
 
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
@@ -9227,93 +9126,105 @@ cdef int worth_steps(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
+# std/english/choices.rules:25  to reached(pieces: set of Piece, is_played: flag) giving set of Piece:
+cdef uint64_t reached(Battle *b, uint64_t pieces, bint is_played) noexcept nogil:
+    cdef uint64_t outer_being_aimed_at = 0, result = 0
+    if not is_played:
+        return pieces
+    outer_being_aimed_at = b.state.being_aimed_at
+    b.state.being_aimed_at = pieces
+    result = b.state.being_aimed_at
+    b.state.being_aimed_at = outer_being_aimed_at
+    return result
+
+
 cdef void do_effect(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 112:
-            RESUME_AT(112)
-        elif point == 113:
-            RESUME_AT(113)
-        elif point == 114:
-            RESUME_AT(114)
-        elif point == 115:
-            RESUME_AT(115)
-        elif point == 116:
-            RESUME_AT(116)
-        elif point == 117:
-            RESUME_AT(117)
-        elif point == 118:
-            RESUME_AT(118)
-        elif point == 119:
-            RESUME_AT(119)
-        elif point == 120:
-            RESUME_AT(120)
-        elif point == 121:
-            RESUME_AT(121)
-        elif point == 122:
-            RESUME_AT(122)
-        elif point == 123:
-            RESUME_AT(123)
-        elif point == 124:
-            RESUME_AT(124)
-        elif point == 125:
-            RESUME_AT(125)
-        elif point == 126:
-            RESUME_AT(126)
+        point = resume_point(b) - points_of_do_effect
+        if point == 0:
+            RESUME_AT(0)
+        elif point == 1:
+            RESUME_AT(1)
+        elif point == 2:
+            RESUME_AT(2)
+        elif point == 3:
+            RESUME_AT(3)
+        elif point == 4:
+            RESUME_AT(4)
+        elif point == 5:
+            RESUME_AT(5)
+        elif point == 6:
+            RESUME_AT(6)
+        elif point == 7:
+            RESUME_AT(7)
+        elif point == 8:
+            RESUME_AT(8)
+        elif point == 9:
+            RESUME_AT(9)
+        elif point == 10:
+            RESUME_AT(10)
+        elif point == 11:
+            RESUME_AT(11)
+        elif point == 12:
+            RESUME_AT(12)
+        elif point == 13:
+            RESUME_AT(13)
+        elif point == 14:
+            RESUME_AT(14)
         fail(b, FAULT_NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == phrase_choose_who:
-        RESUME_POINT(112)
+        RESUME_POINT(0)
         do_choose_who(b, node, holder)
         if is_halted(b):
-            pause_at(b, 112)
+            pause_at(b, points_of_do_effect + 0)
             return
     elif selected == phrase_deal_points_sort_damage_to_victims:
-        RESUME_POINT(113)
+        RESUME_POINT(1)
         do_deal_points_sort_damage_to_victims(b, node, holder)
         if is_halted(b):
-            pause_at(b, 113)
+            pause_at(b, points_of_do_effect + 1)
             return
     elif selected == phrase_destroy_victims:
-        RESUME_POINT(114)
+        RESUME_POINT(2)
         do_destroy_victims(b, node, holder)
         if is_halted(b):
-            pause_at(b, 114)
+            pause_at(b, points_of_do_effect + 2)
             return
     elif selected == phrase_discard_n_card_s:
-        RESUME_POINT(115)
+        RESUME_POINT(3)
         do_discard_n_card_s(b, node, holder)
         if is_halted(b):
-            pause_at(b, 115)
+            pause_at(b, points_of_do_effect + 3)
             return
     elif selected == phrase_discard_n_random_card_s:
-        RESUME_POINT(116)
+        RESUME_POINT(4)
         do_discard_n_random_card_s(b, node, holder)
         if is_halted(b):
-            pause_at(b, 116)
+            pause_at(b, points_of_do_effect + 4)
             return
     elif selected == phrase_draw_n_card_s:
-        RESUME_POINT(117)
+        RESUME_POINT(5)
         do_draw_n_card_s(b, node, holder)
         if is_halted(b):
-            pause_at(b, 117)
+            pause_at(b, points_of_do_effect + 5)
             return
     elif selected == phrase_fully_heal_who:
-        RESUME_POINT(118)
+        RESUME_POINT(6)
         do_fully_heal_who(b, node, holder)
         if is_halted(b):
-            pause_at(b, 118)
+            pause_at(b, points_of_do_effect + 6)
             return
     elif selected == phrase_gain_n_morale:
         do_gain_n_morale(b, node, holder)
     elif selected == phrase_heal_who_by_points:
-        RESUME_POINT(119)
+        RESUME_POINT(7)
         do_heal_who_by_points(b, node, holder)
         if is_halted(b):
-            pause_at(b, 119)
+            pause_at(b, points_of_do_effect + 7)
             return
     elif selected == phrase_increase_that_damage_by_points:
         do_increase_that_damage_by_points(b, node, holder)
@@ -9324,54 +9235,54 @@ cdef void do_effect(Battle *b, int node, int holder) noexcept nogil:
     elif selected == phrase_prevent_points_of_that_damage:
         do_prevent_points_of_that_damage(b, node, holder)
     elif selected == phrase_set_the_Attack_of_who_to_that_of_model_en:
-        RESUME_POINT(120)
+        RESUME_POINT(8)
         do_set_the_Attack_of_who_to_that_of_model_ending(b, node, holder)
         if is_halted(b):
-            pause_at(b, 120)
+            pause_at(b, points_of_do_effect + 8)
             return
     elif selected == phrase_set_the_Health_of_who_to_that_of_model_en:
-        RESUME_POINT(121)
+        RESUME_POINT(9)
         do_set_the_Health_of_who_to_that_of_model_ending(b, node, holder)
         if is_halted(b):
-            pause_at(b, 121)
+            pause_at(b, points_of_do_effect + 9)
             return
     elif selected == phrase_spend_n_morale:
         do_spend_n_morale(b, node, holder)
-    elif selected == phrase_the_enemy_loses_points_morale:
-        do_the_enemy_loses_points_morale(b, node, holder)
-        if is_halted(b):
-            return
     elif selected == phrase_your_opponent_discards_n_card_s:
-        RESUME_POINT(122)
+        RESUME_POINT(10)
         do_your_opponent_discards_n_card_s(b, node, holder)
         if is_halted(b):
-            pause_at(b, 122)
+            pause_at(b, points_of_do_effect + 10)
             return
     elif selected == phrase_your_opponent_discards_n_random_card_s:
-        RESUME_POINT(123)
+        RESUME_POINT(11)
         do_your_opponent_discards_n_random_card_s(b, node, holder)
         if is_halted(b):
-            pause_at(b, 123)
+            pause_at(b, points_of_do_effect + 11)
             return
     elif selected == phrase_your_opponent_draws_n_card_s:
-        RESUME_POINT(124)
+        RESUME_POINT(12)
         do_your_opponent_draws_n_card_s(b, node, holder)
         if is_halted(b):
-            pause_at(b, 124)
+            pause_at(b, points_of_do_effect + 12)
             return
     elif selected == phrase_your_opponent_loses_n_morale:
         do_your_opponent_loses_n_morale(b, node, holder)
     elif selected == phrase_who_gains_gain_ability_ending_times_times:
-        RESUME_POINT(125)
+        RESUME_POINT(13)
         do_who_gains_gain_ability_ending_times_times(b, node, holder)
         if is_halted(b):
-            pause_at(b, 125)
+            pause_at(b, points_of_do_effect + 13)
             return
     elif selected == phrase_rest:
-        RESUME_POINT(126)
+        RESUME_POINT(14)
         do_rest(b, node, holder)
         if is_halted(b):
-            pause_at(b, 126)
+            pause_at(b, points_of_do_effect + 14)
+            return
+    elif selected == phrase_the_enemy_loses_points_morale:
+        do_the_enemy_loses_points_morale(b, node, holder)
+        if is_halted(b):
             return
 
 
@@ -9380,16 +9291,16 @@ cdef inline void do_cost(Battle *b, int node, int holder) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 127:
-            RESUME_AT(127)
+        point = resume_point(b) - points_of_do_cost
+        if point == 0:
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == phrase_what:
-        RESUME_POINT(127)
+        RESUME_POINT(0)
         do_what(b, node, holder)
         if is_halted(b):
-            pause_at(b, 127)
+            pause_at(b, points_of_do_cost + 0)
             return
 
 
@@ -9408,8 +9319,8 @@ cdef uint64_t every_given_piece_in_do_quality_among_3_1(
 
 
 cdef uint64_t do_quality_among_3(Battle *b, int node, int holder, uint64_t the_members) noexcept nogil:
-    cdef int selected = 0, same_for_all_7 = 0, same_for_all_8 = 0
-    cdef uint64_t failing_9 = 0
+    cdef int selected = 0, same_for_all_1 = 0, same_for_all_2 = 0
+    cdef uint64_t failing_3 = 0
     count_turns(b, 1, LINE_OF_ENGLISH + 43)
     selected = b.tables.node_phrase[node]
     if selected == phrase_damaged:
@@ -9419,34 +9330,34 @@ cdef uint64_t do_quality_among_3(Battle *b, int node, int holder, uint64_t the_m
     elif selected == phrase_enemy:
         if the_members != 0:
             b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
-            same_for_all_7 = present(
+            same_for_all_1 = present(
                 b,
                 b.state.Card_owner[b.tables.node_source[node]]
                 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
                 else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
                 LINE_OF_NOUN_PHRASES + 13
             )
-            the_members = the_members & (0xFFFFFFFFFFULL & ~scan(b.state.Card_owner, 40, same_for_all_7))
+            the_members = the_members & (0xFFFFFFFFFFULL & ~scan(b.state.Card_owner, 40, same_for_all_1))
         return the_members
     elif selected == phrase_friendly:
         if the_members != 0:
             b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
-            same_for_all_8 = present(
+            same_for_all_2 = present(
                 b,
                 b.state.Card_owner[b.tables.node_source[node]]
                 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
                 else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
                 LINE_OF_NOUN_PHRASES + 9
             )
-            the_members = the_members & scan(b.state.Card_owner, 40, same_for_all_8)
+            the_members = the_members & scan(b.state.Card_owner, 40, same_for_all_2)
         return the_members
     elif selected == phrase_non_which:
-        failing_9 = the_members
-        if failing_9 != 0:
-            failing_9 = do_quality_among_3(
-                b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, failing_9
+        failing_3 = the_members
+        if failing_3 != 0:
+            failing_3 = do_quality_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, failing_3
             )
-        the_members = the_members & ~failing_9
+        the_members = the_members & ~failing_3
         return the_members
     elif selected == phrase_undamaged:
         b.memos.read_so_far = b.memos.read_so_far | 0x40ULL
@@ -9649,24 +9560,24 @@ cdef int worth_cost(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
-# std/english/choices.rules:132  effect "choose {who: target}":
+# std/english/choices.rules:136  effect "choose {who: target}":
 cdef inline void do_choose_who(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 128:
+        point = resume_point(b) - points_of_do_choose_who
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(128)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(128)
+    RESUME_POINT(0)
     do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 128)
+        pause_at(b, holder, node, points_of_do_choose_who + 0)
         return
 
 
@@ -9678,13 +9589,13 @@ cdef void do_deal_points_sort_damage_to_victims(Battle *b, int node, int holder)
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 129:
+        point = resume_point(b) - points_of_do_deal_points_sort_damage_to_victims
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(129)
-        elif point == 130:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 7)
             holder = frame[0]
             node = frame[1]
@@ -9693,14 +9604,14 @@ cdef void do_deal_points_sort_damage_to_victims(Battle *b, int node, int holder)
             outer_sort_of_damage = frame[4]
             rest_1 = frame[5]
             total_ = frame[6]
-            RESUME_AT(130)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_DAMAGE + 15)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
-    RESUME_POINT(129)
+    RESUME_POINT(0)
     victims_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 129)
+        pause_at(b, holder, node, points_of_do_deal_points_sort_damage_to_victims + 0)
         return
     total_ = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     rest_1 = victims_result
@@ -9718,7 +9629,7 @@ cdef void do_deal_points_sort_damage_to_victims(Battle *b, int node, int holder)
             else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 4], holder)
         )
         if 0 < total_:
-            RESUME_POINT(130)
+            RESUME_POINT(1)
             hurt(b, victim, total_)
             if is_halted(b):
                 pause_at(
@@ -9730,7 +9641,7 @@ cdef void do_deal_points_sort_damage_to_victims(Battle *b, int node, int holder)
                     outer_sort_of_damage,
                     rest_1,
                     total_,
-                    130
+                    points_of_do_deal_points_sort_damage_to_victims + 1
                 )
                 return
         b.state.sort_of_damage = outer_sort_of_damage
@@ -9745,34 +9656,34 @@ cdef void do_destroy_victims(Battle *b, int node, int holder) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 131:
+        point = resume_point(b) - points_of_do_destroy_victims
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(131)
-        elif point == 132:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 3)
             holder = frame[0]
             node = frame[1]
             rest_1 = frame[2]
-            RESUME_AT(132)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(131)
+    RESUME_POINT(0)
     victims_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 131)
+        pause_at(b, holder, node, points_of_do_destroy_victims + 0)
         return
     rest_1 = victims_result
     while rest_1 != 0:
         victim = first(rest_1)
         rest_1 = drop_first(rest_1)
         count_turns(b, 1, LINE_OF_DEATH + 10)
-        RESUME_POINT(132)
+        RESUME_POINT(1)
         fell(b, victim)
         if is_halted(b):
-            pause_at(b, holder, node, rest_1, 132)
+            pause_at(b, holder, node, rest_1, points_of_do_destroy_victims + 1)
             return
 
 
@@ -9784,14 +9695,14 @@ cdef void do_discard_n_card_s(Battle *b, int node, int holder) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 133:
+        point = resume_point(b) - points_of_do_discard_n_card_s
+        if point == 0:
             frame = pop_frame(b, 4)
             holder = frame[0]
             node = frame[1]
             option_chosen_by = frame[2]
             turns_left = frame[3]
-            RESUME_AT(133)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     option_chosen_by = -1
     turns_left = least(
@@ -9819,7 +9730,7 @@ cdef void do_discard_n_card_s(Battle *b, int node, int holder) noexcept nogil:
             else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
             LINE_OF_HAND + 18
         )
-        RESUME_POINT(133)
+        RESUME_POINT(0)
         chooser = option_chosen_by
         options = b.state.Card_zones[
             present(
@@ -9838,10 +9749,10 @@ cdef void do_discard_n_card_s(Battle *b, int node, int holder) noexcept nogil:
             pick = draw(b, chooser, total)
         else:
             begin_options(b)
-            add_options(b, 83, options, 0)
+            add_options(b, OPTION_DISCARD, options, 0)
             pick = decide(b, CHOICE_AT_HAND_18, chooser)
             if pick < 0:
-                pause_at(b, holder, node, option_chosen_by, turns_left, 133)
+                pause_at(b, holder, node, option_chosen_by, turns_left, points_of_do_discard_n_card_s + 0)
                 return
         option = 0
         card = nth_member(options, pick)
@@ -9855,13 +9766,13 @@ cdef void do_discard_n_random_card_s(Battle *b, int node, int holder) noexcept n
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 134:
+        point = resume_point(b) - points_of_do_discard_n_random_card_s
+        if point == 0:
             frame = pop_frame(b, 3)
             holder = frame[0]
             node = frame[1]
             turns_left = frame[2]
-            RESUME_AT(134)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     turns_left = least(
         do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
@@ -9881,7 +9792,7 @@ cdef void do_discard_n_random_card_s(Battle *b, int node, int holder) noexcept n
     while not (turns_left <= 0):
         count_turns(b, 1, LINE_OF_HAND + 28)
         turns_left = turns_left - 1
-        RESUME_POINT(134)
+        RESUME_POINT(0)
         options = b.state.Card_zones[
             present(
                 b,
@@ -9899,7 +9810,7 @@ cdef void do_discard_n_random_card_s(Battle *b, int node, int holder) noexcept n
             add_options(b, 0, options, 1)
             pick = pick_by_hand(b, PICK_AT_HAND_31)
             if pick < 0:
-                pause_at(b, holder, node, turns_left, 134)
+                pause_at(b, holder, node, turns_left, points_of_do_discard_n_random_card_s + 0)
                 return
         else:
             pick = draw(b, CHANCE, size)
@@ -9914,13 +9825,13 @@ cdef void do_draw_n_card_s(Battle *b, int node, int holder) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 135:
+        point = resume_point(b) - points_of_do_draw_n_card_s
+        if point == 0:
             frame = pop_frame(b, 3)
             holder = frame[0]
             node = frame[1]
             turns_left = frame[2]
-            RESUME_AT(135)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     turns_left = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     while not (turns_left <= 0):
@@ -9933,10 +9844,10 @@ cdef void do_draw_n_card_s(Battle *b, int node, int holder) noexcept nogil:
             else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
             LINE_OF_HAND + 7
         )
-        RESUME_POINT(135)
+        RESUME_POINT(0)
         draw_card(b, argument)
         if is_halted(b):
-            pause_at(b, holder, node, turns_left, 135)
+            pause_at(b, holder, node, turns_left, points_of_do_draw_n_card_s + 0)
             return
 
 
@@ -9947,19 +9858,19 @@ cdef void do_fully_heal_who(Battle *b, int node, int holder) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 136:
+        point = resume_point(b) - points_of_do_fully_heal_who
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(136)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_HEALING + 17)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(136)
+    RESUME_POINT(0)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 136)
+        pause_at(b, holder, node, points_of_do_fully_heal_who + 0)
         return
     rest_1 = who_result
     while rest_1 != 0:
@@ -10000,19 +9911,19 @@ cdef void do_heal_who_by_points(Battle *b, int node, int holder) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 137:
+        point = resume_point(b) - points_of_do_heal_who_by_points
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(137)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_HEALING + 10)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(137)
+    RESUME_POINT(0)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 137)
+        pause_at(b, holder, node, points_of_do_heal_who_by_points + 0)
         return
     total_ = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
     rest_1 = who_result
@@ -10106,31 +10017,31 @@ cdef void do_set_the_Attack_of_who_to_that_of_model_ending(Battle *b, int node, 
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 138:
+        point = resume_point(b) - points_of_do_set_the_Attack_of_who_to_that_of_mo
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(138)
-        elif point == 139:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 3)
             holder = frame[0]
             node = frame[1]
             who_result = frame[2]
-            RESUME_AT(139)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_STAT + 32)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(138)
+    RESUME_POINT(0)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 138)
+        pause_at(b, holder, node, points_of_do_set_the_Attack_of_who_to_that_of_mo + 0)
         return
     argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    RESUME_POINT(139)
+    RESUME_POINT(1)
     model_result = do_target(b, argument_2, holder)
     if is_halted(b):
-        pause_at(b, holder, node, who_result, 139)
+        pause_at(b, holder, node, who_result, points_of_do_set_the_Attack_of_who_to_that_of_mo + 1)
         return
     wanted = highest_piece_in_do_set_the_Attack_of_who_to_tha(b, model_result)
     rest_1 = who_result
@@ -10193,31 +10104,31 @@ cdef void do_set_the_Health_of_who_to_that_of_model_ending(Battle *b, int node, 
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 140:
+        point = resume_point(b) - points_of_do_set_the_Health_of_who_to_that_of_mo
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(140)
-        elif point == 141:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 3)
             holder = frame[0]
             node = frame[1]
             who_result = frame[2]
-            RESUME_AT(141)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_STAT + 32)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(140)
+    RESUME_POINT(0)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 140)
+        pause_at(b, holder, node, points_of_do_set_the_Health_of_who_to_that_of_mo + 0)
         return
     argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    RESUME_POINT(141)
+    RESUME_POINT(1)
     model_result = do_target(b, argument_2, holder)
     if is_halted(b):
-        pause_at(b, holder, node, who_result, 141)
+        pause_at(b, holder, node, who_result, points_of_do_set_the_Health_of_who_to_that_of_mo + 1)
         return
     wanted = highest_piece_in_do_set_the_Health_of_who_to_tha(b, model_result)
     rest_1 = who_result
@@ -10290,29 +10201,6 @@ cdef void do_spend_n_morale(Battle *b, int node, int holder) noexcept nogil:
     b.control.changed = b.control.changed | 0x4000ULL
 
 
-# keywords.rules:13  effect "the enemy loses {points: amount} morale": shaken(opponent(you), points)
-cdef void do_the_enemy_loses_points_morale(Battle *b, int node, int holder) noexcept nogil:
-    shaken(
-        b,
-        member_at(
-            b,
-            1
-            - present(
-                b,
-                b.state.Card_owner[b.tables.node_source[node]]
-                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
-                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-                LINE_OF_KEYWORDS + 13
-            ),
-            b.tables.match_players,
-            LINE_OF_SEATS + 7
-        ),
-        do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    )
-    if is_halted(b):
-        return
-
-
 # std/english/hand.rules:21  effect "your opponent discards {n: amount} card[s]":
 cdef void do_your_opponent_discards_n_card_s(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t rest_1 = 0, options = 0
@@ -10321,15 +10209,15 @@ cdef void do_your_opponent_discards_n_card_s(Battle *b, int node, int holder) no
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 142:
+        point = resume_point(b) - points_of_do_your_opponent_discards_n_card_s
+        if point == 0:
             frame = pop_frame(b, 5)
             holder = frame[0]
             node = frame[1]
             player = frame[2]
             rest_1 = frame[3]
             turns_left = frame[4]
-            RESUME_AT(142)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_HAND + 21)
     rest_1 = (
@@ -10350,7 +10238,7 @@ cdef void do_your_opponent_discards_n_card_s(Battle *b, int node, int holder) no
         while not (turns_left <= 0):
             count_turns(b, 1, LINE_OF_HAND + 21)
             turns_left = turns_left - 1
-            RESUME_POINT(142)
+            RESUME_POINT(0)
             chooser = player
             options = b.state.Card_zones[player + 2]
             size = count(options)
@@ -10360,10 +10248,12 @@ cdef void do_your_opponent_discards_n_card_s(Battle *b, int node, int holder) no
                 pick = draw(b, chooser, total)
             else:
                 begin_options(b)
-                add_options(b, 83, options, 0)
+                add_options(b, OPTION_DISCARD, options, 0)
                 pick = decide(b, CHOICE_AT_HAND_25, chooser)
                 if pick < 0:
-                    pause_at(b, holder, node, player, rest_1, turns_left, 142)
+                    pause_at(
+                        b, holder, node, player, rest_1, turns_left, points_of_do_your_opponent_discards_n_card_s + 0
+                    )
                     return
             option = 0
             card = nth_member(options, pick)
@@ -10377,15 +10267,15 @@ cdef void do_your_opponent_discards_n_random_card_s(Battle *b, int node, int hol
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 143:
+        point = resume_point(b) - points_of_do_your_opponent_discards_n_random_car
+        if point == 0:
             frame = pop_frame(b, 5)
             holder = frame[0]
             node = frame[1]
             player = frame[2]
             rest_1 = frame[3]
             turns_left = frame[4]
-            RESUME_AT(143)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_HAND + 33)
     rest_1 = (
@@ -10406,7 +10296,7 @@ cdef void do_your_opponent_discards_n_random_card_s(Battle *b, int node, int hol
         while not (turns_left <= 0):
             count_turns(b, 1, LINE_OF_HAND + 33)
             turns_left = turns_left - 1
-            RESUME_POINT(143)
+            RESUME_POINT(0)
             options = b.state.Card_zones[player + 2]
             size = count(options)
             if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_HAND + 36)
@@ -10415,7 +10305,15 @@ cdef void do_your_opponent_discards_n_random_card_s(Battle *b, int node, int hol
                 add_options(b, 0, options, 1)
                 pick = pick_by_hand(b, PICK_AT_HAND_36)
                 if pick < 0:
-                    pause_at(b, holder, node, player, rest_1, turns_left, 143)
+                    pause_at(
+                        b,
+                        holder,
+                        node,
+                        player,
+                        rest_1,
+                        turns_left,
+                        points_of_do_your_opponent_discards_n_random_car + 0
+                    )
                     return
             else:
                 pick = draw(b, CHANCE, size)
@@ -10431,15 +10329,15 @@ cdef void do_your_opponent_draws_n_card_s(Battle *b, int node, int holder) noexc
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 144:
+        point = resume_point(b) - points_of_do_your_opponent_draws_n_card_s
+        if point == 0:
             frame = pop_frame(b, 5)
             holder = frame[0]
             node = frame[1]
             player = frame[2]
             rest_1 = frame[3]
             turns_left = frame[4]
-            RESUME_AT(144)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_HAND + 9)
     rest_1 = (
@@ -10457,10 +10355,10 @@ cdef void do_your_opponent_draws_n_card_s(Battle *b, int node, int holder) noexc
         while not (turns_left <= 0):
             turns_left = turns_left - 1
             step(b, LINE_OF_HAND + 12)
-            RESUME_POINT(144)
+            RESUME_POINT(0)
             draw_card(b, player)
             if is_halted(b):
-                pause_at(b, holder, node, player, rest_1, turns_left, 144)
+                pause_at(b, holder, node, player, rest_1, turns_left, points_of_do_your_opponent_draws_n_card_s + 0)
                 return
 
 
@@ -10505,19 +10403,19 @@ cdef void do_who_gains_gain_ability_ending_times_times(Battle *b, int node, int 
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 145:
+        point = resume_point(b) - points_of_do_who_gains_gain_ability_ending_times
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(145)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_GIFTS + 15)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(145)
+    RESUME_POINT(0)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 145)
+        pause_at(b, holder, node, points_of_do_who_gains_gain_ability_ending_times + 0)
         return
     turns_left = (
         do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder)
@@ -10527,12 +10425,14 @@ cdef void do_who_gains_gain_ability_ending_times_times(Battle *b, int node, int 
     while not (turns_left <= 0):
         turns_left = turns_left - 1
         step(b, LINE_OF_GIFTS + 20)
+        gift_is_coming(b)
         give_to_Card(
             b,
             <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
             who_result,
             do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
         )
+        gift_has_come(b)
     rest_1 = who_result
     while rest_1 != 0:
         gainer = first(rest_1)
@@ -10542,7 +10442,7 @@ cdef void do_who_gains_gain_ability_ending_times_times(Battle *b, int node, int 
             b.state.Card_owner[b.tables.node_source[node]]
             if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 0)
             else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 4], holder),
-            LINE_OF_GIFTS + 22
+            LINE_OF_GIFTS + 24
         )
 
 
@@ -10552,18 +10452,41 @@ cdef inline void do_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 146:
+        point = resume_point(b) - points_of_do_rest
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(146)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(146)
+    RESUME_POINT(0)
     do_steps(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 146)
+        pause_at(b, holder, node, points_of_do_rest + 0)
+        return
+
+
+# keywords.rules:13  effect "the enemy loses {points: amount} morale": shaken(opponent(you), points)
+cdef void do_the_enemy_loses_points_morale(Battle *b, int node, int holder) noexcept nogil:
+    shaken(
+        b,
+        member_at(
+            b,
+            1
+            - present(
+                b,
+                b.state.Card_owner[b.tables.node_source[node]]
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
+                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+                LINE_OF_KEYWORDS + 13
+            ),
+            b.tables.match_players,
+            LINE_OF_SEATS + 7
+        ),
+        do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    )
+    if is_halted(b):
         return
 
 
@@ -10573,18 +10496,18 @@ cdef inline void do_what(Battle *b, int node, int holder) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 147:
+        point = resume_point(b) - points_of_do_what
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(147)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(147)
+    RESUME_POINT(0)
     do_effect(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 147)
+        pause_at(b, holder, node, points_of_do_what + 0)
         return
 
 
@@ -10605,8 +10528,8 @@ cdef int sum_p_in_worth_target_1(Battle *b, uint64_t the_members, int holder, in
                     present(
                         b,
                         b.state.Card_owner[b.tables.node_source[node]]
-                        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 5] == 0)
-                        else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 5], holder),
+                        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 6] == 0)
+                        else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 6], holder),
                         LINE_OF_CHOICES + 34
                     ),
                     p,
@@ -10634,12 +10557,12 @@ cdef int worth_target(Battle *b, int node, int holder) noexcept nogil:
         )
     elif selected == phrase_most_members_of_your_choice:
         return worth_most_members_of_your_choice(b, node, holder)
-    elif selected == phrase_one_and_other_4:
+    elif selected == phrase_one_and_and_also_other:
         return plus(
             b,
             worth_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
             worth_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-            LINE_OF_CHOICES + 127
+            LINE_OF_CHOICES + 128
         )
     return 0
 
@@ -10650,74 +10573,74 @@ cdef uint64_t do_target(Battle *b, int node, int holder) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 148:
-            RESUME_AT(148)
-        elif point == 149:
-            RESUME_AT(149)
-        elif point == 150:
-            RESUME_AT(150)
-        elif point == 151:
-            RESUME_AT(151)
-        elif point == 152:
-            RESUME_AT(152)
-        elif point == 153:
-            RESUME_AT(153)
-        elif point == 154:
-            RESUME_AT(154)
+        point = resume_point(b) - points_of_do_target
+        if point == 0:
+            RESUME_AT(0)
+        elif point == 1:
+            RESUME_AT(1)
+        elif point == 2:
+            RESUME_AT(2)
+        elif point == 3:
+            RESUME_AT(3)
+        elif point == 4:
+            RESUME_AT(4)
+        elif point == 5:
+            RESUME_AT(5)
+        elif point == 6:
+            RESUME_AT(6)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_ENGLISH + 53)
     selected = b.tables.node_phrase[node]
     if selected == phrase_a_an_members_of_your_choice:
-        RESUME_POINT(148)
+        RESUME_POINT(0)
         answer = do_a_an_members_of_your_choice(b, node, holder)
         if is_halted(b):
-            pause_at(b, 148)
+            pause_at(b, points_of_do_target + 0)
             return 0
         return answer
     elif selected == phrase_a_an_members_of_your_opponent_s_choice:
-        RESUME_POINT(149)
+        RESUME_POINT(1)
         answer = do_a_an_members_of_your_opponent_s_choice(b, node, holder)
         if is_halted(b):
-            pause_at(b, 149)
+            pause_at(b, points_of_do_target + 1)
             return 0
         return answer
     elif selected == phrase_a_random_members:
-        RESUME_POINT(150)
+        RESUME_POINT(2)
         answer = do_a_random_members(b, node, holder)
         if is_halted(b):
-            pause_at(b, 150)
+            pause_at(b, points_of_do_target + 2)
             return 0
         return answer
     elif selected == phrase_up_to_most_members_of_your_choice:
-        RESUME_POINT(151)
+        RESUME_POINT(3)
         answer = do_up_to_most_members_of_your_choice(b, node, holder)
         if is_halted(b):
-            pause_at(b, 151)
+            pause_at(b, points_of_do_target + 3)
             return 0
         return answer
     elif selected == phrase_members:
         answer = do_members(b, node, holder)
         return answer
     elif selected == phrase_most_random_members:
-        RESUME_POINT(152)
+        RESUME_POINT(4)
         answer = do_most_random_members(b, node, holder)
         if is_halted(b):
-            pause_at(b, 152)
+            pause_at(b, points_of_do_target + 4)
             return 0
         return answer
     elif selected == phrase_most_members_of_your_choice:
-        RESUME_POINT(153)
+        RESUME_POINT(5)
         answer = do_most_members_of_your_choice(b, node, holder)
         if is_halted(b):
-            pause_at(b, 153)
+            pause_at(b, points_of_do_target + 5)
             return 0
         return answer
-    elif selected == phrase_one_and_other_4:
-        RESUME_POINT(154)
-        answer = do_one_and_other(b, node, holder)
+    elif selected == phrase_one_and_and_also_other:
+        RESUME_POINT(6)
+        answer = do_one_and_and_also_other(b, node, holder)
         if is_halted(b):
-            pause_at(b, 154)
+            pause_at(b, points_of_do_target + 6)
             return 0
         return answer
     return 0
@@ -10758,6 +10681,20 @@ cdef int do_duration(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
+# std/english/gifts.rules:29  event gift_is_coming
+cdef inline bint gift_is_coming(Battle *b) noexcept nogil:
+    if RARELY(<bint>b.tables.match_heard[hook_gift_is_coming]):
+        on_gift_is_coming(b)
+    return True
+
+
+# std/english/gifts.rules:30  event gift_has_come
+cdef inline bint gift_has_come(Battle *b) noexcept nogil:
+    if RARELY(<bint>b.tables.match_heard[hook_gift_has_come]):
+        on_gift_has_come(b)
+    return True
+
+
 cdef inline int highest_p_in_worth_a_an_members_of_your_choice_1(
     Battle *b, uint64_t the_members, int holder, int node
 ) noexcept nogil:
@@ -10778,7 +10715,7 @@ cdef inline int highest_p_in_worth_a_an_members_of_your_choice_1(
                     b.state.Card_owner[b.tables.node_source[node]]
                     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 0)
                     else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 7], holder),
-                    LINE_OF_CHOICES + 43
+                    LINE_OF_CHOICES + 44
                 ),
                 p,
                 <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 6]
@@ -10788,9 +10725,9 @@ cdef inline int highest_p_in_worth_a_an_members_of_your_choice_1(
     return the_best if has_any else 0
 
 
-# std/english/choices.rules:43  worth highest of lure(you, p, inside_mending) for p in pickable(you, members)
+# std/english/choices.rules:44  worth highest of lure(you, p, inside_mending) for p in pickable(you, members)
 cdef int worth_a_an_members_of_your_choice(Battle *b, int node, int holder) noexcept nogil:
-    count_turns(b, 1, LINE_OF_CHOICES + 43)
+    count_turns(b, 1, LINE_OF_CHOICES + 44)
     return highest_p_in_worth_a_an_members_of_your_choice_1(
         b,
         pickable(
@@ -10800,7 +10737,7 @@ cdef int worth_a_an_members_of_your_choice(Battle *b, int node, int holder) noex
                 b.state.Card_owner[b.tables.node_source[node]]
                 if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 0)
                 else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 7], holder),
-                LINE_OF_CHOICES + 43
+                LINE_OF_CHOICES + 44
             ),
             do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         ),
@@ -10829,7 +10766,7 @@ cdef inline int highest_p_in_worth_up_to_most_members_of_your_ch(
                     b.state.Card_owner[b.tables.node_source[node]]
                     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
                     else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
-                    LINE_OF_CHOICES + 87
+                    LINE_OF_CHOICES + 88
                 ),
                 p,
                 <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 7]
@@ -10839,9 +10776,9 @@ cdef inline int highest_p_in_worth_up_to_most_members_of_your_ch(
     return the_best if has_any else 0
 
 
-# std/english/choices.rules:87  worth highest of lure(you, p, inside_mending) for p in pickable(you, members)
+# std/english/choices.rules:88  worth highest of lure(you, p, inside_mending) for p in pickable(you, members)
 cdef int worth_up_to_most_members_of_your_choice(Battle *b, int node, int holder) noexcept nogil:
-    count_turns(b, 1, LINE_OF_CHOICES + 87)
+    count_turns(b, 1, LINE_OF_CHOICES + 88)
     return highest_p_in_worth_up_to_most_members_of_your_ch(
         b,
         pickable(
@@ -10851,7 +10788,7 @@ cdef int worth_up_to_most_members_of_your_choice(Battle *b, int node, int holder
                 b.state.Card_owner[b.tables.node_source[node]]
                 if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
                 else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
-                LINE_OF_CHOICES + 87
+                LINE_OF_CHOICES + 88
             ),
             do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         ),
@@ -10885,7 +10822,7 @@ cdef inline int highest_p_in_worth_most_members_of_your_choice_1(
                     b.state.Card_owner[b.tables.node_source[node]]
                     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
                     else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
-                    LINE_OF_CHOICES + 103
+                    LINE_OF_CHOICES + 104
                 ),
                 p,
                 <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 7]
@@ -10895,9 +10832,9 @@ cdef inline int highest_p_in_worth_most_members_of_your_choice_1(
     return the_best if has_any else 0
 
 
-# std/english/choices.rules:103  worth highest of lure(you, p, inside_mending) for p in pickable(you, members)
+# std/english/choices.rules:104  worth highest of lure(you, p, inside_mending) for p in pickable(you, members)
 cdef int worth_most_members_of_your_choice(Battle *b, int node, int holder) noexcept nogil:
-    count_turns(b, 1, LINE_OF_CHOICES + 103)
+    count_turns(b, 1, LINE_OF_CHOICES + 104)
     return highest_p_in_worth_most_members_of_your_choice_1(
         b,
         pickable(
@@ -10907,7 +10844,7 @@ cdef int worth_most_members_of_your_choice(Battle *b, int node, int holder) noex
                 b.state.Card_owner[b.tables.node_source[node]]
                 if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
                 else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
-                LINE_OF_CHOICES + 103
+                LINE_OF_CHOICES + 104
             ),
             do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         ),
@@ -10916,7 +10853,7 @@ cdef int worth_most_members_of_your_choice(Battle *b, int node, int holder) noex
     )
 
 
-# std/english/choices.rules:39  target "<a|an> {members: class} of your choice":
+# std/english/choices.rules:40  target "<a|an> {members: class} of your choice":
 cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t choices = 0, reached_result = 0, picked = 0
     cdef int argument = 0, pick_one_result = 0
@@ -10924,12 +10861,12 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 155:
+        point = resume_point(b) - points_of_do_a_an_members_of_your_choice
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(155)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     choices = pickable(
         b,
@@ -10938,7 +10875,7 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
             b.state.Card_owner[b.tables.node_source[node]]
             if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 0)
             else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 7], holder),
-            LINE_OF_CHOICES + 44
+            LINE_OF_CHOICES + 45
         ),
         do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     )
@@ -10951,14 +10888,14 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
         b.state.Card_owner[b.tables.node_source[node]]
         if (<int>b.tables.node_values[b.tables.node_arguments[node] + 7] == 0)
         else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 7], holder),
-        LINE_OF_CHOICES + 47
+        LINE_OF_CHOICES + 48
     )
     argument_2 = <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 4]
     argument_3 = <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 5]
-    RESUME_POINT(155)
+    RESUME_POINT(0)
     pick_one_result = pick_one(b, argument, choices, argument_2, argument_3)
     if is_halted(b):
-        pause_at(b, holder, node, 155)
+        pause_at(b, holder, node, points_of_do_a_an_members_of_your_choice + 0)
         return 0
     if not (0 <= pick_one_result):
         return 0
@@ -10975,21 +10912,21 @@ cdef uint64_t do_a_an_members_of_your_choice(Battle *b, int node, int holder) no
     return picked
 
 
-# std/english/choices.rules:56  target "<a|an> {members: class} of your opponent's choice":
+# std/english/choices.rules:57  target "<a|an> {members: class} of your opponent's choice":
 cdef uint64_t do_a_an_members_of_your_opponent_s_choice(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t choices = 0, options = 0, unlisted = 0
     cdef int rival = 0, pick = 0, option = 0, size = 0, chosen = 0, total = 0, chooser = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 156:
+        point = resume_point(b) - points_of_do_a_an_members_of_your_opponent_s_cho
+        if point == 0:
             frame = pop_frame(b, 4)
             choices = frame[0]
             holder = frame[1]
             node = frame[2]
             rival = frame[3]
-            RESUME_AT(156)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     choices = (
         (do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & b.state.Card_zones[zone_field])
@@ -11007,12 +10944,12 @@ cdef uint64_t do_a_an_members_of_your_opponent_s_choice(Battle *b, int node, int
             else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 4], holder)
         )
     )
-    RESUME_POINT(156)
-    chooser = present(b, rival, LINE_OF_CHOICES + 64)
+    RESUME_POINT(0)
+    chooser = present(b, rival, LINE_OF_CHOICES + 65)
     options = choices
     size = count(options)
     total = size
-    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 64)
+    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 65)
     if is_quick(b, chooser) or total == 1:
         pick = draw(b, chooser, total)
     else:
@@ -11023,7 +10960,7 @@ cdef uint64_t do_a_an_members_of_your_opponent_s_choice(Battle *b, int node, int
             unlisted = drop_first(unlisted)
             add_option(
                 b,
-                41 + chosen,
+                OPTION_PICK + chosen,
                 (
                     (
                         -1
@@ -11041,9 +10978,9 @@ cdef uint64_t do_a_an_members_of_your_opponent_s_choice(Battle *b, int node, int
                 if is_scored(b, chooser)
                 else 0
             )
-        pick = decide(b, CHOICE_AT_CHOICES_64, chooser)
+        pick = decide(b, CHOICE_AT_CHOICES_65, chooser)
         if pick < 0:
-            pause_at(b, choices, holder, node, rival, 156)
+            pause_at(b, choices, holder, node, rival, points_of_do_a_an_members_of_your_opponent_s_cho + 0)
             return 0
     option = 0
     chosen = nth_member(options, pick)
@@ -11052,20 +10989,20 @@ cdef uint64_t do_a_an_members_of_your_opponent_s_choice(Battle *b, int node, int
     return single(chosen)
 
 
-# std/english/choices.rules:68  target "a random {members: class}":
+# std/english/choices.rules:69  target "a random {members: class}":
 cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t choices = 0, options = 0, reached_result = 0, picked_2 = 0
     cdef int pick = 0, picked = 0, size = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 157:
+        point = resume_point(b) - points_of_do_a_random_members
+        if point == 0:
             frame = pop_frame(b, 3)
             choices = frame[0]
             holder = frame[1]
             node = frame[2]
-            RESUME_AT(157)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     choices = (
         (do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & b.state.Card_zones[zone_field])
@@ -11075,21 +11012,21 @@ cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogi
         b.state.pronoun_those = 0
     if not (choices != 0):
         return 0
-    RESUME_POINT(157)
+    RESUME_POINT(0)
     options = choices
     size = count(options)
-    if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 75)
+    if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 76)
     if is_by_hand(b) and size > 1:
         begin_options(b)
         add_options(b, 0, options, 1)
-        pick = pick_by_hand(b, PICK_AT_CHOICES_75)
+        pick = pick_by_hand(b, PICK_AT_CHOICES_76)
         if pick < 0:
-            pause_at(b, choices, holder, node, 157)
+            pause_at(b, choices, holder, node, points_of_do_a_random_members + 0)
             return 0
     else:
         pick = draw(b, CHANCE, size)
     picked = nth_member(options, pick)
-    if is_logging(b) and size > 1: log_step(b, PICK_AT_CHOICES_75, 0, picked)
+    if is_logging(b) and size > 1: log_step(b, PICK_AT_CHOICES_76, 0, picked)
     b.state.pronoun_it = picked
     b.state.pronoun_that = picked
     reached_result = reached(b, single(picked), <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2])
@@ -11101,7 +11038,7 @@ cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogi
     return picked_2
 
 
-# std/english/choices.rules:83  target "up to {most: 1..9} {members: plural} of your choice":
+# std/english/choices.rules:84  target "up to {most: 1..9} {members: plural} of your choice":
 cdef uint64_t do_up_to_most_members_of_your_choice(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t picked = 0, options = 0, unlisted = 0, reached_result = 0
     cdef int turns_left = 0, pick = 0, option = 0, size = 0, chosen = 0, size_2 = 0, total = 0
@@ -11109,27 +11046,27 @@ cdef uint64_t do_up_to_most_members_of_your_choice(Battle *b, int node, int hold
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 158:
+        point = resume_point(b) - points_of_do_up_to_most_members_of_your_choice
+        if point == 0:
             frame = pop_frame(b, 4)
             holder = frame[0]
             node = frame[1]
             picked = frame[2]
             turns_left = frame[3]
-            RESUME_AT(158)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     picked = 0
     turns_left = <int>b.tables.node_values[b.tables.node_arguments[node]]
     while not (turns_left <= 0):
-        count_turns(b, 1, LINE_OF_CHOICES + 83)
+        count_turns(b, 1, LINE_OF_CHOICES + 84)
         turns_left = turns_left - 1
-        RESUME_POINT(158)
+        RESUME_POINT(0)
         chooser = present(
             b,
             b.state.Card_owner[b.tables.node_source[node]]
             if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
             else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
-            LINE_OF_CHOICES + 90
+            LINE_OF_CHOICES + 91
         )
         options = (
             pickable(
@@ -11139,7 +11076,7 @@ cdef uint64_t do_up_to_most_members_of_your_choice(Battle *b, int node, int hold
                     b.state.Card_owner[b.tables.node_source[node]]
                     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
                     else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
-                    LINE_OF_CHOICES + 90
+                    LINE_OF_CHOICES + 91
                 ),
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
             )
@@ -11158,7 +11095,7 @@ cdef uint64_t do_up_to_most_members_of_your_choice(Battle *b, int node, int hold
                 unlisted = drop_first(unlisted)
                 add_option(
                     b,
-                    41 + chosen,
+                    OPTION_PICK + chosen,
                     (
                         times(
                             b,
@@ -11182,23 +11119,23 @@ cdef uint64_t do_up_to_most_members_of_your_choice(Battle *b, int node, int hold
                                         else owner_of_holder(
                                             b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder
                                         ),
-                                        LINE_OF_CHOICES + 91
+                                        LINE_OF_CHOICES + 92
                                     )
                                 )
                                 else <int><int>b.tables.node_values[b.tables.node_arguments[node] + 6]
                             )
                             else (b.tables.Card_Attack[chosen][0] + b.state.Card_damage[chosen]),
-                            LINE_OF_CHOICES + 91
+                            LINE_OF_CHOICES + 92
                         )
                         + 1
                     )
                     if is_scored(b, chooser)
                     else 0
                 )
-            if size_2: add_option(b, 123, 0)
-            pick = decide(b, CHOICE_AT_CHOICES_90, chooser)
+            if size_2: add_option(b, OPTION_DO_NOT_PICK, 0)
+            pick = decide(b, CHOICE_AT_CHOICES_91, chooser)
             if pick < 0:
-                pause_at(b, holder, node, picked, turns_left, 158)
+                pause_at(b, holder, node, picked, turns_left, points_of_do_up_to_most_members_of_your_choice + 0)
                 return 0
         if pick < size:
             option = 0
@@ -11231,27 +11168,30 @@ cdef uint64_t do_members(Battle *b, int node, int holder) noexcept nogil:
         b,
         found,
         <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        and (not <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 4])
+        and (
+            <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 5]
+            or (not <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 4])
+        )
     )
     return reached_result
 
 
-# std/english/choices.rules:114  target "{most: 2..9} random {members: plural}":
+# std/english/choices.rules:115  target "{most: 2..9} random {members: plural}":
 cdef uint64_t do_most_random_members(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t choices = 0, picked = 0, options = 0, reached_result = 0
     cdef int turns_left = 0, pick = 0, picked_2 = 0, size = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 159:
+        point = resume_point(b) - points_of_do_most_random_members
+        if point == 0:
             frame = pop_frame(b, 5)
             choices = frame[0]
             holder = frame[1]
             node = frame[2]
             picked = frame[3]
             turns_left = frame[4]
-            RESUME_AT(159)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     choices = (
         (
@@ -11263,23 +11203,23 @@ cdef uint64_t do_most_random_members(Battle *b, int node, int holder) noexcept n
     picked = 0
     turns_left = least(<int>b.tables.node_values[b.tables.node_arguments[node]], count(choices))
     while not (turns_left <= 0):
-        count_turns(b, 1, LINE_OF_CHOICES + 114)
+        count_turns(b, 1, LINE_OF_CHOICES + 115)
         turns_left = turns_left - 1
-        RESUME_POINT(159)
+        RESUME_POINT(0)
         options = choices & ~picked
         size = count(options)
-        if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 121)
+        if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 122)
         if is_by_hand(b) and size > 1:
             begin_options(b)
             add_options(b, 0, options, 1)
-            pick = pick_by_hand(b, PICK_AT_CHOICES_121)
+            pick = pick_by_hand(b, PICK_AT_CHOICES_122)
             if pick < 0:
-                pause_at(b, choices, holder, node, picked, turns_left, 159)
+                pause_at(b, choices, holder, node, picked, turns_left, points_of_do_most_random_members + 0)
                 return 0
         else:
             pick = draw(b, CHANCE, size)
         picked_2 = nth_member(options, pick)
-        if is_logging(b) and size > 1: log_step(b, PICK_AT_CHOICES_121, 0, picked_2)
+        if is_logging(b) and size > 1: log_step(b, PICK_AT_CHOICES_122, 0, picked_2)
         picked = picked | single(picked_2)
     reached_result = reached(b, picked, <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3])
     picked = reached_result
@@ -11290,21 +11230,21 @@ cdef uint64_t do_most_random_members(Battle *b, int node, int holder) noexcept n
     return picked
 
 
-# std/english/choices.rules:99  target "{most: 2..9} {members: plural} of your choice":
+# std/english/choices.rules:100  target "{most: 2..9} {members: plural} of your choice":
 cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t picked = 0, options = 0, unlisted = 0, reached_result = 0
     cdef int turns_left = 0, pick = 0, option = 0, size = 0, chosen = 0, total = 0, chooser = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 160:
+        point = resume_point(b) - points_of_do_most_members_of_your_choice
+        if point == 0:
             frame = pop_frame(b, 4)
             holder = frame[0]
             node = frame[1]
             picked = frame[2]
             turns_left = frame[3]
-            RESUME_AT(160)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     picked = 0
     turns_left = least(
@@ -11317,22 +11257,22 @@ cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) no
                     b.state.Card_owner[b.tables.node_source[node]]
                     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
                     else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
-                    LINE_OF_CHOICES + 105
+                    LINE_OF_CHOICES + 106
                 ),
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
             )
         )
     )
     while not (turns_left <= 0):
-        count_turns(b, 1, LINE_OF_CHOICES + 99)
+        count_turns(b, 1, LINE_OF_CHOICES + 100)
         turns_left = turns_left - 1
-        RESUME_POINT(160)
+        RESUME_POINT(0)
         chooser = present(
             b,
             b.state.Card_owner[b.tables.node_source[node]]
             if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
             else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
-            LINE_OF_CHOICES + 106
+            LINE_OF_CHOICES + 107
         )
         options = (
             pickable(
@@ -11342,7 +11282,7 @@ cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) no
                     b.state.Card_owner[b.tables.node_source[node]]
                     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 8] == 0)
                     else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder),
-                    LINE_OF_CHOICES + 106
+                    LINE_OF_CHOICES + 107
                 ),
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
             )
@@ -11350,7 +11290,7 @@ cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) no
         )
         size = count(options)
         total = size
-        if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 106)
+        if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 107)
         if is_quick(b, chooser) or total == 1:
             pick = draw(b, chooser, total)
         else:
@@ -11361,7 +11301,7 @@ cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) no
                 unlisted = drop_first(unlisted)
                 add_option(
                     b,
-                    41 + chosen,
+                    OPTION_PICK + chosen,
                     (
                         (
                             -1
@@ -11380,7 +11320,7 @@ cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) no
                                     else owner_of_holder(
                                         b, <int>b.tables.node_values[b.tables.node_arguments[node] + 8], holder
                                     ),
-                                    LINE_OF_CHOICES + 107
+                                    LINE_OF_CHOICES + 108
                                 )
                             )
                             else <int><int>b.tables.node_values[b.tables.node_arguments[node] + 6]
@@ -11390,9 +11330,9 @@ cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) no
                     if is_scored(b, chooser)
                     else 0
                 )
-            pick = decide(b, CHOICE_AT_CHOICES_106, chooser)
+            pick = decide(b, CHOICE_AT_CHOICES_107, chooser)
             if pick < 0:
-                pause_at(b, holder, node, picked, turns_left, 160)
+                pause_at(b, holder, node, picked, turns_left, points_of_do_most_members_of_your_choice + 0)
                 return 0
         option = 0
         chosen = nth_member(options, pick)
@@ -11406,37 +11346,37 @@ cdef uint64_t do_most_members_of_your_choice(Battle *b, int node, int holder) no
     return picked
 
 
-# std/english/choices.rules:127  target "{one: target} and {other: target}":
-cdef uint64_t do_one_and_other(Battle *b, int node, int holder) noexcept nogil:
+# std/english/choices.rules:128  target "{one: target} <and|and also> {other: target}":
+cdef uint64_t do_one_and_and_also_other(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0
     cdef uint64_t one_result = 0, other_result = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 161:
+        point = resume_point(b) - points_of_do_one_and_and_also_other
+        if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
-            RESUME_AT(161)
-        elif point == 162:
+            RESUME_AT(0)
+        elif point == 1:
             frame = pop_frame(b, 3)
             holder = frame[0]
             node = frame[1]
             one_result = frame[2]
-            RESUME_AT(162)
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(161)
+    RESUME_POINT(0)
     one_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, 161)
+        pause_at(b, holder, node, points_of_do_one_and_and_also_other + 0)
         return 0
     argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    RESUME_POINT(162)
+    RESUME_POINT(1)
     other_result = do_target(b, argument_2, holder)
     if is_halted(b):
-        pause_at(b, holder, node, one_result, 162)
+        pause_at(b, holder, node, one_result, points_of_do_one_and_and_also_other + 1)
         return 0
     return one_result | other_result
 
@@ -11491,7 +11431,7 @@ cdef inline void give_to_one_Card(Battle *b, int node, int piece, int until) noe
             if lasting(b)[slot].lasting_copies == 32767:
                 fail(b, FAULT_TOO_MANY_LASTING, LINE_OF_SKIRMISH + 13)
             lasting(b)[slot].lasting_copies = lasting(b)[slot].lasting_copies + 1
-            b.control.changed = b.control.changed | 0x10ULL
+            b.control.changed = b.control.changed | 0x8ULL
             return
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
@@ -11519,7 +11459,7 @@ cdef inline void give_to_one_Card(Battle *b, int node, int piece, int until) noe
                 b.state.pronoun_much if <bint>b.tables.node_keeps_pronouns[node] else 0
             )
             lasting(b)[slot].lasting_copies = 1
-            b.control.changed = b.control.changed | 0x10ULL
+            b.control.changed = b.control.changed | 0x8ULL
             return
     if b.control.header.rows == 8192:
         fail(b, FAULT_TOO_MANY_LASTING, LINE_OF_SKIRMISH + 13)
@@ -11537,8 +11477,145 @@ cdef inline void give_to_one_Card(Battle *b, int node, int piece, int until) noe
     lasting(b)[slot].lasting_pronoun_those = b.state.pronoun_those if <bint>b.tables.node_keeps_pronouns[node] else 0
     lasting(b)[slot].lasting_pronoun_much = b.state.pronoun_much if <bint>b.tables.node_keeps_pronouns[node] else 0
     lasting(b)[slot].lasting_copies = 1
-    b.control.changed = b.control.changed | 0x10ULL
+    b.control.changed = b.control.changed | 0x8ULL
     return
+
+
+# std/english/gifts.rules:29  event gift_is_coming
+cdef void on_gift_is_coming(Battle *b) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
+    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
+    if b.tables.Card_holders[listener_the_first_time_each_span_when_what] != 0:
+        rest_2 = (
+            (b.tables.Card_printed_on[listener_the_first_time_each_span_when_what] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_the_first_time_each_span_when_what] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_first_time_each_span_when_what])
+            )
+        )
+        while rest_2 != 0:
+            Card_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, LINE_OF_GIFTS + 29)
+            cursor_1 = b.tables.Card_first[listener_the_first_time_each_span_when_what][Card_listening]
+            while True:
+                cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
+                if cursor_1 == 0:
+                    break
+                ability_node = cursor_field(cursor_1, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_1 = past_node(cursor_1)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    the_first_time_each_span_when_what_on_gift_is_c(b, ability_node, Card_listening, ability_slot)
+                if usually(cursor_1 == 0):
+                    break
+    if b.tables.Card_holders[listener_this_is_spared_the_next_most_damage] != 0:
+        rest_4 = (
+            (b.tables.Card_printed_on[listener_this_is_spared_the_next_most_damage] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_this_is_spared_the_next_most_damage] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_this_is_spared_the_next_most_damage])
+            )
+        )
+        while rest_4 != 0:
+            Card_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            count_turns(b, 1, LINE_OF_GIFTS + 29)
+            cursor_3 = b.tables.Card_first[listener_this_is_spared_the_next_most_damage][Card_listening]
+            while True:
+                cursor_3 = Card_next_ability(b, cursor_3, Card_listening)
+                if cursor_3 == 0:
+                    break
+                ability_node = cursor_field(cursor_3, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_3 = past_node(cursor_3)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    this_is_spared_the_next_most_damage_on_gift_is(b, ability_node, Card_listening, ability_slot)
+                if usually(cursor_3 == 0):
+                    break
+
+
+# std/english/gifts.rules:30  event gift_has_come
+cdef void on_gift_has_come(Battle *b) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0
+    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
+    if b.tables.Card_holders[listener_the_first_time_each_span_when_what] != 0:
+        rest_2 = (
+            (b.tables.Card_printed_on[listener_the_first_time_each_span_when_what] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_the_first_time_each_span_when_what] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_first_time_each_span_when_what])
+            )
+        )
+        while rest_2 != 0:
+            Card_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, LINE_OF_GIFTS + 30)
+            cursor_1 = b.tables.Card_first[listener_the_first_time_each_span_when_what][Card_listening]
+            while True:
+                cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
+                if cursor_1 == 0:
+                    break
+                ability_node = cursor_field(cursor_1, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_1 = past_node(cursor_1)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    the_first_time_each_span_when_what_on_gift_has(b, ability_node, Card_listening, ability_slot)
+                if usually(cursor_1 == 0):
+                    break
+    if b.tables.Card_holders[listener_this_is_spared_the_next_most_damage] != 0:
+        rest_4 = (
+            (b.tables.Card_printed_on[listener_this_is_spared_the_next_most_damage] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_this_is_spared_the_next_most_damage] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_this_is_spared_the_next_most_damage])
+            )
+        )
+        while rest_4 != 0:
+            Card_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            count_turns(b, 1, LINE_OF_GIFTS + 30)
+            cursor_3 = b.tables.Card_first[listener_this_is_spared_the_next_most_damage][Card_listening]
+            while True:
+                cursor_3 = Card_next_ability(b, cursor_3, Card_listening)
+                if cursor_3 == 0:
+                    break
+                ability_node = cursor_field(cursor_3, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_3 = past_node(cursor_3)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    this_is_spared_the_next_most_damage_on_gift_has(b, ability_node, Card_listening, ability_slot)
+                if usually(cursor_3 == 0):
+                    break
+    if b.tables.Card_holders[listener_this_is_spared_the_next_most_damage] != 0:
+        rest_6 = (
+            (b.tables.Card_printed_on[listener_this_is_spared_the_next_most_damage] & b.state.Card_zones[zone_field])
+            | (
+                0
+                if (b.tables.Card_indirect[listener_this_is_spared_the_next_most_damage] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_this_is_spared_the_next_most_damage])
+            )
+        )
+        while rest_6 != 0:
+            Card_listening = first(rest_6)
+            rest_6 = drop_first(rest_6)
+            count_turns(b, 1, LINE_OF_GIFTS + 30)
+            cursor_5 = b.tables.Card_first[listener_this_is_spared_the_next_most_damage][Card_listening]
+            while True:
+                cursor_5 = Card_next_ability(b, cursor_5, Card_listening)
+                if cursor_5 == 0:
+                    break
+                ability_node = cursor_field(cursor_5, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_5 = past_node(cursor_5)
+                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
+                    this_is_spared_the_next_most_damage_on_gift_has_2(b, ability_node, Card_listening, ability_slot)
+                if usually(cursor_5 == 0):
+                    break
 
 
 # std/english/choices.rules:14  to pick_one(player: Player, choices: set of Piece, is_harm: flag, is_help: flag) giving
@@ -11548,16 +11625,16 @@ cdef inline int pick_one(Battle *b, int player, uint64_t choices, bint is_harm, 
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b)
-        if point == 163:
+        point = resume_point(b) - points_of_pick_one
+        if point == 0:
             frame = pop_frame(b, 4)
             choices = frame[0]
             is_harm = frame[1]
             is_help = frame[2]
             player = frame[3]
-            RESUME_AT(163)
+            RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    RESUME_POINT(163)
+    RESUME_POINT(0)
     chooser = player
     options = choices
     size = count(options)
@@ -11573,7 +11650,7 @@ cdef inline int pick_one(Battle *b, int player, uint64_t choices, bint is_harm, 
             unlisted = drop_first(unlisted)
             add_option(
                 b,
-                41 + chosen_3,
+                OPTION_PICK + chosen_3,
                 (
                     (
                         -1
@@ -11589,23 +11666,118 @@ cdef inline int pick_one(Battle *b, int player, uint64_t choices, bint is_harm, 
             )
         pick = decide(b, CHOICE_AT_CHOICES_18, chooser)
         if pick < 0:
-            pause_at(b, choices, is_harm, is_help, player, 163)
+            pause_at(b, choices, is_harm, is_help, player, points_of_pick_one + 0)
             return 0
     option_2 = 0
     chosen_3 = nth_member(options, pick)
     return chosen_3
 
 
-# std/english/choices.rules:25  to reached(pieces: set of Piece, is_played: flag) giving set of Piece:
-cdef uint64_t reached(Battle *b, uint64_t pieces, bint is_played) noexcept nogil:
-    cdef uint64_t outer_being_aimed_at = 0, result = 0
-    if not is_played:
-        return pieces
-    outer_being_aimed_at = b.state.being_aimed_at
-    b.state.being_aimed_at = pieces
-    result = b.state.being_aimed_at
-    b.state.being_aimed_at = outer_being_aimed_at
-    return result
+# std/english/frames.rules:18  on gift_is_coming: older_gifts += 1
+cdef inline void the_first_time_each_span_when_what_on_gift_is_c(
+    Battle *b, int node, int holder, int lasting_slot
+) noexcept nogil:
+    if is_logging(b): log_event(b, FIRED_SITE, node)
+    b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = within(
+        b,
+        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] + 1,
+        0,
+        9999,
+        LINE_OF_FRAMES + 18
+    )
+    b.control.changed = b.control.changed | 0x10ULL
+
+
+# std/english/damage.rules:73  on gift_is_coming:
+cdef inline void this_is_spared_the_next_most_damage_on_gift_is(
+    Battle *b, int node, int holder, int lasting_slot
+) noexcept nogil:
+    if is_logging(b): log_event(b, FIRED_SITE, node)
+    b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 3)] = within(
+        b,
+        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 3)] + 1,
+        0,
+        9999,
+        LINE_OF_DAMAGE + 74
+    )
+    b.memory[(b.tables.node_memory[node] + 2) + ((holder * b.tables.node_shared[node]) * 3)] = 1
+    b.control.changed = b.control.changed | 0x10ULL
+
+
+# std/english/frames.rules:19  on gift_has_come:
+cdef inline void the_first_time_each_span_when_what_on_gift_has(
+    Battle *b, int node, int holder, int lasting_slot
+) noexcept nogil:
+    if is_logging(b): log_event(b, FIRED_SITE, node)
+    if 0 < b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]:
+        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = within(
+            b,
+            b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] - 1,
+            0,
+            9999,
+            LINE_OF_FRAMES + 20
+        )
+        b.control.changed = b.control.changed | 0x10ULL
+    else:
+        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+        b.control.changed = b.control.changed | 0x10ULL
+
+
+# std/english/damage.rules:76  on gift_has_come:
+cdef inline void this_is_spared_the_next_most_damage_on_gift_has(
+    Battle *b, int node, int holder, int lasting_slot
+) noexcept nogil:
+    if is_logging(b): log_event(b, FIRED_SITE, node)
+    if 0 < b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 3)]:
+        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 3)] = within(
+            b,
+            b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 3)] - 1,
+            0,
+            9999,
+            LINE_OF_DAMAGE + 77
+        )
+        b.control.changed = b.control.changed | 0x10ULL
+    else:
+        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)] = (
+            most(
+                -9999,
+                b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)]
+                - <int>b.tables.node_values[b.tables.node_arguments[node]]
+            )
+            if <bint>b.memory[(b.tables.node_memory[node] + 2) + ((holder * b.tables.node_shared[node]) * 3)]
+            else 0
+        )
+        b.control.changed = b.control.changed | 0x10ULL
+
+
+# std/english/damage.rules:79  on gift_has_come at 1: adds_up = false
+cdef inline void this_is_spared_the_next_most_damage_on_gift_has_2(
+    Battle *b, int node, int holder, int lasting_slot
+) noexcept nogil:
+    if is_logging(b): log_event(b, FIRED_SITE, node)
+    b.memory[(b.tables.node_memory[node] + 2) + ((holder * b.tables.node_shared[node]) * 3)] = 0
+    b.control.changed = b.control.changed | 0x10ULL
+
+
+cdef uint64_t Card_glance_at_abilities_with_care(Battle *b, uint64_t cursor, int piece) noexcept nogil:
+    cdef int position = 0, cell = 0, node = 0, rest = 0
+    cdef uint64_t others = 0
+    position = cursor_field(cursor, CURSOR_NEXT_CELL)
+    cell = b.tables.node_cells[position]
+    if not (0 <= cell):
+        node = 0 - cell
+        if b.tables.node_route[node] == route_printed:
+            rest = (position + 1) if (b.tables.node_cells[position + 1] != 0) else 0
+            return make_cursor(node, rest, 0, 0)
+        elif b.tables.node_route[node] == route_lasting:
+            b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+            if b.control.header.rows == 0:
+                return 0
+        else:
+            others = Card_indirect_holders(b, position)
+            if not contains(others, piece):
+                return 0
+    return Card_search_abilities(b, cursor, piece)
 
 
 cdef uint64_t renew_Card_indirect_holders(Battle *b, int position) noexcept nogil:
@@ -11644,7 +11816,7 @@ cdef uint64_t Card_indirect_holders_afresh(Battle *b, int position) noexcept nog
         if b.tables.node_route[node] == route_lasting:
             next_slot = 0
             while True:
-                b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
+                b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
                 if b.control.header.rows <= next_slot:
                     break
                 count_turns(b, 1, LINE_OF_SKIRMISH + 13)
@@ -11849,7 +12021,7 @@ cdef void prepare_tables(void *control, void *given) noexcept nogil:
 
 
 cdef void prepare(Control *control) noexcept nogil:
-    control.stack_needed = 3712000
+    control.stack_needed = 3888000
     control.turns_left = control.attempt_turns_left = INT32_MAX
     survives(control, prepare_tables, NULL)
 
