@@ -205,3 +205,13 @@ def test_a_click_on_an_old_position_and_a_clash_of_saves_lose_nothing(start_stud
     assert [save["name"] for save in studio.get("play/choices")["saves"]] == ["Old"]
     assert "damaged" in studio.post("play/resume", name="Old")["fault"]["message"]
     assert "outside" in studio.post("play/resume", name="../../outside")["fault"]["message"]
+
+
+def test_a_set_with_no_armies_is_offered_sides_that_can_be_played(start_studio, brawl):
+    cards = "".join(f"card F+{n}\n  Fighter\n  Skill 3, Health 4\n" for n in range(5))
+    (brawl / "brawl.cards").write_text(f"game brawl\n{cards}")
+    studio = start_studio(brawl)
+    (mode,) = studio.get("play/choices")["modes"]
+    sides = studio.get(f"play/mode?mode={mode['name']}")["sides"]
+    assert [side[:5] for side in sides] == ['"F+0"', f'"F+{sides[0].count("F+")}"']
+    assert studio.post("play/start", sides=sides)["game"]["sides"] == sides

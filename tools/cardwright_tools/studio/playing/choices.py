@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from cardwright import Error, Game
 from cardwright.contract.catalog import Field, Shape
 from cardwright.contract.names import fold, spoken
 from cardwright.toolkit import matchmaker_of, read_policies
-from cardwright_compiler import Project
+from cardwright_compiler import CheckedCard, Face, Project
 
 from ... import legality, readings
 
@@ -19,7 +20,7 @@ _POLICIES = {
     "trained": "Trained: learns the game first",
     "search:N:trained": "Search, with the trained policy",
 }
-_MOST_CARDS_TRIED, _HANDFUL = 1000, 3
+_HANDFUL = 3
 _NOT_IN_A_BARE_NAME = set("+()")
 
 
@@ -53,48 +54,59 @@ def policies(game: Game) -> list[dict[str, str]]:
 
 def side_parts(project: Project) -> list[str]:
     """Each army and each face of each card, as a side would name it. The author's own come first."""
-    own_cards, own_armies = readings.own(project)
+    return [*_armies(project), *(_named(card, face) for card in _cards(project) for face in card.faces)]
+
+
+def _armies(project: Project) -> list[str]:
     supplied = legality.supplied_armies(project)
-    armies = [
-        army.name for army in (*own_armies, *project.pool.armies.values()) if fold(army.name) not in supplied
-    ]
-    cards = [
-        _quoted(card.name) + (f" ({face.name})" if face.name else "")
-        for card in (*own_cards, *project.pool.cards.values())
-        for face in card.faces
-    ]
-    return list(dict.fromkeys([*map(_quoted, armies), *cards]))
+    names = dict.fromkeys(army.name for army in (*readings.own(project)[1], *project.pool.armies.values()))
+    return [_quoted(name) for name in names if fold(name) not in supplied]
+
+
+def _cards(project: Project) -> list[CheckedCard]:
+    return list(
+        {id(card): card for card in (*readings.own(project)[0], *project.pool.cards.values())}.values()
+    )
+
+
+def _named(card: CheckedCard, face: Face) -> str:
+    return _quoted(card.name) + (f" ({face.name})" if face.name else "")
 
 
 def _quoted(name: str) -> str:
     return f'"{name}"' if _NOT_IN_A_BARE_NAME & set(name) or name[:1].isdigit() else name
 
 
-def first_sides(game: Game, mode: str, parts: list[str]) -> list[str]:
+def first_sides(game: Game, mode: str, project: Project) -> list[str]:
     """Sides that the mode accepts: armies, or else handfuls of cards. A seat that none will fill ends it."""
-    about = matchmaker_of(game).catalog["modes"][mode]
-    names = set(map(_quoted, game.armies))
-    armies = [part for part in parts if part in names]
-    first_faces = {part.partition(" (")[0]: part for part in reversed(parts) if part not in names}
-    unused = [part for part in parts if first_faces.get(part.partition(" (")[0]) == part][:_MOST_CARDS_TRIED]
+    about, armies = matchmaker_of(game).catalog["modes"][mode], _armies(project)
+    by_type: dict[str, list[str]] = {}
+    for card in _cards(project):
+        by_type.setdefault(card.type, []).append(_named(card, card.faces[0]))
     sides: list[str] = []
 
     def is_accepted(side: str) -> bool:
         return not legality.refusal(game, [*sides, side], mode)
 
     while about["takes_sides"] and len(sides) < about["fewest_players"]:
-        if side := next(filter(is_accepted, sorted(armies, key=sides.__contains__)), ""):
-            sides.append(side)
-            continue
-        if not (side := next(filter(is_accepted, unused), "")):
+        army = next(filter(is_accepted, sorted(armies, key=sides.__contains__)), "")
+        if not (side := army or _handful(list(by_type.values()), is_accepted)):
             break
-        unused.remove(side)
-        for card in unused[: _HANDFUL - 1]:
-            if is_accepted(f"{side} + {card}"):
-                side += f" + {card}"
-                unused.remove(card)
         sides.append(side)
     return sides
+
+
+def _handful(piles: list[list[str]], is_accepted: Callable[[str], bool]) -> str:
+    """It takes them from one pile. Asking the rules is slow, so only the top few of each are tried."""
+    tops = ((pile, card) for n in range(_HANDFUL) for pile in piles for card in pile[n : n + 1])
+    pile, side = next((top for top in tops if is_accepted(top[1])), ([], ""))
+    if side:
+        pile.remove(side)
+    for card in pile[: _HANDFUL - 1]:
+        if is_accepted(f"{side} + {card}"):
+            side += f" + {card}"
+            pile.remove(card)
+    return side
 
 
 def options(game: Game, mode: str) -> list[dict[str, Any]]:

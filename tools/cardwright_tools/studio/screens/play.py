@@ -82,11 +82,10 @@ def new_game_choices(studio: Studio, asked: Asked) -> Answer:
 
 @routes.get("play/mode")
 def about_mode(studio: Studio, asked: Asked) -> Answer:
-    with studio.compiler:
-        # The reference engine answers without waiting for a C compiler.
-        game, parts = Game(CompiledBuild(studio.project()), "reference"), choices.side_parts(studio.project())
+    # The reference engine answers without waiting for a C compiler.
+    game = Game(CompiledBuild(project := studio.project()), "reference")
     mode = matchmaker_of(game).mode(asked.text("mode"))
-    return {"sides": choices.first_sides(game, mode, parts), "options": choices.options(game, mode)}
+    return {"sides": choices.first_sides(game, mode, project), "options": choices.options(game, mode)}
 
 
 @routes.post("play/start")

@@ -64,11 +64,11 @@ export class Stage {
    * @param {number} y
    */
   cell(grid, cell, x, y) {
-    const [mark] = cell.marks;
+    // A mark with a value, such as a terrain, says more than a flag.
+    const marks = cell.marks.toSorted((one, other) => +other.includes(": ") - +one.includes(": "));
+    const [mark] = marks;
     const options = this.offers.ofCell(grid, cell.name);
-    const notes = cell.figures.length
-      ? []
-      : cell.marks.slice(0, 2).map((text) => text.replace(/^[^:]*: /, ""));
+    const notes = cell.figures.length ? [] : marks.slice(0, 2).map((text) => text.replace(/^[^:]*: /, ""));
     const made = h(
       "div",
       {
