@@ -19,6 +19,8 @@ _LINE = "When this hits, deal 2 damage to each damaged enemy."
 _EDITS = 7
 # Gives the milliseconds from a key until the part of the page that shows its effect next changes.
 _STOPWATCH = """(selector) => {
+    // An empty list that stays empty would show no change.
+    document.querySelector(selector).append("");
     window.waited = new Promise((resolve) => addEventListener("keydown", ({timeStamp}) => {
         new MutationObserver((_, observer) => {
             observer.disconnect();
