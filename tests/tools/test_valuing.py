@@ -179,3 +179,15 @@ def test_the_planted_cards_of_the_example_set_are_named(cli, tmp_path, request):
     strong = ("Tidewrack Giant", "Drowning Bell", "Kingtide Harpoon", "Harbour Drummers")
     assert named.items() >= {**dict.fromkeys(strong, "strong"), "Dry Socks": "weak"}.items()
     assert len(named) <= 7
+
+
+@pytest.mark.slow
+def test_a_lone_card_is_judged_among_the_games_and_not_among_its_own_copies(cli, tmp_path):
+    giant = (
+        "card Giant\n  Unit, Neutral\n  PR 9, Health 4\n  • When this dies, deal 4 damage to each enemy.\n"
+    )
+    (tmp_path / "giant.cards").write_text(f"game finalwar\n{giant}", "utf-8")
+    ran = cli("balance", tmp_path / "giant.cards", "-n", 100, "--matchups", 2, "--seed", 1, "--json")
+    (card,) = ran.json["cards"]
+    assert card["name"] == "Giant"
+    assert card["interval"][0] > 0.15

@@ -8,7 +8,7 @@ from typing import Any
 
 from cardwright import Error, Game
 
-from ..armies import Pick, Wishes
+from ..armies import Pick
 from ..batches.jobs import JobRunner, Terms
 from . import examples, samples
 from .arena import AS_PRINTED, Arena, Effort, Progress
@@ -18,7 +18,6 @@ from .usage import Watched, usage_in
 
 _FIRST_TRIALS, _MOST_IN_A_ROUND, _MOST_TRIALS = 16, 256, 2048
 _BATTLES_READ_A_ROUND = 8
-_FEWEST_CARDS_OF_A_FIELD = 12
 
 
 @dataclass(frozen=True)
@@ -43,13 +42,13 @@ def appraise(
 ) -> Iterator[Appraisal]:
     """Plays in the caller's thread, a round for each result. `card` may name a face, as a SIDE does.
 
-    The armies and dice are those of `balance` with this seed, except that the game's cards join a small set.
+    The armies and dice are those of `balance` with this seed.
     Raises `Error` if no army can try the card.
     Most of the wait for the first result is for `Contexts.of`. Its result can be passed as `contexts`,
     for any card, and also after an edit that leaves the same armies legal.
     """
     arena = Arena(JobRunner([game], terms or Terms(None, {}, ["standard"])), progress=progress)
-    contexts = contexts.reseeded(seed) if contexts else _contexts(arena.runner, seed)
+    contexts = contexts.reseeded(seed) if contexts else Contexts.of(arena.runner, seed)
     pick = Pick(*contexts.builders[0].read(f'"{card}"' if card in game.cards else card).picks[0][:2])
     sample, example, tried = Sample(), None, 0
     watched: list[list[Any]] = []
@@ -74,10 +73,3 @@ def appraise(
             aborted=sample.aborted,
             example=example,
         )
-
-
-def _contexts(runner: JobRunner, seed: int) -> Contexts:
-    """Armies of a few cards would be mostly copies of the one on trial, beside which it adds nothing."""
-    cards = runner.project().pool.cards.values()
-    are_few = sum(not card.bundled for card in cards) < _FEWEST_CARDS_OF_A_FIELD
-    return Contexts.of(runner, seed, wishes=Wishes(all_cards=are_few and any(card.bundled for card in cards)))

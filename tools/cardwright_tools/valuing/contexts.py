@@ -15,7 +15,6 @@ from typing import NamedTuple
 from cardwright import Error
 
 from ..armies import Army, ArmyBuilder, Pick, Wishes, swaps, with_card, without
-from ..armies.judge import NO_WISHES
 from ..batches.jobs import JobRunner
 from .arena import Bout, seed_of
 from .traits import tokens_of
@@ -25,6 +24,7 @@ _LIKE_SIZES = 0.15
 _PROBES, _CARDS_PROBED = 12, 4
 _SHARE_THAT_CAN_DO_WITHOUT = 0.25
 _STAND_INS = 8
+_FEWEST_CARDS_OF_A_FIELD = 12
 
 
 class Trial(NamedTuple):
@@ -60,9 +60,13 @@ class Contexts:
         self._stocks: dict[tuple[int, str], set[Pick]] = {}
 
     @staticmethod
-    def of(runner: JobRunner, seed: int, change: str = "", wishes: Wishes = NO_WISHES) -> Contexts:
+    def of(runner: JobRunner, seed: int, change: str = "") -> Contexts:
         """Raises `Error` if the cards form no legal army."""
         terms, project = runner.terms, runner.project()
+        cards = project.pool.cards.values()
+        # Armies of a few cards would be mostly copies of the one on trial, beside which it adds nothing.
+        are_few = sum(not card.bundled for card in cards) < _FEWEST_CARDS_OF_A_FIELD
+        wishes = Wishes(all_cards=are_few and any(card.bundled for card in cards))
         # The project is the unchanged one, since it says which cards are the author's.
         build = partial(
             ArmyBuilder, runner.game(0, change), terms.mode, terms.options, project, wishes=wishes
@@ -80,9 +84,10 @@ class Contexts:
     def cards(self, tags: int = 0) -> list[Pick]:
         """The author's. With tags, those that have one, or the game's if the author has none such."""
         builder = self.builders[0]
+        written = [pick for pick in builder.cards if not builder.pool.facts(pick).is_bundled]
         own, every = (
             [pick for pick in picks if builder.pool.facts(pick).tags & tags or not tags]
-            for picks in (builder.cards, builder.shelf.picks)
+            for picks in (written or builder.cards, builder.shelf.picks)
         )
         return own or every
 
