@@ -5,6 +5,7 @@ import pytest
 from reading import card_text, errors, meaning, project_of
 
 PLOY, SURGE = "Ploy", "Objective, Surge\n  Glory 1"
+STACK = "Unit, Bronze, Ground\n  Attack 1, Defense 1, Health 3, Initiative 3"
 
 
 def underlined(line, found):
@@ -78,6 +79,17 @@ def test_check_gives_the_fixes_in_its_json(cli, tmp_path):
         ("finalwar", None, "At the end of each round, deal 1 damage to the attacker.", "no attack here"),
         ("finalwar", None, "When all enemies die, draw a card.", "any one of them"),
         ("finalwar", None, "At the end of each round, choose an enemy.", "Nothing happens to what is chosen"),
+        ("finalwar", None, "When an ally hits for the first time each round, draw a card.", "for each"),
+        ("finalwar", None, "When a Hero is hit for the first time, heal it by 1.", "for each"),
+        ("finalwar", None, "Enemies lose Regenerate and Attack Thrice.", 'take "Attack Thrice" away'),
+        ("finalwar", None, "When this slays a Hero, poison it.", "was slain is gone"),
+        ("heroes3", STACK, ":unit_attack: If the target is defeated, attack again.", "was slain is gone"),
+        (
+            "underworlds",
+            "Upgrade",
+            "Reaction: after an attack, prevent the drive back.",
+            "has been driven back",
+        ),
         ("underworlds", SURGE, "Score after a friend's move hits.", "only of an attack"),
         (
             "underworlds",

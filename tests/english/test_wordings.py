@@ -322,3 +322,91 @@ def test_a_table_must_count_what_its_sentence_does():
 )
 def test_a_wording_on_a_card_that_is_no_creature_means_what_the_plain_line_does(head, line, plain):
     assert meaning(line, "finalwar", head) == meaning(plain, "finalwar", head) is not None
+
+
+@pytest.mark.parametrize(
+    ("line", "plain"),
+    [
+        ("This gets +2 PR if it has been hurt.", "While this has taken damage, this has +2 PR."),
+        ("If this has been poisoned, it gets -1 PR.", "While this is poisoned, this has -1 PR."),
+        (
+            "Enemies lose Attack Last and First Strike.",
+            "Enemies lose Attack Last and lose First Strike.",
+        ),
+        (
+            "This gets +1 PR if it has hit and was healed this round.",
+            "This gets +1 PR if it has hit this round and was healed this round.",
+        ),
+        (
+            "When an opponent casts a Spell, poison a Unit that player controls.",
+            "When an enemy casts a Spell, poison an enemy Unit.",
+        ),
+        (
+            "As an action, an ally deals damage equal to its PR to an enemy.",
+            "As an action, choose an ally, then deal damage equal to its PR to an enemy.",
+        ),
+        (
+            "When this takes damage from Fire, halve that damage (rounding up).",
+            "When this would take damage from Fire, prevent half of that much of that damage.",
+        ),
+        (
+            "Undead enemies cannot select this as the target of their attacks.",
+            "This can't be attacked by an Undead enemy.",
+        ),
+        (
+            "Any Hero that misses this with a Ranged attack takes 1 damage.",
+            "When a Hero misses this, if the attack is Ranged, deal 1 damage to the attacker.",
+        ),
+        ("Acid damage slays it outright.", "When this takes damage from Acid, destroy this."),
+        (
+            "While this shares a column with a Hero, both of them get +1 PR.",
+            "While there is a Hero that is in this column other than this,"
+            " each creature that is in this column has +1 PR.",
+        ),
+        (
+            "When this hits, roll a d12. If it is odd, draw a card, and if it is even, heal 1.",
+            "When this hits, roll a d12. ⟦If the result is odd, draw 1 card⟧,"
+            " then if the result is even, heal 1.",
+        ),
+        (
+            "When this dies, enemies get -1 PR throughout this round.",
+            "When this dies, enemies get -1 PR until the end of the round.",
+        ),
+    ],
+)
+def test_a_construction_combines_as_its_plain_line_does(line, plain):
+    assert meaning(line) == meaning(plain) is not None
+
+
+@pytest.mark.parametrize(
+    ("game", "head", "line", "plain"),
+    [
+        (
+            "heroes3",
+            STACK,
+            ":unit_attack: The target takes 2 extra :damage:.",
+            ":unit_attack: Deal 2 :damage: to the target.",
+        ),
+        (
+            "heroes3",
+            ARTIFACT,
+            ":instant: The defender takes 2 less :damage:.",
+            'Instant: for this activation, the target gains "This takes -2 damage from attacks".',
+        ),
+        (
+            "heroes3",
+            ARTIFACT,
+            ":instant: +2 :defense:. This effect doubles if your unit is damaged.",
+            "Instant: get +2 defense,"
+            " doubled if there is a friendly unit that is in any strike under way that is damaged.",
+        ),
+        (
+            "underworlds",
+            OBJECTIVE,
+            "Score if your leader cast a spell and took no damage this round.",
+            "Score if your leader has cast a spell this round and took no damage this round.",
+        ),
+    ],
+)
+def test_words_about_one_strike_or_one_period_reach_no_further(game, head, line, plain):
+    assert meaning(line, game, head) == meaning(plain, game, head) is not None

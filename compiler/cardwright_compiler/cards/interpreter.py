@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..model.phrases import Phrase, Sense
+from .ambiguities import check_first_time, check_keyword_after_a_loss, check_slain
 from .facts import (
     check_apart,
     check_company,
@@ -125,6 +126,9 @@ class Interpreter:
             resolved, kept = resolve(self.senses, reading, picks, len(setting.holders) > 1)
             check_one_at_a_time(self.senses, resolved)
             check_fronted(self.senses, resolved)
+            check_first_time(self.senses, resolved)
+            check_keyword_after_a_loss(self.senses, resolved)
+            check_slain(self.senses, resolved)
             plain = self._rewriter.rewritten(with_durations(self.senses, resolved))
             check_company(self.senses, plain)
             check_apart(self.senses, plain)

@@ -101,6 +101,8 @@ class Sense(StrEnum):
     JOINED = "joined"  # several lines in one bullet, each of which is offered in its own words
     NAMED = "named"  # a group that is worked out afresh wherever it is referred to
     DEPARTING = "departing"  # a trigger whose doer is past harm and help
+    SLAYS = "slays"  # a trigger whose undergoer is gone
+    VICTIM = "victim"  # a word that names nobody once such a trigger has fired
     HARM = "harm"
     HELP = "help"
     GIFT = "gift"  # gives a line for a time
