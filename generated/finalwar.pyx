@@ -2562,6 +2562,7 @@ cdef void fill_the_memos(Battle *b) noexcept nogil:
     while rest_53 != 0:
         fort = first(rest_53)
         rest_53 = drop_first(rest_53)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
         memoize_stands(b, fort)
     rest_55 = b.tables.Creature_all
     while rest_55 != 0:
@@ -4692,7 +4693,11 @@ cdef bint acts_late_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
     if RARELY(<bint>b.memos.Creature_heard_2_as_acts_late_c_or_anyhow[c]):
-        value_so_far = <bint>unknown(b, LINE_OF_ABILITIES + 1)
+        value_so_far = <bint>(
+            <int>change_acts_late_kept_by_cards_alone(b, False, c)
+            if RARELY(<bint>b.tables.match_heard[hook_acts_late])
+            else <int>change_acts_late_within_limits_by_cards_alone(b, False, c)
+        )
     return value_so_far
 
 
@@ -4806,7 +4811,11 @@ cdef int full_health_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Creature_Health[c][0]
     if RARELY(<bint>b.memos.Creature_heard_24_as_full_health_c_or_anyhow[c]):
-        value_so_far = unknown(b, LINE_OF_ABILITIES + 1)
+        value_so_far = (
+            change_full_health_kept_by_cards_alone(b, value_so_far, c)
+            if RARELY(<bint>b.tables.match_heard[hook_full_health])
+            else change_full_health_within_limits_by_cards_alone(b, value_so_far, c)
+        )
     return value_so_far
 
 
@@ -4937,9 +4946,14 @@ cdef int printed_damage_by_cards_alone(Battle *b, int spell) noexcept nogil:
 
 cdef int rating_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
+    count_turns(b, 1, LINE_OF_PIECES + 94)
     value_so_far = b.tables.Creature_PR[c][0]
     if RARELY(<bint>b.memos.Creature_heard_50_as_rating_c_or_anyhow[c]):
-        value_so_far = unknown(b, LINE_OF_ABILITIES + 1)
+        value_so_far = (
+            change_rating_kept_by_cards_alone(b, value_so_far, c)
+            if RARELY(<bint>b.tables.match_heard[hook_rating])
+            else change_rating_within_limits_by_cards_alone(b, value_so_far, c)
+        )
     return value_so_far
 
 
@@ -4976,7 +4990,11 @@ cdef bint stands_by_cards_alone(Battle *b, int fort) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = True
     if RARELY(<bint>b.tables.match_heard[hook_stands]):
-        value_so_far = <bint>unknown(b, LINE_OF_ABILITIES + 1)
+        value_so_far = <bint>(
+            <int>change_stands_kept_by_cards_alone(b, True, fort)
+            if RARELY(<bint>b.tables.match_heard[hook_stands])
+            else <int>change_stands_within_limits_by_cards_alone(b, True, fort)
+        )
     return value_so_far
 
 
@@ -8048,6 +8066,67 @@ cdef bint change_acts_early_by_cards_alone(Battle *b, bint value_so_far, int c) 
     return value_so_far
 
 
+cdef bint change_acts_late_kept_by_cards_alone(Battle *b, bint value_so_far, int c) noexcept nogil:
+    return change_acts_late_within_limits_by_cards_alone(b, value_so_far, c)
+
+
+cdef bint change_acts_late_within_limits_by_cards_alone(Battle *b, bint value_so_far, int c) noexcept nogil:
+    cdef int Creature_listening = 0
+    cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, cursor_4 = 0, cursor_5 = 0
+    if RARELY(contains(b.tables.Creature_holders[listener_Attack_Last], c)):
+        Creature_listening = c
+        cursor_1 = b.tables.Creature_first[listener_Attack_Last][c]
+        while True:
+            count_turns(b, 1, LINE_OF_COMBAT + 64)
+            cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            value_so_far = True
+            break
+    if RARELY(b.tables.Creature_holders[listener_Fear] != 0):
+        rest_3 = (
+            sift_Creature_listening_in_change_acts_late_with(b, b.tables.Creature_printed_on[listener_Fear])
+            | (0 if (b.tables.Creature_indirect[listener_Fear] == 0) else unknown(b, LINE_OF_ABILITIES + 1))
+        )
+        while rest_3 != 0:
+            count_turns(b, 1, LINE_OF_COMBAT + 64)
+            Creature_listening = first(rest_3)
+            rest_3 = drop_first(rest_3)
+            cursor_2 = b.tables.Creature_first[listener_Fear][Creature_listening]
+            while True:
+                count_turns(b, 1, LINE_OF_COMBAT + 64)
+                cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, Creature_listening)
+                if cursor_2 == 0:
+                    break
+                cursor_2 = past_node(cursor_2)
+                fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
+    if RARELY(contains(b.tables.Creature_holders[listener_Overriding_First_Strike], c)):
+        Creature_listening = c
+        cursor_4 = b.tables.Creature_first[listener_Overriding_First_Strike][c]
+        while True:
+            count_turns(b, 1, LINE_OF_COMBAT + 64)
+            cursor_4 = Creature_next_ability_by_cards_alone(b, cursor_4, c)
+            if cursor_4 == 0:
+                break
+            cursor_4 = past_node(cursor_4)
+            value_so_far = False
+            break
+    if RARELY(contains(b.tables.Creature_holders[listener_this_loses_Attack_Last], c)):
+        Creature_listening = c
+        cursor_5 = b.tables.Creature_first[listener_this_loses_Attack_Last][c]
+        while True:
+            count_turns(b, 1, LINE_OF_COMBAT + 64)
+            cursor_5 = Creature_next_ability_by_cards_alone(b, cursor_5, c)
+            if cursor_5 == 0:
+                break
+            cursor_5 = past_node(cursor_5)
+            value_so_far = False
+            if usually(cursor_5 == 0):
+                break
+    return value_so_far
+
+
 cdef bint change_aimless_by_cards_alone(Battle *b, bint value_so_far, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     cdef int ability_node = 0, ability_slot = 0
@@ -8612,6 +8691,134 @@ cdef int change_first_player_dice_by_cards_alone(Battle *b, int value_so_far, in
     return value_so_far
 
 
+cdef int change_full_health_kept_by_cards_alone(Battle *b, int value_so_far, int c) noexcept nogil:
+    return change_full_health_within_limits_by_cards_alone(b, value_so_far, c)
+
+
+cdef int change_full_health_within_limits_by_cards_alone(Battle *b, int value_so_far, int c) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, rest_4 = 0, cursor_3 = 0, cursor_5 = 0, cursor_6 = 0
+    cdef uint64_t cursor_7 = 0, cursor_8 = 0, cursor_9 = 0, cursor_10 = 0
+    cdef int ability_node = 0, Card_listening = 0
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_Health_equal_to_base], c)):
+        cursor_1 = b.tables.Creature_first[listener_this_has_Health_equal_to_base][c]
+        while True:
+            count_turns(b, 1, LINE_OF_HEALTH + 23)
+            cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
+            if cursor_1 == 0:
+                break
+            ability_node = cursor_field(cursor_1, CURSOR_NODE)
+            cursor_1 = past_node(cursor_1)
+            fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_Health_set_to_base], c)):
+        cursor_2 = b.tables.Creature_first[listener_this_has_Health_set_to_base][c]
+        while True:
+            count_turns(b, 1, LINE_OF_HEALTH + 23)
+            cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, c)
+            if cursor_2 == 0:
+                break
+            ability_node = cursor_field(cursor_2, CURSOR_NODE)
+            cursor_2 = past_node(cursor_2)
+            value_so_far = <int>b.tables.node_values[b.tables.node_arguments[ability_node]]
+            if usually(cursor_2 == 0):
+                break
+    if RARELY(b.tables.Card_holders[listener_Extra_Health] != 0):
+        rest_4 = (
+            sift_Card_listening_in_change_full_health_within_2(b, b.tables.Card_printed_on[listener_Extra_Health])
+            | (0 if (b.tables.Card_indirect[listener_Extra_Health] == 0) else unknown(b, LINE_OF_ABILITIES + 1))
+        )
+        while rest_4 != 0:
+            count_turns(b, 1, LINE_OF_HEALTH + 23)
+            Card_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            cursor_3 = b.tables.Card_first[listener_Extra_Health][Card_listening]
+            while True:
+                count_turns(b, 1, LINE_OF_HEALTH + 23)
+                cursor_3 = Card_next_ability_by_cards_alone(b, cursor_3, Card_listening)
+                if cursor_3 == 0:
+                    break
+                ability_node = cursor_field(cursor_3, CURSOR_NODE)
+                cursor_3 = past_node(cursor_3)
+                fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_Health_times_times], c)):
+        cursor_5 = b.tables.Creature_first[listener_this_has_bonus_Health_times_times][c]
+        while True:
+            count_turns(b, 1, LINE_OF_HEALTH + 23)
+            cursor_5 = Creature_next_ability_by_cards_alone(b, cursor_5, c)
+            if cursor_5 == 0:
+                break
+            ability_node = cursor_field(cursor_5, CURSOR_NODE)
+            cursor_5 = past_node(cursor_5)
+            fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
+    if RARELY(contains(b.tables.Creature_holders[listener_Health], c)):
+        cursor_6 = b.tables.Creature_first[listener_Health][c]
+        while True:
+            count_turns(b, 1, LINE_OF_HEALTH + 23)
+            cursor_6 = Creature_next_ability_by_cards_alone(b, cursor_6, c)
+            if cursor_6 == 0:
+                break
+            ability_node = cursor_field(cursor_6, CURSOR_NODE)
+            cursor_6 = past_node(cursor_6)
+            value_so_far = plus(
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+            )
+            if usually(cursor_6 == 0):
+                break
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_double_Health], c)):
+        cursor_7 = b.tables.Creature_first[listener_this_has_double_Health][c]
+        while True:
+            count_turns(b, 1, LINE_OF_HEALTH + 23)
+            cursor_7 = Creature_next_ability_by_cards_alone(b, cursor_7, c)
+            if cursor_7 == 0:
+                break
+            ability_node = cursor_field(cursor_7, CURSOR_NODE)
+            cursor_7 = past_node(cursor_7)
+            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+            if usually(cursor_7 == 0):
+                break
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_Health_rounded_down], c)):
+        cursor_8 = b.tables.Creature_first[listener_this_has_half_Health_rounded_down][c]
+        while True:
+            count_turns(b, 1, LINE_OF_HEALTH + 23)
+            cursor_8 = Creature_next_ability_by_cards_alone(b, cursor_8, c)
+            if cursor_8 == 0:
+                break
+            ability_node = cursor_field(cursor_8, CURSOR_NODE)
+            cursor_8 = past_node(cursor_8)
+            value_so_far = floor_divide(value_so_far, 2)
+            if usually(cursor_8 == 0):
+                break
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_Health_rounded_up], c)):
+        cursor_9 = b.tables.Creature_first[listener_this_has_half_Health_rounded_up][c]
+        while True:
+            count_turns(b, 1, LINE_OF_HEALTH + 23)
+            cursor_9 = Creature_next_ability_by_cards_alone(b, cursor_9, c)
+            if cursor_9 == 0:
+                break
+            ability_node = cursor_field(cursor_9, CURSOR_NODE)
+            cursor_9 = past_node(cursor_9)
+            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+            if usually(cursor_9 == 0):
+                break
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_Health_to_a_minimum_of_l], c)):
+        cursor_10 = b.tables.Creature_first[listener_this_has_bonus_Health_to_a_minimum_of_l][c]
+        while True:
+            count_turns(b, 1, LINE_OF_HEALTH + 23)
+            cursor_10 = Creature_next_ability_by_cards_alone(b, cursor_10, c)
+            if cursor_10 == 0:
+                break
+            ability_node = cursor_field(cursor_10, CURSOR_NODE)
+            cursor_10 = past_node(cursor_10)
+            value_so_far = most(
+                least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
+                plus(
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                )
+            )
+            if usually(cursor_10 == 0):
+                break
+    return value_so_far
+
+
 cdef bint change_goes_with_melee_by_cards_alone(Battle *b, bint value_so_far, int c, int sort) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0
     if contains(b.tables.Creature_holders[listener_Melee_Breath], c):
@@ -9125,6 +9332,179 @@ cdef int change_printed_damage_by_cards_alone(Battle *b, int value_so_far, int s
     return value_so_far
 
 
+cdef int change_rating_kept_by_cards_alone(Battle *b, int value_so_far, int c) noexcept nogil:
+    return change_rating_within_limits_by_cards_alone(b, value_so_far, c)
+
+
+cdef int change_rating_within_limits_by_cards_alone(Battle *b, int value_so_far, int c) noexcept nogil:
+    cdef int Creature_listening = 0, ability_node = 0
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0, rest_8 = 0
+    cdef uint64_t cursor_7 = 0, cursor_9 = 0, cursor_10 = 0, cursor_11 = 0, cursor_12 = 0, cursor_13 = 0
+    cdef uint64_t cursor_14 = 0
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_PR_Power_Rating_equal_to_base], c)):
+        Creature_listening = c
+        cursor_1 = b.tables.Creature_first[listener_this_has_PR_Power_Rating_equal_to_base][c]
+        while True:
+            count_turns(b, 1, LINE_OF_PIECES + 94)
+            cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
+            if cursor_1 == 0:
+                break
+            ability_node = cursor_field(cursor_1, CURSOR_NODE)
+            cursor_1 = past_node(cursor_1)
+            fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_PR_Power_Rating_set_to_base], c)):
+        Creature_listening = c
+        cursor_2 = b.tables.Creature_first[listener_this_has_PR_Power_Rating_set_to_base][c]
+        while True:
+            count_turns(b, 1, LINE_OF_PIECES + 94)
+            cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, c)
+            if cursor_2 == 0:
+                break
+            ability_node = cursor_field(cursor_2, CURSOR_NODE)
+            cursor_2 = past_node(cursor_2)
+            value_so_far = <int>b.tables.node_values[b.tables.node_arguments[ability_node]]
+            if usually(cursor_2 == 0):
+                break
+    if RARELY(b.tables.Creature_holders[listener_Hero_Bonus] != 0):
+        rest_4 = (
+            sift_Creature_listening_in_change_rating_within(b, b.tables.Creature_printed_on[listener_Hero_Bonus])
+            | (0 if (b.tables.Creature_indirect[listener_Hero_Bonus] == 0) else unknown(b, LINE_OF_ABILITIES + 1))
+        )
+        while rest_4 != 0:
+            count_turns(b, 1, LINE_OF_PIECES + 94)
+            Creature_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            cursor_3 = b.tables.Creature_first[listener_Hero_Bonus][Creature_listening]
+            while True:
+                count_turns(b, 1, LINE_OF_PIECES + 94)
+                cursor_3 = Creature_next_ability_by_cards_alone(b, cursor_3, Creature_listening)
+                if cursor_3 == 0:
+                    break
+                ability_node = cursor_field(cursor_3, CURSOR_NODE)
+                cursor_3 = past_node(cursor_3)
+                fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
+    if RARELY(b.tables.Creature_holders[listener_Hero_Bonus_2] != 0):
+        rest_6 = (
+            sift_Creature_listening_in_change_rating_within_2(b, b.tables.Creature_printed_on[listener_Hero_Bonus_2])
+            | (0 if (b.tables.Creature_indirect[listener_Hero_Bonus_2] == 0) else unknown(b, LINE_OF_ABILITIES + 1))
+        )
+        while rest_6 != 0:
+            count_turns(b, 1, LINE_OF_PIECES + 94)
+            Creature_listening = first(rest_6)
+            rest_6 = drop_first(rest_6)
+            cursor_5 = b.tables.Creature_first[listener_Hero_Bonus_2][Creature_listening]
+            while True:
+                count_turns(b, 1, LINE_OF_PIECES + 94)
+                cursor_5 = Creature_next_ability_by_cards_alone(b, cursor_5, Creature_listening)
+                if cursor_5 == 0:
+                    break
+                ability_node = cursor_field(cursor_5, CURSOR_NODE)
+                cursor_5 = past_node(cursor_5)
+                fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
+    if RARELY(b.tables.Creature_holders[listener_Bonus_to_Hero] != 0):
+        rest_8 = (
+            sift_Creature_listening_in_change_rating_within_3(b, b.tables.Creature_printed_on[listener_Bonus_to_Hero])
+            | (0 if (b.tables.Creature_indirect[listener_Bonus_to_Hero] == 0) else unknown(b, LINE_OF_ABILITIES + 1))
+        )
+        while rest_8 != 0:
+            count_turns(b, 1, LINE_OF_PIECES + 94)
+            Creature_listening = first(rest_8)
+            rest_8 = drop_first(rest_8)
+            cursor_7 = b.tables.Creature_first[listener_Bonus_to_Hero][Creature_listening]
+            while True:
+                count_turns(b, 1, LINE_OF_PIECES + 94)
+                cursor_7 = Creature_next_ability_by_cards_alone(b, cursor_7, Creature_listening)
+                if cursor_7 == 0:
+                    break
+                ability_node = cursor_field(cursor_7, CURSOR_NODE)
+                cursor_7 = past_node(cursor_7)
+                fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_PR_Power_Rating_times_ti], c)):
+        Creature_listening = c
+        cursor_9 = b.tables.Creature_first[listener_this_has_bonus_PR_Power_Rating_times_ti][c]
+        while True:
+            count_turns(b, 1, LINE_OF_PIECES + 94)
+            cursor_9 = Creature_next_ability_by_cards_alone(b, cursor_9, c)
+            if cursor_9 == 0:
+                break
+            ability_node = cursor_field(cursor_9, CURSOR_NODE)
+            cursor_9 = past_node(cursor_9)
+            fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
+    if RARELY(contains(b.tables.Creature_holders[listener_PR], c)):
+        Creature_listening = c
+        cursor_10 = b.tables.Creature_first[listener_PR][c]
+        while True:
+            count_turns(b, 1, LINE_OF_PIECES + 94)
+            cursor_10 = Creature_next_ability_by_cards_alone(b, cursor_10, c)
+            if cursor_10 == 0:
+                break
+            ability_node = cursor_field(cursor_10, CURSOR_NODE)
+            cursor_10 = past_node(cursor_10)
+            value_so_far = plus(
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+            )
+            if usually(cursor_10 == 0):
+                break
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_double_PR_Power_Rating], c)):
+        Creature_listening = c
+        cursor_11 = b.tables.Creature_first[listener_this_has_double_PR_Power_Rating][c]
+        while True:
+            count_turns(b, 1, LINE_OF_PIECES + 94)
+            cursor_11 = Creature_next_ability_by_cards_alone(b, cursor_11, c)
+            if cursor_11 == 0:
+                break
+            ability_node = cursor_field(cursor_11, CURSOR_NODE)
+            cursor_11 = past_node(cursor_11)
+            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+            if usually(cursor_11 == 0):
+                break
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_PR_Power_Rating_rounded_d], c)):
+        Creature_listening = c
+        cursor_12 = b.tables.Creature_first[listener_this_has_half_PR_Power_Rating_rounded_d][c]
+        while True:
+            count_turns(b, 1, LINE_OF_PIECES + 94)
+            cursor_12 = Creature_next_ability_by_cards_alone(b, cursor_12, c)
+            if cursor_12 == 0:
+                break
+            ability_node = cursor_field(cursor_12, CURSOR_NODE)
+            cursor_12 = past_node(cursor_12)
+            value_so_far = floor_divide(value_so_far, 2)
+            if usually(cursor_12 == 0):
+                break
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_PR_Power_Rating_rounded_u], c)):
+        Creature_listening = c
+        cursor_13 = b.tables.Creature_first[listener_this_has_half_PR_Power_Rating_rounded_u][c]
+        while True:
+            count_turns(b, 1, LINE_OF_PIECES + 94)
+            cursor_13 = Creature_next_ability_by_cards_alone(b, cursor_13, c)
+            if cursor_13 == 0:
+                break
+            ability_node = cursor_field(cursor_13, CURSOR_NODE)
+            cursor_13 = past_node(cursor_13)
+            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+            if usually(cursor_13 == 0):
+                break
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_PR_Power_Rating_to_a_min], c)):
+        Creature_listening = c
+        cursor_14 = b.tables.Creature_first[listener_this_has_bonus_PR_Power_Rating_to_a_min][c]
+        while True:
+            count_turns(b, 1, LINE_OF_PIECES + 94)
+            cursor_14 = Creature_next_ability_by_cards_alone(b, cursor_14, c)
+            if cursor_14 == 0:
+                break
+            ability_node = cursor_field(cursor_14, CURSOR_NODE)
+            cursor_14 = past_node(cursor_14)
+            value_so_far = most(
+                least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
+                plus(
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                )
+            )
+            if usually(cursor_14 == 0):
+                break
+    return value_so_far
+
+
 cdef int change_script_worth_by_cards_alone(Battle *b, int value_so_far, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     cdef int ability_node = 0, ability_slot = 0
@@ -9284,6 +9664,56 @@ cdef bint change_splits_dice_by_cards_alone(Battle *b, bint value_so_far, int at
             cursor_1 = past_node(cursor_1)
             value_so_far = True
             break
+    return value_so_far
+
+
+cdef bint change_stands_kept_by_cards_alone(Battle *b, bint value_so_far, int fort) noexcept nogil:
+    return change_stands_within_limits_by_cards_alone(b, value_so_far, fort)
+
+
+cdef bint change_stands_within_limits_by_cards_alone(Battle *b, bint value_so_far, int fort) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
+    cdef int Creature_listening = 0
+    if b.tables.Creature_holders[listener_Counter_Fortifications] != 0:
+        rest_2 = (
+            sift_Creature_listening_in_change_stands_within(
+                b, b.tables.Creature_printed_on[listener_Counter_Fortifications]
+            )
+            | (
+                0
+                if (b.tables.Creature_indirect[listener_Counter_Fortifications] == 0)
+                else unknown(b, LINE_OF_ABILITIES + 1)
+            )
+        )
+        while rest_2 != 0:
+            count_turns(b, 1, LINE_OF_EQUIPMENT + 7)
+            Creature_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            cursor_1 = b.tables.Creature_first[listener_Counter_Fortifications][Creature_listening]
+            while True:
+                count_turns(b, 1, LINE_OF_EQUIPMENT + 7)
+                cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, Creature_listening)
+                if cursor_1 == 0:
+                    break
+                cursor_1 = past_node(cursor_1)
+                fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
+    if b.tables.Creature_holders[listener_Infiltrate] != 0:
+        rest_4 = (
+            sift_Creature_listening_in_change_stands_within_2(b, b.tables.Creature_printed_on[listener_Infiltrate])
+            | (0 if (b.tables.Creature_indirect[listener_Infiltrate] == 0) else unknown(b, LINE_OF_ABILITIES + 1))
+        )
+        while rest_4 != 0:
+            count_turns(b, 1, LINE_OF_EQUIPMENT + 7)
+            Creature_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            cursor_3 = b.tables.Creature_first[listener_Infiltrate][Creature_listening]
+            while True:
+                count_turns(b, 1, LINE_OF_EQUIPMENT + 7)
+                cursor_3 = Creature_next_ability_by_cards_alone(b, cursor_3, Creature_listening)
+                if cursor_3 == 0:
+                    break
+                cursor_3 = past_node(cursor_3)
+                fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
     return value_so_far
 
 
@@ -13709,6 +14139,12 @@ cdef inline void Healing_on_victory(Battle *b, int node, int holder, int lasting
             return
 
 
+cdef inline uint64_t sift_Creature_listening_in_change_acts_late_with(Battle *b, uint64_t the_members) noexcept nogil:
+    if the_members != 0:
+        the_members = only_if(the_members, <bint>unknown(b, LINE_OF_ABILITIES + 1))
+    return the_members
+
+
 cdef bint what_change_aimless_by_cards_alone(
     Battle *b, int node, int holder, int lasting_slot, bint result, int item
 ) noexcept nogil:
@@ -13826,6 +14262,12 @@ cdef int Defense_change_defense_by_cards_alone(
     return result
 
 
+cdef inline uint64_t sift_Card_listening_in_change_full_health_within_2(Battle *b, uint64_t the_members) noexcept nogil:
+    if the_members != 0:
+        the_members = only_if(the_members, <bint>unknown(b, LINE_OF_ABILITIES + 1))
+    return the_members
+
+
 cdef bint what_change_has_a_use_by_cards_alone(
     Battle *b, int node, int holder, int lasting_slot, bint result, int item
 ) noexcept nogil:
@@ -13886,6 +14328,24 @@ cdef bint this_can_t_be_targeted_by_enemy_Spells_change_m(
     Battle *b, int node, int holder, int lasting_slot, bint result, int player, int piece
 ) noexcept nogil:
     fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
+
+
+cdef inline uint64_t sift_Creature_listening_in_change_rating_within(Battle *b, uint64_t the_members) noexcept nogil:
+    if the_members != 0:
+        the_members = only_if(the_members, <bint>unknown(b, LINE_OF_ABILITIES + 1))
+    return the_members
+
+
+cdef inline uint64_t sift_Creature_listening_in_change_rating_within_2(Battle *b, uint64_t the_members) noexcept nogil:
+    if the_members != 0:
+        the_members = only_if(the_members, <bint>unknown(b, LINE_OF_ABILITIES + 1))
+    return the_members
+
+
+cdef inline uint64_t sift_Creature_listening_in_change_rating_within_3(Battle *b, uint64_t the_members) noexcept nogil:
+    if the_members != 0:
+        the_members = only_if(the_members, <bint>unknown(b, LINE_OF_ABILITIES + 1))
+    return the_members
 
 
 cdef int what_change_script_worth_by_cards_alone(
@@ -13952,6 +14412,18 @@ cdef bint Up_to_PR_change_spell_affects_by_cards_alone(
     if <int>b.tables.node_values[b.tables.node_arguments[node]] < rating_by_cards_alone(b, c):
         result = False
     return result
+
+
+cdef inline uint64_t sift_Creature_listening_in_change_stands_within(Battle *b, uint64_t the_members) noexcept nogil:
+    if the_members != 0:
+        the_members = only_if(the_members, <bint>unknown(b, LINE_OF_ABILITIES + 1))
+    return the_members
+
+
+cdef inline uint64_t sift_Creature_listening_in_change_stands_within_2(Battle *b, uint64_t the_members) noexcept nogil:
+    if the_members != 0:
+        the_members = only_if(the_members, <bint>unknown(b, LINE_OF_ABILITIES + 1))
+    return the_members
 
 
 cdef int Backstab_change_target_number_by_cards_alone(

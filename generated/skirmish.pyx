@@ -1056,7 +1056,7 @@ cdef void memoize_full_health(Battle *b, int card) noexcept nogil:
     cdef Attempt attempt
     b.memos.full_health[card] = -32768
     if ATTEMPT(b, &attempt, 0):
-        b.memos.full_health[card] = full_health_by_cards_alone(b, card)
+        b.memos.full_health[card] = within(b, full_health_by_cards_alone(b, card), -32768, 32767, LINE_OF_DECKS + 1)
     end_attempt(b, &attempt, 0)
 
 
@@ -1735,7 +1735,7 @@ cdef int full_health_by_cards_alone(Battle *b, int card) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Card_Health[card][0]
     if RARELY(<bint>b.memos.Card_heard_3_as_full_health_card[card]):
-        fail(b, FAULT_NONE_USED, LINE_OF_DECKS + 1)
+        value_so_far = change_full_health_within_limits_by_cards_alone(b, value_so_far, card)
     return value_so_far
 
 
@@ -1755,7 +1755,8 @@ cdef int strength_by_cards_alone(Battle *b, int card) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Card_Attack[card][0]
     if RARELY(<bint>b.memos.Card_heard_7_as_strength_card[card]):
-        fail(b, FAULT_NONE_USED, LINE_OF_DECKS + 1)
+        value_so_far = change_strength_within_limits_by_cards_alone(b, value_so_far, card)
+    value_so_far = most(value_so_far, 0)
     if RARELY(<bint>b.memos.Card_heard_8_as_strength_card[card]):
         value_so_far = change_strength_2_by_cards_alone(b, value_so_far, card)
     return value_so_far
@@ -3020,6 +3021,112 @@ cdef void end_lasting(Battle *b, int slot) noexcept nogil:
         b.control.changed = b.control.changed | 0x8ULL
 
 
+cdef int change_full_health_within_limits_by_cards_alone(Battle *b, int value_so_far, int card) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0
+    cdef uint64_t cursor_7 = 0, cursor_8 = 0
+    cdef int ability_node = 0
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_Health_equal_to_base], card)):
+        cursor_1 = b.tables.Card_first[listener_this_has_Health_equal_to_base][card]
+        while True:
+            count_turns(b, 1, LINE_OF_SKIRMISH + 37)
+            cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, card)
+            if cursor_1 == 0:
+                break
+            ability_node = cursor_field(cursor_1, CURSOR_NODE)
+            cursor_1 = past_node(cursor_1)
+            fail(b, FAULT_NONE_USED, LINE_OF_DECKS + 1)
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_Health_set_to_base], card)):
+        cursor_2 = b.tables.Card_first[listener_this_has_Health_set_to_base][card]
+        while True:
+            count_turns(b, 1, LINE_OF_SKIRMISH + 37)
+            cursor_2 = Card_next_ability_by_cards_alone(b, cursor_2, card)
+            if cursor_2 == 0:
+                break
+            ability_node = cursor_field(cursor_2, CURSOR_NODE)
+            cursor_2 = past_node(cursor_2)
+            value_so_far = <int>b.tables.node_values[b.tables.node_arguments[ability_node]]
+            if usually(cursor_2 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_bonus_Health_times_times], card)):
+        cursor_3 = b.tables.Card_first[listener_this_has_bonus_Health_times_times][card]
+        while True:
+            count_turns(b, 1, LINE_OF_SKIRMISH + 37)
+            cursor_3 = Card_next_ability_by_cards_alone(b, cursor_3, card)
+            if cursor_3 == 0:
+                break
+            ability_node = cursor_field(cursor_3, CURSOR_NODE)
+            cursor_3 = past_node(cursor_3)
+            fail(b, FAULT_NONE_USED, LINE_OF_DECKS + 1)
+    if RARELY(contains(b.tables.Card_holders[listener_Health], card)):
+        cursor_4 = b.tables.Card_first[listener_Health][card]
+        while True:
+            count_turns(b, 1, LINE_OF_SKIRMISH + 37)
+            cursor_4 = Card_next_ability_by_cards_alone(b, cursor_4, card)
+            if cursor_4 == 0:
+                break
+            ability_node = cursor_field(cursor_4, CURSOR_NODE)
+            cursor_4 = past_node(cursor_4)
+            value_so_far = plus(
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+            )
+            if usually(cursor_4 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_double_Health], card)):
+        cursor_5 = b.tables.Card_first[listener_this_has_double_Health][card]
+        while True:
+            count_turns(b, 1, LINE_OF_SKIRMISH + 37)
+            cursor_5 = Card_next_ability_by_cards_alone(b, cursor_5, card)
+            if cursor_5 == 0:
+                break
+            ability_node = cursor_field(cursor_5, CURSOR_NODE)
+            cursor_5 = past_node(cursor_5)
+            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+            if usually(cursor_5 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_half_Health_rounded_down], card)):
+        cursor_6 = b.tables.Card_first[listener_this_has_half_Health_rounded_down][card]
+        while True:
+            count_turns(b, 1, LINE_OF_SKIRMISH + 37)
+            cursor_6 = Card_next_ability_by_cards_alone(b, cursor_6, card)
+            if cursor_6 == 0:
+                break
+            ability_node = cursor_field(cursor_6, CURSOR_NODE)
+            cursor_6 = past_node(cursor_6)
+            value_so_far = floor_divide(value_so_far, 2)
+            if usually(cursor_6 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_half_Health_rounded_up], card)):
+        cursor_7 = b.tables.Card_first[listener_this_has_half_Health_rounded_up][card]
+        while True:
+            count_turns(b, 1, LINE_OF_SKIRMISH + 37)
+            cursor_7 = Card_next_ability_by_cards_alone(b, cursor_7, card)
+            if cursor_7 == 0:
+                break
+            ability_node = cursor_field(cursor_7, CURSOR_NODE)
+            cursor_7 = past_node(cursor_7)
+            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+            if usually(cursor_7 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_bonus_Health_to_a_minimum_of_l], card)):
+        cursor_8 = b.tables.Card_first[listener_this_has_bonus_Health_to_a_minimum_of_l][card]
+        while True:
+            count_turns(b, 1, LINE_OF_SKIRMISH + 37)
+            cursor_8 = Card_next_ability_by_cards_alone(b, cursor_8, card)
+            if cursor_8 == 0:
+                break
+            ability_node = cursor_field(cursor_8, CURSOR_NODE)
+            cursor_8 = past_node(cursor_8)
+            value_so_far = most(
+                least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
+                plus(
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                )
+            )
+            if usually(cursor_8 == 0):
+                break
+    return value_so_far
+
+
 cdef bint change_guarded_kept_by_cards_alone(Battle *b, bint value_so_far, int player) noexcept nogil:
     return change_guarded_by_cards_alone(b, value_so_far, player)
 
@@ -3044,6 +3151,70 @@ cdef bint change_guarded_by_cards_alone(Battle *b, bint value_so_far, int player
                     break
                 cursor_1 = past_node(cursor_1)
                 fail(b, FAULT_NONE_USED, LINE_OF_DECKS + 1)
+    return value_so_far
+
+
+cdef int change_strength_within_limits_by_cards_alone(Battle *b, int value_so_far, int card) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0
+    cdef int ability_node = 0
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_Attack_equal_to_base], card)):
+        cursor_1 = b.tables.Card_first[listener_this_has_Attack_equal_to_base][card]
+        while True:
+            count_turns(b, 1, LINE_OF_SKIRMISH + 36)
+            cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, card)
+            if cursor_1 == 0:
+                break
+            ability_node = cursor_field(cursor_1, CURSOR_NODE)
+            cursor_1 = past_node(cursor_1)
+            fail(b, FAULT_NONE_USED, LINE_OF_DECKS + 1)
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_Attack_set_to_base], card)):
+        cursor_2 = b.tables.Card_first[listener_this_has_Attack_set_to_base][card]
+        while True:
+            count_turns(b, 1, LINE_OF_SKIRMISH + 36)
+            cursor_2 = Card_next_ability_by_cards_alone(b, cursor_2, card)
+            if cursor_2 == 0:
+                break
+            ability_node = cursor_field(cursor_2, CURSOR_NODE)
+            cursor_2 = past_node(cursor_2)
+            value_so_far = <int>b.tables.node_values[b.tables.node_arguments[ability_node]]
+            if usually(cursor_2 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_bonus_Attack_times_times], card)):
+        cursor_3 = b.tables.Card_first[listener_this_has_bonus_Attack_times_times][card]
+        while True:
+            count_turns(b, 1, LINE_OF_SKIRMISH + 36)
+            cursor_3 = Card_next_ability_by_cards_alone(b, cursor_3, card)
+            if cursor_3 == 0:
+                break
+            ability_node = cursor_field(cursor_3, CURSOR_NODE)
+            cursor_3 = past_node(cursor_3)
+            fail(b, FAULT_NONE_USED, LINE_OF_DECKS + 1)
+    if RARELY(contains(b.tables.Card_holders[listener_Attack], card)):
+        cursor_4 = b.tables.Card_first[listener_Attack][card]
+        while True:
+            count_turns(b, 1, LINE_OF_SKIRMISH + 36)
+            cursor_4 = Card_next_ability_by_cards_alone(b, cursor_4, card)
+            if cursor_4 == 0:
+                break
+            ability_node = cursor_field(cursor_4, CURSOR_NODE)
+            cursor_4 = past_node(cursor_4)
+            value_so_far = plus(
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+            )
+            if usually(cursor_4 == 0):
+                break
+    if RARELY(contains(b.tables.Card_holders[listener_this_has_double_Attack], card)):
+        cursor_5 = b.tables.Card_first[listener_this_has_double_Attack][card]
+        while True:
+            count_turns(b, 1, LINE_OF_SKIRMISH + 36)
+            cursor_5 = Card_next_ability_by_cards_alone(b, cursor_5, card)
+            if cursor_5 == 0:
+                break
+            ability_node = cursor_field(cursor_5, CURSOR_NODE)
+            cursor_5 = past_node(cursor_5)
+            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+            if usually(cursor_5 == 0):
+                break
     return value_so_far
 
 
@@ -4623,14 +4794,14 @@ cdef inline void at_the_end_of_your_turn_on_turn_ends(Battle *b, int node, int h
     b.state.lasting_running = outer_running_slot
 
 
+cdef uint64_t Card_next_ability_by_cards_alone(Battle *b, uint64_t cursor, int piece) noexcept nogil:
+    return cursor if usually(cursor_field(cursor, CURSOR_NODE) != 0) else unknown(b, LINE_OF_DECKS + 1)
+
+
 cdef inline uint64_t sift_Card_listening_in_change_guarded_by_cards_a(Battle *b, uint64_t the_members) noexcept nogil:
     if the_members != 0:
         the_members = only_if(the_members, <bint>unknown(b, LINE_OF_DECKS + 1))
     return the_members
-
-
-cdef uint64_t Card_next_ability_by_cards_alone(Battle *b, uint64_t cursor, int piece) noexcept nogil:
-    return cursor if usually(cursor_field(cursor, CURSOR_NODE) != 0) else unknown(b, LINE_OF_DECKS + 1)
 
 
 # skirmish.rules:47  event falls(card: Card) says "{card} falls"

@@ -33,7 +33,9 @@ BATTLE = """
     ir.types:LARGEST @.contract.codes:MOST_DEPTH @.contract.codes:MOST_STEPS @.contract.codes:MOST_TURNS
     @.contract.codes:MOST_RECORDS
 """
-TOOLS = "@._policies:MOST_SEARCH @_tools.balancing.field:MOST_ENTRANTS @_tools.tuning:MOST_COMBINATIONS"
+TOOLS = (
+    "@._policies:MOST_SEARCH @_tools.balancing.field:MOST_ENTRANTS @_tools.tuning.sweeps:MOST_COMBINATIONS"
+)
 
 
 def constants(names):

@@ -31,7 +31,8 @@ SYNONYMS = {
     "hits": {"strike"},
     "+1": {"1"},
     "then": {"and", ""},
-    "a": {"an"},
+    "a": {"an", "1"},
+    "when": {"once"},
     "an": {"a", "1"},
     "the": {"", "this"},
 }

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 _Node = TypeVar("_Node", bound=Hashable)
+
+
+def has_a_cycle(edges: Mapping[str, Sequence[str]]) -> bool:
+    return any(group[1:] or group[0] in edges[group[0]] for group in components(edges, edges.__getitem__))
 
 
 def components(roots: Iterable[_Node], edges: Callable[[_Node], Iterable[_Node]]) -> list[list[_Node]]:

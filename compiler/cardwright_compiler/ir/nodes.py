@@ -503,6 +503,7 @@ class Function(_OftenWalked):
     direct: bool = False  # only playouts run it, so it neither pauses nor logs
     keyword: str = ""  # the folded name of the one that it asks whether a piece has
     searches_abilities: bool = False  # it moves a cursor past nodes that apply only at times
+    guards: str = ""  # the function that it only calls, while it counts the depth of recursion
     title: str = ""  # what a view calls it, if it is a procedure of the rules' own
     names: tuple[tuple[str, str], ...] = ()  # and each of its locals
 

@@ -56,4 +56,4 @@ def _guard(function: Function, inner: Function) -> Function:
         build.write(DEPTH, build.add(DEPTH, -1)),
         Return(result),
     )
-    return replace(function, body=body, title="", names=())
+    return replace(function, body=body, guards=inner.name, title="", names=())

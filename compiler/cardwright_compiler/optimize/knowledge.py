@@ -11,6 +11,7 @@ from cardwright.contract.variables import Builtin, KindVariable
 from ..ir import build
 from ..ir import nodes as ir
 from ..ir.nodes import VariableRole
+from ..ir.variables import DEPTH
 from .algebra import Algebra
 
 
@@ -41,6 +42,16 @@ class Knowledge:
     def sole_nodes(self, kind: str, listener: int) -> Sequence[int] | None:
         """Each piece's one node for a listener, or 0, if that never changes."""
         return None
+
+
+class WithoutRecursion(Knowledge):
+    """No function can call itself, so nothing needs to count how deep the calls go."""
+
+    def read(self, algebra: Algebra, cell: ir.Read) -> ir.Expr:
+        return build.number(0) if cell == DEPTH else cell
+
+    def keeps(self, algebra: Algebra, write: ir.Write) -> bool:
+        return write.variable != DEPTH.variable
 
 
 class CardPoolKnowledge(Knowledge):

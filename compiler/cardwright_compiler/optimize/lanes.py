@@ -8,7 +8,7 @@ from math import prod
 from cardwright.contract.catalog import Shape
 
 from ..ir import nodes as ir
-from ..ir.graphs import components
+from ..ir.graphs import has_a_cycle
 from ..ir.nodes import Space
 from ..ir.operations import Operation
 from ..ir.program import Program, extents
@@ -27,10 +27,7 @@ def lane_bits(program: Program, start: Iterable[tuple[ir.Variable, int]]) -> int
     """The narrowest lanes that can hold the program's constants and its starting state, if any can."""
     functions = list(program.functions.values())
     calls = {function.name: callees(function) for function in functions}
-    is_recursive = any(
-        group[1:] or group[0] in calls[group[0]] for group in components(calls, calls.__getitem__)
-    )
-    if is_recursive or size(functions) > _MOST_SIZE:
+    if has_a_cycle(calls) or size(functions) > _MOST_SIZE:
         return None
     nodes = [*walk(functions), *(ir.Const(variable.type, value) for variable, value in start)]
     return next((bits for bits in (NARROW, WIDE) if all(_fits(n, program.sizes, bits) for n in nodes)), None)

@@ -43,6 +43,8 @@ class _Probes:
         """A function that gives the same answer or faults, or None where it would always fault."""
         if name not in self._stateful:
             return name
+        if inner := self._functions[name].guards:
+            return self.probe(inner)  # A probe gives up where it would call itself.
         if name not in self._names:
             self._names[name] = None
             function = self._functions[name]

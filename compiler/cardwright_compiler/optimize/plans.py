@@ -13,6 +13,7 @@ from cardwright.contract.layout import Variables
 from cardwright.contract.match import Match
 
 from ..ir import nodes as ir
+from ..ir.graphs import has_a_cycle
 from ..ir.loops import spell_out_loops
 from ..ir.nodes import Level, Space
 from ..ir.program import Observer, Program, extents
@@ -22,7 +23,7 @@ from ..ir.walk import callees, reachable, walk
 from .dice import watch_dice
 from .hints import hint_branches, inlined_functions
 from .kept_facts import keep_facts
-from .knowledge import CardPoolKnowledge, Knowledge
+from .knowledge import CardPoolKnowledge, Knowledge, WithoutRecursion
 from .lane_choices import spell_out_choices
 from .lane_loops import shorten_loops
 from .lanes import lane_bits
@@ -95,7 +96,7 @@ def plan_matchup(
     passes: dict[str, Pass] = {
         "specialize": partial(specialize, knowledge=knowledge),
         "tabulate": tabulate,
-        "simplify": partial(simplified, knowledge=Knowledge()),
+        "simplify": _simplified_again,
     }
     special = _run(passes, program, observe)
     special = replace(special, variables=_variables(special))
@@ -112,6 +113,12 @@ def plan_matchup(
     lanes = _plan_lanes(special, policies, knowledge, observe)
     matchup = MatchupPlan(cells, set(policies) == {PolicyCode.RANDOM}, lanes)
     return Plan(scalar, inlined_functions(scalar), stack_needed(scalar), matchup)
+
+
+def _simplified_again(program: Program) -> Program:
+    """The phrases through which the rules could call themselves are seldom in one matchup."""
+    is_recursive = has_a_cycle({name: callees(found) for name, found in program.functions.items()})
+    return simplified(program, Knowledge() if is_recursive else WithoutRecursion())
 
 
 def _plan_lanes(
