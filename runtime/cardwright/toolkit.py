@@ -9,6 +9,7 @@ from ._events import abort_reason, end_event, event_of
 from ._facts import Fact, FactReader, Property, Thing
 from ._game import Game
 from ._history import begin, begin_dictated, forget_history, steps_of, take_step
+from ._imagining import holds_a_secret
 from ._loader import from_sources
 from ._matchups import Matchmaker, Matchup
 from ._options import describe_action, in_words
@@ -50,6 +51,7 @@ __all__ = [
     "forget_history",
     "from_sources",
     "histograms",
+    "holds_a_secret",
     "holds_sources",
     "in_words",
     "log_of",

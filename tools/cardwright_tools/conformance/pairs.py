@@ -18,6 +18,7 @@ from cardwright.toolkit import (
     begin,
     event_of,
     forget_history,
+    holds_a_secret,
     log_of,
     machine_of,
     manual_actions,
@@ -105,7 +106,8 @@ class Pair:
         self._steps: list[tuple[State, State]] = []
         self._is_trained = matchmaker_of(self._match.game).trained.ready(self._match.setup.mode) is not None
         start = start.clone()
-        forget_history(start)
+        if not holds_a_secret(start, player):  # Resampling such a wait needs the history.
+            forget_history(start)
         self._step(start, start, action, other)
         # Two cards drawn in either order make one position, but nobody hid the order of those turned up.
         for one, _ in self._steps[:1]:
