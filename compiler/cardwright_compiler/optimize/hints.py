@@ -42,15 +42,17 @@ def hint_branches(program: Program) -> Program:
 
 def _with_tests_together(function: ir.Function) -> ir.Function:
     """A match has few of a hook's phrases. With their code out of the way, the tests lie close together."""
+    body = list(function.body)
     tests = {
-        id(found): found
-        for found in function.body
+        position: found
+        for position, found in enumerate(body)
         if isinstance(found, ir.If) and _asks_for_holders(found.test)
     }
     if len(tests) < _MANY_PHRASES:
         return function
-    hinted = {key: replace(found, test=_unlikely(found.test)) for key, found in tests.items()}
-    return replace(function, body=tuple(hinted.get(id(found), found) for found in function.body))
+    for position, found in tests.items():
+        body[position] = replace(found, test=_unlikely(found.test))
+    return replace(function, body=tuple(body))
 
 
 def _asks_for_holders(test: ir.Expr) -> bool:
