@@ -139,8 +139,10 @@ class _Flow:
         return (*before, secret_branches.with_bodies(followed, bodies))
 
     def _hiding_member(self, menu: ir.Choose, case: ir.Case) -> ir.Body:
+        if case.value < 0:
+            return ()
         group = menu.groups[case.value]
-        if case.value < 0 or group.member is None or not _is_kept(self._scope, group.member, case.body):
+        if group.member is None or not _is_kept(self._scope, group.member, case.body):
             return ()
         options = group.options
         if isinstance(options, ir.Fold) and options.member == group.member:

@@ -190,3 +190,8 @@ def test_best_play_is_refused_where_values_are_secret():
 def test_a_set_cannot_be_secret():
     (error,) = errors("nothing", "state signs: set of Mood, seen by nobody")
     assert "flag with an index" in error.hint
+
+
+def test_a_secret_menu_whose_only_option_is_wrong_gets_that_error():
+    menu = 'Player(0) secretly chooses:\n  "go" if no_such_flag: say "gone"\n  otherwise: say "stayed"\n'
+    assert "no_such_flag" in str(errors(menu))
