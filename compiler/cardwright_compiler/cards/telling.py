@@ -47,6 +47,7 @@ class Teller:
         around: frozenset[str] = frozenset(),
         quoted: int = 0,
         is_lent: bool = False,
+        is_whole_gift: bool = False,
     ) -> Reading:
         means, slots, holding, others = self._questions(reading.phrase)
         if is_lent and self._is_shared(reading):
@@ -59,7 +60,8 @@ class Teller:
             if is_a_gift:
                 # A given line works by itself, whatever gave it.
                 holder = self._holder(reading, number) if inner.quoted else quoted
-                inner = self.told(inner, kept, _WITHIN_A_GIFT, holder)
+                lasts = self._senses.phrase(reading).slots[number].role == SlotRole.LASTING
+                inner = self.told(inner, kept, _WITHIN_A_GIFT, holder, is_whole_gift=lasts)
             else:
                 inner = self.told(
                     inner, kept, around | means if means else around, quoted, is_lent and is_included
@@ -71,6 +73,8 @@ class Teller:
         for number, fact in others:
             if fact == Fact.QUOTED:
                 fills[number] = Fill("", quoted)
+            elif fact == Fact.WHOLE_GIFT:
+                fills[number] = _YES if is_whole_gift else _NO
             elif fact == Fact.KEPT:
                 fills[number] = _YES if (reading.start, reading.end) in kept else _NO
             else:

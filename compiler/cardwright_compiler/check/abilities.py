@@ -10,10 +10,9 @@ from cardwright.contract.catalog import DomainSort, SlotRole
 from ..diagnostics import Rejected
 from ..ir import build
 from ..ir.nodes import Argument, Call, Const, Expr, Invoke, Read
-from ..ir.operations import Operation
 from ..ir.types import FLAG, HOLDER, NODE, NUMBER, between, member_of, set_of
-from ..ir.variables import MEMORY, RUNNING_SLOT, of_node
-from ..model import linked
+from ..ir.variables import RUNNING_SLOT, of_node
+from ..model import cells, linked
 from ..model.handlers import HOLDER_PARAMETER, NODE_PARAMETER
 from ..model.holders import controller, is_piece, source_in
 from ..model.linked import Method
@@ -69,9 +68,7 @@ def this(within: PhraseScope, node: t.Node) -> Expr:
 
 
 def memory_cell(within: PhraseScope, name: str) -> Read:
-    row = build.arithmetic(Operation.MULTIPLY, within.holder, of_node(NodeColumn.SHARED, NODE_PARAMETER), 0)
-    start = build.add(of_node(NodeColumn.MEMORY, NODE_PARAMETER), within.memory[name][0])
-    return build.read(MEMORY, build.add(start, build.scaled(row, len(within.memory))))
+    return cells.memory_cell(NODE_PARAMETER, within.holder, within.memory[name][0], len(within.memory))
 
 
 def pronoun(scope: Scope, name: t.Name) -> Pronoun:

@@ -69,6 +69,8 @@ def _apply(checker: Checker, field: Field, option: d.Clause) -> None:
     given: Any = option.operands
     if option.word is ClauseWord.NOT_SHOWN:
         field.is_shown = False
+    elif option.word is ClauseWord.AFRESH:
+        raise _misplaced(option)
     elif option.word is ClauseWord.UNTIL:
         field.until = periods.named(checker, given[0]).name
     elif option.word is ClauseWord.CAPPED:
@@ -92,4 +94,9 @@ def _apply(checker: Checker, field: Field, option: d.Clause) -> None:
 
 def refuse_options(field: d.Field) -> None:
     for option in field.options:
-        raise Rejected("misplaced", option.span, "This is only for a field.", "Remove it, with its comma.")
+        raise _misplaced(option)
+
+
+def _misplaced(option: d.Clause) -> Rejected:
+    what = "what a phrase remembers" if option.word is ClauseWord.AFRESH else "a field"
+    return Rejected("misplaced", option.span, f"This is only for {what}.", "Remove it, with its comma.")

@@ -86,7 +86,7 @@ def _declare(checker: Checker, node: d.Phrase, named_kind: str | None) -> Phrase
 
 
 def _told(checker: Checker, name: t.Name) -> Slot:
-    if name.text not in (Fact.KEPT, Fact.STAYS, Fact.FOLLOWS) and not name.text.startswith((INSIDE, HOLDS)):
+    if name.text not in set(Fact) - {Fact.QUOTED} and not name.text.startswith((INSIDE, HOLDS)):
         raise checker.unknown(name, "fact", list(Fact))
     return Slot(name.text, SlotForm.TOLD, FLAG, name.span)
 
@@ -149,7 +149,8 @@ def _check_slots_used(checker: Checker, within: PhraseScope, blocks: list[d.Hand
 
 
 def _remember(checker: Checker, within: PhraseScope, field: d.Field) -> None:
-    refuse_options(field)
+    others = tuple(option for option in field.options if option.word is not ClauseWord.AFRESH)
+    refuse_options(replace(field, options=others))
     of_type = checker.type(field.type)
     fits = MEMORY.type.low <= of_type.low <= 0 <= of_type.high <= MEMORY.type.high
     if of_type.shape not in (Shape.NUMBER, Shape.FLAG) or not fits or field.index or field.default:
@@ -157,6 +158,9 @@ def _remember(checker: Checker, within: PhraseScope, field: d.Field) -> None:
         raise Rejected("wrong-type", field.span, "A phrase remembers flags and small numbers, from 0.", hint)
     if field.name.text in within.memory or any(slot.name == field.name.text for slot in within.slots):
         raise checker.duplicate(field.name, within.phrase.span)
+    if field.options:
+        renewed = within.footprint.renewed | {len(within.memory)}
+        within.footprint = replace(within.footprint, renewed=renewed)
     within.memory[field.name.text] = (len(within.memory), of_type)
 
 

@@ -75,6 +75,7 @@ _NODE_COLUMNS = {
         NodeColumn.SHARED: between(0, 1),
         NodeColumn.KEEPS_PRONOUNS: FLAG,
         NodeColumn.MEMORY: _POSITION,
+        NodeColumn.TO_NEXT_MEMORY: _SMALL,
         NodeColumn.OFFER: _POSITION,
         NodeColumn.ARGUMENTS: _POSITION,
     }.items()

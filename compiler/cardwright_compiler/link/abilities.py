@@ -121,7 +121,12 @@ def _define_cursor(linker: Linker, kind: Kind) -> None:
             build.equal(of_node(NodeColumn.ROUTE, _NODE), Route.LASTING),
             each_slot(
                 is_held,
-                found(_NODE, position, build.add(build.convert(SLOT, CURSOR_FIELD), 1)),
+                found(
+                    _NODE,
+                    position,
+                    build.add(build.convert(SLOT, CURSOR_FIELD), 1),
+                    _one_fewer(build.read(LASTING_COPIES, SLOT)),
+                ),
                 build.assume(after, LASTING_COUNT.type),
             ),
             if_held,
@@ -129,25 +134,22 @@ def _define_cursor(linker: Linker, kind: Kind) -> None:
         Assign(after, zero),
         Assign(position, following),
     )
-    met = build.add(build.cursor_field(cursor, CursorField.COPIES_MET), 1)
-    copies = build.read(LASTING_COPIES, build.assume(build.add(after, -1), SLOT.type))
-    has_more = build.conjunction(
-        build.op(Operation.AT_MOST, FLAG, after, LASTING_COUNT),
-        build.op(Operation.LESS, FLAG, met, copies),
-    )
-    another_copy = If(
-        has_more,
-        found(
-            build.arithmetic(Operation.SUBTRACT, zero, build.read(NODE_CELLS, position), 0),
-            position,
-            after,
-            met,
+    # Copies are counted down, since one that has been met may have ended itself.
+    left = build.cursor_field(cursor, CursorField.COPIES_LEFT)
+    still_there = build.arithmetic(Operation.MIN, left, build.read(LASTING_COPIES, SLOT), 0)
+    listed = build.arithmetic(Operation.SUBTRACT, zero, build.read(NODE_CELLS, position), 0)
+    another_copy = (
+        Assign(_NODE, build.assume(listed, NODE)),
+        Assign(SLOT, build.assume(build.add(after, -1), SLOT.type)),
+        If(
+            build.conjunction(build.op(Operation.AT_MOST, FLAG, after, LASTING_COUNT), is_held),
+            found(_NODE, position, after, _one_fewer(still_there)),
         ),
     )
     body = (
         Assign(position, build.cursor_field(cursor, CursorField.NEXT_CELL)),
         Assign(after, build.cursor_field(cursor, CursorField.SLOT_PLUS_ONE)),
-        If(build.op(Operation.LESS, FLAG, zero, after), (another_copy,)),
+        If(build.op(Operation.LESS, FLAG, zero, left), another_copy),
         Loop(scan),
     )
     search = Function(
@@ -166,6 +168,10 @@ def _define_cursor(linker: Linker, kind: Kind) -> None:
     linker.define(search)
     linker.define(glance)
     linker.define(Function(next_ability(kind.name), (cursor, piece), WORD, (Return(settled),)))
+
+
+def _one_fewer(copies: Expr) -> Expr:
+    return build.assume(build.add(copies, -1), CURSOR_FIELD)
 
 
 def _rest_after(position: Expr) -> Expr:

@@ -41,6 +41,7 @@ from ..model import linked
 from ..model.holders import first_giver, is_from_a_token
 from ..model.rules import Kind, Rules
 from .linker import Linker
+from .renewal import renewal
 
 SLOT = Local(member_of("lasting"), "slot")
 _NODE = Local(NODE, "node")
@@ -156,7 +157,11 @@ def _give(linker: Linker, kind: Kind, piece: Local) -> Body:
         build.write(_COPIES, build.add(_COPIES, 1)),
         Return(),
     )
-    return (*each_slot(is_same, one_more), *new_row(linker, kind, row | {LASTING_COPIES: build.number(1)}))
+    return (
+        *renewal(linker.rules, _NODE, piece),
+        *each_slot(is_same, one_more),
+        *new_row(linker, kind, row | {LASTING_COPIES: build.number(1)}),
+    )
 
 
 def new_row(linker: Linker, kind: Kind, row: dict[Variable, Expr]) -> Body:

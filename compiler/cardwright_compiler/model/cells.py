@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from cardwright.contract.abilities import NodeColumn
 from cardwright.contract.catalog import DomainSort, Shape
 
 from ..ir import build
 from ..ir.nodes import Assign, Body, Break, Const, Each, Expr, Fold, FoldKind, If, Local, Loop, Read, Variable
 from ..ir.operations import Operation
 from ..ir.types import CURSOR_FIELD, FLAG, Type, member_of, set_of
-from ..ir.variables import MEMORY, NODE_CELLS, PLAYERS, with_veil
+from ..ir.variables import MEMORY, NODE_CELLS, PLAYERS, of_node, with_veil
 from ..ir.walk import flattened
 from .rules import Field, Kind, Rules
 
@@ -78,6 +79,13 @@ def reset(rules: Rules, field: Field, owner: Expr | None = None) -> Body:
 
 def blank(cell: Read) -> Body:
     return (build.write(cell, cell.variable.default),)
+
+
+def memory_cell(node: Expr, holder: Expr, position: int, size: int) -> Read:
+    """One of the `size` values that a node remembers."""
+    row = build.arithmetic(Operation.MULTIPLY, holder, of_node(NodeColumn.SHARED, node), 0)
+    start = build.add(of_node(NodeColumn.MEMORY, node), position)
+    return build.read(MEMORY, build.add(start, build.scaled(row, size)))
 
 
 _POSITION = Local(CURSOR_FIELD, "memory list position")

@@ -67,6 +67,7 @@ class Fact(StrEnum):
 
     QUOTED = "quoted"  # 0, or in a line that is given in quotes, 1 more than the number of its holder's kind
     KEPT = "kept"  # a later word refers to its pieces
+    WHOLE_GIFT = "whole_gift"  # it is all of a lasting ability, so that ending it takes nothing else away
     STAYS = "stays"  # its card has a line that is lent, or that goes on working after the card is played
     FOLLOWS = "follows"  # an earlier line of its card is one that happens when the card is played
 
@@ -180,6 +181,7 @@ class Footprint:
     sets: frozenset[str] = frozenset()  # and those that it writes
     uses_pronouns: bool = False  # any that a lasting ability remembers
     memory: int = 0
+    renewed: frozenset[int] = frozenset()  # the places in its memory that a new gift blanks
     offers: OfferScope | None = None
 
 

@@ -183,6 +183,7 @@ class ClauseWord(StrEnum):
     COMES_AND_GOES = "comes_and_goes"
     NOT_SHOWN = "not_shown"
     CAPPED = "capped"
+    AFRESH = "afresh"
     SEEN_BY = "seen_by"
     UNTIL = "until"
     REMINDER = "reminder"

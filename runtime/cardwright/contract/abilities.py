@@ -39,6 +39,7 @@ class NodeColumn(StrEnum):
     SHARED = "node.shared"  # it may have several holders, each with memory and an offer of its own
     KEEPS_PRONOUNS = "node.keeps_pronouns"
     MEMORY = "node.memory"
+    TO_NEXT_MEMORY = "node.to_next_memory"  # how far on its lasting ability next remembers anything, or 0
     OFFER = "node.offer"
     ARGUMENTS = "node.arguments"  # where its slots' words begin in VALUES
     # These two have no cell for each node, but lengths of their own.
@@ -52,7 +53,7 @@ class CursorField(IntEnum):
     NODE = 0
     NEXT_CELL = 1
     SLOT_PLUS_ONE = 2  # of a lasting ability
-    COPIES_MET = 3
+    COPIES_LEFT = 3
 
 
 def make_cursor(*fields: int) -> int:

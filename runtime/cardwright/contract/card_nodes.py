@@ -102,6 +102,8 @@ class CardNodes:
             always_applies=is_printed and not line["faces"] and kind not in self._layout["silenced_kinds"],
         )
         self.nodes.append(added)
+        if phrase["memory"] and reach.route is Route.LASTING:
+            self._chain_memory(reach.grantor, number)
         if phrase["uses_pronouns"]:
             self._keep_pronouns(number)
         sizes, position = self._layout["sizes"], self.words
@@ -111,6 +113,11 @@ class CardNodes:
             added.arguments.append(Argument(position, width, self._value(argument, slot, reach, added)))
             position += width
         return added
+
+    def _chain_memory(self, last: int, number: int) -> None:
+        while step := self.nodes[last - 1].columns.get(NodeColumn.TO_NEXT_MEMORY):
+            last += step
+        self.nodes[last - 1].columns[NodeColumn.TO_NEXT_MEMORY] = number - last
 
     def _keep_pronouns(self, number: int) -> None:
         while number:

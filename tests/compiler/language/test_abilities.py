@@ -148,6 +148,40 @@ keyword "Hexed":
     assert told("dawn\nhit(bob, 1)\nhit(bob, 2)", rules, "Hex") == ["Bob takes 1", "Ann 0 7", "Bob takes 2"]
 
 
+def test_identical_lasting_abilities_that_end_themselves_all_work_once():
+    rules = """
+keyword "Hex":
+  on dawn: give "Hexed" to bob until calm
+keyword "Hexed":
+  stacks
+  on hit(this, _):
+    say "ouch"
+    expire this ability
+"""
+    found = told("dawn\ndawn\ndawn\nhit(bob, 1)\nhit(bob, 2)", rules, "Hex")
+    assert found == ["Bob takes 1", "ouch", "ouch", "ouch", "Bob takes 2"]
+
+
+def test_a_new_gift_renews_only_the_memory_that_asks_for_it():
+    rules = """
+vocabulary tally acts
+tally "counting":
+  remember since: 0..9, afresh when given
+  remember ever: 0..9
+  since += 1
+  ever += 1
+  say "{since} of {ever}"
+keyword "Watch {one: tally} and {other: tally}":
+  on hit(this, _):
+    do one
+    do other
+keyword "Hex":
+  on dawn: give "Watch counting and counting" to bob until calm
+"""
+    found = told("dawn\nhit(bob, 1)\nhit(bob, 1)\nexpire calm\ndawn\nhit(bob, 1)", rules, "Hex")
+    assert [text for text in found if " of " in text] == [*2 * ["1 of 1"], *2 * ["2 of 2"], *2 * ["1 of 3"]]
+
+
 def test_a_card_lends_its_lines():
     rules = STRONG + "kind Gear up to 2:\n  bearer: Unit\ntype Item of Gear:\n  lends to this.bearer"
     cards = card("Ann") + card("Bob") + card("Axe", "Strong 4", head="Item")
