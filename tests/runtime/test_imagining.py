@@ -19,9 +19,34 @@ each Player:
   sign: 0..2, seen by owner
 state taken: Unit
 state is_armed: flag
+each Unit:
+  mark: 0..1, not shown
+
+pronoun that_much: number
+pronoun that_card: Unit
+event asked
+event asked_again
+vocabulary step acts
+step "count": that_much = might_in_hand
+step "bet":
+  let guessed = guess
+  judge(that_much, guessed)
+step "point": that_card = first(Player(0).hand)
+step "wager":
+  let kept = that_card.Might
+  let guessed = guess
+  judge(kept, guessed)
+keyword "Dare: {one: step} and {other: step}, or {third: step} and {fourth: step}":
+  on asked:
+    do one
+    do other
+  on asked_again:
+    do third
+    do fourth
 
 function signed: number = Player(0).sign
 function might_in_hand: number = sum of u.Might for u in Player(0).hand
+function might_in(place: zone of Unit): number = sum of u.Might for u in Unit where u.zone == place
 function hand_of(player: Player): set of Unit = player.hand
 
 to deal:
@@ -64,6 +89,19 @@ DRAWN = {
     "a loop's sum": "deal\nlet kept = 0\nfor u in Player(0).hand:\n  if u.Might > 0: kept += 1\n"
     + "  if u.Might > 1: kept += 1\n"
     + JUDGING.format("kept"),
+    "the rest of the kind": "deal\nlet kept = sum of u.Might for u in Unit - bob - Player(0).deck\n"
+    + JUDGING.format("kept"),
+    "where they are not": "deal\n"
+    + "let kept = sum of u.Might for u in Unit - bob where u.zone != Player(0).deck\n"
+    + JUDGING.format("kept"),
+    "a zone in an argument": "deal\nlet kept = might_in(Player(0).hand)\n" + JUDGING.format("kept"),
+    "a loop over the kind": "deal\nlet kept = 0\nfor u in Unit:\n  if u in Player(0).hand: kept += u.Might\n"
+    + JUDGING.format("kept"),
+    "a mark on a card": "deal\nfirst(Player(0).hand).mark = 1\n"
+    + "let kept = sum of u.Might for u in Unit where u.mark == 1\n"
+    + JUDGING.format("kept"),
+    "a pronoun": "deal\nasked\n",
+    "a pronoun's card": "deal\nasked_again\n",
     "a branch on a card": "deal\nif might_in_hand == 0: honestly\nelse if might_in_hand == 1: slyly\n"
     + "else: challenge(2)\n",
 }
@@ -77,7 +115,7 @@ repeat 12 times:
 """ + JUDGING.format("kept")
 CARDS = "".join(
     card(name, head=f"Fighter\n  Might {n}") for n, name in enumerate(("Ann", "Cy", "Di"))
-) + card("Bob")
+) + card("Bob", "Dare: count and bet, or point and wager")
 SIDES = ["Ann + Cy + Di", "Bob"]
 ENGINES = ["reference", pytest.param("compiled", marks=pytest.mark.slow)]
 

@@ -12,14 +12,13 @@ from ..ir import nodes as ir
 from ..ir.operations import Operation
 from ..ir.traits import plain
 from ..ir.types import HOLDER, NODE
-from ..ir.walk import children
+from ..ir.walk import children, walk
 from ..model.rules import Rules
 
 
 class Way(Enum):
-    UNSEEN = (
-        auto()
-    )  # it holds pieces that may be unknown, or their zone; a redeal puts others in their places
+    UNSEEN = auto()  # it holds pieces that may be unknown, or their zone; a redeal puts others there
+    ANYWHERE = auto()  # it holds pieces that one routine took from the whole kind, wherever they lie
     PRINTED = auto()  # it is a set of pieces that have something printed on them
     TELLING = auto()  # it tells something of a secret, and would go on telling it after a redeal
 
@@ -30,9 +29,10 @@ Leaning = frozenset[tuple[Way, int]]
 OPEN: Leaning = frozenset()
 UNSEEN: Leaning = frozenset({(Way.UNSEEN, 0)})
 TELLING: Leaning = frozenset({(Way.TELLING, 0)})
-_PRINTED: Leaning = frozenset({(Way.PRINTED, 0)})
+_ANYWHERE: Leaning = frozenset({(Way.ANYWHERE, 0)})
+_PRINTED: Leaning = frozenset({(Way.PRINTED, 0)}) | _ANYWHERE
 _OF_THE_CARD = (KindVariable.FACE, KindVariable.CHANGED_TAGS, KindVariable.PRINTED_AS)
-_OF_THE_BACK = (KindVariable.ALL, KindVariable.BACK)
+_ASKING = (Operation.EQUAL, Operation.UNEQUAL, Operation.CONTAINS)
 
 
 def only(way: Way, leaning: Leaning) -> Leaning:
@@ -40,7 +40,12 @@ def only(way: Way, leaning: Leaning) -> Leaning:
 
 
 def _looked_at(leaning: Leaning) -> Leaning:
-    return frozenset((Way.TELLING, phrase) for way, phrase in leaning if way is not Way.PRINTED)
+    return frozenset((Way.TELLING, phrase) for way, phrase in leaning if way in (Way.UNSEEN, Way.TELLING))
+
+
+def handed_on(leaning: Leaning) -> Leaning:
+    """What another routine is told of it."""
+    return leaning - _ANYWHERE
 
 
 class Leanings:
@@ -48,7 +53,7 @@ class Leanings:
         self._rules, self._call = rules, call
         self.kinds = {name for name, kind in rules.kinds.items() if kind.secret}
         self.of_fields: dict[str, Leaning] = {}
-        """Those that the rules give pieces which may be unknown."""
+        """Those that the rules give pieces which may be unknown, or set on such pieces."""
 
     def of(self, value: ir.Expr, known: Mapping[str, Leaning]) -> Leaning:
         if value.type.of == NODE.of or value.type == HOLDER:
@@ -96,22 +101,26 @@ class Leanings:
         if variable.role is ir.Declared.SECRET:
             return TELLING
         if variable.role is KindVariable.ZONES:
-            return indexes
+            return indexes - _ANYWHERE
+        if variable.role in (KindVariable.ALL, KindVariable.PRESENT):
+            return self.fitted(value, _ANYWHERE)
         is_printed = variable.role in _OF_THE_CARD or (
-            variable.space is ir.Space.MATCH and variable.role not in _OF_THE_BACK
+            variable.space is ir.Space.MATCH and variable.role is not KindVariable.BACK
         )
         if not is_printed:
-            return only(Way.TELLING, indexes) | self.of_fields.get(variable.name, OPEN)
+            return only(Way.TELLING, indexes) | self.fitted(value, self.of_fields.get(variable.name, OPEN))
         is_a_set = value.type.shape == Shape.SET and value.type.of in self.kinds
         return _looked_at(indexes) | (_PRINTED if is_a_set else OPEN)
 
     def _operation(self, value: ir.Op, parts: list[Leaning]) -> Leaning:
         whole = OPEN.union(*parts)
-        if value.operation is Operation.DIFFERENCE:
+        if value.operation is Operation.DIFFERENCE and not parts[0] >= _ANYWHERE:
             # What is left of pieces in the open is in the open.
-            whole = parts[0] | parts[1] - only(Way.UNSEEN, parts[1])
+            whole = parts[0] | parts[1] - only(Way.UNSEEN, parts[1]) - _ANYWHERE
         elif value.operation is Operation.INTERSECT and any(map(self._is_open_zone, value.operands)):
-            whole -= only(Way.UNSEEN, whole)
+            whole -= only(Way.UNSEEN, whole) | _ANYWHERE
+        elif value.operation is Operation.INTERSECT and not all(part >= _ANYWHERE for part in parts):
+            whole -= _ANYWHERE
         if value.operation is not Operation.UNION and only(Way.PRINTED, whole):
             whole |= _looked_at(whole)
         return self.fitted(value, whole)
@@ -123,12 +132,24 @@ class Leanings:
 
     def _fold(self, value: ir.Fold, known: Mapping[str, Leaning]) -> Leaning:
         source = self.of(value.source, known)
-        member = only(Way.UNSEEN, source)
-        if value.member.type.of in self.kinds:
-            member |= self._placed_by(value.test)
+        member = only(Way.UNSEEN, source) | only(Way.ANYWHERE, source)
         inner = {**known, value.member.name: member}
+        if value.member.type.of in self.kinds:
+            member |= self._placed_by(value.test) | self.sorted_out(value.member, value.test, inner)
+            inner[value.member.name] = member
         found = source | member | self.of(value.test, inner) | self.of(value.value, inner)
         return self.fitted(value, found)
+
+    def sorted_out(self, piece: ir.Local, test: ir.Expr, known: Mapping[str, Leaning]) -> Leaning:
+        """A test can pick hidden pieces out of the whole kind, by what it asks of where each lies."""
+        found = OPEN
+        for node in walk(test) if only(Way.ANYWHERE, known.get(piece.name, OPEN)) else ():
+            if isinstance(node, ir.Read) and piece in node.indexes:
+                found |= self.of_fields.get(node.variable.name, OPEN)
+            elif isinstance(node, ir.Op) and node.operation in _ASKING and piece in walk(node):
+                places = (part for part in node.operands if part.type.shape in (Shape.SET, Shape.ZONE))
+                found = found.union(*(self.of(place, known) for place in places))
+        return only(Way.UNSEEN, found)
 
     def _placed_by(self, test: ir.Expr) -> Leaning:
         """A test may say that its member lies in a hidden zone."""

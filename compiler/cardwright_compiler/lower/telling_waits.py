@@ -6,7 +6,7 @@ for these, and the runtime plays the battle again from an earlier wait. See `car
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
@@ -18,11 +18,12 @@ from ..ir.loops import spell_out_loops
 from ..ir.traits import assigned, never_ends
 from ..ir.walk import callees, flattened, reachable, spread, walk
 from ..model.rules import Rules
-from .leanings import OPEN, TELLING, Leaning, Leanings, Way, only
+from .leanings import OPEN, TELLING, Leaning, Leanings, Way, handed_on, only
 from .looks import Looks, inner_bodies
 from .showings import Showings
 
 _GIVEN = -1  # stands for the phrases behind a function's arguments
+_IN_PRONOUNS = "the pronouns"
 
 _Locals = dict[str, Leaning]
 _Use = tuple[str, tuple[Leaning, ...]]
@@ -72,7 +73,19 @@ class _Search:
             given, old = self._given(use), found.get(statement, Telling(OPEN, {}))
             held = {name: _with_given(leaning, given) for name, leaning in telling.locals.items()}
             found[statement] = Telling(old.way | _with_given(telling.way, given), _joined([old.locals, held]))
+        if in_pronouns := self.leanings.of_fields.get(_IN_PRONOUNS):
+            for statement in self._waits_of_lines():
+                old = found.get(statement, Telling(OPEN, {}))
+                found[statement] = old._replace(locals=old.locals | {_IN_PRONOUNS: in_pronouns})
         return found
+
+    def _waits_of_lines(self) -> Iterator[int]:
+        """A line keeps its pronouns from one phrase to the next, whichever those are."""
+        for name, function in self.functions.items():
+            if name in self.pausing and name in self.rules.phrase_of:
+                for node in walk(function):
+                    if node.function in self.pausing if isinstance(node, ir.Invoke) else node.facts.waits:
+                        yield id(node)
 
     def _sources(self) -> tuple[set[str], dict[str, set[str]]]:
         """The functions that name a secret, and those that read each variable."""
@@ -125,6 +138,7 @@ class _Search:
         return found - {_GIVEN} or {0}
 
     def result(self, name: str, arguments: tuple[Leaning, ...]) -> Leaning:
+        arguments = tuple(map(handed_on, arguments))
         if name not in self._leaning and not any(arguments):
             return OPEN
         use = name, tuple(frozenset((way, _GIVEN) for way, _ in argument) for argument in arguments)
@@ -140,9 +154,11 @@ class _Search:
         function = self.functions[use[0]]
         self._stack.append(use)
         flow = _Flow(self, function)
-        flow.body(function.body, dict(zip((p.name for p in function.parameters), use[1], strict=True)))
+        known = dict(zip((p.name for p in function.parameters), use[1], strict=True))
+        flow.body(function.body, known)
+        flow.leave_pronouns(known)
         self._stack.pop()
-        result = self.within(function, flow.result)
+        result = self.within(function, handed_on(flow.result))
         if not result <= self._results[use]:
             self._results[use] |= result
             self._due |= dict.fromkeys(self._users[use])
@@ -193,6 +209,7 @@ class _Flow:
         self._steering = OPEN  # of the unseen jumps out of the loops and blocks under way
         self._left = OPEN  # of what those loops have still to visit
         self._menus: dict[ir.Expr, ir.Choose] = {}
+        self._pronouns: set[str] = set()  # those that it follows as if they were locals
 
     def body(self, statements: ir.Body, known: _Locals, after: ir.Body = ()) -> None:
         for position, node in enumerate(statements, 1):
@@ -210,6 +227,10 @@ class _Flow:
 
     def _branches(self, node: ir.If | ir.Switch, known: _Locals, after: ir.Body) -> None:
         bodies = inner_bodies(node)
+        if isinstance(node, ir.If) and known:
+            for piece in {local for local in walk(node.test) if isinstance(local, ir.Local)}:
+                if unseen := self._waits.leanings.sorted_out(piece, node.test, known):
+                    known[piece.name] |= unseen
         test = only(Way.TELLING, self._of(node.test if isinstance(node, ir.If) else node.value, known))
         ends = [] if isinstance(node, ir.If) or node.value in self._menus else [dict(known)]
         for body in bodies:
@@ -269,8 +290,9 @@ class _Flow:
         match node:
             case ir.Assign():
                 self._set(known, node.target, self._of(node.value, known))
-            case ir.Return() if node.value:
-                self.result |= self._of(node.value, known)
+            case ir.Return():
+                self.result |= self._of(node.value, known) if node.value else OPEN
+                self.leave_pronouns(known)
             case ir.Break() | ir.Continue() | ir.Leave():
                 self._jumped = _joined([self._jumped, known])
             case ir.Roll():
@@ -290,11 +312,29 @@ class _Flow:
                 if node.target:
                     self._set(known, node.target, result)
             case ir.Write() if node.variable.role is ir.Declared.FIELD:
-                if unseen := only(Way.UNSEEN, self._of(node.value, known)):
+                pieces = (node.value,) if node.value.type.of in waits.leanings.kinds else node.indexes
+                if unseen := only(Way.UNSEEN, OPEN.union(*(self._of(piece, known) for piece in pieces))):
                     waits.note_store(self._function, node.variable.name, unseen)
                 self._open(node, known)
+            case ir.Write() if node.variable.role is ir.Declared.PRONOUN:
+                self._keep_in_a_pronoun(node, known)
             case _:
                 self._open(node, known)
+
+    def _keep_in_a_pronoun(self, node: ir.Write, known: _Locals) -> None:
+        name, of_type, leaning = node.variable.name, node.variable.type, self._of(node.value, known)
+        is_one_piece = of_type.shape == Shape.MEMBER and of_type.of in self._waits.leanings.kinds
+        known.pop(name, None)
+        if (telling := only(Way.TELLING, leaning)) and not is_one_piece:
+            known[name] = telling
+            self._pronouns.add(name)
+        if unseen := only(Way.UNSEEN, leaning):
+            self._waits.note_store(self._function, name, unseen)
+
+    def leave_pronouns(self, known: _Locals) -> None:
+        """What is still in them goes on to the line's next phrase."""
+        if self._function.acts and (left := [known[name] for name in self._pronouns & known.keys()]):
+            self._waits.note_store(self._function, _IN_PRONOUNS, OPEN.union(*left))
 
     def _open(self, node: ir.Statement, known: _Locals) -> None:
         for name in self._waits.showings.of(self._function, node) if known else ():
@@ -315,7 +355,9 @@ class _Flow:
     def _wait(self, node: ir.Statement, known: _Locals) -> None:
         if self._function.name not in self._waits.pausing:
             return
-        held = {"the loop": self._left} if self._left else {}
+        held = {name: known[name] for name in self._pronouns & known.keys()}
+        if self._left:
+            held["the loop"] = self._left
         if any(only(Way.TELLING, leaning) for leaning in known.values()):
             for local in self._waits.kept(self._function, node):
                 if (leaning := only(Way.TELLING, known.get(local.name, OPEN))) and self._can_tell(local):
