@@ -160,9 +160,9 @@ class Project:
     @property
     def _observer(self) -> Observer:
         from .ir.program import ignore_pass
-        from .ir.verifier import verify_pass
+        from .ir.verifier import PassVerifier
 
-        return verify_pass if self.verifies else ignore_pass
+        return PassVerifier() if self.verifies else ignore_pass
 
     def placed(self, diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
         """Those that are about a card of a spreadsheet get its row and column."""

@@ -11,7 +11,7 @@ from cardwright_compiler.ir.operations import Abort, Operation
 from cardwright_compiler.ir.program import extents
 from cardwright_compiler.ir.types import FLAG, VOID, between
 from cardwright_compiler.ir.variables import is_pronoun
-from cardwright_compiler.ir.verifier import verify_pass
+from cardwright_compiler.ir.verifier import PassVerifier
 from cardwright_compiler.ir.walk import callees, reachable, rewrite, walk
 from cardwright_compiler.lower.layout import limits
 from cardwright_compiler.optimize.plans import plan_matchup, plan_module
@@ -159,7 +159,7 @@ def _state(program, match, battle):
 def general(match):
     """A match of the reference engine, at its start in the general module and in its copy for playouts."""
     start = machine_of(match.origin)
-    program, battle = plan_module(start._engine.program, None, verify_pass).program, start._battle.copy()
+    program, battle = plan_module(start._engine.program, None, PassVerifier()).program, start._battle.copy()
     _prepared(program, battle, [program.fill_tables, program.fill_memos])
     direct = replace(program, play=program.direct_play or program.play)
     return _state(program, match, battle), _state(direct, match, battle.copy())
@@ -167,7 +167,7 @@ def general(match):
 
 def specialised(match, policies):
     start = machine_of(match.origin)
-    plan = plan_matchup(start._engine.program, match, start.variables(), policies, verify_pass)
+    plan = plan_matchup(start._engine.program, match, start.variables(), policies, PassVerifier())
     variables = [found for found in plan.program.variables.values() if found.space is ir.Space.STATE]
     battle = Run(filled(variables, plan.program.sizes, {}), {})
     for variable, indexes, value in plan.matchup.start:

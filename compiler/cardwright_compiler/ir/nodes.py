@@ -483,7 +483,7 @@ class Role(IntEnum):
 class _OftenWalked(Node):
     """`walk` keeps here all that lies under it."""
 
-    __slots__ = ("walked",)
+    __slots__ = ("called", "walked")
 
 
 @node("parameters", "body", defines=("parameters",))

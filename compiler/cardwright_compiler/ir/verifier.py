@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import assert_never
@@ -32,18 +32,36 @@ class BrokenIR(AssertionError):
     """A stage of the compiler has a bug."""
 
 
-def verify_pass(step: str, program: Program) -> None:
-    if missing := [name for name in program.roots if name not in program.functions]:
-        raise BrokenIR(f"After {step}: the program starts at `{missing[0]}`, which is missing.")
-    verify(step, program.functions, program.level)
+class PassVerifier:
+    """Follows one program through its passes, each of which leaves most functions alone."""
+
+    def __init__(self) -> None:
+        self._last: Program | None = None
+
+    def __call__(self, step: str, program: Program) -> None:
+        if missing := [name for name in program.roots if name not in program.functions]:
+            raise BrokenIR(f"After {step}: the program starts at `{missing[0]}`, which is missing.")
+        verify(step, program.functions, program.level, self._untouched(program))
+        self._last = program
+
+    def _untouched(self, program: Program) -> set[str]:
+        if self._last is None or self._last.level != program.level:
+            return set()
+        old, new = self._last.functions, program.functions
+        kept = old.keys() & new.keys()
+        alike = {n for n in kept if (old[n].parameters, old[n].result) == (new[n].parameters, new[n].result)}
+        return {name for name in kept if old[name] is new[name] and alike.issuperset(callees(new[name]))}
 
 
-def verify(step: str, functions: Mapping[str, ir.Function], level: ir.Level) -> None:
-    """Raises `BrokenIR`, naming the step that came before."""
+def verify(
+    step: str, functions: Mapping[str, ir.Function], level: ir.Level, sound: Container[str] = ()
+) -> None:
+    """Raises `BrokenIR`, naming the step that came before. The bodies of the `sound` are taken on trust."""
     try:
         for name, function in functions.items():
-            _need(name == function.name, f"it is listed as `{name}`")
-            _Verifier(functions, function, level).body(function.body)
+            _need(name == function.name, "it is listed as `{}`", name)
+            if name not in sound:
+                _Verifier(functions, function, level).body(function.body)
         waiting = functions_that(functions, lambda node: node.facts.waits)
         for function in functions.values():
             _check_pauses(function, waiting)
@@ -54,9 +72,10 @@ def verify(step: str, functions: Mapping[str, ir.Function], level: ir.Level) -> 
         raise BrokenIR(f"After {step}, in `{function.name}`: {broken}.\n{text}") from None
 
 
-def _need(holds: object, otherwise: str) -> None:
+def _need(holds: object, otherwise: str, *values: object) -> None:
+    """The values fill the message's braces, which costs nothing while all is well."""
     if not holds:
-        raise BrokenIR(otherwise)
+        raise BrokenIR(otherwise.format(*values))
 
 
 def _check_pauses(function: ir.Function, waiting: set[str]) -> None:
@@ -64,7 +83,7 @@ def _check_pauses(function: ir.Function, waiting: set[str]) -> None:
     _need(function.acts or function.name not in waiting, "it can wait, but is no procedure")
     for node in walk(function):
         if isinstance(node, ir.Call):
-            _need(node.function not in waiting, f"an expression calls `{node.function}`, which can wait")
+            _need(node.function not in waiting, "an expression calls `{}`, which can wait", node.function)
         elif isinstance(node, ir.Attempt):
             waits = any(inner.facts.waits for inner in walk(node)) or waiting.intersection(callees(node))
             _need(not waits, "an attempt can wait")
@@ -88,11 +107,11 @@ class _Verifier:
     def _define(self, node: ir.Node) -> None:
         for local in defined(node):
             earlier = self._locals.setdefault(local.name, local.type)
-            _need(_is_alike(earlier, local.type), f"{local.name} is both {earlier} and {local.type}")
+            _need(_is_alike(earlier, local.type), "{} is both {} and {}", local.name, earlier, local.type)
 
     def _admit(self, node: ir.Node) -> None:
-        _need(isinstance(node, ir.Node), f"{node!r} is no node of the IR")
-        _need(self._level <= node.facts.lasts_until, f"a {type(node).__name__} has not been lowered")
+        _need(isinstance(node, ir.Node), "{!r} is no node of the IR", node)
+        _need(self._level <= node.facts.lasts_until, "a {} has not been lowered", type(node).__name__)
 
     def _typed(self, value: ir.Expr, wanted: Type) -> None:
         self._value(value)
@@ -105,18 +124,21 @@ class _Verifier:
             raise BrokenIR(f"{expression(value)} is {value.type}, where {wanted.name.lower()} is needed")
 
     def _cell(self, variable: ir.Variable, indexes: tuple[ir.Expr, ...]) -> None:
-        _need(len(indexes) == len(variable.dimensions), f"{variable.name} has the wrong number of indexes")
+        _need(len(indexes) == len(variable.dimensions), "{} has the wrong number of indexes", variable.name)
         for index in indexes:
             self._sorted(index, Sort.INTEGER)
 
     def _call(self, node: ir.Call | ir.Invoke, result: Type | None) -> None:
-        _need(node.function in self._functions, f"`{node.function}` is not defined")
+        _need(node.function in self._functions, "`{}` is not defined", node.function)
         callee = self._functions[node.function]
         _need(
             len(node.arguments) == len(callee.parameters),
-            f"`{callee.name}` has the wrong number of arguments",
+            "`{}` has the wrong number of arguments",
+            callee.name,
         )
-        _need(result is None or _is_alike(result, callee.result), f"`{callee.name}` does not give {result}")
+        _need(
+            result is None or _is_alike(result, callee.result), "`{}` does not give {}", callee.name, result
+        )
         for argument, parameter in zip(node.arguments, callee.parameters, strict=True):
             self._typed(argument, parameter.type)
 
@@ -126,14 +148,19 @@ class _Verifier:
             case ir.Const() | ir.ModeIs():
                 pass
             case ir.Local():
-                _need(value.name in self._locals, f"{value.name} is read before it has a value")
+                _need(value.name in self._locals, "{} is read before it has a value", value.name)
                 _need(
-                    _is_alike(value.type, self._locals[value.name]), f"{value.name} is read as {value.type}"
+                    _is_alike(value.type, self._locals[value.name]),
+                    "{} is read as {}",
+                    value.name,
+                    value.type,
                 )
             case ir.Read():
                 _need(
                     _is_alike(value.type, value.variable.type),
-                    f"{value.variable.name} is read as {value.type}",
+                    "{} is read as {}",
+                    value.variable.name,
+                    value.type,
                 )
                 self._cell(value.variable, value.indexes)
             case ir.Lookup():
@@ -159,9 +186,11 @@ class _Verifier:
     def _operation(self, value: ir.Op) -> None:
         facts, name = value.operation.facts, value.operation.name
         takes = facts.takes * len(value.operands) if facts.is_variadic else facts.takes
-        _need(len(value.operands) == len(takes), f"{name} has the wrong number of operands")
-        _need(facts.gives in (Sort.ANY, _SORTS.get(value.type.shape)), f"{name} does not give {value.type}")
-        _need(facts.faults or not value.place, f"{name} has a place, but no fault")
+        _need(len(value.operands) == len(takes), "{} has the wrong number of operands", name)
+        _need(
+            facts.gives in (Sort.ANY, _SORTS.get(value.type.shape)), "{} does not give {}", name, value.type
+        )
+        _need(facts.faults or not value.place, "{} has a place, but no fault", name)
         for operand, wanted in zip(value.operands, takes, strict=True):
             if facts.family is Family.SET_ALGEBRA:
                 self._typed(operand, value.type)
@@ -195,9 +224,9 @@ class _Verifier:
             case ir.Attempt():
                 self.body(node.body)
             case ir.Break() | ir.Continue():
-                _need(self._loops, f"a {type(node).__name__} stands in no loop")
+                _need(self._loops, "a {} stands in no loop", type(node).__name__)
             case ir.Leave():
-                _need(node.label in self._blocks, f"no block {node.label} is there to leave")
+                _need(node.label in self._blocks, "no block {} is there to leave", node.label)
             case _:
                 self._simple(node)
                 self._define(node)
@@ -206,7 +235,7 @@ class _Verifier:
         if isinstance(node, ir.Each):
             self._sorted(node.source, Sort.SET)
         elif isinstance(node, ir.EachAbility):
-            _need(node.function in self._functions, f"`{node.function}` is not defined")
+            _need(node.function in self._functions, "`{}` is not defined", node.function)
             self._sorted(node.piece, Sort.INTEGER)
         self._define(node)
         self._loops += 1
@@ -216,14 +245,15 @@ class _Verifier:
     def _simple(self, node: ir.Simple) -> None:
         if isinstance(node, ir.Waiting) and node.during:
             for value in (value for activity in node.during for value in activity.values):
-                _need(isinstance(value, ir.Local | ir.Const), f"an activity holds {expression(value)}")
+                if not isinstance(value, ir.Local | ir.Const):
+                    raise BrokenIR(f"an activity holds {expression(value)}")
                 self._value(value)
             node = replace(node, during=None)
         match node:
             case ir.Assign():
                 self._typed(node.value, node.target.type)
             case ir.Write():
-                _need(node.variable.space is not ir.Space.MATCH, f"{node.variable.name} cannot be written")
+                _need(node.variable.space is not ir.Space.MATCH, "{} cannot be written", node.variable.name)
                 self._cell(node.variable, node.indexes)
                 self._typed(node.value, node.variable.type)
             case ir.Invoke():

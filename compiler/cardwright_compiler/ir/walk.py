@@ -109,7 +109,11 @@ def bodies(node: Any) -> list[tuple[str, Body]]:
 
 
 def callees(root: Function | Body | Statement | Expr) -> list[str]:
-    return list({node.function: None for node in walk(root) if type(node) in _CALLERS})
+    if (called := getattr(root, "called", None)) is None:
+        called = tuple({node.function: None for node in walk(root) if type(node) in _CALLERS})
+        if type(root) is Function:
+            object.__setattr__(root, "called", called)
+    return list(called)
 
 
 def reachable(roots: Iterable[str], edges: Callable[[str], Iterable[str]]) -> list[str]:

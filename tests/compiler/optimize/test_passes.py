@@ -15,7 +15,7 @@ import pytest
 import small_games
 from cardwright.toolkit import machine_of, matchmaker_of
 from cardwright_compiler.ir.printer import show_function
-from cardwright_compiler.ir.verifier import verify_pass
+from cardwright_compiler.ir.verifier import PassVerifier
 from cardwright_compiler.optimize.plans import plan_matchup, plan_module
 
 FILE = Path(__file__).with_name("passes.txt")
@@ -36,8 +36,9 @@ def changes_by_pass(rules):
     plan_matchup(program, match, start, [1, 1], lambda *step: special.append(step))
     changes, last_simplified = {}, None
     for steps in (general, special):
+        verify = PassVerifier()
         for (earlier, before), (name, after) in pairwise(steps):
-            verify_pass(name, after)
+            verify(name, after)
             if earlier == "simplify":
                 last_simplified = before
             # The lanes branch off before the passes that only the scalar code needs.
