@@ -1,6 +1,6 @@
 """The verifier names what is wrong with broken IR."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import get_args, get_origin, get_type_hints
 
 import pytest
@@ -10,7 +10,7 @@ from cardwright_compiler.ir import build
 from cardwright_compiler.ir import nodes as ir
 from cardwright_compiler.ir.operations import Operation
 from cardwright_compiler.ir.types import FLAG, NUMBER, VOID, member_of, set_of
-from cardwright_compiler.ir.verifier import BrokenIR, verify
+from cardwright_compiler.ir.verifier import BrokenIR, PassVerifier, verify
 from cardwright_compiler.ir.walk import walk
 
 N, YES = ir.Local(NUMBER, "n"), ir.Const(FLAG, 1)
@@ -89,3 +89,14 @@ def test_a_node_declares_every_field_that_holds_nodes(node):
     hints = get_type_hints(node)
     holding = {field.name for field in fields(node) if holds_nodes(hints[field.name])}
     assert set(node.facts.children) == holding
+
+
+def test_a_function_that_a_pass_left_alone_is_checked_again_if_its_callee_changed():
+    program, verify_pass = (
+        small_games.project("rest", 'to rest: say "zz"').program("only"),
+        PassVerifier(),
+    )
+    verify_pass("one pass", program)
+    changed = replace(program.functions["rest"], parameters=(N,))
+    with pytest.raises(BrokenIR, match="`rest` has the wrong number of arguments"):
+        verify_pass("another", replace(program, functions={**program.functions, "rest": changed}))

@@ -228,3 +228,7 @@ def test_the_games_page_lists_the_rulings_on_delving_and_stagger():
     rulings = dict(re.findall(r"^\| (\w+) \| (.+) \|$", page.partition("ulings\n")[2], re.MULTILINE))
     assert "once in a power step" in rulings["Delving"]
     assert "only the Guard action removes it" in rulings["Stagger"]
+
+
+def test_one_build_has_room_for_the_largest_bundled_warbands(reference):
+    assert reference.start(["Cursebreakers", "Cursebreakers"], seed=1)._match.room == ()
