@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from measuring import BENCH_CARDS, BENCH_SIDES, Row, command, race, timed
+from measuring import BENCH_CARDS, BENCH_SIDES, Disagreement, Row, command, race, timed
 
 import cardwright
 from cardwright.toolkit import machine_of
@@ -63,6 +64,19 @@ def _seconds_a_battle(game: cardwright.Game, sides: list[str]) -> float:
 
     battles = int(_SECONDS_OF_PLAY / play(2000)) + 1
     return race(lambda: play(battles), heats=5)[0]
+
+
+def specialising(folder: Path) -> Iterator[Row]:
+    for name, sides in MATCHUPS.items():
+        game = cardwright.load(name, engine="compiled")
+        battles = int(_SECONDS_OF_PLAY / _seconds_a_battle(game, sides)) + 1
+        play = partial(game.simulate, sides, battles, seed=1, policy="random", threads=1)
+        ways = [partial(play, specialize=specialize) for specialize in (False, True)]
+        general, special = (way().wins for way in ways)
+        if general != special:
+            raise Disagreement(f"{name}: the general build won {general}, and the specialised {special}.")
+        slow, quick = race(*(partial(timed, way) for way in ways), heats=5)
+        yield Row(f"{name}: specialised against general", f"{slow / quick:.2f}", "at least 1", quick <= slow)
 
 
 def thinking(folder: Path) -> Iterator[Row]:

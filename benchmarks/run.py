@@ -29,7 +29,7 @@ import english
 import games
 
 _TARGETS = [
-    *(playouts.against_c, playouts.scaling, playouts.memory),
+    *(playouts.against_c, playouts.scaling, playouts.memory, games.specialising),
     *(peers.exact_odds, peers.stepping, rollouts.against_openspiel),
     *(waiting.checking, waiting.first_result, waiting.added_keyword),
     *(client.calls, client.new_events),

@@ -78,7 +78,7 @@ class Toolchain:
             self.flags(portable),
             "" if portable else processor(),
             contract_files(),
-            [(path.name, path.read_bytes()) for path in sorted(INCLUDE.iterdir()) if path.is_file()],
+            _own_headers(),
         )
         return digest(ascii(ingredients), source).hex()[:24]
 
@@ -109,6 +109,11 @@ def processor() -> str:
             return next(line for line in lines if line.startswith(("flags", "Features")))
     except (OSError, StopIteration):
         return f"{os.uname().machine} {os.uname().nodename}"
+
+
+@cache
+def _own_headers() -> list[tuple[str, bytes]]:
+    return [(path.name, path.read_bytes()) for path in sorted(INCLUDE.iterdir()) if path.is_file()]
 
 
 def _python_headers() -> tuple[str, ...]:

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 from cardwright.contract.layout import Layout
 
+from .graphs import has_a_cycle
 from .nodes import Function, Level, Site, Variable
 from .types import Type
+from .walk import callees
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,10 @@ class Program:
         """The functions that a battle enters by."""
         entries = [self.set_up, self.survey, self.play, *(measure.function for measure in self.measures)]
         return [name for name in entries if name]
+
+    @property
+    def is_recursive(self) -> bool:
+        return has_a_cycle({name: callees(function) for name, function in self.functions.items()})
 
     @property
     def roots(self) -> list[str]:

@@ -8,13 +8,12 @@ from math import prod
 from cardwright.contract.catalog import Shape
 
 from ..ir import nodes as ir
-from ..ir.graphs import has_a_cycle
 from ..ir.nodes import Space
 from ..ir.operations import Operation
 from ..ir.program import Program, extents
 from ..ir.traits import size
 from ..ir.types import Type
-from ..ir.walk import callees, walk
+from ..ir.walk import walk
 
 WIDE, NARROW = 32, 16
 """The bits of a lane."""
@@ -26,8 +25,7 @@ _MOST_SIZE = 4000
 def lane_bits(program: Program, start: Iterable[tuple[ir.Variable, int]]) -> int | None:
     """The narrowest lanes that can hold the program's constants and its starting state, if any can."""
     functions = list(program.functions.values())
-    calls = {function.name: callees(function) for function in functions}
-    if has_a_cycle(calls) or size(functions) > _MOST_SIZE:
+    if program.is_recursive or size(functions) > _MOST_SIZE:
         return None
     nodes = [*walk(functions), *(ir.Const(variable.type, value) for variable, value in start)]
     return next((bits for bits in (NARROW, WIDE) if all(_fits(n, program.sizes, bits) for n in nodes)), None)

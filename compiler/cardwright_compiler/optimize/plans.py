@@ -13,7 +13,6 @@ from cardwright.contract.layout import Variables
 from cardwright.contract.match import Match
 
 from ..ir import nodes as ir
-from ..ir.graphs import has_a_cycle
 from ..ir.loops import spell_out_loops
 from ..ir.nodes import Level, Space
 from ..ir.program import Observer, Program, extents
@@ -117,8 +116,7 @@ def plan_matchup(
 
 def _simplified_again(program: Program) -> Program:
     """The phrases through which the rules could call themselves are seldom in one matchup."""
-    is_recursive = has_a_cycle({name: callees(found) for name, found in program.functions.items()})
-    return simplified(program, Knowledge() if is_recursive else WithoutRecursion())
+    return simplified(program, Knowledge() if program.is_recursive else WithoutRecursion())
 
 
 def _plan_lanes(
