@@ -10,6 +10,20 @@ from .words import split
 
 _TAKING_AWAY = {"lose", "loses", "ignore", "ignores", "immune", "use", "benefit"}
 _AND = len(", and ")
+_OPENERS = {
+    "while",
+    "whilst",
+    "if",
+    "unless",
+    "when",
+    "whenever",
+    "after",
+    "as",
+    "at",
+    "in",
+    "during",
+    "from",
+}
 
 
 def check_first_time(senses: Senses, line: Reading) -> None:
@@ -46,6 +60,32 @@ def check_keyword_after_a_loss(senses: Senses, line: Reading) -> None:
             raise Senseless("never-acts", keyword, message, hint, is_final=True)
 
 
+def check_reach_of_an_opening(senses: Senses, line: Reading) -> None:
+    """In "in the first round, A and B", B is no line of its own that holds at all times."""
+    timed = senses.such(_says_when)
+    for joined in line.those(senses.meaning(Sense.JOINED)):
+        one, other = (inner for _, inner in senses.inner(joined))
+        if not one.phrases & timed or other.phrases & timed or one.quoted:
+            continue
+        words, first = split(joined.text), split(one.text)
+        link = words[len(first) :][:2]
+        is_one_sentence = words[: len(first)] == first and {"and", "but"} & set(link) and "." not in link
+        if is_one_sentence and first[0] in _OPENERS:
+            message = f'The words that open this sentence could be about "{other.text}" too, or not.'
+            raise Senseless("ambiguous-line", other, message, "Say it in a sentence of its own.")
+
+
+def check_after_which(senses: Senses, line: Reading) -> None:
+    """In "it gains Guard this round, after which it dies", the rest waits for the round to end."""
+    if "after which" not in line.text.lower():
+        return
+    for sequence in line.those(senses.meaning(Sense.SEQUENCE)):
+        opening, *rest = (inner for _, inner in senses.inner(sequence))
+        if rest and opening.phrases & senses.meaning(Sense.GIFT) and "after which" in sequence.text.lower():
+            message = "This would happen at once, and not when the change before it ends."
+            raise Senseless("ambiguous-line", rest[0], message, "Say when it happens.", is_final=True)
+
+
 def check_slain(senses: Senses, line: Reading) -> None:
     """After "if the target is defeated", there is nobody for "attack again" to attack."""
     if not line.phrases & senses.meaning(Sense.SLAYS):
@@ -65,6 +105,10 @@ def check_slain(senses: Senses, line: Reading) -> None:
 
 def _is_a_trigger(phrase: Phrase) -> bool:
     return phrase.vocabulary == "trigger"
+
+
+def _says_when(phrase: Phrase) -> bool:
+    return phrase.vocabulary in ("trigger", "condition")
 
 
 def _names_pieces(phrase: Phrase) -> bool:

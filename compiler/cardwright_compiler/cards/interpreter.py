@@ -7,7 +7,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..model.phrases import Phrase, Sense
-from .ambiguities import check_first_time, check_keyword_after_a_loss, check_slain
+from .ambiguities import (
+    check_after_which,
+    check_first_time,
+    check_keyword_after_a_loss,
+    check_reach_of_an_opening,
+    check_slain,
+)
 from .facts import (
     check_apart,
     check_company,
@@ -128,6 +134,8 @@ class Interpreter:
             check_fronted(self.senses, resolved)
             check_first_time(self.senses, resolved)
             check_keyword_after_a_loss(self.senses, resolved)
+            check_reach_of_an_opening(self.senses, resolved)
+            check_after_which(self.senses, resolved)
             check_slain(self.senses, resolved)
             plain = self._rewriter.rewritten(with_durations(self.senses, resolved))
             check_company(self.senses, plain)

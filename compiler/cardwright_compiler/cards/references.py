@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cardwright.contract.catalog import SlotRole
 
 from ..model.phrases import Phrase, Sense, Slot, SlotForm
+from .misreferences import check_nothing_is_nearer
 from .pool import Reading
 from .referents import Referent, chosen_first, described, referents
 from .senses import Senseless, Senses, gives_a_line, is_given, supplied
@@ -26,6 +27,7 @@ class _Place(NamedTuple):
     holder: Reading | None = None  # who has the unquoted line around it, unless that is this card
     is_granted: bool = False
     is_apart: bool = False
+    is_anchor: bool = False  # whether another piece is placed by it, as in "behind it"
     is_of_an_enemy: bool = False  # whether it is in what is said of an enemy
     beside: tuple[Reading, ...] = ()  # other lines of the same bullet, which run by themselves
 
@@ -68,6 +70,7 @@ class _Resolver:
         self._kept_within: set[Hashable] = set()
         self._names_of_this: set[Words] = set()
         self._effects: dict[int, Reading] = {}
+        self._last_pronoun: tuple[Reading, Referent] | None = None
 
     @cached_property
     def _referents(self) -> list[Referent]:
@@ -167,9 +170,9 @@ class _Resolver:
             place = place._replace(is_of_an_enemy=described(senses, subject, Sense.NAMED).side == Sense.ENEMY)
         is_same = slot.of in ("group", "target") and not means & {Sense.NAMED, Sense.CHOOSER}
         is_apart = Sense.APART in means or (place.is_apart and slot.of in ("someone", "class"))
-        return self.resolved(
-            inner, place._replace(effect=place.effect if is_same else None, is_apart=is_apart)
-        )
+        is_anchor = is_apart or (place.is_anchor and slot.of == "group")
+        effect = place.effect if is_same else None
+        return self.resolved(inner, place._replace(effect=effect, is_apart=is_apart, is_anchor=is_anchor))
 
     def _again(self, reading: Reading, place: _Place) -> Reading:
         """What some words have resolved to, with no second choice made."""
@@ -213,6 +216,10 @@ class _Resolver:
         if place.effect:
             self._effects[word.start] = place.effect
         referent = self._referent(word, place)
+        last = self._last_pronoun
+        elsewhere = last[0] if last and last[1].sense != Sense.THIS and id(last[0]) in _apart(place) else None
+        check_nothing_is_nearer(self._senses, self._line, word, referent, elsewhere)
+        self._last_pronoun = word, referent
         meant, members = self._reference(referent, word, place), self._senses.named(word, "members")
         if members and not self._is_called(referent, members):
             return supplied(
@@ -268,6 +275,8 @@ class _Resolver:
         if Sense.PLURAL in means and place.is_apart:
             return [r for r in earlier if r.is_plural][-1:]
         subject = [r for r in earlier if place.holder and r.words.identity == place.holder.identity]
+        if split(word.text) == ("it",):
+            subject = [r for r in subject if not r.is_plural or r.is_one_by_one]
         if subject and not members:
             return subject
         # In "each enemy takes 1 damage unless it is Undead", this card is not meant.
@@ -295,6 +304,11 @@ class _Resolver:
             return self._acted_on(found) or found or unspoken or aside
         if Sense.PERSONAL in means and all(r.sense != Sense.THIS for r in spoken):
             spoken = [self._this(word), *spoken]
+        # After "On kill:", "the Hero behind it" may be behind either.
+        if place.is_anchor and all(r.sense == Sense.THIS and r.words.implied for r in spoken):
+            victims = [r for r in unspoken if r.sense == Sense.UNDERGOER]
+            if spoken and victims and split(word.text) == ("it",):
+                return [*spoken, *victims]
         return self._by_place(word, place.effect, spoken, unspoken)
 
     def _acted_on(self, named: list[Referent]) -> list[Referent]:
@@ -332,6 +346,9 @@ class _Resolver:
         is_object = effect is not None and effect.start < word.start
         if polarity == Sense.HARM and is_object:
             victims = [r for r in unspoken if r.sense == Sense.UNDERGOER]
+            # In "when this attacks, lower its strength", the loss may well be the attacker's own price.
+            if not others and split(word.text) == ("its",):
+                return [*this, *victims] or unspoken or [self._this(word)]
             return others or victims or [*this, *unspoken]
         if not this or not others:
             return spoken or [self._this(word)]

@@ -29,7 +29,7 @@ class Referent:
     @property
     def is_one_by_one(self) -> bool:
         is_group = self.is_plural and self.sense == Sense.NAMED
-        return is_group and split(self.words.text)[0] in ("each", "every")
+        return is_group and split(self.words.text)[0] in ("each", "every", "any")
 
     @property
     def key(self) -> Hashable:

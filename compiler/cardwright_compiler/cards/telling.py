@@ -87,7 +87,10 @@ class Teller:
     def _holds(self, value: object, among: int) -> bool:
         if type(value) is not Reading or not value.phrases & among:
             return False
-        return not value.phrases & self._giving or any(own_parts(self._senses, value, among))
+        # An effect holds a keyword only by giving it.
+        if not value.phrases & self._giving or not among & ~self._senses.such(_is_a_keyword):
+            return True
+        return any(own_parts(self._senses, value, among))
 
     def _questions_of(self, number: int) -> _Questions:
         phrase = self._senses.rules.phrases[number - 1]
@@ -113,6 +116,10 @@ class Teller:
             found for subject in subjects for slot, found in senses.inner(subject) if slot.of == "someone"
         ]
         return not any(senses.of(senses.bare(found)) & {Sense.THIS, Sense.OWN} for found in subjects)
+
+
+def _is_a_keyword(phrase: Phrase) -> bool:
+    return phrase.vocabulary == "keyword"
 
 
 def _asks(phrase: Phrase) -> bool:
