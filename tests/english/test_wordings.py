@@ -114,7 +114,11 @@ def test_a_wording_means_what_the_plain_line_does(game, head, line, plain):
         ),
         (
             "Whenever this hits or is hit, draw a card.",
-            "When this hits, draw a card. When a creature hits this, draw a card.",
+            "Either when this hits or when a creature hits this, draw a card.",
+        ),
+        (
+            "When this attacks or is attacked, deal 1 damage to an enemy.",
+            "Either when this attacks or when a creature attacks this, deal 1 damage to an enemy.",
         ),
         (
             "This has +2 PR (+4 against Demons).",
@@ -223,8 +227,6 @@ def test_a_heroes_wording_lasts_no_longer_than_it_says(head, line, plain):
         "When this hits this, draw a card.",
         # The second sentence works by itself, and nothing is chosen in it.
         "At the start of the combat, choose an enemy. Add 2 to this unit's PR when it attacks that enemy.",
-        # The second trigger would be left with the first one's choice.
-        "When this attacks or is attacked, deal 1 damage to an enemy.",
     ],
 )
 def test_a_line_that_would_be_misread_is_refused(line):
