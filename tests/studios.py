@@ -94,3 +94,9 @@ def wait_until_saved(page):
 
 def click(page, name):
     page.get_by_role("button", name=name, exact=True).last.click()
+
+
+def choose_file(page, button, path):
+    with page.expect_file_chooser() as chooser:
+        click(page, button)
+    chooser.value.set_files(path)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,6 +68,14 @@ def addition(name: str, project: Project) -> Starter:
     return Starter(files, sides)
 
 
+def first_card(name: str, project: Project) -> Starter:
+    """A copy of a card of the game's commonest type. It adds no rules, so it shares the game's build."""
+    [(commonest, _)] = Counter(card.type for card in project.pool.cards.values()).most_common(1)
+    card, _, army, sides = _model(project, commonest)
+    blocks = [f"game {project.rules.name}", _copy(card).rstrip(), _army_with_copy(army, card) if army else ""]
+    return Starter({f"{name}.cards": "\n\n".join(filter(None, blocks)) + "\n"}, sides)
+
+
 def _rendered(folder: str, stem: str, **values: Any) -> dict[str, str]:
     loader = PackageLoader("cardwright_tools", f"templates/new/{folder}")
     templates = Environment(loader=loader, undefined=StrictUndefined, keep_trailing_newline=True)
@@ -76,7 +85,9 @@ def _rendered(folder: str, stem: str, **values: Any) -> dict[str, str]:
     }
 
 
-def _model(project: Project) -> tuple[CheckedCard, CardLine, CheckedArmy | None, list[str]]:
+def _model(
+    project: Project, wanted_type: str = ""
+) -> tuple[CheckedCard, CardLine, CheckedArmy | None, list[str]]:
     """A short card with a keyword, whose copy can be fielded alone or else in its place in an army."""
     catalog, pool = project.catalog, project.pool
     players = catalog["modes"][catalog["default_mode"]]["fewest_players"]
@@ -86,7 +97,8 @@ def _model(project: Project) -> tuple[CheckedCard, CardLine, CheckedArmy | None,
         for line in card.faces[0].lines
         if line.keyword and line.holder == card.kind and _PLAIN_LINE.fullmatch(line.text.raw)
     ]
-    models.sort(key=lambda found: (found[1].kind != project.rules.default_kind, len(found[1].block.source)))
+    models.sort(key=lambda found: (found[1].type != wanted_type, len(found[1].block.source)))
+    models.sort(key=lambda found: found[1].kind != project.rules.default_kind)
     game = Game(CompiledBuild(project), "reference")
     for army in (None, *pool.armies.values()):
         for number, card, line in models:

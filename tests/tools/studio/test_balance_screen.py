@@ -21,6 +21,7 @@ def studio(cards, start_studio):
 
 def test_the_report_names_the_broken_card_and_edits_are_taken_one_by_one(cards, studio, tabs):
     before, page = cards.read_text("utf-8"), tabs.open(studio, "balance")
+    page.get_by_label("Effort").select_option("quick")
     click(page, "Value every card")
     expect(page.locator(".outliers h3")).to_have_text([f"{OGRE} is too strong"], timeout=240_000)
     with page.expect_popup() as opened:

@@ -1,9 +1,14 @@
 """A card's worth, and the Effect screen, in a browser."""
 
+from queue import SimpleQueue
+
 import pytest
 from playwright.sync_api import expect
 
-from cardwright import load
+from cardwright import Error, load
+from cardwright_tools.studio.folder import Folder
+from cardwright_tools.studio.jobs.lanes import Lanes
+from cardwright_tools.studio.studio import Studio
 from cardwright_tools.valuing.appraisal import appraise
 from studios import click, retype
 
@@ -45,7 +50,11 @@ def test_a_small_matchup_gets_exact_odds_and_a_number_is_swept(cards, start_stud
         expect(row).to_have_text(f"{chance:.2%}")
     page.get_by_role("row", name="Moss Walker").get_by_role("button").click()
     expect(last_line_of_the_replay(page)).to_contain_text("Player 2 wins")
-    click(page, "Close")
+    page.frames[-1].wait_for_function("() => document.hasFocus()")
+    page.keyboard.press("ArrowRight")
+    expect(page.frame_locator("iframe").locator("#slider")).to_have_value("1")
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_have_count(0)
 
     page.get_by_role("link", name="Sweep a number").click()
     page.get_by_label("Against").fill("Moss Walker")
@@ -61,6 +70,15 @@ def test_a_small_matchup_gets_exact_odds_and_a_number_is_swept(cards, start_stud
     ending = last_line_of_the_replay(page).inner_text()
     page.get_by_role("button", name="As printed").click()
     expect(last_line_of_the_replay(page)).not_to_have_text(ending)
+
+
+def test_a_job_of_an_earlier_studio_is_not_taken_for_one_of_this(cards, monkeypatch):
+    monkeypatch.setattr(Lanes, "_open", lambda lanes, lane: lanes._outboxes.update({lane: SimpleQueue()}))
+    studio = Studio(Folder("brawl"))
+    old = Lanes(studio).start("worth", iter, studio.project(), None)
+    (lanes := Lanes(studio)).start("worth", iter, studio.project(), None)
+    with pytest.raises(Error, match="no longer kept"):
+        lanes.get(old.number)
 
 
 def test_a_lone_card_is_valued_among_the_games_and_not_among_its_own_copies(tmp_path):

@@ -1,19 +1,26 @@
 """What the studio does to the author's files, with no server between."""
 
 import codecs
+import io
+import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
+from PIL import Image
 
 from cardwright import Error
-from cardwright_tools.studio.documents import arranging, importing
+from cardwright_tools import starters
+from cardwright_tools.studio.documents import arranging, art, importing
 from cardwright_tools.studio.documents.desk import Desk
 from cardwright_tools.studio.documents.entries import Entry
 from cardwright_tools.studio.documents.listing import listing
 from cardwright_tools.studio.documents.proofs import Proof
+from cardwright_tools.studio.faults import fault_of
 from cardwright_tools.studio.folder import Folder
+from cardwright_tools.studio.jobs import studies
 from cardwright_tools.studio.routes import Asked
-from cardwright_tools.studio.screens import card_editor, file_editor
+from cardwright_tools.studio.screens import card_editor, file_editor, gallery
 from cardwright_tools.studio.studio import Studio
 
 
@@ -107,16 +114,14 @@ def test_nothing_outside_the_folder_is_read_or_written(cards):
 
 
 def test_art_outside_the_folder_is_not_shown(cards):
-    from PIL import Image
-
     for name in ("outside.png", "brawl/inside.png"):
         Image.new("RGB", (4, 4)).save(name)
     Path("brawl/link.png").symlink_to(Path("outside.png").resolve())
     studio = desk_of("brawl").studio
-    for art in ("inside.png", "../outside.png", "link.png", Path("outside.png").resolve()):
-        text = f'Fighter\nSkill 1, Health 1\nart "{art}"'
+    for name in ("inside.png", "../outside.png", "link.png", Path("outside.png").resolve()):
+        text = f'Fighter\nSkill 1, Health 1\nart "{name}"'
         shown = card_editor.preview(studio, Asked({"sort": "card", "name": "New", "text": text}))
-        assert ("<image" in shown["pictures"][0]["svg"]) == (art == "inside.png") == (not shown["remarks"])
+        assert ("<image" in shown["pictures"][0]["svg"]) == (name == "inside.png") == (not shown["remarks"])
 
 
 def test_a_fix_is_placed_as_a_browser_counts(cards):
@@ -132,8 +137,102 @@ def test_a_sheet_with_a_bad_cell_changes_nothing(cards):
         importing.bring_in(
             desk_of("brawl"), "new.csv", b"name,type,Skill,Health\nWolves,Fighter,lots,2\n", False
         )
-    assert refused.value.details["rows"][0].startswith("Row 2: ")
+    assert refused.value.details["rows"][0].startswith("Row 2, column C (Skill): ")
+    with pytest.raises(Error, match=r"Mend new\.csv") as refused:
+        importing.bring_in(desk_of("brawl"), "new.csv", b"Called,Kind\nWolves,Fighter\n", False)
+    assert "must name the columns" in refused.value.details["rows"][0]
     assert cards.read_bytes() == before
+
+
+def test_a_workbook_says_what_was_left_out_and_an_unread_line_comes_in_as_typed(cards):
+    book = openpyxl.Workbook()
+    book.active.append(["name", "type", "Skill", "Health", "text", "Artist", "flavor", "copies"])
+    book.active.append(["Wolves", "Fighter", 4, 2, "Juggles; Mend", "Jo", "Grr", 3])
+    book.create_sheet("Second wave").append(["Bears", "Fighter"])
+    book.save("new.xlsx")
+    brought = importing.bring_in(desk := desk_of("brawl"), "new.xlsx", Path("new.xlsx").read_bytes(), False)
+    assert brought.names == brought.faulty == ["Wolves"]
+    column, tab = brought.remarks
+    assert 'not read: "Artist"' in column and tab.startswith("Tab “Second wave”: ")
+    body = 'Fighter\nSkill 4, Health 2\n• Juggles\n• Mend\nflavor "Grr"\ncopies 3'
+    assert desk.get("Wolves").entry.body == body
+
+
+def test_a_mistake_is_told_with_its_line_and_sends_nobody_to_a_terminal(cards):
+    edit(desk := desk_of("brawl"), "Moss Walker", "Mend", "Juggles on Tuesdays")
+    [problem] = listing(desk.studio)["problems"]
+    [mark] = Proof(desk.studio.project(), desk.get("Moss Walker").entry).marks
+    assert problem["hint"] == mark["hint"]
+    assert "What cards can say" in mark["hint"] and "cardwright" not in mark["hint"]
+    with pytest.raises(Error) as refused:
+        desk.studio.game().start(["Wardens", "Wardens"])
+    assert "• Juggles on Tuesdays" in fault_of(refused.value)["message"]
+
+
+@pytest.mark.parametrize(
+    ("sort", "typed", "mended"),
+    [
+        ("card", "Figter\nSkill 1, Health 1", "Fighter\nSkill 1, Health 1"),
+        ("card", "Fighter\nSkill 1, Helth 12", "Fighter\nSkill 1, Health 12"),
+        ("card", "Fighter\nSkill 1, Health 1\nMend", "Fighter\nSkill 1, Health 1\n• Mend"),
+        (
+            "card",
+            "Fighter\nSkill 1, Health 1\n- Mend\nHeavy Blow (1)",
+            "Fighter\nSkill 1, Health 1\n- Mend\n• Heavy Blow (1)",
+        ),
+        ("army", "Hammer Guard\n2x Mos Walker", "Hammer Guard\n2x Moss Walker"),
+        ("army", "MossWalker", "Moss Walker"),
+    ],
+)
+def test_a_slip_outside_the_card_lines_has_a_fix(cards, sort, typed, mended):
+    marks = Proof(desk_of("brawl").studio.project(), Entry.new(sort, "New", typed)).marks
+    [fix] = (fix for mark in marks for fix in mark["fixes"])
+    rows, row = typed.split("\n"), fix["start"]["row"]
+    rows[row] = rows[row][: fix["start"]["column"]] + fix["text"] + rows[row][fix["end"]["column"] :]
+    assert "\n".join(rows) == mended
+
+
+def test_deleting_a_card_names_the_armies_that_list_it(cards):
+    desk = desk_of("brawl")
+    assert arranging.delete(desk, desk.get("Moss Walker")) == []
+    assert arranging.delete(desk, desk.get("Hammer Guard")) == ["Wardens"]
+
+
+def test_chosen_art_stays_in_the_folder_and_replaces_no_other_picture(cards):
+    def picture(colour):
+        Image.new("RGB", (4, 4), colour).save(data := io.BytesIO(), "PNG")
+        return data.getvalue()
+
+    folder = Folder("brawl")
+    names = [art.keep(folder, '../"Imp".rules', picture(colour)) for colour in ("red", "blue", "red")]
+    assert names == ["art/Imp.png", "art/Imp 2.png", "art/Imp.png"]
+    assert Path("brawl/art/Imp.png").read_bytes() == picture("red")
+    with pytest.raises(Error, match=r"notes\.png cannot be read as a PNG"):
+        art.keep(folder, "notes.png", b"Dear diary")
+    Path("brawl/art").rename("outside")
+    Path("brawl/art").symlink_to(Path("outside").resolve())
+    with pytest.raises(Error, match="outside the set's folder"):
+        art.keep(folder, "new.png", picture("red"))
+    assert len(list(Path("outside").iterdir())) == 2
+
+
+def test_a_card_keeps_its_colour_when_the_cards_before_it_go(tmp_path):
+    def pictured():
+        return card_editor.preview(
+            desk.studio, Asked({"sort": "card", "name": "Zap", "text": "Trick\nCost 1"})
+        )
+
+    folder = shutil.copytree(starters.examples()["skirmish"], tmp_path / "set")
+    desk = desk_of(folder)
+    before = pictured()
+    (folder / "skirmish.cards").write_text("game skirmish\ncard Pop\n  Trick\n  Cost 1\n")
+    assert pictured() == before
+
+
+def test_an_armys_copies_are_counted_together_within_each_section():
+    listed = studies.listed('Imp + 2x "A + B" + Imp + deck: Imp + Orc + 3x Imp')
+    assert listed["tallied"] == ["2x Imp", '2x "A + B"', "deck:", "4x Imp", "Orc"]
+    assert listed["lines"] == ["Imp", '2x "A + B"', "Imp", "deck:", "Imp", "Orc", "3x Imp"]
 
 
 def test_a_file_and_a_sheet_are_sources_too(cards):
@@ -157,3 +256,14 @@ def test_an_edit_of_a_bundled_card_becomes_the_authors_own_version(tmp_path, mon
     assert (
         Path("my-finalwar/my-finalwar.cards").read_text("utf-8").startswith("game finalwar\n\ncard Treants\n")
     )
+
+
+@pytest.mark.slow
+def test_a_first_card_for_a_bundled_game_is_all_that_the_folder_holds(tmp_path):
+    desk = desk_of(tmp_path)
+    about = {one["name"]: one["about"] for one in gallery.choices(desk.studio, Asked({}))["games"]}
+    assert "Final War" in about["finalwar"] and all(about.values())
+    first = gallery.start(desk.studio, Asked({"game": "finalwar"}))["name"]
+    assert [path.suffix for path in tmp_path.iterdir()] == [".cards"]
+    assert desk.get(first).entry.body.startswith("Unit, ")
+    assert listing(desk.studio)["problems"] == []

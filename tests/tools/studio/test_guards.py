@@ -1,6 +1,8 @@
 """Only the studio's own page gets in."""
 
 import signal
+import subprocess
+import sys
 
 import psutil
 import pytest
@@ -90,3 +92,11 @@ def test_ctrl_c_closes_it(start_studio, tmp_path):
     assert studio.get("about")["folder"] == str(tmp_path)
     studio.process.send_signal(signal.SIGINT)
     assert studio.process.wait(30) == 130
+
+
+def test_the_server_loads_none_of_the_slow_libraries_that_its_workers_use():
+    program = "import sys, cardwright_tools.studio.screens; print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    ).stdout
+    assert {"scipy", "matplotlib"} & set(loaded.split()) == set()

@@ -11,6 +11,15 @@ pytestmark = pytest.mark.slow
 GUARD = "write?name=Hammer Guard"
 
 
+@pytest.fixture(autouse=True)
+def _without_battles(tabs):
+    """A card's worth would start a worker, and play battles until the test ends."""
+    tabs.context.add_init_script("""{
+        const send = fetch;
+        fetch = (to, how) => to === "/api/worth" ? new Promise(() => {}) : send(to, how);
+    }""")
+
+
 def forgive_the_dead_server(tabs):
     """The browser itself logs each request that finds no server, or a new one with another token."""
     tabs.faults[:] = [fault for fault in tabs.faults if not fault.startswith("Failed to load resource")]
@@ -35,14 +44,18 @@ def test_to_a_reload_before_it_is_saved(cards, start_studio, tabs):
 def test_to_a_killed_server_and_a_closed_tab(cards, start_studio, tabs):
     page = tabs.open(studio := start_studio("brawl"), GUARD)
     page.locator(".pictures img").wait_for()
+    (other := tabs.open(studio)).locator(".tile").first.wait_for()
     studio.kill()
     retype(page, "Health 4", "Health 7")
     expect(page.locator("#alerts")).to_contain_text("Hammer Guard is not saved yet")
     expect(page.locator("#alerts")).to_contain_text("Start it again")
     page.close()
-    forgive_the_dead_server(tabs)
+    other.get_by_role("link", name="Play").click()
+    expect(other.locator(".failed")).to_contain_text("not answering")
     wait_until_saved(tabs.open(start_studio("brawl")))
     assert "Health 7" in cards.read_text("utf-8")
+    other.locator(".setup").wait_for()
+    forgive_the_dead_server(tabs)
 
 
 def test_to_a_second_tab(cards, start_studio, tabs):
@@ -115,3 +128,20 @@ def test_to_an_encoding_that_cannot_hold_it(cards, start_studio, tabs):
     click(page, "Save the file as UTF-8")
     wait_until_saved(page)
     assert cards.read_text("utf-8") == text.replace("Too much?", "3 → 4")
+
+
+def test_to_a_file_that_is_deleted(cards, start_studio, tabs):
+    before, page = cards.read_bytes(), tabs.open(start_studio("brawl"), GUARD)
+    page.locator(".pictures img").wait_for()
+    cards.unlink()
+    retype(page, "Health 4", "Health 7")
+    expect(page.locator(".conflict")).to_contain_text("removed or renamed")
+    cards.write_bytes(before)
+    wait_until_saved(page)
+    assert cards.read_bytes() == before.replace(b"Health 4", b"Health 7")
+
+    cards.unlink()
+    click(page, "Put it back")
+    wait_until_saved(page)
+    assert "card Hammer Guard\n  Fighter\n  Skill 3, Health 7" in cards.read_text("utf-8")
+    expect(page.locator(".alert")).to_have_count(0)

@@ -58,6 +58,7 @@ def test_each_form_is_previewed_written_and_downloaded(start_studio, tabs, folde
     page.get_by_label("Pictures").check()
     assert zipfile.ZipFile(download(page)).namelist() == ["b Scout.png", "Guard.png", "Card back.png"]
     page.get_by_label("Tabletop Simulator").check()
+    expect(page.get_by_label("Bleed")).to_be_hidden()
     (deck,) = json.loads(download(page).read_text())["ObjectStates"]
     assert len(deck["ContainedObjects"]) == 11
     assert deck["CustomDeck"]["1"]["FaceURL"].startswith((folder / "exports" / "tabletop").resolve().as_uri())
@@ -80,10 +81,3 @@ def test_an_export_follows_no_link_out_of_the_folder(start_studio, folder, tmp_p
         "mine",
         ["mine.png", "set"],
     )
-
-
-def test_an_empty_folder_says_what_to_do_on_both_screens(start_studio, tabs, tmp_path):
-    page = tabs.open(start_studio(tmp_path), "prototype")
-    expect(page.get_by_role("heading", name="There are no cards to export")).to_be_visible()
-    page.get_by_role("link", name="Play").click()
-    expect(page.get_by_role("heading", name="There is nothing to play yet")).to_be_visible()

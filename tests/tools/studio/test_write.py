@@ -1,9 +1,12 @@
 """The Write screen, in a browser."""
 
+import re
+
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
-from studios import click, retype, text_in, wait_until_saved
+from studios import choose_file, click, retype, text_in, wait_until_saved
 
 pytestmark = pytest.mark.slow
 HOSTILE = "<img src=x onerror=alert(1)>&amp;"
@@ -26,7 +29,8 @@ def test_a_card_is_found_edited_and_mended_by_keyboard_and_a_click(cards, start_
     expect(page.get_by_text("Nothing matches")).to_be_visible()
     page.get_by_label("Search").fill("guard HEAVY")
     expect_tiles(page, "Hammer Guard")
-    page.locator(".tile").press("Enter")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
     expect(page.locator(".readings dd")).to_have_text(["Heavy Blow (1)"])
     picture = page.locator(".pictures img").get_attribute("src")
 
@@ -49,6 +53,19 @@ def test_a_card_is_found_edited_and_mended_by_keyboard_and_a_click(cards, start_
     wait_until_saved(page)
     assert cards.read_text("utf-8") == before.replace("Blow (1)\n", "Blow (1)\n  - Mend\n")
 
+    retype(page, "\n- Mend", " ")
+    click(page, "What cards can say")
+    page.keyboard.type("mend\n")
+    expect(page.locator(".phrase", has_text="Heavy Blow")).to_have_count(0)
+    click(page, "Mend")
+    assert text_in(page).endswith("\n• Mend")
+    for name in ("one.png", "two.png"):
+        Image.new("RGB", (4, 4)).save(name)
+        choose_file(page, "Choose art", name)
+        expect(page.locator(".ace_line").last).to_have_text(f'art "art/{name}"')
+    assert text_in(page).count("art ") == 1
+    expect(page.locator(".pictures img")).to_have_attribute("src", re.compile("%3Cimage"))
+
 
 def test_cards_are_added_copied_renamed_and_deleted_and_all_of_it_is_undone(cards, start_studio, tabs):
     before, page = cards.read_bytes(), tabs.open(start_studio("brawl"), "write?name=Hammer Guard")
@@ -62,6 +79,9 @@ def test_cards_are_added_copied_renamed_and_deleted_and_all_of_it_is_undone(card
     assert cards.read_text("utf-8").count(HOSTILE) == 2
     click(page, "Copy")
     expect(page.locator("h1")).to_have_text(f"{HOSTILE} 2")
+    page.locator(".toast").wait_for()
+    retype(page, "Health 4", "Health 5")
+    assert page.locator(".toast").count() == 0, "its Undo would take back the typing"
     click(page, "Delete")
     expect_tiles(page, HOSTILE, "Moss Walker", "Wardens")
     for sort in ("card", "army"):
@@ -74,7 +94,16 @@ def test_cards_are_added_copied_renamed_and_deleted_and_all_of_it_is_undone(card
         page.get_by_role("link", name="All cards").click()
     expect_tiles(page, HOSTILE, "Moss Walker", "A new card", "Wardens", "A new army")
     assert page.locator(".problems").count() == 0
-    for step in ("editing", "adding A new army", "adding A new card", "deleting", "copying", "renaming"):
+    steps = (
+        "editing",
+        "adding A new army",
+        "adding A new card",
+        "deleting",
+        "editing",
+        "copying",
+        "renaming",
+    )
+    for step in steps:
         page.keyboard.press("Control+z")
         expect(page.locator(".toast")).to_contain_text(f"Undid {step}")
     assert cards.read_bytes() == before
@@ -85,17 +114,31 @@ def test_cards_are_added_copied_renamed_and_deleted_and_all_of_it_is_undone(card
 def test_an_empty_folder_leads_to_a_first_card_and_then_takes_a_sheet(tmp_path, start_studio, tabs, cli):
     (folder := tmp_path / "brawl").mkdir()
     page = tabs.open(start_studio(folder))
+    advice = {
+        "Effect": "nothing to measure",
+        "Play": "nothing to play",
+        "Balance": "nothing to measure",
+        "Prototype": "no cards to export",
+    }
+    for screen, words in advice.items():
+        page.get_by_role("link", name=screen).click()
+        expect(page.locator(f".{screen.lower()} h2")).to_contain_text(words)
+    page.get_by_role("link", name="Write a card").click()
     click(page, "New game")
     expect(page.locator("h1")).to_have_text("Hammer Guard")
     page.get_by_role("link", name="All cards").click()
     sheet = tmp_path / "new.csv"
-    rows = ["name,type,Faction,Skill,Health,text", "Wolves,Fighter,Wild,4,2,Mnd", "Moss Walker,Fighter,,1,1,"]
+    rows = [
+        "name,type,Faction,Skill,Health,text,Artist",
+        "Wolves,Fighter,Wild,4,2,Mnd,Jo",
+        "Moss Walker,Fighter,,1,1,",
+    ]
     sheet.write_text("\n".join(rows))
-    with page.expect_file_chooser() as chooser:
-        click(page, "Import sheet")
-    chooser.value.set_files(sheet)
+    choose_file(page, "Import sheet", sheet)
     expect(page.locator("dialog li")).to_have_text(["Moss Walker"])
     click(page, "Replace them")
+    expect(page.locator("dialog li")).to_contain_text(["Wolves", 'not read: "Artist"'])
+    click(page, "Close")
     expect_tiles(page, "Hammer Guard", "Moss Walker", "Wolves")
     expect(page.locator(".problems summary")).to_contain_text("1 mistake")
 

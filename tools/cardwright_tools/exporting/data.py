@@ -120,20 +120,25 @@ def as_cards(game: str, cards: Sequence[CheckedCard], additions: Sequence[Additi
     return "\n\n".join([f"game {game}", *filter(None, [declared]), *blocks]) + "\n"
 
 
-def _card_lines(card: CheckedCard) -> Iterator[str]:
+def with_lines(card: CheckedCard, texts: Sequence[str]) -> str:
+    """One card with these as its card lines, whether or not the game can read them."""
+    return "\n".join([f"card {card.name}", *_indented(_card_lines(card, texts))]) + "\n"
+
+
+def _card_lines(card: CheckedCard, texts: Sequence[str] = ()) -> Iterator[str]:
     common, *faces = sides_of(card)
-    yield from _side_lines(common, [card.type] if card.block.sort == "card" else [])
+    yield from _side_lines(common, [card.type] if card.block.sort == "card" else [], texts)
     if card.copies != 1:
         yield f"copies {card.copies}"
     for face in faces:
         yield from (f"face {face.name}", *_indented(_side_lines(face, [])))
 
 
-def _side_lines(side: Face, types: list[str]) -> Iterator[str]:
+def _side_lines(side: Face, types: list[str], texts: Sequence[str] = ()) -> Iterator[str]:
     stats = [f"{spoken(name)} {stat.shown}" for name, stat in side.stats.items()]
     yield from (", ".join(row) for row in ([*types, *side.tags], stats) if row)
-    for line in side.lines:
-        first, *alternatives = (text.strip() for text in line.text.plain.split(ALTERNATIVE))
+    for line in texts or [line.text.plain for line in side.lines]:
+        first, *alternatives = (text.strip() for text in line.split(ALTERNATIVE))
         yield from (f"• {first}", *(f"  • {text}" for text in alternatives))
     for part in side.parts:
         yield from (f"{part.type} {part.name}", *_indented(_card_lines(part)))

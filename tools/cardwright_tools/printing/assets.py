@@ -5,6 +5,8 @@ from __future__ import annotations
 import io
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -89,19 +91,32 @@ def _font(path: Path, _version: int) -> Font | None:
     return font if font.has_true_type_outlines else None
 
 
-@lru_cache(512)
-def _picture(path: Path, pixels: int, _version: tuple[int, int]) -> Picture:
+@contextmanager
+def _opened(file: Path | io.BytesIO) -> Iterator[PIL.Image.Image]:
     try:
-        with warnings.catch_warnings(action="ignore"), PIL.Image.open(path, formats=_FORMATS) as opened:
-            opened.draft(None, (pixels, pixels))
-            image = PIL.ImageOps.exif_transpose(opened)
-            if image.mode.startswith("I;16"):
-                image = image.point(lambda level: level / 256)
-            image = image.convert("RGBA")
+        with warnings.catch_warnings(action="ignore"), PIL.Image.open(file, formats=_FORMATS) as opened:
+            yield opened
     except PIL.Image.DecompressionBombError:
         raise BadAsset("has too many pixels") from None
     except (OSError, ValueError, SyntaxError):
         raise BadAsset("cannot be read as a PNG, JPEG, WebP, GIF, BMP or TIFF picture") from None
+
+
+def ending_of(data: bytes) -> str:
+    """For a file that holds this picture. Raises `BadAsset` if it is none."""
+    with _opened(io.BytesIO(data)) as opened:
+        opened.load()
+        return ".jpg" if opened.format in ("JPEG", "MPO") else f".{opened.format}".lower()
+
+
+@lru_cache(512)
+def _picture(path: Path, pixels: int, _version: tuple[int, int]) -> Picture:
+    with _opened(path) as opened:
+        opened.draft(None, (pixels, pixels))
+        image = PIL.ImageOps.exif_transpose(opened)
+        if image.mode.startswith("I;16"):
+            image = image.point(lambda level: level / 256)
+        image = image.convert("RGBA")
     image.thumbnail((pixels, pixels))
     data = io.BytesIO()
     if is_opaque := image.getchannel("A").getextrema()[0] == 255:

@@ -43,7 +43,7 @@ class Printer:
         self.assets = Assets(folder)
         self._icons = project.rules.wordings.icons
         self.game = spoken(project.rules.name)
-        self._types = list(dict.fromkeys(card.type for card in project.pool.cards.values()))
+        self._types = [spoken(name) for name in project.rules.card_types]
 
     def draw(self, card: CheckedCard, face: Face | None = None) -> Drawing:
         """By default, its first face."""

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
-from cardwright import CompileError, Error
+from cardwright import CompileError, Diagnostic, Error
 
 BUG = "Cardwright has a bug. The terminal that runs the studio has the details to report."
+_KEYWORDS_COMMAND = re.compile(r'"cardwright keywords [^"]*" lists what cards can say')
 
 
 class Refusal(Error):
@@ -17,8 +19,16 @@ class Refusal(Error):
         self.details = details
 
 
+def hint_of(found: Diagnostic) -> str:
+    """An author in the studio has no terminal."""
+    return _KEYWORDS_COMMAND.sub(
+        "“What cards can say”, under a card's text, lists the game's words", found.hint
+    )
+
+
 def fault_of(error: Error) -> dict[str, Any]:
     if isinstance(error, CompileError):
         first = next(found for found in error.diagnostics if found.severity == "error")
-        return {"message": f"The set has a mistake. {first.message}", "mistakes": True}
+        place = f" in this line:\n{first.source.strip()}\n" if first.source.strip() else ". "
+        return {"message": f"The set has a mistake{place}{first.message}", "mistakes": True}
     return {"message": str(error), **(error.details if isinstance(error, Refusal) else {})}

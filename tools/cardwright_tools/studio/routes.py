@@ -12,6 +12,8 @@ picture returns Django's `HttpResponse`.
 
 from __future__ import annotations
 
+import base64
+import binascii
 import json
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -55,6 +57,12 @@ class Asked:
     def entry(self) -> tuple[str, int]:
         """The name of a card or an army, and which of those that have it."""
         return self.text("name"), max(0, self.get("nth", int, 0))
+
+    def file_contents(self) -> bytes:
+        try:
+            return base64.b64decode(self.text("contents").encode(), validate=True)
+        except binascii.Error:
+            raise BadRequest("contents must be in Base64.") from None
 
     def texts(self, name: str) -> list[str]:
         values = self.get(name, list, [])

@@ -7,7 +7,7 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardwright import State
 from cardwright.contract.layout import SiteKind, Variables
@@ -19,7 +19,9 @@ from ..armies import Pick
 from ..batches.bouts import Variant
 from ..batches.jobs import JobRunner
 from .arena import AS_PRINTED, Bout
-from .valuation import Valuation
+
+if TYPE_CHECKING:
+    from .valuation import Valuation
 
 RARELY = 0.2
 _NEARLY_ALWAYS = 0.75

@@ -36,9 +36,14 @@ def copy(desk: Desk, found: Found) -> str:
     return name
 
 
-def delete(desk: Desk, found: Found) -> None:
+def delete(desk: Desk, found: Found) -> list[str]:
+    """Gives the author's armies that still list it, if nothing else has its name."""
     _check_own(found)
-    desk.write(f"deleting {found.entry.name}", found.with_entries())
+    name = found.entry.name
+    desk.write(f"deleting {name}", found.with_entries())
+    armies = [one.entry for one in desk.own_entries() if one.entry.sort == "army"]
+    listing = [army.name for army in armies if any(_listed(line, name) for line in army.lines[1:])]
+    return [] if listing and desk.find(name) else listing
 
 
 def rename(desk: Desk, found: Found, name: str) -> str:
@@ -121,11 +126,15 @@ def _renamed_in(line: str, old: str, new: str) -> str:
     return re.sub(rf"(?<!\w){re.escape(old)}(?!\w)", lambda _: new, line)
 
 
-def _relisted(line: str, old: str, new: str) -> str:
-    """A line of an army, which may have a bullet, a count and a face."""
-    spelt = r"\s+".join(map(re.escape, old.split()))
+def _listed(line: str, name: str) -> re.Match[str] | None:
+    """A line of an army may have a bullet, a count and a face."""
+    spelt = r"\s+".join(map(re.escape, name.split()))
     pattern = rf'(\s*(?:[-*•]\s*)?(?:\d+ ?[x×]? +)?)"?{spelt}"?((?: *\([^()]*\)| +[x×] ?\d+)*\.?\s*)'
-    if line.lstrip().startswith("#") or not (found := re.fullmatch(pattern, line, re.IGNORECASE)):
+    return None if line.lstrip().startswith("#") else re.fullmatch(pattern, line, re.IGNORECASE)
+
+
+def _relisted(line: str, old: str, new: str) -> str:
+    if not (found := _listed(line, old)):
         return line
     is_plain = re.fullmatch(r"[^\W\d][^():+]*", new)
     return found[1] + (new if is_plain or '"' in new else f'"{new}"') + found[2]

@@ -14,6 +14,7 @@ from cardwright_compiler import CARDS, Project, is_sheet, suffix_of
 
 from ... import legality
 from ...exporting.data import as_cards
+from ..faults import hint_of
 from ..studio import Studio
 from .entries import Entry, entries_of
 
@@ -100,4 +101,4 @@ def _problems(studio: Studio, rows: dict[Entry, Row], diagnostics: Sequence[Diag
 
 def _problem(studio: Studio, found: Diagnostic) -> Row:
     place = {"file": studio.folder.name_of(found.file), "line": found.line}
-    return {"severity": found.severity, "message": found.message, "hint": found.hint, **place}
+    return {"severity": found.severity, "message": found.message, "hint": hint_of(found), **place}

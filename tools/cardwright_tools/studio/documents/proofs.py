@@ -12,7 +12,9 @@ from cardwright_compiler import CheckedCard, Project, Report, SourceFile, read_c
 
 from ... import legality, readings
 from ...editing.bullets import bullet_at, retyped
+from ..faults import hint_of
 from .entries import Entry
+from .slips import mended_lines
 
 _FILE = "<typed>.cards"
 
@@ -80,22 +82,27 @@ def marks_of(
         return {"row": line - 1 - hidden_lines, "column": len(before.encode("utf-16-le")) // 2}
 
     def fixes(found: Diagnostic) -> Iterable[dict[str, Any]]:
-        bullet = bullet_at(file, found.line) if found.fixes else None
-        for fix in found.fixes:
-            if bullet:
-                first, last = bullet.span, bullet.spans[-1]
+        mended = list(mended_lines(found))
+        bullet = bullet_at(file, found.line) if found.fixes or mended else None
+        if bullet:
+            first, last = bullet.span, bullet.spans[-1]
+            for fix in found.fixes:
                 yield {
                     "label": fix,
                     "start": place(first.line, first.column),
                     "end": place(last.line, last.column + last.length),
                     "text": retyped(bullet, fix).replace(f"\n{margin}", "\n"),
                 }
+        elif found.line > hidden_lines:
+            for line in mended:
+                ends = {"start": place(found.line, 1), "end": place(found.line, len(found.source) + 1)}
+                yield {"label": line.strip(), **ends, "text": line[len(margin) :]}
 
     return [
         {
             "severity": found.severity,
             "message": found.message,
-            "hint": found.hint,
+            "hint": hint_of(found),
             "start": place(found.line, found.column),
             "end": place(found.line, found.column + found.length),
             "fixes": list(fixes(found)),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import multiprocessing
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -43,7 +44,8 @@ class Lanes:
     def __init__(self, studio: Studio) -> None:
         self._engine = studio.engine
         self._news = threading.Condition()
-        self._numbers = count(1)
+        # A tab may outlive its studio, and must not be shown the next one's job as its own.
+        self._numbers = count(time.time_ns() // 1000)
         self._jobs: dict[int, Job] = {}
         self._latest: dict[str, Job] = {}
         self._outboxes: dict[str, SimpleQueue[Order | None]] = {}

@@ -1,30 +1,33 @@
-"""`tune`, `balance`, `rebalance` and `optimize`, with what the page needs beside their results."""
+"""`tune`, `balance`, `rebalance` and `optimize`, with what the page needs beside their results.
+
+Each imports its tools when it runs. They take seconds to load, and the server only names these functions.
+"""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING
 
 from cardwright.contract.names import fold
 from cardwright_compiler import Project, is_sheet
 
 from ...armies import Wishes
-from ...balancing import advice, page, summary, whole
-from ...balancing.field import Selection, check_two_sides
-from ...optimizing import finals
-from ...rebalancing import confirming, files
-from ...rebalancing.plans import Knob
-from ...rebalancing.search import Brief
-from ...tuning import curve, sweeps
 from ...valuing.arena import USUAL_BATTLES, Effort
-from ...valuing.traits import read_pricing
 from ..documents.entries import entries_of
 from .worker import SEED, Bench, Result
 from .worth import battles_of
 
+if TYPE_CHECKING:
+    from ...rebalancing.plans import Knob
+
 
 def sweep(bench: Bench, card: str, vary: str, sides: tuple[str, ...], effort: float) -> Iterator[Result]:
     """With no sides, the card plays in random armies."""
+    from ...tuning import curve, sweeps
+
     with bench.arena() as arena:
         battles = _scaled(curve.USUAL_BATTLES[arena.runner.engine], effort)
         request = curve.Request(sides or (f'"{card}"',), (vary,), battles, in_armies=not sides)
@@ -37,6 +40,9 @@ def sweep(bench: Bench, card: str, vary: str, sides: tuple[str, ...], effort: fl
 
 
 def balance(bench: Bench, source: str, effort: float) -> Iterator[Result]:
+    from ...balancing import advice, page, summary, whole
+    from ...balancing.field import Selection
+
     with bench.arena() as arena:
         battles = _scaled(USUAL_BATTLES[arena.runner.engine], effort)
         findings = whole.balance(arena, SEED, whole.Request(Selection(), battles))
@@ -72,6 +78,11 @@ def _card_of(project: Project, name: str) -> str:
 
 
 def rebalance(bench: Bench, effort: float) -> Iterator[Result]:
+    from ...balancing.field import check_two_sides
+    from ...rebalancing import confirming
+    from ...rebalancing.search import Brief
+    from ...valuing.traits import read_pricing
+
     with bench.arena() as arena:
         check_two_sides(arena.runner, "rebalance")
         battles = _scaled(USUAL_BATTLES[arena.runner.engine], effort)
@@ -83,6 +94,8 @@ def rebalance(bench: Bench, effort: float) -> Iterator[Result]:
 
 def _bodies(project: Project, knob: Knob, value: int) -> Result:
     """The card without this edit and with it. A card of a spreadsheet has no text to edit."""
+    from ...rebalancing import files
+
     heading = knob.dial.card.block.name.span
     if is_sheet(file := heading.file.name):
         return {"name": knob.card, "before": "", "after": ""}
@@ -95,17 +108,26 @@ def _bodies(project: Project, knob: Knob, value: int) -> Result:
 
 
 def optimize(bench: Bench, kept: tuple[str, ...], all_cards: bool, effort: float) -> Iterator[Result]:
+    from ...optimizing import finals
+
     with bench.arena() as arena:
         battles = _scaled(finals.USUAL_BATTLES[arena.runner.engine], effort)
         request = finals.Request(battles, wishes=Wishes(all_cards=all_cards), kept=kept)
         result = finals.optimize(arena, request, SEED)
-    yield result | {"armies": [army | {"lines": _lines_of(army["side"])} for army in result["armies"]]}
+    yield result | {"armies": [army | listed(army["side"]) for army in result["armies"]]}
 
 
-def _lines_of(side: str) -> list[str]:
-    """A side as the lines of an army. A name that holds a plus or a colon is in quotes there."""
-    items = re.findall(r'(?:"[^"]*"|[^"+:])+:?', side)
-    return [item.strip() for item in items]
+def listed(side: str) -> Result:
+    """A side as the lines of an army, and with the copies in each section counted together."""
+    # A name that holds a plus or a colon is in quotes.
+    lines = [item.strip() for item in re.findall(r'(?:"[^"]*"|[^"+:])+:?', side)]
+    tallied = []
+    for _, section in groupby(lines, lambda line: line.endswith(":")):
+        copies = Counter[str]()
+        for count, name in re.findall(r"^(?:(\d+)x )?(.+)", "\n".join(section), re.MULTILINE):
+            copies[name] += int(count or 1)
+        tallied += [name if count == 1 else f"{count}x {name}" for name, count in copies.items()]
+    return {"lines": lines, "tallied": tallied}
 
 
 def _scaled(usual: int, effort: float) -> int:

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cardwright import Error
 from cardwright_compiler import Project
 
 from ...batches.jobs import Stopped
-from ...valuing.appraisal import Appraisal, appraise
 from .worker import SEED, Bench, Result
+
+if TYPE_CHECKING:
+    from ...valuing.appraisal import Appraisal
 
 _ROUNDS_TO_FIND_A_BATTLE = 4
 
@@ -67,6 +69,8 @@ def _kept_rounds(project: Project, card: str, text: str, terms: str) -> list[App
 
 
 def _rounds(bench: Bench, card: str, text: str) -> Iterator[Appraisal]:
+    from ...valuing.appraisal import appraise  # It is slow to load, and the server has no use for it.
+
     kept = _kept_rounds(bench.project, card, text, repr(bench.terms))
     yield from kept
     rounds = appraise(bench.game(text), card, SEED, bench.terms, bench.progress)

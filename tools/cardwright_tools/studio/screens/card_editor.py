@@ -6,8 +6,10 @@ from dataclasses import asdict
 
 from django.core.exceptions import BadRequest
 
+from ... import vocabulary
 from ...editing.completion import suggestions
 from ...printing import Printer, as_svg
+from ..documents import art
 from ..documents.desk import Desk
 from ..documents.entries import Entry
 from ..documents.proofs import proof_of
@@ -70,3 +72,15 @@ def complete(studio: Studio, asked: Asked) -> Answer:
     with studio.compiler:
         found = suggestions(studio.project(but_for=entry.key), [entry.lines[0], *above], typed)
     return {"suggestions": [asdict(one) for one in found]}
+
+
+@routes.get("words")
+def words(studio: Studio, asked: Asked) -> Answer:
+    with studio.compiler:
+        return {"phrases": vocabulary.phrases_with(studio.project(), asked.text("search", "").split())}
+
+
+@routes.post("art")
+def add_art(studio: Studio, asked: Asked) -> Answer:
+    with studio.part(Desk).lock:
+        return {"name": art.keep(studio.folder, asked.text("name"), asked.file_contents())}

@@ -21,6 +21,8 @@ routes = Routes()
 @routes.get("choices")
 def choices(studio: Studio, asked: Asked) -> Answer:
     """What the forms offer. The author's own cards and armies come first."""
+    if studio.folder.is_empty:
+        return {"cards": [], "armies": [], "modes": []}
     with studio.compiler:
         project = studio.project()
         game, modes = studio.game(), project.catalog["modes"]

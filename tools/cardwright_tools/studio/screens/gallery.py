@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import base64
-import binascii
+import re
+from dataclasses import asdict
 from pathlib import PurePosixPath
 
-from django.core.exceptions import BadRequest
 from django.http import HttpResponse
 
 from cardwright import Error
 from cardwright.contract.names import fold
-from cardwright_compiler import bundled_games
+from cardwright_compiler import RULES, bundled_games, gather, suffix_of
 
 from ... import options, starters
 from ...printing import Printer, as_svg
@@ -43,8 +42,20 @@ def picture(studio: Studio, asked: Asked) -> Answer:
 
 @routes.get("starters")
 def choices(studio: Studio, asked: Asked) -> Answer:
-    examples = [name for name, path in starters.examples().items() if any(path.glob("*.cards"))]
-    return {"games": bundled_games(), "examples": sorted(examples)}
+    examples = {name: path for name, path in sorted(starters.examples().items()) if any(path.glob("*.cards"))}
+    return {
+        "games": [_introduced(name, name) for name in bundled_games()],
+        "examples": [_introduced(name, str(path)) for name, path in examples.items()],
+    }
+
+
+def _introduced(name: str, source: str) -> dict[str, str]:
+    """By the first sentence of the comment above the line that defines its game, or else of any other."""
+    files = [file for file in gather([source]) if suffix_of(file["name"]) == RULES]
+    texts = [file["text"] for file in files if file["bundled"] == (name == source)]
+    text = next((text for text in texts if f"\ndefine game {name}\n" in text), texts[0])
+    opening = re.match(r"# (.+?\.)\s", text)
+    return {"name": name, "about": opening[1] if opening else ""}
 
 
 @routes.post("start")
@@ -58,7 +69,7 @@ def start(studio: Studio, asked: Asked) -> Answer:
         if example in starters.examples():
             starter = starters.copy_of(starters.examples()[example])
         elif game in bundled_games():
-            starter = starters.addition(name, options.open_project([game]))
+            starter = starters.first_card(name, options.open_project([game]))
         else:
             starter = starters.new_game(name)
         desk.write("starting the set", {file: (None, text) for file, text in starter.files.items()})
@@ -94,19 +105,15 @@ def rename(studio: Studio, asked: Asked) -> Answer:
 @routes.post("delete")
 def delete(studio: Studio, asked: Asked) -> Answer:
     with (desk := studio.part(Desk)).lock:
-        arranging.delete(desk, desk.get(*asked.entry()))
-    return {}
+        return {"armies": arranging.delete(desk, desk.get(*asked.entry()))}
 
 
 @routes.post("import")
 def import_sheet(studio: Studio, asked: Asked) -> Answer:
-    try:
-        contents = base64.b64decode(asked.text("contents").encode(), validate=True)
-    except binascii.Error:
-        raise BadRequest("contents must be in Base64.") from None
+    contents = asked.file_contents()
     name = PurePosixPath(asked.text("name")).name
     with (desk := studio.part(Desk)).lock:
-        return {"names": importing.bring_in(desk, name, contents, asked.get("replaces", bool, False))}
+        return asdict(importing.bring_in(desk, name, contents, asked.get("replaces", bool, False)))
 
 
 @routes.post("undo")

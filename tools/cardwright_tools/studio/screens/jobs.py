@@ -26,6 +26,9 @@ _PAGES_KEPT = 8
 # Such a page has its script inside it, so it is shut out of the studio's own origin.
 _POLICY = "sandbox allow-scripts; default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; "
 _POLICY += "img-src data:; frame-ancestors 'self'"
+_ESCAPE_CLOSES = (
+    '<script>onkeydown = ({key}) => { if (key === "Escape") parent.postMessage(key, "*") }</script>'
+)
 
 
 def start(
@@ -87,9 +90,8 @@ def make_replay(studio: Studio, asked: Asked) -> Answer:
     if not state.is_over:
         state.playout(job.terms.policies)
     kept = studio.part(_Replays)
-    kept.pages[name := str(next(kept.numbers))] = page.render(
-        Replay(state, None), f"{game.name}, seed {seed}"
-    )
+    replay = page.render(Replay(state, None), f"{game.name}, seed {seed}")
+    kept.pages[name := str(next(kept.numbers))] = replay + _ESCAPE_CLOSES
     kept.pages.pop(str(int(name) - _PAGES_KEPT), None)
     return {"name": name}
 

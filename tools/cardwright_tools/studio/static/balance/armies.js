@@ -9,7 +9,7 @@ import { empty } from "../shell/states.js";
 import { counted } from "../shell/words.js";
 import { addArmy } from "../write/actions.js";
 
-/** @typedef {{side: string, lines: string[], win_rate: number, interval: number[]}} Army */
+/** @typedef {{side: string, lines: string[], tallied: string[], win_rate: number, interval: number[]}} Army */
 
 const POOLS = [
   ["own", "Your set"],
@@ -62,16 +62,24 @@ function render({ armies, armies_tried, left_out, abort_reason }) {
 }
 
 /** @param {Army} army */
-function armyPanel({ side, lines, win_rate, interval }) {
+function armyPanel({ side, lines, tallied, win_rate, interval }) {
+  const list = (/** @type {string[]} */ items) =>
+    h(
+      "ul",
+      {},
+      items.map((item) => h("li", {}, item)),
+    );
+  const inOrder = h(
+    "details",
+    { class: "faint" },
+    h("summary", {}, "In the order that was tested"),
+    list(lines),
+  );
   return h(
     "article",
     { class: "panel stack figure" },
     h("p", {}, h("strong", {}, percent(win_rate)), h("span", { class: "faint" }, range(interval))),
-    h(
-      "ul",
-      { class: "grow" },
-      lines.map((line) => h("li", {}, line)),
-    ),
+    h("div", { class: "grow" }, list(tallied), tallied.length < lines.length && inOrder),
     h(
       "div",
       { class: "row" },

@@ -56,7 +56,7 @@ function render({ opening, about, headlines, method, outliers, cards }, job) {
     "Open the full report",
   );
   const mend = h("a", { class: "button", href: link("balance", { page: "edits" }) }, "Suggest edits");
-  const remarks = [about, ...method].map((line) => h("p", { class: "faint" }, line));
+  const [opener, ...remarks] = [about, ...method].map((line) => h("p", { class: "faint" }, line));
   return [
     h("div", { class: "row" }, h("h2", { class: "grow" }, opening), outliers.length > 0 && mend, whole),
     outliers.length > 0 &&
@@ -65,7 +65,7 @@ function render({ opening, about, headlines, method, outliers, cards }, job) {
         { class: "outliers" },
         outliers.map((one) => outlierNote(one, job)),
       ),
-    cards.length > 0 && h("section", { class: "panel stack" }, remarks, worths(cards, job)),
+    cards.length > 0 && h("section", { class: "panel stack" }, opener, worths(cards, job), remarks),
     ...Object.entries(headlines).map(([heading, lines]) =>
       h(
         "section",

@@ -1,6 +1,7 @@
 /** Saves what is typed. Until the file has it, it is kept in the browser's storage, and tried again. */
 
 import { asFault, Fault, post, setIdentity } from "../shell/api.js";
+import { forgetRevision, onFilesChanged } from "../shell/watching.js";
 
 /** @typedef {{sort: string, name: string, nth: number} | {file: string}} Target */
 
@@ -47,11 +48,12 @@ export function draftOf(target) {
 
 /**
  * @param {Target} target
- * @param {string} base
+ * @param {string | null} base None, to put back what the file no longer has.
  * @param {string} text
  */
 export function keep(target, base, text) {
-  const [key, draft] = draftOf(target) ?? [prefix() + crypto.randomUUID(), { target, text, bases: [base] }];
+  const bases = base === null ? [] : [base];
+  const [key, draft] = draftOf(target) ?? [prefix() + crypto.randomUUID(), { target, text, bases }];
   draft.text = text;
   store(key, draft);
   saveAfter(QUIET_MILLISECONDS);
@@ -101,6 +103,8 @@ export async function recoverDrafts() {
   addEventListener("beforeunload", (event) => {
     if (drafts.size) event.preventDefault();
   });
+  // The other side of a conflict may have changed again, or gone back.
+  onFilesChanged(() => [...drafts.values()].some(({ trouble }) => trouble?.conflict) && saveAll());
   await saveAll();
 }
 
@@ -120,6 +124,7 @@ async function save(key, draft) {
   if (!draft.trouble?.conflict) store(key, Object.assign(draft, { bases: [...new Set([...bases, text])] }));
   try {
     const saved = await post(`${routeOf(target)}/save`, { ...target, text, bases, utf8 });
+    forgetRevision();
     draftEvents.dispatchEvent(new CustomEvent("saved", { detail: { target, text: saved.text } }));
     if (draft.text === text) forget(key);
     else store(key, Object.assign(draft, { bases: [saved.text], trouble: undefined }));

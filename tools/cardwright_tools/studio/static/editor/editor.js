@@ -5,7 +5,7 @@ import { ask } from "../shell/dialog.js";
 import { fill, h } from "../shell/dom.js";
 import { afterQuiet, oneAtATime } from "../shell/pacing.js";
 import { refresh } from "../shell/router.js";
-import { failed } from "../shell/states.js";
+import { failed, toast } from "../shell/states.js";
 import { onFilesChanged } from "../shell/watching.js";
 import { cardMode } from "./colours.js";
 import { offerWords } from "./completion.js";
@@ -79,6 +79,8 @@ export class Editor {
       checkSoon();
       if (this.#isFollowing) return;
       this.#edits += 1;
+      toast(""); // Its Undo would now take back this typing instead.
+      this.#notice.querySelector(".removed")?.remove();
       keep(this.#target, this.#saved, this.text);
     });
     this.#onDraft("saved", (text) => {
@@ -105,6 +107,7 @@ export class Editor {
   async #check() {
     if (this.#left.aborted) return;
     const { text } = this;
+    this.box.ariaBusy = "true";
     try {
       /** @type {{marks: import("./marks.js").Mark[]}} */
       const { marks } = await post(`${routeOf(this.#target)}/check`, { ...this.#target, text });
@@ -113,6 +116,8 @@ export class Editor {
       this.onChecked(marks.some((mark) => mark.severity === "error"));
     } catch (error) {
       if (!asFault(error).details.gone) fill(this.#marks.list, h("li", {}, failed(error)));
+    } finally {
+      this.box.ariaBusy = "false";
     }
   }
 
@@ -121,14 +126,15 @@ export class Editor {
    * @param {() => void} check
    */
   async #follow(check) {
-    if (draftOf(this.#target)) return;
+    if (draftOf(this.#target)) return check();
     const edits = this.#edits;
     const read = await post(`${routeOf(this.#target)}/read`, this.#target).catch(asFault);
     if (this.#left.aborted || edits !== this.#edits) return;
-    if (read.details?.missing) this.#tell("This was removed or renamed elsewhere.", null);
+    if (read.details?.missing) this.#tellOfRemoval();
     if (read instanceof Error) return;
+    this.#notice.querySelector(".removed")?.remove();
     if (read.text !== this.#saved) {
-      this.#tell("This was changed elsewhere, and now shows the file's text.", read.text);
+      this.#tellOfChange(read.text);
       this.#saved = read.text;
       this.#isFollowing = true;
       this.text = read.text;
@@ -137,12 +143,22 @@ export class Editor {
     check();
   }
 
+  #tellOfRemoval() {
+    const message = h("span", { class: "grow" }, "This was removed or renamed elsewhere.");
+    const restore = () => {
+      fill(this.#notice);
+      keep(this.#target, null, this.text);
+    };
+    const button = h("button", { onclick: restore }, "Put it back");
+    fill(this.#notice, h("div", { class: "alert removed" }, message, button));
+  }
+
   /**
    * The other editor may have written over what was saved from here.
-   * @param {string} message
-   * @param {string | null} theirs
+   * @param {string} theirs
    */
-  #tell(message, theirs) {
+  #tellOfChange(theirs) {
+    const message = "This was changed elsewhere, and now shows the file's text.";
     const mine = this.text;
     const restore = () => {
       fill(this.#notice);

@@ -51,7 +51,7 @@ export class Marks {
       "li",
       { class: severity },
       h("p", {}, place, h("strong", {}, message)),
-      !fixes.some((fix) => hint === `Did you mean "${fix.label}"?`) && h("p", { class: "hint" }, hint),
+      !(fixes.length && /^Did you mean "[^?]*"\?$/.test(hint)) && h("p", { class: "hint" }, hint),
       fixes.length > 0 && h("div", { class: "row" }, h("span", { class: "faint" }, "Write instead"), buttons),
     );
   }

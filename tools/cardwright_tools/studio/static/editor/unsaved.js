@@ -31,7 +31,7 @@ function notice(key, { target, text, trouble }) {
     const bases = trouble.theirs === null ? [] : [trouble.theirs];
     const mine = h("button", { onclick: () => decide(key, { bases }) }, "Keep mine");
     const choices = h("div", { class: "row" }, h("strong", { class: "grow" }, trouble.message));
-    choices.append(mine, discard("Keep the other"));
+    choices.append(mine, discard(trouble.theirs === null ? "Discard mine" : "Keep the other"));
     return h("div", { class: "alert conflict", role: "alert" }, choices, bothVersions(text, trouble.theirs));
   }
   return h(

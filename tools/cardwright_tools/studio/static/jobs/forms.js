@@ -4,7 +4,7 @@ import { requireSaved } from "../editor/drafts.js";
 import { get } from "../shell/api.js";
 import { field, fill, h } from "../shell/dom.js";
 import { link } from "../shell/router.js";
-import { waiting } from "../shell/states.js";
+import { empty, waiting } from "../shell/states.js";
 
 /** @typedef {{cards: string[], armies: string[], modes: {name: string, sides: number}[]}} Choices */
 /** @typedef {(choices: Choices, visit: import("../shell/router.js").Visit) => Promise<HTMLElement[]>} Page */
@@ -108,6 +108,11 @@ export function tabbedScreen(name, title, pages) {
       await requireSaved();
       /** @type {Choices} */
       const choices = await get("choices");
+      if (!choices.modes.length) {
+        const write = h("a", { class: "button primary", href: link("write") }, "Write a card");
+        const advice = "Choose a game, and write a first card.";
+        return fill(visit.root, empty("There is nothing to measure yet", advice, write));
+      }
       const lists = [
         list("cards", choices.cards),
         list("sides", [...choices.armies, ...choices.cards].map(asSide)),

@@ -25,6 +25,9 @@ export function findButton(wanted) {
   return h("button", { class: "link", onclick: () => new Theatre().find(wanted) }, "Watch a battle");
 }
 
+/** @param {Event & {target: HTMLIFrameElement}} event */
+const takeKeys = (event) => event.target.contentWindow?.focus();
+
 class Theatre {
   #tabs = h("div", { class: "row grow" });
   #stage = h("div", { class: "stage" });
@@ -39,6 +42,10 @@ class Theatre {
     dialog.addEventListener("close", () => {
       this.#closed.abort();
       dialog.remove();
+    });
+    // The replay has the keys, and passes this one on.
+    addEventListener("message", ({ data }) => data === "Escape" && dialog.close(), {
+      signal: this.#closed.signal,
     });
     document.body.append(dialog);
     dialog.showModal();
@@ -84,7 +91,7 @@ class Theatre {
     const showing = ++this.#showing;
     fill(this.#stage, waiting("Playing the battle…"));
     const shown = await post("replay", { job, ...battle }).then(
-      (page) => h("iframe", { title: "Replay", src: address("replay/page", page) }),
+      (page) => h("iframe", { title: "Replay", src: address("replay/page", page), onload: takeKeys }),
       failed,
     );
     if (showing === this.#showing) fill(this.#stage, shown);

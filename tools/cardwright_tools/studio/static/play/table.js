@@ -30,7 +30,11 @@ export function showTable({ root, left }, game) {
     { onclick: () => send("play/undo"), title: "Ctrl+Z. The dice stay the same." },
     "Undo",
   );
-  const hint = h("button", { onclick: showHint, title: "What the standard policy would choose" }, "Hint");
+  const hint = h(
+    "button",
+    { onclick: showHint, title: "What the game's rules of thumb would choose" },
+    "Hint",
+  );
   const save = h("button", { onclick: () => askToSave() }, "Save");
   const tools = h(
     "div",
@@ -57,6 +61,7 @@ export function showTable({ root, left }, game) {
   async function send(route, values = {}) {
     if (table.ariaBusy === "true") return;
     table.ariaBusy = "true";
+    toast(""); // A hint was for the last question.
     fill(
       thinking,
       h("span", { class: "spinner" }),
@@ -136,7 +141,7 @@ export function showTable({ root, left }, game) {
       const shown = offers.placed.get(option) ?? answers.querySelector(`[data-action="${action}"]`);
       shown?.classList.add("pointed");
       shown?.scrollIntoView({ block: "nearest" });
-      toast(`The standard policy would choose: ${option.text}`);
+      toast(`By the game's rules of thumb: ${option.text}`);
     } catch (error) {
       report(error);
     }

@@ -4,6 +4,8 @@ import { asFault } from "./api.js";
 import { byId, h } from "./dom.js";
 
 const TOAST_MILLISECONDS = 8000;
+/** An event of the window, each time the server is found to be there. */
+export const ANSWERING = "answering";
 
 /**
  * @param {string} title
@@ -34,7 +36,9 @@ export function failed(error, retry) {
   const way = fault.details.mistakes
     ? h("a", { class: "button", href: "#write?show=mistakes" }, "Show the mistakes")
     : retry && h("button", { onclick: () => retry() }, "Try again");
-  return h("div", { class: "state failed", role: "alert" }, h("p", {}, fault.message), way);
+  const shown = h("div", { class: "state failed", role: "alert" }, h("p", {}, fault.message), way);
+  if (fault.details.gone) addEventListener(ANSWERING, () => shown.isConnected && retry?.(), { once: true });
+  return shown;
 }
 
 /**

@@ -38,13 +38,18 @@ export function step(way) {
   }, report);
 }
 
-/** @param {string[]} types */
-export function addCard(types) {
+/**
+ * @param {string[]} types
+ * @param {import("./set.js").Entry[]} shown The commonest type among these is offered first.
+ */
+export function addCard(types, shown) {
   const name = nameBox();
+  const count = (/** @type {string} */ type) => shown.filter((entry) => entry.type === type).length;
+  const [usual] = [...types].sort((one, other) => count(other) - count(one));
   const type = h(
     "select",
     {},
-    types.map((one) => h("option", {}, one)),
+    types.map((one) => h("option", { selected: one === usual }, one)),
   );
   const run = async () => {
     location.hash = linkTo(await change("add-card", { name: name.value, type: type.value }));
@@ -83,8 +88,11 @@ export function copy(entry) {
 
 /** @param {Named} entry */
 export function remove(entry) {
-  return change("delete", entry).then(() => {
-    location.replace(link("write"));
-    toast(`Deleted ${entry.name}.`, UNDO);
+  return change("delete", entry).then(({ armies }) => {
+    location.replace(link("write", armies.length ? { show: "mistakes" } : {}));
+    toast(
+      `Deleted ${entry.name}.${armies.length ? ` It is still listed in ${armies.join(", ")}.` : ""}`,
+      UNDO,
+    );
   }, report);
 }

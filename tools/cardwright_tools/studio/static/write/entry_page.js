@@ -9,7 +9,9 @@ import { afterQuiet, oneAtATime } from "../shell/pacing.js";
 import { link } from "../shell/router.js";
 import { empty, waiting } from "../shell/states.js";
 import { copy, remove, rename } from "./actions.js";
+import { chooseArt } from "./art.js";
 import { showListed, showPictures, showReadings } from "./preview.js";
+import { showVocabulary } from "./vocabulary.js";
 
 const PREVIEW_MILLISECONDS = 120;
 const WORTH_MILLISECONDS = 200;
@@ -22,6 +24,7 @@ export async function showEntry({ root, query, left }) {
   await saveAll();
   const read = await post("entry/read", named).catch(asFault);
   if (left.aborted) return;
+  if (read.details?.gone) throw read;
   if (read instanceof Error) return fill(root, empty("This cannot be opened", read.message, back));
 
   const target = { sort: String(read.sort), name: String(read.name), nth: named.nth };
@@ -57,7 +60,7 @@ export async function showEntry({ root, query, left }) {
     "div",
     { class: "stack" },
     editor.box,
-    !read.read_only && help(editor, isCard, read.text),
+    !read.read_only && help(editor, isCard, read.text, left),
   );
   writing.append(editor.notes, readings);
   fill(
@@ -90,14 +93,22 @@ function heading(back, entry, { file, read_only }) {
  * @param {Editor} editor
  * @param {boolean} isCard
  * @param {string} opened The text as it was at first.
+ * @param {AbortSignal} left
  */
-function help(editor, isCard, opened) {
-  const addLine = () => {
+function help(editor, isCard, opened, left) {
+  const addLine = (text = "") => {
     const bullet = isCard ? (editor.text.match(/^[-•*] /m)?.[0] ?? "• ") : "";
-    editor.ace.navigateFileEnd();
-    editor.ace.insert(editor.text.trim() ? `\n${bullet}` : bullet);
+    // What a card's faces share must stand above them.
+    const face = editor.text.split("\n").findIndex((line) => isCard && /^face /i.test(line));
+    const row = face > 0 ? face - 1 : editor.ace.session.getLength() - 1;
+    const above = editor.ace.session.getLine(row);
+    const end = editor.ace.session.insert(
+      { row, column: above.length },
+      `${above ? "\n" : ""}${bullet}${text}`,
+    );
+    editor.ace.navigateTo(end.row, end.column);
     editor.ace.focus();
-    editor.ace.execCommand("startAutocomplete");
+    if (!text) editor.ace.execCommand("startAutocomplete");
   };
   const revert = h("button", { class: "quiet", disabled: true }, "Revert");
   revert.addEventListener("click", () => {
@@ -109,8 +120,11 @@ function help(editor, isCard, opened) {
   return h(
     "div",
     { class: "row" },
-    h("button", { onclick: addLine }, isCard ? "Add a line" : "Add a card"),
-    h("span", { class: "faint grow keys" }, "Ctrl+Space suggests. Esc leaves."),
+    h("button", { onclick: () => addLine() }, isCard ? "Add a line" : "Add a card"),
+    isCard && h("button", { onclick: () => showVocabulary(addLine) }, "What cards can say"),
+    isCard && h("button", { onclick: () => chooseArt(editor, left) }, "Choose art"),
+    h("span", { class: "grow" }),
     revert,
+    h("span", { class: "faint keys" }, "Ctrl+Space suggests words. Esc leaves the text."),
   );
 }

@@ -19,7 +19,13 @@ import { welcome } from "./welcome.js";
 /** @typedef {import("./set.js").CardSet} CardSet */
 
 /** Where the author was, for when they come back from a card. */
-const place = { top: 0, tiles: 0 };
+const place = { top: 0, tiles: 0, sought: "" };
+
+/** @param {string} name */
+function reveal(name) {
+  place.sought = name;
+  refresh();
+}
 
 /** @param {import("../shell/router.js").Visit} visit */
 export async function showGallery({ root, query, left }) {
@@ -56,7 +62,7 @@ export async function showGallery({ root, query, left }) {
   results.addEventListener("scroll", () => {
     Object.assign(place, { top: results.scrollTop, tiles: results.querySelectorAll(".tile").length });
   });
-  addEventListener("keydown", (event) => shortcut(event, search), { signal: left });
+  addEventListener("keydown", (event) => shortcut(event, search, results), { signal: left });
   onFilesChanged(load, left);
   if (lastSet && !lastSet.is_empty) await show(lastSet);
   else fill(root, waiting("Reading your cards…"));
@@ -72,6 +78,7 @@ function showResults(results, set) {
   const found = filtered(set);
   const armies = found.filter((entry) => entry.sort === "army").length;
   const tally = [counted(found.length - armies, "card"), armies && counted(armies, "army", "armies")];
+  const sought = found.findIndex((entry) => entry.name === place.sought);
   const showAll = () => {
     clearFilters();
     refresh();
@@ -80,7 +87,7 @@ function showResults(results, set) {
     fill(
       results,
       h("p", { class: "faint tally" }, tally.filter(Boolean).join(", ")),
-      grid(found, place.tiles),
+      grid(found, Math.max(place.tiles, sought + 1)),
     );
   } else if (entries.length) {
     const button = h("button", { onclick: showAll }, "Show every card");
@@ -91,6 +98,8 @@ function showResults(results, set) {
     fill(results, empty("There are no cards yet", "Add one with New card, or bring in a spreadsheet."));
   }
   results.scrollTop = place.top;
+  results.querySelectorAll(".tile")[sought]?.scrollIntoView();
+  place.sought = "";
 }
 
 /** @param {CardSet} set */
@@ -111,9 +120,9 @@ function buttons(set) {
     stepper("undo", "Undo"),
     stepper("redo", "Redo"),
     h("button", { class: "quiet", disabled: !set.files.length, onclick: () => chooseFile(set) }, "Files"),
-    h("button", { disabled, onclick: chooseSheet }, "Import sheet"),
+    h("button", { disabled, onclick: () => chooseSheet(reveal) }, "Import sheet"),
     h("button", { disabled, onclick: () => addArmy() }, "New army"),
-    h("button", { disabled, class: "primary", onclick: () => addCard(set.types) }, "New card"),
+    h("button", { disabled, class: "primary", onclick: () => addCard(set.types, filtered(set)) }, "New card"),
   ];
 }
 
@@ -128,9 +137,18 @@ function chooseFile({ files, folder }) {
 /**
  * @param {KeyboardEvent} event
  * @param {HTMLElement} search
+ * @param {HTMLElement} results
  */
-function shortcut(event, search) {
-  if (event.target instanceof Element && event.target.closest("input, dialog")) return;
+function shortcut(event, search, results) {
+  const isIn = (/** @type {string} */ places) =>
+    event.target instanceof Element && event.target.closest(places);
+  const isArrow = isIn("input") ? event.key === "ArrowDown" : event.key.startsWith("Arrow");
+  if (isArrow && !event.altKey && !event.metaKey && !isIn(".tile, select, dialog, .problems")) {
+    event.preventDefault();
+    const { top } = results.getBoundingClientRect();
+    [...results.querySelectorAll("a")].find((tile) => tile.getBoundingClientRect().top >= top)?.focus();
+  }
+  if (isIn("input, dialog")) return;
   if (event.key === "/") {
     event.preventDefault();
     search.focus();

@@ -3,47 +3,54 @@
 import { asFault } from "../shell/api.js";
 import { ask } from "../shell/dialog.js";
 import { h } from "../shell/dom.js";
-import { refresh } from "../shell/router.js";
+import { pickFile, upload } from "../shell/files.js";
 import { toast } from "../shell/states.js";
 import { counted } from "../shell/words.js";
 import { change, UNDO } from "./actions.js";
+import { linkTo } from "./set.js";
 
-const MOST_BYTES = 16 << 20;
+/** @typedef {(name: string) => void} Reveal Shows the gallery at a card. */
 
-export function chooseSheet() {
-  const picker = h("input", { type: "file", accept: ".csv,.tsv,.xlsx,.xlsm,.ods" });
-  picker.addEventListener("change", () => picker.files?.[0] && bringIn(picker.files[0], false));
-  picker.click();
+/** @param {Reveal} reveal */
+export function chooseSheet(reveal) {
+  pickFile(".csv,.tsv,.xlsx,.xlsm,.ods", (file) => bringIn(file, false, reveal));
 }
 
 /**
  * @param {File} file
  * @param {boolean} replaces
+ * @param {Reveal} reveal
  */
-async function bringIn(file, replaces) {
-  if (file.size > MOST_BYTES) return toast(`${file.name} is larger than the limit of 16 MB.`);
+async function bringIn(file, replaces, reveal) {
   toast(`Reading ${file.name}…`);
   try {
-    const { names } = await change("import", { name: file.name, contents: await base64(file), replaces });
-    toast(`Brought in ${counted(names.length, "card")} from ${file.name}.`, UNDO);
-    refresh();
+    /** @type {{names: string[], faulty: string[], remarks: string[]}} */
+    const { names, faulty, remarks } = await change("import", { ...(await upload(file)), replaces });
+    const title = `Brought in ${counted(names.length, "card")} from ${file.name}`;
+    toast(`${title}.`, UNDO);
+    reveal(names[0]);
+    if (!faulty.length && !remarks.length) return;
+    const links = faulty.map((name) =>
+      h("a", { href: linkTo({ name }), onclick: () => dialog.close() }, name),
+    );
+    const toMend = list("These have a line that the game cannot read. Open each one to mend it.", links);
+    const dialog = ask(title, [...toMend, ...list("Check these in the sheet.", remarks)], [], "Close");
   } catch (error) {
-    const { message, rows, clashes } = asFault(error).details;
-    const items = (rows ?? clashes ?? []).map((/** @type {string} */ text) => h("li", {}, text));
-    const choices = clashes ? [{ label: "Replace them", run: () => bringIn(file, true) }] : [];
+    const { message, rows, clashes, remarks } = asFault(error).details;
+    const choice = clashes
+      ? { label: "Replace them", run: () => bringIn(file, true, reveal) }
+      : { label: "Choose a sheet", run: () => chooseSheet(reveal) };
+    const faults = rows || clashes ? list(message, rows ?? clashes) : [h("p", {}, message)];
     toast("");
-    ask(file.name, [h("p", {}, message), h("ul", {}, items)], choices, clashes ? "Cancel" : "Close");
+    ask(file.name, [...faults, ...list("Check these too.", remarks ?? [])], [choice], "Cancel");
   }
 }
 
 /**
- * @param {File} file
- * @returns {Promise<string>}
+ * @param {string} opening
+ * @param {import("../shell/dom.js").Child[]} items
  */
-function base64(file) {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.addEventListener("loadend", () => resolve(String(reader.result).split("base64,")[1] ?? ""));
-    reader.readAsDataURL(file);
-  });
+function list(opening, items) {
+  const rows = items.map((item) => h("li", {}, item));
+  return rows.length ? [h("p", {}, opening), h("ul", {}, rows)] : [];
 }
