@@ -67,6 +67,26 @@ def test_a_card_is_found_edited_and_mended_by_keyboard_and_a_click(cards, start_
     expect(page.locator(".pictures img")).to_have_attribute("src", re.compile("%3Cimage"))
 
 
+def test_no_suggestion_is_taken_by_enter_or_offered_for_words_that_are_past(cards, start_studio, tabs):
+    page, held = tabs.open(start_studio("brawl"), "write?name=Hammer Guard"), []
+    before, offered = text_in(page), page.locator(".ace_autocomplete")
+    click(page, "Add a line")
+    expect(offered).to_be_visible()
+    page.keyboard.press("Enter")
+    assert text_in(page) == f"{before}\n• \n"
+
+    page.route("**/api/entry/complete", lambda route: held.append(route))
+    with page.expect_request("**/api/entry/complete"):
+        click(page, "Add a line")
+    page.keyboard.insert_text("Mend.")
+    wait_until_saved(page)
+    with page.expect_response("**/api/entry/complete"):
+        held[0].continue_()
+    with page.expect_response("**/api/revision*"):
+        pass  # By its next look at the files, the page has dealt with the answer.
+    assert offered.is_hidden()
+
+
 def test_cards_are_added_copied_renamed_and_deleted_and_all_of_it_is_undone(cards, start_studio, tabs):
     before, page = cards.read_bytes(), tabs.open(start_studio("brawl"), "write?name=Hammer Guard")
     click(page, "Rename")

@@ -100,5 +100,5 @@ def _problems(studio: Studio, rows: dict[Entry, Row], diagnostics: Sequence[Diag
 
 
 def _problem(studio: Studio, found: Diagnostic) -> Row:
-    place = {"file": studio.folder.name_of(found.file), "line": found.line}
+    place = {"file": studio.folder.name_of(found.file), "line": 0 if is_sheet(found.file) else found.line}
     return {"severity": found.severity, "message": found.message, "hint": hint_of(found), **place}

@@ -14,7 +14,10 @@ export function offerWords(editor, target) {
   editor.setOption("liveAutocompletionDelay", 200);
   // Enter starts a new line, unless a suggestion was picked with the arrows. Tab takes the first.
   const list = ace.require("ace/autocomplete").Autocomplete.for(editor);
-  list.autoSelect = false;
+  // Ace turns this on whenever the list is asked for.
+  editor.commands.on("afterExec", () => {
+    list.autoSelect = false;
+  });
   list.keyboardHandler.bindKey("Tab", () => {
     if (list.popup.getRow() < 0) list.goTo("down");
     list.insertMatch();
@@ -22,15 +25,17 @@ export function offerWords(editor, target) {
   editor.completers = [
     {
       async getCompletions(_editor, session, cursor, _prefix, give) {
-        const text = session.getTextRange(new ace.Range(0, 0, cursor.row, cursor.column));
+        const upTo = (/** @type {typeof cursor} */ end) =>
+          session.getTextRange(new ace.Range(0, 0, end.row, end.column));
+        const text = upTo(cursor);
         /** @type {{suggestions: Suggestion[]}} */
         const { suggestions } = await post(`${routeOf(target)}/complete`, { ...target, text }).catch(
           (error) => asFault(error) && { suggestions: [] },
         );
-        give(
-          null,
-          suggestions.map((one) => completion(one, cursor)),
-        );
+        // The answer may come when the author has typed on, beyond this word.
+        const now = upTo(editor.getCursorPosition());
+        const isInTime = now.startsWith(text) && /^\p{L}*$/u.test(now.slice(text.length));
+        give(null, isInTime ? suggestions.map((one) => completion(one, cursor)) : []);
       },
     },
   ];

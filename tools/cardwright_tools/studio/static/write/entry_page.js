@@ -11,7 +11,7 @@ import { empty, waiting } from "../shell/states.js";
 import { copy, remove, rename } from "./actions.js";
 import { chooseArt } from "./art.js";
 import { showListed, showPictures, showReadings } from "./preview.js";
-import { showVocabulary } from "./vocabulary.js";
+import { wordsButton } from "./vocabulary.js";
 
 const PREVIEW_MILLISECONDS = 120;
 const WORTH_MILLISECONDS = 200;
@@ -60,7 +60,7 @@ export async function showEntry({ root, query, left }) {
     "div",
     { class: "stack" },
     editor.box,
-    !read.read_only && help(editor, isCard, read.text, left),
+    read.read_only ? h("div", {}, wordsButton()) : help(editor, isCard, read.text, left),
   );
   writing.append(editor.notes, readings);
   fill(
@@ -121,7 +121,7 @@ function help(editor, isCard, opened, left) {
     "div",
     { class: "row" },
     h("button", { onclick: () => addLine() }, isCard ? "Add a line" : "Add a card"),
-    isCard && h("button", { onclick: () => showVocabulary(addLine) }, "What cards can say"),
+    isCard && wordsButton(addLine),
     isCard && h("button", { onclick: () => chooseArt(editor, left) }, "Choose art"),
     h("span", { class: "grow" }),
     revert,

@@ -18,7 +18,9 @@ export function problemList({ problems, files }, isOpen) {
   const items = problems.map(({ severity, message, hint, name, nth, file, line }) => {
     const inFile = file && files.includes(file) ? link("write", { file, line: String(line) }) : null;
     const href = name ? linkTo({ name, nth }) : inFile;
-    const place = file && h(href ? "a" : "span", { class: "place", href }, name ?? `${file}, line ${line}`);
+    const place =
+      file &&
+      h(href ? "a" : "span", { class: "place", href }, name ?? (line ? `${file}, line ${line}` : file));
     return h("li", { class: severity }, h("p", {}, place, message), hint && h("p", { class: "hint" }, hint));
   });
   return h(

@@ -14,18 +14,22 @@ import { empty, failed, waiting } from "../shell/states.js";
  * @property {{card: string, text: string} | null} example
  */
 
-const ADVICE =
-  "Put your own in place of what is in blue. What is in [brackets] may be left out. Click a line to add it.";
+const ADVICE = "Put your own in place of what is in blue. What is in [brackets] may be left out.";
 
-/** @param {(line: string) => void} addLine */
-export function showVocabulary(addLine) {
+/** @param {(line: string) => void} [addLine] None, where the card cannot be changed. */
+export function wordsButton(addLine) {
+  return h("button", { onclick: () => showVocabulary(addLine) }, "What cards can say");
+}
+
+/** @param {(line: string) => void} [addLine] */
+function showVocabulary(addLine) {
   const results = h("div", { class: "phrases", tabindex: 0 }, waiting("Reading the game's words…"));
   const search = h("input", { type: "search", placeholder: "Search, as in: damage", "aria-label": "Search" });
 
   /** @param {string} line */
   function take(line) {
     dialog.close();
-    addLine(line);
+    addLine?.(line);
   }
 
   const load = oneAtATime(async () => {
@@ -34,7 +38,7 @@ export function showVocabulary(addLine) {
       const { phrases } = await get("words", { search: search.value });
       const rows = phrases.flatMap((phrase, n) => [
         phrase.vocabulary !== phrases[n - 1]?.vocabulary && h("h3", {}, phrase.vocabulary),
-        row(phrase, take),
+        row(phrase, addLine && take),
       ]);
       fill(
         results,
@@ -49,7 +53,7 @@ export function showVocabulary(addLine) {
   search.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
   const dialog = ask(
     "What cards can say",
-    [h("p", { class: "faint" }, ADVICE), search, results],
+    [h("p", { class: "faint" }, ADVICE, addLine && " Click a line to add it."), search, results],
     [],
     "Close",
   );
@@ -58,11 +62,11 @@ export function showVocabulary(addLine) {
 
 /**
  * @param {Phrase} phrase
- * @param {(line: string) => void} take
+ * @param {(line: string) => void} [take]
  */
 function row({ vocabulary, patterns, reminder, example }, take) {
   const button = (/** @type {string} */ line) =>
-    h("button", { type: "button", class: "link", onclick: () => take(line) }, line);
+    take ? h("button", { type: "button", class: "link", onclick: () => take(line) }, line) : line;
   /** @type {(slot: string, name: string) => string} */
   const asInPattern = (slot, name) => patterns.join().match(`\\{${name}:[^}]*\\}`)?.[0] ?? slot;
   const isWhole = (/** @type {string} */ pattern) => vocabulary === "keyword" && !/[{<[]/.test(pattern);
