@@ -32,11 +32,28 @@ def with_fact(senses: Senses, reading: Reading, fact: Fact) -> Reading:
 
 
 def check_company(senses: Senses, line: Reading) -> None:
+    """The lines that one bullet joins run by themselves, so each keeps its own company."""
+    if Sense.JOINED in senses.of(line):
+        for _, part in senses.inner(line):
+            check_company(senses, part)
+        return
     for reading in line.those(senses.such(_keeps_company)):
         for company in senses.phrase(reading).clauses.company:
-            is_there = any(other is not reading for other in line.those(senses.meaning(*company.meanings)))
+            among = senses.meaning(*company.meanings)
+            others = line.those(among) if company.is_wanted else _beside(senses, line, reading, among)
+            is_there = any(other is not reading for other in others)
             if is_there != company.is_wanted:
                 raise Senseless("never-acts", reading, company.message, "Reword the line, or remove it.")
+
+
+def _beside(senses: Senses, line: Reading, reading: Reading, among: int) -> Iterator[Reading]:
+    """Those of a mask of phrases in the same line as a reading. A line that is given is one of its own."""
+    if not line.phrases & among:
+        return
+    given = (inner for found in line.walk() for slot, inner in senses.inner(found) if is_given(slot))
+    for own in (line, *given):
+        if any(part is reading for part in own_parts(senses, own)):
+            yield from own_parts(senses, own, among)
 
 
 def _keeps_company(phrase: Phrase) -> bool:

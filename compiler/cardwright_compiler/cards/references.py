@@ -256,6 +256,9 @@ class _Resolver:
         if not found:
             message = f'Nothing earlier in this line says what "{word.text}" stands for.'
             raise Senseless("unknown-pronoun", word, message, _NAME_IT)
+        # What another line of the bullet has named gives way to what this one has.
+        apart = _apart(place)
+        found = [r for r in found if r.sense != Sense.NAMED or id(r.words) not in apart] or found
         if len(found) > 1 and word.start not in self._picks:
             names = [f'"{r.words.text}"' if r.is_spoken else "the other piece in it" for r in found]
             message = f'"{word.text}" could refer to {names[0]} or to {names[1]}.'
