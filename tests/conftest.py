@@ -14,6 +14,8 @@ ROOT = Path(__file__).resolve().parent.parent
 os.environ.setdefault("CARDWRIGHT_CACHE", str(ROOT / "generated" / "cache"))
 # A bug must fail its test with a traceback, and not pass for a fault in the input.
 os.environ["CARDWRIGHT_DEBUG"] = "1"
+# Many containers set this, and each command that a test starts would then compile Cardwright afresh.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # A script's background job ignores SIGINT, and would pass that on to the commands that tests interrupt.
 if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
