@@ -120,6 +120,44 @@ SAME = [
         "When this hits, deal 1 damage to each other Hero your opponent controls.",
         "When this hits, deal 1 damage to each other enemy Hero.",
     ),
+    (
+        UNIT,
+        "Whenever a friendly Hero attacks, it deals Double Damage.",
+        "When a friendly Hero attacks, the triggering creature gains Double Damage for that attack.",
+    ),
+    (
+        UNIT,
+        "Whenever this is attacked, the attacker has -3 PR.",
+        "When a creature attacks this, the attacker gains -3 PR until the end of the attack.",
+    ),
+    (
+        UNIT,
+        "Enemy Heroes lose 1 Health whenever they cast a Spell.",
+        "Each enemy Hero loses 1 Health each time it casts a Spell.",
+    ),
+    (
+        UNIT,
+        "Whenever this takes Acid damage, it takes 2 extra damage.",
+        "When this would take damage from Acid, increase that damage by 2.",
+    ),
+    (
+        UNIT,
+        "When this is hit, the attacker takes 1 damage at the end of every round.",
+        "When this is hit, the attacker suffers 1 damage at each End of Round.",
+    ),
+    (
+        SPELL,
+        "At the end of the round, poison each enemy.",
+        "Poison all enemies at the end of this round.",
+    ),
+    (
+        UNIT,
+        "When this misses, draw a card. This has First Strike while it is damaged.",
+        'This has "When this misses, draw a card" and "While this is damaged, this has First Strike".',
+    ),
+    (UNIT, "When this hits, on a 10, 11 or 12, draw a card.", "When this hits, on 10-12, draw a card."),
+    (UNIT, "Your Elves deal +1 damage to Heroes.", 'Your Elves have "This deals +1 damage to a Hero".'),
+    (ITEM, "+2 HP", "+2 Health"),
     (UNIT, "Add 3 to this unit's PR characteristic.", "+3 PR"),
     (
         ITEM,
@@ -131,6 +169,7 @@ SAME = [
 DIFFERENT = [
     (UNIT, "This can't be targeted by enemy Spells.", "This can't be affected by enemy Spells."),
     (UNIT, "This can't be targeted by enemy Spells.", "This can't be targeted by Spells."),
+    (UNIT, "Heroes take 1 damage when they hit.", "When this hits, Heroes take 1 damage."),
     (UNIT, "When this hits, the target flees.", "When this hits, discard the target."),
     (UNIT, "Your Elves start the fight with +1 Health.", "Your Elves have +1 Health."),
     (UNIT, "When an ally leaves play, draw a card.", "When an ally dies, draw a card."),
@@ -146,10 +185,13 @@ REFUSED = [
     (UNIT, "Your opponent draws a card whenever they hit a Hero.", "a player"),
     (UNIT, "When this attacks, reduce its PR by 1.", "could refer to"),
     (UNIT, "On kill: Poison the Hero behind it.", "could refer to"),
-    (UNIT, "In the second round, this may attack twice and inflicts Triple Damage.", "open this sentence"),
+    (UNIT, "In the second round, this has +1 PR, but Elves have Regenerate.", "open this sentence"),
     (UNIT, "When this hits, that attack deals Triple Damage.", "has done its damage"),
     (SPELL, "An ally gets +2 PR this round, after which it takes 1 damage.", "at once"),
     (UNIT, "Enemy Heroes can't use Items.", ""),
+    (UNIT, "When this hits, on a 1, 3 or 5, draw a card.", ""),
+    (UNIT, "When this hits, poison the target at the start of the next round.", "is nobody"),
+    (UNIT, "Deal 1 damage to all enemies when they land a damaging hit.", "several pieces"),
     (UNIT, "Your Elves can't be hit while it is undamaged.", "stands for"),
 ]
 

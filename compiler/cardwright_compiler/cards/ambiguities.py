@@ -67,10 +67,12 @@ def check_reach_of_an_opening(senses: Senses, line: Reading) -> None:
         one, other = (inner for _, inner in senses.inner(joined))
         if not one.phrases & timed or other.phrases & timed or one.quoted:
             continue
-        words, first = split(joined.text), split(one.text)
-        link = words[len(first) :][:2]
-        is_one_sentence = words[: len(first)] == first and {"and", "but"} & set(link) and "." not in link
-        if is_one_sentence and first[0] in _OPENERS:
+        words, last = split(joined.text), split(other.text)
+        first = words[: -len(last)]
+        if words[-len(last) :] != last or first[-1:] not in (("and",), ("but",)) or "." in first:
+            continue
+        has_a_heading = ":" in first and any(found.start == joined.start for found in one.those(timed))
+        if first[0] in _OPENERS or has_a_heading:
             message = f'The words that open this sentence could be about "{other.text}" too, or not.'
             raise Senseless("ambiguous-line", other, message, "Say it in a sentence of its own.")
 

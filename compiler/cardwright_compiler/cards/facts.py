@@ -56,6 +56,19 @@ def _beside(senses: Senses, line: Reading, reading: Reading, among: int) -> Iter
             yield from own_parts(senses, own, among)
 
 
+def check_company_of_later_lines(senses: Senses, line: Reading) -> None:
+    """By the time a given line's own trigger fires, "the attacker" of the line that gave it is nobody."""
+    for gift in line.those(senses.meaning(Sense.GIFT)):
+        for later in (inner for slot, inner in senses.inner(gift) if is_given(slot)):
+            if not any(slot.of == "trigger" for slot, _ in senses.inner(later)):
+                continue
+            for named in later.those(senses.such(_keeps_company) & senses.meaning(Sense.NAMED)):
+                wanted = (company for company in senses.phrase(named).clauses.company if company.is_wanted)
+                if any(not later.phrases & senses.meaning(*company.meanings) for company in wanted):
+                    message = f'By the time this happens, "{named.text}" is nobody.'
+                    raise Senseless("never-acts", named, message, "Give that piece the line, in quotes.")
+
+
 def _keeps_company(phrase: Phrase) -> bool:
     return bool(phrase.clauses.company)
 

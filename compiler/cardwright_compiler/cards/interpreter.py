@@ -17,6 +17,7 @@ from .ambiguities import (
 from .facts import (
     check_apart,
     check_company,
+    check_company_of_later_lines,
     check_departed,
     check_fronted,
     check_one_at_a_time,
@@ -139,6 +140,7 @@ class Interpreter:
             check_slain(self.senses, resolved)
             plain = self._rewriter.rewritten(with_durations(self.senses, resolved))
             check_company(self.senses, plain)
+            check_company_of_later_lines(self.senses, plain)
             check_apart(self.senses, plain)
             check_two_sided(self.senses, plain)
             check_departed(self.senses, plain)

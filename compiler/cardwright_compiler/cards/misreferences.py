@@ -27,6 +27,8 @@ def check_nothing_is_nearer(
     elif Sense.PLURAL in senses.of(word) and not referent.is_plural:
         if _BOTH.search(line.text):
             nearer = "two pieces"
+        elif is_this and _follows_a_plural(senses, line, word):
+            nearer = "the several pieces before it"
         elif is_this and words == ("they",) and _A_PLAYER_THEN_THEY.search(line.text):
             nearer = "a player"
     if nearer:
@@ -48,6 +50,18 @@ def _only_asked_about(senses: Senses, line: Reading, word: Reading, referent: Re
         if since < (condition.end if is_of_an_enemy else condition.start):
             return condition
     return None
+
+
+def _follows_a_plural(senses: Senses, line: Reading, word: Reading) -> bool:
+    """Whether the line has named several pieces, and not this card, before the word."""
+    earlier = [
+        senses.of(found)
+        for found in line.those(senses.meaning(Sense.THIS, Sense.PLURAL))
+        if found.end <= word.start and not (found.implied and Sense.THIS in senses.of(found))
+    ]
+    return any(Sense.NAMED in means for means in earlier) and not any(
+        Sense.THIS in means for means in earlier
+    )
 
 
 def _is_a_condition(phrase: Phrase) -> bool:

@@ -242,11 +242,23 @@ def _ranges(leaf: Leaf, words: Words, start: int) -> Found:
         ends.append((3, leaf.high))
     elif mark == ("or",) and way in _DOWNWARDS:
         ends, low = [(3, low)], leaf.low
-    elif mark == ("or",) and _number_at(words, start + 2) == low + 1:
-        ends.append((3, low + 1))
+    else:
+        ends += _listed_faces(words, start, low)
     for length, high in ends:
         if high is not None and leaf.low <= low <= high <= min(leaf.high, 63):
             yield start + length, (2 << high) - (1 << low)
+
+
+def _listed_faces(words: Words, start: int, low: int) -> list[tuple[int, int]]:
+    """The length and the last number of "1, 2 or 3" or "11 or a 12", if the numbers run on."""
+    position, last = start + 1, low
+    while words[position : position + 1] == (",",) and _number_at(words, position + 1) == last + 1:
+        position, last = position + 2, last + 1
+    for link in (("or",), ("or", "a"), ("or", "an"), (",", "or")):
+        after = position + len(link)
+        if words[position:after] == link and _number_at(words, after) == last + 1:
+            return [(after + 1 - start, last + 1)]
+    return []
 
 
 def _own_name(words: Words, start: int, name: str) -> Found:
