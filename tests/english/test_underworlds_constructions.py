@@ -110,6 +110,32 @@ SAME = [
         "Your opponent chooses one: • Your opponent spends 2 glory"
         " • Your opponent discards 1 objective card.",
     ),
+    (
+        "objective",
+        "Score if one of your fighters has two or more wound tokens.",
+        "Score if there is a friend with two or more wound tokens.",
+    ),
+    # The other ways to change an attack.
+    (
+        "ploy",
+        "During the next activation, add 2 to the Range of spell attacks.",
+        "Next activation, every spell attack has +2 Range.",
+    ),
+    (
+        "upgrade",
+        "Subtract 2 from the Dice characteristic of attacks that target this fighter, to a minimum of one.",
+        "Each attack that targets this has -2 dice.",
+    ),
+    (
+        "upgrade",
+        "When this fighter makes a Charge action, they have +2 Move until the end of the activation.",
+        "+2 Move on its charges",
+    ),
+    (
+        "ploy",
+        "Play after an enemy's charge: push a wizard two hexes away from them.",
+        "Play after an enemy's charge: push a wizard two hexes away from the acting fighter.",
+    ),
     # What persists.
     (
         "spell",
@@ -159,6 +185,7 @@ REFUSED = [
     ("ploy", "Play during a friend's move: gain 1 glory.", "can be broken into"),
     ("ploy", "Play after a friend's attack: that attack has Cleave.", "the attack is over"),
     ("ploy", "Play after an attack: your leader has +1 Move until the target moves.", "some other fighter"),
+    ("ploy", "Play during an attack that slays your leader: the attack fails.", "it has succeeded"),
     ("upgrade", "This fighter's moves have Cleave.", "Only an attack"),
 ]
 
