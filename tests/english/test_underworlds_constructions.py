@@ -177,6 +177,7 @@ DIFFERENT = [
 ]
 
 REFUSED = [
+    ("objective", "Each friendly fighter has +1 Move.", "never in play"),
     ("ploy", "Choose an enemy adjacent to a friend and push them one hex away from that fighter.", "itself"),
     ("ploy", "Choose a friend. Place them in an empty hex adjacent to that fighter.", "next to itself"),
     ("ploy", "Choose a friend that is out of action and stagger them.", "can only be returned"),

@@ -18,8 +18,9 @@ from .armies import check_armies
 from .continuations import joined_bullets
 from .describe import describe_card
 from .doubtful import DoubtfulTags
-from .facts import with_fact
+from .facts import own_parts, with_fact
 from .fixes import with_sound_fixes
+from .grammar import Rank, rank_of
 from .interpreter import Interpreter, Setting
 from .lines import LineParser
 from .loops import warn_of_loops
@@ -41,6 +42,7 @@ class CardChecker:
         self._rules = rules
         self.outliner = Outliner(rules)
         self._doubtful = DoubtfulTags(rules)
+        self._never_in_play = {p.kind for p in rules.phrases if Sense.SOLE_USE in p.clauses.means}
         self._played = [phrase for phrase in rules.phrases if Sense.PLAYED in phrase.clauses.means]
 
     @cached_property
@@ -243,6 +245,8 @@ class CardChecker:
             check_pronouns(self.interpreter.senses, text, self.parser.wording(text.raw), reading)
             if setting.is_played:
                 self._check_it_has_time(text, reading)
+            if holder in self._never_in_play:
+                self._check_it_needs_no_place(text, reading, noun)
             return ReadLine(text, reading, holder, holder != setting.holders[0])
         if outcome.fault:
             raise self._mistakes.senseless(text, outcome.fault, setting)
@@ -271,6 +275,15 @@ class CardChecker:
             message = "This card is gone once it has been played, so this line would do nothing."
             hint = 'Say what it does when played, as in "... gets ... until the end of the turn".'
             raise Rejected("never-acts", text.span, message, hint)
+
+    def _check_it_needs_no_place(self, text: Text, reading: Reading, noun: str) -> None:
+        senses = self.interpreter.senses
+        for part in own_parts(senses, reading):
+            phrase = senses.phrase(part)
+            is_general = phrase.vocabulary == "sentence" and rank_of(phrase.span) == Rank.LIBRARY
+            if is_general and Sense.JOINED not in phrase.clauses.means:
+                message = f"This {noun} is never in play, so this line would do nothing."
+                raise Rejected("never-acts", text.span, message, "Put it on a card that is played.")
 
     def catalog(self, pool: CardPool, report: Report) -> Catalog:
         """All of a catalog but its sources and fingerprint."""

@@ -116,6 +116,9 @@ class Sense(StrEnum):
     WORDY = "wordy"  # too long to stand where a number does
     PLAYED = "played"  # a line that happens once, when its card is played
     FLEETING = "fleeting"  # a played line of the sort of card that is gone once it has been played
+    SOLE_USE = (
+        "sole_use"  # a line of a kind that is never in play, and so has none of the library's sentences
+    )
     SPECIFIC = "specific"  # wins over a more general phrase that fits the same words
     HISTORY = "history"  # its handlers work wherever the card is
 
