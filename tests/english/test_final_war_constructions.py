@@ -157,6 +157,22 @@ SAME = [
     ),
     (UNIT, "When this hits, on a 10, 11 or 12, draw a card.", "When this hits, on 10-12, draw a card."),
     (UNIT, "Your Elves deal +1 damage to Heroes.", 'Your Elves have "This deals +1 damage to a Hero".'),
+    (UNIT, "Elves have +1 PR and this has -1 PR.", "Elves have +1 PR. This has -1 PR."),
+    (
+        UNIT,
+        "If this is damaged, it has +2 PR. It also has Regenerate.",
+        "While this is damaged, it has +2 PR and Regenerate.",
+    ),
+    (
+        UNIT,
+        "If this is damaged, it has +2 PR. Elves have Regenerate.",
+        "While this is damaged, it has +2 PR. Elves have Regenerate.",
+    ),
+    (
+        UNIT,
+        "If this is damaged, Elves get +1 PR. If it is undamaged, Heroes get +1 PR.",
+        "While this is damaged, Elves get +1 PR. While this is undamaged, Heroes get +1 PR.",
+    ),
     (ITEM, "+2 HP", "+2 Health"),
     (UNIT, "Add 3 to this unit's PR characteristic.", "+3 PR"),
     (
@@ -189,6 +205,8 @@ REFUSED = [
     (UNIT, "When this hits, that attack deals Triple Damage.", "has done its damage"),
     (SPELL, "An ally gets +2 PR this round, after which it takes 1 damage.", "at once"),
     (UNIT, "Enemy Heroes can't use Items.", ""),
+    (UNIT, "When a friendly Elf hits, it steals 1 PR from the target.", "only of this card"),
+    (UNIT, "This has First Strike and +1 PR against Heroes.", "before any target is picked"),
     (UNIT, "When this hits, on a 1, 3 or 5, draw a card.", ""),
     (UNIT, "When this hits, poison the target at the start of the next round.", "is nobody"),
     (UNIT, "Deal 1 damage to all enemies when they land a damaging hit.", "several pieces"),

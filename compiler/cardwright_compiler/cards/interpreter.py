@@ -26,6 +26,7 @@ from .facts import (
 )
 from .grammar import Rank, rank_of
 from .lines import LineParser, Parsed
+from .misreferences import check_unspoken_this
 from .pool import Reading
 from .references import resolve
 from .rewriting import Rewriter
@@ -131,6 +132,7 @@ class Interpreter:
     ) -> Iterator[Meaning | Senseless]:
         try:
             resolved, kept = resolve(self.senses, reading, picks, len(setting.holders) > 1)
+            check_unspoken_this(self.senses, reading)
             check_one_at_a_time(self.senses, resolved)
             check_fronted(self.senses, resolved)
             check_first_time(self.senses, resolved)

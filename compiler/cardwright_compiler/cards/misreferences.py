@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 
 from ..model.phrases import Phrase, Sense
+from .facts import own_parts
 from .pool import Reading
-from .referents import Referent
+from .referents import Referent, referents
 from .senses import Senseless, Senses
 from .words import split
 
 _INDEFINITE = ("a", "an", "any", "another")
+_IT_OR_THEY = re.compile(r"\b(it|they)\b", re.IGNORECASE)
 _BOTH = re.compile(r"\b(they both|them both|both of them)\b", re.IGNORECASE)
 _A_PLAYER_THEN_THEY = re.compile(r"\b(opponent|player)\b(?!').*\bthey\b", re.IGNORECASE)
 
@@ -34,6 +36,26 @@ def check_nothing_is_nearer(
     if nearer:
         message = f'"{word.text}" seems to stand for {nearer}, which it cannot do here.'
         raise Senseless("unknown-pronoun", word, message, "Name the piece that you mean in its place.")
+
+
+def check_unspoken_this(senses: Senses, line: Reading) -> None:
+    """Some wordings take their subject "it" for this card, which it is not after "when an ally hits"."""
+    if not line.phrases & senses.meaning(Sense.THIS) or not _IT_OR_THEY.search(line.text):
+        return
+    mentions = list(own_parts(senses, line, senses.meaning(Sense.THIS)))
+    first = min(mentions, key=lambda found: found.start, default=None)
+    if first is None or not first.implied or split(first.text)[0] not in ("it", "they"):
+        return
+    if len(split(first.text)) == 1:
+        return  # A pronoun, which has been checked.
+    for other in referents(senses, line):
+        if (
+            other.sense in (Sense.DOER, Sense.UNDERGOER)
+            and other.is_spoken
+            and other.words.end <= first.start
+        ):
+            message = f'This seems to be said of "{other.words.text}", and can be said only of this card.'
+            raise Senseless("unknown-pronoun", first, message, "Name the piece that you mean.")
 
 
 def _only_asked_about(senses: Senses, line: Reading, word: Reading, referent: Referent) -> Reading | None:
