@@ -168,11 +168,6 @@ SAME = [
         "If this is damaged, it has +2 PR. Elves have Regenerate.",
         "While this is damaged, it has +2 PR. Elves have Regenerate.",
     ),
-    (
-        UNIT,
-        "If this is damaged, Elves get +1 PR. If it is undamaged, Heroes get +1 PR.",
-        "While this is damaged, Elves get +1 PR. While this is undamaged, Heroes get +1 PR.",
-    ),
     (ITEM, "+2 HP", "+2 Health"),
     (UNIT, "Add 3 to this unit's PR characteristic.", "+3 PR"),
     (
@@ -211,6 +206,7 @@ REFUSED = [
     (UNIT, "When this hits, poison the target at the start of the next round.", "is nobody"),
     (UNIT, "Deal 1 damage to all enemies when they land a damaging hit.", "several pieces"),
     (UNIT, "Your Elves can't be hit while it is undamaged.", "stands for"),
+    (UNIT, "If this is damaged, Elves get +1 PR. If it is undamaged, Heroes get +1 PR.", "two ways"),
 ]
 
 
