@@ -37,6 +37,7 @@ class _Counter:
         self._sizes = sizes
         self._uncounted_in: dict[str, int] = {}
         self._sure_calls_in: dict[str, int] = {}
+        self._counting: set[str] = set()  # the functions that count each call of themselves
         self._place = 0
 
     def function(self, function: ir.Function, place: int) -> ir.Function:
@@ -46,6 +47,7 @@ class _Counter:
         # Code that few battles run counts for itself, which spares the callers that all battles run.
         is_cold = function.rare or function.role is not ir.Role.ROUTINE
         if uncounted > (_TURNS_OF_A_SHORT_LOOP if is_cold else _MOST_UNCOUNTED):
+            self._counting.add(function.name)
             return replace(function, body=(ir.Turn(place, 1 + sure_calls), *function.body))
         self._uncounted_in[function.name] = uncounted
         self._sure_calls_in[function.name] = sure_calls
@@ -77,7 +79,7 @@ class _Counter:
         """About how many turns and calls one run of a node makes without counting them."""
         match node:
             case ir.Call() | ir.Invoke():
-                own = 1 + self._uncounted_in.get(node.function, 0)
+                own = 0 if node.function in self._counting else 1 + self._uncounted_in.get(node.function, 0)
                 return own + sum(map(self._uncounted, node.arguments))
             case ir.Each(body=(ir.Turn(), *_)):
                 return self._uncounted(node.source)
