@@ -30,7 +30,13 @@ def native_senses(core: Any, layout: Layout, senses: Senses) -> Any:
         known, present = (domain.roles.get(role, "") for role in (KindVariable.KNOWN, KindVariable.PRESENT))
         domains.append(
             (
-                *(domain.sort, domain.has_state, domain.grid, len(distances), len(domain.distances)),
+                *(
+                    domain.sort,
+                    domain.has_state,
+                    domain.grid,
+                    len(distances),
+                    layout["sizes"].get(domain.name, 0),
+                ),
                 *(len(marks), len(domain.marks), len(gauges), len(domain.gauges)),
                 *(locate(variables[known], senses.seat)[0] if known else 0, column(present)[0]),
                 *chain.from_iterable(column(domain.roles.get(role, "")) for role in _COLUMNS),
@@ -38,9 +44,10 @@ def native_senses(core: Any, layout: Layout, senses: Senses) -> Any:
             )
         )
         for name, cell, salt in domain.marks:
-            marks.append((locate(variables[name], cell)[0], _spare_bits(variables[name]), salt))
+            marks.append((locate(variables[name], cell)[0], salt))
         gauges += domain.gauges
-        distances += b"".join(domain.distances)
+        for row, (rows, columns) in zip(domain.distances, domain.insets, strict=True):
+            distances += row + bytes([rows << 4 | columns])
     most_terms = len(marks) + sum(_MOST_MEMBERS if found.form is Form.MEMBERS else 2 for found in gauges)
     return core.Senses(
         table(domains),
@@ -48,7 +55,7 @@ def native_senses(core: Any, layout: Layout, senses: Senses) -> Any:
         table(_gauge(variables, found) for found in gauges),
         distances,
         senses.relations,
-        *(senses.seat, len(senses.gauges), senses.crossed, most_terms),
+        *(senses.seat, len(senses.gauges), senses.crossed, most_terms, layout["state"]["size"]),
     )
 
 

@@ -86,7 +86,7 @@ class InterpretedBot:
         """It draws nothing from the stream, which moves on when the answer is given."""
         lots = [_mix(stream + action * _GOLDEN_RATIO & WORD) for action in actions]
         merits = [
-            (score + self._noise[lot >> 64 - NOISE_BITS], lot)
+            (score + self._noise[lot >> 64 - NOISE_BITS], lot >> 40)
             for score, lot in zip(scores, lots, strict=True)
         ]
         return merits.index(max(merits))

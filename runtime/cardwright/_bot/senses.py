@@ -59,6 +59,8 @@ class Domain:
     place: str = ""  # the variable that says which cell of `grid` a piece stands on
     grid: int = 0
     distances: list[bytes] = field(default_factory=list)
+    insets: list[tuple[int, int]] = field(default_factory=list)
+    """How many rows, and how many columns, lie between each cell and the nearest edge."""
     has_state: bool = False  # beyond its zones
 
 
@@ -114,6 +116,7 @@ class Senses:
             if not kind.place:
                 kind.place, kind.grid = found["variable"], self.numbers[grid]
                 self._named(grid).distances = _distances(about["rows"], about["hexagonal"])
+                self._named(grid).insets = _insets(about["rows"])
 
     def _members(self, domain: str | None) -> Iterator[tuple[int, object]]:
         """Those that own or index a field, each with what stands for it in a salt."""
@@ -184,6 +187,15 @@ class Senses:
                     self._of_players.append(
                         Gauge(variable, cell, 0, own_salt, Form.ZONE, 0, self.numbers[kind], "")
                     )
+
+
+def _insets(rows: list[int]) -> list[tuple[int, int]]:
+    """They are the same from either side of the board, so what one seat learns serves the other."""
+    return [
+        (min(row, len(rows) - 1 - row, FAR), min(column, length - 1 - column, FAR))
+        for row, length in enumerate(rows)
+        for column in range(length)
+    ]
 
 
 def _distances(rows: list[int], is_hexagonal: bool) -> list[bytes]:

@@ -213,6 +213,8 @@ class Sight:
         foe = next((seen for distance, seen in foes if distance == distances[0] < FAR), None)
         self._add(then(key, Role.FOE_DISTANCE), number(distances[0]), card)
         self._add(then(key, Role.FOES_BESIDE, distances.count(1)), number(friends.count(1)))
+        rows, columns = domains[grid].insets[cell]
+        self._add(then(key, Role.INSET, rows), number(columns), card)
         return Nearest(distances[0], distances[1], min(friends), foe)
 
     def _add_locals(self, key: int, beside: int) -> None:
@@ -303,8 +305,6 @@ class Sight:
         if who and who.cell >= 0:
             travel = domains[grid].distances[cell][who.cell]
             self._add(then(key, Role.DISTANCE, min(distance, 3)), number(travel), who.card)
-        elif who:
-            self._add(then(key, Role.ENTRY, self._senses.seat, cell), who.card + Facet.ABILITIES)
         if foe and distance == 1:
             self._add_fields(then(key, Role.OTHER), foe.domain, foe.number, foe.card)
 

@@ -25,6 +25,7 @@ class Trained:
         self._game, self._seater = game, Seater(game._catalog)
         self.key = cache(partial(rules_key, game._catalog))
         self.shipped = cache(self._read_shipped)
+        self._lent: dict[str, bytes] = {}
 
     def _read_shipped(self, mode: str) -> bytes | None:
         build = self._game._matchmaker.build
@@ -32,21 +33,25 @@ class Trained:
 
     def ready(self, mode: str) -> bytes | None:
         """The weights, unless they have yet to be trained."""
-        if found := self.shipped(mode) or _in_use.get(self.key(mode)):
+        if found := self._lent.get(mode) or self.shipped(mode) or _in_use.get(self.key(mode)):
             return found
         kept: bytes | None = trainer().kept(self._game, mode)
         return kept and _in_use.setdefault(self.key(mode), kept)
 
     def weights(self, mode: str) -> bytes:
         """It trains first if it must."""
-        if shipped := self.shipped(mode):
-            return shipped
+        if own := self._lent.get(mode) or self.shipped(mode):
+            return own
         if (key := self.key(mode)) not in _in_use:
             _in_use.setdefault(key, trainer().kept_or_trained(self._game, mode))
         return _in_use[key]
 
     def adopt(self, mode: str, weights: bytes) -> None:
         _in_use[self.key(mode)] = weights
+
+    def lend(self, mode: str, weights: bytes) -> None:
+        """To this game alone, and not to others with its rules."""
+        self._lent[mode] = weights
 
     def seating(self, match: Matchup) -> Seating:
         return self._seater.seating(match)

@@ -105,7 +105,7 @@ class Role(IntEnum):
     FOE = 7
     SECOND_FOE = 8
     FOES_BESIDE = 9
-    ENTRY = 10
+    INSET = 10
     SUBJECT = 12
     OTHER = 13
     CAUSE = 14

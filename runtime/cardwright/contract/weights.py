@@ -13,7 +13,7 @@ from .digests import digest
 from .terms import LANES, NOISE_BITS, SCORE_UNIT, WEIGHT_BITS
 
 WEIGHT_COUNT = (1 << WEIGHT_BITS) + LANES
-_EDITION = "terms 2"
+_EDITION = "terms 3"
 """It must change whenever a term comes to mean something else."""
 
 

@@ -9,9 +9,17 @@ cdef extern from * nogil:
     """
     typedef int32_t LaneSums __attribute__((vector_size(32), aligned(4), may_alias));
     typedef int16_t LaneWeights __attribute__((vector_size(16), aligned(2), may_alias));
-    #define add_to_lanes(sums, weights, times) \
-        (*(LaneSums *)(sums) += __builtin_convertvector(*(const LaneWeights *)(weights), LaneSums) * (times))
+    #define widened(weights) __builtin_convertvector(*(const LaneWeights *)(weights), LaneSums)
+    #define add_to_lanes(sums, weights, times) (*(LaneSums *)(sums) += widened(weights) * (times))
+    #define add_and_copy(sums, weights, copy) (*(LaneSums *)(copy) = (sums) += widened(weights))
+    #define no_sums() ((LaneSums){0})
+    INLINE size_t with_no_branch(size_t flag) { __asm__("" : "+r"(flag)); return flag; }
     """
+    ctypedef struct LaneSums:
+        pass
+    LaneSums no_sums()
+    size_t with_no_branch(size_t flag)
+    void add_and_copy(LaneSums sums, const int16_t *weights, int32_t *copy)
     void add_to_lanes(int32_t *sums, const int16_t *weights, int32_t times)
 
 # What a term comes to in each lane.
@@ -62,7 +70,7 @@ cdef class Thinker:
     cdef Cast cast
     cdef const int16_t *weights
     cdef const int32_t *noise
-    cdef Store memo_store, terms
+    cdef Store memo_store, terms, totals
     cdef Memo *memos
     cdef Weighed *weighed
     cdef size_t context_end  # The terms of the options come first.
@@ -73,7 +81,7 @@ cdef class Thinker:
         for seat, sight in enumerate(sights):
             self.sights[seat] = <PyObject *>sight
         self.weights, self.noise = <int16_t *><char *>bot.weights, <int32_t *><char *>bot.noise
-        self.memo_store, self.terms = Store(), Store()
+        self.memo_store, self.terms, self.totals = Store(), Store(), Store()
         self.memos = <Memo *>self.memo_store.zeroed((sizeof(Memo) << MEMO_BITS) + most_options * sizeof(Weighed))
         self.weighed = <Weighed *>(self.memos + (1 << MEMO_BITS))
 
@@ -81,12 +89,13 @@ cdef class Thinker:
         """Where to write after that many terms."""
         if RARELY(8 * (used + more) > self.terms.room):
             self.terms.grow(8 * (used + more))
+            self.totals.grow((self.terms.room // 8 + 1) * LANES * sizeof(int32_t))
         return <uint64_t *>self.terms.data + used
 
-    cdef inline const Memo *recall(self, uint64_t term) noexcept nogil:
+    cdef inline const Memo *recall(self, Memo *memos, uint64_t term) noexcept nogil:
         """A term has two places, and the newer of a pair lies first."""
-        cdef Memo *pair = &self.memos[2 * (term * GOLDEN_RATIO >> 65 - MEMO_BITS)]
-        cdef Memo *memo = pair + (pair[1].term == term)
+        cdef Memo *pair = &memos[2 * (term * GOLDEN_RATIO >> 65 - MEMO_BITS)]
+        cdef Memo *memo = pair + with_no_branch(pair[1].term == term)
         if RARELY(memo.term != term):
             pair[1] = pair[0]
             self.work_out(pair, term)
@@ -119,46 +128,55 @@ cdef class Thinker:
     cdef int weigh(self, const Control *control) except -1 nogil:
         """Scores the options that a battle has listed."""
         cdef PyObject *sight = self.sights[control.header.player]
-        cdef size_t used = 0, most = (<Sight>sight).most_terms
-        cdef int index, lane, lanes = 0, score
-        cdef int32_t[LANES] shared
+        cdef size_t used = 0, start = 0, most = (<Sight>sight).most_terms
+        cdef Weighed *weighed = self.weighed
+        cdef int index, lane, lanes = 0
         cdef uint64_t *term
-        cdef uint64_t *end
         (<Sight>sight).look(control)
         for index in range(control.option_count):
             term = self.room(used, most)
-            end = (<Sight>sight).option(term, control.options[index].action, &lane)
-            used, lanes, score = used + (end - term), lanes | 1 << lane, 0
-            while term < end:
-                score += self.recall(term[0]).scores[lane]
-                term += 1
-            self.weighed[index] = Weighed(score, lane, used)
+            used += (<Sight>sight).option(term, control.options[index].action, &lane) - term
+            weighed[index] = Weighed(0, lane, used)
+            lanes |= 1 << lane
         self.context_end = used
         if lanes & lanes - 1:
             term = self.room(used, most)
-            end = (<Sight>sight).context(term)
-            self.context_end += end - term
-            memset(shared, 0, sizeof(shared))
-            while term < end:
-                add_to_lanes(shared, self.recall(term[0]).scores, 1)
-                term += 1
-            for index in range(control.option_count):
-                self.weighed[index].score += shared[self.weighed[index].lane]
+            self.context_end += (<Sight>sight).context(term) - term
+        cdef const int32_t *totals = self.running_totals()
+        for index in range(control.option_count):
+            lane = weighed[index].lane
+            weighed[index].score = totals[weighed[index].end * LANES + lane] - totals[start * LANES + lane]
+            weighed[index].score += totals[self.context_end * LANES + lane] - totals[used * LANES + lane]
+            start = weighed[index].end
         return 0
+
+    cdef inline const int32_t *running_totals(self) noexcept nogil:
+        """Of each lane, before each term and after the last. One long loop is far quicker than one for each option."""
+        cdef const uint64_t *terms = <uint64_t *>self.terms.data
+        cdef int32_t *totals = <int32_t *>self.totals.data
+        cdef Memo *memos = self.memos
+        cdef LaneSums sums = no_sums()
+        cdef const Memo *memo
+        cdef size_t index
+        memset(totals, 0, sizeof(sums))
+        for index in range(self.context_end):
+            memo = self.recall(memos, terms[index])
+            add_and_copy(sums, memo.scores, totals + (index + 1) * LANES)
+        return totals
 
     cdef int pick(self, const Control *control) except -1 nogil:
         """A position among the options. It draws nothing from the stream, which moves on with the answer."""
-        cdef uint64_t lot, best_lot = 0, stream = control.header.streams[1 + control.header.player]
-        cdef int64_t merit, best = -(1LL << 40)
+        cdef uint64_t lot, stream = control.header.streams[1 + control.header.player]
+        cdef int64_t merit, best = -(1LL << 62)
         cdef int index, taken = 0
         if control.option_count == 1:
             return 0
         self.weigh(control)
         for index in range(control.option_count):
             lot = mix(stream + control.options[index].action * GOLDEN_RATIO)
-            merit = self.weighed[index].score + self.noise[lot >> 64 - NOISE_BITS]
-            if merit > best or (merit == best and lot > best_lot):
-                best, best_lot, taken = merit, lot, index
+            merit = (<int64_t>self.weighed[index].score + self.noise[lot >> 64 - NOISE_BITS]) * (1 << 24) + <int64_t>(lot >> 40)
+            taken = index if merit > best else taken
+            best = max(best, merit)
         return taken
 
     cdef int advise(self, Control *control) except -1 nogil:

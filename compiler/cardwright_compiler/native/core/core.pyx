@@ -11,7 +11,7 @@ from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_New
 from libc.math cimport exp, fabs, sqrt
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc, qsort, realloc
-from libc.string cimport memcmp, memcpy, memset
+from libc.string cimport memchr, memcmp, memcpy, memset
 from posix.stdlib cimport posix_memalign
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
@@ -30,6 +30,7 @@ include "secrets.pxi"
 include "hidden_moves.pxi"
 include "redeal.pxi"
 include "senses.pxi"
+include "attention.pxi"
 include "sight.pxi"
 include "bot.pxi"
 include "tree.pxi"

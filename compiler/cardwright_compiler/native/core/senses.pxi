@@ -1,14 +1,14 @@
 # The tables from which the policy trained reads a battle. cardwright._bot explains each of them.
 
-# `spare` counts the bits of a word that lie beyond a cell, and is negative for a cell of several words.
 ctypedef struct Mark:
-    int32_t offset, spare, salt
+    int32_t offset, salt
 
+# `spare` counts the bits of a word that lie beyond a cell, and is negative for a cell of several words.
 ctypedef struct Gauge:
     int32_t offset, width, stride, spare, usual, salt, form, domain, knowers, knowers_stride
 
 ctypedef struct Domain:
-    int32_t sort, has_state, grid, distances, cells, first_mark, mark_count, first_gauge, gauge_count
+    int32_t sort, has_state, grid, distances, size, first_mark, mark_count, first_gauge, gauge_count
     int32_t known, present  # offsets, or 0
     Spot owner, face, row, place
 
@@ -51,16 +51,17 @@ cdef class Senses:
     cdef int32_t[1 + MOST_PLAYERS] relations
     cdef Store store
     cdef int32_t *placed  # the kinds that stand on a grid, and then 0
-    cdef int seat, domain_count, mark_count, general, crossed, most_terms
+    cdef int seat, domain_count, mark_count, gauge_count, general, crossed, most_terms, state_size
 
     def __cinit__(
         self, bytes domains not None, bytes marks not None, bytes gauges not None, bytes distances not None,
-        list relations not None, int seat, int general, int crossed, int most_terms,
+        list relations not None, int seat, int general, int crossed, int most_terms, int state_size,
     ):
         self.tables = (domains, marks, gauges, distances)
         self.domains, self.domain_count = <Domain *><char *>domains, len(domains) // sizeof(Domain)
         self.marks, self.mark_count = <Mark *><char *>marks, len(marks) // sizeof(Mark)
-        self.gauges, self.distances = <Gauge *><char *>gauges, <uint8_t *><char *>distances
+        self.gauges, self.gauge_count = <Gauge *><char *>gauges, len(gauges) // sizeof(Gauge)
+        self.distances, self.state_size = <uint8_t *><char *>distances, state_size
         self.relations = relations + [RELATION_NOBODY] * (1 + MOST_PLAYERS - len(relations))
         self.store = Store()
         self.placed = <int32_t *>self.store.zeroed(4 * self.domain_count)
@@ -102,3 +103,6 @@ cdef class Cast:
         self.first_figures = <int32_t *><char *>first_figures
         self.figures, self.figure_count = <Figure *><char *>figures, len(figures) // sizeof(Figure)
         self.scripts, self.offers = <Script *><char *>scripts, <OfferedBy *><char *>offers
+
+    cdef inline int pieces_of(self, int domain) noexcept nogil:
+        return self.first_figures[domain + 1] - self.first_figures[domain]

@@ -2,16 +2,17 @@
 
 # A known piece. Where there is none, its card is 0.
 ctypedef struct Seen:
-    int32_t domain, number, card, relation, cell
+    int32_t domain, number, card, relation, cell, figure
+
+ctypedef struct Recognised:
+    Seen seen
+    uint64_t era
+
+cdef Seen NOBODY_SEEN = Seen(0, 0, 0, RELATION_NOBODY, -1, -1)
 
 ctypedef struct Local:
     const GlanceStep *step
     int64_t value
-
-# The marks of a domain that have any member at this decision.
-ctypedef struct LiveMarks:
-    uint64_t decision
-    int count
 
 ctypedef struct Nearest:
     int distance, second, friend
@@ -30,10 +31,6 @@ cdef inline uint64_t term_of(uint32_t key, uint32_t one, uint32_t other) noexcep
     return <uint64_t>key << 32 | one << 16 | other
 
 
-cdef inline bint is_same(const Seen *one, const Seen *other) noexcept nogil:
-    return (one.number == other.number) & (one.domain == other.domain)
-
-
 @cython.final
 cdef class Sight:
     """One seat's. Each method that lists terms takes the place to write them, and gives their end."""
@@ -41,12 +38,11 @@ cdef class Sight:
     cdef Senses senses
     cdef Glances glances
     cdef Cast cast
+    cdef Attention attention
     cdef Store store
     cdef const Domain *domains
     cdef const char *state
-    cdef uint64_t decision
-    cdef LiveMarks *live
-    cdef Mark *live_marks
+    cdef Recognised *recognised  # for each figure
     # The pieces on one grid: the seat's side's, and its enemies'.
     cdef Seen *standing[2]
     cdef int standing_counts[2]
@@ -59,13 +55,11 @@ cdef class Sight:
     cdef size_t most_terms  # of an option, a piece or a context
 
     def __cinit__(self, Senses senses, Glances glances, Cast cast):
-        self.senses, self.glances, self.cast, self.domains = senses, glances, cast, senses.domains
-        self.store = Store()
-        self.live = <LiveMarks *>self.store.zeroed(
-            senses.domain_count * sizeof(LiveMarks) + senses.mark_count * sizeof(Mark) + 2 * cast.figure_count * sizeof(Seen)
-        )
-        self.live_marks = <Mark *>(self.live + senses.domain_count)
-        self.standing[0] = <Seen *>(self.live_marks + senses.mark_count)
+        self.senses, self.glances, self.cast = senses, glances, cast
+        self.attention, self.store = Attention(senses, cast), Store()
+        self.domains = self.attention.domains
+        self.recognised = <Recognised *>self.store.zeroed(cast.figure_count * (sizeof(Recognised) + 2 * sizeof(Seen)))
+        self.standing[0] = <Seen *>(self.recognised + cast.figure_count)
         self.standing[1] = self.standing[0] + cast.figure_count
         self.most_terms = 4 * senses.most_terms + 16 * MOST_LOCALS + 64
 
@@ -79,8 +73,8 @@ cdef class Sight:
         cdef bint is_open = True
         cdef int index
         self.state, self.standing_grid = <const char *>&control.header, 0
-        self.decision += 1
-        self.subject = self.other = Seen(0, 0, 0, RELATION_NOBODY, -1)
+        self.attention.turn_to(self.state)
+        self.subject = self.other = NOBODY_SEEN
         self.local_count = self.cause = 0
         while frame > frames:
             point = &self.glances.points[frame[-1]]
@@ -129,64 +123,72 @@ cdef class Sight:
     cdef inline int relation(self, int64_t seat) noexcept nogil:
         return self.senses.relations[1 + seat] if -1 <= seat < MOST_PLAYERS else RELATION_NOBODY
 
-    cdef inline int pieces_of(self, int domain) noexcept nogil:
-        return self.cast.first_figures[domain + 1] - self.cast.first_figures[domain]
-
     cdef inline bint sees(self, Seen *seen, int domain, int piece) noexcept nogil:
+        if not 0 <= piece < self.cast.pieces_of(domain):
+            return False
+        seen[0] = self.recalled(self.cast.first_figures[domain], domain, piece)[0]
+        if self.domains[domain].place.width:
+            seen.cell = read_column(self.state, self.domains[domain].place, piece)
+        return seen.card != 0
+
+    cdef inline const Seen *recalled(self, int first_figure, int domain, int piece) noexcept nogil:
+        """All but its cell."""
+        cdef Recognised *known = &self.recognised[first_figure + piece]
+        if RARELY(known.era != self.attention.era):
+            self.recognise(known, domain, piece)
+        return &known.seen
+
+    cdef void recognise(self, Recognised *known, int domain, int piece) noexcept nogil:
         cdef const Domain *about = &self.domains[domain]
         cdef const Figure *figure = self.cast.figures + self.cast.first_figures[domain]
         cdef const char *state = self.state
-        if not 0 <= piece < self.pieces_of(domain) or not self.knows(domain, piece):
-            return False
-        if about.present and not has_bit(state + about.present, piece):
-            return False
+        known[0] = Recognised(NOBODY_SEEN, self.attention.era)
+        if not self.knows(domain, piece) or (about.present and not has_bit(state + about.present, piece)):
+            return
         figure += read_column(state, about.row, piece) if about.row.width else piece
         cdef int face = read_column(state, about.face, piece) if about.face.width else figure.face
-        seen.domain, seen.number = domain, piece
-        seen.card = figure.description + FACETS * min(face, figure.faces - 1)
-        seen.relation = self.relation(read_column(state, about.owner, piece) if about.owner.width else figure.owner)
-        seen.cell = read_column(state, about.place, piece) if about.place.width else -1
-        return True
+        cdef int relation = self.relation(read_column(state, about.owner, piece) if about.owner.width else figure.owner)
+        cdef int card = figure.description + FACETS * min(face, figure.faces - 1)
+        known.seen = Seen(domain, piece, card, relation, -1, known - self.recognised)
 
     cdef void find_standing(self, int grid) noexcept nogil:
         cdef const int32_t *kind = self.senses.placed
-        cdef int piece, side
-        cdef Seen seen
-        self.standing_grid = grid
-        self.standing_counts[0] = self.standing_counts[1] = 0
-        while kind[0]:
-            for piece in range(self.pieces_of(kind[0]) if self.domains[kind[0]].grid == grid else 0):
-                if self.sees(&seen, kind[0], piece):
-                    side = seen.relation == RELATION_ENEMY
-                    self.standing[side][self.standing_counts[side]] = seen
-                    self.standing_counts[side] += (seen.cell >= 0) & (seen.relation != RELATION_NOBODY)
-            kind += 1
-
-    cdef void find_live_marks(self, int domain) noexcept nogil:
-        cdef const Domain *about = &self.domains[domain]
-        cdef const Mark *mark = self.senses.marks + about.first_mark
-        cdef Mark *live = self.live_marks + about.first_mark
         cdef const char *state = self.state
-        cdef int index, count = 0
-        for index in range(about.mark_count):
-            live[count] = mark[index]
-            count += mark[index].spare < 0 or word_at(state + mark[index].offset) << mark[index].spare != 0
-        self.live[domain] = LiveMarks(self.decision, count)
+        cdef Seen *friends = self.standing[0]
+        cdef Seen *foes = self.standing[1]
+        cdef Seen *end
+        cdef const Seen *seen
+        cdef Spot place
+        cdef int piece, first, cell
+        while kind[0]:
+            place, first = self.domains[kind[0]].place, self.cast.first_figures[kind[0]]
+            for piece in range(self.cast.pieces_of(kind[0]) if self.domains[kind[0]].grid == grid else 0):
+                seen, cell = self.recalled(first, kind[0], piece), read_column(state, place, piece)
+                end = foes if seen.relation == RELATION_ENEMY else friends
+                end[0] = seen[0]
+                end.cell = cell
+                foes += (cell >= 0) & (seen.relation == RELATION_ENEMY)
+                friends += (cell >= 0) & (seen.relation != RELATION_ENEMY) & (seen.relation != RELATION_NOBODY)
+            kind += 1
+        self.standing_grid = grid
+        self.standing_counts[0], self.standing_counts[1] = friends - self.standing[0], foes - self.standing[1]
 
     cdef inline uint64_t *add_gauges(self, uint64_t *out, uint32_t key, int first, int count, int member, int beside) noexcept nogil:
-        cdef const Gauge *gauge = self.senses.gauges + first
+        cdef const Gauge *gauge = self.attention.gauges + first
         cdef const char *state = self.state
         cdef const char *place
         cdef int lone = 0
+        cdef int64_t value
         for _ in range(count):
             place = state + gauge.offset + member * gauge.stride
-            if gauge.spare < 0 or (word_at(place) ^ <uint64_t><int64_t>gauge.usual) << gauge.spare:
-                if not gauge.knowers or has_bit(state + gauge.knowers + member * gauge.knowers_stride, self.senses.seat):
-                    if gauge.form == FORM_NUMBER:
-                        out[0] = term_of(then(key, gauge.salt), described(read_cell(place, gauge.width)), beside)
-                        out += 1
-                    else:
-                        out = self.add_gauge(out, then(key, gauge.salt), gauge, place, beside, &lone)
+            if gauge.knowers and not has_bit(state + gauge.knowers + member * gauge.knowers_stride, self.senses.seat):
+                pass
+            elif gauge.form == FORM_NUMBER:
+                value = read_cell(place, gauge.width)
+                out[0] = term_of(then(key, gauge.salt), described(value), beside)
+                out += value != gauge.usual
+            elif gauge.spare < 0 or (word_at(place) ^ <uint64_t><int64_t>gauge.usual) << gauge.spare:
+                out = self.add_gauge(out, then(key, gauge.salt), gauge, place, beside, &lone)
             gauge += 1
         return out
 
@@ -221,12 +223,10 @@ cdef class Sight:
 
     cdef uint64_t *add_fields(self, uint64_t *out, uint32_t key, int domain, int member, int card) noexcept nogil:
         cdef const Domain *about = &self.domains[domain]
-        cdef const Mark *marks = self.live_marks + about.first_mark
+        cdef const Mark *marks = self.attention.marks + about.first_mark
         cdef const uint8_t *bytes = <const uint8_t *>self.state + (member >> 3)
         cdef int index
-        if self.live[domain].decision != self.decision:
-            self.find_live_marks(domain)
-        for index in range(self.live[domain].count):
+        for index in range(about.mark_count):
             out[0] = term_of(then(key, marks[index].salt), 0, card)
             out += bytes[marks[index].offset] >> (member & 7) & 1
         return self.add_gauges(out, key, about.first_gauge, about.gauge_count, member, card + FACET_STATS if card else 0)
@@ -252,7 +252,7 @@ cdef class Sight:
         return self.add_place(out, then(key, ROLE_PLACE), self.domains[seen.domain].grid, seen.cell, seen, &nearest)
 
     cdef uint64_t *add_place(self, uint64_t *out, uint32_t key, int grid, int cell, const Seen *who, Nearest *nearest) noexcept nogil:
-        cdef const uint8_t *distances = self.senses.distances + self.domains[grid].distances + cell * self.domains[grid].cells
+        cdef const uint8_t *distances = self.senses.distances + self.domains[grid].distances + cell * (self.domains[grid].size + 1)
         cdef int side = who.relation == RELATION_ENEMY
         cdef const Seen *friends = self.standing[side]
         cdef const Seen *foes = self.standing[1 - side]
@@ -269,13 +269,15 @@ cdef class Sight:
             first = min(first, ranked)
             foes_beside += distance == 1
         for index in range(self.standing_counts[side]):
-            distance = distances[friends[index].cell] | FAR * is_same(&friends[index], who)
+            distance = distances[friends[index].cell] | FAR * (friends[index].figure == who.figure)
             friend = min(friend, distance)
             friends_beside += distance == 1
         nearest[0] = Nearest(first >> 16, second >> 16, friend, &foes[first & 0xFFFF])
         out[0] = term_of(then(key, ROLE_FOE_DISTANCE), described(first >> 16), who.card)
         out[1] = term_of(then(then(key, ROLE_FOES_BESIDE), foes_beside), described(friends_beside), 0)
-        return out + 2
+        cdef int inset = distances[self.domains[grid].size]
+        out[2] = term_of(then(then(key, ROLE_INSET), inset >> 4), described(inset & 15), who.card)
+        return out + 3
 
     cdef uint64_t *add_locals(self, uint64_t *out, uint32_t key, int beside) noexcept nogil:
         cdef int index, face, what
@@ -308,14 +310,14 @@ cdef class Sight:
         return self.add_locals(out, self.situation, 0)
 
     cdef inline uint64_t *context(self, uint64_t *out) noexcept nogil:
-        return self.add_general(self.add_doings(out), self.situation, self.senses.general, 0)
+        return self.add_general(self.add_doings(out), self.situation, self.attention.general, 0)
 
     cdef uint64_t *position(self, uint64_t *out) noexcept nogil:
         cdef int domain, piece
         cdef Seen seen
-        out = self.add_general(self.add_doings(out), ROLE_POSITION, self.senses.general, 0)
+        out = self.add_general(self.add_doings(out), ROLE_POSITION, self.attention.general, 0)
         for domain in range(self.senses.domain_count):
-            for piece in range(self.pieces_of(domain) if self.domains[domain].has_state else 0):
+            for piece in range(self.cast.pieces_of(domain) if self.domains[domain].has_state else 0):
                 if self.sees(&seen, domain, piece):
                     out = self.add_body(out, then(ROLE_POSITION, ROLE_MEMBER), &seen)
         return out
@@ -368,14 +370,13 @@ cdef class Sight:
         return out + 1
 
     cdef inline int way(self, int grid, int one, int other) noexcept nogil:
-        return described(self.senses.distances[self.domains[grid].distances + one * self.domains[grid].cells + other])
+        return described(self.senses.distances[self.domains[grid].distances + one * (self.domains[grid].size + 1) + other])
 
     cdef uint64_t *add_destination(self, uint64_t *out, uint32_t key, int grid, int cell) noexcept nogil:
-        cdef Seen nobody = Seen(0, 0, 0, RELATION_NOBODY, -1)
         cdef const Seen *who = &self.subject
         cdef Nearest nearest
         if self.domains[who.domain].grid != grid:
-            who = &self.other if self.domains[self.other.domain].grid == grid else &nobody
+            who = &self.other if self.domains[self.other.domain].grid == grid else &NOBODY_SEEN
         out[0] = term_of(then(then(then(key, ROLE_CELL), self.senses.seat), cell), 0, 0)
         out[1] = term_of(then(key, ROLE_CAUSE), self.cause, 0)
         key = then(key, who.relation)
@@ -385,9 +386,7 @@ cdef class Sight:
         out[1] = term_of(then(then(then(key, ROLE_SECOND_FOE), near), min(nearest.second, 4)), described(nearest.friend), 0)
         if who.cell >= 0:
             out[2] = term_of(then(then(key, ROLE_DISTANCE), near), self.way(grid, cell, who.cell), who.card)
-        else:
-            out[2] = term_of(then(then(then(key, ROLE_ENTRY), self.senses.seat), cell), who.card + FACET_ABILITIES, 0)
-        out += 2 + (who.card != 0)
+        out += 2 + (who.cell >= 0)
         if nearest.distance != 1:
             return out
         return self.add_fields(out, then(key, ROLE_OTHER), nearest.foe.domain, nearest.foe.number, nearest.foe.card)
@@ -399,7 +398,7 @@ cdef class Sight:
             out[0] = term_of(then(key, ROLE_HIDDEN), 0, 0)
             return out + 1
         out[0] = term_of(key, script.description, self.cause)
-        out = self.add_general(out + 1, key, self.senses.crossed, script.description)
+        out = self.add_general(out + 1, key, self.attention.crossed, script.description)
         if self.subject.card:
             out[0] = term_of(
                 then(then(key, ROLE_SUBJECT), self.subject.relation), script.description, self.subject.card + FACET_STATS
@@ -432,4 +431,4 @@ cdef class Sight:
         if sort != SORT_NUMBER:
             key = then(then(key, ROLE_MEMBER), self.relation(member) if sort == SORT_SEAT else member)
         out[0] = term_of(key, number, self.subject.card)
-        return self.add_general(self.add_locals(out + 1, key, number), key, self.senses.crossed, number)
+        return self.add_general(self.add_locals(out + 1, key, number), key, self.attention.crossed, number)
