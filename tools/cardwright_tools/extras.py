@@ -9,7 +9,7 @@ from cardwright import Error
 _MODULES = {
     "cluster": ("distributed",),
     "lsp": ("pygls",),
-    "report": ("matplotlib", "scipy"),
+    "report": ("matplotlib", "scipy", "threadpoolctl"),
     "sheets": ("odfdo", "openpyxl"),
     "studio": ("django", "django_ace", "pypdfium2", "reportlab", "waitress"),
     "train": ("numpy", "scipy", "threadpoolctl"),

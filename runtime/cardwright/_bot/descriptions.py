@@ -30,6 +30,11 @@ def salt(*words: object) -> int:
     return int.from_bytes(digest(ascii(words))[:4]) >> 1
 
 
+def _exactly(value: int, *words: object) -> int:
+    """A salt with the value in its top byte. Two such have one weight for each difference of their values."""
+    return (salt(*words) + (value << 24) + (1 << 31)) % (1 << 32) - (1 << 31)
+
+
 def _amount(number: int) -> int:
     """It grows slowly, so that a large stat does not drown the rest."""
     size = min(isqrt(_HALF**2 * abs(number)), _LARGEST_AMOUNT)
@@ -46,7 +51,7 @@ def _packed(traits: Traits, most: int = _MOST_TRAITS) -> Description:
 def common_descriptions() -> list[Description]:
     """The blank one, and those of the numbers."""
     numbers = (
-        {salt("is", n): WHOLE_TRAIT, salt("near", (n + 2) // 4): _HALF, salt("amount"): _amount(n)}
+        {_exactly(n, "is"): WHOLE_TRAIT, salt("near", (n + 2) // 4): _HALF, salt("amount"): _amount(n)}
         for n in range(LEAST_NUMBER, MOST_NUMBER + 1)
     )
     return [_packed({}), *map(_packed, numbers)]
@@ -84,7 +89,7 @@ class Describer:
     def _facets(self, card: Card, face: int) -> list[Description]:
         numbers, tags = self._numbers(card, face), self._catalog["domains"]["Tag"]["members"]
         stats = {salt("amount", name): _amount(value) for name, value in numbers.items()}
-        exact = {salt("stat", name, value): _HALF for name, value in numbers.items() if value}
+        exact = {_exactly(value, "stat", name): _HALF for name, value in numbers.items() if value}
         abilities = {salt("tag", tags[tag]): _HALF for tag in members(card["faces"][face]["tags"])}
         for stat in self._catalog["kinds"][card["kind"]]["stats"]:
             if stat["type"]["shape"] == Shape.MEMBER:

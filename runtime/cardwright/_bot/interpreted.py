@@ -80,7 +80,7 @@ class InterpretedBot:
         ones, others = (memoryview(self._cast.descriptions[term >> at & 0xFFFF]).cast("i") for at in (16, 0))
         for one, size in zip(ones[::2], ones[1::2], strict=True):
             for other, other_size in zip(others[::2], others[1::2], strict=True):
-                yield ((term >> 32) + 2 * one + 3 * other & 0xFFFFFFFF) >> 32 - WEIGHT_BITS, size * other_size
+                yield ((term >> 32) + one + 255 * other & 0xFFFFFFFF) >> 32 - WEIGHT_BITS, size * other_size
 
     def _pick(self, stream: int, actions: Sequence[int], scores: list[int]) -> int:
         """It draws nothing from the stream, which moves on when the answer is given."""

@@ -212,7 +212,8 @@ class Sight:
         distances = sorted([FAR, FAR, *(distance for distance, _ in foes)])
         foe = next((seen for distance, seen in foes if distance == distances[0] < FAR), None)
         self._add(then(key, Role.FOE_DISTANCE), number(distances[0]), card)
-        self._add(then(key, Role.FOES_BESIDE, distances.count(1)), number(friends.count(1)))
+        abilities = card and card + Facet.ABILITIES
+        self._add(then(key, Role.FOES_BESIDE, distances.count(1)), number(friends.count(1)), abilities)
         rows, columns = domains[grid].insets[cell]
         self._add(then(key, Role.INSET, rows), number(columns), card)
         return Nearest(distances[0], distances[1], min(friends), foe)

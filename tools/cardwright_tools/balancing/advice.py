@@ -169,6 +169,13 @@ def method(findings: Findings) -> list[str]:
             f"{counted(aborted, 'battle')} aborted and count in no figure; the intervals allow for them. "
             + findings["card_abort_reason"]
         )
-    if findings["skill_check"]["reason"]:
-        lines.append(findings["skill_check"]["reason"])
+    check = findings["skill_check"]
+    if check["policy"] and check["score"] is not None:
+        low, high = (percent(bound, 0) for bound in check["interval"])
+        lines.append(
+            f"The policy {check['policy']}, which checked the findings, scores {percent(check['score'], 0)} "
+            f"({low} to {high}) against {' and '.join(findings['policy'])} in even matches of these cards."
+        )
+    if check["reason"]:
+        lines.append(check["reason"])
     return lines

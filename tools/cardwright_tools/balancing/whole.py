@@ -2,29 +2,37 @@
 
 from __future__ import annotations
 
+import random
 from dataclasses import dataclass
 
 from cardwright import Error
 from cardwright.toolkit import matchmaker_of
 
-from ..valuing.arena import USUAL_BATTLES, Arena, Effort
+from ..valuing.arena import USUAL_BATTLES, Arena, Bout, Effort
 from ..valuing.contexts import Contexts
 from ..valuing.findings import NO_CARDS, value_cards
+from ..valuing.pace import PROBES, affordable_share
 from ..valuing.traits import read_pricing, read_tags
+from ..valuing.valuation import most_battles
 from .comparisons import Findings
 from .field import Field, Selection, TooFewEntrants
 from .schedule import Schedule
 from .study import Study
 from .trials import plan_trials
 
+# Each is about a minute of one core, in the bundled game whose steps are dearest.
+_STEPS_FOR_MATCHUPS, _STEPS_FOR_CARDS = 800_000_000, 600_000_000
+
 
 @dataclass(frozen=True)
 class Request:
     selection: Selection
-    battles: int = USUAL_BATTLES["compiled"]  # for each matchup. The cards' battles grow in proportion.
+    battles: int | None = None
+    """For each matchup. The cards' battles grow in proportion. None fits both to the game."""
     matchups: int = 5000
     worth: bool = True
     check_with: str | None = None
+    scale: float = 1  # of the battles that were fitted
 
 
 def balance(arena: Arena, seed: int, request: Request) -> Findings:
@@ -47,22 +55,33 @@ def balance(arena: Arena, seed: int, request: Request) -> Findings:
         return _tournament(arena, seed, request, field) | NO_CARDS | {"unvalued": unvalued}
     rules = runner.project().rules
     findings = _tournament(arena, seed, request, field) if field else _no_tournament(arena, seed, request)
-    return findings | value_cards(
-        arena,
-        contexts,
-        read_pricing(rules, selection.cost, selection.rarity),
-        Effort.of(request.battles),
-        read_tags(rules, selection.tags),
-        request.check_with,
+    pricing, tags = read_pricing(rules, selection.cost, selection.rarity), read_tags(rules, selection.tags)
+    probes, wanted = map(contexts.plain_bout, range(PROBES)), most_battles(len(contexts.cards(tags)))
+    battles = request.battles or _scaled(
+        arena, request, affordable_share(arena, list(probes), wanted, _STEPS_FOR_CARDS)
     )
+    return findings | value_cards(arena, contexts, pricing, Effort.of(battles), tags, request.check_with)
+
+
+def _scaled(arena: Arena, request: Request, share: float = 1) -> int:
+    return max(1, round(USUAL_BATTLES[arena.runner.engine] * request.scale * share))
 
 
 def _tournament(arena: Arena, seed: int, request: Request, field: Field) -> Findings:
-    schedule = Schedule(field, plan_trials(field, seed) if request.worth else [], request.battles, seed)
+    trials = plan_trials(field, seed) if request.worth else []
+    schedule = Schedule(field, trials, request.battles or USUAL_BATTLES["compiled"], seed)
+    if request.battles is None:
+        schedule = Schedule(field, trials, _scaled(arena, request, _affordable(arena, schedule)), seed)
     study, jobs = Study(arena.runner, schedule), schedule.jobs(len(arena.runner.games))
     for job, counts in zip(jobs, arena.results("Matchups", jobs), strict=True):
         study.add(job, counts)
     return study.findings()
+
+
+def _affordable(arena: Arena, schedule: Schedule) -> float:
+    seatings = random.Random(schedule.seed).sample(schedule.seatings, min(PROBES, len(schedule.seatings)))
+    probes = [Bout(job.sides, 0, job.seed) for job in map(schedule.job, seatings)]
+    return affordable_share(arena, probes, len(schedule.jobs(1)) * schedule.battles, _STEPS_FOR_MATCHUPS)
 
 
 def _no_tournament(arena: Arena, seed: int, request: Request) -> Findings:
@@ -77,7 +96,7 @@ def _no_tournament(arena: Arena, seed: int, request: Request) -> Findings:
         "seed": seed,
         "engine": str(runner.engine),
         "sampled": False,
-        "battles_per_matchup": request.battles,
+        "battles_per_matchup": request.battles or _scaled(arena, request),
         "first_player": {"win_rate": None, "interval": [0.0, 1.0]},
         "length": {},
         **dict.fromkeys(("pool", "refused", "battles", "aborted", "outlier_margin"), 0),

@@ -62,10 +62,7 @@ def command(
     from ..balancing.study import Unanswerable
     from ..balancing.versions import check_distinct
     from ..balancing.whole import Request, balance
-    from ..batches.jobs import JobRunner, Terms
-    from ..batches.journal import Journal
-    from ..long_runs import long_run
-    from ..valuing.arena import USUAL_BATTLES
+    from ..long_runs import LongRun
 
     if html and (html.is_dir() or not html.parent.is_dir()):
         raise Error(f"{html} cannot be written: it must be a file in a folder that exists.")
@@ -78,18 +75,16 @@ def command(
         check_distinct(source, games[0], against, games[1])
     if games[0].name != games[-1].name:
         raise Error(f"{source} is for {games[0].name}, and {against} is for {games[-1].name}.")
-    battles = battles or USUAL_BATTLES[options.engine_in_use(games[0], mode)]
-    runner = JobRunner(games, Terms(mode, options.read_settings(settings), options.read_policy(policy)))
+    run = LongRun(games, mode, settings, policy)
     if check_with is not None:
-        read_policies(check_with, 2, runner.engine)
-        runner.train_for([check_with])
+        read_policies(check_with, 2, run.runner.engine)
+        run.runner.train_for([check_with])
     request = Request(Selection(armies, only or [], cost, rarity), battles, matchups, worth, check_with)
-    journal = Journal(runner, seed, request)
     try:
-        with long_run(runner, journal, cluster, threads) as arena:
-            findings = balance(arena, journal.seed, request)
+        with run.playing(request, seed, cluster, threads) as (arena, seed):
+            findings = balance(arena, seed, request)
     except Unanswerable:
-        journal.discard()
+        run.finish()
         raise
     commands = Commands(source, options.retyped(sheet_game, mode, settings, policy))
     if as_json:
@@ -101,4 +96,4 @@ def command(
 
         writer.write(html, render(findings, commands).encode("utf-8", "replace"))
         terminal.note(f"Wrote {html}")
-    journal.discard()
+    run.finish()

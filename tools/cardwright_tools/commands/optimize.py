@@ -38,22 +38,19 @@ def command(
 ) -> None:
     """Find the strongest legal armies or decks, and confirm them against the field."""
     from ..armies import Wishes
-    from ..batches.jobs import JobRunner, Terms
-    from ..batches.journal import Journal
-    from ..long_runs import long_run
+    from ..long_runs import LongRun
     from ..optimizing import summary
     from ..optimizing.finals import USUAL_BATTLES, Request, optimize
 
     game = options.open_game(source, engine, sheet_game)
-    battles = battles or USUAL_BATTLES[options.engine_in_use(game, mode)]
-    runner = JobRunner([game], Terms(mode, options.read_settings(settings), options.read_policy(policy)))
+    run = LongRun([game], mode, settings, policy)
+    battles = battles or USUAL_BATTLES[run.engine]
     request = Request(battles, top, Wishes(cards, copies, all_cards), tuple(kept or ()))
-    journal = Journal(runner, seed, ("optimize", request))
-    with long_run(runner, journal, cluster, threads) as arena:
-        result = optimize(arena, request, journal.seed)
+    with run.playing(("optimize", request), seed, cluster, threads) as (arena, seed):
+        result = optimize(arena, request, seed)
     if as_json:
         terminal.say_json(result)
     else:
         summary.show(result)
     summary.show_remarks(result)
-    journal.discard()
+    run.finish()

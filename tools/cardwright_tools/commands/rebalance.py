@@ -35,9 +35,7 @@ def command(
     """Propose a few small edits that bring a set of cards together."""
     extras.require("report", "rebalance")
     from ..balancing.field import check_two_sides
-    from ..batches.jobs import JobRunner, Terms
-    from ..batches.journal import Journal
-    from ..long_runs import long_run
+    from ..long_runs import LongRun
     from ..rebalancing import files, summary
     from ..rebalancing.confirming import rebalance
     from ..rebalancing.search import Brief
@@ -50,23 +48,22 @@ def command(
         if out.suffix.lower() != ".cards" or out.is_dir() or not out.parent.is_dir():
             raise UsageError(f"{out} cannot be written: it must be a .cards file in a folder that exists.")
     game = options.open_game(source, engine, sheet_game, editable=True)
-    battles = battles or USUAL_BATTLES[options.engine_in_use(game, mode)]
-    runner = JobRunner([game], Terms(mode, options.read_settings(settings), options.read_policy(policy)))
-    check_two_sides(runner, "rebalance")
-    pricing = read_pricing(runner.project().rules, cost, rarity)
+    run = LongRun([game], mode, settings, policy)
+    battles = battles or USUAL_BATTLES[run.engine]
+    check_two_sides(run.runner, "rebalance")
+    pricing = read_pricing(run.runner.project().rules, cost, rarity)
     of_the_game = options.open_project([sheet_game]).sources if sheet_game else []
     fixed = frozenset(found["name"] for found in of_the_game)
-    tags = read_tags(runner.project().rules, only or [])
-    journal = Journal(runner, seed, ("rebalance", pricing, battles, edits, tags))
-    with long_run(runner, journal, cluster, threads) as arena:
-        proposal = rebalance(Brief(arena, pricing, Effort.of(battles), edits, tags, fixed), journal.seed)
+    tags = read_tags(run.runner.project().rules, only or [])
+    with run.playing(("rebalance", pricing, battles, edits, tags), seed, cluster, threads) as (arena, seed):
+        proposal = rebalance(Brief(arena, pricing, Effort.of(battles), edits, tags, fixed), seed)
     if as_json:
         terminal.say_json(proposal.findings)
     else:
         summary.show(proposal.findings)
     if out:
         writer.write(
-            out, files.edited_text(runner.project(), proposal.plan, fixed).encode("utf-8", "replace")
+            out, files.edited_text(run.runner.project(), proposal.plan, fixed).encode("utf-8", "replace")
         )
         terminal.note(f"Wrote {out}")
-    journal.discard()
+    run.finish()

@@ -39,22 +39,19 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Sweep numbers on cards, and find the values nearest a win rate. One side meets the field."""
-    from ..batches.jobs import JobRunner, Terms
-    from ..batches.journal import Journal
-    from ..long_runs import long_run
+    from ..long_runs import LongRun
     from ..tuning import summary
     from ..tuning.curve import USUAL_BATTLES, Request, tune
 
     if not 0 <= target <= 100:
         raise UsageError(f"--target is a percentage from 0 to 100, not {target}.")
     game = options.open_game(source, engine, sheet_game, editable=True)
-    battles = battles or USUAL_BATTLES[options.engine_in_use(game, mode)]
-    runner = JobRunner([game], Terms(mode, options.read_settings(settings), options.read_policy(policy)))
+    run = LongRun([game], mode, settings, policy)
+    battles = battles or USUAL_BATTLES[run.engine]
     request = Request(tuple(sides or ()), tuple(vary), battles, target / 100, in_armies)
-    journal = Journal(runner, seed, ("tune", request))
-    with long_run(runner, journal, cluster, threads) as arena:
-        result = tune(arena, request, journal.seed)
-    journal.discard()
+    with run.playing(("tune", request), seed, cluster, threads) as (arena, seed):
+        result = tune(arena, request, seed)
+    run.finish()
     for note in result["notes"]:
         terminal.note(f"note: {note}")
     if as_json:

@@ -15,7 +15,7 @@ from cardwright_compiler import cache_folder
 
 from .. import extras, terminal
 
-DEFAULT_SECONDS = 40
+DEFAULT_SECONDS = 120
 _MOST_SECONDS = 86_400
 _MOST_BYTES = 16 << 20
 _SECONDS_BETWEEN_TRIES = 0.2

@@ -9,7 +9,8 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from functools import partial
+from functools import cache, partial
+from itertools import cycle, islice
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -19,6 +20,7 @@ from cardwright.contract.engine import EngineName
 from cardwright.contract.lessons import Lessons
 from cardwright.toolkit import Matchup, check_wanted, matchmaker_of, read_threads, until
 
+from ..valuing.arena import seed_of
 from . import sparring
 from .fitting import Batch, Learner
 from .keeping import Progress
@@ -26,28 +28,37 @@ from .keeping import Progress
 T = TypeVar("T")
 
 _WORK_A_SECOND = {EngineName.COMPILED: 30_000_000, EngineName.REFERENCE: 100_000}
-_BATTLES_A_SECOND = 20_000
+_BATTLES_A_SECOND = 8000
 """A small game is learnt long before its work is done."""
 _WORK_A_ROUND = 20_000_000
 _FEWEST_ROUNDS = 12
-_BATCHES_A_ROUND = 8
+_WORK_OF_A_WEIGHT = 2
+"""Of each that a batch's terms stand for. Where cards have many traits, fitting those is most of the work."""
+_FEWEST_BATCHES, _MOST_BATCHES, _BATTLES_OF_A_BATCH = 8, 24, 256
+"""Each batch of a round has a matchup of its own. Few would teach what holds for their cards alone."""
+_BATCHES_WITH_NO_CHOICE = 192
 _SHARE_AVERAGED = 0.3
 _SECONDS_BETWEEN_LOOKS = 0.1
 
 
 def self_play(
-    game: Game, mode: str, seed: int, seconds: float, threads: int | None, progress: Progress | None
+    game: Game,
+    mode: str,
+    seed: int,
+    seconds: float,
+    threads: int | None,
+    progress: Progress | None,
+    with_listed: bool = True,
 ) -> tuple[bytes, Training]:
     started, threads, build = time.perf_counter(), read_threads(threads), matchmaker_of(game).build
     game = game if matchmaker_of(game).asked_engine is None else Game(build)
     engine = matchmaker_of(game).engine(mode).name
-    work = seconds * _WORK_A_SECOND[engine]
-    rounds = max(_FEWEST_ROUNDS, round(work / _WORK_A_ROUND))
-    batches = rounds * _BATCHES_A_ROUND
-    limits = [1 + int(whole / batches) for whole in (seconds * _BATTLES_A_SECOND, work)]
-    matches = sparring.matchups(game, mode, seed, batches)
-    seatings = {match: matchmaker_of(game).trained.seating(match) for match in dict.fromkeys(matches)}
+    work, most_battles = seconds * _WORK_A_SECOND[engine], seconds * _BATTLES_A_SECOND
+    rounds = max(_FEWEST_ROUNDS, work / _WORK_A_ROUND)
+    matches = enumerate(cycle(sparring.matchups(game, mode, seed, with_listed)))
+    seating = cache(matchmaker_of(game).trained.seating)
     learner, battles, decisions, stopped = Learner(), 0, 0, threading.Event()
+    batches, spent = _FEWEST_BATCHES, 0.0
     # Sums come out differently when the library shares them between threads of its own.
     with threadpool_limits(1), ThreadPoolExecutor(threads if engine is EngineName.COMPILED else 1) as pool:
 
@@ -55,27 +66,37 @@ def self_play(
             return _results([pool.submit(_unless, stopped, job) for job in jobs])
 
         try:
-            for number in range(rounds):
+            while spent < 1:
                 weights, jobs = learner.weights(), []
-                for batch in range(number * _BATCHES_A_ROUND, (number + 1) * _BATCHES_A_ROUND):
-                    match, own_seed = matches[batch % len(matches)], (seed * batches + batch) % 2**64
-                    play = partial(seatings[match].lessons, weights, own_seed, *limits)
+                limits = [1 + int(whole / rounds / batches) for whole in (most_battles, work)]
+                for number, match in islice(matches, batches):
+                    play = partial(seating(match).lessons, weights, seed_of(seed, number), *limits)
                     jobs.append(partial(_play, match, play))
                 played = together(*jobs)
-                battles += sum(len(found.outcomes) for found in played)
+                new_battles = sum(len(found.outcomes) for found in played)
+                battles += new_battles
                 decisions += sum(len(found.lessons.seats) for found in played)
-                if not decisions and (number + 1) * _BATCHES_A_ROUND >= len(matches):
+                if not decisions and number >= _BATCHES_WITH_NO_CHOICE:
                     break
                 together(*learner.steps(played))
-                if number + 1 >= rounds * (1 - _SHARE_AVERAGED):
+                batches = min(max(new_battles // _BATTLES_OF_A_BATCH, _FEWEST_BATCHES), _MOST_BATCHES)
+                spent += min(max(1 / rounds, sum(map(_work_of, played)) / work), 1 / _FEWEST_ROUNDS)
+                if spent >= 1 - _SHARE_AVERAGED:
                     learner.count_in()
                 if progress:
-                    progress((number + 1) / rounds)
+                    progress(min(spent, 1))
         finally:
             stopped.set()
     taken = time.perf_counter() - started
     return learner.mean_weights(), Training(
-        mode, seed, battles, decisions, len(seatings), engine.value, taken
+        mode, seed, battles, decisions, seating.cache_info().currsize, engine.value, taken
+    )
+
+
+def _work_of(batch: Batch) -> float:
+    lessons = batch.lessons
+    return (
+        lessons.work + _WORK_OF_A_WEIGHT * (len(lessons.choices.weights) + len(lessons.positions.weights)) / 4
     )
 
 

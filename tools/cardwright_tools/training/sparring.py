@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Iterator
 
 from cardwright import Error, Game
 from cardwright.contract.match import Match
@@ -11,25 +12,24 @@ from cardwright.toolkit import Matchup, check_wanted, matchmaker_of
 
 from ..armies import ArmyBuilder
 
-_MOST_MATCHUPS = 192
-_BATCHES_A_MATCHUP = 2
+_MOST_MATCHUPS = 1024
+_MOST_REFUSED = _RIVALS = 64
 _DRAW = -0.2
 """A draw is worth less than an even chance, or both sides could learn to wait for the other."""
 
 
-def matchups(game: Game, mode: str, seed: int, batches: int) -> list[Matchup]:
-    """The game's own armies, and legal ones drawn from all its cards.
+def matchups(game: Game, mode: str, seed: int, with_listed: bool) -> Iterator[Matchup]:
+    """Legal armies drawn at random, and if wanted the listed ones.
 
     Most meet their like, since an even battle is the one that choices decide.
     """
     maker, dice = matchmaker_of(game), random.Random(seed)
     about = maker.catalog["modes"][mode]
     if not about["takes_sides"]:
-        return [maker.match([], mode)]
-    count, seats = min(_MOST_MATCHUPS, batches // _BATCHES_A_MATCHUP), about["fewest_players"]
-    builder = ArmyBuilder(game, mode, None)
-    drawn = [army.side for army in builder.field(count, seed)]
-    listed = [army.side for army in builder.models] or drawn
+        yield maker.match([], mode)
+        return
+    builder, seats = ArmyBuilder(game, mode, None), about["fewest_players"]
+    listed = [army.side for army in builder.models if with_listed]
     dice.shuffle(listed)
     fielded: dict[tuple[str, ...], Matchup | None] = {}
 
@@ -42,19 +42,20 @@ def matchups(game: Game, mode: str, seed: int, batches: int) -> list[Matchup]:
                 fielded[sides] = None
         return fielded[sides]
 
-    found = []
-    for number, side in enumerate(drawn):
-        armies = drawn if number % 2 else listed
-        first = side if number % 2 else listed[number // 2 % len(listed)]
+    drawn: list[str] = []
+    for number in range(_MOST_MATCHUPS):
+        if number == _MOST_REFUSED and not any(fielded.values()):
+            raise Error(f"No legal sides were found for the mode {mode}. Write armies that it accepts.")
+        drawn += (army.side for army in builder.field(1, seed, number))
+        is_listed = bool(listed) and number % 2 == 0
+        armies = listed if is_listed else drawn[-_RIVALS:]
+        first = listed[number // 2 % len(listed)] if is_listed else drawn[-1]
         match = field(*[first] * seats) if number % 8 < 6 else None
         # A mode may want another sort of army in each seat.
         for _ in range(len(armies)):
             match = match or field(*dice.sample([first, *dice.choices(armies, k=seats - 1)], seats))
         if match:
-            found.append(match)
-    if not found:
-        raise Error(f"No legal sides were found for the mode {mode}. Write armies that it accepts.")
-    return found
+            yield match
 
 
 def outcomes(match: Match, tallies: list[list[int]]) -> list[list[float]]:

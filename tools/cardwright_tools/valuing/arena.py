@@ -65,8 +65,14 @@ class Score(NamedTuple):
 
 class Arena:
     def __init__(
-        self, runner: JobRunner, play: Player | None = None, progress: Progress | None = None
+        self,
+        runner: JobRunner,
+        play: Player | None = None,
+        progress: Progress | None = None,
+        threads: int | None = None,
     ) -> None:
+        """`threads` is for work that `play` does not do. By default it is all the cores."""
+        self.threads = threads
         self.runner, self._play, self._progress = runner, play or in_this_thread(runner), progress
         self._tallies: dict[tuple[int, int, Variant], dict[tuple[str, ...], list[int]]] = defaultdict(dict)
 

@@ -194,6 +194,15 @@ class Contexts:
         sides = (side or army.side, context.rivals[army.model])
         return Bout(sides[::-1] if context.seat else sides, context.seat, context.seed)
 
+    def plain_bout(self, number: int) -> Bout:
+        """With no card on trial."""
+        return self.bout(number, self._context(number).army)
+
+    def even_bout(self, number: int) -> Bout:
+        """An army against its own copy, unless each seat wants its own sort."""
+        bout = self.plain_bout(number)
+        return bout._replace(sides=(bout.sides[0],) * 2) if self.builders[0] is self.builders[1] else bout
+
     def _rival(self, context: _Context, army: Army) -> Army:
         """One of like size, since no card changes a battle that is lost from the start."""
         builder, dice = self.builders[1 - context.seat], random.Random(context.seed + 3)

@@ -17,7 +17,7 @@ Findings = dict[str, Any]
 NO_CARDS: Findings = {
     **dict.fromkeys(("cards", "yardsticks", "unvalued", "pairs"), ()),
     **dict.fromkeys(("spread", "card_abort_reason")),
-    "skill_check": {"policy": None, "reason": ""},
+    "skill_check": {"policy": None, "reason": "", "score": None, "interval": None},
 }
 _MOST_EXAMPLES = 12
 
@@ -53,7 +53,12 @@ def value_cards(
         ],
         "spread": valuation.spread,
         "pairs": [_pair(valuation, pair) for pair in pairs.strong_pairs(valuation)],
-        "skill_check": {"policy": checks.policy, "reason": checks.reason},
+        "skill_check": {
+            "policy": checks.policy,
+            "reason": checks.reason,
+            "score": checks.score and checks.score.mean,
+            "interval": checks.score and list(checks.score.interval),
+        },
         "card_abort_reason": valuation.abort_reason(aborting[0]) if aborting else None,
     }
     if len(arena.runner.games) > 1:

@@ -1,29 +1,27 @@
 """Checks the main findings under a stronger policy.
 
-Such battles are dear, so a strong card is tried only where it mattered most, and any other card in the
+Its battles are dear, so a strong card is tried only where it mattered most, and any other card in the
 closest battles. The usual policy plays the same armies on fresh dice, for comparison.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..armies import Pick
 from . import samples
-from .arena import seed_of
+from .arena import Arena, seed_of
 from .contexts import Trial
+from .experts import TRAINED, find_expert
 from .norms import LEAST_MARGIN
 from .samples import Estimate, Sample, estimate
 from .usage import Usage
 from .valuation import Valuation
 
-SEARCH = "search:64"
-_ADVICE = "For a better check of what depends on skill, run cardwright train first."
+_ADVICE = "To check what depends on skill, run cardwright train first, or give --check-with."
 _MOST_CHECKED = 8
 _FIRST_TRIALS, _FIRST_QUICK_TRIALS, _MOST_TRIALS = 16, 64, 256
-# A searched battle takes about choices × records × playouts steps. This is some ten seconds of one core.
-_STEPS_OF_SEARCH, _STEPS_TO_SET_UP = 200_000_000, 400_000
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,8 @@ class Check:
 @dataclass
 class Checks:
     policy: str | None = None
-    reason: str = ""  # why some finding was not checked
+    reason: str = ""  # why the findings were not checked
+    score: Estimate | None = None  # of that policy against the usual one
     of: dict[Pick, Check] = field(default_factory=dict)
 
 
@@ -49,45 +48,38 @@ def check(valuation: Valuation, usage: Usage, findings: Mapping[Pick, str], poli
         return Checks()
     if not usage.choices:
         return Checks(reason="The players make no choices, so nothing depends on skill.")
-    if policy is None and any(name not in ("standard", "random") for name in runner.terms.policies):
+    main = dict(list(findings.items())[:_MOST_CHECKED])
+    if policy is not None:
+        return _checks(valuation, main, policy, valuation.arena)
+    if any(name not in ("standard", "random") for name in runner.terms.policies):
         return Checks(reason="The policy is already a strong one.")
-    if policy is None and runner.weights()[0]:
-        policy = "trained"
-    if policy is None and runner.engine == "reference":
-        return Checks(reason=f"Search needs the compiled engine. {_ADVICE}")
-    if policy is None:
-        steps = 2 * usage.choices * usage.records * int(SEARCH.partition(":")[2]) + _STEPS_TO_SET_UP
-        affordable = round(valuation.effort.extra_trials(_STEPS_OF_SEARCH) / steps)
-        most = min(_MOST_CHECKED, affordable // _FIRST_TRIALS)
-        checks = _checks(valuation, dict(list(findings.items())[:most]), SEARCH, affordable // 2)
-        if most < min(len(findings), _MOST_CHECKED):
-            checks.reason = f"Search is too slow here to check them all. {_ADVICE}"
-        else:
-            checks.reason = f"So shallow a search finds only gross misplays. {_ADVICE}"
-        return checks
-    return _checks(valuation, dict(list(findings.items())[:_MOST_CHECKED]), policy, None)
+    if runner.engine == "reference" and not runner.weights()[0]:
+        return Checks(reason=f"The reference engine is too slow to train a stronger policy. {_ADVICE}")
+    expert = find_expert(valuation)
+    if not expert.is_stronger:
+        return Checks(reason=f"No policy was found that is surely stronger. {_ADVICE}", score=expert.score)
+    return replace(_checks(valuation, main, TRAINED, expert.arena), score=expert.score)
 
 
-def _checks(valuation: Valuation, findings: dict[Pick, str], policy: str, affordable: int | None) -> Checks:
+def _checks(valuation: Valuation, findings: dict[Pick, str], policy: str, skilled_arena: Arena) -> Checks:
     arena, effort, is_quick = valuation.arena, valuation.effort, not policy.startswith("search")
     chosen = {pick: _telling(valuation.samples[pick], verdict) for pick, verdict in findings.items()}
     start, end = 0, effort.trials(_FIRST_QUICK_TRIALS) if is_quick else _FIRST_TRIALS
     usual: dict[Pick, Sample] = {}
     skilled: dict[Pick, Sample] = {}
-    checks, open_ones = Checks(policy if findings else None), list(findings)
+    checks, open_ones = Checks(policy), list(findings)
     while open_ones:
         trials = {pick: chosen[pick][start:end] for pick in open_ones}
         samples.play(arena, "Skill", trials, effort.battles, valuation.variant, usual)
         variant = valuation.variant._replace(policies=(policy,))
-        samples.play(arena, f"Under {policy}", trials, effort.battles if is_quick else 1, variant, skilled)
+        samples.play(
+            skilled_arena, f"Under {policy}", trials, effort.battles if is_quick else 1, variant, skilled
+        )
         for pick in open_ones:
             checks.of[pick] = _judged(valuation, pick, findings[pick], usual[pick], skilled[pick])
         open_ones = [p for p in open_ones if checks.of[p].verdict == "unsettled"]
         if end >= effort.trials(_MOST_TRIALS):
             break
-        if affordable is not None:
-            affordable -= (end - start) * len(trials)
-            del open_ones[max(0, affordable) // end :]
         start, end = end, 2 * end
     return checks
 

@@ -69,7 +69,7 @@ def _id(piece: Piece) -> str:
 
 
 class Watched(NamedTuple):
-    """One battle. It gives its numbers of choices and of records, and the played and unplayed cards."""
+    """One battle. It gives its number of choices, and the played and unplayed cards."""
 
     bout: Bout
     variant: Variant
@@ -81,7 +81,6 @@ class Watched(NamedTuple):
         log, sites, cards = log_of(state), match_of(state).layout["sites"], list(uses(state))
         return [
             sum(sites[record.site]["kind"] == SiteKind.CHOICE for record in log),
-            len(log),
             [name for _, name, is_played in cards if is_played],
             [name for _, name, is_played in cards if not is_played],
         ]
@@ -94,7 +93,6 @@ class Watched(NamedTuple):
 class Usage:
     played: dict[Pick, float]
     choices: float  # in a battle, on average
-    records: float
 
     @property
     def idle(self) -> frozenset[Pick]:
@@ -124,7 +122,7 @@ def _watched(valuation: Valuation, picks: list[Pick], first: int, count: int) ->
 
 
 def usage_in(battles: list[list[Any]], picks: list[Pick]) -> Usage:
-    played, unplayed = (Counter(name for battle in battles for name in battle[n]) for n in (2, 3))
+    played, unplayed = (Counter(name for battle in battles for name in battle[n]) for n in (1, 2))
     seen = played + unplayed
-    choices, records = (sum(battle[n] for battle in battles) / max(len(battles), 1) for n in (0, 1))
-    return Usage({pick: played[pick.card] / max(seen[pick.card], 1) for pick in picks}, choices, records)
+    choices = sum(battle[0] for battle in battles) / max(len(battles), 1)
+    return Usage({pick: played[pick.card] / max(seen[pick.card], 1) for pick in picks}, choices)

@@ -29,6 +29,11 @@ _YARDSTICKS = 16
 _MOST_ABORTED = 0.05
 
 
+def most_battles(cards: int) -> int:
+    """Of the armies that hold so many cards, at the usual effort."""
+    return (cards * FIRST_TRIALS + min(_EXTRA_TRIALS, cards * _MOST_TRIALS)) * Effort().battles
+
+
 class Valuation:
     def __init__(
         self,

@@ -33,7 +33,8 @@ ctypedef struct Weighed:
 
 
 cdef inline size_t weight_of(uint64_t term, Feature one, Feature other) noexcept nogil:
-    return <uint32_t>(<uint32_t>(term >> 32) + 2 * one.salt + 3 * other.salt) >> 32 - WEIGHT_BITS
+    """The factors add up to 256, so of the salts' top bytes only the difference counts."""
+    return <uint32_t>(<uint32_t>(term >> 32) + one.salt + 255 * other.salt) >> 32 - WEIGHT_BITS
 
 
 @cython.final

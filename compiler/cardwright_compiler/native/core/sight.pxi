@@ -257,6 +257,7 @@ cdef class Sight:
         cdef const Seen *friends = self.standing[side]
         cdef const Seen *foes = self.standing[1 - side]
         cdef int index, distance, friend = FAR, foes_beside = 0, friends_beside = 0
+        cdef int abilities = who.card + FACET_ABILITIES if who.card else 0
         cdef int ranked, first = FAR << 16, second = FAR << 16  # each with the foe's index below the distance
         if self.domains[grid].mark_count + self.domains[grid].gauge_count:
             out = self.add_fields(out, key, grid, cell, 0)
@@ -274,7 +275,7 @@ cdef class Sight:
             friends_beside += distance == 1
         nearest[0] = Nearest(first >> 16, second >> 16, friend, &foes[first & 0xFFFF])
         out[0] = term_of(then(key, ROLE_FOE_DISTANCE), described(first >> 16), who.card)
-        out[1] = term_of(then(then(key, ROLE_FOES_BESIDE), foes_beside), described(friends_beside), 0)
+        out[1] = term_of(then(then(key, ROLE_FOES_BESIDE), foes_beside), described(friends_beside), abilities)
         cdef int inset = distances[self.domains[grid].size]
         out[2] = term_of(then(then(key, ROLE_INSET), inset >> 4), described(inset & 15), who.card)
         return out + 3

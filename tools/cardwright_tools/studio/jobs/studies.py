@@ -44,8 +44,7 @@ def balance(bench: Bench, source: str, effort: float) -> Iterator[Result]:
     from ...balancing.field import Selection
 
     with bench.arena() as arena:
-        battles = _scaled(USUAL_BATTLES[arena.runner.engine], effort)
-        findings = whole.balance(arena, SEED, whole.Request(Selection(), battles))
+        findings = whole.balance(arena, SEED, whole.Request(Selection(), scale=effort))
     bench.progress("Drawing the report", 0, 0)
     names = {card["name"]: _card_of(bench.project, card["name"]) for card in findings["cards"]}
     policies = [word for policy in bench.terms.policies for word in ("--policy", policy)]
