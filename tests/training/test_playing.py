@@ -87,7 +87,7 @@ def test_it_plays_alike_in_battles_that_its_seat_cannot_tell_apart(source):
 
 def test_a_policy_that_peeks_is_found(monkeypatch):
     monkeypatch.setattr(sight.Sight, "_knows", lambda self, domain, piece: True)
-    findings = fuzz([with_any_weights(ROOT / "examples" / "leduc")], 8, seed=1)
+    findings = fuzz([with_any_weights(ROOT / "examples" / "leduc")], 24, seed=1)
     assert "the policy trained does" in findings.failures[0].message
 
 
