@@ -44,6 +44,16 @@ def without_time(result):
     return {key: value for key, value in result.items() if key != "seconds"}
 
 
+@pytest.mark.usefixtures("policies")
+def test_the_workers_play_by_the_policy_that_was_trained_here(cli, brawl, cluster):
+    assert cli("train", brawl, "--seed", 5, "--seconds", 0.05).status == 0
+    band = " + ".join(SIDES)
+    simulate = ("simulate", brawl, band, band, "-n", 2000, "--seed", 1, "--json", "--policy")
+    there = cli(*simulate, "trained", "--cluster", cluster[0].scheduler.address).json
+    assert without_time(there) == without_time(cli(*simulate, "trained").json)
+    assert there["wins"] != cli(*simulate, "standard").json["wins"]
+
+
 def test_a_cluster_gives_the_counts_of_one_machine_even_when_a_worker_dies(cli, brawl, cluster):
     client, victim = cluster
     address = client.scheduler.address

@@ -8,12 +8,14 @@ from pathlib import Path
 import pytest
 
 import cardwright
+from cardwright_tools.balancing import whole
 from cardwright_tools.batches.jobs import JobRunner, Stopped, Terms
 from cardwright_tools.valuing.appraisal import appraise
-from cardwright_tools.valuing.arena import Arena, Effort
+from cardwright_tools.valuing.arena import Arena, Bout, Effort
 from cardwright_tools.valuing.contexts import Contexts
 from cardwright_tools.valuing.findings import value_cards
 from cardwright_tools.valuing.norms import Peer, norms
+from cardwright_tools.valuing.pace import Probe, affordable_share
 from cardwright_tools.valuing.samples import Estimate, estimate
 from cardwright_tools.valuing.skill import skill_verdict
 from cardwright_tools.valuing.traits import read_pricing
@@ -163,6 +165,32 @@ def test_against_names_the_card_that_moved_and_the_page_leads_with_what_to_do(cl
     assert "Imp&#39;s &lt;b&gt;" in page and "s <b>" not in page
     told = next(line for line in cli(*arguments).out.splitlines() if "cardwright explain" in line)
     assert "play Imp's <b>" in cli(*shlex.split(told)[1:], "--engine", "reference").out
+
+
+def test_long_battles_get_fewer_unless_a_number_is_given(cli, tmp_path, monkeypatch):
+    def effort(*arguments):
+        report = cli("balance", wager, "--json", *QUICK, *arguments).json
+        return report["battles_per_matchup"], report["cards"][0]["armies"]
+
+    wager = write_wager(tmp_path / "wager", CLONES[:2])
+    usual = effort()
+    assert usual[0] == 16
+    monkeypatch.setattr(whole, "_STEPS_FOR_MATCHUPS", 1)
+    assert effort() == (1, usual[1])
+    monkeypatch.setattr(whole, "_STEPS_FOR_CARDS", 1)
+    assert effort()[1] < usual[1]
+    assert effort("-n", 16) == usual
+
+
+def test_the_share_of_battles_is_the_largest_round_one_that_fits_the_steps(tmp_path):
+    game = cardwright.load(write_wager(tmp_path / "wager", [*CLONES, charm("Dud", 0)]), engine="reference")
+    runner = JobRunner([game], Terms(None, {}, ["standard"]))
+    plain, choosing, refused = (Bout((side, "Elm"), 0, 1) for side in ("Ash", "Ash + Dud", "Dud"))
+    steps = Probe(plain).run(runner)
+    # Two rolls, and with the Dud a choice too.
+    assert (steps, Probe(choosing).run(runner)) == (2, 2 + 9)
+    for budget, share in ((100, 1), (99, 0.7), (35, 0.3), (0, 0.02)):
+        assert affordable_share(Arena(runner), [plain, refused], 100, budget * steps) == share
 
 
 def test_a_set_that_forms_no_legal_army_is_told_why(cli, tmp_path):

@@ -16,7 +16,9 @@ from .contest import Contest, Opposition, distinct, wary_score
 from .listing import every_army
 from .merits import Merits
 
-_SHARE_FOR_GENERATIONS, _SHARE_FOR_A_LIST = 0.65, 0.3
+_SHARE_FOR_GENERATIONS, _SHARE_FOR_A_LIST = 0.65, 0.25
+SHARE_FOR_THE_DECIDER = 0.3
+"""Once every army has been tried, breeding can only find a better order, and this is spared from it."""
 _BATTLES_FOR_A_LISTED_ARMY = 100
 _MOST_LISTED = 5000
 _ORDERS_OF_A_PARENT = 3
@@ -27,6 +29,7 @@ _OVERWHELMING = 0.95  # Parents that score this well are too good for the field 
 class Harvest:
     armies: list[Army] = field(default_factory=list)  # the best of each generation, the latest first
     champions: list[Army] = field(default_factory=list)  # that took the field's place, if it was too weak
+    is_complete: bool = False  # Every army was tried.
 
 
 def among(armies: list[Army], seats: int) -> Opposition:
@@ -45,7 +48,8 @@ def evolve(contest: Contest, bounds: Bounds, wanted: int) -> Harvest:
         armies = contest.race(
             "Trying every army, heat", listed, max(size // 4, wanted), _SHARE_FOR_A_LIST, table.rivals
         )
-        harvest.armies, share = list(armies), share - _SHARE_FOR_A_LIST
+        harvest.armies, harvest.is_complete = list(armies), True
+        share -= _SHARE_FOR_A_LIST + SHARE_FOR_THE_DECIDER
     else:
         armies = _founders(contest, bounds, 2 * size)
     parents: list[Army] = []

@@ -16,7 +16,7 @@ from ..armies.meetings import Meeting, Record, Table, interval, total
 from ..valuing.arena import Arena, seed_of
 from .bounds import Bounds
 from .contest import Contest, distinct, wary_score
-from .evolution import among, evolve
+from .evolution import SHARE_FOR_THE_DECIDER, among, evolve
 
 USUAL_BATTLES = {"compiled": 400_000, "reference": 4000}
 _SHARE_FOR_THE_RACE, _SHARE_TO_CONFIRM, _SHARE_FOR_LISTED_ARMIES = 0.15, 0.15, 0.05
@@ -41,12 +41,13 @@ def optimize(arena: Arena, request: Request, seed: int) -> dict[str, Any]:
     entrants = distinct(harvest.armies, _ORDERS_OF_AN_ENTRANT)
     share = _SHARE_FOR_THE_RACE / (2 if harvest.champions else 1)
     finalists = contest.race("Final heat", entrants, _ORDERS_OF_AN_ENTRANT * request.top, share, table.rivals)
-    finalists = distinct(finalists)[: request.top]
     victors: list[Army] = []
     if harvest.champions:
         champions = among(harvest.champions[: len(harvest.armies)], builder.judge.seats)
         victors = distinct(contest.race("Playoff", entrants, request.top, share, champions))
-    finalists = distinct([*victors, *finalists])
+    elif harvest.is_complete:
+        victors = contest.race("Decider", finalists, 1, SHARE_FOR_THE_DECIDER, table.rivals)
+    finalists = distinct([*victors, *distinct(finalists)[: request.top]])
     meetings = contest.meetings("fresh", len(finalists), _SHARE_TO_CONFIRM, table.rivals)
     records = dict(zip(finalists, contest.play("Confirming", finalists, meetings), strict=True))
     reason = _abort_reason(arena, records, meetings)
@@ -65,7 +66,7 @@ def optimize(arena: Arena, request: Request, seed: int) -> dict[str, Any]:
         "opponents": len(meetings),
         "armies_tried": len(contest.armies_tried),
         "battles": contest.battles_played,
-        "playoff": bool(victors),
+        "playoff": bool(harvest.champions),
         "limits": {spoken(kind): most for kind, most in bounds.most.items()},
         "left_out": [
             {"card": pick.name, "reason": builder.why_not(pick)}
@@ -77,7 +78,7 @@ def optimize(arena: Arena, request: Request, seed: int) -> dict[str, Any]:
 
 
 def _ranked(records: dict[Army, list[Record]], victors: list[Army]) -> list[Army]:
-    """By score. The victors of a playoff go first, if the field cannot tell them from the best."""
+    """By score. The victors of a playoff or decider go first, unless they are clearly worse here."""
     finished = [army for army in records if total(records[army]).battles > total(records[army]).aborted]
     ranked = sorted(finished, key=lambda army: -wary_score(total(records[army])))
     floor = interval(records[ranked[0]])[0] if ranked else 0

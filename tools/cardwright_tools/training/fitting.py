@@ -31,6 +31,8 @@ _CRITIC_PASSES = 8
 _STEP = 40
 _MOST_CHANGE = 0.2
 """The mean divergence of a round's choices from the last's, in nats."""
+_MOST_CHANGE_OF_A_CHOICE = 4
+"""In a small round. With so little ridge, one lucky try of a bad option could make it the rule for good."""
 _DECAY = 0.01
 """It keeps the policy trying what it has given up."""
 _HORIZON = 6
@@ -161,9 +163,12 @@ class Learner:
         used, direction = choices.solve(gains, np.ones_like(gains), _POLICY_RIDGE, _POLICY_PASSES)
         step = np.zeros_like(self.policy)
         step[used] = _STEP * direction
-        change = float(np.mean(np.square(choices.times(step)))) / 2
+        changes = choices.times(step)
+        share = min(1, (_MOST_CHANGE / max(float(np.mean(np.square(changes))) / 2, 1e-9)) ** 0.5)
+        if len(gains) < _FULL_ROUND:
+            share = min(share, _MOST_CHANGE_OF_A_CHOICE / max(float(np.abs(changes).max()), 1e-9))
         self.policy *= np.float32(1 - _DECAY)
-        self.policy += step * np.float32(min(1, (_MOST_CHANGE / max(change, 1e-9)) ** 0.5))
+        self.policy += step * np.float32(share)
 
     def count_in(self) -> None:
         self._total += self.policy
