@@ -9,7 +9,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from cardwright import Error
+
 from ..armies import Pick
+from ..batches.jobs import Stopped
 from . import samples
 from .arena import Arena, seed_of
 from .contexts import Trial
@@ -55,7 +58,12 @@ def check(valuation: Valuation, usage: Usage, findings: Mapping[Pick, str], poli
         return Checks(reason="The policy is already a strong one.")
     if runner.engine == "reference" and not runner.weights()[0]:
         return Checks(reason=f"The reference engine is too slow to train a stronger policy. {_ADVICE}")
-    expert = find_expert(valuation)
+    try:
+        expert = find_expert(valuation)
+    except Stopped:
+        raise
+    except Error as error:  # Training takes the mode's default options, which may refuse these cards.
+        return Checks(reason=f"No stronger policy could be trained. {error}")
     if not expert.is_stronger:
         return Checks(reason=f"No policy was found that is surely stronger. {_ADVICE}", score=expert.score)
     return replace(_checks(valuation, main, TRAINED, expert.arena), score=expert.score)
