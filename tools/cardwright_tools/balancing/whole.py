@@ -20,7 +20,7 @@ from .schedule import Schedule
 from .study import Study
 from .trials import plan_trials
 
-# Each is about a minute of one core, in the bundled game whose steps are dearest.
+# Each is a minute or two of one core, in a game whose steps are dear.
 _STEPS_FOR_MATCHUPS, _STEPS_FOR_CARDS = 800_000_000, 600_000_000
 
 
