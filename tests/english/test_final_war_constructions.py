@@ -8,6 +8,30 @@ SPELL = "Spell, Elemental Magic"
 ITEM = "Item"
 
 SAME = [
+    (UNIT, "Your Hero in this column has +3 PR.", "The friendly Hero that is in this column has +3 PR."),
+    (
+        UNIT,
+        "When your Unit in an adjacent column dies, heal this by 2.",
+        "When an adjacent friendly Unit dies, heal this by 2.",
+    ),
+    (UNIT, "Deals 3 damage when it hits an Undead.", "This deals 3 damage against Undead."),
+    (
+        UNIT,
+        "This deals 2 extra damage with each Ranged hit.",
+        "While the attack is Ranged, this deals +2 damage.",
+    ),
+    (
+        UNIT,
+        "After this hits, roll again: on 1-2, heal this by 1.",
+        "When this hits, roll a d12, then if the roll is 1-2, heal this by 1.",
+    ),
+    (UNIT, "This takes 2 damage on each miss.", "When this misses, deal 2 damage to this."),
+    (UNIT, "Each time a Hero dies in this combat, heal this by 1.", "When a Hero dies, heal this by 1."),
+    (
+        SPELL,
+        "The next 2 damage dealt to target ally is prevented.",
+        "Prevent the next 2 damage that would be dealt to target ally.",
+    ),
     (UNIT, "Enemy Spells can't be cast at this.", "This can't be targeted by enemy Spells."),
     (UNIT, "This is unaffected by hostile Spells.", "Immune to: Spells"),
     (
