@@ -104,6 +104,7 @@ cdef struct Variables:
     uint32_t being_aimed_at "of_being_aimed_at"
     uint32_t exempt "of_exempt"
     uint32_t has_attacked_doers "of_has_attacked_doers"[5]
+    uint32_t has_cast_a_spell_doers "of_has_cast_a_spell_doers"[5]
     uint32_t has_dealt_damage_doers "of_has_dealt_damage_doers"[5]
     uint32_t has_died_doers "of_has_died_doers"[5]
     uint32_t has_hit_doers "of_has_hit_doers"[5]
@@ -141,6 +142,7 @@ cdef struct Variables:
     int8_t Creature_column "of_Creature_column"[32]
     uint8_t Creature_damage "of_Creature_damage"[32]
     int8_t actor "of_actor"
+    int8_t adding_health "of_adding_health"
     int8_t attack_undergoers_stamp "of_attack_undergoers_stamp"[5]
     int8_t battle_copies_apart "of_battle_copies_apart"
     int8_t by_a_played_card "of_by_a_played_card"
@@ -149,6 +151,7 @@ cdef struct Variables:
     int8_t die_shows "of_die_shows"
     int8_t element_now "of_element_now"
     int8_t has_attacked_doers_stamp "of_has_attacked_doers_stamp"[5]
+    int8_t has_cast_a_spell_doers_stamp "of_has_cast_a_spell_doers_stamp"[5]
     int8_t has_dealt_damage_doers_stamp "of_has_dealt_damage_doers_stamp"[5]
     int8_t has_died_doers_stamp "of_has_died_doers_stamp"[5]
     int8_t has_hit_doers_stamp "of_has_hit_doers_stamp"[5]
@@ -163,13 +166,14 @@ cdef struct Variables:
     int8_t pending_blow "of_pending_blow"
     int8_t pending_relief "of_pending_relief"
     int8_t pending_victim "of_pending_victim"
+    int8_t picks_its_targets "of_picks_its_targets"
     int8_t ranged "of_ranged"
     int8_t round_ "of_round_"
     int8_t slay_undergoers_stamp "of_slay_undergoers_stamp"[5]
     int8_t sort_of_damage "of_sort_of_damage"
     int8_t spell_now "of_spell_now"
     int8_t was_healed_doers_stamp "of_was_healed_doers_stamp"[5]
-    uint8_t padding_to_words0[1]
+    uint8_t padding_to_words0[6]
 
 cdef struct Tables:
     uint64_t Card_all "of_Card_all"
@@ -184,17 +188,17 @@ cdef struct Tables:
     uint64_t node_values "of_node_values"[3072]
     int32_t Card_first "of_Card_first"[64][64]
     uint32_t Creature_all "of_Creature_all"
-    int32_t Creature_first "of_Creature_first"[224][32]
-    uint32_t Creature_holders "of_Creature_holders"[224]
+    int32_t Creature_first "of_Creature_first"[240][32]
+    uint32_t Creature_holders "of_Creature_holders"[240]
     uint32_t Creature_listening "of_Creature_listening"[80]
-    uint32_t Creature_printed_on "of_Creature_printed_on"[224]
+    uint32_t Creature_printed_on "of_Creature_printed_on"[240]
     uint32_t Creature_tagged "of_Creature_tagged"[44]
     uint32_t Creature_twins "of_Creature_twins"[32]
     uint32_t Creature_with_twins "of_Creature_with_twins"
     uint16_t Card_indirect "of_Card_indirect"[64]
     uint16_t Card_memories "of_Card_memories"
     int16_t Card_place "of_Card_place"[64]
-    uint16_t Creature_indirect "of_Creature_indirect"[224]
+    uint16_t Creature_indirect "of_Creature_indirect"[240]
     uint16_t Creature_memories "of_Creature_memories"
     int16_t Creature_place "of_Creature_place"[32]
     uint16_t node_arguments "of_node_arguments"[1024]
@@ -205,6 +209,7 @@ cdef struct Tables:
     int16_t node_parent "of_node_parent"[1024]
     uint16_t node_phrase "of_node_phrase"[1024]
     int16_t node_source "of_node_source"[1024]
+    int16_t node_to_next_memory "of_node_to_next_memory"[1024]
     int8_t Card_section "of_Card_section"[64]
     int8_t Creature_section "of_Creature_section"[32]
     int8_t Creature_Health "of_Creature_Health"[32][1]
@@ -225,6 +230,8 @@ cdef struct Memos:
     uint64_t Card_has_damage_surely "of_Card_has_damage_surely"
     uint64_t Card_has_extra_health_perhaps "of_Card_has_extra_health_perhaps"
     uint64_t Card_has_extra_health_surely "of_Card_has_extra_health_surely"
+    uint64_t Card_has_hits_all_enemies_perhaps "of_Card_has_hits_all_enemies_perhaps"
+    uint64_t Card_has_hits_all_enemies_surely "of_Card_has_hits_all_enemies_surely"
     uint64_t aimless_perhaps "of_aimless_perhaps"
     uint64_t aimless_surely "of_aimless_surely"
     uint64_t answers_now_perhaps "of_answers_now_perhaps"
@@ -250,6 +257,16 @@ cdef struct Memos:
     uint64_t written_in_this_playout "of_written_in_this_playout"
     uint32_t Creature_has_acid_reprisal_perhaps "of_Creature_has_acid_reprisal_perhaps"
     uint32_t Creature_has_acid_reprisal_surely "of_Creature_has_acid_reprisal_surely"
+    uint32_t Creature_has_attack_twice_perhaps "of_Creature_has_attack_twice_perhaps"
+    uint32_t Creature_has_attack_twice_surely "of_Creature_has_attack_twice_surely"
+    uint32_t Creature_has_breath_weapon_perhaps "of_Creature_has_breath_weapon_perhaps"
+    uint32_t Creature_has_breath_weapon_surely "of_Creature_has_breath_weapon_surely"
+    uint32_t Creature_has_cannon_fodder_perhaps "of_Creature_has_cannon_fodder_perhaps"
+    uint32_t Creature_has_cannon_fodder_surely "of_Creature_has_cannon_fodder_surely"
+    uint32_t Creature_has_double_damage_perhaps "of_Creature_has_double_damage_perhaps"
+    uint32_t Creature_has_double_damage_surely "of_Creature_has_double_damage_surely"
+    uint32_t Creature_has_energy_drain_perhaps "of_Creature_has_energy_drain_perhaps"
+    uint32_t Creature_has_energy_drain_surely "of_Creature_has_energy_drain_surely"
     uint32_t Creature_has_fire_reprisal_perhaps "of_Creature_has_fire_reprisal_perhaps"
     uint32_t Creature_has_fire_reprisal_surely "of_Creature_has_fire_reprisal_surely"
     uint32_t Creature_has_hit_column_perhaps "of_Creature_has_hit_column_perhaps"
@@ -264,6 +281,8 @@ cdef struct Memos:
     uint32_t Creature_has_regenerate_surely "of_Creature_has_regenerate_surely"
     uint32_t Creature_has_restricted_healing_perhaps "of_Creature_has_restricted_healing_perhaps"
     uint32_t Creature_has_restricted_healing_surely "of_Creature_has_restricted_healing_surely"
+    uint32_t Creature_has_resurrect_perhaps "of_Creature_has_resurrect_perhaps"
+    uint32_t Creature_has_resurrect_surely "of_Creature_has_resurrect_surely"
     uint32_t accepts_healing_perhaps "of_accepts_healing_perhaps"
     uint32_t accepts_healing_surely "of_accepts_healing_surely"
     uint32_t acts_early_perhaps "of_acts_early_perhaps"
@@ -319,7 +338,7 @@ cdef struct Memos:
     int8_t Card_heard_15_as_script_worth_item "of_Card_heard_15_as_script_worth_item"[64]
     int8_t Card_heard_16_as_spell_affects_spell "of_Card_heard_16_as_spell_affects_spell"[64]
     int8_t Card_heard_17_as_spell_area_spell "of_Card_heard_17_as_spell_area_spell"[64]
-    int8_t Card_heard_18_as_spell_targets_spell "of_Card_heard_18_as_spell_targets_spell"[64]
+    int8_t Card_heard_18_as_spell_targets_spell_or_anyhow "of_Card_heard_18_as_spell_targets_spell_or_anyhow"[64]
     int8_t Card_heard_19_as_takes_effect_item "of_Card_heard_19_as_takes_effect_item"[64]
     int8_t Card_heard_2_as_answers_now_item "of_Card_heard_2_as_answers_now_item"[64]
     int8_t Card_heard_3_as_befalls_item "of_Card_heard_3_as_befalls_item"[64]
@@ -331,72 +350,76 @@ cdef struct Memos:
     int8_t Card_heard_9_as_is_misfortune_item "of_Card_heard_9_as_is_misfortune_item"[64]
     int8_t Creature_heard_0_as_accepts_healing_c "of_Creature_heard_0_as_accepts_healing_c"[32]
     int8_t Creature_heard_1_as_acts_early_c "of_Creature_heard_1_as_acts_early_c"[32]
-    int8_t Creature_heard_10_as_counter_is_taken_piece "of_Creature_heard_10_as_counter_is_taken_piece"[32]
-    int8_t Creature_heard_11_as_counters_on_piece "of_Creature_heard_11_as_counters_on_piece"[32]
-    int8_t Creature_heard_12_as_critical_range_attacker "of_Creature_heard_12_as_critical_range_attacker"[32]
-    int8_t Creature_heard_13_as_damage_taken_victim "of_Creature_heard_13_as_damage_taken_victim"[32]
-    int8_t Creature_heard_14_as_dispellable_c "of_Creature_heard_14_as_dispellable_c"[32]
-    int8_t Creature_heard_15_as_drainable_c "of_Creature_heard_15_as_drainable_c"[32]
-    int8_t Creature_heard_16_as_fate_is_decided_c_or_anyhow "of_Creature_heard_16_as_fate_is_decided_c_or_anyhow"[32]
-    int8_t Creature_heard_17_as_fate_is_decided_c "of_Creature_heard_17_as_fate_is_decided_c"[32]
-    int8_t Creature_heard_18_as_fears_critical_hits_victim "of_Creature_heard_18_as_fears_critical_hits_victim"[32]
-    int8_t Creature_heard_19_as_fears_instant_kill_victim "of_Creature_heard_19_as_fears_instant_kill_victim"[32]
+    int8_t Creature_heard_10_as_can_carry_c "of_Creature_heard_10_as_can_carry_c"[32]
+    int8_t Creature_heard_11_as_counter_is_taken_piece "of_Creature_heard_11_as_counter_is_taken_piece"[32]
+    int8_t Creature_heard_12_as_counters_on_piece "of_Creature_heard_12_as_counters_on_piece"[32]
+    int8_t Creature_heard_13_as_critical_range_attacker "of_Creature_heard_13_as_critical_range_attacker"[32]
+    int8_t Creature_heard_14_as_damage_taken_victim "of_Creature_heard_14_as_damage_taken_victim"[32]
+    int8_t Creature_heard_15_as_dispellable_c "of_Creature_heard_15_as_dispellable_c"[32]
+    int8_t Creature_heard_16_as_drainable_c "of_Creature_heard_16_as_drainable_c"[32]
+    int8_t Creature_heard_17_as_fate_is_decided_c_or_anyhow "of_Creature_heard_17_as_fate_is_decided_c_or_anyhow"[32]
+    int8_t Creature_heard_18_as_fate_is_decided_c "of_Creature_heard_18_as_fate_is_decided_c"[32]
+    int8_t Creature_heard_19_as_fears_critical_hits_victim "of_Creature_heard_19_as_fears_critical_hits_victim"[32]
     int8_t Creature_heard_2_as_acts_late_c_or_anyhow "of_Creature_heard_2_as_acts_late_c_or_anyhow"[32]
-    int8_t Creature_heard_20_as_feat_c "of_Creature_heard_20_as_feat_c"[32]
+    int8_t Creature_heard_20_as_fears_instant_kill_victim "of_Creature_heard_20_as_fears_instant_kill_victim"[32]
     int8_t Creature_heard_21_as_feat_c "of_Creature_heard_21_as_feat_c"[32]
     int8_t Creature_heard_22_as_feat_c "of_Creature_heard_22_as_feat_c"[32]
-    int8_t Creature_heard_23_as_first_player_dice_c "of_Creature_heard_23_as_first_player_dice_c"[32]
-    int8_t Creature_heard_24_as_full_health_c_or_anyhow "of_Creature_heard_24_as_full_health_c_or_anyhow"[32]
-    int8_t Creature_heard_25_as_goes_with_melee_c "of_Creature_heard_25_as_goes_with_melee_c"[32]
-    int8_t Creature_heard_26_as_has_acted_c_or_anyhow "of_Creature_heard_26_as_has_acted_c_or_anyhow"[32]
-    int8_t Creature_heard_27_as_has_attacked_attacker_or_an "of_Creature_heard_27_as_has_attacked_attacker_or_an"[32]
-    int8_t Creature_heard_28_as_healed_c_or_anyhow "of_Creature_heard_28_as_healed_c_or_anyhow"[32]
-    int8_t Creature_heard_29_as_hit_damage_victim "of_Creature_heard_29_as_hit_damage_victim"[32]
+    int8_t Creature_heard_23_as_feat_c "of_Creature_heard_23_as_feat_c"[32]
+    int8_t Creature_heard_24_as_first_player_dice_c "of_Creature_heard_24_as_first_player_dice_c"[32]
+    int8_t Creature_heard_25_as_flees_c_or_anyhow "of_Creature_heard_25_as_flees_c_or_anyhow"[32]
+    int8_t Creature_heard_26_as_full_health_c_or_anyhow "of_Creature_heard_26_as_full_health_c_or_anyhow"[32]
+    int8_t Creature_heard_27_as_goes_with_melee_c "of_Creature_heard_27_as_goes_with_melee_c"[32]
+    int8_t Creature_heard_28_as_has_acted_c_or_anyhow "of_Creature_heard_28_as_has_acted_c_or_anyhow"[32]
+    int8_t Creature_heard_29_as_has_attacked_attacker_or_an "of_Creature_heard_29_as_has_attacked_attacker_or_an"[32]
     int8_t Creature_heard_3_as_attack_dice_attacker "of_Creature_heard_3_as_attack_dice_attacker"[32]
-    int8_t Creature_heard_30_as_hits_attacker_or_anyhow "of_Creature_heard_30_as_hits_attacker_or_anyhow"[32]
-    int8_t Creature_heard_31_as_hits_surely_attacker "of_Creature_heard_31_as_hits_surely_attacker"[32]
-    int8_t Creature_heard_32_as_hits_surely_victim "of_Creature_heard_32_as_hits_surely_victim"[32]
-    int8_t Creature_heard_33_as_immune_c "of_Creature_heard_33_as_immune_c"[32]
-    int8_t Creature_heard_34_as_is_given_a_line_piece "of_Creature_heard_34_as_is_given_a_line_piece"[32]
-    int8_t Creature_heard_35_as_is_paralyzed_c_or_anyhow "of_Creature_heard_35_as_is_paralyzed_c_or_anyhow"[32]
-    int8_t Creature_heard_36_as_is_paralyzed_c_or_anyhow "of_Creature_heard_36_as_is_paralyzed_c_or_anyhow"[32]
-    int8_t Creature_heard_37_as_is_poisoned_c_or_anyhow "of_Creature_heard_37_as_is_poisoned_c_or_anyhow"[32]
-    int8_t Creature_heard_38_as_is_poisoned_c_or_anyhow "of_Creature_heard_38_as_is_poisoned_c_or_anyhow"[32]
-    int8_t Creature_heard_39_as_is_to_be_slain_c_or_anyhow "of_Creature_heard_39_as_is_to_be_slain_c_or_anyhow"[32]
+    int8_t Creature_heard_30_as_healed_c_or_anyhow "of_Creature_heard_30_as_healed_c_or_anyhow"[32]
+    int8_t Creature_heard_31_as_hit_damage_victim "of_Creature_heard_31_as_hit_damage_victim"[32]
+    int8_t Creature_heard_32_as_hits_attacker_or_anyhow "of_Creature_heard_32_as_hits_attacker_or_anyhow"[32]
+    int8_t Creature_heard_33_as_hits_surely_attacker "of_Creature_heard_33_as_hits_surely_attacker"[32]
+    int8_t Creature_heard_34_as_hits_surely_victim "of_Creature_heard_34_as_hits_surely_victim"[32]
+    int8_t Creature_heard_35_as_immune_c "of_Creature_heard_35_as_immune_c"[32]
+    int8_t Creature_heard_36_as_is_given_a_line_piece "of_Creature_heard_36_as_is_given_a_line_piece"[32]
+    int8_t Creature_heard_37_as_is_paralyzed_c_or_anyhow "of_Creature_heard_37_as_is_paralyzed_c_or_anyhow"[32]
+    int8_t Creature_heard_38_as_is_paralyzed_c_or_anyhow "of_Creature_heard_38_as_is_paralyzed_c_or_anyhow"[32]
+    int8_t Creature_heard_39_as_is_poisoned_c_or_anyhow "of_Creature_heard_39_as_is_poisoned_c_or_anyhow"[32]
     int8_t Creature_heard_4_as_attack_element_attacker "of_Creature_heard_4_as_attack_element_attacker"[32]
-    int8_t Creature_heard_40_as_is_to_hit_victim_or_anyhow "of_Creature_heard_40_as_is_to_hit_victim_or_anyhow"[32]
-    int8_t Creature_heard_41_as_is_to_hit_attacker "of_Creature_heard_41_as_is_to_hit_attacker"[32]
-    int8_t Creature_heard_42_as_is_to_take_damage_victim_or "of_Creature_heard_42_as_is_to_take_damage_victim_or"[32]
-    int8_t Creature_heard_43_as_kills_instantly_attacker "of_Creature_heard_43_as_kills_instantly_attacker"[32]
-    int8_t Creature_heard_44_as_looks_around_c "of_Creature_heard_44_as_looks_around_c"[32]
-    int8_t Creature_heard_45_as_lost_for_good_c "of_Creature_heard_45_as_lost_for_good_c"[32]
-    int8_t Creature_heard_46_as_may_cast_caster "of_Creature_heard_46_as_may_cast_caster"[32]
-    int8_t Creature_heard_47_as_may_pick_piece "of_Creature_heard_47_as_may_pick_piece"[32]
-    int8_t Creature_heard_48_as_plague_c "of_Creature_heard_48_as_plague_c"[32]
-    int8_t Creature_heard_49_as_poison_proof_c "of_Creature_heard_49_as_poison_proof_c"[32]
+    int8_t Creature_heard_40_as_is_poisoned_c_or_anyhow "of_Creature_heard_40_as_is_poisoned_c_or_anyhow"[32]
+    int8_t Creature_heard_41_as_is_to_be_slain_c_or_anyhow "of_Creature_heard_41_as_is_to_be_slain_c_or_anyhow"[32]
+    int8_t Creature_heard_42_as_is_to_hit_victim_or_anyhow "of_Creature_heard_42_as_is_to_hit_victim_or_anyhow"[32]
+    int8_t Creature_heard_43_as_is_to_hit_attacker "of_Creature_heard_43_as_is_to_hit_attacker"[32]
+    int8_t Creature_heard_44_as_is_to_take_damage_victim_or "of_Creature_heard_44_as_is_to_take_damage_victim_or"[32]
+    int8_t Creature_heard_45_as_kills_instantly_attacker "of_Creature_heard_45_as_kills_instantly_attacker"[32]
+    int8_t Creature_heard_46_as_leaves_c_or_anyhow "of_Creature_heard_46_as_leaves_c_or_anyhow"[32]
+    int8_t Creature_heard_47_as_looks_around_c "of_Creature_heard_47_as_looks_around_c"[32]
+    int8_t Creature_heard_48_as_lost_for_good_c "of_Creature_heard_48_as_lost_for_good_c"[32]
+    int8_t Creature_heard_49_as_may_cast_caster "of_Creature_heard_49_as_may_cast_caster"[32]
     int8_t Creature_heard_5_as_attackable_attacker_or_anyho "of_Creature_heard_5_as_attackable_attacker_or_anyho"[32]
-    int8_t Creature_heard_50_as_rating_c_or_anyhow "of_Creature_heard_50_as_rating_c_or_anyhow"[32]
-    int8_t Creature_heard_51_as_regenerates_c_or_anyhow "of_Creature_heard_51_as_regenerates_c_or_anyhow"[32]
-    int8_t Creature_heard_52_as_regenerates_c_or_anyhow "of_Creature_heard_52_as_regenerates_c_or_anyhow"[32]
-    int8_t Creature_heard_53_as_schools_c "of_Creature_heard_53_as_schools_c"[32]
-    int8_t Creature_heard_54_as_sees_a_draw_c "of_Creature_heard_54_as_sees_a_draw_c"[32]
-    int8_t Creature_heard_55_as_shootable_attacker_or_anyho "of_Creature_heard_55_as_shootable_attacker_or_anyho"[32]
-    int8_t Creature_heard_56_as_slain_c_or_anyhow "of_Creature_heard_56_as_slain_c_or_anyhow"[32]
-    int8_t Creature_heard_57_as_spell_affects_c "of_Creature_heard_57_as_spell_affects_c"[32]
-    int8_t Creature_heard_58_as_spell_damage_caster "of_Creature_heard_58_as_spell_damage_caster"[32]
-    int8_t Creature_heard_59_as_splits_dice_attacker "of_Creature_heard_59_as_splits_dice_attacker"[32]
+    int8_t Creature_heard_50_as_may_pick_piece "of_Creature_heard_50_as_may_pick_piece"[32]
+    int8_t Creature_heard_51_as_plague_c "of_Creature_heard_51_as_plague_c"[32]
+    int8_t Creature_heard_52_as_poison_proof_c "of_Creature_heard_52_as_poison_proof_c"[32]
+    int8_t Creature_heard_53_as_rating_c_or_anyhow "of_Creature_heard_53_as_rating_c_or_anyhow"[32]
+    int8_t Creature_heard_54_as_regenerates_c_or_anyhow "of_Creature_heard_54_as_regenerates_c_or_anyhow"[32]
+    int8_t Creature_heard_55_as_regenerates_c_or_anyhow "of_Creature_heard_55_as_regenerates_c_or_anyhow"[32]
+    int8_t Creature_heard_56_as_schools_c "of_Creature_heard_56_as_schools_c"[32]
+    int8_t Creature_heard_57_as_sees_a_draw_c "of_Creature_heard_57_as_sees_a_draw_c"[32]
+    int8_t Creature_heard_58_as_shootable_attacker_or_anyho "of_Creature_heard_58_as_shootable_attacker_or_anyho"[32]
+    int8_t Creature_heard_59_as_slain_c_or_anyhow "of_Creature_heard_59_as_slain_c_or_anyhow"[32]
     int8_t Creature_heard_6_as_attacks_attacker_or_anyhow "of_Creature_heard_6_as_attacks_attacker_or_anyhow"[32]
-    int8_t Creature_heard_60_as_target_number_attacker_or_a "of_Creature_heard_60_as_target_number_attacker_or_a"[32]
-    int8_t Creature_heard_61_as_target_number_victim "of_Creature_heard_61_as_target_number_victim"[32]
-    int8_t Creature_heard_62_as_turn_c "of_Creature_heard_62_as_turn_c"[32]
-    int8_t Creature_heard_63_as_vigilant_c "of_Creature_heard_63_as_vigilant_c"[32]
-    int8_t Creature_heard_64_as_withdraws_c_or_anyhow "of_Creature_heard_64_as_withdraws_c_or_anyhow"[32]
-    int8_t Creature_heard_65_as_withdraws_c_or_anyhow "of_Creature_heard_65_as_withdraws_c_or_anyhow"[32]
-    int8_t Creature_heard_66_as_wounds_attacker "of_Creature_heard_66_as_wounds_attacker"[32]
-    int8_t Creature_heard_67_as_wounds_victim "of_Creature_heard_67_as_wounds_victim"[32]
-    int8_t Creature_heard_7_as_base_damage_attacker "of_Creature_heard_7_as_base_damage_attacker"[32]
-    int8_t Creature_heard_8_as_blasts_c "of_Creature_heard_8_as_blasts_c"[32]
-    int8_t Creature_heard_9_as_can_carry_c "of_Creature_heard_9_as_can_carry_c"[32]
+    int8_t Creature_heard_60_as_spell_affects_c "of_Creature_heard_60_as_spell_affects_c"[32]
+    int8_t Creature_heard_61_as_spell_damage_caster "of_Creature_heard_61_as_spell_damage_caster"[32]
+    int8_t Creature_heard_62_as_splits_dice_attacker "of_Creature_heard_62_as_splits_dice_attacker"[32]
+    int8_t Creature_heard_63_as_takes_damage_victim_or_anyh "of_Creature_heard_63_as_takes_damage_victim_or_anyh"[32]
+    int8_t Creature_heard_64_as_target_number_attacker_or_a "of_Creature_heard_64_as_target_number_attacker_or_a"[32]
+    int8_t Creature_heard_65_as_target_number_victim "of_Creature_heard_65_as_target_number_victim"[32]
+    int8_t Creature_heard_66_as_turn_c "of_Creature_heard_66_as_turn_c"[32]
+    int8_t Creature_heard_67_as_vigilant_c "of_Creature_heard_67_as_vigilant_c"[32]
+    int8_t Creature_heard_68_as_withdraws_c_or_anyhow "of_Creature_heard_68_as_withdraws_c_or_anyhow"[32]
+    int8_t Creature_heard_69_as_withdraws_c_or_anyhow "of_Creature_heard_69_as_withdraws_c_or_anyhow"[32]
+    int8_t Creature_heard_7_as_attacks_attacker "of_Creature_heard_7_as_attacks_attacker"[32]
+    int8_t Creature_heard_70_as_wounds_attacker "of_Creature_heard_70_as_wounds_attacker"[32]
+    int8_t Creature_heard_71_as_wounds_victim "of_Creature_heard_71_as_wounds_victim"[32]
+    int8_t Creature_heard_8_as_base_damage_attacker "of_Creature_heard_8_as_base_damage_attacker"[32]
+    int8_t Creature_heard_9_as_blasts_c "of_Creature_heard_9_as_blasts_c"[32]
     int8_t kept_answer_as_flag "of_kept_answer_as_flag"[256]
     int8_t kept_argument_0_as_flag "of_kept_argument_0_as_flag"[256]
     uint8_t last_slot_of_a_fact "of_last_slot_of_a_fact"
@@ -413,13 +436,16 @@ cdef struct Memos:
     uint8_t slot_of_change_rating_kept "of_slot_of_change_rating_kept"[32]
     uint8_t slot_of_change_screen_kept "of_slot_of_change_screen_kept"[2]
     uint8_t slot_of_change_shootable_kept "of_slot_of_change_shootable_kept"[32]
+    uint8_t slot_of_change_spell_targets_kept "of_slot_of_change_spell_targets_kept"[64]
     uint8_t slot_of_change_stands_kept "of_slot_of_change_stands_kept"[64]
     uint8_t slot_of_change_target_number_kept "of_slot_of_change_target_number_kept"[32]
     uint8_t padding_to_words0[1]
 
 cdef struct Scratch:
+    int32_t healed_points "of_healed_points"
     int32_t is_to_take_damage_points "of_is_to_take_damage_points"
-    uint8_t padding_to_words0[4]
+    int8_t attacks_victim "of_attacks_victim"
+    uint8_t padding_to_words0[7]
 
 cdef struct Shared:
     uint8_t padding_to_words0[8]
@@ -508,98 +534,110 @@ cdef extern from * nogil:
 
 
 cdef enum:
+    Attack_Result_hit = 0
     Blow_critical_hit = 2
     Blow_landed = 1
     Blow_missed = 0
     Bound_at_or_below = 1
-    CHANGE_AT_ATTACKS_17 = 145
-    CHANGE_AT_ATTACKS_19 = 152
-    CHANGE_AT_ATTACKS_20 = 149
-    CHANGE_AT_ATTACKS_23 = 146
-    CHANGE_AT_ATTACKS_26 = 148
-    CHANGE_AT_COMBAT_35 = 150
-    CHANGE_AT_DAMAGE_40 = 76
-    CHANGE_AT_DAMAGE_54 = 63
-    CHANGE_AT_DAMAGE_59 = 61
-    CHANGE_AT_DAMAGE_62 = 59
-    CHANGE_AT_DAMAGE_66 = 57
-    CHANGE_AT_DAMAGE_83 = 51
-    CHANGE_AT_DAMAGE_90 = 65
-    CHANGE_AT_DAMAGE_94 = 55
-    CHANGE_AT_HEALTH_31 = 147
-    CHANGE_AT_SPELLS_18 = 151
-    CHANGE_AT_VITALITY_189 = 49
-    CHANGE_AT_VITALITY_196 = 53
-    CHOICE_AT_ABILITIES_100 = 176
+    CHANGE_AT_ATTACKS_17 = 155
+    CHANGE_AT_ATTACKS_19 = 162
+    CHANGE_AT_ATTACKS_20 = 159
+    CHANGE_AT_ATTACKS_23 = 156
+    CHANGE_AT_ATTACKS_256 = 56
+    CHANGE_AT_ATTACKS_26 = 158
+    CHANGE_AT_COMBAT_35 = 160
+    CHANGE_AT_DAMAGE_40 = 81
+    CHANGE_AT_DAMAGE_54 = 68
+    CHANGE_AT_DAMAGE_59 = 66
+    CHANGE_AT_DAMAGE_62 = 64
+    CHANGE_AT_DAMAGE_66 = 62
+    CHANGE_AT_DAMAGE_78 = 51
+    CHANGE_AT_DAMAGE_85 = 70
+    CHANGE_AT_DAMAGE_89 = 60
+    CHANGE_AT_HEALTH_31 = 157
+    CHANGE_AT_SPELLS_18 = 161
+    CHANGE_AT_VITALITY_167 = 58
+    CHANGE_AT_VITALITY_218 = 49
+    CHANGE_AT_VITALITY_225 = 53
+    CHOICE_AT_ABILITIES_100 = 186
     CHOICE_AT_ABILITIES_133 = 7
     CHOICE_AT_ABILITIES_147 = 16
-    CHOICE_AT_ABILITIES_163 = 139
+    CHOICE_AT_ABILITIES_163 = 149
     CHOICE_AT_ABILITIES_176 = 31
     CHOICE_AT_ABILITIES_57 = 1
     CHOICE_AT_ABILITIES_75 = 2
-    CHOICE_AT_ABILITIES_95 = 175
-    CHOICE_AT_ACTIONS_23 = 172
-    CHOICE_AT_ACTIONS_33 = 92
-    CHOICE_AT_ACTIONS_47 = 78
-    CHOICE_AT_ACTIONS_57 = 79
-    CHOICE_AT_ARMY_85 = 128
+    CHOICE_AT_ABILITIES_95 = 185
+    CHOICE_AT_ACTIONS_23 = 182
+    CHOICE_AT_ACTIONS_33 = 97
+    CHOICE_AT_ACTIONS_47 = 83
+    CHOICE_AT_ACTIONS_57 = 84
+    CHOICE_AT_ARMY_85 = 138
     CHOICE_AT_ATTACKING_119 = 20
-    CHOICE_AT_ATTACKS_170 = 82
-    CHOICE_AT_ATTACKS_60 = 156
-    CHOICE_AT_CARDS_105 = 106
-    CHOICE_AT_CHOICES_107 = 123
-    CHOICE_AT_CHOICES_18 = 159
-    CHOICE_AT_CHOICES_65 = 102
-    CHOICE_AT_CHOICES_91 = 118
-    CHOICE_AT_COMBAT_83 = 161
-    CHOICE_AT_COUNTERS_44 = 113
-    CHOICE_AT_DEFENCES_104 = 37
+    CHOICE_AT_ATTACKS_181 = 87
+    CHOICE_AT_ATTACKS_60 = 166
+    CHOICE_AT_CARDS_98 = 111
+    CHOICE_AT_CHOICES_107 = 130
+    CHOICE_AT_CHOICES_18 = 169
+    CHOICE_AT_CHOICES_65 = 107
+    CHOICE_AT_CHOICES_91 = 125
+    CHOICE_AT_COMBAT_83 = 171
+    CHOICE_AT_COUNTERS_44 = 120
+    CHOICE_AT_DEFENCES_105 = 37
     CHOICE_AT_FORTIFICATIONS_32 = 3
-    CHOICE_AT_HAND_114 = 80
-    CHOICE_AT_HAND_139 = 131
-    CHOICE_AT_HAND_18 = 107
-    CHOICE_AT_HAND_25 = 120
-    CHOICE_AT_HAND_64 = 173
-    CHOICE_AT_HAND_76 = 160
-    CHOICE_AT_SENTENCES_45 = 119
-    CHOICE_AT_SENTENCES_56 = 105
-    CHOICE_AT_SPELLS_48 = 88
-    CHOICE_AT_SPELLS_64 = 89
-    CHOICE_AT_VITALITY_127 = 109
-    CHOICE_AT_VITALITY_128 = 110
-    CHOICE_AT_VITALITY_83 = 101
-    EVENT_ATTACKS = 83
-    EVENT_BEFALLS = 84
-    EVENT_BREATHES = 85
-    EVENT_CASTS = 90
-    EVENT_HEALED = 130
-    EVENT_IS_CURED = 133
-    EVENT_IS_ENVENOMED = 134
-    EVENT_IS_PARALYZED = 135
-    EVENT_IS_POISONED = 136
-    EVENT_JOINS = 137
-    EVENT_KILLS_INSTANTLY = 140
-    EVENT_MISSES = 155
-    EVENT_PLAYS = 162
-    EVENT_ROUND_IS_OVER = 164
-    EVENT_ROUND_STARTS = 165
-    EVENT_SLAIN = 167
-    EVENT_TAKES_DAMAGE = 174
-    EVENT_WITHDRAWS = 180
+    CHOICE_AT_HAND_114 = 85
+    CHOICE_AT_HAND_139 = 141
+    CHOICE_AT_HAND_18 = 112
+    CHOICE_AT_HAND_25 = 127
+    CHOICE_AT_HAND_64 = 183
+    CHOICE_AT_HAND_76 = 170
+    CHOICE_AT_MOVING_12 = 133
+    CHOICE_AT_MOVING_29 = 116
+    CHOICE_AT_SENTENCES_45 = 126
+    CHOICE_AT_SENTENCES_56 = 110
+    CHOICE_AT_SPELLS_50 = 93
+    CHOICE_AT_SPELLS_67 = 94
+    CHOICE_AT_VITALITY_138 = 114
+    CHOICE_AT_VITALITY_139 = 115
+    CHOICE_AT_VITALITY_93 = 106
+    EVENT_ATTACKS = 88
+    EVENT_BEFALLS = 89
+    EVENT_BREATHES = 90
+    EVENT_CASTS = 95
+    EVENT_HEALED = 140
+    EVENT_IS_CURED = 143
+    EVENT_IS_ENVENOMED = 144
+    EVENT_IS_PARALYZED = 145
+    EVENT_IS_POISONED = 146
+    EVENT_JOINS = 147
+    EVENT_KILLS_INSTANTLY = 150
+    EVENT_MISSES = 165
+    EVENT_PLAYS = 172
+    EVENT_ROUND_IS_OVER = 174
+    EVENT_ROUND_STARTS = 175
+    EVENT_SLAIN = 177
+    EVENT_TAKES_DAMAGE = 184
+    EVENT_WITHDRAWS = 190
     Element_Acid = 1
     Element_Fire = 0
     Element_Lightning = 3
     Element_Poison = 2
+    Exit_flees = 0
     FIRED_SITE = 0
     Feat_breath = 0
     Feat_magic = 2
     Feat_terror = 1
     Holding_Item = 0
     Knack_Attack_Last = 1
+    Knack_Attack_Twice = 7
+    Knack_Breath_Weapon = 12
+    Knack_Cannon_Fodder = 10
+    Knack_Double_Damage = 8
+    Knack_Energy_Drain = 9
     Knack_First_Strike = 0
     Knack_Invulnerable = 4
     Knack_Ranged_Attack = 2
     Knack_Regenerate = 3
+    Knack_Resurrect = 11
     Knack_Spellcaster = 5
     LINE_OF_ABILITIES = 0
     LINE_OF_ACTIONS = 11534336
@@ -609,131 +647,139 @@ cdef enum:
     LINE_OF_ATTACKS = 14680064
     LINE_OF_ATTACKS_2 = 27262976
     LINE_OF_CARDS = 28311552
-    LINE_OF_CHOICES = 76546048
-    LINE_OF_COLUMNS = 29360128
+    LINE_OF_CASTING = 29360128
+    LINE_OF_CHOICES = 87031808
+    LINE_OF_COLUMNS = 30408704
     LINE_OF_COMBAT = 15728640
-    LINE_OF_COMMANDS = 79691776
-    LINE_OF_COUNTERS = 66060288
-    LINE_OF_DAMAGE = 56623104
-    LINE_OF_DEALING = 57671680
-    LINE_OF_DEATH = 59768832
+    LINE_OF_COMMANDS = 90177536
+    LINE_OF_COUNTERS = 76546048
+    LINE_OF_DAMAGE = 65011712
+    LINE_OF_DEALING = 66060288
+    LINE_OF_DEATH = 68157440
     LINE_OF_DEATHS = 16777216
     LINE_OF_DEFENCES = 3145728
-    LINE_OF_DOING = 49283072
-    LINE_OF_ENGLISH = 68157440
+    LINE_OF_DEPARTURES = 32505856
+    LINE_OF_DOING = 51380224
+    LINE_OF_ENGLISH = 78643200
     LINE_OF_EQUIPMENT = 17825792
+    LINE_OF_EXCEPTIONS = 73400320
     LINE_OF_FORMS = 4194304
     LINE_OF_FORTIFICATIONS = 5242880
-    LINE_OF_FOR_A_WHILE = 63963136
-    LINE_OF_FRAMES = 80740352
-    LINE_OF_GIFTS = 78643200
+    LINE_OF_FOR_A_WHILE = 72351744
+    LINE_OF_FRAMES = 91226112
+    LINE_OF_GIFTS = 89128960
     LINE_OF_HAND = 18874368
-    LINE_OF_HAND_2 = 67108864
-    LINE_OF_HARMFUL = 54525952
-    LINE_OF_HEALING = 58720256
+    LINE_OF_HAND_2 = 77594624
+    LINE_OF_HARMFUL = 62914560
+    LINE_OF_HEALING = 67108864
     LINE_OF_HEALTH = 19922944
-    LINE_OF_HELPFUL = 55574528
+    LINE_OF_HELPFUL = 63963136
     LINE_OF_IMMUNITIES = 6291456
     LINE_OF_MAGIC = 7340032
-    LINE_OF_NOUN_PHRASES = 75497472
-    LINE_OF_NO_REPLIES = 41943040
+    LINE_OF_MOVING = 37748736
+    LINE_OF_NOUN_PHRASES = 85983232
+    LINE_OF_NO_REPLIES = 50331648
     LINE_OF_ON_A_HIT = 8388608
     LINE_OF_PIECES = 20971520
     LINE_OF_POLICY = 22020096
     LINE_OF_POWERS = 9437184
-    LINE_OF_ROLLS = 65011712
-    LINE_OF_SEATS = 40894464
-    LINE_OF_SENTENCES = 73400320
+    LINE_OF_ROLLS = 75497472
+    LINE_OF_SEATS = 49283072
+    LINE_OF_SENTENCES = 83886080
     LINE_OF_SPELLS = 23068672
-    LINE_OF_STAT = 45088768
-    LINE_OF_STATEMENTS = 77594624
-    LINE_OF_TIMING_WORDINGS = 36700160
-    LINE_OF_UNDERGOING = 70254592
-    LINE_OF_VITALITY = 37748736
+    LINE_OF_STAT = 55574528
+    LINE_OF_STATEMENTS = 88080384
+    LINE_OF_TIMING_WORDINGS = 45088768
+    LINE_OF_UNDERGOING = 80740352
+    LINE_OF_VITALITY = 46137344
     LINE_OF_WEAKNESSES = 10485760
-    LINE_OF_WORDS = 39845888
-    NOTE_AT_ABILITIES_159 = 138
-    NOTE_AT_ARMY_28 = 98
-    NOTE_AT_ARMY_29 = 99
-    NOTE_AT_ARMY_31 = 100
-    NOTE_AT_ARMY_43 = 144
-    NOTE_AT_ARMY_44 = 154
-    NOTE_AT_ARMY_55 = 93
-    NOTE_AT_ARMY_57 = 94
-    NOTE_AT_ARMY_60 = 95
-    NOTE_AT_ARMY_61 = 96
-    NOTE_AT_ARMY_62 = 97
-    NOTE_AT_ARMY_92 = 91
+    LINE_OF_WORDS = 48234496
+    NOTE_AT_ABILITIES_159 = 148
+    NOTE_AT_ARMY_28 = 103
+    NOTE_AT_ARMY_29 = 104
+    NOTE_AT_ARMY_31 = 105
+    NOTE_AT_ARMY_43 = 154
+    NOTE_AT_ARMY_44 = 164
+    NOTE_AT_ARMY_55 = 98
+    NOTE_AT_ARMY_57 = 99
+    NOTE_AT_ARMY_60 = 100
+    NOTE_AT_ARMY_61 = 101
+    NOTE_AT_ARMY_62 = 102
+    NOTE_AT_ARMY_92 = 96
     NOTE_AT_ATTACKING_157 = 11
-    NOTE_AT_ATTACKS_123 = 68
-    NOTE_AT_ATTACKS_88 = 141
-    NOTE_AT_ATTACKS_89 = 142
-    NOTE_AT_ATTACKS_91 = 124
+    NOTE_AT_ATTACKS_102 = 131
+    NOTE_AT_ATTACKS_134 = 73
+    NOTE_AT_ATTACKS_88 = 151
+    NOTE_AT_ATTACKS_89 = 152
     NOTE_AT_AVOIDABLE_16 = 40
     NOTE_AT_AVOIDABLE_16_2 = 42
     NOTE_AT_AVOIDABLE_16_3 = 43
     NOTE_AT_AVOIDABLE_16_4 = 45
     NOTE_AT_AVOIDABLE_16_5 = 46
     NOTE_AT_AVOIDABLE_16_6 = 47
-    NOTE_AT_AVOIDABLE_9 = 69
-    NOTE_AT_AVOIDABLE_9_2 = 70
-    NOTE_AT_AVOIDABLE_9_3 = 71
-    NOTE_AT_AVOIDABLE_9_4 = 72
-    NOTE_AT_AVOIDABLE_9_5 = 73
-    NOTE_AT_AVOIDABLE_9_6 = 74
-    NOTE_AT_CARDS_48 = 67
-    NOTE_AT_CARDS_85 = 153
-    NOTE_AT_COMBAT_48 = 157
+    NOTE_AT_AVOIDABLE_9 = 74
+    NOTE_AT_AVOIDABLE_9_2 = 75
+    NOTE_AT_AVOIDABLE_9_3 = 76
+    NOTE_AT_AVOIDABLE_9_4 = 77
+    NOTE_AT_AVOIDABLE_9_5 = 78
+    NOTE_AT_AVOIDABLE_9_6 = 79
+    NOTE_AT_CARDS_78 = 163
+    NOTE_AT_CASTING_6 = 72
+    NOTE_AT_COMBAT_48 = 167
     NOTE_AT_COUNTERS_14 = 39
-    NOTE_AT_DAMAGE_35 = 77
-    NOTE_AT_DAMAGE_53 = 64
-    NOTE_AT_DAMAGE_65 = 58
-    NOTE_AT_DAMAGE_80 = 52
-    NOTE_AT_DAMAGE_93 = 56
-    NOTE_AT_DEATHS_37 = 168
-    NOTE_AT_DEATHS_62 = 166
-    NOTE_AT_DEFENCES_103 = 36
+    NOTE_AT_DAMAGE_35 = 82
+    NOTE_AT_DAMAGE_53 = 69
+    NOTE_AT_DAMAGE_65 = 63
+    NOTE_AT_DAMAGE_72 = 52
+    NOTE_AT_DAMAGE_88 = 61
+    NOTE_AT_DEATHS_37 = 178
+    NOTE_AT_DEATHS_76 = 176
+    NOTE_AT_DEFENCES_104 = 36
     NOTE_AT_DEFENCES_33 = 24
-    NOTE_AT_DEFENCES_39 = 86
+    NOTE_AT_DEFENCES_39 = 91
+    NOTE_AT_DEPARTURES_25 = 132
     NOTE_AT_FORTIFICATIONS_37 = 5
-    NOTE_AT_HAND_85 = 81
-    NOTE_AT_HAND_98 = 127
-    NOTE_AT_HEALTH_125 = 171
+    NOTE_AT_HAND_85 = 86
+    NOTE_AT_HAND_98 = 137
+    NOTE_AT_HEALTH_125 = 181
     NOTE_AT_IMMUNITIES_55 = 30
     NOTE_AT_MAGIC_42 = 22
+    NOTE_AT_MOVING_13 = 134
+    NOTE_AT_MOVING_30 = 117
     NOTE_AT_ON_A_HIT_60 = 35
-    NOTE_AT_ON_A_HIT_73 = 163
+    NOTE_AT_ON_A_HIT_73 = 173
     NOTE_AT_POWERS_11 = 6
     NOTE_AT_POWERS_52 = 34
-    NOTE_AT_PREVENTABLE_10 = 75
+    NOTE_AT_PREVENTABLE_10 = 80
     NOTE_AT_PREVENTABLE_18 = 44
     NOTE_AT_PREVENTABLE_22 = 48
-    NOTE_AT_SPELLS_45 = 87
-    NOTE_AT_VITALITY_186 = 50
-    NOTE_AT_VITALITY_195 = 54
-    NOTE_AT_VITALITY_48 = 114
-    NOTE_AT_VITALITY_57 = 125
-    NOTE_AT_VITALITY_64 = 115
+    NOTE_AT_SPELLS_47 = 92
+    NOTE_AT_VITALITY_215 = 50
+    NOTE_AT_VITALITY_224 = 54
+    NOTE_AT_VITALITY_56 = 121
+    NOTE_AT_VITALITY_67 = 135
+    NOTE_AT_VITALITY_74 = 122
     NOTE_AT_WEAKNESSES_40 = 10
     NOTE_AT_WEAKNESSES_48 = 13
-    OPTION_ACT_WITH = 2030
-    OPTION_AIM_THE_NEXT_DIE_AT = 1966
+    OPTION_ACT_WITH = 2126
+    OPTION_AIM_THE_NEXT_DIE_AT = 2062
     OPTION_ATTACK = 451
-    OPTION_BETWEEN_ROUNDS = 2126
+    OPTION_BETWEEN_ROUNDS = 2222
     OPTION_BREATHE_ON = 0
     OPTION_CAST = 548
     OPTION_CAST_IT_ON = 516
+    OPTION_CHANGE_PLACES_WITH = 1932
     OPTION_CRUSH = 32
-    OPTION_CURE = 2223
+    OPTION_CURE = 2319
     OPTION_DEAL = 839
     OPTION_DESTROY = 711
     OPTION_DISCARD = 775
     OPTION_DO_NOT_ATTACK = 483
-    OPTION_DO_NOT_DISCARD = 1965
-    OPTION_DO_NOT_HEAL = 2255
-    OPTION_DO_NOT_PICK = 1865
-    OPTION_DO_NOT_REMOVE_A_COUNTER = 1864
-    OPTION_DO_NOT_USE_IT = 1867
+    OPTION_DO_NOT_DISCARD = 2061
+    OPTION_DO_NOT_HEAL = 2351
+    OPTION_DO_NOT_PICK = 1929
+    OPTION_DO_NOT_REMOVE_A_COUNTER = 1928
+    OPTION_DO_NOT_USE_IT = 1931
     OPTION_DO_NOT_WITHDRAW = 257
     OPTION_END_THE_ACTION = 450
     OPTION_ENTHRAL = 96
@@ -741,34 +787,36 @@ cdef enum:
     OPTION_FEAT_WAY_2 = 322
     OPTION_FEAT_WAY_3 = 386
     OPTION_GIVE_IT_TO = 484
-    OPTION_HEAL = 2191
-    OPTION_JOIN_THE_COLUMN_OF = 1868
-    OPTION_LET_THE_DIE_STAND = 1964
+    OPTION_HEAL = 2287
+    OPTION_JOIN_THE_COLUMN_OF = 1964
+    OPTION_LET_THE_DIE_STAND = 2060
+    OPTION_MOVE_TO_COLUMN = 1863
     OPTION_PASS = 676
     OPTION_PICK = 677
-    OPTION_PLAY = 2062
-    OPTION_PLAY_IT_ON = 1998
-    OPTION_PLAY_NO_CARD = 2190
-    OPTION_REMOVE_A_COUNTER = 1863
-    OPTION_REPLY_WITH = 1900
+    OPTION_PLAY = 2158
+    OPTION_PLAY_IT_ON = 2094
+    OPTION_PLAY_NO_CARD = 2286
+    OPTION_REMOVE_A_COUNTER = 1927
+    OPTION_REPLY_WITH = 1996
     OPTION_SHOOT = 160
     OPTION_STEAL = 192
     OPTION_TAKE_THE_FIRST_OPTION = 709
     OPTION_TAKE_THE_SECOND_OPTION = 710
     OPTION_TERRIFY = 128
     OPTION_TURN = 612
-    OPTION_USE_IT = 1866
+    OPTION_USE_IT = 1930
     OPTION_WITHDRAW = 256
     Origin_a_breath = 2
     Origin_a_hit = 1
     Origin_a_spell = 3
     Origin_an_ability = 0
     Outcome_hit = 1
-    PICK_AT_CHOICES_122 = 122
-    PICK_AT_CHOICES_76 = 104
-    PICK_AT_HAND_31 = 108
-    PICK_AT_HAND_36 = 121
-    PICK_AT_HAND_96 = 126
+    PICK_AT_ATTACKS_256 = 55
+    PICK_AT_CHOICES_122 = 129
+    PICK_AT_CHOICES_76 = 109
+    PICK_AT_HAND_31 = 113
+    PICK_AT_HAND_36 = 128
+    PICK_AT_HAND_96 = 136
     PICK_AT_POWERS_50 = 33
     Period_Fact_count_of = 2
     Period_Fact_ending_of = 0
@@ -784,37 +832,39 @@ cdef enum:
     ROLL_AT_ABILITIES_135 = 8
     ROLL_AT_ABILITIES_149 = 17
     ROLL_AT_ABILITIES_177 = 32
-    ROLL_AT_ABILITIES_37 = 179
+    ROLL_AT_ABILITIES_37 = 189
     ROLL_AT_ARMY_54 = 15
     ROLL_AT_ARMY_78 = 27
-    ROLL_AT_ATTACKS_101 = 143
-    ROLL_AT_ATTACKS_71 = 169
-    ROLL_AT_ATTACKS_73 = 170
-    ROLL_AT_COMBAT_57 = 132
-    ROLL_AT_DEFENCES_106 = 38
+    ROLL_AT_ATTACKS_101 = 153
+    ROLL_AT_ATTACKS_71 = 179
+    ROLL_AT_ATTACKS_73 = 180
+    ROLL_AT_COMBAT_57 = 142
+    ROLL_AT_DEFENCES_107 = 38
     ROLL_AT_DEFENCES_32 = 23
     ROLL_AT_FORTIFICATIONS_34 = 4
-    ROLL_AT_HAND_42 = 129
+    ROLL_AT_HAND_42 = 139
     ROLL_AT_IMMUNITIES_54 = 29
     ROLL_AT_MAGIC_41 = 21
-    ROLL_AT_ON_A_HIT_23 = 178
-    ROLL_AT_ON_A_HIT_26 = 177
+    ROLL_AT_ON_A_HIT_23 = 188
+    ROLL_AT_ON_A_HIT_26 = 187
     ROLL_AT_ON_A_HIT_86 = 14
     ROLL_AT_ON_A_HIT_93 = 19
     ROLL_AT_POWERS_64 = 18
-    ROLL_AT_ROLLS_24 = 111
-    ROLL_AT_ROLLS_24_2 = 112
-    ROLL_AT_ROLLS_9 = 116
-    ROLL_AT_ROLLS_9_2 = 117
+    ROLL_AT_ROLLS_24 = 118
+    ROLL_AT_ROLLS_24_2 = 119
+    ROLL_AT_ROLLS_9 = 123
+    ROLL_AT_ROLLS_9_2 = 124
     ROLL_AT_WEAKNESSES_39 = 9
     ROLL_AT_WEAKNESSES_47 = 12
     Reach_Melee = 0
     Reach_Ranged = 1
+    Room_position = 1
     Section_deck = 4
     Section_main = 0
     Section_reserve = 2
     Section_spare = 1
-    TRIGGER_SITE = 103
+    Spell_Source_any = 1
+    TRIGGER_SITE = 108
     Tag_Bandit = 19
     Tag_Chaotic = 2
     Tag_Conjured = 3
@@ -859,84 +909,88 @@ cdef enum:
     as_attack_element_attacker = 4
     as_attackable_attacker = 5
     as_attacks_attacker = 6
-    as_base_damage_attacker = 7
+    as_attacks_attacker_2 = 7
+    as_base_damage_attacker = 8
     as_befalls_item = 3
-    as_blasts_c = 8
-    as_can_carry_c = 9
+    as_blasts_c = 9
+    as_can_carry_c = 10
     as_can_carry_item = 4
     as_card_targets_item = 5
     as_combat_timed_spell = 6
-    as_counter_is_taken_piece = 10
-    as_counters_on_piece = 11
-    as_critical_range_attacker = 12
-    as_damage_taken_victim = 13
+    as_counter_is_taken_piece = 11
+    as_counters_on_piece = 12
+    as_critical_range_attacker = 13
+    as_damage_taken_victim = 14
     as_defense_fort = 7
-    as_dispellable_c = 14
-    as_drainable_c = 15
-    as_fate_is_decided_c = 16
-    as_fate_is_decided_c_2 = 17
-    as_fears_critical_hits_victim = 18
-    as_fears_instant_kill_victim = 19
-    as_feat_c = 20
-    as_feat_c_2 = 21
-    as_feat_c_3 = 22
-    as_first_player_dice_c = 23
-    as_full_health_c = 24
-    as_goes_with_melee_c = 25
+    as_dispellable_c = 15
+    as_drainable_c = 16
+    as_fate_is_decided_c = 17
+    as_fate_is_decided_c_2 = 18
+    as_fears_critical_hits_victim = 19
+    as_fears_instant_kill_victim = 20
+    as_feat_c = 21
+    as_feat_c_2 = 22
+    as_feat_c_3 = 23
+    as_first_player_dice_c = 24
+    as_flees_c = 25
+    as_full_health_c = 26
+    as_goes_with_melee_c = 27
     as_has_a_use_item = 8
-    as_has_acted_c = 26
-    as_has_attacked_attacker = 27
-    as_healed_c = 28
-    as_hit_damage_victim = 29
-    as_hits_attacker = 30
-    as_hits_surely_attacker = 31
-    as_hits_surely_victim = 32
-    as_immune_c = 33
-    as_is_given_a_line_piece = 34
+    as_has_acted_c = 28
+    as_has_attacked_attacker = 29
+    as_healed_c = 30
+    as_hit_damage_victim = 31
+    as_hits_attacker = 32
+    as_hits_surely_attacker = 33
+    as_hits_surely_victim = 34
+    as_immune_c = 35
+    as_is_given_a_line_piece = 36
     as_is_misfortune_item = 9
-    as_is_paralyzed_c = 35
-    as_is_paralyzed_c_2 = 36
-    as_is_poisoned_c = 37
-    as_is_poisoned_c_2 = 38
+    as_is_paralyzed_c = 37
+    as_is_paralyzed_c_2 = 38
+    as_is_poisoned_c = 39
+    as_is_poisoned_c_2 = 40
     as_is_reply_item = 10
     as_is_resolved_item = 11
-    as_is_to_be_slain_c = 39
-    as_is_to_hit_attacker = 41
-    as_is_to_hit_victim = 40
-    as_is_to_take_damage_victim = 42
-    as_kills_instantly_attacker = 43
+    as_is_to_be_slain_c = 41
+    as_is_to_hit_attacker = 43
+    as_is_to_hit_victim = 42
+    as_is_to_take_damage_victim = 44
+    as_kills_instantly_attacker = 45
+    as_leaves_c = 46
     as_lingers_item = 12
-    as_looks_around_c = 44
-    as_lost_for_good_c = 45
-    as_may_cast_caster = 46
-    as_may_pick_piece = 47
-    as_plague_c = 48
-    as_poison_proof_c = 49
+    as_looks_around_c = 47
+    as_lost_for_good_c = 48
+    as_may_cast_caster = 49
+    as_may_pick_piece = 50
+    as_plague_c = 51
+    as_poison_proof_c = 52
     as_printed_damage_spell = 13
-    as_rating_c = 50
-    as_regenerates_c = 51
-    as_regenerates_c_2 = 52
+    as_rating_c = 53
+    as_regenerates_c = 54
+    as_regenerates_c_2 = 55
     as_replies_item = 14
-    as_schools_c = 53
+    as_schools_c = 56
     as_script_worth_item = 15
-    as_sees_a_draw_c = 54
-    as_shootable_attacker = 55
-    as_slain_c = 56
-    as_spell_affects_c = 57
+    as_sees_a_draw_c = 57
+    as_shootable_attacker = 58
+    as_slain_c = 59
+    as_spell_affects_c = 60
     as_spell_affects_spell = 16
     as_spell_area_spell = 17
-    as_spell_damage_caster = 58
+    as_spell_damage_caster = 61
     as_spell_targets_spell = 18
-    as_splits_dice_attacker = 59
+    as_splits_dice_attacker = 62
+    as_takes_damage_victim = 63
     as_takes_effect_item = 19
-    as_target_number_attacker = 60
-    as_target_number_victim = 61
-    as_turn_c = 62
-    as_vigilant_c = 63
-    as_withdraws_c = 64
-    as_withdraws_c_2 = 65
-    as_wounds_attacker = 66
-    as_wounds_victim = 67
+    as_target_number_attacker = 64
+    as_target_number_victim = 65
+    as_turn_c = 66
+    as_vigilant_c = 67
+    as_withdraws_c = 68
+    as_withdraws_c_2 = 69
+    as_wounds_attacker = 70
+    as_wounds_victim = 71
     first_baggage = 0
     first_deck = 4
     first_hand = 2
@@ -945,15 +999,15 @@ cdef enum:
     hook_attackable = 2
     hook_attacks = 3
     hook_begins_to_cast = 4
-    hook_between_rounds = 5
-    hook_combat_starts = 6
-    hook_deals_damage = 8
-    hook_die_stands = 9
-    hook_dust_settles = 10
-    hook_fate_is_decided = 11
-    hook_full_health = 12
-    hook_gift_has_come = 13
-    hook_gift_is_coming = 14
+    hook_begins_to_cast_2 = 5
+    hook_between_rounds = 6
+    hook_combat_starts = 7
+    hook_deals_damage = 9
+    hook_die_stands = 10
+    hook_dust_settles = 11
+    hook_fate_is_decided = 12
+    hook_flees = 13
+    hook_full_health = 14
     hook_has_acted = 15
     hook_has_attacked = 16
     hook_healed = 17
@@ -970,34 +1024,37 @@ cdef enum:
     hook_is_to_hit = 28
     hook_is_to_take_damage = 29
     hook_joins = 30
-    hook_misses = 31
-    hook_rating = 32
-    hook_regenerates = 33
-    hook_regenerates_2 = 34
-    hook_round_ends = 35
-    hook_round_is_over = 36
-    hook_round_starts = 37
-    hook_screen = 38
-    hook_sentence_resolved = 39
-    hook_shootable = 40
-    hook_sides_meet = 41
-    hook_slain = 42
-    hook_slays = 43
-    hook_spell_flies = 44
-    hook_spell_threatens = 45
-    hook_stands = 46
-    hook_takes_damage = 47
-    hook_target_number = 48
-    hook_time_to_flee = 49
-    hook_time_to_withdraw = 50
-    hook_victory = 51
-    hook_withdraws = 52
-    hook_withdraws_2 = 53
+    hook_leaves = 31
+    hook_misses = 32
+    hook_rating = 33
+    hook_regenerates = 34
+    hook_regenerates_2 = 35
+    hook_round_ends = 36
+    hook_round_is_over = 37
+    hook_round_starts = 38
+    hook_screen = 39
+    hook_sentence_resolved = 40
+    hook_shootable = 41
+    hook_sides_meet = 42
+    hook_slain = 43
+    hook_slays = 44
+    hook_spell_flies = 45
+    hook_spell_is_aimed = 46
+    hook_spell_targets = 47
+    hook_spell_threatens = 48
+    hook_stands = 49
+    hook_takes_damage = 50
+    hook_target_number = 51
+    hook_time_to_flee = 52
+    hook_time_to_withdraw = 53
+    hook_victory = 54
+    hook_withdraws = 55
+    hook_withdraws_2 = 56
     kind_Card = 0
     kind_Creature = 1
     listener_Acid_Damage = 2
     listener_Acid_Immunity = 3
-    listener_Acid_Reprisal = 80
+    listener_Acid_Reprisal = 81
     listener_Attack_Last = 8
     listener_Attack_Thrice = 10
     listener_Attack_Thrice_in_1st_Round = 11
@@ -1035,76 +1092,76 @@ cdef enum:
     listener_Enemy_Bonus_to_Hit = 39
     listener_Energy_Drain = 40
     listener_Enthral = 41
-    listener_Extra_Damage = 217
+    listener_Extra_Damage = 231
     listener_Extra_Health = 0
     listener_Fear = 42
     listener_Fearful = 43
     listener_Fire_Damage = 44
     listener_Fire_Immunity = 45
-    listener_Fire_Reprisal = 81
+    listener_Fire_Reprisal = 82
     listener_First_Strike = 46
     listener_Flesh_Wound = 8
     listener_Follow_Through = 48
     listener_Harmful_Spell_Immunity = 49
-    listener_Healing = 58
-    listener_Healing_Immunity = 57
-    listener_Health = 218
+    listener_Healing = 59
+    listener_Healing_Immunity = 58
+    listener_Health = 229
     listener_Hero_Bonus = 0
     listener_Hero_Bonus_2 = 1
-    listener_Hit_Column = 60
-    listener_Hit_Multiple = 61
-    listener_Hit_Run = 59
-    listener_Hits_a_column = 16
-    listener_Hits_all_enemies = 17
-    listener_Immune_to = 62
-    listener_Infiltrate = 63
-    listener_Inflicts = 19
-    listener_Inflicts_Paralyze = 18
-    listener_Invulnerable = 64
-    listener_Lycanthropy = 65
-    listener_Mastery = 66
-    listener_Melee_Breath = 67
-    listener_Melee_Mortal_Terror = 68
-    listener_Melee_Spell = 69
-    listener_Mentalism_Immunity = 70
-    listener_Mortal_Terror = 71
-    listener_Only_against = 20
+    listener_Hit_Column = 61
+    listener_Hit_Multiple = 62
+    listener_Hit_Run = 60
+    listener_Hits_a_column = 17
+    listener_Hits_all_enemies = 18
+    listener_Immune_to = 63
+    listener_Infiltrate = 64
+    listener_Inflicts = 20
+    listener_Inflicts_Paralyze = 19
+    listener_Invulnerable = 65
+    listener_Lycanthropy = 66
+    listener_Mastery = 67
+    listener_Melee_Breath = 68
+    listener_Melee_Mortal_Terror = 69
+    listener_Melee_Spell = 70
+    listener_Mentalism_Immunity = 71
+    listener_Mortal_Terror = 72
+    listener_Only_against = 21
     listener_Overriding_First_Strike = 47
     listener_Own_Spell = 27
-    listener_PR = 216
-    listener_Paralyze = 72
-    listener_Pestilence = 22
-    listener_Plague_Bearer = 73
-    listener_Poison = 74
-    listener_Poison_Immunity = 75
-    listener_Poison_Reprisal = 82
-    listener_Raise_Dead = 76
-    listener_Ranged_Attack = 77
-    listener_Reflect_Spell = 78
-    listener_Regenerate = 79
-    listener_Reinforcements = 24
-    listener_Restricted_Healing = 83
-    listener_Resurrect = 84
-    listener_Scout = 85
-    listener_Shield = 25
-    listener_Slain_After_Attacking = 86
-    listener_Spell_Immunity = 87
-    listener_Spell_Power = 88
-    listener_Spell_Power_2 = 89
-    listener_Spellcaster = 90
-    listener_Steal_Enemy_Item = 91
-    listener_Theft = 39
-    listener_Timing = 40
-    listener_Triple_Damage = 168
-    listener_Triple_Damage_in_1st_Round = 169
-    listener_Triple_Damage_vs = 170
-    listener_Turn_to_Stone = 171
-    listener_Up_to_PR = 41
-    listener_Vigilance = 172
-    listener_Vulnerable_to = 173
-    listener_Vulnerable_to_2 = 174
-    listener_Wandering_Healer = 42
-    listener_Withdraw = 215
+    listener_PR = 230
+    listener_Paralyze = 73
+    listener_Pestilence = 23
+    listener_Plague_Bearer = 74
+    listener_Poison = 75
+    listener_Poison_Immunity = 76
+    listener_Poison_Reprisal = 83
+    listener_Raise_Dead = 77
+    listener_Ranged_Attack = 78
+    listener_Reflect_Spell = 79
+    listener_Regenerate = 80
+    listener_Reinforcements = 25
+    listener_Restricted_Healing = 84
+    listener_Resurrect = 85
+    listener_Scout = 87
+    listener_Shield = 26
+    listener_Slain_After_Attacking = 88
+    listener_Spell_Immunity = 89
+    listener_Spell_Power = 90
+    listener_Spell_Power_2 = 91
+    listener_Spellcaster = 92
+    listener_Steal_Enemy_Item = 93
+    listener_Theft = 41
+    listener_Timing = 42
+    listener_Triple_Damage = 176
+    listener_Triple_Damage_in_1st_Round = 177
+    listener_Triple_Damage_vs = 178
+    listener_Turn_to_Stone = 179
+    listener_Up_to_PR = 43
+    listener_Vigilance = 180
+    listener_Vulnerable_to = 181
+    listener_Vulnerable_to_2 = 182
+    listener_Wandering_Healer = 44
+    listener_Withdraw = 228
     listener_as_an_action = 4
     listener_at_the_end_of_each_round = 5
     listener_at_the_start_of_each_round = 6
@@ -1112,760 +1169,821 @@ cdef enum:
     listener_during_its_next_attack_this_has_ability = 37
     listener_has_attacked_this_span = 9
     listener_has_attacked_this_span_2 = 50
-    listener_has_dealt_damage_this_span = 10
-    listener_has_dealt_damage_this_span_2 = 51
-    listener_has_died_this_span = 11
-    listener_has_died_this_span_2 = 52
-    listener_has_hit_this_span = 12
-    listener_has_hit_this_span_2 = 53
-    listener_has_missed_this_span = 13
-    listener_has_missed_this_span_2 = 54
-    listener_has_slain_this_span = 14
-    listener_has_slain_this_span_2 = 55
-    listener_has_taken_damage_this_span = 15
-    listener_has_taken_damage_this_span_2 = 56
-    listener_only_who_can_carry_this = 21
-    listener_play_this_only_if_test = 23
-    listener_the_excess_damage = 92
-    listener_the_first_time_each_span_when_what = 26
-    listener_the_first_time_each_span_when_what_2 = 93
-    listener_the_number_of_times_that_who_has_attack = 27
-    listener_the_number_of_times_that_who_has_attack_2 = 94
-    listener_the_number_of_times_that_who_has_dealt = 28
-    listener_the_number_of_times_that_who_has_dealt_2 = 95
-    listener_the_number_of_times_that_who_has_died_t_ = 29
-    listener_the_number_of_times_that_who_has_died_t_2 = 96
-    listener_the_number_of_times_that_who_has_hit_th = 30
-    listener_the_number_of_times_that_who_has_hit_th_2 = 97
-    listener_the_number_of_times_that_who_has_missed = 31
-    listener_the_number_of_times_that_who_has_missed_2 = 98
-    listener_the_number_of_times_that_who_has_slain = 32
-    listener_the_number_of_times_that_who_has_slain_2 = 99
-    listener_the_number_of_times_that_who_has_taken = 33
-    listener_the_number_of_times_that_who_has_taken_2 = 100
-    listener_the_number_of_times_that_who_was_healed = 34
-    listener_the_number_of_times_that_who_was_healed_2 = 101
-    listener_the_number_of_whom_that_who_has_attacke = 35
-    listener_the_number_of_whom_that_who_has_attacke_2 = 102
-    listener_the_number_of_whom_that_who_has_hit_thi = 36
-    listener_the_number_of_whom_that_who_has_hit_thi_2 = 103
-    listener_the_number_of_whom_that_who_has_missed = 37
-    listener_the_number_of_whom_that_who_has_missed_2 = 104
-    listener_the_number_of_whom_that_who_has_slain_t_ = 38
-    listener_the_number_of_whom_that_who_has_slain_t_2 = 105
-    listener_this_adds_bonus_to_your_Initiative_roll = 106
-    listener_this_bears_a_name_counter = 107
-    listener_this_can_attack_only_whom = 108
-    listener_this_can_be_attacked_only_by_who = 109
-    listener_this_can_t_Regenerate = 121
-    listener_this_can_t_Resurrect = 122
-    listener_this_can_t_Withdraw = 124
-    listener_this_can_t_attack_whom = 110
-    listener_this_can_t_be_attacked_by_who = 111
-    listener_this_can_t_be_healed = 112
-    listener_this_can_t_be_hit_by_who = 113
-    listener_this_can_t_be_paralyzed = 114
-    listener_this_can_t_be_poisoned = 115
-    listener_this_can_t_be_shot_at = 116
-    listener_this_can_t_be_targeted_by_enemy_Spells = 117
-    listener_this_can_t_cast_Spells = 118
-    listener_this_can_t_die = 119
-    listener_this_can_t_hit_whom = 120
-    listener_this_can_t_shoot = 123
-    listener_this_deals_bonus_damage_times_times_to = 126
-    listener_this_deals_bonus_damage_with_Spells = 125
-    listener_this_deals_points_damage_when_it_hits = 127
-    listener_this_has_Health_equal_to_base = 136
-    listener_this_has_Health_set_to_base = 137
-    listener_this_has_PR_Power_Rating_equal_to_base = 128
-    listener_this_has_PR_Power_Rating_set_to_base = 129
-    listener_this_has_bonus_Health_times_times = 141
-    listener_this_has_bonus_Health_to_a_minimum_of_l = 140
-    listener_this_has_bonus_PR_Power_Rating_times_ti = 139
-    listener_this_has_bonus_PR_Power_Rating_to_a_min = 138
-    listener_this_has_bonus_to_be_hit = 142
-    listener_this_has_bonus_to_hit = 143
-    listener_this_has_double_Health = 131
-    listener_this_has_double_PR_Power_Rating = 130
-    listener_this_has_half_Health_rounded_down = 134
-    listener_this_has_half_Health_rounded_up = 135
-    listener_this_has_half_PR_Power_Rating_rounded_d = 132
-    listener_this_has_half_PR_Power_Rating_rounded_u = 133
-    listener_this_hits_automatically = 144
-    listener_this_is_hit_automatically = 145
-    listener_this_is_spared_the_first_most_damage_ea = 146
-    listener_this_is_spared_the_next_most_damage = 147
-    listener_this_loses_Attack_Last = 149
-    listener_this_loses_First_Strike = 150
-    listener_this_loses_at_most_most_Health_each_rou = 148
-    listener_this_makes_a_free_reach_attack_on_whom = 151
-    listener_this_must_attack_whom_if_able = 152
-    listener_this_must_be_attacked_if_able = 153
-    listener_this_reaches_protected_Heroes = 154
-    listener_this_rolls_dice_more_attack_dice_times = 155
-    listener_this_scores_Critical_Hits_on_chance = 156
-    listener_this_scores_no_Critical_Hits = 157
-    listener_this_skips_its_next_attack = 158
-    listener_this_strikes_back_after_this_action = 159
-    listener_this_suffers_no_Critical_Hits = 160
-    listener_this_suffers_no_Instant_Kill = 161
-    listener_this_takes_at_most_most_damage_from_sou = 162
-    listener_this_takes_change_damage_from_source = 166
-    listener_this_takes_change_damage_to_a_minimum_o = 165
-    listener_this_takes_factor_times_the_damage_from = 167
-    listener_this_takes_half_damage_rounded_down_fro = 163
-    listener_this_takes_half_damage_rounded_up_from = 164
-    listener_was_attacked_this_span = 43
-    listener_was_attacked_this_span_2 = 175
-    listener_was_healed_this_span = 44
-    listener_was_healed_this_span_2 = 176
-    listener_was_hit_this_span = 45
-    listener_was_hit_this_span_2 = 177
-    listener_was_missed_this_span = 46
-    listener_was_missed_this_span_2 = 178
-    listener_was_slain_this_span = 47
-    listener_was_slain_this_span_2 = 179
-    listener_what = 59
-    listener_when_it_comes_about_that_test = 48
-    listener_when_it_comes_about_that_test_2 = 180
-    listener_when_this_Regenerates = 184
-    listener_when_this_Withdraws = 185
-    listener_when_this_dies = 181
-    listener_when_this_is_paralyzed = 182
-    listener_when_this_is_poisoned = 183
-    listener_when_who_Regenerates = 200
-    listener_when_who_Withdraws = 206
-    listener_when_who_attacks_whom = 186
-    listener_when_who_casts_a_Spell = 49
-    listener_when_who_casts_a_Spell_2 = 187
-    listener_when_who_deals_damage_to_whom = 188
-    listener_when_who_dies = 189
-    listener_when_who_drops_to_most_Health_or_less = 190
-    listener_when_who_enters_the_combat = 191
-    listener_when_who_has_finished_attacking_whom = 192
-    listener_when_who_hits_whom = 193
-    listener_when_who_is_healed = 194
-    listener_when_who_is_paralyzed = 195
-    listener_when_who_is_poisoned = 196
-    listener_when_who_lands_a_damaging_hit_on_whom = 197
-    listener_when_who_misses_whom = 199
-    listener_when_who_misses_with_an_attack = 198
-    listener_when_who_rolls_a_outcome_against_whom = 201
-    listener_when_who_rolls_chance_to_hit_whom = 202
-    listener_when_who_scores_a_Critical_Hit_on_whom = 203
-    listener_when_who_slays_whom = 204
-    listener_when_who_takes_damage_from_source = 205
-    listener_when_who_would_Regenerate = 55
-    listener_when_who_would_Regenerate_2 = 212
-    listener_when_who_would_Withdraw = 57
-    listener_when_who_would_Withdraw_2 = 214
-    listener_when_who_would_be_healed = 50
-    listener_when_who_would_be_healed_2 = 207
-    listener_when_who_would_be_paralyzed = 51
-    listener_when_who_would_be_paralyzed_2 = 208
-    listener_when_who_would_be_poisoned = 52
-    listener_when_who_would_be_poisoned_2 = 209
-    listener_when_who_would_die = 53
-    listener_when_who_would_die_2 = 210
-    listener_when_who_would_hit_whom = 54
-    listener_when_who_would_hit_whom_2 = 211
-    listener_when_who_would_take_damage_from_source = 56
-    listener_when_who_would_take_damage_from_source_2 = 213
-    phrase_Bandit_Unit = 41
-    phrase_Breath_Weapons = 45
-    phrase_Health = 132
-    phrase_Health_2 = 133
-    phrase_Items = 173
-    phrase_PR_Power_Rating = 12
-    phrase_Spells = 236
+    listener_has_cast_a_Spell_this_span = 10
+    listener_has_cast_a_Spell_this_span_2 = 51
+    listener_has_dealt_damage_this_span = 11
+    listener_has_dealt_damage_this_span_2 = 52
+    listener_has_died_this_span = 12
+    listener_has_died_this_span_2 = 53
+    listener_has_hit_this_span = 13
+    listener_has_hit_this_span_2 = 54
+    listener_has_missed_this_span = 14
+    listener_has_missed_this_span_2 = 55
+    listener_has_slain_this_span = 15
+    listener_has_slain_this_span_2 = 56
+    listener_has_taken_damage_this_span = 16
+    listener_has_taken_damage_this_span_2 = 57
+    listener_only_who_can_carry_this = 22
+    listener_play_this_only_if_test = 24
+    listener_return_this_to_the_combat_at_the_end_of = 86
+    listener_the_attack_has_outcome = 94
+    listener_the_excess_damage = 95
+    listener_the_number_of_times_that_who_has_attack = 28
+    listener_the_number_of_times_that_who_has_attack_2 = 97
+    listener_the_number_of_times_that_who_has_cast_a = 29
+    listener_the_number_of_times_that_who_has_cast_a_2 = 98
+    listener_the_number_of_times_that_who_has_dealt = 30
+    listener_the_number_of_times_that_who_has_dealt_2 = 99
+    listener_the_number_of_times_that_who_has_died_t_ = 31
+    listener_the_number_of_times_that_who_has_died_t_2 = 100
+    listener_the_number_of_times_that_who_has_hit_th = 32
+    listener_the_number_of_times_that_who_has_hit_th_2 = 101
+    listener_the_number_of_times_that_who_has_missed = 33
+    listener_the_number_of_times_that_who_has_missed_2 = 102
+    listener_the_number_of_times_that_who_has_slain = 34
+    listener_the_number_of_times_that_who_has_slain_2 = 103
+    listener_the_number_of_times_that_who_has_taken = 35
+    listener_the_number_of_times_that_who_has_taken_2 = 104
+    listener_the_number_of_times_that_who_was_healed = 36
+    listener_the_number_of_times_that_who_was_healed_2 = 105
+    listener_the_number_of_whom_that_who_has_attacke = 37
+    listener_the_number_of_whom_that_who_has_attacke_2 = 106
+    listener_the_number_of_whom_that_who_has_hit_thi = 38
+    listener_the_number_of_whom_that_who_has_hit_thi_2 = 107
+    listener_the_number_of_whom_that_who_has_missed = 39
+    listener_the_number_of_whom_that_who_has_missed_2 = 108
+    listener_the_number_of_whom_that_who_has_slain_t_ = 40
+    listener_the_number_of_whom_that_who_has_slain_t_2 = 109
+    listener_this_adds_bonus_to_your_Initiative_roll = 110
+    listener_this_bears_a_name_counter = 111
+    listener_this_can_attack_only_whom = 112
+    listener_this_can_be_attacked_only_by_who = 113
+    listener_this_can_t_Regenerate = 126
+    listener_this_can_t_Resurrect = 127
+    listener_this_can_t_Withdraw = 129
+    listener_this_can_t_attack_whom = 114
+    listener_this_can_t_be_attacked_by_who = 116
+    listener_this_can_t_be_attacked_in_Melee = 115
+    listener_this_can_t_be_healed = 117
+    listener_this_can_t_be_hit_by_who = 118
+    listener_this_can_t_be_paralyzed = 119
+    listener_this_can_t_be_poisoned = 120
+    listener_this_can_t_be_shot_at = 121
+    listener_this_can_t_be_targeted_by_whose_Spells = 122
+    listener_this_can_t_cast_Spells = 123
+    listener_this_can_t_die = 124
+    listener_this_can_t_hit_whom = 125
+    listener_this_can_t_shoot = 128
+    listener_this_deals_bonus_damage_times_times_to = 131
+    listener_this_deals_bonus_damage_with_Spells = 130
+    listener_this_deals_points_damage_when_it_hits = 132
+    listener_this_has_Health_Health_characteristic_H = 133
+    listener_this_has_Health_Health_characteristic_H_2 = 134
+    listener_this_has_PR_Power_Rating_PR_characteris = 135
+    listener_this_has_PR_Power_Rating_PR_characteris_2 = 136
+    listener_this_has_bonus_Health_Health_characteri = 144
+    listener_this_has_bonus_Health_Health_characteri_2 = 145
+    listener_this_has_bonus_PR_Power_Rating_PR_chara = 146
+    listener_this_has_bonus_PR_Power_Rating_PR_chara_2 = 147
+    listener_this_has_bonus_to_be_hit = 148
+    listener_this_has_bonus_to_hit = 149
+    listener_this_has_double_Health_Health_character = 137
+    listener_this_has_double_PR_Power_Rating_PR_char = 138
+    listener_this_has_half_Health_Health_characteris = 139
+    listener_this_has_half_Health_Health_characteris_2 = 140
+    listener_this_has_half_PR_Power_Rating_PR_charac = 141
+    listener_this_has_half_PR_Power_Rating_PR_charac_2 = 142
+    listener_this_has_taken_damage_from_source_this = 143
+    listener_this_hits_automatically = 150
+    listener_this_is_hit_automatically = 151
+    listener_this_is_spared_the_first_most_damage_ea = 152
+    listener_this_is_spared_the_next_most_damage = 153
+    listener_this_loses_Attack_Last = 155
+    listener_this_loses_First_Strike = 156
+    listener_this_loses_at_most_most_Health_each_rou = 154
+    listener_this_makes_a_free_reach_attack_on_whom = 157
+    listener_this_must_attack_whom_if_able = 158
+    listener_this_must_be_attacked_by_who_if_able = 159
+    listener_this_picks_its_target_at_random = 160
+    listener_this_reaches_protected_Heroes = 161
+    listener_this_regains_points_more_Health_when_it = 162
+    listener_this_rolls_dice_more_attack_dice_times = 163
+    listener_this_scores_Critical_Hits_on_chance = 164
+    listener_this_scores_no_Critical_Hits = 165
+    listener_this_skips_its_next_attack = 166
+    listener_this_strikes_back_after_this_action = 167
+    listener_this_suffers_no_Critical_Hits = 168
+    listener_this_suffers_no_Instant_Kill = 169
+    listener_this_takes_at_most_most_damage_from_sou = 170
+    listener_this_takes_change_damage_from_source = 174
+    listener_this_takes_change_damage_to_a_minimum_o = 173
+    listener_this_takes_factor_times_the_damage_from = 175
+    listener_this_takes_half_damage_rounded_down_fro = 171
+    listener_this_takes_half_damage_rounded_up_from = 172
+    listener_was_attacked_this_span = 45
+    listener_was_attacked_this_span_2 = 183
+    listener_was_healed_this_span = 46
+    listener_was_healed_this_span_2 = 184
+    listener_was_hit_this_span = 47
+    listener_was_hit_this_span_2 = 185
+    listener_was_missed_this_span = 48
+    listener_was_missed_this_span_2 = 186
+    listener_was_slain_this_span = 49
+    listener_was_slain_this_span_2 = 187
+    listener_what = 62
+    listener_when_it_comes_about_that_test = 50
+    listener_when_it_comes_about_that_test_2 = 188
+    listener_when_this_Regenerates = 194
+    listener_when_this_Withdraws = 195
+    listener_when_this_dies = 189
+    listener_when_this_flees = 190
+    listener_when_this_is_paralyzed = 191
+    listener_when_this_is_poisoned = 192
+    listener_when_this_leaves_the_combat = 193
+    listener_when_who_Regenerates = 213
+    listener_when_who_Withdraws = 219
+    listener_when_who_aims_a_Spell_at_whom = 51
+    listener_when_who_aims_a_Spell_at_whom_2 = 196
+    listener_when_who_attacks_whom = 197
+    listener_when_who_casts_a_school_Spell = 52
+    listener_when_who_casts_a_school_Spell_2 = 198
+    listener_when_who_deals_damage_to_whom = 199
+    listener_when_who_dies = 200
+    listener_when_who_drops_to_most_Health_or_less = 201
+    listener_when_who_enters_the_combat = 202
+    listener_when_who_flees = 203
+    listener_when_who_has_finished_attacking_whom = 204
+    listener_when_who_hits_whom = 205
+    listener_when_who_is_healed = 206
+    listener_when_who_is_paralyzed = 207
+    listener_when_who_is_poisoned = 208
+    listener_when_who_lands_a_damaging_hit_on_whom = 209
+    listener_when_who_leaves_the_combat = 210
+    listener_when_who_misses_whom = 212
+    listener_when_who_misses_with_an_attack = 211
+    listener_when_who_rolls_a_outcome_against_whom = 214
+    listener_when_who_rolls_chance_to_hit_whom = 215
+    listener_when_who_scores_a_Critical_Hit_on_whom = 216
+    listener_when_who_slays_whom = 217
+    listener_when_who_takes_damage_from_source = 218
+    listener_when_who_would_Regenerate = 58
+    listener_when_who_would_Regenerate_2 = 225
+    listener_when_who_would_Withdraw = 60
+    listener_when_who_would_Withdraw_2 = 227
+    listener_when_who_would_be_healed = 53
+    listener_when_who_would_be_healed_2 = 220
+    listener_when_who_would_be_paralyzed = 54
+    listener_when_who_would_be_paralyzed_2 = 221
+    listener_when_who_would_be_poisoned = 55
+    listener_when_who_would_be_poisoned_2 = 222
+    listener_when_who_would_die = 56
+    listener_when_who_would_die_2 = 223
+    listener_when_who_would_hit_whom = 57
+    listener_when_who_would_hit_whom_2 = 224
+    listener_when_who_would_take_damage_from_source = 59
+    listener_when_who_would_take_damage_from_source_2 = 226
+    phrase_Bandit_Unit = 43
+    phrase_Breath_Weapons = 47
+    phrase_Health = 139
+    phrase_Health_Health_characteristic_Health_point = 10
+    phrase_Items = 180
+    phrase_PR_Power_Rating_PR_characteristic_PR_valu = 13
+    phrase_Spells = 247
     phrase_a_an_members = 5
     phrase_a_an_members_from_your_discard_pile = 6
     phrase_a_an_members_of_your_choice = 7
     phrase_a_an_members_of_your_opponent_s_choice = 8
-    phrase_a_multiple_of_step = 18
-    phrase_a_random_members = 19
-    phrase_ability_holds_ending = 446
-    phrase_anything_but_other = 23
-    phrase_attacks = 36
-    phrase_base_at_most_most = 447
-    phrase_choose_one_one_other = 52
-    phrase_choose_who = 53
-    phrase_column_number = 54
-    phrase_combat = 55
-    phrase_creature = 58
-    phrase_cure_who = 61
-    phrase_damage = 63
-    phrase_damaged = 65
-    phrase_deal_points_sort_damage_to_victims = 68
-    phrase_destroy_a_an_sort_of_owners = 71
-    phrase_destroy_victims = 72
-    phrase_discard_n_card_s = 74
-    phrase_discard_n_random_card_s = 75
-    phrase_discard_this = 73
-    phrase_divide_points_sort_damage_among_members = 77
-    phrase_draw_n_card_s = 82
-    phrase_each_members = 84
-    phrase_each_members_2 = 85
-    phrase_element = 451
-    phrase_element_2 = 452
-    phrase_enemy = 87
-    phrase_even = 91
-    phrase_exactly_limit = 92
-    phrase_except_for_members_rest = 93
-    phrase_factor_times_base = 453
-    phrase_for_no_stated_time = 102
-    phrase_for_who_rest = 103
-    phrase_friendly = 104
+    phrase_a_multiple_of_step = 19
+    phrase_a_random_members = 20
+    phrase_a_whole_column_with_a_an_members_in_it = 21
+    phrase_ability_holds_ending = 472
+    phrase_ability_spares_members = 473
+    phrase_anything_but_other = 25
+    phrase_attacks = 38
+    phrase_base_at_most_most = 474
+    phrase_choose_one_one_other = 54
+    phrase_choose_who = 55
+    phrase_column_number = 56
+    phrase_combat = 57
+    phrase_creature = 60
+    phrase_cure_who = 63
+    phrase_damage = 65
+    phrase_damaged = 67
+    phrase_deal_points_more_sort_damage_to_victims = 71
+    phrase_deal_points_sort_damage_to_victims = 70
+    phrase_destroy_a_an_sort_of_owners = 74
+    phrase_destroy_victims = 75
+    phrase_discard_n_card_s = 77
+    phrase_discard_n_random_card_s = 78
+    phrase_discard_this = 76
+    phrase_divide_points_sort_damage_among_members = 80
+    phrase_draw_n_card_s = 85
+    phrase_during_the_next_round = 87
+    phrase_each_members = 88
+    phrase_each_members_2 = 89
+    phrase_either_one_or_other = 90
+    phrase_element = 478
+    phrase_element_2 = 479
+    phrase_enemy = 92
+    phrase_even = 96
+    phrase_exactly_limit = 97
+    phrase_except_for_members_rest = 98
+    phrase_factor_times_base = 480
+    phrase_for_no_stated_time = 107
+    phrase_for_who_rest = 108
+    phrase_friendly = 109
     phrase_full_Health_starting_Health_maximum_Healt = 9
-    phrase_fully_heal_who = 105
-    phrase_half_of_base_rounded_down = 107
-    phrase_half_of_base_rounded_up = 106
-    phrase_has_an_Item = 109
-    phrase_has_attacked_this_span = 110
-    phrase_has_attacked_this_span_2 = 111
-    phrase_has_dealt_damage_this_span = 112
-    phrase_has_dealt_damage_this_span_2 = 113
-    phrase_has_died_this_span = 114
-    phrase_has_died_this_span_2 = 115
-    phrase_has_hit_this_span = 116
-    phrase_has_hit_this_span_2 = 117
-    phrase_has_missed_this_span = 118
-    phrase_has_missed_this_span_2 = 119
-    phrase_has_slain_this_span = 120
-    phrase_has_slain_this_span_2 = 121
-    phrase_has_taken_damage_this_span = 122
-    phrase_has_taken_damage_this_span_2 = 123
-    phrase_has_the_knack_ability = 124
-    phrase_has_which_test = 126
-    phrase_has_yet_to_act = 125
-    phrase_he = 127
-    phrase_heal_points = 128
-    phrase_heal_who_by_points = 129
-    phrase_if_test_one_otherwise_other = 140
-    phrase_if_test_rest = 141
-    phrase_if_that_slays_who_rest = 139
-    phrase_if_who_survives_that_rest = 142
-    phrase_in_reply_ability = 144
-    phrase_increase_that_damage_by_points = 145
-    phrase_instead_rest = 149
-    phrase_is_a_an_members = 151
-    phrase_is_adjacent_to_anchor = 152
-    phrase_is_alone_in_its_column = 153
-    phrase_is_attacking_whom = 154
-    phrase_is_behind_anchor = 155
-    phrase_is_being_attacked_by_who = 156
-    phrase_is_bound_half_Health = 169
-    phrase_is_diagonal_to_anchor = 157
-    phrase_is_in_a_column_with_a_Fortification = 158
-    phrase_is_in_front_of_anchor = 159
-    phrase_is_in_play = 160
-    phrase_is_in_the_column_of_anchor = 161
-    phrase_is_in_the_column_that_lost_it = 162
-    phrase_is_in_this_column = 163
-    phrase_is_in_this_column_2 = 164
-    phrase_is_named_names = 165
-    phrase_is_not_one_that_which = 166
-    phrase_is_not_which = 167
-    phrase_is_opposite_anchor = 168
-    phrase_is_which = 170
-    phrase_it = 171
-    phrase_it_is_not_true_that_test = 172
-    phrase_leave_who_with_points_Health = 174
-    phrase_less_than_limit = 175
-    phrase_limit_or_less = 455
-    phrase_limit_or_more = 456
-    phrase_limit_rest = 454
-    phrase_limit_when_what = 16
-    phrase_measured_is_test = 457
-    phrase_members = 462
-    phrase_members_2 = 463
-    phrase_members_other_than_others = 458
-    phrase_members_that_which = 459
-    phrase_members_with_the_highest_which = 460
-    phrase_members_with_the_lowest_which = 461
-    phrase_more_than_limit = 182
-    phrase_most_members_of_your_choice = 465
-    phrase_most_per_span = 466
-    phrase_most_per_span_2 = 467
-    phrase_most_random_members = 464
-    phrase_move_up_to_points_damage_from_giver_to_ta = 184
-    phrase_n = 469
-    phrase_name_counters = 17
-    phrase_non_which = 185
-    phrase_odd = 187
-    phrase_on_a_chance_rest = 188
-    phrase_on_a_chance_rest_2 = 189
-    phrase_one_and_and_also_other = 482
-    phrase_one_and_other = 473
-    phrase_one_and_other_2 = 475
-    phrase_one_and_other_3 = 476
-    phrase_one_and_rest = 478
-    phrase_one_minus_other = 470
+    phrase_fully_heal_who = 110
+    phrase_half_of_base_rounded_down = 112
+    phrase_half_of_base_rounded_up = 111
+    phrase_has_an_Item = 114
+    phrase_has_attacked_this_span = 115
+    phrase_has_attacked_this_span_2 = 116
+    phrase_has_cast_a_Spell_this_span = 117
+    phrase_has_cast_a_Spell_this_span_2 = 118
+    phrase_has_dealt_damage_this_span = 119
+    phrase_has_dealt_damage_this_span_2 = 120
+    phrase_has_died_this_span = 121
+    phrase_has_died_this_span_2 = 122
+    phrase_has_hit_this_span = 123
+    phrase_has_hit_this_span_2 = 124
+    phrase_has_missed_this_span = 125
+    phrase_has_missed_this_span_2 = 126
+    phrase_has_slain_this_span = 127
+    phrase_has_slain_this_span_2 = 128
+    phrase_has_taken_damage_this_span = 129
+    phrase_has_taken_damage_this_span_2 = 130
+    phrase_has_the_knack_ability = 131
+    phrase_has_which_test = 133
+    phrase_has_yet_to_act = 132
+    phrase_he = 134
+    phrase_heal_points = 135
+    phrase_heal_who_by_points = 136
+    phrase_if_test_one_otherwise_other = 146
+    phrase_if_test_rest = 147
+    phrase_if_that_slays_who_rest = 145
+    phrase_if_who_survives_that_rest = 148
+    phrase_in_reply_ability = 150
+    phrase_increase_that_damage_by_points = 151
+    phrase_instead_rest = 155
+    phrase_is_a_an_members = 157
+    phrase_is_adjacent_to_anchor = 158
+    phrase_is_alone_in_its_column = 159
+    phrase_is_attacking_whom = 160
+    phrase_is_behind_anchor = 161
+    phrase_is_being_attacked_by_who = 162
+    phrase_is_bound_half_Health = 176
+    phrase_is_diagonal_to_anchor = 163
+    phrase_is_in_a_column_with_a_Fortification = 164
+    phrase_is_in_front_of_anchor = 165
+    phrase_is_in_play = 166
+    phrase_is_in_the_column_of_anchor = 167
+    phrase_is_in_the_column_that_lost_it = 168
+    phrase_is_in_this_column = 169
+    phrase_is_in_this_column_2 = 170
+    phrase_is_named_names = 171
+    phrase_is_not_one_that_which = 172
+    phrase_is_not_which = 173
+    phrase_is_opposite_anchor = 174
+    phrase_is_which = 177
+    phrase_is_within_1_column_of_anchor = 175
+    phrase_it = 178
+    phrase_it_is_not_true_that_test = 179
+    phrase_leave_who_with_points_Health = 181
+    phrase_less_than_limit = 182
+    phrase_limit_or_less = 482
+    phrase_limit_or_more = 483
+    phrase_limit_rest = 481
+    phrase_limit_when_what = 17
+    phrase_measured_is_test = 484
+    phrase_members = 489
+    phrase_members_2 = 490
+    phrase_members_other_than_others = 485
+    phrase_members_that_which = 486
+    phrase_members_with_the_highest_which = 487
+    phrase_members_with_the_lowest_which = 488
+    phrase_more_than_limit = 189
+    phrase_most_members_of_your_choice = 492
+    phrase_most_per_span = 493
+    phrase_most_per_span_2 = 494
+    phrase_most_random_members = 491
+    phrase_move_up_to_points_damage_from_giver_to_ta = 191
+    phrase_move_who_to_an_empty_room = 192
+    phrase_n = 496
+    phrase_name_counters = 18
+    phrase_neither_one_nor_other = 193
+    phrase_non_which = 194
+    phrase_nothing_happens = 196
+    phrase_odd = 197
+    phrase_on_a_chance_rest = 198
+    phrase_on_a_chance_rest_2 = 199
+    phrase_one_and_and_also_other = 509
+    phrase_one_and_other = 500
+    phrase_one_and_other_2 = 502
+    phrase_one_and_other_3 = 503
+    phrase_one_and_rest = 505
+    phrase_one_minus_other = 497
     phrase_one_or_other = 1
-    phrase_one_or_other_2 = 472
-    phrase_one_or_other_3 = 474
-    phrase_one_or_other_4 = 477
-    phrase_one_or_other_5 = 480
-    phrase_one_or_other_6 = 481
-    phrase_one_or_rest = 479
-    phrase_one_plus_other = 471
-    phrase_opening_if_you_do_rest = 483
-    phrase_opening_rest = 485
-    phrase_opening_then_and_and_rest = 484
-    phrase_paralyze_who = 194
-    phrase_paralyzed_paralysed = 10
-    phrase_poison_who = 200
-    phrase_poisoned = 201
-    phrase_prevent_it = 202
-    phrase_prevent_points_of_that_damage = 203
-    phrase_price_to_rest = 486
-    phrase_printed_PR_base_PR_unmodified_PR = 11
-    phrase_put_n_name_counter_s_on_who = 204
-    phrase_put_who_into_play = 205
-    phrase_reach_attacks = 487
-    phrase_remaining_Health_current_Health_Health_re = 13
-    phrase_remove_all_name_counters_from_who = 211
-    phrase_remove_any_number_of_name_counters_from_w = 212
-    phrase_remove_n_name_counter_s_from_who = 213
-    phrase_replace_who_with_summoned = 214
-    phrase_rest = 504
-    phrase_return_who_to_its_owner_s_hand = 221
-    phrase_return_who_to_the_combat_with_points_Heal = 220
-    phrase_roll_a_d12_ = 222
-    phrase_roll_a_d12_2 = 223
-    phrase_roll_that_die_again = 224
-    phrase_round = 225
-    phrase_rounds_times_over_rest = 488
-    phrase_sacrifice_this = 226
-    phrase_set_the_Health_of_who_to_that_of_model_en = 229
-    phrase_set_the_PR_Power_Rating_of_who_to_that_of = 228
-    phrase_summon_summoned = 238
-    phrase_swap_the_Health_of_one_with_that_of_other = 239
-    phrase_tag = 489
-    phrase_tag_2 = 490
-    phrase_take_control_of_who = 240
-    phrase_take_points_damage = 241
-    phrase_that_members = 243
-    phrase_that_much = 242
-    phrase_the_Hero_with_this_Item_has_ability = 256
-    phrase_the_affected_creature = 244
-    phrase_the_attack_deals_points_more_damage = 245
-    phrase_the_attack_die_shows_chance = 246
-    phrase_the_attack_is_reach = 247
-    phrase_the_attacker = 248
-    phrase_the_caster = 249
-    phrase_the_chosen_creature = 250
-    phrase_the_column_of_who = 251
-    phrase_the_defender = 252
-    phrase_the_excess_damage = 253
-    phrase_the_first_time_each_span_when_what = 254
-    phrase_the_first_time_each_span_when_what_2 = 255
-    phrase_the_killer = 257
-    phrase_the_members_that_which = 292
-    phrase_the_number_of_cards_in_your_hand = 258
-    phrase_the_number_of_cards_in_your_opponent_s_ha = 259
-    phrase_the_number_of_members = 276
-    phrase_the_number_of_members_in_play_or_not = 278
-    phrase_the_number_of_members_in_your_discard_pil = 277
-    phrase_the_number_of_times_that_who_has_attacked = 260
-    phrase_the_number_of_times_that_who_has_attacked_2 = 261
-    phrase_the_number_of_times_that_who_has_dealt_da = 262
-    phrase_the_number_of_times_that_who_has_dealt_da_2 = 263
-    phrase_the_number_of_times_that_who_has_died_thi = 264
-    phrase_the_number_of_times_that_who_has_died_thi_2 = 265
-    phrase_the_number_of_times_that_who_has_hit_this = 266
-    phrase_the_number_of_times_that_who_has_hit_this_2 = 267
-    phrase_the_number_of_times_that_who_has_missed_t_ = 268
-    phrase_the_number_of_times_that_who_has_missed_t_2 = 269
-    phrase_the_number_of_times_that_who_has_slain_th = 270
-    phrase_the_number_of_times_that_who_has_slain_th_2 = 271
-    phrase_the_number_of_times_that_who_has_taken_da = 272
-    phrase_the_number_of_times_that_who_has_taken_da_2 = 273
-    phrase_the_number_of_times_that_who_was_healed_t_ = 274
-    phrase_the_number_of_times_that_who_was_healed_t_2 = 275
-    phrase_the_number_of_whom_that_who_has_attacked = 279
-    phrase_the_number_of_whom_that_who_has_attacked_2 = 280
-    phrase_the_number_of_whom_that_who_has_hit_this = 281
-    phrase_the_number_of_whom_that_who_has_hit_this_2 = 282
-    phrase_the_number_of_whom_that_who_has_missed_th = 283
-    phrase_the_number_of_whom_that_who_has_missed_th_2 = 284
-    phrase_the_number_of_whom_that_who_has_slain_thi = 285
-    phrase_the_number_of_whom_that_who_has_slain_thi_2 = 286
-    phrase_the_one_just_named = 287
-    phrase_the_result = 288
-    phrase_the_roll_is_chance = 289
-    phrase_the_round_number = 290
-    phrase_the_triggering_creature = 291
-    phrase_the_which_of_who = 293
-    phrase_there_is_a_an_members = 295
-    phrase_there_is_a_an_sort_of_owners = 296
-    phrase_there_is_no_members = 297
-    phrase_they = 298
-    phrase_this = 299
-    phrase_undamaged = 370
-    phrase_until_the_end_of_the_attack = 371
-    phrase_until_the_end_of_the_combat = 372
-    phrase_until_the_end_of_the_next_round = 373
-    phrase_until_the_end_of_the_round = 374
-    phrase_up_to_most_members_of_your_choice = 377
-    phrase_was_attacked_this_span = 382
-    phrase_was_attacked_this_span_2 = 383
-    phrase_was_healed_this_span = 384
-    phrase_was_healed_this_span_2 = 385
-    phrase_was_hit_this_span = 386
-    phrase_was_hit_this_span_2 = 387
-    phrase_was_missed_this_span = 388
-    phrase_was_missed_this_span_2 = 389
-    phrase_was_slain_this_span = 390
-    phrase_was_slain_this_span_2 = 391
-    phrase_what = 492
-    phrase_what_by_who = 491
-    phrase_which_members = 494
-    phrase_while_test_limit_when_what = 437
-    phrase_while_test_limit_when_what_2 = 438
-    phrase_while_test_who_has_have_ability = 14
-    phrase_while_test_who_has_have_ability_2 = 15
-    phrase_who = 495
-    phrase_who_2 = 499
-    phrase_who_becomes_tag = 501
-    phrase_who_becomes_the_target = 497
-    phrase_who_flees = 502
-    phrase_who_gains_gain_ability_ending_times_times = 500
-    phrase_who_if_a_an_members = 496
-    phrase_who_loses_points_Health = 503
-    phrase_who_which = 498
-    phrase_you_have_the_Initiative = 440
-    phrase_you_may_rest = 441
-    phrase_your_opponent_discards_n_card_s = 442
-    phrase_your_opponent_discards_n_random_card_s = 443
-    phrase_your_opponent_draws_n_card_s = 444
-    phrase_your_opponent_takes_control_of_who = 445
-    points_of_Acid_Reprisal_on_wounds = 407
-    points_of_Breath_Weapon_offer_feat = 215
-    points_of_Breath_Weapon_offer_feat_2 = 219
-    points_of_Conjures_on_takes_effect = 372
-    points_of_Crush_Fortification_offer_turn = 203
-    points_of_Damage_on_takes_effect = 374
-    points_of_Dark_Healing_offer_feat = 223
-    points_of_Dark_Healing_on_victory = 128
-    points_of_Deadly_Poison_on_blasts = 393
-    points_of_Deadly_Poison_on_wounds = 404
-    points_of_Energy_Drain_on_wounds = 406
-    points_of_Enthral_offer_turn = 207
-    points_of_Fearful_on_combat_starts = 78
-    points_of_Fire_Reprisal_on_wounds = 408
-    points_of_Follow_Through_on_hits = 415
-    points_of_Follow_Through_on_kills_instantly = 402
-    points_of_Healing_offer_feat = 224
-    points_of_Healing_on_victory = 129
-    points_of_Hit_Column_on_hits = 411
-    points_of_Hit_Run_on_time_to_flee = 124
-    points_of_Inflicts_Paralyze_on_afflicts = 456
-    points_of_Inflicts_on_afflicts = 457
-    points_of_Lycanthropy_on_fate_is_decided = 138
-    points_of_Mastery_on_sides_meet = 76
-    points_of_Mortal_Terror_offer_feat = 225
-    points_of_Own_Spell_offer_between_rounds = 182
-    points_of_Own_Spell_offer_feat = 222
-    points_of_Paralyze_on_wounds = 405
-    points_of_Pestilence_on_befalls = 370
-    points_of_Poison_Reprisal_on_wounds = 409
-    points_of_Poison_on_blasts = 392
-    points_of_Poison_on_wounds = 403
-    points_of_Raise_Dead_on_fate_is_decided = 140
-    points_of_Ranged_Attack_offer_turn = 210
-    points_of_Reflect_Spell_on_spell_flies = 420
-    points_of_Regenerate_on_round_ends = 122
-    points_of_Reinforcements_on_takes_effect = 377
-    points_of_Resurrect_on_fate_is_decided = 137
-    points_of_Scout_on_sees_a_draw = 310
-    points_of_Spell_Immunity_on_spell_threatens = 421
-    points_of_Steal_Enemy_Item_offer_turn = 212
-    points_of_Theft_on_befalls = 371
-    points_of_Withdraw_on_time_to_withdraw = 125
-    points_of_add_feat = 144
-    points_of_add_melee = 161
-    points_of_add_to_army = 178
-    points_of_afflicts = 378
-    points_of_apply_card = 180
-    points_of_as_an_action_offer_turn = 202
-    points_of_at_the_end_of_each_round_on_round_ends = 123
-    points_of_at_the_start_of_each_round_on_round_st = 89
-    points_of_at_the_start_of_the_combat_on_combat_s = 79
-    points_of_attack = 103
-    points_of_attack_freely = 366
-    points_of_attack_out_of_turn = 367
-    points_of_attacks = 164
-    points_of_befalls = 243
-    points_of_before_begins_to_cast = 381
-    points_of_before_die_stands = 293
-    points_of_before_healed = 385
-    points_of_before_is_paralyzed = 394
-    points_of_before_is_poisoned = 398
-    points_of_before_is_to_be_slain = 81
-    points_of_before_is_to_hit = 296
-    points_of_before_is_to_take_damage = 256
-    points_of_before_regenerates = 261
-    points_of_before_withdraws = 266
-    points_of_begins_to_cast = 317
-    points_of_blasts = 286
-    points_of_carry_hit = 453
-    points_of_cast = 248
-    points_of_cast_from_hand = 183
-    points_of_change_sides = 283
-    points_of_choose_action = 92
-    points_of_combat_starts = 31
-    points_of_die_stands = 228
-    points_of_do_a_an_members_from_your_discard_pile = 606
-    points_of_do_a_an_members_of_your_choice = 607
-    points_of_do_a_an_members_of_your_opponent_s_cho = 609
-    points_of_do_a_random_members = 610
-    points_of_do_choose_one_one_other = 458
-    points_of_do_choose_who = 529
-    points_of_do_cost = 525
-    points_of_do_cure_who = 530
-    points_of_do_deal_points_sort_damage_to_victims = 531
-    points_of_do_destroy_a_an_sort_of_owners = 533
-    points_of_do_destroy_victims = 534
-    points_of_do_discard_n_card_s = 535
-    points_of_do_discard_n_random_card_s = 536
-    points_of_do_divide_points_sort_damage_among_mem = 537
-    points_of_do_draw_n_card_s = 541
-    points_of_do_effect = 487
-    points_of_do_except_for_members_rest = 461
-    points_of_do_for_who_rest = 462
-    points_of_do_fully_heal_who = 542
-    points_of_do_heal_points = 544
-    points_of_do_heal_who_by_points = 545
-    points_of_do_if_test_one_otherwise_other = 466
-    points_of_do_if_test_rest = 468
-    points_of_do_if_that_slays_who_rest = 464
-    points_of_do_if_who_survives_that_rest = 469
-    points_of_do_instead_rest = 471
-    points_of_do_leave_who_with_points_Health = 547
-    points_of_do_limit_rest = 478
-    points_of_do_limit_when_what = 272
-    points_of_do_members = 615
-    points_of_do_most_members_of_your_choice = 618
-    points_of_do_most_random_members = 616
-    points_of_do_move_up_to_points_damage_from_giver = 548
-    points_of_do_on_a_chance_rest = 472
-    points_of_do_on_a_chance_rest_2 = 474
-    points_of_do_one_and_and_also_other = 620
-    points_of_do_opening_if_you_do_rest = 479
-    points_of_do_opening_rest = 389
-    points_of_do_opening_then_and_and_rest = 481
-    points_of_do_paralyze_who = 552
-    points_of_do_poison_who = 554
-    points_of_do_price_to_rest = 483
-    points_of_do_put_n_name_counter_s_on_who = 556
-    points_of_do_put_who_into_play = 557
-    points_of_do_remove_any_number_of_name_counters = 560
-    points_of_do_replace_who_with_summoned = 561
-    points_of_do_rest = 587
-    points_of_do_return_who_to_its_owner_s_hand = 564
-    points_of_do_roll_a_d12_ = 565
-    points_of_do_roll_a_d12_2 = 566
-    points_of_do_rounds_times_over_rest = 485
-    points_of_do_script = 336
-    points_of_do_set_the_Health_of_who_to_that_of_mo = 569
-    points_of_do_set_the_PR_Power_Rating_of_who_to_t_ = 567
-    points_of_do_steps = 425
-    points_of_do_summon_summoned = 571
-    points_of_do_swap_the_Health_of_one_with_that_of = 573
-    points_of_do_take_control_of_who = 574
-    points_of_do_take_points_damage = 588
-    points_of_do_target = 590
-    points_of_do_the_attack_deals_points_more_damage = 576
-    points_of_do_the_column_of_who = 612
-    points_of_do_the_first_time_each_span_when_what = 274
-    points_of_do_the_first_time_each_span_when_what_2 = 276
-    points_of_do_trigger = 131
-    points_of_do_trigger_within_limits = 195
-    points_of_do_up_to_most_members_of_your_choice = 613
-    points_of_do_what = 589
-    points_of_do_while_test_limit_when_what = 278
-    points_of_do_while_test_limit_when_what_2 = 280
-    points_of_do_who_becomes_tag = 583
-    points_of_do_who_flees = 584
-    points_of_do_who_gains_gain_ability_ending_times = 582
-    points_of_do_who_loses_points_Health = 585
-    points_of_do_you_may_rest = 476
-    points_of_do_your_opponent_discards_n_card_s = 577
-    points_of_do_your_opponent_discards_n_random_car = 578
-    points_of_do_your_opponent_draws_n_card_s = 579
-    points_of_do_your_opponent_takes_control_of_who = 580
-    points_of_draw_card = 110
-    points_of_draw_if_able = 603
-    points_of_dust_settles = 58
-    points_of_end_combat = 25
+    phrase_one_or_other_2 = 499
+    phrase_one_or_other_3 = 501
+    phrase_one_or_other_4 = 504
+    phrase_one_or_other_5 = 507
+    phrase_one_or_other_6 = 508
+    phrase_one_or_rest = 506
+    phrase_one_plus_other = 498
+    phrase_opening_counting_the_damage_then_rest = 510
+    phrase_opening_if_you_do_rest = 511
+    phrase_opening_rest = 513
+    phrase_opening_then_and_and_rest = 512
+    phrase_paralyze_who = 204
+    phrase_paralyzed_paralysed = 11
+    phrase_poison_who = 210
+    phrase_poisoned = 211
+    phrase_prevent_it = 212
+    phrase_prevent_points_of_that_damage = 213
+    phrase_price_to_rest = 514
+    phrase_printed_PR_base_PR_unmodified_PR = 12
+    phrase_put_n_name_counter_s_on_who = 214
+    phrase_put_who_into_play_with_points_Health = 215
+    phrase_reach_attacks = 515
+    phrase_remaining_Health_current_Health_Health_re = 14
+    phrase_remove_all_name_counters_from_who = 221
+    phrase_remove_any_number_of_name_counters_from_w = 222
+    phrase_remove_n_name_counter_s_from_who = 223
+    phrase_replace_who_with_summoned = 224
+    phrase_rest = 534
+    phrase_return_this_to_the_combat_at_the_end_of_t_ = 230
+    phrase_return_who_to_its_owner_s_hand = 232
+    phrase_return_who_to_the_combat_with_points_Heal = 231
+    phrase_roll_a_d12_ = 233
+    phrase_roll_a_d12_2 = 234
+    phrase_roll_that_die_again = 235
+    phrase_round = 236
+    phrase_rounds_times_over_rest = 516
+    phrase_sacrifice_this = 237
+    phrase_set_the_Health_Health_characteristic_Heal = 239
+    phrase_set_the_PR_Power_Rating_PR_characteristic = 240
+    phrase_summon_summoned = 249
+    phrase_swap_the_Health_of_one_with_that_of_other = 250
+    phrase_tag = 517
+    phrase_tag_2 = 518
+    phrase_take_control_of_who = 251
+    phrase_take_points_damage = 252
+    phrase_that_members = 254
+    phrase_that_much = 253
+    phrase_the_Hero_with_this_Item_has_ability = 268
+    phrase_the_affected_creature = 255
+    phrase_the_attack_deals_points_more_damage = 256
+    phrase_the_attack_die_shows_chance = 257
+    phrase_the_attack_has_outcome = 258
+    phrase_the_attack_is_reach = 259
+    phrase_the_attacker = 260
+    phrase_the_caster = 261
+    phrase_the_chosen_creature = 262
+    phrase_the_column_of_who_only_members = 263
+    phrase_the_defender = 264
+    phrase_the_excess_damage = 265
+    phrase_the_first_time_each_span_when_what = 266
+    phrase_the_first_time_each_span_when_what_2 = 267
+    phrase_the_killer = 269
+    phrase_the_members_that_which = 306
+    phrase_the_number_of_cards_in_your_hand = 270
+    phrase_the_number_of_cards_in_your_opponent_s_ha = 271
+    phrase_the_number_of_members = 290
+    phrase_the_number_of_members_in_play_or_not = 292
+    phrase_the_number_of_members_in_your_discard_pil = 291
+    phrase_the_number_of_times_that_who_has_attacked = 272
+    phrase_the_number_of_times_that_who_has_attacked_2 = 273
+    phrase_the_number_of_times_that_who_has_cast_a_S = 274
+    phrase_the_number_of_times_that_who_has_cast_a_S_2 = 275
+    phrase_the_number_of_times_that_who_has_dealt_da = 276
+    phrase_the_number_of_times_that_who_has_dealt_da_2 = 277
+    phrase_the_number_of_times_that_who_has_died_thi = 278
+    phrase_the_number_of_times_that_who_has_died_thi_2 = 279
+    phrase_the_number_of_times_that_who_has_hit_this = 280
+    phrase_the_number_of_times_that_who_has_hit_this_2 = 281
+    phrase_the_number_of_times_that_who_has_missed_t_ = 282
+    phrase_the_number_of_times_that_who_has_missed_t_2 = 283
+    phrase_the_number_of_times_that_who_has_slain_th = 284
+    phrase_the_number_of_times_that_who_has_slain_th_2 = 285
+    phrase_the_number_of_times_that_who_has_taken_da = 286
+    phrase_the_number_of_times_that_who_has_taken_da_2 = 287
+    phrase_the_number_of_times_that_who_was_healed_t_ = 288
+    phrase_the_number_of_times_that_who_was_healed_t_2 = 289
+    phrase_the_number_of_whom_that_who_has_attacked = 293
+    phrase_the_number_of_whom_that_who_has_attacked_2 = 294
+    phrase_the_number_of_whom_that_who_has_hit_this = 295
+    phrase_the_number_of_whom_that_who_has_hit_this_2 = 296
+    phrase_the_number_of_whom_that_who_has_missed_th = 297
+    phrase_the_number_of_whom_that_who_has_missed_th_2 = 298
+    phrase_the_number_of_whom_that_who_has_slain_thi = 299
+    phrase_the_number_of_whom_that_who_has_slain_thi_2 = 300
+    phrase_the_one_just_named = 301
+    phrase_the_result = 302
+    phrase_the_roll_is_chance = 303
+    phrase_the_round_number = 304
+    phrase_the_triggering_creature = 305
+    phrase_the_which_of_who = 307
+    phrase_there_is_a_an_members = 309
+    phrase_there_is_a_an_sort_of_owners = 310
+    phrase_there_is_no_members = 311
+    phrase_they = 312
+    phrase_this = 313
+    phrase_this_has_ability_which_ends_when = 349
+    phrase_this_has_taken_damage_from_source_this_sp = 348
+    phrase_this_is_spared_the_next_most_damage = 361
+    phrase_undamaged = 390
+    phrase_until_the_end_of_the_attack = 391
+    phrase_until_the_end_of_the_combat = 392
+    phrase_until_the_end_of_the_next_round = 393
+    phrase_until_the_end_of_the_round = 394
+    phrase_up_to_most_members_of_your_choice = 397
+    phrase_was_attacked_this_span = 402
+    phrase_was_attacked_this_span_2 = 403
+    phrase_was_healed_this_span = 404
+    phrase_was_healed_this_span_2 = 405
+    phrase_was_hit_this_span = 406
+    phrase_was_hit_this_span_2 = 407
+    phrase_was_missed_this_span = 408
+    phrase_was_missed_this_span_2 = 409
+    phrase_was_slain_this_span = 410
+    phrase_was_slain_this_span_2 = 411
+    phrase_what = 520
+    phrase_what_by_who = 519
+    phrase_which_members = 522
+    phrase_while_test_limit_when_what = 463
+    phrase_while_test_limit_when_what_2 = 464
+    phrase_while_test_who_has_have_ability = 15
+    phrase_while_test_who_has_have_ability_2 = 16
+    phrase_who = 523
+    phrase_who_2 = 528
+    phrase_who_becomes_tag = 530
+    phrase_who_becomes_the_target = 525
+    phrase_who_changes_places_with_others = 531
+    phrase_who_exit = 533
+    phrase_who_gains_gain_ability_ending_times_times = 529
+    phrase_who_goes_to_its_owner_s_hand_instead_of_t_ = 526
+    phrase_who_if_a_an_members = 524
+    phrase_who_loses_points_Health = 532
+    phrase_who_which = 527
+    phrase_you_have_the_Initiative = 466
+    phrase_you_may_rest = 467
+    phrase_your_opponent_discards_n_card_s = 468
+    phrase_your_opponent_discards_n_random_card_s = 469
+    phrase_your_opponent_draws_n_card_s = 470
+    phrase_your_opponent_takes_control_of_who = 471
+    points_of_Acid_Reprisal_on_wounds = 440
+    points_of_Breath_Weapon_offer_feat = 235
+    points_of_Breath_Weapon_offer_feat_2 = 239
+    points_of_Conjures_on_takes_effect = 402
+    points_of_Crush_Fortification_offer_turn = 223
+    points_of_Damage_on_takes_effect = 404
+    points_of_Dark_Healing_offer_feat = 243
+    points_of_Dark_Healing_on_victory = 137
+    points_of_Deadly_Poison_on_blasts = 426
+    points_of_Deadly_Poison_on_wounds = 437
+    points_of_Dispel_on_takes_effect = 407
+    points_of_Energy_Drain_on_wounds = 439
+    points_of_Enthral_offer_turn = 227
+    points_of_Fearful_on_combat_starts = 82
+    points_of_Fire_Reprisal_on_wounds = 441
+    points_of_Follow_Through_on_hits = 448
+    points_of_Follow_Through_on_kills_instantly = 435
+    points_of_Healing_offer_feat = 244
+    points_of_Healing_on_victory = 138
+    points_of_Hit_Column_on_hits = 444
+    points_of_Hit_Run_on_time_to_flee = 130
+    points_of_Inflicts_Paralyze_on_afflicts = 492
+    points_of_Inflicts_on_afflicts = 493
+    points_of_Lycanthropy_on_fate_is_decided = 151
+    points_of_Mastery_on_sides_meet = 80
+    points_of_Mortal_Terror_offer_feat = 245
+    points_of_Own_Spell_offer_between_rounds = 196
+    points_of_Own_Spell_offer_feat = 242
+    points_of_Paralyze_on_wounds = 438
+    points_of_Pestilence_on_befalls = 400
+    points_of_Poison_Reprisal_on_wounds = 442
+    points_of_Poison_on_blasts = 425
+    points_of_Poison_on_wounds = 436
+    points_of_Raise_Dead_on_fate_is_decided = 153
+    points_of_Ranged_Attack_offer_turn = 230
+    points_of_Reflect_Spell_on_spell_flies = 455
+    points_of_Regenerate_on_round_ends = 128
+    points_of_Reinforcements_on_takes_effect = 408
+    points_of_Resurrect_on_fate_is_decided = 150
+    points_of_Scout_on_sees_a_draw = 337
+    points_of_Spell_Immunity_on_spell_threatens = 456
+    points_of_Steal_Enemy_Item_offer_turn = 232
+    points_of_Theft_on_befalls = 401
+    points_of_Withdraw_on_time_to_withdraw = 132
+    points_of_add_feat = 157
+    points_of_add_melee = 174
+    points_of_add_to_army = 192
+    points_of_afflicts = 409
+    points_of_apply_card = 194
+    points_of_as_an_action_offer_turn = 222
+    points_of_at_the_end_of_each_round_on_round_ends = 129
+    points_of_at_the_start_of_each_round_on_round_st = 95
+    points_of_at_the_start_of_the_combat_on_combat_s = 84
+    points_of_attack = 109
+    points_of_attack_freely = 396
+    points_of_attack_out_of_turn = 397
+    points_of_attacks = 177
+    points_of_befalls = 264
+    points_of_before_attacks = 247
+    points_of_before_begins_to_cast = 412
+    points_of_before_die_stands = 320
+    points_of_before_healed = 418
+    points_of_before_is_paralyzed = 427
+    points_of_before_is_poisoned = 431
+    points_of_before_is_to_be_slain = 86
+    points_of_before_is_to_hit = 323
+    points_of_before_is_to_take_damage = 278
+    points_of_before_regenerates = 283
+    points_of_before_withdraws = 288
+    points_of_begins_to_cast = 345
+    points_of_blasts = 312
+    points_of_carry_hit = 489
+    points_of_cast = 269
+    points_of_cast_from_hand = 197
+    points_of_change_sides = 309
+    points_of_choose_action = 98
+    points_of_combat_starts = 32
+    points_of_departs = 140
+    points_of_die_stands = 249
+    points_of_do_a_an_members_from_your_discard_pile = 659
+    points_of_do_a_an_members_of_your_choice = 660
+    points_of_do_a_an_members_of_your_opponent_s_cho = 662
+    points_of_do_a_random_members = 663
+    points_of_do_a_whole_column_with_a_an_members_in = 665
+    points_of_do_choose_one_one_other = 494
+    points_of_do_choose_who = 572
+    points_of_do_cost = 567
+    points_of_do_cure_who = 573
+    points_of_do_deal_points_more_sort_damage_to_vic = 576
+    points_of_do_deal_points_sort_damage_to_victims = 574
+    points_of_do_destroy_a_an_sort_of_owners = 578
+    points_of_do_destroy_victims = 579
+    points_of_do_discard_n_card_s = 581
+    points_of_do_discard_n_random_card_s = 582
+    points_of_do_discard_this = 580
+    points_of_do_divide_points_sort_damage_among_mem = 583
+    points_of_do_draw_n_card_s = 587
+    points_of_do_effect = 525
+    points_of_do_either_one_or_other = 298
+    points_of_do_except_for_members_rest = 497
+    points_of_do_for_who_rest = 498
+    points_of_do_fully_heal_who = 588
+    points_of_do_heal_points = 590
+    points_of_do_heal_who_by_points = 591
+    points_of_do_if_test_one_otherwise_other = 502
+    points_of_do_if_test_rest = 504
+    points_of_do_if_that_slays_who_rest = 500
+    points_of_do_if_who_survives_that_rest = 505
+    points_of_do_instead_rest = 507
+    points_of_do_leave_who_with_points_Health = 593
+    points_of_do_limit_rest = 514
+    points_of_do_limit_when_what = 296
+    points_of_do_members = 670
+    points_of_do_most_members_of_your_choice = 673
+    points_of_do_most_random_members = 671
+    points_of_do_move_up_to_points_damage_from_giver = 594
+    points_of_do_move_who_to_an_empty_room = 598
+    points_of_do_on_a_chance_rest = 508
+    points_of_do_on_a_chance_rest_2 = 510
+    points_of_do_one_and_and_also_other = 675
+    points_of_do_opening_counting_the_damage_then_re = 515
+    points_of_do_opening_if_you_do_rest = 517
+    points_of_do_opening_rest = 422
+    points_of_do_opening_then_and_and_rest = 519
+    points_of_do_paralyze_who = 600
+    points_of_do_poison_who = 602
+    points_of_do_price_to_rest = 521
+    points_of_do_put_n_name_counter_s_on_who = 604
+    points_of_do_put_who_into_play_with_points_Healt = 605
+    points_of_do_remove_any_number_of_name_counters = 608
+    points_of_do_replace_who_with_summoned = 609
+    points_of_do_rest = 639
+    points_of_do_return_who_to_its_owner_s_hand = 612
+    points_of_do_roll_a_d12_ = 614
+    points_of_do_roll_a_d12_2 = 615
+    points_of_do_rounds_times_over_rest = 523
+    points_of_do_script = 367
+    points_of_do_set_the_Health_Health_characteristi = 616
+    points_of_do_set_the_PR_Power_Rating_PR_characte = 618
+    points_of_do_steps = 460
+    points_of_do_summon_summoned = 620
+    points_of_do_swap_the_Health_of_one_with_that_of = 622
+    points_of_do_take_control_of_who = 623
+    points_of_do_take_points_damage = 640
+    points_of_do_target = 642
+    points_of_do_the_attack_deals_points_more_damage = 625
+    points_of_do_the_column_of_who_only_members = 667
+    points_of_do_the_first_time_each_span_when_what = 300
+    points_of_do_the_first_time_each_span_when_what_2 = 302
+    points_of_do_trigger = 142
+    points_of_do_trigger_within_limits = 212
+    points_of_do_up_to_most_members_of_your_choice = 668
+    points_of_do_what = 641
+    points_of_do_while_test_limit_when_what = 304
+    points_of_do_while_test_limit_when_what_2 = 306
+    points_of_do_who_becomes_tag = 632
+    points_of_do_who_changes_places_with_others = 633
+    points_of_do_who_exit = 637
+    points_of_do_who_gains_gain_ability_ending_times = 631
+    points_of_do_who_loses_points_Health = 635
+    points_of_do_you_may_rest = 512
+    points_of_do_your_opponent_discards_n_card_s = 626
+    points_of_do_your_opponent_discards_n_random_car = 627
+    points_of_do_your_opponent_draws_n_card_s = 628
+    points_of_do_your_opponent_takes_control_of_who = 629
+    points_of_draw_card = 116
+    points_of_draw_if_able = 656
+    points_of_dust_settles = 61
+    points_of_end_combat = 26
     points_of_end_round = 19
-    points_of_enlist = 194
-    points_of_fate_is_decided = 56
-    points_of_find_column = 339
-    points_of_first_player_roll = 48
-    points_of_harm_2 = 68
-    points_of_has_acted = 108
-    points_of_has_attacked = 173
-    points_of_heal = 270
-    points_of_healed = 327
-    points_of_hear_replies = 229
-    points_of_hear_replies_of = 294
-    points_of_hits = 301
-    points_of_hits_critically = 300
-    points_of_infect = 289
-    points_of_inflict = 600
-    points_of_initiative_roll = 30
-    points_of_is_paralyzed = 342
-    points_of_is_poisoned = 344
-    points_of_is_resolved = 181
-    points_of_is_to_be_slain = 53
-    points_of_is_to_hit = 231
-    points_of_is_to_take_damage = 185
-    points_of_joins = 271
-    points_of_keep_loot = 285
-    points_of_kills_instantly = 298
-    points_of_land_hit = 232
-    points_of_lose_health = 121
-    points_of_master = 130
-    points_of_misses = 239
-    points_of_next_victim = 172
-    points_of_on_afflicts = 416
-    points_of_on_attacks = 227
-    points_of_on_befalls = 308
-    points_of_on_blasts = 340
-    points_of_on_combat_starts = 50
-    points_of_on_dust_settles = 90
-    points_of_on_fate_is_decided = 86
-    points_of_on_has_acted = 174
-    points_of_on_has_acted_within_limits = 241
-    points_of_on_has_attacked = 240
-    points_of_on_healed = 387
-    points_of_on_hits = 358
-    points_of_on_hits_critically = 357
-    points_of_on_is_paralyzed = 396
-    points_of_on_is_poisoned = 400
-    points_of_on_is_resolved = 247
-    points_of_on_is_resolved_within_limits = 316
-    points_of_on_joins = 335
-    points_of_on_kills_instantly = 349
-    points_of_on_misses = 302
-    points_of_on_regenerates = 264
-    points_of_on_round_ends = 70
-    points_of_on_round_starts = 57
-    points_of_on_sees_a_draw = 244
-    points_of_on_sentence_resolved = 391
-    points_of_on_sides_meet = 49
-    points_of_on_slain = 83
-    points_of_on_slays = 200
-    points_of_on_spell_flies = 383
-    points_of_on_spell_threatens = 384
-    points_of_on_takes_damage = 258
-    points_of_on_takes_effect = 311
-    points_of_on_time_to_flee = 72
-    points_of_on_time_to_withdraw = 73
-    points_of_on_victory = 74
-    points_of_on_withdraws = 268
-    points_of_on_wounds = 350
+    points_of_enlist = 208
+    points_of_fate_is_decided = 59
+    points_of_find_column = 207
+    points_of_first_player_roll = 50
+    points_of_flees = 211
+    points_of_harm_2 = 71
+    points_of_has_acted = 114
+    points_of_has_attacked = 187
+    points_of_heal = 293
+    points_of_healed = 356
+    points_of_hear_replies = 250
+    points_of_hear_replies_of = 321
+    points_of_hits = 328
+    points_of_hits_critically = 327
+    points_of_infect = 315
+    points_of_inflict = 653
+    points_of_initiative_roll = 31
+    points_of_is_paralyzed = 372
+    points_of_is_poisoned = 374
+    points_of_is_resolved = 195
+    points_of_is_to_be_slain = 55
+    points_of_is_to_hit = 252
+    points_of_is_to_take_damage = 199
+    points_of_joins = 292
+    points_of_keep_loot = 311
+    points_of_kills_instantly = 325
+    points_of_land_hit = 253
+    points_of_leaves = 91
+    points_of_lose_health = 127
+    points_of_master = 139
+    points_of_misses = 260
+    points_of_next_victim = 186
+    points_of_on_afflicts = 449
+    points_of_on_attacks = 248
+    points_of_on_befalls = 335
+    points_of_on_blasts = 370
+    points_of_on_combat_starts = 52
+    points_of_on_dust_settles = 96
+    points_of_on_fate_is_decided = 92
+    points_of_on_flees = 294
+    points_of_on_has_acted = 188
+    points_of_on_has_acted_within_limits = 262
+    points_of_on_has_attacked = 261
+    points_of_on_healed = 420
+    points_of_on_hits = 388
+    points_of_on_hits_critically = 387
+    points_of_on_is_paralyzed = 429
+    points_of_on_is_poisoned = 433
+    points_of_on_is_resolved = 268
+    points_of_on_is_resolved_within_limits = 344
+    points_of_on_joins = 364
+    points_of_on_kills_instantly = 379
+    points_of_on_leaves = 148
+    points_of_on_misses = 329
+    points_of_on_regenerates = 286
+    points_of_on_round_ends = 73
+    points_of_on_round_is_over = 77
+    points_of_on_round_starts = 60
+    points_of_on_sees_a_draw = 265
+    points_of_on_sentence_resolved = 424
+    points_of_on_sides_meet = 51
+    points_of_on_slain = 88
+    points_of_on_slays = 218
+    points_of_on_spell_flies = 416
+    points_of_on_spell_is_aimed = 414
+    points_of_on_spell_threatens = 417
+    points_of_on_takes_damage = 280
+    points_of_on_takes_effect = 338
+    points_of_on_time_to_flee = 75
+    points_of_on_time_to_withdraw = 76
+    points_of_on_victory = 78
+    points_of_on_withdraws = 290
+    points_of_on_wounds = 380
     points_of_open_combat = 4
-    points_of_pick_one = 622
-    points_of_play_card = 114
-    points_of_play_cards = 39
+    points_of_pick_one = 677
+    points_of_play_card = 120
+    points_of_play_cards = 40
     points_of_play_combat = 0
-    points_of_play_opening_cards = 26
-    points_of_play_phase = 37
+    points_of_play_opening_cards = 27
+    points_of_play_phase = 38
     points_of_play_round = 13
-    points_of_raise_as = 201
-    points_of_reached = 486
-    points_of_regenerates = 187
-    points_of_restore = 263
-    points_of_round_ends = 43
-    points_of_round_starts = 35
-    points_of_rule_on_card_aims = 527
-    points_of_rule_on_slain = 85
-    points_of_rule_on_takes_effect = 315
-    points_of_sees_a_draw = 179
-    points_of_sentence_resolved = 337
-    points_of_settle = 32
-    points_of_sides_meet = 29
-    points_of_slain = 54
-    points_of_slays = 136
-    points_of_spell_flies = 318
-    points_of_spell_threatens = 319
-    points_of_strike = 165
-    points_of_suffer = 175
-    points_of_suffer_poisons = 41
-    points_of_take_action = 59
-    points_of_take_between_rounds = 118
-    points_of_take_card_step = 63
-    points_of_take_feat = 154
-    points_of_take_turn = 149
-    points_of_takes_damage = 186
-    points_of_takes_effect = 245
-    points_of_tend = 290
-    points_of_tend_after_victory = 192
-    points_of_this_makes_a_free_reach_attack_on_whom = 306
-    points_of_this_makes_a_free_reach_attack_on_whom_2 = 441
-    points_of_this_strikes_back_after_this_action_on = 307
-    points_of_time_to_flee = 45
-    points_of_time_to_withdraw = 46
-    points_of_try_deadly_poison = 444
-    points_of_try_poison = 442
-    points_of_try_to_numb = 604
-    points_of_try_to_paralyze = 287
-    points_of_try_to_poison = 605
-    points_of_unprevented = 120
-    points_of_victory = 47
-    points_of_what_on_is_resolved = 379
-    points_of_when_it_comes_about_that_test_on_dust = 142
-    points_of_when_it_comes_about_that_test_on_dust_2 = 143
-    points_of_when_this_Regenerates_on_regenerates = 329
-    points_of_when_this_Withdraws_on_withdraws = 333
-    points_of_when_this_dies_on_slain = 134
-    points_of_when_this_is_paralyzed_on_is_paralyzed = 447
-    points_of_when_this_is_poisoned_on_is_poisoned = 451
-    points_of_when_who_Regenerates_on_regenerates = 330
-    points_of_when_who_Withdraws_on_withdraws = 334
-    points_of_when_who_attacks_whom_on_attacks = 292
-    points_of_when_who_casts_a_Spell_before_begins_t_ = 418
-    points_of_when_who_casts_a_Spell_before_begins_t_2 = 419
-    points_of_when_who_deals_damage_to_whom_on_takes = 322
-    points_of_when_who_dies_on_slain = 135
-    points_of_when_who_drops_to_most_Health_or_less = 323
-    points_of_when_who_enters_the_combat_on_combat_s = 80
-    points_of_when_who_enters_the_combat_on_joins = 388
-    points_of_when_who_has_finished_attacking_whom_o = 305
-    points_of_when_who_hits_whom_on_hits = 412
-    points_of_when_who_is_healed_on_healed = 424
-    points_of_when_who_is_paralyzed_on_is_paralyzed = 448
-    points_of_when_who_is_poisoned_on_is_poisoned = 452
-    points_of_when_who_lands_a_damaging_hit_on_whom = 413
-    points_of_when_who_misses_whom_on_misses = 364
-    points_of_when_who_misses_with_an_attack_on_miss = 363
-    points_of_when_who_rolls_a_outcome_against_whom = 346
-    points_of_when_who_rolls_chance_to_hit_whom_on_h = 414
-    points_of_when_who_rolls_chance_to_hit_whom_on_m = 365
-    points_of_when_who_scores_a_Critical_Hit_on_whom = 410
-    points_of_when_who_slays_whom_on_slays = 282
-    points_of_when_who_takes_damage_from_source_on_t_ = 324
-    points_of_when_who_would_Regenerate_before_regen = 325
-    points_of_when_who_would_Regenerate_before_regen_2 = 326
-    points_of_when_who_would_Withdraw_before_withdra = 331
-    points_of_when_who_would_Withdraw_before_withdra_2 = 332
-    points_of_when_who_would_be_healed_before_healed = 422
-    points_of_when_who_would_be_healed_before_healed_2 = 423
-    points_of_when_who_would_be_paralyzed_before_is = 445
-    points_of_when_who_would_be_paralyzed_before_is_2 = 446
-    points_of_when_who_would_be_poisoned_before_is_p = 449
-    points_of_when_who_would_be_poisoned_before_is_p_2 = 450
-    points_of_when_who_would_die_before_is_to_be_sla = 132
-    points_of_when_who_would_die_before_is_to_be_sla_2 = 133
-    points_of_when_who_would_hit_whom_before_is_to_h = 347
-    points_of_when_who_would_hit_whom_before_is_to_h_2 = 348
-    points_of_when_who_would_take_damage_from_source = 320
-    points_of_when_who_would_take_damage_from_source_2 = 321
-    points_of_withdraws = 190
-    points_of_wounds = 299
+    points_of_raise_as = 221
+    points_of_reached = 524
+    points_of_regenerates = 201
+    points_of_restore = 285
+    points_of_return_this_to_the_combat_at_the_end_o = 135
+    points_of_round_ends = 44
+    points_of_round_is_over = 48
+    points_of_round_starts = 36
+    points_of_rule_on_card_aims = 569
+    points_of_rule_on_slain_2 = 90
+    points_of_rule_on_takes_effect = 343
+    points_of_sees_a_draw = 193
+    points_of_sentence_resolved = 368
+    points_of_settle = 33
+    points_of_sides_meet = 30
+    points_of_slain = 56
+    points_of_slays = 147
+    points_of_spell_flies = 347
+    points_of_spell_is_aimed = 346
+    points_of_spell_threatens = 348
+    points_of_strike = 179
+    points_of_suffer = 189
+    points_of_suffer_poisons = 42
+    points_of_take_action = 62
+    points_of_take_between_rounds = 124
+    points_of_take_card_step = 66
+    points_of_take_feat = 167
+    points_of_take_turn = 162
+    points_of_takes_damage = 200
+    points_of_takes_effect = 266
+    points_of_tend = 316
+    points_of_tend_after_victory = 209
+    points_of_this_makes_a_free_reach_attack_on_whom = 333
+    points_of_this_makes_a_free_reach_attack_on_whom_2 = 477
+    points_of_this_picks_its_target_at_random_before = 318
+    points_of_this_strikes_back_after_this_action_on = 334
+    points_of_time_to_flee = 46
+    points_of_time_to_withdraw = 47
+    points_of_try_deadly_poison = 480
+    points_of_try_poison = 478
+    points_of_try_to_numb = 657
+    points_of_try_to_paralyze = 313
+    points_of_try_to_poison = 658
+    points_of_unprevented = 126
+    points_of_victory = 49
+    points_of_what_on_is_resolved = 410
+    points_of_when_it_comes_about_that_test_on_dust = 155
+    points_of_when_it_comes_about_that_test_on_dust_2 = 156
+    points_of_when_this_Regenerates_on_regenerates = 358
+    points_of_when_this_Withdraws_on_withdraws = 362
+    points_of_when_this_dies_on_slain = 145
+    points_of_when_this_flees_on_flees = 365
+    points_of_when_this_is_paralyzed_on_is_paralyzed = 483
+    points_of_when_this_is_poisoned_on_is_poisoned = 487
+    points_of_when_this_leaves_the_combat_on_leaves = 219
+    points_of_when_who_Regenerates_on_regenerates = 359
+    points_of_when_who_Withdraws_on_withdraws = 363
+    points_of_when_who_aims_a_Spell_at_whom_on_spell = 453
+    points_of_when_who_aims_a_Spell_at_whom_on_spell_2 = 454
+    points_of_when_who_attacks_whom_on_attacks = 319
+    points_of_when_who_casts_a_school_Spell_before_b = 451
+    points_of_when_who_casts_a_school_Spell_before_b_2 = 452
+    points_of_when_who_deals_damage_to_whom_on_takes = 351
+    points_of_when_who_dies_on_slain = 146
+    points_of_when_who_drops_to_most_Health_or_less = 352
+    points_of_when_who_enters_the_combat_on_combat_s = 85
+    points_of_when_who_enters_the_combat_on_joins = 421
+    points_of_when_who_flees_on_flees = 366
+    points_of_when_who_has_finished_attacking_whom_o = 332
+    points_of_when_who_hits_whom_on_hits = 445
+    points_of_when_who_is_healed_on_healed = 459
+    points_of_when_who_is_paralyzed_on_is_paralyzed = 484
+    points_of_when_who_is_poisoned_on_is_poisoned = 488
+    points_of_when_who_lands_a_damaging_hit_on_whom = 446
+    points_of_when_who_leaves_the_combat_on_leaves = 220
+    points_of_when_who_misses_whom_on_misses = 394
+    points_of_when_who_misses_with_an_attack_on_miss = 393
+    points_of_when_who_rolls_a_outcome_against_whom = 376
+    points_of_when_who_rolls_chance_to_hit_whom_on_h = 447
+    points_of_when_who_rolls_chance_to_hit_whom_on_m = 395
+    points_of_when_who_scores_a_Critical_Hit_on_whom = 443
+    points_of_when_who_slays_whom_on_slays = 308
+    points_of_when_who_takes_damage_from_source_on_t_ = 353
+    points_of_when_who_would_Regenerate_before_regen = 354
+    points_of_when_who_would_Regenerate_before_regen_2 = 355
+    points_of_when_who_would_Withdraw_before_withdra = 360
+    points_of_when_who_would_Withdraw_before_withdra_2 = 361
+    points_of_when_who_would_be_healed_before_healed = 457
+    points_of_when_who_would_be_healed_before_healed_2 = 458
+    points_of_when_who_would_be_paralyzed_before_is = 481
+    points_of_when_who_would_be_paralyzed_before_is_2 = 482
+    points_of_when_who_would_be_poisoned_before_is_p = 485
+    points_of_when_who_would_be_poisoned_before_is_p_2 = 486
+    points_of_when_who_would_die_before_is_to_be_sla = 143
+    points_of_when_who_would_die_before_is_to_be_sla_2 = 144
+    points_of_when_who_would_hit_whom_before_is_to_h = 377
+    points_of_when_who_would_hit_whom_before_is_to_h_2 = 378
+    points_of_when_who_would_take_damage_from_source = 349
+    points_of_when_who_would_take_damage_from_source_2 = 350
+    points_of_withdraws = 204
+    points_of_wounds = 326
     route_granted = 2
     route_lasting = 3
     route_lent = 1
@@ -1998,12 +2116,13 @@ cdef void fill_the_tables(Battle *b) noexcept nogil:
 cdef void fill_the_memos(Battle *b) noexcept nogil:
     cdef uint64_t rest_1 = 0, rest_2 = 0, rest_3 = 0, rest_4 = 0, rest_5 = 0, rest_6 = 0, rest_7 = 0
     cdef uint64_t rest_8 = 0, rest_9 = 0, rest_10 = 0, rest_11 = 0, rest_12 = 0, rest_13 = 0, rest_14 = 0
-    cdef uint64_t rest_15 = 0, rest_16 = 0, rest_17 = 0, rest_19 = 0, rest_18 = 0, rest_20 = 0, rest_22 = 0
-    cdef uint64_t rest_21 = 0, rest_24 = 0, rest_23 = 0, rest_25 = 0, rest_26 = 0, rest_27 = 0, rest_28 = 0
-    cdef uint64_t rest_29 = 0, rest_30 = 0, rest_31 = 0, rest_32 = 0, rest_33 = 0, rest_34 = 0, rest_36 = 0
-    cdef uint64_t rest_35 = 0, rest_38 = 0, rest_37 = 0, rest_39 = 0, rest_40 = 0, rest_41 = 0, rest_42 = 0
-    cdef uint64_t rest_43 = 0, rest_44 = 0, rest_45 = 0, rest_46 = 0, rest_47 = 0, rest_48 = 0, rest_49 = 0
-    cdef uint64_t rest_51 = 0, rest_50 = 0, rest_52 = 0, rest_53 = 0, rest_55 = 0, rest_54 = 0, rest_56 = 0
+    cdef uint64_t rest_15 = 0, rest_16 = 0, rest_17 = 0, rest_18 = 0, rest_19 = 0, rest_20 = 0, rest_21 = 0
+    cdef uint64_t rest_22 = 0, rest_23 = 0, rest_24 = 0, rest_26 = 0, rest_25 = 0, rest_27 = 0, rest_29 = 0
+    cdef uint64_t rest_28 = 0, rest_31 = 0, rest_30 = 0, rest_32 = 0, rest_33 = 0, rest_34 = 0, rest_35 = 0
+    cdef uint64_t rest_36 = 0, rest_37 = 0, rest_38 = 0, rest_39 = 0, rest_40 = 0, rest_41 = 0, rest_43 = 0
+    cdef uint64_t rest_42 = 0, rest_45 = 0, rest_44 = 0, rest_46 = 0, rest_47 = 0, rest_48 = 0, rest_49 = 0
+    cdef uint64_t rest_50 = 0, rest_51 = 0, rest_52 = 0, rest_53 = 0, rest_54 = 0, rest_55 = 0, rest_56 = 0
+    cdef uint64_t rest_58 = 0, rest_57 = 0, rest_59 = 0, rest_60 = 0, rest_62 = 0, rest_61 = 0, rest_63 = 0
     cdef int Creature_heard = 0, Card_heard = 0, piece = 0, c = 0, item = 0, attacker = 0, victim = 0
     cdef int spell = 0, fort = 0, threat = 0, caster = 0
     count_turns(b, 1, LINE_OF_COMBAT + 20)
@@ -2011,10 +2130,10 @@ cdef void fill_the_memos(Battle *b) noexcept nogil:
     while rest_1 != 0:
         Creature_heard = first(rest_1)
         rest_1 = drop_first(rest_1)
-        b.memos.Creature_heard_50_as_rating_c_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_53_as_rating_c_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_rating_c], Creature_heard) | <bint>b.tables.match_heard[hook_rating]
         )
-        b.memos.Creature_heard_24_as_full_health_c_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_26_as_full_health_c_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_full_health_c], Creature_heard)
             | <bint>b.tables.match_heard[hook_full_health]
         )
@@ -2034,207 +2153,220 @@ cdef void fill_the_memos(Battle *b) noexcept nogil:
         b.memos.Creature_heard_4_as_attack_element_attacker[Creature_heard] = contains(
             b.tables.Creature_listening[as_attack_element_attacker], Creature_heard
         )
-        b.memos.Creature_heard_7_as_base_damage_attacker[Creature_heard] = contains(
+        b.memos.Creature_heard_8_as_base_damage_attacker[Creature_heard] = contains(
             b.tables.Creature_listening[as_base_damage_attacker], Creature_heard
         )
-        b.memos.Creature_heard_9_as_can_carry_c[Creature_heard] = contains(
+        b.memos.Creature_heard_10_as_can_carry_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_can_carry_c], Creature_heard
         )
-        b.memos.Creature_heard_12_as_critical_range_attacker[Creature_heard] = contains(
+        b.memos.Creature_heard_13_as_critical_range_attacker[Creature_heard] = contains(
             b.tables.Creature_listening[as_critical_range_attacker], Creature_heard
         )
-        b.memos.Creature_heard_14_as_dispellable_c[Creature_heard] = contains(
+        b.memos.Creature_heard_15_as_dispellable_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_dispellable_c], Creature_heard
         )
-        b.memos.Creature_heard_18_as_fears_critical_hits_victim[Creature_heard] = contains(
+        b.memos.Creature_heard_19_as_fears_critical_hits_victim[Creature_heard] = contains(
             b.tables.Creature_listening[as_fears_critical_hits_victim], Creature_heard
         )
-        b.memos.Creature_heard_19_as_fears_instant_kill_victim[Creature_heard] = contains(
+        b.memos.Creature_heard_20_as_fears_instant_kill_victim[Creature_heard] = contains(
             b.tables.Creature_listening[as_fears_instant_kill_victim], Creature_heard
         )
-        b.memos.Creature_heard_23_as_first_player_dice_c[Creature_heard] = contains(
+        b.memos.Creature_heard_24_as_first_player_dice_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_first_player_dice_c], Creature_heard
         )
-        b.memos.Creature_heard_25_as_goes_with_melee_c[Creature_heard] = contains(
+        b.memos.Creature_heard_27_as_goes_with_melee_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_goes_with_melee_c], Creature_heard
         )
-        b.memos.Creature_heard_31_as_hits_surely_attacker[Creature_heard] = contains(
+        b.memos.Creature_heard_33_as_hits_surely_attacker[Creature_heard] = contains(
             b.tables.Creature_listening[as_hits_surely_attacker], Creature_heard
         )
-        b.memos.Creature_heard_32_as_hits_surely_victim[Creature_heard] = contains(
+        b.memos.Creature_heard_34_as_hits_surely_victim[Creature_heard] = contains(
             b.tables.Creature_listening[as_hits_surely_victim], Creature_heard
         )
-        b.memos.Creature_heard_33_as_immune_c[Creature_heard] = contains(
+        b.memos.Creature_heard_35_as_immune_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_immune_c], Creature_heard
         )
-        b.memos.Creature_heard_45_as_lost_for_good_c[Creature_heard] = contains(
+        b.memos.Creature_heard_48_as_lost_for_good_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_lost_for_good_c], Creature_heard
         )
-        b.memos.Creature_heard_46_as_may_cast_caster[Creature_heard] = contains(
+        b.memos.Creature_heard_49_as_may_cast_caster[Creature_heard] = contains(
             b.tables.Creature_listening[as_may_cast_caster], Creature_heard
         )
-        b.memos.Creature_heard_47_as_may_pick_piece[Creature_heard] = contains(
+        b.memos.Creature_heard_50_as_may_pick_piece[Creature_heard] = contains(
             b.tables.Creature_listening[as_may_pick_piece], Creature_heard
         )
-        b.memos.Creature_heard_48_as_plague_c[Creature_heard] = contains(
+        b.memos.Creature_heard_51_as_plague_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_plague_c], Creature_heard
         )
-        b.memos.Creature_heard_57_as_spell_affects_c[Creature_heard] = contains(
+        b.memos.Creature_heard_60_as_spell_affects_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_spell_affects_c], Creature_heard
         )
-        b.memos.Creature_heard_59_as_splits_dice_attacker[Creature_heard] = contains(
+        b.memos.Creature_heard_62_as_splits_dice_attacker[Creature_heard] = contains(
             b.tables.Creature_listening[as_splits_dice_attacker], Creature_heard
         )
-        b.memos.Creature_heard_60_as_target_number_attacker_or_a[Creature_heard] = <bint>(
+        b.memos.Creature_heard_64_as_target_number_attacker_or_a[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_target_number_attacker], Creature_heard)
             | <bint>b.tables.match_heard[hook_target_number]
         )
-        b.memos.Creature_heard_61_as_target_number_victim[Creature_heard] = contains(
+        b.memos.Creature_heard_65_as_target_number_victim[Creature_heard] = contains(
             b.tables.Creature_listening[as_target_number_victim], Creature_heard
         )
-        b.memos.Creature_heard_63_as_vigilant_c[Creature_heard] = contains(
+        b.memos.Creature_heard_67_as_vigilant_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_vigilant_c], Creature_heard
         )
-        b.memos.Creature_heard_44_as_looks_around_c[Creature_heard] = contains(
+        b.memos.Creature_heard_47_as_looks_around_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_looks_around_c], Creature_heard
         )
-        b.memos.Creature_heard_39_as_is_to_be_slain_c_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_41_as_is_to_be_slain_c_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_is_to_be_slain_c], Creature_heard)
             | <bint>b.tables.match_heard[hook_is_to_be_slain]
         )
-        b.memos.Creature_heard_56_as_slain_c_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_59_as_slain_c_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_slain_c], Creature_heard) | <bint>b.tables.match_heard[hook_slain]
         )
-        b.memos.Creature_heard_17_as_fate_is_decided_c[Creature_heard] = contains(
+        b.memos.Creature_heard_18_as_fate_is_decided_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_fate_is_decided_c_2], Creature_heard
         )
-        b.memos.Creature_heard_16_as_fate_is_decided_c_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_17_as_fate_is_decided_c_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_fate_is_decided_c], Creature_heard)
             | <bint>b.tables.match_heard[hook_fate_is_decided]
         )
-        b.memos.Creature_heard_62_as_turn_c[Creature_heard] = contains(
+        b.memos.Creature_heard_66_as_turn_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_turn_c], Creature_heard
         )
-        b.memos.Creature_heard_20_as_feat_c[Creature_heard] = contains(
+        b.memos.Creature_heard_21_as_feat_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_feat_c], Creature_heard
         )
-        b.memos.Creature_heard_21_as_feat_c[Creature_heard] = contains(
+        b.memos.Creature_heard_22_as_feat_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_feat_c_2], Creature_heard
         )
-        b.memos.Creature_heard_53_as_schools_c[Creature_heard] = contains(
+        b.memos.Creature_heard_56_as_schools_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_schools_c], Creature_heard
         )
-        b.memos.Creature_heard_13_as_damage_taken_victim[Creature_heard] = contains(
+        b.memos.Creature_heard_14_as_damage_taken_victim[Creature_heard] = contains(
             b.tables.Creature_listening[as_damage_taken_victim], Creature_heard
         )
-        b.memos.Creature_heard_22_as_feat_c[Creature_heard] = contains(
+        b.memos.Creature_heard_46_as_leaves_c_or_anyhow[Creature_heard] = <bint>(
+            contains(b.tables.Creature_listening[as_leaves_c], Creature_heard) | <bint>b.tables.match_heard[hook_leaves]
+        )
+        b.memos.Creature_heard_23_as_feat_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_feat_c_3], Creature_heard
         )
         b.memos.Creature_heard_5_as_attackable_attacker_or_anyho[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_attackable_attacker], Creature_heard)
             | <bint>b.tables.match_heard[hook_attackable]
         )
-        b.memos.Creature_heard_26_as_has_acted_c_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_28_as_has_acted_c_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_has_acted_c], Creature_heard)
             | <bint>b.tables.match_heard[hook_has_acted]
         )
-        b.memos.Creature_heard_49_as_poison_proof_c[Creature_heard] = contains(
+        b.memos.Creature_heard_52_as_poison_proof_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_poison_proof_c], Creature_heard
         )
-        b.memos.Creature_heard_55_as_shootable_attacker_or_anyho[Creature_heard] = <bint>(
-            contains(b.tables.Creature_listening[as_shootable_attacker], Creature_heard)
-            | <bint>b.tables.match_heard[hook_shootable]
-        )
-        b.memos.Creature_heard_29_as_hit_damage_victim[Creature_heard] = contains(
+        b.memos.Creature_heard_31_as_hit_damage_victim[Creature_heard] = contains(
             b.tables.Creature_listening[as_hit_damage_victim], Creature_heard
+        )
+        b.memos.Creature_heard_7_as_attacks_attacker[Creature_heard] = contains(
+            b.tables.Creature_listening[as_attacks_attacker_2], Creature_heard
         )
         b.memos.Creature_heard_6_as_attacks_attacker_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_attacks_attacker], Creature_heard)
             | <bint>b.tables.match_heard[hook_attacks]
         )
-        b.memos.Creature_heard_27_as_has_attacked_attacker_or_an[Creature_heard] = <bint>(
+        b.memos.Creature_heard_29_as_has_attacked_attacker_or_an[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_has_attacked_attacker], Creature_heard)
             | <bint>b.tables.match_heard[hook_has_attacked]
         )
-        b.memos.Creature_heard_54_as_sees_a_draw_c[Creature_heard] = contains(
+        b.memos.Creature_heard_57_as_sees_a_draw_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_sees_a_draw_c], Creature_heard
         )
-        b.memos.Creature_heard_42_as_is_to_take_damage_victim_or[Creature_heard] = <bint>(
+        b.memos.Creature_heard_44_as_is_to_take_damage_victim_or[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_is_to_take_damage_victim], Creature_heard)
             | <bint>b.tables.match_heard[hook_is_to_take_damage]
         )
-        b.memos.Creature_heard_52_as_regenerates_c_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_63_as_takes_damage_victim_or_anyh[Creature_heard] = <bint>(
+            contains(b.tables.Creature_listening[as_takes_damage_victim], Creature_heard)
+            | <bint>b.tables.match_heard[hook_takes_damage]
+        )
+        b.memos.Creature_heard_55_as_regenerates_c_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_regenerates_c_2], Creature_heard)
             | <bint>b.tables.match_heard[hook_regenerates_2]
         )
-        b.memos.Creature_heard_51_as_regenerates_c_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_54_as_regenerates_c_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_regenerates_c], Creature_heard)
             | <bint>b.tables.match_heard[hook_regenerates]
         )
-        b.memos.Creature_heard_65_as_withdraws_c_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_69_as_withdraws_c_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_withdraws_c_2], Creature_heard)
             | <bint>b.tables.match_heard[hook_withdraws_2]
         )
-        b.memos.Creature_heard_64_as_withdraws_c_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_68_as_withdraws_c_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_withdraws_c], Creature_heard)
             | <bint>b.tables.match_heard[hook_withdraws]
         )
-        b.memos.Creature_heard_40_as_is_to_hit_victim_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_25_as_flees_c_or_anyhow[Creature_heard] = <bint>(
+            contains(b.tables.Creature_listening[as_flees_c], Creature_heard) | <bint>b.tables.match_heard[hook_flees]
+        )
+        b.memos.Creature_heard_58_as_shootable_attacker_or_anyho[Creature_heard] = <bint>(
+            contains(b.tables.Creature_listening[as_shootable_attacker], Creature_heard)
+            | <bint>b.tables.match_heard[hook_shootable]
+        )
+        b.memos.Creature_heard_42_as_is_to_hit_victim_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_is_to_hit_victim], Creature_heard)
             | <bint>b.tables.match_heard[hook_is_to_hit]
         )
-        b.memos.Creature_heard_41_as_is_to_hit_attacker[Creature_heard] = contains(
+        b.memos.Creature_heard_43_as_is_to_hit_attacker[Creature_heard] = contains(
             b.tables.Creature_listening[as_is_to_hit_attacker], Creature_heard
         )
-        b.memos.Creature_heard_11_as_counters_on_piece[Creature_heard] = contains(
+        b.memos.Creature_heard_12_as_counters_on_piece[Creature_heard] = contains(
             b.tables.Creature_listening[as_counters_on_piece], Creature_heard
         )
-        b.memos.Creature_heard_8_as_blasts_c[Creature_heard] = contains(
+        b.memos.Creature_heard_9_as_blasts_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_blasts_c], Creature_heard
         )
-        b.memos.Creature_heard_43_as_kills_instantly_attacker[Creature_heard] = contains(
+        b.memos.Creature_heard_45_as_kills_instantly_attacker[Creature_heard] = contains(
             b.tables.Creature_listening[as_kills_instantly_attacker], Creature_heard
         )
-        b.memos.Creature_heard_66_as_wounds_attacker[Creature_heard] = contains(
+        b.memos.Creature_heard_70_as_wounds_attacker[Creature_heard] = contains(
             b.tables.Creature_listening[as_wounds_attacker], Creature_heard
         )
-        b.memos.Creature_heard_67_as_wounds_victim[Creature_heard] = contains(
+        b.memos.Creature_heard_71_as_wounds_victim[Creature_heard] = contains(
             b.tables.Creature_listening[as_wounds_victim], Creature_heard
         )
-        b.memos.Creature_heard_30_as_hits_attacker_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_32_as_hits_attacker_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_hits_attacker], Creature_heard)
             | <bint>b.tables.match_heard[hook_hits]
         )
-        b.memos.Creature_heard_28_as_healed_c_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_30_as_healed_c_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_healed_c], Creature_heard)
             | <bint>b.tables.match_heard[hook_healed_2]
         )
-        b.memos.Creature_heard_36_as_is_paralyzed_c_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_38_as_is_paralyzed_c_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_is_paralyzed_c_2], Creature_heard)
             | <bint>b.tables.match_heard[hook_is_paralyzed_2]
         )
-        b.memos.Creature_heard_35_as_is_paralyzed_c_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_37_as_is_paralyzed_c_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_is_paralyzed_c], Creature_heard)
             | <bint>b.tables.match_heard[hook_is_paralyzed]
         )
-        b.memos.Creature_heard_38_as_is_poisoned_c_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_40_as_is_poisoned_c_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_is_poisoned_c_2], Creature_heard)
             | <bint>b.tables.match_heard[hook_is_poisoned_2]
         )
-        b.memos.Creature_heard_37_as_is_poisoned_c_or_anyhow[Creature_heard] = <bint>(
+        b.memos.Creature_heard_39_as_is_poisoned_c_or_anyhow[Creature_heard] = <bint>(
             contains(b.tables.Creature_listening[as_is_poisoned_c], Creature_heard)
             | <bint>b.tables.match_heard[hook_is_poisoned]
         )
-        b.memos.Creature_heard_58_as_spell_damage_caster[Creature_heard] = contains(
+        b.memos.Creature_heard_61_as_spell_damage_caster[Creature_heard] = contains(
             b.tables.Creature_listening[as_spell_damage_caster], Creature_heard
         )
-        b.memos.Creature_heard_15_as_drainable_c[Creature_heard] = contains(
+        b.memos.Creature_heard_16_as_drainable_c[Creature_heard] = contains(
             b.tables.Creature_listening[as_drainable_c], Creature_heard
         )
-        b.memos.Creature_heard_10_as_counter_is_taken_piece[Creature_heard] = contains(
+        b.memos.Creature_heard_11_as_counter_is_taken_piece[Creature_heard] = contains(
             b.tables.Creature_listening[as_counter_is_taken_piece], Creature_heard
         )
-        b.memos.Creature_heard_34_as_is_given_a_line_piece[Creature_heard] = contains(
+        b.memos.Creature_heard_36_as_is_given_a_line_piece[Creature_heard] = contains(
             b.tables.Creature_listening[as_is_given_a_line_piece], Creature_heard
         )
     rest_2 = b.tables.Card_all
@@ -2286,8 +2418,9 @@ cdef void fill_the_memos(Battle *b) noexcept nogil:
         b.memos.Card_heard_11_as_is_resolved_item[Card_heard] = contains(
             b.tables.Card_listening[as_is_resolved_item], Card_heard
         )
-        b.memos.Card_heard_18_as_spell_targets_spell[Card_heard] = contains(
-            b.tables.Card_listening[as_spell_targets_spell], Card_heard
+        b.memos.Card_heard_18_as_spell_targets_spell_or_anyhow[Card_heard] = <bint>(
+            contains(b.tables.Card_listening[as_spell_targets_spell], Card_heard)
+            | <bint>b.tables.match_heard[hook_spell_targets]
         )
         b.memos.Card_heard_3_as_befalls_item[Card_heard] = contains(
             b.tables.Card_listening[as_befalls_item], Card_heard
@@ -2311,273 +2444,308 @@ cdef void fill_the_memos(Battle *b) noexcept nogil:
         piece = first(rest_4)
         rest_4 = drop_first(rest_4)
         memoize_Card_has_extra_health(b, piece)
-    rest_5 = b.tables.Creature_all
+    rest_5 = b.tables.Card_all
     while rest_5 != 0:
         piece = first(rest_5)
         rest_5 = drop_first(rest_5)
-        memoize_Creature_has_acid_reprisal(b, piece)
+        memoize_Card_has_hits_all_enemies(b, piece)
     rest_6 = b.tables.Creature_all
     while rest_6 != 0:
         piece = first(rest_6)
         rest_6 = drop_first(rest_6)
-        memoize_Creature_has_fire_reprisal(b, piece)
+        memoize_Creature_has_acid_reprisal(b, piece)
     rest_7 = b.tables.Creature_all
     while rest_7 != 0:
         piece = first(rest_7)
         rest_7 = drop_first(rest_7)
-        memoize_Creature_has_hit_column(b, piece)
+        memoize_Creature_has_attack_twice(b, piece)
     rest_8 = b.tables.Creature_all
     while rest_8 != 0:
         piece = first(rest_8)
         rest_8 = drop_first(rest_8)
-        memoize_Creature_has_infiltrate(b, piece)
+        memoize_Creature_has_breath_weapon(b, piece)
     rest_9 = b.tables.Creature_all
     while rest_9 != 0:
         piece = first(rest_9)
         rest_9 = drop_first(rest_9)
-        memoize_Creature_has_invulnerable(b, piece)
+        memoize_Creature_has_cannon_fodder(b, piece)
     rest_10 = b.tables.Creature_all
     while rest_10 != 0:
         piece = first(rest_10)
         rest_10 = drop_first(rest_10)
-        memoize_Creature_has_ranged_attack(b, piece)
+        memoize_Creature_has_double_damage(b, piece)
     rest_11 = b.tables.Creature_all
     while rest_11 != 0:
         piece = first(rest_11)
         rest_11 = drop_first(rest_11)
-        memoize_Creature_has_regenerate(b, piece)
+        memoize_Creature_has_energy_drain(b, piece)
     rest_12 = b.tables.Creature_all
     while rest_12 != 0:
         piece = first(rest_12)
         rest_12 = drop_first(rest_12)
-        memoize_Creature_has_restricted_healing(b, piece)
+        memoize_Creature_has_fire_reprisal(b, piece)
     rest_13 = b.tables.Creature_all
     while rest_13 != 0:
-        c = first(rest_13)
+        piece = first(rest_13)
         rest_13 = drop_first(rest_13)
-        memoize_accepts_healing(b, c)
+        memoize_Creature_has_hit_column(b, piece)
     rest_14 = b.tables.Creature_all
     while rest_14 != 0:
-        c = first(rest_14)
+        piece = first(rest_14)
         rest_14 = drop_first(rest_14)
-        memoize_acts_early(b, c)
+        memoize_Creature_has_infiltrate(b, piece)
     rest_15 = b.tables.Creature_all
     while rest_15 != 0:
-        c = first(rest_15)
+        piece = first(rest_15)
         rest_15 = drop_first(rest_15)
-        memoize_acts_late(b, c)
-    rest_16 = b.tables.Card_all
+        memoize_Creature_has_invulnerable(b, piece)
+    rest_16 = b.tables.Creature_all
     while rest_16 != 0:
-        item = first(rest_16)
+        piece = first(rest_16)
         rest_16 = drop_first(rest_16)
-        memoize_aimless(b, item)
-    rest_17 = b.tables.Card_all
+        memoize_Creature_has_ranged_attack(b, piece)
+    rest_17 = b.tables.Creature_all
     while rest_17 != 0:
-        item = first(rest_17)
+        piece = first(rest_17)
         rest_17 = drop_first(rest_17)
-        memoize_answers_now(b, item)
+        memoize_Creature_has_regenerate(b, piece)
+    rest_18 = b.tables.Creature_all
+    while rest_18 != 0:
+        piece = first(rest_18)
+        rest_18 = drop_first(rest_18)
+        memoize_Creature_has_restricted_healing(b, piece)
     rest_19 = b.tables.Creature_all
     while rest_19 != 0:
-        attacker = first(rest_19)
+        piece = first(rest_19)
         rest_19 = drop_first(rest_19)
-        count_turns(b, 1, LINE_OF_COMBAT + 20)
-        rest_18 = b.tables.Creature_all
-        while rest_18 != 0:
-            victim = first(rest_18)
-            rest_18 = drop_first(rest_18)
-            memoize_attack_dice(b, attacker, victim)
+        memoize_Creature_has_resurrect(b, piece)
     rest_20 = b.tables.Creature_all
     while rest_20 != 0:
-        attacker = first(rest_20)
+        c = first(rest_20)
         rest_20 = drop_first(rest_20)
-        memoize_attack_element(b, attacker)
+        memoize_accepts_healing(b, c)
+    rest_21 = b.tables.Creature_all
+    while rest_21 != 0:
+        c = first(rest_21)
+        rest_21 = drop_first(rest_21)
+        memoize_acts_early(b, c)
     rest_22 = b.tables.Creature_all
     while rest_22 != 0:
-        attacker = first(rest_22)
+        c = first(rest_22)
         rest_22 = drop_first(rest_22)
-        count_turns(b, 1, LINE_OF_COMBAT + 20)
-        rest_21 = b.tables.Creature_all
-        while rest_21 != 0:
-            victim = first(rest_21)
-            rest_21 = drop_first(rest_21)
-            memoize_base_damage(b, attacker, victim)
-    rest_24 = b.tables.Creature_all
+        memoize_acts_late(b, c)
+    rest_23 = b.tables.Card_all
+    while rest_23 != 0:
+        item = first(rest_23)
+        rest_23 = drop_first(rest_23)
+        memoize_aimless(b, item)
+    rest_24 = b.tables.Card_all
     while rest_24 != 0:
-        c = first(rest_24)
+        item = first(rest_24)
         rest_24 = drop_first(rest_24)
-        count_turns(b, 1, LINE_OF_COMBAT + 20)
-        rest_23 = b.tables.Card_all
-        while rest_23 != 0:
-            item = first(rest_23)
-            rest_23 = drop_first(rest_23)
-            memoize_can_carry(b, c, item)
-    rest_25 = b.tables.Card_all
-    while rest_25 != 0:
-        spell = first(rest_25)
-        rest_25 = drop_first(rest_25)
-        memoize_combat_timed(b, spell)
+        memoize_answers_now(b, item)
     rest_26 = b.tables.Creature_all
     while rest_26 != 0:
         attacker = first(rest_26)
         rest_26 = drop_first(rest_26)
-        memoize_critical_range(b, attacker)
-    rest_27 = b.tables.Card_all
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        rest_25 = b.tables.Creature_all
+        while rest_25 != 0:
+            victim = first(rest_25)
+            rest_25 = drop_first(rest_25)
+            memoize_attack_dice(b, attacker, victim)
+    rest_27 = b.tables.Creature_all
     while rest_27 != 0:
-        fort = first(rest_27)
+        attacker = first(rest_27)
         rest_27 = drop_first(rest_27)
-        memoize_defense(b, fort)
-    rest_28 = b.tables.Creature_all
-    while rest_28 != 0:
-        c = first(rest_28)
-        rest_28 = drop_first(rest_28)
-        memoize_dispellable(b, c)
+        memoize_attack_element(b, attacker)
     rest_29 = b.tables.Creature_all
     while rest_29 != 0:
-        victim = first(rest_29)
+        attacker = first(rest_29)
         rest_29 = drop_first(rest_29)
-        memoize_fears_critical_hits(b, victim)
-    rest_30 = b.tables.Creature_all
-    while rest_30 != 0:
-        victim = first(rest_30)
-        rest_30 = drop_first(rest_30)
-        memoize_fears_instant_kill(b, victim)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        rest_28 = b.tables.Creature_all
+        while rest_28 != 0:
+            victim = first(rest_28)
+            rest_28 = drop_first(rest_28)
+            memoize_base_damage(b, attacker, victim)
     rest_31 = b.tables.Creature_all
     while rest_31 != 0:
         c = first(rest_31)
         rest_31 = drop_first(rest_31)
-        memoize_first_player_dice(b, c)
-    rest_32 = b.tables.Creature_all
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        rest_30 = b.tables.Card_all
+        while rest_30 != 0:
+            item = first(rest_30)
+            rest_30 = drop_first(rest_30)
+            memoize_can_carry(b, c, item)
+    rest_32 = b.tables.Card_all
     while rest_32 != 0:
-        c = first(rest_32)
+        spell = first(rest_32)
         rest_32 = drop_first(rest_32)
-        memoize_full_health(b, c)
+        memoize_combat_timed(b, spell)
     rest_33 = b.tables.Creature_all
     while rest_33 != 0:
-        c = first(rest_33)
+        attacker = first(rest_33)
         rest_33 = drop_first(rest_33)
-        count_turns(b, 1, LINE_OF_COMBAT + 20)
-        memoize_goes_with_melee(b, c, Feat_breath)
-        memoize_goes_with_melee(b, c, Feat_terror)
-        memoize_goes_with_melee(b, c, Feat_magic)
+        memoize_critical_range(b, attacker)
     rest_34 = b.tables.Card_all
     while rest_34 != 0:
-        item = first(rest_34)
+        fort = first(rest_34)
         rest_34 = drop_first(rest_34)
-        memoize_has_a_use(b, item)
+        memoize_defense(b, fort)
+    rest_35 = b.tables.Creature_all
+    while rest_35 != 0:
+        c = first(rest_35)
+        rest_35 = drop_first(rest_35)
+        memoize_dispellable(b, c)
     rest_36 = b.tables.Creature_all
     while rest_36 != 0:
-        attacker = first(rest_36)
+        victim = first(rest_36)
         rest_36 = drop_first(rest_36)
-        count_turns(b, 1, LINE_OF_COMBAT + 20)
-        rest_35 = b.tables.Creature_all
-        while rest_35 != 0:
-            victim = first(rest_35)
-            rest_35 = drop_first(rest_35)
-            memoize_hits_surely(b, attacker, victim)
+        memoize_fears_critical_hits(b, victim)
+    rest_37 = b.tables.Creature_all
+    while rest_37 != 0:
+        victim = first(rest_37)
+        rest_37 = drop_first(rest_37)
+        memoize_fears_instant_kill(b, victim)
     rest_38 = b.tables.Creature_all
     while rest_38 != 0:
         c = first(rest_38)
         rest_38 = drop_first(rest_38)
+        memoize_first_player_dice(b, c)
+    rest_39 = b.tables.Creature_all
+    while rest_39 != 0:
+        c = first(rest_39)
+        rest_39 = drop_first(rest_39)
+        memoize_full_health(b, c)
+    rest_40 = b.tables.Creature_all
+    while rest_40 != 0:
+        c = first(rest_40)
+        rest_40 = drop_first(rest_40)
         count_turns(b, 1, LINE_OF_COMBAT + 20)
-        rest_37 = 0xFFFULL
-        while rest_37 != 0:
-            threat = first(rest_37)
-            rest_37 = drop_first(rest_37)
+        memoize_goes_with_melee(b, c, Feat_breath)
+        memoize_goes_with_melee(b, c, Feat_terror)
+        memoize_goes_with_melee(b, c, Feat_magic)
+    rest_41 = b.tables.Card_all
+    while rest_41 != 0:
+        item = first(rest_41)
+        rest_41 = drop_first(rest_41)
+        memoize_has_a_use(b, item)
+    rest_43 = b.tables.Creature_all
+    while rest_43 != 0:
+        attacker = first(rest_43)
+        rest_43 = drop_first(rest_43)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        rest_42 = b.tables.Creature_all
+        while rest_42 != 0:
+            victim = first(rest_42)
+            rest_42 = drop_first(rest_42)
+            memoize_hits_surely(b, attacker, victim)
+    rest_45 = b.tables.Creature_all
+    while rest_45 != 0:
+        c = first(rest_45)
+        rest_45 = drop_first(rest_45)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        rest_44 = 0xFFFULL
+        while rest_44 != 0:
+            threat = first(rest_44)
+            rest_44 = drop_first(rest_44)
             memoize_immune(b, c, threat)
     memoize_initiative_bonus(b, 0)
     memoize_initiative_bonus(b, 1)
     memoize_initiative_dice(b, 0)
     memoize_initiative_dice(b, 1)
-    rest_39 = b.tables.Card_all
-    while rest_39 != 0:
-        item = first(rest_39)
-        rest_39 = drop_first(rest_39)
-        memoize_is_misfortune(b, item)
-    rest_40 = b.tables.Card_all
-    while rest_40 != 0:
-        item = first(rest_40)
-        rest_40 = drop_first(rest_40)
-        memoize_is_reply(b, item)
-    rest_41 = b.tables.Card_all
-    while rest_41 != 0:
-        item = first(rest_41)
-        rest_41 = drop_first(rest_41)
-        memoize_lingers(b, item)
-    rest_42 = b.tables.Creature_all
-    while rest_42 != 0:
-        c = first(rest_42)
-        rest_42 = drop_first(rest_42)
-        memoize_lost_for_good(b, c)
-    rest_43 = b.tables.Creature_all
-    while rest_43 != 0:
-        caster = first(rest_43)
-        rest_43 = drop_first(rest_43)
-        memoize_may_cast(b, caster)
-    rest_44 = b.tables.Creature_all
-    while rest_44 != 0:
-        piece = first(rest_44)
-        rest_44 = drop_first(rest_44)
-        memoize_may_pick(b, 0, piece)
-    rest_45 = b.tables.Creature_all
-    while rest_45 != 0:
-        piece = first(rest_45)
-        rest_45 = drop_first(rest_45)
-        memoize_may_pick(b, 1, piece)
-    rest_46 = b.tables.Creature_all
+    rest_46 = b.tables.Card_all
     while rest_46 != 0:
-        c = first(rest_46)
+        item = first(rest_46)
         rest_46 = drop_first(rest_46)
-        memoize_plague(b, c)
+        memoize_is_misfortune(b, item)
     rest_47 = b.tables.Card_all
     while rest_47 != 0:
-        spell = first(rest_47)
+        item = first(rest_47)
         rest_47 = drop_first(rest_47)
-        memoize_printed_damage(b, spell)
-    rest_48 = b.tables.Creature_all
+        memoize_is_reply(b, item)
+    rest_48 = b.tables.Card_all
     while rest_48 != 0:
-        c = first(rest_48)
+        item = first(rest_48)
         rest_48 = drop_first(rest_48)
-        memoize_rating(b, c)
-    rest_49 = b.tables.Card_all
+        memoize_lingers(b, item)
+    rest_49 = b.tables.Creature_all
     while rest_49 != 0:
-        item = first(rest_49)
+        c = first(rest_49)
         rest_49 = drop_first(rest_49)
-        memoize_script_worth(b, item)
-    rest_51 = b.tables.Card_all
+        memoize_lost_for_good(b, c)
+    rest_50 = b.tables.Creature_all
+    while rest_50 != 0:
+        caster = first(rest_50)
+        rest_50 = drop_first(rest_50)
+        memoize_may_cast(b, caster)
+    rest_51 = b.tables.Creature_all
     while rest_51 != 0:
-        spell = first(rest_51)
+        piece = first(rest_51)
         rest_51 = drop_first(rest_51)
-        count_turns(b, 1, LINE_OF_COMBAT + 20)
-        rest_50 = b.tables.Creature_all
-        while rest_50 != 0:
-            c = first(rest_50)
-            rest_50 = drop_first(rest_50)
-            memoize_spell_affects(b, spell, c)
+        memoize_may_pick(b, 0, piece)
     rest_52 = b.tables.Creature_all
     while rest_52 != 0:
-        attacker = first(rest_52)
+        piece = first(rest_52)
         rest_52 = drop_first(rest_52)
-        memoize_splits_dice(b, attacker)
-    rest_53 = b.tables.Card_all
+        memoize_may_pick(b, 1, piece)
+    rest_53 = b.tables.Creature_all
     while rest_53 != 0:
-        fort = first(rest_53)
+        c = first(rest_53)
         rest_53 = drop_first(rest_53)
-        count_turns(b, 1, LINE_OF_COMBAT + 20)
-        memoize_stands(b, fort)
+        memoize_plague(b, c)
+    rest_54 = b.tables.Card_all
+    while rest_54 != 0:
+        spell = first(rest_54)
+        rest_54 = drop_first(rest_54)
+        memoize_printed_damage(b, spell)
     rest_55 = b.tables.Creature_all
     while rest_55 != 0:
-        attacker = first(rest_55)
+        c = first(rest_55)
         rest_55 = drop_first(rest_55)
-        rest_54 = b.tables.Creature_all
-        while rest_54 != 0:
-            victim = first(rest_54)
-            rest_54 = drop_first(rest_54)
+        memoize_rating(b, c)
+    rest_56 = b.tables.Card_all
+    while rest_56 != 0:
+        item = first(rest_56)
+        rest_56 = drop_first(rest_56)
+        memoize_script_worth(b, item)
+    rest_58 = b.tables.Card_all
+    while rest_58 != 0:
+        spell = first(rest_58)
+        rest_58 = drop_first(rest_58)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        rest_57 = b.tables.Creature_all
+        while rest_57 != 0:
+            c = first(rest_57)
+            rest_57 = drop_first(rest_57)
+            memoize_spell_affects(b, spell, c)
+    rest_59 = b.tables.Creature_all
+    while rest_59 != 0:
+        attacker = first(rest_59)
+        rest_59 = drop_first(rest_59)
+        memoize_splits_dice(b, attacker)
+    rest_60 = b.tables.Card_all
+    while rest_60 != 0:
+        fort = first(rest_60)
+        rest_60 = drop_first(rest_60)
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        memoize_stands(b, fort)
+    rest_62 = b.tables.Creature_all
+    while rest_62 != 0:
+        attacker = first(rest_62)
+        rest_62 = drop_first(rest_62)
+        rest_61 = b.tables.Creature_all
+        while rest_61 != 0:
+            victim = first(rest_61)
+            rest_61 = drop_first(rest_61)
             count_turns(b, 1, LINE_OF_COMBAT + 20)
             memoize_target_number(b, attacker, victim)
-    rest_56 = b.tables.Creature_all
-    while rest_56 != 0:
-        c = first(rest_56)
-        rest_56 = drop_first(rest_56)
+    rest_63 = b.tables.Creature_all
+    while rest_63 != 0:
+        c = first(rest_63)
+        rest_63 = drop_first(rest_63)
         memoize_vigilant(b, c)
 
 
@@ -2620,6 +2788,7 @@ cdef void reveal_Card(Battle *b, uint64_t pieces, uint64_t players) noexcept nog
         while rest_2 != 0:
             piece = first(rest_2)
             rest_2 = drop_first(rest_2)
+            count_turns(b, 1, LINE_OF_COMBAT + 20)
             follow_Card(
                 b,
                 piece,
@@ -2640,6 +2809,7 @@ cdef void reveal_Creature(Battle *b, uint64_t pieces, uint64_t players) noexcept
         while rest_2 != 0:
             piece = first(rest_2)
             rest_2 = drop_first(rest_2)
+            count_turns(b, 1, LINE_OF_COMBAT + 20)
             follow_Creature(
                 b,
                 piece,
@@ -2672,7 +2842,6 @@ cdef inline void deploy(Battle *b, int player) noexcept nogil:
     while rest_2 != 0:
         c_4 = first(rest_2)
         rest_2 = drop_first(rest_2)
-        count_turns(b, 1, LINE_OF_ARMY_2 + 25)
         line_up(b, c_4)
     if not ((b.state.Player_army[player] & b.state.Creature_fighting) != 0):
         if is_logging(b): log_event(b, NOTE_AT_ARMY_31, 0)
@@ -2724,7 +2893,7 @@ cdef inline void conceal_Creature(Battle *b, uint64_t pieces) noexcept nogil:
 cdef int rating_worked_out(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Creature_PR[c][0]
-    if RARELY(<bint>b.memos.Creature_heard_50_as_rating_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_53_as_rating_c_or_anyhow[c]):
         value_so_far = (
             change_rating_kept(b, value_so_far, c)
             if RARELY(<bint>b.tables.match_heard[hook_rating])
@@ -2737,7 +2906,7 @@ cdef int rating_worked_out(Battle *b, int c) noexcept nogil:
 cdef int full_health_worked_out(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Creature_Health[c][0]
-    if RARELY(<bint>b.memos.Creature_heard_24_as_full_health_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_26_as_full_health_c_or_anyhow[c]):
         value_so_far = (
             change_full_health_kept(b, value_so_far, c)
             if RARELY(<bint>b.tables.match_heard[hook_full_health])
@@ -2857,7 +3026,7 @@ cdef inline void open_combat(Battle *b) noexcept nogil:
                 if (initiative_roll_result_2 < initiative_roll_result)
                 else last_safely(b.tables.match_players)
             )
-            b.control.changed = b.control.changed | 0x80000000ULL
+            b.control.changed = b.control.changed | 0x200000000ULL
     if is_logging(b): log_event(b, NOTE_AT_COMBAT_48, 0, b.state.initiative)
     RESUME_POINT(6)
     combat_starts(b)
@@ -2920,7 +3089,7 @@ cdef inline void play_round(Battle *b) noexcept nogil:
     b.state.waiting[Phase_late] = b.state.Creature_sluggish
     b.state.Creature_sluggish = 0
     b.state.waiting[Phase_resurrected] = 0
-    b.control.changed = b.control.changed | 0x200004000ULL
+    b.control.changed = b.control.changed | 0x400004000ULL
     RESUME_POINT(0)
     round_starts(b)
     if is_halted(b):
@@ -2973,6 +3142,8 @@ cdef inline void end_round(Battle *b) noexcept nogil:
             RESUME_AT(4)
         elif point == 5:
             RESUME_AT(5)
+        elif point == 6:
+            RESUME_AT(6)
         fail(b, FAULT_NONE_USED, 0)
     if b.tables.Card_all != 0:
         argument = present(b, b.state.initiative, LINE_OF_COMBAT + 114)
@@ -3048,7 +3219,11 @@ cdef inline void end_round(Battle *b) noexcept nogil:
             pause_at(b, points_of_end_round + 5)
             return
     end_this_round_on_everyone(b)
+    RESUME_POINT(6)
     round_is_over(b)
+    if is_halted(b):
+        pause_at(b, points_of_end_round + 6)
+        return
 
 
 # finalwar/rules/combat.rules:127  to end_combat:
@@ -3064,7 +3239,7 @@ cdef void end_combat(Battle *b) noexcept nogil:
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     b.state.Creature_poisoned = 0
-    b.control.changed = b.control.changed | 0x400000000ULL
+    b.control.changed = b.control.changed | 0x800000000ULL
     if (
         (not (b.state.Creature_fighting != 0))
         or (
@@ -3126,6 +3301,18 @@ cdef void memoize_Card_has_extra_health(Battle *b, int piece) noexcept nogil:
     end_attempt(b, &attempt, 0)
 
 
+cdef void memoize_Card_has_hits_all_enemies(Battle *b, int piece) noexcept nogil:
+    cdef Attempt attempt
+    b.memos.Card_has_hits_all_enemies_perhaps = b.memos.Card_has_hits_all_enemies_perhaps | single(piece)
+    if ATTEMPT(b, &attempt, 0):
+        b.memos.Card_has_hits_all_enemies_surely = (
+            b.memos.Card_has_hits_all_enemies_surely
+            | only_if(single(piece), Card_has_hits_all_enemies_by_cards_alone(b, piece))
+        )
+        b.memos.Card_has_hits_all_enemies_perhaps = b.memos.Card_has_hits_all_enemies_perhaps & ~single(piece)
+    end_attempt(b, &attempt, 0)
+
+
 cdef void memoize_Creature_has_acid_reprisal(Battle *b, int piece) noexcept nogil:
     cdef Attempt attempt
     b.memos.Creature_has_acid_reprisal_perhaps = b.memos.Creature_has_acid_reprisal_perhaps | single(piece)
@@ -3135,6 +3322,66 @@ cdef void memoize_Creature_has_acid_reprisal(Battle *b, int piece) noexcept nogi
             | only_if(single(piece), Creature_has_acid_reprisal_by_cards_alone(b, piece))
         )
         b.memos.Creature_has_acid_reprisal_perhaps = b.memos.Creature_has_acid_reprisal_perhaps & ~single(piece)
+    end_attempt(b, &attempt, 0)
+
+
+cdef void memoize_Creature_has_attack_twice(Battle *b, int piece) noexcept nogil:
+    cdef Attempt attempt
+    b.memos.Creature_has_attack_twice_perhaps = b.memos.Creature_has_attack_twice_perhaps | single(piece)
+    if ATTEMPT(b, &attempt, 0):
+        b.memos.Creature_has_attack_twice_surely = (
+            b.memos.Creature_has_attack_twice_surely
+            | only_if(single(piece), Creature_has_attack_twice_by_cards_alone(b, piece))
+        )
+        b.memos.Creature_has_attack_twice_perhaps = b.memos.Creature_has_attack_twice_perhaps & ~single(piece)
+    end_attempt(b, &attempt, 0)
+
+
+cdef void memoize_Creature_has_breath_weapon(Battle *b, int piece) noexcept nogil:
+    cdef Attempt attempt
+    b.memos.Creature_has_breath_weapon_perhaps = b.memos.Creature_has_breath_weapon_perhaps | single(piece)
+    if ATTEMPT(b, &attempt, 0):
+        b.memos.Creature_has_breath_weapon_surely = (
+            b.memos.Creature_has_breath_weapon_surely
+            | only_if(single(piece), Creature_has_breath_weapon_by_cards_alone(b, piece))
+        )
+        b.memos.Creature_has_breath_weapon_perhaps = b.memos.Creature_has_breath_weapon_perhaps & ~single(piece)
+    end_attempt(b, &attempt, 0)
+
+
+cdef void memoize_Creature_has_cannon_fodder(Battle *b, int piece) noexcept nogil:
+    cdef Attempt attempt
+    b.memos.Creature_has_cannon_fodder_perhaps = b.memos.Creature_has_cannon_fodder_perhaps | single(piece)
+    if ATTEMPT(b, &attempt, 0):
+        b.memos.Creature_has_cannon_fodder_surely = (
+            b.memos.Creature_has_cannon_fodder_surely
+            | only_if(single(piece), Creature_has_cannon_fodder_by_cards_alone(b, piece))
+        )
+        b.memos.Creature_has_cannon_fodder_perhaps = b.memos.Creature_has_cannon_fodder_perhaps & ~single(piece)
+    end_attempt(b, &attempt, 0)
+
+
+cdef void memoize_Creature_has_double_damage(Battle *b, int piece) noexcept nogil:
+    cdef Attempt attempt
+    b.memos.Creature_has_double_damage_perhaps = b.memos.Creature_has_double_damage_perhaps | single(piece)
+    if ATTEMPT(b, &attempt, 0):
+        b.memos.Creature_has_double_damage_surely = (
+            b.memos.Creature_has_double_damage_surely
+            | only_if(single(piece), Creature_has_double_damage_by_cards_alone(b, piece))
+        )
+        b.memos.Creature_has_double_damage_perhaps = b.memos.Creature_has_double_damage_perhaps & ~single(piece)
+    end_attempt(b, &attempt, 0)
+
+
+cdef void memoize_Creature_has_energy_drain(Battle *b, int piece) noexcept nogil:
+    cdef Attempt attempt
+    b.memos.Creature_has_energy_drain_perhaps = b.memos.Creature_has_energy_drain_perhaps | single(piece)
+    if ATTEMPT(b, &attempt, 0):
+        b.memos.Creature_has_energy_drain_surely = (
+            b.memos.Creature_has_energy_drain_surely
+            | only_if(single(piece), Creature_has_energy_drain_by_cards_alone(b, piece))
+        )
+        b.memos.Creature_has_energy_drain_perhaps = b.memos.Creature_has_energy_drain_perhaps & ~single(piece)
     end_attempt(b, &attempt, 0)
 
 
@@ -3221,6 +3468,18 @@ cdef void memoize_Creature_has_restricted_healing(Battle *b, int piece) noexcept
         b.memos.Creature_has_restricted_healing_perhaps = (
             b.memos.Creature_has_restricted_healing_perhaps & ~single(piece)
         )
+    end_attempt(b, &attempt, 0)
+
+
+cdef void memoize_Creature_has_resurrect(Battle *b, int piece) noexcept nogil:
+    cdef Attempt attempt
+    b.memos.Creature_has_resurrect_perhaps = b.memos.Creature_has_resurrect_perhaps | single(piece)
+    if ATTEMPT(b, &attempt, 0):
+        b.memos.Creature_has_resurrect_surely = (
+            b.memos.Creature_has_resurrect_surely
+            | only_if(single(piece), Creature_has_resurrect_by_cards_alone(b, piece))
+        )
+        b.memos.Creature_has_resurrect_perhaps = b.memos.Creature_has_resurrect_perhaps & ~single(piece)
     end_attempt(b, &attempt, 0)
 
 
@@ -3605,7 +3864,7 @@ cdef inline void open_combat_in_a_playout(Battle *b) noexcept nogil:
         initiative_roll_result_2 = initiative_roll_in_a_playout(b, 1)
         if initiative_roll_result != initiative_roll_result_2:
             b.state.initiative = 0 if (initiative_roll_result_2 < initiative_roll_result) else 1
-            b.control.changed = b.control.changed | 0x80000000ULL
+            b.control.changed = b.control.changed | 0x200000000ULL
     combat_starts_in_a_playout(b)
     if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
         settle_in_a_playout(b)
@@ -3625,7 +3884,7 @@ cdef inline void play_round_in_a_playout(Battle *b) noexcept nogil:
     b.state.waiting[Phase_late] = b.state.Creature_sluggish
     b.state.Creature_sluggish = 0
     b.state.waiting[Phase_resurrected] = 0
-    b.control.changed = b.control.changed | 0x200004000ULL
+    b.control.changed = b.control.changed | 0x400004000ULL
     round_starts_in_a_playout(b)
     if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
         settle_in_a_playout(b)
@@ -3679,7 +3938,7 @@ cdef inline void end_round_in_a_playout(Battle *b) noexcept nogil:
 cdef inline void end_combat_in_a_playout(Battle *b) noexcept nogil:
     cdef int victor = 0
     b.state.Creature_poisoned = 0
-    b.control.changed = b.control.changed | 0x400000000ULL
+    b.control.changed = b.control.changed | 0x800000000ULL
     if (
         (not (b.state.Creature_fighting != 0))
         or (
@@ -3700,7 +3959,6 @@ cdef inline void end_combat_in_a_playout(Battle *b) noexcept nogil:
 cdef void follow_Card(Battle *b, int piece, int was) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int player = 0
-    count_turns(b, 1, LINE_OF_COMBAT + 20)
     rest_1 = b.tables.match_players
     while rest_1 != 0:
         player = first(rest_1)
@@ -3715,7 +3973,6 @@ cdef void follow_Card(Battle *b, int piece, int was) noexcept nogil:
 cdef void follow_Creature(Battle *b, int piece, int was) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int player = 0
-    count_turns(b, 1, LINE_OF_COMBAT + 20)
     rest_1 = b.tables.match_players
     while rest_1 != 0:
         player = first(rest_1)
@@ -3766,6 +4023,7 @@ cdef inline uint64_t with_highest_c_2_in_line_up_2(Battle *b, uint64_t the_membe
 cdef inline void line_up(Battle *b, int c) noexcept nogil:
     cdef int previous = 0, index = 0, zone = 0
     cdef bint follows_a_unit = 0
+    count_turns(b, 1, LINE_OF_ARMY_2 + 39)
     previous = first_safely(
         with_highest_c_2_in_line_up_2(
             b,
@@ -3799,7 +4057,7 @@ cdef inline void line_up(Battle *b, int c) noexcept nogil:
     b.state.Creature_fighting = (
         (b.state.Creature_fighting & ~single(c)) | only_if(single(c), b.tables.Creature_section[c] == Section_main)
     )
-    b.control.changed = b.control.changed | 0x11ULL
+    b.control.changed = b.control.changed | 0x21ULL
     if contains(b.state.Creature_fighting, c):
         put_one_Creature(b, c, zone_face_up)
     else:
@@ -4176,7 +4434,7 @@ cdef void settle(Battle *b) noexcept nogil:
                 return
         b.state.Creature_fallen = b.state.Creature_fallen & ~dead
         b.state.Creature_doomed = b.state.Creature_doomed & ~dead
-        b.control.changed = b.control.changed | 0x40000000ULL
+        b.control.changed = b.control.changed | 0x100000000ULL
         rest_3 = dead
         while rest_3 != 0:
             c_3 = first(rest_3)
@@ -4504,14 +4762,25 @@ cdef inline void end_this_round_on_everyone(Battle *b) noexcept nogil:
         next_slot = next_slot + 1
         if lasting(b)[slot].lasting_until == 1073741833:
             lasting(b)[slot].lasting_until = 1073741832
-            b.control.changed = b.control.changed | 0x20ULL
+            b.control.changed = b.control.changed | 0x10ULL
 
 
 # finalwar/rules/combat.rules:111  event round_is_over says "Round {round} ends"
 cdef inline bint round_is_over(Battle *b) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_round_is_over
+        if point == 0:
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
     if is_logging(b): log_event(b, EVENT_ROUND_IS_OVER, 0, b.state.round_)
     if RARELY(<bint>b.tables.match_heard[hook_round_is_over]):
+        RESUME_POINT(0)
         on_round_is_over(b)
+        if is_halted(b):
+            pause_at(b, points_of_round_is_over + 0)
+            return False
     return True
 
 
@@ -4561,12 +4830,105 @@ cdef bint Card_has_extra_health_by_cards_alone(Battle *b, int piece) noexcept no
     return False
 
 
+cdef bint Card_has_hits_all_enemies_by_cards_alone(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Card_holders[listener_Hits_all_enemies], piece):
+        cursor_1 = b.tables.Card_first[listener_Hits_all_enemies][piece]
+        while True:
+            count_turns(b, 1, LINE_OF_MAGIC + 57)
+            cursor_1 = Card_next_ability_by_cards_alone(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
 cdef bint Creature_has_acid_reprisal_by_cards_alone(Battle *b, int piece) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     if contains(b.tables.Creature_holders[listener_Acid_Reprisal], piece):
         cursor_1 = b.tables.Creature_first[listener_Acid_Reprisal][piece]
         while True:
             count_turns(b, 1, LINE_OF_DEFENCES + 52)
+            cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+cdef bint Creature_has_attack_twice_by_cards_alone(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[listener_Attack_Twice], piece):
+        cursor_1 = b.tables.Creature_first[listener_Attack_Twice][piece]
+        while True:
+            count_turns(b, 1, LINE_OF_ATTACKING + 19)
+            cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+cdef bint Creature_has_breath_weapon_by_cards_alone(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0
+    if contains(b.tables.Creature_holders[listener_Breath_Weapon], piece):
+        cursor_1 = b.tables.Creature_first[listener_Breath_Weapon][piece]
+        while True:
+            count_turns(b, 1, LINE_OF_ABILITIES + 44)
+            cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    if contains(b.tables.Creature_holders[listener_Breath_Weapon_2], piece):
+        cursor_2 = b.tables.Creature_first[listener_Breath_Weapon_2][piece]
+        while True:
+            count_turns(b, 1, LINE_OF_ABILITIES + 44)
+            cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, piece)
+            if cursor_2 == 0:
+                break
+            cursor_2 = past_node(cursor_2)
+            return True
+    return False
+
+
+cdef bint Creature_has_cannon_fodder_by_cards_alone(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[listener_Cannon_Fodder], piece):
+        cursor_1 = b.tables.Creature_first[listener_Cannon_Fodder][piece]
+        while True:
+            count_turns(b, 1, LINE_OF_DEFENCES + 83)
+            cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+cdef bint Creature_has_double_damage_by_cards_alone(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[listener_Double_Damage], piece):
+        cursor_1 = b.tables.Creature_first[listener_Double_Damage][piece]
+        while True:
+            count_turns(b, 1, LINE_OF_ATTACKING + 52)
+            cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+cdef bint Creature_has_energy_drain_by_cards_alone(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[listener_Energy_Drain], piece):
+        cursor_1 = b.tables.Creature_first[listener_Energy_Drain][piece]
+        while True:
+            count_turns(b, 1, LINE_OF_ON_A_HIT + 46)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, piece)
             if cursor_1 == 0:
                 break
@@ -4664,7 +5026,21 @@ cdef bint Creature_has_restricted_healing_by_cards_alone(Battle *b, int piece) n
     if contains(b.tables.Creature_holders[listener_Restricted_Healing], piece):
         cursor_1 = b.tables.Creature_first[listener_Restricted_Healing][piece]
         while True:
-            count_turns(b, 1, LINE_OF_WEAKNESSES + 56)
+            count_turns(b, 1, LINE_OF_WEAKNESSES + 57)
+            cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+cdef bint Creature_has_resurrect_by_cards_alone(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[listener_Resurrect], piece):
+        cursor_1 = b.tables.Creature_first[listener_Resurrect][piece]
+        while True:
+            count_turns(b, 1, LINE_OF_DEFENCES + 26)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, piece)
             if cursor_1 == 0:
                 break
@@ -4736,7 +5112,7 @@ cdef int attack_element_by_cards_alone(Battle *b, int attacker) noexcept nogil:
 cdef int base_damage_by_cards_alone(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 1
-    if RARELY(<bint>b.memos.Creature_heard_7_as_base_damage_attacker[attacker]):
+    if RARELY(<bint>b.memos.Creature_heard_8_as_base_damage_attacker[attacker]):
         value_so_far = change_base_damage_by_cards_alone(b, 1, attacker, victim)
     return value_so_far
 
@@ -4745,7 +5121,7 @@ cdef bint can_carry_by_cards_alone(Battle *b, int c, int item) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = True
     if RARELY(
-        <bint>(<bint>b.memos.Creature_heard_9_as_can_carry_c[c] | <bint>b.memos.Card_heard_4_as_can_carry_item[item])
+        <bint>(<bint>b.memos.Creature_heard_10_as_can_carry_c[c] | <bint>b.memos.Card_heard_4_as_can_carry_item[item])
     ):
         value_so_far = change_can_carry_by_cards_alone(b, True, c, item)
     return value_so_far
@@ -4762,7 +5138,7 @@ cdef bint combat_timed_by_cards_alone(Battle *b, int spell) noexcept nogil:
 cdef int critical_range_by_cards_alone(Battle *b, int attacker) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 1
-    if RARELY(<bint>b.memos.Creature_heard_12_as_critical_range_attacker[attacker]):
+    if RARELY(<bint>b.memos.Creature_heard_13_as_critical_range_attacker[attacker]):
         value_so_far = change_critical_range_by_cards_alone(b, 1, attacker)
     return value_so_far
 
@@ -4778,7 +5154,7 @@ cdef int defense_by_cards_alone(Battle *b, int fort) noexcept nogil:
 cdef bint dispellable_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(<bint>b.memos.Creature_heard_14_as_dispellable_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_15_as_dispellable_c[c]):
         value_so_far = change_dispellable_by_cards_alone(b, False, c)
     return value_so_far
 
@@ -4786,7 +5162,7 @@ cdef bint dispellable_by_cards_alone(Battle *b, int c) noexcept nogil:
 cdef bint fears_critical_hits_by_cards_alone(Battle *b, int victim) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = True
-    if RARELY(<bint>b.memos.Creature_heard_18_as_fears_critical_hits_victim[victim]):
+    if RARELY(<bint>b.memos.Creature_heard_19_as_fears_critical_hits_victim[victim]):
         value_so_far = change_fears_critical_hits_by_cards_alone(b, True, victim)
     return value_so_far
 
@@ -4794,7 +5170,7 @@ cdef bint fears_critical_hits_by_cards_alone(Battle *b, int victim) noexcept nog
 cdef bint fears_instant_kill_by_cards_alone(Battle *b, int victim) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = True
-    if RARELY(<bint>b.memos.Creature_heard_19_as_fears_instant_kill_victim[victim]):
+    if RARELY(<bint>b.memos.Creature_heard_20_as_fears_instant_kill_victim[victim]):
         value_so_far = change_fears_instant_kill_by_cards_alone(b, True, victim)
     return value_so_far
 
@@ -4802,7 +5178,7 @@ cdef bint fears_instant_kill_by_cards_alone(Battle *b, int victim) noexcept nogi
 cdef int first_player_dice_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 1
-    if RARELY(<bint>b.memos.Creature_heard_23_as_first_player_dice_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_24_as_first_player_dice_c[c]):
         value_so_far = change_first_player_dice_by_cards_alone(b, 1, c)
     return value_so_far
 
@@ -4810,7 +5186,7 @@ cdef int first_player_dice_by_cards_alone(Battle *b, int c) noexcept nogil:
 cdef int full_health_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = b.tables.Creature_Health[c][0]
-    if RARELY(<bint>b.memos.Creature_heard_24_as_full_health_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_26_as_full_health_c_or_anyhow[c]):
         value_so_far = (
             change_full_health_kept_by_cards_alone(b, value_so_far, c)
             if RARELY(<bint>b.tables.match_heard[hook_full_health])
@@ -4822,7 +5198,7 @@ cdef int full_health_by_cards_alone(Battle *b, int c) noexcept nogil:
 cdef bint goes_with_melee_by_cards_alone(Battle *b, int c, int sort) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(<bint>b.memos.Creature_heard_25_as_goes_with_melee_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_27_as_goes_with_melee_c[c]):
         value_so_far = change_goes_with_melee_by_cards_alone(b, False, c, sort)
     return value_so_far
 
@@ -4840,8 +5216,8 @@ cdef bint hits_surely_by_cards_alone(Battle *b, int attacker, int victim) noexce
     value_so_far = False
     if RARELY(
         <bint>(
-            <bint>b.memos.Creature_heard_31_as_hits_surely_attacker[attacker]
-            | <bint>b.memos.Creature_heard_32_as_hits_surely_victim[victim]
+            <bint>b.memos.Creature_heard_33_as_hits_surely_attacker[attacker]
+            | <bint>b.memos.Creature_heard_34_as_hits_surely_victim[victim]
         )
     ):
         value_so_far = change_hits_surely_by_cards_alone(b, False, attacker, victim)
@@ -4851,7 +5227,7 @@ cdef bint hits_surely_by_cards_alone(Battle *b, int attacker, int victim) noexce
 cdef bint immune_by_cards_alone(Battle *b, int c, int threat) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(<bint>b.memos.Creature_heard_33_as_immune_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_35_as_immune_c[c]):
         value_so_far = change_immune_by_cards_alone(b, False, c, threat)
     return value_so_far
 
@@ -4907,7 +5283,7 @@ cdef bint lingers_by_cards_alone(Battle *b, int item) noexcept nogil:
 cdef int lost_for_good_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 0
-    if RARELY(<bint>b.memos.Creature_heard_45_as_lost_for_good_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_48_as_lost_for_good_c[c]):
         value_so_far = change_lost_for_good_by_cards_alone(b, 0, c)
     return value_so_far
 
@@ -4915,7 +5291,7 @@ cdef int lost_for_good_by_cards_alone(Battle *b, int c) noexcept nogil:
 cdef bint may_cast_by_cards_alone(Battle *b, int caster) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = True
-    if RARELY(<bint>b.memos.Creature_heard_46_as_may_cast_caster[caster]):
+    if RARELY(<bint>b.memos.Creature_heard_49_as_may_cast_caster[caster]):
         value_so_far = change_may_cast_by_cards_alone(b, True, caster)
     return value_so_far
 
@@ -4923,7 +5299,7 @@ cdef bint may_cast_by_cards_alone(Battle *b, int caster) noexcept nogil:
 cdef bint may_pick_by_cards_alone(Battle *b, int player, int piece) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = True
-    if RARELY(<bint>b.memos.Creature_heard_47_as_may_pick_piece[piece]):
+    if RARELY(<bint>b.memos.Creature_heard_50_as_may_pick_piece[piece]):
         value_so_far = change_may_pick_by_cards_alone(b, True, player, piece)
     return value_so_far
 
@@ -4931,7 +5307,7 @@ cdef bint may_pick_by_cards_alone(Battle *b, int player, int piece) noexcept nog
 cdef int plague_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 0
-    if RARELY(<bint>b.memos.Creature_heard_48_as_plague_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_51_as_plague_c[c]):
         value_so_far = change_plague_by_cards_alone(b, 0, c)
     return value_so_far
 
@@ -4948,7 +5324,7 @@ cdef int rating_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     count_turns(b, 1, LINE_OF_PIECES + 94)
     value_so_far = b.tables.Creature_PR[c][0]
-    if RARELY(<bint>b.memos.Creature_heard_50_as_rating_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_53_as_rating_c_or_anyhow[c]):
         value_so_far = (
             change_rating_kept_by_cards_alone(b, value_so_far, c)
             if RARELY(<bint>b.tables.match_heard[hook_rating])
@@ -4970,7 +5346,7 @@ cdef bint spell_affects_by_cards_alone(Battle *b, int spell, int c) noexcept nog
     value_so_far = spell_affects_unchanged_by_cards_alone(b, spell, c)
     if RARELY(
         <bint>(
-            <bint>b.memos.Creature_heard_57_as_spell_affects_c[c]
+            <bint>b.memos.Creature_heard_60_as_spell_affects_c[c]
             | <bint>b.memos.Card_heard_16_as_spell_affects_spell[spell]
         )
     ):
@@ -4981,7 +5357,7 @@ cdef bint spell_affects_by_cards_alone(Battle *b, int spell, int c) noexcept nog
 cdef bint splits_dice_by_cards_alone(Battle *b, int attacker) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(<bint>b.memos.Creature_heard_59_as_splits_dice_attacker[attacker]):
+    if RARELY(<bint>b.memos.Creature_heard_62_as_splits_dice_attacker[attacker]):
         value_so_far = change_splits_dice_by_cards_alone(b, False, attacker)
     return value_so_far
 
@@ -5003,8 +5379,8 @@ cdef int target_number_by_cards_alone(Battle *b, int attacker, int victim) noexc
     value_so_far = target_number_unchanged_by_cards_alone(b, attacker, victim)
     if RARELY(
         <bint>(
-            <bint>b.memos.Creature_heard_60_as_target_number_attacker_or_a[attacker]
-            | <bint>b.memos.Creature_heard_61_as_target_number_victim[victim]
+            <bint>b.memos.Creature_heard_64_as_target_number_attacker_or_a[attacker]
+            | <bint>b.memos.Creature_heard_65_as_target_number_victim[victim]
         )
     ):
         value_so_far = (
@@ -5018,7 +5394,7 @@ cdef int target_number_by_cards_alone(Battle *b, int attacker, int victim) noexc
 cdef bint vigilant_by_cards_alone(Battle *b, int c) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(<bint>b.memos.Creature_heard_63_as_vigilant_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_67_as_vigilant_c[c]):
         value_so_far = change_vigilant_by_cards_alone(b, False, c)
     return value_so_far
 
@@ -5118,7 +5494,7 @@ cdef void settle_in_a_playout(Battle *b) noexcept nogil:
             slain_in_a_playout(b, c_2)
         b.state.Creature_fallen = b.state.Creature_fallen & ~dead
         b.state.Creature_doomed = b.state.Creature_doomed & ~dead
-        b.control.changed = b.control.changed | 0x40000000ULL
+        b.control.changed = b.control.changed | 0x100000000ULL
         rest_3 = dead
         while rest_3 != 0:
             c_3 = first(rest_3)
@@ -5305,7 +5681,7 @@ cdef inline void end_this_round_on_everyone_in_a_playout(Battle *b) noexcept nog
         next_slot = next_slot + 1
         if lasting(b)[slot].lasting_until == 1073741833:
             lasting(b)[slot].lasting_until = 1073741832
-            b.control.changed = b.control.changed | 0x20ULL
+            b.control.changed = b.control.changed | 0x10ULL
 
 
 # finalwar/rules/combat.rules:111  event round_is_over says "Round {round} ends"
@@ -6228,7 +6604,7 @@ cdef bint can_carry_worked_out(Battle *b, int c, int item) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = True
     if RARELY(
-        <bint>(<bint>b.memos.Creature_heard_9_as_can_carry_c[c] | <bint>b.memos.Card_heard_4_as_can_carry_item[item])
+        <bint>(<bint>b.memos.Creature_heard_10_as_can_carry_c[c] | <bint>b.memos.Card_heard_4_as_can_carry_item[item])
     ):
         value_so_far = change_can_carry(b, True, c, item)
     return value_so_far
@@ -6241,9 +6617,9 @@ cdef int change_rating_within_limits(Battle *b, int value_so_far, int c) noexcep
     cdef uint64_t cursor_7 = 0, cursor_9 = 0, cursor_10 = 0, cursor_11 = 0, cursor_12 = 0, cursor_13 = 0
     cdef uint64_t cursor_14 = 0
     count_turns(b, 1, LINE_OF_PIECES + 94)
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_PR_Power_Rating_equal_to_base], c)):
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_PR_Power_Rating_PR_characteris], c)):
         Creature_listening = c
-        cursor_1 = b.tables.Creature_first[listener_this_has_PR_Power_Rating_equal_to_base][c]
+        cursor_1 = b.tables.Creature_first[listener_this_has_PR_Power_Rating_PR_characteris][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -6251,14 +6627,14 @@ cdef int change_rating_within_limits(Battle *b, int value_so_far, int c) noexcep
             ability_node = cursor_field(cursor_1, CURSOR_NODE)
             ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_1 = past_node(cursor_1)
-            value_so_far = this_has_PR_Power_Rating_equal_to_base_change_r(
+            value_so_far = this_has_PR_Power_Rating_PR_characteristic_PR_v(
                 b, ability_node, c, ability_slot, value_so_far, c
             )
             if usually(cursor_1 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_PR_Power_Rating_set_to_base], c)):
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_PR_Power_Rating_PR_characteris_2], c)):
         Creature_listening = c
-        cursor_2 = b.tables.Creature_first[listener_this_has_PR_Power_Rating_set_to_base][c]
+        cursor_2 = b.tables.Creature_first[listener_this_has_PR_Power_Rating_PR_characteris_2][c]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, c)
             if cursor_2 == 0:
@@ -6291,7 +6667,7 @@ cdef int change_rating_within_limits(Battle *b, int value_so_far, int c) noexcep
                 ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_3 = past_node(cursor_3)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
-                    b.memos.read_so_far = b.memos.read_so_far | 0x1AULL
+                    b.memos.read_so_far = b.memos.read_so_far | 0x2AULL
                     value_so_far = (
                         plus(
                             b,
@@ -6338,7 +6714,7 @@ cdef int change_rating_within_limits(Battle *b, int value_so_far, int c) noexcep
                 ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_5 = past_node(cursor_5)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
-                    b.memos.read_so_far = b.memos.read_so_far | 0x1001AULL
+                    b.memos.read_so_far = b.memos.read_so_far | 0x1002AULL
                     value_so_far = (
                         plus(
                             b,
@@ -6401,7 +6777,7 @@ cdef int change_rating_within_limits(Battle *b, int value_so_far, int c) noexcep
                 ability_slot = cursor_field(cursor_7, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_7 = past_node(cursor_7)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
-                    b.memos.read_so_far = b.memos.read_so_far | 0x1001AULL
+                    b.memos.read_so_far = b.memos.read_so_far | 0x1002AULL
                     value_so_far = (
                         plus(
                             b,
@@ -6434,9 +6810,9 @@ cdef int change_rating_within_limits(Battle *b, int value_so_far, int c) noexcep
                     )
                 if usually(cursor_7 == 0):
                     break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_PR_Power_Rating_times_ti], c)):
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_PR_Power_Rating_PR_chara_2], c)):
         Creature_listening = c
-        cursor_9 = b.tables.Creature_first[listener_this_has_bonus_PR_Power_Rating_times_ti][c]
+        cursor_9 = b.tables.Creature_first[listener_this_has_bonus_PR_Power_Rating_PR_chara_2][c]
         while True:
             cursor_9 = Creature_next_ability(b, cursor_9, c)
             if cursor_9 == 0:
@@ -6444,7 +6820,7 @@ cdef int change_rating_within_limits(Battle *b, int value_so_far, int c) noexcep
             ability_node = cursor_field(cursor_9, CURSOR_NODE)
             ability_slot = cursor_field(cursor_9, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_9 = past_node(cursor_9)
-            value_so_far = this_has_bonus_PR_Power_Rating_times_times_chan(
+            value_so_far = this_has_bonus_PR_Power_Rating_PR_characteristi(
                 b, ability_node, c, ability_slot, value_so_far, c
             )
             if usually(cursor_9 == 0):
@@ -6459,24 +6835,24 @@ cdef int change_rating_within_limits(Battle *b, int value_so_far, int c) noexcep
             ability_node = cursor_field(cursor_10, CURSOR_NODE)
             cursor_10 = past_node(cursor_10)
             value_so_far = plus(
-                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 14
             )
             if usually(cursor_10 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_double_PR_Power_Rating], c)):
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_double_PR_Power_Rating_PR_char], c)):
         Creature_listening = c
-        cursor_11 = b.tables.Creature_first[listener_this_has_double_PR_Power_Rating][c]
+        cursor_11 = b.tables.Creature_first[listener_this_has_double_PR_Power_Rating_PR_char][c]
         while True:
             cursor_11 = Creature_next_ability(b, cursor_11, c)
             if cursor_11 == 0:
                 break
             cursor_11 = past_node(cursor_11)
-            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 45)
             if usually(cursor_11 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_PR_Power_Rating_rounded_d], c)):
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_PR_Power_Rating_PR_charac], c)):
         Creature_listening = c
-        cursor_12 = b.tables.Creature_first[listener_this_has_half_PR_Power_Rating_rounded_d][c]
+        cursor_12 = b.tables.Creature_first[listener_this_has_half_PR_Power_Rating_PR_charac][c]
         while True:
             cursor_12 = Creature_next_ability(b, cursor_12, c)
             if cursor_12 == 0:
@@ -6485,20 +6861,20 @@ cdef int change_rating_within_limits(Battle *b, int value_so_far, int c) noexcep
             value_so_far = floor_divide(value_so_far, 2)
             if usually(cursor_12 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_PR_Power_Rating_rounded_u], c)):
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_PR_Power_Rating_PR_charac_2], c)):
         Creature_listening = c
-        cursor_13 = b.tables.Creature_first[listener_this_has_half_PR_Power_Rating_rounded_u][c]
+        cursor_13 = b.tables.Creature_first[listener_this_has_half_PR_Power_Rating_PR_charac_2][c]
         while True:
             cursor_13 = Creature_next_ability(b, cursor_13, c)
             if cursor_13 == 0:
                 break
             cursor_13 = past_node(cursor_13)
-            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 48), 2)
             if usually(cursor_13 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_PR_Power_Rating_to_a_min], c)):
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_PR_Power_Rating_PR_chara], c)):
         Creature_listening = c
-        cursor_14 = b.tables.Creature_first[listener_this_has_bonus_PR_Power_Rating_to_a_min][c]
+        cursor_14 = b.tables.Creature_first[listener_this_has_bonus_PR_Power_Rating_PR_chara][c]
         while True:
             cursor_14 = Creature_next_ability(b, cursor_14, c)
             if cursor_14 == 0:
@@ -6508,7 +6884,7 @@ cdef int change_rating_within_limits(Battle *b, int value_so_far, int c) noexcep
             value_so_far = most(
                 least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
                 plus(
-                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 22
                 )
             )
             if usually(cursor_14 == 0):
@@ -6519,7 +6895,7 @@ cdef int change_rating_within_limits(Battle *b, int value_so_far, int c) noexcep
 cdef inline uint64_t every_item_in_change_full_health_within_limits_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int item = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x353ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x363ULL
     the_result = 0
     rest_1 = the_members
     while rest_1 != 0:
@@ -6561,8 +6937,8 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int c) no
     cdef uint64_t cursor_7 = 0, cursor_8 = 0, cursor_9 = 0, cursor_10 = 0
     cdef int ability_node = 0, ability_slot = 0, Card_listening = 0
     count_turns(b, 1, LINE_OF_HEALTH + 23)
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_Health_equal_to_base], c)):
-        cursor_1 = b.tables.Creature_first[listener_this_has_Health_equal_to_base][c]
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_Health_Health_characteristic_H], c)):
+        cursor_1 = b.tables.Creature_first[listener_this_has_Health_Health_characteristic_H][c]
         while True:
             cursor_1 = Creature_next_ability(b, cursor_1, c)
             if cursor_1 == 0:
@@ -6570,13 +6946,13 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int c) no
             ability_node = cursor_field(cursor_1, CURSOR_NODE)
             ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_1 = past_node(cursor_1)
-            value_so_far = this_has_Health_equal_to_base_change_full_healt(
+            value_so_far = this_has_Health_Health_characteristic_Health_po(
                 b, ability_node, c, ability_slot, value_so_far, c
             )
             if usually(cursor_1 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_Health_set_to_base], c)):
-        cursor_2 = b.tables.Creature_first[listener_this_has_Health_set_to_base][c]
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_Health_Health_characteristic_H_2], c)):
+        cursor_2 = b.tables.Creature_first[listener_this_has_Health_Health_characteristic_H_2][c]
         while True:
             cursor_2 = Creature_next_ability(b, cursor_2, c)
             if cursor_2 == 0:
@@ -6617,7 +6993,7 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int c) no
                     )
                     | (0 <= ability_slot)
                 ):
-                    b.memos.read_so_far = b.memos.read_so_far | 0x352ULL
+                    b.memos.read_so_far = b.memos.read_so_far | 0x362ULL
                     value_so_far = (
                         plus(
                             b,
@@ -6652,8 +7028,8 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int c) no
                     )
                 if usually(cursor_3 == 0):
                     break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_Health_times_times], c)):
-        cursor_5 = b.tables.Creature_first[listener_this_has_bonus_Health_times_times][c]
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_Health_Health_characteri_2], c)):
+        cursor_5 = b.tables.Creature_first[listener_this_has_bonus_Health_Health_characteri_2][c]
         while True:
             cursor_5 = Creature_next_ability(b, cursor_5, c)
             if cursor_5 == 0:
@@ -6661,7 +7037,7 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int c) no
             ability_node = cursor_field(cursor_5, CURSOR_NODE)
             ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_5 = past_node(cursor_5)
-            value_so_far = this_has_bonus_Health_times_times_change_full_h(
+            value_so_far = this_has_bonus_Health_Health_characteristic_Hea(
                 b, ability_node, c, ability_slot, value_so_far, c
             )
             if usually(cursor_5 == 0):
@@ -6675,22 +7051,22 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int c) no
             ability_node = cursor_field(cursor_6, CURSOR_NODE)
             cursor_6 = past_node(cursor_6)
             value_so_far = plus(
-                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 14
             )
             if usually(cursor_6 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_double_Health], c)):
-        cursor_7 = b.tables.Creature_first[listener_this_has_double_Health][c]
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_double_Health_Health_character], c)):
+        cursor_7 = b.tables.Creature_first[listener_this_has_double_Health_Health_character][c]
         while True:
             cursor_7 = Creature_next_ability(b, cursor_7, c)
             if cursor_7 == 0:
                 break
             cursor_7 = past_node(cursor_7)
-            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 45)
             if usually(cursor_7 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_Health_rounded_down], c)):
-        cursor_8 = b.tables.Creature_first[listener_this_has_half_Health_rounded_down][c]
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_Health_Health_characteris], c)):
+        cursor_8 = b.tables.Creature_first[listener_this_has_half_Health_Health_characteris][c]
         while True:
             cursor_8 = Creature_next_ability(b, cursor_8, c)
             if cursor_8 == 0:
@@ -6699,18 +7075,18 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int c) no
             value_so_far = floor_divide(value_so_far, 2)
             if usually(cursor_8 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_Health_rounded_up], c)):
-        cursor_9 = b.tables.Creature_first[listener_this_has_half_Health_rounded_up][c]
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_Health_Health_characteris_2], c)):
+        cursor_9 = b.tables.Creature_first[listener_this_has_half_Health_Health_characteris_2][c]
         while True:
             cursor_9 = Creature_next_ability(b, cursor_9, c)
             if cursor_9 == 0:
                 break
             cursor_9 = past_node(cursor_9)
-            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 48), 2)
             if usually(cursor_9 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_Health_to_a_minimum_of_l], c)):
-        cursor_10 = b.tables.Creature_first[listener_this_has_bonus_Health_to_a_minimum_of_l][c]
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_Health_Health_characteri], c)):
+        cursor_10 = b.tables.Creature_first[listener_this_has_bonus_Health_Health_characteri][c]
         while True:
             cursor_10 = Creature_next_ability(b, cursor_10, c)
             if cursor_10 == 0:
@@ -6720,7 +7096,7 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int c) no
             value_so_far = most(
                 least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
                 plus(
-                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 22
                 )
             )
             if usually(cursor_10 == 0):
@@ -6730,7 +7106,7 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int c) no
 
 # finalwar/rules/army.rules:101  event looks_around(c: Creature)
 cdef inline bint looks_around(Battle *b, int c) noexcept nogil:
-    if RARELY(<bint>b.memos.Creature_heard_44_as_looks_around_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_47_as_looks_around_c[c]):
         on_looks_around(b, c)
     return True
 
@@ -7032,7 +7408,7 @@ cdef inline bint is_to_be_slain(Battle *b, int c) noexcept nogil:
         if point == 0:
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    if RARELY(<bint>b.memos.Creature_heard_39_as_is_to_be_slain_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_41_as_is_to_be_slain_c_or_anyhow[c]):
         RESUME_POINT(0)
         is_cancelled = before_is_to_be_slain(b, c)
         if is_halted(b):
@@ -7048,7 +7424,7 @@ cdef inline void spare_from_death(Battle *b, int c) noexcept nogil:
     if is_logging(b): log_event(b, NOTE_AT_DEATHS_37, 0, c)
     b.state.Creature_fallen = b.state.Creature_fallen & ~single(c)
     b.state.Creature_doomed = b.state.Creature_doomed & ~single(c)
-    b.control.changed = b.control.changed | 0x40000000ULL
+    b.control.changed = b.control.changed | 0x100000000ULL
     b.state.Creature_damage[c] = most(
         0,
         least(
@@ -7075,19 +7451,28 @@ cdef inline bint slain(Battle *b, int c) noexcept nogil:
             c = frame[0]
             RESUME_AT(0)
         elif point == 1:
+            frame = pop_frame(b, 1)
+            c = frame[0]
             RESUME_AT(1)
+        elif point == 2:
+            RESUME_AT(2)
         fail(b, FAULT_NONE_USED, 0)
     if is_logging(b): log_event(b, EVENT_SLAIN, 0, c)
-    if RARELY(<bint>b.memos.Creature_heard_56_as_slain_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_59_as_slain_c_or_anyhow[c]):
         RESUME_POINT(0)
         on_slain(b, c)
         if is_halted(b):
             pause_at(b, c, points_of_slain + 0)
             return False
     RESUME_POINT(1)
-    rule_on_slain(b, c)
+    rule_on_slain_2(b, c)
     if is_halted(b):
-        pause_at(b, points_of_slain + 1)
+        pause_at(b, c, points_of_slain + 1)
+        return False
+    RESUME_POINT(2)
+    leaves(b, c)
+    if is_halted(b):
+        pause_at(b, points_of_slain + 2)
         return False
     return True
 
@@ -7102,11 +7487,11 @@ cdef inline bint fate_is_decided(Battle *b, int c) noexcept nogil:
         if point == 0:
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    if RARELY(<bint>b.memos.Creature_heard_17_as_fate_is_decided_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_18_as_fate_is_decided_c[c]):
         is_cancelled = before_fate_is_decided(b, c)
         if is_cancelled:
             return False
-    if RARELY(<bint>b.memos.Creature_heard_16_as_fate_is_decided_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_17_as_fate_is_decided_c_or_anyhow[c]):
         RESUME_POINT(0)
         on_fate_is_decided(b, c)
         if is_halted(b):
@@ -7115,19 +7500,19 @@ cdef inline bint fate_is_decided(Battle *b, int c) noexcept nogil:
     return True
 
 
-# finalwar/rules/deaths.rules:42  to discard(c: Creature):
+# finalwar/rules/deaths.rules:56  to discard(c: Creature):
 cdef void discard(Battle *b, int c) noexcept nogil:
     leave_army(b, c)
     b.state.Creature_damage[c] = 0
     b.state.Creature_discarded = b.state.Creature_discarded | single(c)
-    b.control.changed = b.control.changed | 0x10000008000ULL
+    b.control.changed = b.control.changed | 0x20000008000ULL
     if contains(b.state.Creature_roaming, c):
         set_Creature_owner(
             b,
             c,
             member_at(
                 b,
-                1 - present(b, b.state.Creature_owner[c], LINE_OF_DEATHS + 47),
+                1 - present(b, b.state.Creature_owner[c], LINE_OF_DEATHS + 61),
                 b.tables.match_players,
                 LINE_OF_SEATS + 7
             )
@@ -7151,7 +7536,7 @@ cdef inline void end_last_rites_on_everyone(Battle *b) noexcept nogil:
         next_slot = next_slot + 1
         if lasting(b)[slot].lasting_until == 1073741825:
             lasting(b)[slot].lasting_until = 1073741824
-            b.control.changed = b.control.changed | 0x20ULL
+            b.control.changed = b.control.changed | 0x10ULL
     b.state.Creature_dying = 0
     b.state.Creature_claimed = 0
     b.state.Creature_petrified = 0
@@ -7399,18 +7784,18 @@ cdef inline void take_action(Battle *b, int c) noexcept nogil:
     if (
         (
             (
-                ((collect_turn(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_62_as_turn_c[c]) else 0) != 0)
+                ((collect_turn(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_66_as_turn_c[c]) else 0) != 0)
                 or (
-                    (collect_feat(b, 0, c, Feat_breath) if RARELY(<bint>b.memos.Creature_heard_20_as_feat_c[c]) else 0)
+                    (collect_feat(b, 0, c, Feat_breath) if RARELY(<bint>b.memos.Creature_heard_21_as_feat_c[c]) else 0)
                     != 0
                 )
             )
             or (offers_of_feat(b, c, Feat_terror) != 0)
         )
         or (
-            ((collect_feat_2(b, 0, c, Feat_magic) if RARELY(<bint>b.memos.Creature_heard_21_as_feat_c[c]) else 0) != 0)
+            ((collect_feat_2(b, 0, c, Feat_magic) if RARELY(<bint>b.memos.Creature_heard_22_as_feat_c[c]) else 0) != 0)
             or (
-                ((change_schools(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_53_as_schools_c[c]) else 0) != 0)
+                ((change_schools(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_56_as_schools_c[c]) else 0) != 0)
                 and (b.state.Card_zones[present(b, b.state.Creature_owner[c], LINE_OF_ACTIONS + 30) + 2] != 0)
             )
         )
@@ -7589,14 +7974,14 @@ cdef bint harm_2(Battle *b, int victim, int points, int element, int from_what) 
     else:
         dealt = (
             change_damage_taken(b, points, victim, element, points)
-            if RARELY(<bint>b.memos.Creature_heard_13_as_damage_taken_victim[victim])
+            if RARELY(<bint>b.memos.Creature_heard_14_as_damage_taken_victim[victim])
             else points
         )
     outer_origin = b.state.origin
     outer_element_now = b.state.element_now
     b.state.origin = from_what
     b.state.element_now = element
-    b.control.changed = b.control.changed | 0x4000000000ULL
+    b.control.changed = b.control.changed | 0x8000000000ULL
     RESUME_POINT(0)
     unprevented_result = unprevented(b, victim, dealt)
     if is_halted(b):
@@ -7611,7 +7996,7 @@ cdef bint harm_2(Battle *b, int victim, int points, int element, int from_what) 
     result = 0 < unprevented_result
     b.state.origin = outer_origin
     b.state.element_now = outer_element_now
-    b.control.changed = b.control.changed | 0x4000000000ULL
+    b.control.changed = b.control.changed | 0x8000000000ULL
     return result
 
 
@@ -7802,21 +8187,32 @@ cdef void end_lasting(Battle *b, int slot) noexcept nogil:
     lasting(b)[slot].lasting_pronoun_undergoer = -1
     lasting(b)[slot].lasting_pronoun_those = 0
     lasting(b)[slot].lasting_pronoun_much = 0
-    b.control.changed = b.control.changed | 0x20ULL
+    b.control.changed = b.control.changed | 0x10ULL
     while b.control.header.rows != 0:
         count_turns(b, 1, LINE_OF_COMBAT + 20)
         slot = b.control.header.rows + -1
         if lasting(b)[slot].lasting_node != 0:
             break
         b.control.header.rows = slot
-        b.control.changed = b.control.changed | 0x20ULL
+        b.control.changed = b.control.changed | 0x10ULL
 
 
 # finalwar/rules/combat.rules:111  event round_is_over says "Round {round} ends"
 cdef void on_round_is_over(Battle *b) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0, rest_8 = 0
-    cdef uint64_t cursor_7 = 0
+    cdef uint64_t cursor_7 = 0, rest_10 = 0, cursor_9 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_on_round_is_over
+        if point == 0:
+            frame = pop_frame(b, 3)
+            Creature_listening = frame[0]
+            cursor_5 = frame[1]
+            rest_6 = frame[2]
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
     if RARELY(b.tables.Creature_holders[listener_Breath_Weapon] != 0):
         rest_2 = (
             (b.tables.Creature_printed_on[listener_Breath_Weapon] & b.state.Creature_fighting)
@@ -7867,8 +8263,38 @@ cdef void on_round_is_over(Battle *b) noexcept nogil:
                     Breath_Weapon_on_round_is_over_2(b, ability_node, Creature_listening, ability_slot)
                 if usually(cursor_3 == 0):
                     break
-    if RARELY(b.tables.Creature_holders[listener_this_is_spared_the_first_most_damage_ea] != 0):
+    if RARELY(b.tables.Creature_holders[listener_return_this_to_the_combat_at_the_end_of] != 0):
         rest_6 = (
+            b.tables.Creature_printed_on[listener_return_this_to_the_combat_at_the_end_of]
+            | (
+                0
+                if (b.tables.Creature_indirect[listener_return_this_to_the_combat_at_the_end_of] == 0)
+                else Creature_indirect_holders(
+                    b, b.tables.Creature_indirect[listener_return_this_to_the_combat_at_the_end_of]
+                )
+            )
+        )
+        while rest_6 != 0:
+            Creature_listening = first(rest_6)
+            rest_6 = drop_first(rest_6)
+            count_turns(b, 1, LINE_OF_COMBAT + 111)
+            cursor_5 = b.tables.Creature_first[listener_return_this_to_the_combat_at_the_end_of][Creature_listening]
+            while True:
+                cursor_5 = Creature_next_ability(b, cursor_5, Creature_listening)
+                if cursor_5 == 0:
+                    break
+                ability_node = cursor_field(cursor_5, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_5 = past_node(cursor_5)
+                RESUME_POINT(0)
+                return_this_to_the_combat_at_the_end_of_the_rou(b, ability_node, Creature_listening, ability_slot)
+                if is_halted(b):
+                    pause_at(b, Creature_listening, cursor_5, rest_6, points_of_on_round_is_over + 0)
+                    return
+                if usually(cursor_5 == 0):
+                    break
+    if RARELY(b.tables.Creature_holders[listener_this_is_spared_the_first_most_damage_ea] != 0):
+        rest_8 = (
             (b.tables.Creature_printed_on[listener_this_is_spared_the_first_most_damage_ea] & b.state.Creature_fighting)
             | (
                 0
@@ -7878,24 +8304,24 @@ cdef void on_round_is_over(Battle *b) noexcept nogil:
                 )
             )
         )
-        while rest_6 != 0:
-            Creature_listening = first(rest_6)
-            rest_6 = drop_first(rest_6)
+        while rest_8 != 0:
+            Creature_listening = first(rest_8)
+            rest_8 = drop_first(rest_8)
             count_turns(b, 1, LINE_OF_COMBAT + 111)
-            cursor_5 = b.tables.Creature_first[listener_this_is_spared_the_first_most_damage_ea][Creature_listening]
+            cursor_7 = b.tables.Creature_first[listener_this_is_spared_the_first_most_damage_ea][Creature_listening]
             while True:
-                cursor_5 = Creature_next_ability(b, cursor_5, Creature_listening)
-                if cursor_5 == 0:
+                cursor_7 = Creature_next_ability(b, cursor_7, Creature_listening)
+                if cursor_7 == 0:
                     break
-                ability_node = cursor_field(cursor_5, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_5 = past_node(cursor_5)
+                ability_node = cursor_field(cursor_7, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_7, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_7 = past_node(cursor_7)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
                     this_is_spared_the_first_most_damage_each_round(b, ability_node, Creature_listening, ability_slot)
-                if usually(cursor_5 == 0):
+                if usually(cursor_7 == 0):
                     break
     if RARELY(b.tables.Creature_holders[listener_this_loses_at_most_most_Health_each_rou] != 0):
-        rest_8 = (
+        rest_10 = (
             (b.tables.Creature_printed_on[listener_this_loses_at_most_most_Health_each_rou] & b.state.Creature_fighting)
             | (
                 0
@@ -7905,21 +8331,21 @@ cdef void on_round_is_over(Battle *b) noexcept nogil:
                 )
             )
         )
-        while rest_8 != 0:
-            Creature_listening = first(rest_8)
-            rest_8 = drop_first(rest_8)
+        while rest_10 != 0:
+            Creature_listening = first(rest_10)
+            rest_10 = drop_first(rest_10)
             count_turns(b, 1, LINE_OF_COMBAT + 111)
-            cursor_7 = b.tables.Creature_first[listener_this_loses_at_most_most_Health_each_rou][Creature_listening]
+            cursor_9 = b.tables.Creature_first[listener_this_loses_at_most_most_Health_each_rou][Creature_listening]
             while True:
-                cursor_7 = Creature_next_ability(b, cursor_7, Creature_listening)
-                if cursor_7 == 0:
+                cursor_9 = Creature_next_ability(b, cursor_9, Creature_listening)
+                if cursor_9 == 0:
                     break
-                ability_node = cursor_field(cursor_7, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_7, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_7 = past_node(cursor_7)
+                ability_node = cursor_field(cursor_9, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_9, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_9 = past_node(cursor_9)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
                     this_loses_at_most_most_Health_each_round_on_ro(b, ability_node, Creature_listening, ability_slot)
-                if usually(cursor_7 == 0):
+                if usually(cursor_9 == 0):
                     break
 
 
@@ -8699,8 +9125,8 @@ cdef int change_full_health_within_limits_by_cards_alone(Battle *b, int value_so
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, rest_4 = 0, cursor_3 = 0, cursor_5 = 0, cursor_6 = 0
     cdef uint64_t cursor_7 = 0, cursor_8 = 0, cursor_9 = 0, cursor_10 = 0
     cdef int ability_node = 0, Card_listening = 0
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_Health_equal_to_base], c)):
-        cursor_1 = b.tables.Creature_first[listener_this_has_Health_equal_to_base][c]
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_Health_Health_characteristic_H], c)):
+        cursor_1 = b.tables.Creature_first[listener_this_has_Health_Health_characteristic_H][c]
         while True:
             count_turns(b, 1, LINE_OF_HEALTH + 23)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
@@ -8709,8 +9135,8 @@ cdef int change_full_health_within_limits_by_cards_alone(Battle *b, int value_so
             ability_node = cursor_field(cursor_1, CURSOR_NODE)
             cursor_1 = past_node(cursor_1)
             fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_Health_set_to_base], c)):
-        cursor_2 = b.tables.Creature_first[listener_this_has_Health_set_to_base][c]
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_Health_Health_characteristic_H_2], c)):
+        cursor_2 = b.tables.Creature_first[listener_this_has_Health_Health_characteristic_H_2][c]
         while True:
             count_turns(b, 1, LINE_OF_HEALTH + 23)
             cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, c)
@@ -8739,8 +9165,8 @@ cdef int change_full_health_within_limits_by_cards_alone(Battle *b, int value_so
                 ability_node = cursor_field(cursor_3, CURSOR_NODE)
                 cursor_3 = past_node(cursor_3)
                 fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_Health_times_times], c)):
-        cursor_5 = b.tables.Creature_first[listener_this_has_bonus_Health_times_times][c]
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_Health_Health_characteri_2], c)):
+        cursor_5 = b.tables.Creature_first[listener_this_has_bonus_Health_Health_characteri_2][c]
         while True:
             count_turns(b, 1, LINE_OF_HEALTH + 23)
             cursor_5 = Creature_next_ability_by_cards_alone(b, cursor_5, c)
@@ -8759,12 +9185,12 @@ cdef int change_full_health_within_limits_by_cards_alone(Battle *b, int value_so
             ability_node = cursor_field(cursor_6, CURSOR_NODE)
             cursor_6 = past_node(cursor_6)
             value_so_far = plus(
-                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 14
             )
             if usually(cursor_6 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_double_Health], c)):
-        cursor_7 = b.tables.Creature_first[listener_this_has_double_Health][c]
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_double_Health_Health_character], c)):
+        cursor_7 = b.tables.Creature_first[listener_this_has_double_Health_Health_character][c]
         while True:
             count_turns(b, 1, LINE_OF_HEALTH + 23)
             cursor_7 = Creature_next_ability_by_cards_alone(b, cursor_7, c)
@@ -8772,11 +9198,11 @@ cdef int change_full_health_within_limits_by_cards_alone(Battle *b, int value_so
                 break
             ability_node = cursor_field(cursor_7, CURSOR_NODE)
             cursor_7 = past_node(cursor_7)
-            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 45)
             if usually(cursor_7 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_Health_rounded_down], c)):
-        cursor_8 = b.tables.Creature_first[listener_this_has_half_Health_rounded_down][c]
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_Health_Health_characteris], c)):
+        cursor_8 = b.tables.Creature_first[listener_this_has_half_Health_Health_characteris][c]
         while True:
             count_turns(b, 1, LINE_OF_HEALTH + 23)
             cursor_8 = Creature_next_ability_by_cards_alone(b, cursor_8, c)
@@ -8787,8 +9213,8 @@ cdef int change_full_health_within_limits_by_cards_alone(Battle *b, int value_so
             value_so_far = floor_divide(value_so_far, 2)
             if usually(cursor_8 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_Health_rounded_up], c)):
-        cursor_9 = b.tables.Creature_first[listener_this_has_half_Health_rounded_up][c]
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_Health_Health_characteris_2], c)):
+        cursor_9 = b.tables.Creature_first[listener_this_has_half_Health_Health_characteris_2][c]
         while True:
             count_turns(b, 1, LINE_OF_HEALTH + 23)
             cursor_9 = Creature_next_ability_by_cards_alone(b, cursor_9, c)
@@ -8796,11 +9222,11 @@ cdef int change_full_health_within_limits_by_cards_alone(Battle *b, int value_so
                 break
             ability_node = cursor_field(cursor_9, CURSOR_NODE)
             cursor_9 = past_node(cursor_9)
-            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 48), 2)
             if usually(cursor_9 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_Health_to_a_minimum_of_l], c)):
-        cursor_10 = b.tables.Creature_first[listener_this_has_bonus_Health_to_a_minimum_of_l][c]
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_Health_Health_characteri], c)):
+        cursor_10 = b.tables.Creature_first[listener_this_has_bonus_Health_Health_characteri][c]
         while True:
             count_turns(b, 1, LINE_OF_HEALTH + 23)
             cursor_10 = Creature_next_ability_by_cards_alone(b, cursor_10, c)
@@ -8811,7 +9237,7 @@ cdef int change_full_health_within_limits_by_cards_alone(Battle *b, int value_so
             value_so_far = most(
                 least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
                 plus(
-                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 22
                 )
             )
             if usually(cursor_10 == 0):
@@ -9262,7 +9688,7 @@ cdef bint change_may_cast_by_cards_alone(Battle *b, bint value_so_far, int caste
     if contains(b.tables.Creature_holders[listener_this_can_t_cast_Spells], caster):
         cursor_1 = b.tables.Creature_first[listener_this_can_t_cast_Spells][caster]
         while True:
-            count_turns(b, 1, LINE_OF_SPELLS + 36)
+            count_turns(b, 1, LINE_OF_SPELLS + 38)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, caster)
             if cursor_1 == 0:
                 break
@@ -9276,8 +9702,8 @@ cdef bint change_may_cast_by_cards_alone(Battle *b, bint value_so_far, int caste
 cdef bint change_may_pick_by_cards_alone(Battle *b, bint value_so_far, int player, int piece) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     cdef int ability_node = 0, ability_slot = 0
-    if contains(b.tables.Creature_holders[listener_this_can_t_be_targeted_by_enemy_Spells], piece):
-        cursor_1 = b.tables.Creature_first[listener_this_can_t_be_targeted_by_enemy_Spells][piece]
+    if contains(b.tables.Creature_holders[listener_this_can_t_be_targeted_by_whose_Spells], piece):
+        cursor_1 = b.tables.Creature_first[listener_this_can_t_be_targeted_by_whose_Spells][piece]
         while True:
             count_turns(b, 1, LINE_OF_ENGLISH + 30)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, piece)
@@ -9286,7 +9712,7 @@ cdef bint change_may_pick_by_cards_alone(Battle *b, bint value_so_far, int playe
             ability_node = cursor_field(cursor_1, CURSOR_NODE)
             ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_1 = past_node(cursor_1)
-            value_so_far = this_can_t_be_targeted_by_enemy_Spells_change_m(
+            value_so_far = this_can_t_be_targeted_by_whose_Spells_change_m(
                 b, ability_node, piece, ability_slot, value_so_far, player, piece
             )
             if usually(cursor_1 == 0):
@@ -9341,9 +9767,9 @@ cdef int change_rating_within_limits_by_cards_alone(Battle *b, int value_so_far,
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0, rest_8 = 0
     cdef uint64_t cursor_7 = 0, cursor_9 = 0, cursor_10 = 0, cursor_11 = 0, cursor_12 = 0, cursor_13 = 0
     cdef uint64_t cursor_14 = 0
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_PR_Power_Rating_equal_to_base], c)):
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_PR_Power_Rating_PR_characteris], c)):
         Creature_listening = c
-        cursor_1 = b.tables.Creature_first[listener_this_has_PR_Power_Rating_equal_to_base][c]
+        cursor_1 = b.tables.Creature_first[listener_this_has_PR_Power_Rating_PR_characteris][c]
         while True:
             count_turns(b, 1, LINE_OF_PIECES + 94)
             cursor_1 = Creature_next_ability_by_cards_alone(b, cursor_1, c)
@@ -9352,9 +9778,9 @@ cdef int change_rating_within_limits_by_cards_alone(Battle *b, int value_so_far,
             ability_node = cursor_field(cursor_1, CURSOR_NODE)
             cursor_1 = past_node(cursor_1)
             fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_PR_Power_Rating_set_to_base], c)):
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_PR_Power_Rating_PR_characteris_2], c)):
         Creature_listening = c
-        cursor_2 = b.tables.Creature_first[listener_this_has_PR_Power_Rating_set_to_base][c]
+        cursor_2 = b.tables.Creature_first[listener_this_has_PR_Power_Rating_PR_characteris_2][c]
         while True:
             count_turns(b, 1, LINE_OF_PIECES + 94)
             cursor_2 = Creature_next_ability_by_cards_alone(b, cursor_2, c)
@@ -9419,9 +9845,9 @@ cdef int change_rating_within_limits_by_cards_alone(Battle *b, int value_so_far,
                 ability_node = cursor_field(cursor_7, CURSOR_NODE)
                 cursor_7 = past_node(cursor_7)
                 fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_PR_Power_Rating_times_ti], c)):
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_PR_Power_Rating_PR_chara_2], c)):
         Creature_listening = c
-        cursor_9 = b.tables.Creature_first[listener_this_has_bonus_PR_Power_Rating_times_ti][c]
+        cursor_9 = b.tables.Creature_first[listener_this_has_bonus_PR_Power_Rating_PR_chara_2][c]
         while True:
             count_turns(b, 1, LINE_OF_PIECES + 94)
             cursor_9 = Creature_next_ability_by_cards_alone(b, cursor_9, c)
@@ -9441,13 +9867,13 @@ cdef int change_rating_within_limits_by_cards_alone(Battle *b, int value_so_far,
             ability_node = cursor_field(cursor_10, CURSOR_NODE)
             cursor_10 = past_node(cursor_10)
             value_so_far = plus(
-                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 14
             )
             if usually(cursor_10 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_double_PR_Power_Rating], c)):
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_double_PR_Power_Rating_PR_char], c)):
         Creature_listening = c
-        cursor_11 = b.tables.Creature_first[listener_this_has_double_PR_Power_Rating][c]
+        cursor_11 = b.tables.Creature_first[listener_this_has_double_PR_Power_Rating_PR_char][c]
         while True:
             count_turns(b, 1, LINE_OF_PIECES + 94)
             cursor_11 = Creature_next_ability_by_cards_alone(b, cursor_11, c)
@@ -9455,12 +9881,12 @@ cdef int change_rating_within_limits_by_cards_alone(Battle *b, int value_so_far,
                 break
             ability_node = cursor_field(cursor_11, CURSOR_NODE)
             cursor_11 = past_node(cursor_11)
-            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 45)
             if usually(cursor_11 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_PR_Power_Rating_rounded_d], c)):
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_PR_Power_Rating_PR_charac], c)):
         Creature_listening = c
-        cursor_12 = b.tables.Creature_first[listener_this_has_half_PR_Power_Rating_rounded_d][c]
+        cursor_12 = b.tables.Creature_first[listener_this_has_half_PR_Power_Rating_PR_charac][c]
         while True:
             count_turns(b, 1, LINE_OF_PIECES + 94)
             cursor_12 = Creature_next_ability_by_cards_alone(b, cursor_12, c)
@@ -9471,9 +9897,9 @@ cdef int change_rating_within_limits_by_cards_alone(Battle *b, int value_so_far,
             value_so_far = floor_divide(value_so_far, 2)
             if usually(cursor_12 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_PR_Power_Rating_rounded_u], c)):
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_half_PR_Power_Rating_PR_charac_2], c)):
         Creature_listening = c
-        cursor_13 = b.tables.Creature_first[listener_this_has_half_PR_Power_Rating_rounded_u][c]
+        cursor_13 = b.tables.Creature_first[listener_this_has_half_PR_Power_Rating_PR_charac_2][c]
         while True:
             count_turns(b, 1, LINE_OF_PIECES + 94)
             cursor_13 = Creature_next_ability_by_cards_alone(b, cursor_13, c)
@@ -9481,12 +9907,12 @@ cdef int change_rating_within_limits_by_cards_alone(Battle *b, int value_so_far,
                 break
             ability_node = cursor_field(cursor_13, CURSOR_NODE)
             cursor_13 = past_node(cursor_13)
-            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 48), 2)
             if usually(cursor_13 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_PR_Power_Rating_to_a_min], c)):
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_bonus_PR_Power_Rating_PR_chara], c)):
         Creature_listening = c
-        cursor_14 = b.tables.Creature_first[listener_this_has_bonus_PR_Power_Rating_to_a_min][c]
+        cursor_14 = b.tables.Creature_first[listener_this_has_bonus_PR_Power_Rating_PR_chara][c]
         while True:
             count_turns(b, 1, LINE_OF_PIECES + 94)
             cursor_14 = Creature_next_ability_by_cards_alone(b, cursor_14, c)
@@ -9497,7 +9923,7 @@ cdef int change_rating_within_limits_by_cards_alone(Battle *b, int value_so_far,
             value_so_far = most(
                 least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
                 plus(
-                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 22
                 )
             )
             if usually(cursor_14 == 0):
@@ -9532,7 +9958,7 @@ cdef bint spell_affects_unchanged_by_cards_alone(Battle *b, int spell, int c) no
 
 cdef bint change_spell_affects_by_cards_alone(Battle *b, bint value_so_far, int spell, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0
-    cdef uint64_t cursor_7 = 0, cursor_8 = 0
+    cdef uint64_t cursor_7 = 0
     cdef int ability_node = 0, ability_slot = 0
     if RARELY(contains(b.tables.Creature_holders[listener_Death_Magic_Immunity], c)):
         cursor_1 = b.tables.Creature_first[listener_Death_Magic_Immunity][c]
@@ -9619,35 +10045,20 @@ cdef bint change_spell_affects_by_cards_alone(Battle *b, bint value_so_far, int 
             )
             if usually(cursor_6 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_can_t_be_targeted_by_enemy_Spells], c)):
-        cursor_7 = b.tables.Creature_first[listener_this_can_t_be_targeted_by_enemy_Spells][c]
+    if RARELY(contains(b.tables.Card_holders[listener_Up_to_PR], spell)):
+        cursor_7 = b.tables.Card_first[listener_Up_to_PR][spell]
         while True:
             count_turns(b, 1, LINE_OF_SPELLS + 16)
-            cursor_7 = Creature_next_ability_by_cards_alone(b, cursor_7, c)
+            cursor_7 = Card_next_ability_by_cards_alone(b, cursor_7, spell)
             if cursor_7 == 0:
                 break
             ability_node = cursor_field(cursor_7, CURSOR_NODE)
             ability_slot = cursor_field(cursor_7, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_7 = past_node(cursor_7)
-            value_so_far = this_can_t_be_targeted_by_enemy_Spells_change_s(
-                b, ability_node, c, ability_slot, value_so_far, spell, c
-            )
-            if usually(cursor_7 == 0):
-                break
-    if RARELY(contains(b.tables.Card_holders[listener_Up_to_PR], spell)):
-        cursor_8 = b.tables.Card_first[listener_Up_to_PR][spell]
-        while True:
-            count_turns(b, 1, LINE_OF_SPELLS + 16)
-            cursor_8 = Card_next_ability_by_cards_alone(b, cursor_8, spell)
-            if cursor_8 == 0:
-                break
-            ability_node = cursor_field(cursor_8, CURSOR_NODE)
-            ability_slot = cursor_field(cursor_8, CURSOR_SLOT_PLUS_ONE) + -1
-            cursor_8 = past_node(cursor_8)
             value_so_far = Up_to_PR_change_spell_affects_by_cards_alone(
                 b, ability_node, spell, ability_slot, value_so_far, spell, c
             )
-            if usually(cursor_8 == 0):
+            if usually(cursor_7 == 0):
                 break
     return value_so_far
 
@@ -9794,7 +10205,7 @@ cdef int change_target_number_by_cards_alone(Battle *b, int value_so_far, int at
                 b,
                 value_so_far,
                 <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                LINE_OF_ATTACKS_2 + 141
+                LINE_OF_ATTACKS_2 + 152
             )
             if usually(cursor_5 == 0):
                 break
@@ -9812,7 +10223,7 @@ cdef int change_target_number_by_cards_alone(Battle *b, int value_so_far, int at
                 b,
                 value_so_far,
                 <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                LINE_OF_ATTACKS_2 + 138
+                LINE_OF_ATTACKS_2 + 149
             )
             if usually(cursor_6 == 0):
                 break
@@ -9836,7 +10247,7 @@ cdef bint change_vigilant_by_cards_alone(Battle *b, bint value_so_far, int c) no
 
 # finalwar/rules/army.rules:101  event looks_around(c: Creature)
 cdef inline bint looks_around_in_a_playout(Battle *b, int c) noexcept nogil:
-    if RARELY(<bint>b.memos.Creature_heard_44_as_looks_around_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_47_as_looks_around_c[c]):
         on_looks_around(b, c)
     return True
 
@@ -9880,7 +10291,7 @@ cdef inline int first_player_roll_in_a_playout(Battle *b, int player) noexcept n
 # finalwar/rules/deaths.rules:15  event is_to_be_slain(c: Creature)
 cdef inline bint is_to_be_slain_in_a_playout(Battle *b, int c) noexcept nogil:
     cdef bint is_cancelled = 0
-    if RARELY(<bint>b.memos.Creature_heard_39_as_is_to_be_slain_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_41_as_is_to_be_slain_c_or_anyhow[c]):
         is_cancelled = before_is_to_be_slain(b, c)
         if is_cancelled:
             return False
@@ -9891,7 +10302,7 @@ cdef inline bint is_to_be_slain_in_a_playout(Battle *b, int c) noexcept nogil:
 cdef inline void spare_from_death_in_a_playout(Battle *b, int c) noexcept nogil:
     b.state.Creature_fallen = b.state.Creature_fallen & ~single(c)
     b.state.Creature_doomed = b.state.Creature_doomed & ~single(c)
-    b.control.changed = b.control.changed | 0x40000000ULL
+    b.control.changed = b.control.changed | 0x100000000ULL
     b.state.Creature_damage[c] = most(
         0,
         least(
@@ -9909,32 +10320,33 @@ cdef inline void spare_from_death_in_a_playout(Battle *b, int c) noexcept nogil:
 
 # finalwar/rules/deaths.rules:16  event slain(c: Creature) says "{c} is slain"
 cdef inline bint slain_in_a_playout(Battle *b, int c) noexcept nogil:
-    if RARELY(<bint>b.memos.Creature_heard_56_as_slain_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_59_as_slain_c_or_anyhow[c]):
         on_slain(b, c)
-    rule_on_slain_in_a_playout(b, c)
+    rule_on_slain_2_in_a_playout(b, c)
+    leaves_in_a_playout(b, c)
     return True
 
 
 # finalwar/rules/deaths.rules:18  event fate_is_decided(c: Creature)
 cdef inline bint fate_is_decided_in_a_playout(Battle *b, int c) noexcept nogil:
     cdef bint is_cancelled = 0
-    if RARELY(<bint>b.memos.Creature_heard_17_as_fate_is_decided_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_18_as_fate_is_decided_c[c]):
         is_cancelled = before_fate_is_decided(b, c)
         if is_cancelled:
             return False
-    if RARELY(<bint>b.memos.Creature_heard_16_as_fate_is_decided_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_17_as_fate_is_decided_c_or_anyhow[c]):
         on_fate_is_decided(b, c)
     return True
 
 
-# finalwar/rules/deaths.rules:42  to discard(c: Creature):
+# finalwar/rules/deaths.rules:56  to discard(c: Creature):
 cdef inline void discard_in_a_playout(Battle *b, int c) noexcept nogil:
     leave_army_in_a_playout(b, c)
     b.state.Creature_damage[c] = 0
     b.state.Creature_discarded = b.state.Creature_discarded | single(c)
-    b.control.changed = b.control.changed | 0x10000008000ULL
+    b.control.changed = b.control.changed | 0x20000008000ULL
     if contains(b.state.Creature_roaming, c):
-        set_Creature_owner(b, c, 1 - present(b, b.state.Creature_owner[c], LINE_OF_DEATHS + 47))
+        set_Creature_owner(b, c, 1 - present(b, b.state.Creature_owner[c], LINE_OF_DEATHS + 61))
         b.state.Creature_roaming = b.state.Creature_roaming & ~single(c)
 
 
@@ -9954,7 +10366,7 @@ cdef inline void end_last_rites_on_everyone_in_a_playout(Battle *b) noexcept nog
         next_slot = next_slot + 1
         if lasting(b)[slot].lasting_until == 1073741825:
             lasting(b)[slot].lasting_until = 1073741824
-            b.control.changed = b.control.changed | 0x20ULL
+            b.control.changed = b.control.changed | 0x10ULL
     b.state.Creature_dying = 0
     b.state.Creature_claimed = 0
     b.state.Creature_petrified = 0
@@ -9978,18 +10390,18 @@ cdef inline void take_action_in_a_playout(Battle *b, int c) noexcept nogil:
     if (
         (
             (
-                ((collect_turn(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_62_as_turn_c[c]) else 0) != 0)
+                ((collect_turn(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_66_as_turn_c[c]) else 0) != 0)
                 or (
-                    (collect_feat(b, 0, c, Feat_breath) if RARELY(<bint>b.memos.Creature_heard_20_as_feat_c[c]) else 0)
+                    (collect_feat(b, 0, c, Feat_breath) if RARELY(<bint>b.memos.Creature_heard_21_as_feat_c[c]) else 0)
                     != 0
                 )
             )
             or (offers_of_feat(b, c, Feat_terror) != 0)
         )
         or (
-            ((collect_feat_2(b, 0, c, Feat_magic) if RARELY(<bint>b.memos.Creature_heard_21_as_feat_c[c]) else 0) != 0)
+            ((collect_feat_2(b, 0, c, Feat_magic) if RARELY(<bint>b.memos.Creature_heard_22_as_feat_c[c]) else 0) != 0)
             or (
-                ((change_schools(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_53_as_schools_c[c]) else 0) != 0)
+                ((change_schools(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_56_as_schools_c[c]) else 0) != 0)
                 and (b.state.Card_zones[present(b, b.state.Creature_owner[c], LINE_OF_ACTIONS + 30) + 2] != 0)
             )
         )
@@ -10087,21 +10499,21 @@ cdef inline bint harm_2_in_a_playout(Battle *b, int victim, int points, int elem
         return False
     dealt = (
         change_damage_taken(b, points, victim, element, points)
-        if RARELY(<bint>b.memos.Creature_heard_13_as_damage_taken_victim[victim])
+        if RARELY(<bint>b.memos.Creature_heard_14_as_damage_taken_victim[victim])
         else points
     )
     outer_origin = b.state.origin
     outer_element_now = b.state.element_now
     b.state.origin = from_what
     b.state.element_now = element
-    b.control.changed = b.control.changed | 0x4000000000ULL
+    b.control.changed = b.control.changed | 0x8000000000ULL
     unprevented_result = unprevented_in_a_playout(b, victim, dealt)
     if 0 < unprevented_result:
         lose_health_in_a_playout(b, victim, unprevented_result, element)
     result = 0 < unprevented_result
     b.state.origin = outer_origin
     b.state.element_now = outer_element_now
-    b.control.changed = b.control.changed | 0x4000000000ULL
+    b.control.changed = b.control.changed | 0x8000000000ULL
     return result
 
 
@@ -10117,14 +10529,14 @@ cdef inline void end_lasting_in_a_playout(Battle *b, int slot) noexcept nogil:
     lasting(b)[slot].lasting_pronoun_undergoer = -1
     lasting(b)[slot].lasting_pronoun_those = 0
     lasting(b)[slot].lasting_pronoun_much = 0
-    b.control.changed = b.control.changed | 0x20ULL
+    b.control.changed = b.control.changed | 0x10ULL
     while b.control.header.rows != 0:
         count_turns(b, 1, LINE_OF_COMBAT + 20)
         slot = b.control.header.rows + -1
         if lasting(b)[slot].lasting_node != 0:
             break
         b.control.header.rows = slot
-        b.control.changed = b.control.changed | 0x20ULL
+        b.control.changed = b.control.changed | 0x10ULL
 
 
 cdef inline uint64_t union_other_in_blur_Card_1(
@@ -10517,8 +10929,8 @@ cdef inline uint64_t Creature_next_ability(Battle *b, uint64_t cursor, int piece
     return cursor if usually(cursor_field(cursor, CURSOR_NODE) != 0) else Creature_glance_at_abilities(b, cursor, piece)
 
 
-# std/english/stat.rules:29  change Value(this) if not (holds_derived and judging): set to base
-cdef inline int this_has_PR_Power_Rating_equal_to_base_change_r(
+# std/english/stat.rules:30  change Value(this) if not (holds_derived and judging): set to base
+cdef inline int this_has_PR_Power_Rating_PR_characteristic_PR_v(
     Battle *b, int node, int holder, int lasting_slot, int result, int c
 ) noexcept nogil:
     cdef Set4 outer_pronouns_1 = join4(0)
@@ -10559,8 +10971,8 @@ cdef inline uint64_t with_kin(Battle *b, uint64_t races) noexcept nogil:
     return kin
 
 
-# std/english/stat.rules:18  change Value(this) if not (holds_derived and judging): add bonus   times
-cdef inline int this_has_bonus_PR_Power_Rating_times_times_chan(
+# std/english/stat.rules:19  change Value(this) if not (holds_derived and judging): add bonus   times
+cdef inline int this_has_bonus_PR_Power_Rating_PR_characteristi(
     Battle *b, int node, int holder, int lasting_slot, int result, int c
 ) noexcept nogil:
     cdef Set4 outer_pronouns_1 = join4(0)
@@ -10575,16 +10987,16 @@ cdef inline int this_has_bonus_PR_Power_Rating_times_times_chan(
                 b,
                 <int>b.tables.node_values[b.tables.node_arguments[node]],
                 do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-                LINE_OF_STAT + 18
+                LINE_OF_STAT + 19
             ),
-            LINE_OF_STAT + 18
+            LINE_OF_STAT + 19
         )
     store4(&b.state, outer_pronouns_1)
     return result
 
 
-# std/english/stat.rules:29  change Value(this) if not (holds_derived and judging): set to base
-cdef inline int this_has_Health_equal_to_base_change_full_healt(
+# std/english/stat.rules:30  change Value(this) if not (holds_derived and judging): set to base
+cdef inline int this_has_Health_Health_characteristic_Health_po(
     Battle *b, int node, int holder, int lasting_slot, int result, int c
 ) noexcept nogil:
     cdef Set4 outer_pronouns_1 = join4(0)
@@ -10600,7 +11012,7 @@ cdef inline int this_has_Health_equal_to_base_change_full_healt(
 cdef inline uint64_t every_item_in_sift_Card_listening_in_change_full(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int item = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x353ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x363ULL
     the_result = 0
     rest_1 = the_members
     while rest_1 != 0:
@@ -10679,8 +11091,8 @@ cdef bint stands_worked_out(Battle *b, int fort) noexcept nogil:
     return value_so_far
 
 
-# std/english/stat.rules:18  change Value(this) if not (holds_derived and judging): add bonus   times
-cdef inline int this_has_bonus_Health_times_times_change_full_h(
+# std/english/stat.rules:19  change Value(this) if not (holds_derived and judging): add bonus   times
+cdef inline int this_has_bonus_Health_Health_characteristic_Hea(
     Battle *b, int node, int holder, int lasting_slot, int result, int c
 ) noexcept nogil:
     cdef Set4 outer_pronouns_1 = join4(0)
@@ -10695,9 +11107,9 @@ cdef inline int this_has_bonus_Health_times_times_change_full_h(
                 b,
                 <int>b.tables.node_values[b.tables.node_arguments[node]],
                 do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-                LINE_OF_STAT + 18
+                LINE_OF_STAT + 19
             ),
-            LINE_OF_STAT + 18
+            LINE_OF_STAT + 19
         )
     store4(&b.state, outer_pronouns_1)
     return result
@@ -10726,7 +11138,7 @@ cdef int first_player_dice_worked_out(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0
     value_so_far = 1
-    if RARELY(<bint>b.memos.Creature_heard_23_as_first_player_dice_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_24_as_first_player_dice_c[c]):
         value_so_far_2 = 1
         if contains(b.tables.Creature_holders[listener_Camouflage], c):
             cursor_1 = b.tables.Creature_first[listener_Camouflage][c]
@@ -10904,7 +11316,7 @@ cdef int change_initiative_bonus(Battle *b, int value_so_far, int player) noexce
                             b,
                             value_so_far,
                             <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                            LINE_OF_ATTACKS_2 + 219
+                            LINE_OF_ATTACKS_2 + 231
                         )
                         if (
                             player
@@ -10932,6 +11344,7 @@ cdef int change_initiative_bonus(Battle *b, int value_so_far, int player) noexce
 # finalwar/keywords/weaknesses.rules:38  on combat_starts at -1:
 cdef inline void Fearful_on_combat_starts(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef int pick = 0, die = 0
+    cdef bint departs_result = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -10941,6 +11354,11 @@ cdef inline void Fearful_on_combat_starts(Battle *b, int node, int holder, int l
             holder = frame[0]
             node = frame[1]
             RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     if is_logging(b): log_event(b, FIRED_SITE, node)
     RESUME_POINT(0)
@@ -10957,7 +11375,13 @@ cdef inline void Fearful_on_combat_starts(Battle *b, int node, int holder, int l
         log_step(b, ROLL_AT_WEAKNESSES_39, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
     if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
         if is_logging(b): log_event(b, NOTE_AT_WEAKNESSES_40, node, holder)
-        discard(b, holder)
+        RESUME_POINT(1)
+        departs_result = departs(b, holder, True)
+        if is_halted(b):
+            pause_at(b, holder, node, points_of_Fearful_on_combat_starts + 1)
+            return
+        if departs_result:
+            discard(b, holder)
 
 
 # std/english/battle.rules:9  trigger "at the start of the  Words.first" = Starts
@@ -11037,7 +11461,7 @@ cdef inline void at_the_start_of_the_combat_on_combat_starts(
     b.state.lasting_running = outer_running_slot
 
 
-# finalwar/words/vitality.rules:170  on combat_starts:
+# finalwar/words/vitality.rules:199  on combat_starts:
 cdef inline void when_who_enters_the_combat_on_combat_starts(
     Battle *b, int node, int holder, int lasting_slot
 ) noexcept nogil:
@@ -11084,7 +11508,7 @@ cdef inline void when_who_enters_the_combat_on_combat_starts(
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_VITALITY + 170)
+        count_turns(b, 1, LINE_OF_VITALITY + 199)
         b.state.pronoun_doer = c
         b.state.pronoun_it = c
         b.state.pronoun_that = c
@@ -11446,23 +11870,41 @@ cdef void on_slain(Battle *b, int c) noexcept nogil:
                     break
 
 
-# finalwar/words/words.rules:63  on slain(c) at 1 if actor is not none and actor != c: slays(actor, c)
-cdef inline void rule_on_slain(Battle *b, int c) noexcept nogil:
+# finalwar/words/words.rules:65  on slain(c) at 1 if actor is not none and actor != c: slays(actor, c)
+cdef inline void rule_on_slain_2(Battle *b, int c) noexcept nogil:
     cdef int argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b) - points_of_rule_on_slain
+        point = resume_point(b) - points_of_rule_on_slain_2
         if point == 0:
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     if <bint>((0 <= b.state.actor) & (b.state.actor != c)):
-        argument = present(b, b.state.actor, LINE_OF_WORDS + 63)
+        argument = present(b, b.state.actor, LINE_OF_WORDS + 65)
         RESUME_POINT(0)
         slays(b, argument, c)
         if is_halted(b):
-            pause_at(b, points_of_rule_on_slain + 0)
+            pause_at(b, points_of_rule_on_slain_2 + 0)
             return
+
+
+# finalwar/rules/deaths.rules:43  event leaves(c: Creature)
+cdef inline bint leaves(Battle *b, int c) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_leaves
+        if point == 0:
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
+    if RARELY(<bint>b.memos.Creature_heard_46_as_leaves_c_or_anyhow[c]):
+        RESUME_POINT(0)
+        on_leaves(b, c)
+        if is_halted(b):
+            pause_at(b, points_of_leaves + 0)
+            return False
+    return True
 
 
 # finalwar/rules/deaths.rules:18  event fate_is_decided(c: Creature)
@@ -11594,20 +12036,21 @@ cdef void on_fate_is_decided(Battle *b, int c) noexcept nogil:
                     break
 
 
-# finalwar/rules/deaths.rules:50  to leave_army(c: Creature):
+# finalwar/rules/deaths.rules:64  to leave_army(c: Creature):
 cdef void leave_army(Battle *b, int c) noexcept nogil:
     cdef int index = 0
     leave_combat(b, c)
     strip(b, c)
-    index = present(b, b.state.Creature_owner[c], LINE_OF_DEATHS + 53)
+    index = present(b, b.state.Creature_owner[c], LINE_OF_DEATHS + 67)
     b.state.Player_army[index] = b.state.Player_army[index] & ~single(c)
-    b.control.changed = b.control.changed | 0x10ULL
+    b.control.changed = b.control.changed | 0x20ULL
     if contains(b.tables.Creature_tagged[Tag_Warlord], c):
-        rout(b, present(b, b.state.Creature_owner[c], LINE_OF_DEATHS + 54))
+        rout(b, present(b, b.state.Creature_owner[c], LINE_OF_DEATHS + 68))
 
 
 cdef void set_Creature_owner(Battle *b, int piece, int heir) noexcept nogil:
     cdef int was = 0
+    count_turns(b, 2, LINE_OF_COMBAT + 20)
     was = ((b.state.Creature_owner[piece] + 1) * 4) + table_of_Creature_zone_places[b.state.Creature_zone[piece] + 1]
     b.state.Creature_owner[piece] = heir
     b.control.changed = b.control.changed | 0x8ULL
@@ -12092,6 +12535,23 @@ cdef inline bint any_Period_Tier_index_0_in_Creature_alike_13(
         Period_Tier_index_0 = first(rest_1)
         rest_1 = drop_first(rest_1)
         if (
+            contains(b.state.has_cast_a_spell_doers[Period_Tier_index_0], one)
+            != contains(b.state.has_cast_a_spell_doers[Period_Tier_index_0], other)
+        ):
+            return True
+    return False
+
+
+cdef inline bint any_Period_Tier_index_0_in_Creature_alike_14(
+    Battle *b, uint64_t the_members, int one, int other
+) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int Period_Tier_index_0 = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        Period_Tier_index_0 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if (
             contains(b.state.was_healed_doers[Period_Tier_index_0], one)
             != contains(b.state.was_healed_doers[Period_Tier_index_0], other)
         ):
@@ -12099,7 +12559,7 @@ cdef inline bint any_Period_Tier_index_0_in_Creature_alike_13(
     return False
 
 
-cdef inline bint any_Period_Tier_index_0_in_Creature_alike_14(
+cdef inline bint any_Period_Tier_index_0_in_Creature_alike_15(
     Battle *b, uint64_t the_members, int one, int other
 ) noexcept nogil:
     cdef uint64_t rest_1 = 0
@@ -12183,9 +12643,9 @@ cdef bint Creature_alike(Battle *b, int one, int other, int chooser_) noexcept n
         return False
     if contains(b.state.Creature_in_bandit_pool, one) != contains(b.state.Creature_in_bandit_pool, other):
         return False
-    if contains(b.state.Creature_corrupted, one) != contains(b.state.Creature_corrupted, other):
-        return False
     if b.state.Creature_column[one] != b.state.Creature_column[other]:
+        return False
+    if contains(b.state.Creature_corrupted, one) != contains(b.state.Creature_corrupted, other):
         return False
     if contains(b.state.Creature_in_hand, one) != contains(b.state.Creature_in_hand, other):
         return False
@@ -12224,6 +12684,8 @@ cdef bint Creature_alike(Battle *b, int one, int other, int chooser_) noexcept n
     if any_Period_Tier_index_0_in_Creature_alike_13(b, 0x1FULL, one, other):
         return False
     if any_Period_Tier_index_0_in_Creature_alike_14(b, 0x1FULL, one, other):
+        return False
+    if any_Period_Tier_index_0_in_Creature_alike_15(b, 0x1FULL, one, other):
         return False
     if contains(b.state.exempt, one) != contains(b.state.exempt, other):
         return False
@@ -12311,7 +12773,7 @@ cdef int attack_dice_worked_out(Battle *b, int attacker, int victim) noexcept no
 cdef int base_damage_worked_out(Battle *b, int attacker, int victim) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 1
-    if RARELY(<bint>b.memos.Creature_heard_7_as_base_damage_attacker[attacker]):
+    if RARELY(<bint>b.memos.Creature_heard_8_as_base_damage_attacker[attacker]):
         value_so_far = change_base_damage(b, 1, attacker, victim)
     return value_so_far
 
@@ -12397,7 +12859,7 @@ cdef uint64_t collect_turn(Battle *b, uint64_t open_offers, int c) noexcept nogi
             ability_node = cursor_field(cursor_4, CURSOR_NODE)
             cursor_4 = past_node(cursor_4)
             count_turns(b, 1, LINE_OF_ACTIONS + 10)
-            if past_screen(b, c, shootable(b, c, attackable(b, c, within_range(b, c)))) != 0:
+            if ranged_victims(b, c) != 0:
                 open_offers = open_offers | single(b.tables.node_offer[ability_node])
             break
     if RARELY(contains(b.tables.Creature_holders[listener_Steal_Enemy_Item], c)):
@@ -12456,13 +12918,13 @@ cdef uint64_t offers_of_feat(Battle *b, int c, int sort) noexcept nogil:
     cdef uint64_t open_offers = 0
     open_offers = 0
     if sort == Feat_breath:
-        if RARELY(<bint>b.memos.Creature_heard_20_as_feat_c[c]):
+        if RARELY(<bint>b.memos.Creature_heard_21_as_feat_c[c]):
             open_offers = collect_feat(b, 0, c, sort)
     if sort == Feat_magic:
-        if RARELY(<bint>b.memos.Creature_heard_21_as_feat_c[c]):
+        if RARELY(<bint>b.memos.Creature_heard_22_as_feat_c[c]):
             open_offers = collect_feat_2(b, open_offers, c, sort)
     if sort == Feat_terror:
-        if RARELY(<bint>b.memos.Creature_heard_22_as_feat_c[c]):
+        if RARELY(<bint>b.memos.Creature_heard_23_as_feat_c[c]):
             open_offers = collect_feat_3(b, open_offers, c, sort)
     return open_offers
 
@@ -12471,7 +12933,6 @@ cdef uint64_t offers_of_feat(Battle *b, int c, int sort) noexcept nogil:
 cdef uint64_t collect_feat_2(Battle *b, uint64_t open_offers, int c, int sort) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0
     cdef int ability_node = 0, ability_slot = 0
-    count_turns(b, 1, LINE_OF_ACTIONS + 11)
     if RARELY(contains(b.tables.Creature_holders[listener_Own_Spell], c)):
         cursor_1 = b.tables.Creature_first[listener_Own_Spell][c]
         while True:
@@ -12547,11 +13008,12 @@ cdef uint64_t collect_feat_2(Battle *b, uint64_t open_offers, int c, int sort) n
                 break
             ability_node = cursor_field(cursor_4, CURSOR_NODE)
             cursor_4 = past_node(cursor_4)
+            count_turns(b, 1, LINE_OF_ACTIONS + 11)
             if (
                 (sort == Feat_magic)
                 and (
                     sift_spell_in_collect_feat_2_2(
-                        b, b.state.Card_zones[present(b, b.state.Creature_owner[c], LINE_OF_SPELLS + 61) + 2], c
+                        b, b.state.Card_zones[present(b, b.state.Creature_owner[c], LINE_OF_SPELLS + 64) + 2], c
                     )
                     != 0
                 )
@@ -12576,7 +13038,7 @@ cdef uint64_t change_schools(Battle *b, uint64_t value_so_far, int c) noexcept n
                 break
             ability_node = cursor_field(cursor_1, CURSOR_NODE)
             cursor_1 = past_node(cursor_1)
-            b.memos.read_so_far = b.memos.read_so_far | 0x20000000000ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x40000000000ULL
             value_so_far = (
                 value_so_far
                 | (
@@ -12658,13 +13120,13 @@ cdef inline void choose_action(Battle *b, int c) noexcept nogil:
     chooser = option_chosen_by
     options = past_screen(b, c, attackable(b, c, within_reach(b, c)))
     size = count(options)
-    options_2 = collect_turn(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_62_as_turn_c[c]) else 0
+    options_2 = collect_turn(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_66_as_turn_c[c]) else 0
     size_2 = count(options_2)
-    options_3 = collect_feat(b, 0, c, Feat_breath) if RARELY(<bint>b.memos.Creature_heard_20_as_feat_c[c]) else 0
+    options_3 = collect_feat(b, 0, c, Feat_breath) if RARELY(<bint>b.memos.Creature_heard_21_as_feat_c[c]) else 0
     size_3 = count(options_3)
     options_4 = offers_of_feat(b, c, Feat_terror)
     size_4 = count(options_4)
-    options_5 = collect_feat_2(b, 0, c, Feat_magic) if RARELY(<bint>b.memos.Creature_heard_21_as_feat_c[c]) else 0
+    options_5 = collect_feat_2(b, 0, c, Feat_magic) if RARELY(<bint>b.memos.Creature_heard_22_as_feat_c[c]) else 0
     size_5 = count(options_5)
     size_6 = not (past_screen(b, c, attackable(b, c, within_reach(b, c))) != 0)
     total = size + size_2 + size_3 + size_4 + size_5 + size_6
@@ -12792,6 +13254,7 @@ cdef inline void choose_action(Battle *b, int c) noexcept nogil:
 # finalwar/rules/actions.rules:65  function past_screen(attacker: Creature, reached: set of Creature): set of Creature:
 cdef inline uint64_t past_screen(Battle *b, int attacker, uint64_t reached_2) noexcept nogil:
     cdef uint64_t screening = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
     screening = (
         reached_2
         & screen(
@@ -13002,7 +13465,7 @@ cdef bint has_acted(Battle *b, int c) noexcept nogil:
     if is_halted(b):
         pause_at(b, c, points_of_has_acted + 0)
         return False
-    if RARELY(<bint>b.memos.Creature_heard_26_as_has_acted_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_28_as_has_acted_c_or_anyhow[c]):
         RESUME_POINT(1)
         on_has_acted(b, c)
         if is_halted(b):
@@ -13200,7 +13663,6 @@ cdef uint64_t collect_between_rounds(Battle *b, uint64_t open_offers, int player
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            count_turns(b, 1, LINE_OF_HAND + 23)
             cursor_3 = b.tables.Creature_first[listener_Spellcaster][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
@@ -13209,6 +13671,7 @@ cdef uint64_t collect_between_rounds(Battle *b, uint64_t open_offers, int player
                 ability_node = cursor_field(cursor_3, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_3 = past_node(cursor_3)
+                count_turns(b, 1, LINE_OF_HAND + 23)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
                     if (
                         (player == b.state.Creature_owner[Creature_listening])
@@ -13216,7 +13679,7 @@ cdef uint64_t collect_between_rounds(Battle *b, uint64_t open_offers, int player
                             sift_spell_in_collect_between_rounds_1(
                                 b,
                                 b.state.Card_zones[
-                                    present(b, b.state.Creature_owner[Creature_listening], LINE_OF_SPELLS + 61) + 2
+                                    present(b, b.state.Creature_owner[Creature_listening], LINE_OF_SPELLS + 64) + 2
                                 ],
                                 Creature_listening
                             )
@@ -13306,7 +13769,6 @@ cdef int score_of_between_rounds(Battle *b, int wanted_offer, int player) noexce
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            count_turns(b, 1, LINE_OF_HAND + 23)
             cursor_3 = b.tables.Creature_first[listener_Spellcaster][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
@@ -13315,6 +13777,7 @@ cdef int score_of_between_rounds(Battle *b, int wanted_offer, int player) noexce
                 ability_node = cursor_field(cursor_3, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_3 = past_node(cursor_3)
+                count_turns(b, 1, LINE_OF_HAND + 23)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
                     if (
                         (
@@ -13332,7 +13795,7 @@ cdef int score_of_between_rounds(Battle *b, int wanted_offer, int player) noexce
                                     sift_spell_in_score_of_between_rounds_1(
                                         b,
                                         b.state.Card_zones[
-                                            present(b, b.state.Creature_owner[Creature_listening], LINE_OF_SPELLS + 61)
+                                            present(b, b.state.Creature_owner[Creature_listening], LINE_OF_SPELLS + 64)
                                             + 2
                                         ],
                                         Creature_listening
@@ -13509,7 +13972,6 @@ cdef void take_between_rounds(Battle *b, int wanted_offer, int player) noexcept 
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            count_turns(b, 1, LINE_OF_HAND + 23)
             cursor_3 = b.tables.Creature_first[listener_Spellcaster][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
@@ -13518,6 +13980,7 @@ cdef void take_between_rounds(Battle *b, int wanted_offer, int player) noexcept 
                 ability_node = cursor_field(cursor_3, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_3 = past_node(cursor_3)
+                count_turns(b, 1, LINE_OF_HAND + 23)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
                     if (
                         (
@@ -13535,7 +13998,7 @@ cdef void take_between_rounds(Battle *b, int wanted_offer, int player) noexcept 
                                     sift_spell_in_take_between_rounds_1(
                                         b,
                                         b.state.Card_zones[
-                                            present(b, b.state.Creature_owner[Creature_listening], LINE_OF_SPELLS + 61)
+                                            present(b, b.state.Creature_owner[Creature_listening], LINE_OF_SPELLS + 64)
                                             + 2
                                         ],
                                         Creature_listening
@@ -13566,7 +14029,7 @@ cdef inline bint poison_proof(Battle *b, int c) noexcept nogil:
         )
         != 0
     )
-    if RARELY(<bint>b.memos.Creature_heard_49_as_poison_proof_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_52_as_poison_proof_c[c]):
         value_so_far = change_poison_proof(b, value_so_far, c)
     return value_so_far
 
@@ -13590,7 +14053,7 @@ cdef int log_damage_taken(Battle *b, int victim, int element, int points) noexce
                     b,
                     value_so_far,
                     <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1],
-                    LINE_OF_WEAKNESSES + 83
+                    LINE_OF_WEAKNESSES + 84
                 )
                 if <bint>(
                     (Element_Fire <= element)
@@ -13612,7 +14075,7 @@ cdef int log_damage_taken(Battle *b, int victim, int element, int points) noexce
             ability_node = cursor_field(cursor_2, CURSOR_NODE)
             cursor_2 = past_node(cursor_2)
             changed_value = (
-                times(b, value_so_far, 2, LINE_OF_WEAKNESSES + 72)
+                times(b, value_so_far, 2, LINE_OF_WEAKNESSES + 73)
                 if <bint>(
                     (Element_Fire <= element)
                     & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)
@@ -13671,7 +14134,7 @@ cdef int change_damage_taken(Battle *b, int value_so_far, int victim, int elemen
                     b,
                     value_so_far,
                     <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1],
-                    LINE_OF_WEAKNESSES + 83
+                    LINE_OF_WEAKNESSES + 84
                 )
                 if <bint>(
                     (Element_Fire <= element)
@@ -13690,7 +14153,7 @@ cdef int change_damage_taken(Battle *b, int value_so_far, int victim, int elemen
             ability_node = cursor_field(cursor_2, CURSOR_NODE)
             cursor_2 = past_node(cursor_2)
             value_so_far = (
-                times(b, value_so_far, 2, LINE_OF_WEAKNESSES + 72)
+                times(b, value_so_far, 2, LINE_OF_WEAKNESSES + 73)
                 if <bint>(
                     (Element_Fire <= element)
                     & contains_safely(b.tables.node_values[b.tables.node_arguments[ability_node]], element)
@@ -13784,7 +14247,7 @@ cdef int lose_health(Battle *b, int victim, int points, int element) noexcept no
     b.control.changed = b.control.changed | 0x8000ULL
     if lost == left:
         b.state.Creature_fallen = b.state.Creature_fallen | single(victim)
-        b.control.changed = b.control.changed | 0x40000000ULL
+        b.control.changed = b.control.changed | 0x100000000ULL
     argument = minus(b, left, lost, LINE_OF_HEALTH + 75)
     RESUME_POINT(0)
     takes_damage(b, victim, points, argument)
@@ -13906,6 +14369,7 @@ cdef inline void at_the_end_of_each_round_on_round_ends(
 # finalwar/keywords/weaknesses.rules:46  on time_to_flee:
 cdef inline void Hit_Run_on_time_to_flee(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef int pick = 0, die = 0
+    cdef bint departs_result = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -13915,27 +14379,41 @@ cdef inline void Hit_Run_on_time_to_flee(Battle *b, int node, int holder, int la
             holder = frame[0]
             node = frame[1]
             RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     if is_logging(b): log_event(b, FIRED_SITE, node)
-    RESUME_POINT(0)
-    if is_by_hand(b):
-        pick = roll_by_hand(b, ROLL_AT_WEAKNESSES_47, table_of_d12_outcomes, 12)
-        if pick < 0:
-            pause_at(b, holder, node, points_of_Hit_Run_on_time_to_flee + 0)
-            return
-        watch_faces(b, 1)
-    else:
-        pick = draw(b, CHANCE, 12)
-    die = pick + 1
-    if is_logging(b):
-        log_step(b, ROLL_AT_WEAKNESSES_47, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
-    if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
-        if is_logging(b): log_event(b, NOTE_AT_WEAKNESSES_48, node, holder)
-        leave_army(b, holder)
-        b.state.Creature_in_bandit_pool = b.state.Creature_in_bandit_pool | single(holder)
+    if block():
+        RESUME_POINT(0)
+        if is_by_hand(b):
+            pick = roll_by_hand(b, ROLL_AT_WEAKNESSES_47, table_of_d12_outcomes, 12)
+            if pick < 0:
+                pause_at(b, holder, node, points_of_Hit_Run_on_time_to_flee + 0)
+                return
+            watch_faces(b, 1)
+        else:
+            pick = draw(b, CHANCE, 12)
+        die = pick + 1
+        if is_logging(b):
+            log_step(b, ROLL_AT_WEAKNESSES_47, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]])
+        if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
+            if is_logging(b): log_event(b, NOTE_AT_WEAKNESSES_48, node, holder)
+            RESUME_POINT(1)
+            departs_result = departs(b, holder, True)
+            if is_halted(b):
+                pause_at(b, holder, node, points_of_Hit_Run_on_time_to_flee + 1)
+                return
+            if not departs_result:
+                LEAVE_BLOCK(1)
+            leave_army(b, holder)
+            b.state.Creature_in_bandit_pool = b.state.Creature_in_bandit_pool | single(holder)
+    END_OF_BLOCK(1)
 
 
-# finalwar/keywords/defences.rules:102  on time_to_withdraw if not final_war and refuge(this) > 0:
+# finalwar/keywords/defences.rules:103  on time_to_withdraw if not final_war and refuge(this) > 0:
 cdef inline void Withdraw_on_time_to_withdraw(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, size_2 = 0, total = 0, chooser = 0, die = 0
     cdef int point
@@ -13960,9 +14438,9 @@ cdef inline void Withdraw_on_time_to_withdraw(Battle *b, int node, int holder, i
         fail(b, FAULT_NONE_USED, 0)
     if (not <bint>b.tables.final_war) and (0 < refuge(b, holder)):
         if is_logging(b): log_event(b, FIRED_SITE, node)
-        if is_logging(b): log_event(b, NOTE_AT_DEFENCES_103, node, holder)
+        if is_logging(b): log_event(b, NOTE_AT_DEFENCES_104, node, holder)
         RESUME_POINT(0)
-        chooser = present(b, b.state.Creature_owner[holder], LINE_OF_DEFENCES + 104)
+        chooser = present(b, b.state.Creature_owner[holder], LINE_OF_DEFENCES + 105)
         size = True
         size_2 = True
         total = size + size_2
@@ -14017,7 +14495,7 @@ cdef inline void Withdraw_on_time_to_withdraw(Battle *b, int node, int holder, i
                     else 0
                 )
             if size_2: add_option(b, OPTION_DO_NOT_WITHDRAW, 0)
-            pick = decide(b, CHOICE_AT_DEFENCES_104, chooser)
+            pick = decide(b, CHOICE_AT_DEFENCES_105, chooser)
             if pick < 0:
                 pause_at(b, holder, node, points_of_Withdraw_on_time_to_withdraw + 0)
                 return
@@ -14028,7 +14506,7 @@ cdef inline void Withdraw_on_time_to_withdraw(Battle *b, int node, int holder, i
         if option == 0:
             RESUME_POINT(1)
             if is_by_hand(b):
-                pick = roll_by_hand(b, ROLL_AT_DEFENCES_106, table_of_d12_outcomes, 12)
+                pick = roll_by_hand(b, ROLL_AT_DEFENCES_107, table_of_d12_outcomes, 12)
                 if pick < 0:
                     pause_at(b, holder, node, points_of_Withdraw_on_time_to_withdraw + 1)
                     return
@@ -14038,7 +14516,7 @@ cdef inline void Withdraw_on_time_to_withdraw(Battle *b, int node, int holder, i
             die = pick + 1
             if is_logging(b):
                 log_step(
-                    b, ROLL_AT_DEFENCES_106, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]]
+                    b, ROLL_AT_DEFENCES_107, node, die, holder, b.tables.node_values[b.tables.node_arguments[node]]
                 )
             if face_in(b, die, b.tables.node_values[b.tables.node_arguments[node]]):
                 RESUME_POINT(2)
@@ -14076,7 +14554,67 @@ cdef inline void Breath_Weapon_on_round_is_over_2(Battle *b, int node, int holde
         b.control.changed = b.control.changed | 0x4ULL
 
 
-# finalwar/words/vitality.rules:191  on round_is_over: used = 0
+# finalwar/words/departures.rules:13  on round_is_over if is_due:
+cdef inline void return_this_to_the_combat_at_the_end_of_the_rou(
+    Battle *b, int node, int holder, int lasting_slot
+) noexcept nogil:
+    cdef int held = 0, either = 0, argument = 0, find_column_result = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_return_this_to_the_combat_at_the_end_o
+        if point == 0:
+            frame = pop_frame(b, 3)
+            held = frame[0]
+            holder = frame[1]
+            node = frame[2]
+            RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(1)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_DEPARTURES + 13)
+    if <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]:
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        if block():
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 0
+            b.control.changed = b.control.changed | 0x4ULL
+            if (
+                (not contains(b.state.Creature_discarded, holder))
+                or (not has_room(b, present(b, b.state.Creature_owner[holder], LINE_OF_DEPARTURES + 15), holder))
+            ):
+                LEAVE_BLOCK(1)
+            b.state.Creature_discarded = b.state.Creature_discarded & ~single(holder)
+            b.control.changed = b.control.changed | 0x20000000000ULL
+            leave_with(b, holder, <int>b.tables.node_values[b.tables.node_arguments[node]])
+            held = present(b, b.state.Creature_owner[holder], LINE_OF_DEPARTURES + 18)
+            if not (
+                (
+                    b.state.Player_army[present(b, b.state.Creature_owner[holder], LINE_OF_DEPARTURES + 18)]
+                    & scan(b.state.Creature_column, 32, b.state.Creature_column[holder])
+                )
+                != 0
+            ):
+                either = b.state.Creature_column[holder]
+            else:
+                argument = present(b, b.state.Creature_owner[holder], LINE_OF_DEPARTURES + 18)
+                RESUME_POINT(0)
+                find_column_result = find_column(b, argument, holder)
+                if is_halted(b):
+                    pause_at(b, held, holder, node, points_of_return_this_to_the_combat_at_the_end_o + 0)
+                    return
+                either = find_column_result
+            RESUME_POINT(1)
+            enlist(b, holder, held, either)
+            if is_halted(b):
+                pause_at(b, holder, node, points_of_return_this_to_the_combat_at_the_end_o + 1)
+                return
+        END_OF_BLOCK(1)
+
+
+# finalwar/words/vitality.rules:220  on round_is_over: used = 0
 cdef inline void this_is_spared_the_first_most_damage_each_round(
     Battle *b, int node, int holder, int lasting_slot
 ) noexcept nogil:
@@ -14085,7 +14623,7 @@ cdef inline void this_is_spared_the_first_most_damage_each_round(
     b.control.changed = b.control.changed | 0x4ULL
 
 
-# finalwar/words/vitality.rules:199  on round_is_over: lost = 0
+# finalwar/words/vitality.rules:228  on round_is_over: lost = 0
 cdef inline void this_loses_at_most_most_Health_each_round_on_ro(
     Battle *b, int node, int holder, int lasting_slot
 ) noexcept nogil:
@@ -14319,12 +14857,12 @@ cdef int Restricted_Healing_change_lost_for_good_by_card(
 ) noexcept nogil:
     result = most(
         result,
-        minus(b, full_health_by_cards_alone(b, holder), b.tables.Creature_Health[holder][0], LINE_OF_WEAKNESSES + 62)
+        minus(b, full_health_by_cards_alone(b, holder), b.tables.Creature_Health[holder][0], LINE_OF_WEAKNESSES + 63)
     )
     return result
 
 
-cdef bint this_can_t_be_targeted_by_enemy_Spells_change_m(
+cdef bint this_can_t_be_targeted_by_whose_Spells_change_m(
     Battle *b, int node, int holder, int lasting_slot, bint result, int player, int piece
 ) noexcept nogil:
     fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
@@ -14400,12 +14938,6 @@ cdef bint Only_against_change_spell_affects_by_cards_alon(
     fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
 
 
-cdef bint this_can_t_be_targeted_by_enemy_Spells_change_s(
-    Battle *b, int node, int holder, int lasting_slot, bint result, int spell, int c
-) noexcept nogil:
-    fail(b, FAULT_NONE_USED, LINE_OF_ABILITIES + 1)
-
-
 cdef bint Up_to_PR_change_spell_affects_by_cards_alone(
     Battle *b, int node, int holder, int lasting_slot, bint result, int spell, int c
 ) noexcept nogil:
@@ -14438,22 +14970,29 @@ cdef inline uint64_t sift_Card_listening_in_change_target_number_by_c(Battle *b,
     return the_members
 
 
-# finalwar/words/words.rules:63  on slain(c) at 1 if actor is not none and actor != c: slays(actor, c)
-cdef inline void rule_on_slain_in_a_playout(Battle *b, int c) noexcept nogil:
+# finalwar/words/words.rules:65  on slain(c) at 1 if actor is not none and actor != c: slays(actor, c)
+cdef inline void rule_on_slain_2_in_a_playout(Battle *b, int c) noexcept nogil:
     if <bint>((0 <= b.state.actor) & (b.state.actor != c)):
-        slays_in_a_playout(b, present(b, b.state.actor, LINE_OF_WORDS + 63), c)
+        slays_in_a_playout(b, present(b, b.state.actor, LINE_OF_WORDS + 65), c)
 
 
-# finalwar/rules/deaths.rules:50  to leave_army(c: Creature):
+# finalwar/rules/deaths.rules:43  event leaves(c: Creature)
+cdef inline bint leaves_in_a_playout(Battle *b, int c) noexcept nogil:
+    if RARELY(<bint>b.memos.Creature_heard_46_as_leaves_c_or_anyhow[c]):
+        on_leaves(b, c)
+    return True
+
+
+# finalwar/rules/deaths.rules:64  to leave_army(c: Creature):
 cdef inline void leave_army_in_a_playout(Battle *b, int c) noexcept nogil:
     cdef int index = 0
     leave_combat_in_a_playout(b, c)
     strip_in_a_playout(b, c)
-    index = present(b, b.state.Creature_owner[c], LINE_OF_DEATHS + 53)
+    index = present(b, b.state.Creature_owner[c], LINE_OF_DEATHS + 67)
     b.state.Player_army[index] = b.state.Player_army[index] & ~single(c)
-    b.control.changed = b.control.changed | 0x10ULL
+    b.control.changed = b.control.changed | 0x20ULL
     if contains(b.tables.Creature_tagged[Tag_Warlord], c):
-        rout_in_a_playout(b, present(b, b.state.Creature_owner[c], LINE_OF_DEATHS + 54))
+        rout_in_a_playout(b, present(b, b.state.Creature_owner[c], LINE_OF_DEATHS + 68))
 
 
 # finalwar/rules/actions.rules:32  to choose_action(c: Creature):
@@ -14469,13 +15008,13 @@ cdef inline void choose_action_in_a_playout(Battle *b, int c) noexcept nogil:
     chooser = option_chosen_by
     options = past_screen(b, c, attackable(b, c, within_reach(b, c)))
     size = count(options)
-    options_2 = collect_turn(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_62_as_turn_c[c]) else 0
+    options_2 = collect_turn(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_66_as_turn_c[c]) else 0
     size_2 = count(options_2)
-    options_3 = collect_feat(b, 0, c, Feat_breath) if RARELY(<bint>b.memos.Creature_heard_20_as_feat_c[c]) else 0
+    options_3 = collect_feat(b, 0, c, Feat_breath) if RARELY(<bint>b.memos.Creature_heard_21_as_feat_c[c]) else 0
     size_3 = count(options_3)
     options_4 = offers_of_feat(b, c, Feat_terror)
     size_4 = count(options_4)
-    options_5 = collect_feat_2(b, 0, c, Feat_magic) if RARELY(<bint>b.memos.Creature_heard_21_as_feat_c[c]) else 0
+    options_5 = collect_feat_2(b, 0, c, Feat_magic) if RARELY(<bint>b.memos.Creature_heard_22_as_feat_c[c]) else 0
     size_5 = count(options_5)
     size_6 = not (past_screen(b, c, attackable(b, c, within_reach(b, c))) != 0)
     total = size + size_2 + size_3 + size_4 + size_5 + size_6
@@ -14594,7 +15133,7 @@ cdef void attack_in_a_playout(Battle *b, int attacker, int victim) noexcept nogi
 # finalwar/rules/actions.rules:14  event has_acted(c: Creature)
 cdef inline bint has_acted_in_a_playout(Battle *b, int c) noexcept nogil:
     dust_settles_in_a_playout(b)
-    if RARELY(<bint>b.memos.Creature_heard_26_as_has_acted_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_28_as_has_acted_c_or_anyhow[c]):
         on_has_acted(b, c)
     return True
 
@@ -14707,12 +15246,12 @@ cdef inline int lose_health_in_a_playout(Battle *b, int victim, int points, int 
     b.control.changed = b.control.changed | 0x8000ULL
     if lost == left:
         b.state.Creature_fallen = b.state.Creature_fallen | single(victim)
-        b.control.changed = b.control.changed | 0x40000000ULL
+        b.control.changed = b.control.changed | 0x100000000ULL
     takes_damage_in_a_playout(b, victim, points, minus(b, left, lost, LINE_OF_HEALTH + 75))
     return lost
 
 
-# finalwar/words/cards.rules:36  change can_carry(c, this) if c not in who: set to false
+# finalwar/words/cards.rules:45  change can_carry(c, this) if c not in who: set to false
 cdef inline bint only_who_can_carry_this_change_can_carry(
     Battle *b, int node, int holder, int lasting_slot, bint result, int c, int item
 ) noexcept nogil:
@@ -14725,7 +15264,7 @@ cdef inline bint only_who_can_carry_this_change_can_carry(
     return result
 
 
-# finalwar/keywords/forms.rules:9  keyword "+{bonus: number} Health" for Card:
+# finalwar/keywords/forms.rules:9  keyword "+{bonus: number} Health", "+{bonus: number} <Health characteristic|Health po
 cdef bint Card_has_extra_health_worked_out(Battle *b, int piece) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     if contains(b.tables.Card_holders[listener_Extra_Health], piece):
@@ -14751,7 +15290,7 @@ cdef uint64_t Creature_glance_at_abilities(Battle *b, uint64_t cursor, int piece
             rest = (position + 1) if (b.tables.node_cells[position + 1] != 0) else 0
             return make_cursor(node, rest, 0, 0)
         elif b.tables.node_route[node] == route_lasting:
-            b.memos.read_so_far = b.memos.read_so_far | 0x20ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
             if b.control.header.rows == 0:
                 return 0
         else:
@@ -14881,6 +15420,48 @@ cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
             else 0
         )
     elif selected == phrase_the_number_of_times_that_who_has_attacked_2:
+        b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+        return (
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            if (
+                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+                == (
+                    (
+                        do_period(
+                            b,
+                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+                            holder,
+                            Period_Fact_count_of
+                        ) % 100
+                    )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                    else 1
+                )
+            )
+            else 0
+        )
+    elif selected == phrase_the_number_of_times_that_who_has_cast_a_S:
+        b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+        return (
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            if (
+                b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+                == (
+                    (
+                        do_period(
+                            b,
+                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+                            holder,
+                            Period_Fact_count_of
+                        ) % 100
+                    )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                    else 1
+                )
+            )
+            else 0
+        )
+    elif selected == phrase_the_number_of_times_that_who_has_cast_a_S_2:
         b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
         return (
             b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
@@ -15218,7 +15799,7 @@ cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
                     ability_controller(b, node)
                     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
                     else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-                    LINE_OF_VITALITY + 75
+                    LINE_OF_VITALITY + 85
                 )
             )
         )
@@ -15447,7 +16028,7 @@ cdef uint64_t Creature_holding(Battle *b, int node) noexcept nogil:
             b.memos.read_so_far = b.memos.read_so_far | 0x100ULL
             return b.state.Card_bearers[b.tables.node_source[node]]
         elif selected == Tag_Fortification:
-            b.memos.read_so_far = b.memos.read_so_far | 0x250ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x260ULL
             return (
                 sift_c_in_Creature_holding_1(
                     b,
@@ -15492,7 +16073,7 @@ cdef uint64_t Card_glance_at_abilities(Battle *b, uint64_t cursor, int piece) no
             rest = (position + 1) if (b.tables.node_cells[position + 1] != 0) else 0
             return make_cursor(node, rest, 0, 0)
         elif b.tables.node_route[node] == route_lasting:
-            b.memos.read_so_far = b.memos.read_so_far | 0x20ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
             if b.control.header.rows == 0:
                 return 0
         else:
@@ -15726,6 +16307,43 @@ cdef int owner_of_holder(Battle *b, int kind, int holder) noexcept nogil:
         b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
         return b.state.Creature_owner[holder]
     return -1
+
+
+# finalwar/rules/deaths.rules:47  to departs(c: Creature, is_flight: flag) giving flag:
+cdef bint departs(Battle *b, int c, bint is_flight) noexcept nogil:
+    cdef bint is_gone = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_departs
+        if point == 0:
+            frame = pop_frame(b, 1)
+            c = frame[0]
+            RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 1)
+            c = frame[0]
+            RESUME_AT(1)
+        fail(b, FAULT_NONE_USED, 0)
+    if <bint>((not contains(b.state.Creature_fighting, c)) | contains(b.state.Creature_dying, c)):
+        return False
+    b.state.Creature_dying = b.state.Creature_dying | single(c)
+    b.control.changed = b.control.changed | 0x2000ULL
+    if is_flight:
+        RESUME_POINT(0)
+        flees(b, c)
+        if is_halted(b):
+            pause_at(b, c, points_of_departs + 0)
+            return False
+    RESUME_POINT(1)
+    leaves(b, c)
+    if is_halted(b):
+        pause_at(b, c, points_of_departs + 1)
+        return False
+    is_gone = contains(b.state.Creature_dying, c)
+    b.state.Creature_dying = b.state.Creature_dying & ~single(c)
+    b.control.changed = b.control.changed | 0x2000ULL
+    return is_gone
 
 
 cdef void do_trigger(Battle *b, int node, int holder, int trigger) noexcept nogil:
@@ -16027,7 +16645,7 @@ cdef inline void has_died_this_span_on_slain(Battle *b, int node, int holder, in
         )
     ):
         b.state.has_died_doers[tier] = 0
-        b.control.changed = b.control.changed | 0x100000ULL
+        b.control.changed = b.control.changed | 0x200000ULL
     b.state.has_died_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -16036,7 +16654,7 @@ cdef inline void has_died_this_span_on_slain(Battle *b, int node, int holder, in
     b.state.has_died_doers[tier] = b.state.has_died_doers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x100000ULL
+    b.control.changed = b.control.changed | 0x200000ULL
 
 
 # std/english/doing.rules:9  on Event(p, ...):
@@ -16065,7 +16683,7 @@ cdef inline void has_died_this_span_on_slain_2(Battle *b, int node, int holder, 
         )
     ):
         b.state.has_died_doers[tier] = 0
-        b.control.changed = b.control.changed | 0x100000ULL
+        b.control.changed = b.control.changed | 0x200000ULL
     b.state.has_died_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -16074,7 +16692,7 @@ cdef inline void has_died_this_span_on_slain_2(Battle *b, int node, int holder, 
     b.state.has_died_doers[tier] = b.state.has_died_doers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x100000ULL
+    b.control.changed = b.control.changed | 0x200000ULL
 
 
 # std/english/doing.rules:22  on Event(p, ...) if p in who:
@@ -16317,7 +16935,7 @@ cdef inline void when_who_dies_on_slain(Battle *b, int node, int holder, int las
     b.state.lasting_running = outer_running_slot
 
 
-# finalwar/words/words.rules:62  event slays(slayer: Creature, victim: Creature)
+# finalwar/words/words.rules:64  event slays(slayer: Creature, victim: Creature)
 cdef inline bint slays(Battle *b, int slayer, int victim) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -16335,7 +16953,77 @@ cdef inline bint slays(Battle *b, int slayer, int victim) noexcept nogil:
     return True
 
 
-# finalwar/words/words.rules:199  before fate_is_decided(this): this.has_tried_to_rise = true
+# finalwar/rules/deaths.rules:43  event leaves(c: Creature)
+cdef void on_leaves(Battle *b, int c) noexcept nogil:
+    cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
+    cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_on_leaves
+        if point == 0:
+            frame = pop_frame(b, 2)
+            c = frame[0]
+            cursor_1 = frame[1]
+            RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 4)
+            Creature_listening = frame[0]
+            c = frame[1]
+            cursor_2 = frame[2]
+            rest_3 = frame[3]
+            RESUME_AT(1)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_DEATHS + 43)
+    if contains(b.tables.Creature_holders[listener_when_this_leaves_the_combat], c):
+        Creature_listening = c
+        cursor_1 = b.tables.Creature_first[listener_when_this_leaves_the_combat][c]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, c)
+            if cursor_1 == 0:
+                break
+            ability_node = cursor_field(cursor_1, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_1 = past_node(cursor_1)
+            RESUME_POINT(0)
+            when_this_leaves_the_combat_on_leaves(b, ability_node, c, ability_slot, c)
+            if is_halted(b):
+                pause_at(b, c, cursor_1, points_of_on_leaves + 0)
+                return
+            if usually(cursor_1 == 0):
+                break
+    if b.tables.Creature_holders[listener_when_who_leaves_the_combat] != 0:
+        rest_3 = (
+            (b.tables.Creature_printed_on[listener_when_who_leaves_the_combat] & b.state.Creature_fighting)
+            | (
+                0
+                if (b.tables.Creature_indirect[listener_when_who_leaves_the_combat] == 0)
+                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_when_who_leaves_the_combat])
+            )
+        )
+        while rest_3 != 0:
+            Creature_listening = first(rest_3)
+            rest_3 = drop_first(rest_3)
+            count_turns(b, 1, LINE_OF_DEATHS + 43)
+            cursor_2 = b.tables.Creature_first[listener_when_who_leaves_the_combat][Creature_listening]
+            while True:
+                cursor_2 = Creature_next_ability(b, cursor_2, Creature_listening)
+                if cursor_2 == 0:
+                    break
+                ability_node = cursor_field(cursor_2, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_2, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_2 = past_node(cursor_2)
+                if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(1)
+                    when_who_leaves_the_combat_on_leaves(b, ability_node, Creature_listening, ability_slot, c)
+                    if is_halted(b):
+                        pause_at(b, Creature_listening, c, cursor_2, rest_3, points_of_on_leaves + 1)
+                        return
+                if usually(cursor_2 == 0):
+                    break
+
+
+# finalwar/words/words.rules:228  before fate_is_decided(this): this.has_tried_to_rise = true
 cdef inline bint this_can_t_Resurrect_before_fate_is_decided(
     Battle *b, int node, int holder, int lasting_slot, int c
 ) noexcept nogil:
@@ -16512,7 +17200,7 @@ cdef inline void Raise_Dead_on_fate_is_decided(
                 return
 
 
-# finalwar/rules/deaths.rules:56  to leave_combat(c: Creature):
+# finalwar/rules/deaths.rules:70  to leave_combat(c: Creature):
 cdef void leave_combat(Battle *b, int c) noexcept nogil:
     b.state.Creature_fighting = b.state.Creature_fighting & ~single(c)
     b.state.Creature_scarred = b.state.Creature_scarred & ~single(c)
@@ -16520,20 +17208,20 @@ cdef void leave_combat(Battle *b, int c) noexcept nogil:
     end_markers_on_Creature(b, single(c))
 
 
-# finalwar/rules/deaths.rules:68  to strip(c: Creature):
+# finalwar/rules/deaths.rules:82  to strip(c: Creature):
 cdef void strip(Battle *b, int c) noexcept nogil:
     expire_on_Creature(b, single(c))
     if b.tables.Card_all != 0:
         drop_cards(b, c)
 
 
-# finalwar/rules/deaths.rules:61  to rout(player: Player):
+# finalwar/rules/deaths.rules:75  to rout(player: Player):
 cdef inline void rout(Battle *b, int player) noexcept nogil:
-    if is_logging(b): log_event(b, NOTE_AT_DEATHS_62, 0, player)
+    if is_logging(b): log_event(b, NOTE_AT_DEATHS_76, 0, player)
     end_markers_on_Creature(b, b.state.Player_army[player])
     b.state.Creature_fighting = b.state.Creature_fighting & ~b.state.Player_army[player]
     b.state.Player_army[player] = 0
-    b.control.changed = b.control.changed | 0x11ULL
+    b.control.changed = b.control.changed | 0x21ULL
 
 
 cdef inline uint64_t every_item_in_sift_Card_listening_in_on_dust_set(Battle *b, uint64_t the_members) noexcept nogil:
@@ -17118,38 +17806,17 @@ cdef bint Enthral_offer_turn_is_open(Battle *b, int node, int holder, int lastin
     return answer
 
 
-# finalwar/rules/actions.rules:84  value shootable(attacker: Creature, victims: set of Creature): set of Creature = vict
-cdef inline uint64_t shootable(Battle *b, int attacker, uint64_t victims) noexcept nogil:
-    cdef uint64_t value_so_far = 0
-    value_so_far = victims
-    if RARELY(<bint>b.memos.Creature_heard_55_as_shootable_attacker_or_anyho[attacker]):
-        value_so_far = (
-            change_shootable_kept(b, victims, attacker, victims)
-            if RARELY(<bint>b.tables.match_heard[hook_shootable])
-            else change_shootable(b, victims, attacker, victims)
-        )
-    return value_so_far
-
-
-# finalwar/rules/actions.rules:70  function within_range(attacker: Creature): set of Creature:
-cdef inline uint64_t within_range(Battle *b, int attacker) noexcept nogil:
-    cdef uint64_t others = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x19ULL
-    others = (
-        (
-            b.state.Creature_fighting
-            & ~b.state.Player_army[present(b, b.state.Creature_owner[attacker], LINE_OF_PIECES + 91)]
-        )
-        & ~b.tables.Creature_tagged[Tag_Warlord]
-    )
-    return (
-        (
-            b.state.Creature_fighting
-            & ~b.state.Player_army[present(b, b.state.Creature_owner[attacker], LINE_OF_PIECES + 91)]
-        )
-        if (not (others != 0))
-        else others
-    )
+# finalwar/rules/actions.rules:88  function ranged_victims(attacker: Creature): set of Creature:
+cdef inline uint64_t ranged_victims(Battle *b, int attacker) noexcept nogil:
+    cdef bint outer_ranged = 0
+    cdef uint64_t result = 0
+    outer_ranged = <bint>b.state.ranged
+    b.state.ranged = True
+    b.control.changed = b.control.changed | 0x80000000ULL
+    result = past_screen(b, attacker, shootable(b, attacker, attackable(b, attacker, within_range(b, attacker))))
+    b.state.ranged = outer_ranged
+    b.control.changed = b.control.changed | 0x80000000ULL
+    return result
 
 
 cdef inline bint any_guard_in_Steal_Enemy_Item_offer_turn_is_open(
@@ -17418,7 +18085,7 @@ cdef inline uint64_t every_c_in_castable_2(Battle *b, uint64_t the_members, int 
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_SPELLS + 34)
+        count_turns(b, 1, LINE_OF_SPELLS + 36)
         the_result = (
             the_result
             | only_if(
@@ -17436,7 +18103,7 @@ cdef inline uint64_t every_c_in_castable_2(Battle *b, uint64_t the_members, int 
     return the_result
 
 
-# finalwar/rules/spells.rules:38  function castable(spell: Card, caster: Creature, in_combat: flag): flag =
+# finalwar/rules/spells.rules:40  function castable(spell: Card, caster: Creature, in_combat: flag): flag =
 cdef bint castable(Battle *b, int spell, int caster, bint in_combat) noexcept nogil:
     return (
         (
@@ -17554,9 +18221,8 @@ cdef inline uint64_t every_spell_in_sift_spell_in_collect_feat_2_2_1(
 
 cdef inline uint64_t sift_spell_in_collect_feat_2_2(Battle *b, uint64_t the_members, int c) noexcept nogil:
     cdef uint64_t same_for_all_1 = 0
-    count_turns(b, 1, LINE_OF_SPELLS + 61)
     if the_members != 0:
-        same_for_all_1 = change_schools(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_53_as_schools_c[c]) else 0
+        same_for_all_1 = change_schools(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_56_as_schools_c[c]) else 0
         the_members = every_spell_in_sift_spell_in_collect_feat_2_2_1(b, the_members, same_for_all_1)
     if the_members != 0:
         the_members = castable_among_1(b, the_members, c, True)
@@ -17690,19 +18356,9 @@ cdef int score_of_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             count_turns(b, 1, LINE_OF_ACTIONS + 10)
             if (
                 (b.tables.node_offer[ability_node] == wanted_offer)
-                and (
-                    (not (0 <= ability_slot))
-                    or (past_screen(b, c, shootable(b, c, attackable(b, c, within_range(b, c)))) != 0)
-                )
+                and ((not (0 <= ability_slot)) or (ranged_victims(b, c) != 0))
             ):
-                return minus(
-                    b,
-                    highest_c_2_in_score_of_turn_2(
-                        b, past_screen(b, c, shootable(b, c, attackable(b, c, within_range(b, c)))), c
-                    ),
-                    1,
-                    LINE_OF_ATTACKING + 118
-                )
+                return minus(b, highest_c_2_in_score_of_turn_2(b, ranged_victims(b, c), c), 1, LINE_OF_ATTACKING + 118)
             break
     if RARELY(contains(b.tables.Creature_holders[listener_Steal_Enemy_Item], c)):
         cursor_5 = b.tables.Creature_first[listener_Steal_Enemy_Item][c]
@@ -17790,7 +18446,6 @@ cdef int score_of_feat(Battle *b, int wanted_offer, int c, int sort) noexcept no
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0
     cdef uint64_t cursor_7 = 0
     cdef int ability_node = 0, ability_slot = 0
-    count_turns(b, 1, LINE_OF_ACTIONS + 11)
     if RARELY(contains(b.tables.Creature_holders[listener_Breath_Weapon], c)):
         cursor_1 = b.tables.Creature_first[listener_Breath_Weapon][c]
         while True:
@@ -17974,6 +18629,7 @@ cdef int score_of_feat(Battle *b, int wanted_offer, int c, int sort) noexcept no
             ability_node = cursor_field(cursor_7, CURSOR_NODE)
             ability_slot = cursor_field(cursor_7, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_7 = past_node(cursor_7)
+            count_turns(b, 1, LINE_OF_ACTIONS + 11)
             if (
                 ((b.tables.node_offer[ability_node] + (c * b.tables.node_shared[ability_node])) == wanted_offer)
                 and (
@@ -17982,7 +18638,7 @@ cdef int score_of_feat(Battle *b, int wanted_offer, int c, int sort) noexcept no
                         (sort == Feat_magic)
                         and (
                             sift_spell_in_score_of_feat_4(
-                                b, b.state.Card_zones[present(b, b.state.Creature_owner[c], LINE_OF_SPELLS + 61) + 2], c
+                                b, b.state.Card_zones[present(b, b.state.Creature_owner[c], LINE_OF_SPELLS + 64) + 2], c
                             )
                             != 0
                         )
@@ -18015,7 +18671,7 @@ cdef inline bint any_sort_in_add_feat_1(Battle *b, uint64_t the_members, int c) 
                     (
                         (sort == Feat_magic)
                         and (
-                            (change_schools(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_53_as_schools_c[c]) else 0)
+                            (change_schools(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_56_as_schools_c[c]) else 0)
                             != 0
                         )
                     )
@@ -18092,7 +18748,7 @@ cdef inline void add_feat(Battle *b, int c) noexcept nogil:
     RESUME_POINT(0)
     chooser = option_chosen_by
     options = (
-        (collect_feat(b, 0, c, Feat_breath) if RARELY(<bint>b.memos.Creature_heard_20_as_feat_c[c]) else 0)
+        (collect_feat(b, 0, c, Feat_breath) if RARELY(<bint>b.memos.Creature_heard_21_as_feat_c[c]) else 0)
         if <bint>(
             <int>b.memos.goes_with_melee[c][Feat_breath]
             if usually(b.memos.goes_with_melee[c][Feat_breath] != -32768)
@@ -18112,7 +18768,7 @@ cdef inline void add_feat(Battle *b, int c) noexcept nogil:
     )
     size_2 = count(options_2)
     options_3 = (
-        (collect_feat_2(b, 0, c, Feat_magic) if RARELY(<bint>b.memos.Creature_heard_21_as_feat_c[c]) else 0)
+        (collect_feat_2(b, 0, c, Feat_magic) if RARELY(<bint>b.memos.Creature_heard_22_as_feat_c[c]) else 0)
         if <bint>(
             <int>b.memos.goes_with_melee[c][Feat_magic]
             if usually(b.memos.goes_with_melee[c][Feat_magic] != -32768)
@@ -18318,10 +18974,7 @@ cdef void take_turn(Battle *b, int wanted_offer, int c) noexcept nogil:
             count_turns(b, 1, LINE_OF_ACTIONS + 10)
             if (
                 (b.tables.node_offer[ability_node] == wanted_offer)
-                and (
-                    (not (0 <= ability_slot))
-                    or (past_screen(b, c, shootable(b, c, attackable(b, c, within_range(b, c)))) != 0)
-                )
+                and ((not (0 <= ability_slot)) or (ranged_victims(b, c) != 0))
             ):
                 RESUME_POINT(3)
                 Ranged_Attack_offer_turn(b, ability_node, c, ability_slot, c)
@@ -18384,7 +19037,6 @@ cdef void take_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil
             c = frame[1]
             RESUME_AT(6)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_ACTIONS + 11)
     if RARELY(contains(b.tables.Creature_holders[listener_Breath_Weapon], c)):
         cursor_1 = b.tables.Creature_first[listener_Breath_Weapon][c]
         while True:
@@ -18570,6 +19222,7 @@ cdef void take_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil
             ability_node = cursor_field(cursor_7, CURSOR_NODE)
             ability_slot = cursor_field(cursor_7, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_7 = past_node(cursor_7)
+            count_turns(b, 1, LINE_OF_ACTIONS + 11)
             if (
                 ((b.tables.node_offer[ability_node] + (c * b.tables.node_shared[ability_node])) == wanted_offer)
                 and (
@@ -18578,7 +19231,7 @@ cdef void take_feat(Battle *b, int wanted_offer, int c, int sort) noexcept nogil
                         (sort == Feat_magic)
                         and (
                             sift_spell_in_take_feat_2(
-                                b, b.state.Card_zones[present(b, b.state.Creature_owner[c], LINE_OF_SPELLS + 61) + 2], c
+                                b, b.state.Card_zones[present(b, b.state.Creature_owner[c], LINE_OF_SPELLS + 64) + 2], c
                             )
                             != 0
                         )
@@ -18617,7 +19270,6 @@ cdef void add_melee(Battle *b, int c, int sort) noexcept nogil:
         elif point == 2:
             RESUME_AT(2)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 2, LINE_OF_ACTIONS + 54)
     RESUME_POINT(0)
     settle(b)
     if is_halted(b):
@@ -18735,7 +19387,8 @@ cdef uint64_t change_attackable_kept(Battle *b, uint64_t value_so_far, int attac
 cdef uint64_t change_attackable(Battle *b, uint64_t value_so_far, int attacker, uint64_t victims) noexcept nogil:
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, rest_4 = 0, cursor_3 = 0, cursor_5 = 0, rest_7 = 0
-    cdef uint64_t cursor_6 = 0, cursor_8 = 0, cursor_9 = 0, rest_11 = 0, cursor_10 = 0
+    cdef uint64_t cursor_6 = 0, rest_9 = 0, cursor_8 = 0, cursor_10 = 0, cursor_11 = 0, rest_13 = 0
+    cdef uint64_t cursor_12 = 0
     count_turns(b, 1, LINE_OF_ACTIONS + 83)
     if RARELY(contains(b.tables.Creature_holders[listener_this_reaches_protected_Heroes], attacker)):
         Creature_listening = attacker
@@ -18808,9 +19461,37 @@ cdef uint64_t change_attackable(Battle *b, uint64_t value_so_far, int attacker, 
             )
             if usually(cursor_5 == 0):
                 break
-    if RARELY(b.tables.Creature_holders[listener_this_can_t_be_attacked_by_who] != 0):
+    if RARELY(b.tables.Creature_holders[listener_this_can_t_be_attacked_in_Melee] != 0):
         b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
         rest_7 = (
+            (b.tables.Creature_printed_on[listener_this_can_t_be_attacked_in_Melee] & b.state.Creature_fighting)
+            | (
+                0
+                if (b.tables.Creature_indirect[listener_this_can_t_be_attacked_in_Melee] == 0)
+                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_this_can_t_be_attacked_in_Melee])
+            )
+        )
+        while rest_7 != 0:
+            Creature_listening = first(rest_7)
+            rest_7 = drop_first(rest_7)
+            count_turns(b, 1, LINE_OF_ACTIONS + 83)
+            cursor_6 = b.tables.Creature_first[listener_this_can_t_be_attacked_in_Melee][Creature_listening]
+            while True:
+                cursor_6 = Creature_next_ability(b, cursor_6, Creature_listening)
+                if cursor_6 == 0:
+                    break
+                ability_slot = cursor_field(cursor_6, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_6 = past_node(cursor_6)
+                if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
+                    b.memos.read_so_far = b.memos.read_so_far | 0x80000000ULL
+                    value_so_far = (
+                        (value_so_far & ~single(Creature_listening)) if (not <bint>b.state.ranged) else value_so_far
+                    )
+                if usually(cursor_6 == 0):
+                    break
+    if RARELY(b.tables.Creature_holders[listener_this_can_t_be_attacked_by_who] != 0):
+        b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
+        rest_9 = (
             (b.tables.Creature_printed_on[listener_this_can_t_be_attacked_by_who] & b.state.Creature_fighting)
             | (
                 0
@@ -18818,33 +19499,33 @@ cdef uint64_t change_attackable(Battle *b, uint64_t value_so_far, int attacker, 
                 else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_this_can_t_be_attacked_by_who])
             )
         )
-        while rest_7 != 0:
-            Creature_listening = first(rest_7)
-            rest_7 = drop_first(rest_7)
-            cursor_6 = b.tables.Creature_first[listener_this_can_t_be_attacked_by_who][Creature_listening]
+        while rest_9 != 0:
+            Creature_listening = first(rest_9)
+            rest_9 = drop_first(rest_9)
+            cursor_8 = b.tables.Creature_first[listener_this_can_t_be_attacked_by_who][Creature_listening]
             while True:
-                cursor_6 = Creature_next_ability(b, cursor_6, Creature_listening)
-                if cursor_6 == 0:
+                cursor_8 = Creature_next_ability(b, cursor_8, Creature_listening)
+                if cursor_8 == 0:
                     break
-                ability_node = cursor_field(cursor_6, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_6, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_6 = past_node(cursor_6)
+                ability_node = cursor_field(cursor_8, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_8, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_8 = past_node(cursor_8)
                 count_turns(b, 1, LINE_OF_ACTIONS + 83)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
                     value_so_far = this_can_t_be_attacked_by_who_change_attackable(
                         b, ability_node, Creature_listening, ability_slot, value_so_far, attacker, victims
                     )
-                if usually(cursor_6 == 0):
+                if usually(cursor_8 == 0):
                     break
     if RARELY(contains(b.tables.Creature_holders[listener_this_skips_its_next_attack], attacker)):
         Creature_listening = attacker
-        cursor_8 = b.tables.Creature_first[listener_this_skips_its_next_attack][attacker]
+        cursor_10 = b.tables.Creature_first[listener_this_skips_its_next_attack][attacker]
         while True:
-            cursor_8 = Creature_next_ability(b, cursor_8, attacker)
-            if cursor_8 == 0:
+            cursor_10 = Creature_next_ability(b, cursor_10, attacker)
+            if cursor_10 == 0:
                 break
-            ability_node = cursor_field(cursor_8, CURSOR_NODE)
-            cursor_8 = past_node(cursor_8)
+            ability_node = cursor_field(cursor_10, CURSOR_NODE)
+            cursor_10 = past_node(cursor_10)
             b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
             value_so_far = (
                 0
@@ -18855,50 +19536,53 @@ cdef uint64_t change_attackable(Battle *b, uint64_t value_so_far, int attacker, 
                 )
                 else value_so_far
             )
-            if usually(cursor_8 == 0):
+            if usually(cursor_10 == 0):
                 break
     if RARELY(contains(b.tables.Creature_holders[listener_this_must_attack_whom_if_able], attacker)):
         Creature_listening = attacker
-        cursor_9 = b.tables.Creature_first[listener_this_must_attack_whom_if_able][attacker]
+        cursor_11 = b.tables.Creature_first[listener_this_must_attack_whom_if_able][attacker]
         while True:
-            cursor_9 = Creature_next_ability(b, cursor_9, attacker)
-            if cursor_9 == 0:
+            cursor_11 = Creature_next_ability(b, cursor_11, attacker)
+            if cursor_11 == 0:
                 break
-            ability_node = cursor_field(cursor_9, CURSOR_NODE)
-            ability_slot = cursor_field(cursor_9, CURSOR_SLOT_PLUS_ONE) + -1
-            cursor_9 = past_node(cursor_9)
+            ability_node = cursor_field(cursor_11, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_11, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_11 = past_node(cursor_11)
             count_turns(b, 1, LINE_OF_ACTIONS + 83)
             value_so_far = this_must_attack_whom_if_able_change_attackable(
                 b, ability_node, attacker, ability_slot, value_so_far, attacker, victims
             )
-            if usually(cursor_9 == 0):
+            if usually(cursor_11 == 0):
                 break
-    if RARELY(b.tables.Creature_holders[listener_this_must_be_attacked_if_able] != 0):
+    if RARELY(b.tables.Creature_holders[listener_this_must_be_attacked_by_who_if_able] != 0):
         b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
-        rest_11 = (
-            (b.tables.Creature_printed_on[listener_this_must_be_attacked_if_able] & b.state.Creature_fighting)
+        rest_13 = (
+            (b.tables.Creature_printed_on[listener_this_must_be_attacked_by_who_if_able] & b.state.Creature_fighting)
             | (
                 0
-                if (b.tables.Creature_indirect[listener_this_must_be_attacked_if_able] == 0)
-                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_this_must_be_attacked_if_able])
+                if (b.tables.Creature_indirect[listener_this_must_be_attacked_by_who_if_able] == 0)
+                else Creature_indirect_holders(
+                    b, b.tables.Creature_indirect[listener_this_must_be_attacked_by_who_if_able]
+                )
             )
         )
-        while rest_11 != 0:
-            Creature_listening = first(rest_11)
-            rest_11 = drop_first(rest_11)
-            count_turns(b, 1, LINE_OF_ACTIONS + 83)
-            cursor_10 = b.tables.Creature_first[listener_this_must_be_attacked_if_able][Creature_listening]
+        while rest_13 != 0:
+            Creature_listening = first(rest_13)
+            rest_13 = drop_first(rest_13)
+            cursor_12 = b.tables.Creature_first[listener_this_must_be_attacked_by_who_if_able][Creature_listening]
             while True:
-                cursor_10 = Creature_next_ability(b, cursor_10, Creature_listening)
-                if cursor_10 == 0:
+                cursor_12 = Creature_next_ability(b, cursor_12, Creature_listening)
+                if cursor_12 == 0:
                     break
-                ability_slot = cursor_field(cursor_10, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_10 = past_node(cursor_10)
+                ability_node = cursor_field(cursor_12, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_12, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_12 = past_node(cursor_12)
+                count_turns(b, 1, LINE_OF_ACTIONS + 83)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
-                    value_so_far = (
-                        single(Creature_listening) if contains(value_so_far, Creature_listening) else value_so_far
+                    value_so_far = this_must_be_attacked_by_who_if_able_change_att(
+                        b, ability_node, Creature_listening, ability_slot, value_so_far, attacker, victims
                     )
-                if usually(cursor_10 == 0):
+                if usually(cursor_12 == 0):
                     break
     return value_so_far
 
@@ -18938,6 +19622,27 @@ cdef inline uint64_t sift_c_2_in_within_reach_1(Battle *b, uint64_t the_members)
     others_1 = every_c_2_in_sift_c_2_in_within_reach_1_1(b, others_1)
     the_members = the_members | others_1
     return the_members
+
+
+# finalwar/rules/actions.rules:70  function within_range(attacker: Creature): set of Creature:
+cdef inline uint64_t within_range(Battle *b, int attacker) noexcept nogil:
+    cdef uint64_t others = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x29ULL
+    others = (
+        (
+            b.state.Creature_fighting
+            & ~b.state.Player_army[present(b, b.state.Creature_owner[attacker], LINE_OF_PIECES + 91)]
+        )
+        & ~b.tables.Creature_tagged[Tag_Warlord]
+    )
+    return (
+        (
+            b.state.Creature_fighting
+            & ~b.state.Player_army[present(b, b.state.Creature_owner[attacker], LINE_OF_PIECES + 91)]
+        )
+        if (not (others != 0))
+        else others
+    )
 
 
 cdef inline bint any_other_in_sift_distinct_Creature_with_2_held(
@@ -18997,7 +19702,7 @@ cdef uint64_t sift_distinct_Creature_with_2_held(
 cdef inline int hit_damage(Battle *b, int victim, int points) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = points
-    if RARELY(<bint>b.memos.Creature_heard_29_as_hit_damage_victim[victim]):
+    if RARELY(<bint>b.memos.Creature_heard_31_as_hit_damage_victim[victim]):
         value_so_far = change_hit_damage(b, points, victim, points)
     return value_so_far
 
@@ -19006,7 +19711,7 @@ cdef inline int hit_damage(Battle *b, int victim, int points) noexcept nogil:
 cdef inline int damage_taken(Battle *b, int victim, int element, int points) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = points
-    if RARELY(<bint>b.memos.Creature_heard_13_as_damage_taken_victim[victim]):
+    if RARELY(<bint>b.memos.Creature_heard_14_as_damage_taken_victim[victim]):
         value_so_far = change_damage_taken(b, points, victim, element, points)
     return value_so_far
 
@@ -19047,8 +19752,8 @@ cdef bint hits_surely_worked_out(Battle *b, int attacker, int victim) noexcept n
     value_so_far = False
     if RARELY(
         <bint>(
-            <bint>b.memos.Creature_heard_31_as_hits_surely_attacker[attacker]
-            | <bint>b.memos.Creature_heard_32_as_hits_surely_victim[victim]
+            <bint>b.memos.Creature_heard_33_as_hits_surely_attacker[attacker]
+            | <bint>b.memos.Creature_heard_34_as_hits_surely_victim[victim]
         )
     ):
         value_so_far = change_hits_surely(b, False, attacker, victim)
@@ -19063,8 +19768,8 @@ cdef int target_number_worked_out(Battle *b, int attacker, int victim) noexcept 
     )
     if RARELY(
         <bint>(
-            <bint>b.memos.Creature_heard_60_as_target_number_attacker_or_a[attacker]
-            | <bint>b.memos.Creature_heard_61_as_target_number_victim[victim]
+            <bint>b.memos.Creature_heard_64_as_target_number_attacker_or_a[attacker]
+            | <bint>b.memos.Creature_heard_65_as_target_number_victim[victim]
         )
     ):
         value_so_far = (
@@ -19077,19 +19782,33 @@ cdef int target_number_worked_out(Battle *b, int attacker, int victim) noexcept 
 
 # finalwar/rules/attacks.rules:29  event attacks(attacker: Creature, victim: Creature) says "{attacker} attacks {victim}
 cdef inline bint attacks(Battle *b, int attacker, int victim) noexcept nogil:
+    cdef bint is_cancelled = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b) - points_of_attacks
         if point == 0:
+            frame = pop_frame(b, 1)
+            attacker = frame[0]
             RESUME_AT(0)
+        elif point == 1:
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
+    if RARELY(<bint>b.memos.Creature_heard_7_as_attacks_attacker[attacker]):
+        RESUME_POINT(0)
+        is_cancelled = before_attacks(b, attacker, victim)
+        if is_halted(b):
+            pause_at(b, attacker, points_of_attacks + 0)
+            return False
+        if is_cancelled:
+            return False
+        victim = b.scratch.attacks_victim
     if is_logging(b): log_event(b, EVENT_ATTACKS, 0, attacker, victim)
     if RARELY(<bint>b.memos.Creature_heard_6_as_attacks_attacker_or_anyhow[attacker]):
-        RESUME_POINT(0)
+        RESUME_POINT(1)
         on_attacks(b, attacker, victim)
         if is_halted(b):
-            pause_at(b, points_of_attacks + 0)
+            pause_at(b, points_of_attacks + 1)
             return False
     return True
 
@@ -19351,7 +20070,7 @@ cdef inline void strike(Battle *b, int attacker, int victim) noexcept nogil:
         b.state.pending_victim = -1
     outer_die_shows = b.state.die_shows
     b.state.die_shows = rolled
-    b.control.changed = b.control.changed | 0x2000000000ULL
+    b.control.changed = b.control.changed | 0x4000000000ULL
     holds_ = blow != Blow_missed
     if holds_:
         RESUME_POINT(4)
@@ -19383,7 +20102,7 @@ cdef inline void strike(Battle *b, int attacker, int victim) noexcept nogil:
             pause_at(b, outer_die_shows, points_of_strike + 6)
             return
     b.state.die_shows = outer_die_shows
-    b.control.changed = b.control.changed | 0x2000000000ULL
+    b.control.changed = b.control.changed | 0x4000000000ULL
 
 
 # finalwar/rules/attacks.rules:18  value splits_dice(attacker: Creature): flag = false
@@ -19391,7 +20110,7 @@ cdef bint splits_dice_worked_out(Battle *b, int attacker) noexcept nogil:
     cdef bint value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0
     value_so_far = False
-    if RARELY(<bint>b.memos.Creature_heard_59_as_splits_dice_attacker[attacker]):
+    if RARELY(<bint>b.memos.Creature_heard_62_as_splits_dice_attacker[attacker]):
         value_so_far_2 = False
         if contains(b.tables.Creature_holders[listener_Hit_Multiple], attacker):
             cursor_1 = b.tables.Creature_first[listener_Hit_Multiple][attacker]
@@ -19422,7 +20141,7 @@ cdef inline int next_victim(Battle *b, int attacker) noexcept nogil:
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_ATTACKS + 57)
     choices = (
-        past_screen(b, attacker, shootable(b, attacker, attackable(b, attacker, within_range(b, attacker))))
+        ranged_victims(b, attacker)
         if <bint>b.state.ranged
         else past_screen(b, attacker, attackable(b, attacker, within_reach(b, attacker)))
     )
@@ -19465,7 +20184,7 @@ cdef inline bint has_attacked(Battle *b, int attacker) noexcept nogil:
         if point == 0:
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    if RARELY(<bint>b.memos.Creature_heard_27_as_has_attacked_attacker_or_an[attacker]):
+    if RARELY(<bint>b.memos.Creature_heard_29_as_has_attacked_attacker_or_an[attacker]):
         RESUME_POINT(0)
         on_has_attacked(b, attacker)
         if is_halted(b):
@@ -19490,7 +20209,7 @@ cdef inline void end_this_attack_on_everyone(Battle *b) noexcept nogil:
         next_slot = next_slot + 1
         if lasting(b)[slot].lasting_until == 1073741831:
             lasting(b)[slot].lasting_until = 1073741830
-            b.control.changed = b.control.changed | 0x20ULL
+            b.control.changed = b.control.changed | 0x10ULL
 
 
 # finalwar/rules/actions.rules:14  event has_acted(c: Creature)
@@ -19665,7 +20384,7 @@ cdef inline bint sees_a_draw(Battle *b, int c, int item) noexcept nogil:
         if point == 0:
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    if RARELY(<bint>b.memos.Creature_heard_54_as_sees_a_draw_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_57_as_sees_a_draw_c[c]):
         RESUME_POINT(0)
         on_sees_a_draw(b, c, item)
         if is_halted(b):
@@ -19811,7 +20530,6 @@ cdef inline uint64_t every_item_in_sift_item_in_playable_1_5(
 cdef inline uint64_t sift_item_in_playable_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
     cdef uint64_t failing_1 = 0, others_2 = 0, others_3 = 0, others_4 = 0, others_5 = 0, others_6 = 0
     cdef uint64_t others_7 = 0
-    count_turns(b, 1, LINE_OF_HAND + 53)
     failing_1 = the_members
     others_2 = failing_1
     failing_1 = failing_1 & b.memos.is_reply_surely
@@ -19865,11 +20583,10 @@ cdef inline uint64_t sift_spell_in_collect_between_rounds_1(
     Battle *b, uint64_t the_members, int Creature_listening
 ) noexcept nogil:
     cdef uint64_t same_for_all_1 = 0
-    count_turns(b, 1, LINE_OF_SPELLS + 61)
     if the_members != 0:
         same_for_all_1 = (
             change_schools(b, 0, Creature_listening)
-            if RARELY(<bint>b.memos.Creature_heard_53_as_schools_c[Creature_listening])
+            if RARELY(<bint>b.memos.Creature_heard_56_as_schools_c[Creature_listening])
             else 0
         )
         the_members = every_spell_in_sift_spell_in_collect_between_rou(b, the_members, same_for_all_1)
@@ -19896,11 +20613,10 @@ cdef inline uint64_t sift_spell_in_score_of_between_rounds_1(
     Battle *b, uint64_t the_members, int Creature_listening
 ) noexcept nogil:
     cdef uint64_t same_for_all_1 = 0
-    count_turns(b, 1, LINE_OF_SPELLS + 61)
     if the_members != 0:
         same_for_all_1 = (
             change_schools(b, 0, Creature_listening)
-            if RARELY(<bint>b.memos.Creature_heard_53_as_schools_c[Creature_listening])
+            if RARELY(<bint>b.memos.Creature_heard_56_as_schools_c[Creature_listening])
             else 0
         )
         the_members = every_spell_in_sift_spell_in_score_of_between_ro(b, the_members, same_for_all_1)
@@ -20130,11 +20846,10 @@ cdef inline uint64_t sift_spell_in_take_between_rounds_1(
     Battle *b, uint64_t the_members, int Creature_listening
 ) noexcept nogil:
     cdef uint64_t same_for_all_1 = 0
-    count_turns(b, 1, LINE_OF_SPELLS + 61)
     if the_members != 0:
         same_for_all_1 = (
             change_schools(b, 0, Creature_listening)
-            if RARELY(<bint>b.memos.Creature_heard_53_as_schools_c[Creature_listening])
+            if RARELY(<bint>b.memos.Creature_heard_56_as_schools_c[Creature_listening])
             else 0
         )
         the_members = every_spell_in_sift_spell_in_take_between_rounds(b, the_members, same_for_all_1)
@@ -20173,7 +20888,7 @@ cdef inline uint64_t every_c_in_cast_from_hand_2(Battle *b, uint64_t the_members
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_SPELLS + 34)
+        count_turns(b, 1, LINE_OF_SPELLS + 36)
         the_result = (
             the_result
             | only_if(
@@ -20209,7 +20924,7 @@ cdef inline int highest_c_in_cast_from_hand_3(Battle *b, uint64_t the_members, i
     return the_best if has_any else 0
 
 
-# finalwar/rules/spells.rules:63  to cast_from_hand(caster: Creature, in_combat: flag):
+# finalwar/rules/spells.rules:66  to cast_from_hand(caster: Creature, in_combat: flag):
 cdef void cast_from_hand(Battle *b, int caster, bint in_combat) noexcept nogil:
     cdef int option_chosen_by = 0, pick = 0, option = 0, size = 0, spell = 0, total = 0, chooser = 0
     cdef uint64_t options = 0, unlisted = 0
@@ -20229,24 +20944,24 @@ cdef void cast_from_hand(Battle *b, int caster, bint in_combat) noexcept nogil:
             spell = frame[1]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_SPELLS + 63)
+    count_turns(b, 1, LINE_OF_SPELLS + 66)
     option_chosen_by = -1
-    option_chosen_by = present(b, b.state.Creature_owner[caster], LINE_OF_SPELLS + 64)
+    option_chosen_by = present(b, b.state.Creature_owner[caster], LINE_OF_SPELLS + 67)
     RESUME_POINT(0)
     chooser = option_chosen_by
     options = distinct_Card_with_0_held(
         b,
         sift_spell_in_cast_from_hand_1(
             b,
-            b.state.Card_zones[present(b, b.state.Creature_owner[caster], LINE_OF_SPELLS + 61) + 2],
+            b.state.Card_zones[present(b, b.state.Creature_owner[caster], LINE_OF_SPELLS + 64) + 2],
             caster,
             in_combat
         ),
-        present(b, b.state.Creature_owner[caster], LINE_OF_SPELLS + 64)
+        present(b, b.state.Creature_owner[caster], LINE_OF_SPELLS + 67)
     )
     size = count(options)
     total = size
-    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_SPELLS + 64)
+    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_SPELLS + 67)
     if is_quick(b, chooser):
         pick = draw(b, chooser, total)
     else:
@@ -20275,7 +20990,7 @@ cdef void cast_from_hand(Battle *b, int caster, bint in_combat) noexcept nogil:
                 if is_scored(b, chooser)
                 else 0
             )
-        pick = decide(b, CHOICE_AT_SPELLS_64, chooser)
+        pick = decide(b, CHOICE_AT_SPELLS_67, chooser)
         if pick < 0:
             pause_at(b, caster, in_combat, option_chosen_by, points_of_cast_from_hand + 0)
             return
@@ -20316,7 +21031,7 @@ cdef inline bint is_to_take_damage(Battle *b, int victim, int points) noexcept n
         if point == 0:
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    if RARELY(<bint>b.memos.Creature_heard_42_as_is_to_take_damage_victim_or[victim]):
+    if RARELY(<bint>b.memos.Creature_heard_44_as_is_to_take_damage_victim_or[victim]):
         RESUME_POINT(0)
         is_cancelled = before_is_to_take_damage(b, victim, points)
         if is_halted(b):
@@ -20340,7 +21055,7 @@ cdef inline bint takes_damage(Battle *b, int victim, int points, int left) noexc
         fail(b, FAULT_NONE_USED, 0)
     if is_logging(b): log_event(b, EVENT_TAKES_DAMAGE, 0, victim, points, left)
     rule_on_takes_damage(b, victim, points, left)
-    if RARELY(<bint>b.tables.match_heard[hook_takes_damage]):
+    if RARELY(<bint>b.memos.Creature_heard_63_as_takes_damage_victim_or_anyh[victim]):
         RESUME_POINT(0)
         on_takes_damage(b, victim, points, left)
         if is_halted(b):
@@ -20382,7 +21097,7 @@ cdef inline bint regenerates(Battle *b, int c) noexcept nogil:
         elif point == 2:
             RESUME_AT(2)
         fail(b, FAULT_NONE_USED, 0)
-    if RARELY(<bint>b.memos.Creature_heard_52_as_regenerates_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_55_as_regenerates_c_or_anyhow[c]):
         RESUME_POINT(0)
         is_cancelled = before_regenerates(b, c)
         if is_halted(b):
@@ -20396,7 +21111,7 @@ cdef inline bint regenerates(Battle *b, int c) noexcept nogil:
     if is_halted(b):
         pause_at(b, c, points_of_regenerates + 1)
         return False
-    if RARELY(<bint>b.memos.Creature_heard_51_as_regenerates_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_54_as_regenerates_c_or_anyhow[c]):
         RESUME_POINT(2)
         on_regenerates(b, c)
         if is_halted(b):
@@ -20468,7 +21183,7 @@ cdef int refuge(Battle *b, int c) noexcept nogil:
 
 # finalwar/keywords/defences.rules:94  event withdraws(c: Creature) says "{c} withdraws":
 cdef inline bint withdraws(Battle *b, int c) noexcept nogil:
-    cdef bint is_cancelled = 0
+    cdef bint is_cancelled = 0, departs_result = 0
     cdef int zone = 0
     cdef int point
     cdef const int64_t *frame
@@ -20479,10 +21194,14 @@ cdef inline bint withdraws(Battle *b, int c) noexcept nogil:
             c = frame[0]
             RESUME_AT(0)
         elif point == 1:
+            frame = pop_frame(b, 1)
+            c = frame[0]
             RESUME_AT(1)
+        elif point == 2:
+            RESUME_AT(2)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_DEFENCES + 94)
-    if RARELY(<bint>b.memos.Creature_heard_65_as_withdraws_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_69_as_withdraws_c_or_anyhow[c]):
         RESUME_POINT(0)
         is_cancelled = before_withdraws(b, c)
         if is_halted(b):
@@ -20491,50 +21210,274 @@ cdef inline bint withdraws(Battle *b, int c) noexcept nogil:
         if is_cancelled:
             return False
     if is_logging(b): log_event(b, EVENT_WITHDRAWS, 0, c)
-    if (
-        (
-            not (
+    if block():
+        RESUME_POINT(1)
+        departs_result = departs(b, c, False)
+        if is_halted(b):
+            pause_at(b, c, points_of_withdraws + 1)
+            return False
+        if not departs_result:
+            LEAVE_BLOCK(1)
+        if (
+            (
+                not (
+                    0
+                    <= first_safely(
+                        (
+                            b.state.Player_army[present(b, b.state.Creature_owner[c], LINE_OF_ARMY_2 + 7)]
+                            & scan(b.state.Creature_column, 32, b.state.Creature_column[c])
+                        )
+                        & ~single(c)
+                    )
+                )
+            )
+            and (
                 0
                 <= first_safely(
-                    (
-                        b.state.Player_army[present(b, b.state.Creature_owner[c], LINE_OF_ARMY_2 + 7)]
-                        & scan(b.state.Creature_column, 32, b.state.Creature_column[c])
+                    (b.tables.Card_all & scan(b.state.Card_site, 64, b.state.Creature_column[c]))
+                    & scan(b.state.Card_owner, 64, b.state.Creature_owner[c])
+                )
+            )
+        ):
+            discard_card(
+                b,
+                present(
+                    b,
+                    first_safely(
+                        (b.tables.Card_all & scan(b.state.Card_site, 64, b.state.Creature_column[c]))
+                        & scan(b.state.Card_owner, 64, b.state.Creature_owner[c])
+                    ),
+                    LINE_OF_DEFENCES + 96
+                )
+            )
+        b.state.Creature_column[c] = within(b, refuge(b, c), 0, 6, LINE_OF_DEFENCES + 97)
+        b.control.changed = b.control.changed | 0x2ULL
+        leave_combat(b, c)
+        zone = present(b, b.state.Creature_owner[c], LINE_OF_DEFENCES + 99)
+        put_one_Creature(b, c, zone)
+    END_OF_BLOCK(1)
+    if RARELY(<bint>b.memos.Creature_heard_68_as_withdraws_c_or_anyhow[c]):
+        RESUME_POINT(2)
+        on_withdraws(b, c)
+        if is_halted(b):
+            pause_at(b, points_of_withdraws + 2)
+            return False
+    return True
+
+
+cdef inline int lowest_n_in_has_room_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef int the_best = 0, n = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x22ULL
+    the_best = 2147483647
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        n = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if not ((b.state.Player_army[player] & scan(b.state.Creature_column, 32, n)) != 0):
+            the_value = n
+            the_best = least(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+cdef inline uint64_t every_c_in_has_room_2(Battle *b, uint64_t the_members, int newcomer) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x2AULL
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(c),
+                (
+                    contains(b.tables.Creature_tagged[Tag_Unit], c)
+                    != contains(b.tables.Creature_tagged[Tag_Unit], newcomer)
+                )
+                and (
+                    not (
+                        0
+                        <= first_safely(
+                            (
+                                b.state.Player_army[present(b, b.state.Creature_owner[c], LINE_OF_ARMY_2 + 7)]
+                                & scan(b.state.Creature_column, 32, b.state.Creature_column[c])
+                            )
+                            & ~single(c)
+                        )
                     )
-                    & ~single(c)
                 )
             )
         )
-        and (
-            0
-            <= first_safely(
-                (b.tables.Card_all & scan(b.state.Card_site, 64, b.state.Creature_column[c]))
-                & scan(b.state.Card_owner, 64, b.state.Creature_owner[c])
-            )
-        )
-    ):
-        discard_card(
-            b,
-            present(
+    return the_result
+
+
+# finalwar/rules/army.rules:20  function has_room(player: Player, newcomer: Creature): flag =
+cdef bint has_room(Battle *b, int player, int newcomer) noexcept nogil:
+    b.memos.read_so_far = b.memos.read_so_far | 0x21ULL
+    return (
+        (0 < lowest_n_in_has_room_1(b, 0x7EULL, player))
+        or (every_c_in_has_room_2(b, b.state.Player_army[player] & b.state.Creature_fighting, newcomer) != 0)
+    )
+
+
+# finalwar/words/vitality.rules:35  to leave_with(c: Creature, points: number):
+cdef void leave_with(Battle *b, int c, int points) noexcept nogil:
+    b.state.Creature_damage[c] = within(
+        b,
+        most(
+            0,
+            minus(
                 b,
-                first_safely(
-                    (b.tables.Card_all & scan(b.state.Card_site, 64, b.state.Creature_column[c]))
-                    & scan(b.state.Card_owner, 64, b.state.Creature_owner[c])
-                ),
-                LINE_OF_DEFENCES + 95
+                b.memos.full_health[c] if usually(b.memos.full_health[c] != -32768) else full_health_worked_out(b, c),
+                points,
+                LINE_OF_VITALITY + 36
+            )
+        ),
+        0,
+        250,
+        LINE_OF_VITALITY + 36
+    )
+    b.state.Creature_fallen = (b.state.Creature_fallen & ~single(c)) | only_if(single(c), points <= 0)
+    b.control.changed = b.control.changed | 0x100008000ULL
+
+
+cdef inline uint64_t every_c_in_find_column_1(Battle *b, uint64_t the_members, int newcomer) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(c),
+                (
+                    contains(b.tables.Creature_tagged[Tag_Unit], c)
+                    != contains(b.tables.Creature_tagged[Tag_Unit], newcomer)
+                )
+                and (
+                    not (
+                        0
+                        <= first_safely(
+                            (
+                                b.state.Player_army[present(b, b.state.Creature_owner[c], LINE_OF_ARMY_2 + 7)]
+                                & scan(b.state.Creature_column, 32, b.state.Creature_column[c])
+                            )
+                            & ~single(c)
+                        )
+                    )
+                )
             )
         )
-    b.state.Creature_column[c] = within(b, refuge(b, c), 0, 6, LINE_OF_DEFENCES + 96)
-    b.control.changed = b.control.changed | 0x2ULL
-    leave_combat(b, c)
-    zone = present(b, b.state.Creature_owner[c], LINE_OF_DEFENCES + 98)
-    put_one_Creature(b, c, zone)
-    if RARELY(<bint>b.memos.Creature_heard_64_as_withdraws_c_or_anyhow[c]):
-        RESUME_POINT(1)
-        on_withdraws(b, c)
-        if is_halted(b):
-            pause_at(b, points_of_withdraws + 1)
-            return False
-    return True
+    return the_result
+
+
+cdef inline int lowest_n_in_find_column_2(Battle *b, uint64_t the_members, int player) noexcept nogil:
+    cdef int the_best = 0, n = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    the_best = 2147483647
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        n = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if not ((b.state.Player_army[player] & scan(b.state.Creature_column, 32, n)) != 0):
+            the_value = n
+            the_best = least(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+# finalwar/rules/army.rules:82  to find_column(player: Player, newcomer: Creature) giving number:
+cdef int find_column(Battle *b, int player, int newcomer) noexcept nogil:
+    cdef uint64_t hosts = 0, options = 0
+    cdef int pick = 0, option = 0, size = 0, host = 0, total = 0, chooser = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_find_column
+        if point == 0:
+            frame = pop_frame(b, 2)
+            hosts = frame[0]
+            player = frame[1]
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
+    hosts = every_c_in_find_column_1(b, b.state.Player_army[player] & b.state.Creature_fighting, newcomer)
+    if not (hosts != 0):
+        return lowest_n_in_find_column_2(b, 0x7EULL, player)
+    RESUME_POINT(0)
+    chooser = player
+    options = hosts
+    size = count(options)
+    total = size
+    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_ARMY_2 + 85)
+    if is_quick(b, chooser) or total == 1:
+        pick = draw(b, chooser, total)
+    else:
+        begin_options(b)
+        add_options(b, OPTION_JOIN_THE_COLUMN_OF, options, 0)
+        pick = decide(b, CHOICE_AT_ARMY_85, chooser)
+        if pick < 0:
+            pause_at(b, hosts, player, points_of_find_column + 0)
+            return 0
+    option = 0
+    host = nth_member(options, pick)
+    return b.state.Creature_column[host]
+
+
+cdef inline uint64_t every_item_in_enlist_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int item = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        item = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = the_result | only_if(single(item), contains(b.state.Card_bearers[item], c))
+    return the_result
+
+
+# finalwar/rules/army.rules:70  to enlist(c: Creature, player: Player, n: number):
+cdef void enlist(Battle *b, int c, int player, int n) noexcept nogil:
+    cdef int index = 0, item = 0
+    cdef uint64_t rest_1 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_enlist
+        if point == 0:
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
+    index = present(b, b.state.Creature_owner[c], LINE_OF_ARMY_2 + 71)
+    b.state.Player_army[index] = b.state.Player_army[index] & ~single(c)
+    b.control.changed = b.control.changed | 0x20ULL
+    set_Creature_owner(b, c, player)
+    b.state.Creature_column[c] = within(b, n, 0, 6, LINE_OF_ARMY_2 + 73)
+    b.state.Creature_fighting = b.state.Creature_fighting | single(c)
+    b.state.Player_army[player] = b.state.Player_army[player] | single(c)
+    b.control.changed = b.control.changed | 0x23ULL
+    lose_action(b, c)
+    put_one_Creature(b, c, zone_face_up)
+    rest_1 = every_item_in_enlist_1(b, b.tables.Card_all & b.tables.Card_tagged[Tag_Item], c)
+    while rest_1 != 0:
+        item = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_ARMY_2 + 70)
+        hand_over(b, item, player)
+    RESUME_POINT(0)
+    joins(b, c, player)
+    if is_halted(b):
+        pause_at(b, points_of_enlist + 0)
+        return
 
 
 # finalwar/keywords/abilities.rules:99  to tend_after_victory(healer: Creature, alignments: set of Tag):
@@ -20655,14 +21598,14 @@ cdef bint harms_by_cards_alone(Battle *b, int spell, int c) noexcept nogil:
     )
 
 
-# finalwar/words/words.rules:62  event slays(slayer: Creature, victim: Creature)
+# finalwar/words/words.rules:64  event slays(slayer: Creature, victim: Creature)
 cdef inline bint slays_in_a_playout(Battle *b, int slayer, int victim) noexcept nogil:
     if RARELY(<bint>b.tables.match_heard[hook_slays]):
         on_slays(b, slayer, victim)
     return True
 
 
-# finalwar/rules/deaths.rules:56  to leave_combat(c: Creature):
+# finalwar/rules/deaths.rules:70  to leave_combat(c: Creature):
 cdef inline void leave_combat_in_a_playout(Battle *b, int c) noexcept nogil:
     b.state.Creature_fighting = b.state.Creature_fighting & ~single(c)
     b.state.Creature_scarred = b.state.Creature_scarred & ~single(c)
@@ -20670,19 +21613,19 @@ cdef inline void leave_combat_in_a_playout(Battle *b, int c) noexcept nogil:
     end_markers_on_Creature_in_a_playout(b, single(c))
 
 
-# finalwar/rules/deaths.rules:68  to strip(c: Creature):
+# finalwar/rules/deaths.rules:82  to strip(c: Creature):
 cdef inline void strip_in_a_playout(Battle *b, int c) noexcept nogil:
     expire_on_Creature_in_a_playout(b, single(c))
     if b.tables.Card_all != 0:
         drop_cards_in_a_playout(b, c)
 
 
-# finalwar/rules/deaths.rules:61  to rout(player: Player):
+# finalwar/rules/deaths.rules:75  to rout(player: Player):
 cdef inline void rout_in_a_playout(Battle *b, int player) noexcept nogil:
     end_markers_on_Creature_in_a_playout(b, b.state.Player_army[player])
     b.state.Creature_fighting = b.state.Creature_fighting & ~b.state.Player_army[player]
     b.state.Player_army[player] = 0
-    b.control.changed = b.control.changed | 0x11ULL
+    b.control.changed = b.control.changed | 0x21ULL
 
 
 cdef inline bint any_sort_in_add_feat_in_a_playout_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
@@ -20705,7 +21648,7 @@ cdef inline bint any_sort_in_add_feat_in_a_playout_1(Battle *b, uint64_t the_mem
                     (
                         (sort == Feat_magic)
                         and (
-                            (change_schools(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_53_as_schools_c[c]) else 0)
+                            (change_schools(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_56_as_schools_c[c]) else 0)
                             != 0
                         )
                     )
@@ -20741,7 +21684,7 @@ cdef inline void add_feat_in_a_playout(Battle *b, int c) noexcept nogil:
     option_chosen_by = present(b, b.state.Creature_owner[c], LINE_OF_ACTIONS + 47)
     chooser = option_chosen_by
     options = (
-        (collect_feat(b, 0, c, Feat_breath) if RARELY(<bint>b.memos.Creature_heard_20_as_feat_c[c]) else 0)
+        (collect_feat(b, 0, c, Feat_breath) if RARELY(<bint>b.memos.Creature_heard_21_as_feat_c[c]) else 0)
         if <bint>(
             <int>b.memos.goes_with_melee[c][Feat_breath]
             if usually(b.memos.goes_with_melee[c][Feat_breath] != -32768)
@@ -20761,7 +21704,7 @@ cdef inline void add_feat_in_a_playout(Battle *b, int c) noexcept nogil:
     )
     size_2 = count(options_2)
     options_3 = (
-        (collect_feat_2(b, 0, c, Feat_magic) if RARELY(<bint>b.memos.Creature_heard_21_as_feat_c[c]) else 0)
+        (collect_feat_2(b, 0, c, Feat_magic) if RARELY(<bint>b.memos.Creature_heard_22_as_feat_c[c]) else 0)
         if <bint>(
             <int>b.memos.goes_with_melee[c][Feat_magic]
             if usually(b.memos.goes_with_melee[c][Feat_magic] != -32768)
@@ -20827,7 +21770,6 @@ cdef void add_melee_in_a_playout(Battle *b, int c, int sort) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, victim = 0, size_2 = 0, total = 0, chooser = 0
     cdef int victim_2 = 0
     cdef uint64_t options = 0, unlisted = 0
-    count_turns(b, 1, LINE_OF_ACTIONS + 54)
     if (b.state.Creature_fallen | b.state.Creature_doomed) != 0:
         settle_in_a_playout(b)
     if (
@@ -20882,6 +21824,12 @@ cdef void add_melee_in_a_playout(Battle *b, int c, int sort) noexcept nogil:
 
 # finalwar/rules/attacks.rules:29  event attacks(attacker: Creature, victim: Creature) says "{attacker} attacks {victim}
 cdef inline bint attacks_in_a_playout(Battle *b, int attacker, int victim) noexcept nogil:
+    cdef bint is_cancelled = 0
+    if RARELY(<bint>b.memos.Creature_heard_7_as_attacks_attacker[attacker]):
+        is_cancelled = before_attacks(b, attacker, victim)
+        if is_cancelled:
+            return False
+        victim = b.scratch.attacks_victim
     if RARELY(<bint>b.memos.Creature_heard_6_as_attacks_attacker_or_anyhow[attacker]):
         on_attacks(b, attacker, victim)
     return True
@@ -20892,7 +21840,6 @@ cdef inline void strike_in_a_playout(Battle *b, int attacker, int victim) noexce
     cdef bint surely = 0, die_stands_result = 0, holds_ = 0, is_to_hit_result = 0
     cdef int number_needed = 0, needed = 0, pick = 0, die = 0, rolled = 0, die_2 = 0, blow = 0
     cdef int relief = 0, outer_die_shows = 0
-    count_turns(b, 1, LINE_OF_ATTACKS + 67)
     surely = <bint>(
         <int>b.memos.hits_surely[attacker][victim]
         if usually(b.memos.hits_surely[attacker][victim] != -32768)
@@ -20939,7 +21886,7 @@ cdef inline void strike_in_a_playout(Battle *b, int attacker, int victim) noexce
         b.state.pending_victim = -1
     outer_die_shows = b.state.die_shows
     b.state.die_shows = rolled
-    b.control.changed = b.control.changed | 0x2000000000ULL
+    b.control.changed = b.control.changed | 0x4000000000ULL
     holds_ = blow != Blow_missed
     if holds_:
         is_to_hit_result = is_to_hit_in_a_playout(b, attacker, victim)
@@ -20962,7 +21909,7 @@ cdef inline void strike_in_a_playout(Battle *b, int attacker, int victim) noexce
     else:
         misses_in_a_playout(b, attacker, victim)
     b.state.die_shows = outer_die_shows
-    b.control.changed = b.control.changed | 0x2000000000ULL
+    b.control.changed = b.control.changed | 0x4000000000ULL
 
 
 # finalwar/rules/attacks.rules:57  to next_victim(attacker: Creature) giving Creature:
@@ -20971,7 +21918,7 @@ cdef inline int next_victim_in_a_playout(Battle *b, int attacker) noexcept nogil
     cdef int pick = 0, option = 0, size = 0, victim = 0, total = 0, chooser = 0
     count_turns(b, 1, LINE_OF_ATTACKS + 57)
     choices = (
-        past_screen(b, attacker, shootable(b, attacker, attackable(b, attacker, within_range(b, attacker))))
+        ranged_victims(b, attacker)
         if <bint>b.state.ranged
         else past_screen(b, attacker, attackable(b, attacker, within_reach(b, attacker)))
     )
@@ -21003,7 +21950,7 @@ cdef inline int next_victim_in_a_playout(Battle *b, int attacker) noexcept nogil
 
 # finalwar/rules/attacks.rules:39  event has_attacked(attacker: Creature)
 cdef inline bint has_attacked_in_a_playout(Battle *b, int attacker) noexcept nogil:
-    if RARELY(<bint>b.memos.Creature_heard_27_as_has_attacked_attacker_or_an[attacker]):
+    if RARELY(<bint>b.memos.Creature_heard_29_as_has_attacked_attacker_or_an[attacker]):
         on_has_attacked(b, attacker)
     return True
 
@@ -21024,7 +21971,7 @@ cdef inline void end_this_attack_on_everyone_in_a_playout(Battle *b) noexcept no
         next_slot = next_slot + 1
         if lasting(b)[slot].lasting_until == 1073741831:
             lasting(b)[slot].lasting_until = 1073741830
-            b.control.changed = b.control.changed | 0x20ULL
+            b.control.changed = b.control.changed | 0x10ULL
 
 
 cdef inline void put_one_Card_in_a_playout(Battle *b, int piece, int new_) noexcept nogil:
@@ -21129,7 +22076,7 @@ cdef inline void add_to_army_in_a_playout(Battle *b, int item, int player) noexc
 
 # finalwar/rules/hand.rules:22  event sees_a_draw(c: Creature, item: Card)
 cdef inline bint sees_a_draw_in_a_playout(Battle *b, int c, int item) noexcept nogil:
-    if RARELY(<bint>b.memos.Creature_heard_54_as_sees_a_draw_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_57_as_sees_a_draw_c[c]):
         on_sees_a_draw(b, c, item)
     return True
 
@@ -21151,7 +22098,7 @@ cdef inline bint is_resolved_in_a_playout(Battle *b, int item) noexcept nogil:
 # finalwar/rules/health.rules:43  event is_to_take_damage(victim: Creature, points: number):
 cdef inline bint is_to_take_damage_in_a_playout(Battle *b, int victim, int points) noexcept nogil:
     cdef bint is_cancelled = 0
-    if RARELY(<bint>b.memos.Creature_heard_42_as_is_to_take_damage_victim_or[victim]):
+    if RARELY(<bint>b.memos.Creature_heard_44_as_is_to_take_damage_victim_or[victim]):
         is_cancelled = before_is_to_take_damage(b, victim, points)
         if is_cancelled:
             return False
@@ -21163,7 +22110,7 @@ cdef inline bint is_to_take_damage_in_a_playout(Battle *b, int victim, int point
 # finalwar/rules/health.rules:33  event takes_damage(victim: Creature, points: number, left: number)
 cdef inline bint takes_damage_in_a_playout(Battle *b, int victim, int points, int left) noexcept nogil:
     rule_on_takes_damage_in_a_playout(b, victim, points, left)
-    if RARELY(<bint>b.tables.match_heard[hook_takes_damage]):
+    if RARELY(<bint>b.memos.Creature_heard_63_as_takes_damage_victim_or_anyh[victim]):
         on_takes_damage(b, victim, points, left)
     return True
 
@@ -21182,17 +22129,25 @@ cdef void begin_pronouns_of_Card(Battle *b, int node, int holder, int lasting_sl
 
 
 cdef uint64_t Creature_search_abilities(Battle *b, uint64_t cursor, int piece) noexcept nogil:
-    cdef int position = 0, after = 0, cell = 0, node = 0, next_slot = 0, slot = 0
+    cdef int position = 0, after = 0, node = 0, slot = 0, cell = 0, next_slot = 0
     position = cursor_field(cursor, CURSOR_NEXT_CELL)
     after = cursor_field(cursor, CURSOR_SLOT_PLUS_ONE)
-    if 0 < after:
-        b.memos.read_so_far = b.memos.read_so_far | 0x20ULL
-        if (
+    if 0 < cursor_field(cursor, CURSOR_COPIES_LEFT):
+        b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
+        node = 0 - b.tables.node_cells[position]
+        slot = after + -1
+        if <bint>(
             (after <= b.control.header.rows)
-            and ((cursor_field(cursor, CURSOR_COPIES_MET) + 1) < lasting(b)[after + -1].lasting_copies)
+            & <bint>(
+                (lasting(b)[slot].lasting_node == b.tables.node_grantor[node])
+                & (lasting(b)[slot].lasting_holder == piece)
+            )
         ):
             return make_cursor(
-                0 - b.tables.node_cells[position], position, after, cursor_field(cursor, CURSOR_COPIES_MET) + 1
+                node,
+                position,
+                after,
+                least(cursor_field(cursor, CURSOR_COPIES_LEFT), lasting(b)[slot].lasting_copies) + -1
             )
     while True:
         count_turns(b, 1, LINE_OF_PIECES + 22)
@@ -21205,7 +22160,7 @@ cdef uint64_t Creature_search_abilities(Battle *b, uint64_t cursor, int piece) n
         if b.tables.node_route[node] == route_lasting:
             next_slot = after
             while True:
-                b.memos.read_so_far = b.memos.read_so_far | 0x20ULL
+                b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
                 if b.control.header.rows <= next_slot:
                     break
                 count_turns(b, 1, LINE_OF_PIECES + 22)
@@ -21215,7 +22170,7 @@ cdef uint64_t Creature_search_abilities(Battle *b, uint64_t cursor, int piece) n
                     (lasting(b)[slot].lasting_node == b.tables.node_grantor[node])
                     & (lasting(b)[slot].lasting_holder == piece)
                 ):
-                    return make_cursor(node, position, slot + 1, 0)
+                    return make_cursor(node, position, slot + 1, lasting(b)[slot].lasting_copies + -1)
         elif b.tables.node_route[node] == route_printed:
             return make_cursor(node, (position + 1) if (b.tables.node_cells[position + 1] != 0) else 0, 0, 0)
         elif contains(Creature_holding(b, node), piece):
@@ -21312,9 +22267,9 @@ cdef uint64_t do_class(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
-# finalwar/words/vitality.rules:71  function discarded_by(player: Player): set of Creature = every c in Creature.discard
+# finalwar/words/vitality.rules:81  function discarded_by(player: Player): set of Creature = every c in Creature.discard
 cdef uint64_t discarded_by(Battle *b, int player) noexcept nogil:
-    b.memos.read_so_far = b.memos.read_so_far | 0x10000000008ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x20000000008ULL
     return b.state.Creature_discarded & scan(b.state.Creature_owner, 32, player)
 
 
@@ -21339,7 +22294,7 @@ cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
         b.memos.read_so_far = b.memos.read_so_far | 0x1800ULL
         return 0 if (not (0 <= b.state.defender)) else single_safely(b.state.actor)
     elif selected == phrase_the_caster:
-        b.memos.read_so_far = b.memos.read_so_far | 0x1000000811ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x2000000821ULL
         return (
             (
                 (
@@ -21351,7 +22306,7 @@ cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
                             else owner_of_holder(
                                 b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder
                             ),
-                            LINE_OF_CARDS + 43
+                            LINE_OF_CARDS + 52
                         )
                     ]
                     & b.state.Creature_fighting
@@ -21373,7 +22328,7 @@ cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
             0
             if (
                 (not (0 <= b.state.actor))
-                or contains(b.state.Creature_dying, present(b, b.state.actor, LINE_OF_VITALITY + 211))
+                or contains(b.state.Creature_dying, present(b, b.state.actor, LINE_OF_VITALITY + 240))
             )
             else single_safely(b.state.actor)
         )
@@ -21429,10 +22384,12 @@ cdef int do_stat(Battle *b, int node, int holder, int given_piece) noexcept nogi
     selected = b.tables.node_phrase[node]
     if selected == phrase_full_Health_starting_Health_maximum_Healt:
         return do_full_Health_starting_Health_maximum_Health_ma(b, node, holder, given_piece)
+    elif selected == phrase_Health_Health_characteristic_Health_point:
+        return do_Health_Health_characteristic_Health_points_HP(b, node, holder, given_piece)
     elif selected == phrase_printed_PR_base_PR_unmodified_PR:
         return do_printed_PR_base_PR_unmodified_PR(b, node, holder, given_piece)
-    elif selected == phrase_PR_Power_Rating:
-        return do_PR_Power_Rating(b, node, holder, given_piece)
+    elif selected == phrase_PR_Power_Rating_PR_characteristic_PR_valu:
+        return do_PR_Power_Rating_PR_characteristic_PR_value(b, node, holder, given_piece)
     elif selected == phrase_remaining_Health_current_Health_Health_re:
         return do_remaining_Health_current_Health_Health_remain(b, node, holder, given_piece)
     elif selected == phrase_name_counters:
@@ -21445,8 +22402,6 @@ cdef int do_stat(Battle *b, int node, int holder, int given_piece) noexcept nogi
         return b.state.Creature_damage[given_piece]
     elif selected == phrase_Health:
         return do_Health(b, node, holder, given_piece)
-    elif selected == phrase_Health_2:
-        return do_Health_2(b, node, holder, given_piece)
     elif selected == phrase_Items:
         return count(every_item_in_do_stat_1(b, b.tables.Card_all & b.tables.Card_tagged[Tag_Item], given_piece))
     return 0
@@ -21479,17 +22434,25 @@ cdef inline uint64_t sift_c_in_Creature_holding_1(Battle *b, uint64_t the_member
 
 
 cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexcept nogil:
-    cdef int position = 0, after = 0, cell = 0, node = 0, next_slot = 0, slot = 0
+    cdef int position = 0, after = 0, node = 0, slot = 0, cell = 0, next_slot = 0
     position = cursor_field(cursor, CURSOR_NEXT_CELL)
     after = cursor_field(cursor, CURSOR_SLOT_PLUS_ONE)
-    if 0 < after:
-        b.memos.read_so_far = b.memos.read_so_far | 0x20ULL
-        if (
+    if 0 < cursor_field(cursor, CURSOR_COPIES_LEFT):
+        b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
+        node = 0 - b.tables.node_cells[position]
+        slot = after + -1
+        if <bint>(
             (after <= b.control.header.rows)
-            and ((cursor_field(cursor, CURSOR_COPIES_MET) + 1) < lasting(b)[after + -1].lasting_copies)
+            & <bint>(
+                (lasting(b)[slot].lasting_node == b.tables.node_grantor[node])
+                & (lasting(b)[slot].lasting_holder == piece)
+            )
         ):
             return make_cursor(
-                0 - b.tables.node_cells[position], position, after, cursor_field(cursor, CURSOR_COPIES_MET) + 1
+                node,
+                position,
+                after,
+                least(cursor_field(cursor, CURSOR_COPIES_LEFT), lasting(b)[slot].lasting_copies) + -1
             )
     while True:
         count_turns(b, 1, LINE_OF_PIECES + 47)
@@ -21502,7 +22465,7 @@ cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexc
         if b.tables.node_route[node] == route_lasting:
             next_slot = after
             while True:
-                b.memos.read_so_far = b.memos.read_so_far | 0x20ULL
+                b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
                 if b.control.header.rows <= next_slot:
                     break
                 count_turns(b, 1, LINE_OF_PIECES + 47)
@@ -21512,7 +22475,7 @@ cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexc
                     (lasting(b)[slot].lasting_node == b.tables.node_grantor[node])
                     & (lasting(b)[slot].lasting_holder == piece)
                 ):
-                    return make_cursor(node, position, slot + 1, 0)
+                    return make_cursor(node, position, slot + 1, lasting(b)[slot].lasting_copies + -1)
         elif b.tables.node_route[node] == route_printed:
             return make_cursor(node, (position + 1) if (b.tables.node_cells[position + 1] != 0) else 0, 0, 0)
         elif contains(
@@ -21602,7 +22565,7 @@ cdef bint vigilant_worked_out(Battle *b, int c) noexcept nogil:
     cdef bint value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0
     value_so_far = False
-    if RARELY(<bint>b.memos.Creature_heard_63_as_vigilant_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_67_as_vigilant_c[c]):
         value_so_far_2 = False
         if contains(b.tables.Creature_holders[listener_Vigilance], c):
             cursor_1 = b.tables.Creature_first[listener_Vigilance][c]
@@ -21617,50 +22580,22 @@ cdef bint vigilant_worked_out(Battle *b, int c) noexcept nogil:
     return value_so_far
 
 
-cdef inline uint64_t every_item_in_enlist_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int item = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        item = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = the_result | only_if(single(item), contains(b.state.Card_bearers[item], c))
-    return the_result
-
-
-# finalwar/rules/army.rules:70  to enlist(c: Creature, player: Player, n: number):
-cdef void enlist(Battle *b, int c, int player, int n) noexcept nogil:
-    cdef int index = 0, item = 0
-    cdef uint64_t rest_1 = 0
+# finalwar/rules/deaths.rules:42  event flees(c: Creature)
+cdef inline bint flees(Battle *b, int c) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b) - points_of_enlist
+        point = resume_point(b) - points_of_flees
         if point == 0:
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    index = present(b, b.state.Creature_owner[c], LINE_OF_ARMY_2 + 71)
-    b.state.Player_army[index] = b.state.Player_army[index] & ~single(c)
-    b.control.changed = b.control.changed | 0x10ULL
-    set_Creature_owner(b, c, player)
-    b.state.Creature_column[c] = within(b, n, 0, 6, LINE_OF_ARMY_2 + 73)
-    b.state.Creature_fighting = b.state.Creature_fighting | single(c)
-    b.state.Player_army[player] = b.state.Player_army[player] | single(c)
-    b.control.changed = b.control.changed | 0x13ULL
-    lose_action(b, c)
-    put_one_Creature(b, c, zone_face_up)
-    rest_1 = every_item_in_enlist_1(b, b.tables.Card_all & b.tables.Card_tagged[Tag_Item], c)
-    while rest_1 != 0:
-        item = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_ARMY_2 + 70)
-        hand_over(b, item, player)
-    RESUME_POINT(0)
-    joins(b, c, player)
-    if is_halted(b):
-        pause_at(b, points_of_enlist + 0)
-        return
+    if RARELY(<bint>b.memos.Creature_heard_25_as_flees_c_or_anyhow[c]):
+        RESUME_POINT(0)
+        on_flees(b, c)
+        if is_halted(b):
+            pause_at(b, points_of_flees + 0)
+            return False
+    return True
 
 
 cdef inline void do_trigger_within_limits(Battle *b, int node, int holder, int trigger) noexcept nogil:
@@ -21679,6 +22614,8 @@ cdef inline void do_trigger_within_limits(Battle *b, int node, int holder, int t
             RESUME_AT(3)
         elif point == 4:
             RESUME_AT(4)
+        elif point == 5:
+            RESUME_AT(5)
         fail(b, FAULT_NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == phrase_limit_when_what:
@@ -21687,33 +22624,42 @@ cdef inline void do_trigger_within_limits(Battle *b, int node, int holder, int t
         if is_halted(b):
             pause_at(b, points_of_do_trigger_within_limits + 0)
             return
-    elif selected == phrase_the_first_time_each_span_when_what:
+    elif selected == phrase_either_one_or_other:
         RESUME_POINT(1)
-        do_the_first_time_each_span_when_what(b, node, holder, trigger)
+        do_either_one_or_other(b, node, holder, trigger)
         if is_halted(b):
             pause_at(b, points_of_do_trigger_within_limits + 1)
             return
-    elif selected == phrase_the_first_time_each_span_when_what_2:
+    elif selected == phrase_the_first_time_each_span_when_what:
         RESUME_POINT(2)
-        do_the_first_time_each_span_when_what_2(b, node, holder, trigger)
+        do_the_first_time_each_span_when_what(b, node, holder, trigger)
         if is_halted(b):
             pause_at(b, points_of_do_trigger_within_limits + 2)
             return
-    elif selected == phrase_while_test_limit_when_what:
+    elif selected == phrase_the_first_time_each_span_when_what_2:
         RESUME_POINT(3)
-        do_while_test_limit_when_what(b, node, holder, trigger)
+        do_the_first_time_each_span_when_what_2(b, node, holder, trigger)
         if is_halted(b):
             pause_at(b, points_of_do_trigger_within_limits + 3)
             return
-    elif selected == phrase_while_test_limit_when_what_2:
+    elif selected == phrase_this_has_ability_which_ends_when:
+        if is_logging(b): log_event(b, TRIGGER_SITE, node)
+        expire_own(b, node, holder, b.state.lasting_running)
+    elif selected == phrase_while_test_limit_when_what:
         RESUME_POINT(4)
-        do_while_test_limit_when_what_2(b, node, holder, trigger)
+        do_while_test_limit_when_what(b, node, holder, trigger)
         if is_halted(b):
             pause_at(b, points_of_do_trigger_within_limits + 4)
             return
+    elif selected == phrase_while_test_limit_when_what_2:
+        RESUME_POINT(5)
+        do_while_test_limit_when_what_2(b, node, holder, trigger)
+        if is_halted(b):
+            pause_at(b, points_of_do_trigger_within_limits + 5)
+            return
 
 
-# finalwar/words/words.rules:62  event slays(slayer: Creature, victim: Creature)
+# finalwar/words/words.rules:64  event slays(slayer: Creature, victim: Creature)
 cdef void on_slays(Battle *b, int slayer, int victim) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0, rest_8 = 0
     cdef uint64_t cursor_7 = 0, rest_10 = 0, cursor_9 = 0, rest_12 = 0, cursor_11 = 0, rest_14 = 0
@@ -21732,7 +22678,7 @@ cdef void on_slays(Battle *b, int slayer, int victim) noexcept nogil:
             victim = frame[4]
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_WORDS + 62)
+    count_turns(b, 1, LINE_OF_WORDS + 64)
     if RARELY(b.tables.Card_holders[listener_has_slain_this_span] != 0):
         rest_2 = (
             b.tables.Card_printed_on[listener_has_slain_this_span]
@@ -21745,7 +22691,7 @@ cdef void on_slays(Battle *b, int slayer, int victim) noexcept nogil:
         while rest_2 != 0:
             Card_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_WORDS + 62)
+            count_turns(b, 1, LINE_OF_WORDS + 64)
             cursor_1 = b.tables.Card_first[listener_has_slain_this_span][Card_listening]
             while True:
                 cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
@@ -21769,7 +22715,7 @@ cdef void on_slays(Battle *b, int slayer, int victim) noexcept nogil:
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            count_turns(b, 1, LINE_OF_WORDS + 62)
+            count_turns(b, 1, LINE_OF_WORDS + 64)
             cursor_3 = b.tables.Creature_first[listener_has_slain_this_span_2][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
@@ -21801,7 +22747,7 @@ cdef void on_slays(Battle *b, int slayer, int victim) noexcept nogil:
                 ability_node = cursor_field(cursor_5, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_5 = past_node(cursor_5)
-                count_turns(b, 1, LINE_OF_WORDS + 62)
+                count_turns(b, 1, LINE_OF_WORDS + 64)
                 the_number_of_times_that_who_has_slain_this_spa(
                     b, ability_node, Card_listening, ability_slot, slayer, victim
                 )
@@ -21829,7 +22775,7 @@ cdef void on_slays(Battle *b, int slayer, int victim) noexcept nogil:
                 ability_node = cursor_field(cursor_7, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_7, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_7 = past_node(cursor_7)
-                count_turns(b, 1, LINE_OF_WORDS + 62)
+                count_turns(b, 1, LINE_OF_WORDS + 64)
                 the_number_of_times_that_who_has_slain_this_spa_2(
                     b, ability_node, Creature_listening, ability_slot, slayer, victim
                 )
@@ -21855,7 +22801,7 @@ cdef void on_slays(Battle *b, int slayer, int victim) noexcept nogil:
                 ability_node = cursor_field(cursor_9, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_9, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_9 = past_node(cursor_9)
-                count_turns(b, 1, LINE_OF_WORDS + 62)
+                count_turns(b, 1, LINE_OF_WORDS + 64)
                 the_number_of_whom_that_who_has_slain_this_span(
                     b, ability_node, Card_listening, ability_slot, slayer, victim
                 )
@@ -21883,7 +22829,7 @@ cdef void on_slays(Battle *b, int slayer, int victim) noexcept nogil:
                 ability_node = cursor_field(cursor_11, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_11, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_11 = past_node(cursor_11)
-                count_turns(b, 1, LINE_OF_WORDS + 62)
+                count_turns(b, 1, LINE_OF_WORDS + 64)
                 the_number_of_whom_that_who_has_slain_this_span_2(
                     b, ability_node, Creature_listening, ability_slot, slayer, victim
                 )
@@ -21901,7 +22847,7 @@ cdef void on_slays(Battle *b, int slayer, int victim) noexcept nogil:
         while rest_14 != 0:
             Card_listening = first(rest_14)
             rest_14 = drop_first(rest_14)
-            count_turns(b, 1, LINE_OF_WORDS + 62)
+            count_turns(b, 1, LINE_OF_WORDS + 64)
             cursor_13 = b.tables.Card_first[listener_was_slain_this_span][Card_listening]
             while True:
                 cursor_13 = Card_next_ability(b, cursor_13, Card_listening)
@@ -21925,7 +22871,7 @@ cdef void on_slays(Battle *b, int slayer, int victim) noexcept nogil:
         while rest_16 != 0:
             Creature_listening = first(rest_16)
             rest_16 = drop_first(rest_16)
-            count_turns(b, 1, LINE_OF_WORDS + 62)
+            count_turns(b, 1, LINE_OF_WORDS + 64)
             cursor_15 = b.tables.Creature_first[listener_was_slain_this_span_2][Creature_listening]
             while True:
                 cursor_15 = Creature_next_ability(b, cursor_15, Creature_listening)
@@ -21949,7 +22895,7 @@ cdef void on_slays(Battle *b, int slayer, int victim) noexcept nogil:
         while rest_18 != 0:
             Creature_listening = first(rest_18)
             rest_18 = drop_first(rest_18)
-            count_turns(b, 1, LINE_OF_WORDS + 62)
+            count_turns(b, 1, LINE_OF_WORDS + 64)
             cursor_17 = b.tables.Creature_first[listener_when_who_slays_whom][Creature_listening]
             while True:
                 cursor_17 = Creature_next_ability(b, cursor_17, Creature_listening)
@@ -21968,7 +22914,165 @@ cdef void on_slays(Battle *b, int slayer, int victim) noexcept nogil:
                     break
 
 
-# finalwar/rules/deaths.rules:73  to revive(c: Creature):
+# std/english/happens.rules:14  on Event(this, ...): proceed
+cdef inline void when_this_leaves_the_combat_on_leaves(
+    Battle *b, int node, int holder, int lasting_slot, int c
+) noexcept nogil:
+    cdef uint64_t outer_ruins = 0, outer_those = 0
+    cdef int outer_d12_rolled = 0, outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0
+    cdef int outer_much = 0, outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_when_this_leaves_the_combat_on_leaves
+        if point == 0:
+            frame = pop_frame(b, 13)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_d12_rolled = frame[3]
+            outer_doer = frame[4]
+            outer_it = frame[5]
+            outer_much = frame[6]
+            outer_ruins = frame[7]
+            outer_running_slot = frame[8]
+            outer_spared = frame[9]
+            outer_that = frame[10]
+            outer_those = frame[11]
+            outer_undergoer = frame[12]
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_ruins = b.state.pronoun_ruins
+    outer_d12_rolled = b.state.pronoun_d12_rolled
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    argument = b.tables.node_parent[node]
+    RESUME_POINT(0)
+    do_trigger(b, argument, holder, node)
+    if is_halted(b):
+        pause_at(
+            b,
+            holder,
+            node,
+            outer_averted,
+            outer_d12_rolled,
+            outer_doer,
+            outer_it,
+            outer_much,
+            outer_ruins,
+            outer_running_slot,
+            outer_spared,
+            outer_that,
+            outer_those,
+            outer_undergoer,
+            points_of_when_this_leaves_the_combat_on_leaves + 0
+        )
+        return
+    b.state.pronoun_ruins = outer_ruins
+    b.state.pronoun_d12_rolled = outer_d12_rolled
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/happens.rules:8  on Event(p, ...) with doer = p, it = p, that = p if p in who: proceed
+cdef inline void when_who_leaves_the_combat_on_leaves(
+    Battle *b, int node, int holder, int lasting_slot, int p
+) noexcept nogil:
+    cdef uint64_t outer_ruins = 0, outer_those = 0
+    cdef int outer_d12_rolled = 0, outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0
+    cdef int outer_much = 0, outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_when_who_leaves_the_combat_on_leaves
+        if point == 0:
+            frame = pop_frame(b, 13)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_d12_rolled = frame[3]
+            outer_doer = frame[4]
+            outer_it = frame[5]
+            outer_much = frame[6]
+            outer_ruins = frame[7]
+            outer_running_slot = frame[8]
+            outer_spared = frame[9]
+            outer_that = frame[10]
+            outer_those = frame[11]
+            outer_undergoer = frame[12]
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_ruins = b.state.pronoun_ruins
+    outer_d12_rolled = b.state.pronoun_d12_rolled
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    b.state.pronoun_doer = p
+    b.state.pronoun_it = p
+    b.state.pronoun_that = p
+    if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
+        argument = b.tables.node_parent[node]
+        RESUME_POINT(0)
+        do_trigger(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(
+                b,
+                holder,
+                node,
+                outer_averted,
+                outer_d12_rolled,
+                outer_doer,
+                outer_it,
+                outer_much,
+                outer_ruins,
+                outer_running_slot,
+                outer_spared,
+                outer_that,
+                outer_those,
+                outer_undergoer,
+                points_of_when_who_leaves_the_combat_on_leaves + 0
+            )
+            return
+    b.state.pronoun_ruins = outer_ruins
+    b.state.pronoun_d12_rolled = outer_d12_rolled
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# finalwar/rules/deaths.rules:87  to revive(c: Creature):
 cdef void revive(Battle *b, int c) noexcept nogil:
     b.state.Creature_dying = b.state.Creature_dying & ~single(c)
     b.state.Creature_damage[c] = 0
@@ -21982,7 +23086,7 @@ cdef void revive(Battle *b, int c) noexcept nogil:
 cdef bint immune_worked_out(Battle *b, int c, int threat) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(<bint>b.memos.Creature_heard_33_as_immune_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_35_as_immune_c[c]):
         value_so_far = change_immune(b, False, c, threat)
     return value_so_far
 
@@ -22021,7 +23125,7 @@ cdef void raise_as(Battle *b, int victim, int body) noexcept nogil:
         fail(b, FAULT_FIXED_TAG, LINE_OF_ON_A_HIT + 76)
     b.state.Creature_changed_tags[victim] = changes_2
     b.state.Creature_corrupted = b.state.Creature_corrupted | single(victim)
-    b.control.changed = b.control.changed | 0x20000010000ULL
+    b.control.changed = b.control.changed | 0x40000010000ULL
     RESUME_POINT(0)
     change_sides(b, victim)
     if is_halted(b):
@@ -22039,7 +23143,7 @@ cdef void end_markers_on_Creature(Battle *b, uint64_t members) noexcept nogil:
         b.state.Creature_poisoned = b.state.Creature_poisoned & ~single(member)
         b.state.Creature_envenomed = b.state.Creature_envenomed & ~single(member)
         b.state.Creature_sluggish = b.state.Creature_sluggish & ~single(member)
-        b.control.changed = b.control.changed | 0xE00000000ULL
+        b.control.changed = b.control.changed | 0x1C00000000ULL
 
 
 cdef inline void expire_on_Creature(Battle *b, uint64_t pieces) noexcept nogil:
@@ -22102,10 +23206,13 @@ cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
     if selected == phrase_it_is_not_true_that_test:
         return not do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_the_attack_die_shows_chance:
-        b.memos.read_so_far = b.memos.read_so_far | 0x2000000000ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x4000000000ULL
         return contains(b.tables.node_values[b.tables.node_arguments[node]], b.state.die_shows)
+    elif selected == phrase_the_attack_has_outcome:
+        b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+        return <bint>b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
     elif selected == phrase_the_attack_is_reach:
-        b.memos.read_so_far = b.memos.read_so_far | 0xC100001000ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x18080001000ULL
         return (
             <bint>(
                 (0 <= b.state.defender) & <bint>((b.state.origin == Origin_a_hit) | (not (0 <= b.state.dealing_player)))
@@ -22155,8 +23262,28 @@ cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
             )
             != 0
         )
+    elif selected == phrase_this_has_taken_damage_from_source_this_sp:
+        b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+        return (
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
+            == (
+                1
+                + (
+                    (
+                        do_period(
+                            b,
+                            <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
+                            holder,
+                            Period_Fact_count_of
+                        ) % 100
+                    )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                    else 0
+                )
+            )
+        )
     elif selected == phrase_you_have_the_Initiative:
-        b.memos.read_so_far = b.memos.read_so_far | 0x80000000ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x200000000ULL
         return (
             b.state.initiative
             == (
@@ -22198,7 +23325,7 @@ cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
 cdef inline bint Fear_change_acts_late(
     Battle *b, int node, int holder, int lasting_slot, bint result, int c
 ) noexcept nogil:
-    b.memos.read_so_far = b.memos.read_so_far | 0x10019ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x10029ULL
     if (
         (
             contains(
@@ -22237,7 +23364,7 @@ cdef inline bint Fear_change_acts_late(
     return result
 
 
-# finalwar/words/attacks.rules:145  change attack_dice(this, _) at 1: add dice   times if present(times) else dice
+# finalwar/words/attacks.rules:156  change attack_dice(this, _) at 1: add dice   times if present(times) else dice
 cdef int this_rolls_dice_more_attack_dice_times_times_ch_2(
     Battle *b, int node, int holder, int lasting_slot, int result, int attacker, int victim
 ) noexcept nogil:
@@ -22251,17 +23378,17 @@ cdef int this_rolls_dice_more_attack_dice_times_times_ch_2(
             b,
             <int>b.tables.node_values[b.tables.node_arguments[node]],
             do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-            LINE_OF_ATTACKS_2 + 145
+            LINE_OF_ATTACKS_2 + 156
         )
         if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
         else <int>b.tables.node_values[b.tables.node_arguments[node]],
-        LINE_OF_ATTACKS_2 + 145
+        LINE_OF_ATTACKS_2 + 156
     )
     store4(&b.state, outer_pronouns_1)
     return result
 
 
-# std/english/dealing.rules:6  change Value(this, victim) at 1 if not present(whom) or victim in whom: add bonus   times
+# std/english/dealing.rules:7  change Value(this, victim) at 1 if not present(whom) or victim in whom: add bonus   times
 cdef int this_deals_bonus_damage_times_times_to_whom_cha(
     Battle *b, int node, int holder, int lasting_slot, int result, int attacker, int victim
 ) noexcept nogil:
@@ -22279,17 +23406,17 @@ cdef int this_deals_bonus_damage_times_times_to_whom_cha(
                 b,
                 <int>b.tables.node_values[b.tables.node_arguments[node]],
                 do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-                LINE_OF_DEALING + 6
+                LINE_OF_DEALING + 7
             )
             if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
             else <int>b.tables.node_values[b.tables.node_arguments[node]],
-            LINE_OF_DEALING + 6
+            LINE_OF_DEALING + 7
         )
     store4(&b.state, outer_pronouns_1)
     return result
 
 
-cdef inline bint ready_trigger(Battle *b, int node, int holder, int trigger) noexcept nogil:
+cdef bint ready_trigger(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int selected = 0
     count_turns(b, 1, LINE_OF_SENTENCES + 21)
     selected = b.tables.node_phrase[node]
@@ -22306,6 +23433,17 @@ cdef inline bint ready_trigger(Battle *b, int node, int holder, int trigger) noe
                 and can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             )
             and can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+        )
+    elif selected == phrase_either_one_or_other:
+        return (
+            (
+                (trigger == <int>b.tables.node_values[b.tables.node_arguments[node]])
+                and ready_trigger(b, b.tables.node_parent[node], holder, node)
+            )
+            or (
+                (trigger == <int>b.tables.node_values[b.tables.node_arguments[node] + 1])
+                and ready_trigger(b, b.tables.node_parent[node], holder, node)
+            )
         )
     elif selected == phrase_the_first_time_each_span_when_what:
         return (
@@ -22329,14 +23467,21 @@ cdef inline bint ready_trigger(Battle *b, int node, int holder, int trigger) noe
                 )
             )
             and (
-                b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+                b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
                 != (
-                    1
-                    + (
-                        do_period(
-                            b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
-                        ) % 100
+                    (
+                        1
+                        + (
+                            do_period(
+                                b,
+                                <int>b.tables.node_values[b.tables.node_arguments[node]],
+                                holder,
+                                Period_Fact_count_of
+                            ) % 100
+                        )
                     )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+                    else 1
                 )
             )
         )
@@ -22350,17 +23495,26 @@ cdef inline bint ready_trigger(Battle *b, int node, int holder, int trigger) noe
                 )
             )
             and (
-                b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+                b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
                 != (
-                    1
-                    + (
-                        do_period(
-                            b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
-                        ) % 100
+                    (
+                        1
+                        + (
+                            do_period(
+                                b,
+                                <int>b.tables.node_values[b.tables.node_arguments[node]],
+                                holder,
+                                Period_Fact_count_of
+                            ) % 100
+                        )
                     )
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+                    else 1
                 )
             )
         )
+    elif selected == phrase_this_has_ability_which_ends_when:
+        return True
     elif selected == phrase_while_test_limit_when_what:
         return (
             (
@@ -22412,67 +23566,16 @@ cdef inline bint ready_trigger(Battle *b, int node, int holder, int trigger) noe
     return False
 
 
-cdef uint64_t change_shootable_kept(Battle *b, uint64_t value_so_far, int attacker, uint64_t victims) noexcept nogil:
-    cdef int fact = 0
-    cdef uint64_t the_answer = 0, read_before = 0
-    cdef bint is_right = 0
-    if not ((b.control.changed & b.memos.read_by_any_fact) != 0):
-        fact = b.memos.slot_of_change_shootable_kept[attacker]
-        if (
-            (holds(&b.memos.fresh_facts, fact) and (b.memos.kept_argument_0_as_set_of_Creature[fact] == value_so_far))
-            and (b.memos.kept_argument_2_as_set_of_Creature[fact] == victims)
-        ):
-            b.memos.read_so_far = b.memos.read_so_far | b.memos.read_by_fact[fact]
-            the_answer = b.memos.kept_answer_as_set_of_Creature[fact]
-            if checks_facts():
-                read_before = b.memos.read_so_far
-                is_right = confirm(the_answer == change_shootable_kept_afresh(b, value_so_far, attacker, victims))
-                b.memos.read_so_far = read_before
-            return the_answer
-    return renew_change_shootable_kept(b, value_so_far, attacker, victims)
-
-
 # finalwar/rules/actions.rules:84  value shootable(attacker: Creature, victims: set of Creature): set of Creature = vict
-cdef uint64_t change_shootable(Battle *b, uint64_t value_so_far, int attacker, uint64_t victims) noexcept nogil:
-    cdef uint64_t rest_2 = 0, cursor_1 = 0, cursor_3 = 0
-    cdef int Creature_listening = 0, ability_slot = 0
-    count_turns(b, 1, LINE_OF_ACTIONS + 84)
-    if b.tables.Creature_holders[listener_this_can_t_be_shot_at] != 0:
-        b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
-        rest_2 = (
-            (b.tables.Creature_printed_on[listener_this_can_t_be_shot_at] & b.state.Creature_fighting)
-            | (
-                0
-                if (b.tables.Creature_indirect[listener_this_can_t_be_shot_at] == 0)
-                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_this_can_t_be_shot_at])
-            )
+cdef inline uint64_t shootable(Battle *b, int attacker, uint64_t victims) noexcept nogil:
+    cdef uint64_t value_so_far = 0
+    value_so_far = victims
+    if RARELY(<bint>b.memos.Creature_heard_58_as_shootable_attacker_or_anyho[attacker]):
+        value_so_far = (
+            change_shootable_kept(b, victims, attacker, victims)
+            if RARELY(<bint>b.tables.match_heard[hook_shootable])
+            else change_shootable(b, victims, attacker, victims)
         )
-        while rest_2 != 0:
-            Creature_listening = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_ACTIONS + 84)
-            cursor_1 = b.tables.Creature_first[listener_this_can_t_be_shot_at][Creature_listening]
-            while True:
-                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
-                if cursor_1 == 0:
-                    break
-                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_1 = past_node(cursor_1)
-                if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
-                    value_so_far = value_so_far & ~single(Creature_listening)
-                if usually(cursor_1 == 0):
-                    break
-    if contains(b.tables.Creature_holders[listener_this_can_t_shoot], attacker):
-        Creature_listening = attacker
-        cursor_3 = b.tables.Creature_first[listener_this_can_t_shoot][attacker]
-        while True:
-            cursor_3 = Creature_next_ability(b, cursor_3, attacker)
-            if cursor_3 == 0:
-                break
-            cursor_3 = past_node(cursor_3)
-            value_so_far = 0
-            if usually(cursor_3 == 0):
-                break
     return value_so_far
 
 
@@ -22539,12 +23642,12 @@ cdef bint Mortal_Terror_offer_feat_is_open(
     return answer
 
 
-# finalwar/rules/spells.rules:36  value may_cast(caster: Creature): flag = true
+# finalwar/rules/spells.rules:38  value may_cast(caster: Creature): flag = true
 cdef bint may_cast_worked_out(Battle *b, int caster) noexcept nogil:
     cdef bint value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0
     value_so_far = True
-    if RARELY(<bint>b.memos.Creature_heard_46_as_may_cast_caster[caster]):
+    if RARELY(<bint>b.memos.Creature_heard_49_as_may_cast_caster[caster]):
         value_so_far_2 = True
         if contains(b.tables.Creature_holders[listener_this_can_t_cast_Spells], caster):
             cursor_1 = b.tables.Creature_first[listener_this_can_t_cast_Spells][caster]
@@ -22573,8 +23676,12 @@ cdef bint has_a_use_worked_out(Battle *b, int item) noexcept nogil:
 cdef uint64_t spell_targets(Battle *b, int spell, int caster) noexcept nogil:
     cdef uint64_t value_so_far = 0
     value_so_far = card_targets(b, spell, present(b, b.state.Creature_owner[caster], LINE_OF_SPELLS + 14))
-    if RARELY(<bint>b.memos.Card_heard_18_as_spell_targets_spell[spell]):
-        value_so_far = change_spell_targets(b, value_so_far, spell, caster)
+    if RARELY(<bint>b.memos.Card_heard_18_as_spell_targets_spell_or_anyhow[spell]):
+        value_so_far = (
+            change_spell_targets_kept(b, value_so_far, spell, caster)
+            if RARELY(<bint>b.tables.match_heard[hook_spell_targets])
+            else change_spell_targets(b, value_so_far, spell, caster)
+        )
     return value_so_far
 
 
@@ -22619,7 +23726,7 @@ cdef bint spell_affects_worked_out(Battle *b, int spell, int c) noexcept nogil:
     )
     if RARELY(
         <bint>(
-            <bint>b.memos.Creature_heard_57_as_spell_affects_c[c]
+            <bint>b.memos.Creature_heard_60_as_spell_affects_c[c]
             | <bint>b.memos.Card_heard_16_as_spell_affects_spell[spell]
         )
     ):
@@ -22733,7 +23840,7 @@ cdef inline uint64_t every_spell_in_castable_among_1_1(Battle *b, uint64_t the_m
     while rest_1 != 0:
         spell = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_SPELLS + 38)
+        count_turns(b, 1, LINE_OF_SPELLS + 40)
         the_result = (
             the_result
             | only_if(
@@ -22802,7 +23909,7 @@ cdef inline uint64_t every_c_in_castable_among_1_5(Battle *b, uint64_t the_membe
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_SPELLS + 34)
+        count_turns(b, 1, LINE_OF_SPELLS + 36)
         the_result = (
             the_result
             | only_if(
@@ -22828,7 +23935,7 @@ cdef inline uint64_t every_spell_in_castable_among_1_6(Battle *b, uint64_t the_m
     while rest_1 != 0:
         spell = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_SPELLS + 38)
+        count_turns(b, 1, LINE_OF_SPELLS + 40)
         the_result = (
             the_result
             | only_if(single(spell), every_c_in_castable_among_1_5(b, spell_targets(b, spell, caster), spell) != 0)
@@ -22836,7 +23943,7 @@ cdef inline uint64_t every_spell_in_castable_among_1_6(Battle *b, uint64_t the_m
     return the_result
 
 
-# finalwar/rules/spells.rules:38  function castable(spell: Card, caster: Creature, in_combat: flag): flag =
+# finalwar/rules/spells.rules:40  function castable(spell: Card, caster: Creature, in_combat: flag): flag =
 cdef uint64_t castable_among_1(Battle *b, uint64_t the_members, int caster, bint in_combat) noexcept nogil:
     cdef uint64_t others_1 = 0, others_2 = 0, others_3 = 0, others_4 = 0
     the_members = the_members & b.tables.Card_tagged[Tag_Spell]
@@ -23022,7 +24129,7 @@ cdef inline int sum_c_in_Breath_Weapon_offer_feat_score_2(Battle *b, uint64_t th
                         <int>b.tables.node_values[b.tables.node_arguments[node]],
                         2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == Element_Lightning) else 1
                     )
-                    if RARELY(<bint>b.memos.Creature_heard_13_as_damage_taken_victim[c])
+                    if RARELY(<bint>b.memos.Creature_heard_14_as_damage_taken_victim[c])
                     else (2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == Element_Lightning) else 1)
                 ),
                 LINE_OF_ABILITIES + 28
@@ -23163,7 +24270,7 @@ cdef inline uint64_t every_c_in_spell_worth_2(Battle *b, uint64_t the_members, i
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_SPELLS + 34)
+        count_turns(b, 1, LINE_OF_SPELLS + 36)
         the_result = (
             the_result
             | only_if(
@@ -23538,9 +24645,8 @@ cdef inline uint64_t every_spell_in_sift_spell_in_score_of_feat_4_1(
 
 cdef inline uint64_t sift_spell_in_score_of_feat_4(Battle *b, uint64_t the_members, int c) noexcept nogil:
     cdef uint64_t same_for_all_1 = 0
-    count_turns(b, 1, LINE_OF_SPELLS + 61)
     if the_members != 0:
-        same_for_all_1 = change_schools(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_53_as_schools_c[c]) else 0
+        same_for_all_1 = change_schools(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_56_as_schools_c[c]) else 0
         the_members = every_spell_in_sift_spell_in_score_of_feat_4_1(b, the_members, same_for_all_1)
     if the_members != 0:
         the_members = castable_among_1(b, the_members, c, True)
@@ -23581,7 +24687,7 @@ cdef inline uint64_t every_c_in_Spellcaster_offer_feat_score_2(
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_SPELLS + 34)
+        count_turns(b, 1, LINE_OF_SPELLS + 36)
         the_result = (
             the_result
             | only_if(
@@ -23655,12 +24761,13 @@ cdef inline int Spellcaster_offer_feat_score(
     Battle *b, int node, int holder, int lasting_slot, int c, int sort
 ) noexcept nogil:
     cdef int answer = 0
+    count_turns(b, 1, LINE_OF_MAGIC + 9)
     answer = 0
     if sort == Feat_magic:
         answer = highest_spell_in_Spellcaster_offer_feat_score_4(
             b,
             sift_spell_in_Spellcaster_offer_feat_score_1(
-                b, b.state.Card_zones[present(b, b.state.Creature_owner[holder], LINE_OF_SPELLS + 61) + 2], holder
+                b, b.state.Card_zones[present(b, b.state.Creature_owner[holder], LINE_OF_SPELLS + 64) + 2], holder
             ),
             holder
         )
@@ -23671,7 +24778,7 @@ cdef inline int Spellcaster_offer_feat_score(
 cdef bint goes_with_melee_worked_out(Battle *b, int c, int sort) noexcept nogil:
     cdef bint value_so_far = 0
     value_so_far = False
-    if RARELY(<bint>b.memos.Creature_heard_25_as_goes_with_melee_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_27_as_goes_with_melee_c[c]):
         value_so_far = change_goes_with_melee(b, False, c, sort)
     return value_so_far
 
@@ -24119,11 +25226,10 @@ cdef inline void Ranged_Attack_offer_turn(Battle *b, int node, int holder, int l
             outer_ranged = frame[2]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_ATTACKING + 117)
     if is_logging(b): log_event(b, FIRED_SITE, node)
     RESUME_POINT(0)
     chooser = present(b, b.state.Creature_owner[holder], LINE_OF_ATTACKING + 119)
-    options = past_screen(b, holder, shootable(b, holder, attackable(b, holder, within_range(b, holder))))
+    options = ranged_victims(b, holder)
     size = count(options)
     total = size
     if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_ATTACKING + 119)
@@ -24144,14 +25250,14 @@ cdef inline void Ranged_Attack_offer_turn(Battle *b, int node, int holder, int l
     victim = nth_member(options, pick)
     outer_ranged = <bint>b.state.ranged
     b.state.ranged = True
-    b.control.changed = b.control.changed | 0x100000000ULL
+    b.control.changed = b.control.changed | 0x80000000ULL
     RESUME_POINT(1)
     attack(b, holder, victim)
     if is_halted(b):
         pause_at(b, holder, node, outer_ranged, points_of_Ranged_Attack_offer_turn + 1)
         return
     b.state.ranged = outer_ranged
-    b.control.changed = b.control.changed | 0x100000000ULL
+    b.control.changed = b.control.changed | 0x80000000ULL
 
 
 cdef inline bint any_guard_in_Steal_Enemy_Item_offer_turn_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
@@ -24450,7 +25556,7 @@ cdef inline int sum_c_in_Breath_Weapon_offer_feat_4(Battle *b, uint64_t the_memb
                         <int>b.tables.node_values[b.tables.node_arguments[node]],
                         2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == Element_Lightning) else 1
                     )
-                    if RARELY(<bint>b.memos.Creature_heard_13_as_damage_taken_victim[c])
+                    if RARELY(<bint>b.memos.Creature_heard_14_as_damage_taken_victim[c])
                     else (2 if (<int>b.tables.node_values[b.tables.node_arguments[node]] == Element_Lightning) else 1)
                 ),
                 LINE_OF_ABILITIES + 28
@@ -24858,6 +25964,7 @@ cdef inline void Dark_Healing_offer_feat(
             node = frame[1]
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_ABILITIES + 115)
     if is_logging(b): log_event(b, FIRED_SITE, node)
     b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = within(
         b,
@@ -24886,6 +25993,7 @@ cdef inline void Healing_offer_feat(Battle *b, int node, int holder, int lasting
             node = frame[1]
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_ABILITIES + 106)
     if is_logging(b): log_event(b, FIRED_SITE, node)
     b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = within(
         b,
@@ -25074,9 +26182,8 @@ cdef inline uint64_t every_spell_in_sift_spell_in_take_feat_2_1(
 
 cdef inline uint64_t sift_spell_in_take_feat_2(Battle *b, uint64_t the_members, int c) noexcept nogil:
     cdef uint64_t same_for_all_1 = 0
-    count_turns(b, 1, LINE_OF_SPELLS + 61)
     if the_members != 0:
-        same_for_all_1 = change_schools(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_53_as_schools_c[c]) else 0
+        same_for_all_1 = change_schools(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_56_as_schools_c[c]) else 0
         the_members = every_spell_in_sift_spell_in_take_feat_2_1(b, the_members, same_for_all_1)
     if the_members != 0:
         the_members = castable_among_1(b, the_members, c, True)
@@ -25198,7 +26305,7 @@ cdef inline uint64_t this_can_t_be_attacked_by_who_change_attackable(
     return result
 
 
-# finalwar/words/attacks.rules:232  change attackable(this, _) at 1 if result & whom is not empty: set to result & whom
+# finalwar/words/attacks.rules:247  change attackable(this, _) at 1 if result & whom is not empty: set to result & whom
 cdef inline uint64_t this_must_attack_whom_if_able_change_attackable(
     Battle *b, int node, int holder, int lasting_slot, uint64_t result, int attacker, uint64_t victims
 ) noexcept nogil:
@@ -25208,6 +26315,23 @@ cdef inline uint64_t this_must_attack_whom_if_able_change_attackable(
     if (result & do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)) != 0:
         result = result & do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     store4(&b.state, outer_pronouns_1)
+    return result
+
+
+# finalwar/words/attacks.rules:250  change attackable(a, _) at 1 if this in result and (not present(who) or a in who): s
+cdef inline uint64_t this_must_be_attacked_by_who_if_able_change_att(
+    Battle *b, int node, int holder, int lasting_slot, uint64_t result, int a, uint64_t victims
+) noexcept nogil:
+    cdef Set4 outer_pronouns_1 = join4(0)
+    if contains(result, holder):
+        outer_pronouns_1 = load4(&b.state)
+        begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+        if (
+            (<int>b.tables.node_values[b.tables.node_arguments[node]] == 0)
+            or contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), a)
+        ):
+            result = single(holder)
+        store4(&b.state, outer_pronouns_1)
     return result
 
 
@@ -25306,7 +26430,7 @@ cdef int change_target_number_kept(Battle *b, int value_so_far, int attacker, in
 cdef inline uint64_t every_item_in_change_target_number_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int item = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x353ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x363ULL
     the_result = 0
     rest_1 = the_members
     while rest_1 != 0:
@@ -25355,7 +26479,7 @@ cdef int change_target_number(Battle *b, int value_so_far, int attacker, int vic
                 break
             ability_node = cursor_field(cursor_1, CURSOR_NODE)
             cursor_1 = past_node(cursor_1)
-            b.memos.read_so_far = b.memos.read_so_far | 0x180020008ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x280020008ULL
             value_so_far = (
                 plus(
                     b,
@@ -25402,7 +26526,7 @@ cdef int change_target_number(Battle *b, int value_so_far, int attacker, int vic
                     )
                     | (0 <= ability_slot)
                 ):
-                    b.memos.read_so_far = b.memos.read_so_far | 0x252ULL
+                    b.memos.read_so_far = b.memos.read_so_far | 0x262ULL
                     value_so_far = (
                         minus(
                             b,
@@ -25462,7 +26586,7 @@ cdef int change_target_number(Battle *b, int value_so_far, int attacker, int vic
                 b,
                 value_so_far,
                 <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                LINE_OF_ATTACKS_2 + 141
+                LINE_OF_ATTACKS_2 + 152
             )
             if usually(cursor_5 == 0):
                 break
@@ -25478,11 +26602,52 @@ cdef int change_target_number(Battle *b, int value_so_far, int attacker, int vic
                 b,
                 value_so_far,
                 <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                LINE_OF_ATTACKS_2 + 138
+                LINE_OF_ATTACKS_2 + 149
             )
             if usually(cursor_6 == 0):
                 break
     return value_so_far
+
+
+# finalwar/rules/attacks.rules:29  event attacks(attacker: Creature, victim: Creature) says "{attacker} attacks {victim}
+cdef bint before_attacks(Battle *b, int attacker, int victim) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    cdef int ability_node = 0, ability_slot = 0
+    cdef bint is_cancelled = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_before_attacks
+        if point == 0:
+            frame = pop_frame(b, 2)
+            attacker = frame[0]
+            cursor_1 = frame[1]
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
+    if contains(b.tables.Creature_holders[listener_this_picks_its_target_at_random], attacker):
+        cursor_1 = b.tables.Creature_first[listener_this_picks_its_target_at_random][attacker]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, attacker)
+            if cursor_1 == 0:
+                break
+            ability_node = cursor_field(cursor_1, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_1 = past_node(cursor_1)
+            count_turns(b, 1, LINE_OF_ATTACKS + 29)
+            RESUME_POINT(0)
+            is_cancelled = this_picks_its_target_at_random_before_attacks(
+                b, ability_node, attacker, ability_slot, attacker, victim
+            )
+            if is_halted(b):
+                pause_at(b, attacker, cursor_1, points_of_before_attacks + 0)
+                return False
+            if is_cancelled:
+                return True
+            victim = b.scratch.attacks_victim
+            if usually(cursor_1 == 0):
+                break
+    b.scratch.attacks_victim = victim
+    return False
 
 
 # finalwar/rules/attacks.rules:29  event attacks(attacker: Creature, victim: Creature) says "{attacker} attacks {victim}
@@ -25491,6 +26656,7 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
     cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, rest_5 = 0, cursor_4 = 0, rest_7 = 0, cursor_6 = 0
     cdef uint64_t rest_9 = 0, cursor_8 = 0, rest_11 = 0, cursor_10 = 0, rest_13 = 0, cursor_12 = 0
     cdef uint64_t rest_15 = 0, cursor_14 = 0, rest_17 = 0, cursor_16 = 0, rest_19 = 0, cursor_18 = 0
+    cdef uint64_t rest_21 = 0, cursor_20 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -25499,8 +26665,8 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
             frame = pop_frame(b, 5)
             Creature_listening = frame[0]
             attacker = frame[1]
-            cursor_18 = frame[2]
-            rest_19 = frame[3]
+            cursor_20 = frame[2]
+            rest_21 = frame[3]
             victim = frame[4]
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
@@ -25519,8 +26685,32 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
             during_its_next_attack_this_has_ability_on_atta(b, ability_node, attacker, ability_slot, attacker, victim)
             if usually(cursor_1 == 0):
                 break
-    if RARELY(b.tables.Card_holders[listener_has_attacked_this_span] != 0):
+    if RARELY(b.tables.Creature_holders[listener_the_attack_has_outcome] != 0):
         rest_3 = (
+            b.tables.Creature_printed_on[listener_the_attack_has_outcome]
+            | (
+                0
+                if (b.tables.Creature_indirect[listener_the_attack_has_outcome] == 0)
+                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_the_attack_has_outcome])
+            )
+        )
+        while rest_3 != 0:
+            Creature_listening = first(rest_3)
+            rest_3 = drop_first(rest_3)
+            count_turns(b, 1, LINE_OF_ATTACKS + 29)
+            cursor_2 = b.tables.Creature_first[listener_the_attack_has_outcome][Creature_listening]
+            while True:
+                cursor_2 = Creature_next_ability(b, cursor_2, Creature_listening)
+                if cursor_2 == 0:
+                    break
+                ability_node = cursor_field(cursor_2, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_2, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_2 = past_node(cursor_2)
+                the_attack_has_outcome_on_attacks(b, ability_node, Creature_listening, ability_slot, attacker, victim)
+                if usually(cursor_2 == 0):
+                    break
+    if RARELY(b.tables.Card_holders[listener_has_attacked_this_span] != 0):
+        rest_5 = (
             b.tables.Card_printed_on[listener_has_attacked_this_span]
             | (
                 0
@@ -25528,23 +26718,23 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 else Card_indirect_holders(b, b.tables.Card_indirect[listener_has_attacked_this_span])
             )
         )
-        while rest_3 != 0:
-            Card_listening = first(rest_3)
-            rest_3 = drop_first(rest_3)
+        while rest_5 != 0:
+            Card_listening = first(rest_5)
+            rest_5 = drop_first(rest_5)
             count_turns(b, 1, LINE_OF_ATTACKS + 29)
-            cursor_2 = b.tables.Card_first[listener_has_attacked_this_span][Card_listening]
+            cursor_4 = b.tables.Card_first[listener_has_attacked_this_span][Card_listening]
             while True:
-                cursor_2 = Card_next_ability(b, cursor_2, Card_listening)
-                if cursor_2 == 0:
+                cursor_4 = Card_next_ability(b, cursor_4, Card_listening)
+                if cursor_4 == 0:
                     break
-                ability_node = cursor_field(cursor_2, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_2, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_2 = past_node(cursor_2)
+                ability_node = cursor_field(cursor_4, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_4, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_4 = past_node(cursor_4)
                 has_attacked_this_span_on_attacks(b, ability_node, Card_listening, ability_slot, attacker, victim)
-                if usually(cursor_2 == 0):
+                if usually(cursor_4 == 0):
                     break
     if RARELY(b.tables.Creature_holders[listener_has_attacked_this_span_2] != 0):
-        rest_5 = (
+        rest_7 = (
             b.tables.Creature_printed_on[listener_has_attacked_this_span_2]
             | (
                 0
@@ -25552,23 +26742,23 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_has_attacked_this_span_2])
             )
         )
-        while rest_5 != 0:
-            Creature_listening = first(rest_5)
-            rest_5 = drop_first(rest_5)
+        while rest_7 != 0:
+            Creature_listening = first(rest_7)
+            rest_7 = drop_first(rest_7)
             count_turns(b, 1, LINE_OF_ATTACKS + 29)
-            cursor_4 = b.tables.Creature_first[listener_has_attacked_this_span_2][Creature_listening]
+            cursor_6 = b.tables.Creature_first[listener_has_attacked_this_span_2][Creature_listening]
             while True:
-                cursor_4 = Creature_next_ability(b, cursor_4, Creature_listening)
-                if cursor_4 == 0:
+                cursor_6 = Creature_next_ability(b, cursor_6, Creature_listening)
+                if cursor_6 == 0:
                     break
-                ability_node = cursor_field(cursor_4, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_4, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_4 = past_node(cursor_4)
+                ability_node = cursor_field(cursor_6, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_6, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_6 = past_node(cursor_6)
                 has_attacked_this_span_on_attacks_2(b, ability_node, Creature_listening, ability_slot, attacker, victim)
-                if usually(cursor_4 == 0):
+                if usually(cursor_6 == 0):
                     break
     if RARELY(b.tables.Card_holders[listener_the_number_of_times_that_who_has_attack] != 0):
-        rest_7 = (
+        rest_9 = (
             b.tables.Card_printed_on[listener_the_number_of_times_that_who_has_attack]
             | (
                 0
@@ -25576,25 +26766,25 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_number_of_times_that_who_has_attack])
             )
         )
-        while rest_7 != 0:
-            Card_listening = first(rest_7)
-            rest_7 = drop_first(rest_7)
-            cursor_6 = b.tables.Card_first[listener_the_number_of_times_that_who_has_attack][Card_listening]
+        while rest_9 != 0:
+            Card_listening = first(rest_9)
+            rest_9 = drop_first(rest_9)
+            cursor_8 = b.tables.Card_first[listener_the_number_of_times_that_who_has_attack][Card_listening]
             while True:
-                cursor_6 = Card_next_ability(b, cursor_6, Card_listening)
-                if cursor_6 == 0:
+                cursor_8 = Card_next_ability(b, cursor_8, Card_listening)
+                if cursor_8 == 0:
                     break
-                ability_node = cursor_field(cursor_6, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_6, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_6 = past_node(cursor_6)
+                ability_node = cursor_field(cursor_8, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_8, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_8 = past_node(cursor_8)
                 count_turns(b, 1, LINE_OF_ATTACKS + 29)
                 the_number_of_times_that_who_has_attacked_this(
                     b, ability_node, Card_listening, ability_slot, attacker, victim
                 )
-                if usually(cursor_6 == 0):
+                if usually(cursor_8 == 0):
                     break
     if RARELY(b.tables.Creature_holders[listener_the_number_of_times_that_who_has_attack_2] != 0):
-        rest_9 = (
+        rest_11 = (
             b.tables.Creature_printed_on[listener_the_number_of_times_that_who_has_attack_2]
             | (
                 0
@@ -25604,25 +26794,25 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 )
             )
         )
-        while rest_9 != 0:
-            Creature_listening = first(rest_9)
-            rest_9 = drop_first(rest_9)
-            cursor_8 = b.tables.Creature_first[listener_the_number_of_times_that_who_has_attack_2][Creature_listening]
+        while rest_11 != 0:
+            Creature_listening = first(rest_11)
+            rest_11 = drop_first(rest_11)
+            cursor_10 = b.tables.Creature_first[listener_the_number_of_times_that_who_has_attack_2][Creature_listening]
             while True:
-                cursor_8 = Creature_next_ability(b, cursor_8, Creature_listening)
-                if cursor_8 == 0:
+                cursor_10 = Creature_next_ability(b, cursor_10, Creature_listening)
+                if cursor_10 == 0:
                     break
-                ability_node = cursor_field(cursor_8, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_8, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_8 = past_node(cursor_8)
+                ability_node = cursor_field(cursor_10, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_10, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_10 = past_node(cursor_10)
                 count_turns(b, 1, LINE_OF_ATTACKS + 29)
                 the_number_of_times_that_who_has_attacked_this_2(
                     b, ability_node, Creature_listening, ability_slot, attacker, victim
                 )
-                if usually(cursor_8 == 0):
+                if usually(cursor_10 == 0):
                     break
     if RARELY(b.tables.Card_holders[listener_the_number_of_whom_that_who_has_attacke] != 0):
-        rest_11 = (
+        rest_13 = (
             b.tables.Card_printed_on[listener_the_number_of_whom_that_who_has_attacke]
             | (
                 0
@@ -25630,25 +26820,25 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_number_of_whom_that_who_has_attacke])
             )
         )
-        while rest_11 != 0:
-            Card_listening = first(rest_11)
-            rest_11 = drop_first(rest_11)
-            cursor_10 = b.tables.Card_first[listener_the_number_of_whom_that_who_has_attacke][Card_listening]
+        while rest_13 != 0:
+            Card_listening = first(rest_13)
+            rest_13 = drop_first(rest_13)
+            cursor_12 = b.tables.Card_first[listener_the_number_of_whom_that_who_has_attacke][Card_listening]
             while True:
-                cursor_10 = Card_next_ability(b, cursor_10, Card_listening)
-                if cursor_10 == 0:
+                cursor_12 = Card_next_ability(b, cursor_12, Card_listening)
+                if cursor_12 == 0:
                     break
-                ability_node = cursor_field(cursor_10, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_10, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_10 = past_node(cursor_10)
+                ability_node = cursor_field(cursor_12, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_12, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_12 = past_node(cursor_12)
                 count_turns(b, 1, LINE_OF_ATTACKS + 29)
                 the_number_of_whom_that_who_has_attacked_this_s(
                     b, ability_node, Card_listening, ability_slot, attacker, victim
                 )
-                if usually(cursor_10 == 0):
+                if usually(cursor_12 == 0):
                     break
     if RARELY(b.tables.Creature_holders[listener_the_number_of_whom_that_who_has_attacke_2] != 0):
-        rest_13 = (
+        rest_15 = (
             b.tables.Creature_printed_on[listener_the_number_of_whom_that_who_has_attacke_2]
             | (
                 0
@@ -25658,25 +26848,25 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 )
             )
         )
-        while rest_13 != 0:
-            Creature_listening = first(rest_13)
-            rest_13 = drop_first(rest_13)
-            cursor_12 = b.tables.Creature_first[listener_the_number_of_whom_that_who_has_attacke_2][Creature_listening]
+        while rest_15 != 0:
+            Creature_listening = first(rest_15)
+            rest_15 = drop_first(rest_15)
+            cursor_14 = b.tables.Creature_first[listener_the_number_of_whom_that_who_has_attacke_2][Creature_listening]
             while True:
-                cursor_12 = Creature_next_ability(b, cursor_12, Creature_listening)
-                if cursor_12 == 0:
+                cursor_14 = Creature_next_ability(b, cursor_14, Creature_listening)
+                if cursor_14 == 0:
                     break
-                ability_node = cursor_field(cursor_12, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_12, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_12 = past_node(cursor_12)
+                ability_node = cursor_field(cursor_14, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_14, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_14 = past_node(cursor_14)
                 count_turns(b, 1, LINE_OF_ATTACKS + 29)
                 the_number_of_whom_that_who_has_attacked_this_s_2(
                     b, ability_node, Creature_listening, ability_slot, attacker, victim
                 )
-                if usually(cursor_12 == 0):
+                if usually(cursor_14 == 0):
                     break
     if RARELY(b.tables.Card_holders[listener_was_attacked_this_span] != 0):
-        rest_15 = (
+        rest_17 = (
             b.tables.Card_printed_on[listener_was_attacked_this_span]
             | (
                 0
@@ -25684,23 +26874,23 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 else Card_indirect_holders(b, b.tables.Card_indirect[listener_was_attacked_this_span])
             )
         )
-        while rest_15 != 0:
-            Card_listening = first(rest_15)
-            rest_15 = drop_first(rest_15)
+        while rest_17 != 0:
+            Card_listening = first(rest_17)
+            rest_17 = drop_first(rest_17)
             count_turns(b, 1, LINE_OF_ATTACKS + 29)
-            cursor_14 = b.tables.Card_first[listener_was_attacked_this_span][Card_listening]
+            cursor_16 = b.tables.Card_first[listener_was_attacked_this_span][Card_listening]
             while True:
-                cursor_14 = Card_next_ability(b, cursor_14, Card_listening)
-                if cursor_14 == 0:
+                cursor_16 = Card_next_ability(b, cursor_16, Card_listening)
+                if cursor_16 == 0:
                     break
-                ability_node = cursor_field(cursor_14, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_14, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_14 = past_node(cursor_14)
+                ability_node = cursor_field(cursor_16, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_16, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_16 = past_node(cursor_16)
                 was_attacked_this_span_on_attacks(b, ability_node, Card_listening, ability_slot, attacker, victim)
-                if usually(cursor_14 == 0):
+                if usually(cursor_16 == 0):
                     break
     if RARELY(b.tables.Creature_holders[listener_was_attacked_this_span_2] != 0):
-        rest_17 = (
+        rest_19 = (
             b.tables.Creature_printed_on[listener_was_attacked_this_span_2]
             | (
                 0
@@ -25708,35 +26898,11 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_was_attacked_this_span_2])
             )
         )
-        while rest_17 != 0:
-            Creature_listening = first(rest_17)
-            rest_17 = drop_first(rest_17)
-            count_turns(b, 1, LINE_OF_ATTACKS + 29)
-            cursor_16 = b.tables.Creature_first[listener_was_attacked_this_span_2][Creature_listening]
-            while True:
-                cursor_16 = Creature_next_ability(b, cursor_16, Creature_listening)
-                if cursor_16 == 0:
-                    break
-                ability_node = cursor_field(cursor_16, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_16, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_16 = past_node(cursor_16)
-                was_attacked_this_span_on_attacks_2(b, ability_node, Creature_listening, ability_slot, attacker, victim)
-                if usually(cursor_16 == 0):
-                    break
-    if RARELY(b.tables.Creature_holders[listener_when_who_attacks_whom] != 0):
-        rest_19 = (
-            (b.tables.Creature_printed_on[listener_when_who_attacks_whom] & b.state.Creature_fighting)
-            | (
-                0
-                if (b.tables.Creature_indirect[listener_when_who_attacks_whom] == 0)
-                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_when_who_attacks_whom])
-            )
-        )
         while rest_19 != 0:
             Creature_listening = first(rest_19)
             rest_19 = drop_first(rest_19)
             count_turns(b, 1, LINE_OF_ATTACKS + 29)
-            cursor_18 = b.tables.Creature_first[listener_when_who_attacks_whom][Creature_listening]
+            cursor_18 = b.tables.Creature_first[listener_was_attacked_this_span_2][Creature_listening]
             while True:
                 cursor_18 = Creature_next_ability(b, cursor_18, Creature_listening)
                 if cursor_18 == 0:
@@ -25744,15 +26910,39 @@ cdef void on_attacks(Battle *b, int attacker, int victim) noexcept nogil:
                 ability_node = cursor_field(cursor_18, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_18, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_18 = past_node(cursor_18)
+                was_attacked_this_span_on_attacks_2(b, ability_node, Creature_listening, ability_slot, attacker, victim)
+                if usually(cursor_18 == 0):
+                    break
+    if RARELY(b.tables.Creature_holders[listener_when_who_attacks_whom] != 0):
+        rest_21 = (
+            (b.tables.Creature_printed_on[listener_when_who_attacks_whom] & b.state.Creature_fighting)
+            | (
+                0
+                if (b.tables.Creature_indirect[listener_when_who_attacks_whom] == 0)
+                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_when_who_attacks_whom])
+            )
+        )
+        while rest_21 != 0:
+            Creature_listening = first(rest_21)
+            rest_21 = drop_first(rest_21)
+            count_turns(b, 1, LINE_OF_ATTACKS + 29)
+            cursor_20 = b.tables.Creature_first[listener_when_who_attacks_whom][Creature_listening]
+            while True:
+                cursor_20 = Creature_next_ability(b, cursor_20, Creature_listening)
+                if cursor_20 == 0:
+                    break
+                ability_node = cursor_field(cursor_20, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_20, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_20 = past_node(cursor_20)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
                     RESUME_POINT(0)
                     when_who_attacks_whom_on_attacks(
                         b, ability_node, Creature_listening, ability_slot, attacker, victim
                     )
                     if is_halted(b):
-                        pause_at(b, Creature_listening, attacker, cursor_18, rest_19, victim, points_of_on_attacks + 0)
+                        pause_at(b, Creature_listening, attacker, cursor_20, rest_21, victim, points_of_on_attacks + 0)
                         return
-                if usually(cursor_18 == 0):
+                if usually(cursor_20 == 0):
                     break
 
 
@@ -25995,7 +27185,7 @@ cdef int log_target_number(Battle *b, int attacker, int victim) noexcept nogil:
                 b,
                 value_so_far,
                 <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                LINE_OF_ATTACKS_2 + 141
+                LINE_OF_ATTACKS_2 + 152
             )
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_ATTACKS_19, ability_node, value_so_far, changed_value)
@@ -26014,7 +27204,7 @@ cdef int log_target_number(Battle *b, int attacker, int victim) noexcept nogil:
                 b,
                 value_so_far,
                 <int>b.tables.node_values[b.tables.node_arguments[ability_node]],
-                LINE_OF_ATTACKS_2 + 138
+                LINE_OF_ATTACKS_2 + 149
             )
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_ATTACKS_19, ability_node, value_so_far, changed_value)
@@ -26049,7 +27239,7 @@ cdef inline bint die_stands(Battle *b, int attacker, int victim, bint is_a_hit) 
 cdef int critical_range_worked_out(Battle *b, int attacker) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 1
-    if RARELY(<bint>b.memos.Creature_heard_12_as_critical_range_attacker[attacker]):
+    if RARELY(<bint>b.memos.Creature_heard_13_as_critical_range_attacker[attacker]):
         value_so_far = change_critical_range(b, 1, attacker)
     return value_so_far
 
@@ -26102,8 +27292,8 @@ cdef inline bint is_to_hit(Battle *b, int attacker, int victim) noexcept nogil:
         fail(b, FAULT_NONE_USED, 0)
     if RARELY(
         <bint>(
-            <bint>b.memos.Creature_heard_40_as_is_to_hit_victim_or_anyhow[victim]
-            | <bint>b.memos.Creature_heard_41_as_is_to_hit_attacker[attacker]
+            <bint>b.memos.Creature_heard_42_as_is_to_hit_victim_or_anyhow[victim]
+            | <bint>b.memos.Creature_heard_43_as_is_to_hit_attacker[attacker]
         )
     ):
         RESUME_POINT(0)
@@ -26204,7 +27394,7 @@ cdef inline void land_hit(Battle *b, int attacker, int victim, bint critical, in
     else:
         through = (
             change_hit_damage(b, dealt, victim, dealt)
-            if RARELY(<bint>b.memos.Creature_heard_29_as_hit_damage_victim[victim])
+            if RARELY(<bint>b.memos.Creature_heard_31_as_hit_damage_victim[victim])
             else dealt
         )
     lost = 0
@@ -26212,7 +27402,7 @@ cdef inline void land_hit(Battle *b, int attacker, int victim, bint critical, in
     outer_element_now = b.state.element_now
     b.state.origin = Origin_a_hit
     b.state.element_now = element
-    b.control.changed = b.control.changed | 0x4000000000ULL
+    b.control.changed = b.control.changed | 0x8000000000ULL
     argument = minus(b, through, relief, LINE_OF_ATTACKS + 97)
     RESUME_POINT(0)
     unprevented_result = unprevented(b, victim, argument)
@@ -26237,7 +27427,7 @@ cdef inline void land_hit(Battle *b, int attacker, int victim, bint critical, in
         lost = lose_health_result
     b.state.origin = outer_origin
     b.state.element_now = outer_element_now
-    b.control.changed = b.control.changed | 0x4000000000ULL
+    b.control.changed = b.control.changed | 0x8000000000ULL
     if 0 < unprevented_result:
         if (
             critical
@@ -26289,7 +27479,7 @@ cdef bint fears_critical_hits_worked_out(Battle *b, int victim) noexcept nogil:
     cdef bint value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0
     value_so_far = True
-    if RARELY(<bint>b.memos.Creature_heard_18_as_fears_critical_hits_victim[victim]):
+    if RARELY(<bint>b.memos.Creature_heard_19_as_fears_critical_hits_victim[victim]):
         value_so_far_2 = True
         if contains(b.tables.Creature_holders[listener_this_suffers_no_Critical_Hits], victim):
             cursor_1 = b.tables.Creature_first[listener_this_suffers_no_Critical_Hits][victim]
@@ -27036,7 +28226,7 @@ cdef inline uint64_t every_c_in_cast_2(Battle *b, uint64_t the_members, int spel
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_SPELLS + 34)
+        count_turns(b, 1, LINE_OF_SPELLS + 36)
         the_result = (
             the_result
             | only_if(
@@ -27076,7 +28266,7 @@ cdef inline uint64_t every_c_in_cast_3(Battle *b, uint64_t the_members, int spel
     return the_result
 
 
-# finalwar/rules/spells.rules:42  to cast(caster: Creature, spell: Card):
+# finalwar/rules/spells.rules:44  to cast(caster: Creature, spell: Card):
 cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
     cdef int outer_actor = 0, outer_spell_now = 0, pick = 0, option = 0, size = 0, aim = 0, total = 0
     cdef int chooser = 0, c_2 = 0
@@ -27120,35 +28310,42 @@ cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
             spell = frame[3]
             RESUME_AT(4)
         elif point == 5:
+            frame = pop_frame(b, 4)
+            caster = frame[0]
+            outer_actor = frame[1]
+            outer_spell_now = frame[2]
+            spell = frame[3]
+            RESUME_AT(5)
+        elif point == 6:
             frame = pop_frame(b, 3)
             outer_actor = frame[0]
             outer_spell_now = frame[1]
             spell = frame[2]
-            RESUME_AT(5)
-        elif point == 6:
+            RESUME_AT(6)
+        elif point == 7:
             frame = pop_frame(b, 4)
             outer_actor = frame[0]
             outer_spell_now = frame[1]
             rest_1 = frame[2]
             spell = frame[3]
-            RESUME_AT(6)
-        elif point == 7:
+            RESUME_AT(7)
+        elif point == 8:
             frame = pop_frame(b, 2)
             outer_actor = frame[0]
             outer_spell_now = frame[1]
-            RESUME_AT(7)
+            RESUME_AT(8)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_SPELLS + 42)
+    count_turns(b, 1, LINE_OF_SPELLS + 44)
     outer_actor = b.state.actor
     outer_spell_now = b.state.spell_now
     b.state.actor = caster
     b.state.spell_now = spell
-    b.control.changed = b.control.changed | 0x1000000800ULL
+    b.control.changed = b.control.changed | 0x2000000800ULL
     if <bint>(
         contains(b.memos.aimless_surely, spell)
         | (RARELY(contains(b.memos.aimless_perhaps, spell)) and aimless_worked_out(b, spell))
     ):
-        if is_logging(b): log_event(b, NOTE_AT_SPELLS_45, 0, caster, spell)
+        if is_logging(b): log_event(b, NOTE_AT_SPELLS_47, 0, caster, spell)
         RESUME_POINT(0)
         begins_to_cast_result = begins_to_cast(b, caster, spell)
         if is_halted(b):
@@ -27162,14 +28359,14 @@ cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
                 return
         b.state.actor = outer_actor
         b.state.spell_now = outer_spell_now
-        b.control.changed = b.control.changed | 0x1000000800ULL
+        b.control.changed = b.control.changed | 0x2000000800ULL
         return
     RESUME_POINT(2)
-    chooser = present(b, b.state.Creature_owner[caster], LINE_OF_SPELLS + 48)
+    chooser = present(b, b.state.Creature_owner[caster], LINE_OF_SPELLS + 50)
     options = every_c_in_cast_2(b, spell_targets(b, spell, caster), spell)
     size = count(options)
     total = size
-    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_SPELLS + 48)
+    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_SPELLS + 50)
     if is_quick(b, chooser) or total == 1:
         pick = draw(b, chooser, total)
     else:
@@ -27179,7 +28376,7 @@ cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
             aim = first(unlisted)
             unlisted = drop_first(unlisted)
             add_option(b, OPTION_CAST_IT_ON + aim, aim_worth(b, spell, aim) if is_scored(b, chooser) else 0)
-        pick = decide(b, CHOICE_AT_SPELLS_48, chooser)
+        pick = decide(b, CHOICE_AT_SPELLS_50, chooser)
         if pick < 0:
             pause_at(b, caster, outer_actor, outer_spell_now, spell, points_of_cast + 2)
             return
@@ -27194,23 +28391,38 @@ cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
     if not begins_to_cast_result_2:
         b.state.actor = outer_actor
         b.state.spell_now = outer_spell_now
-        b.control.changed = b.control.changed | 0x1000000800ULL
+        b.control.changed = b.control.changed | 0x2000000800ULL
         return
     b.state.Creature_targeted = (
         change_spell_area(b, single(aim), spell, aim)
         if RARELY(<bint>b.memos.Card_heard_17_as_spell_area_spell[spell])
         else single(aim)
     )
-    if contains(b.tables.Card_tagged[Tag_Harmful], spell):
+    if not (
+        (
+            b.state.Creature_targeted
+            & ~(
+                b.state.Player_army[present(b, b.state.Creature_owner[aim], LINE_OF_ARMY_2 + 7)]
+                & scan(b.state.Creature_column, 32, b.state.Creature_column[aim])
+            )
+        )
+        != 0
+    ):
         RESUME_POINT(4)
-        spell_flies(b, caster, spell)
+        spell_is_aimed(b, caster)
         if is_halted(b):
             pause_at(b, caster, outer_actor, outer_spell_now, spell, points_of_cast + 4)
             return
+    if contains(b.tables.Card_tagged[Tag_Harmful], spell):
         RESUME_POINT(5)
+        spell_flies(b, caster, spell)
+        if is_halted(b):
+            pause_at(b, caster, outer_actor, outer_spell_now, spell, points_of_cast + 5)
+            return
+        RESUME_POINT(6)
         spell_threatens(b, caster)
         if is_halted(b):
-            pause_at(b, outer_actor, outer_spell_now, spell, points_of_cast + 5)
+            pause_at(b, outer_actor, outer_spell_now, spell, points_of_cast + 6)
             return
     reached_2 = every_c_in_cast_3(b, b.state.Creature_targeted, spell)
     b.state.Creature_targeted = 0
@@ -27218,20 +28430,20 @@ cdef void cast(Battle *b, int caster, int spell) noexcept nogil:
     while rest_1 != 0:
         c_2 = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_SPELLS + 42)
-        RESUME_POINT(6)
+        count_turns(b, 1, LINE_OF_SPELLS + 44)
+        RESUME_POINT(7)
         apply_card(b, spell, c_2)
         if is_halted(b):
-            pause_at(b, outer_actor, outer_spell_now, rest_1, spell, points_of_cast + 6)
+            pause_at(b, outer_actor, outer_spell_now, rest_1, spell, points_of_cast + 7)
             return
-    RESUME_POINT(7)
+    RESUME_POINT(8)
     is_resolved(b, spell)
     if is_halted(b):
-        pause_at(b, outer_actor, outer_spell_now, points_of_cast + 7)
+        pause_at(b, outer_actor, outer_spell_now, points_of_cast + 8)
         return
     b.state.actor = outer_actor
     b.state.spell_now = outer_spell_now
-    b.control.changed = b.control.changed | 0x1000000800ULL
+    b.control.changed = b.control.changed | 0x2000000800ULL
 
 
 cdef inline uint64_t every_spell_in_sift_spell_in_cast_from_hand_1_1(
@@ -27252,10 +28464,9 @@ cdef inline uint64_t sift_spell_in_cast_from_hand_1(
     Battle *b, uint64_t the_members, int caster, bint in_combat
 ) noexcept nogil:
     cdef uint64_t same_for_all_1 = 0
-    count_turns(b, 1, LINE_OF_SPELLS + 61)
     if the_members != 0:
         same_for_all_1 = (
-            change_schools(b, 0, caster) if RARELY(<bint>b.memos.Creature_heard_53_as_schools_c[caster]) else 0
+            change_schools(b, 0, caster) if RARELY(<bint>b.memos.Creature_heard_56_as_schools_c[caster]) else 0
         )
         the_members = every_spell_in_sift_spell_in_cast_from_hand_1_1(b, the_members, same_for_all_1)
     if the_members != 0:
@@ -27704,20 +28915,20 @@ cdef bint before_is_to_take_damage(Battle *b, int victim, int points) noexcept n
     return False
 
 
-# finalwar/words/words.rules:66  on takes_damage(c, ...) if dealer is not none and dealer != c: deals_damage(dealer)
+# finalwar/words/words.rules:68  on takes_damage(c, ...) if dealer is not none and dealer != c: deals_damage(dealer)
 cdef inline void rule_on_takes_damage(Battle *b, int c, int points, int left) noexcept nogil:
     if <bint>(
         (0 <= (-1 if (b.state.origin == Origin_an_ability) else b.state.actor))
         & ((-1 if (b.state.origin == Origin_an_ability) else b.state.actor) != c)
     ):
-        deals_damage(b, present(b, -1 if (b.state.origin == Origin_an_ability) else b.state.actor, LINE_OF_WORDS + 66))
+        deals_damage(b, present(b, -1 if (b.state.origin == Origin_an_ability) else b.state.actor, LINE_OF_WORDS + 68))
 
 
 # finalwar/rules/health.rules:33  event takes_damage(victim: Creature, points: number, left: number)
 cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0, rest_8 = 0
-    cdef uint64_t cursor_7 = 0, rest_10 = 0, cursor_9 = 0, rest_12 = 0, cursor_11 = 0, rest_14 = 0
-    cdef uint64_t cursor_13 = 0
+    cdef uint64_t cursor_7 = 0, cursor_9 = 0, rest_11 = 0, cursor_10 = 0, rest_13 = 0, cursor_12 = 0
+    cdef uint64_t rest_15 = 0, cursor_14 = 0
     cdef int Card_listening = 0, ability_node = 0, ability_slot = 0, Creature_listening = 0
     cdef int point
     cdef const int64_t *frame
@@ -27726,28 +28937,28 @@ cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept 
         if point == 0:
             frame = pop_frame(b, 6)
             Creature_listening = frame[0]
-            cursor_9 = frame[1]
+            cursor_10 = frame[1]
             left = frame[2]
             points = frame[3]
-            rest_10 = frame[4]
+            rest_11 = frame[4]
             victim = frame[5]
             RESUME_AT(0)
         elif point == 1:
             frame = pop_frame(b, 6)
             Creature_listening = frame[0]
-            cursor_11 = frame[1]
+            cursor_12 = frame[1]
             left = frame[2]
             points = frame[3]
-            rest_12 = frame[4]
+            rest_13 = frame[4]
             victim = frame[5]
             RESUME_AT(1)
         elif point == 2:
             frame = pop_frame(b, 6)
             Creature_listening = frame[0]
-            cursor_13 = frame[1]
+            cursor_14 = frame[1]
             left = frame[2]
             points = frame[3]
-            rest_14 = frame[4]
+            rest_15 = frame[4]
             victim = frame[5]
             RESUME_AT(2)
         fail(b, FAULT_NONE_USED, 0)
@@ -27858,8 +29069,22 @@ cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept 
                 )
                 if usually(cursor_7 == 0):
                     break
+    if RARELY(contains(b.tables.Creature_holders[listener_this_has_taken_damage_from_source_this], victim)):
+        Creature_listening = victim
+        cursor_9 = b.tables.Creature_first[listener_this_has_taken_damage_from_source_this][victim]
+        while True:
+            cursor_9 = Creature_next_ability(b, cursor_9, victim)
+            if cursor_9 == 0:
+                break
+            ability_node = cursor_field(cursor_9, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_9, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_9 = past_node(cursor_9)
+            count_turns(b, 1, LINE_OF_HEALTH + 33)
+            this_has_taken_damage_from_source_this_span_on(b, ability_node, victim, ability_slot, victim, points, left)
+            if usually(cursor_9 == 0):
+                break
     if RARELY(b.tables.Creature_holders[listener_when_who_deals_damage_to_whom] != 0):
-        rest_10 = (
+        rest_11 = (
             (b.tables.Creature_printed_on[listener_when_who_deals_damage_to_whom] & b.state.Creature_fighting)
             | (
                 0
@@ -27867,18 +29092,18 @@ cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept 
                 else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_when_who_deals_damage_to_whom])
             )
         )
-        while rest_10 != 0:
-            Creature_listening = first(rest_10)
-            rest_10 = drop_first(rest_10)
+        while rest_11 != 0:
+            Creature_listening = first(rest_11)
+            rest_11 = drop_first(rest_11)
             count_turns(b, 1, LINE_OF_HEALTH + 33)
-            cursor_9 = b.tables.Creature_first[listener_when_who_deals_damage_to_whom][Creature_listening]
+            cursor_10 = b.tables.Creature_first[listener_when_who_deals_damage_to_whom][Creature_listening]
             while True:
-                cursor_9 = Creature_next_ability(b, cursor_9, Creature_listening)
-                if cursor_9 == 0:
+                cursor_10 = Creature_next_ability(b, cursor_10, Creature_listening)
+                if cursor_10 == 0:
                     break
-                ability_node = cursor_field(cursor_9, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_9, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_9 = past_node(cursor_9)
+                ability_node = cursor_field(cursor_10, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_10, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_10 = past_node(cursor_10)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
                     RESUME_POINT(0)
                     when_who_deals_damage_to_whom_on_takes_damage(
@@ -27888,18 +29113,18 @@ cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept 
                         pause_at(
                             b,
                             Creature_listening,
-                            cursor_9,
+                            cursor_10,
                             left,
                             points,
-                            rest_10,
+                            rest_11,
                             victim,
                             points_of_on_takes_damage + 0
                         )
                         return
-                if usually(cursor_9 == 0):
+                if usually(cursor_10 == 0):
                     break
     if RARELY(b.tables.Creature_holders[listener_when_who_drops_to_most_Health_or_less] != 0):
-        rest_12 = (
+        rest_13 = (
             (b.tables.Creature_printed_on[listener_when_who_drops_to_most_Health_or_less] & b.state.Creature_fighting)
             | (
                 0
@@ -27909,18 +29134,18 @@ cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept 
                 )
             )
         )
-        while rest_12 != 0:
-            Creature_listening = first(rest_12)
-            rest_12 = drop_first(rest_12)
+        while rest_13 != 0:
+            Creature_listening = first(rest_13)
+            rest_13 = drop_first(rest_13)
             count_turns(b, 1, LINE_OF_HEALTH + 33)
-            cursor_11 = b.tables.Creature_first[listener_when_who_drops_to_most_Health_or_less][Creature_listening]
+            cursor_12 = b.tables.Creature_first[listener_when_who_drops_to_most_Health_or_less][Creature_listening]
             while True:
-                cursor_11 = Creature_next_ability(b, cursor_11, Creature_listening)
-                if cursor_11 == 0:
+                cursor_12 = Creature_next_ability(b, cursor_12, Creature_listening)
+                if cursor_12 == 0:
                     break
-                ability_node = cursor_field(cursor_11, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_11, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_11 = past_node(cursor_11)
+                ability_node = cursor_field(cursor_12, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_12, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_12 = past_node(cursor_12)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
                     RESUME_POINT(1)
                     when_who_drops_to_most_Health_or_less_on_takes(
@@ -27930,18 +29155,18 @@ cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept 
                         pause_at(
                             b,
                             Creature_listening,
-                            cursor_11,
+                            cursor_12,
                             left,
                             points,
-                            rest_12,
+                            rest_13,
                             victim,
                             points_of_on_takes_damage + 1
                         )
                         return
-                if usually(cursor_11 == 0):
+                if usually(cursor_12 == 0):
                     break
     if RARELY(b.tables.Creature_holders[listener_when_who_takes_damage_from_source] != 0):
-        rest_14 = (
+        rest_15 = (
             (b.tables.Creature_printed_on[listener_when_who_takes_damage_from_source] & b.state.Creature_fighting)
             | (
                 0
@@ -27951,18 +29176,18 @@ cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept 
                 )
             )
         )
-        while rest_14 != 0:
-            Creature_listening = first(rest_14)
-            rest_14 = drop_first(rest_14)
+        while rest_15 != 0:
+            Creature_listening = first(rest_15)
+            rest_15 = drop_first(rest_15)
             count_turns(b, 1, LINE_OF_HEALTH + 33)
-            cursor_13 = b.tables.Creature_first[listener_when_who_takes_damage_from_source][Creature_listening]
+            cursor_14 = b.tables.Creature_first[listener_when_who_takes_damage_from_source][Creature_listening]
             while True:
-                cursor_13 = Creature_next_ability(b, cursor_13, Creature_listening)
-                if cursor_13 == 0:
+                cursor_14 = Creature_next_ability(b, cursor_14, Creature_listening)
+                if cursor_14 == 0:
                     break
-                ability_node = cursor_field(cursor_13, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_13, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_13 = past_node(cursor_13)
+                ability_node = cursor_field(cursor_14, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_14, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_14 = past_node(cursor_14)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
                     RESUME_POINT(2)
                     when_who_takes_damage_from_source_on_takes_dama(
@@ -27972,15 +29197,15 @@ cdef void on_takes_damage(Battle *b, int victim, int points, int left) noexcept 
                         pause_at(
                             b,
                             Creature_listening,
-                            cursor_13,
+                            cursor_14,
                             left,
                             points,
-                            rest_14,
+                            rest_15,
                             victim,
                             points_of_on_takes_damage + 2
                         )
                         return
-                if usually(cursor_13 == 0):
+                if usually(cursor_14 == 0):
                     break
 
 
@@ -28455,6 +29680,44 @@ cdef void on_withdraws(Battle *b, int c) noexcept nogil:
                     break
 
 
+# finalwar/rules/combat.rules:90  to lose_action(c: Creature):
+cdef void lose_action(Battle *b, int c) noexcept nogil:
+    b.state.waiting[Phase_early] = b.state.waiting[Phase_early] & ~single(c)
+    b.state.waiting[Phase_normal] = b.state.waiting[Phase_normal] & ~single(c)
+    b.state.waiting[Phase_late] = b.state.waiting[Phase_late] & ~single(c)
+    b.state.waiting[Phase_resurrected] = b.state.waiting[Phase_resurrected] & ~single(c)
+    b.control.changed = b.control.changed | 0x4000ULL
+
+
+# finalwar/rules/equipment.rules:34  to hand_over(item: Card, player: Player):
+cdef void hand_over(Battle *b, int item, int player) noexcept nogil:
+    if b.state.Card_owner[item] == player:
+        return
+    set_Card_owner(b, item, player)
+    b.state.Card_stolen = (
+        (b.state.Card_stolen & ~single(item)) | only_if(single(item), not contains(b.state.Card_stolen, item))
+    )
+
+
+# finalwar/rules/army.rules:67  event joins(c: Creature, player: Player) says "{c} joins the combat for {player}"
+cdef inline bint joins(Battle *b, int c, int player) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_joins
+        if point == 0:
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
+    if is_logging(b): log_event(b, EVENT_JOINS, 0, c, player)
+    if RARELY(<bint>b.tables.match_heard[hook_joins]):
+        RESUME_POINT(0)
+        on_joins(b, c, player)
+        if is_halted(b):
+            pause_at(b, points_of_joins + 0)
+            return False
+    return True
+
+
 cdef inline uint64_t every_c_in_sift_c_in_tend_after_victory_1_1(
     Battle *b, uint64_t the_members, uint64_t alignments
 ) noexcept nogil:
@@ -28547,7 +29810,7 @@ cdef inline void end_markers_on_Creature_in_a_playout(Battle *b, uint64_t member
         b.state.Creature_poisoned = b.state.Creature_poisoned & ~single(member)
         b.state.Creature_envenomed = b.state.Creature_envenomed & ~single(member)
         b.state.Creature_sluggish = b.state.Creature_sluggish & ~single(member)
-        b.control.changed = b.control.changed | 0xE00000000ULL
+        b.control.changed = b.control.changed | 0x1C00000000ULL
 
 
 cdef inline void expire_on_Creature_in_a_playout(Battle *b, uint64_t pieces) noexcept nogil:
@@ -28622,8 +29885,8 @@ cdef inline bint is_to_hit_in_a_playout(Battle *b, int attacker, int victim) noe
     cdef bint is_cancelled = 0
     if RARELY(
         <bint>(
-            <bint>b.memos.Creature_heard_40_as_is_to_hit_victim_or_anyhow[victim]
-            | <bint>b.memos.Creature_heard_41_as_is_to_hit_attacker[attacker]
+            <bint>b.memos.Creature_heard_42_as_is_to_hit_victim_or_anyhow[victim]
+            | <bint>b.memos.Creature_heard_43_as_is_to_hit_attacker[attacker]
         )
     ):
         is_cancelled = before_is_to_hit(b, attacker, victim)
@@ -28649,7 +29912,7 @@ cdef inline void land_hit_in_a_playout(Battle *b, int attacker, int victim, bint
     dealt = damage_taken(b, victim, element, most(0, plus(b, base, <int>critical, LINE_OF_ATTACKS + 92)))
     through = (
         change_hit_damage(b, dealt, victim, dealt)
-        if RARELY(<bint>b.memos.Creature_heard_29_as_hit_damage_victim[victim])
+        if RARELY(<bint>b.memos.Creature_heard_31_as_hit_damage_victim[victim])
         else dealt
     )
     lost = 0
@@ -28657,14 +29920,14 @@ cdef inline void land_hit_in_a_playout(Battle *b, int attacker, int victim, bint
     outer_element_now = b.state.element_now
     b.state.origin = Origin_a_hit
     b.state.element_now = element
-    b.control.changed = b.control.changed | 0x4000000000ULL
+    b.control.changed = b.control.changed | 0x8000000000ULL
     unprevented_result = unprevented_in_a_playout(b, victim, minus(b, through, relief, LINE_OF_ATTACKS + 97))
     if 0 < unprevented_result:
         lose_health_result = lose_health_in_a_playout(b, victim, unprevented_result, element)
         lost = lose_health_result
     b.state.origin = outer_origin
     b.state.element_now = outer_element_now
-    b.control.changed = b.control.changed | 0x4000000000ULL
+    b.control.changed = b.control.changed | 0x8000000000ULL
     if 0 < unprevented_result:
         if (
             critical
@@ -28829,14 +30092,14 @@ cdef inline bint takes_effect_in_a_playout(Battle *b, int item, int c) noexcept 
     return True
 
 
-# finalwar/words/words.rules:66  on takes_damage(c, ...) if dealer is not none and dealer != c: deals_damage(dealer)
+# finalwar/words/words.rules:68  on takes_damage(c, ...) if dealer is not none and dealer != c: deals_damage(dealer)
 cdef inline void rule_on_takes_damage_in_a_playout(Battle *b, int c, int points, int left) noexcept nogil:
     if <bint>(
         (0 <= (-1 if (b.state.origin == Origin_an_ability) else b.state.actor))
         & ((-1 if (b.state.origin == Origin_an_ability) else b.state.actor) != c)
     ):
         deals_damage_in_a_playout(
-            b, present(b, -1 if (b.state.origin == Origin_an_ability) else b.state.actor, LINE_OF_WORDS + 66)
+            b, present(b, -1 if (b.state.origin == Origin_an_ability) else b.state.actor, LINE_OF_WORDS + 68)
         )
 
 
@@ -28899,6 +30162,24 @@ cdef int do_full_Health_starting_Health_maximum_Health_ma(Battle *b, int node, i
 
 
 # std/english/measure.rules:6  stat " Words":
+cdef int do_Health_Health_characteristic_Health_points_HP(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef bint outer_judging = 0
+    cdef int result = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x80ULL
+    outer_judging = <bint>b.state.judging
+    b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
+    b.control.changed = b.control.changed | 0x80ULL
+    result = (
+        b.memos.full_health[piece]
+        if usually(b.memos.full_health[piece] != -32768)
+        else full_health_worked_out(b, piece)
+    )
+    b.state.judging = outer_judging
+    b.control.changed = b.control.changed | 0x80ULL
+    return result
+
+
+# std/english/measure.rules:6  stat " Words":
 cdef int do_printed_PR_base_PR_unmodified_PR(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef bint outer_judging = 0
     cdef int result = 0
@@ -28913,7 +30194,7 @@ cdef int do_printed_PR_base_PR_unmodified_PR(Battle *b, int node, int holder, in
 
 
 # std/english/measure.rules:6  stat " Words":
-cdef int do_PR_Power_Rating(Battle *b, int node, int holder, int piece) noexcept nogil:
+cdef int do_PR_Power_Rating_PR_characteristic_PR_value(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef bint outer_judging = 0
     cdef int result = 0
     b.memos.read_so_far = b.memos.read_so_far | 0x80ULL
@@ -28930,7 +30211,7 @@ cdef int do_PR_Power_Rating(Battle *b, int node, int holder, int piece) noexcept
 cdef int do_remaining_Health_current_Health_Health_remain(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef bint outer_judging = 0
     cdef int result = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x40008080ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x100008080ULL
     outer_judging = <bint>b.state.judging
     b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
     b.control.changed = b.control.changed | 0x80ULL
@@ -28959,7 +30240,7 @@ cdef int counters_on(Battle *b, int piece, int name) noexcept nogil:
     cdef int value_so_far = 0, value_so_far_2 = 0, ability_node = 0
     cdef uint64_t cursor_1 = 0
     value_so_far = 0
-    if RARELY(<bint>b.memos.Creature_heard_11_as_counters_on_piece[piece]):
+    if RARELY(<bint>b.memos.Creature_heard_12_as_counters_on_piece[piece]):
         value_so_far_2 = 0
         if contains(b.tables.Creature_holders[listener_this_bears_a_name_counter], piece):
             cursor_1 = b.tables.Creature_first[listener_this_bears_a_name_counter][piece]
@@ -28980,11 +30261,11 @@ cdef int counters_on(Battle *b, int piece, int name) noexcept nogil:
     return value_so_far
 
 
-# finalwar/words/vitality.rules:5  stat "Health":
+# finalwar/words/vitality.rules:5  stat "Health", "Health characteristic", "Health points", "HP":
 cdef int do_Health(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef bint outer_judging = 0
     cdef int result = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x40008080ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x100008080ULL
     outer_judging = <bint>b.state.judging
     b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
     b.control.changed = b.control.changed | 0x80ULL
@@ -29008,28 +30289,10 @@ cdef int do_Health(Battle *b, int node, int holder, int piece) noexcept nogil:
     return result
 
 
-# std/english/measure.rules:6  stat " Words":
-cdef int do_Health_2(Battle *b, int node, int holder, int piece) noexcept nogil:
-    cdef bint outer_judging = 0
-    cdef int result = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x80ULL
-    outer_judging = <bint>b.state.judging
-    b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
-    b.control.changed = b.control.changed | 0x80ULL
-    result = (
-        b.memos.full_health[piece]
-        if usually(b.memos.full_health[piece] != -32768)
-        else full_health_worked_out(b, piece)
-    )
-    b.state.judging = outer_judging
-    b.control.changed = b.control.changed | 0x80ULL
-    return result
-
-
 cdef inline uint64_t every_item_in_granted_by_while_test_who_has_have(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int item = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x353ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x363ULL
     the_result = 0
     rest_1 = the_members
     while rest_1 != 0:
@@ -29074,7 +30337,7 @@ cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, in
     if b.tables.node_route[node] == route_lasting:
         next_slot = 0
         while True:
-            b.memos.read_so_far = b.memos.read_so_far | 0x20ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
             if b.control.header.rows <= next_slot:
                 break
             count_turns(b, 1, LINE_OF_GIFTS + 4)
@@ -29106,7 +30369,7 @@ cdef uint64_t granted_by_while_test_who_has_have_ability_2(Battle *b, int node, 
     if b.tables.node_route[node] == route_lasting:
         next_slot = 0
         while True:
-            b.memos.read_so_far = b.memos.read_so_far | 0x20ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
             if b.control.header.rows <= next_slot:
                 break
             count_turns(b, 1, LINE_OF_GIFTS + 4)
@@ -29130,7 +30393,7 @@ cdef uint64_t granted_by_while_test_who_has_have_ability_2(Battle *b, int node, 
 cdef inline uint64_t every_item_in_granted_by_in_reply_ability_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int item = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x353ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x363ULL
     the_result = 0
     rest_1 = the_members
     while rest_1 != 0:
@@ -29175,7 +30438,7 @@ cdef uint64_t granted_by_in_reply_ability(Battle *b, int node, int granted) noex
     if b.tables.node_route[node] == route_lasting:
         next_slot = 0
         while True:
-            b.memos.read_so_far = b.memos.read_so_far | 0x20ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
             if b.control.header.rows <= next_slot:
                 break
             count_turns(b, 1, LINE_OF_NO_REPLIES + 5)
@@ -29202,7 +30465,7 @@ cdef uint64_t granted_by_in_reply_ability(Battle *b, int node, int granted) noex
 cdef inline uint64_t every_item_in_granted_by_the_Hero_with_this_Item(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int item = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x353ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x363ULL
     the_result = 0
     rest_1 = the_members
     while rest_1 != 0:
@@ -29238,19 +30501,19 @@ cdef inline uint64_t every_item_in_granted_by_the_Hero_with_this_Item(Battle *b,
     return the_result
 
 
-# finalwar/words/cards.rules:58  sentence "the Hero with this Item has {ability: keyword for Creature}" for Card:
+# finalwar/words/cards.rules:55  sentence "the Hero with this Item has {ability: keyword for Creature}" for Card:
 cdef uint64_t granted_by_the_Hero_with_this_Item_has_ability(Battle *b, int node, int granted) noexcept nogil:
     cdef uint64_t pieces = 0, rest_1 = 0
     cdef int next_slot = 0, slot = 0, holder = 0
-    count_turns(b, 1, LINE_OF_CARDS + 58)
+    count_turns(b, 1, LINE_OF_CARDS + 55)
     pieces = 0
     if b.tables.node_route[node] == route_lasting:
         next_slot = 0
         while True:
-            b.memos.read_so_far = b.memos.read_so_far | 0x20ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
             if b.control.header.rows <= next_slot:
                 break
-            count_turns(b, 1, LINE_OF_CARDS + 58)
+            count_turns(b, 1, LINE_OF_CARDS + 55)
             slot = next_slot
             next_slot = next_slot + 1
             if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
@@ -29271,42 +30534,102 @@ cdef uint64_t granted_by_the_Hero_with_this_Item_has_ability(Battle *b, int node
     return pieces
 
 
-# finalwar/rules/combat.rules:90  to lose_action(c: Creature):
-cdef void lose_action(Battle *b, int c) noexcept nogil:
-    b.state.waiting[Phase_early] = b.state.waiting[Phase_early] & ~single(c)
-    b.state.waiting[Phase_normal] = b.state.waiting[Phase_normal] & ~single(c)
-    b.state.waiting[Phase_late] = b.state.waiting[Phase_late] & ~single(c)
-    b.state.waiting[Phase_resurrected] = b.state.waiting[Phase_resurrected] & ~single(c)
-    b.control.changed = b.control.changed | 0x4000ULL
+# std/english/exceptions.rules:7  sentence "{ability: keyword for Piece} spares {members: plural}":
+cdef uint64_t granted_by_ability_spares_members(Battle *b, int node, int granted) noexcept nogil:
+    cdef uint64_t pieces = 0, rest_1 = 0
+    cdef int next_slot = 0, slot = 0, holder = 0
+    count_turns(b, 1, LINE_OF_EXCEPTIONS + 7)
+    pieces = 0
+    if b.tables.node_route[node] == route_lasting:
+        next_slot = 0
+        while True:
+            b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
+            if b.control.header.rows <= next_slot:
+                break
+            count_turns(b, 1, LINE_OF_EXCEPTIONS + 7)
+            slot = next_slot
+            next_slot = next_slot + 1
+            if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
+                pieces = pieces | ability_spares_members_grants(b, node, lasting(b)[slot].lasting_holder, slot)
+    else:
+        b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
+        rest_1 = Creature_holding(b, node)
+        while rest_1 != 0:
+            holder = first(rest_1)
+            rest_1 = drop_first(rest_1)
+            if contains(b.state.Creature_fighting, holder):
+                pieces = pieces | ability_spares_members_grants(b, node, holder, -1)
+    return pieces
 
 
-# finalwar/rules/equipment.rules:34  to hand_over(item: Card, player: Player):
-cdef void hand_over(Battle *b, int item, int player) noexcept nogil:
-    if b.state.Card_owner[item] == player:
-        return
-    set_Card_owner(b, item, player)
-    b.state.Card_stolen = (
-        (b.state.Card_stolen & ~single(item)) | only_if(single(item), not contains(b.state.Card_stolen, item))
-    )
-
-
-# finalwar/rules/army.rules:67  event joins(c: Creature, player: Player) says "{c} joins the combat for {player}"
-cdef inline bint joins(Battle *b, int c, int player) noexcept nogil:
+# finalwar/rules/deaths.rules:42  event flees(c: Creature)
+cdef void on_flees(Battle *b, int c) noexcept nogil:
+    cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
+    cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b) - points_of_joins
+        point = resume_point(b) - points_of_on_flees
         if point == 0:
+            frame = pop_frame(b, 2)
+            c = frame[0]
+            cursor_1 = frame[1]
             RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 4)
+            Creature_listening = frame[0]
+            c = frame[1]
+            cursor_2 = frame[2]
+            rest_3 = frame[3]
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    if is_logging(b): log_event(b, EVENT_JOINS, 0, c, player)
-    if RARELY(<bint>b.tables.match_heard[hook_joins]):
-        RESUME_POINT(0)
-        on_joins(b, c, player)
-        if is_halted(b):
-            pause_at(b, points_of_joins + 0)
-            return False
-    return True
+    count_turns(b, 1, LINE_OF_DEATHS + 42)
+    if contains(b.tables.Creature_holders[listener_when_this_flees], c):
+        Creature_listening = c
+        cursor_1 = b.tables.Creature_first[listener_when_this_flees][c]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, c)
+            if cursor_1 == 0:
+                break
+            ability_node = cursor_field(cursor_1, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_1 = past_node(cursor_1)
+            RESUME_POINT(0)
+            when_this_flees_on_flees(b, ability_node, c, ability_slot, c)
+            if is_halted(b):
+                pause_at(b, c, cursor_1, points_of_on_flees + 0)
+                return
+            if usually(cursor_1 == 0):
+                break
+    if b.tables.Creature_holders[listener_when_who_flees] != 0:
+        rest_3 = (
+            (b.tables.Creature_printed_on[listener_when_who_flees] & b.state.Creature_fighting)
+            | (
+                0
+                if (b.tables.Creature_indirect[listener_when_who_flees] == 0)
+                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_when_who_flees])
+            )
+        )
+        while rest_3 != 0:
+            Creature_listening = first(rest_3)
+            rest_3 = drop_first(rest_3)
+            count_turns(b, 1, LINE_OF_DEATHS + 42)
+            cursor_2 = b.tables.Creature_first[listener_when_who_flees][Creature_listening]
+            while True:
+                cursor_2 = Creature_next_ability(b, cursor_2, Creature_listening)
+                if cursor_2 == 0:
+                    break
+                ability_node = cursor_field(cursor_2, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_2, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_2 = past_node(cursor_2)
+                if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(1)
+                    when_who_flees_on_flees(b, ability_node, Creature_listening, ability_slot, c)
+                    if is_halted(b):
+                        pause_at(b, Creature_listening, c, cursor_2, rest_3, points_of_on_flees + 1)
+                        return
+                if usually(cursor_2 == 0):
+                    break
 
 
 # std/sentences.rules:23  on when if (not inside_shared or this == first(sharers(this))) and can(limit) and can(what)
@@ -29356,7 +30679,42 @@ cdef inline void do_limit_when_what(Battle *b, int node, int holder, int trigger
             return
 
 
-# std/english/frames.rules:22  on when if (not inside_shared or this == first(sharers(this))) and stamp != 1 + span(coun
+# finalwar/words/timing_wordings.rules:29  on one: proceed
+cdef inline void do_either_one_or_other(Battle *b, int node, int holder, int trigger) noexcept nogil:
+    cdef int argument = 0, argument_2 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_do_either_one_or_other
+        if point == 0:
+            frame = pop_frame(b, 3)
+            holder = frame[0]
+            node = frame[1]
+            trigger = frame[2]
+            RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(1)
+        fail(b, FAULT_NONE_USED, 0)
+    if trigger == <int>b.tables.node_values[b.tables.node_arguments[node]]:
+        argument = b.tables.node_parent[node]
+        RESUME_POINT(0)
+        do_trigger(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(b, holder, node, trigger, points_of_do_either_one_or_other + 0)
+            return
+    if trigger == <int>b.tables.node_values[b.tables.node_arguments[node] + 1]:
+        argument_2 = b.tables.node_parent[node]
+        RESUME_POINT(1)
+        do_trigger(b, argument_2, holder, node)
+        if is_halted(b):
+            pause_at(b, holder, node, points_of_do_either_one_or_other + 1)
+            return
+
+
+# std/english/frames.rules:18  on when if (not inside_shared or this == first(sharers(this)))
 cdef inline void do_the_first_time_each_span_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int argument = 0
     cdef int point
@@ -29374,7 +30732,7 @@ cdef inline void do_the_first_time_each_span_when_what(Battle *b, int node, int 
             node = frame[1]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_FRAMES + 22)
+    count_turns(b, 1, LINE_OF_FRAMES + 18)
     if (
         (
             (not <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3])
@@ -29392,8 +30750,24 @@ cdef inline void do_the_first_time_each_span_when_what(Battle *b, int node, int 
             )
         )
         and (
-            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
             != (
+                (
+                    1
+                    + (
+                        do_period(
+                            b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
+                        ) % 100
+                    )
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+                else 1
+            )
+        )
+    ):
+        if is_logging(b): log_event(b, TRIGGER_SITE, node)
+        if <int>b.tables.node_values[b.tables.node_arguments[node]] != 0:
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = (
                 1
                 + (
                     do_period(
@@ -29401,18 +30775,12 @@ cdef inline void do_the_first_time_each_span_when_what(Battle *b, int node, int 
                     ) % 100
                 )
             )
-        )
-    ):
-        if is_logging(b): log_event(b, TRIGGER_SITE, node)
-        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = (
-            1
-            + (
-                do_period(
-                    b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
-                ) % 100
-            )
-        )
-        b.control.changed = b.control.changed | 0x4ULL
+            b.control.changed = b.control.changed | 0x4ULL
+        elif <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 4]:
+            expire_own(b, node, holder, b.state.lasting_running)
+        else:
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 1
+            b.control.changed = b.control.changed | 0x4ULL
         if can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder):
             argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
             RESUME_POINT(0)
@@ -29427,7 +30795,7 @@ cdef inline void do_the_first_time_each_span_when_what(Battle *b, int node, int 
                 return
 
 
-# std/english/frames.rules:22  on when if (not inside_shared or this == first(sharers(this))) and stamp != 1 + span(coun
+# std/english/frames.rules:18  on when if (not inside_shared or this == first(sharers(this)))
 cdef inline void do_the_first_time_each_span_when_what_2(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int argument = 0
     cdef int point
@@ -29445,15 +30813,31 @@ cdef inline void do_the_first_time_each_span_when_what_2(Battle *b, int node, in
             node = frame[1]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_FRAMES + 22)
+    count_turns(b, 1, LINE_OF_FRAMES + 18)
     if (
         (
             (not <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3])
             or (holder == first_safely(Creature_holding(b, node) if (b.tables.node_route[node] == route_lent) else 0))
         )
         and (
-            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
             != (
+                (
+                    1
+                    + (
+                        do_period(
+                            b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
+                        ) % 100
+                    )
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+                else 1
+            )
+        )
+    ):
+        if is_logging(b): log_event(b, TRIGGER_SITE, node)
+        if <int>b.tables.node_values[b.tables.node_arguments[node]] != 0:
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = (
                 1
                 + (
                     do_period(
@@ -29461,18 +30845,12 @@ cdef inline void do_the_first_time_each_span_when_what_2(Battle *b, int node, in
                     ) % 100
                 )
             )
-        )
-    ):
-        if is_logging(b): log_event(b, TRIGGER_SITE, node)
-        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = (
-            1
-            + (
-                do_period(
-                    b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
-                ) % 100
-            )
-        )
-        b.control.changed = b.control.changed | 0x4ULL
+            b.control.changed = b.control.changed | 0x4ULL
+        elif <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 4]:
+            expire_own(b, node, holder, b.state.lasting_running)
+        else:
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 1
+            b.control.changed = b.control.changed | 0x4ULL
         if can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder):
             argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
             RESUME_POINT(0)
@@ -29485,6 +30863,27 @@ cdef inline void do_the_first_time_each_span_when_what_2(Battle *b, int node, in
             if is_halted(b):
                 pause_at(b, holder, node, points_of_do_the_first_time_each_span_when_what_2 + 1)
                 return
+
+
+cdef void expire_own(Battle *b, int node, int holder, int running) noexcept nogil:
+    cdef int next_slot = 0, slot = 0
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if <bint>(
+            <bint>(
+                <bint>((slot == running) & (lasting(b)[slot].lasting_node != 0))
+                & (lasting(b)[slot].lasting_node == b.tables.node_grantor[node])
+            )
+            & (lasting(b)[slot].lasting_holder == holder)
+        ):
+            if lasting(b)[slot].lasting_copies == 1:
+                end_lasting(b, slot)
+            else:
+                lasting(b)[slot].lasting_copies = lasting(b)[slot].lasting_copies + -1
+                b.control.changed = b.control.changed | 0x10ULL
 
 
 # std/english/frames.rules:6  on when if (not inside_shared or this == first(sharers(this))) and test and can(limit) and
@@ -29627,7 +31026,7 @@ cdef inline void has_slain_this_span_on_slays(
         )
     ):
         b.state.has_slain_doers[tier] = 0
-        b.control.changed = b.control.changed | 0x800000ULL
+        b.control.changed = b.control.changed | 0x1000000ULL
     b.state.has_slain_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -29636,7 +31035,7 @@ cdef inline void has_slain_this_span_on_slays(
     b.state.has_slain_doers[tier] = b.state.has_slain_doers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x800000ULL
+    b.control.changed = b.control.changed | 0x1000000ULL
 
 
 # std/english/doing.rules:9  on Event(p, ...):
@@ -29667,7 +31066,7 @@ cdef inline void has_slain_this_span_on_slays_2(
         )
     ):
         b.state.has_slain_doers[tier] = 0
-        b.control.changed = b.control.changed | 0x800000ULL
+        b.control.changed = b.control.changed | 0x1000000ULL
     b.state.has_slain_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -29676,7 +31075,7 @@ cdef inline void has_slain_this_span_on_slays_2(
     b.state.has_slain_doers[tier] = b.state.has_slain_doers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x800000ULL
+    b.control.changed = b.control.changed | 0x1000000ULL
 
 
 # std/english/doing.rules:22  on Event(p, ...) if p in who:
@@ -29885,7 +31284,7 @@ cdef inline void was_slain_this_span_on_slays(
         )
     ):
         b.state.slay_undergoers[tier] = 0
-        b.control.changed = b.control.changed | 0x20000000ULL
+        b.control.changed = b.control.changed | 0x40000000ULL
     b.state.slay_undergoers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -29894,7 +31293,7 @@ cdef inline void was_slain_this_span_on_slays(
     b.state.slay_undergoers[tier] = b.state.slay_undergoers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x20000000ULL
+    b.control.changed = b.control.changed | 0x40000000ULL
 
 
 # std/english/undergoing.rules:9  on Event(_, p, ...):
@@ -29925,7 +31324,7 @@ cdef inline void was_slain_this_span_on_slays_2(
         )
     ):
         b.state.slay_undergoers[tier] = 0
-        b.control.changed = b.control.changed | 0x20000000ULL
+        b.control.changed = b.control.changed | 0x40000000ULL
     b.state.slay_undergoers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -29934,7 +31333,7 @@ cdef inline void was_slain_this_span_on_slays_2(
     b.state.slay_undergoers[tier] = b.state.slay_undergoers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x20000000ULL
+    b.control.changed = b.control.changed | 0x40000000ULL
 
 
 # std/english/verb.rules:12  on Event(a, b, ...) with doer = a, undergoer = b,
@@ -30095,7 +31494,7 @@ cdef void change_sides(Battle *b, int c) noexcept nogil:
             return
 
 
-# finalwar/words/cards.rules:90  function holdings(sort: Holding, owners: set of Creature): set of Card = every item in
+# finalwar/words/cards.rules:83  function holdings(sort: Holding, owners: set of Creature): set of Card = every item in
 cdef uint64_t holdings(Battle *b, int sort, uint64_t owners) noexcept nogil:
     b.memos.read_so_far = b.memos.read_so_far | 0x400ULL
     return sift_item_in_holdings_1(b, b.state.Card_zones[zone_in_play], owners, sort)
@@ -30112,7 +31511,7 @@ cdef bint do_comparison(Battle *b, int node, int holder, int given_measured) noe
                     b,
                     given_measured,
                     do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
-                    LINE_OF_TIMING_WORDINGS + 105
+                    LINE_OF_TIMING_WORDINGS + 88
                 )
                 == 0
             )
@@ -30163,7 +31562,7 @@ cdef bint any_other_in_do_predicate_2(Battle *b, uint64_t the_members, int given
 cdef bint any_other_in_do_predicate_3(Battle *b, uint64_t the_members, int given_piece) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int other = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x1AULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x2AULL
     rest_1 = the_members
     while rest_1 != 0:
         other = first(rest_1)
@@ -30198,7 +31597,7 @@ cdef bint any_other_in_do_predicate_4(Battle *b, uint64_t the_members, int given
 cdef bint any_other_in_do_predicate_5(Battle *b, uint64_t the_members, int given_piece) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int other = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x1AULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x2AULL
     rest_1 = the_members
     while rest_1 != 0:
         other = first(rest_1)
@@ -30220,7 +31619,7 @@ cdef bint any_other_in_do_predicate_5(Battle *b, uint64_t the_members, int given
 cdef uint64_t union_c_in_do_predicate_6(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int c = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x1AULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x2AULL
     the_result = 0
     rest_1 = the_members
     while rest_1 != 0:
@@ -30237,6 +31636,19 @@ cdef uint64_t union_c_in_do_predicate_6(Battle *b, uint64_t the_members) noexcep
     return the_result
 
 
+cdef bint any_other_in_do_predicate_7(Battle *b, uint64_t the_members, int given_piece) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int other = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if magnitude(b.state.Creature_column[given_piece] - b.state.Creature_column[other]) <= 1:
+            return True
+    return False
+
+
 cdef bint do_predicate(Battle *b, int node, int holder, int given_piece) noexcept nogil:
     cdef int selected = 0
     count_turns(b, 1, LINE_OF_ENGLISH + 45)
@@ -30247,6 +31659,10 @@ cdef bint do_predicate(Battle *b, int node, int holder, int given_piece) noexcep
         return do_has_attacked_this_span(b, node, holder, given_piece)
     elif selected == phrase_has_attacked_this_span_2:
         return do_has_attacked_this_span_2(b, node, holder, given_piece)
+    elif selected == phrase_has_cast_a_Spell_this_span:
+        return do_has_cast_a_Spell_this_span(b, node, holder, given_piece)
+    elif selected == phrase_has_cast_a_Spell_this_span_2:
+        return do_has_cast_a_Spell_this_span_2(b, node, holder, given_piece)
     elif selected == phrase_has_dealt_damage_this_span:
         return do_has_dealt_damage_this_span(b, node, holder, given_piece)
     elif selected == phrase_has_dealt_damage_this_span_2:
@@ -30304,7 +31720,7 @@ cdef bint do_predicate(Battle *b, int node, int holder, int given_piece) noexcep
             given_piece
         )
     elif selected == phrase_is_alone_in_its_column:
-        b.memos.read_so_far = b.memos.read_so_far | 0x1AULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x2AULL
         return not (
             0
             <= first_safely(
@@ -30392,7 +31808,7 @@ cdef bint do_predicate(Battle *b, int node, int holder, int given_piece) noexcep
         b.memos.read_so_far = b.memos.read_so_far | 0x2001ULL
         return contains(b.state.Creature_fighting & ~b.state.Creature_dying, given_piece)
     elif selected == phrase_is_in_the_column_of_anchor:
-        b.memos.read_so_far = b.memos.read_so_far | 0x1AULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x2AULL
         return (
             (
                 (
@@ -30404,7 +31820,7 @@ cdef bint do_predicate(Battle *b, int node, int holder, int given_piece) noexcep
             != 0
         )
     elif selected == phrase_is_in_the_column_that_lost_it:
-        b.memos.read_so_far = b.memos.read_so_far | 0x1AULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x2AULL
         return (
             (
                 (
@@ -30416,14 +31832,14 @@ cdef bint do_predicate(Battle *b, int node, int holder, int given_piece) noexcep
             != 0
         )
     elif selected == phrase_is_in_this_column:
-        b.memos.read_so_far = b.memos.read_so_far | 0x1AULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x2AULL
         return contains(
             b.state.Player_army[present(b, b.state.Creature_owner[holder], LINE_OF_ARMY_2 + 7)]
             & scan(b.state.Creature_column, 32, b.state.Creature_column[holder]),
             given_piece
         )
     elif selected == phrase_is_in_this_column_2:
-        b.memos.read_so_far = b.memos.read_so_far | 0x352ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x362ULL
         return contains(
             (
                 (
@@ -30466,10 +31882,26 @@ cdef bint do_predicate(Battle *b, int node, int holder, int given_piece) noexcep
             )
             != 0
         )
+    elif selected == phrase_is_within_1_column_of_anchor:
+        b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
+        return any_other_in_do_predicate_7(
+            b,
+            (
+                do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                & b.state.Creature_fighting
+            )
+            & ~single(given_piece),
+            given_piece
+        )
     elif selected == phrase_is_bound_half_Health:
         return do_is_bound_half_Health(b, node, holder, given_piece)
     elif selected == phrase_is_which:
         return do_qualities(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+    elif selected == phrase_neither_one_nor_other:
+        return (
+            (not do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece))
+            and (not do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, given_piece))
+        )
     elif selected == phrase_was_attacked_this_span:
         return do_was_attacked_this_span(b, node, holder, given_piece)
     elif selected == phrase_was_attacked_this_span_2:
@@ -30564,6 +31996,70 @@ cdef bint can_script(Battle *b, int node, int holder) noexcept nogil:
     return True
 
 
+cdef uint64_t change_shootable_kept(Battle *b, uint64_t value_so_far, int attacker, uint64_t victims) noexcept nogil:
+    cdef int fact = 0
+    cdef uint64_t the_answer = 0, read_before = 0
+    cdef bint is_right = 0
+    if not ((b.control.changed & b.memos.read_by_any_fact) != 0):
+        fact = b.memos.slot_of_change_shootable_kept[attacker]
+        if (
+            (holds(&b.memos.fresh_facts, fact) and (b.memos.kept_argument_0_as_set_of_Creature[fact] == value_so_far))
+            and (b.memos.kept_argument_2_as_set_of_Creature[fact] == victims)
+        ):
+            b.memos.read_so_far = b.memos.read_so_far | b.memos.read_by_fact[fact]
+            the_answer = b.memos.kept_answer_as_set_of_Creature[fact]
+            if checks_facts():
+                read_before = b.memos.read_so_far
+                is_right = confirm(the_answer == change_shootable_kept_afresh(b, value_so_far, attacker, victims))
+                b.memos.read_so_far = read_before
+            return the_answer
+    return renew_change_shootable_kept(b, value_so_far, attacker, victims)
+
+
+# finalwar/rules/actions.rules:84  value shootable(attacker: Creature, victims: set of Creature): set of Creature = vict
+cdef uint64_t change_shootable(Battle *b, uint64_t value_so_far, int attacker, uint64_t victims) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0, cursor_3 = 0
+    cdef int Creature_listening = 0, ability_slot = 0
+    count_turns(b, 1, LINE_OF_ACTIONS + 84)
+    if b.tables.Creature_holders[listener_this_can_t_be_shot_at] != 0:
+        b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
+        rest_2 = (
+            (b.tables.Creature_printed_on[listener_this_can_t_be_shot_at] & b.state.Creature_fighting)
+            | (
+                0
+                if (b.tables.Creature_indirect[listener_this_can_t_be_shot_at] == 0)
+                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_this_can_t_be_shot_at])
+            )
+        )
+        while rest_2 != 0:
+            Creature_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, LINE_OF_ACTIONS + 84)
+            cursor_1 = b.tables.Creature_first[listener_this_can_t_be_shot_at][Creature_listening]
+            while True:
+                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
+                if cursor_1 == 0:
+                    break
+                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_1 = past_node(cursor_1)
+                if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
+                    value_so_far = value_so_far & ~single(Creature_listening)
+                if usually(cursor_1 == 0):
+                    break
+    if contains(b.tables.Creature_holders[listener_this_can_t_shoot], attacker):
+        Creature_listening = attacker
+        cursor_3 = b.tables.Creature_first[listener_this_can_t_shoot][attacker]
+        while True:
+            cursor_3 = Creature_next_ability(b, cursor_3, attacker)
+            if cursor_3 == 0:
+                break
+            cursor_3 = past_node(cursor_3)
+            value_so_far = 0
+            if usually(cursor_3 == 0):
+                break
+    return value_so_far
+
+
 # finalwar/rules/hand.rules:11  value has_a_use(item: Card): flag = true
 cdef bint change_has_a_use(Battle *b, bint value_so_far, int item) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0
@@ -30630,10 +32126,31 @@ cdef bint change_has_a_use(Battle *b, bint value_so_far, int item) noexcept nogi
     return value_so_far
 
 
+cdef uint64_t change_spell_targets_kept(Battle *b, uint64_t value_so_far, int spell, int caster) noexcept nogil:
+    cdef int fact = 0
+    cdef uint64_t the_answer = 0, read_before = 0
+    cdef bint is_right = 0
+    if not ((b.control.changed & b.memos.read_by_any_fact) != 0):
+        fact = b.memos.slot_of_change_spell_targets_kept[spell]
+        if (
+            (holds(&b.memos.fresh_facts, fact) and (b.memos.kept_argument_0_as_set_of_Creature[fact] == value_so_far))
+            and (b.memos.kept_argument_2_as_number[fact] == caster)
+        ):
+            b.memos.read_so_far = b.memos.read_so_far | b.memos.read_by_fact[fact]
+            the_answer = b.memos.kept_answer_as_set_of_Creature[fact]
+            if checks_facts():
+                read_before = b.memos.read_so_far
+                is_right = confirm(the_answer == change_spell_targets_kept_afresh(b, value_so_far, spell, caster))
+                b.memos.read_so_far = read_before
+            return the_answer
+    return renew_change_spell_targets_kept(b, value_so_far, spell, caster)
+
+
 # finalwar/rules/spells.rules:14  value spell_targets(spell: Card, caster: Creature): set of Creature = card_targets(spe
 cdef uint64_t change_spell_targets(Battle *b, uint64_t value_so_far, int spell, int caster) noexcept nogil:
-    cdef uint64_t cursor_1 = 0, cursor_2 = 0
-    cdef int ability_node = 0
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, rest_4 = 0, cursor_3 = 0
+    cdef int ability_node = 0, Creature_listening = 0, ability_slot = 0
+    count_turns(b, 1, LINE_OF_SPELLS + 14)
     if contains(b.tables.Card_holders[listener_Conjures], spell):
         cursor_1 = b.tables.Card_first[listener_Conjures][spell]
         while True:
@@ -30642,6 +32159,7 @@ cdef uint64_t change_spell_targets(Battle *b, uint64_t value_so_far, int spell, 
                 break
             ability_node = cursor_field(cursor_1, CURSOR_NODE)
             cursor_1 = past_node(cursor_1)
+            b.memos.read_so_far = b.memos.read_so_far | 0xAULL
             count_turns(b, 1, LINE_OF_SPELLS + 14)
             value_so_far = (
                 single(caster)
@@ -30668,13 +32186,60 @@ cdef uint64_t change_spell_targets(Battle *b, uint64_t value_so_far, int spell, 
             value_so_far = past_screen(b, caster, within_range(b, caster))
             if usually(cursor_2 == 0):
                 break
+    if b.tables.Creature_holders[listener_this_can_t_be_targeted_by_whose_Spells] != 0:
+        b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
+        rest_4 = (
+            (b.tables.Creature_printed_on[listener_this_can_t_be_targeted_by_whose_Spells] & b.state.Creature_fighting)
+            | (
+                0
+                if (b.tables.Creature_indirect[listener_this_can_t_be_targeted_by_whose_Spells] == 0)
+                else Creature_indirect_holders(
+                    b, b.tables.Creature_indirect[listener_this_can_t_be_targeted_by_whose_Spells]
+                )
+            )
+        )
+        while rest_4 != 0:
+            Creature_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            cursor_3 = b.tables.Creature_first[listener_this_can_t_be_targeted_by_whose_Spells][Creature_listening]
+            while True:
+                cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
+                if cursor_3 == 0:
+                    break
+                ability_node = cursor_field(cursor_3, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_3 = past_node(cursor_3)
+                count_turns(b, 1, LINE_OF_SPELLS + 14)
+                if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
+                    b.memos.read_so_far = b.memos.read_so_far | 0x208ULL
+                    value_so_far = (
+                        (value_so_far & ~single(Creature_listening))
+                        if (
+                            <bint>(
+                                (<int>b.tables.node_values[b.tables.node_arguments[ability_node]] == Spell_Source_any)
+                                | (b.state.Card_owner[spell] != b.state.Creature_owner[Creature_listening])
+                            )
+                            and (
+                                not <bint>(
+                                    contains(b.memos.Card_has_hits_all_enemies_surely, spell)
+                                    | (
+                                        RARELY(contains(b.memos.Card_has_hits_all_enemies_perhaps, spell))
+                                        and Card_has_hits_all_enemies_worked_out(b, spell)
+                                    )
+                                )
+                            )
+                        )
+                        else value_so_far
+                    )
+                if usually(cursor_3 == 0):
+                    break
     return value_so_far
 
 
 # finalwar/rules/spells.rules:16  value spell_affects(spell: Card, c: Creature): flag = can_carry(c, spell)
 cdef bint change_spell_affects(Battle *b, bint value_so_far, int spell, int c) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0, cursor_3 = 0, cursor_4 = 0, cursor_5 = 0, cursor_6 = 0
-    cdef uint64_t cursor_7 = 0, cursor_8 = 0
+    cdef uint64_t cursor_7 = 0
     cdef int ability_node = 0
     count_turns(b, 1, LINE_OF_SPELLS + 16)
     if RARELY(contains(b.tables.Creature_holders[listener_Death_Magic_Immunity], c)):
@@ -30814,24 +32379,14 @@ cdef bint change_spell_affects(Battle *b, bint value_so_far, int spell, int c) n
             )
             if usually(cursor_6 == 0):
                 break
-    if RARELY(contains(b.tables.Creature_holders[listener_this_can_t_be_targeted_by_enemy_Spells], c)):
-        cursor_7 = b.tables.Creature_first[listener_this_can_t_be_targeted_by_enemy_Spells][c]
+    if RARELY(contains(b.tables.Card_holders[listener_Up_to_PR], spell)):
+        cursor_7 = b.tables.Card_first[listener_Up_to_PR][spell]
         while True:
-            cursor_7 = Creature_next_ability(b, cursor_7, c)
+            cursor_7 = Card_next_ability(b, cursor_7, spell)
             if cursor_7 == 0:
                 break
+            ability_node = cursor_field(cursor_7, CURSOR_NODE)
             cursor_7 = past_node(cursor_7)
-            value_so_far = <bint>((b.state.Card_owner[spell] == b.state.Creature_owner[c]) & value_so_far)
-            if usually(cursor_7 == 0):
-                break
-    if RARELY(contains(b.tables.Card_holders[listener_Up_to_PR], spell)):
-        cursor_8 = b.tables.Card_first[listener_Up_to_PR][spell]
-        while True:
-            cursor_8 = Card_next_ability(b, cursor_8, spell)
-            if cursor_8 == 0:
-                break
-            ability_node = cursor_field(cursor_8, CURSOR_NODE)
-            cursor_8 = past_node(cursor_8)
             value_so_far = <bint>(
                 (
                     not (
@@ -30841,20 +32396,32 @@ cdef bint change_spell_affects(Battle *b, bint value_so_far, int spell, int c) n
                 )
                 & value_so_far
             )
-            if usually(cursor_8 == 0):
+            if usually(cursor_7 == 0):
                 break
     return value_so_far
 
 
-cdef inline int eagerness_trigger(Battle *b, int node, int holder, int trigger) noexcept nogil:
+cdef int eagerness_trigger(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
     if selected == phrase_limit_when_what:
         return worth_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+    elif selected == phrase_either_one_or_other:
+        return (
+            eagerness_trigger(b, b.tables.node_parent[node], holder, node)
+            if (trigger == <int>b.tables.node_values[b.tables.node_arguments[node]])
+            else (
+                eagerness_trigger(b, b.tables.node_parent[node], holder, node)
+                if (trigger == <int>b.tables.node_values[b.tables.node_arguments[node] + 1])
+                else 0
+            )
+        )
     elif selected == phrase_the_first_time_each_span_when_what:
         return worth_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
     elif selected == phrase_the_first_time_each_span_when_what_2:
         return worth_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+    elif selected == phrase_this_has_ability_which_ends_when:
+        return 0
     elif selected == phrase_while_test_limit_when_what:
         return worth_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder)
     elif selected == phrase_while_test_limit_when_what_2:
@@ -30880,10 +32447,9 @@ cdef inline uint64_t sift_spell_in_Spellcaster_offer_feat_score_1(
     Battle *b, uint64_t the_members, int holder
 ) noexcept nogil:
     cdef uint64_t same_for_all_1 = 0
-    count_turns(b, 1, LINE_OF_SPELLS + 61)
     if the_members != 0:
         same_for_all_1 = (
-            change_schools(b, 0, holder) if RARELY(<bint>b.memos.Creature_heard_53_as_schools_c[holder]) else 0
+            change_schools(b, 0, holder) if RARELY(<bint>b.memos.Creature_heard_56_as_schools_c[holder]) else 0
         )
         the_members = every_spell_in_sift_spell_in_Spellcaster_offer_f(b, the_members, same_for_all_1)
     if the_members != 0:
@@ -31036,7 +32602,7 @@ cdef inline bint blasts(Battle *b, int c, int victim) noexcept nogil:
         if point == 0:
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    if RARELY(<bint>b.memos.Creature_heard_8_as_blasts_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_9_as_blasts_c[c]):
         RESUME_POINT(0)
         on_blasts(b, c, victim)
         if is_halted(b):
@@ -31135,7 +32701,6 @@ cdef void tend(Battle *b, int healer, uint64_t alignments) noexcept nogil:
             c = frame[0]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_ABILITIES + 93)
     needy = sift_c_in_tend_1(
         b,
         b.state.Player_army[present(b, b.state.Creature_owner[healer], LINE_OF_PIECES + 90)]
@@ -31244,7 +32809,7 @@ cdef void tend(Battle *b, int healer, uint64_t alignments) noexcept nogil:
 cdef inline uint64_t every_item_in_sift_Card_listening_in_change_targ(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int item = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x353ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x363ULL
     the_result = 0
     rest_1 = the_members
     while rest_1 != 0:
@@ -31289,7 +32854,59 @@ cdef inline uint64_t sift_Card_listening_in_change_target_number_1(Battle *b, ui
     return the_members
 
 
-# finalwar/words/attacks.rules:105  on attacks(this, _) at -1 if not spent:
+# finalwar/words/attacks.rules:253  before attacks(this, victim):
+cdef inline bint this_picks_its_target_at_random_before_attacks(
+    Battle *b, int node, int holder, int lasting_slot, int attacker, int victim
+) noexcept nogil:
+    cdef uint64_t choices = 0, options = 0
+    cdef int pick = 0, picked = 0, size = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_this_picks_its_target_at_random_before
+        if point == 0:
+            frame = pop_frame(b, 4)
+            choices = frame[0]
+            holder = frame[1]
+            node = frame[2]
+            victim = frame[3]
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
+    if is_logging(b): log_event(b, FIRED_SITE, node)
+    if block():
+        choices = (
+            ranged_victims(b, holder)
+            if <bint>b.state.ranged
+            else past_screen(b, holder, attackable(b, holder, within_reach(b, holder)))
+        )
+        if not (choices != 0):
+            LEAVE_BLOCK(1)
+        RESUME_POINT(0)
+        options = choices
+        size = count(options)
+        if size == 0: fail(b, FAULT_NO_OPTION, LINE_OF_ATTACKS_2 + 256)
+        if is_by_hand(b) and size > 1:
+            begin_options(b)
+            add_options(b, 0, options, 1)
+            pick = pick_by_hand(b, PICK_AT_ATTACKS_256)
+            if pick < 0:
+                pause_at(b, choices, holder, node, victim, points_of_this_picks_its_target_at_random_before + 0)
+                return False
+        else:
+            pick = draw(b, CHANCE, size)
+        picked = nth_member(options, pick)
+        if is_logging(b) and size > 1: log_step(b, PICK_AT_ATTACKS_256, 0, picked)
+        if <bint>(is_logging(b) & (victim != picked)):
+            if is_logging(b): log_event(b, CHANGE_AT_ATTACKS_256, node, victim, picked)
+        victim = picked
+        b.state.defender = picked
+        b.control.changed = b.control.changed | 0x1000ULL
+    END_OF_BLOCK(1)
+    b.scratch.attacks_victim = victim
+    return False
+
+
+# finalwar/words/attacks.rules:116  on attacks(this, _) at -1 if not spent:
 cdef inline void during_its_next_attack_this_has_ability_on_atta(
     Battle *b, int node, int holder, int lasting_slot, int attacker, int victim
 ) noexcept nogil:
@@ -31317,6 +32934,15 @@ cdef inline void during_its_next_attack_this_has_ability_on_atta(
                 give_to_one_Creature(b, node_2, piece, 1073741830)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
+
+
+# finalwar/words/attacks.rules:81  on attacks(_, _) at -1: is_so = false
+cdef inline void the_attack_has_outcome_on_attacks(
+    Battle *b, int node, int holder, int lasting_slot, int attacker, int victim
+) noexcept nogil:
+    if is_logging(b): log_event(b, FIRED_SITE, node)
+    b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 0
+    b.control.changed = b.control.changed | 0x4ULL
 
 
 # std/english/doing.rules:9  on Event(p, ...):
@@ -31605,7 +33231,7 @@ cdef inline void was_attacked_this_span_on_attacks(
         )
     ):
         b.state.attack_undergoers[tier] = 0
-        b.control.changed = b.control.changed | 0x2000000ULL
+        b.control.changed = b.control.changed | 0x4000000ULL
     b.state.attack_undergoers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -31614,7 +33240,7 @@ cdef inline void was_attacked_this_span_on_attacks(
     b.state.attack_undergoers[tier] = b.state.attack_undergoers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x2000000ULL
+    b.control.changed = b.control.changed | 0x4000000ULL
 
 
 # std/english/undergoing.rules:9  on Event(_, p, ...):
@@ -31645,7 +33271,7 @@ cdef inline void was_attacked_this_span_on_attacks_2(
         )
     ):
         b.state.attack_undergoers[tier] = 0
-        b.control.changed = b.control.changed | 0x2000000ULL
+        b.control.changed = b.control.changed | 0x4000000ULL
     b.state.attack_undergoers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -31654,7 +33280,7 @@ cdef inline void was_attacked_this_span_on_attacks_2(
     b.state.attack_undergoers[tier] = b.state.attack_undergoers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x2000000ULL
+    b.control.changed = b.control.changed | 0x4000000ULL
 
 
 # std/english/verb.rules:12  on Event(a, b, ...) with doer = a, undergoer = b,
@@ -32360,7 +33986,7 @@ cdef bint fears_instant_kill_worked_out(Battle *b, int victim) noexcept nogil:
     cdef uint64_t cursor_1 = 0, cursor_2 = 0
     count_turns(b, 1, LINE_OF_ATTACKS + 27)
     value_so_far = True
-    if RARELY(<bint>b.memos.Creature_heard_19_as_fears_instant_kill_victim[victim]):
+    if RARELY(<bint>b.memos.Creature_heard_20_as_fears_instant_kill_victim[victim]):
         value_so_far_2 = True
         if contains(b.tables.Creature_holders[listener_Invulnerable], victim):
             cursor_1 = b.tables.Creature_first[listener_Invulnerable][victim]
@@ -32396,7 +34022,7 @@ cdef inline bint kills_instantly(Battle *b, int attacker, int victim) noexcept n
         fail(b, FAULT_NONE_USED, 0)
     if is_logging(b): log_event(b, EVENT_KILLS_INSTANTLY, 0, attacker, victim)
     b.state.Creature_doomed = b.state.Creature_doomed | single(victim)
-    if RARELY(<bint>b.memos.Creature_heard_43_as_kills_instantly_attacker[attacker]):
+    if RARELY(<bint>b.memos.Creature_heard_45_as_kills_instantly_attacker[attacker]):
         RESUME_POINT(0)
         on_kills_instantly(b, attacker, victim)
         if is_halted(b):
@@ -32416,8 +34042,8 @@ cdef inline bint wounds(Battle *b, int attacker, int victim, int lost) noexcept 
         fail(b, FAULT_NONE_USED, 0)
     if RARELY(
         <bint>(
-            <bint>b.memos.Creature_heard_66_as_wounds_attacker[attacker]
-            | <bint>b.memos.Creature_heard_67_as_wounds_victim[victim]
+            <bint>b.memos.Creature_heard_70_as_wounds_attacker[attacker]
+            | <bint>b.memos.Creature_heard_71_as_wounds_victim[victim]
         )
     ):
         RESUME_POINT(0)
@@ -32455,7 +34081,7 @@ cdef inline bint hits(Battle *b, int attacker, int victim, int points, int lost)
         if point == 0:
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    if RARELY(<bint>b.memos.Creature_heard_30_as_hits_attacker_or_anyhow[attacker]):
+    if RARELY(<bint>b.memos.Creature_heard_32_as_hits_attacker_or_anyhow[attacker]):
         RESUME_POINT(0)
         on_hits(b, attacker, victim, points, lost)
         if is_halted(b):
@@ -32800,7 +34426,7 @@ cdef void on_misses(Battle *b, int attacker, int victim) noexcept nogil:
                     break
 
 
-# finalwar/keywords/weaknesses.rules:54  on has_attacked(this): this.doomed = true
+# finalwar/keywords/weaknesses.rules:55  on has_attacked(this): this.doomed = true
 cdef inline void Slain_After_Attacking_on_has_attacked(
     Battle *b, int node, int holder, int lasting_slot, int attacker
 ) noexcept nogil:
@@ -32900,7 +34526,7 @@ cdef inline void when_who_has_finished_attacking_whom_on_has_att(
         b.state.lasting_running = outer_running_slot
 
 
-# finalwar/words/attacks.rules:98  on has_acted(_): surplus = 0
+# finalwar/words/attacks.rules:109  on has_acted(_): surplus = 0
 cdef inline void the_excess_damage_on_has_acted(
     Battle *b, int node, int holder, int lasting_slot, int c
 ) noexcept nogil:
@@ -32909,7 +34535,7 @@ cdef inline void the_excess_damage_on_has_acted(
     b.control.changed = b.control.changed | 0x4ULL
 
 
-# finalwar/words/attacks.rules:183  on has_acted(_):
+# finalwar/words/attacks.rules:194  on has_acted(_):
 cdef inline void this_makes_a_free_reach_attack_on_whom_on_has_a(
     Battle *b, int node, int holder, int lasting_slot, int c
 ) noexcept nogil:
@@ -32961,7 +34587,7 @@ cdef inline void this_makes_a_free_reach_attack_on_whom_on_has_a(
             b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] + 1,
             0,
             9,
-            LINE_OF_ATTACKS_2 + 186
+            LINE_OF_ATTACKS_2 + 197
         )
         b.control.changed = b.control.changed | 0x4ULL
         argument = (
@@ -32996,7 +34622,7 @@ cdef inline void this_makes_a_free_reach_attack_on_whom_on_has_a(
             b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] - 1,
             0,
             9,
-            LINE_OF_ATTACKS_2 + 188
+            LINE_OF_ATTACKS_2 + 199
         )
         b.control.changed = b.control.changed | 0x4ULL
     END_OF_BLOCK(1)
@@ -33013,7 +34639,7 @@ cdef inline void this_makes_a_free_reach_attack_on_whom_on_has_a(
     b.state.lasting_running = outer_running_slot
 
 
-# finalwar/words/attacks.rules:161  on has_acted(this):
+# finalwar/words/attacks.rules:172  on has_acted(this):
 cdef inline void this_skips_its_next_attack_on_has_acted(
     Battle *b, int node, int holder, int lasting_slot, int c
 ) noexcept nogil:
@@ -33036,7 +34662,7 @@ cdef inline void this_skips_its_next_attack_on_has_acted(
     b.control.changed = b.control.changed | 0x4ULL
 
 
-# finalwar/words/attacks.rules:200  on has_acted(c):
+# finalwar/words/attacks.rules:212  on has_acted(c):
 cdef inline void this_strikes_back_after_this_action_on_has_acte(
     Battle *b, int node, int holder, int lasting_slot, int c
 ) noexcept nogil:
@@ -33367,7 +34993,7 @@ cdef inline uint64_t sift_c_in_change_card_targets_1(Battle *b, uint64_t the_mem
 cdef int lost_for_good_worked_out(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = 0
-    if RARELY(<bint>b.memos.Creature_heard_45_as_lost_for_good_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_48_as_lost_for_good_c[c]):
         value_so_far = change_lost_for_good(b, 0, c)
     return value_so_far
 
@@ -33399,9 +35025,14 @@ cdef void on_takes_effect(Battle *b, int item, int c) noexcept nogil:
             RESUME_AT(2)
         elif point == 3:
             frame = pop_frame(b, 2)
-            ability_node = frame[0]
+            c = frame[0]
             item = frame[1]
             RESUME_AT(3)
+        elif point == 4:
+            frame = pop_frame(b, 2)
+            ability_node = frame[0]
+            item = frame[1]
+            RESUME_AT(4)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_HAND + 18)
     if RARELY(contains(b.tables.Card_holders[listener_Conjures], item)):
@@ -33459,7 +35090,11 @@ cdef void on_takes_effect(Battle *b, int item, int c) noexcept nogil:
             ability_slot = cursor_field(cursor_4, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_4 = past_node(cursor_4)
             count_turns(b, 1, LINE_OF_HAND + 18)
+            RESUME_POINT(2)
             Dispel_on_takes_effect(b, ability_node, item, ability_slot, item, c)
+            if is_halted(b):
+                pause_at(b, c, item, points_of_on_takes_effect + 2)
+                return
             break
     if RARELY(contains(b.tables.Card_holders[listener_Reinforcements], item)):
         cursor_5 = b.tables.Card_first[listener_Reinforcements][item]
@@ -33471,10 +35106,10 @@ cdef void on_takes_effect(Battle *b, int item, int c) noexcept nogil:
             ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
             cursor_5 = past_node(cursor_5)
             count_turns(b, 1, LINE_OF_HAND + 18)
-            RESUME_POINT(2)
+            RESUME_POINT(3)
             Reinforcements_on_takes_effect(b, ability_node, item, ability_slot, item, c)
             if is_halted(b):
-                pause_at(b, c, item, points_of_on_takes_effect + 2)
+                pause_at(b, c, item, points_of_on_takes_effect + 3)
                 return
             break
     if RARELY(contains(b.tables.Card_holders[listener_Wandering_Healer], item)):
@@ -33487,10 +35122,10 @@ cdef void on_takes_effect(Battle *b, int item, int c) noexcept nogil:
             cursor_6 = past_node(cursor_6)
             if is_logging(b): log_event(b, FIRED_SITE, ability_node)
             argument = b.state.Creature_damage[c]
-            RESUME_POINT(3)
+            RESUME_POINT(4)
             restore(b, c, argument)
             if is_halted(b):
-                pause_at(b, ability_node, item, points_of_on_takes_effect + 3)
+                pause_at(b, ability_node, item, points_of_on_takes_effect + 4)
                 return
             break
 
@@ -33554,27 +35189,50 @@ cdef void on_is_resolved_within_limits(Battle *b, int item) noexcept nogil:
 
 
 # finalwar/rules/spells.rules:24  event begins_to_cast(caster: Creature, spell: Card)
-cdef inline bint begins_to_cast(Battle *b, int caster, int spell) noexcept nogil:
+cdef bint begins_to_cast(Battle *b, int caster, int spell) noexcept nogil:
     cdef bint is_cancelled = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b) - points_of_begins_to_cast
         if point == 0:
+            frame = pop_frame(b, 2)
+            caster = frame[0]
+            spell = frame[1]
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    if RARELY(<bint>b.tables.match_heard[hook_begins_to_cast]):
+    if RARELY(<bint>b.tables.match_heard[hook_begins_to_cast_2]):
         RESUME_POINT(0)
         is_cancelled = before_begins_to_cast(b, caster, spell)
         if is_halted(b):
-            pause_at(b, points_of_begins_to_cast + 0)
+            pause_at(b, caster, spell, points_of_begins_to_cast + 0)
             return False
         if is_cancelled:
+            return False
+    if RARELY(<bint>b.tables.match_heard[hook_begins_to_cast]):
+        on_begins_to_cast(b, caster, spell)
+    return True
+
+
+# finalwar/rules/spells.rules:27  event spell_is_aimed(caster: Creature)
+cdef inline bint spell_is_aimed(Battle *b, int caster) noexcept nogil:
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_spell_is_aimed
+        if point == 0:
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
+    if RARELY(<bint>b.tables.match_heard[hook_spell_is_aimed]):
+        RESUME_POINT(0)
+        on_spell_is_aimed(b, caster)
+        if is_halted(b):
+            pause_at(b, points_of_spell_is_aimed + 0)
             return False
     return True
 
 
-# finalwar/rules/spells.rules:27  event spell_flies(caster: Creature, spell: Card)
+# finalwar/rules/spells.rules:29  event spell_flies(caster: Creature, spell: Card)
 cdef inline bint spell_flies(Battle *b, int caster, int spell) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -33592,7 +35250,7 @@ cdef inline bint spell_flies(Battle *b, int caster, int spell) noexcept nogil:
     return True
 
 
-# finalwar/rules/spells.rules:28  event spell_threatens(caster: Creature)
+# finalwar/rules/spells.rules:30  event spell_threatens(caster: Creature)
 cdef inline bint spell_threatens(Battle *b, int caster) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -33714,7 +35372,7 @@ cdef inline bint this_takes_half_damage_rounded_up_from_source_b(
     return False
 
 
-# std/english/damage.rules:90  before Threat(this, points, ...) at -3 if not present(source) or source: points = factor
+# std/english/damage.rules:85  before Threat(this, points, ...) at -3 if not present(source) or source: points = factor
 cdef inline bint this_takes_factor_times_the_damage_from_source(
     Battle *b, int node, int holder, int lasting_slot, int victim, int points
 ) noexcept nogil:
@@ -33729,9 +35387,9 @@ cdef inline bint this_takes_factor_times_the_damage_from_source(
         or do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
     ):
         if is_logging(b): log_event(b, FIRED_SITE, node)
-        held = times(b, <int>b.tables.node_values[b.tables.node_arguments[node]], points, LINE_OF_DAMAGE + 90)
+        held = times(b, <int>b.tables.node_values[b.tables.node_arguments[node]], points, LINE_OF_DAMAGE + 85)
         if <bint>(is_logging(b) & (points != held)):
-            if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_90, node, points, held)
+            if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_85, node, points, held)
         points = held
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
@@ -33803,7 +35461,7 @@ cdef inline bint this_takes_change_damage_from_source_before_is(
     return cancelled
 
 
-# std/english/damage.rules:93  before Threat(this, points, ...) at -1 if not present(source) or source:
+# std/english/damage.rules:88  before Threat(this, points, ...) at -1 if not present(source) or source:
 cdef inline bint this_takes_at_most_most_damage_from_source_befo(
     Battle *b, int node, int holder, int lasting_slot, int victim, int points
 ) noexcept nogil:
@@ -33823,7 +35481,7 @@ cdef inline bint this_takes_at_most_most_damage_from_source_befo(
         if block():
             held = least(points, <int>b.tables.node_values[b.tables.node_arguments[node]])
             if <bint>(is_logging(b) & (points != held)):
-                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_94, node, points, held)
+                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_89, node, points, held)
             points = held
             if held == 0:
                 cancelled = True
@@ -33832,12 +35490,12 @@ cdef inline bint this_takes_at_most_most_damage_from_source_befo(
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
     if cancelled:
-        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_93, node)
+        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_88, node)
     b.scratch.is_to_take_damage_points = points
     return cancelled
 
 
-# finalwar/words/vitality.rules:186  before is_to_take_damage(this, points) if used < most:
+# finalwar/words/vitality.rules:215  before is_to_take_damage(this, points) if used < most:
 cdef inline bint this_is_spared_the_first_most_damage_each_round_2(
     Battle *b, int node, int holder, int lasting_slot, int victim, int points
 ) noexcept nogil:
@@ -33860,34 +35518,39 @@ cdef inline bint this_is_spared_the_first_most_damage_each_round_2(
                 b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] + stopped,
                 0,
                 99,
-                LINE_OF_VITALITY + 188
+                LINE_OF_VITALITY + 217
             )
             b.control.changed = b.control.changed | 0x4ULL
-            held = minus(b, points, stopped, LINE_OF_VITALITY + 189)
+            held = minus(b, points, stopped, LINE_OF_VITALITY + 218)
             if <bint>(is_logging(b) & (points != held)):
-                if is_logging(b): log_event(b, CHANGE_AT_VITALITY_189, node, points, held)
+                if is_logging(b): log_event(b, CHANGE_AT_VITALITY_218, node, points, held)
             points = held
             if held == 0:
                 cancelled = True
                 LEAVE_BLOCK(1)
         END_OF_BLOCK(1)
     if cancelled:
-        if is_logging(b): log_event(b, NOTE_AT_VITALITY_186, node)
+        if is_logging(b): log_event(b, NOTE_AT_VITALITY_215, node)
     b.scratch.is_to_take_damage_points = points
     return cancelled
 
 
-# std/english/damage.rules:80  before Threat(this, points, ...) if points > 0 and used < most:
+# std/english/damage.rules:72  before Threat(this, points, ...) if points > 0 and used < most:
 cdef inline bint this_is_spared_the_next_most_damage_before_is_t_(
     Battle *b, int node, int holder, int lasting_slot, int victim, int points
 ) noexcept nogil:
     cdef bint cancelled = 0
-    cdef int stopped = 0, held = 0
+    cdef Set4 outer_pronouns_1 = join4(0)
+    cdef int outer_running_slot = 0, stopped = 0, held = 0
     cancelled = False
+    outer_pronouns_1 = load4(&b.state)
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
     if (
         (0 < points)
         and (
-            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)]
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
             < <int>b.tables.node_values[b.tables.node_arguments[node]]
         )
     ):
@@ -33896,31 +35559,38 @@ cdef inline bint this_is_spared_the_next_most_damage_before_is_t_(
             stopped = least(
                 points,
                 <int>b.tables.node_values[b.tables.node_arguments[node]]
-                - b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)]
+                - b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
             )
-            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)] = within(
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = within(
                 b,
-                plus(
-                    b,
-                    b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)],
-                    stopped,
-                    LINE_OF_DAMAGE + 82
-                ),
-                -9999,
+                b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] + stopped,
+                0,
                 99,
-                LINE_OF_DAMAGE + 82
+                LINE_OF_DAMAGE + 74
             )
             b.control.changed = b.control.changed | 0x4ULL
-            held = minus(b, points, stopped, LINE_OF_DAMAGE + 83)
+            if (
+                <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+                and (
+                    b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
+                    == <int>b.tables.node_values[b.tables.node_arguments[node]]
+                )
+            ):
+                b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 0
+                b.control.changed = b.control.changed | 0x4ULL
+                expire_own(b, node, holder, b.state.lasting_running)
+            held = minus(b, points, stopped, LINE_OF_DAMAGE + 78)
             if <bint>(is_logging(b) & (points != held)):
-                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_83, node, points, held)
+                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_78, node, points, held)
             points = held
             if held == 0:
                 cancelled = True
                 LEAVE_BLOCK(1)
         END_OF_BLOCK(1)
+    store4(&b.state, outer_pronouns_1)
+    b.state.lasting_running = outer_running_slot
     if cancelled:
-        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_80, node)
+        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_72, node)
     b.scratch.is_to_take_damage_points = points
     return cancelled
 
@@ -34195,7 +35865,7 @@ cdef inline bint when_who_would_take_damage_from_source_before_i_2(
     return cancelled
 
 
-# finalwar/words/vitality.rules:195  before is_to_take_damage(this, points) at 1:
+# finalwar/words/vitality.rules:224  before is_to_take_damage(this, points) at 1:
 cdef inline bint this_loses_at_most_most_Health_each_round_befor(
     Battle *b, int node, int holder, int lasting_slot, int victim, int points
 ) noexcept nogil:
@@ -34210,7 +35880,7 @@ cdef inline bint this_loses_at_most_most_Health_each_round_befor(
             - b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
         )
         if <bint>(is_logging(b) & (points != held)):
-            if is_logging(b): log_event(b, CHANGE_AT_VITALITY_196, node, points, held)
+            if is_logging(b): log_event(b, CHANGE_AT_VITALITY_225, node, points, held)
         points = held
         if held == 0:
             cancelled = True
@@ -34220,17 +35890,17 @@ cdef inline bint this_loses_at_most_most_Health_each_round_befor(
             b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] + held,
             0,
             99,
-            LINE_OF_VITALITY + 198
+            LINE_OF_VITALITY + 227
         )
         b.control.changed = b.control.changed | 0x4ULL
     END_OF_BLOCK(1)
     if cancelled:
-        if is_logging(b): log_event(b, NOTE_AT_VITALITY_195, node)
+        if is_logging(b): log_event(b, NOTE_AT_VITALITY_224, node)
     b.scratch.is_to_take_damage_points = points
     return cancelled
 
 
-# finalwar/words/words.rules:65  event deals_damage(c: Creature)
+# finalwar/words/words.rules:67  event deals_damage(c: Creature)
 cdef inline bint deals_damage(Battle *b, int c) noexcept nogil:
     if RARELY(<bint>b.tables.match_heard[hook_deals_damage]):
         on_deals_damage(b, c)
@@ -34265,7 +35935,7 @@ cdef inline void has_taken_damage_this_span_on_takes_damage(
         )
     ):
         b.state.has_taken_damage_doers[tier] = 0
-        b.control.changed = b.control.changed | 0x1000000ULL
+        b.control.changed = b.control.changed | 0x2000000ULL
     b.state.has_taken_damage_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -34274,7 +35944,7 @@ cdef inline void has_taken_damage_this_span_on_takes_damage(
     b.state.has_taken_damage_doers[tier] = b.state.has_taken_damage_doers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x1000000ULL
+    b.control.changed = b.control.changed | 0x2000000ULL
 
 
 # std/english/doing.rules:9  on Event(p, ...):
@@ -34305,7 +35975,7 @@ cdef inline void has_taken_damage_this_span_on_takes_damage_2(
         )
     ):
         b.state.has_taken_damage_doers[tier] = 0
-        b.control.changed = b.control.changed | 0x1000000ULL
+        b.control.changed = b.control.changed | 0x2000000ULL
     b.state.has_taken_damage_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -34314,7 +35984,7 @@ cdef inline void has_taken_damage_this_span_on_takes_damage_2(
     b.state.has_taken_damage_doers[tier] = b.state.has_taken_damage_doers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x1000000ULL
+    b.control.changed = b.control.changed | 0x2000000ULL
 
 
 # std/english/doing.rules:22  on Event(p, ...) if p in who:
@@ -34403,7 +36073,36 @@ cdef inline void the_number_of_times_that_who_has_taken_damage_t_2(
     b.state.lasting_running = outer_running_slot
 
 
-# std/english/dealing.rules:13  on Taken(p, points, ...) with doer = Dealer, undergoer = p, it = p, that = p, much = poi
+# finalwar/words/vitality.rules:163  on takes_damage(this, ...) if source: stamp = 1 + (span(count_of) mod 100 if presen
+cdef inline void this_has_taken_damage_from_source_this_span_on(
+    Battle *b, int node, int holder, int lasting_slot, int victim, int points, int left
+) noexcept nogil:
+    cdef Set4 outer_pronouns_1 = join4(0)
+    cdef int outer_running_slot = 0
+    outer_pronouns_1 = load4(&b.state)
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = (
+            1
+            + (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                else 0
+            )
+        )
+        b.control.changed = b.control.changed | 0x4ULL
+    store4(&b.state, outer_pronouns_1)
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/dealing.rules:14  on Taken(p, points, ...) with doer = Dealer, undergoer = p, it = p, that = p, much = poi
 cdef inline void when_who_deals_damage_to_whom_on_takes_damage(
     Battle *b, int node, int holder, int lasting_slot, int p, int points, int left
 ) noexcept nogil:
@@ -34502,7 +36201,7 @@ cdef inline void when_who_deals_damage_to_whom_on_takes_damage(
         b.state.lasting_running = outer_running_slot
 
 
-# finalwar/words/vitality.rules:180  on takes_damage(c, points, left) with doer = c, it = c, that = c
+# finalwar/words/vitality.rules:209  on takes_damage(c, points, left) with doer = c, it = c, that = c
 cdef inline void when_who_drops_to_most_Health_or_less_on_takes(
     Battle *b, int node, int holder, int lasting_slot, int c, int points, int left
 ) noexcept nogil:
@@ -34555,7 +36254,7 @@ cdef inline void when_who_drops_to_most_Health_or_less_on_takes(
             )
             and (
                 <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-                < plus(b, left, points, LINE_OF_VITALITY + 181)
+                < plus(b, left, points, LINE_OF_VITALITY + 210)
             )
         )
         & (0 < left)
@@ -34929,27 +36628,27 @@ cdef inline bint healed(Battle *b, int c, int points) noexcept nogil:
     if is_resuming(b):
         point = resume_point(b) - points_of_healed
         if point == 0:
-            frame = pop_frame(b, 2)
+            frame = pop_frame(b, 1)
             c = frame[0]
-            points = frame[1]
             RESUME_AT(0)
         elif point == 1:
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    if RARELY(<bint>b.memos.Creature_heard_28_as_healed_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_30_as_healed_c_or_anyhow[c]):
         RESUME_POINT(0)
         is_cancelled = before_healed(b, c, points)
         if is_halted(b):
-            pause_at(b, c, points, points_of_healed + 0)
+            pause_at(b, c, points_of_healed + 0)
             return False
         if is_cancelled:
             return False
+        points = b.scratch.healed_points
     if is_logging(b): log_event(b, EVENT_HEALED, 0, c, points)
     b.state.Creature_damage[c] = within(
         b, minus(b, b.state.Creature_damage[c], points, LINE_OF_HEALTH + 85), 0, 250, LINE_OF_HEALTH + 85
     )
     b.state.Creature_fallen = b.state.Creature_fallen & ~single(c)
-    b.control.changed = b.control.changed | 0x40008000ULL
+    b.control.changed = b.control.changed | 0x100008000ULL
     if RARELY(<bint>b.tables.match_heard[hook_healed]):
         RESUME_POINT(1)
         on_healed(b, c, points)
@@ -35511,6 +37210,63 @@ cdef inline void when_who_Withdraws_on_withdraws(
     b.state.lasting_running = outer_running_slot
 
 
+cdef void set_Card_owner(Battle *b, int piece, int heir) noexcept nogil:
+    cdef int was = 0
+    count_turns(b, 2, LINE_OF_COMBAT + 20)
+    was = ((b.state.Card_owner[piece] + 1) * 10) + table_of_Card_zone_places[b.state.Card_zone[piece] + 1]
+    b.state.Card_owner[piece] = heir
+    b.control.changed = b.control.changed | 0x200ULL
+    follow_Card(b, piece, was)
+
+
+# finalwar/rules/army.rules:67  event joins(c: Creature, player: Player) says "{c} joins the combat for {player}"
+cdef void on_joins(Battle *b, int c, int player) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0
+    cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_on_joins
+        if point == 0:
+            frame = pop_frame(b, 5)
+            Creature_listening = frame[0]
+            c = frame[1]
+            cursor_1 = frame[2]
+            player = frame[3]
+            rest_2 = frame[4]
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
+    if b.tables.Creature_holders[listener_when_who_enters_the_combat] != 0:
+        rest_2 = (
+            (b.tables.Creature_printed_on[listener_when_who_enters_the_combat] & b.state.Creature_fighting)
+            | (
+                0
+                if (b.tables.Creature_indirect[listener_when_who_enters_the_combat] == 0)
+                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_when_who_enters_the_combat])
+            )
+        )
+        while rest_2 != 0:
+            Creature_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, LINE_OF_ARMY_2 + 67)
+            cursor_1 = b.tables.Creature_first[listener_when_who_enters_the_combat][Creature_listening]
+            while True:
+                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
+                if cursor_1 == 0:
+                    break
+                ability_node = cursor_field(cursor_1, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_1 = past_node(cursor_1)
+                if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(0)
+                    when_who_enters_the_combat_on_joins(b, ability_node, Creature_listening, ability_slot, c, player)
+                    if is_halted(b):
+                        pause_at(b, Creature_listening, c, cursor_1, player, rest_2, points_of_on_joins + 0)
+                        return
+                if usually(cursor_1 == 0):
+                    break
+
+
 cdef inline bint any_item_in_hear_replies_of_in_a_playout_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int item = 0
@@ -35585,7 +37341,7 @@ cdef void hear_replies_of_in_a_playout(Battle *b, int player, int concerned) noe
 # finalwar/rules/attacks.rules:41  event kills_instantly(attacker: Creature, victim: Creature) says "Instant Kill on {vi
 cdef inline bint kills_instantly_in_a_playout(Battle *b, int attacker, int victim) noexcept nogil:
     b.state.Creature_doomed = b.state.Creature_doomed | single(victim)
-    if RARELY(<bint>b.memos.Creature_heard_43_as_kills_instantly_attacker[attacker]):
+    if RARELY(<bint>b.memos.Creature_heard_45_as_kills_instantly_attacker[attacker]):
         on_kills_instantly(b, attacker, victim)
     return True
 
@@ -35594,8 +37350,8 @@ cdef inline bint kills_instantly_in_a_playout(Battle *b, int attacker, int victi
 cdef inline bint wounds_in_a_playout(Battle *b, int attacker, int victim, int lost) noexcept nogil:
     if RARELY(
         <bint>(
-            <bint>b.memos.Creature_heard_66_as_wounds_attacker[attacker]
-            | <bint>b.memos.Creature_heard_67_as_wounds_victim[victim]
+            <bint>b.memos.Creature_heard_70_as_wounds_attacker[attacker]
+            | <bint>b.memos.Creature_heard_71_as_wounds_victim[victim]
         )
     ):
         on_wounds(b, attacker, victim, lost)
@@ -35611,7 +37367,7 @@ cdef inline bint hits_critically_in_a_playout(Battle *b, int attacker, int victi
 
 # finalwar/rules/attacks.rules:35  event hits(attacker: Creature, victim: Creature, points: number, lost: number)
 cdef inline bint hits_in_a_playout(Battle *b, int attacker, int victim, int points, int lost) noexcept nogil:
-    if RARELY(<bint>b.memos.Creature_heard_30_as_hits_attacker_or_anyhow[attacker]):
+    if RARELY(<bint>b.memos.Creature_heard_32_as_hits_attacker_or_anyhow[attacker]):
         on_hits(b, attacker, victim, points, lost)
     return True
 
@@ -35640,7 +37396,7 @@ cdef inline void rule_on_takes_effect_in_a_playout(Battle *b, int item, int vict
         afflicts_in_a_playout(b, item, victim)
 
 
-# finalwar/words/words.rules:65  event deals_damage(c: Creature)
+# finalwar/words/words.rules:67  event deals_damage(c: Creature)
 cdef inline bint deals_damage_in_a_playout(Battle *b, int c) noexcept nogil:
     if RARELY(<bint>b.tables.match_heard[hook_deals_damage]):
         on_deals_damage(b, c)
@@ -35690,7 +37446,7 @@ cdef uint64_t every_given_piece_in_do_predicate_among_3_2(
 cdef inline bint any_other_in_do_predicate_among_3_3(Battle *b, uint64_t the_members, int given_piece) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int other = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x1AULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x2AULL
     rest_1 = the_members
     while rest_1 != 0:
         other = first(rest_1)
@@ -35778,7 +37534,7 @@ cdef uint64_t every_given_piece_in_do_predicate_among_3_6(
 cdef inline bint any_other_in_do_predicate_among_3_7(Battle *b, uint64_t the_members, int given_piece) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int other = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x1AULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x2AULL
     rest_1 = the_members
     while rest_1 != 0:
         other = first(rest_1)
@@ -35828,7 +37584,7 @@ cdef uint64_t every_given_piece_in_do_predicate_among_3_9(
 ) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int given_piece = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x1AULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x2AULL
     the_result = 0
     rest_1 = the_members
     while rest_1 != 0:
@@ -35854,7 +37610,7 @@ cdef uint64_t every_given_piece_in_do_predicate_among_3_9(
 cdef uint64_t union_c_in_do_predicate_among_3_10(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int c = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x1AULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x2AULL
     the_result = 0
     rest_1 = the_members
     while rest_1 != 0:
@@ -35899,7 +37655,41 @@ cdef uint64_t every_given_piece_in_do_predicate_among_3_11(
     return the_result
 
 
-cdef uint64_t every_given_piece_in_do_predicate_among_3_12(
+cdef inline bint any_other_in_do_predicate_among_3_12(Battle *b, uint64_t the_members, int given_piece) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int other = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if magnitude(b.state.Creature_column[given_piece] - b.state.Creature_column[other]) <= 1:
+            return True
+    return False
+
+
+cdef uint64_t every_given_piece_in_do_predicate_among_3_13(
+    Battle *b, uint64_t the_members, uint64_t same_for_all_17
+) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int given_piece = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        given_piece = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_ENGLISH + 45)
+        the_result = (
+            the_result
+            | only_if(
+                single(given_piece),
+                any_other_in_do_predicate_among_3_12(b, same_for_all_17 & ~single(given_piece), given_piece)
+            )
+        )
+    return the_result
+
+
+cdef uint64_t every_given_piece_in_do_predicate_among_3_14(
     Battle *b, uint64_t the_members, int holder, int node
 ) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
@@ -35917,7 +37707,8 @@ cdef uint64_t do_predicate_among_3(Battle *b, int node, int holder, uint64_t the
     cdef int selected = 0
     cdef uint64_t same_for_all_3 = 0, same_for_all_4 = 0, others_6 = 0, same_for_all_7 = 0, others_8 = 0
     cdef uint64_t same_for_all_9 = 0, same_for_all_10 = 0, same_for_all_11 = 0, same_for_all_12 = 0
-    cdef uint64_t same_for_all_13 = 0, failing_14 = 0, failing_15 = 0, same_for_all_16 = 0, others_17 = 0
+    cdef uint64_t same_for_all_13 = 0, failing_14 = 0, failing_15 = 0, same_for_all_16 = 0
+    cdef uint64_t same_for_all_17 = 0, failing_18 = 0, failing_19 = 0, others_20 = 0
     count_turns(b, 1, LINE_OF_ENGLISH + 45)
     selected = b.tables.node_phrase[node]
     if selected == phrase_has_yet_to_act:
@@ -36015,7 +37806,7 @@ cdef uint64_t do_predicate_among_3(Battle *b, int node, int holder, uint64_t the
         return the_members
     elif selected == phrase_is_in_this_column:
         if the_members != 0:
-            b.memos.read_so_far = b.memos.read_so_far | 0x1AULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x2AULL
             same_for_all_12 = (
                 b.state.Player_army[present(b, b.state.Creature_owner[holder], LINE_OF_ARMY_2 + 7)]
                 & scan(b.state.Creature_column, 32, b.state.Creature_column[holder])
@@ -36024,7 +37815,7 @@ cdef uint64_t do_predicate_among_3(Battle *b, int node, int holder, uint64_t the
         return the_members
     elif selected == phrase_is_in_this_column_2:
         if the_members != 0:
-            b.memos.read_so_far = b.memos.read_so_far | 0x352ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x362ULL
             same_for_all_13 = (
                 (
                     (
@@ -36072,11 +37863,34 @@ cdef uint64_t do_predicate_among_3(Battle *b, int node, int holder, uint64_t the
             )
             the_members = every_given_piece_in_do_predicate_among_3_11(b, the_members, same_for_all_16)
         return the_members
+    elif selected == phrase_is_within_1_column_of_anchor:
+        if the_members != 0:
+            b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
+            same_for_all_17 = (
+                do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                & b.state.Creature_fighting
+            )
+            the_members = every_given_piece_in_do_predicate_among_3_13(b, the_members, same_for_all_17)
+        return the_members
     elif selected == phrase_is_which:
         if the_members != 0:
             the_members = do_qualities_among_3(
                 b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, the_members
             )
+        return the_members
+    elif selected == phrase_neither_one_nor_other:
+        failing_18 = the_members
+        if failing_18 != 0:
+            failing_18 = do_predicate_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, failing_18
+            )
+        the_members = the_members & ~failing_18
+        failing_19 = the_members
+        if failing_19 != 0:
+            failing_19 = do_predicate_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, failing_19
+            )
+        the_members = the_members & ~failing_19
         return the_members
     elif selected == phrase_one_and_other_3:
         if the_members != 0:
@@ -36089,19 +37903,19 @@ cdef uint64_t do_predicate_among_3(Battle *b, int node, int holder, uint64_t the
             )
         return the_members
     elif selected == phrase_one_or_other_4:
-        others_17 = the_members
+        others_20 = the_members
         if the_members != 0:
             the_members = do_predicate_among_3(
                 b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, the_members
             )
-        others_17 = others_17 & ~the_members
-        if others_17 != 0:
-            others_17 = do_predicate_among_3(
-                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, others_17
+        others_20 = others_20 & ~the_members
+        if others_20 != 0:
+            others_20 = do_predicate_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, others_20
             )
-        the_members = the_members | others_17
+        the_members = the_members | others_20
         return the_members
-    the_members = every_given_piece_in_do_predicate_among_3_12(b, the_members, holder, node)
+    the_members = every_given_piece_in_do_predicate_among_3_14(b, the_members, holder, node)
     return the_members
 
 
@@ -36159,60 +37973,171 @@ cdef uint64_t while_test_who_has_have_ability_grants_2(
     return inner_result
 
 
-cdef void set_Card_owner(Battle *b, int piece, int heir) noexcept nogil:
-    cdef int was = 0
-    was = ((b.state.Card_owner[piece] + 1) * 10) + table_of_Card_zone_places[b.state.Card_zone[piece] + 1]
-    b.state.Card_owner[piece] = heir
-    b.control.changed = b.control.changed | 0x200ULL
-    follow_Card(b, piece, was)
+# std/english/exceptions.rules:9  grants ability to members
+cdef uint64_t ability_spares_members_grants(Battle *b, int node, int holder, int lasting_slot) noexcept nogil:
+    cdef uint64_t inner_result = 0
+    if 8 < b.state.battle_depth:
+        if <bint>((b.state.battle_depth == 500) | is_stack_low(b)):
+            fail(b, FAULT_TOO_DEEP, LINE_OF_EXCEPTIONS + 9)
+    exert(b, LINE_OF_EXCEPTIONS + 9)
+    b.state.battle_depth = b.state.battle_depth + 1
+    inner_result = ability_spares_members_grants_within_limits(b, node, holder, lasting_slot)
+    b.state.battle_depth = b.state.battle_depth + -1
+    return inner_result
 
 
-# finalwar/rules/army.rules:67  event joins(c: Creature, player: Player) says "{c} joins the combat for {player}"
-cdef void on_joins(Battle *b, int c, int player) noexcept nogil:
-    cdef uint64_t rest_2 = 0, cursor_1 = 0
-    cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
+# std/english/happens.rules:14  on Event(this, ...): proceed
+cdef inline void when_this_flees_on_flees(Battle *b, int node, int holder, int lasting_slot, int c) noexcept nogil:
+    cdef uint64_t outer_ruins = 0, outer_those = 0
+    cdef int outer_d12_rolled = 0, outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0
+    cdef int outer_much = 0, outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef bint outer_averted = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b) - points_of_on_joins
+        point = resume_point(b) - points_of_when_this_flees_on_flees
         if point == 0:
-            frame = pop_frame(b, 5)
-            Creature_listening = frame[0]
-            c = frame[1]
-            cursor_1 = frame[2]
-            player = frame[3]
-            rest_2 = frame[4]
+            frame = pop_frame(b, 13)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_d12_rolled = frame[3]
+            outer_doer = frame[4]
+            outer_it = frame[5]
+            outer_much = frame[6]
+            outer_ruins = frame[7]
+            outer_running_slot = frame[8]
+            outer_spared = frame[9]
+            outer_that = frame[10]
+            outer_those = frame[11]
+            outer_undergoer = frame[12]
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    if b.tables.Creature_holders[listener_when_who_enters_the_combat] != 0:
-        rest_2 = (
-            (b.tables.Creature_printed_on[listener_when_who_enters_the_combat] & b.state.Creature_fighting)
-            | (
-                0
-                if (b.tables.Creature_indirect[listener_when_who_enters_the_combat] == 0)
-                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_when_who_enters_the_combat])
-            )
+    outer_ruins = b.state.pronoun_ruins
+    outer_d12_rolled = b.state.pronoun_d12_rolled
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    argument = b.tables.node_parent[node]
+    RESUME_POINT(0)
+    do_trigger(b, argument, holder, node)
+    if is_halted(b):
+        pause_at(
+            b,
+            holder,
+            node,
+            outer_averted,
+            outer_d12_rolled,
+            outer_doer,
+            outer_it,
+            outer_much,
+            outer_ruins,
+            outer_running_slot,
+            outer_spared,
+            outer_that,
+            outer_those,
+            outer_undergoer,
+            points_of_when_this_flees_on_flees + 0
         )
-        while rest_2 != 0:
-            Creature_listening = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_ARMY_2 + 67)
-            cursor_1 = b.tables.Creature_first[listener_when_who_enters_the_combat][Creature_listening]
-            while True:
-                cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
-                if cursor_1 == 0:
-                    break
-                ability_node = cursor_field(cursor_1, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_1 = past_node(cursor_1)
-                if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
-                    RESUME_POINT(0)
-                    when_who_enters_the_combat_on_joins(b, ability_node, Creature_listening, ability_slot, c, player)
-                    if is_halted(b):
-                        pause_at(b, Creature_listening, c, cursor_1, player, rest_2, points_of_on_joins + 0)
-                        return
-                if usually(cursor_1 == 0):
-                    break
+        return
+    b.state.pronoun_ruins = outer_ruins
+    b.state.pronoun_d12_rolled = outer_d12_rolled
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/happens.rules:8  on Event(p, ...) with doer = p, it = p, that = p if p in who: proceed
+cdef inline void when_who_flees_on_flees(Battle *b, int node, int holder, int lasting_slot, int p) noexcept nogil:
+    cdef uint64_t outer_ruins = 0, outer_those = 0
+    cdef int outer_d12_rolled = 0, outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0
+    cdef int outer_much = 0, outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_when_who_flees_on_flees
+        if point == 0:
+            frame = pop_frame(b, 13)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_d12_rolled = frame[3]
+            outer_doer = frame[4]
+            outer_it = frame[5]
+            outer_much = frame[6]
+            outer_ruins = frame[7]
+            outer_running_slot = frame[8]
+            outer_spared = frame[9]
+            outer_that = frame[10]
+            outer_those = frame[11]
+            outer_undergoer = frame[12]
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_ruins = b.state.pronoun_ruins
+    outer_d12_rolled = b.state.pronoun_d12_rolled
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    b.state.pronoun_doer = p
+    b.state.pronoun_it = p
+    b.state.pronoun_that = p
+    if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
+        argument = b.tables.node_parent[node]
+        RESUME_POINT(0)
+        do_trigger(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(
+                b,
+                holder,
+                node,
+                outer_averted,
+                outer_d12_rolled,
+                outer_doer,
+                outer_it,
+                outer_much,
+                outer_ruins,
+                outer_running_slot,
+                outer_spared,
+                outer_that,
+                outer_those,
+                outer_undergoer,
+                points_of_when_who_flees_on_flees + 0
+            )
+            return
+    b.state.pronoun_ruins = outer_ruins
+    b.state.pronoun_d12_rolled = outer_d12_rolled
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
 
 
 cdef inline void do_allowance(Battle *b, int node, int holder) noexcept nogil:
@@ -36268,99 +38193,12 @@ cdef bint sentence_resolved(Battle *b) noexcept nogil:
     return True
 
 
-cdef inline uint64_t every_c_in_find_column_1(Battle *b, uint64_t the_members, int newcomer) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = (
-            the_result
-            | only_if(
-                single(c),
-                (
-                    contains(b.tables.Creature_tagged[Tag_Unit], c)
-                    != contains(b.tables.Creature_tagged[Tag_Unit], newcomer)
-                )
-                and (
-                    not (
-                        0
-                        <= first_safely(
-                            (
-                                b.state.Player_army[present(b, b.state.Creature_owner[c], LINE_OF_ARMY_2 + 7)]
-                                & scan(b.state.Creature_column, 32, b.state.Creature_column[c])
-                            )
-                            & ~single(c)
-                        )
-                    )
-                )
-            )
-        )
-    return the_result
-
-
-cdef inline int lowest_n_in_find_column_2(Battle *b, uint64_t the_members, int player) noexcept nogil:
-    cdef int the_best = 0, n = 0, the_value = 0
-    cdef bint has_any = 0
-    cdef uint64_t rest_1 = 0
-    the_best = 2147483647
-    has_any = False
-    rest_1 = the_members
-    while rest_1 != 0:
-        n = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if not ((b.state.Player_army[player] & scan(b.state.Creature_column, 32, n)) != 0):
-            the_value = n
-            the_best = least(the_best, the_value)
-            has_any = True
-    return the_best if has_any else 0
-
-
-# finalwar/rules/army.rules:82  to find_column(player: Player, newcomer: Creature) giving number:
-cdef int find_column(Battle *b, int player, int newcomer) noexcept nogil:
-    cdef uint64_t hosts = 0, options = 0
-    cdef int pick = 0, option = 0, size = 0, host = 0, total = 0, chooser = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b) - points_of_find_column
-        if point == 0:
-            frame = pop_frame(b, 2)
-            hosts = frame[0]
-            player = frame[1]
-            RESUME_AT(0)
-        fail(b, FAULT_NONE_USED, 0)
-    hosts = every_c_in_find_column_1(b, b.state.Player_army[player] & b.state.Creature_fighting, newcomer)
-    if not (hosts != 0):
-        return lowest_n_in_find_column_2(b, 0x7EULL, player)
-    RESUME_POINT(0)
-    chooser = player
-    options = hosts
-    size = count(options)
-    total = size
-    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_ARMY_2 + 85)
-    if is_quick(b, chooser) or total == 1:
-        pick = draw(b, chooser, total)
-    else:
-        begin_options(b)
-        add_options(b, OPTION_JOIN_THE_COLUMN_OF, options, 0)
-        pick = decide(b, CHOICE_AT_ARMY_85, chooser)
-        if pick < 0:
-            pause_at(b, hosts, player, points_of_find_column + 0)
-            return 0
-    option = 0
-    host = nth_member(options, pick)
-    return b.state.Creature_column[host]
-
-
 cdef inline uint64_t every_item_in_sift_item_in_holdings_1_1(
     Battle *b, uint64_t the_members, uint64_t owners
 ) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int item = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x352ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x362ULL
     the_result = 0
     rest_1 = the_members
     while rest_1 != 0:
@@ -36374,7 +38212,7 @@ cdef inline uint64_t every_item_in_sift_item_in_holdings_1_1(
                     (
                         b.state.Card_bearers[item]
                         | (
-                            b.state.Player_army[present(b, b.state.Card_owner[item], LINE_OF_CARDS + 92)]
+                            b.state.Player_army[present(b, b.state.Card_owner[item], LINE_OF_CARDS + 85)]
                             & scan(b.state.Creature_column, 32, b.state.Card_site[item])
                         )
                     )
@@ -36452,9 +38290,67 @@ cdef bint do_has_attacked_this_span_2(Battle *b, int node, int holder, int piece
 
 
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
-cdef bint do_has_dealt_damage_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
+cdef bint do_has_cast_a_Spell_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
     b.memos.read_so_far = b.memos.read_so_far | 0x80000ULL
+    kept = member_at(
+        b,
+        do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 0,
+        0x1FULL,
+        LINE_OF_DOING + 14
+    )
+    return <bint>(
+        (
+            b.state.has_cast_a_spell_doers_stamp[kept]
+            == (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+                else 1
+            )
+        )
+        & contains(b.state.has_cast_a_spell_doers[kept], piece)
+    )
+
+
+# std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
+cdef bint do_has_cast_a_Spell_this_span_2(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef int kept = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x80000ULL
+    kept = member_at(
+        b,
+        do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 0,
+        0x1FULL,
+        LINE_OF_DOING + 14
+    )
+    return <bint>(
+        (
+            b.state.has_cast_a_spell_doers_stamp[kept]
+            == (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+                else 1
+            )
+        )
+        & contains(b.state.has_cast_a_spell_doers[kept], piece)
+    )
+
+
+# std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
+cdef bint do_has_dealt_damage_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
+    cdef int kept = 0
+    b.memos.read_so_far = b.memos.read_so_far | 0x100000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -36483,7 +38379,7 @@ cdef bint do_has_dealt_damage_this_span(Battle *b, int node, int holder, int pie
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_has_dealt_damage_this_span_2(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x80000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x100000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -36512,7 +38408,7 @@ cdef bint do_has_dealt_damage_this_span_2(Battle *b, int node, int holder, int p
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_has_died_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x100000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x200000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -36541,7 +38437,7 @@ cdef bint do_has_died_this_span(Battle *b, int node, int holder, int piece) noex
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_has_died_this_span_2(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x100000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x200000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -36570,7 +38466,7 @@ cdef bint do_has_died_this_span_2(Battle *b, int node, int holder, int piece) no
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_has_hit_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x200000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x400000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -36599,7 +38495,7 @@ cdef bint do_has_hit_this_span(Battle *b, int node, int holder, int piece) noexc
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_has_hit_this_span_2(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x200000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x400000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -36628,7 +38524,7 @@ cdef bint do_has_hit_this_span_2(Battle *b, int node, int holder, int piece) noe
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_has_missed_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x400000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x800000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -36657,7 +38553,7 @@ cdef bint do_has_missed_this_span(Battle *b, int node, int holder, int piece) no
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_has_missed_this_span_2(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x400000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x800000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -36686,7 +38582,7 @@ cdef bint do_has_missed_this_span_2(Battle *b, int node, int holder, int piece) 
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_has_slain_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x800000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x1000000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -36715,7 +38611,7 @@ cdef bint do_has_slain_this_span(Battle *b, int node, int holder, int piece) noe
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_has_slain_this_span_2(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x800000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x1000000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -36744,7 +38640,7 @@ cdef bint do_has_slain_this_span_2(Battle *b, int node, int holder, int piece) n
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_has_taken_damage_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x1000000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x2000000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -36773,7 +38669,7 @@ cdef bint do_has_taken_damage_this_span(Battle *b, int node, int holder, int pie
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_has_taken_damage_this_span_2(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x1000000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x2000000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -36799,7 +38695,7 @@ cdef bint do_has_taken_damage_this_span_2(Battle *b, int node, int holder, int p
     )
 
 
-# finalwar/words/words.rules:176  predicate "has the {knack: Knack} ability":
+# finalwar/words/words.rules:199  predicate "has the {knack: Knack} ability":
 cdef bint do_has_the_knack_ability(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef bint outer_judging = 0, result = 0
     b.memos.read_so_far = b.memos.read_so_far | 0x80ULL
@@ -36831,10 +38727,10 @@ cdef bint do_qualities(Battle *b, int node, int holder, int given_piece) noexcep
     return False
 
 
-# finalwar/words/vitality.rules:203  predicate "is {bound: Bound} half Health":
+# finalwar/words/vitality.rules:232  predicate "is {bound: Bound} half Health":
 cdef bint do_is_bound_half_Health(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef bint outer_judging = 0, result = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x40008080ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x100008080ULL
     outer_judging = <bint>b.state.judging
     b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]
     b.control.changed = b.control.changed | 0x80ULL
@@ -36855,7 +38751,7 @@ cdef bint do_is_bound_half_Health(Battle *b, int node, int holder, int piece) no
                     LINE_OF_HEALTH + 27
                 )
             ),
-            LINE_OF_VITALITY + 207
+            LINE_OF_VITALITY + 236
         )
         < plus(
             b,
@@ -36863,7 +38759,7 @@ cdef bint do_is_bound_half_Health(Battle *b, int node, int holder, int piece) no
             if usually(b.memos.full_health[piece] != -32768)
             else full_health_worked_out(b, piece),
             <int>(<int>b.tables.node_values[b.tables.node_arguments[node]] == Bound_at_or_below),
-            LINE_OF_VITALITY + 207
+            LINE_OF_VITALITY + 236
         )
     )
     b.state.judging = outer_judging
@@ -36874,7 +38770,7 @@ cdef bint do_is_bound_half_Health(Battle *b, int node, int holder, int piece) no
 # std/english/undergoing.rules:7  predicate "was  Verb.first.ed[ this {span: period}]" for any kind:
 cdef bint do_was_attacked_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x2000000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x4000000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -36903,7 +38799,7 @@ cdef bint do_was_attacked_this_span(Battle *b, int node, int holder, int piece) 
 # std/english/undergoing.rules:7  predicate "was  Verb.first.ed[ this {span: period}]" for any kind:
 cdef bint do_was_attacked_this_span_2(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x2000000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x4000000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -36932,7 +38828,7 @@ cdef bint do_was_attacked_this_span_2(Battle *b, int node, int holder, int piece
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_was_healed_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x4000000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x8000000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -36961,7 +38857,7 @@ cdef bint do_was_healed_this_span(Battle *b, int node, int holder, int piece) no
 # std/english/doing.rules:7  predicate " Words.first[ this {span: period}]" for any kind:
 cdef bint do_was_healed_this_span_2(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x4000000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x8000000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -36990,7 +38886,7 @@ cdef bint do_was_healed_this_span_2(Battle *b, int node, int holder, int piece) 
 # std/english/undergoing.rules:7  predicate "was  Verb.first.ed[ this {span: period}]" for any kind:
 cdef bint do_was_hit_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x8000000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x10000000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -37019,7 +38915,7 @@ cdef bint do_was_hit_this_span(Battle *b, int node, int holder, int piece) noexc
 # std/english/undergoing.rules:7  predicate "was  Verb.first.ed[ this {span: period}]" for any kind:
 cdef bint do_was_hit_this_span_2(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x8000000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x10000000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -37048,7 +38944,7 @@ cdef bint do_was_hit_this_span_2(Battle *b, int node, int holder, int piece) noe
 # std/english/undergoing.rules:7  predicate "was  Verb.first.ed[ this {span: period}]" for any kind:
 cdef bint do_was_missed_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x10000000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x20000000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -37077,7 +38973,7 @@ cdef bint do_was_missed_this_span(Battle *b, int node, int holder, int piece) no
 # std/english/undergoing.rules:7  predicate "was  Verb.first.ed[ this {span: period}]" for any kind:
 cdef bint do_was_missed_this_span_2(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x10000000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x20000000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -37106,7 +39002,7 @@ cdef bint do_was_missed_this_span_2(Battle *b, int node, int holder, int piece) 
 # std/english/undergoing.rules:7  predicate "was  Verb.first.ed[ this {span: period}]" for any kind:
 cdef bint do_was_slain_this_span(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x20000000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x40000000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -37135,7 +39031,7 @@ cdef bint do_was_slain_this_span(Battle *b, int node, int holder, int piece) noe
 # std/english/undergoing.rules:7  predicate "was  Verb.first.ed[ this {span: period}]" for any kind:
 cdef bint do_was_slain_this_span_2(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef int kept = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x20000000ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x40000000ULL
     kept = member_at(
         b,
         do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
@@ -37215,6 +39111,8 @@ cdef bint can_steps(Battle *b, int node, int holder) noexcept nogil:
             can_allowance(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             and can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         )
+    elif selected == phrase_opening_counting_the_damage_then_rest:
+        return can_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_opening_if_you_do_rest:
         return can_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_opening_then_and_and_rest:
@@ -37235,7 +39133,7 @@ cdef bint can_steps(Battle *b, int node, int holder) noexcept nogil:
     return True
 
 
-# finalwar/words/cards.rules:30  change has_a_use(this) at 1 if not test: set to false
+# finalwar/words/cards.rules:39  change has_a_use(this) at 1 if not test: set to false
 cdef inline bint play_this_only_if_test_change_has_a_use(
     Battle *b, int node, int holder, int lasting_slot, bint result, int item
 ) noexcept nogil:
@@ -37248,62 +39146,18 @@ cdef inline bint play_this_only_if_test_change_has_a_use(
     return result
 
 
-cdef inline int lowest_n_in_has_room_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
-    cdef int the_best = 0, n = 0, the_value = 0
-    cdef bint has_any = 0
-    cdef uint64_t rest_1 = 0
-    the_best = 2147483647
-    has_any = False
-    rest_1 = the_members
-    while rest_1 != 0:
-        n = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if not ((b.state.Player_army[player] & scan(b.state.Creature_column, 32, n)) != 0):
-            the_value = n
-            the_best = least(the_best, the_value)
-            has_any = True
-    return the_best if has_any else 0
-
-
-cdef inline uint64_t every_c_in_has_room_2(Battle *b, uint64_t the_members, int newcomer) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int c = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        c = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = (
-            the_result
-            | only_if(
-                single(c),
-                (
-                    contains(b.tables.Creature_tagged[Tag_Unit], c)
-                    != contains(b.tables.Creature_tagged[Tag_Unit], newcomer)
-                )
-                and (
-                    not (
-                        0
-                        <= first_safely(
-                            (
-                                b.state.Player_army[present(b, b.state.Creature_owner[c], LINE_OF_ARMY_2 + 7)]
-                                & scan(b.state.Creature_column, 32, b.state.Creature_column[c])
-                            )
-                            & ~single(c)
-                        )
-                    )
-                )
-            )
-        )
-    return the_result
-
-
-# finalwar/rules/army.rules:20  function has_room(player: Player, newcomer: Creature): flag =
-cdef bint has_room(Battle *b, int player, int newcomer) noexcept nogil:
-    return (
-        (0 < lowest_n_in_has_room_1(b, 0x7EULL, player))
-        or (every_c_in_has_room_2(b, b.state.Player_army[player] & b.state.Creature_fighting, newcomer) != 0)
-    )
+# finalwar/keywords/magic.rules:57  keyword "Hits all enemies" for Card:
+cdef bint Card_has_hits_all_enemies_worked_out(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Card_holders[listener_Hits_all_enemies], piece):
+        cursor_1 = b.tables.Card_first[listener_Hits_all_enemies][piece]
+        while True:
+            cursor_1 = Card_next_ability(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
 
 
 cdef int worth_script(Battle *b, int node, int holder) noexcept nogil:
@@ -37501,7 +39355,7 @@ cdef bint is_paralyzed(Battle *b, int c) noexcept nogil:
         elif point == 1:
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    if RARELY(<bint>b.memos.Creature_heard_36_as_is_paralyzed_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_38_as_is_paralyzed_c_or_anyhow[c]):
         RESUME_POINT(0)
         is_cancelled = before_is_paralyzed(b, c)
         if is_halted(b):
@@ -37512,8 +39366,8 @@ cdef bint is_paralyzed(Battle *b, int c) noexcept nogil:
     if is_logging(b): log_event(b, EVENT_IS_PARALYZED, 0, c)
     lose_action(b, c)
     b.state.Creature_sluggish = b.state.Creature_sluggish | single(c)
-    b.control.changed = b.control.changed | 0x200000000ULL
-    if RARELY(<bint>b.memos.Creature_heard_35_as_is_paralyzed_c_or_anyhow[c]):
+    b.control.changed = b.control.changed | 0x400000000ULL
+    if RARELY(<bint>b.memos.Creature_heard_37_as_is_paralyzed_c_or_anyhow[c]):
         RESUME_POINT(1)
         on_is_paralyzed(b, c)
         if is_halted(b):
@@ -37526,7 +39380,7 @@ cdef bint is_paralyzed(Battle *b, int c) noexcept nogil:
 cdef bint is_envenomed(Battle *b, int c) noexcept nogil:
     if is_logging(b): log_event(b, EVENT_IS_ENVENOMED, 0, c)
     b.state.Creature_envenomed = b.state.Creature_envenomed | single(c)
-    b.control.changed = b.control.changed | 0x800000000ULL
+    b.control.changed = b.control.changed | 0x1000000000ULL
     return True
 
 
@@ -37544,7 +39398,7 @@ cdef bint is_poisoned(Battle *b, int c) noexcept nogil:
         elif point == 1:
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    if RARELY(<bint>b.memos.Creature_heard_38_as_is_poisoned_c_or_anyhow[c]):
+    if RARELY(<bint>b.memos.Creature_heard_40_as_is_poisoned_c_or_anyhow[c]):
         RESUME_POINT(0)
         is_cancelled = before_is_poisoned(b, c)
         if is_halted(b):
@@ -37554,8 +39408,8 @@ cdef bint is_poisoned(Battle *b, int c) noexcept nogil:
             return False
     if is_logging(b): log_event(b, EVENT_IS_POISONED, 0, c)
     b.state.Creature_poisoned = b.state.Creature_poisoned | single(c)
-    b.control.changed = b.control.changed | 0x400000000ULL
-    if RARELY(<bint>b.memos.Creature_heard_37_as_is_poisoned_c_or_anyhow[c]):
+    b.control.changed = b.control.changed | 0x800000000ULL
+    if RARELY(<bint>b.memos.Creature_heard_39_as_is_poisoned_c_or_anyhow[c]):
         RESUME_POINT(1)
         on_is_poisoned(b, c)
         if is_halted(b):
@@ -37662,33 +39516,34 @@ cdef inline uint64_t sift_p_in_tend_2(Battle *b, uint64_t the_members) noexcept 
 cdef bint is_cured(Battle *b, int c) noexcept nogil:
     if is_logging(b): log_event(b, EVENT_IS_CURED, 0, c)
     b.state.Creature_poisoned = b.state.Creature_poisoned & ~single(c)
-    b.control.changed = b.control.changed | 0x400000000ULL
+    b.control.changed = b.control.changed | 0x800000000ULL
     return True
 
 
-cdef void expire_own(Battle *b, int node, int holder, int running) noexcept nogil:
-    cdef int next_slot = 0, slot = 0
-    next_slot = 0
-    while not (b.control.header.rows <= next_slot):
-        count_turns(b, 1, LINE_OF_COMBAT + 20)
-        slot = next_slot
-        next_slot = next_slot + 1
-        if <bint>(
-            <bint>(
-                <bint>((slot == running) & (lasting(b)[slot].lasting_node != 0))
-                & (lasting(b)[slot].lasting_node == b.tables.node_grantor[node])
-            )
-            & (lasting(b)[slot].lasting_holder == holder)
-        ):
-            if lasting(b)[slot].lasting_copies == 1:
-                end_lasting(b, slot)
-            else:
-                lasting(b)[slot].lasting_copies = lasting(b)[slot].lasting_copies + -1
-                b.control.changed = b.control.changed | 0x20ULL
-
-
 cdef void give_to_one_Creature(Battle *b, int node, int piece, int until) noexcept nogil:
-    cdef int next_slot = 0, slot = 0
+    cdef int part = 0, selected = 0, next_slot = 0, slot = 0
+    part = node
+    while True:
+        count_turns(b, 1, LINE_OF_COMBAT + 20)
+        selected = b.tables.node_phrase[part]
+        if selected == phrase_the_first_time_each_span_when_what:
+            b.memory[b.tables.node_memory[part] + (piece * b.tables.node_shared[part])] = 0
+            b.control.changed = b.control.changed | 0x4ULL
+        elif selected == phrase_the_first_time_each_span_when_what_2:
+            b.memory[b.tables.node_memory[part] + (piece * b.tables.node_shared[part])] = 0
+            b.control.changed = b.control.changed | 0x4ULL
+        elif selected == phrase_this_is_spared_the_next_most_damage:
+            b.memory[b.tables.node_memory[part] + (piece * b.tables.node_shared[part])] = 0
+            b.control.changed = b.control.changed | 0x4ULL
+        elif selected == phrase_most_per_span:
+            b.memory[b.tables.node_memory[part] + ((piece * b.tables.node_shared[part]) * 2)] = 0
+            b.control.changed = b.control.changed | 0x4ULL
+        elif selected == phrase_most_per_span_2:
+            b.memory[b.tables.node_memory[part] + ((piece * b.tables.node_shared[part]) * 2)] = 0
+            b.control.changed = b.control.changed | 0x4ULL
+        if b.tables.node_to_next_memory[part] == 0:
+            break
+        part = part + b.tables.node_to_next_memory[part]
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
         count_turns(b, 1, LINE_OF_COMBAT + 20)
@@ -37743,7 +39598,7 @@ cdef void give_to_one_Creature(Battle *b, int node, int piece, int until) noexce
             if lasting(b)[slot].lasting_copies == 32767:
                 fail(b, FAULT_TOO_MANY_LASTING, LINE_OF_PIECES + 22)
             lasting(b)[slot].lasting_copies = lasting(b)[slot].lasting_copies + 1
-            b.control.changed = b.control.changed | 0x20ULL
+            b.control.changed = b.control.changed | 0x10ULL
             return
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
@@ -37774,7 +39629,7 @@ cdef void give_to_one_Creature(Battle *b, int node, int piece, int until) noexce
                 b.state.pronoun_much if <bint>b.tables.node_keeps_pronouns[node] else 0
             )
             lasting(b)[slot].lasting_copies = 1
-            b.control.changed = b.control.changed | 0x20ULL
+            b.control.changed = b.control.changed | 0x10ULL
             return
     if b.control.header.rows == 8192:
         fail(b, FAULT_TOO_MANY_LASTING, LINE_OF_PIECES + 22)
@@ -37793,11 +39648,11 @@ cdef void give_to_one_Creature(Battle *b, int node, int piece, int until) noexce
     lasting(b)[slot].lasting_pronoun_those = b.state.pronoun_those if <bint>b.tables.node_keeps_pronouns[node] else 0
     lasting(b)[slot].lasting_pronoun_much = b.state.pronoun_much if <bint>b.tables.node_keeps_pronouns[node] else 0
     lasting(b)[slot].lasting_copies = 1
-    b.control.changed = b.control.changed | 0x20ULL
+    b.control.changed = b.control.changed | 0x10ULL
     return
 
 
-# finalwar/words/attacks.rules:123  before die_stands(a, b, is_a_hit) with doer = a
+# finalwar/words/attacks.rules:134  before die_stands(a, b, is_a_hit) with doer = a
 cdef inline bint when_who_rolls_a_outcome_against_whom_before_di(
     Battle *b, int node, int holder, int lasting_slot, int a, int b_, bint is_a_hit
 ) noexcept nogil:
@@ -37890,7 +39745,7 @@ cdef inline bint when_who_rolls_a_outcome_against_whom_before_di(
         b.state.pronoun_spared = outer_spared
         b.state.lasting_running = outer_running_slot
     if cancelled:
-        if is_logging(b): log_event(b, NOTE_AT_ATTACKS_123, node)
+        if is_logging(b): log_event(b, NOTE_AT_ATTACKS_134, node)
     return cancelled
 
 
@@ -38502,7 +40357,7 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
     cdef uint64_t rest_9 = 0, cursor_8 = 0, rest_11 = 0, cursor_10 = 0, rest_13 = 0, cursor_12 = 0
     cdef uint64_t rest_15 = 0, cursor_14 = 0, rest_17 = 0, cursor_16 = 0, rest_19 = 0, cursor_18 = 0
     cdef uint64_t rest_21 = 0, cursor_20 = 0, rest_23 = 0, cursor_22 = 0, rest_25 = 0, cursor_24 = 0
-    cdef uint64_t cursor_26 = 0
+    cdef uint64_t rest_27 = 0, cursor_26 = 0, cursor_28 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -38518,23 +40373,13 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
             frame = pop_frame(b, 7)
             Creature_listening = frame[0]
             attacker = frame[1]
-            cursor_20 = frame[2]
-            lost = frame[3]
-            points = frame[4]
-            rest_21 = frame[5]
-            victim = frame[6]
-            RESUME_AT(1)
-        elif point == 2:
-            frame = pop_frame(b, 7)
-            Creature_listening = frame[0]
-            attacker = frame[1]
             cursor_22 = frame[2]
             lost = frame[3]
             points = frame[4]
             rest_23 = frame[5]
             victim = frame[6]
-            RESUME_AT(2)
-        elif point == 3:
+            RESUME_AT(1)
+        elif point == 2:
             frame = pop_frame(b, 7)
             Creature_listening = frame[0]
             attacker = frame[1]
@@ -38542,6 +40387,16 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
             lost = frame[3]
             points = frame[4]
             rest_25 = frame[5]
+            victim = frame[6]
+            RESUME_AT(2)
+        elif point == 3:
+            frame = pop_frame(b, 7)
+            Creature_listening = frame[0]
+            attacker = frame[1]
+            cursor_26 = frame[2]
+            lost = frame[3]
+            points = frame[4]
+            rest_27 = frame[5]
             victim = frame[6]
             RESUME_AT(3)
         elif point == 4:
@@ -38614,20 +40469,20 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
                 )
                 if usually(cursor_4 == 0):
                     break
-    if RARELY(b.tables.Creature_holders[listener_the_excess_damage] != 0):
+    if RARELY(b.tables.Creature_holders[listener_the_attack_has_outcome] != 0):
         rest_7 = (
-            b.tables.Creature_printed_on[listener_the_excess_damage]
+            b.tables.Creature_printed_on[listener_the_attack_has_outcome]
             | (
                 0
-                if (b.tables.Creature_indirect[listener_the_excess_damage] == 0)
-                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_the_excess_damage])
+                if (b.tables.Creature_indirect[listener_the_attack_has_outcome] == 0)
+                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_the_attack_has_outcome])
             )
         )
         while rest_7 != 0:
             Creature_listening = first(rest_7)
             rest_7 = drop_first(rest_7)
             count_turns(b, 1, LINE_OF_ATTACKS + 35)
-            cursor_6 = b.tables.Creature_first[listener_the_excess_damage][Creature_listening]
+            cursor_6 = b.tables.Creature_first[listener_the_attack_has_outcome][Creature_listening]
             while True:
                 cursor_6 = Creature_next_ability(b, cursor_6, Creature_listening)
                 if cursor_6 == 0:
@@ -38635,13 +40490,39 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
                 ability_node = cursor_field(cursor_6, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_6, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_6 = past_node(cursor_6)
-                the_excess_damage_on_hits(
+                the_attack_has_outcome_on_hits(
                     b, ability_node, Creature_listening, ability_slot, attacker, victim, points, lost
                 )
                 if usually(cursor_6 == 0):
                     break
-    if RARELY(b.tables.Card_holders[listener_the_number_of_times_that_who_has_hit_th] != 0):
+    if RARELY(b.tables.Creature_holders[listener_the_excess_damage] != 0):
         rest_9 = (
+            b.tables.Creature_printed_on[listener_the_excess_damage]
+            | (
+                0
+                if (b.tables.Creature_indirect[listener_the_excess_damage] == 0)
+                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_the_excess_damage])
+            )
+        )
+        while rest_9 != 0:
+            Creature_listening = first(rest_9)
+            rest_9 = drop_first(rest_9)
+            count_turns(b, 1, LINE_OF_ATTACKS + 35)
+            cursor_8 = b.tables.Creature_first[listener_the_excess_damage][Creature_listening]
+            while True:
+                cursor_8 = Creature_next_ability(b, cursor_8, Creature_listening)
+                if cursor_8 == 0:
+                    break
+                ability_node = cursor_field(cursor_8, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_8, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_8 = past_node(cursor_8)
+                the_excess_damage_on_hits(
+                    b, ability_node, Creature_listening, ability_slot, attacker, victim, points, lost
+                )
+                if usually(cursor_8 == 0):
+                    break
+    if RARELY(b.tables.Card_holders[listener_the_number_of_times_that_who_has_hit_th] != 0):
+        rest_11 = (
             b.tables.Card_printed_on[listener_the_number_of_times_that_who_has_hit_th]
             | (
                 0
@@ -38649,25 +40530,25 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
                 else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_number_of_times_that_who_has_hit_th])
             )
         )
-        while rest_9 != 0:
-            Card_listening = first(rest_9)
-            rest_9 = drop_first(rest_9)
-            cursor_8 = b.tables.Card_first[listener_the_number_of_times_that_who_has_hit_th][Card_listening]
+        while rest_11 != 0:
+            Card_listening = first(rest_11)
+            rest_11 = drop_first(rest_11)
+            cursor_10 = b.tables.Card_first[listener_the_number_of_times_that_who_has_hit_th][Card_listening]
             while True:
-                cursor_8 = Card_next_ability(b, cursor_8, Card_listening)
-                if cursor_8 == 0:
+                cursor_10 = Card_next_ability(b, cursor_10, Card_listening)
+                if cursor_10 == 0:
                     break
-                ability_node = cursor_field(cursor_8, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_8, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_8 = past_node(cursor_8)
+                ability_node = cursor_field(cursor_10, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_10, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_10 = past_node(cursor_10)
                 count_turns(b, 1, LINE_OF_ATTACKS + 35)
                 the_number_of_times_that_who_has_hit_this_span(
                     b, ability_node, Card_listening, ability_slot, attacker, victim, points, lost
                 )
-                if usually(cursor_8 == 0):
+                if usually(cursor_10 == 0):
                     break
     if RARELY(b.tables.Creature_holders[listener_the_number_of_times_that_who_has_hit_th_2] != 0):
-        rest_11 = (
+        rest_13 = (
             b.tables.Creature_printed_on[listener_the_number_of_times_that_who_has_hit_th_2]
             | (
                 0
@@ -38677,25 +40558,25 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
                 )
             )
         )
-        while rest_11 != 0:
-            Creature_listening = first(rest_11)
-            rest_11 = drop_first(rest_11)
-            cursor_10 = b.tables.Creature_first[listener_the_number_of_times_that_who_has_hit_th_2][Creature_listening]
+        while rest_13 != 0:
+            Creature_listening = first(rest_13)
+            rest_13 = drop_first(rest_13)
+            cursor_12 = b.tables.Creature_first[listener_the_number_of_times_that_who_has_hit_th_2][Creature_listening]
             while True:
-                cursor_10 = Creature_next_ability(b, cursor_10, Creature_listening)
-                if cursor_10 == 0:
+                cursor_12 = Creature_next_ability(b, cursor_12, Creature_listening)
+                if cursor_12 == 0:
                     break
-                ability_node = cursor_field(cursor_10, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_10, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_10 = past_node(cursor_10)
+                ability_node = cursor_field(cursor_12, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_12, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_12 = past_node(cursor_12)
                 count_turns(b, 1, LINE_OF_ATTACKS + 35)
                 the_number_of_times_that_who_has_hit_this_span_2(
                     b, ability_node, Creature_listening, ability_slot, attacker, victim, points, lost
                 )
-                if usually(cursor_10 == 0):
+                if usually(cursor_12 == 0):
                     break
     if RARELY(b.tables.Card_holders[listener_the_number_of_whom_that_who_has_hit_thi] != 0):
-        rest_13 = (
+        rest_15 = (
             b.tables.Card_printed_on[listener_the_number_of_whom_that_who_has_hit_thi]
             | (
                 0
@@ -38703,25 +40584,25 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
                 else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_number_of_whom_that_who_has_hit_thi])
             )
         )
-        while rest_13 != 0:
-            Card_listening = first(rest_13)
-            rest_13 = drop_first(rest_13)
-            cursor_12 = b.tables.Card_first[listener_the_number_of_whom_that_who_has_hit_thi][Card_listening]
+        while rest_15 != 0:
+            Card_listening = first(rest_15)
+            rest_15 = drop_first(rest_15)
+            cursor_14 = b.tables.Card_first[listener_the_number_of_whom_that_who_has_hit_thi][Card_listening]
             while True:
-                cursor_12 = Card_next_ability(b, cursor_12, Card_listening)
-                if cursor_12 == 0:
+                cursor_14 = Card_next_ability(b, cursor_14, Card_listening)
+                if cursor_14 == 0:
                     break
-                ability_node = cursor_field(cursor_12, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_12, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_12 = past_node(cursor_12)
+                ability_node = cursor_field(cursor_14, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_14, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_14 = past_node(cursor_14)
                 count_turns(b, 1, LINE_OF_ATTACKS + 35)
                 the_number_of_whom_that_who_has_hit_this_span_o(
                     b, ability_node, Card_listening, ability_slot, attacker, victim, points, lost
                 )
-                if usually(cursor_12 == 0):
+                if usually(cursor_14 == 0):
                     break
     if RARELY(b.tables.Creature_holders[listener_the_number_of_whom_that_who_has_hit_thi_2] != 0):
-        rest_15 = (
+        rest_17 = (
             b.tables.Creature_printed_on[listener_the_number_of_whom_that_who_has_hit_thi_2]
             | (
                 0
@@ -38731,25 +40612,25 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
                 )
             )
         )
-        while rest_15 != 0:
-            Creature_listening = first(rest_15)
-            rest_15 = drop_first(rest_15)
-            cursor_14 = b.tables.Creature_first[listener_the_number_of_whom_that_who_has_hit_thi_2][Creature_listening]
+        while rest_17 != 0:
+            Creature_listening = first(rest_17)
+            rest_17 = drop_first(rest_17)
+            cursor_16 = b.tables.Creature_first[listener_the_number_of_whom_that_who_has_hit_thi_2][Creature_listening]
             while True:
-                cursor_14 = Creature_next_ability(b, cursor_14, Creature_listening)
-                if cursor_14 == 0:
+                cursor_16 = Creature_next_ability(b, cursor_16, Creature_listening)
+                if cursor_16 == 0:
                     break
-                ability_node = cursor_field(cursor_14, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_14, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_14 = past_node(cursor_14)
+                ability_node = cursor_field(cursor_16, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_16, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_16 = past_node(cursor_16)
                 count_turns(b, 1, LINE_OF_ATTACKS + 35)
                 the_number_of_whom_that_who_has_hit_this_span_o_2(
                     b, ability_node, Creature_listening, ability_slot, attacker, victim, points, lost
                 )
-                if usually(cursor_14 == 0):
+                if usually(cursor_16 == 0):
                     break
     if RARELY(b.tables.Card_holders[listener_was_hit_this_span] != 0):
-        rest_17 = (
+        rest_19 = (
             b.tables.Card_printed_on[listener_was_hit_this_span]
             | (
                 0
@@ -38757,23 +40638,23 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
                 else Card_indirect_holders(b, b.tables.Card_indirect[listener_was_hit_this_span])
             )
         )
-        while rest_17 != 0:
-            Card_listening = first(rest_17)
-            rest_17 = drop_first(rest_17)
+        while rest_19 != 0:
+            Card_listening = first(rest_19)
+            rest_19 = drop_first(rest_19)
             count_turns(b, 1, LINE_OF_ATTACKS + 35)
-            cursor_16 = b.tables.Card_first[listener_was_hit_this_span][Card_listening]
+            cursor_18 = b.tables.Card_first[listener_was_hit_this_span][Card_listening]
             while True:
-                cursor_16 = Card_next_ability(b, cursor_16, Card_listening)
-                if cursor_16 == 0:
+                cursor_18 = Card_next_ability(b, cursor_18, Card_listening)
+                if cursor_18 == 0:
                     break
-                ability_node = cursor_field(cursor_16, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_16, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_16 = past_node(cursor_16)
+                ability_node = cursor_field(cursor_18, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_18, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_18 = past_node(cursor_18)
                 was_hit_this_span_on_hits(b, ability_node, Card_listening, ability_slot, attacker, victim, points, lost)
-                if usually(cursor_16 == 0):
+                if usually(cursor_18 == 0):
                     break
     if RARELY(b.tables.Creature_holders[listener_was_hit_this_span_2] != 0):
-        rest_19 = (
+        rest_21 = (
             b.tables.Creature_printed_on[listener_was_hit_this_span_2]
             | (
                 0
@@ -38781,37 +40662,11 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
                 else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_was_hit_this_span_2])
             )
         )
-        while rest_19 != 0:
-            Creature_listening = first(rest_19)
-            rest_19 = drop_first(rest_19)
-            count_turns(b, 1, LINE_OF_ATTACKS + 35)
-            cursor_18 = b.tables.Creature_first[listener_was_hit_this_span_2][Creature_listening]
-            while True:
-                cursor_18 = Creature_next_ability(b, cursor_18, Creature_listening)
-                if cursor_18 == 0:
-                    break
-                ability_node = cursor_field(cursor_18, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_18, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_18 = past_node(cursor_18)
-                was_hit_this_span_on_hits_2(
-                    b, ability_node, Creature_listening, ability_slot, attacker, victim, points, lost
-                )
-                if usually(cursor_18 == 0):
-                    break
-    if RARELY(b.tables.Creature_holders[listener_when_who_hits_whom] != 0):
-        rest_21 = (
-            (b.tables.Creature_printed_on[listener_when_who_hits_whom] & b.state.Creature_fighting)
-            | (
-                0
-                if (b.tables.Creature_indirect[listener_when_who_hits_whom] == 0)
-                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_when_who_hits_whom])
-            )
-        )
         while rest_21 != 0:
             Creature_listening = first(rest_21)
             rest_21 = drop_first(rest_21)
             count_turns(b, 1, LINE_OF_ATTACKS + 35)
-            cursor_20 = b.tables.Creature_first[listener_when_who_hits_whom][Creature_listening]
+            cursor_20 = b.tables.Creature_first[listener_was_hit_this_span_2][Creature_listening]
             while True:
                 cursor_20 = Creature_next_ability(b, cursor_20, Creature_listening)
                 if cursor_20 == 0:
@@ -38819,42 +40674,25 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
                 ability_node = cursor_field(cursor_20, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_20, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_20 = past_node(cursor_20)
-                if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
-                    RESUME_POINT(1)
-                    when_who_hits_whom_on_hits(
-                        b, ability_node, Creature_listening, ability_slot, attacker, victim, points, lost
-                    )
-                    if is_halted(b):
-                        pause_at(
-                            b,
-                            Creature_listening,
-                            attacker,
-                            cursor_20,
-                            lost,
-                            points,
-                            rest_21,
-                            victim,
-                            points_of_on_hits + 1
-                        )
-                        return
+                was_hit_this_span_on_hits_2(
+                    b, ability_node, Creature_listening, ability_slot, attacker, victim, points, lost
+                )
                 if usually(cursor_20 == 0):
                     break
-    if RARELY(b.tables.Creature_holders[listener_when_who_lands_a_damaging_hit_on_whom] != 0):
+    if RARELY(b.tables.Creature_holders[listener_when_who_hits_whom] != 0):
         rest_23 = (
-            (b.tables.Creature_printed_on[listener_when_who_lands_a_damaging_hit_on_whom] & b.state.Creature_fighting)
+            (b.tables.Creature_printed_on[listener_when_who_hits_whom] & b.state.Creature_fighting)
             | (
                 0
-                if (b.tables.Creature_indirect[listener_when_who_lands_a_damaging_hit_on_whom] == 0)
-                else Creature_indirect_holders(
-                    b, b.tables.Creature_indirect[listener_when_who_lands_a_damaging_hit_on_whom]
-                )
+                if (b.tables.Creature_indirect[listener_when_who_hits_whom] == 0)
+                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_when_who_hits_whom])
             )
         )
         while rest_23 != 0:
             Creature_listening = first(rest_23)
             rest_23 = drop_first(rest_23)
             count_turns(b, 1, LINE_OF_ATTACKS + 35)
-            cursor_22 = b.tables.Creature_first[listener_when_who_lands_a_damaging_hit_on_whom][Creature_listening]
+            cursor_22 = b.tables.Creature_first[listener_when_who_hits_whom][Creature_listening]
             while True:
                 cursor_22 = Creature_next_ability(b, cursor_22, Creature_listening)
                 if cursor_22 == 0:
@@ -38863,8 +40701,8 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
                 ability_slot = cursor_field(cursor_22, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_22 = past_node(cursor_22)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
-                    RESUME_POINT(2)
-                    when_who_lands_a_damaging_hit_on_whom_on_hits(
+                    RESUME_POINT(1)
+                    when_who_hits_whom_on_hits(
                         b, ability_node, Creature_listening, ability_slot, attacker, victim, points, lost
                     )
                     if is_halted(b):
@@ -38877,19 +40715,19 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
                             points,
                             rest_23,
                             victim,
-                            points_of_on_hits + 2
+                            points_of_on_hits + 1
                         )
                         return
                 if usually(cursor_22 == 0):
                     break
-    if RARELY(b.tables.Creature_holders[listener_when_who_rolls_chance_to_hit_whom] != 0):
+    if RARELY(b.tables.Creature_holders[listener_when_who_lands_a_damaging_hit_on_whom] != 0):
         rest_25 = (
-            (b.tables.Creature_printed_on[listener_when_who_rolls_chance_to_hit_whom] & b.state.Creature_fighting)
+            (b.tables.Creature_printed_on[listener_when_who_lands_a_damaging_hit_on_whom] & b.state.Creature_fighting)
             | (
                 0
-                if (b.tables.Creature_indirect[listener_when_who_rolls_chance_to_hit_whom] == 0)
+                if (b.tables.Creature_indirect[listener_when_who_lands_a_damaging_hit_on_whom] == 0)
                 else Creature_indirect_holders(
-                    b, b.tables.Creature_indirect[listener_when_who_rolls_chance_to_hit_whom]
+                    b, b.tables.Creature_indirect[listener_when_who_lands_a_damaging_hit_on_whom]
                 )
             )
         )
@@ -38897,7 +40735,7 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
             Creature_listening = first(rest_25)
             rest_25 = drop_first(rest_25)
             count_turns(b, 1, LINE_OF_ATTACKS + 35)
-            cursor_24 = b.tables.Creature_first[listener_when_who_rolls_chance_to_hit_whom][Creature_listening]
+            cursor_24 = b.tables.Creature_first[listener_when_who_lands_a_damaging_hit_on_whom][Creature_listening]
             while True:
                 cursor_24 = Creature_next_ability(b, cursor_24, Creature_listening)
                 if cursor_24 == 0:
@@ -38906,8 +40744,8 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
                 ability_slot = cursor_field(cursor_24, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_24 = past_node(cursor_24)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
-                    RESUME_POINT(3)
-                    when_who_rolls_chance_to_hit_whom_on_hits(
+                    RESUME_POINT(2)
+                    when_who_lands_a_damaging_hit_on_whom_on_hits(
                         b, ability_node, Creature_listening, ability_slot, attacker, victim, points, lost
                     )
                     if is_halted(b):
@@ -38920,21 +40758,64 @@ cdef void on_hits(Battle *b, int attacker, int victim, int points, int lost) noe
                             points,
                             rest_25,
                             victim,
-                            points_of_on_hits + 3
+                            points_of_on_hits + 2
                         )
                         return
                 if usually(cursor_24 == 0):
                     break
+    if RARELY(b.tables.Creature_holders[listener_when_who_rolls_chance_to_hit_whom] != 0):
+        rest_27 = (
+            (b.tables.Creature_printed_on[listener_when_who_rolls_chance_to_hit_whom] & b.state.Creature_fighting)
+            | (
+                0
+                if (b.tables.Creature_indirect[listener_when_who_rolls_chance_to_hit_whom] == 0)
+                else Creature_indirect_holders(
+                    b, b.tables.Creature_indirect[listener_when_who_rolls_chance_to_hit_whom]
+                )
+            )
+        )
+        while rest_27 != 0:
+            Creature_listening = first(rest_27)
+            rest_27 = drop_first(rest_27)
+            count_turns(b, 1, LINE_OF_ATTACKS + 35)
+            cursor_26 = b.tables.Creature_first[listener_when_who_rolls_chance_to_hit_whom][Creature_listening]
+            while True:
+                cursor_26 = Creature_next_ability(b, cursor_26, Creature_listening)
+                if cursor_26 == 0:
+                    break
+                ability_node = cursor_field(cursor_26, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_26, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_26 = past_node(cursor_26)
+                if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(3)
+                    when_who_rolls_chance_to_hit_whom_on_hits(
+                        b, ability_node, Creature_listening, ability_slot, attacker, victim, points, lost
+                    )
+                    if is_halted(b):
+                        pause_at(
+                            b,
+                            Creature_listening,
+                            attacker,
+                            cursor_26,
+                            lost,
+                            points,
+                            rest_27,
+                            victim,
+                            points_of_on_hits + 3
+                        )
+                        return
+                if usually(cursor_26 == 0):
+                    break
     if RARELY(contains(b.tables.Creature_holders[listener_Follow_Through], attacker)):
         Creature_listening = attacker
-        cursor_26 = b.tables.Creature_first[listener_Follow_Through][attacker]
+        cursor_28 = b.tables.Creature_first[listener_Follow_Through][attacker]
         while True:
-            cursor_26 = Creature_next_ability(b, cursor_26, attacker)
-            if cursor_26 == 0:
+            cursor_28 = Creature_next_ability(b, cursor_28, attacker)
+            if cursor_28 == 0:
                 break
-            ability_node = cursor_field(cursor_26, CURSOR_NODE)
-            ability_slot = cursor_field(cursor_26, CURSOR_SLOT_PLUS_ONE) + -1
-            cursor_26 = past_node(cursor_26)
+            ability_node = cursor_field(cursor_28, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_28, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_28 = past_node(cursor_28)
             RESUME_POINT(4)
             Follow_Through_on_hits(b, ability_node, attacker, ability_slot, attacker, victim, points, lost)
             if is_halted(b):
@@ -38971,7 +40852,7 @@ cdef inline void has_missed_this_span_on_misses(
         )
     ):
         b.state.has_missed_doers[tier] = 0
-        b.control.changed = b.control.changed | 0x400000ULL
+        b.control.changed = b.control.changed | 0x800000ULL
     b.state.has_missed_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -38980,7 +40861,7 @@ cdef inline void has_missed_this_span_on_misses(
     b.state.has_missed_doers[tier] = b.state.has_missed_doers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x400000ULL
+    b.control.changed = b.control.changed | 0x800000ULL
 
 
 # std/english/doing.rules:9  on Event(p, ...):
@@ -39011,7 +40892,7 @@ cdef inline void has_missed_this_span_on_misses_2(
         )
     ):
         b.state.has_missed_doers[tier] = 0
-        b.control.changed = b.control.changed | 0x400000ULL
+        b.control.changed = b.control.changed | 0x800000ULL
     b.state.has_missed_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -39020,7 +40901,7 @@ cdef inline void has_missed_this_span_on_misses_2(
     b.state.has_missed_doers[tier] = b.state.has_missed_doers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x400000ULL
+    b.control.changed = b.control.changed | 0x800000ULL
 
 
 # std/english/doing.rules:22  on Event(p, ...) if p in who:
@@ -39229,7 +41110,7 @@ cdef inline void was_missed_this_span_on_misses(
         )
     ):
         b.state.miss_undergoers[tier] = 0
-        b.control.changed = b.control.changed | 0x10000000ULL
+        b.control.changed = b.control.changed | 0x20000000ULL
     b.state.miss_undergoers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -39238,7 +41119,7 @@ cdef inline void was_missed_this_span_on_misses(
     b.state.miss_undergoers[tier] = b.state.miss_undergoers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x10000000ULL
+    b.control.changed = b.control.changed | 0x20000000ULL
 
 
 # std/english/undergoing.rules:9  on Event(_, p, ...):
@@ -39269,7 +41150,7 @@ cdef inline void was_missed_this_span_on_misses_2(
         )
     ):
         b.state.miss_undergoers[tier] = 0
-        b.control.changed = b.control.changed | 0x10000000ULL
+        b.control.changed = b.control.changed | 0x20000000ULL
     b.state.miss_undergoers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -39278,7 +41159,7 @@ cdef inline void was_missed_this_span_on_misses_2(
     b.state.miss_undergoers[tier] = b.state.miss_undergoers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x10000000ULL
+    b.control.changed = b.control.changed | 0x20000000ULL
 
 
 # finalwar/words/attacks.rules:53  on misses(a, _) with doer = a, it = a, that = a if a in who: proceed
@@ -39539,32 +41420,36 @@ cdef inline void when_who_rolls_chance_to_hit_whom_on_misses(
         b.state.lasting_running = outer_running_slot
 
 
-# finalwar/words/attacks.rules:193  to attack_freely(c: Creature, wanted: set of Creature, reach: Reach):
+# finalwar/words/attacks.rules:204  to attack_freely(c: Creature, wanted: set of Creature, reach: Reach):
 cdef void attack_freely(Battle *b, int c, uint64_t wanted, int reach) noexcept nogil:
+    cdef bint outer_ranged = 0
     cdef uint64_t argument = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b) - points_of_attack_freely
         if point == 0:
+            frame = pop_frame(b, 1)
+            outer_ranged = frame[0]
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
+    outer_ranged = <bint>b.state.ranged
+    b.state.ranged = reach == Reach_Ranged
+    b.control.changed = b.control.changed | 0x80000000ULL
     argument = (
         wanted
-        & (
-            past_screen(b, c, shootable(b, c, attackable(b, c, within_range(b, c))))
-            if (reach == Reach_Ranged)
-            else past_screen(b, c, attackable(b, c, within_reach(b, c)))
-        )
+        & (ranged_victims(b, c) if <bint>b.state.ranged else past_screen(b, c, attackable(b, c, within_reach(b, c))))
     )
     RESUME_POINT(0)
     attack_out_of_turn(b, c, argument, reach)
     if is_halted(b):
-        pause_at(b, points_of_attack_freely + 0)
+        pause_at(b, outer_ranged, points_of_attack_freely + 0)
         return
+    b.state.ranged = outer_ranged
+    b.control.changed = b.control.changed | 0x80000000ULL
 
 
-# finalwar/words/attacks.rules:167  to attack_out_of_turn(c: Creature, victims: set of Creature, reach: Reach):
+# finalwar/words/attacks.rules:178  to attack_out_of_turn(c: Creature, victims: set of Creature, reach: Reach):
 cdef void attack_out_of_turn(Battle *b, int c, uint64_t victims, int reach) noexcept nogil:
     cdef int outer_actor = 0, pick = 0, option = 0, size = 0, victim = 0, size_2 = 0, total = 0
     cdef int chooser = 0, victim_2 = 0, argument = 0
@@ -39621,9 +41506,9 @@ cdef void attack_out_of_turn(Battle *b, int c, uint64_t victims, int reach) noex
     outer_ranged = <bint>b.state.ranged
     b.state.actor = c
     b.state.ranged = reach == Reach_Ranged
-    b.control.changed = b.control.changed | 0x100000800ULL
+    b.control.changed = b.control.changed | 0x80000800ULL
     RESUME_POINT(0)
-    chooser = present(b, b.state.Creature_owner[c], LINE_OF_ATTACKS_2 + 170)
+    chooser = present(b, b.state.Creature_owner[c], LINE_OF_ATTACKS_2 + 181)
     options = victims & b.state.Creature_fighting
     size = count(options)
     size_2 = True
@@ -39638,7 +41523,7 @@ cdef void attack_out_of_turn(Battle *b, int c, uint64_t victims, int reach) noex
             unlisted = drop_first(unlisted)
             add_option(b, OPTION_ATTACK + victim, (1 + attack_worth(b, c, victim)) if is_scored(b, chooser) else 0)
         if size_2: add_option(b, OPTION_DO_NOT_ATTACK, 0)
-        pick = decide(b, CHOICE_AT_ATTACKS_170, chooser)
+        pick = decide(b, CHOICE_AT_ATTACKS_181, chooser)
         if pick < 0:
             pause_at(b, c, outer_actor, outer_ranged, victims, points_of_attack_out_of_turn + 0)
             return
@@ -39654,9 +41539,9 @@ cdef void attack_out_of_turn(Battle *b, int c, uint64_t victims, int reach) noex
     if not (0 <= victim_2):
         b.state.actor = outer_actor
         b.state.ranged = outer_ranged
-        b.control.changed = b.control.changed | 0x100000800ULL
+        b.control.changed = b.control.changed | 0x80000800ULL
         return
-    argument = present(b, victim_2, LINE_OF_ATTACKS_2 + 172)
+    argument = present(b, victim_2, LINE_OF_ATTACKS_2 + 183)
     RESUME_POINT(1)
     attack(b, c, argument)
     if is_halted(b):
@@ -39669,7 +41554,7 @@ cdef void attack_out_of_turn(Battle *b, int c, uint64_t victims, int reach) noex
         return
     b.state.actor = outer_actor
     b.state.ranged = outer_ranged
-    b.control.changed = b.control.changed | 0x100000800ULL
+    b.control.changed = b.control.changed | 0x80000800ULL
 
 
 cdef inline int highest_c_in_Pestilence_on_befalls_1(Battle *b, uint64_t the_members) noexcept nogil:
@@ -39831,7 +41716,7 @@ cdef bint dispellable_worked_out(Battle *b, int c) noexcept nogil:
     cdef bint value_so_far = 0, value_so_far_2 = 0
     cdef uint64_t cursor_1 = 0
     value_so_far = False
-    if RARELY(<bint>b.memos.Creature_heard_14_as_dispellable_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_15_as_dispellable_c[c]):
         value_so_far_2 = False
         if contains(b.tables.Creature_holders[listener_Can_be_Dispelled], c):
             cursor_1 = b.tables.Creature_first[listener_Can_be_Dispelled][c]
@@ -39865,7 +41750,7 @@ cdef int change_lost_for_good(Battle *b, int value_so_far, int c) noexcept nogil
                     if usually(b.memos.full_health[c] != -32768)
                     else full_health_worked_out(b, c),
                     b.tables.Creature_Health[c][0],
-                    LINE_OF_WEAKNESSES + 62
+                    LINE_OF_WEAKNESSES + 63
                 )
             )
             break
@@ -39915,7 +41800,7 @@ cdef void cure_all_poisons(Battle *b, int c) noexcept nogil:
     if <bint>((not contains(b.state.Creature_poisoned, c)) & (not contains(b.state.Creature_envenomed, c))):
         return
     b.state.Creature_envenomed = b.state.Creature_envenomed & ~single(c)
-    b.control.changed = b.control.changed | 0x800000000ULL
+    b.control.changed = b.control.changed | 0x1000000000ULL
     is_cured(b, c)
 
 
@@ -39995,13 +41880,31 @@ cdef inline void Damage_on_takes_effect(
 cdef inline void Dispel_on_takes_effect(
     Battle *b, int node, int holder, int lasting_slot, int item, int c
 ) noexcept nogil:
+    cdef bint departs_result = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_Dispel_on_takes_effect
+        if point == 0:
+            frame = pop_frame(b, 3)
+            c = frame[0]
+            holder = frame[1]
+            node = frame[2]
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
     if <bint>(
         contains(b.memos.dispellable_surely, c)
         | (RARELY(contains(b.memos.dispellable_perhaps, c)) and dispellable_worked_out(b, c))
     ):
         if is_logging(b): log_event(b, FIRED_SITE, node)
         if is_logging(b): log_event(b, NOTE_AT_POWERS_11, node, c)
-        discard(b, c)
+        RESUME_POINT(0)
+        departs_result = departs(b, c, False)
+        if is_halted(b):
+            pause_at(b, c, holder, node, points_of_Dispel_on_takes_effect + 0)
+            return
+        if departs_result:
+            discard(b, c)
 
 
 cdef inline uint64_t every_item_in_Reinforcements_on_takes_effect_1(
@@ -40107,27 +42010,30 @@ cdef inline bint afflicts(Battle *b, int item, int victim) noexcept nogil:
 cdef inline void what_on_is_resolved(Battle *b, int node, int holder, int lasting_slot, int item) noexcept nogil:
     cdef uint64_t outer_ruins = 0, outer_those = 0
     cdef int outer_d12_rolled = 0, outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0
-    cdef int outer_much = 0, outer_spared = 0, outer_running_slot = 0, argument = 0
-    cdef bint outer_averted = 0
+    cdef int outer_much = 0, outer_spared = 0, outer_running_slot = 0, outer_adding_health = 0
+    cdef int argument = 0
+    cdef bint outer_averted = 0, outer_picks_its_targets = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b) - points_of_what_on_is_resolved
         if point == 0:
-            frame = pop_frame(b, 13)
+            frame = pop_frame(b, 15)
             holder = frame[0]
             node = frame[1]
-            outer_averted = frame[2]
-            outer_d12_rolled = frame[3]
-            outer_doer = frame[4]
-            outer_it = frame[5]
-            outer_much = frame[6]
-            outer_ruins = frame[7]
-            outer_running_slot = frame[8]
-            outer_spared = frame[9]
-            outer_that = frame[10]
-            outer_those = frame[11]
-            outer_undergoer = frame[12]
+            outer_adding_health = frame[2]
+            outer_averted = frame[3]
+            outer_d12_rolled = frame[4]
+            outer_doer = frame[5]
+            outer_it = frame[6]
+            outer_much = frame[7]
+            outer_picks_its_targets = frame[8]
+            outer_ruins = frame[9]
+            outer_running_slot = frame[10]
+            outer_spared = frame[11]
+            outer_that = frame[12]
+            outer_those = frame[13]
+            outer_undergoer = frame[14]
             RESUME_AT(0)
         elif point == 1:
             frame = pop_frame(b, 13)
@@ -40160,6 +42066,12 @@ cdef inline void what_on_is_resolved(Battle *b, int node, int holder, int lastin
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     b.state.lasting_running = lasting_slot
     if is_logging(b): log_event(b, FIRED_SITE, node)
+    outer_adding_health = b.state.adding_health
+    outer_picks_its_targets = <bint>b.state.picks_its_targets
+    b.state.adding_health = (
+        b.state.Card_owner[holder] if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 4] else -1
+    )
+    b.state.picks_its_targets = <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3]
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(0)
     do_script(b, argument, holder)
@@ -40168,11 +42080,13 @@ cdef inline void what_on_is_resolved(Battle *b, int node, int holder, int lastin
             b,
             holder,
             node,
+            outer_adding_health,
             outer_averted,
             outer_d12_rolled,
             outer_doer,
             outer_it,
             outer_much,
+            outer_picks_its_targets,
             outer_ruins,
             outer_running_slot,
             outer_spared,
@@ -40182,6 +42096,8 @@ cdef inline void what_on_is_resolved(Battle *b, int node, int holder, int lastin
             points_of_what_on_is_resolved + 0
         )
         return
+    b.state.adding_health = outer_adding_health
+    b.state.picks_its_targets = outer_picks_its_targets
     RESUME_POINT(1)
     sentence_resolved(b)
     if is_halted(b):
@@ -40281,20 +42197,22 @@ cdef bint before_begins_to_cast(Battle *b, int caster, int spell) noexcept nogil
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_SPELLS + 24)
-    if b.tables.Card_holders[listener_when_who_casts_a_Spell] != 0:
+    if b.tables.Card_holders[listener_when_who_casts_a_school_Spell] != 0:
         rest_2 = (
-            sift_Card_listening_in_before_begins_to_cast_1(b, b.tables.Card_printed_on[listener_when_who_casts_a_Spell])
+            sift_Card_listening_in_before_begins_to_cast_1(
+                b, b.tables.Card_printed_on[listener_when_who_casts_a_school_Spell]
+            )
             | (
                 0
-                if (b.tables.Card_indirect[listener_when_who_casts_a_Spell] == 0)
-                else Card_indirect_holders(b, b.tables.Card_indirect[listener_when_who_casts_a_Spell])
+                if (b.tables.Card_indirect[listener_when_who_casts_a_school_Spell] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_when_who_casts_a_school_Spell])
             )
         )
         while rest_2 != 0:
             Card_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
             count_turns(b, 1, LINE_OF_SPELLS + 24)
-            cursor_1 = b.tables.Card_first[listener_when_who_casts_a_Spell][Card_listening]
+            cursor_1 = b.tables.Card_first[listener_when_who_casts_a_school_Spell][Card_listening]
             while True:
                 cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
                 if cursor_1 == 0:
@@ -40312,7 +42230,7 @@ cdef bint before_begins_to_cast(Battle *b, int caster, int spell) noexcept nogil
                     | (0 <= ability_slot)
                 ):
                     RESUME_POINT(0)
-                    is_cancelled = when_who_casts_a_Spell_before_begins_to_cast(
+                    is_cancelled = when_who_casts_a_school_Spell_before_begins_to(
                         b, ability_node, Card_listening, ability_slot, caster, spell
                     )
                     if is_halted(b):
@@ -40324,19 +42242,19 @@ cdef bint before_begins_to_cast(Battle *b, int caster, int spell) noexcept nogil
                         return True
                 if usually(cursor_1 == 0):
                     break
-    if b.tables.Creature_holders[listener_when_who_casts_a_Spell_2] != 0:
+    if b.tables.Creature_holders[listener_when_who_casts_a_school_Spell_2] != 0:
         rest_4 = (
-            (b.tables.Creature_printed_on[listener_when_who_casts_a_Spell_2] & b.state.Creature_fighting)
+            (b.tables.Creature_printed_on[listener_when_who_casts_a_school_Spell_2] & b.state.Creature_fighting)
             | (
                 0
-                if (b.tables.Creature_indirect[listener_when_who_casts_a_Spell_2] == 0)
-                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_when_who_casts_a_Spell_2])
+                if (b.tables.Creature_indirect[listener_when_who_casts_a_school_Spell_2] == 0)
+                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_when_who_casts_a_school_Spell_2])
             )
         )
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            cursor_3 = b.tables.Creature_first[listener_when_who_casts_a_Spell_2][Creature_listening]
+            cursor_3 = b.tables.Creature_first[listener_when_who_casts_a_school_Spell_2][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
                 if cursor_3 == 0:
@@ -40347,7 +42265,7 @@ cdef bint before_begins_to_cast(Battle *b, int caster, int spell) noexcept nogil
                 count_turns(b, 1, LINE_OF_SPELLS + 24)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
                     RESUME_POINT(1)
-                    is_cancelled = when_who_casts_a_Spell_before_begins_to_cast_2(
+                    is_cancelled = when_who_casts_a_school_Spell_before_begins_to_2(
                         b, ability_node, Creature_listening, ability_slot, caster, spell
                     )
                     if is_halted(b):
@@ -40362,7 +42280,255 @@ cdef bint before_begins_to_cast(Battle *b, int caster, int spell) noexcept nogil
     return False
 
 
-# finalwar/rules/spells.rules:27  event spell_flies(caster: Creature, spell: Card)
+# finalwar/rules/spells.rules:24  event begins_to_cast(caster: Creature, spell: Card)
+cdef void on_begins_to_cast(Battle *b, int caster, int spell) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0, rest_8 = 0
+    cdef uint64_t cursor_7 = 0
+    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0, Creature_listening = 0
+    count_turns(b, 1, LINE_OF_SPELLS + 24)
+    if RARELY(b.tables.Card_holders[listener_has_cast_a_Spell_this_span] != 0):
+        rest_2 = (
+            b.tables.Card_printed_on[listener_has_cast_a_Spell_this_span]
+            | (
+                0
+                if (b.tables.Card_indirect[listener_has_cast_a_Spell_this_span] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_has_cast_a_Spell_this_span])
+            )
+        )
+        while rest_2 != 0:
+            Card_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, LINE_OF_SPELLS + 24)
+            cursor_1 = b.tables.Card_first[listener_has_cast_a_Spell_this_span][Card_listening]
+            while True:
+                cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
+                if cursor_1 == 0:
+                    break
+                ability_node = cursor_field(cursor_1, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_1 = past_node(cursor_1)
+                has_cast_a_Spell_this_span_on_begins_to_cast(
+                    b, ability_node, Card_listening, ability_slot, caster, spell
+                )
+                if usually(cursor_1 == 0):
+                    break
+    if RARELY(b.tables.Creature_holders[listener_has_cast_a_Spell_this_span_2] != 0):
+        rest_4 = (
+            b.tables.Creature_printed_on[listener_has_cast_a_Spell_this_span_2]
+            | (
+                0
+                if (b.tables.Creature_indirect[listener_has_cast_a_Spell_this_span_2] == 0)
+                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_has_cast_a_Spell_this_span_2])
+            )
+        )
+        while rest_4 != 0:
+            Creature_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            count_turns(b, 1, LINE_OF_SPELLS + 24)
+            cursor_3 = b.tables.Creature_first[listener_has_cast_a_Spell_this_span_2][Creature_listening]
+            while True:
+                cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
+                if cursor_3 == 0:
+                    break
+                ability_node = cursor_field(cursor_3, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_3 = past_node(cursor_3)
+                has_cast_a_Spell_this_span_on_begins_to_cast_2(
+                    b, ability_node, Creature_listening, ability_slot, caster, spell
+                )
+                if usually(cursor_3 == 0):
+                    break
+    if RARELY(b.tables.Card_holders[listener_the_number_of_times_that_who_has_cast_a] != 0):
+        rest_6 = (
+            b.tables.Card_printed_on[listener_the_number_of_times_that_who_has_cast_a]
+            | (
+                0
+                if (b.tables.Card_indirect[listener_the_number_of_times_that_who_has_cast_a] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_number_of_times_that_who_has_cast_a])
+            )
+        )
+        while rest_6 != 0:
+            Card_listening = first(rest_6)
+            rest_6 = drop_first(rest_6)
+            cursor_5 = b.tables.Card_first[listener_the_number_of_times_that_who_has_cast_a][Card_listening]
+            while True:
+                cursor_5 = Card_next_ability(b, cursor_5, Card_listening)
+                if cursor_5 == 0:
+                    break
+                ability_node = cursor_field(cursor_5, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_5 = past_node(cursor_5)
+                count_turns(b, 1, LINE_OF_SPELLS + 24)
+                the_number_of_times_that_who_has_cast_a_Spell_t_(
+                    b, ability_node, Card_listening, ability_slot, caster, spell
+                )
+                if usually(cursor_5 == 0):
+                    break
+    if RARELY(b.tables.Creature_holders[listener_the_number_of_times_that_who_has_cast_a_2] != 0):
+        rest_8 = (
+            b.tables.Creature_printed_on[listener_the_number_of_times_that_who_has_cast_a_2]
+            | (
+                0
+                if (b.tables.Creature_indirect[listener_the_number_of_times_that_who_has_cast_a_2] == 0)
+                else Creature_indirect_holders(
+                    b, b.tables.Creature_indirect[listener_the_number_of_times_that_who_has_cast_a_2]
+                )
+            )
+        )
+        while rest_8 != 0:
+            Creature_listening = first(rest_8)
+            rest_8 = drop_first(rest_8)
+            cursor_7 = b.tables.Creature_first[listener_the_number_of_times_that_who_has_cast_a_2][Creature_listening]
+            while True:
+                cursor_7 = Creature_next_ability(b, cursor_7, Creature_listening)
+                if cursor_7 == 0:
+                    break
+                ability_node = cursor_field(cursor_7, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_7, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_7 = past_node(cursor_7)
+                count_turns(b, 1, LINE_OF_SPELLS + 24)
+                the_number_of_times_that_who_has_cast_a_Spell_t_2(
+                    b, ability_node, Creature_listening, ability_slot, caster, spell
+                )
+                if usually(cursor_7 == 0):
+                    break
+
+
+cdef inline uint64_t every_item_in_on_spell_is_aimed_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int item = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        item = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(item),
+                (
+                    (
+                        b.state.Card_bearers[item]
+                        | (
+                            (
+                                b.state.Player_army[present(b, b.state.Card_owner[item], LINE_OF_EQUIPMENT + 16)]
+                                & scan(b.state.Creature_column, 32, b.state.Card_site[item])
+                            )
+                            if (
+                                (0 < b.state.Card_site[item])
+                                and <bint>(
+                                    contains(b.memos.stands_surely, item)
+                                    | (RARELY(contains(b.memos.stands_perhaps, item)) and stands_worked_out(b, item))
+                                )
+                            )
+                            else 0
+                        )
+                    )
+                    & b.state.Creature_fighting
+                )
+                != 0
+            )
+        )
+    return the_result
+
+
+# finalwar/rules/spells.rules:27  event spell_is_aimed(caster: Creature)
+cdef void on_spell_is_aimed(Battle *b, int caster) noexcept nogil:
+    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
+    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0, Creature_listening = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_on_spell_is_aimed
+        if point == 0:
+            frame = pop_frame(b, 4)
+            Card_listening = frame[0]
+            caster = frame[1]
+            cursor_1 = frame[2]
+            rest_2 = frame[3]
+            RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 4)
+            Creature_listening = frame[0]
+            caster = frame[1]
+            cursor_3 = frame[2]
+            rest_4 = frame[3]
+            RESUME_AT(1)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_SPELLS + 27)
+    if b.tables.Card_holders[listener_when_who_aims_a_Spell_at_whom] != 0:
+        rest_2 = (
+            sift_Card_listening_in_on_spell_is_aimed_1(
+                b, b.tables.Card_printed_on[listener_when_who_aims_a_Spell_at_whom]
+            )
+            | (
+                0
+                if (b.tables.Card_indirect[listener_when_who_aims_a_Spell_at_whom] == 0)
+                else Card_indirect_holders(b, b.tables.Card_indirect[listener_when_who_aims_a_Spell_at_whom])
+            )
+        )
+        while rest_2 != 0:
+            Card_listening = first(rest_2)
+            rest_2 = drop_first(rest_2)
+            count_turns(b, 1, LINE_OF_SPELLS + 27)
+            cursor_1 = b.tables.Card_first[listener_when_who_aims_a_Spell_at_whom][Card_listening]
+            while True:
+                cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
+                if cursor_1 == 0:
+                    break
+                ability_node = cursor_field(cursor_1, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_1 = past_node(cursor_1)
+                count_turns(b, 1, LINE_OF_SPELLS + 27)
+                if <bint>(
+                    usually(
+                        contains(every_item_in_on_spell_is_aimed_1(b, b.state.Card_zones[zone_in_play]), Card_listening)
+                    )
+                    | (0 <= ability_slot)
+                ):
+                    RESUME_POINT(0)
+                    when_who_aims_a_Spell_at_whom_on_spell_is_aimed(
+                        b, ability_node, Card_listening, ability_slot, caster
+                    )
+                    if is_halted(b):
+                        pause_at(b, Card_listening, caster, cursor_1, rest_2, points_of_on_spell_is_aimed + 0)
+                        return
+                if usually(cursor_1 == 0):
+                    break
+    if b.tables.Creature_holders[listener_when_who_aims_a_Spell_at_whom_2] != 0:
+        rest_4 = (
+            (b.tables.Creature_printed_on[listener_when_who_aims_a_Spell_at_whom_2] & b.state.Creature_fighting)
+            | (
+                0
+                if (b.tables.Creature_indirect[listener_when_who_aims_a_Spell_at_whom_2] == 0)
+                else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_when_who_aims_a_Spell_at_whom_2])
+            )
+        )
+        while rest_4 != 0:
+            Creature_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
+            count_turns(b, 1, LINE_OF_SPELLS + 27)
+            cursor_3 = b.tables.Creature_first[listener_when_who_aims_a_Spell_at_whom_2][Creature_listening]
+            while True:
+                cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
+                if cursor_3 == 0:
+                    break
+                ability_node = cursor_field(cursor_3, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_3 = past_node(cursor_3)
+                if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
+                    RESUME_POINT(1)
+                    when_who_aims_a_Spell_at_whom_on_spell_is_aimed_2(
+                        b, ability_node, Creature_listening, ability_slot, caster
+                    )
+                    if is_halted(b):
+                        pause_at(b, Creature_listening, caster, cursor_3, rest_4, points_of_on_spell_is_aimed + 1)
+                        return
+                if usually(cursor_3 == 0):
+                    break
+
+
+# finalwar/rules/spells.rules:29  event spell_flies(caster: Creature, spell: Card)
 cdef void on_spell_flies(Battle *b, int caster, int spell) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -40391,7 +42557,7 @@ cdef void on_spell_flies(Battle *b, int caster, int spell) noexcept nogil:
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_SPELLS + 27)
+            count_turns(b, 1, LINE_OF_SPELLS + 29)
             cursor_1 = b.tables.Creature_first[listener_Reflect_Spell][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
@@ -40410,7 +42576,7 @@ cdef void on_spell_flies(Battle *b, int caster, int spell) noexcept nogil:
                     break
 
 
-# finalwar/rules/spells.rules:28  event spell_threatens(caster: Creature)
+# finalwar/rules/spells.rules:30  event spell_threatens(caster: Creature)
 cdef void on_spell_threatens(Battle *b, int caster) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0
@@ -40438,7 +42604,7 @@ cdef void on_spell_threatens(Battle *b, int caster) noexcept nogil:
         while rest_2 != 0:
             Creature_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_SPELLS + 28)
+            count_turns(b, 1, LINE_OF_SPELLS + 30)
             cursor_1 = b.tables.Creature_first[listener_Spell_Immunity][Creature_listening]
             while True:
                 cursor_1 = Creature_next_ability(b, cursor_1, Creature_listening)
@@ -40502,12 +42668,12 @@ cdef bint do_cause(Battle *b, int node, int holder) noexcept nogil:
     return False
 
 
-# finalwar/words/words.rules:65  event deals_damage(c: Creature)
+# finalwar/words/words.rules:67  event deals_damage(c: Creature)
 cdef void on_deals_damage(Battle *b, int c) noexcept nogil:
     cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0, rest_8 = 0
     cdef uint64_t cursor_7 = 0
     cdef int Card_listening = 0, ability_node = 0, ability_slot = 0, Creature_listening = 0
-    count_turns(b, 1, LINE_OF_WORDS + 65)
+    count_turns(b, 1, LINE_OF_WORDS + 67)
     if RARELY(b.tables.Card_holders[listener_has_dealt_damage_this_span] != 0):
         rest_2 = (
             b.tables.Card_printed_on[listener_has_dealt_damage_this_span]
@@ -40520,7 +42686,7 @@ cdef void on_deals_damage(Battle *b, int c) noexcept nogil:
         while rest_2 != 0:
             Card_listening = first(rest_2)
             rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_WORDS + 65)
+            count_turns(b, 1, LINE_OF_WORDS + 67)
             cursor_1 = b.tables.Card_first[listener_has_dealt_damage_this_span][Card_listening]
             while True:
                 cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
@@ -40544,7 +42710,7 @@ cdef void on_deals_damage(Battle *b, int c) noexcept nogil:
         while rest_4 != 0:
             Creature_listening = first(rest_4)
             rest_4 = drop_first(rest_4)
-            count_turns(b, 1, LINE_OF_WORDS + 65)
+            count_turns(b, 1, LINE_OF_WORDS + 67)
             cursor_3 = b.tables.Creature_first[listener_has_dealt_damage_this_span_2][Creature_listening]
             while True:
                 cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
@@ -40576,7 +42742,7 @@ cdef void on_deals_damage(Battle *b, int c) noexcept nogil:
                 ability_node = cursor_field(cursor_5, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_5 = past_node(cursor_5)
-                count_turns(b, 1, LINE_OF_WORDS + 65)
+                count_turns(b, 1, LINE_OF_WORDS + 67)
                 the_number_of_times_that_who_has_dealt_damage_t_(b, ability_node, Card_listening, ability_slot, c)
                 if usually(cursor_5 == 0):
                     break
@@ -40602,7 +42768,7 @@ cdef void on_deals_damage(Battle *b, int c) noexcept nogil:
                 ability_node = cursor_field(cursor_7, CURSOR_NODE)
                 ability_slot = cursor_field(cursor_7, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_7 = past_node(cursor_7)
-                count_turns(b, 1, LINE_OF_WORDS + 65)
+                count_turns(b, 1, LINE_OF_WORDS + 67)
                 the_number_of_times_that_who_has_dealt_damage_t_2(b, ability_node, Creature_listening, ability_slot, c)
                 if usually(cursor_7 == 0):
                     break
@@ -40648,8 +42814,8 @@ cdef inline uint64_t every_item_in_before_healed_1(Battle *b, uint64_t the_membe
 
 # finalwar/rules/health.rules:84  event healed(c: Creature, points: number) says "{c} heals {points}":
 cdef bint before_healed(Battle *b, int c, int points) noexcept nogil:
-    cdef int Creature_listening = 0, ability_node = 0, Card_listening = 0, ability_slot = 0
-    cdef uint64_t cursor_1 = 0, rest_3 = 0, cursor_2 = 0, rest_5 = 0, cursor_4 = 0
+    cdef int Creature_listening = 0, ability_node = 0, ability_slot = 0, Card_listening = 0
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0
     cdef bint is_cancelled = 0
     cdef int point
     cdef const int64_t *frame
@@ -40659,21 +42825,21 @@ cdef bint before_healed(Battle *b, int c, int points) noexcept nogil:
             frame = pop_frame(b, 5)
             Card_listening = frame[0]
             c = frame[1]
-            cursor_2 = frame[2]
+            cursor_3 = frame[2]
             points = frame[3]
-            rest_3 = frame[4]
+            rest_4 = frame[4]
             RESUME_AT(0)
         elif point == 1:
             frame = pop_frame(b, 5)
             Creature_listening = frame[0]
             c = frame[1]
-            cursor_4 = frame[2]
+            cursor_5 = frame[2]
             points = frame[3]
-            rest_5 = frame[4]
+            rest_6 = frame[4]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_HEALTH + 84)
-    if contains(b.tables.Creature_holders[listener_this_can_t_be_healed], c):
+    if RARELY(contains(b.tables.Creature_holders[listener_this_can_t_be_healed], c)):
         Creature_listening = c
         cursor_1 = b.tables.Creature_first[listener_this_can_t_be_healed][c]
         while True:
@@ -40686,8 +42852,24 @@ cdef bint before_healed(Battle *b, int c, int points) noexcept nogil:
             if is_logging(b): log_event(b, NOTE_AT_AVOIDABLE_16_3, ability_node)
             is_cancelled = True
             return True
-    if b.tables.Card_holders[listener_when_who_would_be_healed] != 0:
-        rest_3 = (
+    if RARELY(contains(b.tables.Creature_holders[listener_this_regains_points_more_Health_when_it], c)):
+        Creature_listening = c
+        cursor_2 = b.tables.Creature_first[listener_this_regains_points_more_Health_when_it][c]
+        while True:
+            cursor_2 = Creature_next_ability(b, cursor_2, c)
+            if cursor_2 == 0:
+                break
+            ability_node = cursor_field(cursor_2, CURSOR_NODE)
+            ability_slot = cursor_field(cursor_2, CURSOR_SLOT_PLUS_ONE) + -1
+            cursor_2 = past_node(cursor_2)
+            is_cancelled = this_regains_points_more_Health_when_it_is_heal(b, ability_node, c, ability_slot, c, points)
+            if is_cancelled:
+                return True
+            points = b.scratch.healed_points
+            if usually(cursor_2 == 0):
+                break
+    if RARELY(b.tables.Card_holders[listener_when_who_would_be_healed] != 0):
+        rest_4 = (
             sift_Card_listening_in_before_healed_1(b, b.tables.Card_printed_on[listener_when_who_would_be_healed])
             | (
                 0
@@ -40695,18 +42877,18 @@ cdef bint before_healed(Battle *b, int c, int points) noexcept nogil:
                 else Card_indirect_holders(b, b.tables.Card_indirect[listener_when_who_would_be_healed])
             )
         )
-        while rest_3 != 0:
-            Card_listening = first(rest_3)
-            rest_3 = drop_first(rest_3)
+        while rest_4 != 0:
+            Card_listening = first(rest_4)
+            rest_4 = drop_first(rest_4)
             count_turns(b, 1, LINE_OF_HEALTH + 84)
-            cursor_2 = b.tables.Card_first[listener_when_who_would_be_healed][Card_listening]
+            cursor_3 = b.tables.Card_first[listener_when_who_would_be_healed][Card_listening]
             while True:
-                cursor_2 = Card_next_ability(b, cursor_2, Card_listening)
-                if cursor_2 == 0:
+                cursor_3 = Card_next_ability(b, cursor_3, Card_listening)
+                if cursor_3 == 0:
                     break
-                ability_node = cursor_field(cursor_2, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_2, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_2 = past_node(cursor_2)
+                ability_node = cursor_field(cursor_3, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_3 = past_node(cursor_3)
                 count_turns(b, 1, LINE_OF_HEALTH + 84)
                 if <bint>(
                     usually(
@@ -40719,14 +42901,14 @@ cdef bint before_healed(Battle *b, int c, int points) noexcept nogil:
                         b, ability_node, Card_listening, ability_slot, c, points
                     )
                     if is_halted(b):
-                        pause_at(b, Card_listening, c, cursor_2, points, rest_3, points_of_before_healed + 0)
+                        pause_at(b, Card_listening, c, cursor_3, points, rest_4, points_of_before_healed + 0)
                         return False
                     if is_cancelled:
                         return True
-                if usually(cursor_2 == 0):
+                if usually(cursor_3 == 0):
                     break
-    if b.tables.Creature_holders[listener_when_who_would_be_healed_2] != 0:
-        rest_5 = (
+    if RARELY(b.tables.Creature_holders[listener_when_who_would_be_healed_2] != 0):
+        rest_6 = (
             (b.tables.Creature_printed_on[listener_when_who_would_be_healed_2] & b.state.Creature_fighting)
             | (
                 0
@@ -40734,30 +42916,31 @@ cdef bint before_healed(Battle *b, int c, int points) noexcept nogil:
                 else Creature_indirect_holders(b, b.tables.Creature_indirect[listener_when_who_would_be_healed_2])
             )
         )
-        while rest_5 != 0:
-            Creature_listening = first(rest_5)
-            rest_5 = drop_first(rest_5)
+        while rest_6 != 0:
+            Creature_listening = first(rest_6)
+            rest_6 = drop_first(rest_6)
             count_turns(b, 1, LINE_OF_HEALTH + 84)
-            cursor_4 = b.tables.Creature_first[listener_when_who_would_be_healed_2][Creature_listening]
+            cursor_5 = b.tables.Creature_first[listener_when_who_would_be_healed_2][Creature_listening]
             while True:
-                cursor_4 = Creature_next_ability(b, cursor_4, Creature_listening)
-                if cursor_4 == 0:
+                cursor_5 = Creature_next_ability(b, cursor_5, Creature_listening)
+                if cursor_5 == 0:
                     break
-                ability_node = cursor_field(cursor_4, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_4, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_4 = past_node(cursor_4)
+                ability_node = cursor_field(cursor_5, CURSOR_NODE)
+                ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
+                cursor_5 = past_node(cursor_5)
                 if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
                     RESUME_POINT(1)
                     is_cancelled = when_who_would_be_healed_before_healed_2(
                         b, ability_node, Creature_listening, ability_slot, c, points
                     )
                     if is_halted(b):
-                        pause_at(b, Creature_listening, c, cursor_4, points, rest_5, points_of_before_healed + 1)
+                        pause_at(b, Creature_listening, c, cursor_5, points, rest_6, points_of_before_healed + 1)
                         return False
                     if is_cancelled:
                         return True
-                if usually(cursor_4 == 0):
+                if usually(cursor_5 == 0):
                     break
+    b.scratch.healed_points = points
     return False
 
 
@@ -40913,6 +43096,87 @@ cdef void on_healed(Battle *b, int c, int points) noexcept nogil:
                     break
 
 
+# finalwar/words/vitality.rules:205  on joins(c, _) with doer = c, it = c, that = c if c in who: proceed
+cdef inline void when_who_enters_the_combat_on_joins(
+    Battle *b, int node, int holder, int lasting_slot, int c, int player
+) noexcept nogil:
+    cdef uint64_t outer_ruins = 0, outer_those = 0
+    cdef int outer_d12_rolled = 0, outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0
+    cdef int outer_much = 0, outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_when_who_enters_the_combat_on_joins
+        if point == 0:
+            frame = pop_frame(b, 13)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_d12_rolled = frame[3]
+            outer_doer = frame[4]
+            outer_it = frame[5]
+            outer_much = frame[6]
+            outer_ruins = frame[7]
+            outer_running_slot = frame[8]
+            outer_spared = frame[9]
+            outer_that = frame[10]
+            outer_those = frame[11]
+            outer_undergoer = frame[12]
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_ruins = b.state.pronoun_ruins
+    outer_d12_rolled = b.state.pronoun_d12_rolled
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    b.state.pronoun_doer = c
+    b.state.pronoun_it = c
+    b.state.pronoun_that = c
+    if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), c):
+        argument = b.tables.node_parent[node]
+        RESUME_POINT(0)
+        do_trigger(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(
+                b,
+                holder,
+                node,
+                outer_averted,
+                outer_d12_rolled,
+                outer_doer,
+                outer_it,
+                outer_much,
+                outer_ruins,
+                outer_running_slot,
+                outer_spared,
+                outer_that,
+                outer_those,
+                outer_undergoer,
+                points_of_when_who_enters_the_combat_on_joins + 0
+            )
+            return
+    b.state.pronoun_ruins = outer_ruins
+    b.state.pronoun_d12_rolled = outer_d12_rolled
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
 # finalwar/rules/hand.rules:128  event replies(item: Card)
 cdef inline bint replies_in_a_playout(Battle *b, int item) noexcept nogil:
     if RARELY(<bint>b.memos.Card_heard_14_as_replies_item[item]):
@@ -41050,88 +43314,21 @@ cdef inline uint64_t while_test_who_has_have_ability_grants_2_within(
     return granted
 
 
-# finalwar/words/vitality.rules:176  on joins(c, _) with doer = c, it = c, that = c if c in who: proceed
-cdef inline void when_who_enters_the_combat_on_joins(
-    Battle *b, int node, int holder, int lasting_slot, int c, int player
+# std/english/exceptions.rules:9  grants ability to members
+cdef inline uint64_t ability_spares_members_grants_within_limits(
+    Battle *b, int node, int holder, int lasting_slot
 ) noexcept nogil:
-    cdef uint64_t outer_ruins = 0, outer_those = 0
-    cdef int outer_d12_rolled = 0, outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0
-    cdef int outer_much = 0, outer_spared = 0, outer_running_slot = 0, argument = 0
-    cdef bint outer_averted = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b) - points_of_when_who_enters_the_combat_on_joins
-        if point == 0:
-            frame = pop_frame(b, 13)
-            holder = frame[0]
-            node = frame[1]
-            outer_averted = frame[2]
-            outer_d12_rolled = frame[3]
-            outer_doer = frame[4]
-            outer_it = frame[5]
-            outer_much = frame[6]
-            outer_ruins = frame[7]
-            outer_running_slot = frame[8]
-            outer_spared = frame[9]
-            outer_that = frame[10]
-            outer_those = frame[11]
-            outer_undergoer = frame[12]
-            RESUME_AT(0)
-        fail(b, FAULT_NONE_USED, 0)
-    outer_ruins = b.state.pronoun_ruins
-    outer_d12_rolled = b.state.pronoun_d12_rolled
-    outer_it = b.state.pronoun_it
-    outer_that = b.state.pronoun_that
-    outer_doer = b.state.pronoun_doer
-    outer_undergoer = b.state.pronoun_undergoer
-    outer_those = b.state.pronoun_those
-    outer_much = b.state.pronoun_much
-    outer_averted = <bint>b.state.pronoun_averted
-    outer_spared = b.state.pronoun_spared
-    outer_running_slot = b.state.lasting_running
+    cdef uint64_t granted = 0
+    cdef Set4 outer_pronouns_1 = join4(0)
+    granted = 0
+    outer_pronouns_1 = load4(&b.state)
     begin_pronouns_of_Creature(b, node, holder, lasting_slot)
-    b.state.lasting_running = lasting_slot
-    b.state.pronoun_doer = c
-    b.state.pronoun_it = c
-    b.state.pronoun_that = c
-    if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), c):
-        argument = b.tables.node_parent[node]
-        RESUME_POINT(0)
-        do_trigger(b, argument, holder, node)
-        if is_halted(b):
-            pause_at(
-                b,
-                holder,
-                node,
-                outer_averted,
-                outer_d12_rolled,
-                outer_doer,
-                outer_it,
-                outer_much,
-                outer_ruins,
-                outer_running_slot,
-                outer_spared,
-                outer_that,
-                outer_those,
-                outer_undergoer,
-                points_of_when_who_enters_the_combat_on_joins + 0
-            )
-            return
-    b.state.pronoun_ruins = outer_ruins
-    b.state.pronoun_d12_rolled = outer_d12_rolled
-    b.state.pronoun_it = outer_it
-    b.state.pronoun_that = outer_that
-    b.state.pronoun_doer = outer_doer
-    b.state.pronoun_undergoer = outer_undergoer
-    b.state.pronoun_those = outer_those
-    b.state.pronoun_much = outer_much
-    b.state.pronoun_averted = outer_averted
-    b.state.pronoun_spared = outer_spared
-    b.state.lasting_running = outer_running_slot
+    granted = do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    store4(&b.state, outer_pronouns_1)
+    return granted
 
 
-# std/english/frames.rules:37  allowance "{most: frequency} per {span: period}" for any kind:
+# std/english/frames.rules:35  allowance "{most: frequency} per {span: period}" for any kind:
 cdef void do_most_per_span(Battle *b, int node, int holder) noexcept nogil:
     if (
         b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
@@ -41152,12 +43349,12 @@ cdef void do_most_per_span(Battle *b, int node, int holder) noexcept nogil:
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1,
         0,
         9,
-        LINE_OF_FRAMES + 44
+        LINE_OF_FRAMES + 43
     )
     b.control.changed = b.control.changed | 0x4ULL
 
 
-# std/english/frames.rules:37  allowance "{most: frequency} per {span: period}" for any kind:
+# std/english/frames.rules:35  allowance "{most: frequency} per {span: period}" for any kind:
 cdef void do_most_per_span_2(Battle *b, int node, int holder) noexcept nogil:
     if (
         b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
@@ -41178,7 +43375,7 @@ cdef void do_most_per_span_2(Battle *b, int node, int holder) noexcept nogil:
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1,
         0,
         9,
-        LINE_OF_FRAMES + 44
+        LINE_OF_FRAMES + 43
     )
     b.control.changed = b.control.changed | 0x4ULL
 
@@ -41215,7 +43412,7 @@ cdef void do_opening_rest(Battle *b, int node, int holder) noexcept nogil:
         return
 
 
-# finalwar/words/words.rules:55  on sentence_resolved if actor is none: Creature.doomed += Creature.fallen
+# finalwar/words/words.rules:57  on sentence_resolved if actor is none: Creature.doomed += Creature.fallen
 cdef inline void rule_on_sentence_resolved(Battle *b) noexcept nogil:
     if not (0 <= b.state.actor):
         b.state.Creature_doomed = b.state.Creature_doomed | b.state.Creature_fallen
@@ -41298,7 +43495,7 @@ cdef inline uint64_t Card_tagged_now_2(Battle *b, int tag) noexcept nogil:
     return renew_Card_tagged_now_2(b, tag)
 
 
-# finalwar/words/words.rules:167  function has_knack(c: Creature, knack: Knack): flag:
+# finalwar/words/words.rules:184  function has_knack(c: Creature, knack: Knack): flag:
 cdef inline bint has_knack(Battle *b, int c, int knack) noexcept nogil:
     if knack == Knack_First_Strike:
         return <bint>(
@@ -41335,7 +43532,52 @@ cdef inline bint has_knack(Battle *b, int c, int knack) noexcept nogil:
             )
         )
     if knack == Knack_Spellcaster:
-        return (change_schools(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_53_as_schools_c[c]) else 0) != 0
+        return (change_schools(b, 0, c) if RARELY(<bint>b.memos.Creature_heard_56_as_schools_c[c]) else 0) != 0
+    if knack == Knack_Attack_Twice:
+        return <bint>(
+            contains(b.memos.Creature_has_attack_twice_surely, c)
+            | (
+                RARELY(contains(b.memos.Creature_has_attack_twice_perhaps, c))
+                and Creature_has_attack_twice_worked_out(b, c)
+            )
+        )
+    if knack == Knack_Double_Damage:
+        return <bint>(
+            contains(b.memos.Creature_has_double_damage_surely, c)
+            | (
+                RARELY(contains(b.memos.Creature_has_double_damage_perhaps, c))
+                and Creature_has_double_damage_worked_out(b, c)
+            )
+        )
+    if knack == Knack_Energy_Drain:
+        return <bint>(
+            contains(b.memos.Creature_has_energy_drain_surely, c)
+            | (
+                RARELY(contains(b.memos.Creature_has_energy_drain_perhaps, c))
+                and Creature_has_energy_drain_worked_out(b, c)
+            )
+        )
+    if knack == Knack_Cannon_Fodder:
+        return <bint>(
+            contains(b.memos.Creature_has_cannon_fodder_surely, c)
+            | (
+                RARELY(contains(b.memos.Creature_has_cannon_fodder_perhaps, c))
+                and Creature_has_cannon_fodder_worked_out(b, c)
+            )
+        )
+    if knack == Knack_Resurrect:
+        return <bint>(
+            contains(b.memos.Creature_has_resurrect_surely, c)
+            | (RARELY(contains(b.memos.Creature_has_resurrect_perhaps, c)) and Creature_has_resurrect_worked_out(b, c))
+        )
+    if knack == Knack_Breath_Weapon:
+        return <bint>(
+            contains(b.memos.Creature_has_breath_weapon_surely, c)
+            | (
+                RARELY(contains(b.memos.Creature_has_breath_weapon_perhaps, c))
+                and Creature_has_breath_weapon_worked_out(b, c)
+            )
+        )
     return <bint>(
         contains(b.memos.Creature_has_restricted_healing_surely, c)
         | (
@@ -41349,7 +43591,7 @@ cdef bint do_quality(Battle *b, int node, int holder, int given_piece) noexcept 
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
     if selected == phrase_paralyzed_paralysed:
-        b.memos.read_so_far = b.memos.read_so_far | 0x200000000ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x400000000ULL
         return contains(b.state.Creature_sluggish, given_piece)
     elif selected == phrase_damaged:
         b.memos.read_so_far = b.memos.read_so_far | 0x8000ULL
@@ -41381,7 +43623,7 @@ cdef bint do_quality(Battle *b, int node, int holder, int given_piece) noexcept 
     elif selected == phrase_non_which:
         return not do_quality(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
     elif selected == phrase_poisoned:
-        b.memos.read_so_far = b.memos.read_so_far | 0xC00000000ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x1800000000ULL
         return contains(b.state.Creature_poisoned | b.state.Creature_envenomed, given_piece)
     elif selected == phrase_undamaged:
         b.memos.read_so_far = b.memos.read_so_far | 0x8000ULL
@@ -41461,6 +43703,8 @@ cdef bint can_effect(Battle *b, int node, int holder) noexcept nogil:
         return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_deal_points_sort_damage_to_victims:
         return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+    elif selected == phrase_deal_points_more_sort_damage_to_victims:
+        return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
     elif selected == phrase_destroy_a_an_sort_of_owners:
         return (
             holdings(
@@ -41529,7 +43773,7 @@ cdef bint can_effect(Battle *b, int node, int holder) noexcept nogil:
                     ability_controller(b, node)
                     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 0)
                     else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 4], holder),
-                    LINE_OF_VITALITY + 121
+                    LINE_OF_VITALITY + 132
                 ),
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
             )
@@ -41560,13 +43804,15 @@ cdef bint can_effect(Battle *b, int node, int holder) noexcept nogil:
             can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
             and can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
         )
+    elif selected == phrase_move_who_to_an_empty_room:
+        return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_paralyze_who:
         return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_poison_who:
         return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_put_n_name_counter_s_on_who:
         return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
-    elif selected == phrase_put_who_into_play:
+    elif selected == phrase_put_who_into_play_with_points_Health:
         return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_remove_all_name_counters_from_who:
         return any_piece_in_can_effect_1(
@@ -41594,12 +43840,12 @@ cdef bint can_effect(Battle *b, int node, int holder) noexcept nogil:
                 )
             )
         )
-    elif selected == phrase_set_the_PR_Power_Rating_of_who_to_that_of:
+    elif selected == phrase_set_the_Health_Health_characteristic_Heal:
         return (
             can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             and can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         )
-    elif selected == phrase_set_the_Health_of_who_to_that_of_model_en:
+    elif selected == phrase_set_the_PR_Power_Rating_PR_characteristic:
         return (
             can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             and can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
@@ -41614,7 +43860,7 @@ cdef bint can_effect(Battle *b, int node, int holder) noexcept nogil:
                     ability_controller(b, node)
                     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
                     else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-                    LINE_OF_VITALITY + 146
+                    LINE_OF_VITALITY + 175
                 ),
                 <int>b.tables.node_values[b.tables.node_arguments[node]]
             )
@@ -41649,9 +43895,20 @@ cdef bint can_effect(Battle *b, int node, int holder) noexcept nogil:
         return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_who_becomes_tag:
         return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    elif selected == phrase_who_flees:
-        return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == phrase_who_changes_places_with_others:
+        return (
+            can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            and (
+                (
+                    do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+                    & b.state.Creature_fighting
+                )
+                != 0
+            )
+        )
     elif selected == phrase_who_loses_points_Health:
+        return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    elif selected == phrase_who_exit:
         return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_rest:
         return can_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
@@ -41722,6 +43979,13 @@ cdef int worth_steps(Battle *b, int node, int holder) noexcept nogil:
         return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_limit_rest:
         return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    elif selected == phrase_opening_counting_the_damage_then_rest:
+        return plus(
+            b,
+            worth_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
+            worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
+            LINE_OF_VITALITY + 151
+        )
     elif selected == phrase_opening_if_you_do_rest:
         return plus(
             b,
@@ -41746,9 +44010,9 @@ cdef int worth_steps(Battle *b, int node, int holder) noexcept nogil:
     elif selected == phrase_rounds_times_over_rest:
         return times(
             b,
-            <int>b.tables.node_values[b.tables.node_arguments[node]],
+            do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
             worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-            LINE_OF_VITALITY + 137
+            LINE_OF_VITALITY + 148
         )
     return 0
 
@@ -42466,8 +44730,8 @@ cdef inline void Follow_Through_on_kills_instantly(
             b.state.Creature_overrun = b.state.Creature_overrun | single(victim)
             if RARELY(
                 <bint>(
-                    <bint>b.memos.Creature_heard_66_as_wounds_attacker[holder]
-                    | <bint>b.memos.Creature_heard_67_as_wounds_victim[hero]
+                    <bint>b.memos.Creature_heard_70_as_wounds_attacker[holder]
+                    | <bint>b.memos.Creature_heard_71_as_wounds_victim[hero]
                 )
             ):
                 RESUME_POINT(0)
@@ -42934,7 +45198,7 @@ cdef inline void has_hit_this_span_on_hits(
         )
     ):
         b.state.has_hit_doers[tier] = 0
-        b.control.changed = b.control.changed | 0x200000ULL
+        b.control.changed = b.control.changed | 0x400000ULL
     b.state.has_hit_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -42943,7 +45207,7 @@ cdef inline void has_hit_this_span_on_hits(
     b.state.has_hit_doers[tier] = b.state.has_hit_doers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x200000ULL
+    b.control.changed = b.control.changed | 0x400000ULL
 
 
 # std/english/doing.rules:9  on Event(p, ...):
@@ -42974,7 +45238,7 @@ cdef inline void has_hit_this_span_on_hits_2(
         )
     ):
         b.state.has_hit_doers[tier] = 0
-        b.control.changed = b.control.changed | 0x200000ULL
+        b.control.changed = b.control.changed | 0x400000ULL
     b.state.has_hit_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -42983,10 +45247,20 @@ cdef inline void has_hit_this_span_on_hits_2(
     b.state.has_hit_doers[tier] = b.state.has_hit_doers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x200000ULL
+    b.control.changed = b.control.changed | 0x400000ULL
 
 
-# finalwar/words/attacks.rules:99  on hits(_, _, points, lost): surplus = min(99, surplus + points - lost)
+# finalwar/words/attacks.rules:82  on hits(_, _, points, _) if outcome == Attack_Result.hit or points > 0: is_so = true
+cdef inline void the_attack_has_outcome_on_hits(
+    Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int points, int lost
+) noexcept nogil:
+    if <bint>((<int>b.tables.node_values[b.tables.node_arguments[node]] == Attack_Result_hit) | (0 < points)):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 1
+        b.control.changed = b.control.changed | 0x4ULL
+
+
+# finalwar/words/attacks.rules:110  on hits(_, _, points, lost): surplus = min(99, surplus + points - lost)
 cdef inline void the_excess_damage_on_hits(
     Battle *b, int node, int holder, int lasting_slot, int attacker, int victim, int points, int lost
 ) noexcept nogil:
@@ -43001,15 +45275,15 @@ cdef inline void the_excess_damage_on_hits(
                     b,
                     b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])],
                     points,
-                    LINE_OF_ATTACKS_2 + 99
+                    LINE_OF_ATTACKS_2 + 110
                 ),
                 lost,
-                LINE_OF_ATTACKS_2 + 99
+                LINE_OF_ATTACKS_2 + 110
             )
         ),
         0,
         99,
-        LINE_OF_ATTACKS_2 + 99
+        LINE_OF_ATTACKS_2 + 110
     )
     b.control.changed = b.control.changed | 0x4ULL
 
@@ -43220,7 +45494,7 @@ cdef inline void was_hit_this_span_on_hits(
         )
     ):
         b.state.hit_undergoers[tier] = 0
-        b.control.changed = b.control.changed | 0x8000000ULL
+        b.control.changed = b.control.changed | 0x10000000ULL
     b.state.hit_undergoers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -43229,7 +45503,7 @@ cdef inline void was_hit_this_span_on_hits(
     b.state.hit_undergoers[tier] = b.state.hit_undergoers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x8000000ULL
+    b.control.changed = b.control.changed | 0x10000000ULL
 
 
 # std/english/undergoing.rules:9  on Event(_, p, ...):
@@ -43260,7 +45534,7 @@ cdef inline void was_hit_this_span_on_hits_2(
         )
     ):
         b.state.hit_undergoers[tier] = 0
-        b.control.changed = b.control.changed | 0x8000000ULL
+        b.control.changed = b.control.changed | 0x10000000ULL
     b.state.hit_undergoers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -43269,7 +45543,7 @@ cdef inline void was_hit_this_span_on_hits_2(
     b.state.hit_undergoers[tier] = b.state.hit_undergoers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x8000000ULL
+    b.control.changed = b.control.changed | 0x10000000ULL
 
 
 # std/english/verb.rules:12  on Event(a, b, ...) with doer = a, undergoer = b,
@@ -43611,7 +45885,7 @@ cdef int plague_worked_out(Battle *b, int c) noexcept nogil:
     cdef int value_so_far = 0, value_so_far_2 = 0, ability_node = 0
     cdef uint64_t cursor_1 = 0
     value_so_far = 0
-    if RARELY(<bint>b.memos.Creature_heard_48_as_plague_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_51_as_plague_c[c]):
         value_so_far_2 = 0
         if contains(b.tables.Creature_holders[listener_Plague_Bearer], c):
             cursor_1 = b.tables.Creature_first[listener_Plague_Bearer][c]
@@ -43688,7 +45962,7 @@ cdef int log_spell_damage(Battle *b, int caster, int spell, int points) noexcept
             ability_node = cursor_field(cursor_3, CURSOR_NODE)
             cursor_3 = past_node(cursor_3)
             changed_value = plus(
-                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_CARDS + 53
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_CASTING + 30
             )
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_SPELLS_18, ability_node, value_so_far, changed_value)
@@ -43702,7 +45976,7 @@ cdef int log_spell_damage(Battle *b, int caster, int spell, int points) noexcept
 cdef inline int spell_damage(Battle *b, int caster, int spell, int points) noexcept nogil:
     cdef int value_so_far = 0
     value_so_far = points
-    if RARELY(<bint>b.memos.Creature_heard_58_as_spell_damage_caster[caster]):
+    if RARELY(<bint>b.memos.Creature_heard_61_as_spell_damage_caster[caster]):
         value_so_far = change_spell_damage(b, points, caster, spell, points)
     return value_so_far
 
@@ -43880,8 +46154,8 @@ cdef inline uint64_t sift_Card_listening_in_before_begins_to_cast_1(Battle *b, u
     return the_members
 
 
-# finalwar/words/cards.rules:48  before begins_to_cast(c, _) with doer = c, it = c, that = c if c in who:
-cdef inline bint when_who_casts_a_Spell_before_begins_to_cast(
+# finalwar/words/casting.rules:6  before begins_to_cast(c, spell) with doer = c, it = c, that = c if c in who and (not p
+cdef inline bint when_who_casts_a_school_Spell_before_begins_to(
     Battle *b, int node, int holder, int lasting_slot, int c, int spell
 ) noexcept nogil:
     cdef bint cancelled = 0, outer_averted = 0
@@ -43891,7 +46165,7 @@ cdef inline bint when_who_casts_a_Spell_before_begins_to_cast(
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b) - points_of_when_who_casts_a_Spell_before_begins_t_
+        point = resume_point(b) - points_of_when_who_casts_a_school_Spell_before_b
         if point == 0:
             frame = pop_frame(b, 14)
             cancelled = frame[0]
@@ -43927,7 +46201,19 @@ cdef inline bint when_who_casts_a_Spell_before_begins_to_cast(
     b.state.pronoun_doer = c
     b.state.pronoun_it = c
     b.state.pronoun_that = c
-    if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), c):
+    if (
+        contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), c)
+        and (
+            (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == -1)
+            or (
+                (
+                    b.tables.Card_printed_tags[spell][0]
+                    & single_safely(<int>b.tables.node_values[b.tables.node_arguments[node] + 1])
+                )
+                != 0
+            )
+        )
+    ):
         if block():
             argument = b.tables.node_parent[node]
             RESUME_POINT(0)
@@ -43949,7 +46235,7 @@ cdef inline bint when_who_casts_a_Spell_before_begins_to_cast(
                     outer_that,
                     outer_those,
                     outer_undergoer,
-                    points_of_when_who_casts_a_Spell_before_begins_t_ + 0
+                    points_of_when_who_casts_a_school_Spell_before_b + 0
                 )
                 return False
             if <bint>b.state.pronoun_averted:
@@ -43968,12 +46254,12 @@ cdef inline bint when_who_casts_a_Spell_before_begins_to_cast(
     b.state.pronoun_spared = outer_spared
     b.state.lasting_running = outer_running_slot
     if cancelled:
-        if is_logging(b): log_event(b, NOTE_AT_CARDS_48, node)
+        if is_logging(b): log_event(b, NOTE_AT_CASTING_6, node)
     return cancelled
 
 
-# finalwar/words/cards.rules:48  before begins_to_cast(c, _) with doer = c, it = c, that = c if c in who:
-cdef inline bint when_who_casts_a_Spell_before_begins_to_cast_2(
+# finalwar/words/casting.rules:6  before begins_to_cast(c, spell) with doer = c, it = c, that = c if c in who and (not p
+cdef inline bint when_who_casts_a_school_Spell_before_begins_to_2(
     Battle *b, int node, int holder, int lasting_slot, int c, int spell
 ) noexcept nogil:
     cdef bint cancelled = 0, outer_averted = 0
@@ -43983,7 +46269,7 @@ cdef inline bint when_who_casts_a_Spell_before_begins_to_cast_2(
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b) - points_of_when_who_casts_a_Spell_before_begins_t_2
+        point = resume_point(b) - points_of_when_who_casts_a_school_Spell_before_b_2
         if point == 0:
             frame = pop_frame(b, 14)
             cancelled = frame[0]
@@ -44019,7 +46305,19 @@ cdef inline bint when_who_casts_a_Spell_before_begins_to_cast_2(
     b.state.pronoun_doer = c
     b.state.pronoun_it = c
     b.state.pronoun_that = c
-    if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), c):
+    if (
+        contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), c)
+        and (
+            (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == -1)
+            or (
+                (
+                    b.tables.Card_printed_tags[spell][0]
+                    & single_safely(<int>b.tables.node_values[b.tables.node_arguments[node] + 1])
+                )
+                != 0
+            )
+        )
+    ):
         if block():
             argument = b.tables.node_parent[node]
             RESUME_POINT(0)
@@ -44041,7 +46339,7 @@ cdef inline bint when_who_casts_a_Spell_before_begins_to_cast_2(
                     outer_that,
                     outer_those,
                     outer_undergoer,
-                    points_of_when_who_casts_a_Spell_before_begins_t_2 + 0
+                    points_of_when_who_casts_a_school_Spell_before_b_2 + 0
                 )
                 return False
             if <bint>b.state.pronoun_averted:
@@ -44060,8 +46358,412 @@ cdef inline bint when_who_casts_a_Spell_before_begins_to_cast_2(
     b.state.pronoun_spared = outer_spared
     b.state.lasting_running = outer_running_slot
     if cancelled:
-        if is_logging(b): log_event(b, NOTE_AT_CARDS_48, node)
+        if is_logging(b): log_event(b, NOTE_AT_CASTING_6, node)
     return cancelled
+
+
+# std/english/doing.rules:9  on Event(p, ...):
+cdef inline void has_cast_a_Spell_this_span_on_begins_to_cast(
+    Battle *b, int node, int holder, int lasting_slot, int p, int spell
+) noexcept nogil:
+    cdef Set4 outer_pronouns_1 = join4(0)
+    cdef int outer_running_slot = 0, tier = 0
+    outer_pronouns_1 = load4(&b.state)
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if is_logging(b): log_event(b, FIRED_SITE, node)
+    tier = member_at(
+        b,
+        do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 0,
+        0x1FULL,
+        LINE_OF_DOING + 10
+    )
+    if (
+        b.state.has_cast_a_spell_doers_stamp[tier]
+        != (
+            (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
+            if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+            else 1
+        )
+    ):
+        b.state.has_cast_a_spell_doers[tier] = 0
+        b.control.changed = b.control.changed | 0x80000ULL
+    b.state.has_cast_a_spell_doers_stamp[tier] = (
+        (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 1
+    )
+    b.state.has_cast_a_spell_doers[tier] = b.state.has_cast_a_spell_doers[tier] | single(p)
+    store4(&b.state, outer_pronouns_1)
+    b.state.lasting_running = outer_running_slot
+    b.control.changed = b.control.changed | 0x80000ULL
+
+
+# std/english/doing.rules:9  on Event(p, ...):
+cdef inline void has_cast_a_Spell_this_span_on_begins_to_cast_2(
+    Battle *b, int node, int holder, int lasting_slot, int p, int spell
+) noexcept nogil:
+    cdef Set4 outer_pronouns_1 = join4(0)
+    cdef int outer_running_slot = 0, tier = 0
+    outer_pronouns_1 = load4(&b.state)
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if is_logging(b): log_event(b, FIRED_SITE, node)
+    tier = member_at(
+        b,
+        do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_tier_of)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 0,
+        0x1FULL,
+        LINE_OF_DOING + 10
+    )
+    if (
+        b.state.has_cast_a_spell_doers_stamp[tier]
+        != (
+            (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
+            if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+            else 1
+        )
+    ):
+        b.state.has_cast_a_spell_doers[tier] = 0
+        b.control.changed = b.control.changed | 0x80000ULL
+    b.state.has_cast_a_spell_doers_stamp[tier] = (
+        (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+        else 1
+    )
+    b.state.has_cast_a_spell_doers[tier] = b.state.has_cast_a_spell_doers[tier] | single(p)
+    store4(&b.state, outer_pronouns_1)
+    b.state.lasting_running = outer_running_slot
+    b.control.changed = b.control.changed | 0x80000ULL
+
+
+# std/english/doing.rules:22  on Event(p, ...) if p in who:
+cdef inline void the_number_of_times_that_who_has_cast_a_Spell_t_(
+    Battle *b, int node, int holder, int lasting_slot, int p, int spell
+) noexcept nogil:
+    cdef Set4 outer_pronouns_1 = join4(0)
+    cdef int outer_running_slot = 0
+    outer_pronouns_1 = load4(&b.state)
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        if (
+            b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+            != (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                else 1
+            )
+        ):
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+            b.control.changed = b.control.changed | 0x4ULL
+        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
+            (
+                do_period(
+                    b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+                ) % 100
+            )
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+            else 1
+        )
+        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
+            120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
+        )
+        b.control.changed = b.control.changed | 0x4ULL
+    store4(&b.state, outer_pronouns_1)
+    b.state.lasting_running = outer_running_slot
+
+
+# std/english/doing.rules:22  on Event(p, ...) if p in who:
+cdef inline void the_number_of_times_that_who_has_cast_a_Spell_t_2(
+    Battle *b, int node, int holder, int lasting_slot, int p, int spell
+) noexcept nogil:
+    cdef Set4 outer_pronouns_1 = join4(0)
+    cdef int outer_running_slot = 0
+    outer_pronouns_1 = load4(&b.state)
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    if contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), p):
+        if is_logging(b): log_event(b, FIRED_SITE, node)
+        if (
+            b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
+            != (
+                (
+                    do_period(
+                        b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+                    ) % 100
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                else 1
+            )
+        ):
+            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
+            b.control.changed = b.control.changed | 0x4ULL
+        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = (
+            (
+                do_period(
+                    b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, Period_Fact_count_of
+                ) % 100
+            )
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+            else 1
+        )
+        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = least(
+            120, b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1
+        )
+        b.control.changed = b.control.changed | 0x4ULL
+    store4(&b.state, outer_pronouns_1)
+    b.state.lasting_running = outer_running_slot
+
+
+cdef inline uint64_t every_item_in_sift_Card_listening_in_on_spell_is(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int item = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        item = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(item),
+                (
+                    (
+                        b.state.Card_bearers[item]
+                        | (
+                            (
+                                b.state.Player_army[present(b, b.state.Card_owner[item], LINE_OF_EQUIPMENT + 16)]
+                                & scan(b.state.Creature_column, 32, b.state.Card_site[item])
+                            )
+                            if (
+                                (0 < b.state.Card_site[item])
+                                and <bint>(
+                                    contains(b.memos.stands_surely, item)
+                                    | (RARELY(contains(b.memos.stands_perhaps, item)) and stands_worked_out(b, item))
+                                )
+                            )
+                            else 0
+                        )
+                    )
+                    & b.state.Creature_fighting
+                )
+                != 0
+            )
+        )
+    return the_result
+
+
+cdef inline uint64_t sift_Card_listening_in_on_spell_is_aimed_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t same_for_all_1 = 0
+    if the_members != 0:
+        same_for_all_1 = every_item_in_sift_Card_listening_in_on_spell_is(b, b.state.Card_zones[zone_in_play])
+        the_members = the_members & same_for_all_1
+    return the_members
+
+
+# finalwar/words/casting.rules:13  on spell_is_aimed(c) with doer = c, undergoer = first(Creature.targeted & whom)
+cdef inline void when_who_aims_a_Spell_at_whom_on_spell_is_aimed(
+    Battle *b, int node, int holder, int lasting_slot, int c
+) noexcept nogil:
+    cdef uint64_t outer_ruins = 0, outer_those = 0
+    cdef int outer_d12_rolled = 0, outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0
+    cdef int outer_much = 0, outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_when_who_aims_a_Spell_at_whom_on_spell
+        if point == 0:
+            frame = pop_frame(b, 13)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_d12_rolled = frame[3]
+            outer_doer = frame[4]
+            outer_it = frame[5]
+            outer_much = frame[6]
+            outer_ruins = frame[7]
+            outer_running_slot = frame[8]
+            outer_spared = frame[9]
+            outer_that = frame[10]
+            outer_those = frame[11]
+            outer_undergoer = frame[12]
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_ruins = b.state.pronoun_ruins
+    outer_d12_rolled = b.state.pronoun_d12_rolled
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    b.state.pronoun_doer = c
+    b.state.pronoun_undergoer = first_safely(
+        b.state.Creature_targeted & do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    )
+    if (
+        contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), c)
+        and (
+            (
+                b.state.Creature_targeted
+                & do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+            )
+            != 0
+        )
+    ):
+        argument = b.tables.node_parent[node]
+        RESUME_POINT(0)
+        do_trigger(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(
+                b,
+                holder,
+                node,
+                outer_averted,
+                outer_d12_rolled,
+                outer_doer,
+                outer_it,
+                outer_much,
+                outer_ruins,
+                outer_running_slot,
+                outer_spared,
+                outer_that,
+                outer_those,
+                outer_undergoer,
+                points_of_when_who_aims_a_Spell_at_whom_on_spell + 0
+            )
+            return
+        if <bint>b.state.pronoun_averted:
+            b.state.Creature_targeted = (
+                b.state.Creature_targeted
+                & ~do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+            )
+    b.state.pronoun_ruins = outer_ruins
+    b.state.pronoun_d12_rolled = outer_d12_rolled
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
+
+
+# finalwar/words/casting.rules:13  on spell_is_aimed(c) with doer = c, undergoer = first(Creature.targeted & whom)
+cdef inline void when_who_aims_a_Spell_at_whom_on_spell_is_aimed_2(
+    Battle *b, int node, int holder, int lasting_slot, int c
+) noexcept nogil:
+    cdef uint64_t outer_ruins = 0, outer_those = 0
+    cdef int outer_d12_rolled = 0, outer_it = 0, outer_that = 0, outer_doer = 0, outer_undergoer = 0
+    cdef int outer_much = 0, outer_spared = 0, outer_running_slot = 0, argument = 0
+    cdef bint outer_averted = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_when_who_aims_a_Spell_at_whom_on_spell_2
+        if point == 0:
+            frame = pop_frame(b, 13)
+            holder = frame[0]
+            node = frame[1]
+            outer_averted = frame[2]
+            outer_d12_rolled = frame[3]
+            outer_doer = frame[4]
+            outer_it = frame[5]
+            outer_much = frame[6]
+            outer_ruins = frame[7]
+            outer_running_slot = frame[8]
+            outer_spared = frame[9]
+            outer_that = frame[10]
+            outer_those = frame[11]
+            outer_undergoer = frame[12]
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
+    outer_ruins = b.state.pronoun_ruins
+    outer_d12_rolled = b.state.pronoun_d12_rolled
+    outer_it = b.state.pronoun_it
+    outer_that = b.state.pronoun_that
+    outer_doer = b.state.pronoun_doer
+    outer_undergoer = b.state.pronoun_undergoer
+    outer_those = b.state.pronoun_those
+    outer_much = b.state.pronoun_much
+    outer_averted = <bint>b.state.pronoun_averted
+    outer_spared = b.state.pronoun_spared
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Creature(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
+    b.state.pronoun_doer = c
+    b.state.pronoun_undergoer = first_safely(
+        b.state.Creature_targeted & do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+    )
+    if (
+        contains(do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), c)
+        and (
+            (
+                b.state.Creature_targeted
+                & do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+            )
+            != 0
+        )
+    ):
+        argument = b.tables.node_parent[node]
+        RESUME_POINT(0)
+        do_trigger(b, argument, holder, node)
+        if is_halted(b):
+            pause_at(
+                b,
+                holder,
+                node,
+                outer_averted,
+                outer_d12_rolled,
+                outer_doer,
+                outer_it,
+                outer_much,
+                outer_ruins,
+                outer_running_slot,
+                outer_spared,
+                outer_that,
+                outer_those,
+                outer_undergoer,
+                points_of_when_who_aims_a_Spell_at_whom_on_spell_2 + 0
+            )
+            return
+        if <bint>b.state.pronoun_averted:
+            b.state.Creature_targeted = (
+                b.state.Creature_targeted
+                & ~do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+            )
+    b.state.pronoun_ruins = outer_ruins
+    b.state.pronoun_d12_rolled = outer_d12_rolled
+    b.state.pronoun_it = outer_it
+    b.state.pronoun_that = outer_that
+    b.state.pronoun_doer = outer_doer
+    b.state.pronoun_undergoer = outer_undergoer
+    b.state.pronoun_those = outer_those
+    b.state.pronoun_much = outer_much
+    b.state.pronoun_averted = outer_averted
+    b.state.pronoun_spared = outer_spared
+    b.state.lasting_running = outer_running_slot
 
 
 # finalwar/keywords/magic.rules:40  on spell_flies(caster, spell) if caster.owner != this.owner and column_of(this) & Cr
@@ -44193,7 +46895,7 @@ cdef inline void has_dealt_damage_this_span_on_deals_damage(
         )
     ):
         b.state.has_dealt_damage_doers[tier] = 0
-        b.control.changed = b.control.changed | 0x80000ULL
+        b.control.changed = b.control.changed | 0x100000ULL
     b.state.has_dealt_damage_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -44202,7 +46904,7 @@ cdef inline void has_dealt_damage_this_span_on_deals_damage(
     b.state.has_dealt_damage_doers[tier] = b.state.has_dealt_damage_doers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x80000ULL
+    b.control.changed = b.control.changed | 0x100000ULL
 
 
 # std/english/doing.rules:9  on Event(p, ...):
@@ -44233,7 +46935,7 @@ cdef inline void has_dealt_damage_this_span_on_deals_damage_2(
         )
     ):
         b.state.has_dealt_damage_doers[tier] = 0
-        b.control.changed = b.control.changed | 0x80000ULL
+        b.control.changed = b.control.changed | 0x100000ULL
     b.state.has_dealt_damage_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -44242,7 +46944,7 @@ cdef inline void has_dealt_damage_this_span_on_deals_damage_2(
     b.state.has_dealt_damage_doers[tier] = b.state.has_dealt_damage_doers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x80000ULL
+    b.control.changed = b.control.changed | 0x100000ULL
 
 
 # std/english/doing.rules:22  on Event(p, ...) if p in who:
@@ -44329,6 +47031,30 @@ cdef inline void the_number_of_times_that_who_has_dealt_damage_t_2(
         b.control.changed = b.control.changed | 0x4ULL
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
+
+
+# finalwar/words/vitality.rules:167  before healed(this, regained): regained = min(regained + points, this.damage - lost
+cdef inline bint this_regains_points_more_Health_when_it_is_heal(
+    Battle *b, int node, int holder, int lasting_slot, int c, int regained
+) noexcept nogil:
+    cdef int held = 0
+    if is_logging(b): log_event(b, FIRED_SITE, node)
+    held = least(
+        plus(b, regained, <int>b.tables.node_values[b.tables.node_arguments[node]], LINE_OF_VITALITY + 167),
+        minus(
+            b,
+            b.state.Creature_damage[holder],
+            b.memos.lost_for_good[holder]
+            if usually(b.memos.lost_for_good[holder] != -32768)
+            else lost_for_good_worked_out(b, holder),
+            LINE_OF_VITALITY + 167
+        )
+    )
+    if <bint>(is_logging(b) & (regained != held)):
+        if is_logging(b): log_event(b, CHANGE_AT_VITALITY_167, node, regained, held)
+    regained = held
+    b.scratch.healed_points = held
+    return False
 
 
 cdef inline uint64_t every_item_in_sift_Card_listening_in_before_heal(Battle *b, uint64_t the_members) noexcept nogil:
@@ -44681,7 +47407,7 @@ cdef inline void was_healed_this_span_on_healed(
         )
     ):
         b.state.was_healed_doers[tier] = 0
-        b.control.changed = b.control.changed | 0x4000000ULL
+        b.control.changed = b.control.changed | 0x8000000ULL
     b.state.was_healed_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -44690,7 +47416,7 @@ cdef inline void was_healed_this_span_on_healed(
     b.state.was_healed_doers[tier] = b.state.was_healed_doers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x4000000ULL
+    b.control.changed = b.control.changed | 0x8000000ULL
 
 
 # std/english/doing.rules:9  on Event(p, ...):
@@ -44721,7 +47447,7 @@ cdef inline void was_healed_this_span_on_healed_2(
         )
     ):
         b.state.was_healed_doers[tier] = 0
-        b.control.changed = b.control.changed | 0x4000000ULL
+        b.control.changed = b.control.changed | 0x8000000ULL
     b.state.was_healed_doers_stamp[tier] = (
         (do_period(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of) % 100)
         if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
@@ -44730,10 +47456,10 @@ cdef inline void was_healed_this_span_on_healed_2(
     b.state.was_healed_doers[tier] = b.state.was_healed_doers[tier] | single(p)
     store4(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
-    b.control.changed = b.control.changed | 0x4000000ULL
+    b.control.changed = b.control.changed | 0x8000000ULL
 
 
-# finalwar/words/words.rules:70  on healed(c, points) with doer = c, it = c, that = c, much = points if c in who: procee
+# finalwar/words/words.rules:72  on healed(c, points) with doer = c, it = c, that = c, much = points if c in who: procee
 cdef inline void when_who_is_healed_on_healed(
     Battle *b, int node, int holder, int lasting_slot, int c, int points
 ) noexcept nogil:
@@ -44835,7 +47561,7 @@ cdef uint64_t do_quality_among_3(Battle *b, int node, int holder, uint64_t the_m
     count_turns(b, 1, LINE_OF_ENGLISH + 43)
     selected = b.tables.node_phrase[node]
     if selected == phrase_paralyzed_paralysed:
-        b.memos.read_so_far = b.memos.read_so_far | 0x200000000ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x400000000ULL
         the_members = the_members & b.state.Creature_sluggish
         return the_members
     elif selected == phrase_enemy:
@@ -44871,7 +47597,7 @@ cdef uint64_t do_quality_among_3(Battle *b, int node, int holder, uint64_t the_m
         the_members = the_members & ~failing_3
         return the_members
     elif selected == phrase_poisoned:
-        b.memos.read_so_far = b.memos.read_so_far | 0xC00000000ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x1800000000ULL
         the_members = the_members & (b.state.Creature_poisoned | b.state.Creature_envenomed)
         return the_members
     elif selected == phrase_undamaged:
@@ -44926,6 +47652,8 @@ cdef void do_steps(Battle *b, int node, int holder) noexcept nogil:
             RESUME_AT(14)
         elif point == 15:
             RESUME_AT(15)
+        elif point == 16:
+            RESUME_AT(16)
         fail(b, FAULT_NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == phrase_choose_one_one_other:
@@ -45000,33 +47728,39 @@ cdef void do_steps(Battle *b, int node, int holder) noexcept nogil:
         if is_halted(b):
             pause_at(b, points_of_do_steps + 11)
             return
-    elif selected == phrase_opening_if_you_do_rest:
+    elif selected == phrase_opening_counting_the_damage_then_rest:
         RESUME_POINT(12)
-        do_opening_if_you_do_rest(b, node, holder)
+        do_opening_counting_the_damage_then_rest(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_steps + 12)
             return
-    elif selected == phrase_opening_then_and_and_rest:
+    elif selected == phrase_opening_if_you_do_rest:
         RESUME_POINT(13)
-        do_opening_then_and_and_rest(b, node, holder)
+        do_opening_if_you_do_rest(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_steps + 13)
             return
-    elif selected == phrase_price_to_rest:
+    elif selected == phrase_opening_then_and_and_rest:
         RESUME_POINT(14)
-        do_price_to_rest(b, node, holder)
+        do_opening_then_and_and_rest(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_steps + 14)
             return
-    elif selected == phrase_rounds_times_over_rest:
+    elif selected == phrase_price_to_rest:
         RESUME_POINT(15)
-        do_rounds_times_over_rest(b, node, holder)
+        do_price_to_rest(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_steps + 15)
             return
+    elif selected == phrase_rounds_times_over_rest:
+        RESUME_POINT(16)
+        do_rounds_times_over_rest(b, node, holder)
+        if is_halted(b):
+            pause_at(b, points_of_do_steps + 16)
+            return
 
 
-# finalwar/words/attacks.rules:189  on sentence_resolved at 1 if actor is none and Creature.dying is empty:
+# finalwar/words/attacks.rules:200  on sentence_resolved at 1 if actor is none and Creature.dying is empty:
 cdef inline void this_makes_a_free_reach_attack_on_whom_on_sente(
     Battle *b, int node, int holder, int lasting_slot
 ) noexcept nogil:
@@ -45139,7 +47873,100 @@ cdef bint Creature_has_regenerate_worked_out(Battle *b, int piece) noexcept nogi
     return False
 
 
-# finalwar/keywords/weaknesses.rules:56  keyword "Restricted Healing":
+# finalwar/keywords/attacking.rules:19  keyword "Attack Twice":
+cdef bint Creature_has_attack_twice_worked_out(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[listener_Attack_Twice], piece):
+        cursor_1 = b.tables.Creature_first[listener_Attack_Twice][piece]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+# finalwar/keywords/attacking.rules:52  keyword "Double Damage":
+cdef bint Creature_has_double_damage_worked_out(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[listener_Double_Damage], piece):
+        cursor_1 = b.tables.Creature_first[listener_Double_Damage][piece]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+# finalwar/keywords/on_a_hit.rules:46  keyword "Energy Drain":
+cdef bint Creature_has_energy_drain_worked_out(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[listener_Energy_Drain], piece):
+        cursor_1 = b.tables.Creature_first[listener_Energy_Drain][piece]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+# finalwar/keywords/defences.rules:83  keyword "Cannon Fodder":
+cdef bint Creature_has_cannon_fodder_worked_out(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[listener_Cannon_Fodder], piece):
+        cursor_1 = b.tables.Creature_first[listener_Cannon_Fodder][piece]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+# finalwar/keywords/defences.rules:26  keyword "Resurrect ({chance: range of d12})":
+cdef bint Creature_has_resurrect_worked_out(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    if contains(b.tables.Creature_holders[listener_Resurrect], piece):
+        cursor_1 = b.tables.Creature_first[listener_Resurrect][piece]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    return False
+
+
+# finalwar/keywords/abilities.rules:44  keyword "Breath Weapon ({element: Element}[, Paralyze {paralysis: range of d12}]
+cdef bint Creature_has_breath_weapon_worked_out(Battle *b, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0, cursor_2 = 0
+    count_turns(b, 1, LINE_OF_ABILITIES + 44)
+    if contains(b.tables.Creature_holders[listener_Breath_Weapon], piece):
+        cursor_1 = b.tables.Creature_first[listener_Breath_Weapon][piece]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            cursor_1 = past_node(cursor_1)
+            return True
+    if contains(b.tables.Creature_holders[listener_Breath_Weapon_2], piece):
+        cursor_2 = b.tables.Creature_first[listener_Breath_Weapon_2][piece]
+        while True:
+            cursor_2 = Creature_next_ability(b, cursor_2, piece)
+            if cursor_2 == 0:
+                break
+            cursor_2 = past_node(cursor_2)
+            return True
+    return False
+
+
+# finalwar/keywords/weaknesses.rules:57  keyword "Restricted Healing":
 cdef bint Creature_has_restricted_healing_worked_out(Battle *b, int piece) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     if contains(b.tables.Creature_holders[listener_Restricted_Healing], piece):
@@ -45155,6 +47982,7 @@ cdef bint Creature_has_restricted_healing_worked_out(Battle *b, int piece) noexc
 
 cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
+    count_turns(b, 1, LINE_OF_ENGLISH + 53)
     selected = b.tables.node_phrase[node]
     if selected == phrase_a_an_members_from_your_discard_pile:
         return (
@@ -45167,7 +47995,7 @@ cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
                         ability_controller(b, node)
                         if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
                         else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-                        LINE_OF_VITALITY + 80
+                        LINE_OF_VITALITY + 90
                     )
                 )
             )
@@ -45190,27 +48018,38 @@ cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
         )
     elif selected == phrase_a_an_members_of_your_opponent_s_choice:
         return (
-            (
-                (
-                    do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-                    & b.state.Creature_fighting
-                )
-                & ~b.state.Creature_dying
+            eligible(
+                b,
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                & b.state.Creature_fighting
             )
             != 0
         )
     elif selected == phrase_a_random_members:
         return (
-            (
-                (
-                    do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-                    & b.state.Creature_fighting
-                )
-                & ~b.state.Creature_dying
+            eligible(
+                b,
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+                & b.state.Creature_fighting
             )
             != 0
         )
-    elif selected == phrase_the_column_of_who:
+    elif selected == phrase_a_whole_column_with_a_an_members_in_it:
+        return (
+            pickable(
+                b,
+                present(
+                    b,
+                    ability_controller(b, node)
+                    if (<int>b.tables.node_values[b.tables.node_arguments[node] + 3] == 0)
+                    else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder),
+                    LINE_OF_COLUMNS + 36
+                ),
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+            )
+            != 0
+        )
+    elif selected == phrase_the_column_of_who_only_members:
         return can_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_up_to_most_members_of_your_choice:
         return (
@@ -45228,18 +48067,13 @@ cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
             != 0
         )
     elif selected == phrase_members:
-        return (
-            (do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying)
-            != 0
-        )
+        return eligible(b, do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)) != 0
     elif selected == phrase_most_random_members:
         return (
-            (
-                (
-                    do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
-                    & b.state.Creature_fighting
-                )
-                & ~b.state.Creature_dying
+            eligible(
+                b,
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+                & b.state.Creature_fighting
             )
             != 0
         )
@@ -45266,29 +48100,29 @@ cdef bint can_target(Battle *b, int node, int holder) noexcept nogil:
     return True
 
 
-# finalwar/words/cards.rules:67  function lender(c: Creature, item: maybe Card): maybe Card =
+# finalwar/words/cards.rules:60  function lender(c: Creature, item: maybe Card): maybe Card =
 cdef int lender(Battle *b, int c, int item) noexcept nogil:
     return (
         item
         if (
             (0 <= item)
             and contains(
-                b.state.Card_bearers[present(b, item, LINE_OF_CARDS + 68)]
+                b.state.Card_bearers[present(b, item, LINE_OF_CARDS + 61)]
                 | (
                     sift_c_in_lender_1(
                         b,
                         b.state.Player_army[
-                            present(b, b.state.Card_owner[present(b, item, LINE_OF_CARDS + 68)], LINE_OF_EQUIPMENT + 16)
+                            present(b, b.state.Card_owner[present(b, item, LINE_OF_CARDS + 61)], LINE_OF_EQUIPMENT + 16)
                         ],
                         item
                     )
                     if (
-                        (0 < b.state.Card_site[present(b, item, LINE_OF_CARDS + 68)])
+                        (0 < b.state.Card_site[present(b, item, LINE_OF_CARDS + 61)])
                         and <bint>(
-                            contains(b.memos.stands_surely, present(b, item, LINE_OF_CARDS + 68))
+                            contains(b.memos.stands_surely, present(b, item, LINE_OF_CARDS + 61))
                             | (
-                                RARELY(contains(b.memos.stands_perhaps, present(b, item, LINE_OF_CARDS + 68)))
-                                and stands_worked_out(b, present(b, item, LINE_OF_CARDS + 68))
+                                RARELY(contains(b.memos.stands_perhaps, present(b, item, LINE_OF_CARDS + 61)))
+                                and stands_worked_out(b, present(b, item, LINE_OF_CARDS + 61))
                             )
                         )
                     )
@@ -45309,7 +48143,6 @@ cdef inline uint64_t every_p_in_pickable_1(Battle *b, uint64_t the_members, int 
     while rest_1 != 0:
         p = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_CHOICES + 5)
         the_result = (
             the_result
             | only_if(
@@ -45326,7 +48159,19 @@ cdef inline uint64_t every_p_in_pickable_1(Battle *b, uint64_t the_members, int 
 
 # std/english/choices.rules:4  function pickable(player: Player, pieces: set of Piece): set of Piece =
 cdef uint64_t pickable(Battle *b, int player, uint64_t pieces) noexcept nogil:
-    return every_p_in_pickable_1(b, (pieces & b.state.Creature_fighting) & ~b.state.Creature_dying, player)
+    return every_p_in_pickable_1(
+        b,
+        (
+            ((pieces & b.state.Creature_fighting) & ~b.state.Creature_dying)
+            & ~sift_c_in_pickable_1(
+                b,
+                b.state.Player_army[present(b, b.state.adding_health, LINE_OF_CARDS + 23)] & b.state.Creature_fighting
+            )
+        )
+        if (0 <= b.state.adding_health)
+        else ((pieces & b.state.Creature_fighting) & ~b.state.Creature_dying),
+        player
+    )
 
 
 cdef int worth_effect(Battle *b, int node, int holder) noexcept nogil:
@@ -45347,6 +48192,10 @@ cdef int worth_effect(Battle *b, int node, int holder) noexcept nogil:
             ),
             worth_target(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder),
             LINE_OF_DAMAGE + 19
+        )
+    elif selected == phrase_deal_points_more_sort_damage_to_victims:
+        return times(
+            b, 30, do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), LINE_OF_VITALITY + 23
         )
     elif selected == phrase_destroy_a_an_sort_of_owners:
         return 60
@@ -45404,6 +48253,10 @@ cdef int worth_effect(Battle *b, int node, int holder) noexcept nogil:
         return 30
     elif selected == phrase_move_up_to_points_damage_from_giver_to_ta:
         return 15
+    elif selected == phrase_move_who_to_an_empty_room:
+        return 0
+    elif selected == phrase_nothing_happens:
+        return 0
     elif selected == phrase_paralyze_who:
         return 30
     elif selected == phrase_poison_who:
@@ -45416,10 +48269,12 @@ cdef int worth_effect(Battle *b, int node, int holder) noexcept nogil:
         )
     elif selected == phrase_put_n_name_counter_s_on_who:
         return 15
-    elif selected == phrase_put_who_into_play:
+    elif selected == phrase_put_who_into_play_with_points_Health:
         return 120
     elif selected == phrase_replace_who_with_summoned:
         return 60
+    elif selected == phrase_return_this_to_the_combat_at_the_end_of_t_:
+        return 120
     elif selected == phrase_return_who_to_the_combat_with_points_Heal:
         return 120
     elif selected == phrase_return_who_to_its_owner_s_hand:
@@ -45428,9 +48283,9 @@ cdef int worth_effect(Battle *b, int node, int holder) noexcept nogil:
         return 30
     elif selected == phrase_sacrifice_this:
         return worth_sacrifice_this(b, node, holder)
-    elif selected == phrase_set_the_PR_Power_Rating_of_who_to_that_of:
+    elif selected == phrase_set_the_Health_Health_characteristic_Heal:
         return 30
-    elif selected == phrase_set_the_Health_of_who_to_that_of_model_en:
+    elif selected == phrase_set_the_PR_Power_Rating_PR_characteristic:
         return 30
     elif selected == phrase_summon_summoned:
         return 120
@@ -45443,7 +48298,7 @@ cdef int worth_effect(Battle *b, int node, int holder) noexcept nogil:
             b,
             30,
             do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder),
-            LINE_OF_ATTACKS_2 + 78
+            LINE_OF_ATTACKS_2 + 89
         )
     elif selected == phrase_your_opponent_discards_n_card_s:
         return times(
@@ -45469,19 +48324,23 @@ cdef int worth_effect(Battle *b, int node, int holder) noexcept nogil:
         return -180
     elif selected == phrase_who_becomes_the_target:
         return 30
+    elif selected == phrase_who_goes_to_its_owner_s_hand_instead_of_t_:
+        return 30
     elif selected == phrase_who_gains_gain_ability_ending_times_times:
         return 30
     elif selected == phrase_who_becomes_tag:
         return worth_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
-    elif selected == phrase_who_flees:
-        return 90
+    elif selected == phrase_who_changes_places_with_others:
+        return 0
     elif selected == phrase_who_loses_points_Health:
         return times(
             b,
             30,
             do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-            LINE_OF_VITALITY + 23
+            LINE_OF_VITALITY + 31
         )
+    elif selected == phrase_who_exit:
+        return 90
     elif selected == phrase_rest:
         return worth_steps(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     return 0
@@ -46398,7 +49257,7 @@ cdef inline bint drainable(Battle *b, int c) noexcept nogil:
         )
         != 0
     )
-    if RARELY(<bint>b.memos.Creature_heard_15_as_drainable_c[c]):
+    if RARELY(<bint>b.memos.Creature_heard_16_as_drainable_c[c]):
         value_so_far = change_drainable(b, value_so_far, c)
     return value_so_far
 
@@ -46461,7 +49320,7 @@ cdef void carry_hit(Battle *b, int attacker, int victim, int points) noexcept no
     else:
         through = (
             change_hit_damage(b, points, victim, points)
-            if RARELY(<bint>b.memos.Creature_heard_29_as_hit_damage_victim[victim])
+            if RARELY(<bint>b.memos.Creature_heard_31_as_hit_damage_victim[victim])
             else points
         )
     if (
@@ -46482,7 +49341,7 @@ cdef void carry_hit(Battle *b, int attacker, int victim, int points) noexcept no
     outer_origin = b.state.origin
     outer_element_now = b.state.element_now
     b.state.origin = Origin_a_hit
-    b.control.changed = b.control.changed | 0x4000000000ULL
+    b.control.changed = b.control.changed | 0x8000000000ULL
     b.state.element_now = (
         b.memos.attack_element[attacker]
         if usually(b.memos.attack_element[attacker] != -32768)
@@ -46497,7 +49356,7 @@ cdef void carry_hit(Battle *b, int attacker, int victim, int points) noexcept no
     if unprevented_result == 0:
         b.state.origin = outer_origin
         b.state.element_now = outer_element_now
-        b.control.changed = b.control.changed | 0x4000000000ULL
+        b.control.changed = b.control.changed | 0x8000000000ULL
         return
     argument = b.state.element_now
     RESUME_POINT(1)
@@ -46507,7 +49366,7 @@ cdef void carry_hit(Battle *b, int attacker, int victim, int points) noexcept no
         return
     b.state.origin = outer_origin
     b.state.element_now = outer_element_now
-    b.control.changed = b.control.changed | 0x4000000000ULL
+    b.control.changed = b.control.changed | 0x8000000000ULL
     RESUME_POINT(2)
     wounds(b, attacker, victim, lose_health_result)
     if is_halted(b):
@@ -46568,7 +49427,7 @@ cdef int change_spell_damage(Battle *b, int value_so_far, int caster, int spell,
             ability_node = cursor_field(cursor_3, CURSOR_NODE)
             cursor_3 = past_node(cursor_3)
             value_so_far = plus(
-                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_CARDS + 53
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_CASTING + 30
             )
             if usually(cursor_3 == 0):
                 break
@@ -46719,7 +49578,7 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
             return
 
 
-# std/english/choices.rules:228  steps "except for {members: plural}, {rest: steps}":
+# std/english/choices.rules:230  steps "except for {members: plural}, {rest: steps}":
 cdef void do_except_for_members_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t outer_exempt = 0
     cdef int argument = 0
@@ -46766,7 +49625,7 @@ cdef void do_for_who_rest(Battle *b, int node, int holder) noexcept nogil:
             rest_1 = frame[2]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 2, LINE_OF_CHOICES + 148)
+    count_turns(b, 1, LINE_OF_CHOICES + 148)
     argument = do_round_of(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     argument_2 = (
         <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2]
@@ -46790,7 +49649,7 @@ cdef void do_for_who_rest(Battle *b, int node, int holder) noexcept nogil:
             return
 
 
-# finalwar/words/vitality.rules:96  steps "if that slays {who: group}, {rest: steps}":
+# finalwar/words/vitality.rules:107  steps "if that slays {who: group}, {rest: steps}":
 cdef void do_if_that_slays_who_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t struck = 0
     cdef int argument = 0
@@ -46882,7 +49741,7 @@ cdef void do_if_test_rest(Battle *b, int node, int holder) noexcept nogil:
             return
 
 
-# finalwar/words/vitality.rules:102  steps "if {who: group} survives that, {rest: steps}":
+# finalwar/words/vitality.rules:113  steps "if {who: group} survives that, {rest: steps}":
 cdef void do_if_who_survives_that_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t struck = 0
     cdef int argument = 0
@@ -47119,6 +49978,70 @@ cdef void do_limit_rest(Battle *b, int node, int holder) noexcept nogil:
             return
 
 
+cdef inline int sum_c_in_do_opening_counting_the_damage_then_res(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef int the_result = 0, c = 0
+    cdef uint64_t rest_1 = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result + b.state.Creature_damage[c]
+    return the_result
+
+
+cdef inline int sum_c_2_in_do_opening_counting_the_damage_then_r(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef int the_result = 0, c_2 = 0
+    cdef uint64_t rest_1 = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c_2 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_result = the_result + b.state.Creature_damage[c_2]
+    return the_result
+
+
+# finalwar/words/vitality.rules:151  steps "{opening: effect}, counting the damage, then {rest: steps}":
+cdef void do_opening_counting_the_damage_then_rest(Battle *b, int node, int holder) noexcept nogil:
+    cdef int before_it = 0, argument = 0, argument_2 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_do_opening_counting_the_damage_then_re
+        if point == 0:
+            frame = pop_frame(b, 3)
+            before_it = frame[0]
+            holder = frame[1]
+            node = frame[2]
+            RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(1)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 2, LINE_OF_VITALITY + 151)
+    before_it = sum_c_in_do_opening_counting_the_damage_then_res(b, b.tables.Creature_all)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(0)
+    do_effect(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, before_it, holder, node, points_of_do_opening_counting_the_damage_then_re + 0)
+        return
+    b.state.pronoun_much = most(
+        0, sum_c_2_in_do_opening_counting_the_damage_then_r(b, b.tables.Creature_all) - before_it
+    )
+    argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+    RESUME_POINT(1)
+    do_steps(b, argument_2, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, points_of_do_opening_counting_the_damage_then_re + 1)
+        return
+
+
 # std/english/commands.rules:13  steps "{opening: effect}. if you do, {rest: steps}":
 cdef void do_opening_if_you_do_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0
@@ -47137,6 +50060,7 @@ cdef void do_opening_if_you_do_rest(Battle *b, int node, int holder) noexcept no
             node = frame[1]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_COMMANDS + 13)
     if can_effect(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder):
         argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
         RESUME_POINT(0)
@@ -47222,7 +50146,7 @@ cdef void do_price_to_rest(Battle *b, int node, int holder) noexcept nogil:
             return
 
 
-# finalwar/words/vitality.rules:135  steps "{rounds: 2..9} times over, {rest: steps}":
+# finalwar/words/vitality.rules:146  steps "{rounds: amount} times over, {rest: steps}":
 cdef void do_rounds_times_over_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef int turns_left = 0, argument = 0
     cdef int point
@@ -47236,10 +50160,10 @@ cdef void do_rounds_times_over_rest(Battle *b, int node, int holder) noexcept no
             turns_left = frame[2]
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    turns_left = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    turns_left = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     while not (turns_left <= 0):
-        count_turns(b, 1, LINE_OF_VITALITY + 135)
         turns_left = turns_left - 1
+        step(b, LINE_OF_VITALITY + 149)
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
         RESUME_POINT(0)
         do_steps(b, argument, holder)
@@ -47248,34 +50172,64 @@ cdef void do_rounds_times_over_rest(Battle *b, int node, int holder) noexcept no
             return
 
 
+# std/english/english.rules:24  value eligible(pieces: set of Piece): set of Piece = still_present(pieces)
+cdef uint64_t eligible(Battle *b, uint64_t pieces) noexcept nogil:
+    cdef uint64_t value_so_far = 0
+    value_so_far = pieces & ~b.state.Creature_dying
+    value_so_far = (
+        (
+            value_so_far
+            & ~sift_c_in_eligible_1(
+                b,
+                b.state.Player_army[present(b, b.state.adding_health, LINE_OF_CARDS + 23)] & b.state.Creature_fighting
+            )
+        )
+        if (0 <= b.state.adding_health)
+        else value_so_far
+    )
+    return value_so_far
+
+
 cdef inline uint64_t sift_c_in_lender_1(Battle *b, uint64_t the_members, int item) noexcept nogil:
     cdef int same_for_all_1 = 0
     if the_members != 0:
-        same_for_all_1 = b.state.Card_site[present(b, item, LINE_OF_CARDS + 68)]
+        same_for_all_1 = b.state.Card_site[present(b, item, LINE_OF_CARDS + 61)]
         the_members = the_members & scan(b.state.Creature_column, 32, same_for_all_1)
+    return the_members
+
+
+cdef inline uint64_t every_c_in_sift_c_in_pickable_1_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_CARDS + 23)
+        the_result = the_result | only_if(single(c), accepts_healing_worked_out(b, c))
+    return the_result
+
+
+cdef inline uint64_t sift_c_in_pickable_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t failing_1 = 0, others_2 = 0
+    failing_1 = the_members
+    others_2 = failing_1
+    failing_1 = failing_1 & b.memos.accepts_healing_surely
+    others_2 = others_2 & b.memos.accepts_healing_perhaps
+    others_2 = every_c_in_sift_c_in_pickable_1_1(b, others_2)
+    failing_1 = failing_1 | others_2
+    the_members = the_members & ~failing_1
     return the_members
 
 
 # std/english/english.rules:30  value may_pick(player: Player, piece: Piece): flag = true
 cdef bint may_pick_worked_out(Battle *b, int player, int piece) noexcept nogil:
-    cdef bint value_so_far = 0, value_so_far_2 = 0
-    cdef uint64_t cursor_1 = 0
+    cdef bint value_so_far = 0
+    count_turns(b, 1, LINE_OF_ENGLISH + 30)
     value_so_far = True
-    if RARELY(<bint>b.memos.Creature_heard_47_as_may_pick_piece[piece]):
-        value_so_far_2 = True
-        if contains(b.tables.Creature_holders[listener_this_can_t_be_targeted_by_enemy_Spells], piece):
-            cursor_1 = b.tables.Creature_first[listener_this_can_t_be_targeted_by_enemy_Spells][piece]
-            while True:
-                cursor_1 = Creature_next_ability(b, cursor_1, piece)
-                if cursor_1 == 0:
-                    break
-                cursor_1 = past_node(cursor_1)
-                value_so_far_2 = <bint>(
-                    (not <bint>((0 <= b.state.spell_now) & (player != b.state.Creature_owner[piece]))) & value_so_far_2
-                )
-                if usually(cursor_1 == 0):
-                    break
-        value_so_far = value_so_far_2
+    if RARELY(<bint>b.memos.Creature_heard_50_as_may_pick_piece[piece]):
+        value_so_far = change_may_pick(b, True, player, piece)
     return value_so_far
 
 
@@ -47413,7 +50367,7 @@ cdef int worth_target(Battle *b, int node, int holder) noexcept nogil:
             holder,
             node
         )
-    elif selected == phrase_the_column_of_who:
+    elif selected == phrase_the_column_of_who_only_members:
         return worth_target(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_up_to_most_members_of_your_choice:
         return highest_p_in_worth_target_2(
@@ -47434,10 +50388,7 @@ cdef int worth_target(Battle *b, int node, int holder) noexcept nogil:
         )
     elif selected == phrase_members:
         return sum_p_in_worth_target_3(
-            b,
-            do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying,
-            holder,
-            node
+            b, eligible(b, do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)), holder, node
         )
     elif selected == phrase_most_members_of_your_choice:
         return highest_p_in_worth_target_4(
@@ -47466,9 +50417,9 @@ cdef int worth_target(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
-# finalwar/words/cards.rules:79  worth point_worth if lender(this, source(Card)) is not none else kill_worth(this)
+# finalwar/words/cards.rules:72  worth point_worth if lender(this, source(Card)) is not none else kill_worth(this)
 cdef int worth_discard_this(Battle *b, int node, int holder) noexcept nogil:
-    count_turns(b, 1, LINE_OF_CARDS + 79)
+    count_turns(b, 1, LINE_OF_CARDS + 72)
     return (
         30
         if (
@@ -47508,9 +50459,9 @@ cdef int worth_discard_this(Battle *b, int node, int holder) noexcept nogil:
     )
 
 
-# finalwar/words/cards.rules:72  worth point_worth if lender(this, source(Card)) is not none else kill_worth(this)
+# finalwar/words/cards.rules:65  worth point_worth if lender(this, source(Card)) is not none else kill_worth(this)
 cdef int worth_sacrifice_this(Battle *b, int node, int holder) noexcept nogil:
-    count_turns(b, 1, LINE_OF_CARDS + 72)
+    count_turns(b, 1, LINE_OF_CARDS + 65)
     return (
         30
         if (
@@ -47692,6 +50643,14 @@ cdef void do_effect(Battle *b, int node, int holder) noexcept nogil:
             RESUME_AT(36)
         elif point == 37:
             RESUME_AT(37)
+        elif point == 38:
+            RESUME_AT(38)
+        elif point == 39:
+            RESUME_AT(39)
+        elif point == 40:
+            RESUME_AT(40)
+        elif point == 41:
+            RESUME_AT(41)
         fail(b, FAULT_NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == phrase_choose_who:
@@ -47712,237 +50671,263 @@ cdef void do_effect(Battle *b, int node, int holder) noexcept nogil:
         if is_halted(b):
             pause_at(b, points_of_do_effect + 2)
             return
-    elif selected == phrase_destroy_a_an_sort_of_owners:
+    elif selected == phrase_deal_points_more_sort_damage_to_victims:
         RESUME_POINT(3)
-        do_destroy_a_an_sort_of_owners(b, node, holder)
+        do_deal_points_more_sort_damage_to_victims(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 3)
             return
-    elif selected == phrase_destroy_victims:
+    elif selected == phrase_destroy_a_an_sort_of_owners:
         RESUME_POINT(4)
-        do_destroy_victims(b, node, holder)
+        do_destroy_a_an_sort_of_owners(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 4)
             return
-    elif selected == phrase_discard_this:
-        do_discard_this(b, node, holder)
-    elif selected == phrase_discard_n_card_s:
+    elif selected == phrase_destroy_victims:
         RESUME_POINT(5)
-        do_discard_n_card_s(b, node, holder)
+        do_destroy_victims(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 5)
             return
-    elif selected == phrase_discard_n_random_card_s:
+    elif selected == phrase_discard_this:
         RESUME_POINT(6)
-        do_discard_n_random_card_s(b, node, holder)
+        do_discard_this(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 6)
             return
-    elif selected == phrase_divide_points_sort_damage_among_members:
+    elif selected == phrase_discard_n_card_s:
         RESUME_POINT(7)
-        do_divide_points_sort_damage_among_members(b, node, holder)
+        do_discard_n_card_s(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 7)
             return
-    elif selected == phrase_draw_n_card_s:
+    elif selected == phrase_discard_n_random_card_s:
         RESUME_POINT(8)
-        do_draw_n_card_s(b, node, holder)
+        do_discard_n_random_card_s(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 8)
             return
-    elif selected == phrase_fully_heal_who:
+    elif selected == phrase_divide_points_sort_damage_among_members:
         RESUME_POINT(9)
-        do_fully_heal_who(b, node, holder)
+        do_divide_points_sort_damage_among_members(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 9)
             return
-    elif selected == phrase_heal_points:
+    elif selected == phrase_draw_n_card_s:
         RESUME_POINT(10)
-        do_heal_points(b, node, holder)
+        do_draw_n_card_s(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 10)
             return
-    elif selected == phrase_heal_who_by_points:
+    elif selected == phrase_fully_heal_who:
         RESUME_POINT(11)
-        do_heal_who_by_points(b, node, holder)
+        do_fully_heal_who(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 11)
+            return
+    elif selected == phrase_heal_points:
+        RESUME_POINT(12)
+        do_heal_points(b, node, holder)
+        if is_halted(b):
+            pause_at(b, points_of_do_effect + 12)
+            return
+    elif selected == phrase_heal_who_by_points:
+        RESUME_POINT(13)
+        do_heal_who_by_points(b, node, holder)
+        if is_halted(b):
+            pause_at(b, points_of_do_effect + 13)
             return
     elif selected == phrase_increase_that_damage_by_points:
         do_increase_that_damage_by_points(b, node, holder)
     elif selected == phrase_leave_who_with_points_Health:
-        RESUME_POINT(12)
-        do_leave_who_with_points_Health(b, node, holder)
-        if is_halted(b):
-            pause_at(b, points_of_do_effect + 12)
-            return
-    elif selected == phrase_move_up_to_points_damage_from_giver_to_ta:
-        RESUME_POINT(13)
-        do_move_up_to_points_damage_from_giver_to_taker(b, node, holder)
-        if is_halted(b):
-            pause_at(b, points_of_do_effect + 13)
-            return
-    elif selected == phrase_paralyze_who:
         RESUME_POINT(14)
-        do_paralyze_who(b, node, holder)
+        do_leave_who_with_points_Health(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 14)
             return
-    elif selected == phrase_poison_who:
+    elif selected == phrase_move_up_to_points_damage_from_giver_to_ta:
         RESUME_POINT(15)
-        do_poison_who(b, node, holder)
+        do_move_up_to_points_damage_from_giver_to_taker(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 15)
+            return
+    elif selected == phrase_move_who_to_an_empty_room:
+        RESUME_POINT(16)
+        do_move_who_to_an_empty_room(b, node, holder)
+        if is_halted(b):
+            pause_at(b, points_of_do_effect + 16)
+            return
+    elif selected == phrase_paralyze_who:
+        RESUME_POINT(17)
+        do_paralyze_who(b, node, holder)
+        if is_halted(b):
+            pause_at(b, points_of_do_effect + 17)
+            return
+    elif selected == phrase_poison_who:
+        RESUME_POINT(18)
+        do_poison_who(b, node, holder)
+        if is_halted(b):
+            pause_at(b, points_of_do_effect + 18)
             return
     elif selected == phrase_prevent_it:
         b.state.pronoun_averted = True
     elif selected == phrase_prevent_points_of_that_damage:
         do_prevent_points_of_that_damage(b, node, holder)
     elif selected == phrase_put_n_name_counter_s_on_who:
-        RESUME_POINT(16)
+        RESUME_POINT(19)
         do_put_n_name_counter_s_on_who(b, node, holder)
         if is_halted(b):
-            pause_at(b, points_of_do_effect + 16)
+            pause_at(b, points_of_do_effect + 19)
             return
-    elif selected == phrase_put_who_into_play:
-        RESUME_POINT(17)
-        do_put_who_into_play(b, node, holder)
+    elif selected == phrase_put_who_into_play_with_points_Health:
+        RESUME_POINT(20)
+        do_put_who_into_play_with_points_Health(b, node, holder)
         if is_halted(b):
-            pause_at(b, points_of_do_effect + 17)
+            pause_at(b, points_of_do_effect + 20)
             return
     elif selected == phrase_remove_all_name_counters_from_who:
         do_remove_all_name_counters_from_who(b, node, holder)
     elif selected == phrase_remove_any_number_of_name_counters_from_w:
-        RESUME_POINT(18)
+        RESUME_POINT(21)
         do_remove_any_number_of_name_counters_from_who(b, node, holder)
         if is_halted(b):
-            pause_at(b, points_of_do_effect + 18)
+            pause_at(b, points_of_do_effect + 21)
             return
     elif selected == phrase_remove_n_name_counter_s_from_who:
         do_remove_n_name_counter_s_from_who(b, node, holder)
     elif selected == phrase_replace_who_with_summoned:
-        RESUME_POINT(19)
+        RESUME_POINT(22)
         do_replace_who_with_summoned(b, node, holder)
         if is_halted(b):
-            pause_at(b, points_of_do_effect + 19)
+            pause_at(b, points_of_do_effect + 22)
             return
+    elif selected == phrase_return_this_to_the_combat_at_the_end_of_t_:
+        do_return_this_to_the_combat_at_the_end_of_the_r(b, node, holder)
     elif selected == phrase_return_who_to_the_combat_with_points_Heal:
         do_return_who_to_the_combat_with_points_Health(b, node, holder)
     elif selected == phrase_return_who_to_its_owner_s_hand:
-        RESUME_POINT(20)
+        RESUME_POINT(23)
         do_return_who_to_its_owner_s_hand(b, node, holder)
         if is_halted(b):
-            pause_at(b, points_of_do_effect + 20)
+            pause_at(b, points_of_do_effect + 23)
             return
     elif selected == phrase_roll_a_d12_:
-        RESUME_POINT(21)
+        RESUME_POINT(24)
         do_roll_a_d12_(b, node, holder)
         if is_halted(b):
-            pause_at(b, points_of_do_effect + 21)
+            pause_at(b, points_of_do_effect + 24)
             return
     elif selected == phrase_roll_a_d12_2:
-        RESUME_POINT(22)
+        RESUME_POINT(25)
         do_roll_a_d12_2(b, node, holder)
         if is_halted(b):
-            pause_at(b, points_of_do_effect + 22)
+            pause_at(b, points_of_do_effect + 25)
             return
     elif selected == phrase_roll_that_die_again:
         b.state.pronoun_averted = True
     elif selected == phrase_sacrifice_this:
         do_sacrifice_this(b, node, holder)
-    elif selected == phrase_set_the_PR_Power_Rating_of_who_to_that_of:
-        RESUME_POINT(23)
-        do_set_the_PR_Power_Rating_of_who_to_that_of_mod(b, node, holder)
-        if is_halted(b):
-            pause_at(b, points_of_do_effect + 23)
-            return
-    elif selected == phrase_set_the_Health_of_who_to_that_of_model_en:
-        RESUME_POINT(24)
-        do_set_the_Health_of_who_to_that_of_model_ending(b, node, holder)
-        if is_halted(b):
-            pause_at(b, points_of_do_effect + 24)
-            return
-    elif selected == phrase_summon_summoned:
-        RESUME_POINT(25)
-        do_summon_summoned(b, node, holder)
-        if is_halted(b):
-            pause_at(b, points_of_do_effect + 25)
-            return
-    elif selected == phrase_swap_the_Health_of_one_with_that_of_other:
+    elif selected == phrase_set_the_Health_Health_characteristic_Heal:
         RESUME_POINT(26)
-        do_swap_the_Health_of_one_with_that_of_other(b, node, holder)
+        do_set_the_Health_Health_characteristic_Health_p(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 26)
             return
-    elif selected == phrase_take_control_of_who:
+    elif selected == phrase_set_the_PR_Power_Rating_PR_characteristic:
         RESUME_POINT(27)
-        do_take_control_of_who(b, node, holder)
+        do_set_the_PR_Power_Rating_PR_characteristic_PR(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 27)
             return
-    elif selected == phrase_the_attack_deals_points_more_damage:
+    elif selected == phrase_summon_summoned:
         RESUME_POINT(28)
-        do_the_attack_deals_points_more_damage(b, node, holder)
+        do_summon_summoned(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 28)
             return
-    elif selected == phrase_your_opponent_discards_n_card_s:
+    elif selected == phrase_swap_the_Health_of_one_with_that_of_other:
         RESUME_POINT(29)
-        do_your_opponent_discards_n_card_s(b, node, holder)
+        do_swap_the_Health_of_one_with_that_of_other(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 29)
             return
-    elif selected == phrase_your_opponent_discards_n_random_card_s:
+    elif selected == phrase_take_control_of_who:
         RESUME_POINT(30)
-        do_your_opponent_discards_n_random_card_s(b, node, holder)
+        do_take_control_of_who(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 30)
             return
-    elif selected == phrase_your_opponent_draws_n_card_s:
+    elif selected == phrase_the_attack_deals_points_more_damage:
         RESUME_POINT(31)
-        do_your_opponent_draws_n_card_s(b, node, holder)
+        do_the_attack_deals_points_more_damage(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 31)
             return
-    elif selected == phrase_your_opponent_takes_control_of_who:
+    elif selected == phrase_your_opponent_discards_n_card_s:
         RESUME_POINT(32)
-        do_your_opponent_takes_control_of_who(b, node, holder)
+        do_your_opponent_discards_n_card_s(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 32)
+            return
+    elif selected == phrase_your_opponent_discards_n_random_card_s:
+        RESUME_POINT(33)
+        do_your_opponent_discards_n_random_card_s(b, node, holder)
+        if is_halted(b):
+            pause_at(b, points_of_do_effect + 33)
+            return
+    elif selected == phrase_your_opponent_draws_n_card_s:
+        RESUME_POINT(34)
+        do_your_opponent_draws_n_card_s(b, node, holder)
+        if is_halted(b):
+            pause_at(b, points_of_do_effect + 34)
+            return
+    elif selected == phrase_your_opponent_takes_control_of_who:
+        RESUME_POINT(35)
+        do_your_opponent_takes_control_of_who(b, node, holder)
+        if is_halted(b):
+            pause_at(b, points_of_do_effect + 35)
             return
     elif selected == phrase_ability_holds_ending:
         do_ability_holds_ending(b, node, holder)
     elif selected == phrase_who_becomes_the_target:
         do_who_becomes_the_target(b, node, holder)
+    elif selected == phrase_who_goes_to_its_owner_s_hand_instead_of_t_:
+        do_who_goes_to_its_owner_s_hand_instead_of_the_d(b, node, holder)
     elif selected == phrase_who_gains_gain_ability_ending_times_times:
-        RESUME_POINT(33)
-        do_who_gains_gain_ability_ending_times_times(b, node, holder)
-        if is_halted(b):
-            pause_at(b, points_of_do_effect + 33)
-            return
-    elif selected == phrase_who_becomes_tag:
-        RESUME_POINT(34)
-        do_who_becomes_tag(b, node, holder)
-        if is_halted(b):
-            pause_at(b, points_of_do_effect + 34)
-            return
-    elif selected == phrase_who_flees:
-        RESUME_POINT(35)
-        do_who_flees(b, node, holder)
-        if is_halted(b):
-            pause_at(b, points_of_do_effect + 35)
-            return
-    elif selected == phrase_who_loses_points_Health:
         RESUME_POINT(36)
-        do_who_loses_points_Health(b, node, holder)
+        do_who_gains_gain_ability_ending_times_times(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 36)
             return
-    elif selected == phrase_rest:
+    elif selected == phrase_who_becomes_tag:
         RESUME_POINT(37)
-        do_rest(b, node, holder)
+        do_who_becomes_tag(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_effect + 37)
+            return
+    elif selected == phrase_who_changes_places_with_others:
+        RESUME_POINT(38)
+        do_who_changes_places_with_others(b, node, holder)
+        if is_halted(b):
+            pause_at(b, points_of_do_effect + 38)
+            return
+    elif selected == phrase_who_loses_points_Health:
+        RESUME_POINT(39)
+        do_who_loses_points_Health(b, node, holder)
+        if is_halted(b):
+            pause_at(b, points_of_do_effect + 39)
+            return
+    elif selected == phrase_who_exit:
+        RESUME_POINT(40)
+        do_who_exit(b, node, holder)
+        if is_halted(b):
+            pause_at(b, points_of_do_effect + 40)
+            return
+    elif selected == phrase_rest:
+        RESUME_POINT(41)
+        do_rest(b, node, holder)
+        if is_halted(b):
+            pause_at(b, points_of_do_effect + 41)
             return
 
 
@@ -47972,6 +50957,60 @@ cdef inline void do_cost(Battle *b, int node, int holder) noexcept nogil:
             return
 
 
+cdef inline uint64_t every_c_in_sift_c_in_eligible_1_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_CARDS + 23)
+        the_result = the_result | only_if(single(c), accepts_healing_worked_out(b, c))
+    return the_result
+
+
+cdef inline uint64_t sift_c_in_eligible_1(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t failing_1 = 0, others_2 = 0
+    failing_1 = the_members
+    others_2 = failing_1
+    failing_1 = failing_1 & b.memos.accepts_healing_surely
+    others_2 = others_2 & b.memos.accepts_healing_perhaps
+    others_2 = every_c_in_sift_c_in_eligible_1_1(b, others_2)
+    failing_1 = failing_1 | others_2
+    the_members = the_members & ~failing_1
+    return the_members
+
+
+# std/english/english.rules:30  value may_pick(player: Player, piece: Piece): flag = true
+cdef bint change_may_pick(Battle *b, bint value_so_far, int player, int piece) noexcept nogil:
+    cdef uint64_t cursor_1 = 0
+    cdef int ability_node = 0
+    if contains(b.tables.Creature_holders[listener_this_can_t_be_targeted_by_whose_Spells], piece):
+        cursor_1 = b.tables.Creature_first[listener_this_can_t_be_targeted_by_whose_Spells][piece]
+        while True:
+            cursor_1 = Creature_next_ability(b, cursor_1, piece)
+            if cursor_1 == 0:
+                break
+            ability_node = cursor_field(cursor_1, CURSOR_NODE)
+            cursor_1 = past_node(cursor_1)
+            value_so_far = <bint>(
+                (
+                    not (
+                        (0 <= b.state.spell_now)
+                        and <bint>(
+                            (<int>b.tables.node_values[b.tables.node_arguments[ability_node]] == Spell_Source_any)
+                            | (player != b.state.Creature_owner[piece])
+                        )
+                    )
+                )
+                & value_so_far
+            )
+            if usually(cursor_1 == 0):
+                break
+    return value_so_far
+
+
 # std/english/english.rules:27  value lure(player: Player, piece: Piece, is_mending: flag): number = 0
 cdef inline int lure(Battle *b, int player, int piece, bint is_mending) noexcept nogil:
     return 0
@@ -47990,58 +51029,63 @@ cdef inline uint64_t every_c_in_rule_on_card_aims_1(Battle *b, uint64_t the_memb
             | only_if(
                 single(c),
                 <bint>(
-                    <int>b.memos.spell_affects[present(b, b.state.spell_now, LINE_OF_CARDS + 25)][c]
-                    if usually(b.memos.spell_affects[present(b, b.state.spell_now, LINE_OF_CARDS + 25)][c] != -32768)
-                    else <int>spell_affects_worked_out(b, present(b, b.state.spell_now, LINE_OF_CARDS + 25), c)
+                    <int>b.memos.spell_affects[present(b, b.state.spell_now, LINE_OF_CARDS + 34)][c]
+                    if usually(b.memos.spell_affects[present(b, b.state.spell_now, LINE_OF_CARDS + 34)][c] != -32768)
+                    else <int>spell_affects_worked_out(b, present(b, b.state.spell_now, LINE_OF_CARDS + 34), c)
                 )
             )
         )
     return the_result
 
 
-# finalwar/words/cards.rules:19  on card_aims if spell_now is not none:
+# finalwar/words/cards.rules:26  on card_aims if spell_now is not none:
 cdef inline void rule_on_card_aims(Battle *b) noexcept nogil:
+    cdef int argument = 0, argument_2 = 0, argument_3 = 0, argument_4 = 0
     cdef uint64_t friends = 0
-    cdef int argument = 0, argument_2 = 0, argument_3 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
         point = resume_point(b) - points_of_rule_on_card_aims
         if point == 0:
-            frame = pop_frame(b, 1)
-            friends = frame[0]
             RESUME_AT(0)
         elif point == 1:
             frame = pop_frame(b, 1)
             friends = frame[0]
             RESUME_AT(1)
+        elif point == 2:
+            frame = pop_frame(b, 1)
+            friends = frame[0]
+            RESUME_AT(2)
         fail(b, FAULT_NONE_USED, 0)
     if 0 <= b.state.spell_now:
-        b.state.Creature_targeted = (
-            b.state.being_aimed_at
-            & ~b.state.Player_army[
-                present(b, b.state.Creature_owner[present(b, b.state.actor, LINE_OF_CARDS + 20)], LINE_OF_CARDS + 20)
-            ]
-        )
-        friends = (
-            b.state.being_aimed_at
-            & b.state.Player_army[
-                present(b, b.state.Creature_owner[present(b, b.state.actor, LINE_OF_CARDS + 21)], LINE_OF_CARDS + 21)
-            ]
-        )
-        if b.state.Creature_targeted != 0:
-            argument = present(b, b.state.actor, LINE_OF_CARDS + 23)
-            argument_2 = present(b, b.state.spell_now, LINE_OF_CARDS + 23)
+        b.state.Creature_targeted = b.state.being_aimed_at
+        if <bint>b.state.picks_its_targets:
+            argument = present(b, b.state.actor, LINE_OF_CARDS + 28)
             RESUME_POINT(0)
-            spell_flies(b, argument, argument_2)
+            spell_is_aimed(b, argument)
             if is_halted(b):
-                pause_at(b, friends, points_of_rule_on_card_aims + 0)
+                pause_at(b, points_of_rule_on_card_aims + 0)
                 return
-            argument_3 = present(b, b.state.actor, LINE_OF_CARDS + 24)
+        friends = (
+            b.state.Creature_targeted
+            & b.state.Player_army[
+                present(b, b.state.Creature_owner[present(b, b.state.actor, LINE_OF_CARDS + 29)], LINE_OF_CARDS + 29)
+            ]
+        )
+        b.state.Creature_targeted = b.state.Creature_targeted & ~friends
+        if b.state.Creature_targeted != 0:
+            argument_2 = present(b, b.state.actor, LINE_OF_CARDS + 32)
+            argument_3 = present(b, b.state.spell_now, LINE_OF_CARDS + 32)
             RESUME_POINT(1)
-            spell_threatens(b, argument_3)
+            spell_flies(b, argument_2, argument_3)
             if is_halted(b):
                 pause_at(b, friends, points_of_rule_on_card_aims + 1)
+                return
+            argument_4 = present(b, b.state.actor, LINE_OF_CARDS + 33)
+            RESUME_POINT(2)
+            spell_threatens(b, argument_4)
+            if is_halted(b):
+                pause_at(b, friends, points_of_rule_on_card_aims + 2)
                 return
         b.state.being_aimed_at = every_c_in_rule_on_card_aims_1(b, friends | b.state.Creature_targeted)
         b.state.Creature_targeted = 0
@@ -48147,7 +51191,7 @@ cdef void do_deal_points_sort_damage_to_victims(Battle *b, int node, int holder)
             if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 0)
             else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 4], holder)
         )
-        b.control.changed = b.control.changed | 0x8000000000ULL
+        b.control.changed = b.control.changed | 0x10000000000ULL
         if 0 < total_:
             RESUME_POINT(1)
             inflict(b, victim, total_)
@@ -48167,10 +51211,82 @@ cdef void do_deal_points_sort_damage_to_victims(Battle *b, int node, int holder)
         b.state.sort_of_damage = outer_sort_of_damage
         b.state.by_a_played_card = outer_by_a_played_card
         b.state.dealing_player = outer_dealing_player
-        b.control.changed = b.control.changed | 0x8000000000ULL
+        b.control.changed = b.control.changed | 0x10000000000ULL
 
 
-# finalwar/words/cards.rules:100  effect "destroy <a|an> {sort: Holding} of {owners: group}":
+# finalwar/words/vitality.rules:20  effect "deal {points: amount} more [{sort: damage_sort} ]damage to {victims: target}
+cdef void do_deal_points_more_sort_damage_to_victims(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, victim = 0, outer_sort_of_damage = 0, outer_dealing_player = 0
+    cdef int argument_2 = 0
+    cdef uint64_t victims_result = 0, rest_1 = 0
+    cdef bint outer_by_a_played_card = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_do_deal_points_more_sort_damage_to_vic
+        if point == 0:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 6)
+            holder = frame[0]
+            node = frame[1]
+            outer_by_a_played_card = frame[2]
+            outer_dealing_player = frame[3]
+            outer_sort_of_damage = frame[4]
+            rest_1 = frame[5]
+            RESUME_AT(1)
+        fail(b, FAULT_NONE_USED, 0)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
+    RESUME_POINT(0)
+    victims_result = do_target(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, points_of_do_deal_points_more_sort_damage_to_vic + 0)
+        return
+    rest_1 = victims_result
+    while rest_1 != 0:
+        victim = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_VITALITY + 20)
+        outer_sort_of_damage = b.state.sort_of_damage
+        outer_by_a_played_card = <bint>b.state.by_a_played_card
+        outer_dealing_player = b.state.dealing_player
+        b.state.sort_of_damage = (
+            do_damage_sort(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+            else 0
+        )
+        b.state.by_a_played_card = False
+        b.state.dealing_player = (
+            ability_controller(b, node)
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 3] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder)
+        )
+        b.control.changed = b.control.changed | 0x10000000000ULL
+        argument_2 = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+        RESUME_POINT(1)
+        inflict(b, victim, argument_2)
+        if is_halted(b):
+            pause_at(
+                b,
+                holder,
+                node,
+                outer_by_a_played_card,
+                outer_dealing_player,
+                outer_sort_of_damage,
+                rest_1,
+                points_of_do_deal_points_more_sort_damage_to_vic + 1
+            )
+            return
+        b.state.sort_of_damage = outer_sort_of_damage
+        b.state.by_a_played_card = outer_by_a_played_card
+        b.state.dealing_player = outer_dealing_player
+        b.control.changed = b.control.changed | 0x10000000000ULL
+
+
+# finalwar/words/cards.rules:93  effect "destroy <a|an> {sort: Holding} of {owners: group}":
 cdef void do_destroy_a_an_sort_of_owners(Battle *b, int node, int holder) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, item = 0, total = 0, chooser = 0
     cdef uint64_t options = 0, unlisted = 0
@@ -48184,7 +51300,7 @@ cdef void do_destroy_a_an_sort_of_owners(Battle *b, int node, int holder) noexce
             node = frame[1]
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_CARDS + 100)
+    count_turns(b, 1, LINE_OF_CARDS + 93)
     if not (
         holdings(
             b,
@@ -48200,7 +51316,7 @@ cdef void do_destroy_a_an_sort_of_owners(Battle *b, int node, int holder) noexce
         ability_controller(b, node)
         if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] == 0)
         else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder),
-        LINE_OF_CARDS + 105
+        LINE_OF_CARDS + 98
     )
     options = holdings(
         b,
@@ -48209,7 +51325,7 @@ cdef void do_destroy_a_an_sort_of_owners(Battle *b, int node, int holder) noexce
     )
     size = count(options)
     total = size
-    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CARDS + 105)
+    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CARDS + 98)
     if is_quick(b, chooser) or total == 1:
         pick = draw(b, chooser, total)
     else:
@@ -48238,7 +51354,7 @@ cdef void do_destroy_a_an_sort_of_owners(Battle *b, int node, int holder) noexce
                 if is_scored(b, chooser)
                 else 0
             )
-        pick = decide(b, CHOICE_AT_CARDS_105, chooser)
+        pick = decide(b, CHOICE_AT_CARDS_98, chooser)
         if pick < 0:
             pause_at(b, holder, node, points_of_do_destroy_a_an_sort_of_owners + 0)
             return
@@ -48247,11 +51363,11 @@ cdef void do_destroy_a_an_sort_of_owners(Battle *b, int node, int holder) noexce
     b.state.pronoun_ruins = (
         b.state.Card_bearers[item]
         | (
-            b.state.Player_army[present(b, b.state.Card_owner[item], LINE_OF_CARDS + 106)]
+            b.state.Player_army[present(b, b.state.Card_owner[item], LINE_OF_CARDS + 99)]
             & scan(b.state.Creature_column, 32, b.state.Card_site[item])
         )
     )
-    if is_logging(b): log_event(b, NOTE_AT_CARDS_85, 0, item)
+    if is_logging(b): log_event(b, NOTE_AT_CARDS_78, 0, item)
     discard_card(b, item)
 
 
@@ -48283,23 +51399,37 @@ cdef void do_destroy_victims(Battle *b, int node, int holder) noexcept nogil:
         doom(b, victim)
 
 
-# finalwar/words/cards.rules:77  effect "discard this" for Creature:
+# finalwar/words/cards.rules:70  effect "discard this" for Creature:
 cdef void do_discard_this(Battle *b, int node, int holder) noexcept nogil:
     cdef int item = 0, item_2 = 0
-    count_turns(b, 1, LINE_OF_CARDS + 77)
+    cdef bint holds_ = 0, departs_result = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_do_discard_this
+        if point == 0:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(0)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_CARDS + 70)
     item = lender(b, holder, b.tables.node_source[node] if (b.tables.node_source_kind[node] == kind_Card) else -1)
     if 0 <= item:
-        item_2 = present(b, item, LINE_OF_CARDS + 81)
-        if is_logging(b): log_event(b, NOTE_AT_CARDS_85, 0, item_2)
+        item_2 = present(b, item, LINE_OF_CARDS + 74)
+        if is_logging(b): log_event(b, NOTE_AT_CARDS_78, 0, item_2)
         discard_card(b, item_2)
-    elif <bint>(
-        <bint>(
-            (not (0 <= (b.tables.node_source[node] if (b.tables.node_source_kind[node] == kind_Card) else -1)))
-            & contains(b.state.Creature_fighting, holder)
-        )
-        & (not contains(b.state.Creature_dying, holder))
-    ):
-        discard(b, holder)
+    else:
+        holds_ = not (0 <= (b.tables.node_source[node] if (b.tables.node_source_kind[node] == kind_Card) else -1))
+        if holds_:
+            RESUME_POINT(0)
+            departs_result = departs(b, holder, False)
+            if is_halted(b):
+                pause_at(b, holder, node, points_of_do_discard_this + 0)
+                return
+            holds_ = departs_result
+        if holds_:
+            discard(b, holder)
 
 
 # std/english/hand.rules:14  effect "discard {n: amount} card[s]":
@@ -48434,7 +51564,7 @@ cdef void do_discard_n_random_card_s(Battle *b, int node, int holder) noexcept n
         discard_card(b, picked)
 
 
-# finalwar/words/vitality.rules:118  effect "divide {points: 2..9} [{sort: damage_sort} ]damage among {members: plural}"
+# finalwar/words/vitality.rules:129  effect "divide {points: 2..9} [{sort: damage_sort} ]damage among {members: plural}"
 cdef void do_divide_points_sort_damage_among_members(Battle *b, int node, int holder) noexcept nogil:
     cdef int left = 0, pick = 0, option = 0, size = 0, victim = 0, total = 0, chooser = 0, option_2 = 0
     cdef int size_2 = 0, share = 0, c = 0, outer_sort_of_damage = 0, outer_dealing_player = 0
@@ -48497,7 +51627,7 @@ cdef void do_divide_points_sort_damage_among_members(Battle *b, int node, int ho
                         ability_controller(b, node)
                         if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 0)
                         else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 4], holder),
-                        LINE_OF_VITALITY + 125
+                        LINE_OF_VITALITY + 136
                     ),
                     do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
                 )
@@ -48506,7 +51636,7 @@ cdef void do_divide_points_sort_damage_among_members(Battle *b, int node, int ho
             != 0
         )
     ):
-        step(b, LINE_OF_VITALITY + 125)
+        step(b, LINE_OF_VITALITY + 136)
         choices = (
             pickable(
                 b,
@@ -48515,7 +51645,7 @@ cdef void do_divide_points_sort_damage_among_members(Battle *b, int node, int ho
                     ability_controller(b, node)
                     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 0)
                     else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 4], holder),
-                    LINE_OF_VITALITY + 126
+                    LINE_OF_VITALITY + 137
                 ),
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
             )
@@ -48527,12 +51657,12 @@ cdef void do_divide_points_sort_damage_among_members(Battle *b, int node, int ho
             ability_controller(b, node)
             if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 0)
             else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 4], holder),
-            LINE_OF_VITALITY + 127
+            LINE_OF_VITALITY + 138
         )
         options = choices
         size = count(options)
         total = size
-        if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_VITALITY + 127)
+        if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_VITALITY + 138)
         if is_quick(b, chooser) or total == 1:
             pick = draw(b, chooser, total)
         else:
@@ -48553,7 +51683,7 @@ cdef void do_divide_points_sort_damage_among_members(Battle *b, int node, int ho
                             else owner_of_holder(
                                 b, <int>b.tables.node_values[b.tables.node_arguments[node] + 4], holder
                             ),
-                            LINE_OF_VITALITY + 127
+                            LINE_OF_VITALITY + 138
                         ),
                         victim,
                         True,
@@ -48562,7 +51692,7 @@ cdef void do_divide_points_sort_damage_among_members(Battle *b, int node, int ho
                     if is_scored(b, chooser)
                     else 0
                 )
-            pick = decide(b, CHOICE_AT_VITALITY_127, chooser)
+            pick = decide(b, CHOICE_AT_VITALITY_138, chooser)
             if pick < 0:
                 pause_at(b, choices, done, holder, left, node, points_of_do_divide_points_sort_damage_among_mem + 0)
                 return
@@ -48574,105 +51704,105 @@ cdef void do_divide_points_sort_damage_among_members(Battle *b, int node, int ho
             ability_controller(b, node)
             if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 0)
             else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 4], holder),
-            LINE_OF_VITALITY + 128
+            LINE_OF_VITALITY + 139
         )
         options_2 = (
             join16(
                 span(
                     b,
-                    within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 128),
-                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 128), 63),
-                    LINE_OF_VITALITY + 128
+                    within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 139),
+                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 139), 63),
+                    LINE_OF_VITALITY + 139
                 ),
                 span(
                     b,
-                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 128) + -64, 0),
-                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 128) + -64, 63),
-                    LINE_OF_VITALITY + 128
+                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 139) + -64, 0),
+                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 139) + -64, 63),
+                    LINE_OF_VITALITY + 139
                 ),
                 span(
                     b,
-                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 128) + -128, 0),
-                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 128) + -128, 63),
-                    LINE_OF_VITALITY + 128
+                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 139) + -128, 0),
+                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 139) + -128, 63),
+                    LINE_OF_VITALITY + 139
                 ),
                 span(
                     b,
-                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 128) + -192, 0),
-                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 128) + -192, 63),
-                    LINE_OF_VITALITY + 128
+                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 139) + -192, 0),
+                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 139) + -192, 63),
+                    LINE_OF_VITALITY + 139
                 ),
                 span(
                     b,
-                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 128) + -256, 0),
-                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 128) + -256, 63),
-                    LINE_OF_VITALITY + 128
+                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 139) + -256, 0),
+                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 139) + -256, 63),
+                    LINE_OF_VITALITY + 139
                 ),
                 span(
                     b,
-                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 128) + -320, 0),
-                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 128) + -320, 63),
-                    LINE_OF_VITALITY + 128
+                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 139) + -320, 0),
+                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 139) + -320, 63),
+                    LINE_OF_VITALITY + 139
                 ),
                 span(
                     b,
-                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 128) + -384, 0),
-                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 128) + -384, 63),
-                    LINE_OF_VITALITY + 128
+                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 139) + -384, 0),
+                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 139) + -384, 63),
+                    LINE_OF_VITALITY + 139
                 ),
                 span(
                     b,
-                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 128) + -448, 0),
-                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 128) + -448, 63),
-                    LINE_OF_VITALITY + 128
+                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 139) + -448, 0),
+                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 139) + -448, 63),
+                    LINE_OF_VITALITY + 139
                 ),
                 span(
                     b,
-                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 128) + -512, 0),
-                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 128) + -512, 63),
-                    LINE_OF_VITALITY + 128
+                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 139) + -512, 0),
+                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 139) + -512, 63),
+                    LINE_OF_VITALITY + 139
                 ),
                 span(
                     b,
-                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 128) + -576, 0),
-                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 128) + -576, 63),
-                    LINE_OF_VITALITY + 128
+                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 139) + -576, 0),
+                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 139) + -576, 63),
+                    LINE_OF_VITALITY + 139
                 ),
                 span(
                     b,
-                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 128) + -640, 0),
-                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 128) + -640, 63),
-                    LINE_OF_VITALITY + 128
+                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 139) + -640, 0),
+                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 139) + -640, 63),
+                    LINE_OF_VITALITY + 139
                 ),
                 span(
                     b,
-                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 128) + -704, 0),
-                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 128) + -704, 63),
-                    LINE_OF_VITALITY + 128
+                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 139) + -704, 0),
+                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 139) + -704, 63),
+                    LINE_OF_VITALITY + 139
                 ),
                 span(
                     b,
-                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 128) + -768, 0),
-                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 128) + -768, 63),
-                    LINE_OF_VITALITY + 128
+                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 139) + -768, 0),
+                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 139) + -768, 63),
+                    LINE_OF_VITALITY + 139
                 ),
                 span(
                     b,
-                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 128) + -832, 0),
-                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 128) + -832, 63),
-                    LINE_OF_VITALITY + 128
+                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 139) + -832, 0),
+                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 139) + -832, 63),
+                    LINE_OF_VITALITY + 139
                 ),
                 span(
                     b,
-                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 128) + -896, 0),
-                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 128) + -896, 63),
-                    LINE_OF_VITALITY + 128
+                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 139) + -896, 0),
+                    least(within(b, left, 0, 1023, LINE_OF_VITALITY + 139) + -896, 63),
+                    LINE_OF_VITALITY + 139
                 ),
                 span(
                     b,
-                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 128) + -960, 0),
-                    within(b, left, 0, 1023, LINE_OF_VITALITY + 128) + -960,
-                    LINE_OF_VITALITY + 128
+                    most(within(b, left if (count(choices) == 1) else 1, 0, 1023, LINE_OF_VITALITY + 139) + -960, 0),
+                    within(b, left, 0, 1023, LINE_OF_VITALITY + 139) + -960,
+                    LINE_OF_VITALITY + 139
                 )
             )
             if ((left if (count(choices) == 1) else 1) <= left)
@@ -48697,7 +51827,7 @@ cdef void do_divide_points_sort_damage_among_members(Battle *b, int node, int ho
         )
         size_2 = count16(options_2)
         total = size_2
-        if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_VITALITY + 128)
+        if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_VITALITY + 139)
         if is_quick(b, chooser) or total == 1:
             pick = draw(b, chooser, total)
         else:
@@ -48733,7 +51863,7 @@ cdef void do_divide_points_sort_damage_among_members(Battle *b, int node, int ho
                     if is_scored(b, chooser)
                     else 0
                 )
-            pick = decide(b, CHOICE_AT_VITALITY_128, chooser)
+            pick = decide(b, CHOICE_AT_VITALITY_139, chooser)
             if pick < 0:
                 pause_at(
                     b, choices, done, holder, left, node, victim, points_of_do_divide_points_sort_damage_among_mem + 1
@@ -48741,7 +51871,7 @@ cdef void do_divide_points_sort_damage_among_members(Battle *b, int node, int ho
                 return
         option_2 = 0
         share = nth_member16(options_2, pick)
-        left = minus(b, left, share, LINE_OF_VITALITY + 129)
+        left = minus(b, left, share, LINE_OF_VITALITY + 140)
         done = done | single(victim)
         argument = single(victim)
         argument_2 = <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3]
@@ -48754,7 +51884,7 @@ cdef void do_divide_points_sort_damage_among_members(Battle *b, int node, int ho
         while rest_1 != 0:
             c = first(rest_1)
             rest_1 = drop_first(rest_1)
-            count_turns(b, 1, LINE_OF_VITALITY + 118)
+            count_turns(b, 1, LINE_OF_VITALITY + 129)
             outer_sort_of_damage = b.state.sort_of_damage
             outer_by_a_played_card = <bint>b.state.by_a_played_card
             outer_dealing_player = b.state.dealing_player
@@ -48769,7 +51899,7 @@ cdef void do_divide_points_sort_damage_among_members(Battle *b, int node, int ho
                 if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 0)
                 else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 4], holder)
             )
-            b.control.changed = b.control.changed | 0x8000000000ULL
+            b.control.changed = b.control.changed | 0x10000000000ULL
             RESUME_POINT(3)
             inflict(b, c, share)
             if is_halted(b):
@@ -48790,7 +51920,7 @@ cdef void do_divide_points_sort_damage_among_members(Battle *b, int node, int ho
             b.state.sort_of_damage = outer_sort_of_damage
             b.state.by_a_played_card = outer_by_a_played_card
             b.state.dealing_player = outer_dealing_player
-            b.control.changed = b.control.changed | 0x8000000000ULL
+            b.control.changed = b.control.changed | 0x10000000000ULL
 
 
 # std/english/hand.rules:5  effect "draw {n: amount} card[s]":
@@ -48936,7 +52066,7 @@ cdef inline void do_increase_that_damage_by_points(Battle *b, int node, int hold
     )
 
 
-# finalwar/words/vitality.rules:31  effect "leave {who: target} with {points: amount} Health":
+# finalwar/words/vitality.rules:39  effect "leave {who: target} with {points: amount} Health":
 cdef void do_leave_who_with_points_Health(Battle *b, int node, int holder) noexcept nogil:
     cdef int total_ = 0, argument = 0, c = 0
     cdef uint64_t who_result = 0, rest_1 = 0
@@ -48951,7 +52081,7 @@ cdef void do_leave_who_with_points_Health(Battle *b, int node, int holder) noexc
             total_ = frame[2]
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 2, LINE_OF_VITALITY + 31)
+    count_turns(b, 2, LINE_OF_VITALITY + 39)
     total_ = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(0)
@@ -48966,7 +52096,7 @@ cdef void do_leave_who_with_points_Health(Battle *b, int node, int holder) noexc
         leave_with(b, c, total_)
 
 
-# finalwar/words/vitality.rules:108  effect "move up to {points: amount} damage from {giver: target} to {taker: target}"
+# finalwar/words/vitality.rules:119  effect "move up to {points: amount} damage from {giver: target} to {taker: target}"
 cdef void do_move_up_to_points_damage_from_giver_to_taker(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0, c = 0, had = 0, argument_3 = 0, other = 0, outer_origin = 0
     cdef int outer_element_now = 0, argument_4 = 0
@@ -49024,7 +52154,7 @@ cdef void do_move_up_to_points_damage_from_giver_to_taker(Battle *b, int node, i
     while rest_2 != 0:
         c = first(rest_2)
         rest_2 = drop_first(rest_2)
-        count_turns(b, 1, LINE_OF_VITALITY + 108)
+        count_turns(b, 1, LINE_OF_VITALITY + 119)
         had = b.state.Creature_damage[c]
         argument_3 = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         RESUME_POINT(2)
@@ -49042,7 +52172,7 @@ cdef void do_move_up_to_points_damage_from_giver_to_taker(Battle *b, int node, i
             outer_element_now = b.state.element_now
             b.state.origin = Origin_an_ability
             b.state.element_now = -1
-            b.control.changed = b.control.changed | 0x4000000000ULL
+            b.control.changed = b.control.changed | 0x8000000000ULL
             argument_4 = had - b.state.Creature_damage[c]
             RESUME_POINT(3)
             lose_health(b, other, argument_4, -1)
@@ -49063,7 +52193,69 @@ cdef void do_move_up_to_points_damage_from_giver_to_taker(Battle *b, int node, i
                 return
             b.state.origin = outer_origin
             b.state.element_now = outer_element_now
-            b.control.changed = b.control.changed | 0x4000000000ULL
+            b.control.changed = b.control.changed | 0x8000000000ULL
+
+
+# finalwar/words/moving.rules:25  effect "move {who: target} to an empty {room: Room}":
+cdef void do_move_who_to_an_empty_room(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, c = 0, pick = 0, option = 0, size = 0, n = 0, total = 0, chooser = 0
+    cdef uint64_t who_result = 0, rest_1 = 0, options = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_do_move_who_to_an_empty_room
+        if point == 0:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 4)
+            c = frame[0]
+            holder = frame[1]
+            node = frame[2]
+            rest_1 = frame[3]
+            RESUME_AT(1)
+        fail(b, FAULT_NONE_USED, 0)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(0)
+    who_result = do_target(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, points_of_do_move_who_to_an_empty_room + 0)
+        return
+    rest_1 = who_result & b.state.Creature_fighting
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_MOVING + 25)
+        if not (empty_places(b, c, <int>b.tables.node_values[b.tables.node_arguments[node] + 1]) != 0):
+            continue
+        RESUME_POINT(1)
+        chooser = present(
+            b,
+            ability_controller(b, node)
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder),
+            LINE_OF_MOVING + 29
+        )
+        options = empty_places(b, c, <int>b.tables.node_values[b.tables.node_arguments[node] + 1])
+        size = count(options)
+        total = size
+        if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_MOVING + 29)
+        if is_quick(b, chooser) or total == 1:
+            pick = draw(b, chooser, total)
+        else:
+            begin_options(b)
+            add_options(b, OPTION_MOVE_TO_COLUMN, options, 0)
+            pick = decide(b, CHOICE_AT_MOVING_29, chooser)
+            if pick < 0:
+                pause_at(b, c, holder, node, rest_1, points_of_do_move_who_to_an_empty_room + 1)
+                return
+        option = 0
+        n = nth_member(options, pick)
+        if is_logging(b): log_event(b, NOTE_AT_MOVING_30, node, c, n)
+        b.state.Creature_column[c] = within(b, n, 0, 6, LINE_OF_MOVING + 31)
+        b.control.changed = b.control.changed | 0x2ULL
 
 
 # std/english/harmful.rules:6  effect " Verb.first {who: target}":
@@ -49185,14 +52377,14 @@ cdef void do_put_n_name_counter_s_on_who(Battle *b, int node, int holder) noexce
                 give_to_one_Creature(b, node_2, piece, 0)
 
 
-# finalwar/words/vitality.rules:87  effect "put {who: target} into play":
-cdef void do_put_who_into_play(Battle *b, int node, int holder) noexcept nogil:
+# finalwar/words/vitality.rules:97  effect "put {who: target} into play[ with {points: 1..99 = 99} Health]":
+cdef void do_put_who_into_play_with_points_Health(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, c = 0, held = 0, argument_2 = 0, find_column_result = 0
     cdef uint64_t who_result = 0, rest_1 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b) - points_of_do_put_who_into_play
+        point = resume_point(b) - points_of_do_put_who_into_play_with_points_Healt
         if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
@@ -49213,45 +52405,46 @@ cdef void do_put_who_into_play(Battle *b, int node, int holder) noexcept nogil:
             rest_1 = frame[2]
             RESUME_AT(2)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 2, LINE_OF_VITALITY + 87)
+    count_turns(b, 2, LINE_OF_VITALITY + 97)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(0)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, points_of_do_put_who_into_play + 0)
+        pause_at(b, holder, node, points_of_do_put_who_into_play_with_points_Healt + 0)
         return
-    rest_1 = sift_c_in_do_put_who_into_play_1(
+    rest_1 = sift_c_in_do_put_who_into_play_with_points_Healt(
         b, (who_result | b.state.pronoun_those) & b.state.Creature_discarded, holder, node
     )
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_VITALITY + 87)
+        count_turns(b, 1, LINE_OF_VITALITY + 97)
         b.state.Creature_discarded = b.state.Creature_discarded & ~single(c)
-        b.control.changed = b.control.changed | 0x10000000000ULL
+        b.control.changed = b.control.changed | 0x20000000000ULL
+        leave_with(b, c, <int>b.tables.node_values[b.tables.node_arguments[node] + 1])
         held = present(
             b,
             ability_controller(b, node)
-            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
-            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-            LINE_OF_VITALITY + 93
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder),
+            LINE_OF_VITALITY + 104
         )
         argument_2 = present(
             b,
             ability_controller(b, node)
-            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
-            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-            LINE_OF_VITALITY + 93
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder),
+            LINE_OF_VITALITY + 104
         )
         RESUME_POINT(1)
         find_column_result = find_column(b, argument_2, c)
         if is_halted(b):
-            pause_at(b, c, held, holder, node, rest_1, points_of_do_put_who_into_play + 1)
+            pause_at(b, c, held, holder, node, rest_1, points_of_do_put_who_into_play_with_points_Healt + 1)
             return
         RESUME_POINT(2)
         enlist(b, c, held, find_column_result)
         if is_halted(b):
-            pause_at(b, holder, node, rest_1, points_of_do_put_who_into_play + 2)
+            pause_at(b, holder, node, rest_1, points_of_do_put_who_into_play_with_points_Healt + 2)
             return
 
 
@@ -49367,7 +52560,7 @@ cdef void do_remove_n_name_counter_s_from_who(Battle *b, int node, int holder) n
             counter_is_taken(b, piece, <int>b.tables.node_values[b.tables.node_arguments[node] + 1])
 
 
-# finalwar/words/vitality.rules:150  effect "replace {who: group} with {summoned: card of Creature}":
+# finalwar/words/vitality.rules:179  effect "replace {who: group} with {summoned: card of Creature}":
 cdef void do_replace_who_with_summoned(Battle *b, int node, int holder) noexcept nogil:
     cdef int old = 0, n = 0, player = 0, argument = 0, argument_2 = 0, held_2 = 0, argument_3 = 0
     cdef int find_column_result = 0
@@ -49394,13 +52587,13 @@ cdef void do_replace_who_with_summoned(Battle *b, int node, int holder) noexcept
             node = frame[1]
             RESUME_AT(2)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_VITALITY + 150)
+    count_turns(b, 1, LINE_OF_VITALITY + 179)
     old = first_safely(
         do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & b.state.Creature_fighting
     )
     if (not (0 <= old)) or (b.state.Creature_column[<int>b.tables.node_values[b.tables.node_arguments[node] + 1]] != 0):
         return
-    n = b.state.Creature_column[present(b, old, LINE_OF_VITALITY + 155)]
+    n = b.state.Creature_column[present(b, old, LINE_OF_VITALITY + 184)]
     player = b.state.Creature_owner[old]
     fits = (
         (
@@ -49426,14 +52619,14 @@ cdef void do_replace_who_with_summoned(Battle *b, int node, int holder) noexcept
         discard(b, old)
     if fits:
         argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-        argument_2 = present(b, player, LINE_OF_VITALITY + 159)
+        argument_2 = present(b, player, LINE_OF_VITALITY + 188)
         RESUME_POINT(0)
         enlist(b, argument, argument_2, n)
         if is_halted(b):
             pause_at(b, holder, node, points_of_do_replace_who_with_summoned + 0)
             return
     elif has_room(
-        b, present(b, player, LINE_OF_VITALITY + 160), <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+        b, present(b, player, LINE_OF_VITALITY + 189), <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
     ):
         held_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
         argument_3 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
@@ -49449,7 +52642,13 @@ cdef void do_replace_who_with_summoned(Battle *b, int node, int holder) noexcept
             return
 
 
-# finalwar/words/vitality.rules:44  effect "return {who: group} to the combat[ with {points: 1..99 = 99} Health]":
+# finalwar/words/departures.rules:7  effect "return this to the combat at the end of the round[ with {points: 1..99 = 99
+cdef void do_return_this_to_the_combat_at_the_end_of_the_r(Battle *b, int node, int holder) noexcept nogil:
+    b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 1
+    b.control.changed = b.control.changed | 0x4ULL
+
+
+# finalwar/words/vitality.rules:52  effect "return {who: group} to the combat[ with {points: 1..99 = 99} Health]":
 cdef void do_return_who_to_the_combat_with_points_Health(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t rest_1 = 0
     cdef int c = 0
@@ -49457,18 +52656,19 @@ cdef void do_return_who_to_the_combat_with_points_Health(Battle *b, int node, in
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_VITALITY + 44)
-        if is_logging(b): log_event(b, NOTE_AT_VITALITY_48, node, c)
+        count_turns(b, 1, LINE_OF_VITALITY + 52)
+        if is_logging(b): log_event(b, NOTE_AT_VITALITY_56, node, c)
         b.state.Creature_dying = b.state.Creature_dying & ~single(c)
         b.control.changed = b.control.changed | 0x2000ULL
         end_markers_on_Creature(b, single(c))
         leave_with(b, c, <int>b.tables.node_values[b.tables.node_arguments[node] + 1])
 
 
-# finalwar/words/vitality.rules:60  effect "return {who: target} to its owner's hand":
+# finalwar/words/vitality.rules:70  effect "return {who: target} to its owner's hand":
 cdef void do_return_who_to_its_owner_s_hand(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, c = 0
     cdef uint64_t who_result = 0, rest_1 = 0
+    cdef bint departs_result = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
@@ -49478,6 +52678,13 @@ cdef void do_return_who_to_its_owner_s_hand(Battle *b, int node, int holder) noe
             holder = frame[0]
             node = frame[1]
             RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 4)
+            c = frame[0]
+            holder = frame[1]
+            node = frame[2]
+            rest_1 = frame[3]
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(0)
@@ -49489,9 +52696,15 @@ cdef void do_return_who_to_its_owner_s_hand(Battle *b, int node, int holder) noe
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_VITALITY + 60)
-        if is_logging(b): log_event(b, NOTE_AT_VITALITY_64, node, c)
-        leave_army(b, c)
+        count_turns(b, 1, LINE_OF_VITALITY + 70)
+        if is_logging(b): log_event(b, NOTE_AT_VITALITY_74, node, c)
+        RESUME_POINT(1)
+        departs_result = departs(b, c, False)
+        if is_halted(b):
+            pause_at(b, c, holder, node, rest_1, points_of_do_return_who_to_its_owner_s_hand + 1)
+            return
+        if departs_result:
+            leave_army(b, c)
 
 
 # std/english/rolls.rules:6  effect "roll a  Words.first" for any kind:
@@ -49546,14 +52759,14 @@ cdef inline void do_roll_a_d12_2(Battle *b, int node, int holder) noexcept nogil
     b.state.pronoun_d12_rolled = die
 
 
-# finalwar/words/cards.rules:70  effect "sacrifice this" for Creature:
+# finalwar/words/cards.rules:63  effect "sacrifice this" for Creature:
 cdef void do_sacrifice_this(Battle *b, int node, int holder) noexcept nogil:
     cdef int item = 0, item_2 = 0
-    count_turns(b, 1, LINE_OF_CARDS + 70)
+    count_turns(b, 1, LINE_OF_CARDS + 63)
     item = lender(b, holder, b.tables.node_source[node] if (b.tables.node_source_kind[node] == kind_Card) else -1)
     if 0 <= item:
-        item_2 = present(b, item, LINE_OF_CARDS + 74)
-        if is_logging(b): log_event(b, NOTE_AT_CARDS_85, 0, item_2)
+        item_2 = present(b, item, LINE_OF_CARDS + 67)
+        if is_logging(b): log_event(b, NOTE_AT_CARDS_78, 0, item_2)
         discard_card(b, item_2)
     elif (
         (
@@ -49569,7 +52782,7 @@ cdef void do_sacrifice_this(Battle *b, int node, int holder) noexcept nogil:
                 present(
                     b,
                     b.tables.node_source[node] if (b.tables.node_source_kind[node] == kind_Card) else -1,
-                    LINE_OF_CARDS + 75
+                    LINE_OF_CARDS + 68
                 )
             )
         )
@@ -49577,90 +52790,7 @@ cdef void do_sacrifice_this(Battle *b, int node, int holder) noexcept nogil:
         b.state.Creature_doomed = b.state.Creature_doomed | single(holder)
 
 
-cdef inline int highest_piece_in_do_set_the_PR_Power_Rating_of_w(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef int the_best = 0, piece = 0, the_value = 0
-    cdef bint has_any = 0
-    cdef uint64_t rest_1 = 0
-    the_best = INT32_MIN
-    has_any = False
-    rest_1 = the_members
-    while rest_1 != 0:
-        piece = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        if True:
-            the_value = (
-                b.memos.rating[piece] if usually(b.memos.rating[piece] != -32768) else rating_worked_out(b, piece)
-            )
-            the_best = most(the_best, the_value)
-            has_any = True
-    return the_best if has_any else 0
-
-
-# std/english/stat.rules:32  effect "set the  Words of {who: target} to that of {model: target}[ {ending: duration}]":
-cdef void do_set_the_PR_Power_Rating_of_who_to_that_of_mod(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0, argument_2 = 0, wanted = 0, piece_2 = 0, gap = 0, turns_left = 0
-    cdef uint64_t who_result = 0, model_result = 0, rest_1 = 0
-    cdef int point
-    cdef const int64_t *frame
-    if is_resuming(b):
-        point = resume_point(b) - points_of_do_set_the_PR_Power_Rating_of_who_to_t_
-        if point == 0:
-            frame = pop_frame(b, 2)
-            holder = frame[0]
-            node = frame[1]
-            RESUME_AT(0)
-        elif point == 1:
-            frame = pop_frame(b, 3)
-            holder = frame[0]
-            node = frame[1]
-            who_result = frame[2]
-            RESUME_AT(1)
-        fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 3, LINE_OF_STAT + 32)
-    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
-    RESUME_POINT(0)
-    who_result = do_target(b, argument, holder)
-    if is_halted(b):
-        pause_at(b, holder, node, points_of_do_set_the_PR_Power_Rating_of_who_to_t_ + 0)
-        return
-    argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
-    RESUME_POINT(1)
-    model_result = do_target(b, argument_2, holder)
-    if is_halted(b):
-        pause_at(b, holder, node, who_result, points_of_do_set_the_PR_Power_Rating_of_who_to_t_ + 1)
-        return
-    wanted = highest_piece_in_do_set_the_PR_Power_Rating_of_w(b, model_result)
-    rest_1 = who_result
-    while rest_1 != 0:
-        piece_2 = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        gap = minus(
-            b,
-            wanted,
-            b.memos.rating[piece_2] if usually(b.memos.rating[piece_2] != -32768) else rating_worked_out(b, piece_2),
-            LINE_OF_STAT + 38
-        )
-        turns_left = checked_magnitude(b, gap, LINE_OF_STAT + 39)
-        while not (turns_left <= 0):
-            turns_left = turns_left - 1
-            step(b, LINE_OF_STAT + 39)
-            if 0 < gap:
-                give_to_Creature(
-                    b,
-                    <int>b.tables.node_values[b.tables.node_arguments[node] + 3],
-                    single(piece_2),
-                    do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
-                )
-            else:
-                give_to_Creature(
-                    b,
-                    <int>b.tables.node_values[b.tables.node_arguments[node] + 4],
-                    single(piece_2),
-                    do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
-                )
-
-
-cdef inline int highest_piece_in_do_set_the_Health_of_who_to_tha(Battle *b, uint64_t the_members) noexcept nogil:
+cdef inline int highest_piece_in_do_set_the_Health_Health_charac(Battle *b, uint64_t the_members) noexcept nogil:
     cdef int the_best = 0, piece = 0, the_value = 0
     cdef bint has_any = 0
     cdef uint64_t rest_1 = 0
@@ -49681,14 +52811,14 @@ cdef inline int highest_piece_in_do_set_the_Health_of_who_to_tha(Battle *b, uint
     return the_best if has_any else 0
 
 
-# std/english/stat.rules:32  effect "set the  Words of {who: target} to that of {model: target}[ {ending: duration}]":
-cdef void do_set_the_Health_of_who_to_that_of_model_ending(Battle *b, int node, int holder) noexcept nogil:
+# std/english/stat.rules:33  effect "set the  Words of {who: target} to that of {model: target}[ {ending: duration}]":
+cdef void do_set_the_Health_Health_characteristic_Health_p(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0, wanted = 0, piece_2 = 0, gap = 0, turns_left = 0
     cdef uint64_t who_result = 0, model_result = 0, rest_1 = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b) - points_of_do_set_the_Health_of_who_to_that_of_mo
+        point = resume_point(b) - points_of_do_set_the_Health_Health_characteristi
         if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
@@ -49701,20 +52831,20 @@ cdef void do_set_the_Health_of_who_to_that_of_model_ending(Battle *b, int node, 
             who_result = frame[2]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 3, LINE_OF_STAT + 32)
+    count_turns(b, 3, LINE_OF_STAT + 33)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(0)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, points_of_do_set_the_Health_of_who_to_that_of_mo + 0)
+        pause_at(b, holder, node, points_of_do_set_the_Health_Health_characteristi + 0)
         return
     argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
     RESUME_POINT(1)
     model_result = do_target(b, argument_2, holder)
     if is_halted(b):
-        pause_at(b, holder, node, who_result, points_of_do_set_the_Health_of_who_to_that_of_mo + 1)
+        pause_at(b, holder, node, who_result, points_of_do_set_the_Health_Health_characteristi + 1)
         return
-    wanted = highest_piece_in_do_set_the_Health_of_who_to_tha(b, model_result)
+    wanted = highest_piece_in_do_set_the_Health_Health_charac(b, model_result)
     rest_1 = who_result
     while rest_1 != 0:
         piece_2 = first(rest_1)
@@ -49725,12 +52855,12 @@ cdef void do_set_the_Health_of_who_to_that_of_model_ending(Battle *b, int node, 
             b.memos.full_health[piece_2]
             if usually(b.memos.full_health[piece_2] != -32768)
             else full_health_worked_out(b, piece_2),
-            LINE_OF_STAT + 38
+            LINE_OF_STAT + 39
         )
-        turns_left = checked_magnitude(b, gap, LINE_OF_STAT + 39)
+        turns_left = checked_magnitude(b, gap, LINE_OF_STAT + 40)
         while not (turns_left <= 0):
             turns_left = turns_left - 1
-            step(b, LINE_OF_STAT + 39)
+            step(b, LINE_OF_STAT + 40)
             if 0 < gap:
                 give_to_Creature(
                     b,
@@ -49747,7 +52877,90 @@ cdef void do_set_the_Health_of_who_to_that_of_model_ending(Battle *b, int node, 
                 )
 
 
-# finalwar/words/vitality.rules:145  effect "summon {summoned: card of Creature}":
+cdef inline int highest_piece_in_do_set_the_PR_Power_Rating_PR_c(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef int the_best = 0, piece = 0, the_value = 0
+    cdef bint has_any = 0
+    cdef uint64_t rest_1 = 0
+    the_best = INT32_MIN
+    has_any = False
+    rest_1 = the_members
+    while rest_1 != 0:
+        piece = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if True:
+            the_value = (
+                b.memos.rating[piece] if usually(b.memos.rating[piece] != -32768) else rating_worked_out(b, piece)
+            )
+            the_best = most(the_best, the_value)
+            has_any = True
+    return the_best if has_any else 0
+
+
+# std/english/stat.rules:33  effect "set the  Words of {who: target} to that of {model: target}[ {ending: duration}]":
+cdef void do_set_the_PR_Power_Rating_PR_characteristic_PR(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, argument_2 = 0, wanted = 0, piece_2 = 0, gap = 0, turns_left = 0
+    cdef uint64_t who_result = 0, model_result = 0, rest_1 = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_do_set_the_PR_Power_Rating_PR_characte
+        if point == 0:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 3)
+            holder = frame[0]
+            node = frame[1]
+            who_result = frame[2]
+            RESUME_AT(1)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 3, LINE_OF_STAT + 33)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(0)
+    who_result = do_target(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, points_of_do_set_the_PR_Power_Rating_PR_characte + 0)
+        return
+    argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+    RESUME_POINT(1)
+    model_result = do_target(b, argument_2, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, who_result, points_of_do_set_the_PR_Power_Rating_PR_characte + 1)
+        return
+    wanted = highest_piece_in_do_set_the_PR_Power_Rating_PR_c(b, model_result)
+    rest_1 = who_result
+    while rest_1 != 0:
+        piece_2 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        gap = minus(
+            b,
+            wanted,
+            b.memos.rating[piece_2] if usually(b.memos.rating[piece_2] != -32768) else rating_worked_out(b, piece_2),
+            LINE_OF_STAT + 39
+        )
+        turns_left = checked_magnitude(b, gap, LINE_OF_STAT + 40)
+        while not (turns_left <= 0):
+            turns_left = turns_left - 1
+            step(b, LINE_OF_STAT + 40)
+            if 0 < gap:
+                give_to_Creature(
+                    b,
+                    <int>b.tables.node_values[b.tables.node_arguments[node] + 3],
+                    single(piece_2),
+                    do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+                )
+            else:
+                give_to_Creature(
+                    b,
+                    <int>b.tables.node_values[b.tables.node_arguments[node] + 4],
+                    single(piece_2),
+                    do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
+                )
+
+
+# finalwar/words/vitality.rules:174  effect "summon {summoned: card of Creature}":
 cdef void do_summon_summoned(Battle *b, int node, int holder) noexcept nogil:
     cdef int held_2 = 0, held = 0, argument = 0, argument_2 = 0, find_column_result = 0
     cdef int point
@@ -49767,7 +52980,7 @@ cdef void do_summon_summoned(Battle *b, int node, int holder) noexcept nogil:
             node = frame[1]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_VITALITY + 145)
+    count_turns(b, 1, LINE_OF_VITALITY + 174)
     if (
         (b.state.Creature_column[<int>b.tables.node_values[b.tables.node_arguments[node]]] == 0)
         and has_room(
@@ -49777,7 +52990,7 @@ cdef void do_summon_summoned(Battle *b, int node, int holder) noexcept nogil:
                 ability_controller(b, node)
                 if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
                 else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-                LINE_OF_VITALITY + 148
+                LINE_OF_VITALITY + 177
             ),
             <int>b.tables.node_values[b.tables.node_arguments[node]]
         )
@@ -49788,14 +53001,14 @@ cdef void do_summon_summoned(Battle *b, int node, int holder) noexcept nogil:
             ability_controller(b, node)
             if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
             else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-            LINE_OF_VITALITY + 148
+            LINE_OF_VITALITY + 177
         )
         argument = present(
             b,
             ability_controller(b, node)
             if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
             else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-            LINE_OF_VITALITY + 148
+            LINE_OF_VITALITY + 177
         )
         argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node]]
         RESUME_POINT(0)
@@ -49810,7 +53023,7 @@ cdef void do_summon_summoned(Battle *b, int node, int holder) noexcept nogil:
             return
 
 
-# finalwar/words/vitality.rules:36  effect "swap the Health of {one: group} with that of {other: target}":
+# finalwar/words/vitality.rules:44  effect "swap the Health of {one: group} with that of {other: target}":
 cdef void do_swap_the_Health_of_one_with_that_of_other(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, c = 0, mine = 0, theirs = 0
     cdef uint64_t other_result = 0, rest_2 = 0, rest_1 = 0
@@ -49824,7 +53037,7 @@ cdef void do_swap_the_Health_of_one_with_that_of_other(Battle *b, int node, int 
             node = frame[1]
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 2, LINE_OF_VITALITY + 36)
+    count_turns(b, 2, LINE_OF_VITALITY + 44)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
     RESUME_POINT(0)
     other_result = do_target(b, argument, holder)
@@ -49839,7 +53052,7 @@ cdef void do_swap_the_Health_of_one_with_that_of_other(Battle *b, int node, int 
         while rest_1 != 0:
             mine = first(rest_1)
             rest_1 = drop_first(rest_1)
-            count_turns(b, 1, LINE_OF_VITALITY + 36)
+            count_turns(b, 1, LINE_OF_VITALITY + 44)
             theirs = (
                 0
                 if contains(b.state.Creature_fallen, c)
@@ -49875,7 +53088,7 @@ cdef void do_swap_the_Health_of_one_with_that_of_other(Battle *b, int node, int 
             leave_with(b, mine, theirs)
 
 
-# finalwar/words/vitality.rules:140  effect "take control of {who: target}":
+# finalwar/words/vitality.rules:169  effect "take control of {who: target}":
 cdef void do_take_control_of_who(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, c = 0
     cdef uint64_t who_result = 0, rest_1 = 0
@@ -49905,7 +53118,7 @@ cdef void do_take_control_of_who(Battle *b, int node, int holder) noexcept nogil
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_VITALITY + 140)
+        count_turns(b, 1, LINE_OF_VITALITY + 169)
         RESUME_POINT(1)
         change_sides(b, c)
         if is_halted(b):
@@ -49913,7 +53126,7 @@ cdef void do_take_control_of_who(Battle *b, int node, int holder) noexcept nogil
             return
 
 
-# finalwar/words/attacks.rules:75  effect "the attack deals {points: amount} more damage":
+# finalwar/words/attacks.rules:86  effect "the attack deals {points: amount} more damage":
 cdef void do_the_attack_deals_points_more_damage(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0, argument_3 = 0, turns_left = 0, node_2 = 0, piece = 0
     cdef uint64_t pieces = 0, rest_1 = 0
@@ -49927,16 +53140,16 @@ cdef void do_the_attack_deals_points_more_damage(Battle *b, int node, int holder
             node = frame[1]
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_ATTACKS_2 + 75)
+    count_turns(b, 1, LINE_OF_ATTACKS_2 + 86)
     if not (0 <= b.state.defender):
         return
     if 0 < b.state.die_shows:
-        argument = present(b, b.state.defender, LINE_OF_ATTACKS_2 + 80)
+        argument = present(b, b.state.defender, LINE_OF_ATTACKS_2 + 91)
         argument_2 = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         argument_3 = (
-            b.memos.attack_element[present(b, b.state.actor, LINE_OF_ATTACKS_2 + 80)]
-            if usually(b.memos.attack_element[present(b, b.state.actor, LINE_OF_ATTACKS_2 + 80)] != -32768)
-            else attack_element_worked_out(b, present(b, b.state.actor, LINE_OF_ATTACKS_2 + 80))
+            b.memos.attack_element[present(b, b.state.actor, LINE_OF_ATTACKS_2 + 91)]
+            if usually(b.memos.attack_element[present(b, b.state.actor, LINE_OF_ATTACKS_2 + 91)] != -32768)
+            else attack_element_worked_out(b, present(b, b.state.actor, LINE_OF_ATTACKS_2 + 91))
         )
         RESUME_POINT(0)
         harm_2(b, argument, argument_2, argument_3, Origin_a_hit)
@@ -49947,7 +53160,7 @@ cdef void do_the_attack_deals_points_more_damage(Battle *b, int node, int holder
         turns_left = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
         while not (turns_left <= 0):
             turns_left = turns_left - 1
-            step(b, LINE_OF_ATTACKS_2 + 82)
+            step(b, LINE_OF_ATTACKS_2 + 93)
             node_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1]
             pieces = single_safely(b.state.actor)
             if node_2 != 0:
@@ -50119,7 +53332,7 @@ cdef void do_your_opponent_draws_n_card_s(Battle *b, int node, int holder) noexc
                 return
 
 
-# finalwar/words/vitality.rules:67  effect "your opponent takes control of {who: target}":
+# finalwar/words/vitality.rules:77  effect "your opponent takes control of {who: target}":
 cdef void do_your_opponent_takes_control_of_who(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, c = 0
     cdef uint64_t who_result = 0, rest_1 = 0
@@ -50151,7 +53364,7 @@ cdef void do_your_opponent_takes_control_of_who(Battle *b, int node, int holder)
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_VITALITY + 67)
+        count_turns(b, 1, LINE_OF_VITALITY + 77)
         RESUME_POINT(1)
         change_sides(b, c)
         if is_halted(b):
@@ -50170,7 +53383,7 @@ cdef void do_ability_holds_ending(Battle *b, int node, int holder) noexcept nogi
     )
 
 
-# finalwar/words/attacks.rules:84  effect "{who: group} becomes the target":
+# finalwar/words/attacks.rules:95  effect "{who: group} becomes the target":
 cdef void do_who_becomes_the_target(Battle *b, int node, int holder) noexcept nogil:
     cdef int guard = 0
     guard = first_safely(
@@ -50188,9 +53401,25 @@ cdef void do_who_becomes_the_target(Battle *b, int node, int holder) noexcept no
     )
     if <bint>((not (0 <= b.state.defender)) | (not (0 <= guard))):
         return
-    if is_logging(b): log_event(b, NOTE_AT_ATTACKS_91, node, guard)
+    if is_logging(b): log_event(b, NOTE_AT_ATTACKS_102, node, guard)
     b.state.defender = guard
     b.control.changed = b.control.changed | 0x1000ULL
+
+
+# finalwar/words/departures.rules:21  effect "{who: group} goes to its owner's hand instead of the discard pile":
+cdef void do_who_goes_to_its_owner_s_hand_instead_of_the_d(Battle *b, int node, int holder) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int c = 0
+    rest_1 = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & b.state.Creature_dying
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_DEPARTURES + 21)
+        if is_logging(b): log_event(b, NOTE_AT_DEPARTURES_25, node, c)
+        b.state.Creature_dying = b.state.Creature_dying & ~single(c)
+        b.state.Creature_has_tried_to_rise = b.state.Creature_has_tried_to_rise | single(c)
+        b.control.changed = b.control.changed | 0x2000ULL
+        leave_army(b, c)
 
 
 # std/english/gifts.rules:15  effect "{who: target} <gains|gain> {ability: keyword for Piece}[ {ending: duration}][, tim
@@ -50222,14 +53451,12 @@ cdef void do_who_gains_gain_ability_ending_times_times(Battle *b, int node, int 
     while not (turns_left <= 0):
         turns_left = turns_left - 1
         step(b, LINE_OF_GIFTS + 20)
-        gift_is_coming(b)
         give_to_Creature(
             b,
             <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
             who_result,
             do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
         )
-        gift_has_come(b)
     rest_1 = who_result
     while rest_1 != 0:
         gainer = first(rest_1)
@@ -50242,12 +53469,12 @@ cdef void do_who_gains_gain_ability_ending_times_times(Battle *b, int node, int 
                 ability_controller(b, node)
                 if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 0)
                 else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 4], holder),
-                LINE_OF_GIFTS + 24
+                LINE_OF_GIFTS + 21
             )
         )
 
 
-# finalwar/words/vitality.rules:162  effect "{who: target} becomes {tag: Alignment}":
+# finalwar/words/vitality.rules:191  effect "{who: target} becomes {tag: Alignment}":
 cdef void do_who_becomes_tag(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, c = 0
     cdef uint64_t who_result = 0, rest_1 = 0, changes = 0, changes_2 = 0
@@ -50261,7 +53488,7 @@ cdef void do_who_becomes_tag(Battle *b, int node, int holder) noexcept nogil:
             node = frame[1]
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 2, LINE_OF_VITALITY + 162)
+    count_turns(b, 2, LINE_OF_VITALITY + 191)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(0)
     who_result = do_target(b, argument, holder)
@@ -50280,7 +53507,7 @@ cdef void do_who_becomes_tag(Battle *b, int node, int holder) noexcept nogil:
             ^ b.tables.Creature_printed_tags[c][0]
         )
         if (changes & 0xFFFFFFFFCF8ULL) != 0:
-            fail(b, FAULT_FIXED_TAG, LINE_OF_VITALITY + 164)
+            fail(b, FAULT_FIXED_TAG, LINE_OF_VITALITY + 193)
         b.state.Creature_changed_tags[c] = changes
         b.control.changed = b.control.changed | 0x10000ULL
         changes_2 = (
@@ -50291,41 +53518,139 @@ cdef void do_who_becomes_tag(Battle *b, int node, int holder) noexcept nogil:
             ^ b.tables.Creature_printed_tags[c][0]
         )
         if (changes_2 & 0xFFFFFFFFCF8ULL) != 0:
-            fail(b, FAULT_FIXED_TAG, LINE_OF_VITALITY + 165)
+            fail(b, FAULT_FIXED_TAG, LINE_OF_VITALITY + 194)
         b.state.Creature_changed_tags[c] = changes_2
         b.control.changed = b.control.changed | 0x10000ULL
 
 
-# finalwar/words/vitality.rules:53  effect "{who: target} flees":
-cdef void do_who_flees(Battle *b, int node, int holder) noexcept nogil:
-    cdef int argument = 0, c = 0
-    cdef uint64_t who_result = 0, rest_1 = 0
+cdef inline bint any_other_in_do_who_changes_places_with_others_1(
+    Battle *b, uint64_t the_members, int c
+) noexcept nogil:
+    cdef uint64_t rest_1 = 0
+    cdef int other = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        if contains(b.tables.Creature_tagged[Tag_Unit], other) == contains(b.tables.Creature_tagged[Tag_Unit], c):
+            return True
+    return False
+
+
+cdef inline uint64_t every_other_in_do_who_changes_places_with_others(
+    Battle *b, uint64_t the_members, int c
+) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int other = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        other = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(other),
+                contains(b.tables.Creature_tagged[Tag_Unit], other) == contains(b.tables.Creature_tagged[Tag_Unit], c)
+            )
+        )
+    return the_result
+
+
+# finalwar/words/moving.rules:7  effect "{who: target} changes places with {others: someone}":
+cdef void do_who_changes_places_with_others(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, c = 0, pick = 0, option = 0, size = 0, other = 0, total = 0, chooser = 0
+    cdef int n = 0
+    cdef uint64_t who_result = 0, rest_1 = 0, options = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b) - points_of_do_who_flees
+        point = resume_point(b) - points_of_do_who_changes_places_with_others
         if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
             RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 4)
+            c = frame[0]
+            holder = frame[1]
+            node = frame[2]
+            rest_1 = frame[3]
+            RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(0)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, points_of_do_who_flees + 0)
+        pause_at(b, holder, node, points_of_do_who_changes_places_with_others + 0)
         return
-    rest_1 = who_result
+    rest_1 = who_result & b.state.Creature_fighting
     while rest_1 != 0:
         c = first(rest_1)
         rest_1 = drop_first(rest_1)
-        count_turns(b, 1, LINE_OF_VITALITY + 53)
-        if is_logging(b): log_event(b, NOTE_AT_VITALITY_57, node, c)
-        discard(b, c)
+        count_turns(b, 1, LINE_OF_MOVING + 7)
+        if not any_other_in_do_who_changes_places_with_others_1(
+            b,
+            (
+                (
+                    do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+                    & (
+                        b.state.Player_army[present(b, b.state.Creature_owner[c], LINE_OF_PIECES + 90)]
+                        & b.state.Creature_fighting
+                    )
+                )
+                & ~b.state.Creature_dying
+            )
+            & ~single(c),
+            c
+        ):
+            continue
+        RESUME_POINT(1)
+        chooser = present(
+            b,
+            ability_controller(b, node)
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder),
+            LINE_OF_MOVING + 12
+        )
+        options = every_other_in_do_who_changes_places_with_others(
+            b,
+            (
+                (
+                    do_someone(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+                    & (
+                        b.state.Player_army[present(b, b.state.Creature_owner[c], LINE_OF_PIECES + 90)]
+                        & b.state.Creature_fighting
+                    )
+                )
+                & ~b.state.Creature_dying
+            )
+            & ~single(c),
+            c
+        )
+        size = count(options)
+        total = size
+        if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_MOVING + 12)
+        if is_quick(b, chooser) or total == 1:
+            pick = draw(b, chooser, total)
+        else:
+            begin_options(b)
+            add_options(b, OPTION_CHANGE_PLACES_WITH, options, 0)
+            pick = decide(b, CHOICE_AT_MOVING_12, chooser)
+            if pick < 0:
+                pause_at(b, c, holder, node, rest_1, points_of_do_who_changes_places_with_others + 1)
+                return
+        option = 0
+        other = nth_member(options, pick)
+        if is_logging(b): log_event(b, NOTE_AT_MOVING_13, node, c, other)
+        n = b.state.Creature_column[c]
+        b.state.Creature_column[c] = b.state.Creature_column[other]
+        b.state.Creature_column[other] = n
+        b.control.changed = b.control.changed | 0x2ULL
 
 
-# finalwar/words/vitality.rules:21  effect "{who: target} loses {points: amount} Health":
+# finalwar/words/vitality.rules:29  effect "{who: target} loses {points: amount} Health":
 cdef void do_who_loses_points_Health(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, c = 0, outer_origin = 0, outer_element_now = 0, argument_2 = 0
     cdef uint64_t who_result = 0, rest_1 = 0
@@ -50347,7 +53672,7 @@ cdef void do_who_loses_points_Health(Battle *b, int node, int holder) noexcept n
             rest_1 = frame[4]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 2, LINE_OF_VITALITY + 21)
+    count_turns(b, 2, LINE_OF_VITALITY + 29)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(0)
     who_result = do_target(b, argument, holder)
@@ -50362,7 +53687,7 @@ cdef void do_who_loses_points_Health(Battle *b, int node, int holder) noexcept n
         outer_element_now = b.state.element_now
         b.state.origin = Origin_an_ability
         b.state.element_now = -1
-        b.control.changed = b.control.changed | 0x4000000000ULL
+        b.control.changed = b.control.changed | 0x8000000000ULL
         argument_2 = do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
         RESUME_POINT(1)
         lose_health(b, c, argument_2, -1)
@@ -50371,7 +53696,52 @@ cdef void do_who_loses_points_Health(Battle *b, int node, int holder) noexcept n
             return
         b.state.origin = outer_origin
         b.state.element_now = outer_element_now
-        b.control.changed = b.control.changed | 0x4000000000ULL
+        b.control.changed = b.control.changed | 0x8000000000ULL
+
+
+# finalwar/words/vitality.rules:63  effect "{who: target} {exit: Exit}":
+cdef void do_who_exit(Battle *b, int node, int holder) noexcept nogil:
+    cdef int argument = 0, c = 0
+    cdef uint64_t who_result = 0, rest_1 = 0
+    cdef bint argument_2 = 0, departs_result = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_do_who_exit
+        if point == 0:
+            frame = pop_frame(b, 2)
+            holder = frame[0]
+            node = frame[1]
+            RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 4)
+            c = frame[0]
+            holder = frame[1]
+            node = frame[2]
+            rest_1 = frame[3]
+            RESUME_AT(1)
+        fail(b, FAULT_NONE_USED, 0)
+    argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
+    RESUME_POINT(0)
+    who_result = do_target(b, argument, holder)
+    if is_halted(b):
+        pause_at(b, holder, node, points_of_do_who_exit + 0)
+        return
+    rest_1 = who_result
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_VITALITY + 63)
+        if is_logging(b):
+            log_event(b, NOTE_AT_VITALITY_67, node, c, <int>b.tables.node_values[b.tables.node_arguments[node] + 1])
+        argument_2 = <int>b.tables.node_values[b.tables.node_arguments[node] + 1] == Exit_flees
+        RESUME_POINT(1)
+        departs_result = departs(b, c, argument_2)
+        if is_halted(b):
+            pause_at(b, c, holder, node, rest_1, points_of_do_who_exit + 1)
+            return
+        if departs_result:
+            discard(b, c)
 
 
 # std/english/commands.rules:7  effect " {rest: steps} ": do rest
@@ -50465,6 +53835,8 @@ cdef uint64_t do_target(Battle *b, int node, int holder) noexcept nogil:
             RESUME_AT(8)
         elif point == 9:
             RESUME_AT(9)
+        elif point == 10:
+            RESUME_AT(10)
         fail(b, FAULT_NONE_USED, 0)
     selected = b.tables.node_phrase[node]
     if selected == phrase_a_an_members_from_your_discard_pile:
@@ -50495,46 +53867,53 @@ cdef uint64_t do_target(Battle *b, int node, int holder) noexcept nogil:
             pause_at(b, points_of_do_target + 3)
             return 0
         return answer
-    elif selected == phrase_the_column_of_who:
+    elif selected == phrase_a_whole_column_with_a_an_members_in_it:
         RESUME_POINT(4)
-        answer = do_the_column_of_who(b, node, holder)
+        answer = do_a_whole_column_with_a_an_members_in_it(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_target + 4)
             return 0
         return answer
-    elif selected == phrase_up_to_most_members_of_your_choice:
+    elif selected == phrase_the_column_of_who_only_members:
         RESUME_POINT(5)
-        answer = do_up_to_most_members_of_your_choice(b, node, holder)
+        answer = do_the_column_of_who_only_members(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_target + 5)
             return 0
         return answer
-    elif selected == phrase_members:
+    elif selected == phrase_up_to_most_members_of_your_choice:
         RESUME_POINT(6)
-        answer = do_members(b, node, holder)
+        answer = do_up_to_most_members_of_your_choice(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_target + 6)
             return 0
         return answer
-    elif selected == phrase_most_random_members:
+    elif selected == phrase_members:
         RESUME_POINT(7)
-        answer = do_most_random_members(b, node, holder)
+        answer = do_members(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_target + 7)
             return 0
         return answer
-    elif selected == phrase_most_members_of_your_choice:
+    elif selected == phrase_most_random_members:
         RESUME_POINT(8)
-        answer = do_most_members_of_your_choice(b, node, holder)
+        answer = do_most_random_members(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_target + 8)
             return 0
         return answer
-    elif selected == phrase_one_and_and_also_other:
+    elif selected == phrase_most_members_of_your_choice:
         RESUME_POINT(9)
-        answer = do_one_and_and_also_other(b, node, holder)
+        answer = do_most_members_of_your_choice(b, node, holder)
         if is_halted(b):
             pause_at(b, points_of_do_target + 9)
+            return 0
+        return answer
+    elif selected == phrase_one_and_and_also_other:
+        RESUME_POINT(10)
+        answer = do_one_and_and_also_other(b, node, holder)
+        if is_halted(b):
+            pause_at(b, points_of_do_target + 10)
             return 0
         return answer
     return 0
@@ -50548,7 +53927,7 @@ cdef int do_damage_sort(Battle *b, int node, int holder) noexcept nogil:
     return 0
 
 
-# finalwar/words/words.rules:85  to inflict(victim: Creature, points: number):
+# finalwar/words/words.rules:87  to inflict(victim: Creature, points: number):
 cdef void inflict(Battle *b, int victim, int points) noexcept nogil:
     cdef int element = 0, argument = 0, argument_2 = 0
     cdef bint harm_result_2 = 0
@@ -50570,7 +53949,7 @@ cdef void inflict(Battle *b, int victim, int points) noexcept nogil:
             b,
             b.state.sort_of_damage - 1,
             BIT(Element_Fire) | BIT(Element_Acid) | BIT(Element_Poison) | BIT(Element_Lightning),
-            LINE_OF_WORDS + 86
+            LINE_OF_WORDS + 88
         )
         if (0 < b.state.sort_of_damage)
         else -1
@@ -50583,7 +53962,7 @@ cdef void inflict(Battle *b, int victim, int points) noexcept nogil:
             return
     else:
         argument = spell_damage(
-            b, present(b, b.state.actor, LINE_OF_WORDS + 88), present(b, b.state.spell_now, LINE_OF_WORDS + 88), points
+            b, present(b, b.state.actor, LINE_OF_WORDS + 90), present(b, b.state.spell_now, LINE_OF_WORDS + 90), points
         )
         RESUME_POINT(1)
         harm_result_2 = harm_2(b, victim, argument, element, Origin_a_spell)
@@ -50591,8 +53970,8 @@ cdef void inflict(Battle *b, int victim, int points) noexcept nogil:
             pause_at(b, victim, points_of_inflict + 1)
             return
         if harm_result_2:
-            if b.state.Creature_owner[victim] != b.state.Creature_owner[present(b, b.state.actor, LINE_OF_WORDS + 89)]:
-                argument_2 = present(b, b.state.actor, LINE_OF_WORDS + 89)
+            if b.state.Creature_owner[victim] != b.state.Creature_owner[present(b, b.state.actor, LINE_OF_WORDS + 91)]:
+                argument_2 = present(b, b.state.actor, LINE_OF_WORDS + 91)
                 RESUME_POINT(2)
                 blasts(b, argument_2, victim)
                 if is_halted(b):
@@ -50600,7 +53979,7 @@ cdef void inflict(Battle *b, int victim, int points) noexcept nogil:
                     return
 
 
-# finalwar/words/words.rules:72  to doom(c: Creature): c.doomed = true
+# finalwar/words/words.rules:74  to doom(c: Creature): c.doomed = true
 cdef inline void doom(Battle *b, int c) noexcept nogil:
     b.state.Creature_doomed = b.state.Creature_doomed | single(c)
 
@@ -50616,7 +53995,7 @@ cdef int pick_worth(Battle *b, int player, int piece, bint is_harm, bint is_help
     )
 
 
-# finalwar/words/words.rules:80  to draw_if_able(player: Player):
+# finalwar/words/words.rules:82  to draw_if_able(player: Player):
 cdef inline void draw_if_able(Battle *b, int player) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -50633,28 +54012,12 @@ cdef inline void draw_if_able(Battle *b, int player) noexcept nogil:
             return
 
 
-# finalwar/words/vitality.rules:27  to leave_with(c: Creature, points: number):
-cdef void leave_with(Battle *b, int c, int points) noexcept nogil:
-    b.state.Creature_damage[c] = within(
-        b,
-        most(
-            0,
-            minus(
-                b,
-                b.memos.full_health[c] if usually(b.memos.full_health[c] != -32768) else full_health_worked_out(b, c),
-                points,
-                LINE_OF_VITALITY + 28
-            )
-        ),
-        0,
-        250,
-        LINE_OF_VITALITY + 28
-    )
-    b.state.Creature_fallen = (b.state.Creature_fallen & ~single(c)) | only_if(single(c), points <= 0)
-    b.control.changed = b.control.changed | 0x40008000ULL
+# finalwar/words/moving.rules:21  function empty_places(c: Creature, room: Room): set of number = every n in columns whe
+cdef uint64_t empty_places(Battle *b, int c, int room) noexcept nogil:
+    return sift_n_in_empty_places_1(b, 0x7EULL, c, room)
 
 
-# finalwar/words/words.rules:77  to try_to_numb(c: Creature):
+# finalwar/words/words.rules:79  to try_to_numb(c: Creature):
 cdef inline void try_to_numb(Battle *b, int c) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -50684,7 +54047,7 @@ cdef inline void try_to_numb(Battle *b, int c) noexcept nogil:
             return
 
 
-# finalwar/words/words.rules:74  to try_to_poison(c: Creature):
+# finalwar/words/words.rules:76  to try_to_poison(c: Creature):
 cdef inline void try_to_poison(Battle *b, int c) noexcept nogil:
     cdef int point
     cdef const int64_t *frame
@@ -50701,7 +54064,7 @@ cdef inline void try_to_poison(Battle *b, int c) noexcept nogil:
             return
 
 
-cdef inline uint64_t sift_c_in_do_put_who_into_play_1(
+cdef inline uint64_t sift_c_in_do_put_who_into_play_with_points_Healt(
     Battle *b, uint64_t the_members, int holder, int node
 ) noexcept nogil:
     if the_members != 0:
@@ -50710,9 +54073,9 @@ cdef inline uint64_t sift_c_in_do_put_who_into_play_1(
             present(
                 b,
                 ability_controller(b, node)
-                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
-                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-                LINE_OF_VITALITY + 91
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 2] == 0)
+                else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder),
+                LINE_OF_VITALITY + 101
             ),
             the_members
         )
@@ -50722,7 +54085,7 @@ cdef inline uint64_t sift_c_in_do_put_who_into_play_1(
 # std/english/counters.rules:9  event counter_is_taken(piece: Piece, name: number)
 cdef inline bint counter_is_taken(Battle *b, int piece, int name) noexcept nogil:
     cdef bint is_cancelled = 0
-    if RARELY(<bint>b.memos.Creature_heard_10_as_counter_is_taken_piece[piece]):
+    if RARELY(<bint>b.memos.Creature_heard_11_as_counter_is_taken_piece[piece]):
         is_cancelled = before_counter_is_taken(b, piece, name)
         if is_cancelled:
             return False
@@ -50743,7 +54106,9 @@ cdef void give_to_Creature(Battle *b, int node, uint64_t pieces, int until) noex
 cdef int do_duration(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
-    if selected == phrase_for_no_stated_time:
+    if selected == phrase_during_the_next_round:
+        return 0
+    elif selected == phrase_for_no_stated_time:
         return 0
     elif selected == phrase_until_the_end_of_the_attack:
         return 1073741830
@@ -50784,28 +54149,14 @@ cdef inline uint64_t sift_c_in_do_your_opponent_takes_control_of_who(
     return the_members
 
 
-# std/english/gifts.rules:29  event gift_is_coming
-cdef inline bint gift_is_coming(Battle *b) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[hook_gift_is_coming]):
-        on_gift_is_coming(b)
-    return True
-
-
-# std/english/gifts.rules:30  event gift_has_come
-cdef inline bint gift_has_come(Battle *b) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[hook_gift_has_come]):
-        on_gift_has_come(b)
-    return True
-
-
-# std/english/gifts.rules:26  event is_given_a_line(piece: Piece, giver: Player)
+# std/english/gifts.rules:23  event is_given_a_line(piece: Piece, giver: Player)
 cdef inline bint is_given_a_line(Battle *b, int piece, int giver) noexcept nogil:
-    if RARELY(<bint>b.memos.Creature_heard_34_as_is_given_a_line_piece[piece]):
+    if RARELY(<bint>b.memos.Creature_heard_36_as_is_given_a_line_piece[piece]):
         on_is_given_a_line(b, piece, giver)
     return True
 
 
-# finalwar/words/vitality.rules:77  target "<a|an> {members: class} from your discard pile":
+# finalwar/words/vitality.rules:87  target "<a|an> {members: class} from your discard pile":
 cdef uint64_t do_a_an_members_from_your_discard_pile(Battle *b, int node, int holder) noexcept nogil:
     cdef int pick = 0, option = 0, size = 0, chosen = 0, total = 0, chooser = 0
     cdef uint64_t options = 0, unlisted = 0
@@ -50819,7 +54170,7 @@ cdef uint64_t do_a_an_members_from_your_discard_pile(Battle *b, int node, int ho
             node = frame[1]
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_VITALITY + 77)
+    count_turns(b, 1, LINE_OF_VITALITY + 87)
     b.state.pronoun_those = 0
     if not (
         (
@@ -50831,7 +54182,7 @@ cdef uint64_t do_a_an_members_from_your_discard_pile(Battle *b, int node, int ho
                     ability_controller(b, node)
                     if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
                     else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-                    LINE_OF_VITALITY + 82
+                    LINE_OF_VITALITY + 92
                 )
             )
         )
@@ -50844,7 +54195,7 @@ cdef uint64_t do_a_an_members_from_your_discard_pile(Battle *b, int node, int ho
         ability_controller(b, node)
         if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
         else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-        LINE_OF_VITALITY + 83
+        LINE_OF_VITALITY + 93
     )
     options = (
         do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
@@ -50855,13 +54206,13 @@ cdef uint64_t do_a_an_members_from_your_discard_pile(Battle *b, int node, int ho
                 ability_controller(b, node)
                 if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] == 0)
                 else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-                LINE_OF_VITALITY + 83
+                LINE_OF_VITALITY + 93
             )
         )
     )
     size = count(options)
     total = size
-    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_VITALITY + 83)
+    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_VITALITY + 93)
     if is_quick(b, chooser) or total == 1:
         pick = draw(b, chooser, total)
     else:
@@ -50871,7 +54222,7 @@ cdef uint64_t do_a_an_members_from_your_discard_pile(Battle *b, int node, int ho
             chosen = first(unlisted)
             unlisted = drop_first(unlisted)
             add_option(b, OPTION_PICK + chosen, b.tables.Creature_PR[chosen][0] if is_scored(b, chooser) else 0)
-        pick = decide(b, CHOICE_AT_VITALITY_83, chooser)
+        pick = decide(b, CHOICE_AT_VITALITY_93, chooser)
         if pick < 0:
             pause_at(b, holder, node, points_of_do_a_an_members_from_your_discard_pile + 0)
             return 0
@@ -50967,9 +54318,8 @@ cdef uint64_t do_a_an_members_of_your_opponent_s_choice(Battle *b, int node, int
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_CHOICES + 57)
-    choices = (
-        (do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & b.state.Creature_fighting)
-        & ~b.state.Creature_dying
+    choices = eligible(
+        b, do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & b.state.Creature_fighting
     )
     if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]:
         b.state.pronoun_those = 0
@@ -51044,10 +54394,8 @@ cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogi
             node = frame[1]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_CHOICES + 69)
-    choices = (
-        (do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & b.state.Creature_fighting)
-        & ~b.state.Creature_dying
+    choices = eligible(
+        b, do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & b.state.Creature_fighting
     )
     if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]:
         b.state.pronoun_those = 0
@@ -51085,28 +54433,126 @@ cdef uint64_t do_a_random_members(Battle *b, int node, int holder) noexcept nogi
     return picked_2
 
 
-# finalwar/words/columns.rules:25  target "the column of {who: target}":
-cdef uint64_t do_the_column_of_who(Battle *b, int node, int holder) noexcept nogil:
+# finalwar/words/columns.rules:33  target "a whole column with <a|an> {members: class} in it":
+cdef uint64_t do_a_whole_column_with_a_an_members_in_it(Battle *b, int node, int holder) noexcept nogil:
+    cdef uint64_t choices = 0, options = 0, unlisted = 0, whole = 0, reached_result = 0
+    cdef int player = 0, pick = 0, option_2 = 0, size = 0, chosen_3 = 0, total = 0, chooser = 0
+    cdef bint argument = 0
+    cdef int point
+    cdef const int64_t *frame
+    if is_resuming(b):
+        point = resume_point(b) - points_of_do_a_whole_column_with_a_an_members_in
+        if point == 0:
+            frame = pop_frame(b, 4)
+            choices = frame[0]
+            holder = frame[1]
+            node = frame[2]
+            player = frame[3]
+            RESUME_AT(0)
+        elif point == 1:
+            frame = pop_frame(b, 3)
+            holder = frame[0]
+            node = frame[1]
+            whole = frame[2]
+            RESUME_AT(1)
+        fail(b, FAULT_NONE_USED, 0)
+    count_turns(b, 1, LINE_OF_COLUMNS + 33)
+    choices = pickable(
+        b,
+        present(
+            b,
+            ability_controller(b, node)
+            if (<int>b.tables.node_values[b.tables.node_arguments[node] + 3] == 0)
+            else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder),
+            LINE_OF_COLUMNS + 37
+        ),
+        do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
+    )
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]:
+        b.state.pronoun_those = 0
+    if not (choices != 0):
+        return 0
+    player = present(
+        b,
+        ability_controller(b, node)
+        if (<int>b.tables.node_values[b.tables.node_arguments[node] + 3] == 0)
+        else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 3], holder),
+        LINE_OF_COLUMNS + 40
+    )
+    RESUME_POINT(0)
+    chooser = player
+    options = choices
+    size = count(options)
+    total = size
+    if total == 0: fail(b, FAULT_NO_OPTION, LINE_OF_CHOICES + 18)
+    if is_quick(b, chooser) or total == 1:
+        pick = draw(b, chooser, total)
+    else:
+        begin_options(b)
+        unlisted = options
+        while unlisted != 0:
+            chosen_3 = first(unlisted)
+            unlisted = drop_first(unlisted)
+            add_option(b, OPTION_PICK + chosen_3, appeal(b, player, chosen_3) if is_scored(b, chooser) else 0)
+        pick = decide(b, CHOICE_AT_CHOICES_18, chooser)
+        if pick < 0:
+            pause_at(b, choices, holder, node, player, points_of_do_a_whole_column_with_a_an_members_in + 0)
+            return 0
+    option_2 = 0
+    chosen_3 = nth_member(options, pick)
+    whole = sift_c_in_do_a_whole_column_with_a_an_members_in(
+        b,
+        (
+            b.state.Player_army[present(b, b.state.Creature_owner[chosen_3], LINE_OF_ARMY_2 + 7)]
+            & scan(b.state.Creature_column, 32, b.state.Creature_column[chosen_3])
+        )
+        & ~b.state.Creature_dying
+    )
+    if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]:
+        argument = <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2]
+        RESUME_POINT(1)
+        reached_result = reached(b, whole, argument)
+        if is_halted(b):
+            pause_at(b, holder, node, whole, points_of_do_a_whole_column_with_a_an_members_in + 1)
+            return 0
+        b.state.pronoun_those = reached_result
+    return whole
+
+
+# finalwar/words/columns.rules:27  target "the column of {who: target}[ (only {members: plural})]":
+cdef uint64_t do_the_column_of_who_only_members(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0
     cdef uint64_t who_result = 0
     cdef int point
     cdef const int64_t *frame
     if is_resuming(b):
-        point = resume_point(b) - points_of_do_the_column_of_who
+        point = resume_point(b) - points_of_do_the_column_of_who_only_members
         if point == 0:
             frame = pop_frame(b, 2)
             holder = frame[0]
             node = frame[1]
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 2, LINE_OF_COLUMNS + 25)
+    count_turns(b, 2, LINE_OF_COLUMNS + 27)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(0)
     who_result = do_target(b, argument, holder)
     if is_halted(b):
-        pause_at(b, holder, node, points_of_do_the_column_of_who + 0)
+        pause_at(b, holder, node, points_of_do_the_column_of_who_only_members + 0)
         return 0
-    return sift_c_in_do_the_column_of_who_1(b, b.state.Creature_fighting & ~b.state.Creature_dying, who_result)
+    return sift_c_in_do_the_column_of_who_only_members_1(
+        b,
+        (
+            b.state.Creature_fighting
+            & (
+                do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
+                if (<int>b.tables.node_values[b.tables.node_arguments[node] + 1] != 0)
+                else b.tables.Creature_all
+            )
+        )
+        & ~b.state.Creature_dying,
+        who_result
+    )
 
 
 # std/english/choices.rules:84  target "up to {most: 1..9} {members: plural} of your choice":
@@ -51132,7 +54578,6 @@ cdef uint64_t do_up_to_most_members_of_your_choice(Battle *b, int node, int hold
             node = frame[1]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_CHOICES + 84)
     picked = 0
     turns_left = <int>b.tables.node_values[b.tables.node_arguments[node]]
     while not (turns_left <= 0):
@@ -51248,7 +54693,7 @@ cdef uint64_t do_members(Battle *b, int node, int holder) noexcept nogil:
             RESUME_AT(0)
         fail(b, FAULT_NONE_USED, 0)
     count_turns(b, 1, LINE_OF_CHOICES + 31)
-    found = do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder) & ~b.state.Creature_dying
+    found = eligible(b, do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder))
     if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2]:
         found = found & ~b.state.exempt
     argument = (
@@ -51289,10 +54734,8 @@ cdef uint64_t do_most_random_members(Battle *b, int node, int holder) noexcept n
             node = frame[1]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_CHOICES + 115)
-    choices = (
-        (do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder) & b.state.Creature_fighting)
-        & ~b.state.Creature_dying
+    choices = eligible(
+        b, do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder) & b.state.Creature_fighting
     )
     picked = 0
     turns_left = least(<int>b.tables.node_values[b.tables.node_arguments[node]], count(choices))
@@ -51482,6 +54925,99 @@ cdef uint64_t do_one_and_and_also_other(Battle *b, int node, int holder) noexcep
     return one_result | other_result
 
 
+cdef inline uint64_t every_n_in_sift_n_in_empty_places_1_1(Battle *b, uint64_t the_members, int c) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int n = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        n = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(n),
+                not (
+                    (
+                        b.state.Player_army[present(b, b.state.Creature_owner[c], LINE_OF_MOVING + 22)]
+                        & scan(b.state.Creature_column, 32, n)
+                    )
+                    != 0
+                )
+            )
+        )
+    return the_result
+
+
+cdef inline uint64_t every_c_in_sift_n_in_empty_places_1_2(Battle *b, uint64_t the_members, int c) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c_2 = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c_2 = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(c_2),
+                (contains(b.tables.Creature_tagged[Tag_Unit], c_2) != contains(b.tables.Creature_tagged[Tag_Unit], c))
+                and (
+                    not (
+                        0
+                        <= first_safely(
+                            (
+                                b.state.Player_army[present(b, b.state.Creature_owner[c_2], LINE_OF_ARMY_2 + 7)]
+                                & scan(b.state.Creature_column, 32, b.state.Creature_column[c_2])
+                            )
+                            & ~single(c_2)
+                        )
+                    )
+                )
+            )
+        )
+    return the_result
+
+
+cdef inline uint64_t every_n_in_sift_n_in_empty_places_1_3(Battle *b, uint64_t the_members, int c) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int n = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        n = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        count_turns(b, 1, LINE_OF_MOVING + 21)
+        the_result = (
+            the_result
+            | only_if(
+                single(n),
+                every_c_in_sift_n_in_empty_places_1_2(
+                    b,
+                    (
+                        b.state.Player_army[present(b, b.state.Creature_owner[c], LINE_OF_MOVING + 23)]
+                        & scan(b.state.Creature_column, 32, n)
+                    )
+                    & b.state.Creature_fighting,
+                    c
+                )
+                != 0
+            )
+        )
+    return the_result
+
+
+cdef inline uint64_t sift_n_in_empty_places_1(Battle *b, uint64_t the_members, int c, int room) noexcept nogil:
+    cdef uint64_t others_1 = 0
+    others_1 = the_members
+    the_members = every_n_in_sift_n_in_empty_places_1_1(b, the_members, c)
+    others_1 = others_1 & ~the_members
+    others_1 = others_1 & only_if(0xFFFFFFFFFFFFFFFFULL, room == Room_position)
+    others_1 = every_n_in_sift_n_in_empty_places_1_3(b, others_1, c)
+    the_members = the_members | others_1
+    return the_members
+
+
 cdef inline int lowest_n_in_has_room_among_2_1(Battle *b, uint64_t the_members, int player) noexcept nogil:
     cdef int the_best = 0, n = 0, the_value = 0
     cdef bint has_any = 0
@@ -51588,303 +55124,11 @@ cdef bint before_counter_is_taken(Battle *b, int piece, int name) noexcept nogil
     return False
 
 
-cdef inline uint64_t every_item_in_on_gift_is_coming_1(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int item = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        item = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = (
-            the_result
-            | only_if(
-                single(item),
-                (
-                    (
-                        b.state.Card_bearers[item]
-                        | (
-                            (
-                                b.state.Player_army[present(b, b.state.Card_owner[item], LINE_OF_EQUIPMENT + 16)]
-                                & scan(b.state.Creature_column, 32, b.state.Card_site[item])
-                            )
-                            if (
-                                (0 < b.state.Card_site[item])
-                                and <bint>(
-                                    contains(b.memos.stands_surely, item)
-                                    | (RARELY(contains(b.memos.stands_perhaps, item)) and stands_worked_out(b, item))
-                                )
-                            )
-                            else 0
-                        )
-                    )
-                    & b.state.Creature_fighting
-                )
-                != 0
-            )
-        )
-    return the_result
-
-
-# std/english/gifts.rules:29  event gift_is_coming
-cdef void on_gift_is_coming(Battle *b) noexcept nogil:
-    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0
-    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0, Creature_listening = 0
-    count_turns(b, 1, LINE_OF_GIFTS + 29)
-    if b.tables.Card_holders[listener_the_first_time_each_span_when_what] != 0:
-        rest_2 = (
-            sift_Card_listening_in_on_gift_is_coming_1(
-                b, b.tables.Card_printed_on[listener_the_first_time_each_span_when_what]
-            )
-            | (
-                0
-                if (b.tables.Card_indirect[listener_the_first_time_each_span_when_what] == 0)
-                else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_first_time_each_span_when_what])
-            )
-        )
-        while rest_2 != 0:
-            Card_listening = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_GIFTS + 29)
-            cursor_1 = b.tables.Card_first[listener_the_first_time_each_span_when_what][Card_listening]
-            while True:
-                cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
-                if cursor_1 == 0:
-                    break
-                ability_node = cursor_field(cursor_1, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_1 = past_node(cursor_1)
-                count_turns(b, 1, LINE_OF_GIFTS + 29)
-                if <bint>(
-                    usually(
-                        contains(every_item_in_on_gift_is_coming_1(b, b.state.Card_zones[zone_in_play]), Card_listening)
-                    )
-                    | (0 <= ability_slot)
-                ):
-                    the_first_time_each_span_when_what_on_gift_is_c(b, ability_node, Card_listening, ability_slot)
-                if usually(cursor_1 == 0):
-                    break
-    if b.tables.Creature_holders[listener_the_first_time_each_span_when_what_2] != 0:
-        rest_4 = (
-            (b.tables.Creature_printed_on[listener_the_first_time_each_span_when_what_2] & b.state.Creature_fighting)
-            | (
-                0
-                if (b.tables.Creature_indirect[listener_the_first_time_each_span_when_what_2] == 0)
-                else Creature_indirect_holders(
-                    b, b.tables.Creature_indirect[listener_the_first_time_each_span_when_what_2]
-                )
-            )
-        )
-        while rest_4 != 0:
-            Creature_listening = first(rest_4)
-            rest_4 = drop_first(rest_4)
-            count_turns(b, 1, LINE_OF_GIFTS + 29)
-            cursor_3 = b.tables.Creature_first[listener_the_first_time_each_span_when_what_2][Creature_listening]
-            while True:
-                cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
-                if cursor_3 == 0:
-                    break
-                ability_node = cursor_field(cursor_3, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_3 = past_node(cursor_3)
-                if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
-                    the_first_time_each_span_when_what_on_gift_is_c_2(b, ability_node, Creature_listening, ability_slot)
-                if usually(cursor_3 == 0):
-                    break
-    if b.tables.Creature_holders[listener_this_is_spared_the_next_most_damage] != 0:
-        rest_6 = (
-            (b.tables.Creature_printed_on[listener_this_is_spared_the_next_most_damage] & b.state.Creature_fighting)
-            | (
-                0
-                if (b.tables.Creature_indirect[listener_this_is_spared_the_next_most_damage] == 0)
-                else Creature_indirect_holders(
-                    b, b.tables.Creature_indirect[listener_this_is_spared_the_next_most_damage]
-                )
-            )
-        )
-        while rest_6 != 0:
-            Creature_listening = first(rest_6)
-            rest_6 = drop_first(rest_6)
-            count_turns(b, 1, LINE_OF_GIFTS + 29)
-            cursor_5 = b.tables.Creature_first[listener_this_is_spared_the_next_most_damage][Creature_listening]
-            while True:
-                cursor_5 = Creature_next_ability(b, cursor_5, Creature_listening)
-                if cursor_5 == 0:
-                    break
-                ability_node = cursor_field(cursor_5, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_5 = past_node(cursor_5)
-                if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
-                    this_is_spared_the_next_most_damage_on_gift_is(b, ability_node, Creature_listening, ability_slot)
-                if usually(cursor_5 == 0):
-                    break
-
-
-cdef inline uint64_t every_item_in_on_gift_has_come_1(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int item = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        item = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = (
-            the_result
-            | only_if(
-                single(item),
-                (
-                    (
-                        b.state.Card_bearers[item]
-                        | (
-                            (
-                                b.state.Player_army[present(b, b.state.Card_owner[item], LINE_OF_EQUIPMENT + 16)]
-                                & scan(b.state.Creature_column, 32, b.state.Card_site[item])
-                            )
-                            if (
-                                (0 < b.state.Card_site[item])
-                                and <bint>(
-                                    contains(b.memos.stands_surely, item)
-                                    | (RARELY(contains(b.memos.stands_perhaps, item)) and stands_worked_out(b, item))
-                                )
-                            )
-                            else 0
-                        )
-                    )
-                    & b.state.Creature_fighting
-                )
-                != 0
-            )
-        )
-    return the_result
-
-
-# std/english/gifts.rules:30  event gift_has_come
-cdef void on_gift_has_come(Battle *b) noexcept nogil:
-    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0, rest_8 = 0
-    cdef uint64_t cursor_7 = 0
-    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0, Creature_listening = 0
-    count_turns(b, 1, LINE_OF_GIFTS + 30)
-    if RARELY(b.tables.Card_holders[listener_the_first_time_each_span_when_what] != 0):
-        rest_2 = (
-            sift_Card_listening_in_on_gift_has_come_1(
-                b, b.tables.Card_printed_on[listener_the_first_time_each_span_when_what]
-            )
-            | (
-                0
-                if (b.tables.Card_indirect[listener_the_first_time_each_span_when_what] == 0)
-                else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_first_time_each_span_when_what])
-            )
-        )
-        while rest_2 != 0:
-            Card_listening = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_GIFTS + 30)
-            cursor_1 = b.tables.Card_first[listener_the_first_time_each_span_when_what][Card_listening]
-            while True:
-                cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
-                if cursor_1 == 0:
-                    break
-                ability_node = cursor_field(cursor_1, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_1 = past_node(cursor_1)
-                count_turns(b, 1, LINE_OF_GIFTS + 30)
-                if <bint>(
-                    usually(
-                        contains(every_item_in_on_gift_has_come_1(b, b.state.Card_zones[zone_in_play]), Card_listening)
-                    )
-                    | (0 <= ability_slot)
-                ):
-                    the_first_time_each_span_when_what_on_gift_has(b, ability_node, Card_listening, ability_slot)
-                if usually(cursor_1 == 0):
-                    break
-    if RARELY(b.tables.Creature_holders[listener_the_first_time_each_span_when_what_2] != 0):
-        rest_4 = (
-            (b.tables.Creature_printed_on[listener_the_first_time_each_span_when_what_2] & b.state.Creature_fighting)
-            | (
-                0
-                if (b.tables.Creature_indirect[listener_the_first_time_each_span_when_what_2] == 0)
-                else Creature_indirect_holders(
-                    b, b.tables.Creature_indirect[listener_the_first_time_each_span_when_what_2]
-                )
-            )
-        )
-        while rest_4 != 0:
-            Creature_listening = first(rest_4)
-            rest_4 = drop_first(rest_4)
-            count_turns(b, 1, LINE_OF_GIFTS + 30)
-            cursor_3 = b.tables.Creature_first[listener_the_first_time_each_span_when_what_2][Creature_listening]
-            while True:
-                cursor_3 = Creature_next_ability(b, cursor_3, Creature_listening)
-                if cursor_3 == 0:
-                    break
-                ability_node = cursor_field(cursor_3, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_3 = past_node(cursor_3)
-                if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
-                    the_first_time_each_span_when_what_on_gift_has_2(b, ability_node, Creature_listening, ability_slot)
-                if usually(cursor_3 == 0):
-                    break
-    if RARELY(b.tables.Creature_holders[listener_this_is_spared_the_next_most_damage] != 0):
-        rest_6 = (
-            (b.tables.Creature_printed_on[listener_this_is_spared_the_next_most_damage] & b.state.Creature_fighting)
-            | (
-                0
-                if (b.tables.Creature_indirect[listener_this_is_spared_the_next_most_damage] == 0)
-                else Creature_indirect_holders(
-                    b, b.tables.Creature_indirect[listener_this_is_spared_the_next_most_damage]
-                )
-            )
-        )
-        while rest_6 != 0:
-            Creature_listening = first(rest_6)
-            rest_6 = drop_first(rest_6)
-            count_turns(b, 1, LINE_OF_GIFTS + 30)
-            cursor_5 = b.tables.Creature_first[listener_this_is_spared_the_next_most_damage][Creature_listening]
-            while True:
-                cursor_5 = Creature_next_ability(b, cursor_5, Creature_listening)
-                if cursor_5 == 0:
-                    break
-                ability_node = cursor_field(cursor_5, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_5 = past_node(cursor_5)
-                if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
-                    this_is_spared_the_next_most_damage_on_gift_has(b, ability_node, Creature_listening, ability_slot)
-                if usually(cursor_5 == 0):
-                    break
-    if RARELY(b.tables.Creature_holders[listener_this_is_spared_the_next_most_damage] != 0):
-        rest_8 = (
-            (b.tables.Creature_printed_on[listener_this_is_spared_the_next_most_damage] & b.state.Creature_fighting)
-            | (
-                0
-                if (b.tables.Creature_indirect[listener_this_is_spared_the_next_most_damage] == 0)
-                else Creature_indirect_holders(
-                    b, b.tables.Creature_indirect[listener_this_is_spared_the_next_most_damage]
-                )
-            )
-        )
-        while rest_8 != 0:
-            Creature_listening = first(rest_8)
-            rest_8 = drop_first(rest_8)
-            count_turns(b, 1, LINE_OF_GIFTS + 30)
-            cursor_7 = b.tables.Creature_first[listener_this_is_spared_the_next_most_damage][Creature_listening]
-            while True:
-                cursor_7 = Creature_next_ability(b, cursor_7, Creature_listening)
-                if cursor_7 == 0:
-                    break
-                ability_node = cursor_field(cursor_7, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_7, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_7 = past_node(cursor_7)
-                if <bint>(usually(contains(b.state.Creature_fighting, Creature_listening)) | (0 <= ability_slot)):
-                    this_is_spared_the_next_most_damage_on_gift_has_2(b, ability_node, Creature_listening, ability_slot)
-                if usually(cursor_7 == 0):
-                    break
-
-
-# std/english/gifts.rules:26  event is_given_a_line(piece: Piece, giver: Player)
+# std/english/gifts.rules:23  event is_given_a_line(piece: Piece, giver: Player)
 cdef void on_is_given_a_line(Battle *b, int piece, int giver) noexcept nogil:
     cdef uint64_t cursor_1 = 0
     cdef int ability_node = 0, ability_slot = 0
-    count_turns(b, 1, LINE_OF_GIFTS + 26)
+    count_turns(b, 1, LINE_OF_GIFTS + 23)
     if contains(b.tables.Creature_holders[listener_this_skips_its_next_attack], piece):
         cursor_1 = b.tables.Creature_first[listener_this_skips_its_next_attack][piece]
         while True:
@@ -51949,7 +55193,39 @@ cdef inline int pick_one(Battle *b, int player, uint64_t choices, bint is_harm, 
     return chosen_3
 
 
-cdef inline uint64_t every_c_in_sift_c_in_do_the_column_of_who_1_1(
+cdef inline uint64_t every_c_in_sift_c_in_do_a_whole_column_with_a_an(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t the_result = 0, rest_1 = 0
+    cdef int c = 0
+    the_result = 0
+    rest_1 = the_members
+    while rest_1 != 0:
+        c = first(rest_1)
+        rest_1 = drop_first(rest_1)
+        the_result = (
+            the_result
+            | only_if(
+                single(c),
+                <bint>(
+                    <int>b.memos.spell_affects[present(b, b.state.spell_now, LINE_OF_COLUMNS + 42)][c]
+                    if usually(b.memos.spell_affects[present(b, b.state.spell_now, LINE_OF_COLUMNS + 42)][c] != -32768)
+                    else <int>spell_affects_worked_out(b, present(b, b.state.spell_now, LINE_OF_COLUMNS + 42), c)
+                )
+            )
+        )
+    return the_result
+
+
+cdef inline uint64_t sift_c_in_do_a_whole_column_with_a_an_members_in(Battle *b, uint64_t the_members) noexcept nogil:
+    cdef uint64_t others_1 = 0
+    others_1 = the_members
+    the_members = the_members & only_if(0xFFFFFFFFULL, not (0 <= b.state.spell_now))
+    others_1 = others_1 & ~the_members
+    others_1 = every_c_in_sift_c_in_do_a_whole_column_with_a_an(b, others_1)
+    the_members = the_members | others_1
+    return the_members
+
+
+cdef inline uint64_t every_c_in_sift_c_in_do_the_column_of_who_only_m(
     Battle *b, uint64_t the_members, uint64_t who_result
 ) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
@@ -51976,7 +55252,7 @@ cdef inline uint64_t every_c_in_sift_c_in_do_the_column_of_who_1_1(
     return the_result
 
 
-cdef inline uint64_t every_c_in_sift_c_in_do_the_column_of_who_1_2(Battle *b, uint64_t the_members) noexcept nogil:
+cdef inline uint64_t every_c_in_sift_c_in_do_the_column_of_who_only_m_2(Battle *b, uint64_t the_members) noexcept nogil:
     cdef uint64_t the_result = 0, rest_1 = 0
     cdef int c = 0
     the_result = 0
@@ -51989,24 +55265,24 @@ cdef inline uint64_t every_c_in_sift_c_in_do_the_column_of_who_1_2(Battle *b, ui
             | only_if(
                 single(c),
                 <bint>(
-                    <int>b.memos.spell_affects[present(b, b.state.spell_now, LINE_OF_COLUMNS + 28)][c]
-                    if usually(b.memos.spell_affects[present(b, b.state.spell_now, LINE_OF_COLUMNS + 28)][c] != -32768)
-                    else <int>spell_affects_worked_out(b, present(b, b.state.spell_now, LINE_OF_COLUMNS + 28), c)
+                    <int>b.memos.spell_affects[present(b, b.state.spell_now, LINE_OF_COLUMNS + 30)][c]
+                    if usually(b.memos.spell_affects[present(b, b.state.spell_now, LINE_OF_COLUMNS + 30)][c] != -32768)
+                    else <int>spell_affects_worked_out(b, present(b, b.state.spell_now, LINE_OF_COLUMNS + 30), c)
                 )
             )
         )
     return the_result
 
 
-cdef inline uint64_t sift_c_in_do_the_column_of_who_1(
+cdef inline uint64_t sift_c_in_do_the_column_of_who_only_members_1(
     Battle *b, uint64_t the_members, uint64_t who_result
 ) noexcept nogil:
     cdef uint64_t others_1 = 0
-    the_members = every_c_in_sift_c_in_do_the_column_of_who_1_1(b, the_members, who_result)
+    the_members = every_c_in_sift_c_in_do_the_column_of_who_only_m(b, the_members, who_result)
     others_1 = the_members
     the_members = the_members & only_if(0xFFFFFFFFULL, not (0 <= b.state.spell_now))
     others_1 = others_1 & ~the_members
-    others_1 = every_c_in_sift_c_in_do_the_column_of_who_1_2(b, others_1)
+    others_1 = every_c_in_sift_c_in_do_the_column_of_who_only_m_2(b, others_1)
     the_members = the_members | others_1
     return the_members
 
@@ -52034,219 +55310,7 @@ cdef inline bint this_bears_a_name_counter_before_counter_is_tak(
     return cancelled
 
 
-cdef inline uint64_t every_item_in_sift_Card_listening_in_on_gift_is(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int item = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        item = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = (
-            the_result
-            | only_if(
-                single(item),
-                (
-                    (
-                        b.state.Card_bearers[item]
-                        | (
-                            (
-                                b.state.Player_army[present(b, b.state.Card_owner[item], LINE_OF_EQUIPMENT + 16)]
-                                & scan(b.state.Creature_column, 32, b.state.Card_site[item])
-                            )
-                            if (
-                                (0 < b.state.Card_site[item])
-                                and <bint>(
-                                    contains(b.memos.stands_surely, item)
-                                    | (RARELY(contains(b.memos.stands_perhaps, item)) and stands_worked_out(b, item))
-                                )
-                            )
-                            else 0
-                        )
-                    )
-                    & b.state.Creature_fighting
-                )
-                != 0
-            )
-        )
-    return the_result
-
-
-cdef inline uint64_t sift_Card_listening_in_on_gift_is_coming_1(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t same_for_all_1 = 0
-    if the_members != 0:
-        same_for_all_1 = every_item_in_sift_Card_listening_in_on_gift_is(b, b.state.Card_zones[zone_in_play])
-        the_members = the_members & same_for_all_1
-    return the_members
-
-
-# std/english/frames.rules:18  on gift_is_coming: older_gifts += 1
-cdef inline void the_first_time_each_span_when_what_on_gift_is_c(
-    Battle *b, int node, int holder, int lasting_slot
-) noexcept nogil:
-    if is_logging(b): log_event(b, FIRED_SITE, node)
-    b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = within(
-        b,
-        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] + 1,
-        0,
-        9999,
-        LINE_OF_FRAMES + 18
-    )
-    b.control.changed = b.control.changed | 0x4ULL
-
-
-# std/english/frames.rules:18  on gift_is_coming: older_gifts += 1
-cdef inline void the_first_time_each_span_when_what_on_gift_is_c_2(
-    Battle *b, int node, int holder, int lasting_slot
-) noexcept nogil:
-    if is_logging(b): log_event(b, FIRED_SITE, node)
-    b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = within(
-        b,
-        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] + 1,
-        0,
-        9999,
-        LINE_OF_FRAMES + 18
-    )
-    b.control.changed = b.control.changed | 0x4ULL
-
-
-# std/english/damage.rules:73  on gift_is_coming:
-cdef inline void this_is_spared_the_next_most_damage_on_gift_is(
-    Battle *b, int node, int holder, int lasting_slot
-) noexcept nogil:
-    if is_logging(b): log_event(b, FIRED_SITE, node)
-    b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 3)] = within(
-        b,
-        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 3)] + 1,
-        0,
-        9999,
-        LINE_OF_DAMAGE + 74
-    )
-    b.memory[(b.tables.node_memory[node] + 2) + ((holder * b.tables.node_shared[node]) * 3)] = 1
-    b.control.changed = b.control.changed | 0x4ULL
-
-
-cdef inline uint64_t every_item_in_sift_Card_listening_in_on_gift_has(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t the_result = 0, rest_1 = 0
-    cdef int item = 0
-    the_result = 0
-    rest_1 = the_members
-    while rest_1 != 0:
-        item = first(rest_1)
-        rest_1 = drop_first(rest_1)
-        the_result = (
-            the_result
-            | only_if(
-                single(item),
-                (
-                    (
-                        b.state.Card_bearers[item]
-                        | (
-                            (
-                                b.state.Player_army[present(b, b.state.Card_owner[item], LINE_OF_EQUIPMENT + 16)]
-                                & scan(b.state.Creature_column, 32, b.state.Card_site[item])
-                            )
-                            if (
-                                (0 < b.state.Card_site[item])
-                                and <bint>(
-                                    contains(b.memos.stands_surely, item)
-                                    | (RARELY(contains(b.memos.stands_perhaps, item)) and stands_worked_out(b, item))
-                                )
-                            )
-                            else 0
-                        )
-                    )
-                    & b.state.Creature_fighting
-                )
-                != 0
-            )
-        )
-    return the_result
-
-
-cdef inline uint64_t sift_Card_listening_in_on_gift_has_come_1(Battle *b, uint64_t the_members) noexcept nogil:
-    cdef uint64_t same_for_all_1 = 0
-    if the_members != 0:
-        same_for_all_1 = every_item_in_sift_Card_listening_in_on_gift_has(b, b.state.Card_zones[zone_in_play])
-        the_members = the_members & same_for_all_1
-    return the_members
-
-
-# std/english/frames.rules:19  on gift_has_come:
-cdef inline void the_first_time_each_span_when_what_on_gift_has(
-    Battle *b, int node, int holder, int lasting_slot
-) noexcept nogil:
-    if is_logging(b): log_event(b, FIRED_SITE, node)
-    if 0 < b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]:
-        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = within(
-            b,
-            b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] - 1,
-            0,
-            9999,
-            LINE_OF_FRAMES + 20
-        )
-        b.control.changed = b.control.changed | 0x4ULL
-    else:
-        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
-        b.control.changed = b.control.changed | 0x4ULL
-
-
-# std/english/frames.rules:19  on gift_has_come:
-cdef inline void the_first_time_each_span_when_what_on_gift_has_2(
-    Battle *b, int node, int holder, int lasting_slot
-) noexcept nogil:
-    if is_logging(b): log_event(b, FIRED_SITE, node)
-    if 0 < b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]:
-        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = within(
-            b,
-            b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] - 1,
-            0,
-            9999,
-            LINE_OF_FRAMES + 20
-        )
-        b.control.changed = b.control.changed | 0x4ULL
-    else:
-        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
-        b.control.changed = b.control.changed | 0x4ULL
-
-
-# std/english/damage.rules:76  on gift_has_come:
-cdef inline void this_is_spared_the_next_most_damage_on_gift_has(
-    Battle *b, int node, int holder, int lasting_slot
-) noexcept nogil:
-    if is_logging(b): log_event(b, FIRED_SITE, node)
-    if 0 < b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 3)]:
-        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 3)] = within(
-            b,
-            b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 3)] - 1,
-            0,
-            9999,
-            LINE_OF_DAMAGE + 77
-        )
-        b.control.changed = b.control.changed | 0x4ULL
-    else:
-        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)] = (
-            most(
-                -9999,
-                b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)]
-                - <int>b.tables.node_values[b.tables.node_arguments[node]]
-            )
-            if <bint>b.memory[(b.tables.node_memory[node] + 2) + ((holder * b.tables.node_shared[node]) * 3)]
-            else 0
-        )
-        b.control.changed = b.control.changed | 0x4ULL
-
-
-# std/english/damage.rules:79  on gift_has_come at 1: adds_up = false
-cdef inline void this_is_spared_the_next_most_damage_on_gift_has_2(
-    Battle *b, int node, int holder, int lasting_slot
-) noexcept nogil:
-    if is_logging(b): log_event(b, FIRED_SITE, node)
-    b.memory[(b.tables.node_memory[node] + 2) + ((holder * b.tables.node_shared[node]) * 3)] = 0
-    b.control.changed = b.control.changed | 0x4ULL
-
-
-# finalwar/words/attacks.rules:160  on is_given_a_line(this, _) if actor == this: earned_just_now = true
+# finalwar/words/attacks.rules:171  on is_given_a_line(this, _) if actor == this: earned_just_now = true
 cdef inline void this_skips_its_next_attack_on_is_given_a_line(
     Battle *b, int node, int holder, int lasting_slot, int piece, int giver
 ) noexcept nogil:
@@ -52267,7 +55331,7 @@ cdef uint64_t Creature_glance_at_abilities_with_care(Battle *b, uint64_t cursor,
             rest = (position + 1) if (b.tables.node_cells[position + 1] != 0) else 0
             return make_cursor(node, rest, 0, 0)
         elif b.tables.node_route[node] == route_lasting:
-            b.memos.read_so_far = b.memos.read_so_far | 0x20ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
             if b.control.header.rows == 0:
                 return 0
         else:
@@ -52288,7 +55352,7 @@ cdef uint64_t Card_glance_at_abilities_with_care(Battle *b, uint64_t cursor, int
             rest = (position + 1) if (b.tables.node_cells[position + 1] != 0) else 0
             return make_cursor(node, rest, 0, 0)
         elif b.tables.node_route[node] == route_lasting:
-            b.memos.read_so_far = b.memos.read_so_far | 0x20ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
             if b.control.header.rows == 0:
                 return 0
         else:
@@ -52394,7 +55458,7 @@ cdef uint64_t Creature_indirect_holders_afresh(Battle *b, int position) noexcept
         if b.tables.node_route[node] == route_lasting:
             next_slot = 0
             while True:
-                b.memos.read_so_far = b.memos.read_so_far | 0x20ULL
+                b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
                 if b.control.header.rows <= next_slot:
                     break
                 count_turns(b, 1, LINE_OF_PIECES + 22)
@@ -52443,7 +55507,7 @@ cdef uint64_t Card_indirect_holders_afresh(Battle *b, int position) noexcept nog
         if b.tables.node_route[node] == route_lasting:
             next_slot = 0
             while True:
-                b.memos.read_so_far = b.memos.read_so_far | 0x20ULL
+                b.memos.read_so_far = b.memos.read_so_far | 0x10ULL
                 if b.control.header.rows <= next_slot:
                     break
                 count_turns(b, 1, LINE_OF_PIECES + 47)
@@ -52656,45 +55720,9 @@ cdef uint64_t Creature_granted_to_afresh(Battle *b, int node) noexcept nogil:
         return granted_by_in_reply_ability(b, b.tables.node_grantor[node], node)
     elif selected == phrase_the_Hero_with_this_Item_has_ability:
         return granted_by_the_Hero_with_this_Item_has_ability(b, b.tables.node_grantor[node], node)
+    elif selected == phrase_ability_spares_members:
+        return granted_by_ability_spares_members(b, b.tables.node_grantor[node], node)
     return 0
-
-
-cdef uint64_t renew_change_shootable_kept(
-    Battle *b, uint64_t value_so_far, int attacker, uint64_t victims
-) noexcept nogil:
-    cdef int fact = 0
-    cdef uint64_t the_answer = 0, read_before = 0
-    cdef bint is_right = 0
-    if (b.control.changed & b.memos.read_by_any_fact) != 0:
-        forget_stale_facts(b)
-        fact = b.memos.slot_of_change_shootable_kept[attacker]
-        if (
-            (holds(&b.memos.fresh_facts, fact) and (b.memos.kept_argument_0_as_set_of_Creature[fact] == value_so_far))
-            and (b.memos.kept_argument_2_as_set_of_Creature[fact] == victims)
-        ):
-            b.memos.read_so_far = b.memos.read_so_far | b.memos.read_by_fact[fact]
-            the_answer = b.memos.kept_answer_as_set_of_Creature[fact]
-            if checks_facts():
-                read_before = b.memos.read_so_far
-                is_right = confirm(the_answer == change_shootable_kept_afresh(b, value_so_far, attacker, victims))
-                b.memos.read_so_far = read_before
-            return the_answer
-    read_before = b.memos.read_so_far
-    b.memos.read_so_far = 0
-    the_answer = change_shootable_kept_afresh(b, value_so_far, attacker, victims)
-    fact = keep_fact(b, b.memos.slot_of_change_shootable_kept[attacker], read_before)
-    b.memos.slot_of_change_shootable_kept[attacker] = fact
-    b.memos.kept_argument_0_as_set_of_Creature[fact] = value_so_far
-    b.memos.kept_argument_2_as_set_of_Creature[fact] = victims
-    b.memos.kept_answer_as_set_of_Creature[fact] = the_answer
-    return the_answer
-
-
-# finalwar/rules/actions.rules:84  value shootable(attacker: Creature, victims: set of Creature): set of Creature = vict
-cdef uint64_t change_shootable_kept_afresh(
-    Battle *b, uint64_t value_so_far, int attacker, uint64_t victims
-) noexcept nogil:
-    return change_shootable(b, value_so_far, attacker, victims)
 
 
 cdef uint64_t renew_Creature_tagged_now_1(Battle *b, int tag) noexcept nogil:
@@ -52787,6 +55815,78 @@ cdef int renew_change_target_number_kept(Battle *b, int value_so_far, int attack
 # finalwar/rules/attacks.rules:19  value target_number(attacker: Creature, victim: Creature): number shown as "the roll
 cdef int change_target_number_kept_afresh(Battle *b, int value_so_far, int attacker, int victim) noexcept nogil:
     return change_target_number(b, value_so_far, attacker, victim)
+
+
+cdef uint64_t renew_change_shootable_kept(
+    Battle *b, uint64_t value_so_far, int attacker, uint64_t victims
+) noexcept nogil:
+    cdef int fact = 0
+    cdef uint64_t the_answer = 0, read_before = 0
+    cdef bint is_right = 0
+    if (b.control.changed & b.memos.read_by_any_fact) != 0:
+        forget_stale_facts(b)
+        fact = b.memos.slot_of_change_shootable_kept[attacker]
+        if (
+            (holds(&b.memos.fresh_facts, fact) and (b.memos.kept_argument_0_as_set_of_Creature[fact] == value_so_far))
+            and (b.memos.kept_argument_2_as_set_of_Creature[fact] == victims)
+        ):
+            b.memos.read_so_far = b.memos.read_so_far | b.memos.read_by_fact[fact]
+            the_answer = b.memos.kept_answer_as_set_of_Creature[fact]
+            if checks_facts():
+                read_before = b.memos.read_so_far
+                is_right = confirm(the_answer == change_shootable_kept_afresh(b, value_so_far, attacker, victims))
+                b.memos.read_so_far = read_before
+            return the_answer
+    read_before = b.memos.read_so_far
+    b.memos.read_so_far = 0
+    the_answer = change_shootable_kept_afresh(b, value_so_far, attacker, victims)
+    fact = keep_fact(b, b.memos.slot_of_change_shootable_kept[attacker], read_before)
+    b.memos.slot_of_change_shootable_kept[attacker] = fact
+    b.memos.kept_argument_0_as_set_of_Creature[fact] = value_so_far
+    b.memos.kept_argument_2_as_set_of_Creature[fact] = victims
+    b.memos.kept_answer_as_set_of_Creature[fact] = the_answer
+    return the_answer
+
+
+# finalwar/rules/actions.rules:84  value shootable(attacker: Creature, victims: set of Creature): set of Creature = vict
+cdef uint64_t change_shootable_kept_afresh(
+    Battle *b, uint64_t value_so_far, int attacker, uint64_t victims
+) noexcept nogil:
+    return change_shootable(b, value_so_far, attacker, victims)
+
+
+cdef uint64_t renew_change_spell_targets_kept(Battle *b, uint64_t value_so_far, int spell, int caster) noexcept nogil:
+    cdef int fact = 0
+    cdef uint64_t the_answer = 0, read_before = 0
+    cdef bint is_right = 0
+    if (b.control.changed & b.memos.read_by_any_fact) != 0:
+        forget_stale_facts(b)
+        fact = b.memos.slot_of_change_spell_targets_kept[spell]
+        if (
+            (holds(&b.memos.fresh_facts, fact) and (b.memos.kept_argument_0_as_set_of_Creature[fact] == value_so_far))
+            and (b.memos.kept_argument_2_as_number[fact] == caster)
+        ):
+            b.memos.read_so_far = b.memos.read_so_far | b.memos.read_by_fact[fact]
+            the_answer = b.memos.kept_answer_as_set_of_Creature[fact]
+            if checks_facts():
+                read_before = b.memos.read_so_far
+                is_right = confirm(the_answer == change_spell_targets_kept_afresh(b, value_so_far, spell, caster))
+                b.memos.read_so_far = read_before
+            return the_answer
+    read_before = b.memos.read_so_far
+    b.memos.read_so_far = 0
+    the_answer = change_spell_targets_kept_afresh(b, value_so_far, spell, caster)
+    fact = keep_fact(b, b.memos.slot_of_change_spell_targets_kept[spell], read_before)
+    b.memos.slot_of_change_spell_targets_kept[spell] = fact
+    b.memos.kept_argument_0_as_set_of_Creature[fact] = value_so_far
+    b.memos.kept_argument_2_as_number[fact] = caster
+    b.memos.kept_answer_as_set_of_Creature[fact] = the_answer
+    return the_answer
+
+
+# finalwar/rules/spells.rules:14  value spell_targets(spell: Card, caster: Creature): set of Creature = card_targets(spe
+cdef uint64_t change_spell_targets_kept_afresh(Battle *b, uint64_t value_so_far, int spell, int caster) noexcept nogil:
+    return change_spell_targets(b, value_so_far, spell, caster)
 
 
 cdef uint64_t renew_Card_tagged_now_2(Battle *b, int tag) noexcept nogil:
@@ -52912,7 +56012,7 @@ cdef void prepare_tables(void *control, void *given) noexcept nogil:
 
 
 cdef void prepare(Control *control) noexcept nogil:
-    control.stack_needed = 5552000
+    control.stack_needed = 5728000
     control.turns_left = control.attempt_turns_left = INT32_MAX
     survives(control, prepare_tables, NULL)
 
@@ -52973,7 +56073,7 @@ def rules():
     cdef Battle *b = <Battle *>&RULES  # Any address serves to work out offsets.
     RULES.battle_size, RULES.state_size = sizeof(Battle), sizeof(Header) + sizeof(Variables)
     RULES.tables_offset, RULES.tables_size = <size_t>&b.tables - <size_t>b, sizeof(Tables)
-    if RULES.state_size != 2280 or <size_t>&b.state - <size_t>b != sizeof(Control):
+    if RULES.state_size != 2312 or <size_t>&b.state - <size_t>b != sizeof(Control):
         raise ImportError("this C compiler lays out structs in an unforeseen way")
     RULES.most_options, RULES.most_rows = 1024, 8192
     RULES.most_memory, RULES.row_size = sizeof(b.memory), sizeof(Lasting)

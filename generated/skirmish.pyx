@@ -125,6 +125,7 @@ cdef struct Tables:
     int16_t node_parent "of_node_parent"[1024]
     uint16_t node_phrase "of_node_phrase"[1024]
     int16_t node_source "of_node_source"[1024]
+    int16_t node_to_next_memory "of_node_to_next_memory"[1024]
     uint8_t Card_printed_tags "of_Card_printed_tags"[40][1]
     int8_t Card_Attack "of_Card_Attack"[40][1]
     int8_t Card_Cost "of_Card_Cost"[40][1]
@@ -233,9 +234,9 @@ cdef enum:
     CHANGE_AT_DAMAGE_59 = 10
     CHANGE_AT_DAMAGE_62 = 8
     CHANGE_AT_DAMAGE_66 = 6
-    CHANGE_AT_DAMAGE_83 = 2
-    CHANGE_AT_DAMAGE_90 = 14
-    CHANGE_AT_DAMAGE_94 = 4
+    CHANGE_AT_DAMAGE_78 = 2
+    CHANGE_AT_DAMAGE_85 = 14
+    CHANGE_AT_DAMAGE_89 = 4
     CHANGE_AT_SKIRMISH_36 = 36
     CHOICE_AT_CHOICES_107 = 31
     CHOICE_AT_CHOICES_18 = 38
@@ -279,8 +280,8 @@ cdef enum:
     NOTE_AT_DAMAGE_35 = 18
     NOTE_AT_DAMAGE_53 = 13
     NOTE_AT_DAMAGE_65 = 7
-    NOTE_AT_DAMAGE_80 = 3
-    NOTE_AT_DAMAGE_93 = 5
+    NOTE_AT_DAMAGE_72 = 3
+    NOTE_AT_DAMAGE_88 = 5
     OPTION_ATTACK_WITH = 166
     OPTION_DISCARD = 83
     OPTION_DO_NOT_PICK = 123
@@ -322,15 +323,13 @@ cdef enum:
     hook_attacks_2 = 2
     hook_dust_settles = 4
     hook_falls = 5
-    hook_gift_has_come = 7
-    hook_gift_is_coming = 8
-    hook_guarded = 9
-    hook_hits = 10
-    hook_hurt = 11
-    hook_hurt_2 = 12
-    hook_played = 13
-    hook_turn_ends = 14
-    hook_turn_starts = 15
+    hook_guarded = 7
+    hook_hits = 8
+    hook_hurt = 9
+    hook_hurt_2 = 10
+    hook_played = 11
+    hook_turn_ends = 12
+    hook_turn_starts = 13
     kind_Card = 0
     listener_Attack = 54
     listener_Guard = 58
@@ -346,7 +345,6 @@ cdef enum:
     listener_has_died_this_span = 9
     listener_has_hit_this_span = 10
     listener_has_taken_damage_this_span = 11
-    listener_the_first_time_each_span_when_what = 12
     listener_the_number_of_times_that_who_has_attack = 13
     listener_the_number_of_times_that_who_has_died_t_ = 14
     listener_the_number_of_times_that_who_has_hit_th = 15
@@ -396,7 +394,7 @@ cdef enum:
     phrase_a_an_members_of_your_opponent_s_choice = 4
     phrase_a_random_members = 9
     phrase_anything_but_other = 10
-    phrase_base_at_most_most = 150
+    phrase_base_at_most_most = 151
     phrase_choose_one_one_other = 20
     phrase_choose_who = 21
     phrase_damage = 22
@@ -412,7 +410,7 @@ cdef enum:
     phrase_even = 32
     phrase_exactly_limit = 33
     phrase_except_for_members_rest = 34
-    phrase_factor_times_base = 153
+    phrase_factor_times_base = 154
     phrase_fighter = 35
     phrase_fighter_2 = 36
     phrase_for_who_rest = 37
@@ -444,99 +442,101 @@ cdef enum:
     phrase_it_is_not_true_that_test = 63
     phrase_it_is_your_turn = 64
     phrase_less_than_limit = 65
-    phrase_limit_or_less = 155
-    phrase_limit_or_more = 156
-    phrase_limit_rest = 154
+    phrase_limit_or_less = 156
+    phrase_limit_or_more = 157
+    phrase_limit_rest = 155
     phrase_limit_when_what = 8
     phrase_lose_n_morale = 66
-    phrase_measured_is_test = 157
-    phrase_members = 162
-    phrase_members_2 = 163
-    phrase_members_other_than_others = 158
-    phrase_members_that_which = 159
-    phrase_members_with_the_highest_which = 160
-    phrase_members_with_the_lowest_which = 161
+    phrase_measured_is_test = 158
+    phrase_members = 163
+    phrase_members_2 = 164
+    phrase_members_other_than_others = 159
+    phrase_members_that_which = 160
+    phrase_members_with_the_highest_which = 161
+    phrase_members_with_the_lowest_which = 162
     phrase_more_than_limit = 67
-    phrase_most_members_of_your_choice = 165
-    phrase_most_per_span = 166
-    phrase_most_random_members = 164
-    phrase_n = 168
-    phrase_non_which = 68
-    phrase_odd = 69
-    phrase_one_and_and_also_other = 181
-    phrase_one_and_other = 172
-    phrase_one_and_other_2 = 174
-    phrase_one_and_other_3 = 175
-    phrase_one_and_rest = 177
-    phrase_one_minus_other = 169
+    phrase_most_members_of_your_choice = 166
+    phrase_most_per_span = 167
+    phrase_most_random_members = 165
+    phrase_n = 169
+    phrase_neither_one_nor_other = 68
+    phrase_non_which = 69
+    phrase_odd = 70
+    phrase_one_and_and_also_other = 182
+    phrase_one_and_other = 173
+    phrase_one_and_other_2 = 175
+    phrase_one_and_other_3 = 176
+    phrase_one_and_rest = 178
+    phrase_one_minus_other = 170
     phrase_one_or_other = 1
-    phrase_one_or_other_2 = 171
-    phrase_one_or_other_3 = 173
-    phrase_one_or_other_4 = 176
-    phrase_one_or_other_5 = 179
-    phrase_one_or_other_6 = 180
-    phrase_one_or_rest = 178
-    phrase_one_plus_other = 170
-    phrase_opening_if_you_do_rest = 182
-    phrase_opening_rest = 184
-    phrase_opening_then_and_and_rest = 183
-    phrase_prevent_it = 71
-    phrase_prevent_points_of_that_damage = 72
-    phrase_price_to_rest = 185
+    phrase_one_or_other_2 = 172
+    phrase_one_or_other_3 = 174
+    phrase_one_or_other_4 = 177
+    phrase_one_or_other_5 = 180
+    phrase_one_or_other_6 = 181
+    phrase_one_or_rest = 179
+    phrase_one_plus_other = 171
+    phrase_opening_if_you_do_rest = 183
+    phrase_opening_rest = 185
+    phrase_opening_then_and_and_rest = 184
+    phrase_prevent_it = 72
+    phrase_prevent_points_of_that_damage = 73
+    phrase_price_to_rest = 186
     phrase_remaining_Health_current_Health_Health_le = 6
-    phrase_rest = 195
-    phrase_set_the_Attack_of_who_to_that_of_model_en = 73
-    phrase_set_the_Health_of_who_to_that_of_model_en = 74
-    phrase_spend_n_morale = 75
-    phrase_tag = 186
-    phrase_tag_2 = 187
-    phrase_that_members = 77
-    phrase_that_much = 76
-    phrase_the_affected_fighter = 78
-    phrase_the_chosen_fighter = 79
-    phrase_the_enemy_loses_points_morale = 198
-    phrase_the_first_time_each_span_when_what = 80
-    phrase_the_members_that_which = 94
-    phrase_the_number_of_cards_in_your_hand = 81
-    phrase_the_number_of_cards_in_your_opponent_s_ha = 82
-    phrase_the_number_of_members = 88
-    phrase_the_number_of_members_in_play_or_not = 89
-    phrase_the_number_of_times_that_who_has_attacked = 83
-    phrase_the_number_of_times_that_who_has_died_thi = 84
-    phrase_the_number_of_times_that_who_has_hit_this = 85
-    phrase_the_number_of_times_that_who_has_taken_da = 86
-    phrase_the_number_of_times_that_who_was_played_t_ = 87
-    phrase_the_number_of_whom_that_who_has_hit_this = 90
-    phrase_the_one_just_named = 91
-    phrase_the_triggering_fighter = 92
-    phrase_the_turn_number = 93
-    phrase_the_which_of_who = 95
-    phrase_there_is_a_an_members = 96
-    phrase_there_is_no_members = 97
-    phrase_they = 98
-    phrase_this = 99
-    phrase_turn = 123
-    phrase_undamaged = 125
-    phrase_until_the_end_of_the_game = 126
-    phrase_until_the_end_of_the_next_turn = 127
-    phrase_until_the_end_of_the_turn = 128
-    phrase_up_to_most_members_of_your_choice = 129
-    phrase_was_hit_this_span = 130
-    phrase_was_played_this_span = 131
-    phrase_what = 188
-    phrase_which_members = 190
-    phrase_while_test_limit_when_what = 143
+    phrase_rest = 196
+    phrase_set_the_Attack_of_who_to_that_of_model_en = 74
+    phrase_set_the_Health_of_who_to_that_of_model_en = 75
+    phrase_spend_n_morale = 76
+    phrase_tag = 187
+    phrase_tag_2 = 188
+    phrase_that_members = 78
+    phrase_that_much = 77
+    phrase_the_affected_fighter = 79
+    phrase_the_chosen_fighter = 80
+    phrase_the_enemy_loses_points_morale = 199
+    phrase_the_first_time_each_span_when_what = 81
+    phrase_the_members_that_which = 95
+    phrase_the_number_of_cards_in_your_hand = 82
+    phrase_the_number_of_cards_in_your_opponent_s_ha = 83
+    phrase_the_number_of_members = 89
+    phrase_the_number_of_members_in_play_or_not = 90
+    phrase_the_number_of_times_that_who_has_attacked = 84
+    phrase_the_number_of_times_that_who_has_died_thi = 85
+    phrase_the_number_of_times_that_who_has_hit_this = 86
+    phrase_the_number_of_times_that_who_has_taken_da = 87
+    phrase_the_number_of_times_that_who_was_played_t_ = 88
+    phrase_the_number_of_whom_that_who_has_hit_this = 91
+    phrase_the_one_just_named = 92
+    phrase_the_triggering_fighter = 93
+    phrase_the_turn_number = 94
+    phrase_the_which_of_who = 96
+    phrase_there_is_a_an_members = 97
+    phrase_there_is_no_members = 98
+    phrase_they = 99
+    phrase_this = 100
+    phrase_this_is_spared_the_next_most_damage = 117
+    phrase_turn = 124
+    phrase_undamaged = 126
+    phrase_until_the_end_of_the_game = 127
+    phrase_until_the_end_of_the_next_turn = 128
+    phrase_until_the_end_of_the_turn = 129
+    phrase_up_to_most_members_of_your_choice = 130
+    phrase_was_hit_this_span = 131
+    phrase_was_played_this_span = 132
+    phrase_what = 189
+    phrase_which_members = 191
+    phrase_while_test_limit_when_what = 144
     phrase_while_test_who_has_have_ability = 7
-    phrase_who = 191
-    phrase_who_gains_gain_ability_ending_times_times = 194
-    phrase_who_if_a_an_members = 192
-    phrase_who_which = 193
-    phrase_you_may_rest = 144
-    phrase_your_morale = 145
-    phrase_your_opponent_discards_n_card_s = 146
-    phrase_your_opponent_discards_n_random_card_s = 147
-    phrase_your_opponent_draws_n_card_s = 148
-    phrase_your_opponent_loses_n_morale = 149
+    phrase_who = 192
+    phrase_who_gains_gain_ability_ending_times_times = 195
+    phrase_who_if_a_an_members = 193
+    phrase_who_which = 194
+    phrase_you_may_rest = 145
+    phrase_your_morale = 146
+    phrase_your_opponent_discards_n_card_s = 147
+    phrase_your_opponent_discards_n_random_card_s = 148
+    phrase_your_opponent_draws_n_card_s = 149
+    phrase_your_opponent_loses_n_morale = 150
     points_of_at_the_end_of_each_turn_on_turn_ends = 51
     points_of_at_the_end_of_your_opponent_s_turn_on = 52
     points_of_at_the_end_of_your_turn_on_turn_ends = 53
@@ -1226,10 +1226,10 @@ cdef inline void put_Card(Battle *b, uint64_t pieces, int new_) noexcept nogil:
         if old != new_:
             if first_deck <= old:
                 b.state.Card_zones[old] = b.state.Card_zones[old] & ~group
-                b.control.changed = b.control.changed | 0x1ULL
+                b.control.changed = b.control.changed | 0x2ULL
             if first_deck <= new_:
                 b.state.Card_zones[new_] = b.state.Card_zones[new_] | group
-                b.control.changed = b.control.changed | 0x1ULL
+                b.control.changed = b.control.changed | 0x2ULL
             rest_1 = group
             while rest_1 != 0:
                 piece = first(rest_1)
@@ -1284,7 +1284,7 @@ cdef int change_strength_2(Battle *b, int value_so_far, int card) noexcept nogil
             if cursor_2 == 0:
                 break
             cursor_2 = past_node(cursor_2)
-            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 48), 2)
             if usually(cursor_2 == 0):
                 break
     if contains(b.tables.Card_holders[listener_this_has_bonus_Attack_to_a_minimum_of_l], card):
@@ -1298,7 +1298,7 @@ cdef int change_strength_2(Battle *b, int value_so_far, int card) noexcept nogil
             value_so_far = most(
                 least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
                 plus(
-                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 22
                 )
             )
             if usually(cursor_3 == 0):
@@ -1358,10 +1358,10 @@ cdef void put_one_Card(Battle *b, int piece, int new_) noexcept nogil:
     if old != new_:
         if first_deck <= old:
             b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
-            b.control.changed = b.control.changed | 0x1ULL
+            b.control.changed = b.control.changed | 0x2ULL
         if first_deck <= new_:
             b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
-            b.control.changed = b.control.changed | 0x1ULL
+            b.control.changed = b.control.changed | 0x2ULL
         b.state.Card_zone[piece] = new_
         rest_1 = b.tables.match_players & table_of_Card_zone_viewers[new_ + 1]
         while rest_1 != 0:
@@ -1728,7 +1728,7 @@ cdef inline void end_end_of_turn_on_everyone(Battle *b) noexcept nogil:
         next_slot = next_slot + 1
         if lasting(b)[slot].lasting_until == 1073741825:
             lasting(b)[slot].lasting_until = 1073741824
-            b.control.changed = b.control.changed | 0x8ULL
+            b.control.changed = b.control.changed | 0x1ULL
 
 
 cdef int full_health_by_cards_alone(Battle *b, int card) noexcept nogil:
@@ -1803,10 +1803,10 @@ cdef inline void put_one_Card_in_a_playout(Battle *b, int piece, int new_) noexc
     if old != new_:
         if first_deck <= old:
             b.state.Card_zones[old] = b.state.Card_zones[old] & ~single(piece)
-            b.control.changed = b.control.changed | 0x1ULL
+            b.control.changed = b.control.changed | 0x2ULL
         if first_deck <= new_:
             b.state.Card_zones[new_] = b.state.Card_zones[new_] | single(piece)
-            b.control.changed = b.control.changed | 0x1ULL
+            b.control.changed = b.control.changed | 0x2ULL
         b.state.Card_zone[piece] = new_
         rest_1 = table_of_Card_zone_viewers[new_ + 1]
         while rest_1 != 0:
@@ -2030,7 +2030,7 @@ cdef inline void end_end_of_turn_on_everyone_in_a_playout(Battle *b) noexcept no
         next_slot = next_slot + 1
         if lasting(b)[slot].lasting_until == 1073741825:
             lasting(b)[slot].lasting_until = 1073741824
-            b.control.changed = b.control.changed | 0x8ULL
+            b.control.changed = b.control.changed | 0x1ULL
 
 
 # skirmish.rules:36  value strength(card: Card): number shown as "Attack" = card.Attack
@@ -2086,7 +2086,7 @@ cdef int change_strength_within_limits(Battle *b, int value_so_far, int card) no
             ability_node = cursor_field(cursor_4, CURSOR_NODE)
             cursor_4 = past_node(cursor_4)
             value_so_far = plus(
-                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 14
             )
             if usually(cursor_4 == 0):
                 break
@@ -2097,7 +2097,7 @@ cdef int change_strength_within_limits(Battle *b, int value_so_far, int card) no
             if cursor_5 == 0:
                 break
             cursor_5 = past_node(cursor_5)
-            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 45)
             if usually(cursor_5 == 0):
                 break
     return value_so_far
@@ -2161,7 +2161,7 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int card)
             ability_node = cursor_field(cursor_4, CURSOR_NODE)
             cursor_4 = past_node(cursor_4)
             value_so_far = plus(
-                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 14
             )
             if usually(cursor_4 == 0):
                 break
@@ -2172,7 +2172,7 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int card)
             if cursor_5 == 0:
                 break
             cursor_5 = past_node(cursor_5)
-            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 45)
             if usually(cursor_5 == 0):
                 break
     if RARELY(contains(b.tables.Card_holders[listener_this_has_half_Health_rounded_down], card)):
@@ -2192,7 +2192,7 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int card)
             if cursor_7 == 0:
                 break
             cursor_7 = past_node(cursor_7)
-            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 48), 2)
             if usually(cursor_7 == 0):
                 break
     if RARELY(contains(b.tables.Card_holders[listener_this_has_bonus_Health_to_a_minimum_of_l], card)):
@@ -2206,7 +2206,7 @@ cdef int change_full_health_within_limits(Battle *b, int value_so_far, int card)
             value_so_far = most(
                 least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
                 plus(
-                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 22
                 )
             )
             if usually(cursor_8 == 0):
@@ -3011,14 +3011,14 @@ cdef void end_lasting(Battle *b, int slot) noexcept nogil:
     lasting(b)[slot].lasting_pronoun_undergoer = -1
     lasting(b)[slot].lasting_pronoun_those = 0
     lasting(b)[slot].lasting_pronoun_much = 0
-    b.control.changed = b.control.changed | 0x8ULL
+    b.control.changed = b.control.changed | 0x1ULL
     while b.control.header.rows != 0:
         count_turns(b, 1, LINE_OF_SKIRMISH + 131)
         slot = b.control.header.rows + -1
         if lasting(b)[slot].lasting_node != 0:
             break
         b.control.header.rows = slot
-        b.control.changed = b.control.changed | 0x8ULL
+        b.control.changed = b.control.changed | 0x1ULL
 
 
 cdef int change_full_health_within_limits_by_cards_alone(Battle *b, int value_so_far, int card) noexcept nogil:
@@ -3067,7 +3067,7 @@ cdef int change_full_health_within_limits_by_cards_alone(Battle *b, int value_so
             ability_node = cursor_field(cursor_4, CURSOR_NODE)
             cursor_4 = past_node(cursor_4)
             value_so_far = plus(
-                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 14
             )
             if usually(cursor_4 == 0):
                 break
@@ -3080,7 +3080,7 @@ cdef int change_full_health_within_limits_by_cards_alone(Battle *b, int value_so
                 break
             ability_node = cursor_field(cursor_5, CURSOR_NODE)
             cursor_5 = past_node(cursor_5)
-            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 45)
             if usually(cursor_5 == 0):
                 break
     if RARELY(contains(b.tables.Card_holders[listener_this_has_half_Health_rounded_down], card)):
@@ -3104,7 +3104,7 @@ cdef int change_full_health_within_limits_by_cards_alone(Battle *b, int value_so
                 break
             ability_node = cursor_field(cursor_7, CURSOR_NODE)
             cursor_7 = past_node(cursor_7)
-            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 48), 2)
             if usually(cursor_7 == 0):
                 break
     if RARELY(contains(b.tables.Card_holders[listener_this_has_bonus_Health_to_a_minimum_of_l], card)):
@@ -3119,7 +3119,7 @@ cdef int change_full_health_within_limits_by_cards_alone(Battle *b, int value_so
             value_so_far = most(
                 least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
                 plus(
-                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 22
                 )
             )
             if usually(cursor_8 == 0):
@@ -3199,7 +3199,7 @@ cdef int change_strength_within_limits_by_cards_alone(Battle *b, int value_so_fa
             ability_node = cursor_field(cursor_4, CURSOR_NODE)
             cursor_4 = past_node(cursor_4)
             value_so_far = plus(
-                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 14
             )
             if usually(cursor_4 == 0):
                 break
@@ -3212,7 +3212,7 @@ cdef int change_strength_within_limits_by_cards_alone(Battle *b, int value_so_fa
                 break
             ability_node = cursor_field(cursor_5, CURSOR_NODE)
             cursor_5 = past_node(cursor_5)
-            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+            value_so_far = times(b, value_so_far, 2, LINE_OF_STAT + 45)
             if usually(cursor_5 == 0):
                 break
     return value_so_far
@@ -3242,7 +3242,7 @@ cdef int change_strength_2_by_cards_alone(Battle *b, int value_so_far, int card)
                 break
             ability_node = cursor_field(cursor_2, CURSOR_NODE)
             cursor_2 = past_node(cursor_2)
-            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+            value_so_far = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 48), 2)
             if usually(cursor_2 == 0):
                 break
     if contains(b.tables.Card_holders[listener_this_has_bonus_Attack_to_a_minimum_of_l], card):
@@ -3257,7 +3257,7 @@ cdef int change_strength_2_by_cards_alone(Battle *b, int value_so_far, int card)
             value_so_far = most(
                 least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
                 plus(
-                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 22
                 )
             )
             if usually(cursor_3 == 0):
@@ -3345,22 +3345,22 @@ cdef inline void end_lasting_in_a_playout(Battle *b, int slot) noexcept nogil:
     lasting(b)[slot].lasting_pronoun_undergoer = -1
     lasting(b)[slot].lasting_pronoun_those = 0
     lasting(b)[slot].lasting_pronoun_much = 0
-    b.control.changed = b.control.changed | 0x8ULL
+    b.control.changed = b.control.changed | 0x1ULL
     while b.control.header.rows != 0:
         count_turns(b, 1, LINE_OF_SKIRMISH + 131)
         slot = b.control.header.rows + -1
         if lasting(b)[slot].lasting_node != 0:
             break
         b.control.header.rows = slot
-        b.control.changed = b.control.changed | 0x8ULL
+        b.control.changed = b.control.changed | 0x1ULL
 
 
-# std/english/stat.rules:29  change Value(this) if not (holds_derived and judging): set to base
+# std/english/stat.rules:30  change Value(this) if not (holds_derived and judging): set to base
 cdef int this_has_Attack_equal_to_base_change_strength(
     Battle *b, int node, int holder, int lasting_slot, int result, int card
 ) noexcept nogil:
     cdef Set3 outer_pronouns_1 = join3(0)
-    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
     outer_pronouns_1 = load3(&b.state)
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1] & <bint>b.state.judging):
@@ -3369,12 +3369,12 @@ cdef int this_has_Attack_equal_to_base_change_strength(
     return result
 
 
-# std/english/stat.rules:18  change Value(this) if not (holds_derived and judging): add bonus   times
+# std/english/stat.rules:19  change Value(this) if not (holds_derived and judging): add bonus   times
 cdef int this_has_bonus_Attack_times_times_change_streng(
     Battle *b, int node, int holder, int lasting_slot, int result, int card
 ) noexcept nogil:
     cdef Set3 outer_pronouns_1 = join3(0)
-    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
     outer_pronouns_1 = load3(&b.state)
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2] & <bint>b.state.judging):
@@ -3385,9 +3385,9 @@ cdef int this_has_bonus_Attack_times_times_change_streng(
                 b,
                 <int>b.tables.node_values[b.tables.node_arguments[node]],
                 do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-                LINE_OF_STAT + 18
+                LINE_OF_STAT + 19
             ),
-            LINE_OF_STAT + 18
+            LINE_OF_STAT + 19
         )
     store3(&b.state, outer_pronouns_1)
     return result
@@ -3405,7 +3405,7 @@ cdef uint64_t Card_glance_at_abilities(Battle *b, uint64_t cursor, int piece) no
             rest = (position + 1) if (b.tables.node_cells[position + 1] != 0) else 0
             return make_cursor(node, rest, 0, 0)
         elif b.tables.node_route[node] == route_lasting:
-            b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
             if b.control.header.rows == 0:
                 return 0
         else:
@@ -3423,12 +3423,12 @@ cdef uint64_t Card_glance_at_abilities(Battle *b, uint64_t cursor, int piece) no
     return Card_search_abilities(b, cursor, piece)
 
 
-# std/english/stat.rules:29  change Value(this) if not (holds_derived and judging): set to base
+# std/english/stat.rules:30  change Value(this) if not (holds_derived and judging): set to base
 cdef inline int this_has_Health_equal_to_base_change_full_healt(
     Battle *b, int node, int holder, int lasting_slot, int result, int card
 ) noexcept nogil:
     cdef Set3 outer_pronouns_1 = join3(0)
-    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
     outer_pronouns_1 = load3(&b.state)
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1] & <bint>b.state.judging):
@@ -3437,12 +3437,12 @@ cdef inline int this_has_Health_equal_to_base_change_full_healt(
     return result
 
 
-# std/english/stat.rules:18  change Value(this) if not (holds_derived and judging): add bonus   times
+# std/english/stat.rules:19  change Value(this) if not (holds_derived and judging): add bonus   times
 cdef inline int this_has_bonus_Health_times_times_change_full_h(
     Battle *b, int node, int holder, int lasting_slot, int result, int card
 ) noexcept nogil:
     cdef Set3 outer_pronouns_1 = join3(0)
-    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
     outer_pronouns_1 = load3(&b.state)
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
     if not <bint>(<bint><int>b.tables.node_values[b.tables.node_arguments[node] + 2] & <bint>b.state.judging):
@@ -3453,9 +3453,9 @@ cdef inline int this_has_bonus_Health_times_times_change_full_h(
                 b,
                 <int>b.tables.node_values[b.tables.node_arguments[node]],
                 do_amount(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder),
-                LINE_OF_STAT + 18
+                LINE_OF_STAT + 19
             ),
-            LINE_OF_STAT + 18
+            LINE_OF_STAT + 19
         )
     store3(&b.state, outer_pronouns_1)
     return result
@@ -4338,7 +4338,7 @@ cdef bint change_guarded(Battle *b, bint value_so_far, int player) noexcept nogi
     cdef uint64_t rest_2 = 0, cursor_1 = 0
     cdef int Card_listening = 0, ability_slot = 0
     if b.tables.Card_holders[listener_Guard] != 0:
-        b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
         rest_2 = (
             (b.tables.Card_printed_on[listener_Guard] & b.state.Card_zones[zone_field])
             | (
@@ -4359,7 +4359,7 @@ cdef bint change_guarded(Battle *b, bint value_so_far, int player) noexcept nogi
                 ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
                 cursor_1 = past_node(cursor_1)
                 if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
-                    b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
+                    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
                     value_so_far = <bint>((player == b.state.Card_owner[Card_listening]) | value_so_far)
                     break
                 if usually(cursor_1 == 0):
@@ -4500,7 +4500,7 @@ cdef int log_strength(Battle *b, int card) noexcept nogil:
             ability_node = cursor_field(cursor_4, CURSOR_NODE)
             cursor_4 = past_node(cursor_4)
             changed_value = plus(
-                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 13
+                b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 14
             )
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
@@ -4515,7 +4515,7 @@ cdef int log_strength(Battle *b, int card) noexcept nogil:
                 break
             ability_node = cursor_field(cursor_5, CURSOR_NODE)
             cursor_5 = past_node(cursor_5)
-            changed_value = times(b, value_so_far, 2, LINE_OF_STAT + 44)
+            changed_value = times(b, value_so_far, 2, LINE_OF_STAT + 45)
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
@@ -4547,7 +4547,7 @@ cdef int log_strength(Battle *b, int card) noexcept nogil:
                 break
             ability_node = cursor_field(cursor_7, CURSOR_NODE)
             cursor_7 = past_node(cursor_7)
-            changed_value = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 47), 2)
+            changed_value = floor_divide(plus(b, value_so_far, 1, LINE_OF_STAT + 48), 2)
             if value_so_far != changed_value:
                 if is_logging(b): log_event(b, CHANGE_AT_SKIRMISH_36, ability_node, value_so_far, changed_value)
             value_so_far = changed_value
@@ -4564,7 +4564,7 @@ cdef int log_strength(Battle *b, int card) noexcept nogil:
             changed_value = most(
                 least(value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node] + 1]),
                 plus(
-                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 21
+                    b, value_so_far, <int>b.tables.node_values[b.tables.node_arguments[ability_node]], LINE_OF_STAT + 22
                 )
             )
             if value_so_far != changed_value:
@@ -4886,7 +4886,7 @@ cdef void begin_pronouns_of_Card(Battle *b, int node, int holder, int lasting_sl
 cdef int sum_player_in_do_amount_1(Battle *b, uint64_t the_members) noexcept nogil:
     cdef int the_result = 0, player = 0
     cdef uint64_t rest_1 = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
     the_result = 0
     rest_1 = the_members
     while rest_1 != 0:
@@ -4934,7 +4934,7 @@ cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
     elif selected == phrase_that_much:
         return b.state.pronoun_much
     elif selected == phrase_the_number_of_cards_in_your_hand:
-        b.memos.read_so_far = b.memos.read_so_far | 0x3ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x6ULL
         return count(
             b.state.Card_zones[
                 present(
@@ -4948,7 +4948,7 @@ cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
             ]
         )
     elif selected == phrase_the_number_of_cards_in_your_opponent_s_ha:
-        b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
         return sum_player_in_do_amount_1(
             b,
             b.tables.match_players
@@ -5064,7 +5064,7 @@ cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
             else 0
         )
     elif selected == phrase_the_number_of_members:
-        b.memos.read_so_far = b.memos.read_so_far | 0x21ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x22ULL
         return count(
             do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             if <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]
@@ -5107,7 +5107,7 @@ cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
             b, do_group(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder), holder, node
         )
     elif selected == phrase_your_morale:
-        b.memos.read_so_far = b.memos.read_so_far | 0x4002ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x4004ULL
         return b.state.Player_morale[
             present(
                 b,
@@ -5152,17 +5152,25 @@ cdef int do_amount(Battle *b, int node, int holder) noexcept nogil:
 
 
 cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexcept nogil:
-    cdef int position = 0, after = 0, cell = 0, node = 0, next_slot = 0, slot = 0
+    cdef int position = 0, after = 0, node = 0, slot = 0, cell = 0, next_slot = 0
     position = cursor_field(cursor, CURSOR_NEXT_CELL)
     after = cursor_field(cursor, CURSOR_SLOT_PLUS_ONE)
-    if 0 < after:
-        b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
-        if (
+    if 0 < cursor_field(cursor, CURSOR_COPIES_LEFT):
+        b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
+        node = 0 - b.tables.node_cells[position]
+        slot = after + -1
+        if <bint>(
             (after <= b.control.header.rows)
-            and ((cursor_field(cursor, CURSOR_COPIES_MET) + 1) < lasting(b)[after + -1].lasting_copies)
+            & <bint>(
+                (lasting(b)[slot].lasting_node == b.tables.node_grantor[node])
+                & (lasting(b)[slot].lasting_holder == piece)
+            )
         ):
             return make_cursor(
-                0 - b.tables.node_cells[position], position, after, cursor_field(cursor, CURSOR_COPIES_MET) + 1
+                node,
+                position,
+                after,
+                least(cursor_field(cursor, CURSOR_COPIES_LEFT), lasting(b)[slot].lasting_copies) + -1
             )
     while True:
         count_turns(b, 1, LINE_OF_SKIRMISH + 13)
@@ -5175,7 +5183,7 @@ cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexc
         if b.tables.node_route[node] == route_lasting:
             next_slot = after
             while True:
-                b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+                b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
                 if b.control.header.rows <= next_slot:
                     break
                 count_turns(b, 1, LINE_OF_SKIRMISH + 13)
@@ -5185,7 +5193,7 @@ cdef uint64_t Card_search_abilities(Battle *b, uint64_t cursor, int piece) noexc
                     (lasting(b)[slot].lasting_node == b.tables.node_grantor[node])
                     & (lasting(b)[slot].lasting_holder == piece)
                 ):
-                    return make_cursor(node, position, slot + 1, 0)
+                    return make_cursor(node, position, slot + 1, lasting(b)[slot].lasting_copies + -1)
         elif b.tables.node_route[node] == route_printed:
             return make_cursor(node, (position + 1) if (b.tables.node_cells[position + 1] != 0) else 0, 0, 0)
         elif contains(
@@ -5240,7 +5248,7 @@ cdef void do_trigger(Battle *b, int node, int holder, int trigger) noexcept nogi
 
 cdef int owner_of_holder(Battle *b, int kind, int holder) noexcept nogil:
     if kind == 1:
-        b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
         return b.state.Card_owner[holder]
     return -1
 
@@ -6232,7 +6240,7 @@ cdef uint64_t do_class(Battle *b, int node, int holder) noexcept nogil:
             b, do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), holder, node
         )
     elif selected == phrase_members_with_the_highest_which:
-        b.memos.read_so_far = b.memos.read_so_far | 0x21ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x22ULL
         return with_highest_p_in_do_class_1(
             b,
             (
@@ -6244,7 +6252,7 @@ cdef uint64_t do_class(Battle *b, int node, int holder) noexcept nogil:
             node
         )
     elif selected == phrase_members_with_the_lowest_which:
-        b.memos.read_so_far = b.memos.read_so_far | 0x21ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x22ULL
         return with_lowest_p_in_do_class_2(
             b,
             (
@@ -6264,7 +6272,7 @@ cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
     cdef int selected = 0
     selected = b.tables.node_phrase[node]
     if selected == phrase_each_members:
-        b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
         return (
             do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
             & b.state.Card_zones[zone_field]
@@ -6287,7 +6295,7 @@ cdef uint64_t do_group(Battle *b, int node, int holder) noexcept nogil:
     elif selected == phrase_the_triggering_fighter:
         return single_safely(b.state.pronoun_doer)
     elif selected == phrase_the_members_that_which:
-        b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
         return sift_p_in_do_group_1(
             b,
             do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
@@ -6350,7 +6358,7 @@ cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, in
     if b.tables.node_route[node] == route_lasting:
         next_slot = 0
         while True:
-            b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
             if b.control.header.rows <= next_slot:
                 break
             count_turns(b, 1, LINE_OF_GIFTS + 4)
@@ -6359,7 +6367,7 @@ cdef uint64_t granted_by_while_test_who_has_have_ability(Battle *b, int node, in
             if lasting(b)[slot].lasting_node == b.tables.node_grantor[node]:
                 pieces = pieces | while_test_who_has_have_ability_grants(b, node, lasting(b)[slot].lasting_holder, slot)
     else:
-        b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
         rest_1 = Card_holding(b, node)
         while rest_1 != 0:
             holder = first(rest_1)
@@ -7058,7 +7066,7 @@ cdef inline bint this_takes_half_damage_rounded_up_from_source_b(
     return False
 
 
-# std/english/damage.rules:90  before Threat(this, points, ...) at -3 if not present(source) or source: points = factor
+# std/english/damage.rules:85  before Threat(this, points, ...) at -3 if not present(source) or source: points = factor
 cdef inline bint this_takes_factor_times_the_damage_from_source(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
@@ -7073,9 +7081,9 @@ cdef inline bint this_takes_factor_times_the_damage_from_source(
         or do_cause(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder)
     ):
         if is_logging(b): log_event(b, FIRED_SITE, node)
-        held = times(b, <int>b.tables.node_values[b.tables.node_arguments[node]], points, LINE_OF_DAMAGE + 90)
+        held = times(b, <int>b.tables.node_values[b.tables.node_arguments[node]], points, LINE_OF_DAMAGE + 85)
         if <bint>(is_logging(b) & (points != held)):
-            if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_90, node, points, held)
+            if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_85, node, points, held)
         points = held
     store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
@@ -7147,7 +7155,7 @@ cdef inline bint this_takes_change_damage_from_source_before_hur(
     return cancelled
 
 
-# std/english/damage.rules:93  before Threat(this, points, ...) at -1 if not present(source) or source:
+# std/english/damage.rules:88  before Threat(this, points, ...) at -1 if not present(source) or source:
 cdef inline bint this_takes_at_most_most_damage_from_source_befo(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
@@ -7167,7 +7175,7 @@ cdef inline bint this_takes_at_most_most_damage_from_source_befo(
         if block():
             held = least(points, <int>b.tables.node_values[b.tables.node_arguments[node]])
             if <bint>(is_logging(b) & (points != held)):
-                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_94, node, points, held)
+                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_89, node, points, held)
             points = held
             if held == 0:
                 cancelled = True
@@ -7176,22 +7184,27 @@ cdef inline bint this_takes_at_most_most_damage_from_source_befo(
     store3(&b.state, outer_pronouns_1)
     b.state.lasting_running = outer_running_slot
     if cancelled:
-        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_93, node)
+        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_88, node)
     b.scratch.hurt_points = points
     return cancelled
 
 
-# std/english/damage.rules:80  before Threat(this, points, ...) if points > 0 and used < most:
+# std/english/damage.rules:72  before Threat(this, points, ...) if points > 0 and used < most:
 cdef inline bint this_is_spared_the_next_most_damage_before_hurt(
     Battle *b, int node, int holder, int lasting_slot, int card, int points
 ) noexcept nogil:
     cdef bint cancelled = 0
-    cdef int stopped = 0, held = 0
+    cdef Set3 outer_pronouns_1 = join3(0)
+    cdef int outer_running_slot = 0, stopped = 0, held = 0
     cancelled = False
+    outer_pronouns_1 = load3(&b.state)
+    outer_running_slot = b.state.lasting_running
+    begin_pronouns_of_Card(b, node, holder, lasting_slot)
+    b.state.lasting_running = lasting_slot
     if (
         (0 < points)
         and (
-            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)]
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
             < <int>b.tables.node_values[b.tables.node_arguments[node]]
         )
     ):
@@ -7200,31 +7213,38 @@ cdef inline bint this_is_spared_the_next_most_damage_before_hurt(
             stopped = least(
                 points,
                 <int>b.tables.node_values[b.tables.node_arguments[node]]
-                - b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)]
+                - b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
             )
-            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)] = within(
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = within(
                 b,
-                plus(
-                    b,
-                    b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)],
-                    stopped,
-                    LINE_OF_DAMAGE + 82
-                ),
-                -9999,
+                b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] + stopped,
+                0,
                 99,
-                LINE_OF_DAMAGE + 82
+                LINE_OF_DAMAGE + 74
             )
             b.control.changed = b.control.changed | 0x10ULL
-            held = minus(b, points, stopped, LINE_OF_DAMAGE + 83)
+            if (
+                <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 1]
+                and (
+                    b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
+                    == <int>b.tables.node_values[b.tables.node_arguments[node]]
+                )
+            ):
+                b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 0
+                b.control.changed = b.control.changed | 0x10ULL
+                expire_own(b, node, holder, b.state.lasting_running)
+            held = minus(b, points, stopped, LINE_OF_DAMAGE + 78)
             if <bint>(is_logging(b) & (points != held)):
-                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_83, node, points, held)
+                if is_logging(b): log_event(b, CHANGE_AT_DAMAGE_78, node, points, held)
             points = held
             if held == 0:
                 cancelled = True
                 LEAVE_BLOCK(1)
         END_OF_BLOCK(1)
+    store3(&b.state, outer_pronouns_1)
+    b.state.lasting_running = outer_running_slot
     if cancelled:
-        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_80, node)
+        if is_logging(b): log_event(b, NOTE_AT_DAMAGE_72, node)
     b.scratch.hurt_points = points
     return cancelled
 
@@ -7542,17 +7562,17 @@ cdef uint64_t sift_p_in_do_group_1(Battle *b, uint64_t the_members, int holder, 
 cdef int do_full_Health_maximum_Health_max_Health(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef bint outer_judging = 0
     cdef int result = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
     outer_judging = <bint>b.state.judging
     b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
-    b.control.changed = b.control.changed | 0x4ULL
+    b.control.changed = b.control.changed | 0x8ULL
     result = (
         b.memos.full_health[piece]
         if usually(b.memos.full_health[piece] != -32768)
         else full_health_worked_out(b, piece)
     )
     b.state.judging = outer_judging
-    b.control.changed = b.control.changed | 0x4ULL
+    b.control.changed = b.control.changed | 0x8ULL
     return result
 
 
@@ -7560,10 +7580,10 @@ cdef int do_full_Health_maximum_Health_max_Health(Battle *b, int node, int holde
 cdef int do_remaining_Health_current_Health_Health_left(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef bint outer_judging = 0
     cdef int result = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x44ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x48ULL
     outer_judging = <bint>b.state.judging
     b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
-    b.control.changed = b.control.changed | 0x4ULL
+    b.control.changed = b.control.changed | 0x8ULL
     result = most(
         0,
         minus(
@@ -7576,7 +7596,7 @@ cdef int do_remaining_Health_current_Health_Health_left(Battle *b, int node, int
         )
     )
     b.state.judging = outer_judging
-    b.control.changed = b.control.changed | 0x4ULL
+    b.control.changed = b.control.changed | 0x8ULL
     return result
 
 
@@ -7584,13 +7604,13 @@ cdef int do_remaining_Health_current_Health_Health_left(Battle *b, int node, int
 cdef int do_Attack(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef bint outer_judging = 0
     cdef int result = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
     outer_judging = <bint>b.state.judging
     b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
-    b.control.changed = b.control.changed | 0x4ULL
+    b.control.changed = b.control.changed | 0x8ULL
     result = strength(b, piece)
     b.state.judging = outer_judging
-    b.control.changed = b.control.changed | 0x4ULL
+    b.control.changed = b.control.changed | 0x8ULL
     return result
 
 
@@ -7598,17 +7618,17 @@ cdef int do_Attack(Battle *b, int node, int holder, int piece) noexcept nogil:
 cdef int do_Health(Battle *b, int node, int holder, int piece) noexcept nogil:
     cdef bint outer_judging = 0
     cdef int result = 0
-    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
     outer_judging = <bint>b.state.judging
     b.state.judging = <bint>b.state.judging or <bint><int>b.tables.node_values[b.tables.node_arguments[node]]
-    b.control.changed = b.control.changed | 0x4ULL
+    b.control.changed = b.control.changed | 0x8ULL
     result = (
         b.memos.full_health[piece]
         if usually(b.memos.full_health[piece] != -32768)
         else full_health_worked_out(b, piece)
     )
     b.state.judging = outer_judging
-    b.control.changed = b.control.changed | 0x4ULL
+    b.control.changed = b.control.changed | 0x8ULL
     return result
 
 
@@ -7692,7 +7712,7 @@ cdef inline void do_limit_when_what(Battle *b, int node, int holder, int trigger
             return
 
 
-# std/english/frames.rules:22  on when if (not inside_shared or this == first(sharers(this))) and stamp != 1 + span(coun
+# std/english/frames.rules:18  on when if (not inside_shared or this == first(sharers(this)))
 cdef inline void do_the_first_time_each_span_when_what(Battle *b, int node, int holder, int trigger) noexcept nogil:
     cdef int argument = 0
     cdef int point
@@ -7710,7 +7730,7 @@ cdef inline void do_the_first_time_each_span_when_what(Battle *b, int node, int 
             node = frame[1]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_FRAMES + 22)
+    count_turns(b, 1, LINE_OF_FRAMES + 18)
     if (
         (
             (not <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 3])
@@ -7728,8 +7748,24 @@ cdef inline void do_the_first_time_each_span_when_what(Battle *b, int node, int 
             )
         )
         and (
-            b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)]
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])]
             != (
+                (
+                    1
+                    + (
+                        do_period(
+                            b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
+                        ) % 100
+                    )
+                )
+                if (<int>b.tables.node_values[b.tables.node_arguments[node]] != 0)
+                else 1
+            )
+        )
+    ):
+        if is_logging(b): log_event(b, TRIGGER_SITE, node)
+        if <int>b.tables.node_values[b.tables.node_arguments[node]] != 0:
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = (
                 1
                 + (
                     do_period(
@@ -7737,18 +7773,12 @@ cdef inline void do_the_first_time_each_span_when_what(Battle *b, int node, int 
                     ) % 100
                 )
             )
-        )
-    ):
-        if is_logging(b): log_event(b, TRIGGER_SITE, node)
-        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = (
-            1
-            + (
-                do_period(
-                    b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, Period_Fact_count_of
-                ) % 100
-            )
-        )
-        b.control.changed = b.control.changed | 0x10ULL
+            b.control.changed = b.control.changed | 0x10ULL
+        elif <bint><int>b.tables.node_values[b.tables.node_arguments[node] + 4]:
+            expire_own(b, node, holder, b.state.lasting_running)
+        else:
+            b.memory[b.tables.node_memory[node] + (holder * b.tables.node_shared[node])] = 1
+            b.control.changed = b.control.changed | 0x10ULL
         if can_script(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder):
             argument = <int>b.tables.node_values[b.tables.node_arguments[node] + 2]
             RESUME_POINT(0)
@@ -7857,7 +7887,7 @@ cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
     if selected == phrase_it_is_not_true_that_test:
         return not do_condition(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
     elif selected == phrase_it_is_your_turn:
-        b.memos.read_so_far = b.memos.read_so_far | 0x82ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x84ULL
         return (
             member_at(b, (b.state.turn + 1) % 2, b.tables.match_players, LINE_OF_SKIRMISH + 34)
             == (
@@ -7867,7 +7897,7 @@ cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
             )
         )
     elif selected == phrase_there_is_a_an_members:
-        b.memos.read_so_far = b.memos.read_so_far | 0x21ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x22ULL
         return (
             (
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
@@ -7883,7 +7913,7 @@ cdef bint do_condition(Battle *b, int node, int holder) noexcept nogil:
             != 0
         )
     elif selected == phrase_there_is_no_members:
-        b.memos.read_so_far = b.memos.read_so_far | 0x21ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x22ULL
         return not (
             (
                 do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder)
@@ -8221,6 +8251,27 @@ cdef bint do_cause(Battle *b, int node, int holder) noexcept nogil:
     return False
 
 
+cdef void expire_own(Battle *b, int node, int holder, int running) noexcept nogil:
+    cdef int next_slot = 0, slot = 0
+    next_slot = 0
+    while not (b.control.header.rows <= next_slot):
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
+        slot = next_slot
+        next_slot = next_slot + 1
+        if <bint>(
+            <bint>(
+                <bint>((slot == running) & (lasting(b)[slot].lasting_node != 0))
+                & (lasting(b)[slot].lasting_node == b.tables.node_grantor[node])
+            )
+            & (lasting(b)[slot].lasting_holder == holder)
+        ):
+            if lasting(b)[slot].lasting_copies == 1:
+                end_lasting(b, slot)
+            else:
+                lasting(b)[slot].lasting_copies = lasting(b)[slot].lasting_copies + -1
+                b.control.changed = b.control.changed | 0x1ULL
+
+
 cdef uint64_t every_given_piece_in_do_predicate_among_3_1(
     Battle *b, uint64_t the_members, int holder, int node
 ) noexcept nogil:
@@ -8237,7 +8288,8 @@ cdef uint64_t every_given_piece_in_do_predicate_among_3_1(
 
 cdef uint64_t do_predicate_among_3(Battle *b, int node, int holder, uint64_t the_members) noexcept nogil:
     cdef int selected = 0
-    cdef uint64_t same_for_all_3 = 0, failing_4 = 0, failing_5 = 0, others_6 = 0
+    cdef uint64_t same_for_all_3 = 0, failing_4 = 0, failing_5 = 0, failing_6 = 0, failing_7 = 0
+    cdef uint64_t others_8 = 0
     selected = b.tables.node_phrase[node]
     if selected == phrase_is_a_an_members:
         if the_members != 0:
@@ -8245,7 +8297,7 @@ cdef uint64_t do_predicate_among_3(Battle *b, int node, int holder, uint64_t the
             the_members = the_members & same_for_all_3
         return the_members
     elif selected == phrase_is_in_play:
-        b.memos.read_so_far = b.memos.read_so_far | 0x21ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x22ULL
         the_members = the_members & (b.state.Card_zones[zone_field] & ~b.state.Card_falling)
         return the_members
     elif selected == phrase_is_named_names:
@@ -8273,6 +8325,20 @@ cdef uint64_t do_predicate_among_3(Battle *b, int node, int holder, uint64_t the
                 b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, the_members
             )
         return the_members
+    elif selected == phrase_neither_one_nor_other:
+        failing_6 = the_members
+        if failing_6 != 0:
+            failing_6 = do_predicate_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, failing_6
+            )
+        the_members = the_members & ~failing_6
+        failing_7 = the_members
+        if failing_7 != 0:
+            failing_7 = do_predicate_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, failing_7
+            )
+        the_members = the_members & ~failing_7
+        return the_members
     elif selected == phrase_one_and_other_3:
         if the_members != 0:
             the_members = do_predicate_among_3(
@@ -8284,17 +8350,17 @@ cdef uint64_t do_predicate_among_3(Battle *b, int node, int holder, uint64_t the
             )
         return the_members
     elif selected == phrase_one_or_other_4:
-        others_6 = the_members
+        others_8 = the_members
         if the_members != 0:
             the_members = do_predicate_among_3(
                 b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, the_members
             )
-        others_6 = others_6 & ~the_members
-        if others_6 != 0:
-            others_6 = do_predicate_among_3(
-                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, others_6
+        others_8 = others_8 & ~the_members
+        if others_8 != 0:
+            others_8 = do_predicate_among_3(
+                b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, others_8
             )
-        the_members = the_members | others_6
+        the_members = the_members | others_8
         return the_members
     the_members = every_given_piece_in_do_predicate_among_3_1(b, the_members, holder, node)
     return the_members
@@ -8337,7 +8403,7 @@ cdef inline uint64_t while_test_who_has_have_ability_grants_within_l(
 ) noexcept nogil:
     cdef uint64_t granted = 0
     cdef Set3 outer_pronouns_1 = join3(0)
-    b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
+    b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
     granted = 0
     outer_pronouns_1 = load3(&b.state)
     begin_pronouns_of_Card(b, node, holder, lasting_slot)
@@ -8407,7 +8473,7 @@ cdef bint do_predicate(Battle *b, int node, int holder, int given_piece) noexcep
     elif selected == phrase_is_a_an_members:
         return contains(do_class(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder), given_piece)
     elif selected == phrase_is_in_play:
-        b.memos.read_so_far = b.memos.read_so_far | 0x21ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x22ULL
         return contains(b.state.Card_zones[zone_field] & ~b.state.Card_falling, given_piece)
     elif selected == phrase_is_named_names:
         return contains(b.tables.node_values[b.tables.node_arguments[node]], given_piece)
@@ -8417,6 +8483,11 @@ cdef bint do_predicate(Battle *b, int node, int holder, int given_piece) noexcep
         return not do_qualities(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
     elif selected == phrase_is_which:
         return do_qualities(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece)
+    elif selected == phrase_neither_one_nor_other:
+        return (
+            (not do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node]], holder, given_piece))
+            and (not do_predicate(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 1], holder, given_piece))
+        )
     elif selected == phrase_was_hit_this_span:
         return do_was_hit_this_span(b, node, holder, given_piece)
     elif selected == phrase_was_played_this_span:
@@ -8610,7 +8681,7 @@ cdef void do_choose_one_one_other(Battle *b, int node, int holder) noexcept nogi
             return
 
 
-# std/english/choices.rules:228  steps "except for {members: plural}, {rest: steps}":
+# std/english/choices.rules:230  steps "except for {members: plural}, {rest: steps}":
 cdef void do_except_for_members_rest(Battle *b, int node, int holder) noexcept nogil:
     cdef uint64_t outer_exempt = 0
     cdef int argument = 0
@@ -9023,7 +9094,7 @@ cdef uint64_t Card_tagged_now_1(Battle *b, int tag) noexcept nogil:
     return renew_Card_tagged_now_1(b, tag)
 
 
-# std/english/frames.rules:37  allowance "{most: frequency} per {span: period}" for any kind:
+# std/english/frames.rules:35  allowance "{most: frequency} per {span: period}" for any kind:
 cdef void do_most_per_span(Battle *b, int node, int holder) noexcept nogil:
     if (
         b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]
@@ -9044,7 +9115,7 @@ cdef void do_most_per_span(Battle *b, int node, int holder) noexcept nogil:
         b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] + 1,
         0,
         9,
-        LINE_OF_FRAMES + 44
+        LINE_OF_FRAMES + 43
     )
     b.control.changed = b.control.changed | 0x10ULL
 
@@ -9500,7 +9571,7 @@ cdef uint64_t do_quality_among_3(Battle *b, int node, int holder, uint64_t the_m
         return the_members
     elif selected == phrase_enemy:
         if the_members != 0:
-            b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
             same_for_all_1 = present(
                 b,
                 b.state.Card_owner[b.tables.node_source[node]]
@@ -9512,7 +9583,7 @@ cdef uint64_t do_quality_among_3(Battle *b, int node, int holder, uint64_t the_m
         return the_members
     elif selected == phrase_friendly:
         if the_members != 0:
-            b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
             same_for_all_2 = present(
                 b,
                 b.state.Card_owner[b.tables.node_source[node]]
@@ -9549,7 +9620,7 @@ cdef bint do_quality(Battle *b, int node, int holder, int given_piece) noexcept 
         b.memos.read_so_far = b.memos.read_so_far | 0x40ULL
         return 0 < b.state.Card_damage[given_piece]
     elif selected == phrase_enemy:
-        b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
         return (
             b.state.Card_owner[given_piece]
             != present(
@@ -9561,7 +9632,7 @@ cdef bint do_quality(Battle *b, int node, int holder, int given_piece) noexcept 
             )
         )
     elif selected == phrase_friendly:
-        b.memos.read_so_far = b.memos.read_so_far | 0x2ULL
+        b.memos.read_so_far = b.memos.read_so_far | 0x4ULL
         return (
             b.state.Card_owner[given_piece]
             == present(
@@ -10181,7 +10252,7 @@ cdef inline int highest_piece_in_do_set_the_Attack_of_who_to_tha(Battle *b, uint
     return the_best if has_any else 0
 
 
-# std/english/stat.rules:32  effect "set the  Words of {who: target} to that of {model: target}[ {ending: duration}]":
+# std/english/stat.rules:33  effect "set the  Words of {who: target} to that of {model: target}[ {ending: duration}]":
 cdef void do_set_the_Attack_of_who_to_that_of_model_ending(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0, wanted = 0, piece_2 = 0, gap = 0, turns_left = 0
     cdef uint64_t who_result = 0, model_result = 0, rest_1 = 0
@@ -10201,7 +10272,7 @@ cdef void do_set_the_Attack_of_who_to_that_of_model_ending(Battle *b, int node, 
             who_result = frame[2]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_STAT + 32)
+    count_turns(b, 1, LINE_OF_STAT + 33)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(0)
     who_result = do_target(b, argument, holder)
@@ -10225,12 +10296,12 @@ cdef void do_set_the_Attack_of_who_to_that_of_model_ending(Battle *b, int node, 
             b.memos.strength[piece_2]
             if usually(b.memos.strength[piece_2] != -32768)
             else strength_worked_out(b, piece_2),
-            LINE_OF_STAT + 38
+            LINE_OF_STAT + 39
         )
-        turns_left = checked_magnitude(b, gap, LINE_OF_STAT + 39)
+        turns_left = checked_magnitude(b, gap, LINE_OF_STAT + 40)
         while not (turns_left <= 0):
             turns_left = turns_left - 1
-            step(b, LINE_OF_STAT + 39)
+            step(b, LINE_OF_STAT + 40)
             if 0 < gap:
                 give_to_Card(
                     b,
@@ -10268,7 +10339,7 @@ cdef inline int highest_piece_in_do_set_the_Health_of_who_to_tha(Battle *b, uint
     return the_best if has_any else 0
 
 
-# std/english/stat.rules:32  effect "set the  Words of {who: target} to that of {model: target}[ {ending: duration}]":
+# std/english/stat.rules:33  effect "set the  Words of {who: target} to that of {model: target}[ {ending: duration}]":
 cdef void do_set_the_Health_of_who_to_that_of_model_ending(Battle *b, int node, int holder) noexcept nogil:
     cdef int argument = 0, argument_2 = 0, wanted = 0, piece_2 = 0, gap = 0, turns_left = 0
     cdef uint64_t who_result = 0, model_result = 0, rest_1 = 0
@@ -10288,7 +10359,7 @@ cdef void do_set_the_Health_of_who_to_that_of_model_ending(Battle *b, int node, 
             who_result = frame[2]
             RESUME_AT(1)
         fail(b, FAULT_NONE_USED, 0)
-    count_turns(b, 1, LINE_OF_STAT + 32)
+    count_turns(b, 1, LINE_OF_STAT + 33)
     argument = <int>b.tables.node_values[b.tables.node_arguments[node]]
     RESUME_POINT(0)
     who_result = do_target(b, argument, holder)
@@ -10312,12 +10383,12 @@ cdef void do_set_the_Health_of_who_to_that_of_model_ending(Battle *b, int node, 
             b.memos.full_health[piece_2]
             if usually(b.memos.full_health[piece_2] != -32768)
             else full_health_worked_out(b, piece_2),
-            LINE_OF_STAT + 38
+            LINE_OF_STAT + 39
         )
-        turns_left = checked_magnitude(b, gap, LINE_OF_STAT + 39)
+        turns_left = checked_magnitude(b, gap, LINE_OF_STAT + 40)
         while not (turns_left <= 0):
             turns_left = turns_left - 1
-            step(b, LINE_OF_STAT + 39)
+            step(b, LINE_OF_STAT + 40)
             if 0 < gap:
                 give_to_Card(
                     b,
@@ -10596,14 +10667,12 @@ cdef void do_who_gains_gain_ability_ending_times_times(Battle *b, int node, int 
     while not (turns_left <= 0):
         turns_left = turns_left - 1
         step(b, LINE_OF_GIFTS + 20)
-        gift_is_coming(b)
         give_to_Card(
             b,
             <int>b.tables.node_values[b.tables.node_arguments[node] + 1],
             who_result,
             do_duration(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 2], holder)
         )
-        gift_has_come(b)
     rest_1 = who_result
     while rest_1 != 0:
         gainer = first(rest_1)
@@ -10613,7 +10682,7 @@ cdef void do_who_gains_gain_ability_ending_times_times(Battle *b, int node, int 
             b.state.Card_owner[b.tables.node_source[node]]
             if (<int>b.tables.node_values[b.tables.node_arguments[node] + 4] == 0)
             else owner_of_holder(b, <int>b.tables.node_values[b.tables.node_arguments[node] + 4], holder),
-            LINE_OF_GIFTS + 24
+            LINE_OF_GIFTS + 21
         )
 
 
@@ -10850,20 +10919,6 @@ cdef int do_duration(Battle *b, int node, int holder) noexcept nogil:
     elif selected == phrase_until_the_end_of_the_turn:
         return 1073741824
     return 0
-
-
-# std/english/gifts.rules:29  event gift_is_coming
-cdef inline bint gift_is_coming(Battle *b) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[hook_gift_is_coming]):
-        on_gift_is_coming(b)
-    return True
-
-
-# std/english/gifts.rules:30  event gift_has_come
-cdef inline bint gift_has_come(Battle *b) noexcept nogil:
-    if RARELY(<bint>b.tables.match_heard[hook_gift_has_come]):
-        on_gift_has_come(b)
-    return True
 
 
 cdef inline int highest_p_in_worth_a_an_members_of_your_choice_1(
@@ -11553,7 +11608,23 @@ cdef uint64_t do_one_and_and_also_other(Battle *b, int node, int holder) noexcep
 
 
 cdef inline void give_to_one_Card(Battle *b, int node, int piece, int until) noexcept nogil:
-    cdef int next_slot = 0, slot = 0
+    cdef int part = 0, selected = 0, next_slot = 0, slot = 0
+    part = node
+    while True:
+        count_turns(b, 1, LINE_OF_SKIRMISH + 131)
+        selected = b.tables.node_phrase[part]
+        if selected == phrase_the_first_time_each_span_when_what:
+            b.memory[b.tables.node_memory[part] + (piece * b.tables.node_shared[part])] = 0
+            b.control.changed = b.control.changed | 0x10ULL
+        elif selected == phrase_this_is_spared_the_next_most_damage:
+            b.memory[b.tables.node_memory[part] + (piece * b.tables.node_shared[part])] = 0
+            b.control.changed = b.control.changed | 0x10ULL
+        elif selected == phrase_most_per_span:
+            b.memory[b.tables.node_memory[part] + ((piece * b.tables.node_shared[part]) * 2)] = 0
+            b.control.changed = b.control.changed | 0x10ULL
+        if b.tables.node_to_next_memory[part] == 0:
+            break
+        part = part + b.tables.node_to_next_memory[part]
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
         count_turns(b, 1, LINE_OF_SKIRMISH + 131)
@@ -11602,7 +11673,7 @@ cdef inline void give_to_one_Card(Battle *b, int node, int piece, int until) noe
             if lasting(b)[slot].lasting_copies == 32767:
                 fail(b, FAULT_TOO_MANY_LASTING, LINE_OF_SKIRMISH + 13)
             lasting(b)[slot].lasting_copies = lasting(b)[slot].lasting_copies + 1
-            b.control.changed = b.control.changed | 0x8ULL
+            b.control.changed = b.control.changed | 0x1ULL
             return
     next_slot = 0
     while not (b.control.header.rows <= next_slot):
@@ -11630,7 +11701,7 @@ cdef inline void give_to_one_Card(Battle *b, int node, int piece, int until) noe
                 b.state.pronoun_much if <bint>b.tables.node_keeps_pronouns[node] else 0
             )
             lasting(b)[slot].lasting_copies = 1
-            b.control.changed = b.control.changed | 0x8ULL
+            b.control.changed = b.control.changed | 0x1ULL
             return
     if b.control.header.rows == 8192:
         fail(b, FAULT_TOO_MANY_LASTING, LINE_OF_SKIRMISH + 13)
@@ -11648,145 +11719,8 @@ cdef inline void give_to_one_Card(Battle *b, int node, int piece, int until) noe
     lasting(b)[slot].lasting_pronoun_those = b.state.pronoun_those if <bint>b.tables.node_keeps_pronouns[node] else 0
     lasting(b)[slot].lasting_pronoun_much = b.state.pronoun_much if <bint>b.tables.node_keeps_pronouns[node] else 0
     lasting(b)[slot].lasting_copies = 1
-    b.control.changed = b.control.changed | 0x8ULL
+    b.control.changed = b.control.changed | 0x1ULL
     return
-
-
-# std/english/gifts.rules:29  event gift_is_coming
-cdef void on_gift_is_coming(Battle *b) noexcept nogil:
-    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0
-    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
-    if b.tables.Card_holders[listener_the_first_time_each_span_when_what] != 0:
-        rest_2 = (
-            (b.tables.Card_printed_on[listener_the_first_time_each_span_when_what] & b.state.Card_zones[zone_field])
-            | (
-                0
-                if (b.tables.Card_indirect[listener_the_first_time_each_span_when_what] == 0)
-                else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_first_time_each_span_when_what])
-            )
-        )
-        while rest_2 != 0:
-            Card_listening = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_GIFTS + 29)
-            cursor_1 = b.tables.Card_first[listener_the_first_time_each_span_when_what][Card_listening]
-            while True:
-                cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
-                if cursor_1 == 0:
-                    break
-                ability_node = cursor_field(cursor_1, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_1 = past_node(cursor_1)
-                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
-                    the_first_time_each_span_when_what_on_gift_is_c(b, ability_node, Card_listening, ability_slot)
-                if usually(cursor_1 == 0):
-                    break
-    if b.tables.Card_holders[listener_this_is_spared_the_next_most_damage] != 0:
-        rest_4 = (
-            (b.tables.Card_printed_on[listener_this_is_spared_the_next_most_damage] & b.state.Card_zones[zone_field])
-            | (
-                0
-                if (b.tables.Card_indirect[listener_this_is_spared_the_next_most_damage] == 0)
-                else Card_indirect_holders(b, b.tables.Card_indirect[listener_this_is_spared_the_next_most_damage])
-            )
-        )
-        while rest_4 != 0:
-            Card_listening = first(rest_4)
-            rest_4 = drop_first(rest_4)
-            count_turns(b, 1, LINE_OF_GIFTS + 29)
-            cursor_3 = b.tables.Card_first[listener_this_is_spared_the_next_most_damage][Card_listening]
-            while True:
-                cursor_3 = Card_next_ability(b, cursor_3, Card_listening)
-                if cursor_3 == 0:
-                    break
-                ability_node = cursor_field(cursor_3, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_3 = past_node(cursor_3)
-                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
-                    this_is_spared_the_next_most_damage_on_gift_is(b, ability_node, Card_listening, ability_slot)
-                if usually(cursor_3 == 0):
-                    break
-
-
-# std/english/gifts.rules:30  event gift_has_come
-cdef void on_gift_has_come(Battle *b) noexcept nogil:
-    cdef uint64_t rest_2 = 0, cursor_1 = 0, rest_4 = 0, cursor_3 = 0, rest_6 = 0, cursor_5 = 0
-    cdef int Card_listening = 0, ability_node = 0, ability_slot = 0
-    if b.tables.Card_holders[listener_the_first_time_each_span_when_what] != 0:
-        rest_2 = (
-            (b.tables.Card_printed_on[listener_the_first_time_each_span_when_what] & b.state.Card_zones[zone_field])
-            | (
-                0
-                if (b.tables.Card_indirect[listener_the_first_time_each_span_when_what] == 0)
-                else Card_indirect_holders(b, b.tables.Card_indirect[listener_the_first_time_each_span_when_what])
-            )
-        )
-        while rest_2 != 0:
-            Card_listening = first(rest_2)
-            rest_2 = drop_first(rest_2)
-            count_turns(b, 1, LINE_OF_GIFTS + 30)
-            cursor_1 = b.tables.Card_first[listener_the_first_time_each_span_when_what][Card_listening]
-            while True:
-                cursor_1 = Card_next_ability(b, cursor_1, Card_listening)
-                if cursor_1 == 0:
-                    break
-                ability_node = cursor_field(cursor_1, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_1, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_1 = past_node(cursor_1)
-                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
-                    the_first_time_each_span_when_what_on_gift_has(b, ability_node, Card_listening, ability_slot)
-                if usually(cursor_1 == 0):
-                    break
-    if b.tables.Card_holders[listener_this_is_spared_the_next_most_damage] != 0:
-        rest_4 = (
-            (b.tables.Card_printed_on[listener_this_is_spared_the_next_most_damage] & b.state.Card_zones[zone_field])
-            | (
-                0
-                if (b.tables.Card_indirect[listener_this_is_spared_the_next_most_damage] == 0)
-                else Card_indirect_holders(b, b.tables.Card_indirect[listener_this_is_spared_the_next_most_damage])
-            )
-        )
-        while rest_4 != 0:
-            Card_listening = first(rest_4)
-            rest_4 = drop_first(rest_4)
-            count_turns(b, 1, LINE_OF_GIFTS + 30)
-            cursor_3 = b.tables.Card_first[listener_this_is_spared_the_next_most_damage][Card_listening]
-            while True:
-                cursor_3 = Card_next_ability(b, cursor_3, Card_listening)
-                if cursor_3 == 0:
-                    break
-                ability_node = cursor_field(cursor_3, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_3, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_3 = past_node(cursor_3)
-                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
-                    this_is_spared_the_next_most_damage_on_gift_has(b, ability_node, Card_listening, ability_slot)
-                if usually(cursor_3 == 0):
-                    break
-    if b.tables.Card_holders[listener_this_is_spared_the_next_most_damage] != 0:
-        rest_6 = (
-            (b.tables.Card_printed_on[listener_this_is_spared_the_next_most_damage] & b.state.Card_zones[zone_field])
-            | (
-                0
-                if (b.tables.Card_indirect[listener_this_is_spared_the_next_most_damage] == 0)
-                else Card_indirect_holders(b, b.tables.Card_indirect[listener_this_is_spared_the_next_most_damage])
-            )
-        )
-        while rest_6 != 0:
-            Card_listening = first(rest_6)
-            rest_6 = drop_first(rest_6)
-            count_turns(b, 1, LINE_OF_GIFTS + 30)
-            cursor_5 = b.tables.Card_first[listener_this_is_spared_the_next_most_damage][Card_listening]
-            while True:
-                cursor_5 = Card_next_ability(b, cursor_5, Card_listening)
-                if cursor_5 == 0:
-                    break
-                ability_node = cursor_field(cursor_5, CURSOR_NODE)
-                ability_slot = cursor_field(cursor_5, CURSOR_SLOT_PLUS_ONE) + -1
-                cursor_5 = past_node(cursor_5)
-                if <bint>(usually(contains(b.state.Card_zones[zone_field], Card_listening)) | (0 <= ability_slot)):
-                    this_is_spared_the_next_most_damage_on_gift_has_2(b, ability_node, Card_listening, ability_slot)
-                if usually(cursor_5 == 0):
-                    break
 
 
 # std/english/choices.rules:14  to pick_one(player: Player, choices: set of Piece, is_harm: flag, is_help: flag) giving
@@ -11844,92 +11778,6 @@ cdef inline int pick_one(Battle *b, int player, uint64_t choices, bint is_harm, 
     return chosen_3
 
 
-# std/english/frames.rules:18  on gift_is_coming: older_gifts += 1
-cdef inline void the_first_time_each_span_when_what_on_gift_is_c(
-    Battle *b, int node, int holder, int lasting_slot
-) noexcept nogil:
-    if is_logging(b): log_event(b, FIRED_SITE, node)
-    b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = within(
-        b,
-        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] + 1,
-        0,
-        9999,
-        LINE_OF_FRAMES + 18
-    )
-    b.control.changed = b.control.changed | 0x10ULL
-
-
-# std/english/damage.rules:73  on gift_is_coming:
-cdef inline void this_is_spared_the_next_most_damage_on_gift_is(
-    Battle *b, int node, int holder, int lasting_slot
-) noexcept nogil:
-    if is_logging(b): log_event(b, FIRED_SITE, node)
-    b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 3)] = within(
-        b,
-        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 3)] + 1,
-        0,
-        9999,
-        LINE_OF_DAMAGE + 74
-    )
-    b.memory[(b.tables.node_memory[node] + 2) + ((holder * b.tables.node_shared[node]) * 3)] = 1
-    b.control.changed = b.control.changed | 0x10ULL
-
-
-# std/english/frames.rules:19  on gift_has_come:
-cdef inline void the_first_time_each_span_when_what_on_gift_has(
-    Battle *b, int node, int holder, int lasting_slot
-) noexcept nogil:
-    if is_logging(b): log_event(b, FIRED_SITE, node)
-    if 0 < b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)]:
-        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] = within(
-            b,
-            b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 2)] - 1,
-            0,
-            9999,
-            LINE_OF_FRAMES + 20
-        )
-        b.control.changed = b.control.changed | 0x10ULL
-    else:
-        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 2)] = 0
-        b.control.changed = b.control.changed | 0x10ULL
-
-
-# std/english/damage.rules:76  on gift_has_come:
-cdef inline void this_is_spared_the_next_most_damage_on_gift_has(
-    Battle *b, int node, int holder, int lasting_slot
-) noexcept nogil:
-    if is_logging(b): log_event(b, FIRED_SITE, node)
-    if 0 < b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 3)]:
-        b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 3)] = within(
-            b,
-            b.memory[(b.tables.node_memory[node] + 1) + ((holder * b.tables.node_shared[node]) * 3)] - 1,
-            0,
-            9999,
-            LINE_OF_DAMAGE + 77
-        )
-        b.control.changed = b.control.changed | 0x10ULL
-    else:
-        b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)] = (
-            most(
-                -9999,
-                b.memory[b.tables.node_memory[node] + ((holder * b.tables.node_shared[node]) * 3)]
-                - <int>b.tables.node_values[b.tables.node_arguments[node]]
-            )
-            if <bint>b.memory[(b.tables.node_memory[node] + 2) + ((holder * b.tables.node_shared[node]) * 3)]
-            else 0
-        )
-        b.control.changed = b.control.changed | 0x10ULL
-
-
-# std/english/damage.rules:79  on gift_has_come at 1: adds_up = false
-cdef inline void this_is_spared_the_next_most_damage_on_gift_has_2(
-    Battle *b, int node, int holder, int lasting_slot
-) noexcept nogil:
-    if is_logging(b): log_event(b, FIRED_SITE, node)
-    b.memory[(b.tables.node_memory[node] + 2) + ((holder * b.tables.node_shared[node]) * 3)] = 0
-    b.control.changed = b.control.changed | 0x10ULL
-
-
 cdef uint64_t Card_glance_at_abilities_with_care(Battle *b, uint64_t cursor, int piece) noexcept nogil:
     cdef int position = 0, cell = 0, node = 0, rest = 0
     cdef uint64_t others = 0
@@ -11941,7 +11789,7 @@ cdef uint64_t Card_glance_at_abilities_with_care(Battle *b, uint64_t cursor, int
             rest = (position + 1) if (b.tables.node_cells[position + 1] != 0) else 0
             return make_cursor(node, rest, 0, 0)
         elif b.tables.node_route[node] == route_lasting:
-            b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+            b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
             if b.control.header.rows == 0:
                 return 0
         else:
@@ -11987,7 +11835,7 @@ cdef uint64_t Card_indirect_holders_afresh(Battle *b, int position) noexcept nog
         if b.tables.node_route[node] == route_lasting:
             next_slot = 0
             while True:
-                b.memos.read_so_far = b.memos.read_so_far | 0x8ULL
+                b.memos.read_so_far = b.memos.read_so_far | 0x1ULL
                 if b.control.header.rows <= next_slot:
                     break
                 count_turns(b, 1, LINE_OF_SKIRMISH + 13)
@@ -12192,7 +12040,7 @@ cdef void prepare_tables(void *control, void *given) noexcept nogil:
 
 
 cdef void prepare(Control *control) noexcept nogil:
-    control.stack_needed = 3888000
+    control.stack_needed = 3904000
     control.turns_left = control.attempt_turns_left = INT32_MAX
     survives(control, prepare_tables, NULL)
 
