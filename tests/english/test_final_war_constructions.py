@@ -212,6 +212,7 @@ DIFFERENT = [
 ]
 
 REFUSED = [
+    (UNIT, "When an enemy Hero attacks, he takes 1 damage.", "could refer to"),
     (UNIT, "This has First Strike against Heroes.", "before any target is picked"),
     (UNIT, "As an action, an ally attacks twice.", "how long"),
     (SPELL, "An ally takes no damage.", "how long"),

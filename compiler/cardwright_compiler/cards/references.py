@@ -260,7 +260,7 @@ class _Resolver:
         apart = _apart(place)
         found = [r for r in found if r.sense != Sense.NAMED or id(r.words) not in apart] or found
         if len(found) > 1 and word.start not in self._picks:
-            names = [f'"{r.words.text}"' if r.is_spoken else "the other piece in it" for r in found]
+            names = [_name_of(referent, word) for referent in found]
             message = f'"{word.text}" could refer to {names[0]} or to {names[1]}.'
             raise Senseless("ambiguous-pronoun", word, message, _NAME_IT, [r.words for r in found])
         return found[min(self._picks.get(word.start, 0), len(found) - 1)]
@@ -356,13 +356,21 @@ class _Resolver:
         if not this or not others:
             return spoken or [self._this(word)]
         if Sense.PERSONAL in self._senses.of(word) and all(r.sense != Sense.CHOOSER for r in others):
-            return this
+            return [*this, *self._persons_among(others)] if this[0].words.start == word.start else this
         if polarity == Sense.HARM and all(r.side == Sense.ENEMY for r in others):
             return others
         if polarity == Sense.HELP:
             others = [r for r in others if r.side != Sense.ENEMY and (r.side or r.sense != Sense.UNDERGOER)]
             return [r for r in spoken if r in this or r in others]
         return others if others[-1].sense == Sense.CHOOSER and spoken[-1] is others[-1] else spoken
+
+    def _persons_among(self, others: list[Referent]) -> list[Referent]:
+        """In "when a Hero hits her, she ...", the first pronoun is no subject, and it settles the second."""
+        senses = self._senses
+        triggers = (found for found in self._line.walk() if senses.phrase(found).vocabulary == "trigger")
+        if any(trigger.phrases & senses.meaning(Sense.PERSONAL) for trigger in triggers):
+            return []
+        return [r for r in others if senses.words_for_persons.intersection(split(r.words.text))]
 
     def _polarity(self, effect: Reading) -> Sense | None:
         means = self._senses.of(effect)
@@ -424,6 +432,12 @@ class _Resolver:
         message = f'"{word.text}" cannot be told apart from "{holder.text}" in what that is given.'
         hint = "Put the condition first, or put the given line in quotes, where this is whoever has it."
         return Senseless("unknown-pronoun", word, message, hint)
+
+
+def _name_of(referent: Referent, word: Reading) -> str:
+    if referent.sense == Sense.THIS and referent.words.start == word.start:
+        return "this card"
+    return f'"{referent.words.text}"' if referent.is_spoken else "the other piece in it"
 
 
 def _apart(place: _Place) -> set[int]:

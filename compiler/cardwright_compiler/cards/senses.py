@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 from cardwright.contract.catalog import SlotRole
 
-from ..model.phrases import Phrase, Slot, SlotForm
+from ..model.phrases import Phrase, Slot, SlotForm, Words
 from ..model.rules import Rules
+from ..model.wordings import PERSON
 from .pool import Fill, Reading
+from .words import split
 
 
 class Senseless(Exception):
@@ -39,6 +41,17 @@ class Senses:
         self._slots_by_name = [{slot.name: n for n, slot in enumerate(p.slots)} for p in rules.phrases]
         self._masks: dict[Hashable, int] = {}
         self.phrases = cache(self._phrases)
+
+    @cached_property
+    def words_for_persons(self) -> set[str]:
+        listed = (found.pattern for found in self.rules.wordings.paraphrases if found.category == PERSON)
+        return {
+            word
+            for pattern in listed
+            for part in pattern
+            if isinstance(part, Words)
+            for word in split(part.text)
+        }
 
     def phrase(self, reading: Reading) -> Phrase:
         return self.rules.phrases[reading.phrase - 1]

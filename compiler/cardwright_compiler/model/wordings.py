@@ -11,6 +11,8 @@ GAP = "?"
 """Begins the name of a slot that a wording leaves for a wording around it to fill."""
 CONTINUATION = "continuation"
 """The class of words with which a bullet carries on the one above it."""
+PERSON = "person"
+"""The class of words for pieces that a card may call "he" or "she"."""
 
 
 @dataclass(frozen=True)
