@@ -32,7 +32,8 @@ SYNONYMS = {
     "+1": {"1"},
     "then": {"and", ""},
     "a": {"an", "1"},
-    "when": {"once"},
+    "when": {"once", "as"},
+    "while": {"when"},
     "an": {"a", "1"},
     "the": {"", "this"},
 }
