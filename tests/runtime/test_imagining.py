@@ -9,6 +9,7 @@ import pytest
 from tests.small_games import card, game
 
 from cardwright import CHANCE, Error
+from cardwright._imagining import holds_a_secret
 from cardwright.toolkit import machine_of
 
 # In each way, the first player comes by a secret from 0 to 2, and the second wins by guessing it.
@@ -242,3 +243,15 @@ def test_search_in_a_batch_guesses_no_better_than_chance(games):
     after = env.step(env.reset(1).masks.argmax(axis=1))
     assert after.terminated.all()
     assert abs((after.rewards[:, 1] > 0).sum() - 50) < 4 * math.sqrt(150 * 2 / 9)
+
+
+@pytest.mark.parametrize("is_printed", [True, False])
+def test_a_phrase_that_holds_a_secret_matters_only_where_a_card_has_it(is_printed):
+    """Its number is above the count of the cards' lines in one case, and below it in the other."""
+    rules = RULES + 'keyword "Idle {n: number}":\n  stacks\n  on asked_again: total += n\n'
+    rules += 'keyword "Bluff":\n  on asked: challenge(might_in_hand)\n'
+    lines = ["Bluff"] if is_printed else [f"Idle {n}" for n in range(12)]
+    cards = CARDS[: CARDS.index("card Bob")] + card("Bob", *lines)
+    state = game("deal\nasked\nchallenge(0)", rules, cards).start(SIDES, seed=1)
+    assert state.player == 1
+    assert holds_a_secret(state, 1) == is_printed

@@ -356,7 +356,10 @@ class _Flow:
         if self._function.name not in self._waits.pausing:
             return
         held = {name: known[name] for name in self._pronouns & known.keys()}
-        if self._left:
+        # A loop that returns after this wait has forgotten what it had still to visit.
+        if self._left and any(
+            local.name.startswith("rest ") for local in self._waits.kept(self._function, node)
+        ):
             held["the loop"] = self._left
         if any(only(Way.TELLING, leaning) for leaning in known.values()):
             for local in self._waits.kept(self._function, node):

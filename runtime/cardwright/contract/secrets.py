@@ -167,7 +167,7 @@ class Secrets:
     @cached_property
     def telling(self) -> set[int]:
         """The activities in which a redeal would leave a secret, with these cards."""
-        phrases = {0, *self._match.tables.get(NodeColumn.PHRASE, ())}
+        phrases = {0, *self._match.tables.get(NodeColumn.PHRASE, {}).values()}
         activities = enumerate(self._match.layout["activities"])
         return {number for number, found in activities if phrases.intersection(found.get("telling", ()))}
 
