@@ -57,11 +57,11 @@ def test_a_small_module_is_built_whole():
 
 def test_a_part_that_was_built_before_is_not_built_again(monkeypatch):
     monkeypatch.setattr(parts, "_FEWEST_LINES", 40)
-    small_games.game(PLAY, RULES, CARDS, "compiled").simulate(["Ann", "Bob"], battles=1, specialize=False)
+    # The numbers are new to the cache on every run, or a module built earlier would leave no parts.
+    first, edited = (RULES.replace("1000", str(number)) for number in random.sample(range(10**4, 10**8), 2))
+    small_games.game(PLAY, first, CARDS, "compiled").simulate(["Ann", "Bob"], battles=1, specialize=False)
     translated, to_c = [], compiling._to_c
     monkeypatch.setattr(compiling, "_to_c", lambda paths: translated.extend(paths) or to_c(paths))
-    # The number is new to the cache on every run.
-    edited = RULES.replace("1000", str(random.randrange(10**4, 10**8)))
     results = [
         small_games.game(PLAY, edited, CARDS, engine).simulate(
             ["Ann", "Bob"], battles=200, seed=1, specialize=False
