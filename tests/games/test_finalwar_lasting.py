@@ -38,7 +38,9 @@ def sentence(dice, may_quote=True):
     elif roll < 0.4:
         ability = " and ".join(dice.sample(KEYWORDS, 2))
     when = f"{dice.choice(LIMITS)}{dice.choice(TRIGGERS).lower()}"
-    return f"{when}, {dice.choice(TARGETS)} gains {ability} {dice.choice(ENDINGS)}"
+    # A gift to the slain could never act, and is refused.
+    targets = [target for target in TARGETS if target != "this" or "this is slain" not in when]
+    return f"{when}, {dice.choice(targets)} gains {ability} {dice.choice(ENDINGS)}"
 
 
 def random_cards(dice, count):
