@@ -11,6 +11,7 @@ from .referents import Referent, referents
 from .senses import Senseless, Senses
 from .words import split
 
+NAME_IT = "Name the piece that you mean in its place."
 _INDEFINITE = ("a", "an", "any", "another")
 _IT_OR_THEY = re.compile(r"\b(it|they)\b", re.IGNORECASE)
 _BOTH = re.compile(r"\b(they both|them both|both of them)\b", re.IGNORECASE)
@@ -35,7 +36,7 @@ def check_nothing_is_nearer(
             nearer = "a player"
     if nearer:
         message = f'"{word.text}" seems to stand for {nearer}, which it cannot do here.'
-        raise Senseless("unknown-pronoun", word, message, "Name the piece that you mean in its place.")
+        raise Senseless("unknown-pronoun", word, message, NAME_IT)
 
 
 def check_unspoken_this(senses: Senses, line: Reading) -> None:

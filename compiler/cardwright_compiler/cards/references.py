@@ -10,13 +10,12 @@ from typing import NamedTuple
 from cardwright.contract.catalog import SlotRole
 
 from ..model.phrases import Phrase, Sense, Slot, SlotForm
-from .misreferences import check_nothing_is_nearer
+from .misreferences import NAME_IT, check_nothing_is_nearer
 from .pool import Reading
 from .referents import Referent, chosen_first, described, referents
 from .senses import Senseless, Senses, gives_a_line, is_given, supplied
 from .words import Words, split
 
-_NAME_IT = "Name the piece that you mean in its place."
 _SAID_OF_A_CHOICE = {(owner, word) for owner in ("the", "your") for word in ("selected", "chosen")}
 
 
@@ -255,14 +254,14 @@ class _Resolver:
         found = self._candidates(word, place)
         if not found:
             message = f'Nothing earlier in this line says what "{word.text}" stands for.'
-            raise Senseless("unknown-pronoun", word, message, _NAME_IT)
+            raise Senseless("unknown-pronoun", word, message, NAME_IT)
         # What another line of the bullet has named gives way to what this one has.
         apart = _apart(place)
         found = [r for r in found if r.sense != Sense.NAMED or id(r.words) not in apart] or found
         if len(found) > 1 and word.start not in self._picks:
             names = [_name_of(referent, word) for referent in found]
             message = f'"{word.text}" could refer to {names[0]} or to {names[1]}.'
-            raise Senseless("ambiguous-pronoun", word, message, _NAME_IT, [r.words for r in found])
+            raise Senseless("ambiguous-pronoun", word, message, NAME_IT, [r.words for r in found])
         return found[min(self._picks.get(word.start, 0), len(found) - 1)]
 
     def _candidates(self, word: Reading, place: _Place) -> list[Referent]:

@@ -481,7 +481,7 @@ class Role(IntEnum):
 
 
 class _OftenWalked(Node):
-    """`walk` keeps here all that lies under it."""
+    """`walk` keeps here all that lies under it, and `callees` the functions that it calls."""
 
     __slots__ = ("called", "walked")
 

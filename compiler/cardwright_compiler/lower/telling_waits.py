@@ -84,7 +84,7 @@ class _Search:
         for name, function in self.functions.items():
             if name in self.pausing and name in self.rules.phrase_of:
                 for node in walk(function):
-                    if node.function in self.pausing if isinstance(node, ir.Invoke) else node.facts.waits:
+                    if node.facts.waits or (isinstance(node, ir.Invoke) and node.function in self.pausing):
                         yield id(node)
 
     def _sources(self) -> tuple[set[str], dict[str, set[str]]]:
